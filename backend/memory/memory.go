@@ -1,0 +1,154 @@
+package memory
+
+import (
+	"slices"
+	"time"
+)
+
+// A Type says what kind of statement a memory is.
+type Type string
+
+// The types.
+const (
+	Fact       Type = "fact"
+	Preference Type = "preference"
+	Event      Type = "event"
+	EntityNote Type = "entity"
+	Relation   Type = "relation"
+	Decision   Type = "decision"
+	Task       Type = "task"
+	Procedure  Type = "procedure"
+)
+
+// Types lists every Type.
+var Types = []Type{Fact, Preference, Event, EntityNote, Relation, Decision, Task, Procedure}
+
+// Valid reports whether t is one of Types.
+func (t Type) Valid() bool { return slices.Contains(Types, t) }
+
+// A State says whether a memory still counts.
+type State string
+
+// The states.
+const (
+	Current    State = "current"
+	Superseded State = "superseded"
+	Archived   State = "archived"
+	Forgotten  State = "forgotten"
+)
+
+// States lists every State.
+var States = []State{Current, Superseded, Archived, Forgotten}
+
+// A Visibility says who, beyond the owner and the clients granted its Block, can get a memory.
+type Visibility string
+
+// The visibility tiers, narrowest first.
+const (
+	Private Visibility = "private"
+	Shared  Visibility = "shared"
+	Org     Visibility = "org"
+	Public  Visibility = "public"
+)
+
+// A Scope holds optional labels to filter by inside a Block.
+type Scope struct {
+	Org          string `json:"org,omitempty"`
+	Project      string `json:"project,omitempty"`
+	User         string `json:"user,omitempty"`
+	Agent        string `json:"agent,omitempty"`
+	Conversation string `json:"conversation,omitempty"`
+}
+
+// An Origin says where a memory first came from. No later version changes it.
+type Origin struct {
+	// Actor is who stored it, and Author whose words it is.
+	Actor  Actor `json:"actor"`
+	Author Role  `json:"author"`
+	// Source and Ref name the file that held it and its id there.
+	Source string `json:"source,omitempty"`
+	Ref    string `json:"ref,omitempty"`
+	// Ingest is the run that brought it in.
+	Ingest ID `json:"ingest,omitempty"`
+}
+
+// An Actor is who made a change: the owner, the curator, or "client:" and a client's name.
+type Actor string
+
+// The actors that are not clients.
+const (
+	OwnerActor   Actor = "owner"
+	CuratorActor Actor = "curator"
+)
+
+// ClientActor returns the Actor for a client's name.
+func ClientActor(name string) Actor { return Actor("client:" + name) }
+
+// A Change says what a version did to its parent.
+type Change string
+
+// The changes.
+const (
+	Added    Change = "added"
+	Edited   Change = "edited"
+	Moved    Change = "moved"
+	Replaced Change = "superseded"
+	Forgot   Change = "forgotten"
+	Restored Change = "restored"
+	Demoted  Change = "demoted"
+)
+
+// A Version identifies one state of a memory and how it came about.
+type Version struct {
+	ID      ID     `json:"id"`
+	Parents []ID   `json:"parents,omitempty"`
+	Device  ID     `json:"device"`
+	Actor   Actor  `json:"actor"`
+	Change  Change `json:"change"`
+	Reason  string `json:"reason,omitempty"`
+	// RecordedAt is when the vault learnt this version: the second of the two clocks.
+	RecordedAt time.Time `json:"recorded_at"`
+}
+
+// A Memory is one durable statement, as of one Version. Versions never change once written.
+type Memory struct {
+	ID      ID     `json:"id"`
+	BlockID ID     `json:"block_id"`
+	Text    string `json:"text"`
+	Type    Type   `json:"type"`
+	State   State  `json:"state"`
+
+	Confidence float64           `json:"confidence"`
+	Importance float64           `json:"importance"`
+	Tags       []string          `json:"tags,omitempty"`
+	Metadata   map[string]string `json:"metadata,omitempty"`
+	Scope      Scope             `json:"scope,omitzero"`
+	Pinned     bool              `json:"pinned"`
+
+	// A core memory is in every context of its Block. When core is full, the lowest Priority leaves first.
+	Core     bool   `json:"core"`
+	Label    string `json:"label,omitempty"`
+	Priority int    `json:"priority,omitempty"`
+
+	Visibility Visibility `json:"visibility"`
+	// Audience narrows a shared memory to named members.
+	Audience      []string `json:"audience,omitempty"`
+	DeniedClients []string `json:"denied_clients,omitempty"`
+	// Sealed is the ciphertext of a memory kept under its own key, whose Text is then empty.
+	Sealed []byte `json:"-"`
+
+	// ValidFrom and ValidTo are when the statement held: the first of the two clocks.
+	ValidFrom    time.Time `json:"valid_from"`
+	ValidTo      time.Time `json:"valid_to,omitzero"`
+	ExpiresAt    time.Time `json:"expires_at,omitzero"`
+	SupersededBy ID        `json:"superseded_by,omitempty"`
+
+	CreatedAt time.Time `json:"created_at"`
+	Origin    Origin    `json:"origin"`
+	Version   Version   `json:"version"`
+}
+
+// HiddenFrom reports whether the memory is kept from the named client.
+func (m *Memory) HiddenFrom(client string) bool {
+	return len(m.Sealed) > 0 || slices.Contains(m.DeniedClients, client)
+}

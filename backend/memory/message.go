@@ -1,0 +1,82 @@
+package memory
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A Role says whose words a text is.
+type Role string
+
+// The roles.
+const (
+	User      Role = "user"
+	Assistant Role = "assistant"
+)
+
+// A Conversation groups messages. It alone says which Block they are in, so it moves as a whole.
+type Conversation struct {
+	ID      ID     `json:"id"`
+	BlockID ID     `json:"block_id"`
+	Format  string `json:"format"`
+	// Key is the conversation's id in its source.
+	Key       string    `json:"key"`
+	Title     string    `json:"title,omitempty"`
+	Folder    string    `json:"folder,omitempty"`
+	Actor     Actor     `json:"actor"`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// A Message is one turn of a conversation, word for word but for redaction.
+type Message struct {
+	ID             ID
+	ConversationID ID
+	Position       int
+	// SourceID is the message's id in its source.
+	SourceID   string
+	Role       Role
+	Speaker    string
+	Text       string
+	Time       time.Time
+	RecordedAt time.Time
+	Device     ID
+	Ingest     ID
+	Forgotten  bool
+
+	// Key and Digest are keyed digests of the turn's identity and of its first Length bytes as
+	// they arrived. They recognise the turn again whatever redaction did to Text.
+	Key    []byte
+	Digest []byte
+	Length int
+
+	// Withheld are the spans that back forgotten memories. The vault works them out from derivations.
+	Withheld []Span
+}
+
+// A Span is a range of bytes in a text.
+type Span struct{ Start, End int }
+
+// WithheldMark stands in a message for words that the user asked to forget.
+const WithheldMark = "[forgotten]"
+
+// VisibleText returns the text without its withheld spans. A span with no end covers all the rest.
+func (m *Message) VisibleText() string {
+	if len(m.Withheld) == 0 {
+		return m.Text
+	}
+	spans := slices.SortedFunc(slices.Values(m.Withheld), func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
+	var visible strings.Builder
+	done := 0
+	for i, span := range spans {
+		start, end := min(span.Start, len(m.Text)), min(cmp.Or(span.End, len(m.Text)), len(m.Text))
+		if i == 0 || start > done {
+			visible.WriteString(m.Text[done:start])
+			visible.WriteString(WithheldMark)
+		}
+		done = max(done, end)
+	}
+	visible.WriteString(m.Text[done:])
+	return visible.String()
+}
