@@ -1,0 +1,21 @@
+package llm
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"golang.org/x/sys/windows"
+)
+
+// preloadDependencies loads the DLLs so that their imports come from dir and the system's folders.
+// yzma's own call would search the working folder and the PATH, and not dir.
+func preloadDependencies(dir string) error {
+	const search = windows.LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | windows.LOAD_LIBRARY_SEARCH_DEFAULT_DIRS
+	for _, name := range []string{"ggml-base.dll", "ggml.dll", "llama.dll"} {
+		if _, err := windows.LoadLibraryEx(filepath.Join(dir, name), 0, search); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	// ggml opens its back ends itself. This takes the working folder out of that search too.
+	return windows.SetDllDirectory(dir)
+}

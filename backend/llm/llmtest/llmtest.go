@@ -1,0 +1,72 @@
+// Package llmtest gives tests the real llama.cpp and the real default embedder.
+package llmtest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"cairn/backend/llm"
+	"cairn/models"
+)
+
+// Taken at start-up, since a test may change folder before it asks for assets.
+var startDir, errStartDir = os.Getwd()
+
+// Assets is Prepare for a test, which fails if they cannot be had.
+func Assets(tb testing.TB) (libDir, modelsDir string) {
+	tb.Helper()
+	libDir, modelsDir, err := Prepare()
+	if err != nil {
+		tb.Fatalf("prepare llama.cpp and the embedder: %v", err)
+	}
+	return libDir, modelsDir
+}
+
+// Prepare returns the repository's build/bin/lib and build/cache/models, fetching what they lack, and sets
+// CAIRN_LLAMA_LIB for the process. The folders are shared between tests: copy a file before changing it.
+func Prepare() (libDir, modelsDir string, err error) {
+	found, err := prepareOnce()
+	return found.libDir, found.modelsDir, err
+}
+
+type assets struct{ libDir, modelsDir string }
+
+var prepareOnce = sync.OnceValues(func() (assets, error) {
+	root, err := repositoryRoot()
+	if err != nil {
+		return assets{}, err
+	}
+	found := assets{filepath.Join(root, "build", "bin", "lib"), filepath.Join(root, "build", "cache", "models")}
+	// fetch-llama writes llama.json last. Looking for it spares each test binary a run of the Go tool.
+	if _, err := os.Stat(filepath.Join(found.libDir, "llama.json")); err != nil {
+		fetch := exec.Command("go", "run", "./build/fetch-llama", found.libDir)
+		fetch.Dir = root
+		if output, err := fetch.CombinedOutput(); err != nil {
+			return assets{}, fmt.Errorf("fetch llama.cpp: %w\n%s", err, output)
+		}
+	}
+	if err := (llm.Store{Dir: found.modelsDir}).Pull(context.Background(), models.DefaultEmbedder(), nil); err != nil {
+		return assets{}, err
+	}
+	return found, os.Setenv("CAIRN_LLAMA_LIB", found.libDir)
+})
+
+func repositoryRoot() (string, error) {
+	if errStartDir != nil {
+		return "", errStartDir
+	}
+	for dir := startDir; ; dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "build", "fetch-llama")); err == nil {
+			return dir, nil
+		}
+		if dir == filepath.Dir(dir) {
+			return "", errors.New("the test does not run inside Cairn's repository")
+		}
+	}
+}

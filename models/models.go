@@ -1,0 +1,82 @@
+// Package models is the catalogue of the models that Cairn can fetch. It holds no weights.
+package models
+
+import (
+	_ "embed" // for the catalogue
+	"encoding/json"
+	"slices"
+	"sync"
+)
+
+// A Kind says what a model is for.
+type Kind string
+
+// Embedder is the kind of model that turns a text into a vector.
+const Embedder Kind = "embedder"
+
+// A Model is one entry of the catalogue.
+type Model struct {
+	Name    string `json:"name"`
+	Title   string `json:"title"`
+	Kind    Kind   `json:"kind"`
+	Licence string `json:"licence"`
+	// Default marks the model that Cairn uses for its kind unless told otherwise.
+	Default bool `json:"default"`
+
+	// Repo and Revision name a commit on Hugging Face, and Files what is fetched from it.
+	Repo     string `json:"repo"`
+	Revision string `json:"revision"`
+	Files    []File `json:"files"`
+	// GGUF is the installed file. Conversion gives the same bytes everywhere, so it has a known digest too.
+	GGUF File `json:"gguf"`
+
+	Dimensions int `json:"dimensions"`
+	// MaxTokens is the longest input that the model was trained on, special tokens included.
+	MaxTokens int `json:"max_tokens"`
+	// Pooling is "mean" or "cls".
+	Pooling string `json:"pooling"`
+	// MemoryBytes is roughly the RAM that the loaded model needs.
+	MemoryBytes int64 `json:"memory_bytes"`
+}
+
+// A File is a file whose content is pinned.
+type File struct {
+	Name   string `json:"name"`
+	Size   int64  `json:"size"`
+	SHA256 string `json:"sha256"`
+}
+
+// DownloadBytes is how much a pull of m fetches.
+func (m Model) DownloadBytes() int64 {
+	var total int64
+	for _, file := range m.Files {
+		total += file.Size
+	}
+	return total
+}
+
+//go:embed catalogue.json
+var catalogueJSON []byte
+
+var catalogue = sync.OnceValue(func() []Model {
+	var all []Model
+	if err := json.Unmarshal(catalogueJSON, &all); err != nil {
+		panic("models: catalogue.json: " + err.Error())
+	}
+	return all
+})
+
+// All returns the catalogue. The caller may change what it gets.
+func All() []Model {
+	all := slices.Clone(catalogue())
+	for i := range all {
+		all[i].Files = slices.Clone(all[i].Files)
+	}
+	return all
+}
+
+// DefaultEmbedder returns the embedder that is fetched at first run.
+func DefaultEmbedder() Model {
+	all := All()
+	return all[slices.IndexFunc(all, func(m Model) bool { return m.Kind == Embedder && m.Default })]
+}
