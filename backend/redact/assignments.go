@@ -1,0 +1,179 @@
+package redact
+
+import "strings"
+
+// A name is a word or identifier that may be followed by a secret.
+type name struct {
+	class      nameClass
+	start, end int
+}
+
+// findNamedValue looks at the identifier around the keyword at i, and returns
+// where the search goes on.
+func (s *scan) findNamedValue(i int) int {
+	text := s.text
+	n := name{start: nameChars.skipBack(text, i, maxName), end: nameChars.skip(text, i, maxName)}
+	resume := n.end
+	if oneOf(at(text, n.end), "),;") {
+		return resume
+	}
+	for text[n.end-1] == '.' {
+		n.end--
+	}
+	if at(text, n.start-1) == '\\' && oneOf(text[n.start], "nrt") && n.start < i {
+		n.start++
+	}
+	n.class = classifyName(text[n.start:n.end])
+	if n.class == plainName && strings.EqualFold(text[n.start:n.end], "pin") || n.class == keyName || n.class == tokenName {
+		n.class = s.qualifyBySentence(n)
+	}
+	// Test runners print "PASS: TestName".
+	if n.class == plainName || text[n.start:n.end] == "PASS" && at(text, n.end) == ':' || s.inMarker(i) {
+		return resume
+	}
+	return max(resume, s.findValueAfter(n))
+}
+
+// qualifyBySentence reads "API key" and "cache key" as it would api_key.
+func (s *scan) qualifyBySentence(n name) nameClass {
+	word := s.text[n.start:n.end]
+	if at(s.text, n.start-1) != ' ' || len(word) > len("token") {
+		return n.class
+	}
+	qualifier := s.text[letters.skipBack(s.text, n.start-1, maxName) : n.start-1]
+	return classifyWord(word, qualifier, false)
+}
+
+var nameClosers = newCharset("\"'`\\]*")
+
+// findValueAfter returns the end of the secret that follows n, or 0.
+func (s *scan) findValueAfter(n name) int {
+	text := s.text
+	closed := nameClosers.skip(text, n.end, 4)
+	i := blanks.skip(text, closed, 40)
+	if end := skipOperator(text, i); end > i {
+		return s.findAssigned(n, end)
+	}
+	if end := s.findValueAttribute(n, closed); end > 0 {
+		return end
+	}
+	switch next := at(text, i); {
+	case next == '>' && at(text, n.start-1) == '<':
+		if v := readValue(text, i+1); strings.HasPrefix(text[v.end:], "</") {
+			v.form = setting
+			return s.addValue(n.class, v)
+		}
+	case next == '(' && i == n.end && hasPrefixFold(text[strings.LastIndexByte(text[n.start:n.end], '.')+1+n.start:], "set"),
+		next == ',' && closed > n.end && lineBefore(text, n.start-1, 1) == "(":
+		// setPassword("x"), setenv("API_KEY", "x")
+		if v := readValue(text, blanks.skip(text, i+1, 2)); v.form == quoted && isMixed(v.text) && !strings.Contains(v.text, " ") {
+			return s.addValue(n.class, v)
+		}
+	case i > closed && text[n.start] == '-' && next != '-':
+		v := readValue(text, i)
+		if v.form == bare && (endsLine(text, v.end) || after(text, v.end, 2) == " -") && !isPredicate(v.text) {
+			v.form = setting
+		}
+		return s.addValue(n.class, v)
+	default:
+		return s.findSpoken(n, closed)
+	}
+	return 0
+}
+
+func skipOperator(text string, i int) int {
+	if !oneOf(at(text, i), "=:?\xef") || after(text, i, 2) == "::" {
+		return i
+	}
+	for _, operator := range []string{"===", "==", "=>", ":=", "?=", "=", ":", "：", "＝"} {
+		if strings.HasPrefix(text[i:], operator) {
+			return i + len(operator)
+		}
+	}
+	return i
+}
+
+// findAssigned judges the value after the operator that ends at i.
+func (s *scan) findAssigned(n name, i int) int {
+	text := s.text
+	if after(text, i, 3) == "** " {
+		i += 2
+	}
+	start := blanks.skip(text, i, 40)
+	// A label that ends its line, with the value alone on the next.
+	if at(text, start) == '\n' {
+		v := readValue(text, spaces.skip(text, start, 16))
+		if endsLine(text, v.end) && isMixed(v.text) && !strings.ContainsAny(v.text, ":=") {
+			return s.addValue(n.class, v)
+		}
+		return 0
+	}
+	// A quote that opened before the name closes here: input("Password: ").
+	if quote := at(text, start); oneOf(quote, `"'`) && oneOf(at(text, start+1), " ,)+;") {
+		return 0
+	}
+	// "key=key=key=…" would otherwise be read to its end from each name.
+	if next := nameChars.skip(text, start, maxName); n.class <= tokenName && next-start < 12 && oneOf(at(text, next), "=:") {
+		return 0
+	}
+	v := readValue(text, start)
+	if v.form == bare {
+		if equals := blanks.skip(text, v.end, 1); after(text, equals, 2) == "= " { // password: str = "x"
+			v = readValue(text, equals+2)
+		} else if s.isSetting(n, v) {
+			v.form = setting
+		}
+	}
+	if end := s.addValue(n.class, v); end > 0 || len(v.text) < 4*maxName {
+		return end
+	}
+	return v.end - maxName // do not read one long word again from each name in it
+}
+
+var spaces = newCharset(" \t\r\n")
+
+// isSetting tells configuration, where a plain word is a value, from code,
+// where it is a variable.
+func (s *scan) isSetting(n name, v literal) bool {
+	text := s.text
+	next := at(text, v.end)
+	if oneOf(next, ",)}") {
+		return false
+	}
+	if text[n.end:v.start] == "=" {
+		return envChars.all(text[n.start:n.end]) || n.class == passwordName && !referenceWords.inText(v.text)
+	}
+	indent := strings.TrimLeft(lineBefore(text, n.start, maxName), " \t-")
+	return at(text, n.end) == ':' && indent == "" && endsLine(text, v.end) && !isPredicate(v.text) &&
+		(envChars.all(text[n.start:n.end]) && !referenceWords.has(v.text) || n.class == passwordName && kindChars.all(v.text))
+}
+
+func endsLine(text string, i int) bool {
+	i = blanks.skip(text, i, 8)
+	return i == len(text) || oneOf(text[i], "\r\n#") || after(text, i, 2) == `\n`
+}
+
+var pairGap = newCharset(" \t\r\n,\"")
+
+// findValueAttribute handles a name and value that are separate fields, as in
+// Kubernetes' "name: DB_PASSWORD" above "value: x".
+func (s *scan) findValueAttribute(n name, i int) int {
+	i = pairGap.skip(s.text, i, 40)
+	if !strings.HasPrefix(s.text[i:], "value") {
+		return 0
+	}
+	i = nameClosers.skip(s.text, i+len("value"), 2)
+	if end := skipOperator(s.text, i); end > i {
+		return s.addValue(n.class, readValue(s.text, blanks.skip(s.text, end, 2)))
+	}
+	return 0
+}
+
+// addValue records v if it is a secret, and then returns its end.
+func (s *scan) addValue(class nameClass, v literal) int {
+	if !class.accepts(v) {
+		return 0
+	}
+	s.add(v.start, v.end, class.kind(), byContext)
+	return v.end
+}

@@ -1,0 +1,92 @@
+package redact
+
+import "sync"
+
+// A cue is a keyword that announces a secret with no format of its own.
+type cue uint8
+
+const (
+	nameCue cue = iota
+	phraseCue
+	urlCue
+	pemCue
+	puttyCue
+	authorizationCue
+	cookieCue
+	commandCue
+	sqlCue
+	webhookCue
+)
+
+var cueIndex = sync.OnceValue(func() *keywordIndex[cue] {
+	index := new(keywordIndex[cue])
+	// Where two keywords start alike, the first added is tried first.
+	index.add("authorization", authorizationCue)
+	index.add("cookie:", cookieCue)
+	index.add("://", urlCue)
+	index.add("private key", pemCue)
+	index.add("private-lines:", puttyCue)
+	index.add("identified by", sqlCue)
+	index.add("/api/webhooks/", webhookCue)
+	index.add("hooks.slack.com/", webhookCue)
+	for _, flag := range passwordFlags {
+		index.add(flag.command, commandCue)
+	}
+	for _, word := range passwordWords {
+		if !letters.all(word) {
+			index.add(word, phraseCue)
+		}
+	}
+	for _, word := range []string{
+		"pass", "pwd", "pw:", "pw=", "pw ", "psk", "kennwort", "wachtwoord", "senha", "pin",
+		"secret", "token", "key", "auth", "bearer", "credential",
+	} {
+		index.add(word, nameCue)
+	}
+	return index
+})
+
+// findCued finds the secrets that only the text around them gives away.
+func (s *scan) findCued() {
+	index := cueIndex()
+	for i, bucket := index.next(s.text, 0); bucket != nil; i, bucket = index.next(s.text, i) {
+		resume := i + 1
+		for _, k := range bucket {
+			if hasPrefixFold(s.text[i:], k.text) {
+				resume = max(resume, s.followCue(k, i))
+				break
+			}
+		}
+		i = resume
+	}
+}
+
+// followCue returns where the search goes on.
+func (s *scan) followCue(k keyword[cue], start int) int {
+	end := start + len(k.text)
+	switch k.value {
+	case nameCue:
+		return s.findNamedValue(start)
+	case phraseCue:
+		s.findValueAfter(name{class: passwordName, start: start, end: end})
+	case urlCue:
+		s.findURLPassword(end)
+	case pemCue:
+		return s.findPEM(start, end)
+	case puttyCue:
+		return s.findKeyBody(digits.skip(s.text, blanks.skip(s.text, end, 2), 4))
+	case authorizationCue:
+		s.findAuthorization(end)
+	case cookieCue:
+		s.findCookies(end)
+	case commandCue:
+		s.findPasswordFlag(k.text, start)
+	case sqlCue:
+		if v := readValue(s.text, blanks.skip(s.text, end, 4)); v.form == quoted && (uppers[s.text[start]] || at(s.text, v.end+1) == ';') {
+			s.addValue(passwordName, v)
+		}
+	case webhookCue:
+		s.findWebhook(end)
+	}
+	return end
+}
