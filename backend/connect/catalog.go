@@ -1,0 +1,91 @@
+package connect
+
+import "cairn/backend/connect/edit"
+
+// A profile is all that Cairn knows about one client.
+type profile struct {
+	id, title, source string
+	aliases           []string
+	// places lists the files that may hold the entry. The first is used when the client has left no trace.
+	places func(Env) []place
+	entry  entryFormat
+	hooks  *hookFormat
+	// nextStep is what the user must do before a new entry works.
+	nextStep string
+}
+
+func (p profile) client() Client {
+	return Client{ID: p.id, Title: p.title, Hooks: p.hooks != nil, Source: p.source}
+}
+
+func catalog() []profile {
+	common := entryFormat{servers: "mcpServers"}
+	return []profile{
+		{
+			id: "claude-desktop", title: "Claude Desktop", aliases: []string{"claude app"},
+			places: claudeDesktopPlaces, entry: common,
+			nextStep: "Quit Claude Desktop completely, not just its window, and start it again.",
+		},
+		{
+			id: "claude-code", title: "Claude Code", source: "claude-code", aliases: []string{"claude cli"},
+			places: claudeCodePlaces, entry: entryFormat{servers: "mcpServers", transport: "stdio"},
+			hooks:    claudeCodeHooks(),
+			nextStep: "Restart Claude Code. Its /mcp command then lists cairn.",
+		},
+		{
+			id: "cursor", title: "Cursor", source: "cursor",
+			places: cursorPlaces, entry: common, hooks: cursorHooks(),
+			nextStep: "Restart Cursor.",
+		},
+		{
+			id: "windsurf", title: "Windsurf", aliases: []string{"devin", "devin desktop", "codeium"},
+			places: windsurfPlaces, entry: common,
+			nextStep: "Restart Windsurf.",
+		},
+		{
+			id: "vscode", title: "VS Code", aliases: []string{"code", "visual studio code", "copilot", "github copilot"},
+			places: vsCodePlaces, entry: entryFormat{servers: "servers", transport: "stdio"},
+			nextStep: "Restart VS Code and trust the cairn server when it asks. Copilot uses tools in agent mode.",
+		},
+		{
+			id: "cline", title: "Cline", source: "cline",
+			places: clinePlaces,
+			// Without a timeout, Cline gives a server three seconds to start.
+			entry:    entryFormat{servers: "mcpServers", defaults: edit.Object{field("timeout", 60)}},
+			nextStep: "Restart Cline, or the editor that it runs in.",
+		},
+		{
+			id: "continue", title: "Continue", aliases: []string{"continue.dev"},
+			places: continuePlaces, entry: common,
+			nextStep: "Restart the editor that Continue runs in. Continue uses tools in agent mode.",
+		},
+		{
+			id: "codex", title: "Codex", source: "codex", aliases: []string{"codex cli", "openai codex"},
+			places:   codexPlaces,
+			entry:    entryFormat{servers: "mcp_servers", defaults: edit.Object{field("startup_timeout_sec", 20)}},
+			hooks:    codexHooks(),
+			nextStep: "Restart Codex.",
+		},
+		{
+			id: "gemini-cli", title: "Gemini CLI", source: "gemini-cli", aliases: []string{"gemini"},
+			places: geminiPlaces, entry: entryFormat{servers: "mcpServers", filters: "mcp"}, hooks: geminiHooks(),
+			nextStep: "Restart Gemini CLI. It starts servers only in folders that you have trusted.",
+		},
+		{
+			id: "opencode", title: "OpenCode",
+			places: openCodePlaces,
+			entry: entryFormat{
+				servers: "mcp", transport: "local", commandIsList: true, environment: "environment",
+				defaults: edit.Object{field("enabled", true)},
+			},
+			nextStep: "Restart OpenCode.",
+		},
+		{
+			id: "zed", title: "Zed", aliases: []string{"zed editor"},
+			places: zedPlaces, entry: entryFormat{servers: "context_servers"},
+			nextStep: "Restart Zed if its agent panel does not list cairn.",
+		},
+	}
+}
+
+func field(key string, value any) edit.Field { return edit.Field{Key: key, Value: value} }

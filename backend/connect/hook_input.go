@@ -1,0 +1,91 @@
+package connect
+
+import (
+	"cmp"
+	"encoding/json"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"cairn/backend/memory"
+)
+
+// maxHookInput leaves room for a prompt with a large paste in it.
+const maxHookInput = 8 << 20
+
+// A HookInput is what a client tells a hook. What it does not tell is empty.
+type HookInput struct {
+	Conversation, Transcript, Folder, Prompt string
+	// Ignore says that the call is from a subagent, or from Cursor running the hooks of Claude Code.
+	Ignore bool
+}
+
+type hookPayload struct {
+	Session       string   `json:"session_id"`
+	Conversation  string   `json:"conversation_id"`
+	Transcript    string   `json:"transcript_path"`
+	Folder        string   `json:"cwd"`
+	Roots         []string `json:"workspace_roots"`
+	Prompt        string   `json:"prompt"`
+	Subagent      string   `json:"agent_id"`
+	CursorVersion string   `json:"cursor_version"`
+}
+
+// ReadHook reads the object that the client sends to a hook. It does not wait for stdin to be closed.
+func (c Client) ReadHook(env Env, stdin io.Reader) (HookInput, error) {
+	known, err := c.profile()
+	if err != nil {
+		return HookInput{}, err
+	}
+	if known.hooks == nil {
+		return HookInput{}, memory.Errorf(memory.Invalid, "%s has no hooks that Cairn can use.", known.title).
+			WithHint("Remove this command from its configuration.")
+	}
+	payload, err := readHookPayload(stdin)
+	if err != nil {
+		return HookInput{}, err
+	}
+
+	input := HookInput{
+		Conversation: cmp.Or(payload.Conversation, payload.Session),
+		Transcript:   env.nativePath(payload.Transcript),
+		Folder:       payload.Folder,
+		Prompt:       payload.Prompt,
+		Ignore:       payload.Subagent != "",
+	}
+	if len(payload.Roots) > 0 {
+		// Cursor runs the user's hooks in its own folder.
+		input.Folder = payload.Roots[0]
+	}
+	input.Folder = env.nativePath(input.Folder)
+	if c.ID == "claude-code" && (payload.CursorVersion != "" || env.get("CURSOR_VERSION") != "") {
+		input.Ignore = true
+	}
+	return input, nil
+}
+
+func readHookPayload(stdin io.Reader) (hookPayload, error) {
+	var payload hookPayload
+	bounded := &io.LimitedReader{R: stdin, N: maxHookInput}
+	err := json.NewDecoder(transform.NewReader(bounded, unicode.BOMOverride(transform.Nop))).Decode(&payload)
+	switch {
+	case err == nil:
+		return payload, nil
+	case bounded.N == 0:
+		return payload, memory.Errorf(memory.TooLarge, "The hook's input is over %d MB.", maxHookInput>>20).
+			WithHint("The conversation carries on without memories for this turn.")
+	}
+	// The decoder's message can quote the prompt.
+	return payload, memory.Errorf(memory.Invalid, "The hook's input is not the JSON object that a client sends.").
+		WithHint("This command is for clients to run. Set it up with `cairn connect CLIENT --hooks`.")
+}
+
+// nativePath turns the /c:/Users form that Cursor reports on Windows into C:\Users.
+func (e Env) nativePath(path string) string {
+	if e.GOOS != windows || len(path) < 3 || path[0] != '/' || path[2] != ':' {
+		return path
+	}
+	return strings.ToUpper(path[1:2]) + strings.ReplaceAll(path[2:], "/", `\`)
+}

@@ -1,0 +1,138 @@
+package connect
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cairn/backend/connect/edit"
+)
+
+const hooksKey = "hooks"
+
+// A hookSet is the part of a file that runs `cairn hook`.
+type hookSet struct {
+	*hookFormat
+	command    hookCommand
+	addMissing bool
+	// previousBinary is the program in the server entry, which tells our hooks when it is not called cairn.
+	previousBinary func() string
+}
+
+// An installedHook is one of Cairn's hooks in a file.
+type installedHook struct {
+	trigger
+	path edit.Path
+	line string
+}
+
+// find returns Cairn's hooks, those of one trigger in the order of the file.
+func (h hookSet) find(doc edit.Document) []installedHook {
+	var found []installedHook
+	var search func(name string, path edit.Path, list any)
+	search = func(name string, path edit.Path, list any) {
+		items, _ := list.([]any)
+		for i, item := range items {
+			fields, _ := item.(map[string]any)
+			line, _ := fields["command"].(string)
+			if program, event, ok := h.command.parse(line); ok && h.isCairn(program) {
+				found = append(found, installedHook{trigger{name, event}, path.To(strconv.Itoa(i)), line})
+			}
+			search(name, path.To(strconv.Itoa(i), hooksKey), fields[hooksKey])
+		}
+	}
+	triggers, _ := doc.Get(edit.Path{hooksKey}).(map[string]any)
+	for _, name := range slices.Sorted(maps.Keys(triggers)) {
+		search(name, edit.Path{hooksKey, name}, triggers[name])
+	}
+	return found
+}
+
+// isCairn tells our program, wherever it was, from another that happens to take the same arguments.
+func (h hookSet) isCairn(program string) bool {
+	name := program[strings.LastIndexAny(program, `/\`)+1:]
+	return strings.Contains(strings.ToLower(name), serverName) ||
+		program == h.command.shell.quote(h.command.binary) ||
+		program == h.command.shell.quote(h.previousBinary())
+}
+
+func (h hookSet) presentIn(doc edit.Document) bool { return len(h.find(doc)) > 0 }
+
+// namesShell says that the hook must ask for PowerShell, or it would break once Git Bash is installed.
+func (h hookSet) namesShell() bool { return h.prefersGitBash && h.command.shell == powerShell }
+
+func (h hookSet) install(doc edit.Document) error {
+	var errs []error
+	installed := h.find(doc)
+	for _, hook := range installed {
+		errs = append(errs, doc.Set(hook.path.To("command"), h.command.line(hook.event)))
+		if shellKey := hook.path.To("shell"); h.namesShell() {
+			errs = append(errs, doc.Set(shellKey, "powershell"))
+		} else if doc.Get(shellKey) == "powershell" {
+			errs = append(errs, doc.Delete(shellKey))
+		}
+	}
+	if !h.addMissing {
+		return cmp.Or(errs...)
+	}
+	if version := (edit.Path{"version"}); h.cursorStyle && doc.Get(version) == nil {
+		errs = append(errs, doc.Set(version, 1))
+	}
+	for _, wanted := range h.triggers {
+		if !slices.ContainsFunc(installed, func(hook installedHook) bool { return hook.trigger == wanted }) {
+			errs = append(errs, h.add(doc, wanted.name, h.command.line(wanted.event)))
+		}
+	}
+	return cmp.Or(errs...)
+}
+
+func (h hookSet) add(doc edit.Document, triggerName, line string) error {
+	hook := append(edit.Object{field("command", line)}, h.defaults...)
+	if h.namesShell() {
+		hook = append(hook, field("shell", "powershell"))
+	}
+	if !h.cursorStyle {
+		hook = edit.Object{field(hooksKey, []any{append(edit.Object{field("type", "command")}, hook...)})}
+	}
+	lists, ok := doc.(*edit.JSON)
+	if !ok {
+		return edit.ErrUnsafe
+	}
+	return lists.Append(edit.Path{hooksKey, triggerName}, hook)
+}
+
+func (h hookSet) remove(doc, original edit.Document) error {
+	const groupDepth = 3 // hooks, trigger, index
+	var errs []error
+	// From the end, so that the indexes of the rest stay true.
+	for _, hook := range slices.Backward(h.find(doc)) {
+		errs = append(errs, doc.Delete(hook.path))
+		if group := hook.path[:groupDepth]; len(hook.path) > groupDepth && doc.Vacant(group.To(hooksKey)) {
+			errs = append(errs, doc.Delete(group))
+		}
+		errs = append(errs, prune(doc, original, edit.Path{hooksKey, hook.name}))
+	}
+	errs = append(errs, prune(doc, original, edit.Path{hooksKey}))
+	if version := (edit.Path{"version"}); h.cursorStyle && original.Get(version) == nil && doc.Get(edit.Path{hooksKey}) == nil {
+		errs = append(errs, doc.Delete(version))
+	}
+	return cmp.Or(errs...)
+}
+
+func (h hookSet) excerpt(doc, into edit.Document) error {
+	var errs []error
+	for _, hook := range h.find(doc) {
+		errs = append(errs, into.Set(edit.Path{hooksKey, hook.name}, hook.line))
+	}
+	return cmp.Or(errs...)
+}
+
+func (h hookSet) obstacles(doc edit.Document) []string {
+	if h.offSwitch == nil || doc.Get(h.offSwitch) != h.off {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s is %t, which stops every hook", strings.Join(h.offSwitch, "."), h.off)}
+}
