@@ -1,0 +1,96 @@
+package index
+
+import (
+	"slices"
+	"sync"
+
+	"cairn/backend/memory"
+)
+
+// rescoreFactor is how many sign-bit candidates are scored exactly for each one wanted.
+const rescoreFactor = 4
+
+// A Query asks for the best items by words and the best by meaning.
+type Query struct {
+	Terms []Term
+	// Vector is used only if Model is the one that made the index's vectors.
+	Vector memory.Vector
+	Model  string
+	// Depth is how many items each of the two retrievers may offer.
+	Depth int
+	// Exact scores every vector instead of scanning sign bits first.
+	Exact bool
+	// Accept is applied before any limit.
+	Accept func(*Item) bool
+}
+
+// A Match is an item with both of its scores, whichever retriever offered it.
+type Match struct {
+	Item *Item
+	// Words is 0 when no word matches, and about 1 when all do.
+	Words float32
+	// Meaning is the cosine, where Embedded says that there was one to take.
+	Meaning  float32
+	Embedded bool
+}
+
+type scratch struct {
+	scores  []float32
+	touched []uint32
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+// Search returns the matches for q, in no order.
+func (ix *Index) Search(q Query) []Match {
+	ix.mu.RLock()
+	defer ix.mu.RUnlock()
+	s := scratches.Get().(*scratch)
+	s.scores = slices.Grow(s.scores[:0], len(ix.items))[:len(ix.items)]
+	defer func() {
+		for _, slot := range s.touched {
+			s.scores[slot] = 0
+		}
+		scratches.Put(s)
+	}()
+	accept := func(slot uint32) bool { return ix.items[slot] != nil && q.Accept(ix.items[slot]) }
+
+	s.touched = ix.words.score(q.Terms, s.scores, s.touched[:0])
+	byWords := newLeaders(q.Depth)
+	// Backwards, so that among equal scores the latest arrivals are kept.
+	for _, slot := range slices.Backward(s.touched) {
+		if byWords.admits(s.scores[slot]) && accept(slot) {
+			byWords.add(ranked{slot, s.scores[slot]})
+		}
+	}
+	offered := byWords.list
+	byVector := q.Vector.Values != nil && q.Model == ix.vectors.model && ix.vectors.count > 0
+	if byVector {
+		offered = append(offered, ix.byMeaning(q, accept)...)
+	}
+
+	slices.SortFunc(offered, func(a, b ranked) int { return int(a.slot) - int(b.slot) })
+	offered = slices.CompactFunc(offered, func(a, b ranked) bool { return a.slot == b.slot })
+	matches := make([]Match, len(offered))
+	for i, r := range offered {
+		matches[i] = Match{Item: ix.items[r.slot], Words: s.scores[r.slot]}
+		if byVector && ix.vectors.has(r.slot) {
+			matches[i].Meaning, matches[i].Embedded = Cosine(q.Vector, ix.vectors.bySlot[r.slot]), true
+		}
+	}
+	return matches
+}
+
+func (ix *Index) byMeaning(q Query, accept func(uint32) bool) []ranked {
+	shortlist := q.Depth * rescoreFactor
+	if q.Exact {
+		shortlist = len(ix.items)
+	}
+	best := newLeaders(q.Depth)
+	for _, near := range ix.vectors.nearest(q.Vector, shortlist, accept) {
+		if score := Cosine(q.Vector, ix.vectors.bySlot[near.slot]); best.admits(score) {
+			best.add(ranked{near.slot, score})
+		}
+	}
+	return best.list
+}

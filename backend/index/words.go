@@ -1,0 +1,146 @@
+package index
+
+import (
+	"math"
+	"slices"
+)
+
+// BM25's constants. b is below the usual 0.75 because one-line memories sit beside page-long messages.
+const (
+	bm25K1 = 1.2
+	bm25B  = 0.5
+)
+
+// A posting is a slot and, in its low bits, how often the term occurs there.
+type posting uint32
+
+const (
+	countBits = 5
+	maxCount  = 1<<countBits - 1
+)
+
+func (p posting) slot() uint32   { return uint32(p >> countBits) }
+func (p posting) count() float32 { return float32(p & maxCount) }
+
+type termEntry struct {
+	// postings may name removed slots; items counts only the others.
+	postings []posting
+	items    int32
+}
+
+type wordIndex struct {
+	// spellings spares the stemmer a word that it has seen.
+	stems, spellings map[string]uint32
+	terms            []termEntry
+	lengths          []uint32
+	totalLength      int64
+	count            int
+}
+
+func newWordIndex() wordIndex {
+	return wordIndex{stems: map[string]uint32{}, spellings: map[string]uint32{}}
+}
+
+func (w *wordIndex) termID(word []byte) uint32 {
+	if !hasStem(word) {
+		if id, ok := w.stems[string(word)]; ok {
+			return id
+		}
+		return w.intern(string(word))
+	}
+	id, ok := w.spellings[string(word)]
+	if !ok {
+		spelling := string(word)
+		id = w.intern(stem(spelling))
+		w.spellings[spelling] = id
+	}
+	return id
+}
+
+func (w *wordIndex) intern(stem string) uint32 {
+	id, ok := w.stems[stem]
+	if !ok {
+		id = uint32(len(w.terms))
+		w.stems[stem] = id
+		w.terms = append(w.terms, termEntry{})
+	}
+	return id
+}
+
+func (w *wordIndex) add(slot uint32, text string) {
+	var length uint32
+	s := splitter{emit: func(word []byte, _ wordKind) {
+		length++
+		id := w.termID(word)
+		term := &w.terms[id]
+		switch last := len(term.postings) - 1; {
+		case last < 0 || term.postings[last].slot() != slot:
+			term.postings = append(term.postings, posting(slot<<countBits|1))
+			term.items++
+		case term.postings[last]&maxCount < maxCount:
+			term.postings[last]++
+		}
+	}}
+	s.split(text)
+	w.lengths = append(w.lengths, length)
+	w.totalLength += int64(length)
+	w.count++
+}
+
+func (w *wordIndex) remove(slot uint32, text string) {
+	var ids []uint32
+	s := splitter{emit: func(word []byte, _ wordKind) { ids = append(ids, w.termID(word)) }}
+	s.split(text)
+	slices.Sort(ids)
+	for _, id := range slices.Compact(ids) {
+		w.terms[id].items--
+	}
+	w.totalLength -= int64(w.lengths[slot])
+	w.count--
+}
+
+func (w *wordIndex) entry(term Term) termEntry {
+	if id, ok := w.stems[term.Stem]; ok {
+		return w.terms[id]
+	}
+	return termEntry{}
+}
+
+// score adds each slot's BM25 score to scores, and returns touched with the slots that got one.
+// Scores are divided by the query's total weight, so that those of different Blocks compare:
+// about 1 means that an item of average length has every word.
+func (w *wordIndex) score(terms []Term, scores []float32, touched []uint32) []uint32 {
+	if w.totalLength == 0 {
+		return touched
+	}
+	weights := make([]float32, len(terms))
+	var total float32
+	for i, term := range terms {
+		// A word that the Block lacks weighs as much as its rarest, and no more.
+		holders := float64(max(w.entry(term).items, 1))
+		weights[i] = term.Weight * float32(math.Log(1+(float64(w.count)-holders+0.5)/(holders+0.5)))
+		total += weights[i]
+	}
+	perWord := bm25K1 * bm25B * float32(w.count) / float32(w.totalLength)
+	for i, term := range terms {
+		weight := weights[i] / total * (bm25K1 + 1)
+		for _, p := range w.entry(term).postings {
+			slot := p.slot()
+			if scores[slot] == 0 {
+				touched = append(touched, slot)
+			}
+			scores[slot] += weight * p.count() / (p.count() + bm25K1*(1-bm25B) + perWord*float32(w.lengths[slot]))
+		}
+	}
+	return touched
+}
+
+// Holders returns how many items hold each term, and how many items there are.
+func (ix *Index) Holders(terms []Term) (holders []int, items int) {
+	ix.mu.RLock()
+	defer ix.mu.RUnlock()
+	for _, term := range terms {
+		holders = append(holders, int(ix.words.entry(term).items))
+	}
+	return holders, ix.words.count
+}

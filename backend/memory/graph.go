@@ -1,0 +1,88 @@
+package memory
+
+import "time"
+
+// A Kind names a sort of record.
+type Kind string
+
+// The kinds that can be recalled or derived.
+const (
+	MemoryKind  Kind = "memory"
+	MessageKind Kind = "message"
+	SummaryKind Kind = "summary"
+	EntityKind  Kind = "entity"
+)
+
+// A LinkType says how two records relate.
+type LinkType string
+
+// The link types.
+const (
+	Supports    LinkType = "supports"
+	Contradicts LinkType = "contradicts"
+	CausedBy    LinkType = "caused_by"
+	RelatedTo   LinkType = "related_to"
+	PartOf      LinkType = "part_of"
+	DerivedFrom LinkType = "derived_from"
+	Supersedes  LinkType = "supersedes"
+	About       LinkType = "about"
+)
+
+// A Link is a typed edge between two memories or entities of one Block.
+type Link struct {
+	ID   ID       `json:"id"`
+	From ID       `json:"from"`
+	To   ID       `json:"to"`
+	Type LinkType `json:"type"`
+	// Label words a relation between entities, such as "depends on".
+	Label     string    `json:"label,omitempty"`
+	Weight    float64   `json:"weight,omitempty"`
+	Actor     Actor     `json:"actor"`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// A Derivation records that one record came from another, so that forgetting reaches both.
+type Derivation struct {
+	ID          ID
+	DerivedKind Kind
+	DerivedID   ID
+	SourceKind  Kind
+	SourceID    ID
+	// Span is the quotation within a source message. The zero Span is the whole of it.
+	Span Span
+	// Mention marks a message that merely repeats a memory's words: the memory does not depend on it.
+	Mention bool
+}
+
+// A Summary is the rolling digest of a Block or, with a ConversationID, of one conversation.
+type Summary struct {
+	ID             ID
+	BlockID        ID
+	ConversationID ID
+	// Parent and Topic place a summary in a Block's tree of topics.
+	Parent    ID
+	Topic     string
+	Text      string
+	Actor     Actor
+	CreatedAt time.Time
+}
+
+// An Entity is a person, project or thing that memories of one Block are about.
+type Entity struct {
+	ID        ID
+	BlockID   ID
+	Name      string
+	Type      string
+	Aliases   []string
+	CreatedAt time.Time
+}
+
+// A Conflict is a set of memories that may disagree, left for the user to settle.
+type Conflict struct {
+	ID         ID        `json:"id"`
+	BlockID    ID        `json:"block_id"`
+	Memories   []ID      `json:"memories"`
+	Reason     string    `json:"reason,omitempty"`
+	CreatedAt  time.Time `json:"created_at"`
+	ResolvedAt time.Time `json:"resolved_at,omitzero"`
+}

@@ -1,0 +1,104 @@
+package vault
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+
+	"cairn/backend/memory"
+)
+
+const identitySize = 16
+
+// A TombstoneReason says why something must not be ingested.
+type TombstoneReason string
+
+// The reasons.
+const (
+	Erased      TombstoneReason = "erased"
+	WhilePaused TombstoneReason = "paused"
+)
+
+// Identity returns a keyed digest of parts, which recognises them again without holding them.
+func (v *Vault) Identity(parts ...string) []byte {
+	mac := hmac.New(sha256.New, v.identityKey)
+	var buffer []byte
+	for _, part := range parts {
+		buffer = appendSized(buffer[:0], part)
+		mac.Write(buffer)
+	}
+	return mac.Sum(nil)[:identitySize]
+}
+
+// StatementDigest returns the identity of what a memory says.
+func (v *Vault) StatementDigest(text string) []byte {
+	return v.Identity("statement", memory.Statement(text))
+}
+
+// PutTombstone blocks the turn or statement with this identity from being ingested.
+func (tx *Tx) PutTombstone(identity []byte, reason TombstoneReason) error {
+	return tombstones.put(tx, &tombstone{hex.EncodeToString(identity), reason, tx.now})
+}
+
+// Tombstone says why an identity is blocked, or returns "".
+func (tx *Tx) Tombstone(identity []byte) (TombstoneReason, error) {
+	return scalar[TombstoneReason](tx, "SELECT reason FROM tombstones WHERE id = ?", hex.EncodeToString(identity))
+}
+
+// EraseMemory is RemoveMemory, and leaves a tombstone for each wording that the memory has had.
+func (tx *Tx) EraseMemory(id memory.ID) error {
+	history, err := tx.History(id)
+	for i := 0; i < len(history) && err == nil; i++ {
+		err = tx.PutTombstone(tx.vault.StatementDigest(history[i].Text), Erased)
+	}
+	if err != nil {
+		return err
+	}
+	return tx.RemoveMemory(id)
+}
+
+// RemoveMemory deletes every version of a memory, and what hangs on it. The log keeps only digests whose salts are gone.
+func (tx *Tx) RemoveMemory(id memory.ID) error {
+	history, err := tx.History(id)
+	if err != nil || len(history) == 0 {
+		return err
+	}
+	for _, version := range history {
+		err := tx.exec("DELETE FROM statements WHERE digest = ? AND memory_id = ?", tx.vault.StatementDigest(version.Text), id)
+		if err != nil {
+			return err
+		}
+	}
+	return inOrder(
+		func() error { return tx.exec("DELETE FROM memories WHERE id = ?", id) },
+		func() error { return versions.remove(tx, "WHERE memory_id = ?", id) },
+		func() error { return links.remove(tx, "WHERE from_id = ?1 OR to_id = ?1", id) },
+		func() error { return derivations.remove(tx, "WHERE derived_id = ?", id) },
+		func() error { return tx.removeTraces(history[len(history)-1].BlockID, id) },
+	)
+}
+
+// RemoveMessage deletes a message, and what hangs on it.
+func (tx *Tx) RemoveMessage(block, id memory.ID) error {
+	if err := messages.remove(tx, "WHERE id = ?", id); err != nil {
+		return err
+	}
+	return tx.removeTraces(block, id)
+}
+
+// RemoveConversationIfEmpty deletes a conversation that has no message left, and reports whether it did.
+func (tx *Tx) RemoveConversationIfEmpty(id memory.ID) (bool, error) {
+	if extent, err := tx.Extent(id); err != nil || extent.NextPosition > 0 {
+		return false, err
+	}
+	return true, conversations.remove(tx, "WHERE id = ?", id)
+}
+
+func (tx *Tx) removeTraces(block, id memory.ID) error {
+	return inOrder(
+		// A summary keeps its derivation, which is how it is known to be withheld.
+		func() error { return derivations.remove(tx, "WHERE source_id = ? AND derived_kind != 'summary'", id) },
+		func() error { return tx.RemoveVector(block, id) },
+		func() error { return tx.exec("DELETE FROM strengths WHERE item_id = ?", id) },
+	)
+}

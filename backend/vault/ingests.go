@@ -1,0 +1,36 @@
+package vault
+
+import (
+	"database/sql"
+	"time"
+
+	"cairn/backend/memory"
+)
+
+// PutIngest adds or replaces a run.
+func (tx *Tx) PutIngest(run memory.Ingest) error { return ingests.put(tx, &run) }
+
+// Ingests returns every run, newest first.
+func (tx *Tx) Ingests() ([]memory.Ingest, error) { return ingests.all(tx, "ORDER BY r.rowid DESC") }
+
+// PutFileMark records how far a file has been read into a target: a Block's id, or "" for wherever the rules say.
+func (tx *Tx) PutFileMark(target memory.ID, mark memory.FileMark) error {
+	return tx.exec("INSERT OR REPLACE INTO file_marks VALUES (?, ?, ?, ?, ?, ?)",
+		target, mark.Path, mark.Size, mark.Modified.UnixNano(), mark.Complete, mark.Resume)
+}
+
+// FileMarks returns a target's marks by path.
+func (tx *Tx) FileMarks(target memory.ID) (map[string]memory.FileMark, error) {
+	marks := map[string]memory.FileMark{}
+	return marks, tx.query(func(rows *sql.Rows) error {
+		var mark memory.FileMark
+		var modified int64
+		err := rows.Scan(&mark.Path, &mark.Size, &modified, &mark.Complete, &mark.Resume)
+		mark.Modified = time.Unix(0, modified).UTC()
+		marks[mark.Path] = mark
+		return err
+	}, "SELECT path, size, modified, complete, resume FROM file_marks WHERE target = ?", target)
+}
+
+// ClearFileMarks makes the next ingest read every file whole.
+func (tx *Tx) ClearFileMarks() error { return tx.exec("DELETE FROM file_marks") }

@@ -1,0 +1,68 @@
+package vault
+
+import (
+	"database/sql"
+	"encoding/binary"
+)
+
+const (
+	actionPut    = "put"
+	actionRemove = "remove"
+)
+
+// A recordRef names a logged record.
+type recordRef struct{ kind, id string }
+
+func (r recordRef) String() string { return r.kind + " " + r.id }
+
+// A logHead is the last entry of the log. Its hash covers every entry before it.
+type logHead struct {
+	Seq  int64
+	Hash []byte
+}
+
+type logEntry struct {
+	seq, time int64
+	action    string
+	record    recordRef
+	encoding  int64
+	digest    []byte
+}
+
+func (tx *Tx) loadHead() (logHead, error) {
+	err := tx.query(func(rows *sql.Rows) error {
+		return rows.Scan(&tx.head.Seq, &tx.head.Hash)
+	}, "SELECT seq, hash FROM log ORDER BY seq DESC LIMIT 1")
+	return tx.head, err
+}
+
+func (tx *Tx) appendLog(action string, record recordRef, digest []byte) error {
+	entry := logEntry{tx.head.Seq + 1, tx.now.UnixMilli(), action, record, canonicalVersion, digest}
+	tx.head = logHead{entry.seq, tx.chain(tx.head.Hash, entry)}
+	return tx.exec("INSERT INTO log (seq, time, action, kind, record, encoding, digest, hash) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+		entry.seq, entry.time, action, record.kind, record.id, entry.encoding, digest, tx.head.Hash)
+}
+
+// chain returns the hash of entry, given that of the entry before it.
+func (tx *Tx) chain(previous []byte, entry logEntry) []byte {
+	data := appendSized(append(tx.scratch[:0], 'L'), previous)
+	for _, number := range []int64{entry.seq, entry.time, entry.encoding} {
+		data = binary.AppendVarint(data, number)
+	}
+	for _, text := range []string{entry.action, entry.record.kind, entry.record.id} {
+		data = appendSized(data, text)
+	}
+	return tx.sum(appendSized(data, entry.digest))
+}
+
+// digest commits to a record's content. Without the salt it says nothing about that content.
+func (tx *Tx) digest(salt []byte, fields []field) []byte {
+	return tx.sum(appendCanonical(appendSized(append(tx.scratch[:0], 'R'), salt), fields))
+}
+
+func (tx *Tx) sum(data []byte) []byte {
+	tx.scratch = data
+	tx.mac.Reset()
+	tx.mac.Write(data)
+	return tx.mac.Sum(nil)
+}

@@ -1,0 +1,99 @@
+package vault
+
+import (
+	"errors"
+	"slices"
+
+	"cairn/backend/memory"
+)
+
+const (
+	heads        = "JOIN memories m ON m.head = r.id "
+	fullIDLength = 36
+)
+
+// ErrStop, returned from a visit, ends the walk early without an error.
+var ErrStop = errors.New("stop")
+
+// PutMemory stores m as a new version, whose parent is the version that m was read as.
+func (tx *Tx) PutMemory(m *memory.Memory, actor memory.Actor, change memory.Change, reason string) error {
+	next := memory.Version{
+		ID: memory.NewID(), Device: tx.vault.device, Actor: actor, Change: change, Reason: reason, RecordedAt: tx.now,
+	}
+	if m.Version.ID != "" {
+		next.Parents = []memory.ID{m.Version.ID}
+	}
+	m.Version = next
+	return inOrder(
+		func() error { return versions.put(tx, m) },
+		func() error {
+			return tx.exec("INSERT OR REPLACE INTO memories (id, head, block_id, state, core) VALUES (?, ?, ?, ?, ?)",
+				m.ID, next.ID, m.BlockID, m.State, m.Core)
+		},
+		func() error {
+			return tx.exec("INSERT OR IGNORE INTO statements VALUES (?, ?, ?)", tx.vault.StatementDigest(m.Text), m.BlockID, m.ID)
+		},
+	)
+}
+
+// FindMemories returns the memories, in any state, whose id is ref or whose short id is.
+func (tx *Tx) FindMemories(ref string) ([]memory.Memory, error) {
+	if len(ref) == fullIDLength {
+		return versions.all(tx, heads+"WHERE m.id = ?", ref)
+	}
+	return versions.all(tx, heads+"WHERE substr(m.id, -8) = ?", ref)
+}
+
+// A MemoryFilter selects memories of one Block. Its zero fields select everything.
+type MemoryFilter struct {
+	Block memory.ID
+	State memory.State
+	// Before selects memories older than the one with this id.
+	Before memory.ID
+}
+
+// EachMemory visits memories, newest first.
+func (tx *Tx) EachMemory(filter MemoryFilter, visit func(memory.Memory) error) error {
+	clauses, args := heads+"WHERE m.block_id = ?", []any{filter.Block}
+	if filter.State != "" {
+		clauses, args = clauses+" AND m.state = ?", append(args, filter.State)
+	}
+	if filter.Before != "" {
+		clauses, args = clauses+" AND m.id < ?", append(args, filter.Before)
+	}
+	if err := versions.each(tx, visit, clauses+" ORDER BY m.id DESC", args...); !errors.Is(err, ErrStop) {
+		return err
+	}
+	return nil
+}
+
+// Core returns a Block's current core entries, highest priority first and then oldest first.
+func (tx *Tx) Core(block memory.ID) ([]memory.Memory, error) {
+	// The + keeps the planner on the small partial index.
+	return versions.all(tx, heads+"WHERE m.core AND m.block_id = ? AND +m.state = 'current' ORDER BY r.priority DESC, m.id", block)
+}
+
+// History returns every version of a memory, oldest first.
+func (tx *Tx) History(id memory.ID) ([]memory.Memory, error) {
+	return versions.all(tx, "WHERE r.memory_id = ? ORDER BY r.rowid", id)
+}
+
+// EverSaid returns the memories that have at any time said text in the Block, as they are now.
+func (tx *Tx) EverSaid(block memory.ID, text string) ([]memory.Memory, error) {
+	return versions.all(tx, heads+"JOIN statements s ON s.memory_id = m.id WHERE s.digest = ? AND s.block_id = ?",
+		tx.vault.StatementDigest(text), block)
+}
+
+// Saying returns the Block's current memories that say text.
+func (tx *Tx) Saying(block memory.ID, text string) ([]memory.Memory, error) {
+	found, err := tx.EverSaid(block, text)
+	statement := memory.Statement(text)
+	return slices.DeleteFunc(found, func(m memory.Memory) bool {
+		return m.State != memory.Current || m.BlockID != block || memory.Statement(m.Text) != statement
+	}), err
+}
+
+// MemoriesOfIngest returns the memories that a run brought in.
+func (tx *Tx) MemoriesOfIngest(ingest memory.ID) ([]memory.Memory, error) {
+	return versions.all(tx, heads+"WHERE r.origin_ingest = ?", ingest)
+}

@@ -1,0 +1,134 @@
+package vault
+
+import (
+	"database/sql"
+	"time"
+
+	"cairn/backend/memory"
+)
+
+// PutConversation adds or replaces a conversation.
+func (tx *Tx) PutConversation(c memory.Conversation) error { return conversations.put(tx, &c) }
+
+// FindConversations returns the conversations whose id, short id or id in their source is ref.
+func (tx *Tx) FindConversations(ref string) ([]memory.Conversation, error) {
+	if found, err := conversations.all(tx, "WHERE r.id = ?", ref); err != nil || len(found) > 0 {
+		return found, err
+	}
+	return conversations.all(tx, "WHERE r.source_key = ?1 OR substr(r.id, -8) = ?1", ref)
+}
+
+// ConversationsFrom returns the copies of one source conversation, at most one a Block, oldest first.
+func (tx *Tx) ConversationsFrom(format, key string) ([]memory.Conversation, error) {
+	return conversations.all(tx, "WHERE r.source_key = ? AND r.format = ? ORDER BY r.rowid", key, format)
+}
+
+// Conversations returns a Block's conversations, oldest first.
+func (tx *Tx) Conversations(block memory.ID) ([]memory.Conversation, error) {
+	return conversations.all(tx, "WHERE r.block_id = ? ORDER BY r.created_at, r.rowid", block)
+}
+
+// An Extent says how far a conversation goes.
+type Extent struct {
+	// Messages leaves out forgotten ones, and NextPosition does not.
+	Messages     int
+	NextPosition int
+	LastTime     time.Time
+}
+
+// Extent measures a conversation.
+func (tx *Tx) Extent(conversation memory.ID) (Extent, error) {
+	var e Extent
+	err := tx.query(func(rows *sql.Rows) error {
+		return rows.Scan(&e.Messages, &e.NextPosition, field{target: &e.LastTime})
+	}, "SELECT count(*) - coalesce(sum(forgotten), 0), coalesce(max(position) + 1, 0), max(time) FROM messages WHERE conversation_id = ?",
+		conversation)
+	return e, err
+}
+
+// PutMessage adds or replaces a message.
+func (tx *Tx) PutMessage(m *memory.Message) error {
+	if m.Device == "" {
+		m.Device, m.RecordedAt = tx.vault.device, tx.now
+	}
+	return messages.put(tx, m)
+}
+
+// FindMessages returns the messages, forgotten or not, whose id is ref or whose short id is.
+func (tx *Tx) FindMessages(ref string) ([]memory.Message, error) {
+	if len(ref) == fullIDLength {
+		return tx.withWithheld(messages.all(tx, "WHERE r.id = ?", ref))
+	}
+	return tx.withWithheld(messages.all(tx, "WHERE r.id IN (SELECT id FROM messages WHERE substr(id, -8) = ?)", ref))
+}
+
+// Messages returns the first limit messages of a conversation in order, forgotten ones too. A limit of -1 gives all.
+func (tx *Tx) Messages(conversation memory.ID, limit int) ([]memory.Message, error) {
+	found, err := messages.all(tx, "WHERE r.conversation_id = ? ORDER BY r.position LIMIT ?", conversation, limit)
+	if err != nil {
+		return nil, err
+	}
+	spans, err := tx.withheld("JOIN messages ON messages.id = d.source_id WHERE messages.conversation_id = ?", conversation)
+	for i := range found {
+		found[i].Withheld = spans[found[i].ID]
+	}
+	return found, err
+}
+
+func (tx *Tx) withWithheld(found []memory.Message, err error) ([]memory.Message, error) {
+	for i := 0; i < len(found) && err == nil; i++ {
+		var spans map[memory.ID][]memory.Span
+		spans, err = tx.withheld("WHERE d.source_id = ?", found[i].ID)
+		found[i].Withheld = spans[found[i].ID]
+	}
+	return found, err
+}
+
+// withheld returns, by message, the spans that back forgotten memories.
+func (tx *Tx) withheld(clauses string, args ...any) (map[memory.ID][]memory.Span, error) {
+	spans := map[memory.ID][]memory.Span{}
+	return spans, tx.query(func(rows *sql.Rows) error {
+		var id memory.ID
+		var span memory.Span
+		err := rows.Scan(&id, &span.Start, &span.End)
+		spans[id] = append(spans[id], span)
+		return err
+	}, "SELECT d.source_id, d.span_start, d.span_end FROM derivations d "+
+		"JOIN memories m ON m.id = d.derived_id "+clauses+" AND +m.state = 'forgotten'", args...)
+}
+
+// A KnownTurn is what is stored of a turn, less its text.
+type KnownTurn struct {
+	ID, Conversation, Block memory.ID
+	Digest                  []byte
+	Length                  int
+}
+
+// KnownTurns returns the stored messages with this key, in any Block.
+func (tx *Tx) KnownTurns(key []byte) ([]KnownTurn, error) {
+	var known []KnownTurn
+	err := tx.query(func(rows *sql.Rows) error {
+		var k KnownTurn
+		err := rows.Scan(&k.ID, &k.Conversation, &k.Block, &k.Digest, &k.Length)
+		known = append(known, k)
+		return err
+	}, "SELECT m.id, c.id, c.block_id, m.turn_digest, m.turn_length FROM messages m "+
+		"JOIN conversations c ON c.id = m.conversation_id WHERE m.turn_key = ?", key)
+	return known, err
+}
+
+// A Placement says where a message is.
+type Placement struct{ Message, Conversation, Block memory.ID }
+
+// MessagesOfIngest returns the messages that a run brought in, but for forgotten ones.
+func (tx *Tx) MessagesOfIngest(ingest memory.ID) ([]Placement, error) {
+	var found []Placement
+	err := tx.query(func(rows *sql.Rows) error {
+		var p Placement
+		err := rows.Scan(&p.Message, &p.Conversation, &p.Block)
+		found = append(found, p)
+		return err
+	}, "SELECT m.id, c.id, c.block_id FROM messages m JOIN conversations c ON c.id = m.conversation_id "+
+		"WHERE m.ingest = ? AND NOT m.forgotten", ingest)
+	return found, err
+}

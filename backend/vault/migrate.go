@@ -1,0 +1,157 @@
+package vault
+
+import (
+	"database/sql"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"cairn/backend/home"
+	"cairn/backend/memory"
+)
+
+//go:embed schema_v1.sql
+var schemaV1 string
+
+// A migration takes the vault from one format to the next. It may reshape tables freely, but must
+// keep each record's salt and the values of its tagged fields.
+type migration string
+
+// migrations[n] makes format n+1. A released entry never changes.
+var migrations = []migration{migration(schemaV1)}
+
+func errNewerRelease() error {
+	return memory.Errorf(memory.Unavailable, "This vault was written by a newer release of Cairn.").
+		WithHint("Install the latest release. To stay on this one, `cairn rollback` puts back the copy made before the upgrade. " +
+			"The vault was left as it is.")
+}
+
+func formatOf(db *sql.DB) (int, error) {
+	var format int
+	err := db.QueryRow("PRAGMA user_version").Scan(&format)
+	return format, err
+}
+
+func (v *Vault) migrate(steps []migration, key []byte) error {
+	found, err := formatOf(v.writer)
+	switch {
+	case err != nil:
+		return err
+	case found > len(steps):
+		return errNewerRelease()
+	case found < len(steps):
+		if err := v.backUp(found, key); err != nil {
+			return memory.Errorf(memory.Unavailable, "The vault needs an upgrade, and the backup that comes first failed: %w.", err).
+				WithHint("Free some disk space, then try again. The vault was left as it is.")
+		}
+		if err := applyMigrations(v.writer, found, steps); err != nil {
+			return memory.Errorf(memory.Unavailable, "The vault could not be upgraded from format %d: %w.", found, err).
+				WithHint("It was left as it is, and still opens in the release that wrote it.")
+		}
+	}
+	v.format = len(steps)
+	return nil
+}
+
+// applyMigrations runs all the missing steps in one transaction.
+func applyMigrations(db *sql.DB, from int, steps []migration) (err error) {
+	// Rebuilding a table needs foreign keys off, so they are checked at the end instead.
+	if _, err := db.Exec("PRAGMA foreign_keys = OFF"); err != nil {
+		return err
+	}
+	defer func() {
+		_, restoreErr := db.Exec("PRAGMA foreign_keys = ON")
+		err = errors.Join(err, restoreErr)
+	}()
+	tx, err := db.Begin()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	for _, step := range steps[from:] {
+		if _, err := tx.Exec(string(step)); err != nil {
+			return err
+		}
+	}
+	var orphans int
+	if err := tx.QueryRow("SELECT count(*) FROM pragma_foreign_key_check").Scan(&orphans); err != nil {
+		return err
+	}
+	if orphans > 0 {
+		return fmt.Errorf("%d rows would lose what they refer to", orphans)
+	}
+	if _, err := tx.Exec(fmt.Sprintf("PRAGMA user_version = %d", len(steps))); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+func backupPath(dir string, format int) string {
+	return filepath.Join(dir, backupsName, fmt.Sprintf("format-%d.db", format))
+}
+
+// backUp copies the encrypted file. Closing the writer first folds the WAL into it.
+func (v *Vault) backUp(format int, key []byte) error {
+	if err := v.writer.Close(); err != nil {
+		return err
+	}
+	v.writer = openWriter(v.Path(), key)
+	return copyFile(v.Path(), backupPath(v.dir, format))
+}
+
+func copyFile(from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
+		return err
+	}
+	return home.Replace(to, 0o600, func(w io.Writer) error {
+		_, err := io.Copy(w, source)
+		return err
+	})
+}
+
+// A Rollback says what RollBack did.
+type Rollback struct {
+	// Format is that of the vault now in place.
+	Format int `json:"format"`
+	// Kept is where the upgraded vault went, with all that was stored since the upgrade.
+	Kept string `json:"kept"`
+}
+
+// RollBack puts back the newest copy that was made before an upgrade and that this release can
+// open. The vault must not be open.
+func RollBack(dir string, opts Options) (Rollback, error) {
+	format := len(migrations)
+	for ; format > 0; format-- {
+		if _, err := os.Stat(backupPath(dir, format)); err == nil {
+			break
+		}
+	}
+	if format == 0 {
+		return Rollback{}, memory.Errorf(memory.NotFound, "There is no copy from before an upgrade in %s.", filepath.Join(dir, backupsName)).
+			WithHint("One is made whenever a release changes the vault's format.")
+	}
+	opened, err := openKeys(dir, opts.Keychain)
+	if err != nil {
+		return Rollback{}, err
+	}
+	path := filepath.Join(dir, vaultName)
+	done := Rollback{Format: format, Kept: filepath.Join(dir, backupsName, "rolled-back-"+string(memory.NewID())+".db")}
+	db := openWriter(path, opened.data)
+	_, err = formatOf(db)
+	if err = errors.Join(err, db.Close()); err != nil {
+		return Rollback{}, explain(err)
+	}
+	return done, inOrder(
+		func() error { return copyFile(path, done.Kept) },
+		func() error { return copyFile(backupPath(dir, format), path) },
+		func() error { return os.RemoveAll(filepath.Join(dir, anchorName)) },
+	)
+}

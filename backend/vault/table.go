@@ -1,0 +1,122 @@
+package vault
+
+import (
+	"crypto/rand"
+	"database/sql"
+	"fmt"
+	"reflect"
+	"strings"
+)
+
+const saltSize = 16
+
+// A table stores one kind of logged record. All changes go through put and remove, so none escapes the log.
+type table[T any] struct {
+	kind, name string
+	fields     func(*T) []field
+	// selectSQL calls the table r.
+	selectSQL, putSQL string
+}
+
+// loggedTable is what Verify needs of a table, whatever its record type.
+type loggedTable interface {
+	eachDigest(tx *Tx, visit func(record recordRef, digest []byte)) error
+}
+
+func newTable[T any](kind, name string, fields func(*T) []field) *table[T] {
+	var columns, updates []string
+	for _, f := range append(fields(new(T)), field{column: "salt"}) {
+		columns = append(columns, f.column)
+		updates = append(updates, f.column+" = excluded."+f.column)
+	}
+	return &table[T]{
+		kind: kind, name: name, fields: fields,
+		selectSQL: fmt.Sprintf("SELECT r.%s FROM %s r ", strings.Join(columns, ", r."), name),
+		putSQL: fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s) ON CONFLICT (id) DO UPDATE SET %s",
+			name, strings.Join(columns, ", "), strings.Repeat(", ?", len(columns)-1), strings.Join(updates[1:], ", ")),
+	}
+}
+
+// put inserts or replaces a record. A fresh salt makes the digests of its earlier states uncheckable.
+func (t *table[T]) put(tx *Tx, record *T) error {
+	fields := t.fields(record)
+	salt := randomBytes(saltSize)
+	args := make([]any, 0, len(fields)+1)
+	for _, f := range fields {
+		value, err := f.Value()
+		if err != nil {
+			return err
+		}
+		args = append(args, value)
+	}
+	if err := tx.exec(t.putSQL, append(args, salt)...); err != nil {
+		return err
+	}
+	return tx.appendLog(actionPut, t.ref(fields), tx.digest(salt, fields))
+}
+
+// remove deletes the records that a WHERE clause selects, and their salts with them.
+func (t *table[T]) remove(tx *Tx, where string, args ...any) error {
+	ids, err := column[string](tx, "SELECT id FROM "+t.name+" r "+where, args...)
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		if err := tx.exec("DELETE FROM "+t.name+" WHERE id = ?", id); err != nil {
+			return err
+		}
+		if err := tx.appendLog(actionRemove, recordRef{t.kind, id}, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *table[T]) ref(fields []field) recordRef {
+	return recordRef{t.kind, reflect.ValueOf(fields[0].target).Elem().String()}
+}
+
+// scan visits the records that the clauses select. The record and its fields are reused between visits.
+func (t *table[T]) scan(tx *Tx, visit func(record *T, fields []field, salt []byte) error, clauses string, args ...any) error {
+	var record, zero T
+	var salt []byte
+	fields := t.fields(&record)
+	targets := make([]any, 0, len(fields)+1)
+	for _, f := range fields {
+		targets = append(targets, f)
+	}
+	targets = append(targets, &salt)
+	return tx.query(func(rows *sql.Rows) error {
+		record = zero
+		if err := rows.Scan(targets...); err != nil {
+			return err
+		}
+		return visit(&record, fields, salt)
+	}, t.selectSQL+clauses, args...)
+}
+
+func (t *table[T]) each(tx *Tx, visit func(T) error, clauses string, args ...any) error {
+	return t.scan(tx, func(record *T, _ []field, _ []byte) error { return visit(*record) }, clauses, args...)
+}
+
+func (t *table[T]) all(tx *Tx, clauses string, args ...any) ([]T, error) {
+	var found []T
+	err := t.each(tx, func(record T) error {
+		found = append(found, record)
+		return nil
+	}, clauses, args...)
+	return found, err
+}
+
+func (t *table[T]) eachDigest(tx *Tx, visit func(recordRef, []byte)) error {
+	return t.scan(tx, func(_ *T, fields []field, salt []byte) error {
+		visit(t.ref(fields), tx.digest(salt, fields))
+		return nil
+	}, "")
+}
+
+func randomBytes(n int) []byte {
+	bytes := make([]byte, n)
+	_, _ = rand.Read(bytes) // never fails, by its contract
+	return bytes
+}

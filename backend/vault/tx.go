@@ -1,0 +1,146 @@
+package vault
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"database/sql"
+	"hash"
+	"time"
+)
+
+// A Tx is one transaction. It is valid until the function given to Read or Write returns.
+type Tx struct {
+	vault      *Vault
+	sql        *sql.Tx
+	statements map[string]*sql.Stmt
+	now        time.Time
+
+	head    logHead
+	mac     hash.Hash
+	scratch []byte
+}
+
+// Now is the time that the transaction records for its changes.
+func (tx *Tx) Now() time.Time { return tx.now }
+
+// Write runs change in a transaction. When it returns nil, the change is on disk.
+func (v *Vault) Write(ctx context.Context, change func(*Tx) error) error {
+	v.writing.Lock()
+	defer v.writing.Unlock()
+	tx, err := v.begin(ctx, v.writer)
+	if err != nil {
+		return err
+	}
+	defer tx.rollback()
+	before, err := tx.loadHead()
+	if err == nil {
+		err = change(tx)
+	}
+	if err == nil {
+		err = tx.sql.Commit()
+	}
+	if err != nil {
+		return explain(err)
+	}
+	if tx.head.Seq != before.Seq {
+		v.anchor.advance(tx.head)
+	}
+	return nil
+}
+
+// Read runs look on one consistent state of the vault. It never waits for a write.
+func (v *Vault) Read(ctx context.Context, look func(*Tx) error) error {
+	tx, err := v.begin(ctx, v.readers)
+	if err != nil {
+		return err
+	}
+	defer tx.rollback()
+	return explain(look(tx))
+}
+
+func (v *Vault) begin(ctx context.Context, db *sql.DB) (*Tx, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	// Not ctx: the driver starts a goroutine for each statement that can be cancelled.
+	tx, err := db.BeginTx(context.Background(), nil)
+	if err != nil {
+		return nil, explain(err)
+	}
+	return &Tx{
+		vault: v, sql: tx, statements: map[string]*sql.Stmt{},
+		now: v.clock().UTC().Truncate(time.Millisecond), mac: hmac.New(sha256.New, v.logKey),
+	}, nil
+}
+
+func (tx *Tx) rollback() { _ = tx.sql.Rollback() }
+
+func (tx *Tx) prepare(query string) (*sql.Stmt, error) {
+	if statement, ok := tx.statements[query]; ok {
+		return statement, nil
+	}
+	statement, err := tx.sql.Prepare(query)
+	if err == nil {
+		tx.statements[query] = statement
+	}
+	return statement, err
+}
+
+func (tx *Tx) exec(query string, args ...any) error {
+	statement, err := tx.prepare(query)
+	if err == nil {
+		_, err = statement.Exec(args...)
+	}
+	return err
+}
+
+// query visits each row. A visit must not run the same query again.
+func (tx *Tx) query(visit func(*sql.Rows) error, query string, args ...any) error {
+	statement, err := tx.prepare(query)
+	if err != nil {
+		return err
+	}
+	rows, err := statement.Query(args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := visit(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// column returns the only column of every row.
+func column[T any](tx *Tx, query string, args ...any) ([]T, error) {
+	var values []T
+	err := tx.query(func(rows *sql.Rows) error {
+		var value T
+		err := rows.Scan(&value)
+		values = append(values, value)
+		return err
+	}, query, args...)
+	return values, err
+}
+
+// scalar returns the only column of the first row, or the zero value when there is no row.
+func scalar[T any](tx *Tx, query string, args ...any) (T, error) {
+	values, err := column[T](tx, query, args...)
+	if err != nil || len(values) == 0 {
+		return *new(T), err
+	}
+	return values[0], nil
+}
+
+// inOrder runs steps until one fails.
+func inOrder(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

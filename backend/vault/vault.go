@@ -1,0 +1,203 @@
+// Package vault stores everything in one SQLCipher file, and logs each change in a hash chain.
+//
+// It enforces no access rights and assumes that one process has the folder to itself.
+package vault
+
+import (
+	"bytes"
+	"context"
+	"database/sql"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"cairn/backend/home"
+	"cairn/backend/memory"
+)
+
+// The files of a vault.
+const (
+	vaultName   = "vault.db"
+	keyringName = "keyring.json"
+	keyFileName = "vault.key"
+	anchorName  = "log-head"
+	deviceName  = "device-id"
+	backupsName = "backups"
+)
+
+// Options say how to open a vault.
+type Options struct {
+	// Keychain may be nil. A new vault then gets a key file.
+	Keychain Keychain
+	// Clock defaults to time.Now.
+	Clock func() time.Time
+
+	migrations []migration
+}
+
+// A Vault is an open vault. It is safe for concurrent use.
+type Vault struct {
+	dir     string
+	id      memory.ID
+	device  memory.ID
+	via     SlotKind
+	format  int
+	clock   func() time.Time
+	readers *sql.DB
+
+	// logKey and identityKey live inside the vault, so they outlast a change of its data key.
+	logKey, identityKey []byte
+
+	writing sync.Mutex
+	writer  *sql.DB
+	anchor  anchor
+}
+
+// Open opens the vault in dir, creating it if there has never been one and upgrading it if it is
+// of an older format. A vault that cannot be opened is left as it is.
+func Open(ctx context.Context, dir string, opts Options) (*Vault, error) {
+	if opts.Clock == nil {
+		opts.Clock = time.Now
+	}
+	if opts.migrations == nil {
+		opts.migrations = migrations
+	}
+	v := &Vault{dir: dir, clock: opts.Clock, anchor: anchor{path: filepath.Join(dir, anchorName)}}
+	opened, err := v.unlock(opts)
+	if err != nil {
+		return nil, err
+	}
+	v.id, v.via = opened.ring.Vault, opened.via
+	v.writer, v.readers = openWriter(v.Path(), opened.data), openReaders(v.Path(), opened.data)
+	err = inOrder(
+		func() error { return checkEncrypted(v.Path()) },
+		func() error { return v.migrate(opts.migrations, opened.data) },
+		v.loadDevice,
+		func() error { return v.Read(ctx, v.loadState) },
+	)
+	if err != nil {
+		_ = v.Close()
+		return nil, explain(err)
+	}
+	return v, nil
+}
+
+func (v *Vault) unlock(opts Options) (keys, error) {
+	info, err := os.Stat(v.Path())
+	switch {
+	case err == nil && info.Size() > 0:
+		return openKeys(v.dir, opts.Keychain)
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return keys{}, err
+	}
+	if _, anchorErr := os.Stat(v.anchor.path); anchorErr == nil || err == nil {
+		// New keys would replace the ones that a backup of the lost file needs.
+		return keys{}, memory.Errorf(memory.Damaged, "The vault file %s is missing or empty.", v.Path()).
+			WithHint("Put it back from a backup. To start afresh instead, move the whole folder away.")
+	}
+	made, err := createKeys(v.dir, opts.Keychain)
+	if err == nil {
+		err = create(v.Path(), made, opts.migrations)
+	}
+	if err != nil {
+		return keys{}, memory.Errorf(memory.Unavailable, "A new vault cannot be made in %s: %w.", v.dir, err).
+			WithHint("Check that the folder can be written to and that its disk has free space.")
+	}
+	return made, nil
+}
+
+// create builds the vault under another name, so that a vault file is always a whole one.
+func create(path string, made keys, steps []migration) error {
+	draft := path + ".new"
+	for _, suffix := range []string{"", "-wal", "-shm", "-journal"} {
+		_ = os.Remove(draft + suffix)
+	}
+	// SQLite gives its side files the mode of the main one.
+	if err := os.WriteFile(draft, nil, 0o600); err != nil {
+		return err
+	}
+	db := openWriter(draft, made.data)
+	err := applyMigrations(db, 0, steps)
+	if err == nil {
+		_, err = db.Exec("INSERT INTO meta VALUES ('log_key', ?), ('identity_key', ?), ('recovery_key', ?)",
+			randomBytes(keySize), randomBytes(keySize), made.recovery)
+	}
+	if err = errors.Join(err, db.Close(), checkEncrypted(draft)); err != nil {
+		return err
+	}
+	return os.Rename(draft, path)
+}
+
+// checkEncrypted must run before any connection holds a lock on the file: closing a second
+// descriptor drops the process's POSIX locks.
+func checkEncrypted(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	header := make([]byte, 16)
+	if _, err := io.ReadFull(file, header); err == nil && bytes.HasPrefix(header, []byte("SQLite format 3")) {
+		return memory.Errorf(memory.Damaged, "The file %s is not encrypted, so Cairn will not use it.", path).
+			WithHint("Move it away, and put the vault back from a backup.")
+	}
+	return nil
+}
+
+func (v *Vault) loadDevice() error {
+	path := filepath.Join(v.dir, deviceName)
+	if stored, err := os.ReadFile(path); err == nil && len(bytes.TrimSpace(stored)) > 0 {
+		v.device = memory.ID(strings.TrimSpace(string(stored)))
+		return nil
+	}
+	v.device = memory.NewID()
+	return home.WriteFile(path, []byte(v.device+"\n"), 0o600)
+}
+
+func (v *Vault) loadState(tx *Tx) (err error) {
+	for name, key := range map[string]*[]byte{"log_key": &v.logKey, "identity_key": &v.identityKey} {
+		if *key, err = scalar[[]byte](tx, "SELECT value FROM meta WHERE key = ?", name); err != nil {
+			return err
+		}
+	}
+	problem, err := tx.anchorProblem(v.anchor.read())
+	v.anchor.frozen = problem != ""
+	return err
+}
+
+// Close waits for a write in progress and closes the vault.
+func (v *Vault) Close() error {
+	v.writing.Lock()
+	defer v.writing.Unlock()
+	v.anchor.close()
+	// The writer goes last, so that it folds the WAL into the file.
+	return errors.Join(v.readers.Close(), v.writer.Close())
+}
+
+// Path returns the path of the vault file.
+func (v *Vault) Path() string { return filepath.Join(v.dir, vaultName) }
+
+// Info describes an open vault.
+type Info struct {
+	ID     memory.ID `json:"id"`
+	Path   string    `json:"path"`
+	Format int       `json:"format"`
+	Bytes  int64     `json:"bytes"`
+	Key    SlotKind  `json:"key"`
+}
+
+// Info returns what status shows of the vault.
+func (v *Vault) Info() Info {
+	info := Info{ID: v.id, Path: v.Path(), Format: v.format, Key: v.via}
+	for _, suffix := range []string{"", "-wal"} {
+		if file, err := os.Stat(v.Path() + suffix); err == nil {
+			info.Bytes += file.Size()
+		}
+	}
+	return info
+}
