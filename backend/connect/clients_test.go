@@ -51,30 +51,35 @@ func TestEveryClientOnEverySystem(t *testing.T) {
 					t.Fatalf("got %s, want %s", got, want)
 				}
 
-				opts.Hooks = true
-				mustConnect(t, env, c.ID, opts)
-				files := configFiles(t, env)
-				if c.Hooks {
-					wantPhrases(t, files[test.hooksFile], "hook start --client "+c.ID)
-				}
-				wantSetup := Setup{Hooks: c.Hooks, Launches: []Launch{{
-					testBinary, []string{"mcp", "--client", c.ID}, map[string]string{"CAIRN_HOME": opts.Home, "CAIRN_MODELS": opts.Models},
-				}}}
-				if got := configured(t, env, c.ID); !reflect.DeepEqual(got, wantSetup) {
-					t.Fatalf("got %+v, want %+v", got, wantSetup)
-				}
-				for _, change := range mustConnect(t, env, c.ID, opts).Changes {
-					if change != (Change{Path: change.Path, Action: Unchanged}) || !maps.Equal(files, configFiles(t, env)) {
-						t.Fatalf("repeated connect: %+v", change)
-					}
-				}
-
-				mustDisconnect(t, env, c.ID)
-				if left := configFiles(t, env); len(left) > 0 {
-					t.Fatalf("left behind: %v", left)
-				}
+				wantHooksThenCleanRemoval(t, env, c, opts, test.hooksFile)
 			})
 		}
+	}
+}
+
+func wantHooksThenCleanRemoval(t *testing.T, env Env, c Client, opts Options, hooksFile string) {
+	t.Helper()
+	opts.Hooks = true
+	mustConnect(t, env, c.ID, opts)
+	files := configFiles(t, env)
+	if c.Hooks {
+		wantPhrases(t, files[hooksFile], "hook start --client "+c.ID)
+	}
+	wantSetup := Setup{Hooks: c.Hooks, Launches: []Launch{{
+		testBinary, []string{"mcp", "--client", c.ID}, map[string]string{"CAIRN_HOME": opts.Home, "CAIRN_MODELS": opts.Models},
+	}}}
+	if got := configured(t, env, c.ID); !reflect.DeepEqual(got, wantSetup) {
+		t.Fatalf("got %+v, want %+v", got, wantSetup)
+	}
+	for _, change := range mustConnect(t, env, c.ID, opts).Changes {
+		if change != (Change{Path: change.Path, Action: Unchanged}) || !maps.Equal(files, configFiles(t, env)) {
+			t.Fatalf("repeated connect: %+v", change)
+		}
+	}
+
+	mustDisconnect(t, env, c.ID)
+	if left := configFiles(t, env); len(left) > 0 {
+		t.Fatalf("left behind: %v", left)
 	}
 }
 
