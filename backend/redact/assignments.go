@@ -66,7 +66,7 @@ func (s *scan) findValueAfter(n name) int {
 	case next == '(' && i == n.end && hasPrefixFold(text[strings.LastIndexByte(text[n.start:n.end], '.')+1+n.start:], "set"),
 		next == ',' && closed > n.end && lineBefore(text, n.start-1, 1) == "(":
 		// setPassword("x"), setenv("API_KEY", "x")
-		if v := readValue(text, blanks.skip(text, i+1, 2)); v.form == quoted && isMixed(v.text) && !strings.Contains(v.text, " ") {
+		if v := readValue(text, blanks.skip(text, i+1, 2)); v.form == quoted && (isMixed(v.text) || looksRandom(v.text)) && !strings.Contains(v.text, " ") {
 			return s.addValue(n.class, v)
 		}
 	case i > closed && text[n.start] == '-' && next != '-':
@@ -75,7 +75,7 @@ func (s *scan) findValueAfter(n name) int {
 			v.form = setting
 		}
 		return s.addValue(n.class, v)
-	default:
+	case at(text, n.start-1) != '/': // not the end of a path
 		return s.findSpoken(n, closed)
 	}
 	return 0
@@ -112,10 +112,6 @@ func (s *scan) findAssigned(n name, i int) int {
 	if quote := at(text, start); oneOf(quote, `"'`) && oneOf(at(text, start+1), " ,)+;") {
 		return 0
 	}
-	// "key=key=key=…" would otherwise be read to its end from each name.
-	if next := nameChars.skip(text, start, maxName); n.class <= tokenName && next-start < 12 && oneOf(at(text, next), "=:") {
-		return 0
-	}
 	v := readValue(text, start)
 	if v.form == bare {
 		if equals := blanks.skip(text, v.end, 1); after(text, equals, 2) == "= " { // password: str = "x"
@@ -124,10 +120,10 @@ func (s *scan) findAssigned(n name, i int) int {
 			v.form = setting
 		}
 	}
-	if end := s.addValue(n.class, v); end > 0 || len(v.text) < 4*maxName {
+	if end := s.addValue(n.class, v); end > 0 || v.form == quoted {
 		return end
 	}
-	return v.end - maxName // do not read one long word again from each name in it
+	return resumeAfter(v.start, v.end)
 }
 
 var spaces = newCharset(" \t\r\n")

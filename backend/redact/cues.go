@@ -61,6 +61,17 @@ func (s *scan) findCued() {
 	}
 }
 
+// resumeAfter says where to go on when a rule has turned down the word between
+// start and end. A short word may hold another cue. A very long one, such as
+// "key=key=key=…", is not read again from each cue in it.
+func resumeAfter(start, end int) int {
+	const long = 400
+	if end-start < long {
+		return start
+	}
+	return end - maxName
+}
+
 // followCue returns where the search goes on.
 func (s *scan) followCue(k keyword[cue], start int) int {
 	end := start + len(k.text)
@@ -68,7 +79,7 @@ func (s *scan) followCue(k keyword[cue], start int) int {
 	case nameCue:
 		return s.findNamedValue(start)
 	case phraseCue:
-		s.findValueAfter(name{class: passwordName, start: start, end: end})
+		return max(end, s.findValueAfter(name{class: passwordName, start: start, end: end}))
 	case urlCue:
 		s.findURLPassword(end)
 	case pemCue:
@@ -76,7 +87,7 @@ func (s *scan) followCue(k keyword[cue], start int) int {
 	case puttyCue:
 		return s.findKeyBody(digits.skip(s.text, blanks.skip(s.text, end, 2), 4))
 	case authorizationCue:
-		s.findAuthorization(end)
+		return s.findAuthorization(end)
 	case cookieCue:
 		s.findCookies(end)
 	case commandCue:

@@ -98,6 +98,7 @@ var keyPrefixes = []keyPrefix{
 	{"dckr_pat_", "docker-access-token", base64URL, 16},
 	{"tskey-", "tailscale-key", base64URL, 20},
 	{"sgp_", "sourcegraph-access-token", identChars, 30},
+	{"hvs.", "vault-service-token", base64URL, 24},
 	{"eyJ", "jwt", dottedBody, 24},
 }
 
@@ -114,12 +115,18 @@ func (s *scan) findPrefixedKeys(start, end int) {
 		if !prefixInitials[s.text[i]] || !startsWord(s.text, i) {
 			continue
 		}
-		// Inside encoded data a prefix is chance.
-		if i-start > maxRun && oneOf(s.text[i-1], "+/-_") {
+		if oneOf(at(s.text, i-1), "+/-_") && isEncodedData(s.text[start:end], i-start) {
 			continue
 		}
 		i = max(i, s.matchPrefixedKey(i)-1)
 	}
+}
+
+// isEncodedData reports whether position i of run is deep inside base64, where
+// a prefix is chance.
+func isEncodedData(run string, i int) bool {
+	const sample = 128
+	return i > sample && uppers.count(run[i-sample:i]) > sample/5
 }
 
 // matchPrefixedKey returns where the search goes on.
@@ -134,7 +141,7 @@ func (s *scan) matchPrefixedKey(start int) int {
 		const head = 512
 		body := strings.TrimRight(s.text[from:p.body.skip(s.text, from, head)], ".")
 		if !p.accepts(body) {
-			return start
+			return resumeAfter(start, from+len(body))
 		}
 		key := strings.TrimRight(s.text[start:p.body.skip(s.text, from, len(s.text))], ".")
 		s.add(start, start+len(key), p.kind, byFormat)

@@ -130,7 +130,7 @@ var (
 		must new not of or password passwords please required should the to too use with wrong you`)
 	referenceWords = newWordSet("credentials hash hashed input key pass passwd password pw pwd secret token")
 	techTerms      = newWordSet(`aes aes128 aes256 aes-256 argon2 argon2i argon2id base32 base64 ed25519 float64 hs256 int32
-		int64 md5 oauth2 pbkdf2 pkcs12 rs256 sha-1 sha-256 sha-512 sha1 sha256 sha512 uint32 uint64 uint8 utf-16 utf-8 utf8
+		int64 md5 oauth2 pbkdf2 pkcs12 int16 uint16 rs256 sha-1 sha-256 sha-512 sha1 sha256 sha512 uint32 uint64 uint8 utf-16 utf-8 utf8
 		wpa2 wpa3 wpa2-psk x509 1password scram-sha-256`)
 )
 
@@ -141,7 +141,7 @@ func (c nameClass) accepts(v literal) bool {
 	if len(s) < minValue || !c.fits(v) {
 		return false
 	}
-	if isPlaceholder(s) || isLocation(s) || isVersion(s) || techTerms.has(s) || isReference(v) {
+	if isPlaceholder(s) || isLocation(s) || isVersion(s) || techTerms.has(strings.TrimLeft(s, "*&")) || isReference(v) {
 		return false
 	}
 	return v.form == quoted || !isExpression(s) || v.form == setting && !strings.ContainsAny(s, "([") && !containsFold(s, "env.")
@@ -194,9 +194,20 @@ func isMixed(s string) bool {
 	return digits.count(s) > 0 || passwordSymbols.count(strings.Trim(s, "!*&")) > 0
 }
 
+// isCodeValue recognises the likes of 0x1f and testRSA2048Key.
+func isCodeValue(s string) bool {
+	if number, ok := strings.CutPrefix(s, "0x"); ok {
+		return len(number) <= 16 && hexDigits.all(number)
+	}
+	return lowers[s[0]] && identChars.all(s) && (strings.HasSuffix(s, "Key") || strings.HasSuffix(s, "Token"))
+}
+
 // isReference recognises the name of a variable or header that holds a secret.
 func isReference(v literal) bool {
 	s := v.text
+	if v.form == bare && isCodeValue(s) {
+		return true
+	}
 	if !nameChars.all(s) || !isWordy(s) || digits.count(s) > 1 {
 		return false
 	}

@@ -48,7 +48,7 @@ func (s *scan) findKeyBody(i int) int {
 // none. It needs no footer, so a key that was cut off is found too.
 func keyBodyEnd(text string, i int) int {
 	const minLine = 16
-	end := i
+	header, end := i, i
 	for {
 		start := skipLineGap(text, i)
 		i = base64Std.skip(text, start, len(text))
@@ -58,7 +58,7 @@ func keyBodyEnd(text string, i int) int {
 			i = headerEnd(text, start)
 		case len(line) >= minLine && !isMasked(line), strings.HasPrefix(line, "MII") && len(line) > 8:
 			end = i
-		case end < start && line != "" && end == skipLineGapBack(text, start) && isLastLine(text, start, i):
+		case end > header && line != "" && isLastLine(text, start, i):
 			end = i
 		default:
 			return end
@@ -68,10 +68,8 @@ func keyBodyEnd(text string, i int) int {
 
 // isLastLine tells the short end of a key from the prose after a cut-off one.
 func isLastLine(text string, start, end int) bool {
-	if !base64Std[at(text, skipLineGapBack(text, start)-1)] {
-		return false
-	}
-	return footerEnd(text, end) > end || text[end-1] == '=' || endsLine(text, end) && !isWordy(text[start:end])
+	checksumNext := at(text, skipLineGap(text, end)) == '=' // PGP
+	return footerEnd(text, end) > end || checksumNext || text[end-1] == '=' || endsLine(text, end) && !isWordy(text[start:end])
 }
 
 func hasKeyHeader(s string) bool {

@@ -135,6 +135,7 @@ func skipLatinBack(text string, i int, set *charset, limit int) int {
 var (
 	ipv4Chars    = newCharset(digitBytes + ".")
 	ipv6Chars    = newCharset(digitBytes + "abcdefABCDEF:.")
+	hostWords    = newWordSet("ip addr address host server dns gateway ping ssh")
 	versionWords = newWordSet("version versions v ver release build firmware section clause chapter oid upgrade upgraded rfc")
 )
 
@@ -156,6 +157,11 @@ func (s *scan) findIPv4(start, firstEnd int) int {
 	lead := lineBefore(text, start, 20)
 	if strings.HasSuffix(candidate, ".0") || versionWords.inText(lead) || strings.HasSuffix(lead, "==") ||
 		oneOf(at(text, start-1), "/-") && letters[at(text, start-2)] {
+		return 0
+	}
+	// Small numbers throughout are more often a version or a section.
+	if len(candidate) <= len("1.2.33.44") && !strings.HasPrefix(candidate, "10.") &&
+		!hostWords.inText(lead) && !strings.HasSuffix(lead, "//") && !strings.HasSuffix(lead, "@") {
 		return 0
 	}
 	return s.addPersonal(start, end, "ip-address")

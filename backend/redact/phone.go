@@ -2,8 +2,12 @@ package redact
 
 import "strings"
 
-var phoneWords = newWordSet(`phone telephone tel mobile cell cellphone landline fax whatsapp sms dial call text reach contact
-	ring telefon telefonnummer handy handynummer rufnummer portable phoned telefono telefoon`)
+var (
+	phoneWords = newWordSet(`phone telephone tel mobile cell cellphone landline fax whatsapp sms
+		telefon telefonnummer handy handynummer rufnummer portable telefono telefoon`)
+	// phoneVerbs are common in code too, so they count only in a sentence.
+	phoneVerbs = newWordSet("call contact dial reach ring text")
+)
 
 // phoneLayouts need no word such as "phone" nearby.
 var phoneLayouts = []string{
@@ -50,14 +54,26 @@ func (s *scan) isPhone(start, end, count int) bool {
 			return true
 		}
 	}
-	if fitsPhoneLayout(number) && (at(s.text, start-1) != ' ' || !digits[at(s.text, start-2)]) {
+	if fitsPhoneLayout(number) && !inHexDump(s.text, start, end) {
 		return true
 	}
 	lead := lineBefore(s.text, start, 24)
 	if count < 9 && digits.all(number) {
 		return false
 	}
-	return phoneWords.inText(lead) && !strings.ContainsAny(lead, "(){};") || containsFold(lead, "my number", "电话", "手机", "電話")
+	return phoneWords.inText(lead) && !strings.ContainsAny(lead, "();") ||
+		phoneVerbs.inText(lead) && !strings.ContainsAny(lead, `(){};="_`) ||
+		containsFold(lead, "my number", "电话", "手机", "電話")
+}
+
+// inHexDump reports whether a pair of hex digits stands on either side.
+func inHexDump(text string, start, end int) bool {
+	isByte := func(word string) bool {
+		return len(word) == 2 && hexDigits.all(word) && (digits.count(word) > 0 || word == "ff")
+	}
+	previous, _ := wordBefore(text, start)
+	next, _ := wordAfter(text, end)
+	return isByte(previous) || isByte(next)
 }
 
 func fitsPhoneLayout(number string) bool {

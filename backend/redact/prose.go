@@ -74,7 +74,7 @@ func (s *scan) addSpoken(n name, v literal, linked bool) int {
 		if !linked && !isMixed(v.text) && text[n.start:n.end] != "PASSWORD" || isPredicate(v.text) {
 			return 0
 		}
-	case !linked && (n.class == passName || len(v.text) < 6 && n.class != pinName):
+	case !linked && !followsDirectly(n.class, v.text), n.class == passName && hasSuffixFold(text[:v.start], " to "):
 		return 0
 	case linked && n.class == passwordName && s.isOwnedWord(n, v):
 		v.form = setting
@@ -82,6 +82,18 @@ func (s *scan) addSpoken(n name, v literal, linked bool) int {
 		v.form = spoken
 	}
 	return s.addValue(n.class, v)
+}
+
+// followsDirectly is stricter about "password X" than about "password is X",
+// because X may be a type, an attribute or the next noun.
+func followsDirectly(class nameClass, word string) bool {
+	switch class {
+	case pinName:
+		return true
+	case passwordName:
+		return len(word) >= 6 && !strings.Contains(word, "=")
+	}
+	return looksRandom(word)
 }
 
 // isOwnedWord accepts a plain word only in the likes of "my password is

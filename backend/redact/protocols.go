@@ -31,12 +31,13 @@ var (
 	authSchemes     = newWordSet("basic bearer token bot apikey key negotiate ntlm")
 )
 
-// findAuthorization reads the value of the header whose name ends at i.
-func (s *scan) findAuthorization(i int) {
+// findAuthorization reads the value of the header whose name ends at i, and
+// returns where the search goes on.
+func (s *scan) findAuthorization(i int) int {
 	text := s.text
 	start := headerGap.skip(text, i, 8)
 	if !strings.ContainsAny(text[i:start], ":=,") {
-		return
+		return i
 	}
 	scheme := text[start:letters.skip(text, start, maxName)]
 	known := authSchemes.has(scheme) && at(text, start+len(scheme)) == ' '
@@ -45,15 +46,16 @@ func (s *scan) findAuthorization(i int) {
 	}
 	value := strings.TrimRight(text[start:credentialChars.skip(text, start, maxValue)], ".")
 	if len(value) < 6 || isPlaceholder(value) || isReference(literal{text: value, form: bare}) {
-		return
+		return resumeAfter(i, start+len(value))
 	}
 	basic := strings.EqualFold(scheme, "basic") && len(value)%4 == 0 && !isWordy(value)
 	if looksRandom(value) && !isExpression(value) || known && (isMixed(value) || basic) {
 		s.add(start, start+len(value), "authorization", byContext)
 	}
+	return resumeAfter(i, start+len(value))
 }
 
-var cookieChars = newCharset(alnumBytes + "-._~+/=:%|")
+var cookieChars = newCharset(alnumBytes + "-._~+/=%|")
 
 // findCookies removes the session cookies from the header that starts at i.
 func (s *scan) findCookies(i int) {

@@ -23,7 +23,7 @@ const (
 	markerPrefix = "[redacted:"
 
 	// maxPasses keeps time linear should a text be built so that each removal
-	// uncovers another. Real text settles in one or two.
+	// uncovers another. Real text settles in two or three.
 	maxPasses = 8
 )
 
@@ -38,7 +38,8 @@ func Text(text string, opts Options) (string, []Finding) {
 		s := scan{text: text}
 		s.findKeys()
 		s.findCued()
-		if opts.Personal {
+		// Secrets go first, or password@host would pass for an email address.
+		if opts.Personal && len(s.spans) == 0 {
 			s.findPersonal()
 		}
 		if len(s.spans) == 0 {
@@ -53,11 +54,10 @@ func Text(text string, opts Options) (string, []Finding) {
 // {"password": "hunter2!x"}, where only the key shows that the value is secret.
 func Field(key, value string, opts Options) (string, []Finding) {
 	clean, findings := Text(value, opts)
-	whole := strings.TrimSpace(value)
-	if isMarker(strings.TrimSpace(clean)) || strings.Contains(whole, markerPrefix) {
+	if isMarker(strings.TrimSpace(clean)) {
 		return clean, findings
 	}
-	if class := classifyName(key); class.accepts(literal{text: whole, form: quoted}) {
+	if class := classifyName(key); class.accepts(literal{text: strings.TrimSpace(value), form: quoted}) {
 		return marker(class.kind()), []Finding{{Kind: class.kind()}}
 	}
 	if len(key) > maxName {

@@ -22,7 +22,7 @@ func readValue(text string, i int) literal {
 			continue
 		}
 		i += len(pair[0])
-		if end := closingQuote(text, i, pair[1]); end >= 0 {
+		if end := closingQuote(text, i, pair); end >= 0 {
 			v := literal{text[i:end], i, end, quoted}
 			if pair[0] == "**" { // emphasis says less than quotation
 				v.form = bare
@@ -35,12 +35,15 @@ func readValue(text string, i int) literal {
 	return literal{text[i:end], i, end, bare}
 }
 
-func closingQuote(text string, i int, quote string) int {
+func closingQuote(text string, i int, pair [2]string) int {
+	opening, closing := pair[0], pair[1]
 	for end := min(len(text), i+maxValue); i < end && text[i] != '\n'; i++ {
-		if text[i] == quote[0] && strings.HasPrefix(text[i:], quote) {
+		switch {
+		case text[i] == closing[0] && strings.HasPrefix(text[i:], closing):
 			return i
-		}
-		if text[i] == '\\' {
+		case text[i] == opening[0] && strings.HasPrefix(text[i:], opening):
+			return -1
+		case text[i] == '\\':
 			i++
 		}
 	}
