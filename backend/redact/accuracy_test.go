@@ -9,7 +9,7 @@ import (
 
 var (
 	developmentSets = []string{"secrets", "personal", "harmless"}
-	allSets         = developmentSets
+	allSets         = append([]string{"later", "last"}, developmentSets...)
 	everything      = redact.Options{Personal: true}
 )
 
@@ -47,7 +47,7 @@ func measure(t *testing.T, cases []labelledCase) score {
 
 func TestPrecisionAndRecall(t *testing.T) {
 	const target = 0.97
-	for name, sets := range map[string][]string{"development": developmentSets} {
+	for name, sets := range map[string][]string{"development": developmentSets, "later": {"later"}, "last": {"last"}} {
 		t.Run(name, func(t *testing.T) {
 			cases := loadCases(t, 1, sets...)
 			s := measure(t, cases)

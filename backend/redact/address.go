@@ -15,7 +15,7 @@ var (
 	// clearStreetTypes are seldom anything else, so they count in lower case too.
 	clearStreetTypes = newWordSet("street st road rd avenue ave boulevard blvd lane drive crescent terrace")
 	addressWords     = newWordSet("address live lives living moved ship deliver send")
-	notStreetNames   = newWordSet("the a an of on in to and or by for from at per down up minute minutes min hour hours mile miles km day days lane hard")
+	notStreetNames   = newWordSet("the a an of on in to and or by for from at per down up minute minutes min hour hours mile miles km day days hard google")
 
 	frenchStreetTypes = newWordSet("rue avenue boulevard bd impasse allée chemin quai place route cours")
 	// leadingStreetTypes start the name in southern and eastern Europe.
@@ -52,7 +52,9 @@ func (s *scan) findAddress(start, end int) int {
 	if identChars[at(text, end)] || oneOf(at(text, end), ".:") && digits[at(text, end+1)] {
 		return 0
 	}
-	if streetEnd := max(englishStreetEnd(text, start, end), frenchStreetEnd(text, end)); streetEnd > 0 {
+	if box := postBoxStart(text, start); box >= 0 {
+		start = box
+	} else if streetEnd := max(englishStreetEnd(text, start, end), frenchStreetEnd(text, end)); streetEnd > 0 {
 		end = streetEnd
 	} else if end-start > 3 && digits.all(text[start:end]) { // a year, not a house
 		return 0
@@ -60,6 +62,15 @@ func (s *scan) findAddress(start, end int) int {
 		return 0
 	}
 	return s.addPersonal(start, end+len(addressTail().FindString(after(text, end, 96))), "address")
+}
+
+func postBoxStart(text string, number int) int {
+	for _, box := range []string{"po box ", "p.o. box ", "postfach ", "postbus "} {
+		if hasSuffixFold(text[:number], box) {
+			return number - len(box)
+		}
+	}
+	return -1
 }
 
 // wordAfter returns the word after the space at i, less a final full stop.
@@ -158,6 +169,9 @@ func streetStart(text string, i int) int {
 			continue
 		}
 		if len(word) > len(ending)+1 {
+			if first, firstStart := wordBefore(text, start); first == "Am" || first == "Im" {
+				return firstStart
+			}
 			return start
 		}
 		if first, firstStart := wordBefore(text, start); isCapitalised(first) { // Berliner Straße

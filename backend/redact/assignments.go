@@ -14,9 +14,6 @@ func (s *scan) findNamedValue(i int) int {
 	text := s.text
 	n := name{start: nameChars.skipBack(text, i, maxName), end: nameChars.skip(text, i, maxName)}
 	resume := n.end
-	if oneOf(at(text, n.end), "),;") {
-		return resume
-	}
 	for text[n.end-1] == '.' {
 		n.end--
 	}
@@ -24,11 +21,19 @@ func (s *scan) findNamedValue(i int) int {
 		n.start++
 	}
 	n.class = classifyName(text[n.start:n.end])
-	if n.class == plainName && strings.EqualFold(text[n.start:n.end], "pin") || n.class == keyName || n.class == tokenName {
-		n.class = s.qualifyBySentence(n)
+	n.class = s.qualifyBySentence(n)
+	if s.inMarker(i) {
+		return resume
+	}
+	if word := text[n.start:n.end]; hasSuffixFold(word, "auth") || containsFold(word, "credential") {
+		if end := s.findLoginPair(n.end); end > 0 {
+			return end
+		}
+	} else if word == "password" {
+		s.findPasswordBefore(n.start)
 	}
 	// Test runners print "PASS: TestName".
-	if n.class == plainName || text[n.start:n.end] == "PASS" && at(text, n.end) == ':' || s.inMarker(i) {
+	if n.class == plainName || text[n.start:n.end] == "PASS" && at(text, n.end) == ':' {
 		return resume
 	}
 	return max(resume, s.findValueAfter(n))
@@ -37,7 +42,7 @@ func (s *scan) findNamedValue(i int) int {
 // qualifyBySentence reads "API key" and "cache key" as it would api_key.
 func (s *scan) qualifyBySentence(n name) nameClass {
 	word := s.text[n.start:n.end]
-	if at(s.text, n.start-1) != ' ' || len(word) > len("token") {
+	if at(s.text, n.start-1) != ' ' || len(word) > len("token") || !letters.all(word) {
 		return n.class
 	}
 	qualifier := s.text[letters.skipBack(s.text, n.start-1, maxName) : n.start-1]
@@ -49,6 +54,9 @@ var nameClosers = newCharset("\"'`\\]*")
 // findValueAfter returns the end of the secret that follows n, or 0.
 func (s *scan) findValueAfter(n name) int {
 	text := s.text
+	if after(text, n.end, 3) == "'s " {
+		return s.addSpoken(n, readValue(text, n.end+3), false)
+	}
 	closed := nameClosers.skip(text, n.end, 4)
 	i := blanks.skip(text, closed, 40)
 	if end := skipOperator(text, i); end > i {
@@ -63,8 +71,8 @@ func (s *scan) findValueAfter(n name) int {
 			v.form = setting
 			return s.addValue(n.class, v)
 		}
-	case next == '(' && i == n.end && hasPrefixFold(text[strings.LastIndexByte(text[n.start:n.end], '.')+1+n.start:], "set"),
-		next == ',' && closed > n.end && lineBefore(text, n.start-1, 1) == "(":
+	case next == '(' && i == n.end && isSetter(text[n.start:n.end]),
+		next == ',' && closed > n.end && at(text, n.start-2) == '(':
 		// setPassword("x"), setenv("API_KEY", "x")
 		if v := readValue(text, blanks.skip(text, i+1, 2)); v.form == quoted && (isMixed(v.text) || looksRandom(v.text)) && !strings.Contains(v.text, " ") {
 			return s.addValue(n.class, v)
@@ -79,6 +87,10 @@ func (s *scan) findValueAfter(n name) int {
 		return s.findSpoken(n, closed)
 	}
 	return 0
+}
+
+func isSetter(name string) bool {
+	return hasPrefixFold(name[strings.LastIndexByte(name, '.')+1:], "set")
 }
 
 func skipOperator(text string, i int) int {
@@ -114,16 +126,32 @@ func (s *scan) findAssigned(n name, i int) int {
 	}
 	v := readValue(text, start)
 	if v.form == bare {
+		if before(text, i, 2) == "==" { // a comparison with a variable
+			return 0
+		}
 		if equals := blanks.skip(text, v.end, 1); after(text, equals, 2) == "= " { // password: str = "x"
 			v = readValue(text, equals+2)
 		} else if s.isSetting(n, v) {
 			v.form = setting
 		}
+		v = s.extendPassphrase(n, v)
 	}
 	if end := s.addValue(n.class, v); end > 0 || v.form == quoted {
 		return end
 	}
 	return resumeAfter(v.start, v.end)
+}
+
+var phraseChars = newCharset(lowerBytes + " ")
+
+// extendPassphrase takes in the other words of an unquoted passphrase that
+// fills the rest of its line.
+func (s *scan) extendPassphrase(n name, v literal) literal {
+	end := phraseChars.skip(s.text, v.start, 2*maxName)
+	if end > v.end && endsLine(s.text, end) && hasSuffixFold(s.text[:n.end], "passphrase") {
+		return literal{s.text[v.start:end], v.start, end, setting}
+	}
+	return v
 }
 
 var spaces = newCharset(" \t\r\n")

@@ -8,6 +8,8 @@ type cue uint8
 const (
 	nameCue cue = iota
 	phraseCue
+	foreignKeyCue
+	callCue
 	urlCue
 	pemCue
 	puttyCue
@@ -16,6 +18,11 @@ const (
 	commandCue
 	sqlCue
 	webhookCue
+	loginCue
+	pipeCue
+	dsnCue
+	signatureCue
+	telegramCue
 )
 
 var cueIndex = sync.OnceValue(func() *keywordIndex[cue] {
@@ -29,6 +36,20 @@ var cueIndex = sync.OnceValue(func() *keywordIndex[cue] {
 	index.add("identified by", sqlCue)
 	index.add("/api/webhooks/", webhookCue)
 	index.add("hooks.slack.com/", webhookCue)
+	index.add("login", loginCue)
+	index.add("creds", loginCue)
+	index.add("sudo -s", pipeCue)
+	index.add("--password-stdin", pipeCue)
+	index.add("@tcp(", dsnCue)
+	index.add("sig=", signatureCue)
+	index.add("signature=", signatureCue)
+	index.add(":aa", telegramCue)
+	for _, word := range []string{"キー", "トークン", "密钥", "令牌", "ключ", "токен", "schlüssel"} {
+		index.add(word, foreignKeyCue)
+	}
+	for _, call := range []string{"jwt.sign(", "jwt.verify(", "jwt.encode(", "jwt.decode(", "createhmac(", "convertto-securestring"} {
+		index.add(call, callCue)
+	}
 	for _, flag := range passwordFlags {
 		index.add(flag.command, commandCue)
 	}
@@ -80,6 +101,10 @@ func (s *scan) followCue(k keyword[cue], start int) int {
 		return s.findNamedValue(start)
 	case phraseCue:
 		return max(end, s.findValueAfter(name{class: passwordName, start: start, end: end}))
+	case foreignKeyCue:
+		return max(end, s.findValueAfter(name{class: keyName, start: start, end: end}))
+	case callCue:
+		s.findSecretArgument(end)
 	case urlCue:
 		s.findURLPassword(end)
 	case pemCue:
@@ -98,6 +123,16 @@ func (s *scan) followCue(k keyword[cue], start int) int {
 		}
 	case webhookCue:
 		s.findWebhook(end)
+	case loginCue:
+		s.findLoginPair(end)
+	case pipeCue:
+		s.findPipedPassword(start)
+	case dsnCue:
+		s.findDSNPassword(start)
+	case signatureCue:
+		s.findURLSignature(start, end)
+	case telegramCue:
+		s.findTelegramToken(start)
 	}
 	return end
 }

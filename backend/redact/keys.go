@@ -145,6 +145,9 @@ func (s *scan) matchPrefixedKey(start int) int {
 		}
 		key := strings.TrimRight(s.text[start:p.body.skip(s.text, from, len(s.text))], ".")
 		s.add(start, start+len(key), p.kind, byFormat)
+		if p.kind == "aws-access-token" {
+			s.findAWSSecret(start + len(key))
+		}
 		return start + len(key)
 	}
 	return start

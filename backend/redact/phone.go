@@ -6,7 +6,8 @@ var (
 	phoneWords = newWordSet(`phone telephone tel mobile cell cellphone landline fax whatsapp sms
 		telefon telefonnummer handy handynummer rufnummer portable telefono telefoon`)
 	// phoneVerbs are common in code too, so they count only in a sentence.
-	phoneVerbs = newWordSet("call contact dial reach ring text")
+	phoneVerbs = newWordSet("call contact dial reach ring text ruf anrufen erreichbar appelle appeler llama bel")
+	phoneLinks = newWordSet("me us him her them at on to an unter au al op")
 )
 
 // phoneLayouts need no word such as "phone" nearby.
@@ -61,8 +62,9 @@ func (s *scan) isPhone(start, end, count int) bool {
 	if count < 9 && digits.all(number) {
 		return false
 	}
+	last, _ := lastWord(lead)
 	return phoneWords.inText(lead) && !strings.ContainsAny(lead, "();") ||
-		phoneVerbs.inText(lead) && !strings.ContainsAny(lead, `(){};="_`) ||
+		phoneVerbs.inText(lead) && (phoneVerbs.has(last) || phoneLinks.has(last) || isCapitalised(last)) && !strings.ContainsAny(lead, `(){};="_`) ||
 		containsFold(lead, "my number", "电话", "手机", "電話")
 }
 

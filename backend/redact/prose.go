@@ -25,10 +25,12 @@ func (s *scan) findSpoken(n name, i int) int {
 			return s.addSpoken(n, readValue(text, blanks.skip(text, skipOperator(text, i+len(link)), 2)), true)
 		}
 	}
-	if after(text, i, 2) == "'s" {
-		i += 2
-	}
+	return s.followSentence(n, i)
+}
+
+func (s *scan) followSentence(n name, i int) int {
 	const maxWords = 9
+	text := s.text
 	linked, inTopic := false, false
 	for count := range maxWords {
 		if at(text, i) != ' ' {

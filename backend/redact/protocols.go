@@ -88,68 +88,21 @@ func (s *scan) findWebhook(i int) {
 	}
 }
 
-// A passwordFlag is a short option that takes a password in one command and
-// means something else in the next.
-type passwordFlag struct {
-	command  string
-	flags    []string
-	attached bool // -pSECRET; with a space, the word is another argument
-	withUser bool // user:SECRET
-}
+var signatureChars = newCharset(alnumBytes + "%+/-_~")
 
-var passwordFlags = []passwordFlag{
-	{command: "mysql", flags: []string{" -p"}, attached: true},
-	{command: "mariadb", flags: []string{" -p"}, attached: true},
-	{command: "curl ", flags: []string{" -u", " --user"}, withUser: true},
-	{command: "sshpass", flags: []string{" -p"}},
-	{command: "docker login", flags: []string{" -p"}},
-	{command: "az login", flags: []string{" -p"}},
-	{command: "mongosh", flags: []string{" -p"}},
-	{command: "redis-cli", flags: []string{" -a"}},
-	{command: "sqlcmd", flags: []string{" -P"}},
-}
-
-func (s *scan) findPasswordFlag(command string, start int) {
-	line := commandLine(s.text, start)
-	for _, f := range passwordFlags {
-		if f.command != command {
-			continue
-		}
-		for _, flag := range f.flags {
-			if i := strings.Index(line, flag); i >= 0 {
-				s.readFlagValue(f, start+i+len(flag))
-			}
-		}
+// findURLSignature removes what makes a signed link work, given the bounds of
+// its parameter's name.
+func (s *scan) findURLSignature(start, i int) {
+	end := signatureChars.skip(s.text, i, 512)
+	if oneOf(at(s.text, start-1), "?&-") && end-i >= 32 && looksRandom(s.text[i:end]) {
+		s.add(i, end, "url-signature", byContext)
 	}
 }
 
-// commandLine returns the command at start, with its continuation lines.
-func commandLine(text string, start int) string {
-	line := after(text, start, 320)
-	for i := range len(line) {
-		if line[i] == '\n' && at(line, i-1) != '\\' || oneOf(line[i], "|&") && at(line, i-1) == ' ' {
-			return line[:i]
-		}
+// findTelegramToken looks around the colon of a bot's "id:key".
+func (s *scan) findTelegramToken(colon int) {
+	start, end := digits.skipBack(s.text, colon, 12), base64URL.skip(s.text, colon+1, maxName)
+	if colon-start >= 8 && end-colon > 32 {
+		s.add(start, end, "telegram-bot-api-token", byFormat)
 	}
-	return line
-}
-
-func (s *scan) readFlagValue(f passwordFlag, i int) {
-	if oneOf(at(s.text, i), " =") {
-		if f.attached {
-			return
-		}
-		i++
-	}
-	v := readValue(s.text, i)
-	if f.withUser {
-		user, password, _ := strings.Cut(v.text, ":")
-		v.text, v.start = password, v.start+len(user)+1
-	}
-	// docker run mysql -p3306:3306
-	if f.attached && isVersion(v.text) || at(v.text, 0) == '-' {
-		return
-	}
-	v.form = max(v.form, setting)
-	s.addValue(passwordName, v)
 }

@@ -173,5 +173,8 @@ func isExpression(s string) bool {
 			return digits.count(next) <= 1 && !strings.ContainsAny(next, "@$%^~") || strings.ContainsAny(next, "([")
 		}
 	}
+	if closing := strings.IndexAny(rest, ")]"); closing > 0 && alnums[at(rest, closing+1)] && rest[0] == '(' {
+		return false // no call is followed by a letter
+	}
 	return oneOf(at(rest, 0), "([{<") && (isWordy(s[:end]) || end < 4) && !strings.ContainsAny(rest, "@#^~")
 }

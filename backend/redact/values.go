@@ -9,7 +9,17 @@ import (
 const maxValue = 4096
 
 var quotePairs = [][2]string{
-	{`\"`, `\"`}, {`"`, `"`}, {`'`, `'`}, {"`", "`"}, {"**", "**"}, {"“", "”"}, {"‘", "’"}, {"「", "」"}, {"«", "»"},
+	{`"""`, `"""`},
+	{"'''", "'''"},
+	{`\"`, `\"`},
+	{`"`, `"`},
+	{`'`, `'`},
+	{"`", "`"},
+	{"**", "**"},
+	{"“", "”"},
+	{"‘", "’"},
+	{"「", "」"},
+	{"«", "»"},
 }
 
 // readValue reads the quoted string or unbroken word at i.
@@ -65,7 +75,11 @@ func wordLimit(text string, start int) int {
 	if strings.HasSuffix(text[start:i], "...") || len(word) > 0 && oneOf(word[0], "[{") || strings.Contains(word, markerPrefix) {
 		return i
 	}
-	return start + len(word)
+	end := start + len(word)
+	if at(text, end) == ']' && strings.Count(word, "[") > strings.Count(word, "]") {
+		end++
+	}
+	return end
 }
 
 // valueRuneSize is the size of the character at i, or 0 if a value ends there.
