@@ -160,6 +160,10 @@ func TestBrokenFileStopsEveryWrite(t *testing.T) {
 		{"cursor", ".cursor/hooks.json", "{\"hooks\": {\n\"stop\": {}}}", `line 2 must give "stop" an array`},
 		{"claude-code", ".claude/settings.json", "{,}", "line 1 is not valid JSON"},
 		{"codex", codexFile, "a = 1\nb = hush\n", "line 2 is not valid TOML"},
+		{"cursor", cursorFile, "```json\n{}\n```", "line 1 is not valid JSON: it is a Markdown code fence"},
+		{"cursor", cursorFile, "{\n“a”: 1}", "line 2 is not valid JSON: it has curly quotes"},
+		{"codex", codexFile, "a = 1\nb\u00a0= 2", "line 2 is not valid TOML: it has a non-breaking"},
+		{"codex", codexFile, "a = 1\rb = 2", "line 1 is not valid TOML: it ends in a carriage return"},
 		{"codex", codexFile, "[a]\n[b]\n[a]\n", "line 3 is not valid TOML"},
 		{"codex", codexFile, "a = 1\n[[mcp_servers]]\n", `line 2 must give "mcp_servers" a table`},
 	}

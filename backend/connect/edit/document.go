@@ -52,6 +52,26 @@ type SyntaxError struct {
 
 func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d %s", e.Line, e.Problem) }
 
+// invalid reports a line that does not parse, with the likely cause if it is one that is hard to see.
+func invalid(text string, line int, format string) *SyntaxError {
+	start := 0
+	for range line - 1 {
+		start = nextLine(text, start)
+	}
+	problem := "is not valid " + format
+	switch content := text[start:nextLine(text, start)]; {
+	case strings.HasPrefix(content, "```"):
+		problem += ": it is a Markdown code fence"
+	case strings.ContainsAny(content, "\u00a0\u200b\u202f\ufeff"):
+		problem += ": it has a non-breaking or invisible space"
+	case strings.ContainsAny(content, "“”"):
+		problem += ": it has curly quotes"
+	case format == "TOML" && strings.HasSuffix(content, "\r"):
+		problem += ": it ends in a carriage return without a line feed"
+	}
+	return &SyntaxError{line, problem}
+}
+
 // ErrUnsafe is returned for an edit whose result did not pass the check that follows every edit.
 var ErrUnsafe = errors.New("its layout cannot be edited safely")
 

@@ -66,7 +66,7 @@ func standardize(text string) (string, error) {
 		line := 1
 		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d", &line)
 		last := lineNumber(text, skipBack(text, len(text), whitespace))
-		return "", &SyntaxError{min(line, last), "is not valid JSON"}
+		return "", invalid(text, min(line, last), "JSON")
 	}
 	return string(strict[:len(text)]), nil
 }

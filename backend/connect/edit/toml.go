@@ -34,7 +34,7 @@ func ParseTOML(text string) (*TOML, error) {
 		if placed, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ = placed.Position()
 		}
-		return nil, &SyntaxError{line, "is not valid TOML"}
+		return nil, invalid(text, line, "TOML")
 	}
 	var parser unstable.Parser
 	parser.Reset([]byte(text))
