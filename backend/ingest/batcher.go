@@ -1,0 +1,85 @@
+package ingest
+
+import (
+	"strings"
+
+	"cairn/backend/ingest/internal/formats"
+	"cairn/backend/memory"
+)
+
+// A batcher gathers turns, notes and marks, and sends them on when there are enough.
+type batcher struct {
+	send  func(memory.Batch)
+	batch memory.Batch
+	// open finds a conversation's piece in the batch, so that interleaved chats do not fall apart.
+	open        map[chatID]int
+	size, items int
+}
+
+type chatID struct{ format, key string }
+
+const batchItems = memory.MaxBatchItems / 2
+
+func (b *batcher) addTurn(chat formats.Chat, turn memory.Turn) {
+	piece := b.piece(chat)
+	piece.Turns = append(piece.Turns, turn)
+	b.grow(len(turn.Text))
+}
+
+func (b *batcher) retitle(chat formats.Chat) {
+	b.piece(chat)
+	b.grow(len(chat.Title))
+}
+
+func (b *batcher) piece(chat formats.Chat) *memory.Transcript {
+	i, found := b.open[chatID{chat.Format, chat.Key}]
+	if !found {
+		if b.open == nil {
+			b.open = map[chatID]int{}
+		}
+		i = len(b.batch.Transcripts)
+		b.open[chatID{chat.Format, strings.Clone(chat.Key)}] = i
+		b.batch.Transcripts = append(b.batch.Transcripts, memory.Transcript{Format: chat.Format, Key: identifier(chat.Key)})
+	}
+	piece := &b.batch.Transcripts[i]
+	if chat.Title != "" && chat.Title != piece.Title {
+		piece.Title = title(chat.Title)
+	}
+	if piece.Folder == "" {
+		piece.Folder = folder(chat.Folder)
+	}
+	return piece
+}
+
+func (b *batcher) addNote(note memory.Note) {
+	b.batch.Notes = append(b.batch.Notes, note)
+	size := len(note.Text)
+	for name, value := range note.Metadata {
+		size += len(name) + len(value)
+	}
+	b.grow(size)
+}
+
+// addMark replaces the batch's last mark if it is for the same file.
+func (b *batcher) addMark(mark memory.FileMark) {
+	if n := len(b.batch.Marks); n > 0 && b.batch.Marks[n-1].Path == mark.Path {
+		b.batch.Marks[n-1] = mark
+		return
+	}
+	b.batch.Marks = append(b.batch.Marks, mark)
+	b.grow(len(mark.Resume))
+}
+
+func (b *batcher) grow(size int) {
+	b.size += size
+	if b.items++; b.size >= batchBytes || b.items >= batchItems {
+		b.flush()
+	}
+}
+
+func (b *batcher) flush() {
+	if b.items > 0 {
+		b.send(b.batch)
+	}
+	*b = batcher{send: b.send}
+}

@@ -1,0 +1,249 @@
+package formats
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/ncruces/go-sqlite3"
+	"github.com/tidwall/gjson"
+
+	"cairn/backend/memory"
+)
+
+const (
+	itemTable = "ItemTable"
+	chatTable = "cursorDiskKV"
+
+	chatDigestBytes = 8
+)
+
+// cursorDB reads Cursor's state.vscdb. It selects named keys only, since login tokens lie among the others.
+type cursorDB struct {
+	*File
+	db       *database
+	projects *cursorProjects
+	keys     keyer
+	// unchanged holds the digests of the chats that the last reading saw, and digests those of this one.
+	unchanged map[string]bool
+	digests   []byte
+	// hasChats is set once a chat has given a turn.
+	hasChats bool
+}
+
+// ReadDatabase reads a Cursor database: the given copy, or if that is nil the file itself, which Cursor may be writing.
+func ReadDatabase(ctx context.Context, f *File, copied *io.SectionReader) (format string, err error) {
+	var db *database
+	if copied == nil {
+		db, err = openDatabase(ctx, f.Name)
+	} else {
+		var release func()
+		db, release, err = openCopy(ctx, copied)
+		defer release()
+	}
+	if err != nil {
+		return "", err
+	}
+	defer db.close()
+	if !db.tables[itemTable] && !db.tables[chatTable] {
+		return "", &Refusal{Reason: "it is a SQLite database, but not Cursor's state.vscdb"}
+	}
+	c := cursorDB{File: f, db: db, projects: newCursorProjects(ctx, f, db), unchanged: map[string]bool{}}
+	for rest := f.Memo.Chats; len(rest) >= chatDigestBytes; rest = rest[chatDigestBytes:] {
+		c.unchanged[string(rest[:chatDigestBytes])] = true
+	}
+	c.readTabs()
+	c.readWorkspaceComposers()
+	c.readComposers()
+	c.readLonePrompts()
+	f.Memo.Chats = c.digests
+	return CursorDB, db.err
+}
+
+func (c *cursorDB) value(table, key string) gjson.Result {
+	value, sound := c.db.value(table, key)
+	if !sound {
+		c.Problem(0, "a row of the database is not valid JSON, or is too large")
+	}
+	return value
+}
+
+// readTabs reads the first generation: chat tabs in a workspace's database.
+func (c *cursorDB) readTabs() {
+	for item := range items(c.value(itemTable, "workbench.panel.aichat.view.aichat.chatdata").Get("tabs")) {
+		tab := objectOf(item)
+		chat := Chat{CursorDB, cmp.Or(tab.str("tabId"), digest(tab.get("bubbles").Get("0").Raw)), tab.str("chatTitle"), c.projects.own}
+		c.readBubbles(chat, tab.time("lastSendTime"), tab.get("bubbles"), false)
+	}
+}
+
+// readWorkspaceComposers reads the earliest composers, which lay whole in a workspace's database.
+func (c *cursorDB) readWorkspaceComposers() {
+	for item := range items(c.value(itemTable, "composer.composerData").Get("allComposers")) {
+		// Even an entry without messages shows that the prompts are in the global database.
+		c.hasChats = true
+		if composer := objectOf(item); composer.has("conversation") {
+			c.readComposer(cmp.Or(composer.str("composerId"), digest(composer.get("conversation").Get("0").Raw)), composer)
+		}
+	}
+}
+
+func (c *cursorDB) readComposers() {
+	if !c.db.tables[chatTable] {
+		return
+	}
+	// The keys are listed first, so that no long read keeps Cursor from trimming its log.
+	var keys []string
+	c.db.query("SELECT key FROM cursorDiskKV WHERE key >= 'composerData:' AND key < 'composerData;' ORDER BY key", func(row *sqlite3.Stmt) {
+		keys = append(keys, row.ColumnText(0))
+	})
+	for _, key := range keys {
+		id, value := strings.TrimPrefix(key, "composerData:"), c.value(chatTable, key)
+		bubbles, size := c.db.bubbleTotals(id)
+		if bubbles > 0 {
+			c.remember(CursorDB + id)
+		}
+		sum := sumOf(id, value.Raw, strconv.Itoa(bubbles), size)
+		c.digests = append(c.digests, sum[:chatDigestBytes]...)
+		if c.hasChats = true; !c.unchanged[string(sum[:chatDigestBytes])] {
+			c.readComposer(id, objectOf(value))
+		}
+	}
+}
+
+// bubbleTotals sums up a chat's bubbles without reading them. The summary changes when one is replaced.
+func (db *database) bubbleTotals(id string) (count int, summary string) {
+	db.query("SELECT count(*), total(octet_length(value)) FROM cursorDiskKV WHERE key >= ?1 AND key < ?2", func(row *sqlite3.Stmt) {
+		count, summary = row.ColumnInt(0), row.ColumnText(1)
+	}, "bubbleId:"+id+":", "bubbleId:"+id+";")
+	return count, summary
+}
+
+func (c *cursorDB) readComposer(id string, composer object) {
+	bubbles, split := composer.get("fullConversationHeadersOnly"), true
+	if !bubbles.Get("0").Exists() {
+		bubbles, split = composer.get("conversation"), false
+	}
+	if !bubbles.Get("0").Exists() {
+		return
+	}
+	folder, subagent := c.projects.of(id, composer)
+	if subagent {
+		c.LeftOut(0, subagentReason)
+		return
+	}
+	c.readBubbles(Chat{CursorDB, id, composer.str("name"), folder}, composer.time("createdAt", "lastUpdatedAt"), bubbles, split)
+}
+
+// readBubbles reads a chat's bubbles, or with split the headers that name them. The assistant's
+// bubbles between two prompts make one turn.
+func (c *cursorDB) readBubbles(chat Chat, started time.Time, list gjson.Result, split bool) {
+	var turns []memory.Turn
+	var texts [][]string
+	var bubble object
+	for entry := range items(list) {
+		id, kind := cmp.Or(scalar(entry.Get("bubbleId")), scalar(entry.Get("id"))), scalar(entry.Get("type"))
+		if split {
+			entry = c.value(chatTable, "bubbleId:"+chat.Key+":"+id)
+		}
+		bubble.load(entry)
+		chat.Folder = cmp.Or(chat.Folder, strings.Clone(bubble.str("workspaceProjectDir")))
+		role, text := bubbleRole(cmp.Or(bubble.str("type"), kind)), strings.Clone(bubbleText(bubble))
+		if role == "" || blank(text) {
+			continue
+		}
+		if n := len(turns); role == memory.Assistant && n > 0 && turns[n-1].Role == role {
+			texts[n-1] = append(texts[n-1], text)
+			continue
+		}
+		at := cmp.Or(bubble.time("createdAt"), timeOf(bubble.get("timingInfo").Get("clientRpcSendTime")))
+		turns, texts = append(turns, memory.Turn{ID: id, Role: role, Time: at, Text: text}), append(texts, []string{text})
+	}
+	for i, turn := range turns {
+		turn.Key = c.keys.shared(chat.Key, turn)
+		turn.Time, turn.Text = cmp.Or(turn.Time, started), strings.Join(texts[i], paragraphBreak)
+		c.hasChats = true
+		c.Turn(chat, turn, 0)
+	}
+}
+
+func bubbleRole(kind string) memory.Role {
+	switch kind {
+	case "1":
+		return memory.User
+	case "2":
+		return memory.Assistant
+	}
+	return roleOf(kind)
+}
+
+func bubbleText(bubble object) string {
+	if bubble.get("isThought").Bool() {
+		return ""
+	}
+	if text := bubble.str("text", "rawText"); !blank(text) {
+		return text
+	}
+	tree := bubble.get("richText")
+	if tree.Type == gjson.String {
+		tree = parseJSON(tree.Str)
+	}
+	var text strings.Builder
+	writeLeaves(&text, cmp.Or(tree.Get("root").Raw, tree.Raw), 0)
+	return strings.TrimSpace(text.String())
+}
+
+const maxEditorDepth = 16
+
+// writeLeaves writes the text of an editor's tree, a line for each paragraph.
+func writeLeaves(text *strings.Builder, raw string, depth int) {
+	node := objectOf(gjson.Parse(raw))
+	text.WriteString(node.get("text").Str)
+	for _, name := range []string{"children", "content"} {
+		for child := range items(node.get(name)) {
+			if depth < maxEditorDepth {
+				writeLeaves(text, child.Raw, depth+1)
+			}
+		}
+	}
+	if kind := node.str("type"); kind == "paragraph" || kind == "linebreak" {
+		text.WriteByte('\n')
+	}
+}
+
+// readLonePrompts is the last resort for a workspace that kept its prompts but no chats.
+func (c *cursorDB) readLonePrompts() {
+	if c.hasChats {
+		return
+	}
+	prompts, member := c.value(itemTable, "aiService.prompts"), "text"
+	if !prompts.Get("0").Exists() {
+		prompts, member = c.value(itemTable, "aiService.generations"), "textDescription"
+	}
+	chat := Chat{Format: CursorDB, Folder: c.projects.own}
+	for prompt := range items(prompts) {
+		turn := memory.Turn{Role: memory.User, Time: timeOf(prompt.Get("unixMs")), Text: prompt.Get(member).Str}
+		chat.Key = cmp.Or(chat.Key, "prompts-"+digest(cmp.Or(chat.Folder, turn.Text)))
+		turn.Key = c.keys.within(chat.Key, turn)
+		c.Turn(chat, turn, 0)
+	}
+}
+
+// CursorChats reports which of the chats have their messages in the database at path.
+func CursorChats(ctx context.Context, path string, ids []string) map[string]bool {
+	held := map[string]bool{}
+	db, err := openDatabase(ctx, path)
+	if err != nil {
+		return held
+	}
+	defer db.close()
+	for _, id := range ids {
+		db.query("SELECT 1 FROM cursorDiskKV WHERE key >= ?1 AND key < ?2 LIMIT 1", func(*sqlite3.Stmt) {
+			held[id] = true
+		}, "bubbleId:"+id+":", "bubbleId:"+id+";")
+	}
+	return held
+}

@@ -1,0 +1,163 @@
+package loose
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/araddon/dateparse"
+)
+
+// An Order says how to read a date such as 01/02/2024. The empty Order is unknown.
+type Order string
+
+// The orders.
+const (
+	DayFirst   Order = "dmy"
+	MonthFirst Order = "mdy"
+)
+
+// A Date is what could be made of a written time. Times without a zone are UTC.
+type Date struct {
+	// Time is zero if the text is no time, or is ambiguous.
+	Time time.Time
+	// Shows is the only order in which a numeric date makes sense.
+	Shows Order
+
+	dayFirst, monthFirst time.Time
+}
+
+// Ambiguous reports whether the date needs an Order.
+func (d Date) Ambiguous() bool { return !d.dayFirst.IsZero() }
+
+// In returns the time, reading an ambiguous date in the given order.
+func (d Date) In(order Order) time.Time {
+	switch {
+	case d.Ambiguous() && order == DayFirst:
+		return d.dayFirst
+	case d.Ambiguous() && order == MonthFirst:
+		return d.monthFirst
+	}
+	return d.Time
+}
+
+// Time reads a time that a program wrote. It is zero if there is none.
+func Time(text string) time.Time { return Parse(text).Time }
+
+var numericDate = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\d{1,2})([/.-]) ?(\d{1,2})[/.-] ?(\d{4}|\d{2})(?:[ ,T]+(.*))?$`)
+})
+
+// Parse reads a time in any common spelling.
+func Parse(text string) Date {
+	if t, err := time.Parse(time.RFC3339Nano, text); err == nil || text == "" {
+		return Date{Time: plausible(t)}
+	}
+	if len(text) > 80 {
+		return Date{}
+	}
+	if number, err := strconv.ParseFloat(strings.TrimSpace(text), 64); err == nil {
+		return Date{Time: fromNumber(number)}
+	}
+	text = strings.Join(strings.Fields(text), " ")
+	parts := numericDate().FindStringSubmatch(text)
+	if parts == nil {
+		return Date{Time: spelled(text)}
+	}
+	first, separator, second, year, clock := parts[1], parts[2], parts[3], parts[4], parts[5]
+	if len(year) == 2 {
+		short, _ := time.Parse("06", year)
+		year = short.Format("2006")
+	}
+	dayFirst := spelled(fmt.Sprintf("%s-%02s-%02s %s", year, second, first, clock))
+	monthFirst := spelled(fmt.Sprintf("%s-%02s-%02s %s", year, first, second, clock))
+	switch {
+	case dayFirst.Equal(monthFirst):
+		return Date{Time: dayFirst}
+	case monthFirst.IsZero():
+		return Date{Time: dayFirst, Shows: DayFirst}
+	case dayFirst.IsZero():
+		return Date{Time: monthFirst, Shows: MonthFirst}
+	case separator == ".": // no country writes the month first with dots
+		return Date{Time: dayFirst}
+	}
+	return Date{dayFirst: dayFirst, monthFirst: monthFirst}
+}
+
+// fromNumber tells the unit by the size: the ranges of plausible dates do not overlap.
+func fromNumber(n float64) time.Time {
+	switch {
+	case n > 20_000 && n < 80_000: // a spreadsheet's count of days
+		return time.Date(1899, 12, 30, 0, 0, int(math.Round(n*86400)), 0, time.UTC)
+	case n > 1900_00_00 && n < 2200_00_00:
+		t, _ := time.Parse("20060102", strconv.Itoa(int(n)))
+		return t
+	case n > 1990_00_00_000000 && n < 2200_00_00_000000:
+		t, _ := time.Parse("20060102150405", strconv.FormatInt(int64(n), 10))
+		return t
+	}
+	for _, perSecond := range []float64{1, 1e3, 1e6, 1e9} {
+		if seconds := n / perSecond; seconds >= 1e8 && seconds < 1e10 {
+			return plausible(time.UnixMicro(int64(math.Round(seconds * 1e6))))
+		}
+	}
+	return time.Time{}
+}
+
+func spelled(text string) (t time.Time) {
+	// dateparse indexes past the end of some malformed dates.
+	defer func() {
+		if recover() != nil {
+			t = time.Time{}
+		}
+	}()
+	text, zone := cutZone(strings.TrimSpace(text))
+	text = strings.Replace(text, " at ", " ", 1)
+	for _, layout := range []string{
+		"2006-01-02 3:04 PM", "2006-01-02 3:04:05 PM", "Monday, Jan 2, 2006, 3:04 PM", "Monday, January 2, 2006",
+		"2-Jan-2006", "2-Jan-06", "20060102T150405Z0700", "20060102T150405", "2006-01-02T15:04Z07:00",
+	} {
+		if t, err := time.ParseInLocation(layout, strings.ToUpper(text), zone); err == nil {
+			return plausible(t)
+		}
+	}
+	t, err := dateparse.ParseIn(text, zone)
+	if err != nil {
+		return time.Time{}
+	}
+	return plausible(t)
+}
+
+var namedOffset = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(` \(?(?:UTC|GMT)(?:([+-])(\d{1,2}):?(\d\d)?)?\)?(?: \(.*\))?$`)
+})
+
+// cutZone removes a last word such as "(UTC-7)" or "CET", which package time would read as UTC.
+func cutZone(text string) (string, *time.Location) {
+	if parts := namedOffset().FindStringSubmatch(text); parts != nil && !strings.Contains(text, " +") && !strings.Contains(text, " -") {
+		hours, _ := strconv.Atoi(parts[1] + parts[2])
+		minutes, _ := strconv.Atoi(parts[1] + parts[3])
+		return strings.TrimSuffix(text, parts[0]), time.FixedZone("", hours*3600+minutes*60)
+	}
+	for _, zone := range []struct {
+		name  string
+		hours int
+	}{{" PST", -8}, {" PDT", -7}, {" MST", -7}, {" MDT", -6}, {" CDT", -5}, {" EST", -5}, {" EDT", -4}, {" BST", 1}, {" CET", 1}, {" CEST", 2}, {" JST", 9}} {
+		if rest, found := strings.CutSuffix(text, zone.name); found {
+			return rest, time.FixedZone("", zone.hours*3600)
+		}
+	}
+	return text, time.UTC
+}
+
+// plausible drops placeholders: year 1, the epoch itself, year 9999.
+func plausible(t time.Time) time.Time {
+	if t.Year() < 1900 || t.Year() > 2200 || t.Unix() == 0 {
+		return time.Time{}
+	}
+	return t.UTC()
+}

@@ -1,0 +1,138 @@
+package ingest
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"cairn/backend/ingest/internal/formats"
+	"cairn/backend/ingest/internal/scan"
+	"cairn/backend/memory"
+)
+
+// An output takes one file's findings and fits them to memory's limits. It copies every string,
+// since a short one may be a slice of a huge record.
+type output struct {
+	run        *run
+	path       string
+	checkpoint func()
+}
+
+func (o *output) Turn(chat formats.Chat, turn memory.Turn, line int) {
+	if strings.TrimSpace(turn.Text) == "" {
+		return
+	}
+	if len(turn.Text) > memory.MaxMessageBytes || strings.Contains(turn.Text, scan.Elided) {
+		o.Problem(line, fmt.Sprintf("the message is too long: the limit is %d MB", memory.MaxMessageBytes>>20))
+		return
+	}
+	turn.ID, turn.Key, turn.Speaker, turn.Text = identifier(turn.ID), identifier(turn.Key), title(turn.Speaker), own(turn.Text)
+	o.run.batches.addTurn(chat, turn)
+}
+
+func (o *output) Retitle(chat formats.Chat) { o.run.batches.retitle(chat) }
+
+func (o *output) Note(note memory.Note, line int) {
+	note.Text = own(strings.TrimSpace(note.Text))
+	switch {
+	case note.Text == "":
+	case note.State == memory.Forgotten:
+		o.LeftOut(line, "the memory had been deleted")
+	case len(note.Text) > memory.MaxMemoryBytes || strings.Contains(note.Text, scan.Elided):
+		o.Problem(line, fmt.Sprintf("the memory is too long: the limit is %d KB", memory.MaxMemoryBytes>>10))
+	default:
+		note.Source, note.ID, note.Folder = title(o.path), identifier(note.ID), folder(note.Folder)
+		note.Tags, note.Metadata = fitTags(note.Tags), fitMetadata(note.Metadata)
+		o.run.batches.addNote(note)
+	}
+}
+
+func (o *output) Problem(line int, reason string) {
+	o.run.report.add(Skip{Path: o.path, Line: line, Reason: reason, Problem: true})
+}
+
+func (o *output) LeftOut(line int, reason string) {
+	o.run.report.add(Skip{Path: o.path, Line: line, Reason: reason})
+}
+
+func (o *output) Checkpoint() {
+	if o.checkpoint != nil {
+		o.checkpoint()
+	}
+}
+
+func (r *Report) add(skip Skip) {
+	r.Skipped++
+	skip.Count = 1
+	for i := len(r.Skips) - 1; i >= 0 && r.Skips[i].Path == skip.Path; i-- {
+		if r.Skips[i].Reason == skip.Reason {
+			r.Skips[i].Count++
+			return
+		}
+	}
+	if len(r.Skips) == MaxSkips {
+		harmless := slices.IndexFunc(r.Skips, func(s Skip) bool { return !s.Problem })
+		if !skip.Problem || harmless < 0 {
+			return
+		}
+		r.Skips = slices.Delete(r.Skips, harmless, harmless+1)
+	}
+	r.Skips = append(r.Skips, skip)
+}
+
+func own(s string) string { return strings.Clone(scan.Repair(s)) }
+
+// identifier replaces an overlong id with its digest: cutting it could make two ids equal.
+func identifier(id string) string {
+	if id = own(id); len(id) <= memory.MaxLabelBytes {
+		return id
+	}
+	sum := sha256.Sum256([]byte(id))
+	return hex.EncodeToString(sum[:])
+}
+
+func title(text string) string {
+	if text = scan.Repair(strings.TrimSpace(text)); len(text) > memory.MaxLabelBytes {
+		text = text[:scan.CutPoint(text, memory.MaxLabelBytes)]
+	}
+	return strings.Clone(text)
+}
+
+// folder drops an overlong path: a cut one would name another folder.
+func folder(path string) string {
+	if path = own(path); len(path) <= memory.MaxLabelBytes {
+		return path
+	}
+	return ""
+}
+
+func fitTags(tags []string) []string {
+	var kept []string
+	for _, tag := range tags {
+		tag = own(strings.TrimSpace(tag))
+		if tag != "" && utf8.RuneCountInString(tag) <= memory.MaxNameRunes && len(kept) < memory.MaxTags && !slices.Contains(kept, tag) {
+			kept = append(kept, tag)
+		}
+	}
+	return kept
+}
+
+// fitMetadata keeps the entries that fit in half the limit, which leaves room for JSON's escapes.
+func fitMetadata(metadata map[string]string) map[string]string {
+	var kept map[string]string
+	room := memory.MaxMetadataBytes / 2
+	for _, name := range slices.Sorted(maps.Keys(metadata)) {
+		name, value := own(name), own(metadata[name])
+		if size := len(name) + len(value) + len(`"":"",`); name != "" && value != "" && size <= room {
+			if kept == nil {
+				kept = map[string]string{}
+			}
+			kept[name], room = value, room-size
+		}
+	}
+	return kept
+}
