@@ -128,7 +128,8 @@ func wantedFolder(name string, inExport bool) bool {
 
 func wantedFile(name string, inExport bool) bool {
 	switch name {
-	case "shared_conversations.json", "message_feedback.json", "model_comparisons.json", "export_manifest.json":
+	case "shared_conversations.json", "message_feedback.json", "model_comparisons.json", "export_manifest.json",
+		"task_metadata.json", "context_history.json", "taskHistory.json", "sessions-index.json", "workspace.json", "store.db":
 		return false
 	}
 	if inExport {

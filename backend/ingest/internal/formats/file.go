@@ -77,6 +77,8 @@ type Run struct {
 	Renamed func(opening string) string
 
 	seen map[string]bool
+	// folders caches what flattened project names turned out to mean.
+	folders map[string]string
 }
 
 // remember records a fact for later files of the run, and reports whether it is new.

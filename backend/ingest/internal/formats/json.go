@@ -131,7 +131,7 @@ func blockText(content gjson.Result, keep func(string) string) string {
 
 func isTextBlock(block gjson.Result) bool {
 	switch block.Get("type").Str {
-	case "text", "Text", "input_text", "output_text", "audio_transcription":
+	case "text", "Text", "input_text", "output_text", "voice_note":
 		return true
 	case "":
 		kind := block.Get("content_type").Str

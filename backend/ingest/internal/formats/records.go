@@ -103,6 +103,9 @@ func (f *recordFile) detect(next scan.Record) bool {
 	if f.format = formatOf(objectOf(next.Result), f.layout); f.format == nil {
 		return len(f.early) < maxUnknownRecords && next.End.Offset < scan.MaxRecordBytes
 	}
+	if f.format.refusal != nil {
+		return false
+	}
 	f.reader = f.format.open(f.File)
 	early := f.early
 	f.early = nil
@@ -147,6 +150,9 @@ func (f *recordFile) checkpoint() {
 
 // refusal explains a file in which no record showed a format. An empty list needs none.
 func (f *recordFile) refusal() error {
+	if f.format != nil {
+		return f.format.refusal
+	}
 	if len(f.early) == 0 {
 		return nil
 	}
@@ -162,14 +168,25 @@ func (f *recordFile) refusal() error {
 	return &Refusal{first.Fault.String(), "Repair the file, or export it again."}
 }
 
-// each makes a recordReader of a function, for formats whose records stand alone.
-type each func(r *record)
+// each is a recordReader for formats whose records stand alone.
+type each struct {
+	*File
+	take func(f *File, r *record)
+}
 
-func (e each) read(r *record) bool { e(r); return true }
+func (e each) read(r *record) bool { e.take(e.File, r); return true }
 func (each) finish()               {}
 
-// whole is a recordReader for files that are known but give nothing.
-type whole func()
+// unused is a recordReader for files that are known but give nothing. A reason, if any, goes into the report.
+type unused struct {
+	*File
+	reason string
+}
 
-func (w whole) read(*record) bool { return false }
-func (w whole) finish()           { w() }
+func (unused) read(*record) bool { return false }
+
+func (u unused) finish() {
+	if u.reason != "" {
+		u.LeftOut(0, u.reason)
+	}
+}

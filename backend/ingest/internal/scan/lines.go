@@ -10,27 +10,28 @@ import (
 )
 
 // ReadLine returns the next line of plain text without its ending, or io.EOF after the last.
-// A line longer than HeadBytes comes in pieces, cut between words where it has any.
-func (t *Text) ReadLine() (string, error) {
+// A line longer than HeadBytes comes in pieces, cut between words where it has any;
+// more is set on all but the last.
+func (t *Text) ReadLine() (line string, more bool, err error) {
 	window, err := t.window()
 	if err != nil {
-		return "", err
+		return "", false, err
 	}
 	if bytes.IndexByte(window, '\n') < 0 {
 		window, err = t.in.Peek(HeadBytes)
 		if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
-			return "", err
+			return "", false, err
 		}
 	}
 	end := bytes.IndexByte(window, '\n') + 1
 	if end == 0 {
 		if end = len(window); end == HeadBytes {
-			end = CutPoint(string(window), end-utf8.UTFMax)
+			end, more = CutPoint(string(window), end-utf8.UTFMax), true
 		}
 	}
-	line := string(window[:end])
+	line = string(window[:end])
 	t.discard(end)
-	return Repair(strings.TrimRight(line, "\r\n\x1a")), nil
+	return Repair(strings.TrimRight(line, "\r\n\x1a")), more, nil
 }
 
 // CutPoint returns where to cut s, which is longer than limit: after the last paragraph, line,

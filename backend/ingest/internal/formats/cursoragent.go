@@ -1,0 +1,149 @@
+package formats
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"cairn/backend/ingest/internal/loose"
+	"cairn/backend/ingest/internal/scan"
+	"cairn/backend/memory"
+)
+
+// cursorAgent reads one of Cursor's agent transcripts, which have neither ids nor times.
+type cursorAgent struct {
+	*File
+	chat    Chat
+	leftOut string
+	keys    keyer
+	unnamed opening
+	// now is the last time that a prompt gave.
+	now time.Time
+}
+
+func newCursorAgent(f *File) *cursorAgent {
+	c := &cursorAgent{File: f, chat: Chat{Format: CursorAgent}, unnamed: f.opening()}
+	if id := strings.TrimSuffix(f.base(0), path.Ext(f.base(0))); uuid.Validate(id) == nil || f.base(1) == id || f.base(1) == "agent-transcripts" {
+		c.chat.Key = id
+	}
+	for up := 1; up <= 2; up++ {
+		if f.base(up) == "agent-transcripts" {
+			c.chat.Folder = f.unflatten(f.base(up + 1))
+		}
+	}
+	if f.base(1) == "subagents" {
+		c.leftOut = subagentReason
+	} else if f.seen[CursorDB+c.chat.Key] {
+		c.leftOut = "Cursor's database holds the same chat"
+	}
+	return c
+}
+
+func (c *cursorAgent) read(r *record) bool {
+	content := r.get("message").Get("content")
+	switch role := roleOf(r.str("role")); role {
+	case memory.User:
+		// Once a block has the wrapper, the other blocks are injected too.
+		if whole := blockText(content, nil); strings.Contains(whole, "<user_query>") {
+			c.add(role, c.typed(whole), r.line())
+		} else {
+			c.add(role, blockText(content, c.typed), r.line())
+		}
+	case memory.Assistant:
+		c.add(role, blockText(content, withoutRedactions), r.line())
+	}
+	return c.leftOut == ""
+}
+
+// typed returns what a person typed, and learns the time and folder from the context around it.
+func (c *cursorAgent) typed(text string) string {
+	injected, _, _ := strings.Cut(text, "<user_query>")
+	if _, written, _, found := cutElement(injected, "timestamp"); found {
+		c.now = cmp.Or(loose.Time(written), c.now)
+	}
+	if _, info, _, found := cutElement(injected, "user_info"); found && c.chat.Folder == "" {
+		_, rest, _ := strings.Cut(info, "Workspace Path: ")
+		folder, _, _ := strings.Cut(rest, "\n")
+		c.chat.Folder = strings.TrimSpace(folder)
+	}
+	if query, found := insideElements(text, "user_query"); found {
+		return query
+	}
+	text = withoutElements(text, "timestamp")
+	if opensWith(text, "<user_info>", "<rules>", "<attached_files>", "<additional_data>", "<system_reminder>", "<system-reminder>",
+		"<project_layout>", "<git_status>", "<open_and_recently_viewed_files>", "<agent_transcripts>", "<agent_skills>",
+		"<cursor_commands>", "<external_links>", "<image_files>", "<system_notification>", "<mcp_", "[Previous conversation summary]") {
+		return ""
+	}
+	return text
+}
+
+func withoutRedactions(text string) string {
+	if !strings.Contains(text, "[REDACTED]") {
+		return text
+	}
+	return strings.TrimSpace(strings.ReplaceAll(text, "[REDACTED]", ""))
+}
+
+func (c *cursorAgent) add(role memory.Role, text string, line int) {
+	if blank(text) || c.leftOut != "" {
+		return
+	}
+	turn := memory.Turn{Role: role, Time: c.now, Text: text}
+	c.unnamed.add(turn, func(opening string) {
+		// Keys come from content alone, so that a copy under another name adds nothing.
+		turn.Key = c.keys.within(opening, turn)
+		turn.Time = cmp.Or(turn.Time, c.Modified.UTC())
+		c.chat.Key = cmp.Or(c.chat.Key, opening)
+		c.Turn(c.chat, turn, line)
+	})
+}
+
+func (c *cursorAgent) finish() {
+	if c.unnamed.settle(); c.leftOut != "" {
+		c.LeftOut(0, c.leftOut)
+	}
+}
+
+func isCursorText(head string) bool {
+	first, _, _ := strings.Cut(strings.TrimSpace(head), "\n")
+	return strings.TrimSpace(first) == "user:"
+}
+
+// readCursorText reads the older transcripts in plain text.
+func readCursorText(ctx context.Context, f *File, text *scan.Text) error {
+	c := newCursorAgent(f)
+	defer c.finish()
+	var body strings.Builder
+	var role memory.Role
+	var start int
+	give := func() {
+		if said := strings.TrimSpace(body.String()); role == memory.User {
+			c.add(role, c.typed(said), start)
+		} else {
+			c.add(role, withoutRedactions(said), start)
+		}
+		body.Reset()
+	}
+	defer give()
+	inTool := false
+	return eachLine(ctx, text, func(line string, number int) {
+		switch {
+		case line == "user:" || line == "assistant:":
+			give()
+			role, start, inTool = roleOf(line), number, false
+		case strings.HasPrefix(line, "[Thinking]") || strings.HasPrefix(line, "[Tool call]") || strings.HasPrefix(line, "[Tool result]"):
+			inTool = true
+		case inTool && (line == "" || line[0] == ' ' || line[0] == '\t'):
+		case body.Len() > 2*memory.MaxMessageBytes:
+		default:
+			inTool = false
+			body.WriteString(line)
+			body.WriteByte('\n')
+		}
+	})
+}
