@@ -67,14 +67,13 @@ func (s *scan) findValueAfter(n name) int {
 	}
 	switch next := at(text, i); {
 	case next == '>' && at(text, n.start-1) == '<':
-		if v := readValue(text, i+1); strings.HasPrefix(text[v.end:], "</") {
-			v.form = setting
-			return s.addValue(n.class, v)
+		if end := i + strings.IndexByte(after(text, i, maxValue), '<'); end > i && at(text, end+1) == '/' {
+			return s.addValue(n.class, literal{text[i+1 : end], i + 1, end, setting})
 		}
 	case next == '(' && i == n.end && isSetter(text[n.start:n.end]),
 		next == ',' && closed > n.end && at(text, n.start-2) == '(':
 		// setPassword("x"), setenv("API_KEY", "x")
-		if v := readValue(text, blanks.skip(text, i+1, 2)); v.form == quoted && (isMixed(v.text) || looksRandom(v.text)) && !strings.Contains(v.text, " ") {
+		if v, ok := readQuoted(text, blanks.skip(text, i+1, 2)); ok && (isMixed(v.text) || looksRandom(v.text)) && !strings.Contains(v.text, " ") {
 			return s.addValue(n.class, v)
 		}
 	case i > closed && text[n.start] == '-' && next != '-':
@@ -126,7 +125,7 @@ func (s *scan) findAssigned(n name, i int) int {
 	}
 	v := readValue(text, start)
 	if v.form == bare {
-		if before(text, i, 2) == "==" { // a comparison with a variable
+		if before(text, i, 2) == "==" || after(text, v.end, 3) == " + " { // a variable, compared or joined
 			return 0
 		}
 		if equals := blanks.skip(text, v.end, 1); after(text, equals, 2) == "= " { // password: str = "x"

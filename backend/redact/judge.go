@@ -102,10 +102,13 @@ func isMixed(s string) bool {
 	return digits.count(s) > 0 || passwordSymbols.count(strings.Trim(s, "!*&")) > 0
 }
 
-// isCodeValue recognises the likes of 0x1f and testRSA2048Key.
+// isCodeValue recognises the likes of 0x1f, dk.publicKey1024 and testRSA2048Key.
 func isCodeValue(s string) bool {
 	if number, ok := strings.CutPrefix(s, "0x"); ok {
 		return len(number) <= 16 && hexDigits.all(number)
+	}
+	if _, member, ok := strings.Cut(s, "."); ok && nameChars.all(s) && strings.Contains(member, "Key") && isWordy(member) {
+		return true
 	}
 	return lowers[s[0]] && identChars.all(s) && (strings.HasSuffix(s, "Key") || strings.HasSuffix(s, "Token"))
 }

@@ -17,11 +17,11 @@ func (s *scan) findLoginPair(i int) int {
 	text := s.text
 	i = letters.skip(text, i, 2)
 	if open := strings.IndexByte(after(text, i, 2), '('); open >= 0 {
-		user := readValue(text, i+open+1)
-		if user.form != quoted || at(text, user.end+1) != ',' {
+		user, ok := readQuoted(text, i+open+1)
+		if !ok || at(text, user.end+1) != ',' {
 			return 0
 		}
-		if v := readValue(text, blanks.skip(text, user.end+2, 2)); v.form == quoted {
+		if v, ok := readQuoted(text, blanks.skip(text, user.end+2, 2)); ok {
 			return s.addValue(passName, v)
 		}
 		return 0
@@ -37,8 +37,8 @@ func (s *scan) findLoginPair(i int) int {
 	if letters.count(text[start:userEnd]) < 2 || at(text, divider) != '/' && (at(text, userEnd) != ':' || at(text, userEnd+1) == ' ') {
 		return 0
 	}
-	v := readValue(text, blanks.skip(text, divider+1, 1))
-	if strings.Contains(v.text, "/") {
+	v := readValue(text[:min(len(text), divider+maxName)], blanks.skip(text, divider+1, 1))
+	if strings.ContainsAny(v.text, "/:") {
 		return 0
 	}
 	return s.addValue(passName, v)

@@ -37,7 +37,8 @@ func (s *scan) findPhone(i int) int {
 	}
 	// Another number may follow after a space: "415-555-0132 9am".
 	for _, layout := range phoneLayouts {
-		if number := after(text, start, len(layout)); at(text, start+len(layout)) == ' ' && layout[0] != '0' && fitsPhoneLayout(number) {
+		if number := after(text, start, len(layout)); at(text, start+len(layout)) == ' ' && layout[0] != '0' &&
+			fitsLayout(number, layout) && fitsPhoneLayout(number) {
 			return s.addPersonal(start, start+len(number), "phone")
 		}
 	}

@@ -10,7 +10,7 @@ var (
 	topicWords = newWordSet("for of on to at from i we you has should will für de du para voor")
 	ownerWords = newWordSet("my our wifi fi wlan")
 	predicates = newWordSet(`absent again below above blank broken case-sensitive complex correct different elsewhere empty
-		enough fine forgotten garbage incorrect insecure instead invalid longer lost mandatory necessary obvious option plaintext
+		enough fine forgotten garbage incorrect insecure instead invalid longer lost mandatory necessary obvious option options plaintext
 		present private public random ready rubbish safe secure short shorter shown similar simple somewhere stolen strong stronger
 		there unique unsafe valid weak weaker written wrong argument parameter switch`)
 	cjkLinks = []string{"是", "为", "為", "は", "는", "은"}
@@ -73,7 +73,7 @@ func (s *scan) addSpoken(n name, v literal, linked bool) int {
 	switch {
 	case v.form == quoted:
 		// "the password `field`" names something; SQL's PASSWORD 'x' does not.
-		if !linked && !isMixed(v.text) && text[n.start:n.end] != "PASSWORD" || isPredicate(v.text) {
+		if !linked && (!isMixed(v.text) || n.class == passName) && text[n.start:n.end] != "PASSWORD" || isPredicate(v.text) {
 			return 0
 		}
 	case !linked && !followsDirectly(n.class, v.text), n.class == passName && hasSuffixFold(text[:v.start], " to "):

@@ -59,7 +59,7 @@ func wordEnd(s string, i int) int {
 }
 
 func isPronounceable(word string) bool {
-	const longest = 16
+	const longest = 24
 	if len(word) < 3 || len(word) > longest || vowels.count(word)*5 < len(word) {
 		return false
 	}

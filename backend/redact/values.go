@@ -45,6 +45,16 @@ func readValue(text string, i int) literal {
 	return literal{text[i:end], i, end, bare}
 }
 
+// readQuoted is readValue where only a quoted string will do, and spares the
+// cost of reading anything else.
+func readQuoted(text string, i int) (literal, bool) {
+	if !oneOf(at(text, i), "\"'`\\") {
+		return literal{}, false
+	}
+	v := readValue(text, i)
+	return v, v.form == quoted
+}
+
 func closingQuote(text string, i int, pair [2]string) int {
 	opening, closing := pair[0], pair[1]
 	for end := min(len(text), i+maxValue); i < end && text[i] != '\n'; i++ {
