@@ -5,7 +5,8 @@ import (
 	"context"
 	"errors"
 	"runtime"
-	"sync"
+	"sync/atomic"
+	"unsafe"
 
 	"github.com/hybridgroup/yzma/pkg/llama"
 
@@ -18,15 +19,13 @@ type Embedder struct {
 	id        string
 	model     llama.Model
 	tokeniser tokeniser
-	// Queries and bulk work share the weights but not a context, so a query never queues behind bulk work.
+	// Queries and bulk work share only the weights, so a query never queues behind bulk work.
 	queries, bulk *lane
-
-	closeOnce sync.Once
-	closeErr  error
+	closed        atomic.Bool
 }
 
-// A lane lends its encoder to one caller at a time. The channel is closed with the Embedder.
-type lane struct{ idle chan *encoder }
+// noDevices is an empty list of GPUs. Starting one costs more time and memory than a small model gains from it.
+var noDevices [1]uintptr
 
 // LoadEmbedder loads the GGUF file at path, and llama.cpp if this is the first model.
 func LoadEmbedder(path string) (*Embedder, error) {
@@ -38,7 +37,7 @@ func LoadEmbedder(path string) (*Embedder, error) {
 		return nil, err
 	}
 	params := llama.ModelDefaultParams()
-	params.SetCPUOnly()
+	params.NGpuLayers, params.Devices = 0, uintptr(unsafe.Pointer(&noDevices))
 	// Read, not mapped: a mapped file that is cut short later would end the process.
 	params.LoadMode = llama.LoadModeNone
 	model, err := llama.ModelLoadFromFile(path, params)
@@ -50,26 +49,33 @@ func LoadEmbedder(path string) (*Embedder, error) {
 		model:     model,
 		tokeniser: tokeniser{vocab: llama.ModelGetVocab(model), maxTokens: file.maxTokens, wordPiece: file.wordPiece},
 	}
-	for _, l := range []**lane{&e.queries, &e.bulk} {
-		enc, err := newEncoder(model, file.maxTokens, max(1, runtime.GOMAXPROCS(0)/2))
-		if err != nil {
-			return nil, damagedModel(path, err)
-		}
-		*l = &lane{idle: make(chan *encoder, 1)}
-		(*l).idle <- enc
+	if e.queries, err = newLane(model, file.maxTokens, shareOfCores(2)); err == nil {
+		e.bulk, err = newLane(model, file.maxTokens, shareOfCores(4))
+	}
+	if err != nil {
+		return nil, modelFailed(errors.Join(err, e.Close()))
 	}
 	return e, nil
+}
+
+// shareOfCores leaves cores over, because ggml's threads spin while they wait for one another:
+// with a thread on every core, any other work turned a 4 ms query into 200 ms.
+func shareOfCores(divisor int) int {
+	const mostUseful = 4
+	// The first knows a container's quota, but the environment can set it above the second.
+	cores := min(runtime.GOMAXPROCS(0), runtime.NumCPU())
+	return max(1, min(cores/divisor, mostUseful))
 }
 
 // ID names the model and its content. Vectors are comparable only if their IDs are equal.
 func (e *Embedder) ID() string { return e.id }
 
-// EmbedQuery returns the vector of text, without waiting for any Embed in progress.
+// EmbedQuery returns the vector of text. Any Embed in progress pauses until it is done.
 func (e *Embedder) EmbedQuery(ctx context.Context, text string) ([]float32, error) {
 	return e.embed(ctx, e.queries, text)
 }
 
-// Embed returns the vector of each text.
+// Embed returns the vector of each text, as background work. It stops within milliseconds when ctx ends.
 func (e *Embedder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 	vectors := make([][]float32, len(texts))
 	for i, text := range texts {
@@ -82,25 +88,46 @@ func (e *Embedder) Embed(ctx context.Context, texts []string) ([][]float32, erro
 }
 
 func (e *Embedder) embed(ctx context.Context, l *lane, text string) ([]float32, error) {
-	enc, ok := <-l.idle
-	if !ok {
-		return nil, memory.Errorf(memory.Unavailable, "The embedder is closed.")
-	}
-	defer func() { l.idle <- enc }()
-	if err := ctx.Err(); err != nil {
+	if err := l.acquire(ctx); err != nil {
 		return nil, err
 	}
-	return enc.encode(e.tokeniser.tokens(text))
+	defer l.release()
+	if err := e.stopped(ctx); err != nil {
+		return nil, err
+	}
+	tokens := e.tokeniser.tokens(text)
+	vector, err := l.encoderFor(len(tokens)).encode(tokens, func() bool {
+		if l == e.bulk {
+			e.queries.letPass(ctx)
+		}
+		return e.stopped(ctx) != nil
+	})
+	switch {
+	case errors.Is(err, errInterrupted):
+		return nil, e.stopped(ctx)
+	case err != nil:
+		return nil, modelFailed(err)
+	}
+	return vector, nil
 }
 
-// Close frees the model.
+// stopped returns the reason, if any, that a call must not go on.
+func (e *Embedder) stopped(ctx context.Context) error {
+	if e.closed.Load() {
+		return memory.Errorf(memory.Unavailable, "The embedder has been shut down.").WithHint("Try again.")
+	}
+	return ctx.Err()
+}
+
+// Close frees the model. Calls in flight, and later ones, return an error.
 func (e *Embedder) Close() error {
-	e.closeOnce.Do(func() {
-		for _, l := range []*lane{e.queries, e.bulk} {
-			e.closeErr = errors.Join(e.closeErr, (<-l.idle).close())
-			close(l.idle)
-		}
-		e.closeErr = errors.Join(e.closeErr, llama.ModelFree(e.model))
-	})
-	return e.closeErr
+	if e.closed.Swap(true) {
+		return nil
+	}
+	return errors.Join(e.queries.close(), e.bulk.close(), llama.ModelFree(e.model))
+}
+
+func modelFailed(cause error) error {
+	return memory.Errorf(memory.Unavailable, "The embedding model failed: %w.", cause).
+		WithHint("Check that memory is free, and run `cairn model pull` to check the model.")
 }

@@ -4,37 +4,79 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"sync"
+	"unsafe"
 
+	"github.com/ebitengine/purego"
 	"github.com/hybridgroup/yzma/pkg/llama"
 )
 
-// An encoder is one llama.cpp context, which embeds one text at a time.
+// statusAborted is llama.cpp's answer when the abort callback stopped it.
+const statusAborted = 2
+
+var errInterrupted = errors.New("interrupted")
+
+// An encoder is one llama.cpp context. It takes one text at a time: packing several measured no faster.
 type encoder struct {
 	context llama.Context
 	batch   llama.Batch
 	width   int32
+	// interrupt is asked between the steps of the text in hand. It may block.
+	interrupt func() bool
 }
 
-var Tune = func(*llama.ContextParams) {}
+// encoders lets the abort callback find its encoder by address. There is one callback, since none can be freed.
+var encoders sync.Map
 
-func newEncoder(model llama.Model, maxTokens, threads int) (*encoder, error) {
+var abortCallback = sync.OnceValue(func() uintptr {
+	return purego.NewCallback(func(address uintptr) uintptr {
+		if e, ok := encoders.Load(address); ok && e.(*encoder).interrupt() {
+			return 1
+		}
+		return 0
+	})
+})
+
+func (e *encoder) address() uintptr { return uintptr(unsafe.Pointer(e)) }
+
+func newEncoder(model llama.Model, pool threadPool, maxTokens int, flash llama.FlashAttentionType) (*encoder, error) {
+	e := &encoder{width: llama.ModelNEmbdOut(model)}
+	encoders.Store(e.address(), e)
 	params := llama.ContextDefaultParams()
 	params.NCtx, params.NBatch, params.NUbatch = uint32(maxTokens), uint32(maxTokens), uint32(maxTokens)
-	params.NSeqMax = 1
-	params.NThreads, params.NThreadsBatch = int32(threads), int32(threads)
+	params.NThreads, params.NThreadsBatch = pool.threads, pool.threads
 	params.Embeddings, params.NoPerf = 1, 1
-	params.Offload_kqv, params.OpOffload = 0, 0
-	params.FlashAttentionType = llama.FlashAttentionTypeDisabled
-	Tune(&params)
-	context, err := llama.InitFromModel(model, params)
-	if err != nil {
+	params.FlashAttentionType = flash
+	params.AbortCallback, params.AbortCallbackData = abortCallback(), e.address()
+	var err error
+	if e.context, err = llama.InitFromModel(model, params); err != nil {
+		encoders.Delete(e.address())
 		return nil, err
 	}
-	return &encoder{context: context, batch: llama.BatchInit(int32(maxTokens), 0, 1), width: llama.ModelNEmbdOut(model)}, nil
+	llama.AttachThreadpool(e.context, uintptr(pool.handle), uintptr(pool.handle))
+	e.batch = llama.BatchInit(int32(maxTokens), 0, 1)
+	e.shedLogits(maxTokens, int(llama.VocabNTokens(llama.ModelGetVocab(model))))
+	return e, nil
 }
 
-// encode returns the unit vector of a text's tokens.
-func (e *encoder) encode(tokens []llama.Token) ([]float32, error) {
+// shedLogits gives back memory that llama.cpp clears and an encoder never uses: a score for each word of the
+// vocabulary at each position, 31 MB for MiniLM. It is cleared whenever it grows, so it is grown to the full here.
+func (e *encoder) shedLogits(maxTokens, vocabulary int) {
+	if _, err := e.encode(make([]llama.Token, maxTokens), func() bool { return true }); !errors.Is(err, errInterrupted) {
+		return
+	}
+	logits, _ := llama.GetLogits(e.context, maxTokens, vocabulary)
+	next, _ := llama.GetEmbeddings(e.context, 1, int(e.width))
+	start, size := unsafe.Pointer(unsafe.SliceData(logits)), len(logits)*4
+	// The embeddings follow the logits. Finding them there proves that the range is the logits' alone.
+	if size > 0 && uintptr(start)+uintptr(size) == uintptr(unsafe.Pointer(unsafe.SliceData(next))) {
+		discardPages(wholePages(unsafe.Slice((*byte)(start), size)))
+	}
+}
+
+// encode returns the unit vector of a text's tokens, or errInterrupted.
+func (e *encoder) encode(tokens []llama.Token, interrupt func() bool) ([]float32, error) {
+	e.interrupt = interrupt
 	e.batch.NTokens = 0
 	sequence := []llama.SeqId{0}
 	for position, token := range tokens {
@@ -42,11 +84,12 @@ func (e *encoder) encode(tokens []llama.Token) ([]float32, error) {
 			return nil, err
 		}
 	}
-	status, err := llama.Encode(e.context, e.batch)
-	if err != nil {
+	switch status, err := llama.Encode(e.context, e.batch); {
+	case err != nil:
 		return nil, err
-	}
-	if status != 0 {
+	case status == statusAborted:
+		return nil, errInterrupted
+	case status != 0:
 		return nil, fmt.Errorf("llama.cpp returned status %d", status)
 	}
 	pooled, err := llama.GetEmbeddingsSeq(e.context, 0, e.width)
@@ -57,6 +100,10 @@ func (e *encoder) encode(tokens []llama.Token) ([]float32, error) {
 }
 
 func (e *encoder) close() error {
+	if e == nil {
+		return nil
+	}
+	defer encoders.Delete(e.address())
 	return errors.Join(llama.BatchFree(e.batch), llama.Free(e.context))
 }
 
