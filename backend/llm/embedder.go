@@ -40,6 +40,9 @@ func LoadEmbedder(path string) (*Embedder, error) {
 	params.NGpuLayers, params.Devices = 0, uintptr(unsafe.Pointer(&noDevices))
 	// Read, not mapped: a mapped file that is cut short later would end the process.
 	params.LoadMode = llama.LoadModeNone
+	if file.wordPiece {
+		params.KvOverrides = uintptr(unsafe.Pointer(&keepMarks))
+	}
 	model, err := llama.ModelLoadFromFile(path, params)
 	if err != nil {
 		return nil, damagedModel(path, err)
@@ -59,7 +62,7 @@ func LoadEmbedder(path string) (*Embedder, error) {
 }
 
 // shareOfCores leaves cores over, because ggml's threads spin while they wait for one another:
-// with a thread on every core, any other work turned a 4 ms query into 200 ms.
+// with a thread on every core, other work took the p95 of a query from 9 ms to 200.
 func shareOfCores(divisor int) int {
 	const mostUseful = 4
 	// The first knows a container's quota, but the environment can set it above the second.

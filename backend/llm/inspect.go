@@ -23,6 +23,7 @@ const (
 type embedderFile struct {
 	id        string
 	maxTokens int
+	// wordPiece marks the tokeniser of an uncased BERT.
 	wordPiece bool
 }
 
@@ -56,7 +57,8 @@ func inspectEmbedder(path string) (embedderFile, error) {
 	return embedderFile{
 		id:        cmp.Or(gguf.Get[string](metadata, "general.name"), architecture) + "@" + digest[:16],
 		maxTokens: int(min(number("context_length"), tokenLimit)),
-		wordPiece: metadata["tokenizer.ggml.model"] == "bert",
+		wordPiece: metadata["tokenizer.ggml.model"] == "bert" &&
+			metadata[stripAccentsKey] != false && metadata["tokenizer.ggml.normalizer.lowercase"] != false,
 	}, nil
 }
 

@@ -17,6 +17,24 @@ const (
 	bytesPerToken = 32
 )
 
+const stripAccentsKey = "tokenizer.ggml.normalizer.strip_accents"
+
+// A metadataOverride is llama.cpp's llama_model_kv_override. A list of them ends with an empty one.
+type metadataOverride struct {
+	kind int32
+	key  [128]byte
+	_    [16]int64 // the value, where zero is false
+}
+
+// keepMarks turns off llama.cpp's removal of accents, which also takes the vowels out of Hindi and keeps only
+// the first letter of a Hangul syllable. leadingWords does that job instead.
+var keepMarks = func() (list [2]metadataOverride) {
+	const boolean = 2
+	list[0].kind = boolean
+	copy(list[0].key[:], stripAccentsKey)
+	return list
+}()
+
 // A tokeniser turns any string into at most maxTokens tokens. It is safe for concurrent use.
 type tokeniser struct {
 	vocab     llama.Vocab
@@ -39,7 +57,7 @@ func (t tokeniser) tokens(text string) []llama.Token {
 }
 
 // leadingWords returns the first count words of text, cleaned as BERT's own tokeniser would. Each is at least one
-// token, so the rest need not be read. llama.cpp's cleaning differs: it keeps only a Hangul syllable's first letter.
+// token, so the rest need not be read.
 func leadingWords(text string, count int) string {
 	words := wordWriter{left: count}
 	var letters []byte

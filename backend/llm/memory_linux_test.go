@@ -1,0 +1,37 @@
+//go:build !race
+
+package llm_test
+
+import (
+	"os"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+func residentBytes() int64 {
+	debug.FreeOSMemory()
+	pages := strings.Fields(string(must(os.ReadFile("/proc/self/statm"))))[1]
+	return must(strconv.ParseInt(pages, 10, 64)) * int64(os.Getpagesize())
+}
+
+func TestLongTextsLeaveLittleInMemory(t *testing.T) {
+	e := load(t, modelPath(t))
+	loaded := residentBytes()
+	must(e.Embed(t.Context(), []string{query, longText}))
+	must(e.EmbedQuery(t.Context(), longText))
+	if grown := residentBytes() - loaded; grown > 20<<20 {
+		t.Errorf("memory grew by %d MB", grown>>20)
+	}
+}
+
+func TestUnusedLogitsAreNotResident(t *testing.T) {
+	path := modelPath(t)
+	before := residentBytes()
+	load(t, path)
+	// The weights are 24 MB. The logits would add 78.
+	if grown := residentBytes() - before; grown > 70<<20 {
+		t.Errorf("loading took %d MB", grown>>20)
+	}
+}

@@ -1,0 +1,27 @@
+package models
+
+import (
+	"regexp"
+	"testing"
+)
+
+func TestEveryEntryIsPinnedAndDescribed(t *testing.T) {
+	commit, digest := regexp.MustCompile(`^[0-9a-f]{40}$`), regexp.MustCompile(`^[0-9a-f]{64}$`)
+	for _, m := range All() {
+		if m.Title == "" || m.Licence == "" || m.MemoryBytes == 0 || m.DownloadBytes() == 0 || !commit.MatchString(m.Revision) {
+			t.Errorf("%s is incomplete: %+v", m.Name, m)
+		}
+		for _, file := range append(m.Files, m.GGUF) {
+			if file.Size <= 0 || !digest.MatchString(file.SHA256) {
+				t.Errorf("%s: %s is not pinned", m.Name, file.Name)
+			}
+		}
+	}
+}
+
+func TestCallersCannotChangeTheCatalogue(t *testing.T) {
+	DefaultEmbedder().Files[0].SHA256 = ""
+	if DefaultEmbedder().Files[0].SHA256 == "" {
+		t.Error("the change reached the catalogue")
+	}
+}
