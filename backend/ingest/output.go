@@ -123,6 +123,9 @@ func fitTags(tags []string) []string {
 
 // fitMetadata keeps the entries that fit in half the limit, which leaves room for JSON's escapes.
 func fitMetadata(metadata map[string]string) map[string]string {
+	if len(metadata) == 0 {
+		return nil
+	}
 	var kept map[string]string
 	room := memory.MaxMetadataBytes / 2
 	for _, name := range slices.Sorted(maps.Keys(metadata)) {

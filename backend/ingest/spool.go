@@ -18,12 +18,6 @@ func (c content) withRandomAccess(use func(*io.SectionReader) error) error {
 	if c.random != nil {
 		return use(c.random)
 	}
-	key := make([]byte, 32)
-	rand.Read(key)
-	block, err := aes.NewCipher(key)
-	if err != nil {
-		return err
-	}
 	file, err := os.CreateTemp("", "cairn-spool-")
 	if err != nil {
 		return fmt.Errorf("no temporary file could be made for it: %w", err)
@@ -33,16 +27,27 @@ func (c content) withRandomAccess(use func(*io.SectionReader) error) error {
 		defer os.Remove(file.Name())
 	}
 	defer file.Close()
-
-	size, err := io.Copy(cipher.StreamWriter{S: keystream(block, 0), W: file}, capped(c.Reader))
+	spooled, err := spool(file, capped(c.Reader))
 	if err != nil {
 		return err
 	}
-	return use(io.NewSectionReader(readerAtFunc(func(p []byte, offset int64) (int, error) {
+	return use(spooled)
+}
+
+// spool encrypts r into the file, and returns the only way to read it back.
+func spool(file *os.File, r io.Reader) (*io.SectionReader, error) {
+	key := make([]byte, 32)
+	rand.Read(key)
+	block, err := aes.NewCipher(key)
+	if err != nil {
+		return nil, err
+	}
+	size, err := io.Copy(cipher.StreamWriter{S: keystream(block, 0), W: file}, r)
+	return io.NewSectionReader(readerAtFunc(func(p []byte, offset int64) (int, error) {
 		n, err := file.ReadAt(p, offset)
 		keystream(block, offset).XORKeyStream(p[:n], p[:n])
 		return n, err
-	}), 0, size))
+	}), 0, size), err
 }
 
 // keystream returns AES in counter mode, wound forward to the offset.

@@ -99,20 +99,31 @@ func (p *planner) addFolder(ctx context.Context, dir, target string) {
 	for _, entry := range entries {
 		name, entryTarget := filepath.Join(dir, entry.Name()), filepath.Join(target, entry.Name())
 		if entry.Type()&fs.ModeSymlink != 0 {
-			entryTarget = resolved(name)
+			if entryTarget = resolved(name); !honestLink(name, entryTarget, target) {
+				continue
+			}
 		}
 		info, err := os.Stat(name)
 		switch {
 		case err != nil: // a broken link, or a file that has just gone
 			p.passedOver = true
-		case info.IsDir() && wantedFolder(entry.Name(), export) && wantedFolder(filepath.Base(entryTarget), false):
+		case info.IsDir() && wantedFolder(entry.Name(), export):
 			p.addFolder(ctx, name, entryTarget)
-		case info.Mode().IsRegular() && wantedFile(entry.Name(), export) && wantedFile(filepath.Base(entryTarget), false):
+		case info.Mode().IsRegular() && wantedFile(entry.Name(), export):
 			p.addFile(name, entryTarget, info, true)
 		default:
 			p.passedOver = true
 		}
 	}
+}
+
+// honestLink refuses a link that leads up out of its folder, or that passes a file off as another kind.
+func honestLink(name, target, folder string) bool {
+	if isFolder(target) {
+		below, err := filepath.Rel(target, folder)
+		return (err != nil || !filepath.IsLocal(below)) && wantedFolder(filepath.Base(target), false)
+	}
+	return formats.KindOf(name) == formats.KindOf(target) && wantedFile(filepath.Base(target), false)
 }
 
 func wantedFolder(name string, inExport bool) bool {

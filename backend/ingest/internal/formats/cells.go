@@ -26,7 +26,7 @@ func (s *splitter) take(line string, number int) {
 		queue = queue[1:]
 		number++
 		switch done, sound := s.split(s.lines[len(s.lines)-1]); {
-		case !sound || s.cell.Len() > maxLineBytes:
+		case !sound || s.cell.Len() > maxLineBytes || len(s.lines) > maxRowLines:
 			queue, number = append(s.giveUp(), queue...), s.first+1
 		case done:
 			s.row(s.cells, s.first)
@@ -53,7 +53,10 @@ func (s *splitter) finish() {
 	}
 }
 
-const maxCells = 1024
+const (
+	maxCells    = 1024
+	maxRowLines = 100_000
+)
 
 // split adds a line's cells to the row. The row is not done if the line ends inside quotes.
 func (s *splitter) split(line string) (done, sound bool) {

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"cairn/backend/ingest/internal/loose"
+	"cairn/backend/ingest/internal/scan"
 	"cairn/backend/memory"
 )
 
@@ -36,9 +37,9 @@ func (c *chatGPT) read(r *record) bool {
 		return true
 	}
 	c.tree.reset()
-	r.get("mapping").ForEach(func(id, value gjson.Result) bool {
+	scan.Members(r.get("mapping"), func(id string, value gjson.Result) bool {
 		c.node.load(value)
-		c.tree.add(node{id.Str, c.node.str("parent"), c.node.get("message")})
+		c.tree.add(node{id, c.node.str("parent"), c.node.get("message")})
 		return true
 	})
 	branch := c.tree.branch(r.str("current_node"))

@@ -52,8 +52,18 @@ func newClaudeCode(f *File) recordReader {
 	return &claudeCode{File: f, uuids: map[uint64]struct{}{}, seed: maphash.MakeSeed()}
 }
 
+func isClaudeCodeRecord(o object) bool {
+	// A script's own log may have a type and a session too, with the words at the top level.
+	if o.hasAny("text", "role", "content") && !o.hasAny("operation", "parentUuid") {
+		return false
+	}
+	return o.has("type") && o.hasAny("sessionId", "parentUuid", "leafUuid") ||
+		o.str("type") == "file-history-snapshot" || o.has("type", "uuid") && o.get("message").IsObject()
+}
+
 func (c *claudeCode) state() any { return &c.kept }
 
+//nolint:unparam // tailReader asks for the second result
 func (c *claudeCode) restart(reached scan.Position) (scan.Position, bool) {
 	if len(c.replyTexts) > 0 {
 		return c.replyStart, true

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"cairn/backend/ingest/internal/loose"
@@ -158,19 +159,17 @@ func (c *clineRequests) typed(r *record) string {
 			return ""
 		}
 		text = withoutElements(text, "environment_details", "file_content", "final_file_content", "url_content")
-		if inside, _ := insideElements(text, "task", "feedback", "user_message", "answer"); inside != "" {
-			said = append(said, inside)
-		}
-		return ""
+		inside, _ := insideElements(text, "task", "feedback", "user_message", "answer")
+		return inside
 	}
 	for block := range items(r.get("content")) {
 		if block.Get("type").Str == "tool_result" {
 			block = block.Get("content")
 		}
-		blockText(block, take)
+		said = append(said, blockText(block, take))
 	}
-	take(r.get("content").Str)
-	return strings.Join(said, paragraphBreak)
+	said = append(said, take(r.get("content").Str))
+	return strings.Join(slices.DeleteFunc(said, blank), paragraphBreak)
 }
 
 // saidByCline removes the tool calls that older models wrote as XML, but for what they say to the user.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+	"time"
 
 	"cairn/backend/ingest/internal/scan"
 	"cairn/backend/memory"
@@ -22,11 +23,13 @@ type codex struct {
 }
 
 type codexState struct {
-	Thread   string `json:"thread,omitempty"`
-	Folder   string `json:"folder,omitempty"`
-	Turn     string `json:"turn,omitempty"`
-	Subagent bool   `json:"subagent,omitempty"`
-	HasTurns bool   `json:"has_turns,omitempty"`
+	Thread string `json:"thread,omitempty"`
+	Folder string `json:"folder,omitempty"`
+	Turn   string `json:"turn,omitempty"`
+	// Started is the time for items that have none of their own.
+	Started  time.Time `json:"started,omitzero"`
+	Subagent bool      `json:"subagent,omitempty"`
+	HasTurns bool      `json:"has_turns,omitempty"`
 	// HasEvents and HasReplyEvents say which items are no longer needed.
 	HasEvents      bool `json:"has_events,omitempty"`
 	HasReplyEvents bool `json:"has_reply_events,omitempty"`
@@ -47,7 +50,7 @@ func newCodex(f *File) recordReader { return &codex{File: f} }
 
 // isCodexHeader recognises the first line of a rollout from before records had an envelope.
 func isCodexHeader(o object) bool {
-	return o.has("id", "timestamp") && (o.has("instructions") || o.has("git") || len(o) == 2) && !o.hasAny("text", "content")
+	return o.has("id", "timestamp") && o.hasAny("instructions", "git") && !o.hasAny("text", "content")
 }
 
 func (c *codex) state() any { return &c.kept }
@@ -78,7 +81,7 @@ func (c *codex) read(r *record) bool {
 	case "message":
 		c.readItem(r, r.object)
 	case "":
-		c.kept.Thread = cmp.Or(c.kept.Thread, r.str("id"))
+		c.kept.Thread, c.kept.Started = cmp.Or(c.kept.Thread, r.str("id")), cmp.Or(c.kept.Started, r.time("timestamp"))
 	}
 	if c.kept.Subagent {
 		c.LeftOut(0, subagentReason)
@@ -177,7 +180,7 @@ func (c *codex) releaseItems() {
 
 // turnOf gives an item and its event the same key, since a reading may fall between the two.
 func (c *codex) turnOf(r *record, message object, role memory.Role, text string, prompts int) memory.Turn {
-	at := r.time("timestamp")
+	at := cmp.Or(r.time("timestamp"), c.kept.Started)
 	if c.kept.Thread == "" {
 		c.kept.Thread = digest(at.String(), text)
 	}

@@ -132,8 +132,8 @@ func readCursorText(ctx context.Context, f *File, text *scan.Text) error {
 	defer give()
 	inTool := false
 	return eachLine(ctx, text, func(line string, number int) {
-		switch {
-		case line == "user:" || line == "assistant:":
+		switch marker := strings.TrimRight(line, " \t"); {
+		case marker == "user:" || marker == "assistant:":
 			give()
 			role, start, inTool = roleOf(line), number, false
 		case strings.HasPrefix(line, "[Thinking]") || strings.HasPrefix(line, "[Tool call]") || strings.HasPrefix(line, "[Tool result]"):

@@ -82,9 +82,10 @@ func (c *cursorDB) readTabs() {
 
 // readWorkspaceComposers reads the earliest composers, which lay whole in a workspace's database.
 func (c *cursorDB) readWorkspaceComposers() {
-	for item := range items(c.value(itemTable, "composer.composerData").Get("allComposers")) {
-		// Even an entry without messages shows that the prompts are in the global database.
-		c.hasChats = true
+	data := c.value(itemTable, "composer.composerData")
+	// Even an entry without messages shows that the prompts are in the global database.
+	c.hasChats = c.hasChats || data.Get("allComposers.0").Exists() || data.Get("selectedComposerIds.0").Exists()
+	for item := range items(data.Get("allComposers")) {
 		if composer := objectOf(item); composer.has("conversation") {
 			c.readComposer(cmp.Or(composer.str("composerId"), digest(composer.get("conversation").Get("0").Raw)), composer)
 		}
@@ -240,6 +241,9 @@ func CursorChats(ctx context.Context, path string, ids []string) map[string]bool
 		return held
 	}
 	defer db.close()
+	if !db.tables[chatTable] {
+		return held
+	}
 	for _, id := range ids {
 		db.query("SELECT 1 FROM cursorDiskKV WHERE key >= ?1 AND key < ?2 LIMIT 1", func(*sqlite3.Stmt) {
 			held[id] = true

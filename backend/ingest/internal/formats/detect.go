@@ -14,8 +14,11 @@ import (
 func Read(ctx context.Context, f *File, r io.Reader, seekable bool) (format string, err error) {
 	f.Memo.Format, f.Memo.At, f.Memo.State = "", scan.Position{}, nil
 	text := scan.Decode(r)
-	kind, head := KindOf(f.Name), text.Head()
-	layout := text.Layout()
+	kind := KindOf(f.Name)
+	if kind == JSON {
+		text.SkipPreamble()
+	}
+	layout, head := text.Layout(), text.Head()
 	if layout == scan.NotJSON && kind == JSON && bytes.Contains(head, []byte(`{"`)) {
 		layout = scan.Lines
 	}
@@ -125,7 +128,7 @@ func memoryFormat(o object) *recordFormat {
 	switch {
 	case o.hasAny("entityType", "relationType") || o.get("entities").Get("0.entityType").Exists():
 		return eachFormat(MCPMemory, readGraphRecord)
-	case o.has("__type__"):
+	case listed("conversation message", o.str("__type__")):
 		return &recordFormat{name: Memoirs, open: newMemoirsChat}
 	case o.has("role"):
 		return nil
@@ -142,8 +145,8 @@ func memoryFormat(o object) *recordFormat {
 
 func agentFormat(o object) *recordFormat {
 	switch {
-	case o.has("type") && o.get("payload").IsObject() && o.has("timestamp") || o.has("record_type") || isCodexHeader(o) ||
-		o.has("payload") && listed("session_meta event_msg response_item", o.str("type")):
+	case o.has("payload") && listed("session_meta event_msg response_item turn_context compacted", o.str("type")) ||
+		o.str("record_type") == "state" || isCodexHeader(o):
 		return tailFormat(Codex)
 	case o.has("sessionId", "projectHash") || o.hasAny("$set", "$rewindTo") || o.str("type") == "gemini":
 		return &recordFormat{name: Gemini, open: newGemini, live: true}
@@ -153,8 +156,7 @@ func agentFormat(o object) *recordFormat {
 		return &recordFormat{name: Cline, open: newClineTask}
 	case o.has("role") && o.get("message").IsObject() && !o.has("type"):
 		return &recordFormat{name: CursorAgent, open: func(f *File) recordReader { return newCursorAgent(f) }, live: true}
-	case o.has("type") && o.hasAny("sessionId", "parentUuid", "leafUuid") && !o.hasAny("text", "role") ||
-		o.str("type") == "file-history-snapshot" || o.has("type", "uuid") && o.get("message").IsObject():
+	case isClaudeCodeRecord(o):
 		return tailFormat(ClaudeCode)
 	}
 	return nil

@@ -2,8 +2,6 @@ package formats
 
 import (
 	"cmp"
-	"strconv"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -47,7 +45,7 @@ func readOpenMemoryRow(f *File, row object, names map[string]string, line int) {
 func readMemoirsMemory(f *File, r *record) {
 	note := memory.Note{
 		Format: Memoirs, ID: r.str("id"), Text: r.str("content"), Author: memory.Assistant, Type: loose.Type(r.str("type")),
-		Confidence: share(r.str("confidence")), Importance: share(r.str("importance")), Metadata: metadataOf(r.get("metadata_json")),
+		Confidence: loose.Share(r.str("confidence")), Importance: loose.Share(r.str("importance")), Metadata: metadataOf(r.get("metadata_json")),
 		ValidFrom: r.time("valid_from", "created_at"), ValidTo: r.time("valid_to"),
 	}
 	if note.Type == "" {
@@ -120,16 +118,4 @@ func metadataOf(value gjson.Result) map[string]string {
 		metadata[m.name] = m.value.String()
 	}
 	return metadata
-}
-
-// share reads a score as a number from 0 to 1. Larger ones are out of 5, 10 or 100, whichever is the first to fit.
-func share(text string) float64 {
-	number, percent := strings.CutSuffix(strings.TrimSpace(text), "%")
-	score, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(number), ",", ".", 1), 64)
-	for _, scale := range []float64{1, 5, 10, 100} {
-		if err == nil && score >= 0 && score <= scale && (!percent || scale == 100) {
-			return score / scale
-		}
-	}
-	return 0
 }

@@ -16,6 +16,7 @@ type messages struct {
 	keys    keyer
 	unnamed opening
 	dates   calendar
+	row     row
 }
 
 func newMessages(f *File, format string) *messages {
@@ -23,10 +24,11 @@ func newMessages(f *File, format string) *messages {
 }
 
 func (m *messages) read(r *record) bool {
+	m.row.load(r.object, r.line())
 	if list := messageList(r.object); list.Exists() {
-		m.readList(rowOf(r.object, r.line()), list)
-	} else if next := rowOf(r.object, r.line()); next.has(textField) || next.has(roleField) {
-		m.add(next, Chat{}, &m.unnamed)
+		m.readList(&m.row, list)
+	} else if m.row.has(textField) || m.row.has(roleField) {
+		m.add(&m.row, Chat{}, &m.unnamed)
 	} else {
 		m.Problem(r.line(), `the record has no "text" or "content"`)
 	}

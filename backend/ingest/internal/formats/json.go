@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"cairn/backend/ingest/internal/loose"
+	"cairn/backend/ingest/internal/scan"
 	"cairn/backend/memory"
 )
 
@@ -26,11 +27,8 @@ const maxMembers = 256
 // load replaces the members with those of value, reusing the space.
 func (o *object) load(value gjson.Result) {
 	*o = (*o)[:0]
-	if !value.IsObject() {
-		return
-	}
-	value.ForEach(func(name, value gjson.Result) bool {
-		*o = append(*o, member{name.Str, value})
+	scan.Members(value, func(name string, value gjson.Result) bool {
+		*o = append(*o, member{name, value})
 		return len(*o) < maxMembers
 	})
 }

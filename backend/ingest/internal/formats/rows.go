@@ -103,23 +103,29 @@ func empty(value gjson.Result) bool {
 }
 
 func rowOf(o object, line int) *row {
-	r := &row{line: line}
+	r := &row{}
+	r.load(o, line)
+	return r
+}
+
+func (r *row) load(o object, line int) {
+	*r = row{line: line}
 	for _, m := range o {
 		meaning, rank := fieldOf(m.name)
 		r.set(meaning, rank, m.value)
 	}
-	return r
 }
 
 func (r *row) has(meaning field) bool { return r.values[meaning].Exists() }
 
 // label returns a field that is a name or an id, without the space around it.
 func (r *row) label(meaning field) string {
-	value := r.values[meaning]
-	if value.Type == gjson.Number {
-		return strings.TrimSuffix(value.Raw, ".0")
+	text := strings.TrimSpace(scalar(r.values[meaning]))
+	// Spreadsheets and data frames turn the id 12 into 12.0.
+	if whole, found := strings.CutSuffix(text, ".0"); found && meaning != textField && strings.Trim(whole, "0123456789") == "" {
+		return whole
 	}
-	return strings.TrimSpace(value.Str)
+	return text
 }
 
 // who returns the role and the speaker's name. With no role, a speaker called "AI" stands for one.

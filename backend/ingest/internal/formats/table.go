@@ -31,15 +31,21 @@ func findHeader(head string, named bool) (best header, found bool) {
 	for i, line := range lines[:min(len(lines), maxTitleRows)] {
 		for _, separator := range []string{",", ";", "\t", "|"} {
 			h, known := headerOf(line, separator)
-			if !named && (known < 2 || i > 2 || separator == "|" || i+1 == len(lines) || len(cellsOf(lines[i+1], separator)) != len(h.names)) {
-				continue
-			}
-			if known > bestKnown && slices.Contains(h.meanings, textField) {
-				best, best.line, bestKnown = h, i+1, known
+			if h.line = i + 1; known > bestKnown && slices.Contains(h.meanings, textField) && h.credible(lines, known, named) {
+				best, bestKnown = h, known
 			}
 		}
 	}
 	return best, bestKnown > 0
+}
+
+func (h header) credible(lines []string, known int, named bool) bool {
+	if !named {
+		return known >= 2 && h.line <= 3 && h.separator != "|" && h.line < len(lines) && len(cellsOf(lines[h.line], h.separator)) == len(h.names)
+	}
+	// Under a full row, one known word is more likely a value, such as the type "fact".
+	first := cellsOf(lines[0], h.separator)
+	return known >= 2 || h.line == 1 || len(first) < 2 || blank(first[1])
 }
 
 func cellsOf(line, separator string) []string {
@@ -92,7 +98,8 @@ func (t *table) readRow(cells []string, line int) {
 		}
 		cells[last] = strings.Join(cells[last:], t.separator)
 	}
-	r, others := &row{line: line}, map[string]string{}
+	r, others := &t.row, map[string]string{}
+	*r = row{line: line}
 	for i, cell := range cells[:min(len(cells), len(t.names))] {
 		if meaning := t.meanings[i]; meaning == textField || !loose.Blank(cell) {
 			r.set(meaning, t.ranks[i], gjson.Result{Type: gjson.String, Str: strings.TrimSpace(cell)})
@@ -104,7 +111,7 @@ func (t *table) readRow(cells []string, line int) {
 	}
 	for i, cell := range cells[:min(len(cells), len(t.names))] {
 		cell = strings.TrimSpace(cell)
-		if meaning := t.meanings[i]; !loose.Blank(cell) && (!usedByNotes(meaning) || r.label(meaning) != cell) {
+		if meaning := t.meanings[i]; !loose.Blank(cell) && (!usedByNotes(meaning) || r.values[meaning].Str != cell) {
 			others[strings.ToLower(strings.TrimSpace(t.names[i]))] = cell
 		}
 	}
@@ -119,7 +126,7 @@ func (t *table) addMemory(r *row, metadata map[string]string) {
 	note := memory.Note{
 		Format: CSV, ID: r.label(idField), Folder: r.label(folderField), Text: r.label(textField), Author: memory.User,
 		Type: loose.Type(r.label(typeField)), State: loose.State(r.label(stateField)), Tags: stringsOf(r.values[tagsField]),
-		Confidence: share(r.label(confidenceField)), Importance: share(r.label(importanceField)), Metadata: metadata,
+		Confidence: loose.Share(r.label(confidenceField)), Importance: loose.Share(r.label(importanceField)), Metadata: metadata,
 	}
 	if note.Type == "" {
 		note.Tags = append(note.Tags, r.label(typeField))

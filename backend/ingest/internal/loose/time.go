@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/araddon/dateparse"
+	"golang.org/x/text/width"
 )
 
 // An Order says how to read a date such as 01/02/2024. The empty Order is unknown.
@@ -54,13 +55,14 @@ var numericDate = sync.OnceValue(func() *regexp.Regexp {
 
 // Parse reads a time in any common spelling.
 func Parse(text string) Date {
-	if t, err := time.Parse(time.RFC3339Nano, text); err == nil || text == "" {
-		return Date{Time: plausible(t)}
-	}
-	if len(text) > 80 {
+	if text == "" || len(text) > 80 {
 		return Date{}
 	}
-	if number, err := strconv.ParseFloat(strings.TrimSpace(text), 64); err == nil {
+	if t, err := time.Parse(isoLayout(text), text); err == nil {
+		return Date{Time: plausible(t)}
+	}
+	text = strings.TrimSpace(width.Fold.String(text))
+	if number, err := strconv.ParseFloat(text, 64); err == nil {
 		return Date{Time: fromNumber(number)}
 	}
 	text = strings.Join(strings.Fields(text), " ")
@@ -86,6 +88,19 @@ func Parse(text string) Date {
 		return Date{Time: dayFirst}
 	}
 	return Date{dayFirst: dayFirst, monthFirst: monthFirst}
+}
+
+// isoLayout picks the one layout worth trying before the slow ways.
+func isoLayout(text string) string {
+	switch {
+	case len(text) <= len(time.DateOnly):
+		return time.DateOnly
+	case text[len(time.DateOnly)] == ' ':
+		return time.DateTime
+	case strings.ContainsAny(text[len(time.DateOnly):], "Z+-"):
+		return time.RFC3339Nano
+	}
+	return "2006-01-02T15:04:05"
 }
 
 // fromNumber tells the unit by the size: the ranges of plausible dates do not overlap.
@@ -119,7 +134,7 @@ func spelled(text string) (t time.Time) {
 	text = strings.Replace(text, " at ", " ", 1)
 	for _, layout := range []string{
 		"2006-01-02 3:04 PM", "2006-01-02 3:04:05 PM", "Monday, Jan 2, 2006, 3:04 PM", "Monday, January 2, 2006",
-		"2-Jan-2006", "2-Jan-06", "20060102T150405Z0700", "20060102T150405", "2006-01-02T15:04Z07:00",
+		"2 January 2006 15:04", "2 January 2006 15:04:05", "2-Jan-2006", "2-Jan-06", "20060102T150405Z0700", "20060102T150405", "2006-01-02T15:04Z07:00",
 	} {
 		if t, err := time.ParseInLocation(layout, strings.ToUpper(text), zone); err == nil {
 			return plausible(t)

@@ -2,19 +2,26 @@
 package loose
 
 import (
+	"slices"
+	"strconv"
 	"strings"
+
+	"golang.org/x/text/width"
 
 	"cairn/backend/memory"
 )
 
 // Fold returns a name in lower case without spaces or punctuation, so that "Created At" equals "created_at".
 func Fold(name string) string {
+	if !strings.ContainsFunc(name, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return name
+	}
 	return strings.Map(func(r rune) rune {
 		if strings.ContainsRune(" \t_-.:*\"\u00a0\ufeff\u200b", r) {
 			return -1
 		}
 		return r
-	}, strings.ToLower(name))
+	}, strings.ToLower(width.Fold.String(name)))
 }
 
 // Role reads who spoke. The role is empty for prompts and tools, which are nobody's words.
@@ -40,7 +47,7 @@ func Type(name string) memory.Type {
 	case "todo":
 		return memory.Task
 	}
-	if t := memory.Type(strings.TrimSuffix(name, "s")); t.Valid() {
+	if t := memory.Type(strings.TrimSuffix(name, "s")); slices.Contains(memory.Types, t) {
 		return t
 	}
 	return ""
@@ -66,4 +73,16 @@ func Blank(value string) bool {
 		return true
 	}
 	return false
+}
+
+// Share reads a score as a number from 0 to 1. Larger ones are out of 5, 10 or 100, whichever is the first to fit.
+func Share(text string) float64 {
+	number, percent := strings.CutSuffix(strings.TrimSpace(width.Fold.String(text)), "%")
+	score, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(number), ",", ".", 1), 64)
+	for _, scale := range []float64{1, 5, 10, 100} {
+		if err == nil && score >= 0 && score <= scale && (!percent || scale == 100) {
+			return score / scale
+		}
+	}
+	return 0
 }

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"unsafe"
 
 	"cairn/backend/memory"
 )
@@ -16,6 +17,7 @@ const (
 	maxStringBytes = 3*memory.MaxMessageBytes + 1024
 	// A record that has grown this far is full of images or tool output, and keeps only short strings from there on.
 	crowdedBytes = 16 << 20
+	largeBytes   = 2 << 20
 )
 
 // Elided stands for a string that was too long to keep.
@@ -79,7 +81,7 @@ func (t *tracker) skipString(p []byte) int {
 	}
 }
 
-func endsInEscape(p []byte) bool {
+func endsInEscape[T string | []byte](p T) bool {
 	i := len(p)
 	for i > 0 && p[i-1] == '\\' {
 		i--
@@ -97,7 +99,12 @@ type gatherer struct {
 	overflowed  bool
 }
 
-func (g *gatherer) reset() { *g = gatherer{kept: g.kept[:0]} }
+func (g *gatherer) reset() {
+	if cap(g.kept) >= MaxRecordBytes {
+		g.kept = nil
+	}
+	*g = gatherer{kept: g.kept[:0]}
+}
 
 func (g *gatherer) add(p []byte, oneValue bool) (n int, ended bool) {
 	if g.dropping {
@@ -116,9 +123,30 @@ func (g *gatherer) add(p []byte, oneValue bool) (n int, ended bool) {
 	if g.opened >= 0 {
 		g.stringStart = len(g.kept) + g.opened
 	}
-	g.kept = append(g.kept, p[n:n+taken]...)
+	g.keep(p[n : n+taken])
 	if length := len(g.kept) - g.stringStart; g.inString && (length > maxStringBytes || length > HeadBytes && g.stringStart > crowdedBytes) {
 		g.kept, g.dropping = append(g.kept[:g.stringStart], elidedJSON...), true
 	}
 	return n + taken, ended
+}
+
+// keep grows the buffer in a few large steps. Pages that are never written cost no memory.
+func (g *gatherer) keep(p []byte) {
+	if need := len(g.kept) + len(p); need > cap(g.kept) {
+		room := max(4*need, HeadBytes)
+		if need > 2*largeBytes {
+			room = max(need, MaxRecordBytes)
+		}
+		g.kept = append(make([]byte, 0, room), g.kept...)
+	}
+	g.kept = append(g.kept, p...)
+}
+
+// take returns the record as a string. A large one takes the buffer with it, in place of a copy.
+func (g *gatherer) take(raw []byte) string {
+	if cap(g.kept) < MaxRecordBytes || len(raw) < largeBytes {
+		return string(raw)
+	}
+	g.kept = nil
+	return unsafe.String(&raw[0], len(raw))
 }

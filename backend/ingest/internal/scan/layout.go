@@ -22,7 +22,21 @@ const (
 	Wrapped
 )
 
-const space = " \t\r\n"
+const (
+	space = " \t\r\n"
+	fence = "```"
+)
+
+// SkipPreamble passes the comments or the Markdown fence above JSON that was edited or pasted from a chat.
+func (t *Text) SkipPreamble() {
+	rest := t.Head()
+	for bytes.HasPrefix(rest, []byte("//")) || bytes.HasPrefix(rest, []byte(fence)) || bytes.HasPrefix(rest, []byte("# ")) {
+		_, rest, _ = bytes.Cut(rest, []byte{'\n'})
+	}
+	if len(rest) > 0 && startsWithAny(rest, "{[") {
+		t.discard(len(t.Head()) - len(rest))
+	}
+}
 
 // Layout tells from the head how records are arranged.
 func (t *Text) Layout() Layout {
@@ -86,7 +100,7 @@ func mostlyObjects(head []byte) bool {
 	objects, others := 0, 0
 	for line := range bytes.Lines(head) {
 		switch line = bytes.Trim(line, space+","); {
-		case bytes.HasPrefix(line, []byte("```")):
+		case bytes.HasPrefix(line, []byte(fence)):
 			return false
 		case bytes.HasPrefix(line, []byte(`{"`)):
 			objects++
@@ -100,8 +114,10 @@ func mostlyObjects(head []byte) bool {
 // Valid reports whether p is JSON that nests no deeper than MaxDepth.
 func Valid(p []byte) bool { return !tooDeep(p) && gjson.ValidBytes(p) }
 
+func brackets(p []byte) int { return bytes.Count(p, []byte{'{'}) + bytes.Count(p, []byte{'['}) }
+
 func tooDeep(p []byte) bool {
-	if bytes.Count(p, []byte{'{'})+bytes.Count(p, []byte{'['}) <= MaxDepth {
+	if brackets(p) <= MaxDepth {
 		return false
 	}
 	var t tracker

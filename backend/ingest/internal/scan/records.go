@@ -8,6 +8,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
 )
 
@@ -81,7 +82,7 @@ func (r *Records) nextLine() (Record, error) {
 		}
 		// Joined files leave byte order marks in the middle, crashes leave zero bytes, and DOS a last ^Z.
 		line = bytes.Trim(bytes.TrimPrefix(line, []byte(byteOrderMark)), space+",\x00\x1a")
-		if len(line) == 0 && !r.gather.overflowed {
+		if (len(line) == 0 || bytes.HasPrefix(line, []byte(fence))) && !r.gather.overflowed {
 			continue
 		}
 		r.finish(&record, line, tooDeep(line))
@@ -150,7 +151,7 @@ func (r *Records) seekValue() (byte, error) {
 		if err != nil {
 			return 0, err
 		}
-		rest := bytes.TrimLeft(window, space+",\x00\x1a")
+		rest := bytes.TrimLeft(window, space+",\x00\x1a`")
 		passed := len(window) - len(rest)
 		switch {
 		case len(rest) == 0:
@@ -176,9 +177,22 @@ func (r *Records) finish(record *Record, raw []byte, deep bool) {
 		record.Fault = TooLarge
 	case deep:
 		record.Fault = TooDeep
-	case len(raw) == 0 || raw[0] != '{' || !gjson.ValidBytes(raw):
+	case len(raw) == 0 || raw[0] != '{':
 		record.Fault = Malformed
+	case gjson.ValidBytes(raw):
+		record.Result = gjson.Result{Type: gjson.JSON, Raw: Repair(r.gather.take(raw))}
 	default:
-		record.Result = gjson.Result{Type: gjson.JSON, Raw: Repair(string(raw))}
+		record.Result, record.Fault = handWritten(raw)
 	}
+}
+
+// handWritten reads a small record with trailing commas or comments.
+func handWritten(raw []byte) (gjson.Result, Fault) {
+	// Comments can hide brackets from the count of depth, so bound the brackets themselves.
+	if len(raw) <= HeadBytes && brackets(raw) <= MaxDepth {
+		if standard, err := hujson.Standardize([]byte(Repair(string(raw)) + "\n")); err == nil {
+			return gjson.ParseBytes(standard), Sound
+		}
+	}
+	return gjson.Result{}, Malformed
 }

@@ -41,7 +41,7 @@ func Decode(r io.Reader) *Text {
 	if wide := wideEncoding(t.Head()); wide != nil {
 		t.convert(transform.NewReader(t.in, wide.NewDecoder()))
 	}
-	if head := t.Head(); bytes.IndexByte(head, '\r') >= 0 && bytes.IndexByte(head, '\n') < 0 && !endsInFirstCR(head) {
+	if endsLinesWithCR(t.Head()) {
 		t.convert(returnsToNewlines{t.in})
 	}
 	for bytes.HasPrefix(t.Head(), []byte(byteOrderMark)) {
@@ -98,8 +98,13 @@ func (t *Text) discard(n int) {
 	_, _ = t.in.Discard(n)
 }
 
-// endsInFirstCR is true when the head may have cut a CRLF in two.
-func endsInFirstCR(head []byte) bool { return bytes.IndexByte(head, '\r') == HeadBytes-1 }
+// endsLinesWithCR allows for some LF: spreadsheets on old Macs keep it inside cells.
+func endsLinesWithCR(head []byte) bool {
+	if len(head) == HeadBytes {
+		head = bytes.TrimSuffix(head, []byte{'\r'}) // it could be half of a CRLF
+	}
+	return bytes.Count(head, []byte{'\r'}) > bytes.Count(head, []byte{'\n'}) && !bytes.Contains(head, []byte("\r\n"))
+}
 
 func wideEncoding(head []byte) encoding.Encoding {
 	little, big := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)

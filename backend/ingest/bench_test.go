@@ -1,0 +1,38 @@
+package ingest_test
+
+import (
+	"context"
+	"path/filepath"
+	"testing"
+
+	"cairn/backend/ingest"
+	"cairn/backend/ingest/ingesttest"
+	"cairn/backend/memory"
+)
+
+type sinkFunc func(memory.Batch) error
+
+func (f sinkFunc) Put(_ context.Context, batch memory.Batch) error { return f(batch) }
+
+const benchmarkBytes = 64 << 20
+
+func benchmark(b *testing.B, input string) {
+	b.SetBytes(benchmarkBytes)
+	b.ReportAllocs()
+	for b.Loop() {
+		_, err := ingest.Run(b.Context(), []string{input}, sinkFunc(func(memory.Batch) error { return nil }), ingest.Options{})
+		must(b, err)
+	}
+}
+
+func BenchmarkClaudeCode(b *testing.B) {
+	dir := b.TempDir()
+	must(b, ingesttest.WriteClaudeCode(dir, benchmarkBytes, 1))
+	benchmark(b, dir)
+}
+
+func BenchmarkChatGPTZip(b *testing.B) {
+	path := filepath.Join(b.TempDir(), "export.zip")
+	must(b, ingesttest.WriteChatGPTZip(path, benchmarkBytes, 1))
+	benchmark(b, path)
+}
