@@ -67,19 +67,6 @@ func (ix *Index) Len() (items, embedded int) {
 	return len(ix.slots), ix.vectors.count
 }
 
-// Filter returns every item that keep accepts.
-func (ix *Index) Filter(keep func(*Item) bool) []*Item {
-	ix.mu.RLock()
-	defer ix.mu.RUnlock()
-	var kept []*Item
-	for _, item := range ix.items {
-		if item != nil && keep(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
-}
-
 func (c *contents) add(item *Item) uint32 {
 	slot := uint32(len(c.items))
 	c.items = append(c.items, item)

@@ -81,6 +81,34 @@ func (ix *Index) Search(q Query) []Match {
 	return matches
 }
 
+// Holding returns the items that have every one of the terms, best first.
+func (ix *Index) Holding(terms []Term) []*Item {
+	ix.mu.RLock()
+	defer ix.mu.RUnlock()
+	held := make([]uint8, len(ix.items))
+	for _, term := range terms {
+		for _, p := range ix.words.entry(term).postings {
+			held[p.slot()]++
+		}
+	}
+	scores := make([]float32, len(ix.items))
+	var all leaders
+	for _, slot := range ix.words.score(terms, scores, nil) {
+		if int(held[slot]) == len(terms) && ix.items[slot] != nil {
+			all.list = append(all.list, ranked{slot, scores[slot]})
+		}
+	}
+	return ix.itemsOf(&all)
+}
+
+func (ix *Index) itemsOf(best *leaders) []*Item {
+	var items []*Item
+	for _, r := range best.sorted() {
+		items = append(items, ix.items[r.slot])
+	}
+	return items
+}
+
 func (ix *Index) byMeaning(q Query, accept func(uint32) bool) []ranked {
 	shortlist := q.Depth * rescoreFactor
 	if q.Exact {

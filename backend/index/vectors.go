@@ -100,15 +100,11 @@ func (v *vectorIndex) nearest(query memory.Vector, n int, accept func(slot uint3
 	return best.list
 }
 
-// UseModel drops every vector unless they are of this model, and reports whether it did.
-func (ix *Index) UseModel(model string) bool {
+// UseModel drops every vector, and takes only this model's from now on.
+func (ix *Index) UseModel(model string) {
 	ix.mu.Lock()
 	defer ix.mu.Unlock()
-	if ix.vectors.model == model {
-		return false
-	}
 	ix.vectors = vectorIndex{model: model}
-	return true
 }
 
 // SetVector gives an item its vector, if the item is here and the model is the one in use.
@@ -138,11 +134,7 @@ func (ix *Index) Unembedded(n int, skip func(memory.ID) bool) []*Item {
 			best.add(ranked{uint32(slot), urgency})
 		}
 	}
-	var items []*Item
-	for _, r := range best.sorted() {
-		items = append(items, ix.items[r.slot])
-	}
-	return items
+	return ix.itemsOf(best)
 }
 
 // Urgency orders items for embedding, the most urgent highest.

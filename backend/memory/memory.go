@@ -23,9 +23,6 @@ const (
 // Types lists every Type.
 var Types = []Type{Fact, Preference, Event, EntityNote, Relation, Decision, Task, Procedure}
 
-// Valid reports whether t is one of Types.
-func (t Type) Valid() bool { return slices.Contains(Types, t) }
-
 // A State says whether a memory still counts.
 type State string
 
@@ -146,6 +143,11 @@ type Memory struct {
 	CreatedAt time.Time `json:"created_at"`
 	Origin    Origin    `json:"origin"`
 	Version   Version   `json:"version"`
+}
+
+// InForce reports whether the memory is current, and has neither ended nor expired.
+func (m *Memory) InForce(now time.Time) bool {
+	return m.State == Current && (m.ValidTo.IsZero() || m.ValidTo.After(now)) && (m.ExpiresAt.IsZero() || m.ExpiresAt.After(now))
 }
 
 // HiddenFrom reports whether the memory is kept from the named client.

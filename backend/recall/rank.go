@@ -45,6 +45,8 @@ type Filter struct {
 	Only memory.Kind
 	// Client is the caller's name, and empty for the owner.
 	Client string
+	// SkipConversation, if set, leaves out the conversation with this key.
+	SkipConversation string
 }
 
 // Accepts reports whether the item passes.
@@ -54,7 +56,7 @@ func (f *Filter) Accepts(item *index.Item) bool {
 	}
 	m := item.Memory
 	if m == nil {
-		return true
+		return f.SkipConversation == "" || item.Conversation.Key != f.SkipConversation
 	}
 	at := f.AsOf
 	if at.IsZero() {

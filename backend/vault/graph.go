@@ -19,6 +19,16 @@ func (tx *Tx) PutDerivation(d memory.Derivation) error {
 	return derivations.put(tx, &d)
 }
 
+// WidenQuotations makes everything that was derived from a message rest on the whole of it.
+func (tx *Tx) WidenQuotations(message memory.ID) error {
+	found, err := tx.Derived(message)
+	for i := 0; i < len(found) && err == nil; i++ {
+		found[i].Span = memory.Span{}
+		err = derivations.put(tx, &found[i])
+	}
+	return err
+}
+
 // Sources returns what a record was derived from.
 func (tx *Tx) Sources(derived memory.ID) ([]memory.Derivation, error) {
 	return derivations.all(tx, "WHERE r.derived_id = ?", derived)
@@ -29,10 +39,15 @@ func (tx *Tx) Derived(source memory.ID) ([]memory.Derivation, error) {
 	return derivations.all(tx, "WHERE r.source_id = ?", source)
 }
 
-// DerivedFromConversation returns the ids of the memories that were drawn from a conversation's messages.
+// DerivedFromConversation returns the ids of the memories that were drawn from a conversation's
+// messages, or from such memories in turn.
 func (tx *Tx) DerivedFromConversation(conversation memory.ID) ([]memory.ID, error) {
-	return column[memory.ID](tx, `SELECT DISTINCT d.derived_id FROM messages m JOIN derivations d ON d.source_id = m.id
-		WHERE m.conversation_id = ? AND d.derived_kind = 'memory' AND NOT d.mention`, conversation)
+	return column[memory.ID](tx, `
+		WITH RECURSIVE reached (id, derived) AS (
+			SELECT id, 0 FROM messages WHERE conversation_id = ?
+			UNION SELECT d.derived_id, 1 FROM reached JOIN derivations d ON d.source_id = reached.id
+				WHERE d.derived_kind = 'memory' AND NOT d.mention)
+		SELECT id FROM reached WHERE derived`, conversation)
 }
 
 // PutSummary adds a summary. The newest of a Block or conversation is the one that counts.

@@ -1,7 +1,9 @@
 package vault
 
 import (
+	"cmp"
 	"database/sql"
+	"fmt"
 	"time"
 
 	"cairn/backend/memory"
@@ -9,6 +11,15 @@ import (
 
 // PutConversation adds or replaces a conversation.
 func (tx *Tx) PutConversation(c memory.Conversation) error { return conversations.put(tx, &c) }
+
+// Conversation returns the conversation with this id, which must exist.
+func (tx *Tx) Conversation(id memory.ID) (memory.Conversation, error) {
+	found, err := conversations.all(tx, "WHERE r.id = ?", id)
+	if err != nil || len(found) == 0 {
+		return memory.Conversation{}, cmp.Or(err, fmt.Errorf("conversation %s is missing", id))
+	}
+	return found[0], nil
+}
 
 // FindConversations returns the conversations whose id, short id or id in their source is ref.
 func (tx *Tx) FindConversations(ref string) ([]memory.Conversation, error) {
@@ -18,7 +29,7 @@ func (tx *Tx) FindConversations(ref string) ([]memory.Conversation, error) {
 	return conversations.all(tx, "WHERE r.source_key = ?1 OR substr(r.id, -8) = ?1", ref)
 }
 
-// ConversationsFrom returns the copies of one source conversation, at most one a Block, oldest first.
+// ConversationsFrom returns the copies of one source conversation, in any Block, oldest first.
 func (tx *Tx) ConversationsFrom(format, key string) ([]memory.Conversation, error) {
 	return conversations.all(tx, "WHERE r.source_key = ? AND r.format = ? ORDER BY r.rowid", key, format)
 }

@@ -21,6 +21,9 @@ func (tx *Tx) RemoveVector(block, item memory.ID) error {
 	return tx.exec("DELETE FROM vectors WHERE block_id = ? AND item_id = ?", block, item)
 }
 
+// ClearVectors drops every vector.
+func (tx *Tx) ClearVectors() error { return tx.exec("DELETE FROM vectors") }
+
 // MoveVector takes an item's vector to another Block, and returns it if the model made it.
 func (tx *Tx) MoveVector(from, to, item memory.ID, model string) (memory.Vector, error) {
 	var moved memory.Vector

@@ -1,0 +1,38 @@
+package api
+
+import (
+	"net/http"
+	"net/url"
+
+	"cairn/backend/service"
+)
+
+// callerHeader says who is asking, encoded like a query string. The socket lets in only the owner's
+// account, so the header is believed; without it a request is nobody's.
+const callerHeader = "Cairn-Caller"
+
+// maxFolders bounds the work of applying project rules.
+const maxFolders = 64
+
+// SetCaller marks a request as caller's, whatever it was marked as before.
+func SetCaller(header http.Header, caller service.Caller) {
+	values := url.Values{"owner": {"true"}}
+	if !caller.IsOwner() {
+		values = url.Values{"client": {caller.Client}, "using": {caller.Using}, "folder": caller.Folders}
+	}
+	header.Set(callerHeader, values.Encode())
+}
+
+func callerOf(header http.Header) service.Caller {
+	values, err := url.ParseQuery(header.Get(callerHeader))
+	switch {
+	case err != nil || len(values["folder"]) > maxFolders:
+		return service.Caller{}
+	case values.Has("client"):
+		return service.Caller{Client: values.Get("client"), Using: values.Get("using"), Folders: values["folder"]}
+	case values.Get("owner") == "true":
+		return service.Owner()
+	default:
+		return service.Caller{}
+	}
+}

@@ -1,0 +1,81 @@
+package api
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"cairn/backend/memory"
+)
+
+var statusOfCode = map[memory.Code]int{
+	memory.Invalid:     http.StatusBadRequest,
+	memory.TooLarge:    http.StatusRequestEntityTooLarge,
+	memory.NotFound:    http.StatusNotFound,
+	memory.Exists:      http.StatusConflict,
+	memory.Denied:      http.StatusForbidden,
+	memory.Locked:      http.StatusLocked,
+	memory.Damaged:     http.StatusInternalServerError,
+	memory.Unavailable: http.StatusServiceUnavailable,
+	memory.Internal:    http.StatusInternalServerError,
+}
+
+// A Failure is the body of every response that is not a success.
+type Failure struct {
+	Code    memory.Code `json:"code"`
+	Message string      `json:"message"`
+	// Hint is the next step.
+	Hint string `json:"hint,omitempty"`
+}
+
+func (f *Failure) Error() string { return f.Message }
+
+// GetStatus implements huma.StatusError.
+func (f *Failure) GetStatus() int { return statusOfCode[f.Code] }
+
+// FailureOf returns what a caller is told of err.
+func FailureOf(err error) *Failure {
+	if known, ok := errors.AsType[*memory.Error](err); ok {
+		return &Failure{known.Code, known.Message, known.Hint}
+	}
+	return &Failure{memory.Internal, "Something went wrong in Cairn: " + err.Error() + ".", "Try again. If it goes on, `cairn doctor` may say why."}
+}
+
+// WriteError answers a request with err.
+func WriteError(w http.ResponseWriter, err error) {
+	failure := FailureOf(err)
+	writeJSON(w, failure.GetStatus(), failure)
+}
+
+func writeJSON(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // the caller has gone
+}
+
+// requestFailure words huma's own refusals like the service's, without repeating the values sent.
+func requestFailure(status int, message string, causes ...error) huma.StatusError {
+	if status == http.StatusRequestEntityTooLarge {
+		return FailureOf(errRequestTooLarge())
+	}
+	var details []string
+	for _, cause := range causes[:min(len(causes), 5)] {
+		if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
+			details = append(details, detail.Location+": "+detail.Message)
+		}
+	}
+	if len(details) > 0 {
+		message = strings.Join(details, "; ")
+	}
+	if status >= http.StatusInternalServerError {
+		return FailureOf(errors.New(message))
+	}
+	return &Failure{memory.Invalid, "The request is not valid (" + message + ").", "Correct it, and send it again."}
+}
+
+func errRequestTooLarge() error {
+	return memory.Errorf(memory.TooLarge, "One request can take %d MiB.", memory.MaxRequestBytes>>20).WithHint("Send it in parts.")
+}

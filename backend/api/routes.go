@@ -1,0 +1,95 @@
+// Package api is the service over HTTP. A Route describes one use case for the server, the Go client
+// and the OpenAPI document alike.
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"cairn/backend/service"
+)
+
+// A Route is where a use case is served. For GET and DELETE the request is in the path and query,
+// and otherwise in a JSON body. {ref} in the path is the request's Target.
+type Route[Req, Res any] struct {
+	ID, Method, Path string
+	use              func(*service.Service, context.Context, service.Caller, Req) (Res, error)
+}
+
+// routes lists every Route, so that none can be declared and not served.
+var routes []interface{ register(*Server) }
+
+func route[Req, Res any](id, method, path string, use func(*service.Service, context.Context, service.Caller, Req) (Res, error)) Route[Req, Res] {
+	r := Route[Req, Res]{id, method, "/v1" + path, use}
+	routes = append(routes, r)
+	return r
+}
+
+// HasBody reports whether the request travels as JSON.
+func (r Route[Req, Res]) HasBody() bool { return r.Method != get && r.Method != remove }
+
+const (
+	get    = http.MethodGet
+	post   = http.MethodPost
+	put    = http.MethodPut
+	patch  = http.MethodPatch
+	remove = http.MethodDelete
+)
+
+type svc = service.Service
+
+// The routes.
+var (
+	Blocks       = route("listBlocks", get, "/blocks", (*svc).Blocks)
+	CreateBlock  = route("createBlock", post, "/blocks", (*svc).CreateBlock)
+	Block        = route("getBlock", get, "/blocks/{ref}", (*svc).Block)
+	UpdateBlock  = route("updateBlock", patch, "/blocks/{ref}", (*svc).UpdateBlock)
+	DeleteBlock  = route("deleteBlock", remove, "/blocks/{ref}", (*svc).DeleteBlock)
+	RestoreBlock = route("restoreBlock", post, "/blocks/{ref}/restore", (*svc).RestoreBlock)
+
+	Recall    = route("recall", post, "/recall", (*svc).Recall)
+	List      = route("listMemories", get, "/memories", (*svc).List)
+	Remember  = route("remember", post, "/memories", (*svc).Remember)
+	Get       = route("getMemory", get, "/memories/{ref}", (*svc).Get)
+	Update    = route("updateMemory", patch, "/memories/{ref}", (*svc).Update)
+	Forget    = route("forget", remove, "/memories/{ref}", (*svc).Forget)
+	Restore   = route("restore", post, "/memories/{ref}/restore", (*svc).Restore)
+	Move      = route("moveMemory", post, "/memories/{ref}/move", (*svc).Move)
+	Conflicts = route("listConflicts", get, "/conflicts", (*svc).Conflicts)
+
+	Conversations    = route("listConversations", get, "/conversations", (*svc).Conversations)
+	SaveConversation = route("saveConversation", post, "/conversations", (*svc).SaveConversation)
+	MoveConversation = route("moveConversation", post, "/conversations/{ref}/move", (*svc).MoveConversation)
+	Messages         = route("listMessages", get, "/messages", (*svc).Messages)
+
+	Clients = route("listClients", get, "/clients", (*svc).Clients)
+	Grant   = route("grant", post, "/clients/{ref}/grants", (*svc).Grant)
+	Revoke  = route("revoke", remove, "/clients/{ref}/grants", (*svc).Revoke)
+
+	Ingests    = route("listIngests", get, "/ingests", (*svc).Ingests)
+	UndoIngest = route("undoIngest", remove, "/ingests/{ref}", (*svc).UndoIngest)
+	FileMarks  = route("listFileMarks", get, "/file-marks", (*svc).FileMarks)
+	Sources    = route("listSources", get, "/sources", (*svc).Sources)
+	Follow     = route("follow", post, "/sources", (*svc).Follow)
+	Unfollow   = route("unfollow", remove, "/sources/{ref}", (*svc).Unfollow)
+	Rules      = route("listRules", get, "/rules", (*svc).Rules)
+	SetRule    = route("setRule", post, "/rules", (*svc).SetRule)
+	RemoveRule = route("removeRule", remove, "/rules", (*svc).RemoveRule)
+	Inbox      = route("listInbox", get, "/inbox", (*svc).Inbox)
+	SortInbox  = route("sortInbox", post, "/inbox/sort", (*svc).SortInbox)
+
+	Settings = route("listSettings", get, "/settings", (*svc).Settings)
+	Set      = route("set", put, "/settings/{ref}", (*svc).Set)
+	Status   = route("status", get, "/status", (*svc).Status)
+	Changes  = route("changes", get, "/changes", (*svc).Changes)
+	Wait     = route("wait", post, "/wait", (*svc).Wait)
+	Reindex  = route("reindex", post, "/reindex", (*svc).Reindex)
+	Verify   = route("verify", post, "/verify", (*svc).Verify)
+)
+
+// The paths that are not plain use cases. Hello and Stop never change, so that any two releases can meet.
+const (
+	HelloPath  = "/hello"
+	StopPath   = "/stop"
+	IngestPath = "/v1/ingests"
+)

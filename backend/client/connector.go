@@ -1,0 +1,189 @@
+package client
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"cairn/backend/api"
+	"cairn/backend/home"
+	"cairn/backend/memory"
+	"cairn/backend/service"
+	"cairn/backend/socket"
+	"cairn/backend/version"
+)
+
+const (
+	// startWait covers a keychain prompt, or the upgrade of a large vault.
+	startWait = 2 * time.Minute
+	stopWait  = 30 * time.Second
+	helloWait = 20 * time.Second
+	pollEvery = 5 * time.Millisecond
+)
+
+// ErrNotRunning is the cause of a failure to reach a service that was not to be started.
+var ErrNotRunning = errors.New("not running")
+
+// A connector gives connections to a service that is at least as new as this binary.
+type connector struct {
+	home   home.Dir
+	binary string
+}
+
+func (c *connector) connect(ctx context.Context) (net.Conn, error) {
+	conn, hello, err := greet(ctx, c.home)
+	switch {
+	case err == nil && (c.binary == "" || !version.Current().NewerThan(hello.Version)):
+		return conn, nil
+	case err == nil:
+		_ = conn.Close()
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return nil, errSilent(c.home)
+	case c.binary == "":
+		return nil, memory.Errorf(memory.Unavailable, "Cairn's service is %w.", ErrNotRunning).WithHint("Any other cairn command starts it.")
+	}
+	ctx, cancel := context.WithTimeout(ctx, startWait)
+	defer cancel()
+	return c.takeOver(ctx)
+}
+
+// takeOver starts a service in place of none, or of an older one. A lock lets one of many clients do it.
+func (c *connector) takeOver(ctx context.Context) (net.Conn, error) {
+	if err := c.home.Create(); err != nil {
+		return nil, err
+	}
+	turn := flock.New(c.home.Join("start.lock"))
+	if _, err := turn.TryLockContext(ctx, pollEvery); err != nil {
+		return nil, memory.Errorf(memory.Unavailable, "The service cannot be started: %w.", err).
+			WithHint("Check that you can write to %s.", c.home)
+	}
+	defer turn.Close()
+	if conn, hello, err := greet(ctx, c.home); err == nil {
+		if !version.Current().NewerThan(hello.Version) {
+			return conn, nil
+		}
+		_ = conn.Close()
+		if _, err := stop(ctx, c.home, "?upgrade"); err != nil && !errors.Is(err, ErrNotRunning) {
+			return nil, err
+		}
+	}
+	return c.start(ctx)
+}
+
+func (c *connector) start(ctx context.Context) (net.Conn, error) {
+	failed, err := c.spawn()
+	for err == nil {
+		if conn, _, err := greet(ctx, c.home); err == nil {
+			return conn, nil
+		}
+		select {
+		case err = <-failed:
+		case <-ctx.Done():
+			err = errSilent(c.home)
+		case <-time.After(pollEvery):
+		}
+	}
+	return nil, err
+}
+
+// spawn runs the service detached. It prints nothing but the error that keeps it from starting.
+func (c *connector) spawn() (<-chan error, error) {
+	var said bytes.Buffer
+	cmd := exec.Command(c.binary, "serve", "--background", "--home", string(c.home))
+	cmd.Stdout, cmd.SysProcAttr = &said, Detached()
+	// Not this process's folder, which the service would keep busy. Relative settings are resolved first.
+	cmd.Dir, cmd.Env = filepath.VolumeName(c.binary)+string(filepath.Separator), os.Environ()
+	for _, name := range []string{"CAIRN_MODELS", "CAIRN_LLAMA_LIB"} {
+		if path, err := filepath.Abs(os.Getenv(name)); err == nil && os.Getenv(name) != "" {
+			cmd.Env = append(cmd.Env, name+"="+path)
+		}
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, memory.Errorf(memory.Unavailable, "The service cannot be started: %w.", err).WithHint("Install Cairn again.")
+	}
+	failed := make(chan error, 1)
+	go func() {
+		// A clean exit means that another process got the vault first.
+		if err := cmd.Wait(); err != nil {
+			failure := memory.Errorf(memory.Unavailable, "The service ended as it started (%v).", err).
+				WithHint("Run `cairn serve` in a terminal to see why.")
+			_ = json.Unmarshal(said.Bytes(), failure)
+			failed <- failure
+		}
+	}()
+	return failed, nil
+}
+
+func errSilent(dir home.Dir) error {
+	return memory.Errorf(memory.Unavailable, "Cairn's service does not answer.").
+		WithHint("Quit Cairn, or end the process that has %s open, then try again.", dir.Lock())
+}
+
+// greet opens a connection and shakes hands on it, so that the version is that of the process at its other end.
+func greet(ctx context.Context, dir home.Dir) (net.Conn, api.Hello, error) {
+	conn, err := socket.Dial(ctx, dir)
+	if err != nil {
+		return nil, api.Hello{}, err
+	}
+	hello, err := exchange(conn, http.MethodGet, api.HelloPath)
+	if err != nil {
+		return nil, hello, errors.Join(err, conn.Close())
+	}
+	return conn, hello, nil
+}
+
+func exchange(conn net.Conn, method, target string) (hello api.Hello, err error) {
+	request, err := http.NewRequest(method, "http://"+Host+target, nil)
+	if err != nil {
+		return hello, err
+	}
+	api.SetCaller(request.Header, service.Owner())
+	if err := errors.Join(conn.SetDeadline(time.Now().Add(helloWait)), request.Write(conn)); err != nil {
+		return hello, err
+	}
+	response, err := http.ReadResponse(bufio.NewReader(conn), request)
+	if err != nil {
+		return hello, err
+	}
+	defer response.Body.Close()
+	err = errors.Join(decode(response, &hello), conn.SetDeadline(time.Time{}))
+	return hello, err
+}
+
+// Stop asks the owner to give up the vault, and waits until it has. It fails with ErrNotRunning when there is none.
+func Stop(ctx context.Context, dir home.Dir) (api.Hello, error) { return stop(ctx, dir, "") }
+
+func stop(ctx context.Context, dir home.Dir, query string) (api.Hello, error) {
+	conn, err := socket.Dial(ctx, dir)
+	if err != nil {
+		return api.Hello{}, ErrNotRunning
+	}
+	stopped, err := exchange(conn, http.MethodPost, api.StopPath+query)
+	if _ = conn.Close(); err != nil {
+		return stopped, errSilent(dir)
+	}
+	lock := flock.New(dir.Lock())
+	defer lock.Close()
+	for deadline := time.Now().Add(stopWait); time.Now().Before(deadline) && ctx.Err() == nil; time.Sleep(pollEvery) {
+		if free, _ := lock.TryLock(); free {
+			return stopped, nil
+		}
+		// A busy client may have started the next owner already.
+		if conn, hello, err := greet(ctx, dir); err == nil {
+			if _ = conn.Close(); hello.PID != stopped.PID {
+				return stopped, nil
+			}
+		}
+	}
+	return stopped, errSilent(dir)
+}

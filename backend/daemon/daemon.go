@@ -1,0 +1,202 @@
+// Package daemon makes a process the owner of a vault: it takes the lock, opens the service and serves the socket.
+package daemon
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"time"
+
+	"github.com/gofrs/flock"
+	"gopkg.in/natefinch/lumberjack.v2"
+
+	"cairn/backend/api"
+	"cairn/backend/home"
+	"cairn/backend/memory"
+	"cairn/backend/service"
+	"cairn/backend/socket"
+	"cairn/backend/vault"
+	"cairn/backend/version"
+)
+
+const (
+	// lockWait covers an owner that is starting, with a keychain prompt open, or stopping.
+	lockWait     = time.Minute
+	lockRetry    = 20 * time.Millisecond
+	drainWait    = 5 * time.Second
+	checkEvery   = 2 * time.Second
+	maxHeaderLen = 256 << 10
+)
+
+// ErrOwned says that another process owns the vault and is serving it.
+var ErrOwned = errors.New("another process owns the vault")
+
+// A Daemon is this process as the vault's owner.
+type Daemon struct {
+	home    home.Dir
+	lock    *flock.Flock
+	log     *slog.Logger
+	logFile *lumberjack.Logger
+	service *service.Service
+	server  *http.Server
+	// endRequests ends the calls that would wait for ever.
+	endRequests context.CancelFunc
+	listener    net.Listener
+	stops       chan api.StopRequest
+}
+
+// Start takes the vault and serves it. The caller must then call Run.
+func Start(ctx context.Context, dir home.Dir) (*Daemon, error) {
+	models, err := home.Models()
+	if err != nil {
+		return nil, err
+	}
+	lock, err := Lock(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	noCoreDumps()
+	d := &Daemon{home: dir, lock: lock, stops: make(chan api.StopRequest, 1)}
+	d.logFile = &lumberjack.Logger{Filename: dir.Log(), MaxSize: 5, MaxBackups: 2}
+	d.log = slog.New(slog.NewJSONHandler(d.logFile, nil))
+	shareSessionBus(dir)
+	d.service, err = service.Open(ctx, service.Options{
+		Home: dir, Models: models, Offline: offline(), Keychain: vault.SystemKeychain(), Log: d.log,
+	})
+	if err == nil {
+		err = d.serve()
+	}
+	if err != nil {
+		d.log.Error("cannot start", "error", err)
+		_ = d.release()
+		return nil, err
+	}
+	d.log.Info("serving", "pid", os.Getpid(), "version", version.Current().Number)
+	return d, nil
+}
+
+// Lock takes the vault's lock. It waits for an owner that is starting or stopping, and gives ErrOwned for one that answers.
+func Lock(ctx context.Context, dir home.Dir) (*flock.Flock, error) {
+	if err := dir.Create(); err != nil {
+		return nil, err
+	}
+	lock := flock.New(dir.Lock())
+	for deadline := time.Now().Add(lockWait); time.Now().Before(deadline) && ctx.Err() == nil; time.Sleep(lockRetry) {
+		locked, err := lock.TryLock()
+		if err != nil {
+			return nil, memory.Errorf(memory.Unavailable, "The vault cannot be locked: %w.", err).
+				WithHint("Keep it in a folder on a local disk that you can write to.")
+		}
+		if locked {
+			return lock, nil
+		}
+		if conn, err := socket.Dial(ctx, dir); err == nil {
+			_ = conn.Close()
+			return nil, ErrOwned
+		}
+	}
+	return nil, memory.Errorf(memory.Unavailable, "Another process holds the vault and does not answer.").
+		WithHint("Quit Cairn, or end the process that has %s open, then try again.", dir.Lock())
+}
+
+// offline follows the switch that Hugging Face's own tools use.
+func offline() bool {
+	value := os.Getenv("HF_HUB_OFFLINE")
+	return value != "" && value != "0" && value != "false"
+}
+
+func (d *Daemon) serve() error {
+	requests, end := context.WithCancel(context.Background())
+	d.endRequests = end
+	d.server = &http.Server{
+		Handler: api.NewServer(d.service, d.log, func(req api.StopRequest) {
+			select {
+			case d.stops <- req:
+			default:
+			}
+		}),
+		BaseContext:       func(net.Listener) context.Context { return requests },
+		ErrorLog:          slog.NewLogLogger(d.log.Handler(), slog.LevelError),
+		ReadHeaderTimeout: time.Minute,
+		MaxHeaderBytes:    maxHeaderLen,
+	}
+	return d.listen()
+}
+
+func (d *Daemon) listen() error {
+	listener, err := socket.Listen(d.home)
+	if err != nil {
+		return memory.Errorf(memory.Unavailable, "The service cannot open its socket: %w.", err).
+			WithHint("Remove the folder of %s, or set CAIRN_HOME to a shorter path on a local disk.", socket.Address(d.home))
+	}
+	d.listener = listener
+	go func() { _ = d.server.Serve(listener) }() // it ends when the listener is closed
+	return nil
+}
+
+// Run serves until ctx ends, someone asks it to stop, or its folder is removed. Then it gives up the
+// vault, and returns the request that stopped it, if one did.
+func (d *Daemon) Run(ctx context.Context) (api.StopRequest, error) {
+	request, err := d.awaitStop(ctx)
+	d.log.Info("stopping", "upgrade", request.Upgrade)
+	return request, errors.Join(err, d.release())
+}
+
+func (d *Daemon) awaitStop(ctx context.Context) (api.StopRequest, error) {
+	held, err := d.lock.Stat()
+	if err != nil {
+		return api.StopRequest{}, err
+	}
+	for {
+		select {
+		case <-ctx.Done():
+			return api.StopRequest{}, nil
+		case request := <-d.stops:
+			return request, nil
+		case <-time.After(checkEvery):
+		}
+		// Without the lock's file, a second owner could start.
+		if found, err := os.Stat(d.home.Lock()); err != nil || !os.SameFile(held, found) {
+			d.log = slog.New(slog.DiscardHandler)
+			return api.StopRequest{}, memory.Errorf(memory.Unavailable, "Cairn's folder was moved or removed, so the service has stopped.").
+				WithHint("Put it back at %s, or set CAIRN_HOME to where it is now.", d.home)
+		}
+		if socket.Vanished(d.home) {
+			_ = d.listener.Close()
+			if err := d.listen(); err != nil {
+				return api.StopRequest{}, err
+			}
+		}
+	}
+}
+
+func (d *Daemon) release() (err error) {
+	if d.server != nil {
+		// Short calls finish. Those that wait for a change are then told to end.
+		ending := time.AfterFunc(drainWait/25, d.endRequests)
+		drain, cancel := context.WithTimeout(context.Background(), drainWait)
+		if d.server.Shutdown(drain) != nil {
+			_ = d.server.Close()
+		}
+		cancel()
+		ending.Reset(0)
+	}
+	if d.service != nil {
+		err = d.service.Close()
+	}
+	return errors.Join(err, d.logFile.Close(), d.lock.Unlock())
+}
+
+// RollBack puts back the copy of the vault that was made before its last upgrade. Nobody may own the vault.
+func RollBack(ctx context.Context, dir home.Dir) (vault.Rollback, error) {
+	lock, err := Lock(ctx, dir)
+	if err != nil {
+		return vault.Rollback{}, err
+	}
+	defer lock.Close()
+	shareSessionBus(dir)
+	return vault.RollBack(string(dir), vault.Options{Keychain: vault.SystemKeychain()})
+}

@@ -1,0 +1,42 @@
+//go:build !windows
+
+package daemon
+
+import (
+	"os"
+	"strings"
+	"syscall"
+
+	"github.com/godbus/dbus/v5"
+
+	"cairn/backend/home"
+)
+
+// noCoreDumps keeps a crash in llama.cpp from writing the key and the indexes to disk.
+func noCoreDumps() {
+	_ = syscall.Setrlimit(syscall.RLIMIT_CORE, &syscall.Rlimit{})
+}
+
+// shareSessionBus lets a service that an IDE started, without the environment, reach the keychain:
+// an owner that knows the session bus notes its address for those that do not.
+func shareSessionBus(dir home.Dir) {
+	const variable = "DBUS_SESSION_BUS_ADDRESS"
+	note := dir.Join("session-bus")
+	if address := os.Getenv(variable); address != "" {
+		_ = home.WriteFile(note, []byte(address+"\n"), 0o600)
+		return
+	}
+	noted, err := os.ReadFile(note)
+	if address := strings.TrimSpace(string(noted)); err == nil && busAnswers(address) {
+		_ = os.Setenv(variable, address)
+	}
+}
+
+// busAnswers tells a live bus from that of an earlier login, which must not hide the standard one.
+func busAnswers(address string) bool {
+	conn, err := dbus.Connect(address)
+	if err == nil {
+		_ = conn.Close()
+	}
+	return err == nil
+}

@@ -1,0 +1,54 @@
+package service
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"cairn/backend/memory"
+	"cairn/backend/vault"
+)
+
+const (
+	accessSaveEvery = 10 * time.Second
+	maxUnsaved      = 5000
+)
+
+// An accessBuffer keeps reads off the disk until the next batch. A crash loses only that batch.
+type accessBuffer struct {
+	mu      sync.Mutex
+	unsaved []memory.Access
+}
+
+func (b *accessBuffer) add(access memory.Access) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if len(b.unsaved) < maxUnsaved {
+		b.unsaved = append(b.unsaved, access)
+	}
+}
+
+func (s *Service) saveAccesses() {
+	s.accesses.mu.Lock()
+	batch := s.accesses.unsaved
+	s.accesses.unsaved = nil
+	s.accesses.mu.Unlock()
+	if len(batch) == 0 {
+		return
+	}
+	if err := s.vault.Write(context.Background(), func(tx *vault.Tx) error { return tx.RecordAccesses(batch) }); err != nil {
+		s.opts.Log.Warn("cannot save access records", "error", err)
+	}
+}
+
+func (s *Service) keepAccessesSaved(ctx context.Context) {
+	defer s.saveAccesses()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(accessSaveEvery):
+			s.saveAccesses()
+		}
+	}
+}

@@ -1,0 +1,255 @@
+package service
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"cairn/backend/memory"
+	"cairn/backend/recall"
+	"cairn/backend/vault"
+)
+
+const maxBlocks = 1000
+
+// A BlockInfo is a Block as one caller sees it.
+type BlockInfo struct {
+	memory.Block
+	vault.Counts
+	CoreTokens int          `json:"core_tokens"`
+	Summary    string       `json:"summary,omitempty"`
+	Right      memory.Right `json:"right" enum:"read,write"`
+	// Active says that the caller's writes go here, and Attached that its recall reads here, unless it names a Block.
+	Active   bool `json:"active"`
+	Attached bool `json:"attached"`
+}
+
+// BlockList is the result of Blocks.
+type BlockList struct {
+	Blocks []BlockInfo `json:"blocks"`
+}
+
+// A BlocksRequest asks for the caller's Blocks.
+type BlocksRequest struct {
+	// Deleted asks for the deleted Blocks instead, which only the owner may.
+	Deleted bool `query:"deleted"`
+}
+
+// Blocks lists the Blocks that the caller can reach.
+func (s *Service) Blocks(ctx context.Context, caller Caller, req BlocksRequest) (BlockList, error) {
+	list := BlockList{Blocks: []BlockInfo{}}
+	err := s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
+		blocks := v.reachable
+		if req.Deleted {
+			if err := caller.mustOwn(); err != nil {
+				return err
+			}
+			blocks = v.deletedBlocks()
+		}
+		for _, b := range blocks {
+			info, err := describeBlock(tx, v, b)
+			if err != nil {
+				return err
+			}
+			list.Blocks = append(list.Blocks, info)
+		}
+		return nil
+	})
+	return list, err
+}
+
+// Block describes one Block that the caller can reach.
+func (s *Service) Block(ctx context.Context, caller Caller, req Target) (info BlockInfo, err error) {
+	err = s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
+		b, err := v.required(req.Ref, memory.Read)
+		if err == nil {
+			info, err = describeBlock(tx, v, b)
+		}
+		return err
+	})
+	return info, err
+}
+
+func describeBlock(tx *vault.Tx, v *view, b *memory.Block) (BlockInfo, error) {
+	info := BlockInfo{Block: *b, Right: v.rights[b.ID], Active: b == v.active, Attached: slices.Contains(v.attached, b)}
+	current, err := readStanding(tx, b.ID)
+	if err != nil {
+		return info, err
+	}
+	info.Summary = current.summary
+	for i := range current.core {
+		info.CoreTokens += recall.CoreTokens(&current.core[i])
+	}
+	info.Counts, err = tx.Counts(b.ID)
+	return info, err
+}
+
+// changeBlock stores the Block that apply returns, and describes it.
+func (s *Service) changeBlock(ctx context.Context, caller Caller, apply func(*edit) (memory.Block, error)) (info BlockInfo, err error) {
+	err = s.administer(ctx, caller, func(e *edit) error {
+		b, err := apply(e)
+		if err == nil {
+			err = e.putBlock(b)
+		}
+		if err == nil {
+			info, err = describeBlock(e.Tx, e.view, e.view.blockByID(b.ID))
+		}
+		return err
+	})
+	return info, err
+}
+
+func (e *edit) putBlock(b memory.Block) error {
+	if err := e.PutBlock(b); err != nil {
+		return err
+	}
+	return e.reloadCatalog()
+}
+
+// A CreateBlockRequest names a new Block.
+type CreateBlockRequest struct {
+	Name        string `json:"name"`
+	Description string `json:"description,omitempty"`
+}
+
+// CreateBlock makes a Block.
+func (s *Service) CreateBlock(ctx context.Context, caller Caller, req CreateBlockRequest) (BlockInfo, error) {
+	return s.changeBlock(ctx, caller, func(e *edit) (memory.Block, error) {
+		if len(e.view.reachable) >= maxBlocks {
+			return memory.Block{}, memory.Errorf(memory.TooLarge, "A vault can have %d Blocks.", maxBlocks).WithHint("Delete one that you no longer need.")
+		}
+		name, err := e.freeBlockName(req.Name, "")
+		b := memory.NewBlock(name, e.Now())
+		b.Description = secretsOnly().label(req.Description)
+		return b, err
+	})
+}
+
+func (e *edit) freeBlockName(name string, self memory.ID) (string, error) {
+	name, err := checkName("Block", name)
+	if err != nil {
+		return "", err
+	}
+	if other := named(e.view.reachable, name); other != nil && other.ID != self {
+		return "", memory.Errorf(memory.Exists, "There is already a Block named %q.", other.Name).WithHint("Use that one, or choose another name.")
+	}
+	return name, nil
+}
+
+// An UpdateBlockRequest changes the fields that it sets.
+type UpdateBlockRequest struct {
+	Target
+	Name         *string              `json:"name,omitempty"`
+	Description  *string              `json:"description,omitempty"`
+	Everywhere   *bool                `json:"everywhere,omitempty"`
+	CoreCap      *int                 `json:"core_cap,omitempty"`
+	PersonalData *memory.PersonalData `json:"personal_data,omitempty"`
+	// Summary replaces the Block's summary. It is withheld once any of SummarySources, which are ids, is forgotten.
+	Summary        *string  `json:"summary,omitempty"`
+	SummarySources []string `json:"summary_sources,omitempty"`
+	// Active, if true, makes this the user's active Block.
+	Active bool `json:"active,omitempty"`
+}
+
+// UpdateBlock renames, describes, sets up or activates a Block.
+func (s *Service) UpdateBlock(ctx context.Context, caller Caller, req UpdateBlockRequest) (BlockInfo, error) {
+	return s.changeBlock(ctx, caller, func(e *edit) (memory.Block, error) {
+		found, err := e.view.required(req.Ref, memory.Write)
+		if err != nil {
+			return memory.Block{}, err
+		}
+		b := *found
+		if err := e.applyBlockFields(&b, req); err != nil {
+			return b, err
+		}
+		if (b.IsInbox() || found.IsInbox()) && (req.Active || b.Everywhere || b.IsInbox() != found.IsInbox()) {
+			return b, errInbox()
+		}
+		if req.Active {
+			err = e.PutSetting(activeBlockKey, string(b.ID))
+		}
+		if err == nil && req.Summary != nil {
+			err = e.setSummary(&b, *req.Summary, req.SummarySources)
+		}
+		if err == nil && b.CoreCap < found.CoreCap {
+			_, err = e.fitCore(&b)
+		}
+		if err == nil && b.PersonalData != found.PersonalData {
+			// What a strict setting refused may be welcome now.
+			err = e.ClearFileMarks()
+		}
+		return b, err
+	})
+}
+
+func (e *edit) applyBlockFields(b *memory.Block, req UpdateBlockRequest) (err error) {
+	if req.Name != nil {
+		if b.Name, err = e.freeBlockName(*req.Name, b.ID); err != nil {
+			return err
+		}
+	}
+	if req.Description != nil {
+		b.Description = secretsOnly().label(*req.Description)
+	}
+	setIfGiven(&b.Everywhere, req.Everywhere)
+	setIfGiven(&b.CoreCap, req.CoreCap)
+	setIfGiven(&b.PersonalData, req.PersonalData)
+	if b.CoreCap < 0 || b.CoreCap > memory.MaxCoreCap {
+		return memory.Errorf(memory.Invalid, "Core cannot be capped at %d tokens.", b.CoreCap).WithHint("Choose a number from 0 to %d.", memory.MaxCoreCap)
+	}
+	return oneOf("setting for personal data", b.PersonalData, memory.KeepPersonal, memory.RedactPersonal, memory.RefusePersonal)
+}
+
+func errInbox() error {
+	return memory.Errorf(memory.Invalid, "The inbox only holds what is waiting to be sorted: it keeps its name, and no client reads or writes it.").
+		WithHint("Sort it into other Blocks with `cairn inbox`.")
+}
+
+// DeleteBlock puts a Block and all in it out of reach, and ends its grants. RestoreBlock brings it back.
+func (s *Service) DeleteBlock(ctx context.Context, caller Caller, req Target) (BlockInfo, error) {
+	var id memory.ID
+	info, err := s.changeBlock(ctx, caller, func(e *edit) (memory.Block, error) {
+		found, err := e.view.required(req.Ref, memory.Write)
+		if err != nil {
+			return memory.Block{}, err
+		}
+		b := *found
+		if !slices.ContainsFunc(e.view.reachable, func(other *memory.Block) bool { return other != found && !other.IsInbox() }) {
+			return b, memory.Errorf(memory.Invalid, "%q is the last Block.", b.Name).WithHint("Create another first.")
+		}
+		id, b.DeletedAt = b.ID, e.Now()
+		return b, e.removeGrants(func(g memory.Grant) bool { return g.BlockID == b.ID })
+	})
+	if err == nil {
+		s.shelves.Delete(id)
+	}
+	return info, err
+}
+
+// RestoreBlock brings back the Block of this name or id that was deleted last, without its grants.
+func (s *Service) RestoreBlock(ctx context.Context, caller Caller, req Target) (BlockInfo, error) {
+	return s.changeBlock(ctx, caller, func(e *edit) (memory.Block, error) {
+		found := named(e.view.deletedBlocks(), req.Ref)
+		if found == nil {
+			return memory.Block{}, memory.Errorf(memory.NotFound, "No deleted Block has that name.").WithHint("`cairn block list --deleted` shows them.")
+		}
+		b := *found
+		b.DeletedAt = time.Time{}
+		if named(e.view.reachable, b.Name) != nil {
+			return b, memory.Errorf(memory.Exists, "Another Block is named %q now.", b.Name).WithHint("Rename that one first.")
+		}
+		return b, e.ClearFileMarks()
+	})
+}
+
+// deletedBlocks returns the latest to be deleted first.
+func (c *catalog) deletedBlocks() []*memory.Block {
+	var deleted []*memory.Block
+	for i := range c.Blocks {
+		if !c.Blocks[i].DeletedAt.IsZero() {
+			deleted = append(deleted, &c.Blocks[i])
+		}
+	}
+	slices.SortFunc(deleted, func(a, b *memory.Block) int { return b.DeletedAt.Compare(a.DeletedAt) })
+	return deleted
+}

@@ -1,0 +1,217 @@
+package service
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"cairn/backend/index"
+	"cairn/backend/memory"
+	"cairn/backend/recall"
+	"cairn/backend/vault"
+)
+
+const openingTokens = 24
+
+// A ConversationInfo describes a conversation.
+type ConversationInfo struct {
+	memory.Conversation
+	Block    string    `json:"block"`
+	Messages int       `json:"messages"`
+	LastTime time.Time `json:"last_time,omitzero" required:"false"`
+	// Opening is the start of its first message.
+	Opening string `json:"opening"`
+}
+
+// ConversationList is the result of Conversations.
+type ConversationList struct {
+	Conversations []ConversationInfo `json:"conversations"`
+}
+
+// Conversations lists a Block's conversations, the latest to be active first.
+func (s *Service) Conversations(ctx context.Context, caller Caller, req BlockRequest) (ConversationList, error) {
+	list := ConversationList{Conversations: []ConversationInfo{}}
+	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+		block, err := v.block(req.Block, memory.Read)
+		if err != nil {
+			return err
+		}
+		return eachConversation(tx, block, 1, func(info ConversationInfo, _ []memory.Message) {
+			list.Conversations = append(list.Conversations, info)
+		})
+	})
+	slices.SortStableFunc(list.Conversations, func(a, b ConversationInfo) int { return b.LastTime.Compare(a.LastTime) })
+	return list, err
+}
+
+// eachConversation visits a Block's conversations, each with those of its first messages that are not forgotten.
+func eachConversation(tx *vault.Tx, block *memory.Block, first int, visit func(ConversationInfo, []memory.Message)) error {
+	all, err := tx.Conversations(block.ID)
+	if err != nil {
+		return err
+	}
+	for _, c := range all {
+		extent, extentErr := tx.Extent(c.ID)
+		messages, err := tx.Messages(c.ID, first)
+		if err := firstError(extentErr, err); err != nil {
+			return err
+		}
+		info := ConversationInfo{Conversation: c, Block: block.Name, Messages: extent.Messages, LastTime: extent.LastTime}
+		if messages = slices.DeleteFunc(messages, func(m memory.Message) bool { return m.Forgotten }); len(messages) > 0 {
+			info.Opening = recall.Excerpt(messages[0].VisibleText(), nil, openingTokens)
+		}
+		visit(info, messages)
+	}
+	return nil
+}
+
+// A MessagesRequest selects messages of one Block, or of one conversation wherever it is.
+type MessagesRequest struct {
+	Block        string `query:"block"`
+	Conversation string `query:"conversation"`
+	// Search keeps the messages that have all of these words, best first.
+	Search string      `query:"search"`
+	Role   memory.Role `query:"role"`
+	// Limit is the size of a page. Without one the list is whole.
+	Limit  int    `query:"limit"`
+	Cursor string `query:"cursor"`
+}
+
+// A MessageInfo is one message. Conversation and SourceID are the ids that its file gave.
+type MessageInfo struct {
+	ID             memory.ID   `json:"id"`
+	Conversation   string      `json:"conversation"`
+	ConversationID memory.ID   `json:"conversation_id"`
+	SourceID       string      `json:"source_id,omitempty"`
+	Role           memory.Role `json:"role" enum:"user,assistant"`
+	Speaker        string      `json:"speaker,omitempty"`
+	Text           string      `json:"text"`
+	Time           time.Time   `json:"time"`
+}
+
+// A MessageList is one page of messages.
+type MessageList struct {
+	Block    string        `json:"block"`
+	Messages []MessageInfo `json:"messages"`
+	// Next is the cursor of the next page, if there is one.
+	Next string `json:"next,omitempty"`
+}
+
+// Messages lists messages, conversation by conversation and in the order that they were said.
+func (s *Service) Messages(ctx context.Context, caller Caller, req MessagesRequest) (MessageList, error) {
+	page, err := newPage(req)
+	if err != nil {
+		return MessageList{}, err
+	}
+	var block *memory.Block
+	var conversations []memory.Conversation
+	searching := strings.TrimSpace(req.Search) != ""
+	err = s.look(ctx, caller, func(tx *vault.Tx, v *view) (err error) {
+		if block, conversations, err = v.selectConversations(tx, req); err != nil || searching {
+			return err
+		}
+		return page.fill(tx, conversations)
+	})
+	if err == nil && searching {
+		err = s.searchMessages(ctx, page, block, conversations)
+	}
+	if err != nil {
+		return MessageList{}, err
+	}
+	page.list.Block = block.Name
+	return page.list, nil
+}
+
+func (v *view) selectConversations(tx *vault.Tx, req MessagesRequest) (*memory.Block, []memory.Conversation, error) {
+	block, err := v.block(req.Block, memory.Read)
+	if err != nil {
+		return nil, nil, err
+	}
+	if req.Conversation == "" {
+		all, err := tx.Conversations(block.ID)
+		return block, all, err
+	}
+	within := v
+	if req.Block != "" {
+		within = &view{catalog: v.catalog, caller: v.caller, rights: map[memory.ID]memory.Right{block.ID: v.rights[block.ID]}}
+	}
+	c, err := within.findConversation(tx, req.Conversation, memory.Read)
+	if err != nil {
+		return nil, nil, err
+	}
+	return v.blockByID(c.BlockID), []memory.Conversation{*c}, nil
+}
+
+// A page collects the messages after a cursor, which is how many earlier pages held.
+type page struct {
+	req        MessagesRequest
+	skip, seen int
+	list       MessageList
+}
+
+func newPage(req MessagesRequest) (*page, error) {
+	p := &page{req: req, list: MessageList{Messages: []MessageInfo{}}}
+	if req.Cursor != "" {
+		var err error
+		if p.skip, err = strconv.Atoi(req.Cursor); err != nil || p.skip < 0 {
+			return nil, errBadCursor()
+		}
+	}
+	if req.Role != "" {
+		if err := oneOf("role", req.Role, memory.User, memory.Assistant); err != nil {
+			return nil, err
+		}
+	}
+	if len(req.Search) > memory.MaxQueryBytes {
+		return nil, tooLarge("A search", len(req.Search), memory.MaxQueryBytes).WithHint("Use a few words.")
+	}
+	return p, checkLimit(req.Limit)
+}
+
+func (p *page) offer(item *index.Item) {
+	if item == nil || p.list.Next != "" || p.req.Role != "" && item.Role != p.req.Role {
+		return
+	}
+	if p.req.Limit > 0 && len(p.list.Messages) == p.req.Limit {
+		p.list.Next = strconv.Itoa(p.seen)
+		return
+	}
+	if p.seen++; p.seen > p.skip {
+		p.list.Messages = append(p.list.Messages, MessageInfo{
+			ID: item.ID, Conversation: item.Conversation.Key, ConversationID: item.Conversation.ID,
+			SourceID: item.SourceID, Role: item.Role, Speaker: item.Speaker, Text: item.Text, Time: item.Time,
+		})
+	}
+}
+
+func (p *page) fill(tx *vault.Tx, conversations []memory.Conversation) error {
+	for i := 0; i < len(conversations) && p.list.Next == ""; i++ {
+		messages, err := tx.Messages(conversations[i].ID, -1)
+		if err != nil {
+			return err
+		}
+		for j := range messages {
+			p.offer(index.MessageItem(&messages[j], indexed(&conversations[i])))
+		}
+	}
+	return nil
+}
+
+func (s *Service) searchMessages(ctx context.Context, p *page, block *memory.Block, conversations []memory.Conversation) error {
+	sh, err := s.loadedShelf(ctx, block.ID)
+	if err != nil {
+		return err
+	}
+	selected := map[memory.ID]bool{}
+	for _, c := range conversations {
+		selected[c.ID] = true
+	}
+	for _, item := range sh.index.Holding(index.Terms(memory.CleanText(p.req.Search))) {
+		if item.Memory == nil && selected[item.Conversation.ID] {
+			p.offer(item)
+		}
+	}
+	return nil
+}

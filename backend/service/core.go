@@ -1,0 +1,64 @@
+package service
+
+import (
+	"cmp"
+	"slices"
+
+	"cairn/backend/memory"
+	"cairn/backend/recall"
+)
+
+// fitCore makes ordinary memories of the core entries that do not fit under the Block's cap, and returns
+// their ids. Every path that can add to core calls it in the same transaction.
+func (e *edit) fitCore(block *memory.Block) ([]memory.ID, error) {
+	core, err := e.Core(block.ID)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(core, func(a, b memory.Memory) int {
+		return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(claim(&b), claim(&a)), cmp.Compare(b.ID, a.ID))
+	})
+	var demoted []memory.ID
+	room := block.CoreCap
+	for i := range core {
+		m := &core[i]
+		if cost := recall.CoreTokens(m); cost <= room {
+			room -= cost
+			continue
+		}
+		m.Core = false
+		if err := e.save(m, memory.Demoted, "core was full"); err != nil {
+			return nil, err
+		}
+		demoted = append(demoted, m.ID)
+	}
+	return demoted, nil
+}
+
+// claim breaks ties in priority, so that a client cannot crowd out what the user pinned or wrote.
+func claim(m *memory.Memory) int {
+	switch {
+	case m.Pinned:
+		return 2
+	case m.Origin.Actor == memory.OwnerActor:
+		return 1
+	default:
+		return 0
+	}
+}
+
+func (e *edit) setSummary(block *memory.Block, text string, sources []string) error {
+	if len(text) > memory.MaxMemoryBytes {
+		return tooLarge("A summary", len(text), memory.MaxMemoryBytes).WithHint("Shorten it.")
+	}
+	in := intakeFor(block)
+	summary := memory.Summary{ID: memory.NewID(), BlockID: block.ID, Text: in.text(text), Actor: e.view.caller.actor(), CreatedAt: e.Now()}
+	if err := in.refusal(); err != nil {
+		return err
+	}
+	e.touch(block.ID)
+	if err := e.PutSummary(summary); err != nil {
+		return err
+	}
+	return e.derive(memory.SummaryKind, summary.ID, block, summary.Text, sources)
+}

@@ -1,0 +1,158 @@
+package service
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cairn/backend/index"
+	"cairn/backend/memory"
+	"cairn/backend/vault"
+)
+
+// A forgotten memory is withheld from messages that repeat it, if it is long enough not to be there by chance.
+const (
+	minPhraseBytes = 12
+	maxPhraseBytes = 8 << 10
+)
+
+// A phrase finds a memory's words in other text, whatever their case and spacing.
+type phrase struct {
+	memory memory.ID
+	words  []string
+	// clue is the longest word in lower case. Looking for it is far cheaper than the pattern.
+	clue    string
+	pattern *regexp.Regexp
+}
+
+func newPhrase(id memory.ID, text string) *phrase {
+	statement := memory.Statement(text)
+	if len(statement) < minPhraseBytes || len(statement) > maxPhraseBytes {
+		return nil
+	}
+	words := strings.Fields(statement)
+	longest := slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })
+	return &phrase{memory: id, words: words, clue: strings.ToLower(longest)}
+}
+
+// spans takes the text and its lower-case form.
+func (p *phrase) spans(text, lower string) []memory.Span {
+	if p == nil || !strings.Contains(lower, p.clue) {
+		return nil
+	}
+	if p.pattern == nil {
+		quoted := make([]string, len(p.words))
+		for i, word := range p.words {
+			quoted[i] = regexp.QuoteMeta(word)
+		}
+		p.pattern = regexp.MustCompile(`(?i)` + strings.Join(quoted, `[\s\p{Z}]+`))
+	}
+	var spans []memory.Span
+	for _, at := range p.pattern.FindAllStringIndex(text, -1) {
+		spans = append(spans, memory.Span{Start: at[0], End: at[1]})
+	}
+	return spans
+}
+
+// derive records what a memory or summary was drawn from: of a message, the place that quotes it, or else the whole.
+func (e *edit) derive(kind memory.Kind, id memory.ID, block *memory.Block, text string, sources []string) error {
+	if err := inRange("number of sources", len(sources), 0, maxSources); err != nil {
+		return err
+	}
+	for _, ref := range sources {
+		r, err := e.view.find(e.Tx, ref, memory.Read)
+		if err != nil {
+			return err
+		}
+		if r.block() != block.ID || r.forgotten() {
+			return memory.Errorf(memory.Invalid, "The source %s is forgotten, or in another Block.", r.id().Short()).WithHint("Leave it out.")
+		}
+		d := memory.Derivation{DerivedKind: kind, DerivedID: id, SourceKind: memory.MemoryKind, SourceID: r.id()}
+		if r.message != nil {
+			d.SourceKind = memory.MessageKind
+			if spans := newPhrase(id, text).spans(r.message.Text, strings.ToLower(r.message.Text)); len(spans) > 0 {
+				d.Span = spans[0]
+			}
+		}
+		if err := e.PutDerivation(d); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// withholdMentions ties a memory that is being forgotten to the messages of its Block that repeat it.
+func (e *edit) withholdMentions(m *memory.Memory) error {
+	delete(e.phrases, m.BlockID)
+	p, terms := newPhrase(m.ID, m.Text), index.Terms(m.Text)
+	if p == nil || len(terms) == 0 {
+		return nil
+	}
+	sh, err := e.service.loadedShelf(context.Background(), m.BlockID)
+	if err != nil {
+		return err
+	}
+	// Not compounds: in a message they may run on, as "v2.4" does into "v2.4.1".
+	terms = slices.DeleteFunc(terms, func(t index.Term) bool { return strings.ContainsAny(t.Word, "./:@") })
+	for _, item := range sh.index.Holding(terms) {
+		if item.Memory != nil || len(p.spans(item.Text, strings.ToLower(item.Text))) == 0 {
+			continue
+		}
+		if err := e.withRecord(item.ID, func(r record) error { return e.recordMentions(r.message, p) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// withholdForgotten ties a message that is entering a Block to the forgotten memories that it repeats.
+func (e *edit) withholdForgotten(block memory.ID, m *memory.Message) error {
+	phrases, ok := e.phrases[block]
+	if !ok {
+		err := e.EachMemory(vault.MemoryFilter{Block: block, State: memory.Forgotten}, func(forgotten memory.Memory) error {
+			phrases = append(phrases, newPhrase(forgotten.ID, forgotten.Text))
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		e.phrases[block] = phrases
+	}
+	return e.recordMentions(m, phrases...)
+}
+
+func (e *edit) recordMentions(m *memory.Message, phrases ...*phrase) error {
+	if len(phrases) == 0 {
+		return nil
+	}
+	lower := strings.ToLower(m.Text)
+	for _, p := range phrases {
+		for _, span := range p.spans(m.Text, lower) {
+			if slices.Contains(m.Withheld, span) {
+				continue
+			}
+			m.Withheld = append(m.Withheld, span)
+			err := e.PutDerivation(memory.Derivation{
+				DerivedKind: memory.MemoryKind, DerivedID: p.memory, SourceKind: memory.MessageKind, SourceID: m.ID, Span: span, Mention: true,
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// rewrite gives a stored message other text. Offsets into the old text would then point at the
+// wrong words, so each quotation of it is widened to the whole message.
+func (e *edit) rewrite(m *memory.Message, text string) error {
+	grown := strings.HasPrefix(text, m.Text)
+	if m.Text = text; grown {
+		return nil
+	}
+	if len(m.Withheld) > 0 {
+		m.Withheld = []memory.Span{{}}
+	}
+	return e.WidenQuotations(m.ID)
+}

@@ -1,0 +1,142 @@
+package service
+
+import (
+	"context"
+
+	"cairn/backend/index"
+	"cairn/backend/memory"
+	"cairn/backend/vault"
+)
+
+// An edit is one write transaction, with what its caller may reach and what the indexes must learn once it commits.
+type edit struct {
+	*vault.Tx
+	service *Service
+	view    *view
+
+	catalogChanged bool
+	touched        map[memory.ID][]func(*shelf)
+	phrases        map[memory.ID][]*phrase
+}
+
+// change runs a write for any admitted caller. The access check is repeated under the write lock,
+// so nothing is written under a grant that has been revoked.
+func (s *Service) change(ctx context.Context, caller Caller, apply func(*edit) error) error {
+	if _, err := s.admit(ctx, caller); err != nil {
+		return err
+	}
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	v, err := s.catalog.Load().viewFor(caller, s.opts.Clock())
+	if err != nil {
+		return err
+	}
+	e := &edit{service: s, view: v, touched: map[memory.ID][]func(*shelf){}, phrases: map[memory.ID][]*phrase{}}
+	err = s.vault.Write(ctx, func(tx *vault.Tx) error {
+		e.Tx = tx
+		if err := apply(e); err != nil {
+			return err
+		}
+		return e.gather()
+	})
+	if err == nil {
+		e.announce()
+	}
+	return err
+}
+
+// administer runs a change to Blocks, clients, rules or settings, which only the owner may make.
+func (s *Service) administer(ctx context.Context, caller Caller, apply func(*edit) error) error {
+	return s.changeAsOwner(ctx, caller, func(e *edit) error {
+		e.catalogChanged = true
+		return apply(e)
+	})
+}
+
+func (s *Service) changeAsOwner(ctx context.Context, caller Caller, apply func(*edit) error) error {
+	if err := caller.mustOwn(); err != nil {
+		return err
+	}
+	return s.change(ctx, caller, apply)
+}
+
+// look runs a read for any admitted caller.
+func (s *Service) look(ctx context.Context, caller Caller, read func(*vault.Tx, *view) error) error {
+	v, err := s.admit(ctx, caller)
+	if err != nil {
+		return err
+	}
+	return s.vault.Read(ctx, func(tx *vault.Tx) error { return read(tx, v) })
+}
+
+func (s *Service) lookAsOwner(ctx context.Context, caller Caller, read func(*vault.Tx, *view) error) error {
+	if err := caller.mustOwn(); err != nil {
+		return err
+	}
+	return s.look(ctx, caller, read)
+}
+
+// gather reads, inside the transaction, what announce will publish.
+func (e *edit) gather() error {
+	for block := range e.touched {
+		current, err := readStanding(e.Tx, block)
+		if err != nil {
+			return err
+		}
+		e.afterCommit(block, func(sh *shelf) { sh.standing.Store(current) })
+	}
+	if e.catalogChanged {
+		return e.reloadCatalog()
+	}
+	return nil
+}
+
+// reloadCatalog lets the rest of the edit see its own changes to the catalog.
+func (e *edit) reloadCatalog() error {
+	stored, err := e.Catalog()
+	if err != nil {
+		return err
+	}
+	e.catalogChanged = true
+	e.view, err = (&catalog{stored}).viewFor(e.view.caller, e.Now())
+	return err
+}
+
+func (e *edit) announce() {
+	s := e.service
+	if e.catalogChanged {
+		s.catalog.Store(e.view.catalog)
+	}
+	for block, updates := range e.touched {
+		s.shelf(block).apply(updates)
+	}
+	s.embedding.wake()
+	s.changes.publish()
+}
+
+func (e *edit) afterCommit(block memory.ID, update func(*shelf)) {
+	e.touched[block] = append(e.touched[block], update)
+}
+
+// touch has a Block's core and summary read again.
+func (e *edit) touch(block memory.ID) { e.afterCommit(block, func(*shelf) {}) }
+
+// reindex makes the Block's index show item for id, or nothing when item is nil.
+func (e *edit) reindex(block, id memory.ID, item *index.Item) {
+	e.afterCommit(block, func(sh *shelf) {
+		if item == nil {
+			sh.index.Remove(id)
+		} else {
+			sh.index.Put(item)
+		}
+	})
+}
+
+// save stores a new version of m.
+func (e *edit) save(m *memory.Memory, change memory.Change, reason string) error {
+	if err := e.PutMemory(m, e.view.caller.actor(), change, reason); err != nil {
+		return err
+	}
+	e.reindex(m.BlockID, m.ID, index.MemoryItem(m))
+	return nil
+}

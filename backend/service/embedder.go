@@ -1,0 +1,246 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"cairn/backend/index"
+	"cairn/backend/llm"
+	"cairn/backend/memory"
+	"cairn/backend/vault"
+	"cairn/models"
+)
+
+const (
+	// loadWait is how long a call waits for an embedder that is being loaded, before it goes on by words alone.
+	loadWait = 3 * time.Second
+	// queryWait bounds one embedding on the recall path.
+	queryWait = 2 * time.Second
+	// retryAfter spaces out the attempts at a download that failed, or at a load that ended the process.
+	retryAfter = 10 * time.Minute
+
+	loadJob     = "load-model"
+	maxAttempts = 2
+)
+
+// An Embedder turns texts into unit vectors.
+type Embedder interface {
+	// ID differs between any two models whose vectors do not compare.
+	ID() string
+	EmbedQuery(ctx context.Context, text string) ([]float32, error)
+	Embed(ctx context.Context, texts []string) ([][]float32, error)
+	Close() error
+}
+
+func loadEmbedder(path string) (Embedder, error) {
+	embedder, err := llm.LoadEmbedder(path)
+	if err != nil {
+		return nil, err
+	}
+	return embedder, nil
+}
+
+// The states of the embedder.
+const (
+	EmbedderLoading     = "loading"
+	EmbedderDownloading = "downloading"
+	EmbedderReady       = "ready"
+	EmbedderUnavailable = "unavailable"
+	EmbedderOff         = "off"
+)
+
+// EmbedderStatus says whether search by meaning works, and if not, why.
+type EmbedderStatus struct {
+	State  string `json:"state" enum:"loading,downloading,ready,unavailable,off"`
+	Model  string `json:"model,omitempty"`
+	Reason string `json:"reason,omitempty"`
+	// Done and Total are the bytes of a download.
+	Done  int64 `json:"done,omitempty"`
+	Total int64 `json:"total,omitempty"`
+}
+
+// embedding is the state that the embedding worker shares with callers.
+type embedding struct {
+	mu      sync.Mutex
+	current Embedder
+	status  EmbedderStatus
+	// loaded is open while the state is EmbedderLoading.
+	loaded chan struct{}
+
+	woken    chan struct{}
+	catchUps chan chan error
+
+	// The rest belongs to the worker.
+	tried      string
+	retryLoad  time.Time
+	retryPull  time.Time
+	pullFailed error
+}
+
+func newEmbedding() embedding {
+	return embedding{
+		status: EmbedderStatus{State: EmbedderLoading}, loaded: make(chan struct{}),
+		woken: make(chan struct{}, 1), catchUps: make(chan chan error),
+	}
+}
+
+func (em *embedding) wake() { signal(em.woken) }
+
+func signal(flag chan struct{}) {
+	select {
+	case flag <- struct{}{}:
+	default:
+	}
+}
+
+func (em *embedding) state() (Embedder, EmbedderStatus, <-chan struct{}) {
+	em.mu.Lock()
+	defer em.mu.Unlock()
+	return em.current, em.status, em.loaded
+}
+
+// embedder returns nil when there is none.
+func (em *embedding) embedder() Embedder {
+	current, _, _ := em.state()
+	return current
+}
+
+// await is embedder, after a short wait for one that is being loaded. It never waits for a download.
+func (em *embedding) await(ctx context.Context) Embedder {
+	current, status, loaded := em.state()
+	if status.State != EmbedderLoading {
+		return current
+	}
+	select {
+	case <-loaded:
+	case <-ctx.Done():
+	case <-time.After(loadWait):
+	}
+	return em.embedder()
+}
+
+// setEmbedder replaces the embedder, and closes the one before it: never two models at once.
+func (s *Service) setEmbedder(next Embedder, status EmbedderStatus) {
+	em := &s.embedding
+	em.mu.Lock()
+	previous, before := em.current, em.status
+	em.current, em.status = next, status
+	switch was, is := before.State == EmbedderLoading, status.State == EmbedderLoading; {
+	case was && !is:
+		close(em.loaded)
+	case is && !was:
+		em.loaded = make(chan struct{})
+	}
+	em.mu.Unlock()
+	if previous != nil {
+		_ = previous.Close()
+	}
+	if status.State != before.State {
+		s.opts.Log.Info("embedder", "state", status.State, "reason", status.Reason)
+	}
+	if status != before {
+		s.changes.publish()
+	}
+}
+
+func (s *Service) embedderUnavailable(format string, args ...any) {
+	s.setEmbedder(nil, EmbedderStatus{State: EmbedderUnavailable, Reason: fmt.Sprintf(format, args...)})
+}
+
+// embedQuery returns the vector and its model, or neither: a failing model lowers quality and stops nothing.
+func (s *Service) embedQuery(ctx context.Context, embedder Embedder, text string) (memory.Vector, string) {
+	if embedder == nil {
+		return memory.Vector{}, ""
+	}
+	ctx, cancel := context.WithTimeout(ctx, queryWait)
+	defer cancel()
+	values, err := embedder.EmbedQuery(ctx, text)
+	if err != nil {
+		s.opts.Log.Warn("cannot embed a query", "error", err)
+		return memory.Vector{}, ""
+	}
+	return index.Quantise(values), embedder.ID()
+}
+
+// refreshEmbedder makes the loaded model the one that the settings and the file on disk now name.
+func (s *Service) refreshEmbedder(ctx context.Context) {
+	em := &s.embedding
+	path := s.catalog.Load().text(embedderSetting)
+	switch path {
+	case embedderOff:
+		em.tried = ""
+		s.setEmbedder(nil, EmbedderStatus{State: EmbedderOff, Reason: "It is turned off. `cairn config embedder default` turns it on."})
+		return
+	case embedderDefault:
+		store, model := llm.Store{Dir: s.opts.Models}, models.DefaultEmbedder()
+		if path = store.Path(model); !store.Installed(model) && !s.pull(ctx, store, model) {
+			em.tried = ""
+			return
+		}
+	}
+	file, err := os.Stat(path)
+	if err != nil {
+		em.tried = ""
+		s.embedderUnavailable("The model file cannot be read: %v. Put it back, or run `cairn config embedder default`.", err)
+		return
+	}
+	stamp := fmt.Sprint(path, file.Size(), file.ModTime().UnixNano())
+	if stamp != em.tried || !em.retryLoad.IsZero() && s.opts.Clock().After(em.retryLoad) {
+		em.tried, em.retryLoad = stamp, time.Time{}
+		s.load(ctx, path, stamp)
+	}
+}
+
+func (s *Service) pull(ctx context.Context, store llm.Store, model models.Model) bool {
+	em := &s.embedding
+	if s.opts.Offline || !s.catalog.Load().enabled(downloadSetting) {
+		s.embedderUnavailable("The model is not installed, and downloading it unasked is turned off. Run `cairn model pull`.")
+		return false
+	}
+	if s.opts.Clock().After(em.retryPull) {
+		status := EmbedderStatus{State: EmbedderDownloading, Model: model.Name, Total: model.DownloadBytes()}
+		s.setEmbedder(nil, status)
+		var reported time.Time
+		em.pullFailed = store.Pull(ctx, model, func(p llm.Progress) {
+			if p.Stage == llm.Downloading && time.Since(reported) > time.Second/4 {
+				status.Done, reported = p.Done, time.Now()
+				s.setEmbedder(nil, status)
+			}
+		})
+		if em.pullFailed == nil {
+			return true
+		}
+		em.retryPull = s.opts.Clock().Add(retryAfter)
+	}
+	s.embedderUnavailable("%v", em.pullFailed)
+	return false
+}
+
+// load counts its attempt first, because a fault in llama.cpp ends the process.
+func (s *Service) load(ctx context.Context, path, stamp string) {
+	s.setEmbedder(nil, EmbedderStatus{State: EmbedderLoading})
+	crashed := false
+	// A full disk must not keep the model from loading, so these writes may fail.
+	_ = s.vault.Write(ctx, func(tx *vault.Tx) error {
+		jobs, err := tx.Jobs(loadJob)
+		if crashed = jobs[stamp].Attempts >= maxAttempts && tx.Now().Sub(jobs[stamp].UpdatedAt) < retryAfter; crashed || err != nil {
+			return err
+		}
+		return tx.CountAttempt(loadJob, stamp, 1)
+	})
+	if crashed {
+		s.embedding.retryLoad = s.opts.Clock().Add(retryAfter)
+		s.embedderUnavailable("The service ended twice while loading %s, so it is set aside for a while. `cairn model pull` checks the file.", path)
+		return
+	}
+	embedder, err := s.opts.LoadEmbedder(path)
+	if err != nil {
+		s.embedderUnavailable("%v", err)
+	} else {
+		s.setEmbedder(embedder, EmbedderStatus{State: EmbedderReady, Model: embedder.ID()})
+	}
+	_ = s.vault.Write(context.WithoutCancel(ctx), func(tx *vault.Tx) error { return tx.ClearJobs(loadJob) })
+}

@@ -1,0 +1,162 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+
+	"cairn/backend/ingest"
+	"cairn/backend/memory"
+)
+
+const (
+	// settleFor lets a client finish a burst of writes, and bounds how often a busy one is read.
+	settleFor = 2 * time.Second
+	// restFactor keeps a history that is slow to read, and always changing, to a small share of a core.
+	restFactor = 20
+	// sweepEvery catches what notifications miss: network drives, and folders past the watch limit.
+	sweepEvery = 2 * time.Minute
+	maxWatches = 2000
+)
+
+var errUnfollowed = errors.New("the source is no longer followed")
+
+// follower is the state that the worker which reads followed sources shares with callers.
+type follower struct {
+	woken    chan struct{}
+	catchUps chan chan error
+	problems sync.Map // source id to string
+}
+
+func newFollower() follower {
+	return follower{woken: make(chan struct{}, 1), catchUps: make(chan chan error)}
+}
+
+func (f *follower) wake() { signal(f.woken) }
+
+func (s *Service) keepFollowing(ctx context.Context) {
+	var watch watcher
+	defer watch.close()
+	var asker chan error
+	for ctx.Err() == nil {
+		sources := s.catalog.Load().followed()
+		// Before reading, so that a write in between is not missed.
+		watch.cover(sources)
+		began := time.Now()
+		for _, source := range sources {
+			s.sweep(ctx, source)
+		}
+		if asker != nil {
+			asker <- nil
+		}
+		asker = s.awaitChange(ctx, &watch, min(sweepEvery, max(settleFor, restFactor*time.Since(began))))
+	}
+}
+
+// awaitChange returns when it is time to read again, with the channel of a caller who waits for that.
+func (s *Service) awaitChange(ctx context.Context, watch *watcher, rest time.Duration) chan error {
+	due, changed := time.After(sweepEvery), false
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-due:
+			return nil
+		case <-s.follower.woken:
+			return nil
+		case asker := <-s.follower.catchUps:
+			return asker
+		case <-watch.events:
+		case <-watch.failures:
+		}
+		if !changed {
+			due, changed = time.After(rest), true
+		}
+	}
+}
+
+// sweep reads what is new in a source.
+func (s *Service) sweep(ctx context.Context, source ingest.Source) {
+	inputs := source.Inputs()
+	marks, err := s.FileMarks(ctx, Owner(), MarksRequest{})
+	var report ingest.Report
+	if err == nil && len(inputs) > 0 {
+		run := s.beginIngest(Owner(), IngestOptions{Label: followLabel(source.ID), Automatic: true})
+		report, err = ingest.Run(ctx, inputs, followedSink{run, source.ID}, ingest.Options{Marks: marks.Marks})
+		run.End()
+	}
+	problem := slices.IndexFunc(report.Skips, func(skip ingest.Skip) bool { return skip.Problem })
+	switch {
+	case ctx.Err() != nil || errors.Is(err, errUnfollowed):
+	case err != nil:
+		s.opts.Log.Warn("cannot read a followed source", "source", source.ID, "code", memory.CodeOf(err))
+		s.follower.problems.Store(source.ID, err.Error())
+	case problem >= 0:
+		s.follower.problems.Store(source.ID, fmt.Sprintf("%s: %s", report.Skips[problem].Path, report.Skips[problem].Reason))
+	case report.Files > 0:
+		s.follower.problems.Delete(source.ID)
+	}
+}
+
+// followedSink ends a long reading as soon as its source is dropped.
+type followedSink struct {
+	run    *Ingestion
+	source string
+}
+
+func (f followedSink) Put(ctx context.Context, batch memory.Batch) error {
+	if f.run.service.catalog.Load().Settings[sourcePrefix+f.source] == "" {
+		return errUnfollowed
+	}
+	return f.run.Put(ctx, batch)
+}
+
+// A watcher reports changes in the folders of sources. Where it cannot, the timed sweep still finds them.
+type watcher struct {
+	notify   *fsnotify.Watcher
+	events   <-chan fsnotify.Event
+	failures <-chan error
+}
+
+func (w *watcher) cover(sources []ingest.Source) {
+	if len(sources) == 0 {
+		w.close()
+		return
+	}
+	if w.notify == nil {
+		notify, err := fsnotify.NewWatcher()
+		if err != nil {
+			return
+		}
+		*w = watcher{notify, notify.Events, notify.Errors}
+	}
+	wanted := map[string]bool{}
+	for _, source := range sources {
+		for _, dir := range source.WatchDirs() {
+			if len(wanted) < maxWatches {
+				wanted[dir] = true
+			}
+		}
+	}
+	for _, dir := range w.notify.WatchList() {
+		if !wanted[dir] {
+			_ = w.notify.Remove(dir)
+		}
+		delete(wanted, dir)
+	}
+	for dir := range wanted {
+		_ = w.notify.Add(dir)
+	}
+}
+
+func (w *watcher) close() {
+	if w.notify != nil {
+		_ = w.notify.Close()
+	}
+	*w = watcher{}
+}

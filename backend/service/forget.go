@@ -1,0 +1,161 @@
+package service
+
+import (
+	"context"
+	"time"
+
+	"cairn/backend/index"
+	"cairn/backend/memory"
+)
+
+// An Outcome says what state a memory or message is in after Forget or Restore.
+type Outcome struct {
+	ID    memory.ID    `json:"id"`
+	Kind  memory.Kind  `json:"kind" enum:"memory,message"`
+	Block string       `json:"block"`
+	State memory.State `json:"state"`
+}
+
+func (e *edit) outcome(r record) Outcome {
+	done := Outcome{ID: r.id(), Kind: memory.MessageKind, Block: e.view.blockByID(r.block()).Name, State: memory.Current}
+	if r.memory != nil {
+		done.Kind, done.State = memory.MemoryKind, r.memory.State
+	} else if r.message.Forgotten {
+		done.State = memory.Forgotten
+	}
+	return done
+}
+
+// Forget withholds a memory or a message from everyone, and with it all that was derived from it and
+// the words of the messages that said it. Restore undoes it.
+func (s *Service) Forget(ctx context.Context, caller Caller, req Target) (done Outcome, err error) {
+	err = s.change(ctx, caller, func(e *edit) error {
+		r, err := e.view.find(e.Tx, req.Ref, memory.Write)
+		if err != nil {
+			return err
+		}
+		err = e.forget(r, "")
+		done = e.outcome(r)
+		return err
+	})
+	return done, err
+}
+
+// sourceReason is recorded on a memory that went because its source did, so that it comes back with it.
+func sourceReason(source memory.ID) string { return "its source " + string(source) + " was forgotten" }
+
+func (e *edit) forget(r record, reason string) error {
+	if r.forgotten() {
+		return nil
+	}
+	var err error
+	if r.memory != nil {
+		r.memory.State = memory.Forgotten
+		err = firstError(e.save(r.memory, memory.Forgot, reason), e.withholdMentions(r.memory), e.refreshSources(r.id()))
+	} else {
+		r.message.Forgotten = true
+		err = e.saveMessage(r.message, r.conversation)
+	}
+	if err != nil {
+		return err
+	}
+	return e.eachDerived(r.id(), func(derived record) error { return e.forget(derived, sourceReason(r.id())) })
+}
+
+// Restore undoes Forget, or makes a superseded or archived memory current again. Only the owner restores.
+func (s *Service) Restore(ctx context.Context, caller Caller, req Target) (done Outcome, err error) {
+	err = s.changeAsOwner(ctx, caller, func(e *edit) error {
+		r, err := e.view.find(e.Tx, req.Ref, memory.Write)
+		if err != nil {
+			return err
+		}
+		if r.memory != nil && r.memory.State != memory.Current {
+			err = e.mustBeNew(r.memory)
+		}
+		err = firstError(err, e.restore(r))
+		done = e.outcome(r)
+		return err
+	})
+	return done, err
+}
+
+func (e *edit) restore(r record) error {
+	var err error
+	switch {
+	case r.memory != nil && r.memory.State != memory.Current:
+		err = e.restoreMemory(r.memory)
+	case r.message != nil && r.message.Forgotten:
+		r.message.Forgotten = false
+		err = e.saveMessage(r.message, r.conversation)
+	default:
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return e.eachDerived(r.id(), func(derived record) error {
+		if derived.memory.Version.Reason != sourceReason(r.id()) {
+			return nil
+		}
+		return e.restore(derived)
+	})
+}
+
+func (e *edit) restoreMemory(m *memory.Memory) error {
+	if m.State == memory.Forgotten && m.SupersededBy != "" {
+		m.State = memory.Superseded
+	} else {
+		m.State, m.SupersededBy, m.ValidTo = memory.Current, "", time.Time{}
+	}
+	if err := firstError(e.save(m, memory.Restored, ""), e.refreshSources(m.ID)); err != nil {
+		return err
+	}
+	_, err := e.fitCore(e.view.blockByID(m.BlockID))
+	return err
+}
+
+// eachDerived visits the memories that were drawn from a record.
+func (e *edit) eachDerived(source memory.ID, visit func(record) error) error {
+	derivations, err := e.Derived(source)
+	if err != nil {
+		return err
+	}
+	for _, d := range derivations {
+		if d.DerivedKind == memory.MemoryKind && !d.Mention {
+			if err := e.withRecord(d.DerivedID, visit); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (e *edit) withRecord(id memory.ID, visit func(record) error) error {
+	found, err := lookUp(e.Tx, string(id))
+	if err != nil || len(found) == 0 {
+		return err
+	}
+	return visit(found[0])
+}
+
+// refreshSources shows or withholds the spans of the messages behind a memory, as its state now demands.
+func (e *edit) refreshSources(derived memory.ID) error {
+	sources, err := e.Sources(derived)
+	for i := 0; i < len(sources) && err == nil; i++ {
+		if sources[i].SourceKind == memory.MessageKind {
+			err = e.withRecord(sources[i].SourceID, func(r record) error { return e.reindexMessage(r.message, r.conversation) })
+		}
+	}
+	return err
+}
+
+func (e *edit) saveMessage(m *memory.Message, c *memory.Conversation) error {
+	return firstError(e.PutMessage(m), e.reindexMessage(m, c))
+}
+
+// reindexMessage is for a message whose visible text has changed, and so needs a new vector.
+func (e *edit) reindexMessage(m *memory.Message, c *memory.Conversation) error {
+	e.reindex(c.BlockID, m.ID, nil)
+	e.reindex(c.BlockID, m.ID, index.MessageItem(m, indexed(c)))
+	return e.RemoveVector(c.BlockID, m.ID)
+}

@@ -1,0 +1,272 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"cairn/backend/memory"
+	"cairn/backend/project"
+	"cairn/backend/vault"
+)
+
+const (
+	// A suggestion is made from a conversation's first few messages.
+	telltaleMessages = 6
+	telltaleBytes    = 1500
+	// sortBatch is how many entries move in one transaction, so that other writes get a turn.
+	sortBatch = 50
+)
+
+// An InboxEntry is a conversation, or the notes of one file, that waits for its Block.
+type InboxEntry struct {
+	ID   memory.ID `json:"id"`
+	Kind string    `json:"kind" enum:"conversation,notes"`
+	// Title is the conversation's title or opening, or the name of the file.
+	Title  string `json:"title"`
+	Format string `json:"format,omitempty"`
+	Folder string `json:"folder,omitempty"`
+	// Items counts its messages or notes.
+	Items int `json:"items"`
+	Suggestion
+
+	notes    []memory.ID
+	telltale string
+}
+
+// InboxList is the result of Inbox.
+type InboxList struct {
+	Entries []InboxEntry `json:"entries"`
+}
+
+// Inbox lists what no rule has placed, each entry with a suggested Block.
+func (s *Service) Inbox(ctx context.Context, caller Caller, _ Nothing) (InboxList, error) {
+	entries, c, err := s.inboxEntries(ctx, caller)
+	if err == nil && len(entries) > 0 {
+		err = s.suggest(ctx, c, entries)
+	}
+	return InboxList{orEmpty(entries)}, err
+}
+
+func (s *Service) inboxEntries(ctx context.Context, caller Caller) (entries []InboxEntry, c *catalog, err error) {
+	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+		c = v.catalog
+		inbox := named(v.reachable, memory.InboxBlock)
+		if inbox == nil {
+			return nil
+		}
+		err := eachConversation(tx, inbox, telltaleMessages, func(info ConversationInfo, messages []memory.Message) {
+			entry := InboxEntry{
+				ID: info.ID, Kind: "conversation", Title: cmp.Or(info.Title, info.Opening),
+				Format: info.Format, Folder: info.Folder, Items: info.Messages, telltale: info.Title,
+			}
+			for _, m := range messages {
+				if m.Role == memory.User {
+					entry.addTelltale(m.VisibleText())
+				}
+			}
+			entries = append(entries, entry)
+		})
+		notes, notesErr := noteEntries(tx, inbox)
+		slices.Reverse(entries)
+		entries = append(entries, notes...)
+		return firstError(err, notesErr)
+	})
+	return entries, c, err
+}
+
+func (entry *InboxEntry) addTelltale(text string) {
+	if room := telltaleBytes - len(entry.telltale); room > 0 {
+		entry.telltale += "\n" + memory.Head(text, room)
+	}
+}
+
+// noteEntries groups the inbox's memories by the file that they came from. Those drawn from a conversation go with it.
+func noteEntries(tx *vault.Tx, inbox *memory.Block) ([]InboxEntry, error) {
+	var entries []InboxEntry
+	bySource := map[string]int{}
+	err := tx.EachMemory(vault.MemoryFilter{Block: inbox.ID}, func(m memory.Memory) error {
+		sources, err := tx.Sources(m.ID)
+		if err != nil || slices.ContainsFunc(sources, func(d memory.Derivation) bool { return !d.Mention }) {
+			return err
+		}
+		key := m.Origin.Source + "\x00" + m.Scope.Project
+		if _, ok := bySource[key]; !ok {
+			bySource[key] = len(entries)
+			entries = append(entries, InboxEntry{ID: m.ID, Kind: "notes", Title: cmp.Or(m.Origin.Source, "Memories"), Folder: m.Scope.Project})
+		}
+		entry := &entries[bySource[key]]
+		if entry.notes = append(entry.notes, m.ID); m.State != memory.Forgotten {
+			entry.Items++
+			entry.addTelltale(m.Text)
+		}
+		return nil
+	})
+	return slices.DeleteFunc(entries, func(entry InboxEntry) bool { return entry.Items == 0 }), err
+}
+
+// A SortRequest takes entries out of the inbox: those with the given IDs, or those suggested for one Block, or All.
+type SortRequest struct {
+	IDs       []string `json:"ids,omitempty"`
+	Suggested string   `json:"suggested,omitempty"`
+	All       bool     `json:"all,omitempty"`
+	// Block is where they go. It defaults to each entry's suggestion.
+	Block string `json:"block,omitempty"`
+}
+
+// Sorted is the result of SortInbox.
+type Sorted struct {
+	// Blocks counts the entries that moved, by Block.
+	Blocks map[string]int `json:"blocks"`
+	// Refused counts those that stay, because their Block refuses the personal data in them.
+	Refused int `json:"refused"`
+}
+
+// SortInbox moves entries to their Blocks.
+func (s *Service) SortInbox(ctx context.Context, caller Caller, req SortRequest) (Sorted, error) {
+	list, err := s.Inbox(ctx, caller, Nothing{})
+	if err != nil {
+		return Sorted{}, err
+	}
+	v, err := s.admit(ctx, caller)
+	if err != nil {
+		return Sorted{}, err
+	}
+	chosen, err := v.choose(list.Entries, req)
+	if err != nil {
+		return Sorted{}, err
+	}
+	if req.Block != "" {
+		to, err := v.required(req.Block, memory.Write)
+		if err != nil {
+			return Sorted{}, err
+		}
+		for i := range chosen {
+			chosen[i].Suggested = to.Name
+		}
+	}
+	return s.moveEntries(ctx, chosen)
+}
+
+func (v *view) choose(entries []InboxEntry, req SortRequest) ([]InboxEntry, error) {
+	switch {
+	case len(req.IDs) > 0:
+		var chosen []InboxEntry
+		for _, ref := range req.IDs {
+			ref = cleanRef(ref)
+			entry := findIn(entries, func(e *InboxEntry) bool { return string(e.ID) == ref || e.ID.Short() == ref })
+			if entry == nil {
+				return nil, memory.Errorf(memory.NotFound, "Nothing in the inbox has the id %q.", memory.Head(ref, memory.MaxNameRunes)).
+					WithHint("`cairn inbox` lists what is there.")
+			}
+			if findIn(chosen, func(e *InboxEntry) bool { return e.ID == entry.ID }) == nil {
+				chosen = append(chosen, *entry)
+			}
+		}
+		return chosen, nil
+	case req.Suggested != "":
+		block, err := v.required(req.Suggested, memory.Write)
+		if err != nil {
+			return nil, err
+		}
+		return slices.DeleteFunc(entries, func(e InboxEntry) bool { return e.Suggested != block.Name }), nil
+	case req.All:
+		return entries, nil
+	default:
+		return nil, memory.Errorf(memory.Invalid, "Nothing was chosen.").WithHint("Give ids, a suggested Block, or all.")
+	}
+}
+
+// sortByRules moves the entries whose project has a rule.
+func (s *Service) sortByRules(ctx context.Context) (Sorted, error) {
+	entries, c, err := s.inboxEntries(ctx, Owner())
+	if err != nil {
+		return Sorted{}, err
+	}
+	ruled := c.ruledBlocks()
+	for i := range entries {
+		if block := ruled(entries[i].Folder); block != nil {
+			entries[i].Suggested = block.Name
+		}
+	}
+	return s.moveEntries(ctx, slices.DeleteFunc(entries, func(e InboxEntry) bool { return e.Suggested == "" }))
+}
+
+// ruledBlocks returns a function that gives the live Block of a folder's rule, or nil.
+func (c *catalog) ruledBlocks() func(folder string) *memory.Block {
+	known := map[string]*memory.Block{"": nil}
+	return func(folder string) *memory.Block {
+		if _, ok := known[folder]; !ok {
+			known[folder] = nil
+			if rule := project.Locate(folder).Rule(c.Rules); rule != nil && rule.BlockID != "" {
+				known[folder] = named(c.liveBlocks(), string(rule.BlockID))
+			}
+		}
+		return known[folder]
+	}
+}
+
+func (s *Service) moveEntries(ctx context.Context, entries []InboxEntry) (Sorted, error) {
+	sorted := Sorted{Blocks: map[string]int{}}
+	for batch := range slices.Chunk(entries, sortBatch) {
+		err := s.change(ctx, Owner(), func(e *edit) error {
+			for _, entry := range batch {
+				switch err := e.moveEntry(entry); memory.CodeOf(err) {
+				case "":
+					sorted.Blocks[entry.Suggested]++
+				case memory.Invalid:
+					sorted.Refused++
+				default:
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return Sorted{}, err
+		}
+	}
+	return sorted, nil
+}
+
+func (e *edit) moveEntry(entry InboxEntry) error {
+	to, err := e.view.required(entry.Suggested, memory.Write)
+	if err != nil {
+		return err
+	}
+	if entry.notes == nil {
+		c, err := e.view.findConversation(e.Tx, string(entry.ID), memory.Write)
+		if err != nil {
+			return err
+		}
+		return e.moveConversation(c, to)
+	}
+	var notes []*memory.Memory
+	for _, id := range entry.notes {
+		err := e.withRecord(id, func(r record) error {
+			notes = append(notes, r.memory)
+			return readmit(new(*r.memory), intakeFor(to))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	for _, m := range notes {
+		// The Block has had this statement, and may have been told to forget it.
+		earlier, err := e.EverSaid(to.ID, m.Text)
+		if err != nil {
+			return err
+		}
+		if len(earlier) > 0 && m.State == memory.Current {
+			m.State = memory.Archived
+		}
+	}
+	return e.moveMemories(notes, to)
+}
+
+// folderWords returns the last two names in a path, from whichever system.
+func folderWords(folder string) string {
+	names := strings.FieldsFunc(folder, func(r rune) bool { return r == '/' || r == '\\' })
+	return strings.Join(names[max(0, len(names)-2):], " ")
+}

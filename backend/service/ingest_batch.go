@@ -1,0 +1,227 @@
+package service
+
+import (
+	"cmp"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"cairn/backend/memory"
+	"cairn/backend/project"
+)
+
+// A batchWriter stores one batch of a run.
+type batchWriter struct {
+	*edit
+	run   *Ingestion
+	tally Tally
+}
+
+func (w *batchWriter) store(batch memory.Batch) error {
+	stored, err := w.storedRun()
+	if err != nil {
+		return err
+	}
+	for i := range batch.Transcripts {
+		if err := w.transcript(&batch.Transcripts[i]); err != nil {
+			return err
+		}
+	}
+	for i := range batch.Notes {
+		if err := w.note(&batch.Notes[i]); err != nil {
+			return err
+		}
+	}
+	if err := w.marks(batch.Marks); err != nil || w.tally.Messages+w.tally.Memories == 0 {
+		return err
+	}
+	stored.Conversations += w.tally.Conversations
+	stored.Messages += w.tally.Messages
+	stored.Memories += w.tally.Memories
+	return w.PutIngest(stored)
+}
+
+// storedRun returns the record that this batch adds to, which is new until the run has stored something.
+func (w *batchWriter) storedRun() (memory.Ingest, error) {
+	run := w.run
+	found, err := w.OpenIngest(run.id, run.opts.Label, run.opts.Automatic)
+	if err != nil || found == nil {
+		if run.tally.Ingest != "" {
+			// It was undone while it ran.
+			run.id = memory.NewID()
+		}
+		return memory.Ingest{ID: run.id, Label: run.opts.Label, Automatic: run.opts.Automatic, StartedAt: w.Now()}, err
+	}
+	run.id = found.ID
+	return *found, nil
+}
+
+func (w *batchWriter) marks(marks []memory.FileMark) error {
+	target, err := w.view.markTarget(w.run.opts.Block)
+	if target == "" && w.run.opts.Block != "" {
+		// The inbox was named and has not been made, so nothing was stored that a mark could stand for.
+		return err
+	}
+	for i := 0; i < len(marks) && err == nil; i++ {
+		if secretsOnly().text(marks[i].Path) == marks[i].Path {
+			err = w.PutFileMark(target, marks[i])
+		}
+	}
+	return err
+}
+
+// A placement is where something goes: in a Block, in the inbox when block is nil, or nowhere for a reason.
+type placement struct {
+	block *memory.Block
+	skip  string
+}
+
+// place applies the run's options and the rules. current is the Block that the conversation is in already, if any.
+func (w *batchWriter) place(folder string, current *memory.Block) (placement, error) {
+	rule := w.ruleFor(folder)
+	var p placement
+	var err error
+	switch opts := w.run.opts; {
+	case rule != nil && rule.BlockID == "":
+		return placement{skip: skipExcluded}, nil
+	case memory.NameKey(opts.Block) == memory.InboxBlock && w.view.caller.owner:
+		p.block = named(w.view.reachable, memory.InboxBlock)
+	case opts.Block != "":
+		p.block, err = w.view.required(opts.Block, memory.Write)
+	case current != nil && !current.IsInbox():
+		p.block = current
+	case rule != nil:
+		p.block = w.view.blockByID(rule.BlockID)
+	case opts.Fallback != "":
+		p.block, err = w.view.required(opts.Fallback, memory.Write)
+	default:
+		p.block = cmp.Or(current, named(w.view.reachable, memory.InboxBlock))
+	}
+	if p.block != nil && !p.block.DeletedAt.IsZero() {
+		return placement{skip: skipDeletedBlock}, nil
+	}
+	return p, err
+}
+
+func (w *batchWriter) ruleFor(folder string) *memory.Rule {
+	if folder == "" || len(w.view.Rules) == 0 {
+		return nil
+	}
+	location, ok := w.run.locations[folder]
+	if !ok {
+		location = project.Locate(folder)
+		w.run.locations[folder] = location
+	}
+	return location.Rule(w.view.Rules)
+}
+
+// orInbox makes the inbox the first time that something needs it.
+func (w *batchWriter) orInbox(block *memory.Block) (*memory.Block, error) {
+	if block != nil {
+		return block, nil
+	}
+	inbox := memory.NewBlock(memory.InboxBlock, w.Now())
+	inbox.Description = "Conversations that no rule has placed. No client can read them."
+	return &inbox, w.putBlock(inbox)
+}
+
+// isNew is false for what an earlier batch of a dry run has counted, and then rolled back.
+func (w *batchWriter) isNew(parts ...string) bool {
+	if !w.run.opts.DryRun {
+		return true
+	}
+	key := string(w.service.vault.Identity(parts...))
+	seen := w.run.counted[key]
+	w.run.counted[key] = true
+	return !seen
+}
+
+// count adds a stored item to the tally.
+func (w *batchWriter) count(total *int, block *memory.Block, in *intake, identity []byte) {
+	if !w.isNew(block.Name, string(identity)) {
+		w.tally.Known++
+		return
+	}
+	*total++
+	w.tally.Blocks[block.Name]++
+	addCounts(w.tally.Redacted, in.removed)
+}
+
+// sourceID cleans an id from a file. One that had to change gets a digest, so that it stays distinct.
+func (w *batchWriter) sourceID(id string) string {
+	clean := secretsOnly().label(id)
+	if clean != id {
+		clean += "~" + hex.EncodeToString(w.service.vault.Identity("source", id)[:6])
+	}
+	return clean
+}
+
+func (w *batchWriter) note(n *memory.Note) error {
+	p, err := w.place(n.Folder, nil)
+	if err != nil || p.skip != "" {
+		w.tally.LeftOut[p.skip]++
+		return err
+	}
+	block, err := w.orInbox(p.block)
+	if err != nil {
+		return err
+	}
+	in := intakeFor(block)
+	m, skip := w.draftNote(block, in, n)
+	if skip != "" {
+		w.tally.LeftOut[skip]++
+		return nil
+	}
+	identity := w.service.vault.StatementDigest(m.Text)
+	if reason, err := w.Tombstone(identity); err != nil || reason != "" {
+		w.tally.LeftOut[skipErased]++
+		return err
+	}
+	// In any state and any version: what was forgotten, edited or moved does not come back by import.
+	if earlier, err := w.EverSaid(block.ID, m.Text); err != nil || len(earlier) > 0 {
+		w.tally.Known++
+		return err
+	}
+	w.count(&w.tally.Memories, block, in, identity)
+	return w.save(m, memory.Added, "")
+}
+
+// draftNote mends what a file may get wrong, where a person would be asked to.
+func (w *batchWriter) draftNote(block *memory.Block, in *intake, n *memory.Note) (m *memory.Memory, skip string) {
+	req := RememberRequest{Text: n.Text, Metadata: n.Metadata, ValidFrom: n.ValidFrom}
+	for _, tag := range n.Tags[:min(len(n.Tags), memory.MaxTags)] {
+		if len(tag) <= memory.MaxNameRunes {
+			req.Tags = append(req.Tags, tag)
+		}
+	}
+	if slices.Contains(memory.Types, n.Type) {
+		req.Type = n.Type
+	}
+	if n.Confidence > 0 && n.Confidence <= 1 {
+		req.Confidence = &n.Confidence
+	}
+	if n.Importance > 0 && n.Importance <= 1 {
+		req.Importance = &n.Importance
+	}
+	m, err := w.draft(block, in, req)
+	switch {
+	case memory.CodeOf(err) == memory.TooLarge:
+		return nil, skipTooLarge
+	case strings.TrimSpace(m.Text) == "":
+		return nil, skipPrivate
+	case err != nil:
+		return nil, skipPersonal
+	}
+	if slices.Contains(memory.States, n.State) {
+		m.State = n.State
+	}
+	if n.Author != memory.User {
+		m.Origin.Author = memory.Assistant
+	}
+	m.ValidTo, m.Origin.Ingest = toMillis(n.ValidTo), w.run.id
+	m.Origin.Source, m.Origin.Ref = secretsOnly().label(n.Source), w.sourceID(n.ID)
+	if n.Folder != "" {
+		m.Scope.Project = secretsOnly().label(n.Folder)
+	}
+	return m, ""
+}

@@ -1,0 +1,185 @@
+package service
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"cairn/backend/index"
+	"cairn/backend/memory"
+	"cairn/backend/vault"
+)
+
+// A thread is the conversation that a transcript's turns are being added to.
+type thread struct {
+	*batchWriter
+	block        *memory.Block
+	conversation memory.Conversation
+	// stored is false until the first new turn, so that a file with nothing to keep leaves nothing.
+	stored bool
+	shared *index.Conversation
+	extent vault.Extent
+	pauses pauses
+}
+
+func (w *batchWriter) transcript(t *memory.Transcript) error {
+	format, key := w.sourceID(t.Format), w.sourceID(t.Key)
+	copies, err := w.ConversationsFrom(format, key)
+	if err != nil {
+		return err
+	}
+	folder, current := t.Folder, (*memory.Block)(nil)
+	for _, c := range copies {
+		if block := w.view.blockByID(c.BlockID); current == nil || current.IsInbox() || !current.DeletedAt.IsZero() {
+			folder, current = cmp.Or(c.Folder, folder), block
+		}
+	}
+	p, err := w.place(folder, current)
+	if p.skip != "" && len(t.Turns) > 0 {
+		w.tally.LeftOut[p.skip] += len(t.Turns)
+	}
+	if err != nil || p.skip != "" || p.block == nil && len(t.Turns) == 0 {
+		return err
+	}
+	th := &thread{batchWriter: w}
+	if th.block, err = w.orInbox(p.block); err != nil {
+		return err
+	}
+	th.conversation = memory.Conversation{
+		ID: memory.NewID(), BlockID: th.block.ID, Format: format, Key: key,
+		Folder: secretsOnly().label(folder), Actor: w.view.caller.actor(),
+	}
+	if err := th.open(copies, t.Title); err != nil {
+		return err
+	}
+	for i := range t.Turns {
+		if err := th.turn(&t.Turns[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// open takes up the stored copy of the conversation, if there is one, and brings its title up to date.
+func (th *thread) open(copies []memory.Conversation, title string) (err error) {
+	if th.run.opts.Automatic {
+		th.pauses = th.view.pauses()
+	}
+	here := findIn(copies, func(c *memory.Conversation) bool { return c.BlockID == th.block.ID })
+	waiting := findIn(copies, func(c *memory.Conversation) bool { return th.view.blockByID(c.BlockID).IsInbox() })
+	if here == nil && waiting != nil && th.view.caller.owner {
+		// It was only waiting to be told its Block.
+		if err := th.moveConversation(waiting, th.block); memory.CodeOf(err) == memory.Invalid {
+			waiting = nil
+		} else if err != nil {
+			return err
+		}
+		here = waiting
+	}
+	if th.stored = here != nil; th.stored {
+		th.conversation = *here
+		if th.extent, err = th.Extent(here.ID); err != nil {
+			return err
+		}
+	}
+	th.shared = indexed(&th.conversation)
+	// A title sums up all that was said, what must not be captured included.
+	if title = intakeFor(th.block).label(title); title == "" || title == th.conversation.Title || th.pauses.cover(th.Now()) {
+		return nil
+	}
+	if th.conversation.Title = title; th.stored {
+		return th.PutConversation(th.conversation)
+	}
+	return nil
+}
+
+func (th *thread) turn(turn *memory.Turn) error {
+	if turn.Key == "" || turn.Role != memory.User && turn.Role != memory.Assistant {
+		return th.leaveOut(skipMalformed)
+	}
+	if len(turn.Text) > memory.MaxMessageBytes {
+		return th.leaveOut(skipTooLarge)
+	}
+	identity := th.service.vault.Identity
+	m := &memory.Message{Key: identity("turn", th.conversation.Format, turn.Key), Digest: identity("text", turn.Text), Length: len(turn.Text)}
+	known, err := th.KnownTurns(m.Key)
+	if err != nil {
+		return err
+	}
+	known = slices.DeleteFunc(known, func(k vault.KnownTurn) bool { return k.Block != th.block.ID })
+	if slices.ContainsFunc(known, func(k vault.KnownTurn) bool { return bytes.Equal(k.Digest, m.Digest) }) {
+		th.tally.Known++
+		return nil
+	}
+	if skip, err := th.barred(m.Key, turn.Time); err != nil || skip != "" {
+		return cmp.Or(err, th.leaveOut(skip))
+	}
+	in := intakeFor(th.block)
+	m.Text, m.Speaker = in.text(turn.Text), in.label(turn.Speaker)
+	if in.refusal() != nil {
+		return th.leaveOut(skipPersonal)
+	}
+	if strings.TrimSpace(m.Text) == "" {
+		return th.leaveOut(skipPrivate)
+	}
+	for _, k := range known {
+		if k.Length < m.Length && bytes.Equal(k.Digest, identity("text", turn.Text[:k.Length])) {
+			return th.extend(k.ID, m)
+		}
+	}
+	th.count(&th.tally.Messages, th.block, in, slices.Concat(m.Key, m.Digest))
+	return th.add(m, turn)
+}
+
+func (th *thread) leaveOut(reason string) error {
+	th.tally.LeftOut[reason]++
+	return nil
+}
+
+// barred says why a turn must not be stored, if it must not. A turn that was said during a pause gets a
+// tombstone, because a later reading may be by hand, or give it another time.
+func (th *thread) barred(key []byte, said time.Time) (string, error) {
+	switch reason, err := th.Tombstone(key); {
+	case reason == vault.WhilePaused:
+		return skipPaused, err
+	case reason != "" || err != nil:
+		return skipErased, err
+	case len(th.pauses) > 0 && th.pauses.cover(cmp.Or(said, th.Now())):
+		return skipPaused, th.PutTombstone(key, vault.WhilePaused)
+	default:
+		return "", nil
+	}
+}
+
+func (th *thread) add(m *memory.Message, turn *memory.Turn) error {
+	m.ID, m.ConversationID, m.Position = memory.NewID(), th.conversation.ID, th.extent.NextPosition
+	m.SourceID, m.Role, m.Ingest = th.sourceID(turn.ID), turn.Role, th.run.id
+	m.Time = cmp.Or(toMillis(turn.Time), th.extent.LastTime, th.Now())
+	th.extent.NextPosition, th.extent.LastTime = m.Position+1, m.Time
+	if !th.stored {
+		th.stored, th.conversation.CreatedAt = true, m.Time
+		if th.isNew(th.block.Name, th.conversation.Format, th.conversation.Key) {
+			th.tally.Conversations++
+		}
+		if err := th.PutConversation(th.conversation); err != nil {
+			return err
+		}
+	}
+	if err := firstError(th.PutMessage(m), th.withholdForgotten(th.block.ID, m)); err != nil {
+		return err
+	}
+	th.reindex(th.block.ID, m.ID, index.MessageItem(m, th.shared))
+	return nil
+}
+
+// extend gives a reply that was stored while it was still being written its full text.
+func (th *thread) extend(id memory.ID, grown *memory.Message) error {
+	th.tally.Extended++
+	return th.withRecord(id, func(r record) error {
+		m := r.message
+		m.Digest, m.Length = grown.Digest, grown.Length
+		return firstError(th.rewrite(m, grown.Text), th.withholdForgotten(th.block.ID, m), th.saveMessage(m, r.conversation))
+	})
+}

@@ -1,0 +1,112 @@
+package service
+
+import (
+	"context"
+
+	"cairn/backend/memory"
+	"cairn/backend/vault"
+)
+
+// LastIngest stands for the newest run that the user started and has not undone.
+const LastIngest = "last"
+
+// IngestList is the result of Ingests.
+type IngestList struct {
+	Ingests []memory.Ingest `json:"ingests"`
+}
+
+// Ingests lists the runs that stored something, newest first.
+func (s *Service) Ingests(ctx context.Context, caller Caller, _ Nothing) (list IngestList, err error) {
+	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, _ *view) error {
+		list.Ingests, err = tx.Ingests()
+		return err
+	})
+	list.Ingests = orEmpty(list.Ingests)
+	return list, err
+}
+
+// Undone counts what UndoIngest removed.
+type Undone struct {
+	Ingest        memory.ID `json:"ingest"`
+	Conversations int       `json:"conversations"`
+	Messages      int       `json:"messages"`
+	Memories      int       `json:"memories"`
+	// Kept counts the memories that stay because the user has changed them since.
+	Kept int `json:"kept"`
+}
+
+// UndoIngest removes what a run stored, wherever it has been moved, and stops following its source.
+// What was forgotten stays, so that the files cannot bring it back; all else can be ingested again.
+func (s *Service) UndoIngest(ctx context.Context, caller Caller, req Target) (done Undone, err error) {
+	err = s.administer(ctx, caller, func(e *edit) error {
+		runs, err := e.Ingests()
+		if err != nil {
+			return err
+		}
+		ref := cleanRef(req.Ref)
+		run := findIn(runs, func(r *memory.Ingest) bool {
+			return r.UndoneAt.IsZero() && (string(r.ID) == ref || r.ID.Short() == ref || ref == LastIngest && !r.Automatic)
+		})
+		if run == nil {
+			return memory.Errorf(memory.NotFound, "There is no such ingest left to undo.").WithHint("`cairn ingests` lists them.")
+		}
+		run.UndoneAt, done.Ingest = e.Now(), run.ID
+		return firstError(
+			e.removeMessagesOf(run.ID, &done), e.removeMemoriesOf(run.ID, &done),
+			e.stopFollowingRun(run), e.ClearFileMarks(), e.PutIngest(*run),
+		)
+	})
+	return done, err
+}
+
+func (e *edit) removeMessagesOf(run memory.ID, done *Undone) error {
+	placements, err := e.MessagesOfIngest(run)
+	if err != nil {
+		return err
+	}
+	conversations := map[memory.ID]bool{}
+	for _, p := range placements {
+		if err := e.RemoveMessage(p.Block, p.Message); err != nil {
+			return err
+		}
+		e.reindex(p.Block, p.Message, nil)
+		conversations[p.Conversation] = true
+	}
+	done.Messages = len(placements)
+	for id := range conversations {
+		removed, err := e.RemoveConversationIfEmpty(id)
+		if err != nil {
+			return err
+		}
+		if removed {
+			done.Conversations++
+		}
+	}
+	return nil
+}
+
+func (e *edit) removeMemoriesOf(run memory.ID, done *Undone) error {
+	memories, err := e.MemoriesOfIngest(run)
+	if err != nil {
+		return err
+	}
+	for _, m := range memories {
+		history, err := e.History(m.ID)
+		if err != nil {
+			return err
+		}
+		changed := findIn(history, func(v *memory.Memory) bool {
+			return v.Version.Change != memory.Added && v.Version.Change != memory.Moved
+		})
+		if changed != nil {
+			done.Kept++
+			continue
+		}
+		if err := e.RemoveMemory(m.ID); err != nil {
+			return err
+		}
+		e.reindex(m.BlockID, m.ID, nil)
+		done.Memories++
+	}
+	return nil
+}

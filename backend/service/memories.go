@@ -1,0 +1,169 @@
+package service
+
+import (
+	"context"
+	"slices"
+
+	"cairn/backend/memory"
+	"cairn/backend/vault"
+)
+
+// A MemoryInfo is a memory with the name of its Block.
+type MemoryInfo struct {
+	memory.Memory
+	Block string `json:"block"`
+}
+
+func (v *view) describe(m memory.Memory) MemoryInfo {
+	if !v.caller.owner {
+		// These name other clients, and files and records that may be out of the caller's reach.
+		m.DeniedClients, m.Audience, m.Origin.Source, m.SupersededBy = nil, nil, "", ""
+	}
+	return MemoryInfo{m, v.blockByID(m.BlockID).Name}
+}
+
+// A ListRequest selects memories of one Block.
+type ListRequest struct {
+	Block string      `query:"block"`
+	Type  memory.Type `query:"type"`
+	Tag   string      `query:"tag"`
+	Core  bool        `query:"core"`
+	// All includes what is superseded, archived or forgotten, which only the owner may ask for.
+	All bool `query:"all"`
+	// Limit is the size of a page. Without one the list is whole.
+	Limit  int    `query:"limit"`
+	Cursor string `query:"cursor"`
+}
+
+// A MemoryList is one page of memories, newest first.
+type MemoryList struct {
+	Block    string       `json:"block"`
+	Memories []MemoryInfo `json:"memories"`
+	// Next is the cursor of the next page, if there is one.
+	Next string `json:"next,omitempty"`
+}
+
+// List lists memories. Filters come before the limit.
+func (s *Service) List(ctx context.Context, caller Caller, req ListRequest) (MemoryList, error) {
+	list := MemoryList{Memories: []MemoryInfo{}}
+	err := s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
+		filter, err := v.listFilter(tx, &req)
+		if err != nil {
+			return err
+		}
+		list.Block = v.blockByID(filter.Block).Name
+		return tx.EachMemory(filter, func(m memory.Memory) error {
+			if !v.sees(&m) || !req.selects(&m) || !caller.owner && !m.InForce(tx.Now()) {
+				return nil
+			}
+			if req.Limit > 0 && len(list.Memories) == req.Limit {
+				list.Next = string(list.Memories[req.Limit-1].ID)
+				return vault.ErrStop
+			}
+			list.Memories = append(list.Memories, v.describe(m))
+			return nil
+		})
+	})
+	return list, err
+}
+
+func (r *ListRequest) selects(m *memory.Memory) bool {
+	return (r.Type == "" || m.Type == r.Type) && (m.Core || !r.Core) &&
+		(r.Tag == "" || slices.ContainsFunc(m.Tags, func(tag string) bool { return memory.NameKey(tag) == memory.NameKey(r.Tag) }))
+}
+
+func (v *view) listFilter(tx *vault.Tx, req *ListRequest) (vault.MemoryFilter, error) {
+	block, err := v.block(req.Block, memory.Read)
+	if err != nil {
+		return vault.MemoryFilter{}, err
+	}
+	filter := vault.MemoryFilter{Block: block.ID, State: memory.Current}
+	if req.All {
+		filter.State, err = "", v.caller.mustOwn()
+	}
+	if err == nil && req.Type != "" {
+		req.Type, err = parseType(req.Type)
+	}
+	if err == nil && req.Cursor != "" {
+		last, findErr := v.find(tx, req.Cursor, memory.Read)
+		if findErr != nil {
+			return filter, errBadCursor()
+		}
+		filter.Before = last.id()
+	}
+	return filter, firstError(err, checkLimit(req.Limit))
+}
+
+func checkLimit(limit int) error {
+	if limit < 0 {
+		return memory.Errorf(memory.Invalid, "The limit cannot be negative.").WithHint("Give a number above 0, or none for the whole list.")
+	}
+	return nil
+}
+
+func errBadCursor() error {
+	return memory.Errorf(memory.Invalid, "That cursor does not belong to this list.").WithHint("Start again without one.")
+}
+
+// A MemoryDetail is a memory with, for the owner, its past and its ties.
+type MemoryDetail struct {
+	MemoryInfo
+	// History is every version, oldest first.
+	History []memory.Memory `json:"history,omitempty"`
+	Links   []memory.Link   `json:"links,omitempty"`
+	Sources []memory.ID     `json:"sources,omitempty"`
+	// Uses is how many times a client has been given it.
+	Uses int `json:"uses"`
+}
+
+// Get returns one memory.
+func (s *Service) Get(ctx context.Context, caller Caller, req Target) (detail MemoryDetail, err error) {
+	if caller.owner {
+		s.saveAccesses()
+	}
+	err = s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
+		m, err := v.findMemory(tx, req.Ref, memory.Read)
+		if err != nil {
+			return err
+		}
+		detail.MemoryInfo = v.describe(*m)
+		if !caller.owner {
+			return nil
+		}
+		var historyErr, linksErr, usesErr error
+		detail.History, historyErr = tx.History(m.ID)
+		detail.Links, linksErr = tx.Links(m.ID)
+		detail.Uses, usesErr = tx.Uses(m.ID)
+		sources, err := tx.Sources(m.ID)
+		for _, source := range sources {
+			if !source.Mention {
+				detail.Sources = append(detail.Sources, source.SourceID)
+			}
+		}
+		return firstError(err, historyErr, linksErr, usesErr)
+	})
+	return detail, err
+}
+
+// A BlockRequest names a Block, or leaves it to the caller's active one.
+type BlockRequest struct {
+	Block string `query:"block"`
+}
+
+// ConflictList is the result of Conflicts.
+type ConflictList struct {
+	Conflicts []memory.Conflict `json:"conflicts"`
+}
+
+// Conflicts lists a Block's open conflicts.
+func (s *Service) Conflicts(ctx context.Context, caller Caller, req BlockRequest) (list ConflictList, err error) {
+	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+		block, err := v.block(req.Block, memory.Read)
+		if err == nil {
+			list.Conflicts, err = tx.OpenConflicts(block.ID)
+		}
+		return err
+	})
+	list.Conflicts = orEmpty(list.Conflicts)
+	return list, err
+}

@@ -1,0 +1,132 @@
+package service
+
+import (
+	"context"
+
+	"cairn/backend/index"
+	"cairn/backend/memory"
+)
+
+// Moved is the result of MoveConversation.
+type Moved struct {
+	ID    memory.ID `json:"id"`
+	Block string    `json:"block"`
+}
+
+// MoveConversation takes a conversation, and what was derived from it, to another Block. Only the owner moves things.
+func (s *Service) MoveConversation(ctx context.Context, caller Caller, req MoveRequest) (done Moved, err error) {
+	err = s.changeAsOwner(ctx, caller, func(e *edit) error {
+		c, err := e.view.findConversation(e.Tx, req.Ref, memory.Write)
+		if err != nil {
+			return err
+		}
+		to, err := e.view.required(req.Block, memory.Write)
+		if err != nil {
+			return err
+		}
+		done = Moved{c.ID, to.Name}
+		return e.moveConversation(c, to)
+	})
+	return done, err
+}
+
+// moveConversation puts everything through the intake of the new Block. If that refuses any of it, the
+// error is Invalid and nothing has been changed.
+func (e *edit) moveConversation(c *memory.Conversation, to *memory.Block) error {
+	from := c.BlockID
+	if from == to.ID {
+		return nil
+	}
+	messages, err := e.Messages(c.ID, -1)
+	if err != nil {
+		return err
+	}
+	derived, err := e.derivedIn(from, c.ID)
+	if err != nil {
+		return err
+	}
+	in := intakeFor(to)
+	texts := make([]string, len(messages))
+	for i, m := range messages {
+		if texts[i] = m.Text; to.PersonalData != memory.KeepPersonal {
+			texts[i] = in.text(m.Text)
+			in.label(m.Speaker)
+		}
+	}
+	for _, m := range derived {
+		if err := readmit(new(*m), in); err != nil {
+			return err
+		}
+	}
+	if err := in.refusal(); err != nil {
+		return err
+	}
+
+	c.BlockID, c.Title = to.ID, intakeFor(to).label(c.Title)
+	if err := firstError(e.PutConversation(*c), e.MoveSummaries(c.ID, from, to.ID)); err != nil {
+		return err
+	}
+	shared := indexed(c)
+	for i := range messages {
+		if err := e.moveMessage(&messages[i], texts[i], shared, from, to); err != nil {
+			return err
+		}
+	}
+	return e.moveMemories(derived, to)
+}
+
+// derivedIn returns the memories of a Block that were drawn from a conversation, directly or through one another.
+func (e *edit) derivedIn(block, conversation memory.ID) ([]*memory.Memory, error) {
+	ids, err := e.DerivedFromConversation(conversation)
+	var derived []*memory.Memory
+	for i := 0; i < len(ids) && err == nil; i++ {
+		err = e.withRecord(ids[i], func(r record) error {
+			if r.block() == block {
+				derived = append(derived, r.memory)
+			}
+			return nil
+		})
+	}
+	return derived, err
+}
+
+func (e *edit) moveMessage(m *memory.Message, text string, shared *index.Conversation, from memory.ID, to *memory.Block) error {
+	before := m.VisibleText()
+	speaker := m.Speaker
+	if to.PersonalData != memory.KeepPersonal {
+		speaker = intakeFor(to).label(speaker)
+	}
+	if text != m.Text || speaker != m.Speaker {
+		m.Speaker = speaker
+		if err := firstError(e.rewrite(m, text), e.PutMessage(m)); err != nil {
+			return err
+		}
+	}
+	if err := e.withholdForgotten(to.ID, m); err != nil {
+		return err
+	}
+	e.reindex(from, m.ID, nil)
+	e.reindex(to.ID, m.ID, index.MessageItem(m, shared))
+	return e.moveVector(from, to.ID, m.ID, m.VisibleText() == before)
+}
+
+// moveMemories keeps the links among the memories that it moves.
+func (e *edit) moveMemories(memories []*memory.Memory, to *memory.Block) error {
+	core := false
+	for _, m := range memories {
+		if err := e.moveMemory(m, to, intakeFor(to)); err != nil {
+			return err
+		}
+		core = core || m.Core
+	}
+	for _, m := range memories {
+		if err := e.cutCrossingLinks(m); err != nil {
+			return err
+		}
+	}
+	if !core {
+		return nil
+	}
+	_, err := e.fitCore(to)
+	return err
+}

@@ -1,0 +1,244 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"cairn/backend/memory"
+)
+
+const (
+	defaultImportance = 0.5
+	maxPriority       = 1000
+	maxSources        = 100
+)
+
+// A RememberRequest offers one statement.
+type RememberRequest struct {
+	Text string `json:"text"`
+	// Block defaults to that of the memory replaced, or else the caller's active one.
+	Block      string            `json:"block,omitempty"`
+	Type       memory.Type       `json:"type,omitempty"`
+	Tags       []string          `json:"tags,omitempty"`
+	Metadata   map[string]string `json:"metadata,omitempty"`
+	Scope      memory.Scope      `json:"scope,omitzero" required:"false"`
+	Confidence *float64          `json:"confidence,omitempty"`
+	Importance *float64          `json:"importance,omitempty"`
+	Pinned     bool              `json:"pinned,omitempty"`
+	Core       bool              `json:"core,omitempty"`
+	Label      string            `json:"label,omitempty"`
+	Priority   int               `json:"priority,omitempty"`
+	// ValidFrom is since when the statement has held. It defaults to now.
+	ValidFrom time.Time `json:"valid_from,omitzero" required:"false"`
+	ExpiresAt time.Time `json:"expires_at,omitzero" required:"false"`
+	// Replaces is the id of a memory that this one supersedes.
+	Replaces string `json:"replaces,omitempty"`
+	// Sources are the ids of the messages and memories that it was drawn from.
+	Sources []string `json:"sources,omitempty"`
+}
+
+// What Remember did.
+const (
+	ActionAdded     = "added"
+	ActionDuplicate = "duplicate"
+)
+
+// Remembered is the result of Remember.
+type Remembered struct {
+	ID       memory.ID `json:"id"`
+	Block    string    `json:"block"`
+	Action   string    `json:"action" enum:"added,duplicate"`
+	Core     bool      `json:"core"`
+	Replaced memory.ID `json:"replaced,omitempty"`
+	Effects
+	// Similar are current memories that the text may contradict.
+	Similar []Similar `json:"similar,omitempty"`
+}
+
+// Effects are what a write did beyond what it was asked.
+type Effects struct {
+	// Redacted lists the kinds of thing that were taken out of the text.
+	Redacted []string `json:"redacted,omitempty"`
+	// Demoted are the core entries that became ordinary memories for lack of room.
+	Demoted []memory.ID `json:"demoted,omitempty"`
+}
+
+// Remember stores a statement word for word, but for redaction. It is on disk before any model sees it.
+func (s *Service) Remember(ctx context.Context, caller Caller, req RememberRequest) (Remembered, error) {
+	var done Remembered
+	var m *memory.Memory
+	var v *view
+	err := s.change(ctx, caller, func(e *edit) (err error) {
+		v = e.view
+		m, done, err = e.remember(req)
+		return err
+	})
+	if err != nil {
+		return Remembered{}, err
+	}
+	if done.Action == ActionAdded {
+		done.Similar = s.similarTo(ctx, v, m)
+	}
+	return done, nil
+}
+
+func (e *edit) remember(req RememberRequest) (*memory.Memory, Remembered, error) {
+	block, old, err := e.destination(req)
+	if err != nil {
+		return nil, Remembered{}, err
+	}
+	in := intakeFor(block)
+	m, err := e.draft(block, in, req)
+	if err != nil {
+		return nil, Remembered{}, err
+	}
+	if old != nil {
+		inherit(m, old, req)
+	}
+	done := Remembered{Block: block.Name, Effects: Effects{Redacted: in.kinds()}}
+	if m, done.Action, err = e.addOrMerge(m); err != nil {
+		return nil, done, err
+	}
+	if done.Action == ActionAdded {
+		err = e.derive(memory.MemoryKind, m.ID, block, m.Text, req.Sources)
+	}
+	if err == nil && old != nil && old.ID != m.ID {
+		done.Replaced, err = old.ID, e.supersede(old, m)
+	}
+	if err == nil && m.Core {
+		done.Demoted, err = e.fitCore(block)
+	}
+	done.ID, done.Core = m.ID, m.Core && !slices.Contains(done.Demoted, m.ID)
+	return m, done, err
+}
+
+// destination returns the Block to write to, and the memory to replace if there is one.
+func (e *edit) destination(req RememberRequest) (*memory.Block, *memory.Memory, error) {
+	if req.Replaces == "" {
+		block, err := e.view.block(req.Block, memory.Write)
+		return block, nil, err
+	}
+	old, err := e.view.findMemory(e.Tx, req.Replaces, memory.Write)
+	if err != nil {
+		return nil, nil, err
+	}
+	block, err := e.view.block(cmp.Or(req.Block, string(old.BlockID)), memory.Write)
+	if err == nil && block.ID != old.BlockID {
+		err = memory.Errorf(memory.Invalid, "Memory %s is in another Block, and nothing crosses between Blocks.", old.ID.Short()).
+			WithHint("Leave out the Block, and the new memory goes where the old one is.")
+	}
+	return block, old, err
+}
+
+// draft makes an unsaved memory of a request, through the intake.
+func (e *edit) draft(block *memory.Block, in *intake, req RememberRequest) (*memory.Memory, error) {
+	m := &memory.Memory{
+		ID: memory.NewID(), BlockID: block.ID, State: memory.Current, Visibility: block.Visibility,
+		Confidence: 1, Importance: defaultImportance, Scope: in.scope(req.Scope),
+		Pinned: req.Pinned, Core: req.Core, Label: in.label(req.Label), Priority: req.Priority,
+		ValidFrom: e.Now(), ExpiresAt: toMillis(req.ExpiresAt), CreatedAt: e.Now(),
+		Origin: memory.Origin{Actor: e.view.caller.actor(), Author: memory.Assistant},
+	}
+	if e.view.caller.owner {
+		m.Origin.Author = memory.User
+	}
+	if !req.ValidFrom.IsZero() {
+		m.ValidFrom = toMillis(req.ValidFrom)
+	}
+	setIfGiven(&m.Confidence, req.Confidence)
+	setIfGiven(&m.Importance, req.Importance)
+	var textErr, typeErr, tagsErr, metadataErr error
+	m.Text, textErr = in.statement(req.Text)
+	m.Type, typeErr = parseType(req.Type)
+	m.Tags, tagsErr = in.tags(req.Tags)
+	m.Metadata, metadataErr = in.metadata(req.Metadata)
+	return m, firstError(in.refusal(), textErr, typeErr, tagsErr, metadataErr, checkNumbers(m))
+}
+
+func toMillis(t time.Time) time.Time { return t.UTC().Truncate(time.Millisecond) }
+
+func checkNumbers(m *memory.Memory) error {
+	return firstError(
+		inRange("confidence", m.Confidence, 0, 1),
+		inRange("importance", m.Importance, 0, 1),
+		inRange("priority", m.Priority, -maxPriority, maxPriority),
+	)
+}
+
+// inherit gives a replacement the standing and the restrictions of what it replaces.
+func inherit(m, old *memory.Memory, req RememberRequest) {
+	m.Pinned, m.Core = m.Pinned || old.Pinned, m.Core || old.Core
+	m.Label, m.Priority = cmp.Or(m.Label, old.Label), cmp.Or(m.Priority, old.Priority)
+	m.Visibility, m.Audience, m.DeniedClients = old.Visibility, old.Audience, old.DeniedClients
+	if req.Type == "" {
+		m.Type = old.Type
+	}
+	if len(m.Tags) == 0 {
+		m.Tags = old.Tags
+	}
+}
+
+// addOrMerge stores m, unless the Block already says the same. That memory then gains what m adds.
+func (e *edit) addOrMerge(m *memory.Memory) (*memory.Memory, string, error) {
+	twin, err := e.twin(m)
+	if err != nil {
+		return nil, "", err
+	}
+	if twin == nil {
+		return m, ActionAdded, e.save(m, memory.Added, "")
+	}
+	gains := m.Core && !twin.Core || m.Pinned && !twin.Pinned
+	if m.Core && !twin.Core {
+		twin.Core, twin.Label, twin.Priority = true, m.Label, m.Priority
+	}
+	twin.Pinned = twin.Pinned || m.Pinned
+	for _, tag := range m.Tags {
+		if !slices.Contains(twin.Tags, tag) && len(twin.Tags) < memory.MaxTags {
+			twin.Tags, gains = append(twin.Tags, tag), true
+		}
+	}
+	if gains {
+		err = e.save(twin, memory.Edited, "remembered again")
+	}
+	return twin, ActionDuplicate, err
+}
+
+// twin returns another memory in force, in m's Block and scope, that says the same and that the caller may see.
+func (e *edit) twin(m *memory.Memory) (*memory.Memory, error) {
+	same, err := e.Saying(m.BlockID, m.Text)
+	return findIn(same, func(other *memory.Memory) bool {
+		return other.ID != m.ID && other.Scope == m.Scope && e.view.sees(other) && other.InForce(e.Now())
+	}), err
+}
+
+func (e *edit) supersede(old, by *memory.Memory) error {
+	if old.SupersededBy == by.ID {
+		return nil
+	}
+	if err := mustBeCurrent(old); err != nil {
+		return err
+	}
+	old.State, old.SupersededBy, old.ValidTo, old.Core = memory.Superseded, by.ID, e.Now(), false
+	if by.ValidFrom.After(old.ValidFrom) {
+		old.ValidTo = by.ValidFrom
+	}
+	if err := e.save(old, memory.Replaced, ""); err != nil {
+		return err
+	}
+	return e.PutLink(memory.Link{
+		ID: memory.NewID(), From: by.ID, To: old.ID, Type: memory.Supersedes, Actor: e.view.caller.actor(), CreatedAt: e.Now(),
+	})
+}
+
+func mustBeCurrent(m *memory.Memory) error {
+	switch m.State {
+	case memory.Current:
+		return nil
+	case memory.Superseded:
+		return memory.Errorf(memory.Invalid, "Memory %s has been superseded.", m.ID.Short()).WithHint("Recall the current one, and change that.")
+	default:
+		return memory.Errorf(memory.Invalid, "Memory %s is %s.", m.ID.Short(), m.State).WithHint("Bring it back first with `cairn restore %s`.", m.ID.Short())
+	}
+}

@@ -1,0 +1,132 @@
+// Package service holds Cairn's use cases and its one access check. Every door goes through it.
+//
+// Each use case takes a Caller and a request, and returns a result. Requests and results are also
+// the JSON of the HTTP API.
+package service
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"cairn/backend/home"
+	"cairn/backend/memory"
+	"cairn/backend/vault"
+)
+
+// Options say how to open a Service.
+type Options struct {
+	Home home.Dir
+	// Models is the model cache.
+	Models string
+	// Offline stops the embedder from being fetched when it is missing.
+	Offline bool
+	// Keychain may be nil. A new vault then gets a key file.
+	Keychain vault.Keychain
+	Log      *slog.Logger
+
+	// Clock and LoadEmbedder default to the real ones.
+	Clock        func() time.Time
+	LoadEmbedder func(path string) (Embedder, error)
+}
+
+// A Service is an open vault with its indexes and background work. It is safe for concurrent use.
+type Service struct {
+	opts    Options
+	vault   *vault.Vault
+	started time.Time
+
+	// writing is held from a change's access check until the indexes show it, so that they see changes in order.
+	writing sync.Mutex
+	catalog atomic.Pointer[catalog]
+	shelves sync.Map // Block id to *shelf
+
+	embedding embedding
+	follower  follower
+	accesses  accessBuffer
+	changes   changeFeed
+	ingesting atomic.Int32
+
+	stop    context.CancelFunc
+	stopped <-chan struct{}
+	workers sync.WaitGroup
+}
+
+// Open opens or creates the vault in opts.Home. The caller must make sure that no other process has it open.
+func Open(ctx context.Context, opts Options) (*Service, error) {
+	if opts.Clock == nil {
+		opts.Clock = time.Now
+	}
+	if opts.Log == nil {
+		opts.Log = slog.New(slog.DiscardHandler)
+	}
+	if opts.LoadEmbedder == nil {
+		opts.LoadEmbedder = loadEmbedder
+	}
+	if err := opts.Home.Create(); err != nil {
+		return nil, err
+	}
+	v, err := vault.Open(ctx, string(opts.Home), vault.Options{Keychain: opts.Keychain, Clock: opts.Clock})
+	if err != nil {
+		return nil, err
+	}
+	s := &Service{opts: opts, vault: v, started: opts.Clock(), embedding: newEmbedding(), follower: newFollower()}
+	if err := s.loadCatalog(ctx); err != nil {
+		_ = v.Close()
+		return nil, err
+	}
+	background, stop := context.WithCancel(context.WithoutCancel(ctx))
+	s.stop, s.stopped = stop, background.Done()
+	for _, work := range []func(context.Context){s.loadShelves, s.keepEmbedded, s.keepFollowing, s.keepAccessesSaved} {
+		s.workers.Go(func() { work(background) })
+	}
+	return s, nil
+}
+
+func (s *Service) loadCatalog(ctx context.Context) error {
+	var stored vault.Catalog
+	err := s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
+		stored, err = tx.Catalog()
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	s.catalog.Store(&catalog{stored})
+	if len(stored.Blocks) > 0 {
+		return nil
+	}
+	return s.administer(ctx, Owner(), func(e *edit) error {
+		return e.PutBlock(memory.NewBlock(memory.FirstBlock, e.Now()))
+	})
+}
+
+// Close ends the background work and closes the vault.
+func (s *Service) Close() error {
+	s.stop()
+	s.workers.Wait()
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	return s.vault.Close()
+}
+
+// Nothing is the request or result of a use case that has none.
+type Nothing struct{}
+
+// A Target names the record that a request is about: by id, short id or name, whichever it has.
+type Target struct {
+	Ref string `json:"-" path:"ref"`
+}
+
+// SetRef lets a door fill in the target from a path.
+func (t *Target) SetRef(ref string) { t.Ref = ref }
+
+// orEmpty makes a list encode as [] rather than null.
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}

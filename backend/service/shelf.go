@@ -1,0 +1,184 @@
+package service
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"cairn/backend/index"
+	"cairn/backend/memory"
+	"cairn/backend/vault"
+)
+
+// A shelf is what recall keeps in RAM for one Block. Loading it does not hold up writes: they wait
+// in a backlog, and replaying one that the load already saw changes nothing.
+type shelf struct {
+	block    memory.ID
+	index    *index.Index
+	standing atomic.Pointer[standing]
+	// model names the embedder whose stored vectors have been read into the index.
+	model atomic.Pointer[string]
+
+	loading sync.Mutex
+	loaded  atomic.Bool
+
+	mu        sync.Mutex
+	recording bool
+	backlog   []func(*shelf)
+}
+
+// standing is the part of a Block that is in every context.
+type standing struct {
+	core    []memory.Memory
+	summary string
+}
+
+func readStanding(tx *vault.Tx, block memory.ID) (*standing, error) {
+	core, err := tx.Core(block)
+	if err != nil {
+		return nil, err
+	}
+	summary, err := tx.BlockSummary(block)
+	return &standing{core, summary}, err
+}
+
+func (s *Service) shelf(block memory.ID) *shelf {
+	found, ok := s.shelves.Load(block)
+	if !ok {
+		found, _ = s.shelves.LoadOrStore(block, &shelf{block: block, index: index.New()})
+	}
+	return found.(*shelf)
+}
+
+// apply makes committed changes visible. A shelf that has not started loading will find them in the vault.
+func (sh *shelf) apply(updates []func(*shelf)) {
+	sh.mu.Lock()
+	defer sh.mu.Unlock()
+	if sh.recording {
+		sh.backlog = append(sh.backlog, updates...)
+	} else if sh.loaded.Load() {
+		sh.run(updates)
+	}
+}
+
+func (sh *shelf) run(updates []func(*shelf)) {
+	for _, update := range updates {
+		update(sh)
+	}
+}
+
+// loadedShelf returns the Block's shelf with its words indexed.
+func (s *Service) loadedShelf(ctx context.Context, block memory.ID) (*shelf, error) {
+	sh := s.shelf(block)
+	if sh.loaded.Load() {
+		return sh, nil
+	}
+	sh.loading.Lock()
+	defer sh.loading.Unlock()
+	if sh.loaded.Load() {
+		return sh, nil
+	}
+	sh.mu.Lock()
+	sh.recording = true
+	sh.mu.Unlock()
+	// A caller that gives up must not undo the load for the next one.
+	err := s.vault.Read(context.WithoutCancel(ctx), func(tx *vault.Tx) error { return sh.fill(tx, s.stopped) })
+
+	sh.mu.Lock()
+	defer sh.mu.Unlock()
+	sh.run(sh.backlog)
+	sh.backlog, sh.recording = nil, err != nil
+	sh.loaded.Store(err == nil)
+	return sh, err
+}
+
+func (sh *shelf) fill(tx *vault.Tx, stopped <-chan struct{}) error {
+	current, err := readStanding(tx, sh.block)
+	if err != nil {
+		return err
+	}
+	sh.standing.Store(current)
+	conversations, err := tx.Conversations(sh.block)
+	if err != nil {
+		return err
+	}
+	for _, c := range conversations {
+		messages, err := tx.Messages(c.ID, -1)
+		if err != nil {
+			return err
+		}
+		shared := indexed(&c)
+		for i := range messages {
+			if item := index.MessageItem(&messages[i], shared); item != nil {
+				sh.index.Put(item)
+			}
+		}
+		select {
+		case <-stopped:
+			return errStopping()
+		default:
+		}
+	}
+	var items []*index.Item
+	err = tx.EachMemory(vault.MemoryFilter{Block: sh.block}, func(m memory.Memory) error {
+		if item := index.MemoryItem(&m); item != nil {
+			items = append(items, item)
+		}
+		return nil
+	})
+	for _, item := range slices.Backward(items) {
+		sh.index.Put(item)
+	}
+	return err
+}
+
+func indexed(c *memory.Conversation) *index.Conversation {
+	return &index.Conversation{ID: c.ID, Key: c.Key}
+}
+
+// searchableShelf is loadedShelf with the vectors that embedder made, if there is one.
+func (s *Service) searchableShelf(ctx context.Context, block memory.ID, embedder Embedder) (*shelf, error) {
+	sh, err := s.loadedShelf(ctx, block)
+	if err != nil || embedder == nil || sh.usesModel(embedder.ID()) {
+		return sh, err
+	}
+	// Under the write lock, so that no vector is read for a text that is being edited.
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	model := embedder.ID()
+	if sh.usesModel(model) {
+		return sh, nil
+	}
+	sh.index.UseModel(model)
+	err = s.vault.Read(ctx, func(tx *vault.Tx) error {
+		return tx.EachVector(block, model, func(item memory.ID, vector memory.Vector) { sh.index.SetVector(item, model, vector) })
+	})
+	if err == nil {
+		sh.model.Store(&model)
+	}
+	return sh, err
+}
+
+func (sh *shelf) usesModel(model string) bool {
+	current := sh.model.Load()
+	return current != nil && *current == model
+}
+
+// loadShelves readies every Block before it is asked for: the inbox last, since no client waits for it.
+func (s *Service) loadShelves(ctx context.Context) {
+	for _, inbox := range []bool{false, true} {
+		for _, b := range s.catalog.Load().liveBlocks() {
+			if b.IsInbox() != inbox {
+				continue
+			}
+			if _, err := s.loadedShelf(ctx, b.ID); err != nil && ctx.Err() == nil {
+				s.opts.Log.Error("cannot index a Block", "block", b.ID, "error", err)
+			}
+		}
+	}
+}
+
+func errStopping() error {
+	return memory.Errorf(memory.Unavailable, "The service is stopping.").WithHint("Try again: the next call starts it.")
+}

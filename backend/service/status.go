@@ -1,0 +1,99 @@
+package service
+
+import (
+	"context"
+	"os"
+	"time"
+
+	"cairn/backend/memory"
+	"cairn/backend/vault"
+	"cairn/backend/version"
+)
+
+// Status describes the running service.
+type Status struct {
+	PID      int            `json:"pid"`
+	Version  string         `json:"version"`
+	Started  time.Time      `json:"started"`
+	Home     string         `json:"home"`
+	Vault    vault.Info     `json:"vault"`
+	Embedder EmbedderStatus `json:"embedder"`
+	Index    IndexStatus    `json:"index"`
+
+	ActiveBlock    string   `json:"active_block"`
+	WaitingClients []string `json:"waiting_clients"`
+	CapturePaused  bool     `json:"capture_paused"`
+	// Warnings are what the user should know, each with its next step.
+	Warnings []string `json:"warnings"`
+}
+
+// IndexStatus counts the searchable items of all Blocks.
+type IndexStatus struct {
+	// Loading says that some Block is still being read, and is not counted in full.
+	Loading  bool `json:"loading"`
+	Items    int  `json:"items"`
+	Embedded int  `json:"embedded"`
+	// SetAside are the items that the embedder failed on twice. They are found by their words.
+	SetAside int `json:"set_aside"`
+}
+
+// KeyFileWarning is what Status says of a vault whose key is not in a keychain.
+const KeyFileWarning = "No keychain answered when the vault was made, so its key is in an owner-only key file beside it. " +
+	"That keeps out other accounts, but is no protection against a stolen disk or backup: use disk encryption."
+
+// Status reports on the vault, the embedder and the indexes.
+func (s *Service) Status(ctx context.Context, caller Caller, _ Nothing) (Status, error) {
+	if err := caller.mustOwn(); err != nil {
+		return Status{}, err
+	}
+	c := s.catalog.Load()
+	status := Status{
+		PID: os.Getpid(), Version: version.Current().Number, Started: toMillis(s.started), Home: string(s.opts.Home), Vault: s.vault.Info(),
+		ActiveBlock: c.activeBlock().Name, WaitingClients: c.waitingClients(), CapturePaused: c.enabled(pausedSetting), Warnings: []string{},
+	}
+	_, status.Embedder, _ = s.embedding.state()
+	jobs, err := s.embedJobs(ctx)
+	for _, b := range c.liveBlocks() {
+		sh := s.shelf(b.ID)
+		items, embedded := sh.index.Len()
+		status.Index.Items += items
+		status.Index.Embedded += embedded
+		status.Index.Loading = status.Index.Loading || !sh.loaded.Load()
+		for subject, job := range jobs {
+			if job.Attempts >= maxAttempts && sh.index.Get(memory.ID(subject)) != nil {
+				status.Index.SetAside++
+			}
+		}
+	}
+	if status.Vault.Key == vault.KeyFileSlot {
+		status.Warnings = append(status.Warnings, KeyFileWarning)
+	}
+	if status.Embedder.State == EmbedderUnavailable {
+		status.Warnings = append(status.Warnings, "Search goes by words only. "+status.Embedder.Reason)
+	}
+	if status.Index.SetAside > 0 {
+		status.Warnings = append(status.Warnings, "The embedder failed on some items, which are found by their words only. `cairn reindex` tries again.")
+	}
+	return status, err
+}
+
+// A VerifyRequest asks for a check of the vault.
+type VerifyRequest struct {
+	// AcceptLog first takes the log as it now is for the true one, after an older vault was put back on purpose.
+	AcceptLog bool `json:"accept_log,omitempty"`
+}
+
+// A Verdict is the result of Verify.
+type Verdict = vault.Report
+
+// Verify checks the vault's pages, its log and every record.
+func (s *Service) Verify(ctx context.Context, caller Caller, req VerifyRequest) (Verdict, error) {
+	err := caller.mustOwn()
+	if err == nil && req.AcceptLog {
+		err = s.vault.AcceptLog(ctx)
+	}
+	if err != nil {
+		return Verdict{}, err
+	}
+	return s.vault.Verify(ctx)
+}

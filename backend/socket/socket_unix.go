@@ -1,0 +1,79 @@
+//go:build !windows
+
+package socket
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"cairn/backend/home"
+)
+
+// maxPath is a little under the shortest limit on a socket's path, which is macOS's.
+const maxPath = 96
+
+// Address returns the socket's path: in the home folder if that is short enough, else under /tmp.
+func Address(dir home.Dir) string {
+	path := filepath.Join(realPath(dir), "run", "socket")
+	if len(path) <= maxPath {
+		return path
+	}
+	return fmt.Sprintf("/tmp/cairn-%d/%s", os.Getuid(), shortName(path))
+}
+
+// Listen replaces any socket that a dead owner left. The caller must hold the vault's lock.
+func Listen(dir home.Dir) (net.Listener, error) {
+	path := Address(dir)
+	if err := os.Mkdir(filepath.Dir(path), 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
+		return nil, err
+	}
+	if err := checkOwned(filepath.Dir(path)); err != nil {
+		return nil, err
+	}
+	// A copy or a restore may have loosened the folder.
+	if err := os.Chmod(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	_ = os.Remove(path)
+	listener, err := net.Listen("unix", path)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Chmod(path, 0o600); err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	return listener, nil
+}
+
+// Dial connects to the owner.
+func Dial(ctx context.Context, dir home.Dir) (net.Conn, error) {
+	path := Address(dir)
+	if err := checkOwned(filepath.Dir(path)); err != nil {
+		return nil, err
+	}
+	return new(net.Dialer).DialContext(ctx, "unix", path)
+}
+
+// Vanished reports whether the socket has been removed from under its listener, as cleaners of /tmp do.
+func Vanished(dir home.Dir) bool {
+	_, err := os.Stat(Address(dir))
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// checkOwned keeps another account from standing in for the service by making its folder first.
+func checkOwned(folder string) error {
+	info, err := os.Lstat(folder)
+	if err != nil {
+		return err
+	}
+	if stat, ok := info.Sys().(*syscall.Stat_t); !ok || !info.IsDir() || int(stat.Uid) != os.Getuid() {
+		return fmt.Errorf("%s is not a folder of this account", folder)
+	}
+	return nil
+}
