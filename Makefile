@@ -1,0 +1,103 @@
+# `make help` lists the targets. Prerequisites are relative paths, so the clone's own may hold spaces.
+
+.DEFAULT_GOAL := help
+.DELETE_ON_ERROR:
+# Two package managers, or two Go builds, would only wait for each other.
+.NOTPARALLEL:
+
+# Go turns cgo off when it finds no C compiler, and would build a cairn that cannot open a vault.
+export CGO_ENABLED := 1
+
+GOOS := $(shell go env GOOS)
+EXE := $(shell go env GOEXE)
+BUILT := $(shell test -e .git && git log -1 --format=%ct 2>/dev/null || echo 0)
+LDFLAGS := -X cairn/backend/version.built=$(BUILT)
+DESKTOP_TAGS := desktop,production,webkit2_41
+
+ifeq ($(GOOS),darwin)
+# Wails uses this framework and leaves it to its own CLI to link it.
+export CGO_LDFLAGS += -framework UniformTypeIdentifiers
+endif
+ifeq ($(GOOS),windows)
+DESKTOP_LDFLAGS := -H windowsgui
+endif
+
+CAIRN := build/bin/cairn$(EXE)
+DESKTOP := build/bin/cairn-desktop$(EXE)
+GOLANGCI_VERSION := v2.15.0
+GOLANGCI := build/tools/$(GOLANGCI_VERSION)/golangci-lint$(EXE)
+NODE_MODULES := node_modules/.package-lock.json
+FRONTEND := frontend/dist/index.html
+FRONTEND_SOURCES := $(shell find frontend/src frontend/index.html frontend/vite.config.ts 2>/dev/null)
+
+.PHONY: help run build cli test test-go test-mcp test-ui test-window lint format types bench model screenshot clean
+.PHONY: packages-cli packages-desktop packages-test
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
+
+run: ## Build Cairn and open it; with no display, run the service
+	@MAKE="$(MAKE)" bash build/run.sh
+
+build: packages-desktop cli $(FRONTEND) ## Put cairn and cairn-desktop in build/bin
+	go build -tags $(DESKTOP_TAGS) -ldflags "$(LDFLAGS) $(DESKTOP_LDFLAGS)" -o $(DESKTOP) .
+
+cli: packages-cli ## Put only cairn in build/bin; needs no GUI packages
+	go build -ldflags "$(LDFLAGS)" -o $(CAIRN) ./backend/cmd/cairn
+	go run ./build/fetch-llama build/bin/lib
+
+test: packages-test test-go test-mcp test-ui test-window ## Run every test
+
+test-go: packages-test model $(FRONTEND) ## Run the Go tests
+	go test ./...
+
+test-mcp: model $(NODE_MODULES) ## Test the MCP server with the official SDK
+	npm test -w e2e
+
+test-ui: packages-test model $(FRONTEND) ## Test the interface in Chromium
+	go build -ldflags "$(LDFLAGS)" -o build/tools/uiserver$(EXE) ./desktop/internal/uiserver
+	npm test -w frontend
+
+test-window: packages-test build model ## Test the real window and tray (Linux)
+ifeq ($(GOOS),linux)
+	go test -count=1 -tags windowtest ./desktop/windowtest
+else
+	@echo "The window's tests need Xvfb and D-Bus, so they run on Linux only."
+endif
+
+lint: packages-desktop cli $(GOLANGCI) $(NODE_MODULES) ## Run the linters, and check the generated API types
+	$(GOLANGCI) run --build-tags $(DESKTOP_TAGS),windowtest ./...
+	npm run lint
+	npm run typecheck -w frontend
+	$(CAIRN) openapi | npm run --silent types -w frontend -- --check
+
+format: $(GOLANGCI) $(NODE_MODULES) ## Format the source
+	$(GOLANGCI) fmt ./...
+	npm run format
+
+types: cli $(NODE_MODULES) ## Generate the front end's API types
+	$(CAIRN) openapi | npm run --silent types -w frontend
+
+bench: model $(NODE_MODULES) ## Measure recall through the MCP server
+	npm run bench -w e2e
+
+screenshot: packages-test build model ## Retake docs/images/window.png (Linux, ImageMagick)
+	go test -count=1 -tags windowtest ./desktop/windowtest -run TestWindowDrawsTheVault -screenshot ../../docs/images/window.png
+
+clean: ## Remove what was built; downloads in build/cache stay
+	rm -rf build/bin build/tools node_modules frontend/node_modules e2e/node_modules frontend/dist/*
+
+model: cli
+	CAIRN_MODELS="$(CURDIR)/build/cache/models" $(CAIRN) model pull
+
+packages-cli packages-desktop packages-test:
+	@bash build/packages.sh $(@:packages-%=%)
+
+$(NODE_MODULES): package-lock.json
+	npm ci --no-audit --no-fund
+
+$(FRONTEND): $(NODE_MODULES) $(FRONTEND_SOURCES)
+	npm run build -w frontend
+
+$(GOLANGCI):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
