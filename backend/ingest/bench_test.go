@@ -2,7 +2,9 @@ package ingest_test
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"cairn/backend/ingest"
@@ -35,4 +37,12 @@ func BenchmarkChatGPTZip(b *testing.B) {
 	path := filepath.Join(b.TempDir(), "export.zip")
 	must(b, ingesttest.WriteChatGPTZip(path, benchmarkBytes, 1))
 	benchmark(b, path)
+}
+
+func BenchmarkGenericLines(b *testing.B) {
+	var lines strings.Builder
+	for n := 0; lines.Len() < benchmarkBytes; n++ {
+		fmt.Fprintf(&lines, `{"conversation":"c%d","role":"user","time":"2026-03-02T16:05:00Z","text":"%d%s"}`+"\n", n/50, n, strings.Repeat(" a few words", 15))
+	}
+	benchmark(b, file(b, "chats.jsonl", lines.String()))
 }

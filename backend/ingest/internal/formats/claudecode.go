@@ -115,7 +115,7 @@ func (c *claudeCode) readMessage(r *record, kind string) {
 		}
 	case "user":
 		if source := r.str("promptSource"); source != "system" && source != "sdk" {
-			c.prompt(r, blockText(r.get("message").Get("content"), typedInClaudeCode))
+			c.prompt(r, blockText(memberOf(r.get("message"), "content"), typedInClaudeCode))
 		}
 	default:
 		c.message.load(r.get("message"))

@@ -95,9 +95,8 @@ func roleOf(name string) memory.Role {
 // items yields the elements of an array or the values of an object, and nothing for anything else.
 func items(list gjson.Result) iter.Seq[gjson.Result] {
 	return func(yield func(gjson.Result) bool) {
-		if list.Type == gjson.JSON {
-			list.ForEach(func(_, item gjson.Result) bool { return yield(item) })
-		}
+		scan.Elements(list, yield)
+		scan.Members(list, func(_ string, item gjson.Result) bool { return yield(item) })
 	}
 }
 
@@ -108,7 +107,7 @@ func blockText(content gjson.Result, keep func(string) string) string {
 	add := func(block gjson.Result) {
 		text := scalar(block)
 		if block.IsObject() && isTextBlock(block) {
-			text = block.Get("text").Str
+			text = memberOf(block, "text").Str
 		}
 		if keep != nil && text != "" {
 			text = keep(text)
@@ -127,8 +126,19 @@ func blockText(content gjson.Result, keep func(string) string) string {
 	return strings.Join(texts, paragraphBreak)
 }
 
+// memberOf is gjson's Get for one plain name, and faster on long strings.
+func memberOf(object gjson.Result, name string) (found gjson.Result) {
+	scan.Members(object, func(candidate string, value gjson.Result) bool {
+		if candidate == name {
+			found = value
+		}
+		return candidate != name
+	})
+	return found
+}
+
 func isTextBlock(block gjson.Result) bool {
-	switch block.Get("type").Str {
+	switch memberOf(block, "type").Str {
 	case "text", "Text", "input_text", "output_text", "voice_note":
 		return true
 	case "":

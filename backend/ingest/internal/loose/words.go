@@ -68,7 +68,10 @@ func State(name string) memory.State {
 
 // Blank reports whether a field is empty, or holds what spreadsheets and databases write for empty.
 func Blank(value string) bool {
-	switch strings.ToLower(strings.TrimSpace(value)) {
+	if value = strings.TrimSpace(value); len(value) > len("null") {
+		return false
+	}
+	switch strings.ToLower(value) {
 	case "", "-", "null", "none", "nil", "nan", "na", "n/a", "#n/a", `\n`:
 		return true
 	}

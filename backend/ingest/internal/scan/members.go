@@ -30,6 +30,25 @@ func Members(object gjson.Result, visit func(name string, value gjson.Result) bo
 	}
 }
 
+// Elements is Members for an array.
+func Elements(array gjson.Result, visit func(value gjson.Result) bool) {
+	if !array.IsArray() {
+		return
+	}
+	for rest := array.Raw[1:]; ; {
+		for rest != "" && (rest[0] == ',' || rest[0] <= ' ') {
+			rest = rest[1:]
+		}
+		if rest == "" || rest[0] == ']' {
+			return
+		}
+		value := firstValue(rest)
+		if rest = rest[len(value.Raw):]; value.Raw == "" || !visit(value) {
+			return
+		}
+	}
+}
+
 func firstValue(s string) gjson.Result {
 	if strings.HasPrefix(s, `"`) {
 		return stringOf(s[:stringLength(s)])
@@ -54,10 +73,10 @@ func firstValue(s string) gjson.Result {
 }
 
 func stringOf(quoted string) gjson.Result {
-	if len(quoted) < len(`""`) || strings.IndexByte(quoted, '\\') >= 0 {
-		return gjson.Parse(quoted)
+	if len(quoted) < len(`""`) {
+		return gjson.Result{Raw: quoted}
 	}
-	return gjson.Result{Type: gjson.String, Raw: quoted, Str: quoted[1 : len(quoted)-1]}
+	return gjson.Result{Type: gjson.String, Raw: quoted, Str: unescape(quoted[1 : len(quoted)-1])}
 }
 
 // stringLength returns the length, with both quotes, of the string that s starts with.

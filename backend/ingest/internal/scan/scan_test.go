@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -27,9 +28,22 @@ func recordsOf(t *testing.T, input string, layout Layout) (raws []string) {
 	}
 }
 
-// FuzzObjects compares the hand-made scanners with encoding/json and gjson.
+func decode(value gjson.Result) any {
+	members, elements := map[string]any{}, []any{}
+	Members(value, func(name string, member gjson.Result) bool { members[name] = decode(member); return true })
+	Elements(value, func(element gjson.Result) bool { elements = append(elements, decode(element)); return true })
+	switch {
+	case value.IsObject():
+		return members
+	case value.IsArray():
+		return elements
+	}
+	return value.Value()
+}
+
+// FuzzObjects compares the hand-made scanners with encoding/json.
 func FuzzObjects(f *testing.F) {
-	for _, seed := range []string{`{}`, `{"a":"]}\\","b\"":[{"c":"\\\""}] , "d" : -1.5e3,"e":null}`, "{\n\"\":true,\"é\":\"\\u00e9\"}"} {
+	for _, seed := range []string{`{}`, `{"cut":["\ud83d\u00e9\ud83d\ude00\n",1,[],null]}`, `{"a":"]}\\","b\"":[{"c":"\\\""}] , "d" : -1.5e3,"e":null}`, "{\n\"\":true,\"é\":\"\\u00e9\"}"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, input string) {
@@ -41,17 +55,12 @@ func FuzzObjects(f *testing.F) {
 		if got := recordsOf(t, "[ "+object+",\n"+object+"]", Array); !slices.Equal(got, want) {
 			t.Errorf("records: got %q, want %q", got, want)
 		}
-		var got, members []string
-		gjson.Parse(object).ForEach(func(name, value gjson.Result) bool {
-			members = append(members, name.Str, value.Raw, value.Str)
-			return true
-		})
-		Members(gjson.Parse(object), func(name string, value gjson.Result) bool {
-			got = append(got, name, value.Raw, value.Str)
-			return true
-		})
-		if !slices.Equal(got, members) {
-			t.Errorf("members: got %q, want %q", got, members)
+		var decoded map[string]any
+		if json.Unmarshal([]byte(object), &decoded) != nil {
+			t.Skip() // a number beyond float64
+		}
+		if got := decode(gjson.Parse(object)); !reflect.DeepEqual(got, decoded) {
+			t.Errorf("members: got %#v, want %#v", got, decoded)
 		}
 	})
 }
