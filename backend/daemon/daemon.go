@@ -8,6 +8,8 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"path/filepath"
+	"runtime/debug"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -62,6 +64,7 @@ func Start(ctx context.Context, dir home.Dir) (*Daemon, error) {
 	d := &Daemon{home: dir, lock: lock, stops: make(chan api.StopRequest, 1)}
 	d.logFile = &lumberjack.Logger{Filename: dir.Log(), MaxSize: 5, MaxBackups: 2}
 	d.log = slog.New(slog.NewJSONHandler(d.logFile, nil))
+	logCrashes(dir)
 	shareSessionBus(dir)
 	d.service, err = service.Open(ctx, service.Options{
 		Home: dir, Models: models, Offline: offline(), Keychain: vault.SystemKeychain(), Log: d.log,
@@ -100,6 +103,19 @@ func Lock(ctx context.Context, dir home.Dir) (*flock.Flock, error) {
 	}
 	return nil, memory.Errorf(memory.Unavailable, "Another process holds the vault and does not answer.").
 		WithHint("Quit Cairn, or end the process that has %s open, then try again.", dir.Lock())
+}
+
+// logCrashes keeps the stack of a crash, which a detached service has nowhere else to print.
+func logCrashes(dir home.Dir) {
+	const keepUpTo = 1 << 20
+	_ = os.MkdirAll(filepath.Dir(dir.CrashLog()), 0o700)
+	if info, err := os.Stat(dir.CrashLog()); err == nil && info.Size() > keepUpTo {
+		_ = os.Remove(dir.CrashLog())
+	}
+	if file, err := os.OpenFile(dir.CrashLog(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err == nil {
+		_ = debug.SetCrashOutput(file, debug.CrashOptions{})
+		_ = file.Close()
+	}
 }
 
 // offline follows the switch that Hugging Face's own tools use.

@@ -73,3 +73,6 @@ func (d Dir) Lock() string { return d.Join("owner.lock") }
 
 // Log is the service's log, which never holds remembered text.
 func (d Dir) Log() string { return d.Join("logs", "service.log") }
+
+// CrashLog is where the service leaves its stack if it crashes.
+func (d Dir) CrashLog() string { return d.Join("logs", "crash.log") }

@@ -108,7 +108,7 @@ func (v *view) applyGrants(now time.Time) error {
 	}
 	if len(v.reachable) == 0 {
 		return memory.Errorf(memory.Denied, "The user has not given %q access to their memory.", v.caller.Client).
-			WithHint("Ask them to approve it with `cairn grant %s BLOCK write`.", shellWord(v.caller.Client))
+			WithHint("Ask them to approve it with `cairn grant %s BLOCK write`.", ShellWord(v.caller.Client))
 	}
 	return nil
 }
@@ -128,7 +128,7 @@ func (v *view) confine() ([]*memory.Block, error) {
 				WithHint("They can change that with `cairn rules`.")
 		case v.rights[rule.BlockID] == "":
 			return nil, memory.Errorf(memory.Denied, "This project's memory is in a Block that %q was not given.", v.caller.Client).
-				WithHint("Ask the user to look it up with `cairn rules`, and to run `cairn grant %s BLOCK write`.", shellWord(v.caller.Client))
+				WithHint("Ask the user to look it up with `cairn rules`, and to run `cairn grant %s BLOCK write`.", ShellWord(v.caller.Client))
 		case !slices.Contains(home, v.blockByID(rule.BlockID)):
 			home = append(home, v.blockByID(rule.BlockID))
 		}
@@ -222,7 +222,7 @@ func (v *view) allow(block memory.ID, need memory.Right) error {
 	}
 	name := v.blockByID(block).Name
 	return memory.Errorf(memory.Denied, "%q may read the Block %q but not change it.", v.caller.Client, name).
-		WithHint("Ask the user to run `cairn grant %s %s write`.", shellWord(v.caller.Client), shellWord(name))
+		WithHint("Ask the user to run `cairn grant %s %s write`.", ShellWord(v.caller.Client), ShellWord(name))
 }
 
 // sees reports whether the caller may know that m exists.

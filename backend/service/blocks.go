@@ -163,7 +163,7 @@ func (s *Service) UpdateBlock(ctx context.Context, caller Caller, req UpdateBloc
 			return b, err
 		}
 		if (b.IsInbox() || found.IsInbox()) && (req.Active || b.Everywhere || b.IsInbox() != found.IsInbox()) {
-			return b, errInbox()
+			return b, ErrInbox()
 		}
 		if req.Active {
 			err = e.PutSetting(activeBlockKey, string(b.ID))
@@ -200,7 +200,8 @@ func (e *edit) applyBlockFields(b *memory.Block, req UpdateBlockRequest) (err er
 	return oneOf("setting for personal data", b.PersonalData, memory.KeepPersonal, memory.RedactPersonal, memory.RefusePersonal)
 }
 
-func errInbox() error {
+// ErrInbox is the refusal to treat the inbox as any other Block.
+func ErrInbox() error {
 	return memory.Errorf(memory.Invalid, "The inbox only holds what is waiting to be sorted: it keeps its name, and no client reads or writes it.").
 		WithHint("Sort it into other Blocks with `cairn inbox`.")
 }

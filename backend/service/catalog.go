@@ -64,8 +64,8 @@ func (c *catalog) grantsOf(client memory.ID) []memory.Grant {
 	return slices.DeleteFunc(slices.Clone(c.Grants), func(g memory.Grant) bool { return g.ClientID != client })
 }
 
-// shellWord quotes a name for a command in a hint.
-func shellWord(name string) string {
+// ShellWord quotes a name for a command in a hint.
+func ShellWord(name string) string {
 	if strings.ContainsAny(name, " '\"$`\\&|;<>()*?[]{}#~!") {
 		return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
 	}

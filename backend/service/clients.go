@@ -116,7 +116,7 @@ func (s *Service) Grant(ctx context.Context, caller Caller, req GrantRequest) (C
 			return err
 		}
 		if block.IsInbox() {
-			return errInbox()
+			return ErrInbox()
 		}
 		if client.ID == "" {
 			client.ID, client.CreatedAt = memory.NewID(), e.Now()

@@ -19,8 +19,11 @@ const (
 	loadWait = 3 * time.Second
 	// queryWait bounds one embedding on the recall path.
 	queryWait = 2 * time.Second
-	// retryAfter spaces out the attempts at a download that failed, or at a load that ended the process.
-	retryAfter = 10 * time.Minute
+	// pullRetryAfter spaces out the attempts at a download that failed.
+	pullRetryAfter = 10 * time.Minute
+	// loadRetryAfter doubles with each load that ends the process. It starts low, since a plain kill looks the same.
+	loadRetryAfter   = 5 * time.Second
+	maxLoadDoublings = 12
 
 	loadJob     = "load-model"
 	maxAttempts = 2
@@ -213,7 +216,7 @@ func (s *Service) pull(ctx context.Context, store llm.Store, model models.Model)
 		if em.pullFailed == nil {
 			return true
 		}
-		em.retryPull = s.opts.Clock().Add(retryAfter)
+		em.retryPull = s.opts.Clock().Add(pullRetryAfter)
 	}
 	s.embedderUnavailable("%v", em.pullFailed)
 	return false
@@ -222,18 +225,19 @@ func (s *Service) pull(ctx context.Context, store llm.Store, model models.Model)
 // load counts its attempt first, because a fault in llama.cpp ends the process.
 func (s *Service) load(ctx context.Context, path, stamp string) {
 	s.setEmbedder(nil, EmbedderStatus{State: EmbedderLoading})
-	crashed := false
 	// A full disk must not keep the model from loading, so these writes may fail.
 	_ = s.vault.Write(ctx, func(tx *vault.Tx) error {
 		jobs, err := tx.Jobs(loadJob)
-		if crashed = jobs[stamp].Attempts >= maxAttempts && tx.Now().Sub(jobs[stamp].UpdatedAt) < retryAfter; crashed || err != nil {
-			return err
+		if job := jobs[stamp]; job.Attempts >= maxAttempts {
+			if due := job.UpdatedAt.Add(loadRetryAfter << min(job.Attempts-maxAttempts, maxLoadDoublings)); due.After(tx.Now()) {
+				s.embedding.retryLoad = due
+				return nil
+			}
 		}
-		return tx.CountAttempt(loadJob, stamp, 1)
+		return firstError(err, tx.CountAttempt(loadJob, stamp, 1))
 	})
-	if crashed {
-		s.embedding.retryLoad = s.opts.Clock().Add(retryAfter)
-		s.embedderUnavailable("The service ended twice while loading %s, so it is set aside for a while. `cairn model pull` checks the file.", path)
+	if !s.embedding.retryLoad.IsZero() {
+		s.embedderUnavailable("The service ended more than once while loading %s, so it is set aside for a while. `cairn model pull` checks the file.", path)
 		return
 	}
 	embedder, err := s.opts.LoadEmbedder(path)

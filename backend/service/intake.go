@@ -137,7 +137,9 @@ func tooLarge(what string, size, limit int) *memory.Error {
 // checkName returns the name of a Block or client without the space around it.
 func checkName(what, name string) (string, error) {
 	name = strings.TrimSpace(name)
-	unfit := func(r rune) bool { return !unicode.IsGraphic(r) && r != '\u200d' || r == utf8.RuneError || r == '<' || r == '>' }
+	unfit := func(r rune) bool {
+		return !unicode.IsGraphic(r) && r != '\u200d' || r == utf8.RuneError || r == '<' || r == '>'
+	}
 	if strings.Trim(name, ".") == "" || utf8.RuneCountInString(name) > memory.MaxNameRunes || strings.ContainsFunc(name, unfit) {
 		return "", memory.Errorf(memory.Invalid, "That cannot be the name of a %s.", what).
 			WithHint("Use 1 to %d characters on one line, without < or >.", memory.MaxNameRunes)

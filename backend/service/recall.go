@@ -45,15 +45,15 @@ type Result struct {
 	Text    string       `json:"text"`
 	Time    time.Time    `json:"time"`
 	Score   float32      `json:"score"`
-	Source  Source       `json:"source"`
+	Source  SourceIDs    `json:"source"`
 	Role    memory.Role  `json:"role,omitempty"`
 	Speaker string       `json:"speaker,omitempty"`
 	Type    memory.Type  `json:"type,omitempty"`
 	State   memory.State `json:"state,omitempty"`
 }
 
-// A Source holds the ids that the input file gave.
-type Source struct {
+// SourceIDs holds the ids that the input file gave.
+type SourceIDs struct {
 	Conversation string `json:"conversation"`
 	Message      string `json:"message"`
 }
@@ -149,7 +149,7 @@ func resultOf(hit recall.Hit) Result {
 	item := hit.Item
 	result := Result{
 		ID: item.ID, Kind: item.Kind(), Block: hit.Block.Name, Text: item.Text, Time: item.Time, Score: hit.Score,
-		Source: Source{Message: item.SourceID}, Role: item.Role, Speaker: item.Speaker,
+		Source: SourceIDs{Message: item.SourceID}, Role: item.Role, Speaker: item.Speaker,
 	}
 	if item.Memory != nil {
 		result.Type, result.State = item.Memory.Type, item.Memory.State

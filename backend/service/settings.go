@@ -12,6 +12,14 @@ import (
 	"cairn/backend/vault"
 )
 
+// The keys of the settings that other packages name.
+const (
+	HookBudgetKey = "hook-budget"
+	PausedKey     = "capture-paused"
+	DownloadKey   = "download-models"
+	EmbedderKey   = "embedder"
+)
+
 const (
 	activeBlockKey  = "active-block"
 	embedderDefault = "default"
@@ -27,10 +35,10 @@ type setting struct {
 
 var (
 	budgetSetting     = &setting{"budget", strconv.Itoa(memory.DefaultBudget), "Tokens of context that recall gives unless asked for more or less", parseBudget}
-	hookBudgetSetting = &setting{"hook-budget", "400", "Tokens of context that a hook adds to each prompt", parseBudget}
-	pausedSetting     = &setting{"capture-paused", "false", "Keep nothing that is said from now on, from followed sources, hooks or save_conversation", parseSwitch}
-	downloadSetting   = &setting{"download-models", "true", "Fetch the embedder from Hugging Face when it is missing", parseSwitch}
-	embedderSetting   = &setting{"embedder", embedderDefault, "The model for search by meaning: default, off, or the path of a GGUF file", parseEmbedder}
+	hookBudgetSetting = &setting{HookBudgetKey, "400", "Tokens of context that a hook adds to each prompt", parseBudget}
+	pausedSetting     = &setting{PausedKey, "false", "Keep nothing that is said from now on, from followed sources, hooks or save_conversation", parseSwitch}
+	downloadSetting   = &setting{DownloadKey, "true", "Fetch the embedder from Hugging Face when it is missing", parseSwitch}
+	embedderSetting   = &setting{EmbedderKey, embedderDefault, "The model for search by meaning: default, off, or the path of a GGUF file", parseEmbedder}
 	activeSetting     = &setting{activeBlockKey, "", "The Block used when none is named and no project rule applies", parseActiveBlock}
 
 	settings = []*setting{activeSetting, budgetSetting, hookBudgetSetting, pausedSetting, downloadSetting, embedderSetting}
@@ -84,7 +92,7 @@ func parseActiveBlock(e *edit, typed string) (string, error) {
 		return "", err
 	}
 	if block.IsInbox() {
-		return "", errInbox()
+		return "", ErrInbox()
 	}
 	return string(block.ID), nil
 }

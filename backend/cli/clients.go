@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"cairn/backend/api"
+	"cairn/backend/mcp"
+	"cairn/backend/memory"
+	"cairn/backend/service"
+)
+
+const vendorNotice = "What a client recalls goes on to that tool's vendor."
+
+func grantsOf(client service.ClientInfo) string {
+	var grants []string
+	for _, g := range client.Grants {
+		grants = append(grants, g.Block+" ("+string(g.Right)+")")
+	}
+	return strings.Join(grants, ", ")
+}
+
+func (a *app) describeClient(client service.ClientInfo) {
+	a.say("%s can use: %s.", client.Name, cmp.Or(grantsOf(client), "nothing"))
+}
+
+func (a *app) clients() *cobra.Command {
+	return command("clients", "List the AI tools that have access, or are waiting for it.", cobra.NoArgs, func([]string) error {
+		return show(a, api.Clients, service.Nothing{}, func(list service.ClientList) {
+			table(a, list.Clients, "No AI tool is connected. Start with: cairn setup", "CLIENT\tSTATE\tLAST RECALL\tBLOCKS", func(c service.ClientInfo) []any {
+				return []any{c.Name, c.State, minute(c.LastRecall), grantsOf(c)}
+			})
+		})
+	}, "clients")
+}
+
+func (a *app) grant() *cobra.Command {
+	return completing(command("grant CLIENT BLOCK read|write", "Let an AI tool read a Block, or read and write it.\n\n"+vendorNotice,
+		cobra.ExactArgs(3), func(args []string) error {
+			req := service.GrantRequest{Target: target(args[0]), Block: args[1], Right: memory.Right(strings.ToLower(args[2]))}
+			return show(a, api.Grant, req, func(client service.ClientInfo) {
+				a.describeClient(client)
+				a.say(vendorNotice)
+			})
+		}, "grant cursor work write"), a.clientNames, a.blockNames, words("read", "write"))
+}
+
+func (a *app) revoke() *cobra.Command {
+	return completing(command("revoke CLIENT [BLOCK]", "End an AI tool's access to one Block, or to all. It takes effect at once.",
+		cobra.RangeArgs(1, 2), func(args []string) error {
+			req := service.RevokeRequest{Target: target(args[0])}
+			if len(args) == 2 {
+				if req.Block = args[1]; strings.TrimSpace(req.Block) == "" {
+					return memory.Errorf(memory.Invalid, "The Block's name is empty.").WithHint("Name a Block, or leave it out to revoke all.")
+				}
+			}
+			return show(a, api.Revoke, req, a.describeClient)
+		}, "revoke cursor personal", "revoke cursor"), a.clientNames, a.blockNames)
+}
+
+func (a *app) mcp() *cobra.Command {
+	var name string
+	cmd := command("mcp", "Serve MCP on standard input and output.\n\nAn AI tool runs this; `cairn connect` sets that up.", cobra.NoArgs, func([]string) error {
+		return mcp.Serve(a.ctx, a.service, name, a.in, a.out)
+	}, "mcp --client my-agent")
+	cmd.Flags().StringVar(&name, "client", "", "the `name` that the client's grants are under (default: the name that it gives)")
+	return cmd
+}

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"cairn/backend/api"
+	"cairn/backend/client"
+	"cairn/backend/memory"
+	"cairn/backend/service"
+)
+
+func (a *app) config() *cobra.Command {
+	var block string
+	cmd := command("config [KEY [VALUE]]", "Show every setting or one, or set one.", cobra.MaximumNArgs(3), func(args []string) error {
+		// As git and npm accept them.
+		if len(args) > 0 && (args[0] == "get" || args[0] == "set" || args[0] == "list") {
+			args = args[1:]
+		}
+		list, err := a.settings(block, args)
+		if err != nil {
+			return err
+		}
+		if len(args) == 0 {
+			return a.print(list, func() {
+				table(a, list.Settings, "", "KEY\tVALUE\tMEANING", func(s service.SettingInfo) []any { return []any{s.Key, s.Value, s.Help} })
+			})
+		}
+		setting, err := list.Find(args[0])
+		if err != nil {
+			return err
+		}
+		return a.print(setting, func() { a.say("%s", setting.Value) })
+	}, "config", "config budget 1200", "config --block work personal-data redact")
+	return completing(a.blockFlag(cmd, &block, "the settings of the Block of this `name`"), func() (keys []string) {
+		list, _ := client.Call(a.ctx, a.running(), api.Settings, service.BlockRequest{Block: block})
+		for _, setting := range list.Settings {
+			keys = append(keys, setting.Key)
+		}
+		return keys
+	}, nil)
+}
+
+func (a *app) settings(block string, args []string) (service.SettingList, error) {
+	switch len(args) {
+	case 0, 1:
+		return call(a, api.Settings, service.BlockRequest{Block: block})
+	case 2:
+		req := service.SetRequest{Target: target(args[0]), Value: args[1], Block: block}
+		if file, err := os.Stat(req.Value); err == nil && file.Mode().IsRegular() && req.Ref == service.EmbedderKey {
+			// The service has another working folder.
+			req.Value, _ = filepath.Abs(req.Value)
+		}
+		return call(a, api.Set, req)
+	default:
+		return service.SettingList{}, memory.Errorf(memory.Invalid, "A setting takes one value.").WithHint("Put quotes around a value that has spaces.")
+	}
+}

@@ -1,0 +1,163 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"cairn/backend/api"
+	"cairn/backend/connect"
+	"cairn/backend/mcp"
+	"cairn/backend/memory"
+	"cairn/backend/service"
+)
+
+const (
+	passed = "ok"
+	warned = "warning"
+	failed = "failed"
+
+	probeWait = 20 * time.Second
+)
+
+type check struct {
+	Name   string `json:"name"`
+	Result string `json:"result"`
+	Detail string `json:"detail"`
+}
+
+func (a *app) doctor() *cobra.Command {
+	return command("doctor", "Check the vault, the embedder, and each connected AI tool's own command.\n\nIt fails only for what does not work, not for a warning.",
+		cobra.NoArgs, func([]string) error {
+			checks := a.diagnose()
+			ok := !slices.ContainsFunc(checks, func(c check) bool { return c.Result == failed })
+			err := a.print(map[string]any{"ok": ok, "checks": checks}, func() {
+				table(a, checks, "", "CHECK\tRESULT\tDETAIL", func(c check) []any { return []any{c.Name, c.Result, c.Detail} })
+			})
+			if !ok {
+				return memory.Errorf(memory.Unavailable, "Something does not work.").WithHint("The detail of each failed check says what to do.")
+			}
+			return err
+		}, "doctor")
+}
+
+func (a *app) diagnose() []check {
+	// A recall waits for an embedder that is loading, so the status after it is a settled one.
+	_, err := call(a, api.Recall, service.RecallRequest{Query: "doctor", ContextOnly: true})
+	status, statusErr := call(a, api.Status, service.Nothing{})
+	if statusErr != nil {
+		return []check{{"service", failed, statusErr.Error()}}
+	}
+	checks := []check{{"service", passed, fmt.Sprintf("version %s, pid %d", status.Version, status.PID)}}
+	if err != nil {
+		checks = append(checks, check{"recall", failed, err.Error()})
+	}
+	checks = append(checks, a.checkFolder(), checkKey(status), a.checkVault(), checkEmbedder(status))
+	checks = append(checks, a.checkSources()...)
+	checks = append(checks, a.checkClients()...)
+	for _, name := range status.WaitingClients {
+		checks = append(checks, check{name, warned, waitingNotice(name)})
+	}
+	return checks
+}
+
+func (a *app) checkFolder() check {
+	if info, err := os.Stat(string(a.home)); err == nil && runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
+		return check{"folder", warned, "Other accounts can list it, though not read its files. Run: chmod 700 " + service.ShellWord(string(a.home))}
+	}
+	return check{"folder", passed, string(a.home)}
+}
+
+func checkKey(status service.Status) check {
+	if slices.Contains(status.Warnings, service.KeyFileWarning) {
+		return check{"key", warned, service.KeyFileWarning}
+	}
+	return check{"key", passed, "in the " + string(status.Vault.Key)}
+}
+
+func (a *app) checkVault() check {
+	verdict, err := call(a, api.Verify, service.VerifyRequest{})
+	switch {
+	case err != nil:
+		return check{"vault", failed, err.Error()}
+	case !verdict.OK:
+		return check{"vault", failed, verdict.Problems[0] + ". `cairn verify` says more."}
+	default:
+		return check{"vault", passed, count(verdict.Records, "record") + " match the log"}
+	}
+}
+
+func checkEmbedder(status service.Status) check {
+	switch e := status.Embedder; e.State {
+	case service.EmbedderReady:
+		return check{"embedder", passed, e.Model + "; " + describeIndex(status.Index)}
+	case service.EmbedderUnavailable, service.EmbedderOff:
+		return check{"embedder", warned, "Search goes by words only. " + e.Reason}
+	default:
+		return check{"embedder", warned, "Search goes by words until it is ready: " + describeEmbedder(e)}
+	}
+}
+
+func (a *app) checkSources() (checks []check) {
+	list, err := call(a, api.Sources, service.Nothing{})
+	if err != nil {
+		return []check{{"sources", failed, err.Error()}}
+	}
+	for _, source := range list.Sources {
+		name, files := source.ID+" history", len(source.Inputs())
+		switch {
+		case source.Problem != "":
+			checks = append(checks, check{name, warned, source.Problem})
+		case files == 0:
+			checks = append(checks, check{name, warned, "No files are left in " + strings.Join(source.Paths, ", ") + ". If it has moved, follow it again."})
+		default:
+			checks = append(checks, check{name, passed, "following " + count(files, "file")})
+		}
+	}
+	return checks
+}
+
+func (a *app) checkClients() (checks []check) {
+	env, err := connect.SystemEnv()
+	if err != nil {
+		return []check{{"clients", failed, err.Error()}}
+	}
+	for _, client := range connect.Clients() {
+		setup, err := client.Configured(env)
+		if err != nil {
+			checks = append(checks, check{client.ID, warned, err.Error()})
+		}
+		for _, launch := range setup.Launches {
+			checks = append(checks, a.checkLaunch(client, launch, setup.Hooks))
+		}
+	}
+	if len(checks) == 0 {
+		return []check{{"clients", warned, "No AI tool's configuration has Cairn in it. Run `cairn setup`."}}
+	}
+	return checks
+}
+
+// checkLaunch runs the command that the client would, and compares the Blocks that it gets with the client's grants here.
+func (a *app) checkLaunch(client connect.Client, launch connect.Launch, hooks bool) check {
+	ctx, cancel := context.WithTimeout(a.ctx, probeWait)
+	defer cancel()
+	remedy := " `cairn connect " + client.ID + "` mends the entry and the grant."
+	blocks, err := mcp.Probe(ctx, launch.Command, launch.Args, launch.Env)
+	if err != nil {
+		return check{client.ID, failed, strings.TrimSuffix(err.Error(), ".") + "." + remedy}
+	}
+	held, err := a.grantsHeld(client.ID)
+	if err != nil {
+		return check{client.ID, failed, err.Error()}
+	}
+	if !slices.ContainsFunc(held, func(g service.GrantInfo) bool { return strings.Contains(blocks, "- "+g.Block+" (") }) {
+		return check{client.ID, warned, "Its command works, but reaches another vault than this one." + remedy}
+	}
+	return check{client.ID, passed, "its command recalls from " + grantsOf(service.ClientInfo{Grants: held}) + mark(hooks, "; hooks are set")}
+}

@@ -1,0 +1,162 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"cairn/backend/api"
+	"cairn/backend/client"
+	"cairn/backend/connect"
+	"cairn/backend/ingest"
+	"cairn/backend/memory"
+	"cairn/backend/service"
+)
+
+const (
+	hookCommand = "hook"
+	// hookWait leaves room within the second for starting and ending the process.
+	hookWait = 750 * time.Millisecond
+	// hookQueryBytes is as much of a prompt as says what it is about.
+	hookQueryBytes = 2 << 10
+	// captureEvent is the part of a stop hook that goes on after the hook has returned.
+	captureEvent = "capture"
+	// captureAgainAfter gives the client time to write the last turn, which it may do after it calls the hook.
+	captureAgainAfter = 2 * time.Second
+)
+
+func (a *app) hook() *cobra.Command {
+	var name string
+	var capture connect.HookInput
+	cmd := command(hookCommand+" start|prompt|stop", `Answer an AI tool's hook.
+
+`+"`cairn connect --hooks`"+` sets this up. A hook has only its client's grants, always exits with 0, and
+returns within a second; without the service it adds nothing.`,
+		cobra.ExactArgs(1), func(args []string) error {
+			tool, err := connect.Find(name)
+			if err != nil {
+				return err
+			}
+			if args[0] == captureEvent {
+				return a.captureTranscript(tool, capture)
+			}
+			return a.answerHook(tool, connect.HookEvent(args[0]))
+		}, "hook prompt --client claude-code")
+	cmd.Flags().StringVar(&name, "client", "", "the `name` of the calling tool")
+	cmd.Flags().StringVar(&capture.Transcript, "transcript", "", "")
+	cmd.Flags().StringVar(&capture.Folder, "folder", "", "")
+	_, _ = cmd.Flags().MarkHidden("transcript"), cmd.Flags().MarkHidden("folder")
+	return cmd
+}
+
+// answerHook gives up on the work rather than wait for it: the input may never come, and the service may hang.
+func (a *app) answerHook(tool connect.Client, event connect.HookEvent) error {
+	type answer struct {
+		context string
+		err     error
+	}
+	answered := make(chan answer, 1)
+	go func() {
+		var got answer
+		defer func() {
+			// A panic would exit with 2, which blocks the user's prompt.
+			_ = recover()
+			answered <- got
+		}()
+		got.context, got.err = a.runHook(tool, event)
+	}()
+	var got answer
+	select {
+	case got = <-answered:
+	case <-time.After(hookWait):
+	}
+	a.printed = true
+	_, _ = a.out.Write(tool.HookReply(event, got.context))
+	return got.err
+}
+
+func (a *app) runHook(tool connect.Client, event connect.HookEvent) (string, error) {
+	env, err := connect.SystemEnv()
+	if err != nil {
+		return "", err
+	}
+	input, err := tool.ReadHook(env, a.in)
+	if err != nil || input.Ignore {
+		return "", err
+	}
+	working, _ := os.Getwd() // a folder that is gone has no rule
+	input.Folder = cmp.Or(input.Folder, working)
+	req := service.RecallRequest{ContextOnly: true}
+	switch event {
+	case connect.HookStop:
+		return "", a.startCapture(tool, input)
+	case connect.HookStart:
+	case connect.HookPrompt:
+		req.Query, req.SkipCore, req.SkipConversation = memory.Head(input.Prompt, hookQueryBytes), true, input.Conversation
+		if req.Budget, err = a.hookBudget(); err != nil {
+			return "", err
+		}
+	default:
+		return "", memory.Errorf(memory.Invalid, "%q is not a hook event.", event).WithHint("Use start, prompt or stop.")
+	}
+	found, err := client.Call(a.ctx, a.asHook(tool, input), api.Recall, req)
+	return found.Context, err
+}
+
+func (a *app) asHook(tool connect.Client, input connect.HookInput) *client.Client {
+	return a.service.As(service.Caller{Client: tool.ID, Folders: []string{input.Folder}})
+}
+
+func (a *app) hookBudget() (int, error) {
+	settings, err := call(a, api.Settings, service.BlockRequest{})
+	if err != nil {
+		return 0, err
+	}
+	budget, err := settings.Find(service.HookBudgetKey)
+	if err != nil {
+		return 0, err
+	}
+	return strconv.Atoi(budget.Value)
+}
+
+// startCapture hands the transcript to a process of its own, which can take as long as it needs.
+func (a *app) startCapture(tool connect.Client, input connect.HookInput) error {
+	if file, err := os.Stat(input.Transcript); err != nil || !file.Mode().IsRegular() {
+		return nil //nolint:nilerr // a client that keeps no transcript has nothing to capture
+	}
+	cmd := exec.Command(a.binary, hookCommand, captureEvent, "--client", tool.ID, "--home", string(a.home),
+		"--transcript="+input.Transcript, "--folder="+input.Folder)
+	cmd.SysProcAttr = client.Detached()
+	return cmd.Start()
+}
+
+// captureTranscript stores a conversation only if its client may write where it is working.
+func (a *app) captureTranscript(tool connect.Client, input connect.HookInput) error {
+	for attempt := range 2 {
+		if attempt > 0 {
+			time.Sleep(captureAgainAfter)
+			// The user may have stopped the service meanwhile, and a straggler must not start it again.
+			a.service = client.New(a.home, "")
+		}
+		blocks, err := client.Call(a.ctx, a.asHook(tool, input), api.Blocks, service.BlocksRequest{})
+		active := slices.IndexFunc(blocks.Blocks, func(b service.BlockInfo) bool { return b.Active && b.Right == memory.Write })
+		if err != nil || active < 0 {
+			return err
+		}
+		marks, err := call(a, api.FileMarks, service.MarksRequest{Path: input.Transcript})
+		if err != nil {
+			return err
+		}
+		opts := service.IngestOptions{Fallback: string(blocks.Blocks[active].ID), Label: "hook of " + tool.ID, Automatic: true}
+		if _, err := a.service.Ingest(context.WithoutCancel(a.ctx), []string{input.Transcript}, opts, ingest.Options{Marks: marks.Marks}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,158 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+	"golang.org/x/term"
+)
+
+func (a *app) print(value any, describe func()) error {
+	if a.json {
+		return a.printJSON(value)
+	}
+	describe()
+	return nil
+}
+
+func (a *app) printJSON(value any) error {
+	a.printed = true
+	encoder := json.NewEncoder(a.out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// say prints a line of the result.
+func (a *app) say(format string, args ...any) {
+	fmt.Fprintln(a.out, printable(fmt.Sprintf(format, args...)))
+}
+
+// note prints a line that is not part of the result.
+func (a *app) note(format string, args ...any) {
+	fmt.Fprintln(a.err, printable(fmt.Sprintf(format, args...)))
+}
+
+// printable keeps remembered text from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+// table prints a row for each item, or the sentence for none. The header's columns are separated by tabs.
+func table[T any](a *app, items []T, none, header string, row func(T) []any) {
+	if len(items) == 0 {
+		a.say("%s", none)
+		return
+	}
+	w := tabwriter.NewWriter(a.out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(w, header)
+	for _, item := range items {
+		var cells []string
+		for _, cell := range row(item) {
+			cells = append(cells, printable(strings.Join(strings.Fields(fmt.Sprint(cell)), " ")))
+		}
+		fmt.Fprintln(w, strings.Join(cells, "\t"))
+	}
+	_ = w.Flush()
+}
+
+// fields prints labelled values, leaving out the empty ones.
+func (a *app) fields(pairs ...[2]string) {
+	w := tabwriter.NewWriter(a.out, 0, 0, 2, ' ', 0)
+	for _, pair := range pairs {
+		if pair[1] != "" {
+			fmt.Fprintf(w, "%s\t%s\n", pair[0], printable(pair[1]))
+		}
+	}
+	_ = w.Flush()
+}
+
+func count(n int, noun string) string {
+	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
+}
+
+// counts words a tally, as in "work 3, personal 1".
+func counts(byName map[string]int) string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		parts = append(parts, name+" "+humanize.Comma(int64(byName[name])))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func size(bytes int64) string { return humanize.Bytes(uint64(max(bytes, 0))) }
+
+func day(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.Local().Format(time.DateOnly)
+}
+
+func minute(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.Local().Format("2006-01-02 15:04")
+}
+
+func mark(set bool, word string) string {
+	if set {
+		return word
+	}
+	return ""
+}
+
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// A progress is one line on standard error: redrawn on a terminal, and repeated now and then in a log.
+type progress struct {
+	w        io.Writer
+	terminal bool
+	shown    time.Time
+}
+
+func (a *app) progress() *progress { return &progress{w: a.err, terminal: isTerminal(a.err)} }
+
+func (p *progress) update(doing string, done, total int64, unit func(int64) string) {
+	every := 2 * time.Second
+	if p.terminal {
+		every = 100 * time.Millisecond
+	}
+	if time.Since(p.shown) < every {
+		return
+	}
+	p.shown = time.Now()
+	line := doing + ": " + unit(done)
+	if total >= done && total > 0 {
+		line += fmt.Sprintf(" of %s (%d%%)", unit(total), 100*done/total)
+	}
+	if p.terminal {
+		fmt.Fprint(p.w, "\r\x1b[K"+line)
+	} else {
+		fmt.Fprintln(p.w, line)
+	}
+}
+
+func (p *progress) clear() {
+	if p.terminal && !p.shown.IsZero() {
+		fmt.Fprint(p.w, "\r\x1b[K")
+	}
+}

@@ -1,0 +1,139 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"cairn/backend/api"
+	"cairn/backend/memory"
+	"cairn/backend/service"
+)
+
+func (a *app) remember() *cobra.Command {
+	var req service.RememberRequest
+	cmd := command("remember TEXT", "Store a memory.\n\nSecrets are removed first. A TEXT of - is read from standard input.",
+		cobra.MinimumNArgs(1), func(args []string) (err error) {
+			if req.Text, err = a.text(args); err != nil {
+				return err
+			}
+			return show(a, api.Remember, req, a.describeRemembered)
+		},
+		`remember "We chose Postgres for billing" --block work --type decision`,
+		`remember "Answer in British English" --core --label style`,
+		`remember "Rent is 950" --replaces 3f9c21ab`)
+	flags := cmd.Flags()
+	typeFlag(cmd, &req.Type)
+	flags.StringSliceVar(&req.Tags, "tag", nil, "a `tag`; repeat it for more")
+	flags.StringToStringVar(&req.Metadata, "meta", nil, "metadata, as `key=value`")
+	flags.BoolVar(&req.Pinned, "pin", false, "pin it")
+	flags.BoolVar(&req.Core, "core", false, "put it in every context of its Block")
+	flags.StringVar(&req.Label, "label", "", "a core entry's short `name`")
+	flags.IntVar(&req.Priority, "priority", 0, "when core is full, the lowest priority leaves first")
+	flags.StringVar(&req.Replaces, "replaces", "", "the `id` of the memory that this supersedes")
+	flags.StringSliceVar(&req.Sources, "source", nil, "the `id` of a message or memory that it is drawn from")
+	flags.Var(timeFlag{&req.ValidFrom}, "since", "since when it has held (default: now)")
+	flags.Var(timeFlag{&req.ExpiresAt}, "expires", "when it stops being recalled")
+	return a.blockFlag(cmd, &req.Block, activeByDefault)
+}
+
+func (a *app) describeRemembered(done service.Remembered) {
+	if done.Action == service.ActionDuplicate {
+		a.say("Already known as %s in %s.", done.ID.Short(), done.Block)
+	} else {
+		a.say("Remembered %s in %s.", done.ID.Short(), done.Block)
+	}
+	if done.Replaced != "" {
+		a.say("It replaces %s.", done.Replaced.Short())
+	}
+	a.describeEffects(done.Effects)
+	for _, similar := range done.Similar {
+		a.say("Similar to %s: %s", similar.ID.Short(), similar.Text)
+	}
+}
+
+func (a *app) describeEffects(effects service.Effects) {
+	if len(effects.Redacted) > 0 {
+		a.say("Redacted before storing: %s.", strings.Join(effects.Redacted, ", "))
+	}
+	for _, id := range effects.Demoted {
+		a.say("Core is full, so %s is an ordinary memory.", id.Short())
+	}
+}
+
+// described returns the words for a change to a memory, such as "Pinned %s in %s."
+func (a *app) described(format string) func(service.Updated) {
+	return func(done service.Updated) {
+		a.say(format, done.ID.Short(), done.Block)
+		a.describeEffects(done.Effects)
+	}
+}
+
+func (a *app) update() *cobra.Command {
+	var given memory.Memory
+	var cmd *cobra.Command
+	cmd = command("update ID [TEXT]", "Change a memory.\n\nWhat you do not name stays as it is, and the earlier version is kept.",
+		cobra.MinimumNArgs(1), func(args []string) error {
+			req := service.UpdateRequest{
+				Target: target(args[0]), Type: ifSet(cmd, "type", given.Type), Tags: ifSet(cmd, "tag", append([]string{}, given.Tags...)),
+				Metadata: ifSet(cmd, "meta", given.Metadata), Importance: ifSet(cmd, "importance", given.Importance),
+				Confidence: ifSet(cmd, "confidence", given.Confidence), Core: ifSet(cmd, "core", given.Core),
+				Label: ifSet(cmd, "label", given.Label), Priority: ifSet(cmd, "priority", given.Priority),
+			}
+			if len(args) > 1 {
+				text, err := a.text(args[1:])
+				if err != nil {
+					return err
+				}
+				req.Text = &text
+			}
+			if req == (service.UpdateRequest{Target: req.Target}) {
+				return memory.Errorf(memory.Invalid, "Nothing to change was given.").WithHint("Give new text or a flag; see `cairn update --help`.")
+			}
+			return show(a, api.Update, req, a.described("Updated %s in %s."))
+		},
+		`update 3f9c21ab "Rent is 950"`, `update 3f9c21ab --tag home --tag money`, `update 3f9c21ab --core=false`)
+	flags := cmd.Flags()
+	typeFlag(cmd, &given.Type)
+	flags.StringSliceVar(&given.Tags, "tag", nil, "replace the tags with this `tag`; repeat it for more")
+	flags.StringToStringVar(&given.Metadata, "meta", nil, "replace the metadata with `key=value`")
+	flags.Float64Var(&given.Importance, "importance", 0, "from 0 to 1")
+	flags.Float64Var(&given.Confidence, "confidence", 0, "from 0 to 1")
+	flags.BoolVar(&given.Core, "core", false, "put it in core, or with =false take it out")
+	flags.StringVar(&given.Label, "label", "", "a core entry's short `name`")
+	flags.IntVar(&given.Priority, "priority", 0, "when core is full, the lowest priority leaves first")
+	return cmd
+}
+
+func (a *app) pin(pinned bool) *cobra.Command {
+	name, help, done := "pin", "Pin a memory: it wins ties in recall and for a place in core.", "Pinned %s in %s."
+	if !pinned {
+		name, help, done = "unpin", "Unpin a memory.", "Unpinned %s in %s."
+	}
+	return command(name+" ID", help, cobra.ExactArgs(1), func(args []string) error {
+		return show(a, api.Update, service.UpdateRequest{Target: target(args[0]), Pinned: &pinned}, a.described(done))
+	}, name+" 3f9c21ab")
+}
+
+func (a *app) move() *cobra.Command {
+	return completing(command("move ID BLOCK", "Move a memory to another Block.", cobra.ExactArgs(2), func(args []string) error {
+		return show(a, api.Move, service.MoveRequest{Target: target(args[0]), Block: args[1]}, a.described("Moved %s to %s."))
+	}, "move 3f9c21ab work"), nil, a.blockNames)
+}
+
+func (a *app) forget() *cobra.Command {
+	return command("forget ID", "Forget a memory or a message.\n\nIts words are also withheld from the messages that said them. `cairn restore` undoes it.",
+		cobra.ExactArgs(1), func(args []string) error {
+			return show(a, api.Forget, target(args[0]), func(done service.Outcome) {
+				a.say("Forgot %[1]s in %[2]s. To undo: cairn restore %[1]s", done.ID.Short(), done.Block)
+			})
+		}, "forget 3f9c21ab")
+}
+
+func (a *app) restore() *cobra.Command {
+	return command("restore ID", "Bring back what was forgotten, superseded or archived.", cobra.ExactArgs(1), func(args []string) error {
+		return show(a, api.Restore, target(args[0]), func(done service.Outcome) {
+			a.say("%s in %s is %s again.", done.ID.Short(), done.Block, done.State)
+		})
+	}, "restore 3f9c21ab")
+}

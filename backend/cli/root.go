@@ -1,0 +1,166 @@
+// Package cli is the cairn command. It acts as the vault's owner, through the service.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"cairn/backend/api"
+	"cairn/backend/client"
+	"cairn/backend/home"
+	"cairn/backend/memory"
+	"cairn/backend/service"
+	"cairn/backend/version"
+)
+
+// An app is one run of the command.
+type app struct {
+	ctx      context.Context
+	in       io.Reader
+	out, err io.Writer
+
+	json     bool
+	homeFlag string
+	printed  bool
+
+	home    home.Dir
+	binary  string
+	service *client.Client
+}
+
+// Main runs the command line and returns its exit status. That is never 2, which tells a client's hook runner to block.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+	a := &app{ctx: ctx, in: os.Stdin, out: os.Stdout, err: os.Stderr}
+	cmd, err := a.root().ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	a.fail(cmd, err)
+	if cmd.Name() == hookCommand {
+		return 0
+	}
+	return 1
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "cairn",
+		Short: "One long-term memory for all your AI tools, which you own",
+		Example: `  cairn setup
+  cairn remember "We chose Postgres for billing"
+  cairn recall "what stores our invoices?"`,
+		Version:      version.Current().Number,
+		SilenceUsage: true, SilenceErrors: true,
+		PersistentPreRunE: func(*cobra.Command, []string) error { return a.prepare() },
+	}
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object")
+	root.PersistentFlags().StringVar(&a.homeFlag, "home", "", "the vault's `folder` (default: CAIRN_HOME, or your data folder)")
+	cobra.EnableCommandSorting = false
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Memories", []*cobra.Command{
+			a.remember(), a.recall(), a.list(), a.get(), a.update(), a.pin(true), a.pin(false), a.move(),
+			a.forget(), a.restore(), a.core(), a.conflicts(), a.block(),
+		}},
+		{"History", []*cobra.Command{a.ingest(), a.ingests(), a.sources(), a.rules(), a.inbox(), a.conversations(), a.messages(), a.capture()}},
+		{"AI tools", []*cobra.Command{a.setup(), a.connect(), a.disconnect(), a.clients(), a.grant(), a.revoke(), a.mcp(), a.hook()}},
+		{"Service", []*cobra.Command{
+			a.status(), a.doctor(), a.config(), a.model(), a.wait(), a.reindex(), a.verify(), a.rollback(), a.serve(), a.stop(), a.openAPI(),
+		}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
+		for _, cmd := range group.commands {
+			cmd.GroupID = group.title
+			root.AddCommand(cmd)
+		}
+	}
+	return root
+}
+
+// prepare finds the vault. It neither starts nor calls the service.
+func (a *app) prepare() (err error) {
+	if a.homeFlag != "" {
+		var abs string
+		abs, err = filepath.Abs(a.homeFlag)
+		a.home = home.Dir(abs)
+	} else {
+		a.home, err = home.Find()
+	}
+	if err != nil {
+		return err
+	}
+	if a.binary, err = os.Executable(); err != nil {
+		return memory.Errorf(memory.Unavailable, "Cairn cannot find its own program file: %w.", err).WithHint("Run it by its full path.")
+	}
+	a.service = client.New(a.home, a.binary)
+	return nil
+}
+
+func (a *app) fail(cmd *cobra.Command, err error) {
+	failure := api.FailureOf(err)
+	switch {
+	case errors.Is(err, context.Canceled):
+		failure = &api.Failure{Code: memory.Unavailable, Message: "Interrupted.", Hint: "Run the command again to go on."}
+	case cmd.Annotations[ranKey] == "" && memory.CodeOf(err) == memory.Internal:
+		// Cobra refused the command line before it ran.
+		failure = &api.Failure{Code: memory.Invalid, Message: strings.TrimSpace(err.Error()), Hint: "See `" + cmd.CommandPath() + " --help`."}
+	}
+	fmt.Fprintf(a.err, "cairn: %s\n", printable(failure.Message))
+	if failure.Hint != "" {
+		fmt.Fprintln(a.err, printable(failure.Hint))
+	}
+	if a.json && !a.printed {
+		_ = a.printJSON(map[string]any{"error": failure})
+	}
+}
+
+const ranKey = "ran"
+
+// command makes a command whose first line of help is its summary. Examples come without the word cairn.
+func command(use, help string, args cobra.PositionalArgs, run func(args []string) error, examples ...string) *cobra.Command {
+	summary, _, _ := strings.Cut(help, "\n")
+	return &cobra.Command{
+		Use: use, Short: strings.TrimSuffix(summary, "."), Long: help, Args: args,
+		Example:           "  cairn " + strings.Join(examples, "\n  cairn "),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			cmd.Annotations = map[string]string{ranKey: "yes"}
+			return run(args)
+		},
+	}
+}
+
+func with(parent *cobra.Command, children ...*cobra.Command) *cobra.Command {
+	parent.AddCommand(children...)
+	return parent
+}
+
+func call[Req, Res any](a *app, route api.Route[Req, Res], req Req) (Res, error) {
+	return client.Call(a.ctx, a.service, route, req)
+}
+
+// show runs a use case and prints its result, as JSON or in the words of describe.
+func show[Req, Res any](a *app, route api.Route[Req, Res], req Req, describe func(Res)) error {
+	res, err := call(a, route, req)
+	if err != nil {
+		return err
+	}
+	return a.print(res, func() { describe(res) })
+}
+
+func target(ref string) service.Target { return service.Target{Ref: ref} }

@@ -1,0 +1,208 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"cairn/backend/api"
+	"cairn/backend/connect"
+	"cairn/backend/memory"
+	"cairn/backend/service"
+	"cairn/models"
+)
+
+// What became of a step of set-up.
+const (
+	stepDone    = "done"
+	stepAlready = "already"
+	stepSkipped = "skipped"
+)
+
+type setupStep struct {
+	// Kind is model, source or client.
+	Kind   string `json:"kind"`
+	Name   string `json:"name"`
+	Result string `json:"result"`
+	Detail string `json:"detail,omitempty"`
+}
+
+// A setupRun is also the JSON of `cairn setup`.
+type setupRun struct {
+	Steps []setupStep `json:"steps"`
+	// NotCaptured are the connected clients whose conversations Cairn cannot read.
+	NotCaptured []string `json:"not_captured"`
+	Notes       []string `json:"notes"`
+
+	app     *app
+	opts    connectOptions
+	yes     bool
+	answers *bufio.Reader
+}
+
+func (a *app) setup() *cobra.Command {
+	run := setupRun{app: a, NotCaptured: []string{}, Notes: []string{}}
+	var noHooks bool
+	cmd := command("setup", `Fetch the embedder, follow your chat histories and connect your AI tools.
+
+It asks before each step, and is safe to run again. Without a terminal or --yes it only says what it would do.`,
+		cobra.NoArgs, func([]string) error {
+			if run.opts.hooks = !noHooks; isTerminal(a.in) {
+				run.answers = bufio.NewReader(a.in)
+			}
+			for _, step := range []func() error{run.model, run.sources, run.clients} {
+				if err := step(); err != nil {
+					return err
+				}
+			}
+			if err := a.print(run, run.describe); err != nil || !run.has(failed) {
+				return err
+			}
+			return memory.Errorf(memory.Unavailable, "Some steps failed; the rest are done.").WithHint("See to them, and run `cairn setup` again.")
+		}, "setup", "setup --yes --block work")
+	cmd.Flags().BoolVarP(&run.yes, "yes", "y", false, "do every step without asking")
+	cmd.Flags().BoolVar(&noHooks, "no-hooks", false, "connect clients without hooks")
+	return a.blocksFlag(cmd, &run.opts.blocks, "grant new clients the Block of this `name` (default: the active one)")
+}
+
+func (r *setupRun) agrees(format string, args ...any) bool {
+	if r.yes || r.answers == nil || r.app.ctx.Err() != nil {
+		return r.yes
+	}
+	fmt.Fprintf(r.app.err, "%s [Y/n] ", printable(fmt.Sprintf(format, args...)))
+	answered := make(chan bool, 1)
+	go func() {
+		answer, err := r.answers.ReadString('\n')
+		answered <- err != io.EOF && slices.Contains([]string{"", "y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
+	}()
+	select {
+	case yes := <-answered:
+		return yes
+	case <-r.app.ctx.Done():
+		return false
+	}
+}
+
+// step records one step. It runs do if that is still needed and the user agrees; a failure does not stop the others.
+func (r *setupRun) step(kind, name string, already bool, question string, do func() (string, error)) {
+	step := setupStep{Kind: kind, Name: name, Result: stepAlready}
+	if !already {
+		step.Result = stepSkipped
+	}
+	if !already && r.agrees("%s", question) {
+		var err error
+		step.Result = stepDone
+		if step.Detail, err = do(); err != nil {
+			step.Result, step.Detail = failed, err.Error()
+		}
+	}
+	r.Steps = append(r.Steps, step)
+}
+
+func (r *setupRun) has(result string) bool {
+	return slices.ContainsFunc(r.Steps, func(step setupStep) bool { return step.Result == result })
+}
+
+func (r *setupRun) model() error {
+	store, err := modelStore()
+	if err != nil {
+		return err
+	}
+	model := models.DefaultEmbedder()
+	question := fmt.Sprintf("Fetch %s (%s, %s) from Hugging Face, for search by meaning?", model.Name, size(model.DownloadBytes()), model.Licence)
+	r.step("model", model.Name, store.Installed(model), question, func() (string, error) {
+		_, err := r.app.pullEmbedder()
+		return "", err
+	})
+	if r.has(stepSkipped) && r.answers != nil && r.app.ctx.Err() == nil {
+		// The user said no, so the service must not fetch it either.
+		_, err = call(r.app, api.Set, service.SetRequest{Target: target(service.DownloadKey), Value: "false"})
+	}
+	return err
+}
+
+func (r *setupRun) sources() error {
+	rows, err := r.app.findSources()
+	for _, row := range rows {
+		question := fmt.Sprintf("Follow the history of %s (%s, %s)?", row.Title, count(row.Files, "file"), size(row.Bytes))
+		r.step("source", row.ID, row.Following, question, func() (string, error) {
+			return "reading " + count(row.Files, "file") + " in the background", r.app.follow([]sourceRow{row})
+		})
+	}
+	return err
+}
+
+func (r *setupRun) clients() error {
+	env, err := connect.SystemEnv()
+	if err != nil {
+		return err
+	}
+	for _, client := range connect.Clients() {
+		if !client.Installed(env) {
+			continue
+		}
+		if err := r.client(env, client); err != nil {
+			return err
+		}
+		if client.Source == "" {
+			r.NotCaptured = append(r.NotCaptured, client.Title)
+		}
+	}
+	return nil
+}
+
+func (r *setupRun) client(env connect.Env, client connect.Client) error {
+	held, err := r.app.grantsHeld(client.ID)
+	if err != nil {
+		return err
+	}
+	opts := r.opts
+	if opts.hooks = opts.hooks && client.Hooks; len(held) > 0 {
+		// It keeps the access, and the choice about hooks, that it has.
+		setup, _ := client.Configured(env) // a broken file fails the step below
+		opts.blocks, opts.hooks = nil, opts.hooks && len(setup.Launches) == 0
+	}
+	wanted, err := r.app.wantedGrants(client.ID, opts)
+	if err != nil {
+		return err
+	}
+	trial := opts
+	trial.dryRun = true
+	planned, err := r.app.connectClient(client, trial)
+	already := err == nil && len(held) > 0 && !slices.ContainsFunc(planned.Changes, func(c connect.Change) bool { return c.Action != connect.Unchanged })
+	grants := grantsOf(service.ClientInfo{Grants: wanted})
+	r.step("client", client.ID, already, fmt.Sprintf("Connect %s to %s? %s", client.Title, grants, vendorNotice), func() (string, error) {
+		opts.hooks = opts.hooks && r.agrees("Add hooks, so that %s gets memories with each prompt and its conversations are captured?", client.Title)
+		done, err := r.app.connectClient(client, opts)
+		r.Notes = append(r.Notes, done.Notes...)
+		return grants + mark(opts.hooks, ", with hooks"), err
+	})
+	return nil
+}
+
+func (r *setupRun) describe() {
+	a := r.app
+	table(a, r.Steps, "", "STEP\tNAME\tRESULT\tDETAIL", func(s setupStep) []any { return []any{s.Kind, s.Name, s.Result, s.Detail} })
+	a.say("")
+	for _, note := range r.Notes {
+		a.say("%s", note)
+	}
+	if !slices.ContainsFunc(r.Steps, func(s setupStep) bool { return s.Kind == "client" }) {
+		a.say("No AI tool was found. `cairn connect CLIENT` connects one by name.")
+	} else if r.yes {
+		a.say(vendorNotice)
+	}
+	if len(r.NotCaptured) > 0 {
+		a.say("Conversations in %s cannot be captured automatically. Cairn gets what they are asked to remember or save.", strings.Join(r.NotCaptured, ", "))
+	}
+	if slices.ContainsFunc(r.Steps, func(s setupStep) bool { return s.Kind == "source" && s.Result == stepDone }) {
+		a.say("Your history waits in the inbox, which no client reads. Place a project with `cairn rules add FOLDER BLOCK`, and the rest with `cairn inbox`.")
+	}
+	if r.has(stepSkipped) && r.answers == nil {
+		a.say("To do the skipped steps, run `cairn setup` in a terminal, or add --yes.")
+	}
+}

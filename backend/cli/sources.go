@@ -1,0 +1,197 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"cairn/backend/api"
+	"cairn/backend/connect"
+	"cairn/backend/ingest"
+	"cairn/backend/memory"
+	"cairn/backend/service"
+)
+
+// A sourceRow is a history that was found on this machine, or is followed, or both.
+type sourceRow struct {
+	service.Followed
+	Following bool `json:"following"`
+}
+
+func (a *app) findSources() ([]sourceRow, error) {
+	env, err := connect.SystemEnv()
+	if err != nil {
+		return nil, err
+	}
+	followed, err := call(a, api.Sources, service.Nothing{})
+	rows := []sourceRow{}
+	for _, found := range ingest.Discover(ingest.Env(env)) {
+		rows = append(rows, sourceRow{Followed: service.Followed{Source: found}})
+	}
+	for _, source := range followed.Sources {
+		if i := slices.IndexFunc(rows, func(row sourceRow) bool { return row.ID == source.ID }); i >= 0 {
+			rows[i].Following, rows[i].Problem = true, source.Problem
+		} else {
+			rows = append(rows, sourceRow{source, true})
+		}
+	}
+	return rows, err
+}
+
+func (a *app) printSources() error {
+	rows, err := a.findSources()
+	if err != nil {
+		return err
+	}
+	return a.print(map[string]any{"sources": rows}, func() {
+		table(a, rows, "No chat histories were found. `cairn ingest` reads exports.", "SOURCE\tFOLLOWED\tFILES\tSIZE\tCHANGED\tWHERE", func(row sourceRow) []any {
+			return []any{row.ID, mark(row.Following, "yes"), row.Files, size(row.Bytes), day(row.Modified), strings.Join(row.Paths, ", ")}
+		})
+		for _, row := range rows {
+			if row.Problem != "" {
+				a.say("%s: %s", row.ID, row.Problem)
+			}
+		}
+	})
+}
+
+func (a *app) sources() *cobra.Command {
+	var all bool
+	follow := command("follow SOURCE...", "Read a history now, and whatever is added to it from then on.\n\nProject rules place its conversations; the rest wait in the inbox.",
+		func(cmd *cobra.Command, args []string) error {
+			if all {
+				return cobra.NoArgs(cmd, args)
+			}
+			return cobra.MinimumNArgs(1)(cmd, args)
+		},
+		func(ids []string) error {
+			rows, err := a.findSources()
+			if err == nil && !all {
+				rows, err = pickSources(rows, ids)
+			}
+			if err == nil {
+				err = a.follow(rows)
+			}
+			if err != nil {
+				return err
+			}
+			a.note("Reading goes on in the background. `cairn wait` returns when it has caught up.")
+			return a.printSources()
+		}, "sources follow claude-code cursor", "sources follow --all")
+	follow.Flags().BoolVar(&all, "all", false, "every history that was found")
+	return with(
+		command("sources", "Find the chat histories on this machine, and choose which to follow.", cobra.NoArgs,
+			func([]string) error { return a.printSources() }, "sources", "sources follow claude-code"),
+		follow,
+		command("unfollow SOURCE", "Stop following a history. What was read stays.", cobra.ExactArgs(1), func(args []string) error {
+			if _, err := call(a, api.Unfollow, target(args[0])); err != nil {
+				return err
+			}
+			return a.printSources()
+		}, "sources unfollow cursor"),
+	)
+}
+
+func pickSources(rows []sourceRow, ids []string) ([]sourceRow, error) {
+	var picked []sourceRow
+	for _, id := range ids {
+		i := slices.IndexFunc(rows, func(row sourceRow) bool { return strings.EqualFold(row.ID, id) })
+		if i < 0 {
+			return nil, memory.Errorf(memory.NotFound, "No history named %q was found on this machine.", id).WithHint("`cairn sources` lists those that were.")
+		}
+		picked = append(picked, rows[i])
+	}
+	return picked, nil
+}
+
+func (a *app) follow(rows []sourceRow) error {
+	for _, row := range rows {
+		if _, err := call(a, api.Follow, service.FollowRequest{Source: row.Source}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *app) rules() *cobra.Command {
+	describe := func(list service.RuleList) {
+		table(a, list.Rules, "There are no rules. Add one with: cairn rules add FOLDER BLOCK", "PROJECT\tBLOCK", func(rule service.RuleInfo) []any {
+			return []any{rule.Project, rule.Block + mark(rule.Excluded, "(excluded)")}
+		})
+	}
+	parent := command("rules", `Give each project its Block, or keep it out of Cairn.
+
+A rule covers a git repository with its worktrees, or any other folder with all that is under it. It
+places the project's conversations, and confines an AI tool that is working there to that Block.`,
+		cobra.NoArgs, func([]string) error { return show(a, api.Rules, service.Nothing{}, describe) },
+		"rules", "rules add ~/code/acme acme", "rules exclude ~/code/secret")
+	parent.Aliases = []string{"rule"}
+	return with(parent,
+		takingPaths(command("add FOLDER BLOCK", "Place a project in a Block, with what waits for it in the inbox.", cobra.ExactArgs(2), func(args []string) error {
+			return a.setRule(service.RuleRequest{Folder: args[0], Block: args[1]})
+		}, "rules add . acme")),
+		takingPaths(command("exclude FOLDER", "Capture nothing from a project, and give its AI tools no memory.", cobra.ExactArgs(1), func(args []string) error {
+			return a.setRule(service.RuleRequest{Folder: args[0], Exclude: true})
+		}, "rules exclude ~/code/secret")),
+		takingPaths(command("remove FOLDER", "Remove a project's rule. What it placed stays.", cobra.ExactArgs(1), func(args []string) error {
+			folder, err := filepath.Abs(args[0])
+			if err != nil {
+				return err
+			}
+			return show(a, api.RemoveRule, service.FolderRequest{Folder: folder}, describe)
+		}, "rules remove ~/code/acme")),
+	)
+}
+
+func (a *app) setRule(req service.RuleRequest) (err error) {
+	if strings.TrimSpace(req.Folder) == "" {
+		return memory.Errorf(memory.Invalid, "No folder was named.").WithHint("Use . for the current one.")
+	}
+	if req.Folder, err = filepath.Abs(req.Folder); err != nil {
+		return err
+	}
+	if _, err := os.Stat(req.Folder); err != nil {
+		a.note("%s does not exist here. The rule still places conversations that took place in it.", req.Folder)
+	}
+	return show(a, api.SetRule, req, func(done service.RuleSet) {
+		if done.Excluded {
+			a.say("%s is excluded. What was stored from it before stays.", done.Project)
+			return
+		}
+		a.say("%s belongs to %s.", done.Project, done.Block)
+		if len(done.Sorted.Blocks)+done.Sorted.Refused > 0 {
+			a.describeSorted(done.Sorted)
+		}
+	})
+}
+
+func (a *app) capture() *cobra.Command {
+	report := func([]string) error {
+		status, err := call(a, api.Status, service.Nothing{})
+		if err != nil {
+			return err
+		}
+		return a.print(map[string]bool{"paused": status.CapturePaused}, func() { a.say("Capture is %s.", captureState(status.CapturePaused)) })
+	}
+	set := func(paused string) func([]string) error {
+		return func([]string) error {
+			if _, err := call(a, api.Set, service.SetRequest{Target: target(service.PausedKey), Value: paused}); err != nil {
+				return err
+			}
+			return report(nil)
+		}
+	}
+	return with(command("capture", "Pause or resume the capture of conversations.", cobra.NoArgs, report, "capture pause", "capture resume"),
+		command("pause", "Keep nothing that is said from now on, even after resuming.\n\nRecall and remember still work.", cobra.NoArgs, set("true"), "capture pause"),
+		command("resume", "Capture conversations again.", cobra.NoArgs, set("false"), "capture resume"))
+}
+
+func captureState(paused bool) string {
+	if paused {
+		return "paused"
+	}
+	return "on"
+}

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"cairn/backend/api"
+	"cairn/backend/client"
+	"cairn/backend/service"
+)
+
+func (a *app) status() *cobra.Command {
+	return command("status", "Show the state of the service, the vault and the embedder.", cobra.NoArgs, func([]string) error {
+		return show(a, api.Status, service.Nothing{}, func(s service.Status) {
+			a.fields(
+				[2]string{"Service", fmt.Sprintf("version %s, pid %d, since %s", s.Version, s.PID, minute(s.Started))},
+				[2]string{"Vault", fmt.Sprintf("%s (%s, format %d)", s.Vault.Path, size(s.Vault.Bytes), s.Vault.Format)},
+				[2]string{"Key", "in a " + strings.ReplaceAll(string(s.Vault.Key), "-", " ")},
+				[2]string{"Embedder", describeEmbedder(s.Embedder)},
+				[2]string{"Index", describeIndex(s.Index)},
+				[2]string{"Active Block", s.ActiveBlock},
+				[2]string{"Capture", captureState(s.CapturePaused)},
+			)
+			for _, warning := range s.Warnings {
+				a.say("\n%s", warning)
+			}
+			for _, name := range s.WaitingClients {
+				a.say("\n%s", waitingNotice(name))
+			}
+		})
+	}, "status")
+}
+
+func waitingNotice(client string) string {
+	return fmt.Sprintf("%s is waiting for approval: `cairn grant %[2]s BLOCK write` lets it in, and `cairn revoke %[2]s` turns it down.",
+		client, service.ShellWord(client))
+}
+
+func describeEmbedder(e service.EmbedderStatus) string {
+	switch e.State {
+	case service.EmbedderReady:
+		return e.Model
+	case service.EmbedderDownloading:
+		return fmt.Sprintf("downloading %s: %s of %s", e.Model, size(e.Done), size(e.Total))
+	case service.EmbedderOff:
+		return "off. " + e.Reason
+	default:
+		return e.State
+	}
+}
+
+func describeIndex(ix service.IndexStatus) string {
+	return count(ix.Items, "item") + ", " + humanize.Comma(int64(ix.Embedded)) + " with a vector" + mark(ix.Loading, " (still loading)")
+}
+
+func (a *app) wait() *cobra.Command {
+	return command("wait", "Return once followed sources, the model's download and indexing have caught up.", cobra.NoArgs, func([]string) error {
+		stop := a.watchIndexing()
+		status, err := call(a, api.Wait, service.Nothing{})
+		if stop(); err != nil {
+			return err
+		}
+		return a.print(status, func() {
+			a.say("Caught up: %s.", describeIndex(status.Index))
+			if status.Embedder.State == service.EmbedderUnavailable {
+				a.note("Search goes by words only. %s", status.Embedder.Reason)
+			}
+		})
+	}, "ingest history.zip && cairn wait")
+}
+
+// watchIndexing shows the service's progress until stop is called.
+func (a *app) watchIndexing() (stop func()) {
+	stopping, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		bar, running := a.progress(), client.New(a.home, "")
+		defer bar.clear()
+		for {
+			select {
+			case <-stopping:
+				return
+			case <-time.After(500 * time.Millisecond):
+			}
+			switch s, err := client.Call(a.ctx, running, api.Status, service.Nothing{}); {
+			case err != nil:
+			case s.Embedder.State == service.EmbedderDownloading:
+				bar.update("Downloading "+s.Embedder.Model, s.Embedder.Done, s.Embedder.Total, size)
+			default:
+				bar.update("Embedding", int64(s.Index.Embedded), int64(s.Index.Items), humanize.Comma)
+			}
+		}
+	}()
+	return func() {
+		close(stopping)
+		<-stopped
+	}
+}
+
+func (a *app) reindex() *cobra.Command {
+	return command("reindex", "Make every vector again, in the background. Word search works meanwhile.", cobra.NoArgs, func([]string) error {
+		return show(a, api.Reindex, service.Nothing{}, func(service.Nothing) { a.say("Started. `cairn wait` returns when it is done.") })
+	}, "reindex")
+}

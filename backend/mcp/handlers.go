@@ -1,0 +1,177 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"cairn/backend/api"
+	"cairn/backend/client"
+	"cairn/backend/memory"
+	"cairn/backend/recall"
+	"cairn/backend/service"
+)
+
+const (
+	pageSize   = 25
+	listTokens = 80
+)
+
+type recallArgs struct {
+	Query, Block string
+	Budget       int
+	AsOf         string `json:"as_of"`
+}
+
+func recallContext(ctx context.Context, c *client.Client, args recallArgs) (_ string, err error) {
+	req := service.RecallRequest{Query: args.Query, Blocks: []string{args.Block}, Budget: args.Budget, ContextOnly: true}
+	if args.AsOf != "" {
+		if req.AsOf, err = memory.ParseTime(args.AsOf); err != nil {
+			return "", err
+		}
+	}
+	found, err := client.Call(ctx, c, api.Recall, req)
+	if err != nil || found.Context != "" {
+		return found.Context, err
+	}
+	reply := "Nothing in " + strings.Join(found.Blocks, ", ") + " matches."
+	if found.WordsOnly {
+		reply += " Search goes by exact words for now, so other words may find more."
+	}
+	return reply, nil
+}
+
+type rememberArgs struct {
+	Text, Block, Replaces string
+	Type                  memory.Type
+	Tags                  []string
+	Core                  bool
+}
+
+func remember(ctx context.Context, c *client.Client, args rememberArgs) (string, error) {
+	done, err := client.Call(ctx, c, api.Remember, service.RememberRequest{
+		Text: args.Text, Block: args.Block, Type: args.Type, Tags: args.Tags, Core: args.Core, Replaces: args.Replaces,
+	})
+	if err != nil {
+		return "", err
+	}
+	reply := fmt.Sprintf("Remembered [%s] in %s.", done.ID.Short(), done.Block)
+	if done.Action == service.ActionDuplicate {
+		reply = fmt.Sprintf("Already known as [%s] in %s.", done.ID.Short(), done.Block)
+	}
+	if done.Replaced != "" {
+		reply += fmt.Sprintf(" It replaces [%s].", done.Replaced.Short())
+	}
+	reply += describeEffects(done.Effects)
+	if len(done.Similar) > 0 {
+		reply += "\nIt may contradict these. If one is now outdated, call remember again with its id as replaces:"
+	}
+	for _, similar := range done.Similar {
+		reply += fmt.Sprintf("\n- [%s] %s", similar.ID.Short(), similar.Text)
+	}
+	return reply, nil
+}
+
+func describeEffects(effects service.Effects) (reply string) {
+	if len(effects.Redacted) > 0 {
+		reply += " Redacted before storing: " + strings.Join(effects.Redacted, ", ") + "."
+	}
+	for _, id := range effects.Demoted {
+		reply += fmt.Sprintf(" Core is full, so [%s] is kept as an ordinary memory.", id.Short())
+	}
+	return reply
+}
+
+type idArgs struct{ ID, Text string }
+
+func updateMemory(ctx context.Context, c *client.Client, args idArgs) (string, error) {
+	done, err := client.Call(ctx, c, api.Update, service.UpdateRequest{Target: service.Target{Ref: args.ID}, Text: &args.Text})
+	return fmt.Sprintf("Updated [%s] in %s.", done.ID.Short(), done.Block) + describeEffects(done.Effects), err
+}
+
+func forget(ctx context.Context, c *client.Client, args idArgs) (string, error) {
+	done, err := client.Call(ctx, c, api.Forget, service.Target{Ref: args.ID})
+	return fmt.Sprintf("Forgot [%[1]s] in %[2]s. The user can undo this with `cairn restore %[1]s`.", done.ID.Short(), done.Block), err
+}
+
+type listArgs struct {
+	Block, Cursor string
+	Type          memory.Type
+}
+
+func listMemories(ctx context.Context, c *client.Client, args listArgs) (string, error) {
+	page, err := client.Call(ctx, c, api.List, service.ListRequest{Block: args.Block, Type: args.Type, Cursor: args.Cursor, Limit: pageSize})
+	if err != nil || len(page.Memories) == 0 {
+		return "No memories to list in " + page.Block + ".", err
+	}
+	reply := "Memories in " + page.Block + ":"
+	for _, m := range page.Memories {
+		kind := string(m.Type)
+		if m.Core {
+			kind += ", core"
+		}
+		reply += fmt.Sprintf("\n- [%s %s %s] %s", m.ID.Short(), m.ValidFrom.Format(time.DateOnly), kind, recall.Excerpt(m.Text, nil, listTokens))
+	}
+	if page.Next != "" {
+		reply += "\nThere are more. Next cursor: " + memory.ID(page.Next).Short()
+	}
+	return reply, nil
+}
+
+func listBlocks(ctx context.Context, c *client.Client, _ struct{}) (string, error) {
+	list, err := client.Call(ctx, c, api.Blocks, service.BlocksRequest{})
+	var lines []string
+	for _, b := range list.Blocks {
+		marks := []string{"read and write", fmt.Sprintf("%d memories", b.Memories)}
+		if b.Right == memory.Read {
+			marks[0] = "read only"
+		}
+		if b.Active {
+			marks = slices.Insert(marks, 0, "active")
+		} else if b.Attached {
+			marks = slices.Insert(marks, 0, "attached")
+		}
+		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("- %s (%s): %s", b.Name, strings.Join(marks, ", "), b.Description), ": "))
+	}
+	return strings.Join(lines, "\n"), err
+}
+
+type blockArgs struct{ Block string }
+
+func (c *connection) useBlock(ctx context.Context, as *client.Client, args blockArgs) (string, error) {
+	block, err := client.Call(ctx, as, api.Block, service.Target{Ref: args.Block})
+	if err != nil {
+		return "", err
+	}
+	c.using = string(block.ID)
+	return "This connection now uses " + block.Name + " alone.", nil
+}
+
+type saveArgs struct {
+	Block, Conversation string
+	Messages            []struct {
+		Role          memory.Role
+		Content, Text string
+	}
+}
+
+func saveConversation(ctx context.Context, c *client.Client, args saveArgs) (string, error) {
+	req := service.SaveConversationRequest{Block: args.Block, Conversation: args.Conversation, Messages: []service.NewMessage{}}
+	for i, m := range args.Messages {
+		said := cmp.Or(m.Content, m.Text)
+		if strings.TrimSpace(said) == "" {
+			return "", memory.Errorf(memory.Invalid, "Nothing was saved: message %d has no content.", i+1).WithHint("Give each message a role and content.")
+		}
+		req.Messages = append(req.Messages, service.NewMessage{Role: m.Role, Text: said})
+	}
+	saved, err := client.Call(ctx, c, api.SaveConversation, req)
+	reply := fmt.Sprintf("Saved %d new of %d messages in %s, as conversation %q.", saved.Messages, len(req.Messages), saved.Block, saved.Conversation)
+	for _, reason := range slices.Sorted(maps.Keys(saved.LeftOut)) {
+		reply += fmt.Sprintf(" Left out %d: %s.", saved.LeftOut[reason], reason)
+	}
+	return reply + describeEffects(service.Effects{Redacted: slices.Sorted(maps.Keys(saved.Redacted))}), err
+}

@@ -1,0 +1,100 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"cairn/backend/api"
+	"cairn/backend/client"
+	"cairn/backend/memory"
+)
+
+// An effect is what a tool does to the user's memory, which decides its hints.
+type effect int
+
+const (
+	reads effect = iota
+	adds
+	overwrites
+)
+
+// Schemas are flat, with one plain type a property, because one that a client rejects can fail its whole chat.
+func (c *connection) tools() []server.ServerTool {
+	var types []string
+	for _, t := range memory.Types {
+		types = append(types, string(t))
+	}
+	block := mcp.WithString("block", mcp.Description("Default: the active Block"))
+	id := mcp.WithString("id", mcp.Required())
+	return []server.ServerTool{
+		tool(c, "recall", reads, recallContext,
+			"Search the user's long-term memory: what they told any AI tool. Call it when a task starts, and before asking something they may have said before.",
+			mcp.WithString("query", mcp.Required(), mcp.Description("A question or keywords")),
+			mcp.WithString("block", mcp.Description("Default: the attached Blocks")),
+			mcp.WithInteger("budget", mcp.Description("Most tokens to return. Default 800")),
+			mcp.WithString("as_of", mcp.Description("What held at this date (2026-03-02)"))),
+		tool(c, "remember", adds, remember,
+			"Store one self-contained statement that will matter in later conversations: a decision, preference, fact or procedure. No small talk, guesses or secrets.",
+			mcp.WithString("text", mcp.Required()), block,
+			mcp.WithString("type", mcp.Enum(types...)),
+			mcp.WithArray("tags", mcp.WithStringItems()),
+			mcp.WithBoolean("core", mcp.Description("Include in every recall. Only for short, lasting essentials")),
+			mcp.WithString("replaces", mcp.Description("Id of the memory that this makes outdated"))),
+		tool(c, "update_memory", overwrites, updateMemory,
+			"Correct a memory's wording. If the fact itself changed, use remember with replaces.",
+			id, mcp.WithString("text", mcp.Required())),
+		tool(c, "forget", overwrites, forget, "Forget a memory or message by id. The user can restore it.", id),
+		tool(c, "list_memories", reads, listMemories, "List a Block's memories, newest first, a page at a time.",
+			block, mcp.WithString("type", mcp.Enum(types...)), mcp.WithString("cursor")),
+		tool(c, "list_blocks", reads, listBlocks, "List the Blocks (separate memories, such as work or personal) open to you."),
+		tool(c, "use_block", adds, c.useBlock, "Read and write only this Block from now on, in this connection.",
+			mcp.WithString("block", mcp.Required())),
+		tool(c, "save_conversation", adds, saveConversation,
+			"Keep messages word for word so that they can be recalled. Use when the user asks to save the chat.",
+			mcp.WithArray("messages", mcp.Required(), mcp.Items(map[string]any{"type": "object", "properties": map[string]any{
+				"role":    map[string]any{"type": "string", "enum": []string{string(memory.User), string(memory.Assistant)}},
+				"content": map[string]any{"type": "string"},
+			}})),
+			block, mcp.WithString("conversation", mcp.Description("Name of one to add to"))),
+	}
+}
+
+// tool binds a handler to its definition. A refusal becomes a tool error, which the model reads, with its remedy.
+func tool[Args any](
+	c *connection, name string, does effect, handle func(context.Context, *client.Client, Args) (string, error),
+	description string, arguments ...mcp.ToolOption,
+) server.ServerTool {
+	definition := mcp.NewTool(name, append(arguments, mcp.WithDescription(description))...)
+	definition.Annotations = mcp.ToolAnnotation{
+		ReadOnlyHint: new(does == reads), DestructiveHint: new(does == overwrites), OpenWorldHint: new(false),
+	}
+	return server.ServerTool{Tool: definition, Handler: func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		ctx, cancel := context.WithTimeout(ctx, callWait)
+		defer cancel()
+		var args Args
+		var text string
+		err := bind(request.GetArguments(), &args)
+		if err == nil {
+			text, err = handle(ctx, c.service.As(c.caller(ctx)), args)
+		}
+		if err != nil {
+			failure := api.FailureOf(err)
+			return mcp.NewToolResultError(failure.Message + " " + failure.Hint), nil
+		}
+		return mcp.NewToolResultText(text), nil
+	}}
+}
+
+func bind(arguments map[string]any, into any) error {
+	encoded, err := json.Marshal(arguments)
+	if err == nil {
+		err = json.Unmarshal(encoded, into)
+	}
+	if err != nil {
+		return memory.Errorf(memory.Invalid, "The arguments do not fit the tool's schema.").WithHint("Check their types and sizes, and call again.")
+	}
+	return nil
+}
