@@ -9,7 +9,6 @@ needs() {
 	cat <<-'TABLE'
 		cli     | has_compiler             | gcc libc6-dev         | gcc glibc-devel      | gcc
 		cli     | has_library libffi.so.8  | libffi8               | libffi               | libffi
-		cli     | has_library libgomp.so.1 | libgomp1              | libgomp              | gcc-libs
 		desktop | has pkg-config           | pkg-config            | pkgconf-pkg-config   | pkgconf
 		desktop | has_headers gtk+-3.0     | libgtk-3-dev          | gtk3-devel           | gtk3
 		desktop | has_headers webkit2gtk-4.1 | libwebkit2gtk-4.1-dev | webkit2gtk4.1-devel | webkit2gtk-4.1

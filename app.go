@@ -1,0 +1,97 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/wailsapp/wails/v2"
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"cairn/backend/home"
+	"cairn/desktop/host"
+	"cairn/desktop/tray"
+)
+
+// closeWait is how long the window has to close once the vault has been given up.
+const closeWait = 20 * time.Second
+
+// An app ties the window and the tray to the service. Every way of quitting ends running;
+// the host then gives up the vault, and only after that does the window close.
+type app struct {
+	host    *host.Host
+	tray    *tray.Tray
+	running context.Context
+	quit    context.CancelFunc
+
+	// window is Wails's handle, which may be used once loaded is closed.
+	window     context.Context
+	loaded     chan struct{}
+	markLoaded sync.Once
+	// served holds the host's outcome once it has given up the vault.
+	served atomic.Pointer[error]
+}
+
+func newApp(ctx context.Context, dir home.Dir) *app {
+	a := &app{loaded: make(chan struct{})}
+	a.running, a.quit = context.WithCancel(ctx)
+	a.tray = tray.New(a.raise, a.quit)
+	a.host = host.New(dir, host.BinaryBeside(), a.tray.SetState)
+	return a
+}
+
+// run must be called on the main thread. It returns when the app has quit.
+func (a *app) run() (err error) {
+	defer a.tray.Show()()
+	defer func() {
+		// This is how Wails says that it cannot reach a display.
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("cannot open a window (%v): without a display, run `cairn serve`", cause)
+		}
+	}()
+	if err := wails.Run(a.windowOptions()); err != nil {
+		return err
+	}
+	if served := a.served.Load(); served != nil {
+		return *served
+	}
+	return nil
+}
+
+// serve runs from the window's start, so that an app with no display leaves the vault alone.
+func (a *app) serve(context.Context) {
+	go func() {
+		err := a.host.Run(a.running)
+		a.quit()
+		a.served.Store(&err)
+		time.AfterFunc(closeWait, func() { log.Fatal("The vault is closed, but the window would not close.") })
+		// A request to quit is lost if the window's loop is not running yet.
+		<-a.loaded
+		runtime.Quit(a.window)
+	}()
+}
+
+func (a *app) pageLoaded(window context.Context) {
+	a.markLoaded.Do(func() {
+		a.window = window
+		close(a.loaded)
+	})
+}
+
+// holdQuit is asked whenever Wails wants to quit: on a shortcut, a signal, or serve's own request.
+func (a *app) holdQuit(context.Context) bool {
+	a.quit()
+	return a.served.Load() == nil
+}
+
+func (a *app) raise() {
+	select {
+	case <-a.loaded:
+		runtime.Show(a.window)
+		runtime.WindowUnminimise(a.window)
+	default: // it is about to appear
+	}
+}

@@ -1,0 +1,4 @@
+package main
+
+// noCoreDumps has nothing to set: Windows has no such limit.
+func noCoreDumps() {}

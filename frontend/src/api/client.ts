@@ -1,0 +1,38 @@
+import createClient from "openapi-fetch";
+import type { components, paths } from "./schema";
+
+export type Schemas = components["schemas"];
+export type Block = Schemas["BlockInfo"];
+export type Status = Schemas["Status"];
+
+export const api = createClient<paths>({
+  // Given a Request, WebKit hands its body to a custom scheme as a stream that Wails cannot read. A string gets through.
+  fetch: async (request) =>
+    fetch(request.url, {
+      method: request.method,
+      headers: request.headers,
+      signal: request.signal,
+      body: (await request.text()) || undefined,
+    }),
+});
+
+/** A refusal by the service: what went wrong, and the next step. */
+export class ApiError extends Error {
+  readonly hint?: string;
+
+  constructor(failure: Partial<Schemas["Failure"]> = {}) {
+    super(failure.message ?? "The service gave an answer that Cairn cannot read.");
+    this.hint = failure.hint;
+  }
+}
+
+export function hintOf(error: Error): string | undefined {
+  return error instanceof ApiError ? error.hint : undefined;
+}
+
+/** Returns a call's result, or throws its failure. */
+export async function result<T>(call: Promise<{ data?: T; error?: Schemas["Failure"] }>): Promise<T> {
+  const { data, error } = await call;
+  if (data === undefined) throw new ApiError(error);
+  return data;
+}

@@ -1,0 +1,24 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { api, result, type Schemas } from "./client";
+
+/** The change feed is throttled. One's own change shows at once, and has when the mutation settles. */
+function useChange<Input, Output>(change: (input: Input) => Promise<Output>) {
+  const queries = useQueryClient();
+  return useMutation({ mutationFn: change, onSuccess: () => queries.invalidateQueries() });
+}
+
+export function useCreateBlock() {
+  return useChange((body: Schemas["CreateBlockRequest"]) => result(api.POST("/v1/blocks", { body })));
+}
+
+export function useRemember() {
+  return useChange((body: Schemas["RememberRequest"]) => result(api.POST("/v1/memories", { body })));
+}
+
+export function useForget() {
+  return useChange((ref: string) => result(api.DELETE("/v1/memories/{ref}", { params: { path: { ref } } })));
+}
+
+export function useRestore() {
+  return useChange((ref: string) => result(api.POST("/v1/memories/{ref}/restore", { params: { path: { ref } } })));
+}

@@ -1,0 +1,109 @@
+import { ChevronDown } from "lucide-react";
+import { type KeyboardEvent, type SyntheticEvent, useState } from "react";
+import type { Block, Schemas } from "../api/client";
+import { useRemember } from "../api/mutations";
+import { capitalised } from "../lib/format";
+import { Dialog, FormError } from "../ui/Dialog";
+import { type Toast, useToast } from "../ui/Toasts";
+import { memoryTypes } from "./item";
+
+export function NewMemoryDialog({
+  blocks,
+  initial,
+  onClose,
+}: {
+  blocks: Block[];
+  initial: Block;
+  onClose: () => void;
+}) {
+  const [text, setText] = useState("");
+  const [block, setBlock] = useState(initial.name);
+  const [type, setType] = useState("fact");
+  const remember = useRemember();
+  const toast = useToast();
+  const canSave = text.trim() !== "" && !remember.isPending;
+
+  const submit = (event: SyntheticEvent) => {
+    event.preventDefault();
+    if (!canSave) return;
+    remember.mutate(
+      { text, block, type },
+      {
+        onSuccess: (done) => {
+          toast(outcomeOf(done));
+          onClose();
+        },
+      },
+    );
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    // WebKit ends a composition before the Enter that confirms it, which then has only this key code to show for it.
+    const composing = event.nativeEvent.isComposing || event.keyCode === 229;
+    if (event.key === "Enter" && !event.shiftKey && !composing) submit(event);
+  };
+
+  return (
+    <Dialog title="New memory" onClose={onClose}>
+      <form onSubmit={submit} autoComplete="off">
+        <div className="dialog-body">
+          <textarea
+            className="input"
+            aria-label="Text"
+            placeholder="One thing that your AI tools should know, such as “We chose Postgres for billing”"
+            rows={4}
+            dir="auto"
+            spellCheck={false}
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+            onKeyDown={onKeyDown}
+          />
+          <div className="field-row">
+            <Select label="Block" options={blocks.map((b) => b.name)} value={block} onChange={setBlock} />
+            <Select label="Type" options={memoryTypes} show={capitalised} value={type} onChange={setType} />
+          </div>
+          <FormError error={remember.error} />
+        </div>
+        <div className="dialog-actions">
+          <p className="soft">Enter saves. Shift Enter starts a line.</p>
+          <button type="button" className="button" onClick={onClose}>
+            Cancel
+          </button>
+          <button type="submit" className="button primary" disabled={!canSave}>
+            Remember
+          </button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
+
+function outcomeOf({ action, block, redacted }: Schemas["Remembered"]): Toast {
+  const removed = redacted?.length ? `Removed before saving: ${redacted.join(", ").replace(/[-_]/g, " ")}.` : undefined;
+  return action === "duplicate"
+    ? { message: `Already in ${block}`, detail: removed ?? "Nothing was added." }
+    : { message: `Remembered in ${block}`, detail: removed };
+}
+
+interface SelectProps {
+  label: string;
+  options: string[];
+  show?: (option: string) => string;
+  value: string;
+  onChange: (value: string) => void;
+}
+
+function Select({ label, options, show = String, value, onChange }: SelectProps) {
+  return (
+    <label className="field">
+      <span>{label}</span>
+      <select className="input" value={value} onChange={(event) => onChange(event.target.value)}>
+        {options.map((option) => (
+          <option key={option} value={option}>
+            {show(option)}
+          </option>
+        ))}
+      </select>
+      <ChevronDown />
+    </label>
+  );
+}

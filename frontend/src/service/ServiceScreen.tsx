@@ -1,0 +1,24 @@
+import { Power } from "lucide-react";
+import { Failure, Loading, Placeholder } from "../ui/Placeholder";
+import type { ServiceState } from "./useService";
+
+/** What the window shows in place of the vault. */
+export function ServiceScreen({ state, onStart }: { state: ServiceState; onStart: () => void }) {
+  return (
+    <>
+      <h1 className="visually-hidden">Cairn</h1>
+      {state.phase === "failed" ? (
+        <Failure title="The vault cannot be opened" error={state.error} onRetry={onStart} />
+      ) : state.phase === "stopped" ? (
+        <Placeholder icon={<Power />} title="Cairn is not running">
+          <p>Its service has stopped. It also starts when an AI tool or a command next needs your memory.</p>
+          <button type="button" className="button primary" onClick={onStart}>
+            Start
+          </button>
+        </Placeholder>
+      ) : (
+        <Loading>Opening your vault…</Loading>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,63 @@
+import { TriangleAlert } from "lucide-react";
+import type { Status } from "../api/client";
+import { useStatus } from "../api/queries";
+import { count, counted, fullTime, size } from "../lib/format";
+import { Dialog, FormError } from "../ui/Dialog";
+import { WithCommands } from "../ui/Placeholder";
+import { progressOf } from "./progress";
+import "./status.css";
+
+export function StatusDialog({ onClose }: { onClose: () => void }) {
+  const { data: status, error } = useStatus();
+  return (
+    <Dialog title="Status" onClose={onClose}>
+      <div className="dialog-body selectable">
+        <FormError error={error} />
+        {status?.warnings.map((warning) => (
+          <div key={warning} className="caution">
+            <TriangleAlert />
+            <p>
+              <WithCommands text={warning} />
+            </p>
+          </div>
+        ))}
+        {status && (
+          <dl className="facts">
+            <dt>Search</dt>
+            <dd>
+              <WithCommands text={describeSearch(status)} />
+            </dd>
+            <dt>Index</dt>
+            <dd>
+              {counted(status.index.items, "item")}, {count(status.index.embedded)} of them by meaning
+            </dd>
+            <dt>Active Block</dt>
+            <dd>{status.active_block}</dd>
+            <dt>Vault</dt>
+            <dd>
+              {status.vault.path} ({size(status.vault.bytes)}, encrypted)
+            </dd>
+            <dt>Key</dt>
+            <dd>{keyPlaces[status.vault.key] ?? status.vault.key}</dd>
+            <dt>Service</dt>
+            <dd>
+              Version {status.version}, process {status.pid}, since {fullTime(status.started)}
+            </dd>
+          </dl>
+        )}
+      </div>
+    </Dialog>
+  );
+}
+
+const keyPlaces: Record<string, string> = {
+  keychain: "In the system keychain",
+  "key-file": "In a file beside the vault",
+};
+
+function describeSearch(status: Status): string {
+  const { state, model, reason } = status.embedder;
+  if (state === "ready") return `By words and by meaning, with ${model}`;
+  if (state === "off") return `By words only. The search model: ${reason}`;
+  return state === "unavailable" ? "By words only" : `By words for now. ${progressOf(status)?.label}…`;
+}

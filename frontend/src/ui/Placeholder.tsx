@@ -1,0 +1,46 @@
+import { TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { hintOf } from "../api/client";
+import "./Placeholder.css";
+
+/** Fills a pane that has nothing to show, and says what to do about it. */
+export function Placeholder({ icon, title, children }: { icon: ReactNode; title: string; children?: ReactNode }) {
+  return (
+    <div className="placeholder">
+      <div className="placeholder-icon">{icon}</div>
+      <h2>{title}</h2>
+      {children}
+    </div>
+  );
+}
+
+export function Failure({ title, error, onRetry }: { title: string; error: Error; onRetry: () => void }) {
+  return (
+    <Placeholder icon={<TriangleAlert />} title={title}>
+      <div role="alert" className="selectable">
+        <p className="failure-message">{error.message}</p>
+        <p>
+          <WithCommands text={hintOf(error) ?? ""} />
+        </p>
+      </div>
+      <button type="button" className="button primary" onClick={() => onRetry()}>
+        Retry
+      </button>
+    </Placeholder>
+  );
+}
+
+/** The service's hints put commands between backticks. */
+export function WithCommands({ text }: { text: string }) {
+  return text.split("`").map((part, i) => (i % 2 ? <code key={i}>{part}</code> : part));
+}
+
+/** It fades in late, so that a quick answer shows no flash. */
+export function Loading({ children }: { children: string }) {
+  return (
+    <div className="placeholder loading" role="status">
+      <span className="spinner" />
+      <p>{children}</p>
+    </div>
+  );
+}

@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import axe from "axe-core";
+import { launchChromium } from "../scripts/chromium.js";
+import { Sandbox } from "./sandbox.js";
+
+const account = new Sandbox();
+const browser = await launchChromium(account.env);
+after(async () => {
+  await browser.close();
+  await account.remove();
+});
+
+/**
+ * Declares a test with a vault and a page of its own. `open` starts the window's handler and loads the page.
+ * A script error, a breach of the content policy or a request to another origin fails the test.
+ */
+export function windowTest(name, body) {
+  test(name, async (t) => {
+    const box = new Sandbox();
+    const page = await browser.newPage({ viewport: { width: 1160, height: 740 }, locale: "en-GB" });
+    t.after(async () => {
+      await page.context().close();
+      await box.remove();
+    });
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
+    const open = async () => {
+      const server = await box.serveInterface();
+      page.on("request", (request) => request.url().startsWith(server.url) || faults.push(request.url()));
+      await page.goto(server.url);
+      return server;
+    };
+    await body({ t, box, page, open });
+    assert.deepEqual(faults, []);
+  });
+}
+
+export const row = (page, text) => page.getByRole("listbox").getByRole("option").filter({ hasText: text });
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const heading = (page, name) => page.getByRole("heading", { name, exact: true });
+
+export async function addMemory(page, text) {
+  await button(page, "New memory").click();
+  await page.getByLabel("Text", { exact: true }).fill(text);
+  await button(page, "Remember").click();
+}
+
+/** Runs axe on the screen in both themes, wide and narrow. With SCREENSHOTS set to a folder, it saves each there. */
+export async function assertAccessible(page, screen) {
+  await page.evaluate(axe.source);
+  for (const [colorScheme, width] of [
+    ["dark", 900],
+    ["light", 1160],
+  ]) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 740 });
+    const { violations, passes } = await page.evaluate(() => window.axe.run({ preload: false }));
+    const found = violations.flatMap((rule) => rule.nodes.map((node) => `${node.html}: ${node.failureSummary}`));
+    assert.deepEqual(found, [], `${screen}, ${colorScheme}`);
+    assert.ok(passes.some((rule) => rule.id === "color-contrast"));
+    if (process.env.SCREENSHOTS) {
+      await page.screenshot({ path: join(process.env.SCREENSHOTS, `${screen}-${colorScheme}.png`), caret: "initial" });
+    }
+  }
+}

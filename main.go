@@ -1,0 +1,62 @@
+// Command cairn-desktop is Cairn's window and tray. It serves the vault, unless another process already does.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"cairn/backend/home"
+	"cairn/desktop/instance"
+)
+
+const usage = `Usage: cairn-desktop
+
+Opens Cairn's window, or raises it if it is open. CAIRN_HOME names the vault's folder.
+The command line is a program of its own: see cairn --help.
+`
+
+func main() {
+	log.SetFlags(0)
+	log.SetPrefix("cairn-desktop: ")
+	flag.Usage = func() { fmt.Fprint(os.Stderr, usage) }
+	if flag.Parse(); flag.NArg() > 0 {
+		flag.Usage()
+		os.Exit(2)
+	}
+	if err := run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run() error {
+	dir, err := home.Find()
+	if err != nil {
+		return err
+	}
+	noCoreDumps()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	app := newApp(ctx, dir)
+
+	claim, err := instance.Claim(ctx, dir, app.raise)
+	switch {
+	case errors.Is(err, instance.ErrRaised):
+		log.Print("Cairn is already open, so its window was raised.")
+		return nil
+	case errors.Is(err, instance.ErrSilent):
+		return err
+	case err != nil:
+		// The vault is in the same folder, so the window is about to explain what is wrong with it.
+		log.Printf("A second launch will not find this window: %v", err)
+	default:
+		defer claim.Release()
+		context.AfterFunc(app.running, claim.StopAnswering)
+	}
+	return app.run()
+}
