@@ -28,9 +28,9 @@ GOLANGCI_VERSION := v2.15.0
 GOLANGCI := build/tools/$(GOLANGCI_VERSION)/golangci-lint$(EXE)
 NODE_MODULES := node_modules/.package-lock.json
 FRONTEND := frontend/dist/index.html
-FRONTEND_SOURCES := $(shell find frontend/src frontend/index.html frontend/vite.config.ts 2>/dev/null)
+FRONTEND_SOURCES := $(shell find frontend/src frontend/index.html frontend/vite.config.ts build/icons/cairn.svg 2>/dev/null)
 
-.PHONY: help run build cli test test-go test-mcp test-ui test-window lint format types bench model screenshot clean
+.PHONY: help run build cli test test-go test-mcp test-ui test-window lint format types bench model icons screenshot clean
 .PHONY: packages-cli packages-desktop packages-test
 
 help: ## List the targets
@@ -81,7 +81,10 @@ types: cli $(NODE_MODULES) ## Generate the front end's API types
 bench: model $(NODE_MODULES) ## Measure recall through the MCP server
 	npm run bench -w e2e
 
-screenshot: packages-test build model ## Retake docs/images/window.png (Linux, ImageMagick)
+icons: packages-test $(NODE_MODULES) ## Draw the icons from build/icons/cairn.svg
+	node frontend/scripts/icons.js
+
+screenshot: packages-test build model ## Retake docs/images/window.png (Linux)
 	go test -count=1 -tags windowtest ./desktop/windowtest -run TestWindowDrawsTheVault -screenshot ../../docs/images/window.png
 
 clean: ## Remove what was built; downloads in build/cache stay
@@ -94,7 +97,7 @@ packages-cli packages-desktop packages-test:
 	@bash build/packages.sh $(@:packages-%=%)
 
 $(NODE_MODULES): package-lock.json
-	npm ci --no-audit --no-fund
+	npm ci --include=dev --no-audit --no-fund
 
 $(FRONTEND): $(NODE_MODULES) $(FRONTEND_SOURCES)
 	npm run build -w frontend

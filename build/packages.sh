@@ -19,7 +19,7 @@ needs() {
 		test    | has xdotool              | xdotool               | xdotool              | xdotool
 		test    | has dbus-daemon          | dbus                  | dbus-daemon          | dbus
 		test    | has gnome-keyring-daemon | gnome-keyring         | gnome-keyring        | gnome-keyring
-		test    | has chromium chromium-browser | chromium         | chromium             | chromium
+		test    | has chromium chromium-browser google-chrome | chromium         | chromium             | chromium
 	TABLE
 }
 

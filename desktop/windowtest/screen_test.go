@@ -84,7 +84,7 @@ func (s *session) screen() *image.RGBA {
 }
 
 // windowImage returns the window without its frame.
-func (s *session) windowImage() image.Image {
+func (s *session) windowImage() *image.RGBA {
 	s.Helper()
 	// Placing the pointer is the one way to the window's corner that no frame confuses.
 	corner := s.run("xdotool", "mousemove", "--window", s.window(), "0", "0", "getmouselocation", "mousemove", "0", "0")
@@ -93,5 +93,13 @@ func (s *session) windowImage() image.Image {
 	if _, err := fmt.Sscanf(size[len(size)-1]+" "+string(corner), "%dx%d x:%d y:%d", &width, &height, &x, &y); err != nil {
 		s.Fatal(err)
 	}
-	return s.screen().SubImage(image.Rect(x, y, x+width, y+height))
+	return s.screen().SubImage(image.Rect(x, y, x+width, y+height)).(*image.RGBA)
+}
+
+// footOfWindow returns a line of pixels across the place where notices appear, to the right of the sidebar.
+func (s *session) footOfWindow() []byte {
+	s.Helper()
+	window := s.windowImage()
+	y := window.Rect.Max.Y - 40
+	return window.Pix[window.PixOffset(window.Rect.Min.X+300, y):window.PixOffset(window.Rect.Max.X-1, y)]
 }

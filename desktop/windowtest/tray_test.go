@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/godbus/dbus/v5"
 )
@@ -51,6 +52,19 @@ func (s *session) startBus() *panel {
 		s.Fatal(err)
 	}
 	return p
+}
+
+// startKeychain puts an unlocked keyring on the bus, as a login does.
+func (p *panel) startKeychain() {
+	p.Helper()
+	keyring := p.command("gnome-keyring-daemon", "--foreground", "--components=secrets", "--unlock")
+	keyring.Stdin = strings.NewReader("a password for this test")
+	p.start(keyring)
+	p.await("the keyring", func() bool {
+		login := p.bus.Object("org.freedesktop.secrets", "/org/freedesktop/secrets/collection/login")
+		locked, err := login.GetProperty("org.freedesktop.Secret.Collection.Locked")
+		return err == nil && locked.Value() == false
+	})
 }
 
 type menuEntry struct {

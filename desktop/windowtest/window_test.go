@@ -18,7 +18,7 @@ var screenshot = flag.String("screenshot", "", "save a picture of the window in 
 
 func TestWindowDrawsTheVault(t *testing.T) {
 	s := newSession(t)
-	s.startBus()
+	s.startBus().startKeychain()
 	s.addSampleData()
 	s.launch()
 	s.await("a selected memory", func() bool { return s.shows(selectedRow) })
@@ -49,8 +49,7 @@ func TestTypingInTheWindowRemembersAndLeavesNoTrace(t *testing.T) {
 	s := newSession(t)
 	app := s.launch()
 
-	s.press("ctrl+n")
-	s.await("the dialog to shade the window", func() bool { return !s.shows(sidebar) })
+	s.openNewMemory()
 	s.run("xdotool", "type", text)
 	s.press("Return")
 	s.await("the memory to be listed", func() bool { return s.shows(selectedRow) })
@@ -81,6 +80,32 @@ func TestMemoryFromMCPAppearsInTheWindow(t *testing.T) {
 	s.cairn("grant", "editor", "personal", "write")
 	s.callTool("editor", "remember", map[string]string{"text": "We chose Postgres for billing"})
 	s.await("the memory to be listed", func() bool { return s.shows(selectedRow) })
+}
+
+func TestCopyReachesTheSystemClipboard(t *testing.T) {
+	s := newSession(t)
+	s.cairn("remember", "Deploys freeze on Fridays")
+	s.launch()
+	s.await("the memory to be listed", func() bool { return s.shows(selectedRow) })
+
+	before := s.footOfWindow()
+	for _, key := range []string{"Return", "Tab", "space"} {
+		s.press(key)
+	}
+	s.await("a notice of the copy", func() bool { return !bytes.Equal(before, s.footOfWindow()) })
+	s.openNewMemory()
+	s.run("xdotool", "type", "Pasted: ")
+	s.press("ctrl+v")
+	s.press("Return")
+	s.await("the pasted text to be remembered", func() bool {
+		return bytes.Contains(s.cairn("list", "--json"), []byte("Pasted: Deploys freeze on Fridays"))
+	})
+}
+
+func (s *session) openNewMemory() {
+	s.Helper()
+	s.press("ctrl+n")
+	s.await("the dialog to shade the window", func() bool { return !s.shows(sidebar) })
 }
 
 // assertNoFileHolds searches the whole account, the web view's folders included, in the encodings that WebKit stores.

@@ -4,19 +4,13 @@ import { NewBlockDialog } from "./blocks/NewBlockDialog";
 import { Sidebar } from "./blocks/Sidebar";
 import { Browser } from "./items/Browser";
 import { NewMemoryDialog } from "./items/NewMemoryDialog";
+import { quit } from "./lib/native";
 import { useShortcut } from "./lib/shortcuts";
 import { ServiceScreen } from "./service/ServiceScreen";
 import { StatusDialog } from "./service/StatusDialog";
 import { useService } from "./service/useService";
 import { Failure } from "./ui/Placeholder";
 import "./App.css";
-
-declare global {
-  interface Window {
-    /** Wails's bridge to native things. A browser has none. */
-    runtime?: { Quit(): void };
-  }
-}
 
 export function App() {
   const service = useService();
@@ -27,7 +21,7 @@ export function App() {
   const ready = service.state.phase === "serving" && blocks && block;
   const close = () => setDialog(undefined);
 
-  useShortcut("q", () => window.runtime?.Quit(), { inDialogs: true });
+  useShortcut("q", quit, { inDialogs: true });
   useShortcut("n", () => ready && setDialog("memory"));
 
   return (

@@ -5,16 +5,7 @@ export type Schemas = components["schemas"];
 export type Block = Schemas["BlockInfo"];
 export type Status = Schemas["Status"];
 
-export const api = createClient<paths>({
-  // Given a Request, WebKit hands its body to a custom scheme as a stream that Wails cannot read. A string gets through.
-  fetch: async (request) =>
-    fetch(request.url, {
-      method: request.method,
-      headers: request.headers,
-      signal: request.signal,
-      body: (await request.text()) || undefined,
-    }),
-});
+export const api = createClient<paths>();
 
 /** A refusal by the service: what went wrong, and the next step. */
 export class ApiError extends Error {

@@ -4,7 +4,7 @@ import { useMemory } from "../api/queries";
 import { counted, fullTime } from "../lib/format";
 import { CopyButton } from "../ui/CopyButton";
 import { Highlighted } from "./Highlighted";
-import { type Item, iconOf, labelOf, speakerOf } from "./item";
+import { clientOf, type Item, iconOf, labelOf, speakerOf } from "./item";
 import "./Detail.css";
 
 /** A message can run to megabytes, which would stall the window as the selection passed over it. */
@@ -52,12 +52,12 @@ function MemoryFacts({ id }: { id: string }) {
   return (
     <>
       <Fact name="Added" value={fullTime(memory.created_at)} />
-      <Fact name="Added by" value={actorNames[actor] ?? actor.replace(/^client:/, "")} />
+      <Fact name="Added by" value={clientOf(actor) ?? actorNames[actor] ?? actor} />
       <Fact name="Source" value={source} />
       <Fact name="Tags" value={memory.tags?.join(", ")} />
       <Fact name="Core" value={memory.core ? "In every context" : undefined} />
       <Fact name="Expires" value={memory.expires_at && fullTime(memory.expires_at)} />
-      <Fact name="Recalled" value={memory.uses ? `${counted(memory.uses, "time")} by AI tools` : "Not yet"} />
+      <Fact name="Recalled" value={["Not yet", "Once"][memory.uses] ?? counted(memory.uses, "time")} />
     </>
   );
 }

@@ -82,6 +82,7 @@ const Row = memo(function Row({ item, selected, pattern, showBlock }: RowProps) 
     showBlock && item.block,
     labelOf(item),
     item.kind === "message" && speakerOf(item),
+    item.client,
     item.core && "Core",
     item.tags?.map((tag) => `#${tag}`).join(" "),
   ];

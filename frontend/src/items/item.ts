@@ -19,10 +19,16 @@ export interface Item
   source?: Schemas["Result"]["source"];
   tags?: string[];
   core?: boolean;
+  /** The AI tool that stored it. */
+  client?: string;
 }
 
-export function itemOf({ id, block, text, type, tags, core, created_at }: Schemas["MemoryInfo"]): Item {
-  return { kind: "memory", id, block, text, type, tags, core, time: created_at };
+export function itemOf({ id, block, text, type, tags, core, created_at, origin }: Schemas["MemoryInfo"]): Item {
+  return { kind: "memory", id, block, text, type, tags, core, time: created_at, client: clientOf(origin.actor) };
+}
+
+export function clientOf(actor: string): string | undefined {
+  return actor.match(/^client:(.+)/)?.[1];
 }
 
 const typeIcons: Record<string, LucideIcon> = {

@@ -58,6 +58,6 @@ const keyPlaces: Record<string, string> = {
 function describeSearch(status: Status): string {
   const { state, model, reason } = status.embedder;
   if (state === "ready") return `By words and by meaning, with ${model}`;
-  if (state === "off") return `By words only. The search model: ${reason}`;
+  if (state === "off") return `By words only, with no model. ${reason}`;
   return state === "unavailable" ? "By words only" : `By words for now. ${progressOf(status)?.label}…`;
 }

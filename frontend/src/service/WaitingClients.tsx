@@ -18,8 +18,8 @@ export function WaitingClients({ block }: { block: Block }) {
       <Plug />
       <div>
         <p>
-          <strong>{counted(clients.length, "AI tool is", "AI tools are")} waiting for approval.</strong> To let one use{" "}
-          <bdi>{target}</bdi>, run its command. What a tool recalls goes on to its vendor.
+          <strong>{counted(clients.length, "AI tool is", "AI tools are")} waiting for approval.</strong> What a tool
+          recalls goes on to its vendor. To allow it, run:
         </p>
         <ul>
           {clients.map((client) => (

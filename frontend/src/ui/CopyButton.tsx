@@ -1,11 +1,12 @@
 import { Copy } from "lucide-react";
+import { copyText } from "../lib/native";
 import { failureToast, useToast } from "./Toasts";
 
 export function CopyButton({ text, label }: { text: string; label: string }) {
   const toast = useToast();
   const copy = async () => {
     try {
-      await navigator.clipboard.writeText(text);
+      await copyText(text);
       toast({ message: "Copied" });
     } catch {
       toast(failureToast(new Error("The clipboard cannot be reached. Select the text and copy it instead.")));

@@ -1,0 +1,2 @@
+// Package build holds the set-up scripts that the Makefile runs, and their tests.
+package build
