@@ -8,7 +8,7 @@ import (
 
 type ranked struct {
 	slot  uint32
-	score float32
+	score float64
 }
 
 // leaders keeps the highest scores seen, in a heap whose root is the lowest of them. It is
@@ -16,12 +16,12 @@ type ranked struct {
 type leaders struct {
 	list  []ranked
 	size  int
-	floor float32
+	floor float64
 }
 
-func newLeaders(size int) *leaders { return &leaders{size: size, floor: -math.MaxFloat32} }
+func newLeaders(size int) *leaders { return &leaders{size: size, floor: -math.MaxFloat64} }
 
-func (l *leaders) admits(score float32) bool { return score > l.floor }
+func (l *leaders) admits(score float64) bool { return score > l.floor }
 
 func (l *leaders) add(r ranked) {
 	if len(l.list) < l.size {

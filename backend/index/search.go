@@ -10,6 +10,14 @@ import (
 // rescoreFactor is how many sign-bit candidates are scored exactly for each one wanted.
 const rescoreFactor = 4
 
+// maxRecency is below the smallest difference between two scores, so recency only breaks ties.
+const maxRecency = 1e-9
+
+func recency(item *Item) float64 {
+	const span = 1 << 32
+	return maxRecency * float64(min(max(item.Time.Unix(), 0), span)) / span
+}
+
 // A Query asks for the best items by words and the best by meaning.
 type Query struct {
 	Terms []Term
@@ -57,10 +65,14 @@ func (ix *Index) Search(q Query) []Match {
 
 	s.touched = ix.words.score(q.Terms, s.scores, s.touched[:0])
 	byWords := newLeaders(q.Depth)
-	// Backwards, so that among equal scores the latest arrivals are kept.
+	// Backwards, since the latest arrivals tend to be the newest and so raise the floor soonest.
 	for _, slot := range slices.Backward(s.touched) {
-		if byWords.admits(s.scores[slot]) && accept(slot) {
-			byWords.add(ranked{slot, s.scores[slot]})
+		score := float64(s.scores[slot])
+		if !byWords.admits(score+maxRecency) || ix.items[slot] == nil {
+			continue
+		}
+		if score += recency(ix.items[slot]); byWords.admits(score) && q.Accept(ix.items[slot]) {
+			byWords.add(ranked{slot, score})
 		}
 	}
 	offered := byWords.list
@@ -95,7 +107,7 @@ func (ix *Index) Holding(terms []Term) []*Item {
 	var all leaders
 	for _, slot := range ix.words.score(terms, scores, nil) {
 		if int(held[slot]) == len(terms) && ix.items[slot] != nil {
-			all.list = append(all.list, ranked{slot, scores[slot]})
+			all.list = append(all.list, ranked{slot, float64(scores[slot]) + recency(ix.items[slot])})
 		}
 	}
 	return ix.itemsOf(&all)
@@ -116,7 +128,7 @@ func (ix *Index) byMeaning(q Query, accept func(uint32) bool) []ranked {
 	}
 	best := newLeaders(q.Depth)
 	for _, near := range ix.vectors.nearest(q.Vector, shortlist, accept) {
-		if score := Cosine(q.Vector, ix.vectors.bySlot[near.slot]); best.admits(score) {
+		if score := float64(Cosine(q.Vector, ix.vectors.bySlot[near.slot])); best.admits(score) {
 			best.add(ranked{near.slot, score})
 		}
 	}

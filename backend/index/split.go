@@ -80,7 +80,7 @@ func (s *splitter) segment(text string, at int) int {
 	}
 	if words > 1 {
 		whole := s.joined
-		if whole[0] == 'v' && whole[1] >= '0' && whole[1] <= '9' {
+		if len(whole) > 1 && whole[0] == 'v' && whole[1] >= '0' && whole[1] <= '9' {
 			whole = whole[1:]
 		}
 		s.putLower(whole, wholeWord)
@@ -133,12 +133,13 @@ func (s *splitter) unspacedRun(text string, start int) int {
 func (s *splitter) put(word string, kind wordKind) {
 	if len(word) <= maxWordBytes {
 		s.word = appendLower(s.word[:0], word)
-		s.emit(s.word, kind)
+		s.putLower(s.word, kind)
 	}
 }
 
+// putLower drops a word of nothing but accents.
 func (s *splitter) putLower(word []byte, kind wordKind) {
-	if len(word) <= maxWordBytes {
+	if len(word) > 0 && len(word) <= maxWordBytes {
 		s.emit(word, kind)
 	}
 }

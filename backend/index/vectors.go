@@ -93,7 +93,7 @@ func (v *vectorIndex) nearest(query memory.Vector, n int, accept func(slot uint3
 		for i, word := range want {
 			differing += bits.OnesCount64(word ^ signs[i])
 		}
-		if score := -float32(differing); best.admits(score) && v.has(slot) && accept(slot) {
+		if score := -float64(differing); best.admits(score) && v.has(slot) && accept(slot) {
 			best.add(ranked{slot, score})
 		}
 	}
@@ -138,10 +138,10 @@ func (ix *Index) Unembedded(n int, skip func(memory.ID) bool) []*Item {
 }
 
 // Urgency orders items for embedding, the most urgent highest.
-func Urgency(item *Item) float32 {
+func Urgency(item *Item) float64 {
 	const memoriesFirst = 1 << 33
 	if item.Memory != nil {
-		return float32(item.Time.Unix() + memoriesFirst)
+		return float64(item.Time.Unix() + memoriesFirst)
 	}
-	return float32(item.Time.Unix())
+	return float64(item.Time.Unix())
 }

@@ -64,6 +64,8 @@ func Serve(ctx context.Context, service *client.Client, name string, in io.Reade
 // dropNullArguments reads null as "not given", which is how some models fill optional arguments.
 func dropNullArguments(_ context.Context, _ any, request *mcp.CallToolRequest) {
 	maps.DeleteFunc(request.GetArguments(), func(_ string, value any) bool { return value == nil })
+	// Validation would go by these.
+	request.Params.RawArguments = nil
 }
 
 // cancelWhenOrphaned covers a dead client whose other children still hold the pipe open.

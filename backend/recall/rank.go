@@ -4,6 +4,7 @@ package recall
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
 
@@ -14,9 +15,6 @@ import (
 const (
 	// wordsShare is the weight of the word score in the fused one. Meaning has the rest.
 	wordsShare = 0.55
-	// meaningFloor is the cosine that an item needs when no word of the query is in it.
-	// Unrelated sentences seldom reach it.
-	meaningFloor = 0.25
 	// meaningZero is the cosine that counts as no evidence.
 	meaningZero = 0.1
 	// A memory was kept on purpose, so it goes ahead of a message that matches as well.
@@ -102,8 +100,10 @@ func Rank(blocks []*Block, q Query) []Hit {
 	for _, block := range blocks {
 		matches := block.Index.Search(search)
 		hits = slices.Grow(hits, len(matches))
+		_, embedded := block.Index.Len()
+		floor := meaningFloor(embedded)
 		for _, match := range matches {
-			if match.Words > 0 || match.Meaning >= meaningFloor {
+			if match.Words > 0 || match.Meaning >= floor {
 				hits = append(hits, Hit{Match: match, Block: block})
 				bestWords, bestMeaning = max(bestWords, match.Words), max(bestMeaning, match.Meaning)
 			}
@@ -119,6 +119,13 @@ func Rank(blocks []*Block, q Query) []Hit {
 		return cmp.Or(b.Item.Time.Compare(a.Item.Time), cmp.Compare(b.Item.ID, a.Item.ID))
 	})
 	return hits[:min(len(hits), q.Limit)]
+}
+
+// meaningFloor is the cosine that an item needs when no word of the query is in it. The more vectors
+// there are, the higher the best of the unrelated ones reaches by chance.
+func meaningFloor(embedded int) float32 {
+	const least, most = 0.2, 0.35
+	return float32(min(max(0.16+0.02*math.Log(float64(embedded+1)), least), most))
 }
 
 // fuse scales each score by the best of its kind. The lower bounds keep a poor best from looking good.

@@ -72,6 +72,8 @@ type embedding struct {
 	status  EmbedderStatus
 	// loaded is open while the state is EmbedderLoading.
 	loaded chan struct{}
+	// installed is set while the only thing missing is the model's file, and says whether it has come.
+	installed func() bool
 
 	woken    chan struct{}
 	catchUps chan chan error
@@ -111,8 +113,16 @@ func (em *embedding) embedder() Embedder {
 	return current
 }
 
-// await is embedder, after a short wait for one that is being loaded. It never waits for a download.
-func (em *embedding) await(ctx context.Context) Embedder {
+// awaitEmbedder returns the embedder or nil, after a short wait for one that is being loaded or has
+// just been installed. It never waits for a download.
+func (s *Service) awaitEmbedder(ctx context.Context) Embedder {
+	em := &s.embedding
+	em.mu.Lock()
+	if em.installed != nil && em.installed() {
+		em.installed, em.status, em.loaded = nil, EmbedderStatus{State: EmbedderLoading}, make(chan struct{})
+		em.wake()
+	}
+	em.mu.Unlock()
 	current, status, loaded := em.state()
 	if status.State != EmbedderLoading {
 		return current
@@ -130,7 +140,7 @@ func (s *Service) setEmbedder(next Embedder, status EmbedderStatus) {
 	em := &s.embedding
 	em.mu.Lock()
 	previous, before := em.current, em.status
-	em.current, em.status = next, status
+	em.current, em.status, em.installed = next, status, nil
 	switch was, is := before.State == EmbedderLoading, status.State == EmbedderLoading; {
 	case was && !is:
 		close(em.loaded)
@@ -181,6 +191,9 @@ func (s *Service) refreshEmbedder(ctx context.Context) {
 		store, model := llm.Store{Dir: s.opts.Models}, models.DefaultEmbedder()
 		if path = store.Path(model); !store.Installed(model) && !s.pull(ctx, store, model) {
 			em.tried = ""
+			em.mu.Lock()
+			em.installed = func() bool { return store.Installed(model) }
+			em.mu.Unlock()
 			return
 		}
 	}

@@ -128,6 +128,13 @@ func (th *thread) turn(turn *memory.Turn) error {
 		if k.Length < m.Length && bytes.Equal(k.Digest, identity("text", turn.Text[:k.Length])) {
 			return th.extend(k.ID, m)
 		}
+		if k.Length > m.Length {
+			// An older copy of the file, from before the reply was whole.
+			if stored, err := th.FindMessages(string(k.ID)); err != nil || strings.HasPrefix(stored[0].Text, m.Text) {
+				th.tally.Known++
+				return err
+			}
+		}
 	}
 	th.count(&th.tally.Messages, th.block, in, slices.Concat(m.Key, m.Digest))
 	return th.add(m, turn)

@@ -84,7 +84,7 @@ func (s *Service) Recall(ctx context.Context, caller Caller, req RecallRequest) 
 	if err != nil {
 		return Recalled{}, err
 	}
-	embedder := s.embedding.await(ctx)
+	embedder := s.awaitEmbedder(ctx)
 	blocks, err := s.searchable(ctx, allowed, embedder)
 	if err != nil {
 		return Recalled{}, err

@@ -51,7 +51,7 @@ func (s *Service) similarTo(ctx context.Context, v *view, m *memory.Memory) []Si
 
 // embedNow gives m its vector, and returns its shelf and a query that holds the vector.
 func (s *Service) embedNow(ctx context.Context, m *memory.Memory) (*shelf, index.Query) {
-	embedder := s.embedding.await(ctx)
+	embedder := s.awaitEmbedder(ctx)
 	sh, err := s.searchableShelf(ctx, m.BlockID, embedder)
 	if err != nil {
 		return nil, index.Query{}

@@ -81,9 +81,10 @@ func bestCandidate(candidates []candidate, entry *InboxEntry) Suggestion {
 		for j, count := range holders[i] {
 			if count > 0 {
 				inside := float64(count) / float64(sizes[i]+2)
-				outside := float64(allHolders[j]-count) / float64(allItems-sizes[i]+2)
+				// Less the entry itself, and smoothed so that a small vault does not make every word look common.
+				outside := (float64(max(allHolders[j]-count-1, 0)) + 0.1) / float64(allItems-sizes[i]+20)
 				// Nor does a word tell much that a tenth of everything else has.
-				byContent += min(1, max(0, math.Log(inside/max(outside, 1e-6))/strongContrast)) / (1 + 10*outside)
+				byContent += min(1, max(0, math.Log(inside/outside)/strongContrast)) / (1 + 10*outside)
 			}
 		}
 		byContent *= 4 / math.Sqrt(float64(len(terms)+4))

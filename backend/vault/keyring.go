@@ -136,7 +136,7 @@ func openKeys(dir string, keychain Keychain) (keys, error) {
 		}
 		var dataKey []byte
 		if err == nil {
-			secret, _ := hex.DecodeString(strings.TrimSpace(stored)) // a bad one fails to unwrap
+			secret, _ := hex.DecodeString(strings.Trim(stored, "\uFEFF \t\r\n")) // a bad one fails to unwrap
 			dataKey, err = ring.unwrap(s, secret)
 		}
 		if err == nil {

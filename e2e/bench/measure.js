@@ -1,0 +1,95 @@
+// What the benchmarks share: seeded text, percentiles, memory readings and the Go tool.
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { repo } from "../rig.js";
+
+/** Beside the cairn binary, where it finds llama.cpp's libraries. */
+export function buildTool() {
+  const tool = join(repo, "build", "bin", "cairn-bench");
+  execFileSync("go", ["build", "-o", tool, "./e2e/bench/tool"], { cwd: repo, stdio: "inherit" });
+  return tool;
+}
+
+export function percentile(values, share) {
+  return values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
+}
+
+export async function timed(work) {
+  const began = performance.now();
+  await work();
+  return performance.now() - began;
+}
+
+/** Returns a process's resident memory now and at its peak, in MB. Linux only. */
+export function memoryOf(pid) {
+  const status = existsSync(`/proc/${pid}`) ? readFileSync(`/proc/${pid}/status`, "utf8") : "";
+  const read = (name) => (Number(status.match(new RegExp(`${name}:\\s*(\\d+)`))?.[1] ?? 0) * 1024) / 1e6;
+  return { now: read("VmRSS"), peak: read("VmHWM") };
+}
+
+/** Prints a figure beside its target. A miss sets the exit status. */
+export function report(what, value, unit, { atMost = Infinity, atLeast = -Infinity } = {}) {
+  const met = value <= atMost && value >= atLeast;
+  const target = atMost < Infinity ? `at most ${atMost}` : atLeast > -Infinity ? `at least ${atLeast}` : "";
+  console.log(`${what.padEnd(58)}${value.toFixed(2).padStart(9)} ${unit.padEnd(6)}${target && `${target}: ${met ? "met" : "MISSED"}`}`);
+  if (!met) process.exitCode = 1;
+}
+
+const words = Object.fromEntries(
+  Object.entries({
+    thing:
+      "billing service,login page,search index,mobile app,build cache,staging cluster,payment webhook,release script,design system," +
+      "audit log,email queue,image resizer,invoice export,feature flag,rate limiter,backup job,admin panel,data pipeline," +
+      "garden shed,tax return,road bike,piano lesson,kitchen tap,train ticket,reading list,dentist visit,camping trip,book club",
+    verb: "moved,rewrote,postponed,measured,documented,replaced,simplified,booked,cancelled,reviewed,repaired,tested,renamed,paid for",
+    tool: "Postgres,Redis,Terraform,React,Kafka,SQLite,Docker,Grafana,Rust,a spreadsheet,the calendar,a checklist,GitHub Actions,nginx",
+    reason:
+      "it kept timing out,the old one was too costly,nobody understood it,the audit required it,customers complained," +
+      "it rained all week,the budget was cut,the tests were flaky,it was quicker,the licence changed,we ran out of disk space",
+    when: "last week,in March,on Monday,before the launch,after the holidays,this morning,two years ago,during the outage,in the autumn",
+    ask: "why,when,how,where",
+  }).map(([kind, list]) => [kind, list.split(",")]),
+);
+
+export class Prose {
+  #state = 1;
+  #asked = new Set();
+
+  below(n) {
+    this.#state = (this.#state * 48271) % 2147483647;
+    return this.#state % n;
+  }
+
+  #fill(template) {
+    return template.replace(/\{(\w+)\}/g, (_, kind) => words[kind][this.below(words[kind].length)]);
+  }
+
+  sentence() {
+    return `${this.#fill("We {verb} the {thing} with {tool} {when} because {reason}")}, see ticket ${this.below(100_000)}.`;
+  }
+
+  /** Never the same one twice. */
+  query() {
+    const query = this.#fill("{ask} was the {thing} {verb} with {tool}?");
+    if (this.#asked.has(query)) return this.query();
+    this.#asked.add(query);
+    return query;
+  }
+}
+
+/** Stores 1,000 memories and 4,000 messages of one to six sentences in `work`, and waits for their real vectors. */
+export async function fillBlock(rig, prose) {
+  const [memories, messages] = [join(rig.dir, "memories.csv"), join(rig.dir, "messages.jsonl")];
+  writeFileSync(memories, `text\n${Array.from({ length: 1000 }, () => `"${prose.sentence()}"\n`).join("")}`);
+  const lines = Array.from({ length: 4000 }, (_, i) => ({
+    conversation: `c${Math.floor(i / 20)}`,
+    role: i % 2 ? "assistant" : "user",
+    text: Array.from({ length: 1 + prose.below(i % 2 ? 6 : 2) }, () => prose.sentence()).join(" "),
+  }));
+  writeFileSync(messages, lines.map((line) => JSON.stringify(line)).join("\n"));
+  await rig.grant("bench", "work");
+  await rig.cairn("ingest", "--block", "work", memories, messages);
+  const { index } = await rig.cairn("wait");
+  if (index.embedded !== 5000) throw new Error(`${index.embedded} of 5,000 items have a vector`);
+}
