@@ -45,7 +45,7 @@ func (p *pipe) Read(into []byte) (int, error) {
 			if isRequest, hasID := classify(line); isRequest && hasID {
 				p.unanswered.Add(1)
 			}
-			p.line = append(line, '\n')
+			p.line = append(append(p.line, line...), '\n')
 		} else if err != nil {
 			p.drain()
 			return 0, err

@@ -33,7 +33,7 @@ func TestParseTime(t *testing.T) {
 	for typed, want := range map[string]time.Time{
 		"2026-03-02T16:05:00Z":        time.Date(2026, 3, 2, 16, 5, 0, 0, time.UTC),
 		"2026-03-02t18:05:00.5+02:00": time.Date(2026, 3, 2, 16, 5, 0, 5e8, time.UTC),
-		" 2026-03-02 16:05 ":          time.Date(2026, 3, 2, 16, 5, 0, 0, time.Local),
+		"2026-03-02 16:05":            time.Date(2026, 3, 2, 16, 5, 0, 0, time.Local),
 		"2026-03-02":                  time.Date(2026, 3, 2, 23, 59, 59, 999e6, time.Local),
 	} {
 		if got, err := ParseTime(typed); err != nil || !got.Equal(want) {

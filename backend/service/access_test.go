@@ -89,8 +89,8 @@ func TestBlockNames(t *testing.T) {
 	for _, name := range []string{"orchard ", "GRÖSSE/ZOË #1 100%"} {
 		r.add(name, "Pears ripen late")
 	}
-	if err := refused(r.Remember(r.ctx, Owner(), RememberRequest{Text: "x", Block: "orchard-app"}))(t, memory.NotFound); !strings.Contains(err.Hint, `Did you mean "Orchard"?`) {
-		t.Errorf("got %v", err)
+	if hint := refused(r.Remember(r.ctx, Owner(), RememberRequest{Text: "x", Block: "orchard-app"}))(t, memory.NotFound); !strings.Contains(hint, `Did you mean "Orchard"?`) {
+		t.Errorf("got %v", hint)
 	}
 	refused(r.CreateBlock(r.ctx, Owner(), CreateBlockRequest{Name: " ORCHARD"}))(t, memory.Exists)
 	for _, name := range []string{"", " ", "..", "two\nlines", "<b>", strings.Repeat("x", memory.MaxNameRunes+1)} {
@@ -150,8 +150,8 @@ func TestWhatAConnectionIsAttachedTo(t *testing.T) {
 
 	ofA := r.add("clientA", "A's launch is in May")
 	inB := at("b")
-	if err := refused(r.Recall(r.ctx, inB, RecallRequest{Blocks: []string{"clienta"}}))(t, memory.Denied); strings.Contains(err.Hint, "clientA") {
-		t.Errorf("got %v", err)
+	if hint := refused(r.Recall(r.ctx, inB, RecallRequest{Blocks: []string{"clienta"}}))(t, memory.Denied); strings.Contains(hint, "clientA") {
+		t.Errorf("got %v", hint)
 	}
 	refused(r.Get(r.ctx, inB, ref(ofA)))(t, memory.NotFound)
 	if listed := must(r.Blocks(r.ctx, inB, BlocksRequest{}))(t).Blocks; len(listed) != 2 {

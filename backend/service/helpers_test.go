@@ -91,14 +91,14 @@ func must[T any](value T, err error) func(*testing.T) T {
 }
 
 // refused returns a check that a call failed with this code, and named a next step.
-func refused[T any](_ T, err error) func(*testing.T, memory.Code) *memory.Error {
-	return func(t *testing.T, want memory.Code) *memory.Error {
+func refused[T any](_ T, err error) func(*testing.T, memory.Code) (hint string) {
+	return func(t *testing.T, want memory.Code) string {
 		t.Helper()
 		known, ok := errors.AsType[*memory.Error](err)
 		if !ok || known.Code != want || known.Hint == "" {
 			t.Fatalf("got %v (%s), want %s with a hint", err, memory.CodeOf(err), want)
 		}
-		return known
+		return known.Hint
 	}
 }
 

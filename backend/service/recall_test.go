@@ -90,7 +90,7 @@ func countCalls(calls *int) func(context.Context, []string) error {
 
 func TestASwappedEmbedderIsNoticed(t *testing.T) {
 	release := make(chan struct{})
-	first, second := &scripted{id: "first"}, &scripted{id: "the second", fault: func(ctx context.Context, texts []string) error {
+	first, second := &scripted{id: "first"}, &scripted{id: "the second", fault: func(_ context.Context, texts []string) error {
 		if len(texts) > 1 {
 			<-release
 		}

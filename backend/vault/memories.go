@@ -12,7 +12,7 @@ const (
 	fullIDLength = 36
 )
 
-// ErrStop, returned from a visit, ends the walk early without an error.
+// ErrStop ends a walk early, without an error, when a visit returns it.
 var ErrStop = errors.New("stop")
 
 // PutMemory stores m as a new version, whose parent is the version that m was read as.
