@@ -1,0 +1,135 @@
+package eval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"cairn/backend/curate"
+)
+
+// A Subject is what is scored. It is a pair of functions rather than a Curator, so that the caller can wrap a
+// curator in the same checks that the product applies.
+type Subject struct {
+	Extract func(ctx context.Context, passage curate.Passage) ([]curate.Candidate, error)
+	Judge   func(ctx context.Context, earlier, later curate.Statement) (curate.Verdict, error)
+}
+
+// Options choose the cases of a run.
+type Options struct {
+	// Half must be named, so that nobody sees the held-out cases by accident.
+	Half Half
+	// Limit keeps the first Limit pairs and a fifth as many conversations, in the mix of the whole. Zero is all.
+	Limit int
+	// Progress, if set, is called after each case.
+	Progress func(done, total int)
+}
+
+// Run scores the subject, one call at a time. A call that fails is counted, and its case is scored as unanswered.
+// If ctx ends, Run returns the score so far and the context's error.
+func Run(ctx context.Context, subject Subject, options Options) (Score, error) {
+	if subject.Extract == nil || subject.Judge == nil {
+		return Score{}, errors.New("a subject needs both Extract and Judge")
+	}
+	cases, err := load(options.Half)
+	if err != nil {
+		return Score{}, err
+	}
+	cases = cases.first(options.Limit)
+	score := Score{Half: options.Half}
+	total := len(cases.pairs) + len(cases.conversations)
+	for i := 0; i < total && ctx.Err() == nil; i++ {
+		if i < len(cases.pairs) {
+			score.judge(ctx, subject, cases.pairs[i])
+		} else {
+			score.extract(ctx, subject, cases.conversations[i-len(cases.pairs)])
+		}
+		if options.Progress != nil && ctx.Err() == nil {
+			options.Progress(i+1, total)
+		}
+	}
+	return score, ctx.Err()
+}
+
+var findings = []curate.Finding{
+	curate.Compatible, curate.Same, curate.Extends, curate.Updates, curate.Ends, curate.Doubtful,
+}
+
+func (s *Score) judge(ctx context.Context, subject Subject, p pair) {
+	verdict, err := subject.Judge(ctx, p.earlier, p.later)
+	if ctx.Err() != nil {
+		return // An interruption is not the subject's fault.
+	}
+	if err == nil && !slices.Contains(findings, verdict.Finding) {
+		err = fmt.Errorf("unknown finding %q", verdict.Finding)
+	}
+	s.Pairs++
+	s.Errors.add(err != nil)
+	if err != nil {
+		s.tally(p.label, "")
+		s.miss(MissError, p.String(), p.label, err.Error())
+	} else if kind := s.tally(p.label, verdict.Finding); kind != "" {
+		s.miss(kind, p.String(), p.label, fmt.Sprintf("%s (%s)", verdict.Finding, verdict.Reason))
+	}
+}
+
+// tally counts a finding against the truth, and returns the kind of miss that it is, if any.
+func (s *Score) tally(label string, finding curate.Finding) MissKind {
+	superseded := finding == curate.Updates || finding == curate.Ends
+	merged := finding == curate.Same || finding == curate.Extends
+	flagged := finding == curate.Doubtful
+	switch label {
+	case labelUpdate:
+		s.UpdatesCaught.add(superseded || flagged)
+		s.UpdatesSuperseded.add(superseded)
+		if flagged {
+			return MissOnlyFlagged
+		}
+		if !superseded {
+			return MissStale
+		}
+	case labelCompatible:
+		s.WronglyRetired.add(superseded || merged)
+		s.CompatibleFlagged.add(flagged)
+		if flagged {
+			return MissFlagged
+		}
+		if superseded || merged {
+			return MissRetired
+		}
+	case labelSame:
+		s.ParaphrasesMerged.add(merged)
+		if !merged {
+			return MissUnmerged
+		}
+	}
+	return ""
+}
+
+func (s *Score) extract(ctx context.Context, subject Subject, c conversation) {
+	memories, err := subject.Extract(ctx, c.passage)
+	if ctx.Err() != nil {
+		return
+	}
+	s.Conversations++
+	s.Errors.add(err != nil)
+	if err != nil {
+		memories = nil
+		s.miss(MissError, c.name, "an answer", err.Error())
+	}
+	for _, m := range memories {
+		junk := !anyMatches(c.facts, m) && !anyMatches(c.marginal, m)
+		s.Junk.add(junk)
+		if junk {
+			s.miss(MissJunk, c.name, "nothing", m.Text)
+		}
+	}
+	for _, fact := range c.facts {
+		found := slices.ContainsFunc(memories, fact.matches)
+		s.FactsFound.add(found)
+		if !found {
+			s.miss(MissNotFound, c.name, fact.wording, "nothing")
+		}
+	}
+}
