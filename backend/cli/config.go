@@ -14,10 +14,10 @@ import (
 
 func (a *app) config() *cobra.Command {
 	var block string
-	cmd := command("config [KEY [VALUE]]", "Show every setting or one, or set one.", cobra.MaximumNArgs(3), func(args []string) error {
-		// As git and npm accept them.
-		if len(args) > 0 && (args[0] == "get" || args[0] == "set" || args[0] == "list") {
-			args = args[1:]
+	cmd := command("config [KEY [VALUE]]", "Show every setting or one, or set one.", cobra.ArbitraryArgs, func(args []string) error {
+		args, err := withoutVerb(args)
+		if err != nil {
+			return err
 		}
 		list, err := a.settings(block, args)
 		if err != nil {
@@ -41,6 +41,21 @@ func (a *app) config() *cobra.Command {
 		}
 		return keys
 	}, nil)
+}
+
+// withoutVerb accepts get, set and list, as git and npm do, each with its own number of arguments.
+func withoutVerb(args []string) ([]string, error) {
+	for takes, verb := range []string{"list", "get", "set"} {
+		switch {
+		case len(args) == 0 || args[0] != verb:
+		case len(args)-1 == takes:
+			return args[1:], nil
+		default:
+			return nil, memory.Errorf(memory.Invalid, "`cairn config %s` takes %s.", verb, count(takes, "argument")).
+				WithHint("Use `cairn config KEY` to read a setting, and `cairn config KEY VALUE` to set it.")
+		}
+	}
+	return args, nil
 }
 
 func (a *app) settings(block string, args []string) (service.SettingList, error) {

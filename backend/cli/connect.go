@@ -3,6 +3,8 @@ package cli
 import (
 	"cmp"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -123,7 +125,7 @@ func (a *app) grantsHeld(client string) ([]service.GrantInfo, error) {
 
 // launchOptions spells out the folders that depend on this shell's environment, which a client will not pass on.
 func (a *app) launchOptions() connect.Options {
-	opts := connect.Options{Binary: a.binary}
+	opts := connect.Options{Binary: lastingPath(a.binary)}
 	if cmp.Or(a.homeFlag, os.Getenv("CAIRN_HOME"), os.Getenv("XDG_DATA_HOME")) != "" {
 		opts.Home = string(a.home)
 	}
@@ -131,6 +133,20 @@ func (a *app) launchOptions() connect.Options {
 		opts.Models, _ = home.Models() // it cannot fail with either set
 	}
 	return opts
+}
+
+// lastingPath prefers the link on PATH to the binary itself, whose folder a package manager replaces with each release.
+func lastingPath(binary string) string {
+	link, err := exec.LookPath(filepath.Base(binary))
+	linked, _ := os.Stat(link)
+	if actual, _ := os.Stat(binary); err == nil && filepath.IsAbs(link) && os.SameFile(linked, actual) {
+		return link
+	}
+	return binary
+}
+
+func changesFiles(result connect.Result) bool {
+	return slices.ContainsFunc(result.Changes, func(c connect.Change) bool { return c.Action != connect.Unchanged })
 }
 
 func (a *app) describeConnected(done connected) {

@@ -136,11 +136,24 @@ func (a *app) checkClients() (checks []check) {
 		for _, launch := range setup.Launches {
 			checks = append(checks, a.checkLaunch(client, launch, setup.Hooks))
 		}
+		if setup.Hooks && !hooksMatch(env, client, setup.Launches) {
+			checks = append(checks, check{client.ID + " hooks", warned, "They do not all run the command that was tried. `cairn connect " + client.ID + " --hooks` mends them."})
+		}
 	}
 	if len(checks) == 0 {
 		return []check{{"clients", warned, "No AI tool's configuration has Cairn in it. Run `cairn setup`."}}
 	}
 	return checks
+}
+
+// hooksMatch reports whether a client's hooks run the program, on the vault, that its entry does. A hook fails silently.
+func hooksMatch(env connect.Env, client connect.Client, launches []connect.Launch) bool {
+	if len(launches) == 0 {
+		return false
+	}
+	entry := launches[0]
+	planned, err := client.Connect(env, connect.Options{Binary: entry.Command, Home: entry.Env["CAIRN_HOME"], Models: entry.Env["CAIRN_MODELS"], DryRun: true})
+	return err == nil && !changesFiles(planned)
 }
 
 // checkLaunch runs the command that the client would, and compares the Blocks that it gets with the client's grants here.

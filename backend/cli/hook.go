@@ -132,7 +132,7 @@ func (a *app) startCapture(tool connect.Client, input connect.HookInput) error {
 	}
 	cmd := exec.Command(a.binary, hookCommand, captureEvent, "--client", tool.ID, "--home", string(a.home),
 		"--transcript="+input.Transcript, "--folder="+input.Folder)
-	cmd.SysProcAttr = client.Detached()
+	client.Detach(cmd)
 	return cmd.Start()
 }
 

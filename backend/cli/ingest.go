@@ -32,6 +32,8 @@ type ingestResult struct {
 	Unchanged int            `json:"unchanged"`
 	Formats   map[string]int `json:"formats"`
 	DryRun    bool           `json:"dry_run"`
+	// Interrupted says that the counts are of a run that did not finish.
+	Interrupted bool `json:"interrupted,omitempty"`
 }
 
 func (a *app) ingest() *cobra.Command {
@@ -78,7 +80,9 @@ func (a *app) runIngest(inputs []string, opts service.IngestOptions, reading ing
 		reading.Marks = marks.Marks
 	}
 	bar := a.progress()
-	reading.Stdin = a.in
+	if slices.Contains(inputs, "-") {
+		reading.Stdin = a.stdin()
+	}
 	reading.Progress = func(p ingest.Progress) { bar.update("Reading "+count(p.Files, "file"), p.BytesDone, p.Bytes, size) }
 	opts.Label = labelOf(inputs)
 	done, err := a.service.Ingest(a.ctx, inputs, opts, reading)
@@ -87,6 +91,7 @@ func (a *app) runIngest(inputs []string, opts service.IngestOptions, reading ing
 		return err
 	}
 	result := resultOf(done, opts)
+	result.Interrupted = err != nil
 	return errors.Join(a.print(result, func() { a.describeIngest(result) }), err)
 }
 
@@ -148,6 +153,16 @@ func (a *app) describeIngest(r ingestResult) {
 }
 
 func (a *app) undoIngest(ref string) error {
+	if ref == service.LastIngest {
+		// By id, because a call is repeated when the service ends under it, and "last" would then be the one before.
+		list, err := call(a, api.Ingests, service.Nothing{})
+		if err != nil {
+			return err
+		}
+		if i := slices.IndexFunc(list.Ingests, func(run memory.Ingest) bool { return run.UndoneAt.IsZero() && !run.Automatic }); i >= 0 {
+			ref = string(list.Ingests[i].ID)
+		}
+	}
 	return show(a, api.UndoIngest, target(ref), func(done service.Undone) {
 		a.say("Removed %s, %s and %s.", count(done.Conversations, "conversation"), count(done.Messages, "message"), count(done.Memories, "memory"))
 		if done.Kept > 0 {

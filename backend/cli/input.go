@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+	"io"
 	"strings"
 	"time"
 
@@ -14,12 +16,26 @@ import (
 	"cairn/backend/service"
 )
 
+// stdin is standard input, whose reads Ctrl+C ends.
+func (a *app) stdin() io.Reader {
+	r, w := io.Pipe()
+	context.AfterFunc(a.ctx, func() { w.CloseWithError(a.ctx.Err()) })
+	go func() {
+		_, err := io.Copy(w, a.in)
+		w.CloseWithError(err)
+	}()
+	return r
+}
+
 // text joins a command's words, or reads standard input for "-", in whatever encoding it was saved.
 func (a *app) text(words []string) (string, error) {
 	if len(words) != 1 || words[0] != "-" {
 		return strings.Join(words, " "), nil
 	}
-	text, err := ingest.ReadText(a.in, memory.MaxMemoryBytes+1)
+	text, err := ingest.ReadText(a.stdin(), memory.MaxMemoryBytes+1)
+	if a.ctx.Err() != nil {
+		return "", a.ctx.Err()
+	}
 	if err != nil {
 		return "", memory.Errorf(memory.Invalid, "Standard input cannot be read: %w.", err).WithHint("Give the text as an argument instead.")
 	}

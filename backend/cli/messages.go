@@ -2,13 +2,11 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"regexp"
 
 	"github.com/spf13/cobra"
 
 	"cairn/backend/api"
-	"cairn/backend/index"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
 	"cairn/backend/service"
@@ -29,9 +27,8 @@ func (a *app) messages() *cobra.Command {
 				}
 				return
 			}
-			terms := index.Terms(req.Search)
 			table(a, list.Messages, "No such messages in "+list.Block+".", "ID\tTIME\tCONVERSATION\tFROM\tTEXT", func(m service.MessageInfo) []any {
-				return []any{m.ID.Short(), minute(m.Time), m.ConversationID.Short(), cmp.Or(m.Speaker, string(m.Role)), recall.Excerpt(m.Text, terms, cellTokens)}
+				return []any{m.ID.Short(), minute(m.Time), m.ConversationID.Short(), cmp.Or(m.Speaker, string(m.Role)), excerpt(m.Text, req.Search)}
 			})
 		})
 	}, "messages --block work --limit 50", `messages --search "pre-commit hook"`, "messages --conversation 7d04e5c2 --openai > chat.json")
@@ -62,11 +59,7 @@ func (a *app) exportMessages(req service.MessagesRequest) error {
 	for i, m := range list.Messages {
 		exported[i] = message{m.Role, memory.Head(notInNames.ReplaceAllString(m.Speaker, "_"), 64), m.Text}
 	}
-	a.printed = true
-	encoder := json.NewEncoder(a.out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(map[string]any{"messages": exported})
+	return a.printIndented(map[string]any{"messages": exported}, "  ")
 }
 
 func (a *app) conversations() *cobra.Command {
@@ -102,7 +95,9 @@ func (a *app) inbox() *cobra.Command {
 		}, "inbox", "inbox accept --all")
 	var req service.SortRequest
 	accept := command("accept [ID...]", "Move entries to their suggested Blocks, or to one that you name.", cobra.ArbitraryArgs, func(ids []string) error {
-		req.IDs = ids
+		if req.IDs = ids; len(ids) == 0 && !req.All && req.Suggested == "" {
+			return memory.Errorf(memory.Invalid, "No entry was chosen.").WithHint("Give ids from `cairn inbox`, --suggested BLOCK, or --all.")
+		}
 		return show(a, api.SortInbox, req, a.describeSorted)
 	}, "inbox accept --all", "inbox accept --suggested work", "inbox accept 7d04e5c2 91b3f0aa --block health")
 	accept.Flags().BoolVar(&req.All, "all", false, "every entry")

@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -15,7 +16,16 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 	"golang.org/x/term"
+
+	"cairn/backend/index" //nolint:depguard // only to split a query into words; no index is reached
+	"cairn/backend/recall"
 )
+
+// cellTokens is how much of a text fits on a line of a table.
+const cellTokens = 32
+
+// excerpt returns the part of text that best shows why it matches query.
+func excerpt(text, query string) string { return recall.Excerpt(text, index.Terms(query), cellTokens) }
 
 func (a *app) print(value any, describe func()) error {
 	if a.json {
@@ -25,11 +35,24 @@ func (a *app) print(value any, describe func()) error {
 	return nil
 }
 
-func (a *app) printJSON(value any) error {
+var laterControls = regexp.MustCompile(`[\x{7f}-\x{9f}]`)
+
+func (a *app) printJSON(value any) error { return a.printIndented(value, "") }
+
+func (a *app) printIndented(value any, indent string) error {
 	a.printed = true
-	encoder := json.NewEncoder(a.out)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	encoder.SetIndent("", indent)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	// The encoder escapes only the first range of control characters, and terminals obey the second too.
+	_, err := io.WriteString(a.out, laterControls.ReplaceAllStringFunc(text.String(), func(control string) string {
+		return fmt.Sprintf(`\u%04x`, []rune(control)[0])
+	}))
+	return err
 }
 
 // say prints a line of the result.
@@ -45,7 +68,8 @@ func (a *app) note(format string, args ...any) {
 // printable keeps remembered text from steering the terminal.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+		overridesDirection := r == '\u202d' || r == '\u202e'
+		if overridesDirection || unicode.IsControl(r) && r != '\n' && r != '\t' {
 			return unicode.ReplacementChar
 		}
 		return r

@@ -9,14 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"cairn/backend/api"
-	"cairn/backend/index"
 	"cairn/backend/memory"
-	"cairn/backend/recall"
 	"cairn/backend/service"
 )
-
-// cellTokens is how much of a text fits on a line of a table.
-const cellTokens = 32
 
 func (a *app) recall() *cobra.Command {
 	var req service.RecallRequest
@@ -25,6 +20,9 @@ func (a *app) recall() *cobra.Command {
 			if req.Query, err = a.text(args); err != nil {
 				return err
 			}
+			if !slices.Contains([]string{"", "memories", "messages"}, req.Only) {
+				return memory.Errorf(memory.Invalid, "%q is not something to search.", req.Only).WithHint("Use --only memories or --only messages.")
+			}
 			asContext := req.ContextOnly
 			req.ContextOnly = asContext && !a.json
 			return show(a, api.Recall, req, func(found service.Recalled) {
@@ -32,10 +30,9 @@ func (a *app) recall() *cobra.Command {
 					a.say("%s", found.Context)
 					return
 				}
-				terms := index.Terms(req.Query)
 				table(a, found.Results, "Nothing matches.", "ID\tDATE\tBLOCK\tKIND\tTEXT", func(r service.Result) []any {
 					kind := cmp.Or(r.Speaker, string(r.Role), string(r.Type)) + mark(r.State == memory.Superseded, ", superseded")
-					return []any{r.ID.Short(), day(r.Time), r.Block, kind, recall.Excerpt(r.Text, terms, cellTokens)}
+					return []any{r.ID.Short(), day(r.Time), r.Block, kind, excerpt(r.Text, req.Query)}
 				})
 				if found.WordsOnly {
 					a.note("Searched by words only. `cairn status` says why.")
@@ -59,7 +56,7 @@ func (a *app) list() *cobra.Command {
 	cmd := command("list", "List a Block's memories, newest first.", cobra.NoArgs, func([]string) error {
 		return show(a, api.List, req, func(list service.MemoryList) {
 			table(a, list.Memories, "No memories in "+list.Block+".", "ID\tDATE\tTYPE\tMARKS\tTEXT", func(m service.MemoryInfo) []any {
-				return []any{m.ID.Short(), day(m.ValidFrom), m.Type, marksOf(&m.Memory), recall.Excerpt(m.Text, nil, cellTokens)}
+				return []any{m.ID.Short(), day(m.ValidFrom), m.Type, marksOf(&m.Memory), excerpt(m.Text, "")}
 			})
 			a.noteNext(list.Next)
 		})
@@ -128,7 +125,7 @@ func (a *app) get() *cobra.Command {
 			)
 			a.say("")
 			table(a, m.History, "", "RECORDED\tCHANGE\tBY\tTEXT", func(v memory.Memory) []any {
-				return []any{minute(v.Version.RecordedAt), v.Version.Change, v.Version.Actor, recall.Excerpt(v.Text, nil, cellTokens)}
+				return []any{minute(v.Version.RecordedAt), v.Version.Change, v.Version.Actor, excerpt(v.Text, "")}
 			})
 		})
 	}, "get 3f9c21ab")

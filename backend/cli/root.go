@@ -3,8 +3,6 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -48,6 +46,7 @@ func Main() int {
 	if err == nil {
 		return 0
 	}
+	a.json = a.json || asksForJSON(os.Args[1:])
 	a.fail(cmd, err)
 	if cmd.Name() == hookCommand {
 		return 0
@@ -67,7 +66,12 @@ func (a *app) root() *cobra.Command {
 		PersistentPreRunE: func(*cobra.Command, []string) error { return a.prepare() },
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object")
-	root.PersistentFlags().StringVar(&a.homeFlag, "home", "", "the vault's `folder` (default: CAIRN_HOME, or your data folder)")
+	root.PersistentFlags().Func("home", "the vault's `folder` (default: CAIRN_HOME, or your data folder)", func(folder string) error {
+		if a.homeFlag = folder; folder == "" {
+			return memory.Errorf(memory.Invalid, "The folder after --home is empty.").WithHint("Name a folder, or leave the flag out.")
+		}
+		return nil
+	})
 	cobra.EnableCommandSorting = false
 	for _, group := range []struct {
 		title    string
@@ -89,7 +93,27 @@ func (a *app) root() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
+	completeBuiltIns(root)
 	return root
+}
+
+// completeBuiltIns gives cobra's own commands examples, and makes them fail for a name that they do not know.
+func completeBuiltIns(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Example = "  cairn help block create"
+			cmd.Args = func(_ *cobra.Command, topic []string) error {
+				_, _, err := root.Find(topic)
+				return err
+			}
+		case "completion":
+			cmd.Example = "  source <(cairn completion bash)\n  cairn completion fish > ~/.config/fish/completions/cairn.fish"
+			cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+		}
+	}
 }
 
 // prepare finds the vault. It neither starts nor calls the service.
@@ -111,31 +135,11 @@ func (a *app) prepare() (err error) {
 	return nil
 }
 
-func (a *app) fail(cmd *cobra.Command, err error) {
-	failure := api.FailureOf(err)
-	switch {
-	case errors.Is(err, context.Canceled):
-		failure = &api.Failure{Code: memory.Unavailable, Message: "Interrupted.", Hint: "Run the command again to go on."}
-	case cmd.Annotations[ranKey] == "" && memory.CodeOf(err) == memory.Internal:
-		// Cobra refused the command line before it ran.
-		failure = &api.Failure{Code: memory.Invalid, Message: strings.TrimSpace(err.Error()), Hint: "See `" + cmd.CommandPath() + " --help`."}
-	}
-	fmt.Fprintf(a.err, "cairn: %s\n", printable(failure.Message))
-	if failure.Hint != "" {
-		fmt.Fprintln(a.err, printable(failure.Hint))
-	}
-	if a.json && !a.printed {
-		_ = a.printJSON(map[string]any{"error": failure})
-	}
-}
-
-const ranKey = "ran"
-
 // command makes a command whose first line of help is its summary. Examples come without the word cairn.
 func command(use, help string, args cobra.PositionalArgs, run func(args []string) error, examples ...string) *cobra.Command {
 	summary, _, _ := strings.Cut(help, "\n")
 	return &cobra.Command{
-		Use: use, Short: strings.TrimSuffix(summary, "."), Long: help, Args: args,
+		Use: use, Short: strings.TrimSuffix(summary, "."), Long: help, Args: explained(args),
 		Example:           "  cairn " + strings.Join(examples, "\n  cairn "),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -119,7 +120,8 @@ func (r *setupRun) model() error {
 		return "", err
 	})
 	if r.has(stepSkipped) && r.answers != nil && r.app.ctx.Err() == nil {
-		// The user said no, so the service must not fetch it either.
+		// The user said no, so the service must not fetch it either: not even the one that starts to take this setting.
+		_ = os.Setenv("HF_HUB_OFFLINE", "1")
 		_, err = call(r.app, api.Set, service.SetRequest{Target: target(service.DownloadKey), Value: "false"})
 	}
 	return err
@@ -173,7 +175,7 @@ func (r *setupRun) client(env connect.Env, client connect.Client) error {
 	trial := opts
 	trial.dryRun = true
 	planned, err := r.app.connectClient(client, trial)
-	already := err == nil && len(held) > 0 && !slices.ContainsFunc(planned.Changes, func(c connect.Change) bool { return c.Action != connect.Unchanged })
+	already := err == nil && len(held) > 0 && !changesFiles(planned.Result)
 	grants := grantsOf(service.ClientInfo{Grants: wanted})
 	r.step("client", client.ID, already, fmt.Sprintf("Connect %s to %s? %s", client.Title, grants, vendorNotice), func() (string, error) {
 		opts.hooks = opts.hooks && r.agrees("Add hooks, so that %s gets memories with each prompt and its conversations are captured?", client.Title)

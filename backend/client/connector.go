@@ -26,7 +26,6 @@ import (
 const (
 	// startWait covers a keychain prompt, or the upgrade of a large vault.
 	startWait = 2 * time.Minute
-	stopWait  = 30 * time.Second
 	helloWait = 20 * time.Second
 	pollEvery = 5 * time.Millisecond
 )
@@ -80,14 +79,19 @@ func (c *connector) takeOver(ctx context.Context) (net.Conn, error) {
 	return c.start(ctx)
 }
 
+// start returns a connection to the service that it spawns, or to one that got the vault first.
 func (c *connector) start(ctx context.Context) (net.Conn, error) {
-	failed, err := c.spawn()
+	ended, err := c.spawn()
 	for err == nil {
 		if conn, _, err := greet(ctx, c.home); err == nil {
 			return conn, nil
 		}
 		select {
-		case err = <-failed:
+		case err = <-ended:
+			if err == nil {
+				// It gave way to an owner that has not answered, and may have gone since.
+				ended, err = c.spawn()
+			}
 		case <-ctx.Done():
 			err = errSilent(c.home)
 		case <-time.After(pollEvery):
@@ -100,7 +104,8 @@ func (c *connector) start(ctx context.Context) (net.Conn, error) {
 func (c *connector) spawn() (<-chan error, error) {
 	var said bytes.Buffer
 	cmd := exec.Command(c.binary, "serve", "--background", "--home", string(c.home))
-	cmd.Stdout, cmd.SysProcAttr = &said, Detached()
+	cmd.Stdout = &said
+	Detach(cmd)
 	// Not this process's folder, which the service would keep busy. Relative settings are resolved first.
 	cmd.Dir, cmd.Env = filepath.VolumeName(c.binary)+string(filepath.Separator), os.Environ()
 	for _, name := range []string{"CAIRN_MODELS", "CAIRN_LLAMA_LIB"} {
@@ -111,17 +116,18 @@ func (c *connector) spawn() (<-chan error, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, memory.Errorf(memory.Unavailable, "The service cannot be started: %w.", err).WithHint("Install Cairn again.")
 	}
-	failed := make(chan error, 1)
+	ended := make(chan error, 1)
 	go func() {
-		// A clean exit means that another process got the vault first.
-		if err := cmd.Wait(); err != nil {
+		err := cmd.Wait()
+		if err != nil {
 			failure := memory.Errorf(memory.Unavailable, "The service ended as it started (%v).", err).
 				WithHint("Run `cairn serve` in a terminal to see why.")
 			_ = json.Unmarshal(said.Bytes(), failure)
-			failed <- failure
+			err = failure
 		}
+		ended <- err
 	}()
-	return failed, nil
+	return ended, nil
 }
 
 func errSilent(dir home.Dir) error {
@@ -135,18 +141,19 @@ func greet(ctx context.Context, dir home.Dir) (net.Conn, api.Hello, error) {
 	if err != nil {
 		return nil, api.Hello{}, err
 	}
-	hello, err := exchange(conn, http.MethodGet, api.HelloPath)
+	hello, err := exchange(ctx, conn, http.MethodGet, api.HelloPath)
 	if err != nil {
 		return nil, hello, errors.Join(err, conn.Close())
 	}
 	return conn, hello, nil
 }
 
-func exchange(conn net.Conn, method, target string) (hello api.Hello, err error) {
+func exchange(ctx context.Context, conn net.Conn, method, target string) (hello api.Hello, err error) {
 	request, err := http.NewRequest(method, "http://"+Host+target, nil)
 	if err != nil {
 		return hello, err
 	}
+	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 	api.SetCaller(request.Header, service.Owner())
 	if err := errors.Join(conn.SetDeadline(time.Now().Add(helloWait)), request.Write(conn)); err != nil {
 		return hello, err
@@ -158,32 +165,4 @@ func exchange(conn net.Conn, method, target string) (hello api.Hello, err error)
 	defer response.Body.Close()
 	err = errors.Join(decode(response, &hello), conn.SetDeadline(time.Time{}))
 	return hello, err
-}
-
-// Stop asks the owner to give up the vault, and waits until it has. It fails with ErrNotRunning when there is none.
-func Stop(ctx context.Context, dir home.Dir) (api.Hello, error) { return stop(ctx, dir, "") }
-
-func stop(ctx context.Context, dir home.Dir, query string) (api.Hello, error) {
-	conn, err := socket.Dial(ctx, dir)
-	if err != nil {
-		return api.Hello{}, ErrNotRunning
-	}
-	stopped, err := exchange(conn, http.MethodPost, api.StopPath+query)
-	if _ = conn.Close(); err != nil {
-		return stopped, errSilent(dir)
-	}
-	lock := flock.New(dir.Lock())
-	defer lock.Close()
-	for deadline := time.Now().Add(stopWait); time.Now().Before(deadline) && ctx.Err() == nil; time.Sleep(pollEvery) {
-		if free, _ := lock.TryLock(); free {
-			return stopped, nil
-		}
-		// A busy client may have started the next owner already.
-		if conn, hello, err := greet(ctx, dir); err == nil {
-			if _ = conn.Close(); hello.PID != stopped.PID {
-				return stopped, nil
-			}
-		}
-	}
-	return stopped, errSilent(dir)
 }

@@ -2,7 +2,21 @@
 
 package client
 
-import "syscall"
+import (
+	"os"
+	"os/exec"
+	"strconv"
+	"syscall"
+)
 
-// Detached lets a child outlive the terminal or IDE that started its parent.
-func Detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+// Detach lets cmd outlive the terminal or IDE that started this process, and hold nothing of theirs.
+func Detach(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	// Go passes on the descriptors that it inherited, and whoever waits for one of those to close would wait for ever.
+	open, _ := os.ReadDir("/dev/fd")
+	for _, entry := range open {
+		if fd, err := strconv.Atoi(entry.Name()); err == nil && fd > syscall.Stderr {
+			syscall.CloseOnExec(fd)
+		}
+	}
+}

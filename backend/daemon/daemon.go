@@ -40,6 +40,7 @@ var ErrOwned = errors.New("another process owns the vault")
 type Daemon struct {
 	home    home.Dir
 	lock    *flock.Flock
+	held    os.FileInfo // the lock's file
 	log     *slog.Logger
 	logFile *lumberjack.Logger
 	service *service.Service
@@ -66,9 +67,11 @@ func Start(ctx context.Context, dir home.Dir) (*Daemon, error) {
 	d.log = slog.New(slog.NewJSONHandler(d.logFile, nil))
 	logCrashes(dir)
 	shareSessionBus(dir)
-	d.service, err = service.Open(ctx, service.Options{
-		Home: dir, Models: models, Offline: offline(), Keychain: vault.SystemKeychain(), Log: d.log,
-	})
+	if d.held, err = lock.Stat(); err == nil {
+		d.service, err = service.Open(ctx, service.Options{
+			Home: dir, Models: models, Offline: offline(), Keychain: vault.SystemKeychain(), Log: d.log,
+		})
+	}
 	if err == nil {
 		err = d.serve()
 	}
@@ -127,12 +130,15 @@ func offline() bool {
 func (d *Daemon) serve() error {
 	requests, end := context.WithCancel(context.Background())
 	d.endRequests = end
+	routes := api.NewServer(d.service, d.log, d.askToStop)
 	d.server = &http.Server{
-		Handler: api.NewServer(d.service, d.log, func(req api.StopRequest) {
-			select {
-			case d.stops <- req:
-			default:
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if d.displaced() {
+				// A write would be acknowledged into a file that is gone. Hanging up sends the caller to a new owner.
+				d.askToStop(api.StopRequest{})
+				panic(http.ErrAbortHandler)
 			}
+			routes.ServeHTTP(w, r)
 		}),
 		BaseContext:       func(net.Listener) context.Context { return requests },
 		ErrorLog:          slog.NewLogLogger(d.log.Handler(), slog.LevelError),
@@ -140,6 +146,19 @@ func (d *Daemon) serve() error {
 		MaxHeaderBytes:    maxHeaderLen,
 	}
 	return d.listen()
+}
+
+func (d *Daemon) askToStop(request api.StopRequest) {
+	select {
+	case d.stops <- request:
+	default:
+	}
+}
+
+// displaced reports whether the folder was moved, removed or replaced, after which a second owner can start.
+func (d *Daemon) displaced() bool {
+	found, err := os.Stat(d.home.Lock())
+	return err != nil || !os.SameFile(d.held, found)
 }
 
 func (d *Daemon) listen() error {
@@ -157,16 +176,23 @@ func (d *Daemon) listen() error {
 // vault, and returns the request that stopped it, if one did.
 func (d *Daemon) Run(ctx context.Context) (api.StopRequest, error) {
 	request, err := d.awaitStop(ctx)
-	d.log.Info("stopping", "upgrade", request.Upgrade)
+	if d.displaced() {
+		err = memory.Errorf(memory.Unavailable, "Cairn's folder was moved or removed, so the service has stopped.").
+			WithHint("Put it back at %s, or set CAIRN_HOME to where it is now.", d.home)
+	} else {
+		d.log.Info("stopping", "upgrade", request.Upgrade)
+	}
 	return request, errors.Join(err, d.release())
 }
 
 func (d *Daemon) awaitStop(ctx context.Context) (api.StopRequest, error) {
-	held, err := d.lock.Stat()
-	if err != nil {
-		return api.StopRequest{}, err
-	}
-	for {
+	for !d.displaced() {
+		if socket.Vanished(d.home) {
+			_ = d.listener.Close()
+			if err := d.listen(); err != nil {
+				return api.StopRequest{}, err
+			}
+		}
 		select {
 		case <-ctx.Done():
 			return api.StopRequest{}, nil
@@ -174,19 +200,8 @@ func (d *Daemon) awaitStop(ctx context.Context) (api.StopRequest, error) {
 			return request, nil
 		case <-time.After(checkEvery):
 		}
-		// Without the lock's file, a second owner could start.
-		if found, err := os.Stat(d.home.Lock()); err != nil || !os.SameFile(held, found) {
-			d.log = slog.New(slog.DiscardHandler)
-			return api.StopRequest{}, memory.Errorf(memory.Unavailable, "Cairn's folder was moved or removed, so the service has stopped.").
-				WithHint("Put it back at %s, or set CAIRN_HOME to where it is now.", d.home)
-		}
-		if socket.Vanished(d.home) {
-			_ = d.listener.Close()
-			if err := d.listen(); err != nil {
-				return api.StopRequest{}, err
-			}
-		}
 	}
+	return api.StopRequest{}, nil
 }
 
 func (d *Daemon) release() (err error) {

@@ -3,14 +3,18 @@
 package daemon
 
 import (
+	"context"
 	"os"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 
 	"cairn/backend/home"
 )
+
+const busWait = 2 * time.Second
 
 // noCoreDumps keeps a crash in llama.cpp from writing the key and the indexes to disk.
 func noCoreDumps() {
@@ -22,19 +26,25 @@ func noCoreDumps() {
 func shareSessionBus(dir home.Dir) {
 	const variable = "DBUS_SESSION_BUS_ADDRESS"
 	note := dir.Join("session-bus")
-	if address := os.Getenv(variable); address != "" {
+	// A terminal that has outlived its login names a bus that is gone.
+	if address := os.Getenv(variable); busAnswers(address) {
 		_ = home.WriteFile(note, []byte(address+"\n"), 0o600)
 		return
 	}
-	noted, err := os.ReadFile(note)
-	if address := strings.TrimSpace(string(noted)); err == nil && busAnswers(address) {
+	noted, _ := os.ReadFile(note)
+	if address := strings.TrimSpace(string(noted)); busAnswers(address) {
 		_ = os.Setenv(variable, address)
 	}
 }
 
 // busAnswers tells a live bus from that of an earlier login, which must not hide the standard one.
 func busAnswers(address string) bool {
-	conn, err := dbus.Connect(address)
+	if address == "" {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), busWait)
+	defer cancel()
+	conn, err := dbus.Connect(address, dbus.WithContext(ctx))
 	if err == nil {
 		_ = conn.Close()
 	}

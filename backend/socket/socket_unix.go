@@ -41,14 +41,30 @@ func Listen(dir home.Dir) (net.Listener, error) {
 		return nil, err
 	}
 	_ = os.Remove(path)
-	listener, err := net.Listen("unix", path)
+	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: path})
 	if err != nil {
 		return nil, err
 	}
-	if err := os.Chmod(path, 0o600); err != nil {
+	file, err := os.Stat(path)
+	if err = errors.Join(err, os.Chmod(path, 0o600)); err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
-	return listener, nil
+	listener.SetUnlinkOnClose(false)
+	return ownListener{listener, path, file}, nil
+}
+
+// An ownListener removes only the socket that it made. If the home was replaced, the path is the next owner's.
+type ownListener struct {
+	net.Listener
+	path string
+	file fs.FileInfo
+}
+
+func (l ownListener) Close() error {
+	if found, err := os.Stat(l.path); err == nil && os.SameFile(l.file, found) {
+		_ = os.Remove(l.path)
+	}
+	return l.Listener.Close()
 }
 
 // Dial connects to the owner.

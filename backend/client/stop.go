@@ -1,0 +1,66 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"net"
+	"net/http"
+	"os"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"cairn/backend/api"
+	"cairn/backend/home"
+	"cairn/backend/socket"
+)
+
+const stopWait = 30 * time.Second
+
+// Stop asks the owner to give up the vault, and waits until it has. It fails with ErrNotRunning when there is none.
+func Stop(ctx context.Context, dir home.Dir) (api.Hello, error) { return stop(ctx, dir, "") }
+
+func stop(ctx context.Context, dir home.Dir, query string) (api.Hello, error) {
+	waiting, cancel := context.WithTimeout(ctx, stopWait)
+	defer cancel()
+	conn, err := dialOwner(waiting, dir)
+	if err != nil {
+		return api.Hello{}, cmp.Or(ctx.Err(), err)
+	}
+	stopped, err := exchange(waiting, conn, http.MethodPost, api.StopPath+query)
+	_ = conn.Close()
+	for ; err == nil; err = waiting.Err() {
+		if !isOwned(dir) {
+			return stopped, nil
+		}
+		// A busy client may have started the next owner already.
+		if conn, hello, err := greet(waiting, dir); err == nil {
+			if _ = conn.Close(); hello.PID != stopped.PID {
+				return stopped, nil
+			}
+		}
+		time.Sleep(pollEvery)
+	}
+	return stopped, cmp.Or(ctx.Err(), errSilent(dir))
+}
+
+// dialOwner waits for an owner that has the vault and is not serving it yet.
+func dialOwner(ctx context.Context, dir home.Dir) (net.Conn, error) {
+	for ; ctx.Err() == nil; time.Sleep(pollEvery) {
+		if conn, err := socket.Dial(ctx, dir); err == nil {
+			return conn, nil
+		}
+		if !isOwned(dir) {
+			return nil, ErrNotRunning
+		}
+	}
+	return nil, errSilent(dir)
+}
+
+func isOwned(dir home.Dir) bool {
+	// Read-only, so that asking creates nothing.
+	lock := flock.New(dir.Lock(), flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return err == nil && !free
+}
