@@ -62,6 +62,7 @@ func Start(ctx context.Context, dir home.Dir) (*Daemon, error) {
 		return nil, err
 	}
 	noCoreDumps()
+	tuneRuntime()
 	d := &Daemon{home: dir, lock: lock, stops: make(chan api.StopRequest, 1)}
 	d.logFile = &lumberjack.Logger{Filename: dir.Log(), MaxSize: 5, MaxBackups: 2}
 	d.log = slog.New(slog.NewJSONHandler(d.logFile, nil))

@@ -100,6 +100,9 @@ func (s *Service) changeBlock(ctx context.Context, caller Caller, apply func(*ed
 }
 
 func (e *edit) putBlock(b memory.Block) error {
+	if e.view.blockByID(b.ID) == nil {
+		e.created = append(e.created, b.ID)
+	}
 	if err := e.PutBlock(b); err != nil {
 		return err
 	}

@@ -16,6 +16,7 @@ type edit struct {
 
 	catalogChanged bool
 	touched        map[memory.ID][]func(*shelf)
+	created        []memory.ID
 	phrases        map[memory.ID][]*phrase
 }
 
@@ -104,6 +105,9 @@ func (e *edit) reloadCatalog() error {
 
 func (e *edit) announce() {
 	s := e.service
+	for _, block := range e.created {
+		s.shelf(block).startEmpty()
+	}
 	if e.catalogChanged {
 		s.catalog.Store(e.view.catalog)
 	}

@@ -51,6 +51,12 @@ func (s *Service) shelf(block memory.ID) *shelf {
 	return found.(*shelf)
 }
 
+// startEmpty is for a new Block, which has nothing to load.
+func (sh *shelf) startEmpty() {
+	sh.standing.Store(&standing{})
+	sh.loaded.Store(true)
+}
+
 // apply makes committed changes visible. A shelf that has not started loading will find them in the vault.
 func (sh *shelf) apply(updates []func(*shelf)) {
 	sh.mu.Lock()

@@ -37,11 +37,22 @@ func (v *Vault) StatementDigest(text string) []byte {
 
 // PutTombstone blocks the turn or statement with this identity from being ingested.
 func (tx *Tx) PutTombstone(identity []byte, reason TombstoneReason) error {
+	tx.anyTombstones = new(true)
 	return tombstones.put(tx, &tombstone{hex.EncodeToString(identity), reason, tx.now})
 }
 
 // Tombstone says why an identity is blocked, or returns "".
 func (tx *Tx) Tombstone(identity []byte) (TombstoneReason, error) {
+	if tx.anyTombstones == nil {
+		found, err := scalar[bool](tx, "SELECT EXISTS (SELECT 1 FROM tombstones)")
+		if err != nil {
+			return "", err
+		}
+		tx.anyTombstones = &found
+	}
+	if !*tx.anyTombstones {
+		return "", nil
+	}
 	return scalar[TombstoneReason](tx, "SELECT reason FROM tombstones WHERE id = ?", hex.EncodeToString(identity))
 }
 

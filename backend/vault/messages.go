@@ -59,10 +59,15 @@ func (tx *Tx) Extent(conversation memory.ID) (Extent, error) {
 
 // PutMessage adds or replaces a message.
 func (tx *Tx) PutMessage(m *memory.Message) error {
-	if m.Device == "" {
-		m.Device, m.RecordedAt = tx.vault.device, tx.now
+	if m.Device != "" {
+		return messages.put(tx, m)
 	}
-	return messages.put(tx, m)
+	m.Device, m.RecordedAt = tx.vault.device, tx.now
+	row, err := messages.insert(tx, m)
+	if err == nil {
+		tx.vault.turns.add(m.Key, row)
+	}
+	return err
 }
 
 // FindMessages returns the messages, forgotten or not, whose id is ref or whose short id is.
@@ -106,26 +111,6 @@ func (tx *Tx) withheld(clauses string, args ...any) (map[memory.ID][]memory.Span
 		return err
 	}, "SELECT d.source_id, d.span_start, d.span_end FROM derivations d "+
 		"JOIN memories m ON m.id = d.derived_id "+clauses+" AND +m.state = 'forgotten'", args...)
-}
-
-// A KnownTurn is what is stored of a turn, less its text.
-type KnownTurn struct {
-	ID, Conversation, Block memory.ID
-	Digest                  []byte
-	Length                  int
-}
-
-// KnownTurns returns the stored messages with this key, in any Block.
-func (tx *Tx) KnownTurns(key []byte) ([]KnownTurn, error) {
-	var known []KnownTurn
-	err := tx.query(func(rows *sql.Rows) error {
-		var k KnownTurn
-		err := rows.Scan(&k.ID, &k.Conversation, &k.Block, &k.Digest, &k.Length)
-		known = append(known, k)
-		return err
-	}, "SELECT m.id, c.id, c.block_id, m.turn_digest, m.turn_length FROM messages m "+
-		"JOIN conversations c ON c.id = m.conversation_id WHERE m.turn_key = ?", key)
-	return known, err
 }
 
 // A Placement says where a message is.

@@ -169,8 +169,7 @@ CREATE TABLE messages (
     salt            BLOB NOT NULL,
     text            TEXT NOT NULL
 );
-CREATE INDEX messages_by_conversation ON messages (conversation_id, position, forgotten, time);
-CREATE INDEX messages_by_turn ON messages (turn_key);
+CREATE INDEX messages_by_conversation ON messages (conversation_id, position, forgotten, time, turn_key);
 
 CREATE TABLE links (
     id         TEXT PRIMARY KEY,

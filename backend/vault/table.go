@@ -39,20 +39,30 @@ func newTable[T any](kind, name string, fields func(*T) []field) *table[T] {
 
 // put inserts or replaces a record. A fresh salt makes the digests of its earlier states uncheckable.
 func (t *table[T]) put(tx *Tx, record *T) error {
+	_, err := t.insert(tx, record)
+	return err
+}
+
+// insert is put, and returns the rowid of a record that is new.
+func (t *table[T]) insert(tx *Tx, record *T) (int64, error) {
 	fields := t.fields(record)
 	salt := randomBytes(saltSize)
 	args := make([]any, 0, len(fields)+1)
 	for _, f := range fields {
 		value, err := f.Value()
 		if err != nil {
-			return err
+			return 0, err
 		}
 		args = append(args, value)
 	}
-	if err := tx.exec(t.putSQL, append(args, salt)...); err != nil {
-		return err
+	result, err := tx.run(t.putSQL, append(args, salt)...)
+	if err == nil {
+		err = tx.appendLog(actionPut, t.ref(fields), tx.digest(salt, fields))
 	}
-	return tx.appendLog(actionPut, t.ref(fields), tx.digest(salt, fields))
+	if err != nil {
+		return 0, err
+	}
+	return result.LastInsertId()
 }
 
 // remove deletes the records that a WHERE clause selects, and their salts with them.

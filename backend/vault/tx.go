@@ -19,6 +19,8 @@ type Tx struct {
 	head    logHead
 	mac     hash.Hash
 	scratch []byte
+	// anyTombstones spares most vaults a look-up for each message that they ingest.
+	anyTombstones *bool
 }
 
 // Now is the time that the transaction records for its changes.
@@ -88,11 +90,16 @@ func (tx *Tx) prepare(query string) (*sql.Stmt, error) {
 }
 
 func (tx *Tx) exec(query string, args ...any) error {
-	statement, err := tx.prepare(query)
-	if err == nil {
-		_, err = statement.Exec(args...)
-	}
+	_, err := tx.run(query, args...)
 	return err
+}
+
+func (tx *Tx) run(query string, args ...any) (sql.Result, error) {
+	statement, err := tx.prepare(query)
+	if err != nil {
+		return nil, err
+	}
+	return statement.Exec(args...)
 }
 
 // query visits each row. A visit must not run the same query again.

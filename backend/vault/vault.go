@@ -56,6 +56,7 @@ type Vault struct {
 	writing sync.Mutex
 	writer  *sql.DB
 	anchor  anchor
+	turns   turnIndex
 }
 
 // Open opens the vault in dir, creating it if there has never been one and upgrading it if it is

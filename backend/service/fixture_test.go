@@ -1,0 +1,124 @@
+package service
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"cairn/backend/memory"
+)
+
+var writeFixture = flag.Bool("write-fixture", false, "write the fixture of the current vault format, which must be an unreleased one")
+
+// Each released format has a vault in testdata, with what that release said was in it. Neither is ever rewritten.
+func TestEveryReleasedFormatOpensWhole(t *testing.T) {
+	if *writeFixture {
+		makeFixture(t)
+	}
+	for format := 1; format <= newRig(t).vault.Info().Format; format++ {
+		dir := fixtureDir(format)
+		r := newRig(t, func(opts *Options) { check(t, os.CopyFS(string(opts.Home), os.DirFS(filepath.Join(dir, "home")))) })
+		var want, got any
+		check(t, json.Unmarshal(must(os.ReadFile(filepath.Join(dir, "contents.json")))(t), &want))
+		check(t, json.Unmarshal(r.contents(), &got))
+		wantWithin(t, dir, want, got)
+
+		equal(t, r.finds(Caller{Client: "editor"}, "rent"), "Rent is 950")
+		if again := r.ingest(IngestOptions{}, fixtureHistory()...); again.Messages+again.Memories != 0 {
+			t.Errorf("format %d: its own history was not recognised: %+v", format, again)
+		}
+	}
+}
+
+func fixtureDir(format int) string { return filepath.Join("testdata", fmt.Sprint("format-", format)) }
+
+// wantWithin lets a later release add fields, and nothing else.
+func wantWithin(t *testing.T, path string, want, got any) {
+	t.Helper()
+	switch want := want.(type) {
+	case map[string]any:
+		object, _ := got.(map[string]any)
+		for key, value := range want {
+			wantWithin(t, path+"."+key, value, object[key])
+		}
+	case []any:
+		list, _ := got.([]any)
+		if len(list) != len(want) {
+			t.Fatalf("%s has %d elements, want %d", path, len(list), len(want))
+		}
+		for i := range want {
+			wantWithin(t, fmt.Sprint(path, ".", i), want[i], list[i])
+		}
+	default:
+		if got != want {
+			t.Errorf("%s is %v, want %v", path, got, want)
+		}
+	}
+}
+
+func (r *rig) contents() []byte {
+	t, owner := r.t, Owner()
+	all := map[string]any{
+		"blocks":  must(r.Blocks(r.ctx, owner, BlocksRequest{}))(t),
+		"deleted": must(r.Blocks(r.ctx, owner, BlocksRequest{Deleted: true}))(t),
+		"clients": must(r.Clients(r.ctx, owner, Nothing{}))(t),
+		"rules":   must(r.Rules(r.ctx, owner, Nothing{}))(t),
+		"ingests": must(r.Ingests(r.ctx, owner, Nothing{}))(t),
+		"budget":  must(must(r.Settings(r.ctx, owner, BlockRequest{}))(t).Find("budget"))(t).Value,
+	}
+	for _, block := range []string{"personal", "Zoë's work", "inbox"} {
+		var memories []MemoryDetail
+		for _, m := range must(r.List(r.ctx, owner, ListRequest{Block: block, All: true}))(t).Memories {
+			memories = append(memories, r.get(m.ID))
+		}
+		all["in "+block] = []any{memories, must(r.Conversations(r.ctx, owner, BlockRequest{block}))(t), r.messages(block)}
+	}
+	return append(must(json.MarshalIndent(all, "", " "))(t), '\n')
+}
+
+func fixtureHistory() []memory.Batch {
+	return []memory.Batch{
+		chat("gym", "", "My locker word is quillwort, at the gym", "Noted. 来週は京都で"),
+		chat("api", "/fixture/acme", "Use tabs in this repository", "Will do"),
+		notes("Pears ripen late"),
+	}
+}
+
+func makeFixture(t *testing.T) {
+	r := newRig(t)
+	const work = "Zoë's work"
+	r.blocks(work, "old job")
+	r.set(work, "personal-data", "redact")
+	r.set("personal", "everywhere", "true")
+	r.set("", "budget", "1200")
+	editor := r.client("editor", memory.Write, "personal")
+	r.client("reader", memory.Read, work)
+	refused(r.Recall(r.ctx, Caller{Client: "stranger"}, RecallRequest{}))(t, memory.Denied)
+	must(r.SetRule(r.ctx, Owner(), RuleRequest{Folder: "/fixture/acme", Block: work}))(t)
+	must(r.SetRule(r.ctx, Owner(), RuleRequest{Folder: "/fixture/secret", Exclude: true}))(t)
+	r.ingest(IngestOptions{Label: "history"}, fixtureHistory()...)
+
+	rent := r.store(editor, RememberRequest{
+		Text: "Rent is 90", Type: memory.Fact, Tags: []string{"home", "€"}, Metadata: map[string]string{"unit": "EUR"},
+		Scope: memory.Scope{Org: "o", Project: "p", User: "u", Agent: "a", Conversation: "c"}, Confidence: new(0.9), Importance: new(0.7),
+		Pinned: true, Core: true, Label: "rent", Priority: -3, ValidFrom: time.Date(2024, 2, 29, 0, 0, 0, 0, time.UTC),
+	}).ID
+	must(r.Update(r.ctx, Owner(), UpdateRequest{Target: ref(rent), Text: new("Rent is 900")}))(t)
+	r.store(Owner(), RememberRequest{Text: "Rent is 950", Replaces: string(rent), ExpiresAt: time.Date(2999, 1, 1, 0, 0, 0, 0, time.UTC)})
+	must(r.Forget(r.ctx, Owner(), ref(r.add("inbox", "Locker word is quillwort"))))(t)
+	tabs := r.store(Owner(), RememberRequest{Block: work, Text: "Indents with tabs", Sources: []string{string(r.messages(work)[0].ID)}}).ID
+	must(r.UpdateBlock(r.ctx, Owner(), UpdateBlockRequest{Target: Target{work}, Summary: new("A Go API."), SummarySources: []string{string(tabs)}}))(t)
+	must(r.Move(r.ctx, Owner(), MoveRequest{ref(r.add("old job", "Đà Nẵng → café ★")), "personal"}))(t)
+	must(r.DeleteBlock(r.ctx, Owner(), Target{"old job"}))(t)
+	r.ask(editor, RecallRequest{Query: "cafe"})
+
+	dir, contents := fixtureDir(r.vault.Info().Format), r.contents()
+	check(t, r.Close())
+	check(t, os.CopyFS(filepath.Join(dir, "home"), os.DirFS(string(r.opts.Home))))
+	check(t, os.WriteFile(filepath.Join(dir, "contents.json"), contents, 0o644))
+	r.Service = must(Open(r.ctx, r.opts))(t)
+}

@@ -1,0 +1,81 @@
+package vault
+
+import (
+	"database/sql"
+	"encoding/binary"
+	"slices"
+
+	"cairn/backend/memory"
+)
+
+// A turnIndex finds messages by turn key. It is in RAM because the keys are random: an index on disk would
+// be rewritten, and encrypted again, nearly whole for each batch of an ingest. It is only a hint: it may
+// name rows that were removed or rolled back. Only the writer uses it.
+type turnIndex struct {
+	// first is nil until the first ingest needs it. Few keys have more rows.
+	first map[uint64]int64
+	more  map[uint64][]int64
+}
+
+func (t *turnIndex) rows(key []byte) []int64 {
+	short := binary.BigEndian.Uint64(key)
+	if row, ok := t.first[short]; ok {
+		return append([]int64{row}, t.more[short]...)
+	}
+	return nil
+}
+
+func (t *turnIndex) add(key []byte, row int64) {
+	if t.first == nil {
+		return
+	}
+	short := binary.BigEndian.Uint64(key)
+	if known := t.rows(key); known == nil {
+		t.first[short] = row
+	} else if !slices.Contains(known, row) {
+		t.more[short] = append(t.more[short], row)
+	}
+}
+
+// loadTurns must come before the transaction removes any message, since it may yet be rolled back.
+func (tx *Tx) loadTurns() error {
+	loaded := turnIndex{map[uint64]int64{}, map[uint64][]int64{}}
+	err := tx.query(func(rows *sql.Rows) error {
+		var key sql.RawBytes
+		var row int64
+		err := rows.Scan(&key, &row)
+		if len(key) == identitySize {
+			loaded.add(key, row)
+		}
+		return err
+	}, "SELECT turn_key, rowid FROM messages")
+	if err == nil {
+		tx.vault.turns = loaded
+	}
+	return err
+}
+
+// A KnownTurn is what is stored of a turn, less its text.
+type KnownTurn struct {
+	ID, Block memory.ID
+	Digest    []byte
+	Length    int
+}
+
+// KnownTurns returns the stored messages with this key, in any Block. It is for a write transaction.
+func (tx *Tx) KnownTurns(key []byte) (known []KnownTurn, err error) {
+	if tx.vault.turns.first == nil {
+		err = tx.loadTurns()
+	}
+	candidates := tx.vault.turns.rows(key)
+	for i := 0; i < len(candidates) && err == nil; i++ {
+		err = tx.query(func(rows *sql.Rows) error {
+			var k KnownTurn
+			err := rows.Scan(&k.ID, &k.Block, &k.Digest, &k.Length)
+			known = append(known, k)
+			return err
+		}, "SELECT m.id, c.block_id, m.turn_digest, m.turn_length FROM messages m "+
+			"JOIN conversations c ON c.id = m.conversation_id WHERE m.rowid = ? AND m.turn_key = ?", candidates[i], key)
+	}
+	return known, err
+}
