@@ -37,7 +37,9 @@ func (a *app) fail(cmd *cobra.Command, err error) {
 	}
 }
 
-func seeHelp(cmd *cobra.Command) string { return fmt.Sprintf("See `%s --help`.", cmd.CommandPath()) }
+func seeHelp(cmd *cobra.Command) string {
+	return fmt.Sprintf("See `%s --help`.", strings.TrimSuffix(cmd.CommandPath(), " help"))
+}
 
 func isAboutDashedText(cmd *cobra.Command, message string) bool {
 	takesText := strings.Contains(cmd.Use, "TEXT") || strings.Contains(cmd.Use, "QUERY")

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"text/tabwriter"
 	"time"
 	"unicode"
@@ -18,6 +19,7 @@ import (
 	"golang.org/x/term"
 
 	"cairn/backend/index" //nolint:depguard // only to split a query into words; no index is reached
+	"cairn/backend/memory"
 	"cairn/backend/recall"
 )
 
@@ -26,6 +28,27 @@ const cellTokens = 32
 
 // excerpt returns the part of text that best shows why it matches query.
 func excerpt(text, query string) string { return recall.Excerpt(text, index.Terms(query), cellTokens) }
+
+// A checkedWriter notes a failed write, so that a result cut short by a full disk is not taken for the whole.
+type checkedWriter struct {
+	to  io.Writer
+	err atomic.Pointer[error]
+}
+
+func (w *checkedWriter) Write(p []byte) (int, error) {
+	n, err := w.to.Write(p)
+	if err != nil {
+		w.err.Store(&err)
+	}
+	return n, err
+}
+
+func (w *checkedWriter) failure() error {
+	if err := w.err.Load(); err != nil {
+		return memory.Errorf(memory.Unavailable, "The result cannot be printed: %w.", *err).WithHint("Send it somewhere else.")
+	}
+	return nil
+}
 
 func (a *app) print(value any, describe func()) error {
 	if a.json {
@@ -144,39 +167,4 @@ func mark(set bool, word string) string {
 func isTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
-}
-
-// A progress is one line on standard error: redrawn on a terminal, and repeated now and then in a log.
-type progress struct {
-	w        io.Writer
-	terminal bool
-	shown    time.Time
-}
-
-func (a *app) progress() *progress { return &progress{w: a.err, terminal: isTerminal(a.err)} }
-
-func (p *progress) update(doing string, done, total int64, unit func(int64) string) {
-	every := 2 * time.Second
-	if p.terminal {
-		every = 100 * time.Millisecond
-	}
-	if time.Since(p.shown) < every {
-		return
-	}
-	p.shown = time.Now()
-	line := doing + ": " + unit(done)
-	if total >= done && total > 0 {
-		line += fmt.Sprintf(" of %s (%d%%)", unit(total), 100*done/total)
-	}
-	if p.terminal {
-		fmt.Fprint(p.w, "\r\x1b[K"+line)
-	} else {
-		fmt.Fprintln(p.w, line)
-	}
-}
-
-func (p *progress) clear() {
-	if p.terminal && !p.shown.IsZero() {
-		fmt.Fprint(p.w, "\r\x1b[K")
-	}
 }

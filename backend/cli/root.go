@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -41,9 +42,10 @@ func Main() int {
 	defer stop()
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
-	a := &app{ctx: ctx, in: os.Stdin, out: os.Stdout, err: os.Stderr}
+	out := &checkedWriter{to: os.Stdout}
+	a := &app{ctx: ctx, in: os.Stdin, out: out, err: os.Stderr}
 	cmd, err := a.root().ExecuteContextC(ctx)
-	if err == nil {
+	if err = cmp.Or(out.failure(), err); err == nil {
 		return 0
 	}
 	a.json = a.json || asksForJSON(os.Args[1:])

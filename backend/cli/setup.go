@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -56,7 +57,7 @@ It asks before each step, and is safe to run again. Without a terminal or --yes 
 				run.answers = bufio.NewReader(a.in)
 			}
 			for _, step := range []func() error{run.model, run.sources, run.clients} {
-				if err := step(); err != nil {
+				if err := cmp.Or(step(), a.ctx.Err()); err != nil {
 					return err
 				}
 			}
