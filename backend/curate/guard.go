@@ -1,0 +1,81 @@
+package curate
+
+import (
+	"slices"
+	"strings"
+
+	"cairn/backend/curate/rules/prose"
+	"cairn/backend/memory"
+)
+
+const maxReasonBytes = 300
+
+// Guard is the guard on every verdict. It never makes one bolder: what would retire or merge a statement
+// without grounds in the words becomes Doubtful or Compatible.
+func Guard(earlier, later Statement, v Verdict) Verdict {
+	v.Reason = memory.Head(strings.TrimSpace(memory.CleanText(v.Reason)), maxReasonBytes)
+	if v.Finding == Compatible {
+		return v
+	}
+	a, b := wordsOf(earlier), wordsOf(later)
+	events := earlier.Type == memory.Event && later.Type == memory.Event
+	switch v.Finding {
+	case Same, Extends:
+		return guardMerge(a, b, events, v)
+	case Updates, Ends:
+		if events {
+			return Verdict{"Both are events, and one does not undo another.", Compatible}
+		}
+		return guardRetirement(a, b, v)
+	case Doubtful:
+		return v
+	}
+	return Verdict{"The curator gave no usable verdict, so both are kept.", Compatible}
+}
+
+func wordsOf(s Statement) []prose.Word { return prose.Words(memory.Head(s.Text, 8<<10)) }
+
+func guardMerge(a, b []prose.Word, events bool, v Verdict) Verdict {
+	lost, gained := addsSpecifics(a, b), addsSpecifics(b, a)
+	switch {
+	case prose.Negated(a) != prose.Negated(b):
+		return Verdict{"One denies what the other says.", Doubtful}
+	case lost && gained && (events || prose.Apart(a, b)):
+		return Verdict{"They are about different things.", Compatible}
+	case lost && gained:
+		return Verdict{"They give different names or numbers.", Doubtful}
+	case lost && v.Finding == Extends, gained && v.Finding == Same:
+		return Verdict{"One has a name or number that the other lacks.", Compatible}
+	}
+	return v
+}
+
+// addsSpecifics reports whether words have a name or number that others lack.
+func addsSpecifics(words, others []prose.Word) bool {
+	known := map[string]bool{}
+	for _, w := range others {
+		known[prose.Canonical(w.Key)] = true
+	}
+	subject := prose.SubjectOf(words)
+	for i, w := range words {
+		named := prose.IsName(words, i) || i == 0 && w.Is(prose.Capital) && len(subject.Words) > 0 && prose.Telling(w)
+		if (named || prose.IsNumber(w)) && !known[prose.Canonical(w.Key)] {
+			return true
+		}
+	}
+	return false
+}
+
+func guardRetirement(a, b []prose.Word, v Verdict) Verdict {
+	first, second := prose.SubjectOf(a), prose.SubjectOf(b)
+	shared := slices.ContainsFunc(a, func(w prose.Word) bool { return prose.Telling(w) && mentions(b, w) })
+	switch {
+	case prose.Apart(a, b) && !prose.Changes(b) && !prose.SameRole(a, b):
+		return Verdict{"They are about different things.", Compatible}
+	case !shared && (!first.Self || !second.Self):
+		return Verdict{"They share no subject.", Compatible}
+	case !prose.Rivals(a, b):
+		return Verdict{"Nothing in the words shows that the earlier no longer holds.", Doubtful}
+	}
+	return v
+}

@@ -1,0 +1,281 @@
+package prose
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// A Mood is what a clause does.
+type Mood uint8
+
+// The moods.
+const (
+	Stating Mood = iota
+	// Instructing clauses give a rule that outlasts the conversation.
+	Instructing
+	// Commanding clauses ask for one thing, now.
+	Commanding
+	Asking
+	// Supposing clauses are hypothetical, unsure, or someone else's words.
+	Supposing
+)
+
+// A Clause is the part of a sentence that can stand alone, without its opening fillers and closing marks.
+type Clause struct {
+	Words []Word
+	Mood  Mood
+	// Noted marks a clause that the writer asked to have remembered.
+	Noted bool
+	// Continues marks a clause that is not the first of its sentence.
+	Continues bool
+}
+
+// Holds reports whether the clause asserts something.
+func (c Clause) Holds() bool { return c.Mood == Stating || c.Mood == Instructing }
+
+// maxSentenceWords bounds the work on a sentence. Nobody types a longer one.
+const maxSentenceWords = 120
+
+// Clauses yields the clauses of the writer's own words, in order. Offsets are into text.
+func Clauses(text string) iter.Seq[Clause] {
+	return func(yield func(Clause) bool) {
+		pretending := false
+		ownLines(text, func(start, end int) bool {
+			for start < end {
+				stop := sentenceEnd(text[:end], start)
+				words := appendWords(make([]Word, 0, (stop-start)/4+2), text[:stop], start)
+				start = stop
+				if len(words) > maxSentenceWords {
+					continue
+				}
+				for _, clause := range splitSentence(words) {
+					if pretending = pretending || pretences.Starts(clause.Words, 0); pretending {
+						clause.Mood = Supposing
+					}
+					if !yield(clause) {
+						return false
+					}
+				}
+			}
+			return true
+		})
+	}
+}
+
+// sentenceEnd returns the offset after the sentence that starts at start. A quotation is never split.
+func sentenceEnd(text string, start int) int {
+	quoted := false
+	for at := start; at < len(text); {
+		r, size := utf8.DecodeRuneInString(text[at:])
+		at += size
+		switch r {
+		case '"', '“', '”', '«', '»', '„':
+			if quoted = !quoted; !quoted && at-size > start && strings.ContainsRune(".!?", rune(text[at-size-1])) {
+				return at
+			}
+		case '。', '！', '？':
+			if !quoted {
+				return at
+			}
+		case '.', '!', '?':
+			if !quoted && (at == len(text) || text[at] == ' ') && (r != '.' || !endsInAbbreviation(text[max(start, at-6):at-1])) {
+				return at
+			}
+		}
+	}
+	return len(text)
+}
+
+func endsInAbbreviation(text string) bool {
+	switch strings.ToLower(text[strings.LastIndexAny(text, " (")+1:]) {
+	case "dr", "mr", "mrs", "ms", "prof", "st", "e.g", "i.e", "vs", "approx", "z.b":
+		return true
+	}
+	return false
+}
+
+func splitSentence(words []Word) []Clause {
+	asks := slices.ContainsFunc(words[max(0, len(words)-3):], func(w Word) bool { return w.Key == "?" })
+	var clauses []Clause
+	supposing := false
+	for len(words) > 0 {
+		from, noted := skipFillers(words)
+		words = words[from:]
+		end, next := clauseEnd(words)
+		clause := Clause{Words: trimEnd(words[:end]), Noted: noted, Continues: len(clauses) > 0}
+		if words = words[next:]; len(clause.Words) == 0 {
+			continue
+		}
+		clause.Mood = moodOf(clause, asks && len(words) == 0)
+		// What follows a supposition or an indirect question in its sentence is usually part of it.
+		if supposing && clause.Mood == Stating {
+			clause.Mood = Supposing
+		}
+		supposing = supposing || clause.Mood != Instructing && conditions.In(clause.Words)
+		clauses = append(clauses, clause)
+	}
+	return clauses
+}
+
+func skipFillers(words []Word) (at int, noted bool) {
+	for at < len(words) {
+		filler := fillers.At(words, at)
+		marked := filler.To < len(words) && words[filler.To].Is(Mark)
+		switch {
+		case words[at].Is(Mark) && !strings.Contains("\"“«„'`[?$€£", words[at].Key):
+			at++
+		case at == 0 && words[0].Is(Numeric) && (KeyAt(words, 1) == ")" || KeyAt(words, 1) == "."):
+			at++
+		case filler.Found() && filler.Label != "kept" && (filler.Label != "aside" || marked || subjects.Starts(words, filler.To)):
+			at, noted = filler.To, noted || filler.Label == "noted"
+		case at+2 < len(words) && KeyAt(words, at+1) == "," && at > 0 && greetings.Has(words[at-1].Key):
+			at += 2
+		default:
+			return at, noted
+		}
+	}
+	return at, noted
+}
+
+func trimEnd(words []Word) []Word {
+	for len(words) > 0 {
+		last := len(words) - 1
+		switch {
+		case words[last].Is(Mark) && !strings.Contains(")]\"”»'`%€$£", words[last].Key):
+			words = words[:last]
+		case closers.Has(words[last].Key) && last > 0:
+			words = words[:last]
+		case last > 2 && closers.At(words, last-2).To == len(words):
+			words = words[:last-2]
+		case last > 1 && closers.At(words, last-1).To == len(words):
+			words = words[:last-1]
+		default:
+			return words
+		}
+	}
+	return words
+}
+
+// clauseEnd returns where the first clause of the words ends, and where the next begins.
+func clauseEnd(words []Word) (end, next int) {
+	// "Before a release, run the tests" is one clause.
+	dependent := subordinators.Starts(words, 0)
+	requests := opensRequest(words, 0)
+	enclosed := false
+	for i := 1; i < len(words)-1; i++ {
+		if strings.Contains("\"“”«»`()", words[i].Key) {
+			enclosed = !enclosed
+		}
+		joint := joints.At(words, i)
+		if words[i].Key == "," {
+			joint = Match{i, joints.At(words, i+1).To, "comma"}
+		}
+		if enclosed || !joint.Found() {
+			continue
+		}
+		if dependent {
+			dependent = words[i].Key != ","
+			continue
+		}
+		if splitsAt(words, joint, requests) {
+			return i, joint.To
+		}
+	}
+	return len(words), len(words)
+}
+
+func splitsAt(words []Word, joint Match, requests bool) bool {
+	skipped, _ := skipFillers(words[joint.To:min(len(words), joint.To+8)])
+	after := joint.To + skipped
+	before := words[:joint.From]
+	// "Ana and I" and "in this repo, we" have not had their verb yet.
+	if joint.Label != "stop" && (len(before) < 2 || leadIns.Starts(words, 0) && len(before) < 6 && !subjects.In(before[1:]) ||
+		KeyAt(words, joint.From) == "and" && len(before) < 4 && KeyAt(words, after) == "i" && words[0].Key != "i") {
+		return false
+	}
+	switch {
+	case joint.Label == "stop":
+		return true
+	case joint.Label == "reason":
+		return requests && subjects.Starts(words, after)
+	case subjects.Starts(words, after):
+		return subjects.At(words, after).Label != "owner" || linkingVerbs.In(words[after:min(len(words), after+7)])
+	case opensRequest(words, after):
+		return !requests && (joint.Label != "plain" || politeRequests.Starts(words, after)) && !standingCues.Starts(words, 0) || questionOpeners.Starts(words, after)
+	}
+	return after < len(words) && words[after].Is(Unspaced) && words[joint.From].Key == "," && Ordinal(before) == 0 && asksInChinese.In(words[after:])
+}
+
+func opensRequest(words []Word, i int) bool {
+	return questionOpeners.Starts(words, i) || politeRequests.Starts(words, i) || isImperative(words, i)
+}
+
+// isImperative tells "Build the image" from "Build times are long".
+func isImperative(words []Word, i int) bool {
+	verb := imperatives.At(words, i)
+	if !verb.Found() {
+		return false
+	}
+	if objectOpeners.Starts(words, verb.To) {
+		return true
+	}
+	for j := verb.To; j < min(len(words), verb.To+4); j++ {
+		if linkingVerbs.Starts(words, j) {
+			return false
+		} else if !Telling(words[j]) {
+			break
+		}
+	}
+	return true
+}
+
+func moodOf(c Clause, asked bool) Mood {
+	words := c.Words
+	start := politeRequests.At(words, 0).To
+	commands := start > 0 || isImperative(words, start)
+	standing := standingCues.In(words) && !oneOffCues.In(words)
+	switch {
+	case isReported(words) || suppositions.In(words):
+		return Supposing
+	case standing && (commands && (!asked || start > 0) || standingCues.Starts(words, 0) && !asked && !subjects.Starts(words, standingCues.At(words, 0).To)):
+		return Instructing
+	case asked || questionOpeners.Starts(words, 0) && !commands || words[0].Key == "?" || asksInChinese.In(words):
+		return Asking
+	case conditions.In(words[:min(len(words), 3)]):
+		return Supposing
+	case commands && c.Noted:
+		return Instructing
+	case commands:
+		return Commanding
+	case subordinators.Starts(words, 0):
+		return moodAfterComma(words)
+	}
+	return Stating
+}
+
+// moodAfterComma tells the rule "Before committing, run the linter" from "When you are done, run the linter".
+func moodAfterComma(words []Word) Mood {
+	comma := slices.IndexFunc(words, func(w Word) bool { return w.Key == "," })
+	switch {
+	case comma < 0 || !opensRequest(words, comma+1):
+		return Stating
+	case !oneOffCues.In(words) && (strings.HasSuffix(KeyAt(words, 1), "ing") || habitualConditions.Starts(words, 0)):
+		return Instructing
+	}
+	return Commanding
+}
+
+// isReported reports whether the clause is mostly a quotation.
+func isReported(words []Word) bool {
+	inside, quoted := 0, false
+	for _, w := range words {
+		if w.Is(Mark) && strings.Contains("\"“”«»„「」", w.Key) {
+			quoted = !quoted
+		} else if quoted {
+			inside++
+		}
+	}
+	return inside > 5 || inside > 2 && inside*2 >= len(words)-2
+}

@@ -1,0 +1,121 @@
+package prose
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A List is a lexicon of phrases, compiled when first used.
+//
+// Its source separates phrases by commas or line breaks. "live|lives in" stands for both phrases, "_" for
+// leaving a word out, and "label =" at the start of a line labels the phrases from there on.
+type List struct {
+	source  string
+	once    sync.Once
+	byFirst map[string][]phrase
+}
+
+type phrase struct {
+	keys  []string
+	label string
+}
+
+// A Match is the words From up to To, and the label of the phrase that they spell.
+type Match struct {
+	From, To int
+	Label    string
+}
+
+// Found reports whether anything matched.
+func (m Match) Found() bool { return m.To > m.From }
+
+// NewList returns the List of a source.
+func NewList(source string) *List { return &List{source: source} }
+
+func (l *List) compile() {
+	l.byFirst = map[string][]phrase{}
+	label := ""
+	for line := range strings.Lines(l.source) {
+		if name, rest, ok := strings.Cut(line, " = "); ok {
+			label, line = strings.TrimSpace(name), rest
+		}
+		for entry := range strings.SplitSeq(line, ",") {
+			for _, keys := range expand(strings.Fields(entry)) {
+				if len(keys) > 0 {
+					l.byFirst[keys[0]] = append(l.byFirst[keys[0]], phrase{keys, label})
+				}
+			}
+		}
+	}
+	for _, phrases := range l.byFirst {
+		slices.SortStableFunc(phrases, func(a, b phrase) int { return cmp.Compare(len(b.keys), len(a.keys)) })
+	}
+}
+
+func expand(slots []string) [][]string {
+	if len(slots) == 0 {
+		return [][]string{nil}
+	}
+	var all [][]string
+	rests := expand(slots[1:])
+	for choice := range strings.SplitSeq(slots[0], "|") {
+		var head []string
+		for _, word := range Words(strings.TrimPrefix(choice, "_")) {
+			head = append(head, word.Key)
+		}
+		for _, rest := range rests {
+			all = append(all, slices.Concat(head, rest))
+		}
+	}
+	return all
+}
+
+// At returns the longest phrase that starts at words[i].
+func (l *List) At(words []Word, i int) Match {
+	l.once.Do(l.compile)
+	for _, p := range l.byFirst[KeyAt(words, i)] {
+		end := i + len(p.keys)
+		if end <= len(words) && slices.EqualFunc(p.keys, words[i:end], func(key string, w Word) bool { return key == w.Key }) {
+			return Match{i, end, p.label}
+		}
+	}
+	return Match{From: i, To: i}
+}
+
+// Starts reports whether a phrase starts at words[i].
+func (l *List) Starts(words []Word, i int) bool { return l.At(words, i).Found() }
+
+// Find returns the first phrase among the words.
+func (l *List) Find(words []Word) Match {
+	for i := range words {
+		if match := l.At(words, i); match.Found() {
+			return match
+		}
+	}
+	return Match{}
+}
+
+// In reports whether any phrase is among the words.
+func (l *List) In(words []Word) bool { return l.Find(words).Found() }
+
+// Skip returns the index after the run of phrases that starts at words[i].
+func (l *List) Skip(words []Word, i int) int {
+	for match := l.At(words, i); match.Found(); match = l.At(words, i) {
+		i = match.To
+	}
+	return i
+}
+
+// Label returns the label of a single word, and whether the List has it.
+func (l *List) Label(key string) (string, bool) {
+	match := l.At([]Word{{Key: key}}, 0)
+	return match.Label, match.Found()
+}
+
+// Has reports whether a single word is in the List.
+func (l *List) Has(key string) bool {
+	_, has := l.Label(key)
+	return has
+}

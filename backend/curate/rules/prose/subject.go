@@ -1,0 +1,131 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Subject is who or what a statement is about.
+type Subject struct {
+	// Self is set for "I", "we", "the user" and a bare verb. Words is empty then.
+	Self  bool
+	Words []Word
+	// Rest is the index at which the predicate starts. It is the number of words if no verb was found.
+	Rest int
+}
+
+// SubjectOf finds the subject of a statement: the words before its first verb.
+func SubjectOf(words []Word) Subject {
+	start := statementLeads.Skip(words, 0)
+	if self := selves.At(words, start); self.Found() && KeyAt(words, self.To) != "s" && KeyAt(words, self.To) != "的" {
+		if !words[start].Is(Unspaced) || !Kin.Starts(words, self.To) {
+			return Subject{Self: true, Rest: self.To}
+		}
+	}
+	if opensWithVerb(words, start) {
+		return Subject{Self: true, Rest: start}
+	}
+	rest := start + 1
+	for rest < len(words) && !IsVerb(words, rest) && words[rest].Key != ":" {
+		rest++
+	}
+	rest = min(rest, len(words))
+	for rest > start+1 && rest < len(words) && Adverbs.Has(words[rest-1].Key) {
+		rest--
+	}
+	var telling []Word
+	for _, w := range words[min(start, rest):rest] {
+		if (Telling(w) || w.Text == "A" && w.Start > words[start].Start) && !Adverbs.Has(w.Key) {
+			telling = append(telling, w)
+		}
+	}
+	return Subject{Words: telling, Rest: rest}
+}
+
+func opensWithVerb(words []Word, i int) bool {
+	if Adverbs.Starts(words, i) && KeyAt(words, i) != "new" || bareOpenings.Starts(words, i) {
+		return true
+	}
+	if i >= len(words) || !Verbs.Starts(words, i) && !IsPast(words[i].Key) && !imperatives.Starts(words, i) {
+		return false
+	}
+	// "Deploys are manual" opens with a noun.
+	for j := i + 1; j < min(len(words), i+4); j++ {
+		if linkingVerbs.Starts(words, j) || words[j].Key == ":" || words[j].Key == "moved" {
+			return false
+		} else if !Telling(words[j]) {
+			break
+		}
+	}
+	return true
+}
+
+// IsVerb reports whether words[i] looks like the verb of the words before it.
+func IsVerb(words []Word, i int) bool {
+	if i >= len(words) || words[i].Is(Capital|Technical|Numeric|Mark) || determiners.Starts(words, i-1) {
+		return false
+	}
+	if Auxiliaries.Starts(words, i) {
+		return true
+	}
+	// In "staging deploys need", the verb is the second.
+	if (Verbs.Starts(words, i) || IsPast(words[i].Key)) && !linkingVerbs.Starts(words, i+1) {
+		return true
+	}
+	key := words[i].Key
+	return i > 0 && words[i-1].Is(Capital) && strings.HasSuffix(key, "s") && len(key) > 3 && determiners.Starts(words, i+1)
+}
+
+// Canonical is Stem, with the usual synonyms and short forms brought together.
+func Canonical(key string) string {
+	if common, ok := synonyms.Label(key); ok {
+		key = common
+	}
+	return Stem(key)
+}
+
+// Apart reports whether two statements have plainly different subjects, as port 8080 and port 8081 are, or I and my sister.
+func Apart(a, b []Word) bool {
+	first, second := SubjectOf(a), SubjectOf(b)
+	if first.Self || second.Self {
+		return first.Self != second.Self && (isOtherPerson(first, b) || isOtherPerson(second, a))
+	}
+	return lacksAny(first.Words, b) && lacksAny(second.Words, a)
+}
+
+func isOtherPerson(s Subject, other []Word) bool { return Kin.In(s.Words) && lacksAny(s.Words, other) }
+
+func lacksAny(words, others []Word) bool {
+	return slices.ContainsFunc(words, func(w Word) bool {
+		stem := Canonical(w.Key)
+		return !slices.ContainsFunc(others, func(o Word) bool { return o.Key == w.Key || Canonical(o.Key) == stem })
+	})
+}
+
+// Changes reports whether a statement says that something has changed or is over.
+func Changes(words []Word) bool { return changeWords.In(words) }
+
+// SameRole reports whether two statements differ only in their subjects, as "Ana is my manager" and "Bo is my manager" do.
+func SameRole(a, b []Word) bool {
+	predicate := func(words []Word) []Word {
+		return slices.DeleteFunc(slices.Clone(words[SubjectOf(words).Rest:]), func(w Word) bool { return !Telling(w) })
+	}
+	first, second := predicate(a), predicate(b)
+	return len(first) > 0 && !lacksAny(first, second) && !lacksAny(second, first) &&
+		!slices.ContainsFunc(SubjectOf(a).Words, IsNumber) && !SubjectOf(a).Self && !SubjectOf(b).Self
+}
+
+// Rivals reports whether anything in the words suggests that b could take a's place: a change, a denial, a past
+// deed, or the same thing said with another value. "Works at" and "runs a club" are no rivals.
+func Rivals(a, b []Word) bool {
+	if Changes(b) || Negated(a) != Negated(b) || slices.ContainsFunc(b, func(w Word) bool { return IsPast(w.Key) }) {
+		return true
+	}
+	if attribute := Attributes.Find(a).Label; attribute != "" && attribute == Attributes.Find(b).Label {
+		return true
+	}
+	verb := func(words []Word) string {
+		return Canonical(KeyAt(words, Adverbs.Skip(words, SubjectOf(words).Rest)))
+	}
+	return verb(a) == verb(b) || Auxiliaries.Has(verb(a)) && Auxiliaries.Has(verb(b))
+}
