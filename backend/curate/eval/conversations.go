@@ -67,7 +67,7 @@ func (c *conversation) readLine(line string) error {
 	case "user", "user+", "assistant", "assistant+":
 		role, evidence := strings.CutSuffix(tag, "+")
 		at := c.start.Add(time.Duration(len(turns)) * turnGap)
-		c.passage.Turns = append(turns, curate.Turn{Role: memory.Role(role), Time: at, Text: text})
+		c.passage.Turns = append(c.passage.Turns, curate.Turn{Role: memory.Role(role), Time: at, Text: text})
 		c.evidence = append(c.evidence, evidence)
 	case "fact":
 		fact, err := parseClaim(text)
