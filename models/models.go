@@ -1,18 +1,25 @@
-// Package models is the catalogue of the models that Cairn can fetch. It holds no weights.
+// Package models is the catalogue of the models that Cairn can fetch, and the prompts that it gives them.
+// It holds no weights.
 package models
 
 import (
 	_ "embed" // for the catalogue
 	"encoding/json"
 	"slices"
+	"strings"
 	"sync"
 )
 
 // A Kind says what a model is for.
 type Kind string
 
-// Embedder is the kind of model that turns a text into a vector.
-const Embedder Kind = "embedder"
+// The kinds.
+const (
+	// Embedder turns a text into a vector.
+	Embedder Kind = "embedder"
+	// Chat follows instructions. The curator uses one.
+	Chat Kind = "chat"
+)
 
 // A Model is one entry of the catalogue.
 type Model struct {
@@ -30,6 +37,7 @@ type Model struct {
 	// GGUF is the installed file. Conversion gives the same bytes everywhere, so it has a known digest too.
 	GGUF File `json:"gguf"`
 
+	// Dimensions, MaxTokens and Pooling describe an embedder.
 	Dimensions int `json:"dimensions"`
 	// MaxTokens is the longest input that the model was trained on, special tokens included.
 	MaxTokens int `json:"max_tokens"`
@@ -55,6 +63,9 @@ func (m Model) DownloadBytes() int64 {
 	return total
 }
 
+// NeedsConversion reports whether m's publisher ships something other than the GGUF file itself.
+func (m Model) NeedsConversion() bool { return len(m.Files) != 1 || m.Files[0].SHA256 != m.GGUF.SHA256 }
+
 //go:embed catalogue.json
 var catalogueJSON []byte
 
@@ -76,7 +87,22 @@ func All() []Model {
 }
 
 // DefaultEmbedder returns the embedder that is fetched at first run.
-func DefaultEmbedder() Model {
+func DefaultEmbedder() Model { return defaultOf(Embedder) }
+
+// DefaultChat returns the chat model that is offered first.
+func DefaultChat() Model { return defaultOf(Chat) }
+
+func defaultOf(kind Kind) Model {
 	all := All()
-	return all[slices.IndexFunc(all, func(m Model) bool { return m.Kind == Embedder && m.Default })]
+	return all[slices.IndexFunc(all, func(m Model) bool { return m.Kind == kind && m.Default })]
+}
+
+// Find returns the entry with that name, in any case.
+func Find(name string) (Model, bool) {
+	for _, m := range All() {
+		if strings.EqualFold(m.Name, name) {
+			return m, true
+		}
+	}
+	return Model{}, false
 }

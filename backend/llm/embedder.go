@@ -24,8 +24,12 @@ type Embedder struct {
 	closed        atomic.Bool
 }
 
-// noDevices is an empty list of GPUs. Starting one costs more time and memory than a small model gains from it.
+// noDevices is an empty list of GPUs.
 var noDevices [1]uintptr
+
+func keepOffGPU(params *llama.ModelParams) {
+	params.NGpuLayers, params.Devices = 0, uintptr(unsafe.Pointer(&noDevices))
+}
 
 // LoadEmbedder loads the GGUF file at path, and llama.cpp if this is the first model.
 func LoadEmbedder(path string) (*Embedder, error) {
@@ -37,7 +41,7 @@ func LoadEmbedder(path string) (*Embedder, error) {
 		return nil, err
 	}
 	params := llama.ModelDefaultParams()
-	params.NGpuLayers, params.Devices = 0, uintptr(unsafe.Pointer(&noDevices))
+	keepOffGPU(&params) // starting one costs more time and memory than a small model gains from it
 	// Read, not mapped: a mapped file that is cut short later would end the process.
 	params.LoadMode = llama.LoadModeNone
 	if file.wordPiece {
@@ -65,16 +69,19 @@ func LoadEmbedder(path string) (*Embedder, error) {
 // with a thread on every core, other work took the p95 of a query from 9 ms to 200.
 func shareOfCores(divisor int) int {
 	const mostUseful = 4
-	// The first knows a container's quota, but the environment can set it above the second.
-	cores := min(runtime.GOMAXPROCS(0), runtime.NumCPU())
-	return max(1, min(cores/divisor, mostUseful))
+	return max(1, min(cores()/divisor, mostUseful))
 }
+
+// cores heeds GOMAXPROCS, which knows a container's quota, unless the environment has set it too high.
+func cores() int { return min(runtime.GOMAXPROCS(0), runtime.NumCPU()) }
 
 // ID names the model and its content. Vectors are comparable only if their IDs are equal.
 func (e *Embedder) ID() string { return e.id }
 
-// EmbedQuery returns the vector of text. Any Embed in progress pauses until it is done.
+// EmbedQuery returns the vector of text. Any Embed or Chat.Complete in progress pauses until it is done.
 func (e *Embedder) EmbedQuery(ctx context.Context, text string) ([]float32, error) {
+	runningQueries.Add(1)
+	defer runningQueries.Add(-1)
 	return e.embed(ctx, e.queries, text)
 }
 

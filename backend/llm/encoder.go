@@ -2,55 +2,31 @@ package llm
 
 import (
 	"errors"
-	"fmt"
 	"math"
-	"sync"
 	"unsafe"
 
-	"github.com/ebitengine/purego"
 	"github.com/hybridgroup/yzma/pkg/llama"
 )
-
-// statusAborted is llama.cpp's answer when the abort callback stopped it.
-const statusAborted = 2
-
-var errInterrupted = errors.New("interrupted")
 
 // An encoder is one llama.cpp context. It takes one text at a time: packing several measured no faster.
 type encoder struct {
 	context llama.Context
 	batch   llama.Batch
 	width   int32
-	// interrupt is asked between the steps of the text in hand. It may block.
-	interrupt func() bool
+	brake   *brake
 }
-
-// encoders lets the abort callback find its encoder by address. There is one callback, since none can be freed.
-var encoders sync.Map
-
-var abortCallback = sync.OnceValue(func() uintptr {
-	return purego.NewCallback(func(address uintptr) uintptr {
-		if e, ok := encoders.Load(address); ok && e.(*encoder).interrupt() {
-			return 1
-		}
-		return 0
-	})
-})
-
-func (e *encoder) address() uintptr { return uintptr(unsafe.Pointer(e)) }
 
 func newEncoder(model llama.Model, pool threadPool, maxTokens int, flash llama.FlashAttentionType) (*encoder, error) {
 	e := &encoder{width: llama.ModelNEmbdOut(model)}
-	encoders.Store(e.address(), e)
 	params := llama.ContextDefaultParams()
 	params.NCtx, params.NBatch, params.NUbatch = uint32(maxTokens), uint32(maxTokens), uint32(maxTokens)
 	params.NThreads, params.NThreadsBatch = pool.threads, pool.threads
 	params.Embeddings, params.NoPerf = 1, 1
 	params.FlashAttentionType = flash
-	params.AbortCallback, params.AbortCallbackData = abortCallback(), e.address()
+	e.brake = newBrake(&params)
 	var err error
 	if e.context, err = llama.InitFromModel(model, params); err != nil {
-		encoders.Delete(e.address())
+		e.brake.close()
 		return nil, err
 	}
 	llama.AttachThreadpool(e.context, uintptr(pool.handle), uintptr(pool.handle))
@@ -76,7 +52,7 @@ func (e *encoder) shedLogits(maxTokens, vocabulary int) {
 
 // encode returns the unit vector of a text's tokens, or errInterrupted.
 func (e *encoder) encode(tokens []llama.Token, interrupt func() bool) ([]float32, error) {
-	e.interrupt = interrupt
+	e.brake.interrupt = interrupt
 	e.batch.NTokens = 0
 	sequence := []llama.SeqId{0}
 	for position, token := range tokens {
@@ -84,13 +60,8 @@ func (e *encoder) encode(tokens []llama.Token, interrupt func() bool) ([]float32
 			return nil, err
 		}
 	}
-	switch status, err := llama.Encode(e.context, e.batch); {
-	case err != nil:
+	if err := outcome(llama.Encode(e.context, e.batch)); err != nil {
 		return nil, err
-	case status == statusAborted:
-		return nil, errInterrupted
-	case status != 0:
-		return nil, fmt.Errorf("llama.cpp returned status %d", status)
 	}
 	pooled, err := llama.GetEmbeddingsSeq(e.context, 0, e.width)
 	if err != nil {
@@ -103,7 +74,7 @@ func (e *encoder) close() error {
 	if e == nil {
 		return nil
 	}
-	defer encoders.Delete(e.address())
+	defer e.brake.close()
 	return errors.Join(llama.BatchFree(e.batch), llama.Free(e.context))
 }
 

@@ -33,15 +33,9 @@ func inspectEmbedder(path string) (embedderFile, error) {
 	if err != nil {
 		return embedderFile{}, err
 	}
-	digest, err := digestOf(path)
+	id, err := identify(path, metadata)
 	if err != nil {
-		return embedderFile{}, unreadableModel(path, err)
-	}
-	for _, m := range models.All() {
-		ours := filepath.Base(path) == m.GGUF.Name || metadata[convert.CatalogueKey] == m.Name
-		if ours && digest != m.GGUF.SHA256 {
-			return embedderFile{}, damagedModel(path, errors.New("its digest is wrong"))
-		}
+		return embedderFile{}, err
 	}
 	architecture := gguf.Get[string](metadata, "general.architecture")
 	number := func(key string) uint32 { return gguf.Get[uint32](metadata, architecture+"."+key) }
@@ -55,11 +49,30 @@ func inspectEmbedder(path string) (embedderFile, error) {
 		return embedderFile{}, damagedModel(path, errors.New("its dimensions are impossible"))
 	}
 	return embedderFile{
-		id:        cmp.Or(gguf.Get[string](metadata, "general.name"), architecture) + "@" + digest[:16],
+		id:        id,
 		maxTokens: int(min(number("context_length"), tokenLimit)),
 		wordPiece: metadata["tokenizer.ggml.model"] == "bert" &&
 			metadata[stripAccentsKey] != false && metadata["tokenizer.ggml.normalizer.lowercase"] != false,
 	}, nil
+}
+
+// identify names a model by its content, and checks that against the catalogue if the file is one of ours.
+func identify(path string, metadata gguf.Metadata) (string, error) {
+	digest, err := digestOf(path)
+	if err != nil {
+		return "", unreadableModel(path, err)
+	}
+	for _, m := range models.All() {
+		ours := filepath.Base(path) == m.GGUF.Name || metadata[convert.CatalogueKey] == m.Name
+		if ours && digest != m.GGUF.SHA256 {
+			return "", damagedModel(path, errors.New("its digest is wrong"))
+		}
+	}
+	return nameOf(metadata) + "@" + digest[:16], nil
+}
+
+func nameOf(metadata gguf.Metadata) string {
+	return cmp.Or(gguf.Get[string](metadata, "general.name"), gguf.Get[string](metadata, "general.architecture"))
 }
 
 func readMetadata(path string) (gguf.Metadata, error) {

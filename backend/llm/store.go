@@ -65,11 +65,37 @@ func (s Store) Pull(ctx context.Context, m models.Model, report func(Progress)) 
 	return nil
 }
 
+// Remove deletes m's file and any unfinished pull of it. It is no error if there is neither.
+func (s Store) Remove(m models.Model) error {
+	if sizeOf(s.Path(m)) < 0 && sizeOf(s.staging(m)) < 0 {
+		return nil
+	}
+	lock := s.lockFor(m)
+	locked, err := lock.TryLock()
+	if err != nil {
+		return folderError(err)
+	}
+	if !locked {
+		return memory.Errorf(memory.Unavailable, "The model %s is being downloaded.", m.Name).
+			WithHint("Stop the download, then remove it.")
+	}
+	defer lock.Close()
+	if err := errors.Join(os.RemoveAll(s.staging(m)), os.RemoveAll(s.Path(m))); err != nil {
+		return memory.Errorf(memory.Unavailable, "Cairn cannot remove the model %s: %w.", m.Name, err).
+			WithHint("Check the permissions of %s.", s.Dir)
+	}
+	return nil
+}
+
+func (s Store) lockFor(m models.Model) *flock.Flock {
+	return flock.New(filepath.Join(s.Dir, m.Name+".lock"))
+}
+
 func (s Store) lock(ctx context.Context, m models.Model, report func(Progress)) (*flock.Flock, error) {
 	if err := os.MkdirAll(s.Dir, 0o755); err != nil {
 		return nil, folderError(err)
 	}
-	lock := flock.New(filepath.Join(s.Dir, m.Name+".lock"))
+	lock := s.lockFor(m)
 	for {
 		locked, err := lock.TryLock()
 		if err != nil {
@@ -119,11 +145,17 @@ func (s Store) install(ctx context.Context, m models.Model, report func(Progress
 		}
 		earlier += file.Size
 	}
-	if err := s.convert(ctx, m, report); err != nil {
-		return err
+	finished := filepath.Join(s.staging(m), m.Files[0].Name)
+	if m.NeedsConversion() {
+		if err := s.convert(ctx, m, report); err != nil {
+			return err
+		}
+		finished = s.stagedGGUF(m)
+	} else if err := syncFile(finished); err != nil {
+		return folderError(err)
 	}
 	// The folder is not synced: a rename lost in a crash only means another pull.
-	if err := os.Rename(s.stagedGGUF(m), s.Path(m)); err != nil {
+	if err := os.Rename(finished, s.Path(m)); err != nil {
 		return folderError(err)
 	}
 	return nil
@@ -135,7 +167,7 @@ func (s Store) convert(ctx context.Context, m models.Model, report func(Progress
 		return folderError(err)
 	}
 	out := &meter{ctx: ctx, to: file, report: func(done int64) { report(Progress{Converting, done, m.GGUF.Size}) }}
-	err = errors.Join(convert.BERT(out, s.staging(m), m), file.Sync(), file.Close())
+	err = errors.Join(convert.Model(out, s.staging(m), m), file.Sync(), file.Close())
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
@@ -147,6 +179,14 @@ func (s Store) convert(ctx context.Context, m models.Model, report func(Progress
 			WithHint("Run `cairn model pull` again, and report it if this recurs.")
 	}
 	return nil
+}
+
+func syncFile(path string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
 }
 
 func folderError(err error) error {

@@ -1,20 +1,13 @@
-// Package convert turns a publisher's safetensors into a GGUF file that llama.cpp loads.
-// The same input gives the same bytes on every machine.
 package convert
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 
 	"cairn/backend/llm/gguf"
 	"cairn/models"
 )
-
-// CatalogueKey is the metadata key under which a converted file names its entry in the catalogue.
-const CatalogueKey = "cairn.model"
 
 type bertConfig struct {
 	ModelType   string  `json:"model_type"`
@@ -28,9 +21,12 @@ type bertConfig struct {
 // BERT writes m as Q8_0, from the config.json, vocab.txt and model.safetensors in dir.
 // It holds no more than the vocabulary and one small buffer in memory.
 func BERT(w io.Writer, dir string, m models.Model) error {
-	config, err := readConfig(filepath.Join(dir, "config.json"))
-	if err != nil {
+	var config bertConfig
+	if err := readJSON(dir, "config.json", &config); err != nil {
 		return err
+	}
+	if config.ModelType != "bert" {
+		return fmt.Errorf("cannot convert a model of type %q", config.ModelType)
 	}
 	fields, err := bertFields(m, config)
 	if err != nil {
@@ -40,52 +36,7 @@ func BERT(w io.Writer, dir string, m models.Model) error {
 	if err != nil {
 		return err
 	}
-	file, err := os.Open(filepath.Join(dir, "model.safetensors"))
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	weights, err := readSafetensors(file)
-	if err != nil {
-		return err
-	}
-
-	var tensors []gguf.Tensor
-	var sources []io.Reader
-	for _, rule := range bertTensors(config.Layers) {
-		shape, source, err := weights.float32s(rule.from)
-		if err != nil {
-			return err
-		}
-		if rule.store == gguf.Q8 && shape[0]%gguf.Q8BlockValues != 0 {
-			return fmt.Errorf("the rows of tensor %s do not divide into Q8_0 blocks", rule.from)
-		}
-		if rule.to == positionTensor {
-			// llama.cpp wants as many positions as the context length, and later ones are never used.
-			shape[len(shape)-1] = uint64(m.MaxTokens)
-		}
-		tensors = append(tensors, gguf.Tensor{Name: rule.to, Shape: shape, Type: rule.store})
-		sources = append(sources, source)
-	}
-	buffer := make([]byte, 256<<10)
-	return gguf.Write(w, append(fields, vocabulary...), tensors, func(i int) error {
-		return copyTensor(w, sources[i], tensors[i], buffer)
-	})
-}
-
-func readConfig(path string) (bertConfig, error) {
-	var config bertConfig
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return config, err
-	}
-	if err := json.Unmarshal(data, &config); err != nil {
-		return config, fmt.Errorf("read config.json: %w", err)
-	}
-	if config.ModelType != "bert" {
-		return config, fmt.Errorf("cannot convert a model of type %q", config.ModelType)
-	}
-	return config, nil
+	return writeModel(w, dir, append(fields, vocabulary...), bertTensors(config.Layers, m.MaxTokens))
 }
 
 func bertFields(m models.Model, config bertConfig) ([]gguf.Field, error) {
@@ -93,7 +44,6 @@ func bertFields(m models.Model, config bertConfig) ([]gguf.Field, error) {
 	if !ok {
 		return nil, fmt.Errorf("unknown pooling %q", m.Pooling)
 	}
-	const mostlyQ8 = 7
 	return []gguf.Field{
 		{Key: "general.architecture", Value: "bert"},
 		{Key: "general.name", Value: m.Name},
@@ -111,40 +61,33 @@ func bertFields(m models.Model, config bertConfig) ([]gguf.Field, error) {
 	}, nil
 }
 
-const positionTensor = "position_embd.weight"
-
-// A tensorRule gives a tensor's name in Transformers and in llama.cpp, and how to store it.
-type tensorRule struct {
-	from, to string
-	store    gguf.TensorType
+var bertLayerRules = []tensorRule{
+	{from: "attention.self.query", to: "attn_q", store: gguf.Q8},
+	{from: "attention.self.key", to: "attn_k", store: gguf.Q8},
+	{from: "attention.self.value", to: "attn_v", store: gguf.Q8},
+	{from: "attention.output.dense", to: "attn_output", store: gguf.Q8},
+	{from: "attention.output.LayerNorm", to: "attn_output_norm", store: gguf.F32},
+	{from: "intermediate.dense", to: "ffn_up", store: gguf.Q8},
+	{from: "output.dense", to: "ffn_down", store: gguf.Q8},
+	{from: "output.LayerNorm", to: "layer_output_norm", store: gguf.F32},
 }
 
-var layerRules = []tensorRule{
-	{"attention.self.query", "attn_q", gguf.Q8},
-	{"attention.self.key", "attn_k", gguf.Q8},
-	{"attention.self.value", "attn_v", gguf.Q8},
-	{"attention.output.dense", "attn_output", gguf.Q8},
-	{"attention.output.LayerNorm", "attn_output_norm", gguf.F32},
-	{"intermediate.dense", "ffn_up", gguf.Q8},
-	{"output.dense", "ffn_down", gguf.Q8},
-	{"output.LayerNorm", "layer_output_norm", gguf.F32},
-}
-
-func bertTensors(layers uint32) []tensorRule {
+func bertTensors(layers uint32, positions int) []tensorRule {
 	rules := []tensorRule{
-		{"embeddings.word_embeddings.weight", "token_embd.weight", gguf.Q8},
-		{"embeddings.token_type_embeddings.weight", "token_types.weight", gguf.F32},
-		{"embeddings.position_embeddings.weight", positionTensor, gguf.F32},
-		{"embeddings.LayerNorm.weight", "token_embd_norm.weight", gguf.F32},
-		{"embeddings.LayerNorm.bias", "token_embd_norm.bias", gguf.F32},
+		{from: "embeddings.word_embeddings.weight", to: "token_embd.weight", store: gguf.Q8},
+		{from: "embeddings.token_type_embeddings.weight", to: "token_types.weight", store: gguf.F32},
+		// llama.cpp wants as many positions as the context length, and later ones are never used.
+		{from: "embeddings.position_embeddings.weight", to: "position_embd.weight", store: gguf.F32, rows: uint64(positions)},
+		{from: "embeddings.LayerNorm.weight", to: "token_embd_norm.weight", store: gguf.F32},
+		{from: "embeddings.LayerNorm.bias", to: "token_embd_norm.bias", store: gguf.F32},
 	}
 	for layer := range layers {
-		for _, rule := range layerRules {
+		for _, rule := range bertLayerRules {
 			from := fmt.Sprintf("encoder.layer.%d.%s", layer, rule.from)
 			to := fmt.Sprintf("blk.%d.%s", layer, rule.to)
 			rules = append(rules,
-				tensorRule{from + ".weight", to + ".weight", rule.store},
-				tensorRule{from + ".bias", to + ".bias", gguf.F32})
+				tensorRule{from: from + ".weight", to: to + ".weight", store: rule.store},
+				tensorRule{from: from + ".bias", to: to + ".bias", store: gguf.F32})
 		}
 	}
 	return rules

@@ -37,16 +37,31 @@ func readSafetensors(file io.ReaderAt) (*safetensors, error) {
 	return s, nil
 }
 
-// float32s returns a tensor's shape in GGUF's order, and its data.
-func (s *safetensors) float32s(name string) ([]uint64, io.Reader, error) {
+// float32s returns a tensor's shape in GGUF's order, and its data as float32.
+func (s *safetensors) float32s(name string) ([]uint64, io.ReaderAt, error) {
 	entry, ok := s.entries[name]
 	if !ok {
 		return nil, nil, fmt.Errorf("tensor %s is missing", name)
 	}
-	if entry.Type != "F32" || len(entry.Shape) == 0 {
-		return nil, nil, fmt.Errorf("tensor %s is not an array of float32", name)
+	if (entry.Type != "F32" && entry.Type != "BF16") || len(entry.Shape) == 0 {
+		return nil, nil, fmt.Errorf("tensor %s is not an array of float32 or bfloat16", name)
 	}
 	shape := slices.Clone(entry.Shape)
 	slices.Reverse(shape)
-	return shape, io.NewSectionReader(s.file, s.dataStart+entry.Offsets[0], entry.Offsets[1]-entry.Offsets[0]), nil
+	data := io.NewSectionReader(s.file, s.dataStart+entry.Offsets[0], entry.Offsets[1]-entry.Offsets[0])
+	if entry.Type == "BF16" {
+		return shape, widened{data}, nil
+	}
+	return shape, data, nil
+}
+
+// widened reads bfloat16 values as float32, of which they are the upper half. Reads must be of whole values.
+type widened struct{ halves io.ReaderAt }
+
+func (w widened) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := w.halves.ReadAt(p[:len(p)/2], offset/2)
+	for i := n/2 - 1; i >= 0; i-- {
+		binary.LittleEndian.PutUint32(p[i*4:], uint32(binary.LittleEndian.Uint16(p[i*2:]))<<16)
+	}
+	return n / 2 * 4, err
 }

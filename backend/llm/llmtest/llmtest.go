@@ -1,4 +1,4 @@
-// Package llmtest gives tests the real llama.cpp and the real default embedder.
+// Package llmtest gives tests the real llama.cpp and real models.
 package llmtest
 
 import (
@@ -34,6 +34,32 @@ func Prepare() (libDir, modelsDir string, err error) {
 	found, err := prepareOnce()
 	return found.libDir, found.modelsDir, err
 }
+
+// Chat returns the path of the smallest real chat model, fetching it and llama.cpp if need be.
+// The model writes valid JSON under a grammar, but is too small to be right.
+func Chat(tb testing.TB) (path string) {
+	tb.Helper()
+	path, err := chatOnce()
+	if err != nil {
+		tb.Fatalf("prepare the chat model: %v", err)
+	}
+	return path
+}
+
+var chatOnce = sync.OnceValues(func() (string, error) {
+	found, err := prepareOnce()
+	if err != nil {
+		return "", err
+	}
+	smallest := models.DefaultChat()
+	for _, m := range models.All() {
+		if m.Kind == models.Chat && m.GGUF.Size < smallest.GGUF.Size {
+			smallest = m
+		}
+	}
+	store := llm.Store{Dir: found.modelsDir}
+	return store.Path(smallest), store.Pull(context.Background(), smallest, nil)
+})
 
 type assets struct{ libDir, modelsDir string }
 

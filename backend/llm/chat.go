@@ -1,0 +1,200 @@
+package llm
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hybridgroup/yzma/pkg/llama"
+
+	"cairn/backend/memory"
+)
+
+// A Chat is a chat model in this process. It is safe for concurrent use, and answers one request at a time.
+type Chat struct {
+	id, name string
+	model    llama.Model
+	prompter prompter
+	decoder  *decoder
+
+	busy chan struct{} // a mutex that can be waited for with a context
+	// open ends when Close is called.
+	open     context.Context
+	shutDown context.CancelFunc
+	close    func() error
+
+	prompt, generated pace
+}
+
+// LoadChat loads the GGUF file at path, onto a GPU if llama.cpp's libraries have one with room for it.
+func LoadChat(path string) (*Chat, error) {
+	metadata, err := inspectChat(path)
+	if err != nil {
+		return nil, err
+	}
+	c := &Chat{name: nameOf(metadata), busy: make(chan struct{}, 1)}
+	if c.id, err = identify(path, metadata); err != nil {
+		return nil, err
+	}
+	if err := loadLibrary(); err != nil {
+		return nil, err
+	}
+	gpu := llama.SupportsGpuOffload()
+	if err = c.load(path, gpu); err != nil && gpu {
+		err = c.load(path, false)
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.open, c.shutDown = context.WithCancel(context.Background())
+	c.close = sync.OnceValue(c.free)
+	return c, nil
+}
+
+func (c *Chat) load(path string, gpu bool) error {
+	params := llama.ModelDefaultParams()
+	params.LoadMode = llama.LoadModeNone // a mapped file that is cut short later would end the process
+	params.NGpuLayers = layerLimit + 1
+	if !gpu {
+		keepOffGPU(&params)
+	}
+	var err error
+	if c.model, err = llama.ModelLoadFromFile(path, params); err != nil {
+		return memory.Errorf(memory.Damaged, "llama.cpp cannot load %s: it is damaged, too new, or too large for the free memory.", path).
+			WithHint(otherModelHint)
+	}
+	if c.prompter, err = newPrompter(c.model); err == nil {
+		c.decoder, err = newDecoder(c.model, max(1, cores()/2))
+	}
+	if err != nil {
+		return chatFailed(errors.Join(err, llama.ModelFree(c.model)))
+	}
+	return nil
+}
+
+// Name is the model's own name for itself.
+func (c *Chat) Name() string { return c.name }
+
+// ID names the model and its content.
+func (c *Chat) ID() string { return c.id }
+
+// Speed returns the tokens a second so far, pauses included, or zeros before the first request.
+func (c *Chat) Speed() (prompt, generated float64) {
+	return c.prompt.perSecond(), c.generated.perSecond()
+}
+
+// Complete returns the likeliest reply, token by token, that r.Grammar allows. It drops the middle of an r.User
+// that does not fit. If the tokens run out under a grammar, it ends the JSON's outermost list after the last whole
+// item, and fails if there is none. It pauses while any EmbedQuery runs.
+func (c *Chat) Complete(ctx context.Context, r Request) (string, error) {
+	select {
+	case c.busy <- struct{}{}:
+		defer func() { <-c.busy }()
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+	work, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(c.open, cancel)()
+	reply, err := "", errInterrupted
+	if c.open.Err() == nil {
+		reply, err = c.complete(work, r)
+	}
+	switch {
+	case err == nil:
+		return reply, nil
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	case errors.Is(err, errInterrupted):
+		return "", memory.Errorf(memory.Unavailable, "The chat model has been shut down.").WithHint("Try again.")
+	}
+	return "", chatFailed(err)
+}
+
+func (c *Chat) complete(ctx context.Context, r Request) (string, error) {
+	sampler, err := newSampler(c.prompter.vocab, r.Grammar)
+	if err != nil {
+		return "", err
+	}
+	defer sampler.close()
+	budget := min(r.replyTokens(), c.decoder.capacity/2)
+	prefix, rest, err := c.prompter.prompt(r.System, r.User, c.decoder.capacity-budget)
+	if err != nil {
+		return "", err
+	}
+	start := time.Now()
+	read, err := c.decoder.begin(ctx, prefix)
+	if err == nil {
+		err = c.decoder.decode(ctx, rest)
+	}
+	if err != nil {
+		return "", err
+	}
+	c.prompt.add(read+len(rest), time.Since(start))
+
+	reply, ended, err := c.generate(ctx, sampler, budget)
+	if err != nil || ended || r.Grammar == "" {
+		return reply, err
+	}
+	return closeAfterLastItem(reply)
+}
+
+// generate also reports whether the model ended the reply within the budget.
+func (c *Chat) generate(ctx context.Context, sampler *sampler, budget int) (reply string, ended bool, err error) {
+	var text []byte
+	start, count := time.Now(), 0
+	for ; count < budget; count++ {
+		token, err := sampler.next(c.decoder.logits())
+		if err != nil {
+			return "", false, err
+		}
+		if ended = llama.VocabIsEOG(c.prompter.vocab, token); ended {
+			break
+		}
+		text = append(text, c.prompter.piece(token)...)
+		if err := c.decoder.decode(ctx, []llama.Token{token}); err != nil {
+			return "", false, err
+		}
+	}
+	c.generated.add(count, time.Since(start))
+	return strings.ToValidUTF8(string(text), ""), ended, nil
+}
+
+// Close frees the model. Calls in flight, and later ones, return an error.
+func (c *Chat) Close() error { return c.close() }
+
+func (c *Chat) free() error {
+	c.shutDown()
+	c.busy <- struct{}{}
+	defer func() { <-c.busy }()
+	return errors.Join(c.decoder.close(), llama.ModelFree(c.model))
+}
+
+func chatFailed(cause error) error {
+	return memory.Errorf(memory.Unavailable, "The chat model failed: %w.", cause).WithHint(otherModelHint)
+}
+
+// A pace sums tokens and the time that they took.
+type pace struct {
+	mu     sync.Mutex
+	tokens int
+	took   time.Duration
+}
+
+func (p *pace) add(tokens int, took time.Duration) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.tokens += tokens
+	p.took += took
+}
+
+func (p *pace) perSecond() float64 {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.took == 0 {
+		return 0
+	}
+	return float64(p.tokens) / p.took.Seconds()
+}

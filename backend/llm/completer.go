@@ -1,0 +1,31 @@
+package llm
+
+import (
+	"context"
+	"encoding/json"
+)
+
+// A Request is one question to a chat model.
+type Request struct {
+	// System should be the same from call to call, since a Chat reads each one only once.
+	System, User string
+	// Grammar is GBNF, starting at the rule "root", to which a Chat keeps. Without one the reply is free text.
+	Grammar string
+	// Schema says the same as JSON Schema, for an Endpoint.
+	Schema json.RawMessage
+	// MaxTokens bounds the reply. Zero means 512.
+	MaxTokens int
+}
+
+func (r Request) replyTokens() int {
+	if r.MaxTokens <= 0 {
+		return 512
+	}
+	return r.MaxTokens
+}
+
+// A Completer answers requests. Its errors hold none of the request's text.
+type Completer interface {
+	Name() string
+	Complete(ctx context.Context, r Request) (string, error)
+}

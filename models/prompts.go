@@ -1,0 +1,13 @@
+package models
+
+import _ "embed" // for the prompts
+
+// The curator's system prompts. Their examples are laid out as the grammars lay out a reply.
+var (
+	//go:embed prompts/extract.txt
+	ExtractPrompt string
+	//go:embed prompts/judge.txt
+	JudgePrompt string
+	//go:embed prompts/summarise.txt
+	SummarisePrompt string
+)
