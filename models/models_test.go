@@ -2,6 +2,7 @@ package models
 
 import (
 	"regexp"
+	"strings"
 	"testing"
 )
 
@@ -23,5 +24,21 @@ func TestCallersCannotChangeTheCatalogue(t *testing.T) {
 	DefaultEmbedder().Files[0].SHA256 = ""
 	if DefaultEmbedder().Files[0].SHA256 == "" {
 		t.Error("the change reached the catalogue")
+	}
+}
+
+func TestEachEntryIsFoundByNameAndHasItsOwnFile(t *testing.T) {
+	files := map[string]bool{}
+	for _, m := range All() {
+		if found, ok := Find(strings.ToUpper(m.Name)); !ok || found.Repo != m.Repo || files[m.GGUF.Name] {
+			t.Errorf("%s: found %q, or its file is shared", m.Name, found.Repo)
+		}
+		files[m.GGUF.Name] = true
+	}
+	if _, ok := Find("absent"); ok {
+		t.Error("found a model that is not there")
+	}
+	if m := DefaultChat(); m.Kind != Chat || m.NeedsConversion() {
+		t.Errorf("the default chat model is %+v", m)
 	}
 }

@@ -56,7 +56,7 @@ func LoadChat(path string) (*Chat, error) {
 func (c *Chat) load(path string, gpu bool) error {
 	params := llama.ModelDefaultParams()
 	params.LoadMode = llama.LoadModeNone // a mapped file that is cut short later would end the process
-	params.NGpuLayers = layerLimit + 1
+	params.CheckTensors, params.NGpuLayers = 1, layerLimit+1
 	if !gpu {
 		keepOffGPU(&params)
 	}
@@ -66,13 +66,15 @@ func (c *Chat) load(path string, gpu bool) error {
 			WithHint(otherModelHint)
 	}
 	if c.prompter, err = newPrompter(c.model); err == nil {
-		c.decoder, err = newDecoder(c.model, max(1, cores()/2))
+		c.decoder, err = newDecoder(c.model, chatThreads())
 	}
 	if err != nil {
 		return chatFailed(errors.Join(err, llama.ModelFree(c.model)))
 	}
 	return nil
 }
+
+func chatThreads() int { return max(1, cores()/2) }
 
 // Name is the model's own name for itself.
 func (c *Chat) Name() string { return c.name }

@@ -26,3 +26,42 @@ func SetStallTimeout(tb testing.TB, timeout time.Duration) {
 	stallTimeout = timeout
 	tb.Cleanup(func() { stallTimeout = before })
 }
+
+var (
+	FrameOf            = frameOf
+	CloseAfterLastItem = closeAfterLastItem
+)
+
+func (c *Chat) Tokens(text string) []llama.Token { return c.prompter.plain(text) }
+
+func (c *Chat) Prompt(system, user string, room int) ([]llama.Token, error) {
+	prefix, rest, err := c.prompter.prompt(system, user, room)
+	return append(prefix, rest...), err
+}
+
+// TokensRead counts the prompt tokens that have been decoded rather than restored.
+func (c *Chat) TokensRead() int {
+	c.prompt.mu.Lock()
+	defer c.prompt.mu.Unlock()
+	return c.prompt.tokens
+}
+
+func (c *Chat) Busy() bool { return len(c.busy) > 0 }
+
+func (c *Chat) Model() llama.Model { return c.model }
+
+func ChatThreads() int32 { return int32(chatThreads()) }
+
+// HoldQueries makes each EmbedQuery stay in progress until release is called.
+func (e *Embedder) HoldQueries() (release func()) {
+	e.queries.busy <- struct{}{}
+	return e.queries.release
+}
+
+func QueryRunning() bool { return runningQueries.Load() > 0 }
+
+func SetEndpointTimeout(tb testing.TB, timeout time.Duration) {
+	before := endpointTimeout
+	endpointTimeout = timeout
+	tb.Cleanup(func() { endpointTimeout = before })
+}

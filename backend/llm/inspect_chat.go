@@ -2,6 +2,7 @@ package llm
 
 import (
 	"errors"
+	"math"
 	"os"
 
 	"cairn/backend/llm/gguf"
@@ -36,15 +37,18 @@ func inspectChat(path string) (gguf.Metadata, error) {
 	}
 	architecture := gguf.Get[string](metadata, "general.architecture")
 	number := func(key string) uint32 { return gguf.Get[uint32](metadata, architecture+"."+key) }
+	vocabulary := gguf.Get[gguf.Array](metadata, gguf.VocabularyKey)
 	switch {
 	case metadata[architecture+".attention.causal"] == false || number("pooling_type") != 0:
 		return nil, notChatModel(path, "it is an embedding model")
 	case gguf.Get[string](metadata, "tokenizer.chat_template") == "":
 		return nil, notChatModel(path, "it has no chat template")
-	case gguf.Get[gguf.Array](metadata, "tokenizer.ggml.tokens").Len == 0:
+	case vocabulary.Len == 0:
 		return nil, notChatModel(path, "it has no vocabulary")
 	case number("context_length") < shortestContext:
 		return nil, notChatModel(path, "its context is too short")
+	case vocabulary.Repeats:
+		return nil, damagedModel(path, errors.New("its vocabulary has a token twice"))
 	case !possibleShape(metadata, architecture):
 		return nil, damagedModel(path, errors.New("its dimensions are impossible"))
 	}
@@ -59,6 +63,11 @@ func possibleShape(metadata gguf.Metadata, architecture string) bool {
 	}
 	if experts > expertLimit || used > experts || (experts > 0 && used == 0) {
 		return false
+	}
+	for _, key := range []string{".attention.layer_norm_rms_epsilon", ".attention.layer_norm_epsilon"} {
+		if epsilon := float64(gguf.Get[float32](metadata, architecture+key)); epsilon < 0 || math.IsNaN(epsilon) {
+			return false
+		}
 	}
 	// Hybrid models list their heads layer by layer, which reads as zero here.
 	heads, keyHeads := number("attention.head_count"), number("attention.head_count_kv")

@@ -20,7 +20,7 @@ func TestMetadataSurvivesARoundTripAndNoCut(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := Metadata{
-		"name": "Zoë", "words": Array{2}, "kinds": Array{3}, "epsilon": float32(0.5), "causal": true, "width": uint32(0x01010101),
+		"name": "Zoë", "words": Array{Len: 2}, "kinds": Array{Len: 3}, "epsilon": float32(0.5), "causal": true, "width": uint32(0x01010101),
 	}
 	unpadded := bytes.TrimRight(file.Bytes(), "\x00")
 	if got, err := ReadMetadata(bytes.NewReader(unpadded)); err != nil || !maps.Equal(got, want) {

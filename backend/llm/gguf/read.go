@@ -4,8 +4,10 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"io"
 	"math"
+	"strings"
 )
 
 // ErrNotGGUF says that a file is in some other format.
@@ -18,7 +20,14 @@ const maxString = 32 << 20
 type Metadata map[string]any
 
 // An Array stands for a list whose elements were skipped.
-type Array struct{ Len uint64 }
+type Array struct {
+	Len uint64
+	// Repeats says that a token occurs twice. It is worked out for VocabularyKey only.
+	Repeats bool
+}
+
+// VocabularyKey is the key of the list of tokens.
+const VocabularyKey = "tokenizer.ggml.tokens"
 
 // Get returns the value of key, or the zero value if it is missing or has another type.
 func Get[T any](m Metadata, key string) T {
@@ -39,7 +48,7 @@ func ReadMetadata(r io.Reader) (Metadata, error) {
 	metadata := Metadata{}
 	for left := d.uint64(); left > 0 && d.err == nil; left-- {
 		key := d.string()
-		metadata[key] = d.value(d.uint32())
+		metadata[key] = d.value(key, d.uint32())
 	}
 	if d.err != nil {
 		return nil, d.err
@@ -59,7 +68,7 @@ var fixedSizes = map[uint32]uint64{
 	typeUint32: 4, typeInt32: 4, typeFloat32: 4, typeUint64: 8, typeInt64: 8, typeFloat64: 8,
 }
 
-func (d *decoder) value(kind uint32) any {
+func (d *decoder) value(key string, kind uint32) any {
 	switch kind {
 	case typeString:
 		return d.string()
@@ -71,6 +80,9 @@ func (d *decoder) value(kind uint32) any {
 		return d.read(d.scratch[:1])[0] != 0
 	case typeArray:
 		element, count := d.uint32(), d.uint64()
+		if key == VocabularyKey && element == typeString {
+			return d.vocabulary(count)
+		}
 		for i := uint64(0); i < count && d.err == nil; i++ {
 			d.skip(element)
 		}
@@ -78,6 +90,19 @@ func (d *decoder) value(kind uint32) any {
 	}
 	d.skip(kind)
 	return nil
+}
+
+// vocabulary compares tokens as llama.cpp does: up to a NUL, and empty ones aside.
+func (d *decoder) vocabulary(count uint64) Array {
+	list, seen, seed := Array{Len: count}, map[uint64]bool{}, maphash.MakeSeed()
+	for i := uint64(0); i < count && d.err == nil; i++ {
+		if token, _, _ := strings.Cut(d.string(), "\x00"); token != "" {
+			hash := maphash.String(seed, token)
+			list.Repeats = list.Repeats || seen[hash]
+			seen[hash] = true
+		}
+	}
+	return list
 }
 
 func (d *decoder) skip(kind uint32) {
