@@ -23,7 +23,6 @@ TEXTS = [
 SYSTEM = "You are a helpful assistant."
 QUESTIONS = [
     "What is the capital of France?",
-    "My dog is called Biscuit and my cat is called Pepper. What is my dog called?",
     "Repeat this sentence: The amber kiln in Ghent is fired on the ninth of March.",
 ]
 REPLY_TOKENS = 16
