@@ -39,6 +39,7 @@ func (k *Checker) gather(quotes []Quote) (*evidence, error) {
 			words := slices.DeleteFunc(slices.Clone(clause.Words), func(w prose.Word) bool { return w.End <= at.start || w.Start > at.end })
 			found.sources = append(found.sources, source{
 				turn: turn, words: words, clause: clause.Words, holds: clause.Holds(), fresh: at.turn >= k.passage.New,
+				supposed: clause.Mood == prose.Supposing,
 			})
 		}
 	}

@@ -16,6 +16,8 @@ type source struct {
 	words, clause []prose.Word
 	// holds and fresh mark a user's assertion and a new turn. accepted marks an assistant's words that the user took up.
 	holds, fresh, accepted bool
+	// supposed words lend nothing to a statement, not even the name that its "there" stands for.
+	supposed bool
 }
 
 // evidence is all that a candidate may rest on.
@@ -30,6 +32,8 @@ var framing = prose.NewList(`
 	decided|decision|decides|chose|chosen|agreed|use|uses|using|used|prefers|prefer|preference|wants|want|likes|named|called|project
 	assistant|plans|needs|week|always|owns|going|go|since|until|confirmed|entscheidung|woche|semaine|semana|决|定|那|周`)
 
+var backReferences = prose.NewList(`it|there|he|she|they|that|his|her|er|sie|dort|il|elle|ella|他|她|那`)
+
 var firstPerson = prose.NewList(`
 	i|me|my|we|our|ich|mein|meine|mich|mir|wir|je|mon|ma|mes|nous|yo|mi|mis|soy|tengo|vivo|trabajo|prefiero|estoy|我|私|я|eu|io|ik`)
 
@@ -39,12 +43,12 @@ func (e *evidence) supports(words []prose.Word) error {
 	telling, missing := 0, 0
 	hits := make([]int, len(e.sources))
 	for i, w := range words {
-		if !prose.Telling(w) || prose.Denial(words, i).Found() && !e.quoted(w) {
+		if !prose.Telling(w) || prose.Denial(words, i).Found() {
 			continue
 		}
 		said := false
 		for j, s := range e.sources {
-			if (s.holds || s.accepted || prose.IsName(words, i)) && mentions(s.words, w) {
+			if (s.holds || s.accepted) && mentions(s.words, w) {
 				said = true
 				hits[j]++
 			}
@@ -52,7 +56,7 @@ func (e *evidence) supports(words []prose.Word) error {
 		switch {
 		case said:
 			telling++
-		case framing.Has(w.Key) || e.quoted(w) || e.given(w):
+		case framing.Has(w.Key) || e.referred(w) || e.given(w):
 		case prose.IsNumber(w) || prose.IsName(words, i) || i == 0 && w.Is(prose.Capital) && !strings.HasSuffix(w.Key, "s"):
 			return ErrUnsupported
 		default:
@@ -105,8 +109,10 @@ func deniesAny(clause, words []prose.Word) bool {
 	return false
 }
 
-func (e *evidence) quoted(w prose.Word) bool {
-	return slices.ContainsFunc(e.sources, func(s source) bool { return mentions(s.words, w) })
+// referred reports whether a word is in a quoted question or command that a statement or an assent points back to.
+func (e *evidence) referred(w prose.Word) bool {
+	return slices.ContainsFunc(e.sources, func(s source) bool { return !s.supposed && mentions(s.words, w) }) &&
+		slices.ContainsFunc(e.sources, func(s source) bool { return s.accepted || s.holds && backReferences.In(s.words) })
 }
 
 // mentions reports whether some form of a word is among the words.

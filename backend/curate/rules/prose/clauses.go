@@ -245,7 +245,9 @@ func moodOf(c Clause, asked bool) Mood {
 		return Asking
 	case conditions.In(words[:min(len(words), 3)]):
 		return Supposing
-	case commands && c.Noted:
+	case choices.Starts(words, 0):
+		return Stating
+	case commands && (c.Noted || isRuleOfThumb(words[start:])):
 		return Instructing
 	case commands:
 		return Commanding
@@ -253,6 +255,14 @@ func moodOf(c Clause, asked bool) Mood {
 		return moodAfterComma(words)
 	}
 	return Stating
+}
+
+// isRuleOfThumb tells "Use tabs, not spaces" and "Keep answers short" from "Use a map here": nothing is pointed at.
+func isRuleOfThumb(words []Word) bool {
+	if oneOffCues.In(words) || pointing.In(words) {
+		return false
+	}
+	return manners.In(words) && ruleVerbs.Starts(words, 0) || KeyAt(words, 0) == "use" && contrasts.In(words)
 }
 
 // moodAfterComma tells the rule "Before committing, run the linter" from "When you are done, run the linter".

@@ -117,3 +117,13 @@ var pointers = NewList(`
 	here is the|an|a|their|his|her email|article|page|post|letter|readme|transcript|message|text`)
 
 var ownNotes = NewList(`remember, about me|us, my notes, commit message, rule|rules|convention|conventions, my email is, i said, note to self`)
+
+var (
+	choices   = NewList(`go|stick with`)
+	pointing  = NewList(`this|that|these|those|it|here|there|them|the|a|an|yet`)
+	contrasts = NewList(`not|never|only|everywhere`)
+	ruleVerbs = NewList(`use|keep|prefer|avoid|write|answer|reply|respond|stick|give, do not`)
+	manners   = NewList(`
+	answers|replies|responses|explanations|emojis|emoji|tabs|spaces|semicolons|jargon|metric|units|celsius|spelling|dashes|everywhere|apologize
+	british|american english, conventional commits, single|double quotes, type hints, named|default exports`)
+)

@@ -10,7 +10,7 @@ import (
 // A List is a lexicon of phrases, compiled when first used.
 //
 // Its source separates phrases by commas or line breaks. "live|lives in" stands for both phrases, "_" for
-// leaving a word out, and "label =" at the start of a line labels the phrases from there on.
+// leaving a word out, "comma" for that mark, and "label =" at the start of a line labels the phrases from there on.
 type List struct {
 	source  string
 	once    sync.Once
@@ -62,6 +62,9 @@ func expand(slots []string) [][]string {
 	rests := expand(slots[1:])
 	for choice := range strings.SplitSeq(slots[0], "|") {
 		var head []string
+		if choice == "comma" {
+			choice = ","
+		}
 		for _, word := range Words(strings.TrimPrefix(choice, "_")) {
 			head = append(head, word.Key)
 		}

@@ -1,0 +1,125 @@
+package rules
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"cairn/backend/curate"
+	"cairn/backend/curate/rules/prose"
+	"cairn/backend/memory"
+)
+
+// maxPerTurn bounds what one pasted book can add, and the work of checking it.
+const maxPerTurn = 200
+
+// An extraction is one reading of a passage.
+type extraction struct {
+	passage curate.Passage
+	checker *curate.Checker
+	found   []curate.Candidate
+	seen    map[string]bool
+}
+
+func (curator) Extract(ctx context.Context, passage curate.Passage) ([]curate.Candidate, error) {
+	e := extraction{passage: passage, checker: curate.NewChecker(passage), seen: map[string]bool{}}
+	for turn := max(passage.New, 0); turn < len(passage.Turns); turn++ {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if passage.Turns[turn].Role == memory.User {
+			e.readTurn(turn)
+		}
+	}
+	return e.found, nil
+}
+
+func (e *extraction) readTurn(index int) {
+	turn, before := e.passage.Turns[index], len(e.found)
+	chose := e.readAssent(index)
+	clauses := e.checker.Clauses(index)
+	// Beside a report of a fault, most of what is said describes the fault.
+	troubled := slices.ContainsFunc(clauses[:min(len(clauses), 6)], func(c prose.Clause) bool { return faults.In(c.Words) }) && len(clauses) <= 6
+	var last antecedent
+	keptLast := false
+	for i, clause := range clauses {
+		if len(e.found)-before >= maxPerTurn {
+			return
+		}
+		if retractions.In(clause.Words) && keptLast {
+			e.found = e.found[:len(e.found)-1]
+		}
+		keptLast = false
+		if clause.Holds() && (!chose || i > 0 && prose.Ordinal(clause.Words) == 0 || !isChoice(clause.Words) && len(clause.Words) > 6) {
+			draft := newDraft(turn, index, clause)
+			draft.troubled = troubled
+			keptLast = draft.resolve(last) && e.propose(draft)
+		}
+		last = last.after(turn.Text, index, clause)
+	}
+}
+
+func (e *extraction) propose(d *draft) bool {
+	worth, ok := appraise(d)
+	if !ok {
+		return false
+	}
+	c := curate.Candidate{Type: worth.kind, Confidence: worth.confidence, Quotes: d.quotes}
+	c.Text, c.Since, c.Until = d.dated(worth.kind)
+	c.Importance = importance(d.words, worth.kind)
+	c.Lasting = d.turn.Speaker == "" && isLasting(d.words, worth.kind)
+	return e.keep(c, d.turn)
+}
+
+// keep finishes a candidate, and adds it if it is new and passes the guard.
+func (e *extraction) keep(c curate.Candidate, turn curate.Turn) bool {
+	c.Text = capitalise(strings.Join(strings.Fields(c.Text), " "))
+	if turn.Speaker != "" {
+		c.Text = turn.Speaker + ": " + c.Text
+	}
+	if e.seen[c.Text] {
+		return false
+	}
+	c.Graph = GraphOf(c.Text)
+	checked, err := e.checker.Check(c)
+	if err != nil {
+		return false
+	}
+	e.seen[c.Text] = true
+	e.found = append(e.found, checked)
+	return true
+}
+
+// capitalise leaves alone a first word whose case may matter, such as "npm".
+func capitalise(text string) string {
+	first, _, _ := strings.Cut(text, " ")
+	first, _, _ = strings.Cut(first, "'")
+	if first == "" || kinds.Has(first) || strings.Trim(first, "abcdefghijklmnopqrstuvwxyz") != "" {
+		return text
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+func importance(words []prose.Word, kind memory.Type) float64 {
+	switch {
+	case vitals.In(words):
+		return 0.9
+	case kind == memory.Procedure || kind == memory.Decision || isLasting(words, kind):
+		return 0.7
+	case kind == memory.Event:
+		return 0.4
+	}
+	return 0.5
+}
+
+// isLasting picks for core: who the user is, and how they want to be answered.
+func isLasting(words []prose.Word, kind memory.Type) bool {
+	switch kind {
+	case memory.Procedure:
+		return standingRules.In(words)
+	case memory.Fact, memory.Preference, memory.Relation:
+		return identities.In(words) && (prose.SubjectOf(words).Self || prose.KeyAt(words, 1) == "name")
+	default:
+		return false
+	}
+}

@@ -1,0 +1,113 @@
+package rules
+
+import "cairn/backend/curate/rules/prose"
+
+// selfVerbs sorts what follows "I" or "we". A "whole" phrase needs no object.
+var selfVerbs = prose.NewList(`
+	lasting = live|work|like|love|prefer|enjoy|hate|dislike|detest|adore|use|own|drive|speak|teach|study|play|manage|lead|maintain|deploy|host
+	eat|drink|avoid|wear|rent|commute|volunteer|coach|collect|practise|practice|train|ride|cycle|swim|bake|cook|target|support|follow|earn|weigh
+	pay|sell|suffer|report|belong|specialise|specialize|favour|favor|ship|bill|charge|attend|sing|paint|knit|climb|identify|tend|struggle|squash
+	store|indent|pin|track|standardised|standardized, can not stand|eat|drink|bear|drive|swim|tolerate|digest|use|do|have, would rather|prefer
+	go by, come from, grew up, was|were born|raised|diagnosed, used to, run a|an|on|my|our|everything, code|program|develop|write in, look after
+	whole = smoke|freelance|retired|graduated|meditate, drink anymore, work remotely, got married|engaged|divorced|promoted, was|got laid off
+	be = am|are|been
+	have = have|has, have got
+	wish = want|need|plan|hope|aim|intend, would like|love, will
+	never = think|guess|see|know|understand|mean|meant|feel|felt|get|agree|disagree|appreciate|apologize|wonder|expect|expected|assume|believe
+	suspect|notice|noticed|remember|forget|forgot|said|say|asked|ask|told|tried|try|thought|realized|realised|care|mind|bet|promise|miss|admire
+	can|could|should|would|did|must|seem|hear|heard|keep|wanted|needed|totally|owe|wish|look, have to, have no idea|clue, hope you|it|that|this|so`)
+
+// milestones are past deeds that change how things stand.
+var milestones = prose.NewList(`
+	moved|relocated|joined|married|divorced|graduated|retired|adopted|bought|sold|hired|quit|resigned|switched|migrated|upgraded|founded|launched
+	enrolled|emigrated|inherited|became|promoted|diagnosed|born|died|studied|lived|signed|booked|won|broke|sprained|tore|injured|stopped|started
+	replaced|dropped|published|rented|accepted|earned|released|shipped|renamed|ditched|cancelled|canceled|turned|rescheduled|postponed|landed
+	passed away|my, gave up|birth, took over|up, grew up, left my, lost my, went vegan|vegetarian|freelance|up|down|live, had a baby, had surgery
+	got a|an|my|married|engaged|divorced|promoted|accepted|into|hired|diagnosed, finished my, worked at|as|for, picked up`)
+
+// chores are the steps of the work at hand.
+var chores = prose.NewList(`
+	ran|added|removed|deleted|changed|edited|updated|fixed|installed|reinstalled|restarted|pushed|pulled|committed|merged|rebased|tested|checked
+	clicked|opened|closed|copied|pasted|attached|uploaded|wrote|created|made|saw|found|looked|reverted|commented|put|set|called|used|got
+	run|add|remove|delete|change|edit|update|fix|install|restart|push|pull|commit|merge|test|check|open|show|explain|write|rerun|retry|revert
+	running|adding|removing|fixing|checking|restarting|trying`)
+
+var moods = prose.NewList(`
+	sure|sorry|glad|happy|sad|tired|exhausted|bored|hungry|confused|lost|stuck|curious|excited|thrilled|stoked|proud|grateful|thankful|worried
+	nervous|scared|stressed|frustrated|annoyed|angry|fine|good|great|ok|okay|done|back|here|ready|busy|late|sleepy|overwhelmed|surprised|unsure
+	unable|able|aware|impressed|lucky|blessed|amazing|awesome|wrong|right|idiot|mess|cool|nice|weird|slow|ugly|annoying|beautiful|lovely|fun
+	important|incredible|inspiring|hard|tough|easy|better|worse|special|swamped|home|sick|dying|starving|freezing|determined|pumped|keen
+	getting|trying|looking|seeing|having|wondering|asking|thinking|hoping|guessing|feeling|saying|talking|debugging|missing|struggling|waiting
+	about to, in a hurry|rush|meeting, on it, on my way|phone, on the train|bus, at a loss, afraid that|i|it`)
+
+var degrees = prose.NewList(`so|very|super|pretty|quite|not|too|such|fairly|kinda|more|slightly|severely|mildly, a bit|little, kind|sort of`)
+
+// pursuits are the "-ing" verbs that last for months.
+var pursuits = prose.NewList(`
+	learning|studying|training|building|developing|living|moving|relocating|teaching|saving|expecting|raising|renovating|using|migrating|switching
+	recovering|volunteering|dating|taking|renting|leaving|joining|retiring|launching|pursuing|adopting|marrying, working at|for|as|on|in|from
+	getting married|divorced, doing a|my, preparing|applying for, writing a|my novel|book|thesis|dissertation|memoir, planning a|our|my, running a
+	starting a|at|my|as|school|university|college, trying to quit|lose|learn|eat|save|cut, looking for a new job|flat|apartment|house`)
+
+var traits = prose.NewList(`
+	allergic|intolerant|vegan|vegetarian|pescatarian|diabetic|celiac|coeliac|asthmatic|dyslexic|autistic|deaf|blind|colorblind|colourblind|colour-blind
+	color-blind|left-handed|right-handed|pregnant|married|single|divorced|widowed|engaged|retired|unemployed|self-employed|freelance|sober|bilingual
+	fluent|based|originally|muslim|jewish|christian|catholic|hindu|buddhist|atheist|gay|lesbian|trans|transgender|nonbinary|remote|gluten-free
+	lactose|responsible|teetotal|passionate|introvert|terrified|old|beginner|dairy-free, afraid|scared of, new to, in charge, good|bad|terrible at
+	interested in, on call|leave|holiday|vacation|sabbatical, away|off until|till|from|next, out of office|town, comfortable|familiar with`)
+
+// lifeMatters are the nouns that make a sentence about someone's life.
+var lifeMatters = prose.NewList(`
+	job|career|house|flat|apartment|home|mortgage|rent|lease|salary|car|bike|bicycle|degree|phd|thesis|school|university|college|exam|course|class
+	wedding|birthday|anniversary|funeral|holiday|vacation|trip|flight|visa|passport|appointment|surgery|interview|conference|concert|marathon|race
+	allergy|allergies|asthma|diabetes|adhd|migraine|migraines|arthritis|anxiety|depression|insomnia|epilepsy|dyslexia|disease|disorder|syndrome|injury
+	intolerance|medication|therapy|knee|shoulder|ankle|hip|cholesterol|diet|gym|yoga|garden|allotment|guitar|piano|violin|choir|band|club|church|mosque
+	business|company|startup|shop|budget|loan|insurance|pension|shift|shifts|office|deadline|lessons|workshop|camping|hiking|tournament|competition
+	laptop|phone|experience|background|subscription|membership|licence|license|bins|boiler|wifi|glasses|pottery|painting|museum|festival|parade
+	blood pressure|type, support group, bad back`)
+
+var (
+	vitals     = prose.NewList(`allergic|allergy|allergies|diabetic|diabetes|epilepsy|asthma|celiac|coeliac|medication|pregnant|diagnosed|allergisch|allergique|alergico|alergica|过敏`)
+	favourites = prose.NewList(`favourite|favorite|fave|preferred|go-to|goal|hobby|hobbies|dream|name|pronouns|lieblingsessen`)
+	ambitions  = prose.NewList(`become|retire|emigrate|career|marathon|degree|adopt|fluent, save|saving for|up, buy a house|flat|home, lose weight, quit smoking`)
+	feelings   = prose.NewList(`
+	prefer|prefers|likes|love|loves|hate|hates|enjoy|enjoys|dislike|dislikes|adore|detest, i|we|not|really|also like, not stand, would rather, fan of
+	mag|liebe|hasse|bevorzuge|lieber|aime|prefere|deteste|gusta|gustan|encanta|prefiero|odio|喜欢|讨厌`)
+	identities = prose.NewList(`
+	name is, call me, live|lives|based in, work|works at|as|for, am a|an, allergic|vegan|vegetarian|diabetic|celiac|coeliac|colorblind|colourblind|speak
+	answers|replies|responses|pronouns|intolerant|wohne|heiße|allergisch|habite|allergique|vivo|alergico|alergica|住在|过敏, me llamo, m'appelle`)
+	answerStyle = prose.NewList(`
+	answer|answers|reply|replies|respond|responses|explanations|concise|brief|bullet|emoji|emojis|tone|jargon|metric|celsius|spelling|examples
+	call|address me, antworte|reponds|responde|回答`)
+	firstPerson = prose.NewList(`i|my|we|our|me`)
+)
+
+var foreignStatements = prose.NewList(`
+	wohne|wohnen|wohnt|lebe|lebt|arbeite|arbeitet|heiße|heisse|heißt|mag|liebe|hasse|bevorzuge|spreche|studiere|studiert|fahre|esse|trinke|spiele|lerne
+	nutze|nutzen|benutze|benutzen|verwende|verwenden|umgezogen|gezogen|geboren|verheiratet|allergisch|entschieden|geburtstag|vertrage|gekauft|immer|nie
+	ich bin, bin ich, ich habe|hab zwei|drei|einen|eine, wir haben zwei|drei|einen|eine, lauft auf|unter, komme aus, mein|meine name|frau|mann|tochter|sohn
+	habite|habitons|travaille|prefere|deteste|aime|adore|parle|etudie|utilise|utilisons|appelle|demenage|allergique|anniversaire|mange|bois|apprends
+	je suis|vis|joue|fais, j'ai deux|trois|un|une, on utilise, avons choisi|decide, tourne sur, toujours|jamais
+	vivo|vive|vivimos|trabajo|trabaja|soy|prefiero|odio|gusta|gustan|encanta|hablo|estudio|estudia|usamos|uso|llamo|llama|mude|mudamos|cumpleanos
+	alergico|alergica|alergia|decidimos|siempre|nunca|aprendiendo|juego, tengo dos|tres|un|una, no como|bebo
+	住在|工作|上班|喜欢|讨厌|过敏|我叫|我是|搬到|搬家|生日|决定|我们用|使用|不吃|不喝|吃素|养了|我有|在学|习惯|每天|每周|岁|部署在|毕业|名字|老家
+	住んで|働いて|好き|アレルギー`)
+
+var foreignPassing = prose.NewList(`
+	bin _|so|sehr mude|sicher|verwirrt|fertig|gespannt|froh, nicht sicher, gerade|frage|fehler|problem, immer noch
+	fatigue|fatiguee|desole|desolee|perdu|question|erreur|probleme|aimerais, pas sur, cansado|cansada|pregunta|error|problema|seguro
+	问题|错误|报错|累|这个|这段`)
+
+var languageMarks = prose.NewList(`
+	en = the|i|my|is|we|and|to|of
+	de = ich|mein|meine|meinen|wir|unser|unsere|ist|nicht|und|bitte|der|das|wohnt|nehmen|bin|habe|mit
+	fr = je|mon|nous|notre|est|les|une|pour|avec|ma|mes|oui|le
+	es = yo|mi|mis|soy|tengo|vivo|trabajo|estoy|gusta|gustan|encanta|llamo|mude|usamos|prefiero|nuestro|nuestra|el|una|para|siempre|nunca|vivimos|odio`)
+
+var dateWording = map[string]struct{ day, week, longer string }{
+	"en": {"on ", "in the week of ", "in "},
+	"de": {"am ", "in der Woche vom ", ""},
+	"fr": {"le ", "la semaine du ", "en "},
+	"es": {"el ", "la semana del ", "en "},
+	"zh": {"", "那周", ""},
+}

@@ -1,0 +1,119 @@
+package rules
+
+import "cairn/backend/curate/rules/prose"
+
+// faults report that something is wrong at the moment.
+var faults = prose.NewList(`
+	bug|broken|crash|crashes|crashed|crashing|fails|failed|failing|throws|throwing|exception|undefined|null|nil|hangs|freezes|segfault|panics|typo
+	traceback|wrong|incorrect|stuck|404|500|502|flickers|glitch, an|this|same|that|following|the error, error when|on|in|says, is|are|went down
+	not work|working|compile|load|loading|show|showing|render|start|build|found|pass|passing, times|timing|timed out, is|are missing|empty|red`)
+
+// passing words tie a statement to the moment.
+var passing = prose.NewList(`
+	today|tonight|atm|earlier|above|below|attached|temporarily|seems|seem|sounds|looks|yet, right|for|just now, at the moment
+	this morning|afternoon|evening|time|once, a minute|second|sec|moment, so far, last night`)
+
+// scraps are the pieces of one edit, which nobody asks about a week later.
+var scraps = prose.NewList(`
+	function|method|variable|line|lines|button|output|result|results|loop|test|page|class|component|field|input|array|list|value|modal|header|footer
+	text|code|query|response|request|diff|screenshot|image|column|row|table|form|icon|title|font|layout|spinner|timer|label|string|parameter|argument
+	error|issue|problem|fix|change|changes|answer|question|file|snippet|example|paragraph|sentence|draft|warning|import|dropdown|div|chart|user|users`)
+
+// workpieces are what the work at hand is done to.
+var workpieces = prose.NewList(`
+	function|method|variable|line|lines|button|output|loop|test|tests|page|class|component|field|array|list|value|modal|code|query|diff|script|file|files
+	error|errors|issue|problem|fix|change|changes|snippet|branch|commit|pr|endpoint|dataframe|csv|spreadsheet|column|table|folder|directory|string|regex
+	config|log|logs|screenshot|warning|dependency|cache|server|container|form|email|message|essay|draft|paragraph|feature|build|import`)
+
+// remarks are about the conversation itself.
+var remarks = prose.NewList(`
+	question|questions|idea|ideas|point|guess|problem|issue|doubt|feeling|suggestion|suggestions|approach|thought|thoughts|look|bad|mistake|fault|sound
+	headache|cold|hangover|solution|version|thing|things|way|how|what|you|your|help|attempt|understanding|concern|brain|day|weather`)
+
+var (
+	addressee  = prose.NewList(`you|your|yours`)
+	pointsAway = prose.NewList(`it|this|that|these|those|them|you|your|what|how|there|here|something|nothing|everything|anything|both|one|which|such|some`)
+	looseEnds  = prose.NewList(`it|that|this|them|those|these|him|there`)
+	anchored   = prose.NewList(`
+	this|that repo|repository|project|codebase|app|team|company|year|month|week|weekend|summer|winter|spring|autumn|fall|machine|laptop|monorepo|service
+	it when|if|is|simple|short|brief, that we|i|the|our|all, this monday|tuesday|wednesday|thursday|friday|saturday|sunday|morning|afternoon|evening`)
+	pronouns = prose.NewList(`
+	person = he|she
+	owner = his|her
+	thing = it|they
+	vague = that|these|those|there|which`)
+	naming      = prose.NewList(`named|called|is|comma|s|name`)
+	retractions = prose.NewList(`kidding|joking|jk, scratch|ignore|forget|strike that, not really, never mind, i wish, i lied`)
+	hedges      = prose.NewList(`still|also|only|currently|recently|finally|just|now|lately|nowadays, these days`)
+	reporting   = prose.NewList(`says|said|thinks|thought|told|asked|claims|suggested|suggests|believes|means|shows|showed|recommends|recommended|wonders`)
+	labels      = prose.NewList(`decision|decided|todo|task|note|update|reminder|done|rule|preference|correction|important|warning|entscheidung`)
+	settings    = prose.NewList(`
+	in|on|at|for|last|next|this|yesterday|today|tomorrow|every|since|back|as|after|before|from|when|recently|lately|most|two|three|these, a few|couple|year|month|week`)
+)
+
+var choices = prose.NewList(`
+	settled = decided|chose|chosen, decision :|is, settled|agreed|standardised|standardized on, agreed to|that, opted for, i|we picked
+	going|went|go|sticking|stick with
+	named = let us use|keep|do|call|name|switch|move|adopt|pick|take|make|host|store|deploy|stay, we|i will use|keep|call|name|host|store|deploy|take|stay
+	we are going to use`)
+
+// fleetingChoices settle only the next step.
+var fleetingChoices = prose.NewList(`your|whatever|flow|gut, for this one, that one|approach|option`)
+
+var errands = prose.NewList(`
+	listed = remind me to|about, todo|to-do|task :, do not let me forget, i must|should remember to, remember to
+	needed = _|i|we _|still|also|really need|have|must to, i|we _|still|also must|should, i|we _|have got to, _|the user needs|has to, needs to`)
+
+var (
+	errandVerbs = prose.NewList(`renew|book|pay|buy|call|phone|cancel|register|submit|order|schedule|apply|rotate, pick up, sign up`)
+	deadlines   = prose.NewList(`by|before|until|due|tomorrow|deadline, next week|month|monday|tuesday|wednesday|thursday|friday, this week|month|weekend`)
+	recurring   = prose.NewList(`
+	always|never|usually|normally|generally|typically|every|each|daily|weekly|monthly|yearly|nightly|annually|regularly|mostly|rarely|often|whenever
+	mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays|weekends|weekdays|mornings|evenings|nights|everywhere, a|per day|week|month|year
+	standup|stand-up|immer|jeden|toujours|chaque|siempre|cada|每, most days, by default, from now on`)
+	standingRules = prose.NewList(`always|never|whenever|immer|toujours|siempre|以后, from now on, going forward, every time, before committing|merging|pushing|deploying`)
+	obligations   = prose.NewList(`must|should|need|needs|require|requires, has|have to, not allowed`)
+	howTos        = prose.NewList(`to deploy|release|run|build|reset|restart|install|test|publish, how to, before|after|when`)
+	ownRole       = prose.NewList(`is my|our, is the|a lead|head|owner|maintainer|manager|contact|reviewer`)
+	projectParts  = prose.NewList(`team|service|module|repo|project|pipeline|billing|payments|infra|backend|frontend|api|releases|database|on-call|staging|production`)
+	lastingVerbs  = prose.NewList(`
+	uses|use|lives|live|works|work|owns|leads|manages|maintains|handles|depends|depend|relies|requires|listens|hosts|serves|stores|targets|supports
+	likes|loves|hates|prefers|enjoys|speaks|teaches|studies|plays|drives|attends|costs|expires|expire|renews|starts|ends|opens|closes|meets|happens
+	reports|belongs|runs|run|deploys|ships|goes|go|takes|turns|eats|eat|drinks|reviews|approves|talks|sits|covers|resets|rotates|comes|stands|has
+	hosted|deployed|written|stored|built|managed|owned|maintained|called|named|based|located|due|scheduled|kept|pinned|capped|limited|allergic`)
+)
+
+// Words that place a statement in time.
+var (
+	pastMarks      = prose.NewList(`yesterday|ago|gestern|hier|ayer|昨天|去年|上周|umgezogen|demenage, last week|month|year|night|weekend|summer|winter|spring|autumn, was|were`)
+	forwardPasts   = prose.NewList(`booked|scheduled|rescheduled|postponed|planned|decided|agreed|promised|pushed|signed|registered|accepted`)
+	presentCopulas = prose.NewList(`am|is|are`)
+	anniversaries  = prose.NewList(`birthday|anniversary|geburtstag|anniversaire|cumpleanos|生日`)
+	endings        = prose.NewList(`until|till|through|bis|hasta`)
+	dayLeads       = prose.NewList(`on|by|until|till|through|since|from|before|after|for|of|in|to|the|due|am|im|bis|seit|ab|vom|le|en|depuis|el|desde|hasta`)
+	occasions      = prose.NewList(`
+	appointment|meeting|flight|trip|wedding|interview|exam|surgery|concert|conference|party|dinner|visit|visiting|flying|going|travelling|traveling|race
+	marathon|firing|launch|demo|workshop|funeral|termin|rendez-vous|cita|会议`)
+	transitions = prose.NewList(`switched|migrated|upgraded|replaced|stopped|quit|started|became|renamed|born|diagnosed|changed|moved|raised, gave up, took over, grew up, used to, went up|down|vegan|vegetarian`)
+)
+
+// Words of offers and of the replies to them.
+var (
+	proposals = prose.NewList(`
+	advice = i _|would|strongly suggest|recommend|propose _|that _|we|you, my recommendation|suggestion is _|to, i would go with|for, i would pick|choose
+	ich empfehle, ich schlage vor, je recommande|propose, recomiendo|sugiero|建议
+	offer = we|you|i could|can|should _|either, how|what about, shall|should i|we, want me to, like me to, do you want|prefer _|to, would you like|prefer _|to
+	i would, let us, why not, best|simplest|easiest _|option|way is _|to, options are`)
+	adoptions = prose.NewList(`
+	use|using|adopt|adopting|switch|switching|store|storing|host|hosting|migrate|migrating|move|moving|keep|keeping|standardise|standardize|pin|pinning
+	cache|caching|deploy|deploying|book|booking|schedule|scheduling|stay|staying|name|naming|split|splitting, go|going|stick|sticking with`)
+	recommendations  = prose.NewList(`recommend|suggest|recommendation, i would go|pick|choose`)
+	commitments      = prose.NewList(`let us, go with|for, do that|it, agreed|deal|approved, sounds good|great, works for me, that works, good call|idea|plan, machen wir`)
+	acknowledgements = prose.NewList(`yes|yeah|yep|ok|okay|sure|great|fine|alright|comma|.`)
+	asides           = prose.NewList(`:|—|-|(|.|?|!|;|*|。|which|since|because|comma, so that|you|we|it`)
+	alternatives     = prose.NewList(`or|vs|versus|between|oder|ou`)
+	questionFrames   = prose.NewList(`
+	what|which|how|where|should|shall|can|could|would|do|does|is|are|i|we|you|need|needs|want|a|an|the|some|to|for|me|use|best|good|way|options
+	suggest|recommend|give|help|pick|choose|ideas|my|our|us|on|am|looking`)
+	decisionLabels = map[string]string{"en": "Decided: ", "de": "Entscheidung: ", "fr": "Décision : ", "es": "Decisión: ", "zh": "决定："}
+)
