@@ -70,7 +70,7 @@ func Start(ctx context.Context, dir home.Dir) (*Daemon, error) {
 	shareSessionBus(dir)
 	if d.held, err = lock.Stat(); err == nil {
 		d.service, err = service.Open(ctx, service.Options{
-			Home: dir, Models: models, Offline: offline(), Keychain: vault.SystemKeychain(), Log: d.log,
+			Home: dir, Models: models, Offline: offline(), Curator: os.Getenv("CAIRN_CURATOR"), Keychain: vault.SystemKeychain(), Log: d.log,
 		})
 	}
 	if err == nil {

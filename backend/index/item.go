@@ -19,6 +19,8 @@ type Item struct {
 	Speaker      string
 	// SourceID is the id that the input file gave.
 	SourceID string
+	// Outdated marks a message that backs a superseded memory.
+	Outdated bool
 }
 
 // Facets are the fields of a memory that recall filters by.
@@ -66,6 +68,6 @@ func MessageItem(m *memory.Message, conversation *Conversation) *Item {
 	}
 	return &Item{
 		ID: m.ID, Text: text, Time: m.Time, Conversation: conversation,
-		Role: m.Role, Speaker: m.Speaker, SourceID: m.SourceID,
+		Role: m.Role, Speaker: m.Speaker, SourceID: m.SourceID, Outdated: m.Outdated,
 	}
 }

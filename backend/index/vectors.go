@@ -116,6 +116,16 @@ func (ix *Index) SetVector(id memory.ID, model string, vector memory.Vector) {
 	}
 }
 
+// Vector returns an item's vector and the model that made it, or an empty vector.
+func (ix *Index) Vector(id memory.ID) (memory.Vector, string) {
+	ix.mu.RLock()
+	defer ix.mu.RUnlock()
+	if slot, ok := ix.slots[id]; ok && ix.vectors.has(slot) {
+		return ix.vectors.bySlot[slot], ix.vectors.model
+	}
+	return memory.Vector{}, ""
+}
+
 // Unembedded returns up to n items that lack a vector and that skip does not name: memories
 // before messages, and the newest of each first.
 func (ix *Index) Unembedded(n int, skip func(memory.ID) bool) []*Item {

@@ -11,6 +11,7 @@ const (
 	MessageKind Kind = "message"
 	SummaryKind Kind = "summary"
 	EntityKind  Kind = "entity"
+	LinkKind    Kind = "link"
 )
 
 // A LinkType says how two records relate.
@@ -28,6 +29,9 @@ const (
 	About       LinkType = "about"
 )
 
+// LinkTypes lists every LinkType.
+var LinkTypes = []LinkType{Supports, Contradicts, CausedBy, RelatedTo, PartOf, DerivedFrom, Supersedes, About}
+
 // A Link is a typed edge between two memories or entities of one Block.
 type Link struct {
 	ID   ID       `json:"id"`
@@ -39,6 +43,14 @@ type Link struct {
 	Weight    float64   `json:"weight,omitempty"`
 	Actor     Actor     `json:"actor"`
 	CreatedAt time.Time `json:"created_at"`
+}
+
+// OtherEnd returns the end of the link that is not id.
+func (l Link) OtherEnd(id ID) ID {
+	if l.From == id {
+		return l.To
+	}
+	return l.From
 }
 
 // A Derivation records that one record came from another, so that forgetting reaches both.
@@ -59,8 +71,7 @@ type Summary struct {
 	ID             ID
 	BlockID        ID
 	ConversationID ID
-	// Parent and Topic place a summary in a Block's tree of topics.
-	Parent    ID
+	// Topic, if set, is the summary's path in its Block's tree of topics, as in "technology/Postgres".
 	Topic     string
 	Text      string
 	Actor     Actor
@@ -77,12 +88,10 @@ type Entity struct {
 	CreatedAt time.Time
 }
 
-// A Conflict is a set of memories that may disagree, left for the user to settle.
+// A Conflict is two memories that may disagree, left for the user to settle. It is open while both are current.
 type Conflict struct {
-	ID         ID        `json:"id"`
-	BlockID    ID        `json:"block_id"`
-	Memories   []ID      `json:"memories"`
-	Reason     string    `json:"reason,omitempty"`
-	CreatedAt  time.Time `json:"created_at"`
-	ResolvedAt time.Time `json:"resolved_at,omitzero"`
+	ID             ID
+	Earlier, Later ID
+	Reason         string
+	CreatedAt      time.Time
 }

@@ -93,6 +93,8 @@ const (
 	Forgot   Change = "forgotten"
 	Restored Change = "restored"
 	Demoted  Change = "demoted"
+	Promoted Change = "promoted"
+	Shelved  Change = "archived"
 )
 
 // A Version identifies one state of a memory and how it came about.

@@ -53,6 +53,8 @@ type Message struct {
 
 	// Withheld are the spans that back forgotten memories. The vault works them out from derivations.
 	Withheld []Span
+	// Outdated says, likewise, that the message backs a memory that has been superseded.
+	Outdated bool
 }
 
 // A Span is a range of bytes in a text.

@@ -18,9 +18,16 @@ type Ingest struct {
 // A Job is background work on one subject. Its attempt is counted before the work starts, so that
 // work which ends the process is not tried for ever.
 type Job struct {
-	Kind      string
-	Subject   string
+	Kind    string
+	Subject string
+	BlockID ID
+	// Rank orders jobs, the latest first. Size is how many items wait, as a rule messages.
+	Rank     time.Time
+	Size     int
+	RunAfter time.Time
+
 	Attempts  int
+	LastError string
 	UpdatedAt time.Time
 }
 

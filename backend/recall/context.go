@@ -51,7 +51,10 @@ func Build(r Request) Context {
 			b.limit = r.Budget * standingPercent / 100
 		}
 		shown = b.core(r)
-		b.summaries(r)
+		// A question that matches nothing gets no filler.
+		if len(r.Hits) > 0 || len(r.Terms) == 0 {
+			b.summaries(r)
+		}
 		b.limit = whole
 	}
 	items := b.ranked(r, shown)
@@ -86,11 +89,15 @@ func (b *builder) add(line string) bool {
 	return true
 }
 
-func (b *builder) blockName(block *Block) string {
+// marks returns what follows an item's id and date.
+func (b *builder) marks(block *Block, id memory.ID) (marks string) {
 	if b.named {
-		return " " + block.Name
+		marks = " " + block.Name
 	}
-	return ""
+	if block.Disputed[id] {
+		marks += ", disputed"
+	}
+	return marks
 }
 
 func (b *builder) core(r Request) []memory.ID {
@@ -110,7 +117,7 @@ func (b *builder) core(r Request) []memory.ID {
 	var shown []memory.ID
 	b.heading = "Core:\n"
 	for _, e := range entries {
-		if b.add(coreLine(e.Memory, b.blockName(e.block))) {
+		if b.add(coreLine(e.Memory, b.marks(e.block, e.ID))) {
 			shown = append(shown, e.ID)
 		}
 	}
@@ -120,8 +127,8 @@ func (b *builder) core(r Request) []memory.ID {
 	return shown
 }
 
-func coreLine(m *memory.Memory, blockName string) string {
-	line := "- [" + m.ID.Short() + blockName + "] "
+func coreLine(m *memory.Memory, marks string) string {
+	line := "- [" + m.ID.Short() + marks + "] "
 	if m.Label != "" {
 		line += m.Label + ": "
 	}
@@ -161,7 +168,7 @@ func (b *builder) ranked(r Request, shown []memory.ID) []memory.ID {
 		if slices.Contains(shown, hit.Item.ID) || said[hit.Item.Text] {
 			continue
 		}
-		prefix := itemPrefix(hit.Item, b.blockName(hit.Block))
+		prefix := itemPrefix(hit.Item, b.marks(hit.Block, hit.Item.ID))
 		room := b.room(prefix)
 		if room < minExcerptTokens && len(items) > 0 {
 			break
@@ -174,8 +181,11 @@ func (b *builder) ranked(r Request, shown []memory.ID) []memory.ID {
 	return items
 }
 
-func itemPrefix(item *index.Item, blockName string) string {
-	prefix := "- [" + item.ID.Short() + " " + item.Time.Format(time.DateOnly) + blockName
+func itemPrefix(item *index.Item, marks string) string {
+	prefix := "- [" + item.ID.Short() + " " + item.Time.Format(time.DateOnly) + marks
+	if item.Outdated {
+		prefix += ", outdated"
+	}
 	switch {
 	case item.Memory == nil:
 		return prefix + "] " + oneLine(cmp.Or(item.Speaker, string(item.Role))) + " said: "

@@ -20,6 +20,8 @@ const (
 	// A memory was kept on purpose, so it goes ahead of a message that matches as well.
 	memoryBoost = 1.1
 	pinBoost    = 1.05
+	// What replaced a fact must lead, however often the old one was said.
+	outdatedPenalty = 0.6
 
 	minDepth      = 50
 	thoroughDepth = 400
@@ -32,6 +34,8 @@ type Block struct {
 	// Core is in order of priority.
 	Core    []memory.Memory
 	Summary string
+	// Disputed are the memories in open conflicts.
+	Disputed map[memory.ID]bool
 }
 
 // A Filter says which items a query may see.
@@ -136,6 +140,9 @@ func fuse(m index.Match, bestWords, bestMeaning float32) float32 {
 	if m.Embedded {
 		meaning := max(m.Meaning-meaningZero, 0) / (max(bestMeaning, fairMeaning) - meaningZero)
 		score = wordsShare*score + (1-wordsShare)*meaning
+	}
+	if m.Item.Outdated {
+		score *= outdatedPenalty
 	}
 	if facets := m.Item.Memory; facets != nil {
 		score *= memoryBoost

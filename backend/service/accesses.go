@@ -41,6 +41,13 @@ func (s *Service) saveAccesses() {
 	}
 }
 
+// saveAccessesFor lets the owner see the reads so far.
+func (s *Service) saveAccessesFor(caller Caller) {
+	if caller.owner {
+		s.saveAccesses()
+	}
+}
+
 func (s *Service) keepAccessesSaved(ctx context.Context) {
 	defer s.saveAccesses()
 	for {

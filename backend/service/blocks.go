@@ -145,6 +145,7 @@ type UpdateBlockRequest struct {
 	Name         *string              `json:"name,omitempty"`
 	Description  *string              `json:"description,omitempty"`
 	Everywhere   *bool                `json:"everywhere,omitempty"`
+	Endpoint *bool `json:"endpoint,omitempty"`
 	CoreCap      *int                 `json:"core_cap,omitempty"`
 	PersonalData *memory.PersonalData `json:"personal_data,omitempty"`
 	// Summary replaces the Block's summary. It is withheld once any of SummarySources, which are ids, is forgotten.
@@ -195,6 +196,7 @@ func (e *edit) applyBlockFields(b *memory.Block, req UpdateBlockRequest) (err er
 		b.Description = secretsOnly().label(*req.Description)
 	}
 	setIfGiven(&b.Everywhere, req.Everywhere)
+	setIfGiven(&b.Endpoint, req.Endpoint)
 	setIfGiven(&b.CoreCap, req.CoreCap)
 	setIfGiven(&b.PersonalData, req.PersonalData)
 	if b.CoreCap < 0 || b.CoreCap > memory.MaxCoreCap {

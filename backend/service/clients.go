@@ -33,9 +33,7 @@ type ClientList struct {
 // Clients lists every client that has been granted a Block or has asked for one.
 func (s *Service) Clients(ctx context.Context, caller Caller, _ Nothing) (ClientList, error) {
 	list := ClientList{Clients: []ClientInfo{}}
-	if caller.owner {
-		s.saveAccesses()
-	}
+	s.saveAccessesFor(caller)
 	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
 		for _, client := range v.Clients {
 			info, err := describeClient(tx, v.catalog, client.Name)

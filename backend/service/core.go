@@ -52,13 +52,14 @@ func (e *edit) setSummary(block *memory.Block, text string, sources []string) er
 		return tooLarge("A summary", len(text), memory.MaxMemoryBytes).WithHint("Shorten it.")
 	}
 	in := intakeFor(block)
-	summary := memory.Summary{ID: memory.NewID(), BlockID: block.ID, Text: in.text(text), Actor: e.view.caller.actor(), CreatedAt: e.Now()}
+	summary := memory.Summary{ID: memory.NewID(), BlockID: block.ID, Text: in.text(text), Actor: e.actor, CreatedAt: e.Now()}
 	if err := in.refusal(); err != nil {
 		return err
 	}
 	e.touch(block.ID)
-	if err := e.PutSummary(summary); err != nil {
-		return err
+	if err := e.PutSummary(summary); err != nil || summary.Text == "" {
+		// Without the user's own, the curator writes one again.
+		return firstError(err, e.queueSummary(block.ID, "", e.Now()))
 	}
 	return e.derive(memory.SummaryKind, summary.ID, block, summary.Text, sources)
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"cairn/backend/index"
 	"cairn/backend/memory"
@@ -24,6 +25,7 @@ type phrase struct {
 	// clue is the longest word in lower case. Looking for it is far cheaper than the pattern.
 	clue    string
 	pattern *regexp.Regexp
+	terms func() []index.Term
 }
 
 func newPhrase(id memory.ID, text string) *phrase {
@@ -33,7 +35,7 @@ func newPhrase(id memory.ID, text string) *phrase {
 	}
 	words := strings.Fields(statement)
 	longest := slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })
-	return &phrase{memory: id, words: words, clue: strings.ToLower(longest)}
+	return &phrase{memory: id, words: words, clue: strings.ToLower(longest), terms: sync.OnceValue(func() []index.Term { return index.Terms(text) })}
 }
 
 // spans takes the text and its lower-case form.
@@ -108,18 +110,20 @@ func (e *edit) withholdMentions(m *memory.Memory) error {
 
 // withholdForgotten ties a message that is entering a Block to the forgotten memories that it repeats.
 func (e *edit) withholdForgotten(block memory.ID, m *memory.Message) error {
-	phrases, ok := e.phrases[block]
-	if !ok {
-		err := e.EachMemory(vault.MemoryFilter{Block: block, State: memory.Forgotten}, func(forgotten memory.Memory) error {
-			phrases = append(phrases, newPhrase(forgotten.ID, forgotten.Text))
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-		e.phrases[block] = phrases
+	phrases, err := e.forgottenPhrases(block)
+	return firstError(err, e.recordMentions(m, phrases...))
+}
+
+func (e *edit) forgottenPhrases(block memory.ID) ([]*phrase, error) {
+	if phrases, ok := e.phrases[block]; ok {
+		return phrases, nil
 	}
-	return e.recordMentions(m, phrases...)
+	e.phrases[block] = nil
+	err := e.EachMemory(vault.MemoryFilter{Block: block, State: memory.Forgotten}, func(forgotten memory.Memory) error {
+		e.phrases[block] = append(e.phrases[block], newPhrase(forgotten.ID, forgotten.Text))
+		return nil
+	})
+	return e.phrases[block], err
 }
 
 func (e *edit) recordMentions(m *memory.Message, phrases ...*phrase) error {

@@ -13,6 +13,7 @@ type edit struct {
 	*vault.Tx
 	service *Service
 	view    *view
+	actor memory.Actor
 
 	catalogChanged bool
 	touched        map[memory.ID][]func(*shelf)
@@ -32,7 +33,7 @@ func (s *Service) change(ctx context.Context, caller Caller, apply func(*edit) e
 	if err != nil {
 		return err
 	}
-	e := &edit{service: s, view: v, touched: map[memory.ID][]func(*shelf){}, phrases: map[memory.ID][]*phrase{}}
+	e := &edit{service: s, view: v, actor: v.caller.actor(), touched: map[memory.ID][]func(*shelf){}, phrases: map[memory.ID][]*phrase{}}
 	err = s.vault.Write(ctx, func(tx *vault.Tx) error {
 		e.Tx = tx
 		if err := apply(e); err != nil {
@@ -115,6 +116,7 @@ func (e *edit) announce() {
 		s.shelf(block).apply(updates)
 	}
 	s.embedding.wake()
+	s.curation.wake()
 	s.changes.publish()
 }
 
@@ -136,11 +138,45 @@ func (e *edit) reindex(block, id memory.ID, item *index.Item) {
 	})
 }
 
-// save stores a new version of m.
+// save stores a new version of m, and leaves the curator what it has to do about it.
 func (e *edit) save(m *memory.Memory, change memory.Change, reason string) error {
-	if err := e.PutMemory(m, e.view.caller.actor(), change, reason); err != nil {
+	var was memory.Memory
+	if m.Version.ID != "" {
+		found, err := e.FindMemories(string(m.ID))
+		if err != nil {
+			return err
+		}
+		was = found[0]
+	}
+	if err := e.PutMemory(m, e.actor, change, reason); err != nil {
 		return err
 	}
 	e.reindex(m.BlockID, m.ID, index.MemoryItem(m))
-	return nil
+	altered := m.Text != was.Text || m.BlockID != was.BlockID || m.State != was.State
+	var err error
+	if was.State == memory.Current && (altered || change == memory.Edited) {
+		err = e.rebuildSummariesOf(m.ID)
+	}
+	if was.State == memory.Current && altered {
+		err = firstError(err, e.Disentangle(m.ID))
+	}
+	if m.State == memory.Current && altered {
+		err = firstError(err, e.queueResolve(m), e.queueMining(m, was.Text))
+	}
+	return err
+}
+
+func (e *edit) queueResolve(m *memory.Memory) error {
+	return e.enqueue(memory.Job{Kind: resolveJob, Subject: string(m.ID), BlockID: m.BlockID, Rank: m.ValidFrom})
+}
+
+// queueMining is for a long text that was remembered. The sections of an ingested document are left whole.
+func (e *edit) queueMining(m *memory.Memory, before string) (err error) {
+	if len(m.Text) <= longNoteBytes || m.Origin.Ingest != "" || m.Origin.Actor == memory.CuratorActor {
+		return nil
+	}
+	if m.Text != before {
+		err = e.SetReading(m.ID, 0)
+	}
+	return firstError(err, e.enqueue(memory.Job{Kind: mineJob, Subject: string(m.ID), BlockID: m.BlockID, Rank: m.CreatedAt}))
 }

@@ -183,7 +183,7 @@ func (s *Service) refreshEmbedder(ctx context.Context) {
 	em := &s.embedding
 	path := s.catalog.Load().text(embedderSetting)
 	switch path {
-	case embedderOff:
+	case switchedOff:
 		em.tried = ""
 		s.setEmbedder(nil, EmbedderStatus{State: EmbedderOff, Reason: "It is turned off. `cairn config embedder default` turns it on."})
 		return

@@ -161,13 +161,13 @@ func (s *Service) saveVectors(ctx context.Context, model string, batch []pending
 	return nil
 }
 
-// Wait returns once followed sources have been read, and every item is indexed and, if there is or
+// Wait returns once followed sources have been read, the curator has done what it can, and every item is indexed and, if there is or
 // soon will be an embedder, has its vector.
 func (s *Service) Wait(ctx context.Context, caller Caller, _ Nothing) (Status, error) {
 	if err := caller.mustOwn(); err != nil {
 		return Status{}, err
 	}
-	for _, worker := range []chan chan error{s.follower.catchUps, s.embedding.catchUps} {
+	for _, worker := range []chan chan error{s.follower.catchUps, s.embedding.catchUps, s.curation.catchUps, s.embedding.catchUps} {
 		if err := s.catchUp(ctx, worker); err != nil {
 			return Status{}, err
 		}

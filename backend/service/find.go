@@ -32,6 +32,13 @@ func (r record) forgotten() bool {
 	return r.memory != nil && r.memory.State == memory.Forgotten || r.message != nil && r.message.Forgotten
 }
 
+func (r record) visibleText() string {
+	if r.memory != nil {
+		return r.memory.Text
+	}
+	return r.message.VisibleText()
+}
+
 // cleanRef accepts an id as it is printed in a context.
 func cleanRef(ref string) string { return strings.ToLower(strings.Trim(ref, "[] \t\n")) }
 

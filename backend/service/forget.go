@@ -105,13 +105,35 @@ func (e *edit) restoreMemory(m *memory.Memory) error {
 	if m.State == memory.Forgotten && m.SupersededBy != "" {
 		m.State = memory.Superseded
 	} else {
-		m.State, m.SupersededBy, m.ValidTo = memory.Current, "", time.Time{}
+		if err := e.regainStanding(m); err != nil {
+			return err
+		}
 	}
 	if err := firstError(e.save(m, memory.Restored, ""), e.refreshSources(m.ID)); err != nil {
 		return err
 	}
 	_, err := e.fitCore(e.view.blockByID(m.BlockID))
 	return err
+}
+
+// regainStanding makes m current as it last was, and keeps the curator from retiring it again for the same reason.
+func (e *edit) regainStanding(m *memory.Memory) error {
+	history, historyErr := e.History(m.ID)
+	for _, version := range history {
+		if version.State == memory.Current {
+			m.Core = version.Core
+		}
+	}
+	links, err := e.Links(m.ID)
+	for _, link := range links {
+		if link.Type == memory.Supersedes && link.From == m.SupersededBy {
+			err = firstError(err, e.RemoveLink(link.ID))
+		}
+	}
+	if m.State, m.SupersededBy, m.ValidTo = memory.Current, "", (time.Time{}); !m.InForce(e.Now()) {
+		m.ExpiresAt = time.Time{}
+	}
+	return firstError(historyErr, err, e.overrule(m.ID))
 }
 
 // eachDerived visits the memories that were drawn from a record.
@@ -153,9 +175,14 @@ func (e *edit) saveMessage(m *memory.Message, c *memory.Conversation) error {
 	return firstError(e.PutMessage(m), e.reindexMessage(m, c))
 }
 
-// reindexMessage is for a message whose visible text has changed, and so needs a new vector.
+// reindexMessage drops a message's vector, unless the index shows that its visible text is what it was.
 func (e *edit) reindexMessage(m *memory.Message, c *memory.Conversation) error {
+	item := index.MessageItem(m, indexed(c))
+	if was := e.service.shelf(c.BlockID).index.Get(m.ID); was != nil && item != nil && was.Text == item.Text {
+		e.reindex(c.BlockID, m.ID, item)
+		return nil
+	}
 	e.reindex(c.BlockID, m.ID, nil)
-	e.reindex(c.BlockID, m.ID, index.MessageItem(m, indexed(c)))
+	e.reindex(c.BlockID, m.ID, item)
 	return e.RemoveVector(c.BlockID, m.ID)
 }

@@ -111,6 +111,7 @@ func (s *Service) beginIngest(caller Caller, opts IngestOptions) *Ingestion {
 func (in *Ingestion) End() Tally {
 	in.service.ingesting.Add(-1)
 	in.service.embedding.wake()
+	in.service.curation.wake()
 	return in.tally
 }
 

@@ -49,17 +49,30 @@ func (w *batchWriter) transcript(t *memory.Transcript) error {
 	}
 	th.conversation = memory.Conversation{
 		ID: memory.NewID(), BlockID: th.block.ID, Format: format, Key: key,
-		Folder: secretsOnly().label(folder), Actor: w.view.caller.actor(),
+		Folder: secretsOnly().label(folder), Actor: w.actor,
 	}
 	if err := th.open(copies, t.Title); err != nil {
 		return err
 	}
+	first := th.extent.NextPosition
 	for i := range t.Turns {
 		if err := th.turn(&t.Turns[i]); err != nil {
 			return err
 		}
 	}
-	return nil
+	return th.queueExtraction(th.extent.NextPosition - first)
+}
+
+// queueExtraction has new messages read: history at once, and a live conversation after a quiet spell.
+func (th *thread) queueExtraction(added int) error {
+	if added == 0 {
+		return nil
+	}
+	job := memory.Job{Kind: extractJob, Subject: string(th.conversation.ID), BlockID: th.block.ID, Rank: th.extent.LastTime, Size: added}
+	if th.run.opts.Automatic && th.Now().Sub(job.Rank) < quietSpell {
+		job.RunAfter = th.Now().Add(quietSpell)
+	}
+	return th.enqueue(job)
 }
 
 // open takes up the stored copy of the conversation, if there is one, and brings its title up to date.

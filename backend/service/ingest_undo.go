@@ -31,7 +31,7 @@ type Undone struct {
 	Conversations int       `json:"conversations"`
 	Messages      int       `json:"messages"`
 	Memories      int       `json:"memories"`
-	// Kept counts the memories that stay because the user has changed them since.
+	// Kept counts the memories that stay because the user has changed them since, or other history supports them.
 	Kept int `json:"kept"`
 }
 
@@ -91,18 +91,20 @@ func (e *edit) removeMemoriesOf(run memory.ID, done *Undone) error {
 		return err
 	}
 	for _, m := range memories {
-		history, err := e.History(m.ID)
-		if err != nil {
+		history, historyErr := e.History(m.ID)
+		// The run's messages are gone by now, so a source that is left is another run's.
+		sources, err := e.Sources(m.ID)
+		if err := firstError(historyErr, err); err != nil {
 			return err
 		}
 		changed := findIn(history, func(v *memory.Memory) bool {
-			return v.Version.Change != memory.Added && v.Version.Change != memory.Moved
+			return v.Version.Actor != memory.CuratorActor && v.Version.Change != memory.Added && v.Version.Change != memory.Moved
 		})
-		if changed != nil {
+		if changed != nil || m.Origin.Actor == memory.CuratorActor && len(sources) > 0 {
 			done.Kept++
 			continue
 		}
-		if err := e.RemoveMemory(m.ID); err != nil {
+		if err := firstError(e.reinstateVictims(&m), e.rebuildSummariesOf(m.ID), e.RemoveMemory(m.ID)); err != nil {
 			return err
 		}
 		e.reindex(m.BlockID, m.ID, nil)

@@ -17,7 +17,7 @@ type MemoryInfo struct {
 func (v *view) describe(m memory.Memory) MemoryInfo {
 	if !v.caller.owner {
 		// These name other clients, and files and records that may be out of the caller's reach.
-		m.DeniedClients, m.Audience, m.Origin.Source, m.SupersededBy = nil, nil, "", ""
+		m.DeniedClients, m.Audience, m.Origin.Source, m.SupersededBy, m.Version.Reason = nil, nil, "", "", ""
 	}
 	return MemoryInfo{m, v.blockByID(m.BlockID).Name}
 }
@@ -114,13 +114,12 @@ type MemoryDetail struct {
 	Sources []memory.ID     `json:"sources,omitempty"`
 	// Uses is how many times a client has been given it.
 	Uses int `json:"uses"`
+	Strength float64 `json:"strength"`
 }
 
 // Get returns one memory.
 func (s *Service) Get(ctx context.Context, caller Caller, req Target) (detail MemoryDetail, err error) {
-	if caller.owner {
-		s.saveAccesses()
-	}
+	s.saveAccessesFor(caller)
 	err = s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
 		m, err := v.findMemory(tx, req.Ref, memory.Read)
 		if err != nil {
@@ -130,10 +129,11 @@ func (s *Service) Get(ctx context.Context, caller Caller, req Target) (detail Me
 		if !caller.owner {
 			return nil
 		}
-		var historyErr, linksErr, usesErr error
+		var historyErr, linksErr error
 		detail.History, historyErr = tx.History(m.ID)
 		detail.Links, linksErr = tx.Links(m.ID)
-		detail.Uses, usesErr = tx.Uses(m.ID)
+		strength, usesErr := v.strengthOf(tx, m)
+		detail.Uses, detail.Strength = strength.Uses, strength.Strength
 		sources, err := tx.Sources(m.ID)
 		for _, source := range sources {
 			if !source.Mention {
@@ -148,22 +148,4 @@ func (s *Service) Get(ctx context.Context, caller Caller, req Target) (detail Me
 // A BlockRequest names a Block, or leaves it to the caller's active one.
 type BlockRequest struct {
 	Block string `query:"block"`
-}
-
-// ConflictList is the result of Conflicts.
-type ConflictList struct {
-	Conflicts []memory.Conflict `json:"conflicts"`
-}
-
-// Conflicts lists a Block's open conflicts.
-func (s *Service) Conflicts(ctx context.Context, caller Caller, req BlockRequest) (list ConflictList, err error) {
-	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
-		block, err := v.block(req.Block, memory.Read)
-		if err == nil {
-			list.Conflicts, err = tx.OpenConflicts(block.ID)
-		}
-		return err
-	})
-	list.Conflicts = orEmpty(list.Conflicts)
-	return list, err
 }

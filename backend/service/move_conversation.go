@@ -63,7 +63,7 @@ func (e *edit) moveConversation(c *memory.Conversation, to *memory.Block) error 
 	}
 
 	c.BlockID, c.Title = to.ID, intakeFor(to).label(c.Title)
-	if err := firstError(e.PutConversation(*c), e.MoveSummaries(c.ID, from, to.ID)); err != nil {
+	if err := firstError(e.PutConversation(*c), e.PutSummary(memory.Summary{BlockID: from, ConversationID: c.ID}), e.FinishJob(summariseJob, string(c.ID)), e.queueUnread(c)); err != nil {
 		return err
 	}
 	shared := indexed(c)
@@ -72,7 +72,11 @@ func (e *edit) moveConversation(c *memory.Conversation, to *memory.Block) error 
 			return err
 		}
 	}
-	return e.moveMemories(derived, to)
+	if len(derived) == 0 {
+		return nil
+	}
+	// Summaries are written afresh, since the new Block may be stricter.
+	return firstError(e.moveMemories(derived, to), e.queueSummary(to.ID, c.ID, c.CreatedAt), e.queueSummary(to.ID, "", c.CreatedAt))
 }
 
 // derivedIn returns the memories of a Block that were drawn from a conversation, directly or through one another.

@@ -50,6 +50,9 @@ type Result struct {
 	Speaker string       `json:"speaker,omitempty"`
 	Type    memory.Type  `json:"type,omitempty"`
 	State   memory.State `json:"state,omitempty"`
+	// Disputed marks a memory in an open conflict, and Outdated a message that backs a superseded one.
+	Disputed bool `json:"disputed,omitempty"`
+	Outdated bool `json:"outdated,omitempty"`
 }
 
 // SourceIDs holds the ids that the input file gave.
@@ -140,7 +143,7 @@ func (s *Service) searchable(ctx context.Context, allowed []*memory.Block, embed
 			return nil, err
 		}
 		current := sh.standing.Load()
-		blocks[i] = &recall.Block{Name: b.Name, Index: sh.index, Core: current.core, Summary: current.summary}
+		blocks[i] = &recall.Block{Name: b.Name, Index: sh.index, Core: current.core, Summary: current.summary, Disputed: current.disputed}
 	}
 	return blocks, nil
 }
@@ -150,6 +153,7 @@ func resultOf(hit recall.Hit) Result {
 	result := Result{
 		ID: item.ID, Kind: item.Kind(), Block: hit.Block.Name, Text: item.Text, Time: item.Time, Score: hit.Score,
 		Source: SourceIDs{Message: item.SourceID}, Role: item.Role, Speaker: item.Speaker,
+		Disputed: hit.Block.Disputed[item.ID], Outdated: item.Outdated,
 	}
 	if item.Memory != nil {
 		result.Type, result.State = item.Memory.Type, item.Memory.State

@@ -98,14 +98,14 @@ func (e *edit) remember(req RememberRequest) (*memory.Memory, Remembered, error)
 		inherit(m, old, req)
 	}
 	done := Remembered{Block: block.Name, Effects: Effects{Redacted: in.kinds()}}
-	if m, done.Action, err = e.addOrMerge(m); err != nil {
+	if m, done.Action, err = e.addOrMerge(m, old != nil); err != nil {
 		return nil, done, err
 	}
 	if done.Action == ActionAdded {
 		err = e.derive(memory.MemoryKind, m.ID, block, m.Text, req.Sources)
 	}
 	if err == nil && old != nil && old.ID != m.ID {
-		done.Replaced, err = old.ID, e.supersede(old, m)
+		done.Replaced, err = old.ID, e.supersede(old, m, "")
 	}
 	if err == nil && m.Core {
 		done.Demoted, err = e.fitCore(block)
@@ -139,7 +139,7 @@ func (e *edit) draft(block *memory.Block, in *intake, req RememberRequest) (*mem
 		Confidence: 1, Importance: defaultImportance, Scope: in.scope(req.Scope),
 		Pinned: req.Pinned, Core: req.Core, Label: in.label(req.Label), Priority: req.Priority,
 		ValidFrom: e.Now(), ExpiresAt: toMillis(req.ExpiresAt), CreatedAt: e.Now(),
-		Origin: memory.Origin{Actor: e.view.caller.actor(), Author: memory.Assistant},
+		Origin: memory.Origin{Actor: e.actor, Author: memory.Assistant},
 	}
 	if e.view.caller.owner {
 		m.Origin.Author = memory.User
@@ -180,29 +180,37 @@ func inherit(m, old *memory.Memory, req RememberRequest) {
 	}
 }
 
-// addOrMerge stores m, unless the Block already says the same. That memory then gains what m adds.
-func (e *edit) addOrMerge(m *memory.Memory) (*memory.Memory, string, error) {
+// addOrMerge stores m, unless the Block already says the same. What happens then is a setting.
+func (e *edit) addOrMerge(m *memory.Memory, replacing bool) (*memory.Memory, string, error) {
 	twin, err := e.twin(m)
-	if err != nil {
+	switch policy := e.view.text(duplicatesSetting); {
+	case err != nil:
 		return nil, "", err
-	}
-	if twin == nil {
+	case twin == nil:
 		return m, ActionAdded, e.save(m, memory.Added, "")
-	}
-	gains := m.Core && !twin.Core || m.Pinned && !twin.Pinned
-	if m.Core && !twin.Core {
-		twin.Core, twin.Label, twin.Priority = true, m.Label, m.Priority
-	}
-	twin.Pinned = twin.Pinned || m.Pinned
-	for _, tag := range m.Tags {
-		if !slices.Contains(twin.Tags, tag) && len(twin.Tags) < memory.MaxTags {
-			twin.Tags, gains = append(twin.Tags, tag), true
-		}
-	}
-	if gains {
+	case policy == refuseDuplicates && !replacing:
+		return nil, "", memory.Errorf(memory.Exists, "Nothing was stored: memory %s already says that.", twin.ID.Short()).WithHint("Update that one instead.")
+	case policy == skipDuplicates && !replacing:
+		return &memory.Memory{}, ActionDuplicate, nil
+	case policy == mergeDuplicates && gain(twin, m):
 		err = e.save(twin, memory.Edited, "remembered again")
 	}
 	return twin, ActionDuplicate, err
+}
+
+// gain gives a memory the standing and the tags of another that says the same, and reports whether that changed it.
+func gain(m, from *memory.Memory) bool {
+	promoted := from.Core && (!m.Core || from.Priority > m.Priority)
+	changed := promoted || from.Pinned && !m.Pinned
+	if m.Pinned = m.Pinned || from.Pinned; promoted {
+		m.Core, m.Label, m.Priority = true, from.Label, from.Priority
+	}
+	for _, tag := range from.Tags {
+		if !slices.Contains(m.Tags, tag) && len(m.Tags) < memory.MaxTags {
+			m.Tags, changed = append(m.Tags, tag), true
+		}
+	}
+	return changed
 }
 
 // twin returns another memory in force, in m's Block and scope, that says the same and that the caller may see.
@@ -213,7 +221,7 @@ func (e *edit) twin(m *memory.Memory) (*memory.Memory, error) {
 	}), err
 }
 
-func (e *edit) supersede(old, by *memory.Memory) error {
+func (e *edit) supersede(old, by *memory.Memory, reason string) error {
 	if old.SupersededBy == by.ID {
 		return nil
 	}
@@ -221,15 +229,11 @@ func (e *edit) supersede(old, by *memory.Memory) error {
 		return err
 	}
 	old.State, old.SupersededBy, old.ValidTo, old.Core = memory.Superseded, by.ID, e.Now(), false
-	if by.ValidFrom.After(old.ValidFrom) {
+	if !by.ValidFrom.Before(old.ValidFrom) {
 		old.ValidTo = by.ValidFrom
 	}
-	if err := e.save(old, memory.Replaced, ""); err != nil {
-		return err
-	}
-	return e.PutLink(memory.Link{
-		ID: memory.NewID(), From: by.ID, To: old.ID, Type: memory.Supersedes, Actor: e.view.caller.actor(), CreatedAt: e.Now(),
-	})
+	_, err := e.link(memory.Link{From: by.ID, To: old.ID, Type: memory.Supersedes})
+	return firstError(err, e.save(old, memory.Replaced, reason), e.refreshSources(old.ID))
 }
 
 func mustBeCurrent(m *memory.Memory) error {

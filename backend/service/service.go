@@ -5,6 +5,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"sync"
@@ -13,6 +14,7 @@ import (
 
 	"cairn/backend/home"
 	"cairn/backend/memory"
+	"cairn/backend/power"
 	"cairn/backend/vault"
 )
 
@@ -27,7 +29,13 @@ type Options struct {
 	Keychain vault.Keychain
 	Log      *slog.Logger
 
-	// Clock and LoadEmbedder default to the real ones.
+	// Curator overrides the setting of that name: auto, rules or off.
+	Curator string
+
+	// These default to the real ones.
+	LoadChat func(path string) (ChatModel, error)
+	OnBattery func() bool
+	UnloadAfter time.Duration
 	Clock        func() time.Time
 	LoadEmbedder func(path string) (Embedder, error)
 }
@@ -45,6 +53,7 @@ type Service struct {
 
 	embedding embedding
 	follower  follower
+	curation curation
 	accesses  accessBuffer
 	changes   changeFeed
 	ingesting atomic.Int32
@@ -65,21 +74,28 @@ func Open(ctx context.Context, opts Options) (*Service, error) {
 	if opts.LoadEmbedder == nil {
 		opts.LoadEmbedder = loadEmbedder
 	}
-	if err := opts.Home.Create(); err != nil {
+	if opts.LoadChat == nil {
+		opts.LoadChat = loadChat
+	}
+	if opts.OnBattery == nil {
+		opts.OnBattery = power.OnBattery
+	}
+	opts.UnloadAfter = cmp.Or(opts.UnloadAfter, unloadAfter)
+	if err := firstError(checkCuratorMode(opts.Curator), opts.Home.Create()); err != nil {
 		return nil, err
 	}
 	v, err := vault.Open(ctx, string(opts.Home), vault.Options{Keychain: opts.Keychain, Clock: opts.Clock})
 	if err != nil {
 		return nil, err
 	}
-	s := &Service{opts: opts, vault: v, started: opts.Clock(), embedding: newEmbedding(), follower: newFollower()}
+	s := &Service{opts: opts, vault: v, started: opts.Clock(), embedding: newEmbedding(), follower: newFollower(), curation: newCuration()}
 	if err := s.loadCatalog(ctx); err != nil {
 		_ = v.Close()
 		return nil, err
 	}
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
 	s.stop, s.stopped = stop, background.Done()
-	for _, work := range []func(context.Context){s.loadShelves, s.keepEmbedded, s.keepFollowing, s.keepAccessesSaved} {
+	for _, work := range []func(context.Context){s.loadShelves, s.keepEmbedded, s.keepFollowing, s.keepCurating, s.keepAccessesSaved} {
 		s.workers.Go(func() { work(background) })
 	}
 	return s, nil

@@ -23,7 +23,7 @@ const (
 const (
 	activeBlockKey  = "active-block"
 	embedderDefault = "default"
-	embedderOff     = "off"
+	switchedOff     = "off"
 )
 
 // A setting is one key of `cairn config`.
@@ -41,7 +41,7 @@ var (
 	embedderSetting   = &setting{EmbedderKey, embedderDefault, "The model for search by meaning: default, off, or the path of a GGUF file", parseEmbedder}
 	activeSetting     = &setting{activeBlockKey, "", "The Block used when none is named and no project rule applies", parseActiveBlock}
 
-	settings = []*setting{activeSetting, budgetSetting, hookBudgetSetting, pausedSetting, downloadSetting, embedderSetting}
+	settings = append([]*setting{activeSetting, budgetSetting, hookBudgetSetting, pausedSetting, downloadSetting, embedderSetting}, curatorSettings...)
 )
 
 func (c *catalog) text(s *setting) string  { return cmp.Or(c.Settings[s.key], s.fallback) }
@@ -52,10 +52,7 @@ func (c *catalog) number(s *setting) int {
 	return number
 }
 
-func parseBudget(_ *edit, typed string) (string, error) {
-	number, err := parseNumber(typed)
-	return strconv.Itoa(number), firstError(err, inRange("budget", number, memory.MinBudget, memory.MaxBudget))
-}
+var parseBudget = numberFrom("budget", memory.MinBudget, memory.MaxBudget)
 
 func parseNumber(typed string) (int, error) {
 	number, err := strconv.Atoi(typed)
@@ -76,7 +73,7 @@ func parseSwitch(_ *edit, typed string) (string, error) {
 }
 
 func parseEmbedder(_ *edit, typed string) (string, error) {
-	if typed == embedderDefault || typed == embedderOff {
+	if typed == embedderDefault || typed == switchedOff {
 		return typed, nil
 	}
 	if file, err := os.Stat(typed); err != nil || !file.Mode().IsRegular() || !filepath.IsAbs(typed) {
@@ -135,6 +132,8 @@ func (s *Service) Settings(ctx context.Context, caller Caller, req BlockRequest)
 			info := SettingInfo{known.key, v.text(known), known.fallback, known.help}
 			if known == activeSetting {
 				info.Value = v.active.Name
+			} else if known == endpointKeySetting && info.Value != "" {
+				info.Value = "(set)"
 			}
 			list.Settings = append(list.Settings, info)
 		}
@@ -149,6 +148,7 @@ func blockSettings(b *memory.Block) SettingList {
 		{"everywhere", strconv.FormatBool(b.Everywhere), "false", "Attach it to every connection of the clients that are granted it"},
 		{"core-cap", strconv.Itoa(b.CoreCap), strconv.Itoa(memory.DefaultCoreCap), "Tokens that its core entries may take"},
 		{"personal-data", string(b.PersonalData), string(memory.KeepPersonal), "What to do with emails, phone numbers and the like: keep, redact or refuse"},
+		{"endpoint", strconv.FormatBool(b.Endpoint), "false", "Let the endpoint curate it. Its conversations and memories are then sent there"},
 	}}
 }
 
@@ -176,6 +176,7 @@ func (s *Service) Set(ctx context.Context, caller Caller, req SetRequest) (Setti
 	if err != nil {
 		return SettingList{}, err
 	}
+	s.curation.restart()
 	return s.Settings(ctx, caller, BlockRequest{req.Block})
 }
 
@@ -204,6 +205,9 @@ func (s *Service) setOnBlock(ctx context.Context, req SetRequest) (err error) {
 	case "everywhere":
 		req.Value, err = parseSwitch(nil, req.Value)
 		update.Everywhere = new(req.Value == "true")
+	case "endpoint":
+		req.Value, err = parseSwitch(nil, req.Value)
+		update.Endpoint = new(req.Value == "true")
 	}
 	if err == nil {
 		_, err = s.UpdateBlock(ctx, Owner(), update)

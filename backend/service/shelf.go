@@ -32,6 +32,7 @@ type shelf struct {
 type standing struct {
 	core    []memory.Memory
 	summary string
+	disputed map[memory.ID]bool
 }
 
 func readStanding(tx *vault.Tx, block memory.ID) (*standing, error) {
@@ -39,8 +40,13 @@ func readStanding(tx *vault.Tx, block memory.ID) (*standing, error) {
 	if err != nil {
 		return nil, err
 	}
-	summary, err := tx.BlockSummary(block)
-	return &standing{core, summary}, err
+	summary, summaryErr := tx.Summary(block, "")
+	conflicts, err := tx.OpenConflicts(block)
+	disputed := map[memory.ID]bool{}
+	for _, c := range conflicts {
+		disputed[c.Earlier], disputed[c.Later] = true, true
+	}
+	return &standing{core, summary.Text, disputed}, firstError(summaryErr, err)
 }
 
 func (s *Service) shelf(block memory.ID) *shelf {

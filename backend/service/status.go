@@ -19,6 +19,7 @@ type Status struct {
 	Vault    vault.Info     `json:"vault"`
 	Embedder EmbedderStatus `json:"embedder"`
 	Index    IndexStatus    `json:"index"`
+	Curator CuratorStatus `json:"curator"`
 
 	ActiveBlock    string   `json:"active_block"`
 	WaitingClients []string `json:"waiting_clients"`
@@ -74,7 +75,10 @@ func (s *Service) Status(ctx context.Context, caller Caller, _ Nothing) (Status,
 	if status.Index.SetAside > 0 {
 		status.Warnings = append(status.Warnings, "The embedder failed on some items, which are found by their words only. `cairn reindex` tries again.")
 	}
-	return status, err
+	var curatorErr error
+	status.Curator, curatorErr = s.curatorStatus(ctx, c)
+	status.Warnings = append(status.Warnings, status.Curator.warnings()...)
+	return status, firstError(err, curatorErr)
 }
 
 // A VerifyRequest asks for a check of the vault.

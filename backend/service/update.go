@@ -188,11 +188,7 @@ func (e *edit) cutCrossingLinks(m *memory.Memory) error {
 		return err
 	}
 	for _, link := range links {
-		other := link.To
-		if other == m.ID {
-			other = link.From
-		}
-		found, err := e.FindMemories(string(other))
+		found, err := e.FindMemories(string(link.OtherEnd(m.ID)))
 		if err == nil && (len(found) == 0 || found[0].BlockID != m.BlockID) {
 			err = e.RemoveLink(link.ID)
 		}

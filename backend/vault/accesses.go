@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"database/sql"
 	"time"
 
 	"cairn/backend/memory"
@@ -31,7 +32,16 @@ func (tx *Tx) LastAccess(client string) (time.Time, error) {
 	return last, err
 }
 
-// Uses returns how many times an item has been given to a client.
-func (tx *Tx) Uses(item memory.ID) (int, error) {
-	return scalar[int](tx, "SELECT uses FROM strengths WHERE item_id = ?", item)
+// Usage returns how an item has been used.
+func (tx *Tx) Usage(item memory.ID) (usage memory.Usage, err error) {
+	err = tx.query(func(rows *sql.Rows) error {
+		return rows.Scan(&usage.Uses, &usage.Feedback, field{target: &usage.LastUsed})
+	}, "SELECT uses, feedback, last_used FROM strengths WHERE item_id = ?", item)
+	return usage, err
+}
+
+// PutUsage replaces an item's usage.
+func (tx *Tx) PutUsage(item memory.ID, usage memory.Usage) error {
+	return tx.exec("INSERT OR REPLACE INTO strengths (item_id, uses, feedback, last_used) VALUES (?, ?, ?, ?)",
+		item, usage.Uses, usage.Feedback, millis(usage.LastUsed))
 }

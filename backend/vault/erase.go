@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
@@ -83,6 +84,8 @@ func (tx *Tx) RemoveMemory(id memory.ID) error {
 	return inOrder(
 		func() error { return tx.exec("DELETE FROM memories WHERE id = ?", id) },
 		func() error { return versions.remove(tx, "WHERE memory_id = ?", id) },
+		func() error { return tx.Disentangle(id) },
+		func() error { return rulings.remove(tx, "WHERE memory_id = ?1 OR other_id = ?1", id) },
 		func() error { return links.remove(tx, "WHERE from_id = ?1 OR to_id = ?1", id) },
 		func() error { return derivations.remove(tx, "WHERE derived_id = ?", id) },
 		func() error { return tx.removeTraces(history[len(history)-1].BlockID, id) },
@@ -100,9 +103,14 @@ func (tx *Tx) RemoveMessage(block, id memory.ID) error {
 // RemoveConversationIfEmpty deletes a conversation that has no message left, and reports whether it did.
 func (tx *Tx) RemoveConversationIfEmpty(id memory.ID) (bool, error) {
 	if extent, err := tx.Extent(id); err != nil || extent.NextPosition > 0 {
-		return false, err
+		// New messages will take the positions that were freed, and must be read.
+		return false, cmp.Or(err, tx.exec("UPDATE readings SET position = min(position, ?) WHERE subject = ?", extent.NextPosition, id))
 	}
-	return true, conversations.remove(tx, "WHERE id = ?", id)
+	return true, inOrder(
+		func() error { return tx.removeSummaries("WHERE block_id = (SELECT block_id FROM conversations WHERE id = ?1) AND conversation_id = ?1", id) },
+		func() error { return tx.SetReading(id, 0) },
+		func() error { return conversations.remove(tx, "WHERE id = ?", id) },
+	)
 }
 
 func (tx *Tx) removeTraces(block, id memory.ID) error {

@@ -2,6 +2,7 @@ package vault
 
 import (
 	"database/sql"
+	"time"
 
 	"cairn/backend/memory"
 )
@@ -13,6 +14,11 @@ func (tx *Tx) CountAttempt(kind, subject string, delta int) error {
 		kind, subject, delta, millis(tx.now))
 }
 
+// ChangeAttempts adds delta to the attempts of a job, if it is still there.
+func (tx *Tx) ChangeAttempts(job memory.Job, delta int) error {
+	return tx.exec("UPDATE jobs SET attempts = max(attempts + ?, 0) WHERE kind = ? AND subject = ?", delta, job.Kind, job.Subject)
+}
+
 // FinishJob removes a job.
 func (tx *Tx) FinishJob(kind, subject string) error {
 	return tx.exec("DELETE FROM jobs WHERE kind = ? AND subject = ?", kind, subject)
@@ -21,13 +27,77 @@ func (tx *Tx) FinishJob(kind, subject string) error {
 // ClearJobs removes every job of a kind, so that what was set aside is tried afresh.
 func (tx *Tx) ClearJobs(kind string) error { return tx.exec("DELETE FROM jobs WHERE kind = ?", kind) }
 
+// Enqueue adds a job. One that is waiting already takes the new Block, rank and time, and grows by its size.
+// One that was set aside stays so.
+func (tx *Tx) Enqueue(job memory.Job) error {
+	return tx.exec(`INSERT INTO jobs (kind, subject, block_id, rank, size, run_after, updated_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+		ON CONFLICT (kind, subject) DO UPDATE SET block_id = ?3, rank = ?4, size = size + ?5, run_after = ?6`,
+		job.Kind, job.Subject, job.BlockID, millis(job.Rank), job.Size, millis(job.RunAfter), millis(tx.now))
+}
+
+// UpdateJob stores what a run has made of a job.
+func (tx *Tx) UpdateJob(job memory.Job) error {
+	return tx.exec("UPDATE jobs SET size = ?, run_after = ?, attempts = ?, last_error = ?, updated_at = ? WHERE kind = ? AND subject = ?",
+		job.Size, millis(job.RunAfter), job.Attempts, job.LastError, millis(tx.now), job.Kind, job.Subject)
+}
+
+// RetryJobs gives every job of a kind its attempts back.
+func (tx *Tx) RetryJobs(kind string) error {
+	return tx.exec("UPDATE jobs SET attempts = 0, last_error = '', run_after = NULL WHERE kind = ? AND attempts > 0", kind)
+}
+
+// inLiveBlock leaves the jobs of a deleted Block for when it is restored.
+const inLiveBlock = " AND block_id IN (SELECT id FROM blocks WHERE deleted_at IS NULL) "
+
+// NextJobs returns up to n jobs of a kind that have attempts left, the latest in rank first. A job is held back
+// until its time, unless it has reached the size dueSize.
+func (tx *Tx) NextJobs(kind string, maxAttempts int, due time.Time, dueSize, n int) (next []memory.Job, err error) {
+	err = tx.eachJob(func(job memory.Job) { next = append(next, job) },
+		"kind = ? AND attempts < ? AND (coalesce(run_after, 0) <= ? OR size >= ? AND attempts = 0)"+inLiveBlock+"ORDER BY rank DESC LIMIT ?",
+		kind, maxAttempts, millis(due), dueSize, n)
+	return next, err
+}
+
+// A Backlog counts the jobs of one kind.
+type Backlog struct {
+	// Size sums the sizes of the jobs that have attempts left. Retrying and SetAside count jobs that have failed.
+	Size, Retrying, SetAside int
+	LastError                string
+}
+
+// Backlog measures the jobs of a kind.
+func (tx *Tx) Backlog(kind string, maxAttempts int) (b Backlog, err error) {
+	err = tx.sql.QueryRow(`SELECT coalesce(sum(max(size, 1) * (attempts < ?2)), 0), coalesce(sum(last_error != '' AND attempts < ?2), 0),
+		coalesce(sum(attempts >= ?2), 0), coalesce(max(last_error), '') FROM jobs WHERE kind = ?1`+inLiveBlock, kind, maxAttempts).
+		Scan(&b.Size, &b.Retrying, &b.SetAside, &b.LastError)
+	return b, err
+}
+
 // Jobs returns the unfinished jobs of a kind, by subject.
 func (tx *Tx) Jobs(kind string) (map[string]memory.Job, error) {
 	jobs := map[string]memory.Job{}
-	return jobs, tx.query(func(rows *sql.Rows) error {
-		job := memory.Job{Kind: kind}
-		err := rows.Scan(&job.Subject, &job.Attempts, field{target: &job.UpdatedAt})
-		jobs[job.Subject] = job
+	return jobs, tx.eachJob(func(job memory.Job) { jobs[job.Subject] = job }, "kind = ?", kind)
+}
+
+func (tx *Tx) eachJob(visit func(memory.Job), clauses string, args ...any) error {
+	return tx.query(func(rows *sql.Rows) error {
+		var job memory.Job
+		err := rows.Scan(&job.Kind, &job.Subject, &job.BlockID, field{target: &job.Rank}, &job.Size, field{target: &job.RunAfter},
+			&job.Attempts, &job.LastError, field{target: &job.UpdatedAt})
+		visit(job)
 		return err
-	}, "SELECT subject, attempts, updated_at FROM jobs WHERE kind = ?", kind)
+	}, "SELECT kind, subject, block_id, rank, size, run_after, attempts, last_error, updated_at FROM jobs WHERE "+clauses, args...)
+}
+
+// Reading returns how far the curator has read a conversation or a long note.
+func (tx *Tx) Reading(subject memory.ID) (int, error) {
+	return scalar[int](tx, "SELECT position FROM readings WHERE subject = ?", subject)
+}
+
+// SetReading records how far the curator has read.
+func (tx *Tx) SetReading(subject memory.ID, position int) error {
+	if position == 0 {
+		return tx.exec("DELETE FROM readings WHERE subject = ?", subject)
+	}
+	return tx.exec("INSERT OR REPLACE INTO readings VALUES (?, ?)", subject, position)
 }

@@ -73,44 +73,55 @@ func (tx *Tx) PutMessage(m *memory.Message) error {
 // FindMessages returns the messages, forgotten or not, whose id is ref or whose short id is.
 func (tx *Tx) FindMessages(ref string) ([]memory.Message, error) {
 	if len(ref) == fullIDLength {
-		return tx.withWithheld(messages.all(tx, "WHERE r.id = ?", ref))
+		return tx.withRetired(messages.all(tx, "WHERE r.id = ?", ref))
 	}
-	return tx.withWithheld(messages.all(tx, "WHERE r.id IN (SELECT id FROM messages WHERE substr(id, -8) = ?)", ref))
+	return tx.withRetired(messages.all(tx, "WHERE r.id IN (SELECT id FROM messages WHERE substr(id, -8) = ?)", ref))
 }
 
 // Messages returns the first limit messages of a conversation in order, forgotten ones too. A limit of -1 gives all.
 func (tx *Tx) Messages(conversation memory.ID, limit int) ([]memory.Message, error) {
-	found, err := messages.all(tx, "WHERE r.conversation_id = ? ORDER BY r.position LIMIT ?", conversation, limit)
-	if err != nil {
+	return tx.MessagesFrom(conversation, 0, limit)
+}
+
+// MessagesFrom is Messages from a position on.
+func (tx *Tx) MessagesFrom(conversation memory.ID, position, limit int) ([]memory.Message, error) {
+	found, err := messages.all(tx, "WHERE r.conversation_id = ? AND r.position >= ? ORDER BY r.position LIMIT ?", conversation, position, limit)
+	if err != nil || len(found) == 0 {
 		return nil, err
 	}
-	spans, err := tx.withheld("JOIN messages ON messages.id = d.source_id WHERE messages.conversation_id = ?", conversation)
-	for i := range found {
-		found[i].Withheld = spans[found[i].ID]
-	}
-	return found, err
+	return found, tx.markRetired(found, "JOIN messages ON messages.id = d.source_id WHERE messages.conversation_id = ? AND messages.position BETWEEN ? AND ?",
+		conversation, position, found[len(found)-1].Position)
 }
 
-func (tx *Tx) withWithheld(found []memory.Message, err error) ([]memory.Message, error) {
+func (tx *Tx) withRetired(found []memory.Message, err error) ([]memory.Message, error) {
 	for i := 0; i < len(found) && err == nil; i++ {
-		var spans map[memory.ID][]memory.Span
-		spans, err = tx.withheld("WHERE d.source_id = ?", found[i].ID)
-		found[i].Withheld = spans[found[i].ID]
+		err = tx.markRetired(found[i:i+1], "WHERE d.source_id = ?", found[i].ID)
 	}
 	return found, err
 }
 
-// withheld returns, by message, the spans that back forgotten memories.
-func (tx *Tx) withheld(clauses string, args ...any) (map[memory.ID][]memory.Span, error) {
-	spans := map[memory.ID][]memory.Span{}
-	return spans, tx.query(func(rows *sql.Rows) error {
+// markRetired gives messages the spans that back forgotten memories, and marks those that back superseded ones.
+func (tx *Tx) markRetired(found []memory.Message, clauses string, args ...any) error {
+	var byID map[memory.ID]*memory.Message
+	return tx.query(func(rows *sql.Rows) error {
+		if byID == nil {
+			byID = map[memory.ID]*memory.Message{}
+			for i := range found {
+				byID[found[i].ID] = &found[i]
+			}
+		}
 		var id memory.ID
+		var state memory.State
 		var span memory.Span
-		err := rows.Scan(&id, &span.Start, &span.End)
-		spans[id] = append(spans[id], span)
+		err := rows.Scan(&id, &state, &span.Start, &span.End)
+		if m := byID[id]; m != nil && state == memory.Forgotten {
+			m.Withheld = append(m.Withheld, span)
+		} else if m != nil {
+			m.Outdated = true
+		}
 		return err
-	}, "SELECT d.source_id, d.span_start, d.span_end FROM derivations d "+
-		"JOIN memories m ON m.id = d.derived_id "+clauses+" AND +m.state = 'forgotten'", args...)
+	}, "SELECT d.source_id, m.state, d.span_start, d.span_end FROM derivations d "+
+		"JOIN memories m ON m.id = d.derived_id "+clauses+" AND +m.state IN ('forgotten', 'superseded')", args...)
 }
 
 // A Placement says where a message is.

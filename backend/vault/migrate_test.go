@@ -14,9 +14,9 @@ import (
 // reshape rebuilds a table that others refer to, with its columns in another order and one more.
 const reshape migration = `
 	CREATE TABLE blocks_new (
-		salt BLOB NOT NULL, colour TEXT NOT NULL DEFAULT 'grey', deleted_at INTEGER, archived_at INTEGER, created_at INTEGER,
+		salt BLOB NOT NULL, endpoint INTEGER, colour TEXT NOT NULL DEFAULT 'grey', deleted_at INTEGER, archived_at INTEGER, created_at INTEGER,
 		personal_data TEXT, visibility TEXT, core_cap INTEGER, everywhere INTEGER, description TEXT, name TEXT, id TEXT PRIMARY KEY);
-	INSERT INTO blocks_new SELECT salt, 'grey', deleted_at, archived_at, created_at, personal_data, visibility, core_cap,
+	INSERT INTO blocks_new SELECT salt, endpoint, 'grey', deleted_at, archived_at, created_at, personal_data, visibility, core_cap,
 		everywhere, description, name, id FROM blocks;
 	DROP TABLE blocks;
 	ALTER TABLE blocks_new RENAME TO blocks;

@@ -20,6 +20,7 @@ var blocks = newTable("block", "blocks", func(b *memory.Block) []field {
 		{8, "created_at", &b.CreatedAt},
 		{9, "archived_at", &b.ArchivedAt},
 		{10, "deleted_at", &b.DeletedAt},
+		{11, "endpoint", &b.Endpoint},
 	}
 })
 
@@ -166,11 +167,10 @@ var summaries = newTable("summary", "summaries", func(s *memory.Summary) []field
 		{1, "id", &s.ID},
 		{2, "block_id", &s.BlockID},
 		{3, "conversation_id", &s.ConversationID},
-		{4, "parent", &s.Parent},
-		{5, "topic", &s.Topic},
-		{6, "text", &s.Text},
-		{7, "actor", &s.Actor},
-		{8, "created_at", &s.CreatedAt},
+		{4, "topic", &s.Topic},
+		{5, "text", &s.Text},
+		{6, "actor", &s.Actor},
+		{7, "created_at", &s.CreatedAt},
 	}
 })
 
@@ -188,11 +188,25 @@ var entities = newTable("entity", "entities", func(e *memory.Entity) []field {
 var conflicts = newTable("conflict", "conflicts", func(c *memory.Conflict) []field {
 	return []field{
 		{1, "id", &c.ID},
-		{2, "block_id", &c.BlockID},
-		{3, "memories", &c.Memories},
+		{2, "earlier", &c.Earlier},
+		{3, "later", &c.Later},
 		{4, "reason", &c.Reason},
 		{5, "created_at", &c.CreatedAt},
-		{6, "resolved_at", &c.ResolvedAt},
+	}
+})
+
+var rulings = newTable("decision", "rulings", func(r *memory.Ruling) []field {
+	return []field{
+		{1, "id", &r.ID},
+		{2, "action", &r.Action},
+		{3, "memory_id", &r.Memory},
+		{4, "other_id", &r.Other},
+		{5, "curator", &r.Curator},
+		{6, "reason", &r.Reason},
+		{7, "proposed", &r.Proposed},
+		{8, "created_at", &r.CreatedAt},
+		{9, "undone_at", &r.UndoneAt},
+		{10, "pair", &r.Pair},
 	}
 })
 
@@ -211,5 +225,5 @@ var ingests = newTable("ingest", "ingests", func(i *memory.Ingest) []field {
 
 var loggedTables = []loggedTable{
 	blocks, clients, grants, rules, settings, tombstones, versions, conversations, messages,
-	links, derivations, summaries, entities, conflicts, ingests,
+	links, derivations, summaries, entities, conflicts, rulings, ingests,
 }

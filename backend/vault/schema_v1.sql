@@ -41,6 +41,7 @@ CREATE TABLE blocks (
     created_at    INTEGER,
     archived_at   INTEGER,
     deleted_at    INTEGER,
+    endpoint      INTEGER NOT NULL,
     salt          BLOB NOT NULL
 );
 
@@ -203,7 +204,6 @@ CREATE TABLE summaries (
     id              TEXT PRIMARY KEY,
     block_id        TEXT NOT NULL REFERENCES blocks,
     conversation_id TEXT NOT NULL,
-    parent          TEXT NOT NULL,
     topic           TEXT NOT NULL,
     actor           TEXT NOT NULL,
     created_at      INTEGER,
@@ -223,15 +223,42 @@ CREATE TABLE entities (
 );
 CREATE INDEX entities_by_block ON entities (block_id);
 
+-- Every name of an entity, folded.
+CREATE TABLE entity_names (
+    block_id  TEXT NOT NULL,
+    name      TEXT NOT NULL,
+    entity_id TEXT NOT NULL,
+    PRIMARY KEY (block_id, name)
+) WITHOUT ROWID;
+CREATE INDEX entity_names_of ON entity_names (entity_id);
+
 CREATE TABLE conflicts (
-    id          TEXT PRIMARY KEY,
-    block_id    TEXT NOT NULL REFERENCES blocks,
-    memories    TEXT,
-    reason      TEXT NOT NULL,
-    created_at  INTEGER,
-    resolved_at INTEGER,
-    salt        BLOB NOT NULL
+    id         TEXT PRIMARY KEY,
+    earlier    TEXT NOT NULL,
+    later      TEXT NOT NULL,
+    reason     TEXT NOT NULL,
+    created_at INTEGER,
+    salt       BLOB NOT NULL
 );
+CREATE INDEX conflicts_by_earlier ON conflicts (earlier);
+CREATE INDEX conflicts_by_later ON conflicts (later);
+
+CREATE TABLE rulings (
+    id         TEXT PRIMARY KEY,
+    action     TEXT NOT NULL,
+    memory_id  TEXT NOT NULL,
+    other_id   TEXT NOT NULL,
+    curator    TEXT NOT NULL,
+    reason     TEXT NOT NULL,
+    proposed   INTEGER NOT NULL,
+    created_at INTEGER,
+    undone_at  INTEGER,
+    pair       BLOB,
+    salt       BLOB NOT NULL
+);
+CREATE INDEX rulings_by_memory ON rulings (memory_id);
+CREATE INDEX rulings_by_other ON rulings (other_id);
+CREATE INDEX rulings_by_pair ON rulings (pair) WHERE pair IS NOT NULL;
 
 CREATE TABLE ingests (
     id            TEXT PRIMARY KEY,
@@ -260,12 +287,21 @@ CREATE TABLE vectors (
 CREATE TABLE jobs (
     kind       TEXT NOT NULL,
     subject    TEXT NOT NULL,
-    block_id   TEXT,
-    attempts   INTEGER NOT NULL,
+    block_id   TEXT NOT NULL DEFAULT '',
+    rank       INTEGER,
+    size       INTEGER NOT NULL DEFAULT 0,
     run_after  INTEGER,
-    last_error TEXT,
+    attempts   INTEGER NOT NULL DEFAULT 0,
+    last_error TEXT NOT NULL DEFAULT '',
     updated_at INTEGER,
     PRIMARY KEY (kind, subject)
+) WITHOUT ROWID;
+CREATE INDEX jobs_in_order ON jobs (kind, rank);
+
+-- How far the curator has read each conversation or long note.
+CREATE TABLE readings (
+    subject  TEXT PRIMARY KEY,
+    position INTEGER NOT NULL
 ) WITHOUT ROWID;
 
 CREATE TABLE file_marks (
@@ -290,6 +326,5 @@ CREATE TABLE strengths (
     item_id   TEXT PRIMARY KEY,
     uses      INTEGER NOT NULL,
     last_used INTEGER,
-    stability REAL,
     feedback  INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;

@@ -1,0 +1,144 @@
+package service
+
+import (
+	"slices"
+	"strings"
+
+	"cairn/backend/curate"
+	"cairn/backend/index"
+	"cairn/backend/memory"
+	"cairn/backend/recall"
+)
+
+// curatorPriority puts what the curator promotes below all that a person or a client puts in core.
+const curatorPriority = -1
+
+// adopt stores a checked candidate as a memory, and reports whether it did. What the Block has, had or was
+// told to forget is not stored again: it only gains the quotations.
+func (e *edit) adopt(r *reading, c curate.Candidate, ruling memory.Ruling) (bool, error) {
+	block := e.view.blockByID(r.block)
+	m, ok := e.draftCandidate(block, r, c)
+	if !ok {
+		return false, nil
+	}
+	if reason, err := e.Tombstone(e.service.vault.StatementDigest(m.Text)); err != nil || reason != "" {
+		return false, err
+	}
+	if known, err := e.knownAs(m, r.saidAt(c).UnixMilli()); err != nil || known != nil {
+		if err != nil || ruling.Proposed {
+			return false, err
+		}
+		return false, e.quote(known, r, c)
+	}
+	if ruling.Proposed {
+		m.State = memory.Archived
+	}
+	ruling.Action, ruling.Memory, ruling.Reason = memory.ActAdd, m.ID, "The quoted words state something lasting."
+	if err := firstError(e.save(m, memory.Added, ""), e.quote(m, r, c), e.record(ruling)); err != nil || ruling.Proposed {
+		return false, err
+	}
+	if err := e.connect(m, c.Graph); err != nil || !c.Lasting {
+		return true, err
+	}
+	return true, e.promote(m, ruling.Curator)
+}
+
+func (e *edit) draftCandidate(block *memory.Block, r *reading, c curate.Candidate) (*memory.Memory, bool) {
+	req := RememberRequest{
+		Text: c.Text, Type: c.Type, Confidence: &c.Confidence, Importance: &c.Importance, ValidFrom: r.saidAt(c), ExpiresAt: c.Until,
+	}
+	// A plan for next month is known now, and must not outrank what is said before then.
+	if !c.Since.IsZero() && c.Since.Before(req.ValidFrom) {
+		req.ValidFrom = c.Since
+	}
+	if !c.Lasting || c.Type == memory.Procedure {
+		req.Scope.Project = r.scope
+	}
+	m, err := e.draft(block, intakeFor(block), req)
+	if source := r.sources[lastQuote(c)]; source.message != nil {
+		m.Origin.Ingest = source.message.Ingest
+	} else {
+		from := source.memory
+		m.Origin.Author, m.Visibility, m.Audience, m.DeniedClients = from.Origin.Author, from.Visibility, from.Audience, from.DeniedClients
+		if memory.Statement(from.Text) == memory.Statement(m.Text) {
+			return nil, false
+		}
+	}
+	return m, err == nil
+}
+
+// knownAs returns the memory that already stands for m. What was superseded counts only if it still held
+// when m was said: people do change their minds back.
+func (e *edit) knownAs(m *memory.Memory, said int64) (*memory.Memory, error) {
+	earlier, err := e.EverSaid(m.BlockID, m.Text)
+	if err != nil {
+		return nil, err
+	}
+	known := findIn(earlier, func(old *memory.Memory) bool {
+		if old.State == memory.Forgotten {
+			return true
+		}
+		sameProject := old.Scope.Project == m.Scope.Project || old.Scope.Project == ""
+		return sameProject && (old.State != memory.Superseded || said <= old.ValidTo.UnixMilli() || m.ValidFrom.Equal(old.ValidFrom))
+	})
+	if known != nil {
+		return known, nil
+	}
+	phrases, err := e.forgottenPhrases(m.BlockID)
+	terms := index.Terms(m.Text)
+	for _, p := range phrases {
+		// The forgotten statement in other words, or with more said around it.
+		if p != nil && share(p.terms(), terms) == 1 && len(p.terms()) > 1 {
+			found, err := e.FindMemories(string(p.memory))
+			return findIn(found, func(*memory.Memory) bool { return true }), err
+		}
+	}
+	return nil, err
+}
+
+// quote ties a memory to the words that support a candidate.
+func (e *edit) quote(m *memory.Memory, r *reading, c curate.Candidate) error {
+	held, err := e.Sources(m.ID)
+	for _, quote := range c.Quotes {
+		source := r.sources[quote.Turn]
+		d := memory.Derivation{DerivedKind: memory.MemoryKind, DerivedID: m.ID, SourceKind: memory.MemoryKind, SourceID: source.id()}
+		// What the curator did not store itself does not depend on these words, and does not move or go with them.
+		d.Mention = m.Origin.Actor != memory.CuratorActor
+		if source.message != nil {
+			if at := strings.Index(source.message.Text, quote.Text); at >= 0 {
+				d.Span = memory.Span{Start: at, End: at + len(quote.Text)}
+			}
+			d.SourceKind = memory.MessageKind
+		}
+		isNew := d.SourceID != m.ID && !slices.ContainsFunc(held, func(h memory.Derivation) bool { return h.SourceID == d.SourceID && h.Span == d.Span })
+		if err == nil && isNew {
+			held, err = append(held, d), e.PutDerivation(d)
+		}
+	}
+	if err != nil || m.State != memory.Forgotten && m.State != memory.Superseded {
+		return err
+	}
+	return e.refreshSources(m.ID)
+}
+
+// promote puts m in core if there is room. The curator never pushes anything out.
+func (e *edit) promote(m *memory.Memory, curator string) error {
+	core, err := e.Core(m.BlockID)
+	room := e.view.blockByID(m.BlockID).CoreCap
+	for i := range core {
+		room -= recall.CoreTokens(&core[i])
+	}
+	// Core is in every context of its Block, so what holds for one project stays out.
+	if err != nil || m.Core || m.Scope.Project != "" || recall.CoreTokens(m) > room {
+		return err
+	}
+	const reason = "It is a lasting fact about you, or a standing procedure."
+	m.Core, m.Priority = true, curatorPriority
+	return firstError(e.save(m, memory.Promoted, reason), e.record(memory.Ruling{Action: memory.ActPromote, Memory: m.ID, Curator: curator, Reason: reason}))
+}
+
+// record keeps a decision. Its reason may be a model's words, so it goes through the intake too.
+func (e *edit) record(ruling memory.Ruling) error {
+	ruling.ID, ruling.CreatedAt, ruling.Reason = memory.NewID(), e.Now(), secretsOnly().label(ruling.Reason)
+	return e.PutRuling(ruling)
+}

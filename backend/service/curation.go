@@ -1,0 +1,285 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"cairn/backend/memory"
+	"cairn/backend/vault"
+)
+
+// The curator's jobs. What has been extracted is resolved before more is read, and summaries come last.
+const (
+	resolveJob   = "resolve"
+	mineJob      = "mine"
+	extractJob   = "extract"
+	summariseJob = "summarise"
+)
+
+var curatorJobs = []string{resolveJob, mineJob, extractJob, summariseJob}
+
+const (
+	// A conversation is read once it has this many new messages, or has been quiet for this long.
+	extractAfterMessages = 10
+	quietSpell           = 2 * time.Minute
+
+	jobsAtOnce        = 32
+	jobRetryAfter     = 30 * time.Second
+	outageWait        = time.Minute
+	jobWait           = 10 * time.Minute
+	curatorCheckEvery = 10 * time.Second
+)
+
+// errStale says that what a job read changed before it could be applied. The job is simply run again.
+var errStale = errors.New("the job's input has changed")
+
+// curation is the state that the curator's worker shares with callers.
+type curation struct {
+	woken    chan struct{}
+	catchUps chan chan error
+	loaded   atomic.Bool
+	// forgetFailure has a model that could not be loaded tried again.
+	forgetFailure atomic.Bool
+
+	mu sync.Mutex
+	// problem is what keeps the model from working, if anything.
+	problem string
+	// pace is the seconds that one item of each kind of job has taken lately.
+	pace map[string]float64
+	// interrupt ends the job in progress.
+	interrupt context.CancelFunc
+
+	// The rest belongs to the worker.
+	model      ChatModel
+	modelKey   string
+	modelErr   error
+	modelUsed  time.Time
+	outageEnds time.Time
+	lastUpkeep time.Time
+}
+
+func newCuration() curation {
+	return curation{woken: make(chan struct{}, 1), catchUps: make(chan chan error), pace: map[string]float64{}}
+}
+
+func (cu *curation) wake() { signal(cu.woken) }
+
+func (cu *curation) note(problem error) {
+	cu.mu.Lock()
+	defer cu.mu.Unlock()
+	if cu.problem = ""; problem != nil {
+		cu.problem = problem.Error()
+	}
+}
+
+// restart ends the job in progress and forgets what was wrong, so that a change of settings holds at once.
+func (cu *curation) restart() {
+	defer cu.wake()
+	cu.mu.Lock()
+	defer cu.mu.Unlock()
+	cu.problem = ""
+	cu.forgetFailure.Store(true)
+	if cu.interrupt != nil {
+		cu.interrupt()
+	}
+}
+
+func (cu *curation) timed(kind string, items int, took time.Duration) {
+	const memorySpan = 20
+	cu.mu.Lock()
+	defer cu.mu.Unlock()
+	each := took.Seconds() / float64(max(items, 1))
+	if known, ok := cu.pace[kind]; ok {
+		each = known + (each-known)/memorySpan
+	}
+	cu.pace[kind] = each
+}
+
+// keepCurating is the worker that runs the curator's queue, and upkeep when that is empty.
+func (s *Service) keepCurating(ctx context.Context) {
+	cu := &s.curation
+	defer s.unloadModel()
+	var waiting []chan error
+	for ctx.Err() == nil {
+		if s.ingesting.Load() == 0 {
+			worked, err := s.curateNext(ctx, len(waiting) > 0)
+			if err == nil && !worked {
+				worked, err = s.upkeepIfDue(ctx)
+			}
+			if worked && err == nil {
+				select {
+				case done := <-cu.catchUps:
+					waiting = append(waiting, done)
+				default:
+				}
+				continue
+			}
+			if err != nil && ctx.Err() == nil {
+				s.opts.Log.Warn("cannot curate", "error", err)
+			}
+			for _, done := range waiting {
+				done <- err
+			}
+			if waiting = nil; time.Since(cu.modelUsed) > s.opts.UnloadAfter {
+				s.unloadModel()
+			}
+		}
+		select {
+		case <-ctx.Done():
+		case <-cu.woken:
+		case <-time.After(curatorCheckEvery):
+		case done := <-cu.catchUps:
+			waiting, cu.outageEnds = append(waiting, done), time.Time{}
+		}
+	}
+}
+
+// held says why the curator is not working, or returns "".
+func (s *Service) held(c *catalog) string {
+	switch {
+	case s.curatorMode(c) == switchedOff:
+		return CuratorOff
+	case c.enabled(curatorPausedSetting):
+		return CuratorPaused
+	case !c.enabled(batterySetting) && s.localModel(c).key != "" && s.opts.OnBattery():
+		return CuratorOnBattery
+	default:
+		return ""
+	}
+}
+
+// curateNext runs some jobs of the most urgent kind, and reports whether there were any. When someone
+// is waiting, jobs do not wait for their time.
+func (s *Service) curateNext(ctx context.Context, hurry bool) (bool, error) {
+	cu := &s.curation
+	if cu.forgetFailure.Swap(false) {
+		if cu.outageEnds = (time.Time{}); cu.modelErr != nil {
+			s.unloadModel()
+		}
+	}
+	work, cancel := context.WithCancel(ctx)
+	defer cancel()
+	cu.mu.Lock()
+	cu.interrupt = cancel
+	cu.mu.Unlock()
+	due := s.opts.Clock()
+	if hurry {
+		due = due.AddDate(1, 0, 0)
+	}
+	var jobs []memory.Job
+	err := s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
+		for i := 0; i < len(curatorJobs) && len(jobs) == 0 && err == nil; i++ {
+			jobs, err = tx.NextJobs(curatorJobs[i], maxAttempts, due, extractAfterMessages, jobsAtOnce)
+		}
+		return err
+	})
+	if err != nil || len(jobs) == 0 || s.held(s.catalog.Load()) != "" || time.Now().Before(cu.outageEnds) {
+		return false, err
+	}
+	for _, job := range jobs {
+		slow, err := s.runJob(work, job)
+		switch {
+		case work.Err() != nil || s.ingesting.Load() > 0:
+			return true, nil
+		case memory.CodeOf(err) == memory.Unavailable || memory.CodeOf(err) == memory.Denied:
+			// The endpoint or the disk is at fault, and not the job.
+			cu.note(err)
+			cu.outageEnds = time.Now().Add(outageWait)
+			return false, nil
+		case err != nil || slow:
+			// After a slow job, something more urgent may have come.
+			return true, err
+		}
+	}
+	return true, nil
+}
+
+// runJob records a job's own failure on the job, and returns only those that are not its fault.
+func (s *Service) runJob(ctx context.Context, job memory.Job) (slow bool, err error) {
+	p, err := s.panelFor(ctx, s.modelFor(s.catalog.Load(), job.BlockID, job.Rank))
+	if err != nil {
+		if memory.CodeOf(err) != memory.Damaged {
+			return false, err
+		}
+		s.curation.note(err)
+		p = rulesPanel()
+	}
+	countAttempt := func(delta int) error {
+		return s.vault.Write(context.WithoutCancel(ctx), func(tx *vault.Tx) error { return tx.ChangeAttempts(job, delta) })
+	}
+	if p.slow {
+		if err := countAttempt(1); err != nil {
+			return true, err
+		}
+	}
+	began := time.Now()
+	items, err := s.attempt(ctx, job, p)
+	switch code := memory.CodeOf(err); {
+	case err == nil:
+		if s.curation.timed(job.Kind, items, time.Since(began)); p.slow {
+			s.curation.note(nil)
+		}
+		return p.slow, nil
+	case errors.Is(err, errStale) || ctx.Err() != nil || code == memory.Unavailable || code == memory.Denied:
+		if p.slow {
+			_ = countAttempt(-1) // at worst the job has one attempt fewer
+		}
+		if errors.Is(err, errStale) {
+			err = nil
+		}
+		return p.slow, err
+	}
+	s.opts.Log.Warn("a job failed", "kind", job.Kind, "subject", job.Subject, "error", err)
+	job.Attempts, job.LastError, job.RunAfter = job.Attempts+1, err.Error(), s.opts.Clock().Add(jobRetryAfter)
+	return p.slow, s.vault.Write(ctx, func(tx *vault.Tx) error { return tx.UpdateJob(job) })
+}
+
+// attempt does one step of a job, and returns how many items it covered.
+func (s *Service) attempt(ctx context.Context, job memory.Job, p panel) (items int, err error) {
+	ctx, cancel := context.WithTimeout(ctx, jobWait)
+	defer cancel()
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("the curator panicked with a %T", fault)
+		}
+	}()
+	switch job.Kind {
+	case extractJob:
+		return s.extract(ctx, job, p)
+	case mineJob:
+		return 1, s.mine(ctx, job, p)
+	case resolveJob:
+		return 1, s.resolve(ctx, job, p)
+	default:
+		return 1, s.summarise(ctx, job, p)
+	}
+}
+
+// curate runs a change as the curator.
+func (s *Service) curate(ctx context.Context, apply func(*edit) error) error {
+	return s.change(ctx, Owner(), func(e *edit) error {
+		e.actor = memory.CuratorActor
+		return apply(e)
+	})
+}
+
+// enqueue adds a job, unless its Block is the inbox: what waits there is curated when it has been placed.
+func (e *edit) enqueue(job memory.Job) error {
+	if e.view.blockByID(job.BlockID).IsInbox() {
+		return nil
+	}
+	return e.Enqueue(job)
+}
+
+// advance notes that a job has done some of its items, or finishes it.
+func (e *edit) advance(job memory.Job, left int) error {
+	if left == 0 {
+		return e.FinishJob(job.Kind, job.Subject)
+	}
+	job.Size, job.Attempts, job.LastError, job.RunAfter = left, 0, "", time.Time{}
+	return e.UpdateJob(job)
+}

@@ -1,0 +1,170 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"cairn/backend/curate"
+	"cairn/backend/curate/modelled"
+	"cairn/backend/curate/rules"
+	"cairn/backend/llm"
+	"cairn/backend/memory"
+	"cairn/backend/vault"
+	"cairn/models"
+)
+
+const (
+	selfTestPrefix = "self-test/"
+	selfTestPassed = "passed"
+	loadChatJob    = "load-chat"
+	// unloadAfter gives the model's memory back once the queue has been empty for this long.
+	unloadAfter = 2 * time.Minute
+)
+
+// A ChatModel is a loaded model that completes prompts.
+type ChatModel interface {
+	llm.Completer
+	Close() error
+}
+
+func loadChat(path string) (ChatModel, error) {
+	chat, err := llm.LoadChat(path)
+	if err != nil {
+		return nil, err
+	}
+	return chat, nil
+}
+
+// A panel is who works on one job. The model advises instead of deciding when it has failed its self-test.
+type panel struct {
+	decides curate.Curator
+	advises curate.Curator
+	// slow says that a model is on the panel.
+	slow bool
+}
+
+func rulesPanel() panel { return panel{decides: curate.Checked(rules.New())} }
+
+// A modelChoice names a model without loading it. Its key is empty when there is none.
+type modelChoice struct {
+	// key changes with the file or the endpoint.
+	key, name string
+	// path is empty for the endpoint.
+	path string
+}
+
+// curatorMode is the setting, unless the environment overrides it.
+func (s *Service) curatorMode(c *catalog) string { return cmp.Or(s.opts.Curator, c.text(curatorSetting)) }
+
+// localModel returns the model that the user chose, or else the best of the catalogue that is installed.
+func (s *Service) localModel(c *catalog) modelChoice {
+	store, chosen := llm.Store{Dir: s.opts.Models}, c.text(modelSetting)
+	path, name := chosen, filepath.Base(chosen)
+	var best int64
+	for _, m := range models.All() {
+		if m.Kind == models.Chat && (m.Name == chosen || chosen == automatic && m.MemoryBytes > best) && store.Installed(m) {
+			path, name, best = store.Path(m), m.Name, m.MemoryBytes
+		}
+	}
+	file, err := os.Stat(path)
+	if err != nil || !filepath.IsAbs(path) || s.curatorMode(c) != automatic {
+		return modelChoice{}
+	}
+	return modelChoice{fmt.Sprint(path, " ", file.Size(), " ", file.ModTime().Unix()), name, path}
+}
+
+// modelFor returns the model for what was said in a Block at some time. Older history is left to the rules.
+func (s *Service) modelFor(c *catalog, block memory.ID, said time.Time) modelChoice {
+	days := c.number(daysSetting)
+	if s.curatorMode(c) != automatic || days > 0 && said.Before(s.opts.Clock().AddDate(0, 0, -days)) {
+		return modelChoice{}
+	}
+	if address, name := c.text(endpointURLSetting), c.text(endpointModelSetting); c.blockByID(block).Endpoint && address != "" {
+		return modelChoice{key: address + " " + name, name: name}
+	}
+	return s.localModel(c)
+}
+
+// panelFor loads and tests the model if it must. One that cannot be loaded leaves the work to the rules.
+func (s *Service) panelFor(ctx context.Context, choice modelChoice) (panel, error) {
+	if choice.key == "" {
+		return rulesPanel(), nil
+	}
+	completer, err := s.completerFor(ctx, choice)
+	if err != nil {
+		s.curation.note(err)
+		return rulesPanel(), ctx.Err()
+	}
+	model := modelled.New(completer)
+	result, err := s.selfTest(ctx, choice, model)
+	if result == selfTestPassed {
+		return panel{decides: curate.Checked(model), slow: true}, err
+	}
+	return panel{decides: rulesPanel().decides, advises: curate.Checked(model), slow: true}, err
+}
+
+func (s *Service) completerFor(ctx context.Context, choice modelChoice) (llm.Completer, error) {
+	cu, c := &s.curation, s.catalog.Load()
+	if choice.path == "" {
+		return llm.NewEndpoint(c.text(endpointURLSetting), c.text(endpointModelSetting), c.text(endpointKeySetting))
+	}
+	if cu.modelUsed = time.Now(); cu.modelKey == choice.key {
+		return cu.model, cu.modelErr
+	}
+	s.unloadModel()
+	cu.modelKey = choice.key
+	cu.modelErr = s.guardAgainstCrashes(ctx, choice, func() (err error) {
+		cu.model, err = s.opts.LoadChat(choice.path)
+		return err
+	})
+	cu.loaded.Store(cu.modelErr == nil)
+	return cu.model, cu.modelErr
+}
+
+// guardAgainstCrashes counts an attempt at running a model before it starts, because a fault in llama.cpp ends the process.
+func (s *Service) guardAgainstCrashes(ctx context.Context, choice modelChoice, run func() error) error {
+	err := s.vault.Write(ctx, func(tx *vault.Tx) error {
+		jobs, err := tx.Jobs(loadChatJob)
+		if jobs[choice.key].Attempts >= maxAttempts {
+			return memory.Errorf(memory.Damaged, "The service ended twice while starting %s, so the rules curate instead.", choice.name).
+				WithHint("Choose a smaller model with `cairn model use`, or try again with `cairn curator retry`.")
+		}
+		return firstError(err, tx.CountAttempt(loadChatJob, choice.key, 1))
+	})
+	if err != nil {
+		return err
+	}
+	err = run()
+	return firstError(err, s.vault.Write(context.WithoutCancel(ctx), func(tx *vault.Tx) error { return tx.FinishJob(loadChatJob, choice.key) }))
+}
+
+func (s *Service) unloadModel() {
+	cu := &s.curation
+	if cu.model != nil {
+		_ = cu.model.Close()
+	}
+	cu.model, cu.modelKey, cu.modelErr = nil, "", nil
+	cu.loaded.Store(false)
+}
+
+// selfTest returns selfTestPassed or what the model got wrong. Each model is tested once.
+func (s *Service) selfTest(ctx context.Context, choice modelChoice, model curate.Curator) (result string, err error) {
+	if result = s.catalog.Load().Settings[selfTestPrefix+choice.key]; result != "" {
+		return result, nil
+	}
+	err = s.guardAgainstCrashes(ctx, choice, func() error {
+		passed, detail, err := modelled.SelfTest(ctx, model)
+		if result = "failed: " + detail; passed {
+			result = selfTestPassed
+		}
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	return result, s.administer(ctx, Owner(), func(e *edit) error { return e.PutSetting(selfTestPrefix+choice.key, result) })
+}

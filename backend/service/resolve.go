@@ -1,0 +1,220 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"cairn/backend/curate"
+	"cairn/backend/curate/rules"
+	"cairn/backend/index"
+	"cairn/backend/memory"
+	"cairn/backend/recall"
+	"cairn/backend/vault"
+)
+
+const (
+	// neighbourhood is how many memories are looked at, and the others how many of those are judged.
+	neighbourhood  = 20
+	rulesJudgments = 10
+	modelJudgments = 3
+	// A neighbour is judged from this cosine up, or from this share of the memory's words.
+	judgedMeaning = 0.35
+	judgedWords   = 0.2
+)
+
+// A neighbour is a current memory near the one being resolved.
+type neighbour struct {
+	index.Match
+	memory *memory.Memory
+}
+
+func (n neighbour) closeness() float32 { return max(n.Meaning/judgedMeaning, n.Words/judgedWords/2) }
+
+// A judgment is a verdict on two memories, as they were when it was given.
+type judgment struct {
+	earlier, later *memory.Memory
+	curate.Verdict
+	curator  string
+	proposed bool
+}
+
+// resolve compares a memory with its nearest neighbours in its Block, and gives it its place in the graph.
+func (s *Service) resolve(ctx context.Context, job memory.Job, p panel) error {
+	var m *memory.Memory
+	err := s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
+		m, err = currentMemory(tx, memory.ID(job.Subject))
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if m == nil {
+		return s.finishUnless(ctx, job, nil)
+	}
+	near, err := s.neighbours(ctx, m)
+	if err != nil {
+		return err
+	}
+	judgments, err := s.judge(ctx, m, near, p)
+	if err != nil {
+		return err
+	}
+	lasting := isLasting(ctx, m)
+	return s.curate(ctx, func(e *edit) error {
+		if now, err := currentMemory(e.Tx, m.ID); err != nil || now == nil || now.Version.ID != m.Version.ID {
+			return cmp.Or(err, errStale)
+		}
+		err := firstError(e.connect(m, rules.GraphOf(memory.Head(m.Text, minePiece))), e.linkSimilar(m, near))
+		for i := 0; i < len(judgments) && err == nil; i++ {
+			err = e.act(judgments[i])
+		}
+		if err == nil && lasting {
+			err = e.promoteOnce(m.ID)
+		}
+		return firstError(err, e.advance(job, 0))
+	})
+}
+
+// isLasting reports whether the user's own one-line statement belongs in core. An assistant's word is not enough.
+func isLasting(ctx context.Context, m *memory.Memory) bool {
+	if m.Origin.Actor != memory.OwnerActor || m.Origin.Ingest != "" || len(m.Text) > longNoteBytes || !m.ExpiresAt.IsZero() {
+		return false
+	}
+	found, _ := rulesPanel().decides.Extract(ctx, curate.Passage{Turns: []curate.Turn{{Role: memory.User, Time: m.ValidFrom, Text: m.Text}}})
+	return len(found) == 1 && found[0].Lasting
+}
+
+// promoteOnce leaves alone a memory that has ever been in core: whoever took it out meant to.
+func (e *edit) promoteOnce(id memory.ID) error {
+	history, err := e.History(id)
+	if err != nil || slices.ContainsFunc(history, func(m memory.Memory) bool { return m.Core || m.State != memory.Current }) {
+		return err
+	}
+	return e.promote(&history[len(history)-1], rulesPanel().decides.Name())
+}
+
+// neighbours returns the current memories nearest to m, the nearest first.
+func (s *Service) neighbours(ctx context.Context, m *memory.Memory) ([]neighbour, error) {
+	embedder := s.awaitEmbedder(ctx)
+	sh, err := s.searchableShelf(ctx, m.BlockID, embedder)
+	if err != nil {
+		return nil, err
+	}
+	filter := recall.Filter{Now: s.opts.Clock(), Only: memory.MemoryKind}
+	query := index.Query{Terms: index.Terms(memory.Head(m.Text, minePiece)), Depth: neighbourhood}
+	query.Accept = func(item *index.Item) bool { return item.ID != m.ID && filter.Accepts(item) }
+	if query.Vector, query.Model = sh.index.Vector(m.ID); query.Model == "" && embedder != nil {
+		if _, embedded := s.embedNow(ctx, m); embedded.Model != "" {
+			query.Vector, query.Model = embedded.Vector, embedded.Model
+		}
+	}
+	var near []neighbour
+	for _, match := range sh.index.Search(query) {
+		near = append(near, neighbour{Match: match})
+	}
+	slices.SortFunc(near, func(a, b neighbour) int { return cmp.Or(cmp.Compare(b.closeness(), a.closeness()), cmp.Compare(b.Item.ID, a.Item.ID)) })
+	near = near[:min(len(near), neighbourhood)]
+	err = s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
+		for i := 0; i < len(near) && err == nil; i++ {
+			near[i].memory, err = currentMemory(tx, near[i].Item.ID)
+		}
+		return err
+	})
+	return slices.DeleteFunc(near, func(n neighbour) bool { return n.memory == nil }), err
+}
+
+func (s *Service) judge(ctx context.Context, m *memory.Memory, near []neighbour, p panel) ([]judgment, error) {
+	var judgments []judgment
+	asked := 0
+	for _, n := range near {
+		if n.Meaning < judgedMeaning && n.Words < judgedWords || !mayClash(m, n.memory) {
+			continue
+		}
+		j := judgment{earlier: n.memory, later: m}
+		if order := m.ValidFrom.Compare(n.memory.ValidFrom); order < 0 || order == 0 && m.ID < n.memory.ID {
+			j.earlier, j.later = m, n.memory
+		}
+		// A model's time goes to the nearest few. The rules look further.
+		judges := []curate.Curator{p.decides, p.advises}
+		if asked++; asked > rulesJudgments {
+			break
+		} else if asked > modelJudgments {
+			judges = []curate.Curator{rulesPanel().decides}
+		}
+		for i, judge := range slices.DeleteFunc(judges, func(c curate.Curator) bool { return c == nil }) {
+			verdict, err := judge.Judge(ctx, statementOf(j.earlier), statementOf(j.later))
+			if j.proposed = i > 0; err != nil && !j.proposed {
+				return nil, err
+			}
+			if j.Verdict, j.curator = verdict, judge.Name(); err == nil && verdict.Finding != curate.Compatible {
+				judgments = append(judgments, j)
+				break
+			}
+		}
+	}
+	return judgments, ctx.Err()
+}
+
+// mayClash is false for notes, for what holds in different projects, and for what one file gave as true at one time.
+func mayClash(a, b *memory.Memory) bool {
+	oneFile := a.Origin.Source != "" && a.Origin.Source == b.Origin.Source && a.Origin.Ingest == b.Origin.Ingest &&
+		(a.ValidFrom.Equal(b.ValidFrom) || a.ValidFrom.Equal(a.CreatedAt) && b.ValidFrom.Equal(b.CreatedAt))
+	scopeA, scopeB := a.Scope, b.Scope
+	if scopeA.Project == "" || scopeB.Project == "" {
+		scopeA.Project, scopeB.Project = "", ""
+	}
+	return len(a.Text) <= longNoteBytes && len(b.Text) <= longNoteBytes && scopeA == scopeB && !oneFile
+}
+
+func statementOf(m *memory.Memory) curate.Statement {
+	return curate.Statement{Text: m.Text, Type: m.Type, Since: m.ValidFrom}
+}
+
+// act turns a judgment into a decision, unless either memory has changed since or the pair has been decided before.
+func (e *edit) act(j judgment) error {
+	earlier, earlierErr := currentMemory(e.Tx, j.earlier.ID)
+	later, err := currentMemory(e.Tx, j.later.ID)
+	if err := firstError(earlierErr, err); err != nil || earlier == nil || later == nil ||
+		earlier.Text != j.earlier.Text || later.Text != j.later.Text || earlier.BlockID != later.BlockID {
+		return err
+	}
+	ruling := e.rulingFor(j.Finding, earlier, later)
+	ruling.Pair = e.service.vault.Identity("pair", string(later.BlockID), memory.Statement(earlier.Text), memory.Statement(later.Text))
+	before, err := e.RulingsOnPair(ruling.Pair)
+	// The same words may meet again in other memories, and are then decided again, unless the user has objected.
+	settled := slices.ContainsFunc(before, func(r memory.Ruling) bool {
+		same := (r.Memory == earlier.ID || r.Memory == later.ID) && (r.Other == earlier.ID || r.Other == later.ID)
+		return !r.UndoneAt.IsZero() || same && (j.proposed || !r.Proposed)
+	})
+	if err != nil || settled || ruling.Action == "" {
+		return err
+	}
+	if ruling.Curator, ruling.Reason, ruling.Proposed = j.curator, intakeFor(e.view.blockByID(later.BlockID)).label(j.Reason), j.proposed; !ruling.Proposed {
+		err = e.carryOut(ruling)
+	}
+	return firstError(err, e.record(ruling))
+}
+
+// rulingFor holds the policy: what a finding may do to these two memories.
+func (e *edit) rulingFor(finding curate.Finding, earlier, later *memory.Memory) memory.Ruling {
+	ruling := memory.Ruling{Memory: earlier.ID, Other: later.ID}
+	merging := e.view.text(duplicatesSetting) == mergeDuplicates && earlier.Scope == later.Scope
+	// What the user pinned or wrote is not undone by an assistant's words, nor what holds everywhere by one project's.
+	protected := claim(earlier) > 0 && earlier.Origin.Author == memory.User || earlier.Pinned
+	overreaches := protected && later.Origin.Author != memory.User || earlier.Scope.Project != later.Scope.Project && earlier.Scope.Project == ""
+	switch {
+	case finding == curate.Doubtful, (finding == curate.Updates || finding == curate.Ends) && overreaches:
+		ruling.Action = memory.ActFlag
+	case finding == curate.Updates:
+		ruling.Action = memory.ActSupersede
+	case finding == curate.Ends:
+		ruling.Action = memory.ActExpire
+	case !merging:
+	case finding == curate.Same && claim(later) <= claim(earlier):
+		ruling.Action, ruling.Memory, ruling.Other = memory.ActMerge, later.ID, earlier.ID
+	case (finding == curate.Same || finding == curate.Extends) && !overreaches && claim(later) >= claim(earlier):
+		ruling.Action = memory.ActMerge
+	}
+	return ruling
+}

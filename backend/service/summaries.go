@@ -1,0 +1,150 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"cairn/backend/curate"
+	"cairn/backend/index"
+	"cairn/backend/memory"
+	"cairn/backend/recall"
+	"cairn/backend/vault"
+)
+
+const (
+	summaryTokens = 100
+	// A summary takes in this many statements at a time. Past maxSummarySources it starts afresh from the
+	// most important, so that telling whether it is still intact stays cheap.
+	summaryStatements = 40
+	maxSummarySources = 120
+	// leastSupport is the share of a summary's words that must be in what it was made from.
+	leastSupport = 0.6
+)
+
+// queueSummary has the summary of a conversation, or without one of a Block, brought up to date.
+func (e *edit) queueSummary(block, conversation memory.ID, said time.Time) error {
+	return e.enqueue(memory.Job{Kind: summariseJob, Subject: string(cmp.Or(conversation, block)), BlockID: block, Rank: said})
+}
+
+// rebuildSummariesOf queues the summaries that a change to a memory has left withheld.
+func (e *edit) rebuildSummariesOf(id memory.ID) error {
+	affected, err := e.SummariesFrom(id)
+	for i := 0; i < len(affected) && err == nil; i++ {
+		if affected[i].Topic == "" && affected[i].Actor == memory.CuratorActor {
+			err = e.queueSummary(affected[i].BlockID, affected[i].ConversationID, affected[i].CreatedAt)
+		}
+	}
+	return err
+}
+
+// summarise makes the next summary from the previous one and what has been learnt since. With no previous
+// one to go by, as when something in it was forgotten, it starts from the memories that are left.
+func (s *Service) summarise(ctx context.Context, job memory.Job, p panel) error {
+	next := memory.Summary{BlockID: job.BlockID, Actor: memory.CuratorActor}
+	if job.Subject != string(job.BlockID) {
+		next.ConversationID = memory.ID(job.Subject)
+	}
+	var previous memory.Summary
+	var sources []memory.ID
+	var fresh []memory.Memory
+	revision, _ := s.changes.current()
+	err := s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
+		if previous, sources, err = summaryWithSources(tx, next); err != nil || previous.Actor == memory.OwnerActor {
+			return err
+		}
+		fresh, err = tx.Extracted(next.BlockID, next.ConversationID, previous.ID, summaryStatements)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if next.Text, err = p.summarise(ctx, previous.Text, fresh); err != nil {
+		return err
+	}
+	return s.curate(ctx, func(e *edit) error {
+		if now, _ := s.changes.current(); now != revision {
+			if err := e.unchanged(fresh, next, previous); err != nil {
+				return err
+			}
+		}
+		if previous.ID == "" || len(fresh) > 0 {
+			for _, m := range fresh {
+				sources = append(sources, m.ID)
+			}
+			err = e.putSummary(next, sources)
+		}
+		return firstError(err, e.advance(job, 0))
+	})
+}
+
+// summaryWithSources returns the summary that the next can build on, if there is one.
+func summaryWithSources(tx *vault.Tx, of memory.Summary) (memory.Summary, []memory.ID, error) {
+	previous, err := tx.Summary(of.BlockID, of.ConversationID)
+	if err != nil || previous.ID == "" {
+		return previous, nil, err
+	}
+	derivations, err := tx.Sources(previous.ID)
+	if len(derivations) > maxSummarySources && previous.Actor == memory.CuratorActor {
+		return memory.Summary{}, nil, err
+	}
+	sources := make([]memory.ID, len(derivations))
+	for i, d := range derivations {
+		sources[i] = d.SourceID
+	}
+	return previous, sources, err
+}
+
+// unchanged fails with errStale if what a summary was made from has changed meanwhile.
+func (e *edit) unchanged(fresh []memory.Memory, next, previous memory.Summary) error {
+	if now, _, err := summaryWithSources(e.Tx, next); err != nil || now.ID != previous.ID {
+		return cmp.Or(err, errStale)
+	}
+	for _, was := range fresh {
+		if now, err := currentMemory(e.Tx, was.ID); err != nil || now == nil || now.Version.ID != was.Version.ID {
+			return cmp.Or(err, errStale)
+		}
+	}
+	return nil
+}
+
+// summarise falls back on the rules when a model's summary strays from what it was given.
+func (p panel) summarise(ctx context.Context, previous string, fresh []memory.Memory) (string, error) {
+	if len(fresh) == 0 {
+		return previous, nil
+	}
+	digest, given := curate.Digest{Previous: previous, Tokens: summaryTokens}, map[string]bool{}
+	for _, term := range index.Terms(previous) {
+		given[term.Stem] = true
+	}
+	for i := range fresh {
+		digest.Statements = append(digest.Statements, statementOf(&fresh[i]))
+		for _, term := range index.Terms(fresh[i].Text + " user") {
+			given[term.Stem] = true
+		}
+	}
+	text, err := p.decides.Summarise(ctx, digest)
+	terms, supported := index.Terms(text), 0
+	for _, term := range terms {
+		if given[term.Stem] {
+			supported++
+		}
+	}
+	if err == nil && (strings.TrimSpace(text) == "" || float64(supported) < leastSupport*float64(len(terms))) {
+		text, err = rulesPanel().decides.Summarise(ctx, digest)
+	}
+	return recall.Excerpt(text, nil, summaryTokens), err
+}
+
+// putSummary stores a summary of the curator's, drawn from these memories.
+func (e *edit) putSummary(summary memory.Summary, sources []memory.ID) error {
+	summary.ID, summary.CreatedAt = memory.NewID(), e.Now()
+	summary.Text = intakeFor(e.view.blockByID(summary.BlockID)).text(summary.Text)
+	e.touch(summary.BlockID)
+	err := e.PutSummary(summary)
+	for i := 0; i < len(sources) && err == nil && summary.Text != ""; i++ {
+		err = e.PutDerivation(memory.Derivation{DerivedKind: memory.SummaryKind, DerivedID: summary.ID, SourceKind: memory.MemoryKind, SourceID: sources[i]})
+	}
+	return err
+}

@@ -1,0 +1,163 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"cairn/backend/memory"
+	"cairn/backend/vault"
+)
+
+// An Evidence is one place that a memory was drawn from, or is repeated in.
+type Evidence struct {
+	// Source is the file, followed history or client that the conversation came from.
+	Source         string      `json:"source,omitempty"`
+	Conversation   string      `json:"conversation,omitempty"`
+	ConversationID memory.ID   `json:"conversation_id,omitempty"`
+	Title          string      `json:"title,omitempty"`
+	Kind           memory.Kind `json:"kind" enum:"memory,message"`
+	ID             memory.ID   `json:"id"`
+	Role           memory.Role `json:"role,omitempty"`
+	Time           time.Time   `json:"time"`
+	Quote          string      `json:"quote"`
+}
+
+// An Explanation is the chain from a memory's sources, through the decisions about it, to the memory.
+type Explanation struct {
+	Memory    MemoryDetail   `json:"memory"`
+	Evidence  []Evidence     `json:"evidence"`
+	Decisions []DecisionInfo `json:"decisions"`
+}
+
+// Why explains how a memory came to be, and to be as it is.
+func (s *Service) Why(ctx context.Context, caller Caller, req Target) (Explanation, error) {
+	why := Explanation{Evidence: []Evidence{}}
+	err := caller.mustOwn()
+	if err == nil {
+		why.Memory, err = s.Get(ctx, caller, req)
+	}
+	if err != nil {
+		return why, err
+	}
+	return why, s.vault.Read(ctx, func(tx *vault.Tx) error {
+		rulings, rulingsErr := tx.RulingsOn(why.Memory.ID)
+		sources, sourcesErr := tx.Sources(why.Memory.ID)
+		runs, err := tx.Ingests()
+		if err = firstError(rulingsErr, sourcesErr, err); err == nil {
+			why.Decisions, err = describeRulings(tx, rulings...)
+		}
+		for i := 0; i < len(sources) && err == nil; i++ {
+			var found []record
+			if found, err = lookUp(tx, string(sources[i].SourceID)); len(found) > 0 {
+				why.Evidence = append(why.Evidence, evidenceOf(found[0], sources[i].Span, runs))
+			}
+		}
+		return err
+	})
+}
+
+func evidenceOf(r record, span memory.Span, runs []memory.Ingest) Evidence {
+	if r.memory != nil {
+		return Evidence{Source: r.memory.Origin.Source, Kind: memory.MemoryKind, ID: r.id(), Time: r.memory.ValidFrom, Quote: shownText(r.memory)}
+	}
+	m := r.message
+	evidence := Evidence{
+		Source: r.conversation.Format, Conversation: r.conversation.Key, ConversationID: r.conversation.ID, Title: r.conversation.Title,
+		Kind: memory.MessageKind, ID: m.ID, Role: m.Role, Time: m.Time, Quote: m.Text[min(span.Start, len(m.Text)):min(cmp.Or(span.End, len(m.Text)), len(m.Text))],
+	}
+	if run := findIn(runs, func(run *memory.Ingest) bool { return run.ID == m.Ingest }); run != nil && run.Label != "" {
+		evidence.Source = run.Label
+	}
+	if m.Forgotten || !strings.Contains(m.VisibleText(), evidence.Quote) {
+		evidence.Quote = memory.WithheldMark
+	}
+	return evidence
+}
+
+// A Trail is what came of one conversation.
+type Trail struct {
+	Conversation memory.Conversation `json:"conversation"`
+	Block        string              `json:"block"`
+	Summary      string              `json:"summary"`
+	// Read of its Messages have been read by the curator.
+	Messages int           `json:"messages"`
+	Read     int           `json:"read"`
+	Memories []Explanation `json:"memories"`
+}
+
+// Trace explains each memory that was drawn from a conversation.
+func (s *Service) Trace(ctx context.Context, caller Caller, req Target) (Trail, error) {
+	trail := Trail{Memories: []Explanation{}}
+	var ids []memory.ID
+	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+		c, err := v.findConversation(tx, req.Ref, memory.Read)
+		if err != nil {
+			return err
+		}
+		summary, summaryErr := tx.Summary(c.BlockID, c.ID)
+		extent, extentErr := tx.Extent(c.ID)
+		read, readErr := tx.Reading(c.ID)
+		trail.Conversation, trail.Block, trail.Summary = *c, v.blockByID(c.BlockID).Name, summary.Text
+		trail.Messages, trail.Read = extent.NextPosition, read
+		ids, err = tx.DerivedFromConversation(c.ID)
+		return firstError(summaryErr, extentErr, readErr, err)
+	})
+	for i := 0; i < len(ids) && err == nil; i++ {
+		var why Explanation
+		switch why, err = s.Why(ctx, caller, Target{string(ids[i])}); {
+		case memory.CodeOf(err) == memory.NotFound:
+			err = nil
+		case err == nil && why.Memory.State != memory.Forgotten:
+			trail.Memories = append(trail.Memories, why)
+		}
+	}
+	return trail, err
+}
+
+// BlockStats sums up one Block.
+type BlockStats struct {
+	Block string `json:"block"`
+	vault.Counts
+	Entities  int `json:"entities"`
+	Conflicts int `json:"conflicts"`
+	// States counts all memories. Types and Actors count the current ones.
+	States    map[string]int `json:"states"`
+	Types     map[string]int `json:"types"`
+	Actors    map[string]int `json:"actors"`
+	Decisions map[string]int `json:"decisions"`
+	Links     map[string]int `json:"links"`
+}
+
+// StatsList is the result of Stats.
+type StatsList struct {
+	Blocks []BlockStats `json:"blocks"`
+}
+
+// Stats sums up a Block, or every Block.
+func (s *Service) Stats(ctx context.Context, caller Caller, req BlockRequest) (list StatsList, err error) {
+	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+		blocks, err := v.readable(req.Block)
+		for i := 0; i < len(blocks) && err == nil; i++ {
+			counts, countsErr := tx.Counts(blocks[i].ID)
+			conflicts, conflictsErr := tx.OpenConflicts(blocks[i].ID)
+			tallies, talliesErr := tx.Tallies(blocks[i].ID)
+			group := func(name string) map[string]int {
+				members := map[string]int{}
+				for key, count := range tallies {
+					if member, ok := strings.CutPrefix(key, name+" "); ok {
+						members[member] = count
+					}
+				}
+				return members
+			}
+			list.Blocks = append(list.Blocks, BlockStats{
+				blocks[i].Name, counts, tallies["entities"], len(conflicts), group("state"), group("type"), group("actor"), group("decision"), group("link"),
+			})
+			err = firstError(countsErr, conflictsErr, talliesErr)
+		}
+		return err
+	})
+	return list, err
+}
