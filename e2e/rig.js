@@ -60,16 +60,24 @@ export class Rig {
 
   /** `roots` is an array that the client reads each time it is asked. */
   async connect(name, { cwd = this.dir, roots } = {}) {
-    const client = new Client({ name: "test", version: "1" }, { capabilities: roots ? { roots: { listChanged: true } } : {} });
+    const client = new Client(
+      { name: "test", version: "1" },
+      { capabilities: roots ? { roots: { listChanged: true } } : {} },
+    );
     if (roots) {
-      client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: roots.map((root) => ({ uri: pathToFileURL(root).href })) }));
+      client.setRequestHandler(ListRootsRequestSchema, () => ({
+        roots: roots.map((root) => ({ uri: pathToFileURL(root).href })),
+      }));
     }
-    await client.connect(new StdioClientTransport({ command: binary, args: ["mcp", "--client", name], env: this.env, cwd }));
+    await client.connect(
+      new StdioClientTransport({ command: binary, args: ["mcp", "--client", name], env: this.env, cwd }),
+    );
     this.clients.push(client);
     const call = async (tool, args, wantError) => {
       const result = await client.callTool({ name: tool, arguments: args });
       const text = result.content.map((part) => part.text).join("");
-      if (Boolean(result.isError) !== wantError) throw new Error(`${tool} ${wantError ? "was not refused" : "failed"}: ${text}`);
+      if (Boolean(result.isError) !== wantError)
+        throw new Error(`${tool} ${wantError ? "was not refused" : "failed"}: ${text}`);
       return text;
     };
     return Object.assign(client, {

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"net/http"
@@ -40,6 +41,9 @@ func (f *Failure) GetStatus() int { return statusOfCode[f.Code] }
 func FailureOf(err error) *Failure {
 	if known, ok := errors.AsType[*memory.Error](err); ok {
 		return &Failure{known.Code, known.Message, known.Hint}
+	}
+	if errors.Is(err, context.Canceled) {
+		return &Failure{memory.Unavailable, "The service was stopped during the call.", "Try again: the next call starts it."}
 	}
 	return &Failure{memory.Internal, "Something went wrong in Cairn: " + err.Error() + ".", "Try again. If it goes on, `cairn doctor` may say why."}
 }

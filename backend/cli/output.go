@@ -18,7 +18,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"golang.org/x/term"
 
-	"cairn/backend/index" //nolint:depguard // only to split a query into words; no index is reached
 	"cairn/backend/memory"
 	"cairn/backend/recall"
 )
@@ -27,7 +26,7 @@ import (
 const cellTokens = 32
 
 // excerpt returns the part of text that best shows why it matches query.
-func excerpt(text, query string) string { return recall.Excerpt(text, index.Terms(query), cellTokens) }
+func excerpt(text, query string) string { return recall.ExcerptFor(text, query, cellTokens) }
 
 // A checkedWriter notes a failed write, so that a result cut short by a full disk is not taken for the whole.
 type checkedWriter struct {

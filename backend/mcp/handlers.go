@@ -38,6 +38,9 @@ func recallContext(ctx context.Context, c *client.Client, args recallArgs) (_ st
 	if err != nil || found.Context != "" {
 		return found.Context, err
 	}
+	if args.Budget > 0 && args.Budget < memory.MinBudget {
+		return fmt.Sprintf("Nothing fits. Ask for %d tokens or more.", memory.MinBudget), nil
+	}
 	reply := "Nothing in " + strings.Join(found.Blocks, ", ") + " matches."
 	if found.WordsOnly {
 		reply += " Search goes by exact words for now, so other words may find more."

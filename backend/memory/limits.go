@@ -12,6 +12,7 @@ const (
 	MaxTags          = 64
 	MaxBatchItems    = 20_000
 
+	// MinBudget is the least that has room for an item.
 	MinBudget     = 50
 	DefaultBudget = 800
 	MaxBudget     = 100_000

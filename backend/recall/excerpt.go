@@ -51,6 +51,11 @@ func Excerpt(text string, terms []index.Term, tokens int) string {
 	}
 }
 
+// ExcerptFor is Excerpt for a query as it was typed.
+func ExcerptFor(text, query string, tokens int) string {
+	return Excerpt(text, index.Terms(query), tokens)
+}
+
 // oneLine keeps remembered text from passing for a line of the context's own structure.
 func oneLine(text string) string {
 	if !strings.ContainsAny(text, "\n\r\v\f") && !strings.Contains(text, "\u2028") && !strings.Contains(text, "\u2029") {

@@ -71,6 +71,8 @@ func lastsPast(end, at time.Time) bool { return end.IsZero() || end.After(at) }
 // A Query is a question, ready to be ranked against.
 type Query struct {
 	Terms []index.Term
+	// Unfinished is the start of a word that is still being typed, if any.
+	Unfinished string
 	// Vector is empty when there is no embedder.
 	Vector   memory.Vector
 	Model    string
@@ -89,7 +91,7 @@ type Hit struct {
 // Rank returns at most q.Limit hits, best first. Each Block is scored by its own statistics.
 func Rank(blocks []*Block, q Query) []Hit {
 	search := index.Query{
-		Terms: q.Terms, Vector: q.Vector, Model: q.Model,
+		Vector: q.Vector, Model: q.Model,
 		Depth: max(q.Limit, minDepth), Exact: q.Thorough, Accept: q.Filter.Accepts,
 	}
 	if q.Thorough {
@@ -98,6 +100,7 @@ func Rank(blocks []*Block, q Query) []Hit {
 	var hits []Hit
 	var bestWords, bestMeaning float32
 	for _, block := range blocks {
+		search.Terms = block.Index.Complete(q.Terms, q.Unfinished)
 		matches := block.Index.Search(search)
 		hits = slices.Grow(hits, len(matches))
 		_, embedded := block.Index.Len()

@@ -67,7 +67,7 @@ func TestTheBudgetAlwaysHolds(t *testing.T) {
 		for _, said := range rapid.SliceOfN(text, 1, 20).Draw(t, "items") {
 			block.Index.Put(index.MemoryItem(new(fact(string(memory.NewID()), said+" kiln"))))
 		}
-		budget := rapid.IntRange(memory.MinBudget, 1500).Draw(t, "budget")
+		budget := rapid.IntRange(1, 1500).Draw(t, "budget")
 		got := ask([]*Block{block}, "kiln", budget)
 		standing, _, _ := strings.Cut(strings.TrimPrefix(got.Text, opening), "Recalled:\n")
 		switch {

@@ -302,7 +302,7 @@ func TestBadRequestsAreRefusedAndStoreNothing(t *testing.T) {
 			refused(r.Remember(r.ctx, Owner(), req))(t, want)
 		}
 	}
-	for _, req := range []RecallRequest{{Budget: 1}, {Limit: -1}, {Only: "notes"}} {
+	for _, req := range []RecallRequest{{Budget: -1}, {Limit: -1}, {Only: "notes"}} {
 		refused(r.Recall(r.ctx, Owner(), req))(t, memory.Invalid)
 	}
 	equal(t, r.listed(""))

@@ -29,6 +29,8 @@ type RecallRequest struct {
 	Only   string    `json:"only,omitempty" enum:"memories,messages"`
 	// Thorough scores every vector exactly, and looks further down both rankings.
 	Thorough bool `json:"thorough,omitempty"`
+	// Typing says that the query's last word may be unfinished.
+	Typing bool `json:"typing,omitempty"`
 	// ContextOnly leaves out the results.
 	ContextOnly bool `json:"context_only,omitempty"`
 	// SkipCore leaves core and summaries out of the context.
@@ -94,7 +96,9 @@ func (s *Service) Recall(ctx context.Context, caller Caller, req RecallRequest) 
 	query := recall.Query{Filter: filter, Limit: max(req.Limit, req.Budget/tokensPerItem), Thorough: req.Thorough}
 	var hits []recall.Hit
 	if text := strings.TrimSpace(memory.CleanText(req.Query)); text != "" {
-		query.Terms = index.Terms(text)
+		if query.Terms = index.Terms(text); req.Typing {
+			query.Unfinished = index.LastWord(req.Query)
+		}
 		query.Vector, query.Model = s.embedQuery(ctx, embedder, text)
 		found.WordsOnly = query.Model == ""
 		hits = recall.Rank(blocks, query)
@@ -128,7 +132,7 @@ func (req *RecallRequest) filter(caller Caller, now time.Time) (recall.Filter, e
 	}
 	return filter, firstError(
 		inRange("limit", req.Limit, 1, memory.MaxResults),
-		inRange("budget", req.Budget, memory.MinBudget, memory.MaxBudget),
+		inRange("budget", req.Budget, 1, memory.MaxBudget),
 	)
 }
 

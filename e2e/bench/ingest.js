@@ -43,7 +43,8 @@ async function measureSize(format, size) {
     });
     const peak = memoryOf(pid).peak + commandPeak;
     const { index } = await rig.cairn("status");
-    if (index.loading || (await rig.cairn("recall", "test")).results.length === 0) throw new Error("it is not searchable");
+    if (index.loading || (await rig.cairn("recall", "test")).results.length === 0)
+      throw new Error("it is not searchable");
     // The index's own size is what it adds to a fresh service.
     await rig.cairn("config", "embedder", "off");
     await rig.cairn("stop");
@@ -78,7 +79,12 @@ async function measureRecall() {
       const [path, busy] = [generate(rig, format, size / 2), []];
       await ingest(rig, path, () => recall(busy));
       rmSync(path, { recursive: true });
-      report(`Recall during an ingest of ${format}, p95 against idle`, percentile(busy, 0.95) / percentile(idle, 0.95), "times", { atMost: 3 });
+      report(
+        `Recall during an ingest of ${format}, p95 against idle`,
+        percentile(busy, 0.95) / percentile(idle, 0.95),
+        "times",
+        { atMost: 3 },
+      );
     }
   } finally {
     await rig.close();

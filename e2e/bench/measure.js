@@ -32,7 +32,9 @@ export function memoryOf(pid) {
 export function report(what, value, unit, { atMost = Infinity, atLeast = -Infinity } = {}) {
   const met = value <= atMost && value >= atLeast;
   const target = atMost < Infinity ? `at most ${atMost}` : atLeast > -Infinity ? `at least ${atLeast}` : "";
-  console.log(`${what.padEnd(58)}${value.toFixed(2).padStart(9)} ${unit.padEnd(6)}${target && `${target}: ${met ? "met" : "MISSED"}`}`);
+  console.log(
+    `${what.padEnd(58)}${value.toFixed(2).padStart(9)} ${unit.padEnd(6)}${target && `${target}: ${met ? "met" : "MISSED"}`}`,
+  );
   if (!met) process.exitCode = 1;
 }
 

@@ -17,7 +17,8 @@ try {
   const measures = {
     recall: (query) =>
       timed(async () => {
-        if (!(await client.call("recall", { query })).includes("Recalled:")) throw new Error(`nothing was found for ${query}`);
+        if (!(await client.call("recall", { query })).includes("Recalled:"))
+          throw new Error(`nothing was found for ${query}`);
       }),
     bare: async (query) => {
       bare.stdin.write(`${query}\n`);
@@ -41,8 +42,18 @@ try {
   report("Bare query embedding, p50", percentile(times.bare, 0.5), "ms");
   report("Recall at the MCP client, p50", percentile(times.recall, 0.5), "ms");
   report("Recall at the MCP client, p95", percentile(times.recall, 0.95), "ms");
-  report("Recall against the bare embedding, p50", percentile(times.recall, 0.5) / percentile(times.bare, 0.5), "times", { atMost: 1.5 });
-  report("The service's peak memory, ingest and embedding included", memoryOf((await rig.cairn("status")).pid).peak, "MB", { atMost: 150 });
+  report(
+    "Recall against the bare embedding, p50",
+    percentile(times.recall, 0.5) / percentile(times.bare, 0.5),
+    "times",
+    { atMost: 1.5 },
+  );
+  report(
+    "The service's peak memory, ingest and embedding included",
+    memoryOf((await rig.cairn("status")).pid).peak,
+    "MB",
+    { atMost: 150 },
+  );
   report("Starting the bridge and shaking hands, p50", percentile(handshakes, 0.5), "ms", { atMost: 100 });
   report("Starting the bridge and shaking hands, slowest of 30", percentile(handshakes, 1), "ms");
 } finally {

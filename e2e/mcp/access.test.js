@@ -42,7 +42,10 @@ test("use_block is for one connection, and orders its writes", async (t) => {
     calls.push(steady.call("remember", { text: `personal steady ${i}` }));
   }
   await Promise.all(calls);
-  for (const [block, count] of [["work", 10], ["personal", 30]]) {
+  for (const [block, count] of [
+    ["work", 10],
+    ["personal", 30],
+  ]) {
     const { memories } = await rig.cairn("list", "--block", block);
     assert.equal(memories.filter((memory) => memory.text.startsWith(block)).length, count);
     assert.equal(memories.length, count);

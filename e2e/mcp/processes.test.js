@@ -28,7 +28,8 @@ test("ten bridges start at once and save 50 each", async (t) => {
   await Promise.all(
     Array.from({ length: 10 }, async (_, bridge) => {
       const client = await rig.connect("ide");
-      for (let i = 0; i < 50; i++) assert.match(await client.call("remember", { text: `Bridge ${bridge} says ${i}` }), /^Remembered/);
+      for (let i = 0; i < 50; i++)
+        assert.match(await client.call("remember", { text: `Bridge ${bridge} says ${i}` }), /^Remembered/);
     }),
   );
   assert.equal((await rig.cairn("list")).memories.length, 500);
@@ -56,13 +57,23 @@ test("requests that are piped in are answered in order before the bridge exits",
   await rig.grant("script", "personal");
   await rig.cairn("stop");
   const requests = [
-    { method: "initialize", params: { protocolVersion: "2024-11-05", capabilities: {}, clientInfo: { name: "Script", version: "1" } } },
+    {
+      method: "initialize",
+      params: { protocolVersion: "2024-11-05", capabilities: {}, clientInfo: { name: "Script", version: "1" } },
+    },
     { method: "tools/call", params: { name: "remember", arguments: { text: "The kiln is electric" } } },
     { method: "tools/call", params: { name: "recall", arguments: { query: "kiln" } } },
   ];
   const input = `\uFEFF${requests.map((request, id) => JSON.stringify({ jsonrpc: "2.0", id, ...request })).join("\r\n\r\n")}`;
-  const { stdout, status } = spawnSync(binary, ["mcp", "--client", "script"], { env: rig.env, input, encoding: "utf8" });
-  const answers = stdout.trim().split("\n").map((line) => JSON.parse(line));
+  const { stdout, status } = spawnSync(binary, ["mcp", "--client", "script"], {
+    env: rig.env,
+    input,
+    encoding: "utf8",
+  });
+  const answers = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
   assert.equal(status, 0);
   assert.equal(answers.find((answer) => answer.id === 0).result.protocolVersion, "2024-11-05");
   assert.match(answers.find((answer) => answer.id === 2).result.content[0].text, /The kiln is electric/);
@@ -73,7 +84,9 @@ test("no bridge outlives its client", async (t) => {
   const pids = await Promise.all(
     Array.from({ length: 30 }, async (_, i) => {
       // The shell is the client. Half of the bridges have their input held open by another process.
-      const client = spawn("sh", ["-c", 'exec 3<&0; "$0" mcp --client ide <&3 & echo $!; wait', binary], { env: rig.env });
+      const client = spawn("sh", ["-c", 'exec 3<&0; "$0" mcp --client ide <&3 & echo $!; wait', binary], {
+        env: rig.env,
+      });
       const pid = Number(await once(client.stdout, "data"));
       client.stdin.write('{"jsonrpc":"2.0","id":1,"method":"ping"}\n');
       await once(client.stdout, "data");

@@ -13,7 +13,10 @@ test("one tool is told something, and another recalls it", async (t) => {
   const reply = await a.call("remember", { text: "We chose Postgres for billing" });
   assert.match(reply, /^Remembered \[[0-9a-f]{8}\] in work\.$/);
   const question = { query: "what stores our invoices?" };
-  assert.match(await b.call("recall", question), new RegExp(`\\[${idIn(reply)} \\d{4}-\\d\\d-\\d\\d\\] We chose Postgres for billing`));
+  assert.match(
+    await b.call("recall", question),
+    new RegExp(`\\[${idIn(reply)} \\d{4}-\\d\\d-\\d\\d\\] We chose Postgres for billing`),
+  );
   assert.equal(await c.call("recall", question), "Nothing in personal matches.");
   assert.match(await c.refusal("recall", { ...question, block: "work" }), /No Block named "work" is open/);
 });
@@ -53,7 +56,9 @@ test("a memory's life through the tools", async (t) => {
   await rig.grant("ide", "personal");
   const ide = await rig.connect("ide");
 
-  const old = idIn(await ide.call("remember", { text: "I like early meetings", type: "preference", tags: ["work"], block: null }));
+  const old = idIn(
+    await ide.call("remember", { text: "I like early meetings", type: "preference", tags: ["work"], block: null }),
+  );
   const changed = { text: "I can't stand early meetings" };
   assert.match(await ide.call("remember", changed), new RegExp(`may contradict[^]*\\[${old}\\] I like early meetings`));
   const reply = await ide.call("remember", { ...changed, replaces: old });
@@ -64,7 +69,10 @@ test("a memory's life through the tools", async (t) => {
 
   const id = idIn(reply);
   const key = `ghp${"_"}${"x7Kq2ZmB9".repeat(4)}`;
-  assert.match(await ide.call("update_memory", { id, text: `No meetings before ten ${key}` }), /Redacted before storing/);
+  assert.match(
+    await ide.call("update_memory", { id, text: `No meetings before ten ${key}` }),
+    /Redacted before storing/,
+  );
   assert.match(await ide.call("list_memories"), /No meetings before ten \[redacted:/);
   assert.match(await ide.call("forget", { id }), new RegExp(`cairn restore ${id}`));
   assert.equal(await ide.call("list_memories"), "No memories to list in personal.");
@@ -74,8 +82,12 @@ test("a memory's life through the tools", async (t) => {
     { role: "user", content: "Book the night train to Vienna" },
     { role: "assistant", text: "Booked for 4 May" },
   ];
-  assert.match(await ide.call("save_conversation", { messages, conversation: "trip" }), /Saved 2 new of 2 messages in personal/);
+  assert.match(
+    await ide.call("save_conversation", { messages, conversation: "trip" }),
+    /Saved 2 new of 2 messages in personal/,
+  );
   assert.match(await ide.call("save_conversation", { messages, conversation: "trip" }), /Saved 0 new/);
+  await rig.cairn("wait");
   assert.match(await ide.call("recall", { query: "sleeper to Austria" }), /user said: Book the night train/);
 });
 
@@ -83,7 +95,11 @@ test("lists are paged, and a real tokeniser finds the context near its budget", 
   const rig = Rig.for(t, { embedder: false });
   await rig.grant("ide", "personal");
   const ide = await rig.connect("ide");
-  const texts = ["The deploy script lives in tools/deploy.sh and needs --no-warm", "deploy 前に必ずテストを実行してください", "if (!deploy.ok) { retry(3); }"];
+  const texts = [
+    "The deploy script lives in tools/deploy.sh and needs --no-warm",
+    "deploy 前に必ずテストを実行してください",
+    "if (!deploy.ok) { retry(3); }",
+  ];
   await Promise.all(Array.from({ length: 60 }, (_, i) => ide.call("remember", { text: `${texts[i % 3]} (${i})` })));
 
   const seen = [];

@@ -42,7 +42,9 @@ export function useSearch(search: Search) {
   return useQuery({
     queryKey: ["search", search],
     queryFn: ({ signal }) =>
-      result(api.POST("/v1/recall", { body: { ...search, limit: searchLimit, skip_core: true }, signal })),
+      result(
+        api.POST("/v1/recall", { body: { ...search, limit: searchLimit, skip_core: true, typing: true }, signal }),
+      ),
     enabled: search.query !== "",
     placeholderData: search.query ? keepPreviousData : undefined,
     gcTime: 0,

@@ -850,6 +850,7 @@ export interface components {
             skip_conversation?: string;
             skip_core?: boolean;
             thorough?: boolean;
+            typing?: boolean;
         };
         Recalled: {
             blocks: string[];
