@@ -70,11 +70,11 @@ func guardRetirement(a, b []prose.Word, v Verdict) Verdict {
 	first, second := prose.SubjectOf(a), prose.SubjectOf(b)
 	shared := slices.ContainsFunc(a, func(w prose.Word) bool { return prose.Telling(w) && mentions(b, w) })
 	switch {
-	case prose.Apart(a, b) && !prose.Changes(b) && !prose.SameRole(a, b):
+	case prose.OtherPeople(a, b), prose.Apart(a, b) && !prose.Changes(b) && !prose.SameRole(a, b):
 		return Verdict{"They are about different things.", Compatible}
-	case !shared && (!first.Self || !second.Self):
+	case !shared && (!first.Self || !second.Self) && !prose.SameAttribute(a, b):
 		return Verdict{"They share no subject.", Compatible}
-	case !prose.Rivals(a, b):
+	case !prose.Rivals(a, b), !shared && !prose.SameAttribute(a, b):
 		return Verdict{"Nothing in the words shows that the earlier no longer holds.", Doubtful}
 	}
 	return v

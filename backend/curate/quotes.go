@@ -11,6 +11,9 @@ import (
 	"cairn/backend/memory"
 )
 
+// blanks show that what a clause had to tell is the part that was taken out.
+var blanks = prose.NewList(`is|are|was|:|=|to [forgotten|[redacted`)
+
 // A place is where a quotation stands.
 type place struct{ turn, start, end int }
 
@@ -36,6 +39,9 @@ func (k *Checker) gather(quotes []Quote) (*evidence, error) {
 			continue
 		}
 		for _, clause := range k.overlapping(at) {
+			if blanks.In(clause.Words) && len(quotes) == 1 && len(k.overlapping(at)) == 1 {
+				return nil, ErrWithheld
+			}
 			words := slices.DeleteFunc(slices.Clone(clause.Words), func(w prose.Word) bool { return w.End <= at.start || w.Start > at.end })
 			found.sources = append(found.sources, source{
 				turn: turn, words: words, clause: clause.Words, holds: clause.Holds(), fresh: at.turn >= k.passage.New,

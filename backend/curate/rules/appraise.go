@@ -31,16 +31,19 @@ func appraise(d *draft) (appraisal, bool) {
 	confidence := 0.0
 	switch {
 	case d.clause.Mood == prose.Instructing:
-		if countTelling(words) >= 2 && !dangles(words) {
+		// Between named people, an imperative is advice to the other.
+		if countTelling(words) >= 2 && !dangles(words) && d.turn.Speaker == "" {
 			return appraisal{instructionType(words), plain}, true
 		}
 	case d.clause.Noted && countTelling(words) >= 2:
 		confidence = asked
 	case languageOf(words) != "en":
-		if foreignStatements.In(words) && !foreignPassing.In(words) && countTelling(words) >= 2 {
+		if (foreignStatements.In(words) || foreignOwners.Starts(words, 0) && (prose.Kin.In(words) || hasNumber(words))) && !foreignPassing.In(words) {
 			confidence = plain
 		}
-	case dangles(words):
+	case policies.In(words) && countTelling(words) > 3, peeves.Starts(words, 0) && countTelling(words) > 2:
+		confidence = plain
+	case dangles(words), prose.Ordinal(words) != 0 && optionWords.In(words):
 	case isChoice(words):
 		if countTelling(words[choices.Find(words).To:]) > 0 && prose.Ordinal(words) == 0 && !passing.In(words) && !fleetingChoices.In(words) {
 			return appraisal{memory.Decision, plain}, true
@@ -58,6 +61,9 @@ func appraise(d *draft) (appraisal, bool) {
 }
 
 func statementConfidence(d *draft) float64 {
+	if roleOpenings.Starts(d.words, 0) && kinds.In(d.words[:min(len(d.words), 5)]) {
+		return likely
+	}
 	words := d.words[sceneSetting(d.words):]
 	words = words[hedges.Skip(words, 0):]
 	if len(words) < 2 {
@@ -72,7 +78,8 @@ func statementConfidence(d *draft) float64 {
 		return selfConfidence(d, words, subject.Rest)
 	case subject.Self && subject.Rest == 0:
 		// People drop the "I": "moved to Leeds in May", "allergic to nuts".
-		if milestones.Starts(words, verbAt(words, 0)) && isSpecific(words) || identities.Starts(words, 0) {
+		concrete := isSpecific(words[1:]) || prose.Kin.In(words) || lifeMatters.In(words)
+		if milestones.Starts(words, verbAt(words, 0)) && concrete && !workpieces.In(words) || identities.Starts(words, 0) || clipped.Starts(words, 0) && (concrete || feelings.In(words)) {
 			return likely
 		}
 		return 0
@@ -108,19 +115,24 @@ func selfConfidence(d *draft, words []prose.Word, rest int) float64 {
 	keep := false
 	switch {
 	case verb.Label == "never", countTelling(object) == 0 && verb.Label != "whole", pointsAway.Starts(object, 0) && !prose.Kin.In(object):
+	case feelings.Starts(words, at) && prose.KeyAt(object, 0) == "the" && !isSpecific(object) && !lifeMatters.In(object):
+		// "I love the colours" is praise for the work at hand.
 	case verb.Label == "whole", verb.Label == "lasting":
 		keep = !remarks.In(object[:min(len(object), 4)]) || prose.Kin.In(object)
+	case verb.Label == "obliged":
+		keep = recurring.In(words) || selfVerbs.At(object, 0).Label == "lasting" && isSpecific(object)
 	case verb.Label == "be":
 		keep = describesSelf(object, dated)
 	case verb.Label == "have":
 		keep = !remarks.In(object) && (lifeMatters.In(object) || prose.Kin.In(object) || kinds.In(object) && !d.troubled || dated || isSpecific(object) && !workpieces.In(object))
 	case verb.Label == "wish":
-		keep = recurring.In(words) || answerStyle.In(object) || (ambitions.In(object) || dated && isSpecific(object)) && !workpieces.In(object)
+		keep = recurring.In(words) && key != "will" || answerStyle.In(object) || (ambitions.In(object) || dated && isSpecific(object)) && !workpieces.In(object)
 	case prose.IsPast(key) || key == "was" || key == "were" || key == "quit":
 		keep = milestones.Starts(words, at) && (!workpieces.In(object) || kinds.In(object)) ||
 			!chores.Has(key) && !workpieces.In(object) && (dated || pastMarks.In(words)) && (isSpecific(object) || lifeMatters.In(object))
 	default:
-		keep = recurring.In(words) || !workpieces.In(object) && !d.troubled && (isSpecific(object) || lifeMatters.In(object)) && !strings.HasSuffix(key, "ing")
+		habit := words[0].Key == "we" && countTelling(object) > 1 && !looseEnds.In(object) && !d.troubled && prose.Telling(words[at]) && !strings.HasSuffix(key, "ing")
+		keep = habit || recurring.In(words) || !workpieces.In(object) && !d.troubled && (isSpecific(object) || lifeMatters.In(object)) && !strings.HasSuffix(key, "ing")
 	}
 	if !keep {
 		return 0
@@ -165,16 +177,20 @@ func otherConfidence(d *draft, words []prose.Word, subject prose.Subject) float6
 		keep = milestones.In(predicate) && (specific || owned) && !scraps.In(head)
 	case prose.Kin.In(head):
 		keep = specific || traits.In(predicate) || lifeMatters.In(predicate) || !ongoing && lastingVerbs.Starts(words, at) || kinds.In(predicate)
-	case ongoing, scraps.In(head) && !obligations.In(predicate), remarks.In(head):
+	case ongoing, scraps.In(head) && !obligations.In(predicate), remarks.In(head), prose.KeyAt(words, at+1) == ",", kinds.At(head, 0).Label == "place":
 	case obligations.In(predicate):
-		keep = isGeneral(head) && !d.troubled && countTelling(predicate) > 1
+		keep = isGeneral(head) && !d.troubled && (!d.requesting || recurring.In(words)) && !features.In(words) && countTelling(predicate) > 0 && !looseEnds.In(predicate)
 	case owned:
 		keep = specific || favourites.In(head) || lastingVerbs.Starts(words, at) && !d.troubled
 	case prose.Kin.In(predicate) && isSpecific(words[:subject.Rest]) || words[0].Is(prose.Capital) && prose.Telling(words[0]) && ownRole.In(predicate):
 		keep = true
 	default:
 		keep = specific && (lastingVerbs.Starts(words, at) || presentCopulas.Has(key) && (!d.troubled || lastingVerbs.Starts(words, next))) ||
-			lastingVerbs.Starts(words, at) && !d.troubled && (isSpecific(head) || projectParts.In(predicate) || lifeMatters.In(head))
+			specific && recurring.In(predicate) && !d.troubled ||
+			!d.troubled && lastingVerbs.Starts(words, at) && (isSpecific(head[1:]) || isProperName(words, 0) && strings.HasSuffix(key, "s") || projectParts.In(words) || lifeMatters.In(head) || dependencies.Has(key)) ||
+			!d.troubled && presentCopulas.Has(key) && lastingVerbs.Starts(words, next) && projectParts.In(words) ||
+			personalEffects.In(predicate) && !looseEnds.In(head) ||
+			!d.troubled && key == "are" && lastingVerbs.Starts(words, next) && isGeneral(head)
 	}
 	if !keep {
 		return 0
@@ -208,6 +224,8 @@ func dangles(words []prose.Word) bool {
 	return false
 }
 
+func hasNumber(words []prose.Word) bool { return slices.ContainsFunc(words, prose.IsNumber) }
+
 func countTelling(words []prose.Word) (n int) {
 	for _, w := range words {
 		if prose.Telling(w) {
@@ -219,7 +237,7 @@ func countTelling(words []prose.Word) (n int) {
 
 func isChoice(words []prose.Word) bool {
 	match := choices.Find(words[:min(len(words), 8)])
-	return match.Found() && (match.Label != "named" || isSpecific(words[match.To:]) || recurring.In(words))
+	return match.Found() && (match.Label != "named" || isSpecific(words[match.To:]) && !looseEnds.In(words) || recurring.In(words) && prose.KeyAt(words, match.To-2) != "will" || prose.KeyAt(words, match.To) == "all")
 }
 
 // isErrand reports whether a clause is a task for later, and not the request at hand.

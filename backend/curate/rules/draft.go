@@ -1,13 +1,8 @@
 package rules
 
 import (
-	"slices"
-	"strings"
-	"time"
-
 	"cairn/backend/curate"
 	"cairn/backend/curate/rules/prose"
-	"cairn/backend/memory"
 )
 
 // A draft is a clause on its way to being a candidate. The offsets of words are into text.
@@ -17,8 +12,8 @@ type draft struct {
 	text   string
 	words  []prose.Word
 	quotes []curate.Quote
-	// troubled marks a turn that reports a fault.
-	troubled bool
+	// troubled marks a turn that reports a fault, and requesting one that opens by asking for work.
+	troubled, requesting bool
 }
 
 func newDraft(turn curate.Turn, index int, clause prose.Clause) *draft {
@@ -60,9 +55,7 @@ func (a antecedent) after(text string, turn int, clause prose.Clause) antecedent
 				from = name
 			}
 		}
-		if to-from > 1 || from != kin.From {
-			next.person = refer(from, to)
-		}
+		next.person = refer(from, to)
 	}
 	subject := prose.SubjectOf(words)
 	if clause.Mood == prose.Stating && len(subject.Words) > 0 && subject.Rest <= 4 && subject.Rest < len(words) && next.person.name == "" {
@@ -97,84 +90,4 @@ func (d *draft) resolve(a antecedent) bool {
 	d.words = prose.Words(d.text)
 	d.quotes = append(d.quotes, meant.quote)
 	return true
-}
-
-// dated returns the text with its relative dates made absolute, and the times that they give.
-func (d *draft) dated(kind memory.Type) (text string, since, until time.Time) {
-	past := looksBack(d.words)
-	var out strings.Builder
-	done := d.words[0].Start
-	for _, date := range prose.Dates(d.words, d.turn.Time, past) {
-		lead := prose.KeyAt(d.words, date.From-1)
-		yearly := anniversaries.In(d.words)
-		oneDay := kind == memory.Event || kind == memory.Task || past || dayLeads.Has(lead) && !recurring.In(d.words) && lead != "on"
-		if yearly && date.Relative && prose.Month(d.words[date.To-1])+prose.Month(d.words[date.From]) > 0 ||
-			!oneDay && prose.IsWeekday(d.words[date.From].Key) && (recurring.In(d.words) || kind != memory.Fact || lead != "on") {
-			continue
-		}
-		switch {
-		case yearly:
-		case endings.Has(lead):
-			until = date.End
-		case since.IsZero() && (kind == memory.Event || kind != memory.Task && !date.Start.After(d.turn.Time) && (past || lead == "since")):
-			since = date.Start
-		}
-		if date.Relative && d.words[date.From].Start >= done {
-			out.WriteString(d.text[done:d.words[date.From].Start])
-			out.WriteString(spellDate(d.words, date))
-			done = d.words[date.To-1].End
-		}
-	}
-	out.WriteString(d.text[done:d.words[len(d.words)-1].End])
-	return out.String(), since, until
-}
-
-// spellDate words a date for its place in the sentence, and in the sentence's language.
-func spellDate(words []prose.Word, date prose.Date) string {
-	language := languageOf(words)
-	spelling := dateWording[language]
-	lead := map[string]string{"day": spelling.day, "week": spelling.week, "month": spelling.longer, "year": spelling.longer}[date.Unit]
-	if before := prose.KeyAt(words, date.From-1); dayLeads.Has(before) {
-		if lead = ""; date.Unit == "week" && language == "en" {
-			lead = "the week of "
-		}
-	}
-	if language == "zh" {
-		return " " + date.ISO() + " " + lead
-	}
-	return lead + date.ISO()
-}
-
-func languageOf(words []prose.Word) string {
-	if slices.ContainsFunc(words, func(w prose.Word) bool { return w.Is(prose.Unspaced) }) {
-		return "zh"
-	}
-	if match := languageMarks.Find(words); match.Found() {
-		return match.Label
-	}
-	return "en"
-}
-
-// looksBack reports whether a clause is about the past.
-func looksBack(words []prose.Word) bool {
-	if pastMarks.In(words) {
-		return true
-	}
-	verb := verbAt(words, prose.SubjectOf(words).Rest)
-	key := prose.KeyAt(words, verb)
-	return prose.IsPast(key) && !forwardPasts.Has(key) && !presentCopulas.Starts(words, verb-1)
-}
-
-// verbAt returns the index of the main verb of a predicate, past adverbs and the "do" and "have" that help it.
-func verbAt(words []prose.Word, at int) int {
-	for {
-		at = prose.Adverbs.Skip(words, at)
-		key := prose.KeyAt(words, at)
-		next := prose.KeyAt(words, prose.Adverbs.Skip(words, at+1))
-		helps := (key == "have" || key == "has" || key == "had") && (prose.IsPast(next) || next == "been") && next != "got"
-		if !helps && key != "not" && (key != "do" && key != "does" || next != "not") {
-			return at
-		}
-		at++
-	}
 }

@@ -19,6 +19,8 @@ type extraction struct {
 	checker *curate.Checker
 	found   []curate.Candidate
 	seen    map[string]bool
+	// last carries over from the user's turn before.
+	last antecedent
 }
 
 func (curator) Extract(ctx context.Context, passage curate.Passage) ([]curate.Candidate, error) {
@@ -40,7 +42,7 @@ func (e *extraction) readTurn(index int) {
 	clauses := e.checker.Clauses(index)
 	// Beside a report of a fault, most of what is said describes the fault.
 	troubled := slices.ContainsFunc(clauses[:min(len(clauses), 6)], func(c prose.Clause) bool { return faults.In(c.Words) }) && len(clauses) <= 6
-	var last antecedent
+	e.last.thing = referent{}
 	keptLast := false
 	for i, clause := range clauses {
 		if len(e.found)-before >= maxPerTurn {
@@ -52,10 +54,10 @@ func (e *extraction) readTurn(index int) {
 		keptLast = false
 		if clause.Holds() && (!chose || i > 0 && prose.Ordinal(clause.Words) == 0 || !isChoice(clause.Words) && len(clause.Words) > 6) {
 			draft := newDraft(turn, index, clause)
-			draft.troubled = troubled
-			keptLast = draft.resolve(last) && e.propose(draft)
+			draft.troubled, draft.requesting = troubled, clauses[0].Mood == prose.Commanding
+			keptLast = draft.resolve(e.last) && e.propose(draft)
 		}
-		last = last.after(turn.Text, index, clause)
+		e.last = e.last.after(turn.Text, index, clause)
 	}
 }
 

@@ -83,6 +83,8 @@ func newFrame(s curate.Statement) *frame {
 				f.all = append(f.all, term{stem: "like", at: i})
 			}
 			i = skip - 1
+		} else if key := words[i].Key; (key == "on" || key == "off") && i == len(words)-1 {
+			f.all = append(f.all, term{stem: key, sort: "switch", at: i})
 		} else if prose.Telling(words[i]) && !prose.Adverbs.Has(words[i].Key) || words[i].Text == "A" && i > 0 {
 			f.all = append(f.all, termAt(words, i))
 		}

@@ -115,7 +115,7 @@ func nameAt(words []prose.Word, i int) (end int, kind string) {
 		end++
 	}
 	switch before := naming.Find(words[max(0, i-1):i]); {
-	case prose.Kin.Starts(words, i-1), before.Found() && prose.Kin.Starts(words, i-2), titles.Has(w.Key), prose.KeyAt(words, end) == ":" && i == 0:
+	case prose.Kin.Starts(words, i-1), before.Found() && prose.Kin.Starts(words, i-2) && words[i-2].Key != "client", titles.Has(w.Key), prose.KeyAt(words, end) == ":" && i == 0:
 		return end, "person"
 	case companySuffixes.Has(words[end-1].Key):
 		return end, "organisation"
@@ -141,11 +141,11 @@ func isProperName(words []prose.Word, i int) bool {
 		return !germanArticles.Starts(words, i-1)
 	}
 	next := prose.Adverbs.Skip(words, i+1)
-	if next >= len(words) || prose.Verbs.Has(w.Key) || prose.Adverbs.Has(w.Key) || labels.Has(w.Key) || lifeMatters.Has(w.Key) || len(w.Key) > 5 && prose.IsPast(w.Key) {
+	if next >= len(words) || prose.Verbs.Has(w.Key) || prose.Adverbs.Has(w.Key) || labels.Has(w.Key) || lifeMatters.Has(w.Key) || projectParts.Has(w.Key) && !relations.Starts(words, next) || strings.HasSuffix(w.Key, "ing") && !relations.Starts(words, next) || len(w.Key) > 5 && prose.IsPast(w.Key) {
 		return false
 	}
 	key := words[next].Key
-	return prose.IsVerb(words, next) && key != "are" && key != "must" || key == "s" || key == "(" || key == ":" || key == "," && aliasLeads.Starts(words, next+1) ||
+	return prose.IsVerb(words, next) && key != "are" && key != "must" && (!strings.HasSuffix(w.Key, "s") || strings.HasSuffix(key, "s") || prose.IsPast(key)) || key == "s" || key == "(" || key == ":" || key == "," && aliasLeads.Starts(words, next+1) ||
 		aliasLeads.Starts(words, next) || relations.Starts(words, next) && !prose.IsVerb(words, next+1)
 }
 

@@ -43,7 +43,7 @@ func compare(earlier, later *frame) curate.Verdict {
 	a, b := earlier.undated(), later.undated()
 	p := pair{earlier, later, a.without(b), b.without(a), a.among(b)}
 	for _, rule := range [...]func(pair) curate.Verdict{
-		pair.taskDone, pair.restated, pair.occasions, pair.ended, pair.denied, pair.attributeChanged, pair.holderChanged, pair.valueChanged, pair.mayClash,
+		pair.taskDone, pair.restated, pair.occasions, pair.ended, pair.denied, pair.attributeChanged, pair.holderChanged, pair.valueChanged, pair.lifeChanged, pair.topicChanged,
 	} {
 		if v := rule(p); v != undecided {
 			return p.temper(v)
@@ -62,6 +62,8 @@ func (p pair) temper(v curate.Verdict) curate.Verdict {
 		return verdict(curate.Compatible, "The earlier tells of the past, which stays true.")
 	case plans.In(p.later.words) && p.earlier.Type != memory.Task && !plans.In(p.earlier.words):
 		return verdict(curate.Doubtful, "The later tells of a change that may not have happened yet.")
+	case !p.later.change && acquaintances.In(p.earlier.words[:prose.SubjectOf(p.earlier.words).Rest]) && len(p.earlier.subject.values()) == 0:
+		return verdict(curate.Doubtful, "They may be about two different people.")
 	case conjunctions.In(p.earlier.words) && len(p.lost.without(p.later.retired)) > 1:
 		return verdict(curate.Doubtful, "The later seems to change only a part of the earlier.")
 	}
@@ -119,6 +121,9 @@ func (p pair) restated() curate.Verdict {
 		(a.Type == memory.Task) != (b.Type == memory.Task) || plans.In(a.words) != plans.In(b.words) {
 		return undecided
 	}
+	if !p.keepsNumbers() {
+		return verdict(curate.Compatible, "They give different numbers.")
+	}
 	if p.swapped() {
 		if comparisons.In(a.words) {
 			return verdict(curate.Updates, "The later turns the preference round.")
@@ -141,6 +146,21 @@ func (p pair) restated() curate.Verdict {
 	return undecided
 }
 
+// keepsNumbers reports whether the later has all the earlier's numbers, as often and in the same order.
+func (p pair) keepsNumbers() bool {
+	rest := p.later.all
+	for _, t := range p.earlier.all {
+		if t.sort == "number" {
+			i := slices.IndexFunc(rest, func(o term) bool { return o.stem == t.stem })
+			if i < 0 {
+				return false
+			}
+			rest = rest[i+1:]
+		}
+	}
+	return true
+}
+
 // swapped reports whether the same words play other parts, as in "A calls B" and "B calls A", or "before" for "after".
 func (p pair) swapped() bool {
 	for _, t := range p.earlier.all {
@@ -150,7 +170,7 @@ func (p pair) swapped() bool {
 		}
 	}
 	order := func(f *frame) (stems []string) {
-		for _, t := range f.all.among(p.shared).values() {
+		for _, t := range f.all.among(p.earlier.all.values()).among(p.later.all.values()) {
 			stems = append(stems, t.stem)
 		}
 		return stems
@@ -212,7 +232,9 @@ func (p pair) ended() curate.Verdict {
 }
 
 // feelingOutlasts reports whether one may still love what one has given up.
-func feelingOutlasts(earlier, later *frame) bool { return earlier.verb == "like" && !later.all.has("like") }
+func feelingOutlasts(earlier, later *frame) bool {
+	return earlier.verb == "like" && !later.all.has("like")
+}
 
 func (p pair) denied() curate.Verdict {
 	a, b := p.earlier, p.later
@@ -228,8 +250,13 @@ func (p pair) denied() curate.Verdict {
 	switch {
 	case len(p.lost)+len(p.gained) == 0, whole && len(p.lost) == 0 && b.change:
 		return verdict(curate.Updates, "The later says the opposite of the earlier.")
+	case !b.change && slices.ContainsFunc(denier.all.without(affirmer.all), func(t term) bool { return t.lead == "after" || t.lead == "before" || t.lead == "in" }):
+		return verdict(curate.Compatible, "The denial is for certain times or places only.")
 	case whole && (len(p.lost) == 0 || len(p.gained) == 0 || b.change || len(p.shared) >= 2), b.change && len(p.shared) >= 2 && len(p.lost) <= 1:
 		return verdict(curate.Doubtful, "One seems to deny what the other says.")
+	}
+	if b.change {
+		return undecided
 	}
 	return verdict(curate.Compatible, "What one denies is not what the other says.")
 }
@@ -237,17 +264,22 @@ func (p pair) denied() curate.Verdict {
 // attributeChanged finds another home, employer, car or name for the same subject.
 func (p pair) attributeChanged() curate.Verdict {
 	a, b := p.earlier, p.later
-	if !a.attribute.Found() || a.attribute.Label != b.attribute.Label || !p.sameTopic() || a.self != b.self || a.negated || b.negated && len(b.retired) == 0 {
+	if !a.attribute.Found() || a.attribute.Label != b.attribute.Label || a.negated || b.negated && len(b.retired) == 0 || !p.sameOwner() {
 		return undecided
 	}
 	before, now := a.value(), b.value()
 	if len(before) == 0 || len(now) == 0 || len(before.without(b.all)) == 0 && len(before.among(b.retired)) == 0 || len(now.without(a.all)) == 0 {
 		return undecided
 	}
+	if a.attribute.Label == "home" && (entityType(now[0].sort) == "technology" || entityType(before[0].sort) == "technology") {
+		return undecided
+	}
 	named := len(before.values()) > 0 && len(now.values()) > 0 || b.words[now[0].at].Is(prose.Unspaced)
 	switch {
 	case b.additive, !named && len(before.values())+len(now.values()) > 0 && !b.change, !b.change && (partTimes.In(b.words) || partTimes.In(a.words)):
 		return verdict(curate.Compatible, "The later adds to the earlier.")
+	case (before[0].sort == "place") != (now[0].sort == "place") && (!b.change || a.words[0].Key != b.words[0].Key && b.words[0].Key == "we"):
+		// One may be a quarter of the other, and what "we moved to" may be a product.
 	case named && !regions.In(a.words) && !regions.In(b.words) && (b.change || len(p.gained.without(now)) == 0 && len(p.lost.without(before)) == 0) &&
 		(a.attribute.Label != "employer" || !groups.In(b.words)):
 		return verdict(curate.Updates, "The later gives another "+a.attribute.Label+".")
@@ -255,6 +287,12 @@ func (p pair) attributeChanged() curate.Verdict {
 		return verdict(curate.Compatible, "The later adds to the earlier.")
 	}
 	return verdict(curate.Doubtful, "They give a different "+a.attribute.Label+".")
+}
+
+// sameOwner reports whether both attributes are one subject's. "My manager is" gives one of the speaker's.
+func (p pair) sameOwner() bool {
+	mine := func(f *frame) bool { return f.self || f.attribute.From == 0 }
+	return mine(p.earlier) == mine(p.later) && (mine(p.earlier) || p.sameTopic())
 }
 
 // holderChanged finds another person in a role that only one can hold.

@@ -2,11 +2,14 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"cairn/backend/curate"
 	"cairn/backend/curate/rules/prose"
 	"cairn/backend/memory"
 )
+
+const mayDiffer = "They give different values for what may be the same thing."
 
 // valueChanged finds the same thing said with another value: "Rent is 900", "Rent is 950".
 func (p pair) valueChanged() curate.Verdict {
@@ -26,16 +29,18 @@ func (p pair) valueChanged() curate.Verdict {
 	switch {
 	case p.collects(before) && !b.change:
 		return undecided
-	case len(restLost) == 0 && len(restGained) == 0 && p.twoValuesDiffer(before) && !b.change:
+	case !b.change && (p.twoValuesDiffer(before) || len(restLost.values()) > 0 && len(restGained.values()) > 0 && before[0].sort == "number" || before[0].sort == "number" && a.unitAfter(before[0]) != b.unitAfter(now[0])):
+		return undecided
+	case !b.change && slices.ContainsFunc(restLost, func(t term) bool { return t.lead == "in" || t.lead == "for" }) && len(restGained) > 0:
 		return undecided
 	case len(restLost) == 0 && len(restGained) == 0 && (b.change || p.singleValued(before)):
 		return verdict(curate.Updates, "The later gives another value for the same thing.")
-	case len(restLost.ordinary()) == 0 && len(restGained.ordinary()) == 0 && (b.change || p.singleValued(before) || before[0].sort != "name"):
-		return verdict(curate.Doubtful, "They give different values for what may be the same thing.")
+	case len(restLost.ordinary()) == 0 && len(restGained.ordinary()) == 0 && (b.change || p.singleValued(before) || before[0].sort != "name" && (before[0].sort != "day" || !a.self) || placements.In(a.words)):
+		return verdict(curate.Doubtful, mayDiffer)
 	case b.change && (len(restLost.ordinary()) == 0 || len(restGained.ordinary()) == 0 || len(p.shared.without(a.subject).ordinary()) > 0 && len(restGained) == 1):
 		return verdict(curate.Doubtful, "The later tells of a change that may replace the earlier.")
 	case !a.self && p.sameSubject() && a.verb == b.verb && before[0].lead == now[0].lead && min(len(restLost), len(restGained)) == 0 && p.singleValued(before):
-		return verdict(curate.Doubtful, "They give different values for what may be the same thing.")
+		return verdict(curate.Doubtful, mayDiffer)
 	}
 	return undecided
 }
@@ -45,7 +50,7 @@ func (p pair) beyondPhrasing() (lost, gained terms) {
 	telling := func(f *frame) func(term) bool {
 		return func(t term) bool {
 			key := f.words[t.at].Key
-			return !lightVerbs.Has(key) && !ownThings.Has(key) && (t.sort != "" || !timeWords.Has(key))
+			return !lightVerbs.Has(key) && !ownThings.Has(key) && (t.sort != "" || !timeWords.Has(key) && !durations.Has(key))
 		}
 	}
 	return p.lost.where(telling(p.earlier)), p.gained.where(telling(p.later))
@@ -58,9 +63,26 @@ func (p pair) isSeries(changed terms) bool {
 		return true
 	}
 	return slices.ContainsFunc(changed, func(t term) bool {
-		numbered := t.sort == "number" || a.words[t.at].Is(prose.Technical)
-		return numbered && (serials.Starts(a.words, t.at-1) && !p.later.change || a.subject.has(t.stem)) || t.sort != "number" && a.subject.has(t.stem)
+		if a.subject.has(t.stem) || t.sort != "number" || p.later.change || t.at == 0 {
+			return a.subject.has(t.stem)
+		}
+		label := a.words[t.at-1]
+		labelled := label.Key == "#" || prose.Telling(label) && !prose.IsVerb(a.words, t.at-1) && !measures.Has(label.Key) && !kinds.Has(label.Key) && !label.Is(prose.Capital)
+		counted := slices.ContainsFunc(a.subject, func(s term) bool { return s.sort == "number" }) && t.lead == ""
+		return (labelled || counted || serials.Has(label.Key)) && a.unitAfter(t) == ""
 	})
+}
+
+// unitAfter returns what a number counts. All lengths of time count the same thing.
+func (f *frame) unitAfter(number term) string {
+	switch next := number.at + 1; {
+	case next >= len(f.words) || !prose.Telling(f.words[next]) || prose.IsVerb(f.words, next) || prose.Month(f.words[next]) > 0 || timeWords.Has(f.words[next].Key) && !durations.Has(f.words[next].Key):
+		return ""
+	case durations.Has(f.words[next].Key):
+		return "time"
+	default:
+		return prose.Stem(f.words[next].Key)
+	}
 }
 
 // collects reports whether the verb takes many objects at once, as "speaks" and "is allergic to" do.
@@ -83,6 +105,9 @@ func (p pair) singleValued(changed terms) bool {
 		return false
 	case exclusiveSorts.Has(sort), singulars.In(a.words):
 		return true
+	case sort == "number" && clockTime(a.words, changed[0].at):
+		// The cat may eat at seven and at six.
+		return timetabled.In(a.words)
 	case sort == "number":
 		return !a.self || changed[0].lead == "" && len(a.dates) == 0
 	case a.self:
@@ -90,9 +115,17 @@ func (p pair) singleValued(changed terms) bool {
 		return sort != "name" && sort != "day" && slices.ContainsFunc(p.shared, func(t term) bool { return t.lead == "for" || t.lead == "as" })
 	case sort == "name":
 		kin := prose.Kin.Find(a.words)
-		return kin.Label != "many" && (presentCopulas.Has(a.verb) && changed[0].lead == "" || placements.In(a.words))
+		return (kin.Label == "one" || kin.Label == "" && a.words[0].Key == "my" && len(changed) == 1) && presentCopulas.Has(a.verb) && changed[0].lead == "" || keepings.In(a.words)
+	case sort == "job" || sort == "tongue" || sort == "place" || sort == "tech phone" || sort == "tech system" || sort == "tech browser":
+		return false
 	}
-	return presentCopulas.Has(a.verb) || changed[0].sort != "day" && changed[0].sort != "tongue" && changed[0].sort != "place"
+	// "The API uses Redis" and "The tests use Jest" leave room for more.
+	return presentCopulas.Has(a.verb) || changed[0].sort != "day" && (a.verb != "use" || slices.ContainsFunc(p.shared, func(t term) bool { return t.lead == "for" || t.lead == "as" }))
+}
+
+func clockTime(words []prose.Word, i int) bool {
+	key := words[i].Key + prose.KeyAt(words, i+1)
+	return prose.KeyAt(words, i-1) == "at" || strings.HasSuffix(key, "am") || strings.HasSuffix(key, "pm")
 }
 
 // wordChanged handles values that no lexicon knows: "My favourite fruit is mango", "My favourite fruit is plum".
@@ -105,31 +138,50 @@ func (p pair) wordChanged(lost, gained terms) curate.Verdict {
 	switch {
 	case alike && !a.self && p.sameSubject() && singulars.In(a.words[:prose.SubjectOf(a.words).Rest]) && len(lost.values()) == len(gained.values()):
 		return verdict(curate.Updates, "The later gives another value for the same thing.")
+	case !a.self && p.sameSubject() && !prose.Kin.In(a.words[:min(3, len(a.words))]) && !a.words[a.subject[0].at].Is(prose.Capital) && presentCopulas.Has(a.verb) && a.verb == b.verb && whereabouts.Starts(a.words, verbAt(a.words, prose.SubjectOf(a.words).Rest)+1) &&
+		whereabouts.Starts(b.words, verbAt(b.words, prose.SubjectOf(b.words).Rest)+1):
+		return verdict(curate.Doubtful, "They put the same thing in two places.")
 	case alike && (b.change || placements.In(a.words) && !a.self && lost[0].lead != "" || a.Type == memory.Decision && len(p.shared.ordinary()) > 1 && len(lost) == 1 && lost[0].at < p.shared[len(p.shared)-1].at):
-		return verdict(curate.Doubtful, "They give different values for what may be the same thing.")
+		return verdict(curate.Doubtful, mayDiffer)
 	}
 	return undecided
 }
 
-// mayClash flags a change to something that the earlier statement is about, and well-known opposites.
-func (p pair) mayClash() curate.Verdict {
+// lifeChanged flags well-known opposites, such as being vegan and eating fish.
+func (p pair) lifeChanged() curate.Verdict {
 	a, b := p.earlier, p.later
-	if b.additive || prose.Apart(a.words, b.words) {
+	if b.additive || !p.sameTopic() && len(p.shared.values()) == 0 || b.negated && len(b.retired) == 0 {
 		return undecided
 	}
-	if p.sameTopic() && a.negated == b.negated {
-		if state := states.Find(a.words); state.Found() && upsets.Find(b.words).Label == state.Label && !states.In(b.words) {
-			return verdict(curate.Doubtful, "The later does not seem to fit with the earlier.")
-		}
-		if was := rivals(p.lost, p.gained); len(was) > 0 && len(p.shared) == 0 && a.self &&
-			(was[0].sort == "diet" || was[0].sort == "status" || (was[0].sort == "job" || entityType(was[0].sort) == "technology") && b.change || presentCopulas.Has(a.verb) && a.verb == b.verb && was[0].sort == "number") {
-			return verdict(curate.Doubtful, "They give different values for what may be the same thing.")
-		}
+	state := states.Find(a.words)
+	if state.Found() && upsets.Find(b.words).Label == state.Label && states.Find(b.words).Label != state.Label && (!a.negated || prose.Negated(a.words[state.From:state.To])) {
+		return verdict(curate.Doubtful, "The later does not seem to fit with the earlier.")
 	}
-	topic := p.shared.where(func(t term) bool { return t.stem != a.verb && !lightVerbs.Has(a.words[t.at].Key) })
-	whole := !a.self && len(a.subject) > 0 && len(a.subject.without(b.all)) == 0
-	if upheavals.In(b.words) && len(topic) > 0 && (whole && len(p.gained.without(b.subject).ordinary()) <= 2 && !prose.Kin.In(a.words) || len(p.lost) <= len(topic)) && !p.isSeries(rivals(p.lost, p.gained)) {
-		return verdict(curate.Doubtful, "The later tells of a change that may replace the earlier.")
+	was := rivals(p.lost, p.gained.without(b.retired))
+	if len(was) == 0 || !p.sameTopic() || !a.self || a.negated || p.collects(was) && !b.change {
+		return undecided
+	}
+	if sort := was[0].sort; sort == "diet" || sort == "status" || b.change && sort != "place" && sort != "name" && sort != "day" && sort != "month" && (sort != "number" || len(p.shared) > 0) ||
+		sort == "number" && len(p.shared) == 0 && len(a.all) == 1 && ages.In(b.words) {
+		return verdict(curate.Doubtful, mayDiffer)
 	}
 	return undecided
+}
+
+// topicChanged flags a change to the thing that the earlier statement is about.
+func (p pair) topicChanged() curate.Verdict {
+	a, b := p.earlier, p.later
+	topic := p.shared.where(func(t term) bool { return t.stem != a.verb && !lightVerbs.Has(a.words[t.at].Key) })
+	if b.additive || a.Type == memory.Task || len(topic) == 0 || prose.Apart(a.words, b.words) && (len(topic) < 3 || prose.Kin.In(a.words)) || p.isSeries(rivals(p.lost, p.gained)) {
+		return undecided
+	}
+	whole := !a.self && len(a.subject) > 0 && len(a.subject.without(b.all)) == 0 && !prose.Kin.In(a.words)
+	lost, gained := p.beyondPhrasing()
+	switch {
+	case upheavals.In(b.words) && (whole && len(gained.without(b.subject).ordinary()) <= 2 || len(lost) <= len(topic)+1 && (a.self || len(topic) > 1)):
+	case presentChanges.In(b.words) && len(lost) > 0 && (a.verb == b.verb || len(topic.without(a.subject)) > 0 || len(rivals(lost, gained)) > 0 || len(gained) == 1 && lightVerbs.Has(b.verb) && !b.attribute.Found()) && (len(topic) >= len(lost) || whole && len(gained.ordinary()) == 0 || a.self && b.self && len(gained) <= 1):
+	default:
+		return undecided
+	}
+	return verdict(curate.Doubtful, "The later tells of a change that may replace the earlier.")
 }

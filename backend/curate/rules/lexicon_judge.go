@@ -5,7 +5,7 @@ import "cairn/backend/curate/rules/prose"
 // scaffolding says that something changed or is to be done, and not what.
 var scaffolding = prose.NewList(`
 	switched|switching|changed|migrated|upgraded|downgraded|replaced|became|raised|lowered|increased|decreased|reduced|bumped|rescheduled|postponed
-	anymore|instead|nowadays|henceforth|decided|decision|chose|todo|please|again|moved|rose|stand|longer|left|sold|dropped|ditched|extended|shortened
+	anymore|instead|nowadays|henceforth|decided|decision|chose|todo|please|again|moved|rose|stand|longer|left|grown|sold|dropped|ditched|extended|shortened
 	these days, going forward, from now on, any more, used to, went|gone up|down|back, took|taken|takes over, remind me, need|needs to, make sure
 	mehr|inzwischen|nun|desormais|ya|再`)
 
@@ -36,12 +36,21 @@ var (
 	reschedulings = prose.NewList(`rescheduled|postponed|cancelled|canceled|verschoben, moved|pushed|changed to|back, called off, brought forward`)
 	upheavals     = prose.NewList(`
 	switched|migrated|replaced|renamed|rescheduled|postponed|cancelled|canceled|removed|dropped|retired|decommissioned|deprecated|closed|ended|disabled
-	abandoned|scrapped|died|expired|lifted|changed|moved|anymore|instead|healed|recovered|reverted, no longer, took over, shut down, passed away, paid off, is over|gone`)
-	ownThings    = prose.NewList(`project|team|repo|repository|codebase|company`)
-	genericNames = prose.NewList(`api|ci|pr|prs|url|ui|db|id|tls|ssl|cli|sdk|os|ide|am|pm|utc|eur|usd|gb|mb|port`)
-	timeWords    = prose.NewList(`last|next|week|month|year|ago|yesterday|today|since|every|each|per|day|morning|daily|o'clock`)
-	directed     = prose.NewList(`to|from|before|after|over|in|for`)
-	serials      = prose.NewList(`
+	abandoned|scrapped|died|expired|lifted|changed|moved|anymore|instead|healed|recovered|reverted
+	fixed|resolved|repaired|stopped|quit|sold|replace|promoted|pushed|grown|swapped|upgraded|transferred|increased|reduced|withdrew|换|改|搬, pulled|dropped|backed out, split|broke up, no longer, took over, shut down, passed away, paid off, is over|gone`)
+	presentChanges = prose.NewList(`now|nowadays|jetzt|maintenant|ahora|现在, these days, after all, any more, from now on, going forward, down|up|back to`)
+	acquaintances  = prose.NewList(`friend|colleague|coworker|teammate|neighbour|neighbor|cousin|aunt|uncle|client|customer`)
+	whereabouts    = prose.NewList(`in|under|with|behind|inside|at`)
+	keepings       = prose.NewList(`hosted|deployed|written|owned|managed|led|maintained, run by`)
+	durations      = prose.NewList(`ms|second|seconds|minute|minutes|hour|hours|day|days|week|weeks|month|months|year|years`)
+	measures       = prose.NewList(`port|version|room|floor|level|code|limit|size|extension|gate|platform|age|grade|timeout|rent|desk|bay|only|around|least|most`)
+	timetabled     = prose.NewList(`is|are|starts|begins|ends|opens|closes|runs|wake|wakes|meets|ist|est|es, get|gets up`)
+	ages           = prose.NewList(`am|is|turned`)
+	ownThings      = prose.NewList(`project|team|repo|repository|codebase|company`)
+	genericNames   = prose.NewList(`api|ci|pr|prs|url|ui|db|id|tls|ssl|cli|sdk|os|ide|am|pm|utc|eur|usd|gb|mb|port`)
+	timeWords      = prose.NewList(`last|next|week|month|year|ago|yesterday|today|since|every|each|per|day|morning|daily|o'clock`)
+	directed       = prose.NewList(`to|from|before|after|over|in|for`)
+	serials        = prose.NewList(`
 	note|notes|ticket|issue|item|step|chapter|number|entry|record|row|memory|fact|task|bug|pr|case|episode|part|lesson|sprint|day|week|message|order|invoice|#`)
 	soleRoles  = prose.NewList(`owns|leads|runs|manages|heads|lead|owner|head|maintainer|chair|responsible|charge|maintains|handles`)
 	placements = prose.NewList(`hosted|deployed|stored|kept|located|written|owned|managed|led|maintained|parked|lives|live, runs|run|is|are on|in|at|under|by`)
@@ -51,14 +60,14 @@ var (
 	singulars = prose.NewList(`
 	favourite|favorite|preferred|default|main|primary|name|named|called|code|password|word|address|timezone|version|title|deadline|limit|minimum|maximum
 	editor|status|goal|prefer|prefers|only|current|email`)
-	exclusiveSorts = prose.NewList(`indentation|theme|diet|status|length|switch|access|need|period|season|size|manner|units|place-of-work|merging|case|quotes`)
+	exclusiveSorts = prose.NewList(`indentation|theme|diet|status|length|switch|access|need|period|season|size|manner|automation|units|place-of-work|merging|case|quotes`)
 )
 
 // lightVerbs carry a value without saying much of their own.
 var lightVerbs = prose.NewList(`
 	use|uses|using|used|run|runs|running|go|goes|going|went|set|get|gets|got|make|makes|take|takes|taking|do|doing|hosted|deployed|built|written|stored|kept
 	work|works|working|live|lives|living|based|happens|held|starts|start|costs|cost|pay|pays|pinned|picked|own|owns|drive|drives|handled|managed|everything
-	drink|drinking|eat|eating|play|playing|turned|old|years|scheduled|due|capped|cut|pushed|updated|renamed|started|being`)
+	drink|drinking|eat|eating|play|playing|turned|old|years|scheduled|due|capped|cut|pushed|updated|renamed|started|being|want|wants|keep|grown|planned|weigh|weighs|down|back`)
 
 // opposites are sets of words of which one rules out the others.
 var opposites = prose.NewList(`
@@ -67,7 +76,9 @@ var opposites = prose.NewList(`
 	access = public|private
 	need = optional|mandatory
 	period = hourly|nightly|weekly|fortnightly|biweekly|monthly|quarterly|yearly|annually
-	manner = formal|casual|informal|manual|manually|automatic|automatically
+	manner = formal|casual|informal
+	automation = manual|manually|automatic|automatically
+	rank = junior|senior|principal
 	units = metric|imperial|celsius|fahrenheit
 	place-of-work = remote|remotely|onsite|on-site|hybrid
 	merging = squash|rebase
@@ -104,15 +115,23 @@ var states = prose.NewList(`
 	studying = student|studying
 	expecting = pregnant|expecting
 	renting = rent|rents|renting a|an
-	sober = teetotal|sober`)
+	sober = teetotal|sober
+	petless = no pets, not have _|any pets
+	carless = no car, not have|own a car
+	childless = no kids|children, not have _|any kids|children
+	commuting = from|in the office`)
 
 var upsets = prose.NewList(`
 	meatless = eat|eats|eating meat|fish|chicken|steak|beef
 	single = married|engaged|dating|girlfriend|boyfriend
 	paired = divorced|separated|widowed, broke|split up, am|is single
-	jobless = hired, new job, work|works|started|job at
+	jobless = hired, new job, accepted|signed an|the|a offer|job|contract, work|works|started|job at
 	employed = retired|unemployed|fired|resigned, laid off, quit|lost|left my|the|their job, went freelance, new job
 	studying = graduated, dropped out, finished my|the degree|phd|studies
 	expecting = born, gave birth, had the|a baby
 	renting = bought a|an house|flat|apartment|home
-	sober = drink|drinks wine|beer`)
+	sober = drink|drinks wine|beer
+	petless = dog|cat|puppy|kitten|adopted
+	carless = bought|drive|drives|leased a|an
+	childless = son|daughter|baby
+	commuting = remote|remotely`)

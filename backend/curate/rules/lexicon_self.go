@@ -4,18 +4,19 @@ import "cairn/backend/curate/rules/prose"
 
 // selfVerbs sorts what follows "I" or "we". A "whole" phrase needs no object.
 var selfVerbs = prose.NewList(`
-	lasting = live|work|like|love|prefer|enjoy|hate|dislike|detest|adore|use|own|drive|speak|teach|study|play|manage|lead|maintain|deploy|host
-	eat|drink|avoid|wear|rent|commute|volunteer|coach|collect|practise|practice|train|ride|cycle|swim|bake|cook|target|support|follow|earn|weigh
+	lasting = live|work|like|love|prefer|enjoy|hate|dislike|detest|adore|use|own|speak|teach|study|play|manage|lead|maintain|deploy|host
+	can only, eat|avoid|wear|rent|commute|volunteer|coach|collect|practise|practice|train|ride|cycle|bake|cook|target|support|follow|earn|weigh
 	pay|sell|suffer|report|belong|specialise|specialize|favour|favor|ship|bill|charge|attend|sing|paint|knit|climb|identify|tend|struggle|squash
 	store|indent|pin|track|standardised|standardized, can not stand|eat|drink|bear|drive|swim|tolerate|digest|use|do|have, would rather|prefer
-	go by, come from, grew up, was|were born|raised|diagnosed, used to, run a|an|on|my|our|everything, code|program|develop|write in, look after
-	whole = smoke|freelance|retired|graduated|meditate, drink anymore, work remotely, got married|engaged|divorced|promoted, was|got laid off
+	get|wake up, keep a|an|my|our|bees|chickens|kosher, go by, come from, grew up, was|were born|raised|diagnosed, used to, run a|an|on|my|our|everything, code|program|develop|write in, look after
+	whole = drink|drive|swim|smoke|freelance|retired|graduated|meditate, drink anymore, work remotely, got married|engaged|divorced|promoted, was|got laid off
 	be = am|are|been
 	have = have|has, have got
 	wish = want|need|plan|hope|aim|intend, would like|love, will
-	never = think|guess|see|know|understand|mean|meant|feel|felt|get|agree|disagree|appreciate|apologize|wonder|expect|expected|assume|believe
-	suspect|notice|noticed|remember|forget|forgot|said|say|asked|ask|told|tried|try|thought|realized|realised|care|mind|bet|promise|miss|admire
-	can|could|should|would|did|must|seem|hear|heard|keep|wanted|needed|totally|owe|wish|look, have to, have no idea|clue, hope you|it|that|this|so`)
+	never = think|guess|see|know|understand|mean|meant|felt|agree|disagree|appreciate|apologize|wonder|expect|expected|assume|believe
+	suspect|notice|noticed|remember|forget|forgot|said|say|asked|ask|told|tried|thought|realized|realised|care|mind|bet|promise|miss|admire
+	can|could|should|would|did|seem|hear|heard|wanted|needed|totally|owe|wish|look, have no idea|clue, hope you|it|that|this|so|they|he|she
+	obliged = have to, must, get|keep|try|feel`)
 
 // milestones are past deeds that change how things stand.
 var milestones = prose.NewList(`
@@ -36,7 +37,7 @@ var moods = prose.NewList(`
 	sure|sorry|glad|happy|sad|tired|exhausted|bored|hungry|confused|lost|stuck|curious|excited|thrilled|stoked|proud|grateful|thankful|worried
 	nervous|scared|stressed|frustrated|annoyed|angry|fine|good|great|ok|okay|done|back|here|ready|busy|late|sleepy|overwhelmed|surprised|unsure
 	unable|able|aware|impressed|lucky|blessed|amazing|awesome|wrong|right|idiot|mess|cool|nice|weird|slow|ugly|annoying|beautiful|lovely|fun
-	important|incredible|inspiring|hard|tough|easy|better|worse|special|swamped|home|sick|dying|starving|freezing|determined|pumped|keen
+	important|incredible|inspiring|hard|tough|easy|better|worse|special|swamped|home|sick|dying|starving|freezing|determined|pumped|keen|green|fixed|gone|passing|inspired
 	getting|trying|looking|seeing|having|wondering|asking|thinking|hoping|guessing|feeling|saying|talking|debugging|missing|struggling|waiting
 	about to, in a hurry|rush|meeting, on it, on my way|phone, on the train|bus, at a loss, afraid that|i|it`)
 
@@ -54,7 +55,7 @@ var traits = prose.NewList(`
 	color-blind|left-handed|right-handed|pregnant|married|single|divorced|widowed|engaged|retired|unemployed|self-employed|freelance|sober|bilingual
 	fluent|based|originally|muslim|jewish|christian|catholic|hindu|buddhist|atheist|gay|lesbian|trans|transgender|nonbinary|remote|gluten-free
 	lactose|responsible|teetotal|passionate|introvert|terrified|old|beginner|dairy-free, afraid|scared of, new to, in charge, good|bad|terrible at
-	interested in, on call|leave|holiday|vacation|sabbatical, away|off until|till|from|next, out of office|town, comfortable|familiar with`)
+	interested in, obsessed with, crazy|mad about, really into, on call|leave|holiday|vacation|sabbatical, away|off until|till|from|next, out of office|town, comfortable|familiar with`)
 
 // lifeMatters are the nouns that make a sentence about someone's life.
 var lifeMatters = prose.NewList(`
@@ -79,18 +80,24 @@ var (
 	answerStyle = prose.NewList(`
 	answer|answers|reply|replies|respond|responses|explanations|concise|brief|bullet|emoji|emojis|tone|jargon|metric|celsius|spelling|examples
 	call|address me, antworte|reponds|responde|回答`)
-	firstPerson = prose.NewList(`i|my|we|our|me`)
+	singularSelf = prose.NewList(`i|ich|je|yo|我`)
+	roleOpenings = prose.NewList(`as|being a|an`)
+	// clipped sentences have lost their "I have".
+	clipped       = prose.NewList(`_|never been, not a fan, totally|completely new to, new to`)
+	foreignOwners = prose.NewList(`mein|meine|unser|unsere|mon|ma|mes|notre|mi|mis|nuestro|nuestra|我`)
+	firstPerson   = prose.NewList(`i|my|we|our|me`)
 )
 
 var foreignStatements = prose.NewList(`
 	wohne|wohnen|wohnt|lebe|lebt|arbeite|arbeitet|heiße|heisse|heißt|mag|liebe|hasse|bevorzuge|spreche|studiere|studiert|fahre|esse|trinke|spiele|lerne
 	nutze|nutzen|benutze|benutzen|verwende|verwenden|umgezogen|gezogen|geboren|verheiratet|allergisch|entschieden|geburtstag|vertrage|gekauft|immer|nie
 	ich bin, bin ich, ich habe|hab zwei|drei|einen|eine, wir haben zwei|drei|einen|eine, lauft auf|unter, komme aus, mein|meine name|frau|mann|tochter|sohn
+	habe|hab kein|keine|keinen, je n'ai pas de, no tengo, 我没有, diabetisch|diabetique|diabetico|diabetica|vegetarier|vegetarierin|vegetariano|vegetariana
 	habite|habitons|travaille|prefere|deteste|aime|adore|parle|etudie|utilise|utilisons|appelle|demenage|allergique|anniversaire|mange|bois|apprends
 	je suis|vis|joue|fais, j'ai deux|trois|un|une, on utilise, avons choisi|decide, tourne sur, toujours|jamais
 	vivo|vive|vivimos|trabajo|trabaja|soy|prefiero|odio|gusta|gustan|encanta|hablo|estudio|estudia|usamos|uso|llamo|llama|mude|mudamos|cumpleanos
 	alergico|alergica|alergia|decidimos|siempre|nunca|aprendiendo|juego, tengo dos|tres|un|una, no como|bebo
-	住在|工作|上班|喜欢|讨厌|过敏|我叫|我是|搬到|搬家|生日|决定|我们用|使用|不吃|不喝|吃素|养了|我有|在学|习惯|每天|每周|岁|部署在|毕业|名字|老家
+	住在|工作|上班|喜欢|讨厌|过敏|我叫|我是|搬到|搬家|生日|决定|我们用|用的是|使用|不吃|不喝|吃素|养了|我有|在学|习惯|每天|每周|岁|部署在|毕业|名字|老家
 	住んで|働いて|好き|アレルギー`)
 
 var foreignPassing = prose.NewList(`
@@ -100,9 +107,9 @@ var foreignPassing = prose.NewList(`
 
 var languageMarks = prose.NewList(`
 	en = the|i|my|is|we|and|to|of
-	de = ich|mein|meine|meinen|wir|unser|unsere|ist|nicht|und|bitte|der|das|wohnt|nehmen|bin|habe|mit
+	de = ich|mein|meine|meinen|wir|unser|unsere|ist|nicht|und|bitte|der|das|wohnt|nehmen|bin|habe|mit|heißt|heisst|die|lauft|fur|auf|zweite
 	fr = je|mon|nous|notre|est|les|une|pour|avec|ma|mes|oui|le
-	es = yo|mi|mis|soy|tengo|vivo|trabajo|estoy|gusta|gustan|encanta|llamo|mude|usamos|prefiero|nuestro|nuestra|el|una|para|siempre|nunca|vivimos|odio`)
+	es = yo|mi|mis|soy|tengo|vivo|trabajo|estoy|gusta|gustan|encanta|llamo|mude|usamos|prefiero|nuestro|nuestra|el|una|para|siempre|nunca|vivimos|odio|es|tiene|segunda`)
 
 var dateWording = map[string]struct{ day, week, longer string }{
 	"en": {"on ", "in the week of ", "in "},

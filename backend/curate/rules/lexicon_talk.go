@@ -11,7 +11,7 @@ var faults = prose.NewList(`
 // passing words tie a statement to the moment.
 var passing = prose.NewList(`
 	today|tonight|atm|earlier|above|below|attached|temporarily|seems|seem|sounds|looks|yet, right|for|just now, at the moment
-	this morning|afternoon|evening|time|once, a minute|second|sec|moment, so far, last night`)
+	this morning|afternoon|evening|time|once, a minute|sec|moment, so far, last night, in 5|10|15|20|30|five|ten minutes|mins|min, in an hour`)
 
 // scraps are the pieces of one edit, which nobody asks about a week later.
 var scraps = prose.NewList(`
@@ -28,13 +28,19 @@ var workpieces = prose.NewList(`
 // remarks are about the conversation itself.
 var remarks = prose.NewList(`
 	question|questions|idea|ideas|point|guess|problem|issue|doubt|feeling|suggestion|suggestions|approach|thought|thoughts|look|bad|mistake|fault|sound
-	headache|cold|hangover|solution|version|thing|things|way|how|what|you|your|help|attempt|understanding|concern|brain|day|weather`)
+	character|protagonist|villain|narrator|headache|cold|hangover|solution|thing|things|way|how|what|you|your|help|attempt|understanding|concern|brain|day|weather`)
 
 var (
-	addressee  = prose.NewList(`you|your|yours`)
-	pointsAway = prose.NewList(`it|this|that|these|those|them|you|your|what|how|there|here|something|nothing|everything|anything|both|one|which|such|some`)
-	looseEnds  = prose.NewList(`it|that|this|them|those|these|him|there`)
-	anchored   = prose.NewList(`
+	policies        = prose.NewList(`company|our|team|house|the policy|rule|convention is|:, by convention, against _|company|our policy`)
+	peeves          = prose.NewList(`i _|really hate|dislike|love|like|prefer it when, i do not like it when, i can not stand it when`)
+	optionWords     = prose.NewList(`one|option|version|suggestion|latter|former`)
+	features        = prose.NewList(`button|page|screen|modal|dropdown|icon|item|items|card|cards|click, able to`)
+	personalEffects = prose.NewList(`my first|native|second language, my mother tongue, gives|give me migraines|headaches|hives|heartburn, makes me sick|ill`)
+	dependencies    = prose.NewList(`depends|relies|owns`)
+	addressee       = prose.NewList(`you|your|yours`)
+	pointsAway      = prose.NewList(`it|this|that|these|those|them|you|your|what|how|there|here|something|nothing|everything|anything|both|one|which|such|some`)
+	looseEnds       = prose.NewList(`it|that|this|them|those|these|him|there`)
+	anchored        = prose.NewList(`
 	this|that repo|repository|project|codebase|app|team|company|year|month|week|weekend|summer|winter|spring|autumn|fall|machine|laptop|monorepo|service
 	it when|if|is|simple|short|brief, that we|i|the|our|all, this monday|tuesday|wednesday|thursday|friday|saturday|sunday|morning|afternoon|evening`)
 	pronouns = prose.NewList(`
@@ -62,7 +68,7 @@ var fleetingChoices = prose.NewList(`your|whatever|flow|gut, for this one, that 
 
 var errands = prose.NewList(`
 	listed = remind me to|about, todo|to-do|task :, do not let me forget, i must|should remember to, remember to
-	needed = _|i|we _|still|also|really need|have|must to, i|we _|still|also must|should, i|we _|have got to, _|the user needs|has to, needs to`)
+	needed = got to, _|i|we _|still|also|really need|have|must to, i|we _|still|also must|should, i|we _|have got to, _|the user needs|has to, needs to`)
 
 var (
 	errandVerbs = prose.NewList(`renew|book|pay|buy|call|phone|cancel|register|submit|order|schedule|apply|rotate, pick up, sign up`)
@@ -80,7 +86,8 @@ var (
 	uses|use|lives|live|works|work|owns|leads|manages|maintains|handles|depends|depend|relies|requires|listens|hosts|serves|stores|targets|supports
 	likes|loves|hates|prefers|enjoys|speaks|teaches|studies|plays|drives|attends|costs|expires|expire|renews|starts|ends|opens|closes|meets|happens
 	reports|belongs|runs|run|deploys|ships|goes|go|takes|turns|eats|eat|drinks|reviews|approves|talks|sits|covers|resets|rotates|comes|stands|has
-	hosted|deployed|written|stored|built|managed|owned|maintained|called|named|based|located|due|scheduled|kept|pinned|capped|limited|allergic`)
+	hosted|deployed|written|stored|built|managed|owned|maintained|called|named|based|located|due|scheduled|kept|pinned|capped|limited|allergic
+	generated|signed|reviewed|squashed|encrypted|served|handled|tracked|done|sent|paid|billed`)
 )
 
 // Words that place a statement in time.
@@ -89,6 +96,8 @@ var (
 	forwardPasts   = prose.NewList(`booked|scheduled|rescheduled|postponed|planned|decided|agreed|promised|pushed|signed|registered|accepted`)
 	presentCopulas = prose.NewList(`am|is|are`)
 	anniversaries  = prose.NewList(`birthday|anniversary|geburtstag|anniversaire|cumpleanos|生日`)
+	prospects      = prose.NewList(`will|going|moving|flying|leaving|starting|getting|training|launching|due|deadline|expires|turns|ends|booked, i|we start|leave|move|launch|fly`)
+	fixingLeads    = prose.NewList(`next|last|this|until|till|since|from`)
 	endings        = prose.NewList(`until|till|through|bis|hasta`)
 	dayLeads       = prose.NewList(`on|by|until|till|through|since|from|before|after|for|of|in|to|the|due|am|im|bis|seit|ab|vom|le|en|depuis|el|desde|hasta`)
 	occasions      = prose.NewList(`

@@ -47,6 +47,10 @@ var kinds = prose.NewList(`
 	place = london|paris|berlin|madrid|lisbon|porto|rome|milan|vienna|zurich|amsterdam|brussels|dublin|oslo|stockholm|copenhagen|helsinki|warsaw|prague
 	munich|hamburg|barcelona|edinburgh|manchester|tokyo|kyoto|osaka|seoul|beijing|shanghai|singapore|sydney|melbourne|toronto|vancouver|montreal|chicago
 	seattle|boston|denver|austin|mumbai|delhi|bangalore|nairobi|lagos|cairo|istanbul|dubai|germany|france|spain|italy|portugal|japan|canada|india|brazil
+	ghent|antwerp|bruges|rotterdam|utrecht|graz|linz|salzburg|wien|munchen|koln|cologne|frankfurt|leipzig|dresden|stuttgart|bremen|basel|bern|geneva|lyon
+	marseille|toulouse|bordeaux|nantes|lille|grenoble|seville|sevilla|valencia|bilbao|malaga|turin|naples|florence|bologna|krakow|budapest|athens|tallinn
+	riga|bergen|gothenburg|malmo|aarhus|leeds|bristol|glasgow|liverpool|sheffield|birmingham|cardiff|belfast|oxford|cambridge|brighton|galway|portland
+	dallas|houston|atlanta|miami|philadelphia|minneapolis|pittsburgh|ottawa|calgary|perth|brisbane|auckland|wellington|taipei|bangkok|jakarta|pune|shenzhen
 	mexico|australia|ireland|scotland|sweden|norway|poland|netherlands, new york|zealand, san francisco, los angeles`)
 
 var relations = prose.NewList(`
@@ -86,6 +90,6 @@ var (
 	titles          = prose.NewList(`dr|mr|mrs|ms|prof`)
 	germanArticles  = prose.NewList(`der|die|das|den|dem|ein|eine|einen|einem|mein|meine|meinen|unser|unsere|kein|keine|keinen|zwei|drei|gegen`)
 	commonOpenings  = prose.NewList(`
-	new|old|main|whole|same|every|each|other|first|second|last|next|always|please|today|tomorrow|yesterday|everything|everyone|nothing|port|ok|am|pm
+	new|old|main|whole|same|every|each|other|first|second|last|next|always|please|today|tomorrow|yesterday|everything|everyone|nothing|port|ok|am|pm|prod
 	decided|decision|todo|note|meeting|meetings|tests|one|small|public|internal|web|mobile|entscheidung|woche`)
 )

@@ -40,7 +40,7 @@ func typeOf(words []prose.Word) memory.Type {
 		return memory.Preference
 	case happens(words):
 		return memory.Event
-	case obligations.In(words) && !subject.Self, standingRules.In(words) && prose.KeyAt(words, 0) != "i", howTos.Starts(words, 0):
+	case obligations.In(words) && !subject.Self, standingRules.In(words) && !singularSelf.Starts(words, 0), howTos.Starts(words, 0):
 		return memory.Procedure
 	case !subject.Self && len(graphOf("", words).Relations) > 0:
 		return memory.Relation

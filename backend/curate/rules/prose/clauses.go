@@ -99,7 +99,7 @@ func endsInAbbreviation(text string) bool {
 func splitSentence(words []Word) []Clause {
 	asks := slices.ContainsFunc(words[max(0, len(words)-3):], func(w Word) bool { return w.Key == "?" })
 	var clauses []Clause
-	supposing := false
+	supposing := ironies.Starts(words, 0)
 	for len(words) > 0 {
 		from, noted := skipFillers(words)
 		words = words[from:]
@@ -164,7 +164,7 @@ func clauseEnd(words []Word) (end, next int) {
 	dependent := subordinators.Starts(words, 0)
 	requests := opensRequest(words, 0)
 	enclosed := false
-	for i := 1; i < len(words)-1; i++ {
+	for i := range len(words) - 1 {
 		if strings.Contains("\"“”«»`()", words[i].Key) {
 			enclosed = !enclosed
 		}
@@ -172,7 +172,7 @@ func clauseEnd(words []Word) (end, next int) {
 		if words[i].Key == "," {
 			joint = Match{i, joints.At(words, i+1).To, "comma"}
 		}
-		if enclosed || !joint.Found() {
+		if i == 0 || enclosed || !joint.Found() {
 			continue
 		}
 		if dependent {
@@ -196,6 +196,8 @@ func splitsAt(words []Word, joint Match, requests bool) bool {
 		return false
 	}
 	switch {
+	case grievances.Starts(words, after):
+		return false
 	case joint.Label == "stop":
 		return true
 	case joint.Label == "reason":
@@ -234,8 +236,8 @@ func isImperative(words []Word, i int) bool {
 func moodOf(c Clause, asked bool) Mood {
 	words := c.Words
 	start := politeRequests.At(words, 0).To
-	commands := start > 0 || isImperative(words, start)
-	standing := standingCues.In(words) && !oneOffCues.In(words)
+	commands := start > 0 || isImperative(words, start) || words[0].Key == "no" && standingCues.In(words)
+	standing := (standingCues.In(words) || grievances.In(words)) && !oneOffCues.In(words)
 	switch {
 	case isReported(words) || suppositions.In(words):
 		return Supposing

@@ -59,7 +59,9 @@ func Month(w Word) time.Month {
 }
 
 // IsWeekday reports whether a key names a day of the week.
-func IsWeekday(key string) bool { return weekdays.Has(strings.TrimSuffix(key, "s")) || weekdays.Has(key) }
+func IsWeekday(key string) bool {
+	return weekdays.Has(strings.TrimSuffix(key, "s")) || weekdays.Has(key)
+}
 
 func newDate(from, to int, start time.Time, unit string, relative bool) Date {
 	switch unit {
@@ -138,6 +140,9 @@ func calendarDate(words []Word, i int, today time.Time, past bool) Date {
 		return Date{}
 	}
 	date := newDate(i, end, time.Date(today.Year(), month, max(day, 1), 0, 0, 0, 0, today.Location()), unit, true)
+	if direction := directions.At(words, i-1); direction.Found() && direction.Label != "near" {
+		past = direction.Label == "back"
+	}
 	if past = past || KeyAt(words, i-1) == "since"; past && date.Start.After(today) {
 		return newDate(i, end, date.Start.AddDate(-1, 0, 0), unit, true)
 	} else if !past && !date.End.After(today) {

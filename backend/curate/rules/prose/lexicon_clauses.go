@@ -9,7 +9,8 @@ var fillers = NewList(`
 	turns out, it turns out _|that, given that, seeing as, in case it matters|helps, if it matters|helps, you should know _|that
 	i forgot to say|mention _|that, i should mention|add|say _|that, the thing is, believe it or not, on another note
 	ubrigens|und|aber|hallo|danke|ja|bonjour|salut|merci|et|mais|hola|gracias|pero|y, au fait, por cierto, 对了|另外|顺便说一下|其实|你好|但是|而且|所以
-	aside = well|now|right|no|sure|great|cool|nice|perfect|sorry|good|look|since|as|though|although|yet|still|wait|morning|fine|man
+	mention that, tell him|her|them that
+	aside = that, can not, well|now|right|no|sure|great|cool|nice|perfect|sorry|good|look|since|as|though|although|yet|still|wait|morning|fine|man
 	_|quick|small|an|some|little update|context|background|correction|thing|question|news, about me, unrelated, side note, first|second|lastly
 	noted = _|please remember|note _|that, _|please keep|bear in mind _|that, don't forget that, for future reference, for the future
 	important :, reminder :, note to self, remember this, make a note that, merk|merke dir _|dass, denk daran, retiens que, souviens-toi que
@@ -79,7 +80,7 @@ var standingCues = NewList(`
 	immer|nie|niemals|toujours|jamais|desormais|siempre|nunca, ab jetzt|sofort, nenn mich, a partir de, appelle-moi|llamame, 以后|总是|永远|每次|一律`)
 
 var oneOffCues = NewList(`
-	for now, this time, just this once, right now, today|tonight|done|finished|above|below|nevermind, never mind|heard|seen|thought|knew|tried|been|had
+	for now, this time, just this once, right now, today|tonight|done|finished|above|below|nevermind, never mind|heard|seen|staying|thought|knew|tried|been|had
 	this|that file|function|test|one|method|class|bug|error|line|page|script|component|endpoint|button|field|loop|branch|pr|paragraph|text|email
 	so that|it, make it, always returns|fails|shows|crashes|throws|gets|good|great|happy|here|nice, never gets|returns|fires|finishes|ends
 	find|list|show|search|explain|rename|replace|fix|summarize|summarise|implement|why, give up`)
@@ -119,11 +120,14 @@ var pointers = NewList(`
 var ownNotes = NewList(`remember, about me|us, my notes, commit message, rule|rules|convention|conventions, my email is, i said, note to self`)
 
 var (
-	choices   = NewList(`go|stick with`)
-	pointing  = NewList(`this|that|these|those|it|here|there|them|the|a|an|yet`)
-	contrasts = NewList(`not|never|only|everywhere`)
-	ruleVerbs = NewList(`use|keep|prefer|avoid|write|answer|reply|respond|stick|give, do not`)
-	manners   = NewList(`
+	ironies = NewList(`oh great|good|wonderful|joy|perfect|sure|lovely, yeah right, yeah sure, just great`)
+	// grievances turn a correction into a rule: "don't comment every line, I hate that".
+	grievances = NewList(`i _|really hate|dislike that|it|those|them, i do not like that|those|them, i can not stand that|it, it drives me, we never do that`)
+	choices    = NewList(`go|stick with`)
+	pointing   = NewList(`this|that|these|those|it|here|there|them|the|a|an|yet`)
+	contrasts  = NewList(`not|never|only|everywhere`)
+	ruleVerbs  = NewList(`use|keep|prefer|avoid|write|answer|reply|respond|stick|give, do not`)
+	manners    = NewList(`
 	answers|replies|responses|explanations|emojis|emoji|tabs|spaces|semicolons|jargon|metric|units|celsius|spelling|dashes|everywhere|apologize
 	british|american english, conventional commits, single|double quotes, type hints, named|default exports`)
 )

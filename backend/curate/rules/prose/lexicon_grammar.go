@@ -5,7 +5,9 @@ var selves = NewList(`i|we|user|ich|wir|je|nous|yo|我|我们, the user|team, de
 var statementLeads = NewList(`
 	decision|decided|todo|task|update|note|done|reminder|preference|rule|correction :, actually|btw|fyi|please, from now on, going forward, these days`)
 
-var bareOpenings = NewList(`allergic|based|born|vegan|vegetarian|married|single|not|am|is|has|have|does|do|can|will|vivo|trabajo|soy|tengo|estoy|ya|no|me`)
+var bareOpenings = NewList(`been|allergic|based|born|vegan|vegetarian|married|single|not|am|is|has|have|does|do|can|will|vivo|trabajo|soy|tengo|estoy|ya|no|me`)
+
+var afterVerbs = NewList(`the|a|an|on|at|to|from|every|our|my|all|after|via|through`)
 
 var determiners = NewList(`the|a|an|my|our|his|her|their|s|this|that|each|every|to`)
 
@@ -26,6 +28,7 @@ var Verbs = NewList(`
 	listens|serves|stores|hosts|maintains|reports|belongs|talks|calls|sends|writes|reads|supports|targets|follows|keeps|holds|contains|says
 	meets|opens|closes|pays|earns|weighs|sits|points|connects|relies|ships|deploys|builds|publishes|gets|turns|stays|lasts|renews|attends
 	covers|allows|accepts|returns|rotates|retries|logs|comes|wakes|swims|rides|cycles|smokes|wears|avoids|reviews|approves|heads|coaches
+	thinks|believes|claims|suggests|recommends|subscribes|develops
 	quit|resides|rents|commutes|trains|volunteers|sleeps|exposes|provides|consumes|powers|includes|means|stands|replaces|charges|arrives|leaves
 	wohnt|lebt|arbeitet|heißt|heisst|mag|lauft|kostet|betragt|nutzt|habite|vit|travaille|aime|coute|utilise|vive|trabaja|tiene|cuesta|usa|住|喜欢|叫|在`)
 
@@ -42,25 +45,29 @@ var Kin = NewList(`
 // Attributes are what a subject has only one of at a time.
 var Attributes = NewList(`
 	home = live|lives|living|based|reside|resides|settled|located _|now in, moved|relocated _|back|house|over to, moved|relocated from
-	wohne|wohnt|wohnen|lebe|lebt _|jetzt|nun in, habite|habitons|vis|vit _|maintenant a|en, vivo|vive|vivimos _|ahora en, 住在|搬到|搬去, mude|mudo|demenage a
-	employer = work|works|working|employed _|now at|for, joined, started _|working at, job|position|role at|with, hired by|at
+	wohne|wohnt|wohnen|lebe|lebt _|jetzt|nun in, habite|habitons|vis|vit _|maintenant a|en, vivo|vive|vivimos _|ahora en, 住在|搬到|搬去, mude|mudo|demenage a, bin|sind|ist nach
+	employer = work|works|working|employed _|now at|for, joined, started _|working at, job|position|role at|with, hired by|at, am|is now at
 	arbeite|arbeitet _|jetzt|nun bei, travaille _|maintenant chez|pour, trabajo|trabaja _|ahora en|para
 	job = work|works|working _|now as, promoted to, arbeite|arbeitet als, travaille comme, trabajo|trabaja como|de
 	car = drive|drives|driving _|now a|an, fahre|fahrt ein|einen
 	name = call me, go|goes by, be called|addressed, heiße|heisse|heißt, m'appelle, me llamo, 叫
-	manager = report|reports|reporting _|now to
+	manager = report|reports|reporting _|now to, my manager|boss is _|now
 	spouse = married|engaged to
 	school = study|studies|studying|enrolled at
 	bank = bank|banks with`)
 
 var changeWords = NewList(`
-	now|anymore|instead|nowadays|new|again|henceforth, no longer|more, any more|longer, these days, going forward, from now on, as of, used to
+	now|anymore|instead|nowadays|new|again|henceforth, no longer|more, any more|longer, these days, going forward, from now on, as of, used to, after all, down|up|back to, grown|replace|transferred
 	moved|moving|relocated|switched|switching|changed|migrated|upgraded|downgraded|replaced|replaces|renamed|became|promoted|rescheduled|postponed
 	stopped|quit|left|sold|dropped|cancelled|canceled|ended|finished|done|completed|retired|removed|raised|lowered|increased|decreased|reduced|bumped
 	took|taken|takes over, gave|given up, went|gone up|down|back, pushed|extended|shortened|updated|swapped|ditched|turned|cut|reverted|rose
 	jetzt|nun|inzwischen|umgezogen|gezogen|gewechselt|mehr|maintenant|desormais|demenage|plus|ahora|ya|mude|现在|不再|搬|改|换`)
 
 var synonyms = NewList(`
+	smoke = smoker
+	movie = film|films|movies
+	directly = straight
+	subscribe = subscription
 	like = love|loves|enjoy|enjoys|adore|adores|fond|fan|keen
 	postgres = postgresql|psql
 	kubernetes = k8s

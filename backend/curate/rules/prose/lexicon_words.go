@@ -18,6 +18,7 @@ var contractions = sync.OnceValue(func() map[string][2]string {
 	for subject := range strings.FieldsSeq("it he she that there here what who where how") {
 		pairs[subject+"'s"] = [2]string{subject, "is"}
 	}
+	pairs["shes"], pairs["hes"], pairs["theyre"] = pairs["she's"], pairs["he's"], [2]string{"they", "are"}
 	return pairs
 })
 
@@ -38,6 +39,7 @@ var functionWords = NewList(`
 	habe|hat|haben|bei|mit|von|zu|zum|zur|nach|auf|fur|als|aus|nicht|kein|keine|keinen|jetzt|nutzer|nutzerin|benutzer|benutzerin
 	je|mon|ma|mes|nous|notre|nos|le|la|les|un|une|de|du|et|est|suis|sont|ai|au|aux|en|chez|pour|avec|ne|pas|se|que|utilisateur
 	yo|mi|mis|nuestro|nuestra|el|los|las|una|y|es|soy|estoy|esta|del|al|con|para|por|ahora|usuario|usuaria
+	пользователь|я|в|на|и|utente|gebruiker|utilizador
 	我|的|了|是|在|们|和|很|也|都|用|户|不|没|は|が|の|を|に|で|す|ま|私`)
 
 var negations = NewList(`

@@ -15,6 +15,15 @@ type List struct {
 	source  string
 	once    sync.Once
 	byFirst map[string][]phrase
+	// sieve turns most words away for less than a look in the map costs.
+	sieve [sieveBits / 64]uint64
+}
+
+const sieveBits = 4096
+
+func sieveBit(key string) (word int, bit uint64) {
+	n := (int(key[0])*961 + int(key[len(key)/2])*131 + int(key[len(key)-1])*17 + len(key)*257) % sieveBits
+	return n / 64, 1 << (n % 64)
 }
 
 type phrase struct {
@@ -49,7 +58,9 @@ func (l *List) compile() {
 			}
 		}
 	}
-	for _, phrases := range l.byFirst {
+	for first, phrases := range l.byFirst {
+		word, bit := sieveBit(first)
+		l.sieve[word] |= bit
 		slices.SortStableFunc(phrases, func(a, b phrase) int { return cmp.Compare(len(b.keys), len(a.keys)) })
 	}
 }
@@ -77,14 +88,28 @@ func expand(slots []string) [][]string {
 
 // At returns the longest phrase that starts at words[i].
 func (l *List) At(words []Word, i int) Match {
-	l.once.Do(l.compile)
-	for _, p := range l.byFirst[KeyAt(words, i)] {
-		end := i + len(p.keys)
-		if end <= len(words) && slices.EqualFunc(p.keys, words[i:end], func(key string, w Word) bool { return key == w.Key }) {
-			return Match{i, end, p.label}
+	for _, p := range l.opening(KeyAt(words, i)) {
+		n := 1
+		for n < len(p.keys) && p.keys[n] == KeyAt(words, i+n) {
+			n++
+		}
+		if n == len(p.keys) {
+			return Match{i, i + n, p.label}
 		}
 	}
 	return Match{From: i, To: i}
+}
+
+// opening returns the phrases that start with a key, longest first.
+func (l *List) opening(key string) []phrase {
+	if key == "" {
+		return nil
+	}
+	l.once.Do(l.compile)
+	if word, bit := sieveBit(key); l.sieve[word]&bit == 0 {
+		return nil
+	}
+	return l.byFirst[key]
 }
 
 // Starts reports whether a phrase starts at words[i].
@@ -112,9 +137,12 @@ func (l *List) Skip(words []Word, i int) int {
 }
 
 // Label returns the label of a single word, and whether the List has it.
-func (l *List) Label(key string) (string, bool) {
-	match := l.At([]Word{{Key: key}}, 0)
-	return match.Label, match.Found()
+func (l *List) Label(key string) (label string, found bool) {
+	phrases := l.opening(key)
+	for i := len(phrases) - 1; i >= 0 && len(phrases[i].keys) == 1; i-- {
+		label, found = phrases[i].label, true
+	}
+	return label, found
 }
 
 // Has reports whether a single word is in the List.

@@ -80,6 +80,14 @@ func Assents(words []Word) bool {
 			}
 		}
 	}
+	// What follows a pick is its reason: "the latter, I don't trust apps".
+	if pick := ordinals.Find(words); pick.Found() {
+		for i := pick.To; i < len(words); i++ {
+			if words[i].Key == "," && !refusals.Starts(words, i+1) {
+				words = words[:i]
+			}
+		}
+	}
 	return assents.In(words[:min(len(words), 8)]) && !refusals.In(words)
 }
 

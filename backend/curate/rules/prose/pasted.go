@@ -65,6 +65,9 @@ func blockCloser(line string, introduced bool) string {
 	if strings.HasPrefix(line, "<") && wordRuneAt(line, 1) && strings.Contains(line, ">") && !strings.HasSuffix(line, "/>") {
 		return "</" + line[1:strings.IndexAny(line, " >")] + ">"
 	}
+	if strings.HasPrefix(line, `"`) && strings.Count(line, `"`) == 1 {
+		return `"`
+	}
 	if introduced {
 		for _, pair := range [...][2]string{{"---", "---"}, {"===", "==="}, {`"`, `"`}, {"“", "”"}} {
 			if strings.HasPrefix(line, pair[0]) {

@@ -29,7 +29,9 @@ func SubjectOf(words []Word) Subject {
 	for rest < len(words) && !IsVerb(words, rest) && words[rest].Key != ":" {
 		rest++
 	}
-	rest = min(rest, len(words))
+	if rest >= len(words) {
+		rest = guessVerb(words, start)
+	}
 	for rest > start+1 && rest < len(words) && Adverbs.Has(words[rest-1].Key) {
 		rest--
 	}
@@ -42,8 +44,18 @@ func SubjectOf(words []Word) Subject {
 	return Subject{Words: telling, Rest: rest}
 }
 
+// guessVerb finds a verb that no lexicon has by its ending and what follows it: "the rota changes on Mondays".
+func guessVerb(words []Word, start int) int {
+	for i := start + 1; i < min(len(words)-1, start+5); i++ {
+		if words[i].Shape == 0 && strings.HasSuffix(words[i].Key, "s") && Telling(words[i]) && Telling(words[i-1]) && afterVerbs.Starts(words, i+1) {
+			return i
+		}
+	}
+	return len(words)
+}
+
 func opensWithVerb(words []Word, i int) bool {
-	if Adverbs.Starts(words, i) && KeyAt(words, i) != "new" || bareOpenings.Starts(words, i) {
+	if i = Adverbs.Skip(words, i); bareOpenings.Starts(words, i) {
 		return true
 	}
 	if i >= len(words) || !Verbs.Starts(words, i) && !IsPast(words[i].Key) && !imperatives.Starts(words, i) {
@@ -93,6 +105,15 @@ func Apart(a, b []Word) bool {
 	return lacksAny(first.Words, b) && lacksAny(second.Words, a)
 }
 
+// OtherPeople reports whether one statement is about the speaker and the other about someone in their life.
+func OtherPeople(a, b []Word) bool {
+	return SubjectOf(a).Self != SubjectOf(b).Self && Apart(a, b) && !slices.ContainsFunc(b, namedIn(SubjectOf(a)))
+}
+
+func namedIn(s Subject) func(Word) bool {
+	return func(w Word) bool { return slices.ContainsFunc(s.Words, func(o Word) bool { return o.Key == w.Key }) }
+}
+
 func isOtherPerson(s Subject, other []Word) bool { return Kin.In(s.Words) && lacksAny(s.Words, other) }
 
 func lacksAny(words, others []Word) bool {
@@ -121,11 +142,17 @@ func Rivals(a, b []Word) bool {
 	if Changes(b) || Negated(a) != Negated(b) || slices.ContainsFunc(b, func(w Word) bool { return IsPast(w.Key) }) {
 		return true
 	}
-	if attribute := Attributes.Find(a).Label; attribute != "" && attribute == Attributes.Find(b).Label {
+	if SameAttribute(a, b) {
 		return true
 	}
 	verb := func(words []Word) string {
 		return Canonical(KeyAt(words, Adverbs.Skip(words, SubjectOf(words).Rest)))
 	}
 	return verb(a) == verb(b) || Auxiliaries.Has(verb(a)) && Auxiliaries.Has(verb(b))
+}
+
+// SameAttribute reports whether both statements give one of the Attributes, such as a home.
+func SameAttribute(a, b []Word) bool {
+	attribute := Attributes.Find(a).Label
+	return attribute != "" && attribute == Attributes.Find(b).Label
 }

@@ -105,7 +105,11 @@ func wordEnd(text string, at int) int {
 	for at < len(text) {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		switch {
+		case r == ' ':
+			return at
 		case isWordRune(r), r == '+', r == '#' && text[at-1] < 'a' && text[at-1] >= 'A':
+		case r == ':' && strings.HasSuffix(text[:at], "[redacted"):
+			return at
 		case strings.ContainsRune("-./:@'’=", r) && wordRuneAt(text, at+size):
 		case r == ',' && isDigit(text[at-1]) && at+1 < len(text) && isDigit(text[at+1]):
 		case strings.HasPrefix(text[at:], "://"):
