@@ -11,6 +11,8 @@ import (
 
 	"github.com/ebitengine/purego"
 	"github.com/hybridgroup/yzma/pkg/llama"
+	"github.com/hybridgroup/yzma/pkg/loader"
+	"github.com/jupiterrider/ffi"
 )
 
 // statusAborted is llama.cpp's answer when the abort callback stopped it.
@@ -42,6 +44,26 @@ func newBrake(params *llama.ContextParams) *brake {
 	brakes.Store(b.address(), b)
 	params.AbortCallback, params.AbortCallbackData = abortCallback(), b.address()
 	return b
+}
+
+// setAbortCallback is bound here because yzma's wrapper makes a callback on each call, and a process has only 2,000.
+var setAbortCallback ffi.Fun
+
+func bindBrake(dir string) error {
+	lib, err := loader.LoadLibrary(dir, "llama")
+	if err == nil {
+		setAbortCallback, err = lib.Prep("llama_set_abort_callback", &ffi.TypeVoid, &ffi.TypePointer, &ffi.TypePointer, &ffi.TypePointer)
+	}
+	return err
+}
+
+// engage turns the brake of its context on or off. It costs a call into Go for each step of a batch.
+func (b *brake) engage(on bool, context llama.Context) {
+	callback, address := uintptr(0), b.address()
+	if on {
+		callback = abortCallback()
+	}
+	setAbortCallback.Call(nil, unsafe.Pointer(&context), unsafe.Pointer(&callback), unsafe.Pointer(&address))
 }
 
 func (b *brake) address() uintptr { return uintptr(unsafe.Pointer(b)) }

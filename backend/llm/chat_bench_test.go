@@ -20,7 +20,8 @@ func benchedChat(b *testing.B) *llm.Chat {
 	return loadChat(b, cmp.Or(os.Getenv("CAIRN_BENCH_MODEL"), llmtest.Chat(b)))
 }
 
-// BenchmarkChat takes turns with a bare decode loop, so that both meet the same load, and reports medians.
+// BenchmarkChat takes turns with a bare decode loop, so that both meet the same load.
+// It reports the median turn, and the best, which other work disturbed least.
 func BenchmarkChat(b *testing.B) {
 	const replyTokens = 64
 	r := llm.Request{
@@ -31,13 +32,20 @@ func BenchmarkChat(b *testing.B) {
 	figures := map[string][]float64{}
 	for b.Loop() {
 		c := benchedChat(b)
-		must(c.Complete(b.Context(), r))
+		tokens := must(c.Prompt(r.System, r.User, 2000))
+		var barePrompt, bareGenerated float64
+		turns := []func(){
+			func() { must(c.Complete(b.Context(), r)) },
+			func() { barePrompt, bareGenerated = bareSpeed(b, c.Model(), tokens, replyTokens) },
+		}
+		first := len(figures["prompt/s"]) % 2
+		turns[first]()
+		turns[1-first]()
 		prompt, generated := c.Speed()
-		barePrompt, bareGenerated := bareSpeed(b, c.Model(), must(c.Prompt(r.System, r.User, 2000)), replyTokens)
 		check(b, c.Close())
 		for unit, value := range map[string]float64{
-			"prompt/s": prompt, "bare-prompt/s": barePrompt, "prompt-ratio": prompt / barePrompt,
-			"generated/s": generated, "bare-generated/s": bareGenerated, "generated-ratio": generated / bareGenerated,
+			"prompt/s": prompt, "bare-prompt/s": barePrompt,
+			"generated/s": generated, "bare-generated/s": bareGenerated,
 		} {
 			figures[unit] = append(figures[unit], value)
 		}
@@ -45,6 +53,7 @@ func BenchmarkChat(b *testing.B) {
 	for unit, values := range figures {
 		slices.Sort(values)
 		b.ReportMetric(values[len(values)/2], unit)
+		b.ReportMetric(values[len(values)-1], "best-"+unit)
 	}
 }
 

@@ -194,13 +194,28 @@ func testWaitsForQuery(t *testing.T, c *llm.Chat) {
 	check(t, errors.Join(<-ended, <-ended))
 }
 
+// A fuse is a context that ends after it has been asked so many times.
+type fuse struct {
+	context.Context
+	left int
+}
+
+func (f *fuse) Err() error {
+	if f.left--; f.left < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
 func testCancel(t *testing.T, c *llm.Chat) {
 	ctx, cancel := context.WithCancel(t.Context())
 	ended := startEndless(ctx, c)
-	must(load(t, modelPath(t)).Embed(t.Context(), []string{longText})) // lets the request get into a batch
 	cancel()
 	if err := <-ended; !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want Canceled", err)
+	}
+	if c.Decode(&fuse{t.Context(), 50}, capital.User) == nil {
+		t.Error("a batch ran to its end after cancellation")
 	}
 	if reply, err := c.Complete(t.Context(), capital); !strings.Contains(reply, "Paris") {
 		t.Errorf("the next request got %q, %v", reply, err)

@@ -12,7 +12,7 @@ const (
 	// contextTokens holds the longest system prompt, a passage and its reply. Memory grows with it.
 	contextTokens = 6144
 	// batchTokens bounds how long a GPU, which has no brake, can keep a query waiting.
-	batchTokens = 128
+	batchTokens = 256
 	// keptPrefixes is one for each of the curator's jobs.
 	keptPrefixes = 3
 )
@@ -113,6 +113,8 @@ func (d *decoder) decode(ctx context.Context, tokens []llama.Token) error {
 		letQueriesPass(ctx)
 		return ctx.Err() != nil
 	}
+	// One token is soon done, and the brake would add a tenth to a small model's time for it.
+	d.brake.engage(len(tokens) > 1, d.context)
 	sequence, last := []llama.SeqId{0}, d.length+len(tokens)-1
 	for batch := range slices.Chunk(tokens, batchTokens) {
 		if d.brake.interrupt() {

@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"context"
 	"testing"
 	"time"
 
@@ -44,6 +45,10 @@ func (c *Chat) TokensRead() int {
 	c.prompt.mu.Lock()
 	defer c.prompt.mu.Unlock()
 	return c.prompt.tokens
+}
+
+func (c *Chat) Decode(ctx context.Context, text string) error {
+	return c.decoder.decode(ctx, c.prompter.plain(text))
 }
 
 func (c *Chat) Busy() bool { return len(c.busy) > 0 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hybridgroup/yzma/pkg/llama"
+
 	"cairn/backend/llm"
 	"cairn/backend/llm/gguf"
 	"cairn/backend/llm/llmtest"
@@ -63,7 +65,7 @@ func TestChatHeadersAreChecked(t *testing.T) {
 	}
 }
 
-func TestChatFilesAreKnownByContent(t *testing.T) {
+func TestAlteredChatFiles(t *testing.T) {
 	dir, ours := awkwardDir(t), must(os.ReadFile(llmtest.Chat(t)))
 	theirs := outsideCatalogue(ours)
 	for name, content := range map[string][]byte{
@@ -75,8 +77,15 @@ func TestChatFilesAreKnownByContent(t *testing.T) {
 			t.Errorf("%s: got %v, want Damaged", name, err)
 		}
 	}
+	// Token 3, <repo_name>, becomes a marker of the kind that Qwen3's <think> is.
+	const kinds, listHeader, userDefined = "tokenizer.ggml.token_type", 16, 4
+	theirs[bytes.Index(theirs, []byte(kinds))+len(kinds)+listHeader+3*4] = userDefined
 	original, changed := loadChat(t, llmtest.Chat(t)), loadChat(t, writeFile(t, dir, "own.gguf", theirs))
 	if original.ID() == changed.ID() || !strings.HasPrefix(changed.ID(), original.Name()) {
 		t.Errorf("IDs are %q and %q, for the name %q", original.ID(), changed.ID(), original.Name())
+	}
+	const marked = "a <repo_name> b"
+	if tokens := changed.Tokens(marked); slices.Contains(tokens, 3) || llama.Detokenize(llama.ModelGetVocab(changed.Model()), tokens, false, false) != marked {
+		t.Errorf("a marker in the user's text became %v", tokens)
 	}
 }

@@ -46,6 +46,9 @@ func openLibrary(dir string) error {
 	if err := llama.Load(dir); err != nil {
 		return err
 	}
+	if err := bindBrake(dir); err != nil {
+		return err
+	}
 	llama.LogSet(llama.LogSilent()) // ggml's log as well
 	if err := llama.GGMLBackendLoadAllFromPath(dir); err != nil {
 		return err
