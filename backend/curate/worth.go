@@ -43,4 +43,6 @@ func proposes(offer, reply string) bool {
 	return prose.Ordinal(words) != 0 || commitments.In(words)
 }
 
-var commitments = prose.NewList(`let's, go with|for|ahead, do that|it, agreed|deal|approved, sounds good, works for me, we'll|i'll, machen wir, 就`)
+var commitments = prose.NewList(`
+	let's, go with|for|ahead, do that|it, agreed|deal|approved, sounds good|great, works for me, that works
+	good call|idea|plan, we'll|i'll, machen wir, 就`)

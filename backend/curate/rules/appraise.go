@@ -2,7 +2,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"cairn/backend/curate/rules/prose"
 	"cairn/backend/memory"
@@ -50,7 +49,7 @@ func appraise(d *draft) (appraisal, bool) {
 		}
 	case isErrand(words):
 		return appraisal{memory.Task, plain}, true
-	case passing.In(words) && !milestones.In(words) && !vitals.In(words), faults.In(words) && !recurring.In(words) && !feelings.In(words):
+	case passing.In(words) && (!milestones.In(words) || workpieces.In(words) && !lifeMatters.In(words) && !kinds.In(words) && !singularSelf.Starts(words, 0)) && !vitals.In(words), faults.In(words) && !recurring.In(words) && !feelings.In(words):
 	default:
 		confidence = statementConfidence(d)
 	}
@@ -100,108 +99,6 @@ func sceneSetting(words []prose.Word) int {
 		}
 	}
 	return 0
-}
-
-// selfConfidence appraises what follows "I" or "we".
-func selfConfidence(d *draft, words []prose.Word, rest int) float64 {
-	at := verbAt(words, rest)
-	verb := selfVerbs.At(words, at)
-	object := words[min(verb.To, len(words)):]
-	if !verb.Found() {
-		object = words[min(at+1, len(words)):]
-	}
-	key := prose.KeyAt(words, at)
-	dated := len(prose.Dates(d.words, d.turn.Time, true)) > 0
-	keep := false
-	switch {
-	case verb.Label == "never", countTelling(object) == 0 && verb.Label != "whole", pointsAway.Starts(object, 0) && !prose.Kin.In(object):
-	case feelings.Starts(words, at) && prose.KeyAt(object, 0) == "the" && !isSpecific(object) && !lifeMatters.In(object):
-		// "I love the colours" is praise for the work at hand.
-	case verb.Label == "whole", verb.Label == "lasting":
-		keep = !remarks.In(object[:min(len(object), 4)]) || prose.Kin.In(object)
-	case verb.Label == "obliged":
-		keep = recurring.In(words) || selfVerbs.At(object, 0).Label == "lasting" && isSpecific(object)
-	case verb.Label == "be":
-		keep = describesSelf(object, dated)
-	case verb.Label == "have":
-		keep = !remarks.In(object) && (lifeMatters.In(object) || prose.Kin.In(object) || kinds.In(object) && !d.troubled || dated || isSpecific(object) && !workpieces.In(object))
-	case verb.Label == "wish":
-		keep = recurring.In(words) && key != "will" || answerStyle.In(object) || (ambitions.In(object) || dated && isSpecific(object)) && !workpieces.In(object)
-	case prose.IsPast(key) || key == "was" || key == "were" || key == "quit":
-		keep = milestones.Starts(words, at) && (!workpieces.In(object) || kinds.In(object)) ||
-			!chores.Has(key) && !workpieces.In(object) && (dated || pastMarks.In(words)) && (isSpecific(object) || lifeMatters.In(object))
-	default:
-		habit := words[0].Key == "we" && countTelling(object) > 1 && !looseEnds.In(object) && !d.troubled && prose.Telling(words[at]) && !strings.HasSuffix(key, "ing")
-		keep = habit || recurring.In(words) || !workpieces.In(object) && !d.troubled && (isSpecific(object) || lifeMatters.In(object)) && !strings.HasSuffix(key, "ing")
-	}
-	if !keep {
-		return 0
-	} else if verb.Found() {
-		return plain
-	}
-	return likely
-}
-
-// describesSelf appraises what follows "I am".
-func describesSelf(object []prose.Word, dated bool) bool {
-	object = object[degrees.Skip(object, prose.Adverbs.Skip(object, degrees.Skip(object, 0))):]
-	first := prose.KeyAt(object, 0)
-	switch {
-	case len(object) == 0, moods.Starts(object, 0):
-		return false
-	case pursuits.Starts(object, 0):
-		return countTelling(object) > 1 && (!workpieces.In(object) || kinds.In(object)) && !pointsAway.Starts(object, pursuits.At(object, 0).To)
-	case strings.HasSuffix(first, "ing"):
-		return dated && !workpieces.In(object) && (isSpecific(object) || lifeMatters.In(object))
-	case first == "a" || first == "an" || first == "the":
-		return !remarks.In(object) && !moods.In(object)
-	}
-	return prose.IsNumber(object[0]) || traits.In(object) || kinds.In(object) || lifeMatters.In(object) || isSpecific(object) && !workpieces.In(object)
-}
-
-// otherConfidence appraises a statement about someone or something else.
-func otherConfidence(d *draft, words []prose.Word, subject prose.Subject) float64 {
-	if subject.Rest >= len(words)-1 || subject.Rest > 8 || len(subject.Words) == 0 || pointsAway.Starts(words, 0) || addressee.In(words) {
-		return 0
-	}
-	head, predicate := words[:subject.Rest], words[subject.Rest:]
-	at := verbAt(words, subject.Rest)
-	key, next := prose.KeyAt(words, at), prose.Adverbs.Skip(words, at+1)
-	owned := words[0].Key == "my" || words[0].Key == "our"
-	ongoing := strings.HasSuffix(prose.KeyAt(words, next), "ing") && presentCopulas.Has(key) && !pursuits.Starts(words, next)
-	specific := isSpecific(predicate) || recurring.In(predicate)
-	keep := false
-	switch {
-	case reporting.Starts(words, at), presentCopulas.Has(key) && moods.Starts(words, degrees.Skip(words, next)):
-	case prose.IsPast(key) || key == "was" || key == "were":
-		keep = milestones.In(predicate) && (specific || owned) && !scraps.In(head)
-	case prose.Kin.In(head):
-		keep = specific || traits.In(predicate) || lifeMatters.In(predicate) || !ongoing && lastingVerbs.Starts(words, at) || kinds.In(predicate)
-	case ongoing, scraps.In(head) && !obligations.In(predicate), remarks.In(head), prose.KeyAt(words, at+1) == ",", kinds.At(head, 0).Label == "place":
-	case obligations.In(predicate):
-		keep = isGeneral(head) && !d.troubled && (!d.requesting || recurring.In(words)) && !features.In(words) && countTelling(predicate) > 0 && !looseEnds.In(predicate)
-	case owned:
-		keep = specific || favourites.In(head) || lastingVerbs.Starts(words, at) && !d.troubled
-	case prose.Kin.In(predicate) && isSpecific(words[:subject.Rest]) || words[0].Is(prose.Capital) && prose.Telling(words[0]) && ownRole.In(predicate):
-		keep = true
-	default:
-		keep = specific && (lastingVerbs.Starts(words, at) || presentCopulas.Has(key) && (!d.troubled || lastingVerbs.Starts(words, next))) ||
-			specific && recurring.In(predicate) && !d.troubled ||
-			!d.troubled && lastingVerbs.Starts(words, at) && (isSpecific(head[1:]) || isProperName(words, 0) && strings.HasSuffix(key, "s") || projectParts.In(words) || lifeMatters.In(head) || dependencies.Has(key)) ||
-			!d.troubled && presentCopulas.Has(key) && lastingVerbs.Starts(words, next) && projectParts.In(words) ||
-			personalEffects.In(predicate) && !looseEnds.In(head) ||
-			!d.troubled && key == "are" && lastingVerbs.Starts(words, next) && isGeneral(head)
-	}
-	if !keep {
-		return 0
-	}
-	return likely
-}
-
-// isGeneral tells "Tags must be signed" from "The button should be blue".
-func isGeneral(head []prose.Word) bool {
-	last := head[len(head)-1].Key
-	return recurring.In(head) || head[0].Key == "all" || head[0].Key == "our" || head[0].Key != "the" && strings.HasSuffix(last, "s")
 }
 
 // isSpecific reports whether words hold something to look up later: a name, a number, a path, a day.

@@ -78,7 +78,7 @@ func listedOptions(offer string) []string {
 		}
 		switch {
 		case len(words) < at+2:
-		case len(words[at].Key) == 1 && !words[at].Is(prose.Mark) && strings.Contains(".):—,", words[at+1].Key):
+		case len(words[at].Key) == 1 && !words[at].Is(prose.Mark) && words[at+1].IsOneOf(".):—,"):
 			numbered = append(numbered, optionHead(line, words[at+2:]))
 		case strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ") || strings.HasPrefix(line, "• "):
 			bullets = append(bullets, optionHead(line, words[1:]))
@@ -108,7 +108,7 @@ func inlineOptions(offer string) []string {
 	words := prose.Words(offer)
 	var starts []int
 	for i, w := range words {
-		if len(w.Key) == 1 && (w.Key[0] == byte('1'+len(starts)) || w.Key[0] == byte('a'+len(starts))) && strings.Contains(".)", prose.KeyAt(words, i+1)) {
+		if len(w.Key) == 1 && (w.Key[0] == byte('1'+len(starts)) || w.Key[0] == byte('a'+len(starts))) && i+1 < len(words) && words[i+1].IsOneOf(".)") {
 			starts = append(starts, i)
 		}
 	}
@@ -160,7 +160,7 @@ func proposal(offer string, committed bool) string {
 func sentences(words []prose.Word) (all [][]prose.Word) {
 	start := 0
 	for i, w := range words {
-		if strings.Contains(".!?。", w.Key) || i == len(words)-1 {
+		if w.IsOneOf(".!?。") || i == len(words)-1 {
 			all, start = append(all, words[start:i+1]), i+1
 		}
 	}

@@ -104,7 +104,9 @@ func termAt(words []prose.Word, i int) term {
 	kind := cmp.Or(kinds.At(words, i).Label, kinds.At(words, i-1).Label)
 	switch {
 	case prose.IsNumber(w) || len(w.Key) > 1 && w.Key[0] == 'v' && w.Key[1] >= '0' && w.Key[1] <= '9':
-		t.sort = "number"
+		if t.sort = "number"; w.Is(prose.Numeric) && t.stem != w.Key && !strings.Contains(w.Key, ",") {
+			t.lead = "ordinal"
+		}
 	case prose.IsWeekday(w.Key):
 		t.sort = "day"
 	case prose.Month(w) > 0 && w.Is(prose.Capital):
@@ -173,4 +175,10 @@ func (f *frame) undated() terms {
 			return t.at >= d.From && t.at < d.To && t.lead != "to" && (f.change && looksBack(f.words) || t.lead == "since")
 		})
 	})
+}
+
+// predates reports whether both statements date a past change, and this one's came first.
+func (f *frame) predates(other *frame) bool {
+	dated := func(f *frame) bool { return len(f.dates) > 0 && !f.dates[0].Relative && looksBack(f.words) }
+	return dated(f) && dated(other) && !f.dates[0].End.After(other.dates[0].Start)
 }

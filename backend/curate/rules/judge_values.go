@@ -17,6 +17,9 @@ func (p pair) valueChanged() curate.Verdict {
 	if !p.sameTopic() || b.additive || a.negated != b.negated || len(p.shared) == 0 || len(p.lost) == 0 || len(p.gained) == 0 {
 		return undecided
 	}
+	if p.verbsDiffer() {
+		return undecided
+	}
 	lost, gained := p.beyondPhrasing()
 	before, now := rivals(lost, gained), rivals(gained, lost)
 	if p.isSeries(before) {
@@ -27,15 +30,18 @@ func (p pair) valueChanged() curate.Verdict {
 	}
 	restLost, restGained := lost.without(before), gained.without(now)
 	switch {
-	case p.collects(before) && !b.change:
+	case p.collects(before) && !shifts.In(b.words) && !anymore.In(b.words), !b.change && before[0].lead != now[0].lead && (before[0].sort == "name" || before[0].sort == "number" && len(p.gained) > len(now)):
+		return undecided
+	case !b.change && len(restGained.values()) > 0 && restGained.values()[0].sort == "day" && len(restLost) == 0:
 		return undecided
 	case !b.change && (p.twoValuesDiffer(before) || len(restLost.values()) > 0 && len(restGained.values()) > 0 && before[0].sort == "number" || before[0].sort == "number" && a.unitAfter(before[0]) != b.unitAfter(now[0])):
 		return undecided
 	case !b.change && slices.ContainsFunc(restLost, func(t term) bool { return t.lead == "in" || t.lead == "for" }) && len(restGained) > 0:
 		return undecided
-	case len(restLost) == 0 && len(restGained) == 0 && (b.change || p.singleValued(before)):
+	case len(restLost) == 0 && len(restGained) == 0 && (p.singleValued(before) || shifts.In(b.words) || b.change && (before[0].sort != "name" || a.verb != "use")):
 		return verdict(curate.Updates, "The later gives another value for the same thing.")
-	case len(restLost.ordinary()) == 0 && len(restGained.ordinary()) == 0 && (b.change || p.singleValued(before) || before[0].sort != "name" && (before[0].sort != "day" || !a.self) || placements.In(a.words)):
+	case len(restLost.ordinary()) == 0 && len(restGained.ordinary()) == 0 && (b.change || p.singleValued(before) || before[0].sort != "name" && (before[0].sort != "day" || !a.self) || placements.In(a.words) ||
+		presentCopulas.Has(a.verb) && !a.self && !prose.Kin.In(a.words) && len(restLost)+len(restGained) == 0):
 		return verdict(curate.Doubtful, mayDiffer)
 	case b.change && (len(restLost.ordinary()) == 0 || len(restGained.ordinary()) == 0 || len(p.shared.without(a.subject).ordinary()) > 0 && len(restGained) == 1):
 		return verdict(curate.Doubtful, "The later tells of a change that may replace the earlier.")
@@ -43,6 +49,12 @@ func (p pair) valueChanged() curate.Verdict {
 		return verdict(curate.Doubtful, mayDiffer)
 	}
 	return undecided
+}
+
+// verbsDiffer tells "lives in" and "works in" apart from "uses" and "runs on", which are two ways to give one value.
+func (p pair) verbsDiffer() bool {
+	a, b := p.earlier.verb, p.later.verb
+	return a != b && (activities.Has(a) && !shifts.In(p.later.words) || activities.Has(b))
 }
 
 // beyondPhrasing returns what was lost and gained, but for verbs such as "use" and "run" that only carry a value.
@@ -59,7 +71,7 @@ func (p pair) beyondPhrasing() (lost, gained terms) {
 // isSeries reports whether a number that differs is a label, as in "standup note 1" and "Ticket 41 is about billing".
 func (p pair) isSeries(changed terms) bool {
 	a := p.earlier
-	if len(changed) > 0 && prose.SubjectOf(a.words).Rest >= len(a.words) {
+	if len(changed) > 0 && !p.later.change && prose.SubjectOf(a.words).Rest >= len(a.words) {
 		return true
 	}
 	return slices.ContainsFunc(changed, func(t term) bool {
@@ -67,7 +79,7 @@ func (p pair) isSeries(changed terms) bool {
 			return a.subject.has(t.stem)
 		}
 		label := a.words[t.at-1]
-		labelled := label.Key == "#" || prose.Telling(label) && !prose.IsVerb(a.words, t.at-1) && !measures.Has(label.Key) && !kinds.Has(label.Key) && !label.Is(prose.Capital)
+		labelled := label.Key == "#" || prose.Telling(label) && !prose.IsNumber(label) && !prose.IsVerb(a.words, t.at-1) && !measures.Has(label.Key) && !kinds.Has(label.Key) && !label.Is(prose.Capital)
 		counted := slices.ContainsFunc(a.subject, func(s term) bool { return s.sort == "number" }) && t.lead == ""
 		return (labelled || counted || serials.Has(label.Key)) && a.unitAfter(t) == ""
 	})
@@ -141,47 +153,10 @@ func (p pair) wordChanged(lost, gained terms) curate.Verdict {
 	case !a.self && p.sameSubject() && !prose.Kin.In(a.words[:min(3, len(a.words))]) && !a.words[a.subject[0].at].Is(prose.Capital) && presentCopulas.Has(a.verb) && a.verb == b.verb && whereabouts.Starts(a.words, verbAt(a.words, prose.SubjectOf(a.words).Rest)+1) &&
 		whereabouts.Starts(b.words, verbAt(b.words, prose.SubjectOf(b.words).Rest)+1):
 		return verdict(curate.Doubtful, "They put the same thing in two places.")
-	case alike && (b.change || placements.In(a.words) && !a.self && lost[0].lead != "" || a.Type == memory.Decision && len(p.shared.ordinary()) > 1 && len(lost) == 1 && lost[0].at < p.shared[len(p.shared)-1].at):
+	case !alike || collectors.In(a.words) || lost[0].lead == "for" || lost[0].lead == "about":
+	case b.change, !a.self && !prose.Kin.In(a.words) && lost[0].lead != "" && len(lost) == len(gained) && (placements.In(a.words) && len(lost.values()) == len(gained.values()) || lost[0].lead == "with"),
+		(a.Type == memory.Decision && len(p.shared.ordinary()) > 1 && len(lost) == 1 && lost[0].at < p.shared[len(p.shared)-1].at):
 		return verdict(curate.Doubtful, mayDiffer)
 	}
 	return undecided
-}
-
-// lifeChanged flags well-known opposites, such as being vegan and eating fish.
-func (p pair) lifeChanged() curate.Verdict {
-	a, b := p.earlier, p.later
-	if b.additive || !p.sameTopic() && len(p.shared.values()) == 0 || b.negated && len(b.retired) == 0 {
-		return undecided
-	}
-	state := states.Find(a.words)
-	if state.Found() && upsets.Find(b.words).Label == state.Label && states.Find(b.words).Label != state.Label && (!a.negated || prose.Negated(a.words[state.From:state.To])) {
-		return verdict(curate.Doubtful, "The later does not seem to fit with the earlier.")
-	}
-	was := rivals(p.lost, p.gained.without(b.retired))
-	if len(was) == 0 || !p.sameTopic() || !a.self || a.negated || p.collects(was) && !b.change {
-		return undecided
-	}
-	if sort := was[0].sort; sort == "diet" || sort == "status" || b.change && sort != "place" && sort != "name" && sort != "day" && sort != "month" && (sort != "number" || len(p.shared) > 0) ||
-		sort == "number" && len(p.shared) == 0 && len(a.all) == 1 && ages.In(b.words) {
-		return verdict(curate.Doubtful, mayDiffer)
-	}
-	return undecided
-}
-
-// topicChanged flags a change to the thing that the earlier statement is about.
-func (p pair) topicChanged() curate.Verdict {
-	a, b := p.earlier, p.later
-	topic := p.shared.where(func(t term) bool { return t.stem != a.verb && !lightVerbs.Has(a.words[t.at].Key) })
-	if b.additive || a.Type == memory.Task || len(topic) == 0 || prose.Apart(a.words, b.words) && (len(topic) < 3 || prose.Kin.In(a.words)) || p.isSeries(rivals(p.lost, p.gained)) {
-		return undecided
-	}
-	whole := !a.self && len(a.subject) > 0 && len(a.subject.without(b.all)) == 0 && !prose.Kin.In(a.words)
-	lost, gained := p.beyondPhrasing()
-	switch {
-	case upheavals.In(b.words) && (whole && len(gained.without(b.subject).ordinary()) <= 2 || len(lost) <= len(topic)+1 && (a.self || len(topic) > 1)):
-	case presentChanges.In(b.words) && len(lost) > 0 && (a.verb == b.verb || len(topic.without(a.subject)) > 0 || len(rivals(lost, gained)) > 0 || len(gained) == 1 && lightVerbs.Has(b.verb) && !b.attribute.Found()) && (len(topic) >= len(lost) || whole && len(gained.ordinary()) == 0 || a.self && b.self && len(gained) <= 1):
-	default:
-		return undecided
-	}
-	return verdict(curate.Doubtful, "The later tells of a change that may replace the earlier.")
 }

@@ -33,11 +33,12 @@ var (
 	germany|france|spain|italy|portugal|japan|canada|india|brazil|mexico|australia|ireland|scotland|sweden|norway|poland|netherlands|austria|belgium|england
 	uk|usa|europe|china|switzerland|denmark|finland|wales|california|texas|district|neighbourhood|neighborhood|street|road|quarter|area|north|south|east|west`)
 	conjunctions  = prose.NewList(`and|und|et|;`)
-	reschedulings = prose.NewList(`rescheduled|postponed|cancelled|canceled|verschoben, moved|pushed|changed to|back, called off, brought forward`)
+	reschedulings = prose.NewList(`rescheduled|postponed|cancelled|canceled|verschoben|slipped|delayed, moved|pushed|changed to|back, called off, brought forward`)
 	upheavals     = prose.NewList(`
 	switched|migrated|replaced|renamed|rescheduled|postponed|cancelled|canceled|removed|dropped|retired|decommissioned|deprecated|closed|ended|disabled
 	abandoned|scrapped|died|expired|lifted|changed|moved|anymore|instead|healed|recovered|reverted
-	fixed|resolved|repaired|stopped|quit|sold|replace|promoted|pushed|grown|swapped|upgraded|transferred|increased|reduced|withdrew|换|改|搬, pulled|dropped|backed out, split|broke up, no longer, took over, shut down, passed away, paid off, is over|gone`)
+	fixed|resolved|repaired|stopped|quit|sold|replace|promoted|pushed|grown|swapped|upgraded|transferred|increased|reduced|withdrew|换|改|搬|涨|降
+	rewritten|rewrote|downgraded|finished|split|extended|lowered|raised|sunset|archived|ditched|converted|ported|outgrew|lost, pulled|dropped|backed out, split|broke up, no longer, took over, shut down, passed away, paid off, is over|gone`)
 	presentChanges = prose.NewList(`now|nowadays|jetzt|maintenant|ahora|现在, these days, after all, any more, from now on, going forward, down|up|back to`)
 	acquaintances  = prose.NewList(`friend|colleague|coworker|teammate|neighbour|neighbor|cousin|aunt|uncle|client|customer`)
 	whereabouts    = prose.NewList(`in|under|with|behind|inside|at`)
@@ -46,6 +47,9 @@ var (
 	measures       = prose.NewList(`port|version|room|floor|level|code|limit|size|extension|gate|platform|age|grade|timeout|rent|desk|bay|only|around|least|most`)
 	timetabled     = prose.NewList(`is|are|starts|begins|ends|opens|closes|runs|wake|wakes|meets|ist|est|es, get|gets up`)
 	ages           = prose.NewList(`am|is|turned`)
+	handovers      = prose.NewList(`took|taken|takes|handed over, replaced|succeeded`)
+	possessives    = prose.NewList(`his|her|their`)
+	activities     = prose.NewList(`live|work|drive|drink|eat|play|own|pay|weigh`)
 	ownThings      = prose.NewList(`project|team|repo|repository|codebase|company`)
 	genericNames   = prose.NewList(`api|ci|pr|prs|url|ui|db|id|tls|ssl|cli|sdk|os|ide|am|pm|utc|eur|usd|gb|mb|port`)
 	timeWords      = prose.NewList(`last|next|week|month|year|ago|yesterday|today|since|every|each|per|day|morning|daily|o'clock`)
@@ -59,7 +63,7 @@ var (
 	depends|depend|supports|support|needs|requires|calls|includes|teaches|teach|mentors|reviews|friend|friends|mag|spreche|aime|parle|gusta|hablo|喜欢|过敏`)
 	singulars = prose.NewList(`
 	favourite|favorite|preferred|default|main|primary|name|named|called|code|password|word|address|timezone|version|title|deadline|limit|minimum|maximum
-	editor|status|goal|prefer|prefers|only|current|email`)
+	editor|status|goal|prefer|prefers|only|current|email|url|hostname|number`)
 	exclusiveSorts = prose.NewList(`indentation|theme|diet|status|length|switch|access|need|period|season|size|manner|automation|units|place-of-work|merging|case|quotes`)
 )
 

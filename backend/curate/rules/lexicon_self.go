@@ -1,3 +1,4 @@
+//nolint:misspell // Some of these words are German.
 package rules
 
 import "cairn/backend/curate/rules/prose"
@@ -5,11 +6,11 @@ import "cairn/backend/curate/rules/prose"
 // selfVerbs sorts what follows "I" or "we". A "whole" phrase needs no object.
 var selfVerbs = prose.NewList(`
 	lasting = live|work|like|love|prefer|enjoy|hate|dislike|detest|adore|use|own|speak|teach|study|play|manage|lead|maintain|deploy|host
-	can only, eat|avoid|wear|rent|commute|volunteer|coach|collect|practise|practice|train|ride|cycle|bake|cook|target|support|follow|earn|weigh
-	pay|sell|suffer|report|belong|specialise|specialize|favour|favor|ship|bill|charge|attend|sing|paint|knit|climb|identify|tend|struggle|squash
-	store|indent|pin|track|standardised|standardized, can not stand|eat|drink|bear|drive|swim|tolerate|digest|use|do|have, would rather|prefer
+	can only, get seasick|carsick|migraines|anxious, eat|avoid|wear|rent|commute|volunteer|coach|collect|practise|practice|train|ride|cycle|bake|cook|target|support|follow|earn|weigh
+	pay|sell|suffer|report|belong|specialise|specialize|favour|favor|write|self-host|ship|bill|charge|attend|sleep|sing|paint|knit|climb|identify|tend|struggle|squash
+	store|indent|pin|track|standardised|standardized, can not stand|eat|drink|bear|tolerate|digest|use|do|have, would rather|prefer
 	get|wake up, keep a|an|my|our|bees|chickens|kosher, go by, come from, grew up, was|were born|raised|diagnosed, used to, run a|an|on|my|our|everything, code|program|develop|write in, look after
-	whole = drink|drive|swim|smoke|freelance|retired|graduated|meditate, drink anymore, work remotely, got married|engaged|divorced|promoted, was|got laid off
+	whole = can not swim|drive|cook, drink|drive|swim|smoke|freelance|retired|graduated|meditate, drink anymore, work remotely, got married|engaged|divorced|promoted, was|got laid off
 	be = am|are|been
 	have = have|has, have got
 	wish = want|need|plan|hope|aim|intend, would like|love, will
@@ -52,10 +53,10 @@ var pursuits = prose.NewList(`
 
 var traits = prose.NewList(`
 	allergic|intolerant|vegan|vegetarian|pescatarian|diabetic|celiac|coeliac|asthmatic|dyslexic|autistic|deaf|blind|colorblind|colourblind|colour-blind
-	color-blind|left-handed|right-handed|pregnant|married|single|divorced|widowed|engaged|retired|unemployed|self-employed|freelance|sober|bilingual
+	color-blind|left-handed|right-handed|handed|seasick|carsick|pregnant|married|single|divorced|widowed|engaged|retired|unemployed|self-employed|freelance|sober|bilingual
 	fluent|based|originally|muslim|jewish|christian|catholic|hindu|buddhist|atheist|gay|lesbian|trans|transgender|nonbinary|remote|gluten-free
 	lactose|responsible|teetotal|passionate|introvert|terrified|old|beginner|dairy-free, afraid|scared of, new to, in charge, good|bad|terrible at
-	interested in, obsessed with, crazy|mad about, really into, on call|leave|holiday|vacation|sabbatical, away|off until|till|from|next, out of office|town, comfortable|familiar with`)
+	interested in, social media, obsessed with, crazy|mad about, really into, on call|leave|holiday|vacation|sabbatical, away|off until|till|from|next, out of office|town, comfortable|familiar with`)
 
 // lifeMatters are the nouns that make a sentence about someone's life.
 var lifeMatters = prose.NewList(`
@@ -64,7 +65,7 @@ var lifeMatters = prose.NewList(`
 	allergy|allergies|asthma|diabetes|adhd|migraine|migraines|arthritis|anxiety|depression|insomnia|epilepsy|dyslexia|disease|disorder|syndrome|injury
 	intolerance|medication|therapy|knee|shoulder|ankle|hip|cholesterol|diet|gym|yoga|garden|allotment|guitar|piano|violin|choir|band|club|church|mosque
 	business|company|startup|shop|budget|loan|insurance|pension|shift|shifts|office|deadline|lessons|workshop|camping|hiking|tournament|competition
-	laptop|phone|experience|background|subscription|membership|licence|license|bins|boiler|wifi|glasses|pottery|painting|museum|festival|parade
+	laptop|phone|experience|background|subscription|membership|licence|license|bins|boiler|wifi|glasses|oven|microwave|dishwasher|pottery|painting|museum|festival|parade
 	blood pressure|type, support group, bad back`)
 
 var (
@@ -93,9 +94,9 @@ var foreignStatements = prose.NewList(`
 	nutze|nutzen|benutze|benutzen|verwende|verwenden|umgezogen|gezogen|geboren|verheiratet|allergisch|entschieden|geburtstag|vertrage|gekauft|immer|nie
 	ich bin, bin ich, ich habe|hab zwei|drei|einen|eine, wir haben zwei|drei|einen|eine, lauft auf|unter, komme aus, mein|meine name|frau|mann|tochter|sohn
 	habe|hab kein|keine|keinen, je n'ai pas de, no tengo, 我没有, diabetisch|diabetique|diabetico|diabetica|vegetarier|vegetarierin|vegetariano|vegetariana
-	habite|habitons|travaille|prefere|deteste|aime|adore|parle|etudie|utilise|utilisons|appelle|demenage|allergique|anniversaire|mange|bois|apprends
+	tous|toutes les, todos|todas los|las, chaque|jeden|jede, habite|habitons|habitent|wohnen|travaille|prefere|deteste|aime|adore|parle|etudie|utilise|utilisons|appelle|demenage|allergique|anniversaire|mange|bois|apprends
 	je suis|vis|joue|fais, j'ai deux|trois|un|une, on utilise, avons choisi|decide, tourne sur, toujours|jamais
-	vivo|vive|vivimos|trabajo|trabaja|soy|prefiero|odio|gusta|gustan|encanta|hablo|estudio|estudia|usamos|uso|llamo|llama|mude|mudamos|cumpleanos
+	vivo|vive|viven|vivimos|trabajo|trabaja|soy|prefiero|odio|gusta|gustan|encanta|hablo|estudio|estudia|usamos|uso|llamo|llama|mude|mudamos|cumpleanos
 	alergico|alergica|alergia|decidimos|siempre|nunca|aprendiendo|juego, tengo dos|tres|un|una, no como|bebo
 	住在|工作|上班|喜欢|讨厌|过敏|我叫|我是|搬到|搬家|生日|决定|我们用|用的是|使用|不吃|不喝|吃素|养了|我有|在学|习惯|每天|每周|岁|部署在|毕业|名字|老家
 	住んで|働いて|好き|アレルギー`)

@@ -5,19 +5,19 @@ import "cairn/backend/curate/rules/prose"
 // faults report that something is wrong at the moment.
 var faults = prose.NewList(`
 	bug|broken|crash|crashes|crashed|crashing|fails|failed|failing|throws|throwing|exception|undefined|null|nil|hangs|freezes|segfault|panics|typo
-	traceback|wrong|incorrect|stuck|404|500|502|flickers|glitch, an|this|same|that|following|the error, error when|on|in|says, is|are|went down
+	traceback|wrong|incorrect|stuck|404|500|502|flickers|glitch, merge conflict|conflicts, an|this|same|that|following|the error, error when|on|in|says, is|are|went down
 	not work|working|compile|load|loading|show|showing|render|start|build|found|pass|passing, times|timing|timed out, is|are missing|empty|red`)
 
 // passing words tie a statement to the moment.
 var passing = prose.NewList(`
 	today|tonight|atm|earlier|above|below|attached|temporarily|seems|seem|sounds|looks|yet, right|for|just now, at the moment
-	this morning|afternoon|evening|time|once, a minute|sec|moment, so far, last night, in 5|10|15|20|30|five|ten minutes|mins|min, in an hour`)
+	this morning|afternoon|evening|time|once, a minute|sec|moment, so far, last night, in 5|10|15|20|30|five|ten minutes|mins|min, in an hour, minutes|hours left, on|at step|line|page`)
 
 // scraps are the pieces of one edit, which nobody asks about a week later.
 var scraps = prose.NewList(`
 	function|method|variable|line|lines|button|output|result|results|loop|test|page|class|component|field|input|array|list|value|modal|header|footer
 	text|code|query|response|request|diff|screenshot|image|column|row|table|form|icon|title|font|layout|spinner|timer|label|string|parameter|argument
-	error|issue|problem|fix|change|changes|answer|question|file|snippet|example|paragraph|sentence|draft|warning|import|dropdown|div|chart|user|users`)
+	error|issue|problem|fix|change|changes|answer|question|file|snippet|example|paragraph|sentence|draft|warning|import|dropdown|div|chart|user|users|csv|dataframe|spreadsheet|pdf`)
 
 // workpieces are what the work at hand is done to.
 var workpieces = prose.NewList(`
@@ -37,8 +37,11 @@ var (
 	features        = prose.NewList(`button|page|screen|modal|dropdown|icon|item|items|card|cards|click, able to`)
 	personalEffects = prose.NewList(`my first|native|second language, my mother tongue, gives|give me migraines|headaches|hives|heartburn, makes me sick|ill`)
 	dependencies    = prose.NewList(`depends|relies|owns`)
+	spots           = prose.NewList(`in|at a|an|the`)
+	lifespans       = prose.NewList(`born|died|founded|lived`)
+	houseRules      = prose.NewList(`in|for this|our repo|repository|project|codebase|team|company`)
 	addressee       = prose.NewList(`you|your|yours`)
-	pointsAway      = prose.NewList(`it|this|that|these|those|them|you|your|what|how|there|here|something|nothing|everything|anything|both|one|which|such|some`)
+	pointsAway      = prose.NewList(`it|this|that|these|those|them|you|your|what|how|there|here|something|nothing|anything|both|one|which|such|some`)
 	looseEnds       = prose.NewList(`it|that|this|them|those|these|him|there`)
 	anchored        = prose.NewList(`
 	this|that repo|repository|project|codebase|app|team|company|year|month|week|weekend|summer|winter|spring|autumn|fall|machine|laptop|monorepo|service
@@ -83,7 +86,7 @@ var (
 	ownRole       = prose.NewList(`is my|our, is the|a lead|head|owner|maintainer|manager|contact|reviewer`)
 	projectParts  = prose.NewList(`team|service|module|repo|project|pipeline|billing|payments|infra|backend|frontend|api|releases|database|on-call|staging|production`)
 	lastingVerbs  = prose.NewList(`
-	uses|use|lives|live|works|work|owns|leads|manages|maintains|handles|depends|depend|relies|requires|listens|hosts|serves|stores|targets|supports
+	uses|use|lives|live|works|work|knows|owns|leads|manages|maintains|handles|depends|depend|relies|requires|listens|hosts|serves|stores|targets|supports
 	likes|loves|hates|prefers|enjoys|speaks|teaches|studies|plays|drives|attends|costs|expires|expire|renews|starts|ends|opens|closes|meets|happens
 	reports|belongs|runs|run|deploys|ships|goes|go|takes|turns|eats|eat|drinks|reviews|approves|talks|sits|covers|resets|rotates|comes|stands|has
 	hosted|deployed|written|stored|built|managed|owned|maintained|called|named|based|located|due|scheduled|kept|pinned|capped|limited|allergic
@@ -92,7 +95,7 @@ var (
 
 // Words that place a statement in time.
 var (
-	pastMarks      = prose.NewList(`yesterday|ago|gestern|hier|ayer|昨天|去年|上周|umgezogen|demenage, last week|month|year|night|weekend|summer|winter|spring|autumn, was|were`)
+	pastMarks      = prose.NewList(`yesterday|ago|gestern|ayer|昨天|去年|上周|umgezogen|demenage, last week|month|year|night|weekend|summer|winter|spring|autumn, was|were`)
 	forwardPasts   = prose.NewList(`booked|scheduled|rescheduled|postponed|planned|decided|agreed|promised|pushed|signed|registered|accepted`)
 	presentCopulas = prose.NewList(`am|is|are`)
 	anniversaries  = prose.NewList(`birthday|anniversary|geburtstag|anniversaire|cumpleanos|生日`)
@@ -110,7 +113,7 @@ var (
 var (
 	proposals = prose.NewList(`
 	advice = i _|would|strongly suggest|recommend|propose _|that _|we|you, my recommendation|suggestion is _|to, i would go with|for, i would pick|choose
-	ich empfehle, ich schlage vor, je recommande|propose, recomiendo|sugiero|建议
+	ich empfehle, ich schlage vor, je conseille|propose, recomiendo|sugiero|建议
 	offer = we|you|i could|can|should _|either, how|what about, shall|should i|we, want me to, like me to, do you want|prefer _|to, would you like|prefer _|to
 	i would, let us, why not, best|simplest|easiest _|option|way is _|to, options are`)
 	adoptions = prose.NewList(`

@@ -43,7 +43,7 @@ var kinds = prose.NewList(`
 	colour = red|orange|yellow|green|blue|purple|pink|brown|black|white|grey|gray|teal|amber|violet|turquoise|navy|silver
 	tongue = english|german|french|spanish|italian|portuguese|dutch|swedish|polish|russian|japanese|chinese|mandarin|korean|arabic|hindi|turkish|greek
 	job = engineer|developer|programmer|designer|nurse|teacher|scientist|analyst|architect|consultant|researcher|student|professor|writer|journalist|chef
-	pharmacist|electrician|plumber|photographer|librarian|paramedic|midwife|translator|freelancer|founder|pilot|carpenter|dev
+	pharmacist|electrician|plumber|photographer|librarian|paramedic|midwife|translator|freelancer|founder|pilot|carpenter
 	place = london|paris|berlin|madrid|lisbon|porto|rome|milan|vienna|zurich|amsterdam|brussels|dublin|oslo|stockholm|copenhagen|helsinki|warsaw|prague
 	munich|hamburg|barcelona|edinburgh|manchester|tokyo|kyoto|osaka|seoul|beijing|shanghai|singapore|sydney|melbourne|toronto|vancouver|montreal|chicago
 	seattle|boston|denver|austin|mumbai|delhi|bangalore|nairobi|lagos|cairo|istanbul|dubai|germany|france|spain|italy|portugal|japan|canada|india|brazil

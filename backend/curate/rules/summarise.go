@@ -51,7 +51,9 @@ func (curator) Summarise(ctx context.Context, digest curate.Digest) (string, err
 
 func isOvertaken(i int, lines []summaryLine, frames []*frame) bool {
 	for j, other := range lines {
-		if other.position > lines[i].position {
+		related := frames[i].attribute.Found() && frames[j].attribute.Found() ||
+			slices.ContainsFunc(frames[i].all, func(t term) bool { return frames[j].all.has(t.stem) })
+		if other.position > lines[i].position && related {
 			if finding := compare(frames[i], frames[j]).Finding; finding != curate.Compatible && finding != curate.Doubtful {
 				return true
 			}

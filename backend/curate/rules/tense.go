@@ -17,6 +17,9 @@ func (d *draft) dated(kind memory.Type) (text string, since, until time.Time) {
 	done := d.words[0].Start
 	for _, date := range prose.Dates(d.words, d.turn.Time, past) {
 		lead := prose.KeyAt(d.words, date.From-1)
+		if d.words[date.From].Key == "hier" && languageOf(d.words) != "fr" {
+			continue // In German it means "here".
+		}
 		// "Standup is on Monday" and "her birthday is 2 August" come round again.
 		if date.Relative && namesDay(d.words[date.From:date.To]) && (anniversaries.In(d.words) || recurring.In(d.words) || !once && !fixingLeads.Has(lead) && !fixingLeads.Starts(d.words, date.From)) {
 			continue
@@ -94,6 +97,9 @@ func verbAt(words []prose.Word, at int) int {
 	for {
 		at = prose.Adverbs.Skip(words, at)
 		key := prose.KeyAt(words, at)
+		if strings.HasSuffix(key, "ly") && prose.IsPast(prose.KeyAt(words, at+1)) {
+			return at + 1
+		}
 		next := prose.KeyAt(words, prose.Adverbs.Skip(words, at+1))
 		helps := (key == "have" || key == "has" || key == "had") && (prose.IsPast(next) || next == "been") && next != "got"
 		if !helps && key != "not" && (key != "do" && key != "does" || next != "not") {

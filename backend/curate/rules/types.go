@@ -70,7 +70,7 @@ func happens(words []prose.Word) bool {
 
 // cutSpeaker splits "Ana: I live in Graz" into the name and what was said.
 func cutSpeaker(words []prose.Word) (speaker string, said []prose.Word) {
-	for i := 0; i < min(len(words), 4); i++ {
+	for i := range min(len(words), 4) {
 		if words[i].Key == ":" && i > 0 && firstPerson.In(words[i:]) && !labels.Has(words[0].Key) {
 			return speaker, words[i+1:]
 		}

@@ -36,7 +36,7 @@ type Clause struct {
 func (c Clause) Holds() bool { return c.Mood == Stating || c.Mood == Instructing }
 
 // maxSentenceWords bounds the work on a sentence. Nobody types a longer one.
-const maxSentenceWords = 120
+const maxSentenceWords = 300
 
 // Clauses yields the clauses of the writer's own words, in order. Offsets are into text.
 func Clauses(text string) iter.Seq[Clause] {
@@ -124,7 +124,7 @@ func skipFillers(words []Word) (at int, noted bool) {
 		filler := fillers.At(words, at)
 		marked := filler.To < len(words) && words[filler.To].Is(Mark)
 		switch {
-		case words[at].Is(Mark) && !strings.Contains("\"“«„'`[?$€£", words[at].Key):
+		case words[at].Is(Mark) && !words[at].IsOneOf("\"“«„'`[?$€£"):
 			at++
 		case at == 0 && words[0].Is(Numeric) && (KeyAt(words, 1) == ")" || KeyAt(words, 1) == "."):
 			at++
@@ -143,7 +143,7 @@ func trimEnd(words []Word) []Word {
 	for len(words) > 0 {
 		last := len(words) - 1
 		switch {
-		case words[last].Is(Mark) && !strings.Contains(")]\"”»'`%€$£", words[last].Key):
+		case words[last].Is(Mark) && !words[last].IsOneOf(")]\"”»'`%€$£"):
 			words = words[:last]
 		case closers.Has(words[last].Key) && last > 0:
 			words = words[:last]
@@ -165,7 +165,7 @@ func clauseEnd(words []Word) (end, next int) {
 	requests := opensRequest(words, 0)
 	enclosed := false
 	for i := range len(words) - 1 {
-		if strings.Contains("\"“”«»`()", words[i].Key) {
+		if words[i].IsOneOf("\"“”«»`()") {
 			enclosed = !enclosed
 		}
 		joint := joints.At(words, i)
@@ -204,90 +204,11 @@ func splitsAt(words []Word, joint Match, requests bool) bool {
 		return requests && subjects.Starts(words, after)
 	case subjects.Starts(words, after):
 		return subjects.At(words, after).Label != "owner" || linkingVerbs.In(words[after:min(len(words), after+7)])
+	case KeyAt(words, after+1) == "and" || KeyAt(words, after+1) == "," || after+1 == len(words):
+		// One word more of a list: "id, name and email".
+		return false
 	case opensRequest(words, after):
 		return !requests && (joint.Label != "plain" || politeRequests.Starts(words, after)) && !standingCues.Starts(words, 0) || questionOpeners.Starts(words, after)
 	}
 	return after < len(words) && words[after].Is(Unspaced) && words[joint.From].Key == "," && Ordinal(before) == 0 && asksInChinese.In(words[after:])
-}
-
-func opensRequest(words []Word, i int) bool {
-	return questionOpeners.Starts(words, i) || politeRequests.Starts(words, i) || isImperative(words, i)
-}
-
-// isImperative tells "Build the image" from "Build times are long".
-func isImperative(words []Word, i int) bool {
-	verb := imperatives.At(words, i)
-	if !verb.Found() {
-		return false
-	}
-	if objectOpeners.Starts(words, verb.To) {
-		return true
-	}
-	for j := verb.To; j < min(len(words), verb.To+4); j++ {
-		if linkingVerbs.Starts(words, j) {
-			return false
-		} else if !Telling(words[j]) {
-			break
-		}
-	}
-	return true
-}
-
-func moodOf(c Clause, asked bool) Mood {
-	words := c.Words
-	start := politeRequests.At(words, 0).To
-	commands := start > 0 || isImperative(words, start) || words[0].Key == "no" && standingCues.In(words)
-	standing := (standingCues.In(words) || grievances.In(words)) && !oneOffCues.In(words)
-	switch {
-	case isReported(words) || suppositions.In(words):
-		return Supposing
-	case standing && (commands && (!asked || start > 0) || standingCues.Starts(words, 0) && !asked && !subjects.Starts(words, standingCues.At(words, 0).To)):
-		return Instructing
-	case asked || questionOpeners.Starts(words, 0) && !commands || words[0].Key == "?" || asksInChinese.In(words):
-		return Asking
-	case conditions.In(words[:min(len(words), 3)]):
-		return Supposing
-	case choices.Starts(words, 0):
-		return Stating
-	case commands && (c.Noted || isRuleOfThumb(words[start:])):
-		return Instructing
-	case commands:
-		return Commanding
-	case subordinators.Starts(words, 0):
-		return moodAfterComma(words)
-	}
-	return Stating
-}
-
-// isRuleOfThumb tells "Use tabs, not spaces" and "Keep answers short" from "Use a map here": nothing is pointed at.
-func isRuleOfThumb(words []Word) bool {
-	if oneOffCues.In(words) || pointing.In(words) {
-		return false
-	}
-	return manners.In(words) && ruleVerbs.Starts(words, 0) || KeyAt(words, 0) == "use" && contrasts.In(words)
-}
-
-// moodAfterComma tells the rule "Before committing, run the linter" from "When you are done, run the linter".
-func moodAfterComma(words []Word) Mood {
-	comma := slices.IndexFunc(words, func(w Word) bool { return w.Key == "," })
-	switch {
-	case comma < 0 || !opensRequest(words, comma+1):
-		return Stating
-	case !oneOffCues.In(words) && (strings.HasSuffix(KeyAt(words, 1), "ing") || habitualConditions.Starts(words, 0)):
-		return Instructing
-	}
-	return Commanding
-}
-
-// isReported reports whether the clause is mostly a quotation.
-func isReported(words []Word) bool {
-	inside, quoted := 0, false
-	for _, w := range words {
-		if w.Is(Mark) && strings.Contains("\"“”«»„「」", w.Key) {
-			quoted = !quoted
-		} else if quoted {
-			inside++
-		}
-	}
-	return inside > 5 || inside > 2 && inside*2 >= len(words)-2
 }

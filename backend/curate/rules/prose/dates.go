@@ -36,7 +36,10 @@ func Dates(words []Word, said time.Time, past bool) []Date {
 		if recurrences.Starts(words, i-1) {
 			continue
 		}
-		date := calendarDate(words, i, today, past)
+		date := numericDate(words, i, today)
+		if date.Unit == "" {
+			date = calendarDate(words, i, today, past)
+		}
 		if date.Unit == "" {
 			date = relativeDate(words, i, today, past)
 		}
@@ -97,8 +100,8 @@ func numberAt(words []Word, i, low, high int) int {
 	return 0
 }
 
-// calendarDate reads 2022-06-09, 9 June, June 9th 2022, in June and in 2022.
-func calendarDate(words []Word, i int, today time.Time, past bool) Date {
+// numericDate reads 2022-06-09, 2022-06 and in 2022.
+func numericDate(words []Word, i int, today time.Time) Date {
 	if words[i].Is(Numeric) {
 		for _, form := range [...][2]string{{time.DateOnly, "day"}, {"2006-01", "month"}} {
 			if len(words[i].Key) == len(form[0]) {
@@ -111,6 +114,11 @@ func calendarDate(words []Word, i int, today time.Time, past bool) Date {
 			return newDate(i, i+1, time.Date(year, 1, 1, 0, 0, 0, 0, today.Location()), "year", false)
 		}
 	}
+	return Date{}
+}
+
+// calendarDate reads 9 June, June 9th 2022 and in June.
+func calendarDate(words []Word, i int, today time.Time, past bool) Date {
 	at, day := i, 0
 	if words[i].Is(Numeric) {
 		day = numberAt(words, i, 1, 31)

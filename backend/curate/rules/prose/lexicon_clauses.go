@@ -19,7 +19,7 @@ var fillers = NewList(`
 
 var greetings = NewList(`hey|hi|hello|thanks|wow|yeah`)
 
-var closers = NewList(`btw|fyi|lol|haha|tbh|though|tho|thanks|please|anyway|actually|too, by the way, thank you, for context|reference, if that helps|matters`)
+var closers = NewList(`btw|fyi|lol|haha|tbh|though|tho|thanks|please|anyway|actually|too, by the way, thank you, for context|reference, if that|it helps|matters`)
 
 var subjects = NewList(`
 	person = i|we|he|she|they|it|ich|wir|je|nous|yo|soy|tengo|vivo|trabajo|我|她|他, that|this|there is|was
@@ -72,7 +72,7 @@ var imperatives = NewList(`
 	escribe|explica|arregla|dame|responde|usa|haz|traduce|帮我|请|写`)
 
 var standingCues = NewList(`
-	always|never|whenever|henceforth, from now|here on, going forward, in _|the future, every|each|any time, by default, as a rule
+	always|never|whenever|henceforth, comma ever, from now|here on, going forward, in _|the future, every|each|any time, by default, as a rule
 	do not ever, call me, address me, refer to me, stop using|adding|suggesting|apologizing|apologising|asking|putting|saying|writing
 	in|for this|our|my|the repo|repository|project|codebase|monorepo|team, in|for all|every|any, for new, with me
 	before|after every|each|any|committing|pushing|merging|deploying|releasing|opening, when writing|reviewing|answering|replying
@@ -83,7 +83,7 @@ var oneOffCues = NewList(`
 	for now, this time, just this once, right now, today|tonight|done|finished|above|below|nevermind, never mind|heard|seen|staying|thought|knew|tried|been|had
 	this|that file|function|test|one|method|class|bug|error|line|page|script|component|endpoint|button|field|loop|branch|pr|paragraph|text|email
 	so that|it, make it, always returns|fails|shows|crashes|throws|gets|good|great|happy|here|nice, never gets|returns|fires|finishes|ends
-	find|list|show|search|explain|rename|replace|fix|summarize|summarise|implement|why, give up`)
+	find|search|explain|rename|replace|fix|summarize|summarise|implement|why, give up`)
 
 var conditions = NewList(`if|whether|suppose|supposing|assuming|imagine|hypothetically|unless|falls|wenn|si|如果|假如|假设|要是`)
 

@@ -12,7 +12,7 @@ var months = NewList(`
 	9 = september|sep|sept|septembre|septiembre
 	10 = october|oct|oktober|octobre|octubre
 	11 = november|nov|novembre|noviembre
-	12 = december|dec|dezember|decembre|diciembre`)
+	12 = december|dec|dezember|décembre|diciembre`)
 
 var weekdays = NewList(`
 	0 = sunday|sonntag|dimanche|domingo|周日|星期天
@@ -55,7 +55,7 @@ var countLeads = NewList(`
 	ahead = in|dans`)
 
 var (
-	recurrences      = NewList(`every|each|other|jeden|chaque|cada|每|los|guten|first|second|third`)
+	recurrences      = NewList(`every|each|other|jeden|chaque|cada|每|los|guten|la|first|second|third`)
 	datePrepositions = NewList(`in|since|until|till|by|from|before|after|of|last|next|this|seit|bis|en|depuis|desde|hasta|am`)
 	dateGlue         = NewList(`of|de|.`)
 )

@@ -28,7 +28,7 @@ var Verbs = NewList(`
 	listens|serves|stores|hosts|maintains|reports|belongs|talks|calls|sends|writes|reads|supports|targets|follows|keeps|holds|contains|says
 	meets|opens|closes|pays|earns|weighs|sits|points|connects|relies|ships|deploys|builds|publishes|gets|turns|stays|lasts|renews|attends
 	covers|allows|accepts|returns|rotates|retries|logs|comes|wakes|swims|rides|cycles|smokes|wears|avoids|reviews|approves|heads|coaches
-	thinks|believes|claims|suggests|recommends|subscribes|develops
+	hit|hits|knows|thinks|believes|claims|suggests|recommends|subscribes|develops
 	quit|resides|rents|commutes|trains|volunteers|sleeps|exposes|provides|consumes|powers|includes|means|stands|replaces|charges|arrives|leaves
 	wohnt|lebt|arbeitet|heißt|heisst|mag|lauft|kostet|betragt|nutzt|habite|vit|travaille|aime|coute|utilise|vive|trabaja|tiene|cuesta|usa|住|喜欢|叫|在`)
 
@@ -44,7 +44,7 @@ var Kin = NewList(`
 
 // Attributes are what a subject has only one of at a time.
 var Attributes = NewList(`
-	home = live|lives|living|based|reside|resides|settled|located _|now in, moved|relocated _|back|house|over to, moved|relocated from
+	home = moved into, live|lives|living|based|reside|resides|settled|located _|now in, moved|relocated _|back|house|over to, moved|relocated from
 	wohne|wohnt|wohnen|lebe|lebt _|jetzt|nun in, habite|habitons|vis|vit _|maintenant a|en, vivo|vive|vivimos _|ahora en, 住在|搬到|搬去, mude|mudo|demenage a, bin|sind|ist nach
 	employer = work|works|working|employed _|now at|for, joined, started _|working at, job|position|role at|with, hired by|at, am|is now at
 	arbeite|arbeitet _|jetzt|nun bei, travaille _|maintenant chez|pour, trabajo|trabaja _|ahora en|para
@@ -61,7 +61,7 @@ var changeWords = NewList(`
 	moved|moving|relocated|switched|switching|changed|migrated|upgraded|downgraded|replaced|replaces|renamed|became|promoted|rescheduled|postponed
 	stopped|quit|left|sold|dropped|cancelled|canceled|ended|finished|done|completed|retired|removed|raised|lowered|increased|decreased|reduced|bumped
 	took|taken|takes over, gave|given up, went|gone up|down|back, pushed|extended|shortened|updated|swapped|ditched|turned|cut|reverted|rose
-	jetzt|nun|inzwischen|umgezogen|gezogen|gewechselt|mehr|maintenant|desormais|demenage|plus|ahora|ya|mude|现在|不再|搬|改|换`)
+	jetzt|nun|inzwischen|umgezogen|gezogen|gewechselt|mehr|maintenant|desormais|demenage|plus|ahora|ya|mude|现在|不再|搬|改|换|涨|降|rewritten|rewrote`)
 
 var synonyms = NewList(`
 	smoke = smoker

@@ -43,7 +43,7 @@ func IsPast(key string) bool {
 
 // IsName reports whether words[i] is spelt as a name is. A capital that opens a sentence shows nothing.
 func IsName(words []Word, i int) bool {
-	opens := i == 0 || strings.Contains(".!?:", words[i-1].Key)
+	opens := i == 0 || words[i-1].IsOneOf(".!?:")
 	return (words[i].Is(Technical) || words[i].Is(Capital) && !opens) && Telling(words[i])
 }
 

@@ -99,6 +99,9 @@ func Canonical(key string) string {
 // Apart reports whether two statements have plainly different subjects, as port 8080 and port 8081 are, or I and my sister.
 func Apart(a, b []Word) bool {
 	first, second := SubjectOf(a), SubjectOf(b)
+	if SameAttribute(a, b) && Attributes.Find(a).Label == "manager" && first.Self != second.Self {
+		return false // "My manager is" and "I report to" are one thing.
+	}
 	if first.Self || second.Self {
 		return first.Self != second.Self && (isOtherPerson(first, b) || isOtherPerson(second, a))
 	}

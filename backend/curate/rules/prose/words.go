@@ -36,6 +36,9 @@ const (
 // Is reports whether the word has any of the shapes.
 func (w Word) Is(shapes Shape) bool { return w.Shape&shapes != 0 }
 
+// IsOneOf reports whether the word is one of the marks.
+func (w Word) IsOneOf(marks string) bool { return w.Is(Mark) && strings.Contains(marks, w.Key) }
+
 // Words splits text. Paths, versions, flags and times stay whole.
 func Words(text string) []Word { return appendWords(make([]Word, 0, len(text)/4+2), text, 0) }
 

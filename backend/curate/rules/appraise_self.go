@@ -1,0 +1,128 @@
+package rules
+
+import (
+	"strings"
+
+	"cairn/backend/curate/rules/prose"
+)
+
+// An avowal is a clause whose subject is "I" or "we".
+type avowal struct {
+	*draft
+	// said is the clause from its subject on, and at the index of its verb there.
+	said, object []prose.Word
+	at           int
+	verb         string
+}
+
+// selfConfidence appraises what follows "I" or "we".
+func selfConfidence(d *draft, words []prose.Word, rest int) float64 {
+	at := verbAt(words, rest)
+	known := selfVerbs.At(words, at)
+	a := avowal{d, words, words[min(max(known.To, at+1), len(words)):], at, prose.KeyAt(words, at)}
+	switch {
+	case countTelling(a.object) == 0 && known.Label != "whole", pointsAway.Starts(a.object, 0) && !prose.Kin.In(a.object), !a.lasts(known.Label):
+		return 0
+	case known.Found():
+		return plain
+	}
+	return likely
+}
+
+// lasts appraises the clause by the label of its verb in selfVerbs.
+func (a avowal) lasts(label string) bool {
+	switch label {
+	case "never":
+		return false
+	case "whole", "lasting":
+		return !a.isAboutTheWork()
+	case "obliged":
+		return a.verb == "keep" && a.said[0].Key == "we" && !a.troubled && !strings.HasSuffix(a.object[0].Key, "ing") ||
+			recurring.In(a.said) || selfVerbs.At(a.object, 0).Label == "lasting" && isSpecific(a.object)
+	case "be":
+		return describesSelf(a.object, a.isDated())
+	case "have":
+		return a.isBelonging()
+	case "wish":
+		return a.isStandingWish()
+	}
+	if prose.IsPast(a.verb) || a.verb == "was" || a.verb == "were" || a.verb == "quit" {
+		return a.isMilestone() || a.isDatedDeed()
+	}
+	return a.isHabit()
+}
+
+func (a avowal) isDated() bool { return len(prose.Dates(a.words, a.turn.Time, true)) > 0 }
+
+// isConcrete reports whether the object is a named thing or a part of life, and no piece of the work at hand.
+func (a avowal) isConcrete() bool {
+	return (isSpecific(a.object) || lifeMatters.In(a.object)) && !workpieces.In(a.object)
+}
+
+// isAboutTheWork finds "I love the colours", "I use the function twice" and "I like your idea".
+func (a avowal) isAboutTheWork() bool {
+	first, opening := prose.KeyAt(a.object, 0), a.object[:min(len(a.object), 4)]
+	switch {
+	case prose.Kin.In(a.object):
+		return false
+	case feelings.Starts(a.said, a.at) && first == "the" && !a.isConcrete():
+		return true
+	}
+	return remarks.In(opening) || (first == "the" || first == "a") && scraps.In(opening) && !recurring.In(a.said)
+}
+
+func (a avowal) isBelonging() bool {
+	if remarks.In(a.object) {
+		return false
+	}
+	return lifeMatters.In(a.object) || prose.Kin.In(a.object) || kinds.In(a.object) && !a.troubled || a.isDated() || a.isConcrete()
+}
+
+// isStandingWish tells "I want short answers" and "I plan to retire" from "I want a login page".
+func (a avowal) isStandingWish() bool {
+	if recurring.In(a.said) && a.verb != "will" || houseRules.In(a.said) && prose.Negated(a.said) || answerStyle.In(a.object) {
+		return true
+	}
+	return (ambitions.In(a.object) || a.isDated() && isSpecific(a.object)) && !workpieces.In(a.object)
+}
+
+func (a avowal) isMilestone() bool {
+	if !milestones.Starts(a.said, a.at) || a.verb == "bought" && countTelling(a.object) == 1 && !a.isConcrete() {
+		return false
+	}
+	return !workpieces.In(a.object) || kinds.In(a.object) || prose.KeyAt(a.object, 0) == "my"
+}
+
+func (a avowal) isDatedDeed() bool {
+	return !chores.Has(a.verb) && a.isConcrete() && (a.isDated() || pastMarks.In(a.object))
+}
+
+// isHabit appraises the simple present of a verb that no lexicon has: "we wrap errors", "I referee on Sundays".
+func (a avowal) isHabit() bool {
+	if houseRules.In(a.words) || recurring.In(a.said) {
+		return true
+	}
+	if a.troubled || strings.HasSuffix(a.verb, "ing") {
+		return false
+	}
+	return a.isConcrete() || a.said[0].Key == "we" && countTelling(a.object) > 1 && !looseEnds.In(a.object) && prose.Telling(a.said[a.at])
+}
+
+// describesSelf appraises what follows "I am".
+func describesSelf(object []prose.Word, dated bool) bool {
+	object = object[degrees.Skip(object, prose.Adverbs.Skip(object, degrees.Skip(object, 0))):]
+	first := prose.KeyAt(object, 0)
+	switch {
+	case len(object) == 0, moods.Starts(object, 0):
+		return false
+	case pursuits.Starts(object, 0):
+		return countTelling(object) > 1 && (!workpieces.In(object) || kinds.In(object)) && !pointsAway.Starts(object, pursuits.At(object, 0).To)
+	case strings.HasSuffix(first, "ing"):
+		return dated && !workpieces.In(object) && (isSpecific(object) || lifeMatters.In(object))
+	case spots.Starts(object, 0):
+		return groups.In(object[:min(len(object), 4)]) && !passing.In(object) || kinds.In(object)
+	case first == "a" || first == "an" || first == "the":
+		return !remarks.In(object) && !moods.In(object)
+	}
+	return prose.IsNumber(object[0]) || traits.In(object) || kinds.In(object) || lifeMatters.In(object) || isSpecific(object) && !workpieces.In(object)
+}

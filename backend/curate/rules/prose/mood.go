@@ -1,0 +1,88 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+)
+
+func opensRequest(words []Word, i int) bool {
+	return questionOpeners.Starts(words, i) || politeRequests.Starts(words, i) || isImperative(words, i)
+}
+
+// isImperative tells "Build the image" from "Build times are long".
+func isImperative(words []Word, i int) bool {
+	verb := imperatives.At(words, i)
+	if !verb.Found() {
+		return false
+	}
+	if objectOpeners.Starts(words, verb.To) {
+		return true
+	}
+	for j := verb.To; j < min(len(words), verb.To+4); j++ {
+		if linkingVerbs.Starts(words, j) {
+			return false
+		} else if !Telling(words[j]) {
+			break
+		}
+	}
+	return true
+}
+
+func moodOf(c Clause, asked bool) Mood {
+	words := c.Words
+	start := politeRequests.At(words, 0).To
+	commands := start > 0 || isImperative(words, start) || words[0].Key == "no" && standingCues.In(words)
+	standing := (standingCues.In(words) || grievances.In(words)) && !oneOffCues.In(words)
+	switch {
+	case isReported(words) || suppositions.In(words):
+		return Supposing
+	case standing && (commands && (!asked || start > 0) || standingCues.Starts(words, 0) && !asked && !subjects.Starts(words, standingCues.At(words, 0).To)):
+		return Instructing
+	case asked || questionOpeners.Starts(words, 0) && !commands || words[0].Key == "?" || asksInChinese.In(words):
+		return Asking
+	case conditions.In(words[:min(len(words), 3)]):
+		return Supposing
+	case choices.Starts(words, 0):
+		return Stating
+	case commands && (c.Noted || isRuleOfThumb(words[start:])):
+		return Instructing
+	case commands:
+		return Commanding
+	case subordinators.Starts(words, 0):
+		return moodAfterComma(words)
+	}
+	return Stating
+}
+
+// isRuleOfThumb tells "Use tabs, not spaces" and "Keep answers short" from "Use a map here": nothing is pointed at.
+func isRuleOfThumb(words []Word) bool {
+	if oneOffCues.In(words) || pointing.In(words) {
+		return false
+	}
+	return manners.In(words) && ruleVerbs.Starts(words, 0) || KeyAt(words, 0) == "use" && contrasts.In(words)
+}
+
+// moodAfterComma tells the rule "Before committing, run the linter" from "When you are done, run the linter".
+func moodAfterComma(words []Word) Mood {
+	comma := slices.IndexFunc(words, func(w Word) bool { return w.Key == "," })
+	switch {
+	case comma < 0 || !opensRequest(words, comma+1):
+		return Stating
+	case !oneOffCues.In(words) && (strings.HasSuffix(KeyAt(words, 1), "ing") || habitualConditions.Starts(words, 0)):
+		return Instructing
+	}
+	return Commanding
+}
+
+// isReported reports whether the clause is mostly a quotation.
+func isReported(words []Word) bool {
+	inside, quoted := 0, false
+	for _, w := range words {
+		if w.IsOneOf("\"“”«»„「」") {
+			quoted = !quoted
+		} else if quoted {
+			inside++
+		}
+	}
+	return inside > 5 || inside > 2 && inside*2 >= len(words)-2
+}
