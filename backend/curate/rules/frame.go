@@ -146,7 +146,7 @@ func (f *frame) reach(words []prose.Word, marker func([]prose.Word, int) prose.M
 func endingAt(words []prose.Word, i int) prose.Match {
 	match := endingVerbs.At(words, i)
 	switch {
-	case prose.KeyAt(words, i-1) == "not" || prose.KeyAt(words, i-1) == "never":
+	case prose.KeyAt(words, i-1) == "not" || prose.KeyAt(words, i-1) == "never", mishaps.Starts(words, i):
 	case words[i].Key == "from" && shifts.In(words[:i]):
 		return prose.Match{From: i, To: i + 1, Label: "swap"}
 	case prose.Denial(words, i).Found() && anymore.In(words[i:]):

@@ -76,6 +76,9 @@ func (p pair) swapped() bool {
 func (p pair) narrows(gained terms) bool {
 	last := p.later.all.among(p.earlier.all[len(p.earlier.all)-1:])[0]
 	return exceptions.In(p.later.words) || p.earlier.Type == memory.Event && p.later.additive ||
-		slices.ContainsFunc(gained, func(t term) bool { return t.at == last.at+1 && t.sort == "" && last.sort != "number" }) ||
+		slices.ContainsFunc(gained, func(t term) bool {
+			return t.at == last.at+1 && (t.sort == "" && last.sort != "number" || t.sort == "name" && last.sort == "name")
+		}) ||
+		prose.KeyAt(p.later.words, last.at+1) == "s" ||
 		p.earlier.verb != p.later.verb && gained.has(p.later.verb)
 }

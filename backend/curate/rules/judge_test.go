@@ -32,6 +32,10 @@ func TestJudge(t *testing.T) {
 			{"We use Postgres for orders", "We use MongoDB for logs"},
 			{"I ran 5 km on 3 May 2025", "I ran 8 km on 10 May 2025"},
 			{"Need to book flights to Rome", "Booked the hotel in Rome"},
+			{"I live in Cairo", "I work in Giza now"},
+			{"The app supports English", "The app now supports German"},
+			{"I have Netflix", "I cancelled Spotify"},
+			{"I like Python", "I like Python's type hints"},
 			{"I drink coffee", "I don't drink coffee after 3pm"},
 		},
 		curate.Same: {
@@ -56,6 +60,7 @@ func TestJudge(t *testing.T) {
 		curate.Doubtful: {
 			{"I live in Lisbon", "I live in Alfama"},
 			{"I'm vegan", "I eat fish"},
+			{"I volunteer at Oxfam", "I now volunteer at Shelter"},
 			{"I live in Leeds", "I will be living in Bristol next year"},
 		},
 	} {

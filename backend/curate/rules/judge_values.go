@@ -30,15 +30,9 @@ func (p pair) valueChanged() curate.Verdict {
 	}
 	restLost, restGained := lost.without(before), gained.without(now)
 	switch {
-	case p.collects(before) && !shifts.In(b.words) && !anymore.In(b.words), !b.change && before[0].lead != now[0].lead && (before[0].sort == "name" || before[0].sort == "number" && len(p.gained) > len(now)):
+	case p.fitTogether(before, now, restLost, restGained):
 		return undecided
-	case !b.change && len(restGained.values()) > 0 && restGained.values()[0].sort == "day" && len(restLost) == 0:
-		return undecided
-	case !b.change && (p.twoValuesDiffer(before) || len(restLost.values()) > 0 && len(restGained.values()) > 0 && before[0].sort == "number" || before[0].sort == "number" && a.unitAfter(before[0]) != b.unitAfter(now[0])):
-		return undecided
-	case !b.change && slices.ContainsFunc(restLost, func(t term) bool { return t.lead == "in" || t.lead == "for" }) && len(restGained) > 0:
-		return undecided
-	case len(restLost) == 0 && len(restGained) == 0 && (p.singleValued(before) || shifts.In(b.words) || b.change && (before[0].sort != "name" || a.verb != "use")):
+	case len(restLost) == 0 && len(restGained) == 0 && (p.singleValued(before) || shifts.In(b.words) || b.change && p.leavesNoRoom(before[0], now[0])):
 		return verdict(curate.Updates, "The later gives another value for the same thing.")
 	case len(restLost.ordinary()) == 0 && len(restGained.ordinary()) == 0 && (b.change || p.singleValued(before) || before[0].sort != "name" && (before[0].sort != "day" || !a.self) || placements.In(a.words) ||
 		presentCopulas.Has(a.verb) && !a.self && !prose.Kin.In(a.words) && len(restLost)+len(restGained) == 0):
@@ -49,6 +43,30 @@ func (p pair) valueChanged() curate.Verdict {
 		return verdict(curate.Doubtful, mayDiffer)
 	}
 	return undecided
+}
+
+// fitTogether reports whether two values of one sort answer different questions, or hold on different conditions.
+func (p pair) fitTogether(before, now, restLost, restGained terms) bool {
+	a, b := p.earlier, p.later
+	shifted, counted := shifts.In(b.words), before[0].sort == "number"
+	otherUnit, otherLead := counted && a.unitAfter(before[0]) != b.unitAfter(now[0]), before[0].lead != now[0].lead
+	switch {
+	case p.collects(before) && !shifted && !anymore.In(b.words):
+		return true
+	case b.change:
+		return otherUnit && a.verb != b.verb && !shifted && (otherLead || len(restGained) > 0)
+	case otherUnit, p.twoValuesDiffer(before), otherLead && (before[0].sort == "name" || counted && len(p.gained) > len(now)):
+		return true
+	case len(restLost) == 0:
+		return len(restGained.values()) > 0 && restGained.values()[0].sort == "day"
+	}
+	conditional := slices.ContainsFunc(restLost, func(t term) bool { return t.lead == "in" || t.lead == "for" })
+	return conditional && len(restGained) > 0 || counted && len(restLost.values()) > 0 && len(restGained.values()) > 0
+}
+
+// leavesNoRoom reports whether "now" means "instead". Before a name or a place it may as well mean "too".
+func (p pair) leavesNoRoom(before, now term) bool {
+	return before.sort == now.sort && before.sort != "name" && before.sort != "place" && before.sort != "tongue"
 }
 
 // verbsDiffer tells "lives in" and "works in" apart from "uses" and "runs on", which are two ways to give one value.

@@ -50,6 +50,7 @@ var (
 	handovers      = prose.NewList(`took|taken|takes|handed over, replaced|succeeded`)
 	possessives    = prose.NewList(`his|her|their`)
 	activities     = prose.NewList(`live|work|drive|drink|eat|play|own|pay|weigh`)
+	mishaps        = prose.NewList(`dropped my, left my phone|laptop|bike|car|keys|bag|wallet, left home|work|early`)
 	ownThings      = prose.NewList(`project|team|repo|repository|codebase|company`)
 	genericNames   = prose.NewList(`api|ci|pr|prs|url|ui|db|id|tls|ssl|cli|sdk|os|ide|am|pm|utc|eur|usd|gb|mb|port`)
 	timeWords      = prose.NewList(`last|next|week|month|year|ago|yesterday|today|since|every|each|per|day|morning|daily|o'clock`)
