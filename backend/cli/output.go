@@ -28,6 +28,8 @@ const cellTokens = 32
 // excerpt returns the part of text that best shows why it matches query.
 func excerpt(text, query string) string { return recall.ExcerptFor(text, query, cellTokens) }
 
+func shorten(text string, tokens int) string { return recall.ExcerptFor(text, "", tokens) }
+
 // A checkedWriter notes a failed write, so that a result cut short by a full disk is not taken for the whole.
 type checkedWriter struct {
 	to  io.Writer

@@ -138,15 +138,3 @@ func shortIDs(ids []memory.ID) string {
 	}
 	return strings.Join(short, ", ")
 }
-
-func (a *app) conflicts() *cobra.Command {
-	var req service.BlockRequest
-	cmd := command("conflicts", "List a Block's open conflicts.", cobra.NoArgs, func([]string) error {
-		return show(a, api.Conflicts, req, func(list service.ConflictList) {
-			table(a, list.Conflicts, "No open conflicts.", "ID\tMEMORIES\tREASON", func(c memory.Conflict) []any {
-				return []any{c.ID.Short(), shortIDs(c.Memories), c.Reason}
-			})
-		})
-	}, "conflicts --block work")
-	return a.blockFlag(cmd, &req.Block, activeByDefault)
-}

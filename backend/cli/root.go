@@ -81,7 +81,11 @@ func (a *app) root() *cobra.Command {
 	}{
 		{"Memories", []*cobra.Command{
 			a.remember(), a.recall(), a.list(), a.get(), a.update(), a.pin(true), a.pin(false), a.move(),
-			a.forget(), a.restore(), a.core(), a.conflicts(), a.block(),
+			a.forget(), a.restore(), a.core(), a.block(),
+		}},
+		{"Curator", []*cobra.Command{
+			a.curator(), a.conflicts(), a.decisions(), a.why(), a.trace(), a.stats(), a.entities(), a.graph(), a.link(), a.topics(),
+			a.upkeep(), a.strength(), a.feedback(), a.prune(), a.eval(),
 		}},
 		{"History", []*cobra.Command{a.ingest(), a.ingests(), a.sources(), a.rules(), a.inbox(), a.conversations(), a.messages(), a.capture()}},
 		{"AI tools", []*cobra.Command{a.setup(), a.connect(), a.disconnect(), a.clients(), a.grant(), a.revoke(), a.mcp(), a.hook()}},

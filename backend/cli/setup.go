@@ -117,7 +117,7 @@ func (r *setupRun) model() error {
 	model := models.DefaultEmbedder()
 	question := fmt.Sprintf("Fetch %s (%s, %s) from Hugging Face, for search by meaning?", model.Name, size(model.DownloadBytes()), model.Licence)
 	r.step("model", model.Name, store.Installed(model), question, func() (string, error) {
-		_, err := r.app.pullEmbedder()
+		_, err := r.app.pull(model)
 		return "", err
 	})
 	if r.has(stepSkipped) && r.answers != nil && r.app.ctx.Err() == nil {

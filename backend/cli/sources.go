@@ -176,14 +176,7 @@ func (a *app) capture() *cobra.Command {
 		}
 		return a.print(map[string]bool{"paused": status.CapturePaused}, func() { a.say("Capture is %s.", captureState(status.CapturePaused)) })
 	}
-	set := func(paused string) func([]string) error {
-		return func([]string) error {
-			if _, err := call(a, api.Set, service.SetRequest{Target: target(service.PausedKey), Value: paused}); err != nil {
-				return err
-			}
-			return report(nil)
-		}
-	}
+	set := func(paused string) func([]string) error { return then(a.setter(service.PausedKey, paused), report) }
 	return with(command("capture", "Pause or resume the capture of conversations.", cobra.NoArgs, report, "capture pause", "capture resume"),
 		command("pause", "Keep nothing that is said from now on, even after resuming.\n\nRecall and remember still work.", cobra.NoArgs, set("true"), "capture pause"),
 		command("resume", "Capture conversations again.", cobra.NoArgs, set("false"), "capture resume"))

@@ -22,6 +22,7 @@ func (a *app) status() *cobra.Command {
 				[2]string{"Key", "in a " + strings.ReplaceAll(string(s.Vault.Key), "-", " ")},
 				[2]string{"Embedder", describeEmbedder(s.Embedder)},
 				[2]string{"Index", describeIndex(s.Index)},
+				[2]string{"Curator", describeCurator(s.Curator)},
 				[2]string{"Active Block", s.ActiveBlock},
 				[2]string{"Capture", captureState(s.CapturePaused)},
 			)
@@ -58,7 +59,7 @@ func describeIndex(ix service.IndexStatus) string {
 }
 
 func (a *app) wait() *cobra.Command {
-	return command("wait", "Return once followed sources, the model's download and indexing have caught up.", cobra.NoArgs, func([]string) error {
+	return command("wait", "Return once followed sources, the model's download, indexing and the curator have caught up.", cobra.NoArgs, func([]string) error {
 		stop := a.watchIndexing()
 		status, err := call(a, api.Wait, service.Nothing{})
 		if stop(); err != nil {
@@ -90,6 +91,8 @@ func (a *app) watchIndexing() (stop func()) {
 			case err != nil:
 			case s.Embedder.State == service.EmbedderDownloading:
 				bar.update("Downloading "+s.Embedder.Model, s.Embedder.Done, s.Embedder.Total, size)
+			case s.Curator.State == service.CuratorWorking && (s.Index.Embedded+s.Index.SetAside == s.Index.Items || s.Embedder.State != service.EmbedderReady):
+				bar.update("Curating", 0, 0, func(int64) string { return describeBacklog(s.Curator) })
 			default:
 				bar.update("Embedding", int64(s.Index.Embedded), int64(s.Index.Items), humanize.Comma)
 			}

@@ -1,6 +1,11 @@
 package curate
 
-import "context"
+import (
+	"context"
+	"slices"
+
+	"cairn/backend/index"
+)
 
 // Checked returns a curator that spends c's time only on what is worth it, and passes on only what the
 // guards accept. The service and the evaluation both use a curator through it.
@@ -40,5 +45,21 @@ func (c checked) Judge(ctx context.Context, earlier, later Statement) (Verdict, 
 	if err != nil {
 		return Verdict{}, err
 	}
-	return Guard(earlier, later, verdict), nil
+	verdict = Guard(earlier, later, verdict)
+	if verdict.Finding == Same && !keepsWords(earlier, later) || verdict.Finding == Extends && !keepsWords(later, earlier) {
+		verdict.Finding = Compatible
+	}
+	return verdict, nil
+}
+
+// keepsWords reports whether a merge would leave most of the dropped statement's words to be found by.
+// Two statements side by side do no harm, so a loose paraphrase stays.
+func keepsWords(kept, dropped Statement) bool {
+	held := map[string]bool{"user": true}
+	for _, term := range index.Terms(kept.Text) {
+		held[term.Stem] = true
+	}
+	terms := index.Terms(dropped.Text)
+	lost := len(slices.DeleteFunc(slices.Clone(terms), func(term index.Term) bool { return held[term.Stem] }))
+	return 4*lost <= len(terms)
 }

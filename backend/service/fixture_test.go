@@ -73,7 +73,10 @@ func (r *rig) contents() []byte {
 	for _, block := range []string{"personal", "Zoë's work", "inbox"} {
 		var memories []MemoryDetail
 		for _, m := range must(r.List(r.ctx, owner, ListRequest{Block: block, All: true}))(t).Memories {
-			memories = append(memories, r.get(m.ID))
+			detail := r.get(m.ID)
+			// It fades as the fixture ages.
+			detail.Strength = 0
+			memories = append(memories, detail)
 		}
 		all["in "+block] = []any{memories, must(r.Conversations(r.ctx, owner, BlockRequest{block}))(t), r.messages(block)}
 	}

@@ -27,7 +27,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// A rig is a service on a real encrypted vault, with no embedder unless an option gives it one.
+// A rig is a service on a real encrypted vault, with no embedder or curator unless an option gives it one.
 type rig struct {
 	*Service
 	t    *testing.T
@@ -39,7 +39,7 @@ type rig struct {
 
 func newRig(t *testing.T, options ...func(*Options)) *rig {
 	t.Helper()
-	r := &rig{t: t, ctx: t.Context(), opts: Options{Home: home.Dir(filepath.Join(t.TempDir(), "home")), Models: t.TempDir(), Offline: true}}
+	r := &rig{t: t, ctx: t.Context(), opts: Options{Home: home.Dir(filepath.Join(t.TempDir(), "home")), Models: t.TempDir(), Offline: true, Curator: switchedOff}}
 	r.opts.Clock = func() time.Time { return time.Now().Add(time.Duration(r.ahead.Load())) }
 	for _, option := range options {
 		option(&r.opts)

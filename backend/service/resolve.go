@@ -14,13 +14,12 @@ import (
 )
 
 const (
-	// neighbourhood is how many memories are looked at, and the others how many of those are judged.
+	// The rules judge this many neighbours. A model's time goes to the nearest few, from this cosine up or
+	// from this share of the memory's words.
 	neighbourhood  = 20
-	rulesJudgments = 10
 	modelJudgments = 3
-	// A neighbour is judged from this cosine up, or from this share of the memory's words.
 	judgedMeaning = 0.35
-	judgedWords   = 0.2
+	judgedWords   = 0.1
 )
 
 // A neighbour is a current memory near the one being resolved.
@@ -29,7 +28,7 @@ type neighbour struct {
 	memory *memory.Memory
 }
 
-func (n neighbour) closeness() float32 { return max(n.Meaning/judgedMeaning, n.Words/judgedWords/2) }
+func (n neighbour) closeness() float32 { return max(n.Meaning/judgedMeaning, n.Words/judgedWords/4) }
 
 // A judgment is a verdict on two memories, as they were when it was given.
 type judgment struct {
@@ -128,19 +127,16 @@ func (s *Service) judge(ctx context.Context, m *memory.Memory, near []neighbour,
 	var judgments []judgment
 	asked := 0
 	for _, n := range near {
-		if n.Meaning < judgedMeaning && n.Words < judgedWords || !mayClash(m, n.memory) {
+		if !mayClash(m, n.memory) {
 			continue
 		}
 		j := judgment{earlier: n.memory, later: m}
 		if order := m.ValidFrom.Compare(n.memory.ValidFrom); order < 0 || order == 0 && m.ID < n.memory.ID {
 			j.earlier, j.later = m, n.memory
 		}
-		// A model's time goes to the nearest few. The rules look further.
-		judges := []curate.Curator{p.decides, p.advises}
-		if asked++; asked > rulesJudgments {
-			break
-		} else if asked > modelJudgments {
-			judges = []curate.Curator{rulesPanel().decides}
+		judges := []curate.Curator{rulesPanel().decides}
+		if asked < modelJudgments && (n.Meaning >= judgedMeaning || n.Words >= judgedWords) {
+			asked, judges = asked+1, []curate.Curator{p.decides, p.advises}
 		}
 		for i, judge := range slices.DeleteFunc(judges, func(c curate.Curator) bool { return c == nil }) {
 			verdict, err := judge.Judge(ctx, statementOf(j.earlier), statementOf(j.later))

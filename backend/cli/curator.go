@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"cairn/backend/api"
+	"cairn/backend/memory"
+	"cairn/backend/service"
+)
+
+// halfCell is how much of a text fits in a table that has two of them on a line.
+const halfCell = cellTokens / 2
+
+func (a *app) curator() *cobra.Command {
+	report := func([]string) error {
+		status, err := call(a, api.Status, service.Nothing{})
+		if err != nil {
+			return err
+		}
+		c := status.Curator
+		return a.print(c, func() {
+			a.fields(
+				[2]string{"State", strings.ReplaceAll(c.State, "-", " ")},
+				[2]string{"Curator", cmp.Or(c.Model, "the rules") + mark(c.Loaded, " (loaded)")},
+				[2]string{"Self-test", c.SelfTest}, [2]string{"Waiting", describeBacklog(c)},
+				[2]string{"Retrying", mark(c.Retrying > 0, count(c.Retrying, "job"))}, [2]string{"Failed", mark(c.Failed > 0, count(c.Failed, "job"))},
+				[2]string{"Problem", c.Problem},
+			)
+		})
+	}
+	var scope service.BlocksScope
+	return with(command("curator", "Show the curator's progress, or pause it.\n\nIt draws memories from conversations and keeps them true, in the background.",
+		cobra.NoArgs, report, "curator", "curator pause"),
+		command("pause", "Hold the curator's work. Nothing is lost.", cobra.NoArgs, then(a.setter(service.CuratorPausedKey, "true"), report), "curator pause"),
+		command("resume", "Let the curator go on.", cobra.NoArgs, then(a.setter(service.CuratorPausedKey, "false"), report), "curator resume"),
+		command("retry", "Try failed jobs again, and test the model afresh.", cobra.NoArgs, then(func() error {
+			_, err := call(a, api.RetryCurator, service.Nothing{})
+			return err
+		}, report), "curator retry"),
+		a.blockFlag(command("reread", "Read conversations again, as after choosing a better model or raising curator-days.", cobra.NoArgs, then(func() error {
+			_, err := call(a, api.Reread, scope)
+			return err
+		}, report), "curator reread --block work"), &scope.Block, everyBlockByDefault))
+}
+
+const everyBlockByDefault = "the Block's `name` (default: every Block)"
+
+// then returns a command that makes a change and reports the state after it.
+func then(change func() error, report func([]string) error) func([]string) error {
+	return func(args []string) error {
+		if err := change(); err != nil {
+			return err
+		}
+		return report(args)
+	}
+}
+
+func (a *app) setter(key, value string) func() error {
+	return func() error {
+		_, err := call(a, api.Set, service.SetRequest{Target: target(key), Value: value})
+		return err
+	}
+}
+
+func describeBacklog(c service.CuratorStatus) string {
+	if c.Messages+c.Memories == 0 {
+		return ""
+	}
+	return count(c.Messages, "message") + " and " + count(c.Memories, "memory") +
+		mark(c.SecondsLeft > 0, ", about "+(time.Duration(c.SecondsLeft)*time.Second).String()+" of work")
+}
+
+func describeCurator(c service.CuratorStatus) string {
+	return strings.TrimSuffix(cmp.Or(c.Model, "rules")+", "+strings.ReplaceAll(c.State, "-", " ")+": "+describeBacklog(c), ": ")
+}
+
+func (a *app) conflicts() *cobra.Command {
+	var list service.BlockRequest
+	parent := command("conflicts", "List the memories that may disagree, and settle them.\n\nUntil you do, recall marks both as disputed.", cobra.NoArgs, func([]string) error {
+		return show(a, api.Conflicts, list, func(open service.ConflictList) {
+			for _, c := range open.Conflicts {
+				a.say("%s  %s\n  %s  %s\n  %s  %s\n", c.ID.Short(), c.Reason, c.Memories[0].Short(), c.Texts[0], c.Memories[1].Short(), c.Texts[1])
+			}
+			if len(open.Conflicts) == 0 {
+				a.say("No open conflicts.")
+			} else {
+				a.note("To settle one: cairn conflicts settle ID --keep MEMORY, --both or --merge TEXT")
+			}
+		})
+	}, "conflicts --block work", "conflicts settle 5be1d7a0 --keep 3f9c21ab")
+	var req service.SettleRequest
+	settle := command("settle ID", "Keep one side, keep both, or replace both.", cobra.ExactArgs(1), func(args []string) error {
+		req.Target = target(args[0])
+		return show(a, api.SettleConflict, req, func(done service.Settled) { a.say("Settled. Current: %s.", shortIDs(done.Current)) })
+	}, "conflicts settle 5be1d7a0 --both", `conflicts settle 5be1d7a0 --merge "Standup is at nine, and at ten on Mondays"`)
+	settle.Aliases = []string{"resolve"}
+	settle.Flags().StringVar(&req.Keep, "keep", "", "the `id` of the memory that holds; the other is superseded")
+	settle.Flags().BoolVar(&req.Both, "both", false, "both hold")
+	settle.Flags().StringVar(&req.Merge, "merge", "", "one `statement` in place of both")
+	return with(a.blockFlag(parent, &list.Block, activeByDefault), settle)
+}
+
+func (a *app) decisions() *cobra.Command {
+	var req service.DecisionsRequest
+	parent := command("decisions", "List what the curator has decided, newest first, and undo it.", cobra.NoArgs, func([]string) error {
+		return show(a, api.Decisions, req, func(list service.DecisionList) {
+			table(a, list.Decisions, "The curator has decided nothing here.", "ID\tDATE\tDECISION\tMEMORY\tBECAUSE OF", func(d service.DecisionInfo) []any {
+				return []any{d.ID.Short(), day(d.CreatedAt), actionOf(d.Ruling), shorten(d.Text, halfCell), shorten(d.OtherText, halfCell)}
+			})
+		})
+	}, "decisions --limit 20", "decisions undo 8c2e40d1")
+	parent.Flags().IntVarP(&req.Limit, "limit", "n", 0, "the most to list (default: all)")
+	return with(a.blockFlag(parent, &req.Block, activeByDefault),
+		command("undo ID", "Take a decision back, or dismiss a proposal. The curator does not repeat it.", cobra.ExactArgs(1), func(args []string) error {
+			return show(a, api.UndoDecision, target(args[0]), func(d service.DecisionInfo) { a.say("Undone: %s of %s.", d.Action, d.Memory.Short()) })
+		}, "decisions undo 8c2e40d1"),
+		command("accept ID", "Apply what a model that failed its self-test has proposed.", cobra.ExactArgs(1), func(args []string) error {
+			return show(a, api.AcceptDecision, target(args[0]), func(d service.DecisionInfo) { a.say("Applied: %s of %s.", d.Action, d.Memory.Short()) })
+		}, "decisions accept 8c2e40d1"))
+}
+
+func actionOf(r memory.Ruling) string {
+	return string(r.Action) + mark(r.Proposed, " (proposed)") + mark(!r.UndoneAt.IsZero(), " (undone)")
+}

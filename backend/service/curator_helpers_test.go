@@ -1,0 +1,157 @@
+package service
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"cairn/backend/llm"
+	"cairn/backend/memory"
+	"cairn/models"
+)
+
+func curated(opts *Options) { opts.Curator = "" }
+
+// A script is a chat model for forcing faults. Unless told otherwise it finds nothing, and nothing wrong.
+type script struct {
+	extract, judge, summarise func(ctx context.Context, prompt string) (string, error)
+	loads, closes             atomic.Int32
+
+	mu      sync.Mutex
+	prompts []string
+}
+
+func (s *script) Name() string { return "scripted" }
+
+func (s *script) Close() error {
+	s.closes.Add(1)
+	return nil
+}
+
+func (s *script) Complete(ctx context.Context, r llm.Request) (string, error) {
+	s.mu.Lock()
+	s.prompts = append(s.prompts, r.User)
+	s.mu.Unlock()
+	answer, otherwise := s.summarise, `{"summary": "Nothing that was said."}`
+	switch r.System {
+	case models.ExtractPrompt:
+		answer, otherwise = s.extract, foundNothing
+	case models.JudgePrompt:
+		answer, otherwise = s.judge, verdict("compatible")
+	}
+	if answer == nil {
+		return otherwise, nil
+	}
+	return answer(ctx, r.User)
+}
+
+func (s *script) heard(text string) (times int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, prompt := range s.prompts {
+		if strings.Contains(prompt, text) {
+			times++
+		}
+	}
+	return times
+}
+
+const foundNothing = `{"reason": "Nothing lasts.", "memories": []}`
+
+func says(reply string) func(context.Context, string) (string, error) {
+	return func(context.Context, string) (string, error) { return reply, nil }
+}
+
+func verdict(finding string) string { return fmt.Sprintf(`{"reason": "So it seems.", "finding": %q}`, finding) }
+
+func extraction(text, quote string, turn int) string {
+	reply, _ := json.Marshal(map[string]any{"reason": "It lasts.", "memories": []any{map[string]any{
+		"quotes": []any{map[string]any{"turn": turn, "text": quote}}, "text": text, "type": "fact", "since": "", "until": "",
+		"confidence": 0.9, "importance": 0.6, "lasting": false, "entities": []any{}, "relations": []any{},
+	}}})
+	return string(reply)
+}
+
+// modelRig returns a rig that curates with a script, which is taken to have passed its self-test unless it is to sit it.
+func modelRig(t *testing.T, model *script, sitsTest bool, options ...func(*Options)) *rig {
+	t.Helper()
+	r := newRig(t, append(options, curated, func(opts *Options) {
+		opts.LoadChat = func(string) (ChatModel, error) {
+			model.loads.Add(1)
+			return model, nil
+		}
+	})...)
+	file := r.opts.Home.Join("model.gguf")
+	check(t, os.WriteFile(file, nil, 0o600))
+	put := func(key, value string) {
+		check(t, r.administer(r.ctx, Owner(), func(e *edit) error { return e.PutSetting(key, value) }))
+	}
+	if put(CuratorModelKey, file); !sitsTest {
+		put(selfTestPrefix+r.localModel(r.catalog.Load()).key, selfTestPassed)
+	}
+	return r
+}
+
+// saidOn dates a batch's turns, a minute apart.
+func saidOn(date string, batch memory.Batch) memory.Batch {
+	day, _ := time.Parse(time.DateOnly, date)
+	for i := range batch.Transcripts[0].Turns {
+		batch.Transcripts[0].Turns[i].Time = day.Add(12*time.Hour + time.Duration(i)*time.Minute)
+	}
+	return batch
+}
+
+func (r *rig) decisions(block string) []DecisionInfo {
+	r.t.Helper()
+	return must(r.Decisions(r.ctx, Owner(), DecisionsRequest{Block: block}))(r.t).Decisions
+}
+
+func (r *rig) decision(action memory.Action) DecisionInfo {
+	r.t.Helper()
+	found := findIn(r.decisions(""), func(d *DecisionInfo) bool { return d.Action == action })
+	if found == nil {
+		r.t.Fatalf("no %s among %+v", action, r.decisions(""))
+	}
+	return *found
+}
+
+func (r *rig) conflicts() []ConflictInfo {
+	r.t.Helper()
+	return must(r.Conflicts(r.ctx, Owner(), BlockRequest{}))(r.t).Conflicts
+}
+
+// holding returns the one memory, in any state, with these words.
+func (r *rig) holding(block, words string) MemoryDetail {
+	r.t.Helper()
+	var found []memory.ID
+	all := must(r.List(r.ctx, Owner(), ListRequest{Block: block, All: true}))(r.t).Memories
+	for _, m := range all {
+		if strings.Contains(m.Text, words) {
+			found = append(found, m.ID)
+		}
+	}
+	if len(found) != 1 {
+		r.t.Fatalf("%d memories hold %q, among %+v", len(found), words, all)
+	}
+	return r.get(found[0])
+}
+
+func (r *rig) upkeep() Upkept {
+	r.t.Helper()
+	return must(r.Upkeep(r.ctx, Owner(), BlocksScope{}))(r.t)
+}
+
+func (r *rig) until(what string, holds func() bool) {
+	r.t.Helper()
+	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(2 * time.Millisecond) {
+		if r.curation.wake(); time.Now().After(deadline) {
+			r.t.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}
