@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -10,6 +11,8 @@ import (
 	"cairn/backend/memory"
 	"cairn/backend/vault"
 )
+
+const largeShelf = 10_000
 
 // A shelf is what recall keeps in RAM for one Block. Loading it does not hold up writes: they wait
 // in a backlog, and replaying one that the load already saw changes nothing.
@@ -90,6 +93,10 @@ func (s *Service) loadedShelf(ctx context.Context, block memory.ID) (*shelf, err
 	sh.mu.Unlock()
 	// A caller that gives up must not undo the load for the next one.
 	err := s.vault.Read(context.WithoutCancel(ctx), func(tx *vault.Tx) error { return sh.fill(tx, s.stopped) })
+	if items, _ := sh.index.Len(); items > largeShelf {
+		// Reading it left garbage that an idle service would otherwise hold for minutes.
+		debug.FreeOSMemory()
+	}
 
 	sh.mu.Lock()
 	defer sh.mu.Unlock()
