@@ -43,8 +43,9 @@ type Match struct {
 }
 
 type scratch struct {
-	scores  []float32
-	touched []uint32
+	scores    []float32
+	touched   []uint32
+	distances []uint16
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
@@ -78,7 +79,7 @@ func (ix *Index) Search(q Query) []Match {
 	offered := byWords.list
 	byVector := q.Vector.Values != nil && q.Model == ix.vectors.model && ix.vectors.count > 0
 	if byVector {
-		offered = append(offered, ix.byMeaning(q, accept)...)
+		offered = append(offered, ix.byMeaning(q, accept, s)...)
 	}
 
 	slices.SortFunc(offered, func(a, b ranked) int { return int(a.slot) - int(b.slot) })
@@ -121,15 +122,15 @@ func (ix *Index) itemsOf(best *leaders) []*Item {
 	return items
 }
 
-func (ix *Index) byMeaning(q Query, accept func(uint32) bool) []ranked {
+func (ix *Index) byMeaning(q Query, accept func(uint32) bool, s *scratch) []ranked {
 	shortlist := q.Depth * rescoreFactor
 	if q.Exact {
 		shortlist = len(ix.items)
 	}
 	best := newLeaders(q.Depth)
-	for _, near := range ix.vectors.nearest(q.Vector, shortlist, accept) {
-		if score := float64(Cosine(q.Vector, ix.vectors.bySlot[near.slot])); best.admits(score) {
-			best.add(ranked{near.slot, score})
+	for _, slot := range ix.vectors.nearest(q.Vector, shortlist, accept, s) {
+		if score := float64(Cosine(q.Vector, ix.vectors.bySlot[slot])); best.admits(score) {
+			best.add(ranked{slot, score})
 		}
 	}
 	return best.list

@@ -3,6 +3,7 @@ package index
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"cairn/backend/memory"
 )
@@ -82,22 +83,37 @@ func writeSigns(signs []uint64, vector memory.Vector) {
 	}
 }
 
-// nearest returns the n accepted slots whose signs differ least from the query's.
-func (v *vectorIndex) nearest(query memory.Vector, n int, accept func(slot uint32) bool) []ranked {
+// nearest returns at least the n accepted slots whose signs differ least from the query's, in no order. It
+// counts distances first, so that accept, which has to fetch the item, is asked only about the nearest.
+func (v *vectorIndex) nearest(query memory.Vector, n int, accept func(slot uint32) bool, s *scratch) []uint32 {
 	want := make([]uint64, v.stride)
 	writeSigns(want, query)
-	best := newLeaders(n)
-	for slot := range uint32(len(v.bySlot)) {
-		signs := v.signs[int(slot)*len(want):][:len(want)]
+	s.distances = slices.Grow(s.distances[:0], len(v.bySlot))[:len(v.bySlot)]
+	atDistance := make([]int, 64*len(want)+1)
+	for slot := range s.distances {
+		signs := v.signs[slot*len(want):][:len(want)]
 		differing := 0
 		for i, word := range want {
 			differing += bits.OnesCount64(word ^ signs[i])
 		}
-		if score := -float64(differing); best.admits(score) && v.has(slot) && accept(slot) {
-			best.add(ranked{slot, score})
-		}
+		s.distances[slot] = uint16(differing)
+		atDistance[differing]++
 	}
-	return best.list
+	found := make([]uint32, 0, min(2*n, len(v.bySlot)))
+	// Each band of distances is wider than the last, for a filter that accepts little.
+	for from, wanted := 0, n; from < len(atDistance) && len(found) < n; wanted *= 4 {
+		to := from
+		for held := 0; to < len(atDistance) && held < wanted-len(found); to++ {
+			held += atDistance[to]
+		}
+		for slot, distance := range s.distances {
+			if int(distance) >= from && int(distance) < to && v.has(uint32(slot)) && accept(uint32(slot)) {
+				found = append(found, uint32(slot))
+			}
+		}
+		from = to
+	}
+	return found
 }
 
 // UseModel drops every vector, and takes only this model's from now on.
