@@ -36,10 +36,10 @@ type Block struct {
 	Visibility   Visibility   `json:"visibility"`
 	PersonalData PersonalData `json:"personal_data"`
 	// Endpoint lets the OpenAI-compatible endpoint curate the Block, and so read it.
-	Endpoint bool `json:"endpoint"`
-	CreatedAt    time.Time    `json:"created_at"`
-	ArchivedAt   time.Time    `json:"archived_at,omitzero"`
-	DeletedAt    time.Time    `json:"deleted_at,omitzero"`
+	Endpoint   bool      `json:"endpoint"`
+	CreatedAt  time.Time `json:"created_at"`
+	ArchivedAt time.Time `json:"archived_at,omitzero"`
+	DeletedAt  time.Time `json:"deleted_at,omitzero"`
 }
 
 // NewBlock returns a Block with the default settings.

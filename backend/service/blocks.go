@@ -145,7 +145,7 @@ type UpdateBlockRequest struct {
 	Name         *string              `json:"name,omitempty"`
 	Description  *string              `json:"description,omitempty"`
 	Everywhere   *bool                `json:"everywhere,omitempty"`
-	Endpoint *bool `json:"endpoint,omitempty"`
+	Endpoint     *bool                `json:"endpoint,omitempty"`
 	CoreCap      *int                 `json:"core_cap,omitempty"`
 	PersonalData *memory.PersonalData `json:"personal_data,omitempty"`
 	// Summary replaces the Block's summary. It is withheld once any of SummarySources, which are ids, is forgotten.

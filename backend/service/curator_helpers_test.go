@@ -68,7 +68,9 @@ func says(reply string) func(context.Context, string) (string, error) {
 	return func(context.Context, string) (string, error) { return reply, nil }
 }
 
-func verdict(finding string) string { return fmt.Sprintf(`{"reason": "So it seems.", "finding": %q}`, finding) }
+func verdict(finding string) string {
+	return fmt.Sprintf(`{"reason": "So it seems.", "finding": %q}`, finding)
+}
 
 func extraction(text, quote string, turn int) string {
 	reply, _ := json.Marshal(map[string]any{"reason": "It lasts.", "memories": []any{map[string]any{

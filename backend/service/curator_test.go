@@ -159,10 +159,18 @@ func TestUndoingAnIngestBringsBackWhatItSuperseded(t *testing.T) {
 
 func TestAnAssistantCannotRetireWhatTheUserWrote(t *testing.T) {
 	for name, settle := range map[string]func(mine, theirs memory.ID) (SettleRequest, []string){
-		"keep mine":   func(mine, _ memory.ID) (SettleRequest, []string) { return SettleRequest{Keep: mine.Short()}, []string{"Rent is 900"} },
-		"keep theirs": func(_, theirs memory.ID) (SettleRequest, []string) { return SettleRequest{Keep: string(theirs)}, []string{"Rent is 950"} },
-		"keep both":   func(_, _ memory.ID) (SettleRequest, []string) { return SettleRequest{Both: true}, []string{"Rent is 950", "Rent is 900"} },
-		"merge":       func(_, _ memory.ID) (SettleRequest, []string) { return SettleRequest{Merge: "Rent is 925"}, []string{"Rent is 925"} },
+		"keep mine": func(mine, _ memory.ID) (SettleRequest, []string) {
+			return SettleRequest{Keep: mine.Short()}, []string{"Rent is 900"}
+		},
+		"keep theirs": func(_, theirs memory.ID) (SettleRequest, []string) {
+			return SettleRequest{Keep: string(theirs)}, []string{"Rent is 950"}
+		},
+		"keep both": func(_, _ memory.ID) (SettleRequest, []string) {
+			return SettleRequest{Both: true}, []string{"Rent is 950", "Rent is 900"}
+		},
+		"merge": func(_, _ memory.ID) (SettleRequest, []string) {
+			return SettleRequest{Merge: "Rent is 925"}, []string{"Rent is 925"}
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := modelRig(t, &script{judge: says(verdict("updates"))}, false)

@@ -58,7 +58,9 @@ type modelChoice struct {
 }
 
 // curatorMode is the setting, unless the environment overrides it.
-func (s *Service) curatorMode(c *catalog) string { return cmp.Or(s.opts.Curator, c.text(curatorSetting)) }
+func (s *Service) curatorMode(c *catalog) string {
+	return cmp.Or(s.opts.Curator, c.text(curatorSetting))
+}
 
 // localModel returns the model that the user chose, or else the best of the catalogue that is installed.
 func (s *Service) localModel(c *catalog) modelChoice {

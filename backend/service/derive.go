@@ -25,7 +25,7 @@ type phrase struct {
 	// clue is the longest word in lower case. Looking for it is far cheaper than the pattern.
 	clue    string
 	pattern *regexp.Regexp
-	terms func() []index.Term
+	terms   func() []index.Term
 }
 
 func newPhrase(id memory.ID, text string) *phrase {

@@ -13,7 +13,7 @@ type edit struct {
 	*vault.Tx
 	service *Service
 	view    *view
-	actor memory.Actor
+	actor   memory.Actor
 
 	catalogChanged bool
 	touched        map[memory.ID][]func(*shelf)

@@ -113,7 +113,7 @@ type MemoryDetail struct {
 	Links   []memory.Link   `json:"links,omitempty"`
 	Sources []memory.ID     `json:"sources,omitempty"`
 	// Uses is how many times a client has been given it.
-	Uses int `json:"uses"`
+	Uses     int     `json:"uses"`
 	Strength float64 `json:"strength"`
 }
 

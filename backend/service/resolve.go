@@ -18,8 +18,8 @@ const (
 	// from this share of the memory's words.
 	neighbourhood  = 20
 	modelJudgments = 3
-	judgedMeaning = 0.35
-	judgedWords   = 0.1
+	judgedMeaning  = 0.35
+	judgedWords    = 0.1
 )
 
 // A neighbour is a current memory near the one being resolved.
@@ -112,7 +112,9 @@ func (s *Service) neighbours(ctx context.Context, m *memory.Memory) ([]neighbour
 	for _, match := range sh.index.Search(query) {
 		near = append(near, neighbour{Match: match})
 	}
-	slices.SortFunc(near, func(a, b neighbour) int { return cmp.Or(cmp.Compare(b.closeness(), a.closeness()), cmp.Compare(b.Item.ID, a.Item.ID)) })
+	slices.SortFunc(near, func(a, b neighbour) int {
+		return cmp.Or(cmp.Compare(b.closeness(), a.closeness()), cmp.Compare(b.Item.ID, a.Item.ID))
+	})
 	near = near[:min(len(near), neighbourhood)]
 	err = s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
 		for i := 0; i < len(near) && err == nil; i++ {

@@ -33,9 +33,9 @@ type Options struct {
 	Curator string
 
 	// These default to the real ones.
-	LoadChat func(path string) (ChatModel, error)
-	OnBattery func() bool
-	UnloadAfter time.Duration
+	LoadChat     func(path string) (ChatModel, error)
+	OnBattery    func() bool
+	UnloadAfter  time.Duration
 	Clock        func() time.Time
 	LoadEmbedder func(path string) (Embedder, error)
 }
@@ -53,7 +53,7 @@ type Service struct {
 
 	embedding embedding
 	follower  follower
-	curation curation
+	curation  curation
 	accesses  accessBuffer
 	changes   changeFeed
 	ingesting atomic.Int32

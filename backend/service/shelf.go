@@ -33,8 +33,8 @@ type shelf struct {
 
 // standing is the part of a Block that is in every context.
 type standing struct {
-	core    []memory.Memory
-	summary string
+	core     []memory.Memory
+	summary  string
 	disputed map[memory.ID]bool
 }
 

@@ -19,7 +19,7 @@ type Status struct {
 	Vault    vault.Info     `json:"vault"`
 	Embedder EmbedderStatus `json:"embedder"`
 	Index    IndexStatus    `json:"index"`
-	Curator CuratorStatus `json:"curator"`
+	Curator  CuratorStatus  `json:"curator"`
 
 	ActiveBlock    string   `json:"active_block"`
 	WaitingClients []string `json:"waiting_clients"`

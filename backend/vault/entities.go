@@ -42,8 +42,12 @@ func (tx *Tx) Disentangle(id memory.ID) error {
 		func() error {
 			return links.remove(tx, "WHERE id IN (SELECT derived_id FROM derivations WHERE source_id = ? AND derived_kind = 'link')", id)
 		},
-		func() error { return derivations.remove(tx, "WHERE source_id = ? AND derived_kind IN ('link', 'entity')", id) },
-		func() error { return links.remove(tx, "WHERE from_id = ? AND type = 'about' AND actor = 'curator'", id) },
+		func() error {
+			return derivations.remove(tx, "WHERE source_id = ? AND derived_kind IN ('link', 'entity')", id)
+		},
+		func() error {
+			return links.remove(tx, "WHERE from_id = ? AND type = 'about' AND actor = 'curator'", id)
+		},
 	)
 	for i := 0; i < len(named) && err == nil; i++ {
 		err = tx.removeEntityIfUnused(named[i])

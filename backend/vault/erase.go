@@ -107,7 +107,9 @@ func (tx *Tx) RemoveConversationIfEmpty(id memory.ID) (bool, error) {
 		return false, cmp.Or(err, tx.exec("UPDATE readings SET position = min(position, ?) WHERE subject = ?", extent.NextPosition, id))
 	}
 	return true, inOrder(
-		func() error { return tx.removeSummaries("WHERE block_id = (SELECT block_id FROM conversations WHERE id = ?1) AND conversation_id = ?1", id) },
+		func() error {
+			return tx.removeSummaries("WHERE block_id = (SELECT block_id FROM conversations WHERE id = ?1) AND conversation_id = ?1", id)
+		},
 		func() error { return tx.SetReading(id, 0) },
 		func() error { return conversations.remove(tx, "WHERE id = ?", id) },
 	)

@@ -91,7 +91,9 @@ export async function fillBlock(rig, prose) {
   }));
   writeFileSync(messages, lines.map((line) => JSON.stringify(line)).join("\n"));
   await rig.grant("bench", "work");
+  // It would add memories of its own, and retire some of these.
+  await rig.cairn("config", "curator", "off");
   await rig.cairn("ingest", "--block", "work", memories, messages);
   const { index } = await rig.cairn("wait");
-  if (index.embedded !== 5000) throw new Error(`${index.embedded} of 5,000 items have a vector`);
+  if (index.embedded !== 5000) throw new Error(`${index.embedded} items have a vector, not 5,000`);
 }

@@ -57,7 +57,8 @@ var chatOnce = sync.OnceValues(func() (string, error) {
 			smallest = m
 		}
 	}
-	store := llm.Store{Dir: found.modelsDir}
+	// Not beside the embedder, where every service under test would take it for its curator.
+	store := llm.Store{Dir: found.modelsDir + "-chat"}
 	return store.Path(smallest), store.Pull(context.Background(), smallest, nil)
 })
 

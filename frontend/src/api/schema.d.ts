@@ -113,6 +113,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/conflicts/{ref}/settle": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["settleConflict"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/conversations": {
         parameters: {
             query?: never;
@@ -145,6 +161,134 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/conversations/{ref}/trace": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["trace"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/curator/reread": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["reread"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/curator/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["retryCurator"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/curator/upkeep": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["upkeep"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/decisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listDecisions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/decisions/{ref}/accept": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["acceptDecision"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/decisions/{ref}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["undoDecision"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/entities": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listEntities"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/file-marks": {
         parameters: {
             query?: never;
@@ -153,6 +297,22 @@ export interface paths {
             cookie?: never;
         };
         get: operations["listFileMarks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/graph": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["graph"];
         put?: never;
         post?: never;
         delete?: never;
@@ -225,6 +385,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["link"];
+        delete: operations["unlink"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/memories": {
         parameters: {
             query?: never;
@@ -255,6 +431,22 @@ export interface paths {
         options?: never;
         head?: never;
         patch: operations["updateMemory"];
+        trace?: never;
+    };
+    "/v1/memories/{ref}/feedback": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["feedback"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/v1/memories/{ref}/move": {
@@ -289,6 +481,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/memories/{ref}/why": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["why"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/messages": {
         parameters: {
             query?: never;
@@ -299,6 +507,22 @@ export interface paths {
         get: operations["listMessages"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/prune": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["prune"];
         delete?: never;
         options?: never;
         head?: never;
@@ -417,6 +641,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/stats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["stats"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/status": {
         parameters: {
             query?: never;
@@ -425,6 +665,38 @@ export interface paths {
             cookie?: never;
         };
         get: operations["status"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/strengths": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listStrengths"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/topics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listTopics"];
         put?: never;
         post?: never;
         delete?: never;
@@ -485,6 +757,7 @@ export interface components {
             /** Format: date-time */
             deleted_at?: string;
             description: string;
+            endpoint: boolean;
             everywhere: boolean;
             id: string;
             /** Format: int64 */
@@ -501,6 +774,37 @@ export interface components {
         BlockList: {
             blocks: components["schemas"]["BlockInfo"][];
         };
+        BlockStats: {
+            actors: {
+                [key: string]: number;
+            };
+            block: string;
+            /** Format: int64 */
+            conflicts: number;
+            /** Format: int64 */
+            conversations: number;
+            decisions: {
+                [key: string]: number;
+            };
+            /** Format: int64 */
+            entities: number;
+            links: {
+                [key: string]: number;
+            };
+            /** Format: int64 */
+            memories: number;
+            /** Format: int64 */
+            messages: number;
+            states: {
+                [key: string]: number;
+            };
+            types: {
+                [key: string]: number;
+            };
+        };
+        BlocksScope: {
+            block?: string;
+        };
         ClientInfo: {
             /** Format: date-time */
             created_at: string;
@@ -514,18 +818,27 @@ export interface components {
         ClientList: {
             clients: components["schemas"]["ClientInfo"][];
         };
-        Conflict: {
-            block_id: string;
+        ConflictInfo: {
             /** Format: date-time */
             created_at: string;
             id: string;
             memories: string[];
-            reason?: string;
-            /** Format: date-time */
-            resolved_at?: string;
+            reason: string;
+            texts: string[];
         };
         ConflictList: {
-            conflicts: components["schemas"]["Conflict"][];
+            conflicts: components["schemas"]["ConflictInfo"][];
+        };
+        Conversation: {
+            actor: string;
+            block_id: string;
+            /** Format: date-time */
+            created_at: string;
+            folder?: string;
+            format: string;
+            id: string;
+            key: string;
+            title?: string;
         };
         ConversationInfo: {
             actor: string;
@@ -551,6 +864,42 @@ export interface components {
             description?: string;
             name: string;
         };
+        CuratorStatus: {
+            /** Format: int64 */
+            failed: number;
+            loaded: boolean;
+            /** Format: int64 */
+            memories: number;
+            /** Format: int64 */
+            messages: number;
+            model?: string;
+            problem?: string;
+            /** Format: int64 */
+            retrying: number;
+            /** Format: int64 */
+            seconds_left: number;
+            self_test?: string;
+            /** @enum {string} */
+            state: "off" | "paused" | "on-battery" | "working" | "idle";
+        };
+        DecisionInfo: {
+            action: string;
+            /** Format: date-time */
+            created_at: string;
+            curator: string;
+            id: string;
+            memory: string;
+            other?: string;
+            other_text?: string;
+            proposed: boolean;
+            reason: string;
+            text: string;
+            /** Format: date-time */
+            undone_at?: string;
+        };
+        DecisionList: {
+            decisions: components["schemas"]["DecisionInfo"][];
+        };
         EmbedderStatus: {
             /** Format: int64 */
             done?: number;
@@ -561,10 +910,42 @@ export interface components {
             /** Format: int64 */
             total?: number;
         };
+        EntityInfo: {
+            aliases: string[];
+            id: string;
+            /** Format: int64 */
+            memories: number;
+            name: string;
+            type: string;
+        };
+        EntityList: {
+            entities: components["schemas"]["EntityInfo"][];
+        };
+        Evidence: {
+            conversation?: string;
+            conversation_id?: string;
+            id: string;
+            /** @enum {string} */
+            kind: "memory" | "message";
+            quote: string;
+            role?: string;
+            source?: string;
+            /** Format: date-time */
+            time: string;
+            title?: string;
+        };
+        Explanation: {
+            decisions: components["schemas"]["DecisionInfo"][];
+            evidence: components["schemas"]["Evidence"][];
+            memory: components["schemas"]["MemoryDetail"];
+        };
         Failure: {
             code: string;
             hint?: string;
             message: string;
+        };
+        FeedbackRequest: {
+            useful: boolean;
         };
         FileMark: {
             complete?: boolean;
@@ -667,6 +1048,13 @@ export interface components {
             /** Format: double */
             weight?: number;
         };
+        LinkRequest: {
+            block?: string;
+            from: string;
+            label?: string;
+            to: string;
+            type: string;
+        };
         Marks: {
             marks: {
                 [key: string]: components["schemas"]["FileMark"];
@@ -735,6 +1123,8 @@ export interface components {
             scope?: components["schemas"]["Scope"];
             sources?: string[];
             state: string;
+            /** Format: double */
+            strength: number;
             superseded_by?: string;
             tags?: string[];
             text: string;
@@ -820,6 +1210,16 @@ export interface components {
             /** Format: date-time */
             time?: string;
         };
+        Node: {
+            /** Format: int64 */
+            depth: number;
+            id: string;
+            /** @enum {string} */
+            kind: "memory" | "entity";
+            state?: string;
+            text: string;
+            type: string;
+        };
         Nothing: Record<string, never>;
         Origin: {
             actor: string;
@@ -834,6 +1234,12 @@ export interface components {
             /** @enum {string} */
             kind: "memory" | "message";
             state: string;
+        };
+        PruneRequest: {
+            /** Format: double */
+            below?: number;
+            block?: string;
+            dry_run?: boolean;
         };
         RecallRequest: {
             /** Format: date-time */
@@ -906,9 +1312,11 @@ export interface components {
         };
         Result: {
             block: string;
+            disputed?: boolean;
             id: string;
             /** @enum {string} */
             kind: "memory" | "message";
+            outdated?: boolean;
             role?: string;
             /** Format: float */
             score: number;
@@ -993,6 +1401,14 @@ export interface components {
         SettingList: {
             settings: components["schemas"]["SettingInfo"][];
         };
+        SettleRequest: {
+            both?: boolean;
+            keep?: string;
+            merge?: string;
+        };
+        Settled: {
+            current: string[];
+        };
         Similar: {
             id: string;
             text: string;
@@ -1026,9 +1442,13 @@ export interface components {
             conversation: string;
             message: string;
         };
+        StatsList: {
+            blocks: components["schemas"]["BlockStats"][];
+        };
         Status: {
             active_block: string;
             capture_paused: boolean;
+            curator: components["schemas"]["CuratorStatus"];
             embedder: components["schemas"]["EmbedderStatus"];
             home: string;
             index: components["schemas"]["IndexStatus"];
@@ -1041,7 +1461,47 @@ export interface components {
             waiting_clients: string[];
             warnings: string[];
         };
+        Strength: {
+            /** Format: int64 */
+            feedback: number;
+            id: string;
+            /** Format: date-time */
+            last_used?: string;
+            /** Format: double */
+            stability_days: number;
+            /** Format: double */
+            strength: number;
+            text: string;
+            /** Format: int64 */
+            uses: number;
+        };
+        StrengthList: {
+            memories: components["schemas"]["Strength"][];
+        };
+        Subgraph: {
+            cut: boolean;
+            links: components["schemas"]["Link"][];
+            nodes: components["schemas"]["Node"][];
+        };
         Target: Record<string, never>;
+        Topic: {
+            path: string;
+            summary: string;
+        };
+        TopicList: {
+            summary: string;
+            topics: components["schemas"]["Topic"][];
+        };
+        Trail: {
+            block: string;
+            conversation: components["schemas"]["Conversation"];
+            memories: components["schemas"]["Explanation"][];
+            /** Format: int64 */
+            messages: number;
+            /** Format: int64 */
+            read: number;
+            summary: string;
+        };
         Undone: {
             /** Format: int64 */
             conversations: number;
@@ -1058,6 +1518,7 @@ export interface components {
             /** Format: int64 */
             core_cap?: number;
             description?: string;
+            endpoint?: boolean;
             everywhere?: boolean;
             name?: string;
             personal_data?: string;
@@ -1118,6 +1579,13 @@ export interface components {
             valid_to?: string;
             version: components["schemas"]["Version"];
             visibility: string;
+        };
+        Upkept: {
+            decisions: {
+                [key: string]: number;
+            };
+            /** Format: int64 */
+            topics: number;
         };
         VerifyRequest: {
             accept_log?: boolean;
@@ -1496,6 +1964,41 @@ export interface operations {
             };
         };
     };
+    settleConflict: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SettleRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Settled"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     listConversations: {
         parameters: {
             query?: {
@@ -1595,6 +2098,269 @@ export interface operations {
             };
         };
     };
+    trace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Trail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    reread: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["BlocksScope"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Nothing"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    retryCurator: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Nothing"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Nothing"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    upkeep: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["BlocksScope"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Upkept"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listDecisions: {
+        parameters: {
+            query?: {
+                block?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DecisionList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    acceptDecision: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Target"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DecisionInfo"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    undoDecision: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Target"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DecisionInfo"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listEntities: {
+        parameters: {
+            query?: {
+                block?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntityList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     listFileMarks: {
         parameters: {
             query?: {
@@ -1614,6 +2380,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Marks"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    graph: {
+        parameters: {
+            query?: {
+                from?: string;
+                block?: string;
+                depth?: number;
+                type?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Subgraph"];
                 };
             };
             /** @description Error */
@@ -1736,6 +2536,73 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Undone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    link: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["LinkRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Link"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    unlink: {
+        parameters: {
+            query?: {
+                from?: string;
+                to?: string;
+                type?: string;
+                block?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Nothing"];
                 };
             };
             /** @description Error */
@@ -1916,6 +2783,41 @@ export interface operations {
             };
         };
     };
+    feedback: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["FeedbackRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Strength"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     moveMemory: {
         parameters: {
             query?: never;
@@ -1986,6 +2888,37 @@ export interface operations {
             };
         };
     };
+    why: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Explanation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     listMessages: {
         parameters: {
             query?: {
@@ -2009,6 +2942,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["MessageList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    prune: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PruneRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StrengthList"];
                 };
             };
             /** @description Error */
@@ -2340,6 +3306,37 @@ export interface operations {
             };
         };
     };
+    stats: {
+        parameters: {
+            query?: {
+                block?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StatsList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     status: {
         parameters: {
             query?: never;
@@ -2356,6 +3353,70 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Status"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listStrengths: {
+        parameters: {
+            query?: {
+                block?: string;
+                weakest?: boolean;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StrengthList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listTopics: {
+        parameters: {
+            query?: {
+                block?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TopicList"];
                 };
             };
             /** @description Error */
