@@ -30,8 +30,11 @@ func Worth(passage Passage, turn int) bool {
 
 // accepts reports whether a turn is the user's assent to the assistant's turn before it.
 func accepts(passage Passage, turn int) bool {
-	return turn > 0 && turn < len(passage.Turns) && passage.Turns[turn].Role == memory.User &&
-		passage.Turns[turn-1].Role == memory.Assistant && prose.Assents(prose.Words(memory.Head(passage.Turns[turn].Text, 200)))
+	if turn <= 0 || turn >= len(passage.Turns) || passage.Turns[turn].Role != memory.User || passage.Turns[turn-1].Role != memory.Assistant {
+		return false
+	}
+	reply := prose.Words(memory.Head(passage.Turns[turn].Text, 200))
+	return prose.Assents(reply) || len(prose.Echo(passage.Turns[turn-1].Text, reply)) > 0
 }
 
 // proposes tells an assent from a thank-you: something was asked or suggested, or the reply makes a choice.

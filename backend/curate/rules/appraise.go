@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"cairn/backend/curate/rules/prose"
 	"cairn/backend/memory"
@@ -31,18 +32,20 @@ func appraise(d *draft) (appraisal, bool) {
 	switch {
 	case d.clause.Mood == prose.Instructing:
 		// Between named people, an imperative is advice to the other.
-		if countTelling(words) >= 2 && !dangles(words) && d.turn.Speaker == "" {
+		if countTelling(words) >= 2 && !dangles(words) && d.turn.Speaker == "" && !d.isPartOfBrief() {
 			return appraisal{instructionType(words), plain}, true
 		}
 	case d.clause.Noted && countTelling(words) >= 2:
 		confidence = asked
 	case languageOf(words) != "en":
-		if (foreignStatements.In(words) || foreignOwners.Starts(words, 0) && (prose.Kin.In(words) || hasNumber(words))) && !foreignPassing.In(words) {
+		if lastsAbroad(d) {
 			confidence = plain
 		}
 	case policies.In(words) && countTelling(words) > 3, peeves.Starts(words, 0) && countTelling(words) > 2:
 		confidence = plain
-	case dangles(words), prose.Ordinal(words) != 0 && optionWords.In(words):
+	case isCorrection(words), isLimit(d), describesWork(words) && !d.troubled:
+		confidence = likely
+	case words[0].Key == "let" && !isChoice(words), dangles(words), prose.Ordinal(words) != 0 && optionWords.In(words):
 	case isChoice(words):
 		if countTelling(words[choices.Find(words).To:]) > 0 && prose.Ordinal(words) == 0 && !passing.In(words) && !fleetingChoices.In(words) {
 			return appraisal{memory.Decision, plain}, true
@@ -78,12 +81,52 @@ func statementConfidence(d *draft) float64 {
 	case subject.Self && subject.Rest == 0:
 		// People drop the "I": "moved to Leeds in May", "allergic to nuts".
 		concrete := isSpecific(words[1:]) || prose.Kin.In(words) || lifeMatters.In(words)
-		if milestones.Starts(words, verbAt(words, 0)) && concrete && !workpieces.In(words) || identities.Starts(words, 0) || clipped.Starts(words, 0) && (concrete || feelings.In(words)) {
+		if milestones.Starts(words, verbAt(words, 0)) && concrete && !workpieces.In(words) || identities.Starts(words, 0) || clipped.Starts(words, 0) && (concrete && words[0].Key != "not" || tastes.In(words)) {
 			return likely
 		}
+		if unspokenI.Starts(words, 0) && !d.troubled && !workpieces.In(words) {
+			return min(likely, selfConfidence(d, words, 0))
+		}
+		return fragmentConfidence(d, words)
+	}
+	return max(otherConfidence(d, words, subject), fragmentConfidence(d, words))
+}
+
+// fragmentConfidence appraises a clause without a subject, such as "bad knee, no running" or "two kids, 4 and 7".
+func fragmentConfidence(d *draft, words []prose.Word) float64 {
+	opening := words[:min(len(words), 4)]
+	dated := d.isDated() && !passing.In(words)
+	if strings.HasSuffix(words[0].Key, "ing") && (dated || pursuits.Starts(words, 0)) && !d.troubled && prose.SubjectOf(words).Rest > 2 && describesSelf(words, dated) || clipped.Starts(words, 0) && tastes.In(words) {
+		return likely
+	}
+	if subject := prose.SubjectOf(words); subject.Rest > 0 && subject.Rest < len(opening) && !d.answering || d.troubled || moods.In(opening) || pointsAway.Starts(words, 0) || errands.Starts(words, 0) {
 		return 0
 	}
-	return otherConfidence(d, words, subject)
+	if countTelling(words) > 1 && (vitals.In(words) || d.listing && !workpieces.In(words) && !prose.Negated(words) || d.answering && (longAgo.In(words) || hasNumber(words) && len(words) > 4 || lifeMatters.In(opening) || traits.In(opening) || prose.Kin.In(opening) || recurring.In(words))) {
+		return likely
+	}
+	return 0
+}
+
+// describesWork finds "this is a Django app".
+func describesWork(words []prose.Word) bool {
+	return words[0].Key == "this" && prose.KeyAt(words, 1) == "is" && !moods.In(words) && !prose.Negated(words) && ownWork.In(words[:min(len(words), 7)])
+}
+
+// isLimit finds "there is a limit of 10 MB on uploads" and "there's no lift in our building".
+func isLimit(d *draft) bool {
+	return existentials.Starts(d.words, 0) && !d.troubled && !passing.In(d.words) && !symptoms.In(d.words) && !scraps.In(d.words) &&
+		(limits.In(d.words) || d.clause.Aside || lifeMatters.In(d.words) || ownPlaces.In(d.words))
+}
+
+// lastsAbroad appraises a clause that is not in English. Its person is a better sign than its verb, which few lexicons have.
+func lastsAbroad(d *draft) bool {
+	words := d.words
+	if foreignPassing.In(words) {
+		return false
+	}
+	personal := foreignSelves.In(words[:min(len(words), 4)]) || strings.HasSuffix(words[0].Key, "mos")
+	return foreignStatements.In(words) || countTelling(words) > 1 && len(words) > 2 && (personal || d.clause.Aside || kinds.In(words) || namesDay(words) || len(words) < 12 && hasNumber(words) && prose.Auxiliaries.In(words) || foreignDuties.In(words))
 }
 
 // sceneSetting returns the length of an opening such as "Last week" or "At work,".
@@ -134,7 +177,8 @@ func countTelling(words []prose.Word) (n int) {
 
 func isChoice(words []prose.Word) bool {
 	match := choices.Find(words[:min(len(words), 8)])
-	return match.Found() && (match.Label != "named" || isSpecific(words[match.To:]) && !looseEnds.In(words) || recurring.In(words) && prose.KeyAt(words, match.To-2) != "will" || prose.KeyAt(words, match.To) == "all")
+	adopts := match.Found() && (adoptions.Starts(words, match.To-1) || words[0].Key == "we" && countTelling(words) > 2) && words[0].Key != "i" && !pointsAway.Starts(words, match.To) && !scraps.In(words) && !vagueChoices.In(words[match.To:])
+	return match.Found() && (match.Label != "named" || (adopts || isSpecific(words[match.To:])) && !looseEnds.In(words) || recurring.In(words) && prose.KeyAt(words, match.To-2) != "will" || prose.KeyAt(words, match.To) == "all")
 }
 
 // isErrand reports whether a clause is a task for later, and not the request at hand.
@@ -143,5 +187,5 @@ func isErrand(words []prose.Word) bool {
 	if !match.Found() || countTelling(words[match.To:]) < 2 {
 		return false
 	}
-	return match.Label == "listed" || !recurring.In(words) && (deadlines.In(words) && !passing.In(words) || errandVerbs.Starts(words, match.To))
+	return match.Label == "listed" || !recurring.In(words) && (deadlines.In(words) && !passing.In(words) || errandVerbs.Starts(words, match.To) || prose.KeyAt(words, 1) == "still" && words[0].Key == "i" && !scraps.In(words))
 }

@@ -40,7 +40,7 @@ func (a avowal) lasts(label string) bool {
 		return a.verb == "keep" && a.said[0].Key == "we" && !a.troubled && !strings.HasSuffix(a.object[0].Key, "ing") ||
 			recurring.In(a.said) || selfVerbs.At(a.object, 0).Label == "lasting" && isSpecific(a.object)
 	case "be":
-		return describesSelf(a.object, a.isDated())
+		return describesSelf(a.object, a.isDated()) || prose.KeyAt(a.said, a.at-1) == "never" && !looseEnds.In(a.object)
 	case "have":
 		return a.isBelonging()
 	case "wish":
@@ -51,8 +51,6 @@ func (a avowal) lasts(label string) bool {
 	}
 	return a.isHabit()
 }
-
-func (a avowal) isDated() bool { return len(prose.Dates(a.words, a.turn.Time, true)) > 0 }
 
 // isConcrete reports whether the object is a named thing or a part of life, and no piece of the work at hand.
 func (a avowal) isConcrete() bool {
@@ -72,10 +70,11 @@ func (a avowal) isAboutTheWork() bool {
 }
 
 func (a avowal) isBelonging() bool {
-	if remarks.In(a.object) {
+	if remarks.In(a.object) || supplies.In(a.object) && !lifeMatters.In(a.object) && !prose.Kin.In(a.object) && !a.isDated() && !kinds.In(a.object) || prose.IsPast(prose.KeyAt(a.object, 1)) && a.object[0].Key == "not" {
 		return false
 	}
-	return lifeMatters.In(a.object) || prose.Kin.In(a.object) || kinds.In(a.object) && !a.troubled || a.isDated() || a.isConcrete()
+	return lifeMatters.In(a.object) || prose.Kin.In(a.object) || kinds.In(a.object) && !a.troubled || a.isDated() || a.isConcrete() ||
+		!a.troubled && !workpieces.In(a.object) && !scraps.In(a.object) && !looseEnds.In(a.object)
 }
 
 // isStandingWish tells "I want short answers" and "I plan to retire" from "I want a login page".
@@ -94,7 +93,10 @@ func (a avowal) isMilestone() bool {
 }
 
 func (a avowal) isDatedDeed() bool {
-	return !chores.Has(a.verb) && a.isConcrete() && (a.isDated() || pastMarks.In(a.object))
+	if longAgo.In(a.said) && !workpieces.In(a.object) && !a.troubled {
+		return true
+	}
+	return !chores.Has(a.verb) && a.isConcrete() && (a.isDated() || pastMarks.In(a.object) || a.said[0].Key == "we" && kinds.In(a.object))
 }
 
 // isHabit appraises the simple present of a verb that no lexicon has: "we wrap errors", "I referee on Sundays".
@@ -105,7 +107,12 @@ func (a avowal) isHabit() bool {
 	if a.troubled || strings.HasSuffix(a.verb, "ing") {
 		return false
 	}
-	return a.isConcrete() || a.said[0].Key == "we" && countTelling(a.object) > 1 && !looseEnds.In(a.object) && prose.Telling(a.said[a.at])
+	if a.isConcrete() {
+		return true
+	}
+	// English keeps the simple present for habits, but for the steps of a fault: "I click the button".
+	step := a.said[0].Key != "we" && (chores.Has(a.verb) || prose.KeyAt(a.object, 0) == "the" && a.verb != "do" && !a.clause.Continues && !soleRoles.Has(a.verb) || scraps.In(a.object) || remarks.In(a.object))
+	return !step && !looseEnds.In(a.object) && (prose.Telling(a.said[a.at]) || a.verb == "do")
 }
 
 // describesSelf appraises what follows "I am".
@@ -113,16 +120,27 @@ func describesSelf(object []prose.Word, dated bool) bool {
 	object = object[degrees.Skip(object, prose.Adverbs.Skip(object, degrees.Skip(object, 0))):]
 	first := prose.KeyAt(object, 0)
 	switch {
-	case len(object) == 0, moods.Starts(object, 0):
+	case len(object) == 0, moods.Starts(object, 0) && !outlastsMood(object, 0):
 		return false
+	case permissions.Starts(object, 0):
+		return countTelling(object) > 2
+	case traits.Starts(object, 0) && traits.At(object, 0).To > 1:
+		return !pointsAway.Starts(object, traits.At(object, 0).To) && !scraps.In(object)
 	case pursuits.Starts(object, 0):
 		return countTelling(object) > 1 && (!workpieces.In(object) || kinds.In(object)) && !pointsAway.Starts(object, pursuits.At(object, 0).To)
 	case strings.HasSuffix(first, "ing"):
-		return dated && !workpieces.In(object) && (isSpecific(object) || lifeMatters.In(object))
+		return !workpieces.In(object) && (dated && countTelling(object) > 2 || lifeMatters.In(object) && (isSpecific(object) || prose.KeyAt(object, 1) != "my") || recurring.In(object))
+	case affiliations.Starts(object, 0):
+		return !workpieces.In(object) && !remarks.In(object) && !pointsAway.Starts(object, 1) && (prose.KeyAt(object, 1) != "the" || countTelling(object) > 1)
 	case spots.Starts(object, 0):
 		return groups.In(object[:min(len(object), 4)]) && !passing.In(object) || kinds.In(object)
 	case first == "a" || first == "an" || first == "the":
 		return !remarks.In(object) && !moods.In(object)
 	}
 	return prose.IsNumber(object[0]) || traits.In(object) || kinds.In(object) || lifeMatters.In(object) || isSpecific(object) && !workpieces.In(object)
+}
+
+// outlastsMood tells "scared of heights" from "scared", and "getting married" from "getting errors".
+func outlastsMood(words []prose.Word, at int) bool {
+	return max(traits.At(words, at).To, pursuits.At(words, at).To) > moods.At(words, at).To
 }

@@ -18,13 +18,17 @@ func (e *extraction) readAssent(index int) bool {
 		return false
 	}
 	reply := prose.Words(memory.Head(turns[index].Text, 200))
-	if !prose.Assents(reply) {
+	offer := memory.Head(turns[index-1].Text, maxOfferBytes)
+	chosen := echoedOption(offer, reply)
+	if chosen == "" && !prose.Assents(reply) {
 		return false
 	}
 	if stop := slices.IndexFunc(reply[min(3, len(reply)):], func(w prose.Word) bool { return w.Key == "." || w.Key == "。" }); stop >= 0 {
 		reply = reply[:stop+3]
 	}
-	chosen := choose(memory.Head(turns[index-1].Text, maxOfferBytes), reply)
+	if chosen == "" {
+		chosen = choose(offer, reply)
+	}
 	if chosen == "" {
 		return false
 	}
@@ -39,6 +43,24 @@ func (e *extraction) readAssent(index int) bool {
 		}
 	}
 	return e.keep(c, turns[index])
+}
+
+// echoedOption returns the option that a reply picks by its name, or "".
+func echoedOption(offer string, reply []prose.Word) string {
+	echo := prose.Echo(offer, reply)
+	if len(echo) == 0 || prose.Ordinal(reply) != 0 {
+		return ""
+	}
+	name := prose.Spelling(offer, echo)
+	naming := slices.DeleteFunc(listedOptions(offer), func(option string) bool { return !strings.Contains(option, name) })
+	if len(naming) == 1 && !chores.Starts(prose.Words(naming[0]), 0) {
+		return naming[0]
+	}
+	words := prose.Words(offer)
+	if workpieces.In(echo) || moods.In(echo) || chores.In(words) && !kinds.In(echo) && !commitments.In(reply) || len(echo) == 1 && !isSpecific(echo) && !commitments.In(reply) || !alternatives.In(words) && !proposals.In(words) && len(reply) == len(echo) {
+		return ""
+	}
+	return name
 }
 
 // choose returns the words of the offer that a reply accepts, or "".
@@ -108,7 +130,7 @@ func inlineOptions(offer string) []string {
 	words := prose.Words(offer)
 	var starts []int
 	for i, w := range words {
-		if len(w.Key) == 1 && (w.Key[0] == byte('1'+len(starts)) || w.Key[0] == byte('a'+len(starts))) && i+1 < len(words) && words[i+1].IsOneOf(".)") {
+		if len(w.Key) == 1 && (w.Key[0] == byte('1'+len(starts)) || w.Key[0] == byte('a'+len(starts))) && i+1 < len(words) && words[i+1].IsOneOf(".):") {
 			starts = append(starts, i)
 		}
 	}
@@ -145,12 +167,12 @@ func proposal(offer string, committed bool) string {
 	for _, sentence := range sentences(prose.Words(offer)) {
 		lead := proposals.Find(sentence)
 		rest := sentence[lead.To:]
-		if !lead.Found() || countTelling(rest) == 0 || prose.Negated(sentence[:lead.To]) || dangles(rest) ||
+		if !lead.Found() || countTelling(rest) == 0 || prose.Negated(sentence[:lead.To]) || dangles(rest) && (prose.KeyAt(rest, 1) != "it" || !isSpecific(rest)) ||
 			slices.ContainsFunc(rest, func(w prose.Word) bool { return w.Key == "or" }) {
 			continue
 		}
-		lasting := adoptions.Starts(rest, 0) && (isSpecific(rest) || committed) || lead.Label == "advice" && committed && !chores.Has(rest[0].Key)
-		if lasting && (committed || strings.Contains(offer[rest[0].Start:], "?")) && (!scraps.In(rest) || kinds.In(rest)) {
+		lasting := lead.Label == "advice" && isSpecific(rest) && !chores.Has(rest[0].Key) || adoptions.Starts(rest, 0) && (isSpecific(rest) || committed) || (lead.Label == "advice" || isSpecific(rest) && !workpieces.In(rest) || recurring.In(rest)) && committed && !chores.Has(rest[0].Key)
+		if lasting && (committed || strings.Contains(offer[rest[0].Start:], "?")) && (!scraps.In(rest) || kinds.In(rest) || recurring.In(rest)) {
 			return optionHead(offer, rest)
 		}
 	}

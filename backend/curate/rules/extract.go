@@ -42,6 +42,8 @@ func (e *extraction) readTurn(index int) {
 	clauses := e.checker.Clauses(index)
 	// Beside a report of a fault, most of what is said describes the fault.
 	troubled := slices.ContainsFunc(clauses[:min(len(clauses), 6)], func(c prose.Clause) bool { return faults.In(c.Words) }) && len(clauses) <= 6
+	troubled = troubled || index == 0 && len(clauses) == 1 && e.isRepairedAfter(index)
+	question := e.questionBefore(index)
 	e.last.thing = referent{}
 	keptLast := false
 	for i, clause := range clauses {
@@ -55,10 +57,30 @@ func (e *extraction) readTurn(index int) {
 		if clause.Holds() && (!chose || i > 0 && prose.Ordinal(clause.Words) == 0 || !isChoice(clause.Words) && len(clause.Words) > 6) {
 			draft := newDraft(turn, index, clause)
 			draft.troubled, draft.requesting = troubled, clauses[0].Mood == prose.Commanding
+			draft.replying, draft.answering, draft.listing = index > 0, addressee.In(question), inventories.In(question)
 			keptLast = draft.resolve(e.last) && e.propose(draft)
 		}
 		e.last = e.last.after(turn.Text, index, clause)
 	}
+}
+
+// questionBefore returns the question with which the assistant ended the turn before, if it did.
+func (e *extraction) questionBefore(index int) []prose.Word {
+	if index == 0 {
+		return nil
+	}
+	turn := e.passage.Turns[index-1]
+	if turn.Role != memory.Assistant || !strings.HasSuffix(turn.Text, "?") {
+		return nil
+	}
+	all := sentences(prose.Words(turn.Text[max(0, len(turn.Text)-200):]))
+	return all[len(all)-1]
+}
+
+// isRepairedAfter reports whether the assistant took a turn for the report of a fault.
+func (e *extraction) isRepairedAfter(index int) bool {
+	turns := e.passage.Turns
+	return index+1 < len(turns) && turns[index+1].Role == memory.Assistant && repairs.In(prose.Words(memory.Head(turns[index+1].Text, 200)))
 }
 
 func (e *extraction) propose(d *draft) bool {

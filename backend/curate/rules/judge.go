@@ -131,12 +131,27 @@ func (p pair) attributeChanged() curate.Verdict {
 	case (before[0].sort == "place") != (now[0].sort == "place") && (!b.change || a.words[0].Key != b.words[0].Key && b.words[0].Key == "we"):
 		// One may be a quarter of the other, and what "we moved to" may be a product.
 	case named && !regions.In(a.words) && !regions.In(b.words) && (b.change || len(p.gained.without(now)) == 0 && len(p.lost.without(before)) == 0) &&
-		(a.attribute.Label != "employer" || !groups.In(b.words)):
+		(a.attribute.Label != "employer" || !groups.In(b.words)) && p.displaces(now[0]):
 		return verdict(curate.Updates, "The later gives another "+a.attribute.Label+".")
 	case groups.In(b.words):
 		return verdict(curate.Compatible, "The later adds to the earlier.")
 	}
 	return verdict(curate.Doubtful, "They give a different "+a.attribute.Label+".")
+}
+
+// displaces reports whether a new value leaves no room for the old. People have two jobs, cars and banks, and
+// "work for" may name a boss as well as a firm.
+func (p pair) displaces(now term) bool {
+	b := p.later
+	switch b.attribute.Label {
+	case "home":
+		return b.change || now.sort == "place"
+	case "manager", "spouse":
+		return true
+	case "employer":
+		return b.change && (now.lead != "for" || companySuffixes.In(b.words))
+	}
+	return b.change
 }
 
 // sameOwner reports whether both attributes are one subject's. "My manager is" gives one of the speaker's.

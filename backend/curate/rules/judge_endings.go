@@ -20,11 +20,22 @@ func (p pair) taskDone() curate.Verdict {
 	case !reported || len(p.shared) == 0 || len(lost.values()) > 0 && len(p.gained.values()) > 0:
 		return undecided
 	case len(lost) == 0, len(lost) == 1 && lost[0] == p.earlier.all[0] && completions.In(p.later.words) && len(p.gained.ordinary()) <= 1:
+		if p.mayBeAnotherDeed() {
+			return verdict(curate.Doubtful, "The later may tell of another time that this was done.")
+		}
 		return verdict(curate.Ends, "The task is reported done.")
 	case len(p.shared) >= 2 && len(lost) <= len(p.shared) && (len(lost) == 1 && lost[0] == p.earlier.all[0] || len(p.gained.ordinary()) == 0), len(lost) == 1 && completions.In(p.later.words):
 		return verdict(curate.Doubtful, "The task may have been done.")
 	}
 	return undecided
+}
+
+// mayBeAnotherDeed reports whether the later statement could be about another occasion, doer or object than the task's.
+func (p pair) mayBeAnotherDeed() bool {
+	a, b := p.earlier, p.later
+	dated := func(t term) bool { return t.sort == "day" || t.sort == "month" }
+	return longAgo.In(b.words) || recurring.In(b.words) || b.predates(a) || len(p.gained.where(dated)) > 0 ||
+		len(p.lost.where(dated)) > 0 && len(b.dates) > 0 || !b.self && len(b.subject.without(a.all)) > 0 || partials.In(b.words) && !partials.In(a.words)
 }
 
 // ended finds "I no longer drink coffee", "we switched from Vim", "I sold the Volvo".

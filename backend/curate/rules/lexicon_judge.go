@@ -140,3 +140,6 @@ var upsets = prose.NewList(`
 	carless = bought|drive|drives|leased a|an
 	childless = son|daughter|baby
 	commuting = remote|remotely`)
+
+// partials show that a deed was not the whole task, or not this one.
+var partials = prose.NewList(`half|part|some|partly|old|previous|other|once|last|ago|his|her|their|s`)

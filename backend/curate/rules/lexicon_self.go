@@ -25,7 +25,7 @@ var milestones = prose.NewList(`
 	enrolled|emigrated|inherited|became|promoted|diagnosed|born|died|studied|lived|signed|booked|won|broke|sprained|tore|injured|stopped|started
 	replaced|dropped|published|rented|accepted|earned|released|shipped|renamed|ditched|cancelled|canceled|turned|rescheduled|postponed|landed
 	passed away|my, gave up|birth, took over|up, grew up, left my, lost my, went vegan|vegetarian|freelance|up|down|live, had a baby, had surgery
-	got a|an|my|married|engaged|divorced|promoted|accepted|into|hired|diagnosed, finished my, worked at|as|for, picked up`)
+	got a|an|my|married|engaged|divorced|promoted|accepted|into|hired|diagnosed, finished my, handed in my, paid off, worked at|as|for, picked up`)
 
 // chores are the steps of the work at hand.
 var chores = prose.NewList(`
@@ -71,7 +71,7 @@ var lifeMatters = prose.NewList(`
 var (
 	vitals     = prose.NewList(`allergic|allergy|allergies|diabetic|diabetes|epilepsy|asthma|celiac|coeliac|medication|pregnant|diagnosed|allergisch|allergique|alergico|alergica|过敏`)
 	favourites = prose.NewList(`favourite|favorite|fave|preferred|go-to|goal|hobby|hobbies|dream|name|pronouns|lieblingsessen`)
-	ambitions  = prose.NewList(`become|retire|emigrate|career|marathon|degree|adopt|fluent, save|saving for|up, buy a house|flat|home, lose weight, quit smoking`)
+	ambitions  = prose.NewList(`learn|become|retire|emigrate|career|marathon|degree|adopt|fluent, save|saving for|up, buy a house|flat|home, lose weight, quit smoking`)
 	feelings   = prose.NewList(`
 	prefer|prefers|likes|love|loves|hate|hates|enjoy|enjoys|dislike|dislikes|adore|detest, i|we|not|really|also like, not stand, would rather, fan of
 	mag|liebe|hasse|bevorzuge|lieber|aime|prefere|deteste|gusta|gustan|encanta|prefiero|odio|喜欢|讨厌`)
@@ -81,11 +81,21 @@ var (
 	answerStyle = prose.NewList(`
 	answer|answers|reply|replies|respond|responses|explanations|concise|brief|bullet|emoji|emojis|tone|jargon|metric|celsius|spelling|examples
 	call|address me, antworte|reponds|responde|回答`)
+	tastes       = prose.NewList(`fan|person|into`)
+	permissions  = prose.NewList(`allowed|required|obliged|forbidden|contracted to, bound|regulated|audited by, subject|tied|locked to|into`)
 	singularSelf = prose.NewList(`i|ich|je|yo|我`)
 	roleOpenings = prose.NewList(`as|being a|an`)
 	// clipped sentences have lost their "I have".
-	clipped       = prose.NewList(`_|never been, not a fan, totally|completely new to, new to`)
-	foreignOwners = prose.NewList(`mein|meine|unser|unsere|mon|ma|mes|notre|mi|mis|nuestro|nuestra|我`)
+	clipped = prose.NewList(`_|never been, not a|into, big|huge fan of, totally|completely new to, new to`)
+	// unspokenI opens a sentence whose "I" was dropped.
+	unspokenI = prose.NewList(`
+	can not, have a|an|two|three|no, got a|an|two|three, live|work|hate|love|own|speak|been, _|just|finally|recently moved|adopted|bought|started|joined|quit|switched|turned`)
+	affiliations = prose.NewList(`from|into|on|with`)
+	supplies     = prose.NewList(`some|leftover|leftovers|left|minutes|mins|hour|time|meeting|call|to|another|same|enough`)
+	longAgo      = prose.NewList(`years|months|weeks|year|month ago, last year|month|summer|winter|spring|autumn, for years|good, as a kid|child, since`)
+	// foreignSelves leaves out "on" and "me", which English has too.
+	foreignSelves = prose.NewList(`ich|wir|uns|mein|meine|unser|unsere|je|nous|mon|ma|mes|notre|nos|yo|mi|mis|tengo|nuestro|nuestra|nuestros|我`)
+	foreignDuties = prose.NewList(`muss|mussen|darf|durfen|liegt|liegen|doit|doivent|debe|deben|必须|不能|统一|都`)
 	firstPerson   = prose.NewList(`i|my|we|our|me`)
 )
 
@@ -104,13 +114,16 @@ var foreignStatements = prose.NewList(`
 var foreignPassing = prose.NewList(`
 	bin _|so|sehr mude|sicher|verwirrt|fertig|gespannt|froh, nicht sicher, gerade|frage|fehler|problem, immer noch
 	fatigue|fatiguee|desole|desolee|perdu|question|erreur|probleme|aimerais, pas sur, cansado|cansada|pregunta|error|problema|seguro
-	问题|错误|报错|累|这个|这段`)
+	glaube|denke|verstehe|weiß|weiss|brauche|suche|mochte|will|probiere|schaue|uberlege|hunger|heute|kaputt|fehl|wieder|gleich|ahnung|egal|spater|schau|mal|klingt|danke
+	pense|crois|comprends|sais|cherche|veux|voudrais|vais|besoin|faim|aujourd'hui|plante|encore|vois|essaie|reflechir|merci|regarde|ca, ne marche|fonctionne
+	creo|entiendo|quiero|necesito|busco|hambre|sueno|hoy|falla|sigue|voy|pensare|gracias|esa|ese|eso|esto, no se|funciona|compila
+	问题|错误|报错|累|这个|这段|觉得|想|试|看看|知道|明白|今天|现在有|刚才|先|饿|谢`)
 
 var languageMarks = prose.NewList(`
 	en = the|i|my|is|we|and|to|of
-	de = ich|mein|meine|meinen|wir|unser|unsere|ist|nicht|und|bitte|der|das|wohnt|nehmen|bin|habe|mit|heißt|heisst|die|lauft|fur|auf|zweite
-	fr = je|mon|nous|notre|est|les|une|pour|avec|ma|mes|oui|le
-	es = yo|mi|mis|soy|tengo|vivo|trabajo|estoy|gusta|gustan|encanta|llamo|mude|usamos|prefiero|nuestro|nuestra|el|una|para|siempre|nunca|vivimos|odio|es|tiene|segunda`)
+	de = ich|mein|meine|meinen|wir|unser|unsere|ist|nicht|und|bitte|der|das|wohnt|nehmen|bin|habe|mit|heißt|heisst|die|lauft|fur|auf|zweite|sind|kein|keine|nur|bei|muss|mussen|werden|wird|seit
+	fr = je|mon|nous|notre|est|les|une|pour|avec|ma|mes|oui|le|sont|dans|sur|chez|depuis|utilise
+	es = yo|mi|mis|soy|tengo|vivo|trabajo|estoy|gusta|gustan|encanta|llamo|mude|usamos|prefiero|nuestro|nuestra|el|una|para|siempre|nunca|vivimos|odio|es|tiene|segunda|desde|los|las|esta|tenemos|somos|anos|por|del`)
 
 var dateWording = map[string]struct{ day, week, longer string }{
 	"en": {"on ", "in the week of ", "in "},

@@ -4,20 +4,20 @@ import "cairn/backend/curate/rules/prose"
 
 // faults report that something is wrong at the moment.
 var faults = prose.NewList(`
-	bug|broken|crash|crashes|crashed|crashing|fails|failed|failing|throws|throwing|exception|undefined|null|nil|hangs|freezes|segfault|panics|typo
+	bug|fail|broken|crash|crashes|crashed|crashing|fails|failed|failing|throws|throwing|exception|undefined|null|nil|hangs|freezes|segfault|panics|typo
 	traceback|wrong|incorrect|stuck|404|500|502|flickers|glitch, merge conflict|conflicts, an|this|same|that|following|the error, error when|on|in|says, is|are|went down
 	not work|working|compile|load|loading|show|showing|render|start|build|found|pass|passing, times|timing|timed out, is|are missing|empty|red`)
 
 // passing words tie a statement to the moment.
 var passing = prose.NewList(`
 	today|tonight|atm|earlier|above|below|attached|temporarily|seems|seem|sounds|looks|yet, right|for|just now, at the moment
-	this morning|afternoon|evening|time|once, a minute|sec|moment, so far, last night, in 5|10|15|20|30|five|ten minutes|mins|min, in an hour, minutes|hours left, on|at step|line|page`)
+	this morning|afternoon|evening|time|once, a sec|moment, in|for|wait|just|me a minute, so far, last night, in 5|10|15|20|30|five|ten minutes|mins|min, in an hour, minutes|hours left, on|at step|line|page`)
 
 // scraps are the pieces of one edit, which nobody asks about a week later.
 var scraps = prose.NewList(`
 	function|method|variable|line|lines|button|output|result|results|loop|test|page|class|component|field|input|array|list|value|modal|header|footer
 	text|code|query|response|request|diff|screenshot|image|column|row|table|form|icon|title|font|layout|spinner|timer|label|string|parameter|argument
-	error|issue|problem|fix|change|changes|answer|question|file|snippet|example|paragraph|sentence|draft|warning|import|dropdown|div|chart|user|users|csv|dataframe|spreadsheet|pdf`)
+	error|issue|problem|fix|change|changes|answer|question|file|snippet|example|paragraph|sentence|draft|warning|import|dropdown|tooltip|navbar|sidebar|popup|logo|div|chart|user|users|csv|dataframe|spreadsheet|pdf`)
 
 // workpieces are what the work at hand is done to.
 var workpieces = prose.NewList(`
@@ -47,10 +47,12 @@ var (
 	this|that repo|repository|project|codebase|app|team|company|year|month|week|weekend|summer|winter|spring|autumn|fall|machine|laptop|monorepo|service
 	it when|if|is|simple|short|brief, that we|i|the|our|all, this monday|tuesday|wednesday|thursday|friday|saturday|sunday|morning|afternoon|evening`)
 	pronouns = prose.NewList(`
-	person = he|she
+	person = he|she|who
 	owner = his|her
 	thing = it|they
-	vague = that|these|those|there|which`)
+	vague = that|these|those|which`)
+	children    = prose.NewList(`year|month old`)
+	contacts    = prose.NewList(`ask|ping|tag|cc|tell|invite|assign, talk|write|reply|it to, check with, loop in`)
 	naming      = prose.NewList(`named|called|is|comma|s|name`)
 	retractions = prose.NewList(`kidding|joking|jk, scratch|ignore|forget|strike that, not really, never mind, i wish, i lied`)
 	hedges      = prose.NewList(`still|also|only|currently|recently|finally|just|now|lately|nowadays, these days`)
@@ -61,16 +63,20 @@ var (
 )
 
 var choices = prose.NewList(`
-	settled = decided|chose|chosen, decision :|is, settled|agreed|standardised|standardized on, agreed to|that, opted for, i|we picked
+	settled = decided|chose|chosen, decision :|is, settled|agreed|standardised|standardized on, agreed to|that, we agreed, opted for, i|we picked
 	going|went|go|sticking|stick with
 	named = let us use|keep|do|call|name|switch|move|adopt|pick|take|make|host|store|deploy|stay, we|i will use|keep|call|name|host|store|deploy|take|stay
-	we are going to use`)
+	we are going to use, we will do`)
+
+// vagueChoices name nothing that was chosen.
+var vagueChoices = prose.NewList(`going|moving|working|trying|on|different|another|other|same|something`)
 
 // fleetingChoices settle only the next step.
 var fleetingChoices = prose.NewList(`your|whatever|flow|gut, for this one, that one|approach|option`)
 
 var errands = prose.NewList(`
-	listed = remind me to|about, todo|to-do|task :, do not let me forget, i must|should remember to, remember to
+	listed = remind me to|about, todo|to-do|task :, todo for later|tomorrow :, do not let me forget, i must|should remember to, remember to
+	i|we still owe, i promised
 	needed = got to, _|i|we _|still|also|really need|have|must to, i|we _|still|also must|should, i|we _|have got to, _|the user needs|has to, needs to`)
 
 var (
@@ -81,7 +87,7 @@ var (
 	mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays|weekends|weekdays|mornings|evenings|nights|everywhere, a|per day|week|month|year
 	standup|stand-up|immer|jeden|toujours|chaque|siempre|cada|每, most days, by default, from now on`)
 	standingRules = prose.NewList(`always|never|whenever|immer|toujours|siempre|以后, from now on, going forward, every time, before committing|merging|pushing|deploying`)
-	obligations   = prose.NewList(`must|should|need|needs|require|requires, has|have to, not allowed`)
+	obligations   = prose.NewList(`must|should|need|needs|require|requires, has|have to, not allowed, can not be, can only`)
 	howTos        = prose.NewList(`to deploy|release|run|build|reset|restart|install|test|publish, how to, before|after|when`)
 	ownRole       = prose.NewList(`is my|our, is the|a lead|head|owner|maintainer|manager|contact|reviewer`)
 	projectParts  = prose.NewList(`team|service|module|repo|project|pipeline|billing|payments|infra|backend|frontend|api|releases|database|on-call|staging|production`)
@@ -99,7 +105,7 @@ var (
 	forwardPasts   = prose.NewList(`booked|scheduled|rescheduled|postponed|planned|decided|agreed|promised|pushed|signed|registered|accepted`)
 	presentCopulas = prose.NewList(`am|is|are`)
 	anniversaries  = prose.NewList(`birthday|anniversary|geburtstag|anniversaire|cumpleanos|生日`)
-	prospects      = prose.NewList(`will|going|moving|flying|leaving|starting|getting|training|launching|due|deadline|expires|turns|ends|booked, i|we start|leave|move|launch|fly`)
+	prospects      = prose.NewList(`will|going|moving|flying|leaving|starting|getting|training|launching|due|deadline|expires|turns|ends|booked|launches|starts|begins|arrives|leaves|ships, goes live, i|we start|leave|move|launch|fly`)
 	fixingLeads    = prose.NewList(`next|last|this|until|till|since|from`)
 	endings        = prose.NewList(`until|till|through|bis|hasta`)
 	dayLeads       = prose.NewList(`on|by|until|till|through|since|from|before|after|for|of|in|to|the|due|am|im|bis|seit|ab|vom|le|en|depuis|el|desde|hasta`)
@@ -118,7 +124,7 @@ var (
 	i would, let us, why not, best|simplest|easiest _|option|way is _|to, options are`)
 	adoptions = prose.NewList(`
 	use|using|adopt|adopting|switch|switching|store|storing|host|hosting|migrate|migrating|move|moving|keep|keeping|standardise|standardize|pin|pinning
-	cache|caching|deploy|deploying|book|booking|schedule|scheduling|stay|staying|name|naming|split|splitting, go|going|stick|sticking with`)
+	cache|caching|deploy|deploying|book|booking|schedule|scheduling|stay|staying|name|naming|call|calling|split|splitting, go|going|stick|sticking with`)
 	recommendations  = prose.NewList(`recommend|suggest|recommendation, i would go|pick|choose`)
 	commitments      = prose.NewList(`let us, go with|for, do that|it, agreed|deal|approved, sounds good|great, works for me, that works, good call|idea|plan, machen wir`)
 	acknowledgements = prose.NewList(`yes|yeah|yep|ok|okay|sure|great|fine|alright|comma|.`)
@@ -128,4 +134,22 @@ var (
 	what|which|how|where|should|shall|can|could|would|do|does|is|are|i|we|you|need|needs|want|a|an|the|some|to|for|me|use|best|good|way|options
 	suggest|recommend|give|help|pick|choose|ideas|my|our|us|on|am|looking`)
 	decisionLabels = map[string]string{"en": "Decided: ", "de": "Entscheidung: ", "fr": "Décision : ", "es": "Decisión: ", "zh": "决定："}
+)
+
+// What tells how things are set up from how they are going.
+var (
+	// symptoms are the grammar of a complaint: too much, not as before, or only at times.
+	symptoms = prose.NewList(`
+	too|again|still|sometimes|randomly|suddenly|twice|extra|keeps|somehow|weird|weirdly|bigger|smaller|slower|forever|locally|complains|slowly|exits|climbs|spikes|jumps|disappears|overlaps|dies|nan, comes|come out|back, shows|show up, off by, when i, after my|the|i, instead of
+	is|are off|gone|blank, will not, does|did not, never stops|ends|loads|finishes, for some reason, way more|less`)
+	routes    = prose.NewList(`in|into|through|via|from|under|behind|by|on|to|with|over|at`)
+	passives  = prose.NewList(`is|are|get|gets`)
+	limits    = prose.NewList(`only|limit|limits|limited|cap|capped|max|maximum|minimum|quota|per|rule|policy|freeze|banned|allowed|mandatory|required|forbidden|all, at most|least, off limits`)
+	ownPlaces = prose.NewList(`us|our|my, to|for me, at work|home, gives|give|makes|make me`)
+	settledAt = prose.NewList(`fixed at|until|for, done by|with|in|through|via`)
+	namings   = prose.NewList(`called|named|codenamed`)
+	// ownWork says what the project as a whole is.
+	ownWork       = prose.NewList(`repo|monorepo|project|app|codebase|library|cli|product|site|tool`)
+	prescriptions = prose.NewList(`doctor|gp|physio|dentist|vet told|says|said|wants|put`)
+	existentials  = prose.NewList(`there is|are`)
 )

@@ -28,6 +28,8 @@ type Clause struct {
 	Mood  Mood
 	// Noted marks a clause that the writer asked to have remembered.
 	Noted bool
+	// Aside marks a clause that was offered as background, with "fyi" or the like.
+	Aside bool
 	// Continues marks a clause that is not the first of its sentence.
 	Continues bool
 }
@@ -102,13 +104,19 @@ func splitSentence(words []Word) []Clause {
 	supposing := ironies.Starts(words, 0)
 	for len(words) > 0 {
 		from, noted := skipFillers(words)
+		end, next := clauseEnd(words[from:])
+		aside := asideMarks.In(words[:from+next])
 		words = words[from:]
-		end, next := clauseEnd(words)
-		clause := Clause{Words: trimEnd(words[:end]), Noted: noted, Continues: len(clauses) > 0}
+		clause := Clause{Words: trimEnd(words[:end]), Noted: noted, Aside: aside, Continues: len(clauses) > 0}
 		if words = words[next:]; len(clause.Words) == 0 {
 			continue
 		}
-		clause.Mood = moodOf(clause, asks && len(words) == 0)
+		// In "a gift for my niece who collects fossils?" the question mark is the first clause's.
+		relative := len(clauses) > 0 && clause.Words[0].Key == "who" && Kin.In(clauses[len(clauses)-1].Words)
+		clause.Mood = moodOf(clause, asks && len(words) == 0 && (len(clauses) == 0 || clauses[len(clauses)-1].Mood != Asking || !opensStatement(clause.Words, 0)))
+		if relative && !suppositions.In(clause.Words) {
+			clause.Mood = Stating
+		}
 		// What follows a supposition or an indirect question in its sentence is usually part of it.
 		if supposing && clause.Mood == Stating {
 			clause.Mood = Supposing
@@ -172,6 +180,9 @@ func clauseEnd(words []Word) (end, next int) {
 		if words[i].Key == "," {
 			joint = Match{i, joints.At(words, i+1).To, "comma"}
 		}
+		if i > 1 && !enclosed && !dependent && !joint.Found() && runsOn(words, i, requests) {
+			return i, i
+		}
 		if i == 0 || enclosed || !joint.Found() {
 			continue
 		}
@@ -186,10 +197,41 @@ func clauseEnd(words []Word) (end, next int) {
 	return len(words), len(words)
 }
 
+// runsOn reports whether a new clause starts at words[i] with nothing to mark it: "im vegan what can i cook".
+func runsOn(words []Word, i int, requests bool) bool {
+	switch {
+	case words[i].Key == "who":
+		return requests && (Kin.Starts(words, i-1) || Kin.Starts(words, i-2)) && KeyAt(words, i+1) != "i"
+	case !Telling(words[i-1]) || Verbs.Starts(words, i-1) || imperatives.Starts(words, i-1):
+		return false
+	}
+	return !requests && i > 2 && runOnQuestions.Starts(words, i)
+}
+
+// opensStatement reports whether a subject and its verb start at words[i].
+func opensStatement(words []Word, i int) bool {
+	if subjects.At(words, i).Label == "person" {
+		return true
+	}
+	rest := words[i:min(len(words), i+9)]
+	if len(rest) < 3 || opensRequest(rest, 0) || !Telling(rest[0]) && !subjects.Starts(rest, 0) && rest[0].Key != "all" {
+		return false
+	}
+	subject := SubjectOf(rest)
+	return !subject.Self && subject.Rest < min(len(rest)-1, 6) && !slices.ContainsFunc(rest[1:max(1, subject.Rest)], func(w Word) bool { return !Telling(w) && !Adverbs.Has(w.Key) }) &&
+		!strings.HasSuffix(rest[subject.Rest].Key, "ed")
+}
+
 func splitsAt(words []Word, joint Match, requests bool) bool {
 	skipped, _ := skipFillers(words[joint.To:min(len(words), joint.To+8)])
 	after := joint.To + skipped
 	before := words[:joint.From]
+	switch {
+	case len(before) == 1 && joint.Label == "comma" && !leadIns.Starts(words, 0) && !subordinators.Starts(words, after) && subjects.Starts(words, after) && opensStatement(words, after) && !before[0].Is(Capital|Unspaced) && !standingCues.Starts(words, 0):
+		return true
+	case words[0].Key == "todo" && words[joint.From].Key == ":":
+		return false
+	}
 	// "Ana and I" and "in this repo, we" have not had their verb yet.
 	if joint.Label != "stop" && (len(before) < 2 || leadIns.Starts(words, 0) && len(before) < 6 && !subjects.In(before[1:]) ||
 		KeyAt(words, joint.From) == "and" && len(before) < 4 && KeyAt(words, after) == "i" && words[0].Key != "i") {
@@ -199,6 +241,8 @@ func splitsAt(words []Word, joint Match, requests bool) bool {
 	case grievances.Starts(words, after):
 		return false
 	case joint.Label == "stop":
+		return true
+	case (requests || remarkOpeners.Starts(words, 0) && len(before) > 2) && joint.Label != "plain" && opensStatement(words, after):
 		return true
 	case joint.Label == "reason":
 		return requests && subjects.Starts(words, after)

@@ -5,7 +5,7 @@ var fillers = NewList(`
 	filler = btw|fyi|fwiw|tbh|oh|ah|um|uh|hmm|ugh|hey|hi|hello|ok|okay|yeah|yes|yep|so|and|but|also|anyway|anyways|actually|honestly
 	basically|plus|lol|haha|wow|oops|then|because|unfortunately|luckily|personally|apparently|alright|ps|p.s|nope|nah|thanks
 	by the way, just so you know, so you know, for context|reference, for the record, to be clear|honest|fair, heads up, heads-up
-	as you know, as i said|mentioned, like i said, fun fact, good|big|great|bad news, guess what, one more thing, thank you
+	as you know, as i said|mentioned, like i said, fun fact, good|big|great|bad news, guess what, one more thing|rule, another rule, thank you
 	turns out, it turns out _|that, given that, seeing as, in case it matters|helps, if it matters|helps, you should know _|that
 	i forgot to say|mention _|that, i should mention|add|say _|that, the thing is, believe it or not, on another note
 	ubrigens|und|aber|hallo|danke|ja|bonjour|salut|merci|et|mais|hola|gracias|pero|y, au fait, por cierto, 对了|另外|顺便说一下|其实|你好|但是|而且|所以
@@ -28,7 +28,7 @@ var subjects = NewList(`
 var joints = NewList(`
 	stop = ;|—|-
 	plain = and|und|et|y
-	turn = but|so|aber|mais|pero|donc|though|:
+	turn = btw|fyi|but|so|aber|mais|pero|donc|though|:
 	reason = because|since|as|weil|porque|car|cause`)
 
 var subordinators = NewList(`if|when|whenever|before|after|once|unless|while|until|wenn|si|quand|cuando|如果, every|each|any time`)
@@ -41,6 +41,7 @@ var leadIns = NewList(`in|for|on|at|last|next|yesterday|today|tomorrow|every|fro
 var linkingVerbs = NewList(`
 	is|are|was|were|has|have|had|will|must|should|does|runs|needs|need|takes|take|uses|lives|live|works|goes|go|happens|happen
 	starts|ends|costs|requires|require|depends|gets|owns|loves|likes|hates|moved|turns|stays|handles|leads|manages|expires
+	get|come|comes|stay|belong|expire|sit|sits|cost|can|only|always|never
 	ist|sind|hat|wohnt|est|habite|es|vive|tiene`)
 
 var objectOpeners = NewList(`the|a|an|this|that|these|those|me|my|our|it|them|all|some|us|what|how|why|if|whether|to|up|out|sure`)
@@ -58,7 +59,7 @@ var politeRequests = NewList(`
 	please|pls|plz|kindly|bitte|veuillez, can|could|would|will you _|please, i want|need you to, i'd like you to, go ahead and, por favor`)
 
 var imperatives = NewList(`
-	add|adjust|analyze|analyse|answer|apply|ask|assume|avoid|be|build|bump|calculate|call|change|check|clean|clear|close|comment|commit
+	add|adjust|analyze|analyse|answer|apply|ask|assume|avoid|scaffold|ping|rate|rank|be|build|bump|calculate|call|change|check|clean|clear|close|comment|commit
 	compare|compile|complete|configure|continue|convert|copy|correct|count|create|debug|define|delete|deploy|describe|design|disable
 	document|double-check|download|draft|draw|drop|edit|enable|ensure|execute|expand|explain|explore|export|extract|fetch|figure|fill
 	find|finish|fix|follow|format|generate|get|give|go|grep|handle|help|hide|ignore|implement|import|improve|include|insert|inspect|install
@@ -72,7 +73,7 @@ var imperatives = NewList(`
 	escribe|explica|arregla|dame|responde|usa|haz|traduce|帮我|请|写`)
 
 var standingCues = NewList(`
-	always|never|whenever|henceforth, comma ever, from now|here on, going forward, in _|the future, every|each|any time, by default, as a rule
+	always|never|whenever|henceforth, comma ever, from now|here on, going forward, in _|the future, every|each|any time, by default, as a rule, in general
 	do not ever, call me, address me, refer to me, stop using|adding|suggesting|apologizing|apologising|asking|putting|saying|writing
 	in|for this|our|my|the repo|repository|project|codebase|monorepo|team, in|for all|every|any, for new, with me
 	before|after every|each|any|committing|pushing|merging|deploying|releasing|opening, when writing|reviewing|answering|replying
@@ -122,12 +123,24 @@ var ownNotes = NewList(`remember, about me|us, my notes, commit message, rule|ru
 var (
 	ironies = NewList(`oh great|good|wonderful|joy|perfect|sure|lovely, yeah right, yeah sure, just great`)
 	// grievances turn a correction into a rule: "don't comment every line, I hate that".
-	grievances = NewList(`i _|really hate|dislike that|it|those|them, i do not like that|those|them, i can not stand that|it, it drives me, we never do that`)
-	choices    = NewList(`go|stick with`)
-	pointing   = NewList(`this|that|these|those|it|here|there|them|the|a|an|yet`)
-	contrasts  = NewList(`not|never|only|everywhere`)
-	ruleVerbs  = NewList(`use|keep|prefer|avoid|write|answer|reply|respond|stick|give, do not`)
-	manners    = NewList(`
+	grievances = NewList(`
+	i _|really hate|dislike that|it|those|them, i do not like that|those|them, i can not stand that|it, it drives me, we never do that
+	that is our|the rule|convention|policy|standard, that is how we, house|team rule|style`)
+	choices   = NewList(`go|stick with`)
+	pointing  = NewList(`this|that|these|those|it|here|there|them|the|a|an|yet`)
+	contrasts = NewList(`not|never|only|everywhere`)
+	ruleVerbs = NewList(`use|keep|prefer|avoid|write|answer|reply|respond|stick|give, do not`)
+	manners   = NewList(`
 	answers|replies|responses|explanations|emojis|emoji|tabs|spaces|semicolons|jargon|metric|units|celsius|spelling|dashes|everywhere|apologize
 	british|american english, conventional commits, single|double quotes, type hints, named|default exports`)
+)
+
+var (
+	asideMarks     = NewList(`btw|fyi|fwiw|ubrigens, by the way, so you know, heads up, for context|reference, for the record, au fait, por cierto`)
+	runOnQuestions = NewList(`what|how|where|which can|should|do|could|would i|we, can|could you, any ideas|tips|suggestions|advice|recommendations`)
+	// particulars tie a ban to the work at hand.
+	particulars = NewList(`this|that|these|those|it|them|anything|else|yet|now|worry|bother|care|know|need|think|see|get|understand|have|want|like|feel|mind|forget|remember`)
+	purposes    = NewList(`for|over, instead of`)
+	// remarkOpeners start a remark on the moment, from which a statement that follows is set free.
+	remarkOpeners = NewList(`that|it|you|looks|sounds|works|makes|good|thanks|still, this is|works|looks, not now|yet|really|quite`)
 )

@@ -19,6 +19,7 @@ var contractions = sync.OnceValue(func() map[string][2]string {
 		pairs[subject+"'s"] = [2]string{subject, "is"}
 	}
 	pairs["shes"], pairs["hes"], pairs["theyre"] = pairs["she's"], pairs["he's"], [2]string{"they", "are"}
+	pairs["theres"], pairs["whos"] = pairs["there's"], pairs["who's"]
 	return pairs
 })
 
@@ -121,7 +122,7 @@ var irregulars = NewList(`
 
 var assents = NewList(`
 	yes|yeah|yep|yup|ok|okay|sure|agreed|agree|deal|perfect|exactly|correct|right|fine|approved|great|good|alright
-	let's do|go|use|take, go with|for|ahead, do that|it, works for me, that works, makes sense, we'll|i'll go|take|do|use
+	let's do|go|use|take, go with|for|ahead, do that|it, love it, works for me, that works, makes sense, we'll|i'll go|take|do|use
 	first|second|third|fourth|last|latter|former, option 1|2|3|4|a|b|c|d|one|two|three, number 1|2|3|4|one|two|three, #1|#2|#3|#4
 	ja|genau|gut|einverstanden|zweite|erste|dritte|oui|d'accord|parfait|deuxieme|si|vale|dale|perfecto|segunda|好|可以|对|行|第|はい|да`)
 
@@ -135,3 +136,17 @@ var ordinals = NewList(`
 	3 = third|3rd|#3|dritte|dritten|troisieme|tercero|tercera|第三, option|number|plan|approach|with 3|three, option|plan c
 	4 = fourth|4th|#4|第四, option|number|plan|approach 4|four|d
 	last = last one|option, latter|letzte|derniere|ultima|最后`)
+
+var (
+	clauseOpeners = NewList(`and|but|so|because|since|btw|fyi|actually|no|nope|yeah|yes|ok|also|oh|cause`)
+	afterModals   = NewList(`be|go|take|use|do|have|rather|prefer|like|love|never|think|try|need|stick|keep`)
+	// barePicks are a whole reply, but for pickPadding.
+	barePicks = NewList(`
+	1 = 1|a
+	2 = 2|b
+	3 = 3|c
+	4 = 4|d`)
+	pickPadding = NewList(`
+	ok|okay|yes|yeah|yep|sure|fine|alright|hmm|right|please|pls|thanks|then|definitely|obviously|go|going|with|for|do|use|take|pick|the|one|just
+	stay|stick in|at|with, switch to, sounds|looks|seems good|great|best|right|better, it is, let us, i|we will, is fine|good|best, works _|best, works for me, all the way, ja|dann|bitte|oui|alors|vale, nehmen wir, wir nehmen`)
+)

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/blevesearch/snowballstem"
@@ -70,6 +71,9 @@ func Denial(words []Word, i int) Match {
 // Assents reports whether a reply opens by accepting what was proposed, and does not go on to take that back.
 func Assents(words []Word) bool {
 	words = words[:min(len(words), 24)]
+	if barePick(words).Found() {
+		return true
+	}
 	for i, w := range words {
 		if w.Key == "?" {
 			return false
@@ -94,6 +98,9 @@ func Assents(words []Word) bool {
 // Ordinal returns which of several options the words pick, from 1; -1 for the last; or 0.
 func Ordinal(words []Word) int {
 	match := ordinals.Find(words)
+	if !match.Found() {
+		match = barePick(words)
+	}
 	switch {
 	case match.Label == "last":
 		return -1
@@ -101,4 +108,48 @@ func Ordinal(words []Word) int {
 		return int(match.Label[0] - '0')
 	}
 	return 0
+}
+
+// pickOf returns the opening clause of a reply without its padding: the "redis" of "ok, redis it is. thanks".
+func pickOf(reply []Word) (pick []Word) {
+	for i := 0; i < len(reply); i++ {
+		switch padding := pickPadding.At(reply, i); {
+		case reply[i].Key == "?":
+			return nil
+		case reply[i].IsOneOf(",.!;") && len(pick) > 0:
+			if refusals.Starts(reply, i+1) && KeyAt(reply, i+1) != "no" {
+				return nil
+			}
+			return pick
+		case padding.Found():
+			i = padding.To - 1
+		case !reply[i].Is(Mark):
+			pick = append(pick, reply[i])
+		}
+	}
+	return pick
+}
+
+func barePick(reply []Word) Match {
+	if pick := pickOf(reply); len(pick) == 1 {
+		return barePicks.At(pick, 0)
+	}
+	return Match{}
+}
+
+const maxEchoedBytes = 8 << 10
+
+// Echo returns the words of an offer that a reply picks by saying them again, as "drizzle then" does.
+func Echo(offered string, reply []Word) []Word {
+	pick := pickOf(reply)
+	if len(pick) == 0 || len(pick) > 4 || refusals.In(pick) || !slices.ContainsFunc(pick, Telling) || isImperative(pick, 0) {
+		return nil
+	}
+	offer := Words(offered[:min(len(offered), maxEchoedBytes)])
+	for i := 0; i+len(pick) <= len(offer); i++ {
+		if said := offer[i : i+len(pick)]; slices.EqualFunc(said, pick, func(a, b Word) bool { return a.Key == b.Key }) {
+			return said
+		}
+	}
+	return nil
 }

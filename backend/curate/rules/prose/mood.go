@@ -19,7 +19,7 @@ func isImperative(words []Word, i int) bool {
 		return true
 	}
 	for j := verb.To; j < min(len(words), verb.To+4); j++ {
-		if linkingVerbs.Starts(words, j) {
+		if linkingVerbs.Starts(words, j) && KeyAt(words, j-1) != "not" {
 			return false
 		} else if !Telling(words[j]) {
 			break
@@ -28,15 +28,22 @@ func isImperative(words []Word, i int) bool {
 	return true
 }
 
+// Stands reports whether the words say that they hold beyond this once.
+func Stands(words []Word) bool {
+	return (standingCues.In(words) || grievances.In(words)) && !oneOffCues.In(words)
+}
+
 func moodOf(c Clause, asked bool) Mood {
 	words := c.Words
 	start := politeRequests.At(words, 0).To
 	commands := start > 0 || isImperative(words, start) || words[0].Key == "no" && standingCues.In(words)
-	standing := (standingCues.In(words) || grievances.In(words)) && !oneOffCues.In(words)
+	standing := Stands(words)
 	switch {
 	case isReported(words) || suppositions.In(words):
 		return Supposing
 	case standing && (commands && (!asked || start > 0) || standingCues.Starts(words, 0) && !asked && !subjects.Starts(words, standingCues.At(words, 0).To)):
+		return Instructing
+	case words[0].Key == "no" && !asked && manners.Starts(words, 1):
 		return Instructing
 	case asked || questionOpeners.Starts(words, 0) && !commands || words[0].Key == "?" || asksInChinese.In(words):
 		return Asking
@@ -59,7 +66,9 @@ func isRuleOfThumb(words []Word) bool {
 	if oneOffCues.In(words) || pointing.In(words) {
 		return false
 	}
-	return manners.In(words) && ruleVerbs.Starts(words, 0) || KeyAt(words, 0) == "use" && contrasts.In(words)
+	verb := KeyAt(words, 0)
+	bans := verb == "do" && KeyAt(words, 1) == "not" && len(words) > 3 && !particulars.In(words)
+	return bans || manners.In(words) && ruleVerbs.Starts(words, 0) || verb == "prefer" || verb == "use" && (contrasts.In(words) || purposes.In(words))
 }
 
 // moodAfterComma tells the rule "Before committing, run the linter" from "When you are done, run the linter".

@@ -29,8 +29,8 @@ func SubjectOf(words []Word) Subject {
 	for rest < len(words) && !IsVerb(words, rest) && words[rest].Key != ":" {
 		rest++
 	}
-	if rest >= len(words) {
-		rest = guessVerb(words, start)
+	if guess := guessVerb(words, start); rest >= len(words) || guess+2 < rest && slices.ContainsFunc(words[guess:rest], endsSubject) {
+		rest = guess
 	}
 	for rest > start+1 && rest < len(words) && Adverbs.Has(words[rest-1].Key) {
 		rest--
@@ -51,7 +51,35 @@ func guessVerb(words []Word, start int) int {
 			return i
 		}
 	}
+	for i := start + 1; i < min(len(words)-1, start+6); i++ {
+		if agrees(words, i) && KeyAt(words, i+1) != "of" {
+			return i
+		}
+	}
+	// In "prices in the db exclude tax", the verb agrees with the first noun.
+	if at := start + 4; at < len(words)-1 && endsInS(words[start].Key) && !Telling(words[start+1]) && determiners.Starts(words, start+2) && Telling(words[at]) {
+		return at
+	}
 	return len(words)
+}
+
+// agrees reports whether words[i] could be the present tense of the noun before it: just one of the two ends in "s".
+func agrees(words []Word, i int) bool {
+	noun := i - 1
+	if noun > 0 && Adverbs.Has(words[noun].Key) {
+		noun--
+	}
+	verb := words[i].Key
+	return words[i].Shape == 0 && Telling(words[i]) && Telling(words[noun]) && !IsNumber(words[noun]) && !Adverbs.Has(verb) && !Adverbs.Has(words[noun].Key) &&
+		!strings.HasSuffix(verb, "ing") && !words[i+1].IsOneOf(",.") && endsInS(verb) != endsInS(words[noun].Key)
+}
+
+func endsInS(key string) bool {
+	return len(key) > 3 && strings.HasSuffix(key, "s") && !strings.HasSuffix(key, "ss") && !strings.HasSuffix(key, "us")
+}
+
+func endsSubject(w Word) bool {
+	return w.Key == "," || w.Key == "so" || w.Key == "but" || w.Key == "because" || w.Key == "that"
 }
 
 func opensWithVerb(words []Word, i int) bool {

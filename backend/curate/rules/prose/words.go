@@ -52,7 +52,7 @@ func appendWords(words []Word, text string, at int) []Word {
 			words = append(words, Word{text[at:end], text[at:end], at, end, Unspaced})
 		case isWordRune(r) || opensWord(text, at):
 			end = wordEnd(text, end)
-			words = appendWord(words, text, at, end)
+			words = restoreApostrophe(appendWord(words, text, at, end))
 		default:
 			words = append(words, Word{text[at:end], markKey(text[at:end]), at, end, Mark})
 		}
@@ -194,4 +194,34 @@ func Spelling(text string, words []Word) string {
 		return ""
 	}
 	return text[words[0].Start:words[len(words)-1].End]
+}
+
+// restoreApostrophe reads "its" as "it's" and "were" as "we're", once the word after shows that they are.
+func restoreApostrophe(words []Word) []Word {
+	at := len(words) - 2
+	if at < 0 {
+		return words
+	}
+	word, next := words[at], words[at+1]
+	var subject, verb string
+	switch word.Key {
+	case "its":
+		subject, verb = "it", "is"
+	case "were":
+		subject, verb = "we", "are"
+	case "id":
+		subject, verb = "i", "would"
+	case "well":
+		subject, verb = "we", "will"
+	case "ill":
+		subject, verb = "i", "will"
+	default:
+		return words
+	}
+	opens := at == 0 || words[at-1].IsOneOf(",.!?;") || clauseOpeners.Has(words[at-1].Key)
+	if !opens || verb != "is" && verb != "are" && !afterModals.Has(next.Key) || verb == "are" && (subjects.Has(next.Key) || next.Key == "you" || next.Key == "there") {
+		return words
+	}
+	word.Key = subject
+	return append(words[:at], word, Word{Key: verb, Start: word.End, End: word.End}, next)
 }
