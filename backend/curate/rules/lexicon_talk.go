@@ -153,3 +153,12 @@ var (
 	prescriptions = prose.NewList(`doctor|gp|physio|dentist|vet told|says|said|wants|put`)
 	existentials  = prose.NewList(`there is|are`)
 )
+
+var (
+	authorings = prose.NewList(`wrote|built|designed|founded|left|joined`)
+	// repairs show, in an assistant's reply, that it was told of a fault.
+	repairs = prose.NewList(`fixed|bug|culprit|patched, the cause|problem|issue|fix`)
+	// inventories ask what the user has or does.
+	inventories      = prose.NewList(`do you _|usually have|own|use|eat|play|do|live|work|enjoy`)
+	adjectiveEndings = []string{"y", "ed", "ing", "ful", "ous", "ive", "ble", "ish", "less", "ic", "er"}
+)
