@@ -30,7 +30,7 @@ type evidence struct {
 // framing words report a statement, and claim nothing of their own.
 var framing = prose.NewList(`
 	decided|decision|decides|chose|chosen|agreed|use|uses|using|used|prefers|prefer|preference|wants|want|likes|named|called|project
-	assistant|plans|needs|week|always|owns|going|go|since|until|confirmed|entscheidung|woche|semaine|semana|决|定|那|周`)
+	assistant|plans|needs|week|always|owns|going|go|since|until|confirmed|entscheidung|woche|vom|semaine|semana|决|定|那|周`)
 
 var backReferences = prose.NewList(`it|there|who|he|she|they|that|his|her|er|sie|dort|il|elle|ella|他|她|那`)
 

@@ -25,7 +25,7 @@ const (
 // appraise decides whether a clause that holds will still matter after the conversation.
 func appraise(d *draft) (appraisal, bool) {
 	words := d.words
-	if len(words) > maxClauseWords || countTelling(words) == 0 || len(words) < 3 && d.clause.Mood != prose.Instructing {
+	if len(words) > maxClauseWords || countTelling(words) == 0 || len(words) < 3 && d.clause.Mood != prose.Instructing && selfVerbs.At(words, 1).Label != "whole" {
 		return appraisal{}, false
 	}
 	confidence := 0.0
@@ -52,7 +52,7 @@ func appraise(d *draft) (appraisal, bool) {
 		}
 	case isErrand(words):
 		return appraisal{memory.Task, plain}, true
-	case passing.In(words) && (!milestones.In(words) || workpieces.In(words) && !lifeMatters.In(words) && !kinds.In(words) && !singularSelf.Starts(words, 0)) && !vitals.In(words), faults.In(words) && !recurring.In(words) && !feelings.In(words):
+	case passing.In(words) && (!milestones.In(words) || workpieces.In(words) && prose.KeyAt(words, 1) != "my" && !lifeMatters.In(words) && !kinds.In(words) && !singularSelf.Starts(words, 0)) && !vitals.In(words), faults.In(words) && !recurring.In(words) && !feelings.In(words):
 	default:
 		confidence = statementConfidence(d)
 	}
@@ -81,7 +81,7 @@ func statementConfidence(d *draft) float64 {
 	case subject.Self && subject.Rest == 0:
 		// People drop the "I": "moved to Leeds in May", "allergic to nuts".
 		concrete := isSpecific(words[1:]) || prose.Kin.In(words) || lifeMatters.In(words)
-		if milestones.Starts(words, verbAt(words, 0)) && concrete && !workpieces.In(words) || identities.Starts(words, 0) || clipped.Starts(words, 0) && (concrete && words[0].Key != "not" || tastes.In(words)) {
+		if milestones.Starts(words, verbAt(words, 0)) && (concrete || d.isDated()) && (!workpieces.In(words) || prose.KeyAt(words, 1) == "my") || identities.Starts(words, 0) || clipped.Starts(words, 0) && (concrete && words[0].Key != "not" || tastes.In(words)) {
 			return likely
 		}
 		if unspokenI.Starts(words, 0) && !d.troubled && !workpieces.In(words) {
@@ -102,7 +102,8 @@ func fragmentConfidence(d *draft, words []prose.Word) float64 {
 	if subject := prose.SubjectOf(words); subject.Rest > 0 && subject.Rest < len(opening) && !d.answering || d.troubled || moods.In(opening) || pointsAway.Starts(words, 0) || errands.Starts(words, 0) {
 		return 0
 	}
-	if countTelling(words) > 1 && (vitals.In(words) || d.listing && !workpieces.In(words) && !prose.Negated(words) || d.answering && (longAgo.In(words) || hasNumber(words) && len(words) > 4 || lifeMatters.In(opening) || traits.In(opening) || prose.Kin.In(opening) || recurring.In(words))) {
+	introduces := prose.IsNumber(words[0]) && prose.Kin.Starts(words, 1) || introductions.In(opening) && countTelling(words) > 1
+	if introduces || d.replying && hasNumber(opening) && rates.In(words) && len(words) > 4 || countTelling(words) > 1 && (vitals.In(words) || d.listing && !workpieces.In(words) && !supplies.In(words) && !prose.Negated(words) || d.answering && (longAgo.In(words) || lifeMatters.In(opening) || traits.In(opening) || prose.Kin.In(opening) || recurring.In(words))) {
 		return likely
 	}
 	return 0
@@ -110,7 +111,7 @@ func fragmentConfidence(d *draft, words []prose.Word) float64 {
 
 // describesWork finds "this is a Django app".
 func describesWork(words []prose.Word) bool {
-	return words[0].Key == "this" && prose.KeyAt(words, 1) == "is" && !moods.In(words) && !prose.Negated(words) && ownWork.In(words[:min(len(words), 7)])
+	return (words[0].Key == "this" || words[0].Key == "it") && articles.Starts(words, 2) && prose.KeyAt(words, 1) == "is" && !moods.In(words) && !prose.Negated(words) && ownWork.In(words[:min(len(words), 7)])
 }
 
 // isLimit finds "there is a limit of 10 MB on uploads" and "there's no lift in our building".
@@ -157,11 +158,16 @@ func isSpecific(words []prose.Word) bool {
 // dangles reports whether a short clause leans on something that it does not name, as "we use it a lot" does.
 func dangles(words []prose.Word) bool {
 	for i, w := range words[:min(len(words), 6)] {
-		if looseEnds.Has(w.Key) && countTelling(words[:i]) <= 2 && !isSpecific(words[:i]) && !anchored.Starts(words, i) {
+		if looseEnds.Has(w.Key) && countTelling(words[:i]) <= 2 && !isSpecific(words[:i]) && !anchored.Starts(words, i) && !opensRelative(words, i) {
 			return true
 		}
 	}
 	return false
+}
+
+// opensRelative reports whether words[i] is the "that" of "I like notes that fit on a page", which points at nothing.
+func opensRelative(words []prose.Word, i int) bool {
+	return words[i].Key == "that" && i > 2 && i+2 < len(words) && prose.Telling(words[i-1]) && countTelling(words[:i]) == 2 && !scraps.In(words[:i])
 }
 
 func hasNumber(words []prose.Word) bool { return slices.ContainsFunc(words, prose.IsNumber) }

@@ -35,15 +35,15 @@ func otherConfidence(d *draft, words []prose.Word, subject prose.Subject) float6
 func (r report) lasts() bool {
 	copula, stative := presentCopulas.Has(r.verb), lastingVerbs.Starts(r.said, r.at)
 	switch {
-	case prescriptions.In(r.said), copula && namings.Starts(r.said, r.next) && !scraps.In(r.head) && !r.troubled:
+	case prescriptions.In(r.said), personalEffects.In(r.predicate), copula && namings.Starts(r.said, r.next) && !scraps.In(r.head) && !r.troubled:
 		return true
 	case prose.KeyAt(r.said, len(r.said)-1) == "right", labelsReading(r.said) && !r.owned && !r.clause.Aside, reporting.Starts(r.said, r.at), copula && moods.Starts(r.said, degrees.Skip(r.said, r.next)) && !settledAt.Starts(r.said, r.next) && !outlastsMood(r.said, degrees.Skip(r.said, r.next)):
 		return false
-	case (symptoms.In(r.said) || endsPointing(r.said) || prose.KeyAt(r.said, len(r.said)-1) == "%" && r.said[0].Key != "our" && !lifeMatters.In(r.predicate) && !settledAt.In(r.said) && !limits.In(r.said) && !obligations.In(r.said)) && !prose.Kin.In(r.head) && !r.clause.Aside:
+	case (symptoms.In(r.said) || endsPointing(r.said) || prose.KeyAt(r.said, len(r.said)-1) == "%" && r.said[0].Key != "our" && !lifeMatters.In(r.predicate) && !settledAt.In(r.said) && !limits.In(r.said) && !obligations.In(r.said)) && (!prose.Kin.In(r.head) || !r.owned) && !r.clause.Aside:
 		return false
 	case prose.IsPast(r.verb) || r.verb == "was" || r.verb == "were":
 		return r.isMilestone()
-	case prose.Kin.In(r.head):
+	case prose.Kin.In(r.head) && (r.owned || !obligations.In(r.predicate)):
 		return r.specific || stative || traits.In(r.predicate) || lifeMatters.In(r.predicate) || !r.isOngoing() && (!copula || r.classifies())
 	case r.clause.Aside && !r.isOngoing() && !remarks.In(r.head):
 		return true
@@ -53,12 +53,12 @@ func (r report) lasts() bool {
 		return r.isRule()
 	case r.owned:
 		return r.specific || favourites.In(r.head) || !r.troubled && (stative || !copula || r.classifies() || r.isArrangement() || r.said[0].Key == "our")
-	case r.givesRole(), personalEffects.In(r.predicate), r.specific && (stative || copula && lastingVerbs.Starts(r.said, r.next)):
+	case r.givesRole(), r.specific && (stative || copula && lastingVerbs.Starts(r.said, r.next)):
 		return true
 	case r.troubled:
 		return false
 	case copula:
-		return r.specific || r.describesProject() || r.isArrangement() || r.givesValue() || r.classifies() && (r.isGeneral() || r.isBare() || ownWork.In(r.head)) ||
+		return r.specific && !r.isReading() || r.describesProject() || r.isArrangement() || r.givesValue() || r.classifies() && (r.isGeneral() || r.isBare() || ownWork.In(r.head) || r.isBackground() && articles.Starts(r.said, r.next) && !degrees.Starts(r.said, r.next)) ||
 			r.verb == "are" && r.isBare() && len(r.head) > 1 && !moods.In(r.predicate) && !prose.Negated(r.predicate)
 	}
 	return recurring.In(r.predicate) || stative && (r.hasKnownSubject() || ownWork.In(r.head)) || r.isArrangement() || r.specific && (r.clause.Continues || r.isBare() || r.isNamed() || r.isDated()) || r.isBare() && countTelling(r.predicate) > 2 ||
@@ -73,7 +73,7 @@ func (r report) isArrangement() bool {
 	}
 	passive := passives.Has(r.verb) && prose.IsPast(prose.KeyAt(r.said, r.next))
 	placed := routes.In(r.said[r.at:min(len(r.said), r.at+5)]) && (countTelling(r.predicate) > 1 || r.isGeneral()) && !moods.In(r.predicate)
-	return passive && (placed || r.isBare()) || placed && (!presentCopulas.Has(r.verb) || r.isBare() || r.owned) || limits.In(r.predicate) || ownPlaces.In(r.predicate)
+	return passive && (placed || r.isBare()) || placed && (!presentCopulas.Has(r.verb) || r.isBare() && !r.isReading() || r.owned || r.isGeneral()) || limits.In(r.predicate) || ownPlaces.In(r.predicate)
 }
 
 // isBackground reports whether the clause comes after something else. A complaint is what a conversation opens with.
@@ -91,6 +91,9 @@ func (r report) givesValue() bool {
 	adjective := slices.ContainsFunc(adjectiveEndings, func(ending string) bool { return strings.HasSuffix(value[0].Key, ending) })
 	return countTelling(r.head) > 1 && prose.Telling(value[0]) && !adjective && !degrees.Starts(r.said, r.at+1)
 }
+
+// isReading finds a gauge's value: "CPU is at 100".
+func (r report) isReading() bool { return gauges.In(r.head) && prose.KeyAt(r.said, r.next) == "at" }
 
 // isNamed reports whether the clause names a product or a part of the project.
 func (r report) isNamed() bool {
@@ -114,7 +117,7 @@ func (r report) isOngoing() bool {
 
 func (r report) isMilestone() bool {
 	history := lifespans.In(r.predicate) && !r.owned && !prose.Kin.In(r.head)
-	if r.isBare() && len(r.head) == 1 && authorings.Has(r.verb) && !r.troubled {
+	if r.owned && r.isDated() && lifeMatters.In(r.head) && !passing.In(r.said) || r.isBare() && len(r.head) == 1 && authorings.Has(r.verb) && !r.troubled {
 		return true
 	}
 	return milestones.In(r.predicate) && (r.specific || r.owned || r.isBare() || r.isDated()) && !scraps.In(r.head) && !history
@@ -134,7 +137,7 @@ func (r report) isRule() bool {
 	if r.troubled || r.requesting && !recurring.In(r.said) || features.In(r.said) || countTelling(r.predicate) == 0 || looseEnds.In(r.predicate) {
 		return false
 	}
-	return r.isGeneral() || (projectParts.In(r.head) || ownWork.In(r.head) || (r.specific || r.isBare()) && !scraps.In(r.head)) && r.verb != "should"
+	return r.isGeneral() || standingRules.In(r.predicate) || (projectParts.In(r.head) || ownWork.In(r.head) || (r.specific || r.isBare()) && !scraps.In(r.head)) && r.verb != "should"
 }
 
 // isGeneral reports whether the subject is a whole class of things.

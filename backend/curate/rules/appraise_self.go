@@ -21,7 +21,7 @@ func selfConfidence(d *draft, words []prose.Word, rest int) float64 {
 	known := selfVerbs.At(words, at)
 	a := avowal{d, words, words[min(max(known.To, at+1), len(words)):], at, prose.KeyAt(words, at)}
 	switch {
-	case countTelling(a.object) == 0 && known.Label != "whole", pointsAway.Starts(a.object, 0) && !prose.Kin.In(a.object), !a.lasts(known.Label):
+	case countTelling(a.object) == 0 && known.Label != "whole", pointsAway.Starts(a.object, 0) && !anchored.Starts(a.object, 0) && !prose.Kin.In(a.object), !a.lasts(known.Label):
 		return 0
 	case known.Found():
 		return plain
@@ -33,7 +33,8 @@ func selfConfidence(d *draft, words []prose.Word, rest int) float64 {
 func (a avowal) lasts(label string) bool {
 	switch label {
 	case "never":
-		return false
+		// What "we can't" do is a constraint. What "I can't" do is more often a complaint.
+		return a.said[0].Key == "we" && a.verb == "can" && a.object[0].Key == "not" && countTelling(a.object) > 2 && !a.troubled
 	case "whole", "lasting":
 		return !a.isAboutTheWork()
 	case "obliged":

@@ -57,7 +57,7 @@ func echoedOption(offer string, reply []prose.Word) string {
 		return naming[0]
 	}
 	words := prose.Words(offer)
-	if workpieces.In(echo) || moods.In(echo) || chores.In(words) && !kinds.In(echo) && !commitments.In(reply) || len(echo) == 1 && !isSpecific(echo) && !commitments.In(reply) || !alternatives.In(words) && !proposals.In(words) && len(reply) == len(echo) {
+	if workpieces.In(echo) || moods.In(echo) || chores.In(words) && !kinds.In(echo) && !commitments.In(reply) || len(echo) == 1 && !isSpecific(echo) && !commitments.In(reply) && !isSpecific(words[1:]) || !alternatives.In(words) && !proposals.In(words) && len(reply) == len(echo) {
 		return ""
 	}
 	return name

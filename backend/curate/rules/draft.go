@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"cairn/backend/curate"
 	"cairn/backend/curate/rules/prose"
@@ -100,14 +101,18 @@ func objectOf(words []prose.Word) (from, to int) {
 // resolve puts the antecedent in place of a leading pronoun. It reports whether the draft then stands alone.
 func (d *draft) resolve(a antecedent) bool {
 	pronoun := pronouns.At(d.words, 0)
-	if !pronoun.Found() {
+	if !pronoun.Found() || pronoun.Label == "vague" && anchored.Starts(d.words, 0) {
 		return true
 	}
 	meant := a.person
 	if pronoun.Label == "thing" {
 		meant = a.thing
 	}
-	if meant.name == "" && pronoun.Label == "thing" && isCorrection(d.words) {
+	// "It" does not stand for several things.
+	if d.words[0].Key == "it" && strings.HasSuffix(meant.name, "s") && !strings.HasSuffix(meant.name, "ss") && !kinds.Has(prose.Fold(meant.name)) {
+		return false
+	}
+	if meant.name == "" && pronoun.Label == "thing" && (isCorrection(d.words) || describesWork(d.words)) {
 		return true
 	}
 	if meant.name == "" || pronoun.Label == "vague" || len(d.words) < 3 {

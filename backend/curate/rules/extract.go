@@ -41,7 +41,7 @@ func (e *extraction) readTurn(index int) {
 	chose := e.readAssent(index)
 	clauses := e.checker.Clauses(index)
 	// Beside a report of a fault, most of what is said describes the fault.
-	troubled := slices.ContainsFunc(clauses[:min(len(clauses), 6)], func(c prose.Clause) bool { return faults.In(c.Words) }) && len(clauses) <= 6
+	troubled := slices.ContainsFunc(clauses[:min(len(clauses), 6)], reportsFault) && len(clauses) <= 6
 	troubled = troubled || index == 0 && len(clauses) == 1 && e.isRepairedAfter(index)
 	question := e.questionBefore(index)
 	e.last.thing = referent{}
@@ -58,7 +58,7 @@ func (e *extraction) readTurn(index int) {
 			draft := newDraft(turn, index, clause)
 			draft.troubled, draft.requesting = troubled, clauses[0].Mood == prose.Commanding
 			draft.replying, draft.answering, draft.listing = index > 0, addressee.In(question), inventories.In(question)
-			keptLast = draft.resolve(e.last) && e.propose(draft)
+			keptLast = draft.resolve(e.last) && (e.propose(draft) || e.proposeOpening(draft))
 		}
 		e.last = e.last.after(turn.Text, index, clause)
 	}
@@ -81,6 +81,19 @@ func (e *extraction) questionBefore(index int) []prose.Word {
 func (e *extraction) isRepairedAfter(index int) bool {
 	turns := e.passage.Turns
 	return index+1 < len(turns) && turns[index+1].Role == memory.Assistant && repairs.In(prose.Words(memory.Head(turns[index+1].Text, 200)))
+}
+
+func reportsFault(c prose.Clause) bool { return faults.In(c.Words) && !objections.Starts(c.Words, 0) }
+
+// proposeOpening gives a second chance to a statement that was spoilt by the remark after it.
+func (e *extraction) proposeOpening(d *draft) bool {
+	end := slices.IndexFunc(d.words, func(w prose.Word) bool { return w.Key == "," || w.Key == "so" })
+	if end < 4 || d.troubled || d.clause.Mood != prose.Stating || settings.Starts(d.words, 0) || retractions.In(d.words) || passing.In(d.words) {
+		return false
+	}
+	opening := *d
+	opening.words = d.words[:end]
+	return e.propose(&opening)
 }
 
 func (e *extraction) propose(d *draft) bool {

@@ -66,10 +66,28 @@ func (p pair) temper(v curate.Verdict) curate.Verdict {
 		return verdict(curate.Doubtful, "The later tells of a change that may not have happened yet.")
 	case !p.later.change && acquaintances.In(p.earlier.words[:prose.SubjectOf(p.earlier.words).Rest]) && len(p.earlier.subject.values()) == 0:
 		return verdict(curate.Doubtful, "They may be about two different people.")
+	case !p.later.change && prose.Kin.Find(p.earlier.words[:min(2, len(p.earlier.words))]).Label == "many" && len(p.earlier.subject.values()) == 0:
+		return verdict(curate.Doubtful, "They may be about two different people.")
+	case spares.In(p.later.words) && !spares.In(p.earlier.words) && len(p.later.retired) > 0:
+		return verdict(curate.Doubtful, "The later may be about another one.")
+	case !p.later.change && p.describesInstead():
+		return verdict(curate.Doubtful, mayDiffer)
 	case conjunctions.In(p.earlier.words) && len(p.lost.without(p.later.retired)) > 1:
 		return verdict(curate.Doubtful, "The later seems to change only a part of the earlier.")
 	}
 	return v
+}
+
+// describesInstead reports whether one value may describe what the other names: "My wife is Ruth", "My wife is Irish".
+func (p pair) describesInstead() bool {
+	describes := func(f *frame) func(term) bool {
+		return func(t term) bool {
+			before := prose.KeyAt(f.words, t.at-1)
+			national := slices.ContainsFunc(nationalityEndings, func(ending string) bool { return strings.HasSuffix(f.words[t.at].Key, ending) })
+			return t.sort == "name" && presentCopulas.Has(f.verb) && (before == "a" || before == "an") || national && presentCopulas.Has(before) && f.words[t.at].Is(prose.Capital)
+		}
+	}
+	return slices.ContainsFunc(p.lost, describes(p.earlier)) || slices.ContainsFunc(p.gained, describes(p.later))
 }
 
 // sameSubject reports whether both are about the speaker, or about the same thing.
@@ -149,7 +167,7 @@ func (p pair) displaces(now term) bool {
 	case "manager", "spouse":
 		return true
 	case "employer":
-		return b.change && (now.lead != "for" || companySuffixes.In(b.words))
+		return b.change && !hasNumber(b.words[now.at:min(len(b.words), now.at+2)]) && (now.lead != "for" || companySuffixes.In(b.words))
 	}
 	return b.change
 }

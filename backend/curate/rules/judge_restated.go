@@ -17,6 +17,9 @@ func (p pair) restated() curate.Verdict {
 	if !p.keepsNumbers() {
 		return verdict(curate.Compatible, "They give different numbers.")
 	}
+	if a.self != b.self && a.verb == b.verb && !presentCopulas.Has(a.verb) {
+		return verdict(curate.Compatible, "They say it of different people.")
+	}
 	if p.swapped() {
 		if comparisons.In(a.words) {
 			return verdict(curate.Updates, "The later turns the preference round.")

@@ -142,4 +142,11 @@ var upsets = prose.NewList(`
 	commuting = remote|remotely`)
 
 // partials show that a deed was not the whole task, or not this one.
-var partials = prose.NewList(`half|part|some|partly|old|previous|other|once|last|ago|his|her|their|s`)
+var partials = prose.NewList(`another|half|part|some|partly|old|previous|other|once|last|ago|his|her|their|s`)
+
+var (
+	// spares single out one of several.
+	spares = prose.NewList(`old|other|spare|second|previous, one of`)
+	// nationalityEndings are how a capitalised word shows that it may be no name.
+	nationalityEndings = []string{"ish", "ian", "ese", "can", "man", "nch", "tch"}
+)

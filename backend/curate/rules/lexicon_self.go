@@ -6,17 +6,17 @@ import "cairn/backend/curate/rules/prose"
 // selfVerbs sorts what follows "I" or "we". A "whole" phrase needs no object.
 var selfVerbs = prose.NewList(`
 	lasting = live|work|like|love|prefer|enjoy|hate|dislike|detest|adore|use|own|speak|teach|study|play|manage|lead|maintain|deploy|host
-	can only, get seasick|carsick|migraines|anxious, eat|avoid|wear|rent|commute|volunteer|coach|collect|practise|practice|train|ride|cycle|bake|cook|target|support|follow|earn|weigh
+	can only, get paid|seasick|carsick|migraines|anxious, eat|avoid|wear|commute|volunteer|coach|collect|practise|practice|train|ride|cycle|bake|cook|target|support|follow|earn|weigh
 	pay|sell|suffer|report|belong|specialise|specialize|favour|favor|write|self-host|ship|bill|charge|attend|sleep|sing|paint|knit|climb|identify|tend|struggle|squash
 	store|indent|pin|track|standardised|standardized, can not stand|eat|drink|bear|tolerate|digest|use|do|have, would rather|prefer
-	get|wake up, keep a|an|my|our|bees|chickens|kosher, go by, come from, grew up, was|were born|raised|diagnosed, used to, run a|an|on|my|our|everything, code|program|develop|write in, look after
-	whole = can not swim|drive|cook, drink|drive|swim|smoke|freelance|retired|graduated|meditate, drink anymore, work remotely, got married|engaged|divorced|promoted, was|got laid off
+	get|wake up, keep a|an|my|our|bees|chickens, go by, come from, grew up, was|were born|raised|diagnosed, used to, run a|an|on|my|our|everything, code|program|develop|write in, look after
+	whole = can not swim|drive|cook, drink|drive|swim|smoke|freelance|retired|graduated|meditate|rent, drink anymore, keep kosher|halal, work remotely, got married|engaged|divorced|promoted, was|got laid off
 	be = am|are|been
 	have = have|has, have got
 	wish = want|need|plan|hope|aim|intend, would like|love, will
 	never = think|guess|see|know|understand|mean|meant|felt|agree|disagree|appreciate|apologize|wonder|expect|expected|assume|believe
 	suspect|notice|noticed|remember|forget|forgot|said|say|asked|ask|told|tried|thought|realized|realised|care|mind|bet|promise|miss|admire
-	can|could|should|would|did|seem|hear|heard|wanted|needed|totally|owe|wish|look, have no idea|clue, hope you|it|that|this|so|they|he|she
+	can|could|should|would|did|seem|hear|heard|wanted|needed|totally|wish|look, have no idea|clue, hope you|it|that|this|so|they|he|she
 	obliged = have to, must, get|keep|try|feel`)
 
 // milestones are past deeds that change how things stand.
@@ -25,7 +25,7 @@ var milestones = prose.NewList(`
 	enrolled|emigrated|inherited|became|promoted|diagnosed|born|died|studied|lived|signed|booked|won|broke|sprained|tore|injured|stopped|started
 	replaced|dropped|published|rented|accepted|earned|released|shipped|renamed|ditched|cancelled|canceled|turned|rescheduled|postponed|landed
 	passed away|my, gave up|birth, took over|up, grew up, left my, lost my, went vegan|vegetarian|freelance|up|down|live, had a baby, had surgery
-	got a|an|my|married|engaged|divorced|promoted|accepted|into|hired|diagnosed, finished my, handed in my, paid off, worked at|as|for, picked up`)
+	got a|an|my|married|engaged|divorced|promoted|accepted|into|hired|diagnosed, finished my, got|was|been pushed|moved|delayed|cancelled, handed in my, paid off, worked at|as|for, picked up`)
 
 // chores are the steps of the work at hand.
 var chores = prose.NewList(`
@@ -56,12 +56,12 @@ var traits = prose.NewList(`
 	color-blind|left-handed|right-handed|handed|seasick|carsick|pregnant|married|single|divorced|widowed|engaged|retired|unemployed|self-employed|freelance|sober|bilingual
 	fluent|based|originally|muslim|jewish|christian|catholic|hindu|buddhist|atheist|gay|lesbian|trans|transgender|nonbinary|remote|gluten-free
 	lactose|responsible|teetotal|passionate|introvert|terrified|old|beginner|dairy-free, afraid|scared of, new to, in charge, good|bad|terrible at
-	interested in, social media, obsessed with, crazy|mad about, really into, on call|leave|holiday|vacation|sabbatical, away|off until|till|from|next, out of office|town, comfortable|familiar with`)
+	interested in, social media, obsessed with, crazy|mad about, really into, on call|leave|holiday|vacation|sabbatical, away|off until|till|from|next, out of office|town|work, between jobs, comfortable|familiar with`)
 
 // lifeMatters are the nouns that make a sentence about someone's life.
 var lifeMatters = prose.NewList(`
 	job|career|house|flat|apartment|home|mortgage|rent|lease|salary|car|bike|bicycle|degree|phd|thesis|school|university|college|exam|course|class
-	wedding|birthday|anniversary|funeral|holiday|vacation|trip|flight|visa|passport|appointment|surgery|interview|conference|concert|marathon|race
+	wedding|birthday|anniversary|divorce|funeral|holiday|vacation|trip|flight|visa|passport|appointment|surgery|interview|conference|concert|marathon|race
 	allergy|allergies|asthma|diabetes|adhd|migraine|migraines|arthritis|anxiety|depression|insomnia|epilepsy|dyslexia|disease|disorder|syndrome|injury
 	intolerance|medication|therapy|knee|shoulder|ankle|hip|cholesterol|diet|gym|yoga|garden|allotment|guitar|piano|violin|choir|band|club|church|mosque
 	business|company|startup|shop|budget|loan|insurance|pension|shift|shifts|office|deadline|lessons|workshop|camping|hiking|tournament|competition
@@ -81,18 +81,20 @@ var (
 	answerStyle = prose.NewList(`
 	answer|answers|reply|replies|respond|responses|explanations|concise|brief|bullet|emoji|emojis|tone|jargon|metric|celsius|spelling|examples
 	call|address me, antworte|reponds|responde|回答`)
-	tastes       = prose.NewList(`fan|person|into`)
-	permissions  = prose.NewList(`allowed|required|obliged|forbidden|contracted to, bound|regulated|audited by, subject|tied|locked to|into`)
-	singularSelf = prose.NewList(`i|ich|je|yo|我`)
-	roleOpenings = prose.NewList(`as|being a|an`)
+	tastes      = prose.NewList(`fan|person|into`)
+	permissions = prose.NewList(`allowed|required|obliged|forbidden|contracted to, bound|regulated|audited by, subject|tied|locked to|into`)
+	// timelessPasts are spelt the same in the past, which is what they mean beside a date.
+	timelessPasts = prose.NewList(`i|we _|just|finally quit|set|cut|shut|split|put|hit`)
+	singularSelf  = prose.NewList(`i|ich|je|yo|我`)
+	roleOpenings  = prose.NewList(`as|being a|an`)
 	// clipped sentences have lost their "I have".
-	clipped = prose.NewList(`_|never been, not a|into, big|huge fan of, totally|completely new to, new to`)
+	clipped = prose.NewList(`_|never been, not a|into, big|huge fan of, more|really into, totally|completely new to, new to`)
 	// unspokenI opens a sentence whose "I" was dropped.
 	unspokenI = prose.NewList(`
-	can not, have a|an|two|three|no, got a|an|two|three, live|work|hate|love|own|speak|been, _|just|finally|recently moved|adopted|bought|started|joined|quit|switched|turned`)
+	can not, have a|an|two|three|no, got a|an|two|three, live|work|hate|love|own|speak|been, _|just|finally|recently moved|adopted|bought|started|joined|quit|switched|turned|passed|sold|signed`)
 	affiliations = prose.NewList(`from|into|on|with`)
-	supplies     = prose.NewList(`some|leftover|leftovers|left|minutes|mins|hour|time|meeting|call|to|another|same|enough`)
-	longAgo      = prose.NewList(`years|months|weeks|year|month ago, last year|month|summer|winter|spring|autumn, for years|good, as a kid|child, since`)
+	supplies     = prose.NewList(`some|leftover|leftovers|half|left|minutes|mins|hour|time|meeting|call|to|another|same|enough`)
+	longAgo      = prose.NewList(`years|months|weeks|year|month ago, last year|month|summer|winter|spring|autumn, for years|good, as a kid|child, since i|we|birth|childhood`)
 	// foreignSelves leaves out "on" and "me", which English has too.
 	foreignSelves = prose.NewList(`ich|wir|uns|mein|meine|unser|unsere|je|nous|mon|ma|mes|notre|nos|yo|mi|mis|tengo|nuestro|nuestra|nuestros|我`)
 	foreignDuties = prose.NewList(`muss|mussen|darf|durfen|liegt|liegen|doit|doivent|debe|deben|必须|不能|统一|都`)

@@ -4,7 +4,7 @@ import "cairn/backend/curate/rules/prose"
 
 // faults report that something is wrong at the moment.
 var faults = prose.NewList(`
-	bug|fail|broken|crash|crashes|crashed|crashing|fails|failed|failing|throws|throwing|exception|undefined|null|nil|hangs|freezes|segfault|panics|typo
+	bug|401|403|503|fail|broken|crash|crashes|crashed|crashing|fails|failed|failing|throws|throwing|exception|undefined|null|nil|hangs|freezes|segfault|panics|typo
 	traceback|wrong|incorrect|stuck|404|500|502|flickers|glitch, merge conflict|conflicts, an|this|same|that|following|the error, error when|on|in|says, is|are|went down
 	not work|working|compile|load|loading|show|showing|render|start|build|found|pass|passing, times|timing|timed out, is|are missing|empty|red`)
 
@@ -27,15 +27,15 @@ var workpieces = prose.NewList(`
 
 // remarks are about the conversation itself.
 var remarks = prose.NewList(`
-	question|questions|idea|ideas|point|guess|problem|issue|doubt|feeling|suggestion|suggestions|approach|thought|thoughts|look|bad|mistake|fault|sound
-	character|protagonist|villain|narrator|headache|cold|hangover|solution|thing|things|way|how|what|you|your|help|attempt|understanding|concern|brain|day|weather`)
+	question|questions|idea|ideas|point|guess|problem|issue|doubt|feeling|suggestion|suggestions|approach|thought|thoughts|look|mistake|fault|sound
+	character|protagonist|villain|narrator|headache|cold|hangover|solution|thing|things|way|how|what|you|your|help|attempt|understanding|concern|brain|day|weather, my bad`)
 
 var (
 	policies        = prose.NewList(`company|our|team|house|the policy|rule|convention is|:, by convention, against _|company|our policy`)
 	peeves          = prose.NewList(`i _|really hate|dislike|love|like|prefer it when, i do not like it when, i can not stand it when`)
 	optionWords     = prose.NewList(`one|option|version|suggestion|latter|former`)
 	features        = prose.NewList(`button|page|screen|modal|dropdown|icon|item|items|card|cards|click, able to`)
-	personalEffects = prose.NewList(`my first|native|second language, my mother tongue, gives|give me migraines|headaches|hives|heartburn, makes me sick|ill`)
+	personalEffects = prose.NewList(`my first|native|second language, my mother tongue, gives|give me migraines|headaches|hives|heartburn, makes me sick|ill, agree|agrees with me`)
 	dependencies    = prose.NewList(`depends|relies|owns`)
 	spots           = prose.NewList(`in|at a|an|the`)
 	lifespans       = prose.NewList(`born|died|founded|lived`)
@@ -44,7 +44,8 @@ var (
 	pointsAway      = prose.NewList(`it|this|that|these|those|them|you|your|what|how|there|here|something|nothing|anything|both|one|which|such|some`)
 	looseEnds       = prose.NewList(`it|that|this|them|those|these|him|there`)
 	anchored        = prose.NewList(`
-	this|that repo|repository|project|codebase|app|team|company|year|month|week|weekend|summer|winter|spring|autumn|fall|machine|laptop|monorepo|service
+	nothing gets|goes|ships|leaves, one car|repo|database|server|bedroom|income
+	this|that repo|repository|project|codebase|app|team|company|year|month|week|weekend|summer|winter|spring|autumn|fall|machine|laptop|monorepo|service|table|cluster|client|customer
 	it when|if|is|simple|short|brief, that we|i|the|our|all, this monday|tuesday|wednesday|thursday|friday|saturday|sunday|morning|afternoon|evening`)
 	pronouns = prose.NewList(`
 	person = he|she|who
@@ -56,14 +57,14 @@ var (
 	naming      = prose.NewList(`named|called|is|comma|s|name`)
 	retractions = prose.NewList(`kidding|joking|jk, scratch|ignore|forget|strike that, not really, never mind, i wish, i lied`)
 	hedges      = prose.NewList(`still|also|only|currently|recently|finally|just|now|lately|nowadays, these days`)
-	reporting   = prose.NewList(`says|said|thinks|thought|told|asked|claims|suggested|suggests|believes|means|shows|showed|recommends|recommended|wonders`)
+	reporting   = prose.NewList(`says|said|thinks|thought|told|asked|claims|suggested|suggests|believes|means|shows|showed|recommends|recommended|wonders|swears|reckons|insists, wants|wanted to know`)
 	labels      = prose.NewList(`decision|decided|todo|task|note|update|reminder|done|rule|preference|correction|important|warning|entscheidung`)
 	settings    = prose.NewList(`
 	in|on|at|for|last|next|this|yesterday|today|tomorrow|every|since|back|as|after|before|from|when|recently|lately|most|two|three|these, a few|couple|year|month|week`)
 )
 
 var choices = prose.NewList(`
-	settled = decided|chose|chosen, decision :|is, settled|agreed|standardised|standardized on, agreed to|that, we agreed, opted for, i|we picked
+	settled = decided|chose|chosen, final answer|call :, decision :|is, settled|agreed|standardised|standardized on, agreed to|that, we agreed, opted for, i|we picked
 	going|went|go|sticking|stick with
 	named = let us use|keep|do|call|name|switch|move|adopt|pick|take|make|host|store|deploy|stay, we|i will use|keep|call|name|host|store|deploy|take|stay
 	we are going to use, we will do`)
@@ -83,7 +84,7 @@ var (
 	errandVerbs = prose.NewList(`renew|book|pay|buy|call|phone|cancel|register|submit|order|schedule|apply|rotate, pick up, sign up`)
 	deadlines   = prose.NewList(`by|before|until|due|tomorrow|deadline, next week|month|monday|tuesday|wednesday|thursday|friday, this week|month|weekend`)
 	recurring   = prose.NewList(`
-	always|never|usually|normally|generally|typically|every|each|daily|weekly|monthly|yearly|nightly|annually|regularly|mostly|rarely|often|whenever
+	always|never|usually|normally|generally|typically|every|each|daily|weekly|monthly|yearly|nightly|annually|ever|regularly|mostly|rarely|often|whenever
 	mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays|weekends|weekdays|mornings|evenings|nights|everywhere, a|per day|week|month|year
 	standup|stand-up|immer|jeden|toujours|chaque|siempre|cada|每, most days, by default, from now on`)
 	standingRules = prose.NewList(`always|never|whenever|immer|toujours|siempre|以后, from now on, going forward, every time, before committing|merging|pushing|deploying`)
@@ -140,8 +141,8 @@ var (
 var (
 	// symptoms are the grammar of a complaint: too much, not as before, or only at times.
 	symptoms = prose.NewList(`
-	too|again|still|sometimes|randomly|suddenly|twice|extra|keeps|somehow|weird|weirdly|bigger|smaller|slower|forever|locally|complains|slowly|exits|climbs|spikes|jumps|disappears|overlaps|dies|nan, comes|come out|back, shows|show up, off by, when i, after my|the|i, instead of
-	is|are off|gone|blank, will not, does|did not, never stops|ends|loads|finishes, for some reason, way more|less`)
+	too|again|still|sometimes|randomly|suddenly|twice|extra|keeps|somehow|weird|weirdly|bigger|smaller|slower|forever|locally|complains|nowhere|finally|stutters|lags|slowly|exits|climbs|spikes|jumps|disappears|overlaps|dies|nan, comes|come out|back, shows|show up, off by, when i, after my|the|i, instead of
+	is|are gone|blank, better|worse, is behind|ahead main|master|of, hurt, will not, does|did not, never stops|ends|loads|finishes, for some reason, way more|less`)
 	routes    = prose.NewList(`in|into|through|via|from|under|behind|by|on|to|with|over|at`)
 	passives  = prose.NewList(`is|are|get|gets`)
 	limits    = prose.NewList(`only|limit|limits|limited|cap|capped|max|maximum|minimum|quota|per|rule|policy|freeze|banned|allowed|mandatory|required|forbidden|all, at most|least, off limits`)
@@ -149,7 +150,7 @@ var (
 	settledAt = prose.NewList(`fixed at|until|for, done by|with|in|through|via`)
 	namings   = prose.NewList(`called|named|codenamed`)
 	// ownWork says what the project as a whole is.
-	ownWork       = prose.NewList(`repo|monorepo|project|app|codebase|library|cli|product|site|tool`)
+	ownWork       = prose.NewList(`repo|monorepo|game|project|app|codebase|library|cli|product|site|tool`)
 	prescriptions = prose.NewList(`doctor|gp|physio|dentist|vet told|says|said|wants|put`)
 	existentials  = prose.NewList(`there is|are`)
 )
@@ -162,3 +163,12 @@ var (
 	inventories      = prose.NewList(`do you _|usually have|own|use|eat|play|do|live|work|enjoy`)
 	adjectiveEndings = []string{"y", "ed", "ing", "ful", "ous", "ive", "ble", "ish", "less", "ic", "er"}
 )
+
+var gauges = prose.NewList(`cpu|memory|disk|battery|load|coverage|latency|usage|progress`)
+
+var rates = prose.NewList(`a|per day|week|month|year`)
+
+var articles = prose.NewList(`_|just a|an|our|my`)
+
+// objections are to a proposal, and report no fault.
+var objections = prose.NewList(`that|this will|would not`)

@@ -11,7 +11,7 @@ import (
 
 // dated returns the text with its relative dates made absolute, and the times that they give.
 func (d *draft) dated(kind memory.Type) (text string, since, until time.Time) {
-	past := looksBack(d.words)
+	past := looksBack(d.words) || timelessPasts.Starts(d.words, 0)
 	once := kind == memory.Event || kind == memory.Task || past || prospects.In(d.words)
 	var out strings.Builder
 	done := d.words[0].Start

@@ -246,6 +246,8 @@ func splitsAt(words []Word, joint Match, requests bool) bool {
 		return true
 	case joint.Label == "reason":
 		return requests && subjects.Starts(words, after)
+	case joint.Label == "turn" && consequences.Starts(words, after):
+		return true
 	case subjects.Starts(words, after):
 		return subjects.At(words, after).Label != "owner" || linkingVerbs.In(words[after:min(len(words), after+7)])
 	case KeyAt(words, after+1) == "and" || KeyAt(words, after+1) == "," || after+1 == len(words):

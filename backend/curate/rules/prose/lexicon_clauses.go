@@ -139,8 +139,9 @@ var (
 	asideMarks     = NewList(`btw|fyi|fwiw|ubrigens, by the way, so you know, heads up, for context|reference, for the record, au fait, por cierto`)
 	runOnQuestions = NewList(`what|how|where|which can|should|do|could|would i|we, can|could you, any ideas|tips|suggestions|advice|recommendations`)
 	// particulars tie a ban to the work at hand.
-	particulars = NewList(`this|that|these|those|it|them|anything|else|yet|now|worry|bother|care|know|need|think|see|get|understand|have|want|like|feel|mind|forget|remember`)
-	purposes    = NewList(`for|over, instead of`)
+	particulars  = NewList(`this|that|these|those|it|them|anything|else|yet|now|worry|bother|care|know|need|think|see|get|understand|have|want|like|feel|mind|forget|remember|wait|explain|overthink|stop`)
+	purposes     = NewList(`for|over, instead of`)
+	consequences = NewList(`that|this will|would|does|can|should`)
 	// remarkOpeners start a remark on the moment, from which a statement that follows is set free.
 	remarkOpeners = NewList(`that|it|you|looks|sounds|works|makes|good|thanks|still, this is|works|looks, not now|yet|really|quite`)
 )

@@ -148,5 +148,5 @@ var (
 	4 = 4|d`)
 	pickPadding = NewList(`
 	ok|okay|yes|yeah|yep|sure|fine|alright|hmm|right|please|pls|thanks|then|definitely|obviously|go|going|with|for|do|use|take|pick|the|one|just
-	stay|stick in|at|with, switch to, sounds|looks|seems good|great|best|right|better, it is, let us, i|we will, is fine|good|best, works _|best, works for me, all the way, ja|dann|bitte|oui|alors|vale, nehmen wir, wir nehmen`)
+	stay|stick in|at|with, switch to, sounds|looks|seems good|great|best|right|better, it is, let us, i|we will, is fine|good|best, i think, works _|best, works for me, all the way, ja|dann|bitte|oui|alors|vale, nehmen wir, wir nehmen`)
 )

@@ -56,6 +56,10 @@ func guessVerb(words []Word, start int) int {
 			return i
 		}
 	}
+	// Two subjects take the plain form: "staging and prod share a cache".
+	if at := start + 3; at < len(words)-1 && words[start+1].Key == "and" && words[at].Shape == 0 && Telling(words[at]) && !Telling(words[at+1]) != IsNumber(words[at+1]) {
+		return at
+	}
 	// In "prices in the db exclude tax", the verb agrees with the first noun.
 	if at := start + 4; at < len(words)-1 && endsInS(words[start].Key) && !Telling(words[start+1]) && determiners.Starts(words, start+2) && Telling(words[at]) {
 		return at
