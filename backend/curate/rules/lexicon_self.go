@@ -134,3 +134,6 @@ var dateWording = map[string]struct{ day, week, longer string }{
 	"es": {"el ", "la semana del ", "en "},
 	"zh": {"", "那周", ""},
 }
+
+// introductions say who is speaking, without a verb.
+var introductions = prose.NewList(`dev|developer|engineer|designer|student|beginner|newbie|teacher|nurse|parent|mum|dad here, first time using|with|writing`)
