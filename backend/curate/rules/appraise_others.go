@@ -37,9 +37,7 @@ func (r report) lasts() bool {
 	switch {
 	case prescriptions.In(r.said), personalEffects.In(r.predicate), copula && namings.Starts(r.said, r.next) && !scraps.In(r.head) && !r.troubled:
 		return true
-	case prose.KeyAt(r.said, len(r.said)-1) == "right", labelsReading(r.said) && !r.owned && !r.clause.Aside, reporting.Starts(r.said, r.at), copula && moods.Starts(r.said, degrees.Skip(r.said, r.next)) && !settledAt.Starts(r.said, r.next) && !outlastsMood(r.said, degrees.Skip(r.said, r.next)):
-		return false
-	case (symptoms.In(r.said) || endsPointing(r.said) || prose.KeyAt(r.said, len(r.said)-1) == "%" && r.said[0].Key != "our" && !lifeMatters.In(r.predicate) && !settledAt.In(r.said) && !limits.In(r.said) && !obligations.In(r.said)) && (!prose.Kin.In(r.head) || !r.owned) && !r.clause.Aside:
+	case r.isRemark(), r.isSymptom():
 		return false
 	case prose.IsPast(r.verb) || r.verb == "was" || r.verb == "were":
 		return r.isMilestone()
@@ -58,11 +56,46 @@ func (r report) lasts() bool {
 	case r.troubled:
 		return false
 	case copula:
-		return r.specific && !r.isReading() || r.describesProject() || r.isArrangement() || r.givesValue() || r.classifies() && (r.isGeneral() || r.isBare() || ownWork.In(r.head) || r.isBackground() && articles.Starts(r.said, r.next) && !degrees.Starts(r.said, r.next)) ||
-			r.verb == "are" && r.isBare() && len(r.head) > 1 && !moods.In(r.predicate) && !prose.Negated(r.predicate)
+		return r.isLastingState()
 	}
-	return recurring.In(r.predicate) || stative && (r.hasKnownSubject() || ownWork.In(r.head)) || r.isArrangement() || r.specific && (r.clause.Continues || r.isBare() || r.isNamed() || r.isDated()) || r.isBare() && countTelling(r.predicate) > 2 ||
-		r.isBackground() && countTelling(r.head) > 1 && !scraps.In(r.predicate) && !looseEnds.In(r.predicate)
+	return stative && (r.hasKnownSubject() || ownWork.In(r.head)) || r.isLastingConduct()
+}
+
+// isRemark finds a check ("..., right"), a tool's output, someone else's opinion and a mood.
+func (r report) isRemark() bool {
+	quality := degrees.Skip(r.said, r.next)
+	moody := presentCopulas.Has(r.verb) && moods.Starts(r.said, quality) && !settledAt.Starts(r.said, r.next) && !outlastsMood(r.said, quality)
+	return moody || r.said[len(r.said)-1].Key == "right" || labelsReading(r.said) && !r.owned && !r.clause.Aside || reporting.Starts(r.said, r.at)
+}
+
+// isSymptom reports whether the clause tells how something is going. A percentage does, unless it is a term or a target.
+func (r report) isSymptom() bool {
+	if r.clause.Aside || r.owned && prose.Kin.In(r.head) {
+		return false
+	}
+	target := r.said[0].Key == "our" || lifeMatters.In(r.predicate) || settledAt.In(r.said) || limits.In(r.said) || obligations.In(r.said)
+	return symptoms.In(r.said) || endsPointing(r.said) || r.said[len(r.said)-1].Key == "%" && !target
+}
+
+// isLastingState appraises what follows "is" or "are".
+func (r report) isLastingState() bool {
+	if r.specific && !r.isReading() || r.describesProject() || r.isArrangement() || r.givesValue() {
+		return true
+	}
+	defined := r.isBackground() && articles.Starts(r.said, r.next) && !degrees.Starts(r.said, r.next)
+	convention := r.verb == "are" && r.isBare() && len(r.head) > 1 && !moods.In(r.predicate) && !prose.Negated(r.predicate)
+	return convention || r.classifies() && (defined || r.isGeneral() || r.isBare() || ownWork.In(r.head))
+}
+
+// isLastingConduct appraises the simple present of any verb, by its subject and what follows it.
+func (r report) isLastingConduct() bool {
+	switch {
+	case recurring.In(r.predicate), r.isArrangement(), r.isBare() && countTelling(r.predicate) > 2:
+		return true
+	case r.specific && (r.clause.Continues || r.isBare() || r.isNamed() || r.isDated()):
+		return true
+	}
+	return r.isBackground() && countTelling(r.head) > 1 && !scraps.In(r.predicate) && !looseEnds.In(r.predicate)
 }
 
 // isArrangement reports whether the predicate says how things are set up, whatever its verb: where something

@@ -141,8 +141,8 @@ var (
 var (
 	// symptoms are the grammar of a complaint: too much, not as before, or only at times.
 	symptoms = prose.NewList(`
-	too|again|still|sometimes|randomly|suddenly|twice|extra|keeps|somehow|weird|weirdly|bigger|smaller|slower|forever|locally|complains|nowhere|finally|stutters|lags|slowly|exits|climbs|spikes|jumps|disappears|overlaps|dies|nan, comes|come out|back, shows|show up, off by, when i, after my|the|i, instead of
-	is|are gone|blank, better|worse, is behind|ahead main|master|of, hurt, will not, does|did not, never stops|ends|loads|finishes, for some reason, way more|less`)
+	too|again|still|sometimes|randomly|suddenly|twice|extra|keeps|somehow|weird|weirdly|bigger|smaller|slower|forever|locally|complains|nowhere|half|finally|stutters|lags|slowly|exits|climbs|spikes|jumps|disappears|overlaps|dies|nan, comes|come out|back, shows|show up, off by, when i, after my|the|i, instead of
+	is|are gone|blank, better|worse, is behind|ahead main|master|of, hurt, will not, does|did not, never stops|ends|loads|finishes, for some reason, on hover|click|scroll|refresh|submit|resize, way more|less`)
 	routes    = prose.NewList(`in|into|through|via|from|under|behind|by|on|to|with|over|at`)
 	passives  = prose.NewList(`is|are|get|gets`)
 	limits    = prose.NewList(`only|limit|limits|limited|cap|capped|max|maximum|minimum|quota|per|rule|policy|freeze|banned|allowed|mandatory|required|forbidden|all, at most|least, off limits`)
