@@ -37,6 +37,7 @@ linters:
         adapters:
           files:
             - "**/backend/connect/**/*.go"
+            - "**/backend/curate/**/*.go"
             - "**/backend/home/*.go"
             - "**/backend/index/*.go"
             - "**/backend/ingest/**/*.go"

@@ -78,7 +78,8 @@ format: $(GOLANGCI) $(NODE_MODULES) ## Format the source
 types: cli $(NODE_MODULES) ## Generate the front end's API types
 	$(CAIRN) openapi | npm run --silent types -w frontend
 
-bench: model $(NODE_MODULES) ## Measure recall through the MCP server
+bench: model $(NODE_MODULES) ## Measure recall, ingest and the curator (Linux)
+	CAIRN_MODELS="$(CURDIR)/build/cache/models-chat" $(CAIRN) model pull smollm2-135m
 	npm run bench -w e2e
 
 icons: packages-test $(NODE_MODULES) ## Draw the icons from build/icons/cairn.svg

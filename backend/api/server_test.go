@@ -91,6 +91,8 @@ func example(registry huma.Registry, schema *huma.Schema) any {
 		return object
 	case huma.TypeArray:
 		return []any{example(registry, schema.Items)}
+	case huma.TypeBoolean:
+		return true
 	case huma.TypeInteger:
 		return 1
 	default:

@@ -126,6 +126,9 @@ func (a *app) forget() *cobra.Command {
 		cobra.ExactArgs(1), func(args []string) error {
 			return show(a, api.Forget, target(args[0]), func(done service.Outcome) {
 				a.say("Forgot %[1]s in %[2]s. To undo: cairn restore %[1]s", done.ID.Short(), done.Block)
+				if len(done.StillIn) > 0 {
+					a.say("Its words are still in %s. Update or forget that too.", shortIDs(done.StillIn))
+				}
 			})
 		}, "forget 3f9c21ab")
 }

@@ -174,8 +174,12 @@ func (e *Endpoint) failed(why string) error {
 
 func (e *Endpoint) refused(status int) error {
 	code := memory.Unavailable
-	if status == http.StatusUnauthorized || status == http.StatusForbidden {
+	switch status {
+	case http.StatusUnauthorized, http.StatusForbidden:
 		code = memory.Denied
+	case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity:
+		// It is this request that is refused, so waiting would not help.
+		code = memory.Invalid
 	}
 	return memory.Errorf(code, "The endpoint %s answered %d %s.", e.url.Host, status, http.StatusText(status)).WithHint(endpointHint)
 }

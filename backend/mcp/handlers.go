@@ -98,7 +98,11 @@ func updateMemory(ctx context.Context, c *client.Client, args idArgs) (string, e
 
 func forget(ctx context.Context, c *client.Client, args idArgs) (string, error) {
 	done, err := client.Call(ctx, c, api.Forget, service.Target{Ref: args.ID})
-	return fmt.Sprintf("Forgot [%[1]s] in %[2]s. The user can undo this with `cairn restore %[1]s`.", done.ID.Short(), done.Block), err
+	reply := fmt.Sprintf("Forgot [%[1]s] in %[2]s. The user can undo this with `cairn restore %[1]s`.", done.ID.Short(), done.Block)
+	for _, id := range done.StillIn {
+		reply += fmt.Sprintf(" Its words are still in [%s].", id.Short())
+	}
+	return reply, err
 }
 
 type listArgs struct {

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -29,6 +30,9 @@ func (e *edit) adopt(r *reading, c curate.Candidate, ruling memory.Ruling) (bool
 			return false, err
 		}
 		return false, e.quote(known, r, c)
+	}
+	if echoes, err := e.echoesForgotten(m, r, c); err != nil || echoes {
+		return false, err
 	}
 	if ruling.Proposed {
 		m.State = memory.Archived
@@ -74,26 +78,34 @@ func (e *edit) knownAs(m *memory.Memory, said int64) (*memory.Memory, error) {
 	if err != nil {
 		return nil, err
 	}
-	known := findIn(earlier, func(old *memory.Memory) bool {
+	return findIn(earlier, func(old *memory.Memory) bool {
 		if old.State == memory.Forgotten {
 			return true
 		}
 		sameProject := old.Scope.Project == m.Scope.Project || old.Scope.Project == ""
 		return sameProject && (old.State != memory.Superseded || said <= old.ValidTo.UnixMilli() || m.ValidFrom.Equal(old.ValidFrom))
-	})
-	if known != nil {
-		return known, nil
-	}
+	}), nil
+}
+
+// echoesForgotten reports whether m has every word of a forgotten memory, and does not say the opposite. Where
+// it plainly says the same, its quotations are withheld too; otherwise it is only not learnt.
+func (e *edit) echoesForgotten(m *memory.Memory, r *reading, c curate.Candidate) (bool, error) {
 	phrases, err := e.forgottenPhrases(m.BlockID)
 	terms := index.Terms(m.Text)
 	for _, p := range phrases {
-		// The forgotten statement in other words, or with more said around it.
-		if p != nil && share(p.terms(), terms) == 1 && len(p.terms()) > 1 {
-			found, err := e.FindMemories(string(p.memory))
-			return findIn(found, func(*memory.Memory) bool { return true }), err
+		if len(p.terms()) < 2 || share(p.terms(), terms) < 1 {
+			continue
+		}
+		verdict, _ := rulesPanel().decides.Judge(context.Background(), curate.Statement{Text: p.text, Type: m.Type}, statementOf(m))
+		switch verdict.Finding {
+		case curate.Updates, curate.Ends:
+		case curate.Same, curate.Extends:
+			return true, e.withRecord(p.memory, func(forgotten record) error { return e.quote(forgotten.memory, r, c) })
+		default:
+			return true, err
 		}
 	}
-	return nil, err
+	return false, err
 }
 
 // quote ties a memory to the words that support a candidate.
@@ -103,7 +115,7 @@ func (e *edit) quote(m *memory.Memory, r *reading, c curate.Candidate) error {
 		source := r.sources[quote.Turn]
 		d := memory.Derivation{DerivedKind: memory.MemoryKind, DerivedID: m.ID, SourceKind: memory.MemoryKind, SourceID: source.id()}
 		// What the curator did not store itself does not depend on these words, and does not move or go with them.
-		d.Mention = m.Origin.Actor != memory.CuratorActor
+		d.Mention = m.Origin.Actor != memory.CuratorActor || m.BlockID != r.block
 		if source.message != nil {
 			if at := strings.Index(source.message.Text, quote.Text); at >= 0 {
 				d.Span = memory.Span{Start: at, End: at + len(quote.Text)}
@@ -113,12 +125,12 @@ func (e *edit) quote(m *memory.Memory, r *reading, c curate.Candidate) error {
 		isNew := d.SourceID != m.ID && !slices.ContainsFunc(held, func(h memory.Derivation) bool { return h.SourceID == d.SourceID && h.Span == d.Span })
 		if err == nil && isNew {
 			held, err = append(held, d), e.PutDerivation(d)
+			if err == nil && source.message != nil && (m.State == memory.Forgotten || m.State == memory.Superseded) {
+				err = e.refreshMessage(source.id())
+			}
 		}
 	}
-	if err != nil || m.State != memory.Forgotten && m.State != memory.Superseded {
-		return err
-	}
-	return e.refreshSources(m.ID)
+	return err
 }
 
 // promote puts m in core if there is room. The curator never pushes anything out.

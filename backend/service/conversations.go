@@ -55,7 +55,10 @@ func eachConversation(tx *vault.Tx, block *memory.Block, first int, visit func(C
 	for _, c := range all {
 		extent, extentErr := tx.Extent(c.ID)
 		messages, err := tx.Messages(c.ID, first)
-		if err := firstError(extentErr, err); err != nil {
+		if err = firstError(extentErr, err); err == nil {
+			c.Title, err = tx.ShownTitle(&c)
+		}
+		if err != nil {
 			return err
 		}
 		info := ConversationInfo{Conversation: c, Block: block.Name, Messages: extent.Messages, LastTime: extent.LastTime}

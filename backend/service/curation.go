@@ -82,6 +82,7 @@ func (cu *curation) restart() {
 	cu.mu.Lock()
 	defer cu.mu.Unlock()
 	cu.problem = ""
+	clear(cu.pace)
 	cu.forgetFailure.Store(true)
 	if cu.interrupt != nil {
 		cu.interrupt()
@@ -173,11 +174,11 @@ func (s *Service) curateNext(ctx context.Context, hurry bool) (bool, error) {
 	var jobs []memory.Job
 	err := s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
 		for i := 0; i < len(curatorJobs) && len(jobs) == 0 && err == nil; i++ {
-			jobs, err = tx.NextJobs(curatorJobs[i], maxAttempts, due, extractAfterMessages, jobsAtOnce)
+			jobs, err = tx.NextJobs(curatorJobs[i], maxAttempts, due, extractAfterMessages, jobsAtOnce, time.Now().Before(cu.outageEnds))
 		}
 		return err
 	})
-	if err != nil || len(jobs) == 0 || s.held(s.catalog.Load()) != "" || time.Now().Before(cu.outageEnds) {
+	if err != nil || len(jobs) == 0 || s.held(s.catalog.Load()) != "" {
 		return false, err
 	}
 	for _, job := range jobs {
@@ -185,11 +186,11 @@ func (s *Service) curateNext(ctx context.Context, hurry bool) (bool, error) {
 		switch {
 		case work.Err() != nil || s.ingesting.Load() > 0:
 			return true, nil
-		case memory.CodeOf(err) == memory.Unavailable || memory.CodeOf(err) == memory.Denied:
-			// The endpoint or the disk is at fault, and not the job.
+		case err != nil && s.catalog.Load().blockByID(job.BlockID).Endpoint:
+			// The endpoint is at fault and not the job, and the other Blocks go on.
 			cu.note(err)
 			cu.outageEnds = time.Now().Add(outageWait)
-			return false, nil
+			return true, nil
 		case err != nil || slow:
 			// After a slow job, something more urgent may have come.
 			return true, err
@@ -200,9 +201,10 @@ func (s *Service) curateNext(ctx context.Context, hurry bool) (bool, error) {
 
 // runJob records a job's own failure on the job, and returns only those that are not its fault.
 func (s *Service) runJob(ctx context.Context, job memory.Job) (slow bool, err error) {
-	p, err := s.panelFor(ctx, s.modelFor(s.catalog.Load(), job.BlockID, job.Rank))
+	choice := s.modelFor(s.catalog.Load(), job.BlockID, job.Rank)
+	p, err := s.panelFor(ctx, choice)
 	if err != nil {
-		if memory.CodeOf(err) != memory.Damaged {
+		if choice.path == "" || ctx.Err() != nil {
 			return false, err
 		}
 		s.curation.note(err)
@@ -270,9 +272,15 @@ func (s *Service) curate(ctx context.Context, apply func(*edit) error) error {
 // enqueue adds a job, unless its Block is the inbox: what waits there is curated when it has been placed.
 func (e *edit) enqueue(job memory.Job) error {
 	if e.view.blockByID(job.BlockID).IsInbox() {
-		return nil
+		return e.FinishJob(job.Kind, job.Subject)
 	}
 	return e.Enqueue(job)
+}
+
+// redirect is for a job whose memory has moved: its Block decides which model may see it.
+func (s *Service) redirect(ctx context.Context, job memory.Job, block memory.ID) error {
+	job.BlockID, job.Size = block, 0
+	return firstError(s.curate(ctx, func(e *edit) error { return e.enqueue(job) }), errStale)
 }
 
 // advance notes that a job has done some of its items, or finishes it.

@@ -92,7 +92,7 @@ func TestForgettingWinsOverAJobThatIsUnderWay(t *testing.T) {
 
 func (r *rig) jobsOf(kind string) (jobs []memory.Job, err error) {
 	err = r.vault.Read(r.ctx, func(tx *vault.Tx) error {
-		jobs, err = tx.NextJobs(kind, 99, time.Now().AddDate(1, 0, 0), 0, 99)
+		jobs, err = tx.NextJobs(kind, 99, time.Now().AddDate(1, 0, 0), 0, 99, false)
 		return err
 	})
 	return jobs, err
@@ -101,11 +101,9 @@ func (r *rig) jobsOf(kind string) (jobs []memory.Job, err error) {
 func TestWhatWasForgottenIsNotLearntAgainInOtherWords(t *testing.T) {
 	r := newRig(t, curated)
 	must(r.Forget(r.ctx, Owner(), ref(r.add("", "Allergic to peanuts"))))(t)
-	r.ingest(intoPersonal, chat("c", "", "I am allergic to shellfish and peanuts. I live in Lyon."))
+	r.ingest(intoPersonal, chat("c", "", "I am allergic to both shellfish and peanuts. I live in Lyon."))
 	r.wait()
-	if all := fmt.Sprint(r.listed(""), r.said("")); strings.Contains(all, "peanuts") || strings.Count(all, "Lyon") != 2 {
-		t.Errorf("got %s", all)
-	}
+	equal(t, r.listed(""), r.holding("", "Lyon").Text)
 }
 
 func TestAModelThatFailsItsSelfTestOnlyProposes(t *testing.T) {
@@ -190,14 +188,18 @@ func TestAnEndpointHearsOnlyTheBlocksThatAllowIt(t *testing.T) {
 		t.Errorf("the key is shown in %s", settings)
 	}
 	down.Store(true)
-	r.ingest(IngestOptions{Block: "work"}, chat("w", "", "We deploy on Tuesdays."))
+	r.set("", CuratorPausedKey, "on")
 	r.ingest(intoPersonal, chat("p", "", "I am allergic to peanuts."))
+	r.ingest(IngestOptions{Block: "work"}, chat("w", "", "We deploy on Tuesdays."))
+	r.ingest(IngestOptions{}, notes("The clinic visit is in March"))
+	must(r.Move(r.ctx, Owner(), MoveRequest{ref(r.add("work", "The clinic visit is in May")), "inbox"}))(t)
+	r.set("", CuratorPausedKey, "off")
 	if status := r.wait().Curator; status.Failed != 0 || status.Problem == "" || status.Messages != 1 {
 		t.Errorf("during an outage: %+v", status)
 	}
 	r.holding("personal", "peanuts")
 	down.Store(false)
-	if status := r.wait().Curator; heard.heard("Tuesdays") == 0 || heard.heard("allergic to peanuts.") != 0 || status.Messages != 0 {
+	if status := r.wait().Curator; heard.heard("Tuesdays") == 0 || heard.heard("allergic to peanuts.")+heard.heard("clinic") != 0 || status.Messages != 0 {
 		t.Errorf("got %+v after %d calls", status, len(heard.prompts))
 	}
 }

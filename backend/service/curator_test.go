@@ -148,7 +148,10 @@ func TestUndoingAnIngestBringsBackWhatItSuperseded(t *testing.T) {
 	r := newRig(t, curated)
 	old := r.add("", "I live in Lyon")
 	r.pass(time.Hour)
-	r.ingest(intoPersonal, chat("c", "", "I live in Nantes now."))
+	batch := chat("c", "", "I live in Porto.", "Nice.", "I live in Nantes now.")
+	batch.Transcripts[0].Turns[0].Time = r.opts.Clock().Add(-time.Minute)
+	batch.Transcripts[0].Turns[2].Time = r.opts.Clock()
+	r.ingest(intoPersonal, batch)
 	if r.wait(); r.get(old).State != memory.Superseded {
 		t.Fatalf("got %+v", r.get(old))
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"cairn/backend/index"
 	"cairn/backend/memory"
@@ -21,6 +23,7 @@ const (
 // A phrase finds a memory's words in other text, whatever their case and spacing.
 type phrase struct {
 	memory memory.ID
+	text   string
 	words  []string
 	// clue is the longest word in lower case. Looking for it is far cheaper than the pattern.
 	clue    string
@@ -35,7 +38,7 @@ func newPhrase(id memory.ID, text string) *phrase {
 	}
 	words := strings.Fields(statement)
 	longest := slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })
-	return &phrase{memory: id, words: words, clue: strings.ToLower(longest), terms: sync.OnceValue(func() []index.Term { return index.Terms(text) })}
+	return &phrase{memory: id, text: text, words: words, clue: strings.ToLower(longest), terms: sync.OnceValue(func() []index.Term { return index.Terms(text) })}
 }
 
 // spans takes the text and its lower-case form.
@@ -52,10 +55,22 @@ func (p *phrase) spans(text, lower string) []memory.Span {
 	}
 	var spans []memory.Span
 	for _, at := range p.pattern.FindAllStringIndex(text, -1) {
-		spans = append(spans, memory.Span{Start: at[0], End: at[1]})
+		if !midWord(text, at[0]) && !midWord(text, at[1]) {
+			spans = append(spans, memory.Span{Start: at[0], End: at[1]})
+		}
 	}
 	return spans
 }
+
+// midWord reports whether a place is inside a word or number, as after "80" in "8080". Scripts from Thai on have no spaces to go by.
+func midWord(text string, at int) bool {
+	inWord := func(r rune, _ int) bool {
+		return (r < 0x0E00 || unicode.Is(unicode.Latin, r)) && unicode.In(r, unicode.L, unicode.N)
+	}
+	return inWord(utf8.DecodeLastRuneInString(text[:at])) && inWord(utf8.DecodeRuneInString(text[at:]))
+}
+
+func (p *phrase) in(text string) []memory.Span { return p.spans(text, strings.ToLower(text)) }
 
 // derive records what a memory or summary was drawn from: of a message, the place that quotes it, or else the whole.
 func (e *edit) derive(kind memory.Kind, id memory.ID, block *memory.Block, text string, sources []string) error {
@@ -73,7 +88,7 @@ func (e *edit) derive(kind memory.Kind, id memory.ID, block *memory.Block, text 
 		d := memory.Derivation{DerivedKind: kind, DerivedID: id, SourceKind: memory.MemoryKind, SourceID: r.id()}
 		if r.message != nil {
 			d.SourceKind = memory.MessageKind
-			if spans := newPhrase(id, text).spans(r.message.Text, strings.ToLower(r.message.Text)); len(spans) > 0 {
+			if spans := newPhrase(id, text).in(r.message.Text); len(spans) > 0 {
 				d.Span = spans[0]
 			}
 		}
@@ -84,28 +99,61 @@ func (e *edit) derive(kind memory.Kind, id memory.ID, block *memory.Block, text 
 	return nil
 }
 
-// withholdMentions ties a memory that is being forgotten to the messages of its Block that repeat it.
+// phrasesOf returns a phrase for each wording that a memory has had.
+func (e *edit) phrasesOf(id memory.ID) ([]*phrase, error) {
+	history, err := e.History(id)
+	var phrases []*phrase
+	for _, version := range history {
+		if p := newPhrase(id, version.Text); p != nil && !slices.ContainsFunc(phrases, func(known *phrase) bool { return known.text == p.text }) {
+			phrases = append(phrases, p)
+		}
+	}
+	return phrases, err
+}
+
+// eachRepeat visits what else in a memory's Block has its words.
+func (e *edit) eachRepeat(m *memory.Memory, visit func(record, *phrase) error) error {
+	sh, shelfErr := e.service.loadedShelf(context.Background(), m.BlockID)
+	phrases, err := e.phrasesOf(m.ID)
+	for i := 0; i < len(phrases) && firstError(shelfErr, err) == nil; i++ {
+		p := phrases[i]
+		// Not compounds: in a message they may run on, as "v2.4" does into "v2.4.1".
+		terms := slices.DeleteFunc(slices.Clone(p.terms()), func(t index.Term) bool { return strings.ContainsAny(t.Word, "./:@") })
+		for _, item := range sh.index.Holding(terms) {
+			if err == nil && item.ID != m.ID && len(p.in(item.Text)) > 0 {
+				err = e.withRecord(item.ID, func(r record) error { return visit(r, p) })
+			}
+		}
+	}
+	return firstError(shelfErr, err)
+}
+
+// withholdMentions ties a memory that is being forgotten to the messages that repeat it, and to the
+// curator's memories that do, which then go with it. What a person or a client stored is theirs to forget.
 func (e *edit) withholdMentions(m *memory.Memory) error {
 	delete(e.phrases, m.BlockID)
-	p, terms := newPhrase(m.ID, m.Text), index.Terms(m.Text)
-	if p == nil || len(terms) == 0 {
-		return nil
-	}
-	sh, err := e.service.loadedShelf(context.Background(), m.BlockID)
-	if err != nil {
-		return err
-	}
-	// Not compounds: in a message they may run on, as "v2.4" does into "v2.4.1".
-	terms = slices.DeleteFunc(terms, func(t index.Term) bool { return strings.ContainsAny(t.Word, "./:@") })
-	for _, item := range sh.index.Holding(terms) {
-		if item.Memory != nil || len(p.spans(item.Text, strings.ToLower(item.Text))) == 0 {
-			continue
+	return e.eachRepeat(m, func(r record, p *phrase) error {
+		if r.message != nil {
+			return e.recordMentions(r.message, p)
 		}
-		if err := e.withRecord(item.ID, func(r record) error { return e.recordMentions(r.message, p) }); err != nil {
-			return err
+		if r.memory.Origin.Actor != memory.CuratorActor || r.forgotten() {
+			return nil
 		}
+		return e.PutDerivation(memory.Derivation{DerivedKind: memory.MemoryKind, DerivedID: r.id(), SourceKind: memory.MemoryKind, SourceID: m.ID})
+	})
+}
+
+// withoutForgotten returns a note's text less the words of its Block's forgotten memories.
+func (e *edit) withoutForgotten(block memory.ID, text string) (string, error) {
+	phrases, err := e.forgottenPhrases(block)
+	if len(phrases) == 0 {
+		return text, err
 	}
-	return nil
+	masked, lower := memory.Message{Text: text}, strings.ToLower(text)
+	for _, p := range phrases {
+		masked.Withheld = append(masked.Withheld, p.spans(text, lower)...)
+	}
+	return masked.VisibleText(), err
 }
 
 // withholdForgotten ties a message that is entering a Block to the forgotten memories that it repeats.
@@ -120,8 +168,9 @@ func (e *edit) forgottenPhrases(block memory.ID) ([]*phrase, error) {
 	}
 	e.phrases[block] = nil
 	err := e.EachMemory(vault.MemoryFilter{Block: block, State: memory.Forgotten}, func(forgotten memory.Memory) error {
-		e.phrases[block] = append(e.phrases[block], newPhrase(forgotten.ID, forgotten.Text))
-		return nil
+		phrases, err := e.phrasesOf(forgotten.ID)
+		e.phrases[block] = append(e.phrases[block], phrases...)
+		return err
 	})
 	return e.phrases[block], err
 }

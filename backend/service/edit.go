@@ -27,11 +27,39 @@ func (s *Service) change(ctx context.Context, caller Caller, apply func(*edit) e
 	if _, err := s.admit(ctx, caller); err != nil {
 		return err
 	}
+	s.lockWrites()
+	defer s.writing.Unlock()
+	e, err := s.commit(ctx, caller, apply)
+	if err == nil {
+		e.announce()
+	}
+	return err
+}
+
+// changeInBulk is change for a batch of an ingest. It leaves the indexes to learn of it while the next
+// batch is being stored, which takes about as long. Any other write waits for them first.
+func (s *Service) changeInBulk(ctx context.Context, caller Caller, apply func(*edit) error) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
+	e, err := s.commit(ctx, caller, apply)
+	if err == nil {
+		s.announcing.Wait()
+		s.announcing.Go(e.announce)
+	}
+	return err
+}
+
+// lockWrites takes the write lock, with indexes that show all that has been committed.
+func (s *Service) lockWrites() {
+	s.writing.Lock()
+	s.announcing.Wait()
+}
+
+// commit needs the write lock.
+func (s *Service) commit(ctx context.Context, caller Caller, apply func(*edit) error) (*edit, error) {
 	v, err := s.catalog.Load().viewFor(caller, s.opts.Clock())
 	if err != nil {
-		return err
+		return nil, err
 	}
 	e := &edit{service: s, view: v, actor: v.caller.actor(), touched: map[memory.ID][]func(*shelf){}, phrases: map[memory.ID][]*phrase{}}
 	err = s.vault.Write(ctx, func(tx *vault.Tx) error {
@@ -41,10 +69,16 @@ func (s *Service) change(ctx context.Context, caller Caller, apply func(*edit) e
 		}
 		return e.gather()
 	})
-	if err == nil {
-		e.announce()
+	if err != nil {
+		return nil, err
 	}
-	return err
+	for _, block := range e.created {
+		s.shelf(block).startEmpty()
+	}
+	if e.catalogChanged {
+		s.catalog.Store(e.view.catalog)
+	}
+	return e, nil
 }
 
 // administer runs a change to Blocks, clients, rules or settings, which only the owner may make.
@@ -106,12 +140,6 @@ func (e *edit) reloadCatalog() error {
 
 func (e *edit) announce() {
 	s := e.service
-	for _, block := range e.created {
-		s.shelf(block).startEmpty()
-	}
-	if e.catalogChanged {
-		s.catalog.Store(e.view.catalog)
-	}
 	for block, updates := range e.touched {
 		s.shelf(block).apply(updates)
 	}

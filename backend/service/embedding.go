@@ -137,7 +137,7 @@ func (s *Service) countAttempts(ctx context.Context, batch []pending, delta int)
 
 // saveVectors keeps the vector of each item that still has the text that was embedded.
 func (s *Service) saveVectors(ctx context.Context, model string, batch []pending, vectors []memory.Vector) error {
-	s.writing.Lock()
+	s.lockWrites()
 	defer s.writing.Unlock()
 	var kept []int
 	err := s.vault.Write(ctx, func(tx *vault.Tx) error {

@@ -137,6 +137,9 @@ func (s *Service) mine(ctx context.Context, job memory.Job, p panel) error {
 	if note == nil || from >= len(note.Text) {
 		return s.finishUnless(ctx, job, note)
 	}
+	if note.BlockID != job.BlockID {
+		return s.redirect(ctx, job, note.BlockID)
+	}
 	piece := note.Text[from:]
 	if p.slow && len(piece) > minePiece {
 		piece = memory.Head(piece, minePiece)

@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"cairn/backend/index"
@@ -14,6 +15,8 @@ type Outcome struct {
 	Kind  memory.Kind  `json:"kind" enum:"memory,message"`
 	Block string       `json:"block"`
 	State memory.State `json:"state"`
+	// StillIn are other memories, such as a long note, that have the words of the one forgotten.
+	StillIn []memory.ID `json:"still_in,omitempty"`
 }
 
 func (e *edit) outcome(r record) Outcome {
@@ -35,10 +38,27 @@ func (s *Service) Forget(ctx context.Context, caller Caller, req Target) (done O
 			return err
 		}
 		err = e.forget(r, "")
-		done = e.outcome(r)
+		if done = e.outcome(r); err == nil && r.memory != nil {
+			done.StillIn, err = e.stillIn(r.memory)
+		}
 		return err
 	})
 	return done, err
+}
+
+func (e *edit) stillIn(m *memory.Memory) (ids []memory.ID, err error) {
+	note := func(r record) error {
+		if r.memory != nil && !r.forgotten() && e.view.sees(r.memory) && !slices.Contains(ids, r.id()) {
+			ids = append(ids, r.id())
+		}
+		return nil
+	}
+	sources, err := e.Sources(m.ID)
+	for i := 0; i < len(sources) && err == nil && m.Origin.Actor == memory.CuratorActor; i++ {
+		err = e.withRecord(sources[i].SourceID, note)
+	}
+	err = firstError(err, e.eachRepeat(m, func(r record, _ *phrase) error { return note(r) }))
+	return ids, err
 }
 
 // sourceReason is recorded on a memory that went because its source did, so that it comes back with it.
@@ -59,7 +79,13 @@ func (e *edit) forget(r record, reason string) error {
 	if err != nil {
 		return err
 	}
-	return e.eachDerived(r.id(), func(derived record) error { return e.forget(derived, sourceReason(r.id())) })
+	return e.eachDerived(r.id(), func(derived record) error {
+		// The user may have moved it to a Block that this caller must not change.
+		if !e.view.rights[derived.block()].Allows(memory.Write) {
+			return nil
+		}
+		return e.forget(derived, sourceReason(r.id()))
+	})
 }
 
 // Restore undoes Forget, or makes a superseded or archived memory current again. Only the owner restores.
@@ -165,10 +191,14 @@ func (e *edit) refreshSources(derived memory.ID) error {
 	sources, err := e.Sources(derived)
 	for i := 0; i < len(sources) && err == nil; i++ {
 		if sources[i].SourceKind == memory.MessageKind {
-			err = e.withRecord(sources[i].SourceID, func(r record) error { return e.reindexMessage(r.message, r.conversation) })
+			err = e.refreshMessage(sources[i].SourceID)
 		}
 	}
 	return err
+}
+
+func (e *edit) refreshMessage(id memory.ID) error {
+	return e.withRecord(id, func(r record) error { return e.reindexMessage(r.message, r.conversation) })
 }
 
 func (e *edit) saveMessage(m *memory.Message, c *memory.Conversation) error {

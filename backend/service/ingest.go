@@ -15,6 +15,7 @@ const (
 	skipDeletedBlock = "its Block has been deleted"
 	skipPrivate      = "it was marked <private>, or was Cairn's own output"
 	skipPersonal     = "its Block refuses personal data"
+	skipForgotten    = "it was forgotten"
 	skipErased       = "it was erased"
 	skipPaused       = "it was said while capture was paused"
 	skipTooLarge     = "it is past a size limit"
@@ -107,8 +108,10 @@ func (s *Service) beginIngest(caller Caller, opts IngestOptions) *Ingestion {
 	}
 }
 
-// End finishes the run, and returns what it stored.
+// End finishes the run, and returns what it stored, which can be searched by then.
 func (in *Ingestion) End() Tally {
+	in.service.lockWrites()
+	defer in.service.writing.Unlock()
 	in.service.ingesting.Add(-1)
 	in.service.embedding.wake()
 	in.service.curation.wake()
@@ -126,7 +129,7 @@ func (in *Ingestion) Put(ctx context.Context, batch memory.Batch) error {
 			WithHint("Send them in parts.")
 	}
 	var w *batchWriter
-	err := in.service.change(ctx, in.caller, func(e *edit) error {
+	err := in.service.changeInBulk(ctx, in.caller, func(e *edit) error {
 		w = &batchWriter{edit: e, run: in, tally: newTally()}
 		if err := w.store(batch); err != nil || !in.opts.DryRun {
 			return err

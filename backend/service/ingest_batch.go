@@ -182,6 +182,20 @@ func (w *batchWriter) note(n *memory.Note) error {
 		w.tally.Known++
 		return err
 	}
+	visible, err := w.withoutForgotten(block.ID, m.Text)
+	if err != nil {
+		return err
+	}
+	if strings.Trim(visible, ". \n") == memory.WithheldMark {
+		w.tally.LeftOut[skipForgotten]++
+		return nil
+	}
+	if len(visible) < len(m.Text) {
+		// Once more as what is left of it, which an earlier reading may have stored.
+		rest := *n
+		rest.Text = visible
+		return w.note(&rest)
+	}
 	w.count(&w.tally.Memories, block, in, identity)
 	return w.save(m, memory.Added, "")
 }

@@ -121,10 +121,15 @@ func (th *thread) turn(turn *memory.Turn) error {
 	if err != nil {
 		return err
 	}
+	withheld := slices.ContainsFunc(known, func(k vault.KnownTurn) bool { return k.Withheld && bytes.Equal(k.Digest, m.Digest) })
 	known = slices.DeleteFunc(known, func(k vault.KnownTurn) bool { return k.Block != th.block.ID })
 	if slices.ContainsFunc(known, func(k vault.KnownTurn) bool { return bytes.Equal(k.Digest, m.Digest) }) {
 		th.tally.Known++
 		return nil
+	}
+	if withheld {
+		// Its conversation has moved to another Block, and what was forgotten must not come back in this one.
+		return th.leaveOut(skipForgotten)
 	}
 	if skip, err := th.barred(m.Key, turn.Time); err != nil || skip != "" {
 		return cmp.Or(err, th.leaveOut(skip))

@@ -90,6 +90,8 @@ func (e *edit) removeMemoriesOf(run memory.ID, done *Undone) error {
 	if err != nil {
 		return err
 	}
+	// All are chosen before any goes, since removing one brings back what it superseded.
+	var going []memory.ID
 	for _, m := range memories {
 		history, historyErr := e.History(m.ID)
 		// The run's messages are gone by now, so a source that is left is another run's.
@@ -102,13 +104,17 @@ func (e *edit) removeMemoriesOf(run memory.ID, done *Undone) error {
 		})
 		if changed != nil || m.Origin.Actor == memory.CuratorActor && len(sources) > 0 {
 			done.Kept++
-			continue
+		} else {
+			going = append(going, m.ID)
 		}
-		if err := firstError(e.reinstateVictims(&m), e.rebuildSummariesOf(m.ID), e.RemoveMemory(m.ID)); err != nil {
-			return err
-		}
-		e.reindex(m.BlockID, m.ID, nil)
-		done.Memories++
 	}
-	return nil
+	for i := 0; i < len(going) && err == nil; i++ {
+		err = e.withRecord(going[i], func(r record) error {
+			err := firstError(e.reinstateVictims(r.memory), e.rebuildSummariesOf(r.id()), e.RemoveMemory(r.id()))
+			e.reindex(r.block(), r.id(), nil)
+			return err
+		})
+	}
+	done.Memories = len(going)
+	return err
 }

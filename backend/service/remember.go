@@ -192,10 +192,23 @@ func (e *edit) addOrMerge(m *memory.Memory, replacing bool) (*memory.Memory, str
 		return nil, "", memory.Errorf(memory.Exists, "Nothing was stored: memory %s already says that.", twin.ID.Short()).WithHint("Update that one instead.")
 	case policy == skipDuplicates && !replacing:
 		return &memory.Memory{}, ActionDuplicate, nil
-	case policy == mergeDuplicates && gain(twin, m):
+	}
+	// The caller is told that it is known, so it must not go sooner than asked, nor with the ingest that brought it.
+	gained := e.view.text(duplicatesSetting) == mergeDuplicates && gain(twin, m)
+	onlyIngested := twin.Origin.Ingest != "" && (twin.Version.Actor == memory.CuratorActor || twin.Version.Change == memory.Added)
+	if outlast(twin, m) || gained || onlyIngested {
 		err = e.save(twin, memory.Edited, "remembered again")
 	}
 	return twin, ActionDuplicate, err
+}
+
+// outlast makes a memory expire no sooner than another, and reports whether that changed it.
+func outlast(m, other *memory.Memory) bool {
+	if m.ExpiresAt.IsZero() || !other.ExpiresAt.IsZero() && !other.ExpiresAt.After(m.ExpiresAt) {
+		return false
+	}
+	m.ExpiresAt = other.ExpiresAt
+	return true
 }
 
 // gain gives a memory the standing and the tags of another that says the same, and reports whether that changed it.

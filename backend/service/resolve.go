@@ -51,6 +51,9 @@ func (s *Service) resolve(ctx context.Context, job memory.Job, p panel) error {
 	if m == nil {
 		return s.finishUnless(ctx, job, nil)
 	}
+	if m.BlockID != job.BlockID {
+		return s.redirect(ctx, job, m.BlockID)
+	}
 	near, err := s.neighbours(ctx, m)
 	if err != nil {
 		return err

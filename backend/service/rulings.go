@@ -67,7 +67,7 @@ func (e *edit) absorb(kept, merged *memory.Memory) error {
 			err = e.PutDerivation(sources[i])
 		}
 	}
-	if err == nil && gain(kept, merged) {
+	if gained := gain(kept, merged); err == nil && (outlast(kept, merged) || gained) {
 		err = e.save(kept, memory.Edited, "merged with "+merged.ID.Short())
 	}
 	return err

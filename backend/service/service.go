@@ -47,9 +47,10 @@ type Service struct {
 	started time.Time
 
 	// writing is held from a change's access check until the indexes show it, so that they see changes in order.
-	writing sync.Mutex
-	catalog atomic.Pointer[catalog]
-	shelves sync.Map // Block id to *shelf
+	writing    sync.Mutex
+	announcing sync.WaitGroup
+	catalog    atomic.Pointer[catalog]
+	shelves    sync.Map // Block id to *shelf
 
 	embedding embedding
 	follower  follower
@@ -123,7 +124,7 @@ func (s *Service) loadCatalog(ctx context.Context) error {
 func (s *Service) Close() error {
 	s.stop()
 	s.workers.Wait()
-	s.writing.Lock()
+	s.lockWrites()
 	defer s.writing.Unlock()
 	return s.vault.Close()
 }

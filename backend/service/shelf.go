@@ -163,7 +163,7 @@ func (s *Service) searchableShelf(ctx context.Context, block memory.ID, embedder
 		return sh, err
 	}
 	// Under the write lock, so that no vector is read for a text that is being edited.
-	s.writing.Lock()
+	s.lockWrites()
 	defer s.writing.Unlock()
 	model := embedder.ID()
 	if sh.usesModel(model) {

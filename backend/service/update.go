@@ -75,7 +75,7 @@ func (s *Service) Update(ctx context.Context, caller Caller, req UpdateRequest) 
 			return in, nil
 		}
 		if m.Text != before.Text {
-			if err := firstError(e.mustBeNew(m), e.RemoveVector(m.BlockID, m.ID)); err != nil {
+			if err := firstError(e.mustBeNew(m), e.RemoveVector(m.BlockID, m.ID), e.retireUnsupported(m, before.Text)); err != nil {
 				return nil, err
 			}
 		}
@@ -137,7 +137,8 @@ func (s *Service) Move(ctx context.Context, caller Caller, req MoveRequest) (Upd
 		if to.ID == m.BlockID {
 			return in, nil
 		}
-		if err := e.moveMemory(m, to, in); err != nil {
+		mined, err := e.minedFrom(m)
+		if err := firstError(err, e.moveMemory(m, to, in), e.moveMemories(mined, to)); err != nil {
 			return nil, err
 		}
 		if m.State == memory.Current {

@@ -51,6 +51,9 @@ func (s *Service) Why(ctx context.Context, caller Caller, req Target) (Explanati
 		for i := 0; i < len(sources) && err == nil; i++ {
 			var found []record
 			if found, err = lookUp(tx, string(sources[i].SourceID)); len(found) > 0 {
+				if c := found[0].conversation; c != nil && err == nil {
+					c.Title, err = tx.ShownTitle(c)
+				}
 				why.Evidence = append(why.Evidence, evidenceOf(found[0], sources[i].Span, runs))
 			}
 		}
@@ -93,6 +96,9 @@ func (s *Service) Trace(ctx context.Context, caller Caller, req Target) (Trail, 
 	var ids []memory.ID
 	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
 		c, err := v.findConversation(tx, req.Ref, memory.Read)
+		if err == nil {
+			c.Title, err = tx.ShownTitle(c)
+		}
 		if err != nil {
 			return err
 		}

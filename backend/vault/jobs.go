@@ -50,11 +50,12 @@ func (tx *Tx) RetryJobs(kind string) error {
 const inLiveBlock = " AND block_id IN (SELECT id FROM blocks WHERE deleted_at IS NULL) "
 
 // NextJobs returns up to n jobs of a kind that have attempts left, the latest in rank first. A job is held back
-// until its time, unless it has reached the size dueSize.
-func (tx *Tx) NextJobs(kind string, maxAttempts int, due time.Time, dueSize, n int) (next []memory.Job, err error) {
+// until its time, unless it has reached the size dueSize. While the endpoint is down, its Blocks' jobs wait.
+func (tx *Tx) NextJobs(kind string, maxAttempts int, due time.Time, dueSize, n int, endpointDown bool) (next []memory.Job, err error) {
 	err = tx.eachJob(func(job memory.Job) { next = append(next, job) },
-		"kind = ? AND attempts < ? AND (coalesce(run_after, 0) <= ? OR size >= ? AND attempts = 0)"+inLiveBlock+"ORDER BY rank DESC LIMIT ?",
-		kind, maxAttempts, millis(due), dueSize, n)
+		"kind = ? AND attempts < ? AND (coalesce(run_after, 0) <= ? OR size >= ? AND attempts = 0)"+inLiveBlock+
+			"AND NOT (? AND block_id IN (SELECT id FROM blocks WHERE endpoint)) ORDER BY rank DESC LIMIT ?",
+		kind, maxAttempts, millis(due), dueSize, endpointDown, n)
 	return next, err
 }
 

@@ -124,6 +124,18 @@ func (tx *Tx) markRetired(found []memory.Message, clauses string, args ...any) e
 		"JOIN memories m ON m.id = d.derived_id "+clauses+" AND +m.state IN ('forgotten', 'superseded')", args...)
 }
 
+// withheldSQL holds for a message m of which some or all has been forgotten.
+const withheldSQL = `(m.forgotten OR EXISTS (SELECT 1 FROM derivations d JOIN memories f ON f.id = d.derived_id
+	WHERE d.source_id = m.id AND +f.state = 'forgotten'))`
+
+// ShownTitle returns a conversation's title, unless anything in it has been forgotten: a title may repeat any of it.
+func (tx *Tx) ShownTitle(c *memory.Conversation) (string, error) {
+	if c.Title == "" {
+		return "", nil
+	}
+	return scalar[string](tx, "SELECT ? WHERE NOT EXISTS (SELECT 1 FROM messages m WHERE m.conversation_id = ? AND "+withheldSQL+")", c.Title, c.ID)
+}
+
 // A Placement says where a message is.
 type Placement struct{ Message, Conversation, Block memory.ID }
 

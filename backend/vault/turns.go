@@ -60,6 +60,8 @@ type KnownTurn struct {
 	ID, Block memory.ID
 	Digest    []byte
 	Length    int
+	// Withheld says that some or all of it has been forgotten.
+	Withheld bool
 }
 
 // KnownTurns returns the stored messages with this key, in any Block. It is for a write transaction.
@@ -71,10 +73,10 @@ func (tx *Tx) KnownTurns(key []byte) (known []KnownTurn, err error) {
 	for i := 0; i < len(candidates) && err == nil; i++ {
 		err = tx.query(func(rows *sql.Rows) error {
 			var k KnownTurn
-			err := rows.Scan(&k.ID, &k.Block, &k.Digest, &k.Length)
+			err := rows.Scan(&k.ID, &k.Block, &k.Digest, &k.Length, &k.Withheld)
 			known = append(known, k)
 			return err
-		}, "SELECT m.id, c.block_id, m.turn_digest, m.turn_length FROM messages m "+
+		}, "SELECT m.id, c.block_id, m.turn_digest, m.turn_length, "+withheldSQL+" FROM messages m "+
 			"JOIN conversations c ON c.id = m.conversation_id WHERE m.rowid = ? AND m.turn_key = ?", candidates[i], key)
 	}
 	return known, err

@@ -1234,6 +1234,7 @@ export interface components {
             /** @enum {string} */
             kind: "memory" | "message";
             state: string;
+            still_in?: string[];
         };
         PruneRequest: {
             /** Format: double */
