@@ -110,9 +110,9 @@ func TestAModelThatFailsItsSelfTestOnlyProposes(t *testing.T) {
 	r := modelRig(t, &script{judge: says(verdict("updates")), extract: says(extraction("The glaze recipe is tenmoku", "glaze recipe is tenmoku", 0))}, true)
 	r.ingest(intoPersonal, chat("c", "", "I live in Lyon. I wonder about kilns. Anyway glaze recipe is tenmoku there"))
 	status := r.wait()
-	proposal := findIn(r.decisions(""), func(d *DecisionInfo) bool { return d.Proposed })
+	proposal := findIn(r.decisions(), func(d *DecisionInfo) bool { return d.Proposed })
 	if !strings.HasPrefix(status.Curator.SelfTest, "failed") || proposal == nil || r.get(proposal.Memory).State != memory.Archived {
-		t.Fatalf("got %+v and %+v", status.Curator, r.decisions(""))
+		t.Fatalf("got %+v and %+v", status.Curator, r.decisions())
 	}
 	if lyon := r.holding("", "Lyon"); lyon.State != memory.Current {
 		t.Errorf("the rules did not decide: %+v", lyon)

@@ -109,16 +109,16 @@ func saidOn(date string, batch memory.Batch) memory.Batch {
 	return batch
 }
 
-func (r *rig) decisions(block string) []DecisionInfo {
+func (r *rig) decisions() []DecisionInfo {
 	r.t.Helper()
-	return must(r.Decisions(r.ctx, Owner(), DecisionsRequest{Block: block}))(r.t).Decisions
+	return must(r.Decisions(r.ctx, Owner(), DecisionsRequest{}))(r.t).Decisions
 }
 
 func (r *rig) decision(action memory.Action) DecisionInfo {
 	r.t.Helper()
-	found := findIn(r.decisions(""), func(d *DecisionInfo) bool { return d.Action == action })
+	found := findIn(r.decisions(), func(d *DecisionInfo) bool { return d.Action == action })
 	if found == nil {
-		r.t.Fatalf("no %s among %+v", action, r.decisions(""))
+		r.t.Fatalf("no %s among %+v", action, r.decisions())
 	}
 	return *found
 }

@@ -280,7 +280,7 @@ func TestSummariesRollOnAndAreRebuiltWithoutWhatIsForgotten(t *testing.T) {
 	equal(t, []string{summaries(), r.wait().Curator.State}, "|", CuratorPaused)
 	r.set("", CuratorPausedKey, "false")
 	r.wait()
-	everything := fmt.Sprint(summaries(), r.said(""), r.decisions(""), must(r.Entities(r.ctx, Owner(), BlockRequest{}))(t))
+	everything := fmt.Sprint(summaries(), r.said(""), r.decisions(), must(r.Entities(r.ctx, Owner(), BlockRequest{}))(t))
 	if strings.Count(summaries(), "Postgres") != 2 || strings.Contains(everything, "Quillwort") {
 		t.Errorf("got %s", everything)
 	}

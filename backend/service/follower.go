@@ -72,7 +72,9 @@ func (s *Service) awaitChange(ctx context.Context, watch *watcher, rest time.Dur
 		case asker := <-s.follower.catchUps:
 			return asker
 		case <-watch.events:
-		case <-watch.failures:
+		case err := <-watch.failures:
+			// Events may have been lost, so it counts as one.
+			s.opts.Log.Warn("cannot watch a followed source", "error", err)
 		}
 		if !changed {
 			due, changed = time.After(rest), true

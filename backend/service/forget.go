@@ -47,17 +47,22 @@ func (s *Service) Forget(ctx context.Context, caller Caller, req Target) (done O
 }
 
 func (e *edit) stillIn(m *memory.Memory) (ids []memory.ID, err error) {
-	note := func(r record) error {
+	var holders []record
+	sources, err := e.Sources(m.ID)
+	for i := 0; i < len(sources) && err == nil && m.Origin.Actor == memory.CuratorActor; i++ {
+		var found []record
+		found, err = lookUp(e.Tx, string(sources[i].SourceID))
+		holders = append(holders, found...)
+	}
+	err = firstError(err, e.eachRepeat(m, func(r record, _ *phrase) error {
+		holders = append(holders, r)
+		return nil
+	}))
+	for _, r := range holders {
 		if r.memory != nil && !r.forgotten() && e.view.sees(r.memory) && !slices.Contains(ids, r.id()) {
 			ids = append(ids, r.id())
 		}
-		return nil
 	}
-	sources, err := e.Sources(m.ID)
-	for i := 0; i < len(sources) && err == nil && m.Origin.Actor == memory.CuratorActor; i++ {
-		err = e.withRecord(sources[i].SourceID, note)
-	}
-	err = firstError(err, e.eachRepeat(m, func(r record, _ *phrase) error { return note(r) }))
 	return ids, err
 }
 
