@@ -17,7 +17,6 @@ needs() {
 		test    | has openbox              | openbox               | openbox              | openbox
 		test    | has wmctrl               | wmctrl                | wmctrl               | wmctrl
 		test    | has ps                   | procps                | procps-ng            | procps-ng
-		test    | has git                  | git                   | git                  | git
 		test    | has xdotool              | xdotool               | xdotool              | xdotool
 		test    | has dbus-daemon          | dbus                  | dbus-daemon          | dbus
 		test    | has gnome-keyring-daemon | gnome-keyring         | gnome-keyring        | gnome-keyring

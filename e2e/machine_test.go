@@ -44,6 +44,8 @@ func environment(home string) []string {
 	env := []string{
 		"HOME=" + home, "CAIRN_HOME=" + filepath.Join(home, "vault"), "CAIRN_MODELS=" + modelsDir, "CAIRN_LLAMA_LIB=" + libDir,
 		"PATH=" + filepath.Dir(binary) + ":" + os.Getenv("PATH"), "HF_HUB_OFFLINE=1", "TZ=UTC", "GIT_CONFIG_NOSYSTEM=1",
+		// It adds memories in its own time. The tests that are about it turn it on, and wait for it.
+		"CAIRN_CURATOR=off",
 	}
 	// On a desktop, Cairn would find the developer's own keychain without being told.
 	if _, err := os.Stat(fmt.Sprintf("/run/user/%d/bus", os.Getuid())); err == nil {

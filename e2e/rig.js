@@ -18,13 +18,14 @@ export class Rig {
   clients = [];
 
   /** With `embedder: false` search goes by words, which is quicker to start. */
-  constructor({ embedder = true } = {}) {
+  constructor({ embedder = true, curator = true } = {}) {
     this.dir = realpathSync(mkdtempSync(join(tmpdir(), "cairn-")));
     this.env = {
       PATH: process.env.PATH,
       HOME: this.folder("user"),
       CAIRN_HOME: join(this.dir, "Zoë Test #1 100%"),
       CAIRN_MODELS: embedder ? models : this.folder("no-models"),
+      CAIRN_CURATOR: curator ? "" : "off",
       HF_HUB_OFFLINE: "1",
       // A bus that is not there, so that no real keychain is ever asked.
       DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(this.dir, "no-bus")}`,

@@ -106,7 +106,7 @@ func (s *Service) keepCurating(ctx context.Context) {
 	defer s.unloadModel()
 	var waiting []chan error
 	for ctx.Err() == nil {
-		if s.ingesting.Load() == 0 {
+		if s.holds.Load() == 0 {
 			worked, err := s.curateNext(ctx, len(waiting) > 0)
 			if err == nil && !worked {
 				worked, err = s.upkeepIfDue(ctx)
@@ -184,7 +184,7 @@ func (s *Service) curateNext(ctx context.Context, hurry bool) (bool, error) {
 	for _, job := range jobs {
 		slow, err := s.runJob(work, job)
 		switch {
-		case work.Err() != nil || s.ingesting.Load() > 0:
+		case work.Err() != nil || s.holds.Load() > 0:
 			return true, nil
 		case err != nil && s.catalog.Load().blockByID(job.BlockID).Endpoint:
 			// The endpoint is at fault and not the job, and the other Blocks go on.

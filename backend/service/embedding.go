@@ -32,7 +32,7 @@ func (s *Service) keepEmbedded(ctx context.Context) {
 	for ctx.Err() == nil {
 		s.refreshEmbedder(ctx)
 		// An ingest has the processor first: being findable by words matters more.
-		if s.ingesting.Load() == 0 {
+		if s.holds.Load() == 0 {
 			worked, err := s.embedNext(ctx)
 			if worked && err == nil {
 				continue

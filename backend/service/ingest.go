@@ -82,6 +82,7 @@ type Ingestion struct {
 	opts      IngestOptions
 	id        memory.ID
 	tally     Tally
+	release   func()
 	locations map[string]project.Location
 	// counted is what earlier batches of a dry run would have stored.
 	counted map[string]bool
@@ -100,10 +101,9 @@ func (s *Service) BeginIngest(ctx context.Context, caller Caller, opts IngestOpt
 }
 
 func (s *Service) beginIngest(caller Caller, opts IngestOptions) *Ingestion {
-	s.ingesting.Add(1)
 	opts.Label = secretsOnly().label(opts.Label)
 	return &Ingestion{
-		service: s, caller: caller, opts: opts, id: memory.NewID(), tally: newTally(),
+		service: s, caller: caller, opts: opts, id: memory.NewID(), tally: newTally(), release: s.holdBackground(),
 		locations: map[string]project.Location{}, counted: map[string]bool{},
 	}
 }
@@ -112,9 +112,7 @@ func (s *Service) beginIngest(caller Caller, opts IngestOptions) *Ingestion {
 func (in *Ingestion) End() Tally {
 	in.service.lockWrites()
 	defer in.service.writing.Unlock()
-	in.service.ingesting.Add(-1)
-	in.service.embedding.wake()
-	in.service.curation.wake()
+	in.release()
 	return in.tally
 }
 

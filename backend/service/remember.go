@@ -67,6 +67,8 @@ type Effects struct {
 
 // Remember stores a statement word for word, but for redaction. It is on disk before any model sees it.
 func (s *Service) Remember(ctx context.Context, caller Caller, req RememberRequest) (Remembered, error) {
+	// Or the curator might retire what the reply is about to name as similar.
+	defer s.holdBackground()()
 	var done Remembered
 	var m *memory.Memory
 	var v *view

@@ -57,7 +57,8 @@ type Service struct {
 	curation  curation
 	accesses  accessBuffer
 	changes   changeFeed
-	ingesting atomic.Int32
+	// holds counts the calls that background work is waiting for.
+	holds atomic.Int32
 
 	stop    context.CancelFunc
 	stopped <-chan struct{}
@@ -127,6 +128,16 @@ func (s *Service) Close() error {
 	s.lockWrites()
 	defer s.writing.Unlock()
 	return s.vault.Close()
+}
+
+// holdBackground keeps the embedding and the curator from starting anything new until release is called.
+func (s *Service) holdBackground() (release func()) {
+	s.holds.Add(1)
+	return func() {
+		s.holds.Add(-1)
+		s.embedding.wake()
+		s.curation.wake()
+	}
 }
 
 // Nothing is the request or result of a use case that has none.

@@ -52,7 +52,7 @@ test("the eight tools are small, flat and rightly hinted", async (t) => {
 });
 
 test("a memory's life through the tools", async (t) => {
-  const rig = Rig.for(t);
+  const rig = Rig.for(t, { curator: false });
   await rig.grant("ide", "personal");
   const ide = await rig.connect("ide");
 
@@ -92,7 +92,7 @@ test("a memory's life through the tools", async (t) => {
 });
 
 test("lists are paged, and a real tokeniser finds the context near its budget", async (t) => {
-  const rig = Rig.for(t, { embedder: false });
+  const rig = Rig.for(t, { embedder: false, curator: false });
   await rig.grant("ide", "personal");
   const ide = await rig.connect("ide");
   const texts = [
