@@ -19,6 +19,8 @@ func TestJudge(t *testing.T) {
 			{"Ines works at Larkmoor", "Ines runs the Larkmoor chess club"},
 			{"Port 8080 is the API", "Port 8081 is the admin page"},
 			{"standup note 1", "standup note 2"},
+			{"work 0", "work 2"},
+			{"Run 4", "Run 5"},
 			{"Bridge 3 says 7", "Bridge 3 says 8"},
 			{"Bridge 3 says 3", "Bridge 3 says 7"},
 			{"Bridge 3 says 7", "Bridge 7 says 3"},

@@ -99,7 +99,9 @@ func (p pair) isSeries(changed terms) bool {
 		label := a.words[t.at-1]
 		labelled := label.Key == "#" || prose.Telling(label) && !prose.IsNumber(label) && !prose.IsVerb(a.words, t.at-1) && !measures.Has(label.Key) && !kinds.Has(label.Key) && !label.Is(prose.Capital)
 		counted := slices.ContainsFunc(a.subject, func(s term) bool { return s.sort == "number" }) && t.lead == ""
-		return (labelled || counted || serials.Has(label.Key)) && a.unitAfter(t) == ""
+		// A number after the very first word labels it, even where that could be a verb or a name: "Run 4".
+		opens := t.at == 1
+		return (labelled || counted || opens || serials.Has(label.Key)) && a.unitAfter(t) == ""
 	})
 }
 
