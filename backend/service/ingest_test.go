@@ -144,12 +144,12 @@ func TestMovingAConversationMovesWhatCameFromIt(t *testing.T) {
 
 func TestTheInboxSuggestsAndSortsInBulk(t *testing.T) {
 	r := newRig(t)
-	r.blocks("acme", "health", "pottery")
+	r.blocks("acme", "health", "pottery", "work")
 	r.set("health", "description", "Doctors, symptoms and medication")
 	r.ingest(IngestOptions{Block: "pottery"}, notes("The kiln fires to cone six", "Celadon glaze needs a thick coat", "Stoneware clay shrinks in the kiln"))
 	r.ingest(IngestOptions{},
 		chat("1", `C:\code\acme\api`, "Why does the build fail?"), chat("2", "", "Can I take this medication with coffee?"),
-		chat("3", "", "My glaze cracked in the kiln again, how can I stop that?"), chat("4", "", "Write a limerick about how I can fail"),
+		chat("3", "", "My glaze cracked in the kiln again, how can I stop that?"), chat("4", "", "Write a limerick about how sleeping pills work"),
 		notes("Wedge the clay before the kiln", "Glaze on Sunday"))
 	got := map[string]string{}
 	for _, entry := range must(r.Inbox(r.ctx, Owner(), Nothing{}))(t).Entries {

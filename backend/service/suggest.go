@@ -76,7 +76,7 @@ func bestCandidate(candidates []candidate, entry *InboxEntry) Suggestion {
 			continue
 		}
 		byFolder := folderEvidence * share(c.name, folder)
-		byName := nameEvidence*share(c.name, terms) + descriptionEvidence*share(c.description, terms)*float64(len(c.description))
+		byName := nameEvidence*share(slices.DeleteFunc(slices.Clone(c.name), isEverydayName), terms) + descriptionEvidence*share(c.description, terms)*float64(len(c.description))
 		byContent := 0.0
 		for j, count := range holders[i] {
 			if count > 0 {
@@ -98,6 +98,11 @@ func bestCandidate(candidates []candidate, entry *InboxEntry) Suggestion {
 		}
 	}
 	return best
+}
+
+// isEverydayName keeps "does this cure work?" out of the Block named work.
+func isEverydayName(term index.Term) bool {
+	return slices.Contains([]string{"work", "job", "home", "life", "person", "project", "side", "note", "general", "code", "test"}, term.Stem)
 }
 
 // share returns how much of wanted is in found, from 0 to 1.
