@@ -49,7 +49,6 @@ func (s *Service) summarise(ctx context.Context, job memory.Job, p panel) error 
 	var previous memory.Summary
 	var sources []memory.ID
 	var fresh []memory.Memory
-	revision, _ := s.changes.current()
 	err := s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
 		if previous, sources, err = summaryWithSources(tx, next); err != nil || previous.Actor == memory.OwnerActor {
 			return err
@@ -64,10 +63,8 @@ func (s *Service) summarise(ctx context.Context, job memory.Job, p panel) error 
 		return err
 	}
 	return s.curate(ctx, func(e *edit) error {
-		if now, _ := s.changes.current(); now != revision {
-			if err := e.unchanged(fresh, next, previous); err != nil {
-				return err
-			}
+		if err := e.unchanged(fresh, next, previous); err != nil {
+			return err
 		}
 		if previous.ID == "" || len(fresh) > 0 {
 			for _, m := range fresh {

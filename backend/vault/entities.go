@@ -38,7 +38,9 @@ func (tx *Tx) Disentangle(id memory.ID) error {
 	}
 	err = inOrder(
 		func() error { return tx.CloseConflicts(id) },
-		func() error { return tx.RemoveAutomaticLinks(id) },
+		func() error {
+			return links.remove(tx, "WHERE (from_id = ?1 OR to_id = ?1) AND type = 'related_to' AND actor = 'curator'", id)
+		},
 		func() error {
 			return links.remove(tx, "WHERE id IN (SELECT derived_id FROM derivations WHERE source_id = ? AND derived_kind = 'link')", id)
 		},
@@ -53,11 +55,6 @@ func (tx *Tx) Disentangle(id memory.ID) error {
 		err = tx.removeEntityIfUnused(named[i])
 	}
 	return err
-}
-
-// RemoveAutomaticLinks removes the links that the curator made between a memory and similar ones.
-func (tx *Tx) RemoveAutomaticLinks(id memory.ID) error {
-	return links.remove(tx, "WHERE (from_id = ?1 OR to_id = ?1) AND type = 'related_to' AND actor = 'curator'", id)
 }
 
 func (tx *Tx) removeEntityIfUnused(id memory.ID) error {
