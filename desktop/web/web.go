@@ -20,7 +20,7 @@ import (
 )
 
 // contentPolicy lets the page load and call only its own origin, and turn no string into markup or script.
-const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 
 // Handler serves files, /v1/ from the service, and /desktop/service: GET gives the state, and POST asks for a start.

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { addMemory, assertAccessible, button, heading, row, windowTest } from "./window.js";
+import { addMemory, assertAccessible, button, heading, link, row, windowTest } from "./window.js";
 
 windowTest("a new vault leads to a first memory, and tells of duplicates and secrets", async ({ box, page, open }) => {
   await open();
@@ -12,7 +12,7 @@ windowTest("a new vault leads to a first memory, and tells of duplicates and sec
   await assertAccessible(page, "new-memory");
   await button(page, "Remember").click();
   await row(page, "We chose Postgres for billing").getByText("Decision").waitFor();
-  await button(page, "personal 1 memory").waitFor();
+  await link(page, "personal 1 memory").waitFor();
 
   await addMemory(page, "We chose Postgres for billing");
   await page.getByText("Already in personal").waitFor();
@@ -93,5 +93,5 @@ windowTest("what other programs write appears without a reload", async ({ box, p
   await row(page, "versioned by date").waitFor();
   await page.getByRole("region", { name: "Details" }).getByText("editor").waitFor();
   await box.cairn("block", "create", "garden");
-  await button(page, "garden 0 memories").waitFor();
+  await link(page, "garden 0 memories").waitFor();
 });

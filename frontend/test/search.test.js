@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { assertAccessible, button, heading, row, windowTest } from "./window.js";
+import { assertAccessible, button, heading, link, row, windowTest } from "./window.js";
 
 async function fill(box) {
   await box.cairn("block", "create", "work");
@@ -33,7 +33,7 @@ windowTest("search goes by meaning, and stays in its Block until widened", async
 windowTest("search finds messages too, and shows where they match", async ({ box, page, open }) => {
   await fill(box);
   await open();
-  await button(page, "work 2 memories").click();
+  await link(page, "work 2 memories").click();
   await page.getByRole("searchbox").fill("postgres");
   await page.getByText("3 results").waitFor();
   assert.deepEqual(await page.getByRole("listbox").locator("mark").allInnerTexts(), Array(3).fill("Postgres"));

@@ -13,7 +13,7 @@ after(async () => {
 });
 
 /**
- * Declares a test with a vault and a page of its own. `open` starts the window's handler and loads the page.
+ * Declares a test with a vault and a page of its own. `open` starts the window's handler and loads the page, at an address such as "#/review".
  * A script error, a breach of the content policy or a request to another origin fails the test.
  */
 export function windowTest(name, body) {
@@ -27,10 +27,11 @@ export function windowTest(name, body) {
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
-    const open = async () => {
-      const server = await box.serveInterface();
+    let server;
+    const open = async (address = "") => {
+      server ??= await box.serveInterface();
       page.on("request", (request) => request.url().startsWith(server.url) || faults.push(request.url()));
-      await page.goto(server.url);
+      await page.goto(`${server.url}/${address}`);
       return server;
     };
     await body({ t, box, page, open });
@@ -40,6 +41,7 @@ export function windowTest(name, body) {
 
 export const row = (page, text) => page.getByRole("listbox").getByRole("option").filter({ hasText: text });
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const link = (page, name) => page.getByRole("link", { name, exact: true });
 export const heading = (page, name) => page.getByRole("heading", { name, exact: true });
 
 export async function addMemory(page, text) {
@@ -48,7 +50,7 @@ export async function addMemory(page, text) {
   await button(page, "Remember").click();
 }
 
-/** Runs axe on the screen in both themes, wide and narrow. With SCREENSHOTS set to a folder, it saves each there. */
+/** Runs axe on the screen in both themes, wide and narrow, and takes a screenshot of each. */
 export async function assertAccessible(page, screen) {
   await page.evaluate(axe.source);
   for (const [colorScheme, width] of [
@@ -61,8 +63,12 @@ export async function assertAccessible(page, screen) {
     const found = violations.flatMap((rule) => rule.nodes.map((node) => `${node.html}: ${node.failureSummary}`));
     assert.deepEqual(found, [], `${screen}, ${colorScheme}`);
     assert.ok(passes.some((rule) => rule.id === "color-contrast"));
-    if (process.env.SCREENSHOTS) {
-      await page.screenshot({ path: join(process.env.SCREENSHOTS, `${screen}-${colorScheme}.png`), caret: "initial" });
-    }
+    await screenshot(page, `${screen}-${colorScheme}`);
   }
+}
+
+/** Saves the page as NAME.png, if SCREENSHOTS names a folder. */
+export async function screenshot(page, name) {
+  if (!process.env.SCREENSHOTS) return;
+  await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), caret: "initial" });
 }

@@ -4,12 +4,17 @@ import { api, result, type Schemas } from "./client";
 const pageSize = 100;
 export const searchLimit = 50;
 
-export function useBlocks(enabled: boolean) {
+export function useBlocks(enabled = true) {
   return useQuery({
     queryKey: ["blocks"],
     queryFn: async ({ signal }) => (await result(api.GET("/v1/blocks", { signal }))).blocks,
     enabled,
   });
+}
+
+/** The frame draws no screen until the Blocks have loaded. */
+export function useBlockList() {
+  return useBlocks().data ?? [];
 }
 
 export function useStatus() {

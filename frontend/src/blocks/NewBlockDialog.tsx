@@ -1,6 +1,7 @@
 import { type SyntheticEvent, useState } from "react";
 import { useCreateBlock } from "../api/mutations";
 import { Dialog, FormError } from "../ui/Dialog";
+import { TextField } from "../ui/Field";
 
 export function NewBlockDialog({ onCreated, onClose }: { onCreated: (id: string) => void; onClose: () => void }) {
   const [name, setName] = useState("");
@@ -27,14 +28,8 @@ export function NewBlockDialog({ onCreated, onClose }: { onCreated: (id: string)
             A Block is one part of your life, such as work or a project. An AI tool sees only the Blocks that you grant
             it.
           </p>
-          <label className="field">
-            <span>Name</span>
-            <input className="input" value={name} onChange={(event) => setName(event.target.value)} />
-          </label>
-          <label className="field">
-            <span>Description (optional)</span>
-            <input className="input" value={description} onChange={(event) => setDescription(event.target.value)} />
-          </label>
+          <TextField label="Name" value={name} onChange={setName} />
+          <TextField label="Description (optional)" value={description} onChange={setDescription} />
           <FormError error={create.error} />
         </div>
         <div className="dialog-actions">

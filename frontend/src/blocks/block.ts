@@ -1,4 +1,6 @@
 import type { Block } from "../api/client";
+import { useBlockList } from "../api/queries";
+import { useRoute } from "../frame/router";
 import { counted } from "../lib/format";
 
 /** The inbox holds what no rule places, and no client can be granted it. */
@@ -9,4 +11,11 @@ export function isInbox(block: Block): boolean {
 export function contentsOf(block: Block): string {
   const memories = counted(block.memories, "memory", "memories");
   return block.messages ? `${memories} · ${counted(block.messages, "message")}` : memories;
+}
+
+/** The Block whose screen is open, or else the active one. */
+export function useCurrentBlock(): Block | undefined {
+  const blocks = useBlockList();
+  const { id } = useRoute();
+  return blocks.find((block) => block.id === id) ?? blocks.find((block) => block.active) ?? blocks[0];
 }

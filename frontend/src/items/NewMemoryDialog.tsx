@@ -1,21 +1,15 @@
-import { ChevronDown } from "lucide-react";
 import { type KeyboardEvent, type SyntheticEvent, useState } from "react";
 import type { Block, Schemas } from "../api/client";
 import { useRemember } from "../api/mutations";
+import { useBlockList } from "../api/queries";
 import { capitalised } from "../lib/format";
 import { Dialog, FormError } from "../ui/Dialog";
+import { Select } from "../ui/Field";
 import { type Toast, useToast } from "../ui/Toasts";
 import { memoryTypes } from "./item";
 
-export function NewMemoryDialog({
-  blocks,
-  initial,
-  onClose,
-}: {
-  blocks: Block[];
-  initial: Block;
-  onClose: () => void;
-}) {
+export function NewMemoryDialog({ initial, onClose }: { initial: Block; onClose: () => void }) {
+  const blocks = useBlockList();
   const [text, setText] = useState("");
   const [block, setBlock] = useState(initial.name);
   const [type, setType] = useState("fact");
@@ -58,8 +52,13 @@ export function NewMemoryDialog({
             onKeyDown={onKeyDown}
           />
           <div className="field-row">
-            <Select label="Block" options={blocks.map((b) => b.name)} value={block} onChange={setBlock} />
-            <Select label="Type" options={memoryTypes} show={capitalised} value={type} onChange={setType} />
+            <Select label="Block" options={blocks.map((b) => [b.name, b.name])} value={block} onChange={setBlock} />
+            <Select
+              label="Type"
+              options={memoryTypes.map((t) => [t, capitalised(t)])}
+              value={type}
+              onChange={setType}
+            />
           </div>
           <FormError error={remember.error} />
         </div>
@@ -82,28 +81,4 @@ function outcomeOf({ action, block, redacted }: Schemas["Remembered"]): Toast {
   return action === "duplicate"
     ? { message: `Already in ${block}`, detail: removed ?? "Nothing was added." }
     : { message: `Remembered in ${block}`, detail: removed };
-}
-
-interface SelectProps {
-  label: string;
-  options: string[];
-  show?: (option: string) => string;
-  value: string;
-  onChange: (value: string) => void;
-}
-
-function Select({ label, options, show = String, value, onChange }: SelectProps) {
-  return (
-    <label className="field">
-      <span>{label}</span>
-      <select className="input" value={value} onChange={(event) => onChange(event.target.value)}>
-        {options.map((option) => (
-          <option key={option} value={option}>
-            {show(option)}
-          </option>
-        ))}
-      </select>
-      <ChevronDown />
-    </label>
-  );
 }

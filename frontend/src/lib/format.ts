@@ -33,7 +33,27 @@ export function fullTime(time: string): string {
   return moment.format(new Date(time));
 }
 
+export function fullDate(time: string): string {
+  return day.format(new Date(time));
+}
+
+const spans = [
+  ["year", 31_536_000],
+  ["month", 2_592_000],
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+] as const;
+
+/** "3 hours ago". It stands inside English sentences, so it is English whatever the locale. */
+export function ago(time: string): string {
+  const seconds = (Date.now() - Date.parse(time)) / 1000;
+  const span = spans.find(([, length]) => seconds >= length);
+  return span ? `${counted(Math.floor(seconds / span[1]), span[0])} ago` : "just now";
+}
+
 export function size(bytes: number): string {
+  if (bytes >= 1e9) return `${count(Math.round(bytes / 1e8) / 10)} GB`;
   return bytes < 1e6 ? `${count(Math.round(bytes / 1e3))} kB` : `${count(Math.round(bytes / 1e5) / 10)} MB`;
 }
 

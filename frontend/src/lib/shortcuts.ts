@@ -1,10 +1,39 @@
 import { useEffect, useEffectEvent } from "react";
+import { capitalised } from "./format";
 
 const onMac = navigator.userAgent.includes("Mac");
 
 /** Whether Cmd is held on a Mac, or Ctrl elsewhere. */
 function commandHeld(event: Pick<KeyboardEvent, "metaKey" | "ctrlKey">): boolean {
   return onMac ? event.metaKey : event.ctrlKey;
+}
+
+/** A key press as commands spell it: "mod+k", "alt+arrowleft", "?". Shift counts only where it changes no character. */
+export function strokeOf(event: KeyboardEvent): string {
+  const shifted = event.shiftKey && /^[a-z]/i.test(event.key);
+  const otherHeld = onMac ? event.ctrlKey : event.metaKey;
+  const held = [commandHeld(event) && "mod", otherHeld && "other", event.altKey && "alt", shifted && "shift"];
+  return [...held.filter(Boolean), event.key.toLowerCase()].join("+");
+}
+
+export function isTyping({ target }: { target: EventTarget | null }): boolean {
+  return target instanceof Element && target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
+}
+
+const keyNames: Record<string, string> = {
+  mod: onMac ? "⌘" : "Ctrl",
+  alt: onMac ? "⌥" : "Alt",
+  arrowup: "↑",
+  arrowdown: "↓",
+  arrowleft: "←",
+  arrowright: "→",
+  enter: "↵",
+  escape: "Esc",
+};
+
+/** The caps of the keys in "mod+k" or "g h". */
+export function keyCaps(keys: string): string[] {
+  return keys.split(/[+ ]/).map((key) => keyNames[key] ?? capitalised(key));
 }
 
 export function shortcutLabel(key: string): string {

@@ -1,12 +1,12 @@
 import { X } from "lucide-react";
 import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
 import { hintOf } from "../api/client";
+import { WithCommands } from "./Placeholder";
 import "./Dialog.css";
 
-/** A modal dialog, open for as long as it is mounted. Its first field gets the focus. */
-export function Dialog({ title, onClose, children }: { title: string; onClose: () => void; children: ReactNode }) {
+/** Keeps a dialog element open, as a modal, for as long as it is mounted. Its first field gets the focus. */
+export function useModal() {
   const ref = useRef<HTMLDialogElement>(null);
-  const titleId = useId();
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
@@ -14,9 +14,20 @@ export function Dialog({ title, onClose, children }: { title: string; onClose: (
     // Closing it before it is removed gives the focus back to where it was.
     return () => dialog?.close();
   }, []);
+  return ref;
+}
 
+interface Props {
+  title: string;
+  wide?: boolean;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+export function Dialog({ title, wide, onClose, children }: Props) {
+  const titleId = useId();
   return (
-    <dialog ref={ref} className="dialog" aria-labelledby={titleId} onCancel={onClose}>
+    <dialog ref={useModal()} className={wide ? "dialog wide" : "dialog"} aria-labelledby={titleId} onCancel={onClose}>
       <div className="dialog-title">
         <h2 id={titleId}>{title}</h2>
         <button type="button" className="icon-button" aria-label="Close" onClick={onClose}>
@@ -32,7 +43,7 @@ export function FormError({ error }: { error: Error | null }) {
   return (
     error && (
       <p className="form-error" role="alert">
-        {error.message} {hintOf(error)}
+        {error.message} <WithCommands text={hintOf(error) ?? ""} />
       </p>
     )
   );

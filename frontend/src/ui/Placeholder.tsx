@@ -1,3 +1,4 @@
+import type { UseQueryResult } from "@tanstack/react-query";
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { hintOf } from "../api/client";
@@ -43,4 +44,17 @@ export function Loading({ children }: { children: string }) {
       <p>{children}</p>
     </div>
   );
+}
+
+interface LoadedProps<Data> {
+  query: Pick<UseQueryResult<Data>, "data" | "error"> & { refetch: () => void };
+  /** What is being read, as in "Loading your clients…". */
+  what: string;
+  children: (data: Data) => ReactNode;
+}
+
+/** Draws a query's data, or its failure, or that it is loading. */
+export function Loaded<Data>({ query, what, children }: LoadedProps<Data>) {
+  if (query.error) return <Failure title={`Cairn cannot read ${what}`} error={query.error} onRetry={query.refetch} />;
+  return query.data === undefined ? <Loading>{`Loading ${what}…`}</Loading> : children(query.data);
 }

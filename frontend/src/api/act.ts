@@ -1,0 +1,29 @@
+import { useQueryClient } from "@tanstack/react-query";
+import { failureToast, type Toast, useToast } from "../ui/Toasts";
+
+interface Outcome extends Omit<Toast, "undo"> {
+  undo?: () => Promise<unknown>;
+}
+
+/**
+ * Makes a change that has no form of its own: reloads what is on screen, then shows the outcome or the failure as a
+ * toast. It resolves to whether the change was made.
+ */
+export function useAct() {
+  const queries = useQueryClient();
+  const toast = useToast();
+  return async function act<Done>(change: () => Promise<Done>, tell?: (done: Done) => Outcome): Promise<boolean> {
+    try {
+      const done = await change();
+      await queries.invalidateQueries();
+      if (tell) {
+        const { undo, ...said } = tell(done);
+        toast({ ...said, undo: undo && (() => act(undo, () => ({ message: "Undone" }))) });
+      }
+      return true;
+    } catch (error) {
+      toast(failureToast(error instanceof Error ? error : new Error(String(error))));
+      return false;
+    }
+  };
+}

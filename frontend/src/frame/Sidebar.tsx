@@ -1,0 +1,100 @@
+import { Box, Plus } from "lucide-react";
+import logo from "../../../build/icons/cairn.svg";
+import { useBlockList } from "../api/queries";
+import { isInbox } from "../blocks/block";
+import { count } from "../lib/format";
+import { StatusSummary } from "../service/StatusSummary";
+import { IconButton } from "../ui/Button";
+import { useCommands } from "./commands";
+import { openNewBlock, openStatus } from "./FrameCommands";
+import { daily, explore, manage, type Screen } from "./registry";
+import { href, navigate, useRoute } from "./router";
+import "./Sidebar.css";
+
+export function Sidebar({ current }: { current: Screen }) {
+  return (
+    <aside className="sidebar" aria-label="Vault">
+      <div className="brand">
+        <img src={logo} alt="" width={20} height={20} />
+        Cairn
+      </div>
+      <nav aria-label="Screens">
+        <Group screens={daily} current={current} />
+        <div className="sidebar-heading">
+          Blocks
+          <IconButton icon={Plus} label="New Block" onClick={openNewBlock} />
+        </div>
+        <Blocks />
+        <Group title="Explore" screens={explore} current={current} />
+        <Group title="Manage" screens={manage} current={current} />
+      </nav>
+      <StatusSummary onOpen={openStatus} />
+    </aside>
+  );
+}
+
+function Group({ title, screens, current }: { title?: string; screens: Screen[]; current: Screen }) {
+  useCommands(
+    screens.map(({ title = "", icon, key, path }) => ({
+      title,
+      icon,
+      section: "Go to",
+      keys: key && `g ${key}`,
+      run: () => navigate(href(path)),
+    })),
+  );
+  if (!screens.length) return null;
+  return (
+    <>
+      {title && <div className="sidebar-heading">{title}</div>}
+      <ul>
+        {screens.map((screen) => (
+          <li key={screen.path}>
+            <a className="sidebar-row" href={href(screen.path)} aria-current={screen === current ? "page" : undefined}>
+              {screen.icon && <screen.icon />}
+              {screen.title}
+              {screen.useCount && <Waiting useCount={screen.useCount} />}
+            </a>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
+function Waiting({ useCount }: { useCount: () => number | undefined }) {
+  const waiting = useCount();
+  return waiting ? <span className="sidebar-count waiting-count">{count(waiting)}</span> : null;
+}
+
+function Blocks() {
+  const blocks = useBlockList().filter((block) => !isInbox(block));
+  const { id } = useRoute();
+  useCommands(
+    blocks.map((block, i) => ({
+      title: block.name,
+      icon: Box,
+      section: "Blocks",
+      keys: i < 9 ? `g ${i + 1}` : undefined,
+      run: () => navigate(href("blocks", block.id)),
+    })),
+  );
+  return (
+    <ul>
+      {blocks.map((block) => (
+        <li key={block.id}>
+          <a
+            className="sidebar-row"
+            href={href("blocks", block.id)}
+            aria-current={block.id === id ? "page" : undefined}
+          >
+            <Box />
+            <span className="truncated">{block.name}</span>
+            <span className="sidebar-count">{count(block.memories)}</span>
+            <span className="visually-hidden">{block.memories === 1 ? "memory" : "memories"}</span>
+          </a>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,46 @@
+import type { ReactNode, SyntheticEvent } from "react";
+import { useChange } from "../api/mutations";
+import { Button } from "./Button";
+import { Dialog, FormError } from "./Dialog";
+
+interface Props {
+  title: string;
+  /** The verb on its button. */
+  action: string;
+  danger?: boolean;
+  disabled?: boolean;
+  /** If it fails, the dialog stays open with what was typed, and says why. */
+  onSubmit: () => Promise<unknown>;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Asks for a few fields, or only for confirmation, and makes one change. */
+export function FormDialog({ title, action, danger, disabled, onSubmit, onClose, children }: Props) {
+  const change = useChange(onSubmit);
+  const blocked = disabled || change.isPending;
+  const submit = (event: SyntheticEvent) => {
+    event.preventDefault();
+    if (!blocked) change.mutateAsync(undefined).then(onClose, () => {});
+  };
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <form
+        autoComplete="off"
+        onSubmit={submit}
+        onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && submit(event)}
+      >
+        <div className="dialog-body">
+          {children}
+          <FormError error={change.error} />
+        </div>
+        <div className="dialog-actions">
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" variant={danger ? "danger" : "primary"} disabled={blocked}>
+            {action}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
