@@ -24,17 +24,35 @@ func grantsOf(client service.ClientInfo) string {
 }
 
 func (a *app) describeClient(client service.ClientInfo) {
-	a.say("%s can use: %s.", client.Name, cmp.Or(grantsOf(client), "nothing"))
+	grants := cmp.Or(grantsOf(client), "nothing")
+	if client.State == memory.Paused {
+		a.say("%s is paused. After `cairn clients resume %s` it can use: %s.", client.Name, service.ShellWord(client.Name), grants)
+	} else {
+		a.say("%s can use: %s.", client.Name, grants)
+	}
 }
 
 func (a *app) clients() *cobra.Command {
-	return command("clients", "List the AI tools that have access, or are waiting for it.", cobra.NoArgs, func([]string) error {
+	pause := func(verb, help string, paused bool) *cobra.Command {
+		return completing(command(verb+" CLIENT", help, cobra.ExactArgs(1), func(args []string) error {
+			return show(a, api.PauseClient, service.PauseRequest{Target: target(args[0]), Paused: paused}, a.describeClient)
+		}, "clients "+verb+" cursor"), a.clientNames, nil)
+	}
+	remove := command("remove CLIENT", "End an AI tool's access and take it off the list. Its next call asks for approval again.",
+		cobra.ExactArgs(1), func(args []string) error {
+			return show(a, api.RemoveClient, target(args[0]), func(service.Nothing) { a.say("Removed %s.", args[0]) })
+		}, "clients remove my-agent")
+	list := command("clients", "List the AI tools that have access, or are waiting for it.", cobra.NoArgs, func([]string) error {
 		return show(a, api.Clients, service.Nothing{}, func(list service.ClientList) {
 			table(a, list.Clients, "No AI tool is connected. Start with: cairn setup", "CLIENT\tSTATE\tLAST RECALL\tBLOCKS", func(c service.ClientInfo) []any {
 				return []any{c.Name, c.State, minute(c.LastRecall), grantsOf(c)}
 			})
 		})
-	}, "clients")
+	}, "clients", "clients pause cursor")
+	return with(list,
+		pause("pause", "Refuse an AI tool's calls for now. It keeps its grants.", true),
+		pause("resume", "Answer a paused AI tool again.", false),
+		completing(remove, a.clientNames, nil))
 }
 
 func (a *app) grant() *cobra.Command {

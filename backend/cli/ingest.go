@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -63,6 +64,7 @@ otherwise waits in the inbox. Nothing is stored twice, so after an interruption 
 	flags.StringVar(&undo, "undo", "", "remove what the ingest with this `id`, or the last one, stored")
 	flags.BoolVar(&again, "again", false, "read files whole even if they have not changed")
 	flags.StringVar((*string)(&reading.DateOrder), "date-order", "", "dmy or mdy, for dates such as 01/02/2024")
+	flags.StringVar(&reading.StdinName, "name", "", "read standard input as a file of this `name`")
 	cmd.MarkFlagsMutuallyExclusive("undo", "dry-run")
 	return takingPaths(a.blockFlag(cmd, &opts.Block, "put everything in the Block of this `name`"))
 }
@@ -84,7 +86,7 @@ func (a *app) runIngest(inputs []string, opts service.IngestOptions, reading ing
 		reading.Stdin = a.stdin()
 	}
 	reading.Progress = func(p ingest.Progress) { bar.update("Reading "+count(p.Files, "file"), p.BytesDone, p.Bytes, size) }
-	opts.Label = labelOf(inputs)
+	opts.Label = labelOf(inputs, reading.StdinName)
 	done, err := a.service.Ingest(a.ctx, inputs, opts, reading)
 	bar.clear()
 	if err != nil && !errors.Is(err, context.Canceled) {
@@ -96,13 +98,13 @@ func (a *app) runIngest(inputs []string, opts service.IngestOptions, reading ing
 }
 
 // labelOf names a run by its inputs, without the part of a URL that may be a credential.
-func labelOf(inputs []string) string {
+func labelOf(inputs []string, stdinName string) string {
 	labels := make([]string, len(inputs))
 	for i, input := range inputs {
 		if address, err := url.Parse(input); err == nil && address.Host != "" {
 			labels[i] = address.Host + address.Path
 		} else if labels[i], err = filepath.Abs(input); err != nil || input == "-" {
-			labels[i] = "standard input"
+			labels[i] = cmp.Or(stdinName, "standard input")
 		}
 	}
 	return strings.Join(labels, ", ")

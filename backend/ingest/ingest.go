@@ -35,6 +35,8 @@ type Options struct {
 	Marks map[string]memory.FileMark
 	// Stdin is read for the input "-".
 	Stdin io.Reader
+	// StdinName is the name of the file that Stdin holds, if it had one. It tells notes from other text.
+	StdinName string
 	// Progress is called as reading goes on, one call at a time, perhaps while Put runs.
 	Progress func(Progress)
 	// DateOrder settles ambiguous dates. Without it they follow the file's other dates, or else their rows are skipped.

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -65,8 +66,12 @@ func (r *run) readStream(ctx context.Context, input string) error {
 		r.count(n, -1)
 		return n, err
 	})
+	name := displayName(input)
+	if input == "-" {
+		name = cmp.Or(r.opts.StdinName, name)
+	}
 	// The report has the outcome, and a stream has no mark to hold back.
-	_ = r.readContent(ctx, r.newFile(displayName(input)), content{Reader: counted, budget: received})
+	_ = r.readContent(ctx, r.newFile(name), content{Reader: counted, budget: received})
 	return nil
 }
 

@@ -10,13 +10,15 @@ const (
 	Waiting  ClientState = "waiting"
 	Approved ClientState = "approved"
 	Revoked  ClientState = "revoked"
+	// Paused keeps a client's grants, and refuses its calls.
+	Paused ClientState = "paused"
 )
 
 // A Client is an AI tool that has asked for, or been given, access.
 type Client struct {
 	ID        ID          `json:"id"`
 	Name      string      `json:"name"`
-	State     ClientState `json:"state"`
+	State     ClientState `json:"state" enum:"waiting,approved,paused,revoked"`
 	CreatedAt time.Time   `json:"created_at"`
 }
 
@@ -47,4 +49,6 @@ type Access struct {
 	Time   time.Time
 	Client string
 	Items  []ID
+	// Listed says that the client paged through the items, which is no sign that they are useful. It is not stored.
+	Listed bool
 }

@@ -99,7 +99,12 @@ func (c *catalog) viewFor(caller Caller, now time.Time) (*view, error) {
 }
 
 func (v *view) applyGrants(now time.Time) error {
-	if client := v.client(v.caller.Client); client != nil && client.State == memory.Approved {
+	client := v.client(v.caller.Client)
+	if client != nil && client.State == memory.Paused {
+		return memory.Errorf(memory.Denied, "The user has paused the access of %q to their memory.", client.Name).
+			WithHint("Go on without it, or ask them to resume it in Cairn's window or with `cairn clients resume %s`.", ShellWord(client.Name))
+	}
+	if client != nil && client.State == memory.Approved {
 		for _, g := range v.grantsOf(client.ID) {
 			if b := v.blockByID(g.BlockID); b.DeletedAt.IsZero() && (g.ExpiresAt.IsZero() || g.ExpiresAt.After(now)) {
 				v.reachable, v.rights[b.ID] = append(v.reachable, b), g.Right
@@ -108,7 +113,7 @@ func (v *view) applyGrants(now time.Time) error {
 	}
 	if len(v.reachable) == 0 {
 		return memory.Errorf(memory.Denied, "The user has not given %q access to their memory.", v.caller.Client).
-			WithHint("Ask them to approve it with `cairn grant %s BLOCK write`.", ShellWord(v.caller.Client))
+			WithHint("Ask them to approve it in Cairn's window, or with `cairn grant %s BLOCK write`.", ShellWord(v.caller.Client))
 	}
 	return nil
 }

@@ -15,8 +15,10 @@ const maxWaiting = 200
 // A ClientInfo is a client with its grants.
 type ClientInfo struct {
 	memory.Client
-	Grants     []GrantInfo `json:"grants"`
-	LastRecall time.Time   `json:"last_recall,omitzero" required:"false"`
+	Grants []GrantInfo `json:"grants"`
+	// Attached are the Blocks that it reads where no project rule applies. Its writes go to the first.
+	Attached   []string  `json:"attached"`
+	LastRecall time.Time `json:"last_recall,omitzero" required:"false"`
 }
 
 // A GrantInfo is a right on a Block.
@@ -48,9 +50,14 @@ func (s *Service) Clients(ctx context.Context, caller Caller, _ Nothing) (Client
 }
 
 func describeClient(tx *vault.Tx, c *catalog, name string) (info ClientInfo, err error) {
-	info = ClientInfo{Client: *c.client(name), Grants: []GrantInfo{}}
+	info = ClientInfo{Client: *c.client(name), Grants: []GrantInfo{}, Attached: []string{}}
 	for _, g := range c.grantsOf(info.ID) {
 		info.Grants = append(info.Grants, GrantInfo{c.blockByID(g.BlockID).Name, g.Right})
+	}
+	if v, refusal := c.viewFor(Caller{Client: name}, tx.Now()); refusal == nil {
+		for _, b := range v.attached {
+			info.Attached = append(info.Attached, b.Name)
+		}
 	}
 	info.LastRecall, err = tx.LastAccess(name)
 	return info, err
@@ -106,7 +113,7 @@ type GrantRequest struct {
 	Right memory.Right `json:"right"`
 }
 
-// Grant approves a client and sets its right on a Block.
+// Grant approves a client and sets its right on a Block. A paused client stays paused.
 func (s *Service) Grant(ctx context.Context, caller Caller, req GrantRequest) (ClientInfo, error) {
 	return s.changeClient(ctx, caller, req.Ref, func(e *edit, client *memory.Client) error {
 		block, err := e.view.required(req.Block, memory.Write)
@@ -119,7 +126,9 @@ func (s *Service) Grant(ctx context.Context, caller Caller, req GrantRequest) (C
 		if client.ID == "" {
 			client.ID, client.CreatedAt = memory.NewID(), e.Now()
 		}
-		client.State = memory.Approved
+		if client.State != memory.Paused {
+			client.State = memory.Approved
+		}
 		grant := memory.Grant{ID: memory.NewID(), ClientID: client.ID, BlockID: block.ID, CreatedAt: e.Now()}
 		setIfGiven(&grant, findIn(e.view.grantsOf(client.ID), func(g *memory.Grant) bool { return g.BlockID == block.ID }))
 		grant.Right = req.Right
@@ -137,7 +146,7 @@ type RevokeRequest struct {
 func (s *Service) Revoke(ctx context.Context, caller Caller, req RevokeRequest) (ClientInfo, error) {
 	return s.changeClient(ctx, caller, req.Ref, func(e *edit, client *memory.Client) error {
 		if client.ID == "" {
-			return memory.Errorf(memory.NotFound, "There is no client named %q.", client.Name).WithHint("`cairn clients` lists them.")
+			return errNoSuchClient(client.Name)
 		}
 		ends := func(g memory.Grant) bool { return g.ClientID == client.ID }
 		if req.Block != "" {
@@ -147,10 +156,58 @@ func (s *Service) Revoke(ctx context.Context, caller Caller, req RevokeRequest) 
 			}
 			ends = func(g memory.Grant) bool { return g.ClientID == client.ID && g.BlockID == block.ID }
 		}
-		if len(slices.DeleteFunc(e.view.grantsOf(client.ID), ends)) == 0 {
+		// Swapping a paused client's only Block for another must not resume it.
+		staysPaused := client.State == memory.Paused && req.Block != ""
+		if len(slices.DeleteFunc(e.view.grantsOf(client.ID), ends)) == 0 && !staysPaused {
 			client.State = memory.Revoked
 		}
 		return firstError(e.removeGrants(ends), e.PutClient(*client))
+	})
+}
+
+func errNoSuchClient(name string) error {
+	return memory.Errorf(memory.NotFound, "There is no client named %q.", name).WithHint("`cairn clients` lists them.")
+}
+
+// A PauseRequest pauses the target client, or resumes it.
+type PauseRequest struct {
+	Target
+	Paused bool `json:"paused"`
+}
+
+// PauseClient refuses a client's calls, even on an open connection, until it is resumed. Its grants are kept.
+func (s *Service) PauseClient(ctx context.Context, caller Caller, req PauseRequest) (ClientInfo, error) {
+	return s.changeClient(ctx, caller, req.Ref, func(e *edit, client *memory.Client) error {
+		granted := len(e.view.grantsOf(client.ID)) > 0
+		switch {
+		case client.ID == "":
+			return errNoSuchClient(client.Name)
+		case !granted && client.State != memory.Paused:
+			return memory.Errorf(memory.Invalid, "%q has no access to pause or resume.", client.Name).
+				WithHint("Give it some with `cairn grant %s BLOCK write`.", ShellWord(client.Name))
+		case req.Paused:
+			client.State = memory.Paused
+		case granted:
+			client.State = memory.Approved
+		default:
+			client.State = memory.Revoked
+		}
+		return e.PutClient(*client)
+	})
+}
+
+// RemoveClient ends a client's grants and takes it off the list. Unlike a revoked one, it waits for approval at its next call.
+func (s *Service) RemoveClient(ctx context.Context, caller Caller, req Target) (Nothing, error) {
+	return Nothing{}, s.administer(ctx, caller, func(e *edit) error {
+		name, err := clientName(req.Ref)
+		if err != nil {
+			return err
+		}
+		client := e.view.client(name)
+		if client == nil {
+			return errNoSuchClient(name)
+		}
+		return firstError(e.removeGrants(func(g memory.Grant) bool { return g.ClientID == client.ID }), e.RemoveClient(client.ID))
 	})
 }
 

@@ -124,6 +124,7 @@ func (s *Service) Messages(ctx context.Context, caller Caller, req MessagesReque
 		return MessageList{}, err
 	}
 	page.list.Block = block.Name
+	noteListed(s, caller, page.list.Messages, func(m MessageInfo) memory.ID { return m.ID })
 	return page.list, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"cairn/backend/memory"
 	"cairn/backend/project"
@@ -27,8 +28,12 @@ type InboxEntry struct {
 	Title  string `json:"title"`
 	Format string `json:"format,omitempty"`
 	Folder string `json:"folder,omitempty"`
+	// Project is the folder as a rule would name it.
+	Project string `json:"project,omitempty"`
 	// Items counts its messages or notes.
 	Items int `json:"items"`
+	// Time is when it was last added to.
+	Time time.Time `json:"time,omitzero" required:"false"`
 	Suggestion
 
 	notes    []memory.ID
@@ -46,6 +51,13 @@ func (s *Service) Inbox(ctx context.Context, caller Caller, _ Nothing) (InboxLis
 	if err == nil && len(entries) > 0 {
 		err = s.suggest(ctx, c, entries)
 	}
+	projects := map[string]string{}
+	for i, entry := range entries {
+		if _, known := projects[entry.Folder]; !known {
+			projects[entry.Folder], _ = projectRoot(entry.Folder) // a folder of another system has none
+		}
+		entries[i].Project = projects[entry.Folder]
+	}
 	return InboxList{orEmpty(entries)}, err
 }
 
@@ -59,7 +71,7 @@ func (s *Service) inboxEntries(ctx context.Context, caller Caller) (entries []In
 		err := eachConversation(tx, inbox, telltaleMessages, func(info ConversationInfo, messages []memory.Message) {
 			entry := InboxEntry{
 				ID: info.ID, Kind: "conversation", Title: cmp.Or(info.Title, info.Opening),
-				Format: info.Format, Folder: info.Folder, Items: info.Messages, telltale: info.Title,
+				Format: info.Format, Folder: info.Folder, Items: info.Messages, Time: info.LastTime, telltale: info.Title,
 			}
 			for _, m := range messages {
 				if m.Role == memory.User {
@@ -99,6 +111,9 @@ func noteEntries(tx *vault.Tx, inbox *memory.Block) ([]InboxEntry, error) {
 		entry := &entries[bySource[key]]
 		if entry.notes = append(entry.notes, m.ID); m.State != memory.Forgotten {
 			entry.Items++
+			if m.CreatedAt.After(entry.Time) {
+				entry.Time = m.CreatedAt
+			}
 			entry.addTelltale(m.Text)
 		}
 		return nil
@@ -121,11 +136,28 @@ type Sorted struct {
 	Blocks map[string]int `json:"blocks"`
 	// Refused counts those that stay, because their Block refuses the personal data in them.
 	Refused int `json:"refused"`
+	// Moved is what ReturnToInbox takes to undo it.
+	Moved Placed `json:"moved"`
+}
+
+// Placed lists what has left the inbox.
+type Placed struct {
+	Conversations []memory.ID `json:"conversations,omitempty"`
+	Notes         []memory.ID `json:"notes,omitempty"`
+}
+
+func (p *Placed) add(entry InboxEntry) {
+	if p.Notes = append(p.Notes, entry.notes...); entry.notes == nil {
+		p.Conversations = append(p.Conversations, entry.ID)
+	}
 }
 
 // SortInbox moves entries to their Blocks.
 func (s *Service) SortInbox(ctx context.Context, caller Caller, req SortRequest) (Sorted, error) {
-	list, err := s.Inbox(ctx, caller, Nothing{})
+	entries, c, err := s.inboxEntries(ctx, caller)
+	if err == nil && (req.Block == "" || req.Suggested != "") {
+		err = s.suggest(ctx, c, entries)
+	}
 	if err != nil {
 		return Sorted{}, err
 	}
@@ -133,7 +165,7 @@ func (s *Service) SortInbox(ctx context.Context, caller Caller, req SortRequest)
 	if err != nil {
 		return Sorted{}, err
 	}
-	chosen, err := v.choose(list.Entries, req)
+	chosen, err := v.choose(entries, req)
 	if err != nil {
 		return Sorted{}, err
 	}
@@ -152,16 +184,21 @@ func (s *Service) SortInbox(ctx context.Context, caller Caller, req SortRequest)
 func (v *view) choose(entries []InboxEntry, req SortRequest) ([]InboxEntry, error) {
 	switch {
 	case len(req.IDs) > 0:
+		byRef := make(map[string]*InboxEntry, 2*len(entries))
+		for i, entry := range slices.Backward(entries) {
+			byRef[string(entry.ID)], byRef[entry.ID.Short()] = &entries[i], &entries[i]
+		}
 		var chosen []InboxEntry
+		taken := map[memory.ID]bool{}
 		for _, ref := range req.IDs {
 			ref = cleanRef(ref)
-			entry := findIn(entries, func(e *InboxEntry) bool { return string(e.ID) == ref || e.ID.Short() == ref })
+			entry := byRef[ref]
 			if entry == nil {
 				return nil, memory.Errorf(memory.NotFound, "Nothing in the inbox has the id %q.", memory.Head(ref, memory.MaxNameRunes)).
 					WithHint("`cairn inbox` lists what is there.")
 			}
-			if findIn(chosen, func(e *InboxEntry) bool { return e.ID == entry.ID }) == nil {
-				chosen = append(chosen, *entry)
+			if !taken[entry.ID] {
+				chosen, taken[entry.ID] = append(chosen, *entry), true
 			}
 		}
 		return chosen, nil
@@ -215,6 +252,7 @@ func (s *Service) moveEntries(ctx context.Context, entries []InboxEntry) (Sorted
 				switch err := e.moveEntry(entry); memory.CodeOf(err) {
 				case "":
 					sorted.Blocks[entry.Suggested]++
+					sorted.Moved.add(entry)
 				case memory.Invalid:
 					sorted.Refused++
 				default:

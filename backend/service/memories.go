@@ -64,6 +64,9 @@ func (s *Service) List(ctx context.Context, caller Caller, req ListRequest) (Mem
 			return nil
 		})
 	})
+	if err == nil {
+		noteListed(s, caller, list.Memories, func(m MemoryInfo) memory.ID { return m.ID })
+	}
 	return list, err
 }
 
@@ -127,6 +130,7 @@ func (s *Service) Get(ctx context.Context, caller Caller, req Target) (detail Me
 		}
 		detail.MemoryInfo = v.describe(*m)
 		if !caller.owner {
+			noteListed(s, caller, []memory.ID{m.ID}, func(id memory.ID) memory.ID { return id })
 			return nil
 		}
 		var historyErr, linksErr error

@@ -14,7 +14,7 @@ func (tx *Tx) RecordAccesses(accesses []memory.Access) error {
 	for _, access := range accesses {
 		at := millis(access.Time)
 		err := tx.exec("INSERT INTO accesses (time, client, items) VALUES (?, ?, ?)", at, access.Client, field{target: &access.Items})
-		for i := 0; i < len(access.Items) && err == nil; i++ {
+		for i := 0; i < len(access.Items) && !access.Listed && err == nil; i++ {
 			err = tx.exec(`INSERT INTO strengths (item_id, uses, last_used) VALUES (?1, 1, ?2)
 				ON CONFLICT (item_id) DO UPDATE SET uses = uses + 1, last_used = ?2`, access.Items[i], at)
 		}

@@ -33,6 +33,9 @@ func (tx *Tx) PutBlock(b memory.Block) error { return blocks.put(tx, &b) }
 // PutClient adds or replaces a client.
 func (tx *Tx) PutClient(c memory.Client) error { return clients.put(tx, &c) }
 
+// RemoveClient removes a client that has no grants.
+func (tx *Tx) RemoveClient(id memory.ID) error { return clients.remove(tx, "WHERE id = ?", id) }
+
 // PutGrant adds or replaces a grant.
 func (tx *Tx) PutGrant(g memory.Grant) error { return grants.put(tx, &g) }
 

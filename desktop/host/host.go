@@ -16,6 +16,7 @@ import (
 	"cairn/backend/daemon"
 	"cairn/backend/home"
 	"cairn/backend/service"
+	"cairn/desktop/machine"
 )
 
 const (
@@ -26,7 +27,8 @@ const (
 
 // A Host keeps the app connected to one vault. It is safe for concurrent use.
 type Host struct {
-	home home.Dir
+	home   home.Dir
+	binary string
 	// starter starts a service when there is none. watcher never does.
 	starter, watcher *client.Client
 	starts           chan struct{}
@@ -40,10 +42,13 @@ type Host struct {
 // binary is the command-line program, or empty if there is none.
 func New(dir home.Dir, binary string, changed func(State)) *Host {
 	return &Host{
-		home: dir, starter: client.New(dir, binary), watcher: client.New(dir, ""),
+		home: dir, binary: binary, starter: client.New(dir, binary), watcher: client.New(dir, ""),
 		starts: make(chan struct{}, 1), changed: changed, state: State{Phase: Starting},
 	}
 }
+
+// Machine returns the handler for this machine's AI tools, histories and files.
+func (h *Host) Machine() http.Handler { return machine.Handler(h.home, h.binary) }
 
 // BinaryBeside returns the command-line program in this executable's folder, or "" if it is not there.
 func BinaryBeside() string {

@@ -17,6 +17,7 @@ import (
 	"cairn/backend/client"
 	"cairn/backend/memory"
 	"cairn/desktop/host"
+	"cairn/desktop/machine"
 )
 
 // contentPolicy lets the page load and call only its own origin, and turn no string into markup or script.
@@ -32,6 +33,7 @@ func Handler(files fs.FS, service *host.Host) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/", http.FileServerFS(files))
 	mux.Handle("/v1/", withWholeBody(proxy(service)))
+	mux.Handle(machine.Prefix, withWholeBody(service.Machine()))
 	mux.HandleFunc("GET /desktop/service", state)
 	mux.HandleFunc("POST /desktop/service", func(w http.ResponseWriter, r *http.Request) {
 		service.Start()

@@ -1,0 +1,9 @@
+package api
+
+// The routes by which the owner oversees clients and the inbox.
+var (
+	PauseClient   = route("pauseClient", patch, "/clients/{ref}", (*svc).PauseClient)
+	RemoveClient  = route("removeClient", remove, "/clients/{ref}", (*svc).RemoveClient)
+	AccessLog     = route("listAccesses", get, "/accesses", (*svc).AccessLog)
+	ReturnToInbox = route("returnToInbox", post, "/inbox/return", (*svc).ReturnToInbox)
+)

@@ -1,0 +1,85 @@
+package service
+
+import (
+	"strings"
+	"testing"
+
+	"cairn/backend/memory"
+)
+
+func (r *rig) given(req AccessLogRequest) (lines []string) {
+	r.t.Helper()
+	for _, entry := range must(r.AccessLog(r.ctx, Owner(), req))(r.t).Entries {
+		line := entry.Client + ":"
+		for _, item := range entry.Items {
+			line += " " + item.Text
+		}
+		lines = append(lines, strings.TrimSpace(line))
+	}
+	return lines
+}
+
+func TestAPausedClientIsRefusedAndKeepsItsGrants(t *testing.T) {
+	r := newRig(t)
+	r.blocks("work")
+	r.add("personal", "The kiln is booked")
+	editor := r.client("editor", memory.Write, "personal")
+	pause := func(paused bool) ClientInfo {
+		return must(r.PauseClient(r.ctx, Owner(), PauseRequest{Target{"Editor"}, paused}))(t)
+	}
+	equal(t, pause(true).Attached)
+	r.client("editor", memory.Read, "work")
+	r.andAfterRestart(func() {
+		refused(r.Recall(r.ctx, editor, RecallRequest{Query: "kiln"}))(t, memory.Denied)
+		refused(r.Remember(r.ctx, editor, RememberRequest{Text: "Sneaked in"}))(t, memory.Denied)
+	})
+	resumed := pause(false)
+	equal(t, resumed.Grants, GrantInfo{"personal", memory.Write}, GrantInfo{"work", memory.Read})
+	equal(t, resumed.Attached, "personal")
+	equal(t, r.finds(editor, "kiln"), "The kiln is booked")
+	refused(r.PauseClient(r.ctx, Owner(), PauseRequest{Target{"nobody"}, true}))(t, memory.NotFound)
+}
+
+func TestARemovedClientAsksAgainAndARevokedOneDoesNot(t *testing.T) {
+	r := newRig(t)
+	removed, revoked := r.client("removed", memory.Write, "personal"), r.client("revoked", memory.Write, "personal")
+	must(r.RemoveClient(r.ctx, Owner(), Target{"removed"}))(t)
+	must(r.Revoke(r.ctx, Owner(), RevokeRequest{Target: Target{"revoked"}}))(t)
+	for _, caller := range []Caller{removed, revoked} {
+		refused(r.Recall(r.ctx, caller, RecallRequest{Query: "kiln"}))(t, memory.Denied)
+	}
+	equal(t, r.wait().WaitingClients, "removed")
+}
+
+func TestTheLogSaysWhatEachClientWasGiven(t *testing.T) {
+	r := newRig(t)
+	kiln, boiler := r.add("personal", "Kiln booked"), r.add("personal", "Boiler amber")
+	editor, chat := r.client("editor", memory.Read, "personal"), r.client("chat", memory.Read, "personal")
+	r.finds(editor, "kiln")
+	r.finds(Owner(), "kiln")
+	must(r.List(r.ctx, chat, ListRequest{}))(t)
+	must(r.Get(r.ctx, chat, ref(boiler)))(t)
+
+	equal(t, r.given(AccessLogRequest{}), "chat: Boiler amber", "chat: Boiler amber Kiln booked", "editor: Kiln booked")
+	equal(t, r.given(AccessLogRequest{Client: "Editor"}), "editor: Kiln booked")
+	equal(t, r.given(AccessLogRequest{Item: kiln.Short()}), "chat: Boiler amber Kiln booked", "editor: Kiln booked")
+	first := must(r.AccessLog(r.ctx, Owner(), AccessLogRequest{Limit: 2}))(t)
+	equal(t, r.given(AccessLogRequest{Before: first.Next}), "editor: Kiln booked")
+	equal(t, []int{r.get(kiln).Uses, r.get(boiler).Uses}, 1, 0)
+
+	must(r.Forget(r.ctx, Owner(), Target{Target: ref(kiln)}))(t)
+	equal(t, r.given(AccessLogRequest{Client: "editor"}), "editor:")
+	refused(r.AccessLog(r.ctx, Owner(), AccessLogRequest{Item: "nothing"}))(t, memory.NotFound)
+}
+
+func TestSortingTheInboxCanBeUndone(t *testing.T) {
+	r := newRig(t)
+	r.ingest(IngestOptions{}, chat("c1", "", "The kiln is booked"), notes("Boiler code is amber"))
+	sorted := must(r.SortInbox(r.ctx, Owner(), SortRequest{All: true, Block: "personal"}))(t)
+	equal(t, r.finds(Owner(), "kiln", "personal"), "The kiln is booked")
+
+	must(r.ReturnToInbox(r.ctx, Owner(), sorted.Moved))(t)
+	equal(t, r.finds(Owner(), "kiln boiler", "personal"))
+	equal(t, r.said("inbox"), "The kiln is booked")
+	equal(t, r.listed("inbox"), "Boiler code is amber")
+}

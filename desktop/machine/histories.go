@@ -1,0 +1,111 @@
+package machine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"cairn/backend/connect"
+	"cairn/backend/ingest"
+	"cairn/backend/memory"
+	"cairn/backend/project"
+)
+
+// surveyFor bounds the wait for the list of projects, however long the histories are.
+const surveyFor = 8 * time.Second
+
+type historyList struct {
+	Histories []ingest.Source `json:"histories"`
+	// Home is the user's folder, which the page shortens to ~.
+	Home string `json:"home"`
+}
+
+func discover() (historyList, error) {
+	env, err := connect.SystemEnv()
+	if err != nil {
+		return historyList{}, err
+	}
+	return historyList{append([]ingest.Source{}, ingest.Discover(ingest.Env(env))...), env.Home}, nil
+}
+
+func histories(*http.Request) (any, error) { return discover() }
+
+// A foundProject is a project that a history has conversations of.
+type foundProject struct {
+	Project       string `json:"project"`
+	Conversations int    `json:"conversations"`
+}
+
+// A survey counts conversations by project and keeps nothing else, so that rules can be set before anything is stored.
+type survey struct {
+	// Projects has the busiest first.
+	Projects []foundProject `json:"projects"`
+	// Partial says that time ran out before the oldest files.
+	Partial bool `json:"partial"`
+
+	// folders has the folder of each conversation.
+	folders map[[2]string]string
+}
+
+func projects(r *http.Request) (any, error) {
+	found, err := discover()
+	if err != nil {
+		return nil, err
+	}
+	ctx, stop := context.WithTimeout(r.Context(), surveyFor)
+	defer stop()
+	s := &survey{Projects: []foundProject{}, folders: map[[2]string]string{}}
+	for _, file := range newestFirst(found.Histories) {
+		// A file that cannot be read is reported once its history is followed.
+		_, _ = ingest.Run(ctx, []string{file}, s, ingest.Options{})
+		if s.Partial = errors.Is(ctx.Err(), context.DeadlineExceeded); ctx.Err() != nil {
+			break
+		}
+	}
+	s.count()
+	return s, nil
+}
+
+func newestFirst(sources []ingest.Source) (files []string) {
+	modified := map[string]time.Time{}
+	for _, source := range sources {
+		for _, file := range source.Inputs() {
+			if info, err := os.Stat(file); err == nil {
+				files, modified[file] = append(files, file), info.ModTime()
+			}
+		}
+	}
+	slices.SortFunc(files, func(a, b string) int { return modified[b].Compare(modified[a]) })
+	return files
+}
+
+// Put implements ingest.Sink.
+func (s *survey) Put(_ context.Context, batch memory.Batch) error {
+	for _, t := range batch.Transcripts {
+		if filepath.IsAbs(t.Folder) {
+			s.folders[[2]string{t.Format, t.Key}] = t.Folder
+		}
+	}
+	return nil
+}
+
+func (s *survey) count() {
+	byFolder, byProject := map[string]int{}, map[string]int{}
+	for _, folder := range s.folders {
+		byFolder[folder]++
+	}
+	for folder, conversations := range byFolder {
+		byProject[project.Locate(folder).Root] += conversations
+	}
+	for root, conversations := range byProject {
+		s.Projects = append(s.Projects, foundProject{root, conversations})
+	}
+	slices.SortFunc(s.Projects, func(a, b foundProject) int {
+		return cmp.Or(b.Conversations-a.Conversations, cmp.Compare(a.Project, b.Project))
+	})
+}
