@@ -93,6 +93,7 @@ clean: ## Remove what was built; downloads in build/cache stay
 
 model: cli
 	CAIRN_MODELS="$(CURDIR)/build/cache/models" $(CAIRN) model pull
+	CAIRN_MODELS="$(CURDIR)/build/cache/models" $(CAIRN) model pull ms-marco-MiniLM-L6-v2
 
 packages-cli packages-desktop packages-test:
 	@bash build/packages.sh $(@:packages-%=%)

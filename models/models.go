@@ -17,6 +17,8 @@ type Kind string
 const (
 	// Embedder turns a text into a vector.
 	Embedder Kind = "embedder"
+	// Reranker reads a query and a passage together, and says how well the one answers the other.
+	Reranker Kind = "reranker"
 	// Chat follows instructions. The curator uses one.
 	Chat Kind = "chat"
 )
@@ -37,11 +39,11 @@ type Model struct {
 	// GGUF is the installed file. Conversion gives the same bytes everywhere, so it has a known digest too.
 	GGUF File `json:"gguf"`
 
-	// Dimensions, MaxTokens and Pooling describe an embedder.
+	// Dimensions is the length of an embedder's vectors.
 	Dimensions int `json:"dimensions"`
-	// MaxTokens is the longest input that the model was trained on, special tokens included.
+	// MaxTokens is the longest input that an embedder or reranker reads, special tokens included.
 	MaxTokens int `json:"max_tokens"`
-	// Pooling is "mean" or "cls".
+	// Pooling is "mean" or "cls" for an embedder, and "rank" for a reranker.
 	Pooling string `json:"pooling"`
 	// MemoryBytes is roughly the RAM that the loaded model needs.
 	MemoryBytes int64 `json:"memory_bytes"`
@@ -66,6 +68,14 @@ func (m Model) DownloadBytes() int64 {
 // NeedsConversion reports whether m's publisher ships something other than the GGUF file itself.
 func (m Model) NeedsConversion() bool { return len(m.Files) != 1 || m.Files[0].SHA256 != m.GGUF.SHA256 }
 
+// PullCommand is what a user types to fetch or repair m.
+func (m Model) PullCommand() string {
+	if m.Kind == Embedder && m.Default {
+		return "cairn model pull"
+	}
+	return "cairn model pull " + m.Name
+}
+
 //go:embed catalogue.json
 var catalogueJSON []byte
 
@@ -88,6 +98,9 @@ func All() []Model {
 
 // DefaultEmbedder returns the embedder that is fetched at first run.
 func DefaultEmbedder() Model { return defaultOf(Embedder) }
+
+// DefaultReranker returns the cross-encoder of thorough recall.
+func DefaultReranker() Model { return defaultOf(Reranker) }
 
 // DefaultChat returns the chat model that is offered first.
 func DefaultChat() Model { return defaultOf(Chat) }

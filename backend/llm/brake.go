@@ -81,7 +81,7 @@ func outcome(status int32, err error) error {
 	return fmt.Errorf("llama.cpp returned status %d", status)
 }
 
-// runningQueries counts the EmbedQuery calls of every Embedder in this process.
+// runningQueries counts the EmbedQuery and Score calls in this process.
 var runningQueries atomic.Int32
 
 // letQueriesPass polls, so that a query pays for no more than the counter.

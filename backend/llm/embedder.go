@@ -37,32 +37,35 @@ func LoadEmbedder(path string) (*Embedder, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := loadLibrary(); err != nil {
+	e := &Embedder{id: file.id}
+	if e.model, e.tokeniser, err = file.load(); err != nil {
 		return nil, err
 	}
-	params := llama.ModelDefaultParams()
-	keepOffGPU(&params) // starting one costs more time and memory than a small model gains from it
-	// Read, not mapped: a mapped file that is cut short later would end the process.
-	params.LoadMode = llama.LoadModeNone
-	if file.wordPiece {
-		params.KvOverrides = uintptr(unsafe.Pointer(&keepMarks))
-	}
-	model, err := llama.ModelLoadFromFile(path, params)
-	if err != nil {
-		return nil, damagedModel(path, err)
-	}
-	e := &Embedder{
-		id:        file.id,
-		model:     model,
-		tokeniser: tokeniser{vocab: llama.ModelGetVocab(model), maxTokens: file.maxTokens, wordPiece: file.wordPiece},
-	}
-	if e.queries, err = newLane(model, file.maxTokens, shareOfCores(2)); err == nil {
-		e.bulk, err = newLane(model, file.maxTokens, shareOfCores(4))
+	if e.queries, err = newLane(e.model, file.maxTokens, shareOfCores(2)); err == nil {
+		e.bulk, err = newLane(e.model, file.maxTokens, shareOfCores(4))
 	}
 	if err != nil {
 		return nil, modelFailed(errors.Join(err, e.Close()))
 	}
 	return e, nil
+}
+
+func (f encoderFile) load() (llama.Model, tokeniser, error) {
+	if err := loadLibrary(); err != nil {
+		return 0, tokeniser{}, err
+	}
+	params := llama.ModelDefaultParams()
+	keepOffGPU(&params) // starting one costs more time and memory than a small model gains from it
+	// Read, not mapped: a mapped file that is cut short later would end the process.
+	params.LoadMode = llama.LoadModeNone
+	if f.wordPiece {
+		params.KvOverrides = uintptr(unsafe.Pointer(&keepMarks))
+	}
+	model, err := llama.ModelLoadFromFile(f.path, params)
+	if err != nil {
+		return 0, tokeniser{}, damagedModel(f.path, err)
+	}
+	return model, tokeniser{vocab: llama.ModelGetVocab(model), maxTokens: f.maxTokens, wordPiece: f.wordPiece}, nil
 }
 
 // shareOfCores leaves cores over, because ggml's threads spin while they wait for one another:
@@ -108,10 +111,13 @@ func (e *Embedder) embed(ctx context.Context, l *lane, text string) ([]float32, 
 	tokens := e.tokeniser.tokens(text)
 	vector, err := l.encoderFor(len(tokens)).encode(tokens, func() bool {
 		if l == e.bulk {
-			e.queries.letPass(ctx)
+			letQueriesPass(ctx)
 		}
 		return e.stopped(ctx) != nil
 	})
+	if err == nil {
+		vector, err = unitCopy(vector)
+	}
 	switch {
 	case errors.Is(err, errInterrupted):
 		return nil, e.stopped(ctx)

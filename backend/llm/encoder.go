@@ -12,7 +12,7 @@ import (
 type encoder struct {
 	context llama.Context
 	batch   llama.Batch
-	width   int32
+	width   int32 // of the pooled result
 	brake   *brake
 }
 
@@ -28,6 +28,9 @@ func newEncoder(model llama.Model, pool threadPool, maxTokens int, flash llama.F
 	if e.context, err = llama.InitFromModel(model, params); err != nil {
 		e.brake.close()
 		return nil, err
+	}
+	if llama.GetPoolingType(e.context) == llama.PoolingTypeRank {
+		e.width = 1
 	}
 	llama.AttachThreadpool(e.context, uintptr(pool.handle), uintptr(pool.handle))
 	e.batch = llama.BatchInit(int32(maxTokens), 0, 1)
@@ -50,9 +53,11 @@ func (e *encoder) shedLogits(maxTokens, vocabulary int) {
 	}
 }
 
-// encode returns the unit vector of a text's tokens, or errInterrupted.
+// encode returns what the model makes of a text's tokens, or errInterrupted. The next text overwrites it.
+// With a nil interrupt it runs to the end, and saves a call into Go at each step.
 func (e *encoder) encode(tokens []llama.Token, interrupt func() bool) ([]float32, error) {
 	e.brake.interrupt = interrupt
+	e.brake.engage(interrupt != nil, e.context)
 	e.batch.NTokens = 0
 	sequence := []llama.SeqId{0}
 	for position, token := range tokens {
@@ -63,11 +68,7 @@ func (e *encoder) encode(tokens []llama.Token, interrupt func() bool) ([]float32
 	if err := outcome(llama.Encode(e.context, e.batch)); err != nil {
 		return nil, err
 	}
-	pooled, err := llama.GetEmbeddingsSeq(e.context, 0, e.width)
-	if err != nil {
-		return nil, err
-	}
-	return unitCopy(pooled)
+	return llama.GetEmbeddingsSeq(e.context, 0, e.width)
 }
 
 func (e *encoder) close() error {

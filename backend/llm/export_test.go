@@ -10,6 +10,13 @@ import (
 
 func (e *Embedder) Tokens(text string) []llama.Token { return e.tokeniser.tokens(text) }
 
+func (r *Reranker) Pair(query, passage string) (tokens, types []llama.Token) {
+	for _, token := range r.pair(query, passage) {
+		tokens, types = append(tokens, token%r.twins), append(types, token/r.twins)
+	}
+	return tokens, types
+}
+
 // BulkBusy reports whether an Embed is in the middle of a text.
 func (e *Embedder) BulkBusy() bool { return len(e.bulk.busy) > 0 }
 

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"cairn/backend/llm/convert"
 	"cairn/backend/llm/gguf"
@@ -19,41 +20,50 @@ const (
 	layerLimit = 512
 )
 
-// An embedderFile is what is known of a model before llama.cpp sees it.
-type embedderFile struct {
-	id        string
+// An encoderFile is what is known of an embedder or reranker before llama.cpp sees it.
+type encoderFile struct {
+	path, id  string
 	maxTokens int
 	// wordPiece marks the tokeniser of an uncased BERT.
 	wordPiece bool
+	// entry is the zero Model for a file from outside the catalogue.
+	entry models.Model
 }
 
 // inspectEmbedder refuses what llama.cpp would abort on, or load without noticing the damage.
-func inspectEmbedder(path string) (embedderFile, error) {
-	metadata, err := readMetadata(path)
+func inspectEmbedder(path string) (encoderFile, error) {
+	file, metadata, err := inspectEncoder(path)
 	if err != nil {
-		return embedderFile{}, err
-	}
-	id, err := identify(path, metadata)
-	if err != nil {
-		return embedderFile{}, err
+		return encoderFile{}, err
 	}
 	architecture := gguf.Get[string](metadata, "general.architecture")
 	number := func(key string) uint32 { return gguf.Get[uint32](metadata, architecture+"."+key) }
 	pooling := number("pooling_type")
 	if metadata[architecture+".attention.causal"] != false || (pooling != gguf.PoolingMean && pooling != gguf.PoolingCLS) {
-		return embedderFile{}, memory.Errorf(memory.Invalid, "%s is not an embedding model of a kind that Cairn runs.", path).
+		return encoderFile{}, memory.Errorf(memory.Invalid, "%s is not an embedding model of a kind that Cairn runs.", path).
 			WithHint("Use a BERT-style encoder with mean or CLS pooling, or run `cairn model pull` for the default.")
 	}
 	heads, width, layers := number("attention.head_count"), number("embedding_length"), number("block_count")
-	if heads == 0 || width == 0 || width%heads != 0 || layers == 0 || layers > layerLimit || number("context_length") < 2 {
-		return embedderFile{}, damagedModel(path, errors.New("its dimensions are impossible"))
+	if heads == 0 || width == 0 || width%heads != 0 || layers == 0 || layers > layerLimit || file.maxTokens < 2 {
+		return encoderFile{}, damagedModel(path, errors.New("its dimensions are impossible"))
 	}
-	return embedderFile{
-		id:        id,
-		maxTokens: int(min(number("context_length"), tokenLimit)),
+	return file, nil
+}
+
+func inspectEncoder(path string) (encoderFile, gguf.Metadata, error) {
+	metadata, err := readMetadata(path)
+	if err != nil {
+		return encoderFile{}, nil, err
+	}
+	length := gguf.Get[uint32](metadata, gguf.Get[string](metadata, "general.architecture")+".context_length")
+	file := encoderFile{
+		path: path, maxTokens: int(min(length, tokenLimit)),
 		wordPiece: metadata["tokenizer.ggml.model"] == "bert" &&
 			metadata[stripAccentsKey] != false && metadata["tokenizer.ggml.normalizer.lowercase"] != false,
-	}, nil
+	}
+	file.entry, _ = models.Find(gguf.Get[string](metadata, convert.CatalogueKey))
+	file.id, err = identify(path, metadata)
+	return file, metadata, err
 }
 
 // identify names a model by its content, and checks that against the catalogue if the file is one of ours.
@@ -63,7 +73,7 @@ func identify(path string, metadata gguf.Metadata) (string, error) {
 		return "", unreadableModel(path, err)
 	}
 	for _, m := range models.All() {
-		ours := filepath.Base(path) == m.GGUF.Name || metadata[convert.CatalogueKey] == m.Name
+		ours := filepath.Base(path) == m.GGUF.Name || strings.EqualFold(gguf.Get[string](metadata, convert.CatalogueKey), m.Name)
 		if ours && digest != m.GGUF.SHA256 {
 			return "", damagedModel(path, errors.New("its digest is wrong"))
 		}
@@ -90,7 +100,7 @@ func readMetadata(path string) (gguf.Metadata, error) {
 
 func unreadableModel(path string, err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
-		return memory.Errorf(memory.NotFound, "There is no model at %s.", path).WithHint("Run `cairn model pull`.")
+		return memory.Errorf(memory.NotFound, "There is no model at %s.", path).WithHint("Run `%s`.", pullCommand(path))
 	}
 	return memory.Errorf(memory.Unavailable, "Cairn cannot read its model: %w.", err).
 		WithHint("Check the file's permissions, or set CAIRN_MODELS to another folder.")
@@ -98,5 +108,15 @@ func unreadableModel(path string, err error) error {
 
 func damagedModel(path string, cause error) error {
 	return memory.Errorf(memory.Damaged, "The model %s is damaged: %w.", path, cause).
-		WithHint("Run `cairn model pull` to replace it.")
+		WithHint("Run `%s` to replace it.", pullCommand(path))
+}
+
+// pullCommand is what fetches the file at path.
+func pullCommand(path string) string {
+	for _, m := range models.All() {
+		if filepath.Base(path) == m.GGUF.Name {
+			return m.PullCommand()
+		}
+	}
+	return models.DefaultEmbedder().PullCommand()
 }

@@ -59,13 +59,6 @@ func (l *lane) acquire(ctx context.Context) error {
 
 func (l *lane) release() { <-l.busy }
 
-// letPass waits for whoever is in the lane or queueing for it now.
-func (l *lane) letPass(ctx context.Context) {
-	if len(l.busy) > 0 && l.acquire(ctx) == nil {
-		l.release()
-	}
-}
-
 func (l *lane) encoderFor(tokens int) *encoder {
 	if tokens < flashFrom {
 		return l.short

@@ -42,6 +42,11 @@ type tokeniser struct {
 	wordPiece bool
 }
 
+func (t tokeniser) within(maxTokens int) tokeniser {
+	t.maxTokens = maxTokens
+	return t
+}
+
 func (t tokeniser) tokens(text string) []llama.Token {
 	if t.wordPiece {
 		text = leadingWords(text, t.maxTokens)

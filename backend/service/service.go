@@ -53,6 +53,7 @@ type Service struct {
 	shelves    sync.Map // Block id to *shelf
 
 	embedding embedding
+	reranking reranking
 	follower  follower
 	curation  curation
 	accesses  accessBuffer
@@ -125,6 +126,7 @@ func (s *Service) loadCatalog(ctx context.Context) error {
 func (s *Service) Close() error {
 	s.stop()
 	s.workers.Wait()
+	s.reranking.close()
 	s.lockWrites()
 	defer s.writing.Unlock()
 	return s.vault.Close()

@@ -32,15 +32,19 @@ func BERT(w io.Writer, dir string, m models.Model) error {
 	if err != nil {
 		return err
 	}
-	vocabulary, err := wordPieceFields(filepath.Join(dir, "vocab.txt"))
+	vocabulary, err := wordPieceFields(filepath.Join(dir, "vocab.txt"), m.Kind == models.Reranker)
 	if err != nil {
 		return err
 	}
-	return writeModel(w, dir, append(fields, vocabulary...), bertTensors(config.Layers, m.MaxTokens))
+	rules := bertTensors(config.Layers, m.MaxTokens)
+	if m.Kind == models.Reranker {
+		rules = crossEncoderTensors(rules)
+	}
+	return writeModel(w, dir, append(fields, vocabulary...), rules)
 }
 
 func bertFields(m models.Model, config bertConfig) ([]gguf.Field, error) {
-	pooling, ok := map[string]uint32{"mean": gguf.PoolingMean, "cls": gguf.PoolingCLS}[m.Pooling]
+	pooling, ok := map[string]uint32{"mean": gguf.PoolingMean, "cls": gguf.PoolingCLS, "rank": gguf.PoolingRank}[m.Pooling]
 	if !ok {
 		return nil, fmt.Errorf("unknown pooling %q", m.Pooling)
 	}
@@ -72,10 +76,15 @@ var bertLayerRules = []tensorRule{
 	{from: "output.LayerNorm", to: "layer_output_norm", store: gguf.F32},
 }
 
+const (
+	wordEmbeddings = "embeddings.word_embeddings.weight"
+	typeEmbeddings = "embeddings.token_type_embeddings.weight"
+)
+
 func bertTensors(layers uint32, positions int) []tensorRule {
 	rules := []tensorRule{
-		{from: "embeddings.word_embeddings.weight", to: "token_embd.weight", store: gguf.Q8},
-		{from: "embeddings.token_type_embeddings.weight", to: "token_types.weight", store: gguf.F32},
+		{from: wordEmbeddings, to: "token_embd.weight", store: gguf.Q8},
+		{from: typeEmbeddings, to: "token_types.weight", store: gguf.F32},
 		// llama.cpp wants as many positions as the context length, and later ones are never used.
 		{from: "embeddings.position_embeddings.weight", to: "position_embd.weight", store: gguf.F32, rows: uint64(positions)},
 		{from: "embeddings.LayerNorm.weight", to: "token_embd_norm.weight", store: gguf.F32},

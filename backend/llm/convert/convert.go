@@ -35,6 +35,8 @@ type tensorRule struct {
 	rows uint64
 	// rotaryHeads, if set, is the number of heads whose rows must be interleaved.
 	rotaryHeads uint32
+	// twinBy, if set, names the token types by which the rows are shifted and written a second time.
+	twinBy string
 }
 
 func writeModel(w io.Writer, dir string, fields []gguf.Field, rules []tensorRule) error {
@@ -59,6 +61,9 @@ func writeModel(w io.Writer, dir string, fields []gguf.Field, rules []tensorRule
 		if rule.rows > 0 {
 			shape[len(shape)-1] = rule.rows
 		}
+		if rule.twinBy != "" {
+			shape[len(shape)-1] *= 2
+		}
 		tensors[i] = gguf.Tensor{Name: rule.to, Shape: shape, Type: rule.store}
 	}
 	buffer := make([]byte, 256<<10)
@@ -66,6 +71,11 @@ func writeModel(w io.Writer, dir string, fields []gguf.Field, rules []tensorRule
 		var source io.Reader = io.NewSectionReader(sources[i], 0, tensors[i].Values()*4)
 		if heads := rules[i].rotaryHeads; heads > 0 {
 			source = interleaved(sources[i], tensors[i], int64(heads))
+		}
+		if types := rules[i].twinBy; types != "" {
+			if source, err = twinned(sources[i], tensors[i], weights, types); err != nil {
+				return err
+			}
 		}
 		return copyTensor(w, source, tensors[i], buffer)
 	})

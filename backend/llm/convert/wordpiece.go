@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"cairn/backend/llm/gguf"
@@ -13,6 +14,7 @@ import (
 const (
 	normalToken  = 1
 	controlToken = 3
+	unusedToken  = 5
 )
 
 var specialTokens = []struct{ text, key string }{
@@ -23,8 +25,8 @@ var specialTokens = []struct{ text, key string }{
 	{"[MASK]", "mask"},
 }
 
-// wordPieceFields returns the metadata for the vocabulary in a vocab.txt.
-func wordPieceFields(path string) ([]gguf.Field, error) {
+// wordPieceFields returns the metadata for the vocabulary in a vocab.txt, followed by each token's twin if asked.
+func wordPieceFields(path string, twins bool) ([]gguf.Field, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -49,6 +51,12 @@ func wordPieceFields(path string) ([]gguf.Field, error) {
 			tokens[id] = rest
 		} else if kinds[id] == normalToken {
 			tokens[id] = "▁" + token
+		}
+	}
+	if twins {
+		for id := range len(tokens) {
+			// No text gives a token that has a space in it.
+			tokens, kinds = append(tokens, " "+strconv.Itoa(id)), append(kinds, unusedToken)
 		}
 	}
 	return append(fields,

@@ -24,10 +24,11 @@ const (
 	typeFloat64
 )
 
-// The values of a model's pooling_type key that give one vector a text.
+// The values of a model's pooling_type key. The first two give a text a vector, and the last a score.
 const (
 	PoolingMean uint32 = 1
 	PoolingCLS  uint32 = 2
+	PoolingRank uint32 = 4
 )
 
 // A TensorType is a way to store a tensor's numbers.

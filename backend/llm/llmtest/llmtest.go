@@ -78,8 +78,10 @@ var prepareOnce = sync.OnceValues(func() (assets, error) {
 			return assets{}, fmt.Errorf("fetch llama.cpp: %w\n%s", err, output)
 		}
 	}
-	if err := (llm.Store{Dir: found.modelsDir}).Pull(context.Background(), models.DefaultEmbedder(), nil); err != nil {
-		return assets{}, err
+	for _, m := range []models.Model{models.DefaultEmbedder(), models.DefaultReranker()} {
+		if err := (llm.Store{Dir: found.modelsDir}).Pull(context.Background(), m, nil); err != nil {
+			return assets{}, err
+		}
 	}
 	return found, os.Setenv("CAIRN_LLAMA_LIB", found.libDir)
 })
