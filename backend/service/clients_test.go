@@ -67,7 +67,7 @@ func TestTheLogSaysWhatEachClientWasGiven(t *testing.T) {
 	equal(t, r.given(AccessLogRequest{Before: first.Next}), "editor: Kiln booked")
 	equal(t, []int{r.get(kiln).Uses, r.get(boiler).Uses}, 1, 0)
 
-	must(r.Forget(r.ctx, Owner(), Target{Target: ref(kiln)}))(t)
+	must(r.Forget(r.ctx, Owner(), ref(kiln)))(t)
 	equal(t, r.given(AccessLogRequest{Client: "editor"}), "editor:")
 	refused(r.AccessLog(r.ctx, Owner(), AccessLogRequest{Item: "nothing"}))(t, memory.NotFound)
 }
@@ -82,4 +82,7 @@ func TestSortingTheInboxCanBeUndone(t *testing.T) {
 	equal(t, r.finds(Owner(), "kiln boiler", "personal"))
 	equal(t, r.said("inbox"), "The kiln is booked")
 	equal(t, r.listed("inbox"), "Boiler code is amber")
+
+	must(r.SortInbox(r.ctx, Owner(), SortRequest{All: true, Block: "personal"}))(t)
+	equal(t, r.listed("personal"), "Boiler code is amber")
 }

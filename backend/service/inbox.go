@@ -34,6 +34,8 @@ type InboxEntry struct {
 	Items int `json:"items"`
 	// Time is when it was last added to.
 	Time time.Time `json:"time,omitzero" required:"false"`
+	// Sample is the start of a file's notes. A conversation has none, since its messages can be listed.
+	Sample string `json:"sample,omitempty"`
 	Suggestion
 
 	notes    []memory.ID
@@ -115,6 +117,7 @@ func noteEntries(tx *vault.Tx, inbox *memory.Block) ([]InboxEntry, error) {
 				entry.Time = m.CreatedAt
 			}
 			entry.addTelltale(m.Text)
+			entry.Sample = strings.TrimSpace(entry.telltale)
 		}
 		return nil
 	})
@@ -296,7 +299,7 @@ func (e *edit) moveEntry(entry InboxEntry) error {
 		if err != nil {
 			return err
 		}
-		if len(earlier) > 0 && m.State == memory.Current {
+		if slices.ContainsFunc(earlier, func(other memory.Memory) bool { return other.ID != m.ID }) && m.State == memory.Current {
 			m.State = memory.Archived
 		}
 	}

@@ -1068,6 +1068,7 @@ export interface components {
             kind: "conversation" | "notes";
             project?: string;
             reason: string;
+            sample?: string;
             suggested: string;
             /** Format: date-time */
             time?: string;
