@@ -1,92 +1,126 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
-	"time"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"cairn/backend/curate"
-	"cairn/backend/curate/eval"
-	"cairn/backend/curate/modelled"
-	"cairn/backend/curate/rules"
-	"cairn/backend/llm"
+	"cairn/backend/home"
 	"cairn/backend/memory"
+	"cairn/backend/recall/eval"
 )
 
-// curatorScore is the JSON of `cairn eval curator`.
-type curatorScore struct {
-	Curator  string        `json:"curator"`
-	SelfTest string        `json:"self_test,omitempty"`
-	Figures  []eval.Figure `json:"figures"`
-	Score    eval.Score    `json:"score"`
-	Seconds  float64       `json:"seconds"`
+func (a *app) eval() *cobra.Command {
+	parent := a.evalRecall("", "eval [FILE]", `Measure recall, or the curator.
+
+A file's format is told by its content. Each history in it is stored and searched in a temporary
+vault, so yours is not touched.`, cobra.MaximumNArgs(1), "eval suite", "eval locomo10.json", "eval curator")
+	measure := parent.RunE
+	parent.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return cmd.Help()
+		}
+		return measure(cmd, args)
+	}
+	return with(parent,
+		a.evalRecall(eval.Suite, "suite [FILE]", "Score recall on Cairn's model-labelled suite, or on one of your own.", cobra.MaximumNArgs(1),
+			"eval suite", "eval suite --ablate", "eval suite --misses my-suite.txt"),
+		a.evalRecall(eval.LoCoMo, "locomo FILE", "Score recall on LoCoMo, whose file you supply.", cobra.ExactArgs(1),
+			"eval locomo locomo10.json", "eval locomo --thorough --limit 200 locomo10.json"),
+		a.evalRecall(eval.LongMemEval, "longmemeval FILE", "Score recall on LongMemEval, whose file you supply.\n\nEach question has a long history of its own to embed, so start with --limit.",
+			cobra.ExactArgs(1), "eval longmemeval --limit 50 longmemeval_s.json"),
+		a.evalCurator(),
+	)
 }
 
-func (a *app) eval() *cobra.Command {
-	opts := eval.Options{Half: eval.HeldOut}
-	var model string
+func (a *app) evalRecall(format eval.Format, use, help string, args cobra.PositionalArgs, examples ...string) *cobra.Command {
+	var opts eval.Options
 	var misses bool
-	curator := command("curator", "Score the rules, or a model, on Cairn's model-labelled set.\n\nIt does not touch your vault.", cobra.NoArgs, func([]string) error {
-		if opts.Half != eval.HeldOut && opts.Half != eval.Tuning || opts.Limit < 0 {
-			return memory.Errorf(memory.Invalid, "There is no such part of the set.").WithHint("Use --half heldout or tuning, and a --limit above 0.")
+	cmd := command(use, help, args, func(files []string) (err error) {
+		set := eval.BuiltIn()
+		if len(files) > 0 {
+			if set, err = eval.Open(files[0], format); err != nil {
+				return err
+			}
 		}
-		result, err := a.scoreCurator(model, opts)
+		report, err := a.scoreRecall(set, opts)
 		if err != nil {
 			return err
 		}
 		if !misses {
-			result.Score.Misses = nil
+			report.Misses = nil
 		}
-		return a.print(result, func() { a.describeScore(result) })
-	}, "eval curator", "eval curator --model qwen3-4b", "eval curator --half tuning --misses")
-	flags := curator.Flags()
-	flags.StringVar(&model, "model", "", "a `name` from cairn model list, or a GGUF file (default: the rules)")
-	flags.StringVar((*string)(&opts.Half), "half", string(opts.Half), "heldout or tuning")
-	flags.IntVar(&opts.Limit, "limit", 0, "only this many pairs, and a fifth as many conversations")
-	flags.BoolVar(&misses, "misses", false, "list each wrong answer")
-	var parent *cobra.Command
-	parent = command("eval", "Measure the curator.", cobra.NoArgs, func([]string) error { return parent.Help() }, "eval curator")
-	return with(parent, curator)
+		return a.print(report, func() { a.describeReport(report) })
+	}, examples...)
+	flags := cmd.Flags()
+	flags.IntVar(&opts.Limit, "limit", 0, "only this many questions, evenly spread")
+	flags.BoolVar(&opts.Request.Thorough, "thorough", false, "recall as cairn recall --thorough does")
+	flags.StringVar(&opts.Request.Only, "only", "", "search only memories or messages")
+	flags.IntVar(&opts.Request.Budget, "budget", 0, "the most `tokens` of context (default 800)")
+	flags.StringVar(&opts.Embedder, "embedder", "", "a `name` from cairn model list, a GGUF file, or off (default: Cairn's own)")
+	flags.StringVar(&opts.Curator, "curator", "rules", "rules, off, or auto for the model if one is installed")
+	flags.BoolVar(&misses, "misses", false, "list each question that went wrong")
+	return takingPaths(cmd)
 }
 
-func (a *app) scoreCurator(model string, opts eval.Options) (result curatorScore, err error) {
-	subject, capable := rules.New(), false
-	if model != "" {
-		choice, err := findChatModel(model)
-		if err != nil {
-			return result, err
-		}
-		chat, err := llm.LoadChat(choice.Path)
-		if err != nil {
-			return result, err
-		}
-		defer chat.Close()
-		subject = modelled.New(chat)
-		var detail string
-		if capable, detail, err = modelled.SelfTest(a.ctx, subject); err != nil {
-			return result, err
-		}
-		result.SelfTest = mark(capable, "passed") + mark(!capable, "failed: "+detail)
+func (a *app) scoreRecall(set eval.Set, opts eval.Options) (report eval.Report, err error) {
+	if opts.Limit < 0 {
+		return report, memory.Errorf(memory.Invalid, "There cannot be %d questions.", opts.Limit).WithHint("Use a --limit above 0, or leave it out.")
 	}
-	bar, checked, began := a.progress(), curate.Checked(subject), time.Now()
+	if !slices.Contains([]string{"rules", "off", "auto"}, opts.Curator) {
+		return report, memory.Errorf(memory.Invalid, "%q is not a curator.", opts.Curator).WithHint("Use --curator rules, off or auto.")
+	}
+	if opts.Models, err = home.Models(); err != nil {
+		return report, err
+	}
+	if file, err := os.Stat(opts.Embedder); err == nil && file.Mode().IsRegular() {
+		opts.Embedder, _ = filepath.Abs(opts.Embedder) // the setting's check reports a failure
+	}
+	bar := a.progress()
 	defer bar.clear()
-	opts.Progress = func(done, total int) { bar.update("Cases", int64(done), int64(total), humanize.Comma) }
-	result.Score, err = eval.Run(a.ctx, eval.Subject{Extract: checked.Extract, Judge: checked.Judge}, opts)
-	result.Curator, result.Figures, result.Seconds = subject.Name(), result.Score.Figures(capable), time.Since(began).Seconds()
-	return result, err
+	opts.Progress = func(done, total int) { bar.update("Questions", int64(done), int64(total), humanize.Comma) }
+	return eval.Run(a.ctx, set, opts)
 }
 
-func (a *app) describeScore(result curatorScore) {
-	score := result.Score
-	a.say("%s, on %s and %s of the %s half, in %.1f s%s", result.Curator, count(score.Pairs, "pair"), count(score.Conversations, "conversation"),
-		score.Half, result.Seconds, mark(result.SelfTest != "", "\nSelf-test "+result.SelfTest))
-	table(a, result.Figures, "", "FIGURE\tRATE\tCOUNT\tTARGET\t", func(f eval.Figure) []any {
-		target := fmt.Sprintf("%s%s %.0f%%", mark(f.AtLeast, "at least"), mark(!f.AtLeast, "at most"), 100*f.Target)
-		return []any{f.Name, fmt.Sprintf("%.1f%%", 100*f.Value), fmt.Sprintf("%d of %d", f.Count, f.Of), mark(f.HasTarget(), target), mark(!f.Met, "missed")}
-	})
-	for _, miss := range score.Misses {
-		a.say("%s", miss)
+func (a *app) describeReport(r eval.Report) {
+	a.say("%s: %s on %s in %s, in %.0f s.%s", r.Set, count(r.Overall.Questions, "question"), count(r.Messages, "message"), count(r.Histories, "Block"),
+		r.Seconds, mark(r.Skipped > 0, " The file has "+count(r.Skipped, "more question")+" without evidence to find."))
+	a.say("Embedder %s, curator %s.\n", cmp.Or(r.Embedder, "off"), r.Curator)
+	a.figures("CATEGORY", append(r.Categories, r.Overall), r.Overall)
+	if len(r.Ablation) > 0 {
+		a.say("")
+		a.figures("WITHOUT", r.Ablation, r.Overall)
 	}
+	for _, miss := range r.Misses {
+		a.say("\n%s, %s: %s\n  asked   %s", miss.History, miss.Category, miss.Fault, shorten(miss.Question, 2*cellTokens))
+		for _, text := range miss.Evidence {
+			a.say("  wanted  %s", excerpt(text, miss.Question))
+		}
+		a.say("  first   %s", cmp.Or(excerpt(miss.First, miss.Question), "nothing"))
+	}
+}
+
+// figures prints a table. Updates and questions without an answer get a column if the set has any.
+func (a *app) figures(title string, rows []eval.Figures, overall eval.Figures) {
+	header := []string{title, "N", "R@10", "MRR", "HIT@1", "HIT@5", "HIT@10", "CONTEXT", "WHOLE", "TOKENS", "P50 MS", "P95 MS"}
+	tallies := overall.Current.Of+overall.Quiet.Of > 0
+	table(a, rows, "", strings.Join(header, "\t")+mark(tallies, "\tCURRENT\tQUIET"), func(f eval.Figures) []any {
+		cells := []any{f.Category, f.Questions}
+		for _, share := range []float64{f.Recall, f.MRR, f.Hit1, f.Hit5, f.Hit10, f.InContext, f.Whole} {
+			cells = append(cells, cmp.Or(mark(f.Answerable > 0, fmt.Sprintf("%.3f", share)), "-"))
+		}
+		cells = append(cells, fmt.Sprintf("%.0f", f.Tokens), fmt.Sprintf("%.1f", f.P50), fmt.Sprintf("%.1f", f.P95))
+		for _, t := range []eval.Tally{f.Current, f.Quiet} {
+			if tallies {
+				cells = append(cells, cmp.Or(mark(t.Of > 0, fmt.Sprintf("%d/%d", t.Right, t.Of)), "-"))
+			}
+		}
+		return cells
+	})
 }

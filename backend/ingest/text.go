@@ -11,3 +11,6 @@ func ReadText(r io.Reader, limit int64) (string, error) {
 	data, err := io.ReadAll(io.LimitReader(scan.Decode(r), limit))
 	return scan.Repair(string(data)), err
 }
+
+// Decode is ReadText for a stream. It leaves bytes that are not UTF-8 as they are.
+func Decode(r io.Reader) io.Reader { return scan.Decode(r) }

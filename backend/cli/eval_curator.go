@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"cairn/backend/curate"
+	"cairn/backend/curate/eval"
+	"cairn/backend/curate/modelled"
+	"cairn/backend/curate/rules"
+	"cairn/backend/llm"
+	"cairn/backend/memory"
+)
+
+// curatorScore is the JSON of `cairn eval curator`.
+type curatorScore struct {
+	Curator  string        `json:"curator"`
+	SelfTest string        `json:"self_test,omitempty"`
+	Figures  []eval.Figure `json:"figures"`
+	Score    eval.Score    `json:"score"`
+	Seconds  float64       `json:"seconds"`
+}
+
+func (a *app) evalCurator() *cobra.Command {
+	opts := eval.Options{Half: eval.HeldOut}
+	var model string
+	var misses bool
+	curator := command("curator", "Score the rules, or a model, on Cairn's model-labelled set.\n\nIt does not touch your vault.", cobra.NoArgs, func([]string) error {
+		if opts.Half != eval.HeldOut && opts.Half != eval.Tuning || opts.Limit < 0 {
+			return memory.Errorf(memory.Invalid, "There is no such part of the set.").WithHint("Use --half heldout or tuning, and a --limit above 0.")
+		}
+		result, err := a.scoreCurator(model, opts)
+		if err != nil {
+			return err
+		}
+		if !misses {
+			result.Score.Misses = nil
+		}
+		return a.print(result, func() { a.describeScore(result) })
+	}, "eval curator", "eval curator --model qwen3-4b", "eval curator --half tuning --misses")
+	flags := curator.Flags()
+	flags.StringVar(&model, "model", "", "a `name` from cairn model list, or a GGUF file (default: the rules)")
+	flags.StringVar((*string)(&opts.Half), "half", string(opts.Half), "heldout or tuning")
+	flags.IntVar(&opts.Limit, "limit", 0, "only this many pairs, and a fifth as many conversations")
+	flags.BoolVar(&misses, "misses", false, "list each wrong answer")
+	return curator
+}
+
+func (a *app) scoreCurator(model string, opts eval.Options) (result curatorScore, err error) {
+	subject, capable := rules.New(), false
+	if model != "" {
+		choice, err := findChatModel(model)
+		if err != nil {
+			return result, err
+		}
+		chat, err := llm.LoadChat(choice.Path)
+		if err != nil {
+			return result, err
+		}
+		defer chat.Close()
+		subject = modelled.New(chat)
+		var detail string
+		if capable, detail, err = modelled.SelfTest(a.ctx, subject); err != nil {
+			return result, err
+		}
+		result.SelfTest = mark(capable, "passed") + mark(!capable, "failed: "+detail)
+	}
+	bar, checked, began := a.progress(), curate.Checked(subject), time.Now()
+	defer bar.clear()
+	opts.Progress = func(done, total int) { bar.update("Cases", int64(done), int64(total), humanize.Comma) }
+	result.Score, err = eval.Run(a.ctx, eval.Subject{Extract: checked.Extract, Judge: checked.Judge}, opts)
+	result.Curator, result.Figures, result.Seconds = subject.Name(), result.Score.Figures(capable), time.Since(began).Seconds()
+	return result, err
+}
+
+func (a *app) describeScore(result curatorScore) {
+	score := result.Score
+	a.say("%s, on %s and %s of the %s half, in %.1f s%s", result.Curator, count(score.Pairs, "pair"), count(score.Conversations, "conversation"),
+		score.Half, result.Seconds, mark(result.SelfTest != "", "\nSelf-test "+result.SelfTest))
+	table(a, result.Figures, "", "FIGURE\tRATE\tCOUNT\tTARGET\t", func(f eval.Figure) []any {
+		target := fmt.Sprintf("%s%s %.0f%%", mark(f.AtLeast, "at least"), mark(!f.AtLeast, "at most"), 100*f.Target)
+		return []any{f.Name, fmt.Sprintf("%.1f%%", 100*f.Value), fmt.Sprintf("%d of %d", f.Count, f.Of), mark(f.HasTarget(), target), mark(!f.Met, "missed")}
+	})
+	for _, miss := range score.Misses {
+		a.say("%s", miss)
+	}
+}

@@ -1,0 +1,164 @@
+package eval
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"time"
+
+	"cairn/backend/home"
+	"cairn/backend/ingest"
+	"cairn/backend/memory"
+	"cairn/backend/service"
+)
+
+var owner = service.Owner()
+
+// A scratch is a vault in a temporary folder that holds one history.
+type scratch struct {
+	*service.Service
+	dir    string
+	status service.Status
+	// ids gives the history's id for the vault's, and sources those of what a memory was drawn from.
+	ids     map[memory.ID]string
+	sources map[memory.ID][]string
+}
+
+// withVault stores a history and waits for its vectors and the curator. The vault is gone when it returns.
+func withVault(ctx context.Context, h *History, opts *Options, use func(*scratch) error) (err error) {
+	v := &scratch{ids: map[memory.ID]string{}, sources: map[memory.ID][]string{}}
+	if v.dir, err = os.MkdirTemp("", "cairn-eval-"); err != nil {
+		return memory.Errorf(memory.Unavailable, "A temporary vault cannot be made: %w.", err).WithHint("Set TMPDIR to a folder that you can write to.")
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(v.dir)) }()
+	v.Service, err = service.Open(ctx, service.Options{
+		Home: home.Dir(v.dir), Models: opts.Models, Offline: true, Curator: opts.Curator,
+		// On battery the curator would wait, and the score would depend on a cable.
+		OnBattery: func() bool { return false },
+	})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, v.Close()) }()
+	for _, step := range []func() error{
+		func() error { return v.configure(ctx, opts) },
+		func() error { return v.ingest(ctx, h.Messages) },
+		func() error { return v.remember(ctx, h.Memories) },
+		func() error { return v.settle(ctx) },
+	} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return use(v)
+}
+
+func (v *scratch) configure(ctx context.Context, opts *Options) error {
+	if opts.Embedder != "" {
+		if _, err := v.Set(ctx, owner, service.SetRequest{Target: service.Target{Ref: service.EmbedderKey}, Value: opts.Embedder}); err != nil {
+			return err
+		}
+	}
+	status, err := v.Wait(ctx, owner, service.Nothing{})
+	if err != nil {
+		return err
+	}
+	if status.Embedder.State == service.EmbedderUnavailable {
+		return memory.Errorf(memory.Unavailable, "There is no embedder to measure. %s", status.Embedder.Reason).
+			WithHint("`--embedder off` measures search by words alone.")
+	}
+	// A request that recall refuses should fail before the long wait for vectors.
+	for _, variant := range opts.variants() {
+		variant.request.Query = "ready"
+		if _, err := v.Recall(ctx, owner, variant.request); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (v *scratch) ingest(ctx context.Context, messages []Message) error {
+	if len(messages) == 0 {
+		return nil
+	}
+	var lines bytes.Buffer
+	for _, m := range messages {
+		if err := json.NewEncoder(&lines).Encode(m); err != nil {
+			return err
+		}
+	}
+	run, err := v.BeginIngest(ctx, owner, service.IngestOptions{Block: memory.FirstBlock})
+	if err != nil {
+		return err
+	}
+	defer run.End()
+	_, err = ingest.Run(ctx, []string{"-"}, run, ingest.Options{Stdin: &lines})
+	return err
+}
+
+func (v *scratch) remember(ctx context.Context, memories []Memory) error {
+	for _, m := range memories {
+		done, err := v.Remember(ctx, owner, service.RememberRequest{Text: m.Text, ValidFrom: m.Time})
+		if err != nil {
+			return err
+		}
+		v.ids[done.ID] = m.ID
+	}
+	return nil
+}
+
+// settle waits for the background work, and notes where the curator's memories came from.
+func (v *scratch) settle(ctx context.Context) (err error) {
+	if v.status, err = v.Wait(ctx, owner, service.Nothing{}); err != nil {
+		return err
+	}
+	stored, err := v.Messages(ctx, owner, service.MessagesRequest{Block: memory.FirstBlock})
+	if err != nil {
+		return err
+	}
+	for _, m := range stored.Messages {
+		v.ids[m.ID] = m.SourceID
+	}
+	list, err := v.List(ctx, owner, service.ListRequest{Block: memory.FirstBlock})
+	if err != nil {
+		return err
+	}
+	for _, m := range list.Memories {
+		detail, err := v.Get(ctx, owner, service.Target{Ref: string(m.ID)})
+		if err != nil {
+			return err
+		}
+		for _, source := range detail.Sources {
+			v.sources[m.ID] = append(v.sources[m.ID], v.ids[source])
+		}
+	}
+	return nil
+}
+
+// ask times the recall that a user would make. Where only messages are ranked, it takes a second one to rank them.
+func (v *scratch) ask(ctx context.Context, req service.RecallRequest, rankMessages bool) (reply, error) {
+	began := time.Now()
+	recalled, err := v.recall(ctx, req)
+	r := reply{took: time.Since(began), offered: v.found(recalled), context: recalled.Context, tokens: recalled.Tokens}
+	if r.ranked = r.offered; err == nil && rankMessages && req.Only == "" {
+		req.Only, req.Limit = "messages", Depth
+		recalled, err = v.recall(ctx, req)
+		r.ranked = v.found(recalled)
+	}
+	return r, err
+}
+
+func (v *scratch) recall(ctx context.Context, req service.RecallRequest) (service.Recalled, error) {
+	recalled, err := v.Recall(ctx, owner, req)
+	return recalled, errors.Join(err, ctx.Err())
+}
+
+func (v *scratch) found(recalled service.Recalled) []found {
+	results := make([]found, len(recalled.Results))
+	for i, r := range recalled.Results {
+		results[i] = found{id: v.ids[r.ID], sources: v.sources[r.ID], text: r.Text, inContext: holds(recalled.Context, r.ID.Short())}
+	}
+	return results
+}
