@@ -45,6 +45,13 @@ type Model struct {
 	MaxTokens int `json:"max_tokens"`
 	// Pooling is "mean" or "cls" for an embedder, and "rank" for a reranker.
 	Pooling string `json:"pooling"`
+	// QueryPrefix and PassagePrefix go before the text, for an embedder that was trained so.
+	QueryPrefix   string `json:"query_prefix"`
+	PassagePrefix string `json:"passage_prefix"`
+	// UnrelatedCosine is what an embedder gives a query and an unrelated passage: one pair in a hundred is above it.
+	UnrelatedCosine float32 `json:"unrelated_cosine"`
+	// Multilingual marks an embedder that reads many languages, and not English alone.
+	Multilingual bool `json:"multilingual"`
 	// MemoryBytes is roughly the RAM that the loaded model needs.
 	MemoryBytes int64 `json:"memory_bytes"`
 }
@@ -99,6 +106,12 @@ func All() []Model {
 // DefaultEmbedder returns the embedder that is fetched at first run.
 func DefaultEmbedder() Model { return defaultOf(Embedder) }
 
+// MultilingualEmbedder returns the embedder for text that is not in English.
+func MultilingualEmbedder() Model {
+	all := All()
+	return all[slices.IndexFunc(all, func(m Model) bool { return m.Kind == Embedder && m.Multilingual })]
+}
+
 // DefaultReranker returns the cross-encoder of thorough recall.
 func DefaultReranker() Model { return defaultOf(Reranker) }
 
@@ -112,10 +125,22 @@ func defaultOf(kind Kind) Model {
 
 // Find returns the entry with that name, in any case.
 func Find(name string) (Model, bool) {
-	for _, m := range All() {
+	for _, m := range catalogue() {
 		if strings.EqualFold(m.Name, name) {
+			m.Files = slices.Clone(m.Files)
 			return m, true
 		}
 	}
 	return Model{}, false
+}
+
+// OfEmbedder returns the entry of the embedder with this ID, if it is of the catalogue.
+func OfEmbedder(id string) (Model, bool) {
+	name, digest, _ := strings.Cut(id, "@")
+	digest, _, _ = strings.Cut(digest, "+")
+	m, ok := Find(name)
+	if !ok || digest == "" || !strings.HasPrefix(m.GGUF.SHA256, digest) {
+		return Model{}, false
+	}
+	return m, true
 }

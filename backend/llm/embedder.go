@@ -16,9 +16,10 @@ import (
 // An Embedder turns texts into unit vectors. It is safe for concurrent use.
 // A text may be any string; only as many tokens as the model takes are read.
 type Embedder struct {
-	id        string
-	model     llama.Model
-	tokeniser tokeniser
+	id                 string
+	model              llama.Model
+	tokeniser          tokeniser
+	asQuery, asPassage role
 	// Queries and bulk work share only the weights, so a query never queues behind bulk work.
 	queries, bulk *lane
 	closed        atomic.Bool
@@ -37,7 +38,9 @@ func LoadEmbedder(path string) (*Embedder, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Embedder{id: file.id}
+	e := &Embedder{}
+	e.asQuery, e.asPassage = rolesOf(file.entry)
+	e.id = file.id + e.asPassage.suffix()
 	if e.model, e.tokeniser, err = file.load(); err != nil {
 		return nil, err
 	}
@@ -83,24 +86,33 @@ func (e *Embedder) ID() string { return e.id }
 
 // EmbedQuery returns the vector of text. Any Embed or Chat.Complete in progress pauses until it is done.
 func (e *Embedder) EmbedQuery(ctx context.Context, text string) ([]float32, error) {
-	runningQueries.Add(1)
-	defer runningQueries.Add(-1)
-	return e.embed(ctx, e.queries, text)
+	return e.embedAtOnce(ctx, e.asQuery, text)
 }
 
-// Embed returns the vector of each text, as background work. It stops within milliseconds when ctx ends.
+// EmbedPassage returns what Embed would for one text, as urgently as a query.
+func (e *Embedder) EmbedPassage(ctx context.Context, text string) ([]float32, error) {
+	return e.embedAtOnce(ctx, e.asPassage, text)
+}
+
+func (e *Embedder) embedAtOnce(ctx context.Context, as role, text string) ([]float32, error) {
+	runningQueries.Add(1)
+	defer runningQueries.Add(-1)
+	return e.embed(ctx, e.queries, as, text)
+}
+
+// Embed returns the vector of each passage, as background work. It stops within milliseconds when ctx ends.
 func (e *Embedder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 	vectors := make([][]float32, len(texts))
 	for i, text := range texts {
 		var err error
-		if vectors[i], err = e.embed(ctx, e.bulk, text); err != nil {
+		if vectors[i], err = e.embed(ctx, e.bulk, e.asPassage, text); err != nil {
 			return nil, err
 		}
 	}
 	return vectors, nil
 }
 
-func (e *Embedder) embed(ctx context.Context, l *lane, text string) ([]float32, error) {
+func (e *Embedder) embed(ctx context.Context, l *lane, as role, text string) ([]float32, error) {
 	if err := l.acquire(ctx); err != nil {
 		return nil, err
 	}
@@ -108,7 +120,7 @@ func (e *Embedder) embed(ctx context.Context, l *lane, text string) ([]float32, 
 	if err := e.stopped(ctx); err != nil {
 		return nil, err
 	}
-	tokens := e.tokeniser.tokens(text)
+	tokens := e.tokeniser.tokens(as.prefix + text)
 	vector, err := l.encoderFor(len(tokens)).encode(tokens, func() bool {
 		if l == e.bulk {
 			letQueriesPass(ctx)
@@ -116,7 +128,7 @@ func (e *Embedder) embed(ctx context.Context, l *lane, text string) ([]float32, 
 		return e.stopped(ctx) != nil
 	})
 	if err == nil {
-		vector, err = unitCopy(vector)
+		vector, err = as.finish(vector)
 	}
 	switch {
 	case errors.Is(err, errInterrupted):

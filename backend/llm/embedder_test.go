@@ -2,17 +2,14 @@ package llm_test
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"math"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 
-	"github.com/hybridgroup/yzma/pkg/llama"
 	"pgregory.net/rapid"
 
 	"cairn/backend/llm"
@@ -75,36 +72,6 @@ func startEndlessEmbed(ctx context.Context, e *llm.Embedder) <-chan error {
 		runtime.Gosched()
 	}
 	return result
-}
-
-func TestVectorsAgreeWithTheReference(t *testing.T) {
-	var cases []struct {
-		Text   string
-		Repeat int
-		Tokens []llama.Token
-		Vector []float32
-	}
-	check(t, json.Unmarshal(must(os.ReadFile("testdata/reference.json")), &cases))
-	var texts []string
-	for _, c := range cases {
-		texts = append(texts, strings.Repeat(c.Text, c.Repeat))
-	}
-	e := load(t, modelPath(t))
-	bulk := must(e.Embed(t.Context(), texts))
-	lowest := 1.0
-	for i, c := range cases {
-		if got := e.Tokens(texts[i]); !slices.Equal(got, c.Tokens) {
-			t.Errorf("%q: tokens %v, want %v", c.Text, got, c.Tokens)
-		}
-		for _, got := range [][]float32{bulk[i], must(e.EmbedQuery(t.Context(), texts[i]))} {
-			cosine := dot(got, c.Vector) / math.Sqrt(dot(c.Vector, c.Vector))
-			if !isUnit(got) || cosine < 0.99 {
-				t.Errorf("%q: cosine %.4f, squared length %.4f", c.Text, cosine, dot(got, got))
-			}
-			lowest = min(lowest, cosine)
-		}
-	}
-	t.Logf("lowest cosine over %d texts: %.4f", len(cases), lowest)
 }
 
 func TestAwkwardTextsEmbedAsTheirPlainForm(t *testing.T) {

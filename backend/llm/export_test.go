@@ -8,7 +8,12 @@ import (
 	"github.com/hybridgroup/yzma/pkg/llama"
 )
 
-func (e *Embedder) Tokens(text string) []llama.Token { return e.tokeniser.tokens(text) }
+func (e *Embedder) Tokens(text string) []llama.Token {
+	return e.tokeniser.tokens(e.asPassage.prefix + text)
+}
+
+// DropCentres makes e give the model's own vectors.
+func (e *Embedder) DropCentres() { e.asQuery.centre, e.asPassage.centre = nil, nil }
 
 func (r *Reranker) Pair(query, passage string) (tokens, types []llama.Token) {
 	for _, token := range r.pair(query, passage) {

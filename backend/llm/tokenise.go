@@ -13,6 +13,8 @@ const (
 	// BERT reads a word of more than maxWordRunes as one unknown token, which is also what unknownWord becomes.
 	maxWordRunes = 100
 	unknownWord  = "\U0001FAA8"
+	// unknownLetter is in no vocabulary, like the NUL that it stands for and that llama.cpp cannot be given.
+	unknownLetter = "\U0010FFFD"
 	// bytesPerToken is more than text averages under any vocabulary.
 	bytesPerToken = 32
 )
@@ -52,7 +54,7 @@ func (t tokeniser) tokens(text string) []llama.Token {
 		text = leadingWords(text, t.maxTokens)
 	} else {
 		text = text[:min(len(text), t.maxTokens*bytesPerToken)]
-		text = strings.ReplaceAll(strings.ToValidUTF8(text, ""), "\x00", "")
+		text = strings.ReplaceAll(strings.ToValidUTF8(text, ""), "\x00", unknownLetter)
 	}
 	tokens := llama.Tokenize(t.vocab, text, true, false)
 	if len(tokens) > t.maxTokens {

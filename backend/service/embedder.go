@@ -168,27 +168,48 @@ func (s *Service) embedQuery(ctx context.Context, embedder Embedder, text string
 	if embedder == nil {
 		return memory.Vector{}, ""
 	}
+	return s.embedAtOnce(ctx, embedder.ID(), embedder.EmbedQuery, text)
+}
+
+// embedPassage is embedQuery for a text whose vector will be stored. Some models embed the two differently.
+func (s *Service) embedPassage(ctx context.Context, embedder Embedder, text string) (memory.Vector, string) {
+	if model, ok := embedder.(*llm.Embedder); ok {
+		return s.embedAtOnce(ctx, model.ID(), model.EmbedPassage, text)
+	}
+	return s.embedQuery(ctx, embedder, text)
+}
+
+func (s *Service) embedAtOnce(ctx context.Context, model string, embed func(context.Context, string) ([]float32, error), text string) (memory.Vector, string) {
 	ctx, cancel := context.WithTimeout(ctx, queryWait)
 	defer cancel()
-	values, err := embedder.EmbedQuery(ctx, text)
+	values, err := embed(ctx, text)
 	if err != nil {
 		s.opts.Log.Warn("cannot embed a query", "error", err)
 		return memory.Vector{}, ""
 	}
-	return index.Quantise(values), embedder.ID()
+	return index.Quantise(values), model
+}
+
+// catalogueEmbedder returns the entry that a value of the embedder setting names, if it names one.
+func catalogueEmbedder(setting string) (models.Model, bool) {
+	if setting == embedderDefault {
+		return models.DefaultEmbedder(), true
+	}
+	m, ok := models.Find(setting)
+	return m, ok && m.Kind == models.Embedder
 }
 
 // refreshEmbedder makes the loaded model the one that the settings and the file on disk now name.
 func (s *Service) refreshEmbedder(ctx context.Context) {
 	em := &s.embedding
 	path := s.catalog.Load().text(embedderSetting)
-	switch path {
-	case switchedOff:
+	switch model, listed := catalogueEmbedder(path); {
+	case path == switchedOff:
 		em.tried = ""
 		s.setEmbedder(nil, EmbedderStatus{State: EmbedderOff, Reason: "It is turned off. `cairn config embedder default` turns it on."})
 		return
-	case embedderDefault:
-		store, model := llm.Store{Dir: s.opts.Models}, models.DefaultEmbedder()
+	case listed:
+		store := llm.Store{Dir: s.opts.Models}
 		if path = store.Path(model); !store.Installed(model) && !s.pull(ctx, store, model) {
 			em.tried = ""
 			em.mu.Lock()

@@ -38,7 +38,7 @@ var (
 	hookBudgetSetting = &setting{HookBudgetKey, "400", "Tokens of context that a hook adds to each prompt", parseBudget}
 	pausedSetting     = &setting{PausedKey, "false", "Keep nothing that is said from now on, from followed sources, hooks or save_conversation", parseSwitch}
 	downloadSetting   = &setting{DownloadKey, "true", "Fetch the embedder from Hugging Face when it is missing", parseSwitch}
-	embedderSetting   = &setting{EmbedderKey, embedderDefault, "The model for search by meaning: default, off, or the path of a GGUF file", parseEmbedder}
+	embedderSetting   = &setting{EmbedderKey, embedderDefault, "The model for search by meaning: default, off, a name from `cairn model list`, or the path of a GGUF file", parseEmbedder}
 	activeSetting     = &setting{activeBlockKey, "", "The Block used when none is named and no project rule applies", parseActiveBlock}
 
 	settings = append([]*setting{activeSetting, budgetSetting, hookBudgetSetting, pausedSetting, downloadSetting, embedderSetting, firstRunSetting, appearanceSetting}, curatorSettings...)
@@ -76,9 +76,12 @@ func parseEmbedder(_ *edit, typed string) (string, error) {
 	if typed == embedderDefault || typed == switchedOff {
 		return typed, nil
 	}
+	if m, ok := catalogueEmbedder(typed); ok {
+		return m.Name, nil
+	}
 	if file, err := os.Stat(typed); err != nil || !file.Mode().IsRegular() || !filepath.IsAbs(typed) {
 		return "", memory.Errorf(memory.Invalid, "There is no model file at %q.", memory.Head(typed, memory.MaxLabelBytes)).
-			WithHint("Use default, off, or the full path of a GGUF file.")
+			WithHint("Use default, off, an embedder from `cairn model list`, or the full path of a GGUF file.")
 	}
 	return typed, nil
 }

@@ -56,7 +56,7 @@ func (s *Service) embedNow(ctx context.Context, m *memory.Memory) (*shelf, index
 	if err != nil {
 		return nil, index.Query{}
 	}
-	vector, model := s.embedQuery(ctx, embedder, m.Text)
+	vector, model := s.embedPassage(ctx, embedder, m.Text)
 	if item := sh.index.Get(m.ID); vector.Values != nil && item != nil && item.Text == m.Text {
 		if err := s.saveVectors(ctx, model, []pending{{sh, item}}, []memory.Vector{vector}); err != nil {
 			s.opts.Log.Warn("cannot save a vector", "error", err)

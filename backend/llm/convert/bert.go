@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"cairn/backend/llm/gguf"
 	"cairn/models"
@@ -18,7 +19,7 @@ type bertConfig struct {
 	NormEpsilon float32 `json:"layer_norm_eps"`
 }
 
-// BERT writes m as Q8_0, from the config.json, vocab.txt and model.safetensors in dir.
+// BERT writes m as Q8_0, from the config.json, vocab.txt or tokenizer.json, and model.safetensors in dir.
 // It holds no more than the vocabulary and one small buffer in memory.
 func BERT(w io.Writer, dir string, m models.Model) error {
 	var config bertConfig
@@ -32,11 +33,17 @@ func BERT(w io.Writer, dir string, m models.Model) error {
 	if err != nil {
 		return err
 	}
-	vocabulary, err := wordPieceFields(filepath.Join(dir, "vocab.txt"), m.Kind == models.Reranker)
+	var vocabulary []gguf.Field
+	var words int // a unigram model has more embeddings than words
+	if slices.ContainsFunc(m.Files, func(f models.File) bool { return f.Name == "vocab.txt" }) {
+		vocabulary, err = wordPieceFields(filepath.Join(dir, "vocab.txt"), m.Kind == models.Reranker)
+	} else {
+		vocabulary, words, err = unigramFields(dir)
+	}
 	if err != nil {
 		return err
 	}
-	rules := bertTensors(config.Layers, m.MaxTokens)
+	rules := bertTensors(config.Layers, m.MaxTokens, words)
 	if m.Kind == models.Reranker {
 		rules = crossEncoderTensors(rules)
 	}
@@ -81,9 +88,9 @@ const (
 	typeEmbeddings = "embeddings.token_type_embeddings.weight"
 )
 
-func bertTensors(layers uint32, positions int) []tensorRule {
+func bertTensors(layers uint32, positions, words int) []tensorRule {
 	rules := []tensorRule{
-		{from: wordEmbeddings, to: "token_embd.weight", store: gguf.Q8},
+		{from: wordEmbeddings, to: "token_embd.weight", store: gguf.Q8, rows: uint64(words)},
 		{from: typeEmbeddings, to: "token_types.weight", store: gguf.F32},
 		// llama.cpp wants as many positions as the context length, and later ones are never used.
 		{from: "embeddings.position_embeddings.weight", to: "position_embd.weight", store: gguf.F32, rows: uint64(positions)},

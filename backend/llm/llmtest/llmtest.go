@@ -35,6 +35,20 @@ func Prepare() (libDir, modelsDir string, err error) {
 	return found.libDir, found.modelsDir, err
 }
 
+// Embedder returns the path of any embedder of the catalogue, fetching it and llama.cpp if need be.
+func Embedder(tb testing.TB, m models.Model) (path string) {
+	tb.Helper()
+	_, dir := Assets(tb)
+	if !m.Default {
+		dir += "-extra"
+	}
+	store := llm.Store{Dir: dir}
+	if err := store.Pull(tb.Context(), m, nil); err != nil {
+		tb.Fatalf("prepare %s: %v", m.Name, err)
+	}
+	return store.Path(m)
+}
+
 // Chat returns the path of the smallest real chat model, fetching it and llama.cpp if need be.
 // The model writes valid JSON under a grammar, but is too small to be right.
 func Chat(tb testing.TB) (path string) {

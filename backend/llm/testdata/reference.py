@@ -1,21 +1,20 @@
-"""Writes reference.json: what the unquantised all-MiniLM-L6-v2 makes of some varied texts.
+"""Writes reference/NAME.json: what Transformers makes of some varied texts with each embedder, in float32.
 
-    pip install huggingface_hub numpy onnxruntime "tokenizers>=1"
+    pip install torch transformers
     python reference.py
 
-The tokeniser is the publisher's and the network is Xenova's float32 ONNX export. The steps
-around them are sentence-transformers': cut to 256 tokens, take the mean, scale to length 1.
+The steps around the network are sentence-transformers': add the prefix, cut to the limit, take the mean,
+scale to length 1.
 """
 
 import json
 from pathlib import Path
 
-import numpy as np
-import onnxruntime
-from huggingface_hub import hf_hub_download
-from tokenizers import Tokenizer, Truncation
+import torch
+from transformers import AutoModel, AutoTokenizer
 
-REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+HERE = Path(__file__).resolve().parent
+CATALOGUE = json.loads((HERE.parents[2] / "models" / "catalogue.json").read_text(encoding="utf-8"))
 
 # A pair is a text and how often it repeats.
 TEXTS = [
@@ -52,26 +51,30 @@ TEXTS = [
 ]
 
 
-def main():
-    tokeniser = Tokenizer.from_file(
-        hf_hub_download("sentence-transformers/all-MiniLM-L6-v2", "tokenizer.json", revision=REVISION)
-    )
-    tokeniser.padding = None
-    tokeniser.truncation = Truncation(max_length=256)
-    tokeniser = tokeniser.compile()
-    network = onnxruntime.InferenceSession(hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx"))
+def write(entry):
+    tokeniser = AutoTokenizer.from_pretrained(entry["repo"], revision=entry["revision"])
+    network = AutoModel.from_pretrained(entry["repo"], revision=entry["revision"]).eval()
 
+    def embed(text):
+        ids = tokeniser([text], truncation=True, max_length=entry["max_tokens"], return_tensors="pt")["input_ids"]
+        with torch.no_grad():
+            mean = network(input_ids=ids).last_hidden_state[0].mean(dim=0)
+        return ids[0].tolist(), [round(x, 4) for x in (mean / mean.norm()).tolist()]
+
+    # The English models share one tokeniser, so one of them takes every text.
+    texts = TEXTS if entry.get("default") or entry.get("multilingual") else TEXTS[::9]
     lines = []
-    for entry in TEXTS:
-        text, repeat = entry if isinstance(entry, tuple) else (entry, 1)
-        ids = np.array([tokeniser.encode(text * repeat).ids], dtype=np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        mean = network.run(None, inputs)[0][0].mean(axis=0)
-        vector = [round(float(x), 4) for x in mean / np.linalg.norm(mean)]
-        case = {"text": text, "repeat": repeat, "tokens": ids[0].tolist(), "vector": vector}
+    for item in texts:
+        text, repeat = item if isinstance(item, tuple) else (item, 1)
+        tokens, vector = embed(entry.get("passage_prefix", "") + text * repeat)
+        case = {"text": text, "repeat": repeat, "tokens": tokens, "vector": vector}
+        if "query_prefix" in entry:
+            case["as_query"] = embed(entry["query_prefix"] + text * repeat)[1]
         lines.append(json.dumps(case, ensure_ascii=False, separators=(",", ":")))
-    Path(__file__).with_name("reference.json").write_text("[\n" + ",\n".join(lines) + "\n]\n", encoding="utf-8")
+    (HERE / "reference" / f"{entry['name']}.json").write_text("[\n" + ",\n".join(lines) + "\n]\n", encoding="utf-8")
 
 
 if __name__ == "__main__":
-    main()
+    for model in CATALOGUE:
+        if model["kind"] == "embedder":
+            write(model)
