@@ -30,7 +30,7 @@ NODE_MODULES := node_modules/.package-lock.json
 FRONTEND := frontend/dist/index.html
 FRONTEND_SOURCES := $(shell find frontend/src frontend/index.html frontend/vite.config.ts build/icons/cairn.svg 2>/dev/null)
 
-.PHONY: help run build cli test test-go test-mcp test-ui test-window lint format types bench model icons screenshot clean
+.PHONY: help run build ui cli test test-go test-mcp test-ui test-window lint format types bench model icons screenshot clean
 .PHONY: packages-cli packages-desktop packages-test
 
 help: ## List the targets
@@ -39,22 +39,25 @@ help: ## List the targets
 run: ## Build Cairn and open it; with no display, run the service
 	@MAKE="$(MAKE)" bash build/run.sh
 
-build: packages-desktop cli $(FRONTEND) ## Put cairn and cairn-desktop in build/bin
+build: packages-desktop ui ## Put cairn and cairn-desktop in build/bin
 	go build -tags $(DESKTOP_TAGS) -ldflags "$(LDFLAGS) $(DESKTOP_LDFLAGS)" -o $(DESKTOP) .
 
-cli: packages-cli ## Put only cairn in build/bin; needs no GUI packages
+# cairn embeds the interface if that has been built, so it comes first.
+ui: $(FRONTEND) cli ## Put only cairn in build/bin, able to run `cairn ui`; needs no GUI packages
+
+cli: packages-cli ## Put only cairn in build/bin; needs no GUI packages and no Node.js
 	go build -ldflags "$(LDFLAGS)" -o $(CAIRN) ./backend/cmd/cairn
 	go run ./build/fetch-llama build/bin/lib
 
 test: packages-test test-go test-mcp test-ui test-window ## Run every test
 
-test-go: packages-test model $(FRONTEND) ## Run the Go tests
+test-go: packages-test ui model ## Run the Go tests
 	go test ./...
 
 test-mcp: model $(NODE_MODULES) ## Test the MCP server with the official SDK
 	npm test -w e2e
 
-test-ui: packages-test model $(FRONTEND) ## Test the interface in Chromium
+test-ui: packages-test ui model ## Test the interface in Chromium
 	go build -ldflags "$(LDFLAGS)" -o build/tools/uiserver$(EXE) ./desktop/internal/uiserver
 	npm test -w frontend
 

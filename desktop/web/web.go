@@ -39,12 +39,17 @@ func Handler(files fs.FS, service *host.Host) http.Handler {
 		service.Start()
 		state(w, r)
 	})
+	return Confined(mux)
+}
+
+// Confined marks each answer with the content policy, and as not to be stored.
+func Confined(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// Without no-store, a web view would keep remembered text in its disk cache.
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("Content-Security-Policy", contentPolicy)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
-		mux.ServeHTTP(w, r)
+		next.ServeHTTP(w, r)
 	})
 }
 
