@@ -58,7 +58,6 @@ test-mcp: model $(NODE_MODULES) ## Test the MCP server with the official SDK
 	npm test -w e2e
 
 test-ui: packages-test ui model ## Test the interface in Chromium
-	go build -ldflags "$(LDFLAGS)" -o build/tools/uiserver$(EXE) ./desktop/internal/uiserver
 	npm test -w frontend
 
 test-window: packages-test build model ## Test the real window and tray (Linux)

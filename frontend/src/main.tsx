@@ -7,6 +7,7 @@ import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/layout.css";
 import { App } from "./App";
+import { fitWindow } from "./lib/native";
 import { ToastProvider } from "./ui/Toasts";
 
 // The service is on this computer, so being offline must pause nothing. The change feed says when data is stale.
@@ -20,6 +21,7 @@ const queries = new QueryClient({
 const root = document.getElementById("root");
 if (!root) throw new Error("index.html has no #root");
 
+fitWindow();
 createRoot(root).render(
   <StrictMode>
     <QueryClientProvider client={queries}>

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { addMemory, assertAccessible, button, heading, link, row, windowTest } from "./window.js";
+import { addMemory, assertAccessible, button, heading, link, post, row, windowTest } from "./window.js";
 
 windowTest("a new vault leads to a first memory, and tells of duplicates and secrets", async ({ box, page, open }) => {
   await open();
@@ -70,11 +70,10 @@ windowTest("forgetting can be undone, by button and by keyboard", async ({ box, 
 });
 
 windowTest("a long list comes in pages", async ({ page, open }) => {
-  const { url } = await open();
+  await open();
   await heading(page, "personal").waitFor();
   for (let n = 1; n <= 130; n++) {
-    const saved = await page.request.post(`${url}/v1/memories`, { data: { text: `Shelf ${n} is labelled` } });
-    assert.ok(saved.ok());
+    assert.equal(await post(page, "/v1/memories", { text: `Shelf ${n} is labelled` }), 200);
   }
   await row(page, "Shelf 130 is").waitFor();
   // The selection follows the newest memory, so the list is still at its top.

@@ -60,11 +60,18 @@ export class Sandbox {
     return result;
   }
 
-  /** Serves the window's handler, and returns its address and its process. */
-  async serveInterface() {
-    const server = this.#spawn(built(`tools/uiserver${exe}`), [cairnPath]);
-    const { value: url } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
-    return { url, pid: server.pid };
+  /** Fills the vault, which must be new, with the sample data of `cairn demo`. */
+  async addSampleData() {
+    await this.cairn("demo", "--save", this.env.CAIRN_HOME);
+  }
+
+  /** Runs `cairn ui` or `cairn demo`, and returns its origin, its one-time link, its vault and its process. */
+  async serveInterface(command = "ui") {
+    const server = this.#spawn(cairnPath, ["--json", command, "--no-open"]);
+    const { value: line } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
+    const { url: link, home, message } = JSON.parse(line);
+    if (!link) throw new Error(`cairn ${command}: ${message}`);
+    return { url: new URL(link).origin, link, home, pid: server.pid, process: server };
   }
 
   #spawn(program, args) {

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { assertAccessible, button, heading, row, windowTest } from "./window.js";
+import { assertAccessible, button, heading, post, row, windowTest } from "./window.js";
 
 windowTest("a stopped service stays stopped until Start is pressed", async ({ box, page, open }) => {
   await box.cairn("remember", "Backups run at night");
@@ -16,7 +16,7 @@ windowTest("a stopped service stays stopped until Start is pressed", async ({ bo
   await heading(page, "Cairn is not running").waitFor();
   await assertAccessible(page, "stopped");
   // Neither the page's polling nor a search that was under way may start it.
-  assert.equal((await page.request.post(`${window.url}/v1/recall`, { data: { query: "backups" } })).status(), 503);
+  assert.equal(await post(page, "/v1/recall", { query: "backups" }), 503);
   for (let polls = 0; polls < 3; polls++) {
     assert.equal((await page.waitForResponse("**/v1/changes*")).status(), 503);
   }

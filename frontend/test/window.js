@@ -13,7 +13,7 @@ after(async () => {
 });
 
 /**
- * Declares a test with a vault and a page of its own. `open` starts the window's handler and loads the page, at an address such as "#/review".
+ * Declares a test with a vault and a page of its own. `open` starts `cairn ui` and loads the page, at an address such as "#/review".
  * A script error, a breach of the content policy or a request to another origin fails the test.
  */
 export function windowTest(name, body) {
@@ -29,9 +29,10 @@ export function windowTest(name, body) {
     page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
     let server;
     const open = async (address = "") => {
+      const signedIn = server !== undefined;
       server ??= await box.serveInterface();
       page.on("request", (request) => request.url().startsWith(server.url) || faults.push(request.url()));
-      await page.goto(`${server.url}/${address}`);
+      await page.goto(`${signedIn ? `${server.url}/` : server.link}${address}`);
       return server;
     };
     await body({ t, box, page, open });
@@ -43,6 +44,12 @@ export const row = (page, text) => page.getByRole("listbox").getByRole("option")
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 export const link = (page, name) => page.getByRole("link", { name, exact: true });
 export const heading = (page, name) => page.getByRole("heading", { name, exact: true });
+
+/** Calls a route from the page, which alone is signed in, and returns the answer's status. */
+export function post(page, path, body) {
+  const init = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  return page.evaluate(async ([path, init]) => (await fetch(path, init)).status, [path, init]);
+}
 
 export async function addMemory(page, text) {
   await button(page, "New memory").click();
