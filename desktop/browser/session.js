@@ -1,3 +1,4 @@
+// biome-ignore-all lint/style/noRestrictedGlobals: it keeps a random secret there, no remembered text, and never runs in the window
 // Runs before the interface: trades the link's token for a session, and adds that to each request.
 // The session is kept for this tab and this port alone, so that the page can be reloaded.
 {
