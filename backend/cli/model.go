@@ -9,6 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"cairn/backend/api"
+	"cairn/backend/client"
 	"cairn/backend/home"
 	"cairn/backend/llm"
 	"cairn/backend/memory"
@@ -16,41 +18,18 @@ import (
 	"cairn/models"
 )
 
-// modelRow is the JSON of one model.
-type modelRow struct {
-	Name      string      `json:"name"`
-	Kind      models.Kind `json:"kind"`
-	Licence   string      `json:"licence"`
-	Download  int64       `json:"download_bytes"`
-	Memory    int64       `json:"memory_bytes"`
-	Installed bool        `json:"installed"`
-	Path      string      `json:"path"`
-	// Holder is the program that a model outside the catalogue belongs to.
-	Holder string `json:"holder,omitempty"`
-}
-
-func rowOf(store llm.Store, m models.Model) modelRow {
-	return modelRow{m.Name, m.Kind, m.Licence, m.DownloadBytes(), m.MemoryBytes, store.Installed(m), store.Path(m), ""}
-}
-
 func modelStore() (llm.Store, error) {
 	dir, err := home.Models()
 	return llm.Store{Dir: dir}, err
 }
 
-// knownModels returns the catalogue, and then what Ollama and LM Studio hold.
-func knownModels() ([]modelRow, error) {
+// knownModels returns the catalogue, and then what Ollama and LM Studio hold. It needs no vault.
+func knownModels() (rows []service.ModelInfo, err error) {
 	store, err := modelStore()
-	var rows []modelRow
 	for _, m := range models.All() {
-		rows = append(rows, rowOf(store, m))
+		rows = append(rows, service.DescribeModel(store, m))
 	}
-	if user, err := os.UserHomeDir(); err == nil {
-		for _, found := range llm.FindElsewhere(user, os.Getenv) {
-			rows = append(rows, modelRow{Name: found.Name, Kind: models.Chat, Memory: found.Bytes, Installed: true, Path: found.Path, Holder: found.Holder})
-		}
-	}
-	return rows, err
+	return append(rows, service.ModelsElsewhere()...), err
 }
 
 func modelNames() (names []string) {
@@ -61,104 +40,154 @@ func modelNames() (names []string) {
 	return names
 }
 
-// findChatModel returns the installed chat model with this name or path.
-func findChatModel(name string) (modelRow, error) {
+// findModel returns the installed model with this name, or else the chat model at this path.
+func findModel(name string) (service.ModelInfo, error) {
 	rows, err := knownModels()
-	i := slices.IndexFunc(rows, func(row modelRow) bool { return row.Kind == models.Chat && strings.EqualFold(row.Name, name) })
-	switch _, statErr := os.Stat(name); {
-	case err != nil:
-		return modelRow{}, err
-	case i >= 0 && !rows[i].Installed:
-		return modelRow{}, memory.Errorf(memory.NotFound, "%s is not installed.", rows[i].Name).WithHint("Run `cairn model pull %s`.", rows[i].Name)
-	case i >= 0:
-		return rows[i], nil
-	case statErr != nil:
-		return modelRow{}, memory.Errorf(memory.NotFound, "%q is neither a chat model nor a file.", name).WithHint("`cairn model list` shows the models.")
+	if err != nil {
+		return service.ModelInfo{}, err
+	}
+	if i := slices.IndexFunc(rows, func(row service.ModelInfo) bool { return strings.EqualFold(row.Name, name) }); i >= 0 {
+		_, err := rows[i].Setting()
+		return rows[i], err
+	}
+	if _, err := os.Stat(name); err != nil {
+		return service.ModelInfo{}, memory.Errorf(memory.NotFound, "%q is neither a model nor a file.", name).WithHint("`cairn model list` shows the models.")
 	}
 	path, err := filepath.Abs(name)
-	return modelRow{Name: filepath.Base(path), Kind: models.Chat, Installed: true, Path: path, Holder: "you"}, err
+	return service.ModelInfo{Name: filepath.Base(path), Kind: models.Chat, Installed: true, Path: path, Holder: "you"}, err
 }
 
-func catalogueModel(name string) (models.Model, error) {
-	if m, ok := models.Find(name); ok {
-		return m, nil
+func findChatModel(name string) (service.ModelInfo, error) {
+	row, err := findModel(name)
+	if row.Name != "" && row.Kind != models.Chat {
+		return row, memory.Errorf(memory.Invalid, "%s is not a chat model.", row.Name).WithHint("`cairn model list` shows each model's kind.")
 	}
-	return models.Model{}, memory.Errorf(memory.NotFound, "The catalogue has no model named %q.", name).WithHint("`cairn model list` shows it.")
+	return row, err
 }
 
 func (a *app) model() *cobra.Command {
-	list := func([]string) error {
-		rows, err := knownModels()
-		if err != nil {
-			return err
-		}
-		return a.print(map[string]any{"models": rows}, func() {
-			table(a, rows, "", "NAME\tKIND\tLICENCE\tDOWNLOAD\tMEMORY\tINSTALLED", func(m modelRow) []any {
-				return []any{m.Name, m.Kind, m.Licence, mark(m.Download > 0, size(m.Download)), size(m.Memory), mark(m.Installed, "yes") + mark(m.Holder != "", ", by "+m.Holder)}
-			})
-		})
-	}
-	return with(command("model", "List, fetch and choose models.", cobra.NoArgs, list, "model", "model pull "+models.DefaultChat().Name),
-		command("list", "List the catalogue, and the models that Ollama or LM Studio hold.", cobra.NoArgs, list, "model list"),
-		completing(command("pull [NAME]", `Fetch a model from Hugging Face, or repair it. Without a name, the embedder.
+	var use bool
+	pull := completing(command("pull [NAME]", `Fetch a model from Hugging Face, or repair it. Without a name, the default embedder.
 
-An interrupted download goes on where it stopped. A running service starts to use the model by itself.`,
-			cobra.MaximumNArgs(1), a.pullNamed, "model pull", "model pull "+models.DefaultChat().Name), modelNames, nil),
-		takingPaths(command("use NAME|FILE|auto", "Choose the curator's model.\n\nWith auto it is the largest of the catalogue that is installed.",
-			cobra.ExactArgs(1), func(args []string) error { return a.useModel(args[0]) }, "model use "+models.DefaultChat().Name, "model use ~/models/my-model.gguf")),
-		completing(command("remove NAME", "Delete a model of the catalogue from this machine.", cobra.ExactArgs(1), func(args []string) error {
-			store, storeErr := modelStore()
-			m, err := catalogueModel(args[0])
-			if err = cmp.Or(storeErr, err); err == nil {
-				err = store.Remove(m)
-			}
-			if err != nil {
-				return err
-			}
-			return a.print(rowOf(store, m), func() { a.say("Removed %s.", m.Name) })
-		}, "model remove "+models.DefaultChat().Name), modelNames, nil))
+An interrupted download goes on where it stopped. A running service notices the model by itself.`,
+		cobra.MaximumNArgs(1), func(args []string) error { return a.pullNamed(args, use) },
+		"model pull", "model pull "+models.DefaultReranker().Name, "model pull "+models.DefaultChat().Name+" --use"), modelNames, nil)
+	pull.Flags().BoolVar(&use, "use", false, "choose the model once it has come")
+	return with(command("model", "List, fetch and choose models.", cobra.NoArgs, a.listModels, "model", "model pull "+models.DefaultChat().Name),
+		command("list", "List the catalogue, and the models that Ollama or LM Studio hold.", cobra.NoArgs, a.listModels, "model list"),
+		pull,
+		takingPaths(command("use NAME|FILE|auto", `Choose the embedder, or the curator's model.
+
+After a change of embedder everything is embedded again in the background, and word search works meanwhile.
+A file is taken for the curator's model. With auto that is the largest of the catalogue that is installed.`,
+			cobra.ExactArgs(1), func(args []string) error { return a.useNamed(args[0]) },
+			"model use "+models.DefaultEmbedder().Name, "model use "+models.DefaultChat().Name, "model use ~/models/my-model.gguf")),
+		completing(command("remove NAME", "Delete a model of the catalogue from this machine.", cobra.ExactArgs(1), a.removeModel,
+			"model remove "+models.DefaultChat().Name), modelNames, nil))
 }
 
-func (a *app) pullNamed(args []string) (err error) {
+func (a *app) listModels([]string) error {
+	rows, err := knownModels()
+	if err != nil {
+		return err
+	}
+	// Only the vault knows which are in use, and a list is no reason to open it.
+	served, _ := client.Call(a.ctx, a.running(), api.Models, service.Nothing{})
+	for _, m := range served.Models {
+		if i := slices.IndexFunc(rows, func(row service.ModelInfo) bool { return row.Path == m.Path }); i >= 0 {
+			rows[i] = m
+		} else if m.InUse && m.Holder != "" {
+			rows = append(rows, m)
+		}
+	}
+	return a.print(service.ModelList{Models: rows}, func() {
+		table(a, rows, "", "NAME\tKIND\tLICENCE\tDOWNLOAD\tMEMORY\tINSTALLED", func(m service.ModelInfo) []any {
+			installed := mark(m.Installed, "yes") + mark(m.Holder != "", ", by "+m.Holder) + mark(m.InUse, ", in use")
+			if m.Progress != nil {
+				installed = m.Progress.Stage
+			}
+			return []any{m.Name, m.Kind, m.Licence, mark(m.DownloadBytes > 0, size(m.DownloadBytes)), size(m.MemoryBytes), installed}
+		})
+	})
+}
+
+func (a *app) removeModel(args []string) error {
+	store, storeErr := modelStore()
+	m, err := service.CatalogueModel(args[0])
+	if err = cmp.Or(storeErr, err); err == nil {
+		err = store.Remove(m)
+	}
+	if err != nil {
+		return err
+	}
+	return a.print(service.DescribeModel(store, m), func() { a.say("Removed %s.", m.Name) })
+}
+
+func (a *app) pullNamed(args []string, use bool) (err error) {
 	m := models.DefaultEmbedder()
 	if len(args) > 0 {
-		if m, err = catalogueModel(args[0]); err != nil {
+		if m, err = service.CatalogueModel(args[0]); err != nil {
 			return err
 		}
 	}
 	row, err := a.pull(m)
+	if err == nil && use {
+		_, err = a.useModel(row)
+		row.InUse = true
+	}
 	if err != nil {
 		return err
 	}
-	return a.print(row, func() { a.say("%s is installed at %s.", row.Name, row.Path) })
+	return a.print(row, func() {
+		a.say("%s is installed at %s.", row.Name, row.Path)
+		if use {
+			a.sayChosen(row)
+		} else if m.Kind == models.Embedder && !m.Default {
+			a.say("`cairn model use %s` makes it the embedder.", row.Name)
+		}
+	})
 }
 
-func (a *app) pull(m models.Model) (modelRow, error) {
+func (a *app) pull(m models.Model) (service.ModelInfo, error) {
 	store, err := modelStore()
 	if err != nil {
-		return modelRow{}, err
+		return service.ModelInfo{}, err
 	}
 	bar := a.progress()
 	defer bar.clear()
 	err = store.Pull(a.ctx, m, func(p llm.Progress) { bar.update(m.Name+", "+p.Stage, p.Done, p.Total, size) })
-	return rowOf(store, m), err
+	return service.DescribeModel(store, m), err
 }
 
-func (a *app) useModel(name string) (err error) {
-	row := modelRow{Name: name}
+func (a *app) useNamed(name string) (err error) {
+	row := service.ModelInfo{Name: name, Kind: models.Chat, Installed: true}
 	if name != "auto" {
-		if row, err = findChatModel(name); err != nil {
+		if row, err = findModel(name); err != nil {
 			return err
 		}
 	}
-	value := row.Name
-	if row.Holder != "" {
-		value = row.Path
-	}
-	if err := a.setter(service.CuratorModelKey, value)(); err != nil {
+	value, err := a.useModel(row)
+	if err != nil {
 		return err
 	}
-	return a.print(map[string]string{"model": value}, func() {
+	return a.print(map[string]string{"model": value}, func() { a.sayChosen(row) })
+}
+
+func (a *app) useModel(row service.ModelInfo) (value string, err error) {
+	value, err = row.Setting()
+	if key := service.ModelKey(row.Kind); err == nil && key != "" {
+		err = a.setter(key, value)()
+	}
+	return value, err
+}
+
+func (a *app) sayChosen(row service.ModelInfo) {
+	switch row.Kind {
+	case models.Embedder:
+		a.say("The embedder is %s. What another one embedded is embedded again in the background; `cairn wait` returns when that is done.", row.Name)
+	case models.Reranker:
+		a.say("`cairn recall --thorough` uses %s.", row.Name)
+	default:
 		a.say("The curator's model is %s. It takes a short self-test before its first job.", row.Name)
-	})
+	}
 }

@@ -26,16 +26,18 @@ var errStalled = errors.New("the server stopped answering")
 
 // A download fetches one pinned file, going on from whatever is already at path.
 type download struct {
-	url    string
-	want   models.File
-	path   string
-	report func(done int64)
+	url  string
+	want models.File
+	path string
+	// command is what the user runs to try again.
+	command string
+	report  func(done int64)
 }
 
 func newDownload(m models.Model, file models.File, path string, report func(done int64)) download {
 	endpoint := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), defaultEndpoint), "/")
 	address := strings.Join([]string{endpoint, m.Repo, "resolve", m.Revision, file.Name}, "/")
-	return download{url: address, want: file, path: path, report: report}
+	return download{url: address, want: file, path: path, command: m.PullCommand(), report: report}
 }
 
 func (d download) run(ctx context.Context) error {
@@ -53,7 +55,7 @@ func (d download) run(ctx context.Context) error {
 		}
 		if !resumed {
 			return memory.Errorf(memory.Damaged, "The downloaded %s is not the file that its publisher released.", d.want.Name).
-				WithHint("Run `cairn model pull` again. If this recurs, check your proxy and HF_ENDPOINT.")
+				WithHint("Run `%s` again. If this recurs, check your proxy and HF_ENDPOINT.", d.command)
 		}
 	}
 }
@@ -71,7 +73,7 @@ func (d download) complete(ctx context.Context) error {
 		now := sizeOf(d.path)
 		if now <= have {
 			return memory.Errorf(memory.Unavailable, "Cairn cannot download %s: %w.", d.want.Name, cmp.Or(err, io.ErrUnexpectedEOF)).
-				WithHint("Check your network, or set HF_ENDPOINT to a mirror of Hugging Face; then run `cairn model pull`.")
+				WithHint("Check your network, or set HF_ENDPOINT to a mirror of Hugging Face; then run `%s`.", d.command)
 		}
 		have = now
 	}

@@ -173,10 +173,10 @@ func (s Store) convert(ctx context.Context, m models.Model, report func(Progress
 		return ctx.Err()
 	case err != nil:
 		return memory.Errorf(memory.Unavailable, "Cairn cannot convert the model %s: %w.", m.Name, err).
-			WithHint("Check that the disk has room, then run `cairn model pull`.")
+			WithHint("Check that the disk has room, then run `%s`.", m.PullCommand())
 	case !matches(s.stagedGGUF(m), m.GGUF):
 		return memory.Errorf(memory.Damaged, "Converting the model %s gave an unexpected file.", m.Name).
-			WithHint("Run `cairn model pull` again, and report it if this recurs.")
+			WithHint("Run `%s` again, and report it if this recurs.", m.PullCommand())
 	}
 	return nil
 }

@@ -79,10 +79,8 @@ type embedding struct {
 	catchUps chan chan error
 
 	// The rest belongs to the worker.
-	tried      string
-	retryLoad  time.Time
-	retryPull  time.Time
-	pullFailed error
+	tried     string
+	retryLoad time.Time
 }
 
 func newEmbedding() embedding {
@@ -209,8 +207,8 @@ func (s *Service) refreshEmbedder(ctx context.Context) {
 		s.setEmbedder(nil, EmbedderStatus{State: EmbedderOff, Reason: "It is turned off. `cairn config embedder default` turns it on."})
 		return
 	case listed:
-		store := llm.Store{Dir: s.opts.Models}
-		if path = store.Path(model); !store.Installed(model) && !s.pull(ctx, store, model) {
+		store := s.modelStore()
+		if path = store.Path(model); !store.Installed(model) && !s.pull(ctx, model) {
 			em.tried = ""
 			em.mu.Lock()
 			em.installed = func() bool { return store.Installed(model) }
@@ -231,28 +229,43 @@ func (s *Service) refreshEmbedder(ctx context.Context) {
 	}
 }
 
-func (s *Service) pull(ctx context.Context, store llm.Store, model models.Model) bool {
-	em := &s.embedding
-	if s.opts.Offline || !s.catalog.Load().enabled(downloadSetting) {
-		s.embedderUnavailable("The model is not installed, and downloading it unasked is turned off. Run `cairn model pull`.")
-		return false
-	}
-	if s.opts.Clock().After(em.retryPull) {
-		status := EmbedderStatus{State: EmbedderDownloading, Model: model.Name, Total: model.DownloadBytes()}
-		s.setEmbedder(nil, status)
-		var reported time.Time
-		em.pullFailed = store.Pull(ctx, model, func(p llm.Progress) {
-			if p.Stage == llm.Downloading && time.Since(reported) > time.Second/4 {
-				status.Done, reported = p.Done, time.Now()
-				s.setEmbedder(nil, status)
-			}
-		})
-		if em.pullFailed == nil {
-			return true
+// pull follows the download of the embedder, which it starts if it may, and reports whether the model has come.
+func (s *Service) pull(ctx context.Context, model models.Model) bool {
+	d := s.downloads.last(model)
+	allowed := !s.opts.Offline && s.catalog.Load().enabled(downloadSetting)
+	if due := d.err == nil || !d.cancelled() && s.opts.Clock().After(d.ended.Add(pullRetryAfter)); allowed && due {
+		if s.startDownload(model, false) != nil {
+			return false
 		}
-		em.retryPull = s.opts.Clock().Add(pullRetryAfter)
 	}
-	s.embedderUnavailable("%v", em.pullFailed)
+	chosen := s.catalog.Load().text(embedderSetting)
+	for d = s.downloads.last(model); d.running(); d = s.downloads.last(model) {
+		status := EmbedderStatus{State: EmbedderDownloading, Model: model.Name, Done: model.DownloadBytes(), Total: model.DownloadBytes()}
+		if d.progress.Stage == llm.Downloading {
+			status.Done = d.progress.Done
+		}
+		s.setEmbedder(nil, status)
+		select {
+		case <-ctx.Done():
+			return false
+		case <-d.done:
+		case <-time.After(progressEvery):
+		}
+		if s.catalog.Load().text(embedderSetting) != chosen {
+			s.embedding.wake()
+			return false
+		}
+	}
+	switch {
+	case s.modelStore().Installed(model):
+		return true
+	case d.cancelled():
+		s.embedderUnavailable("The model's download was stopped. Run `%s` to finish it.", model.PullCommand())
+	case d.err != nil:
+		s.embedderUnavailable("%v", d.err)
+	default:
+		s.embedderUnavailable("The model is not installed, and downloading it unasked is turned off. Run `%s`.", model.PullCommand())
+	}
 	return false
 }
 

@@ -26,7 +26,7 @@ type reranking struct {
 
 // reranker returns the cross-encoder, loaded. It may be kept: after being unloaded for idleness it loads again.
 func (s *Service) reranker(ctx context.Context) (Reranker, error) {
-	r := onDemandReranker{&s.reranking, llm.Store{Dir: s.opts.Models}, s.opts.UnloadAfter}
+	r := onDemandReranker{&s.reranking, s.modelStore(), s.opts.UnloadAfter}
 	if _, err := r.Score(ctx, "", nil); err != nil {
 		return nil, err
 	}

@@ -54,6 +54,9 @@ type Service struct {
 
 	embedding embedding
 	reranking reranking
+	downloads downloads
+	elsewhere elsewhere
+	languages languageCount
 	follower  follower
 	curation  curation
 	accesses  accessBuffer
@@ -126,6 +129,7 @@ func (s *Service) loadCatalog(ctx context.Context) error {
 func (s *Service) Close() error {
 	s.stop()
 	s.workers.Wait()
+	s.downloads.close()
 	s.reranking.close()
 	s.lockWrites()
 	defer s.writing.Unlock()

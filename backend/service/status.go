@@ -21,6 +21,9 @@ type Status struct {
 	Index    IndexStatus    `json:"index"`
 	Curator  CuratorStatus  `json:"curator"`
 
+	// SuggestedEmbedder is set when the vault holds much text that the embedder in use cannot read.
+	SuggestedEmbedder *ModelSuggestion `json:"suggested_embedder,omitempty"`
+
 	ActiveBlock    string   `json:"active_block"`
 	WaitingClients []string `json:"waiting_clients"`
 	CapturePaused  bool     `json:"capture_paused"`
@@ -75,10 +78,11 @@ func (s *Service) Status(ctx context.Context, caller Caller, _ Nothing) (Status,
 	if status.Index.SetAside > 0 {
 		status.Warnings = append(status.Warnings, "The embedder failed on some items, which are found by their words only. `cairn reindex` tries again.")
 	}
-	var curatorErr error
+	var curatorErr, adviceErr error
+	status.SuggestedEmbedder, adviceErr = s.suggestEmbedder(ctx, c, status.Index.Items)
 	status.Curator, curatorErr = s.curatorStatus(ctx, c)
 	status.Warnings = append(status.Warnings, status.Curator.warnings()...)
-	return status, firstError(err, curatorErr)
+	return status, firstError(err, adviceErr, curatorErr)
 }
 
 // A VerifyRequest asks for a check of the vault.
