@@ -11,6 +11,7 @@ import (
 	"github.com/wailsapp/wails/v2"
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
+	"cairn/backend/client"
 	"cairn/backend/home"
 	"cairn/desktop/host"
 	"cairn/desktop/tray"
@@ -22,6 +23,7 @@ const closeWait = 20 * time.Second
 // An app ties the window and the tray to the service. Every way of quitting ends running;
 // the host then gives up the vault, and only after that does the window close.
 type app struct {
+	vault   home.Dir
 	host    *host.Host
 	tray    *tray.Tray
 	running context.Context
@@ -36,23 +38,23 @@ type app struct {
 }
 
 func newApp(ctx context.Context, dir home.Dir) *app {
-	a := &app{loaded: make(chan struct{})}
+	a := &app{vault: dir, loaded: make(chan struct{})}
 	a.running, a.quit = context.WithCancel(ctx)
-	a.tray = tray.New(a.raise, a.quit)
+	a.tray = tray.New(client.New(dir, ""), tray.App{Show: a.show, Quit: a.quit})
 	a.host = host.New(dir, host.BinaryBeside(), a.tray.SetState)
 	return a
 }
 
 // run must be called on the main thread. It returns when the app has quit.
-func (a *app) run() (err error) {
-	defer a.tray.Show()()
+func (a *app) run(hidden bool) (err error) {
+	defer a.tray.Show(a.running)()
 	defer func() {
 		// This is how Wails says that it cannot reach a display.
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("cannot open a window (%v): without a display, run `cairn serve`", cause)
 		}
 	}()
-	if err := wails.Run(a.windowOptions()); err != nil {
+	if err := wails.Run(a.windowOptions(hidden)); err != nil {
 		return err
 	}
 	if served := a.served.Load(); served != nil {
@@ -69,8 +71,7 @@ func (a *app) serve(context.Context) {
 		a.served.Store(&err)
 		time.AfterFunc(closeWait, func() { log.Fatal("The vault is closed, but the window would not close.") })
 		// A request to quit is lost if the window's loop is not running yet.
-		<-a.loaded
-		runtime.Quit(a.window)
+		runtime.Quit(a.awaitWindow())
 	}()
 }
 
@@ -81,17 +82,26 @@ func (a *app) pageLoaded(window context.Context) {
 	})
 }
 
+func (a *app) awaitWindow() context.Context {
+	<-a.loaded
+	return a.window
+}
+
 // holdQuit is asked whenever Wails wants to quit: on a shortcut, a signal, or serve's own request.
 func (a *app) holdQuit(context.Context) bool {
 	a.quit()
 	return a.served.Load() == nil
 }
 
-func (a *app) raise() {
-	select {
-	case <-a.loaded:
-		runtime.Show(a.window)
-		runtime.WindowUnminimise(a.window)
-	default: // it is about to appear
-	}
+// show raises the window, and hands the page a choice from a menu, if there is one. It does not wait.
+func (a *app) show(choice string) {
+	go func() {
+		window := a.awaitWindow()
+		runtime.Show(window)
+		runtime.WindowShow(window)
+		runtime.WindowUnminimise(window)
+		if choice != "" {
+			runtime.EventsEmit(window, "menu", choice)
+		}
+	}()
 }

@@ -13,11 +13,16 @@ import (
 
 	"cairn/backend/home"
 	"cairn/desktop/instance"
+	"cairn/desktop/login"
 )
 
-const usage = `Usage: cairn-desktop
+const usage = `Usage: cairn-desktop [--hidden] [--home FOLDER]
 
-Opens Cairn's window, or raises it if it is open. CAIRN_HOME names the vault's folder.
+Opens Cairn's window, or raises it if it is open.
+
+  --hidden        start in the tray, as at login
+  --home FOLDER   the vault's folder (default: CAIRN_HOME, or your data folder)
+
 The command line is a program of its own: see cairn --help.
 `
 
@@ -25,16 +30,23 @@ func main() {
 	log.SetFlags(0)
 	log.SetPrefix("cairn-desktop: ")
 	flag.Usage = func() { fmt.Fprint(os.Stderr, usage) }
+	hidden := flag.Bool(login.HiddenFlag, false, "")
+	flag.Func(login.HomeFlag, "", func(folder string) error {
+		if folder == "" {
+			return errors.New("name a folder")
+		}
+		return os.Setenv("CAIRN_HOME", folder)
+	})
 	if flag.Parse(); flag.NArg() > 0 {
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := run(); err != nil {
+	if err := run(*hidden); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run() error {
+func run(hidden bool) error {
 	dir, err := home.Find()
 	if err != nil {
 		return err
@@ -44,7 +56,7 @@ func run() error {
 	defer stop()
 	app := newApp(ctx, dir)
 
-	claim, err := instance.Claim(ctx, dir, app.raise)
+	claim, err := instance.Claim(ctx, dir, func() { app.show("") })
 	switch {
 	case errors.Is(err, instance.ErrRaised):
 		log.Print("Cairn is already open, so its window was raised.")
@@ -58,5 +70,5 @@ func run() error {
 		defer claim.Release()
 		context.AfterFunc(app.running, claim.StopAnswering)
 	}
-	return app.run()
+	return app.run(hidden)
 }

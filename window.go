@@ -1,29 +1,30 @@
 package main
 
 import (
-	"runtime"
-
-	"github.com/wailsapp/wails/v2/pkg/menu"
 	"github.com/wailsapp/wails/v2/pkg/options"
 	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
 	"github.com/wailsapp/wails/v2/pkg/options/linux"
 	"github.com/wailsapp/wails/v2/pkg/options/mac"
 	"github.com/wailsapp/wails/v2/pkg/options/windows"
 
-	"cairn/backend/version"
 	"cairn/build/icons"
+	"cairn/desktop/geometry"
 	"cairn/desktop/web"
 	"cairn/frontend"
 )
 
-func (a *app) windowOptions() *options.App {
+func (a *app) windowOptions(hidden bool) *options.App {
+	size, state := geometry.Load(a.vault), options.Normal
+	if size.Maximised {
+		state = options.Maximised
+	}
 	return &options.App{
-		Title: "Cairn", Width: 1160, Height: 740, MinWidth: 780, MinHeight: 480,
-		HideWindowOnClose: true,
-		AssetServer:       &assetserver.Options{Handler: web.Handler(frontend.Files(), a.host)},
-		// A dropped link or file would otherwise replace the page.
-		DragAndDrop:   &options.DragAndDrop{DisableWebViewDrop: true},
-		Menu:          nativeMenu(),
+		Title: "Cairn", Width: size.Width, Height: size.Height, MinWidth: geometry.MinWidth, MinHeight: geometry.MinHeight,
+		WindowStartState: state, StartHidden: hidden, HideWindowOnClose: true,
+		AssetServer:   &assetserver.Options{Handler: web.Handler(frontend.Files(), a.host)},
+		DragAndDrop:   &options.DragAndDrop{EnableFileDrop: true},
+		Menu:          a.menuBar(),
+		Bind:          []any{&Native{a}},
 		OnStartup:     a.serve,
 		OnDomReady:    a.pageLoaded,
 		OnBeforeClose: a.holdQuit,
@@ -34,15 +35,7 @@ func (a *app) windowOptions() *options.App {
 			// With some drivers, accelerated drawing leaves the window blank.
 			WebviewGpuPolicy: linux.WebviewGpuPolicyNever,
 		},
-		Mac:     &mac.Options{About: &mac.AboutInfo{Title: "Cairn", Message: "Version " + version.Current().Number, Icon: icons.App}},
+		Mac:     &mac.Options{About: &mac.AboutInfo{Title: "Cairn", Message: aboutText(), Icon: icons.App}},
 		Windows: &windows.Options{Theme: windows.SystemDefault},
 	}
-}
-
-// nativeMenu gives macOS the items that Cmd+Q, copy and paste depend on. Elsewhere the page has the shortcuts.
-func nativeMenu() *menu.Menu {
-	if runtime.GOOS != "darwin" {
-		return nil
-	}
-	return menu.NewMenuFromItems(menu.AppMenu(), menu.EditMenu(), menu.WindowMenu())
 }

@@ -1,22 +1,38 @@
 // Package icons holds Cairn's icon in the forms that each system wants. `make icons` draws them from cairn.svg.
 package icons
 
-import _ "embed"
+import "embed"
 
-var (
-	// App is the window's icon.
-	//go:embed app.png
-	App []byte
+// App is the window's icon.
+//
+//go:embed app.png
+var App []byte
 
-	// Tray has no half-transparent pixel, whose colour the tray library would garble on Linux.
-	//go:embed tray.png
-	Tray []byte
+//go:embed tray
+var tray embed.FS
 
-	// Template is the stones alone, which macOS tints to suit its menu bar.
-	//go:embed template.png
-	Template []byte
+// A State is what the tray's icon says.
+type State string
 
-	// Windows holds several sizes.
-	//go:embed cairn.ico
-	Windows []byte
+// The states.
+const (
+	Serving  State = "serving"
+	Curating State = "curating"
+	Paused   State = "paused"
+	Locked   State = "locked"
+	Stopped  State = "stopped"
 )
+
+// PNG has no half-transparent pixel, whose colour the tray library would garble on Linux.
+func (s State) PNG() []byte { return s.file(".png") }
+
+// Template has no tile, and macOS tints it to suit its menu bar.
+func (s State) Template() []byte { return s.file("-template.png") }
+
+// ICO holds several sizes, for Windows.
+func (s State) ICO() []byte { return s.file(".ico") }
+
+func (s State) file(ending string) []byte {
+	content, _ := tray.ReadFile("tray/" + string(s) + ending) // every state has all three
+	return content
+}

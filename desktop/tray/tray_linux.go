@@ -1,7 +1,9 @@
 package tray
 
 import (
+	"context"
 	"log"
+	"strings"
 
 	"fyne.io/systray"
 	"github.com/godbus/dbus/v5"
@@ -13,15 +15,16 @@ import (
 //
 // The icon goes with the process's connection to the bus, so hide has nothing to do. The library's
 // own end function is best left uncalled: it panics whenever the start went wrong.
-func (t *Tray) Show() (hide func()) {
+func (t *Tray) Show(ctx context.Context) (hide func()) {
 	go func() {
 		if err := probeSessionBus(); err != nil {
 			log.Printf("There is no tray icon (%v). Launch Cairn again to raise its window.", err)
+			t.follow(ctx, func(view) {})
 			return
 		}
 		// The title is also the item's id, by which desktops remember where the user put it.
 		systray.SetTitle("Cairn")
-		start, _ := systray.RunWithExternalLoop(t.buildMenu, nil)
+		start, _ := systray.RunWithExternalLoop(func() { t.run(ctx) }, nil)
 		start()
 	}()
 	return func() {}
@@ -36,4 +39,7 @@ func probeSessionBus() error {
 	return err
 }
 
-func setIcon() { systray.SetIcon(icons.Tray) }
+func setIcon(state icons.State) { systray.SetIcon(state.PNG()) }
+
+// literal keeps an underscore from marking an access key.
+func literal(label string) string { return strings.ReplaceAll(label, "_", "__") }

@@ -1,7 +1,9 @@
 package tray
 
 import (
+	"context"
 	"runtime"
+	"strings"
 	"time"
 
 	"fyne.io/systray"
@@ -15,11 +17,11 @@ const hideWait = 2 * time.Second
 //
 // A window's messages go only to the thread that made it. RunWithExternalLoop reads them on
 // another, so here the tray runs its own loop on one locked thread.
-func (t *Tray) Show() (hide func()) {
+func (t *Tray) Show(ctx context.Context) (hide func()) {
 	hidden := make(chan struct{})
 	go func() {
 		runtime.LockOSThread()
-		systray.Run(t.buildMenu, nil)
+		systray.Run(func() { t.run(ctx) }, nil)
 		close(hidden)
 	}()
 	return func() {
@@ -31,4 +33,7 @@ func (t *Tray) Show() (hide func()) {
 	}
 }
 
-func setIcon() { systray.SetIcon(icons.Windows) }
+func setIcon(state icons.State) { systray.SetIcon(state.ICO()) }
+
+// literal keeps an ampersand from marking an access key.
+func literal(label string) string { return strings.ReplaceAll(label, "&", "&&") }

@@ -2,6 +2,7 @@ import type { LucideIcon } from "lucide-react";
 import type { ComponentType } from "react";
 import { BlockScreen } from "../blocks/BlockScreen";
 import { FrameCommands } from "./FrameCommands";
+import { MenuChoices } from "./MenuChoices";
 
 export interface Screen {
   /** It is at `#/path`, or `#/path/ID`. */
@@ -32,4 +33,4 @@ const unlisted: Screen[] = [{ path: "blocks", view: BlockScreen }];
 export const screens = [...daily, ...explore, ...manage, ...unlisted];
 
 /** Mounted beside every screen while the vault is open: prompts, and commands that work everywhere. */
-export const companions: ComponentType[] = [FrameCommands];
+export const companions: ComponentType[] = [FrameCommands, MenuChoices];

@@ -1,0 +1,32 @@
+import { useBlockList } from "../api/queries";
+import { useCurrentBlock } from "../blocks/block";
+import { useMenuChoice } from "../lib/native";
+import { currentCommands } from "./commands";
+import { openNewBlock, openNewMemory, openStatus } from "./FrameCommands";
+import { navigate } from "./router";
+
+const press = (keys: string) =>
+  currentCommands()
+    .find((command) => command.keys === keys)
+    ?.run();
+
+/** Carries out what is picked in the window's menu bar or the tray: an address, or one of a few names. */
+export function MenuChoices() {
+  const current = useCurrentBlock();
+  const active = useBlockList().find((block) => block.active);
+  const actions: Record<string, () => void> = {
+    "new-memory": () => current && openNewMemory(current),
+    "quick-add": () => active && openNewMemory(active),
+    "new-block": openNewBlock,
+    status: openStatus,
+    palette: () => press("mod+k"),
+    shortcuts: () => press("?"),
+  };
+  useMenuChoice((choice) => {
+    // A dialog may hold a draft.
+    if (document.querySelector("dialog[open]")) return;
+    if (choice.startsWith("#/")) navigate(choice);
+    else actions[choice]?.();
+  });
+  return null;
+}
