@@ -625,6 +625,38 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/outline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["outline"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/outline/matches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["matchEntities"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/prune": {
         parameters: {
             query?: never;
@@ -793,6 +825,22 @@ export interface paths {
             cookie?: never;
         };
         get: operations["listStrengths"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/timeline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["timeline"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1201,6 +1249,9 @@ export interface components {
                 [key: string]: components["schemas"]["FileMark"];
             };
         };
+        Matches: {
+            entities: components["schemas"]["OutlineNode"][];
+        };
         Memory: {
             audience?: string[];
             block_id: string;
@@ -1412,6 +1463,24 @@ export interface components {
             kind: "memory" | "message";
             state: string;
             still_in?: string[];
+        };
+        Outline: {
+            /** Format: int64 */
+            entities: number;
+            links: components["schemas"]["Link"][];
+            nodes: components["schemas"]["OutlineNode"][];
+        };
+        OutlineNode: {
+            /** Format: int64 */
+            depth: number;
+            id: string;
+            /** @enum {string} */
+            kind: "memory" | "entity";
+            /** Format: int64 */
+            links: number;
+            state?: string;
+            text: string;
+            type: string;
         };
         PauseRequest: {
             paused: boolean;
@@ -1674,6 +1743,31 @@ export interface components {
             nodes: components["schemas"]["Node"][];
         };
         Target: Record<string, never>;
+        Timeline: {
+            bars: number[];
+            /** Format: int64 */
+            ended: number;
+            entries: components["schemas"]["TimelineEntry"][];
+            /** Format: date-time */
+            from: string;
+            /** Format: int64 */
+            held: number;
+            /** Format: int64 */
+            next?: number;
+            /** Format: date-time */
+            to: string;
+        };
+        TimelineEntry: {
+            /** Format: date-time */
+            from: string;
+            held: boolean;
+            id: string;
+            successor?: string;
+            text: string;
+            /** Format: date-time */
+            to?: string;
+            type: string;
+        };
         Topic: {
             path: string;
             summary: string;
@@ -3439,6 +3533,70 @@ export interface operations {
             };
         };
     };
+    outline: {
+        parameters: {
+            query?: {
+                block?: string;
+                around?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Outline"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    matchEntities: {
+        parameters: {
+            query?: {
+                block?: string;
+                name?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Matches"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     prune: {
         parameters: {
             query?: never;
@@ -3870,6 +4028,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["StrengthList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    timeline: {
+        parameters: {
+            query?: {
+                block?: string;
+                at?: string;
+                type?: string;
+                only?: "held" | "ended";
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Timeline"];
                 };
             };
             /** @description Error */

@@ -1,0 +1,198 @@
+package service
+
+import (
+	"context"
+	"slices"
+
+	"cairn/backend/memory"
+	"cairn/backend/vault"
+)
+
+// What one picture can show.
+const (
+	outlineEntities = 60
+	outlineMemories = 160
+	// recentInOutline of those are the Block's newest, whatever they are about.
+	recentInOutline = 60
+	linksOfEach     = 40
+	outlineTextLen  = 400
+	entityMatches   = 20
+)
+
+// An OutlineRequest asks for as much of a Block's graph as can be drawn.
+type OutlineRequest struct {
+	Block string `query:"block"`
+	// Around is the id of an entity or a memory to draw the surroundings of. Without it, the busiest entities are drawn.
+	Around string `query:"around"`
+}
+
+// An OutlineNode is a node with the number of all its links, drawn or not. A long text is cut.
+type OutlineNode struct {
+	Node
+	Links int `json:"links"`
+}
+
+// An Outline is a bounded part of a Block's graph.
+type Outline struct {
+	Nodes []OutlineNode `json:"nodes"`
+	Links []memory.Link `json:"links"`
+	// Entities is how many the whole Block has.
+	Entities int `json:"entities"`
+}
+
+// Outline returns a picture's worth of entities, memories and links, however large the Block is.
+func (s *Service) Outline(ctx context.Context, caller Caller, req OutlineRequest) (outline Outline, err error) {
+	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+		block, err := v.block(req.Block, memory.Read)
+		if err != nil {
+			return err
+		}
+		o := &outliner{
+			tx: tx, block: block.ID, drawn: map[memory.ID]bool{},
+			room: map[memory.Kind]int{memory.EntityKind: outlineEntities, memory.MemoryKind: outlineMemories},
+		}
+		if req.Around == "" {
+			o.survey()
+		} else if o.surround(memory.ID(req.Around)); o.err == nil && len(o.nodes) == 0 {
+			return memory.Errorf(memory.NotFound, "That is no longer in the graph of %q.", block.Name).WithHint("Go back to the whole Block.")
+		}
+		outline = o.finish(memory.ID(req.Around))
+		outline.Entities, err = tx.CountEntities(block.ID)
+		return firstError(o.err, err)
+	})
+	return outline, err
+}
+
+// An outliner gathers nodes while it has room for their kind. It keeps its first error.
+type outliner struct {
+	tx    *vault.Tx
+	block memory.ID
+	room  map[memory.Kind]int
+	nodes []Node
+	// drawn is false for what was looked at and left out.
+	drawn map[memory.ID]bool
+	met   []memory.Link
+	err   error
+}
+
+func (o *outliner) add(node Node) {
+	if !o.drawn[node.ID] && o.room[node.Kind] > 0 {
+		o.nodes, o.drawn[node.ID] = append(o.nodes, node), true
+		o.room[node.Kind]--
+	}
+}
+
+func (o *outliner) reach(id memory.ID) {
+	if _, seen := o.drawn[id]; seen || o.room[memory.EntityKind]+o.room[memory.MemoryKind] == 0 {
+		return
+	}
+	o.drawn[id] = false
+	node, err := nodeIn(o.tx, o.block, id)
+	if o.err = firstError(o.err, err); node != nil {
+		o.add(*node)
+	}
+}
+
+// spread meets a node's links, of which up to incoming lead to it, and reaches the far ends of those that it should follow.
+func (o *outliner) spread(node Node, incoming int, follow func(memory.Link) bool) {
+	links, err := o.tx.LatestLinks(node.ID, max(incoming, linksOfEach), incoming)
+	o.met, o.err = append(o.met, links...), firstError(o.err, err)
+	for _, link := range links {
+		if follow(link) {
+			o.reach(link.OtherEnd(node.ID))
+		}
+	}
+}
+
+func (o *outliner) survey() {
+	entities, err := o.tx.BusiestEntities(o.block, "", outlineEntities)
+	for i := range entities {
+		o.add(entityNode(&entities[i]))
+	}
+	recent := 0
+	o.err = firstError(err, o.tx.EachMemory(vault.MemoryFilter{Block: o.block, State: memory.Current}, func(m memory.Memory) error {
+		if o.add(memoryNode(&m)); recent == recentInOutline {
+			return vault.ErrStop
+		}
+		recent++
+		return nil
+	}))
+	// Each entity gets its share of the room that is left, and what it does not use goes to the next.
+	for i := range entities {
+		o.spread(o.nodes[i], max(1, o.room[memory.MemoryKind]/(len(entities)-i)), func(memory.Link) bool { return true })
+	}
+	for i := len(entities); i < len(o.nodes); i++ {
+		o.spread(o.nodes[i], linksOfEach, func(l memory.Link) bool { return l.Type != memory.RelatedTo || l.Actor != memory.CuratorActor })
+	}
+}
+
+func (o *outliner) surround(centre memory.ID) {
+	if o.reach(centre); len(o.nodes) == 0 {
+		return
+	}
+	o.spread(o.nodes[0], outlineMemories, func(memory.Link) bool { return true })
+	neighbours := len(o.nodes)
+	for i := 1; i < len(o.nodes); i++ {
+		// A neighbour that is a memory brings what else it is about.
+		o.spread(o.nodes[i], 0, func(l memory.Link) bool { return i < neighbours && l.Type == memory.About })
+	}
+}
+
+// finish keeps each link between drawn nodes once, and leaves out the memories that have none.
+func (o *outliner) finish(centre memory.ID) Outline {
+	outline := Outline{Nodes: []OutlineNode{}, Links: []memory.Link{}}
+	kept, linked := map[memory.Link]bool{}, map[memory.ID]bool{centre: true}
+	for _, link := range o.met {
+		if key := (memory.Link{From: link.From, To: link.To, Type: link.Type, Label: link.Label}); o.drawn[link.From] && o.drawn[link.To] && !kept[key] {
+			outline.Links, kept[key], linked[link.From], linked[link.To] = append(outline.Links, link), true, true, true
+		}
+	}
+	var err error
+	outline.Nodes, err = withDegrees(o.tx, slices.DeleteFunc(o.nodes, func(n Node) bool { return n.Kind == memory.MemoryKind && !linked[n.ID] }))
+	o.err = firstError(o.err, err)
+	return outline
+}
+
+func withDegrees(tx *vault.Tx, nodes []Node) ([]OutlineNode, error) {
+	counted := []OutlineNode{}
+	for _, node := range nodes {
+		degree, err := tx.Degree(node.ID)
+		if err != nil {
+			return nil, err
+		}
+		if len(node.Text) > outlineTextLen {
+			node.Text = memory.Head(node.Text, outlineTextLen) + "…"
+		}
+		counted = append(counted, OutlineNode{node, degree})
+	}
+	return counted, nil
+}
+
+// A MatchRequest looks for a Block's entities by part of a name or alias.
+type MatchRequest struct {
+	Block string `query:"block"`
+	Name  string `query:"name" maxLength:"1000"`
+}
+
+// Matches is the result of MatchEntities.
+type Matches struct {
+	Entities []OutlineNode `json:"entities"`
+}
+
+// MatchEntities returns the busiest few, from the whole Block.
+func (s *Service) MatchEntities(ctx context.Context, caller Caller, req MatchRequest) (matches Matches, err error) {
+	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+		block, err := v.block(req.Block, memory.Read)
+		if err != nil {
+			return err
+		}
+		found, findErr := tx.BusiestEntities(block.ID, req.Name, entityMatches)
+		nodes := make([]Node, len(found))
+		for i := range found {
+			nodes[i] = entityNode(&found[i])
+		}
+		matches.Entities, err = withDegrees(tx, nodes)
+		return firstError(findErr, err)
+	})
+	return matches, err
+}
