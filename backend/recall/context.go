@@ -48,7 +48,7 @@ func Build(r Request) Context {
 	var shown []memory.ID
 	if !r.SkipStanding {
 		if len(r.Hits) > 0 {
-			b.limit = r.Budget * standingPercent / 100
+			b.limit = min(whole, r.Budget*standingPercent/100)
 		}
 		shown = b.core(r)
 		// A question that matches nothing gets no filler.
