@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"cairn/backend/llm"
+	"cairn/backend/llm/llmtest"
+	"cairn/models"
 )
 
 func BenchmarkEmbedQuery(b *testing.B) {
@@ -42,6 +44,7 @@ func timeQueries(b *testing.B, e *llm.Embedder) {
 }
 
 func BenchmarkEmbed(b *testing.B) {
+	const batch = 32
 	e := load(b, modelPath(b))
 	for _, c := range []struct{ name, text string }{
 		{"sentence", query},
@@ -50,9 +53,20 @@ func BenchmarkEmbed(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {
-				must(e.Embed(b.Context(), []string{c.text}))
+				must(e.Embed(b.Context(), slices.Repeat([]string{c.text}, batch)))
 			}
-			b.ReportMetric(float64(b.N*len(e.Tokens(c.text)))/b.Elapsed().Seconds(), "tokens/s")
+			b.ReportMetric(float64(b.N*batch*len(e.Tokens(c.text)))/b.Elapsed().Seconds(), "tokens/s")
+		})
+	}
+}
+
+func BenchmarkLoad(b *testing.B) {
+	for _, m := range []models.Model{models.DefaultEmbedder(), models.MultilingualEmbedder()} {
+		b.Run(m.Name, func(b *testing.B) {
+			path := llmtest.Embedder(b, m)
+			for b.Loop() {
+				check(b, must(llm.LoadEmbedder(path)).Close())
+			}
 		})
 	}
 }

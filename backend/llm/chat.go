@@ -171,6 +171,7 @@ func (c *Chat) free() error {
 	c.shutDown()
 	c.busy <- struct{}{}
 	defer func() { <-c.busy }()
+	defer trimHeap()
 	return errors.Join(c.decoder.close(), llama.ModelFree(c.model))
 }
 

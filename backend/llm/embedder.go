@@ -97,46 +97,50 @@ func (e *Embedder) EmbedPassage(ctx context.Context, text string) ([]float32, er
 func (e *Embedder) embedAtOnce(ctx context.Context, as role, text string) ([]float32, error) {
 	runningQueries.Add(1)
 	defer runningQueries.Add(-1)
-	return e.embed(ctx, e.queries, as, text)
+	vectors, err := e.embed(ctx, e.queries, as, []string{text})
+	if err != nil {
+		return nil, err
+	}
+	return vectors[0], nil
 }
 
 // Embed returns the vector of each passage, as background work. It stops within milliseconds when ctx ends.
 func (e *Embedder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
-	vectors := make([][]float32, len(texts))
-	for i, text := range texts {
-		var err error
-		if vectors[i], err = e.embed(ctx, e.bulk, e.asPassage, text); err != nil {
-			return nil, err
-		}
-	}
-	return vectors, nil
+	return e.embed(ctx, e.bulk, e.asPassage, texts)
 }
 
-func (e *Embedder) embed(ctx context.Context, l *lane, as role, text string) ([]float32, error) {
-	if err := l.acquire(ctx); err != nil {
-		return nil, err
-	}
-	defer l.release()
-	if err := e.stopped(ctx); err != nil {
-		return nil, err
-	}
-	tokens := e.tokeniser.tokens(as.prefix + text)
-	vector, err := l.encoderFor(len(tokens)).encode(tokens, func() bool {
+func (e *Embedder) embed(ctx context.Context, l *lane, as role, texts []string) ([][]float32, error) {
+	vectors := make([][]float32, len(texts))
+	packs := &packer{count: len(texts), maxTokens: e.tokeniser.maxTokens, tokenise: func(i int) []llama.Token {
+		return e.tokeniser.tokens(as.prefix + texts[i])
+	}}
+	interrupt := func() bool {
 		if l == e.bulk {
 			letQueriesPass(ctx)
 		}
 		return e.stopped(ctx) != nil
+	}
+	err := l.drain(ctx, packs, e.stopped, func(batch pack) error {
+		brake := interrupt
+		if l == e.queries && batch.tokens < flashFrom {
+			brake = nil // it is over in milliseconds
+		}
+		pooled, err := l.encoderFor(batch.tokens).encode(brake, batch.texts...)
+		for i := 0; i < len(pooled) && err == nil; i++ {
+			vectors[batch.first+i], err = as.finish(pooled[i])
+		}
+		switch {
+		case errors.Is(err, errInterrupted):
+			return e.stopped(ctx)
+		case err != nil:
+			return modelFailed(err)
+		}
+		return nil
 	})
-	if err == nil {
-		vector, err = as.finish(vector)
+	if err != nil {
+		return nil, err
 	}
-	switch {
-	case errors.Is(err, errInterrupted):
-		return nil, e.stopped(ctx)
-	case err != nil:
-		return nil, modelFailed(err)
-	}
-	return vector, nil
+	return vectors, nil
 }
 
 // stopped returns the reason, if any, that a call must not go on.
@@ -152,6 +156,7 @@ func (e *Embedder) Close() error {
 	if e.closed.Swap(true) {
 		return nil
 	}
+	defer trimHeap()
 	return errors.Join(e.queries.close(), e.bulk.close(), llama.ModelFree(e.model))
 }
 

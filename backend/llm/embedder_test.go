@@ -74,6 +74,16 @@ func startEndlessEmbed(ctx context.Context, e *llm.Embedder) <-chan error {
 	return result
 }
 
+func TestTextsThatShareABatchEmbedAsIfAlone(t *testing.T) {
+	e := load(t, modelPath(t))
+	texts := append([]string{query, "ok", longText, "Lunch is at noon.", strings.Repeat(query, 7)}, slices.Repeat([]string{"", "kiln"}, 20)...)
+	for i, got := range must(e.Embed(t.Context(), texts)) {
+		if cosine := dot(got, must(e.EmbedQuery(t.Context(), texts[i]))); cosine < 0.999 {
+			t.Errorf("text %d: cosine %.4f", i, cosine)
+		}
+	}
+}
+
 func TestAwkwardTextsEmbedAsTheirPlainForm(t *testing.T) {
 	const size = 4 << 20
 	e := load(t, modelPath(t))

@@ -8,7 +8,7 @@ import (
 	"github.com/hybridgroup/yzma/pkg/llama"
 )
 
-// An encoder is one llama.cpp context. It takes one text at a time: packing several measured no faster.
+// An encoder is one llama.cpp context.
 type encoder struct {
 	context llama.Context
 	batch   llama.Batch
@@ -20,6 +20,7 @@ func newEncoder(model llama.Model, pool threadPool, maxTokens int, flash llama.F
 	e := &encoder{width: llama.ModelNEmbdOut(model)}
 	params := llama.ContextDefaultParams()
 	params.NCtx, params.NBatch, params.NUbatch = uint32(maxTokens), uint32(maxTokens), uint32(maxTokens)
+	params.NSeqMax, params.KVUnified = uint32(min(maxPacked, maxTokens)), 1
 	params.NThreads, params.NThreadsBatch = pool.threads, pool.threads
 	params.Embeddings, params.NoPerf = 1, 1
 	params.FlashAttentionType = flash
@@ -41,7 +42,7 @@ func newEncoder(model llama.Model, pool threadPool, maxTokens int, flash llama.F
 // shedLogits gives back memory that llama.cpp clears and an encoder never uses: a score for each word of the
 // vocabulary at each position, 31 MB for MiniLM. It is cleared whenever it grows, so it is grown to the full here.
 func (e *encoder) shedLogits(maxTokens, vocabulary int) {
-	if _, err := e.encode(make([]llama.Token, maxTokens), func() bool { return true }); !errors.Is(err, errInterrupted) {
+	if _, err := e.encode(func() bool { return true }, make([]llama.Token, maxTokens)); !errors.Is(err, errInterrupted) {
 		return
 	}
 	logits, _ := llama.GetLogits(e.context, maxTokens, vocabulary)
@@ -53,22 +54,31 @@ func (e *encoder) shedLogits(maxTokens, vocabulary int) {
 	}
 }
 
-// encode returns what the model makes of a text's tokens, or errInterrupted. The next text overwrites it.
+// encode returns what the model makes of each text, or errInterrupted. The next call overwrites the results.
 // With a nil interrupt it runs to the end, and saves a call into Go at each step.
-func (e *encoder) encode(tokens []llama.Token, interrupt func() bool) ([]float32, error) {
+func (e *encoder) encode(interrupt func() bool, texts ...[]llama.Token) ([][]float32, error) {
 	e.brake.interrupt = interrupt
 	e.brake.engage(interrupt != nil, e.context)
 	e.batch.NTokens = 0
-	sequence := []llama.SeqId{0}
-	for position, token := range tokens {
-		if err := e.batch.Add(token, llama.Pos(position), sequence, true); err != nil {
-			return nil, err
+	for i, tokens := range texts {
+		sequence := []llama.SeqId{llama.SeqId(i)}
+		for position, token := range tokens {
+			if err := e.batch.Add(token, llama.Pos(position), sequence, true); err != nil {
+				return nil, err
+			}
 		}
 	}
 	if err := outcome(llama.Encode(e.context, e.batch)); err != nil {
 		return nil, err
 	}
-	return llama.GetEmbeddingsSeq(e.context, 0, e.width)
+	pooled := make([][]float32, len(texts))
+	for i := range pooled {
+		var err error
+		if pooled[i], err = llama.GetEmbeddingsSeq(e.context, llama.SeqId(i), e.width); len(pooled[i]) == 0 {
+			return nil, errors.Join(errors.New("it gave no result"), err)
+		}
+	}
+	return pooled, nil
 }
 
 func (e *encoder) close() error {

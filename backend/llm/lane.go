@@ -59,6 +59,26 @@ func (l *lane) acquire(ctx context.Context) error {
 
 func (l *lane) release() { <-l.busy }
 
+// drain works through packs, and lets other callers into the lane between two. The model is used, by the packer
+// too, only inside the lane and after stopped has returned nil, so that it cannot be freed meanwhile.
+func (l *lane) drain(ctx context.Context, packs *packer, stopped func(context.Context) error, work func(pack) error) error {
+	for !packs.done() {
+		if err := l.acquire(ctx); err != nil {
+			return err
+		}
+		err := stopped(ctx)
+		if err == nil {
+			if batch := packs.next(); len(batch.texts) > 0 {
+				err = work(batch)
+			}
+		}
+		if l.release(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (l *lane) encoderFor(tokens int) *encoder {
 	if tokens < flashFrom {
 		return l.short

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"slices"
 	"sync/atomic"
 
@@ -56,7 +55,7 @@ func LoadReranker(path string) (*Reranker, error) {
 }
 
 // Score returns a logit for each passage: about -11 for one that is unrelated to the query, and above 0 for one that
-// answers it. A passage's score does not depend on the others. The end of a long query or passage is not read.
+// answers it. The end of a long query or passage is not read.
 // Background embedding and any Chat.Complete pause meanwhile.
 func (r *Reranker) Score(ctx context.Context, query string, passages []string) ([]float32, error) {
 	runningQueries.Add(1)
@@ -67,22 +66,23 @@ func (r *Reranker) Score(ctx context.Context, query string, passages []string) (
 		order[i] = i
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(len(passages[b]), len(passages[a])) })
-	queue := make(chan int, len(order))
-	for _, i := range order {
-		queue <- i
-	}
-	close(queue)
-
+	packs := &packer{count: len(order), maxTokens: r.tokeniser.maxTokens, tokenise: func(i int) []llama.Token {
+		return r.pair(query, passages[order[i]])
+	}}
 	scores := make([]float32, len(passages))
 	group, ctx := errgroup.WithContext(ctx)
 	for _, l := range r.lanes {
-		group.Go(func() (err error) {
-			for i := range queue {
-				if scores[i], err = r.score(ctx, l, query, passages[i]); err != nil {
-					return err
+		group.Go(func() error {
+			return l.drain(ctx, packs, r.stopped, func(batch pack) error {
+				logits, err := l.encoderFor(batch.tokens).encode(nil, batch.texts...)
+				if err != nil {
+					return r.failed(err)
 				}
-			}
-			return nil
+				for i, logit := range logits {
+					scores[order[batch.first+i]] = logit[0]
+				}
+				return nil
+			})
 		})
 	}
 	if err := group.Wait(); err != nil {
@@ -91,26 +91,11 @@ func (r *Reranker) Score(ctx context.Context, query string, passages []string) (
 	return scores, nil
 }
 
-func (r *Reranker) score(ctx context.Context, l *lane, query, passage string) (float32, error) {
-	if err := l.acquire(ctx); err != nil {
-		return 0, err
-	}
-	defer l.release()
+func (r *Reranker) stopped(ctx context.Context) error {
 	if r.closed.Load() {
-		return 0, memory.Errorf(memory.Unavailable, "The reranker has been shut down.").WithHint("Try again.")
+		return memory.Errorf(memory.Unavailable, "The reranker has been shut down.").WithHint("Try again.")
 	}
-	if err := ctx.Err(); err != nil {
-		return 0, err
-	}
-	tokens := r.pair(query, passage)
-	logit, err := l.encoderFor(len(tokens)).encode(tokens, nil)
-	if err == nil && (len(logit) == 0 || math.IsNaN(float64(logit[0]))) {
-		err = errors.New("it gave no usable score")
-	}
-	if err != nil {
-		return 0, r.failed(err)
-	}
-	return logit[0], nil
+	return ctx.Err()
 }
 
 // pair returns "[CLS] query [SEP] passage [SEP]", with twins from the passage on.
@@ -131,6 +116,7 @@ func (r *Reranker) Close() error {
 	for _, l := range r.lanes {
 		err = errors.Join(err, l.close())
 	}
+	defer trimHeap()
 	return errors.Join(err, llama.ModelFree(r.model))
 }
 

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"cairn/backend/index"
 	"cairn/backend/llm/llmtest"
 	"cairn/backend/memory"
 	"cairn/backend/vault"
@@ -97,7 +98,9 @@ func TestAnotherEmbedderEmbedsEverythingAgainAndNoVectorsMix(t *testing.T) {
 	atOnce := stored(model)[id]
 	must(r.Reindex(r.ctx, Owner(), Nothing{}))(t)
 	r.wait()
-	equal(t, stored(model)[id].Values, atOnce.Values...)
+	if cosine := index.Cosine(stored(model)[id], atOnce); cosine < 0.99 {
+		t.Errorf("its vector has a cosine of %.3f with the one made in the background", cosine)
+	}
 
 	refused(r.RemoveModel(r.ctx, Owner(), Target{second}))(t, memory.Invalid)
 	must(r.RemoveModel(r.ctx, Owner(), Target{first}))(t)

@@ -55,7 +55,7 @@ func wordPieceFields(path string, twins bool) ([]gguf.Field, error) {
 		}
 	}
 	if twins {
-		for id := range len(tokens) {
+		for id := range tokens {
 			// No text gives a token that has a space in it.
 			tokens, kinds = append(tokens, " "+strconv.Itoa(id)), append(kinds, unusedToken)
 		}
