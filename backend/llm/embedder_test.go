@@ -140,6 +140,15 @@ func TestQueriesPassBulkWorkAndCancellingStopsIt(t *testing.T) {
 	}
 }
 
+func TestAContextOfAnyLengthWorks(t *testing.T) {
+	e := load(t, modelPath(t))
+	for _, limit := range []int{2, 17, 100} {
+		if check(t, e.LimitTokens(limit)); !isUnit(must(e.EmbedQuery(t.Context(), longText))) {
+			t.Errorf("%d tokens: no unit vector", limit)
+		}
+	}
+}
+
 func TestSeveralThreadsGiveTheSameVector(t *testing.T) {
 	e := load(t, modelPath(t))
 	want := must(e.Embed(t.Context(), []string{query, longText}))

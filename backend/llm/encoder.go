@@ -19,8 +19,10 @@ type encoder struct {
 func newEncoder(model llama.Model, pool threadPool, maxTokens int, flash llama.FlashAttentionType) (*encoder, error) {
 	e := &encoder{width: llama.ModelNEmbdOut(model)}
 	params := llama.ContextDefaultParams()
-	params.NCtx, params.NBatch, params.NUbatch = uint32(maxTokens), uint32(maxTokens), uint32(maxTokens)
-	params.NSeqMax, params.KVUnified = uint32(min(maxPacked, maxTokens)), 1
+	// llama.cpp aborts unless the sequences divide the batch evenly.
+	size := uint32((maxTokens + maxPacked - 1) / maxPacked * maxPacked)
+	params.NCtx, params.NBatch, params.NUbatch = size, size, size
+	params.NSeqMax, params.KVUnified = maxPacked, 1
 	params.NThreads, params.NThreadsBatch = pool.threads, pool.threads
 	params.Embeddings, params.NoPerf = 1, 1
 	params.FlashAttentionType = flash

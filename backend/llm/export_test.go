@@ -25,6 +25,12 @@ func (r *Reranker) Pair(query, passage string) (tokens, types []llama.Token) {
 // BulkBusy reports whether an Embed is in the middle of a text.
 func (e *Embedder) BulkBusy() bool { return len(e.bulk.busy) > 0 }
 
+// LimitTokens gives queries the lane that a model with this context would have.
+func (e *Embedder) LimitTokens(limit int) error {
+	e.tokeniser.maxTokens = limit
+	return e.UseQueryThreads(1)
+}
+
 // UseQueryThreads gives queries the threads that they would have on a larger machine.
 func (e *Embedder) UseQueryThreads(threads int) error {
 	err := e.queries.close()
