@@ -91,6 +91,9 @@ func (a *app) scoreRecall(set eval.Set, opts eval.Options) (report eval.Report, 
 func (a *app) describeReport(r eval.Report) {
 	a.say("%s: %s on %s in %s, in %.0f s.%s", r.Set, count(r.Overall.Questions, "question"), count(r.Messages, "message"), count(r.Histories, "Block"),
 		r.Seconds, mark(r.Skipped > 0, " The file has "+count(r.Skipped, "more question")+" without evidence to find."))
+	if r.LeftOut > 0 {
+		a.say("Ingest left out %s: empty, private, or from neither a user nor an assistant.", count(r.LeftOut, "message"))
+	}
 	a.say("Embedder %s, curator %s.\n", cmp.Or(r.Embedder, "off"), r.Curator)
 	a.figures("CATEGORY", append(r.Categories, r.Overall), r.Overall)
 	if len(r.Ablation) > 0 {

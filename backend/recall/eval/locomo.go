@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	locomoCategories = map[json.Number]string{"1": "multi-hop", "2": "temporal", "3": "open-domain", "4": "single-hop", "5": "adversarial"}
+	locomoCategories = map[float64]string{1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop", 5: "adversarial"}
 	locomoSession    = regexp.MustCompile(`^session_(\d+)$`)
 	// The published labels have a few slips: several ids in one string, "D:11:26" and "D30:05".
 	locomoTurnID = regexp.MustCompile(`D:?0*(\d+):0*(\d+)`)
@@ -48,7 +48,8 @@ func readLoCoMo(r io.Reader, visit func(History) error) error {
 				h.Skipped++
 				continue
 			}
-			h.Questions = append(h.Questions, Question{Text: qa.Question, Category: cmp.Or(locomoCategories[qa.Category], "other"), Evidence: evidence})
+			category, _ := qa.Category.Float64()
+			h.Questions = append(h.Questions, Question{Text: qa.Question, Category: cmp.Or(locomoCategories[category], "other"), Evidence: evidence})
 		}
 		return visit(h)
 	})

@@ -49,6 +49,8 @@ type Report struct {
 	Curator   string `json:"curator"`
 	Histories int    `json:"histories"`
 	Messages  int    `json:"messages"`
+	// LeftOut counts the messages that ingest did not keep, such as empty ones.
+	LeftOut int `json:"left_out"`
 	// Skipped counts the set's questions that cannot be scored.
 	Skipped    int       `json:"skipped"`
 	Overall    Figures   `json:"overall"`
@@ -99,7 +101,6 @@ func Run(ctx context.Context, set Set, opts Options) (Report, error) {
 			return ctx.Err()
 		}
 		r.progress()
-		r.Histories, r.Messages = r.Histories+1, r.Messages+len(h.Messages)
 		return withVault(ctx, &h, &opts, func(v *scratch) error { return r.ask(ctx, v, &h) })
 	})
 	if err != nil {
@@ -131,6 +132,7 @@ func (r *run) progress() {
 
 func (r *run) ask(ctx context.Context, v *scratch, h *History) error {
 	r.Embedder = v.status.Embedder.Model
+	r.Histories, r.Messages, r.LeftOut = r.Histories+1, r.Messages+v.messages, r.LeftOut+len(h.Messages)-v.messages
 	texts, _ := h.texts()
 	for _, q := range h.Questions {
 		for i := range r.variants {

@@ -42,6 +42,14 @@ func TestARunFindsWhatIsThereAndNothingElse(t *testing.T) {
 	same(t, "counts", []int{report.Messages, report.Skipped, len(report.Misses)}, []int{4, 1, 1})
 }
 
+func TestMessagesThatIngestRefusesAreCounted(t *testing.T) {
+	report, err := byWords(t.Context(), t, strings.Replace(sample(t, "longmemeval.json"), `"assistant"`, `"narrator"`, 1), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	same(t, "stored and left out", []int{report.Messages, report.LeftOut}, []int{5, 1})
+}
+
 func TestHistoriesDoNotSeeEachOther(t *testing.T) {
 	other := "=== work | 2026-06-17\n== a | 2026-01-05\nuser: Deploys are on Tuesdays.\n? no-answer | bike lock\n"
 	report, err := byWords(t.Context(), t, smallSuite+other, Options{})

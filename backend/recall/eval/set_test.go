@@ -109,6 +109,7 @@ func TestFilesAsEditorsSaveThemReadAlike(t *testing.T) {
 		for name, saved := range map[string]string{
 			"BOM": "\ufeff" + clean, "CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "UTF-16": wide, "Windows-1252": old,
 			"blank lines": "\n\n" + strings.ReplaceAll(clean, "\n", "\n\n"),
+			"decimals":    strings.ReplaceAll(clean, `"category": 4`, `"category": 4.0`),
 			"no array":    strings.ReplaceAll(strings.Trim(clean, "[]\n"), "},\n  {", "}\n{"),
 		} {
 			same(t, name, mustRead(t, saved), mustRead(t, clean))

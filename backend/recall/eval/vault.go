@@ -21,6 +21,8 @@ type scratch struct {
 	*service.Service
 	dir    string
 	status service.Status
+	// messages counts those that ingest kept.
+	messages int
 	// ids gives the history's id for the vault's, and sources those of what a memory was drawn from.
 	ids     map[memory.ID]string
 	sources map[memory.ID][]string
@@ -118,6 +120,7 @@ func (v *scratch) settle(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	v.messages = len(stored.Messages)
 	for _, m := range stored.Messages {
 		v.ids[m.ID] = m.SourceID
 	}
