@@ -44,8 +44,8 @@ func LoadEmbedder(path string) (*Embedder, error) {
 	if e.model, e.tokeniser, err = file.load(); err != nil {
 		return nil, err
 	}
-	if e.queries, err = newLane(e.model, file.maxTokens, shareOfCores(2)); err == nil {
-		e.bulk, err = newLane(e.model, file.maxTokens, shareOfCores(4))
+	if e.queries, err = newLane(e.model, e.tokeniser, shareOfCores(2)); err == nil {
+		e.bulk, err = newLane(e.model, e.tokeniser, shareOfCores(4))
 	}
 	if err != nil {
 		return nil, modelFailed(errors.Join(err, e.Close()))
@@ -68,7 +68,13 @@ func (f encoderFile) load() (llama.Model, tokeniser, error) {
 	if err != nil {
 		return 0, tokeniser{}, damagedModel(f.path, err)
 	}
-	return model, tokeniser{vocab: llama.ModelGetVocab(model), maxTokens: f.maxTokens, wordPiece: f.wordPiece}, nil
+	t := tokeniser{vocab: llama.ModelGetVocab(model), maxTokens: f.maxTokens, wordPiece: f.wordPiece}
+	if f.hasLexicon() {
+		if t.lexicon, err = openLexicon(f.path, f.metadata); err != nil {
+			return 0, tokeniser{}, unreadableModel(f.path, errors.Join(err, llama.ModelFree(model)))
+		}
+	}
+	return model, t, nil
 }
 
 // shareOfCores leaves cores over, because ggml's threads spin while they wait for one another:
@@ -157,7 +163,7 @@ func (e *Embedder) Close() error {
 		return nil
 	}
 	defer trimHeap()
-	return errors.Join(e.queries.close(), e.bulk.close(), llama.ModelFree(e.model))
+	return errors.Join(e.queries.close(), e.bulk.close(), e.tokeniser.lexicon.close(), llama.ModelFree(e.model))
 }
 
 func modelFailed(cause error) error {

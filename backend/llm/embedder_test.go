@@ -104,15 +104,17 @@ func TestAwkwardTextsEmbedAsTheirPlainForm(t *testing.T) {
 }
 
 func TestAnyStringTokenisesWithinTheLimit(t *testing.T) {
-	e := load(t, modelPath(t))
-	ends := e.Tokens("")
-	rapid.Check(t, func(t *rapid.T) {
-		piece := rapid.String().Draw(t, "text") + string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes"))
-		tokens := e.Tokens(strings.Repeat(piece, rapid.IntRange(1, 200).Draw(t, "repeat")))
-		if len(tokens) > models.DefaultEmbedder().MaxTokens || tokens[0] != ends[0] || tokens[len(tokens)-1] != ends[1] {
-			t.Fatalf("got %d tokens: %v", len(tokens), tokens)
-		}
-	})
+	for _, m := range []models.Model{models.DefaultEmbedder(), models.MultilingualEmbedder()} {
+		e := load(t, llmtest.Embedder(t, m))
+		ends := e.Tokens("")
+		rapid.Check(t, func(t *rapid.T) {
+			piece := rapid.String().Draw(t, "text") + string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes"))
+			tokens := e.Tokens(strings.Repeat(piece, rapid.IntRange(1, 200).Draw(t, "repeat")))
+			if len(tokens) > m.MaxTokens || tokens[0] != ends[0] || tokens[len(tokens)-1] != ends[1] {
+				t.Fatalf("got %d tokens: %v", len(tokens), tokens)
+			}
+		})
+	}
 }
 
 func TestQueriesPassBulkWorkAndCancellingStopsIt(t *testing.T) {

@@ -3,6 +3,7 @@ package llm
 import (
 	"errors"
 	"math"
+	"slices"
 	"unsafe"
 
 	"github.com/hybridgroup/yzma/pkg/llama"
@@ -14,10 +15,13 @@ type encoder struct {
 	batch   llama.Batch
 	width   int32 // of the pooled result
 	brake   *brake
+	// With a lexicon, llama.cpp is given inputs in place of tokens.
+	lexicon *lexicon
+	inputs  []float32
 }
 
-func newEncoder(model llama.Model, pool threadPool, maxTokens int, flash llama.FlashAttentionType) (*encoder, error) {
-	e := &encoder{width: llama.ModelNEmbdOut(model)}
+func newEncoder(model llama.Model, pool threadPool, t tokeniser, flash llama.FlashAttentionType) (*encoder, error) {
+	e, maxTokens := &encoder{width: llama.ModelNEmbdOut(model), lexicon: t.lexicon}, t.maxTokens
 	params := llama.ContextDefaultParams()
 	// llama.cpp aborts unless the sequences divide the batch evenly.
 	size := uint32((maxTokens + maxPacked - 1) / maxPacked * maxPacked)
@@ -61,26 +65,37 @@ func (e *encoder) shedLogits(maxTokens, vocabulary int) {
 func (e *encoder) encode(interrupt func() bool, texts ...[]llama.Token) ([][]float32, error) {
 	e.brake.interrupt = interrupt
 	e.brake.engage(interrupt != nil, e.context)
-	e.batch.NTokens = 0
-	for i, tokens := range texts {
-		sequence := []llama.SeqId{llama.SeqId(i)}
-		for position, token := range tokens {
-			if err := e.batch.Add(token, llama.Pos(position), sequence, true); err != nil {
-				return nil, err
-			}
-		}
+	batch, err := e.fill(texts)
+	if err == nil {
+		err = outcome(llama.Encode(e.context, batch))
 	}
-	if err := outcome(llama.Encode(e.context, e.batch)); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	pooled := make([][]float32, len(texts))
 	for i := range pooled {
-		var err error
 		if pooled[i], err = llama.GetEmbeddingsSeq(e.context, llama.SeqId(i), e.width); len(pooled[i]) == 0 {
 			return nil, errors.Join(errors.New("it gave no result"), err)
 		}
 	}
 	return pooled, nil
+}
+
+func (e *encoder) fill(texts [][]llama.Token) (batch llama.Batch, err error) {
+	e.batch.NTokens = 0
+	for i, tokens := range texts {
+		sequence := []llama.SeqId{llama.SeqId(i)}
+		for position, token := range tokens {
+			if err := e.batch.Add(token, llama.Pos(position), sequence, true); err != nil {
+				return batch, err
+			}
+		}
+	}
+	if batch = e.batch; e.lexicon != nil {
+		e.inputs, err = e.lexicon.appendEmbeddings(e.inputs[:0], slices.Concat(texts...))
+		batch.Token, batch.Embd = nil, unsafe.SliceData(e.inputs)
+	}
+	return batch, err
 }
 
 func (e *encoder) close() error {

@@ -35,7 +35,7 @@ func (e *Embedder) LimitTokens(limit int) error {
 func (e *Embedder) UseQueryThreads(threads int) error {
 	err := e.queries.close()
 	if err == nil {
-		e.queries, err = newLane(e.model, e.tokeniser.maxTokens, threads)
+		e.queries, err = newLane(e.model, e.tokeniser, threads)
 	}
 	return err
 }

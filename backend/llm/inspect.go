@@ -27,15 +27,17 @@ type encoderFile struct {
 	// wordPiece marks the tokeniser of an uncased BERT.
 	wordPiece bool
 	// entry is the zero Model for a file from outside the catalogue.
-	entry models.Model
+	entry    models.Model
+	metadata gguf.Metadata
 }
 
 // inspectEmbedder refuses what llama.cpp would abort on, or load without noticing the damage.
 func inspectEmbedder(path string) (encoderFile, error) {
-	file, metadata, err := inspectEncoder(path)
+	file, err := inspectEncoder(path)
 	if err != nil {
 		return encoderFile{}, err
 	}
+	metadata := file.metadata
 	architecture := gguf.Get[string](metadata, "general.architecture")
 	number := func(key string) uint32 { return gguf.Get[uint32](metadata, architecture+"."+key) }
 	pooling := number("pooling_type")
@@ -47,23 +49,31 @@ func inspectEmbedder(path string) (encoderFile, error) {
 	if heads == 0 || width == 0 || width%heads != 0 || layers == 0 || layers > layerLimit || file.maxTokens < 2 {
 		return encoderFile{}, damagedModel(path, errors.New("its dimensions are impossible"))
 	}
+	kind := gguf.Get[string](metadata, "tokenizer.ggml.model")
+	if (kind == "no_vocab" || kind == "none") && !file.hasLexicon() {
+		return encoderFile{}, damagedModel(path, errors.New("it has no vocabulary"))
+	}
 	return file, nil
 }
 
-func inspectEncoder(path string) (encoderFile, gguf.Metadata, error) {
+func (f encoderFile) hasLexicon() bool {
+	return f.entry.Name != "" && f.metadata[convert.LexiconPiecesKey] != nil
+}
+
+func inspectEncoder(path string) (encoderFile, error) {
 	metadata, err := readMetadata(path)
 	if err != nil {
-		return encoderFile{}, nil, err
+		return encoderFile{}, err
 	}
 	length := gguf.Get[uint32](metadata, gguf.Get[string](metadata, "general.architecture")+".context_length")
 	file := encoderFile{
-		path: path, maxTokens: int(min(length, tokenLimit)),
+		path: path, metadata: metadata, maxTokens: int(min(length, tokenLimit)),
 		wordPiece: metadata["tokenizer.ggml.model"] == "bert" &&
 			metadata[stripAccentsKey] != false && metadata["tokenizer.ggml.normalizer.lowercase"] != false,
 	}
 	file.entry, _ = models.Find(gguf.Get[string](metadata, convert.CatalogueKey))
 	file.id, err = identify(path, metadata)
-	return file, metadata, err
+	return file, err
 }
 
 // identify names a model by its content, and checks that against the catalogue if the file is one of ours.

@@ -32,15 +32,15 @@ func newThreadPool(threads int) (threadPool, error) {
 	return threadPool{handle: handle, threads: int32(threads)}, err
 }
 
-func newLane(model llama.Model, maxTokens, threads int) (*lane, error) {
+func newLane(model llama.Model, t tokeniser, threads int) (*lane, error) {
 	pool, err := newThreadPool(threads)
 	if err != nil {
 		return nil, err
 	}
 	l := &lane{busy: make(chan struct{}, 1), pool: pool}
-	l.short, err = newEncoder(model, pool, min(maxTokens, flashFrom), llama.FlashAttentionTypeDisabled)
+	l.short, err = newEncoder(model, pool, t.within(min(t.maxTokens, flashFrom)), llama.FlashAttentionTypeDisabled)
 	if err == nil {
-		l.long, err = newEncoder(model, pool, maxTokens, llama.FlashAttentionTypeEnabled)
+		l.long, err = newEncoder(model, pool, t, llama.FlashAttentionTypeEnabled)
 	}
 	if err != nil {
 		return nil, errors.Join(err, l.close())

@@ -14,6 +14,7 @@ import (
 	"cairn/backend/llm/convert"
 	"cairn/backend/llm/llmtest"
 	"cairn/backend/memory"
+	"cairn/models"
 )
 
 // awkwardDir returns a new folder with a name that breaks careless code.
@@ -72,6 +73,19 @@ func TestBadFilesAreRefused(t *testing.T) {
 	}
 	if _, err := llm.LoadEmbedder(filepath.Join(dir, "absent.gguf")); memory.CodeOf(err) != memory.NotFound {
 		t.Errorf("missing file: got %v, want NotFound", err)
+	}
+}
+
+func TestALexiconThatCannotBeTrustedIsAnError(t *testing.T) {
+	model := must(os.ReadFile(llmtest.Embedder(t, models.MultilingualEmbedder())))
+	path := writeFile(t, awkwardDir(t), "model.gguf", model)
+	e := load(t, path)
+	check(t, os.Truncate(path, 1000))
+	if _, err := e.EmbedQuery(t.Context(), query); memory.CodeOf(err) != memory.Unavailable {
+		t.Errorf("cut short while in use: got %v, want Unavailable", err)
+	}
+	if _, err := llm.LoadEmbedder(writeFile(t, awkwardDir(t), "own.gguf", outsideCatalogue(model))); memory.CodeOf(err) != memory.Damaged {
+		t.Errorf("with no digest to check: got %v, want Damaged", err)
 	}
 }
 

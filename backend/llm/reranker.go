@@ -31,7 +31,7 @@ type Reranker struct {
 
 // LoadReranker loads a reranker of the catalogue from the GGUF file at path.
 func LoadReranker(path string) (*Reranker, error) {
-	file, _, err := inspectEncoder(path)
+	file, err := inspectEncoder(path)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +45,7 @@ func LoadReranker(path string) (*Reranker, error) {
 	}
 	r.twins = llama.Token(llama.VocabNTokens(r.tokeniser.vocab) / 2)
 	for range shareOfCores(1) {
-		l, err := newLane(r.model, file.maxTokens, 1)
+		l, err := newLane(r.model, r.tokeniser, 1)
 		if err != nil {
 			return nil, r.failed(errors.Join(err, r.Close()))
 		}

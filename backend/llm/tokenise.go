@@ -13,8 +13,6 @@ const (
 	// BERT reads a word of more than maxWordRunes as one unknown token, which is also what unknownWord becomes.
 	maxWordRunes = 100
 	unknownWord  = "\U0001FAA8"
-	// unknownLetter is in no vocabulary, like the NUL that it stands for and that llama.cpp cannot be given.
-	unknownLetter = "\U0010FFFD"
 	// bytesPerToken is more than text averages under any vocabulary.
 	bytesPerToken = 32
 )
@@ -42,6 +40,8 @@ type tokeniser struct {
 	vocab     llama.Vocab
 	maxTokens int
 	wordPiece bool
+	// lexicon, if set, stands in for vocab.
+	lexicon *lexicon
 }
 
 func (t tokeniser) within(maxTokens int) tokeniser {
@@ -50,13 +50,15 @@ func (t tokeniser) within(maxTokens int) tokeniser {
 }
 
 func (t tokeniser) tokens(text string) []llama.Token {
-	if t.wordPiece {
-		text = leadingWords(text, t.maxTokens)
-	} else {
-		text = text[:min(len(text), t.maxTokens*bytesPerToken)]
-		text = strings.ReplaceAll(strings.ToValidUTF8(text, ""), "\x00", unknownLetter)
+	var tokens []llama.Token
+	switch head := text[:min(len(text), t.maxTokens*bytesPerToken)]; {
+	case t.wordPiece:
+		tokens = llama.Tokenize(t.vocab, leadingWords(text, t.maxTokens), true, false)
+	case t.lexicon != nil:
+		tokens = t.lexicon.tokens(head, t.maxTokens)
+	default:
+		tokens = llama.Tokenize(t.vocab, strings.ReplaceAll(strings.ToValidUTF8(head, ""), "\x00", ""), true, false)
 	}
-	tokens := llama.Tokenize(t.vocab, text, true, false)
 	if len(tokens) > t.maxTokens {
 		tokens = append(tokens[:t.maxTokens-1], tokens[len(tokens)-1]) // the model expects its closing token
 	}

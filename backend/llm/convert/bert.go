@@ -33,17 +33,22 @@ func BERT(w io.Writer, dir string, m models.Model) error {
 	if err != nil {
 		return err
 	}
-	var vocabulary []gguf.Field
-	var words int // a unigram model has more embeddings than words
-	if slices.ContainsFunc(m.Files, func(f models.File) bool { return f.Name == "vocab.txt" }) {
-		vocabulary, err = wordPieceFields(filepath.Join(dir, "vocab.txt"), m.Kind == models.Reranker)
-	} else {
-		vocabulary, words, err = unigramFields(dir)
+	if !slices.ContainsFunc(m.Files, func(f models.File) bool { return f.Name == "vocab.txt" }) {
+		words, err := readLexicon(dir)
+		if err == nil {
+			// llama.cpp wants a tensor of word embeddings, even if it never reads it.
+			err = writeModel(w, dir, append(fields, words.fields()...), bertTensors(config.Layers, m.MaxTokens, 1))
+		}
+		if err != nil {
+			return err
+		}
+		return words.write(w, dir)
 	}
+	vocabulary, err := wordPieceFields(filepath.Join(dir, "vocab.txt"), m.Kind == models.Reranker)
 	if err != nil {
 		return err
 	}
-	rules := bertTensors(config.Layers, m.MaxTokens, words)
+	rules := bertTensors(config.Layers, m.MaxTokens, 0)
 	if m.Kind == models.Reranker {
 		rules = crossEncoderTensors(rules)
 	}
@@ -88,6 +93,7 @@ const (
 	typeEmbeddings = "embeddings.token_type_embeddings.weight"
 )
 
+// bertTensors keeps that many positions and words, or all for 0.
 func bertTensors(layers uint32, positions, words int) []tensorRule {
 	rules := []tensorRule{
 		{from: wordEmbeddings, to: "token_embd.weight", store: gguf.Q8, rows: uint64(words)},

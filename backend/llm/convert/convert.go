@@ -19,6 +19,11 @@ const CatalogueKey = "cairn.model"
 // mostlyQ8 is the general.file_type of what is written here.
 const mostlyQ8 = 7
 
+const (
+	weightsFile = "model.safetensors"
+	bufferBytes = 256 << 10
+)
+
 // Model writes m from the publisher's files in dir.
 func Model(w io.Writer, dir string, m models.Model) error {
 	if m.Kind == models.Chat {
@@ -40,7 +45,7 @@ type tensorRule struct {
 }
 
 func writeModel(w io.Writer, dir string, fields []gguf.Field, rules []tensorRule) error {
-	file, err := os.Open(filepath.Join(dir, "model.safetensors"))
+	file, err := os.Open(filepath.Join(dir, weightsFile))
 	if err != nil {
 		return err
 	}
@@ -66,7 +71,7 @@ func writeModel(w io.Writer, dir string, fields []gguf.Field, rules []tensorRule
 		}
 		tensors[i] = gguf.Tensor{Name: rule.to, Shape: shape, Type: rule.store}
 	}
-	buffer := make([]byte, 256<<10)
+	buffer := make([]byte, bufferBytes)
 	return gguf.Write(w, fields, tensors, func(i int) error {
 		var source io.Reader = io.NewSectionReader(sources[i], 0, tensors[i].Values()*4)
 		if heads := rules[i].rotaryHeads; heads > 0 {

@@ -13,7 +13,6 @@ import (
 // llama.cpp's kinds of token.
 const (
 	normalToken  = 1
-	unknownToken = 2
 	controlToken = 3
 	unusedToken  = 5
 )

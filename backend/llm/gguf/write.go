@@ -7,7 +7,7 @@ import (
 	"math"
 )
 
-// A Field is one item of metadata: a string, uint32, float32 or bool, or a slice of strings, bytes, int32 or float32.
+// A Field is one item of metadata: a string, uint32, float32, bool, []string or []int32.
 type Field struct {
 	Key   string
 	Value any
@@ -66,10 +66,6 @@ func appendValue(b []byte, value any) ([]byte, error) {
 		return le.AppendUint32(le.AppendUint32(b, typeFloat32), math.Float32bits(v)), nil
 	case bool:
 		return binary.Append(le.AppendUint32(b, typeBool), le, v)
-	case []byte:
-		return append(appendArrayStart(b, typeUint8, len(v)), v...), nil
-	case []float32:
-		return binary.Append(appendArrayStart(b, typeFloat32, len(v)), le, v)
 	case []int32:
 		return binary.Append(appendArrayStart(b, typeInt32, len(v)), le, v)
 	case []string:

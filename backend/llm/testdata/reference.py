@@ -50,6 +50,15 @@ TEXTS = [
     ("antidisestablishmentarianism ", 200),
 ]
 
+# These are for the multilingual tokeniser alone: compatibility forms, joiners, unknown letters, and no spaces.
+SCRIPTS = [
+    "ｆｕｌｌ　ｗｉｄｔｈ ～ ﬁne ½ ① ｶﾒﾗ",
+    "می\u200cخواهم\u200f a\u2581b\ufeff\x7f",
+    "ဖွင\u103a\u1037ပါ",
+    "ประชุมวันศุกร์ที่กรุงเทพมหานคร",
+    "𓀀𓀁𓀂 and 𓀃",
+]
+
 
 def write(entry):
     tokeniser = AutoTokenizer.from_pretrained(entry["repo"], revision=entry["revision"])
@@ -62,7 +71,7 @@ def write(entry):
         return ids[0].tolist(), [round(x, 4) for x in (mean / mean.norm()).tolist()]
 
     # The English models share one tokeniser, so one of them takes every text.
-    texts = TEXTS if entry.get("default") or entry.get("multilingual") else TEXTS[::9]
+    texts = TEXTS + SCRIPTS if entry.get("multilingual") else TEXTS if entry.get("default") else TEXTS[::9]
     lines = []
     for item in texts:
         text, repeat = item if isinstance(item, tuple) else (item, 1)
