@@ -82,6 +82,9 @@ func example(registry huma.Registry, schema *huma.Schema) any {
 	if schema.Ref != "" {
 		schema = registry.SchemaFromRef(schema.Ref)
 	}
+	if len(schema.Enum) > 0 {
+		return schema.Enum[0]
+	}
 	switch schema.Type {
 	case huma.TypeObject:
 		object := map[string]any{}

@@ -2,11 +2,44 @@ package service
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"cairn/backend/memory"
 	"cairn/backend/recall"
+	"cairn/backend/vault"
 )
+
+// A CoreEntry is a core memory, with what it takes of the cap.
+type CoreEntry struct {
+	ID     memory.ID   `json:"id"`
+	Text   string      `json:"text"`
+	Type   memory.Type `json:"type"`
+	Label  string      `json:"label,omitempty"`
+	Tokens int         `json:"tokens"`
+}
+
+// CoreList is the result of Core.
+type CoreList struct {
+	Entries []CoreEntry `json:"entries"`
+}
+
+// Core lists a Block's core in the order that a context gives it.
+func (s *Service) Core(ctx context.Context, caller Caller, req Target) (CoreList, error) {
+	list := CoreList{Entries: []CoreEntry{}}
+	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+		block, err := v.required(req.Ref, memory.Read)
+		if err != nil {
+			return err
+		}
+		core, err := tx.Core(block.ID)
+		for _, m := range core {
+			list.Entries = append(list.Entries, CoreEntry{m.ID, m.Text, m.Type, m.Label, recall.CoreTokens(&m)})
+		}
+		return err
+	})
+	return list, err
+}
 
 // fitCore makes ordinary memories of the core entries that do not fit under the Block's cap, and returns
 // their ids. Every path that can add to core calls it in the same transaction.

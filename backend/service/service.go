@@ -61,6 +61,7 @@ type Service struct {
 	curation  curation
 	accesses  accessBuffer
 	changes   changeFeed
+	roster    roster
 	// holds counts the calls that background work is waiting for.
 	holds atomic.Int32
 

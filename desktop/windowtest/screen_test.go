@@ -22,11 +22,12 @@ var (
 // buttonPixels is fewer than a button has, and more than smoothed edges give any one colour by chance.
 const buttonPixels = 1000
 
-// launch starts the app, and waits until it shows the vault.
+// launch starts the app, waits until it shows the vault, and goes from Home to the first Block.
 func (s *session) launch() *process {
 	s.Helper()
 	app := s.start(s.command(built("bin/cairn-desktop")))
 	s.awaitVault()
+	s.run("xdotool", "windowactivate", "--sync", s.window(), "key", "g", "1")
 	return app
 }
 

@@ -89,9 +89,7 @@ func TestCopyReachesTheSystemClipboard(t *testing.T) {
 	s.await("the memory to be listed", func() bool { return s.shows(selectedRow) })
 
 	before := s.footOfWindow()
-	for _, key := range []string{"Return", "Tab", "space"} {
-		s.press(key)
-	}
+	s.press("c")
 	s.await("a notice of the copy", func() bool { return !bytes.Equal(before, s.footOfWindow()) })
 	s.openNewMemory()
 	s.run("xdotool", "type", "Pasted: ")

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { addMemory, assertAccessible, button, heading, link, post, row, windowTest } from "./window.js";
+import { addMemory, assertAccessible, button, heading, link, row, windowTest } from "./window.js";
 
 windowTest("a new vault leads to a first memory, and tells of duplicates and secrets", async ({ box, page, open }) => {
-  await open();
+  await open("#/blocks");
   await heading(page, "No memories here yet").waitFor();
   await assertAccessible(page, "empty");
 
@@ -24,7 +24,7 @@ windowTest("a new vault leads to a first memory, and tells of duplicates and sec
 });
 
 windowTest("a refused memory keeps its draft and says why", async ({ box, page, open }) => {
-  await open();
+  await open("#/blocks");
   const tooLong = "word ".repeat(60_000);
   await addMemory(page, tooLong);
   await page.getByRole("dialog").getByRole("alert").waitFor();
@@ -33,7 +33,7 @@ windowTest("a refused memory keeps its draft and says why", async ({ box, page, 
 });
 
 windowTest("a Block is created, and a name that is taken is refused", async ({ box, page, open }) => {
-  await open();
+  await open("#/blocks");
   await button(page, "New Block").click();
   await page.keyboard.type("Personal\n");
   await page.getByRole("alert").filter({ hasText: "already" }).waitFor();
@@ -51,7 +51,7 @@ windowTest("a Block is created, and a name that is taken is refused", async ({ b
 windowTest("forgetting can be undone, by button and by keyboard", async ({ box, page, open }) => {
   const texts = ["Invoices go out on the first", "Deploys freeze on Fridays", "Tabs, not spaces"];
   for (const text of texts.toReversed()) await box.cairn("remember", text);
-  await open();
+  await open("#/blocks");
   await row(page, "Deploys").click();
   await button(page, "Forget").click();
   await button(page, "Undo").waitFor();
@@ -69,28 +69,13 @@ windowTest("forgetting can be undone, by button and by keyboard", async ({ box, 
   assert.deepEqual(await box.texts(), texts);
 });
 
-windowTest("a long list comes in pages", async ({ page, open }) => {
-  await open();
-  await heading(page, "personal").waitFor();
-  for (let n = 1; n <= 130; n++) {
-    assert.equal(await post(page, "/v1/memories", { text: `Shelf ${n} is labelled` }), 200);
-  }
-  await row(page, "Shelf 130 is").waitFor();
-  // The selection follows the newest memory, so the list is still at its top.
-  assert.equal(await row(page, "Shelf").count(), 100);
-  await row(page, "Shelf 31 is").scrollIntoViewIfNeeded();
-  await row(page, "Shelf 1 is").waitFor();
-  assert.equal(await row(page, "Shelf").count(), 130);
-  assert.equal(await button(page, "Show older memories").count(), 0);
-});
-
 windowTest("what other programs write appears without a reload", async ({ box, page, open }) => {
-  await open();
+  await open("#/blocks");
   await heading(page, "No memories here yet").waitFor();
   await box.cairn("grant", "editor", "personal", "write");
   await box.callTool("editor", "remember", { text: "The API is versioned by date" });
   await row(page, "versioned by date").waitFor();
-  await page.getByRole("region", { name: "Details" }).getByText("editor").waitFor();
+  await page.getByRole("region", { name: "Details" }).getByText("editor saved it").waitFor();
   await box.cairn("block", "create", "garden");
   await link(page, "garden 0 memories").waitFor();
 });

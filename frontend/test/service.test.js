@@ -7,7 +7,7 @@ import { assertAccessible, button, heading, post, row, windowTest } from "./wind
 
 windowTest("a stopped service stays stopped until Start is pressed", async ({ box, page, open }) => {
   await box.cairn("remember", "Backups run at night");
-  const window = await open();
+  const window = await open("#/blocks");
   await page.getByRole("searchbox").fill("backups");
   await page.getByText("1 result").waitFor();
   assert.notEqual((await box.cairn("status")).pid, window.pid);
@@ -29,7 +29,7 @@ windowTest("a stopped service stays stopped until Start is pressed", async ({ bo
 
 windowTest("a draft outlasts the service, and saving it starts one", async ({ box, page, open }) => {
   await box.cairn("status");
-  await open();
+  await open("#/blocks");
   await button(page, "New memory").click();
   await page.keyboard.type("Written while it stopped");
   await box.cairn("stop");
@@ -46,7 +46,7 @@ windowTest("a vault that cannot be opened is explained, and Retry opens it", asy
   writeFileSync(vault.path, Buffer.alloc(sound.length, 0x55));
   const refusal = await box.cairn("list").catch((error) => error.stderr);
 
-  await open();
+  await open("#/blocks");
   await heading(page, "The vault cannot be opened").waitFor();
   const [message, hint] = await page.getByRole("alert").locator("p").allInnerTexts();
   for (const said of [message, hint]) {
@@ -59,14 +59,12 @@ windowTest("a vault that cannot be opened is explained, and Retry opens it", asy
   await row(page, "Still here").waitFor();
 });
 
-windowTest("a missing model, a key file and a waiting client are all shown", async ({ box, page, open }) => {
+windowTest("a missing model and a key file are both shown", async ({ box, page, open }) => {
   box.env.CAIRN_MODELS = join(box.folder, "no models");
   await box.cairn("remember", "Words alone still find this");
-  await box.callTool("cursor", "recall", { query: "anything" });
-  await open();
-  await page.getByText("cairn grant cursor personal write").waitFor();
+  await open("#/blocks");
   await button(page, "Search by words only").waitFor();
-  await assertAccessible(page, "waiting");
+  await assertAccessible(page, "warnings");
 
   await button(page, "Key is in a file").click();
   const shown = await page.getByRole("dialog").innerText();
@@ -91,7 +89,7 @@ windowTest("the model's download shows its progress", async ({ t, box, page, ope
     HF_HUB_OFFLINE: "0",
     HF_ENDPOINT: `http://127.0.0.1:${hub.address().port}`,
   });
-  await open();
+  await open("#/blocks");
   await page.getByRole("progressbar", { name: "Getting the search model" }).waitFor();
   await page.waitForFunction(() => document.querySelector("progress").value > 0);
   await assertAccessible(page, "downloading");

@@ -14,11 +14,3 @@ export function useCreateBlock() {
 export function useRemember() {
   return useChange((body: Schemas["RememberRequest"]) => result(api.POST("/v1/memories", { body })));
 }
-
-export function useForget() {
-  return useChange((ref: string) => result(api.DELETE("/v1/memories/{ref}", { params: { path: { ref } } })));
-}
-
-export function useRestore() {
-  return useChange((ref: string) => result(api.POST("/v1/memories/{ref}/restore", { params: { path: { ref } } })));
-}

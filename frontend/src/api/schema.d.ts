@@ -49,6 +49,22 @@ export interface paths {
         patch: operations["updateBlock"];
         trace?: never;
     };
+    "/v1/blocks/{ref}/core": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listCore"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/blocks/{ref}/restore": {
         parameters: {
             query?: never;
@@ -59,6 +75,38 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["restoreBlock"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/browse": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["browse"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/bulk": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["bulk"];
         delete?: never;
         options?: never;
         head?: never;
@@ -321,6 +369,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/facets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["facets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/file-marks": {
         parameters: {
             query?: never;
@@ -513,6 +577,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/memories/{ref}/readers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listReaders"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/memories/{ref}/restore": {
         parameters: {
             query?: never;
@@ -657,6 +737,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/overview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["overview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/prune": {
         parameters: {
             query?: never;
@@ -699,6 +795,54 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["reindex"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/review": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["review"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/review/decisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listLatestDecisions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/review/reopen": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["reopenConflict"];
         delete?: never;
         options?: never;
         head?: never;
@@ -916,6 +1060,12 @@ export interface components {
             /** Format: int64 */
             next?: number;
         };
+        Agenda: {
+            conflicts: components["schemas"]["Dispute"][];
+            proposals: components["schemas"]["DecisionInfo"][];
+            /** Format: int64 */
+            waiting: number;
+        };
         BlockInfo: {
             active: boolean;
             /** Format: date-time */
@@ -980,6 +1130,20 @@ export interface components {
         BlocksScope: {
             block?: string;
         };
+        BulkOutcome: {
+            changed: {
+                [key: string]: string[];
+            };
+            /** Format: int64 */
+            duplicates: number;
+        };
+        BulkRequest: {
+            /** @enum {string} */
+            action: "move" | "tag" | "untag" | "pin" | "unpin" | "forget" | "restore";
+            block?: string;
+            ids: string[];
+            tag?: string;
+        };
         ClientInfo: {
             attached: string[];
             /** Format: date-time */
@@ -1037,6 +1201,17 @@ export interface components {
         ConversationList: {
             conversations: components["schemas"]["ConversationInfo"][];
         };
+        CoreEntry: {
+            id: string;
+            label?: string;
+            text: string;
+            /** Format: int64 */
+            tokens: number;
+            type: string;
+        };
+        CoreList: {
+            entries: components["schemas"]["CoreEntry"][];
+        };
         CreateBlockRequest: {
             description?: string;
             name: string;
@@ -1077,6 +1252,12 @@ export interface components {
         DecisionList: {
             decisions: components["schemas"]["DecisionInfo"][];
         };
+        Dispute: {
+            earlier: components["schemas"]["MemoryInfo"];
+            id: string;
+            later: components["schemas"]["MemoryInfo"];
+            reason: string;
+        };
         EmbedderStatus: {
             /** Format: int64 */
             done?: number;
@@ -1098,6 +1279,30 @@ export interface components {
         EntityList: {
             entities: components["schemas"]["EntityInfo"][];
         };
+        Entry: {
+            actor: string;
+            block: string;
+            conversation?: string;
+            core?: boolean;
+            id: string;
+            /** @enum {string} */
+            kind: "memory" | "message";
+            pinned?: boolean;
+            role?: string;
+            speaker?: string;
+            state: string;
+            tags?: string[];
+            text: string;
+            /** Format: date-time */
+            time: string;
+            type?: string;
+        };
+        EntryList: {
+            entries: components["schemas"]["Entry"][];
+            /** Format: int64 */
+            total: number;
+            words_only?: boolean;
+        };
         Evidence: {
             conversation?: string;
             conversation_id?: string;
@@ -1115,6 +1320,19 @@ export interface components {
             decisions: components["schemas"]["DecisionInfo"][];
             evidence: components["schemas"]["Evidence"][];
             memory: components["schemas"]["MemoryDetail"];
+        };
+        FacetValue: {
+            /** Format: int64 */
+            count: number;
+            value: string;
+        };
+        Facets: {
+            actors: components["schemas"]["FacetValue"][];
+            /** Format: int64 */
+            pinned: number;
+            states: components["schemas"]["FacetValue"][];
+            tags: components["schemas"]["FacetValue"][];
+            types: components["schemas"]["FacetValue"][];
         };
         Failure: {
             code: string;
@@ -1168,6 +1386,12 @@ export interface components {
         GrantRequest: {
             block: string;
             right: string;
+        };
+        GrowthPoint: {
+            /** Format: int64 */
+            memories: number;
+            /** Format: date-time */
+            time: string;
         };
         InboxEntry: {
             folder?: string;
@@ -1482,6 +1706,11 @@ export interface components {
             text: string;
             type: string;
         };
+        Overview: {
+            growth: components["schemas"]["GrowthPoint"][];
+            latest: components["schemas"]["Entry"][];
+            types: components["schemas"]["FacetValue"][];
+        };
         PauseRequest: {
             paused: boolean;
         };
@@ -1497,6 +1726,18 @@ export interface components {
         };
         PullRequest: {
             use?: boolean;
+        };
+        Reader: {
+            client: string;
+            /** Format: date-time */
+            last_read?: string;
+            /** Format: int64 */
+            reads: number;
+            /** @enum {string} */
+            right: "none" | "read" | "write";
+        };
+        ReaderList: {
+            readers: components["schemas"]["Reader"][];
         };
         RecallRequest: {
             /** Format: date-time */
@@ -1558,6 +1799,11 @@ export interface components {
             redacted?: string[];
             replaced?: string;
             similar?: components["schemas"]["Similar"][];
+        };
+        ReopenRequest: {
+            earlier: string;
+            later: string;
+            reason: string;
         };
         Report: {
             /** Format: int64 */
@@ -2088,6 +2334,37 @@ export interface operations {
             };
         };
     };
+    listCore: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CoreList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     restoreBlock: {
         parameters: {
             query?: never;
@@ -2110,6 +2387,81 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["BlockInfo"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    browse: {
+        parameters: {
+            query?: {
+                block?: string;
+                query?: string;
+                only?: "memories" | "messages";
+                type?: string;
+                tag?: string;
+                actor?: string;
+                pinned?: boolean;
+                state?: string;
+                since?: string;
+                until?: string;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntryList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    bulk: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["BulkRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkOutcome"];
                 };
             };
             /** @description Error */
@@ -2745,6 +3097,37 @@ export interface operations {
             };
         };
     };
+    facets: {
+        parameters: {
+            query?: {
+                block?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Facets"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     listFileMarks: {
         parameters: {
             query?: {
@@ -3270,6 +3653,37 @@ export interface operations {
             };
         };
     };
+    listReaders: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReaderList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     restore: {
         parameters: {
             query?: never;
@@ -3597,6 +4011,35 @@ export interface operations {
             };
         };
     };
+    overview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Overview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     prune: {
         parameters: {
             query?: never;
@@ -3673,6 +4116,100 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["Nothing"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Nothing"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    review: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Agenda"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listLatestDecisions: {
+        parameters: {
+            query?: {
+                all?: boolean;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DecisionList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    reopenConflict: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ReopenRequest"];
             };
         };
         responses: {

@@ -1,8 +1,98 @@
+import { Box, CircleDot, Layers, List, MessagesSquare, Plus, Settings2 } from "lucide-react";
+import { useBlockList } from "../api/queries";
+import { ConversationList } from "../conversations/ConversationList";
+import { useCommands } from "../frame/commands";
 import { openNewMemory } from "../frame/FrameCommands";
-import { Browser } from "../items/Browser";
-import { useCurrentBlock } from "./block";
+import { href, navigate, useRoute } from "../frame/router";
+import { shortcutLabel } from "../lib/shortcuts";
+import { Browser } from "../list/Browser";
+import { Button } from "../ui/Button";
+import { Badge } from "../ui/Marks";
+import { Page } from "../ui/Page";
+import { Placeholder } from "../ui/Placeholder";
+import { BlockSettings, useActivate } from "./BlockSettings";
+import { isInbox } from "./block";
+import { CoreTab } from "./CoreTab";
 
-export function BlockScreen() {
-  const block = useCurrentBlock();
-  return block && <Browser block={block} onNewMemory={() => openNewMemory(block)} />;
+const tabs = [
+  { name: "", title: "Memories", icon: List, view: Browser },
+  { name: "core", title: "Core", icon: Layers, view: CoreTab },
+  { name: "conversations", title: "Conversations", icon: MessagesSquare, view: ConversationList },
+  { name: "settings", title: "Settings", icon: Settings2, view: BlockSettings },
+] as const;
+
+/** Without an id it shows the active Block. */
+export function BlockScreen({ id }: { id: string }) {
+  const block = useBlockList().find((block) => (id ? block.id === id : block.active));
+  const { params } = useRoute();
+  const activate = useActivate();
+  const offered = block && isInbox(block) ? [tabs[0], tabs[2]] : tabs;
+  const tab = offered.find(({ name }) => name === params.get("tab")) ?? tabs[0];
+  const addressOf = (name: string) => href("blocks", block?.id, { tab: name });
+  useCommands([
+    ...offered.map(({ name, title, icon }, i) => ({
+      title: `Block ${title.toLowerCase()}`,
+      icon,
+      section: "This Block",
+      keys: String(i + 1),
+      run: () => navigate(addressOf(name)),
+    })),
+    block &&
+      !block.active &&
+      !isInbox(block) && {
+        title: "Make this Block active",
+        icon: CircleDot,
+        section: "This Block",
+        run: () => activate(block),
+      },
+  ]);
+
+  if (!block) {
+    return (
+      <Page title="Block">
+        <Placeholder icon={<Box />} title="This Block is gone">
+          <p>
+            If it was deleted, <code>cairn block restore</code> brings it back.
+          </p>
+        </Placeholder>
+      </Page>
+    );
+  }
+  return (
+    <Page
+      title={block.name}
+      layout="fill"
+      note={
+        <>
+          {block.active && (
+            <Badge tone="accent" title="Tools with no project rule use this Block">
+              Active
+            </Badge>
+          )}
+          <p className="truncated">{block.description}</p>
+        </>
+      }
+      actions={
+        <>
+          <nav className="tabs" aria-label="Parts of the Block">
+            {offered.map((each) => (
+              <a
+                key={each.name}
+                className="button quiet"
+                href={addressOf(each.name)}
+                aria-current={each === tab ? "page" : undefined}
+              >
+                {each.title}
+              </a>
+            ))}
+          </nav>
+          <Button variant="primary" icon={Plus} title={shortcutLabel("N")} onClick={() => openNewMemory(block)}>
+            New memory
+          </Button>
+        </>
+      }
+    >
+      <tab.view key={block.id} block={block} />
+    </Page>
+  );
 }

@@ -1,4 +1,4 @@
-import type { Block } from "../api/client";
+import { api, type Block, result, type Schemas } from "../api/client";
 import { useBlockList } from "../api/queries";
 import { useRoute } from "../frame/router";
 import { counted } from "../lib/format";
@@ -18,4 +18,8 @@ export function useCurrentBlock(): Block | undefined {
   const blocks = useBlockList();
   const { id } = useRoute();
   return blocks.find((block) => block.id === id) ?? blocks.find((block) => block.active) ?? blocks[0];
+}
+
+export function updateBlock({ id: ref }: Block, body: Schemas["UpdateBlockRequest"]) {
+  return result(api.PATCH("/v1/blocks/{ref}", { params: { path: { ref } }, body }));
 }

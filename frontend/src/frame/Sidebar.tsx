@@ -1,10 +1,12 @@
-import { Box, Plus } from "lucide-react";
+import { Box, Plus, Search } from "lucide-react";
 import logo from "../../../build/icons/cairn.svg";
 import { useBlockList } from "../api/queries";
 import { isInbox } from "../blocks/block";
 import { count } from "../lib/format";
+import { openPalette } from "../palette/Palette";
 import { StatusSummary } from "../service/StatusSummary";
 import { IconButton } from "../ui/Button";
+import { Keys } from "../ui/Marks";
 import { useCommands } from "./commands";
 import { openNewBlock, openStatus } from "./FrameCommands";
 import { daily, explore, manage, type Screen } from "./registry";
@@ -19,6 +21,11 @@ export function Sidebar({ current }: { current: Screen }) {
         Cairn
       </div>
       <nav aria-label="Screens">
+        <button type="button" className="sidebar-row" onClick={openPalette}>
+          <Search />
+          <span className="grow">Search</span>
+          <Keys keys="mod+k" />
+        </button>
         <Group screens={daily} current={current} />
         <div className="sidebar-heading">
           Blocks

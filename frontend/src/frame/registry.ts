@@ -1,6 +1,11 @@
-import type { LucideIcon } from "lucide-react";
+import { House, type LucideIcon, Scale } from "lucide-react";
 import type { ComponentType } from "react";
 import { BlockScreen } from "../blocks/BlockScreen";
+import { ConversationScreen } from "../conversations/ConversationScreen";
+import { HomeScreen } from "../home/HomeScreen";
+import { MemoryScreen } from "../memory/MemoryScreen";
+import { useReviewCount } from "../review/queries";
+import { ReviewScreen } from "../review/ReviewScreen";
 import { FrameCommands } from "./FrameCommands";
 import { MenuChoices } from "./MenuChoices";
 
@@ -19,7 +24,10 @@ export interface Screen {
 }
 
 /** Above the Blocks: what has happened, and what needs the user. The first is where the window opens. */
-export const daily: Screen[] = [];
+export const daily: Screen[] = [
+  { path: "home", title: "Home", icon: House, key: "h", view: HomeScreen },
+  { path: "review", title: "Review", icon: Scale, key: "r", view: ReviewScreen, useCount: useReviewCount },
+];
 
 /** Below the Blocks: other ways to look at them. */
 export const explore: Screen[] = [];
@@ -28,7 +36,11 @@ export const explore: Screen[] = [];
 export const manage: Screen[] = [];
 
 /** Reached by links. */
-const unlisted: Screen[] = [{ path: "blocks", view: BlockScreen }];
+const unlisted: Screen[] = [
+  { path: "blocks", view: BlockScreen },
+  { path: "memories", view: MemoryScreen },
+  { path: "conversations", view: ConversationScreen },
+];
 
 export const screens = [...daily, ...explore, ...manage, ...unlisted];
 

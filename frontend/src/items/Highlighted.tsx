@@ -1,5 +1,5 @@
 const excerptLength = 280;
-const excerptLead = 40;
+const excerptLead = 22;
 const unspaced = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/u;
 
 /** Matches the query's words, less those too short to mean much. They hold no character that a pattern treats specially. */

@@ -6,11 +6,17 @@ import { capitalised } from "../lib/format";
 import { Dialog, FormError } from "../ui/Dialog";
 import { Select } from "../ui/Field";
 import { type Toast, useToast } from "../ui/Toasts";
-import { memoryTypes } from "./item";
+import { memoryTypes, redactionNote } from "./item";
 
-export function NewMemoryDialog({ initial, onClose }: { initial: Block; onClose: () => void }) {
+interface Props {
+  initial: Block;
+  draft?: string;
+  onClose: () => void;
+}
+
+export function NewMemoryDialog({ initial, draft = "", onClose }: Props) {
   const blocks = useBlockList();
-  const [text, setText] = useState("");
+  const [text, setText] = useState(draft);
   const [block, setBlock] = useState(initial.name);
   const [type, setType] = useState("fact");
   const remember = useRemember();
@@ -77,7 +83,7 @@ export function NewMemoryDialog({ initial, onClose }: { initial: Block; onClose:
 }
 
 function outcomeOf({ action, block, redacted }: Schemas["Remembered"]): Toast {
-  const removed = redacted?.length ? `Removed before saving: ${redacted.join(", ").replace(/[-_]/g, " ")}.` : undefined;
+  const removed = redactionNote(redacted);
   return action === "duplicate"
     ? { message: `Already in ${block}`, detail: removed ?? "Nothing was added." }
     : { message: `Remembered in ${block}`, detail: removed };

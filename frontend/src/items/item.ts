@@ -11,20 +11,26 @@ import {
   StickyNote,
 } from "lucide-react";
 import type { Schemas } from "../api/client";
+import { href } from "../frame/router";
 import { capitalised } from "../lib/format";
 
-/** A row of the list: a memory or a message, from a listing or a search. */
-export interface Item
-  extends Pick<Schemas["Result"], "id" | "kind" | "block" | "text" | "time" | "type" | "role" | "speaker"> {
-  source?: Schemas["Result"]["source"];
-  tags?: string[];
-  core?: boolean;
-  /** The AI tool that stored it. */
-  client?: string;
+/** A row of a list: a memory or a message. */
+export type Entry = Schemas["Entry"];
+
+interface Kinded {
+  kind?: string;
+  type?: string;
 }
 
-export function itemOf({ id, block, text, type, tags, core, created_at, origin }: Schemas["MemoryInfo"]): Item {
-  return { kind: "memory", id, block, text, type, tags, core, time: created_at, client: clientOf(origin.actor) };
+const actorNames: Record<string, string> = { owner: "You", curator: "The curator" };
+
+export function actorName(actor: string): string {
+  return clientOf(actor) ?? actorNames[actor] ?? actor;
+}
+
+/** The screen that shows it whole. */
+export function addressOf({ id, conversation }: Pick<Entry, "id" | "conversation">): string {
+  return conversation ? href("conversations", conversation, { message: id }) : href("memories", id);
 }
 
 export function clientOf(actor: string): string | undefined {
@@ -44,14 +50,18 @@ const typeIcons: Record<string, LucideIcon> = {
 
 export const memoryTypes = Object.keys(typeIcons);
 
-export function iconOf(item: Item): LucideIcon {
+export function iconOf(item: Kinded): LucideIcon {
   return item.kind === "message" ? MessageSquare : (typeIcons[item.type ?? ""] ?? StickyNote);
 }
 
-export function labelOf(item: Item): string {
-  return capitalised(item.type ?? item.kind);
+export function labelOf(item: Kinded): string {
+  return capitalised(item.type ?? item.kind ?? "");
 }
 
-export function speakerOf(item: Item): string {
+export function speakerOf(item: Pick<Entry, "speaker" | "role">): string {
   return item.speaker ?? (item.role === "assistant" ? "Assistant" : "You");
+}
+
+export function redactionNote(redacted: string[] | undefined): string | undefined {
+  return redacted?.length ? `Removed before saving: ${redacted.join(", ").replace(/[-_]/g, " ")}.` : undefined;
 }

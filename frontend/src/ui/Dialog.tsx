@@ -10,7 +10,7 @@ export function useModal() {
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
-    dialog?.querySelector<HTMLElement>("input, textarea")?.focus();
+    (dialog?.querySelector<HTMLElement>("input, textarea") ?? dialog)?.focus();
     // Closing it before it is removed gives the focus back to where it was.
     return () => dialog?.close();
   }, []);
@@ -27,7 +27,13 @@ interface Props {
 export function Dialog({ title, wide, onClose, children }: Props) {
   const titleId = useId();
   return (
-    <dialog ref={useModal()} className={wide ? "dialog wide" : "dialog"} aria-labelledby={titleId} onCancel={onClose}>
+    <dialog
+      ref={useModal()}
+      className={wide ? "dialog wide" : "dialog"}
+      tabIndex={-1}
+      aria-labelledby={titleId}
+      onCancel={onClose}
+    >
       <div className="dialog-title">
         <h2 id={titleId}>{title}</h2>
         <button type="button" className="icon-button" aria-label="Close" onClick={onClose}>

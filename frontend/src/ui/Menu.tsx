@@ -56,11 +56,17 @@ function Popup({
   useLayoutEffect(() => {
     const menu = ref.current;
     if (!menu) return;
-    const { left, right, top, bottom } = anchor.getBoundingClientRect();
-    const { offsetWidth: width, offsetHeight: height } = menu;
-    menu.style.left = `${left + width + margin < innerWidth ? left : right - width}px`;
-    menu.style.top = `${bottom + height + margin < innerHeight ? bottom + 4 : Math.max(margin, top - height - 4)}px`;
+    const place = () => {
+      const { left, right, top, bottom } = anchor.getBoundingClientRect();
+      const { offsetWidth: width, offsetHeight: height } = menu;
+      menu.style.left = `${left + width + margin < innerWidth ? left : right - width}px`;
+      menu.style.top = `${bottom + height + margin < innerHeight ? bottom + 4 : Math.max(margin, top - height - 4)}px`;
+    };
+    place();
     (menu.querySelector<HTMLElement>("[aria-checked=true]") ?? menu.querySelector("button"))?.focus();
+    const closed = new AbortController();
+    for (const name of ["resize", "scroll"]) addEventListener(name, place, { capture: true, signal: closed.signal });
+    return () => closed.abort();
   }, [anchor]);
 
   const close = () => {

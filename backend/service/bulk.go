@@ -1,0 +1,160 @@
+package service
+
+import (
+	"context"
+	"slices"
+
+	"cairn/backend/memory"
+)
+
+// maxBulk bounds how long one change keeps clients from writing.
+const maxBulk = 5000
+
+// A BulkRequest does one thing to many memories. Messages can only be forgotten and restored.
+type BulkRequest struct {
+	IDs    []string `json:"ids"`
+	Action string   `json:"action" enum:"move,tag,untag,pin,unpin,forget,restore"`
+	// Block is where to move them, and Tag what to add or remove.
+	Block string `json:"block,omitempty"`
+	Tag   string `json:"tag,omitempty"`
+}
+
+// A BulkOutcome has what is needed to undo the change.
+type BulkOutcome struct {
+	// Changed lists the ids that were changed, under the id of the Block that each was in.
+	Changed map[memory.ID][]memory.ID `json:"changed"`
+	// Duplicates were left as they were, because the Block would then have said the same thing twice.
+	Duplicates int `json:"duplicates"`
+}
+
+// Bulk changes all of the memories or, if it fails, none. It passes over those that the action does not apply to.
+func (s *Service) Bulk(ctx context.Context, caller Caller, req BulkRequest) (BulkOutcome, error) {
+	b := &bulk{req: req, done: BulkOutcome{Changed: map[memory.ID][]memory.ID{}}}
+	err := s.changeAsOwner(ctx, caller, func(e *edit) error {
+		b.edit = e
+		err := b.check()
+		for i := 0; i < len(req.IDs) && err == nil; i++ {
+			err = b.applyTo(req.IDs[i])
+		}
+		if err == nil && req.Action == "move" {
+			err = b.settleMoved()
+		}
+		return err
+	})
+	return b.done, err
+}
+
+type bulk struct {
+	*edit
+	req   BulkRequest
+	to    *memory.Block
+	moved []*memory.Memory
+	done  BulkOutcome
+}
+
+func (b *bulk) check() (err error) {
+	switch action := b.req.Action; {
+	case len(b.req.IDs) > maxBulk:
+		return memory.Errorf(memory.TooLarge, "One change can take %d memories.", maxBulk).WithHint("Select fewer, and repeat it.")
+	case action == "move":
+		b.to, err = b.view.required(b.req.Block, memory.Write)
+	case (action == "tag" || action == "untag") && memory.NameKey(b.req.Tag) == "":
+		return memory.Errorf(memory.Invalid, "The tag is empty.").WithHint("Give it a name.")
+	}
+	return firstError(err, oneOf("action", b.req.Action, "move", "tag", "untag", "pin", "unpin", "forget", "restore"))
+}
+
+func (b *bulk) applyTo(id string) error {
+	r, err := b.view.find(b.Tx, id, memory.Write)
+	if err != nil {
+		return err
+	}
+	from := r.block()
+	changed, err := b.change(r)
+	if changed {
+		b.done.Changed[from] = append(b.done.Changed[from], r.id())
+	}
+	return err
+}
+
+func (b *bulk) change(r record) (bool, error) {
+	switch m := r.memory; {
+	case b.req.Action == "forget":
+		was := r.forgotten()
+		return !was, b.forget(r, "")
+	case b.req.Action == "restore":
+		return b.bringBack(r)
+	case m == nil:
+		return false, nil
+	case b.req.Action == "move":
+		return b.move(m)
+	default:
+		return b.mark(m)
+	}
+}
+
+func (b *bulk) bringBack(r record) (bool, error) {
+	if m := r.memory; m == nil && !r.forgotten() || m != nil && m.State == memory.Current {
+		return false, nil
+	}
+	if r.memory != nil {
+		if twice, err := b.saidIn(r.block(), *r.memory); twice || err != nil {
+			return false, err
+		}
+	}
+	return true, b.restore(r)
+}
+
+func (b *bulk) saidIn(block memory.ID, m memory.Memory) (bool, error) {
+	m.BlockID = block
+	twin, err := b.twin(&m)
+	if twin != nil {
+		b.done.Duplicates++
+	}
+	return twin != nil, err
+}
+
+func (b *bulk) move(m *memory.Memory) (bool, error) {
+	if m.BlockID == b.to.ID {
+		return false, nil
+	}
+	if m.State == memory.Current {
+		if twice, err := b.saidIn(b.to.ID, *m); twice || err != nil {
+			return false, err
+		}
+	}
+	b.moved = append(b.moved, m)
+	mined, err := b.minedFrom(m)
+	return true, firstError(err, b.moveMemory(m, b.to, intakeFor(b.to)), b.moveMemories(mined, b.to))
+}
+
+// settleMoved comes last, so that memories which move together keep their links.
+func (b *bulk) settleMoved() error {
+	_, err := b.fitCore(b.to)
+	for i := 0; i < len(b.moved) && err == nil; i++ {
+		err = b.cutCrossingLinks(b.moved[i])
+	}
+	return err
+}
+
+// mark pins or tags.
+func (b *bulk) mark(m *memory.Memory) (bool, error) {
+	pinned, tags := m.Pinned, slices.Clone(m.Tags)
+	switch b.req.Action {
+	case "pin", "unpin":
+		pinned = b.req.Action == "pin"
+	case "untag":
+		tags = slices.DeleteFunc(tags, sameTag(b.req.Tag))
+	default:
+		if !slices.ContainsFunc(tags, sameTag(b.req.Tag)) {
+			tags = append(tags, b.req.Tag)
+		}
+	}
+	if m.State != memory.Current || pinned == m.Pinned && len(tags) == len(m.Tags) {
+		return false, nil
+	}
+	if err := applyFields(m, intakeFor(b.view.blockByID(m.BlockID)), UpdateRequest{Pinned: &pinned, Tags: &tags}); err != nil {
+		return false, err
+	}
+	return true, b.save(m, memory.Edited, "")
+}

@@ -1,0 +1,77 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"cairn/backend/memory"
+	"cairn/backend/vault"
+)
+
+// A roster keeps a card of every memory in RAM, so that lists can be counted, filtered and entered at any row without
+// reading the vault through. It is built when first asked for, and catches up from the log.
+type roster struct {
+	mu  sync.Mutex
+	seq int
+	// cards are newest first. The slice is replaced, never changed.
+	cards []*vault.Card
+}
+
+func (r *roster) catchUp(tx *vault.Tx) ([]*vault.Card, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	changes, err := tx.CardsSince(r.seq)
+	if err != nil {
+		return nil, err
+	}
+	if changes.Whole {
+		r.cards = nil
+	}
+	if r.seq = changes.Seq; len(changes.Cards) > 0 {
+		r.cards = withCards(r.cards, changes.Cards)
+	}
+	return r.cards, nil
+}
+
+func withCards(old []*vault.Card, changed []vault.Card) []*vault.Card {
+	fresh, replaced := make([]*vault.Card, len(changed)), make(map[memory.ID]bool, len(changed))
+	for i := range changed {
+		fresh[i], replaced[changed[i].ID] = &changed[i], true
+	}
+	slices.SortFunc(fresh, newestFirst)
+	merged := make([]*vault.Card, 0, len(old)+len(fresh))
+	for _, card := range old {
+		for len(fresh) > 0 && newestFirst(fresh[0], card) < 0 {
+			merged, fresh = append(merged, fresh[0]), fresh[1:]
+		}
+		if !replaced[card.ID] {
+			merged = append(merged, card)
+		}
+	}
+	return append(merged, fresh...)
+}
+
+func newestFirst(a, b *vault.Card) int {
+	return cmp.Or(b.Time.Compare(a.Time), cmp.Compare(b.ID, a.ID))
+}
+
+// lookAtCards is lookAsOwner with the cards of one Block, or with no name of all.
+func (s *Service) lookAtCards(ctx context.Context, caller Caller, block string, read func(*vault.Tx, *view, []*vault.Card) error) error {
+	return s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+		blocks, err := v.readable(block)
+		if err != nil {
+			return err
+		}
+		all, err := s.roster.catchUp(tx)
+		if err != nil {
+			return err
+		}
+		wanted := map[memory.ID]bool{}
+		for _, b := range blocks {
+			wanted[b.ID] = true
+		}
+		return read(tx, v, slices.DeleteFunc(slices.Clone(all), func(c *vault.Card) bool { return !wanted[c.Block] }))
+	})
+}

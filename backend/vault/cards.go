@@ -1,0 +1,54 @@
+package vault
+
+import (
+	"database/sql"
+	"time"
+
+	"cairn/backend/memory"
+)
+
+// A Card is what lists filter, count and order a memory by. It has none of its text.
+type Card struct {
+	ID, Block memory.ID
+	Type      memory.Type
+	State     memory.State
+	Actor     memory.Actor
+	Tags      []string
+	Pinned    bool
+	Time      time.Time
+}
+
+const selectCards = "SELECT r.memory_id, r.block_id, r.type, r.state, r.origin_actor, r.tags, r.pinned, r.valid_from FROM "
+
+// CardChanges are the memories that have changed since some entry of the log.
+type CardChanges struct {
+	Cards []Card
+	// Whole says that Cards are all that there are.
+	Whole bool
+	// Seq is the entry to ask from next time.
+	Seq int
+}
+
+// CardsSince returns the cards that changed after an entry of the log. From 0, or after an erasure, it returns all.
+func (tx *Tx) CardsSince(seq int) (changes CardChanges, err error) {
+	var erased bool
+	if changes.Seq, err = scalar[int](tx, "SELECT coalesce(max(seq), 0) FROM log"); err == nil && seq > 0 {
+		erased, err = scalar[bool](tx, "SELECT 1 FROM log WHERE seq > ? AND kind = ? AND action = ? LIMIT 1", seq, versions.kind, actionRemove)
+	}
+	if err != nil {
+		return changes, err
+	}
+	collect := func(rows *sql.Rows) error {
+		var c Card
+		err := rows.Scan(&c.ID, &c.Block, &c.Type, &c.State, &c.Actor, field{target: &c.Tags}, &c.Pinned, field{target: &c.Time})
+		changes.Cards = append(changes.Cards, c)
+		return err
+	}
+	// CROSS JOIN keeps the planner to the order in which the pages lie.
+	if changes.Whole = seq == 0 || erased; changes.Whole {
+		err = tx.query(collect, selectCards+"versions r CROSS "+heads)
+	} else {
+		err = tx.query(collect, selectCards+"log l CROSS JOIN versions r ON r.id = l.record CROSS "+heads+"WHERE l.seq > ? AND l.kind = ?", seq, versions.kind)
+	}
+	return changes, err
+}

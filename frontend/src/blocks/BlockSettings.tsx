@@ -1,0 +1,170 @@
+import { type ComponentProps, useState } from "react";
+import { useAct } from "../api/act";
+import { api, type Block, result, type Schemas } from "../api/client";
+import { openDialog } from "../frame/dialogs";
+import { href, navigate } from "../frame/router";
+import { Button } from "../ui/Button";
+import { Select, Switch, TextField } from "../ui/Field";
+import { FormDialog } from "../ui/FormDialog";
+import { Badge } from "../ui/Marks";
+import { Column, Row, Section } from "../ui/Page";
+import { contentsOf, updateBlock } from "./block";
+
+export function useActivate() {
+  const act = useAct();
+  return (block: Block) =>
+    act(
+      () => updateBlock(block, { active: true }),
+      () => ({ message: `${block.name} is the active Block` }),
+    );
+}
+
+export function BlockSettings({ block }: { block: Block }) {
+  const act = useAct();
+  const activate = useActivate();
+  const set = <Key extends keyof Block & keyof Schemas["UpdateBlockRequest"]>(key: Key, value: Block[Key]) =>
+    act(
+      () => updateBlock(block, { [key]: value }),
+      () => ({ message: "Saved", undo: () => updateBlock(block, { [key]: block[key] }) }),
+    );
+
+  return (
+    <Column label="Settings">
+      <Section title="About">
+        <div className="card">
+          <Row title="Name">
+            <SavedField label="Name" value={block.name} onSave={(name) => set("name", name)} />
+          </Row>
+          <Row title="Description" note="Tools read it to choose the right Block.">
+            <SavedField
+              label="Description"
+              wide
+              value={block.description}
+              onSave={(text) => set("description", text)}
+            />
+          </Row>
+        </div>
+      </Section>
+      <Section title="In your AI tools">
+        <div className="card">
+          <Row
+            title="Active Block"
+            note="Tools with no project rule read and write the active Block, if they are granted it."
+          >
+            {block.active ? (
+              <Badge tone="accent">Active</Badge>
+            ) : (
+              <Button onClick={() => activate(block)}>Make active</Button>
+            )}
+          </Row>
+          <Row
+            title="Attach everywhere"
+            note="Tools that are granted it read it beside any other Block. For an “about me”."
+          >
+            <Switch label="Attach everywhere" checked={block.everywhere} onChange={(on) => set("everywhere", on)} />
+          </Row>
+          <Row title="Core limit" note="In tokens. Entries that no longer fit become ordinary memories.">
+            <SavedField
+              label="Core limit"
+              type="number"
+              min={0}
+              required
+              value={String(block.core_cap)}
+              onSave={(cap) =>
+                act(
+                  () => updateBlock(block, { core_cap: Number(cap) }),
+                  () => ({ message: "Saved" }),
+                )
+              }
+            />
+          </Row>
+        </div>
+      </Section>
+      <Section title="Privacy">
+        <div className="card">
+          <Row title="Personal data" note="Emails, phone numbers and the like, in what is saved from now on.">
+            <Select
+              inline
+              label="Personal data"
+              options={[
+                ["keep", "Keep it"],
+                ["redact", "Remove it"],
+                ["refuse", "Refuse text with any"],
+              ]}
+              value={block.personal_data}
+              onChange={(choice) => set("personal_data", choice)}
+            />
+          </Row>
+          <Row
+            title="Allow a model server"
+            note="If the curator uses a server that you named in Settings, it may send this Block’s text there."
+          >
+            <Switch label="Allow a model server" checked={block.endpoint} onChange={(on) => set("endpoint", on)} />
+          </Row>
+        </div>
+      </Section>
+      <div className="card">
+        <Row title="Delete this Block" note={`It holds ${contentsOf(block).replace(" · ", " and ")}.`}>
+          <Button
+            variant="danger"
+            onClick={() => openDialog((close) => <DeleteDialog block={block} onClose={close} />)}
+          >
+            Delete…
+          </Button>
+        </Row>
+      </div>
+    </Column>
+  );
+}
+
+type SavedFieldProps = {
+  label: string;
+  value: string;
+  wide?: boolean;
+  onSave: (value: string) => Promise<boolean>;
+} & Pick<ComponentProps<"input">, "type" | "min" | "required">;
+
+/** Saves on Enter or on leaving it. What is refused stays to be corrected, and Escape drops it. */
+function SavedField({ value, wide, onSave, ...rest }: SavedFieldProps) {
+  const [draft, setDraft] = useState<string>();
+  const save = async (input: HTMLInputElement) => {
+    if (draft === undefined || !input.validity.valid) return;
+    if (draft === value || (await onSave(draft))) setDraft(undefined);
+  };
+  return (
+    <TextField
+      inline
+      {...rest}
+      style={wide ? { width: "50%" } : undefined}
+      value={draft ?? value}
+      onChange={setDraft}
+      onBlur={(event) => save(event.currentTarget)}
+      onKeyDown={(event) => {
+        if (event.key === "Enter" && event.currentTarget.reportValidity()) save(event.currentTarget);
+        if (event.key === "Escape") setDraft(undefined);
+      }}
+    />
+  );
+}
+
+function DeleteDialog({ block, onClose }: { block: Block; onClose: () => void }) {
+  const act = useAct();
+  const target = { params: { path: { ref: block.id } } };
+  async function remove() {
+    await result(api.DELETE("/v1/blocks/{ref}", target));
+    navigate(href("home"), { replace: true });
+    const undo = () => result(api.POST("/v1/blocks/{ref}/restore", target));
+    await act(
+      async () => {},
+      () => ({ message: `Deleted ${block.name}`, undo }),
+    );
+  }
+  return (
+    <FormDialog title={`Delete ${block.name}?`} action="Delete the Block" danger onSubmit={remove} onClose={onClose}>
+      <p>
+        All that it holds goes out of reach, and every tool loses its access. Undoing brings back the contents, but not
+        the access.
+      </p>
+    </FormDialog>
+  );
+}

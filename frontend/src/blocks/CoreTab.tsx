@@ -1,0 +1,148 @@
+import { useQuery } from "@tanstack/react-query";
+import { CircleMinus, Pencil, Plus } from "lucide-react";
+import { useState } from "react";
+import { useAct } from "../api/act";
+import { api, type Block, result, type Schemas } from "../api/client";
+import { openDialog } from "../frame/dialogs";
+import { href } from "../frame/router";
+import { count } from "../lib/format";
+import { EditDialog, effectsOf } from "../memory/EditDialog";
+import { update } from "../memory/queries";
+import { Button, IconButton } from "../ui/Button";
+import { FormError } from "../ui/Dialog";
+import { TextArea, TextField } from "../ui/Field";
+import { FormDialog } from "../ui/FormDialog";
+import { Meter } from "../ui/Marks";
+import { Column, Section } from "../ui/Page";
+import { useToast } from "../ui/Toasts";
+import { updateBlock } from "./block";
+import "./blocks.css";
+
+/** What every context of the Block starts with. */
+export function CoreTab({ block }: { block: Block }) {
+  const { data, error } = useQuery({
+    queryKey: ["core", block.id],
+    queryFn: ({ signal }) => result(api.GET("/v1/blocks/{ref}/core", { params: { path: { ref: block.id } }, signal })),
+  });
+  const add = () => openDialog((close) => <NewEntryDialog block={block} onClose={close} />);
+  const editSummary = () => openDialog((close) => <SummaryDialog block={block} onClose={close} />);
+
+  return (
+    <Column label="Core">
+      <Section
+        title="Core"
+        note="Short entries that a tool is given every time, whatever it asks."
+        actions={
+          <Button icon={Plus} onClick={add}>
+            Add to core
+          </Button>
+        }
+      >
+        <FormError error={error} />
+        <div className="card">
+          {data?.entries.map((entry) => (
+            <CoreEntry key={entry.id} entry={entry} />
+          ))}
+          {data?.entries.length === 0 && (
+            <p className="card-row soft">
+              Nothing yet. Who you are, your stack and how you like answers all belong here.
+            </p>
+          )}
+          <div className="core-meter soft numeric">
+            <Meter
+              label="Core tokens"
+              value={block.core_tokens}
+              max={block.core_cap}
+              warn={block.core_tokens > 0.9 * block.core_cap}
+            />
+            {count(block.core_tokens)} of {count(block.core_cap)} tokens
+          </div>
+        </div>
+      </Section>
+      <Section
+        title="Summary"
+        note="A digest of this Block, which follows core in every context."
+        actions={
+          <Button icon={Pencil} onClick={editSummary}>
+            Edit the summary
+          </Button>
+        }
+      >
+        <p className={block.summary ? "card padded message-text selectable" : "card padded soft"} dir="auto">
+          {block.summary ?? "The curator writes one once it has read some conversations."}
+        </p>
+      </Section>
+    </Column>
+  );
+}
+
+function CoreEntry({ entry }: { entry: Schemas["CoreEntry"] }) {
+  const act = useAct();
+  const takeOut = () =>
+    act(
+      () => update(entry.id, { core: false }),
+      () => ({
+        message: "Taken out of core",
+        detail: "It is still a memory.",
+        undo: () => update(entry.id, { core: true }),
+      }),
+    );
+  return (
+    <div className="core-entry">
+      <span className="soft truncated">{entry.label || entry.type}</span>
+      <a href={href("memories", entry.id)} dir="auto">
+        {entry.text}
+      </a>
+      <span className="soft numeric">{count(entry.tokens)} tokens</span>
+      <IconButton
+        icon={Pencil}
+        label="Edit"
+        onClick={() => openDialog((close) => <EditDialog id={entry.id} onClose={close} />)}
+      />
+      <IconButton icon={CircleMinus} label="Take out of core" onClick={takeOut} />
+    </div>
+  );
+}
+
+function NewEntryDialog({ block, onClose }: { block: Block; onClose: () => void }) {
+  const toast = useToast();
+  const [text, setText] = useState("");
+  const [label, setLabel] = useState("");
+  async function save() {
+    const done = await result(api.POST("/v1/memories", { body: { block: block.id, text, label, core: true } }));
+    toast({ message: done.core ? "Added to core" : "It does not fit in core", detail: effectsOf(done) });
+  }
+  return (
+    <FormDialog title="Add to core" action="Add" disabled={!text.trim()} onSubmit={save} onClose={onClose}>
+      <TextArea
+        label="Text"
+        rows={3}
+        value={text}
+        onChange={setText}
+        hint={`There is room for ${count(block.core_cap - block.core_tokens)} more tokens. What does not fit becomes an ordinary memory.`}
+      />
+      <TextField label="Label (optional)" placeholder="stack" value={label} onChange={setLabel} />
+    </FormDialog>
+  );
+}
+
+function SummaryDialog({ block, onClose }: { block: Block; onClose: () => void }) {
+  const [summary, setSummary] = useState(block.summary ?? "");
+  return (
+    <FormDialog
+      title="Edit the summary"
+      action="Save"
+      disabled={summary === (block.summary ?? "")}
+      onSubmit={() => updateBlock(block, { summary })}
+      onClose={onClose}
+    >
+      <TextArea
+        label="Summary"
+        rows={7}
+        value={summary}
+        onChange={setSummary}
+        hint="The curator leaves your own summary alone. Empty it to hand it back."
+      />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,70 @@
+import { useQuery } from "@tanstack/react-query";
+import { FolderInput } from "lucide-react";
+import { useAct } from "../api/act";
+import { api, result, type Schemas } from "../api/client";
+import { BlockCrumb } from "../blocks/BlockCrumb";
+import { useCommands } from "../frame/commands";
+import { openDialog } from "../frame/dialogs";
+import { counted } from "../lib/format";
+import { MoveDialog } from "../memory/BulkDialogs";
+import { Button } from "../ui/Button";
+import { Page } from "../ui/Page";
+import { Loaded } from "../ui/Placeholder";
+import { sourceOf } from "./ConversationList";
+import { Transcript } from "./Transcript";
+
+export function ConversationScreen({ id }: { id: string }) {
+  const act = useAct();
+  const target = { params: { path: { ref: id } } };
+  const query = useQuery({
+    queryKey: ["conversation", id],
+    queryFn: async ({ signal }) => {
+      const [trail, { messages }] = await Promise.all([
+        result(api.GET("/v1/conversations/{ref}/trace", { ...target, signal })),
+        result(api.GET("/v1/messages", { params: { query: { conversation: id } }, signal })),
+      ]);
+      return { trail, messages };
+    },
+    gcTime: 0,
+  });
+  const trail = query.data?.trail;
+
+  const moveTo = (block: string) => result(api.POST("/v1/conversations/{ref}/move", { ...target, body: { block } }));
+  const move =
+    ({ block: from, conversation }: Schemas["Trail"]) =>
+    () => {
+      const onMove = (to: string) =>
+        act(
+          () => moveTo(to),
+          () => ({
+            message: `Moved to ${to}`,
+            detail: "What was learnt from it went too.",
+            undo: () => moveTo(conversation.block_id),
+          }),
+        );
+      openDialog((close) => <MoveDialog from={[from]} onMove={onMove} onClose={close} />);
+    };
+  useCommands([
+    trail && { title: "Move the conversation…", icon: FolderInput, section: "Selection", keys: "m", run: move(trail) },
+  ]);
+
+  return (
+    <Page
+      title={trail?.conversation.title || "Conversation"}
+      layout="fill"
+      before={trail && <BlockCrumb id={trail.conversation.block_id} tab="conversations" />}
+      note={trail && `${sourceOf(trail.conversation)} · ${counted(query.data?.messages.length ?? 0, "message")}`}
+      actions={
+        trail && (
+          <Button icon={FolderInput} onClick={move(trail)}>
+            Move…
+          </Button>
+        )
+      }
+    >
+      <Loaded query={query} what="this conversation">
+        {(data) => <Transcript {...data} />}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,53 @@
+import { ChevronRight, Inbox, Plug, Scale } from "lucide-react";
+import { useBlockList, useStatus } from "../api/queries";
+import { isInbox } from "../blocks/block";
+import { href } from "../frame/router";
+import { counted } from "../lib/format";
+import { useAgenda } from "../review/queries";
+import { Section } from "../ui/Page";
+
+/** Whatever waits for the user, each with the way there. */
+export function Attention() {
+  const agenda = useAgenda().data;
+  const clients = useStatus().data?.waiting_clients ?? [];
+  const inbox = useBlockList().find(isInbox);
+  const [conflict] = agenda?.conflicts ?? [];
+  const matters = [
+    clients.length > 0 && {
+      path: "clients",
+      icon: Plug,
+      title: `${counted(clients.length, "AI tool asks", "AI tools ask")} for access`,
+      note: clients.join(", "),
+    },
+    agenda &&
+      agenda.waiting > 0 && {
+        path: "review",
+        icon: Scale,
+        title: `${counted(agenda.waiting, agenda.proposals.length ? "question" : "conflict")} to settle`,
+        note: conflict && `“${conflict.earlier.text.slice(0, 200)}” or “${conflict.later.text.slice(0, 200)}”`,
+      },
+    inbox &&
+      inbox.conversations + inbox.memories > 0 && {
+        path: "inbox",
+        icon: Inbox,
+        title: `${inbox.conversations ? counted(inbox.conversations, "conversation") : counted(inbox.memories, "note")} to sort`,
+        note: "No tool can recall what is in the inbox",
+      },
+  ].filter((matter) => !!matter);
+  if (!matters.length) return null;
+
+  return (
+    <Section title="Needs a decision">
+      <div className="card home-matters">
+        {matters.map(({ path, icon: Icon, title, note }) => (
+          <a key={path} className="card-row pressable" href={href(path)}>
+            <Icon />
+            <span className="card-row-title">{title}</span>
+            <span className="grow soft truncated">{note}</span>
+            <ChevronRight />
+          </a>
+        ))}
+      </div>
+    </Section>
+  );
+}

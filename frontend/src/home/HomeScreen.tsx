@@ -1,0 +1,102 @@
+import { useQuery } from "@tanstack/react-query";
+import { Plus, Sprout } from "lucide-react";
+import { api, result } from "../api/client";
+import { useBlockList } from "../api/queries";
+import { isInbox, useCurrentBlock } from "../blocks/block";
+import { openNewMemory } from "../frame/FrameCommands";
+import { href } from "../frame/router";
+import { actorName, addressOf, type Entry, iconOf } from "../items/item";
+import { briefTime, counted } from "../lib/format";
+import { shortcutLabel } from "../lib/shortcuts";
+import { Button } from "../ui/Button";
+import { Page, Section } from "../ui/Page";
+import { Loaded, Placeholder } from "../ui/Placeholder";
+import { Attention } from "./Attention";
+import { GrowthChart, TypesChart } from "./Charts";
+import { Curator, Tools } from "./Workers";
+import "./home.css";
+
+export function HomeScreen() {
+  const overview = useQuery({
+    queryKey: ["overview"],
+    queryFn: ({ signal }) => result(api.GET("/v1/overview", { signal })),
+  });
+  const block = useCurrentBlock();
+  const blocks = useBlockList();
+  const add = () => block && openNewMemory(block);
+  const messages = blocks.reduce((sum, block) => sum + block.messages, 0);
+  const held = [
+    counted(blocks.filter((block) => !isInbox(block)).length, "Block"),
+    messages > 0 && counted(messages, "message"),
+  ];
+
+  return (
+    <Page
+      title="Home"
+      layout="wide"
+      actions={
+        <Button variant="primary" icon={Plus} title={shortcutLabel("N")} onClick={add}>
+          New memory
+        </Button>
+      }
+    >
+      <Loaded query={overview} what="your vault">
+        {({ latest, growth, types }) => (
+          <div className="home">
+            <div>
+              {latest.length > 0 && <GrowthChart points={growth} note={held.filter(Boolean).join(" · ")} />}
+              <Attention />
+              {latest.length > 0 ? <Latest entries={latest} /> : <NothingYet onAdd={add} />}
+            </div>
+            <div>
+              <Curator />
+              <Tools />
+              {latest.length > 0 && <TypesChart types={types} />}
+            </div>
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Latest({ entries }: { entries: Entry[] }) {
+  return (
+    <Section title="Learnt lately">
+      <ul className="home-latest">
+        {entries.map((entry) => {
+          const Icon = iconOf(entry);
+          return (
+            <li key={entry.id}>
+              <a href={addressOf(entry)}>
+                <Icon />
+                <span className="truncated" dir="auto">
+                  {entry.text}
+                </span>
+                <span className="soft truncated">
+                  {[entry.block, actorName(entry.actor), briefTime(entry.time)].join(" · ")}
+                </span>
+              </a>
+            </li>
+          );
+        })}
+      </ul>
+    </Section>
+  );
+}
+
+function NothingYet({ onAdd }: { onAdd: () => void }) {
+  return (
+    <div className="card home-empty">
+      <Placeholder icon={<Sprout />} title="Nothing remembered yet">
+        <p>What your AI tools learn appears here as it happens. Bring in your past conversations for a head start.</p>
+        <div className="inline">
+          <a className="button" href={href("sources")}>
+            Import a history
+          </a>
+          <Button onClick={onAdd}>Add a memory</Button>
+        </div>
+      </Placeholder>
+    </div>
+  );
+}

@@ -1,0 +1,98 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { useAct } from "../api/act";
+import { api, result, type Schemas } from "../api/client";
+import { useStatus } from "../api/queries";
+import { href } from "../frame/router";
+import { ago, counted } from "../lib/format";
+import { Button } from "../ui/Button";
+import { FormError } from "../ui/Dialog";
+import { Section } from "../ui/Page";
+import { WithCommands } from "../ui/Placeholder";
+
+const states: Record<Schemas["CuratorStatus"]["state"], string> = {
+  idle: "Up to date",
+  working: "Reading",
+  paused: "Paused",
+  "on-battery": "Waiting for mains power",
+  off: "Off",
+};
+
+export function Curator() {
+  const act = useAct();
+  const curator = useStatus().data?.curator;
+  const left = curator ? curator.messages + curator.memories : 0;
+  // The service tells only what is left, so progress is measured from the most that has been seen.
+  const [most, setMost] = useState(0);
+  if (left > most || (left === 0 && most > 0)) setMost(left);
+  if (!curator) return null;
+
+  const work = [
+    curator.messages > 0 && counted(curator.messages, "message"),
+    curator.memories > 0 && counted(curator.memories, "memory", "memories"),
+  ];
+  const minutes = Math.ceil(curator.seconds_left / 60);
+  const retry = () => act(() => result(api.POST("/v1/curator/retry", { body: {} })));
+  return (
+    <Section title="Curator">
+      <div className="worker">
+        <span className={curator.state === "idle" || curator.state === "working" ? "dot on" : "dot"} />
+        <span>{states[curator.state]}</span>
+        <span className="soft truncated">{curator.state !== "off" && `with ${curator.model || "rules"}`}</span>
+      </div>
+      {curator.state === "working" && left > 0 && (
+        <progress aria-label="The curator’s progress" value={1 - left / (most || 1)} />
+      )}
+      {curator.state !== "off" && left > 0 && (
+        <p className="soft">
+          {work.filter(Boolean).join(" and ")} to go{minutes > 1 && `, about ${counted(minutes, "minute")}`}
+        </p>
+      )}
+      {curator.problem && (
+        <p className="soft">
+          <WithCommands text={curator.problem} />
+        </p>
+      )}
+      {curator.failed > 0 && (
+        <div className="inline">
+          <p className="grow soft">{counted(curator.failed, "job")} set aside</p>
+          <Button size="small" onClick={retry}>
+            Retry
+          </Button>
+        </div>
+      )}
+    </Section>
+  );
+}
+
+export function Tools() {
+  const { data, error } = useQuery({
+    queryKey: ["home", "clients"],
+    queryFn: ({ signal }) => result(api.GET("/v1/clients", { signal })),
+    // A recall changes nothing in the vault, so the change feed does not tell of it.
+    refetchInterval: 15_000,
+  });
+  const tools = data?.clients.filter((client) => client.grants.length > 0);
+  return (
+    <Section title="Connected tools">
+      <FormError error={error} />
+      {tools?.length === 0 && (
+        <p className="soft">
+          None yet.{" "}
+          <a className="link" href={href("clients")}>
+            Connect a tool
+          </a>
+        </p>
+      )}
+      {tools?.map(({ id, name, state, last_recall }) => (
+        <a key={id} className="worker" href={href("clients")}>
+          <span className={state === "approved" && last_recall ? "dot on" : "dot"} />
+          <span className="truncated">{name}</span>
+          <span className="soft">
+            {state === "paused" ? "paused" : last_recall ? ago(last_recall) : "no recall yet"}
+          </span>
+        </a>
+      ))}
+    </Section>
+  );
+}

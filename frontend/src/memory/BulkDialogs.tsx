@@ -1,0 +1,75 @@
+import { Box, Plus, Tag, X } from "lucide-react";
+import { useState } from "react";
+import { useBlockList } from "../api/queries";
+import { isInbox } from "../blocks/block";
+import { useFacets } from "../list/entries";
+import { matching, Picker } from "../palette/Picker";
+import type { Change, Target } from "./actions";
+
+export function MoveDialog({
+  from,
+  onMove,
+  onClose,
+}: {
+  from: string[];
+  onMove: (block: string) => void;
+  onClose: () => void;
+}) {
+  const [typed, setTyped] = useState("");
+  const blocks = useBlockList().filter((block) => !isInbox(block) && from.some((name) => name !== block.name));
+  const options = blocks.map(({ name, description }) => ({
+    title: name,
+    icon: Box,
+    note: description,
+    run: () => onMove(name),
+  }));
+  return (
+    <Picker
+      label="Move to a Block"
+      typed={typed}
+      options={matching(options, typed)}
+      empty={blocks.length ? "No Block has that name." : "There is no other Block. Create one first."}
+      foot="Tools that can read that Block will be able to recall it. Links to what stays behind are cut."
+      onType={setTyped}
+      onClose={onClose}
+    />
+  );
+}
+
+export function TagDialog({
+  targets,
+  onChange,
+  onClose,
+}: {
+  targets: Target[];
+  onChange: (change: Change) => void;
+  onClose: () => void;
+}) {
+  const [typed, setTyped] = useState("");
+  const name = typed.trim().replace(/^#/, "");
+  const known = useFacets(targets[0]?.block).data?.tags.map(({ value }) => value) ?? [];
+  const held = [...new Set(targets.flatMap((target) => target.tags ?? []))];
+  const missing = known.filter((tag) => !targets.every((target) => target.tags?.includes(tag)));
+  const option = (action: "tag" | "untag", section: string, icon: typeof Tag) => (tag: string) => ({
+    title: tag,
+    section,
+    icon,
+    run: () => onChange({ action, tag }),
+  });
+  const isNew = name && ![...known, ...held].some((tag) => tag.toLowerCase() === name.toLowerCase());
+  const options = [
+    ...matching(missing.map(option("tag", "Add", Tag)), name),
+    ...(isNew ? [option("tag", "Add a new tag", Plus)(name)] : []),
+    ...matching(held.map(option("untag", "Remove", X)), name),
+  ];
+  return (
+    <Picker
+      label="Add or remove a tag"
+      typed={typed}
+      options={options}
+      empty="Type a name for the first tag."
+      onType={setTyped}
+      onClose={onClose}
+    />
+  );
+}

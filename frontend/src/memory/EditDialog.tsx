@@ -1,0 +1,92 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { useAct } from "../api/act";
+import { api, result, type Schemas } from "../api/client";
+import { memoryTypes, redactionNote } from "../items/item";
+import { capitalised, counted } from "../lib/format";
+import { Dialog, FormError } from "../ui/Dialog";
+import { Checkbox, Select, TextArea, TextField } from "../ui/Field";
+import { FormDialog } from "../ui/FormDialog";
+import { type Memory, update } from "./queries";
+
+/** Lists hold excerpts, so the whole text is read first. */
+export function EditDialog({ id, onClose }: { id: string; onClose: () => void }) {
+  const { data, error } = useQuery({
+    queryKey: ["memory", id],
+    queryFn: ({ signal }) => result(api.GET("/v1/memories/{ref}", { params: { path: { ref: id } }, signal })),
+    gcTime: 0,
+  });
+  if (data) return <Form memory={data} onClose={onClose} />;
+  return (
+    error && (
+      <Dialog title="Edit memory" onClose={onClose}>
+        <div className="dialog-body">
+          <FormError error={error} />
+        </div>
+      </Dialog>
+    )
+  );
+}
+
+export function effectsOf({ redacted, demoted }: Pick<Schemas["Updated"], "redacted" | "demoted">): string | undefined {
+  const overflow = demoted?.length
+    ? `Core was full: ${counted(demoted.length, "entry is", "entries are")} now among the other memories.`
+    : undefined;
+  return [redactionNote(redacted), overflow].filter(Boolean).join(" ");
+}
+
+function Form({ memory, onClose }: { memory: Memory; onClose: () => void }) {
+  const act = useAct();
+  const { text, type, core, tags = [], label = "", priority = 0 } = memory;
+  const [before] = useState({ text, type, core, label, priority: String(priority), tags: tags.join(", ") });
+  const [draft, setDraft] = useState(before);
+  const field = <Key extends keyof typeof draft>(key: Key) => ({
+    value: draft[key],
+    onChange: (value: (typeof draft)[Key]) => setDraft({ ...draft, [key]: value }),
+  });
+
+  // Only what was edited is sent, so that what a client changed meanwhile stays.
+  const edited = (Object.keys(draft) as (keyof typeof draft)[]).filter((key) => draft[key] !== before[key]);
+  const pick = (all: Schemas["UpdateRequest"]) => Object.fromEntries(edited.map((key) => [key, all[key]]));
+  async function save() {
+    const newTags = draft.tags.split(",").map((tag) => tag.trim().replace(/^#/, ""));
+    const done = await update(memory.id, pick({ ...draft, priority: Number(draft.priority), tags: newTags }));
+    const undo = () => update(memory.id, pick({ text, type, core, label, priority, tags }));
+    await act(
+      async () => done,
+      () => ({ message: "Memory saved", detail: effectsOf(done), undo }),
+    );
+  }
+
+  return (
+    <FormDialog
+      title="Edit memory"
+      action="Save"
+      disabled={!edited.length || !draft.text.trim()}
+      onSubmit={save}
+      onClose={onClose}
+    >
+      <TextArea label="Text" rows={Math.min(14, 4 + Math.floor(text.length / 120))} {...field("text")} />
+      <div className="field-row">
+        <Select label="Type" options={memoryTypes.map((type) => [type, capitalised(type)])} {...field("type")} />
+        <TextField label="Tags" placeholder="billing, infra" {...field("tags")} />
+      </div>
+      <Checkbox
+        label="Keep in core, which is in every context"
+        checked={draft.core}
+        onChange={field("core").onChange}
+      />
+      {draft.core && (
+        <div className="field-row">
+          <TextField label="Label" placeholder="stack" {...field("label")} />
+          <TextField
+            label="Priority"
+            type="number"
+            hint="When core is full, the lowest leaves first."
+            {...field("priority")}
+          />
+        </div>
+      )}
+    </FormDialog>
+  );
+}

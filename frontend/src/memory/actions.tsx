@@ -1,0 +1,153 @@
+import { Copy, EyeOff, FolderInput, Pencil, Pin, PinOff, RotateCcw, Tag } from "lucide-react";
+import { useRef } from "react";
+import { useAct } from "../api/act";
+import { api, result, type Schemas } from "../api/client";
+import type { Command } from "../frame/commands";
+import { openDialog } from "../frame/dialogs";
+import type { Entry } from "../items/item";
+import { capitalised, counted } from "../lib/format";
+import { copyText } from "../lib/native";
+import { Button, IconButton } from "../ui/Button";
+import { Menu } from "../ui/Menu";
+import { MoveDialog, TagDialog } from "./BulkDialogs";
+import { EditDialog } from "./EditDialog";
+
+export type Target = Pick<Entry, "id" | "kind" | "block" | "state" | "pinned" | "tags">;
+export type Change = Omit<Schemas["BulkRequest"], "ids">;
+export type Actions = ReturnType<typeof useActions>;
+
+const effects: Record<Change["action"], [done: string, opposite: Change["action"]]> = {
+  move: ["moved", "move"],
+  tag: ["tagged", "untag"],
+  untag: ["untagged", "tag"],
+  pin: ["pinned", "unpin"],
+  unpin: ["unpinned", "pin"],
+  forget: ["forgotten", "restore"],
+  restore: ["restored", "forget"],
+};
+
+const bulk = (body: Schemas["BulkRequest"]) => result(api.POST("/v1/bulk", { body }));
+
+function outcomeOf(targets: Target[], change: Change, { changed, duplicates }: Schemas["BulkOutcome"]) {
+  const [done, opposite] = effects[change.action];
+  const n = Object.values(changed).flat().length;
+  const kinds = new Set(targets.map((target) => target.kind));
+  const [one, many] =
+    !kinds.has("message") || opposite !== "restore" ? ["memory", "memories"] : [kinds.size > 1 ? "item" : "message"];
+  const what = n === 0 ? "Nothing" : n === 1 ? capitalised(one) : counted(n, one, many);
+  const undo = async () => {
+    for (const [block, ids] of Object.entries(changed)) await bulk({ ...change, action: opposite, block, ids });
+  };
+  // Forgetting is not the way back for what was superseded or archived.
+  const reversible = change.action !== "restore" || targets.every((target) => target.state === "forgotten");
+  const hidden = change.action === "forget" ? `No AI tool can recall ${n === 1 ? "it" : "them"} now.` : undefined;
+  return {
+    message: `${what} ${done}${change.block ? ` to ${change.block}` : ""}`,
+    detail: duplicates ? `${counted(duplicates, "duplicate")} left out.` : hidden,
+    undo: n > 0 && reversible ? undo : undefined,
+  };
+}
+
+/** What can be done to one entry or to many, as commands. Each can be undone. */
+export function useActions(targets: Target[], onChanged?: () => void) {
+  const act = useAct();
+  const busy = useRef(false);
+  async function apply(change: Change) {
+    // Until the list has reloaded, a second press would be about the same entries.
+    if (busy.current) return;
+    busy.current = true;
+    const ids = targets.map((target) => target.id);
+    if (
+      await act(
+        () => bulk({ ...change, ids }),
+        (done) => outcomeOf(targets, change, done),
+      )
+    )
+      onChanged?.();
+    busy.current = false;
+  }
+
+  const memories = targets.filter((target) => target.kind === "memory");
+  const current = memories.filter((memory) => memory.state === "current");
+  const only = targets.length === 1 ? memories[0] : undefined;
+  const pinned = current.every((memory) => memory.pinned);
+  const offer = (when: unknown, command: Command) => (when ? { ...command, section: "Selection" } : undefined);
+  const copy = async (ref: string) =>
+    copyText((await result(api.GET("/v1/memories/{ref}", { params: { path: { ref } } }))).text);
+
+  const named = {
+    edit:
+      only &&
+      offer(current.length, {
+        title: "Edit",
+        icon: Pencil,
+        keys: "e",
+        run: () => openDialog((close) => <EditDialog id={only.id} onClose={close} />),
+      }),
+    pin: offer(current.length, {
+      title: pinned ? "Unpin" : "Pin",
+      icon: pinned ? PinOff : Pin,
+      keys: "p",
+      run: () => apply({ action: pinned ? "unpin" : "pin" }),
+    }),
+    tag: offer(current.length, {
+      title: "Tag…",
+      icon: Tag,
+      keys: "t",
+      run: () => openDialog((close) => <TagDialog targets={current} onChange={apply} onClose={close} />),
+    }),
+    move: offer(memories.length, {
+      title: "Move to a Block…",
+      icon: FolderInput,
+      keys: "m",
+      run: () =>
+        openDialog((close) => (
+          <MoveDialog
+            from={memories.map((memory) => memory.block)}
+            onMove={(block) => apply({ action: "move", block })}
+            onClose={close}
+          />
+        )),
+    }),
+    copy:
+      only &&
+      offer(true, {
+        title: "Copy the text",
+        icon: Copy,
+        keys: "c",
+        run: () =>
+          act(
+            () => copy(only.id),
+            () => ({ message: "Copied" }),
+          ),
+      }),
+    restore: offer(
+      targets.some((target) => target.state !== "current"),
+      { title: "Restore", icon: RotateCcw, run: () => apply({ action: "restore" }) },
+    ),
+    forget: offer(
+      targets.some((target) => target.state !== "forgotten"),
+      { title: "Forget", icon: EyeOff, run: () => apply({ action: "forget" }) },
+    ),
+  };
+  return { ...named, all: Object.values(named).filter((command) => !!command) };
+}
+
+export function ActionButtons({ actions: { edit, pin, restore, tag, move, copy, forget } }: { actions: Actions }) {
+  return (
+    <>
+      {restore && (
+        <Button size="small" onClick={restore.run}>
+          Restore
+        </Button>
+      )}
+      {[edit, pin, forget].map(
+        (action, i) =>
+          action?.icon && (
+            <IconButton key={i} icon={action.icon} label={action.title} keys={action.keys} onClick={action.run} />
+          ),
+      )}
+      {move && <Menu label="More actions" items={[tag, move, copy]} />}
+    </>
+  );
+}

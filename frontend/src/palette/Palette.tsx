@@ -1,0 +1,70 @@
+import { Plus } from "lucide-react";
+import { useState } from "react";
+import { useCurrentBlock } from "../blocks/block";
+import { type Command, currentCommands } from "../frame/commands";
+import { openDialog } from "../frame/dialogs";
+import { openNewMemory } from "../frame/FrameCommands";
+import { navigate } from "../frame/router";
+import { excerptOf, Highlighted, patternOf } from "../items/Highlighted";
+import { addressOf, iconOf } from "../items/item";
+import { useFirstPage } from "../list/entries";
+import { matching, type Option, Picker } from "./Picker";
+
+export const openPalette = () => openDialog((close) => <Palette onClose={close} />);
+
+const sectionOrder = ["Selection", "This Block", "Actions", "Go to", "Blocks"];
+
+/** The commands of the moment under their headings, the nearest to hand first. */
+export function commandsInOrder(): (Command & { section: string })[] {
+  const rank = ({ section }: { section: string }) =>
+    sectionOrder.includes(section) ? sectionOrder.indexOf(section) : 1.5;
+  return currentCommands()
+    .map((command) => ({ ...command, section: command.section ?? "Actions" }))
+    .sort((a, b) => rank(a) - rank(b) || a.section.localeCompare(b.section));
+}
+
+function Palette({ onClose }: { onClose: () => void }) {
+  const [commands] = useState(() => commandsInOrder().filter((command) => !command.keysOnly));
+  const [typed, setTyped] = useState("");
+  const block = useCurrentBlock();
+  const query = typed.trim();
+  const search = useFirstPage({ query, limit: 8 }, query !== "");
+  const pattern = patternOf(query);
+
+  const matched: Option[] = query
+    ? matching(commands, query).map((command) => ({ ...command, section: "Commands" }))
+    : commands;
+  const found = (search.data?.entries ?? []).map((entry) => ({
+    title: entry.text,
+    shown: <Highlighted text={excerptOf(entry.text, pattern)} pattern={pattern} />,
+    icon: iconOf(entry),
+    section: "In your memory",
+    note: entry.block,
+    run: () => navigate(addressOf(entry)),
+  }));
+  const remember =
+    block && query
+      ? [
+          {
+            title: `Remember “${query}”`,
+            icon: Plus,
+            section: "New",
+            note: block.name,
+            run: () => openNewMemory(block, query),
+          },
+        ]
+      : [];
+
+  return (
+    <Picker
+      label="Search your memory, or run a command"
+      typed={typed}
+      options={[...matched, ...found, ...remember]}
+      busy={!matched.length && (search.isPlaceholderData || search.isLoading)}
+      empty="Nothing matches."
+      foot={search.error?.message}
+      onType={setTyped}
+      onClose={onClose}
+    />
+  );
+}

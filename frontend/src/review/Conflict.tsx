@@ -1,0 +1,117 @@
+import { ArrowLeft, ArrowRight, CopyCheck, Merge } from "lucide-react";
+import { useState } from "react";
+import { useAct } from "../api/act";
+import { api, result, type Schemas } from "../api/client";
+import { useCommands } from "../frame/commands";
+import { openDialog } from "../frame/dialogs";
+import { href } from "../frame/router";
+import { actorName } from "../items/item";
+import { fullDate } from "../lib/format";
+import { Button } from "../ui/Button";
+import { Contrasted } from "../ui/Diff";
+import { TextArea } from "../ui/Field";
+import { FormDialog } from "../ui/FormDialog";
+import { Badge, Keys } from "../ui/Marks";
+
+type Dispute = Schemas["Dispute"];
+
+const settle = ({ id: ref }: Dispute, body: Schemas["SettleRequest"]) =>
+  result(api.POST("/v1/conflicts/{ref}/settle", { params: { path: { ref } }, body }));
+
+const settled = ({ earlier, later, reason }: Dispute, message: string, detail: string) => ({
+  message,
+  detail,
+  undo: () => result(api.POST("/v1/review/reopen", { body: { earlier: earlier.id, later: later.id, reason } })),
+});
+
+/** The first conflict on the screen takes the keys, so that a queue is worked through without the mouse. */
+export function Conflict({ conflict, first }: { conflict: Dispute; first: boolean }) {
+  const act = useAct();
+  const { earlier, later } = conflict;
+  const keep = (id: string, which: string) => () =>
+    act(
+      () => settle(conflict, { keep: id }),
+      () => settled(conflict, `Kept the ${which} one`, "The other is now history."),
+    );
+  const choices = {
+    earlier: { title: "Keep the earlier", icon: ArrowLeft, keys: "1", run: keep(earlier.id, "earlier") },
+    later: { title: "Keep the later", icon: ArrowRight, keys: "2", run: keep(later.id, "later") },
+    both: {
+      title: "Keep both",
+      icon: CopyCheck,
+      keys: "b",
+      run: () =>
+        act(
+          () => settle(conflict, { both: true }),
+          () => settled(conflict, "Kept both", "The curator will not ask again."),
+        ),
+    },
+    merge: {
+      title: "Merge…",
+      icon: Merge,
+      keys: "m",
+      run: () => openDialog((close) => <MergeDialog conflict={conflict} onClose={close} />),
+    },
+  };
+  useCommands(first ? Object.values(choices).map((choice) => ({ ...choice, section: "First conflict" })) : []);
+  const button = ({ title, keys, run }: typeof choices.merge, variant?: "quiet") => (
+    <Button variant={variant} onClick={run}>
+      {title}
+      {first && <Keys keys={keys} />}
+    </Button>
+  );
+
+  return (
+    <article className="card conflict">
+      <div className="conflict-sides">
+        {(
+          [
+            [earlier, later, choices.earlier],
+            [later, earlier, choices.later],
+          ] as const
+        ).map(([side, other, choice]) => (
+          <div key={side.id}>
+            <a className="soft truncated" href={href("memories", side.id)}>
+              {fullDate(side.valid_from)} · {actorName(side.origin.actor)}
+            </a>
+            <p className="selectable" dir="auto">
+              <Contrasted text={side.text} other={other.text} />
+            </p>
+            {button(choice)}
+          </div>
+        ))}
+      </div>
+      <div className="conflict-foot">
+        <Badge>
+          <span className="truncated">{later.block}</span>
+        </Badge>
+        <p className="grow soft">{conflict.reason}</p>
+        {button(choices.both, "quiet")}
+        {button(choices.merge, "quiet")}
+      </div>
+    </article>
+  );
+}
+
+function MergeDialog({ conflict, onClose }: { conflict: Dispute; onClose: () => void }) {
+  const act = useAct();
+  const [text, setText] = useState(conflict.later.text);
+  async function merge() {
+    await settle(conflict, { merge: text });
+    await act(
+      async () => {},
+      () => settled(conflict, "Merged", "Both are now history."),
+    );
+  }
+  return (
+    <FormDialog title="Merge two memories" action="Merge" disabled={!text.trim()} onSubmit={merge} onClose={onClose}>
+      <dl className="facts selectable">
+        <dt>Earlier</dt>
+        <dd>{conflict.earlier.text}</dd>
+        <dt>Later</dt>
+        <dd>{conflict.later.text}</dd>
+      </dl>
+      <TextArea label="One statement in place of both" rows={3} value={text} onChange={setText} />
+    </FormDialog>
+  );
+}
