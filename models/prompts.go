@@ -11,3 +11,8 @@ var (
 	//go:embed prompts/summarise.txt
 	SummarisePrompt string
 )
+
+// HypothesisPrompt has a model guess an answer, for a thorough recall to search with.
+//
+//go:embed prompts/hypothesis.txt
+var HypothesisPrompt string

@@ -2,7 +2,7 @@ package cli
 
 import (
 	"cmp"
-	"maps"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,131 +10,85 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/memory"
+	"cairn/backend/recall"
 	"cairn/backend/service"
 )
 
 func (a *app) recall() *cobra.Command {
 	var req service.RecallRequest
+	var types []string
 	cmd := command("recall QUERY", "Search memories and messages, by words and by meaning.\n\nIt searches every Block unless you name some.",
 		cobra.MinimumNArgs(1), func(args []string) (err error) {
 			if req.Query, err = a.text(args); err != nil {
 				return err
 			}
-			if !slices.Contains([]string{"", "memories", "messages"}, req.Only) {
-				return memory.Errorf(memory.Invalid, "%q is not something to search.", req.Only).WithHint("Use --only memories or --only messages.")
+			for _, name := range types {
+				req.Types = append(req.Types, memory.Type(name))
 			}
-			asContext := req.ContextOnly
+			asContext := req.ContextOnly || req.Strategy != "" || req.Last > 0
 			req.ContextOnly = asContext && !a.json
 			return show(a, api.Recall, req, func(found service.Recalled) {
 				if asContext {
 					a.say("%s", found.Context)
-					return
+				} else {
+					a.listResults(found, &req)
 				}
-				table(a, found.Results, "Nothing matches.", "ID\tDATE\tBLOCK\tKIND\tTEXT", func(r service.Result) []any {
-					kind := cmp.Or(r.Speaker, string(r.Role), string(r.Type)) + mark(r.State == memory.Superseded, ", superseded")
-					return []any{r.ID.Short(), day(r.Time), r.Block, kind, excerpt(r.Text, req.Query)}
-				})
-				if found.WordsOnly {
-					a.note("Searched by words only. `cairn status` says why.")
+				for _, note := range found.Notes {
+					a.note("%s", note)
 				}
 			})
 		},
-		`recall "what stores our invoices?"`, `recall --block work --only memories deploy`, `recall --as-of 2025-06-01 --context "where do I live?"`)
+		`recall "what stores our invoices?"`, `recall --block work --type decision --since 2026-01-01 deploy`,
+		`recall --as-of 2025-06-01 --context "where do I live?"`, `recall --thorough --explain "who runs the service that billing needs?"`)
 	flags := cmd.Flags()
 	flags.IntVarP(&req.Limit, "limit", "n", 0, "the most results (default 10)")
 	flags.IntVar(&req.Budget, "budget", 0, "the most `tokens` of context (default 800)")
 	flags.Var(timeFlag{&req.AsOf}, "as-of", "answer as things stood then, superseded memories included")
-	flags.StringVar(&req.Only, "only", "", "memories or messages")
-	flags.BoolVar(&req.Thorough, "thorough", false, "score every vector exactly, and look further down both rankings")
+	flags.Var(timeFlag{&req.KnownAt}, "known-at", "answer from what the vault knew then, in the wording that it had")
+	choiceFlag(cmd, &req.Only, "only", "", "memories", "messages")
+	flags.StringSliceVar(&types, "type", nil, "only memories of this `type`; repeat it for more")
+	filterFlags(cmd, &req.RecallFilters)
+	flags.BoolVar(&req.Thorough, "thorough", false, "have the reranker read the best results, and the curator's model widen the query")
+	choiceFlag(cmd, &req.Mode, "mode", "the retriever: ", recall.Modes...)
+	flags.StringSliceVar(&req.Without, "without", nil, "a `signal` to leave out: "+strings.Join(recall.Signals, ", "))
+	flags.BoolVar(&req.Explain, "explain", false, "give each signal's share of each score")
 	flags.BoolVar(&req.ContextOnly, "context", false, "print the context as an AI tool would get it")
-	_ = cmd.RegisterFlagCompletionFunc("only", completeArgs(words("memories", "messages")))
+	choiceFlag(cmd, &req.Strategy, "strategy", "print the context, laid out by ", recall.Strategies...)
+	flags.IntVar(&req.Last, "last", 0, "print the context, with the last `N` messages of the latest conversation")
+	flags.StringVar(&req.AsClient, "as-client", "", "answer as for the client of this `name`")
 	return a.blocksFlag(cmd, &req.Blocks, "search the Block of this `name`; repeat it for more")
 }
 
-func (a *app) list() *cobra.Command {
-	var req service.ListRequest
-	cmd := command("list", "List a Block's memories, newest first.", cobra.NoArgs, func([]string) error {
-		return show(a, api.List, req, func(list service.MemoryList) {
-			table(a, list.Memories, "No memories in "+list.Block+".", "ID\tDATE\tTYPE\tMARKS\tTEXT", func(m service.MemoryInfo) []any {
-				return []any{m.ID.Short(), day(m.ValidFrom), m.Type, marksOf(&m.Memory), excerpt(m.Text, "")}
-			})
-			a.noteNext(list.Next)
-		})
-	}, "list", "list --block work --type decision", "list --all")
-	typeFlag(cmd, &req.Type)
-	cmd.Flags().StringVar(&req.Tag, "tag", "", "only those with this `tag`")
-	cmd.Flags().BoolVar(&req.All, "all", false, "include what is superseded, archived or forgotten")
-	pageFlags(cmd, &req.Limit, &req.Cursor)
-	return a.blockFlag(cmd, &req.Block, activeByDefault)
+func filterFlags(cmd *cobra.Command, into *service.RecallFilters) {
+	flags := cmd.Flags()
+	flags.StringSliceVar(&into.Tags, "tag", nil, "only memories with this `tag`; repeat it for more")
+	flags.StringToStringVar(&into.Metadata, "meta", nil, "only memories with this metadata, as `key=value`")
+	flags.Var(scopeFlag{&into.Scope}, "scope", "only what has this scope: "+scopeHelp)
+	flags.Float64Var(&into.MinConfidence, "min-confidence", 0, "only memories with this confidence or more, from 0 to 1")
+	flags.StringVar(&into.Client, "client", "", "only what this client, the owner or the curator stored")
+	flags.Var(startFlag{timeFlag{&into.Since}}, "since", "only what dates from this time or later")
+	flags.Var(timeFlag{&into.Until}, "until", "only what dates from this time or earlier")
 }
 
-func pageFlags(cmd *cobra.Command, limit *int, cursor *string) {
-	cmd.Flags().IntVarP(limit, "limit", "n", 0, "the size of a page (default: the whole list)")
-	cmd.Flags().StringVar(cursor, "cursor", "", "where the last page ended")
-}
-
-func (a *app) noteNext(cursor string) {
-	if cursor != "" {
-		a.note("There are more: add --cursor %s", cursor)
+func (a *app) listResults(found service.Recalled, req *service.RecallRequest) {
+	table(a, found.Results, "Nothing matches.", "ID\tDATE\tBLOCK\tKIND\tTEXT"+mark(req.Explain, "\tSCORE\tSIGNALS"), func(r service.Result) []any {
+		kind := cmp.Or(r.Speaker, string(r.Role), string(r.Type)) + mark(r.State == memory.Superseded, ", superseded") + mark(r.Outdated, ", outdated")
+		row := []any{r.ID.Short(), day(r.Time), r.Block, kind, excerpt(r.Text, req.Query)}
+		if req.Explain {
+			row = append(row, fmt.Sprintf("%.2f", r.Score), describeShares(r.Signals))
+		}
+		return row
+	})
+	if found.WordsOnly {
+		a.note("Searched by words only. `cairn status` says why.")
 	}
 }
 
-func marksOf(m *memory.Memory) string {
-	marks := []string{mark(m.State != memory.Current, string(m.State)), mark(m.Core, "core"), mark(m.Pinned, "pinned")}
-	return strings.Join(slices.DeleteFunc(marks, func(s string) bool { return s == "" }), ",")
-}
-
-func (a *app) core() *cobra.Command {
-	req := service.ListRequest{Core: true}
-	cmd := command("core", "List a Block's core: the entries that are in every context.\n\nAdd one with `cairn remember --core`, or `cairn update ID --core`.",
-		cobra.NoArgs, func([]string) error {
-			list, err := call(a, api.List, req)
-			if err != nil {
-				return err
-			}
-			block, err := call(a, api.Block, target(list.Block))
-			if err != nil {
-				return err
-			}
-			slices.SortStableFunc(list.Memories, func(x, y service.MemoryInfo) int { return y.Priority - x.Priority })
-			return a.print(map[string]any{"block": block.Name, "memories": list.Memories, "tokens": block.CoreTokens, "cap": block.CoreCap}, func() {
-				table(a, list.Memories, "Core is empty.", "ID\tPRIORITY\tLABEL\tTEXT", func(m service.MemoryInfo) []any {
-					return []any{m.ID.Short(), m.Priority, m.Label, m.Text}
-				})
-				a.say("%d of %d tokens used in %s.", block.CoreTokens, block.CoreCap, block.Name)
-			})
-		}, "core --block work")
-	return a.blockFlag(cmd, &req.Block, activeByDefault)
-}
-
-func (a *app) get() *cobra.Command {
-	return command("get ID", "Show a memory, with its origin and versions.", cobra.ExactArgs(1), func(args []string) error {
-		return show(a, api.Get, target(args[0]), func(m service.MemoryDetail) {
-			var metadata []string
-			for _, key := range slices.Sorted(maps.Keys(m.Metadata)) {
-				metadata = append(metadata, key+"="+m.Metadata[key])
-			}
-			a.say("%s\n", m.Text)
-			a.fields(
-				[2]string{"Id", string(m.ID)}, [2]string{"Block", m.Block}, [2]string{"Type", string(m.Type)},
-				[2]string{"Marks", marksOf(&m.Memory)}, [2]string{"Label", m.Label},
-				[2]string{"Tags", strings.Join(m.Tags, ", ")}, [2]string{"Metadata", strings.Join(metadata, ", ")},
-				[2]string{"Since", minute(m.ValidFrom)}, [2]string{"Until", minute(m.ValidTo)}, [2]string{"Expires", minute(m.ExpiresAt)},
-				[2]string{"Superseded by", m.SupersededBy.Short()}, [2]string{"Stored by", string(m.Origin.Actor)},
-				[2]string{"From", m.Origin.Source}, [2]string{"Drawn from", shortIDs(m.Sources)}, [2]string{"Recalled", count(m.Uses, "time")},
-			)
-			a.say("")
-			table(a, m.History, "", "RECORDED\tCHANGE\tBY\tTEXT", func(v memory.Memory) []any {
-				return []any{minute(v.Version.RecordedAt), v.Version.Change, v.Version.Actor, excerpt(v.Text, "")}
-			})
-		})
-	}, "get 3f9c21ab")
-}
-
-func shortIDs(ids []memory.ID) string {
-	short := make([]string, len(ids))
-	for i, id := range ids {
-		short[i] = id.Short()
+func describeShares(shares []recall.Share) string {
+	slices.SortStableFunc(shares, func(x, y recall.Share) int { return cmp.Compare(y.Share, x.Share) })
+	parts := make([]string, len(shares))
+	for i, share := range shares {
+		parts[i] = fmt.Sprintf("%s %.0f%%", share.Name, 100*share.Share)
 	}
-	return strings.Join(short, ", ")
+	return strings.Join(parts, ", ")
 }

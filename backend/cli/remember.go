@@ -26,6 +26,7 @@ func (a *app) remember() *cobra.Command {
 	typeFlag(cmd, &req.Type)
 	flags.StringSliceVar(&req.Tags, "tag", nil, "a `tag`; repeat it for more")
 	flags.StringToStringVar(&req.Metadata, "meta", nil, "metadata, as `key=value`")
+	flags.Var(scopeFlag{&req.Scope}, "scope", "a scope to filter by: "+scopeHelp)
 	flags.BoolVar(&req.Pinned, "pin", false, "pin it")
 	flags.BoolVar(&req.Core, "core", false, "put it in every context of its Block")
 	flags.StringVar(&req.Label, "label", "", "a core entry's short `name`")

@@ -2,6 +2,7 @@
 package index
 
 import (
+	"iter"
 	"sync"
 
 	"cairn/backend/memory"
@@ -16,31 +17,46 @@ type Index struct {
 	contents
 }
 
-// Each item has a slot, in order of arrival. A removed item leaves its slot empty until the next rebuild.
+// Each passage has a slot, in order of arrival. A removed item leaves its slots empty until the next rebuild.
 type contents struct {
-	items   []*Item
+	items []*Item
+	spans []span
+	// slots holds the first of each item's slots. The others follow it.
 	slots   map[memory.ID]uint32
+	filled  int
 	words   wordIndex
 	vectors vectorIndex
+	threads threads
+	// embedded counts the items that have their vectors. An item has all of them or none.
+	embedded int
 }
+
+type span struct{ start, end uint32 }
 
 // New returns an empty index.
 func New() *Index { return &Index{contents: emptyContents("")} }
 
 func emptyContents(model string) contents {
-	return contents{slots: map[memory.ID]uint32{}, words: newWordIndex(), vectors: vectorIndex{model: model}}
+	return contents{slots: map[memory.ID]uint32{}, words: newWordIndex(), vectors: vectorIndex{model: model}, threads: newThreads()}
 }
 
-// Put adds an item or replaces the one with its id. An item whose text is unchanged keeps its vector.
+// Put adds an item or replaces the one with its id. An item whose text is unchanged keeps its vectors.
 func (ix *Index) Put(item *Item) {
 	ix.mu.Lock()
 	defer ix.mu.Unlock()
-	if slot, ok := ix.slots[item.ID]; ok && ix.items[slot].Text == item.Text {
-		ix.items[slot] = item
+	first, ok := ix.slots[item.ID]
+	if !ok || ix.items[first].Text != item.Text {
+		ix.remove(item.ID)
+		ix.add(item)
 		return
 	}
-	ix.remove(item.ID)
-	ix.add(item)
+	for slot := range ix.slotsFrom(first) {
+		ix.leaveThread(slot)
+		ix.items[slot] = item
+	}
+	for slot := range ix.slotsFrom(first) {
+		ix.joinThread(slot)
+	}
 }
 
 // Remove drops the item with this id, if there is one.
@@ -60,31 +76,65 @@ func (ix *Index) Get(id memory.ID) *Item {
 	return nil
 }
 
-// Len returns the number of items, and how many of them have a vector.
+// Len returns the number of items, and how many of them have their vectors.
 func (ix *Index) Len() (items, embedded int) {
 	ix.mu.RLock()
 	defer ix.mu.RUnlock()
-	return len(ix.slots), ix.vectors.count
+	return len(ix.slots), ix.embedded
 }
 
-func (c *contents) add(item *Item) uint32 {
-	slot := uint32(len(c.items))
-	c.items = append(c.items, item)
-	c.slots[item.ID] = slot
-	c.words.add(slot, item.Text)
+// slotsFrom yields the slots of the item whose first is given.
+func (c *contents) slotsFrom(first uint32) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		for slot := first; yield(slot); {
+			if slot++; int(slot) == len(c.spans) || c.spans[slot].start == 0 {
+				return
+			}
+		}
+	}
+}
+
+func (c *contents) firstSlot(slot uint32) uint32 {
+	for c.spans[slot].start > 0 {
+		slot--
+	}
 	return slot
 }
 
+func (c *contents) text(slot uint32) string {
+	return c.items[slot].Text[c.spans[slot].start:c.spans[slot].end]
+}
+
+func (c *contents) add(item *Item) uint32 {
+	first := uint32(len(c.items))
+	c.slots[item.ID] = first
+	for _, passage := range Passages(item.Text) {
+		slot := uint32(len(c.items))
+		c.items, c.spans = append(c.items, item), append(c.spans, span{uint32(passage.Start), uint32(passage.End)})
+		c.words.add(slot, c.text(slot))
+		c.joinThread(slot)
+		c.filled++
+	}
+	return first
+}
+
 func (c *contents) remove(id memory.ID) {
-	slot, ok := c.slots[id]
+	first, ok := c.slots[id]
 	if !ok {
 		return
 	}
-	c.words.remove(slot, c.items[slot].Text)
-	c.vectors.clear(slot)
-	c.items[slot] = nil
+	if c.vectors.has(first) {
+		c.embedded--
+	}
+	for slot := range c.slotsFrom(first) {
+		c.words.remove(slot, c.text(slot))
+		c.vectors.clear(slot)
+		c.leaveThread(slot)
+		c.items[slot] = nil
+		c.filled--
+	}
 	delete(c.slots, id)
-	if empty := len(c.items) - len(c.slots); empty > max(minRebuild, len(c.slots)) {
+	if len(c.items)-c.filled > max(minRebuild, c.filled) {
 		c.rebuild()
 	}
 }
@@ -92,12 +142,8 @@ func (c *contents) remove(id memory.ID) {
 func (c *contents) rebuild() {
 	fresh := emptyContents(c.vectors.model)
 	for old, item := range c.items {
-		if item == nil {
-			continue
-		}
-		slot := fresh.add(item)
-		if c.vectors.has(uint32(old)) {
-			fresh.vectors.set(slot, c.vectors.bySlot[old])
+		if item != nil && c.spans[old].start == 0 {
+			fresh.setVectors(fresh.add(item), c.vectorsFrom(uint32(old)))
 		}
 	}
 	*c = fresh

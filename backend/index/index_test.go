@@ -140,7 +140,7 @@ func TestAChangedIndexScoresLikeAFreshOne(t *testing.T) {
 		} else {
 			live[id] = &Item{ID: id, Text: strings.Repeat(words[random.IntN(8)]+" ", 1+random.IntN(40)) + words[random.IntN(8)]}
 			ix.Put(live[id])
-			ix.SetVector(id, "", Quantise([]float32{1, float32(len(live[id].Text))}))
+			ix.SetVectors(id, "", Quantise([]float32{1, float32(len(live[id].Text))}))
 		}
 		if step%97 != 0 {
 			continue
@@ -148,7 +148,7 @@ func TestAChangedIndexScoresLikeAFreshOne(t *testing.T) {
 		fresh := New()
 		for id, item := range live {
 			fresh.Put(item)
-			fresh.SetVector(id, "", Quantise([]float32{1, float32(len(item.Text))}))
+			fresh.SetVectors(id, "", Quantise([]float32{1, float32(len(item.Text))}))
 		}
 		scores := func(ix *Index) map[memory.ID][2]float32 {
 			byID := map[memory.ID][2]float32{}
@@ -187,7 +187,7 @@ func withVectors(random *rand.Rand, n int) (*Index, [][]float32) {
 		vectors[i] = unitVector(random, nil, 1)
 		id := memory.ID(fmt.Sprint(i))
 		ix.Put(&Item{ID: id, Text: fmt.Sprintf("note %d about topic%d", i, random.IntN(200))})
-		ix.SetVector(id, "m", Quantise(vectors[i]))
+		ix.SetVectors(id, "m", Quantise(vectors[i]))
 	}
 	return ix, vectors
 }
@@ -223,7 +223,7 @@ func TestMemoriesAndThenTheNewestAreEmbeddedFirst(t *testing.T) {
 		ix.Put(&Item{ID: id, Time: time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC)})
 	}
 	ix.Put(&Item{ID: "memory", Time: time.Date(2001, 1, 1, 0, 0, 0, 0, time.UTC), Memory: &Facets{}})
-	ix.SetVector("done", "", Quantise([]float32{1}))
+	ix.SetVectors("done", "", Quantise([]float32{1}))
 	var got []memory.ID
 	for _, item := range ix.Unembedded(3, func(id memory.ID) bool { return id == "set aside" }) {
 		got = append(got, item.ID)

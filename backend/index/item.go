@@ -12,6 +12,8 @@ type Item struct {
 	Text string
 	// Time is when a message was sent, or since when a memory has held.
 	Time time.Time
+	// Recorded is when the vault learnt this version, in Unix milliseconds.
+	Recorded int64
 	// Exactly one of Memory and Conversation is set.
 	Memory       *Facets
 	Conversation *Conversation
@@ -19,23 +21,37 @@ type Item struct {
 	Speaker      string
 	// SourceID is the id that the input file gave.
 	SourceID string
+	Position int32
 	// Outdated marks a message that backs a superseded memory.
 	Outdated bool
 }
 
-// Facets are the fields of a memory that recall filters by.
+// Facets are the fields of a memory that recall filters and ranks by.
 type Facets struct {
-	Type               memory.Type
-	State              memory.State
-	Pinned             bool
-	ValidTo, ExpiresAt time.Time
-	DeniedClients      []string
+	Type                   memory.Type
+	State                  memory.State
+	Actor                  memory.Actor
+	Pinned                 bool
+	Confidence, Importance float32
+	// Labels is never nil. Most memories have none, and share one.
+	*Labels
 }
+
+// Labels are the facets that few memories have.
+type Labels struct {
+	ValidTo, ExpiresAt  time.Time
+	Tags, DeniedClients []string
+	Metadata            map[string]string
+	Scope               memory.Scope
+}
+
+var noLabels Labels
 
 // A Conversation is what the messages of one conversation share.
 type Conversation struct {
-	ID  memory.ID
-	Key string
+	ID    memory.ID
+	Key   string
+	Actor memory.Actor
 }
 
 // Kind says whether the item is a memory or a message.
@@ -51,11 +67,15 @@ func MemoryItem(m *memory.Memory) *Item {
 	if m.State != memory.Current && m.State != memory.Superseded || len(m.Sealed) > 0 {
 		return nil
 	}
+	labels := &noLabels
+	if !m.ValidTo.IsZero() || !m.ExpiresAt.IsZero() || len(m.Tags)+len(m.DeniedClients)+len(m.Metadata) > 0 || m.Scope != (memory.Scope{}) {
+		labels = &Labels{m.ValidTo, m.ExpiresAt, m.Tags, m.DeniedClients, m.Metadata, m.Scope}
+	}
 	return &Item{
-		ID: m.ID, Text: m.Text, Time: m.ValidFrom, SourceID: m.Origin.Ref,
+		ID: m.ID, Text: m.Text, Time: m.ValidFrom, Recorded: m.Version.RecordedAt.UnixMilli(), SourceID: m.Origin.Ref,
 		Memory: &Facets{
-			Type: m.Type, State: m.State, Pinned: m.Pinned,
-			ValidTo: m.ValidTo, ExpiresAt: m.ExpiresAt, DeniedClients: m.DeniedClients,
+			Type: m.Type, State: m.State, Actor: m.Origin.Actor, Pinned: m.Pinned,
+			Confidence: float32(m.Confidence), Importance: float32(m.Importance), Labels: labels,
 		},
 	}
 }
@@ -67,7 +87,7 @@ func MessageItem(m *memory.Message, conversation *Conversation) *Item {
 		return nil
 	}
 	return &Item{
-		ID: m.ID, Text: text, Time: m.Time, Conversation: conversation,
-		Role: m.Role, Speaker: m.Speaker, SourceID: m.SourceID, Outdated: m.Outdated,
+		ID: m.ID, Text: text, Time: m.Time, Recorded: m.RecordedAt.UnixMilli(), Conversation: conversation,
+		Role: m.Role, Speaker: m.Speaker, SourceID: m.SourceID, Position: int32(m.Position), Outdated: m.Outdated,
 	}
 }

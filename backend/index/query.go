@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -48,6 +49,16 @@ func Terms(query string) []Term {
 	return telling
 }
 
+// Words returns the folded words of a text, in order.
+func Words(text string) (words []string) {
+	s := splitter{emit: func(word []byte, _ wordKind) { words = append(words, string(word)) }}
+	s.split(text)
+	return words
+}
+
+// IsCommon reports whether a folded word is one such as "the", which tells nothing.
+func IsCommon(word string) bool { return commonWords()[word] }
+
 // hasStem reports whether the English stemmer applies to a folded word.
 func hasStem[T string | []byte](word T) bool {
 	for i := range len(word) {
@@ -62,7 +73,7 @@ func stem(word string) string {
 	if !hasStem(word) {
 		return word
 	}
-	env := snowballstem.NewEnv(word)
+	env := snowballstem.NewEnv(cmp.Or(plainForms()[word], word))
 	english.Stem(env)
 	return env.Current()
 }
@@ -78,4 +89,23 @@ var commonWords = sync.OnceValue(func() map[string]bool {
 		words[word] = true
 	}
 	return words
+})
+
+// plainForms holds the English forms that no stemmer traces back. Those that are other words too, such as "left", are not here.
+var plainForms = sync.OnceValue(func() map[string]string {
+	plain := map[string]string{}
+	for entry := range strings.FieldsSeq(`
+		become:became begin:began,begun break:broke,broken bring:brought build:built buy:bought catch:caught child:children
+		choose:chose,chosen come:came draw:drew,drawn drink:drank drive:drove,driven eat:ate,eaten feel:felt find:found
+		fly:flew,flown forget:forgot,forgotten freeze:froze,frozen get:got,gotten give:gave,given go:went,gone grow:grew,grown
+		hear:heard hide:hid,hidden hold:held keep:kept know:knew,known learn:learnt lose:lost make:made man:men meet:met
+		pay:paid rebuild:rebuilt rewrite:rewrote,rewritten ride:rode,ridden run:ran say:said see:saw,seen sell:sold send:sent
+		sing:sang,sung sleep:slept speak:spoke,spoken spend:spent steal:stole,stolen swim:swam take:took,taken teach:taught
+		tell:told think:thought throw:threw,thrown understand:understood wear:wore,worn woman:women write:wrote,written`) {
+		base, forms, _ := strings.Cut(entry, ":")
+		for form := range strings.SplitSeq(forms, ",") {
+			plain[form] = base
+		}
+	}
+	return plain
 })

@@ -39,6 +39,19 @@ func Cosine(a, b memory.Vector) float32 {
 	return float32(s0+s1+s2+s3) * a.Scale * b.Scale
 }
 
+// Blend returns the unit vector that lies a share of the way from a to b.
+func Blend(a, b memory.Vector, share float32) memory.Vector {
+	mixed := make([]float32, len(a.Values))
+	var squares float64
+	for i := range mixed {
+		mixed[i] = (1-share)*a.Scale*float32(a.Values[i]) + share*b.Scale*float32(b.Values[i])
+		squares += float64(mixed[i] * mixed[i])
+	}
+	blend := Quantise(mixed)
+	blend.Scale /= float32(math.Sqrt(max(squares, math.SmallestNonzeroFloat32)))
+	return blend
+}
+
 // A vectorIndex finds near vectors in two steps: a scan of their sign bits, then exact scores for the best.
 type vectorIndex struct {
 	model  string
@@ -46,7 +59,6 @@ type vectorIndex struct {
 	// signs holds stride words for each slot of bySlot.
 	signs  []uint64
 	stride int
-	count  int
 }
 
 func (v *vectorIndex) has(slot uint32) bool {
@@ -61,16 +73,13 @@ func (v *vectorIndex) set(slot uint32, vector memory.Vector) {
 		v.bySlot = append(v.bySlot, make([]memory.Vector, missing)...)
 		v.signs = append(v.signs, make([]uint64, missing*v.stride)...)
 	}
-	v.clear(slot)
 	v.bySlot[slot] = vector
-	v.count++
 	writeSigns(v.signs[int(slot)*v.stride:][:v.stride], vector)
 }
 
 func (v *vectorIndex) clear(slot uint32) {
 	if v.has(slot) {
 		v.bySlot[slot] = memory.Vector{}
-		v.count--
 	}
 }
 
@@ -86,19 +95,10 @@ func writeSigns(signs []uint64, vector memory.Vector) {
 // nearest returns at least the n accepted slots whose signs differ least from the query's, in no order. It
 // counts distances first, so that accept, which has to fetch the item, is asked only about the nearest.
 func (v *vectorIndex) nearest(query memory.Vector, n int, accept func(slot uint32) bool, s *scratch) []uint32 {
-	want := make([]uint64, v.stride)
-	writeSigns(want, query)
-	s.distances = slices.Grow(s.distances[:0], len(v.bySlot))[:len(v.bySlot)]
-	atDistance := make([]int, 64*len(want)+1)
-	for slot := range s.distances {
-		signs := v.signs[slot*len(want):][:len(want)]
-		differing := 0
-		for i, word := range want {
-			differing += bits.OnesCount64(word ^ signs[i])
-		}
-		s.distances[slot] = uint16(differing)
-		atDistance[differing]++
+	if len(s.distances) == 0 {
+		v.scan(query, s)
 	}
+	atDistance := s.atDistance
 	found := make([]uint32, 0, min(2*n, len(v.bySlot)))
 	// Each band of distances is wider than the last, for a filter that accepts little.
 	for from, wanted := 0, n; from < len(atDistance) && len(found) < n; wanted *= 4 {
@@ -107,7 +107,7 @@ func (v *vectorIndex) nearest(query memory.Vector, n int, accept func(slot uint3
 			held += atDistance[to]
 		}
 		for slot, distance := range s.distances {
-			if int(distance) >= from && int(distance) < to && v.has(uint32(slot)) && accept(uint32(slot)) {
+			if uint(int(distance)-from) < uint(to-from) && v.has(uint32(slot)) && accept(uint32(slot)) {
 				found = append(found, uint32(slot))
 			}
 		}
@@ -116,58 +116,28 @@ func (v *vectorIndex) nearest(query memory.Vector, n int, accept func(slot uint3
 	return found
 }
 
-// UseModel drops every vector, and takes only this model's from now on.
-func (ix *Index) UseModel(model string) {
-	ix.mu.Lock()
-	defer ix.mu.Unlock()
-	ix.vectors = vectorIndex{model: model}
-}
-
-// SetVector gives an item its vector, if the item is here and the model is the one in use.
-func (ix *Index) SetVector(id memory.ID, model string, vector memory.Vector) {
-	ix.mu.Lock()
-	defer ix.mu.Unlock()
-	if slot, ok := ix.slots[id]; ok && model == ix.vectors.model && len(vector.Values) > 0 {
-		ix.vectors.set(slot, vector)
-	}
-}
-
-// Vector returns an item's vector and the model that made it, or an empty vector.
-func (ix *Index) Vector(id memory.ID) (memory.Vector, string) {
-	ix.mu.RLock()
-	defer ix.mu.RUnlock()
-	if slot, ok := ix.slots[id]; ok && ix.vectors.has(slot) {
-		return ix.vectors.bySlot[slot], ix.vectors.model
-	}
-	return memory.Vector{}, ""
-}
-
-// Unembedded returns up to n items that lack a vector and that skip does not name: memories
-// before messages, and the newest of each first.
-func (ix *Index) Unembedded(n int, skip func(memory.ID) bool) []*Item {
-	ix.mu.RLock()
-	defer ix.mu.RUnlock()
-	if ix.vectors.count == len(ix.slots) {
-		return nil
-	}
-	best := newLeaders(n)
-	for slot := len(ix.items) - 1; slot >= 0; slot-- {
-		item := ix.items[slot]
-		if item == nil || ix.vectors.has(uint32(slot)) {
-			continue
+// scan counts the signs in which each vector differs from the query.
+func (v *vectorIndex) scan(query memory.Vector, s *scratch) {
+	want := make([]uint64, v.stride)
+	writeSigns(want, query)
+	distances := slices.Grow(s.distances, len(v.bySlot))[:len(v.bySlot)]
+	atDistance := make([]int, 64*len(want)+1)
+	signs := v.signs
+	for slot := range distances {
+		differing := 0
+		// Nearly every small embedder has 384 dimensions, and the loop costs as much as the counting.
+		if len(want) == 6 {
+			x, y := (*[6]uint64)(want), (*[6]uint64)(signs)
+			differing = bits.OnesCount64(x[0]^y[0]) + bits.OnesCount64(x[1]^y[1]) + bits.OnesCount64(x[2]^y[2]) +
+				bits.OnesCount64(x[3]^y[3]) + bits.OnesCount64(x[4]^y[4]) + bits.OnesCount64(x[5]^y[5])
+		} else {
+			for i, word := range want {
+				differing += bits.OnesCount64(word ^ signs[i])
+			}
 		}
-		if urgency := Urgency(item); best.admits(urgency) && !skip(item.ID) {
-			best.add(ranked{uint32(slot), urgency})
-		}
+		signs = signs[len(want):]
+		distances[slot] = uint16(differing)
+		atDistance[differing]++
 	}
-	return ix.itemsOf(best)
-}
-
-// Urgency orders items for embedding, the most urgent highest.
-func Urgency(item *Item) float64 {
-	const memoriesFirst = 1 << 33
-	if item.Memory != nil {
-		return float64(item.Time.Unix() + memoriesFirst)
-	}
-	return float64(item.Time.Unix())
+	s.distances, s.atDistance = distances, atDistance
 }

@@ -106,36 +106,63 @@ func (w *wordIndex) entry(term Term) termEntry {
 	return termEntry{}
 }
 
-// score adds each slot's BM25 score to scores, and returns touched with the slots that got one.
-// Scores are divided by the query's total weight, so that those of different Blocks compare:
-// about 1 means that an item of average length has every word.
-func (w *wordIndex) score(terms []Term, scores []float32, touched []uint32) []uint32 {
-	if w.totalLength == 0 {
-		return touched
-	}
-	weights := make([]float32, len(terms))
+type weightedTerm struct {
+	postings []posting
+	weight   float32
+}
+
+// weigh divides the terms' weights by their total, so that scores of different Blocks compare:
+// about 1 means that a passage of average length has every word.
+func (w *wordIndex) weigh(terms []Term) []weightedTerm {
+	weighted := make([]weightedTerm, len(terms))
 	var total float32
 	for i, term := range terms {
+		entry := w.entry(term)
 		// A word that the Block lacks weighs as much as its rarest, and no more.
-		holders := float64(max(w.entry(term).items, 1))
-		weights[i] = term.Weight * float32(math.Log(1+(float64(w.count)-holders+0.5)/(holders+0.5)))
-		total += weights[i]
+		holders := float64(max(entry.items, 1))
+		weighted[i] = weightedTerm{entry.postings, term.Weight * float32(math.Log(1+(float64(w.count)-holders+0.5)/(holders+0.5)))}
+		total += weighted[i].weight
 	}
-	perWord := bm25K1 * bm25B * float32(w.count) / float32(w.totalLength)
-	for i, term := range terms {
-		weight := weights[i] / total * (bm25K1 + 1)
-		for _, p := range w.entry(term).postings {
+	for i := range weighted {
+		if weighted[i].weight *= (bm25K1 + 1) / total; w.totalLength == 0 {
+			weighted[i].postings = nil
+		}
+	}
+	return weighted
+}
+
+func (w *wordIndex) perWord() float32 {
+	return bm25K1 * bm25B * float32(w.count) / float32(w.totalLength)
+}
+
+func (w *wordIndex) saturation(p posting, perWord float32) float32 {
+	return p.count() / (p.count() + bm25K1*(1-bm25B) + perWord*float32(w.lengths[p.slot()]))
+}
+
+// score adds each slot's BM25 score to scores, and returns touched with the slots that got one.
+func (w *wordIndex) score(terms []weightedTerm, scores []float32, touched []uint32) []uint32 {
+	perWord := w.perWord()
+	for _, term := range terms {
+		for _, p := range term.postings {
 			slot := p.slot()
 			if scores[slot] == 0 {
 				touched = append(touched, slot)
 			}
-			scores[slot] += weight * p.count() / (p.count() + bm25K1*(1-bm25B) + perWord*float32(w.lengths[slot]))
+			scores[slot] += term.weight * w.saturation(p, perWord)
 		}
 	}
 	return touched
 }
 
-// Holders returns how many items hold each term, and how many items there are.
+func (w *wordIndex) scoreOf(term weightedTerm, slot uint32) float32 {
+	at, _ := slices.BinarySearch(term.postings, posting(slot<<countBits))
+	if at == len(term.postings) || term.postings[at].slot() != slot {
+		return 0
+	}
+	return term.weight * w.saturation(term.postings[at], w.perWord())
+}
+
+// Holders returns how many passages hold each term, and how many passages there are.
 func (ix *Index) Holders(terms []Term) (holders []int, items int) {
 	ix.mu.RLock()
 	defer ix.mu.RUnlock()

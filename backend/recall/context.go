@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"cairn/backend/index"
 	"cairn/backend/memory"
@@ -26,22 +25,31 @@ const (
 type Context struct {
 	Text   string
 	Tokens int
-	// Items are the ranked items that it holds.
+	// Items are the ranked items and the latest messages that it holds.
 	Items []memory.ID
+	core  []memory.ID
+}
+
+// Shows reports whether the context holds an item, in core or after it.
+func (c *Context) Shows(item *index.Item) bool {
+	return slices.Contains(c.Items, item.ID) || slices.Contains(c.core, item.ID)
 }
 
 // A Request says what to build a context from.
 type Request struct {
+	*Query
 	Blocks []*Block
-	Hits   []Hit
-	Terms  []index.Term
-	Filter Filter
+	Hits   []*Hit
 	Budget int
+	// Strategy is one of Strategies. Empty means the first.
+	Strategy string
+	// Latest are the last messages of a conversation, the latest first.
+	Latest []*Hit
 	// SkipStanding leaves out core and summaries, for a conversation that has them already.
 	SkipStanding bool
 }
 
-// Build returns core, then summaries, then ranked items, within the budget. It is empty when there is nothing to say.
+// Build returns core, then summaries, then the latest messages, then ranked items, within the budget. It is empty when there is nothing to say.
 func Build(r Request) Context {
 	b := builder{limit: r.Budget - Tokens(opening+closing), named: len(r.Blocks) > 1}
 	whole := b.limit
@@ -57,12 +65,13 @@ func Build(r Request) Context {
 		}
 		b.limit = whole
 	}
-	items := b.ranked(r, shown)
+	items := b.latest(r)
+	items = append(items, b.ranked(r, slices.Concat(shown, items))...)
 	if b.text.Len() == 0 {
 		return Context{}
 	}
 	text := opening + b.text.String() + closing
-	return Context{Text: text, Tokens: Tokens(text), Items: items}
+	return Context{Text: text, Tokens: Tokens(text), Items: items, core: shown}
 }
 
 type builder struct {
@@ -144,54 +153,28 @@ func CoreTokens(m *memory.Memory) int {
 
 func (b *builder) summaries(r Request) {
 	// A summary tells today's story, from memories and messages alike.
-	if !r.Filter.AsOf.IsZero() || r.Filter.Only != "" {
+	if r.Filter.past() || r.Filter.Only != "" || r.Filter.Narrowing != nil {
 		return
 	}
 	b.heading = "Summary:\n"
 	for _, block := range r.Blocks {
-		prefix := "- "
-		if b.named {
-			prefix = "- [" + block.Name + "] "
+		if !r.Without.Has(Topics) {
+			for _, topic := range block.topicsFor(r.Query) {
+				b.summary(block, oneLine(topic.title())+": ", topic.Text)
+			}
 		}
-		if room := b.room(prefix); block.Summary != "" && room >= minExcerptTokens {
-			b.add(prefix + Excerpt(block.Summary, nil, room))
-		}
+	}
+	for _, block := range r.Blocks {
+		b.summary(block, "", block.Summary)
 	}
 }
 
-func (b *builder) ranked(r Request, shown []memory.ID) []memory.ID {
-	var items []memory.ID
-	said := make(map[string]bool, len(r.Hits))
-	share := max(minExcerptTokens*4, (b.limit-b.spent)/max(1, min(itemsPerBudget, len(r.Hits))))
-	b.heading = "Recalled:\n"
-	for _, hit := range r.Hits {
-		if slices.Contains(shown, hit.Item.ID) || said[hit.Item.Text] {
-			continue
-		}
-		prefix := itemPrefix(hit.Item, b.marks(hit.Block, hit.Item.ID))
-		room := b.room(prefix)
-		if room < minExcerptTokens && len(items) > 0 {
-			break
-		}
-		if b.add(prefix + Excerpt(hit.Item.Text, r.Terms, max(0, min(share, room)))) {
-			items = append(items, hit.Item.ID)
-			said[hit.Item.Text] = true
-		}
+func (b *builder) summary(block *Block, title, text string) {
+	prefix := "- " + title
+	if b.named {
+		prefix = "- [" + block.Name + "] " + title
 	}
-	return items
-}
-
-func itemPrefix(item *index.Item, marks string) string {
-	prefix := "- [" + item.ID.Short() + " " + item.Time.Format(time.DateOnly) + marks
-	if item.Outdated {
-		prefix += ", outdated"
-	}
-	switch {
-	case item.Memory == nil:
-		return prefix + "] " + oneLine(cmp.Or(item.Speaker, string(item.Role))) + " said: "
-	case item.Memory.State == memory.Superseded:
-		return prefix + ", superseded " + item.Memory.ValidTo.Format(time.DateOnly) + "] "
-	default:
-		return prefix + "] "
+	if room := b.room(prefix); text != "" && room >= minExcerptTokens {
+		b.add(prefix + Excerpt(text, nil, room))
 	}
 }

@@ -6,75 +6,52 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"time"
 
 	"cairn/backend/index"
 	"cairn/backend/memory"
 )
 
+// What each kind of evidence adds to a score. A score by words counts as a share of the query's best, and a cosine as it is.
 const (
-	// wordsShare is the weight of the word score in the fused one. Meaning has the rest.
-	wordsShare = 0.55
-	// meaningZero is the cosine that counts as no evidence.
-	meaningZero = 0.1
-	// A memory was kept on purpose, so it goes ahead of a message that matches as well.
-	memoryBoost = 1.1
-	pinBoost    = 1.05
-	// What replaced a fact must lead, however often the old one was said.
-	outdatedPenalty = 0.6
+	wordsWeight     = 0.35
+	meaningWeight   = 0.7
+	askedWeight     = 0.22
+	nearbyWeight    = 0.45
+	speakerWeight   = 0.09
+	periodWeight    = 0.35
+	whenWeight      = 0.15
+	latestWeight    = 0.08
+	lengthWeight    = 0.08
+	expansionWeight = 0.1
+	walkWeight      = 0.12
+
+	// keywordLoan is how much of what neighbours lend counts for a query that asks nothing.
+	keywordLoan = 0.6
+	// fairWords keeps a poor best from looking good.
+	fairWords = 0.3
+	// fullLength is the words from which a message is not too short to tell anything.
+	fullLength = 40
 
 	minDepth      = 50
-	thoroughDepth = 400
+	thoroughDepth = 200
 )
 
 // A Block is what recall reads of one Block.
 type Block struct {
+	ID    memory.ID
 	Name  string
 	Index *index.Index
 	// Core is in order of priority.
 	Core    []memory.Memory
 	Summary string
+	Topics  []Topic
 	// Disputed are the memories in open conflicts.
 	Disputed map[memory.ID]bool
 }
 
-// A Filter says which items a query may see.
-type Filter struct {
-	Now time.Time
-	// AsOf, if set, selects what held at that time, superseded memories included.
-	AsOf time.Time
-	// Only, if set, selects one kind.
-	Only memory.Kind
-	// Client is the caller's name, and empty for the owner.
-	Client string
-	// SkipConversation, if set, leaves out the conversation with this key.
-	SkipConversation string
-}
-
-// Accepts reports whether the item passes.
-func (f *Filter) Accepts(item *index.Item) bool {
-	if f.Only != "" && item.Kind() != f.Only || !f.AsOf.IsZero() && item.Time.After(f.AsOf) {
-		return false
-	}
-	m := item.Memory
-	if m == nil {
-		return f.SkipConversation == "" || item.Conversation.Key != f.SkipConversation
-	}
-	at := f.AsOf
-	if at.IsZero() {
-		if m.State != memory.Current {
-			return false
-		}
-		at = f.Now
-	}
-	return lastsPast(m.ValidTo, at) && lastsPast(m.ExpiresAt, at) && !slices.Contains(m.DeniedClients, f.Client)
-}
-
-func lastsPast(end, at time.Time) bool { return end.IsZero() || end.After(at) }
-
 // A Query is a question, ready to be ranked against.
 type Query struct {
-	Terms []index.Term
+	Question
 	// Unfinished is the start of a word that is still being typed, if any.
 	Unfinished string
 	// Vector is empty when there is no embedder.
@@ -83,75 +60,117 @@ type Query struct {
 	Filter   Filter
 	Limit    int
 	Thorough bool
+	Without  Set
+	// Links and Use may be nil.
+	Links *Links
+	Use   func(*index.Item) Use
 }
 
-// A Hit is a ranked item.
+func (q *Query) depth() int {
+	if q.Thorough {
+		return max(q.Limit, thoroughDepth)
+	}
+	return max(q.Limit, minDepth)
+}
+
+// A Hit is a ranked item, by its best passage.
 type Hit struct {
 	index.Match
+	evidence
 	Block *Block
 	Score float32
+	parts [signalCount]float32
 }
 
 // Rank returns at most q.Limit hits, best first. Each Block is scored by its own statistics.
-func Rank(blocks []*Block, q Query) []Hit {
-	search := index.Query{
-		Vector: q.Vector, Model: q.Model,
-		Depth: max(q.Limit, minDepth), Exact: q.Thorough, Accept: q.Filter.Accepts,
-	}
-	if q.Thorough {
-		search.Depth = max(search.Depth, thoroughDepth)
-	}
-	var hits []Hit
-	var bestWords, bestMeaning float32
+func Rank(blocks []*Block, q Query) []*Hit {
+	var hits []*Hit
 	for _, block := range blocks {
-		search.Terms = block.Index.Complete(q.Terms, q.Unfinished)
-		matches := block.Index.Search(search)
-		hits = slices.Grow(hits, len(matches))
-		_, embedded := block.Index.Len()
-		floor := meaningFloor(embedded)
-		for _, match := range matches {
-			if match.Words > 0 || match.Meaning >= floor {
-				hits = append(hits, Hit{Match: match, Block: block})
-				bestWords, bestMeaning = max(bestWords, match.Words), max(bestMeaning, match.Meaning)
-			}
-		}
+		hits = append(hits, gather(block, &q)...)
 	}
-	for i := range hits {
-		hits[i].Score = fuse(hits[i].Match, bestWords, bestMeaning)
+	bestWords := float32(fairWords)
+	for _, hit := range hits {
+		bestWords = max(bestWords, hit.around)
 	}
-	slices.SortFunc(hits, func(a, b Hit) int {
-		if a.Score != b.Score {
-			return cmp.Compare(b.Score, a.Score)
-		}
-		return cmp.Or(b.Item.Time.Compare(a.Item.Time), cmp.Compare(b.Item.ID, a.Item.ID))
+	for _, hit := range hits {
+		q.weigh(hit, bestWords)
+	}
+	sortHits(hits)
+	seen := make(map[*index.Item]bool, len(hits))
+	hits = slices.DeleteFunc(hits, func(hit *Hit) bool {
+		repeated := seen[hit.Item]
+		seen[hit.Item] = true
+		return repeated
 	})
+	hits = hits[:min(len(hits), q.Limit+q.Limit/2+spareHits)]
+	if q.asksLatest {
+		favourLatest(hits)
+	}
+	if !q.Without.Has(Diversity) {
+		diversify(hits)
+	}
 	return hits[:min(len(hits), q.Limit)]
 }
 
-// meaningFloor is the cosine that an item needs when no word of the query is in it. The more vectors
-// there are, the higher the best of the unrelated ones reaches by chance.
-func meaningFloor(embedded int) float32 {
-	const least, most = 0.2, 0.35
-	return float32(min(max(0.16+0.02*math.Log(float64(embedded+1)), least), most))
+func sortHits(hits []*Hit) {
+	slices.SortFunc(hits, func(a, b *Hit) int {
+		if a.Score != b.Score {
+			return cmp.Compare(b.Score, a.Score)
+		}
+		return cmp.Or(b.Item.Time.Compare(a.Item.Time), cmp.Compare(b.Item.ID, a.Item.ID), a.Passage.Start-b.Passage.Start)
+	})
 }
 
-// fuse scales each score by the best of its kind. The lower bounds keep a poor best from looking good.
-func fuse(m index.Match, bestWords, bestMeaning float32) float32 {
-	const fairWords, fairMeaning = 0.5, 0.5
-	score := m.Words / max(bestWords, fairWords)
-	// An item that waits for its vector is judged by its words alone.
+// closeness is a match's cosine. For one that has no vector, or waits for it, its words stand in.
+func closeness(m index.Match) float32 {
 	if m.Embedded {
-		meaning := max(m.Meaning-meaningZero, 0) / (max(bestMeaning, fairMeaning) - meaningZero)
-		score = wordsShare*score + (1-wordsShare)*meaning
+		return max(m.Meaning, 0)
 	}
-	if m.Item.Outdated {
-		score *= outdatedPenalty
+	return min(m.Words, 1) / 2
+}
+
+func (q *Query) weigh(hit *Hit, bestWords float32) {
+	own := closeness(hit.Match)
+	if hit.add(Words, wordsWeight*hit.Words/bestWords); hit.Embedded {
+		hit.add(Meaning, meaningWeight*own)
+	} else {
+		hit.add(Words, meaningWeight*own)
 	}
-	if facets := m.Item.Memory; facets != nil {
-		score *= memoryBoost
-		if facets.Pinned {
-			score *= pinBoost
+	lent := wordsWeight*max(hit.around-hit.Words, 0)/bestWords + askedWeight*hit.asked + nearbyWeight*max(hit.nearby-own, 0)
+	if !q.asks {
+		lent = min(keywordLoan*lent, keywordLoan*(wordsWeight+meaningWeight*max(hit.nearby, own)-hit.Score))
+	}
+	hit.add(Neighbours, max(lent, 0))
+	hit.add(Speaker, speakerWeight*oneIf(hit.named))
+	hit.add(Dates, periodWeight*hit.timely+whenWeight*oneIf(hit.tellsTime))
+	hit.add(Expansion, expansionWeight*hit.expansion)
+	hit.add(Graph, walkWeight*hit.walk)
+	if q.asks && !q.Without.Has(Length) {
+		const shortest = fullLength / 5
+		told := math.Log(float64(min(max(hit.length, shortest), fullLength)) / shortest)
+		if hit.Item.Memory != nil {
+			told = math.Log(fullLength / shortest)
 		}
+		hit.add(Length, lengthWeight*float32(told))
 	}
-	return score
+	hit.add(Standing, hit.Score*(q.standing(hit.Item)-1))
+}
+
+func oneIf(holds bool) float32 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// favourLatest lifts the newer of the best hits, for a question about how things are now.
+func favourLatest(hits []*Hit) {
+	const rivals = 8
+	best := slices.Clone(hits[:min(len(hits), rivals)])
+	slices.SortStableFunc(best, func(a, b *Hit) int { return a.Item.Time.Compare(b.Item.Time) })
+	for _, hit := range best {
+		older := slices.IndexFunc(best, func(other *Hit) bool { return other.Item.Time.Equal(hit.Item.Time) })
+		hit.add(Dates, latestWeight*float32(older)/float32(len(best)))
+	}
+	sortHits(hits)
 }

@@ -26,8 +26,8 @@ func fact(id, text string) memory.Memory {
 }
 
 func ask(blocks []*Block, query string, budget int) Context {
-	q := Query{Terms: index.Terms(query), Filter: Filter{Now: now}, Limit: 100}
-	return Build(Request{Blocks: blocks, Hits: Rank(blocks, q), Terms: q.Terms, Filter: q.Filter, Budget: budget})
+	q := Query{Question: Understand(query, blocks, now, 0), Filter: Filter{Now: now}, Limit: 100}
+	return Build(Request{Blocks: blocks, Hits: Rank(blocks, q), Query: &q, Budget: budget})
 }
 
 func TestTheContextIsCoreThenSummaryThenRankedItems(t *testing.T) {
@@ -95,7 +95,7 @@ func TestOneBlocksWordsDoNotChangeAnothersScores(t *testing.T) {
 	work, other := &Block{Index: index.New()}, &Block{Index: index.New()}
 	work.Index.Put(index.MemoryItem(new(fact("1", "Billing runs on Postgres"))))
 	work.Index.Put(index.MemoryItem(new(fact("2", "Standup is at nine"))))
-	q := Query{Terms: index.Terms("billing database"), Filter: Filter{Now: now}, Limit: 1}
+	q := Query{Question: Understand("billing database", nil, now, 0), Filter: Filter{Now: now}, Limit: 1}
 	before := Rank([]*Block{work, other}, q)[0]
 	for range 50 {
 		other.Index.Put(index.MemoryItem(new(fact(string(memory.NewID()), "Billing again"))))

@@ -120,7 +120,7 @@ func (s *Service) completerFor(ctx context.Context, choice modelChoice) (llm.Com
 	s.unloadModel()
 	cu.modelKey = choice.key
 	cu.modelErr = s.guardAgainstCrashes(ctx, choice, func() (err error) {
-		cu.model, err = s.opts.LoadChat(choice.path)
+		cu.model, err = s.openChat(choice)
 		return err
 	})
 	cu.loaded.Store(cu.modelErr == nil)

@@ -68,9 +68,12 @@ func (s *Service) embedNext(ctx context.Context) (bool, error) {
 	if err := s.countAttempts(ctx, batch, 1); err != nil {
 		return false, err
 	}
-	texts := make([]string, len(batch))
+	var texts []string
+	var owners []int
 	for i, p := range batch {
-		texts[i] = p.item.Text
+		for _, passage := range index.Passages(p.item.Text) {
+			texts, owners = append(texts, p.item.Text[passage.Start:passage.End]), append(owners, i)
+		}
 	}
 	embeddings, err := embedder.Embed(ctx, texts)
 	if ctx.Err() != nil {
@@ -81,9 +84,9 @@ func (s *Service) embedNext(ctx context.Context) (bool, error) {
 		s.opts.Log.Warn("the embedder failed", "items", len(batch), "error", err)
 		return true, nil
 	}
-	vectors := make([]memory.Vector, len(embeddings))
+	vectors := make([][]memory.Vector, len(batch))
 	for i, values := range embeddings {
-		vectors[i] = index.Quantise(values)
+		vectors[owners[i]] = append(vectors[owners[i]], index.Quantise(values))
 	}
 	return true, s.saveVectors(context.WithoutCancel(ctx), embedder.ID(), batch, vectors)
 }
@@ -135,8 +138,8 @@ func (s *Service) countAttempts(ctx context.Context, batch []pending, delta int)
 	})
 }
 
-// saveVectors keeps the vector of each item that still has the text that was embedded.
-func (s *Service) saveVectors(ctx context.Context, model string, batch []pending, vectors []memory.Vector) error {
+// saveVectors keeps the vectors of each item that still has the text that was embedded.
+func (s *Service) saveVectors(ctx context.Context, model string, batch []pending, vectors [][]memory.Vector) error {
 	s.lockWrites()
 	defer s.writing.Unlock()
 	var kept []int
@@ -144,7 +147,7 @@ func (s *Service) saveVectors(ctx context.Context, model string, batch []pending
 		for i, p := range batch {
 			err := tx.FinishJob(embedJob, string(p.item.ID))
 			if now := p.shelf.index.Get(p.item.ID); err == nil && now != nil && now.Text == p.item.Text {
-				kept, err = append(kept, i), tx.PutVector(p.shelf.block, p.item.ID, model, vectors[i])
+				kept, err = append(kept, i), tx.PutVectors(p.shelf.block, p.item.ID, model, vectors[i]...)
 			}
 			if err != nil {
 				return err
@@ -156,7 +159,7 @@ func (s *Service) saveVectors(ctx context.Context, model string, batch []pending
 		return err
 	}
 	for _, i := range kept {
-		batch[i].shelf.index.SetVector(batch[i].item.ID, model, vectors[i])
+		batch[i].shelf.index.SetVectors(batch[i].item.ID, model, vectors[i]...)
 	}
 	return nil
 }

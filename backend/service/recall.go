@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,33 +12,8 @@ import (
 	"cairn/backend/recall"
 )
 
-const (
-	defaultResults = 10
-	// tokensPerItem is the least that a line of context takes, which bounds how many items a budget can hold.
-	tokensPerItem = 20
-)
-
-// A RecallRequest asks a question. An empty one gets core and summaries.
-type RecallRequest struct {
-	Query string `json:"query"`
-	// Blocks defaults to the caller's attached Blocks, which for the owner are all.
-	Blocks []string `json:"blocks,omitempty"`
-	// Limit bounds the results, and Budget the context's tokens.
-	Limit  int       `json:"limit,omitempty"`
-	Budget int       `json:"budget,omitempty"`
-	AsOf   time.Time `json:"as_of,omitzero" required:"false"`
-	Only   string    `json:"only,omitempty" enum:"memories,messages"`
-	// Thorough scores every vector exactly, and looks further down both rankings.
-	Thorough bool `json:"thorough,omitempty"`
-	// Typing says that the query's last word may be unfinished.
-	Typing bool `json:"typing,omitempty"`
-	// ContextOnly leaves out the results.
-	ContextOnly bool `json:"context_only,omitempty"`
-	// SkipCore leaves core and summaries out of the context.
-	SkipCore bool `json:"skip_core,omitempty"`
-	// SkipConversation leaves out the messages of the conversation with this id in its source: its model has them already.
-	SkipConversation string `json:"skip_conversation,omitempty"`
-}
+// tokensPerItem is the least that a line of context takes, which bounds how many items a budget can hold.
+const tokensPerItem = 20
 
 // A Result is one recalled memory or message.
 type Result struct {
@@ -55,6 +31,9 @@ type Result struct {
 	// Disputed marks a memory in an open conflict, and Outdated a message that backs a superseded one.
 	Disputed bool `json:"disputed,omitempty"`
 	Outdated bool `json:"outdated,omitempty"`
+	// InContext says that the context shows it. Signals, if they were asked for, are what its score is made of.
+	InContext bool           `json:"in_context,omitempty"`
+	Signals   []recall.Share `json:"signals,omitempty"`
 }
 
 // SourceIDs holds the ids that the input file gave.
@@ -72,11 +51,13 @@ type Recalled struct {
 	Blocks []string `json:"blocks"`
 	// WordsOnly says that no embedder was at hand. Status says why.
 	WordsOnly bool `json:"words_only,omitempty"`
+	// Notes say which models could not help a thorough recall, and what to do about it.
+	Notes []string `json:"notes,omitempty"`
 }
 
-// Recall searches memories and messages, and builds a context. It reads nothing from disk.
+// Recall searches memories and messages, and builds a context. It reads nothing from disk, unless it is asked what was known earlier.
 func (s *Service) Recall(ctx context.Context, caller Caller, req RecallRequest) (Recalled, error) {
-	v, err := s.admit(ctx, caller)
+	v, err := s.recallView(ctx, caller, &req)
 	if err != nil {
 		return Recalled{}, err
 	}
@@ -85,8 +66,7 @@ func (s *Service) Recall(ctx context.Context, caller Caller, req RecallRequest) 
 		return Recalled{}, err
 	}
 	req.Limit, req.Budget = cmp.Or(req.Limit, defaultResults), cmp.Or(req.Budget, v.number(budgetSetting))
-	filter, err := req.filter(v.caller, s.opts.Clock())
-	if err != nil {
+	if err := req.check(caller); err != nil {
 		return Recalled{}, err
 	}
 	embedder := s.awaitEmbedder(ctx)
@@ -95,48 +75,85 @@ func (s *Service) Recall(ctx context.Context, caller Caller, req RecallRequest) 
 		return Recalled{}, err
 	}
 
+	now := s.opts.Clock()
+	q := &recall.Query{
+		Filter: req.filter(v.caller, now), Limit: max(req.Limit, req.Budget/tokensPerItem), Thorough: req.Thorough, Without: req.leftOut(),
+	}
+	s.ties.lendTo(q, v.catalog)
 	found := Recalled{Results: []Result{}, WordsOnly: embedder == nil}
-	query := recall.Query{Filter: filter, Limit: max(req.Limit, req.Budget/tokensPerItem), Thorough: req.Thorough}
-	var hits []recall.Hit
-	if text := strings.TrimSpace(memory.CleanText(req.Query)); text != "" {
-		if query.Terms = index.Terms(text); req.Typing {
-			query.Unfinished = index.LastWord(req.Query)
-		}
-		query.Vector, query.Model = s.embedQuery(ctx, embedder, text)
-		found.WordsOnly = query.Model == ""
-		hits = recall.Rank(blocks, query)
+	hits, err := s.search(ctx, &req, q, blocks, embedder, &found)
+	if err != nil {
+		return Recalled{}, err
 	}
 	built := recall.Build(recall.Request{
-		Blocks: blocks, Hits: hits, Terms: query.Terms, Filter: filter, Budget: req.Budget, SkipStanding: req.SkipCore,
+		Query: q, Blocks: blocks, Hits: hits, Latest: recall.Latest(blocks, q.Filter, req.Last),
+		Budget: req.Budget, Strategy: req.Strategy, SkipStanding: req.SkipCore,
 	})
 	found.Context, found.Tokens = built.Text, built.Tokens
 	for _, b := range blocks {
 		found.Blocks = append(found.Blocks, b.Name)
 	}
 	for i := 0; i < min(len(hits), req.Limit) && !req.ContextOnly; i++ {
-		found.Results = append(found.Results, resultOf(hits[i]))
+		found.Results = append(found.Results, resultOf(hits[i], &built, req.Explain))
 	}
 	if !caller.owner {
-		s.accesses.add(memory.Access{Time: filter.Now, Client: v.caller.Client, Items: built.Items})
+		s.accesses.add(memory.Access{Time: now, Client: v.caller.Client, Items: built.Items})
 	}
 	return found, nil
 }
 
-func (req *RecallRequest) filter(caller Caller, now time.Time) (recall.Filter, error) {
-	filter := recall.Filter{Now: now, AsOf: req.AsOf, Client: caller.Client, SkipConversation: req.SkipConversation}
-	if len(req.Query) > memory.MaxQueryBytes {
-		return filter, tooLarge("A query", len(req.Query), memory.MaxQueryBytes).WithHint("Ask in a sentence or two.")
+func (s *Service) recallView(ctx context.Context, caller Caller, req *RecallRequest) (*view, error) {
+	if req.AsClient == "" {
+		return s.admit(ctx, caller)
 	}
-	if req.Only != "" {
-		if err := oneOf("kind of result", req.Only, "memories", "messages"); err != nil {
-			return filter, err
+	if err := caller.mustOwn(); err != nil {
+		return nil, err
+	}
+	client := Caller{Client: req.AsClient}
+	if req.Folder != "" {
+		client.Folders = []string{req.Folder}
+	}
+	// Not admit, which would record a mistyped name as a client that waits.
+	return s.catalog.Load().viewFor(client, s.opts.Clock())
+}
+
+// search completes q from the request's text and ranks by it. It notes in found which models could not help.
+func (s *Service) search(ctx context.Context, req *RecallRequest, q *recall.Query, blocks []*recall.Block, embedder Embedder, found *Recalled) ([]*recall.Hit, error) {
+	text := strings.TrimSpace(memory.CleanText(req.Query))
+	if text == "" {
+		return nil, nil
+	}
+	q.Question = recall.Understand(text, blocks, req.countedFrom(q.Filter.Now), q.Without)
+	if req.Typing {
+		q.Unfinished = index.LastWord(req.Query)
+	}
+	if !q.Without.Has(recall.Meaning) {
+		q.Vector, q.Model = s.embedQuery(ctx, embedder, q.Gist)
+		found.WordsOnly = q.Model == ""
+	}
+	if !req.KnownAt.IsZero() {
+		earlier, err := s.earlierVersions(ctx, blocks, req.KnownAt)
+		if err != nil {
+			return nil, err
 		}
-		filter.Only = map[string]memory.Kind{"memories": memory.MemoryKind, "messages": memory.MessageKind}[req.Only]
+		blocks = slices.Concat(blocks, earlier)
 	}
-	return filter, firstError(
-		inRange("limit", req.Limit, 1, memory.MaxResults),
-		inRange("budget", req.Budget, 1, memory.MaxBudget),
-	)
+	if req.Thorough && !q.Without.Has(recall.Hypothesis) {
+		found.note(s.hypothesise(ctx, s.catalog.Load(), text, embedder, q))
+	}
+	if !req.Thorough || q.Without.Has(recall.Reranker) {
+		return recall.Rank(blocks, *q), nil
+	}
+	q.Limit = max(q.Limit, recall.Reranked)
+	hits := recall.Rank(blocks, *q)
+	found.note(s.rerank(ctx, text, hits, q))
+	return hits, ctx.Err()
+}
+
+func (r *Recalled) note(err error) {
+	if err != nil {
+		r.Notes = append(r.Notes, err.Error())
+	}
 }
 
 func (s *Service) searchable(ctx context.Context, allowed []*memory.Block, embedder Embedder) ([]*recall.Block, error) {
@@ -147,17 +164,22 @@ func (s *Service) searchable(ctx context.Context, allowed []*memory.Block, embed
 			return nil, err
 		}
 		current := sh.standing.Load()
-		blocks[i] = &recall.Block{Name: b.Name, Index: sh.index, Core: current.core, Summary: current.summary, Disputed: current.disputed}
+		blocks[i] = &recall.Block{
+			ID: b.ID, Name: b.Name, Index: sh.index, Core: current.core, Summary: current.summary, Topics: *sh.topics.Load(), Disputed: current.disputed,
+		}
 	}
 	return blocks, nil
 }
 
-func resultOf(hit recall.Hit) Result {
+func resultOf(hit *recall.Hit, built *recall.Context, explain bool) Result {
 	item := hit.Item
 	result := Result{
 		ID: item.ID, Kind: item.Kind(), Block: hit.Block.Name, Text: item.Text, Time: item.Time, Score: hit.Score,
 		Source: SourceIDs{Message: item.SourceID}, Role: item.Role, Speaker: item.Speaker,
-		Disputed: hit.Block.Disputed[item.ID], Outdated: item.Outdated,
+		Disputed: hit.Block.Disputed[item.ID], Outdated: item.Outdated, InContext: built.Shows(item),
+	}
+	if explain {
+		result.Signals = hit.Shares()
 	}
 	if item.Memory != nil {
 		result.Type, result.State = item.Memory.Type, item.Memory.State

@@ -52,6 +52,9 @@ type Service struct {
 	catalog    atomic.Pointer[catalog]
 	shelves    sync.Map // Block id to *shelf
 
+	ties      *ties
+	chats     sharedChats
+	guesser   guesser
 	embedding embedding
 	reranking reranking
 	downloads downloads
@@ -95,14 +98,14 @@ func Open(ctx context.Context, opts Options) (*Service, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Service{opts: opts, vault: v, started: opts.Clock(), embedding: newEmbedding(), follower: newFollower(), curation: newCuration()}
+	s := &Service{opts: opts, vault: v, started: opts.Clock(), ties: newTies(), embedding: newEmbedding(), follower: newFollower(), curation: newCuration()}
 	if err := s.loadCatalog(ctx); err != nil {
 		_ = v.Close()
 		return nil, err
 	}
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
 	s.stop, s.stopped = stop, background.Done()
-	for _, work := range []func(context.Context){s.loadShelves, s.keepEmbedded, s.keepFollowing, s.keepCurating, s.keepAccessesSaved} {
+	for _, work := range []func(context.Context){s.loadShelves, s.loadTies, s.keepEmbedded, s.keepFollowing, s.keepCurating, s.keepAccessesSaved} {
 		s.workers.Go(func() { work(background) })
 	}
 	return s, nil
@@ -131,6 +134,7 @@ func (s *Service) Close() error {
 	s.stop()
 	s.workers.Wait()
 	s.downloads.close()
+	s.guesser.unload()
 	s.reranking.close()
 	s.lockWrites()
 	defer s.writing.Unlock()

@@ -9,6 +9,7 @@ import (
 
 	"cairn/backend/index"
 	"cairn/backend/memory"
+	"cairn/backend/recall"
 	"cairn/backend/vault"
 )
 
@@ -20,6 +21,7 @@ type shelf struct {
 	block    memory.ID
 	index    *index.Index
 	standing atomic.Pointer[standing]
+	topics   atomic.Pointer[[]recall.Topic]
 	// model names the embedder whose stored vectors have been read into the index.
 	model atomic.Pointer[string]
 
@@ -52,6 +54,21 @@ func readStanding(tx *vault.Tx, block memory.ID) (*standing, error) {
 	return &standing{core, summary.Text, disputed}, firstError(summaryErr, err)
 }
 
+// readTopics is too slow for every write, so recall itself checks that their sources are unchanged.
+func readTopics(tx *vault.Tx, block memory.ID) (topics []recall.Topic, err error) {
+	summaries, err := tx.Topics(block)
+	for i := 0; i < len(summaries) && err == nil; i++ {
+		var derivations []memory.Derivation
+		derivations, err = tx.Sources(summaries[i].ID)
+		sources := make([]memory.ID, len(derivations))
+		for j, d := range derivations {
+			sources[j] = d.SourceID
+		}
+		topics = append(topics, recall.NewTopic(summaries[i], sources))
+	}
+	return topics, err
+}
+
 func (s *Service) shelf(block memory.ID) *shelf {
 	found, ok := s.shelves.Load(block)
 	if !ok {
@@ -63,6 +80,7 @@ func (s *Service) shelf(block memory.ID) *shelf {
 // startEmpty is for a new Block, which has nothing to load.
 func (sh *shelf) startEmpty() {
 	sh.standing.Store(&standing{})
+	sh.topics.Store(new([]recall.Topic))
 	sh.loaded.Store(true)
 }
 
@@ -117,7 +135,12 @@ func (sh *shelf) fill(tx *vault.Tx, stopped <-chan struct{}) error {
 	if err != nil {
 		return err
 	}
+	topics, err := readTopics(tx, sh.block)
+	if err != nil {
+		return err
+	}
 	sh.standing.Store(current)
+	sh.topics.Store(&topics)
 	conversations, err := tx.Conversations(sh.block)
 	if err != nil {
 		return err
@@ -153,7 +176,7 @@ func (sh *shelf) fill(tx *vault.Tx, stopped <-chan struct{}) error {
 }
 
 func indexed(c *memory.Conversation) *index.Conversation {
-	return &index.Conversation{ID: c.ID, Key: c.Key}
+	return &index.Conversation{ID: c.ID, Key: c.Key, Actor: c.Actor}
 }
 
 // searchableShelf is loadedShelf with the vectors that embedder made, if there is one.
@@ -171,7 +194,7 @@ func (s *Service) searchableShelf(ctx context.Context, block memory.ID, embedder
 	}
 	sh.index.UseModel(model)
 	err = s.vault.Read(ctx, func(tx *vault.Tx) error {
-		return tx.EachVector(block, model, func(item memory.ID, vector memory.Vector) { sh.index.SetVector(item, model, vector) })
+		return tx.EachVector(block, model, func(item memory.ID, vectors []memory.Vector) { sh.index.SetVectors(item, model, vectors...) })
 	})
 	if err == nil {
 		sh.model.Store(&model)

@@ -49,7 +49,7 @@ func (s *Service) similarTo(ctx context.Context, v *view, m *memory.Memory) []Si
 	return similar
 }
 
-// embedNow gives m its vector, and returns its shelf and a query that holds the vector.
+// embedNow gives m its vector, unless it is long enough to need several, and returns its shelf and a query that holds the vector.
 func (s *Service) embedNow(ctx context.Context, m *memory.Memory) (*shelf, index.Query) {
 	embedder := s.awaitEmbedder(ctx)
 	sh, err := s.searchableShelf(ctx, m.BlockID, embedder)
@@ -57,8 +57,8 @@ func (s *Service) embedNow(ctx context.Context, m *memory.Memory) (*shelf, index
 		return nil, index.Query{}
 	}
 	vector, model := s.embedPassage(ctx, embedder, m.Text)
-	if item := sh.index.Get(m.ID); vector.Values != nil && item != nil && item.Text == m.Text {
-		if err := s.saveVectors(ctx, model, []pending{{sh, item}}, []memory.Vector{vector}); err != nil {
+	if item := sh.index.Get(m.ID); vector.Values != nil && item != nil && item.Text == m.Text && len(index.Passages(m.Text)) == 1 {
+		if err := s.saveVectors(ctx, model, []pending{{sh, item}}, [][]memory.Vector{{vector}}); err != nil {
 			s.opts.Log.Warn("cannot save a vector", "error", err)
 		}
 	}

@@ -19,7 +19,7 @@ const (
 	defaultPruneBelow = 0.05
 )
 
-// A Strength is how well a memory is retained, by Ebbinghaus's curve. It hides nothing: only Prune acts on it.
+// A Strength is how well a memory is retained, by Ebbinghaus's curve. It hides nothing: it breaks ties in recall, and Prune goes by it.
 type Strength struct {
 	ID   memory.ID `json:"id"`
 	Text string    `json:"text"`
@@ -35,10 +35,15 @@ type Strength struct {
 
 func (c *catalog) strengthOf(tx *vault.Tx, m *memory.Memory) (Strength, error) {
 	usage, err := tx.Usage(m.ID)
-	stability := min(float64(c.number(strengthSetting))*math.Pow(growthOnUse, float64(usage.Uses)), maxStabilityDays)
+	strength, stability := retention(c.number(strengthSetting), usage, m.Version.RecordedAt, tx.Now())
+	return Strength{m.ID, m.Text, strength, stability, usage.Uses, usage.Feedback, usage.LastUsed, m.Pinned || m.Core}, err
+}
+
+func retention(firstDays int, usage memory.Usage, changed, now time.Time) (strength, stabilityDays float64) {
+	stability := min(float64(firstDays)*math.Pow(growthOnUse, float64(usage.Uses)), maxStabilityDays)
 	stability = min(stability*math.Exp2(float64(usage.Feedback)), maxStabilityDays)
-	days := max(0, min(tx.Now().Sub(m.Version.RecordedAt), tx.Now().Sub(usage.LastUsed)).Hours()/24)
-	return Strength{m.ID, m.Text, math.Exp(-days / stability), stability, usage.Uses, usage.Feedback, usage.LastUsed, m.Pinned || m.Core}, err
+	days := max(0, min(now.Sub(changed), now.Sub(usage.LastUsed)).Hours()/24)
+	return math.Exp(-days / stability), stability
 }
 
 // strengths returns those of a Block's current memories, the weakest first.

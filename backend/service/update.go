@@ -177,8 +177,8 @@ func (e *edit) moveVector(from, to, item memory.ID, sameText bool) error {
 	if embedder := e.service.embedding.embedder(); embedder != nil {
 		model = embedder.ID()
 	}
-	vector, err := e.MoveVector(from, to, item, model)
-	e.afterCommit(to, func(sh *shelf) { sh.index.SetVector(item, model, vector) })
+	vectors, err := e.MoveVectors(from, to, item, model)
+	e.afterCommit(to, func(sh *shelf) { sh.index.SetVectors(item, model, vectors...) })
 	return err
 }
 

@@ -101,7 +101,9 @@ func (e *edit) buildTopics(ctx context.Context, block *memory.Block) error {
 		text, summaryErr := rulesPanel().summarise(ctx, "", memories)
 		err = firstError(err, summaryErr, e.putSummary(memory.Summary{BlockID: block.ID, Topic: path, Text: text, Actor: memory.CuratorActor}, sources))
 	}
-	return err
+	built, readErr := readTopics(e.Tx, block.ID)
+	e.afterCommit(block.ID, func(sh *shelf) { sh.topics.Store(&built) })
+	return firstError(err, readErr)
 }
 
 // Upkept is the result of Upkeep.

@@ -17,6 +17,9 @@ func (tx *Tx) RecordAccesses(accesses []memory.Access) error {
 		for i := 0; i < len(access.Items) && !access.Listed && err == nil; i++ {
 			err = tx.exec(`INSERT INTO strengths (item_id, uses, last_used) VALUES (?1, 1, ?2)
 				ON CONFLICT (item_id) DO UPDATE SET uses = uses + 1, last_used = ?2`, access.Items[i], at)
+			if err == nil {
+				err = tx.tieUsage(access.Items[i])
+			}
 		}
 		if err != nil {
 			return err
@@ -42,6 +45,7 @@ func (tx *Tx) Usage(item memory.ID) (usage memory.Usage, err error) {
 
 // PutUsage replaces an item's usage.
 func (tx *Tx) PutUsage(item memory.ID, usage memory.Usage) error {
+	tx.tie(func(t Ties) { t.PutUsage(item, usage) })
 	return tx.exec("INSERT OR REPLACE INTO strengths (item_id, uses, feedback, last_used) VALUES (?, ?, ?, ?)",
 		item, usage.Uses, usage.Feedback, millis(usage.LastUsed))
 }

@@ -2,7 +2,7 @@ package vault
 
 import "cairn/backend/memory"
 
-// PutLink adds or replaces a link.
+// PutLink adds a link.
 func (tx *Tx) PutLink(l memory.Link) error { return links.put(tx, &l) }
 
 // Links returns the links from and to a record.

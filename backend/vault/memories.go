@@ -3,6 +3,7 @@ package vault
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"cairn/backend/memory"
 )
@@ -96,4 +97,15 @@ func (tx *Tx) Saying(block memory.ID, text string) ([]memory.Memory, error) {
 // MemoriesOfIngest returns the memories that a run brought in.
 func (tx *Tx) MemoriesOfIngest(ingest memory.ID) ([]memory.Memory, error) {
 	return versions.all(tx, heads+"WHERE r.origin_ingest = ?", ingest)
+}
+
+// EachChangedSince visits the Block's memories that were there at a time and have changed since, unless they are forgotten.
+func (tx *Tx) EachChangedSince(block memory.ID, at time.Time, visit func(was, now memory.Memory)) error {
+	return versions.each(tx, func(now memory.Memory) error {
+		was, err := versions.all(tx, "WHERE r.memory_id = ? AND r.recorded_at <= ? ORDER BY r.rowid DESC LIMIT 1", now.ID, millis(at))
+		if len(was) > 0 && was[0].BlockID == block {
+			visit(was[0], now)
+		}
+		return err
+	}, heads+"WHERE m.block_id = ?1 AND m.state != 'forgotten' AND r.recorded_at > ?2 AND r.parents IS NOT NULL", block, millis(at))
 }

@@ -35,7 +35,7 @@ func TestVerifyPassesAfterErasureAndMigration(t *testing.T) {
 	check(t, v.Write(t.Context(), func(tx *Tx) error {
 		return inOrder(
 			func() error { return tx.PutLink(memory.Link{ID: memory.NewID(), From: kept.ID, To: erased.ID}) },
-			func() error { return tx.PutVector(block, erased.ID, "m", memory.Vector{Scale: 1, Values: []int8{1}}) },
+			func() error { return tx.PutVectors(block, erased.ID, "m", memory.Vector{Scale: 1, Values: []int8{1}}) },
 			func() error { return tx.EraseMemory(erased.ID) },
 		)
 	}))

@@ -147,7 +147,7 @@ var links = newTable("link", "links", func(l *memory.Link) []field {
 		{7, "actor", &l.Actor},
 		{8, "created_at", &l.CreatedAt},
 	}
-})
+}).watchedBy(watchLink)
 
 var derivations = newTable("derivation", "derivations", func(d *memory.Derivation) []field {
 	return []field{
@@ -183,7 +183,7 @@ var entities = newTable("entity", "entities", func(e *memory.Entity) []field {
 		{5, "aliases", &e.Aliases},
 		{6, "created_at", &e.CreatedAt},
 	}
-})
+}).watchedBy(watchEntity)
 
 var conflicts = newTable("conflict", "conflicts", func(c *memory.Conflict) []field {
 	return []field{

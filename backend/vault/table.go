@@ -16,6 +16,8 @@ type table[T any] struct {
 	fields     func(*T) []field
 	// selectSQL calls the table r.
 	selectSQL, putSQL string
+	// watch, if set, sees each record that is put or removed.
+	watch func(tx *Tx, record T, removed bool)
 }
 
 // loggedTable is what Verify needs of a table, whatever its record type.
@@ -35,6 +37,11 @@ func newTable[T any](kind, name string, fields func(*T) []field) *table[T] {
 		putSQL: fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s) ON CONFLICT (id) DO UPDATE SET %s",
 			name, strings.Join(columns, ", "), strings.Repeat(", ?", len(columns)-1), strings.Join(updates[1:], ", ")),
 	}
+}
+
+func (t *table[T]) watchedBy(watch func(*Tx, T, bool)) *table[T] {
+	t.watch = watch
+	return t
 }
 
 // put inserts or replaces a record. A fresh salt makes the digests of its earlier states uncheckable.
@@ -62,12 +69,21 @@ func (t *table[T]) insert(tx *Tx, record *T) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
+	if t.watch != nil {
+		t.watch(tx, *record, false)
+	}
 	return result.LastInsertId()
 }
 
 // remove deletes the records that a WHERE clause selects, and their salts with them.
 func (t *table[T]) remove(tx *Tx, where string, args ...any) error {
 	ids, err := column[string](tx, "SELECT id FROM "+t.name+" r "+where, args...)
+	if err == nil && len(ids) > 0 && t.watch != nil {
+		err = t.each(tx, func(record T) error {
+			t.watch(tx, record, true)
+			return nil
+		}, where, args...)
+	}
 	if err != nil {
 		return err
 	}

@@ -21,6 +21,7 @@ type Tx struct {
 	scratch []byte
 	// anyTombstones spares most vaults a look-up for each message that they ingest.
 	anyTombstones *bool
+	tied          []func(Ties)
 }
 
 // Now is the time that the transaction records for its changes.
@@ -47,6 +48,9 @@ func (v *Vault) Write(ctx context.Context, change func(*Tx) error) error {
 	}
 	if tx.head.Seq != before.Seq {
 		v.anchor.advance(tx.head)
+	}
+	for i := 0; i < len(tx.tied) && v.tell != nil; i++ {
+		v.tell(tx.tied[i])
 	}
 	return nil
 }

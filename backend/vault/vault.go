@@ -57,6 +57,8 @@ type Vault struct {
 	writer  *sql.DB
 	anchor  anchor
 	turns   turnIndex
+	// tell passes a committed change on to the copy that Mirror was given. It is guarded by writing.
+	tell func(func(Ties))
 }
 
 // Open opens the vault in dir, creating it if there has never been one and upgrading it if it is

@@ -6,17 +6,21 @@ import (
 	"cairn/backend/memory"
 )
 
-// PutVector stores an item's vector with the model that made it, in place of any other.
-func (tx *Tx) PutVector(block, item memory.ID, model string, vector memory.Vector) error {
-	data := make([]byte, len(vector.Values))
-	for i, value := range vector.Values {
-		data[i] = byte(value)
+// PutVectors stores the vectors of an item's passages with the model that made them, in place of any others.
+func (tx *Tx) PutVectors(block, item memory.ID, model string, vectors ...memory.Vector) error {
+	err := tx.RemoveVector(block, item)
+	for passage := 0; passage < len(vectors) && err == nil; passage++ {
+		data := make([]byte, len(vectors[passage].Values))
+		for i, value := range vectors[passage].Values {
+			data[i] = byte(value)
+		}
+		err = tx.exec("INSERT INTO vectors (block_id, item_id, passage, model, scale, data) VALUES (?, ?, ?, ?, ?, ?)",
+			block, item, passage, model, vectors[passage].Scale, data)
 	}
-	return tx.exec("INSERT OR REPLACE INTO vectors (block_id, item_id, model, scale, data) VALUES (?, ?, ?, ?, ?)",
-		block, item, model, vector.Scale, data)
+	return err
 }
 
-// RemoveVector drops an item's vector.
+// RemoveVector drops an item's vectors.
 func (tx *Tx) RemoveVector(block, item memory.ID) error {
 	return tx.exec("DELETE FROM vectors WHERE block_id = ? AND item_id = ?", block, item)
 }
@@ -24,34 +28,47 @@ func (tx *Tx) RemoveVector(block, item memory.ID) error {
 // ClearVectors drops every vector.
 func (tx *Tx) ClearVectors() error { return tx.exec("DELETE FROM vectors") }
 
-// MoveVector takes an item's vector to another Block, and returns it if the model made it.
-func (tx *Tx) MoveVector(from, to, item memory.ID, model string) (memory.Vector, error) {
-	var moved memory.Vector
-	err := tx.exec("UPDATE OR REPLACE vectors SET block_id = ? WHERE block_id = ? AND item_id = ?", to, from, item)
+// MoveVectors takes an item's vectors to another Block, and returns them if the model made them.
+func (tx *Tx) MoveVectors(from, to, item memory.ID, model string) (moved []memory.Vector, err error) {
+	err = tx.exec("UPDATE OR REPLACE vectors SET block_id = ? WHERE block_id = ? AND item_id = ?", to, from, item)
 	if err == nil {
-		err = tx.eachVector(func(_ memory.ID, vector memory.Vector) { moved = vector }, " AND item_id = ?", to, model, item)
+		err = tx.eachVector(func(_ memory.ID, vectors []memory.Vector) { moved = vectors }, " AND item_id = ?", to, model, item)
 	}
 	return moved, err
 }
 
-// EachVector visits the vectors that a model made for a Block.
-func (tx *Tx) EachVector(block memory.ID, model string, visit func(item memory.ID, vector memory.Vector)) error {
+// VectorModel returns a model that made some of a Block's vectors, and as a rule all of them.
+func (tx *Tx) VectorModel(block memory.ID) (string, error) {
+	return scalar[string](tx, "SELECT model FROM vectors WHERE block_id = ? ORDER BY item_id DESC LIMIT 1", block)
+}
+
+// EachVector visits the vectors that a model made for a Block, an item at a time.
+func (tx *Tx) EachVector(block memory.ID, model string, visit func(item memory.ID, vectors []memory.Vector)) error {
 	return tx.eachVector(visit, "", block, model)
 }
 
-func (tx *Tx) eachVector(visit func(memory.ID, memory.Vector), also string, args ...any) error {
-	return tx.query(func(rows *sql.Rows) error {
-		var item string
-		var scale float64
-		var data sql.RawBytes
+func (tx *Tx) eachVector(visit func(memory.ID, []memory.Vector), also string, args ...any) error {
+	var last, item string
+	var scale float64
+	var data sql.RawBytes
+	var vectors []memory.Vector
+	err := tx.query(func(rows *sql.Rows) error {
 		if err := rows.Scan(&item, &scale, &data); err != nil {
 			return err
+		}
+		if item != last && vectors != nil {
+			visit(memory.ID(last), vectors)
+			vectors = nil
 		}
 		vector := memory.Vector{Scale: float32(scale), Values: make([]int8, len(data))}
 		for i, value := range data {
 			vector.Values[i] = int8(value)
 		}
-		visit(memory.ID(item), vector)
+		last, vectors = item, append(vectors, vector)
 		return nil
-	}, "SELECT item_id, scale, data FROM vectors WHERE block_id = ? AND model = ?"+also, args...)
+	}, "SELECT item_id, scale, data FROM vectors WHERE block_id = ? AND model = ?"+also+" ORDER BY item_id, passage", args...)
+	if err == nil && vectors != nil {
+		visit(memory.ID(last), vectors)
+	}
+	return err
 }

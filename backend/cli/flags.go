@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"cairn/backend/memory"
+)
+
+// startFlag is a timeFlag for which a bare date is the start of that day.
+type startFlag struct{ timeFlag }
+
+func (f startFlag) Set(typed string) error {
+	if day, err := time.ParseInLocation(time.DateOnly, strings.TrimSpace(typed), time.Local); err == nil {
+		*f.into = day
+		return nil
+	}
+	return f.timeFlag.Set(typed)
+}
+
+const scopeHelp = "org, project, user, agent or conversation"
+
+type scopeFlag struct{ into *memory.Scope }
+
+func (scopeFlag) String() string { return "" }
+func (scopeFlag) Type() string   { return "label=value" }
+
+func (f scopeFlag) Set(typed string) error {
+	s := f.into
+	label, value, _ := strings.Cut(typed, "=")
+	field := map[string]*string{"org": &s.Org, "project": &s.Project, "user": &s.User, "agent": &s.Agent, "conversation": &s.Conversation}[label]
+	if field == nil || value == "" {
+		return memory.Errorf(memory.Invalid, "That is not a scope.").WithHint("Write it as project=shop, with one of %s.", scopeHelp)
+	}
+	*field = value
+	return nil
+}
+
+type choice struct {
+	into    *string
+	allowed []string
+}
+
+func (choice) String() string { return "" }
+func (choice) Type() string   { return "string" }
+
+func (c choice) Set(typed string) error {
+	if !slices.Contains(c.allowed, typed) {
+		return memory.Errorf(memory.Invalid, "That is not a choice.").WithHint("Use one of: %s.", strings.Join(c.allowed, ", "))
+	}
+	*c.into = typed
+	return nil
+}
+
+func choiceFlag(cmd *cobra.Command, into *string, name, help string, allowed ...string) {
+	cmd.Flags().Var(choice{into, allowed}, name, help+strings.Join(allowed, ", "))
+	_ = cmd.RegisterFlagCompletionFunc(name, completeArgs(words(allowed...)))
+}

@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"cairn/backend/api"
+	"cairn/backend/memory"
+	"cairn/backend/service"
+)
+
+func (a *app) list() *cobra.Command {
+	var req service.ListRequest
+	cmd := command("list", "List a Block's memories, newest first.", cobra.NoArgs, func([]string) error {
+		return show(a, api.List, req, func(list service.MemoryList) {
+			table(a, list.Memories, "No memories in "+list.Block+".", "ID\tDATE\tTYPE\tMARKS\tTEXT", func(m service.MemoryInfo) []any {
+				return []any{m.ID.Short(), day(m.ValidFrom), m.Type, marksOf(&m.Memory), excerpt(m.Text, "")}
+			})
+			a.noteNext(list.Next)
+		})
+	}, "list", "list --block work --type decision", "list --all")
+	typeFlag(cmd, &req.Type)
+	cmd.Flags().StringVar(&req.Tag, "tag", "", "only those with this `tag`")
+	cmd.Flags().BoolVar(&req.All, "all", false, "include what is superseded, archived or forgotten")
+	pageFlags(cmd, &req.Limit, &req.Cursor)
+	return a.blockFlag(cmd, &req.Block, activeByDefault)
+}
+
+func pageFlags(cmd *cobra.Command, limit *int, cursor *string) {
+	cmd.Flags().IntVarP(limit, "limit", "n", 0, "the size of a page (default: the whole list)")
+	cmd.Flags().StringVar(cursor, "cursor", "", "where the last page ended")
+}
+
+func (a *app) noteNext(cursor string) {
+	if cursor != "" {
+		a.note("There are more: add --cursor %s", cursor)
+	}
+}
+
+func marksOf(m *memory.Memory) string {
+	marks := []string{mark(m.State != memory.Current, string(m.State)), mark(m.Core, "core"), mark(m.Pinned, "pinned")}
+	return strings.Join(slices.DeleteFunc(marks, func(s string) bool { return s == "" }), ",")
+}
+
+func (a *app) core() *cobra.Command {
+	req := service.ListRequest{Core: true}
+	cmd := command("core", "List a Block's core: the entries that are in every context.\n\nAdd one with `cairn remember --core`, or `cairn update ID --core`.",
+		cobra.NoArgs, func([]string) error {
+			list, err := call(a, api.List, req)
+			if err != nil {
+				return err
+			}
+			block, err := call(a, api.Block, target(list.Block))
+			if err != nil {
+				return err
+			}
+			slices.SortStableFunc(list.Memories, func(x, y service.MemoryInfo) int { return y.Priority - x.Priority })
+			return a.print(map[string]any{"block": block.Name, "memories": list.Memories, "tokens": block.CoreTokens, "cap": block.CoreCap}, func() {
+				table(a, list.Memories, "Core is empty.", "ID\tPRIORITY\tLABEL\tTEXT", func(m service.MemoryInfo) []any {
+					return []any{m.ID.Short(), m.Priority, m.Label, m.Text}
+				})
+				a.say("%d of %d tokens used in %s.", block.CoreTokens, block.CoreCap, block.Name)
+			})
+		}, "core --block work")
+	return a.blockFlag(cmd, &req.Block, activeByDefault)
+}
+
+func (a *app) get() *cobra.Command {
+	return command("get ID", "Show a memory, with its origin and versions.", cobra.ExactArgs(1), func(args []string) error {
+		return show(a, api.Get, target(args[0]), func(m service.MemoryDetail) {
+			var metadata []string
+			for _, key := range slices.Sorted(maps.Keys(m.Metadata)) {
+				metadata = append(metadata, key+"="+m.Metadata[key])
+			}
+			a.say("%s\n", m.Text)
+			a.fields(
+				[2]string{"Id", string(m.ID)}, [2]string{"Block", m.Block}, [2]string{"Type", string(m.Type)},
+				[2]string{"Marks", marksOf(&m.Memory)}, [2]string{"Label", m.Label},
+				[2]string{"Tags", strings.Join(m.Tags, ", ")}, [2]string{"Metadata", strings.Join(metadata, ", ")},
+				[2]string{"Since", minute(m.ValidFrom)}, [2]string{"Until", minute(m.ValidTo)}, [2]string{"Expires", minute(m.ExpiresAt)},
+				[2]string{"Superseded by", m.SupersededBy.Short()}, [2]string{"Stored by", string(m.Origin.Actor)},
+				[2]string{"From", m.Origin.Source}, [2]string{"Drawn from", shortIDs(m.Sources)}, [2]string{"Recalled", count(m.Uses, "time")},
+			)
+			a.say("")
+			table(a, m.History, "", "RECORDED\tCHANGE\tBY\tTEXT", func(v memory.Memory) []any {
+				return []any{minute(v.Version.RecordedAt), v.Version.Change, v.Version.Actor, excerpt(v.Text, "")}
+			})
+		})
+	}, "get 3f9c21ab")
+}
+
+func shortIDs(ids []memory.ID) string {
+	short := make([]string, len(ids))
+	for i, id := range ids {
+		short[i] = id.Short()
+	}
+	return strings.Join(short, ", ")
+}

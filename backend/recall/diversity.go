@@ -1,0 +1,35 @@
+package recall
+
+import "cairn/backend/index"
+
+const (
+	// spareHits are ranked beyond the limit, to take the places of repetitions.
+	spareHits = 10
+	// diversified is how many of the best hits are compared with.
+	diversified = 16
+	// A passage repeats another from this cosine up, and at 1 loses repetitionCost of its score.
+	repeatsFrom    = 0.85
+	repetitionCost = 0.35
+)
+
+// diversify orders hits by maximal marginal relevance: each loses by how closely it repeats one that is ahead of it.
+// Memories do not, since the curator merges those that say the same, and what it has kept apart differs.
+func diversify(hits []*Hit) {
+	for i := 0; i < min(len(hits), diversified); i++ {
+		ahead, moved := hits[i], false
+		for _, hit := range hits[i+1:] {
+			if hit.Item.Memory != nil || hit.Block != ahead.Block || hit.vector.Values == nil || ahead.vector.Values == nil {
+				continue
+			}
+			repeats := min(index.Cosine(hit.vector, ahead.vector)-repeatsFrom, 1-repeatsFrom) / (1 - repeatsFrom)
+			lost := -hit.parts[Diversity]
+			if cost := repetitionCost * repeats * (hit.Score + lost); cost > lost {
+				hit.add(Diversity, lost-cost)
+				moved = true
+			}
+		}
+		if moved {
+			sortHits(hits[i+1:])
+		}
+	}
+}

@@ -1,0 +1,236 @@
+package recall
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"cairn/backend/index"
+	"cairn/backend/memory"
+)
+
+const (
+	// One in so many of a Block's best matches brings its neighbours with it.
+	anchorEvery = 3
+	// nearbyTurns is how far a conversation is taken to stay on its subject.
+	nearbyTurns = 8
+	// People tell of a thing for some days after it.
+	tellingLag = 8 * 24 * time.Hour
+)
+
+// The share of a word's score that a passage lends: to the reply if it asks, else to the next, the one before, and those two away.
+const (
+	lentToReply   = 0.9
+	lentOnward    = 0.6
+	lentBack      = 0.5
+	lentTwoOnward = 0.6
+	lentTwoBack   = 0.4
+)
+
+// evidence is all that one Block knows for or against a passage, before any of it is weighed.
+type evidence struct {
+	slot index.Slot
+	// around is the score by words with those of the turns around, and asked and nearby are the cosines of
+	// the question that it answers and of the best passage near it.
+	around, asked, nearby float32
+	// expansion, walk and timely run from 0 to 1.
+	expansion, walk, timely float32
+	named, tellsTime        bool
+	length                  int
+	vector                  memory.Vector
+	// prompt is the passage that this one answers, if any.
+	prompt string
+}
+
+// A gatherer collects one Block's evidence.
+type gatherer struct {
+	*index.Reader
+	*Query
+	block *Block
+	terms []index.Term
+	floor float32
+	hits  []*Hit
+	at    map[index.Slot]*Hit
+}
+
+func gather(block *Block, q *Query) []*Hit {
+	g := gatherer{Query: q, block: block, at: map[index.Slot]*Hit{}}
+	search := index.Query{Model: q.Model, Depth: q.depth(), Exact: q.Thorough, Accept: q.Filter.Accepts}
+	if !q.Without.Has(Words) {
+		g.terms = block.Index.Complete(q.Terms, q.Unfinished)
+	}
+	if search.Terms = g.terms; !q.Without.Has(Meaning) {
+		search.Vector = q.Vector
+	}
+	block.Index.Read(search, func(r *index.Reader) {
+		g.Reader, g.floor = r, meaningFloor(r.Embedded())
+		g.retrieve()
+		slices.SortStableFunc(g.hits, func(a, b *Hit) int { return cmp.Compare(rough(b), rough(a)) })
+		matched := slices.Clone(g.hits)
+		if !q.Without.Has(Neighbours) {
+			g.bringNeighbours(matched[:min(len(matched), search.Depth/anchorEvery)])
+		}
+		g.hop(matched)
+		g.describe(matched)
+	})
+	return g.hits
+}
+
+func rough(h *Hit) float32 { return h.Words + 2*h.Meaning }
+
+func (g *gatherer) retrieve() {
+	slots := g.Best(nil)
+	if g.period != nil {
+		inPeriod := func(item *index.Item) bool { return g.timeliness(item) > 0 }
+		slots = append(slots, g.Best(inPeriod)...)
+		if g.broad {
+			for _, slot := range g.Newest(func(item *index.Item) bool { return g.timeliness(item) == 1 }) {
+				g.admit(slot)
+			}
+		}
+	}
+	for _, slot := range slots {
+		if match := g.Match(slot); g.relevant(match, 1) {
+			g.keep(slot, match)
+		}
+	}
+}
+
+// admit makes a passage a hit, whatever its own scores.
+func (g *gatherer) admit(slot index.Slot) *Hit {
+	if hit := g.at[slot]; hit != nil {
+		return hit
+	}
+	return g.keep(slot, g.Match(slot))
+}
+
+func (g *gatherer) keep(slot index.Slot, match index.Match) *Hit {
+	if g.at[slot] == nil {
+		g.at[slot] = &Hit{Match: match, Block: g.block, evidence: evidence{slot: slot}}
+		g.hits = append(g.hits, g.at[slot])
+	}
+	return g.at[slot]
+}
+
+// relevant is the floor: a passage needs much of the query's words, or its meaning, or some of both. ease lowers it.
+func (g *gatherer) relevant(m index.Match, ease float32) bool {
+	const enoughWords = 0.45
+	if !m.Embedded || g.Without.Has(Floor) || g.Unfinished != "" {
+		return m.Words > 0 || m.Embedded && (m.Meaning >= g.floor || g.Without.Has(Floor))
+	}
+	return m.Words >= ease*enoughWords || m.Meaning+m.Words*wordsInFloor >= ease*g.floor
+}
+
+const wordsInFloor = 0.3
+
+// meaningFloor is the cosine that an item needs when no word of the query is in it. The more vectors
+// there are, the higher the best of the unrelated ones reaches by chance.
+func meaningFloor(embedded int) float32 {
+	const least, most = 0.2, 0.35
+	return float32(min(max(0.16+0.02*math.Log(float64(embedded+1)), least), most))
+}
+
+func (g *gatherer) bringNeighbours(anchors []*Hit) {
+	for _, anchor := range anchors {
+		for _, step := range []func(index.Slot) (index.Slot, bool){g.Before, g.After} {
+			if next, ok := step(anchor.slot); ok {
+				g.admit(next)
+				if further, ok := step(next); ok {
+					g.admit(further)
+				}
+			}
+		}
+	}
+}
+
+// describe fills in what each hit's text and place say.
+func (g *gatherer) describe(matched []*Hit) {
+	byConversation := map[memory.ID][]*Hit{}
+	for _, hit := range matched {
+		if c := hit.Item.Conversation; c != nil {
+			byConversation[c.ID] = append(byConversation[c.ID], hit)
+		}
+	}
+	scores := make([]float32, len(g.terms))
+	for _, hit := range g.hits {
+		hit.length, hit.vector, hit.around = g.Length(hit.slot), g.VectorOf(hit.slot), hit.Words
+		hit.named = g.names(hit)
+		hit.tellsTime = g.asksWhen && tellsTime(g.Reader, hit.slot)
+		if g.period != nil {
+			if hit.timely = g.timeliness(hit.Item); g.holdsAll(hit.slot, g.dateTerms) {
+				hit.timely = 1
+			}
+		}
+		if c := hit.Item.Conversation; c != nil && !g.Without.Has(Neighbours) {
+			g.borrow(hit, scores)
+			for _, other := range byConversation[c.ID] {
+				if apart := other.Item.Position - hit.Item.Position; max(apart, -apart) <= nearbyTurns {
+					hit.nearby = max(hit.nearby, g.standing(other.Item)*closeness(other.Match))
+				}
+			}
+		}
+	}
+}
+
+// borrow gives each word of the query its best score in the turns around a message, so that a reply is found by its question.
+func (g *gatherer) borrow(hit *Hit, scores []float32) {
+	clear(scores)
+	lend := func(slot index.Slot, share float32) { g.RaiseTerms(scores, slot, share*g.standing(g.Item(slot))) }
+	g.RaiseTerms(scores, hit.slot, 1)
+	if before, ok := g.Before(hit.slot); ok {
+		if g.prompts(before, hit.Item) {
+			lend(before, lentToReply)
+			hit.asked, hit.prompt = g.standing(g.Item(before))*closeness(g.Match(before)), g.Text(before)
+		} else {
+			lend(before, lentOnward)
+		}
+		if earlier, ok := g.Before(before); ok {
+			lend(earlier, lentTwoOnward)
+		}
+	}
+	if after, ok := g.After(hit.slot); ok {
+		lend(after, lentBack)
+		if later, ok := g.After(after); ok {
+			lend(later, lentTwoBack)
+		}
+	}
+	hit.around = 0
+	for _, score := range scores {
+		hit.around += score
+	}
+}
+
+// prompts reports whether a passage calls for the reply that follows it.
+func (g *gatherer) prompts(slot index.Slot, reply *index.Item) bool {
+	return g.Item(slot) != reply && strings.ContainsAny(g.Text(slot), "?？")
+}
+
+// names reports whether a hit was said by someone whom the query names or, being a memory, is about them.
+func (g *gatherer) names(hit *Hit) bool {
+	if hit.Item.Memory == nil {
+		return slices.Contains(g.speakers, hit.Item.Speaker)
+	}
+	return slices.ContainsFunc(g.nameTerms, func(term index.Term) bool { return g.Has(hit.slot, term) })
+}
+
+func (g *gatherer) holdsAll(slot index.Slot, terms []index.Term) bool {
+	// "Last week" in a text is some other week.
+	relative := slices.ContainsFunc(terms, func(term index.Term) bool { return relativeWords[term.Word] })
+	return len(terms) > 0 && !relative && !slices.ContainsFunc(terms, func(term index.Term) bool { return !g.Has(slot, term) })
+}
+
+var relativeWords = wordSet(`last past ago yesterday today tonight morning afternoon week weekend month year`)
+
+func (g *gatherer) timeliness(item *index.Item) float32 {
+	const toldLater = 0.45
+	switch late := g.period.Distance(item.Time); {
+	case late == 0:
+		return 1
+	case late > -24*time.Hour && late < tellingLag:
+		return toldLater
+	default:
+		return 0
+	}
+}

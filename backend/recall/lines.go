@@ -1,0 +1,180 @@
+package recall
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"cairn/backend/index"
+	"cairn/backend/memory"
+)
+
+// Strategies names the ways to lay out ranked items: best first, each memory followed by those linked to it, or by type.
+var Strategies = []string{"relevance", byGraph, byType}
+
+const (
+	byGraph = "graph"
+	byType  = "grouped"
+	// linkedPerHit is how many linked memories follow one that matches.
+	linkedPerHit = 3
+	linkedIndent = "  "
+)
+
+// A line is one item in a context.
+type line struct {
+	hit           *Hit
+	heading, text string
+}
+
+// Latest returns the last n messages of the Blocks' latest conversation, the latest first.
+func Latest(blocks []*Block, filter Filter, n int) (latest []*Hit) {
+	for i := 0; i < len(blocks) && n > 0; i++ {
+		items := blocks[i].Index.Latest(n, filter.Accepts)
+		if len(items) == 0 || len(latest) > 0 && !items[0].Time.After(latest[0].Item.Time) {
+			continue
+		}
+		latest = nil
+		for _, item := range items {
+			latest = append(latest, &Hit{Match: index.Match{Item: item}, Block: blocks[i]})
+		}
+	}
+	return latest
+}
+
+// latest writes as many of the last messages as half of the room holds, in the order in which they were said.
+func (b *builder) latest(r Request) []memory.ID {
+	var lines []line
+	for _, hit := range r.Latest {
+		lines = append(lines, line{hit: hit, heading: "Latest:\n"})
+	}
+	room := b.limit - b.spent
+	if len(r.Hits) > 0 {
+		room /= 2
+	}
+	lines = b.fit(lines, nil, room)
+	slices.Reverse(lines)
+	return b.write(lines)
+}
+
+func (b *builder) ranked(r Request, shown []memory.ID) []memory.ID {
+	lines := make([]line, 0, len(r.Hits))
+	said := make(map[string]bool, len(r.Hits))
+	offer := func(hit *Hit, indent string) {
+		if !slices.Contains(shown, hit.Item.ID) && !said[hit.Item.Text] {
+			said[hit.Item.Text] = true
+			lines = append(lines, line{hit, headingOf(hit.Item, r.Strategy), indent})
+		}
+	}
+	for _, hit := range r.Hits {
+		before := len(lines)
+		// Beyond this many, no line would fit.
+		if offer(hit, ""); r.Strategy == byGraph && len(lines) > before && len(lines) < r.Budget/minExcerptTokens {
+			for _, linked := range r.linkedTo(hit) {
+				offer(linked, linkedIndent)
+			}
+		}
+	}
+	lines = b.fit(lines, r.Terms, b.limit-b.spent)
+	if r.Strategy == byType {
+		first := map[string]int{}
+		for i, l := range slices.Backward(lines) {
+			first[l.heading] = i
+		}
+		slices.SortStableFunc(lines, func(x, y line) int { return first[x.heading] - first[y.heading] })
+	}
+	return b.write(lines)
+}
+
+func headingOf(item *index.Item, strategy string) string {
+	switch {
+	case strategy != byType:
+		return "Recalled:\n"
+	case item.Memory == nil:
+		return "Recalled messages:\n"
+	case item.Memory.Type == memory.EntityNote:
+		return "Recalled entities:\n"
+	default:
+		return "Recalled " + string(item.Memory.Type) + "s:\n"
+	}
+}
+
+// linkedTo returns the memories that a walk from a hit is likeliest to reach.
+func (r Request) linkedTo(hit *Hit) (linked []*Hit) {
+	if r.Links == nil || hit.Item.Memory == nil {
+		return nil
+	}
+	hit.Block.Index.Read(index.Query{Accept: r.Filter.Accepts}, func(reader *index.Reader) {
+		for _, to := range r.Links.walk(hit.Block.ID, map[memory.ID]float32{hit.Item.ID: 1}, opener(reader)) {
+			if slot, _ := reader.Find(to.id); to.id != hit.Item.ID && len(linked) < linkedPerHit {
+				linked = append(linked, &Hit{Match: reader.Match(slot), Block: hit.Block})
+			}
+		}
+	})
+	return linked
+}
+
+// fit returns the first lines that the room holds, headings included, each with its text.
+func (b *builder) fit(offered []line, terms []index.Term, room int) (lines []line) {
+	share := max(minExcerptTokens*4, room/max(1, min(itemsPerBudget, len(offered))))
+	var headed []string
+	for _, l := range offered {
+		left := room
+		if !slices.Contains(headed, l.heading) {
+			left -= Tokens(l.heading)
+		}
+		prefix := l.text + itemPrefix(l.hit.Item, b.marks(l.hit.Block, l.hit.Item.ID))
+		forText := left - Tokens(prefix) - 1
+		if forText < minExcerptTokens && len(lines) > 0 {
+			break
+		}
+		l.text = prefix + l.hit.excerpt(terms, max(0, min(share, forText))) + "\n"
+		if left -= Tokens(l.text); left >= 0 {
+			b.spent += room - left
+			lines, headed, room = append(lines, l), append(headed, l.heading), left
+		}
+	}
+	return lines
+}
+
+func (b *builder) write(lines []line) (items []memory.ID) {
+	for i, l := range lines {
+		if i == 0 || l.heading != lines[i-1].heading {
+			b.text.WriteString(l.heading)
+		}
+		b.text.WriteString(l.text)
+		items = append(items, l.hit.Item.ID)
+	}
+	return items
+}
+
+// excerpt returns as much of the item as fits: all of it, or else from the passage that matched.
+func (h *Hit) excerpt(terms []index.Term, tokens int) string {
+	text := h.Item.Text
+	if h.Passage.End-h.Passage.Start == len(text) || h.Passage.End == 0 || len(text) <= tokens*bytesPerToken && Tokens(oneLine(text)) <= tokens {
+		return Excerpt(text, terms, tokens)
+	}
+	passage := strings.TrimSpace(h.Text())
+	if h.Passage.Start > 0 {
+		passage = cutMark + " " + passage
+	}
+	if h.Passage.End < len(text) {
+		passage += " " + cutMark
+	}
+	return Excerpt(passage, terms, tokens)
+}
+
+func itemPrefix(item *index.Item, marks string) string {
+	prefix := "- [" + item.ID.Short() + " " + item.Time.Format(time.DateOnly) + marks
+	if item.Outdated {
+		prefix += ", outdated"
+	}
+	switch {
+	case item.Memory == nil:
+		return prefix + "] " + oneLine(cmp.Or(item.Speaker, string(item.Role))) + " said: "
+	case item.Memory.State == memory.Superseded:
+		return prefix + ", superseded " + item.Memory.ValidTo.Format(time.DateOnly) + "] "
+	default:
+		return prefix + "] "
+	}
+}

@@ -1,0 +1,35 @@
+package service
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"cairn/backend/index"
+	"cairn/backend/memory"
+	"cairn/backend/recall"
+	"cairn/backend/vault"
+)
+
+// earlierVersions returns, for each Block, a stand-in that holds the memories that have changed since a time, as they were then.
+// What has been forgotten or moved away since stays away, and so does what is now kept from a client.
+func (s *Service) earlierVersions(ctx context.Context, blocks []*recall.Block, at time.Time) (earlier []*recall.Block, err error) {
+	err = s.vault.Read(ctx, func(tx *vault.Tx) error {
+		for _, block := range blocks {
+			then := index.New()
+			err := tx.EachChangedSince(block.ID, at, func(was, now memory.Memory) {
+				was.DeniedClients = slices.Concat(was.DeniedClients, now.DeniedClients)
+				if item := index.MemoryItem(&was); item != nil && len(now.Sealed) == 0 {
+					then.Put(item)
+				}
+			})
+			if err != nil {
+				return err
+			}
+			then.BorrowVectors(block.Index)
+			earlier = append(earlier, &recall.Block{ID: block.ID, Name: block.Name, Index: then})
+		}
+		return nil
+	})
+	return earlier, err
+}

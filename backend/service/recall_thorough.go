@@ -1,0 +1,96 @@
+package service
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"cairn/backend/index"
+	"cairn/backend/llm"
+	"cairn/backend/memory"
+	"cairn/backend/recall"
+	"cairn/models"
+)
+
+const (
+	// A thorough recall does without a model that takes longer than this.
+	hypothesisWait   = 20 * time.Second
+	rerankWait       = 10 * time.Second
+	hypothesisTokens = 40
+	hypothesisReach  = 600
+)
+
+// rerank has the cross-encoder order the best hits. Without one it leaves them, and says why.
+func (s *Service) rerank(ctx context.Context, text string, hits []*recall.Hit, q *recall.Query) error {
+	ctx, cancel := context.WithTimeout(ctx, rerankWait)
+	defer cancel()
+	reranker, err := s.reranker(ctx)
+	if err != nil {
+		return err
+	}
+	logits, err := reranker.Score(ctx, text, recall.ToRerank(hits))
+	if err == nil {
+		recall.Rerank(hits, logits, q)
+	}
+	return err
+}
+
+// A guesser keeps the curator's model loaded between thorough recalls.
+type guesser struct {
+	mu    sync.Mutex
+	key   string
+	model ChatModel
+	idle  *time.Timer
+}
+
+func (g *guesser) unload() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.drop()
+}
+
+func (g *guesser) drop() {
+	if g.model != nil {
+		_ = g.model.Close()
+	}
+	g.model, g.key = nil, ""
+}
+
+// hypothesise adds to a query what an answer might look like (HyDE), if a local model has passed its self-test.
+// The guess is only searched with, and never shown.
+func (s *Service) hypothesise(ctx context.Context, c *catalog, text string, embedder Embedder, q *recall.Query) error {
+	choice := s.localModel(c)
+	if choice.key == "" || c.Settings[selfTestPrefix+choice.key] != selfTestPassed {
+		return nil
+	}
+	guess, err := s.guess(ctx, choice, memory.Head(text, hypothesisReach))
+	if err != nil {
+		return err
+	}
+	var vector memory.Vector
+	if q.Model != "" {
+		vector, _ = s.embedPassage(ctx, embedder, guess)
+	}
+	q.Suppose(index.Terms(guess), vector)
+	return nil
+}
+
+func (s *Service) guess(ctx context.Context, choice modelChoice, question string) (_ string, err error) {
+	g := &s.guesser
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.key != choice.key {
+		g.drop()
+		if g.model, err = s.openChat(choice); err != nil {
+			return "", err
+		}
+		g.key = choice.key
+	}
+	if g.idle == nil {
+		g.idle = time.AfterFunc(s.opts.UnloadAfter, g.unload)
+	}
+	defer g.idle.Reset(s.opts.UnloadAfter)
+	ctx, cancel := context.WithTimeout(ctx, hypothesisWait)
+	defer cancel()
+	return g.model.Complete(ctx, llm.Request{System: models.HypothesisPrompt, User: "Search: " + question, MaxTokens: hypothesisTokens})
+}
