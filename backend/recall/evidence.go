@@ -38,8 +38,10 @@ type evidence struct {
 	// expansion, walk and timely run from 0 to 1.
 	expansion, walk, timely float32
 	named, tellsTime        bool
-	length                  int
-	vector                  memory.Vector
+	// borrowed says that it is here only for its neighbour's sake.
+	borrowed bool
+	length   int
+	vector   memory.Vector
 	// prompt is the passage that this one answers, if any.
 	prompt string
 }
@@ -132,14 +134,27 @@ func meaningFloor(embedded int) float32 {
 	return float32(min(max(0.16+0.02*math.Log(float64(embedded+1)), least), most))
 }
 
+// bringNeighbours adds the turns around the best matches. Keywords get only the reply to a question that they match.
 func (g *gatherer) bringNeighbours(anchors []*Hit) {
+	bring := func(slot index.Slot, paired bool) {
+		if g.at[slot] == nil && (g.asks || paired) {
+			g.admit(slot).borrowed = true
+		}
+	}
 	for _, anchor := range anchors {
-		for _, step := range []func(index.Slot) (index.Slot, bool){g.Before, g.After} {
-			if next, ok := step(anchor.slot); ok {
-				g.admit(next)
-				if further, ok := step(next); ok {
-					g.admit(further)
-				}
+		if g.standing(anchor.Item) < 1 {
+			continue
+		}
+		if before, ok := g.Before(anchor.slot); ok {
+			bring(before, false)
+			if earlier, ok := g.Before(before); ok {
+				bring(earlier, false)
+			}
+		}
+		if after, ok := g.After(anchor.slot); ok {
+			bring(after, g.prompts(anchor.slot, g.Item(after)))
+			if later, ok := g.After(after); ok {
+				bring(later, false)
 			}
 		}
 	}
@@ -210,9 +225,9 @@ func (g *gatherer) prompts(slot index.Slot, reply *index.Item) bool {
 // names reports whether a hit was said by someone whom the query names or, being a memory, is about them.
 func (g *gatherer) names(hit *Hit) bool {
 	if hit.Item.Memory == nil {
-		return slices.Contains(g.speakers, hit.Item.Speaker)
+		return slices.Contains(g.speakers, hit.Item.Speaker) || hit.Item.Speaker == "" && hit.Item.Role == g.role
 	}
-	return slices.ContainsFunc(g.nameTerms, func(term index.Term) bool { return g.Has(hit.slot, term) })
+	return g.role == memory.User || slices.ContainsFunc(g.nameTerms, func(term index.Term) bool { return g.Has(hit.slot, term) })
 }
 
 func (g *gatherer) holdsAll(slot index.Slot, terms []index.Term) bool {

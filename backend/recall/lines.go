@@ -19,6 +19,8 @@ const (
 	// linkedPerHit is how many linked memories follow one that matches.
 	linkedPerHit = 3
 	linkedIndent = "  "
+	// maxOutdated is enough to show that something has changed.
+	maxOutdated = 2
 )
 
 // A line is one item in a context.
@@ -60,9 +62,13 @@ func (b *builder) latest(r Request) []memory.ID {
 func (b *builder) ranked(r Request, shown []memory.ID) []memory.ID {
 	lines := make([]line, 0, len(r.Hits))
 	said := make(map[string]bool, len(r.Hits))
+	outdated := 0
 	offer := func(hit *Hit, indent string) {
-		if !slices.Contains(shown, hit.Item.ID) && !said[hit.Item.Text] {
-			said[hit.Item.Text] = true
+		if !slices.Contains(shown, hit.Item.ID) && !said[wording(hit.Item)] && (!hit.Item.Outdated || outdated < maxOutdated || r.Filter.past()) {
+			said[wording(hit.Item)] = true
+			if hit.Item.Outdated {
+				outdated++
+			}
 			lines = append(lines, line{hit, headingOf(hit.Item, r.Strategy), indent})
 		}
 	}
@@ -85,6 +91,9 @@ func (b *builder) ranked(r Request, shown []memory.ID) []memory.ID {
 	}
 	return b.write(lines)
 }
+
+// wording is the same for a memory and the message that said just that.
+func wording(item *index.Item) string { return strings.TrimRight(item.Text, ".! \n") }
 
 func headingOf(item *index.Item, strategy string) string {
 	switch {
@@ -128,7 +137,7 @@ func (b *builder) fit(offered []line, terms []index.Term, room int) (lines []lin
 		if forText < minExcerptTokens && len(lines) > 0 {
 			break
 		}
-		l.text = prefix + l.hit.excerpt(terms, max(0, min(share, forText))) + "\n"
+		l.text = prefix + l.hit.excerpt(terms, max(0, min(share*shares(len(lines)), forText))) + "\n"
 		if left -= Tokens(l.text); left >= 0 {
 			b.spent += room - left
 			lines, headed, room = append(lines, l), append(headed, l.heading), left
@@ -136,6 +145,9 @@ func (b *builder) fit(offered []line, terms []index.Term, room int) (lines []lin
 	}
 	return lines
 }
+
+// shares gives the best item twice the room of another.
+func shares(place int) int { return max(1, 2-place) }
 
 func (b *builder) write(lines []line) (items []memory.ID) {
 	for i, l := range lines {

@@ -25,7 +25,9 @@ type Question struct {
 	Gist  string
 	Terms []index.Term
 
-	speakers             []string
+	speakers []string
+	// role is whose words are wanted, where speakers have no names: the user's for "I", the assistant's for "you".
+	role                 memory.Role
 	nameTerms, dateTerms []index.Term
 	period               *period.Period
 	// asks says that it seeks an answer, as keywords do not: they seek the text that holds them.
@@ -37,6 +39,7 @@ type Question struct {
 var (
 	askingWords = wordSet(`what which who whom whose when where why how is are was were do does did can could should would will has have had`)
 	latestWords = wordSet(`now current currently latest newest still nowadays anymore recent recently`)
+	ownWords    = wordSet(`i my we our user`)
 	whenWords   = wordSet(`year month day date week long`)
 	broadWords  = wordSet(`tell know known remember recall say said talk talked discuss discussed happen happened work worked working
 		done going new anything everything something summary summarise summarize overview describe explain give general main`)
@@ -60,6 +63,7 @@ func Understand(text string, blocks []*Block, now time.Time, without Set) Questi
 	q.asks = strings.ContainsAny(text, "?？") || askingWords[words[0]] && len(words) > 2
 	if !without.Has(Speaker) && len(text) <= maxNamedIn {
 		q.findSpeakers(blocks)
+		q.role = roleIn(words)
 	}
 	if !without.Has(Dates) {
 		q.findTimes(text, words, now)
@@ -74,6 +78,17 @@ func Understand(text string, blocks []*Block, now time.Time, without Set) Questi
 		}
 	}
 	return q
+}
+
+func roleIn(words []string) memory.Role {
+	switch {
+	case slices.Contains(words, "you") && !slices.Contains(words, "know") && !slices.Contains(words, "remember"):
+		return memory.Assistant
+	case slices.ContainsFunc(words, func(word string) bool { return ownWords[word] }):
+		return memory.User
+	default:
+		return ""
+	}
 }
 
 func (q *Question) findTimes(text string, words []string, now time.Time) {

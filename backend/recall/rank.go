@@ -27,6 +27,8 @@ const (
 
 	// keywordLoan is how much of what neighbours lend counts for a query that asks nothing.
 	keywordLoan = 0.6
+	// leastBorrowed is the share of the best score that a mere neighbour needs.
+	leastBorrowed = 0.3
 	// fairWords keeps a poor best from looking good.
 	fairWords = 0.3
 	// fullLength is the words from which a message is not too short to tell anything.
@@ -96,12 +98,7 @@ func Rank(blocks []*Block, q Query) []*Hit {
 		q.weigh(hit, bestWords)
 	}
 	sortHits(hits)
-	seen := make(map[*index.Item]bool, len(hits))
-	hits = slices.DeleteFunc(hits, func(hit *Hit) bool {
-		repeated := seen[hit.Item]
-		seen[hit.Item] = true
-		return repeated
-	})
+	hits = q.winnow(hits)
 	hits = hits[:min(len(hits), q.Limit+q.Limit/2+spareHits)]
 	if q.asksLatest {
 		favourLatest(hits)
@@ -110,6 +107,20 @@ func Rank(blocks []*Block, q Query) []*Hit {
 		diversify(hits)
 	}
 	return hits[:min(len(hits), q.Limit)]
+}
+
+// winnow leaves one hit for each item, with the passage that matches best by itself, and drops neighbours that fall far behind.
+func (q *Query) winnow(sorted []*Hit) []*Hit {
+	kept, first := sorted[:0], make(map[*index.Item]*Hit, len(sorted))
+	for _, hit := range sorted {
+		switch ahead := first[hit.Item]; {
+		case ahead != nil && rough(hit) > rough(ahead):
+			ahead.Match = hit.Match
+		case ahead == nil && (!hit.borrowed || q.Without.Has(Floor) || hit.Score >= leastBorrowed*sorted[0].Score):
+			kept, first[hit.Item] = append(kept, hit), hit
+		}
+	}
+	return kept
 }
 
 func sortHits(hits []*Hit) {

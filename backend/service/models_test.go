@@ -76,7 +76,7 @@ func TestAnotherEmbedderEmbedsEverythingAgainAndNoVectorsMix(t *testing.T) {
 	stored := func(model string) (vectors map[memory.ID]memory.Vector) {
 		vectors = map[memory.ID]memory.Vector{}
 		check(t, r.vault.Read(r.ctx, func(tx *vault.Tx) error {
-			return tx.EachVector(block, model, func(id memory.ID, v memory.Vector) { vectors[id] = v })
+			return tx.EachVector(block, model, func(id memory.ID, v []memory.Vector) { vectors[id] = v[0] })
 		}))
 		return vectors
 	}
