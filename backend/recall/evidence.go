@@ -39,9 +39,10 @@ type evidence struct {
 	expansion, walk, timely float32
 	named, tellsTime        bool
 	// borrowed says that it is here only for its neighbour's sake.
-	borrowed bool
-	length   int
-	vector   memory.Vector
+	borrowed        bool
+	answersOutdated bool
+	length          int
+	vector          memory.Vector
 	// prompt is the passage that this one answers, if any.
 	prompt string
 }
@@ -197,6 +198,7 @@ func (g *gatherer) borrow(hit *Hit, scores []float32) {
 	if before, ok := g.Before(hit.slot); ok {
 		if g.prompts(before, hit.Item) {
 			lend(before, lentToReply)
+			hit.answersOutdated = g.standing(g.Item(before)) < 1 && hit.Item.Role == memory.Assistant
 			hit.asked, hit.prompt = g.standing(g.Item(before))*closeness(g.Match(before)), g.Text(before)
 		} else {
 			lend(before, lentOnward)

@@ -64,11 +64,12 @@ func (b *builder) ranked(r Request, shown []memory.ID) []memory.ID {
 	said := make(map[string]bool, len(r.Hits))
 	outdated := 0
 	offer := func(hit *Hit, indent string) {
-		if !slices.Contains(shown, hit.Item.ID) && !said[wording(hit.Item)] && (!hit.Item.Outdated || outdated < maxOutdated || r.Filter.past()) {
-			said[wording(hit.Item)] = true
-			if hit.Item.Outdated {
-				outdated++
-			}
+		repeated := said[wording(hit.Item)] || slices.Contains(shown, hit.Item.ID)
+		if said[wording(hit.Item)] = true; hit.Item.Outdated && !repeated && !r.Filter.past() {
+			outdated++
+			repeated = outdated > maxOutdated
+		}
+		if !repeated {
 			lines = append(lines, line{hit, headingOf(hit.Item, r.Strategy), indent})
 		}
 	}

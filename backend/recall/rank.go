@@ -164,7 +164,11 @@ func (q *Query) weigh(hit *Hit, bestWords float32) {
 		}
 		hit.add(Length, lengthWeight*float32(told))
 	}
-	hit.add(Standing, hit.Score*(q.standing(hit.Item)-1))
+	standing := q.standing(hit.Item)
+	if hit.answersOutdated {
+		standing = outdatedStanding
+	}
+	hit.add(Standing, hit.Score*(standing-1))
 }
 
 func oneIf(holds bool) float32 {

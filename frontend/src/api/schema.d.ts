@@ -1740,25 +1740,53 @@ export interface components {
             readers: components["schemas"]["Reader"][];
         };
         RecallRequest: {
+            as_client?: string;
             /** Format: date-time */
             as_of?: string;
             blocks?: string[];
             /** Format: int64 */
             budget?: number;
+            client?: string;
             context_only?: boolean;
+            explain?: boolean;
+            folder?: string;
+            /** Format: date-time */
+            known_at?: string;
+            /** Format: int64 */
+            last?: number;
             /** Format: int64 */
             limit?: number;
+            metadata?: {
+                [key: string]: string;
+            };
+            /** Format: double */
+            min_confidence?: number;
+            /** @enum {string} */
+            mode?: "hybrid" | "words" | "meaning" | "graph";
+            /** Format: date-time */
+            now?: string;
             /** @enum {string} */
             only?: "memories" | "messages";
             query: string;
+            scope?: components["schemas"]["Scope"];
+            /** Format: date-time */
+            since?: string;
             skip_conversation?: string;
             skip_core?: boolean;
+            /** @enum {string} */
+            strategy?: "relevance" | "graph" | "grouped";
+            tags?: string[];
             thorough?: boolean;
+            types?: string[];
             typing?: boolean;
+            /** Format: date-time */
+            until?: string;
+            without?: string[];
         };
         Recalled: {
             blocks: string[];
             context: string;
+            notes?: string[];
             results: components["schemas"]["Result"][];
             /** Format: int64 */
             tokens: number;
@@ -1817,12 +1845,14 @@ export interface components {
             block: string;
             disputed?: boolean;
             id: string;
+            in_context?: boolean;
             /** @enum {string} */
             kind: "memory" | "message";
             outdated?: boolean;
             role?: string;
             /** Format: float */
             score: number;
+            signals?: components["schemas"]["Share"][];
             source: components["schemas"]["SourceIDs"];
             speaker?: string;
             state?: string;
@@ -1911,6 +1941,11 @@ export interface components {
         };
         Settled: {
             current: string[];
+        };
+        Share: {
+            name: string;
+            /** Format: float */
+            share: number;
         };
         Similar: {
             id: string;
