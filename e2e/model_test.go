@@ -143,3 +143,28 @@ func TestWordSearchWorksWithoutNetwork(t *testing.T) {
 	contains(t, m.fails("model", "pull").stderr, "Check your network")
 	equal(t, "doctor on the embedder", m.json("doctor").Get(`checks.#(name=="embedder").result`).String(), "warning")
 }
+
+func TestStatusSuggestsTheMultilingualEmbedder(t *testing.T) {
+	m := newMachine(t)
+	suggestion := "cairn model pull " + models.MultilingualEmbedder().Name + " --use"
+	for _, text := range []string{
+		"We chose Postgres for billing", "Meine Schwester wohnt in Graz", "来週は京都で会議があります",
+		"Наш пёс боится почтальона", "Le loyer est de 950 euros", "Mi hermana vive en Sevilla",
+	} {
+		equal(t, "suggested too soon", strings.Contains(m.run("status").stdout, suggestion), false)
+		m.json("remember", text)
+	}
+	contains(t, m.run("status").stdout, "80% of your text is not in English", suggestion)
+}
+
+func TestModelUseChoosesTheEmbedder(t *testing.T) {
+	m := newMachine(t)
+	name := models.DefaultEmbedder().Name
+	m.json("config", "embedder", "off")
+	m.json("remember", "We chose Postgres for billing")
+	contains(t, m.fails("model", "use", "e5-small-v2").stderr, "cairn model pull e5-small-v2 --use")
+	equal(t, "in use", m.json("model", "list").Get(`models.#(name=="`+name+`").in_use`).Bool(), false)
+	m.json("model", "pull", name, "--use")
+	equal(t, "in use", m.json("model", "list").Get(`models.#(name=="`+name+`").in_use`).Bool(), true)
+	m.assertSearchesByMeaning()
+}

@@ -17,7 +17,7 @@ const (
 	Other
 )
 
-// leastEvidence keeps one borrowed word from deciding.
+// leastEvidence keeps one borrowed word, or one that may be a name or a command, from deciding.
 const leastEvidence = 2
 
 var englishWords = setOf(`the and of to that it with for you this are be have has had not but they she he we our your my their
@@ -48,18 +48,20 @@ func setOf(words string) map[string]bool {
 // Of guesses the language of text.
 func Of(text string) Guess {
 	var english, other int
-	for field := range strings.FieldsSeq(text) {
+	var telling bool
+	for i, field := range strings.Fields(text) {
 		word := strings.TrimFunc(field, func(r rune) bool { return !unicode.IsLetter(r) })
 		if lower := strings.ToLower(word); englishWords[lower] {
 			english++
 		} else if otherWords[lower] && !strings.HasPrefix(field, "-") && word != strings.ToUpper(word) {
 			other++
+			telling = telling || len(word) > 2 && (i == 0 || word == lower)
 		} else {
 			other += foreignSpelling(word)
 		}
 	}
 	switch {
-	case other >= leastEvidence && other > english:
+	case other > english && (telling || other >= leastEvidence):
 		return Other
 	case english > 0:
 		return English

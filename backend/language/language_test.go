@@ -5,7 +5,7 @@ import "testing"
 func TestGuesses(t *testing.T) {
 	for want, texts := range map[Guess][]string{
 		Other: {
-			"Meine Schwester wohnt in Graz und arbeitet dort.", "Je suis allergique aux cacahuètes.", "Mi hermana vive en Sevilla.",
+			"Meine Schwester wohnt in Graz", "Je suis allergique aux cacahuètes.", "Mi hermana vive en Sevilla.",
 			"Il mio capo non lavora il venerdì.", "Minha irmã mora no Porto.", "Mijn fiets staat op het station.",
 			"Jag är allergisk mot nötter.", "Nie lubię porannych spotkań.", "Toplantı cuma günü yapılacak.", "Saya tidak suka kopi.",
 			"Tôi bị dị ứng với đậu phộng.", "Встреча перенесена на пятницу", "Η συνάντηση είναι αύριο", "الاجتماع يوم الجمعة",
@@ -17,7 +17,7 @@ func TestGuesses(t *testing.T) {
 			"Her résumé says she lived in Los Angeles and Las Vegas", "Set α and β to 0.9", "That was a de facto rule at MIT, et cetera",
 			"SELECT DE, EN FROM locales;",
 		},
-		Unclear: {"", "ok", "ls -la && du -se", "José García, Málaga", "x := a[i] + λ * μ", "\xff\x00🚀"},
+		Unclear: {"", "ok", "ls -la && du -se", "José García, Málaga", "Lives near Los Angeles", "Likes café lattes", "x := a[i] + λ * μ", "\xff\x00🚀"},
 	} {
 		for _, text := range texts {
 			if got := Of(text); got != want {
