@@ -39,10 +39,9 @@ type evidence struct {
 	expansion, walk, timely float32
 	named, tellsTime        bool
 	// borrowed says that it is here only for its neighbour's sake.
-	borrowed        bool
-	answersOutdated bool
-	length          int
-	vector          memory.Vector
+	borrowed bool
+	length   int
+	vector   memory.Vector
 	// prompt is the passage that this one answers, if any.
 	prompt string
 }
@@ -143,7 +142,7 @@ func (g *gatherer) bringNeighbours(anchors []*Hit) {
 		}
 	}
 	for _, anchor := range anchors {
-		if g.standing(anchor.Item) < 1 {
+		if g.lends(anchor.Item) == 0 {
 			continue
 		}
 		if before, ok := g.Before(anchor.slot); ok {
@@ -183,7 +182,7 @@ func (g *gatherer) describe(matched []*Hit) {
 			g.borrow(hit, scores)
 			for _, other := range byConversation[c.ID] {
 				if apart := other.Item.Position - hit.Item.Position; max(apart, -apart) <= nearbyTurns {
-					hit.nearby = max(hit.nearby, g.standing(other.Item)*closeness(other.Match))
+					hit.nearby = max(hit.nearby, g.lends(other.Item)*closeness(other.Match))
 				}
 			}
 		}
@@ -193,13 +192,12 @@ func (g *gatherer) describe(matched []*Hit) {
 // borrow gives each word of the query its best score in the turns around a message, so that a reply is found by its question.
 func (g *gatherer) borrow(hit *Hit, scores []float32) {
 	clear(scores)
-	lend := func(slot index.Slot, share float32) { g.RaiseTerms(scores, slot, share*g.standing(g.Item(slot))) }
+	lend := func(slot index.Slot, share float32) { g.RaiseTerms(scores, slot, share*g.lends(g.Item(slot))) }
 	g.RaiseTerms(scores, hit.slot, 1)
 	if before, ok := g.Before(hit.slot); ok {
 		if g.prompts(before, hit.Item) {
 			lend(before, lentToReply)
-			hit.answersOutdated = g.standing(g.Item(before)) < 1 && hit.Item.Role == memory.Assistant
-			hit.asked, hit.prompt = g.standing(g.Item(before))*closeness(g.Match(before)), g.Text(before)
+			hit.asked, hit.prompt = g.lends(g.Item(before))*closeness(g.Match(before)), g.Text(before)
 		} else {
 			lend(before, lentOnward)
 		}
@@ -218,6 +216,9 @@ func (g *gatherer) borrow(hit *Hit, scores []float32) {
 		hit.around += score
 	}
 }
+
+// lends is 0 for an outdated message, whose neighbours are likely to be so too, and else 1.
+func (g *gatherer) lends(item *index.Item) float32 { return oneIf(g.standing(item) >= 1) }
 
 // prompts reports whether a passage calls for the reply that follows it.
 func (g *gatherer) prompts(slot index.Slot, reply *index.Item) bool {

@@ -164,11 +164,7 @@ func (q *Query) weigh(hit *Hit, bestWords float32) {
 		}
 		hit.add(Length, lengthWeight*float32(told))
 	}
-	standing := q.standing(hit.Item)
-	if hit.answersOutdated {
-		standing = outdatedStanding
-	}
-	hit.add(Standing, hit.Score*(standing-1))
+	hit.add(Standing, hit.Score*(q.standing(hit.Item)-1))
 }
 
 func oneIf(holds bool) float32 {
