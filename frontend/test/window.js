@@ -45,6 +45,9 @@ export const button = (page, name) => page.getByRole("button", { name, exact: tr
 export const link = (page, name) => page.getByRole("link", { name, exact: true });
 export const heading = (page, name) => page.getByRole("heading", { name, exact: true });
 
+/** Waits for a toast that has this text. */
+export const toast = (page, text) => page.getByRole("region", { name: "Notifications" }).getByText(text).waitFor();
+
 /** Calls a route from the page, which alone is signed in, and returns the answer's status. */
 export function post(page, path, body) {
   const init = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };

@@ -1,11 +1,21 @@
-import { House, type LucideIcon, Scale } from "lucide-react";
+import { FolderInput, House, Inbox, type LucideIcon, Plug, Scale, Settings } from "lucide-react";
 import type { ComponentType } from "react";
 import { BlockScreen } from "../blocks/BlockScreen";
+import { ClientsScreen } from "../clients/ClientsScreen";
+import { NewClientPrompt, useWaitingCount } from "../clients/NewClientPrompt";
 import { ConversationScreen } from "../conversations/ConversationScreen";
 import { HomeScreen } from "../home/HomeScreen";
+import { InboxScreen } from "../inbox/InboxScreen";
+import { useInboxCount } from "../inbox/inbox";
 import { MemoryScreen } from "../memory/MemoryScreen";
 import { useReviewCount } from "../review/queries";
 import { ReviewScreen } from "../review/ReviewScreen";
+import { Appearance } from "../settings/Appearance";
+import { SettingsScreen } from "../settings/SettingsScreen";
+import { DropTarget } from "../sources/FileDrop";
+import { SourcesScreen } from "../sources/SourcesScreen";
+import { FirstRun } from "../welcome/FirstRun";
+import { WelcomeScreen } from "../welcome/WelcomeScreen";
 import { FrameCommands } from "./FrameCommands";
 import { MenuChoices } from "./MenuChoices";
 
@@ -27,22 +37,35 @@ export interface Screen {
 export const daily: Screen[] = [
   { path: "home", title: "Home", icon: House, key: "h", view: HomeScreen },
   { path: "review", title: "Review", icon: Scale, key: "r", view: ReviewScreen, useCount: useReviewCount },
+  { path: "inbox", title: "Inbox", icon: Inbox, key: "i", view: InboxScreen, useCount: useInboxCount },
 ];
 
 /** Below the Blocks: other ways to look at them. */
 export const explore: Screen[] = [];
 
 /** Below those: what goes in and out. */
-export const manage: Screen[] = [];
+export const manage: Screen[] = [
+  { path: "clients", title: "Clients", icon: Plug, key: "c", view: ClientsScreen, useCount: useWaitingCount },
+  { path: "sources", title: "Sources", icon: FolderInput, key: "o", view: SourcesScreen },
+  { path: "settings", title: "Settings", icon: Settings, key: "s", view: SettingsScreen },
+];
 
 /** Reached by links. */
 const unlisted: Screen[] = [
   { path: "blocks", view: BlockScreen },
   { path: "memories", view: MemoryScreen },
   { path: "conversations", view: ConversationScreen },
+  { path: "welcome", view: WelcomeScreen, bare: true },
 ];
 
 export const screens = [...daily, ...explore, ...manage, ...unlisted];
 
 /** Mounted beside every screen while the vault is open: prompts, and commands that work everywhere. */
-export const companions: ComponentType[] = [FrameCommands, MenuChoices];
+export const companions: ComponentType[] = [
+  FrameCommands,
+  MenuChoices,
+  NewClientPrompt,
+  DropTarget,
+  FirstRun,
+  Appearance,
+];

@@ -28,6 +28,7 @@ export function FormDialog({ title, action, danger, disabled, onSubmit, onClose,
       <form
         autoComplete="off"
         onSubmit={submit}
+        onChange={() => change.isError && change.reset()}
         onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && submit(event)}
       >
         <div className="dialog-body">

@@ -1,0 +1,163 @@
+import { ChevronDown, Paperclip } from "lucide-react";
+import type { KeyboardEvent } from "react";
+import { useAct } from "../api/act";
+import { api, type Block, result, type Schemas } from "../api/client";
+import { ago } from "../lib/format";
+import { Badge } from "../ui/Marks";
+import { Menu } from "../ui/Menu";
+import { ClientMenu } from "./ClientMenu";
+import { type Client, type Right, rightOn, setRight, useClientTitle, useOpenBlocks, vendorNotice } from "./clients";
+import { Monogram } from "./Monogram";
+
+const steps: Record<string, [rows: number, columns: number]> = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+};
+
+function moveFocus(event: KeyboardEvent<HTMLTableElement>) {
+  const step = steps[event.key];
+  const cell = (event.target as Element).closest<HTMLTableCellElement>("td, th");
+  const row = cell?.closest("tr");
+  if (!step || !cell || !row || event.altKey) return;
+  event.preventDefault();
+  event.currentTarget.rows[row.rowIndex + step[0]]?.cells[cell.cellIndex + step[1]]?.querySelector("button")?.focus();
+}
+
+export function AccessGrid({ clients, onShowLog }: { clients: Client[]; onShowLog: (client: string) => void }) {
+  const blocks = useOpenBlocks();
+  const titleOf = useClientTitle();
+  return (
+    <div className="card access-grid">
+      <table className="table" aria-label="Clients by Blocks" onKeyDown={moveFocus}>
+        <thead>
+          <tr>
+            <th scope="col">Client</th>
+            {blocks.map((block) => (
+              <BlockHeading key={block.id} block={block} />
+            ))}
+            <th scope="col" className="access-actions">
+              <span className="visually-hidden">Actions</span>
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          {clients.map((client) => (
+            <tr key={client.id} className={client.state}>
+              <ClientHeading client={client} title={titleOf(client.name)} />
+              {blocks.map((block) => (
+                <RightCell key={block.id} client={client} title={titleOf(client.name)} block={block.name} />
+              ))}
+              <td className="access-actions">
+                <ClientMenu client={client} title={titleOf(client.name)} onShowLog={() => onShowLog(client.name)} />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function ClientHeading({ client, title }: { client: Client; title: string }) {
+  return (
+    <th scope="row">
+      <div className="access-client">
+        <Monogram title={title} />
+        <div className="grow">
+          <div className="inline">
+            <bdi className="truncated" title={title}>
+              {title}
+            </bdi>
+            {client.state === "paused" && <Badge tone="warning">Paused</Badge>}
+            {client.state === "waiting" && <Badge tone="accent">Waiting</Badge>}
+            {client.state === "revoked" && <Badge>No access</Badge>}
+          </div>
+          <div className="soft">{client.last_recall ? `Read ${ago(client.last_recall)}` : "Has read nothing"}</div>
+        </div>
+      </div>
+    </th>
+  );
+}
+
+function BlockHeading({ block }: { block: Block }) {
+  const act = useAct();
+  const update = (body: Schemas["UpdateBlockRequest"]) =>
+    result(api.PATCH("/v1/blocks/{ref}", { params: { path: { ref: block.id } }, body }));
+  const { name, everywhere } = block;
+  const activate = () =>
+    act(
+      () => update({ active: true }),
+      () => ({ message: `${name} is the active Block`, detail: "Clients use it where no project rule applies." }),
+    );
+  const toggleEverywhere = () =>
+    act(
+      () => update({ everywhere: !everywhere }),
+      () => ({
+        message: everywhere ? `Detached ${name}` : `Attached ${name} everywhere`,
+        detail: everywhere ? undefined : "Clients that are granted it read it in every project.",
+        undo: () => update({ everywhere }),
+      }),
+    );
+  const role = [block.active && "Active", everywhere && "Everywhere"].filter(Boolean).join(" · ");
+  return (
+    <th scope="col">
+      <Menu
+        label={name}
+        variant="quiet"
+        className="access-block"
+        items={[
+          !block.active && { title: "Make it the active Block", run: activate },
+          { title: everywhere ? "Detach from other projects" : "Attach everywhere", run: toggleEverywhere },
+        ]}
+      >
+        <span>
+          <span className="truncated">{name}</span> {role && <small>{role}</small>}
+        </span>
+        <ChevronDown />
+      </Menu>
+    </th>
+  );
+}
+
+const rights: { right?: Right; title: string; short: string; keys: string; outcome: string }[] = [
+  { title: "No access", short: "None", keys: "n", outcome: "can no longer use" },
+  { right: "read", title: "Read only", short: "Read", keys: "r", outcome: "can read" },
+  { right: "write", title: "Write and read", short: "Write", keys: "w", outcome: "can read and write" },
+];
+
+function RightCell({ client, title, block }: { client: Client; title: string; block: string }) {
+  const act = useAct();
+  const held = rightOn(client, block);
+  const items = rights.map(({ right, outcome, ...item }) => ({
+    ...item,
+    checked: right === held,
+    run: () =>
+      right !== held &&
+      act(
+        () => setRight(client.name, block, right),
+        () => ({
+          message: `${title} ${outcome} ${block}`,
+          detail: held ? undefined : vendorNotice("it"),
+          undo: () => setRight(client.name, block, held),
+        }),
+      ),
+  }));
+  const onKeyDown = (event: KeyboardEvent) => {
+    const item = items.find(({ keys }) => keys === event.key);
+    if (!item || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    item.run();
+  };
+  const attached = client.attached.includes(block);
+  return (
+    <td onKeyDown={onKeyDown}>
+      <Menu label={`${title} on ${block}`} variant="quiet" className={`access-right ${held ?? "none"}`} items={items}>
+        <span className="visually-hidden">{`${title} on ${block}:`}</span> {items.find((item) => item.checked)?.short}
+        {attached && <Paperclip />}
+        {attached && <span className="visually-hidden">, attached</span>}
+      </Menu>
+    </td>
+  );
+}

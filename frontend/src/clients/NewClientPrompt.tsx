@@ -1,0 +1,79 @@
+import { ShieldQuestion, X } from "lucide-react";
+import { type MouseEvent, useRef, useState } from "react";
+import { useAct } from "../api/act";
+import { useStatus } from "../api/queries";
+import { useCommands } from "../frame/commands";
+import { counted } from "../lib/format";
+import { Button, IconButton } from "../ui/Button";
+import { Keys } from "../ui/Marks";
+import { AccessFields, useAccess } from "./AccessFields";
+import { grantAll, grantsOf, revoke, useClientTitle, vendorNotice } from "./clients";
+import { Monogram } from "./Monogram";
+
+const answerKeys = "mod+j";
+
+/** The second half of a double click would answer for the next client. */
+const once = (answer: () => void) => (event: MouseEvent) => event.detail > 1 || answer();
+
+export function useWaitingCount() {
+  return useStatus().data?.waiting_clients.length;
+}
+
+/** Asks about one waiting client at a time. It never takes the focus: a key meant for something else must not approve. */
+export function NewClientPrompt() {
+  const [putOff, setPutOff] = useState<string[]>([]);
+  const waiting = useStatus().data?.waiting_clients.filter((name) => !putOff.includes(name)) ?? [];
+  const [name] = waiting;
+  if (name === undefined) return null;
+  return <Prompt key={name} name={name} others={waiting.length - 1} onLater={() => setPutOff([...putOff, name])} />;
+}
+
+function Prompt({ name, others, onLater }: { name: string; others: number; onLater: () => void }) {
+  const title = useClientTitle()(name);
+  const [access, setAccess] = useAccess();
+  const act = useAct();
+  const card = useRef<HTMLElement>(null);
+  useCommands([
+    {
+      title: "Answer the waiting client",
+      icon: ShieldQuestion,
+      keys: answerKeys,
+      run: () => card.current?.querySelector("input")?.focus(),
+    },
+  ]);
+  const allow = () =>
+    act(
+      () => grantAll(name, grantsOf(access)),
+      () => ({ message: `${title} can use ${access.blocks.join(", ")}`, undo: () => revoke(name) }),
+    );
+  const deny = () =>
+    act(
+      () => revoke(name),
+      () => ({ message: `Denied ${title}`, detail: "It will not ask again. You can still allow it under Clients." }),
+    );
+
+  return (
+    <section ref={card} className="client-prompt" aria-label="Waiting for approval">
+      <div className="client-prompt-head">
+        <Monogram title={title} />
+        <div className="grow" role="alert">
+          <strong>
+            <bdi>{title}</bdi> asks to use your memory
+          </strong>
+          <p className="soft">{vendorNotice("it")} Allow it only if you have just set it up.</p>
+        </div>
+        <IconButton icon={X} label="Decide later" onClick={onLater} />
+      </div>
+      <AccessFields access={access} onChange={setAccess} />
+      <div className="inline">
+        <span className="grow soft">
+          {others ? `${counted(others, "more is", "more are")} waiting` : <Keys keys={answerKeys} />}
+        </span>
+        <Button onClick={once(deny)}>Deny</Button>
+        <Button variant="primary" disabled={!access.blocks.length} onClick={once(allow)}>
+          Allow
+        </Button>
+      </div>
+    </section>
+  );
+}

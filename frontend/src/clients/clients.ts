@@ -1,0 +1,81 @@
+import { useQuery } from "@tanstack/react-query";
+import { api, result, type Schemas } from "../api/client";
+import { askMachine, type Connected, useTools } from "../api/machine";
+import { useBlockList } from "../api/queries";
+import { isInbox } from "../blocks/block";
+
+export type Client = Schemas["ClientInfo"];
+export type Right = Schemas["GrantInfo"]["right"];
+
+/** A read is no change to the vault, so what shows reads asks for them this often. */
+export const readsEveryMs = 3000;
+
+export function useClients() {
+  return useQuery({
+    queryKey: ["clients"],
+    queryFn: async ({ signal }) => (await result(api.GET("/v1/clients", { signal }))).clients,
+    refetchInterval: readsEveryMs,
+  });
+}
+
+/** The Blocks that a client can be granted, or the inbox sorted into. */
+export function useOpenBlocks() {
+  return useBlockList().filter((block) => !isInbox(block));
+}
+
+/** Gives "Claude Code" for claude-code. A client that Cairn does not know goes by its own name. */
+export function useClientTitle() {
+  const tools = useTools().data?.tools;
+  return (name: string) => tools?.find((tool) => tool.id === name)?.title ?? name;
+}
+
+export function vendorNotice(title = "a tool") {
+  return `What ${title} recalls goes on to its vendor.`;
+}
+
+export const rightOn = (client: Client, block: string) => client.grants.find((grant) => grant.block === block)?.right;
+
+const at = (ref: string) => ({ params: { path: { ref } } });
+
+export function revoke(ref: string, block?: string) {
+  return result(api.DELETE("/v1/clients/{ref}/grants", { params: { path: { ref }, query: { block } } }));
+}
+
+export function setRight(client: string, block: string, right?: Right) {
+  if (!right) return revoke(client, block);
+  return result(api.POST("/v1/clients/{ref}/grants", { ...at(client), body: { block, right } }));
+}
+
+export function setPaused(client: string, paused: boolean) {
+  return result(api.PATCH("/v1/clients/{ref}", { ...at(client), body: { paused } }));
+}
+
+export function removeClient(client: string) {
+  return result(api.DELETE("/v1/clients/{ref}", at(client)));
+}
+
+/** In order, because a client that is not granted the active Block falls back on its first. */
+export async function grantAll(client: string, grants: Schemas["GrantInfo"][]) {
+  for (const { block, right } of grants) await setRight(client, block, right);
+}
+
+/** Gives a client back the access that it had. */
+export async function reinstate(client: Client) {
+  await grantAll(client.name, client.grants);
+  if (client.state === "paused" && client.grants.length) await setPaused(client.name, true);
+}
+
+export interface Access {
+  blocks: string[];
+  right: Right;
+}
+
+export const grantsOf = ({ blocks, right }: Access) => blocks.map((block) => ({ block, right }));
+
+export function connectTool(id: string, { blocks, right }: Access, hooks: boolean) {
+  return askMachine<Connected>("PUT", `tools/${id}`, { blocks, read_only: right === "read", hooks });
+}
+
+export function disconnectTool(id: string) {
+  return askMachine<Connected>("DELETE", `tools/${id}`);
+}

@@ -1,0 +1,68 @@
+import { useQuery } from "@tanstack/react-query";
+import { useAct } from "../api/act";
+import { api, result, type Schemas } from "../api/client";
+import { useBlockList } from "../api/queries";
+import { isInbox } from "../blocks/block";
+import { count, counted } from "../lib/format";
+
+export type Entry = Schemas["InboxEntry"];
+type Sorted = Schemas["Sorted"];
+
+/** The latest first. */
+export function useInbox(enabled = true) {
+  return useQuery({
+    queryKey: ["inbox"],
+    queryFn: async ({ signal }) => {
+      const { entries } = await result(api.GET("/v1/inbox", { signal }));
+      return entries.sort((a, b) => Date.parse(b.time ?? "0") - Date.parse(a.time ?? "0"));
+    },
+    enabled,
+  });
+}
+
+/** Above this, listing the inbox at every change would cost more than an exact count is worth. */
+const countedExactly = 200;
+
+export function useInboxCount() {
+  const block = useBlockList().find(isInbox);
+  // Notes wait by the file, which only the list tells.
+  const exact = Boolean(block?.memories && block.conversations + block.memories <= countedExactly);
+  const entries = useInbox(exact).data;
+  return exact ? entries?.length : block && block.conversations + Math.min(block.memories, 1);
+}
+
+export const movedCount = (sorted: Sorted) => Object.values(sorted.blocks).reduce((sum, n) => sum + n, 0);
+
+export const returnToInbox = (sorted: Sorted) => result(api.POST("/v1/inbox/return", { body: sorted.moved }));
+
+function describe(sorted: Sorted) {
+  const blocks = Object.entries(sorted.blocks).map(([block, n]) => `${count(n)} to ${block}`);
+  return {
+    message: blocks.length ? `Moved ${blocks.join(", ")}` : "Nothing was moved",
+    detail: sorted.refused
+      ? `${counted(sorted.refused, "stays", "stay")} here, because that Block refuses personal data.`
+      : undefined,
+    undo: blocks.length ? () => returnToInbox(sorted) : undefined,
+  };
+}
+
+/** Each move changes the suggestions for the rest, so the Blocks are named: entries go where the screen said. */
+async function sort(entries: Entry[], block?: string) {
+  const all = { blocks: {}, refused: 0, moved: { conversations: [] as string[], notes: [] as string[] } };
+  const destination = (entry: Entry) => block ?? entry.suggested;
+  for (const to of new Set(entries.map(destination))) {
+    const ids = entries.filter((entry) => destination(entry) === to).map((entry) => entry.id);
+    const { blocks, refused, moved } = await result(api.POST("/v1/inbox/sort", { body: { ids, block: to } }));
+    Object.assign(all.blocks, blocks);
+    all.refused += refused;
+    all.moved.conversations = all.moved.conversations.concat(moved.conversations ?? []);
+    all.moved.notes = all.moved.notes.concat(moved.notes ?? []);
+  }
+  return all;
+}
+
+/** Moves entries to a Block or, without one, each to its suggestion. */
+export function useSort() {
+  const act = useAct();
+  return (entries: Entry[], block?: string) => act(() => sort(entries, block), describe);
+}

@@ -1,0 +1,111 @@
+import { useAct } from "../api/act";
+import { api, result, type Schemas } from "../api/client";
+import { useStatus } from "../api/queries";
+import { putSetting, useSettings } from "../api/settings";
+import { useOpenBlocks } from "../clients/clients";
+import { counted } from "../lib/format";
+import { Button } from "../ui/Button";
+import { Switch } from "../ui/Field";
+import { Caution } from "../ui/Marks";
+import { Row, Section } from "../ui/Page";
+import { WithCommands } from "../ui/Placeholder";
+import { ChoiceRow, SelectRow, SwitchRow, TextRow } from "./rows";
+
+function describe({ state, model, messages, memories }: Schemas["CuratorStatus"], chosen?: string) {
+  if (state === "off" && chosen !== "off") return "Off, because the service was started with CAIRN_CURATOR=off.";
+  if (state === "off") return "Off: conversations are kept and searched, but no memories are drawn from them.";
+  const left = counted(messages + memories, "item");
+  const doing = {
+    idle: "Up to date",
+    working: `Working, with ${left} to go`,
+    paused: `Paused, with ${left} waiting`,
+    "on-battery": `Waiting for mains power, with ${left} to go`,
+  };
+  return `${doing[state]}. ${model ? `It uses ${model}` : "It goes by rules"}.`;
+}
+
+export function CuratorSettings() {
+  const curator = useStatus().data?.curator;
+  const chosen = useSettings().data?.curator;
+  const act = useAct();
+  return (
+    <Section title="Curator" note="It draws memories from conversations and keeps them current. It never deletes one.">
+      {curator?.problem && (
+        <Caution>
+          <WithCommands text={curator.problem} />
+        </Caution>
+      )}
+      <div className="card">
+        <ChoiceRow
+          name="curator"
+          title="Who curates"
+          note={curator && describe(curator, chosen)}
+          options={[
+            ["auto", "Model if installed"],
+            ["rules", "Rules"],
+            ["off", "Off"],
+          ]}
+        />
+        {curator && curator.failed > 0 && (
+          <Row title={`${counted(curator.failed, "job")} failed`} note="What they were to read is still stored.">
+            <Button onClick={() => act(() => result(api.POST("/v1/curator/retry")))}>Try again</Button>
+          </Row>
+        )}
+        <SwitchRow name="curator-paused" title="Pause the curator" />
+        <SwitchRow name="curator-on-battery" title="Let a model work on battery power" />
+        <SelectRow
+          name="curator-days"
+          title="How far back a model reads"
+          note="The rules read what is older."
+          options={[
+            ["30", "30 days"],
+            ["90", "90 days"],
+            ["365", "A year"],
+            ["0", "Everything"],
+          ]}
+        />
+        <SelectRow
+          name="duplicates"
+          title="When something is remembered twice"
+          options={[
+            ["merge", "Merge, paraphrases too"],
+            ["existing", "Return the first"],
+            ["skip", "Skip it"],
+            ["error", "Refuse it"],
+          ]}
+        />
+      </div>
+    </Section>
+  );
+}
+
+export function EndpointSettings() {
+  const address = useSettings().data?.["endpoint-url"];
+  const blocks = useOpenBlocks().filter((block) => address || block.endpoint);
+  const act = useAct();
+  return (
+    <Section
+      title="Your own endpoint"
+      note="An OpenAI-compatible server, such as Ollama, can curate the Blocks that you choose."
+    >
+      <div className="card">
+        <TextRow name="endpoint-url" title="Address" placeholder="http://localhost:11434/v1" />
+        {address && <TextRow name="endpoint-model" title="Model to ask for" />}
+        {address && <TextRow name="endpoint-key" title="Key" note="Kept in the vault, and never shown." secret />}
+        {blocks.map(({ id, name, endpoint }) => (
+          <Row
+            key={id}
+            title={`Use it for ${name}`}
+            note={endpoint && "Its conversations and memories are sent there."}
+          >
+            <Switch
+              label={`Use it for ${name}`}
+              checked={endpoint}
+              onChange={(on) => act(() => putSetting("endpoint", on, id))}
+            />
+          </Row>
+        ))}
+      </div>
+    </Section>
+  );
+}

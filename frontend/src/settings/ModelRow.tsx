@@ -1,0 +1,105 @@
+import { Check, Download, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { useAct } from "../api/act";
+import { openDialog } from "../frame/dialogs";
+import { size } from "../lib/format";
+import { Button, IconButton } from "../ui/Button";
+import { FormDialog } from "../ui/FormDialog";
+import { Badge } from "../ui/Marks";
+import { Row } from "../ui/Page";
+import { WithCommands } from "../ui/Placeholder";
+import { adopt, cancelPull, type Model, removeModel } from "./models";
+import "./settings.css";
+
+interface Props {
+  model: Model;
+  /** What it is for, in place of its title. */
+  purpose?: string;
+  children?: ReactNode;
+}
+
+export function ModelRow({ model, purpose, children }: Props) {
+  const title = (
+    <span className="inline">
+      {purpose ?? model.title}
+      {!purpose && model.default && <Badge>Recommended</Badge>}
+    </span>
+  );
+  const facts = [
+    purpose && model.title,
+    model.holder && `Held by ${model.holder}`,
+    model.installed && `${size(model.disk_bytes)} on disk`,
+    `needs ${size(model.memory_bytes)} of memory`,
+    model.licence === "Not stated" ? "licence not stated" : model.licence.replaceAll("-", "\u2011"),
+  ];
+  const line = facts.filter(Boolean).join(" · ");
+  const note = (
+    <>
+      {children && <p>{children}</p>}
+      {model.progress ? <Progress model={model} {...model.progress} /> : <p className="model-facts">{line}</p>}
+      {model.error && (
+        <p className="form-error" role="alert">
+          <WithCommands text={model.error} />
+        </p>
+      )}
+    </>
+  );
+  const removable = !purpose && model.installed && !model.holder && !(model.in_use && model.kind === "embedder");
+  return (
+    <Row title={title} note={note}>
+      {removable && <IconButton icon={Trash2} label={`Remove ${model.title}`} onClick={() => confirmRemoval(model)} />}
+      <Action model={model} />
+    </Row>
+  );
+}
+
+function Progress({ model, stage, done, total }: { model: Model } & NonNullable<Model["progress"]>) {
+  return (
+    <div className="inline">
+      <progress className="model-progress" aria-label={`Getting ${model.title}`} value={done} max={total || 1} />
+      <span className="numeric">{stage === "converting" ? "Preparing…" : `${size(done)} of ${size(total)}`}</span>
+    </div>
+  );
+}
+
+function Action({ model }: { model: Model }) {
+  const act = useAct();
+  if (model.in_use && !model.progress) {
+    return (
+      <Badge tone="accent">
+        <Check /> In use
+      </Badge>
+    );
+  }
+  const { verb, icon, run } = model.progress
+    ? { verb: "Cancel", icon: undefined, run: cancelPull }
+    : model.installed
+      ? { verb: "Use", icon: undefined, run: adopt }
+      : { verb: `Get ${size(model.download_bytes)}`, icon: Download, run: adopt };
+  return (
+    <Button
+      icon={icon}
+      className="numeric"
+      aria-label={`${verb}: ${model.title}`}
+      onClick={() => act(() => run(model))}
+    >
+      {verb}
+    </Button>
+  );
+}
+
+function confirmRemoval(model: Model) {
+  openDialog((close) => (
+    <FormDialog
+      title={`Remove ${model.title}?`}
+      action="Remove"
+      danger
+      onSubmit={() => removeModel(model)}
+      onClose={close}
+    >
+      <p>
+        It frees {size(model.disk_bytes)}. Getting it again is a download of {size(model.download_bytes)}.
+      </p>
+    </FormDialog>
+  ));
+}

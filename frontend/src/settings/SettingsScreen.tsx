@@ -1,0 +1,136 @@
+import { useQuery } from "@tanstack/react-query";
+import { Box, KeyRound } from "lucide-react";
+import { useAct } from "../api/act";
+import { useBlockList, useStatus } from "../api/queries";
+import { putSetting, useSettings } from "../api/settings";
+import { openStatus } from "../frame/FrameCommands";
+import { href, useRoute } from "../frame/router";
+import { inWindow, setStartAtLogin, startsAtLogin } from "../lib/native";
+import { Button } from "../ui/Button";
+import { Choice } from "../ui/Choice";
+import { Switch } from "../ui/Field";
+import { Badge } from "../ui/Marks";
+import { Page, Row, Section } from "../ui/Page";
+import { Loaded } from "../ui/Placeholder";
+import { themes } from "./Appearance";
+import { CuratorSettings, EndpointSettings } from "./CuratorSettings";
+import { ModelSettings } from "./ModelSettings";
+import { ChoiceRow, PauseCapture, TextRow } from "./rows";
+import "./settings.css";
+
+const tabs = [
+  { id: "general", title: "General", parts: [General, Recall] },
+  { id: "models", title: "Models", parts: [ModelSettings] },
+  { id: "curator", title: "Curator", parts: [CuratorSettings, EndpointSettings] },
+  { id: "privacy", title: "Privacy", parts: [Redaction, Capture] },
+];
+
+export function SettingsScreen() {
+  const wanted = useRoute().params.get("tab");
+  const tab = tabs.find(({ id }) => id === wanted) ?? tabs[0];
+  const links = (
+    <nav className="settings-tabs" aria-label="Settings">
+      {tabs.map(({ id, title }) => (
+        <a key={id} href={href("settings", "", { tab: id })} aria-current={id === tab?.id ? "page" : undefined}>
+          {title}
+        </a>
+      ))}
+    </nav>
+  );
+  return (
+    <Page title="Settings" note={links}>
+      <Loaded query={useSettings()} what="your settings">
+        {() => tab?.parts.map((Part, i) => <Part key={i} />)}
+      </Loaded>
+    </Page>
+  );
+}
+
+export function StartAtLogin() {
+  const { data: on = false } = useQuery({ queryKey: ["start at login"], queryFn: startsAtLogin });
+  const act = useAct();
+  const title = "Start at login";
+  return (
+    <Row
+      title={title}
+      note={inWindow() ? "Cairn waits in the tray." : "This is set in the desktop app, not in a browser."}
+    >
+      <Switch label={title} checked={on} disabled={!inWindow()} onChange={(to) => act(() => setStartAtLogin(to))} />
+    </Row>
+  );
+}
+
+function General() {
+  const status = useStatus().data;
+  return (
+    <Section title="This app">
+      <div className="card">
+        <ChoiceRow name="appearance" title="Appearance" options={themes.map(({ value, label }) => [value, label])} />
+        <StartAtLogin />
+        <Row title="Guided set-up" note="Blocks, models, tools and histories, step by step.">
+          <a className="button" href={href("welcome")}>
+            Run again
+          </a>
+        </Row>
+        <Row title={`Cairn ${status?.version ?? ""}`} note={<span className="selectable">{status?.home}</span>}>
+          <Button onClick={openStatus}>Show status</Button>
+        </Row>
+      </div>
+    </Section>
+  );
+}
+
+function Recall() {
+  return (
+    <Section title="Recall" note="How much of a model's context Cairn may fill, in tokens.">
+      <div className="card">
+        <TextRow name="budget" title="For each recall" note="Unless the tool asks for more or less." numeric />
+        <TextRow name="hook-budget" title="For each prompt" note="What a hook adds without being asked." numeric />
+      </div>
+    </Section>
+  );
+}
+
+function Redaction() {
+  const act = useAct();
+  return (
+    <>
+      <Section title="Redaction" note="It happens before anything is stored. It goes by rules, and can miss things.">
+        <div className="card">
+          <Row icon={<KeyRound />} title="Secrets" note="Passwords, keys and tokens, and anything in <private> tags.">
+            <Badge tone="accent">Always removed</Badge>
+          </Row>
+        </div>
+      </Section>
+      <Section
+        title="Personal data"
+        note="Emails, phone numbers, addresses, cards and national ids. A change applies to what is stored from now on."
+      >
+        <div className="card">
+          {useBlockList().map(({ id, name, personal_data }) => (
+            <Row key={id} icon={<Box />} title={name}>
+              <Choice
+                label={`Personal data in ${name}`}
+                options={[
+                  ["keep", "Keep"],
+                  ["redact", "Redact"],
+                  ["refuse", "Refuse the text"],
+                ]}
+                value={personal_data}
+                onChange={(value) => act(() => putSetting("personal-data", value, id))}
+              />
+            </Row>
+          ))}
+        </div>
+      </Section>
+    </>
+  );
+}
+
+function Capture() {
+  return (
+    <Section title="Capture">
+      <PauseCapture />
+    </Section>
+  );
+}

@@ -1,0 +1,24 @@
+import { useQuery } from "@tanstack/react-query";
+import { api, result, type Schemas } from "../api/client";
+
+export type Model = Schemas["ModelInfo"];
+
+export function useModels() {
+  return useQuery({
+    queryKey: ["models"],
+    queryFn: async ({ signal }) => (await result(api.GET("/v1/models", { signal }))).models,
+    // `cairn model pull` may have brought one meanwhile.
+    refetchOnMount: "always",
+  });
+}
+
+const at = (model: Model) => ({ params: { path: { ref: model.name } } });
+
+/** Makes it the model of its kind, fetching it first if need be. The one before it works until then. */
+export function adopt(model: Model) {
+  if (model.installed) return result(api.POST("/v1/models/{ref}/use", at(model)));
+  return result(api.POST("/v1/models/{ref}/pull", { ...at(model), body: { use: true } }));
+}
+
+export const cancelPull = (model: Model) => result(api.DELETE("/v1/models/{ref}/pull", at(model)));
+export const removeModel = (model: Model) => result(api.DELETE("/v1/models/{ref}", at(model)));

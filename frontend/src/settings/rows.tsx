@@ -1,0 +1,103 @@
+import { type ReactNode, useState } from "react";
+import { useAct } from "../api/act";
+import { useChange } from "../api/mutations";
+import { putSetting, useSettings } from "../api/settings";
+import { Choice } from "../ui/Choice";
+import { FormError } from "../ui/Dialog";
+import { Select, Switch, TextField } from "../ui/Field";
+import { Row } from "../ui/Page";
+
+// One row for each kind of setting. `name` is its key in `cairn config`.
+
+interface Props {
+  name: string;
+  title: string;
+  note?: ReactNode;
+}
+
+function useSetting(name: string) {
+  const act = useAct();
+  return [useSettings().data?.[name] ?? "", (value: string | boolean) => act(() => putSetting(name, value))] as const;
+}
+
+export function SwitchRow({ name, title, note }: Props) {
+  const [value, set] = useSetting(name);
+  return (
+    <Row title={title} note={note}>
+      <Switch label={title} checked={value === "true"} onChange={set} />
+    </Row>
+  );
+}
+
+export function PauseCapture() {
+  const note = "What is said while it is paused is never picked up. Recall still works.";
+  return (
+    <div className="card">
+      <SwitchRow name="capture-paused" title="Pause capture" note={note} />
+    </div>
+  );
+}
+
+type OptionProps = Props & { options: [value: string, label: string][] };
+
+export function ChoiceRow({ name, title, note, options }: OptionProps) {
+  const [value, set] = useSetting(name);
+  return (
+    <Row title={title} note={note}>
+      <Choice label={title} options={options} value={value} onChange={set} />
+    </Row>
+  );
+}
+
+/** A value that was set in the terminal, and is not among the options, is shown as it is. */
+export function SelectRow({ name, title, note, options }: OptionProps) {
+  const [value, set] = useSetting(name);
+  const listed = options.some(([option]) => option === value);
+  return (
+    <Row title={title} note={note}>
+      <Select
+        inline
+        label={title}
+        options={listed ? options : [...options, [value, value]]}
+        value={value}
+        onChange={set}
+      />
+    </Row>
+  );
+}
+
+type TextProps = Props & { placeholder?: string; numeric?: boolean; secret?: boolean };
+
+/** Saved on Enter or on leaving the field. What the service refuses stays in the field, with the reason. */
+export function TextRow({ name, title, note, placeholder, numeric, secret }: TextProps) {
+  const [stored] = useSetting(name);
+  const [draft, setDraft] = useState<string>();
+  const change = useChange((value: string) => putSetting(name, value));
+  const discard = () => {
+    setDraft(undefined);
+    change.reset();
+  };
+  const save = () => {
+    if (draft === undefined || change.isPending) return;
+    change.mutate(draft, { onSuccess: () => setDraft((latest) => (latest === draft ? undefined : latest)) });
+  };
+  return (
+    <Row title={title} note={change.error ? <FormError error={change.error} /> : note}>
+      <TextField
+        inline
+        label={title}
+        className={numeric ? "input small numeric settings-number" : "input small"}
+        type={secret ? "password" : "text"}
+        inputMode={numeric ? "numeric" : undefined}
+        aria-invalid={change.isError}
+        placeholder={placeholder}
+        value={draft ?? stored}
+        // The service gives a stand-in for a secret, which must be replaced whole.
+        onFocus={(event) => secret && event.target.select()}
+        onChange={(typed) => setDraft(secret && draft === undefined ? typed.replace(stored, "") : typed)}
+        onBlur={save}
+        onKeyDown={({ key }) => (key === "Enter" ? save() : key === "Escape" && discard())}
+      />
+    </Row>
+  );
+}

@@ -1,0 +1,50 @@
+import { Folder, FolderX } from "lucide-react";
+import { rightOn, useClients, useClientTitle, useOpenBlocks } from "../clients/clients";
+import { Select } from "../ui/Field";
+import { Row } from "../ui/Page";
+import { excluded, lastName, noRule, useHomePaths } from "./rules";
+
+export function usePlaces(): [value: string, label: string][] {
+  return [...useOpenBlocks().map(({ name }): [string, string] => [name, name]), [excluded, "Keep out of Cairn"]];
+}
+
+interface Props {
+  project: string;
+  note?: string;
+  place: string;
+  onChange: (place: string) => void;
+}
+
+export function ProjectRow({ project, note, place, onChange }: Props) {
+  const path = useHomePaths().shorten(project);
+  const places = usePlaces();
+  if (place && !places.some(([value]) => value === place)) places.push([place, `${place} (deleted)`]);
+  const titleOf = useClientTitle();
+  const shutOut = (useClients().data ?? [])
+    .filter((client) => place && place !== excluded && client.state === "approved" && !rightOn(client, place))
+    .map((client) => titleOf(client.name));
+  return (
+    <Row
+      icon={place === excluded ? <FolderX /> : <Folder />}
+      title={lastName(project)}
+      note={
+        <>
+          {note ? `${path} · ${note}` : path}
+          {shutOut.length > 0 && (
+            <p>
+              No memory here for {shutOut.join(", ")}: not granted {place}
+            </p>
+          )}
+        </>
+      }
+    >
+      <Select
+        inline
+        label={`Block for ${path}`}
+        options={[[noRule, "Inbox (no rule)"], ...places]}
+        value={place}
+        onChange={onChange}
+      />
+    </Row>
+  );
+}

@@ -1,0 +1,36 @@
+import { useQuery } from "@tanstack/react-query";
+import { api, result, type Schemas } from "../api/client";
+import { useHistories } from "../api/machine";
+
+export type Rule = Schemas["RuleInfo"];
+
+/** Where a project goes, as a select holds it. No Block's name is empty or has a control character. */
+export const noRule = "";
+export const excluded = "\texcluded";
+
+export const placeOf = (rule?: Rule) => (rule?.excluded ? excluded : (rule?.block ?? noRule));
+
+export function useRules() {
+  return useQuery({
+    queryKey: ["rules"],
+    queryFn: async ({ signal }) => (await result(api.GET("/v1/rules", { signal }))).rules,
+  });
+}
+
+/** It returns what the rule took out of the inbox, if anything. */
+export async function placeProject(folder: string, place: string) {
+  if (place === noRule) return void (await result(api.DELETE("/v1/rules", { params: { query: { folder } } })));
+  const body = place === excluded ? { folder, exclude: true } : { folder, block: place };
+  return (await result(api.POST("/v1/rules", { body }))).sorted;
+}
+
+export const lastName = (path: string) => path.split(/[\\/]/).filter(Boolean).at(-1) ?? path;
+
+/** Writes paths in the user's folder with ~, and reads them back. */
+export function useHomePaths() {
+  const home = useHistories().data?.home;
+  return {
+    shorten: (path: string) => (home && path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path),
+    expand: (path: string) => (home ? path.replace(/^~(?=$|[\\/])/, () => home) : path),
+  };
+}

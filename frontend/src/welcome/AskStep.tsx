@@ -1,0 +1,121 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Search } from "lucide-react";
+import { useState } from "react";
+import { api, result } from "../api/client";
+import { useBlockList, useSearch } from "../api/queries";
+import { excerptOf, Highlighted, patternOf } from "../items/Highlighted";
+import { iconOf, speakerOf } from "../items/item";
+import { counted, fullDate } from "../lib/format";
+import { inWindow } from "../lib/native";
+import { StartAtLogin } from "../settings/SettingsScreen";
+import { Button } from "../ui/Button";
+import { TextField } from "../ui/Field";
+import { Loaded } from "../ui/Placeholder";
+import { Step } from "./Step";
+
+const answersShown = 4;
+const topicsShown = 3;
+
+/** The titles of the latest conversations, as things to ask about. */
+function useTopics() {
+  const blocks = useBlockList().filter((block) => block.conversations > 0);
+  const ids = blocks.map((block) => block.id);
+  return useQuery({
+    queryKey: ["first topics", ids],
+    queryFn: async ({ signal }) => {
+      const lists = await Promise.all(
+        ids.map((block) => result(api.GET("/v1/conversations", { params: { query: { block } }, signal }))),
+      );
+      const latest = lists
+        .flatMap((list) => list.conversations.slice(0, topicsShown))
+        .sort((a, b) => Date.parse(b.last_time ?? "0") - Date.parse(a.last_time ?? "0"));
+      return [...new Set(latest.map(({ title, opening }) => title || opening))].filter(Boolean).slice(0, topicsShown);
+    },
+    placeholderData: keepPreviousData,
+  }).data;
+}
+
+export function AskStep() {
+  const [typed, setTyped] = useState("");
+  const query = typed.trim();
+  const blocks = useBlockList();
+  const messages = blocks.reduce((sum, block) => sum + block.messages, 0);
+  const memories = blocks.reduce((sum, block) => sum + block.memories, 0);
+  const topics = useTopics();
+  const held = [messages && counted(messages, "message"), memories && counted(memories, "memory", "memories")].filter(
+    Boolean,
+  );
+  return (
+    <Step
+      title="Ask your history something"
+      lead={
+        held.length
+          ? `Cairn has ${held.join(" and ")} so far. Your tools search them the same way.`
+          : "There is nothing to search yet. Tell a connected tool to remember something, and it will be found here."
+      }
+      action="Open Cairn"
+    >
+      <div className="welcome-ask">
+        <Search />
+        <TextField
+          inline
+          type="search"
+          label="Your question"
+          placeholder="What did we decide about…"
+          value={typed}
+          onChange={setTyped}
+        />
+      </div>
+      {query ? (
+        <Answers query={query} />
+      ) : (
+        <div className="inline wrap">
+          {topics?.map((topic) => (
+            <Button key={topic} size="small" className="welcome-topic" onClick={() => setTyped(topic)}>
+              <bdi className="truncated">{topic}</bdi>
+            </Button>
+          ))}
+        </div>
+      )}
+      {inWindow() && (
+        <div className="card">
+          <StartAtLogin />
+        </div>
+      )}
+    </Step>
+  );
+}
+
+function Answers({ query }: { query: string }) {
+  // A question is mostly small words, and marking those would only distract.
+  const pattern = patternOf(query.replaceAll(/\b\w{1,3}\b/g, ""));
+  return (
+    <Loaded query={useSearch({ query })} what="the answer">
+      {({ results }) =>
+        results.length ? (
+          <ol className="card" aria-label="Answers">
+            {results.slice(0, answersShown).map((found) => {
+              const Icon = iconOf(found);
+              const who = found.kind === "message" ? speakerOf(found) : "Memory";
+              return (
+                <li key={found.id} className="card-row welcome-answer">
+                  <Icon />
+                  <div className="card-row-text">
+                    <p className="selectable" dir="auto">
+                      <Highlighted text={excerptOf(found.text, pattern)} pattern={pattern} />
+                    </p>
+                    <p className="soft">{[who, found.block, fullDate(found.time)].join(" · ")}</p>
+                  </div>
+                </li>
+              );
+            })}
+          </ol>
+        ) : (
+          <p className="soft" role="status">
+            Nothing matches yet. Try words that you would have used.
+          </p>
+        )
+      }
+    </Loaded>
+  );
+}

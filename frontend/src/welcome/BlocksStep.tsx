@@ -1,0 +1,83 @@
+import { Box, Briefcase, GraduationCap, HeartPulse, House, Plus, UserRound } from "lucide-react";
+import { useState } from "react";
+import { api, result } from "../api/client";
+import { NewBlockDialog } from "../blocks/NewBlockDialog";
+import { useOpenBlocks } from "../clients/clients";
+import { openDialog } from "../frame/dialogs";
+import { Button } from "../ui/Button";
+import { Switch } from "../ui/Field";
+import { Badge } from "../ui/Marks";
+import { Row } from "../ui/Page";
+import { Step } from "./Step";
+
+/** The inbox's suggestions go by the words of a description, so each names what such conversations mention. */
+export const starters = [
+  { name: "personal", icon: House, description: "Home, family, friends, travel and money" },
+  { name: "work", icon: Briefcase, description: "Colleagues, meetings, deadlines, deploys and customers" },
+  {
+    name: "about me",
+    icon: UserRound,
+    description: "Who I am, and how I like answers written",
+    note: "Who you are and how you like answers. Attached in every project",
+    everywhere: true,
+  },
+  {
+    name: "health",
+    icon: HeartPulse,
+    description: "Doctors, symptoms, medication, sleep and exercise",
+    sensitive: true,
+  },
+  { name: "learning", icon: GraduationCap, description: "Courses, books, exams and languages" },
+];
+
+export function BlocksStep() {
+  const blocks = useOpenBlocks();
+  const named = (name: string) => blocks.find((block) => block.name.toLowerCase() === name);
+  const [chosen, setChosen] = useState(blocks.length === 1 ? ["work", "about me"] : []);
+  const own = blocks.filter((block) => !starters.some(({ name }) => name === block.name.toLowerCase()));
+
+  const create = async () => {
+    for (const { name, description, everywhere } of starters) {
+      const block =
+        named(name) ?? (chosen.includes(name) && (await result(api.POST("/v1/blocks", { body: { name } }))));
+      if (!block || block.description || block.memories || block.messages) continue;
+      await result(
+        api.PATCH("/v1/blocks/{ref}", { params: { path: { ref: block.id } }, body: { description, everywhere } }),
+      );
+    }
+  };
+  return (
+    <Step
+      title="Choose your Blocks"
+      lead="A Block is one part of your life. Nothing crosses from one to another unless you move it."
+      onContinue={create}
+    >
+      <div className="card">
+        {starters.map(({ name, icon: Icon, description, note }) => (
+          <Row key={name} icon={<Icon />} title={name} note={note ?? description}>
+            {named(name) ? (
+              <Badge>Ready</Badge>
+            ) : (
+              <Switch
+                label={name}
+                checked={chosen.includes(name)}
+                onChange={(on) => setChosen(on ? [...chosen, name] : chosen.filter((other) => other !== name))}
+              />
+            )}
+          </Row>
+        ))}
+        {own.map(({ id, name, description }) => (
+          <Row key={id} icon={<Box />} title={name} note={description}>
+            <Badge>Ready</Badge>
+          </Row>
+        ))}
+      </div>
+      <div className="inline">
+        <Button icon={Plus} onClick={() => openDialog((close) => <NewBlockDialog onCreated={close} onClose={close} />)}>
+          Add your own
+        </Button>
+        <p className="soft">One for each customer or big project works well.</p>
+      </div>
+    </Step>
+  );
+}

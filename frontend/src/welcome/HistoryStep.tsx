@@ -1,0 +1,106 @@
+import { ChevronDown } from "lucide-react";
+import { useState } from "react";
+import { type FoundProject, useFoundProjects, useHistories } from "../api/machine";
+import { counted } from "../lib/format";
+import { FileDrop } from "../sources/FileDrop";
+import { HistoryRow, noHistories, setFollowing, useFollowed } from "../sources/Histories";
+import { ProjectRow, usePlaces } from "../sources/ProjectRow";
+import { lastName, noRule, placeOf, placeProject, useRules } from "../sources/rules";
+import { Menu } from "../ui/Menu";
+import { Section } from "../ui/Page";
+import { Loaded } from "../ui/Placeholder";
+import { Step } from "./Step";
+
+export function HistoryStep() {
+  const found = useHistories();
+  const histories = found.data?.histories ?? [];
+  const followed = useFollowed().data ?? [];
+  const survey = useFoundProjects();
+  const projects = survey.data?.projects ?? [];
+  const rules = useRules().data;
+  const places = usePlaces();
+  const [declined, setDeclined] = useState<string[]>([]);
+  const [chosen, setChosen] = useState<Record<string, string>>({});
+
+  const ruleFor = (project: string) => placeOf(rules?.find((rule) => rule.project === project));
+  const namesake = (project: string) =>
+    places.find(([block]) => block.toLowerCase() === lastName(project).toLowerCase());
+  const placeFor = (project: string) => chosen[project] ?? (ruleFor(project) || namesake(project)?.[0] || noRule);
+  const placeAll = (all: FoundProject[], place: string) =>
+    setChosen({ ...chosen, ...Object.fromEntries(all.map(({ project }) => [project, place])) });
+  const reading = histories.length > declined.length;
+
+  // Rules first, so that nothing of an excluded project is ever stored.
+  const apply = async () => {
+    for (const { project } of reading ? projects : []) {
+      if (placeFor(project) !== ruleFor(project)) await placeProject(project, placeFor(project));
+    }
+    for (const source of histories) {
+      const wanted = !declined.includes(source.id);
+      if (wanted !== followed.some(({ id }) => id === source.id)) await setFollowing(source, wanted);
+    }
+  };
+
+  const unplaced = projects.filter(({ project }) => placeFor(project) === noRule);
+  const placeTheRest = unplaced.length > 1 && (
+    <Menu
+      label="Send the rest to"
+      size="small"
+      items={places.map(([place, title]) => ({ title, run: () => placeAll(unplaced, place) }))}
+    >
+      Send the rest to <ChevronDown />
+    </Menu>
+  );
+  return (
+    <Step
+      title="Start from what you have already said"
+      lead="Cairn reads these histories on this computer, removes the secrets that it finds, and keeps up as they grow."
+      action={reading ? "Read my history" : "Continue"}
+      disabled={found.isPending || (reading && survey.isPending)}
+      onContinue={apply}
+    >
+      <Loaded query={found} what="your histories">
+        {() => (
+          <div className="card">
+            {histories.map((source) => (
+              <HistoryRow
+                key={source.id}
+                source={source}
+                following={!declined.includes(source.id)}
+                onChange={(on) =>
+                  setDeclined(on ? declined.filter((id) => id !== source.id) : [...declined, source.id])
+                }
+              />
+            ))}
+            {!histories.length && <p className="card-row soft">{noHistories}</p>}
+          </div>
+        )}
+      </Loaded>
+      {reading && (!survey.data || projects.length > 0) && (
+        <Section
+          title="Where each project goes"
+          note="No tool reads the inbox, so what you leave there waits for you."
+          actions={placeTheRest}
+        >
+          <Loaded query={survey} what="your projects">
+            {({ partial }) => (
+              <div className="card">
+                {projects.map((found) => (
+                  <ProjectRow
+                    key={found.project}
+                    project={found.project}
+                    note={counted(found.conversations, "conversation")}
+                    place={placeFor(found.project)}
+                    onChange={(place) => placeAll([found], place)}
+                  />
+                ))}
+                {partial && <p className="card-row soft">These are the latest. Older projects go to the inbox.</p>}
+              </div>
+            )}
+          </Loaded>
+        </Section>
+      )}
+      <FileDrop />
+    </Step>
+  );
+}

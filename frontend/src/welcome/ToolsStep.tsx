@@ -1,0 +1,82 @@
+import { Check } from "lucide-react";
+import { useState } from "react";
+import { type Tool, useTools } from "../api/machine";
+import { useChange } from "../api/mutations";
+import { AccessFields } from "../clients/AccessFields";
+import { hooksLabel, openConnect } from "../clients/ConnectDialog";
+import { type Access, connectTool, useClients, useOpenBlocks, vendorNotice } from "../clients/clients";
+import { Monogram } from "../clients/Monogram";
+import { Button } from "../ui/Button";
+import { FormError } from "../ui/Dialog";
+import { Checkbox } from "../ui/Field";
+import { Badge } from "../ui/Marks";
+import { Row } from "../ui/Page";
+import { Loaded } from "../ui/Placeholder";
+import { starters } from "./BlocksStep";
+import { Step } from "./Step";
+
+export function ToolsStep() {
+  const harmless = (name: string) => starters.some((starter) => starter.name === name && !starter.sensitive);
+  const blocks = useOpenBlocks().map((block) => block.name);
+  const [access, setAccess] = useState<Access>({ blocks: blocks.filter(harmless), right: "write" });
+  const [hooks, setHooks] = useState(true);
+  return (
+    <Step title="Connect your AI tools" lead={`${vendorNotice()} So give each only the Blocks that it needs.`}>
+      <Loaded query={useTools()} what="your tools">
+        {({ tools }) => {
+          const found = tools.filter((tool) => tool.installed);
+          if (!found.length) return <p className="card padded soft">No AI tool was found on this computer.</p>;
+          return (
+            <>
+              <div className="stack">
+                <AccessFields access={access} onChange={setAccess} />
+                {found.some((tool) => tool.hooks) && (
+                  <Checkbox label={`${hooksLabel}, where a tool can`} checked={hooks} onChange={setHooks} />
+                )}
+              </div>
+              <div className="card">
+                {found.map((tool) => (
+                  <ToolRow key={tool.id} tool={tool} access={access} hooks={hooks && tool.hooks} />
+                ))}
+              </div>
+            </>
+          );
+        }}
+      </Loaded>
+      <div>
+        <Button onClick={() => openConnect()}>Connect another…</Button>
+      </div>
+    </Step>
+  );
+}
+
+function ToolRow({ tool, access, hooks }: { tool: Tool; access: Access; hooks: boolean }) {
+  const connect = useChange(() => connectTool(tool.id, access, hooks));
+  const grants = useClients().data?.find((client) => client.name === tool.id)?.grants ?? [];
+  const connected = tool.configured && grants.length > 0;
+  const outcome = [`Can use ${grants.map((grant) => grant.block).join(", ")}.`, ...(connect.data?.notes ?? [])].join(
+    " ",
+  );
+  const note = connected ? <p role="status">{outcome}</p> : tool.problem?.message;
+  return (
+    <Row
+      icon={<Monogram title={tool.title} />}
+      title={tool.title}
+      note={connect.error ? <FormError error={connect.error} /> : note}
+    >
+      {connected ? (
+        <Badge tone="accent">
+          <Check /> Connected
+        </Badge>
+      ) : (
+        <Button
+          aria-label={`Connect ${tool.title}`}
+          disabled={!access.blocks.length}
+          onClick={() => connect.isPending || connect.mutate(undefined)}
+        >
+          {connect.isPending ? "Connecting…" : "Connect"}
+        </Button>
+      )}
+    </Row>
+  );
+}
