@@ -1,8 +1,8 @@
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useAct } from "../api/act";
 import { api, result, type Schemas } from "../api/client";
 import { useStatus } from "../api/queries";
+import { useClients, useClientTitle } from "../clients/clients";
 import { href } from "../frame/router";
 import { ago, counted } from "../lib/format";
 import { Button } from "../ui/Button";
@@ -66,13 +66,9 @@ export function Curator() {
 }
 
 export function Tools() {
-  const { data, error } = useQuery({
-    queryKey: ["home", "clients"],
-    queryFn: ({ signal }) => result(api.GET("/v1/clients", { signal })),
-    // A recall changes nothing in the vault, so the change feed does not tell of it.
-    refetchInterval: 15_000,
-  });
-  const tools = data?.clients.filter((client) => client.grants.length > 0);
+  const { data, error } = useClients();
+  const titleOf = useClientTitle();
+  const tools = data?.filter((client) => client.grants.length > 0);
   return (
     <Section title="Connected tools">
       <FormError error={error} />
@@ -87,7 +83,7 @@ export function Tools() {
       {tools?.map(({ id, name, state, last_recall }) => (
         <a key={id} className="worker" href={href("clients")}>
           <span className={state === "approved" && last_recall ? "dot on" : "dot"} />
-          <span className="truncated">{name}</span>
+          <span className="truncated">{titleOf(name)}</span>
           <span className="soft">
             {state === "paused" ? "paused" : last_recall ? ago(last_recall) : "no recall yet"}
           </span>

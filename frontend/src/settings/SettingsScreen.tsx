@@ -29,16 +29,21 @@ export function SettingsScreen() {
   const wanted = useRoute().params.get("tab");
   const tab = tabs.find(({ id }) => id === wanted) ?? tabs[0];
   const links = (
-    <nav className="settings-tabs" aria-label="Settings">
+    <nav className="tabs" aria-label="Settings">
       {tabs.map(({ id, title }) => (
-        <a key={id} href={href("settings", "", { tab: id })} aria-current={id === tab?.id ? "page" : undefined}>
+        <a
+          key={id}
+          className="button quiet"
+          href={href("settings", "", { tab: id })}
+          aria-current={id === tab?.id ? "page" : undefined}
+        >
           {title}
         </a>
       ))}
     </nav>
   );
   return (
-    <Page title="Settings" note={links}>
+    <Page title="Settings" actions={links}>
       <Loaded query={useSettings()} what="your settings">
         {() => tab?.parts.map((Part, i) => <Part key={i} />)}
       </Loaded>

@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Search } from "lucide-react";
 import { useState } from "react";
 import { api, result } from "../api/client";
-import { useBlockList, useSearch } from "../api/queries";
+import { useBlockList } from "../api/queries";
 import { excerptOf, Highlighted, patternOf } from "../items/Highlighted";
 import { iconOf, speakerOf } from "../items/item";
 import { counted, fullDate } from "../lib/format";
@@ -87,14 +87,21 @@ export function AskStep() {
 }
 
 function Answers({ query }: { query: string }) {
+  const body = { query, limit: answersShown, skip_core: true, typing: true };
+  const answers = useQuery({
+    queryKey: ["first answers", query],
+    queryFn: ({ signal }) => result(api.POST("/v1/recall", { body, signal })),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
   // A question is mostly small words, and marking those would only distract.
   const pattern = patternOf(query.replaceAll(/\b\w{1,3}\b/g, ""));
   return (
-    <Loaded query={useSearch({ query })} what="the answer">
+    <Loaded query={answers} what="the answer">
       {({ results }) =>
         results.length ? (
           <ol className="card" aria-label="Answers">
-            {results.slice(0, answersShown).map((found) => {
+            {results.map((found) => {
               const Icon = iconOf(found);
               const who = found.kind === "message" ? speakerOf(found) : "Memory";
               return (
