@@ -14,7 +14,7 @@ export function Frame() {
   if (!screen) return null;
   return (
     <div className={screen.bare ? "app bare" : "app"}>
-      {!screen.bare && <Sidebar current={screen} />}
+      <Sidebar current={screen} />
       <Contained key={`${screen.path}/${id}`}>
         <screen.view id={id} />
       </Contained>

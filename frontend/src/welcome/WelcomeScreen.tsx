@@ -97,7 +97,7 @@ function Introduction() {
         <div className="card padded">
           <p className="soft">Another tool, on Friday</p>
           <p>
-            “I wrote the migration for <mark>Postgres</mark>.”
+            “Here is the <mark>Postgres</mark> schema.”
           </p>
         </div>
       </figure>
