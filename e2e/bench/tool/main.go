@@ -1,6 +1,7 @@
 // Command tool does what the benchmarks need Go for.
 //
 //	tool embed                    times the bare embedding of each line of input, in nanoseconds
+//	tool vectors                  gives every item in CAIRN_HOME a random vector
 //	tool claude-code DIR BYTES    writes a synthetic Claude Code folder
 //	tool chatgpt FILE BYTES       writes a synthetic ChatGPT export of that size, unpacked
 package main
@@ -30,9 +31,12 @@ func run(args []string) error {
 	if len(args) == 1 && args[0] == "embed" {
 		return timeEmbeddings()
 	}
+	if len(args) == 1 && args[0] == "vectors" {
+		return fillVectors()
+	}
 	writers := map[string]func(string, int64, uint64) error{"claude-code": ingesttest.WriteClaudeCode, "chatgpt": ingesttest.WriteChatGPTZip}
 	if len(args) != 3 || writers[args[0]] == nil {
-		return errors.New("usage: tool embed | claude-code DIR BYTES | chatgpt FILE BYTES")
+		return errors.New("usage: tool embed | vectors | claude-code DIR BYTES | chatgpt FILE BYTES")
 	}
 	size, err := strconv.ParseInt(args[2], 10, 64)
 	if err != nil {

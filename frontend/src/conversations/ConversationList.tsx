@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { MessagesSquare, SearchX } from "lucide-react";
-import { useRef, useState } from "react";
+import { type KeyboardEvent, useRef, useState } from "react";
 import { api, type Block, result, type Schemas } from "../api/client";
 import { href } from "../frame/router";
 import { clientOf } from "../items/item";
@@ -26,7 +26,7 @@ export function ConversationList({ block }: { block: Block }) {
   return (
     <>
       <div className="bar">
-        <SearchField label="Filter by title" value={typed} onChange={setTyped} />
+        <SearchField label="Filter by title" value={typed} onChange={setTyped} onKeyDown={enterList} />
         <p className="soft">{counted(block.conversations, "conversation")}</p>
       </div>
       <Loaded query={query} what="the conversations">
@@ -53,6 +53,20 @@ export function ConversationList({ block }: { block: Block }) {
 
 export const sourceOf = ({ actor, format }: Schemas["Conversation"]) => clientOf(actor) ?? format;
 
+function moveFocus(event: KeyboardEvent) {
+  const { nextElementSibling: next, previousElementSibling: previous } = event.currentTarget;
+  const to = { ArrowDown: next, j: next, ArrowUp: previous, k: previous }[event.key];
+  if (!(to instanceof HTMLElement) || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  to.focus();
+}
+
+function enterList(event: KeyboardEvent) {
+  if (event.key !== "ArrowDown" && event.key !== "Enter") return;
+  event.preventDefault();
+  document.querySelector<HTMLElement>(".conversation-row")?.focus();
+}
+
 function Rows({ conversations }: { conversations: Conversation[] }) {
   const scroller = useRef<HTMLDivElement>(null);
   const virtual = useVirtualizer({
@@ -75,6 +89,7 @@ function Rows({ conversations }: { conversations: Conversation[] }) {
                 className="entry conversation-row"
                 style={{ top: start }}
                 href={href("conversations", c.id)}
+                onKeyDown={moveFocus}
               >
                 <MessagesSquare />
                 <p className="truncated" dir="auto">

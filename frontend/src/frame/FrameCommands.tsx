@@ -21,6 +21,8 @@ export function FrameCommands() {
   const block = useCurrentBlock();
   useCommands([
     block && { title: "New memory", icon: Plus, keys: "mod+n", run: () => openNewMemory(block) },
+    // A browser keeps Ctrl+N for itself.
+    block && { title: "New memory", keys: "n", keysOnly: true, run: () => openNewMemory(block) },
     { title: "New Block", icon: Box, run: openNewBlock },
     { title: "Show status", icon: Activity, run: openStatus },
     { title: "Keyboard shortcuts", icon: Keyboard, keys: "?", run: openShortcuts },

@@ -51,7 +51,13 @@ export function useShortcut(key: string, action: () => void, { inDialogs = false
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     if (!commandHeld(event) || event.altKey || event.shiftKey || event.key.toLowerCase() !== key) return;
     if (!inDialogs && document.querySelector("dialog[open]")) return;
-    if (!whileTyping && event.target instanceof HTMLInputElement && event.target.value) return;
+    if (
+      !whileTyping &&
+      isTyping(event) &&
+      !(event.target instanceof HTMLSelectElement) &&
+      (event.target as HTMLInputElement).value
+    )
+      return;
     event.preventDefault();
     action();
   });

@@ -94,7 +94,7 @@ export function Browser({ block }: { block: Block }) {
         <FilterMenus block={listing.block} filters={filters} onChange={setFilters} />
       </div>
       <div className={listed ? "panes" : "panes single"}>
-        <div className="list-pane">
+        <div className="list-pane" aria-busy={first.isPending || first.isPlaceholderData}>
           {(listed || query) && (
             <div className="list-status soft">
               <p className="grow truncated" aria-live="polite">

@@ -1,6 +1,6 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { Check, Pin } from "lucide-react";
-import { type KeyboardEvent, type MouseEvent, memo, useEffect, useEffectEvent, useRef } from "react";
+import { type KeyboardEvent, type MouseEvent, memo, useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
 import { navigate } from "../frame/router";
 import { excerptOf, Highlighted } from "../items/Highlighted";
 import { addressOf, clientOf, type Entry, iconOf, labelOf, speakerOf } from "../items/item";
@@ -45,6 +45,15 @@ export function EntryList({ label, view, selection, pattern, showBlocks, onScrol
   const showCursor = useEffectEvent(() => virtual.scrollToIndex(index));
   // It follows the user's moves, not rows that shift under the cursor.
   useEffect(showCursor, [selection.moves, view]);
+
+  // Memories that come and go above the cursor do not move what the user is reading.
+  const anchor = useRef({ view, index, id: selection.entry?.id });
+  useLayoutEffect(() => {
+    const [was, now] = [anchor.current, { view, index, id: selection.entry?.id }];
+    anchor.current = now;
+    const shifted = now.id && now.id === was.id && view === was.view && index !== was.index;
+    if (shifted && scroller.current?.scrollTop) scroller.current.scrollTop += (index - was.index) * rowHeight;
+  });
 
   // The keys work at once, unless the user is busy elsewhere.
   useEffect(() => {

@@ -27,6 +27,8 @@ export function useSelection(listing: Listing, first: Parameters<typeof useRows>
   const index = (state.id ? rows.indexOf(state.id) : undefined) ?? within(state.index);
   if (state.view === view && rows.total > 0 && index !== state.index) setState({ ...state, index });
   const entry = rows.at(index);
+  // The row that the cursor jumped to has loaded.
+  if (state.view === view && entry && index > 0 && !state.id) setState({ ...state, index, id: entry.id });
 
   const check = (entries: Entry[]) =>
     setState((now) => {

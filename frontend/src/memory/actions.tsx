@@ -123,11 +123,11 @@ export function useActions(targets: Target[], onChanged?: () => void) {
       }),
     restore: offer(
       targets.some((target) => target.state !== "current"),
-      { title: "Restore", icon: RotateCcw, run: () => apply({ action: "restore" }) },
+      { title: "Restore", icon: RotateCcw, keys: "r", run: () => apply({ action: "restore" }) },
     ),
     forget: offer(
       targets.some((target) => target.state !== "forgotten"),
-      { title: "Forget", icon: EyeOff, run: () => apply({ action: "forget" }) },
+      { title: "Forget", icon: EyeOff, keys: "delete", run: () => apply({ action: "forget" }) },
     ),
   };
   return { ...named, all: Object.values(named).filter((command) => !!command) };

@@ -15,7 +15,6 @@ const builtIn: Record<string, Shortcut[]> = {
     ["Extend the selection", "shift+arrowdown"],
     ["Select all", "mod+a"],
     ["Select none", "escape"],
-    ["Forget", "delete"],
   ],
   Actions: [["Undo", "mod+z"]],
 };
