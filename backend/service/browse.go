@@ -73,7 +73,7 @@ func (s *Service) Browse(ctx context.Context, caller Caller, req BrowseRequest) 
 		return list, err
 	}
 	searching := strings.TrimSpace(req.Query) != ""
-	if searching && req.State == memory.Current && !req.Pinned && req.recallCanFilter() {
+	if searching && req.State == memory.Current && !req.Pinned {
 		return s.browseByRecall(ctx, caller, req)
 	}
 	err = s.lookAtCards(ctx, caller, req.Block, func(tx *vault.Tx, v *view, cards []*vault.Card) (err error) {
@@ -101,7 +101,7 @@ func (r *BrowseRequest) settle() (err error) {
 
 func (r *BrowseRequest) selects(c *vault.Card) bool {
 	return c.State == r.State && (r.Type == "" || c.Type == r.Type) && (r.Actor == "" || c.Actor == r.Actor) && (c.Pinned || !r.Pinned) &&
-		(r.Since.IsZero() || !c.Time.Before(r.Since)) && (r.Until.IsZero() || c.Time.Before(r.Until)) &&
+		(r.Since.IsZero() || !c.Time.Before(r.Since)) && (r.Until.IsZero() || !c.Time.After(r.Until)) &&
 		(r.Tag == "" || slices.ContainsFunc(c.Tags, sameTag(r.Tag)))
 }
 
@@ -109,13 +109,21 @@ func sameTag(tag string) func(string) bool {
 	return func(other string) bool { return other == tag || memory.NameKey(other) == memory.NameKey(tag) }
 }
 
-func (r *BrowseRequest) recallCanFilter() bool {
-	return r.Type == "" && r.Tag == "" && r.Actor == "" && r.Since.IsZero() && r.Until.IsZero()
+func (r *BrowseRequest) recallFilters() RecallFilters {
+	filters := RecallFilters{Client: strings.TrimPrefix(string(r.Actor), string(memory.ClientActor(""))), Since: r.Since, Until: r.Until}
+	if r.Type != "" {
+		filters.Types = []memory.Type{r.Type}
+	}
+	if r.Tag != "" {
+		filters.Tags = []string{r.Tag}
+	}
+	return filters
 }
 
 func (s *Service) browseByRecall(ctx context.Context, caller Caller, req BrowseRequest) (EntryList, error) {
 	found, err := s.Recall(ctx, caller, RecallRequest{
-		Query: req.Query, Blocks: []string{req.Block}, Only: req.Only, Limit: req.Offset + req.Limit, Budget: memory.MinBudget, SkipCore: true, Typing: true,
+		Query: req.Query, Blocks: []string{req.Block}, Only: req.Only, RecallFilters: req.recallFilters(),
+		Limit: req.Offset + req.Limit, Budget: memory.MinBudget, SkipCore: true, Typing: true,
 	})
 	if err != nil {
 		return EntryList{}, err

@@ -50,7 +50,7 @@ windowTest("filters narrow both the list and a search", async ({ box, page, open
     text: "Bought the oven",
     type: "event",
     pinned: true,
-    valid_from: "2021-03-04T12:00:00Z",
+    valid_from: new Date(2021, 2, 4, 23, 30).toISOString(),
   });
   await status(page, "3 memories");
 
@@ -80,8 +80,8 @@ windowTest("filters narrow both the list and a search", async ({ box, page, open
   await choose("Date", "Last 7 days");
   await assertShown("Clean the oven", "runs hot");
   await choose("Date", "Between two dates…");
-  await page.getByLabel("First day").fill("2021-03-01");
-  await page.getByLabel("Last day").fill("2021-03-09");
+  await page.getByLabel("First day").fill("2021-03-04");
+  await page.getByLabel("Last day").fill("2021-03-04");
   await button(page, "Filter").click();
   await assertShown("Bought the oven");
   await choose("State", "Forgotten");

@@ -19,9 +19,14 @@ export const isFiltered = (filters: Filters) => Object.values(filters).some(Bool
 const periods = { Today: 0, "Last 7 days": 6, "Last 30 days": 29, "Last 12 months": 364 };
 const pastStates = ["superseded", "archived", "forgotten"];
 
-/** The start of a day in the user's own time zone. */
-function midnight(date: Date, daysLater = 0): string {
-  return new Date(date.getFullYear(), date.getMonth(), date.getDate() + daysLater).toISOString();
+/** Days start and end in the user's own time zone. */
+const startOf = (day: Date) => new Date(day.setHours(0, 0, 0, 0)).toISOString();
+const endOf = (day: Date) => new Date(day.setHours(23, 59, 59, 999)).toISOString();
+
+function daysAgo(days: number): Date {
+  const day = new Date();
+  day.setDate(day.getDate() - days);
+  return day;
 }
 
 export function FilterMenus({
@@ -81,7 +86,7 @@ export function FilterMenus({
         items={[
           period("Any date"),
           "-",
-          ...Object.entries(periods).map(([title, days]) => period(title, midnight(new Date(), -days))),
+          ...Object.entries(periods).map(([title, days]) => period(title, startOf(daysAgo(days)))),
           { title: "Between two dates…", run: pickDates },
         ]}
       />
@@ -122,11 +127,10 @@ function DatesDialog({ onPick, onClose }: { onPick: (dates: Filters) => void; on
   const [to, setTo] = useState("");
   const pick = async () => {
     if (from && to && from > to) throw new Error("The first day is after the last. Swap them.");
-    const day = (date: string, later = 0) => midnight(new Date(`${date}T12:00`), later);
-    const period = [from && `From ${fullDate(day(from))}`, to && `until ${fullDate(day(to))}`]
-      .filter(Boolean)
-      .join(" ");
-    onPick({ period: capitalised(period), since: from ? day(from) : undefined, until: to ? day(to, 1) : undefined });
+    const since = from ? startOf(new Date(`${from}T12:00`)) : undefined;
+    const until = to ? endOf(new Date(`${to}T12:00`)) : undefined;
+    const period = [since && `From ${fullDate(since)}`, until && `until ${fullDate(until)}`].filter(Boolean).join(" ");
+    onPick({ period: capitalised(period), since, until });
   };
   return (
     <FormDialog title="Filter by date" action="Filter" disabled={!from && !to} onSubmit={pick} onClose={onClose}>
