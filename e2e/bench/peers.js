@@ -27,14 +27,18 @@ const histories = readLoCoMo(files[0], conversations, questions);
 const peers = JSON.parse(readFileSync(files[1], "utf8"));
 
 const tallies = new Map();
+let systems = [];
+const closeAll = () => Promise.allSettled(systems.map((system) => system.close()));
+// Cairn's service would outlive this process.
+for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => closeAll().then(() => process.exit(1)));
 for (const history of histories) {
-  const systems = [new CairnSystem(), ...peers.map((peer) => new PeerSystem(peer, flags.keep))];
+  systems = [new CairnSystem(), ...peers.map((peer) => new PeerSystem(peer, flags.keep))];
   try {
     for (const system of systems) await load(system, history);
-    await ask(systems, history);
+    await ask(history);
     for (const system of systems) tallyOf(system).resident.push(await system.resident());
   } finally {
-    await Promise.all(systems.map((system) => system.close()));
+    await closeAll();
   }
 }
 printTable();
@@ -53,7 +57,7 @@ async function load(system, history) {
 }
 
 /** Turn about, so that all see the same machine. */
-async function ask(systems, { questions }) {
+async function ask({ questions }) {
   for (let first = 0; first < questions.length; first += perRound) {
     const round = questions.slice(first, first + perRound);
     for (const system of systems) {
