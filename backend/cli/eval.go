@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -13,6 +12,7 @@ import (
 
 	"cairn/backend/home"
 	"cairn/backend/memory"
+	"cairn/backend/recall"
 	"cairn/backend/recall/eval"
 )
 
@@ -40,7 +40,7 @@ vault, so yours is not touched.`, cobra.MaximumNArgs(1), "eval suite", "eval loc
 }
 
 func (a *app) evalRecall(format eval.Format, use, help string, args cobra.PositionalArgs, examples ...string) *cobra.Command {
-	var opts eval.Options
+	opts := eval.Options{Curator: "rules"}
 	var misses bool
 	cmd := command(use, help, args, func(files []string) (err error) {
 		set := eval.BuiltIn()
@@ -61,10 +61,13 @@ func (a *app) evalRecall(format eval.Format, use, help string, args cobra.Positi
 	flags := cmd.Flags()
 	flags.IntVar(&opts.Limit, "limit", 0, "only this many questions, evenly spread")
 	flags.BoolVar(&opts.Request.Thorough, "thorough", false, "recall as cairn recall --thorough does")
-	flags.StringVar(&opts.Request.Only, "only", "", "search only memories or messages")
+	choiceFlag(cmd, &opts.Request.Mode, "mode", "the retriever: ", recall.Modes...)
+	flags.StringSliceVar(&opts.Request.Without, "without", nil, "a `signal` to leave out: "+strings.Join(recall.Signals, ", "))
+	flags.BoolVar(&opts.Ablate, "ablate", false, "add a row for each signal left out")
+	choiceFlag(cmd, &opts.Request.Only, "only", "what to search: ", "memories", "messages")
 	flags.IntVar(&opts.Request.Budget, "budget", 0, "the most `tokens` of context (default 800)")
 	flags.StringVar(&opts.Embedder, "embedder", "", "a `name` from cairn model list, a GGUF file, or off (default: Cairn's own)")
-	flags.StringVar(&opts.Curator, "curator", "rules", "rules, off, or auto for the model if one is installed")
+	choiceFlag(cmd, &opts.Curator, "curator", "who curates, where auto is the model if one is installed: ", "rules", "off", "auto")
 	flags.BoolVar(&misses, "misses", false, "list each question that went wrong")
 	return takingPaths(cmd)
 }
@@ -72,9 +75,6 @@ func (a *app) evalRecall(format eval.Format, use, help string, args cobra.Positi
 func (a *app) scoreRecall(set eval.Set, opts eval.Options) (report eval.Report, err error) {
 	if opts.Limit < 0 {
 		return report, memory.Errorf(memory.Invalid, "There cannot be %d questions.", opts.Limit).WithHint("Use a --limit above 0, or leave it out.")
-	}
-	if !slices.Contains([]string{"rules", "off", "auto"}, opts.Curator) {
-		return report, memory.Errorf(memory.Invalid, "%q is not a curator.", opts.Curator).WithHint("Use --curator rules, off or auto.")
 	}
 	if opts.Models, err = home.Models(); err != nil {
 		return report, err
@@ -99,6 +99,9 @@ func (a *app) describeReport(r eval.Report) {
 	if len(r.Ablation) > 0 {
 		a.say("")
 		a.figures("WITHOUT", r.Ablation, r.Overall)
+	}
+	for _, note := range r.Notes {
+		a.say("\n%s", note)
 	}
 	for _, miss := range r.Misses {
 		a.say("\n%s, %s: %s\n  asked   %s", miss.History, miss.Category, miss.Fault, shorten(miss.Question, 2*cellTokens))

@@ -3,14 +3,19 @@ package eval
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"cairn/backend/memory"
+	"cairn/backend/recall"
 	"cairn/backend/service"
 )
 
-// leastLineTokens is less than any line of a context takes, so that the results cover all that it shows.
-const leastLineTokens = 16
+// leastLineTokens makes the results as many as the service ranks for a context anyway, so they cover all that it shows.
+const leastLineTokens = 20
+
+// thoroughSignals take part only in a thorough recall.
+var thoroughSignals = []string{"reranker", "hypothesis"}
 
 // Options say what to measure.
 type Options struct {
@@ -37,6 +42,25 @@ func (o *Options) variants() []variant {
 	request := o.Request
 	request.Limit = min(max(cmp.Or(request.Budget, memory.DefaultBudget)/leastLineTokens, Depth), memory.MaxResults)
 	variants := []variant{{name: "all", request: request}}
+	if !o.Ablate {
+		return variants
+	}
+	if request.Mode == "" || request.Mode == recall.Modes[0] {
+		// A retriever is left out by choosing the other.
+		for _, pair := range [][2]string{{"words", "meaning"}, {"meaning", "words"}} {
+			other := request
+			other.Mode = pair[1]
+			variants = append(variants, variant{name: pair[0], request: other})
+		}
+	}
+	for _, signal := range recall.Signals {
+		idle := !request.Thorough && slices.Contains(thoroughSignals, signal)
+		if !idle && !slices.Contains(request.Without, signal) {
+			without := request
+			without.Without = append(slices.Clip(request.Without), signal)
+			variants = append(variants, variant{name: signal, request: without})
+		}
+	}
 	return variants
 }
 
@@ -58,7 +82,9 @@ type Report struct {
 	// Ablation has the overall figures without each signal, which is their category.
 	Ablation []Figures `json:"ablation,omitempty"`
 	Misses   []Miss    `json:"misses,omitempty"`
-	Seconds  float64   `json:"seconds"`
+	// Notes say where a model did not take part, so that the figures are not what it would give.
+	Notes   []string `json:"notes,omitempty"`
+	Seconds float64  `json:"seconds"`
 }
 
 // A Miss is a question that recall did not get wholly right.
@@ -137,7 +163,7 @@ func (r *run) ask(ctx context.Context, v *scratch, h *History) error {
 	for _, q := range h.Questions {
 		for i := range r.variants {
 			way := &r.variants[i]
-			way.request.Query = q.Text
+			way.request.Query, way.request.Now = q.Text, h.Now
 			// The published scores are of messages alone.
 			got, err := v.ask(ctx, way.request, r.Format != Suite)
 			if err != nil {
@@ -149,6 +175,11 @@ func (r *run) ask(ctx context.Context, v *scratch, h *History) error {
 			}
 		}
 		r.progress()
+	}
+	for _, note := range v.notes {
+		if !slices.Contains(r.Notes, note) {
+			r.Notes = append(r.Notes, note)
+		}
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"cairn/backend/memory"
+	"cairn/backend/service"
 )
 
 // byWords runs a set with no embedder, and checks that no vault is left.
@@ -48,6 +49,32 @@ func TestMessagesThatIngestRefusesAreCounted(t *testing.T) {
 		t.Fatal(err)
 	}
 	same(t, "stored and left out", []int{report.Messages, report.LeftOut}, []int{5, 1})
+}
+
+func TestAblationShowsWhatDatesAreWorth(t *testing.T) {
+	const trips = `=== trips | 2021-06-17
+== march | 2021-03-10
+user @march: Back from a trip to Ghent.
+== may | 2021-05-10
+user: Back from a trip to Porto.
+? dates | Which trip was last March? | march=Ghent
+`
+	report, err := byWords(t.Context(), t, trips, Options{Ablate: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	first := map[string]float64{"nothing": report.Overall.Hit1}
+	for _, without := range report.Ablation {
+		first[without.Category] = without.Hit1
+	}
+	same(t, "first without nothing, speaker and dates", []float64{first["nothing"], first["speaker"], first["dates"]}, []float64{1, 1, 0})
+}
+
+func TestAThoroughRunSaysThatItHadNoReranker(t *testing.T) {
+	report, err := byWords(t.Context(), t, smallSuite, Options{Request: service.RecallRequest{Thorough: true}})
+	if err != nil || len(report.Notes) != 1 || !strings.Contains(report.Notes[0], "reranker is not installed") {
+		t.Errorf("got %q, %v", report.Notes, err)
+	}
 }
 
 func TestHistoriesDoNotSeeEachOther(t *testing.T) {

@@ -23,6 +23,7 @@ type scratch struct {
 	status service.Status
 	// messages counts those that ingest kept.
 	messages int
+	notes    []string
 	// ids gives the history's id for the vault's, and sources those of what a memory was drawn from.
 	ids     map[memory.ID]string
 	sources map[memory.ID][]string
@@ -155,13 +156,16 @@ func (v *scratch) ask(ctx context.Context, req service.RecallRequest, rankMessag
 
 func (v *scratch) recall(ctx context.Context, req service.RecallRequest) (service.Recalled, error) {
 	recalled, err := v.Recall(ctx, owner, req)
+	if v.notes = append(v.notes, recalled.Notes...); recalled.WordsOnly && v.status.Embedder.State == service.EmbedderReady {
+		v.notes = append(v.notes, "The embedder failed or was too slow on some questions, which went by words alone.")
+	}
 	return recalled, errors.Join(err, ctx.Err())
 }
 
 func (v *scratch) found(recalled service.Recalled) []found {
 	results := make([]found, len(recalled.Results))
 	for i, r := range recalled.Results {
-		results[i] = found{id: v.ids[r.ID], sources: v.sources[r.ID], text: r.Text, inContext: holds(recalled.Context, r.ID.Short())}
+		results[i] = found{id: v.ids[r.ID], sources: v.sources[r.ID], text: r.Text, inContext: r.InContext}
 	}
 	return results
 }
