@@ -13,6 +13,7 @@ var (
 
 var setting = []event{
 	set(182, "curator", "rules"),
+	set(182, "first-run", "done"),
 	life.create(182, "Home, family, travel and money"),
 	job.create(182, "The billing platform at Larkmoor, and the team that builds it"),
 	me.create(182, "What every tool should know about me"),

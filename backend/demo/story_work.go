@@ -94,7 +94,7 @@ var workTalks = []event{
 	job.talk(49.2, "claude-code", "Correcting an invoice",
 		"A customer was invoiced for 12 seats and has 10. Can I just update the row?",
 		"An issued invoice is a legal document, so correct it with a credit note for two seats. The ledger then shows both.",
-		"Right, do that. Our fiscal year starts in April.",
+		"Right, do that. We always email the customer a copy of a credit note.",
 		"The credit note is issued, and dated today."),
 	job.talk(29.1, "cursor", "Faster installs",
 		"We switched from npm to pnpm for the front end. Update the pipeline.",

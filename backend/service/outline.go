@@ -122,7 +122,7 @@ func (o *outliner) survey() {
 		o.spread(o.nodes[i], max(1, o.room[memory.MemoryKind]/(len(entities)-i)), func(memory.Link) bool { return true })
 	}
 	for i := len(entities); i < len(o.nodes); i++ {
-		o.spread(o.nodes[i], linksOfEach, func(l memory.Link) bool { return l.Type != memory.RelatedTo || l.Actor != memory.CuratorActor })
+		o.spread(o.nodes[i], linksOfEach, func(l memory.Link) bool { return !isSimilarity(l) })
 	}
 }
 
@@ -138,15 +138,24 @@ func (o *outliner) surround(centre memory.ID) {
 	}
 }
 
+func isSimilarity(l memory.Link) bool {
+	return l.Type == memory.RelatedTo && l.Actor == memory.CuratorActor && l.Label == ""
+}
+
 // finish keeps each link between drawn nodes once, and leaves out the memories that have none.
+// In a picture of the whole Block, being like another memory is not enough.
 func (o *outliner) finish(centre memory.ID) Outline {
 	outline := Outline{Nodes: []OutlineNode{}, Links: []memory.Link{}}
 	kept, linked := map[memory.Link]bool{}, map[memory.ID]bool{centre: true}
 	for _, link := range o.met {
 		if key := (memory.Link{From: link.From, To: link.To, Type: link.Type, Label: link.Label}); o.drawn[link.From] && o.drawn[link.To] && !kept[key] {
-			outline.Links, kept[key], linked[link.From], linked[link.To] = append(outline.Links, link), true, true, true
+			outline.Links, kept[key] = append(outline.Links, link), true
+			if centre != "" || !isSimilarity(link) {
+				linked[link.From], linked[link.To] = true, true
+			}
 		}
 	}
+	outline.Links = slices.DeleteFunc(outline.Links, func(l memory.Link) bool { return !linked[l.From] || !linked[l.To] })
 	var err error
 	outline.Nodes, err = withDegrees(o.tx, slices.DeleteFunc(o.nodes, func(n Node) bool { return n.Kind == memory.MemoryKind && !linked[n.ID] }))
 	o.err = firstError(o.err, err)

@@ -34,6 +34,8 @@ type Result struct {
 	// InContext says that the context shows it. Signals, if they were asked for, are what its score is made of.
 	InContext bool           `json:"in_context,omitempty"`
 	Signals   []recall.Share `json:"signals,omitempty"`
+	// ConversationID comes with them, for a message.
+	ConversationID memory.ID `json:"conversation_id,omitempty"`
 }
 
 // SourceIDs holds the ids that the input file gave.
@@ -185,6 +187,9 @@ func resultOf(hit *recall.Hit, built *recall.Context, explain bool) Result {
 		result.Type, result.State = item.Memory.Type, item.Memory.State
 	} else {
 		result.Source.Conversation = item.Conversation.Key
+		if explain {
+			result.ConversationID = item.Conversation.ID
+		}
 	}
 	return result
 }

@@ -9,10 +9,12 @@ export const api = createClient<paths>();
 
 /** A refusal by the service: what went wrong, and the next step. */
 export class ApiError extends Error {
+  readonly code?: string;
   readonly hint?: string;
 
   constructor(failure: Partial<Schemas["Failure"]> = {}) {
     super(failure.message ?? "The service gave an answer that Cairn cannot read.");
+    this.code = failure.code;
     this.hint = failure.hint;
   }
 }

@@ -1843,6 +1843,7 @@ export interface components {
         };
         Result: {
             block: string;
+            conversation_id?: string;
             disputed?: boolean;
             id: string;
             in_context?: boolean;

@@ -1,19 +1,33 @@
-import { FolderInput, House, Inbox, type LucideIcon, Plug, Scale, Settings } from "lucide-react";
+import {
+  FolderInput,
+  History,
+  House,
+  Inbox,
+  type LucideIcon,
+  Plug,
+  Scale,
+  ScanEye,
+  Settings,
+  Waypoints,
+} from "lucide-react";
 import type { ComponentType } from "react";
 import { BlockScreen } from "../blocks/BlockScreen";
 import { ClientsScreen } from "../clients/ClientsScreen";
 import { NewClientPrompt, useWaitingCount } from "../clients/NewClientPrompt";
 import { ConversationScreen } from "../conversations/ConversationScreen";
+import { GraphScreen } from "../graph/GraphScreen";
 import { HomeScreen } from "../home/HomeScreen";
 import { InboxScreen } from "../inbox/InboxScreen";
 import { useInboxCount } from "../inbox/inbox";
 import { MemoryScreen } from "../memory/MemoryScreen";
+import { PreviewScreen } from "../preview/PreviewScreen";
 import { useReviewCount } from "../review/queries";
 import { ReviewScreen } from "../review/ReviewScreen";
 import { Appearance } from "../settings/Appearance";
 import { SettingsScreen } from "../settings/SettingsScreen";
 import { DropTarget } from "../sources/FileDrop";
 import { SourcesScreen } from "../sources/SourcesScreen";
+import { TimelineScreen } from "../timeline/TimelineScreen";
 import { FirstRun } from "../welcome/FirstRun";
 import { WelcomeScreen } from "../welcome/WelcomeScreen";
 import { FrameCommands } from "./FrameCommands";
@@ -41,7 +55,11 @@ export const daily: Screen[] = [
 ];
 
 /** Below the Blocks: other ways to look at them. */
-export const explore: Screen[] = [];
+export const explore: Screen[] = [
+  { path: "preview", title: "Preview", icon: ScanEye, key: "p", view: PreviewScreen },
+  { path: "timeline", title: "Timeline", icon: History, key: "t", view: TimelineScreen },
+  { path: "graph", title: "Graph", icon: Waypoints, key: "g", view: GraphScreen },
+];
 
 /** Below those: what goes in and out. */
 export const manage: Screen[] = [

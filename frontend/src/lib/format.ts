@@ -37,6 +37,17 @@ export function fullDate(time: string): string {
   return day.format(new Date(time));
 }
 
+const dateParts = {
+  day: dayOfYear,
+  month: new Intl.DateTimeFormat(locale(), { month: "short" }),
+  monthAndYear: new Intl.DateTimeFormat(locale(), { month: "long", year: "numeric" }),
+  year: new Intl.DateTimeFormat(locale(), { year: "numeric" }),
+};
+
+export function datePart(time: string | number, part: keyof typeof dateParts): string {
+  return dateParts[part].format(new Date(time));
+}
+
 const spans = [
   ["year", 31_536_000],
   ["month", 2_592_000],

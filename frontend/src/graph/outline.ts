@@ -1,0 +1,64 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { api, result, type Schemas } from "../api/client";
+
+export type Outline = Schemas["Outline"];
+export type Node = Schemas["OutlineNode"];
+export type Link = Schemas["Link"];
+
+export function useOutline(block: string, around?: string) {
+  return useQuery({
+    queryKey: ["outline", block, around],
+    queryFn: ({ signal }) => result(api.GET("/v1/outline", { params: { query: { block, around } }, signal })),
+    placeholderData: keepPreviousData,
+  });
+}
+
+/** Entities come from the whole Block, and memories from what is drawn. */
+export function useMatches(block: string, name: string, outline: Outline): Node[] | undefined {
+  const { data } = useQuery({
+    queryKey: ["entity matches", block, name],
+    queryFn: ({ signal }) => result(api.GET("/v1/outline/matches", { params: { query: { block, name } }, signal })),
+    enabled: name !== "",
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  if (!name || !data) return undefined;
+  const says = (node: Node) => node.kind === "memory" && node.text.toLowerCase().includes(name.toLowerCase());
+  return [...data.entities, ...outline.nodes.filter(says)];
+}
+
+/** How a link reads from its start, and from its end. */
+const wordings: Record<string, [string, string]> = {
+  about: ["About", "Memories"],
+  supports: ["Supports", "Supported by"],
+  contradicts: ["Contradicts", "Contradicts"],
+  caused_by: ["Caused by", "Led to"],
+  related_to: ["Related", "Related"],
+  part_of: ["Part of", "Includes"],
+  derived_from: ["Derived from", "Source of"],
+  supersedes: ["Replaces", "Replaced by"],
+};
+
+export const labelOf = (link: Link) => link.label ?? link.type.replace("_", " ");
+
+export interface Tie {
+  link: Link;
+  other: Node;
+  /** For a relation between entities: the whole statement, which reads the same from both ends. */
+  sentence?: string;
+}
+
+/** What a node is linked to, under headings. Mere similarity comes last. */
+export function tiesOf(node: Node, { nodes, links }: Outline): [heading: string, ties: Tie[]][] {
+  const groups = new Map<string, Tie[]>([["Relations", []]]);
+  for (const link of links) {
+    const leaves = link.from === node.id;
+    const other = nodes.find(({ id }) => id === (leaves ? link.to : link.from));
+    if (!other || !(leaves || link.to === node.id)) continue;
+    const [from, to] = leaves ? [node, other] : [other, node];
+    const sentence = link.label && from.kind === "entity" ? `${from.text} ${link.label} ${to.text}` : undefined;
+    const heading = sentence ? "Relations" : (wordings[link.type]?.[leaves ? 0 : 1] ?? link.type);
+    groups.set(heading, [...(groups.get(heading) ?? []), { link, other, sentence }]);
+  }
+  return [...groups].filter(([, ties]) => ties.length).sort(([a], [b]) => +(a === "Related") - +(b === "Related"));
+}

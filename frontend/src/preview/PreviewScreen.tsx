@@ -1,0 +1,69 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { ShieldBan } from "lucide-react";
+import { useState } from "react";
+import { ApiError, api, hintOf, result, type Schemas } from "../api/client";
+import { endOfDay } from "../lib/days";
+import { useSettled } from "../lib/useSettled";
+import { SearchField } from "../list/SearchField";
+import { Page } from "../ui/Page";
+import { Loaded, Placeholder, WithCommands } from "../ui/Placeholder";
+import { type Asking, AskingBar, useAsking } from "./Asking";
+import { Context } from "./Context";
+import { Ranking } from "./Ranking";
+import "./preview.css";
+
+const typingPauseMs = 120;
+const rankedShown = 50;
+
+function requestOf(query: string, { client, place, clock, day, budget, strategy }: Asking): Schemas["RecallRequest"] {
+  return {
+    query,
+    budget,
+    strategy,
+    explain: true,
+    limit: rankedShown,
+    ...(client ? { as_client: client, folder: place || undefined } : { blocks: place ? [place] : undefined }),
+    ...(clock && { [clock]: endOfDay(day) }),
+  };
+}
+
+export function PreviewScreen({ id }: { id: string }) {
+  const [typed, setTyped] = useState("");
+  const query = useSettled(typed.trim(), typingPauseMs);
+  const [asking, setAsking] = useAsking(id);
+  const body = requestOf(query, asking);
+  const recalled = useQuery({
+    queryKey: ["preview", body],
+    queryFn: ({ signal }) => result(api.POST("/v1/recall", { body, signal })),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+
+  return (
+    <Page title="Preview" note="What a tool would be given. Asking here is not logged as a read." layout="fill">
+      <div className="bar preview-question">
+        <SearchField label="Ask as a tool would" autoFocus value={typed} onChange={setTyped} />
+      </div>
+      <AskingBar asking={asking} onChange={setAsking} />
+      {recalled.error instanceof ApiError && recalled.error.code === "denied" ? (
+        <Placeholder icon={<ShieldBan />} title="It would be refused">
+          <p role="status">
+            {recalled.error.message} <WithCommands text={hintOf(recalled.error) ?? ""} />
+          </p>
+          <a className="button" href="#/clients">
+            Open Clients
+          </a>
+        </Placeholder>
+      ) : (
+        <Loaded query={recalled} what="the context">
+          {(found) => (
+            <div className="preview">
+              <Ranking query={query} found={found} />
+              <Context found={found} budget={asking.budget} />
+            </div>
+          )}
+        </Loaded>
+      )}
+    </Page>
+  );
+}
