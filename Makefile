@@ -87,8 +87,8 @@ bench: model $(NODE_MODULES) ## Measure recall, ingest and the curator (Linux)
 icons: packages-test $(NODE_MODULES) ## Draw the icons from build/icons/cairn.svg
 	node frontend/scripts/icons.js
 
-screenshot: packages-test build model ## Retake docs/images/window.png (Linux)
-	go test -count=1 -tags windowtest ./desktop/windowtest -run TestWindowDrawsTheVault -screenshot ../../docs/images/window.png
+screenshot: packages-test ui model ## Retake the pictures in docs/images
+	node frontend/scripts/screenshots.js
 
 clean: ## Remove what was built; downloads in build/cache stay
 	rm -rf build/bin build/tools node_modules frontend/node_modules e2e/node_modules frontend/dist/*
