@@ -30,7 +30,7 @@ NODE_MODULES := node_modules/.package-lock.json
 FRONTEND := frontend/dist/index.html
 FRONTEND_SOURCES := $(shell find frontend/src frontend/index.html frontend/vite.config.ts build/icons/cairn.svg 2>/dev/null)
 
-.PHONY: help run build ui cli test test-go test-mcp test-ui test-window lint format types bench model icons screenshot clean
+.PHONY: help run build ui cli test test-go test-mcp test-ui test-window lint format types bench bench-ui model icons screenshot clean
 .PHONY: packages-cli packages-desktop packages-test
 
 help: ## List the targets
@@ -83,6 +83,9 @@ types: cli $(NODE_MODULES) ## Generate the front end's API types
 bench: model $(NODE_MODULES) ## Measure recall, ingest and the curator (Linux)
 	CAIRN_MODELS="$(CURDIR)/build/cache/models-chat" $(CAIRN) model pull smollm2-135m
 	npm run bench -w e2e
+
+bench-ui: packages-test ui model ## Measure the window with 100,000 memories (Linux)
+	node frontend/bench/window.js
 
 icons: packages-test $(NODE_MODULES) ## Draw the icons from build/icons/cairn.svg
 	node frontend/scripts/icons.js

@@ -11,7 +11,7 @@ try {
   await box.cairn("wait");
   const page = await browser.newPage({
     viewport: { width: 1160, height: 740 },
-    deviceScaleFactor: 1.5,
+
     locale: "en-GB",
   });
   const goTo = (name) => page.getByRole("navigation", { name: "Screens" }).getByRole("link", { name }).click();

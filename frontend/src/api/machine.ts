@@ -36,11 +36,19 @@ export async function askMachine<Answer>(method: string, path: string, body?: ob
 /** The change feed says nothing about the disk, so these are read again when the user comes back. */
 const outsideTheFeed = { refetchOnMount: "always", refetchOnWindowFocus: "always" } as const;
 
+const readTools = () => askMachine<{ tools: Tool[]; command: string }>("GET", "tools");
+
 export function useTools() {
+  return useQuery({ queryKey: ["tools"], queryFn: readTools, ...outsideTheFeed });
+}
+
+/** For their names, which never change, so that a screen which only shows those reads no tool's files again. */
+export function useKnownTools() {
   return useQuery({
-    queryKey: ["tools"],
-    queryFn: () => askMachine<{ tools: Tool[]; command: string }>("GET", "tools"),
-    ...outsideTheFeed,
+    queryKey: ["known tools"],
+    queryFn: readTools,
+    staleTime: "static",
+    gcTime: Number.POSITIVE_INFINITY,
   });
 }
 

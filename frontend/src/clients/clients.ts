@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, result, type Schemas } from "../api/client";
-import { askMachine, type Connected, useTools } from "../api/machine";
+import { askMachine, type Connected, useKnownTools } from "../api/machine";
 import { useBlockList } from "../api/queries";
 import { isInbox } from "../blocks/block";
 
@@ -25,7 +25,7 @@ export function useOpenBlocks() {
 
 /** Gives "Claude Code" for claude-code. A client that Cairn does not know goes by its own name. */
 export function useClientTitle() {
-  const tools = useTools().data?.tools;
+  const tools = useKnownTools().data?.tools;
   return (name: string) => tools?.find((tool) => tool.id === name)?.title ?? name;
 }
 

@@ -3,6 +3,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { MessagesSquare, SearchX } from "lucide-react";
 import { type KeyboardEvent, useRef, useState } from "react";
 import { api, type Block, result, type Schemas } from "../api/client";
+import { useClientTitle } from "../clients/clients";
 import { href } from "../frame/router";
 import { clientOf } from "../items/item";
 import { briefTime, counted } from "../lib/format";
@@ -68,6 +69,7 @@ function enterList(event: KeyboardEvent) {
 }
 
 function Rows({ conversations }: { conversations: Conversation[] }) {
+  const titleOf = useClientTitle();
   const scroller = useRef<HTMLDivElement>(null);
   const virtual = useVirtualizer({
     count: conversations.length,
@@ -97,7 +99,9 @@ function Rows({ conversations }: { conversations: Conversation[] }) {
                 </p>
                 <p className="entry-notes soft">
                   <span className="grow truncated">
-                    {[sourceOf(c), counted(c.messages, "message"), c.title && c.opening].filter(Boolean).join(" · ")}
+                    {[titleOf(sourceOf(c)), counted(c.messages, "message"), c.title && c.opening]
+                      .filter(Boolean)
+                      .join(" · ")}
                   </span>
                   {briefTime(c.last_time ?? c.created_at)}
                 </p>

@@ -3,6 +3,7 @@ import { FolderInput } from "lucide-react";
 import { useAct } from "../api/act";
 import { api, result, type Schemas } from "../api/client";
 import { BlockCrumb } from "../blocks/BlockCrumb";
+import { useClientTitle } from "../clients/clients";
 import { useCommands } from "../frame/commands";
 import { openDialog } from "../frame/dialogs";
 import { counted } from "../lib/format";
@@ -15,6 +16,7 @@ import { Transcript } from "./Transcript";
 
 export function ConversationScreen({ id }: { id: string }) {
   const act = useAct();
+  const titleOf = useClientTitle();
   const target = { params: { path: { ref: id } } };
   const query = useQuery({
     queryKey: ["conversation", id],
@@ -53,7 +55,9 @@ export function ConversationScreen({ id }: { id: string }) {
       title={trail?.conversation.title || "Conversation"}
       layout="fill"
       before={trail && <BlockCrumb id={trail.conversation.block_id} tab="conversations" />}
-      note={trail && `${sourceOf(trail.conversation)} · ${counted(query.data?.messages.length ?? 0, "message")}`}
+      note={
+        trail && `${titleOf(sourceOf(trail.conversation))} · ${counted(query.data?.messages.length ?? 0, "message")}`
+      }
       actions={
         trail && (
           <Button icon={FolderInput} onClick={move(trail)}>

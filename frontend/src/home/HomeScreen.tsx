@@ -5,7 +5,8 @@ import { useBlockList } from "../api/queries";
 import { isInbox, useCurrentBlock } from "../blocks/block";
 import { openNewMemory } from "../frame/FrameCommands";
 import { href } from "../frame/router";
-import { actorName, addressOf, type Entry, iconOf } from "../items/item";
+import { addressOf, type Entry, iconOf } from "../items/item";
+import { useActorName } from "../items/useActorName";
 import { briefTime, counted } from "../lib/format";
 import { shortcutLabel } from "../lib/shortcuts";
 import { Button } from "../ui/Button";
@@ -61,6 +62,8 @@ export function HomeScreen() {
 }
 
 function Latest({ entries }: { entries: Entry[] }) {
+  const actorName = useActorName();
+
   return (
     <Section title="Learnt lately">
       <ul className="home-latest">

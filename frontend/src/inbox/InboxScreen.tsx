@@ -4,8 +4,9 @@ import { useOpenBlocks } from "../clients/clients";
 import { useCommands } from "../frame/commands";
 import { href } from "../frame/router";
 import { count, counted } from "../lib/format";
+import { SearchField } from "../list/SearchField";
 import { Button } from "../ui/Button";
-import { Select, TextField } from "../ui/Field";
+import { Select } from "../ui/Field";
 import { Keys } from "../ui/Marks";
 import { Menu } from "../ui/Menu";
 import { Page } from "../ui/Page";
@@ -88,7 +89,6 @@ function Sorter({ waiting, onMove }: { waiting: Entry[]; onMove: (entries: Entry
   const { current, marked } = picking;
   const targets = marked.length ? marked : current ? [current] : [];
   const list = useRef<HTMLDivElement>(null);
-  const filter = useRef<HTMLInputElement>(null);
 
   const move = (block?: string) => {
     onMove(targets, block);
@@ -104,24 +104,18 @@ function Sorter({ waiting, onMove }: { waiting: Entry[]; onMove: (entries: Entry
   useCommands([
     { title: "Accept the suggestion", icon: ArrowRight, section, keys: "e", run: () => move() },
     ...destinations.map((item) => ({ ...item, title: `Move to ${item.title}`, icon: ArrowRight, section })),
-    { title: "Filter the inbox", section, keys: "/", keysOnly: true, run: () => filter.current?.focus() },
   ]);
 
   return (
     <div className="inbox">
       <div className="inbox-list">
         <div className="bar">
-          <div className="grow">
-            <TextField
-              ref={filter}
-              inline
-              label="Filter by title or project"
-              placeholder="Filter"
-              value={words}
-              onChange={setWords}
-              onKeyDown={({ key }) => (key === "ArrowDown" || key === "Escape") && list.current?.focus()}
-            />
-          </div>
+          <SearchField
+            label="Filter by title or project"
+            value={words}
+            onChange={setWords}
+            onKeyDown={({ key }) => (key === "ArrowDown" || key === "Escape") && list.current?.focus()}
+          />
           <Select
             inline
             label="Suggested Block"

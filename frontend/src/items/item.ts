@@ -22,12 +22,6 @@ interface Kinded {
   type?: string;
 }
 
-const actorNames: Record<string, string> = { owner: "You", curator: "The curator" };
-
-export function actorName(actor: string): string {
-  return clientOf(actor) ?? actorNames[actor] ?? actor;
-}
-
 /** The screen that shows it whole. */
 export function addressOf({ id, conversation }: Pick<Entry, "id" | "conversation">): string {
   return conversation ? href("conversations", conversation, { message: id }) : href("memories", id);

@@ -4,6 +4,7 @@ import { type KeyboardEvent, type MouseEvent, memo, useEffect, useEffectEvent, u
 import { navigate } from "../frame/router";
 import { excerptOf, Highlighted } from "../items/Highlighted";
 import { addressOf, clientOf, type Entry, iconOf, labelOf, speakerOf } from "../items/item";
+import { useActorName } from "../items/useActorName";
 import { briefTime } from "../lib/format";
 import { isTyping, strokeOf } from "../lib/shortcuts";
 import type { Selection } from "./useSelection";
@@ -28,6 +29,7 @@ interface Props {
 
 export function EntryList({ label, view, selection, pattern, showBlocks, onScrollTo, onForget }: Props) {
   const { rows, index, checked } = selection;
+  const actorName = useActorName();
   const scroller = useRef<HTMLDivElement>(null);
   const virtual = useVirtualizer({
     count: rows.total,
@@ -136,6 +138,7 @@ export function EntryList({ label, view, selection, pattern, showBlocks, onScrol
               selected={checked.size ? checked.has(entry.id) : row.index === index}
               pattern={pattern}
               showBlock={showBlocks}
+              client={clientOf(entry.actor) && actorName(entry.actor)}
             />
           );
         })}
@@ -153,16 +156,17 @@ interface RowProps {
   selected: boolean;
   pattern?: RegExp;
   showBlock: boolean;
+  client?: string;
 }
 
-const Row = memo(function Row({ entry, index, top, total, cursor, selected, pattern, showBlock }: RowProps) {
+const Row = memo(function Row({ entry, index, top, total, cursor, selected, pattern, showBlock, client }: RowProps) {
   const Icon = iconOf(entry);
   const notes = [
     showBlock && entry.block,
     labelOf(entry),
     entry.kind === "message" && speakerOf(entry),
     entry.core && "Core",
-    clientOf(entry.actor),
+    client,
     entry.tags?.map((tag) => `#${tag}`).join(" "),
   ];
   return (

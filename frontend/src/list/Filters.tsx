@@ -2,7 +2,8 @@ import { ChevronDown, X } from "lucide-react";
 import { useState } from "react";
 import type { Schemas } from "../api/client";
 import { openDialog } from "../frame/dialogs";
-import { actorName, iconOf } from "../items/item";
+import { iconOf } from "../items/item";
+import { useActorName } from "../items/useActorName";
 import { capitalised, count, fullDate } from "../lib/format";
 import { IconButton } from "../ui/Button";
 import { TextField } from "../ui/Field";
@@ -39,6 +40,7 @@ export function FilterMenus({
   onChange: (filters: Filters) => void;
 }) {
   const { data: facets } = useFacets(block);
+  const actorName = useActorName();
   const set = (change: Filters) => () => onChange({ ...filters, ...change });
 
   function facet(

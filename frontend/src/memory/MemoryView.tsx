@@ -4,7 +4,7 @@ import { useAct } from "../api/act";
 import { api, result, type Schemas } from "../api/client";
 import { href } from "../frame/router";
 import { Highlighted } from "../items/Highlighted";
-import { actorName } from "../items/item";
+import { useActorName } from "../items/useActorName";
 import { capitalised, counted, fullDate, fullTime } from "../lib/format";
 import { useAgenda } from "../review/queries";
 import { Button, IconButton } from "../ui/Button";
@@ -80,6 +80,7 @@ export function MemoryStory({ why }: { why: Schemas["Explanation"] }) {
 
 /** How it stands now. */
 export function MemoryAside({ memory }: { memory: Memory }) {
+  const actorName = useActorName();
   const since = fullDate(memory.valid_from);
   const labels = Object.entries({ ...memory.scope, ...memory.metadata });
   return (

@@ -1,3 +1,4 @@
+import { useClientTitle } from "../clients/clients";
 import { href } from "../frame/router";
 import { ago, counted } from "../lib/format";
 import { FormError } from "../ui/Dialog";
@@ -9,6 +10,7 @@ const rightNames = { read: "Can read", write: "Can edit", none: "No access now" 
 
 export function Readers({ memory }: { memory: Memory }) {
   const { data: readers, error } = useReaders(memory.id);
+  const titleOf = useClientTitle();
   return (
     <Part title="Who can read it">
       <FormError error={error} />
@@ -27,7 +29,7 @@ export function Readers({ memory }: { memory: Memory }) {
           {readers.map(({ client, right, reads, last_read }) => (
             <li key={client} className="inline">
               <div className="grow">
-                <p className="truncated">{client}</p>
+                <p className="truncated">{titleOf(client)}</p>
                 {last_read && (
                   <p className="soft">
                     Read {reads === 1 ? "once," : `${counted(reads, "time")}, last`} {ago(last_read)}

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { useAct } from "../api/act";
 import type { Schemas } from "../api/client";
-import { actorName } from "../items/item";
+import { useActorName } from "../items/useActorName";
 import { briefTime, capitalised, counted, fullTime } from "../lib/format";
 import { Button } from "../ui/Button";
 import { Diff } from "../ui/Diff";
@@ -14,6 +14,7 @@ const atFirst = 4;
 
 export function Versions({ memory }: { memory: Memory }) {
   const act = useAct();
+  const actorName = useActorName();
   const [all, showAll] = useState(false);
   const history = memory.history ?? [];
   if (history.length < 2) return null;
@@ -30,7 +31,7 @@ export function Versions({ memory }: { memory: Memory }) {
         {steps.slice(0, all ? undefined : atFirst).map(({ now, was }) => (
           <li key={now.version.id}>
             <div className="inline soft">
-              <span className="grow">{describe(now, was)}</span>
+              <span className="grow">{describe(now, was, actorName(now.version.actor))}</span>
               {now.text !== was?.text && now.text !== memory.text && memory.state === "current" && (
                 <button type="button" className="link" onClick={() => revert(now.text)}>
                   Use this wording
@@ -59,10 +60,10 @@ export function Versions({ memory }: { memory: Memory }) {
 
 const changeNames: Record<string, string> = { promoted: "put in core", demoted: "taken out of core" };
 
-function describe(now: Version, was: Version | undefined): string {
+function describe(now: Version, was: Version | undefined, name: string): string {
   const { change, actor } = now.version;
   const what = (change === "edited" && was && editsOf(now, was)) || changeNames[change] || change;
-  const name = actorName(actor);
+
   return `${capitalised(what)} by ${actor.startsWith("client:") ? name : name.toLowerCase()}`;
 }
 

@@ -1,16 +1,18 @@
 import { ChevronRight } from "lucide-react";
 import type { Schemas } from "../api/client";
 import { href } from "../frame/router";
-import { actorName, addressOf, speakerOf } from "../items/item";
+import { addressOf, speakerOf } from "../items/item";
+import { useActorName } from "../items/useActorName";
 import { fullDate, fullTime } from "../lib/format";
 import { Part } from "./Part";
 
 export function Why({ why: { memory, evidence, decisions } }: { why: Schemas["Explanation"] }) {
+  const actorName = useActorName();
   const { actor, source } = memory.origin;
   const how = source
     ? `It was imported from ${source}`
     : actor === "curator"
-      ? "The curator drew it from what was said"
+      ? "The curator learnt it"
       : `${actorName(actor)} saved it`;
   const reasons = decisions.filter(
     (decision) =>

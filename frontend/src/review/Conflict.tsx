@@ -5,7 +5,7 @@ import { api, result, type Schemas } from "../api/client";
 import { useCommands } from "../frame/commands";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
-import { actorName } from "../items/item";
+import { useActorName } from "../items/useActorName";
 import { fullDate } from "../lib/format";
 import { Button } from "../ui/Button";
 import { Contrasted } from "../ui/Diff";
@@ -27,6 +27,7 @@ const settled = ({ earlier, later, reason }: Dispute, message: string, detail: s
 /** The first conflict on the screen takes the keys, so that a queue is worked through without the mouse. */
 export function Conflict({ conflict, first }: { conflict: Dispute; first: boolean }) {
   const act = useAct();
+  const actorName = useActorName();
   const { earlier, later } = conflict;
   const keep = (id: string, which: string) => () =>
     act(
