@@ -29,8 +29,9 @@ func (a *app) evalCurator() *cobra.Command {
 	var model string
 	var misses bool
 	curator := command("curator", "Score the rules, or a model, on Cairn's model-labelled set.\n\nIt does not touch your vault.", cobra.NoArgs, func([]string) error {
-		if opts.Half != eval.HeldOut && opts.Half != eval.Tuning || opts.Limit < 0 {
-			return memory.Errorf(memory.Invalid, "There is no such part of the set.").WithHint("Use --half heldout or tuning, and a --limit above 0.")
+		if opts.Half != eval.HeldOut && opts.Half != eval.Tuning || opts.Limit < 0 || opts.Skip < 0 || opts.Skip >= eval.PairsPerHalf {
+			return memory.Errorf(memory.Invalid, "There is no such part of the set.").
+				WithHint("Use --half heldout or tuning, a --limit above 0, and a --skip below %d.", eval.PairsPerHalf)
 		}
 		result, err := a.scoreCurator(model, opts)
 		if err != nil {
@@ -45,6 +46,7 @@ func (a *app) evalCurator() *cobra.Command {
 	flags.StringVar(&model, "model", "", "a `name` from cairn model list, or a GGUF file (default: the rules)")
 	flags.StringVar((*string)(&opts.Half), "half", string(opts.Half), "heldout or tuning")
 	flags.IntVar(&opts.Limit, "limit", 0, "only this many pairs, and a fifth as many conversations")
+	flags.IntVar(&opts.Skip, "skip", 0, "leave out the cases that this --limit would score")
 	flags.BoolVar(&misses, "misses", false, "list each wrong answer")
 	return curator
 }

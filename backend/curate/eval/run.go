@@ -22,6 +22,8 @@ type Options struct {
 	Half Half
 	// Limit keeps the first Limit pairs and a fifth as many conversations, in the mix of the whole. Zero is all.
 	Limit int
+	// Skip leaves out the cases of a run with that Limit, so that a slow model can be scored in pieces.
+	Skip int
 	// Progress, if set, is called after each case.
 	Progress func(done, total int)
 }
@@ -36,7 +38,7 @@ func Run(ctx context.Context, subject Subject, options Options) (Score, error) {
 	if err != nil {
 		return Score{}, err
 	}
-	cases = cases.first(options.Limit)
+	cases = cases.after(options.Skip).first(options.Limit)
 	score := Score{Half: options.Half}
 	total := len(cases.pairs) + len(cases.conversations)
 	for i := 0; i < total && ctx.Err() == nil; i++ {

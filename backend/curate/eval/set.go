@@ -24,6 +24,9 @@ const (
 	HeldOut Half = "heldout"
 )
 
+// PairsPerHalf is the size of each half.
+const PairsPerHalf = 120
+
 // pairsPerConversation is the set's own proportion, which a limited run keeps.
 const pairsPerConversation = 5
 
@@ -63,6 +66,15 @@ func parseFile[T any](half Half, name string, parse func(string) ([]T, error)) (
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return cases, nil
+}
+
+// after returns what is left once first(n) is taken away.
+func (s set) after(n int) set {
+	if n <= 0 {
+		return s
+	}
+	taken := s.first(n)
+	return set{pairs: s.pairs[len(taken.pairs):], conversations: s.conversations[len(taken.conversations):]}
 }
 
 // first returns a sample of n pairs, with at least one conversation. Zero is all.

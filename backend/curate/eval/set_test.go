@@ -2,7 +2,9 @@ package eval
 
 import (
 	"maps"
+	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -149,6 +151,17 @@ func TestASampleKeepsTheMix(t *testing.T) {
 	want := map[string]int{labelUpdate: 16, labelCompatible: 18, labelSame: 6, "coding": 4, "personal": 4}
 	if !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestPiecesAddUpToTheSample(t *testing.T) {
+	whole := mustLoad(t, Tuning)
+	head, tail, sample := whole.first(10), whole.after(10).first(20), whole.first(30)
+	if !reflect.DeepEqual(set{slices.Concat(head.pairs, tail.pairs), slices.Concat(head.conversations, tail.conversations)}, sample) {
+		t.Error("10 pairs and the next 20 are not the first 30")
+	}
+	if rest := whole.after(1000).first(5); len(rest.pairs)+len(rest.conversations) > 0 {
+		t.Errorf("%d pairs are left beyond the end", len(rest.pairs))
 	}
 }
 
