@@ -70,6 +70,10 @@ func guardRetirement(a, b []prose.Word, v Verdict) Verdict {
 	first, second := prose.SubjectOf(a), prose.SubjectOf(b)
 	shared := slices.ContainsFunc(a, func(w prose.Word) bool { return prose.Telling(w) && mentions(b, w) })
 	switch {
+	case prose.Unrealised(b) && prose.Changes(a):
+		return Verdict{"The later may take back the change that the earlier tells of.", Doubtful}
+	case prose.Unrealised(b):
+		return Verdict{"The later tells of a change that did not come about.", Compatible}
 	case prose.OtherPeople(a, b), prose.Apart(a, b) && !prose.Changes(b) && !prose.SameRole(a, b):
 		return Verdict{"They are about different things.", Compatible}
 	case !shared && (!first.Self || !second.Self) && !prose.SameAttribute(a, b):

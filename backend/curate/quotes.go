@@ -33,9 +33,11 @@ func (k *Checker) gather(quotes []Quote) (*evidence, error) {
 		}
 		found.quotes = append(found.quotes, exact)
 		if turn.Role != memory.User {
-			offered = append(offered, at.turn)
-			words := prose.Words(exact.Text)
-			found.sources = append(found.sources, source{turn: turn, words: words, clause: words, accepted: true})
+			words, asked := prose.Words(exact.Text), isAnswered(at, turn, quotes)
+			if !asked {
+				offered = append(offered, at.turn)
+			}
+			found.sources = append(found.sources, source{turn: turn, words: words, clause: words, accepted: !asked, asked: asked})
 			continue
 		}
 		for _, clause := range k.overlapping(at) {
@@ -58,6 +60,13 @@ func (k *Checker) gather(quotes []Quote) (*evidence, error) {
 		return nil, ErrNotOwnWords
 	}
 	return found, nil
+}
+
+// isAnswered reports whether a place is the open question that ends an assistant's turn, and the bare answer is quoted too.
+func isAnswered(at place, turn Turn, quotes []Quote) bool {
+	question := prose.ClosingQuestion(turn.Text)
+	return turn.Role == memory.Assistant && prose.IsOpenQuestion(question) && at.start == question[0].Start && at.end == len(turn.Text) &&
+		slices.ContainsFunc(quotes, func(q Quote) bool { return q.Turn == at.turn+1 && !prose.Assents(prose.Words(q.Text)) })
 }
 
 func (k *Checker) overlapping(at place) []prose.Clause {

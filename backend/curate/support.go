@@ -18,6 +18,8 @@ type source struct {
 	holds, fresh, accepted bool
 	// supposed words lend nothing to a statement, not even the name that its "there" stands for.
 	supposed bool
+	// asked marks an assistant's open question. It lends its words to the user's answer.
+	asked bool
 }
 
 // evidence is all that a candidate may rest on.
@@ -32,7 +34,7 @@ var framing = prose.NewList(`
 	decided|decision|decides|chose|chosen|agreed|use|uses|using|used|prefers|prefer|preference|wants|want|likes|named|called|project
 	assistant|plans|needs|week|always|owns|going|go|since|until|confirmed|entscheidung|woche|vom|semaine|semana|决|定|那|周`)
 
-var backReferences = prose.NewList(`it|there|who|he|she|they|that|his|her|er|sie|dort|il|elle|ella|他|她|那`)
+var backReferences = prose.NewList(`it|there|who|he|she|they|that|his|her|him|er|sie|dort|il|elle|ella|他|她|那`)
 
 var firstPerson = prose.NewList(`
 	i|me|my|we|our|ich|mein|meine|mich|mir|wir|je|mon|ma|mes|nous|yo|mi|mis|soy|tengo|vivo|trabajo|prefiero|estoy|我|私|я|eu|io|ik`)
@@ -111,6 +113,9 @@ func deniesAny(clause, words []prose.Word) bool {
 
 // referred reports whether a word is in a quoted question or command that a statement or an assent points back to.
 func (e *evidence) referred(w prose.Word) bool {
+	if slices.ContainsFunc(e.sources, func(s source) bool { return s.asked && mentions(s.words, w) }) {
+		return true
+	}
 	return slices.ContainsFunc(e.sources, func(s source) bool { return !s.supposed && mentions(s.words, w) }) &&
 		slices.ContainsFunc(e.sources, func(s source) bool { return s.accepted || s.holds && backReferences.In(s.words) })
 }

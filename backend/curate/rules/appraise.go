@@ -25,7 +25,7 @@ const (
 // appraise decides whether a clause that holds will still matter after the conversation.
 func appraise(d *draft) (appraisal, bool) {
 	words := d.words
-	if len(words) > maxClauseWords || countTelling(words) == 0 || len(words) < 3 && d.clause.Mood != prose.Instructing && selfVerbs.At(words, 1).Label != "whole" {
+	if len(words) > maxClauseWords || countTelling(words) == 0 || len(words) < 3 && d.clause.Mood != prose.Instructing && !terseFacts.In(words) && !vitals.In(words) && selfVerbs.At(words, 1).Label != "whole" {
 		return appraisal{}, false
 	}
 	confidence := 0.0
@@ -43,7 +43,7 @@ func appraise(d *draft) (appraisal, bool) {
 		}
 	case policies.In(words) && countTelling(words) > 3, peeves.Starts(words, 0) && countTelling(words) > 2:
 		confidence = plain
-	case isCorrection(words), isLimit(d), describesWork(words) && !d.troubled:
+	case isCorrection(words), isLimit(d), isHowTo(d), isFixture(d), isStrictRule(d), isStack(words), isLifeStory(d), isTerm(words), describesWork(words) && !d.troubled:
 		confidence = likely
 	case words[0].Key == "let" && !isChoice(words), dangles(words), prose.Ordinal(words) != 0 && optionWords.In(words):
 	case isChoice(words):
@@ -66,6 +66,9 @@ func statementConfidence(d *draft) float64 {
 	if roleOpenings.Starts(d.words, 0) && kinds.In(d.words[:min(len(d.words), 5)]) {
 		return likely
 	}
+	if wants.In(d.words[:min(len(d.words), 4)]) {
+		return 0
+	}
 	words := d.words[sceneSetting(d.words):]
 	words = words[hedges.Skip(words, 0):]
 	if len(words) < 2 {
@@ -84,10 +87,13 @@ func statementConfidence(d *draft) float64 {
 		if milestones.Starts(words, verbAt(words, 0)) && (concrete || d.isDated()) && (!workpieces.In(words) || prose.KeyAt(words, 1) == "my") || identities.Starts(words, 0) || clipped.Starts(words, 0) && (concrete && words[0].Key != "not" || tastes.In(words)) {
 			return likely
 		}
-		if unspokenI.Starts(words, 0) && !d.troubled && !workpieces.In(words) {
+		if (unspokenI.Starts(words, 0) || habitAdverbs.Starts(d.words, 0)) && !d.troubled && !workpieces.In(words) {
 			return min(likely, selfConfidence(d, words, 0))
 		}
 		return fragmentConfidence(d, words)
+	}
+	if prescriptions.In(words) && countTelling(words) > 3 {
+		return likely
 	}
 	return max(otherConfidence(d, words, subject), fragmentConfidence(d, words))
 }
@@ -96,14 +102,14 @@ func statementConfidence(d *draft) float64 {
 func fragmentConfidence(d *draft, words []prose.Word) float64 {
 	opening := words[:min(len(words), 4)]
 	dated := d.isDated() && !passing.In(words)
-	if strings.HasSuffix(words[0].Key, "ing") && (dated || pursuits.Starts(words, 0)) && !d.troubled && prose.SubjectOf(words).Rest > 2 && describesSelf(words, dated) || clipped.Starts(words, 0) && tastes.In(words) {
+	if strings.HasSuffix(words[0].Key, "ing") && (dated || pursuits.Starts(words, 0)) && !d.troubled && prose.SubjectOf(words).Rest > 2 && (describesSelf(words, dated) || dated && countTelling(words) > 3 && !workpieces.In(words)) || clipped.Starts(words, 0) && tastes.In(words) {
 		return likely
 	}
-	if subject := prose.SubjectOf(words); subject.Rest > 0 && subject.Rest < len(opening) && !d.answering || d.troubled || moods.In(opening) || pointsAway.Starts(words, 0) || errands.Starts(words, 0) {
+	if subject := prose.SubjectOf(words); subject.Rest > 0 && subject.Rest < len(opening) && !d.answering || d.troubled || moods.In(opening) && !introductions.In(words) || remarks.In(opening) || pointsAway.Starts(words, 0) || errands.Starts(words, 0) {
 		return 0
 	}
-	introduces := prose.IsNumber(words[0]) && prose.Kin.Starts(words, 1) || introductions.In(opening) && countTelling(words) > 1
-	if introduces || d.replying && hasNumber(opening) && rates.In(words) && len(words) > 4 || countTelling(words) > 1 && (vitals.In(words) || d.listing && !workpieces.In(words) && !supplies.In(words) && !prose.Negated(words) || d.answering && (longAgo.In(words) || lifeMatters.In(opening) || traits.In(opening) || prose.Kin.In(opening) || recurring.In(words))) {
+	introduces := prose.IsNumber(words[0]) && prose.Kin.Starts(words, 1) || introducesSelf(words) && countTelling(words) > 1
+	if introduces || hasNumber(opening) && (d.replying && rates.In(words) || doses.In(words)) && len(words) > 3 || countTelling(words) > 1 && (vitals.In(words) || d.listing && !workpieces.In(words) && !supplies.In(words) && !prose.Negated(words) || d.answering && (longAgo.In(words) || lifeMatters.In(opening) || traits.In(opening) || prose.Kin.In(opening) || recurring.In(words))) {
 		return likely
 	}
 	return 0
@@ -117,17 +123,7 @@ func describesWork(words []prose.Word) bool {
 // isLimit finds "there is a limit of 10 MB on uploads" and "there's no lift in our building".
 func isLimit(d *draft) bool {
 	return existentials.Starts(d.words, 0) && !d.troubled && !passing.In(d.words) && !symptoms.In(d.words) && !scraps.In(d.words) &&
-		(limits.In(d.words) || d.clause.Aside || lifeMatters.In(d.words) || ownPlaces.In(d.words))
-}
-
-// lastsAbroad appraises a clause that is not in English. Its person is a better sign than its verb, which few lexicons have.
-func lastsAbroad(d *draft) bool {
-	words := d.words
-	if foreignPassing.In(words) {
-		return false
-	}
-	personal := foreignSelves.In(words[:min(len(words), 4)]) || strings.HasSuffix(words[0].Key, "mos")
-	return foreignStatements.In(words) || countTelling(words) > 1 && len(words) > 2 && (personal || d.clause.Aside || kinds.In(words) || namesDay(words) || len(words) < 12 && hasNumber(words) && prose.Auxiliaries.In(words) || foreignDuties.In(words))
+		(limits.In(d.words) || d.clause.Aside || prose.KeyAt(d.words, 2) == "no" && projectParts.Starts(d.words, 3) || lifeMatters.In(d.words) || ownPlaces.In(d.words))
 }
 
 // sceneSetting returns the length of an opening such as "Last week" or "At work,".
@@ -158,7 +154,7 @@ func isSpecific(words []prose.Word) bool {
 // dangles reports whether a short clause leans on something that it does not name, as "we use it a lot" does.
 func dangles(words []prose.Word) bool {
 	for i, w := range words[:min(len(words), 6)] {
-		if looseEnds.Has(w.Key) && countTelling(words[:i]) <= 2 && !isSpecific(words[:i]) && !anchored.Starts(words, i) && !opensRelative(words, i) {
+		if looseEnds.Has(w.Key) && prose.KeyAt(words, i-1) != "if" && countTelling(words[:i]) <= 2 && !isSpecific(words[:i]) && !anchored.Starts(words, i) && !opensRelative(words, i) {
 			return true
 		}
 	}
@@ -189,6 +185,9 @@ func isChoice(words []prose.Word) bool {
 
 // isErrand reports whether a clause is a task for later, and not the request at hand.
 func isErrand(words []prose.Word) bool {
+	if promises.Starts(words, 0) && laterDays.In(words) && countTelling(words) > 3 && !looseEnds.In(words) {
+		return true
+	}
 	match := errands.At(words, sceneSetting(words))
 	if !match.Found() || countTelling(words[match.To:]) < 2 {
 		return false

@@ -35,15 +35,17 @@ func otherConfidence(d *draft, words []prose.Word, subject prose.Subject) float6
 func (r report) lasts() bool {
 	copula, stative := presentCopulas.Has(r.verb), lastingVerbs.Starts(r.said, r.at)
 	switch {
-	case prescriptions.In(r.said), personalEffects.In(r.predicate), copula && namings.Starts(r.said, r.next) && !scraps.In(r.head) && !r.troubled:
+	case personalEffects.In(r.predicate), copula && namings.Starts(r.said, r.next) && !scraps.In(r.head) && !r.troubled:
 		return true
 	case r.isRemark(), r.isSymptom():
 		return false
 	case prose.IsPast(r.verb) || r.verb == "was" || r.verb == "were":
-		return r.isMilestone()
+		return r.isMilestone() || prose.Kin.In(r.head) && (spans.In(r.predicate) || favourites.In(r.head))
 	case prose.Kin.In(r.head) && (r.owned || !obligations.In(r.predicate)):
 		return r.specific || stative || traits.In(r.predicate) || lifeMatters.In(r.predicate) || !r.isOngoing() && (!copula || r.classifies())
 	case r.clause.Aside && !r.isOngoing() && !remarks.In(r.head):
+		return true
+	case homes.Starts(r.head, len(r.head)-1) && !r.isOngoing() && !r.troubled && !moods.In(r.predicate):
 		return true
 	case r.isPassingOrCommonKnowledge():
 		return false
@@ -51,9 +53,9 @@ func (r report) lasts() bool {
 		return r.isRule()
 	case r.owned:
 		return r.specific || favourites.In(r.head) || !r.troubled && (stative || !copula || r.classifies() || r.isArrangement() || r.said[0].Key == "our")
-	case r.givesRole(), r.specific && (stative || copula && lastingVerbs.Starts(r.said, r.next)):
+	case r.givesRole(), r.isSomeonesPart(), r.specific && (stative || copula && lastingVerbs.Starts(r.said, r.next)):
 		return true
-	case r.troubled:
+	case r.troubled, r.debugging && !r.specific && !r.isGeneral():
 		return false
 	case copula:
 		return r.isLastingState()
@@ -90,7 +92,7 @@ func (r report) isLastingState() bool {
 // isLastingConduct appraises the simple present of any verb, by its subject and what follows it.
 func (r report) isLastingConduct() bool {
 	switch {
-	case recurring.In(r.predicate), r.isArrangement(), r.isBare() && countTelling(r.predicate) > 2:
+	case recurring.In(r.predicate), r.isArrangement(), r.isBare() && countTelling(r.predicate) > 2 && !r.debugging:
 		return true
 	case r.specific && (r.clause.Continues || r.isBare() || r.isNamed() || r.isDated()):
 		return true
@@ -184,6 +186,12 @@ func (r report) isGeneral() bool {
 
 func (r report) givesRole() bool {
 	return isSpecific(r.head) && (prose.Kin.In(r.predicate) || ownRole.In(r.predicate))
+}
+
+// isSomeonesPart finds "Gareth does the translations".
+func (r report) isSomeonesPart() bool {
+	return len(r.head) == 1 && isProperName(r.said, 0) && r.isBackground() && strings.HasSuffix(r.verb, "s") && !presentCopulas.Has(r.verb) && !kinds.In(r.head) &&
+		countTelling(r.predicate) > 1 && !looseEnds.In(r.predicate) && !r.troubled
 }
 
 func (r report) describesProject() bool {

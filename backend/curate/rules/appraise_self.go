@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"cairn/backend/curate/rules/prose"
@@ -34,12 +35,15 @@ func (a avowal) lasts(label string) bool {
 	switch label {
 	case "never":
 		// What "we can't" do is a constraint. What "I can't" do is more often a complaint.
+		if a.verb == "know" {
+			return prose.KeyAt(a.said, a.at-1) == "only" || kinds.Starts(a.object, 0) && len(a.object) < 5
+		}
 		return a.said[0].Key == "we" && a.verb == "can" && a.object[0].Key == "not" && countTelling(a.object) > 2 && !a.troubled
 	case "whole", "lasting":
 		return !a.isAboutTheWork()
 	case "obliged":
 		return a.verb == "keep" && a.said[0].Key == "we" && !a.troubled && !strings.HasSuffix(a.object[0].Key, "ing") ||
-			recurring.In(a.said) || selfVerbs.At(a.object, 0).Label == "lasting" && isSpecific(a.object)
+			a.verb == "get" && ailments.In(a.object) && !a.troubled && !scraps.In(a.object) || recurring.In(a.said) || selfVerbs.At(a.object, 0).Label == "lasting" && isSpecific(a.object)
 	case "be":
 		return describesSelf(a.object, a.isDated()) || prose.KeyAt(a.said, a.at-1) == "never" && !looseEnds.In(a.object)
 	case "have":
@@ -48,7 +52,7 @@ func (a avowal) lasts(label string) bool {
 		return a.isStandingWish()
 	}
 	if prose.IsPast(a.verb) || a.verb == "was" || a.verb == "were" || a.verb == "quit" {
-		return a.isMilestone() || a.isDatedDeed()
+		return a.isMilestone() || a.isDatedDeed() || spans.In(a.object) && !workpieces.In(a.object) && !a.troubled
 	}
 	return a.isHabit()
 }
@@ -71,7 +75,7 @@ func (a avowal) isAboutTheWork() bool {
 }
 
 func (a avowal) isBelonging() bool {
-	if remarks.In(a.object) || supplies.In(a.object) && !lifeMatters.In(a.object) && !prose.Kin.In(a.object) && !a.isDated() && !kinds.In(a.object) || prose.IsPast(prose.KeyAt(a.object, 1)) && a.object[0].Key == "not" {
+	if remarks.In(a.object[:min(len(a.object), 3)]) || supplies.In(a.object) && !lifeMatters.In(a.object) && !prose.Kin.In(a.object) && !a.isDated() && !kinds.In(a.object) || prose.IsPast(prose.KeyAt(a.object, 1)) && a.object[0].Key == "not" {
 		return false
 	}
 	return lifeMatters.In(a.object) || prose.Kin.In(a.object) || kinds.In(a.object) && !a.troubled || a.isDated() || a.isConcrete() ||
@@ -80,7 +84,7 @@ func (a avowal) isBelonging() bool {
 
 // isStandingWish tells "I want short answers" and "I plan to retire" from "I want a login page".
 func (a avowal) isStandingWish() bool {
-	if recurring.In(a.said) && a.verb != "will" || houseRules.In(a.said) && prose.Negated(a.said) || answerStyle.In(a.object) {
+	if recurring.In(a.said) && a.verb != "will" && !rates.In(a.object) || houseRules.In(a.said) && prose.Negated(a.said) || answerStyle.In(a.object) {
 		return true
 	}
 	return (ambitions.In(a.object) || a.isDated() && isSpecific(a.object)) && !workpieces.In(a.object)
@@ -125,6 +129,8 @@ func describesSelf(object []prose.Word, dated bool) bool {
 		return false
 	case permissions.Starts(object, 0):
 		return countTelling(object) > 2
+	case first == "stuck":
+		return kinds.In(object) || slices.ContainsFunc(object, func(w prose.Word) bool { return w.Is(prose.Numeric) && strings.Contains(w.Key, ".") })
 	case traits.Starts(object, 0) && traits.At(object, 0).To > 1:
 		return !pointsAway.Starts(object, traits.At(object, 0).To) && !scraps.In(object)
 	case pursuits.Starts(object, 0):
@@ -138,7 +144,8 @@ func describesSelf(object []prose.Word, dated bool) bool {
 	case first == "a" || first == "an" || first == "the":
 		return !remarks.In(object) && !moods.In(object)
 	}
-	return prose.IsNumber(object[0]) || traits.In(object) || kinds.In(object) || lifeMatters.In(object) || isSpecific(object) && !workpieces.In(object)
+	// Moods are few and common. A compound is nearly always a trait: "risk-averse", "self-taught".
+	return strings.Contains(first, "-") || prose.IsNumber(object[0]) || traits.In(object) || kinds.In(object) || lifeMatters.In(object) || isSpecific(object) && !workpieces.In(object)
 }
 
 // outlastsMood tells "scared of heights" from "scared", and "getting married" from "getting errors".

@@ -51,8 +51,11 @@ func echoedOption(offer string, reply []prose.Word) string {
 	if len(echo) == 0 || prose.Ordinal(reply) != 0 {
 		return ""
 	}
-	name := prose.Spelling(offer, echo)
-	naming := slices.DeleteFunc(listedOptions(offer), func(option string) bool { return !strings.Contains(option, name) })
+	name, options := prose.Spelling(offer, echo), listedOptions(offer)
+	if len(options) == 0 && prose.KeyAt(reply, 0) == "the" {
+		options = inlineOptions(offer)
+	}
+	naming := slices.DeleteFunc(options, func(option string) bool { return !strings.Contains(option, name) })
 	if len(naming) == 1 && !chores.Starts(prose.Words(naming[0]), 0) {
 		return naming[0]
 	}
@@ -130,7 +133,7 @@ func inlineOptions(offer string) []string {
 	words := prose.Words(offer)
 	var starts []int
 	for i, w := range words {
-		if len(w.Key) == 1 && (w.Key[0] == byte('1'+len(starts)) || w.Key[0] == byte('a'+len(starts))) && i+1 < len(words) && words[i+1].IsOneOf(".):") {
+		if len(w.Key) == 1 && (w.Key[0] == byte('1'+len(starts)) || w.Key[0] == byte('a'+len(starts))) && i+1 < len(words) && (words[i+1].IsOneOf(".):") || prose.KeyAt(words, i-1) == "option") {
 			starts = append(starts, i)
 		}
 	}

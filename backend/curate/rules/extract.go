@@ -20,17 +20,27 @@ type extraction struct {
 	found   []curate.Candidate
 	seen    map[string]bool
 	// last carries over from the user's turn before.
-	last antecedent
+	last  antecedent
+	scene scene
+	// troubled is whether the user's turn before reported a fault.
+	troubled bool
 }
 
 func (curator) Extract(ctx context.Context, passage curate.Passage) ([]curate.Candidate, error) {
 	e := extraction{passage: passage, checker: curate.NewChecker(passage), seen: map[string]bool{}}
-	for turn := max(passage.New, 0); turn < len(passage.Turns); turn++ {
+	e.scene.atWork = passage.Project != "" || !slices.ContainsFunc(passage.Turns, func(t curate.Turn) bool { return t.Role == memory.Assistant })
+	for i, turn := range passage.Turns {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if passage.Turns[turn].Role == memory.User {
-			e.readTurn(turn)
+		switch {
+		case turn.Role != memory.User:
+		case i >= passage.New:
+			e.readTurn(i)
+		default:
+			for _, clause := range e.checker.Clauses(i) {
+				e.scene, e.last = e.scene.after(clause), e.last.after(turn.Text, i, clause)
+			}
 		}
 	}
 	return e.found, nil
@@ -45,6 +55,7 @@ func (e *extraction) readTurn(index int) {
 	troubled = troubled || index == 0 && len(clauses) == 1 && e.isRepairedAfter(index)
 	question := e.questionBefore(index)
 	e.last.thing = referent{}
+	defer func() { e.troubled = troubled }()
 	keptLast := false
 	for i, clause := range clauses {
 		if len(e.found)-before >= maxPerTurn {
@@ -57,24 +68,21 @@ func (e *extraction) readTurn(index int) {
 		if clause.Holds() && (!chose || i > 0 && prose.Ordinal(clause.Words) == 0 || !isChoice(clause.Words) && len(clause.Words) > 6) {
 			draft := newDraft(turn, index, clause)
 			draft.troubled, draft.requesting = troubled, clauses[0].Mood == prose.Commanding
+			draft.debugging = e.troubled
 			draft.replying, draft.answering, draft.listing = index > 0, addressee.In(question), inventories.In(question)
-			keptLast = draft.resolve(e.last) && (e.propose(draft) || e.proposeOpening(draft))
+			keptLast = draft.resolve(e.last) && !e.scene.explains(draft) && (e.propose(draft) || e.proposeOpening(draft)) ||
+				i == 0 && !e.scene.play && e.readAnswer(index, question, clause)
 		}
-		e.last = e.last.after(turn.Text, index, clause)
+		e.scene, e.last = e.scene.after(clause), e.last.after(turn.Text, index, clause)
 	}
 }
 
 // questionBefore returns the question with which the assistant ended the turn before, if it did.
 func (e *extraction) questionBefore(index int) []prose.Word {
-	if index == 0 {
+	if index == 0 || e.passage.Turns[index-1].Role != memory.Assistant {
 		return nil
 	}
-	turn := e.passage.Turns[index-1]
-	if turn.Role != memory.Assistant || !strings.HasSuffix(turn.Text, "?") {
-		return nil
-	}
-	all := sentences(prose.Words(turn.Text[max(0, len(turn.Text)-200):]))
-	return all[len(all)-1]
+	return prose.ClosingQuestion(e.passage.Turns[index-1].Text)
 }
 
 // isRepairedAfter reports whether the assistant took a turn for the report of a fault.
@@ -87,8 +95,8 @@ func reportsFault(c prose.Clause) bool { return faults.In(c.Words) && !objection
 
 // proposeOpening gives a second chance to a statement that was spoilt by the remark after it.
 func (e *extraction) proposeOpening(d *draft) bool {
-	end := slices.IndexFunc(d.words, func(w prose.Word) bool { return w.Key == "," || w.Key == "so" })
-	if end < 4 || d.troubled || d.clause.Mood != prose.Stating || settings.Starts(d.words, 0) || retractions.In(d.words) || passing.In(d.words) {
+	end := afterthoughts.Find(d.words[min(3, len(d.words)):]).From + 3
+	if !afterthoughts.Starts(d.words, end) || d.troubled || prose.Auxiliaries.Starts(d.words, end-1) || d.clause.Mood != prose.Stating || settings.Starts(d.words, 0) || retractions.In(d.words) || passing.In(d.words) && d.words[end].Key != "and" {
 		return false
 	}
 	opening := *d
@@ -98,7 +106,7 @@ func (e *extraction) proposeOpening(d *draft) bool {
 
 func (e *extraction) propose(d *draft) bool {
 	worth, ok := appraise(d)
-	if !ok {
+	if !ok || isFleeting(d) {
 		return false
 	}
 	c := curate.Candidate{Type: worth.kind, Confidence: worth.confidence, Quotes: d.quotes}

@@ -177,6 +177,12 @@ func (f *frame) undated() terms {
 	})
 }
 
+// tellsHowItWas finds "my rent was 700 in 2019", but not "the rent was raised".
+func (f *frame) tellsHowItWas() bool {
+	key := prose.KeyAt(f.words, prose.SubjectOf(f.words).Rest)
+	return (key == "was" || key == "were") && !f.change && len(f.dates) > 0 && !slices.ContainsFunc(f.words, func(w prose.Word) bool { return prose.IsPast(w.Key) })
+}
+
 // predates reports whether both statements date a past change, and this one's came first.
 func (f *frame) predates(other *frame) bool {
 	dated := func(f *frame) bool { return len(f.dates) > 0 && !f.dates[0].Relative && looksBack(f.words) }

@@ -60,7 +60,7 @@ func (p pair) temper(v curate.Verdict) curate.Verdict {
 	switch {
 	case p.earlier.Type == memory.Event && looksBack(p.earlier.words) && !p.earlier.attribute.Found() || p.earlier.past && !p.earlier.change:
 		return verdict(curate.Compatible, "The earlier tells of the past, which stays true.")
-	case p.later.predates(p.earlier):
+	case p.later.predates(p.earlier), p.later.tellsHowItWas() && p.earlier.Type != memory.Task:
 		return verdict(curate.Compatible, "The later tells of an earlier time.")
 	case plans.In(p.later.words) && p.earlier.Type != memory.Task && !plans.In(p.earlier.words):
 		return verdict(curate.Doubtful, "The later tells of a change that may not have happened yet.")

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"cairn/backend/curate"
 	"cairn/backend/curate/rules/prose"
@@ -69,10 +70,25 @@ func (p pair) ended() curate.Verdict {
 	switch {
 	case len(hit) == 1 && hit[0].stem == a.verb && len(extra) > 0, len(extra) > 0 && len(rest) > 0 && len(hit.values()) == 0, p.endsAnother():
 		return undecided
+	case p.endsAPart(hit, extra):
+		return verdict(curate.Compatible, "The later gives up something narrower than the earlier.")
+	case disposals.In(b.words) && !havings.In(a.words) && a.self:
 	case len(extra) == 0 && (len(rest) == 0 || len(rest.values()) == 0 && len(hit.values()) > 0 && len(p.gained.ordinary()) == 0) && !feelingOutlasts(a, b):
 		return verdict(finding, "The later says that this has ended or been replaced.")
 	}
 	return verdict(curate.Doubtful, "The later may put an end to the earlier.")
+}
+
+// endsAPart finds "I no longer eat red meat" beside "I eat meat", and "I sold my dog's crate" beside "I have a dog".
+func (p pair) endsAPart(hit, extra terms) bool {
+	a, b := p.earlier, p.later
+	return len(p.lost.where(func(t term) bool { return t.stem != a.verb })) == 0 && slices.ContainsFunc(b.retired.among(hit), func(t term) bool {
+		owned := prose.KeyAt(b.words, t.at+1) == "s" || prose.KeyAt(b.words, t.at-1) == "s"
+		return owned || t.stem != a.verb && consumings.Has(a.verb) && slices.ContainsFunc(extra, func(o term) bool {
+			word := b.words[o.at]
+			return o.at == t.at+1 && prose.IsName(b.words, o.at) && o.sort != "month" && o.sort != "day" || o.at == t.at-1 && o.stem != b.verb && !prose.IsPast(word.Key) && !endingVerbs.Has(word.Key) && !strings.HasSuffix(word.Key, "ing")
+		})
+	})
 }
 
 // endsAnother reports whether what the later gives up or denies is something in place of what the earlier has:

@@ -6,7 +6,7 @@ import "cairn/backend/curate/rules/prose"
 // selfVerbs sorts what follows "I" or "we". A "whole" phrase needs no object.
 var selfVerbs = prose.NewList(`
 	lasting = live|work|like|love|prefer|enjoy|hate|dislike|detest|adore|use|own|speak|teach|study|play|manage|lead|maintain|deploy|host
-	can only, get paid|seasick|carsick|migraines|anxious, eat|avoid|wear|commute|volunteer|coach|collect|practise|practice|train|ride|cycle|bake|cook|target|support|follow|earn|weigh
+	can only, get paid|seasick|carsick|migraines|anxious, eat|avoid|wear|commute|volunteer|coach|collect|practise|practice|train|ride|cycle|bake|cook|target|support|follow|earn|weigh|guarantee
 	pay|sell|suffer|report|belong|specialise|specialize|favour|favor|write|self-host|ship|bill|charge|attend|sleep|sing|paint|knit|climb|identify|tend|struggle|squash
 	store|indent|pin|track|standardised|standardized, can not stand|eat|drink|bear|tolerate|digest|use|do|have, would rather|prefer
 	get|wake up, keep a|an|my|our|bees|chickens, go by, come from, grew up, was|were born|raised|diagnosed, used to, run a|an|on|my|our|everything, code|program|develop|write in, look after
@@ -25,7 +25,7 @@ var milestones = prose.NewList(`
 	enrolled|emigrated|inherited|became|promoted|diagnosed|born|died|studied|lived|signed|booked|won|broke|sprained|tore|injured|stopped|started
 	replaced|dropped|published|rented|accepted|earned|released|shipped|renamed|ditched|cancelled|canceled|turned|rescheduled|postponed|landed
 	passed away|my, gave up|birth, took over|up, grew up, left my, lost my, went vegan|vegetarian|freelance|up|down|live, had a baby, had surgery
-	got a|an|my|married|engaged|divorced|promoted|accepted|into|hired|diagnosed, finished my, got|was|been pushed|moved|delayed|cancelled, handed in my, paid off, worked at|as|for, picked up`)
+	got a|an|my|married|engaged|divorced|promoted|accepted|into|hired|diagnosed, finished my, ran|did my first, got|was|been pushed|moved|delayed|cancelled, handed in my, paid off, worked at|as|for, picked up`)
 
 // chores are the steps of the work at hand.
 var chores = prose.NewList(`
@@ -38,7 +38,7 @@ var moods = prose.NewList(`
 	sure|sorry|glad|happy|sad|tired|exhausted|bored|hungry|confused|lost|stuck|curious|excited|thrilled|stoked|proud|grateful|thankful|worried
 	nervous|scared|stressed|frustrated|annoyed|angry|fine|good|great|ok|okay|done|back|here|ready|busy|late|sleepy|overwhelmed|surprised|unsure
 	unable|able|aware|impressed|lucky|blessed|amazing|awesome|wrong|right|idiot|mess|cool|nice|weird|slow|ugly|annoying|beautiful|lovely|fun
-	important|incredible|inspiring|hard|tough|easy|better|worse|special|swamped|home|sick|dying|starving|freezing|determined|pumped|keen|green|fixed|gone|passing|inspired
+	important|incredible|inspiring|hard|tough|easy|better|worse|special|swamped|home|sick|dying|starving|freezing|determined|pumped|keen|green|fixed|gone|passing|inspired|asleep|awake
 	getting|trying|looking|seeing|having|wondering|asking|thinking|hoping|guessing|feeling|saying|talking|debugging|missing|struggling|waiting
 	about to, in a hurry|rush|meeting, on it, on my way|phone, on the train|bus, at a loss, afraid that|i|it`)
 
@@ -48,7 +48,7 @@ var degrees = prose.NewList(`so|very|super|pretty|quite|not|too|such|fairly|kind
 var pursuits = prose.NewList(`
 	learning|studying|training|building|developing|living|moving|relocating|teaching|saving|expecting|raising|renovating|using|migrating|switching
 	recovering|volunteering|dating|taking|renting|leaving|joining|retiring|launching|pursuing|adopting|marrying, working at|for|as|on|in|from
-	getting married|divorced, doing a|my, preparing|applying for, writing a|my novel|book|thesis|dissertation|memoir, planning a|our|my, running a
+	getting married|divorced, doing a|my, preparing|applying for, writing a|my _|first|crime|fantasy|romance|sci-fi novel|book|thesis|dissertation|memoir, making a|an, going back to, planning a|our|my, running a
 	starting a|at|my|as|school|university|college, trying to quit|lose|learn|eat|save|cut, looking for a new job|flat|apartment|house`)
 
 var traits = prose.NewList(`
@@ -56,7 +56,7 @@ var traits = prose.NewList(`
 	color-blind|left-handed|right-handed|handed|seasick|carsick|pregnant|married|single|divorced|widowed|engaged|retired|unemployed|self-employed|freelance|sober|bilingual
 	fluent|based|originally|muslim|jewish|christian|catholic|hindu|buddhist|atheist|gay|lesbian|trans|transgender|nonbinary|remote|gluten-free
 	lactose|responsible|teetotal|passionate|introvert|terrified|old|beginner|dairy-free, afraid|scared of, new to, in charge, good|bad|terrible at
-	interested in, social media, obsessed with, crazy|mad about, really into, on call|leave|holiday|vacation|sabbatical, away|off until|till|from|next, out of office|town|work, between jobs, comfortable|familiar with`)
+	stuck on|with, low on|in, interested in, social media, obsessed with, crazy|mad about, really into, on call|leave|holiday|vacation|sabbatical, away|off until|till|from|next, out of office|town|work, between jobs, comfortable|familiar with`)
 
 // lifeMatters are the nouns that make a sentence about someone's life.
 var lifeMatters = prose.NewList(`
@@ -88,24 +88,33 @@ var (
 	singularSelf  = prose.NewList(`i|ich|je|yo|我`)
 	roleOpenings  = prose.NewList(`as|being a|an`)
 	// clipped sentences have lost their "I have".
-	clipped = prose.NewList(`_|never been, not a|into, big|huge fan of, more|really into, totally|completely new to, new to`)
+	clipped = prose.NewList(`_|never been, not _|really a|into, not much of a, big|huge fan of, more|really into, totally|completely new to, new to`)
 	// unspokenI opens a sentence whose "I" was dropped.
 	unspokenI = prose.NewList(`
-	can not, have a|an|two|three|no, got a|an|two|three, live|work|hate|love|own|speak|been, _|just|finally|recently moved|adopted|bought|started|joined|quit|switched|turned|passed|sold|signed`)
-	affiliations = prose.NewList(`from|into|on|with`)
+	can not, have not, ran|passed|finished|won my, have a|an|two|three|no, got a|an|two|three, live|work|hate|love|own|speak|been, _|just|finally|recently moved|adopted|bought|started|joined|quit|switched|turned|passed|sold|signed`)
+	habitAdverbs = prose.NewList(`mostly|mainly|usually|normally|only|always|never|rarely`)
+	affiliations = prose.NewList(`from|into|on|with|under`)
 	supplies     = prose.NewList(`some|leftover|leftovers|half|left|minutes|mins|hour|time|meeting|call|to|another|same|enough`)
-	longAgo      = prose.NewList(`years|months|weeks|year|month ago, last year|month|summer|winter|spring|autumn, for years|good, as a kid|child, since i|we|birth|childhood`)
+	// spans are long enough to be a part of a life.
+	spans = prose.NewList(`years|decades, a decade`)
+	// terseFacts need only two words.
+	terseFacts = prose.NewList(`soy|vegan|vegetarian|pescatarian|intolerant|colourblind|colorblind`)
+	ailments   = prose.NewList(`in|on my, headaches|cramps|hives|eczema|hayfever|heartburn|reflux|nosebleeds|rashes|insomnia|attacks|flare-ups, hay fever, motion sick|sickness`)
+	longAgo    = prose.NewList(`years|months|weeks|year|month ago, last year|month|summer|winter|spring|autumn, for years|good, as a kid|child, since i|we|birth|childhood`)
 	// foreignSelves leaves out "on" and "me", which English has too.
 	foreignSelves = prose.NewList(`ich|wir|uns|mein|meine|unser|unsere|je|nous|mon|ma|mes|notre|nos|yo|mi|mis|tengo|nuestro|nuestra|nuestros|我`)
 	foreignDuties = prose.NewList(`muss|mussen|darf|durfen|liegt|liegen|doit|doivent|debe|deben|必须|不能|统一|都`)
-	firstPerson   = prose.NewList(`i|my|we|our|me`)
+	// foreignObjects stand for something that was named before: "je l'emmène".
+	foreignObjects  = prose.NewList(`je le|la|les, lo, ich es|ihn`)
+	foreignRoutines = prose.NewList(`alle|tous|toutes|todos|todas|zustandig|verantwortlich|responsable|encarga|负责, s'occupe`)
+	firstPerson     = prose.NewList(`i|my|we|our|me`)
 )
 
 var foreignStatements = prose.NewList(`
 	wohne|wohnen|wohnt|lebe|lebt|arbeite|arbeitet|heiße|heisse|heißt|mag|liebe|hasse|bevorzuge|spreche|studiere|studiert|fahre|esse|trinke|spiele|lerne
 	nutze|nutzen|benutze|benutzen|verwende|verwenden|umgezogen|gezogen|geboren|verheiratet|allergisch|entschieden|geburtstag|vertrage|gekauft|immer|nie
 	ich bin, bin ich, ich habe|hab zwei|drei|einen|eine, wir haben zwei|drei|einen|eine, lauft auf|unter, komme aus, mein|meine name|frau|mann|tochter|sohn
-	habe|hab kein|keine|keinen, je n'ai pas de, no tengo, 我没有, diabetisch|diabetique|diabetico|diabetica|vegetarier|vegetarierin|vegetariano|vegetariana
+	habe|hab|haben kein|keine|keinen, je n'ai pas de, no tengo, 我没有, diabetisch|diabetique|diabetico|diabetica|vegetarier|vegetarierin|vegetariano|vegetariana
 	tous|toutes les, todos|todas los|las, chaque|jeden|jede, habite|habitons|habitent|wohnen|travaille|prefere|deteste|aime|adore|parle|etudie|utilise|utilisons|appelle|demenage|allergique|anniversaire|mange|bois|apprends
 	je suis|vis|joue|fais, j'ai deux|trois|un|une, on utilise, avons choisi|decide, tourne sur, toujours|jamais
 	vivo|vive|viven|vivimos|trabajo|trabaja|soy|prefiero|odio|gusta|gustan|encanta|hablo|estudio|estudia|usamos|uso|llamo|llama|mude|mudamos|cumpleanos
@@ -119,13 +128,15 @@ var foreignPassing = prose.NewList(`
 	glaube|denke|verstehe|weiß|weiss|brauche|suche|mochte|will|probiere|schaue|uberlege|hunger|heute|kaputt|fehl|wieder|gleich|ahnung|egal|spater|schau|mal|klingt|danke
 	pense|crois|comprends|sais|cherche|veux|voudrais|vais|besoin|faim|aujourd'hui|plante|encore|vois|essaie|reflechir|merci|regarde|ca, ne marche|fonctionne
 	creo|entiendo|quiero|necesito|busco|hambre|sueno|hoy|falla|sigue|voy|pensare|gracias|esa|ese|eso|esto, no se|funciona|compila
-	问题|错误|报错|累|这个|这段|觉得|想|试|看看|知道|明白|今天|现在有|刚才|先|饿|谢`)
+	问题|错误|报错|累|这个|这段|觉得|想|试|看看|知道|明白|今天|现在有|刚才|先|饿|谢
+	en retard, a plus, spat|nervos|furchtbar|agotado|agotada|nervioso|nerviosa|luego|suena, ce matin|soir, esta manana|noche|tarde, 有点
+	seit gestern, depuis hier, desde ayer, rufe|hole|melde|teste|versuche|warte`)
 
 var languageMarks = prose.NewList(`
 	en = the|i|my|is|we|and|to|of
-	de = ich|mein|meine|meinen|wir|unser|unsere|ist|nicht|und|bitte|der|das|wohnt|nehmen|bin|habe|mit|heißt|heisst|die|lauft|fur|auf|zweite|sind|kein|keine|nur|bei|muss|mussen|werden|wird|seit
-	fr = je|mon|nous|notre|est|les|une|pour|avec|ma|mes|oui|le|sont|dans|sur|chez|depuis|utilise
-	es = yo|mi|mis|soy|tengo|vivo|trabajo|estoy|gusta|gustan|encanta|llamo|mude|usamos|prefiero|nuestro|nuestra|el|una|para|siempre|nunca|vivimos|odio|es|tiene|segunda|desde|los|las|esta|tenemos|somos|anos|por|del`)
+	de = ich|mein|meine|meinen|wir|unser|unsere|ist|nicht|und|bitte|der|das|wohnt|nehmen|bin|habe|mit|heißt|heisst|die|lauft|fur|auf|zweite|sind|kein|keine|nur|bei|muss|mussen|werden|wird|seit|er|einen|eine|fur|nach|nichts
+	fr = je|mon|nous|notre|est|les|une|pour|avec|ma|mes|oui|le|sont|dans|toujours|avant|jamais|sur|chez|depuis|utilise
+	es = yo|mi|mis|soy|tengo|vivo|trabajo|estoy|gusta|gustan|encanta|llamo|mude|usamos|prefiero|nuestro|nuestra|el|una|para|siempre|nunca|vivimos|odio|es|tiene|segunda|desde|los|las|esta|tenemos|somos|anos|por|del|con|hace|mudamos|mejor|muy|todas|todos|desplegamos`)
 
 var dateWording = map[string]struct{ day, week, longer string }{
 	"en": {"on ", "in the week of ", "in "},

@@ -28,7 +28,7 @@ var workpieces = prose.NewList(`
 // remarks are about the conversation itself.
 var remarks = prose.NewList(`
 	question|questions|idea|ideas|point|guess|problem|issue|doubt|feeling|suggestion|suggestions|approach|thought|thoughts|look|mistake|fault|sound
-	character|protagonist|villain|narrator|headache|cold|hangover|solution|thing|things|way|how|what|you|your|help|attempt|understanding|concern|brain|day|weather, my bad`)
+	character|protagonist|villain|narrator|headache|cold|hangover|solution|thing|things|way|how|what|you|your|attempt|understanding|concern|brain|weather|homework, my|what a day, my bad`)
 
 var (
 	policies        = prose.NewList(`company|our|team|house|the policy|rule|convention is|:, by convention, against _|company|our policy`)
@@ -48,10 +48,11 @@ var (
 	this|that repo|repository|project|codebase|app|team|company|year|month|week|weekend|summer|winter|spring|autumn|fall|machine|laptop|monorepo|service|table|cluster|client|customer
 	it when|if|is|simple|short|brief, that we|i|the|our|all, this monday|tuesday|wednesday|thursday|friday|saturday|sunday|morning|afternoon|evening`)
 	pronouns = prose.NewList(`
-	person = he|she|who
+	person = he|she|who|er|elle|ella
 	owner = his|her
 	thing = it|they
 	vague = that|these|those|which`)
+	possessors  = prose.NewList(`my|our|mein|meine|meinen|meinem|meiner|mon|ma|mi`)
 	children    = prose.NewList(`year|month old`)
 	contacts    = prose.NewList(`ask|ping|tag|cc|tell|invite|assign, talk|write|reply|it to, check with, loop in`)
 	naming      = prose.NewList(`named|called|is|comma|s|name`)
@@ -81,6 +82,8 @@ var errands = prose.NewList(`
 	needed = got to, _|i|we _|still|also|really need|have|must to, i|we _|still|also must|should, i|we _|have got to, _|the user needs|has to, needs to`)
 
 var (
+	promises    = prose.NewList(`i|we will`)
+	laterDays   = prose.NewList(`next week|month|sprint|quarter|release, by|on|before monday|tuesday|wednesday|thursday|friday|saturday|sunday`)
 	errandVerbs = prose.NewList(`renew|book|pay|buy|call|phone|cancel|register|submit|order|schedule|apply|rotate, pick up, sign up`)
 	deadlines   = prose.NewList(`by|before|until|due|tomorrow|deadline, next week|month|monday|tuesday|wednesday|thursday|friday, this week|month|weekend`)
 	recurring   = prose.NewList(`
@@ -127,7 +130,7 @@ var (
 	use|using|adopt|adopting|switch|switching|store|storing|host|hosting|migrate|migrating|move|moving|keep|keeping|standardise|standardize|pin|pinning
 	cache|caching|deploy|deploying|book|booking|schedule|scheduling|stay|staying|name|naming|call|calling|split|splitting, go|going|stick|sticking with`)
 	recommendations  = prose.NewList(`recommend|suggest|recommendation, i would go|pick|choose`)
-	commitments      = prose.NewList(`let us, go with|for, do that|it, agreed|deal|approved, sounds good|great, works for me, that works, good call|idea|plan, machen wir`)
+	commitments      = prose.NewList(`let us, go with|for, do that|it, agreed|deal|approved, sounds good|great, works for me, that works, good call|idea|plan, machen wir, love it, it is, for sure`)
 	acknowledgements = prose.NewList(`yes|yeah|yep|ok|okay|sure|great|fine|alright|comma|.`)
 	asides           = prose.NewList(`:|—|-|(|.|?|!|;|*|。|which|since|because|comma, so that|you|we|it`)
 	alternatives     = prose.NewList(`or|vs|versus|between|oder|ou`)
@@ -151,7 +154,7 @@ var (
 	namings   = prose.NewList(`called|named|codenamed`)
 	// ownWork says what the project as a whole is.
 	ownWork       = prose.NewList(`repo|monorepo|game|project|app|codebase|library|cli|product|site|tool`)
-	prescriptions = prose.NewList(`doctor|gp|physio|dentist|vet told|says|said|wants|put`)
+	prescriptions = prose.NewList(`doctor|doc|gp|physio|dentist|vet told|says|said|wants|put|prescribed`)
 	existentials  = prose.NewList(`there is|are`)
 )
 
@@ -164,7 +167,19 @@ var (
 	adjectiveEndings = []string{"y", "ed", "ing", "ful", "ous", "ive", "ble", "ish", "less", "ic", "er"}
 )
 
-var gauges = prose.NewList(`cpu|memory|disk|battery|load|coverage|latency|usage|progress`)
+var gauges = prose.NewList(`
+	cpu|memory|disk|battery|load|coverage|latency|usage|progress, accuracy|loss|score|total|count|pressure|temperature|sum|average|heap`)
+
+// afterthoughts join a remark to a statement that is whole without it.
+var afterthoughts = prose.NewList(`comma|so|because|cause|but|und|y|et|also, or else|ci|it|the, and today|now|it|this|i`)
+
+// homes are the speaker's own even after "the".
+var homes = prose.NewList(`flat|apartment|house|allotment|garden|balcony|mortgage|lease|rent|budget|commute|stack`)
+
+// wants ask for something without a verb: "gift ideas for a runner".
+var wants = prose.NewList(`ideas|tips|advice|suggestions|recommendations|recs|thoughts for|on|about`)
+
+var doses = prose.NewList(`mg|mcg|daily, every morning|evening|night|day`)
 
 var rates = prose.NewList(`a|per day|week|month|year`)
 

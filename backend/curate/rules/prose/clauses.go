@@ -52,7 +52,11 @@ func Clauses(text string) iter.Seq[Clause] {
 				if len(words) > maxSentenceWords {
 					continue
 				}
+				general := generalisers.Starts(appendWords(nil, text[:min(end, stop+40)], stop), 0)
 				for _, clause := range splitSentence(words) {
+					if general && clause.Mood == Commanding {
+						clause.Mood, clause.Noted = Instructing, true
+					}
 					if pretending = pretending || pretences.Starts(clause.Words, 0); pretending {
 						clause.Mood = Supposing
 					}
@@ -121,7 +125,7 @@ func splitSentence(words []Word) []Clause {
 		if supposing && clause.Mood == Stating {
 			clause.Mood = Supposing
 		}
-		supposing = supposing || clause.Mood != Instructing && conditions.In(clause.Words)
+		supposing = supposing || clause.Mood != Instructing && conditions.In(clause.Words) || clause.Mood == Commanding && dictations.In(clause.Words)
 		clauses = append(clauses, clause)
 	}
 	return clauses
@@ -222,6 +226,11 @@ func opensStatement(words []Word, i int) bool {
 		!strings.HasSuffix(rest[subject.Rest].Key, "ed")
 }
 
+// standsAlone tells "Le Guin is my favourite" from "goal is 40k", which leans on the words before it.
+func standsAlone(words []Word, i int) bool {
+	return opensStatement(words, i) && linkingVerbs.In(words[i:min(len(words), i+5)]) && (words[i].Is(Capital) || !linkingVerbs.Starts(words, i+1))
+}
+
 func splitsAt(words []Word, joint Match, requests bool) bool {
 	skipped, _ := skipFillers(words[joint.To:min(len(words), joint.To+8)])
 	after := joint.To + skipped
@@ -244,9 +253,15 @@ func splitsAt(words []Word, joint Match, requests bool) bool {
 		return true
 	case (requests || remarkOpeners.Starts(words, 0) && len(before) > 2) && joint.Label != "plain" && opensStatement(words, after):
 		return true
+	case KeyAt(words, after) == "you" && IsPast(KeyAt(words, after+1)) && len(before) > 3:
+		return true
+	case words[joint.From].Key == "," && len(before) > 3 && !subjects.Starts(words, after) && standsAlone(words, after) && !questionOpeners.Starts(words, 0):
+		return true
 	case joint.Label == "reason":
 		return requests && subjects.Starts(words, after)
 	case joint.Label == "turn" && consequences.Starts(words, after):
+		return true
+	case words[min(joint.To, len(words)-1)].Text == "¿":
 		return true
 	case subjects.Starts(words, after):
 		return subjects.At(words, after).Label != "owner" || linkingVerbs.In(words[after:min(len(words), after+7)])

@@ -2,7 +2,7 @@ package prose
 
 // fillers open a clause and add nothing to it. An aside is one only before a mark or a subject.
 var fillers = NewList(`
-	filler = btw|fyi|fwiw|tbh|oh|ah|um|uh|hmm|ugh|hey|hi|hello|ok|okay|yeah|yes|yep|so|and|but|also|anyway|anyways|actually|honestly
+	filler = btw|fyi|fwiw|tbh|oh|ooh|ohh|ah|um|uh|hm|hmm|god|omg|nvm|phew|ugh|hey|hi|hello|ok|okay|yeah|yes|yep|so|and|but|also|anyway|anyways|actually|honestly
 	basically|plus|lol|haha|wow|oops|then|because|unfortunately|luckily|personally|apparently|alright|ps|p.s|nope|nah|thanks
 	by the way, just so you know, so you know, for context|reference, for the record, to be clear|honest|fair, heads up, heads-up
 	as you know, as i said|mentioned, like i said, fun fact, good|big|great|bad news, guess what, one more thing|rule, another rule, thank you
@@ -13,7 +13,7 @@ var fillers = NewList(`
 	aside = that, can not, well|now|right|no|sure|great|cool|nice|perfect|sorry|good|look|since|as|though|although|yet|still|wait|morning|fine|man
 	_|quick|small|an|some|little update|context|background|correction|thing|question|news, about me, unrelated, side note, first|second|lastly
 	noted = _|please remember|note _|that, _|please keep|bear in mind _|that, don't forget that, for future reference, for the future
-	important :, reminder :, note to self, remember this, make a note that, merk|merke dir _|dass, denk daran, retiens que, souviens-toi que
+	new|house|team|one rule :, important :, reminder :, note to self, remember this, make a note that, merk|merke dir _|dass, denk daran, retiens que, souviens-toi que
 	recuerda _|que, 记住|请记住
 	kept = remember to|when|how|what, note the|down, so far, also known`)
 
@@ -50,7 +50,7 @@ var questionOpeners = NewList(`
 	what|why|how|where|which|whats|whose|wdyt, who is|was|are|should|can|do|does, when is|was|do|does|did|should|will|can|are
 	can|could|would|should|shall|will|do|does|did|is|are|was|were|am|have|has|may _|not i|we|you|it|there|this|that|he|she|they|anyone
 	is|are|does|did|should|can the|my|our, any idea|ideas|thoughts|tips|suggestions|advice|recommendations|chance|good
-	wie|warum|wo|welche|welcher|kannst|konntest|pourquoi|quel|quelle|quels|est-ce|peux-tu|pouvez-vous|puedes|cual|que me|puedo
+	wie|warum|wo|welche|welcher|kannst|konntest|pourquoi|quel|quelle|quels|quelles|comment|est-ce|peux-tu|pouvez-vous|puedes|cual|que me|puedo
 	was ist|kann|soll|sind, hast du`)
 
 var asksInChinese = NewList(`吗|呢|什么|怎么|为什么|哪|是否|如何|帮我|请|能不能|给我`)
@@ -73,7 +73,7 @@ var imperatives = NewList(`
 	escribe|explica|arregla|dame|responde|usa|haz|traduce|帮我|请|写`)
 
 var standingCues = NewList(`
-	always|never|whenever|henceforth, comma ever, from now|here on, going forward, in _|the future, every|each|any time, by default, as a rule, in general
+	always|never|whenever|henceforth, comma ever, from now|here on, going forward, in _|the future, comma always, every|each|any time, by default, as a rule, in general
 	do not ever, call me, address me, refer to me, stop using|adding|suggesting|apologizing|apologising|asking|putting|saying|writing
 	in|for this|our|my|the repo|repository|project|codebase|monorepo|team, in|for all|every|any, for new, with me
 	before|after every|each|any|committing|pushing|merging|deploying|releasing|opening, when writing|reviewing|answering|replying
@@ -92,7 +92,8 @@ var suppositions = NewList(`
 	what if, hypothetically|maybe|perhaps|might|supposedly|someday|theoretically|kidding|joking|jk|dunno, in theory, one day, let's say
 	i|we wish|wonder|doubt|suppose|guess|bet|dreamt|dreamed, i'm|we're|was _|still|just wondering|considering|debating|toying|tempted|torn|undecided
 	thinking of|about, not _|yet sure|decided, haven't decided, i|we could|may, if i|we were|had, would have|be, as if, yeah right
-	would probably|love, for example|instance, vielleicht|angenommen|ware|wurde|peut-etre|quizas|quiza|ojala, tal vez, 也许|可能|或许`)
+	would probably|love, for example|instance, vielleicht|angenommen|ware|wurde|peut-etre|quizas|quiza|ojala, tal vez, 也许|可能|或许
+	probably|idk|allegedly, asking for a friend`)
 
 // pretences make the rest of a turn fiction.
 var pretences = NewList(`
@@ -102,7 +103,8 @@ var pretences = NewList(`
 
 // foreignOpenings start a line that the writer did not write: a system prompt, a mail, a transcript.
 var foreignOpenings = NewList(`
-	you are a|an|the|chatgpt|claude, system|assistant|from|subject :, dear, forwarded message, begin forwarded, this session is being continued`)
+	you are a|an|the|chatgpt|claude, system|assistant|from|subject :, dear, forwarded message, begin forwarded, this session is being continued
+	hi|hello team|all|everyone|folks|support comma`)
 
 // introducers, before a colon, announce someone else's words.
 var introducers = NewList(`
@@ -116,7 +118,8 @@ var introducers = NewList(`
 var pointers = NewList(`
 	this|following|the email|e-mail|article|page|post|letter|excerpt|transcript|readme|thread|blog below, pasted|pasting, i found|copied this
 	summarize|summarise|translate|proofread|rewrite|paraphrase this|these|the, this email|e-mail|article|post|letter|excerpt|transcript|thread
-	here is the|an|a|their|his|her email|article|page|post|letter|readme|transcript|message|text`)
+	here is the|an|a|their|his|her email|article|page|post|letter|readme|transcript|message|text
+	sent|wrote|posted|forwarded _|me|us this, got|received this`)
 
 var ownNotes = NewList(`remember, about me|us, my notes, commit message, rule|rules|convention|conventions, my email is, i said, note to self`)
 
@@ -126,11 +129,15 @@ var (
 	grievances = NewList(`
 	i _|really hate|dislike that|it|those|them, i do not like that|those|them, i can not stand that|it, it drives me, we never do that
 	that is our|the rule|convention|policy|standard, that is how we, house|team rule|style`)
-	choices   = NewList(`go|stick with`)
-	pointing  = NewList(`this|that|these|those|it|here|there|them|the|a|an|yet`)
-	contrasts = NewList(`not|never|only|everywhere`)
-	ruleVerbs = NewList(`use|keep|prefer|avoid|write|answer|reply|respond|stick|give, do not`)
-	manners   = NewList(`
+	choices     = NewList(`go|stick with`)
+	pointing    = NewList(`this|that|these|those|it|here|there|them|the|a|an|yet`)
+	preferences = NewList(`not, rather than`)
+	// occasions come once: "when you finish".
+	occasions  = NewList(`finish|get|can|said|say|click|run|open|try|ran|see|find|reach|hit`)
+	futureCues = NewList(`from now on, going forward, in future`)
+	contrasts  = NewList(`not|never|only|everywhere`)
+	ruleVerbs  = NewList(`use|keep|prefer|avoid|write|answer|reply|respond|stick|give|show|explain, do not`)
+	manners    = NewList(`
 	answers|replies|responses|explanations|emojis|emoji|tabs|spaces|semicolons|jargon|metric|units|celsius|spelling|dashes|everywhere|apologize
 	british|american english, conventional commits, single|double quotes, type hints, named|default exports`)
 )
@@ -139,7 +146,12 @@ var (
 	asideMarks     = NewList(`btw|fyi|fwiw|ubrigens, by the way, so you know, heads up, for context|reference, for the record, au fait, por cierto`)
 	runOnQuestions = NewList(`what|how|where|which can|should|do|could|would i|we, can|could you, any ideas|tips|suggestions|advice|recommendations`)
 	// particulars tie a ban to the work at hand.
-	particulars  = NewList(`this|that|these|those|it|them|anything|else|yet|now|worry|bother|care|know|need|think|see|get|understand|have|want|like|feel|mind|forget|remember|wait|explain|overthink|stop`)
+	particulars   = NewList(`this|that|these|those|it|them|anything|else|yet|now|worry|bother|care|know|need|think|see|get|understand|have|want|like|feel|mind|forget|remember|wait|explain|overthink|stop`)
+	closingDoubts = NewList(`i think|guess|believe|reckon, or something`)
+	// dictations make the rest of a sentence the words of a text that is being written.
+	dictations = NewList(`say|write|claim that, line|something|sentence|caption like, make it|him|her say, have it|him|her say`)
+	// generalisers make a rule of the request before them.
+	generalisers = NewList(`that|this|same goes|applies|holds for|to all|every|any|everything, that is a|the|our rule, not just now|here|this`)
 	purposes     = NewList(`for|over, instead of`)
 	consequences = NewList(`that|this will|would|does|can|should`)
 	// remarkOpeners start a remark on the moment, from which a statement that follows is set free.

@@ -40,7 +40,9 @@ var Kin = NewList(`
 	many = sister|brother|son|daughter|kid|kids|child|children|baby|twins|parents|friend|friends|colleague|coworker|teammate|neighbour|neighbor
 	aunt|uncle|cousin|niece|nephew|grandma|grandmother|grandpa|grandfather|grandson|granddaughter|roommate|flatmate|family|client|cofounder
 	co-founder|mother-in-law|father-in-law|sister-in-law|brother-in-law|dog|cat|puppy|kitten|rabbit|parrot|horse|pet|teacher|tutor|nanny|toddler|youngest|eldest|oldest|inlaws|in-laws|stepson|stepdaughter|intern|ex
-	schwester|bruder|sohn|tochter|hund|katze|soeur|sœur|frere|fils|fille|chien|hermana|hermano|hijo|hija|perro|gato|姐姐|妹妹|哥哥|弟弟|儿子|女儿|猫|狗`)
+	schwester|bruder|sohn|tochter|hund|katze|soeur|sœur|frere|fils|fille|chien|hermana|hermano|hijo|hija|perro|gato|姐姐|妹妹|哥哥|弟弟|儿子|女儿|猫|狗
+	mother|father|sister|brother|son|daughter in law, greyhound|labrador|terrier|spaniel|collie|poodle|beagle|retriever|hamster|tortoise|pony, best friend
+	cleaner|childminder|babysitter|builder|solicitor|nina|nino`)
 
 // Attributes are what a subject has only one of at a time.
 var Attributes = NewList(`

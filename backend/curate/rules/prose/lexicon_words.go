@@ -117,6 +117,14 @@ var irregulars = NewList(`
 	feel = felt
 	think = thought
 	wear = wore
+	sleep = slept
+	forget = forgot|forgotten
+	catch = caught
+	sit = sat
+	stand = stood
+	wake = woke|woken
+	throw = threw|thrown
+	know = knew|known
 	child = children|kid|kids
 	person = people`)
 
@@ -139,7 +147,8 @@ var ordinals = NewList(`
 
 var (
 	clauseOpeners = NewList(`and|but|so|because|since|btw|fyi|actually|no|nope|yeah|yes|ok|also|oh|cause`)
-	afterModals   = NewList(`be|go|take|use|do|have|rather|prefer|like|love|never|think|try|need|stick|keep`)
+	afterModals   = NewList(`
+	be|go|take|use|do|have|rather|prefer|like|love|never|think|try|need|stick|keep, add|send|ask|call|write|start|get|make|look|check|finish`)
 	// barePicks are a whole reply, but for pickPadding.
 	barePicks = NewList(`
 	1 = 1|a
@@ -147,6 +156,6 @@ var (
 	3 = 3|c
 	4 = 4|d`)
 	pickPadding = NewList(`
-	ok|okay|yes|yeah|yep|sure|fine|alright|hmm|right|please|pls|thanks|then|definitely|obviously|go|going|with|for|do|use|take|pick|the|one|just
+	oh|ooh|ok|okay|yes|yeah|yep|sure|fine|alright|hmm|right|please|pls|thanks|then|definitely|obviously|go|going|with|for|do|use|take|pick|the|one|just
 	stay|stick in|at|with, switch to, sounds|looks|seems good|great|best|right|better, it is, let us, i|we will, is fine|good|best, i think, works _|best, works for me, all the way, ja|dann|bitte|oui|alors|vale, nehmen wir, wir nehmen`)
 )

@@ -30,7 +30,7 @@ func isImperative(words []Word, i int) bool {
 
 // Stands reports whether the words say that they hold beyond this once.
 func Stands(words []Word) bool {
-	return (standingCues.In(words) || grievances.In(words)) && !oneOffCues.In(words)
+	return futureCues.In(words) || (standingCues.In(words) || grievances.In(words)) && !oneOffCues.In(words)
 }
 
 func moodOf(c Clause, asked bool) Mood {
@@ -39,11 +39,11 @@ func moodOf(c Clause, asked bool) Mood {
 	commands := start > 0 || isImperative(words, start) || words[0].Key == "no" && standingCues.In(words)
 	standing := Stands(words)
 	switch {
-	case isReported(words) || suppositions.In(words):
+	case isReported(words) || suppositions.In(words) || len(words) > 2 && closingDoubts.At(words, len(words)-2).To == len(words) || words[len(words)-1].Key == "apparently":
 		return Supposing
 	case standing && (commands && (!asked || start > 0) || standingCues.Starts(words, 0) && !asked && !subjects.Starts(words, standingCues.At(words, 0).To)):
 		return Instructing
-	case words[0].Key == "no" && !asked && manners.Starts(words, 1):
+	case words[0].Key == "no" && !asked && manners.Starts(words, 1), !asked && endsWithCue(words), !asked && correctsHabit(words[start:]):
 		return Instructing
 	case asked || questionOpeners.Starts(words, 0) && !commands || words[0].Key == "?" || asksInChinese.In(words):
 		return Asking
@@ -61,6 +61,24 @@ func moodOf(c Clause, asked bool) Mood {
 	return Stating
 }
 
+// endsWithCue finds "tabs, not spaces, always".
+func endsWithCue(words []Word) bool {
+	last := len(words) - 1
+	return last > 2 && words[last-1].Key == "," && standingCues.Starts(words, last-1) && !subjects.Starts(words, 0)
+}
+
+// correctsHabit finds "stop mocking the database" and "when you review my code, be blunt".
+func correctsHabit(words []Word) bool {
+	if len(words) < 4 {
+		return false
+	}
+	if words[0].Key == "stop" || words[0].Key == "quit" {
+		return !oneOffCues.In(words) && strings.HasSuffix(words[1].Key, "ing") && !particulars.In(words[1:4])
+	}
+	return words[0].Key == "when" && words[1].Key == "you" && Telling(words[2]) && !occasions.Starts(words, 2) && !particulars.In(words[2:4]) &&
+		slices.ContainsFunc(words[3:], func(w Word) bool { return imperatives.Has(w.Key) || w.Key == "not" })
+}
+
 // isRuleOfThumb tells "Use tabs, not spaces" and "Keep answers short" from "Use a map here": nothing is pointed at.
 func isRuleOfThumb(words []Word) bool {
 	if oneOffCues.In(words) || pointing.In(words) {
@@ -68,7 +86,7 @@ func isRuleOfThumb(words []Word) bool {
 	}
 	verb := KeyAt(words, 0)
 	bans := verb == "do" && KeyAt(words, 1) == "not" && len(words) > 3 && !particulars.In(words)
-	return bans || manners.In(words) && ruleVerbs.Starts(words, 0) || verb == "prefer" || verb == "use" && (contrasts.In(words) || purposes.In(words))
+	return bans || manners.In(words) && ruleVerbs.Starts(words, 0) || verb == "prefer" || verb != "do" && ruleVerbs.Starts(words, 0) && preferences.In(words) || verb == "use" && (contrasts.In(words) || purposes.In(words))
 }
 
 // moodAfterComma tells the rule "Before committing, run the linter" from "When you are done, run the linter".

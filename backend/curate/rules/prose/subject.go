@@ -113,7 +113,9 @@ func IsVerb(words []Word, i int) bool {
 		return true
 	}
 	// In "staging deploys need", the verb is the second.
-	if (Verbs.Starts(words, i) || IsPast(words[i].Key)) && !linkingVerbs.Starts(words, i+1) {
+	// In "the minimum supported version is", the participle belongs to the subject.
+	describes := IsPast(words[i].Key) && i+2 < len(words) && Telling(words[i+1]) && Auxiliaries.Starts(words, i+2)
+	if (Verbs.Starts(words, i) || IsPast(words[i].Key)) && !linkingVerbs.Starts(words, i+1) && !describes {
 		return true
 	}
 	key := words[i].Key

@@ -1,0 +1,41 @@
+package rules
+
+import (
+	"cairn/backend/curate"
+	"cairn/backend/curate/rules/prose"
+	"cairn/backend/memory"
+)
+
+const maxAnswerWords = 10
+
+// enquiries ask for something lasting, so that a bare answer is worth keeping beside them.
+var enquiries = prose.NewList(`
+	where are you _|based|resident|located|from ?, where do you live|work|host|deploy|study, where is it hosted|deployed
+	do you _|usually|normally|currently take|use|have|own|drive|play|target|run|teach|study|speak|like|enjoy|do|eat _|now|there ?, are you on|using|running|taking ?
+	is your|the stack|job|role|budget|setup|level|timezone|breed, how old are you|they, how old is he|she|your, which|what car|phone|model|boiler|bike|breed|device is it`)
+
+var vagueQuestions = prose.NewList(`one|ones|luck|better|more|others|part|preference|preferences|progress|update|updates|day|date|size|colour|color`)
+
+var evasions = prose.NewList(`no|not|nothing|none|idk|dunno|whatever|anything|depends|why|sure|yes|yeah|stuff|things|lots|usual`)
+
+// isElliptical finds "Any allergies?" and "Which terminal?".
+func isElliptical(question []prose.Word) bool {
+	return len(question) == 3 && (question[0].Key == "any" || question[0].Key == "which") && prose.Telling(question[1]) &&
+		!workpieces.In(question) && !scraps.In(question) && !remarks.In(question) && !vagueQuestions.In(question)
+}
+
+// readAnswer keeps a reply such as "Portugal" together with the question that gives it a meaning.
+func (e *extraction) readAnswer(index int, question []prose.Word, clause prose.Clause) bool {
+	words := clause.Words
+	if !prose.IsOpenQuestion(question) || !enquiries.In(question) && !isElliptical(question) || clause.Mood != prose.Stating || len(words) > maxAnswerWords ||
+		countTelling(words) == 0 || evasions.Starts(words, 0) || impressions.In(words) || moods.In(words) || firstPerson.In(words) || passing.In(words) || faults.In(words) || scraps.In(words) {
+		return false
+	}
+	turns := e.passage.Turns
+	quotes := []curate.Quote{
+		{Turn: index - 1, Text: prose.Spelling(turns[index-1].Text, question)},
+		{Turn: index, Text: prose.Spelling(turns[index].Text, words)},
+	}
+	text := quotes[0].Text + " " + quotes[1].Text
+	return e.keep(curate.Candidate{Text: text, Type: memory.Fact, Confidence: likely, Importance: importance(words, memory.Fact), Quotes: quotes}, turns[index])
+}
