@@ -34,7 +34,7 @@ var framing = prose.NewList(`
 	decided|decision|decides|chose|chosen|agreed|use|uses|using|used|prefers|prefer|preference|wants|want|likes|named|called|project
 	assistant|plans|needs|week|always|owns|going|go|since|until|confirmed|entscheidung|woche|vom|semaine|semana|决|定|那|周`)
 
-var backReferences = prose.NewList(`it|there|who|he|she|they|that|his|her|him|er|sie|dort|il|elle|ella|他|她|那`)
+var backReferences = prose.NewList(`it|there|who|he|she|they|that|his|her|him|er|sie|dort|il|elle|ella|son|sa|su|sein|seine|ihr|ihre|他|她|那`)
 
 var firstPerson = prose.NewList(`
 	i|me|my|we|our|ich|mein|meine|mich|mir|wir|je|mon|ma|mes|nous|yo|mi|mis|soy|tengo|vivo|trabajo|prefiero|estoy|我|私|я|eu|io|ik`)

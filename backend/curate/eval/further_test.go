@@ -5,9 +5,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"cairn/backend/curate"
 	"cairn/backend/curate/rules"
+	"cairn/backend/memory"
 )
 
 // TestRulesMeetTheFiguresOnFurtherBatches keeps what was learnt from each batch. With -v it lists the misses.
@@ -50,13 +52,37 @@ func readBatch(t *testing.T, path string) (batch set) {
 		t.Fatal(err)
 	}
 	text := strings.ReplaceAll(string(data), "\r\n", "\n")
-	if strings.HasPrefix(filepath.Base(path), "pairs") {
+	switch kind, _, _ := strings.Cut(filepath.Base(path), "-"); kind {
+	case "pairs":
 		batch.pairs, err = parsePairs(text)
-	} else {
+	case "turns":
+		batch.conversations = parseTurns(text)
+	default:
 		batch.conversations, err = parseConversations(text)
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
 	return batch
+}
+
+// parseTurns makes each line the user's second turn of a conversation. Anything drawn from a "+" line is found, and
+// anything from a "-" line is junk.
+func parseTurns(text string) (all []conversation) {
+	project, said := "", time.Date(2025, time.May, 14, 10, 0, 0, 0, time.UTC)
+	for line := range strings.Lines(text) {
+		mark, turn, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if mark == "==" {
+			project = strings.TrimPrefix(turn, "no project")
+		} else if mark != "" {
+			c := conversation{name: turn, passage: curate.Passage{Project: project, Turns: []curate.Turn{
+				{Role: memory.User, Time: said, Text: "hello"}, {Role: memory.Assistant, Time: said, Text: "Hello."}, {Role: memory.User, Time: said, Text: turn},
+			}}}
+			if mark == "+" {
+				c.facts = []claim{{wording: turn}}
+			}
+			all = append(all, c)
+		}
+	}
+	return all
 }

@@ -11,10 +11,14 @@ const maxAnswerWords = 10
 // enquiries ask for something lasting, so that a bare answer is worth keeping beside them.
 var enquiries = prose.NewList(`
 	where are you _|based|resident|located|from ?, where do you live|work|host|deploy|study, where is it hosted|deployed
-	do you _|usually|normally|currently take|use|have|own|drive|play|target|run|teach|study|speak|like|enjoy|do|eat _|now|there ?, are you on|using|running|taking ?
-	is your|the stack|job|role|budget|setup|level|timezone|breed, how old are you|they, how old is he|she|your, which|what car|phone|model|boiler|bike|breed|device is it`)
+	do you _|usually|normally|currently take|use|have|own|drive|play|target|run|teach|study|speak|like|enjoy|do|eat|hold|support|grow|keep|wear|read _|now|there ?
+	are you on|using|running|taking|studying ?, how large|big is the|your team|class|garden|flat|house|tank|company
+	is your|the stack|job|role|budget|setup|level|timezone|breed, how old are you|they, how old is he|she|your, which|what car|phone|model|boiler|bike|breed|device|theme|framework|version|system is it`)
 
-var vagueQuestions = prose.NewList(`one|ones|luck|better|more|others|part|preference|preferences|progress|update|updates|day|date|size|colour|color`)
+var vagueQuestions = prose.NewList(`plans|one|ones|luck|better|more|others|part|preference|preferences|progress|update|updates|day|date|size|colour|color`)
+
+// possessionChecks are answered with a yes and a name.
+var possessionChecks = prose.NewList(`do you have|use|own a|an`)
 
 var evasions = prose.NewList(`no|not|nothing|none|idk|dunno|whatever|anything|depends|why|sure|yes|yeah|stuff|things|lots|usual`)
 
@@ -27,7 +31,8 @@ func isElliptical(question []prose.Word) bool {
 // readAnswer keeps a reply such as "Portugal" together with the question that gives it a meaning.
 func (e *extraction) readAnswer(index int, question []prose.Word, clause prose.Clause) bool {
 	words := clause.Words
-	if !prose.IsOpenQuestion(question) || !enquiries.In(question) && !isElliptical(question) || clause.Mood != prose.Stating || len(words) > maxAnswerWords ||
+	named := possessionChecks.Starts(question, 0) && len(question) < 7 && isSpecific(words) && words[0].Start > 0
+	if !named && (!prose.IsOpenQuestion(question) || !enquiries.In(question) && !isElliptical(question)) || clause.Mood != prose.Stating || len(words) > maxAnswerWords ||
 		countTelling(words) == 0 || evasions.Starts(words, 0) || impressions.In(words) || moods.In(words) || firstPerson.In(words) || passing.In(words) || faults.In(words) || scraps.In(words) {
 		return false
 	}
@@ -35,6 +40,9 @@ func (e *extraction) readAnswer(index int, question []prose.Word, clause prose.C
 	quotes := []curate.Quote{
 		{Turn: index - 1, Text: prose.Spelling(turns[index-1].Text, question)},
 		{Turn: index, Text: prose.Spelling(turns[index].Text, words)},
+	}
+	if named {
+		quotes[1].Text = turns[index].Text[:words[len(words)-1].End]
 	}
 	text := quotes[0].Text + " " + quotes[1].Text
 	return e.keep(curate.Candidate{Text: text, Type: memory.Fact, Confidence: likely, Importance: importance(words, memory.Fact), Quotes: quotes}, turns[index])

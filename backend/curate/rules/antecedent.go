@@ -95,12 +95,15 @@ func objectOf(words []prose.Word) (from, to int) {
 // resolve puts the antecedent in place of a leading pronoun. It reports whether the draft then stands alone.
 func (d *draft) resolve(a antecedent) bool {
 	pronoun := pronouns.At(d.words, 0)
-	if !pronoun.Found() || pronoun.Label == "vague" && anchored.Starts(d.words, 0) {
+	if !pronoun.Found() || pronoun.Label == "foreign owner" && languageOf(d.words) == "en" || pronoun.Label == "vague" && anchored.Starts(d.words, 0) {
 		return d.resolveInside(a.person)
 	}
 	meant := a.person
 	if pronoun.Label == "thing" {
 		meant = a.thing
+	}
+	if pronoun.Label == "thing" && d.troubled {
+		return false
 	}
 	// "It" does not stand for several things.
 	if d.words[0].Key == "it" && strings.HasSuffix(meant.name, "s") && !strings.HasSuffix(meant.name, "ss") && !kinds.Has(prose.Fold(meant.name)) {
@@ -116,10 +119,13 @@ func (d *draft) resolve(a antecedent) bool {
 	if d.words[1].Text == "" {
 		rest = "is " + prose.Spelling(d.text, d.words[2:])
 	}
-	if pronoun.Label == "owner" {
-		meant.name += "'s"
-	}
 	d.text, d.resolved = meant.name+" "+rest, pronoun.Label != "thing" && a.kin
+	switch pronoun.Label {
+	case "owner":
+		d.text = meant.name + "'s " + rest
+	case "foreign owner":
+		d.text = meant.name + ", " + d.words[0].Text + " " + rest
+	}
 	d.words = prose.Words(d.text)
 	d.quotes = append(d.quotes, meant.quote)
 	return true
@@ -140,7 +146,7 @@ func (d *draft) resolveInside(person referent) bool {
 		return true
 	}
 	pronoun := d.words[at.From]
-	if !person.fits(pronoun) {
+	if !person.fits(pronoun) || d.clause.Mood != prose.Stating {
 		return false
 	}
 	if pronoun.Key != "him" && at.To < len(d.words) && prose.Telling(d.words[at.To]) {

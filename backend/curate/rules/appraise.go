@@ -43,7 +43,7 @@ func appraise(d *draft) (appraisal, bool) {
 		}
 	case policies.In(words) && countTelling(words) > 3, peeves.Starts(words, 0) && countTelling(words) > 2:
 		confidence = plain
-	case isCorrection(words), isLimit(d), isHowTo(d), isFixture(d), isStrictRule(d), isStack(words), isLifeStory(d), isTerm(words), describesWork(words) && !d.troubled:
+	case isCorrection(words), isLimit(d), isHowTo(d), isFixture(d), isStrictRule(d), isStack(words), isLifeStory(d), isTerm(words), isRoutine(d), isDefinition(d), describesWork(words) && !d.troubled:
 		confidence = likely
 	case words[0].Key == "let" && !isChoice(words), dangles(words), prose.Ordinal(words) != 0 && optionWords.In(words):
 	case isChoice(words):
@@ -84,7 +84,10 @@ func statementConfidence(d *draft) float64 {
 	case subject.Self && subject.Rest == 0:
 		// People drop the "I": "moved to Leeds in May", "allergic to nuts".
 		concrete := isSpecific(words[1:]) || prose.Kin.In(words) || lifeMatters.In(words)
-		if milestones.Starts(words, verbAt(words, 0)) && (concrete || d.isDated()) && (!workpieces.In(words) || prose.KeyAt(words, 1) == "my") || identities.Starts(words, 0) || clipped.Starts(words, 0) && (concrete && words[0].Key != "not" || tastes.In(words)) {
+		if milestones.Starts(words, verbAt(words, 0)) && (concrete || d.isDated() || milestones.At(words, 0).To > 2) && (!workpieces.In(words) || prose.KeyAt(words, 1) == "my") || identities.Starts(words, 0) || clipped.Starts(words, 0) && (concrete && words[0].Key != "not" || tastes.In(words)) {
+			return likely
+		}
+		if prose.IsPast(words[0].Key) && d.isDated() && !chores.Has(words[0].Key) && !d.inProject && (prose.KeyAt(words, 1) == "my" && lifeMatters.In(words) || prose.KeyAt(words, 1) == "for") {
 			return likely
 		}
 		if (unspokenI.Starts(words, 0) || habitAdverbs.Starts(d.words, 0)) && !d.troubled && !workpieces.In(words) {
@@ -105,11 +108,14 @@ func fragmentConfidence(d *draft, words []prose.Word) float64 {
 	if strings.HasSuffix(words[0].Key, "ing") && (dated || pursuits.Starts(words, 0)) && !d.troubled && prose.SubjectOf(words).Rest > 2 && (describesSelf(words, dated) || dated && countTelling(words) > 3 && !workpieces.In(words)) || clipped.Starts(words, 0) && tastes.In(words) {
 		return likely
 	}
+	if lifeStages.Starts(words, 0) || vitals.In(opening) && len(words) < 6 && !prose.Auxiliaries.In(words) {
+		return likely
+	}
 	if subject := prose.SubjectOf(words); subject.Rest > 0 && subject.Rest < len(opening) && !d.answering || d.troubled || moods.In(opening) && !introductions.In(words) || remarks.In(opening) || pointsAway.Starts(words, 0) || errands.Starts(words, 0) {
 		return 0
 	}
 	introduces := prose.IsNumber(words[0]) && prose.Kin.Starts(words, 1) || introducesSelf(words) && countTelling(words) > 1
-	if introduces || hasNumber(opening) && (d.replying && rates.In(words) || doses.In(words)) && len(words) > 3 || countTelling(words) > 1 && (vitals.In(words) || d.listing && !workpieces.In(words) && !supplies.In(words) && !prose.Negated(words) || d.answering && (longAgo.In(words) || lifeMatters.In(opening) || traits.In(opening) || prose.Kin.In(opening) || recurring.In(words))) {
+	if introduces || hasNumber(opening) && (d.replying && rates.In(words) || doses.In(words)) && len(words) > 3 || countTelling(words) > 1 && (vitals.In(words) || d.listing && !vagueAmounts.Starts(words, 0) && !workpieces.In(words) && !supplies.In(words) && !prose.Negated(words) || d.answering && (longAgo.In(words) || lifeMatters.In(opening) || traits.In(opening) || prose.Kin.In(opening) || recurring.In(words))) {
 		return likely
 	}
 	return 0
@@ -179,8 +185,8 @@ func countTelling(words []prose.Word) (n int) {
 
 func isChoice(words []prose.Word) bool {
 	match := choices.Find(words[:min(len(words), 8)])
-	adopts := match.Found() && (adoptions.Starts(words, match.To-1) || words[0].Key == "we" && countTelling(words) > 2) && words[0].Key != "i" && !pointsAway.Starts(words, match.To) && !scraps.In(words) && !vagueChoices.In(words[match.To:])
-	return match.Found() && (match.Label != "named" || (adopts || isSpecific(words[match.To:])) && !looseEnds.In(words) || recurring.In(words) && prose.KeyAt(words, match.To-2) != "will" || prose.KeyAt(words, match.To) == "all")
+	adopts := match.Found() && (adoptions.Starts(words, match.To-1) || words[0].Key == "we" && countTelling(words) > 2) && words[0].Key != "i" && !pointsAway.Starts(words, match.To) && !scraps.In(words) && !(prose.KeyAt(words, match.To) == "the" && countTelling(words[match.To:]) == 1) && !vagueChoices.In(words[match.To:])
+	return match.Found() && (match.Label != "named" || (adopts || isSpecific(words[match.To:]) && !(prose.KeyAt(words, match.To) == "the" && scraps.Starts(words, match.To+1))) && !looseEnds.In(words) || recurring.In(words) && prose.KeyAt(words, match.To-2) != "will" || prose.KeyAt(words, match.To) == "all")
 }
 
 // isErrand reports whether a clause is a task for later, and not the request at hand.

@@ -19,6 +19,9 @@ type report struct {
 }
 
 func otherConfidence(d *draft, words []prose.Word, subject prose.Subject) float64 {
+	if personalEffects.In(words[1:]) && !pointsAway.Starts(words, 0) || personalEffects.In(words[1:]) && words[0].Key == "anything" {
+		return likely
+	}
 	if subject.Rest >= len(words)-1 || subject.Rest > 8 || len(subject.Words) == 0 || pointsAway.In(words[:subject.Rest]) && !anchored.In(words[:subject.Rest]) || addressee.In(words) {
 		return 0
 	}
@@ -35,7 +38,7 @@ func otherConfidence(d *draft, words []prose.Word, subject prose.Subject) float6
 func (r report) lasts() bool {
 	copula, stative := presentCopulas.Has(r.verb), lastingVerbs.Starts(r.said, r.at)
 	switch {
-	case personalEffects.In(r.predicate), copula && namings.Starts(r.said, r.next) && !scraps.In(r.head) && !r.troubled:
+	case copula && namings.Starts(r.said, r.next) && !scraps.In(r.head) && !r.troubled, copula && r.owned && handles.Starts(r.head, len(r.head)-1) && !r.troubled && !moods.In(r.predicate):
 		return true
 	case r.isRemark(), r.isSymptom():
 		return false
@@ -76,6 +79,9 @@ func (r report) isSymptom() bool {
 		return false
 	}
 	target := r.said[0].Key == "our" || lifeMatters.In(r.predicate) || settledAt.In(r.said) || limits.In(r.said) || obligations.In(r.said)
+	if r.said[0].Key == "our" && (limits.In(r.said) || hasNumber(r.predicate)) && !r.troubled {
+		return false
+	}
 	return symptoms.In(r.said) || endsPointing(r.said) || r.said[len(r.said)-1].Key == "%" && !target
 }
 
@@ -172,7 +178,7 @@ func (r report) isRule() bool {
 	if r.troubled || r.requesting && !recurring.In(r.said) || features.In(r.said) || countTelling(r.predicate) == 0 || looseEnds.In(r.predicate) {
 		return false
 	}
-	return r.isGeneral() || standingRules.In(r.predicate) || (projectParts.In(r.head) || ownWork.In(r.head) || (r.specific || r.isBare()) && !scraps.In(r.head)) && r.verb != "should"
+	return r.isGeneral() && (r.verb != "should" || !scraps.In(r.predicate)) || standingRules.In(r.predicate) || (projectParts.In(r.head) || ownWork.In(r.head) || (r.specific || r.isBare()) && !scraps.In(r.head)) && r.verb != "should"
 }
 
 // isGeneral reports whether the subject is a whole class of things.

@@ -36,9 +36,9 @@ func (a avowal) lasts(label string) bool {
 	case "never":
 		// What "we can't" do is a constraint. What "I can't" do is more often a complaint.
 		if a.verb == "know" {
-			return prose.KeyAt(a.said, a.at-1) == "only" || kinds.Starts(a.object, 0) && len(a.object) < 5
+			return prose.KeyAt(a.said, a.at-1) == "only" || (kinds.In(a.object) || prose.KeyAt(a.object, 0) == "any") && len(a.object) < 5
 		}
-		return a.said[0].Key == "we" && a.verb == "can" && a.object[0].Key == "not" && countTelling(a.object) > 2 && !a.troubled
+		return a.said[0].Key == "we" && a.verb == "can" && a.object[0].Key == "not" && countTelling(a.object) > 1 && !a.troubled && !looseEnds.In(a.object)
 	case "whole", "lasting":
 		return !a.isAboutTheWork()
 	case "obliged":
@@ -50,6 +50,9 @@ func (a avowal) lasts(label string) bool {
 		return a.isBelonging()
 	case "wish":
 		return a.isStandingWish()
+	}
+	if prose.KeyAt(a.said, a.at-1) == "never" && prose.KeyAt(a.said, a.at-2) == "have" {
+		return isSpecific(a.object)
 	}
 	if prose.IsPast(a.verb) || a.verb == "was" || a.verb == "were" || a.verb == "quit" {
 		return a.isMilestone() || a.isDatedDeed() || spans.In(a.object) && !workpieces.In(a.object) && !a.troubled

@@ -10,11 +10,16 @@ import (
 // These shapes of sentence last whatever their subject is.
 
 var (
-	strictures = prose.NewList(`must never|always|not|only, should never|always, has|have to stay|remain, is|are never|always|not allowed, is|are how we, needs|need _|a|an|his|her|their approval|sign-off|signoff|review`)
+	strictures = prose.NewList(`must never|always|not|only, should never|always, has|have to stay|remain, is|are never|always|not allowed, is|are banned|forbidden|mandatory, are never to, is|are how we, needs|need _|a|an|his|her|their approval|sign-off|signoff|review`)
 	directions = prose.NewList(`you _|always|just|also|only need|have|run|build|flash|deploy|start|test|launch|release|install|can`)
-	stackings  = prose.NewList(`is|are|runs|run _|still|stuck|all on, _|still runs, is|are written|built in|with|on`)
-	sinceYouth = prose.NewList(`since i was, since birth|childhood, all my life, in|for _|two|three|five|ten|twenty years, as a kid|child|teenager`)
-	agreements = prose.NewList(`sla|slo|contract|lease|policy|licence|license says|requires|forbids|allows|states`)
+	stackings  = prose.NewList(`is|are|runs|run _|still|stuck|all on, _|still runs|uses, is|are written|built in|with|on`)
+	sinceYouth = prose.NewList(`since i was, since birth|childhood, all my life, years, as a kid|child|teenager`)
+	agreements = prose.NewList(`sla|slo|contract|lease|policy|licence|license says|requires|forbids|allows|states, midwife|nurse|optician|specialist says|said my|i`)
+	schedules  = prose.NewList(`
+	mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays|weekends|weekdays, once|twice|times a|per day|week|month|year
+	every _|other day|morning|evening|night|week|weekend|month|monday|tuesday|wednesday|thursday|friday|saturday|sunday`)
+	definings  = prose.NewList(`means, stands for, is short for, is|are defined as, counts|count as`)
+	lifeStages = prose.NewList(`first|second|third|fourth|final|last year of|at|in, mum|mom|dad|father|mother of, born and raised`)
 	toolings   = prose.NewList(`with|via|using|through|for|to`)
 	selfNouns  = prose.NewList(`student|dev|developer|engineer|designer|beginner|newbie|teacher|nurse|parent|mum|mom|dad|researcher|manager|founder|owner|retiree`)
 )
@@ -23,7 +28,7 @@ var (
 func isStrictRule(d *draft) bool {
 	rule := strictures.Find(d.words)
 	head := d.words[:rule.From]
-	return rule.Found() && countTelling(head) > 0 && len(head) < 6 && countTelling(d.words) > 2 && !pointsAway.In(head) && !features.In(head) && !d.isPartOfBrief()
+	return rule.Found() && len(head) > 0 && len(head) < 6 && countTelling(d.words) > 1 && (!pointsAway.In(head) || len(head) == 1 && head[0].Key == "you" && prose.Negated(d.words)) && !features.In(head) && !d.isPartOfBrief()
 }
 
 // isHowTo finds "you build it with `just dist`", where "you" is anyone.
@@ -57,6 +62,18 @@ func isLifeStory(d *draft) bool {
 	return (inYears || sinceYouth.In(d.words)) && prose.SubjectOf(d.words).Self && countTelling(d.words) > 1 && !dangles(d.words) && !workpieces.In(d.words) && !reporting.In(d.words)
 }
 
+// isRoutine finds "I see a therapist on Wednesdays", whatever its verb.
+func isRoutine(d *draft) bool {
+	return schedules.In(d.words) && owners.In(d.words[:1]) != prose.SubjectOf(d.words).Self && countTelling(d.words) > 2 && !dangles(d.words) && !d.troubled
+}
+
+// isDefinition finds "active means a purchase in the last 30 days".
+func isDefinition(d *draft) bool {
+	at := definings.Find(d.words)
+	head := d.words[:at.From]
+	return at.Found() && d.inProject && len(head) < 5 && countTelling(head) > 0 && !pointsAway.In(head) && countTelling(d.words[at.To:]) > 1 && !d.troubled && d.words[len(d.words)-1].Key != "right"
+}
+
 // isTerm finds "the SLA says p95 under 300 ms".
 func isTerm(words []prose.Word) bool {
 	return agreements.In(words[:min(len(words), 4)]) && countTelling(words) > 3
@@ -65,5 +82,5 @@ func isTerm(words []prose.Word) bool {
 // introducesSelf finds "PhD student in ecology here".
 func introducesSelf(words []prose.Word) bool {
 	opening := words[:min(len(words), 4)]
-	return introductions.In(opening) || selfNouns.In(opening) && slices.ContainsFunc(words, func(w prose.Word) bool { return w.Key == "here" })
+	return introductions.In(opening) || lifeStages.Starts(words, 0) || selfNouns.In(opening) && slices.ContainsFunc(words, func(w prose.Word) bool { return w.Key == "here" })
 }

@@ -23,6 +23,8 @@ type draft struct {
 	replying, answering, listing bool
 	// resolved marks a draft whose pronoun stood for someone in the user's life.
 	resolved bool
+	// inProject marks talk about known work, where a thing needs no "our" to be the user's.
+	inProject bool
 }
 
 func newDraft(turn curate.Turn, index int, clause prose.Clause) *draft {

@@ -68,7 +68,8 @@ func (e *extraction) readTurn(index int) {
 		if clause.Holds() && (!chose || i > 0 && prose.Ordinal(clause.Words) == 0 || !isChoice(clause.Words) && len(clause.Words) > 6) {
 			draft := newDraft(turn, index, clause)
 			draft.troubled, draft.requesting = troubled, clauses[0].Mood == prose.Commanding
-			draft.debugging = e.troubled
+			draft.debugging, draft.inProject = e.troubled, e.scene.atWork
+			draft.clause.Aside = clause.Aside || i == len(clauses)-1 && e.isNotedAfter(index)
 			draft.replying, draft.answering, draft.listing = index > 0, addressee.In(question), inventories.In(question)
 			keptLast = draft.resolve(e.last) && !e.scene.explains(draft) && (e.propose(draft) || e.proposeOpening(draft)) ||
 				i == 0 && !e.scene.play && e.readAnswer(index, question, clause)
@@ -91,7 +92,17 @@ func (e *extraction) isRepairedAfter(index int) bool {
 	return index+1 < len(turns) && turns[index+1].Role == memory.Assistant && repairs.In(prose.Words(memory.Head(turns[index+1].Text, 200)))
 }
 
-func reportsFault(c prose.Clause) bool { return faults.In(c.Words) && !objections.Starts(c.Words, 0) }
+// isNotedAfter reports whether the assistant took a turn for something to know, and not to do.
+func (e *extraction) isNotedAfter(index int) bool {
+	turns := e.passage.Turns
+	return index+1 < len(turns) && turns[index+1].Role == memory.Assistant && notings.Starts(prose.Words(memory.Head(turns[index+1].Text, 40)), 0)
+}
+
+func reportsFault(c prose.Clause) bool {
+	balks := balkings.Find(c.Words)
+	// "My printer won't connect" has no object, unlike "my son won't eat peas".
+	return (faults.In(c.Words) || balks.Found() && balks.To == len(c.Words)-1) && !objections.Starts(c.Words, 0)
+}
 
 // proposeOpening gives a second chance to a statement that was spoilt by the remark after it.
 func (e *extraction) proposeOpening(d *draft) bool {

@@ -2,70 +2,83 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"cairn/backend/curate/rules/prose"
 )
 
-var (
-	// impressions say how something strikes the speaker.
-	impressions = prose.NewList(`feels|feel|look|smells|tastes|appears|sucks|rocks|hurts|hurt|aches|stinks, is|are killing, does|do|did the trick|job, gives|returns|shows|does nothing`)
-	verdicts    = prose.NewList(`
-	useless|terrible|awful|horrible|worst|insane|crazy|ridiculous|stupid|dumb|boring|confusing|interesting|fascinating|hilarious|funny|cute|gross|perfect
-	brilliant|fantastic|delicious|disgusting|nightmare|chaos|disaster|pain|joke|scam|overrated|underrated|laggy|blurry|clunky|messy|sore|rough|bad|huge
-	excellent|gorgeous|lifesaver|genius|garbage|trash|rubbish|overkill|pointless|silly|strange|odd|unreadable|misaligned|squished|flaky|wonky|cut off
-	dead|taken|empty|blank|missing|outdated|stale|cruel, out of`)
-	// pieces are counted off within the work at hand: "case 7", "column B".
-	pieces        = prose.NewList(`case|row|line|step|column|slide|page|paragraph|question|test|item|cell|option|point|verse|section|figure|exercise|epoch|attempt`)
-	runs          = prose.NewList(`build|builds|query|test|tests|suite|script|request|page|import|export|job|startup|install|compile`)
-	nothings      = prose.NewList(`everything|everyone|everybody|life|myself, my life|brain`)
-	habitualMoods = prose.NewList(`get confused|lost|stuck|mixed, forget|confuse|mess|struggle _|up this|that|it|these, mix|mess up, do this|that`)
-	similes       = prose.NewList(`_|such|just a|an`)
-	definites     = prose.NewList(`the|my|our`)
-	employers     = prose.NewList(`company|employer|car|bike|laptop|phone|job|school|shop|business|customers|users`)
-	pairs         = prose.NewList(`both|all|either|one|some|each|any of them|those|these, the rest|others`)
-)
-
-// isFleeting reports whether a statement tells only how things strike the speaker or stand this minute.
+// isFleeting reports whether a statement tells only how things strike the speaker or stand this minute. It has the
+// last word over the appraisal, which looks for reasons to keep.
 func isFleeting(d *draft) bool {
 	words := d.words
 	if d.clause.Mood != prose.Stating || d.clause.Noted {
 		return false
 	}
-	subject := prose.SubjectOf(words)
-	if subject.Self {
-		object := words[min(verbAt(words, subject.Rest)+1, len(words)):]
-		return habitualMoods.Starts(words, verbAt(words, subject.Rest)) || pairs.In(object) && !isSpecific(words[:pairs.Find(words).From]) || nothings.At(object, 0).To == len(object) && len(object) > 0
+	if apologies.Starts(words, 0) || leanings.In(words) || hitches.In(words) && !prose.Kin.In(words) && !endings.In(words) {
+		return true
 	}
-	if subject.Rest >= len(words) || verbAt(words, subject.Rest) >= len(words) || recurring.In(words) && !impressions.In(words) || obligations.In(words) {
+	subject := prose.SubjectOf(words)
+	at := verbAt(words, subject.Rest)
+	if at >= len(words) || personalEffects.In(words) {
 		return false
 	}
-	head, predicate := words[:subject.Rest], words[subject.Rest:]
-	at := verbAt(words, subject.Rest)
-	copula := presentCopulas.Starts(words, at)
-	switch {
-	case impressions.In(words[:min(len(words), at+3)]):
-		return true
-	case copula && (prose.KeyAt(words, at+1) == "so" || verdicts.In(words[at:min(len(words), at+5)])):
-		return !traits.In(predicate)
-	case copula && isMetaphor(words, at):
-		return true
-	case len(head) == 1 && namesTechnology(head) && (copula || words[at].Key == "has") && !owners.In(predicate) && !slices.ContainsFunc(predicate, isValue) && !kinds.In(predicate):
-		return true
-	case pieces.Starts(words, 0) && (prose.IsNumber(words[1]) || len(words[1].Key) == 1):
-		return true
-	case runs.In(head) && prose.Stem(prose.KeyAt(words, at)) == "take":
-		return !d.clause.Aside
+	if subject.Self {
+		return avowal{d, words, words[at+1:], at, words[at].Key}.passes()
 	}
-	return copula && gauges.Starts(head, len(head)-1) && !owners.In(head) && slices.ContainsFunc(predicate, prose.IsNumber)
+	r := report{draft: d, said: words, head: words[:subject.Rest], predicate: words[subject.Rest:], at: at, next: at + 1, verb: words[at].Key}
+	return len(r.head) > 0 && (r.isImpression() || r.isAboutAPiece() || r.isMisbehaviour() || r.isGeneralTruth())
 }
 
-// isMetaphor finds "the kitchen is a bomb site": a thing that is called something, with no name, number or role to it.
-func isMetaphor(words []prose.Word, verb int) bool {
-	head, predicate := words[:verb], words[verb+1:]
-	called := similes.Starts(predicate, 0) && !isSpecific(predicate) && !lifeMatters.In(predicate) && !limits.In(predicate) && !ownWork.In(words)
-	return called && definites.Starts(head, 0) && !prose.Kin.In(head) && !favourites.In(head) && !touchesWork(head) || prose.KeyAt(predicate, 0) == "like" && !hasNumber(predicate)
+// isImpression finds "it feels laggy", "my accountant is useless" and "the kitchen is a bomb site".
+func (r report) isImpression() bool {
+	next := prose.KeyAt(r.said, r.next)
+	if !presentCopulas.Has(r.verb) {
+		return impressions.In(r.said[len(r.head):min(len(r.said), r.at+3)]) && next != "at" && !obligations.In(r.said)
+	}
+	value := r.said[r.next:]
+	slight := (strings.HasPrefix(next, "un") || strings.HasPrefix(next, "mis")) && strings.HasSuffix(next, "ed") && !settledStates.Has(next)
+	if next == "so" || slight || verdicts.In(value[:min(len(value), 4)]) {
+		return !traits.In(value) && !schedules.In(value)
+	}
+	called := similes.Starts(value, 0) && !isSpecific(value) && !lifeMatters.In(value) && !limits.In(value) && !ownWork.In(r.said) && !durations.In(value)
+	described := prose.Kin.In(r.head) || favourites.In(r.head) || projectParts.In(r.head) || classifiables.In(r.head)
+	return called && definites.Starts(r.head, 0) && !described || next == "like" && !hasNumber(value)
 }
 
-func touchesWork(words []prose.Word) bool { return projectParts.In(words) || employers.In(words) }
+// isAboutAPiece reports whether the subject belongs to the hour or to the work at hand: "case 7", "my train".
+func (r report) isAboutAPiece() bool {
+	last := len(r.head) - 1
+	switch {
+	case pieces.Starts(r.said, 0) && (prose.IsNumber(r.said[1]) || len(r.said[1].Key) == 1), last == 0 && len(r.head[0].Key) == 1:
+		return true
+	case schedules.In(r.said) || r.clause.Aside:
+		return false
+	case r.head[0].Key == "my" && scraps.In(r.head), !r.inProject && errandsOfTheDay.Starts(r.head, last) && !r.isDated():
+		return true
+	}
+	return presentCopulas.Has(r.verb) && gauges.Starts(r.head, last) && !owners.In(r.head) && hasNumber(r.predicate)
+}
 
-func isValue(w prose.Word) bool { return w.Is(prose.Numeric | prose.Technical) }
+// isMisbehaviour finds what a program does wrong, or what is asked of it: "sorting skips the last row".
+func (r report) isMisbehaviour() bool {
+	switch {
+	case r.clause.Aside || prose.Kin.In(r.head) || agreements.In(r.said):
+		return false
+	case prose.Stem(r.verb) == "need" && strings.HasSuffix(prose.KeyAt(r.said, r.next), "ing") && r.next+1 == len(r.said):
+		return true
+	case r.verb == "should" && prose.KeyAt(r.said, len(r.said)-1) == "here", runs.In(r.head) && prose.Stem(r.verb) == "take":
+		return true
+	}
+	slip := misdeeds.Find(r.said[1:min(len(r.said), r.at+4)])
+	return r.inProject && slip.Found() && !obligations.In(r.said) && !owners.In(r.predicate) && !schedules.In(r.said) && !isAboutSomeone(r.said)
+}
+
+// isGeneralTruth finds "JavaScript has one thread" and "a farmer has 17 sheep".
+func (r report) isGeneralTruth() bool {
+	if indefinites.Starts(r.said, 0) && len(r.head) == 2 && !obligations.In(r.said) && !r.inProject {
+		return true
+	}
+	own := owners.In(r.predicate) || kinds.In(r.predicate) || limits.In(r.predicate) && presentCopulas.Has(r.verb) || recurring.In(r.predicate) ||
+		slices.ContainsFunc(r.predicate, func(w prose.Word) bool { return w.Is(prose.Numeric | prose.Technical) })
+	return len(r.head) == 1 && namesTechnology(r.head) && (presentCopulas.Has(r.verb) || r.verb == "has") && !own
+}

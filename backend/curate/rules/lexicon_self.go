@@ -9,8 +9,8 @@ var selfVerbs = prose.NewList(`
 	can only, get paid|seasick|carsick|migraines|anxious, eat|avoid|wear|commute|volunteer|coach|collect|practise|practice|train|ride|cycle|bake|cook|target|support|follow|earn|weigh|guarantee
 	pay|sell|suffer|report|belong|specialise|specialize|favour|favor|write|self-host|ship|bill|charge|attend|sleep|sing|paint|knit|climb|identify|tend|struggle|squash
 	store|indent|pin|track|standardised|standardized, can not stand|eat|drink|bear|tolerate|digest|use|do|have, would rather|prefer
-	get|wake up, keep a|an|my|our|bees|chickens, go by, come from, grew up, was|were born|raised|diagnosed, used to, run a|an|on|my|our|everything, code|program|develop|write in, look after
-	whole = can not swim|drive|cook, drink|drive|swim|smoke|freelance|retired|graduated|meditate|rent, drink anymore, keep kosher|halal, work remotely, got married|engaged|divorced|promoted, was|got laid off
+	get|wake up, keep a|an|my|our, go by, come from, grew up, was|were born|raised|diagnosed, used to, run a|an|on|my|our|everything, code|program|develop|write in, look after
+	whole = can not swim|drive|cook, drink|drive|swim|smoke|freelance|retired|graduated|meditate|rent, drink anymore, keep kosher|halal|bees|chickens|hens, homeschool|cycle|knit|vape|snore|stutter|surf|ski|climb|co-parent, work remotely, got married|engaged|divorced|promoted, was|got laid off
 	be = am|are|been
 	have = have|has, have got
 	wish = want|need|plan|hope|aim|intend, would like|love, will
@@ -24,8 +24,8 @@ var milestones = prose.NewList(`
 	moved|relocated|joined|married|divorced|graduated|retired|adopted|bought|sold|hired|quit|resigned|switched|migrated|upgraded|founded|launched
 	enrolled|emigrated|inherited|became|promoted|diagnosed|born|died|studied|lived|signed|booked|won|broke|sprained|tore|injured|stopped|started
 	replaced|dropped|published|rented|accepted|earned|released|shipped|renamed|ditched|cancelled|canceled|turned|rescheduled|postponed|landed
-	passed away|my, gave up|birth, took over|up, grew up, left my, lost my, went vegan|vegetarian|freelance|up|down|live, had a baby, had surgery
-	got a|an|my|married|engaged|divorced|promoted|accepted|into|hired|diagnosed, finished my, ran|did my first, got|was|been pushed|moved|delayed|cancelled, handed in my, paid off, worked at|as|for, picked up`)
+	passed away|my, gave up|birth, took over|up, grew up, left my, lost my, went vegan|vegetarian|freelance|up|down|live, had a|an baby|stroke|heart|operation|miscarriage|fall|accident, got|was laid|made off|redundant, had surgery
+	got a|an|my|married|engaged|divorced|promoted|accepted|into|hired|diagnosed, finished my, ran|did my first, failed my, got|was|been pushed|moved|delayed|cancelled, handed in my, paid off, worked at|as|for, picked up`)
 
 // chores are the steps of the work at hand.
 var chores = prose.NewList(`
@@ -40,7 +40,7 @@ var moods = prose.NewList(`
 	unable|able|aware|impressed|lucky|blessed|amazing|awesome|wrong|right|idiot|mess|cool|nice|weird|slow|ugly|annoying|beautiful|lovely|fun
 	important|incredible|inspiring|hard|tough|easy|better|worse|special|swamped|home|sick|dying|starving|freezing|determined|pumped|keen|green|fixed|gone|passing|inspired|asleep|awake
 	getting|trying|looking|seeing|having|wondering|asking|thinking|hoping|guessing|feeling|saying|talking|debugging|missing|struggling|waiting
-	about to, in a hurry|rush|meeting, on it, on my way|phone, on the train|bus, at a loss, afraid that|i|it`)
+	about to, in a hurry|rush|meeting, on it, on my way|phone, on the train|bus, at a loss, afraid that|i|it, fraud|failure|loser|wreck|cold`)
 
 var degrees = prose.NewList(`so|very|super|pretty|quite|not|too|such|fairly|kinda|more|slightly|severely|mildly, a bit|little, kind|sort of`)
 
@@ -48,14 +48,16 @@ var degrees = prose.NewList(`so|very|super|pretty|quite|not|too|such|fairly|kind
 var pursuits = prose.NewList(`
 	learning|studying|training|building|developing|living|moving|relocating|teaching|saving|expecting|raising|renovating|using|migrating|switching
 	recovering|volunteering|dating|taking|renting|leaving|joining|retiring|launching|pursuing|adopting|marrying, working at|for|as|on|in|from
-	getting married|divorced, doing a|my, preparing|applying for, writing a|my _|first|crime|fantasy|romance|sci-fi novel|book|thesis|dissertation|memoir, making a|an, going back to, planning a|our|my, running a
+	getting married|divorced, getting a dog|puppy|cat|kitten|divorce, having _|a|knee|hip|eye|heart surgery|baby|twins|operation, doing a|my, preparing|applying for, writing a|my _|first|crime|fantasy|romance|sci-fi novel|book|thesis|dissertation|memoir, making a|an, going back to, planning a|our|my, running a
 	starting a|at|my|as|school|university|college, trying to quit|lose|learn|eat|save|cut, looking for a new job|flat|apartment|house`)
 
 var traits = prose.NewList(`
 	allergic|intolerant|vegan|vegetarian|pescatarian|diabetic|celiac|coeliac|asthmatic|dyslexic|autistic|deaf|blind|colorblind|colourblind|colour-blind
 	color-blind|left-handed|right-handed|handed|seasick|carsick|pregnant|married|single|divorced|widowed|engaged|retired|unemployed|self-employed|freelance|sober|bilingual
 	fluent|based|originally|muslim|jewish|christian|catholic|hindu|buddhist|atheist|gay|lesbian|trans|transgender|nonbinary|remote|gluten-free
-	lactose|responsible|teetotal|passionate|introvert|terrified|old|beginner|dairy-free, afraid|scared of, new to, in charge, good|bad|terrible at
+	lactose|responsible|teetotal|passionate|introvert|terrified|old|beginner|dairy-free, afraid|scared of, new to, in charge, good|bad|terrible|useless|hopeless|rubbish at, godmother|godfather
+	hard of hearing, self taught|employed, short|long|near|far sighted, colour|color blind, tall|nearsighted|neurodivergent|anaemic|anemic|disabled|adopted
+	in my first|second|third|fourth|final|last year|semester|trimester, in my twenties|thirties|forties|fifties|sixties|20s|30s|40s|50s|60s, prone|sensitive to
 	stuck on|with, low on|in, interested in, social media, obsessed with, crazy|mad about, really into, on call|leave|holiday|vacation|sabbatical, away|off until|till|from|next, out of office|town|work, between jobs, comfortable|familiar with`)
 
 // lifeMatters are the nouns that make a sentence about someone's life.
@@ -66,7 +68,7 @@ var lifeMatters = prose.NewList(`
 	intolerance|medication|therapy|knee|shoulder|ankle|hip|cholesterol|diet|gym|yoga|garden|allotment|guitar|piano|violin|choir|band|club|church|mosque
 	business|company|startup|shop|budget|loan|insurance|pension|shift|shifts|office|deadline|lessons|workshop|camping|hiking|tournament|competition
 	laptop|phone|experience|background|subscription|membership|licence|license|bins|boiler|wifi|glasses|oven|microwave|dishwasher|pottery|painting|museum|festival|parade
-	blood pressure|type, support group, bad back`)
+	driving test, blood pressure|type, support group, bad back`)
 
 var (
 	vitals     = prose.NewList(`allergic|allergy|allergies|diabetic|diabetes|epilepsy|asthma|celiac|coeliac|medication|pregnant|diagnosed|allergisch|allergique|alergico|alergica|过敏`)
@@ -123,20 +125,20 @@ var foreignStatements = prose.NewList(`
 	住んで|働いて|好き|アレルギー`)
 
 var foreignPassing = prose.NewList(`
-	bin _|so|sehr mude|sicher|verwirrt|fertig|gespannt|froh, nicht sicher, gerade|frage|fehler|problem, immer noch
+	schon wieder, bin _|so|sehr mude|sicher|verwirrt|fertig|gespannt|froh, nicht sicher, gerade|frage|fehler|problem, immer noch
 	fatigue|fatiguee|desole|desolee|perdu|question|erreur|probleme|aimerais, pas sur, cansado|cansada|pregunta|error|problema|seguro
-	glaube|denke|verstehe|weiß|weiss|brauche|suche|mochte|will|probiere|schaue|uberlege|hunger|heute|kaputt|fehl|wieder|gleich|ahnung|egal|spater|schau|mal|klingt|danke
+	glaube|denke|verstehe|weiß|weiss|brauche|suche|mochte|will|probiere|schaue|uberlege|hunger|heute|kaputt|fehl|gleich|ahnung|egal|spater|schau|mal|klingt|danke
 	pense|crois|comprends|sais|cherche|veux|voudrais|vais|besoin|faim|aujourd'hui|plante|encore|vois|essaie|reflechir|merci|regarde|ca, ne marche|fonctionne
 	creo|entiendo|quiero|necesito|busco|hambre|sueno|hoy|falla|sigue|voy|pensare|gracias|esa|ese|eso|esto, no se|funciona|compila
 	问题|错误|报错|累|这个|这段|觉得|想|试|看看|知道|明白|今天|现在有|刚才|先|饿|谢
 	en retard, a plus, spat|nervos|furchtbar|agotado|agotada|nervioso|nerviosa|luego|suena, ce matin|soir, esta manana|noche|tarde, 有点
-	seit gestern, depuis hier, desde ayer, rufe|hole|melde|teste|versuche|warte`)
+	seit gestern, depuis hier, desde ayer, rufe|hole|melde|teste|versuche|warte, zeile|ligne|linea, zu lang|kurz|langsam|groß|klein, trop|demasiado`)
 
 var languageMarks = prose.NewList(`
 	en = the|i|my|is|we|and|to|of
 	de = ich|mein|meine|meinen|wir|unser|unsere|ist|nicht|und|bitte|der|das|wohnt|nehmen|bin|habe|mit|heißt|heisst|die|lauft|fur|auf|zweite|sind|kein|keine|nur|bei|muss|mussen|werden|wird|seit|er|einen|eine|fur|nach|nichts
 	fr = je|mon|nous|notre|est|les|une|pour|avec|ma|mes|oui|le|sont|dans|toujours|avant|jamais|sur|chez|depuis|utilise
-	es = yo|mi|mis|soy|tengo|vivo|trabajo|estoy|gusta|gustan|encanta|llamo|mude|usamos|prefiero|nuestro|nuestra|el|una|para|siempre|nunca|vivimos|odio|es|tiene|segunda|desde|los|las|esta|tenemos|somos|anos|por|del|con|hace|mudamos|mejor|muy|todas|todos|desplegamos`)
+	es = yo|mi|mis|soy|tengo|vivo|trabajo|estoy|gusta|gustan|encanta|llamo|mude|usamos|prefiero|nuestro|nuestra|el|una|para|siempre|nunca|vivimos|odio|es|tiene|segunda|desde|los|las|esta|tenemos|somos|anos|por|del|con|hace|llama|mudamos|mejor|muy|todas|todos|desplegamos`)
 
 var dateWording = map[string]struct{ day, week, longer string }{
 	"en": {"on ", "in the week of ", "in "},

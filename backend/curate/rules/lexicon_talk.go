@@ -35,7 +35,7 @@ var (
 	peeves          = prose.NewList(`i _|really hate|dislike|love|like|prefer it when, i do not like it when, i can not stand it when`)
 	optionWords     = prose.NewList(`one|option|version|suggestion|latter|former`)
 	features        = prose.NewList(`button|page|screen|modal|dropdown|icon|item|items|card|cards|click, able to`)
-	personalEffects = prose.NewList(`my first|native|second language, my mother tongue, gives|give me migraines|headaches|hives|heartburn, makes me sick|ill, agree|agrees with me`)
+	personalEffects = prose.NewList(`my first|native|second language, my mother tongue, gives|give me migraines|headaches|hives|heartburn, makes me sick|ill|itch|sneeze, breaks me out, terrify|terrifies|scares|scare me, tastes like soap, triggers my, keeps me awake|up, agree|agrees with me`)
 	dependencies    = prose.NewList(`depends|relies|owns`)
 	spots           = prose.NewList(`in|at a|an|the`)
 	lifespans       = prose.NewList(`born|died|founded|lived`)
@@ -48,7 +48,8 @@ var (
 	this|that repo|repository|project|codebase|app|team|company|year|month|week|weekend|summer|winter|spring|autumn|fall|machine|laptop|monorepo|service|table|cluster|client|customer
 	it when|if|is|simple|short|brief, that we|i|the|our|all, this monday|tuesday|wednesday|thursday|friday|saturday|sunday|morning|afternoon|evening`)
 	pronouns = prose.NewList(`
-	person = he|she|who|er|elle|ella
+	person = he|she|who|er|sie|elle|ella
+	foreign owner = son|sa|su|sein|seine|ihr|ihre
 	owner = his|her
 	thing = it|they
 	vague = that|these|those|which`)
@@ -67,7 +68,7 @@ var (
 var choices = prose.NewList(`
 	settled = decided|chose|chosen, final answer|call :, decision :|is, settled|agreed|standardised|standardized on, agreed to|that, we agreed, opted for, i|we picked
 	going|went|go|sticking|stick with
-	named = let us use|keep|do|call|name|switch|move|adopt|pick|take|make|host|store|deploy|stay, we|i will use|keep|call|name|host|store|deploy|take|stay
+	named = let us use|keep|do|call|name|switch|move|adopt|pick|take|make|host|store|deploy|stay|standardise|standardize, we|i will use|keep|call|name|host|store|deploy|take|stay
 	we are going to use, we will do`)
 
 // vagueChoices name nothing that was chosen.
@@ -98,7 +99,7 @@ var (
 	lastingVerbs  = prose.NewList(`
 	uses|use|lives|live|works|work|knows|owns|leads|manages|maintains|handles|depends|depend|relies|requires|listens|hosts|serves|stores|targets|supports
 	likes|loves|hates|prefers|enjoys|speaks|teaches|studies|plays|drives|attends|costs|expires|expire|renews|starts|ends|opens|closes|meets|happens
-	reports|belongs|runs|run|deploys|ships|goes|go|takes|turns|eats|eat|drinks|reviews|approves|talks|sits|covers|resets|rotates|comes|stands|has
+	reports|belongs|runs|run|deploys|ships|goes|go|takes|turns|eats|eat|drinks|reviews|approves|talks|sits|covers|resets|rotates|comes|stands|has|owes|signs
 	hosted|deployed|written|stored|built|managed|owned|maintained|called|named|based|located|due|scheduled|kept|pinned|capped|limited|allergic
 	generated|signed|reviewed|squashed|encrypted|served|handled|tracked|done|sent|paid|billed`)
 )
@@ -145,7 +146,8 @@ var (
 	// symptoms are the grammar of a complaint: too much, not as before, or only at times.
 	symptoms = prose.NewList(`
 	too|again|still|sometimes|randomly|suddenly|twice|extra|keeps|somehow|weird|weirdly|bigger|smaller|slower|forever|locally|complains|nowhere|half|finally|stutters|lags|slowly|exits|climbs|spikes|jumps|disappears|overlaps|dies|nan, comes|come out|back, shows|show up, off by, when i, after my|the|i, instead of
-	is|are gone|blank, better|worse, is behind|ahead main|master|of, hurt, will not, does|did not, never stops|ends|loads|finishes, for some reason, on hover|click|scroll|refresh|submit|resize, way more|less`)
+	is|are gone|blank, better|worse, is behind|ahead main|master|of, hurt, will not, does|did not, never stops|ends|loads|finishes, for some reason, on hover|click|scroll|refresh|submit|resize, way more|less
+	commits ahead|behind`)
 	routes    = prose.NewList(`in|into|through|via|from|under|behind|by|on|to|with|over|at`)
 	passives  = prose.NewList(`is|are|get|gets`)
 	limits    = prose.NewList(`only|limit|limits|limited|cap|capped|max|maximum|minimum|quota|per|rule|policy|freeze|banned|allowed|mandatory|required|forbidden|all, at most|least, off limits`)
@@ -162,6 +164,7 @@ var (
 	authorings = prose.NewList(`wrote|built|designed|founded|left|joined`)
 	// repairs show, in an assistant's reply, that it was told of a fault.
 	repairs = prose.NewList(`fixed|bug|culprit|patched, the cause|problem|issue|fix`)
+	notings = prose.NewList(`noted|understood ., good to know, i will remember, i will keep that in mind`)
 	// inventories ask what the user has or does.
 	inventories      = prose.NewList(`do you _|usually have|own|use|eat|play|do|live|work|enjoy`)
 	adjectiveEndings = []string{"y", "ed", "ing", "ful", "ous", "ive", "ble", "ish", "less", "ic", "er"}
@@ -180,6 +183,13 @@ var homes = prose.NewList(`flat|apartment|house|allotment|garden|balcony|mortgag
 var wants = prose.NewList(`ideas|tips|advice|suggestions|recommendations|recs|thoughts for|on|about`)
 
 var doses = prose.NewList(`mg|mcg|daily, every morning|evening|night|day`)
+
+var balkings = prose.NewList(`will|does not`)
+
+var vagueAmounts = prose.NewList(`about|around|roughly|almost|nearly, a few|couple|little|bit`)
+
+// handles are what someone is known or reached by, whatever their value.
+var handles = prose.NewList(`handle|username|nickname|surname|email|address|website|domain|timezone|commute|size|shell|editor|distro|major|title`)
 
 var rates = prose.NewList(`a|per day|week|month|year`)
 

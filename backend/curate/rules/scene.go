@@ -17,6 +17,8 @@ type scene struct {
 	// atWork is set in a project, in a note, and once the user has spoken of "our" code. Elsewhere, what is said
 	// of a thing that is not theirs is about the world or the moment.
 	atWork bool
+	// personal is set once the user has spoken of their own life, so that a bare name may be of someone in it.
+	personal bool
 }
 
 var (
@@ -25,9 +27,11 @@ var (
 	curtains = prose.NewList(`ooc|seriously|irl, out of character, for real, real life|question, stop the game, that was fun, back to work|reality`)
 	stories  = prose.NewList(`
 	novel|novella|screenplay|fanfic|fanfiction|villain|protagonist|antagonist|npc|dnd|worldbuilding|lore|limerick|riddle|joke, d & d, point of view
-	a|my|the _|short|bedtime|country|love|funny story|poem|song|sketch, my|main character|characters, word problem, logic puzzle`)
+	a|my|the _|short|bedtime|country|love|funny story|poem|song|sketch, my|main character|characters, word problem, puzzle|homework|maths|math`)
 	lessons  = prose.NewList(`quiz|test|drill me, how do i|you say, translate, practice|practise my, correct my, flashcards`)
-	routines = prose.NewList(`every|always|never|daily|weekly|mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays|weekends|weekdays|mornings|evenings|nights`)
+	routines = prose.NewList(`every|daily|weekly|mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays|weekends|weekdays|mornings|evenings|nights`)
+	speakers = prose.NewList(`i|my|we|our`)
+	venues   = prose.NewList(`the shop|museum|bank|restaurant`)
 	teams    = prose.NewList(`our|we`)
 	owners   = prose.NewList(`my|our|we|us|ours|mine`)
 )
@@ -36,9 +40,10 @@ var (
 func (s scene) after(clause prose.Clause) scene {
 	words := clause.Words
 	s.play = plays.In(words) || s.play && !curtains.In(words)
+	s.personal = s.personal || owners.In(words) || prose.Kin.In(words) || words[0].Key == "i" && prose.KeyAt(words, 1) == "have"
 	s.story = s.story || stories.In(words)
 	s.atWork = s.atWork || teams.In(words) && (workpieces.In(words) || projectParts.In(words) || namesTechnology(words))
-	if s.lesson == "" && lessons.In(words) {
+	if s.lesson == "" && (lessons.In(words) || kinds.Find(words).Label == "tongue" && languageOf(words) == "en" && !s.atWork) {
 		s.lesson = languageOf(words)
 	}
 	return s
@@ -52,13 +57,21 @@ func (s scene) explains(d *draft) bool {
 		return false
 	case s.play, s.lesson != "" && languageOf(words) != s.lesson:
 		return true
-	case d.clause.Mood != prose.Stating || firstPerson.In(words) || prose.SubjectOf(words).Self || languageOf(words) != "en":
+	case d.clause.Mood != prose.Stating || speakers.In(words) || personalEffects.In(words) || prose.SubjectOf(words).Self || languageOf(words) != "en":
 		return false
 	case s.story:
-		return !d.isDated() && !recurring.In(words)
+		return !d.isDated() && !routines.In(words) && !d.resolved
 	}
-	return !s.atWork && !d.answering && !touchesLife(words) && !d.isDated() && !obligations.In(words) && !projectParts.In(words) &&
-		!d.resolved && !isAboutSomeone(words) && !introducesSelf(words) && !tastes.In(words) && !hasSetting(words)
+	return !s.atWork && !d.answering && !d.resolved && !s.isTiedToUser(d)
+}
+
+// isTiedToUser reports whether a statement with no "my" in it is still about the user's life or work.
+func (s scene) isTiedToUser(d *draft) bool {
+	words := d.words
+	if isAboutSomeone(words) && (s.personal || relations.In(words)) || introducesSelf(words) || tastes.In(words) {
+		return true
+	}
+	return touchesLife(words) && !venues.In(words[:min(2, len(words))]) || d.isDated() || obligations.In(words) || projectParts.In(words) || hasSetting(words)
 }
 
 // isAboutSomeone finds "Bruno is 4". Those who capitalise one name but not their sentences mean it.
@@ -78,5 +91,5 @@ func namesTechnology(words []prose.Word) bool {
 }
 
 func touchesLife(words []prose.Word) bool {
-	return lifeMatters.In(words) || prose.Kin.In(words) || traits.In(words) || routines.In(words) || homes.In(words) || vitals.In(words) || owners.In(words)
+	return lifeMatters.In(words) || prose.Kin.In(words) || traits.In(words) || routines.In(words) || homes.In(words) || standingRules.In(words) && presentCopulas.In(words) || vitals.In(words) || owners.In(words)
 }

@@ -22,7 +22,7 @@ var greetings = NewList(`hey|hi|hello|thanks|wow|yeah`)
 var closers = NewList(`btw|fyi|lol|haha|tbh|though|tho|thanks|please|anyway|actually|too, by the way, thank you, for context|reference, if that|it helps|matters`)
 
 var subjects = NewList(`
-	person = i|we|he|she|they|it|ich|wir|je|nous|yo|soy|tengo|vivo|trabajo|我|她|他, that|this|there is|was
+	person = i|we|he|she|they|it|ich|wir|je|nous|elle|yo|soy|tengo|vivo|trabajo|我|她|他, that|this|there is|was
 	owner = my|our|his|her|the|mein|meine|unser|mon|ma|mes|mi|mis`)
 
 var joints = NewList(`
@@ -119,7 +119,7 @@ var pointers = NewList(`
 	this|following|the email|e-mail|article|page|post|letter|excerpt|transcript|readme|thread|blog below, pasted|pasting, i found|copied this
 	summarize|summarise|translate|proofread|rewrite|paraphrase this|these|the, this email|e-mail|article|post|letter|excerpt|transcript|thread
 	here is the|an|a|their|his|her email|article|page|post|letter|readme|transcript|message|text
-	sent|wrote|posted|forwarded _|me|us this, got|received this`)
+	sent|wrote|posted|forwarded _|me|us this, got|received this, found|read|saw|copied this, this from|says`)
 
 var ownNotes = NewList(`remember, about me|us, my notes, commit message, rule|rules|convention|conventions, my email is, i said, note to self`)
 
@@ -134,7 +134,9 @@ var (
 	preferences = NewList(`not, rather than`)
 	// occasions come once: "when you finish".
 	occasions  = NewList(`finish|get|can|said|say|click|run|open|try|ran|see|find|reach|hit`)
-	futureCues = NewList(`from now on, going forward, in future`)
+	futureCues = NewList(`from now on, going forward, in future, ask|check _|with me first|before, never to, no matter what`)
+	banScopes  = NewList(`ever|anywhere|allowed|here`)
+	excuses    = NewList(`idea|luck|problem|problems|errors|error|issues|change|changes|clue|need|rush|one`)
 	contrasts  = NewList(`not|never|only|everywhere`)
 	ruleVerbs  = NewList(`use|keep|prefer|avoid|write|answer|reply|respond|stick|give|show|explain, do not`)
 	manners    = NewList(`
@@ -146,7 +148,7 @@ var (
 	asideMarks     = NewList(`btw|fyi|fwiw|ubrigens, by the way, so you know, heads up, for context|reference, for the record, au fait, por cierto`)
 	runOnQuestions = NewList(`what|how|where|which can|should|do|could|would i|we, can|could you, any ideas|tips|suggestions|advice|recommendations`)
 	// particulars tie a ban to the work at hand.
-	particulars   = NewList(`this|that|these|those|it|them|anything|else|yet|now|worry|bother|care|know|need|think|see|get|understand|have|want|like|feel|mind|forget|remember|wait|explain|overthink|stop`)
+	particulars   = NewList(`this|that|these|those|it|them|anything|else|yet|now|worry|bother|care|know|need|think|see|get|understand|have|want|like|feel|mind|forget|remember|wait|explain|overthink|stop|rely|expect|assume|panic`)
 	closingDoubts = NewList(`i think|guess|believe|reckon, or something`)
 	// dictations make the rest of a sentence the words of a text that is being written.
 	dictations = NewList(`say|write|claim that, line|something|sentence|caption like, make it|him|her say, have it|him|her say`)

@@ -28,7 +28,7 @@ var Verbs = NewList(`
 	listens|serves|stores|hosts|maintains|reports|belongs|talks|calls|sends|writes|reads|supports|targets|follows|keeps|holds|contains|says
 	meets|opens|closes|pays|earns|weighs|sits|points|connects|relies|ships|deploys|builds|publishes|gets|turns|stays|lasts|renews|attends
 	covers|allows|accepts|returns|rotates|retries|logs|comes|wakes|swims|rides|cycles|smokes|wears|avoids|reviews|approves|heads|coaches
-	get|belong|happen|launches|limits|hit|hits|knows|thinks|believes|claims|suggests|recommends|subscribes|develops
+	get|belong|happen|launches|limits|hit|hits|knows|thinks|believes|claims|suggests|recommends|subscribes|develops|owes|signs|terminates|proxies
 	quit|resides|rents|commutes|trains|volunteers|sleeps|exposes|provides|consumes|powers|includes|means|stands|replaces|charges|arrives|leaves
 	wohnt|lebt|arbeitet|heißt|heisst|mag|lauft|kostet|betragt|nutzt|habite|vit|travaille|aime|coute|utilise|vive|trabaja|tiene|cuesta|usa|住|喜欢|叫|在`)
 
@@ -40,7 +40,7 @@ var Kin = NewList(`
 	many = sister|brother|son|daughter|kid|kids|child|children|baby|twins|parents|friend|friends|colleague|coworker|teammate|neighbour|neighbor
 	aunt|uncle|cousin|niece|nephew|grandma|grandmother|grandpa|grandfather|grandson|granddaughter|roommate|flatmate|family|client|cofounder
 	co-founder|mother-in-law|father-in-law|sister-in-law|brother-in-law|dog|cat|puppy|kitten|rabbit|parrot|horse|pet|teacher|tutor|nanny|toddler|youngest|eldest|oldest|inlaws|in-laws|stepson|stepdaughter|intern|ex
-	schwester|bruder|sohn|tochter|hund|katze|soeur|sœur|frere|fils|fille|chien|hermana|hermano|hijo|hija|perro|gato|姐姐|妹妹|哥哥|弟弟|儿子|女儿|猫|狗
+	schwester|bruder|sohn|tochter|hund|katze|soeur|sœur|frere|fils|fille|chien|hermana|hermano|hijo|hija|perro|gato|tante|onkel|oma|opa|tia|tio|abuela|abuelo|suegra|suegro|gata|perra|freundin|copine|novia|novio|姐姐|妹妹|哥哥|弟弟|儿子|女儿|猫|狗
 	mother|father|sister|brother|son|daughter in law, greyhound|labrador|terrier|spaniel|collie|poodle|beagle|retriever|hamster|tortoise|pony, best friend
 	cleaner|childminder|babysitter|builder|solicitor|nina|nino`)
 

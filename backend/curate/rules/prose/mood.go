@@ -41,9 +41,9 @@ func moodOf(c Clause, asked bool) Mood {
 	switch {
 	case isReported(words) || suppositions.In(words) || len(words) > 2 && closingDoubts.At(words, len(words)-2).To == len(words) || words[len(words)-1].Key == "apparently":
 		return Supposing
-	case standing && (commands && (!asked || start > 0) || standingCues.Starts(words, 0) && !asked && !subjects.Starts(words, standingCues.At(words, 0).To)):
+	case standing && (commands && (!asked || start > 0) || standingCues.Starts(words, 0) && !asked && !subjects.Starts(words, standingCues.At(words, 0).To) && KeyAt(words, 1) != "a"):
 		return Instructing
-	case words[0].Key == "no" && !asked && manners.Starts(words, 1), !asked && endsWithCue(words), !asked && correctsHabit(words[start:]):
+	case words[0].Key == "no" && !asked && len(words) > 2 && Telling(words[1]) && !excuses.Starts(words, 1) && (manners.Starts(words, 1) || banScopes.In(words[:min(len(words), 6)])), !asked && endsWithCue(words), !asked && correctsHabit(words[start:]):
 		return Instructing
 	case asked || questionOpeners.Starts(words, 0) && !commands || words[0].Key == "?" || asksInChinese.In(words):
 		return Asking

@@ -126,6 +126,7 @@ func isMachineText(line string) bool {
 		}
 	}
 	stamped := len(text) > 16 && (isDigit(text[0]) || text[0] == '[') && isDigit(text[1]) && strings.Count(memory.Head(text, 22), ":") >= 2
+	stamped = stamped || len(text) > 16 && text[3] == ' ' && text[9] == ':' && text[12] == ':' // as syslog writes it
 	return stamped || symbols >= 3 && symbols*14 > len(text)
 }
 
