@@ -10,6 +10,9 @@ import (
 
 const maxReasonBytes = 300
 
+// manyValued are said of several things at once, so that a second does not displace the first.
+var manyValued = prose.NewList(`allergic|intolerant to, depends|depend|relies on, speak|speaks`)
+
 // Guard is the guard on every verdict. It never makes one bolder: what would retire or merge a statement
 // without grounds in the words becomes Doubtful or Compatible.
 func Guard(earlier, later Statement, v Verdict) Verdict {
@@ -44,10 +47,29 @@ func guardMerge(a, b []prose.Word, events bool, v Verdict) Verdict {
 		return Verdict{"They are about different things.", Compatible}
 	case lost && gained:
 		return Verdict{"They give different names or numbers.", Doubtful}
+	case swapsAWord(a, b):
+		return Verdict{"They differ in a word that may be the point.", Doubtful}
 	case lost && v.Finding == Extends, gained && v.Finding == Same:
 		return Verdict{"One has a name or number that the other lacks.", Compatible}
 	}
 	return v
+}
+
+// swapsAWord reports whether two statements are word for word the same, but for one telling word.
+func swapsAWord(a, b []prose.Word) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	swapped := 0
+	for i := range a {
+		if prose.Canonical(a[i].Key) != prose.Canonical(b[i].Key) {
+			if !prose.Telling(a[i]) || !prose.Telling(b[i]) || mentions(b, a[i]) {
+				return false
+			}
+			swapped++
+		}
+	}
+	return swapped == 1
 }
 
 // addsSpecifics reports whether words have a name or number that others lack.
@@ -78,6 +100,8 @@ func guardRetirement(a, b []prose.Word, v Verdict) Verdict {
 		return Verdict{"They are about different things.", Compatible}
 	case !shared && (!first.Self || !second.Self) && !prose.SameAttribute(a, b):
 		return Verdict{"They share no subject.", Compatible}
+	case manyValued.In(a) && manyValued.In(b) && !prose.Changes(b) && prose.Negated(a) == prose.Negated(b):
+		return Verdict{"The later may add to the earlier.", Doubtful}
 	case !prose.Rivals(a, b), !shared && !prose.SameAttribute(a, b):
 		return Verdict{"Nothing in the words shows that the earlier no longer holds.", Doubtful}
 	}

@@ -28,6 +28,11 @@ func TestGuard(t *testing.T) {
 		{memory.Fact, "I live in Ghent", "My sister moved to Ghent", curate.Updates, curate.Compatible},
 		{memory.Fact, "I like olives", "I moved to Porto", curate.Updates, curate.Doubtful},
 		{memory.Fact, "Rent is 900", "The cat is now called Miso", curate.Ends, curate.Compatible},
+		{memory.Fact, "I prefer tabs for indentation", "I prefer spaces for indentation", curate.Same, curate.Doubtful},
+		{memory.Fact, "I am allergic to penicillin", "I am allergic to shellfish", curate.Updates, curate.Doubtful},
+		{memory.Fact, "I live in Leeds", "I almost moved to York", curate.Updates, curate.Compatible},
+		{memory.Fact, "I take metformin", "I never stopped taking metformin", curate.Ends, curate.Compatible},
+		{memory.Fact, "I moved to York", "I did not move to York", curate.Ends, curate.Doubtful},
 		{memory.Event, "I flew to Rome in May", "I flew to Rome in June", curate.Updates, curate.Compatible},
 	} {
 		got := curate.Guard(curate.Statement{Text: tc.earlier, Type: tc.kind}, curate.Statement{Text: tc.later, Type: tc.kind}, curate.Verdict{Finding: tc.said})

@@ -65,6 +65,12 @@ func (k *Checker) gather(quotes []Quote) (*evidence, error) {
 // isAnswered reports whether a place is the open question that ends an assistant's turn, and the bare answer is quoted too.
 func isAnswered(at place, turn Turn, quotes []Quote) bool {
 	question := prose.ClosingQuestion(turn.Text)
+	// A question with a name or a number in it may be the assistant's guess.
+	for i, w := range question {
+		if prose.IsNumber(w) || prose.IsName(question, i) && prose.KeyAt(question, i-1) != "?" {
+			return false
+		}
+	}
 	return turn.Role == memory.Assistant && prose.IsOpenQuestion(question) && at.start == question[0].Start && at.end == len(turn.Text) &&
 		slices.ContainsFunc(quotes, func(q Quote) bool { return q.Turn == at.turn+1 && !prose.Assents(prose.Words(q.Text)) })
 }

@@ -10,8 +10,10 @@ const maxAnswerWords = 10
 
 // enquiries ask for something lasting, so that a bare answer is worth keeping beside them.
 var enquiries = prose.NewList(`
+	donde vives|trabajas, wo wohnst|arbeitest du, ou habitez-vous|habites-tu
 	where are you _|based|resident|located|from ?, where do you live|work|host|deploy|study, where is it hosted|deployed
 	do you _|usually|normally|currently take|use|have|own|drive|play|target|run|teach|study|speak|like|enjoy|do|eat|hold|support|grow|keep|wear|read _|now|there ?
+	do you _|usually|currently earn|charge|pay|weigh|spend|make|sell|ride|shoot _|now ?, do you brew|commute|travel|deploy _|it ?
 	are you on|using|running|taking|studying ?, how large|big is the|your team|class|garden|flat|house|tank|company
 	is your|the stack|job|role|budget|setup|level|timezone|breed, how old are you|they, how old is he|she|your, which|what car|phone|model|boiler|bike|breed|device|theme|framework|version|system is it`)
 

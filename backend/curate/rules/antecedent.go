@@ -54,13 +54,15 @@ func (a antecedent) after(text string, turn int, clause prose.Clause) antecedent
 		next.person, next.kin = refer(from, to), true
 	}
 	subject := prose.SubjectOf(words)
-	if clause.Mood == prose.Stating && len(subject.Words) > 0 && subject.Rest <= 4 && subject.Rest < len(words) && next.person.name == "" {
+	if clause.Mood == prose.Stating && len(subject.Words) > 0 && subject.Rest <= 4 && prose.IsVerb(words, subject.Rest) && next.person.name == "" {
 		if next.thing = refer(0, subject.Rest); (words[0].Is(prose.Capital) || subject.Rest == 1) && prose.Telling(words[0]) {
 			next.person = next.thing
 		}
 	}
 	if child := children.Find(words); child.Found() && child.From > 1 && words[child.From-2].Key == "my" && next.person.name == "" {
 		next.person = refer(child.From-2, child.To)
+	} else if title := titles.Find(words); title.Found() && title.To < len(words) && words[title.To].Is(prose.Capital) && next.person.name == "" {
+		next.person = refer(title.From, title.To+1)
 	} else if at := contacts.Find(words); at.Found() && at.To < len(words) && prose.Telling(words[at.To]) && next.person.name == "" {
 		next.person = refer(at.To, at.To+1)
 	}

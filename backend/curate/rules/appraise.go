@@ -66,7 +66,7 @@ func statementConfidence(d *draft) float64 {
 	if roleOpenings.Starts(d.words, 0) && kinds.In(d.words[:min(len(d.words), 5)]) {
 		return likely
 	}
-	if wants.In(d.words[:min(len(d.words), 4)]) {
+	if wants.In(d.words[:min(len(d.words), 4)]) || d.words[0].Key == "can" && d.inProject {
 		return 0
 	}
 	words := d.words[sceneSetting(d.words):]

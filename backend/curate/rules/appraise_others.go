@@ -43,7 +43,7 @@ func (r report) lasts() bool {
 	case r.isRemark(), r.isSymptom():
 		return false
 	case prose.IsPast(r.verb) || r.verb == "was" || r.verb == "were":
-		return r.isMilestone() || prose.Kin.In(r.head) && (spans.In(r.predicate) || favourites.In(r.head))
+		return r.isMilestone() || prose.Kin.In(r.head) && (spans.In(r.predicate) || favourites.In(r.head) || r.verb == "was" && origins.Starts(r.said, r.next) && !verdicts.In(r.predicate))
 	case prose.Kin.In(r.head) && (r.owned || !obligations.In(r.predicate)):
 		return r.specific || stative || traits.In(r.predicate) || lifeMatters.In(r.predicate) || !r.isOngoing() && (!copula || r.classifies())
 	case r.clause.Aside && !r.isOngoing() && !remarks.In(r.head):

@@ -82,5 +82,5 @@ func isTerm(words []prose.Word) bool {
 // introducesSelf finds "PhD student in ecology here".
 func introducesSelf(words []prose.Word) bool {
 	opening := words[:min(len(words), 4)]
-	return introductions.In(opening) || lifeStages.Starts(words, 0) || selfNouns.In(opening) && slices.ContainsFunc(words, func(w prose.Word) bool { return w.Key == "here" })
+	return introductions.In(opening) || kinds.Starts(words, 0) && prose.KeyAt(words, 1) == "here" || lifeStages.Starts(words, 0) || selfNouns.In(opening) && slices.ContainsFunc(words, func(w prose.Word) bool { return w.Key == "here" })
 }

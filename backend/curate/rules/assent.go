@@ -20,7 +20,7 @@ func (e *extraction) readAssent(index int) bool {
 	reply := prose.Words(memory.Head(turns[index].Text, 200))
 	offer := memory.Head(turns[index-1].Text, maxOfferBytes)
 	chosen := echoedOption(offer, reply)
-	if chosen == "" && !prose.Assents(reply) {
+	if chosen == "" && !prose.Assents(reply) || e.scene.play {
 		return false
 	}
 	if stop := slices.IndexFunc(reply[min(3, len(reply)):], func(w prose.Word) bool { return w.Key == "." || w.Key == "。" }); stop >= 0 {
@@ -76,6 +76,9 @@ func choose(offer string, reply []prose.Word) string {
 		}
 		return proposal(offer, commitments.In(reply))
 	}
+	if countsSomething(reply) {
+		return ""
+	}
 	if len(options) < 2 {
 		options = inlineOptions(offer)
 	}
@@ -86,6 +89,12 @@ func choose(offer string, reply []prose.Word) string {
 		return ""
 	}
 	return options[pick-1]
+}
+
+// countsSomething tells "the second line is wrong" from "the second one".
+func countsSomething(reply []prose.Word) bool {
+	at := ordinalWords.Find(reply)
+	return at.Found() && at.To+1 < len(reply) && prose.Telling(reply[at.To]) && !pickNouns.Starts(reply, at.To) && prose.IsVerb(reply, at.To+1)
 }
 
 // listedOptions returns the heads of an offer's numbered items, or else of its bullets.

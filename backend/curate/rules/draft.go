@@ -25,6 +25,8 @@ type draft struct {
 	resolved bool
 	// inProject marks talk about known work, where a thing needs no "our" to be the user's.
 	inProject bool
+	// inNote marks a text that was written to be kept, and not said to an assistant.
+	inNote bool
 }
 
 func newDraft(turn curate.Turn, index int, clause prose.Clause) *draft {

@@ -22,13 +22,14 @@ type extraction struct {
 	// last carries over from the user's turn before.
 	last  antecedent
 	scene scene
-	// troubled is whether the user's turn before reported a fault.
-	troubled bool
+	// troubled is whether the user's turn before reported a fault, and note whether no assistant takes part.
+	troubled, note bool
 }
 
 func (curator) Extract(ctx context.Context, passage curate.Passage) ([]curate.Candidate, error) {
 	e := extraction{passage: passage, checker: curate.NewChecker(passage), seen: map[string]bool{}}
-	e.scene.atWork = passage.Project != "" || !slices.ContainsFunc(passage.Turns, func(t curate.Turn) bool { return t.Role == memory.Assistant })
+	e.note = !slices.ContainsFunc(passage.Turns, func(t curate.Turn) bool { return t.Role == memory.Assistant })
+	e.scene.atWork = passage.Project != "" || e.note
 	for i, turn := range passage.Turns {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -68,7 +69,7 @@ func (e *extraction) readTurn(index int) {
 		if clause.Holds() && (!chose || i > 0 && prose.Ordinal(clause.Words) == 0 || !isChoice(clause.Words) && len(clause.Words) > 6) {
 			draft := newDraft(turn, index, clause)
 			draft.troubled, draft.requesting = troubled, clauses[0].Mood == prose.Commanding
-			draft.debugging, draft.inProject = e.troubled, e.scene.atWork
+			draft.debugging, draft.inProject, draft.inNote = e.troubled, e.scene.atWork, e.note
 			draft.clause.Aside = clause.Aside || i == len(clauses)-1 && e.isNotedAfter(index)
 			draft.replying, draft.answering, draft.listing = index > 0, addressee.In(question), inventories.In(question)
 			keptLast = draft.resolve(e.last) && !e.scene.explains(draft) && (e.propose(draft) || e.proposeOpening(draft)) ||
@@ -116,8 +117,8 @@ func (e *extraction) proposeOpening(d *draft) bool {
 }
 
 func (e *extraction) propose(d *draft) bool {
-	worth, ok := appraise(d)
-	if !ok || isFleeting(d) {
+	worth, ok := weigh(d)
+	if !ok {
 		return false
 	}
 	c := curate.Candidate{Type: worth.kind, Confidence: worth.confidence, Quotes: d.quotes}

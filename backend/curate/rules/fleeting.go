@@ -14,7 +14,7 @@ func isFleeting(d *draft) bool {
 	if d.clause.Mood != prose.Stating || d.clause.Noted {
 		return false
 	}
-	if apologies.Starts(words, 0) || leanings.In(words) || hitches.In(words) && !prose.Kin.In(words) && !endings.In(words) {
+	if apologies.Starts(words, 0) || prose.KeyAt(words, len(words)-1) == "once" || leanings.In(words) || hitches.In(words) && !prose.Kin.In(words) && !endings.In(words) {
 		return true
 	}
 	subject := prose.SubjectOf(words)
@@ -33,9 +33,13 @@ func isFleeting(d *draft) bool {
 func (r report) isImpression() bool {
 	next := prose.KeyAt(r.said, r.next)
 	if !presentCopulas.Has(r.verb) {
-		return impressions.In(r.said[len(r.head):min(len(r.said), r.at+3)]) && next != "at" && !obligations.In(r.said)
+		nags := r.verb == "keeps" && strings.HasSuffix(next, "ing")
+		return nags || impressions.In(r.said[len(r.head):min(len(r.said), r.at+3)]) && next != "at" && next != "after" && !obligations.In(r.said)
 	}
 	value := r.said[r.next:]
+	if r.isOngoing() {
+		return !r.isDated() && !lifeMatters.In(value) && !isSpecific(value) && !recurring.In(value) && countTelling(value) > 1 && !traits.In(value)
+	}
 	slight := (strings.HasPrefix(next, "un") || strings.HasPrefix(next, "mis")) && strings.HasSuffix(next, "ed") && !settledStates.Has(next)
 	if next == "so" || slight || verdicts.In(value[:min(len(value), 4)]) {
 		return !traits.In(value) && !schedules.In(value)

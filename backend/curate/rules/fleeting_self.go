@@ -10,7 +10,7 @@ import (
 func (a avowal) passes() bool {
 	last := a.said[len(a.said)-1].Key
 	switch {
-	case idioms.Starts(a.said, a.at), lastWords.Has(last), last == "again" && countTelling(a.object) == 1, loot.In(a.object):
+	case a.verb == "would" && !wishes.Starts(a.object, 0), idioms.Starts(a.said, a.at), lastWords.Has(last), last == "again" && countTelling(a.object) == 1, loot.In(a.object):
 		return true
 	case nothings.At(a.object, 0).To == len(a.object) && len(a.object) > 0, unnamed.In(a.object) && !isSpecific(a.said[:a.at+1+unnamed.Find(a.object).From]):
 		return true

@@ -8,7 +8,7 @@ var (
 	// leanings point to a place or a thing that the clause does not name.
 	leanings = prose.NewList(`dort|dorthin|alli|la-bas, live|lives|work|works|lived|worked there, en a|ai`)
 	hitches  = prose.NewList(`
-	is|are delayed|late|loading|closed|shut|packed|full|busy, is|are sold out, arrives|comes today|tomorrow, already in use, not arrived, supposed to`)
+	is|are delayed|late|loading|closed|shut|packed|full|busy, is|are sold out, arrives|comes today|tomorrow, already in use, as we speak, at this point, plenty of time, not arrived, supposed to`)
 	definites       = prose.NewList(`the|my|our`)
 	definiteArticle = prose.NewList(`the`)
 	indefinites     = prose.NewList(`a|an`)
@@ -17,7 +17,7 @@ var (
 // Words of passing remarks about things.
 var (
 	impressions = prose.NewList(`
-	feels|feel|look|smells|tastes|appears|sucks|rocks|hurts|hurt|aches|stinks, gives|give|returns|return|shows|show|does|do nothing
+	feels|feel|look|looks|smells|tastes|appears|sucks|rocks|hurts|hurt|aches|stinks, gives|give|returns|return|shows|show|does|do nothing
 	makes|make the|it|me|everything, has|have no rows|data|results|effect, does|do|did the trick|job`)
 	verdicts = prose.NewList(`
 	useless|terrible|awful|horrible|worst|insane|crazy|ridiculous|stupid|dumb|boring|confusing|interesting|fascinating|hilarious|funny|cute|gross|perfect
@@ -29,11 +29,11 @@ var (
 	// classifiables are things of which "is a" gives the make or the kind.
 	classifiables = prose.NewList(`company|employer|car|bike|laptop|phone|job|school|shop|business|customer|customers|client|users|flat|house|board|server|machine`)
 	// pieces are counted off within the work at hand: "case 7", "column B".
-	pieces          = prose.NewList(`case|row|line|step|column|slide|page|paragraph|question|test|item|cell|option|point|verse|section|figure|exercise|epoch|attempt`)
+	pieces          = prose.NewList(`case|row|line|step|column|slide|page|paragraph|question|test|item|cell|option|point|verse|section|figure|exercise|epoch|attempt|sensor|node|worker|shard|run|sample|frame|user|order`)
 	errandsOfTheDay = prose.NewList(`train|bus|flight|taxi|uber|order|package|parcel|tea|coffee|food|dinner|lunch|screen|download|turn|meeting|call|christmas|easter`)
 	runs            = prose.NewList(`build|builds|query|test|tests|suite|script|request|page|import|export|job|startup|install|compile`)
 	misdeeds        = prose.NewList(`
-	breaks|break|skips|misses|flashes|ignores|loses|overflows|leaks|hangs|stalls|loops|duplicates|repeats|swallows|mangles|chokes|barfs|whines|flags|warns|wants
+	breaks|break|skips|misses|flashes|ignores|loses|overflows|leaks|hangs|stalls|loops|duplicates|repeats|swallows|mangles|chokes|barfs|whines|warns|wants
 	says|prints|pops|jitters|wobbles|shakes|scrolls|blinks|renders, comes|pops|shows up, has|have a|an trailing|extra|stray|weird, returns|shows|gives 200|0|1|2|3|an|the`)
 )
 
@@ -42,6 +42,7 @@ var (
 	idioms = prose.NewList(`
 	swear, stand corrected, owe you, hate mondays|it, am off to, been a|an long|rough|busy, am using the, speak|spoke too, love a good, enjoy our
 	like|prefer|love the first|second|third|last|other|new|old, get confused|lost|stuck|mixed, get the same, forget|confuse|mess this|that|it|these, mix|mess up`)
+	wishes    = prose.NewList(`_|much|always|never rather|prefer|like|love`)
 	lastWords = prose.NewList(`this|these|open|sometimes|late`)
 	nothings  = prose.NewList(`everything|everyone|everybody|life|myself, my life|brain`)
 	unnamed   = prose.NewList(`both|all|either|one|some|each|any of them|those|these, the rest|others, to stop|fix|start|see|check|test|run it`)

@@ -5,7 +5,7 @@ import "cairn/backend/curate/rules/prose"
 
 // selfVerbs sorts what follows "I" or "we". A "whole" phrase needs no object.
 var selfVerbs = prose.NewList(`
-	lasting = live|work|like|love|prefer|enjoy|hate|dislike|detest|adore|use|own|speak|teach|study|play|manage|lead|maintain|deploy|host
+	lasting = live|work|like|love|prefer|enjoy|hate|dislike|detest|adore|use|own|speak|teach|study|play|manage|lead|maintain|deploy|host|fly
 	can only, get paid|seasick|carsick|migraines|anxious, eat|avoid|wear|commute|volunteer|coach|collect|practise|practice|train|ride|cycle|bake|cook|target|support|follow|earn|weigh|guarantee
 	pay|sell|suffer|report|belong|specialise|specialize|favour|favor|write|self-host|ship|bill|charge|attend|sleep|sing|paint|knit|climb|identify|tend|struggle|squash
 	store|indent|pin|track|standardised|standardized, can not stand|eat|drink|bear|tolerate|digest|use|do|have, would rather|prefer
@@ -120,7 +120,7 @@ var foreignStatements = prose.NewList(`
 	tous|toutes les, todos|todas los|las, chaque|jeden|jede, habite|habitons|habitent|wohnen|travaille|prefere|deteste|aime|adore|parle|etudie|utilise|utilisons|appelle|demenage|allergique|anniversaire|mange|bois|apprends
 	je suis|vis|joue|fais, j'ai deux|trois|un|une, on utilise, avons choisi|decide, tourne sur, toujours|jamais
 	vivo|vive|viven|vivimos|trabajo|trabaja|soy|prefiero|odio|gusta|gustan|encanta|hablo|estudio|estudia|usamos|uso|llamo|llama|mude|mudamos|cumpleanos
-	alergico|alergica|alergia|decidimos|siempre|nunca|aprendiendo|juego, tengo dos|tres|un|una, no como|bebo
+	alergico|alergica|alergia|decidimos|siempre|nunca|aprendiendo|juego|llevo, tengo dos|tres|un|una, no como|bebo
 	住在|工作|上班|喜欢|讨厌|过敏|我叫|我是|搬到|搬家|生日|决定|我们用|用的是|使用|不吃|不喝|吃素|养了|我有|在学|习惯|每天|每周|岁|部署在|毕业|名字|老家
 	住んで|働いて|好き|アレルギー`)
 
@@ -137,8 +137,11 @@ var foreignPassing = prose.NewList(`
 var languageMarks = prose.NewList(`
 	en = the|i|my|is|we|and|to|of
 	de = ich|mein|meine|meinen|wir|unser|unsere|ist|nicht|und|bitte|der|das|wohnt|nehmen|bin|habe|mit|heißt|heisst|die|lauft|fur|auf|zweite|sind|kein|keine|nur|bei|muss|mussen|werden|wird|seit|er|einen|eine|fur|nach|nichts
-	fr = je|mon|nous|notre|est|les|une|pour|avec|ma|mes|oui|le|sont|dans|toujours|avant|jamais|sur|chez|depuis|utilise
-	es = yo|mi|mis|soy|tengo|vivo|trabajo|estoy|gusta|gustan|encanta|llamo|mude|usamos|prefiero|nuestro|nuestra|el|una|para|siempre|nunca|vivimos|odio|es|tiene|segunda|desde|los|las|esta|tenemos|somos|anos|por|del|con|hace|llama|mudamos|mejor|muy|todas|todos|desplegamos`)
+	fr = je|mon|nous|notre|est|les|une|pour|avec|ma|mes|oui|le|sont|dans|toujours|avant|jamais|sur|chez|demenage|du|depuis|utilise
+	es = yo|mi|mis|soy|tengo|vivo|trabajo|estoy|gusta|gustan|encanta|llamo|mude|usamos|prefiero|nuestro|nuestra|el|una|para|siempre|nunca|vivimos|odio|es|tiene|segunda|desde|los|las|esta|tenemos|somos|anos|por|del|con|hace|llevo|llama|mudamos|mejor|muy|todas|todos|desplegamos`)
+
+// romanceGlue shows that a clause with no other mark is not English.
+var romanceGlue = prose.NewList(`de|en|la|que`)
 
 var dateWording = map[string]struct{ day, week, longer string }{
 	"en": {"on ", "in the week of ", "in "},

@@ -10,7 +10,7 @@ var faults = prose.NewList(`
 
 // passing words tie a statement to the moment.
 var passing = prose.NewList(`
-	today|tonight|atm|earlier|above|below|attached|temporarily|seems|seem|sounds|looks|yet, right|for|just now, at the moment
+	today|tonight|atm|earlier|above|below|attached|temporarily|seems|seem|sounds|yet, looks like|good|fine|great|right|wrong|off|ok|better|weird, right|for|just now, at the moment
 	this morning|afternoon|evening|time|once, a sec|moment, in|for|wait|just|me a minute, so far, last night, in 5|10|15|20|30|five|ten minutes|mins|min, in an hour, minutes|hours left, on|at step|line|page`)
 
 // scraps are the pieces of one edit, which nobody asks about a week later.
@@ -35,15 +35,18 @@ var (
 	peeves          = prose.NewList(`i _|really hate|dislike|love|like|prefer it when, i do not like it when, i can not stand it when`)
 	optionWords     = prose.NewList(`one|option|version|suggestion|latter|former`)
 	features        = prose.NewList(`button|page|screen|modal|dropdown|icon|item|items|card|cards|click, able to`)
-	personalEffects = prose.NewList(`my first|native|second language, my mother tongue, gives|give me migraines|headaches|hives|heartburn, makes me sick|ill|itch|sneeze, breaks me out, terrify|terrifies|scares|scare me, tastes like soap, triggers my, keeps me awake|up, agree|agrees with me`)
-	dependencies    = prose.NewList(`depends|relies|owns`)
-	spots           = prose.NewList(`in|at a|an|the`)
-	lifespans       = prose.NewList(`born|died|founded|lived`)
-	houseRules      = prose.NewList(`in|for this|our repo|repository|project|codebase|team|company`)
-	addressee       = prose.NewList(`you|your|yours`)
-	pointsAway      = prose.NewList(`it|this|that|these|those|them|you|your|what|how|there|here|something|nothing|anything|both|one|which|such|some`)
-	looseEnds       = prose.NewList(`it|that|this|them|those|these|him|there`)
-	anchored        = prose.NewList(`
+	personalEffects = prose.NewList(`
+	my first|native|second language, my mother tongue, gives|give me migraines|headaches|hives|heartburn|reflux|cramps|palpitations|nightmares|anxiety|gas|rashes|insomnia
+	makes|make me sick|ill|gag|itch|sneeze|drowsy|sleepy|dizzy|nauseous|anxious|jittery|bloated, breaks me out,
+	terrify|terrifies|scares|scare me, tastes like soap, triggers my, keeps me awake|up, agree|agrees with me`)
+	dependencies = prose.NewList(`depends|relies|owns`)
+	spots        = prose.NewList(`in|at a|an|the`)
+	lifespans    = prose.NewList(`born|died|founded|lived`)
+	houseRules   = prose.NewList(`in|for this|our repo|repository|project|codebase|team|company`)
+	addressee    = prose.NewList(`you|your|yours`)
+	pointsAway   = prose.NewList(`it|this|that|these|those|them|you|your|what|how|there|here|something|nothing|anything|both|one|which|such|some`)
+	looseEnds    = prose.NewList(`it|that|this|them|those|these|him|there`)
+	anchored     = prose.NewList(`
 	nothing gets|goes|ships|leaves, one car|repo|database|server|bedroom|income
 	this|that repo|repository|project|codebase|app|team|company|year|month|week|weekend|summer|winter|spring|autumn|fall|machine|laptop|monorepo|service|table|cluster|client|customer
 	it when|if|is|simple|short|brief, that we|i|the|our|all, this monday|tuesday|wednesday|thursday|friday|saturday|sunday|morning|afternoon|evening`)
@@ -132,6 +135,8 @@ var (
 	cache|caching|deploy|deploying|book|booking|schedule|scheduling|stay|staying|name|naming|call|calling|split|splitting, go|going|stick|sticking with`)
 	recommendations  = prose.NewList(`recommend|suggest|recommendation, i would go|pick|choose`)
 	commitments      = prose.NewList(`let us, go with|for, do that|it, agreed|deal|approved, sounds good|great, works for me, that works, good call|idea|plan, machen wir, love it, it is, for sure`)
+	ordinalWords     = prose.NewList(`first|second|third|last`)
+	pickNouns        = prose.NewList(`one|option|approach|idea|way|plan|suggestion|choice|version`)
 	acknowledgements = prose.NewList(`yes|yeah|yep|ok|okay|sure|great|fine|alright|comma|.`)
 	asides           = prose.NewList(`:|—|-|(|.|?|!|;|*|。|which|since|because|comma, so that|you|we|it`)
 	alternatives     = prose.NewList(`or|vs|versus|between|oder|ou`)
@@ -177,10 +182,10 @@ var gauges = prose.NewList(`
 var afterthoughts = prose.NewList(`comma|so|because|cause|but|und|y|et|also, or else|ci|it|the, and today|now|it|this|i`)
 
 // homes are the speaker's own even after "the".
-var homes = prose.NewList(`flat|apartment|house|allotment|garden|balcony|mortgage|lease|rent|budget|commute|stack`)
+var homes = prose.NewList(`car|flat|apartment|house|allotment|garden|balcony|mortgage|lease|rent|budget|commute|stack`)
 
 // wants ask for something without a verb: "gift ideas for a runner".
-var wants = prose.NewList(`ideas|tips|advice|suggestions|recommendations|recs|thoughts for|on|about`)
+var wants = prose.NewList(`ideas|tips|advice|suggestions|recommendations|recs|thoughts|story|poem|recipe|present|gift for|on|about`)
 
 var doses = prose.NewList(`mg|mcg|daily, every morning|evening|night|day`)
 
@@ -190,6 +195,8 @@ var vagueAmounts = prose.NewList(`about|around|roughly|almost|nearly, a few|coup
 
 // handles are what someone is known or reached by, whatever their value.
 var handles = prose.NewList(`handle|username|nickname|surname|email|address|website|domain|timezone|commute|size|shell|editor|distro|major|title`)
+
+var origins = prose.NewList(`from|a|an`)
 
 var rates = prose.NewList(`a|per day|week|month|year`)
 

@@ -79,6 +79,9 @@ func languageOf(words []prose.Word) string {
 	if match := languageMarks.Find(words); match.Found() {
 		return match.Label
 	}
+	if romanceGlue.In(words) {
+		return "es"
+	}
 	return "en"
 }
 

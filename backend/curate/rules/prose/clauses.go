@@ -253,6 +253,10 @@ func splitsAt(words []Word, joint Match, requests bool) bool {
 		return true
 	case (requests || remarkOpeners.Starts(words, 0) && len(before) > 2) && joint.Label != "plain" && opensStatement(words, after):
 		return true
+	case words[len(words)-1].Key == "?" && words[joint.From].Key == "," && len(before) > 2 && !requests && verblessAsks.In(words[after:min(len(words), after+3)]):
+		return true
+	case joint.Label == "comma" && len(before) > 4 && standingCues.Starts(words, after) && isImperative(words, standingCues.At(words, after).To):
+		return true
 	case KeyAt(words, after) == "you" && IsPast(KeyAt(words, after+1)) && len(before) > 3:
 		return true
 	case words[joint.From].Key == "," && len(before) > 3 && !subjects.Starts(words, after) && standsAlone(words, after) && !questionOpeners.Starts(words, 0):

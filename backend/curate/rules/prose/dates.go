@@ -171,7 +171,7 @@ func relativeDate(words []Word, i int, today time.Time, past bool) Date {
 	}
 	direction := directions.At(words, i)
 	weekday := weekdays.At(words, direction.To)
-	if !weekday.Found() {
+	if !weekday.Found() || KeyAt(words, weekday.To) == "of" {
 		return Date{}
 	}
 	ahead := (int(weekday.Label[0]-'0') - int(today.Weekday()) + 7) % 7

@@ -112,7 +112,7 @@ var introducers = NewList(`
 	summarize|summarise|translate|proofread|rewrite|rephrase|reword|paraphrase|tldr|classify|correct|edit|improve|polish|shorten
 	email|e-mail|mail|article|page|post|readme|docs|letter|message|review|comment|thread|snippet|output|log|logs|error|trace|text|draft
 	sentence|paragraph|essay|story|bio|tweet|example|sample|prompt|website|blog|tutorial|guide|ticket|issue|lyrics, found|got|saw|read|at|of this
-	ubersetze|schreibt|zusammenfassen|traduis|resume|traduce|翻译|总结|邮件|文章`)
+	ubersetze|schreibt|zusammenfassen|traduis|resume|traduce|翻译|总结|邮件|文章, something like`)
 
 // pointers, on a line of their own, announce that the lines below are someone else's.
 var pointers = NewList(`
@@ -133,13 +133,15 @@ var (
 	pointing    = NewList(`this|that|these|those|it|here|there|them|the|a|an|yet`)
 	preferences = NewList(`not, rather than`)
 	// occasions come once: "when you finish".
-	occasions  = NewList(`finish|get|can|said|say|click|run|open|try|ran|see|find|reach|hit`)
-	futureCues = NewList(`from now on, going forward, in future, ask|check _|with me first|before, never to, no matter what`)
-	banScopes  = NewList(`ever|anywhere|allowed|here`)
-	excuses    = NewList(`idea|luck|problem|problems|errors|error|issues|change|changes|clue|need|rush|one`)
-	contrasts  = NewList(`not|never|only|everywhere`)
-	ruleVerbs  = NewList(`use|keep|prefer|avoid|write|answer|reply|respond|stick|give|show|explain, do not`)
-	manners    = NewList(`
+	occasions    = NewList(`finish|get|can|said|say|click|run|open|try|ran|see|find|reach|hit`)
+	futureCues   = NewList(`from now on, going forward, in future, ask|check _|with me first|before, never to, no matter what, unless i ask|say|tell`)
+	banScopes    = NewList(`ever|anywhere|allowed|here`)
+	excuses      = NewList(`idea|luck|problem|problems|errors|error|issues|change|changes|clue|need|rush|one`)
+	verblessAsks = NewList(`
+	ideas|tips|thoughts|advice|suggestions|recs|recommendations|options|help|quel|quelle|welche|welcher, alternatives|recommendation|par|comment`)
+	contrasts = NewList(`not|never|only|everywhere`)
+	ruleVerbs = NewList(`use|keep|prefer|avoid|write|answer|reply|respond|stick|give|show|explain, do not`)
+	manners   = NewList(`
 	answers|replies|responses|explanations|emojis|emoji|tabs|spaces|semicolons|jargon|metric|units|celsius|spelling|dashes|everywhere|apologize
 	british|american english, conventional commits, single|double quotes, type hints, named|default exports`)
 )

@@ -28,7 +28,7 @@ var Verbs = NewList(`
 	listens|serves|stores|hosts|maintains|reports|belongs|talks|calls|sends|writes|reads|supports|targets|follows|keeps|holds|contains|says
 	meets|opens|closes|pays|earns|weighs|sits|points|connects|relies|ships|deploys|builds|publishes|gets|turns|stays|lasts|renews|attends
 	covers|allows|accepts|returns|rotates|retries|logs|comes|wakes|swims|rides|cycles|smokes|wears|avoids|reviews|approves|heads|coaches
-	get|belong|happen|launches|limits|hit|hits|knows|thinks|believes|claims|suggests|recommends|subscribes|develops|owes|signs|terminates|proxies
+	get|belong|happen|launches|limits|hit|hits|knows|thinks|believes|claims|suggests|recommends|subscribes|develops|looks|owes|signs|terminates|proxies
 	quit|resides|rents|commutes|trains|volunteers|sleeps|exposes|provides|consumes|powers|includes|means|stands|replaces|charges|arrives|leaves
 	wohnt|lebt|arbeitet|heißt|heisst|mag|lauft|kostet|betragt|nutzt|habite|vit|travaille|aime|coute|utilise|vive|trabaja|tiene|cuesta|usa|住|喜欢|叫|在`)
 
