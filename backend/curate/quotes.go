@@ -20,12 +20,15 @@ type place struct{ turn, start, end int }
 // gather finds the quotations, and returns what they are evidence of.
 func (k *Checker) gather(quotes []Quote) (*evidence, error) {
 	found := &evidence{project: k.passage.Project}
-	var offered []int
-	for _, quote := range quotes {
-		at, ok := k.locate(quote)
-		if !ok {
+	places := make([]place, len(quotes))
+	for i, quote := range quotes {
+		var ok bool
+		if places[i], ok = k.locate(quote); !ok {
 			return nil, ErrMisquoted
 		}
+	}
+	var offered []int
+	for _, at := range places {
 		turn := k.passage.Turns[at.turn]
 		exact := Quote{at.turn, turn.Text[at.start:at.end]}
 		if slices.Contains(found.quotes, exact) {
@@ -33,7 +36,7 @@ func (k *Checker) gather(quotes []Quote) (*evidence, error) {
 		}
 		found.quotes = append(found.quotes, exact)
 		if turn.Role != memory.User {
-			words, asked := prose.Words(exact.Text), isAnswered(at, turn, quotes)
+			words, asked := prose.Words(exact.Text), k.isAnswered(at, places)
 			if !asked {
 				offered = append(offered, at.turn)
 			}
@@ -63,7 +66,8 @@ func (k *Checker) gather(quotes []Quote) (*evidence, error) {
 }
 
 // isAnswered reports whether a place is the open question that ends an assistant's turn, and the bare answer is quoted too.
-func isAnswered(at place, turn Turn, quotes []Quote) bool {
+func (k *Checker) isAnswered(at place, quoted []place) bool {
+	turn := k.passage.Turns[at.turn]
 	question := prose.ClosingQuestion(turn.Text)
 	// A question with a name or a number in it may be the assistant's guess.
 	for i, w := range question {
@@ -72,7 +76,7 @@ func isAnswered(at place, turn Turn, quotes []Quote) bool {
 		}
 	}
 	return turn.Role == memory.Assistant && prose.IsOpenQuestion(question) && at.start == question[0].Start && at.end == len(turn.Text) &&
-		slices.ContainsFunc(quotes, func(q Quote) bool { return q.Turn == at.turn+1 && !prose.Assents(prose.Words(q.Text)) })
+		slices.ContainsFunc(quoted, func(p place) bool { return p.turn == at.turn+1 }) && !accepts(k.passage, at.turn+1)
 }
 
 func (k *Checker) overlapping(at place) []prose.Clause {

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"cairn/backend/curate/rules/prose"
 	"cairn/backend/memory"
@@ -101,26 +100,6 @@ func statementConfidence(d *draft) float64 {
 	return max(otherConfidence(d, words, subject), fragmentConfidence(d, words))
 }
 
-// fragmentConfidence appraises a clause without a subject, such as "bad knee, no running" or "two kids, 4 and 7".
-func fragmentConfidence(d *draft, words []prose.Word) float64 {
-	opening := words[:min(len(words), 4)]
-	dated := d.isDated() && !passing.In(words)
-	if strings.HasSuffix(words[0].Key, "ing") && (dated || pursuits.Starts(words, 0)) && !d.troubled && prose.SubjectOf(words).Rest > 2 && (describesSelf(words, dated) || dated && countTelling(words) > 3 && !workpieces.In(words)) || clipped.Starts(words, 0) && tastes.In(words) {
-		return likely
-	}
-	if lifeStages.Starts(words, 0) || vitals.In(opening) && len(words) < 6 && !prose.Auxiliaries.In(words) {
-		return likely
-	}
-	if subject := prose.SubjectOf(words); subject.Rest > 0 && subject.Rest < len(opening) && !d.answering || d.troubled || moods.In(opening) && !introductions.In(words) || remarks.In(opening) || pointsAway.Starts(words, 0) || errands.Starts(words, 0) {
-		return 0
-	}
-	introduces := prose.IsNumber(words[0]) && prose.Kin.Starts(words, 1) || introducesSelf(words) && countTelling(words) > 1
-	if introduces || hasNumber(opening) && (d.replying && rates.In(words) || doses.In(words)) && len(words) > 3 || countTelling(words) > 1 && (vitals.In(words) || d.listing && !vagueAmounts.Starts(words, 0) && !workpieces.In(words) && !supplies.In(words) && !prose.Negated(words) || d.answering && (longAgo.In(words) || lifeMatters.In(opening) || traits.In(opening) || prose.Kin.In(opening) || recurring.In(words))) {
-		return likely
-	}
-	return 0
-}
-
 // describesWork finds "this is a Django app".
 func describesWork(words []prose.Word) bool {
 	return (words[0].Key == "this" || words[0].Key == "it") && articles.Starts(words, 2) && prose.KeyAt(words, 1) == "is" && !moods.In(words) && !prose.Negated(words) && ownWork.In(words[:min(len(words), 7)])
@@ -185,8 +164,16 @@ func countTelling(words []prose.Word) (n int) {
 
 func isChoice(words []prose.Word) bool {
 	match := choices.Find(words[:min(len(words), 8)])
-	adopts := match.Found() && (adoptions.Starts(words, match.To-1) || words[0].Key == "we" && countTelling(words) > 2) && words[0].Key != "i" && !pointsAway.Starts(words, match.To) && !scraps.In(words) && !(prose.KeyAt(words, match.To) == "the" && countTelling(words[match.To:]) == 1) && !vagueChoices.In(words[match.To:])
-	return match.Found() && (match.Label != "named" || (adopts || isSpecific(words[match.To:]) && !(prose.KeyAt(words, match.To) == "the" && scraps.Starts(words, match.To+1))) && !looseEnds.In(words) || recurring.In(words) && prose.KeyAt(words, match.To-2) != "will" || prose.KeyAt(words, match.To) == "all")
+	if match.Label != "named" {
+		return match.Found()
+	}
+	chosen := words[match.To:]
+	// "Let's keep the name" and "let's call the function parseRow" settle one edit.
+	local := prose.KeyAt(chosen, 0) == "the" && (countTelling(chosen) == 1 && !isSpecific(chosen) || scraps.Starts(chosen, 1))
+	adopts := (adoptions.Starts(words, match.To-1) || words[0].Key == "we" && countTelling(words) > 2) && words[0].Key != "i" &&
+		!pointsAway.Starts(chosen, 0) && !scraps.In(words) && !vagueChoices.In(chosen)
+	return (adopts || isSpecific(chosen)) && !local && !looseEnds.In(words) ||
+		recurring.In(words) && prose.KeyAt(words, match.To-2) != "will" || prose.KeyAt(chosen, 0) == "all"
 }
 
 // isErrand reports whether a clause is a task for later, and not the request at hand.

@@ -9,7 +9,7 @@ func TestTheSameSentenceIsAFactOnlyInEarnest(t *testing.T) {
 	for _, tc := range [][3]string{
 		{"I own a sailing boat", "any plans for the summer?", "let's play a game, you be the pirate"},
 		{"Tengo dos hermanos", "hola", "quiz me in spanish"},
-		{"Morag works at the harbour", "who should I ask about my boat?", "help with my novel"},
+		{"Morag works at Larkmoor", "who should I ask about my boat?", "help with my novel"},
 	} {
 		if got := checkedTexts(t, []string{tc[1], "Go on.", tc[0]}); !slices.Equal(got, tc[:1]) {
 			t.Errorf("after %q: got %q, want %q", tc[1], got, tc[0])
