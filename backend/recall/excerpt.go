@@ -13,7 +13,7 @@ const (
 	// cutMark shows where an item was shortened.
 	cutMark = "[…]"
 	// bytesPerToken is more than any real text has, so a window of this size is never too short.
-	bytesPerToken = 6
+	bytesPerToken = 10
 	// excerptReach is how far into a text the query's words are looked for.
 	excerptReach   = 64 << 10
 	placesPerTerm  = 16
