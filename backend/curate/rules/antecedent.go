@@ -41,7 +41,7 @@ func (a antecedent) after(text string, turn int, clause prose.Clause) antecedent
 		quoted := prose.Spelling(text, words[from:to])
 		return referent{quoted, curate.Quote{Turn: turn, Text: quoted}}
 	}
-	if kin := prose.Kin.Find(words); kin.Found() {
+	if kin := prose.Kin.Find(words); kin.Found() && !thirdPersons.Starts(words, kin.From-1) {
 		from, to := kin.From, kin.To
 		if possessors.Starts(words, from-1) {
 			from--

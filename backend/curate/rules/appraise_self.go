@@ -43,7 +43,7 @@ func (a avowal) lasts(label string) bool {
 		return !a.isAboutTheWork()
 	case "obliged":
 		return a.verb == "keep" && a.said[0].Key == "we" && !a.troubled && !strings.HasSuffix(a.object[0].Key, "ing") ||
-			a.verb == "get" && ailments.In(a.object) && !a.troubled && !scraps.In(a.object) || recurring.In(a.said) || selfVerbs.At(a.object, 0).Label == "lasting" && isSpecific(a.object)
+			a.verb == "get" && ailments.In(a.object) && !a.troubled && !scraps.In(a.object) || recurring.In(a.said) || selfVerbs.At(a.object, 0).Label == "lasting" && (isSpecific(a.object) || a.said[0].Key == "we" && !a.troubled && !scraps.In(a.object))
 	case "be":
 		return describesSelf(a.object, a.isDated()) || prose.KeyAt(a.said, a.at-1) == "never" && !looseEnds.In(a.object)
 	case "have":

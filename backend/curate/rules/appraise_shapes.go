@@ -13,6 +13,7 @@ var (
 	strictures = prose.NewList(`must never|always|not|only, should never|always, has|have to stay|remain, is|are never|always|not allowed, is|are banned|forbidden|mandatory, are never to, is|are how we, needs|need _|a|an|his|her|their approval|sign-off|signoff|review`)
 	directions = prose.NewList(`you _|always|just|also|only need|have|run|build|flash|deploy|start|test|launch|release|install|can`)
 	stackings  = prose.NewList(`is|are|runs|run _|still|stuck|all on, _|still runs|uses, is|are written|built in|with|on`)
+	wholes     = prose.NewList(`_|the whole thing runs|is, this codebase|repo|project|app is|runs|uses`)
 	sinceYouth = prose.NewList(`since i was, since birth|childhood, all my life, years, as a kid|child|teenager`)
 	agreements = prose.NewList(`sla|slo|contract|lease|policy|licence|license says|requires|forbids|allows|states, midwife|nurse|optician|specialist says|said my|i`)
 	schedules  = prose.NewList(`
@@ -51,6 +52,9 @@ func isFixture(d *draft) bool {
 
 // isStack finds "the server is still on PHP 7.4", even beside the fault that this explains.
 func isStack(words []prose.Word) bool {
+	if wholes.Starts(words, 0) && !moods.In(words) && !passing.In(words) && !symptoms.In(words) {
+		return isSpecific(words[wholes.At(words, 0).To:])
+	}
 	on := stackings.Find(words)
 	return on.Found() && on.From > 0 && on.From < 5 && !pointsAway.Starts(words, 0) && !scraps.In(words[:on.From]) && on.To < len(words) && !passing.In(words) &&
 		(namesTechnology(words[on.To:on.To+1]) || on.To+1 < len(words) && words[on.To+1].Is(prose.Numeric) && strings.Contains(words[on.To+1].Key, "."))

@@ -179,7 +179,11 @@ func (f *frame) undated() terms {
 
 // tellsHowItWas finds "my rent was 700 in 2019", but not "the rent was raised".
 func (f *frame) tellsHowItWas() bool {
-	key := prose.KeyAt(f.words, prose.SubjectOf(f.words).Rest)
+	rest := prose.SubjectOf(f.words).Rest
+	if formerly.Starts(f.words, rest) {
+		return !presentChanges.In(f.words) && !conjunctions.In(f.words) && !exceptions.In(f.words)
+	}
+	key := prose.KeyAt(f.words, rest)
 	return (key == "was" || key == "were") && !f.change && len(f.dates) > 0 && !slices.ContainsFunc(f.words, func(w prose.Word) bool { return prose.IsPast(w.Key) })
 }
 

@@ -62,6 +62,12 @@ func (p pair) temper(v curate.Verdict) curate.Verdict {
 		return verdict(curate.Compatible, "The earlier tells of the past, which stays true.")
 	case p.later.predates(p.earlier), p.later.tellsHowItWas() && p.earlier.Type != memory.Task:
 		return verdict(curate.Compatible, "The later tells of an earlier time.")
+	case p.earlier.Type == memory.Task && p.later.negated && len(p.later.retired) == 0 && !obligations.In(p.later.words):
+		return verdict(curate.Compatible, "The task is not done yet.")
+	case confinements.In(p.later.words) && !confinements.In(p.earlier.words) && len(p.later.retired) > 0:
+		return verdict(curate.Compatible, "What the later gives up is for certain times only.")
+	case rates.In(p.later.words) && v.Finding == curate.Updates && !p.later.change && ratePeriod(p.earlier) != ratePeriod(p.later):
+		return verdict(curate.Doubtful, mayDiffer)
 	case plans.In(p.later.words) && p.earlier.Type != memory.Task && !plans.In(p.earlier.words):
 		return verdict(curate.Doubtful, "The later tells of a change that may not have happened yet.")
 	case !p.later.change && acquaintances.In(p.earlier.words[:prose.SubjectOf(p.earlier.words).Rest]) && len(p.earlier.subject.values()) == 0:
@@ -77,6 +83,9 @@ func (p pair) temper(v curate.Verdict) curate.Verdict {
 	}
 	return v
 }
+
+// ratePeriod returns the "year" of "200 a year", or "".
+func ratePeriod(f *frame) string { return prose.KeyAt(f.words, rates.Find(f.words).To-1) }
 
 // describesInstead reports whether one value may describe what the other names: "My wife is Ruth", "My wife is Irish".
 func (p pair) describesInstead() bool {

@@ -38,7 +38,8 @@ func (p pair) mayBeAnotherDeed() bool {
 	// "A bike lock" is not the bike, and "for Anna" is not for oneself.
 	narrower := slices.ContainsFunc(p.gained, func(t term) bool {
 		key := b.words[t.at].Key
-		return t.at > 0 && t.stem != b.verb && !prose.IsPast(key) && !completions.Has(key) && !timeWords.Has(key) && (t.lead == "for" || a.all.has(prose.Canonical(b.words[t.at-1].Key)))
+		return t.at > 0 && t.stem != b.verb && !prose.IsPast(key) && !completions.Has(key) && !timeWords.Has(key) &&
+			(t.lead == "for" || a.all.has(prose.Canonical(b.words[t.at-1].Key)) || t.at+1 < len(b.words) && b.words[t.at-1].Key == "the" && a.all.has(prose.Canonical(b.words[t.at+1].Key)))
 	})
 	return narrower || a.self && !b.self && prose.KeyAt(b.words, len(b.words)-1) == "me" || slices.ContainsFunc(p.lost, func(t term) bool { return t.sort == "month" && prose.KeyAt(a.words, t.at-1) == "the" }) ||
 		longAgo.In(b.words) || recurring.In(b.words) || b.predates(a) || len(p.gained.where(dated)) > 0 ||

@@ -40,7 +40,7 @@ var (
 // Words of passing remarks about the speaker.
 var (
 	idioms = prose.NewList(`
-	swear, stand corrected, owe you, hate mondays|it, am off to, been a|an long|rough|busy, am using the, speak|spoke too, love a good, enjoy our
+	swear, sound|look|smell like, stand corrected, owe you, hate mondays|it, am off to, been a|an long|rough|busy, am using the, speak|spoke too, love a good, enjoy our
 	like|prefer|love the first|second|third|last|other|new|old, get confused|lost|stuck|mixed, get the same, forget|confuse|mess this|that|it|these, mix|mess up`)
 	wishes    = prose.NewList(`_|much|always|never rather|prefer|like|love`)
 	lastWords = prose.NewList(`this|these|open|sometimes|late`)

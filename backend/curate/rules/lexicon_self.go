@@ -8,7 +8,7 @@ var selfVerbs = prose.NewList(`
 	lasting = live|work|like|love|prefer|enjoy|hate|dislike|detest|adore|use|own|speak|teach|study|play|manage|lead|maintain|deploy|host|fly
 	can only, get paid|seasick|carsick|migraines|anxious, eat|avoid|wear|commute|volunteer|coach|collect|practise|practice|train|ride|cycle|bake|cook|target|support|follow|earn|weigh|guarantee
 	pay|sell|suffer|report|belong|specialise|specialize|favour|favor|write|self-host|ship|bill|charge|attend|sleep|sing|paint|knit|climb|identify|tend|struggle|squash
-	store|indent|pin|track|standardised|standardized, can not stand|eat|drink|bear|tolerate|digest|use|do|have, would rather|prefer
+	store|indent|pin|track|standardised|standardized, can not stand|eat|drink|bear|tolerate|digest|use|do|have|wear|take|afford|lift, would rather|prefer
 	get|wake up, keep a|an|my|our, go by, come from, grew up, was|were born|raised|diagnosed, used to, run a|an|on|my|our|everything, code|program|develop|write in, look after
 	whole = can not swim|drive|cook, drink|drive|swim|smoke|freelance|retired|graduated|meditate|rent, drink anymore, keep kosher|halal|bees|chickens|hens, homeschool|cycle|knit|vape|snore|stutter|surf|ski|climb|co-parent, work remotely, got married|engaged|divorced|promoted, was|got laid off
 	be = am|are|been
@@ -82,7 +82,7 @@ var (
 	answers|replies|responses|pronouns|intolerant|wohne|heiße|allergisch|habite|allergique|vivo|alergico|alergica|住在|过敏, me llamo, m'appelle`)
 	answerStyle = prose.NewList(`
 	answer|answers|reply|replies|respond|responses|explanations|concise|brief|bullet|emoji|emojis|tone|jargon|metric|celsius|spelling|examples
-	call|address me, antworte|reponds|responde|回答`)
+	call|address me, antworte|reponds|responde|回答, small talk, preamble|disclaimers|caveats|compliments`)
 	tastes      = prose.NewList(`fan|person|into`)
 	permissions = prose.NewList(`allowed|required|obliged|forbidden|contracted to, bound|regulated|audited by, subject|tied|locked to|into`)
 	// timelessPasts are spelt the same in the past, which is what they mean beside a date.

@@ -257,6 +257,8 @@ func splitsAt(words []Word, joint Match, requests bool) bool {
 		return true
 	case joint.Label == "comma" && len(before) > 4 && standingCues.Starts(words, after) && isImperative(words, standingCues.At(words, after).To):
 		return true
+	case joint.Label == "comma" && len(before) > 3 && subjects.Starts(words, 0) && (KeyAt(words, after) == "might" || KeyAt(words, after) == "could"):
+		return true
 	case KeyAt(words, after) == "you" && IsPast(KeyAt(words, after+1)) && len(before) > 3:
 		return true
 	case words[joint.From].Key == "," && len(before) > 3 && !subjects.Starts(words, after) && standsAlone(words, after) && !questionOpeners.Starts(words, 0):

@@ -157,7 +157,7 @@ var (
 	// generalisers make a rule of the request before them.
 	generalisers = NewList(`that|this|same goes|applies|holds for|to all|every|any|everything, that is a|the|our rule, not just now|here|this`)
 	purposes     = NewList(`for|over, instead of`)
-	consequences = NewList(`that|this will|would|does|can|should`)
+	consequences = NewList(`that|this will|would|does|can|should, every|all|each|any`)
 	// remarkOpeners start a remark on the moment, from which a statement that follows is set free.
 	remarkOpeners = NewList(`that|it|you|looks|sounds|works|makes|good|thanks|still, this is|works|looks, not now|yet|really|quite`)
 )

@@ -94,7 +94,7 @@ func pasteStart(line string) int {
 	for i, w := range head {
 		last := i == len(head)-1 && len(strings.TrimSpace(line)) <= w.End
 		if w.Key == ":" && introducers.In(head[sentence:i]) && !ownNotes.In(head[sentence:i]) ||
-			last && pointers.In(head[sentence:]) && !ownNotes.In(head) {
+			last && (pointers.In(head[sentence:]) || asksAboutThis(head)) && !ownNotes.In(head) {
 			return w.End
 		}
 		if w.Key == "." || w.Key == ":" {
@@ -102,6 +102,12 @@ func pasteStart(line string) int {
 		}
 	}
 	return cut
+}
+
+// asksAboutThis finds "am I qualified for this?", after which "this" must follow.
+func asksAboutThis(line []Word) bool {
+	line = trimEnd(line)
+	return len(line) > 1 && line[len(line)-1].Key == "this" && opensRequest(line, 0)
 }
 
 // isMachineText reports whether a line is code, a log, a table or a header.

@@ -9,6 +9,7 @@ var (
 	considered|considering|discussed|debated|evaluated, thought|thinking|talked|talking about|of, decided against, decided|chose not to`)
 	// denialsOfChange undo only a change: "never stopped" does, "never drink" does not.
 	denialsOfChange = NewList(`did|have|has|had|will|am|is|are not, never`)
+	fancies         = NewList(`i|we wish|dreamt|dreamed, that i|we almost|nearly, glad|happy i|we never, not going to replace|switch|move|change|drop|leave`)
 	changeVerbs     = NewList(`
 	move|moved|moving|switch|switched|switching|stop|stopped|stopping|quit|quitting|leave|left|leaving|sell|sold|selling|cancel|cancelled|canceled
 	drop|dropped|dropping|migrate|migrated|migrating|change|changed|changing|replace|replaced|replacing|upgrade|upgraded|upgrading|remove|removed|give|gave|given`)
@@ -16,6 +17,9 @@ var (
 
 // Unrealised reports whether a statement tells of a change that did not come about: "I almost moved to York".
 func Unrealised(words []Word) bool {
+	if fancies.In(words) || conditions.Starts(words, 0) && slices.ContainsFunc(words, func(w Word) bool { return w.Key == "would" }) {
+		return true
+	}
 	at := Adverbs.Skip(words, SubjectOf(words).Rest)
 	for i := max(0, at-2); i <= min(at+1, len(words)-1); i++ {
 		if miss := nearMisses.At(words, i); miss.Found() && (changeVerbs.Starts(words, miss.To) || IsPast(KeyAt(words, miss.To))) {
