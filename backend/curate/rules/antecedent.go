@@ -60,7 +60,7 @@ func (a antecedent) after(text string, turn int, clause prose.Clause) antecedent
 		}
 	}
 	if child := children.Find(words); child.Found() && child.From > 1 && words[child.From-2].Key == "my" && next.person.name == "" {
-		next.person = refer(child.From-2, child.To)
+		next.person, next.kin = refer(child.From-2, child.To), true
 	} else if title := titles.Find(words); title.Found() && title.To < len(words) && words[title.To].Is(prose.Capital) && next.person.name == "" {
 		next.person = refer(title.From, title.To+1)
 	} else if at := contacts.Find(words); at.Found() && at.To < len(words) && prose.Telling(words[at.To]) && next.person.name == "" {

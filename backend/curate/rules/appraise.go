@@ -42,7 +42,7 @@ func appraise(d *draft) (appraisal, bool) {
 		}
 	case policies.In(words) && countTelling(words) > 3, peeves.Starts(words, 0) && countTelling(words) > 2:
 		confidence = plain
-	case isCorrection(words), isLimit(d), isHowTo(d), isFixture(d), isStrictRule(d), isStack(words), isLifeStory(d), isTerm(words), isRoutine(d), isDefinition(d), describesWork(words) && !d.troubled:
+	case isCorrection(words), isLimit(d), isHouseRule(d), isHowTo(d), isFixture(d), isStrictRule(d), isStack(words), isLifeStory(d), isTerm(words), isRoutine(d), isDefinition(d), describesWork(words) && !d.troubled:
 		confidence = likely
 	case words[0].Key == "let" && !isChoice(words), dangles(words), prose.Ordinal(words) != 0 && optionWords.In(words):
 	case isChoice(words):

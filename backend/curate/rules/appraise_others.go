@@ -42,6 +42,8 @@ func (r report) lasts() bool {
 		return true
 	case r.isRemark(), r.isSymptom():
 		return false
+	case r.isOngoing() && r.isDated() && lifeMatters.In(r.head) && !passing.In(r.said):
+		return true
 	case prose.IsPast(r.verb) || r.verb == "was" || r.verb == "were":
 		return r.isMilestone() || prose.Kin.In(r.head) && (spans.In(r.predicate) || favourites.In(r.head) || r.verb == "was" && origins.Starts(r.said, r.next) && !verdicts.In(r.predicate))
 	case prose.Kin.In(r.head) && (r.owned || !obligations.In(r.predicate)):

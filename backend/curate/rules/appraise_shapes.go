@@ -20,7 +20,7 @@ var (
 	mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays|weekends|weekdays, once|twice|times a|per day|week|month|year
 	every _|other day|morning|evening|night|week|weekend|month|monday|tuesday|wednesday|thursday|friday|saturday|sunday`)
 	definings  = prose.NewList(`means, stands for, is short for, is|are defined as, counts|count as`)
-	lifeStages = prose.NewList(`first|second|third|fourth|final|last year of|at|in, mum|mom|dad|father|mother of, born and raised`)
+	lifeStages = prose.NewList(`first|second|third|fourth|final|last year of|at|in|student, first|second|third|final year _|cs|law|medical|phd student, mum|mom|dad|father|mother of, born and raised`)
 	toolings   = prose.NewList(`with|via|using|through|for|to`)
 	selfNouns  = prose.NewList(`student|dev|developer|engineer|designer|beginner|newbie|teacher|nurse|parent|mum|mom|dad|researcher|manager|founder|owner|retiree`)
 )
@@ -30,6 +30,11 @@ func isStrictRule(d *draft) bool {
 	rule := strictures.Find(d.words)
 	head := d.words[:rule.From]
 	return rule.Found() && len(head) > 0 && len(head) < 6 && countTelling(d.words) > 1 && (!pointsAway.In(head) || len(head) == 1 && head[0].Key == "you" && prose.Negated(d.words)) && !features.In(head) && !d.isPartOfBrief()
+}
+
+// isHouseRule finds "standard library only in this repo".
+func isHouseRule(d *draft) bool {
+	return houseRules.In(d.words) && (limits.In(d.words) || obligations.In(d.words)) && countTelling(d.words) > 2 && !d.troubled && !pointsAway.Starts(d.words, 0)
 }
 
 // isHowTo finds "you build it with `just dist`", where "you" is anyone.

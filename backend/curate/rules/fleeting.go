@@ -26,7 +26,8 @@ func isFleeting(d *draft) bool {
 		return avowal{d, words, words[at+1:], at, words[at].Key}.passes()
 	}
 	r := report{draft: d, said: words, head: words[:subject.Rest], predicate: words[subject.Rest:], at: at, next: at + 1, verb: words[at].Key}
-	return len(r.head) > 0 && (r.isImpression() || r.isAboutAPiece() || r.isMisbehaviour() || r.isGeneralTruth())
+	// In "conflicts when two people edit", the verb is not the first word's.
+	return len(r.head) > 0 && (subclauses.In(r.head[1:]) && !obligations.In(words) || r.isImpression() || r.isAboutAPiece() || r.isMisbehaviour() || r.isGeneralTruth())
 }
 
 // isImpression finds "it feels laggy", "my accountant is useless" and "the kitchen is a bomb site".

@@ -25,11 +25,12 @@ var (
 	excellent|gorgeous|lifesaver|genius|garbage|trash|rubbish|overkill|pointless|silly|strange|odd|unreadable|squished|flaky|wonky|killing|robot
 	dead|taken|empty|blank|missing|outdated|stale|cruel|shifted|swapped|reversed|duplicated|truncated|garbled|frozen, cut off, out of`)
 	settledStates = prose.NewList(`unlimited|unsupported|unemployed|unmarried|unsigned|unversioned|unencrypted|unauthenticated`)
+	subclauses    = prose.NewList(`when|if|while`)
 	similes       = prose.NewList(`_|such|just a|an`)
 	// classifiables are things of which "is a" gives the make or the kind.
 	classifiables = prose.NewList(`company|employer|car|bike|laptop|phone|job|school|shop|business|customer|customers|client|users|flat|house|board|server|machine`)
 	// pieces are counted off within the work at hand: "case 7", "column B".
-	pieces          = prose.NewList(`case|row|line|step|column|slide|page|paragraph|question|test|item|cell|option|point|verse|section|figure|exercise|epoch|attempt|sensor|node|worker|shard|run|sample|frame|user|order`)
+	pieces          = prose.NewList(`case|row|line|step|column|slide|page|paragraph|question|test|item|cell|option|point|verse|section|figure|exercise|epoch|attempt|variant|track|sensor|node|worker|shard|run|sample|frame|user|order`)
 	errandsOfTheDay = prose.NewList(`train|bus|flight|taxi|uber|order|package|parcel|tea|coffee|food|dinner|lunch|screen|download|turn|meeting|call|christmas|easter`)
 	runs            = prose.NewList(`build|builds|query|test|tests|suite|script|request|page|import|export|job|startup|install|compile`)
 	misdeeds        = prose.NewList(`
@@ -40,7 +41,7 @@ var (
 // Words of passing remarks about the speaker.
 var (
 	idioms = prose.NewList(`
-	swear, sound|look|smell like, stand corrected, owe you, hate mondays|it, am off to, been a|an long|rough|busy, am using the, speak|spoke too, love a good, enjoy our
+	swear, used to as|too, sound|look|smell like, stand corrected, owe you, hate mondays|it, am off to, been a|an long|rough|busy, am using the, speak|spoke too, love a good, enjoy our
 	like|prefer|love the first|second|third|last|other|new|old, get confused|lost|stuck|mixed, get the same, forget|confuse|mess this|that|it|these, mix|mess up`)
 	wishes    = prose.NewList(`_|much|always|never rather|prefer|like|love`)
 	lastWords = prose.NewList(`this|these|open|sometimes|late`)

@@ -9,7 +9,7 @@ var selfVerbs = prose.NewList(`
 	can only, get paid|seasick|carsick|migraines|anxious, eat|avoid|wear|commute|volunteer|coach|collect|practise|practice|train|ride|cycle|bake|cook|target|support|follow|earn|weigh|guarantee
 	pay|sell|suffer|report|belong|specialise|specialize|favour|favor|write|self-host|ship|bill|charge|attend|sleep|sing|paint|knit|climb|identify|tend|struggle|squash
 	store|indent|pin|track|standardised|standardized, can not stand|eat|drink|bear|tolerate|digest|use|do|have|wear|take|afford|lift, would rather|prefer
-	get|wake up, keep a|an|my|our, go by, come from, grew up, was|were born|raised|diagnosed, used to, run a|an|on|my|our|everything, code|program|develop|write in, look after
+	get|wake up, keep a|an|my|our|all, go by, come from, grew up, was|were born|raised|diagnosed, used to, run a|an|on|my|our|everything, code|program|develop|write in, look after
 	whole = can not swim|drive|cook, drink|drive|swim|smoke|freelance|retired|graduated|meditate|rent, drink anymore, keep kosher|halal|bees|chickens|hens, homeschool|cycle|knit|vape|snore|stutter|surf|ski|climb|co-parent, work remotely, got married|engaged|divorced|promoted, was|got laid off
 	be = am|are|been
 	have = have|has, have got
@@ -132,7 +132,8 @@ var foreignPassing = prose.NewList(`
 	creo|entiendo|quiero|necesito|busco|hambre|sueno|hoy|falla|sigue|voy|pensare|gracias|esa|ese|eso|esto, no se|funciona|compila
 	问题|错误|报错|累|这个|这段|觉得|想|试|看看|知道|明白|今天|现在有|刚才|先|饿|谢
 	en retard, a plus, spat|nervos|furchtbar|agotado|agotada|nervioso|nerviosa|luego|suena, ce matin|soir, esta manana|noche|tarde, 有点
-	seit gestern, depuis hier, desde ayer, rufe|hole|melde|teste|versuche|warte, zeile|ligne|linea, zu lang|kurz|langsam|groß|klein, trop|demasiado`)
+	seit gestern, depuis hier, desde ayer, rufe|hole|melde|teste|versuche|warte, zeile|ligne|linea, zu lang|kurz|langsam|groß|klein, trop|demasiado
+	tout de suite, ahora mismo, sofort`)
 
 var languageMarks = prose.NewList(`
 	en = the|i|my|is|we|and|to|of

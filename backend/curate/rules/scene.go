@@ -23,9 +23,11 @@ type scene struct {
 
 var (
 	plays = prose.NewList(`
-	pretend|roleplay|role-play, role play, let us play, in character, text adventure, you be|play the|a|my, i will be|play the, mock interview|negotiation, argue with me, debate me, devil s advocate`)
-	curtains = prose.NewList(`ooc|seriously|irl, out of character, for real, real life|question, stop the game, that was fun, back to work|reality`)
-	stories  = prose.NewList(`
+	pretend|roleplay|role-play, role play, let us play, in character, text adventure, you be|play the|a|my, i will be|play the, mock interview|negotiation, argue with me, debate me, devil s advocate
+	imagine|suppose i|we`)
+	curtains = prose.NewList(`
+	ooc|seriously|irl, out of character, for real, real life|question, stop the game, that was fun, back to work|reality, enough|anyway`)
+	stories = prose.NewList(`
 	novel|novella|screenplay|fanfic|fanfiction|villain|protagonist|antagonist|npc|dnd|worldbuilding|lore|limerick|riddle|joke, d & d, point of view
 	a|my|the _|short|bedtime|country|love|funny story|poem|song|sketch, my|main character|characters, word problem, puzzle|homework|maths|math`)
 	lessons  = prose.NewList(`quiz|test|drill me, how do i|you say, translate, practice|practise my, correct my, flashcards`)

@@ -28,7 +28,7 @@ func weigh(d *draft) (appraisal, bool) {
 		return appraisal{}, false
 	case !ok:
 		worth, needed = appraisal{typeOf(d.words), likely}, neededAlone
-	case d.clause.Aside || d.inNote || vitals.In(d.words) || isStrictRule(d) || isFixture(d) || isStack(d.words) || isHowTo(d) || policies.In(d.words):
+	case d.clause.Aside || d.inNote || vitals.In(d.words) || isStrictRule(d) || isHouseRule(d) || isFixture(d) || isStack(d.words) || isHowTo(d) || policies.In(d.words):
 		needed = neededIfSure
 	}
 	return worth, likeness(d.words, d.inProject) >= needed
