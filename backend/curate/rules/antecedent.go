@@ -104,7 +104,9 @@ func (d *draft) resolve(a antecedent) bool {
 	if pronoun.Label == "thing" {
 		meant = a.thing
 	}
-	if pronoun.Label == "thing" && d.troubled {
+	// Which thing is meant is a guess, and only a name, a number or a rule is worth the risk.
+	definite := isSpecific(d.words[1:]) || lastingVerbs.In(d.words) || recurring.In(d.words) || obligations.In(d.words) || ownWork.In(d.words) || lifeMatters.In(d.words)
+	if pronoun.Label == "thing" && (d.troubled || !definite) {
 		return false
 	}
 	// "It" does not stand for several things.

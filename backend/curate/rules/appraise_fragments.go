@@ -15,7 +15,8 @@ func fragmentConfidence(d *draft, words []prose.Word) float64 {
 	}
 	subject := prose.SubjectOf(words)
 	sentence := subject.Rest > 0 && subject.Rest < len(opening) && !d.answering
-	remark := moods.In(opening) && !introductions.In(words) || remarks.In(opening) || pointsAway.Starts(words, 0) || errands.Starts(words, 0)
+	remark := moods.In(opening) && !introductions.In(words) || remarks.In(opening) || pointsAway.Starts(words, 0) || errands.Starts(words, 0) ||
+		standingRules.Starts(words, 0) && hasNumber(words) && len(words) < 6
 	if sentence || remark || d.troubled {
 		return 0
 	}

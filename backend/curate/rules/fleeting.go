@@ -27,7 +27,7 @@ func isFleeting(d *draft) bool {
 	}
 	r := report{draft: d, said: words, head: words[:subject.Rest], predicate: words[subject.Rest:], at: at, next: at + 1, verb: words[at].Key}
 	// In "conflicts when two people edit", the verb is not the first word's.
-	return len(r.head) > 0 && (subclauses.In(r.head[1:]) && !obligations.In(words) || r.isImpression() || r.isAboutAPiece() || r.isMisbehaviour() || r.isGeneralTruth())
+	return len(r.head) > 0 && (subclauses.In(r.head[1:]) && !obligations.In(words) || r.isImpression() || r.isGossip() || r.isAboutAPiece() || r.isMisbehaviour() || r.isGeneralTruth())
 }
 
 // isImpression finds "it feels laggy", "my accountant is useless" and "the kitchen is a bomb site".
@@ -48,6 +48,13 @@ func (r report) isImpression() bool {
 	called := similes.Starts(value, 0) && !isSpecific(value) && !lifeMatters.In(value) && !limits.In(value) && !ownWork.In(r.said) && !durations.In(value)
 	described := prose.Kin.In(r.head) || favourites.In(r.head) || projectParts.In(r.head) || classifiables.In(r.head)
 	return called && definites.Starts(r.head, 0) && !described || next == "like" && !hasNumber(value)
+}
+
+// isGossip finds "my coworker does keto": nobody could later tell who was meant.
+func (r report) isGossip() bool {
+	last := len(r.head) - 1
+	return last <= 1 && acquaintances.Starts(r.head, last) && !clientele.Starts(r.head, last) && !hasName(r.predicate) && !vitals.In(r.predicate) &&
+		!traits.In(r.predicate) && !schedules.In(r.predicate) && !r.resolved
 }
 
 // isAboutAPiece reports whether the subject belongs to the hour or to the work at hand: "case 7", "my train".

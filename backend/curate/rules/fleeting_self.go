@@ -64,7 +64,7 @@ func (a avowal) isTrifle() bool {
 	weighty := lifeMatters.In(a.object) || prose.Kin.In(a.object) || bodyParts.In(a.object) || belongings.In(a.object) || traits.In(a.object) ||
 		longAgo.In(a.said) || kinds.In(a.object) || projectParts.In(a.object) || groups.In(a.object) && !pauses.In(a.object) || hasName(a.object)
 	switch {
-	case dailyDeeds.Starts(a.said, a.at):
+	case dailyDeeds.Starts(a.said, a.at), groceries.In(a.object) && (a.verb == "had" || a.verb == "bought"):
 		return !spans.In(a.said) && !hasName(a.object)
 	case weighty:
 		return false

@@ -8,7 +8,7 @@ var (
 	// leanings point to a place or a thing that the clause does not name.
 	leanings = prose.NewList(`dort|dorthin|alli|la-bas, live|lives|work|works|lived|worked there, en a|ai`)
 	hitches  = prose.NewList(`
-	is|are delayed|late|loading|closed|shut|packed|full|busy, is|are sold out, arrives|comes today|tomorrow, already in use, as we speak, at this point, plenty of time, not arrived, supposed to`)
+	is|are delayed|late|loading|closed|shut|packed|full|busy, is|are sold out, arrives|comes today|tomorrow, already in use, in this terminal|tab|window|shell, as we speak, at this point, plenty of time, not arrived, supposed to`)
 	definites       = prose.NewList(`the|my|our`)
 	definiteArticle = prose.NewList(`the`)
 	indefinites     = prose.NewList(`a|an`)
@@ -23,9 +23,10 @@ var (
 	useless|terrible|awful|horrible|worst|insane|crazy|ridiculous|stupid|dumb|boring|confusing|interesting|fascinating|hilarious|funny|cute|gross|perfect
 	brilliant|fantastic|delicious|disgusting|nightmare|chaos|disaster|pain|joke|scam|overrated|underrated|laggy|blurry|clunky|messy|sore|rough|bad|huge
 	excellent|gorgeous|lifesaver|genius|garbage|trash|rubbish|overkill|pointless|silly|strange|odd|unreadable|squished|flaky|wonky|killing|robot
-	dead|taken|empty|blank|missing|outdated|stale|cruel|shifted|swapped|reversed|duplicated|truncated|garbled|frozen, cut off, out of`)
+	dead|taken|empty|blank|missing|outdated|stale|cruel|shifted|swapped|reversed|duplicated|truncated|garbled, cut off, out of`)
 	settledStates = prose.NewList(`unlimited|unsupported|unemployed|unmarried|unsigned|unversioned|unencrypted|unauthenticated`)
 	subclauses    = prose.NewList(`when|if|while`)
+	clientele     = prose.NewList(`client|customer`)
 	similes       = prose.NewList(`_|such|just a|an`)
 	// classifiables are things of which "is a" gives the make or the kind.
 	classifiables = prose.NewList(`company|employer|car|bike|laptop|phone|job|school|shop|business|customer|customers|client|users|flat|house|board|server|machine`)
@@ -41,10 +42,10 @@ var (
 // Words of passing remarks about the speaker.
 var (
 	idioms = prose.NewList(`
-	swear, used to as|too, sound|look|smell like, stand corrected, owe you, hate mondays|it, am off to, been a|an long|rough|busy, am using the, speak|spoke too, love a good, enjoy our
+	swear, am with my, am broke, used to as|too, sound|look|smell like, stand corrected, owe you, hate mondays|it, am off to, been a|an long|rough|busy, am using the, speak|spoke too, love a good, enjoy our
 	like|prefer|love the first|second|third|last|other|new|old, get confused|lost|stuck|mixed, get the same, forget|confuse|mess this|that|it|these, mix|mess up`)
 	wishes    = prose.NewList(`_|much|always|never rather|prefer|like|love`)
-	lastWords = prose.NewList(`this|these|open|sometimes|late`)
+	lastWords = prose.NewList(`this|these|open|sometimes|late|one`)
 	nothings  = prose.NewList(`everything|everyone|everybody|life|myself, my life|brain`)
 	unnamed   = prose.NewList(`both|all|either|one|some|each|any of them|those|these, the rest|others, to stop|fix|start|see|check|test|run it`)
 	loot      = prose.NewList(`sword|mana|flasks|potions|loot|armor|armour|hp|xp|ammo`)
@@ -56,7 +57,7 @@ var (
 	activitiesAtHand = prose.NewList(`
 	crying|laughing|reading|typing|watching|listening|seeing|feeling|thinking|debugging|worrying|panicking|talking|testing|checking|waiting|sitting|printing`)
 	groceries = prose.NewList(`
-	chicken|rice|eggs|egg|pasta|bread|milk|cheese|onion|onions|tomatoes|potatoes|spinach|beans|flour|butter|carrots|garlic|banana|bananas|tofu|mince|tuna|broccoli`)
+	chicken|rice|eggs|egg|pasta|bread|milk|cheese|onion|onions|tomatoes|potatoes|spinach|beans|flour|butter|carrots|garlic|banana|bananas|tofu|mince|tuna|broccoli|pizza`)
 	intangibles = prose.NewList(`options|option|choices|energy|motivation|patience|clue|theory|hunch|favour|favor|request|confession|urge|craving|doubts|plans|minute|sec`)
 	// lightDeeds are milestones or nothing, by their object: one breaks a wrist, or a glass.
 	lightDeeds   = prose.NewList(`broke|tore|dropped|started|stopped|switched|turned|replaced|lost|left|finished|bought|won|picked|landed|got|moved`)

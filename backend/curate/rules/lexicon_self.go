@@ -24,7 +24,7 @@ var milestones = prose.NewList(`
 	moved|relocated|joined|married|divorced|graduated|retired|adopted|bought|sold|hired|quit|resigned|switched|migrated|upgraded|founded|launched
 	enrolled|emigrated|inherited|became|promoted|diagnosed|born|died|studied|lived|signed|booked|won|broke|sprained|tore|injured|stopped|started
 	replaced|dropped|published|rented|accepted|earned|released|shipped|renamed|ditched|cancelled|canceled|turned|rescheduled|postponed|landed
-	passed away|my, gave up|birth, took over|up, grew up, left my, lost my, went vegan|vegetarian|freelance|up|down|live, had a|an baby|stroke|heart|operation|miscarriage|fall|accident, got|was laid|made off|redundant, had surgery
+	passed away|my, gave up|birth, took over|up, grew up, left my, lost my, went vegan|vegetarian|freelance|up|down|live, had her|their|my|our baby, had a|an baby|stroke|heart|operation|miscarriage|fall|accident, got|was laid|made off|redundant, had surgery
 	got a|an|my|married|engaged|divorced|promoted|accepted|into|hired|diagnosed, finished my, ran|did my first, failed my, got|was|been pushed|moved|delayed|cancelled, handed in my, paid off, worked at|as|for, picked up`)
 
 // chores are the steps of the work at hand.
@@ -133,13 +133,13 @@ var foreignPassing = prose.NewList(`
 	问题|错误|报错|累|这个|这段|觉得|想|试|看看|知道|明白|今天|现在有|刚才|先|饿|谢
 	en retard, a plus, spat|nervos|furchtbar|agotado|agotada|nervioso|nerviosa|luego|suena, ce matin|soir, esta manana|noche|tarde, 有点
 	seit gestern, depuis hier, desde ayer, rufe|hole|melde|teste|versuche|warte, zeile|ligne|linea, zu lang|kurz|langsam|groß|klein, trop|demasiado
-	tout de suite, ahora mismo, sofort`)
+	tout de suite, ahora mismo, sofort, 刚, dice|dit que, dans le train|bus|metro`)
 
 var languageMarks = prose.NewList(`
 	en = the|i|my|is|we|and|to|of
 	de = ich|mein|meine|meinen|wir|unser|unsere|ist|nicht|und|bitte|der|das|wohnt|nehmen|bin|habe|mit|heißt|heisst|die|lauft|fur|auf|zweite|sind|kein|keine|nur|bei|muss|mussen|werden|wird|seit|er|einen|eine|fur|nach|nichts
 	fr = je|mon|nous|notre|est|les|une|pour|avec|ma|mes|oui|le|sont|dans|toujours|avant|jamais|sur|chez|demenage|du|depuis|utilise
-	es = yo|mi|mis|soy|tengo|vivo|trabajo|estoy|gusta|gustan|encanta|llamo|mude|usamos|prefiero|nuestro|nuestra|el|una|para|siempre|nunca|vivimos|odio|es|tiene|segunda|desde|los|las|esta|tenemos|somos|anos|por|del|con|hace|llevo|llama|mudamos|mejor|muy|todas|todos|desplegamos`)
+	es = yo|mi|mis|soy|tengo|vivo|trabajo|estoy|gusta|gustan|encanta|llamo|mude|usamos|prefiero|nuestro|nuestra|el|una|para|siempre|nunca|vivimos|odio|es|tiene|segunda|desde|los|las|esta|tenemos|somos|anos|por|del|con|hace|veces|llevo|llama|mudamos|mejor|muy|todas|todos|desplegamos`)
 
 // romanceGlue shows that a clause with no other mark is not English.
 var romanceGlue = prose.NewList(`de|en|la|que`)

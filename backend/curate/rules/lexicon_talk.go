@@ -102,9 +102,9 @@ var (
 	lastingVerbs  = prose.NewList(`
 	uses|use|lives|live|works|work|knows|owns|leads|manages|maintains|handles|depends|depend|relies|requires|listens|hosts|serves|stores|targets|supports
 	likes|loves|hates|prefers|enjoys|speaks|teaches|studies|plays|drives|attends|costs|expires|expire|renews|starts|ends|opens|closes|meets|happens
-	reports|belongs|runs|run|deploys|ships|goes|go|takes|turns|eats|eat|drinks|reviews|approves|talks|sits|covers|resets|rotates|comes|stands|has|owes|signs
+	reports|belongs|runs|run|deploys|ships|goes|go|takes|turns|eats|eat|drinks|reviews|approves|talks|sits|covers|resets|rotates|comes|stands|has|follow|follows|owes|signs
 	hosted|deployed|written|stored|built|managed|owned|maintained|called|named|based|located|due|scheduled|kept|pinned|capped|limited|allergic
-	generated|signed|reviewed|squashed|encrypted|served|handled|tracked|done|sent|paid|billed`)
+	generated|signed|reviewed|squashed|encrypted|served|handled|tracked|done|sent|paid|billed|frozen`)
 )
 
 // Words that place a statement in time.

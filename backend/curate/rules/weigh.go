@@ -5,11 +5,12 @@ import (
 	"cairn/backend/memory"
 )
 
-// The likeness that a statement needs when the rules find it sure to last, likely to, or find no reason to keep it.
+// The less reason the rules find to keep a statement, the more likeness it needs.
 const (
 	neededIfSure   = 0.05
-	neededIfLikely = 0.4
-	neededAlone    = 0.92
+	neededIfPlain  = 0.3
+	neededIfLikely = 0.5
+	neededAlone    = 0.97
 )
 
 // weigh sets two opinions of a draft against each other: the rules', and its likeness to the examples. They err in
@@ -30,6 +31,8 @@ func weigh(d *draft) (appraisal, bool) {
 		worth, needed = appraisal{typeOf(d.words), likely}, neededAlone
 	case d.clause.Aside || d.inNote || vitals.In(d.words) || isStrictRule(d) || isHouseRule(d) || isFixture(d) || isStack(d.words) || isHowTo(d) || policies.In(d.words):
 		needed = neededIfSure
+	case worth.confidence >= plain && languageOf(d.words) == "en", transitions.In(d.words):
+		needed = neededIfPlain
 	}
 	return worth, likeness(d.words, d.inProject) >= needed
 }
