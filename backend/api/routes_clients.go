@@ -5,5 +5,6 @@ var (
 	PauseClient   = route("pauseClient", patch, "/clients/{ref}", (*svc).PauseClient)
 	RemoveClient  = route("removeClient", remove, "/clients/{ref}", (*svc).RemoveClient)
 	AccessLog     = route("listAccesses", get, "/accesses", (*svc).AccessLog)
+	InboxProjects = route("listInboxProjects", get, "/inbox/projects", (*svc).InboxProjects)
 	ReturnToInbox = route("returnToInbox", post, "/inbox/return", (*svc).ReturnToInbox)
 )

@@ -86,3 +86,15 @@ func TestSortingTheInboxCanBeUndone(t *testing.T) {
 	must(r.SortInbox(r.ctx, Owner(), SortRequest{All: true, Block: "personal"}))(t)
 	equal(t, r.listed("personal"), "Boiler code is amber")
 }
+
+func TestOnlyWhatIsInTheInboxCanBeSorted(t *testing.T) {
+	r := newRig(t)
+	r.blocks("work")
+	r.ingest(IngestOptions{}, chat("c1", "", "The kiln is booked"), chat("c2", "", "The ferry is late"))
+	req := SortRequest{IDs: []string{string(r.messages("inbox")[0].ConversationID)}, Block: "work"}
+	must(r.SortInbox(r.ctx, Owner(), req))(t)
+	req.Block = "personal"
+	refused(r.SortInbox(r.ctx, Owner(), req))(t, memory.NotFound)
+	equal(t, r.said("work"), "The kiln is booked")
+	equal(t, r.said("inbox"), "The ferry is late")
+}

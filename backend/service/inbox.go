@@ -53,12 +53,9 @@ func (s *Service) Inbox(ctx context.Context, caller Caller, _ Nothing) (InboxLis
 	if err == nil && len(entries) > 0 {
 		err = s.suggest(ctx, c, entries)
 	}
-	projects := map[string]string{}
-	for i, entry := range entries {
-		if _, known := projects[entry.Folder]; !known {
-			projects[entry.Folder], _ = projectRoot(entry.Folder) // a folder of another system has none
-		}
-		entries[i].Project = projects[entry.Folder]
+	projectOf := projectRoots()
+	for i := range entries {
+		entries[i].Project = projectOf(entries[i].Folder)
 	}
 	return InboxList{orEmpty(entries)}, err
 }
@@ -157,10 +154,7 @@ func (p *Placed) add(entry InboxEntry) {
 
 // SortInbox moves entries to their Blocks.
 func (s *Service) SortInbox(ctx context.Context, caller Caller, req SortRequest) (Sorted, error) {
-	entries, c, err := s.inboxEntries(ctx, caller)
-	if err == nil && (req.Block == "" || req.Suggested != "") {
-		err = s.suggest(ctx, c, entries)
-	}
+	entries, err := s.sortable(ctx, caller, req)
 	if err != nil {
 		return Sorted{}, err
 	}
@@ -182,6 +176,29 @@ func (s *Service) SortInbox(ctx context.Context, caller Caller, req SortRequest)
 		}
 	}
 	return s.moveEntries(ctx, chosen)
+}
+
+// sortable returns the entries that a request may mean. Conversations that are named by their whole ids, with their
+// Block, need no listing: that reads the start of every conversation.
+func (s *Service) sortable(ctx context.Context, caller Caller, req SortRequest) (entries []InboxEntry, err error) {
+	if len(req.IDs) > 0 && req.Block != "" {
+		err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+			for _, ref := range req.IDs {
+				if c, err := tx.Conversation(memory.ID(ref)); err == nil && v.reaches(c.BlockID) && v.blockByID(c.BlockID).IsInbox() {
+					entries = append(entries, InboxEntry{ID: c.ID})
+				}
+			}
+			return nil
+		})
+		if err != nil || len(entries) == len(req.IDs) {
+			return entries, err
+		}
+	}
+	entries, c, err := s.inboxEntries(ctx, caller)
+	if err == nil && (req.Block == "" || req.Suggested != "") {
+		err = s.suggest(ctx, c, entries)
+	}
+	return entries, err
 }
 
 func (v *view) choose(entries []InboxEntry, req SortRequest) ([]InboxEntry, error) {

@@ -65,6 +65,24 @@ windowTest("picked and dropped files are ingested, and leave no plain text on di
   assert.match((await box.texts()).join(), /Café[\s\S]*quillwort/);
   await assertAccessible(page, "sources-files");
 
+  // The second piece never arrives, so this one can only end by being stopped. Half of it must not pass for the whole.
+  let pieces = 0;
+  const stalled = new Promise((stall) =>
+    page.route("**/imports/*", (route) =>
+      route.request().method() === "PUT" && ++pieces > 1 ? stall() : route.continue(),
+    ),
+  );
+  await page
+    .locator("input[type=file]")
+    .setInputFiles(file("half.md", `# Half\n\nA sentence that${" ".repeat(3 << 20)}goes on`));
+  await stalled;
+  const stopped = page.waitForResponse((response) => response.request().method() === "DELETE");
+  await button(page, "Stop half.md").click();
+  await stopped;
+  await page.getByText("Stopped.").waitFor();
+  assert.equal((await box.texts()).length, 1);
+  await page.unroute("**/imports/*");
+
   await open("#/clients");
   await heading(page, "Clients").waitFor();
   const dataTransfer = await page.evaluateHandle(

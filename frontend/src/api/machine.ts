@@ -23,9 +23,15 @@ export interface FoundProject {
   conversations: number;
 }
 
-export async function askMachine<Answer>(method: string, path: string, body?: object): Promise<Answer> {
+export async function askMachine<Answer>(
+  method: string,
+  path: string,
+  body?: object,
+  signal?: AbortSignal,
+): Promise<Answer> {
   const response = await fetch(`/desktop/machine/${path}`, {
     method,
+    signal,
     body: body instanceof ArrayBuffer ? body : body && JSON.stringify(body),
   });
   const answer = await response.json().catch(() => undefined);

@@ -4,9 +4,9 @@ import { Choice } from "../ui/Choice";
 import { type Access, useOpenBlocks } from "./clients";
 import "./AccessFields.css";
 
-/** It starts from the least that is useful: the active Block alone. */
+/** It starts from the least that is useful: the active Block, and those that go everywhere. */
 export function useAccess() {
-  const blocks = useOpenBlocks().filter((block) => block.active);
+  const blocks = useOpenBlocks().filter((block) => block.active || block.everywhere);
   return useState<Access>({ blocks: blocks.map((block) => block.name), right: "write" });
 }
 

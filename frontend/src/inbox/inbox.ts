@@ -8,14 +8,30 @@ import { count, counted } from "../lib/format";
 export type Entry = Schemas["InboxEntry"];
 type Sorted = Schemas["Sorted"];
 
-/** The latest first. */
+interface Listing {
+  /** The latest first. */
+  entries: Entry[];
+  /** What it was made from, and when. */
+  basis: string;
+  time: number;
+}
+
+const listingLastsMs = 30_000;
+
+/** A listing reads the start of every conversation, so it is kept through changes, such as indexing, that leave the inbox alone. */
 export function useInbox(enabled = true) {
   return useQuery({
     queryKey: ["inbox"],
-    queryFn: async ({ signal }) => {
+    queryFn: async ({ client, queryKey, signal }): Promise<Listing> => {
+      const { blocks } = await result(api.GET("/v1/blocks", { signal }));
+      const basis = JSON.stringify(blocks.map((block) => (isInbox(block) ? block : [block.name, block.description])));
+      const last = client.getQueryData<Listing>(queryKey);
+      if (last?.basis === basis && Date.now() - last.time < listingLastsMs) return last;
       const { entries } = await result(api.GET("/v1/inbox", { signal }));
-      return entries.sort((a, b) => Date.parse(b.time ?? "0") - Date.parse(a.time ?? "0"));
+      entries.sort((a, b) => Date.parse(b.time ?? "0") - Date.parse(a.time ?? "0"));
+      return { entries, basis, time: Date.now() };
     },
+    select: (listing) => listing.entries,
     enabled,
   });
 }

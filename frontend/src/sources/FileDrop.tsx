@@ -2,7 +2,7 @@ import { FileUp } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { useOpenBlocks } from "../clients/clients";
 import { useCommands } from "../frame/commands";
-import { href, navigate } from "../frame/router";
+import { href, navigate, useRoute } from "../frame/router";
 import { chooseFiles, chooseFolder, inWindow, useFileDrop } from "../lib/native";
 import { createStore } from "../lib/store";
 import { Button } from "../ui/Button";
@@ -13,13 +13,12 @@ import "./sources.css";
 
 const dragging = createStore(false);
 
-/** The drop zones on screen. */
-let zones = 0;
-
 /** Takes files that are dropped anywhere in the window. */
 export function DropTarget() {
+  const { path } = useRoute();
   const held = useFileDrop(({ files, paths }) => {
-    if (!zones) navigate(href("sources"));
+    // The guided set-up lists them in a step of its own.
+    if (path !== "welcome") navigate(href("sources"));
     startImports(files ?? paths);
   });
   useEffect(() => dragging.set(held), [held]);
@@ -37,14 +36,8 @@ export function FileDrop({ sortable = false }: { sortable?: boolean }) {
   const blocks = useOpenBlocks();
   const jobs = imports.use();
   useCommands([{ title: "Add a file", icon: FileUp, keys: "mod+o", run: pick }]);
-  useEffect(() => {
-    zones++;
-    return () => {
-      zones--;
-      // What is dropped on another screen must not go to a Block that is not shown there.
-      importBlock.set("");
-    };
-  }, []);
+  // What is dropped on another screen must not go to a Block that is not shown there.
+  useEffect(() => () => importBlock.set(""), []);
   return (
     <div className="stack">
       <div className={dragging.use() ? "drop-zone over" : "drop-zone"}>

@@ -4,7 +4,7 @@ import { count, counted } from "../lib/format";
 import { Button, IconButton } from "../ui/Button";
 import { FormError } from "../ui/Dialog";
 import { Row } from "../ui/Page";
-import { dismissImport, type Import, type Imported, stopImport } from "./imports";
+import { dismissImport, type Import, type Imported, stopImport, useIngests } from "./imports";
 import { lastName } from "./rules";
 
 const skipsShown = 5;
@@ -28,7 +28,11 @@ const icons = { queued: FileText, reading: FileText, done: CircleCheck, failed: 
 export function ImportRow({ job, sortable }: { job: Import; sortable: boolean }) {
   const Icon = icons[job.state];
   return (
-    <Row icon={<Icon />} title={<bdi>{job.name}</bdi>} note={<Note job={job} />}>
+    <Row
+      icon={job.state === "reading" ? <span className="spinner import-spinner" /> : <Icon />}
+      title={<bdi>{job.name}</bdi>}
+      note={<Note job={job} />}
+    >
       {sortable && job.result?.blocks.inbox && (
         <a className="button" href={href("inbox")}>
           Sort the inbox
@@ -50,10 +54,15 @@ function Note({ job }: { job: Import }) {
   if (job.error) return <FormError error={job.error} />;
   if (job.state === "stopped") return "Stopped. What was read is kept; add it again to go on.";
   if (job.state === "queued") return "Waiting its turn";
+  return <Reading job={job} />;
+}
+
+function Reading({ job: { name, share, began = 0 } }: { job: Import }) {
+  const run = useIngests()?.find((run) => lastName(run.label) === name && Date.parse(run.started_at) >= began);
   return (
     <div className="inline">
-      <progress className="import-progress" aria-label={`Reading ${job.name}`} value={job.share} />
-      <span className="numeric">{job.share ? `${Math.round(job.share * 100)}%` : "Reading…"}</span>
+      {share ? <progress className="import-progress" aria-label={`Reading ${name}`} value={share} /> : null}
+      <span className="numeric">{run ? `${amountsOf(run)} so far` : "Reading…"}</span>
     </div>
   );
 }

@@ -1,4 +1,3 @@
-import { useQuery } from "@tanstack/react-query";
 import { FileText, RefreshCw } from "lucide-react";
 import { useState } from "react";
 import { api, result, type Schemas } from "../api/client";
@@ -10,7 +9,7 @@ import { FormDialog } from "../ui/FormDialog";
 import { Row, Section } from "../ui/Page";
 import { useToast } from "../ui/Toasts";
 import { amountsOf } from "./ImportRow";
-import { dismissImport, imports } from "./imports";
+import { dismissImport, imports, useIngests } from "./imports";
 import { useHomePaths } from "./rules";
 
 type Ingest = Schemas["Ingest"];
@@ -18,11 +17,7 @@ type Ingest = Schemas["Ingest"];
 const shownAtFirst = 6;
 
 export function PastIngests() {
-  const { data: runs } = useQuery({
-    queryKey: ["ingests"],
-    queryFn: async ({ signal }) =>
-      (await result(api.GET("/v1/ingests", { signal }))).ingests.filter((run) => !run.undone_at && amountsOf(run)),
-  });
+  const runs = useIngests();
   const [all, setAll] = useState(false);
   const { shorten } = useHomePaths();
   const clientTitle = useClientTitle();

@@ -1,9 +1,11 @@
+import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useState } from "react";
 import { useAct } from "../api/act";
+import { api, result } from "../api/client";
 import { useCommands } from "../frame/commands";
 import { openDialog } from "../frame/dialogs";
-import { movedCount, returnToInbox, useInbox } from "../inbox/inbox";
+import { movedCount, returnToInbox } from "../inbox/inbox";
 import { counted } from "../lib/format";
 import { chooseFolder, inWindow } from "../lib/native";
 import { Button } from "../ui/Button";
@@ -63,8 +65,11 @@ export function ProjectRules() {
 /** The projects that have a rule, and those in the inbox that could. By path, so that none moves when it gets one. */
 function Projects({ rules }: { rules: Rule[] }) {
   const place = usePlaceProject();
-  const waiting = new Map<string, number>();
-  for (const { project } of useInbox().data ?? []) if (project) waiting.set(project, (waiting.get(project) ?? 0) + 1);
+  const { data } = useQuery({
+    queryKey: ["inbox projects"],
+    queryFn: ({ signal }) => result(api.GET("/v1/inbox/projects", { signal })),
+  });
+  const waiting = new Map(Object.entries(data?.projects ?? {}));
   const projects = [...new Set([...rules.map((rule) => rule.project), ...waiting.keys()])].sort();
   return (
     <div className="card">

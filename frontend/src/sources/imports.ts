@@ -1,3 +1,5 @@
+import { useQuery } from "@tanstack/react-query";
+import { api, result } from "../api/client";
 import { askMachine } from "../api/machine";
 import { createStore } from "../lib/store";
 import { lastName } from "./rules";
@@ -25,8 +27,8 @@ export interface Import {
   input: Input;
   block: string;
   state: "queued" | "reading" | "done" | "failed" | "stopped";
-  /** The id of its run, while there is one. */
-  run?: string;
+  began?: number;
+  stop: AbortController;
   /** How much has been handed over, from 0 to 1, where that tells how far it is. */
   share?: number;
   result?: Imported;
@@ -43,10 +45,19 @@ export const imports = createStore<Import[]>([]);
 /** The Block that new imports go to. Without one they follow the project rules. */
 export const importBlock = createStore("");
 
+/** What earlier runs, and those under way, have stored. The latest first. */
+export function useIngests() {
+  return useQuery({
+    queryKey: ["ingests"],
+    queryFn: async ({ signal }) =>
+      (await result(api.GET("/v1/ingests", { signal }))).ingests.filter(
+        (run) => !run.undone_at && run.messages + run.memories > 0,
+      ),
+  }).data;
+}
+
 let queue = Promise.resolve();
 let lastKey = 0;
-
-const stateOf = (key: number) => imports.get().find((job) => job.key === key)?.state;
 
 function update(key: number, change: Partial<Import>) {
   imports.set(imports.get().map((job) => (job.key === key ? { ...job, ...change } : job)));
@@ -56,44 +67,48 @@ function update(key: number, change: Partial<Import>) {
 export function startImports(inputs: Input[]) {
   for (const input of inputs) {
     const name = typeof input === "string" ? lastName(input) : input.name;
-    const job: Import = { key: ++lastKey, name, input, block: importBlock.get(), state: "queued" };
+    const job: Import = {
+      key: ++lastKey,
+      name,
+      input,
+      block: importBlock.get(),
+      state: "queued",
+      stop: new AbortController(),
+    };
     imports.set([...imports.get(), job]);
-    queue = queue.then(() => (stateOf(job.key) === "queued" ? carryOut(job) : undefined));
+    queue = queue.then(() => (job.stop.signal.aborted ? undefined : carryOut(job)));
   }
 }
 
-export function stopImport({ key, run }: Import) {
+export function stopImport({ key, stop }: Import) {
   update(key, { state: "stopped" });
-  if (run) endRun(run);
+  stop.abort();
 }
 
 export function dismissImport({ key }: Import) {
   imports.set(imports.get().filter((job) => job.key !== key));
 }
 
-/** If this fails, the run is ended once nobody has asked about it for a while. */
-const endRun = (id: string) => askMachine("DELETE", `imports/${id}`).catch(() => {});
-
-async function carryOut({ key, name, input, block }: Import) {
-  const wanted = () => stateOf(key) === "reading";
+async function carryOut({ key, name, input, block, stop: { signal } }: Import) {
   const file = typeof input === "string" ? undefined : input;
   let run: RunState | undefined;
-  update(key, { state: "reading" });
+  update(key, { state: "reading", began: Date.now() });
   try {
     run = await askMachine<RunState>("POST", "imports", file ? { name, block } : { path: input, block });
-    update(key, { run: run.id });
-    for (let sent = 0; file && sent < file.size && !run.result && wanted(); sent += pieceBytes) {
+    for (let sent = 0; file && sent < file.size && !run.result; sent += pieceBytes) {
       update(key, { share: sent / file.size });
-      run = await askMachine<RunState>("PUT", `imports/${run.id}`, await pieceOf(file, sent));
+      run = await askMachine<RunState>("PUT", `imports/${run.id}`, await pieceOf(file, sent), signal);
     }
     // An archive is read only once all of it has come.
     update(key, { share: undefined });
-    while (!run.result && wanted()) run = await askMachine<RunState>("POST", `imports/${run.id}/end`);
-    if (run.result) return update(key, { state: "done", result: run.result });
+    while (!run.result) run = await askMachine<RunState>("POST", `imports/${run.id}/end`, undefined, signal);
+    update(key, { state: "done", result: run.result });
   } catch (error) {
-    if (wanted()) update(key, { state: "failed", error: error instanceof Error ? error : new Error(String(error)) });
+    if (!signal.aborted)
+      update(key, { state: "failed", error: error instanceof Error ? error : new Error(String(error)) });
+    // If this fails too, the run is ended once nobody has asked about it for a while.
+    if (run) await askMachine("DELETE", `imports/${run.id}`).catch(() => {});
   }
-  if (run) await endRun(run.id);
 }
 
 /** As bytes, because WebKitGTK cannot send a Blob to the app's own scheme. */

@@ -3,6 +3,7 @@ import { Search } from "lucide-react";
 import { useState } from "react";
 import { api, result } from "../api/client";
 import { useBlockList } from "../api/queries";
+import { isInbox } from "../blocks/block";
 import { excerptOf, Highlighted, patternOf } from "../items/Highlighted";
 import { iconOf, speakerOf } from "../items/item";
 import { counted, fullDate } from "../lib/format";
@@ -41,6 +42,7 @@ export function AskStep() {
   const blocks = useBlockList();
   const messages = blocks.reduce((sum, block) => sum + block.messages, 0);
   const memories = blocks.reduce((sum, block) => sum + block.memories, 0);
+  const waiting = blocks.find(isInbox)?.conversations ?? 0;
   const topics = useTopics();
   const held = [messages && counted(messages, "message"), memories && counted(memories, "memory", "memories")].filter(
     Boolean,
@@ -77,6 +79,12 @@ export function AskStep() {
           ))}
         </div>
       )}
+      {waiting > 0 && (
+        <p className="soft">
+          {counted(waiting, "conversation waits", "conversations wait")} in the inbox. Your tools get them once they are
+          in a Block.
+        </p>
+      )}
       {inWindow() && (
         <div className="card">
           <StartAtLogin />
@@ -108,7 +116,7 @@ function Answers({ query }: { query: string }) {
                 <li key={found.id} className="card-row welcome-answer">
                   <Icon />
                   <div className="card-row-text">
-                    <p className="selectable" dir="auto">
+                    <p className="welcome-excerpt selectable" dir="auto">
                       <Highlighted text={excerptOf(found.text, pattern)} pattern={pattern} />
                     </p>
                     <p className="soft">{[who, found.block, fullDate(found.time)].join(" · ")}</p>

@@ -87,7 +87,7 @@ function Introduction() {
       <figure className="welcome-example" aria-label="An example">
         <div className="card padded">
           <p className="soft">You, in one tool on Monday</p>
-          <p>“We chose Postgres for billing.”</p>
+          <p>“We chose Postgres.”</p>
         </div>
         <span className="inline">
           <ChevronRight />
