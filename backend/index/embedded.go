@@ -30,7 +30,7 @@ func (c *contents) setVectors(first uint32, vectors []memory.Vector) {
 		c.embedded++
 	}
 	for i, vector := range vectors {
-		c.vectors.set(first+uint32(i), vector)
+		c.vectors.set(first+uint32(i), vector, len(c.items))
 	}
 }
 

@@ -146,6 +146,9 @@ func (s *splitter) putLower(word []byte, kind wordKind) {
 
 func wordEnd(text string, at int) int {
 	for {
+		for at < len(text) && isLower(text[at]|0x20) {
+			at++
+		}
 		r, size := runeAt(text, at)
 		if !isWordRune(r) {
 			return at

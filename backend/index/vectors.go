@@ -25,18 +25,14 @@ func Quantise(embedding []float32) memory.Vector {
 
 // Cosine returns the similarity of two vectors of one model.
 func Cosine(a, b memory.Vector) float32 {
-	x, y := a.Values, b.Values
-	var s0, s1, s2, s3 int32
-	for ; len(x) >= 4 && len(y) >= 4; x, y = x[4:], y[4:] {
-		s0 += int32(x[0]) * int32(y[0])
-		s1 += int32(x[1]) * int32(y[1])
-		s2 += int32(x[2]) * int32(y[2])
-		s3 += int32(x[3]) * int32(y[3])
-	}
+	return float32(dot(a.Values, b.Values)) * a.Scale * b.Scale
+}
+
+func portableDot(x, y []int8) (sum int32) {
 	for i := range min(len(x), len(y)) {
-		s0 += int32(x[i]) * int32(y[i])
+		sum += int32(x[i]) * int32(y[i])
 	}
-	return float32(s0+s1+s2+s3) * a.Scale * b.Scale
+	return sum
 }
 
 // Blend returns the unit vector that lies a share of the way from a to b.
@@ -65,11 +61,11 @@ func (v *vectorIndex) has(slot uint32) bool {
 	return int(slot) < len(v.bySlot) && v.bySlot[slot].Values != nil
 }
 
-func (v *vectorIndex) set(slot uint32, vector memory.Vector) {
+func (v *vectorIndex) set(slot uint32, vector memory.Vector, slots int) {
 	if v.stride == 0 {
 		v.stride = (len(vector.Values) + 63) / 64
 	}
-	if missing := int(slot) + 1 - len(v.bySlot); missing > 0 {
+	if missing := max(int(slot)+1, slots) - len(v.bySlot); int(slot) >= len(v.bySlot) {
 		v.bySlot = append(v.bySlot, make([]memory.Vector, missing)...)
 		v.signs = append(v.signs, make([]uint64, missing*v.stride)...)
 	}
@@ -86,9 +82,8 @@ func (v *vectorIndex) clear(slot uint32) {
 func writeSigns(signs []uint64, vector memory.Vector) {
 	clear(signs)
 	for i, value := range vector.Values[:min(len(vector.Values), 64*len(signs))] {
-		if value > 0 {
-			signs[i/64] |= 1 << (i % 64)
-		}
+		// The sign bit of the negative, since a branch here would be mispredicted half the time.
+		signs[i/64] |= uint64(-int64(value)) >> 63 << (i % 64)
 	}
 }
 

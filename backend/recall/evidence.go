@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"cairn/backend/index"
@@ -222,7 +221,7 @@ func (g *gatherer) lends(item *index.Item) float32 { return oneIf(g.standing(ite
 
 // prompts reports whether a passage calls for the reply that follows it.
 func (g *gatherer) prompts(slot index.Slot, reply *index.Item) bool {
-	return g.Item(slot) != reply && strings.ContainsAny(g.Text(slot), "?？")
+	return g.Item(slot) != reply && asks(g.Text(slot))
 }
 
 // names reports whether a hit was said by someone whom the query names or, being a memory, is about them.

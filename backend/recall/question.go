@@ -60,7 +60,7 @@ func Understand(text string, blocks []*Block, now time.Time, without Set) Questi
 	if len(words) == 0 {
 		return q
 	}
-	q.asks = strings.ContainsAny(text, "?？") || askingWords[words[0]] && len(words) > 2
+	q.asks = asks(text) || askingWords[words[0]] && len(words) > 2
 	if !without.Has(Speaker) && len(text) <= maxNamedIn {
 		q.findSpeakers(blocks)
 		q.role = roleIn(words)
@@ -79,6 +79,8 @@ func Understand(text string, blocks []*Block, now time.Time, without Set) Questi
 	}
 	return q
 }
+
+func asks(text string) bool { return strings.Contains(text, "?") || strings.Contains(text, "？") }
 
 func roleIn(words []string) memory.Role {
 	switch {

@@ -17,7 +17,7 @@ const (
 	hypothesisWait   = 20 * time.Second
 	rerankWait       = 10 * time.Second
 	hypothesisTokens = 40
-	hypothesisReach  = 600
+	questionReach    = 600
 )
 
 // rerank has the cross-encoder order the best hits. Without one it leaves them, and says why.
@@ -28,7 +28,8 @@ func (s *Service) rerank(ctx context.Context, text string, hits []*recall.Hit, q
 	if err != nil {
 		return err
 	}
-	logits, err := reranker.Score(ctx, text, recall.ToRerank(hits))
+	text = memory.Head(text, questionReach)
+	logits, err := reranker.Score(ctx, text, recall.ToRerank(text, hits))
 	if err == nil {
 		recall.Rerank(hits, logits, q)
 	}
@@ -63,7 +64,7 @@ func (s *Service) hypothesise(ctx context.Context, c *catalog, text string, embe
 	if choice.key == "" || c.Settings[selfTestPrefix+choice.key] != selfTestPassed {
 		return nil
 	}
-	guess, err := s.guess(ctx, choice, memory.Head(text, hypothesisReach))
+	guess, err := s.guess(ctx, choice, memory.Head(text, questionReach))
 	if err != nil {
 		return err
 	}

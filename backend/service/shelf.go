@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 	"runtime/debug"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -116,10 +115,10 @@ func (s *Service) loadedShelf(ctx context.Context, block memory.ID) (*shelf, err
 	sh.recording = true
 	sh.mu.Unlock()
 	// A caller that gives up must not undo the load for the next one.
-	err := s.vault.Read(context.WithoutCancel(ctx), func(tx *vault.Tx) error { return sh.fill(tx, s.stopped) })
+	err := s.loadShelf(context.WithoutCancel(ctx), sh)
 	if items, _ := sh.index.Len(); items > largeShelf {
 		// Reading it left garbage that an idle service would otherwise hold for minutes.
-		debug.FreeOSMemory()
+		go debug.FreeOSMemory()
 	}
 
 	sh.mu.Lock()
@@ -128,51 +127,6 @@ func (s *Service) loadedShelf(ctx context.Context, block memory.ID) (*shelf, err
 	sh.backlog, sh.recording = nil, err != nil
 	sh.loaded.Store(err == nil)
 	return sh, err
-}
-
-func (sh *shelf) fill(tx *vault.Tx, stopped <-chan struct{}) error {
-	current, err := readStanding(tx, sh.block)
-	if err != nil {
-		return err
-	}
-	topics, err := readTopics(tx, sh.block)
-	if err != nil {
-		return err
-	}
-	sh.standing.Store(current)
-	sh.topics.Store(&topics)
-	conversations, err := tx.Conversations(sh.block)
-	if err != nil {
-		return err
-	}
-	for _, c := range conversations {
-		messages, err := tx.Messages(c.ID, -1)
-		if err != nil {
-			return err
-		}
-		shared := indexed(&c)
-		for i := range messages {
-			if item := index.MessageItem(&messages[i], shared); item != nil {
-				sh.index.Put(item)
-			}
-		}
-		select {
-		case <-stopped:
-			return errStopping()
-		default:
-		}
-	}
-	var items []*index.Item
-	err = tx.EachMemory(vault.MemoryFilter{Block: sh.block}, func(m memory.Memory) error {
-		if item := index.MemoryItem(&m); item != nil {
-			items = append(items, item)
-		}
-		return nil
-	})
-	for _, item := range slices.Backward(items) {
-		sh.index.Put(item)
-	}
-	return err
 }
 
 func indexed(c *memory.Conversation) *index.Conversation {

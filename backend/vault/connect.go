@@ -13,6 +13,7 @@ import (
 	sqlcipher "github.com/mutecomm/go-sqlcipher/v4"
 
 	"cairn/backend/memory"
+	"cairn/backend/vault/pagecrypto"
 )
 
 const (
@@ -45,6 +46,7 @@ func openPool(path string, key []byte, size int, params url.Values, pragmas stri
 		// SQLCipher would take a short key as a passphrase, and an empty one as "do not encrypt".
 		panic("vault: data key of the wrong size")
 	}
+	pagecrypto.Install()
 	params.Set("_pragma_key", fmt.Sprintf("x'%x'", key))
 	params.Set("_journal_mode", "WAL")
 	params.Set("_synchronous", "FULL")

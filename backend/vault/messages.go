@@ -89,32 +89,39 @@ func (tx *Tx) MessagesFrom(conversation memory.ID, position, limit int) ([]memor
 	if err != nil || len(found) == 0 {
 		return nil, err
 	}
-	return found, tx.markRetired(found, "JOIN messages ON messages.id = d.source_id WHERE messages.conversation_id = ? AND messages.position BETWEEN ? AND ?",
+	return found, tx.markRetired(among(found), "JOIN messages ON messages.id = d.source_id WHERE messages.conversation_id = ? AND messages.position BETWEEN ? AND ?",
 		conversation, position, found[len(found)-1].Position)
 }
 
 func (tx *Tx) withRetired(found []memory.Message, err error) ([]memory.Message, error) {
 	for i := 0; i < len(found) && err == nil; i++ {
-		err = tx.markRetired(found[i:i+1], "WHERE d.source_id = ?", found[i].ID)
+		err = tx.markRetired(among(found[i:i+1]), "WHERE d.source_id = ?", found[i].ID)
 	}
 	return found, err
 }
 
-// markRetired gives messages the spans that back forgotten memories, and marks those that back superseded ones.
-func (tx *Tx) markRetired(found []memory.Message, clauses string, args ...any) error {
+// among finds a message of a list by its id. Most lists are never asked.
+func among(found []memory.Message) func(memory.ID) *memory.Message {
 	var byID map[memory.ID]*memory.Message
-	return tx.query(func(rows *sql.Rows) error {
+	return func(id memory.ID) *memory.Message {
 		if byID == nil {
 			byID = map[memory.ID]*memory.Message{}
 			for i := range found {
 				byID[found[i].ID] = &found[i]
 			}
 		}
+		return byID[id]
+	}
+}
+
+// markRetired gives messages the spans that back forgotten memories, and marks those that back superseded ones.
+func (tx *Tx) markRetired(find func(memory.ID) *memory.Message, clauses string, args ...any) error {
+	return tx.query(func(rows *sql.Rows) error {
 		var id memory.ID
 		var state memory.State
 		var span memory.Span
 		err := rows.Scan(&id, &state, &span.Start, &span.End)
-		if m := byID[id]; m != nil && state == memory.Forgotten {
+		if m := find(id); m != nil && state == memory.Forgotten {
 			m.Withheld = append(m.Withheld, span)
 		} else if m != nil {
 			m.Outdated = true

@@ -1,7 +1,8 @@
 // What the benchmarks share: seeded text, percentiles, memory readings and the Go tool.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { repo } from "../rig.js";
 
 /** Beside the cairn binary, where it finds llama.cpp's libraries. */
@@ -80,20 +81,72 @@ export class Prose {
   }
 }
 
-/** Stores 1,000 memories and 4,000 messages of one to six sentences in `work`, and waits for their real vectors. */
-export async function fillBlock(rig, prose) {
+/** Stores items in `work`: a fifth are memories, and the rest messages of one to six sentences. */
+export async function storeItems(rig, prose, items) {
   const [memories, messages] = [join(rig.dir, "memories.csv"), join(rig.dir, "messages.jsonl")];
-  writeFileSync(memories, `text\n${Array.from({ length: 1000 }, () => `"${prose.sentence()}"\n`).join("")}`);
-  const lines = Array.from({ length: 4000 }, (_, i) => ({
-    conversation: `c${Math.floor(i / 20)}`,
-    role: i % 2 ? "assistant" : "user",
-    text: Array.from({ length: 1 + prose.below(i % 2 ? 6 : 2) }, () => prose.sentence()).join(" "),
-  }));
-  writeFileSync(messages, lines.map((line) => JSON.stringify(line)).join("\n"));
+  writeFileSync(memories, `text\n${Array.from({ length: items / 5 }, () => `"${prose.sentence()}"\n`).join("")}`);
+  const lines = Array.from({ length: items - items / 5 }, (_, i) =>
+    JSON.stringify({
+      conversation: `c${Math.floor(i / 20)}`,
+      role: i % 2 ? "assistant" : "user",
+      text: Array.from({ length: 1 + prose.below(i % 2 ? 6 : 2) }, () => prose.sentence()).join(" "),
+    }),
+  );
+  writeFileSync(messages, lines.join("\n"));
   await rig.grant("bench", "work");
   // It would add memories of its own, and retire some of these.
   await rig.cairn("config", "curator", "off");
   await rig.cairn("ingest", "--block", "work", memories, messages);
+}
+
+export async function awaitVectors(rig, items) {
   const { index } = await rig.cairn("wait");
-  if (index.embedded !== 5000) throw new Error(`${index.embedded} items have a vector, not 5,000`);
+  if (index.embedded !== items) throw new Error(`${index.embedded} items have a vector, not ${items}`);
+}
+
+/** Stores 5,000 items, and waits for their real vectors. */
+export async function fillBlock(rig, prose) {
+  await storeItems(rig, prose, 5000);
+  await awaitVectors(rig, 5000);
+}
+
+export async function timedRecall(client, query) {
+  return timed(async () => {
+    if (!(await client.call("recall", { query })).includes("Recalled:"))
+      throw new Error(`nothing was found for ${query}`);
+  });
+}
+
+/** Reports 1,000 recalls at the client against the bare embedding of the same queries. */
+export async function reportRecall(rig, client, prose, tool, atMost) {
+  const [rounds, perRound] = [40, 25];
+  const bare = spawn(tool, ["embed"], { env: rig.env, stdio: ["pipe", "pipe", "inherit"] });
+  const answers = createInterface(bare.stdout)[Symbol.asyncIterator]();
+  const measures = {
+    recall: (query) => timedRecall(client, query),
+    bare: async (query) => {
+      bare.stdin.write(`${query}\n`);
+      return Number((await answers.next()).value) / 1e6;
+    },
+  };
+  const times = { recall: [], bare: [] };
+  try {
+    // Turn about, so that both see the same machine. Round 0 warms up and is not counted.
+    for (let round = 0; round <= rounds; round++) {
+      const queries = Array.from({ length: perRound }, () => prose.query());
+      for (const [name, measure] of Object.entries(measures)) {
+        for (const query of queries) {
+          const took = await measure(query);
+          if (round > 0) times[name].push(took);
+        }
+      }
+    }
+  } finally {
+    bare.kill();
+  }
+  const [floor, median] = [percentile(times.bare, 0.5), percentile(times.recall, 0.5)];
+  report("Bare query embedding, p50", floor, "ms");
+  report("Recall at the MCP client, p50", median, "ms");
+  report("Recall at the MCP client, p95", percentile(times.recall, 0.95), "ms");
+  report("Recall against the bare embedding, p50", median / floor, "times", { atMost });
 }

@@ -1,7 +1,7 @@
 // Command tool does what the benchmarks need Go for.
 //
 //	tool embed                    times the bare embedding of each line of input, in nanoseconds
-//	tool vectors                  gives every item in CAIRN_HOME a random vector
+//	tool vectors                  gives every item of the stopped vault in CAIRN_HOME a synthetic vector
 //	tool claude-code DIR BYTES    writes a synthetic Claude Code folder
 //	tool chatgpt FILE BYTES       writes a synthetic ChatGPT export of that size, unpacked
 package main
@@ -32,7 +32,7 @@ func run(args []string) error {
 		return timeEmbeddings()
 	}
 	if len(args) == 1 && args[0] == "vectors" {
-		return fillVectors()
+		return fillVectors(context.Background(), os.Getenv("CAIRN_HOME"))
 	}
 	writers := map[string]func(string, int64, uint64) error{"claude-code": ingesttest.WriteClaudeCode, "chatgpt": ingesttest.WriteChatGPTZip}
 	if len(args) != 3 || writers[args[0]] == nil {
@@ -45,8 +45,12 @@ func run(args []string) error {
 	return writers[args[0]](args[1], size, 1)
 }
 
+func loadEmbedder() (*llm.Embedder, error) {
+	return llm.LoadEmbedder(llm.Store{Dir: os.Getenv("CAIRN_MODELS")}.Path(models.DefaultEmbedder()))
+}
+
 func timeEmbeddings() error {
-	embedder, err := llm.LoadEmbedder(llm.Store{Dir: os.Getenv("CAIRN_MODELS")}.Path(models.DefaultEmbedder()))
+	embedder, err := loadEmbedder()
 	if err != nil {
 		return err
 	}

@@ -2,53 +2,93 @@ package main
 
 import (
 	"context"
-	"errors"
 	"math"
 	"math/rand/v2"
-	"os"
+	"slices"
 
-	"cairn/backend/home"
-	"cairn/backend/llm"
-	"cairn/backend/service"
+	"cairn/backend/index"
+	"cairn/backend/memory"
+	"cairn/backend/vault"
 )
 
-// fillVectors gives every item of the vault in CAIRN_HOME a random vector, under the real embedder's name. They are as
-// slow to search as real ones, which take a quarter of an hour for 100,000 memories.
-func fillVectors() error {
-	dir, err := home.Find()
+const (
+	realVectors = 256
+	// noise leaves a synthetic vector at a cosine of 0.8 from its real one.
+	noise     = 0.75
+	itemsInTx = 10_000
+)
+
+type unembedded struct {
+	block, id memory.ID
+	passages  int
+}
+
+// fillVectors gives each passage of a stopped vault the real vector of one of its first texts, plus noise.
+func fillVectors(ctx context.Context, dir string) error {
+	embedder, err := loadEmbedder()
 	if err != nil {
 		return err
 	}
-	ctx := context.Background()
-	s, err := service.Open(ctx, service.Options{
-		Home: dir, Models: os.Getenv("CAIRN_MODELS"), Offline: true, Curator: "off",
-		LoadEmbedder: func(path string) (service.Embedder, error) {
-			embedder, err := llm.LoadEmbedder(path)
-			if err != nil {
-				return nil, err
+	defer embedder.Close()
+	v, err := vault.Open(ctx, dir, vault.Options{})
+	if err != nil {
+		return err
+	}
+	defer v.Close()
+	var items []unembedded
+	var samples []string
+	err = v.Read(ctx, func(tx *vault.Tx) error {
+		return eachText(tx, func(block, id memory.ID, text string) {
+			if items = append(items, unembedded{block, id, len(index.Passages(text))}); len(samples) < realVectors {
+				samples = append(samples, text)
 			}
-			sample, err := embedder.EmbedQuery(ctx, "width")
-			return randomEmbedder{embedder, len(sample)}, err
-		},
+		})
 	})
 	if err != nil {
 		return err
 	}
-	_, err = s.Wait(ctx, service.Owner(), service.Nothing{})
-	return errors.Join(err, s.Close())
-}
-
-type randomEmbedder struct {
-	service.Embedder
-	width int
-}
-
-func (e randomEmbedder) Embed(_ context.Context, texts []string) ([][]float32, error) {
-	vectors := make([][]float32, len(texts))
-	for i := range vectors {
-		for range e.width {
-			vectors[i] = append(vectors[i], float32(rand.NormFloat64()/math.Sqrt(float64(e.width))))
+	centres, err := embedder.Embed(ctx, samples)
+	random := rand.New(rand.NewPCG(1, 2))
+	for batch := range slices.Chunk(items, itemsInTx) {
+		if err != nil {
+			break
 		}
+		err = v.Write(ctx, func(tx *vault.Tx) (err error) {
+			for i := 0; i < len(batch) && err == nil; i++ {
+				vectors := make([]memory.Vector, batch[i].passages)
+				for j := range vectors {
+					vectors[j] = near(random, centres[random.IntN(len(centres))])
+				}
+				err = tx.PutVectors(batch[i].block, batch[i].id, embedder.ID(), vectors...)
+			}
+			return err
+		})
 	}
-	return vectors, nil
+	return err
+}
+
+func eachText(tx *vault.Tx, visit func(block, id memory.ID, text string)) error {
+	catalog, err := tx.Catalog()
+	for i := 0; i < len(catalog.Blocks) && err == nil; i++ {
+		block := catalog.Blocks[i].ID
+		err = tx.EachSearchable(block, func(m *memory.Message, _ *memory.Conversation) error {
+			visit(block, m.ID, m.Text)
+			return nil
+		}, func(m *memory.Memory) error {
+			visit(block, m.ID, m.Text)
+			return nil
+		})
+	}
+	return err
+}
+
+func near(random *rand.Rand, centre []float32) memory.Vector {
+	values, squares := slices.Clone(centre), 0.0
+	for i := range values {
+		values[i] += float32(random.NormFloat64() * noise / math.Sqrt(float64(len(values))))
+		squares += float64(values[i] * values[i])
+	}
+	vector := index.Quantise(values)
+	vector.Scale /= float32(math.Sqrt(squares))
+	return vector
 }
