@@ -1,6 +1,7 @@
 package index
 
 import (
+	"iter"
 	"slices"
 	"sync"
 
@@ -135,6 +136,9 @@ func (r *Reader) Find(id memory.ID) (Slot, bool) {
 	slot, ok := r.slots[id]
 	return slot, ok && r.accepts(slot)
 }
+
+// Passages yields all those of the item that a passage is of.
+func (r *Reader) Passages(slot Slot) iter.Seq[Slot] { return r.slotsFrom(r.firstSlot(slot)) }
 
 // Match scores a passage.
 func (r *Reader) Match(slot Slot) Match {

@@ -2,7 +2,6 @@ package recall
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"time"
 
@@ -66,7 +65,8 @@ func gather(block *Block, q *Query) []*Hit {
 		search.Vector = q.Vector
 	}
 	block.Index.Read(search, func(r *index.Reader) {
-		g.Reader, g.floor = r, meaningFloor(r.Embedded())
+		g.Reader = r
+		g.floor = g.meaningFloor()
 		g.retrieve()
 		slices.SortStableFunc(g.hits, func(a, b *Hit) int { return cmp.Compare(rough(b), rough(a)) })
 		matched := slices.Clone(g.hits)
@@ -74,6 +74,11 @@ func gather(block *Block, q *Query) []*Hit {
 			g.bringNeighbours(matched[:min(len(matched), search.Depth/anchorEvery)])
 		}
 		g.hop(matched)
+		for _, best := range matched[:min(len(matched), hopSources)] {
+			for slot := range r.Passages(best.slot) {
+				g.admit(slot)
+			}
+		}
 		g.describe(matched)
 	})
 	return g.hits
@@ -92,9 +97,14 @@ func (g *gatherer) retrieve() {
 			}
 		}
 	}
-	for _, slot := range slots {
-		if match := g.Match(slot); g.relevant(match, 1) {
-			g.keep(slot, match)
+	matches, gate, open := make([]index.Match, len(slots)), g.gate(), false
+	for i, slot := range slots {
+		matches[i] = g.Match(slot)
+		open = open || g.relevant(matches[i], gate)
+	}
+	for i := 0; i < len(slots) && open; i++ {
+		if g.relevant(matches[i], 1-company*g.fullness()) {
+			g.keep(slots[i], matches[i])
 		}
 	}
 }
@@ -113,24 +123,6 @@ func (g *gatherer) keep(slot index.Slot, match index.Match) *Hit {
 		g.hits = append(g.hits, g.at[slot])
 	}
 	return g.at[slot]
-}
-
-// relevant is the floor: a passage needs much of the query's words, or its meaning, or some of both. ease lowers it.
-func (g *gatherer) relevant(m index.Match, ease float32) bool {
-	const enoughWords = 0.45
-	if !m.Embedded || g.Without.Has(Floor) || g.Unfinished != "" {
-		return m.Words > 0 || m.Embedded && (m.Meaning >= g.floor || g.Without.Has(Floor))
-	}
-	return m.Words >= ease*enoughWords || m.Meaning+m.Words*wordsInFloor >= ease*g.floor
-}
-
-const wordsInFloor = 0.3
-
-// meaningFloor is the cosine that an item needs when no word of the query is in it. The more vectors
-// there are, the higher the best of the unrelated ones reaches by chance.
-func meaningFloor(embedded int) float32 {
-	const least, most = 0.2, 0.35
-	return float32(min(max(0.16+0.02*math.Log(float64(embedded+1)), least), most))
 }
 
 // bringNeighbours adds the turns around the best matches. Keywords get only the reply to a question that they match.

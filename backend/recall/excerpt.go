@@ -70,11 +70,7 @@ func bestStart(text string, terms []index.Term, width int) int {
 	var places []place
 	lower := lowerASCII(text)
 	for i, term := range terms {
-		// A stem such as "happi" is not in the text, but what it shares with its word is.
-		needle := term.Stem
-		for !strings.HasPrefix(term.Word, needle) {
-			needle = needle[:len(needle)-1]
-		}
+		needle := needleFor(term)
 		for from, found := 0, 0; found < placesPerTerm && needle != ""; found++ {
 			at := strings.Index(lower[from:], needle)
 			if at < 0 {
@@ -104,6 +100,19 @@ func bestStart(text string, terms []index.Term, width int) int {
 		}
 	}
 	return stepBack(text, start, width/3)
+}
+
+// needleFor returns what to look for in a text. A stem such as "happi" is not in it, but what it shares with its word is.
+func needleFor(term index.Term) string {
+	const shortest = 3
+	needle := term.Stem
+	for !strings.HasPrefix(term.Word, needle) {
+		needle = needle[:len(needle)-1]
+	}
+	if len(needle) < shortest {
+		return term.Word
+	}
+	return needle
 }
 
 // stepBack moves at about n bytes back, to the start of a word where there is one.

@@ -124,7 +124,7 @@ func (r Request) linkedTo(hit *Hit) (linked []*Hit) {
 	return linked
 }
 
-// fit returns the first lines that the room holds, headings included, each with its text.
+// fit returns the first lines that the room holds, headings included, each with its text. The first may take half of the room.
 func (b *builder) fit(offered []line, terms []index.Term, room int) (lines []line) {
 	share := max(minExcerptTokens*4, room/max(1, min(itemsPerBudget, len(offered))))
 	var headed []string
@@ -134,11 +134,15 @@ func (b *builder) fit(offered []line, terms []index.Term, room int) (lines []lin
 			left -= Tokens(l.heading)
 		}
 		prefix := l.text + itemPrefix(l.hit.Item, b.marks(l.hit.Block, l.hit.Item.ID))
+		most := share
+		if len(lines) == 0 {
+			most = max(share, room/2)
+		}
 		forText := left - Tokens(prefix) - 1
 		if forText < minExcerptTokens && len(lines) > 0 {
 			break
 		}
-		l.text = prefix + l.hit.excerpt(terms, max(0, min(share*shares(len(lines)), forText))) + "\n"
+		l.text = prefix + l.hit.excerpt(terms, max(0, min(most, forText))) + "\n"
 		if left -= Tokens(l.text); left >= 0 {
 			b.spent += room - left
 			lines, headed, room = append(lines, l), append(headed, l.heading), left
@@ -146,9 +150,6 @@ func (b *builder) fit(offered []line, terms []index.Term, room int) (lines []lin
 	}
 	return lines
 }
-
-// shares gives the best item twice the room of another.
-func shares(place int) int { return max(1, 2-place) }
 
 func (b *builder) write(lines []line) (items []memory.ID) {
 	for i, l := range lines {
@@ -159,22 +160,6 @@ func (b *builder) write(lines []line) (items []memory.ID) {
 		items = append(items, l.hit.Item.ID)
 	}
 	return items
-}
-
-// excerpt returns as much of the item as fits: all of it, or else from the passage that matched.
-func (h *Hit) excerpt(terms []index.Term, tokens int) string {
-	text := h.Item.Text
-	if h.Passage.End-h.Passage.Start == len(text) || h.Passage.End == 0 || len(text) <= tokens*bytesPerToken && Tokens(oneLine(text)) <= tokens {
-		return Excerpt(text, terms, tokens)
-	}
-	passage := strings.TrimSpace(h.Text())
-	if h.Passage.Start > 0 {
-		passage = cutMark + " " + passage
-	}
-	if h.Passage.End < len(text) {
-		passage += " " + cutMark
-	}
-	return Excerpt(passage, terms, tokens)
 }
 
 func itemPrefix(item *index.Item, marks string) string {

@@ -31,7 +31,7 @@ type Question struct {
 	nameTerms, dateTerms []index.Term
 	period               *period.Period
 	// asks says that it seeks an answer, as keywords do not: they seek the text that holds them.
-	asks, asksWhen, asksLatest bool
+	asks, asksWhen, asksLatest, asksPresent bool
 	// broad says that it has no subject beyond a name or a date, as in "what did we do yesterday?".
 	broad bool
 }
@@ -40,6 +40,7 @@ var (
 	askingWords = wordSet(`what which who whom whose when where why how is are was were do does did can could should would will has have had`)
 	latestWords = wordSet(`now current currently latest newest still nowadays anymore recent recently`)
 	ownWords    = wordSet(`i my we our user`)
+	pastWords   = wordSet(`did was were had used before originally first previously`)
 	whenWords   = wordSet(`year month day date week long`)
 	broadWords  = wordSet(`tell know known remember recall say said talk talked discuss discussed happen happened work worked working
 		done going new anything everything something summary summarise summarize overview describe explain give general main`)
@@ -99,6 +100,7 @@ func (q *Question) findTimes(text string, words []string, now time.Time) {
 	}
 	opening := words[:min(len(words), 3)]
 	q.asksWhen = words[0] == "when" || q.asks && slices.ContainsFunc(opening, func(word string) bool { return whenWords[word] })
+	q.asksPresent = q.asks && q.period == nil && !slices.ContainsFunc(words, func(word string) bool { return pastWords[word] })
 	q.asksLatest = q.period == nil && slices.ContainsFunc(words, func(word string) bool { return latestWords[word] })
 }
 

@@ -23,7 +23,7 @@ const (
 	latestWeight    = 0.08
 	lengthWeight    = 0.08
 	expansionWeight = 0.1
-	walkWeight      = 0.12
+	walkWeight      = 0.06
 
 	// keywordLoan is how much of what neighbours lend counts for a query that asks nothing.
 	keywordLoan = 0.6
@@ -57,12 +57,14 @@ type Query struct {
 	// Unfinished is the start of a word that is still being typed, if any.
 	Unfinished string
 	// Vector is empty when there is no embedder.
-	Vector   memory.Vector
-	Model    string
-	Filter   Filter
-	Limit    int
-	Thorough bool
-	Without  Set
+	Vector memory.Vector
+	Model  string
+	// Unrelated, if it is known, is the cosine that the embedder seldom passes for unrelated texts.
+	Unrelated float32
+	Filter    Filter
+	Limit     int
+	Thorough  bool
+	Without   Set
 	// Links and Use may be nil.
 	Links *Links
 	Use   func(*index.Item) Use
@@ -82,6 +84,8 @@ type Hit struct {
 	Block *Block
 	Score float32
 	parts [signalCount]float32
+	// others are the item's other passages that match.
+	others []index.Match
 }
 
 // Rank returns at most q.Limit hits, best first. Each Block is scored by its own statistics.
@@ -103,6 +107,9 @@ func Rank(blocks []*Block, q Query) []*Hit {
 	if q.asksLatest {
 		favourLatest(hits)
 	}
+	if q.asksPresent && !q.Without.Has(Changes) {
+		favourChanges(hits)
+	}
 	if !q.Without.Has(Diversity) {
 		diversify(hits)
 	}
@@ -114,9 +121,11 @@ func (q *Query) winnow(sorted []*Hit) []*Hit {
 	kept, first := sorted[:0], make(map[*index.Item]*Hit, len(sorted))
 	for _, hit := range sorted {
 		switch ahead := first[hit.Item]; {
-		case ahead != nil && rough(hit) > rough(ahead):
-			ahead.Match = hit.Match
-		case ahead == nil && (!hit.borrowed || q.Without.Has(Floor) || hit.Score >= leastBorrowed*sorted[0].Score):
+		case ahead != nil:
+			if ahead.others = append(ahead.others, hit.Match); rough(hit) > rough(ahead) {
+				ahead.Match, ahead.others[len(ahead.others)-1] = hit.Match, ahead.Match
+			}
+		case !hit.borrowed || q.Without.Has(Floor) || hit.Score >= leastBorrowed*sorted[0].Score:
 			kept, first[hit.Item] = append(kept, hit), hit
 		}
 	}
@@ -172,16 +181,4 @@ func oneIf(holds bool) float32 {
 		return 1
 	}
 	return 0
-}
-
-// favourLatest lifts the newer of the best hits, for a question about how things are now.
-func favourLatest(hits []*Hit) {
-	const rivals = 8
-	best := slices.Clone(hits[:min(len(hits), rivals)])
-	slices.SortStableFunc(best, func(a, b *Hit) int { return a.Item.Time.Compare(b.Item.Time) })
-	for _, hit := range best {
-		older := slices.IndexFunc(best, func(other *Hit) bool { return other.Item.Time.Equal(hit.Item.Time) })
-		hit.add(Dates, latestWeight*float32(older)/float32(len(best)))
-	}
-	sortHits(hits)
 }

@@ -12,6 +12,7 @@ const (
 	Neighbours
 	Speaker
 	Dates
+	Changes
 	Length
 	Expansion
 	Graph
@@ -25,7 +26,7 @@ const (
 )
 
 var signalNames = [signalCount]string{
-	"words", "meaning", "neighbours", "speaker", "dates", "length", "expansion", "graph", "standing", "diversity", "reranker",
+	"words", "meaning", "neighbours", "speaker", "dates", "changes", "length", "expansion", "graph", "standing", "diversity", "reranker",
 	"floor", "topics", "hypothesis",
 }
 

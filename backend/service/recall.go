@@ -10,6 +10,7 @@ import (
 	"cairn/backend/index"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
+	"cairn/models"
 )
 
 // tokensPerItem is the least that a line of context takes, which bounds how many items a budget can hold.
@@ -132,6 +133,9 @@ func (s *Service) search(ctx context.Context, req *RecallRequest, q *recall.Quer
 	if !q.Without.Has(recall.Meaning) {
 		q.Vector, q.Model = s.embedQuery(ctx, embedder, q.Gist)
 		found.WordsOnly = q.Model == ""
+		if entry, listed := models.OfEmbedder(q.Model); listed {
+			q.Unrelated = float32(entry.UnrelatedCosine)
+		}
 	}
 	if !req.KnownAt.IsZero() {
 		earlier, err := s.earlierVersions(ctx, blocks, req.KnownAt)
