@@ -87,7 +87,7 @@ func (g *gatherer) bridged(slot index.Slot) *Hit {
 	return nil
 }
 
-// walk runs personalised PageRank from the entities that the query names and the memories that match it best.
+// walk brings in what personalised PageRank reaches from the entities that the query names and the memories that match it best.
 func (g *gatherer) walk(sources []*Hit) {
 	named := g.Links.Named(g.block.ID, slices.DeleteFunc(slices.Clone(g.Terms), func(term index.Term) bool { return term.Weight <= asideWeight }))
 	seeds := map[memory.ID]float32{}
@@ -107,6 +107,10 @@ func (g *gatherer) walk(sources []*Hit) {
 	alone := g.Without.Has(Words) && g.Without.Has(Meaning)
 	for _, to := range reached {
 		slot, _ := g.Find(to.id)
+		// Adding to the score of what matches by itself ranks worse: it favours whatever has many links.
+		if g.at[slot] != nil {
+			continue
+		}
 		// A memory about an entity that the query calls by an alias has none of its words.
 		if alone || g.Links.joins(to.id, named) && len(named) == g.subjects() {
 			g.admit(slot)

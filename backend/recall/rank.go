@@ -23,7 +23,7 @@ const (
 	latestWeight    = 0.08
 	lengthWeight    = 0.08
 	expansionWeight = 0.1
-	walkWeight      = 0.06
+	walkWeight      = 0.12
 
 	// keywordLoan is how much of what neighbours lend counts for a query that asks nothing.
 	keywordLoan = 0.6

@@ -13,7 +13,7 @@ const (
 	leastReranked = 5
 	rerankBytes   = 9000
 	// A cross-encoder's logit runs from about -11 to 11, and adds up to rerankWeight.
-	rerankWeight = 0.8
+	rerankWeight = 0.6
 	logitRange   = 11
 	promptBytes  = 100
 	passageBytes = 900
