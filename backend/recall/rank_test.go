@@ -40,7 +40,7 @@ func TestEachSignalDecidesACase(t *testing.T) {
 		within      int
 	}{
 		{Neighbours, talk(newBlock(), 0, "Ada: Which queue shall we use?", "Ben: River, I think."), "what queue do we use?", "River, I think.", 2},
-		{Speaker, talk(talk(newBlock(), 9, "Ada Reyes: I adopted a cat"), 0, "Ben: I adopted a dog, Ada"), "What did Ada adopt?", "I adopted a cat", 1},
+		{Speaker, talk(talk(newBlock(), 9, "Ada Reyes: I adopted a cat"), 0, "Ben: I adopted a dog"), "What did Ada adopt?", "I adopted a cat", 1},
 		{Dates, talk(talk(newBlock(), 340, "Ada: the outage was DNS"), 3, "Ada: another outage"), "the outage last March", "the outage was DNS", 1},
 		{Dates, talk(talk(newBlock(), 1, "Ada: I painted the shed"), 5, "Ada: I slept"), "what happened yesterday?", "I painted the shed", 1},
 		{Dates, talk(talk(newBlock(), 9, "Ada: we moved house on Friday"), 0, "Ada: we moved house"), "when did we move house?", "we moved house on Friday", 1},

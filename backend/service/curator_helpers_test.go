@@ -20,8 +20,8 @@ func curated(opts *Options) { opts.Curator = "" }
 
 // A script is a chat model for forcing faults. Unless told otherwise it finds nothing, and nothing wrong.
 type script struct {
-	extract, judge, summarise func(ctx context.Context, prompt string) (string, error)
-	loads, closes             atomic.Int32
+	extract, judge, summarise, guess func(ctx context.Context, prompt string) (string, error)
+	loads, closes                    atomic.Int32
 
 	mu      sync.Mutex
 	prompts []string
@@ -42,6 +42,8 @@ func (s *script) Complete(ctx context.Context, r llm.Request) (string, error) {
 	switch r.System {
 	case models.ExtractPrompt:
 		answer, otherwise = s.extract, foundNothing
+	case models.HypothesisPrompt:
+		answer = s.guess
 	case models.JudgePrompt:
 		answer, otherwise = s.judge, verdict("compatible")
 	}

@@ -1,7 +1,6 @@
 package service
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -78,7 +77,7 @@ func TestTheTwoClocks(t *testing.T) {
 	r.pass(time.Hour)
 	r.store(Owner(), RememberRequest{Text: "Rent is 950", Replaces: string(rent), ValidFrom: time.Now().AddDate(-1, 0, 0)})
 	must(r.Update(r.ctx, Owner(), UpdateRequest{Target: ref(typo), Text: new("Rent is due on the 1st")}))(t)
-	must(r.Forget(r.ctx, Owner(), ForgetRequest{Target: ref(secret)}))(t)
+	must(r.Forget(r.ctx, Owner(), ref(secret)))(t)
 	r.ingest(intoPersonal, saidOn("2020-01-01", chat("late", "", "rent talk")))
 	r.andAfterRestart(func() {
 		sorted := func(req RecallRequest) []string { return slices.Sorted(slices.Values(r.texts(req))) }
@@ -149,7 +148,7 @@ func TestTheGraphLeadsToWhatWordsDoNot(t *testing.T) {
 		equal(t, r.texts(RecallRequest{Query: "Atlas", Mode: "graph"}), depends, runs)
 		r.shows(RecallRequest{Query: "Atlas", Blocks: personal, Strategy: "graph"}, "\n- [", depends, "\n  - [", runs)
 	})
-	must(r.Forget(r.ctx, Owner(), ForgetRequest{Target: ref(run)}))(t)
+	must(r.Forget(r.ctx, Owner(), ref(run)))(t)
 	equal(t, r.texts(RecallRequest{Query: "Atlas", Mode: "graph"}), depends)
 
 	link := LinkRequest{From: string(r.add("", "The boiler failed")), To: string(r.add("", "We froze in January")), Type: memory.CausedBy}
@@ -167,11 +166,13 @@ func TestABroadQuestionGetsItsTopicWhileThatHolds(t *testing.T) {
 	r.add("", "Atlas is run by Ines")
 	r.add("", "Atlas is part of Harbour")
 	r.upkeep()
-	hasTopic := func(query string) bool { return strings.Contains(r.ask(Owner(), RecallRequest{Query: query}).Context, "- Atlas: ") }
+	hasTopic := func(query string) bool {
+		return strings.Contains(r.ask(Owner(), RecallRequest{Query: query}).Context, "- Atlas: ")
+	}
 	r.andAfterRestart(func() {
 		equal(t, []bool{hasTopic("tell me about Atlas"), hasTopic("who runs Atlas?")}, true, false)
 	})
-	must(r.Forget(r.ctx, Owner(), ForgetRequest{Target: ref(first)}))(t)
+	must(r.Forget(r.ctx, Owner(), ref(first)))(t)
 	equal(t, []bool{hasTopic("tell me about Atlas")}, false)
 }
 
@@ -217,12 +218,7 @@ func TestThoroughUsesTheRerankerOrSaysWhyNot(t *testing.T) {
 }
 
 func TestThoroughSearchesWithAGuessedAnswer(t *testing.T) {
-	model := &script{reply: func(_ context.Context, prompt string) (string, error) {
-		if strings.Contains(prompt, "Search: ") {
-			return "I have a beagle called Rex.", nil
-		}
-		return verdict("compatible"), nil
-	}}
+	model := &script{guess: says("I have a beagle called Rex.")}
 	r := modelRig(t, model, false)
 	r.add("", "Our beagle is Biscuit")
 	equal(t, r.finds(Owner(), "any pets?"))

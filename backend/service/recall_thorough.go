@@ -16,12 +16,16 @@ const (
 	// A thorough recall does without a model that takes longer than this.
 	hypothesisWait   = 20 * time.Second
 	rerankWait       = 10 * time.Second
+	downloadWait     = 30 * time.Second
 	hypothesisTokens = 40
 	questionReach    = 600
 )
 
 // rerank has the cross-encoder order the best hits. Without one it leaves them, and says why.
 func (s *Service) rerank(ctx context.Context, text string, hits []*recall.Hit, q *recall.Query) error {
+	if err := s.fetchReranker(ctx); err != nil {
+		return err
+	}
 	ctx, cancel := context.WithTimeout(ctx, rerankWait)
 	defer cancel()
 	reranker, err := s.reranker(ctx)
@@ -34,6 +38,28 @@ func (s *Service) rerank(ctx context.Context, text string, hits []*recall.Hit, q
 		recall.Rerank(hits, logits, q)
 	}
 	return err
+}
+
+// fetchReranker downloads it for the first thorough recall, where the embedder may be downloaded unasked too.
+func (s *Service) fetchReranker(ctx context.Context) error {
+	entry := models.DefaultReranker()
+	if s.modelStore().Installed(entry) || s.opts.Offline || !s.catalog.Load().enabled(downloadSetting) {
+		return nil
+	}
+	last := s.downloads.last(entry)
+	if last.err != nil && s.opts.Clock().Sub(last.ended) < pullRetryAfter {
+		return last.err
+	}
+	if err := s.startDownload(entry, false); err != nil {
+		return err
+	}
+	select {
+	case <-s.downloads.last(entry).done:
+		return s.downloads.last(entry).err
+	case <-time.After(downloadWait):
+	case <-ctx.Done():
+	}
+	return memory.Errorf(memory.Unavailable, "The reranker is still being downloaded.").WithHint("`cairn model list` shows when it has come.")
 }
 
 // A guesser keeps the curator's model loaded between thorough recalls.
