@@ -70,10 +70,10 @@ func (a *app) topics() *cobra.Command {
 	var req service.BlockRequest
 	return a.blockFlag(command("topics", "Show a Block's summary, and the tree of topics that upkeep builds.", cobra.NoArgs, func([]string) error {
 		return show(a, api.Topics, req, func(list service.TopicList) {
-			a.say("%s", cmp.Or(list.Summary, "The Block has no summary yet."))
+			a.say("%s", cmp.Or(summaryLine(list.Summary), "The Block has no summary yet."))
 			for _, topic := range list.Topics {
 				indent := mark(strings.Contains(topic.Path, "/"), "  ")
-				a.say("\n%s%s\n%[1]s  %[3]s", indent, topic.Path, topic.Summary)
+				a.say("\n%s%s\n%[1]s  %[3]s", indent, topic.Path, summaryLine(topic.Summary))
 			}
 		})
 	}, "topics --block work"), &req.Block, activeByDefault)

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -43,7 +44,7 @@ func (a *app) trace() *cobra.Command {
 			a.fields(
 				[2]string{"Conversation", cmp.Or(trail.Conversation.Title, trail.Conversation.Key) + ", in " + trail.Block},
 				[2]string{"Read", strconv.Itoa(trail.Read) + " of " + count(trail.Messages, "message")},
-				[2]string{"Summary", trail.Summary}, [2]string{"Memories", strconv.Itoa(len(trail.Memories))},
+				[2]string{"Summary", summaryLine(trail.Summary)}, [2]string{"Memories", strconv.Itoa(len(trail.Memories))},
 			)
 			for _, why := range trail.Memories {
 				a.say("")
@@ -66,3 +67,6 @@ func (a *app) stats() *cobra.Command {
 		})
 	}, "stats"), &req.Block, everyBlockByDefault)
 }
+
+// summaryLine keeps a summary's statements apart on one line. The rules write one a line, with no full stops.
+func summaryLine(summary string) string { return strings.ReplaceAll(summary, "\n", " · ") }
