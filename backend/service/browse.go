@@ -8,16 +8,10 @@ import (
 	"time"
 
 	"cairn/backend/memory"
-	"cairn/backend/recall"
 	"cairn/backend/vault"
 )
 
-const (
-	defaultBrowsePage = 100
-	// Longer texts are cut to entryTokens, so that a page of long notes is no slower than any other.
-	entryBytes  = 1200
-	entryTokens = 200
-)
+const defaultBrowsePage = 100
 
 // A BrowseRequest asks for any stretch of a list of memories, newest first, or with a Query for the best matches.
 type BrowseRequest struct {
@@ -39,26 +33,6 @@ type BrowseRequest struct {
 	Limit  int          `query:"limit"`
 }
 
-// An Entry is one row of a list: a memory or a message, with no more text than a glance takes in.
-type Entry struct {
-	ID    memory.ID   `json:"id"`
-	Kind  memory.Kind `json:"kind" enum:"memory,message"`
-	Block string      `json:"block"`
-	Text  string      `json:"text"`
-	// Time is since when a memory has held, or when a message was sent.
-	Time   time.Time    `json:"time"`
-	Actor  memory.Actor `json:"actor"`
-	State  memory.State `json:"state"`
-	Type   memory.Type  `json:"type,omitempty"`
-	Tags   []string     `json:"tags,omitempty"`
-	Pinned bool         `json:"pinned,omitempty"`
-	Core   bool         `json:"core,omitempty"`
-
-	Role         memory.Role `json:"role,omitempty"`
-	Speaker      string      `json:"speaker,omitempty"`
-	Conversation memory.ID   `json:"conversation,omitempty"`
-}
-
 // An EntryList is a stretch of a list of Total entries.
 type EntryList struct {
 	Entries []Entry `json:"entries"`
@@ -76,8 +50,7 @@ func (s *Service) Browse(ctx context.Context, caller Caller, req BrowseRequest) 
 	if searching && req.State == memory.Current && !req.Pinned {
 		return s.browseByRecall(ctx, caller, req)
 	}
-	err = s.lookAtCards(ctx, caller, req.Block, func(tx *vault.Tx, v *view, cards []*vault.Card) (err error) {
-		cards = slices.DeleteFunc(cards, func(c *vault.Card) bool { return !req.selects(c) })
+	err = s.lookAtCards(ctx, caller, req.Block, req.selector(), func(tx *vault.Tx, v *view, cards []*vault.Card) (err error) {
 		if searching {
 			list.WordsOnly = true
 			if cards, err = withWords(tx, cards, req.Query, req.Offset+req.Limit); err != nil {
@@ -85,7 +58,7 @@ func (s *Service) Browse(ctx context.Context, caller Caller, req BrowseRequest) 
 			}
 		}
 		list.Total = len(cards)
-		list.Entries, err = v.entries(tx, idsOf(stretch(cards, req.Offset, req.Limit)), req.Query)
+		list.Entries, err = s.entriesOf(tx, v, stretch(cards, req.Offset, req.Limit), req.Query)
 		return err
 	})
 	return list, err
@@ -99,14 +72,26 @@ func (r *BrowseRequest) settle() (err error) {
 	return firstError(err, oneOf("state", r.State, memory.States...), inRange("limit", r.Limit, 1, maxBulk), inRange("offset", r.Offset, 0, 1<<30))
 }
 
-func (r *BrowseRequest) selects(c *vault.Card) bool {
-	return c.State == r.State && (r.Type == "" || c.Type == r.Type) && (r.Actor == "" || c.Actor == r.Actor) && (c.Pinned || !r.Pinned) &&
-		(r.Since.IsZero() || !c.Time.Before(r.Since)) && (r.Until.IsZero() || !c.Time.After(r.Until)) &&
-		(r.Tag == "" || slices.ContainsFunc(c.Tags, sameTag(r.Tag)))
+func (r *BrowseRequest) selector() func(*vault.Card) bool {
+	isTag := sameTag(r.Tag)
+	return func(c *vault.Card) bool {
+		return c.State == r.State && (r.Type == "" || c.Type == r.Type) && (r.Actor == "" || c.Actor == r.Actor) && (c.Pinned || !r.Pinned) &&
+			(r.Since.IsZero() || !c.Time.Before(r.Since)) && (r.Until.IsZero() || !c.Time.After(r.Until)) &&
+			(r.Tag == "" || slices.ContainsFunc(c.Tags, isTag))
+	}
 }
 
+// sameTag folds each spelling once, however many memories have it.
 func sameTag(tag string) func(string) bool {
-	return func(other string) bool { return other == tag || memory.NameKey(other) == memory.NameKey(tag) }
+	key, known := memory.NameKey(tag), map[string]bool{}
+	return func(other string) bool {
+		same, ok := known[other]
+		if !ok {
+			same = memory.NameKey(other) == key
+			known[other] = same
+		}
+		return same
+	}
 }
 
 func (r *BrowseRequest) recallFilters() RecallFilters {
@@ -128,16 +113,19 @@ func (s *Service) browseByRecall(ctx context.Context, caller Caller, req BrowseR
 	if err != nil {
 		return EntryList{}, err
 	}
-	var ids []memory.ID
-	for _, result := range stretch(found.Results, req.Offset, req.Limit) {
-		ids = append(ids, result.ID)
+	v, err := s.admit(ctx, caller)
+	if err != nil {
+		return EntryList{}, err
 	}
-	list := EntryList{Total: len(found.Results), WordsOnly: found.WordsOnly}
-	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) (err error) {
-		list.Entries, err = v.entries(tx, ids, req.Query)
-		return err
-	})
-	return list, err
+	list := EntryList{Entries: []Entry{}, Total: len(found.Results), WordsOnly: found.WordsOnly}
+	for _, result := range stretch(found.Results, req.Offset, req.Limit) {
+		if block := named(v.reachable, result.Block); block != nil {
+			if entry, ok := s.indexedEntry(block, result.ID, req.Query); ok {
+				list.Entries = append(list.Entries, entry)
+			}
+		}
+	}
+	return list, nil
 }
 
 // withWords keeps the first n cards whose text has every word of the query. It is for what no index holds.
@@ -158,42 +146,4 @@ func withWords(tx *vault.Tx, cards []*vault.Card, query string, n int) (kept []*
 
 func stretch[T any](list []T, offset, limit int) []T {
 	return list[min(offset, len(list)):min(offset+limit, len(list))]
-}
-
-func idsOf(cards []*vault.Card) []memory.ID {
-	ids := make([]memory.ID, len(cards))
-	for i, c := range cards {
-		ids[i] = c.ID
-	}
-	return ids
-}
-
-// entries leaves out what has gone since the ids were chosen.
-func (v *view) entries(tx *vault.Tx, ids []memory.ID, query string) ([]Entry, error) {
-	entries := make([]Entry, 0, len(ids))
-	for _, id := range ids {
-		found, err := lookUp(tx, string(id))
-		if err != nil {
-			return nil, err
-		}
-		if len(found) > 0 && v.reaches(found[0].block()) {
-			entries = append(entries, v.entry(found[0], query))
-		}
-	}
-	return entries, nil
-}
-
-func (v *view) entry(r record, query string) Entry {
-	e := Entry{ID: r.id(), Block: v.blockByID(r.block()).Name, Text: r.visibleText()}
-	if len(e.Text) > entryBytes {
-		e.Text = recall.ExcerptFor(e.Text, query, entryTokens)
-	}
-	if m := r.memory; m != nil {
-		e.Kind, e.Time, e.Actor, e.State = memory.MemoryKind, m.ValidFrom, m.Origin.Actor, m.State
-		e.Type, e.Tags, e.Pinned, e.Core = m.Type, m.Tags, m.Pinned, m.Core
-		return e
-	}
-	e.Kind, e.Time, e.Actor, e.State = memory.MessageKind, r.message.Time, r.conversation.Actor, memory.Current
-	e.Role, e.Speaker, e.Conversation = r.message.Role, r.message.Speaker, r.conversation.ID
-	return e
 }

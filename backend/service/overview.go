@@ -34,7 +34,7 @@ type Facets struct {
 
 // Facets says what a Block, or every Block, can be filtered by.
 func (s *Service) Facets(ctx context.Context, caller Caller, req BlockRequest) (facets Facets, err error) {
-	err = s.lookAtCards(ctx, caller, req.Block, func(_ *vault.Tx, _ *view, cards []*vault.Card) error {
+	err = s.lookAtCards(ctx, caller, req.Block, func(*vault.Card) bool { return true }, func(_ *vault.Tx, _ *view, cards []*vault.Card) error {
 		facets = facetsOf(cards)
 		return nil
 	})
@@ -85,23 +85,23 @@ type Overview struct {
 
 // Overview sums up the vault.
 func (s *Service) Overview(ctx context.Context, caller Caller, _ Nothing) (overview Overview, err error) {
-	err = s.lookAtCards(ctx, caller, "", func(tx *vault.Tx, v *view, cards []*vault.Card) (err error) {
-		cards = slices.DeleteFunc(cards, func(c *vault.Card) bool { return c.State != memory.Current })
+	current := func(c *vault.Card) bool { return c.State == memory.Current }
+	err = s.lookAtCards(ctx, caller, "", current, func(tx *vault.Tx, v *view, cards []*vault.Card) (err error) {
 		overview.Types, overview.Growth = facetsOf(cards).Types, growthOf(cards, tx.Now())
-		overview.Latest, err = v.entries(tx, lastLearnt(cards), "")
+		overview.Latest, err = s.entriesOf(tx, v, lastLearnt(cards), "")
 		return err
 	})
 	return overview, err
 }
 
 // lastLearnt goes by ids, which are in the order that they were made.
-func lastLearnt(cards []*vault.Card) (ids []memory.ID) {
+func lastLearnt(cards []*vault.Card) (last []*vault.Card) {
 	for _, c := range cards {
-		if at, _ := slices.BinarySearchFunc(ids, c.ID, func(a, b memory.ID) int { return cmp.Compare(b, a) }); at < latestShown {
-			ids = stretch(slices.Insert(ids, at, c.ID), 0, latestShown)
+		if at, _ := slices.BinarySearchFunc(last, c, func(a, b *vault.Card) int { return cmp.Compare(b.ID, a.ID) }); at < latestShown {
+			last = stretch(slices.Insert(last, at, c), 0, latestShown)
 		}
 	}
-	return ids
+	return last
 }
 
 // growthOf takes cards newest first. It starts after the oldest hundredth, so that a few old dates do not flatten the rest.

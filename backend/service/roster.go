@@ -36,11 +36,12 @@ func (r *roster) catchUp(tx *vault.Tx) ([]*vault.Card, error) {
 }
 
 func withCards(old []*vault.Card, changed []vault.Card) []*vault.Card {
+	// Sorted in place, so that they lie in RAM in the order that they are gone through.
+	slices.SortFunc(changed, func(a, b vault.Card) int { return newestFirst(&a, &b) })
 	fresh, replaced := make([]*vault.Card, len(changed)), make(map[memory.ID]bool, len(changed))
 	for i := range changed {
 		fresh[i], replaced[changed[i].ID] = &changed[i], true
 	}
-	slices.SortFunc(fresh, newestFirst)
 	merged := make([]*vault.Card, 0, len(old)+len(fresh))
 	for _, card := range old {
 		for len(fresh) > 0 && newestFirst(fresh[0], card) < 0 {
@@ -57,8 +58,8 @@ func newestFirst(a, b *vault.Card) int {
 	return cmp.Or(b.Time.Compare(a.Time), cmp.Compare(b.ID, a.ID))
 }
 
-// lookAtCards is lookAsOwner with the cards of one Block, or with no name of all.
-func (s *Service) lookAtCards(ctx context.Context, caller Caller, block string, read func(*vault.Tx, *view, []*vault.Card) error) error {
+// lookAtCards is lookAsOwner with the wanted cards of one Block, or with no name of all.
+func (s *Service) lookAtCards(ctx context.Context, caller Caller, block string, wanted func(*vault.Card) bool, read func(*vault.Tx, *view, []*vault.Card) error) error {
 	return s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
 		blocks, err := v.readable(block)
 		if err != nil {
@@ -68,10 +69,12 @@ func (s *Service) lookAtCards(ctx context.Context, caller Caller, block string, 
 		if err != nil {
 			return err
 		}
-		wanted := map[memory.ID]bool{}
-		for _, b := range blocks {
-			wanted[b.ID] = true
+		var cards []*vault.Card
+		for _, c := range all {
+			if wanted(c) && slices.ContainsFunc(blocks, func(b *memory.Block) bool { return b.ID == c.Block }) {
+				cards = append(cards, c)
+			}
 		}
-		return read(tx, v, slices.DeleteFunc(slices.Clone(all), func(c *vault.Card) bool { return !wanted[c.Block] }))
+		return read(tx, v, cards)
 	})
 }

@@ -3,6 +3,7 @@ package vault
 import (
 	"database/sql"
 	"time"
+	"unique"
 
 	"cairn/backend/memory"
 )
@@ -19,6 +20,9 @@ type Card struct {
 }
 
 const selectCards = "SELECT r.memory_id, r.block_id, r.type, r.state, r.origin_actor, r.tags, r.pinned, r.valid_from FROM "
+
+// shared keeps one copy of a value that most cards repeat.
+func shared[T ~string](value T) T { return unique.Make(value).Value() }
 
 // CardChanges are the memories that have changed since some entry of the log.
 type CardChanges struct {
@@ -41,6 +45,7 @@ func (tx *Tx) CardsSince(seq int) (changes CardChanges, err error) {
 	collect := func(rows *sql.Rows) error {
 		var c Card
 		err := rows.Scan(&c.ID, &c.Block, &c.Type, &c.State, &c.Actor, field{target: &c.Tags}, &c.Pinned, field{target: &c.Time})
+		c.Block, c.Type, c.State, c.Actor = shared(c.Block), shared(c.Type), shared(c.State), shared(c.Actor)
 		changes.Cards = append(changes.Cards, c)
 		return err
 	}
