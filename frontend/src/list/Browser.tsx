@@ -39,7 +39,9 @@ export function Browser({ block }: { block: Block }) {
   const first = useFirstPage(listing);
   const selection = useSelection(listing, first, [scrolled - rowsAhead, scrolled, scrolled + 2 * rowsAhead]);
   const { rows, entry, checked } = selection;
-  const pattern = useMemo(() => patternOf(query), [query]);
+  // Marks follow the query that the rows answer, so that a key redraws them once.
+  const answered = first.data?.query ?? "";
+  const pattern = useMemo(() => patternOf(answered), [answered]);
   const actions = useActions(selection.targets, selection.clear);
   useCommands(actions.all);
 

@@ -18,7 +18,7 @@ function pageQuery(listing: Listing, page: number) {
   const query = { limit: listing.query ? searchLimit : pageSize, ...listing, offset: page * pageSize };
   return {
     queryKey: ["browse", query],
-    queryFn: ({ signal }: { signal: AbortSignal }) => browse(query, signal),
+    queryFn: async ({ signal }: { signal: AbortSignal }) => ({ ...(await browse(query, signal)), query: query.query }),
     // Every change reloads every page that is held, so pages that scroll away are let go.
     gcTime: 0,
   };

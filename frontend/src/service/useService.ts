@@ -12,6 +12,9 @@ interface HostState {
 
 /** An ingest changes the vault many times a second. The window reloads at most this often. */
 const throttleMs = 400;
+/** A large vault takes longer to reload, so the window rests this many times as long, up to a limit. */
+const restFactor = 4;
+const longestRestMs = 3000;
 
 /** Follows the service for as long as the app is mounted, and marks all data stale at each change. */
 export function useService() {
@@ -30,17 +33,20 @@ export function useService() {
 async function follow(queries: QueryClient, signal: AbortSignal, report: (state: ServiceState) => void) {
   let after = 0;
   while (!signal.aborted) {
+    let rest = throttleMs;
     try {
       const { revision } = await result(api.GET("/v1/changes", { params: { query: { after } }, signal }));
       report({ phase: "serving" });
+      const began = performance.now();
       if (revision !== after) await refresh(queries);
+      if (after) rest = Math.min(longestRestMs, Math.max(rest, restFactor * (performance.now() - began)));
       after = revision;
     } catch {
       if (signal.aborted) return;
       after = 0;
       report(await askHost("GET"));
     }
-    await new Promise((resume) => setTimeout(resume, throttleMs));
+    await new Promise((resume) => setTimeout(resume, rest));
   }
 }
 
