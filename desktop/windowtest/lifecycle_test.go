@@ -4,14 +4,18 @@ package windowtest
 
 import (
 	"errors"
+	"image"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
 
 	"cairn/backend/client"
 	"cairn/backend/home"
+	"cairn/desktop/geometry"
 )
 
 const serving = "Serving your AI tools"
@@ -19,12 +23,12 @@ const serving = "Serving your AI tools"
 func TestClosedWindowKeepsServingUntilTheTrayQuits(t *testing.T) {
 	s := newSession(t)
 	tray := s.startBus()
-	app := s.launch()
+	app := s.launchWith("We chose Postgres for billing")
 	tray.awaitState(serving)
-	s.cairn("remember", "We chose Postgres for billing")
-	s.cairn("grant", "editor", "personal", "read")
+	s.cairn("grant", "editor", "personal", "write")
 
 	s.closeWindow()
+	s.callTool("editor", "remember", map[string]string{"text": "Deploys freeze on Fridays"})
 	if reply := s.callTool("editor", "recall", map[string]string{"query": "billing"}); !strings.Contains(reply, "Postgres") {
 		t.Fatalf("with the window closed, recall gave %s", reply)
 	}
@@ -32,7 +36,8 @@ func TestClosedWindowKeepsServingUntilTheTrayQuits(t *testing.T) {
 
 	// What was written while the window was closed is there when it opens.
 	tray.click("Open Cairn")
-	s.await("the memory to be listed", func() bool { return s.shows(selectedRow) })
+	s.awaitVault()
+	s.awaitText("Deploys freeze on Fridays")
 
 	tray.click("Quit")
 	s.awaitCleanExit(app)
@@ -44,7 +49,7 @@ func TestSecondLaunchRaisesTheWindowWithoutABus(t *testing.T) {
 	app := s.launch()
 	s.closeWindow()
 
-	s.awaitCleanExit(s.start(s.command(built("bin/cairn-desktop"))))
+	s.awaitCleanExit(s.startApp())
 	s.awaitVault()
 	s.assertOwner(app)
 
@@ -53,6 +58,46 @@ func TestSecondLaunchRaisesTheWindowWithoutABus(t *testing.T) {
 	}
 	s.awaitCleanExit(app)
 	s.assertNoOwner()
+}
+
+func TestWindowRemembersItsSize(t *testing.T) {
+	s := newSession(t)
+	app := s.launch()
+	s.run("xdotool", "windowsize", "--sync", s.window(), "940", "620")
+	s.await("the size to be saved", func() bool { return geometry.Load(home.Dir(s.vault())).Width == 940 })
+	s.press("ctrl+q")
+	s.awaitCleanExit(app)
+
+	s.launch()
+	if size := s.windowImage().Rect.Size(); size != image.Pt(940, 620) {
+		t.Fatalf("the window opened at %v, want 940 by 620", size)
+	}
+}
+
+func TestLoginEntryStartsTheAppInTheTray(t *testing.T) {
+	s := newSession(t)
+	tray := s.startBus()
+	app := s.launchWith("We chose Postgres for billing")
+	tray.awaitState(serving)
+	s.press("ctrl+comma")
+	s.activate("Start at login")
+	var entry []byte
+	s.await("the entry", func() bool {
+		entry, _ = os.ReadFile(filepath.Join(s.folder, ".config", "autostart", "cairn.desktop"))
+		return entry != nil
+	})
+	tray.click("Quit")
+	s.awaitCleanExit(app)
+
+	// A login knows nothing of CAIRN_HOME.
+	command := regexp.MustCompile(`(?m)^Exec=(.*)$`).FindSubmatch(entry)[1]
+	app = s.start(s.command("sh", "-c", "unset CAIRN_HOME; exec "+string(command)))
+	tray.forgetIcon()
+	tray.awaitState(serving)
+	s.assertOwner(app)
+	s.await("no window", func() bool { return s.window() == "" })
+	tray.click("Open Cairn")
+	s.awaitVault()
 }
 
 func TestStopCommandEndsTheAppThatOwnsTheVault(t *testing.T) {
@@ -69,7 +114,7 @@ func TestAppAttachesToARunningOwner(t *testing.T) {
 	owner := s.ownerPID()
 
 	app := s.launch()
-	s.await("the owner's memory to be listed", func() bool { return s.shows(selectedRow) })
+	s.awaitText("We chose Postgres")
 	tray.awaitState(serving)
 	if now := s.ownerPID(); now != owner {
 		t.Fatalf("the owner changed from %d to %d", owner, now)
@@ -77,7 +122,7 @@ func TestAppAttachesToARunningOwner(t *testing.T) {
 
 	s.cairn("stop")
 	tray.awaitState("Not running")
-	s.await("the window to offer a start", func() bool { return !s.shows(sidebar) && s.shows(accent) })
+	s.awaitText("Cairn is not running")
 	s.assertNoOwner()
 
 	owner = s.ownerPID()
@@ -97,7 +142,7 @@ func TestAppStaysOpenWhenANewerBuildTakesOver(t *testing.T) {
 	s.assertOwner(app)
 
 	s.run(newer, "remember", "Written by the newer build")
-	s.await("the memory to be listed", func() bool { return s.shows(selectedRow) })
+	s.awaitText("Written by the newer build")
 	if owner := s.ownerPID(); owner == app.Process.Pid || !app.running() {
 		t.Fatalf("owner %d, app %d (running: %t): want the app open and another owner", owner, app.Process.Pid, app.running())
 	}

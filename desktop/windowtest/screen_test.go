@@ -3,45 +3,65 @@
 package windowtest
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"image"
 	"image/color"
+	"image/png"
 	"os"
 	"path/filepath"
 	"strings"
 )
 
-// The light theme's tokens, by which a test tells what the window shows.
+// Two of the light theme's tokens, by which a test tells that the page is painted.
 var (
-	accent      = color.RGBA{0x0d, 0x72, 0x68, 0xff}
-	selectedRow = color.RGBA{0xe6, 0xf2, 0xef, 0xff}
-	sidebar     = color.RGBA{0xf6, 0xf5, 0xf2, 0xff}
+	accent  = color.RGBA{0x0d, 0x72, 0x68, 0xff}
+	sidebar = color.RGBA{0xf6, 0xf5, 0xf2, 0xff}
 )
 
 // buttonPixels is fewer than a button has, and more than smoothed edges give any one colour by chance.
 const buttonPixels = 1000
 
-// launch starts the app, waits until it shows the vault, and goes from Home to the first Block.
+// onHome is a heading of the screen that the window opens on, once the vault has a memory.
+const onHome = "Learnt lately"
+
+func (s *session) startApp(args ...string) *process {
+	s.Helper()
+	return s.start(s.command(built("bin/cairn-desktop"), args...))
+}
+
+// launch starts the app, and waits until it shows the vault or, for an empty one, the set-up.
 func (s *session) launch() *process {
 	s.Helper()
-	app := s.start(s.command(built("bin/cairn-desktop")))
+	app := s.startApp()
 	s.awaitVault()
-	s.run("xdotool", "windowactivate", "--sync", s.window(), "key", "g", "1")
+	return app
+}
+
+// launchWith stores a memory first, and leaves the vault for the app to own.
+func (s *session) launchWith(text string) *process {
+	s.Helper()
+	s.cairn("remember", text)
+	s.cairn("stop")
+	app := s.launch()
+	s.awaitText(text)
 	return app
 }
 
 func (s *session) awaitVault() {
 	s.Helper()
-	s.await("the window to show the vault", func() bool { return s.shows(sidebar) && s.shows(accent) })
+	s.await("the window to show the vault", func() bool { return s.window() != "" && s.shows(sidebar) && s.shows(accent) })
 }
 
 // window returns the id of the app's window, or "" while the window manager has none.
-func (s *session) window() string {
+func (s *session) window() string { return s.windowTitled("Cairn") }
+
+func (s *session) windowTitled(title string) string {
 	listed, _ := s.command("wmctrl", "-l").Output() // it fails when there has never been a window
 	for line := range strings.Lines(string(listed)) {
-		if strings.HasSuffix(line, " Cairn\n") {
-			return strings.Fields(line)[0]
+		if fields := strings.Fields(line); len(fields) > 3 && strings.Join(fields[3:], " ") == title {
+			return fields[0]
 		}
 	}
 	return ""
@@ -97,10 +117,23 @@ func (s *session) windowImage() *image.RGBA {
 	return s.screen().SubImage(image.Rect(x, y, x+width, y+height)).(*image.RGBA)
 }
 
-// footOfWindow returns a line of pixels across the place where notices appear, to the right of the sidebar.
-func (s *session) footOfWindow() []byte {
+// savePicture waits for a run of identical frames, since the parts of a screen arrive one by one.
+func (s *session) savePicture(file string) {
 	s.Helper()
-	window := s.windowImage()
-	y := window.Rect.Max.Y - 40
-	return window.Pix[window.PixOffset(window.Rect.Min.X+300, y):window.PixOffset(window.Rect.Max.X-1, y)]
+	var picture bytes.Buffer
+	steady := 0
+	s.await("the window to settle", func() bool {
+		before := bytes.Clone(picture.Bytes())
+		picture.Reset()
+		if err := png.Encode(&picture, s.windowImage()); err != nil {
+			s.Fatal(err)
+		}
+		if steady++; !bytes.Equal(before, picture.Bytes()) {
+			steady = 0
+		}
+		return steady == 2
+	})
+	if err := os.WriteFile(file, picture.Bytes(), 0o644); err != nil {
+		s.Fatal(err)
+	}
 }

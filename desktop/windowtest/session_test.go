@@ -14,6 +14,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/godbus/dbus/v5"
 )
 
 // patience bounds every wait. It is far above what any takes.
@@ -24,6 +26,7 @@ type session struct {
 	*testing.T
 	folder string
 	env    []string
+	reader *dbus.Conn
 }
 
 func newSession(t *testing.T) *session {
@@ -38,11 +41,12 @@ func newSession(t *testing.T) *session {
 	s.env = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + folder, "XDG_RUNTIME_DIR=" + folder, "LANG=C.UTF-8",
 		"CAIRN_HOME=" + s.vault(), "CAIRN_MODELS=" + built("cache/models"), "CAIRN_CURATOR=off",
-		"HF_HUB_OFFLINE=1", "NO_AT_BRIDGE=1",
+		"HF_HUB_OFFLINE=1", "AT_SPI_BUS_ADDRESS=unix:path=" + filepath.Join(folder, "reader"),
 		"DBUS_SESSION_BUS_ADDRESS=unix:path=" + filepath.Join(folder, "bus"),
 		"DBUS_SYSTEM_BUS_ADDRESS=unix:path=" + filepath.Join(folder, "no-system-bus"),
 	}
 	t.Cleanup(func() { _ = s.command(built("bin/cairn"), "stop").Run() })
+	s.reader = s.newBus("reader")
 	display := s.firstLine("Xvfb", "-displayfd", "1", "-screen", "0", "1280x860x24", "-fbdir", folder, "-nolisten", "tcp", "-noreset")
 	s.env = append(s.env, "DISPLAY=:"+display)
 	ready := filepath.Join(folder, "openbox-ready")

@@ -3,123 +3,82 @@
 package windowtest
 
 import (
-	"fmt"
-	"os"
-	"path/filepath"
+	"bytes"
 	"slices"
 	"strings"
-
-	"github.com/godbus/dbus/v5"
+	"testing"
 )
 
-// The bus names no service folder, so nothing installed on the machine is started for it.
-const busConfig = `<busconfig>
-  <type>session</type>
-  <listen>unix:path=%s</listen>
-  <policy context="default"><allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/></policy>
-</busconfig>`
+func TestTraySwitchesTheActiveBlockAndPausesCapture(t *testing.T) {
+	s := newSession(t)
+	tray := s.startBus()
+	s.launchWith("We chose Postgres for billing")
+	s.closeWindow()
+	s.cairn("block", "create", "side_project")
+	s.cairn("grant", "editor", "personal", "write")
+	s.cairn("grant", "editor", "side_project", "write")
 
-// A panel plays the desktop's tray: items register with it, and it works their menus.
-type panel struct {
-	*session
-	bus   *dbus.Conn
-	items chan dbus.Sender
-	menu  dbus.BusObject
+	// A doubled underscore is how a menu spells one.
+	tray.click("side__project")
+	tray.awaitEntry("Active Block: side__project")
+	want := []string{serving, "Quick Add…", "Active Block: side__project", "Pause Capture", "Open Cairn", "Quit", "personal", "✓ side__project"}
+	if got := tray.labels(); !slices.Equal(got, want) {
+		t.Fatalf("the menu is %q, want %q", got, want)
+	}
+	if reply := s.callTool("editor", "remember", map[string]string{"text": "Tides are computed offline"}); !strings.Contains(reply, "side_project") {
+		t.Fatalf("a connection with no project rule did not follow: %s", reply)
+	}
+
+	whileServing := tray.icon()
+	tray.click("Pause Capture")
+	tray.awaitState("Serving, with capture paused")
+	if !bytes.Contains(s.cairn("status", "--json"), []byte(`"capture_paused":true`)) || tray.icon() == whileServing {
+		t.Fatal("capture goes on, or the icon does not show the pause")
+	}
+	tray.click("✓ Pause Capture")
+	tray.awaitState(serving)
+	if tray.icon() != whileServing {
+		t.Fatal("the icon still shows the pause")
+	}
+
+	tray.click("Quick Add…")
+	s.typeMemory("Add sunrise to the daily view")
+	if listed := s.cairn("list", "--json", "--block", "side_project"); !bytes.Contains(listed, []byte("Add sunrise")) {
+		t.Fatalf("the active Block holds %s", listed)
+	}
 }
 
-// startBus gives the session its bus, with a panel on it.
-func (s *session) startBus() *panel {
-	s.Helper()
-	config := filepath.Join(s.folder, "bus.conf")
-	if err := os.WriteFile(config, fmt.Appendf(nil, busConfig, dbus.EscapeBusAddressValue(filepath.Join(s.folder, "bus"))), 0o600); err != nil {
-		s.Fatal(err)
+func TestNewClientRaisesAPromptThatNamesIt(t *testing.T) {
+	s := newSession(t)
+	tray := s.startBus()
+	s.launchWith("We chose Postgres for billing")
+	tray.awaitState(serving)
+	s.closeWindow()
+
+	ask := func() string { return s.callTool("quill", "recall", map[string]string{"query": "billing"}) }
+	if reply := ask(); strings.Contains(reply, "Postgres") {
+		t.Fatalf("a client that nobody approved was given %s", reply)
 	}
-	bus, err := dbus.Connect(s.firstLine("dbus-daemon", "--config-file", config, "--nofork", "--print-address"))
-	if err != nil {
-		s.Fatal(err)
-	}
-	s.Cleanup(func() { _ = bus.Close() })
-	p := &panel{session: s, bus: bus, items: make(chan dbus.Sender, 8)}
-	const watcher = "org.kde.StatusNotifierWatcher"
-	err = bus.ExportMethodTable(map[string]any{"RegisterStatusNotifierItem": func(item dbus.Sender, _ string) *dbus.Error {
-		p.items <- item
-		return nil
-	}}, "/StatusNotifierWatcher", watcher)
-	if err == nil {
-		_, err = bus.RequestName(watcher, dbus.NameFlagDoNotQueue)
-	}
-	if err != nil {
-		s.Fatal(err)
-	}
-	return p
+	s.awaitVault()
+	s.awaitText("quill asks to use your memory")
+	tray.awaitEntry("“quill” asks for access…")
+
+	s.activate("Allow")
+	s.await("the client to be let in", func() bool { return strings.Contains(ask(), "Postgres") })
+	s.await("the tray to stop asking", func() bool { return !slices.Contains(tray.labels(), "“quill” asks for access…") })
 }
 
-// startKeychain puts an unlocked keyring on the bus, as a login does.
-func (p *panel) startKeychain() {
-	p.Helper()
-	keyring := p.command("gnome-keyring-daemon", "--foreground", "--components=secrets", "--unlock")
-	keyring.Stdin = strings.NewReader("a password for this test")
-	p.start(keyring)
-	p.await("the keyring", func() bool {
-		login := p.bus.Object("org.freedesktop.secrets", "/org/freedesktop/secrets/collection/login")
-		locked, err := login.GetProperty("org.freedesktop.Secret.Collection.Locked")
-		return err == nil && locked.Value() == false
-	})
-}
+func TestTrayShowsThatTheVaultIsLocked(t *testing.T) {
+	s := newSession(t)
+	tray := s.startBus()
+	keychain := tray.startKeychain()
+	s.cairn("remember", "We chose Postgres for billing")
+	s.cairn("stop")
+	if err := keychain.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	<-keychain.ended
 
-type menuEntry struct {
-	ID         int32
-	Properties map[string]dbus.Variant
-	Children   []dbus.Variant
-}
-
-// entries returns the labels of the menu, without its separators, and their ids.
-func (p *panel) entries() (labels []string, ids []int32) {
-	p.Helper()
-	if p.menu == nil {
-		p.await("an icon in the tray", func() bool { return len(p.items) > 0 })
-		item := string(<-p.items)
-		var path dbus.ObjectPath
-		if err := p.bus.Object(item, "/StatusNotifierItem").StoreProperty("org.kde.StatusNotifierItem.Menu", &path); err != nil {
-			p.Fatal(err)
-		}
-		p.menu = p.bus.Object(item, path)
-	}
-	var revision uint32
-	var root menuEntry
-	if err := p.menu.Call("com.canonical.dbusmenu.GetLayout", 0, int32(0), int32(-1), []string{}).Store(&revision, &root); err != nil {
-		p.Fatal(err)
-	}
-	for _, child := range root.Children {
-		var entry menuEntry
-		if err := child.Store(&entry); err != nil {
-			p.Fatal(err)
-		}
-		if label, ok := entry.Properties["label"].Value().(string); ok {
-			labels, ids = append(labels, label), append(ids, entry.ID)
-		}
-	}
-	return labels, ids
-}
-
-func (p *panel) awaitState(line string) {
-	p.Helper()
-	p.await("the tray to say "+line, func() bool {
-		labels, _ := p.entries()
-		return slices.Equal(labels, []string{line, "Open Cairn", "Quit"})
-	})
-}
-
-func (p *panel) click(label string) {
-	p.Helper()
-	labels, ids := p.entries()
-	at := slices.Index(labels, label)
-	if at < 0 {
-		p.Fatalf("the menu is %q, without %q", labels, label)
-	}
-	// Quit may end the app before it replies.
-	call := p.menu.Call("com.canonical.dbusmenu.Event", dbus.FlagNoReplyExpected, ids[at], "clicked", dbus.MakeVariant(""), uint32(0))
-	if call.Err != nil {
-		p.Fatal(call.Err)
-	}
+	s.startApp()
+	tray.awaitState("The vault is locked")
 }

@@ -5,66 +5,61 @@ package windowtest
 import (
 	"bytes"
 	"flag"
-	"image/png"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
 )
 
-var screenshot = flag.String("screenshot", "", "save a picture of the window in this file")
+var (
+	screenshot  = flag.String("screenshot", "", "save a picture of the window in this file")
+	screenshots = flag.String("screenshots", "", "save a picture of each screen in this folder")
+)
 
 func TestWindowDrawsTheVault(t *testing.T) {
 	s := newSession(t)
-	s.startBus().startKeychain()
-	s.addSampleData()
+	s.cairn("demo", "--save", s.vault())
 	s.launch()
-	s.await("a selected memory", func() bool { return s.shows(selectedRow) })
-
+	s.awaitText(onHome)
 	if *screenshot != "" {
-		var picture bytes.Buffer
-		// The details arrive after the list, so wait for a run of identical frames.
-		steady := 0
-		s.await("the window to settle", func() bool {
-			before := bytes.Clone(picture.Bytes())
-			picture.Reset()
-			if err := png.Encode(&picture, s.windowImage()); err != nil {
-				t.Fatal(err)
-			}
-			if steady++; !bytes.Equal(before, picture.Bytes()) {
-				steady = 0
-			}
-			return steady == 2
-		})
-		if err := os.WriteFile(*screenshot, picture.Bytes(), 0o644); err != nil {
-			t.Fatal(err)
+		s.savePicture(*screenshot)
+	}
+	for _, screen := range []struct{ name, keys, says string }{
+		{"review", "ctrl+2", "Audit logs are kept for 7 years"},
+		{"inbox", "ctrl+3", "A weekend in the Douro"},
+		{"preview", "ctrl+4", "Read from"},
+		{"timeline", "ctrl+5", "memories hold"},
+		{"graph", "ctrl+6", "Ledgerline"},
+		{"clients", "ctrl+7", "Windsurf"},
+		{"sources", "ctrl+8", "code/ledgerline"},
+		{"settings", "ctrl+comma", "Start at login"},
+		{"home", "ctrl+1", onHome},
+	} {
+		s.press(screen.keys)
+		s.awaitText(screen.says)
+		if *screenshots != "" {
+			s.savePicture(filepath.Join(*screenshots, screen.name+".png"))
 		}
 	}
 }
 
-func TestTypingInTheWindowRemembersAndLeavesNoTrace(t *testing.T) {
+func TestFirstRunLeadsToAMemoryThatLeavesNoTrace(t *testing.T) {
 	const text = "The heron lands at dusk"
 	s := newSession(t)
+	s.startBus().startKeychain()
 	app := s.launch()
+	s.activate("Skip set-up")
+	s.awaitGone("Skip set-up")
 
-	s.openNewMemory()
-	s.run("xdotool", "type", text)
-	s.press("Return")
-	s.await("the memory to be listed", func() bool { return s.shows(selectedRow) })
+	s.press("ctrl+n")
+	s.typeMemory(text)
+	s.awaitText(onHome)
 	if listed := s.cairn("list", "--json"); !bytes.Contains(listed, []byte(text)) {
 		t.Fatalf("the vault holds %s, want %q", listed, text)
 	}
-
-	for _, key := range []string{"ctrl+f", "Return", "Delete"} {
-		s.press(key)
-	}
-	s.await("the memory to be forgotten", func() bool { return !s.shows(selectedRow) && s.shows(sidebar) })
-	s.await("the memory to be restored", func() bool {
-		s.press("ctrl+z")
-		return s.shows(selectedRow)
-	})
 
 	s.press("ctrl+q")
 	s.awaitCleanExit(app)
@@ -72,38 +67,63 @@ func TestTypingInTheWindowRemembersAndLeavesNoTrace(t *testing.T) {
 }
 
 func TestMemoryFromMCPAppearsInTheWindow(t *testing.T) {
+	const text = "We chose Postgres for billing"
 	s := newSession(t)
-	s.launch()
-	if s.shows(selectedRow) {
-		t.Fatal("an empty vault shows a memory")
-	}
+	s.launchWith("Deploys freeze on Fridays")
 	s.cairn("grant", "editor", "personal", "write")
-	s.callTool("editor", "remember", map[string]string{"text": "We chose Postgres for billing"})
-	s.await("the memory to be listed", func() bool { return s.shows(selectedRow) })
+	if s.says(text) {
+		t.Fatal("the window shows the memory before it is stored")
+	}
+	s.callTool("editor", "remember", map[string]string{"text": text})
+	s.awaitText(text)
 }
 
 func TestCopyReachesTheSystemClipboard(t *testing.T) {
 	s := newSession(t)
-	s.cairn("remember", "Deploys freeze on Fridays")
+	s.cairn("remember", "--core", "Deploys freeze on Fridays")
 	s.launch()
-	s.await("the memory to be listed", func() bool { return s.shows(selectedRow) })
+	s.press("ctrl+4")
+	s.activate("Copy the context")
+	s.awaitText("Copied")
 
-	before := s.footOfWindow()
-	s.press("c")
-	s.await("a notice of the copy", func() bool { return !bytes.Equal(before, s.footOfWindow()) })
-	s.openNewMemory()
-	s.run("xdotool", "type", "Pasted: ")
+	s.press("ctrl+1")
+	s.press("ctrl+n")
+	s.awaitDialog()
 	s.press("ctrl+v")
-	s.press("Return")
-	s.await("the pasted text to be remembered", func() bool {
-		return bytes.Contains(s.cairn("list", "--json"), []byte("Pasted: Deploys freeze on Fridays"))
+	s.await("the context to be pasted", func() bool {
+		return slices.ContainsFunc(s.elements(), func(e element) bool { return e.name == "Text" && strings.Contains(e.text, "Deploys freeze") })
 	})
 }
 
-func (s *session) openNewMemory() {
+func TestSystemDialogChoosesAFileToAdd(t *testing.T) {
+	s := newSession(t)
+	notes := filepath.Join(s.folder, "Zoë's notes.md")
+	if err := os.WriteFile(notes, []byte("The kiln firing is on 14 March\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s.launchWith("Deploys freeze on Fridays")
+	s.press("ctrl+8")
+	s.activate("Choose files…")
+	s.await("the dialog", func() bool { return s.windowTitled("Add files") != "" })
+	s.run("xdotool", "windowactivate", "--sync", s.windowTitled("Add files"), "key", "ctrl+l", "type", notes)
+	s.await("the dialog to close", func() bool {
+		s.run("xdotool", "key", "Return")
+		return s.windowTitled("Add files") == ""
+	})
+	s.await("the note to be stored", func() bool { return bytes.Contains(s.cairn("recall", "--json", "kiln"), []byte("14 March")) })
+}
+
+func (s *session) awaitDialog() {
 	s.Helper()
-	s.press("ctrl+n")
-	s.await("the dialog to shade the window", func() bool { return !s.shows(sidebar) })
+	s.await("a dialog to shade the window", func() bool { return s.window() != "" && !s.shows(sidebar) && s.says("Remember") })
+}
+
+func (s *session) typeMemory(text string) {
+	s.Helper()
+	s.awaitDialog()
+	s.run("xdotool", "windowactivate", "--sync", s.window(), "type", text)
+	s.press("Return")
+	s.awaitText("Remembered in")
 }
 
 // assertNoFileHolds searches the whole account, the web view's folders included, in the encodings that WebKit stores.
