@@ -3,6 +3,7 @@
 package windowtest
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -71,6 +72,14 @@ func (s *session) elements() (found []element) {
 
 func (s *session) says(text string) bool {
 	return slices.ContainsFunc(s.elements(), func(e element) bool { return strings.Contains(e.name, text) || strings.Contains(e.text, text) })
+}
+
+func (s *session) transcript() string {
+	var said []string
+	for _, e := range s.elements() {
+		said = append(said, strings.Fields(cmp.Or(e.name, e.text))...)
+	}
+	return strings.Join(said, " ")
 }
 
 func (s *session) awaitText(text string) {

@@ -120,19 +120,19 @@ func (s *session) windowImage() *image.RGBA {
 // savePicture waits for a run of identical frames, since the parts of a screen arrive one by one.
 func (s *session) savePicture(file string) {
 	s.Helper()
-	var picture bytes.Buffer
+	var last []byte
 	steady := 0
 	s.await("the window to settle", func() bool {
-		before := bytes.Clone(picture.Bytes())
-		picture.Reset()
-		if err := png.Encode(&picture, s.windowImage()); err != nil {
-			s.Fatal(err)
+		now := s.screen().Pix
+		if steady++; !bytes.Equal(last, now) {
+			last, steady = now, 0
 		}
-		if steady++; !bytes.Equal(before, picture.Bytes()) {
-			steady = 0
-		}
-		return steady == 2
+		return steady == 3
 	})
+	var picture bytes.Buffer
+	if err := png.Encode(&picture, s.windowImage()); err != nil {
+		s.Fatal(err)
+	}
 	if err := os.WriteFile(file, picture.Bytes(), 0o644); err != nil {
 		s.Fatal(err)
 	}

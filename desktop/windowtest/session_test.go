@@ -138,7 +138,7 @@ func (s *session) await(what string, holds func() bool) {
 	s.Helper()
 	for deadline := time.Now().Add(patience); !holds(); time.Sleep(50 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			s.Fatalf("gave up waiting for %s", what)
+			s.Fatalf("gave up waiting for %s. The window says: %s", what, s.transcript())
 		}
 	}
 }

@@ -31,8 +31,8 @@ func TestWindowDrawsTheVault(t *testing.T) {
 		{"review", "ctrl+2", "Audit logs are kept for 7 years"},
 		{"inbox", "ctrl+3", "A weekend in the Douro"},
 		{"preview", "ctrl+4", "Read from"},
-		{"timeline", "ctrl+5", "memories hold"},
-		{"graph", "ctrl+6", "Ledgerline"},
+		{"timeline", "ctrl+5", "Replaced on"},
+		{"graph", "ctrl+6", "Fit the graph"},
 		{"clients", "ctrl+7", "Windsurf"},
 		{"sources", "ctrl+8", "code/ledgerline"},
 		{"settings", "ctrl+comma", "Start at login"},
@@ -97,7 +97,7 @@ func TestCopyReachesTheSystemClipboard(t *testing.T) {
 
 func TestSystemDialogChoosesAFileToAdd(t *testing.T) {
 	s := newSession(t)
-	notes := filepath.Join(s.folder, "Zoë's notes.md")
+	notes := filepath.Join(s.folder, "the kiln's notes.md")
 	if err := os.WriteFile(notes, []byte("The kiln firing is on 14 March\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-import { useBlockList } from "../api/queries";
+import { useBlocks } from "../api/queries";
 import { useCurrentBlock } from "../blocks/block";
 import { useMenuChoice } from "../lib/native";
 import { currentCommands } from "./commands";
@@ -13,10 +13,15 @@ const press = (keys: string) =>
 /** Carries out what is picked in the window's menu bar or the tray: an address, or one of a few names. */
 export function MenuChoices() {
   const current = useCurrentBlock();
-  const active = useBlockList().find((block) => block.active);
+  const blocks = useBlocks();
+  // A closed window loads nothing, so it may not know which Block is active by now.
+  const quickAdd = async () => {
+    const active = (await blocks.refetch()).data?.find((block) => block.active);
+    if (active) openNewMemory(active);
+  };
   const actions: Record<string, () => void> = {
     "new-memory": () => current && openNewMemory(current),
-    "quick-add": () => active && openNewMemory(active),
+    "quick-add": quickAdd,
     "new-block": openNewBlock,
     status: openStatus,
     palette: () => press("mod+k"),
