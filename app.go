@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	goruntime "runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -99,7 +100,10 @@ func (a *app) show(choice string) {
 		window := a.awaitWindow()
 		runtime.Show(window)
 		runtime.WindowShow(window)
-		runtime.WindowUnminimise(window)
+		// On Windows it would also undo maximising, and showing has done its job.
+		if goruntime.GOOS != "windows" {
+			runtime.WindowUnminimise(window)
+		}
 		if choice != "" {
 			runtime.EventsEmit(window, "menu", choice)
 		}

@@ -14,19 +14,13 @@ import (
 	"unicode/utf16"
 )
 
-var (
-	screenshot  = flag.String("screenshot", "", "save a picture of the window in this file")
-	screenshots = flag.String("screenshots", "", "save a picture of each screen in this folder")
-)
+var screenshots = flag.String("screenshots", "", "save a picture of each screen in this folder")
 
 func TestWindowDrawsTheVault(t *testing.T) {
 	s := newSession(t)
 	s.cairn("demo", "--save", s.vault())
 	s.launch()
 	s.awaitText(onHome)
-	if *screenshot != "" {
-		s.savePicture(*screenshot)
-	}
 	for _, screen := range []struct{ name, keys, says string }{
 		{"review", "ctrl+2", "Audit logs are kept for 7 years"},
 		{"inbox", "ctrl+3", "A weekend in the Douro"},

@@ -18,6 +18,7 @@ const kindOf = (link: Link) => (link.type === "about" ? "about" : isSimilarity(l
 export function Drawing({ outline: { nodes, links }, placeOf, selected, marked }: Props) {
   const touches = (link: Link) => !marked && (link.from === selected?.id || link.to === selected?.id);
   const near = links.filter(touches);
+  const layerOf = (link: Link) => (touches(link) ? 2 : 0) + (kindOf(link) === "stated" ? 1 : 0);
   const lit = marked
     ? new Set(marked.map(({ id }) => id))
     : selected && new Set([selected.id, ...near.flatMap((l) => [l.from, l.to])]);
@@ -36,6 +37,7 @@ export function Drawing({ outline: { nodes, links }, placeOf, selected, marked }
         look,
         x,
         y: y + radiusOf(node) + 13,
+        otherY: y - radiusOf(node) - 5,
         text: clip(node.text, node.kind === "entity" ? 24 : 44),
         first: rank(node) < 2,
       };
@@ -78,21 +80,23 @@ export function Drawing({ outline: { nodes, links }, placeOf, selected, marked }
           </marker>
         ))}
       </defs>
-      {[...links.filter((link) => !touches(link)), ...near].map((link) => {
-        const [from, to, target] = [placeOf(link.from), placeOf(link.to), byId.get(link.to)];
-        // It stops short, so that the arrow's head shows.
-        const reach = 1 - (target ? radiusOf(target) + 3 : 0) / (Math.hypot(to.x - from.x, to.y - from.y) || 1);
-        return (
-          <line
-            key={link.id}
-            className={classes("graph-link", kindOf(link), lit && (touches(link) ? "lit" : "dim"))}
-            x1={from.x}
-            y1={from.y}
-            x2={from.x + (to.x - from.x) * reach}
-            y2={from.y + (to.y - from.y) * reach}
-          />
-        );
-      })}
+      {[...links]
+        .sort((a, b) => layerOf(a) - layerOf(b))
+        .map((link) => {
+          const [from, to, target] = [placeOf(link.from), placeOf(link.to), byId.get(link.to)];
+          // It stops short, so that the arrow's head shows.
+          const reach = 1 - (target ? radiusOf(target) + 3 : 0) / (Math.hypot(to.x - from.x, to.y - from.y) || 1);
+          return (
+            <line
+              key={link.id}
+              className={classes("graph-link", kindOf(link), lit && (touches(link) ? "lit" : "dim"))}
+              x1={from.x}
+              y1={from.y}
+              x2={from.x + (to.x - from.x) * reach}
+              y2={from.y + (to.y - from.y) * reach}
+            />
+          );
+        })}
       {nodes.map((node) => {
         const { x, y } = placeOf(node.id);
         const look = classes(

@@ -63,11 +63,15 @@ export function nextTowards(layout: Layout, from: Point, direction: Point, among
 const labelHeight = 15;
 const letterWidth = 6.6;
 
-/** Gives labels, in the order asked for, to those that would not overlap an earlier one. */
-export function withoutOverlap<Label extends Point & { text: string }>(labels: Label[]): Label[] {
+/** Gives labels, in the order asked for, to those that overlap no earlier one at their place or at their other. */
+export function withoutOverlap<Label extends Point & { text: string; otherY?: number }>(labels: Label[]): Label[] {
   const placed: Label[] = [];
   const collide = (a: Label, b: Label) =>
     Math.abs(a.y - b.y) < labelHeight && Math.abs(a.x - b.x) < ((a.text.length + b.text.length) * letterWidth) / 2 + 2;
-  for (const label of labels) if (!placed.some((other) => collide(label, other))) placed.push(label);
+  for (const label of labels) {
+    const tries = [label, { ...label, y: label.otherY ?? label.y }];
+    const free = tries.find((tried) => !placed.some((other) => collide(tried, other)));
+    if (free) placed.push(free);
+  }
   return placed;
 }

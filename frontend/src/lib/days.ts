@@ -13,7 +13,7 @@ export const spellDay = (day: number) => new Date(day * dayMs).toISOString().sli
 
 export function parseDay(spelt: string | null): number | undefined {
   // A date field passes through the years 0002, 0020 and 0202 while one is typed.
-  const time = /^[1-9]\d{3}-\d\d-\d\d$/.test(spelt ?? "") ? Date.parse(spelt ?? "") : Number.NaN;
+  const time = /^[12]\d{3}-\d\d-\d\d$/.test(spelt ?? "") ? Date.parse(spelt ?? "") : Number.NaN;
   return Number.isNaN(time) ? undefined : time / dayMs;
 }
 

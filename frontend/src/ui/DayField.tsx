@@ -21,7 +21,7 @@ export function DayField({ label, value, onChange }: Props) {
       <TextField
         inline
         type="date"
-        max="9999-12-31"
+        max="2999-12-31"
         label={label}
         value={typed ?? spellDay(value)}
         onChange={change}
