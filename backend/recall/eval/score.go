@@ -30,6 +30,8 @@ func holds(text, part string) bool { return strings.Contains(folded(text), folde
 
 func folded(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
 
+func wording(text string) string { return strings.TrimRight(folded(text), ".!。") }
+
 // A reply is what recall gave for a question.
 type reply struct {
 	// ranked is the ranking to score, and offered is all that the context was built from.
@@ -64,8 +66,12 @@ func score(q *Question, r reply) mark {
 		return float64(n) / float64(max(len(q.Evidence), 1))
 	}
 	m.recall = share(top, func(found, Evidence) bool { return true })
-	m.inContext = share(r.offered, func(f found, e Evidence) bool { return f.inContext && strings.Contains(context, folded(e.Key)) })
-	m.whole = share(r.offered, func(f found, _ Evidence) bool { return f.inContext && strings.Contains(context, folded(f.text)) })
+	// A context says a thing once, so a message is also shown by a memory with the very same words.
+	shown := func(f found) bool {
+		return slices.ContainsFunc(r.offered, func(other found) bool { return other.inContext && wording(other.text) == wording(f.text) })
+	}
+	m.inContext = share(r.offered, func(f found, e Evidence) bool { return shown(f) && strings.Contains(context, folded(e.Key)) })
+	m.whole = share(r.offered, func(f found, _ Evidence) bool { return shown(f) && strings.Contains(context, wording(f.text)) })
 	m.staleLeads = slices.ContainsFunc(top[:max(m.rank-1, 0)], func(f found) bool {
 		return slices.ContainsFunc(q.Stale, func(id string) bool { return f.id == id || slices.Contains(f.sources, id) })
 	})

@@ -58,6 +58,15 @@ func TestAnExcerptCountsOnlyWithItsKey(t *testing.T) {
 	}
 }
 
+func TestAMemoryInTheSameWordsShowsItsMessage(t *testing.T) {
+	for shown, want := range map[string]float64{"My old tent leaks": 1, "The tent leaks": 0} {
+		results := []found{{text: shown, inContext: true}, {id: "a", text: "my old tent leaks."}}
+		if m := score(&Question{Evidence: []Evidence{{ID: "a"}}}, reply{offered: results, context: shown}); m.inContext != want || m.whole != want {
+			t.Errorf("%q: in context %v and whole %v, want %v", shown, m.inContext, m.whole, want)
+		}
+	}
+}
+
 func TestADrawnMemoryStandsForItsSourceOnlyWithTheKey(t *testing.T) {
 	drawn := found{sources: []string{"a"}, text: "Billing runs on Postgres"}
 	for evidence, want := range map[Evidence]bool{{"a", "postgres"}: true, {"a", "Redis"}: false, {"a", ""}: false, {"b", "Postgres"}: false} {
