@@ -116,11 +116,17 @@ func (a *app) wantedGrants(client string, opts connectOptions) ([]service.GrantI
 }
 
 func (a *app) grantsHeld(client string) ([]service.GrantInfo, error) {
+	known, err := a.clientNamed(client)
+	return known.Grants, err
+}
+
+// clientNamed returns the zero value for a client that the vault does not know.
+func (a *app) clientNamed(client string) (service.ClientInfo, error) {
 	list, err := call(a, api.Clients, service.Nothing{})
 	if i := slices.IndexFunc(list.Clients, func(c service.ClientInfo) bool { return c.Name == client }); i >= 0 {
-		return list.Clients[i].Grants, err
+		return list.Clients[i], err
 	}
-	return nil, err
+	return service.ClientInfo{}, err
 }
 
 // launchOptions spells out the folders that depend on this shell's environment, which a client will not pass on.

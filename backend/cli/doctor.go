@@ -158,6 +158,13 @@ func hooksMatch(env connect.Env, client connect.Client, launches []connect.Launc
 
 // checkLaunch runs the command that the client would, and compares the Blocks that it gets with the client's grants here.
 func (a *app) checkLaunch(client connect.Client, launch connect.Launch, hooks bool) check {
+	known, err := a.clientNamed(client.ID)
+	if err != nil {
+		return check{client.ID, failed, err.Error()}
+	}
+	if known.State == memory.Paused {
+		return check{client.ID, warned, "It is paused. `cairn clients resume " + client.ID + "` resumes it."}
+	}
 	ctx, cancel := context.WithTimeout(a.ctx, probeWait)
 	defer cancel()
 	remedy := " `cairn connect " + client.ID + "` mends the entry and the grant."
@@ -165,12 +172,8 @@ func (a *app) checkLaunch(client connect.Client, launch connect.Launch, hooks bo
 	if err != nil {
 		return check{client.ID, failed, strings.TrimSuffix(err.Error(), ".") + "." + remedy}
 	}
-	held, err := a.grantsHeld(client.ID)
-	if err != nil {
-		return check{client.ID, failed, err.Error()}
-	}
-	if !slices.ContainsFunc(held, func(g service.GrantInfo) bool { return strings.Contains(blocks, "- "+g.Block+" (") }) {
+	if !slices.ContainsFunc(known.Grants, func(g service.GrantInfo) bool { return strings.Contains(blocks, "- "+g.Block+" (") }) {
 		return check{client.ID, warned, "Its command works, but reaches another vault than this one." + remedy}
 	}
-	return check{client.ID, passed, "its command recalls from " + grantsOf(service.ClientInfo{Grants: held}) + mark(hooks, "; hooks are set")}
+	return check{client.ID, passed, "its command recalls from " + grantsOf(known) + mark(hooks, "; hooks are set")}
 }

@@ -113,7 +113,10 @@ function BlockHeading({ block }: { block: Block }) {
         ]}
       >
         <span>
-          <span className="truncated">{name}</span> {role && <small>{role}</small>}
+          <span className="truncated" title={name}>
+            {name}
+          </span>{" "}
+          {role && <small>{role}</small>}
         </span>
         <ChevronDown />
       </Menu>

@@ -1,6 +1,6 @@
 import { Paperclip, Plug, Plus } from "lucide-react";
 import { useRef, useState } from "react";
-import { useTools } from "../api/machine";
+import { type Tool, useTools } from "../api/machine";
 import { useCommands } from "../frame/commands";
 import { Button } from "../ui/Button";
 import { Select } from "../ui/Field";
@@ -88,15 +88,19 @@ function Overview({ clients }: { clients: Client[] }) {
 
 function FoundTools() {
   const granted = useClients().data?.filter((client) => client.state !== "waiting") ?? [];
-  const found = useTools().data?.tools.filter(
-    (tool) => tool.installed && !(tool.configured && granted.some((client) => client.name === tool.id)),
-  );
+  const known = (tool: Tool) => granted.some((client) => client.name === tool.id);
+  const found = useTools().data?.tools.filter((tool) => tool.installed && !(tool.configured && known(tool)));
   if (!found?.length) return null;
   return (
     <Section title="Found on this computer">
       <div className="card">
         {found.map((tool) => (
-          <Row key={tool.id} icon={<Monogram title={tool.title} />} title={tool.title} note={tool.problem?.message}>
+          <Row
+            key={tool.id}
+            icon={<Monogram title={tool.title} />}
+            title={tool.title}
+            note={tool.problem?.message ?? (known(tool) && "Cairn is not in its configuration.")}
+          >
             <Button aria-label={`Connect ${tool.title}`} onClick={() => openConnect(tool.id)}>
               Connect
             </Button>
