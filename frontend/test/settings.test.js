@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { assertAccessible, button, link, windowTest } from "./window.js";
+import { assertAccessible, link, windowTest } from "./window.js";
 
 const setting = async (box, key) => (await box.cairn("config", key)).value;
 const chosen = (page, name) => page.getByRole("radio", { name, exact: true, checked: true }).waitFor();
@@ -75,7 +75,10 @@ windowTest(
     await page.getByRole("button", { name: /^Cancel/ }).click();
     await bar.waitFor({ state: "detached" });
     assert.equal(await setting(box, "embedder"), "default");
-    await button(page, "Show 2 more").last().click();
+    await page
+      .getByRole("button", { name: /^Show \d+ more$/ })
+      .last()
+      .click();
     await page.getByText("SmolLM2 135M").waitFor();
   },
 );
