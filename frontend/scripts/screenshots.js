@@ -14,7 +14,7 @@ try {
 
     locale: "en-GB",
   });
-  const goTo = (name) => page.getByRole("navigation", { name: "Screens" }).getByRole("link", { name }).click();
+  const goTo = (name) => page.getByRole("navigation", { name: "Screens" }).getByText(name, { exact: true }).click();
   const take = async (name, colorScheme) => {
     await page.emulateMedia({ colorScheme });
     await page.mouse.move(0, 0);

@@ -10,7 +10,9 @@ export function useModal() {
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
-    (dialog?.querySelector<HTMLElement>("input, textarea") ?? dialog)?.focus();
+    const field = dialog?.querySelector<HTMLElement>("input, textarea");
+    (field ?? dialog)?.focus();
+    if (field instanceof HTMLTextAreaElement) field.selectionStart = field.value.length;
     // Closing it before it is removed gives the focus back to where it was.
     return () => dialog?.close();
   }, []);
