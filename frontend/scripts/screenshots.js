@@ -14,7 +14,7 @@ try {
 
     locale: "en-GB",
   });
-  const goTo = (name) => page.getByRole("navigation", { name: "Screens" }).getByText(name, { exact: true }).click();
+  const goTo = (name) => page.getByRole("navigation", { name: "Screens" }).getByRole("link", { name }).click();
   const take = async (name, colorScheme) => {
     await page.emulateMedia({ colorScheme });
     await page.mouse.move(0, 0);
@@ -36,7 +36,7 @@ try {
     await page.getByRole("region", { name: "Details" }).getByText(text).first().waitFor();
   await take("window", "light");
 
-  await goTo("Review");
+  await goTo(/^Review/);
   await page.getByText("Replaced").first().waitFor();
   await take("review", "light");
 } finally {
