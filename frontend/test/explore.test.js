@@ -136,8 +136,15 @@ windowTest("the preview is what the client gets, and is not logged as its read",
   await ranking.getByText("Not sent").first().waitFor();
 
   await choose(page, "Where", "In code/tidewatch");
-  await heading(page, "It would be refused").waitFor();
+  await heading(page, "It would be refused, in these words").waitFor();
   await assertAccessible(page, "preview-refused");
+
+  await choose(page, "Where", "In no project");
+  await page.getByRole("searchbox").fill("compare Postgres and DynamoDB");
+  await ranking.getByRole("listitem").first().getByText("DynamoDB").waitFor();
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("Enter");
+  await heading(page, "Choosing a database").waitFor();
 });
 
 windowTest("empty screens fill as memories arrive, and show markup as text", async ({ box, page, open }) => {

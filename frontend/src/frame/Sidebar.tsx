@@ -76,7 +76,7 @@ function Waiting({ useCount }: { useCount: () => number | undefined }) {
 
 function Blocks() {
   const blocks = useBlockList().filter((block) => !isInbox(block));
-  const { id } = useRoute();
+  const { path, id } = useRoute();
   useCommands(
     blocks.map((block, i) => ({
       title: block.name,
@@ -93,7 +93,7 @@ function Blocks() {
           <a
             className="sidebar-row"
             href={href("blocks", block.id)}
-            aria-current={block.id === id ? "page" : undefined}
+            aria-current={path === "blocks" && block.id === id ? "page" : undefined}
           >
             <Box />
             <span className="truncated">{block.name}</span>

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ShieldBan } from "lucide-react";
-import { useState } from "react";
+import { type KeyboardEvent, useState } from "react";
 import { ApiError, api, hintOf, result, type Schemas } from "../api/client";
 import { endOfDay } from "../lib/days";
 import { useSettled } from "../lib/useSettled";
@@ -27,6 +27,12 @@ function requestOf(query: string, { client, place, clock, day, budget, strategy 
   };
 }
 
+function enterRanking(event: KeyboardEvent) {
+  if (event.key !== "ArrowDown") return;
+  event.preventDefault();
+  document.querySelector<HTMLElement>(".ranked")?.focus();
+}
+
 export function PreviewScreen({ id }: { id: string }) {
   const [typed, setTyped] = useState("");
   const query = useSettled(typed.trim(), typingPauseMs);
@@ -42,11 +48,11 @@ export function PreviewScreen({ id }: { id: string }) {
   return (
     <Page title="Preview" note="What a tool would be given. Asking here is not logged as a read." layout="fill">
       <div className="bar preview-question">
-        <SearchField label="Ask as a tool would" autoFocus value={typed} onChange={setTyped} />
+        <SearchField label="Ask as a tool would" autoFocus value={typed} onChange={setTyped} onKeyDown={enterRanking} />
       </div>
       <AskingBar asking={asking} onChange={setAsking} />
       {recalled.error instanceof ApiError && recalled.error.code === "denied" ? (
-        <Placeholder icon={<ShieldBan />} title="It would be refused">
+        <Placeholder icon={<ShieldBan />} title="It would be refused, in these words">
           <p role="status">
             {recalled.error.message} <WithCommands text={hintOf(recalled.error) ?? ""} />
           </p>
