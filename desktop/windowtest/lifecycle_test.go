@@ -138,7 +138,7 @@ func TestAppAttachesToARunningOwner(t *testing.T) {
 func TestAppStaysOpenWhenANewerBuildTakesOver(t *testing.T) {
 	s := newSession(t)
 	newer := s.buildNewerCLI()
-	app := s.launch()
+	app := s.launchWith("Written by this build")
 	s.assertOwner(app)
 
 	s.run(newer, "remember", "Written by the newer build")

@@ -16,7 +16,7 @@ const signals: Record<string, [string, string]> = {
   dates: ["Date", "It is from the time that the question names"],
   changes: ["Change", "It is later than a good match, and tells of a change"],
   length: ["Length", "It is not too short to tell anything"],
-  expansion: ["Wording", "It shares words with the best matches"],
+  expansion: ["Names", "It shares a rare name with the best matches"],
   graph: ["Links", "It is linked to a match, or to an entity in the question"],
   standing: ["Standing", "Its pin, importance, confidence, use and age"],
   diversity: ["Repetition", "It repeats something that ranks higher"],
