@@ -15,7 +15,7 @@ const (
 // diversify orders hits by maximal marginal relevance: each loses by how closely it repeats one that is ahead of it.
 // Memories do not, since the curator merges those that say the same, and what it has kept apart differs.
 func diversify(hits []*Hit) {
-	for i := 0; i < min(len(hits), diversified); i++ {
+	for i := range min(len(hits), diversified) {
 		ahead, moved := hits[i], false
 		for _, hit := range hits[i+1:] {
 			if hit.Item.Memory != nil || hit.Block != ahead.Block || hit.vector.Values == nil || ahead.vector.Values == nil {
