@@ -40,6 +40,7 @@ func (f scopeFlag) Set(typed string) error {
 }
 
 type choice struct {
+	name    string
 	into    *string
 	allowed []string
 }
@@ -49,13 +50,14 @@ func (choice) Type() string   { return "string" }
 
 func (c choice) Set(typed string) error {
 	if !slices.Contains(c.allowed, typed) {
-		return memory.Errorf(memory.Invalid, "That is not a choice.").WithHint("Use one of: %s.", strings.Join(c.allowed, ", "))
+		return memory.Errorf(memory.Invalid, "%q is not a choice.", memory.Head(typed, memory.MaxNameRunes)).
+			WithHint("Use --%s %s.", c.name, strings.Join(c.allowed, " or --"+c.name+" "))
 	}
 	*c.into = typed
 	return nil
 }
 
 func choiceFlag(cmd *cobra.Command, into *string, name, help string, allowed ...string) {
-	cmd.Flags().Var(choice{into, allowed}, name, help+strings.Join(allowed, ", "))
+	cmd.Flags().Var(choice{name, into, allowed}, name, help+strings.Join(allowed, ", "))
 	_ = cmd.RegisterFlagCompletionFunc(name, completeArgs(words(allowed...)))
 }

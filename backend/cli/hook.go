@@ -16,6 +16,7 @@ import (
 	"cairn/backend/connect"
 	"cairn/backend/ingest"
 	"cairn/backend/memory"
+	"cairn/backend/recall"
 	"cairn/backend/service"
 )
 
@@ -98,7 +99,7 @@ func (a *app) runHook(tool connect.Client, event connect.HookEvent) (string, err
 		return "", a.startCapture(tool, input)
 	case connect.HookStart:
 	case connect.HookPrompt:
-		req.Query, req.SkipCore, req.SkipConversation = memory.Head(input.Prompt, hookQueryBytes), true, input.Conversation
+		req.Query, req.SkipCore, req.SkipConversation = recall.Ends(input.Prompt, hookQueryBytes), true, input.Conversation
 		if req.Budget, err = a.hookBudget(); err != nil {
 			return "", err
 		}

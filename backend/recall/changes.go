@@ -19,24 +19,43 @@ const (
 	leastRival = 0.45
 )
 
-var changeWords = wordSet(`now anymore longer instead switched moved replaced changed stopped quit sold upgraded migrated raise raised lowered new`)
+var changeWords = wordSet(`now anymore longer instead switched moved replaced changed stopped quit sold upgraded migrated raise raised lowered`)
 
 // favourChanges puts what tells of a later change ahead of the best hit. It is for the updates that no curator has caught:
 // "we switched to Postmark" matches a question less well than the old "emails go out through SendGrid".
-func favourChanges(hits []*Hit) {
+func (q *Query) favourChanges(hits []*Hit) {
 	if len(hits) == 0 || hits[0].vector.Values == nil || tellsOfChange(hits[0]) {
 		return
 	}
 	best := hits[0]
-	for _, hit := range hits[1:min(len(hits), rivals)] {
-		if hit.Block == best.Block && hit.Item.Time.Sub(best.Item.Time) > 24*time.Hour && hit.Score >= leastRival*best.Score &&
-			sameVoice(hit.Item, best.Item) && index.Cosine(hit.vector, best.vector) >= sameSubject && tellsOfChange(hit) {
-			const ahead = 1.01
-			hit.add(Changes, ahead*best.Score-hit.Score)
-			sortHits(hits)
-			return
+	at := slices.IndexFunc(hits[:min(len(hits), rivals)], func(hit *Hit) bool {
+		return hit.Block == best.Block && hit.Item.Time.Sub(best.Item.Time) > 24*time.Hour && hit.Score >= leastRival*best.Score &&
+			sameVoice(hit.Item, best.Item) && index.Cosine(hit.vector, best.vector) >= sameSubject && tellsOfChange(hit) && q.sameThing(hit, best)
+	})
+	if at < 0 {
+		return
+	}
+	// A guess must not overrule what was stored on purpose, so it comes second to that.
+	place := float32(1.01)
+	if m := best.Item.Memory; m != nil && (m.Pinned || m.Actor != memory.CuratorActor) {
+		place = 0.99
+	}
+	hits[at].add(Changes, max(0, place*best.Score-hits[at].Score))
+	sortHits(hits)
+}
+
+// sameThing keeps "my brother moved" from updating where a sister lives: a change has a word of the earlier text, or lacks only one that was asked.
+func (q *Query) sameThing(later, earlier *Hit) bool {
+	lacking := 0
+	for _, term := range index.Terms(earlier.Text()) {
+		if holds(&later.Match, term) {
+			return true
+		}
+		if hasTerm(q.Terms, term) {
+			lacking++
 		}
 	}
+	return lacking <= 1
 }
 
 func sameVoice(later, earlier *index.Item) bool {

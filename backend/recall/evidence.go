@@ -36,10 +36,8 @@ type evidence struct {
 	// expansion, walk and timely run from 0 to 1.
 	expansion, walk, timely float32
 	named, tellsTime        bool
-	// borrowed says that it is here only for its neighbour's sake.
-	borrowed bool
-	length   int
-	vector   memory.Vector
+	length                  int
+	vector                  memory.Vector
 	// prompt is the passage that this one answers, if any.
 	prompt string
 }
@@ -91,10 +89,10 @@ func (g *gatherer) retrieve() {
 	if g.period != nil {
 		inPeriod := func(item *index.Item) bool { return g.timeliness(item) > 0 }
 		slots = append(slots, g.Best(inPeriod)...)
-		if g.broad {
-			for _, slot := range g.Newest(func(item *index.Item) bool { return g.timeliness(item) == 1 }) {
-				g.admit(slot)
-			}
+	}
+	if g.broad && (g.period != nil || g.aboutSelf) && !g.graphAlone() {
+		for _, slot := range g.Newest(g.answersBroadly) {
+			g.admit(slot)
 		}
 	}
 	matches, gate, open := make([]index.Match, len(slots)), g.gate(), false
@@ -108,6 +106,16 @@ func (g *gatherer) retrieve() {
 		}
 	}
 }
+
+// answersBroadly reports whether an item is of the time that a broad question names or, with no time, a memory.
+func (g *gatherer) answersBroadly(item *index.Item) bool {
+	if g.period != nil {
+		return g.timeliness(item) == 1
+	}
+	return item.Memory != nil
+}
+
+func (g *gatherer) graphAlone() bool { return g.Without.Has(Words) && g.Without.Has(Meaning) }
 
 // admit makes a passage a hit, whatever its own scores.
 func (g *gatherer) admit(slot index.Slot) *Hit {
@@ -128,8 +136,8 @@ func (g *gatherer) keep(slot index.Slot, match index.Match) *Hit {
 // bringNeighbours adds the turns around the best matches. Keywords get only the reply to a question that they match.
 func (g *gatherer) bringNeighbours(anchors []*Hit) {
 	bring := func(slot index.Slot, paired bool) {
-		if g.at[slot] == nil && (g.asks || paired) {
-			g.admit(slot).borrowed = true
+		if g.asks || paired {
+			g.admit(slot)
 		}
 	}
 	for _, anchor := range anchors {

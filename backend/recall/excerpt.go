@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -56,8 +57,13 @@ func ExcerptFor(text, query string, tokens int) string {
 	return Excerpt(text, index.Terms(query), tokens)
 }
 
+var contextTags = regexp.MustCompile(`(?i)<(\s*/?\s*` + memory.ContextTag + `)`)
+
 // oneLine keeps remembered text from passing for a line of the context's own structure.
 func oneLine(text string) string {
+	if strings.Contains(text, "<") {
+		text = contextTags.ReplaceAllString(text, "‹$1")
+	}
 	if !strings.ContainsAny(text, "\n\r\v\f") && !strings.Contains(text, "\u2028") && !strings.Contains(text, "\u2029") {
 		return text
 	}

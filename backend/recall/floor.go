@@ -10,6 +10,8 @@ const (
 	// enoughWords is the score by words that needs no meaning beside it. Below it, wordsInFloor of it is added to the cosine.
 	enoughWords  = 0.6
 	wordsInFloor = 0.3
+	// leastWords is the floor for a passage that has no vector.
+	leastWords = 0.045
 	// Once one passage has passed the gate, the floor of a large Block falls by this share for the rest.
 	company = 0.25
 	// strangeness is the share by which the gate is above the floor for a query none of whose words a large Block has ever held.
@@ -24,8 +26,10 @@ func (g *gatherer) relevant(m index.Match, ease float32) bool {
 	switch {
 	case g.Without.Has(Floor):
 		return m.Words > 0 || m.Embedded
-	case !m.Embedded || g.Unfinished != "":
+	case g.Unfinished != "":
 		return m.Words > 0 || m.Meaning >= g.floor
+	case !m.Embedded:
+		return m.Words >= ease*leastWords
 	default:
 		return m.Words >= ease*enoughWords || m.Meaning+m.Words*wordsInFloor >= ease*g.floor
 	}

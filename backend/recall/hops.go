@@ -24,7 +24,7 @@ const (
 
 // hop finds the second half of an answer: "Ledger is run by Priya", for who runs what billing depends on.
 func (g *gatherer) hop(matched []*Hit) {
-	sources := matched[:min(len(matched), hopSources)]
+	sources := slices.DeleteFunc(slices.Clone(matched[:min(len(matched), hopSources)]), func(hit *Hit) bool { return rough(hit) <= 0 })
 	if g.asks && !g.Without.Has(Expansion) {
 		g.expand(sources)
 	}
@@ -38,9 +38,8 @@ func (g *gatherer) expand(sources []*Hit) {
 	var bridges []index.Term
 	for _, source := range sources {
 		for _, term := range namesIn(source.Text()) {
-			same := func(known index.Term) bool { return known.Stem == term.Stem }
 			if holders := g.Holders(term); holders > 1 && holders <= maxBridgeHolders &&
-				len(bridges) < maxBridges && !slices.ContainsFunc(g.Terms, same) && !slices.ContainsFunc(bridges, same) {
+				len(bridges) < maxBridges && !hasTerm(g.Terms, term) && !hasTerm(bridges, term) {
 				term.Weight = rough(source) / rough(sources[0])
 				bridges = append(bridges, term)
 			}
@@ -104,7 +103,6 @@ func (g *gatherer) walk(sources []*Hit) {
 		return
 	}
 	best := slices.MaxFunc(reached, func(a, b step) int { return cmp.Compare(a.mass, b.mass) }).mass
-	alone := g.Without.Has(Words) && g.Without.Has(Meaning)
 	for _, to := range reached {
 		slot, _ := g.Find(to.id)
 		// Adding to the score of what matches by itself ranks worse: it favours whatever has many links.
@@ -112,7 +110,7 @@ func (g *gatherer) walk(sources []*Hit) {
 			continue
 		}
 		// A memory about an entity that the query calls by an alias has none of its words.
-		if alone || g.Links.joins(to.id, named) && len(named) == g.subjects() {
+		if g.graphAlone() || g.Links.joins(to.id, named) && len(named) == g.subjects() {
 			g.admit(slot)
 		}
 		if hit := g.bridged(slot); hit != nil {

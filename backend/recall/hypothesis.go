@@ -1,8 +1,6 @@
 package recall
 
 import (
-	"slices"
-
 	"cairn/backend/index"
 	"cairn/backend/memory"
 )
@@ -18,7 +16,7 @@ const (
 func (q *Query) Suppose(terms []index.Term, vector memory.Vector) {
 	asked := len(q.Terms)
 	for _, term := range terms {
-		if len(q.Terms) < asked+maxGuessedWords && !slices.ContainsFunc(q.Terms, func(known index.Term) bool { return known.Stem == term.Stem }) {
+		if len(q.Terms) < asked+maxGuessedWords && !hasTerm(q.Terms, term) {
 			term.Weight *= guessedWeight
 			q.Terms = append(q.Terms, term)
 		}

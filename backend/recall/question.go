@@ -15,8 +15,7 @@ import (
 const (
 	// asideWeight is that of a word that names a speaker or a date. Few people say their own name, or today's date.
 	asideWeight = 0.15
-	// maxNamedIn keeps a pasted page from being searched for names.
-	maxNamedIn = 600
+	weakWeight  = 0.1
 )
 
 // A Question is what a query's text says about where its answer is.
@@ -33,7 +32,8 @@ type Question struct {
 	// asks says that it seeks an answer, as keywords do not: they seek the text that holds them.
 	asks, asksWhen, asksLatest, asksPresent bool
 	// broad says that it has no subject beyond a name or a date, as in "what did we do yesterday?".
-	broad bool
+	broad     bool
+	aboutSelf bool
 }
 
 var (
@@ -43,7 +43,10 @@ var (
 	pastWords   = wordSet(`did was were had used before originally first previously`)
 	whenWords   = wordSet(`year month day date week long`)
 	broadWords  = wordSet(`tell know known remember recall say said talk talked discuss discussed happen happened work worked working
-		done going new anything everything something summary summarise summarize overview describe explain give general main`)
+		done going new anything everything something summary summarise summarize overview describe explain give general main myself user`)
+	selfWords  = wordSet(`me myself user`)
+	weakWords  = wordSet(`use used using get got make made need want like help kind type sort thing things`)
+	aheadWords = wordSet(`should shall will can could`)
 )
 
 func wordSet(words string) map[string]bool {
@@ -56,13 +59,18 @@ func wordSet(words string) map[string]bool {
 
 // Understand reads a query that is to be put to these Blocks. Dates in it are counted from now.
 func Understand(text string, blocks []*Block, now time.Time, without Set) Question {
+	var pasted string
+	if len(text) > ownBytes {
+		text, pasted = ownLines(text), text
+	}
 	q := Question{Gist: text, Terms: index.Terms(text)}
-	words := index.Words(memory.Head(text, maxNamedIn))
+	words := index.Words(text)
 	if len(words) == 0 {
+		q.Terms = index.Terms(pasted)
 		return q
 	}
 	q.asks = asks(text) || askingWords[words[0]] && len(words) > 2
-	if !without.Has(Speaker) && len(text) <= maxNamedIn {
+	if !without.Has(Speaker) {
 		q.findSpeakers(blocks)
 		q.role = roleIn(words)
 	}
@@ -71,14 +79,23 @@ func Understand(text string, blocks []*Block, now time.Time, without Set) Questi
 	}
 	q.broad = true
 	for i, term := range q.Terms {
-		same := func(aside index.Term) bool { return aside.Stem == term.Stem }
-		if slices.ContainsFunc(q.nameTerms, same) || slices.ContainsFunc(q.dateTerms, same) {
+		switch {
+		case hasTerm(q.nameTerms, term) || hasTerm(q.dateTerms, term):
 			q.Terms[i].Weight *= asideWeight
-		} else if !broadWords[term.Word] {
+		case weakWords[term.Word] && len(words) > 2:
+			q.Terms[i].Weight *= weakWeight
+			q.broad = false
+		case !broadWords[term.Word] && !index.IsCommon(term.Word):
 			q.broad = false
 		}
 	}
+	q.aboutSelf = slices.Contains(words, "about") && slices.ContainsFunc(words, func(word string) bool { return selfWords[word] })
+	q.Terms = withPasted(q.Terms, pasted)
 	return q
+}
+
+func hasTerm(terms []index.Term, term index.Term) bool {
+	return slices.ContainsFunc(terms, func(known index.Term) bool { return known.Stem == term.Stem })
 }
 
 func asks(text string) bool { return strings.Contains(text, "?") || strings.Contains(text, "？") }
@@ -95,7 +112,9 @@ func roleIn(words []string) memory.Role {
 }
 
 func (q *Question) findTimes(text string, words []string, now time.Time) {
-	if named, ok := period.Find(text, now); ok {
+	// "What should I cook tonight?" is not about what was said today.
+	ahead := slices.ContainsFunc(words, func(word string) bool { return aheadWords[word] })
+	if named, ok := period.Find(text, now); ok && (!ahead || named.Distance(now) != 0) {
 		q.period, q.dateTerms = &named, index.Terms(text[named.Start:named.End])
 	}
 	opening := words[:min(len(words), 3)]

@@ -27,8 +27,8 @@ const (
 
 	// keywordLoan is how much of what neighbours lend counts for a query that asks nothing.
 	keywordLoan = 0.6
-	// leastBorrowed is the share of the best score that a mere neighbour needs.
-	leastBorrowed = 0.3
+	// leastShare is the share of the best score that a hit needs when it has no word of the query.
+	leastShare = 0.3
 	// fairWords keeps a poor best from looking good.
 	fairWords = 0.3
 	// fullLength is the words from which a message is not too short to tell anything.
@@ -108,7 +108,7 @@ func Rank(blocks []*Block, q Query) []*Hit {
 		favourLatest(hits)
 	}
 	if q.asksPresent && !q.Without.Has(Changes) {
-		favourChanges(hits)
+		q.favourChanges(hits)
 	}
 	if !q.Without.Has(Diversity) {
 		diversify(hits)
@@ -116,7 +116,7 @@ func Rank(blocks []*Block, q Query) []*Hit {
 	return hits[:min(len(hits), q.Limit)]
 }
 
-// winnow leaves one hit for each item, with the passage that matches best by itself, and drops neighbours that fall far behind.
+// winnow leaves one hit for each item, with the passage that matches best by itself, and drops what has none of the words and falls far behind.
 func (q *Query) winnow(sorted []*Hit) []*Hit {
 	kept, first := sorted[:0], make(map[*index.Item]*Hit, len(sorted))
 	for _, hit := range sorted {
@@ -125,7 +125,7 @@ func (q *Query) winnow(sorted []*Hit) []*Hit {
 			if ahead.others = append(ahead.others, hit.Match); rough(hit) > rough(ahead) {
 				ahead.Match, ahead.others[len(ahead.others)-1] = hit.Match, ahead.Match
 			}
-		case !hit.borrowed || q.Without.Has(Floor) || hit.Score >= leastBorrowed*sorted[0].Score:
+		case hit.Words+hit.walk+hit.timely > 0 || q.broad || q.Without.Has(Floor) || hit.Score >= leastShare*sorted[0].Score:
 			kept, first[hit.Item] = append(kept, hit), hit
 		}
 	}

@@ -111,3 +111,10 @@ func TestALaterChangeLeadsOnlyForAQuestionAboutNow(t *testing.T) {
 		}
 	}
 }
+
+func TestAChangeToSomethingElseDoesNotLead(t *testing.T) {
+	said := map[int]string{0: "My sister lives in Graz", 1: "My brother moved to Lisbon"}
+	if got := embedded("where does my sister live?", 0, said, []float32{0.8, 0.6}, []float32{0.8, 0.6}); got[0] != said[0] {
+		t.Errorf("got %q", got)
+	}
+}

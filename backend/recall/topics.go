@@ -32,9 +32,7 @@ func (t *Topic) title() string {
 // topicsFor returns the topics that a broad question is about: it names them, and little else.
 func (b *Block) topicsFor(q *Query) (topics []Topic) {
 	for _, topic := range b.Topics {
-		unnamed := slices.ContainsFunc(topic.name, func(word index.Term) bool {
-			return !slices.ContainsFunc(q.Terms, func(term index.Term) bool { return term.Stem == word.Stem })
-		})
+		unnamed := slices.ContainsFunc(topic.name, func(word index.Term) bool { return !hasTerm(q.Terms, word) })
 		if len(topic.name) > 0 && !unnamed && q.subjects() <= len(topic.name) && b.stillHolds(&topic, &q.Filter) {
 			topics = append(topics, topic)
 		}

@@ -78,13 +78,18 @@ func (s *Service) Recall(ctx context.Context, caller Caller, req RecallRequest) 
 		return Recalled{}, err
 	}
 
+	earlier, err := s.earlierVersions(ctx, blocks, req.KnownAt)
+	if err != nil {
+		return Recalled{}, err
+	}
+
 	now := s.opts.Clock()
 	q := &recall.Query{
 		Filter: req.filter(v.caller, now), Limit: max(req.Limit, req.Budget/tokensPerItem), Thorough: req.Thorough, Without: req.leftOut(),
 	}
 	s.ties.lendTo(q, v.catalog)
 	found := Recalled{Results: []Result{}, WordsOnly: embedder == nil}
-	hits, err := s.search(ctx, &req, q, blocks, embedder, &found)
+	hits, err := s.search(ctx, &req, q, slices.Concat(blocks, earlier), embedder, &found)
 	if err != nil {
 		return Recalled{}, err
 	}
@@ -136,13 +141,6 @@ func (s *Service) search(ctx context.Context, req *RecallRequest, q *recall.Quer
 		if entry, listed := models.OfEmbedder(q.Model); listed {
 			q.Unrelated = float32(entry.UnrelatedCosine)
 		}
-	}
-	if !req.KnownAt.IsZero() {
-		earlier, err := s.earlierVersions(ctx, blocks, req.KnownAt)
-		if err != nil {
-			return nil, err
-		}
-		blocks = slices.Concat(blocks, earlier)
 	}
 	if req.Thorough && !q.Without.Has(recall.Hypothesis) {
 		found.note(s.hypothesise(ctx, s.catalog.Load(), text, embedder, q))

@@ -32,7 +32,7 @@ func (s *Service) rerank(ctx context.Context, text string, hits []*recall.Hit, q
 	if err != nil {
 		return err
 	}
-	text = memory.Head(text, questionReach)
+	text = recall.Ends(text, questionReach)
 	logits, err := reranker.Score(ctx, text, recall.ToRerank(text, hits))
 	if err == nil {
 		recall.Rerank(hits, logits, q)
@@ -90,7 +90,7 @@ func (s *Service) hypothesise(ctx context.Context, c *catalog, text string, embe
 	if choice.key == "" || c.Settings[selfTestPrefix+choice.key] != selfTestPassed {
 		return nil
 	}
-	guess, err := s.guess(ctx, choice, memory.Head(text, questionReach))
+	guess, err := s.guess(ctx, choice, recall.Ends(text, questionReach))
 	if err != nil {
 		return err
 	}
