@@ -98,10 +98,10 @@ func (g *gatherer) retrieve() {
 	matches, gate, open := make([]index.Match, len(slots)), g.gate(), false
 	for i, slot := range slots {
 		matches[i] = g.Match(slot)
-		open = open || g.relevant(matches[i], gate)
+		open = open || g.relevant(slot, matches[i], gate)
 	}
 	for i := 0; i < len(slots) && open; i++ {
-		if g.relevant(matches[i], 1-company*g.fullness()) {
+		if g.relevant(slots[i], matches[i], 1-company*g.fullness()) {
 			g.keep(slots[i], matches[i])
 		}
 	}

@@ -2,6 +2,7 @@ package recall
 
 import (
 	"math"
+	"slices"
 
 	"cairn/backend/index"
 )
@@ -10,8 +11,6 @@ const (
 	// enoughWords is the score by words that needs no meaning beside it. Below it, wordsInFloor of it is added to the cosine.
 	enoughWords  = 0.6
 	wordsInFloor = 0.3
-	// leastWords is the floor for a passage that has no vector.
-	leastWords = 0.045
 	// Once one passage has passed the gate, the floor of a large Block falls by this share for the rest.
 	company = 0.25
 	// strangeness is the share by which the gate is above the floor for a query none of whose words a large Block has ever held.
@@ -22,17 +21,23 @@ const (
 )
 
 // relevant reports whether a passage has much of the query's words, or its meaning, or some of both. ease lowers the floor.
-func (g *gatherer) relevant(m index.Match, ease float32) bool {
+func (g *gatherer) relevant(slot index.Slot, m index.Match, ease float32) bool {
 	switch {
 	case g.Without.Has(Floor):
 		return m.Words > 0 || m.Embedded
 	case g.Unfinished != "":
 		return m.Words > 0 || m.Meaning >= g.floor
 	case !m.Embedded:
-		return m.Words >= ease*leastWords
+		return m.Words > 0 && g.holdsTellingWord(slot)
 	default:
 		return m.Words >= ease*enoughWords || m.Meaning+m.Words*wordsInFloor >= ease*g.floor
 	}
+}
+
+// holdsTellingWord is the floor for a passage with no vector: a word such as "use" is not enough, unless the query has no better.
+func (g *gatherer) holdsTellingWord(slot index.Slot) bool {
+	telling := func(term index.Term) bool { return term.Weight > asideWeight }
+	return !slices.ContainsFunc(g.terms, telling) || slices.ContainsFunc(g.terms, func(term index.Term) bool { return telling(term) && g.Has(slot, term) })
 }
 
 // meaningFloor is the cosine that a passage needs when no word of the query is in it. The more vectors

@@ -80,7 +80,7 @@ func (g *gatherer) bridged(slot index.Slot) *Hit {
 	if hit := g.at[slot]; hit != nil {
 		return hit
 	}
-	if match := g.Match(slot); g.relevant(match, bridgedFloor) {
+	if match := g.Match(slot); g.relevant(slot, match, bridgedFloor) {
 		return g.keep(slot, match)
 	}
 	return nil

@@ -13,9 +13,8 @@ import (
 )
 
 const (
-	// asideWeight is that of a word that names a speaker or a date. Few people say their own name, or today's date.
+	// asideWeight is that of a word such as "use", or that names a speaker or a date: few people say their own name, or today's date.
 	asideWeight = 0.15
-	weakWeight  = 0.1
 )
 
 // A Question is what a query's text says about where its answer is.
@@ -83,7 +82,7 @@ func Understand(text string, blocks []*Block, now time.Time, without Set) Questi
 		case hasTerm(q.nameTerms, term) || hasTerm(q.dateTerms, term):
 			q.Terms[i].Weight *= asideWeight
 		case weakWords[term.Word] && len(words) > 2:
-			q.Terms[i].Weight *= weakWeight
+			q.Terms[i].Weight *= asideWeight
 			q.broad = false
 		case !broadWords[term.Word] && !index.IsCommon(term.Word):
 			q.broad = false
