@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"os"
 	goruntime "runtime"
 	"sync"
 	"sync/atomic"
@@ -36,6 +37,8 @@ type app struct {
 	markLoaded sync.Once
 	// served holds the host's outcome once it has given up the vault.
 	served atomic.Pointer[error]
+	// dialogs counts the system's dialogs that are open.
+	dialogs atomic.Int32
 }
 
 func newApp(ctx context.Context, dir home.Dir) *app {
@@ -70,6 +73,10 @@ func (a *app) serve(context.Context) {
 		err := a.host.Run(a.running)
 		a.quit()
 		a.served.Store(&err)
+		if err == nil && a.dialogs.Load() > 0 {
+			// A dialog runs a loop of its own, which would not hear the request to quit.
+			os.Exit(0)
+		}
 		time.AfterFunc(closeWait, func() { log.Fatal("The vault is closed, but the window would not close.") })
 		// A request to quit is lost if the window's loop is not running yet.
 		runtime.Quit(a.awaitWindow())
@@ -86,6 +93,13 @@ func (a *app) pageLoaded(window context.Context) {
 func (a *app) awaitWindow() context.Context {
 	<-a.loaded
 	return a.window
+}
+
+// inDialog shows one of the system's dialogs, and returns its answer.
+func inDialog[Options, Answer any](a *app, show func(context.Context, Options) (Answer, error), options Options) (Answer, error) {
+	a.dialogs.Add(1)
+	defer a.dialogs.Add(-1)
+	return show(a.awaitWindow(), options)
 }
 
 // holdQuit is asked whenever Wails wants to quit: on a shortcut, a signal, or serve's own request.

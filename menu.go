@@ -67,7 +67,7 @@ func (a *app) menuBar() *menu.Menu {
 func aboutText() string { return "Version " + version.Current().Number }
 
 func (a *app) about() {
-	_, _ = runtime.MessageDialog(a.awaitWindow(), runtime.MessageDialogOptions{ // it has only one answer
+	_, _ = inDialog(a, runtime.MessageDialog, runtime.MessageDialogOptions{ // it has only one answer
 		Type: runtime.InfoDialog, Title: "About Cairn", Message: "Cairn\n" + aboutText(),
 	})
 }

@@ -15,12 +15,12 @@ type Native struct{ app *app }
 
 // ChooseFiles shows the system's dialog, and returns no paths if it is cancelled.
 func (n *Native) ChooseFiles(title string) ([]string, error) {
-	return runtime.OpenMultipleFilesDialog(n.app.awaitWindow(), runtime.OpenDialogOptions{Title: title})
+	return inDialog(n.app, runtime.OpenMultipleFilesDialog, runtime.OpenDialogOptions{Title: title})
 }
 
 // ChooseFolder shows the system's dialog, and returns "" if it is cancelled.
 func (n *Native) ChooseFolder(title string) (string, error) {
-	return runtime.OpenDirectoryDialog(n.app.awaitWindow(), runtime.OpenDialogOptions{Title: title})
+	return inDialog(n.app, runtime.OpenDirectoryDialog, runtime.OpenDialogOptions{Title: title})
 }
 
 // StartsAtLogin reports whether this app opens this vault at login.

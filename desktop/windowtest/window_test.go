@@ -95,16 +95,24 @@ func TestSystemDialogChoosesAFileToAdd(t *testing.T) {
 	if err := os.WriteFile(notes, []byte("The kiln firing is on 14 March\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	s.launchWith("Deploys freeze on Fridays")
+	app := s.launchWith("Deploys freeze on Fridays")
 	s.press("ctrl+8")
 	s.activate("Choose files…")
 	s.await("the dialog", func() bool { return s.windowTitled("Add files") != "" })
 	s.run("xdotool", "windowactivate", "--sync", s.windowTitled("Add files"), "key", "ctrl+l", "type", notes)
-	s.await("the dialog to close", func() bool {
+	s.await("the note to be stored", func() bool {
+		// The dialog ignores Enter until it has read the folder.
 		s.run("xdotool", "key", "Return")
-		return s.windowTitled("Add files") == ""
+		return bytes.Contains(s.cairn("recall", "--json", "kiln"), []byte("14 March"))
 	})
-	s.await("the note to be stored", func() bool { return bytes.Contains(s.cairn("recall", "--json", "kiln"), []byte("14 March")) })
+
+	// An open dialog does not keep the app from quitting.
+	if s.windowTitled("Add files") == "" {
+		s.activate("Choose files…")
+	}
+	s.await("the dialog", func() bool { return s.windowTitled("Add files") != "" })
+	s.cairn("stop")
+	s.awaitCleanExit(app)
 }
 
 func (s *session) awaitDialog() {
