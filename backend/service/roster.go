@@ -69,9 +69,14 @@ func (s *Service) lookAtCards(ctx context.Context, caller Caller, block string, 
 		if err != nil {
 			return err
 		}
-		var cards []*vault.Card
+		cards := make([]*vault.Card, 0, len(all))
+		var last memory.ID
+		var within bool
 		for _, c := range all {
-			if wanted(c) && slices.ContainsFunc(blocks, func(b *memory.Block) bool { return b.ID == c.Block }) {
+			if c.Block != last {
+				last, within = c.Block, slices.ContainsFunc(blocks, func(b *memory.Block) bool { return b.ID == c.Block })
+			}
+			if within && wanted(c) {
 				cards = append(cards, c)
 			}
 		}

@@ -2,6 +2,7 @@ package vault
 
 import (
 	"database/sql"
+	"encoding/json"
 	"time"
 	"unique"
 
@@ -42,9 +43,17 @@ func (tx *Tx) CardsSince(seq int) (changes CardChanges, err error) {
 	if err != nil {
 		return changes, err
 	}
+	// Cards with the same tags share one list, which is then decoded once and stays in the processor's cache.
+	tagLists := map[string][]string{"": nil}
 	collect := func(rows *sql.Rows) error {
 		var c Card
-		err := rows.Scan(&c.ID, &c.Block, &c.Type, &c.State, &c.Actor, field{target: &c.Tags}, &c.Pinned, field{target: &c.Time})
+		var tags sql.NullString
+		err := rows.Scan(&c.ID, &c.Block, &c.Type, &c.State, &c.Actor, &tags, &c.Pinned, field{target: &c.Time})
+		var known bool
+		if c.Tags, known = tagLists[tags.String]; !known && err == nil {
+			err = json.Unmarshal([]byte(tags.String), &c.Tags)
+			tagLists[tags.String] = c.Tags
+		}
 		c.Block, c.Type, c.State, c.Actor = shared(c.Block), shared(c.Type), shared(c.State), shared(c.Actor)
 		changes.Cards = append(changes.Cards, c)
 		return err
