@@ -8,7 +8,7 @@ import (
 const (
 	// guessShare is how much a guessed answer counts beside the question: it is made up, and only its kind of wording is right.
 	guessShare      = 0.3
-	guessedWeight   = 0.1
+	guessedWeight   = 0.2
 	maxGuessedWords = 8
 )
 

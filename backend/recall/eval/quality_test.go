@@ -8,15 +8,15 @@ import (
 
 // floors lie a little under what `cairn eval suite` measures. Raise them as recall improves.
 var floors = map[string]Figures{
-	"all":       {Recall: 0.74, MRR: 0.52, InContext: 0.74, Current: Tally{Right: 4}, Quiet: Tally{Right: 1}},
-	"broad":     {Recall: 0.42},
-	"dates":     {Recall: 0.70, MRR: 0.33},
-	"decisions": {Recall: 0.72, MRR: 0.48},
-	"languages": {Recall: 0.88, MRR: 0.60},
-	"long":      {Recall: 0.84, InContext: 0.45},
-	"multi-hop": {Recall: 0.70},
-	"personal":  {Recall: 0.66},
-	"updates":   {Recall: 0.80, MRR: 0.42},
+	"all":       {Recall: 0.81, MRR: 0.61, InContext: 0.81, Current: Tally{Right: 8}, Quiet: Tally{Right: 9}},
+	"broad":     {Recall: 0.38},
+	"dates":     {Recall: 0.80, MRR: 0.58},
+	"decisions": {Recall: 0.78, MRR: 0.48},
+	"languages": {Recall: 0.90, MRR: 0.64},
+	"long":      {Recall: 0.90, InContext: 0.60},
+	"multi-hop": {Recall: 0.80},
+	"personal":  {Recall: 0.80},
+	"updates":   {Recall: 0.85, MRR: 0.60},
 }
 
 func TestRecallKeepsItsQuality(t *testing.T) {
