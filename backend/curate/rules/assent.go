@@ -29,7 +29,7 @@ func (e *extraction) readAssent(index int) bool {
 	if chosen == "" {
 		chosen = choose(offer, reply)
 	}
-	if chosen == "" {
+	if chosen == "" || e.settlesLittle(index, prose.Words(chosen), reply) {
 		return false
 	}
 	c := curate.Candidate{Type: memory.Decision, Confidence: likely, Importance: 0.7, Quotes: []curate.Quote{

@@ -22,7 +22,7 @@ func (a avowal) passes() bool {
 		return a.isTrifle()
 	}
 	// "We go every year" does not say where.
-	return a.verb == "go" && (recurring.Starts(a.object, 0) || settings.Starts(a.object, 0)) && prose.KeyAt(a.object, 0) != "on" ||
+	return a.verb == "go" && (recurring.Starts(a.object, 0) || settings.Starts(a.object, 0)) && prose.KeyAt(a.object, 0) != "on" && !a.isDated() ||
 		a.said[0].Key == "i" && a.pointsAtAPiece()
 }
 

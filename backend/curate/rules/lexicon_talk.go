@@ -179,7 +179,7 @@ var gauges = prose.NewList(`
 	cpu|memory|disk|battery|load|coverage|latency|usage|progress, accuracy|loss|score|total|count|pressure|temperature|sum|average|heap`)
 
 // afterthoughts join a remark to a statement that is whole without it.
-var afterthoughts = prose.NewList(`comma|so|because|cause|but|und|y|et|also, or else|ci|it|the, and today|now|it|this|i`)
+var afterthoughts = prose.NewList(`comma|so|because|cause|but|und|y|et|also, or else|ci|it|the, and today|now|it|this|i|nobody`)
 
 // homes are the speaker's own even after "the".
 var homes = prose.NewList(`car|flat|apartment|house|allotment|garden|balcony|mortgage|lease|rent|budget|commute|stack`)

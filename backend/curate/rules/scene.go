@@ -23,7 +23,7 @@ type scene struct {
 
 var (
 	plays = prose.NewList(`
-	pretend|roleplay|role-play, role play, let us play, in character, text adventure, you be|play the|a|my, i will be|play the, mock interview|negotiation, argue with me, debate me, devil s advocate
+	pretend|roleplay|role-play, role play, let us play, two truths, in character, text adventure, you be|play the|a|my, i will be|play the, mock interview|negotiation, argue with me, debate me, devil s advocate
 	imagine|suppose i|we`)
 	curtains = prose.NewList(`
 	ooc|seriously|irl, out of character, for real, real life|question, stop the game, that was fun, back to work|reality, enough|anyway`)

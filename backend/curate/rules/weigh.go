@@ -8,9 +8,9 @@ import (
 // The less reason the rules find to keep a statement, the more likeness it needs.
 const (
 	neededIfSure   = 0.05
-	neededIfPlain  = 0.3
-	neededIfLikely = 0.5
-	neededAlone    = 0.97
+	neededIfPlain  = 0.6
+	neededIfLikely = 0.7
+	neededAlone    = 0.92
 )
 
 // weigh sets two opinions of a draft against each other: the rules', and its likeness to the examples. They err in
@@ -43,5 +43,5 @@ func (d *draft) standsAlone() bool {
 	whole := prose.SubjectOf(words).Rest < len(words)-1 || languageOf(words) != "en" || len(words) > 4
 	return whole && len(words) > 2 && len(words) <= maxClauseWords/2 && countTelling(words) > 1 && !d.troubled && !d.isPartOfBrief() &&
 		!dangles(words) && !pointsAway.Starts(words, 0) && !addressee.In(words) && !passing.In(words) && !foreignPassing.In(words) && !isChoice(words) &&
-		!standingRules.Starts(words, 0) && !prose.Auxiliaries.Starts(words, 0) && !labelsReading(words) && !wants.In(words) && !reporting.In(words)
+		!standingRules.Starts(words, 0) && !prose.Auxiliaries.Starts(words, 0) && !labelsReading(words) && !wants.In(words) && !alternatives.In(words) && !reporting.In(words)
 }

@@ -206,6 +206,9 @@ func runsOn(words []Word, i int, requests bool) bool {
 	switch {
 	case words[i].Key == "who":
 		return requests && (Kin.Starts(words, i-1) || Kin.Starts(words, i-2)) && KeyAt(words, i+1) != "i"
+	case words[i].Key == "which" && KeyAt(words, i+1) == "might":
+		// The doubt in "I have asthma which might be a problem" is not about the asthma.
+		return !requests && i > 2 && KeyAt(words, i+2) == "be"
 	case !Telling(words[i-1]) || Verbs.Starts(words, i-1) || imperatives.Starts(words, i-1):
 		return false
 	}

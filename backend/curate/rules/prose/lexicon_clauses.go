@@ -109,7 +109,7 @@ var foreignOpenings = NewList(`
 // introducers, before a colon, announce someone else's words.
 var introducers = NewList(`
 	says|said|wrote|writes|reads|sent|replied|texted|posted|pasted|pasting|copied|quote|forwarded|following|below|excerpt|transcript
-	summarize|summarise|translate|proofread|rewrite|rephrase|reword|paraphrase|tldr|classify|correct|edit|improve|polish|shorten
+	summarize|summarise|translate|proofread|rewrite|rephrase|reword|paraphrase|tldr|classify|correct|edit|improve|polish|shorten, sound better|professional|natural
 	email|e-mail|mail|article|page|post|readme|docs|letter|message|review|comment|thread|snippet|output|log|logs|error|trace|text|draft
 	sentence|paragraph|essay|story|bio|tweet|example|sample|prompt|website|blog|tutorial|guide|ticket|issue|lyrics, found|got|saw|read|at|of this
 	ubersetze|schreibt|zusammenfassen|traduis|resume|traduce|翻译|总结|邮件|文章, something like`)
@@ -138,7 +138,7 @@ var (
 	banScopes    = NewList(`ever|anywhere|allowed|here`)
 	excuses      = NewList(`idea|luck|problem|problems|errors|error|issues|change|changes|clue|need|rush|one`)
 	verblessAsks = NewList(`
-	ideas|tips|thoughts|advice|suggestions|recs|recommendations|options|help|quel|quelle|welche|welcher, alternatives|recommendation|par|comment`)
+	ideas|tips|thoughts|advice|suggestions|recs|recommendations|options|help|quel|quelle|welche|welcher, alternatives|recommendation|par|comment, anything for`)
 	contrasts = NewList(`not|never|only|everywhere`)
 	ruleVerbs = NewList(`use|keep|prefer|avoid|write|answer|reply|respond|stick|give|show|explain, do not`)
 	manners   = NewList(`
