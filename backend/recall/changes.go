@@ -15,13 +15,13 @@ const (
 	sameSubject = 0.3
 	// plainChange is the most words in which "now" or "new" can be taken to be about the whole.
 	plainChange = 20
-	// leastRival is the share of the best score that a change needs to go ahead of it.
+	// leastRival is the share of the best score that a change needs.
 	leastRival = 0.45
 )
 
 var changeWords = wordSet(`now anymore longer instead switched moved replaced changed stopped quit sold upgraded migrated raise raised lowered`)
 
-// favourChanges puts what tells of a later change ahead of the best hit. It is for the updates that no curator has caught:
+// favourChanges puts what tells of a later change right after the best hit. It is for the updates that no curator has caught:
 // "we switched to Postmark" matches a question less well than the old "emails go out through SendGrid".
 func (q *Query) favourChanges(hits []*Hit) {
 	if len(hits) == 0 || hits[0].vector.Values == nil || tellsOfChange(hits[0]) {
@@ -35,12 +35,9 @@ func (q *Query) favourChanges(hits []*Hit) {
 	if at < 0 {
 		return
 	}
-	// A guess must not overrule what was stored on purpose, so it comes second to that.
-	place := float32(1.01)
-	if m := best.Item.Memory; m != nil && (m.Pinned || m.Actor != memory.CuratorActor) {
-		place = 0.99
-	}
-	hits[at].add(Changes, max(0, place*best.Score-hits[at].Score))
+	// It is a guess, and putting it first too often displaced the right answer.
+	const justBehind = 0.99
+	hits[at].add(Changes, max(0, justBehind*best.Score-hits[at].Score))
 	sortHits(hits)
 }
 

@@ -169,12 +169,15 @@ func (b *builder) summaries(r Request) {
 	}
 }
 
+// sentences keeps the lines of a summary apart on one line.
+var sentences = strings.NewReplacer(".\n", ". ", "。\n", "。", "\n", "; ")
+
 func (b *builder) summary(block *Block, title, text string) {
 	prefix := "- " + title
 	if b.named {
 		prefix = "- [" + block.Name + "] " + title
 	}
 	if room := b.room(prefix); text != "" && room >= minExcerptTokens {
-		b.add(prefix + Excerpt(text, nil, room))
+		b.add(prefix + Excerpt(sentences.Replace(text), nil, room))
 	}
 }

@@ -103,18 +103,19 @@ func TestARepetitionMakesWay(t *testing.T) {
 	}
 }
 
-func TestALaterChangeLeadsOnlyForAQuestionAboutNow(t *testing.T) {
-	said, vectors := map[int]string{0: "emails go by SendGrid", 1: "we switched emails to Postmark"}, [][]float32{{1, 0}, {0.6, 0.8}}
-	for query, want := range map[string]string{"how do emails go?": said[1], "how did emails go?": said[0]} {
-		if got := embedded(query, 0, said, vectors...); got[0] != want {
-			t.Errorf("%q found %q", query, got)
+func TestALaterChangeToTheSameThingComesSecond(t *testing.T) {
+	const old, other = "my sister lives in Graz", "my sister lives well"
+	for _, c := range []struct {
+		query, change string
+		second        bool
+	}{
+		{"where does my sister live?", "my sister moved to Lisbon", true},
+		{"where did my sister live?", "my sister moved to Lisbon", false},
+		{"where does my sister live?", "my brother moved to Lisbon", false},
+	} {
+		got := embedded(c.query, SetOf(Diversity), map[int]string{0: other, 1: old, 2: c.change}, []float32{0.8, -0.6}, []float32{1, 0}, []float32{0.8, 0.6})
+		if got[0] != old || (got[1] == c.change) != c.second {
+			t.Errorf("%q found %q", c.query, got)
 		}
-	}
-}
-
-func TestAChangeToSomethingElseDoesNotLead(t *testing.T) {
-	said := map[int]string{0: "My sister lives in Graz", 1: "My brother moved to Lisbon"}
-	if got := embedded("where does my sister live?", 0, said, []float32{0.8, 0.6}, []float32{0.8, 0.6}); got[0] != said[0] {
-		t.Errorf("got %q", got)
 	}
 }
