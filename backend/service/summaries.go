@@ -131,7 +131,11 @@ func (p panel) summarise(ctx context.Context, previous string, fresh []memory.Me
 	if err == nil && (strings.TrimSpace(text) == "" || float64(supported) < leastSupport*float64(len(terms))) {
 		text, err = rulesPanel().decides.Summarise(ctx, digest)
 	}
-	return recall.Excerpt(text, nil, summaryTokens), err
+	// An excerpt has one line, and the rules build on the lines of the last summary.
+	if recall.Tokens(text) > summaryTokens {
+		text = recall.Excerpt(text, nil, summaryTokens)
+	}
+	return strings.TrimSpace(text), err
 }
 
 // putSummary stores a summary of the curator's, drawn from these memories.

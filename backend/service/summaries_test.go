@@ -1,0 +1,16 @@
+package service
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestASummaryKeepsItsStatementsApart(t *testing.T) {
+	r := newRig(t, curated)
+	r.ingest(intoPersonal, chat("c", "", "We use sqlc for all queries.", "Fine.", "We decided to deploy on Hetzner.", "Fine."))
+	r.wait()
+	summary := must(r.Topics(r.ctx, Owner(), BlockRequest{}))(t).Summary
+	if context := r.ask(Owner(), RecallRequest{}).Context; strings.Count(summary, "\n") != 1 || !strings.Contains(context, "; ") {
+		t.Errorf("%q, and in a context\n%s", summary, context)
+	}
+}
