@@ -186,7 +186,10 @@ func testWaitsForQuery(t *testing.T, c *llm.Chat) {
 		_, err := c.Complete(t.Context(), llm.Request{System: capital.System, User: "Hi", MaxTokens: 1})
 		ended <- err
 	}()
-	must(other.Embed(t.Context(), slices.Repeat([]string{longText}, 8))) // several times the work of that request
+	// Several times the work of that request. Not Embed, which would wait for the query too.
+	for range 8 {
+		must(other.EmbedQuery(t.Context(), longText))
+	}
 	if c.TokensRead() != before {
 		t.Error("the chat model ran during a query")
 	}
