@@ -43,7 +43,9 @@ build: packages-desktop ui ## Put cairn and cairn-desktop in build/bin
 	go build -tags $(DESKTOP_TAGS) -ldflags "$(LDFLAGS) $(DESKTOP_LDFLAGS)" -o $(DESKTOP) .
 
 # cairn embeds the interface if that has been built, so it comes first.
-ui: $(FRONTEND) cli ## Put only cairn in build/bin, able to run `cairn ui`; needs no GUI packages
+# Not a prerequisite: cli may have been made already, before the interface was.
+ui: $(FRONTEND) ## Put only cairn in build/bin, able to run `cairn ui`; needs no GUI packages
+	@$(MAKE) --no-print-directory cli
 
 cli: packages-cli ## Put only cairn in build/bin; needs no GUI packages and no Node.js
 	go build -ldflags "$(LDFLAGS)" -o $(CAIRN) ./backend/cmd/cairn
