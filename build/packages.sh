@@ -31,7 +31,7 @@ has() {
 	done
 	return 1
 }
-has_compiler() { echo '#include <stdlib.h>' | ${CC:-gcc} -E - >/dev/null 2>&1; }
+has_compiler() { ${CC:-gcc} -E - <<<'#include <stdlib.h>' >/dev/null 2>&1; }
 has_headers() { pkg-config --exists "$1" 2>/dev/null; }
 has_library() { [[ $(PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null) == *"$1"* ]]; }
 
