@@ -9,7 +9,7 @@ import (
 
 const (
 	// heapHeadroom is how much garbage may gather between collections, however large the indexes are.
-	heapHeadroom = 64 << 20
+	heapHeadroom = 32 << 20
 	minGCPercent = 10
 	// minProcs leaves a recall a scheduler slot of its own while an ingest decodes, stores and collects.
 	minProcs = 4

@@ -19,7 +19,11 @@ type leaders struct {
 	floor float64
 }
 
-func newLeaders(size int) *leaders { return &leaders{size: size, floor: -math.MaxFloat64} }
+const usualLeaders = 64
+
+func newLeaders(size int) *leaders {
+	return &leaders{list: make([]ranked, 0, min(size, usualLeaders)), size: size, floor: -math.MaxFloat64}
+}
 
 func (l *leaders) admits(score float64) bool { return score > l.floor }
 

@@ -74,3 +74,16 @@ func TestTheFastDotProductIsThePortableOne(t *testing.T) {
 		}
 	})
 }
+
+func TestALargeIndexTellsEveryWordApart(t *testing.T) {
+	var texts []string
+	for i := range 10 * recentFrom {
+		texts = append(texts, fmt.Sprintf("w%d averylongprefix%d", i/2, i/2))
+	}
+	ix := indexOf(texts...)
+	for i := range 5 * recentFrom {
+		if holders, _ := ix.Holders(Terms(texts[2*i])); !slices.Equal(holders, []int{2, 2}) {
+			t.Fatalf("%q is in %v", texts[2*i], holders)
+		}
+	}
+}

@@ -87,12 +87,26 @@ func (r *Reader) Best(also func(*Item) bool) []Slot {
 	return slices.Compact(slots)
 }
 
+// byWords first finds from the scores alone how high the best are, since fetching an item is what takes time.
 func (r *Reader) byWords(accept func(uint32) bool) []ranked {
+	highest := newLeaders(r.query.Depth + r.query.Depth/4)
+	for _, slot := range r.touched {
+		if score := float64(r.scores[slot]); highest.admits(score) {
+			highest.add(ranked{slot, score})
+		}
+	}
+	if best := r.byWordsFrom(highest.floor, accept); len(best) == r.query.Depth || len(highest.list) < highest.size {
+		return best
+	}
+	return r.byWordsFrom(0, accept)
+}
+
+func (r *Reader) byWordsFrom(least float64, accept func(uint32) bool) []ranked {
 	best := newLeaders(r.query.Depth)
 	// Backwards, since the latest arrivals tend to be the newest and so raise the floor soonest.
 	for _, slot := range slices.Backward(r.touched) {
 		score := float64(r.scores[slot])
-		if !best.admits(score+maxRecency) || r.items[slot] == nil {
+		if score < least || !best.admits(score+maxRecency) || r.items[slot] == nil {
 			continue
 		}
 		if score += recency(r.items[slot]); best.admits(score) && accept(slot) {

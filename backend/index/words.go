@@ -1,6 +1,7 @@
 package index
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
 )
@@ -35,13 +36,45 @@ type wordIndex struct {
 	lengths          []uint32
 	totalLength      int64
 	count            int
+	// recent is nil until the index is large enough to gain by it.
+	recent *[1 << recentBits]recentWord
 }
 
 func newWordIndex() wordIndex {
 	return wordIndex{stems: map[string]uint32{}, spellings: map[string]uint32{}}
 }
 
+const (
+	recentBits = 12
+	recentFrom = 1000
+)
+
+// A recentWord is a short word and its id, which is quicker to find than in the maps.
+type recentWord struct {
+	packed [2]uint64
+	id     uint32
+}
+
 func (w *wordIndex) termID(word []byte) uint32 {
+	var padded [16]byte
+	if w.count < recentFrom || len(word) > len(padded) {
+		return w.lookUp(word)
+	}
+	if w.recent == nil {
+		w.recent = new([1 << recentBits]recentWord)
+	}
+	// No word is empty or has a zero byte, so the padding is unambiguous.
+	copy(padded[:], word)
+	packed := [2]uint64{binary.LittleEndian.Uint64(padded[:]), binary.LittleEndian.Uint64(padded[8:])}
+	const scatter = 0x9E3779B97F4A7C15
+	recent := &w.recent[(packed[0]^packed[1]*scatter)*scatter>>(64-recentBits)]
+	if recent.packed != packed {
+		*recent = recentWord{packed, w.lookUp(word)}
+	}
+	return recent.id
+}
+
+func (w *wordIndex) lookUp(word []byte) uint32 {
 	if !hasStem(word) {
 		if id, ok := w.stems[string(word)]; ok {
 			return id

@@ -12,6 +12,7 @@ import (
 const (
 	// One in so many of a Block's best matches brings its neighbours with it.
 	anchorEvery = 3
+	usualHits   = 160
 	// nearbyTurns is how far a conversation is taken to stay on its subject.
 	nearbyTurns = 8
 	// People tell of a thing for some days after it.
@@ -45,7 +46,7 @@ type gatherer struct {
 }
 
 func gather(block *Block, q *Query) []*Hit {
-	g := gatherer{Query: q, block: block, at: map[index.Slot]*Hit{}}
+	g := gatherer{Query: q, block: block, at: make(map[index.Slot]*Hit, usualHits), hits: make([]*Hit, 0, usualHits)}
 	search := index.Query{Model: q.Model, Depth: q.depth(), Exact: q.Thorough, Accept: q.Filter.Accepts}
 	if !q.Without.Has(Words) {
 		g.terms = block.Index.Complete(q.Terms, q.Unfinished)
