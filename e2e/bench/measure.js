@@ -101,7 +101,9 @@ export async function storeItems(rig, prose, items) {
 
 export async function awaitVectors(rig, items) {
   const { index } = await rig.cairn("wait");
-  if (index.embedded !== items) throw new Error(`${index.embedded} items have a vector, not ${items}`);
+  // A few of a million random memories are duplicates.
+  if (index.embedded !== index.items || index.items < 0.9999 * items)
+    throw new Error(`${index.embedded} items have a vector, not ${items}`);
 }
 
 /** Stores 5,000 items, and waits for their real vectors. */
