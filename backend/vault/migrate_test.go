@@ -48,7 +48,7 @@ func TestVerifyPassesAfterErasureAndMigration(t *testing.T) {
 	v = open(t, v.dir, later(reshape))
 	add(t, v, block, "Stored after the upgrade")
 	wantSound(t, v)
-	if got := texts(t, v, block); v.Info().Format != 2 || !slices.Equal(got, []string{"Stored after the upgrade", "The kiln is electric"}) {
+	if got := texts(t, v, block); v.Info().Format != len(migrations)+1 || !slices.Equal(got, []string{"Stored after the upgrade", "The kiln is electric"}) {
 		t.Errorf("format %d holds %q", v.Info().Format, got)
 	}
 	check(t, v.Read(t.Context(), func(tx *Tx) error {
@@ -72,7 +72,7 @@ func TestAFailedMigrationChangesNothing(t *testing.T) {
 				t.Fatalf("got %v", err)
 			}
 			v = open(t, v.dir, Options{})
-			if got := texts(t, v, block); v.Info().Format != 1 || !slices.Equal(got, []string{"kept"}) {
+			if got := texts(t, v, block); v.Info().Format != len(migrations) || !slices.Equal(got, []string{"kept"}) {
 				t.Errorf("format %d holds %q", v.Info().Format, got)
 			}
 			wantSound(t, v)

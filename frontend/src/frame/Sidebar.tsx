@@ -9,7 +9,7 @@ import { IconButton } from "../ui/Button";
 import { Keys } from "../ui/Marks";
 import { useCommands } from "./commands";
 import { openNewBlock, openStatus } from "./FrameCommands";
-import { daily, explore, manage, type Screen } from "./registry";
+import { daily, explore, manage, owning, type Screen } from "./registry";
 import { href, navigate, useRoute } from "./router";
 import "./Sidebar.css";
 
@@ -34,6 +34,7 @@ export function Sidebar({ current }: { current: Screen }) {
         <Blocks />
         <Group title="Explore" screens={explore} current={current} />
         <Group title="Manage" screens={manage} current={current} />
+        <Group title="Your vault" screens={owning} current={current} />
       </nav>
       <StatusSummary onOpen={openStatus} />
     </aside>

@@ -68,6 +68,9 @@ export const manage: Screen[] = [
   { path: "settings", title: "Settings", icon: Settings, key: "s", view: SettingsScreen },
 ];
 
+/** Last: what keeps the vault the user's own. */
+export const owning: Screen[] = [];
+
 /** Reached by links. */
 const unlisted: Screen[] = [
   { path: "blocks", view: BlockScreen },
@@ -76,7 +79,7 @@ const unlisted: Screen[] = [
   { path: "welcome", view: WelcomeScreen, bare: true },
 ];
 
-export const screens = [...daily, ...explore, ...manage, ...unlisted];
+export const screens = [...daily, ...explore, ...manage, ...owning, ...unlisted];
 
 /** Mounted beside every screen while the vault is open: prompts, and commands that work everywhere. */
 export const companions: ComponentType[] = [
