@@ -80,12 +80,12 @@ func (a *app) revoke() *cobra.Command {
 }
 
 func (a *app) mcp() *cobra.Command {
-	var name string
+	var opts mcp.Options
 	cmd := command("mcp", "Serve MCP on standard input and output.\n\nAn AI tool runs this; `cairn connect` sets that up.", cobra.NoArgs, func([]string) error {
 		// A bridge only passes calls on, and handing each from thread to thread costs more than that.
 		runtime.GOMAXPROCS(1)
-		return mcp.Serve(a.ctx, a.service, name, mcp.Polled(a.in), a.out)
+		return mcp.Serve(a.ctx, a.service, opts, mcp.Polled(a.in), a.out)
 	}, "mcp --client my-agent")
-	cmd.Flags().StringVar(&name, "client", "", "the `name` that the client's grants are under (default: the name that it gives)")
+	cmd.Flags().StringVar(&opts.Client, "client", "", "the `name` that the client's grants are under (default: the name that it gives)")
 	return cmd
 }

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -23,12 +23,14 @@ const (
 	callWait         = 3 * time.Minute
 )
 
-// A connection is the state of one client. It lives in the bridge and travels with each call, so it
-// outlasts a restart of the service. Only the one tool worker touches it.
+// A connection is the state of one client. It travels with each call, so in a bridge it outlasts a restart of the service.
 type connection struct {
 	server  *server.MCPServer
 	service *client.Client
-	name    string
+	opts    Options
+
+	// turn is held for the whole of a call, and guards using and roots.
+	turn sync.Mutex
 	// using is the id of the Block that use_block chose.
 	using string
 	roots []string
@@ -36,20 +38,35 @@ type connection struct {
 	rootsAttempts atomic.Int32
 }
 
-// caller says who is calling, and from which project: by the client's roots, or else the folder that it started the bridge in.
-func (c *connection) caller(ctx context.Context) service.Caller {
-	caller := service.Caller{Client: c.name, Using: c.using}
+// call runs one request of the client's, with the service as that client may use it. Calls take turns.
+func (c *connection) call(ctx context.Context, do func(context.Context, *client.Client) error) error {
+	c.turn.Lock()
+	defer c.turn.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, callWait)
+	defer cancel()
+	caller, err := c.caller(ctx)
+	if err != nil {
+		return err
+	}
+	return do(ctx, c.service.As(caller))
+}
+
+// caller says who is calling, and from which project.
+func (c *connection) caller(ctx context.Context) (caller service.Caller, err error) {
+	caller = service.Caller{Client: c.opts.Client, Using: c.using}
 	if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
-		caller.Client = cmp.Or(c.name, session.GetClientInfo().Name)
+		caller.Client = cmp.Or(caller.Client, session.GetClientInfo().Name)
 		if session.GetClientCapabilities().Roots != nil && c.rootsAttempts.Load() > 0 {
 			c.askForRoots(ctx)
 		}
 	}
 	if caller.Folders = c.roots; len(c.roots) == 0 {
-		working, _ := os.Getwd() // a folder that is gone has no rule
-		caller.Folders = []string{cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), working)}
+		caller.Folders = c.opts.folders()
 	}
-	return caller
+	if c.opts.identify != nil {
+		caller.Client, err = c.opts.identify(ctx)
+	}
+	return caller, err
 }
 
 func (c *connection) askForRoots(ctx context.Context) {

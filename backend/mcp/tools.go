@@ -72,13 +72,14 @@ func tool[Args any](
 		ReadOnlyHint: new(does == reads), DestructiveHint: new(does == overwrites), OpenWorldHint: new(false),
 	}
 	return server.ServerTool{Tool: definition, Handler: func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		ctx, cancel := context.WithTimeout(ctx, callWait)
-		defer cancel()
 		var args Args
 		var text string
 		err := bind(request.GetArguments(), &args)
 		if err == nil {
-			text, err = handle(ctx, c.service.As(c.caller(ctx)), args)
+			err = c.call(ctx, func(ctx context.Context, as *client.Client) (err error) {
+				text, err = handle(ctx, as, args)
+				return err
+			})
 		}
 		if err != nil {
 			failure := api.FailureOf(err)
