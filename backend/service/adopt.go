@@ -22,7 +22,7 @@ func (e *edit) adopt(r *reading, c curate.Candidate, ruling memory.Ruling) (bool
 	if !ok {
 		return false, nil
 	}
-	if reason, err := e.Tombstone(e.service.vault.StatementDigest(m.Text)); err != nil || reason != "" {
+	if erased, err := e.StatementErased(m.Text); err != nil || erased {
 		return false, err
 	}
 	if known, err := e.knownAs(m, r.saidAt(c).UnixMilli()); err != nil || known != nil {

@@ -173,7 +173,7 @@ func (w *batchWriter) note(n *memory.Note) error {
 		return nil
 	}
 	identity := w.service.vault.StatementDigest(m.Text)
-	if reason, err := w.Tombstone(identity); err != nil || reason != "" {
+	if erased, err := w.StatementErased(m.Text); err != nil || erased {
 		w.tally.LeftOut[skipErased]++
 		return err
 	}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"cairn/backend/index"
 	"cairn/backend/memory"
@@ -117,13 +116,13 @@ func (th *thread) turn(turn *memory.Turn) error {
 	}
 	identity := th.service.vault.Identity
 	m := &memory.Message{Key: identity("turn", th.conversation.Format, turn.Key), Digest: identity("text", turn.Text), Length: len(turn.Text)}
-	known, err := th.KnownTurns(m.Key)
+	known, err := th.KnownTurns("turn", th.conversation.Format, turn.Key)
 	if err != nil {
 		return err
 	}
-	withheld := slices.ContainsFunc(known, func(k vault.KnownTurn) bool { return k.Withheld && bytes.Equal(k.Digest, m.Digest) })
+	withheld := slices.ContainsFunc(known, func(k vault.KnownTurn) bool { return k.Withheld && k.Says(m.Digest) })
 	known = slices.DeleteFunc(known, func(k vault.KnownTurn) bool { return k.Block != th.block.ID })
-	if slices.ContainsFunc(known, func(k vault.KnownTurn) bool { return bytes.Equal(k.Digest, m.Digest) }) {
+	if slices.ContainsFunc(known, func(k vault.KnownTurn) bool { return k.Says(m.Digest) }) {
 		th.tally.Known++
 		return nil
 	}
@@ -131,7 +130,7 @@ func (th *thread) turn(turn *memory.Turn) error {
 		// Its conversation has moved to another Block, and what was forgotten must not come back in this one.
 		return th.leaveOut(skipForgotten)
 	}
-	if skip, err := th.barred(m.Key, turn.Time); err != nil || skip != "" {
+	if skip, err := th.barred(m.Key, turn); err != nil || skip != "" {
 		return cmp.Or(err, th.leaveOut(skip))
 	}
 	in := intakeFor(th.block)
@@ -165,13 +164,13 @@ func (th *thread) leaveOut(reason string) error {
 
 // barred says why a turn must not be stored, if it must not. A turn that was said during a pause gets a
 // tombstone, because a later reading may be by hand, or give it another time.
-func (th *thread) barred(key []byte, said time.Time) (string, error) {
-	switch reason, err := th.Tombstone(key); {
+func (th *thread) barred(key []byte, turn *memory.Turn) (string, error) {
+	switch reason, err := th.TombstoneOf("turn", th.conversation.Format, turn.Key); {
 	case reason == vault.WhilePaused:
 		return skipPaused, err
 	case reason != "" || err != nil:
 		return skipErased, err
-	case len(th.pauses) > 0 && th.pauses.cover(cmp.Or(said, th.Now())):
+	case len(th.pauses) > 0 && th.pauses.cover(cmp.Or(turn.Time, th.Now())):
 		return skipPaused, th.PutTombstone(key, vault.WhilePaused)
 	default:
 		return "", nil

@@ -181,8 +181,9 @@ func (e *edit) act(j judgment) error {
 		return err
 	}
 	ruling := e.rulingFor(j.Finding, earlier, later)
-	ruling.Pair = e.service.vault.Identity("pair", string(later.BlockID), memory.Statement(earlier.Text), memory.Statement(later.Text))
-	before, err := e.RulingsOnPair(ruling.Pair)
+	pair := []string{"pair", string(later.BlockID), memory.Statement(earlier.Text), memory.Statement(later.Text)}
+	ruling.Pair = e.service.vault.Identity(pair...)
+	before, err := e.RulingsOnPair(pair...)
 	// The same words may meet again in other memories, and are then decided again, unless the user has objected.
 	settled := slices.ContainsFunc(before, func(r memory.Ruling) bool {
 		same := (r.Memory == earlier.ID || r.Memory == later.ID) && (r.Other == earlier.ID || r.Other == later.ID)

@@ -2,8 +2,6 @@ package vault
 
 import (
 	"cmp"
-	"crypto/hmac"
-	"crypto/sha256"
 	"encoding/hex"
 
 	"cairn/backend/memory"
@@ -21,15 +19,7 @@ const (
 )
 
 // Identity returns a keyed digest of parts, which recognises them again without holding them.
-func (v *Vault) Identity(parts ...string) []byte {
-	mac := hmac.New(sha256.New, v.identityKey)
-	var buffer []byte
-	for _, part := range parts {
-		buffer = appendSized(buffer[:0], part)
-		mac.Write(buffer)
-	}
-	return mac.Sum(nil)[:identitySize]
-}
+func (v *Vault) Identity(parts ...string) []byte { return identityUnder(v.identityKey, parts) }
 
 // StatementDigest returns the identity of what a memory says.
 func (v *Vault) StatementDigest(text string) []byte {

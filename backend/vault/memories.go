@@ -16,25 +16,38 @@ const (
 // ErrStop ends a walk early, without an error, when a visit returns it.
 var ErrStop = errors.New("stop")
 
-// PutMemory stores m as a new version, whose parent is the version that m was read as.
+// PutMemory stores m as a new version, whose parents are the version that m was read as and any made beside that elsewhere.
 func (tx *Tx) PutMemory(m *memory.Memory, actor memory.Actor, change memory.Change, reason string) error {
 	next := memory.Version{
 		ID: memory.NewID(), Device: tx.vault.device, Actor: actor, Change: change, Reason: reason, RecordedAt: tx.now,
 	}
 	if m.Version.ID != "" {
+		lineage, err := tx.Lineage(m.ID)
+		if err != nil {
+			return err
+		}
 		next.Parents = []memory.ID{m.Version.ID}
+		for i := 1; lineage != nil && i < len(lineage.Heads); i++ {
+			next.Parents = append(next.Parents, lineage.Heads[i].Version.ID)
+		}
 	}
 	m.Version = next
-	return inOrder(
-		func() error { return versions.put(tx, m) },
-		func() error {
-			return tx.exec("INSERT OR REPLACE INTO memories (id, head, block_id, state, core) VALUES (?, ?, ?, ?, ?)",
-				m.ID, next.ID, m.BlockID, m.State, m.Core)
-		},
-		func() error {
-			return tx.exec("INSERT OR IGNORE INTO statements VALUES (?, ?, ?)", tx.vault.StatementDigest(m.Text), m.BlockID, m.ID)
-		},
-	)
+	if err := tx.putVersion(m); err != nil {
+		return err
+	}
+	return tx.setHead(m)
+}
+
+func (tx *Tx) putVersion(m *memory.Memory) error {
+	if err := versions.put(tx, m); err != nil {
+		return err
+	}
+	return tx.exec("INSERT OR IGNORE INTO statements VALUES (?, ?, ?)", tx.vault.StatementDigest(m.Text), m.BlockID, m.ID)
+}
+
+func (tx *Tx) setHead(m *memory.Memory) error {
+	return tx.exec("INSERT OR REPLACE INTO memories (id, head, block_id, state, core) VALUES (?, ?, ?, ?, ?)",
+		m.ID, m.Version.ID, m.BlockID, m.State, m.Core)
 }
 
 // FindMemories returns the memories, in any state, whose id is ref or whose short id is.
@@ -74,9 +87,13 @@ func (tx *Tx) Core(block memory.ID) ([]memory.Memory, error) {
 	return versions.all(tx, heads+"WHERE m.core AND m.block_id = ? AND +m.state = 'current' ORDER BY r.priority DESC, m.id", block)
 }
 
-// History returns every version of a memory, oldest first.
+// History returns every version of a memory, oldest first and the head last.
 func (tx *Tx) History(id memory.ID) ([]memory.Memory, error) {
-	return versions.all(tx, "WHERE r.memory_id = ? ORDER BY r.rowid", id)
+	lineage, err := tx.Lineage(id)
+	if lineage == nil {
+		return nil, err
+	}
+	return lineage.Versions, nil
 }
 
 // EverSaid returns the memories that have at any time said text in the Block, as they are now.
@@ -102,7 +119,7 @@ func (tx *Tx) MemoriesOfIngest(ingest memory.ID) ([]memory.Memory, error) {
 // EachChangedSince visits the Block's memories that were there at a time and have changed since, unless they are forgotten.
 func (tx *Tx) EachChangedSince(block memory.ID, at time.Time, visit func(was, now memory.Memory)) error {
 	return versions.each(tx, func(now memory.Memory) error {
-		was, err := versions.all(tx, "WHERE r.memory_id = ? AND r.recorded_at <= ? ORDER BY r.rowid DESC LIMIT 1", now.ID, millis(at))
+		was, err := versions.all(tx, "WHERE r.memory_id = ? AND r.recorded_at <= ? ORDER BY r.recorded_at DESC, r.id DESC LIMIT 1", now.ID, millis(at))
 		if len(was) > 0 && was[0].BlockID == block {
 			visit(was[0], now)
 		}

@@ -226,4 +226,5 @@ var ingests = newTable("ingest", "ingests", func(i *memory.Ingest) []field {
 var loggedTables = []loggedTable{
 	blocks, clients, grants, rules, settings, tombstones, versions, conversations, messages,
 	links, derivations, summaries, entities, conflicts, rulings, ingests,
+	identityKeys,
 }

@@ -24,9 +24,15 @@ func (tx *Tx) RulingsOn(id memory.ID) ([]memory.Ruling, error) {
 	return rulings.all(tx, "WHERE r.memory_id = ?1 OR r.other_id = ?1 ORDER BY r.rowid", id)
 }
 
-// RulingsOnPair returns the decisions, undone ones too, about two statements.
-func (tx *Tx) RulingsOnPair(pair []byte) ([]memory.Ruling, error) {
-	return rulings.all(tx, "WHERE r.pair = ?", pair)
+// RulingsOnPair returns the decisions, undone ones too, about the two statements whose Pair is the identity of parts.
+func (tx *Tx) RulingsOnPair(parts ...string) (found []memory.Ruling, err error) {
+	pairs, err := tx.Identities(parts...)
+	for i := 0; i < len(pairs) && err == nil; i++ {
+		var some []memory.Ruling
+		some, err = rulings.all(tx, "WHERE r.pair = ?", pairs[i])
+		found = append(found, some...)
+	}
+	return found, err
 }
 
 // PutConflict adds a conflict.

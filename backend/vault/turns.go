@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"bytes"
 	"database/sql"
 	"encoding/binary"
 	"slices"
@@ -64,8 +65,23 @@ type KnownTurn struct {
 	Withheld bool
 }
 
-// KnownTurns returns the stored messages with this key, in any Block. It is for a write transaction.
-func (tx *Tx) KnownTurns(key []byte) (known []KnownTurn, err error) {
+// Says reports whether the turn arrived as the text with this digest. One that came redacted from another vault has
+// no Length, since a digest of what was taken out would not stay private, and its key alone has to do.
+func (k KnownTurn) Says(digest []byte) bool { return k.Length == 0 || bytes.Equal(k.Digest, digest) }
+
+// KnownTurns returns the stored messages, in any Block, whose key is the identity of parts. It is for a write transaction.
+func (tx *Tx) KnownTurns(parts ...string) (known []KnownTurn, err error) {
+	keys, err := tx.Identities(parts...)
+	for i := 0; i < len(keys) && err == nil; i++ {
+		var found []KnownTurn
+		found, err = tx.TurnsWithKey(keys[i])
+		known = append(known, found...)
+	}
+	return known, err
+}
+
+// TurnsWithKey is KnownTurns for one key.
+func (tx *Tx) TurnsWithKey(key []byte) (known []KnownTurn, err error) {
 	if tx.vault.turns.first == nil {
 		err = tx.loadTurns()
 	}

@@ -21,6 +21,7 @@ type Tx struct {
 	scratch []byte
 	// anyTombstones spares most vaults a look-up for each message that they ingest.
 	anyTombstones *bool
+	identityKeys  [][]byte
 	tied          []func(Ties)
 }
 

@@ -1,0 +1,170 @@
+package service
+
+import (
+	"slices"
+
+	"cairn/backend/index"
+	"cairn/backend/memory"
+	"cairn/backend/vault"
+)
+
+// A receiver stores memories that were made in another vault. It checks no right: its user decides what may enter which Block.
+type receiver struct {
+	*edit
+	// whole says that the sender's forks and conflicts come too, so that a memory which is new here needs none made.
+	whole bool
+
+	core      map[memory.ID]bool
+	forgotten []memory.ID
+}
+
+// receiver returns one, on which finish must be called before the edit ends.
+func (e *edit) receiver() *receiver { return &receiver{edit: e, core: map[memory.ID]bool{}} }
+
+// plan says what versions would do, and changes nothing. It leaves out all of them if any wording that is new has been erased here.
+func (r *receiver) plan(versions admitted) (merge vault.Merge, erased bool, err error) {
+	merge, err = r.PlanMerge(versions)
+	for i := 0; i < len(merge.New) && err == nil && !erased; i++ {
+		if version := &merge.New[i]; r.view.blockByID(version.BlockID) == nil {
+			err = memory.Errorf(memory.Invalid, "Memory %s names a Block that there is not.", version.ID.Short())
+		} else if len(version.Sealed) == 0 {
+			erased, err = r.StatementErased(version.Text)
+		}
+	}
+	// Each vault makes a fork for itself, and takes it back if the lines turn out otherwise.
+	if erased || !r.whole && merge.Before == nil && untouchedFork(merge.New) {
+		merge.New = nil
+	}
+	return merge, erased, err
+}
+
+func untouchedFork(versions []memory.Memory) bool {
+	return len(versions) > 0 && !slices.ContainsFunc(versions, func(m memory.Memory) bool { return m.Version.Change != memory.Forked })
+}
+
+// store carries out a plan. It leaves the curator nothing to do about the memory: queueResolve does that.
+func (r *receiver) store(merge vault.Merge) error {
+	if len(merge.New) == 0 {
+		return nil
+	}
+	if err := r.Merge(merge); err != nil {
+		return err
+	}
+	was, head := &memory.Memory{}, merge.After.Head()
+	if merge.Before != nil {
+		was = merge.Before.Head()
+	}
+	if err := r.show(was, head); err != nil || r.whole && merge.Before == nil {
+		return err
+	}
+	return r.fork(merge)
+}
+
+// show does for a head that has arrived what save does for one that is made here.
+func (r *receiver) show(was, m *memory.Memory) (err error) {
+	if was.Version.ID == m.Version.ID {
+		return nil
+	}
+	if m.Core {
+		r.core[m.BlockID] = true
+	}
+	if m.State == memory.Forgotten && was.State != memory.Forgotten {
+		r.forgotten = append(r.forgotten, m.ID)
+	}
+	moved, reworded := was.ID != "" && m.BlockID != was.BlockID, was.ID != "" && m.Text != was.Text
+	if moved || reworded {
+		r.reindex(was.BlockID, m.ID, nil)
+		err = r.RemoveVector(was.BlockID, m.ID)
+	}
+	r.reindex(m.BlockID, m.ID, index.MemoryItem(m))
+	if was.ID == "" {
+		return nil
+	}
+	if was.State == memory.Current && (moved || reworded || m.State != was.State) {
+		err = firstError(err, r.rebuildSummariesOf(m.ID), r.Disentangle(m.ID))
+	}
+	if moved {
+		err = firstError(err, r.cutCrossingLinks(m))
+	}
+	return firstError(err, r.refreshSources(m.ID))
+}
+
+// fork keeps each wording that lost to a concurrent change as a memory of its own, in conflict with the one that it lost to.
+func (r *receiver) fork(merge vault.Merge) (err error) {
+	var before []memory.Fork
+	if merge.Before != nil {
+		before = merge.Before.Forks()
+	}
+	after := merge.After.Forks()
+	among := func(forks []memory.Fork, f memory.Fork) bool {
+		return slices.ContainsFunc(forks, func(other memory.Fork) bool { return other.Version.ID == f.Version.ID })
+	}
+	for _, f := range before {
+		if err == nil && !among(after, f) {
+			err = r.withdraw(f)
+		}
+	}
+	for _, f := range after {
+		if err == nil && !among(before, f) {
+			err = r.open(f, merge.After.Head())
+		}
+	}
+	return err
+}
+
+func (r *receiver) withdraw(f memory.Fork) error {
+	history, err := r.History(f.ID)
+	if err != nil || !untouchedFork(history) {
+		return err
+	}
+	r.reindex(f.BlockID, f.ID, nil)
+	return r.RemoveMemory(f.ID)
+}
+
+func (r *receiver) open(f memory.Fork, head *memory.Memory) error {
+	merge, err := r.PlanMerge([]memory.Memory{f.Memory})
+	if err != nil || merge.Before != nil {
+		return err
+	}
+	if erased, err := r.StatementErased(f.Text); err != nil || erased {
+		return err
+	}
+	if err := firstError(r.Merge(merge), r.show(&memory.Memory{}, &f.Memory)); err != nil {
+		return err
+	}
+	if head.State != memory.Current || head.BlockID != f.BlockID || head.Text != f.Rival.Text {
+		return nil
+	}
+	return r.PutConflict(memory.Conflict{
+		ID: memory.DerivedID(f.ID, "conflict"), Earlier: f.ID, Later: head.ID,
+		Reason: "One memory was changed in two places at once.", CreatedAt: f.Rival.Version.RecordedAt,
+	})
+}
+
+// finish lets what was forgotten elsewhere reach the messages and memories that repeat it here, and holds the core caps.
+func (r *receiver) finish() (err error) {
+	for i := 0; i < len(r.forgotten) && err == nil; i++ {
+		err = r.withRecord(r.forgotten[i], r.spreadForgetting)
+	}
+	for block := range r.core {
+		if err == nil {
+			_, err = r.fitCore(r.view.blockByID(block))
+		}
+	}
+	return err
+}
+
+func (r *receiver) spreadForgetting(found record) error {
+	if !found.forgotten() || !r.view.reaches(found.block()) || slices.Contains(r.created, found.block()) {
+		return nil
+	}
+	if err := firstError(r.withholdMentions(found.memory), r.refreshSources(found.id())); err != nil {
+		return err
+	}
+	return r.eachDerived(found.id(), func(derived record) error {
+		if derived.block() != found.block() {
+			return nil
+		}
+		return r.forget(derived, sourceReason(found.id()))
+	})
+}

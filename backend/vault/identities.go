@@ -1,0 +1,84 @@
+package vault
+
+import (
+	"bytes"
+	"crypto/hmac"
+	"crypto/sha256"
+	"slices"
+
+	"cairn/backend/memory"
+)
+
+// maxIdentityKeys bounds the digests that each ingested turn costs.
+const maxIdentityKeys = 32
+
+// An identityKey is another vault's key for Identity. With it, the turn keys, tombstones and pairs that came from there mean
+// here what they meant there.
+type identityKey struct {
+	id  memory.ID
+	key []byte
+}
+
+var identityKeys = newTable("identity key", "identity_keys", func(k *identityKey) []field {
+	return []field{{1, "id", &k.id}, {2, "key", &k.key}}
+})
+
+// IdentityKeys returns the vault's own key for Identity, and then those that it has received.
+func (tx *Tx) IdentityKeys() ([][]byte, error) {
+	if tx.identityKeys == nil {
+		received, err := column[[]byte](tx, "SELECT key FROM identity_keys ORDER BY rowid")
+		if err != nil {
+			return nil, err
+		}
+		tx.identityKeys = append([][]byte{tx.vault.identityKey}, received...)
+	}
+	return tx.identityKeys, nil
+}
+
+// ReceiveIdentityKey keeps another vault's key, unless it is known, malformed or one too many.
+func (tx *Tx) ReceiveIdentityKey(key []byte) error {
+	known, err := tx.IdentityKeys()
+	if err != nil || len(key) != keySize || len(known) >= maxIdentityKeys || slices.ContainsFunc(known, func(k []byte) bool { return bytes.Equal(k, key) }) {
+		return err
+	}
+	tx.identityKeys = append(known, key)
+	return identityKeys.put(tx, &identityKey{memory.NewID(), key})
+}
+
+// Identities returns the Identity of parts under each of IdentityKeys. Store the first, and look for all.
+func (tx *Tx) Identities(parts ...string) ([][]byte, error) {
+	keys, err := tx.IdentityKeys()
+	identities := make([][]byte, len(keys))
+	for i, key := range keys {
+		identities[i] = identityUnder(key, parts)
+	}
+	return identities, err
+}
+
+func identityUnder(key []byte, parts []string) []byte {
+	mac := hmac.New(sha256.New, key)
+	var buffer []byte
+	for _, part := range parts {
+		buffer = appendSized(buffer[:0], part)
+		mac.Write(buffer)
+	}
+	return mac.Sum(nil)[:identitySize]
+}
+
+// TombstoneOf is Tombstone for the identity of parts, whichever vault left it.
+func (tx *Tx) TombstoneOf(parts ...string) (reason TombstoneReason, err error) {
+	if tx.anyTombstones != nil && !*tx.anyTombstones {
+		return "", nil
+	}
+	identities, err := tx.Identities(parts...)
+	for i := 0; i < len(identities) && err == nil && reason == ""; i++ {
+		reason, err = tx.Tombstone(identities[i])
+	}
+	return reason, err
+}
+
+// StatementErased reports whether a memory that said text has been erased.
+func (tx *Tx) StatementErased(text string) (bool, error) {
+	reason, err := tx.TombstoneOf("statement", memory.Statement(text))
+	return reason != "", err
+}

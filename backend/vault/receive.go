@@ -1,0 +1,90 @@
+package vault
+
+import (
+	"slices"
+
+	"cairn/backend/memory"
+)
+
+// Lineage returns a memory's versions, or nil if there is no such memory.
+func (tx *Tx) Lineage(id memory.ID) (*memory.Lineage, error) {
+	stored, err := versions.all(tx, "WHERE r.memory_id = ?", id)
+	if err != nil || len(stored) == 0 {
+		return nil, err
+	}
+	return memory.NewLineage(stored)
+}
+
+// A Merge is what versions made elsewhere would do to one memory.
+type Merge struct {
+	// Before is nil for a memory that is new here.
+	Before, After *memory.Lineage
+	// New are the versions that the vault lacks.
+	New []memory.Memory
+}
+
+// PlanMerge works out what one memory's versions would do, and changes nothing. They may come in any order, twice,
+// and without their parents. A version that is stored already is never replaced.
+func (tx *Tx) PlanMerge(arriving []memory.Memory) (merge Merge, err error) {
+	id := arriving[0].ID
+	if merge.Before, err = tx.Lineage(id); err != nil {
+		return merge, err
+	}
+	var stored []memory.Memory
+	if merge.Before != nil {
+		stored = merge.Before.Versions
+	}
+	seen := make(map[memory.ID]bool, len(stored)+len(arriving))
+	for i := range stored {
+		seen[stored[i].Version.ID] = true
+	}
+	for i := range arriving {
+		version := arriving[i].Version.ID
+		if seen[version] && arriving[i].ID == id {
+			continue
+		}
+		if taken, err := versions.holds(tx, version); err != nil {
+			return merge, err
+		} else if taken || arriving[i].ID != id {
+			return merge, memory.Errorf(memory.Invalid, "Version %s belongs to another memory than %s.", version.Short(), id.Short())
+		}
+		seen[version], merge.New = true, append(merge.New, arriving[i])
+	}
+	if merge.After = merge.Before; len(merge.New) == 0 {
+		return merge, nil
+	}
+	if len(seen) <= memory.MaxVersions {
+		merge.After, err = memory.NewLineage(slices.Concat(stored, merge.New))
+	}
+	if err == nil && (len(seen) > memory.MaxVersions || len(merge.After.Heads) > memory.MaxHeads) {
+		err = memory.Errorf(memory.TooLarge, "Memory %s has more than %d versions, or was changed in more than %d places at once.",
+			id.Short(), memory.MaxVersions, memory.MaxHeads)
+	}
+	return merge, err
+}
+
+// Merge stores the new versions with the ids, parents, devices and times that they came with.
+func (tx *Tx) Merge(merge Merge) error {
+	for i := range merge.New {
+		if err := tx.putVersion(&merge.New[i]); err != nil {
+			return err
+		}
+	}
+	return tx.setHead(merge.After.Head())
+}
+
+func (t *table[T]) holds(tx *Tx, id memory.ID) (bool, error) {
+	return scalar[bool](tx, "SELECT 1 FROM "+t.name+" WHERE id = ?", id)
+}
+
+// ReceiveMessage stores a message that is new here, with the device and the time that it came with.
+func (tx *Tx) ReceiveMessage(m *memory.Message) error {
+	row, err := messages.insert(tx, m)
+	if err == nil {
+		tx.vault.turns.add(m.Key, row)
+	}
+	return err
+}
+
+// ReceiveDerivation stores a derivation under the id that it came with.
+func (tx *Tx) ReceiveDerivation(d memory.Derivation) error { return derivations.put(tx, &d) }
