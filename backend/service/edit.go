@@ -19,6 +19,7 @@ type edit struct {
 	touched        map[memory.ID][]func(*shelf)
 	created        []memory.ID
 	phrases        map[memory.ID][]*phrase
+	happenings     []happening
 }
 
 // change runs a write for any admitted caller. The access check is repeated under the write lock,
@@ -146,6 +147,7 @@ func (e *edit) announce() {
 	s.embedding.wake()
 	s.curation.wake()
 	s.changes.publish()
+	s.events.publish(e.happenings...)
 }
 
 func (e *edit) afterCommit(block memory.ID, update func(*shelf)) {
@@ -180,6 +182,7 @@ func (e *edit) save(m *memory.Memory, change memory.Change, reason string) error
 		return err
 	}
 	e.reindex(m.BlockID, m.ID, index.MemoryItem(m))
+	e.tell(eventOf(change), m)
 	altered := m.Text != was.Text || m.BlockID != was.BlockID || m.State != was.State
 	var err error
 	if was.State == memory.Current && (altered || change == memory.Edited) {

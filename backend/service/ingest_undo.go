@@ -112,6 +112,7 @@ func (e *edit) removeMemoriesOf(run memory.ID, done *Undone) error {
 		err = e.withRecord(going[i], func(r record) error {
 			err := firstError(e.reinstateVictims(r.memory), e.rebuildSummariesOf(r.id()), e.RemoveMemory(r.id()))
 			e.reindex(r.block(), r.id(), nil)
+			e.tell(DeleteEvent, r.memory)
 			return err
 		})
 	}

@@ -107,6 +107,7 @@ func (s *Service) Recall(ctx context.Context, caller Caller, req RecallRequest) 
 	if !caller.owner {
 		s.accesses.add(memory.Access{Time: now, Client: v.caller.Client, Items: built.Items})
 	}
+	s.tellQuery(v, &req, found.Blocks, built.Items)
 	return found, nil
 }
 

@@ -36,6 +36,7 @@ type Options struct {
 	LoadChat     func(path string) (ChatModel, error)
 	OnBattery    func() bool
 	UnloadAfter  time.Duration
+	HookTimeout  time.Duration
 	Clock        func() time.Time
 	LoadEmbedder func(path string) (Embedder, error)
 }
@@ -64,6 +65,8 @@ type Service struct {
 	curation  curation
 	accesses  accessBuffer
 	changes   changeFeed
+	events    eventFeed
+	hooks     hookRunners
 	roster    roster
 	// holds counts the calls that background work is waiting for.
 	holds atomic.Int32
@@ -108,6 +111,7 @@ func Open(ctx context.Context, opts Options) (*Service, error) {
 	for _, work := range []func(context.Context){s.loadShelves, s.loadTies, s.keepEmbedded, s.keepFollowing, s.keepCurating, s.keepAccessesSaved} {
 		s.workers.Go(func() { work(background) })
 	}
+	s.startHooks(background)
 	return s, nil
 }
 
