@@ -52,6 +52,20 @@ type Conversation struct {
 	ID    memory.ID
 	Key   string
 	Actor memory.Actor
+	// DeniedClients is set in a copy that one message has to itself, which keeps every other Item small.
+	DeniedClients []string
+}
+
+// DeniedClients returns the clients that the item is kept from.
+func (it *Item) DeniedClients() []string {
+	switch {
+	case it.Memory != nil:
+		return it.Memory.DeniedClients
+	case it.Conversation != nil:
+		return it.Conversation.DeniedClients
+	default:
+		return nil
+	}
 }
 
 // Kind says whether the item is a memory or a message.
@@ -85,6 +99,10 @@ func MessageItem(m *memory.Message, conversation *Conversation) *Item {
 	text := m.VisibleText()
 	if m.Forgotten || text == memory.WithheldMark {
 		return nil
+	}
+	if len(m.DeniedClients) > 0 {
+		conversation = new(*conversation)
+		conversation.DeniedClients = m.DeniedClients
 	}
 	return &Item{
 		ID: m.ID, Text: text, Time: m.Time, Recorded: m.RecordedAt.UnixMilli(), Conversation: conversation,

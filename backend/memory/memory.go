@@ -95,6 +95,10 @@ const (
 	Demoted  Change = "demoted"
 	Promoted Change = "promoted"
 	Shelved  Change = "archived"
+
+	AccessSet  Change = "access"
+	SealSet    Change = "sealed"
+	SealLifted Change = "unsealed"
 )
 
 // A Version identifies one state of a memory and how it came about.
@@ -154,5 +158,5 @@ func (m *Memory) InForce(now time.Time) bool {
 
 // HiddenFrom reports whether the memory is kept from the named client.
 func (m *Memory) HiddenFrom(client string) bool {
-	return len(m.Sealed) > 0 || slices.Contains(m.DeniedClients, client)
+	return m.IsSealed() || slices.Contains(m.DeniedClients, client)
 }

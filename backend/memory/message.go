@@ -51,10 +51,18 @@ type Message struct {
 	Digest []byte
 	Length int
 
-	// Withheld are the spans that back forgotten memories. The vault works them out from derivations.
+	// Withheld are the spans that back forgotten or sealed memories. The vault works them out from derivations.
 	Withheld []Span
+	// Restricted are, likewise, the spans that back memories which are denied to the DeniedClients.
+	Restricted    []Span
+	DeniedClients []string
 	// Outdated says, likewise, that the message backs a memory that has been superseded.
 	Outdated bool
+}
+
+// HiddenFrom reports whether the named client gets nothing of the message.
+func (m *Message) HiddenFrom(client string) bool {
+	return slices.Contains(m.DeniedClients, client) || len(m.Withheld) > 0 && m.VisibleText() == WithheldMark
 }
 
 // A Span is a range of bytes in a text.

@@ -49,7 +49,7 @@ func (f *Filter) Accepts(item *index.Item) bool {
 	}
 	m := item.Memory
 	if m == nil {
-		return f.SkipConversation == "" || item.Conversation.Key != f.SkipConversation
+		return (f.SkipConversation == "" || item.Conversation.Key != f.SkipConversation) && !slices.Contains(item.Conversation.DeniedClients, f.Client)
 	}
 	at := f.AsOf
 	if at.IsZero() {

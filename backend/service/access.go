@@ -8,6 +8,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"cairn/backend/index"
 	"cairn/backend/memory"
 	"cairn/backend/project"
 )
@@ -233,6 +234,16 @@ func (v *view) allow(block memory.ID, need memory.Right) error {
 // sees reports whether the caller may know that m exists.
 func (v *view) sees(m *memory.Memory) bool {
 	return v.reaches(m.BlockID) && (v.caller.owner || !m.HiddenFrom(v.caller.Client))
+}
+
+// seesMessage is sees for a message in a Block.
+func (v *view) seesMessage(m *memory.Message, block memory.ID) bool {
+	return v.reaches(block) && (v.caller.owner || !m.HiddenFrom(v.caller.Client))
+}
+
+// seesItem is sees for what the index of a Block in reach holds.
+func (v *view) seesItem(item *index.Item) bool {
+	return v.caller.owner || !slices.Contains(item.DeniedClients(), v.caller.Client)
 }
 
 // noSuchBlock answers alike for a Block that does not exist and for one that is out of reach.

@@ -25,7 +25,7 @@ func (e *edit) adopt(r *reading, c curate.Candidate, ruling memory.Ruling) (bool
 	if erased, err := e.StatementErased(m.Text); err != nil || erased {
 		return false, err
 	}
-	if known, err := e.knownAs(m, r.saidAt(c).UnixMilli()); err != nil || known != nil {
+	if known, err := e.knownAs(m, r.sources[lastQuote(c)], r.saidAt(c).UnixMilli()); err != nil || known != nil {
 		if err != nil || ruling.Proposed {
 			return false, err
 		}
@@ -63,7 +63,7 @@ func (e *edit) draftCandidate(block *memory.Block, r *reading, c curate.Candidat
 		m.Origin.Ingest = source.message.Ingest
 	} else {
 		from := source.memory
-		m.Origin.Author, m.Visibility, m.Audience, m.DeniedClients = from.Origin.Author, from.Visibility, from.Audience, from.DeniedClients
+		m.Origin.Author, m.Visibility, m.Audience = from.Origin.Author, from.Visibility, from.Audience
 		if memory.Statement(from.Text) == memory.Statement(m.Text) {
 			return nil, false
 		}
@@ -73,8 +73,16 @@ func (e *edit) draftCandidate(block *memory.Block, r *reading, c curate.Candidat
 
 // knownAs returns the memory that already stands for m. What was superseded counts only if it still held
 // when m was said: people do change their minds back.
-func (e *edit) knownAs(m *memory.Memory, said int64) (*memory.Memory, error) {
+func (e *edit) knownAs(m *memory.Memory, source record, said int64) (*memory.Memory, error) {
 	earlier, err := e.EverSaid(m.BlockID, m.Text)
+	earlier = slices.DeleteFunc(earlier, func(old memory.Memory) bool {
+		if !old.IsRestricted() {
+			return false
+		}
+		barred, barredErr := e.saidByBarred(source, old.Restriction())
+		err = firstError(err, barredErr)
+		return barred
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -125,8 +133,10 @@ func (e *edit) quote(m *memory.Memory, r *reading, c curate.Candidate) error {
 		isNew := d.SourceID != m.ID && !slices.ContainsFunc(held, func(h memory.Derivation) bool { return h.SourceID == d.SourceID && h.Span == d.Span })
 		if err == nil && isNew {
 			held, err = append(held, d), e.PutDerivation(d)
-			if err == nil && source.message != nil && (m.State == memory.Forgotten || m.State == memory.Superseded) {
+			if err == nil && source.message != nil && (m.State == memory.Forgotten || m.State == memory.Superseded || m.IsRestricted()) {
 				err = e.refreshMessage(source.id())
+			} else if err == nil && m.IsRestricted() {
+				err = e.followAlone(source.memory, m)
 			}
 		}
 	}

@@ -116,6 +116,9 @@ func (e *edit) connect(m *memory.Memory, graph curate.Graph) error {
 		if in.label(named.Name) != named.Name || named.Name == "" {
 			continue
 		}
+		if m.IsRestricted() {
+			named.Aliases = nil
+		}
 		id, err := e.entityFor(m.BlockID, named)
 		if err == nil {
 			_, err = e.link(memory.Link{From: m.ID, To: id, Type: memory.About})

@@ -78,9 +78,15 @@ func describeBlock(tx *vault.Tx, v *view, b *memory.Block) (BlockInfo, error) {
 	}
 	info.Summary = current.summary
 	for i := range current.core {
-		info.CoreTokens += recall.CoreTokens(&current.core[i])
+		if v.caller.owner || v.sees(&current.core[i]) {
+			info.CoreTokens += recall.CoreTokens(&current.core[i])
+		}
 	}
-	info.Counts, err = tx.Counts(b.ID)
+	if v.caller.owner {
+		info.Counts, err = tx.Counts(b.ID)
+	} else {
+		info.Counts, err = tx.CountsFor(b.ID, v.caller.Client)
+	}
 	return info, err
 }
 
@@ -148,6 +154,8 @@ type UpdateBlockRequest struct {
 	Endpoint     *bool                `json:"endpoint,omitempty"`
 	CoreCap      *int                 `json:"core_cap,omitempty"`
 	PersonalData *memory.PersonalData `json:"personal_data,omitempty"`
+	// Visibility is the one that new memories get.
+	Visibility *memory.Visibility `json:"visibility,omitempty" enum:"private,shared,org,public"`
 	// Summary replaces the Block's summary. It is withheld once any of SummarySources, which are ids, is forgotten.
 	Summary        *string  `json:"summary,omitempty"`
 	SummarySources []string `json:"summary_sources,omitempty"`
@@ -198,11 +206,14 @@ func (e *edit) applyBlockFields(b *memory.Block, req UpdateBlockRequest) (err er
 	setIfGiven(&b.Everywhere, req.Everywhere)
 	setIfGiven(&b.Endpoint, req.Endpoint)
 	setIfGiven(&b.CoreCap, req.CoreCap)
+	if setIfGiven(&b.Visibility, req.Visibility); req.Visibility != nil {
+		err = oneOf("visibility", b.Visibility, memory.Visibilities...)
+	}
 	setIfGiven(&b.PersonalData, req.PersonalData)
 	if b.CoreCap < 0 || b.CoreCap > memory.MaxCoreCap {
 		return memory.Errorf(memory.Invalid, "Core cannot be capped at %d tokens.", b.CoreCap).WithHint("Choose a number from 0 to %d.", memory.MaxCoreCap)
 	}
-	return oneOf("setting for personal data", b.PersonalData, memory.KeepPersonal, memory.RedactPersonal, memory.RefusePersonal)
+	return firstError(err, oneOf("setting for personal data", b.PersonalData, memory.KeepPersonal, memory.RedactPersonal, memory.RefusePersonal))
 }
 
 // ErrInbox is the refusal to treat the inbox as any other Block.

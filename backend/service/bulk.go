@@ -150,7 +150,7 @@ func (b *bulk) mark(m *memory.Memory) (bool, error) {
 			tags = append(tags, b.req.Tag)
 		}
 	}
-	if m.State != memory.Current || pinned == m.Pinned && len(tags) == len(m.Tags) {
+	if m.State != memory.Current || m.IsSealed() || pinned == m.Pinned && len(tags) == len(m.Tags) {
 		return false, nil
 	}
 	if err := applyFields(m, intakeFor(b.view.blockByID(m.BlockID)), UpdateRequest{Pinned: &pinned, Tags: &tags}); err != nil {

@@ -112,6 +112,7 @@ func (s *Service) Messages(ctx context.Context, caller Caller, req MessagesReque
 	var conversations []memory.Conversation
 	searching := strings.TrimSpace(req.Search) != ""
 	err = s.look(ctx, caller, func(tx *vault.Tx, v *view) (err error) {
+		page.view = v
 		if block, conversations, err = v.selectConversations(tx, req); err != nil || searching {
 			return err
 		}
@@ -151,6 +152,7 @@ func (v *view) selectConversations(tx *vault.Tx, req MessagesRequest) (*memory.B
 // A page collects the messages after a cursor, which is how many earlier pages held.
 type page struct {
 	req        MessagesRequest
+	view       *view
 	skip, seen int
 	list       MessageList
 }
@@ -175,7 +177,7 @@ func newPage(req MessagesRequest) (*page, error) {
 }
 
 func (p *page) offer(item *index.Item) {
-	if item == nil || p.list.Next != "" || p.req.Role != "" && item.Role != p.req.Role {
+	if item == nil || !p.view.seesItem(item) || p.list.Next != "" || p.req.Role != "" && item.Role != p.req.Role {
 		return
 	}
 	if p.req.Limit > 0 && len(p.list.Messages) == p.req.Limit {

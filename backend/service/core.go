@@ -63,7 +63,9 @@ func (e *edit) fitCore(block *memory.Block) ([]memory.ID, error) {
 		if err := e.save(m, memory.Demoted, "core was full"); err != nil {
 			return nil, err
 		}
-		demoted = append(demoted, m.ID)
+		if e.view.sees(m) {
+			demoted = append(demoted, m.ID)
+		}
 	}
 	return demoted, nil
 }
@@ -94,5 +96,5 @@ func (e *edit) setSummary(block *memory.Block, text string, sources []string) er
 		// Without the user's own, the curator writes one again.
 		return firstError(err, e.queueSummary(block.ID, "", e.Now()))
 	}
-	return e.derive(memory.SummaryKind, summary.ID, block, summary.Text, sources)
+	return firstError(e.derive(memory.SummaryKind, summary.ID, block, summary.Text, sources), e.withholdSummary(block.ID))
 }

@@ -29,6 +29,9 @@ type phrase struct {
 	clue    string
 	pattern *regexp.Regexp
 	terms   func() []index.Term
+	// forgotten and restriction are the memory's.
+	forgotten   bool
+	restriction memory.Restriction
 }
 
 func newPhrase(id memory.ID, text string) *phrase {
@@ -101,10 +104,12 @@ func (e *edit) derive(kind memory.Kind, id memory.ID, block *memory.Block, text 
 
 // phrasesOf returns a phrase for each wording that a memory has had.
 func (e *edit) phrasesOf(id memory.ID) ([]*phrase, error) {
-	history, err := e.History(id)
+	history, err := e.OpenedHistory(id)
 	var phrases []*phrase
 	for _, version := range history {
 		if p := newPhrase(id, version.Text); p != nil && !slices.ContainsFunc(phrases, func(known *phrase) bool { return known.text == p.text }) {
+			now := &history[len(history)-1]
+			p.forgotten, p.restriction = now.State == memory.Forgotten, now.Restriction()
 			phrases = append(phrases, p)
 		}
 	}
@@ -136,7 +141,7 @@ func (e *edit) withholdMentions(m *memory.Memory) error {
 		if r.message != nil {
 			return e.recordMentions(r.message, p)
 		}
-		if r.memory.Origin.Actor != memory.CuratorActor || r.forgotten() {
+		if r.memory.Origin.Actor != memory.CuratorActor || r.forgotten() || !e.view.sees(r.memory) {
 			return nil
 		}
 		return e.PutDerivation(memory.Derivation{DerivedKind: memory.MemoryKind, DerivedID: r.id(), SourceKind: memory.MemoryKind, SourceID: m.ID})
@@ -156,10 +161,10 @@ func (e *edit) withoutForgotten(block memory.ID, text string) (string, error) {
 	return masked.VisibleText(), err
 }
 
-// withholdForgotten ties a message that is entering a Block to the forgotten memories that it repeats.
+// withholdForgotten ties a message that is entering a Block to the forgotten and restricted memories that it repeats.
 func (e *edit) withholdForgotten(block memory.ID, m *memory.Message) error {
 	phrases, err := e.forgottenPhrases(block)
-	return firstError(err, e.recordMentions(m, phrases...))
+	return firstError(err, e.recordMentions(m, phrases...), e.withholdRestricted(block, m))
 }
 
 func (e *edit) forgottenPhrases(block memory.ID) ([]*phrase, error) {
@@ -182,13 +187,13 @@ func (e *edit) recordMentions(m *memory.Message, phrases ...*phrase) error {
 	lower := strings.ToLower(m.Text)
 	for _, p := range phrases {
 		for _, span := range p.spans(m.Text, lower) {
-			if slices.Contains(m.Withheld, span) {
-				continue
+			m.Withhold(span, p.forgotten, p.restriction)
+			tied, err := e.Derived(m.ID)
+			if err == nil && !slices.ContainsFunc(tied, func(d memory.Derivation) bool { return d.DerivedID == p.memory && d.Span == span }) {
+				err = e.PutDerivation(memory.Derivation{
+					DerivedKind: memory.MemoryKind, DerivedID: p.memory, SourceKind: memory.MessageKind, SourceID: m.ID, Span: span, Mention: true,
+				})
 			}
-			m.Withheld = append(m.Withheld, span)
-			err := e.PutDerivation(memory.Derivation{
-				DerivedKind: memory.MemoryKind, DerivedID: p.memory, SourceKind: memory.MessageKind, SourceID: m.ID, Span: span, Mention: true,
-			})
 			if err != nil {
 				return err
 			}

@@ -19,7 +19,10 @@ type edit struct {
 	touched        map[memory.ID][]func(*shelf)
 	created        []memory.ID
 	phrases        map[memory.ID][]*phrase
-	happenings     []happening
+
+	restrictions    restrictions
+	restrictedWords map[memory.ID][]*phrase
+	happenings      []happening
 }
 
 // change runs a write for any admitted caller. The access check is repeated under the write lock,
@@ -66,6 +69,9 @@ func (s *Service) commit(ctx context.Context, caller Caller, apply func(*edit) e
 	err = s.vault.Write(ctx, func(tx *vault.Tx) error {
 		e.Tx = tx
 		if err := apply(e); err != nil {
+			return err
+		}
+		if err := e.settleRestrictions(); err != nil {
 			return err
 		}
 		return e.gather()
@@ -178,11 +184,15 @@ func (e *edit) save(m *memory.Memory, change memory.Change, reason string) error
 		}
 		was = found[0]
 	}
+	m.Core = m.Core && !m.IsSealed()
 	if err := e.PutMemory(m, e.actor, change, reason); err != nil {
 		return err
 	}
 	e.reindex(m.BlockID, m.ID, index.MemoryItem(m))
 	e.tell(eventOf(change), m)
+	if m.Text != was.Text || m.BlockID != was.BlockID {
+		e.restrictions.worded = append(e.restrictions.worded, m.ID)
+	}
 	altered := m.Text != was.Text || m.BlockID != was.BlockID || m.State != was.State
 	var err error
 	if was.State == memory.Current && (altered || change == memory.Edited) {
@@ -191,7 +201,7 @@ func (e *edit) save(m *memory.Memory, change memory.Change, reason string) error
 	if was.State == memory.Current && altered {
 		err = firstError(err, e.Disentangle(m.ID))
 	}
-	if m.State == memory.Current && altered {
+	if m.State == memory.Current && altered && !m.IsSealed() {
 		err = firstError(err, e.queueResolve(m), e.queueMining(m, was.Text))
 	}
 	return err

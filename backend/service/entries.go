@@ -51,7 +51,7 @@ func (s *Service) entriesOf(tx *vault.Tx, v *view, cards []*vault.Card, query st
 		}
 		for _, m := range found {
 			entries = append(entries, Entry{
-				ID: m.ID, Kind: memory.MemoryKind, Block: block.Name, Text: glanceAt(m.Text, query), Time: m.ValidFrom,
+				ID: m.ID, Kind: memory.MemoryKind, Block: block.Name, Text: glanceAt(ownersText(&m), query), Time: m.ValidFrom,
 				Actor: m.Origin.Actor, State: m.State, Type: m.Type, Tags: m.Tags, Pinned: m.Pinned, Core: m.Core,
 			})
 		}

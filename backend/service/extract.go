@@ -111,7 +111,7 @@ func (r *reading) readConversation(tx *vault.Tx, id memory.ID, from, turns int) 
 	}
 	for i := range messages {
 		if m := &messages[i]; !m.Forgotten {
-			r.Turns = append(r.Turns, curate.Turn{Role: m.Role, Speaker: m.Speaker, Time: m.Time, Text: m.VisibleText()})
+			r.Turns = append(r.Turns, curate.Turn{Role: m.Role, Speaker: m.Speaker, Time: m.Time, Text: m.OpenText()})
 			if r.sources = append(r.sources, record{message: m, conversation: &conversation}); m.Position < from {
 				r.New++
 			}
@@ -160,10 +160,10 @@ func (s *Service) mine(ctx context.Context, job memory.Job, p panel) error {
 	})
 }
 
-// currentMemory returns nil for a memory that is gone or not current.
+// currentMemory returns nil for a memory that is gone, sealed or not current.
 func currentMemory(tx *vault.Tx, id memory.ID) (*memory.Memory, error) {
 	found, err := tx.FindMemories(string(id))
-	return findIn(found, func(m *memory.Memory) bool { return m.State == memory.Current }), err
+	return findIn(found, func(m *memory.Memory) bool { return m.State == memory.Current && !m.IsSealed() }), err
 }
 
 // finishUnless drops a job that has nothing to do, unless its memory has changed since it was seen, or was seen to be gone.
@@ -184,7 +184,8 @@ func (e *edit) stillStands(r *reading) error {
 		if err != nil {
 			return err
 		}
-		if len(found) == 0 || found[0].forgotten() || found[0].block() != r.block || found[0].visibleText() != was.visibleText() {
+		if len(found) == 0 || found[0].forgotten() || found[0].block() != r.block || found[0].visibleText() != was.visibleText() ||
+			was.message != nil && found[0].message.OpenText() != was.message.OpenText() {
 			return errStale
 		}
 	}

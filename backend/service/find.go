@@ -34,7 +34,7 @@ func (r record) forgotten() bool {
 
 func (r record) visibleText() string {
 	if r.memory != nil {
-		return r.memory.Text
+		return ownersText(r.memory)
 	}
 	return r.message.VisibleText()
 }
@@ -52,7 +52,7 @@ func (v *view) find(tx *vault.Tx, ref string, need memory.Right) (record, error)
 	var visible []record
 	var ids []string
 	for _, r := range found {
-		if v.reaches(r.block()) && (r.memory == nil || v.sees(r.memory)) {
+		if r.memory != nil && v.sees(r.memory) || r.message != nil && v.seesMessage(r.message, r.block()) {
 			visible, ids = append(visible, r), append(ids, string(r.id()))
 		}
 	}

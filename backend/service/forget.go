@@ -86,7 +86,7 @@ func (e *edit) forget(r record, reason string) error {
 	}
 	return e.eachDerived(r.id(), func(derived record) error {
 		// The user may have moved it to a Block that this caller must not change.
-		if !e.view.rights[derived.block()].Allows(memory.Write) {
+		if !e.view.rights[derived.block()].Allows(memory.Write) || !e.view.sees(derived.memory) {
 			return nil
 		}
 		return e.forget(derived, sourceReason(r.id()))
@@ -117,7 +117,7 @@ func (e *edit) restore(r record) error {
 		err = e.restoreMemory(r.memory)
 	case r.message != nil && r.message.Forgotten:
 		r.message.Forgotten = false
-		err = e.saveMessage(r.message, r.conversation)
+		err = firstError(e.withholdRestricted(r.block(), r.message), e.saveMessage(r.message, r.conversation))
 	default:
 		return nil
 	}
@@ -140,6 +140,7 @@ func (e *edit) restoreMemory(m *memory.Memory) error {
 			return err
 		}
 	}
+	e.restrictions.worded = append(e.restrictions.worded, m.ID)
 	if err := firstError(e.save(m, memory.Restored, ""), e.refreshSources(m.ID)); err != nil {
 		return err
 	}

@@ -12,6 +12,8 @@ import (
 type MemoryInfo struct {
 	memory.Memory
 	Block string `json:"block"`
+	// IsSealed says that Text is only a mark, unless the memory was revealed.
+	IsSealed bool `json:"sealed,omitempty"`
 }
 
 func (v *view) describe(m memory.Memory) MemoryInfo {
@@ -19,7 +21,8 @@ func (v *view) describe(m memory.Memory) MemoryInfo {
 		// These name other clients, and files and records that may be out of the caller's reach.
 		m.DeniedClients, m.Audience, m.Origin.Source, m.SupersededBy, m.Version.Reason = nil, nil, "", "", ""
 	}
-	return MemoryInfo{m, v.blockByID(m.BlockID).Name}
+	m.Text = ownersText(&m)
+	return MemoryInfo{m, v.blockByID(m.BlockID).Name, m.IsSealed()}
 }
 
 // A ListRequest selects memories of one Block.
@@ -135,6 +138,9 @@ func (s *Service) Get(ctx context.Context, caller Caller, req Target) (detail Me
 		}
 		var historyErr, linksErr error
 		detail.History, historyErr = tx.History(m.ID)
+		for i := range detail.History {
+			detail.History[i].Text = ownersText(&detail.History[i])
+		}
 		detail.Links, linksErr = tx.Links(m.ID)
 		strength, usesErr := v.strengthOf(tx, m)
 		detail.Uses, detail.Strength = strength.Uses, strength.Strength

@@ -54,7 +54,8 @@ func (e *edit) moveConversation(c *memory.Conversation, to *memory.Block) error 
 		}
 	}
 	for _, m := range derived {
-		if err := readmit(new(*m), in); err != nil {
+		opened, err := e.Opened(*m)
+		if err := firstError(err, readmit(&opened, in)); err != nil {
 			return err
 		}
 	}

@@ -71,6 +71,7 @@ func (r *receiver) show(was, m *memory.Memory) (err error) {
 	if m.State == memory.Forgotten && was.State != memory.Forgotten {
 		r.forgotten = append(r.forgotten, m.ID)
 	}
+	r.noteArrival(was, m)
 	moved, reworded := was.ID != "" && m.BlockID != was.BlockID, was.ID != "" && m.Text != was.Text
 	if moved || reworded {
 		r.reindex(was.BlockID, m.ID, nil)

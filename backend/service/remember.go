@@ -37,6 +37,8 @@ type RememberRequest struct {
 	Replaces string `json:"replaces,omitempty"`
 	// Sources are the ids of the messages and memories that it was drawn from.
 	Sources []string `json:"sources,omitempty"`
+	// Access restricts it from its first moment.
+	Access MemoryAccess `json:"access,omitzero" required:"false"`
 }
 
 // What Remember did.
@@ -74,8 +76,14 @@ func (s *Service) Remember(ctx context.Context, caller Caller, req RememberReque
 	var v *view
 	err := s.change(ctx, caller, func(e *edit) (err error) {
 		v = e.view
-		m, done, err = e.remember(req)
-		return err
+		if m, done, err = e.remember(req); err != nil || m.ID == "" {
+			return err
+		}
+		return e.withMemory(m.ID, func(stored *memory.Memory) error {
+			err := e.setAccess(stored, req.Access)
+			done.Core = done.Core && stored.Core
+			return err
+		})
 	})
 	if err != nil {
 		return Remembered{}, err
@@ -169,11 +177,11 @@ func checkNumbers(m *memory.Memory) error {
 	)
 }
 
-// inherit gives a replacement the standing and the restrictions of what it replaces.
+// inherit gives a replacement the standing and the visibility of what it replaces.
 func inherit(m, old *memory.Memory, req RememberRequest) {
 	m.Pinned, m.Core = m.Pinned || old.Pinned, m.Core || old.Core
 	m.Label, m.Priority = cmp.Or(m.Label, old.Label), cmp.Or(m.Priority, old.Priority)
-	m.Visibility, m.Audience, m.DeniedClients = old.Visibility, old.Audience, old.DeniedClients
+	m.Visibility, m.Audience = old.Visibility, old.Audience
 	if req.Type == "" {
 		m.Type = old.Type
 	}
@@ -196,7 +204,7 @@ func (e *edit) addOrMerge(m *memory.Memory, replacing bool) (*memory.Memory, str
 		return &memory.Memory{}, ActionDuplicate, nil
 	}
 	// The caller is told that it is known, so it must not go sooner than asked, nor with the ingest that brought it.
-	gained := e.view.text(duplicatesSetting) == mergeDuplicates && gain(twin, m)
+	gained := e.view.text(duplicatesSetting) == mergeDuplicates && !twin.IsSealed() && gain(twin, m)
 	onlyIngested := twin.Origin.Ingest != "" && (twin.Version.Actor == memory.CuratorActor || twin.Version.Change == memory.Added)
 	if outlast(twin, m) || gained || onlyIngested {
 		err = e.save(twin, memory.Edited, "remembered again")
@@ -243,6 +251,7 @@ func (e *edit) supersede(old, by *memory.Memory, reason string) error {
 	if err := mustBeCurrent(old); err != nil {
 		return err
 	}
+	e.restrictions.pairs = append(e.restrictions.pairs, [2]memory.ID{old.ID, by.ID})
 	old.State, old.SupersededBy, old.ValidTo, old.Core = memory.Superseded, by.ID, e.Now(), false
 	if !by.ValidFrom.Before(old.ValidFrom) {
 		old.ValidTo = by.ValidFrom

@@ -182,6 +182,11 @@ func (e *edit) act(j judgment) error {
 	}
 	ruling := e.rulingFor(j.Finding, earlier, later)
 	pair := []string{"pair", string(later.BlockID), memory.Statement(earlier.Text), memory.Statement(later.Text)}
+	if apart, err := e.keptApart(earlier, later); err != nil || apart && (ruling.Action == "" || ruling.Action == memory.ActMerge) {
+		return err
+	} else if apart {
+		ruling.Action = memory.ActFlag
+	}
 	ruling.Pair = e.service.vault.Identity(pair...)
 	before, err := e.RulingsOnPair(pair...)
 	// The same words may meet again in other memories, and are then decided again, unless the user has objected.

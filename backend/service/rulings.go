@@ -60,6 +60,7 @@ func (e *edit) archive(m *memory.Memory, reason string) error {
 
 // absorb gives the memory that stays the tags, standing and quotations of the one that is merged into it.
 func (e *edit) absorb(kept, merged *memory.Memory) error {
+	e.restrictions.pairs = append(e.restrictions.pairs, [2]memory.ID{merged.ID, kept.ID})
 	sources, err := e.Sources(merged.ID)
 	for i := 0; i < len(sources) && err == nil; i++ {
 		sources[i].DerivedID, sources[i].Mention = kept.ID, sources[i].Mention || kept.Origin.Actor != memory.CuratorActor
@@ -154,6 +155,8 @@ func describeRulings(tx *vault.Tx, rulings ...memory.Ruling) ([]DecisionInfo, er
 		// A reason may quote what it is about.
 		if m.State == memory.Forgotten || other != nil && other.State == memory.Forgotten {
 			infos[i].Reason = memory.WithheldMark
+		} else if m.IsSealed() || other != nil && other.IsSealed() {
+			infos[i].Reason = memory.SealedMark
 		}
 	}
 	return infos, nil
@@ -163,7 +166,7 @@ func shownText(m *memory.Memory) string {
 	if m.State == memory.Forgotten {
 		return memory.WithheldMark
 	}
-	return m.Text
+	return ownersText(m)
 }
 
 // A DecisionsRequest asks for a Block's latest decisions.

@@ -56,6 +56,10 @@ func (s *Service) embedNow(ctx context.Context, m *memory.Memory) (*shelf, index
 	if err != nil {
 		return nil, index.Query{}
 	}
+	if sh.index.Get(m.ID) == nil {
+		// It was sealed as it was stored.
+		return nil, index.Query{}
+	}
 	vector, model := s.embedPassage(ctx, embedder, m.Text)
 	if item := sh.index.Get(m.ID); vector.Values != nil && item != nil && item.Text == m.Text && len(index.Passages(m.Text)) == 1 {
 		if err := s.saveVectors(ctx, model, []pending{{sh, item}}, [][]memory.Vector{{vector}}); err != nil {

@@ -68,7 +68,7 @@ func (s *Service) Update(ctx context.Context, caller Caller, req UpdateRequest) 
 	return s.changeMemory(ctx, caller, req.Ref, func(e *edit, m *memory.Memory) (*intake, error) {
 		before := *m
 		in := intakeFor(e.view.blockByID(m.BlockID))
-		if err := firstError(mustBeCurrent(m), applyFields(m, in, req)); err != nil {
+		if err := firstError(mustBeCurrent(m), mustBeUnsealed(m), applyFields(m, in, req)); err != nil {
 			return nil, err
 		}
 		if reflect.DeepEqual(*m, before) {
@@ -151,8 +151,10 @@ func (s *Service) Move(ctx context.Context, caller Caller, req MoveRequest) (Upd
 // moveMemory puts m through the intake of its new Block, which may be stricter than its old one.
 func (e *edit) moveMemory(m *memory.Memory, to *memory.Block, in *intake) error {
 	from, before := m.BlockID, m.Text
+	opened, err := e.Opened(*m)
+	*m = opened
 	m.BlockID = to.ID
-	if err := readmit(m, in); err != nil {
+	if err := firstError(err, readmit(m, in)); err != nil {
 		return err
 	}
 	e.reindex(from, m.ID, nil)

@@ -78,7 +78,7 @@ func (e *edit) buildTopics(ctx context.Context, block *memory.Block) error {
 	}
 	var topics []topic
 	err := eachEntity(e.Tx, block.ID, func(entity memory.Entity, about []memory.Memory) {
-		about = slices.DeleteFunc(about, func(m memory.Memory) bool { return len(m.Text) > longNoteBytes })
+		about = slices.DeleteFunc(about, func(m memory.Memory) bool { return len(m.Text) > longNoteBytes || m.IsRestricted() })
 		if len(about) >= leastForTopic {
 			topics = append(topics, topic{strings.ReplaceAll(cmp.Or(entity.Type, "thing"), "/", " ") + "/" + entity.Name, about})
 		}

@@ -49,7 +49,7 @@ func (tx *Tx) Tombstone(identity []byte) (TombstoneReason, error) {
 
 // EraseMemory is RemoveMemory, and leaves a tombstone for each wording that the memory has had.
 func (tx *Tx) EraseMemory(id memory.ID) error {
-	history, err := tx.History(id)
+	history, err := tx.OpenedHistory(id)
 	for i := 0; i < len(history) && err == nil; i++ {
 		err = tx.PutTombstone(tx.vault.StatementDigest(history[i].Text), Erased)
 	}
@@ -61,7 +61,7 @@ func (tx *Tx) EraseMemory(id memory.ID) error {
 
 // RemoveMemory deletes every version of a memory, and what hangs on it. The log keeps only digests whose salts are gone.
 func (tx *Tx) RemoveMemory(id memory.ID) error {
-	history, err := tx.History(id)
+	history, err := tx.OpenedHistory(id)
 	if err != nil || len(history) == 0 {
 		return err
 	}
@@ -74,6 +74,8 @@ func (tx *Tx) RemoveMemory(id memory.ID) error {
 	return inOrder(
 		func() error { return tx.exec("DELETE FROM memories WHERE id = ?", id) },
 		func() error { return versions.remove(tx, "WHERE memory_id = ?", id) },
+		func() error { return seals.remove(tx, "WHERE id = ?", id) },
+		func() error { return tx.DropCauses(id) },
 		func() error { return tx.Disentangle(id) },
 		func() error { return rulings.remove(tx, "WHERE memory_id = ?1 OR other_id = ?1", id) },
 		func() error { return links.remove(tx, "WHERE from_id = ?1 OR to_id = ?1", id) },

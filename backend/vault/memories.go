@@ -39,10 +39,14 @@ func (tx *Tx) PutMemory(m *memory.Memory, actor memory.Actor, change memory.Chan
 }
 
 func (tx *Tx) putVersion(m *memory.Memory) error {
-	if err := versions.put(tx, m); err != nil {
+	opened, err := tx.Opened(*m)
+	if err != nil {
 		return err
 	}
-	return tx.exec("INSERT OR IGNORE INTO statements VALUES (?, ?, ?)", tx.vault.StatementDigest(m.Text), m.BlockID, m.ID)
+	if err := tx.storeVersion(m); err != nil {
+		return err
+	}
+	return tx.exec("INSERT OR IGNORE INTO statements VALUES (?, ?, ?)", tx.vault.StatementDigest(opened.Text), m.BlockID, m.ID)
 }
 
 func (tx *Tx) setHead(m *memory.Memory) error {
@@ -107,7 +111,8 @@ func (tx *Tx) Saying(block memory.ID, text string) ([]memory.Memory, error) {
 	found, err := tx.EverSaid(block, text)
 	statement := memory.Statement(text)
 	return slices.DeleteFunc(found, func(m memory.Memory) bool {
-		return m.State != memory.Current || m.BlockID != block || memory.Statement(m.Text) != statement
+		opened, openErr := tx.Opened(m)
+		return openErr != nil || m.State != memory.Current || m.BlockID != block || memory.Statement(opened.Text) != statement
 	}), err
 }
 

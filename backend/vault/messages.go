@@ -114,28 +114,11 @@ func among(found []memory.Message) func(memory.ID) *memory.Message {
 	}
 }
 
-// markRetired gives messages the spans that back forgotten memories, and marks those that back superseded ones.
-func (tx *Tx) markRetired(find func(memory.ID) *memory.Message, clauses string, args ...any) error {
-	return tx.query(func(rows *sql.Rows) error {
-		var id memory.ID
-		var state memory.State
-		var span memory.Span
-		err := rows.Scan(&id, &state, &span.Start, &span.End)
-		if m := find(id); m != nil && state == memory.Forgotten {
-			m.Withheld = append(m.Withheld, span)
-		} else if m != nil {
-			m.Outdated = true
-		}
-		return err
-	}, "SELECT d.source_id, m.state, d.span_start, d.span_end FROM derivations d "+
-		"JOIN memories m ON m.id = d.derived_id "+clauses+" AND +m.state IN ('forgotten', 'superseded')", args...)
-}
-
-// withheldSQL holds for a message m of which some or all has been forgotten.
+// withheldSQL holds for a message m of which some or all has been forgotten or sealed.
 const withheldSQL = `(m.forgotten OR EXISTS (SELECT 1 FROM derivations d JOIN memories f ON f.id = d.derived_id
-	WHERE d.source_id = m.id AND +f.state = 'forgotten'))`
+	WHERE d.source_id = m.id AND (+f.state = 'forgotten' OR (SELECT sealed IS NOT NULL FROM versions WHERE id = f.head))))`
 
-// ShownTitle returns a conversation's title, unless anything in it has been forgotten: a title may repeat any of it.
+// ShownTitle returns a conversation's title, unless anything in it has been forgotten or sealed: a title may repeat any of it.
 func (tx *Tx) ShownTitle(c *memory.Conversation) (string, error) {
 	if c.Title == "" {
 		return "", nil

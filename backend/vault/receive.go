@@ -70,7 +70,10 @@ func (tx *Tx) Merge(merge Merge) error {
 			return err
 		}
 	}
-	return tx.setHead(merge.After.Head())
+	if err := tx.setHead(merge.After.Head()); err != nil {
+		return err
+	}
+	return tx.matchSeals(merge.After)
 }
 
 func (t *table[T]) holds(tx *Tx, id memory.ID) (bool, error) {

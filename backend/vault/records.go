@@ -226,5 +226,6 @@ var ingests = newTable("ingest", "ingests", func(i *memory.Ingest) []field {
 var loggedTables = []loggedTable{
 	blocks, clients, grants, rules, settings, tombstones, versions, conversations, messages,
 	links, derivations, summaries, entities, conflicts, rulings, ingests,
+	seals,
 	identityKeys,
 }

@@ -4,6 +4,22 @@
 
 -- Access
 
+-- The key of each sealed memory.
+CREATE TABLE seals (
+    id   TEXT PRIMARY KEY,
+    key  BLOB NOT NULL,
+    salt BLOB NOT NULL
+);
+CREATE INDEX versions_restricted ON versions (id) WHERE sealed IS NOT NULL OR denied_clients IS NOT NULL;
+
+-- Which memory each restricted one follows. It is not logged: without a row, a memory stays restricted until it is freed by hand.
+CREATE TABLE followers (
+    memory_id TEXT NOT NULL,
+    cause_id  TEXT NOT NULL,
+    PRIMARY KEY (memory_id, cause_id)
+) WITHOUT ROWID;
+CREATE INDEX followers_by_cause ON followers (cause_id);
+
 -- Erasure
 
 -- Snapshots

@@ -30,11 +30,12 @@ func (tx *Tx) EachSearchable(block memory.ID, message func(*memory.Message, *mem
 			retired[id] = &memory.Message{}
 		}
 		return retired[id]
-	}, "WHERE m.id IN (SELECT id FROM memories WHERE block_id IN (SELECT id FROM blocks) AND state IN ('forgotten', 'superseded'))")
+	}, "WHERE m.id IN (SELECT id FROM memories WHERE block_id IN (SELECT id FROM blocks) AND state IN ('forgotten', 'superseded') "+
+		"UNION ALL SELECT id FROM "+restrictedIDs+")")
 	for i := 0; i < len(all) && err == nil; i++ {
 		err = messages.some(tx, searchedOfMessages, func(m *memory.Message) error {
 			if marks := retired[m.ID]; marks != nil {
-				m.Withheld, m.Outdated = marks.Withheld, marks.Outdated
+				m.Withheld, m.Outdated, m.DeniedClients = marks.Withheld, marks.Outdated, marks.DeniedClients
 			}
 			return message(m, &all[i])
 		}, "WHERE r.conversation_id = ? AND NOT r.forgotten ORDER BY r.position", all[i].ID)

@@ -2,13 +2,15 @@ package vault
 
 import "cairn/backend/memory"
 
-// intact holds for a summary while all that it was drawn from is current, as it was, and in its Block.
+// intact holds for a summary while all that it was drawn from is current, as it was, in its Block and open to every client.
 const intact = ` AND NOT EXISTS (SELECT 1 FROM derivations s WHERE s.derived_id = r.id AND CASE s.source_kind
 	WHEN 'memory' THEN NOT EXISTS (SELECT 1 FROM memories WHERE id = s.source_id AND block_id = r.block_id AND state = 'current')
 		OR EXISTS (SELECT 1 FROM versions WHERE memory_id = s.source_id AND change = 'edited' AND id > r.id)
+		OR s.source_id IN ` + restrictedIDs + `
 	ELSE NOT EXISTS (SELECT 1 FROM messages m JOIN conversations c ON c.id = m.conversation_id
 			WHERE m.id = s.source_id AND c.block_id = r.block_id AND NOT m.forgotten)
-		OR EXISTS (SELECT 1 FROM derivations d JOIN memories m ON m.id = d.derived_id WHERE d.source_id = s.source_id AND m.state = 'forgotten')
+		OR EXISTS (SELECT 1 FROM derivations d JOIN memories m ON m.id = d.derived_id WHERE d.source_id = s.source_id AND (m.state = 'forgotten'
+			OR m.id IN ` + restrictedIDs + `))
 	END)`
 
 // PutSummary stores a summary in place of the one of its Block, conversation or topic. One with no text only removes that.
@@ -33,7 +35,7 @@ func (tx *Tx) removeSummaries(where string, args ...any) error {
 }
 
 // Summary returns the summary of a Block or, if one is given, of a conversation. It is withheld, and so
-// empty, once anything that it was drawn from is forgotten, superseded, edited, gone or in another Block.
+// empty, once anything that it was drawn from is forgotten, superseded, edited, restricted, gone or in another Block.
 func (tx *Tx) Summary(block, conversation memory.ID) (memory.Summary, error) {
 	found, err := summaries.all(tx, "WHERE r.block_id = ? AND r.conversation_id = ? AND r.topic = ''"+intact, block, conversation)
 	if len(found) == 0 {
@@ -52,7 +54,7 @@ func (tx *Tx) SummariesFrom(source memory.ID) ([]memory.Summary, error) {
 	return summaries.all(tx, "WHERE r.id IN (SELECT derived_id FROM derivations WHERE source_id = ?)", source)
 }
 
-// Extracted returns up to n current memories that the curator drew from a Block's conversations, or from one of them,
+// Extracted returns up to n current, unrestricted memories that the curator drew from a Block's conversations, or from one of them,
 // and that are newer than the record with the id after. They are the most important, and come oldest first.
 func (tx *Tx) Extracted(block, conversation, after memory.ID, n int) ([]memory.Memory, error) {
 	within, args := "AND NOT m.core", []any{block, after, n}
@@ -61,6 +63,7 @@ func (tx *Tx) Extracted(block, conversation, after memory.ID, n int) ([]memory.M
 		args = append(args, conversation)
 	}
 	return versions.all(tx, `WHERE r.id IN (SELECT v.id FROM memories m JOIN versions v ON v.id = m.head
-		WHERE m.block_id = ?1 AND m.state = 'current' AND m.id > ?2 AND v.origin_actor = 'curator' `+within+`
+		WHERE m.block_id = ?1 AND m.state = 'current' AND m.id > ?2 AND v.origin_actor = 'curator'
+			AND v.sealed IS NULL AND v.denied_clients IS NULL `+within+`
 		ORDER BY v.importance DESC, v.valid_from DESC LIMIT ?3) ORDER BY r.valid_from, r.memory_id`, args...)
 }

@@ -1,0 +1,75 @@
+package service
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"cairn/backend/memory"
+	"cairn/backend/vault"
+)
+
+func (r *rig) setAccess(id memory.ID, access MemoryAccess) AccessChanged {
+	r.t.Helper()
+	return must(r.SetAccess(r.ctx, Owner(), AccessRequest{ref(id), access}))(r.t)
+}
+
+func (r *rig) seal(id memory.ID, sealed bool) AccessChanged {
+	r.t.Helper()
+	return r.setAccess(id, MemoryAccess{Sealed: &sealed})
+}
+
+func (r *rig) deny(id memory.ID, clients ...string) AccessChanged {
+	r.t.Helper()
+	return r.setAccess(id, MemoryAccess{Deny: clients})
+}
+
+func asJSON(t *testing.T, values ...any) string {
+	t.Helper()
+	return strings.ToLower(string(must(json.Marshal(values))(t)))
+}
+
+func TestSealingCoversVersionsVectorsQuotationsAndWhatWasDerived(t *testing.T) {
+	r, _ := scriptedRig(t, &scripted{id: "one"})
+	r.blocks("health")
+	editor := r.client("editor", memory.Write, "personal", "health")
+	r.ingest(IngestOptions{Block: "personal"}, chat("c1", "", "Noted: the locker word is quillwort. Lunch is at noon."))
+	id := r.store(Owner(), RememberRequest{Text: "The locker word is quillwort", Core: true, Label: "quillwort", Tags: []string{"quillwort"}}).ID
+	must(r.Update(r.ctx, Owner(), UpdateRequest{Target: ref(id), Text: new("The locker word is quillwort2"), Metadata: &map[string]string{"k": "quillwort"}}))(t)
+	derived := r.store(editor, RememberRequest{Text: "A quillwort opens something", Sources: []string{string(id)}}).ID
+	r.wait()
+
+	equal(t, r.seal(id, true).Also, derived)
+	must(r.Move(r.ctx, Owner(), MoveRequest{ref(derived), "health"}))(t)
+	r.ingest(IngestOptions{Block: "personal"}, chat("c2", "", "Again, the locker word is quillwort"), notes("The locker word is quillwort"))
+	equal(t, []string{r.store(Owner(), RememberRequest{Text: "The locker word is quillwort2"}).Action}, ActionDuplicate)
+	r.andAfterRestart(func() {
+		r.wait()
+		equal(t, r.said("personal"), "Noted: [forgotten]. Lunch is at noon.", "Again, [forgotten]")
+		shown := asJSON(t, r.get(id), r.get(derived), r.listed("personal"), r.ask(Owner(), RecallRequest{Query: "quillwort locker"}),
+			must(r.Why(r.ctx, Owner(), ref(derived)))(t), must(r.Browse(r.ctx, Owner(), BrowseRequest{}))(t))
+		if strings.Contains(shown, "quillwort") || !r.get(id).IsSealed {
+			t.Errorf("unasked, the owner is shown %s", shown)
+		}
+		refused(r.Get(r.ctx, editor, ref(id)))(t, memory.NotFound)
+		refused(r.Reveal(r.ctx, editor, ref(id)))(t, memory.Denied)
+		revealed := must(r.Reveal(r.ctx, Owner(), ref(id)))(t)
+		equal(t, []string{revealed.Text, revealed.History[0].Text, revealed.Tags[0]}, "The locker word is quillwort2", "The locker word is quillwort", "quillwort")
+		check(t, r.vault.Read(r.ctx, func(tx *vault.Tx) error {
+			if rows := asJSON(t, must(tx.History(id))(t), must(tx.History(derived))(t)); strings.Contains(rows, "quillwort") {
+				t.Errorf("the rows hold %s", rows)
+			}
+			return tx.EachVector(revealed.BlockID, "one", func(item memory.ID, _ []memory.Vector) {
+				if item == id {
+					t.Error("it still has a vector")
+				}
+			})
+		}))
+	})
+	refused(r.Update(r.ctx, Owner(), UpdateRequest{Target: ref(id), Text: new("Other")}))(t, memory.Invalid)
+
+	equal(t, r.seal(id, false).Also, derived)
+	equal(t, r.said("personal"), "Noted: the locker word is quillwort. Lunch is at noon.", "Again, the locker word is quillwort")
+	equal(t, r.finds(editor, "quillwort", "health"), "A quillwort opens something")
+	equal(t, r.get(id).History[0].Tags, "quillwort")
+}

@@ -1,0 +1,140 @@
+package service
+
+import (
+	"slices"
+	"strings"
+
+	"cairn/backend/memory"
+)
+
+// restrict gives one memory a restriction.
+func (e *edit) restrict(m *memory.Memory, r memory.Restriction, reason string) error {
+	was := m.Restriction()
+	if r.Equal(was) {
+		return nil
+	}
+	change := memory.AccessSet
+	var err error
+	switch {
+	case r.Sealed && !was.Sealed:
+		change, err = memory.SealSet, e.Seal(m.ID)
+	case was.Sealed && !r.Sealed:
+		change, err = memory.SealLifted, e.Unseal(m.ID)
+	}
+	if err != nil {
+		return err
+	}
+	err = e.withMemory(m.ID, func(now *memory.Memory) error {
+		*m = *now
+		m.DeniedClients = r.Denied
+		return e.save(m, change, reason)
+	})
+	e.restrictions.changed = append(e.restrictions.changed, m.ID)
+	if err == nil && was.Sealed && !r.Sealed && m.State == memory.Current {
+		err = firstError(e.queueResolve(m), e.queueMining(m, m.Text))
+	}
+	return firstError(err, e.takeOutOfReach(m))
+}
+
+// takeOutOfReach brings up to date what came of a memory and has no restriction of its own: quotations, summaries, names and vectors.
+func (e *edit) takeOutOfReach(m *memory.Memory) error {
+	clear(e.restrictedWords)
+	if err := firstError(e.refreshSources(m.ID), e.dropSummariesOf(m), e.pruneNames(m)); err != nil || !m.IsSealed() {
+		return err
+	}
+	return firstError(e.RemoveVector(m.BlockID, m.ID), e.Disentangle(m.ID))
+}
+
+// dropSummariesOf removes the curator's summaries that were drawn from a restricted memory. It writes them again without.
+func (e *edit) dropSummariesOf(m *memory.Memory) error {
+	if !m.IsRestricted() {
+		return nil
+	}
+	drawn, err := e.SummariesFrom(m.ID)
+	err = firstError(err, e.rebuildSummariesOf(m.ID))
+	for _, summary := range drawn {
+		if e.touch(summary.BlockID); summary.Actor == memory.CuratorActor && err == nil {
+			summary.Text = ""
+			err = e.PutSummary(summary)
+		}
+	}
+	return err
+}
+
+// withholdSummary ties a Block's summary to the restricted memories that it repeats, which withholds it while they are.
+func (e *edit) withholdSummary(block memory.ID) error {
+	summary, summaryErr := e.Summary(block, "")
+	if summaryErr != nil || summary.Text == "" {
+		return summaryErr
+	}
+	phrases, err := e.restrictedPhrases(block)
+	for _, p := range phrases {
+		if err == nil && len(p.in(summary.Text)) > 0 {
+			e.touch(block)
+			err = e.PutDerivation(memory.Derivation{DerivedKind: memory.SummaryKind, DerivedID: summary.ID, SourceKind: memory.MemoryKind, SourceID: p.memory})
+		}
+	}
+	return err
+}
+
+// pruneNames takes from a restricted memory's entities the names that no open memory uses. Asking by one would find the others.
+func (e *edit) pruneNames(m *memory.Memory) error {
+	links, err := e.Links(m.ID)
+	for _, link := range links {
+		if link.Type != memory.About || !m.IsRestricted() {
+			continue
+		}
+		found, findErr := e.FindEntities(m.BlockID, string(link.To))
+		about, err := e.MemoriesAbout(link.To)
+		if err := firstError(findErr, err); err != nil {
+			return err
+		}
+		for _, entity := range found {
+			names := slices.DeleteFunc(append([]string{entity.Name}, entity.Aliases...), func(name string) bool {
+				return !slices.ContainsFunc(about, func(other memory.Memory) bool {
+					return !other.IsRestricted() && strings.Contains(memory.NameKey(other.Text), memory.NameKey(name))
+				})
+			})
+			if len(names) == 0 {
+				names = []string{entity.Name}
+			}
+			if len(names) <= len(entity.Aliases) {
+				entity.Name, entity.Aliases = names[0], names[1:]
+				err = e.RenameEntity(entity)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// restrictedPhrases returns a phrase for each wording of a Block's restricted memories.
+func (e *edit) restrictedPhrases(block memory.ID) ([]*phrase, error) {
+	if phrases, ok := e.restrictedWords[block]; ok {
+		return phrases, nil
+	}
+	var all []*phrase
+	restricted, err := e.Restricted(block)
+	for i := 0; i < len(restricted) && err == nil; i++ {
+		var phrases []*phrase
+		phrases, err = e.phrasesOf(restricted[i].ID)
+		all = append(all, phrases...)
+	}
+	if e.restrictedWords == nil {
+		e.restrictedWords = map[memory.ID][]*phrase{}
+	}
+	e.restrictedWords[block] = all
+	return all, err
+}
+
+// withholdRestricted ties a message that is entering a Block to the restricted memories that it repeats, but for those that are
+// kept from the client who saved it: that client would learn from the gap that it had guessed right.
+func (e *edit) withholdRestricted(block memory.ID, m *memory.Message) error {
+	phrases, err := e.restrictedPhrases(block)
+	if err != nil || len(phrases) == 0 {
+		return err
+	}
+	return e.recordMentions(m, slices.DeleteFunc(slices.Clone(phrases), func(p *phrase) bool { return p.restriction.Bars(e.actor) })...)
+}

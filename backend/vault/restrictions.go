@@ -1,0 +1,112 @@
+package vault
+
+import (
+	"database/sql"
+
+	"cairn/backend/memory"
+)
+
+// restrictedIDs selects the memories that are sealed or denied to a client. It reads only their rows, by a partial index.
+const restrictedIDs = `(SELECT h.id FROM versions v INDEXED BY versions_restricted CROSS JOIN memories h ON h.head = v.id
+	WHERE v.sealed IS NOT NULL OR v.denied_clients IS NOT NULL)`
+
+// Restricted returns a Block's memories, in any state, that are sealed or denied to a client.
+func (tx *Tx) Restricted(block memory.ID) ([]memory.Memory, error) {
+	return versions.all(tx, heads+"WHERE m.id IN "+restrictedIDs+" AND +m.block_id = ? ORDER BY m.id", block)
+}
+
+// AnyRestricted reports whether any memory of the vault is restricted.
+func (tx *Tx) AnyRestricted() (bool, error) { return scalar[bool](tx, "SELECT EXISTS "+restrictedIDs) }
+
+// Follow records that a memory is restricted because another is. A memory that the user restricted is its own cause.
+func (tx *Tx) Follow(id, cause memory.ID) error {
+	return tx.exec("INSERT OR IGNORE INTO followers VALUES (?, ?)", id, cause)
+}
+
+// Causes returns the memories that one is restricted because of.
+func (tx *Tx) Causes(id memory.ID) ([]memory.ID, error) {
+	return column[memory.ID](tx, "SELECT cause_id FROM followers WHERE memory_id = ?", id)
+}
+
+// Followers returns the other memories that are restricted because of one.
+func (tx *Tx) Followers(cause memory.ID) ([]memory.ID, error) {
+	return column[memory.ID](tx, "SELECT memory_id FROM followers WHERE cause_id = ?1 AND memory_id != ?1 ORDER BY memory_id", cause)
+}
+
+// DropCauses makes a memory follow none.
+func (tx *Tx) DropCauses(id memory.ID) error {
+	return tx.exec("DELETE FROM followers WHERE memory_id = ?", id)
+}
+
+// DropFollowers makes none follow a memory.
+func (tx *Tx) DropFollowers(cause memory.ID) error {
+	return tx.exec("DELETE FROM followers WHERE cause_id = ?", cause)
+}
+
+// CountsFor is Counts of what a client can read.
+func (tx *Tx) CountsFor(block memory.ID, client string) (Counts, error) {
+	counts, err := tx.Counts(block)
+	if err != nil {
+		return counts, err
+	}
+	restricted, err := tx.Restricted(block)
+	for i := range restricted {
+		if restricted[i].State == memory.Current && restricted[i].HiddenFrom(client) {
+			counts.Memories--
+		}
+	}
+	if err != nil {
+		return counts, err
+	}
+	hidden, err := tx.HiddenMessages(block, client)
+	for conversation, count := range hidden {
+		extent, err := tx.Extent(conversation)
+		if err != nil {
+			return counts, err
+		}
+		if counts.Messages -= count; count == extent.Messages {
+			counts.Conversations--
+		}
+	}
+	return counts, err
+}
+
+// HiddenMessages counts, by conversation, the messages of a Block that restricted memories keep wholly from a client.
+func (tx *Tx) HiddenMessages(block memory.ID, client string) (map[memory.ID]int, error) {
+	found, err := tx.withRetired(messages.all(tx, "CROSS JOIN conversations c ON c.id = r.conversation_id WHERE NOT r.forgotten AND +c.block_id = ? "+
+		"AND r.id IN (SELECT source_id FROM derivations WHERE derived_id IN "+restrictedIDs+")", block))
+	hidden := map[memory.ID]int{}
+	for i := range found {
+		if found[i].HiddenFrom(client) {
+			hidden[found[i].ConversationID]++
+		}
+	}
+	return hidden, err
+}
+
+// markRetired gives messages the spans that back forgotten and restricted memories, and marks those that back superseded ones.
+func (tx *Tx) markRetired(find func(memory.ID) *memory.Message, clauses string, args ...any) error {
+	return tx.query(func(rows *sql.Rows) error {
+		var id memory.ID
+		var state memory.State
+		var span memory.Span
+		var r memory.Restriction
+		err := rows.Scan(&id, &state, &span.Start, &span.End, &r.Sealed, field{target: &r.Denied})
+		if m := find(id); m != nil {
+			m.Withhold(span, state == memory.Forgotten, r)
+			m.Outdated = m.Outdated || state == memory.Superseded && !r.Sealed
+		}
+		return err
+	}, "SELECT d.source_id, m.state, d.span_start, d.span_end, v.sealed IS NOT NULL, v.denied_clients FROM derivations d "+
+		"JOIN memories m ON m.id = d.derived_id CROSS JOIN versions v ON v.id = m.head "+clauses+
+		" AND (+m.state IN ('forgotten', 'superseded') OR v.sealed IS NOT NULL OR v.denied_clients IS NOT NULL)", args...)
+}
+
+// RenameEntity gives an entity these names and no others.
+func (tx *Tx) RenameEntity(e memory.Entity) error {
+	tx.tie(func(t Ties) { t.RemoveEntity(e.ID) })
+	if err := tx.exec("DELETE FROM entity_names WHERE entity_id = ?", e.ID); err != nil {
+		return err
+	}
+	return tx.PutEntity(e)
+}
