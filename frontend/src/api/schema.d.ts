@@ -593,6 +593,22 @@ export interface paths {
         patch: operations["updateMemory"];
         trace?: never;
     };
+    "/v1/memories/{ref}/access": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch: operations["setAccess"];
+        trace?: never;
+    };
     "/v1/memories/{ref}/feedback": {
         parameters: {
             query?: never;
@@ -651,6 +667,22 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["restore"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/memories/{ref}/reveal": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["reveal"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1093,6 +1125,45 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        AccessChanged: {
+            also: string[];
+            audience?: string[];
+            block: string;
+            block_id: string;
+            /** Format: double */
+            confidence: number;
+            core: boolean;
+            /** Format: date-time */
+            created_at: string;
+            denied_clients?: string[];
+            /** Format: date-time */
+            expires_at?: string;
+            id: string;
+            /** Format: double */
+            importance: number;
+            label?: string;
+            metadata?: {
+                [key: string]: string;
+            };
+            origin: components["schemas"]["Origin"];
+            pinned: boolean;
+            /** Format: int64 */
+            priority?: number;
+            scope?: components["schemas"]["Scope"];
+            sealed?: boolean;
+            state: string;
+            superseded_by?: string;
+            tags?: string[];
+            text: string;
+            type: string;
+            unknown_clients?: string[];
+            /** Format: date-time */
+            valid_from: string;
+            /** Format: date-time */
+            valid_to?: string;
+            version: components["schemas"]["Version"];
+            visibility: string;
+        };
         AccessEntry: {
             client: string;
             /** Format: int64 */
@@ -1107,6 +1178,14 @@ export interface components {
             entries: components["schemas"]["AccessEntry"][];
             /** Format: int64 */
             next?: number;
+        };
+        AccessRequest: {
+            allow?: string[];
+            audience?: string[];
+            deny?: string[];
+            sealed?: boolean;
+            /** @enum {string} */
+            visibility?: "private" | "shared" | "org" | "public";
         };
         Agenda: {
             conflicts: components["schemas"]["Dispute"][];
@@ -1584,6 +1663,14 @@ export interface components {
             version: components["schemas"]["Version"];
             visibility: string;
         };
+        MemoryAccess: {
+            allow?: string[];
+            audience?: string[];
+            deny?: string[];
+            sealed?: boolean;
+            /** @enum {string} */
+            visibility?: "private" | "shared" | "org" | "public";
+        };
         MemoryDetail: {
             audience?: string[];
             block: string;
@@ -1610,6 +1697,7 @@ export interface components {
             /** Format: int64 */
             priority?: number;
             scope?: components["schemas"]["Scope"];
+            sealed?: boolean;
             sources?: string[];
             state: string;
             /** Format: double */
@@ -1651,6 +1739,7 @@ export interface components {
             /** Format: int64 */
             priority?: number;
             scope?: components["schemas"]["Scope"];
+            sealed?: boolean;
             state: string;
             superseded_by?: string;
             tags?: string[];
@@ -1866,6 +1955,7 @@ export interface components {
             words_only?: boolean;
         };
         RememberRequest: {
+            access?: components["schemas"]["MemoryAccess"];
             block?: string;
             /** Format: double */
             confidence?: number;
@@ -2163,6 +2253,8 @@ export interface components {
             personal_data?: string;
             summary?: string;
             summary_sources?: string[];
+            /** @enum {string} */
+            visibility?: "private" | "shared" | "org" | "public";
         };
         UpdateRequest: {
             /** Format: double */
@@ -2207,6 +2299,7 @@ export interface components {
             priority?: number;
             redacted?: string[];
             scope?: components["schemas"]["Scope"];
+            sealed?: boolean;
             state: string;
             superseded_by?: string;
             tags?: string[];
@@ -3814,6 +3907,41 @@ export interface operations {
             };
         };
     };
+    setAccess: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["AccessRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AccessChanged"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     feedback: {
         parameters: {
             query?: never;
@@ -3937,6 +4065,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Outcome"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    reveal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Target"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemoryDetail"];
                 };
             };
             /** @description Error */
