@@ -60,7 +60,7 @@ export class Rig {
   }
 
   /** `roots` is an array that the client reads each time it is asked. */
-  async connect(name, { cwd = this.dir, roots } = {}) {
+  async connect(name, { cwd = this.dir, roots, flags = [] } = {}) {
     const client = new Client(
       { name: "test", version: "1" },
       { capabilities: roots ? { roots: { listChanged: true } } : {} },
@@ -71,7 +71,7 @@ export class Rig {
       }));
     }
     await client.connect(
-      new StdioClientTransport({ command: binary, args: ["mcp", "--client", name], env: this.env, cwd }),
+      new StdioClientTransport({ command: binary, args: ["mcp", "--client", name, ...flags], env: this.env, cwd }),
     );
     this.clients.push(client);
     const call = async (tool, args, wantError) => {

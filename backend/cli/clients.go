@@ -81,11 +81,14 @@ func (a *app) revoke() *cobra.Command {
 
 func (a *app) mcp() *cobra.Command {
 	var opts mcp.Options
+	var tools string
 	cmd := command("mcp", "Serve MCP on standard input and output.\n\nAn AI tool runs this; `cairn connect` sets that up.", cobra.NoArgs, func([]string) error {
 		// A bridge only passes calls on, and handing each from thread to thread costs more than that.
 		runtime.GOMAXPROCS(1)
+		opts.Full = tools == "full"
 		return mcp.Serve(a.ctx, a.service, opts, mcp.Polled(a.in), a.out)
 	}, "mcp --client my-agent")
 	cmd.Flags().StringVar(&opts.Client, "client", "", "the `name` that the client's grants are under (default: the name that it gives)")
+	choiceFlag(cmd, &tools, "tools", "which tools to serve (more take more of a model's context): ", "default", "full")
 	return cmd
 }

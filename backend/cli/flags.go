@@ -28,15 +28,16 @@ type scopeFlag struct{ into *memory.Scope }
 func (scopeFlag) String() string { return "" }
 func (scopeFlag) Type() string   { return "label=value" }
 
-func (f scopeFlag) Set(typed string) error {
-	s := f.into
-	label, value, _ := strings.Cut(typed, "=")
-	field := map[string]*string{"org": &s.Org, "project": &s.Project, "user": &s.User, "agent": &s.Agent, "conversation": &s.Conversation}[label]
-	if field == nil || value == "" {
-		return memory.Errorf(memory.Invalid, "That is not a scope.").WithHint("Write it as project=shop, with one of %s.", scopeHelp)
+func (f scopeFlag) Set(typed string) error { return f.into.Set(typed) }
+
+// An expiryFlag is a time, or "never".
+type expiryFlag struct{ timeFlag }
+
+func (f expiryFlag) Set(typed string) error {
+	if strings.EqualFold(typed, "never") {
+		return nil
 	}
-	*field = value
-	return nil
+	return f.timeFlag.Set(typed)
 }
 
 type choice struct {

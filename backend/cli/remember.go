@@ -80,6 +80,7 @@ func (a *app) update() *cobra.Command {
 				Metadata: ifSet(cmd, "meta", given.Metadata), Importance: ifSet(cmd, "importance", given.Importance),
 				Confidence: ifSet(cmd, "confidence", given.Confidence), Core: ifSet(cmd, "core", given.Core),
 				Label: ifSet(cmd, "label", given.Label), Priority: ifSet(cmd, "priority", given.Priority),
+				Scope: ifSet(cmd, "scope", given.Scope), ExpiresAt: ifSet(cmd, "expires", given.ExpiresAt),
 			}
 			if len(args) > 1 {
 				text, err := a.text(args[1:])
@@ -98,6 +99,8 @@ func (a *app) update() *cobra.Command {
 	typeFlag(cmd, &given.Type)
 	flags.StringSliceVar(&given.Tags, "tag", nil, "replace the tags with this `tag`; repeat it for more")
 	flags.StringToStringVar(&given.Metadata, "meta", nil, "replace the metadata with `key=value`")
+	flags.Var(scopeFlag{&given.Scope}, "scope", "replace the scope: "+scopeHelp)
+	flags.Var(expiryFlag{timeFlag{&given.ExpiresAt}}, "expires", "when it stops being recalled, or never")
 	flags.Float64Var(&given.Importance, "importance", 0, "from 0 to 1")
 	flags.Float64Var(&given.Confidence, "confidence", 0, "from 0 to 1")
 	flags.BoolVar(&given.Core, "core", false, "put it in core, or with =false take it out")

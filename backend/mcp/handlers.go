@@ -7,12 +7,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"cairn/backend/api"
 	"cairn/backend/client"
 	"cairn/backend/memory"
-	"cairn/backend/recall"
 	"cairn/backend/service"
 )
 
@@ -28,17 +26,20 @@ type recallArgs struct {
 }
 
 func recallContext(ctx context.Context, c *client.Client, args recallArgs) (_ string, err error) {
-	req := service.RecallRequest{Query: args.Query, Blocks: []string{args.Block}, Budget: args.Budget, ContextOnly: true}
-	if args.AsOf != "" {
-		if req.AsOf, err = memory.ParseTime(args.AsOf); err != nil {
-			return "", err
-		}
+	req := service.RecallRequest{Query: args.Query, Blocks: []string{args.Block}, Budget: args.Budget}
+	if req.AsOf, err = optionalTime(args.AsOf); err != nil {
+		return "", err
 	}
+	return contextFor(ctx, c, req)
+}
+
+func contextFor(ctx context.Context, c *client.Client, req service.RecallRequest) (string, error) {
+	req.ContextOnly = true
 	found, err := client.Call(ctx, c, api.Recall, req)
 	if err != nil || found.Context != "" {
 		return found.Context, err
 	}
-	if args.Budget > 0 && args.Budget < memory.MinBudget {
+	if req.Budget > 0 && req.Budget < memory.MinBudget {
 		return fmt.Sprintf("Nothing fits. Ask for %d tokens or more.", memory.MinBudget), nil
 	}
 	reply := "Nothing in " + strings.Join(found.Blocks, ", ") + " matches."
@@ -56,9 +57,13 @@ type rememberArgs struct {
 }
 
 func remember(ctx context.Context, c *client.Client, args rememberArgs) (string, error) {
-	done, err := client.Call(ctx, c, api.Remember, service.RememberRequest{
+	return store(ctx, c, service.RememberRequest{
 		Text: args.Text, Block: args.Block, Type: args.Type, Tags: args.Tags, Core: args.Core, Replaces: args.Replaces,
 	})
+}
+
+func store(ctx context.Context, c *client.Client, req service.RememberRequest) (string, error) {
+	done, err := client.Call(ctx, c, api.Remember, req)
 	if err != nil {
 		return "", err
 	}
@@ -92,7 +97,11 @@ func describeEffects(effects service.Effects) (reply string) {
 type idArgs struct{ ID, Text string }
 
 func updateMemory(ctx context.Context, c *client.Client, args idArgs) (string, error) {
-	done, err := client.Call(ctx, c, api.Update, service.UpdateRequest{Target: service.Target{Ref: args.ID}, Text: &args.Text})
+	return update(ctx, c, service.UpdateRequest{Target: service.Target{Ref: args.ID}, Text: &args.Text})
+}
+
+func update(ctx context.Context, c *client.Client, req service.UpdateRequest) (string, error) {
+	done, err := client.Call(ctx, c, api.Update, req)
 	return fmt.Sprintf("Updated [%s] in %s.", done.ID.Short(), done.Block) + describeEffects(done.Effects), err
 }
 
@@ -112,21 +121,11 @@ type listArgs struct {
 
 func listMemories(ctx context.Context, c *client.Client, args listArgs) (string, error) {
 	page, err := client.Call(ctx, c, api.List, service.ListRequest{Block: args.Block, Type: args.Type, Cursor: args.Cursor, Limit: pageSize})
-	if err != nil || len(page.Memories) == 0 {
-		return "No memories to list in " + page.Block + ".", err
-	}
-	reply := "Memories in " + page.Block + ":"
-	for _, m := range page.Memories {
-		kind := string(m.Type)
-		if m.Core {
-			kind += ", core"
-		}
-		reply += fmt.Sprintf("\n- [%s %s %s] %s", m.ID.Short(), m.ValidFrom.Format(time.DateOnly), kind, recall.Excerpt(m.Text, nil, listTokens))
-	}
+	reply := listing("Memories in "+page.Block+":", "No memories to list in "+page.Block+".", page.Memories, memoryLine)
 	if page.Next != "" {
 		reply += "\nThere are more. Next cursor: " + memory.ID(page.Next).Short()
 	}
-	return reply, nil
+	return reply, err
 }
 
 func listBlocks(ctx context.Context, c *client.Client, _ struct{}) (string, error) {

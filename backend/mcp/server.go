@@ -39,6 +39,7 @@ func newConnection(service *client.Client, opts Options) *connection {
 	hooks.AddBeforeCallTool(dropNullArguments)
 	s := server.NewMCPServer("cairn", version.Current().Number,
 		server.WithInstructions(instructions), server.WithToolCapabilities(false),
+		server.WithResourceCapabilities(false, false), server.WithPromptCapabilities(false),
 		server.WithRecovery(), server.WithInputSchemaValidation(), server.WithHooks(hooks))
 	c := &connection{server: s, service: service, opts: opts}
 	c.rootsAttempts.Store(maxRootsAttempts)
@@ -46,6 +47,11 @@ func newConnection(service *client.Client, opts Options) *connection {
 		c.rootsAttempts.Store(maxRootsAttempts)
 	})
 	s.AddTools(c.tools()...)
+	if opts.Full {
+		s.AddTools(c.fullTools()...)
+	}
+	c.addResources()
+	c.addPrompts()
 	return c
 }
 

@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -23,12 +24,6 @@ const (
 
 // Schemas are flat, with one plain type a property, because one that a client rejects can fail its whole chat.
 func (c *connection) tools() []server.ServerTool {
-	var types []string
-	for _, t := range memory.Types {
-		types = append(types, string(t))
-	}
-	block := mcp.WithString("block", mcp.Description("Default: the active Block"))
-	id := mcp.WithString("id", mcp.Required())
 	return []server.ServerTool{
 		tool(c, "recall", reads, recallContext,
 			"Search the user's long-term memory: what they told any AI tool. Call it when a task starts, and before asking something they may have said before.",
@@ -38,17 +33,17 @@ func (c *connection) tools() []server.ServerTool {
 			mcp.WithString("as_of", mcp.Description("What held at this date (2026-03-02)"))),
 		tool(c, "remember", adds, remember,
 			"Store one self-contained statement that will matter in later conversations: a decision, preference, fact or procedure. No small talk, guesses or secrets.",
-			mcp.WithString("text", mcp.Required()), block,
-			mcp.WithString("type", mcp.Enum(types...)),
+			mcp.WithString("text", mcp.Required()), blockArg,
+			typeArg,
 			mcp.WithArray("tags", mcp.WithStringItems()),
 			mcp.WithBoolean("core", mcp.Description("Include in every recall. Only for short, lasting essentials")),
 			mcp.WithString("replaces", mcp.Description("Id of the memory that this makes outdated"))),
 		tool(c, "update_memory", overwrites, updateMemory,
 			"Correct a memory's wording. If the fact itself changed, use remember with replaces.",
-			id, mcp.WithString("text", mcp.Required())),
-		tool(c, "forget", overwrites, forget, "Forget a memory or message by id. The user can restore it.", id),
+			idArg, mcp.WithString("text", mcp.Required())),
+		tool(c, "forget", overwrites, forget, "Forget a memory or message by id. The user can restore it.", idArg),
 		tool(c, "list_memories", reads, listMemories, "List a Block's memories, newest first, a page at a time.",
-			block, mcp.WithString("type", mcp.Enum(types...)), mcp.WithString("cursor")),
+			blockArg, typeArg, mcp.WithString("cursor")),
 		tool(c, "list_blocks", reads, listBlocks, "List the Blocks (separate memories, such as work or personal) open to you."),
 		tool(c, "use_block", adds, c.useBlock, "Read and write only this Block from now on, in this connection.",
 			mcp.WithString("block", mcp.Required())),
@@ -58,7 +53,7 @@ func (c *connection) tools() []server.ServerTool {
 				"role":    map[string]any{"type": "string", "enum": []string{string(memory.User), string(memory.Assistant)}},
 				"content": map[string]any{"type": "string"},
 			}})),
-			block, mcp.WithString("conversation", mcp.Description("Name of one to add to"))),
+			blockArg, mcp.WithString("conversation", mcp.Description("Name of one to add to"))),
 	}
 }
 
@@ -73,20 +68,32 @@ func tool[Args any](
 	}
 	return server.ServerTool{Tool: definition, Handler: func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		var args Args
-		var text string
-		err := bind(request.GetArguments(), &args)
-		if err == nil {
-			err = c.call(ctx, func(ctx context.Context, as *client.Client) (err error) {
-				text, err = handle(ctx, as, args)
-				return err
-			})
+		if err := bind(request.GetArguments(), &args); err != nil {
+			return mcp.NewToolResultError(refusal(err).Error()), nil
 		}
+		text, err := answer(ctx, c, handle, args)
 		if err != nil {
-			failure := api.FailureOf(err)
-			return mcp.NewToolResultError(failure.Message + " " + failure.Hint), nil
+			return mcp.NewToolResultError(err.Error()), nil
 		}
 		return mcp.NewToolResultText(text), nil
 	}}
+}
+
+// answer runs a handler. Its error has the remedy in its text, for a model or a person to read.
+func answer[Args any](ctx context.Context, c *connection, handle func(context.Context, *client.Client, Args) (string, error), args Args) (text string, err error) {
+	err = c.call(ctx, func(ctx context.Context, as *client.Client) (err error) {
+		text, err = handle(ctx, as, args)
+		return err
+	})
+	if err != nil {
+		return "", refusal(err)
+	}
+	return text, nil
+}
+
+func refusal(err error) error {
+	failure := api.FailureOf(err)
+	return errors.New(failure.Message + " " + failure.Hint)
 }
 
 func bind(arguments map[string]any, into any) error {

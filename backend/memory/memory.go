@@ -48,15 +48,6 @@ const (
 	Public  Visibility = "public"
 )
 
-// A Scope holds optional labels to filter by inside a Block.
-type Scope struct {
-	Org          string `json:"org,omitempty"`
-	Project      string `json:"project,omitempty"`
-	User         string `json:"user,omitempty"`
-	Agent        string `json:"agent,omitempty"`
-	Conversation string `json:"conversation,omitempty"`
-}
-
 // An Origin says where a memory first came from. No later version changes it.
 type Origin struct {
 	// Actor is who stored it, and Author whose words it is.

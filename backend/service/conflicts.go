@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"cairn/backend/memory"
@@ -25,12 +26,12 @@ type ConflictList struct {
 // Conflicts lists a Block's open conflicts.
 func (s *Service) Conflicts(ctx context.Context, caller Caller, req BlockRequest) (ConflictList, error) {
 	list := ConflictList{Conflicts: []ConflictInfo{}}
-	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err := s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
 		block, err := v.block(req.Block, memory.Read)
 		if err != nil {
 			return err
 		}
-		open, err := tx.OpenConflicts(block.ID)
+		open, err := v.openConflicts(tx, block.ID)
 		for _, c := range open {
 			earlier, later, err := sides(tx, memory.Ruling{Memory: c.Earlier, Other: c.Later})
 			if err != nil {
@@ -40,7 +41,24 @@ func (s *Service) Conflicts(ctx context.Context, caller Caller, req BlockRequest
 		}
 		return err
 	})
+	for _, c := range list.Conflicts {
+		noteListed(s, caller, c.Memories, func(id memory.ID) memory.ID { return id })
+	}
 	return list, err
+}
+
+func (v *view) openConflicts(tx *vault.Tx, block memory.ID) ([]memory.Conflict, error) {
+	open, err := tx.OpenConflicts(block)
+	return slices.DeleteFunc(open, func(c memory.Conflict) bool { return !v.seesSides(tx, c.Earlier, c.Later) }), err
+}
+
+// seesSides reports whether the caller may know of a conflict or decision. Other may be empty.
+func (v *view) seesSides(tx *vault.Tx, one, other memory.ID) bool {
+	if v.caller.owner {
+		return true
+	}
+	first, second, err := sides(tx, memory.Ruling{Memory: one, Other: other})
+	return err == nil && v.sees(first) && (second == nil || v.sees(second))
 }
 
 // A SettleRequest settles the target conflict in one of three ways.
@@ -61,13 +79,16 @@ type Settled struct {
 
 // SettleConflict closes a conflict. The curator does not raise it again.
 func (s *Service) SettleConflict(ctx context.Context, caller Caller, req SettleRequest) (done Settled, err error) {
-	err = s.changeAsOwner(ctx, caller, func(e *edit) error {
+	err = s.change(ctx, caller, func(e *edit) error {
 		earlier, later, err := e.findConflict(req.Ref)
 		if err != nil {
 			return err
 		}
 		e.touch(later.BlockID)
-		const reason = "you settled a conflict"
+		reason := "you settled a conflict"
+		if !caller.owner {
+			reason = e.view.caller.Client + " settled a conflict"
+		}
 		switch keep := cleanRef(req.Keep); {
 		case req.Both && keep == "" && req.Merge == "":
 			done.Current = []memory.ID{earlier.ID, later.ID}
@@ -98,12 +119,13 @@ func (s *Service) SettleConflict(ctx context.Context, caller Caller, req SettleR
 func (e *edit) findConflict(ref string) (earlier, later *memory.Memory, err error) {
 	ref = cleanRef(ref)
 	for _, block := range e.view.reachable {
-		open, err := e.OpenConflicts(block.ID)
+		open, err := e.view.openConflicts(e.Tx, block.ID)
 		if err != nil {
 			return nil, nil, err
 		}
 		if c := findIn(open, func(c *memory.Conflict) bool { return string(c.ID) == ref || c.ID.Short() == ref }); c != nil {
-			return sides(e.Tx, memory.Ruling{Memory: c.Earlier, Other: c.Later})
+			earlier, later, err = sides(e.Tx, memory.Ruling{Memory: c.Earlier, Other: c.Later})
+			return earlier, later, firstError(err, e.view.allow(block.ID, memory.Write))
 		}
 	}
 	return nil, nil, memory.Errorf(memory.NotFound, "No open conflict has that id.").WithHint("`cairn conflicts` lists them.")

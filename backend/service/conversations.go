@@ -33,17 +33,24 @@ type ConversationList struct {
 // Conversations lists a Block's conversations, the latest to be active first.
 func (s *Service) Conversations(ctx context.Context, caller Caller, req BlockRequest) (ConversationList, error) {
 	list := ConversationList{Conversations: []ConversationInfo{}}
-	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err := s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
 		block, err := v.block(req.Block, memory.Read)
 		if err != nil {
 			return err
 		}
 		return eachConversation(tx, block, 1, func(info ConversationInfo, _ []memory.Message) {
-			list.Conversations = append(list.Conversations, info)
+			list.Conversations = append(list.Conversations, v.describeConversation(info))
 		})
 	})
 	slices.SortStableFunc(list.Conversations, func(a, b ConversationInfo) int { return b.LastTime.Compare(a.LastTime) })
 	return list, err
+}
+
+func (v *view) describeConversation(info ConversationInfo) ConversationInfo {
+	if !v.caller.owner {
+		info.Folder = ""
+	}
+	return info
 }
 
 // eachConversation visits a Block's conversations, each with those of its first messages that are not forgotten.
@@ -52,6 +59,10 @@ func eachConversation(tx *vault.Tx, block *memory.Block, first int, visit func(C
 	if err != nil {
 		return err
 	}
+	return eachOfConversations(tx, block, all, first, visit)
+}
+
+func eachOfConversations(tx *vault.Tx, block *memory.Block, all []memory.Conversation, first int, visit func(ConversationInfo, []memory.Message)) error {
 	for _, c := range all {
 		extent, extentErr := tx.Extent(c.ID)
 		messages, err := tx.Messages(c.ID, first)

@@ -112,7 +112,12 @@ type BlocksScope struct {
 	Block string `json:"block,omitempty" query:"block"`
 }
 
+// scope is for a change, so to a client it means one Block that it may write.
 func (v *view) scope(req BlocksScope) ([]*memory.Block, error) {
+	if !v.caller.owner {
+		block, err := v.block(req.Block, memory.Write)
+		return []*memory.Block{block}, err
+	}
 	blocks, err := v.readable(req.Block)
 	return slices.DeleteFunc(slices.Clone(blocks), func(b *memory.Block) bool { return b.IsInbox() && req.Block == "" }), err
 }
@@ -120,7 +125,7 @@ func (v *view) scope(req BlocksScope) ([]*memory.Block, error) {
 // Reread has the curator read conversations again from their start, as after choosing a better model or
 // more days for it. What it has decided before is not repeated.
 func (s *Service) Reread(ctx context.Context, caller Caller, req BlocksScope) (Nothing, error) {
-	return Nothing{}, s.changeAsOwner(ctx, caller, func(e *edit) error {
+	return Nothing{}, s.change(ctx, caller, func(e *edit) error {
 		blocks, err := e.view.scope(req)
 		for i := 0; i < len(blocks) && err == nil; i++ {
 			var conversations []memory.Conversation

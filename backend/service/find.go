@@ -52,7 +52,7 @@ func (v *view) find(tx *vault.Tx, ref string, need memory.Right) (record, error)
 	var visible []record
 	var ids []string
 	for _, r := range found {
-		if r.memory != nil && v.sees(r.memory) || r.message != nil && v.seesMessage(r.message, r.block()) {
+		if v.shows(r) {
 			visible, ids = append(visible, r), append(ids, string(r.id()))
 		}
 	}
@@ -64,6 +64,10 @@ func (v *view) find(tx *vault.Tx, ref string, need memory.Right) (record, error)
 	default:
 		return record{}, errAmbiguous(ids)
 	}
+}
+
+func (v *view) shows(r record) bool {
+	return r.memory != nil && v.sees(r.memory) || r.message != nil && v.seesMessage(r.message, r.block())
 }
 
 // findMemory is find for a use case that a message makes no sense for. Only the owner finds a forgotten memory.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"cairn/backend/memory"
 	"cairn/backend/vault"
@@ -42,12 +41,12 @@ func (v *view) findNode(tx *vault.Tx, blockName, ref string) (Node, error) {
 		}
 		return memoryNode(m), nil
 	}
-	found, err := tx.FindEntities(block.ID, ref)
-	if err != nil || len(found) == 0 {
+	entity, err := v.findEntity(tx, block.ID, ref)
+	if err != nil || entity == nil {
 		return Node{}, firstError(err, memory.Errorf(memory.NotFound, "No memory has that id, and no entity of %q that name.", block.Name).
 			WithHint("`cairn entities` lists a Block's entities."))
 	}
-	return entityNode(&found[0]), nil
+	return entityNode(entity), nil
 }
 
 func memoryNode(m *memory.Memory) Node {
@@ -58,63 +57,36 @@ func entityNode(e *memory.Entity) Node {
 	return Node{ID: e.ID, Kind: memory.EntityKind, Text: e.Name, Type: e.Type, block: e.BlockID}
 }
 
-// nodeIn returns nil for what is not in the Block, or is forgotten or archived.
-func nodeIn(tx *vault.Tx, block, id memory.ID) (*Node, error) {
+// nodeIn returns nil for what is not in the Block, is forgotten or archived, or is kept from the caller.
+func (v *view) nodeIn(tx *vault.Tx, block, id memory.ID) (*Node, error) {
 	memories, memoryErr := tx.FindMemories(string(id))
-	entities, err := tx.FindEntities(block, string(id))
+	entity, err := v.findEntity(tx, block, string(id))
 	switch {
-	case len(entities) > 0:
-		return new(entityNode(&entities[0])), err
-	case len(memories) > 0 && memories[0].BlockID == block && (memories[0].State == memory.Current || memories[0].State == memory.Superseded):
+	case entity != nil:
+		return new(entityNode(entity)), err
+	case len(memories) > 0 && memories[0].BlockID == block && v.sees(&memories[0]) &&
+		(memories[0].State == memory.Current || memories[0].State == memory.Superseded):
 		return new(memoryNode(&memories[0])), memoryErr
 	default:
 		return nil, firstError(memoryErr, err)
 	}
 }
 
-// An EntityInfo is an entity, with how many memories are about it.
-type EntityInfo struct {
-	ID       memory.ID `json:"id"`
-	Name     string    `json:"name"`
-	Type     string    `json:"type"`
-	Aliases  []string  `json:"aliases"`
-	Memories int       `json:"memories"`
-}
-
-// EntityList is the result of Entities.
-type EntityList struct {
-	Entities []EntityInfo `json:"entities"`
-}
-
-// Entities lists what a Block's memories are about, the most mentioned first.
-func (s *Service) Entities(ctx context.Context, caller Caller, req BlockRequest) (EntityList, error) {
-	list := EntityList{Entities: []EntityInfo{}}
-	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
-		block, err := v.block(req.Block, memory.Read)
-		if err != nil {
-			return err
-		}
-		return eachEntity(tx, block.ID, func(entity memory.Entity, about []memory.Memory) {
-			// An alias lasts as long as a memory uses it.
-			aliases := slices.DeleteFunc(entity.Aliases, func(alias string) bool {
-				return !slices.ContainsFunc(about, func(m memory.Memory) bool { return strings.Contains(memory.NameKey(m.Text), memory.NameKey(alias)) })
-			})
-			list.Entities = append(list.Entities, EntityInfo{entity.ID, entity.Name, entity.Type, orEmpty(aliases), len(about)})
-		})
-	})
-	slices.SortStableFunc(list.Entities, func(a, b EntityInfo) int { return b.Memories - a.Memories })
-	return list, err
-}
-
-func eachEntity(tx *vault.Tx, block memory.ID, visit func(memory.Entity, []memory.Memory)) error {
-	entities, err := tx.Entities(block)
-	for i := 0; i < len(entities) && err == nil; i++ {
-		var about []memory.Memory
-		if about, err = tx.MemoriesAbout(entities[i].ID); len(about) > 0 {
-			visit(entities[i], about)
-		}
+// linksOf leaves out a relation that only memories kept from the caller state.
+func (v *view) linksOf(tx *vault.Tx, id memory.ID) ([]memory.Link, error) {
+	links, err := tx.Links(id)
+	if v.caller.owner {
+		return links, err
 	}
-	return err
+	return slices.DeleteFunc(links, func(link memory.Link) bool {
+		sources, sourcesErr := tx.Sources(link.ID)
+		err = firstError(err, sourcesErr)
+		return len(sources) > 0 && !slices.ContainsFunc(sources, func(source memory.Derivation) bool {
+			found, findErr := tx.FindMemories(string(source.SourceID))
+			err = firstError(err, findErr)
+			return len(found) > 0 && v.sees(&found[0])
+		})
+	}), err
 }
 
 // A GraphRequest asks for what is linked to a memory or an entity.
@@ -138,7 +110,7 @@ type Subgraph struct {
 func (s *Service) Graph(ctx context.Context, caller Caller, req GraphRequest) (Subgraph, error) {
 	graph := Subgraph{Links: []memory.Link{}}
 	req.Depth = cmp.Or(req.Depth, 1)
-	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err := s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
 		start, err := v.findNode(tx, req.Block, req.From)
 		if err = firstError(err, inRange("depth", req.Depth, 1, maxDepth)); err == nil && req.Type != "" {
 			err = oneOf("type of link", req.Type, memory.LinkTypes...)
@@ -146,15 +118,16 @@ func (s *Service) Graph(ctx context.Context, caller Caller, req GraphRequest) (S
 		graph.Nodes = []Node{start}
 		reached, followed := map[memory.ID]bool{start.ID: true}, map[memory.Link]bool{}
 		for i := 0; i < len(graph.Nodes) && graph.Nodes[i].Depth < req.Depth && err == nil; i++ {
-			err = graph.expand(tx, graph.Nodes[i], req.Type, reached, followed)
+			err = graph.expand(tx, v, graph.Nodes[i], req.Type, reached, followed)
 		}
 		return err
 	})
+	noteListed(s, caller, slices.DeleteFunc(slices.Clone(graph.Nodes), func(n Node) bool { return n.Kind != memory.MemoryKind }), func(n Node) memory.ID { return n.ID })
 	return graph, err
 }
 
-func (g *Subgraph) expand(tx *vault.Tx, from Node, only memory.LinkType, reached map[memory.ID]bool, followed map[memory.Link]bool) error {
-	links, err := tx.Links(from.ID)
+func (g *Subgraph) expand(tx *vault.Tx, v *view, from Node, only memory.LinkType, reached map[memory.ID]bool, followed map[memory.Link]bool) error {
+	links, err := v.linksOf(tx, from.ID)
 	for _, link := range links {
 		// Several memories may state one relation.
 		key, other := memory.Link{From: link.From, To: link.To, Type: link.Type, Label: link.Label}, link.OtherEnd(from.ID)
@@ -162,7 +135,7 @@ func (g *Subgraph) expand(tx *vault.Tx, from Node, only memory.LinkType, reached
 			continue
 		}
 		if !reached[other] {
-			node, err := nodeIn(tx, from.block, other)
+			node, err := v.nodeIn(tx, from.block, other)
 			if err != nil {
 				return err
 			}
@@ -195,12 +168,15 @@ func (e *edit) ends(req LinkRequest) (from, to Node, err error) {
 	if err = firstError(fromErr, err, oneOf("type of link", req.Type, memory.LinkTypes...)); err == nil && (from.block != to.block || from.ID == to.ID) {
 		err = memory.Errorf(memory.Invalid, "A link joins two different things in one Block.").WithHint("Move one of them first.")
 	}
+	if err == nil {
+		err = e.view.allow(from.block, memory.Write)
+	}
 	return from, to, err
 }
 
 // Link adds a link by hand. It changes neither end: to supersede a memory, replace it.
 func (s *Service) Link(ctx context.Context, caller Caller, req LinkRequest) (link memory.Link, err error) {
-	err = s.changeAsOwner(ctx, caller, func(e *edit) error {
+	err = s.change(ctx, caller, func(e *edit) error {
 		from, to, err := e.ends(req)
 		if err == nil {
 			link, err = e.link(memory.Link{From: from.ID, To: to.ID, Type: req.Type, Label: intakeFor(e.view.blockByID(from.block)).label(req.Label)})
@@ -210,17 +186,19 @@ func (s *Service) Link(ctx context.Context, caller Caller, req LinkRequest) (lin
 	return link, err
 }
 
-// Unlink removes the links of a type between two things.
+// Unlink removes the links of a type between two things. A client removes only those that it made.
 func (s *Service) Unlink(ctx context.Context, caller Caller, req LinkRequest) (Nothing, error) {
-	return Nothing{}, s.changeAsOwner(ctx, caller, func(e *edit) error {
+	return Nothing{}, s.change(ctx, caller, func(e *edit) error {
 		from, to, err := e.ends(req)
 		if err != nil {
 			return err
 		}
 		links, err := e.Links(from.ID)
-		links = slices.DeleteFunc(links, func(l memory.Link) bool { return l.Type != req.Type || l.OtherEnd(from.ID) != to.ID })
+		links = slices.DeleteFunc(links, func(l memory.Link) bool {
+			return l.Type != req.Type || l.OtherEnd(from.ID) != to.ID || !caller.owner && l.Actor != e.actor
+		})
 		if err == nil && len(links) == 0 {
-			return memory.Errorf(memory.NotFound, "There is no such link.").WithHint("`cairn graph` shows the links of a memory or entity.")
+			return memory.Errorf(memory.NotFound, "There is no such link that you may remove.").WithHint("`cairn graph` shows the links of a memory or entity.")
 		}
 		for i := 0; i < len(links) && err == nil; i++ {
 			err = e.RemoveLink(links[i].ID)

@@ -154,3 +154,6 @@ func clientName(name string) (string, error) {
 	name, err := checkName("client", name)
 	return memory.NameKey(name), err
 }
+
+// WithoutSecrets redacts a text that a door has to shorten before it can offer it.
+func WithoutSecrets(text string) string { return secretsOnly().text(text) }

@@ -16,6 +16,8 @@ type MemoryInfo struct {
 	IsSealed bool `json:"sealed,omitempty"`
 }
 
+func (m MemoryInfo) id() memory.ID { return m.ID }
+
 func (v *view) describe(m memory.Memory) MemoryInfo {
 	if !v.caller.owner {
 		// These name other clients, and files and records that may be out of the caller's reach.
@@ -68,7 +70,7 @@ func (s *Service) List(ctx context.Context, caller Caller, req ListRequest) (Mem
 		})
 	})
 	if err == nil {
-		noteListed(s, caller, list.Memories, func(m MemoryInfo) memory.ID { return m.ID })
+		noteListed(s, caller, list.Memories, MemoryInfo.id)
 	}
 	return list, err
 }

@@ -48,7 +48,7 @@ func (s *Service) Outline(ctx context.Context, caller Caller, req OutlineRequest
 			return err
 		}
 		o := &outliner{
-			tx: tx, block: block.ID, drawn: map[memory.ID]bool{},
+			tx: tx, view: v, block: block.ID, drawn: map[memory.ID]bool{},
 			room: map[memory.Kind]int{memory.EntityKind: outlineEntities, memory.MemoryKind: outlineMemories},
 		}
 		if req.Around == "" {
@@ -66,6 +66,7 @@ func (s *Service) Outline(ctx context.Context, caller Caller, req OutlineRequest
 // An outliner gathers nodes while it has room for their kind. It keeps its first error.
 type outliner struct {
 	tx    *vault.Tx
+	view  *view
 	block memory.ID
 	room  map[memory.Kind]int
 	nodes []Node
@@ -87,7 +88,7 @@ func (o *outliner) reach(id memory.ID) {
 		return
 	}
 	o.drawn[id] = false
-	node, err := nodeIn(o.tx, o.block, id)
+	node, err := o.view.nodeIn(o.tx, o.block, id)
 	if o.err = firstError(o.err, err); node != nil {
 		o.add(*node)
 	}

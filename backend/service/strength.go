@@ -100,7 +100,7 @@ type FeedbackRequest struct {
 // Feedback doubles or halves a memory's stability. Useful also counts as having just been used.
 func (s *Service) Feedback(ctx context.Context, caller Caller, req FeedbackRequest) (strength Strength, err error) {
 	s.saveAccessesFor(caller)
-	err = s.changeAsOwner(ctx, caller, func(e *edit) error {
+	err = s.change(ctx, caller, func(e *edit) error {
 		m, err := e.view.findMemory(e.Tx, req.Ref, memory.Write)
 		if err != nil {
 			return err

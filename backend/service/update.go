@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"time"
 
 	"cairn/backend/memory"
 )
@@ -21,7 +22,13 @@ type UpdateRequest struct {
 	Core       *bool              `json:"core,omitempty"`
 	Label      *string            `json:"label,omitempty"`
 	Priority   *int               `json:"priority,omitempty"`
+	Scope      *memory.Scope      `json:"scope,omitempty"`
+	// ExpiresAt is Never to take an expiry away.
+	ExpiresAt *time.Time `json:"expires_at,omitempty" doc:"0001-01-01T00:00:00Z takes the expiry away"`
 }
+
+// Never is the expiry of a memory that has none.
+var Never time.Time
 
 // Updated is a memory after a change.
 type Updated struct {
@@ -74,8 +81,13 @@ func (s *Service) Update(ctx context.Context, caller Caller, req UpdateRequest) 
 		if reflect.DeepEqual(*m, before) {
 			return in, nil
 		}
+		if m.Text != before.Text || m.Scope != before.Scope {
+			if err := e.mustBeNew(m); err != nil {
+				return nil, err
+			}
+		}
 		if m.Text != before.Text {
-			if err := firstError(e.mustBeNew(m), e.RemoveVector(m.BlockID, m.ID), e.retireUnsupported(m, before.Text)); err != nil {
+			if err := firstError(e.RemoveVector(m.BlockID, m.ID), e.retireUnsupported(m, before.Text)); err != nil {
 				return nil, err
 			}
 		}
@@ -99,6 +111,12 @@ func applyFields(m *memory.Memory, in *intake, req UpdateRequest) error {
 	}
 	if req.Label != nil {
 		m.Label = in.label(*req.Label)
+	}
+	if req.Scope != nil {
+		m.Scope = in.scope(*req.Scope)
+	}
+	if req.ExpiresAt != nil {
+		m.ExpiresAt = toMillis(*req.ExpiresAt)
 	}
 	setIfGiven(&m.Confidence, req.Confidence)
 	setIfGiven(&m.Importance, req.Importance)
@@ -166,8 +184,7 @@ func (e *edit) moveMemory(m *memory.Memory, to *memory.Block, in *intake) error 
 
 // readmit puts all of a stored memory's text through an intake.
 func readmit(m *memory.Memory, in *intake) error {
-	m.Scope = in.scope(m.Scope)
-	return applyFields(m, in, UpdateRequest{Text: &m.Text, Tags: &m.Tags, Metadata: &m.Metadata, Label: &m.Label})
+	return applyFields(m, in, UpdateRequest{Scope: &m.Scope, Text: &m.Text, Tags: &m.Tags, Metadata: &m.Metadata, Label: &m.Label})
 }
 
 // moveVector saves embedding a moved item again, unless its text has changed.

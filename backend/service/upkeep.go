@@ -77,7 +77,7 @@ func (e *edit) buildTopics(ctx context.Context, block *memory.Block) error {
 		memories []memory.Memory
 	}
 	var topics []topic
-	err := eachEntity(e.Tx, block.ID, func(entity memory.Entity, about []memory.Memory) {
+	err := e.view.eachEntity(e.Tx, block.ID, func(entity memory.Entity, about []memory.Memory) {
 		about = slices.DeleteFunc(about, func(m memory.Memory) bool { return len(m.Text) > longNoteBytes || m.IsRestricted() })
 		if len(about) >= leastForTopic {
 			topics = append(topics, topic{strings.ReplaceAll(cmp.Or(entity.Type, "thing"), "/", " ") + "/" + entity.Name, about})
@@ -116,12 +116,13 @@ type Upkept struct {
 // Upkeep goes over every current memory now, and returns when the curator is done with them.
 func (s *Service) Upkeep(ctx context.Context, caller Caller, req BlocksScope) (Upkept, error) {
 	var blocks []*memory.Block
+	var v *view
 	began := memory.NewID()
-	err := s.changeAsOwner(ctx, caller, func(e *edit) (err error) {
+	err := s.change(ctx, caller, func(e *edit) (err error) {
 		if held := s.held(e.view.catalog); held != "" {
 			return memory.Errorf(memory.Invalid, "The curator is %s.", strings.ReplaceAll(held, "-", " ")).WithHint("`cairn curator` says more.")
 		}
-		e.actor = memory.CuratorActor
+		v, e.actor = e.view, memory.CuratorActor
 		blocks, err = e.view.scope(req)
 		for i := 0; i < len(blocks) && err == nil; i++ {
 			err = e.review(blocks[i], time.Time{})
@@ -138,11 +139,13 @@ func (s *Service) Upkeep(ctx context.Context, caller Caller, req BlocksScope) (U
 			topics, topicsErr := e.Topics(blocks[i].ID)
 			rulings, err := e.Rulings(blocks[i].ID, -1)
 			for _, ruling := range rulings {
-				if ruling.ID > began {
+				if ruling.ID > began && v.seesSides(e.Tx, ruling.Memory, ruling.Other) {
 					done.Decisions[string(ruling.Action)]++
 				}
 			}
-			done.Topics += len(topics)
+			if caller.owner {
+				done.Topics += len(topics)
+			}
 			return firstError(buildErr, topicsErr, err)
 		})
 	}

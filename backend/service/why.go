@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,34 +32,51 @@ type Explanation struct {
 	Decisions []DecisionInfo `json:"decisions"`
 }
 
-// Why explains how a memory came to be, and to be as it is.
-func (s *Service) Why(ctx context.Context, caller Caller, req Target) (Explanation, error) {
-	why := Explanation{Evidence: []Evidence{}}
-	err := caller.mustOwn()
-	if err == nil {
-		why.Memory, err = s.Get(ctx, caller, req)
-	}
-	if err != nil {
+// Why explains how a memory came to be, and to be as it is. A client gets only the sources and decisions that it may read.
+func (s *Service) Why(ctx context.Context, caller Caller, req Target) (why Explanation, err error) {
+	if why.Memory, err = s.Get(ctx, caller, req); err != nil {
 		return why, err
 	}
-	return why, s.vault.Read(ctx, func(tx *vault.Tx) error {
-		rulings, rulingsErr := tx.RulingsOn(why.Memory.ID)
-		sources, sourcesErr := tx.Sources(why.Memory.ID)
-		runs, err := tx.Ingests()
-		if err = firstError(rulingsErr, sourcesErr, err); err == nil {
-			why.Decisions, err = describeRulings(tx, rulings...)
+	err = s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
+		rulings, err := tx.RulingsOn(why.Memory.ID)
+		if err == nil {
+			why.Decisions, err = describeRulings(tx, slices.DeleteFunc(rulings, func(r memory.Ruling) bool { return !v.seesSides(tx, r.Memory, r.Other) })...)
 		}
-		for i := 0; i < len(sources) && err == nil; i++ {
-			var found []record
-			if found, err = lookUp(tx, string(sources[i].SourceID)); len(found) > 0 {
-				if c := found[0].conversation; c != nil && err == nil {
-					c.Title, err = tx.ShownTitle(c)
-				}
-				why.Evidence = append(why.Evidence, evidenceOf(found[0], sources[i].Span, runs))
-			}
+		if err == nil {
+			why.Evidence, err = v.evidenceFor(tx, why.Memory.ID)
 		}
 		return err
 	})
+	if !caller.owner {
+		for i := range why.Decisions {
+			// It may quote a wording that has since been taken out.
+			why.Decisions[i].Reason = ""
+		}
+	}
+	noteListed(s, caller, why.Evidence, func(e Evidence) memory.ID { return e.ID })
+	return why, err
+}
+
+func (v *view) evidenceFor(tx *vault.Tx, id memory.ID) ([]Evidence, error) {
+	all := []Evidence{}
+	sources, sourcesErr := tx.Sources(id)
+	runs, err := tx.Ingests()
+	for i := 0; i < len(sources) && err == nil; i++ {
+		var found []record
+		found, err = lookUp(tx, string(sources[i].SourceID))
+		if len(found) == 0 || !v.caller.owner && !v.shows(found[0]) {
+			continue
+		}
+		if c := found[0].conversation; c != nil {
+			c.Title, err = tx.ShownTitle(c)
+		}
+		evidence := evidenceOf(found[0], sources[i].Span, runs)
+		if !v.caller.owner {
+			evidence.Source, evidence.Title = "", ""
+		}
+		all = append(all, evidence)
+	}
+	return all, firstError(sourcesErr, err)
 }
 
 func evidenceOf(r record, span memory.Span, runs []memory.Ingest) Evidence {

@@ -144,6 +144,9 @@ func isProperName(words []prose.Word, i int) bool {
 	if next >= len(words) || prose.Verbs.Has(w.Key) || prose.Adverbs.Has(w.Key) || labels.Has(w.Key) || lifeMatters.Has(w.Key) || projectParts.Has(w.Key) && !relations.Starts(words, next) || strings.HasSuffix(w.Key, "ing") && !relations.Starts(words, next) || len(w.Key) > 5 && prose.IsPast(w.Key) {
 		return false
 	}
+	if next == i+1 && words[next].Is(prose.Capital) && relations.Starts(words, next+1) {
+		return true
+	}
 	key := words[next].Key
 	return prose.IsVerb(words, next) && key != "are" && key != "must" && (!strings.HasSuffix(w.Key, "s") || strings.HasSuffix(key, "s") || prose.IsPast(key)) || key == "s" || key == "(" || key == ":" || key == "," && aliasLeads.Starts(words, next+1) ||
 		aliasLeads.Starts(words, next) || relations.Starts(words, next) && !prose.IsVerb(words, next+1)

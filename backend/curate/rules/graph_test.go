@@ -10,6 +10,7 @@ import (
 func TestGraphOf(t *testing.T) {
 	for text, want := range map[string]string{
 		"Ines works at Larkmoor":                     "{[{Ines person []} {Larkmoor organisation []}] [{Ines works at Larkmoor}]}",
+		"Ines Varga works at Larkmoor":               "{[{Ines Varga person []} {Larkmoor organisation []}] [{Ines Varga works at Larkmoor}]}",
 		"Billing depends on PostgreSQL (Postgres)":   "{[{Billing project []} {PostgreSQL technology [Postgres]}] [{Billing depends on PostgreSQL}]}",
 		"Atlas is run by Robert Lang, aka Bob":       "{[{Atlas thing []} {Robert Lang person [Bob]}] [{Atlas is run by Robert Lang}]}",
 		"the export worker is part of Atlas":         "{[{export worker project []} {Atlas thing []}] [{export worker part of Atlas}]}",

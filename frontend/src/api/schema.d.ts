@@ -17,6 +17,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["audit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/blocks": {
         parameters: {
             query?: never;
@@ -203,6 +219,38 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["settleConflict"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/connection": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["connection"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/connection/blocks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["createClientBlock"];
         delete?: never;
         options?: never;
         head?: never;
@@ -833,6 +881,38 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/project": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getProject"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/projects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listProjects"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/prune": {
         parameters: {
             query?: never;
@@ -859,6 +939,22 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["recall"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/recap": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["recap"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1193,6 +1289,15 @@ export interface components {
             /** Format: int64 */
             waiting: number;
         };
+        Audit: {
+            block: string;
+            /** Format: int64 */
+            checked: number;
+            conflicts: components["schemas"]["ConflictInfo"][];
+            doubtful: components["schemas"]["MemoryInfo"][];
+            expiring: components["schemas"]["MemoryInfo"][];
+            unused: components["schemas"]["MemoryInfo"][];
+        };
         BlockInfo: {
             active: boolean;
             /** Format: date-time */
@@ -1296,6 +1401,13 @@ export interface components {
         };
         ConflictList: {
             conflicts: components["schemas"]["ConflictInfo"][];
+        };
+        ConnectionStatus: {
+            capture_paused: boolean;
+            client: string;
+            curator: string;
+            embedder: string;
+            version: string;
         };
         Conversation: {
             actor: string;
@@ -1880,6 +1992,19 @@ export interface components {
             conversations?: string[];
             notes?: string[];
         };
+        ProjectDetail: {
+            block: string;
+            memories: components["schemas"]["MemoryInfo"][];
+            name: string;
+        };
+        ProjectInfo: {
+            /** Format: int64 */
+            memories: number;
+            name: string;
+        };
+        ProjectList: {
+            projects: components["schemas"]["ProjectInfo"][];
+        };
         PruneRequest: {
             /** Format: double */
             below?: number;
@@ -1953,6 +2078,12 @@ export interface components {
             /** Format: int64 */
             tokens: number;
             words_only?: boolean;
+        };
+        Recap: {
+            conversation: components["schemas"]["ConversationInfo"];
+            memories: components["schemas"]["MemoryInfo"][];
+            messages: components["schemas"]["MessageInfo"][];
+            summary: string;
         };
         RememberRequest: {
             access?: components["schemas"]["MemoryAccess"];
@@ -2260,6 +2391,11 @@ export interface components {
             /** Format: double */
             confidence?: number;
             core?: boolean;
+            /**
+             * Format: date-time
+             * @description 0001-01-01T00:00:00Z takes the expiry away
+             */
+            expires_at?: string;
             /** Format: double */
             importance?: number;
             label?: string;
@@ -2269,6 +2405,7 @@ export interface components {
             pinned?: boolean;
             /** Format: int64 */
             priority?: number;
+            scope?: components["schemas"]["Scope"];
             tags?: string[];
             text?: string;
             type?: string;
@@ -2362,6 +2499,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AccessLog"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    audit: {
+        parameters: {
+            query?: {
+                block?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Audit"];
                 };
             };
             /** @description Error */
@@ -2924,6 +3092,68 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Settled"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    connection: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectionStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    createClientBlock: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["CreateBlockRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BlockInfo"];
                 };
             };
             /** @description Error */
@@ -4434,6 +4664,69 @@ export interface operations {
             };
         };
     };
+    getProject: {
+        parameters: {
+            query?: {
+                project?: string;
+                block?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectDetail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listProjects: {
+        parameters: {
+            query?: {
+                block?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     prune: {
         parameters: {
             query?: never;
@@ -4487,6 +4780,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Recalled"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    recap: {
+        parameters: {
+            query?: {
+                conversation?: string;
+                block?: string;
+                last?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Recap"];
                 };
             };
             /** @description Error */
