@@ -65,6 +65,7 @@ linters:
             - "**/backend/api/*.go"
             - "**/backend/cli/*.go"
             - "**/backend/client/*.go"
+            - "**/backend/loopback/*.go"
             - "**/backend/mcp/*.go"
           deny:
             - { pkg: cairn/backend/vault, desc: a door reaches data only through the service and its access check }

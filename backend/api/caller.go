@@ -3,7 +3,10 @@ package api
 import (
 	"net/http"
 	"net/url"
+	"path/filepath"
+	"slices"
 
+	"cairn/backend/memory"
 	"cairn/backend/service"
 )
 
@@ -21,6 +24,15 @@ func SetCaller(header http.Header, caller service.Caller) {
 		values = url.Values{"client": {caller.Client}, "using": {caller.Using}, "folder": caller.Folders}
 	}
 	header.Set(callerHeader, values.Encode())
+}
+
+// FoldersIn returns the folders that a client of the HTTP port says it works in.
+func FoldersIn(query url.Values) ([]string, error) {
+	folders := query["folder"]
+	if len(folders) > maxFolders || slices.ContainsFunc(folders, func(folder string) bool { return !filepath.IsAbs(folder) }) {
+		return nil, memory.Errorf(memory.Invalid, "The folder in the address is not valid.").WithHint("Give up to %d full paths.", maxFolders)
+	}
+	return folders, nil
 }
 
 func callerOf(header http.Header) service.Caller {

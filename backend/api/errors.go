@@ -50,9 +50,11 @@ func FailureOf(err error) *Failure {
 
 // WriteError answers a request with err.
 func WriteError(w http.ResponseWriter, err error) {
-	failure := FailureOf(err)
-	writeJSON(w, failure.GetStatus(), failure)
+	WriteErrorAs(w, FailureOf(err).GetStatus(), err)
 }
+
+// WriteErrorAs is WriteError with a status that says more than err's code.
+func WriteErrorAs(w http.ResponseWriter, status int, err error) { writeJSON(w, status, FailureOf(err)) }
 
 func writeJSON(w http.ResponseWriter, status int, body any) {
 	w.Header().Set("Content-Type", "application/json")

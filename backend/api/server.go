@@ -54,6 +54,13 @@ func NewServer(svc *service.Service, log *slog.Logger, stop func(StopRequest)) *
 		r.register(s)
 	}
 	s.mux.HandleFunc("POST "+IngestPath, s.ingest)
+	for path, stream := range map[string]func(*service.Service, http.ResponseWriter, *http.Request) error{EventsPath: streamEvents, ContextPath: streamContext} {
+		s.mux.HandleFunc("GET "+path, func(w http.ResponseWriter, r *http.Request) {
+			if err := stream(s.service, w, r); err != nil {
+				WriteError(w, err)
+			}
+		})
+	}
 	s.mux.HandleFunc("GET "+HelloPath, func(w http.ResponseWriter, _ *http.Request) {
 		writeJSON(w, http.StatusOK, Hello{os.Getpid(), version.Current()})
 	})

@@ -61,6 +61,7 @@ func (a *app) diagnose() []check {
 	checks = append(checks, a.checkFolder(), checkKey(status), a.checkVault(), checkEmbedder(status))
 	checks = append(checks, a.checkSources()...)
 	checks = append(checks, a.checkClients()...)
+	checks = append(checks, a.checkPorts()...)
 	for _, name := range status.WaitingClients {
 		checks = append(checks, check{name, warned, waitingNotice(name)})
 	}

@@ -89,6 +89,7 @@ func (a *app) root() *cobra.Command {
 		}},
 		{"History", []*cobra.Command{a.ingest(), a.ingests(), a.sources(), a.rules(), a.inbox(), a.conversations(), a.messages(), a.capture()}},
 		{"AI tools", []*cobra.Command{a.setup(), a.connect(), a.disconnect(), a.clients(), a.grant(), a.revoke(), a.mcp(), a.hook(), a.on()}},
+		{"Over HTTP", []*cobra.Command{a.token(), a.httpPort(), a.openMemory()}},
 		{"Interface", []*cobra.Command{a.ui(), a.demo()}},
 		{"Service", []*cobra.Command{
 			a.status(), a.doctor(), a.config(), a.model(), a.wait(), a.reindex(), a.verify(), a.rollback(), a.serve(), a.stop(), a.openAPI(),

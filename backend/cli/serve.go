@@ -102,7 +102,13 @@ Run it with the release that you want to go back to. The upgraded vault is kept 
 }
 
 func (a *app) openAPI() *cobra.Command {
-	return command("openapi", "Print the OpenAPI document of the service's HTTP API.", cobra.NoArgs, func([]string) error {
+	var port bool
+	cmd := command("openapi", "Print the OpenAPI document of the service's HTTP API.", cobra.NoArgs, func([]string) error {
+		if port {
+			return a.printJSON(api.PortOpenAPI())
+		}
 		return a.printJSON(api.OpenAPI())
-	}, "openapi > cairn.json")
+	}, "openapi > cairn.json", "openapi --http")
+	cmd.Flags().BoolVar(&port, "http", false, "only what a client with a token can call on the HTTP port")
+	return cmd
 }

@@ -17,6 +17,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/home"
+	"cairn/backend/loopback"
 	"cairn/backend/memory"
 	"cairn/backend/service"
 	"cairn/backend/socket"
@@ -44,6 +45,7 @@ type Daemon struct {
 	log     *slog.Logger
 	logFile *lumberjack.Logger
 	service *service.Service
+	ports   *loopback.Ports
 	server  *http.Server
 	// endRequests ends the calls that would wait for ever.
 	endRequests context.CancelFunc
@@ -66,11 +68,13 @@ func Start(ctx context.Context, dir home.Dir) (*Daemon, error) {
 	d := &Daemon{home: dir, lock: lock, stops: make(chan api.StopRequest, 1)}
 	d.logFile = &lumberjack.Logger{Filename: dir.Log(), MaxSize: 5, MaxBackups: 2}
 	d.log = slog.New(slog.NewJSONHandler(d.logFile, nil))
+	d.ports = loopback.New(dir, d.log)
 	logCrashes(dir)
 	shareSessionBus(dir)
 	if d.held, err = lock.Stat(); err == nil {
 		d.service, err = service.Open(ctx, service.Options{
 			Home: dir, Models: models, Offline: offline(), Curator: os.Getenv("CAIRN_CURATOR"), Keychain: vault.SystemKeychain(), Log: d.log,
+			Ports: d.ports,
 		})
 	}
 	if err == nil {
@@ -169,6 +173,8 @@ func (d *Daemon) listen() error {
 			WithHint("Remove the folder of %s, or set CAIRN_HOME to a shorter path on a local disk.", socket.Address(d.home))
 	}
 	d.listener = listener
+	// Here, so that the ports can reach the socket, and are open by the time that it answers.
+	d.ports.Open()
 	go func() { _ = d.server.Serve(listener) }() // it ends when the listener is closed
 	return nil
 }
@@ -206,6 +212,7 @@ func (d *Daemon) awaitStop(ctx context.Context) (api.StopRequest, error) {
 }
 
 func (d *Daemon) release() (err error) {
+	d.ports.Close()
 	if d.server != nil {
 		// Short calls finish. Those that wait for a change are then told to end.
 		ending := time.AfterFunc(drainWait/25, d.endRequests)

@@ -38,6 +38,15 @@ type connection struct {
 	rootsAttempts atomic.Int32
 }
 
+func connectionOn(s *server.MCPServer, service *client.Client, opts Options) *connection {
+	c := &connection{server: s, service: service, opts: opts}
+	c.rootsAttempts.Store(maxRootsAttempts)
+	s.AddNotificationHandler(mcp.MethodNotificationRootsListChanged, func(context.Context, mcp.JSONRPCNotification) {
+		c.rootsAttempts.Store(maxRootsAttempts)
+	})
+	return c
+}
+
 // call runs one request of the client's, with the service as that client may use it. Calls take turns.
 func (c *connection) call(ctx context.Context, do func(context.Context, *client.Client) error) error {
 	c.turn.Lock()

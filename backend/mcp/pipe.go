@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	maxLineBytes = 16 << 20
+	// MaxMessageBytes bounds one message, on any transport.
+	MaxMessageBytes = 16 << 20
 	// drainWait is how long calls that are under way when the input ends may take to finish.
 	drainWait = 10 * time.Second
 )
@@ -61,16 +62,16 @@ func (p *pipe) readLine() ([]byte, error) {
 	var line []byte
 	for {
 		part, err := p.in.ReadSlice('\n')
-		if len(line) <= maxLineBytes {
+		if len(line) <= MaxMessageBytes {
 			line = append(line, part...)
 		} else {
 			// Some clients put the id last, so the end is kept too.
-			line = append(line[:maxLineBytes], append(bytes.Clone(line[len(line)-min(len(line)-maxLineBytes, 256):]), part...)...)
+			line = append(line[:MaxMessageBytes], append(bytes.Clone(line[len(line)-min(len(line)-MaxMessageBytes, 256):]), part...)...)
 		}
 		if errors.Is(err, bufio.ErrBufferFull) {
 			continue
 		}
-		if len(line) > maxLineBytes {
+		if len(line) > MaxMessageBytes {
 			p.refuse(line)
 			return nil, err
 		}
@@ -79,9 +80,9 @@ func (p *pipe) readLine() ([]byte, error) {
 }
 
 func (p *pipe) refuse(line []byte) {
-	id := gjson.GetBytes(line[:maxLineBytes], "id")
-	if at := bytes.LastIndex(line[maxLineBytes-256:], []byte(`"id"`)); !id.Exists() && at >= 0 {
-		id = gjson.GetBytes(append([]byte("{"), line[maxLineBytes-256+at:]...), "id")
+	id := gjson.GetBytes(line[:MaxMessageBytes], "id")
+	if at := bytes.LastIndex(line[MaxMessageBytes-256:], []byte(`"id"`)); !id.Exists() && at >= 0 {
+		id = gjson.GetBytes(append([]byte("{"), line[MaxMessageBytes-256+at:]...), "id")
 	}
 	if id.Type != gjson.Number && id.Type != gjson.String || len(id.Raw) > memory.MaxLabelBytes || !gjson.Valid(id.Raw) {
 		id.Raw = "null"
@@ -89,7 +90,7 @@ func (p *pipe) refuse(line []byte) {
 	p.writing.Lock()
 	defer p.writing.Unlock()
 	_, _ = fmt.Fprintf(p.out, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32600,"message":"One message can take %d MiB. Send it in parts."}}`+"\n",
-		id.Raw, maxLineBytes>>20)
+		id.Raw, MaxMessageBytes>>20)
 }
 
 func (p *pipe) drain() {

@@ -41,11 +41,7 @@ func newConnection(service *client.Client, opts Options) *connection {
 		server.WithInstructions(instructions), server.WithToolCapabilities(false),
 		server.WithResourceCapabilities(false, false), server.WithPromptCapabilities(false),
 		server.WithRecovery(), server.WithInputSchemaValidation(), server.WithHooks(hooks))
-	c := &connection{server: s, service: service, opts: opts}
-	c.rootsAttempts.Store(maxRootsAttempts)
-	s.AddNotificationHandler(mcp.MethodNotificationRootsListChanged, func(context.Context, mcp.JSONRPCNotification) {
-		c.rootsAttempts.Store(maxRootsAttempts)
-	})
+	c := connectionOn(s, service, opts)
 	s.AddTools(c.tools()...)
 	if opts.Full {
 		s.AddTools(c.fullTools()...)

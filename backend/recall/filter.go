@@ -30,6 +30,8 @@ type Filter struct {
 type Narrowing struct {
 	Since, Until time.Time
 	Actor        memory.Actor
+	// ForUser leaves out the memories whose scope names another user.
+	ForUser string
 	// An item must have one of the Types, and all of the rest.
 	Types         []memory.Type
 	Tags          []string
@@ -86,7 +88,7 @@ func (n *Narrowing) accepts(item *index.Item) bool {
 		}
 	}
 	return (len(n.Types) == 0 || slices.Contains(n.Types, m.Type)) && m.Confidence >= float32(n.MinConfidence) &&
-		unsetOr(n.Actor, m.Actor) && within(n.Scope, m.Scope)
+		unsetOr(n.Actor, m.Actor) && within(n.Scope, m.Scope) && (m.Scope.User == "" || unsetOr(n.ForUser, m.Scope.User))
 }
 
 func unsetOr[T ~string](wanted, has T) bool { return wanted == "" || wanted == has }

@@ -96,6 +96,7 @@ var keyPrefixes = []keyPrefix{
 	{"sbp_", "supabase-access-token", alnums, 24},
 	{"sb_secret_", "supabase-secret-key", base64URL, 16},
 	{"dckr_pat_", "docker-access-token", base64URL, 16},
+	{"cairn_tk_", "cairn-token", alnums, 16},
 	{"tskey-", "tailscale-key", base64URL, 20},
 	{"sgp_", "sourcegraph-access-token", identChars, 30},
 	{"hvs.", "vault-service-token", base64URL, 24},

@@ -115,25 +115,27 @@ type GrantRequest struct {
 
 // Grant approves a client and sets its right on a Block. A paused client stays paused.
 func (s *Service) Grant(ctx context.Context, caller Caller, req GrantRequest) (ClientInfo, error) {
-	return s.changeClient(ctx, caller, req.Ref, func(e *edit, client *memory.Client) error {
-		block, err := e.view.required(req.Block, memory.Write)
-		if err := firstError(err, oneOf("right", req.Right, memory.Read, memory.Write)); err != nil {
-			return err
-		}
-		if block.IsInbox() {
-			return ErrInbox()
-		}
-		if client.ID == "" {
-			client.ID, client.CreatedAt = memory.NewID(), e.Now()
-		}
-		if client.State != memory.Paused {
-			client.State = memory.Approved
-		}
-		grant := memory.Grant{ID: memory.NewID(), ClientID: client.ID, BlockID: block.ID, CreatedAt: e.Now()}
-		setIfGiven(&grant, findIn(e.view.grantsOf(client.ID), func(g *memory.Grant) bool { return g.BlockID == block.ID }))
-		grant.Right = req.Right
-		return firstError(e.PutClient(*client), e.PutGrant(grant))
-	})
+	return s.changeClient(ctx, caller, req.Ref, func(e *edit, client *memory.Client) error { return e.grant(client, req) })
+}
+
+func (e *edit) grant(client *memory.Client, req GrantRequest) error {
+	block, err := e.view.required(req.Block, memory.Write)
+	if err := firstError(err, oneOf("right", req.Right, memory.Read, memory.Write)); err != nil {
+		return err
+	}
+	if block.IsInbox() {
+		return ErrInbox()
+	}
+	if client.ID == "" {
+		client.ID, client.CreatedAt = memory.NewID(), e.Now()
+	}
+	if client.State != memory.Paused {
+		client.State = memory.Approved
+	}
+	grant := memory.Grant{ID: memory.NewID(), ClientID: client.ID, BlockID: block.ID, CreatedAt: e.Now()}
+	setIfGiven(&grant, findIn(e.view.grantsOf(client.ID), func(g *memory.Grant) bool { return g.BlockID == block.ID }))
+	grant.Right = req.Right
+	return firstError(e.PutClient(*client), e.PutGrant(grant))
 }
 
 // A RevokeRequest ends the target client's grant on Block, or all of its grants when Block is empty.
@@ -196,8 +198,9 @@ func (s *Service) PauseClient(ctx context.Context, caller Caller, req PauseReque
 	})
 }
 
-// RemoveClient ends a client's grants and takes it off the list. Unlike a revoked one, it waits for approval at its next call.
+// RemoveClient ends a client's grants and token, and takes it off the list. Unlike a revoked one, it waits for approval at its next call.
 func (s *Service) RemoveClient(ctx context.Context, caller Caller, req Target) (Nothing, error) {
+	defer s.hangUpRevoked(s.catalog.Load())
 	return Nothing{}, s.administer(ctx, caller, func(e *edit) error {
 		name, err := clientName(req.Ref)
 		if err != nil {

@@ -61,6 +61,8 @@ type RecallFilters struct {
 	Metadata      map[string]string `json:"metadata,omitempty"`
 	Scope         memory.Scope      `json:"scope,omitzero" required:"false"`
 	MinConfidence float64           `json:"min_confidence,omitempty"`
+	// ForUser leaves out the memories whose scope names another user.
+	ForUser string `json:"for_user,omitempty"`
 	// Client is who stored it: a client's name, "owner" or "curator".
 	Client string    `json:"client,omitempty"`
 	Since  time.Time `json:"since,omitzero" required:"false"`
@@ -116,7 +118,7 @@ func (req *RecallRequest) filter(caller Caller, now time.Time) recall.Filter {
 
 func (f *RecallFilters) narrowing() *recall.Narrowing {
 	if len(f.Types)+len(f.Tags)+len(f.Metadata) == 0 && f.Scope == (memory.Scope{}) && f.MinConfidence == 0 &&
-		f.Client == "" && f.Since.IsZero() && f.Until.IsZero() {
+		f.Client == "" && f.ForUser == "" && f.Since.IsZero() && f.Until.IsZero() {
 		return nil
 	}
 	actor := memory.Actor(f.Client)
@@ -125,7 +127,7 @@ func (f *RecallFilters) narrowing() *recall.Narrowing {
 		actor = memory.ClientActor(name)
 	}
 	return &recall.Narrowing{
-		Since: f.Since, Until: f.Until, Actor: actor,
+		Since: f.Since, Until: f.Until, Actor: actor, ForUser: f.ForUser,
 		Types: f.Types, Tags: f.Tags, Metadata: f.Metadata, Scope: f.Scope, MinConfidence: f.MinConfidence,
 	}
 }

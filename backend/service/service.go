@@ -28,6 +28,8 @@ type Options struct {
 	// Keychain may be nil. A new vault then gets a key file.
 	Keychain vault.Keychain
 	Log      *slog.Logger
+	// Ports may be nil. No port can then be opened.
+	Ports Ports
 
 	// Curator overrides the setting of that name: auto, rules or off.
 	Curator string

@@ -83,6 +83,7 @@ func (s *Service) Status(ctx context.Context, caller Caller, _ Nothing) (Status,
 	status.SuggestedEmbedder, adviceErr = s.suggestEmbedder(ctx, c, status.Index.Items)
 	status.Curator, curatorErr = s.curatorStatus(ctx, c)
 	status.Warnings = append(status.Warnings, status.Curator.warnings()...)
+	status.Warnings = append(status.Warnings, s.portWarnings()...)
 	return status, firstError(err, adviceErr, curatorErr)
 }
 

@@ -7,6 +7,7 @@ type Catalog struct {
 	Blocks   []memory.Block
 	Clients  []memory.Client
 	Grants   []memory.Grant
+	Tokens   []memory.Token
 	Rules    []memory.Rule
 	Settings map[string]string
 }
@@ -19,6 +20,7 @@ func (tx *Tx) Catalog() (Catalog, error) {
 		func() (err error) { c.Blocks, err = blocks.all(tx, oldestFirst); return err },
 		func() (err error) { c.Clients, err = clients.all(tx, oldestFirst); return err },
 		func() (err error) { c.Grants, err = grants.all(tx, oldestFirst); return err },
+		func() (err error) { c.Tokens, err = tokens.all(tx, oldestFirst); return err },
 		func() (err error) { c.Rules, err = rules.all(tx, oldestFirst); return err },
 		func() error {
 			return settings.each(tx, func(s setting) error { c.Settings[s.key] = s.value; return nil }, "")
@@ -33,8 +35,13 @@ func (tx *Tx) PutBlock(b memory.Block) error { return blocks.put(tx, &b) }
 // PutClient adds or replaces a client.
 func (tx *Tx) PutClient(c memory.Client) error { return clients.put(tx, &c) }
 
-// RemoveClient removes a client that has no grants.
-func (tx *Tx) RemoveClient(id memory.ID) error { return clients.remove(tx, "WHERE id = ?", id) }
+// RemoveClient removes a client that has no grants, and its token.
+func (tx *Tx) RemoveClient(id memory.ID) error {
+	if err := tx.RemoveToken(id); err != nil {
+		return err
+	}
+	return clients.remove(tx, "WHERE id = ?", id)
+}
 
 // PutGrant adds or replaces a grant.
 func (tx *Tx) PutGrant(g memory.Grant) error { return grants.put(tx, &g) }

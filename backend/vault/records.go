@@ -224,7 +224,7 @@ var ingests = newTable("ingest", "ingests", func(i *memory.Ingest) []field {
 })
 
 var loggedTables = []loggedTable{
-	blocks, clients, grants, rules, settings, tombstones, versions, conversations, messages,
+	blocks, clients, grants, tokens, rules, settings, tombstones, versions, conversations, messages,
 	links, derivations, summaries, entities, conflicts, rulings, ingests,
 	seals,
 	identityKeys,

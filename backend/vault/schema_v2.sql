@@ -36,3 +36,12 @@ CREATE TABLE identity_keys (
 -- Shared Blocks
 
 -- Tokens and hooks
+
+-- digest is the SHA-256 of a secret that is not kept.
+CREATE TABLE tokens (
+    id         TEXT PRIMARY KEY,
+    client_id  TEXT NOT NULL UNIQUE REFERENCES clients,
+    digest     TEXT NOT NULL,
+    created_at INTEGER,
+    salt       BLOB NOT NULL
+);

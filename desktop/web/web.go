@@ -6,12 +6,9 @@ package web
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"io"
 	"io/fs"
-	"log"
 	"net/http"
-	"net/http/httputil"
 
 	"cairn/backend/api"
 	"cairn/backend/client"
@@ -32,7 +29,7 @@ func Handler(files fs.FS, service *host.Host) http.Handler {
 	}
 	mux := http.NewServeMux()
 	mux.Handle("/", http.FileServerFS(files))
-	mux.Handle("/v1/", withWholeBody(proxy(service)))
+	mux.Handle("/v1/", withWholeBody(client.Proxy(service)))
 	mux.Handle(machine.Prefix, withWholeBody(service.Machine()))
 	mux.HandleFunc("GET /desktop/service", state)
 	mux.HandleFunc("POST /desktop/service", func(w http.ResponseWriter, r *http.Request) {
@@ -51,23 +48,6 @@ func Confined(next http.Handler) http.Handler {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		next.ServeHTTP(w, r)
 	})
-}
-
-func proxy(service http.RoundTripper) http.Handler {
-	return &httputil.ReverseProxy{
-		Transport: service,
-		Rewrite: func(r *httputil.ProxyRequest) {
-			r.Out.URL.Scheme, r.Out.URL.Host, r.Out.Host = "http", client.Host, client.Host
-		},
-		// It would only report answers that the page stopped waiting for, as it does at each keystroke.
-		ErrorLog: log.New(io.Discard, "", 0),
-		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
-			if _, known := errors.AsType[*memory.Error](err); !known {
-				err = memory.Errorf(memory.Unavailable, "The service did not answer.").WithHint("Try again. Repeating a change is safe.")
-			}
-			api.WriteError(w, err)
-		},
-	}
 }
 
 // withWholeBody reads the request first. Wails gives no length, and frees the body's native stream

@@ -1,0 +1,32 @@
+package api
+
+// The routes by which the owner opens the loopback ports and hands out tokens.
+var (
+	Ports       = route("listPorts", get, "/ports", (*svc).ListPorts)
+	SetPort     = route("setPort", put, "/ports/{ref}", (*svc).SetPort)
+	Tokens      = route("listTokens", get, "/tokens", (*svc).Tokens)
+	CreateToken = route("createToken", post, "/tokens", (*svc).CreateToken)
+	RevokeToken = route("revokeToken", remove, "/tokens/{ref}", (*svc).RevokeToken)
+	CheckToken  = route("checkToken", post, "/tokens/check", (*svc).CheckToken)
+	Undelete    = route("undelete", post, "/clients/{ref}/undelete", (*svc).Undelete)
+)
+
+// A PortRoute is a route that a client with a token can call.
+type PortRoute struct{ ID, Summary string }
+
+// OnPort lists them, in the order of their documentation. A route that is not here is not on the port,
+// whatever the service would say to a client.
+var OnPort = []PortRoute{
+	{Recall.ID, "Search memories and messages, and build a context for a prompt"},
+	{streamContextID, "Stream the context for a question, and again whenever it changes"},
+	{Remember.ID, "Store one statement"},
+	{List.ID, "List a Block's memories, newest first"},
+	{Get.ID, "Get one memory by its id or short id"},
+	{Update.ID, "Change a memory. The old version is kept"},
+	{Forget.ID, "Forget a memory or a message. The user can restore it"},
+	{Blocks.ID, "List the Blocks that the client is granted"},
+	{Block.ID, "Get one Block by its name or id"},
+	{SaveConversation.ID, "Keep messages word for word. Sending them again adds nothing twice"},
+	{Messages.ID, "List a Block's messages"},
+	{streamEventsID, "Stream the changes to memories that the client may read, and its own queries"},
+}

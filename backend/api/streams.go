@@ -1,0 +1,163 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"reflect"
+	"strconv"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"cairn/backend/memory"
+	"cairn/backend/service"
+)
+
+// The routes that answer with server-sent events.
+const (
+	EventsPath  = "/v1/events"
+	ContextPath = "/v1/context"
+
+	streamEventsID  = "streamEvents"
+	streamContextID = "streamContext"
+)
+
+// settleWait lets a burst of changes cost one recall.
+const settleWait = 250 * time.Millisecond
+
+// streamEvents sends "ready", from when on nothing is missed, and then each event under the name of its kind.
+func streamEvents(svc *service.Service, w http.ResponseWriter, r *http.Request) error {
+	sub, err := svc.Subscribe(r.Context(), callerOf(r.Header))
+	if err != nil {
+		return err
+	}
+	defer sub.Close()
+	stream := BeginStream(w)
+	defer stream.Close()
+	for err = stream.Send("ready", service.Nothing{}); err == nil; {
+		var event service.Event
+		if event, err = sub.Next(r.Context()); err == nil {
+			err = stream.Send(string(event.Kind), event)
+		}
+	}
+	return sendFailure(r.Context(), stream, err)
+}
+
+// sendFailure says why a stream ends, now that its status has been sent.
+func sendFailure(ctx context.Context, stream *EventStream, err error) error {
+	if err != nil {
+		_ = stream.Send("error", FailureOf(cmp.Or(context.Cause(ctx), err))) // the caller may have gone
+	}
+	return nil
+}
+
+// A StreamedContext ends each answer of the context's stream.
+type StreamedContext struct {
+	Context string   `json:"context"`
+	Tokens  int      `json:"tokens"`
+	Blocks  []string `json:"blocks"`
+}
+
+// streamContext sends each result, best first, and then the context. When following, it does so again after each change to them.
+func streamContext(svc *service.Service, w http.ResponseWriter, r *http.Request) error {
+	ctx, caller := r.Context(), callerOf(r.Header)
+	// Before the first recall, so that no change falls between the two.
+	sub, err := svc.Subscribe(ctx, caller)
+	if err != nil {
+		return err
+	}
+	defer sub.Close()
+	req, follow, err := contextRequest(r.URL.Query())
+	if err != nil {
+		return err
+	}
+	found, err := svc.Recall(ctx, caller, req)
+	if err != nil {
+		return err
+	}
+	stream := BeginStream(w)
+	defer stream.Close()
+	for err = sendContext(stream, found); err == nil && follow; {
+		before := found.Context
+		if err = awaitChange(ctx, sub); err == nil {
+			found, err = svc.Recall(ctx, caller, req)
+		}
+		if err == nil && found.Context != before {
+			err = sendContext(stream, found)
+		}
+	}
+	return sendFailure(ctx, stream, err)
+}
+
+func contextRequest(query url.Values) (req service.RecallRequest, follow bool, err error) {
+	req = service.RecallRequest{Query: query.Get("query"), Blocks: query["block"]}
+	var errs [3]error
+	req.Budget, errs[0] = strconv.Atoi(cmp.Or(query.Get("budget"), "0"))
+	req.Limit, errs[1] = strconv.Atoi(cmp.Or(query.Get("limit"), "0"))
+	follow, errs[2] = strconv.ParseBool(cmp.Or(query.Get("follow"), "false"))
+	if errors.Join(errs[:]...) != nil {
+		err = memory.Errorf(memory.Invalid, "The request is not valid.").WithHint("Give whole numbers for budget and limit, and true or false for follow.")
+	}
+	return req, follow, err
+}
+
+func sendContext(stream *EventStream, found service.Recalled) error {
+	for _, result := range found.Results {
+		if err := stream.Send("result", result); err != nil {
+			return err
+		}
+	}
+	return stream.Send("context", StreamedContext{found.Context, found.Tokens, found.Blocks})
+}
+
+// awaitChange returns a moment after a memory has changed, having passed over the events of that moment.
+func awaitChange(ctx context.Context, sub *service.Subscription) (err error) {
+	for event := (service.Event{Kind: service.QueryEvent}); event.Kind == service.QueryEvent; {
+		if event, err = sub.Next(ctx); err != nil {
+			return err
+		}
+	}
+	settling, cancel := context.WithTimeout(ctx, settleWait)
+	defer cancel()
+	for err == nil {
+		_, err = sub.Next(settling)
+	}
+	// The recall that follows meets any other failure again.
+	return ctx.Err()
+}
+
+// streamOperations describes the streams. A Route cannot, since it has one answer.
+func streamOperations(schemas huma.Registry) []*huma.Operation {
+	of := func(t reflect.Type) *huma.Schema { return schemas.Schema(t, true, "") }
+	failure := of(reflect.TypeFor[Failure]())
+	answers := func(description string, data ...*huma.Schema) map[string]*huma.Response {
+		return map[string]*huma.Response{
+			"200": {
+				Description: description + " An `error` event says why a stream ends early.",
+				Content:     map[string]*huma.MediaType{"text/event-stream": {Schema: &huma.Schema{AnyOf: append(data, failure)}}},
+			},
+			"default": {Description: "Error", Content: map[string]*huma.MediaType{"application/json": {Schema: failure}}},
+		}
+	}
+	param := func(name, kind string) *huma.Param {
+		return &huma.Param{Name: name, In: "query", Schema: &huma.Schema{Type: kind}}
+	}
+	return []*huma.Operation{
+		{
+			OperationID: streamEventsID, Method: get, Path: EventsPath,
+			Responses: answers("The event `ready`, then `add`, `update`, `delete` and `query`.", of(reflect.TypeFor[service.Event]())),
+		},
+		{
+			OperationID: streamContextID, Method: get, Path: ContextPath,
+			Parameters: []*huma.Param{
+				param("query", huma.TypeString), param("block", huma.TypeString),
+				param("budget", huma.TypeInteger), param("limit", huma.TypeInteger), param("follow", huma.TypeBoolean),
+			},
+			Responses: answers("A `result` event for each result, then `context`. With follow, the same after each change.",
+				of(reflect.TypeFor[service.Result]()), of(reflect.TypeFor[StreamedContext]())),
+		},
+	}
+}
