@@ -193,6 +193,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/clients/{ref}/undelete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["undelete"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/conflicts": {
         parameters: {
             query?: never;
@@ -881,6 +897,38 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/ports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listPorts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/ports/{ref}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put: operations["setPort"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/project": {
         parameters: {
             query?: never;
@@ -1169,6 +1217,54 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listTokens"];
+        put?: never;
+        post: operations["createToken"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tokens/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["checkToken"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/tokens/{ref}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["revokeToken"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/topics": {
         parameters: {
             query?: never;
@@ -1376,6 +1472,9 @@ export interface components {
             ids: string[];
             tag?: string;
         };
+        CheckTokenRequest: {
+            digest: string;
+        };
         ClientInfo: {
             attached: string[];
             /** Format: date-time */
@@ -1454,6 +1553,11 @@ export interface components {
         CreateBlockRequest: {
             description?: string;
             name: string;
+        };
+        CreateTokenRequest: {
+            client: string;
+            grants?: components["schemas"]["GrantInfo"][];
+            replace?: boolean;
         };
         CuratorStatus: {
             /** Format: int64 */
@@ -1732,6 +1836,18 @@ export interface components {
             to: string;
             type: string;
         };
+        MCPConfig: {
+            mcpServers: {
+                [key: string]: components["schemas"]["MCPServer"];
+            };
+        };
+        MCPServer: {
+            headers: {
+                [key: string]: string;
+            };
+            type: string;
+            url: string;
+        };
         Marks: {
             marks: {
                 [key: string]: components["schemas"]["FileMark"];
@@ -1936,6 +2052,13 @@ export interface components {
             /** Format: date-time */
             time?: string;
         };
+        NewToken: {
+            client: string;
+            config: components["schemas"]["MCPConfig"];
+            grants: components["schemas"]["GrantInfo"][];
+            token: string;
+            url: string;
+        };
         Node: {
             /** Format: int64 */
             depth: number;
@@ -1992,6 +2115,18 @@ export interface components {
             conversations?: string[];
             notes?: string[];
         };
+        Port: {
+            /** @enum {string} */
+            name: "http" | "openmemory";
+            on: boolean;
+            /** Format: int64 */
+            port: number;
+            problem?: string;
+            url: string;
+        };
+        PortList: {
+            ports: components["schemas"]["Port"][];
+        };
         ProjectDetail: {
             block: string;
             memories: components["schemas"]["MemoryInfo"][];
@@ -2037,6 +2172,7 @@ export interface components {
             context_only?: boolean;
             explain?: boolean;
             folder?: string;
+            for_user?: string;
             /** Format: date-time */
             known_at?: string;
             /** Format: int64 */
@@ -2216,6 +2352,11 @@ export interface components {
             project?: string;
             user?: string;
         };
+        SetPortRequest: {
+            on: boolean;
+            /** Format: int64 */
+            port?: number;
+        };
         SetRequest: {
             block?: string;
             value: string;
@@ -2344,6 +2485,14 @@ export interface components {
             to?: string;
             type: string;
         };
+        TokenInfo: {
+            client: string;
+            /** Format: date-time */
+            created_at: string;
+        };
+        TokenList: {
+            tokens: components["schemas"]["TokenInfo"][];
+        };
         Topic: {
             path: string;
             summary: string;
@@ -2361,6 +2510,12 @@ export interface components {
             /** Format: int64 */
             read: number;
             summary: string;
+        };
+        Undeleted: {
+            /** Format: int64 */
+            duplicates: number;
+            /** Format: int64 */
+            restored: number;
         };
         Undone: {
             /** Format: int64 */
@@ -3026,6 +3181,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ClientInfo"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    undelete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Target"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Undeleted"];
                 };
             };
             /** @description Error */
@@ -4664,6 +4854,70 @@ export interface operations {
             };
         };
     };
+    listPorts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PortList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    setPort: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SetPortRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Port"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     getProject: {
         parameters: {
             query?: {
@@ -5321,6 +5575,132 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Timeline"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listTokens: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TokenList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    createToken: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["CreateTokenRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewToken"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    checkToken: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["CheckTokenRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TokenInfo"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    revokeToken: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Nothing"];
                 };
             };
             /** @description Error */
