@@ -37,3 +37,14 @@ func Head(text string, n int) string {
 	}
 	return text[:n]
 }
+
+// LowerASCII keeps every offset, which strings.ToLower does not.
+func LowerASCII(text string) string {
+	lower := []byte(text)
+	for i, c := range lower {
+		if c >= 'A' && c <= 'Z' {
+			lower[i] = c | 0x20
+		}
+	}
+	return string(lower)
+}

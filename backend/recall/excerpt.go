@@ -74,7 +74,7 @@ func oneLine(text string) string {
 func bestStart(text string, terms []index.Term, width int) int {
 	type place struct{ at, term int }
 	var places []place
-	lower := lowerASCII(text)
+	lower := memory.LowerASCII(text)
 	for i, term := range terms {
 		needle := needleFor(term)
 		for from, found := 0, 0; found < placesPerTerm && needle != ""; found++ {
@@ -133,15 +133,4 @@ func stepBack(text string, at, n int) int {
 		at++
 	}
 	return at
-}
-
-// lowerASCII keeps every offset, which strings.ToLower does not.
-func lowerASCII(text string) string {
-	lower := []byte(text)
-	for i, c := range lower {
-		if c >= 'A' && c <= 'Z' {
-			lower[i] = c | 0x20
-		}
-	}
-	return string(lower)
 }

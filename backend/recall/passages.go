@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"cairn/backend/index"
+
+	"cairn/backend/memory"
 )
 
 // twoPassageTokens is the room from which an excerpt shows a second passage.
@@ -48,7 +50,7 @@ func (h *Hit) complement(missing []index.Term) (best *index.Match) {
 }
 
 func holds(m *index.Match, term index.Term) bool {
-	return strings.Contains(lowerASCII(m.Text()), needleFor(term))
+	return strings.Contains(memory.LowerASCII(m.Text()), needleFor(term))
 }
 
 func excerptOf(m *index.Match, terms []index.Term, tokens int) string {

@@ -64,7 +64,7 @@ func (s *Service) curatorMode(c *catalog) string {
 
 // localModel returns the model that the user chose, or else the best of the catalogue that is installed.
 func (s *Service) localModel(c *catalog) modelChoice {
-	store, chosen := llm.Store{Dir: s.opts.Models}, c.text(modelSetting)
+	store, chosen := s.modelStore(), c.text(modelSetting)
 	path, name := chosen, filepath.Base(chosen)
 	var best int64
 	for _, m := range models.All() {

@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"cairn/backend/index"
@@ -28,12 +27,8 @@ func (s *Service) rerank(ctx context.Context, text string, hits []*recall.Hit, q
 	}
 	ctx, cancel := context.WithTimeout(ctx, rerankWait)
 	defer cancel()
-	reranker, err := s.reranker(ctx)
-	if err != nil {
-		return err
-	}
 	text = recall.Ends(text, questionReach)
-	logits, err := reranker.Score(ctx, text, recall.ToRerank(text, hits))
+	logits, err := s.score(ctx, text, recall.ToRerank(text, hits))
 	if err == nil {
 		recall.Rerank(hits, logits, q)
 	}
@@ -62,27 +57,6 @@ func (s *Service) fetchReranker(ctx context.Context) error {
 	return memory.Errorf(memory.Unavailable, "The reranker is still being downloaded.").WithHint("`cairn model list` shows when it has come.")
 }
 
-// A guesser keeps the curator's model loaded between thorough recalls.
-type guesser struct {
-	mu    sync.Mutex
-	key   string
-	model ChatModel
-	idle  *time.Timer
-}
-
-func (g *guesser) unload() {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.drop()
-}
-
-func (g *guesser) drop() {
-	if g.model != nil {
-		_ = g.model.Close()
-	}
-	g.model, g.key = nil, ""
-}
-
 // hypothesise adds to a query what an answer might look like (HyDE), if a local model has passed its self-test.
 // The guess is only searched with, and never shown.
 func (s *Service) hypothesise(ctx context.Context, c *catalog, text string, embedder Embedder, q *recall.Query) error {
@@ -102,22 +76,13 @@ func (s *Service) hypothesise(ctx context.Context, c *catalog, text string, embe
 	return nil
 }
 
-func (s *Service) guess(ctx context.Context, choice modelChoice, question string) (_ string, err error) {
-	g := &s.guesser
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.key != choice.key {
-		g.drop()
-		if g.model, err = s.openChat(choice); err != nil {
-			return "", err
-		}
-		g.key = choice.key
-	}
-	if g.idle == nil {
-		g.idle = time.AfterFunc(s.opts.UnloadAfter, g.unload)
-	}
-	defer g.idle.Reset(s.opts.UnloadAfter)
-	ctx, cancel := context.WithTimeout(ctx, hypothesisWait)
-	defer cancel()
-	return g.model.Complete(ctx, llm.Request{System: models.HypothesisPrompt, User: "Search: " + question, MaxTokens: hypothesisTokens})
+func (s *Service) guess(ctx context.Context, choice modelChoice, question string) (guess string, err error) {
+	load := func() (ChatModel, error) { return s.openChat(choice) }
+	err = s.guesser.use(choice.key, s.opts.UnloadAfter, load, func(model ChatModel) error {
+		ctx, cancel := context.WithTimeout(ctx, hypothesisWait)
+		defer cancel()
+		guess, err = model.Complete(ctx, llm.Request{System: models.HypothesisPrompt, User: "Search: " + question, MaxTokens: hypothesisTokens})
+		return err
+	})
+	return guess, err
 }

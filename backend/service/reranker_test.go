@@ -14,9 +14,8 @@ func TestTheRerankerLoadsOnDemandAndUnloadsWhenIdle(t *testing.T) {
 	if r.wait(); r.reranking.loaded() {
 		t.Error("it was loaded before anyone asked")
 	}
-	reranker := must(r.reranker(r.ctx))(t)
 	for range 2 {
-		scores := must(reranker.Score(r.ctx, "When is the kiln firing?", []string{"Lunch is at noon.", "The kiln firing is on 14 March."}))(t)
+		scores := must(r.score(r.ctx, "When is the kiln firing?", []string{"Lunch is at noon.", "The kiln firing is on 14 March."}))(t)
 		if scores[0] > -5 || scores[1] < 5 {
 			t.Errorf("got %v", scores)
 		}
@@ -25,12 +24,12 @@ func TestTheRerankerLoadsOnDemandAndUnloadsWhenIdle(t *testing.T) {
 		}
 	}
 	r.restart()
-	refused(reranker.Score(r.ctx, "kiln", []string{"kiln"}))(t, memory.Unavailable)
+	refused(r.score(r.ctx, "kiln", []string{"kiln"}))(t, memory.Unavailable)
 }
 
 func TestAMissingRerankerNamesTheCommandThatFetchesIt(t *testing.T) {
 	r := newRig(t)
-	if hint := refused(r.reranker(r.ctx))(t, memory.Unavailable); !strings.Contains(hint, "cairn model pull "+models.DefaultReranker().Name) {
+	if hint := refused(r.score(r.ctx, "", nil))(t, memory.Unavailable); !strings.Contains(hint, "cairn model pull "+models.DefaultReranker().Name) {
 		t.Errorf("got %q", hint)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"cairn/backend/home"
+	"cairn/backend/llm"
 	"cairn/backend/memory"
 	"cairn/backend/power"
 	"cairn/backend/vault"
@@ -57,9 +58,9 @@ type Service struct {
 
 	ties      *ties
 	chats     sharedChats
-	guesser   guesser
+	guesser   idleModel[ChatModel]
 	embedding embedding
-	reranking reranking
+	reranking idleModel[*llm.Reranker]
 	downloads downloads
 	elsewhere elsewhere
 	languages languageCount
@@ -140,8 +141,8 @@ func (s *Service) Close() error {
 	s.stop()
 	s.workers.Wait()
 	s.downloads.close()
-	s.guesser.unload()
-	s.reranking.close()
+	s.guesser.unload(true)
+	s.reranking.unload(true)
 	s.lockWrites()
 	defer s.writing.Unlock()
 	return s.vault.Close()

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"cairn/backend/memory"
 )
 
 // A Period runs from From up to, but not including, To.
@@ -61,7 +63,7 @@ var forms = []form{
 
 // Find returns the period that a question names, counted from now and in its zone.
 func Find(question string, now time.Time) (Period, bool) {
-	text := lowerASCII(question[:min(len(question), reach)])
+	text := memory.LowerASCII(question[:min(len(question), reach)])
 	if !mayNameTime(text) {
 		return Period{}, false
 	}
@@ -98,17 +100,6 @@ func mayNameTime(text string) bool {
 		}
 	}
 	return false
-}
-
-// lowerASCII keeps every offset, which strings.ToLower does not.
-func lowerASCII(text string) string {
-	lower := []byte(text)
-	for i, c := range lower {
-		if c >= 'A' && c <= 'Z' {
-			lower[i] = c | 0x20
-		}
-	}
-	return string(lower)
 }
 
 // Distance returns how long before (negative) or after (positive) the period t is, and 0 within it.
