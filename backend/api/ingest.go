@@ -16,27 +16,22 @@ import (
 
 // ingest takes JSON Lines: the run's options, then one batch a line. It answers with the tally. The
 // files are read by the caller, so that one which is hostile or huge cannot harm the vault's owner.
-func (s *Server) ingest(w http.ResponseWriter, r *http.Request) {
-	// So that a refusal reaches a caller that is still sending.
-	_ = http.NewResponseController(w).EnableFullDuplex()
+func ingest(s *service.Service, w http.ResponseWriter, r *http.Request) error {
 	lines := bufio.NewScanner(r.Body)
 	lines.Buffer(nil, memory.MaxRequestBytes)
 	var opts service.IngestOptions
 	if err := nextLine(lines, &opts); err != nil && !errors.Is(err, io.EOF) {
-		WriteError(w, err)
-		return
+		return err
 	}
-	run, err := s.service.BeginIngest(r.Context(), callerOf(r.Header), opts)
+	run, err := s.BeginIngest(r.Context(), callerOf(r.Header), opts)
 	if err != nil {
-		WriteError(w, err)
-		return
+		return err
 	}
 	err = storeBatches(r.Context(), lines, run)
-	if tally := run.End(); err != nil {
-		WriteError(w, err)
-	} else {
+	if tally := run.End(); err == nil {
 		writeJSON(w, http.StatusOK, tally)
 	}
+	return err
 }
 
 // storeBatches decodes each batch while the one before it is being stored.

@@ -13,13 +13,24 @@ import (
 // and otherwise in a JSON body. {ref} in the path is the request's Target.
 type Route[Req, Res any] struct {
 	ID, Method, Path string
-	use              func(*service.Service, context.Context, service.Caller, Req) (Res, error)
+	use              func(*service.Keeper, context.Context, service.Caller, Req) (Res, error)
 }
 
 // routes lists every Route, so that none can be declared and not served.
 var routes []interface{ register(*Server) }
 
 func route[Req, Res any](id, method, path string, use func(*service.Service, context.Context, service.Caller, Req) (Res, error)) Route[Req, Res] {
+	return keeperRoute(id, method, path, func(k *service.Keeper, ctx context.Context, caller service.Caller, req Req) (res Res, err error) {
+		err = k.Use(ctx, func(ctx context.Context, s *service.Service) error {
+			res, err = use(s, ctx, caller, req)
+			return err
+		})
+		return res, err
+	})
+}
+
+// keeperRoute declares a use case that runs while the vault is locked too, or that closes it.
+func keeperRoute[Req, Res any](id, method, path string, use func(*service.Keeper, context.Context, service.Caller, Req) (Res, error)) Route[Req, Res] {
 	r := Route[Req, Res]{id, method, "/v1" + path, use}
 	routes = append(routes, r)
 	return r
@@ -36,7 +47,10 @@ const (
 	remove = http.MethodDelete
 )
 
-type svc = service.Service
+type (
+	svc    = service.Service
+	keeper = service.Keeper
+)
 
 // The routes.
 var (
@@ -100,9 +114,9 @@ var (
 
 	Settings = route("listSettings", get, "/settings", (*svc).Settings)
 	Set      = route("set", put, "/settings/{ref}", (*svc).Set)
-	Status   = route("status", get, "/status", (*svc).Status)
-	Changes  = route("changes", get, "/changes", (*svc).Changes)
-	Wait     = route("wait", post, "/wait", (*svc).Wait)
+	Status   = keeperRoute("status", get, "/status", (*keeper).Status)
+	Changes  = keeperRoute("changes", get, "/changes", (*keeper).Changes)
+	Wait     = keeperRoute("wait", post, "/wait", (*keeper).Wait)
 	Reindex  = route("reindex", post, "/reindex", (*svc).Reindex)
 	Verify   = route("verify", post, "/verify", (*svc).Verify)
 )

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -28,13 +29,16 @@ type StopRequest struct {
 	Upgrade bool `json:"upgrade,omitempty"`
 }
 
-// A Server serves one Service.
+// A Server serves one vault, locked or not.
 type Server struct {
-	service *service.Service
-	log     *slog.Logger
-	mux     *http.ServeMux
-	huma    huma.API
+	keeper *service.Keeper
+	log    *slog.Logger
+	mux    *http.ServeMux
+	huma   huma.API
 }
+
+// lastWords is how long a stream that a lock cuts short has to tell its caller so.
+const lastWords = 5 * time.Second
 
 type callerKey struct{}
 
@@ -44,23 +48,18 @@ var configureHuma = sync.OnceFunc(func() {
 })
 
 // NewServer returns the handler for a socket that only the owner's account can reach. It calls stop when asked to.
-func NewServer(svc *service.Service, log *slog.Logger, stop func(StopRequest)) *Server {
+func NewServer(keeper *service.Keeper, log *slog.Logger, stop func(StopRequest)) *Server {
 	configureHuma()
 	config := huma.DefaultConfig("Cairn", "1")
 	config.CreateHooks, config.OpenAPIPath, config.DocsPath, config.SchemasPath = nil, "", "", ""
-	s := &Server{service: svc, log: log, mux: http.NewServeMux()}
+	s := &Server{keeper: keeper, log: log, mux: http.NewServeMux()}
 	s.huma = humago.New(s.mux, config)
 	for _, r := range routes {
 		r.register(s)
 	}
-	s.mux.HandleFunc("POST "+IngestPath, s.ingest)
-	for path, stream := range map[string]func(*service.Service, http.ResponseWriter, *http.Request) error{EventsPath: streamEvents, ContextPath: streamContext} {
-		s.mux.HandleFunc("GET "+path, func(w http.ResponseWriter, r *http.Request) {
-			if err := stream(s.service, w, r); err != nil {
-				WriteError(w, err)
-			}
-		})
-	}
+	s.mux.HandleFunc("GET "+EventsPath, s.opened(streamEvents))
+	s.mux.HandleFunc("GET "+ContextPath, s.opened(streamContext))
+	s.mux.HandleFunc("POST "+IngestPath, s.opened(ingest))
 	s.mux.HandleFunc("GET "+HelloPath, func(w http.ResponseWriter, _ *http.Request) {
 		writeJSON(w, http.StatusOK, Hello{os.Getpid(), version.Current()})
 	})
@@ -82,6 +81,32 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.mux.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, callerOf(r.Header))))
 }
 
+// opened serves a route that streams, and answers with the error that handle returns. A lock ends
+// the request's context, and any read or write that is waiting for the caller.
+func (s *Server) opened(handle func(*service.Service, http.ResponseWriter, *http.Request) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		control := http.NewResponseController(w)
+		// So that a refusal reaches a caller that is still sending.
+		_ = control.EnableFullDuplex()
+		err := s.keeper.Use(r.Context(), func(ctx context.Context, svc *service.Service) error {
+			cut := make(chan struct{})
+			spare := context.AfterFunc(ctx, func() {
+				defer close(cut)
+				_, _ = control.SetReadDeadline(time.Now()), control.SetWriteDeadline(time.Now().Add(lastWords))
+			})
+			defer func() {
+				if !spare() {
+					<-cut
+				}
+			}()
+			return handle(svc, w, r.WithContext(ctx))
+		})
+		if err != nil {
+			WriteError(w, err)
+		}
+	}
+}
+
 // OpenAPI returns the document that describes the routes.
 func OpenAPI() *huma.OpenAPI { return NewServer(nil, nil, nil).huma.OpenAPI() }
 
@@ -98,7 +123,7 @@ func (r Route[Req, Res]) register(s *Server) {
 	op := huma.Operation{OperationID: r.ID, Method: r.Method, Path: r.Path, MaxBodyBytes: memory.MaxRequestBytes, BodyReadTimeout: -1}
 	serve := func(ctx context.Context, req *Req) (*response[Res], error) {
 		caller, _ := ctx.Value(callerKey{}).(service.Caller)
-		res, err := r.use(s.service, ctx, caller, *req)
+		res, err := r.use(s.keeper, ctx, caller, *req)
 		if err == nil {
 			return &response[Res]{res}, nil
 		}

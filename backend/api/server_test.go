@@ -23,13 +23,13 @@ type door struct {
 }
 
 func newDoor(t *testing.T) *door {
-	svc, err := service.Open(t.Context(), service.Options{Home: home.Dir(t.TempDir()), Models: t.TempDir(), Offline: true})
+	keeper, err := service.NewKeeper(t.Context(), service.Options{Home: home.Dir(t.TempDir()), Models: t.TempDir(), Offline: true})
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = svc.Close() })
+	t.Cleanup(func() { _ = keeper.Close() })
 	d := &door{t: t}
-	d.Server = NewServer(svc, slog.New(slog.DiscardHandler), func(StopRequest) { d.stopped = true })
+	d.Server = NewServer(keeper, slog.New(slog.DiscardHandler), func(StopRequest) { d.stopped = true })
 	return d
 }
 

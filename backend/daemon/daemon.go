@@ -44,8 +44,8 @@ type Daemon struct {
 	held    os.FileInfo // the lock's file
 	log     *slog.Logger
 	logFile *lumberjack.Logger
-	service *service.Service
 	ports   *loopback.Ports
+	keeper  *service.Keeper
 	server  *http.Server
 	// endRequests ends the calls that would wait for ever.
 	endRequests context.CancelFunc
@@ -72,7 +72,7 @@ func Start(ctx context.Context, dir home.Dir) (*Daemon, error) {
 	logCrashes(dir)
 	shareSessionBus(dir)
 	if d.held, err = lock.Stat(); err == nil {
-		d.service, err = service.Open(ctx, service.Options{
+		d.keeper, err = service.NewKeeper(ctx, service.Options{
 			Home: dir, Models: models, Offline: offline(), Curator: os.Getenv("CAIRN_CURATOR"), Keychain: vault.SystemKeychain(), Log: d.log,
 			Ports: d.ports,
 		})
@@ -135,7 +135,7 @@ func offline() bool {
 func (d *Daemon) serve() error {
 	requests, end := context.WithCancel(context.Background())
 	d.endRequests = end
-	routes := api.NewServer(d.service, d.log, d.askToStop)
+	routes := api.NewServer(d.keeper, d.log, d.askToStop)
 	d.server = &http.Server{
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if d.displaced() {
@@ -223,8 +223,8 @@ func (d *Daemon) release() (err error) {
 		cancel()
 		ending.Reset(0)
 	}
-	if d.service != nil {
-		err = d.service.Close()
+	if d.keeper != nil {
+		err = d.keeper.Close()
 	}
 	return errors.Join(err, d.logFile.Close(), d.lock.Unlock())
 }

@@ -25,18 +25,25 @@ func Replace(path string, mode fs.FileMode, write func(io.Writer) error) error {
 	}
 	err = errors.Join(write(temp), temp.Chmod(mode), temp.Sync(), temp.Close())
 	if err == nil {
-		err = os.Rename(temp.Name(), path)
+		err = Rename(temp.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(temp.Name())
-		return err
 	}
-	syncDir(dir)
-	return nil
+	return err
 }
 
-// syncDir makes a rename durable where the system allows a folder to be synced.
-func syncDir(dir string) {
+// Rename is os.Rename, made durable.
+func Rename(from, to string) error {
+	err := os.Rename(from, to)
+	if err == nil {
+		SyncDir(filepath.Dir(to))
+	}
+	return err
+}
+
+// SyncDir makes a rename durable where the system allows a folder to be synced.
+func SyncDir(dir string) {
 	if folder, err := os.Open(dir); err == nil {
 		_ = folder.Sync()
 		_ = folder.Close()

@@ -31,6 +31,8 @@ type Options struct {
 	Log      *slog.Logger
 	// Ports may be nil. No port can then be opened.
 	Ports Ports
+	// keys are set by a Keeper that has unlocked the keyring itself.
+	keys *vault.Keys
 
 	// Curator overrides the setting of that name: auto, rules or off.
 	Curator string
@@ -79,8 +81,7 @@ type Service struct {
 	workers sync.WaitGroup
 }
 
-// Open opens or creates the vault in opts.Home. The caller must make sure that no other process has it open.
-func Open(ctx context.Context, opts Options) (*Service, error) {
+func (opts Options) withDefaults() Options {
 	if opts.Clock == nil {
 		opts.Clock = time.Now
 	}
@@ -97,10 +98,16 @@ func Open(ctx context.Context, opts Options) (*Service, error) {
 		opts.OnBattery = power.OnBattery
 	}
 	opts.UnloadAfter = cmp.Or(opts.UnloadAfter, unloadAfter)
+	return opts
+}
+
+// Open opens or creates the vault in opts.Home. The caller must make sure that no other process has it open.
+func Open(ctx context.Context, opts Options) (*Service, error) {
+	opts = opts.withDefaults()
 	if err := firstError(checkCuratorMode(opts.Curator), opts.Home.Create()); err != nil {
 		return nil, err
 	}
-	v, err := vault.Open(ctx, string(opts.Home), vault.Options{Keychain: opts.Keychain, Clock: opts.Clock})
+	v, err := vault.Open(ctx, string(opts.Home), vault.Options{Keychain: opts.Keychain, Keys: opts.keys, Clock: opts.Clock})
 	if err != nil {
 		return nil, err
 	}

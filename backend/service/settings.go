@@ -41,7 +41,7 @@ var (
 	embedderSetting   = &setting{EmbedderKey, embedderDefault, "The model for search by meaning: default, off, a name from `cairn model list`, or the path of a GGUF file", parseEmbedder}
 	activeSetting     = &setting{activeBlockKey, "", "The Block used when none is named and no project rule applies", parseActiveBlock}
 
-	settings = append([]*setting{activeSetting, budgetSetting, hookBudgetSetting, pausedSetting, downloadSetting, embedderSetting, firstRunSetting, appearanceSetting}, curatorSettings...)
+	settings = append([]*setting{activeSetting, budgetSetting, hookBudgetSetting, pausedSetting, downloadSetting, embedderSetting, lockAfterSetting, firstRunSetting, appearanceSetting}, curatorSettings...)
 )
 
 func (c *catalog) text(s *setting) string  { return cmp.Or(c.Settings[s.key], s.fallback) }

@@ -17,9 +17,13 @@ type Status struct {
 	Started  time.Time      `json:"started"`
 	Home     string         `json:"home"`
 	Vault    vault.Info     `json:"vault"`
+	Keys     KeyStatus      `json:"keys"`
 	Embedder EmbedderStatus `json:"embedder"`
 	Index    IndexStatus    `json:"index"`
 	Curator  CuratorStatus  `json:"curator"`
+
+	// Locked says that the vault is locked, and so that little else here is filled in.
+	Locked bool `json:"locked"`
 
 	// SuggestedEmbedder is set when the vault holds much text that the embedder in use cannot read.
 	SuggestedEmbedder *ModelSuggestion `json:"suggested_embedder,omitempty"`
@@ -42,8 +46,8 @@ type IndexStatus struct {
 }
 
 // KeyFileWarning is what Status says of a vault whose key is not in a keychain.
-const KeyFileWarning = "No keychain answered when the vault was made, so its key is in an owner-only key file beside it. " +
-	"That keeps out other accounts, but is no protection against a stolen disk or backup: use disk encryption."
+const KeyFileWarning = "No keychain answered, so the vault's key is in an owner-only key file beside it. " +
+	"That keeps out other accounts, but is no protection against a stolen disk or backup: set a passphrase with `cairn passphrase set`, or use disk encryption."
 
 // Status reports on the vault, the embedder and the indexes.
 func (s *Service) Status(ctx context.Context, caller Caller, _ Nothing) (Status, error) {
@@ -69,9 +73,8 @@ func (s *Service) Status(ctx context.Context, caller Caller, _ Nothing) (Status,
 			}
 		}
 	}
-	if status.Vault.Key == vault.KeyFileSlot {
-		status.Warnings = append(status.Warnings, KeyFileWarning)
-	}
+	status.Keys = s.keyStatus()
+	status.Warnings = append(status.Warnings, status.Keys.Warnings()...)
 	if status.Embedder.State == EmbedderUnavailable {
 		status.Warnings = append(status.Warnings, "Search goes by words only. "+status.Embedder.Reason)
 	}

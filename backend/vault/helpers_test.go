@@ -36,6 +36,14 @@ func (k *fakeKeychain) Set(account, secret string) error {
 	return nil
 }
 
+func (k *fakeKeychain) Delete(account string) error {
+	if k.broken {
+		return errors.New("the keychain is locked")
+	}
+	k.secrets.Delete(account)
+	return nil
+}
+
 func check(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {

@@ -23,6 +23,8 @@ var errNoKeychain = errors.New("no keychain is reachable")
 type Keychain interface {
 	Get(account string) (string, error)
 	Set(account, secret string) error
+	// Delete succeeds if there is no such entry.
+	Delete(account string) error
 }
 
 type systemKeychain struct{}
@@ -47,6 +49,13 @@ func (systemKeychain) Set(account, secret string) error {
 	return oskeyring.Set(keychainService, account, secret)
 }
 
+func (systemKeychain) Delete(account string) error {
+	if err := oskeyring.Delete(keychainService, account); !errors.Is(err, oskeyring.ErrNotFound) {
+		return err
+	}
+	return nil
+}
+
 // storeInKeychain trusts the keychain only once it has given the secret back.
 func storeInKeychain(keychain Keychain, account, secret string) error {
 	stored, err := ask(keychain, createWait, func() (string, error) {
@@ -63,6 +72,11 @@ func storeInKeychain(keychain Keychain, account, secret string) error {
 
 func fetchFromKeychain(keychain Keychain, account string) (string, error) {
 	return ask(keychain, unlockWait, func() (string, error) { return keychain.Get(account) })
+}
+
+func deleteFromKeychain(keychain Keychain, account string) error {
+	_, err := ask(keychain, createWait, func() (string, error) { return "", keychain.Delete(account) })
+	return err
 }
 
 // ask bounds a keychain call, which can wait for ever on a prompt that nobody sees.

@@ -3,27 +3,31 @@ package vault
 import (
 	"crypto/aes"
 	"crypto/cipher"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
+	"time"
 
 	"cairn/backend/home"
 	"cairn/backend/memory"
 )
 
-const keyringVersion = 1
+const (
+	keyringVersion = 1
+	maxSlots       = 16
+)
 
 // A SlotKind says where the secret that opens a slot is kept.
 type SlotKind string
 
 // The slot kinds. A slot of a kind that this release does not know is passed over.
 const (
-	KeychainSlot SlotKind = "keychain"
-	KeyFileSlot  SlotKind = "key-file"
-	RecoverySlot SlotKind = "recovery"
+	KeychainSlot   SlotKind = "keychain"
+	KeyFileSlot    SlotKind = "key-file"
+	PassphraseSlot SlotKind = "passphrase"
+	RecoverySlot   SlotKind = "recovery"
 )
 
 // A keyring holds the data key once for each way of unlocking the vault, encrypted under that way's secret.
@@ -31,37 +35,120 @@ type keyring struct {
 	Version int       `json:"version"`
 	Vault   memory.ID `json:"vault"`
 	Slots   []slot    `json:"slots"`
+	// Recovery is missing from a keyring written for format 1, which kept the recovery key inside the vault.
+	Recovery recoveryRecord `json:"recovery,omitzero"`
+	// Rotation names the data key, so that files encrypted under it can be told from those of a rotation that was cut short.
+	Rotation  memory.ID `json:"rotation,omitempty"`
+	RotatedAt time.Time `json:"rotated_at,omitzero"`
+	// Retired are former slots whose secrets have yet to be deleted from the keychain or the disk.
+	Retired []slot `json:"retired,omitempty"`
 }
 
 type slot struct {
 	Kind SlotKind `json:"kind"`
 	// Key is the AES-256-GCM nonce and ciphertext of the data key.
-	Key []byte `json:"key"`
+	Key []byte `json:"key,omitempty"`
+	// Account is the keychain's name for the secret, if not the vault's id.
+	Account string      `json:"account,omitempty"`
+	Argon2  *stretching `json:"argon2id,omitempty"`
 }
 
-func (k *keyring) add(kind SlotKind, secret, dataKey []byte) error {
-	aead, err := newAEAD(secret)
-	if err == nil {
-		k.Slots = append(k.Slots, slot{kind, aead.Seal(nil, nil, dataKey, k.binding(kind))})
+type recoveryRecord struct {
+	// Key is the recovery key, encrypted under the data key.
+	Key     []byte    `json:"key"`
+	SavedAt time.Time `json:"saved_at,omitzero"`
+	// Exposed says that the key was once reachable through a key file, so a backup of that time reveals it.
+	Exposed bool `json:"exposed,omitempty"`
+}
+
+// recoveryCopy is the binding of recoveryRecord.Key.
+const recoveryCopy SlotKind = "recovery-copy"
+
+var errMisfit = errors.New("the key does not fit this vault")
+
+func readKeyring(dir string) (keyring, error) {
+	encoded, err := os.ReadFile(filepath.Join(dir, keyringName))
+	if err != nil {
+		return keyring{}, errKeyring(err)
 	}
-	return err
+	return parseKeyring(encoded)
 }
 
-func (k *keyring) unwrap(s slot, secret []byte) ([]byte, error) {
+func parseKeyring(encoded []byte) (ring keyring, err error) {
+	switch err = json.Unmarshal(encoded, &ring); {
+	case ring.Version > keyringVersion:
+		return ring, errNewerRelease()
+	case err != nil:
+		return ring, errKeyring(err)
+	case len(ring.Slots)+len(ring.Retired) > maxSlots:
+		return ring, errKeyring(errors.New("it has too many slots"))
+	}
+	return ring, nil
+}
+
+func errKeyring(cause error) error {
+	return memory.Errorf(memory.Damaged, "The vault's keyring cannot be read: %w.", cause).
+		WithHint("Put %s back from a backup. The vault was left as it is.", keyringName)
+}
+
+func (r keyring) encode() []byte {
+	encoded, _ := json.MarshalIndent(r, "", "  ") // nothing in it can fail to encode
+	return append(encoded, '\n')
+}
+
+func (r keyring) write(dir string) error {
+	return home.WriteFile(filepath.Join(dir, keyringName), r.encode(), 0o600)
+}
+
+func (r keyring) find(kinds ...SlotKind) (slot, bool) {
+	at := slices.IndexFunc(r.Slots, func(s slot) bool { return slices.Contains(kinds, s.Kind) })
+	if at < 0 {
+		return slot{}, false
+	}
+	return r.Slots[at], true
+}
+
+func (r keyring) has(kind SlotKind) bool {
+	_, found := r.find(kind)
+	return found
+}
+
+// without returns a copy that lacks the slots of these kinds.
+func (r keyring) without(kinds ...SlotKind) keyring {
+	r.Slots = slices.DeleteFunc(slices.Clone(r.Slots), func(s slot) bool { return slices.Contains(kinds, s.Kind) })
+	return r
+}
+
+// with returns a copy that has s first, holding dataKey under secret.
+func (r keyring) with(s slot, secret, dataKey []byte) keyring {
+	s.Key = r.wrap(s.Kind, secret, dataKey)
+	r.Slots = append([]slot{s}, r.Slots...)
+	return r
+}
+
+func (r keyring) wrap(kind SlotKind, secret, key []byte) []byte {
+	aead, err := newAEAD(secret)
+	if err != nil {
+		panic("vault: wrapping key of the wrong size")
+	}
+	return aead.Seal(nil, nil, key, r.binding(kind))
+}
+
+func (r keyring) unwrap(s slot, secret []byte) ([]byte, error) {
 	aead, err := newAEAD(secret)
 	if err != nil {
 		return nil, err
 	}
-	dataKey, err := aead.Open(nil, nil, s.Key, k.binding(s.Kind))
-	if err != nil || len(dataKey) != keySize {
-		return nil, errors.New("the key does not fit this vault")
+	key, err := aead.Open(nil, nil, s.Key, r.binding(s.Kind))
+	if err != nil || len(key) != keySize {
+		return nil, errMisfit
 	}
-	return dataKey, nil
+	return key, nil
 }
 
 // binding ties a slot to its vault and kind, so that it cannot be passed off as another.
-func (k *keyring) binding(kind SlotKind) []byte {
-	return []byte("cairn-keyring/1/" + string(k.Vault) + "/" + string(kind))
+func (r keyring) binding(kind SlotKind) []byte {
+	return []byte("cairn-keyring/1/" + string(r.Vault) + "/" + string(kind))
 }
 
 func newAEAD(secret []byte) (cipher.AEAD, error) {
@@ -70,80 +157,4 @@ func newAEAD(secret []byte) (cipher.AEAD, error) {
 		return nil, errors.New("the key has the wrong length")
 	}
 	return cipher.NewGCMWithRandomNonce(block)
-}
-
-// keys is an opened keyring.
-type keys struct {
-	ring keyring
-	data []byte
-	// via is the slot that opened it.
-	via SlotKind
-	// recovery is set only while a vault is being created.
-	recovery []byte
-}
-
-// createKeys makes a data key and writes its keyring. The secret goes in the keychain if one answers, else in a file.
-func createKeys(dir string, keychain Keychain) (keys, error) {
-	made := keys{
-		ring: keyring{Version: keyringVersion, Vault: memory.NewID()},
-		data: randomBytes(keySize), recovery: randomBytes(keySize), via: KeychainSlot,
-	}
-	secret := randomBytes(keySize)
-	if storeInKeychain(keychain, string(made.ring.Vault), hex.EncodeToString(secret)) != nil {
-		// Another secret, in case the keychain stores the first one late.
-		made.via, secret = KeyFileSlot, randomBytes(keySize)
-		if err := home.WriteFile(filepath.Join(dir, keyFileName), []byte(hex.EncodeToString(secret)+"\n"), 0o600); err != nil {
-			return keys{}, err
-		}
-	}
-	if err := errors.Join(made.ring.add(made.via, secret, made.data), made.ring.add(RecoverySlot, made.recovery, made.data)); err != nil {
-		return keys{}, err
-	}
-	encoded, err := json.MarshalIndent(made.ring, "", "  ")
-	if err != nil {
-		return keys{}, err
-	}
-	return made, home.WriteFile(filepath.Join(dir, keyringName), append(encoded, '\n'), 0o600)
-}
-
-// openKeys unlocks an existing keyring. It never makes a new key.
-func openKeys(dir string, keychain Keychain) (keys, error) {
-	var ring keyring
-	encoded, err := os.ReadFile(filepath.Join(dir, keyringName))
-	if err == nil {
-		err = json.Unmarshal(encoded, &ring)
-	}
-	if err != nil {
-		return keys{}, memory.Errorf(memory.Damaged, "The vault's keyring cannot be read: %w.", err).
-			WithHint("Put %s back from a backup. The vault was left as it is.", keyringName)
-	}
-	if ring.Version > keyringVersion {
-		return keys{}, errNewerRelease()
-	}
-	failure := memory.Errorf(memory.Locked, "The keyring has no key that this release of Cairn can use.").
-		WithHint("Install the latest release. The vault was left as it is.")
-	for _, s := range ring.Slots {
-		var stored, hint string
-		switch s.Kind {
-		case KeychainSlot:
-			stored, err = fetchFromKeychain(keychain, string(ring.Vault))
-			hint = "Unlock your keychain, or run Cairn from your desktop session, then try again."
-		case KeyFileSlot:
-			encoded, err = os.ReadFile(filepath.Join(dir, keyFileName))
-			stored, hint = string(encoded), "Put "+keyFileName+" back from a backup."
-		default:
-			continue
-		}
-		var dataKey []byte
-		if err == nil {
-			secret, _ := hex.DecodeString(strings.Trim(stored, "\uFEFF \t\r\n")) // a bad one fails to unwrap
-			dataKey, err = ring.unwrap(s, secret)
-		}
-		if err == nil {
-			return keys{ring: ring, data: dataKey, via: s.Kind}, nil
-		}
-		failure = memory.Errorf(memory.Locked, "The vault's key is not available from its %s: %w.", s.Kind, err).
-			WithHint("%s The vault was left as it is.", hint)
-	}
-	return keys{}, failure
 }

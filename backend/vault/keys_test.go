@@ -119,17 +119,16 @@ func TestAKeyFileSavedByAnEditorStillOpens(t *testing.T) {
 
 func TestTheRecoveryKeyOpensItsSlotAndNoOther(t *testing.T) {
 	v, _ := seeded(t, Options{})
-	var recovery []byte
-	check(t, v.writer.QueryRow("SELECT value FROM meta WHERE key = 'recovery_key'").Scan(&recovery))
-	opened := must(openKeys(v.dir, nil))(t)
-	for _, s := range opened.ring.Slots {
-		key, err := opened.ring.unwrap(s, recovery)
+	opened := must(Unlock(v.dir, nil, Secret{}))(t)
+	recovery := must(opened.recoverySecret())(t)
+	for _, s := range opened.ring().Slots {
+		key, err := opened.ring().unwrap(s, recovery)
 		if fits := err == nil && bytes.Equal(key, opened.data); fits != (s.Kind == RecoverySlot) {
 			t.Errorf("slot %s: fits = %v", s.Kind, fits)
 		}
 	}
-	if len(opened.ring.Slots) != 2 {
-		t.Errorf("%d slots", len(opened.ring.Slots))
+	if len(opened.ring().Slots) != 2 {
+		t.Errorf("%d slots", len(opened.ring().Slots))
 	}
 	if ring := must(os.ReadFile(filepath.Join(v.dir, keyringName)))(t); bytes.Contains(ring, []byte(hex.EncodeToString(opened.data))) {
 		t.Error("the keyring holds the data key")

@@ -141,7 +141,7 @@ func RollBack(dir string, opts Options) (Rollback, error) {
 		return Rollback{}, memory.Errorf(memory.NotFound, "There is no copy from before an upgrade in %s.", filepath.Join(dir, backupsName)).
 			WithHint("One is made whenever a release changes the vault's format.")
 	}
-	opened, err := openKeys(dir, opts.Keychain)
+	opened, err := opts.keysOf(dir)
 	if err != nil {
 		return Rollback{}, err
 	}

@@ -34,6 +34,8 @@ const (
 type Options struct {
 	// Keychain may be nil. A new vault then gets a key file.
 	Keychain Keychain
+	// Keys, if set, are used in place of the keychain or key file. They stay the caller's to wipe.
+	Keys *Keys
 	// Clock defaults to time.Now.
 	Clock func() time.Time
 
@@ -44,8 +46,8 @@ type Options struct {
 type Vault struct {
 	dir     string
 	id      memory.ID
+	keys    *Keys
 	device  memory.ID
-	via     SlotKind
 	format  int
 	clock   func() time.Time
 	readers *sql.DB
@@ -75,32 +77,44 @@ func Open(ctx context.Context, dir string, opts Options) (*Vault, error) {
 	if err != nil {
 		return nil, err
 	}
-	v.id, v.via = opened.ring.Vault, opened.via
+	v.id, v.keys = opened.ring().Vault, opened
 	v.writer, v.readers = openWriter(v.Path(), opened.data), openReaders(v.Path(), opened.data)
 	err = inOrder(
 		func() error { return checkEncrypted(v.Path()) },
 		func() error { return v.migrate(opts.migrations, opened.data) },
 		v.loadDevice,
 		func() error { return v.Read(ctx, v.loadState) },
+		func() error { return v.Read(ctx, opened.adoptRecoveryKey) },
 	)
 	if err != nil {
 		_ = v.Close()
 		return nil, explain(err)
 	}
+	opened.deleteRetired()
 	return v, nil
 }
 
-func (v *Vault) unlock(opts Options) (keys, error) {
+// keysOf returns the keys of an existing vault, once its files match them.
+func (o Options) keysOf(dir string) (keys *Keys, err error) {
+	if keys = o.Keys; keys == nil {
+		if keys, err = Unlock(dir, o.Keychain, Secret{}); err != nil {
+			return nil, err
+		}
+	}
+	return keys, keys.settle()
+}
+
+func (v *Vault) unlock(opts Options) (*Keys, error) {
 	info, err := os.Stat(v.Path())
 	switch {
 	case err == nil && info.Size() > 0:
-		return openKeys(v.dir, opts.Keychain)
+		return opts.keysOf(v.dir)
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		return keys{}, err
+		return nil, err
 	}
 	if _, anchorErr := os.Stat(v.anchor.path); anchorErr == nil || err == nil {
 		// New keys would replace the ones that a backup of the lost file needs.
-		return keys{}, memory.Errorf(memory.Damaged, "The vault file %s is missing or empty.", v.Path()).
+		return nil, memory.Errorf(memory.Damaged, "The vault file %s is missing or empty.", v.Path()).
 			WithHint("Put it back from a backup. To start afresh instead, move the whole folder away.")
 	}
 	made, err := createKeys(v.dir, opts.Keychain)
@@ -108,14 +122,14 @@ func (v *Vault) unlock(opts Options) (keys, error) {
 		err = create(v.Path(), made, opts.migrations)
 	}
 	if err != nil {
-		return keys{}, memory.Errorf(memory.Unavailable, "A new vault cannot be made in %s: %w.", v.dir, err).
+		return nil, memory.Errorf(memory.Unavailable, "A new vault cannot be made in %s: %w.", v.dir, err).
 			WithHint("Check that the folder can be written to and that its disk has free space.")
 	}
 	return made, nil
 }
 
 // create builds the vault under another name, so that a vault file is always a whole one.
-func create(path string, made keys, steps []migration) error {
+func create(path string, made *Keys, steps []migration) error {
 	draft := path + ".new"
 	for _, suffix := range []string{"", "-wal", "-shm", "-journal"} {
 		_ = os.Remove(draft + suffix)
@@ -127,8 +141,7 @@ func create(path string, made keys, steps []migration) error {
 	db := openWriter(draft, made.data)
 	err := applyMigrations(db, 0, steps)
 	if err == nil {
-		_, err = db.Exec("INSERT INTO meta VALUES ('log_key', ?), ('identity_key', ?), ('recovery_key', ?)",
-			randomBytes(keySize), randomBytes(keySize), made.recovery)
+		_, err = db.Exec("INSERT INTO meta VALUES ('log_key', ?), ('identity_key', ?)", randomBytes(keySize), randomBytes(keySize))
 	}
 	if err = errors.Join(err, db.Close(), checkEncrypted(draft)); err != nil {
 		return err
@@ -179,7 +192,10 @@ func (v *Vault) Close() error {
 	defer v.writing.Unlock()
 	v.anchor.close()
 	// The writer goes last, so that it folds the WAL into the file.
-	return errors.Join(v.readers.Close(), v.writer.Close())
+	err := errors.Join(v.readers.Close(), v.writer.Close())
+	clear(v.logKey)
+	clear(v.identityKey)
+	return err
 }
 
 // Path returns the path of the vault file.
@@ -196,9 +212,15 @@ type Info struct {
 
 // Info returns what status shows of the vault.
 func (v *Vault) Info() Info {
-	info := Info{ID: v.id, Path: v.Path(), Format: v.format, Key: v.via}
+	info := infoOf(v.dir, v.keys.ring())
+	info.Format = v.format
+	return info
+}
+
+func infoOf(dir string, ring keyring) Info {
+	info := Info{ID: ring.Vault, Path: filepath.Join(dir, vaultName), Key: ring.info().Kind}
 	for _, suffix := range []string{"", "-wal"} {
-		if file, err := os.Stat(v.Path() + suffix); err == nil {
+		if file, err := os.Stat(info.Path + suffix); err == nil {
 			info.Bytes += file.Size()
 		}
 	}

@@ -1,0 +1,155 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"time"
+
+	"cairn/backend/home"
+	"cairn/backend/memory"
+	"cairn/backend/scrub"
+	"cairn/backend/vault"
+)
+
+// lockedMark is a file that keeps a vault with no passphrase locked when the service starts again.
+const lockedMark = "locked"
+
+// ErrLocked is the answer to a call while the vault is locked.
+func ErrLocked() error {
+	return memory.Errorf(memory.Locked, "Cairn's vault is locked, so nothing was read or saved.").
+		WithHint("Ask the user to unlock it in Cairn's window or with `cairn unlock`, then try again.")
+}
+
+// A Secret is a passphrase or a recovery key.
+type Secret = vault.Secret
+
+func (k *Keeper) staysLocked() bool {
+	_, keys, err := vault.Describe(string(k.opts.Home))
+	_, unmarked := os.Stat(k.opts.Home.Join(lockedMark))
+	return err == nil && (keys.Kind == vault.PassphraseSlot || unmarked == nil)
+}
+
+// Lock closes the vault, and drops its keys, indexes and text from memory.
+func (k *Keeper) Lock(_ context.Context, caller Caller, _ Nothing) (KeyStatus, error) {
+	if err := caller.mustOwn(); err != nil {
+		return KeyStatus{}, err
+	}
+	k.turn.Lock()
+	defer k.turn.Unlock()
+	err := k.lock()
+	return k.keyStatus(k.session), err
+}
+
+func (k *Keeper) lock() error {
+	// Without the mark it is locked all the same, until the service next starts.
+	if err := home.WriteFile(k.opts.Home.Join(lockedMark), nil, 0o600); err != nil {
+		k.opts.Log.Error("cannot note that the vault is locked", "error", err)
+	}
+	if k.set(func() { k.keyless = nil }); k.session == nil {
+		return nil
+	}
+	keys, err := k.close(ErrLocked())
+	keys.Wipe()
+	scrub.FreedMemory()
+	k.opts.Log.Info("locked")
+	return err
+}
+
+// Unlock opens the vault. A recovery key also replaces a keychain entry or key file that was lost.
+func (k *Keeper) Unlock(ctx context.Context, caller Caller, secret Secret) (KeyStatus, error) {
+	if err := caller.mustOwn(); err != nil {
+		return KeyStatus{}, err
+	}
+	k.turn.Lock()
+	defer k.turn.Unlock()
+	var err error
+	if k.session == nil {
+		err = k.unlock(ctx, secret)
+	} else if secret != (Secret{}) {
+		err = k.prove(secret)
+	}
+	if err == nil && secret.RecoveryKey != "" {
+		keys := k.session.vault.Keys()
+		err = firstError(keys.Repair(), keys.NoteRecoveryKeySaved(k.opts.Clock()))
+		k.session.changes.publish()
+	}
+	return k.keyStatus(k.session), err
+}
+
+func (k *Keeper) unlock(ctx context.Context, secret Secret) error {
+	if k.ended {
+		return context.Canceled
+	}
+	var keys *vault.Keys
+	err := k.guesses.try(k.opts.Clock, secret, func() (err error) {
+		keys, err = vault.Unlock(string(k.opts.Home), k.opts.Keychain, secret)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	defer k.holdCalls()()
+	if err := k.open(context.WithoutCancel(ctx), keys); err != nil {
+		keys.Wipe()
+		return err
+	}
+	k.opts.Log.Info("unlocked")
+	if err := os.Remove(k.opts.Home.Join(lockedMark)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		k.opts.Log.Error("cannot note that the vault is unlocked", "error", err)
+	}
+	return nil
+}
+
+// prove checks a secret against the open vault's keyring.
+func (k *Keeper) prove(secret Secret) error {
+	return k.guesses.try(k.opts.Clock, secret, func() error { return k.session.vault.Keys().Check(secret) })
+}
+
+// retryKey asks the keychain or key file again for a key that was out of reach.
+func (k *Keeper) retryKey(ctx context.Context) {
+	var keyless error
+	if k.set(func() { keyless = k.keyless }); keyless == nil {
+		return
+	}
+	k.turn.Lock()
+	defer k.turn.Unlock()
+	// Calls that queued behind an attempt share its result, so that a keychain prompts once for them all.
+	if !errors.Is(k.keyless, keyless) {
+		return
+	}
+	if err := k.unlock(ctx, Secret{}); err != nil {
+		k.set(func() { k.keyless = err })
+	}
+}
+
+const (
+	freeGuesses  = 3
+	maxGuessWait = time.Minute
+)
+
+// guesses slows down wrong passphrases: after three, each doubles the wait before the next is heard.
+type guesses struct {
+	wrong int
+	next  time.Time
+}
+
+func (g *guesses) try(now func() time.Time, secret Secret, attempt func() error) error {
+	if secret.Passphrase == "" || secret.RecoveryKey != "" {
+		return attempt() // a recovery key cannot be guessed
+	}
+	if wait := g.next.Sub(now()); wait > 0 {
+		return memory.Errorf(memory.Unavailable, "There were too many wrong passphrases, so this one was not tried.").
+			WithHint("Try again in %v, or use the recovery key.", (wait + time.Second - 1).Truncate(time.Second))
+	}
+	err := attempt()
+	if err == nil {
+		*g = guesses{}
+	} else if errors.Is(err, vault.ErrWrongSecret) {
+		if g.wrong++; g.wrong >= freeGuesses {
+			g.next = now().Add(min(maxGuessWait, 2*time.Second<<min(g.wrong-freeGuesses, 8)))
+		}
+	}
+	return err
+}

@@ -1,0 +1,140 @@
+package vault
+
+import (
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"cairn/backend/memory"
+)
+
+// ErrWrongSecret is the cause of a failure to unlock with a passphrase or recovery key that does not fit.
+var ErrWrongSecret = errors.New("does not open this vault")
+
+// A Secret is what the user typed to unlock a vault. With neither field, the keychain or the key file is asked.
+type Secret struct {
+	Passphrase  string `json:"passphrase,omitempty"`
+	RecoveryKey string `json:"recovery_key,omitempty"`
+}
+
+// Keys is an opened keyring. Its methods that change it must be called one at a time.
+type Keys struct {
+	dir      string
+	keychain Keychain
+	current  *atomic.Pointer[keyring]
+	data     []byte
+	// reached is told of each step of a change that leaves something on disk. Tests stop there.
+	reached func(step string)
+}
+
+func newKeys(dir string, keychain Keychain, ring keyring, data []byte) *Keys {
+	k := &Keys{dir: dir, keychain: keychain, current: new(atomic.Pointer[keyring]), data: data, reached: func(string) {}}
+	k.current.Store(&ring)
+	return k
+}
+
+func (k *Keys) ring() keyring { return *k.current.Load() }
+
+// commit makes ring the keyring, on disk first.
+func (k *Keys) commit(ring keyring) error {
+	if err := ring.write(k.dir); err != nil {
+		return memory.Errorf(memory.Unavailable, "The keyring cannot be written: %w.", err).
+			WithHint("Check that Cairn's folder can be written to and that its disk has free space.")
+	}
+	k.current.Store(&ring)
+	k.reached("keyring written")
+	return nil
+}
+
+// Wipe zeroes the data key. The vault must have been closed.
+func (k *Keys) Wipe() { clear(k.data) }
+
+// createKeys makes a data key and a recovery key, and writes their keyring.
+func createKeys(dir string, keychain Keychain) (*Keys, error) {
+	data, recovery := randomBytes(keySize), randomBytes(keySize)
+	defer clear(recovery)
+	k := newKeys(dir, keychain, keyring{Version: keyringVersion, Vault: memory.NewID()}.withRecovery(recovery, data), data)
+	return k, k.Install(dir, keychain)
+}
+
+// Unlock opens the keyring in dir. It never makes a new key.
+func Unlock(dir string, keychain Keychain, secret Secret) (*Keys, error) {
+	ring, err := readKeyring(dir)
+	if err != nil {
+		return nil, err
+	}
+	return ring.open(dir, keychain, secret)
+}
+
+// OpenKeyring is Unlock for a keyring that was kept elsewhere, as a snapshot's is.
+func OpenKeyring(encoded []byte, dir string, keychain Keychain, secret Secret) (*Keys, error) {
+	ring, err := parseKeyring(encoded)
+	if err != nil {
+		return nil, err
+	}
+	return ring.open(dir, keychain, secret)
+}
+
+func (r keyring) open(dir string, keychain Keychain, secret Secret) (*Keys, error) {
+	var data []byte
+	var err error
+	switch {
+	case secret.RecoveryKey != "":
+		data, err = r.openByRecoveryKey(secret.RecoveryKey)
+	case secret.Passphrase != "":
+		data, err = r.openByPassphrase(secret.Passphrase)
+	case r.has(PassphraseSlot):
+		err = memory.Errorf(memory.Locked, "The vault needs its passphrase.").
+			WithHint("Give it, or if you have forgotten it, run `cairn passphrase reset` with the recovery key.")
+	default:
+		data, err = r.openLocally(dir, keychain)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return newKeys(dir, keychain, r, data), nil
+}
+
+// Check fails unless secret opens the keyring. A vault with no passphrase needs none.
+func (k *Keys) Check(secret Secret) error {
+	ring := k.ring()
+	if secret == (Secret{}) && !ring.has(PassphraseSlot) {
+		return nil
+	}
+	other, err := ring.open(k.dir, k.keychain, secret)
+	if err == nil {
+		other.Wipe()
+	}
+	return err
+}
+
+// KeyInfo is what a keyring shows without being unlocked.
+type KeyInfo struct {
+	// Kind is what unlocks the vault from day to day: keychain, key-file or passphrase.
+	Kind SlotKind `json:"kind"`
+	// RecoverySavedAt is when the user confirmed that they have the recovery key.
+	RecoverySavedAt time.Time `json:"recovery_saved_at,omitzero"`
+	// RecoveryExposed says that a backup from when the vault had a key file reveals the recovery key.
+	RecoveryExposed bool      `json:"recovery_exposed"`
+	RotatedAt       time.Time `json:"rotated_at,omitzero"`
+}
+
+// Describe returns what can be known of the vault in dir without its key.
+func Describe(dir string) (Info, KeyInfo, error) {
+	ring, err := readKeyring(dir)
+	return infoOf(dir, ring), ring.info(), err
+}
+
+// Info describes the keyring.
+func (k *Keys) Info() KeyInfo { return k.ring().info() }
+
+func (r keyring) info() KeyInfo {
+	daily, _ := r.find(PassphraseSlot, KeychainSlot, KeyFileSlot)
+	return KeyInfo{daily.Kind, r.Recovery.SavedAt, r.Recovery.Exposed && daily.Kind != KeyFileSlot, r.RotatedAt}
+}
+
+// Keys returns the vault's opened keyring.
+func (v *Vault) Keys() *Keys { return v.keys }
+
+// Keyring returns the content of the vault's keyring file.
+func (v *Vault) Keyring() []byte { return v.keys.ring().encode() }

@@ -1,0 +1,161 @@
+package vault
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/hex"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"cairn/backend/home"
+	"cairn/backend/memory"
+)
+
+// localKinds are the slots whose secret this machine keeps, and that open without the user.
+var localKinds = []SlotKind{KeychainSlot, KeyFileSlot}
+
+func (r keyring) account(s slot) string { return cmp.Or(s.Account, string(r.Vault)) }
+
+func (r keyring) openLocally(dir string, keychain Keychain) ([]byte, error) {
+	failure := memory.Errorf(memory.Locked, "The keyring has no key that this release of Cairn can use.").
+		WithHint("Install the latest release. The vault was left as it is.")
+	for _, s := range r.Slots {
+		var stored []byte
+		var hint string
+		var err error
+		switch s.Kind {
+		case KeychainSlot:
+			var text string
+			text, err = fetchFromKeychain(keychain, r.account(s))
+			stored, hint = []byte(text), "Unlock your keychain, or run `cairn stop` and start Cairn from your desktop session, then try again."
+		case KeyFileSlot:
+			stored, err = os.ReadFile(filepath.Join(dir, keyFileName))
+			hint = "Put " + keyFileName + " back from a backup."
+		default:
+			continue
+		}
+		var dataKey []byte
+		if err == nil {
+			secret, _ := hex.AppendDecode(make([]byte, 0, keySize), bytes.Trim(stored, "\uFEFF \t\r\n")) // a bad one fails to unwrap
+			dataKey, err = r.unwrap(s, secret)
+			clear(secret)
+			clear(stored)
+		}
+		if err == nil {
+			return dataKey, nil
+		}
+		failure = memory.Errorf(memory.Locked, "The vault's key is not available from its %s: %w.", s.Kind, err).
+			WithHint("%s If it is lost, `cairn unlock --recovery` takes the recovery key. The vault was left as it is.", hint)
+	}
+	return nil, failure
+}
+
+// Install makes these the keys of the vault in dir. Unless they have a passphrase, they get a new
+// secret on this machine: in the keychain if one answers, else in a file.
+func (k *Keys) Install(dir string, keychain Keychain) error {
+	k.dir, k.keychain = dir, keychain
+	ring := k.ring().without(localKinds...)
+	ring.Retired = nil
+	if ring.has(PassphraseSlot) {
+		return k.commit(ring)
+	}
+	return k.commitWithLocalSlot(ring)
+}
+
+// commitWithLocalSlot stores the secret before the keyring that needs it.
+func (k *Keys) commitWithLocalSlot(ring keyring) error {
+	s, secret := slot{Kind: KeychainSlot}, randomBytes(keySize)
+	if _, taken := ask(k.keychain, createWait, func() (string, error) { return k.keychain.Get(string(ring.Vault)) }); taken == nil {
+		// Another copy of the vault on this machine may depend on that entry.
+		s.Account = string(ring.Vault) + "/" + string(memory.NewID())
+	}
+	if k.store(ring, s, secret) != nil {
+		// Another secret, in case the keychain stores the first one late.
+		s, secret = slot{Kind: KeyFileSlot}, randomBytes(keySize)
+		if err := k.store(ring, s, secret); err != nil {
+			return err
+		}
+	}
+	defer clear(secret)
+	return k.commit(ring.with(s, secret, k.data))
+}
+
+func (k *Keys) store(ring keyring, s slot, secret []byte) (err error) {
+	if s.Kind == KeychainSlot {
+		err = storeInKeychain(k.keychain, ring.account(s), hex.EncodeToString(secret))
+	} else {
+		err = home.WriteFile(filepath.Join(k.dir, keyFileName), append(hex.AppendEncode(nil, secret), '\n'), 0o600)
+	}
+	if err != nil {
+		return memory.Errorf(memory.Unavailable, "The new key cannot be stored in the %s: %w.", s.Kind, err).
+			WithHint("Check that your keychain is unlocked and that the disk has free space, then try again. The vault opens as before.")
+	}
+	k.reached("secret stored")
+	return nil
+}
+
+// Repair gives a vault whose keychain entry or key file is lost a new one.
+func (k *Keys) Repair() error {
+	ring := k.ring()
+	if ring.has(PassphraseSlot) {
+		return nil
+	}
+	if data, err := ring.openLocally(k.dir, k.keychain); err == nil {
+		clear(data)
+		return nil
+	}
+	return k.commitWithLocalSlot(ring.without(localKinds...))
+}
+
+// renewLocalSecret replaces the secret in the keychain or key file. While it does, the keyring has a slot for either.
+func (k *Keys) renewLocalSecret() (slot, []byte, error) {
+	ring := k.ring()
+	s, _ := ring.find(localKinds...)
+	secret := randomBytes(keySize)
+	// Slots left by earlier attempts go, or they would pile up.
+	either := ring.without(localKinds...)
+	for _, old := range ring.Slots {
+		if !slices.Contains(localKinds, old.Kind) {
+			continue
+		}
+		only := ring
+		only.Slots = []slot{old}
+		if data, err := only.openLocally(k.dir, k.keychain); err == nil {
+			clear(data)
+			s, either.Slots = old, append(only.Slots, either.Slots...)
+			break
+		}
+	}
+	if !either.has(s.Kind) {
+		// None opens just now, which may be the keychain's fault and not theirs.
+		_, err := ring.openLocally(k.dir, k.keychain)
+		return s, nil, cmp.Or(err, errMisfit)
+	}
+	return s, secret, inOrder(
+		func() error { return k.commit(either.with(s, secret, k.data)) },
+		func() error { return k.store(ring, s, secret) },
+	)
+}
+
+// deleteRetired removes the secrets of former slots. One that cannot be removed now is tried again at the next unlock.
+func (k *Keys) deleteRetired() {
+	ring := k.ring()
+	left := slices.DeleteFunc(slices.Clone(ring.Retired), func(s slot) bool {
+		if current, found := ring.find(s.Kind); found && current.Account == s.Account {
+			return true
+		}
+		if s.Kind == KeychainSlot {
+			return deleteFromKeychain(k.keychain, ring.account(s)) == nil
+		}
+		err := os.Remove(filepath.Join(k.dir, keyFileName))
+		return err == nil || errors.Is(err, fs.ErrNotExist)
+	})
+	if len(left) < len(ring.Retired) {
+		k.reached("old secret deleted")
+		ring.Retired = left
+		_ = k.commit(ring)
+	}
+}
