@@ -20,13 +20,24 @@ type Route[Req, Res any] struct {
 var routes []interface{ register(*Server) }
 
 func route[Req, Res any](id, method, path string, use func(*service.Service, context.Context, service.Caller, Req) (Res, error)) Route[Req, Res] {
-	return keeperRoute(id, method, path, func(k *service.Keeper, ctx context.Context, caller service.Caller, req Req) (res Res, err error) {
-		err = k.Use(ctx, func(ctx context.Context, s *service.Service) error {
+	return keeperRoute(id, method, path, through((*keeper).Use, use))
+}
+
+// quietRoute declares a use case that programs call by themselves, and so does not put off the idle lock.
+func quietRoute[Req, Res any](id, method, path string, use func(*service.Service, context.Context, service.Caller, Req) (Res, error)) Route[Req, Res] {
+	return keeperRoute(id, method, path, through((*keeper).Observe, use))
+}
+
+func through[Req, Res any](
+	enter func(*keeper, context.Context, func(context.Context, *svc) error) error, use func(*svc, context.Context, service.Caller, Req) (Res, error),
+) func(*keeper, context.Context, service.Caller, Req) (Res, error) {
+	return func(k *keeper, ctx context.Context, caller service.Caller, req Req) (res Res, err error) {
+		err = enter(k, ctx, func(ctx context.Context, s *svc) error {
 			res, err = use(s, ctx, caller, req)
 			return err
 		})
 		return res, err
-	})
+	}
 }
 
 // keeperRoute declares a use case that runs while the vault is locked too, or that closes it.

@@ -88,7 +88,11 @@ func (s *Server) opened(handle func(*service.Service, http.ResponseWriter, *http
 		control := http.NewResponseController(w)
 		// So that a refusal reaches a caller that is still sending.
 		_ = control.EnableFullDuplex()
-		err := s.keeper.Use(r.Context(), func(ctx context.Context, svc *service.Service) error {
+		use := s.keeper.Use
+		if r.Method == get {
+			use = s.keeper.Observe // or one listener would keep the vault from ever being idle
+		}
+		err := use(r.Context(), func(ctx context.Context, svc *service.Service) error {
 			cut := make(chan struct{})
 			spare := context.AfterFunc(ctx, func() {
 				defer close(cut)
@@ -102,7 +106,7 @@ func (s *Server) opened(handle func(*service.Service, http.ResponseWriter, *http
 			return handle(svc, w, r.WithContext(ctx))
 		})
 		if err != nil {
-			WriteError(w, err)
+			WriteError(w, service.WordedFor(callerOf(r.Header), err))
 		}
 	}
 }
@@ -127,6 +131,7 @@ func (r Route[Req, Res]) register(s *Server) {
 		if err == nil {
 			return &response[Res]{res}, nil
 		}
+		err = service.WordedFor(caller, err)
 		if code := memory.CodeOf(err); ctx.Err() == nil && (code == memory.Internal || code == memory.Damaged) {
 			s.log.Error("request failed", "route", r.ID, "error", err)
 		}

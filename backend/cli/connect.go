@@ -98,7 +98,7 @@ func (a *app) wantedGrants(client string, opts connectOptions) ([]service.GrantI
 			}
 			return held, err
 		}
-		status, err := call(a, api.Status, service.Nothing{})
+		status, err := a.unlockedStatus()
 		return []service.GrantInfo{{Block: status.ActiveBlock, Right: right}}, err
 	}
 	var wanted []service.GrantInfo

@@ -17,7 +17,7 @@ const halfCell = cellTokens / 2
 
 func (a *app) curator() *cobra.Command {
 	report := func([]string) error {
-		status, err := call(a, api.Status, service.Nothing{})
+		status, err := a.unlockedStatus()
 		if err != nil {
 			return err
 		}

@@ -55,10 +55,14 @@ func (a *app) diagnose() []check {
 		return []check{{"service", failed, statusErr.Error()}}
 	}
 	checks := []check{{"service", passed, fmt.Sprintf("version %s, pid %d", status.Version, status.PID)}}
+	checks = append(append(checks, a.checkFolder()), checkKeys(status.Keys)...)
+	if status.Locked {
+		return checks
+	}
 	if err != nil {
 		checks = append(checks, check{"recall", failed, err.Error()})
 	}
-	checks = append(checks, a.checkFolder(), checkKey(status), a.checkVault(), checkEmbedder(status))
+	checks = append(checks, a.checkVault(), checkEmbedder(status))
 	checks = append(checks, a.checkSources()...)
 	checks = append(checks, a.checkClients()...)
 	checks = append(checks, a.checkPorts()...)
@@ -73,13 +77,6 @@ func (a *app) checkFolder() check {
 		return check{"folder", warned, "Other accounts can list it, though not read its files. Run: chmod 700 " + service.ShellWord(string(a.home))}
 	}
 	return check{"folder", passed, string(a.home)}
-}
-
-func checkKey(status service.Status) check {
-	if slices.Contains(status.Warnings, service.KeyFileWarning) {
-		return check{"key", warned, service.KeyFileWarning}
-	}
-	return check{"key", passed, "in the " + string(status.Vault.Key)}
 }
 
 func (a *app) checkVault() check {

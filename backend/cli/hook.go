@@ -79,6 +79,9 @@ func (a *app) answerHook(tool connect.Client, event connect.HookEvent) error {
 	}
 	a.printed = true
 	_, _ = a.out.Write(tool.HookReply(event, got.context))
+	if memory.CodeOf(got.err) == memory.Locked {
+		return nil // the user chose that, and need not hear of it at every prompt
+	}
 	return got.err
 }
 

@@ -30,6 +30,8 @@ type app struct {
 	json     bool
 	homeFlag string
 	printed  bool
+	// secretLines are those of standard input that no secret has taken yet.
+	secretLines []string
 
 	home    home.Dir
 	binary  string
@@ -90,6 +92,7 @@ func (a *app) root() *cobra.Command {
 		{"History", []*cobra.Command{a.ingest(), a.ingests(), a.sources(), a.rules(), a.inbox(), a.conversations(), a.messages(), a.capture()}},
 		{"AI tools", []*cobra.Command{a.setup(), a.connect(), a.disconnect(), a.clients(), a.grant(), a.revoke(), a.mcp(), a.hook(), a.on()}},
 		{"Over HTTP", []*cobra.Command{a.token(), a.httpPort(), a.openMemory()}},
+		{"Keys", []*cobra.Command{a.lock(), a.unlock(), a.passphrase(), a.recoveryKeyCommand(), a.keys()}},
 		{"Interface", []*cobra.Command{a.ui(), a.demo()}},
 		{"Service", []*cobra.Command{
 			a.status(), a.doctor(), a.config(), a.model(), a.wait(), a.reindex(), a.verify(), a.rollback(), a.serve(), a.stop(), a.openAPI(),

@@ -170,7 +170,7 @@ func (a *app) setRule(req service.RuleRequest) (err error) {
 
 func (a *app) capture() *cobra.Command {
 	report := func([]string) error {
-		status, err := call(a, api.Status, service.Nothing{})
+		status, err := a.unlockedStatus()
 		if err != nil {
 			return err
 		}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -16,10 +15,14 @@ import (
 func (a *app) status() *cobra.Command {
 	return command("status", "Show the state of the service, the vault and the embedder.", cobra.NoArgs, func([]string) error {
 		return show(a, api.Status, service.Nothing{}, func(s service.Status) {
+			if s.Locked {
+				a.describeLocked(s)
+				return
+			}
 			a.fields(
-				[2]string{"Service", fmt.Sprintf("version %s, pid %d, since %s", s.Version, s.PID, minute(s.Started))},
+				[2]string{"Service", describeService(s)},
 				[2]string{"Vault", fmt.Sprintf("%s (%s, format %d)", s.Vault.Path, size(s.Vault.Bytes), s.Vault.Format)},
-				[2]string{"Key", "in a " + strings.ReplaceAll(string(s.Vault.Key), "-", " ")},
+				[2]string{"Key", describeKey(s.Keys)},
 				[2]string{"Embedder", describeEmbedder(s.Embedder)},
 				[2]string{"Index", describeIndex(s.Index)},
 				[2]string{"Curator", describeCurator(s.Curator)},
@@ -37,6 +40,10 @@ func (a *app) status() *cobra.Command {
 			}
 		})
 	}, "status")
+}
+
+func describeService(s service.Status) string {
+	return fmt.Sprintf("version %s, pid %d, since %s", s.Version, s.PID, minute(s.Started))
 }
 
 func waitingNotice(client string) string {

@@ -80,33 +80,29 @@ func (k *Keeper) Use(ctx context.Context, call func(context.Context, *Service) e
 	k.lockIfIdle() // the computer may have slept through the moment
 	k.retryKey(ctx)
 	k.noteCall(+1, false)
-	err := k.use(ctx, call)
+	err := k.Observe(ctx, call)
 	k.noteCall(-1, memory.CodeOf(err) != memory.Denied)
 	return err
 }
 
-// use is Use for calls that are no sign of a user.
-func (k *Keeper) use(ctx context.Context, call func(context.Context, *Service) error) error {
+// Observe is Use for a call that is no sign of a user, such as a poll: it does not put off the idle lock.
+func (k *Keeper) Observe(ctx context.Context, call func(context.Context, *Service) error) error {
 	s, err := k.enter(ctx)
 	if err != nil {
 		return err
 	}
-	return s.run(ctx, call)
-}
-
-func (s *session) run(ctx context.Context, call func(context.Context, *Service) error) error {
 	defer s.calls.Done()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(s.closed, cancel)()
-	err := call(ctx, s.Service)
+	err = call(ctx, s.Service)
 	if err != nil && s.closed.Err() != nil {
 		return context.Cause(s.closed)
 	}
 	return err
 }
 
-// enter counts a call in, for run to count out.
+// enter counts a call in. The caller must count it out.
 func (k *Keeper) enter(ctx context.Context) (*session, error) {
 	for {
 		k.mu.Lock()
@@ -121,7 +117,7 @@ func (k *Keeper) enter(ctx context.Context) (*session, error) {
 		case busy == nil && keyless != nil:
 			return nil, keyless
 		case busy == nil:
-			return nil, ErrLocked()
+			return nil, errLocked
 		}
 		select {
 		case <-busy:
@@ -142,7 +138,7 @@ func (k *Keeper) withKeys(change func(*vault.Keys) error) error {
 	k.turn.Lock()
 	defer k.turn.Unlock()
 	if k.session == nil {
-		return firstError(k.keyless, ErrLocked())
+		return firstError(k.keyless, errLocked)
 	}
 	k.noteCall(0, true)
 	return change(k.session.vault.Keys())

@@ -23,6 +23,9 @@ type KeyStatus struct {
 // HasPassphrase reports whether unlocking needs one.
 func (s KeyStatus) HasPassphrase() bool { return s.Kind == vault.PassphraseSlot }
 
+// HasKeyFile reports whether the vault's secret lies beside it.
+func (s KeyStatus) HasKeyFile() bool { return s.Kind == vault.KeyFileSlot }
+
 // The warnings of Status about getting the vault back.
 const (
 	RecoveryKeyWarning = "The recovery key is not saved. Without it, a lost keychain, key file or passphrase loses every memory: `cairn recovery-key` shows it."
@@ -33,7 +36,7 @@ const (
 
 // Warnings returns those that apply.
 func (s KeyStatus) Warnings() (warnings []string) {
-	if s.Kind == vault.KeyFileSlot {
+	if s.HasKeyFile() {
 		warnings = append(warnings, KeyFileWarning)
 	}
 	if s.RecoverySavedAt.IsZero() {
@@ -73,7 +76,7 @@ func (k *Keeper) Status(ctx context.Context, caller Caller, req Nothing) (status
 	if err := caller.mustOwn(); err != nil {
 		return Status{}, err
 	}
-	err = k.use(ctx, func(ctx context.Context, s *Service) error {
+	err = k.Observe(ctx, func(ctx context.Context, s *Service) error {
 		status, err = s.Status(ctx, caller, req)
 		return err
 	})

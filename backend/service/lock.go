@@ -16,10 +16,23 @@ import (
 // lockedMark is a file that keeps a vault with no passphrase locked when the service starts again.
 const lockedMark = "locked"
 
-// ErrLocked is the answer to a call while the vault is locked.
-func ErrLocked() error {
-	return memory.Errorf(memory.Locked, "Cairn's vault is locked, so nothing was read or saved.").
-		WithHint("Ask the user to unlock it in Cairn's window or with `cairn unlock`, then try again.")
+var errLocked = memory.Errorf(memory.Locked, "Cairn's vault is locked.").
+	WithHint("Ask the user to unlock it in Cairn's window or with `cairn unlock`, then try again.")
+
+// LockedFor returns what caller is told while the vault is locked.
+func LockedFor(caller Caller) error {
+	if caller.owner {
+		return memory.Errorf(memory.Locked, "The vault is locked.").WithHint("Unlock it in Cairn's window or with `cairn unlock`.")
+	}
+	return errLocked
+}
+
+// WordedFor fits a Keeper's error to caller: only the owner learns why a key is out of reach.
+func WordedFor(caller Caller, err error) error {
+	if errors.Is(err, errLocked) || memory.CodeOf(err) == memory.Locked && !caller.owner {
+		return LockedFor(caller)
+	}
+	return err
 }
 
 // A Secret is a passphrase or a recovery key.
@@ -50,7 +63,7 @@ func (k *Keeper) lock() error {
 	if k.set(func() { k.keyless = nil }); k.session == nil {
 		return nil
 	}
-	keys, err := k.close(ErrLocked())
+	keys, err := k.close(errLocked)
 	keys.Wipe()
 	scrub.FreedMemory()
 	k.opts.Log.Info("locked")

@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/term"
+
+	"cairn/backend/ingest"
+	"cairn/backend/memory"
+)
+
+// maxSecretInput has room for a saved recovery sheet and a passphrase.
+const maxSecretInput = 16 << 10
+
+// secret asks a terminal without echo, or takes the next line of standard input that is not blank.
+// A secret is never an argument, which other accounts and the shell's history would see.
+func (a *app) secret(name string) (string, error) {
+	if isTerminal(a.in) {
+		return a.askQuietly(name)
+	}
+	return a.pipedSecret(name, func(int) int { return 1 })
+}
+
+// recoveryKey is secret for a key that may span lines, or come in its sheet. It leaves the last lines for other secrets.
+func (a *app) recoveryKey(leave int) (string, error) {
+	if isTerminal(a.in) {
+		return a.askQuietly("Recovery key")
+	}
+	return a.pipedSecret("Recovery key", func(lines int) int { return max(1, lines-leave) })
+}
+
+// newSecret is secret, typed twice at a terminal.
+func (a *app) newSecret(name string) (string, error) {
+	typed, err := a.secret(name)
+	if err != nil || !isTerminal(a.in) {
+		return typed, err
+	}
+	again, err := a.secret(name + ", again")
+	if err == nil && again != typed {
+		err = memory.Errorf(memory.Invalid, "The two differ, so nothing was changed.").WithHint("Run the command again.")
+	}
+	return typed, err
+}
+
+func (a *app) pipedSecret(name string, take func(lines int) int) (string, error) {
+	if a.secretLines == nil {
+		text, err := ingest.ReadText(a.stdin(), maxSecretInput+1)
+		if a.ctx.Err() != nil {
+			return "", a.ctx.Err()
+		}
+		if err != nil || len(text) > maxSecretInput {
+			return "", memory.Errorf(memory.Invalid, "Standard input cannot be read, or is too long to be a secret.").WithHint("Give each secret on a line of its own.")
+		}
+		lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
+		a.secretLines = slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" })
+	}
+	if len(a.secretLines) == 0 {
+		return "", errNoSecret(name)
+	}
+	taken := a.secretLines[:take(len(a.secretLines))]
+	a.secretLines = a.secretLines[len(taken):]
+	return strings.Join(taken, "\n"), nil
+}
+
+func (a *app) askQuietly(name string) (string, error) {
+	terminal := int(a.in.(*os.File).Fd())
+	before, err := term.GetState(terminal)
+	if err != nil {
+		return "", err
+	}
+	fmt.Fprintf(a.err, "%s: ", name)
+	defer fmt.Fprintln(a.err)
+	answered := make(chan string, 1)
+	go func() {
+		typed, _ := term.ReadPassword(terminal) // the end of input is no answer
+		answered <- string(typed)
+	}()
+	select {
+	case typed := <-answered:
+		if strings.TrimSpace(typed) == "" {
+			return "", errNoSecret(name)
+		}
+		return typed, nil
+	case <-a.ctx.Done():
+		_ = term.Restore(terminal, before) // or it would stay without echo
+		return "", a.ctx.Err()
+	}
+}
+
+func errNoSecret(name string) error {
+	return memory.Errorf(memory.Invalid, "No %s was given.", strings.ToLower(name)).
+		WithHint("Type it at a terminal's prompt, or give it as a line of standard input.")
+}
