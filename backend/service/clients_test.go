@@ -34,7 +34,7 @@ func TestAPausedClientIsRefusedAndKeepsItsGrants(t *testing.T) {
 		refused(r.Remember(r.ctx, editor, RememberRequest{Text: "Sneaked in"}))(t, memory.Denied)
 	})
 	resumed := pause(false)
-	equal(t, resumed.Grants, GrantInfo{"personal", memory.Write}, GrantInfo{"work", memory.Read})
+	equal(t, resumed.Grants, GrantInfo{Block: "personal", Right: memory.Write}, GrantInfo{Block: "work", Right: memory.Read})
 	equal(t, resumed.Attached, "personal")
 	equal(t, r.finds(editor, "kiln"), "The kiln is booked")
 	refused(r.PauseClient(r.ctx, Owner(), PauseRequest{Target{"nobody"}, true}))(t, memory.NotFound)

@@ -65,6 +65,22 @@ export interface paths {
         patch: operations["updateBlock"];
         trace?: never;
     };
+    "/v1/blocks/{ref}/archive": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["archiveBlock"];
+        delete: operations["unarchiveBlock"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/blocks/{ref}/core": {
         parameters: {
             query?: never;
@@ -1723,11 +1739,16 @@ export interface components {
         };
         GrantInfo: {
             block: string;
+            expired?: boolean;
+            /** Format: date-time */
+            expires_at?: string;
             /** @enum {string} */
             right: "read" | "write";
         };
         GrantRequest: {
             block: string;
+            /** Format: date-time */
+            expires_at?: string;
             right: string;
         };
         GrowthPoint: {
@@ -2257,6 +2278,7 @@ export interface components {
             redacted?: string[];
             replaced?: string;
             similar?: components["schemas"]["Similar"][];
+            unknown_clients?: string[];
         };
         ReopenRequest: {
             earlier: string;
@@ -2838,6 +2860,72 @@ export interface operations {
                 "application/json": components["schemas"]["UpdateBlockRequest"];
             };
         };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BlockInfo"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    archiveBlock: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Target"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BlockInfo"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    unarchiveBlock: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             /** @description OK */
             200: {
@@ -4167,6 +4255,7 @@ export interface operations {
                 type?: string;
                 tag?: string;
                 core?: boolean;
+                restricted?: boolean;
                 all?: boolean;
                 limit?: number;
                 cursor?: string;
