@@ -1,7 +1,9 @@
 package api
 
-// The routes by which the owner decides who can get a memory.
+// The routes by which the owner decides who can get a memory or a Block.
 var (
-	SetAccess = route("setAccess", patch, "/memories/{ref}/access", (*svc).SetAccess)
-	Reveal    = route("reveal", post, "/memories/{ref}/reveal", (*svc).Reveal)
+	SetAccess      = route("setAccess", patch, "/memories/{ref}/access", (*svc).SetAccess)
+	Reveal         = route("reveal", post, "/memories/{ref}/reveal", (*svc).Reveal)
+	ArchiveBlock   = route("archiveBlock", post, "/blocks/{ref}/archive", (*svc).ArchiveBlock)
+	UnarchiveBlock = route("unarchiveBlock", remove, "/blocks/{ref}/archive", (*svc).UnarchiveBlock)
 )

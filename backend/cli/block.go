@@ -27,7 +27,7 @@ func (a *app) block() *cobra.Command {
 	change := func(req service.UpdateBlockRequest, done string) error {
 		return show(a, api.UpdateBlock, req, a.blockDone(done))
 	}
-	return with(parent, a.blockList(), createCmd, a.blockSet(),
+	return with(with(parent, a.blockList(), createCmd, a.blockSet(),
 		completing(command("use NAME", "Make a Block the active one.", cobra.ExactArgs(1), func(args []string) error {
 			return change(service.UpdateBlockRequest{Target: target(args[0]), Active: true}, "%s is the active Block.")
 		}, "block use work"), a.blockNames, nil),
@@ -44,7 +44,7 @@ func (a *app) block() *cobra.Command {
 		command("restore NAME", "Bring back a deleted Block, without its grants.", cobra.ExactArgs(1), func(args []string) error {
 			return show(a, api.RestoreBlock, target(args[0]), a.blockDone("Restored %s."))
 		}, "block restore old-job"),
-	)
+	), a.blockArchive()...)
 }
 
 func (a *app) blockDone(format string) func(service.BlockInfo) {
@@ -56,7 +56,7 @@ func (a *app) blockList() *cobra.Command {
 	cmd := command("list", "List the Blocks.", cobra.NoArgs, func([]string) error {
 		return show(a, api.Blocks, req, func(list service.BlockList) {
 			table(a, list.Blocks, "There are none.", "NAME\tMARKS\tMEMORIES\tMESSAGES\tDESCRIPTION", func(b service.BlockInfo) []any {
-				return []any{b.Name, mark(b.Active, "active ") + mark(b.Everywhere, "everywhere"), b.Memories, b.Messages, b.Description}
+				return []any{b.Name, mark(b.Active, "active ") + mark(b.IsArchived(), "archived ") + mark(b.Everywhere, "everywhere"), b.Memories, b.Messages, b.Description}
 			})
 		})
 	}, "block list")
@@ -72,6 +72,7 @@ func (a *app) blockSet() *cobra.Command {
 		return show(a, api.UpdateBlock, service.UpdateBlockRequest{
 			Target: target(args[0]), Everywhere: ifSet(cmd, "everywhere", given.Everywhere), CoreCap: ifSet(cmd, "core-cap", given.CoreCap),
 			PersonalData: ifSet(cmd, "personal-data", given.PersonalData), Summary: ifSet(cmd, "summary", summary),
+			Visibility: ifSet(cmd, "visibility", given.Visibility),
 		}, a.blockDone("Changed %s."))
 	}, "block set about-me --everywhere", "block set work --personal-data redact")
 	flags := cmd.Flags()
@@ -79,6 +80,7 @@ func (a *app) blockSet() *cobra.Command {
 	flags.IntVar(&given.CoreCap, "core-cap", 0, "the `tokens` that its core may take")
 	flags.StringVar((*string)(&given.PersonalData), "personal-data", "", "keep, redact or refuse")
 	flags.StringVar(&summary, "summary", "", "the `text` that follows core in every context")
-	cmd.MarkFlagsOneRequired("everywhere", "core-cap", "personal-data", "summary")
+	visibilityFlag(cmd, &given.Visibility, "that of new memories")
+	cmd.MarkFlagsOneRequired("everywhere", "core-cap", "personal-data", "summary", "visibility")
 	return completing(cmd, a.blockNames, nil)
 }

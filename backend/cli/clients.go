@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"runtime"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -18,7 +19,11 @@ const vendorNotice = "What a client recalls goes on to that tool's vendor."
 func grantsOf(client service.ClientInfo) string {
 	var grants []string
 	for _, g := range client.Grants {
-		grants = append(grants, g.Block+" ("+string(g.Right)+")")
+		term := mark(!g.ExpiresAt.IsZero(), " until "+minute(g.ExpiresAt))
+		if g.Expired {
+			term = ", expired " + minute(g.ExpiresAt)
+		}
+		grants = append(grants, g.Block+" ("+string(g.Right)+term+")")
 	}
 	return strings.Join(grants, ", ")
 }
@@ -49,21 +54,26 @@ func (a *app) clients() *cobra.Command {
 			})
 		})
 	}, "clients", "clients pause cursor")
-	return with(list,
+	return with(list, a.accessLog(),
 		pause("pause", "Refuse an AI tool's calls for now. It keeps its grants.", true),
 		pause("resume", "Answer a paused AI tool again.", false),
 		completing(remove, a.clientNames, nil))
 }
 
 func (a *app) grant() *cobra.Command {
-	return completing(command("grant CLIENT BLOCK read|write", "Let an AI tool read a Block, or read and write it.\n\n"+vendorNotice,
+	var until time.Time
+	cmd := command("grant CLIENT BLOCK read|write", "Let an AI tool read a Block, or read and write it.\n\n"+vendorNotice,
 		cobra.ExactArgs(3), func(args []string) error {
-			req := service.GrantRequest{Target: target(args[0]), Block: args[1], Right: memory.Right(strings.ToLower(args[2]))}
+			req := service.GrantRequest{Target: target(args[0]), Block: args[1], Right: memory.Right(strings.ToLower(args[2])), ExpiresAt: until}
 			return show(a, api.Grant, req, func(client service.ClientInfo) {
 				a.describeClient(client)
 				a.say(vendorNotice)
 			})
-		}, "grant cursor work write"), a.clientNames, a.blockNames, words("read", "write"))
+		}, "grant cursor work write", "grant cursor health read --for 7d")
+	cmd.Flags().Var(periodFlag{&until}, "for", "how long it lasts, such as 8h or 7d (default: until it is revoked)")
+	cmd.Flags().Var(timeFlag{&until}, "until", "when it ends")
+	cmd.MarkFlagsMutuallyExclusive("for", "until")
+	return completing(cmd, a.clientNames, a.blockNames, words("read", "write"))
 }
 
 func (a *app) revoke() *cobra.Command {

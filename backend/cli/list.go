@@ -17,7 +17,7 @@ func (a *app) list() *cobra.Command {
 	cmd := command("list", "List a Block's memories, newest first.", cobra.NoArgs, func([]string) error {
 		return show(a, api.List, req, func(list service.MemoryList) {
 			table(a, list.Memories, "No memories in "+list.Block+".", "ID\tDATE\tTYPE\tMARKS\tTEXT", func(m service.MemoryInfo) []any {
-				return []any{m.ID.Short(), day(m.ValidFrom), m.Type, marksOf(&m.Memory), excerpt(m.Text, "")}
+				return []any{m.ID.Short(), day(m.ValidFrom), m.Type, marksOf(&m), excerpt(m.Text, "")}
 			})
 			a.noteNext(list.Next)
 		})
@@ -25,6 +25,7 @@ func (a *app) list() *cobra.Command {
 	typeFlag(cmd, &req.Type)
 	cmd.Flags().StringVar(&req.Tag, "tag", "", "only those with this `tag`")
 	cmd.Flags().BoolVar(&req.All, "all", false, "include what is superseded, archived or forgotten")
+	cmd.Flags().BoolVar(&req.Restricted, "restricted", false, "only those that are sealed, or denied to a client")
 	pageFlags(cmd, &req.Limit, &req.Cursor)
 	return a.blockFlag(cmd, &req.Block, activeByDefault)
 }
@@ -40,8 +41,11 @@ func (a *app) noteNext(cursor string) {
 	}
 }
 
-func marksOf(m *memory.Memory) string {
-	marks := []string{mark(m.State != memory.Current, string(m.State)), mark(m.Core, "core"), mark(m.Pinned, "pinned")}
+func marksOf(m *service.MemoryInfo) string {
+	marks := []string{
+		mark(m.State != memory.Current, string(m.State)), mark(m.Core, "core"), mark(m.Pinned, "pinned"),
+		mark(m.IsSealed, "sealed"), mark(len(m.DeniedClients) > 0, "denied"), mark(m.Visibility != memory.Private, string(m.Visibility)),
+	}
 	return strings.Join(slices.DeleteFunc(marks, func(s string) bool { return s == "" }), ",")
 }
 
@@ -69,8 +73,13 @@ func (a *app) core() *cobra.Command {
 }
 
 func (a *app) get() *cobra.Command {
-	return command("get ID", "Show a memory, with its origin and versions.", cobra.ExactArgs(1), func(args []string) error {
-		return show(a, api.Get, target(args[0]), func(m service.MemoryDetail) {
+	var reveal bool
+	cmd := command("get ID", "Show a memory, with its origin and versions.", cobra.ExactArgs(1), func(args []string) error {
+		route := api.Get
+		if reveal {
+			route = api.Reveal
+		}
+		return show(a, route, target(args[0]), func(m service.MemoryDetail) {
 			var metadata []string
 			for _, key := range slices.Sorted(maps.Keys(m.Metadata)) {
 				metadata = append(metadata, key+"="+m.Metadata[key])
@@ -78,8 +87,9 @@ func (a *app) get() *cobra.Command {
 			a.say("%s\n", m.Text)
 			a.fields(
 				[2]string{"Id", string(m.ID)}, [2]string{"Block", m.Block}, [2]string{"Type", string(m.Type)},
-				[2]string{"Marks", marksOf(&m.Memory)}, [2]string{"Label", m.Label},
+				[2]string{"Marks", marksOf(&m.MemoryInfo)}, [2]string{"Label", m.Label},
 				[2]string{"Tags", strings.Join(m.Tags, ", ")}, [2]string{"Metadata", strings.Join(metadata, ", ")},
+				[2]string{"Shared with", strings.Join(m.Audience, ", ")}, [2]string{"Kept from", strings.Join(m.DeniedClients, ", ")},
 				[2]string{"Since", minute(m.ValidFrom)}, [2]string{"Until", minute(m.ValidTo)}, [2]string{"Expires", minute(m.ExpiresAt)},
 				[2]string{"Superseded by", m.SupersededBy.Short()}, [2]string{"Stored by", string(m.Origin.Actor)},
 				[2]string{"From", m.Origin.Source}, [2]string{"Drawn from", shortIDs(m.Sources)}, [2]string{"Recalled", count(m.Uses, "time")},
@@ -90,6 +100,8 @@ func (a *app) get() *cobra.Command {
 			})
 		})
 	}, "get 3f9c21ab")
+	cmd.Flags().BoolVar(&reveal, "reveal", false, "show the text of a sealed memory")
+	return cmd
 }
 
 func shortIDs(ids []memory.ID) string {

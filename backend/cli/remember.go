@@ -12,10 +12,15 @@ import (
 
 func (a *app) remember() *cobra.Command {
 	var req service.RememberRequest
+	var access func() service.MemoryAccess
+	var sealed bool
 	cmd := command("remember TEXT", "Store a memory.\n\nSecrets are removed first. A TEXT of - is read from standard input.",
 		cobra.MinimumNArgs(1), func(args []string) (err error) {
 			if req.Text, err = a.text(args); err != nil {
 				return err
+			}
+			if req.Access = access(); sealed {
+				req.Access.Sealed = &sealed
 			}
 			return show(a, api.Remember, req, a.describeRemembered)
 		},
@@ -35,6 +40,8 @@ func (a *app) remember() *cobra.Command {
 	flags.StringSliceVar(&req.Sources, "source", nil, "the `id` of a message or memory that it is drawn from")
 	flags.Var(timeFlag{&req.ValidFrom}, "since", "since when it has held (default: now)")
 	flags.Var(timeFlag{&req.ExpiresAt}, "expires", "when it stops being recalled")
+	flags.BoolVar(&sealed, "seal", false, "keep it from every AI tool, the curator and search")
+	access = a.accessFlags(cmd)
 	return a.blockFlag(cmd, &req.Block, activeByDefault)
 }
 
@@ -47,6 +54,7 @@ func (a *app) describeRemembered(done service.Remembered) {
 	if done.Replaced != "" {
 		a.say("It replaces %s.", done.Replaced.Short())
 	}
+	a.warnOfUnknown(done.UnknownClients)
 	a.describeEffects(done.Effects)
 	for _, similar := range done.Similar {
 		a.say("Similar to %s: %s", similar.ID.Short(), similar.Text)

@@ -28,8 +28,8 @@ func LastWord(query string) string {
 	return string(appendLower(nil, query[start:]))
 }
 
-// Complete returns terms with the commonest of this index's words that begin with unfinished.
-func (ix *Index) Complete(terms []Term, unfinished string) []Term {
+// Complete returns terms with the commonest of this index's words that begin with unfinished, of those that a client may see.
+func (ix *Index) Complete(terms []Term, unfinished, client string) []Term {
 	if utf8.RuneCountInString(unfinished) < minUnfinished {
 		return terms
 	}
@@ -38,8 +38,11 @@ func (ix *Index) Complete(terms []Term, unfinished string) []Term {
 	holders := map[string]int32{}
 	for _, dictionary := range []map[string]uint32{ix.words.spellings, ix.words.stems} {
 		for word, id := range dictionary {
-			if strings.HasPrefix(word, unfinished) && ix.words.terms[id].items > 0 && !commonWords()[word] {
-				holders[stem(word)] = ix.words.terms[id].items
+			if !strings.HasPrefix(word, unfinished) || commonWords()[word] {
+				continue
+			}
+			if count := ix.words.terms[id].holders(ix.denied[client]); count > 0 {
+				holders[stem(word)] = count
 			}
 		}
 	}

@@ -27,6 +27,7 @@ type contents struct {
 	words   wordIndex
 	vectors vectorIndex
 	threads threads
+	denied  deniedSlots
 	// embedded counts the items that have their vectors. An item has all of them or none.
 	embedded int
 }
@@ -37,7 +38,7 @@ type span struct{ start, end uint32 }
 func New() *Index { return &Index{contents: emptyContents("")} }
 
 func emptyContents(model string) contents {
-	return contents{slots: map[memory.ID]uint32{}, words: newWordIndex(), vectors: vectorIndex{model: model}, threads: newThreads()}
+	return contents{slots: map[memory.ID]uint32{}, words: newWordIndex(), vectors: vectorIndex{model: model}, threads: newThreads(), denied: deniedSlots{}}
 }
 
 // Put adds an item or replaces the one with its id. An item whose text is unchanged keeps its vectors.
@@ -52,6 +53,8 @@ func (ix *Index) Put(item *Item) {
 	}
 	for slot := range ix.slotsFrom(first) {
 		ix.leaveThread(slot)
+		ix.denied.remove(ix.items[slot], slot)
+		ix.denied.add(item, slot)
 		ix.items[slot] = item
 	}
 	for slot := range ix.slotsFrom(first) {
@@ -113,6 +116,7 @@ func (c *contents) add(item *Item) uint32 {
 		c.items, c.spans = append(c.items, item), append(c.spans, span{uint32(passage.Start), uint32(passage.End)})
 		c.words.add(slot, c.text(slot))
 		c.joinThread(slot)
+		c.denied.add(item, slot)
 		c.filled++
 	}
 	return first
@@ -130,6 +134,7 @@ func (c *contents) remove(id memory.ID) {
 		c.words.remove(slot, c.text(slot))
 		c.vectors.clear(slot)
 		c.leaveThread(slot)
+		c.denied.remove(c.items[slot], slot)
 		c.items[slot] = nil
 		c.filled--
 	}

@@ -95,7 +95,7 @@ func TestEachQueryFindsItsTextFirst(t *testing.T) {
 func TestAHalfTypedWordFindsWhatItBegins(t *testing.T) {
 	ix := indexOf("Billing runs on PostgreSQL", "The theatre is in Zürich", "Post it", "We are deploying")
 	for typed, want := range map[string]int{"postg": 1, "ZUR": 1, "deployi": 1, "the": 1, "pos": 2, "pos,": 0, "p": 0} {
-		terms := ix.Complete(Terms(typed), LastWord(typed))
+		terms := ix.Complete(Terms(typed), LastWord(typed), "")
 		if got := ix.Search(Query{Terms: terms, Depth: 10, Accept: everything}); len(got) != want {
 			t.Errorf("%q found %d items, want %d", typed, len(got), want)
 		}

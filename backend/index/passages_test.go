@@ -60,8 +60,8 @@ func TestAConversationKeepsItsOrderThroughAnyChanges(t *testing.T) {
 				want = append(want, position)
 			}
 		}
-		if !slices.Equal(got, want) || len(ix.Speakers("ada")) != min(len(want), 1) {
-			t.Fatalf("got %v by %q, want %v", got, ix.Speakers("ada"), want)
+		if !slices.Equal(got, want) || len(ix.Speakers("ada", "")) != min(len(want), 1) {
+			t.Fatalf("got %v by %q, want %v", got, ix.Speakers("ada", ""), want)
 		}
 	})
 }

@@ -29,6 +29,9 @@ type Reader struct {
 	query    Query
 	weighted []weightedTerm
 	byVector bool
+	// hidden are the slots that are kept from the query's client, and visiblyEmbedded counts the other items that have vectors.
+	hidden          []uint32
+	visiblyEmbedded int
 }
 
 type scratch struct {
@@ -51,8 +54,9 @@ func (ix *Index) Read(q Query, read func(*Reader)) {
 func (c *contents) read(q Query, read func(*Reader)) {
 	s := scratches.Get().(*scratch)
 	s.scores, s.distances = slices.Grow(s.scores[:0], len(c.items))[:len(c.items)], s.distances[:0]
+	hidden := c.denied[q.Client]
 	r := &Reader{
-		contents: c, scratch: s, query: q, weighted: c.words.weigh(q.Terms),
+		contents: c, scratch: s, query: q, weighted: c.words.weigh(q.Terms, hidden), hidden: hidden, visiblyEmbedded: c.embeddedBut(hidden),
 		byVector: q.Vector.Values != nil && q.Model == c.vectors.model && c.embedded > 0,
 	}
 	s.touched = c.words.score(r.weighted, s.scores, s.touched[:0])
@@ -65,7 +69,7 @@ func (c *contents) read(q Query, read func(*Reader)) {
 
 // Again reads the same state for other words.
 func (r *Reader) Again(terms []Term, depth int, read func(*Reader)) {
-	r.read(Query{Terms: terms, Depth: depth, Accept: r.query.Accept}, read)
+	r.read(Query{Terms: terms, Depth: depth, Accept: r.query.Accept, Client: r.query.Client}, read)
 }
 
 func (r *Reader) accepts(slot uint32) bool {
@@ -181,7 +185,7 @@ func (r *Reader) RaiseTerms(scores []float32, slot Slot, share float32) {
 
 // Has reports whether a passage holds a term.
 func (r *Reader) Has(slot Slot, term Term) bool {
-	return r.words.scoreOf(weightedTerm{r.words.entry(term).postings, 1}, slot) > 0
+	return r.words.scoreOf(weightedTerm{postings: r.words.entry(term).postings, weight: 1}, slot) > 0
 }
 
 // VectorOf returns a passage's vector, which may be empty.
@@ -196,10 +200,10 @@ func (r *Reader) VectorOf(slot Slot) memory.Vector {
 func (r *Reader) Length(slot Slot) int { return int(r.words.lengths[slot]) }
 
 // Embedded returns how many items have vectors.
-func (r *Reader) Embedded() int { return r.embedded }
+func (r *Reader) Embedded() int { return r.visiblyEmbedded }
 
 // Holders returns how many passages hold a term.
-func (r *Reader) Holders(term Term) int { return int(r.words.entry(term).items) }
+func (r *Reader) Holders(term Term) int { return int(r.words.entry(term).holders(r.hidden)) }
 
 // Before returns the passage that was said before this one, in its conversation.
 func (r *Reader) Before(slot Slot) (Slot, bool) {

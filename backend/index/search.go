@@ -18,6 +18,8 @@ type Query struct {
 	Exact bool
 	// Accept is applied before any limit.
 	Accept func(*Item) bool
+	// Client, if set, has scores worked out as if what is kept from that client were not here. Accept must still refuse it.
+	Client string
 }
 
 // A Match is a passage of an item with both of its scores, whichever retriever offered it.

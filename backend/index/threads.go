@@ -88,11 +88,11 @@ func (t *threads) count(speaker string, delta int) {
 	}
 }
 
-// Speakers returns those who have a folded word in their name.
-func (ix *Index) Speakers(word string) []string {
+// Speakers returns those who have a folded word in their name, of those that a client may see.
+func (ix *Index) Speakers(word, client string) []string {
 	ix.mu.RLock()
 	defer ix.mu.RUnlock()
-	return slices.Clone(ix.threads.named[word])
+	return slices.DeleteFunc(slices.Clone(ix.threads.named[word]), func(name string) bool { return !ix.speaksOpenly(name, ix.denied[client]) })
 }
 
 // Latest returns the last n accepted messages of the conversation that has the latest one, the latest first.

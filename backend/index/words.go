@@ -142,30 +142,30 @@ func (w *wordIndex) entry(term Term) termEntry {
 type weightedTerm struct {
 	postings []posting
 	weight   float32
+	// perWord is what each word of a passage counts against it.
+	perWord float32
 }
 
 // weigh divides the terms' weights by their total, so that scores of different Blocks compare:
 // about 1 means that a passage of average length has every word.
-func (w *wordIndex) weigh(terms []Term) []weightedTerm {
+func (w *wordIndex) weigh(terms []Term, hidden []uint32) []weightedTerm {
+	passages, words := w.size(hidden)
+	perWord := bm25K1 * bm25B * float32(passages) / float32(words)
 	weighted := make([]weightedTerm, len(terms))
 	var total float32
 	for i, term := range terms {
 		entry := w.entry(term)
 		// A word that the Block lacks weighs as much as its rarest, and no more.
-		holders := float64(max(entry.items, 1))
-		weighted[i] = weightedTerm{entry.postings, term.Weight * float32(math.Log(1+(float64(w.count)-holders+0.5)/(holders+0.5)))}
+		holders := float64(max(entry.holders(hidden), 1))
+		weighted[i] = weightedTerm{entry.postings, term.Weight * float32(math.Log(1+(float64(passages)-holders+0.5)/(holders+0.5))), perWord}
 		total += weighted[i].weight
 	}
 	for i := range weighted {
-		if weighted[i].weight *= (bm25K1 + 1) / total; w.totalLength == 0 {
+		if weighted[i].weight *= (bm25K1 + 1) / total; words == 0 {
 			weighted[i].postings = nil
 		}
 	}
 	return weighted
-}
-
-func (w *wordIndex) perWord() float32 {
-	return bm25K1 * bm25B * float32(w.count) / float32(w.totalLength)
 }
 
 func (w *wordIndex) saturation(p posting, perWord float32) float32 {
@@ -174,14 +174,13 @@ func (w *wordIndex) saturation(p posting, perWord float32) float32 {
 
 // score adds each slot's BM25 score to scores, and returns touched with the slots that got one.
 func (w *wordIndex) score(terms []weightedTerm, scores []float32, touched []uint32) []uint32 {
-	perWord := w.perWord()
 	for _, term := range terms {
 		for _, p := range term.postings {
 			slot := p.slot()
 			if scores[slot] == 0 {
 				touched = append(touched, slot)
 			}
-			scores[slot] += term.weight * w.saturation(p, perWord)
+			scores[slot] += term.weight * w.saturation(p, term.perWord)
 		}
 	}
 	return touched
@@ -192,7 +191,7 @@ func (w *wordIndex) scoreOf(term weightedTerm, slot uint32) float32 {
 	if at == len(term.postings) || term.postings[at].slot() != slot {
 		return 0
 	}
-	return term.weight * w.saturation(term.postings[at], w.perWord())
+	return term.weight * w.saturation(term.postings[at], term.perWord)
 }
 
 // Holders returns how many passages hold each term, and how many passages there are.

@@ -44,6 +44,9 @@ type Grant struct {
 	ExpiresAt time.Time
 }
 
+// Expired reports whether the grant's time is up.
+func (g *Grant) Expired(now time.Time) bool { return !g.ExpiresAt.IsZero() && !g.ExpiresAt.After(now) }
+
 // An Access records what one read gave a client.
 type Access struct {
 	Time   time.Time

@@ -53,6 +53,9 @@ func NewBlock(name string, now time.Time) Block {
 // IsInbox reports whether b is the inbox.
 func (b *Block) IsInbox() bool { return strings.EqualFold(b.Name, InboxBlock) }
 
+// IsArchived reports whether b is read-only, and out of every client's reach.
+func (b *Block) IsArchived() bool { return !b.ArchivedAt.IsZero() }
+
 // NameKey returns the form in which names are compared: case and surrounding space do not count.
 func NameKey(name string) string {
 	return norm.NFC.String(cases.Fold().String(strings.TrimSpace(name)))

@@ -132,7 +132,7 @@ func (q *Question) findSpeakers(blocks []*Block) {
 		before := len(q.speakers)
 		if (len(words) == 1 || len(words) == 2 && words[1] == "s") && !index.IsCommon(words[0]) && (careless || !unicode.IsLower(first)) {
 			for _, block := range blocks {
-				q.speakers = append(q.speakers, block.Index.Speakers(words[0])...)
+				q.speakers = append(q.speakers, block.Index.Speakers(words[0], block.Client)...)
 			}
 		}
 		if len(q.speakers) > before {

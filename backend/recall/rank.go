@@ -49,6 +49,8 @@ type Block struct {
 	Topics  []Topic
 	// Disputed are the memories in open conflicts.
 	Disputed map[memory.ID]bool
+	// Client is who is asking, and empty for the owner.
+	Client string
 }
 
 // A Query is a question, ready to be ranked against.

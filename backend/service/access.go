@@ -57,7 +57,8 @@ type view struct {
 	active   *memory.Block
 	confined bool
 	// lost is set when the Block that the connection switched to is out of its reach.
-	lost bool
+	lost   bool
+	lapses []lapse
 }
 
 // admit is the access check. A client that it does not know is recorded as waiting for approval.
@@ -76,9 +77,11 @@ func (c *catalog) viewFor(caller Caller, now time.Time) (*view, error) {
 		v.caller = Owner()
 		v.reachable = c.liveBlocks()
 		for _, b := range v.reachable {
-			v.rights[b.ID] = memory.Write
+			if v.rights[b.ID] = memory.Write; b.IsArchived() {
+				v.rights[b.ID] = memory.Read
+			}
 		}
-		if v.attached = v.reachable; len(v.reachable) > 0 {
+		if v.attached = c.openBlocks(); len(v.attached) > 0 {
 			v.active = c.activeBlock()
 		}
 		return v, nil
@@ -107,10 +110,18 @@ func (v *view) applyGrants(now time.Time) error {
 	}
 	if client != nil && client.State == memory.Approved {
 		for _, g := range v.grantsOf(client.ID) {
-			if b := v.blockByID(g.BlockID); b.DeletedAt.IsZero() && (g.ExpiresAt.IsZero() || g.ExpiresAt.After(now)) {
+			b := v.blockByID(g.BlockID)
+			switch lapsed := lapseOf(&g, b, client.Name, now); {
+			case !b.DeletedAt.IsZero():
+			case lapsed != nil:
+				v.lapses = append(v.lapses, *lapsed)
+			default:
 				v.reachable, v.rights[b.ID] = append(v.reachable, b), g.Right
 			}
 		}
+	}
+	if len(v.reachable) == 0 && len(v.lapses) > 0 {
+		return v.lapses[len(v.lapses)-1].refusal
 	}
 	if len(v.reachable) == 0 {
 		return memory.Errorf(memory.Denied, "The user has not given %q access to their memory.", v.caller.Client).
@@ -132,6 +143,8 @@ func (v *view) confine() ([]*memory.Block, error) {
 		case rule.BlockID == "":
 			return nil, memory.Errorf(memory.Denied, "The user keeps this project out of their memory.").
 				WithHint("They can change that with `cairn rules`.")
+		case v.lapsed(string(rule.BlockID)) != nil:
+			return nil, v.lapsed(string(rule.BlockID))
 		case v.rights[rule.BlockID] == "":
 			return nil, memory.Errorf(memory.Denied, "This project's memory is in a Block that %q was not given.", v.caller.Client).
 				WithHint("Ask the user to look it up with `cairn rules`, and to run `cairn grant %s BLOCK write`.", ShellWord(v.caller.Client))
@@ -140,6 +153,7 @@ func (v *view) confine() ([]*memory.Block, error) {
 		}
 	}
 	if v.confined = len(home) > 0; v.confined {
+		v.lapses = nil
 		v.reachable = slices.DeleteFunc(v.reachable, func(b *memory.Block) bool {
 			outside := !b.Everywhere && !slices.Contains(home, b)
 			if outside {
@@ -179,8 +193,10 @@ func (v *view) block(name string, need memory.Right) (*memory.Block, error) {
 	switch {
 	case name != "":
 		if b = named(v.reachable, name); b == nil {
-			return nil, v.noSuchBlock(name)
+			return nil, firstError(v.lapsed(name), v.noSuchBlock(name))
 		}
+	case v.lost && v.lapsed(v.caller.Using) != nil:
+		return nil, v.lapsed(v.caller.Using)
 	case v.lost:
 		// Falling back would put this conversation's memories in a Block that nobody chose.
 		return nil, memory.Errorf(memory.Denied, "The Block that this connection was using is no longer open to it.").
@@ -225,6 +241,9 @@ func (v *view) reaches(block memory.ID) bool { return v.rights[block] != "" }
 func (v *view) allow(block memory.ID, need memory.Right) error {
 	if v.rights[block].Allows(need) {
 		return nil
+	}
+	if b := v.blockByID(block); b.IsArchived() {
+		return errArchived(b)
 	}
 	name := v.blockByID(block).Name
 	return memory.Errorf(memory.Denied, "%q may read the Block %q but not change it.", v.caller.Client, name).

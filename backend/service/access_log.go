@@ -77,7 +77,7 @@ func (s *Service) AccessLog(ctx context.Context, caller Caller, req AccessLogReq
 		// The same few items make up most entries.
 		known := map[memory.ID][]GivenItem{}
 		for _, access := range accesses {
-			entry := AccessEntry{Seq: access.Seq, Time: access.Time, Client: access.Client, Count: len(access.Items), Items: []GivenItem{}}
+			entry := AccessEntry{Seq: access.Seq, Time: access.Time, Client: access.Client, Count: access.Given, Items: []GivenItem{}}
 			for _, id := range access.Items[:min(len(access.Items), maxGivenShown)] {
 				if _, ok := known[id]; !ok && err == nil {
 					known[id], err = v.givenItem(tx, id)
@@ -117,5 +117,5 @@ func noteListed[T any](s *Service, caller Caller, items []T, idOf func(T) memory
 	for _, item := range items {
 		access.Items = append(access.Items, idOf(item))
 	}
-	s.accesses.add(access)
+	s.noteAccess(access)
 }

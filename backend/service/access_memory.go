@@ -44,7 +44,8 @@ type AccessChanged struct {
 // SetAccess sets a memory's visibility, audience and denied clients, and seals or unseals it.
 func (s *Service) SetAccess(ctx context.Context, caller Caller, req AccessRequest) (done AccessChanged, err error) {
 	err = s.changeAsOwner(ctx, caller, func(e *edit) error {
-		m, err := e.view.findMemory(e.Tx, req.Ref, memory.Write)
+		// Not Write: who can get a memory is set in an archived Block too.
+		m, err := e.view.findMemory(e.Tx, req.Ref, memory.Read)
 		if err != nil {
 			return err
 		}
@@ -53,14 +54,14 @@ func (s *Service) SetAccess(ctx context.Context, caller Caller, req AccessReques
 		}
 		also := slices.DeleteFunc(slices.Sorted(slices.Values(e.restrictions.changed)), func(id memory.ID) bool { return id == m.ID })
 		done = AccessChanged{MemoryInfo: e.view.describe(*m), Also: orEmpty(slices.Compact(also))}
-		for _, name := range m.DeniedClients {
-			if e.view.client(name) == nil {
-				done.UnknownClients = append(done.UnknownClients, name)
-			}
-		}
+		done.UnknownClients = e.view.unknownClients(m.DeniedClients)
 		return nil
 	})
 	return done, err
+}
+
+func (c *catalog) unknownClients(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return c.client(memory.NameKey(name)) != nil })
 }
 
 func (e *edit) setAccess(m *memory.Memory, req MemoryAccess) error {

@@ -73,3 +73,30 @@ func TestSealingCoversVersionsVectorsQuotationsAndWhatWasDerived(t *testing.T) {
 	equal(t, r.finds(editor, "quillwort", "health"), "A quillwort opens something")
 	equal(t, r.get(id).History[0].Tags, "quillwort")
 }
+
+func TestVisibilityComesFromTheBlockAndNarrowsWhatWasDerived(t *testing.T) {
+	r := newRig(t)
+	editor := r.client("editor", memory.Write, "personal")
+	must(r.UpdateBlock(r.ctx, Owner(), UpdateBlockRequest{Target: Target{"personal"}, Visibility: new(memory.Org)}))(t)
+	source := r.add("", "The launch is in March")
+	drawn := r.store(editor, RememberRequest{Text: "Freeze in February", Sources: []string{string(source)}}).ID
+	equal(t, []memory.Visibility{r.get(source).Visibility, r.get(drawn).Visibility}, memory.Org, memory.Org)
+
+	equal(t, r.setAccess(source, MemoryAccess{Audience: &[]string{"Ines", " Ada"}}).Also, drawn)
+	equal(t, append(r.get(drawn).Audience, string(r.get(drawn).Visibility)), "Ada", "Ines", "shared")
+	widened := r.setAccess(source, MemoryAccess{Visibility: new(memory.Public)})
+	if len(widened.Also)+len(widened.Audience) > 0 || r.get(drawn).Visibility != memory.Shared {
+		t.Errorf("got %+v", widened)
+	}
+
+	for _, bad := range []MemoryAccess{
+		{Visibility: new(memory.Visibility("secret"))},
+		{Visibility: new(memory.Private), Audience: &[]string{"Ines"}},
+		{Deny: []string{" "}},
+		{Deny: []string{"Zed"}, Allow: []string{"zed"}},
+	} {
+		refused(r.SetAccess(r.ctx, Owner(), AccessRequest{ref(source), bad}))(t, memory.Invalid)
+	}
+	refused(r.Remember(r.ctx, editor, RememberRequest{Text: "For all", Access: MemoryAccess{Visibility: new(memory.Public)}}))(t, memory.Denied)
+	equal(t, r.deny(source, "edtor", "editor").UnknownClients, "edtor")
+}

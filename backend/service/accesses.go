@@ -12,26 +12,32 @@ import (
 const (
 	accessSaveEvery = 10 * time.Second
 	maxUnsaved      = 5000
+	maxUnsavedIDs   = 200_000
 )
 
 // An accessBuffer keeps reads off the disk until the next batch. A crash loses only that batch.
 type accessBuffer struct {
 	mu      sync.Mutex
 	unsaved []memory.Access
+	ids     int
 }
 
-func (b *accessBuffer) add(access memory.Access) {
+// noteAccess has the caller who fills the buffer wait while it is saved, so that no flood of reads goes unrecorded.
+func (s *Service) noteAccess(access memory.Access) {
+	b := &s.accesses
 	b.mu.Lock()
-	defer b.mu.Unlock()
-	if len(b.unsaved) < maxUnsaved {
-		b.unsaved = append(b.unsaved, access)
+	b.unsaved, b.ids = append(b.unsaved, access), b.ids+len(access.Items)
+	full := len(b.unsaved) >= maxUnsaved || b.ids >= maxUnsavedIDs
+	b.mu.Unlock()
+	if full {
+		s.saveAccesses()
 	}
 }
 
 func (s *Service) saveAccesses() {
 	s.accesses.mu.Lock()
 	batch := s.accesses.unsaved
-	s.accesses.unsaved = nil
+	s.accesses.unsaved, s.accesses.ids = nil, 0
 	s.accesses.mu.Unlock()
 	if len(batch) == 0 {
 		return

@@ -226,13 +226,13 @@ func ErrInbox() error {
 func (s *Service) DeleteBlock(ctx context.Context, caller Caller, req Target) (BlockInfo, error) {
 	var id memory.ID
 	info, err := s.changeBlock(ctx, caller, func(e *edit) (memory.Block, error) {
-		found, err := e.view.required(req.Ref, memory.Write)
+		found, err := e.view.required(req.Ref, memory.Read)
 		if err != nil {
 			return memory.Block{}, err
 		}
 		b := *found
-		if !slices.ContainsFunc(e.view.reachable, func(other *memory.Block) bool { return other != found && !other.IsInbox() }) {
-			return b, memory.Errorf(memory.Invalid, "%q is the last Block.", b.Name).WithHint("Create another first.")
+		if err := e.view.mustLeaveAnother(found); err != nil {
+			return b, err
 		}
 		id, b.DeletedAt = b.ID, e.Now()
 		return b, e.removeGrants(func(g memory.Grant) bool { return g.BlockID == b.ID })

@@ -49,7 +49,7 @@ func named(blocks []*memory.Block, name string) *memory.Block {
 
 // activeBlock is the Block that the user chose, or else their oldest.
 func (c *catalog) activeBlock() *memory.Block {
-	live := c.liveBlocks()
+	live := c.openBlocks()
 	if chosen := named(live, c.Settings[activeBlockKey]); chosen != nil {
 		return chosen
 	}

@@ -25,6 +25,9 @@ type ClientInfo struct {
 type GrantInfo struct {
 	Block string       `json:"block"`
 	Right memory.Right `json:"right" enum:"read,write"`
+	// Expired says that ExpiresAt has passed. The grant is listed until it is renewed or revoked.
+	ExpiresAt time.Time `json:"expires_at,omitzero" required:"false"`
+	Expired   bool      `json:"expired,omitempty"`
 }
 
 // ClientList is the result of Clients.
@@ -52,7 +55,7 @@ func (s *Service) Clients(ctx context.Context, caller Caller, _ Nothing) (Client
 func describeClient(tx *vault.Tx, c *catalog, name string) (info ClientInfo, err error) {
 	info = ClientInfo{Client: *c.client(name), Grants: []GrantInfo{}, Attached: []string{}}
 	for _, g := range c.grantsOf(info.ID) {
-		info.Grants = append(info.Grants, GrantInfo{c.blockByID(g.BlockID).Name, g.Right})
+		info.Grants = append(info.Grants, GrantInfo{c.blockByID(g.BlockID).Name, g.Right, g.ExpiresAt, g.Expired(tx.Now())})
 	}
 	if v, refusal := c.viewFor(Caller{Client: name}, tx.Now()); refusal == nil {
 		for _, b := range v.attached {
@@ -111,6 +114,8 @@ type GrantRequest struct {
 	Target
 	Block string       `json:"block"`
 	Right memory.Right `json:"right"`
+	// ExpiresAt is when the grant ends. Without it the grant lasts, even if it was to end before.
+	ExpiresAt time.Time `json:"expires_at,omitzero" required:"false"`
 }
 
 // Grant approves a client and sets its right on a Block. A paused client stays paused.
@@ -126,6 +131,9 @@ func (e *edit) grant(client *memory.Client, req GrantRequest) error {
 	if block.IsInbox() {
 		return ErrInbox()
 	}
+	if !req.ExpiresAt.IsZero() && !req.ExpiresAt.After(e.Now()) {
+		return memory.Errorf(memory.Invalid, "The grant would have ended already.").WithHint("Give a later time, or end it now with `cairn revoke`.")
+	}
 	if client.ID == "" {
 		client.ID, client.CreatedAt = memory.NewID(), e.Now()
 	}
@@ -134,7 +142,7 @@ func (e *edit) grant(client *memory.Client, req GrantRequest) error {
 	}
 	grant := memory.Grant{ID: memory.NewID(), ClientID: client.ID, BlockID: block.ID, CreatedAt: e.Now()}
 	setIfGiven(&grant, findIn(e.view.grantsOf(client.ID), func(g *memory.Grant) bool { return g.BlockID == block.ID }))
-	grant.Right = req.Right
+	grant.Right, grant.ExpiresAt = req.Right, toMillis(req.ExpiresAt)
 	return firstError(e.PutClient(*client), e.PutGrant(grant))
 }
 
@@ -152,7 +160,7 @@ func (s *Service) Revoke(ctx context.Context, caller Caller, req RevokeRequest) 
 		}
 		ends := func(g memory.Grant) bool { return g.ClientID == client.ID }
 		if req.Block != "" {
-			block, err := e.view.required(req.Block, memory.Write)
+			block, err := e.view.required(req.Block, memory.Read)
 			if err != nil {
 				return err
 			}

@@ -119,6 +119,9 @@ func (v *view) scope(req BlocksScope) ([]*memory.Block, error) {
 		return []*memory.Block{block}, err
 	}
 	blocks, err := v.readable(req.Block)
+	if err == nil && len(blocks) == 1 && blocks[0].IsArchived() {
+		return nil, errArchived(blocks[0])
+	}
 	return slices.DeleteFunc(slices.Clone(blocks), func(b *memory.Block) bool { return b.IsInbox() && req.Block == "" }), err
 }
 

@@ -175,8 +175,10 @@ func (s *Service) Wait(ctx context.Context, caller Caller, _ Nothing) (Status, e
 			return Status{}, err
 		}
 	}
-	if _, err := s.searchable(ctx, s.catalog.Load().liveBlocks(), nil); err != nil {
-		return Status{}, err
+	for _, b := range s.catalog.Load().liveBlocks() {
+		if _, err := s.loadedShelf(ctx, b.ID); err != nil {
+			return Status{}, err
+		}
 	}
 	return s.Status(ctx, caller, Nothing{})
 }

@@ -117,7 +117,9 @@ func (v *view) findConversation(tx *vault.Tx, ref string, need memory.Right) (*m
 	var match *memory.Conversation
 	var ids []string
 	for i := range found {
-		if v.reaches(found[i].BlockID) {
+		if seen, err := v.seesConversation(tx, &found[i]); err != nil {
+			return nil, err
+		} else if seen {
 			match, ids = &found[i], append(ids, string(found[i].ID))
 		}
 	}

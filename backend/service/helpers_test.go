@@ -126,7 +126,7 @@ func (r *rig) set(block, key, value string) {
 func (r *rig) client(name string, right memory.Right, blocks ...string) Caller {
 	r.t.Helper()
 	for _, block := range blocks {
-		must(r.Grant(r.ctx, Owner(), GrantRequest{Target{name}, block, right}))(r.t)
+		must(r.Grant(r.ctx, Owner(), GrantRequest{Target: Target{name}, Block: block, Right: right}))(r.t)
 	}
 	return Caller{Client: name}
 }

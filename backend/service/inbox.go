@@ -257,7 +257,7 @@ func (c *catalog) ruledBlocks() func(folder string) *memory.Block {
 		if _, ok := known[folder]; !ok {
 			known[folder] = nil
 			if rule := project.Locate(folder).Rule(c.Rules); rule != nil && rule.BlockID != "" {
-				known[folder] = named(c.liveBlocks(), string(rule.BlockID))
+				known[folder] = named(c.openBlocks(), string(rule.BlockID))
 			}
 		}
 		return known[folder]

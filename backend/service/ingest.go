@@ -11,15 +11,16 @@ import (
 
 // Reasons why the service leaves out what a reader found.
 const (
-	skipExcluded     = "its project is excluded by a rule"
-	skipDeletedBlock = "its Block has been deleted"
-	skipPrivate      = "it was marked <private>, or was Cairn's own output"
-	skipPersonal     = "its Block refuses personal data"
-	skipForgotten    = "it was forgotten"
-	skipErased       = "it was erased"
-	skipPaused       = "it was said while capture was paused"
-	skipTooLarge     = "it is past a size limit"
-	skipMalformed    = "it has no valid role or key"
+	skipExcluded      = "its project is excluded by a rule"
+	skipDeletedBlock  = "its Block has been deleted"
+	skipArchivedBlock = "its Block is archived"
+	skipPrivate       = "it was marked <private>, or was Cairn's own output"
+	skipPersonal      = "its Block refuses personal data"
+	skipForgotten     = "it was forgotten"
+	skipErased        = "it was erased"
+	skipPaused        = "it was said while capture was paused"
+	skipTooLarge      = "it is past a size limit"
+	skipMalformed     = "it has no valid role or key"
 )
 
 var errDryRun = errors.New("dry run")

@@ -100,6 +100,9 @@ func (w *batchWriter) place(folder string, current *memory.Block) (placement, er
 	if p.block != nil && !p.block.DeletedAt.IsZero() {
 		return placement{skip: skipDeletedBlock}, nil
 	}
+	if err == nil && p.block != nil && p.block.IsArchived() {
+		return placement{skip: skipArchivedBlock}, nil
+	}
 	return p, err
 }
 

@@ -99,7 +99,7 @@ func TestRulesPlaceConversationsAndTheRestWait(t *testing.T) {
 	if equal(t, r.said("inbox"), "of B", "of the web"); tally.LeftOut[skipExcluded] != 1 || r.ingest(intoPersonal, chat("s", secret, "of no one")).Messages != 0 {
 		t.Errorf("got %+v", tally)
 	}
-	refused(r.Grant(r.ctx, Owner(), GrantRequest{Target{"ide"}, "Inbox", memory.Read}))(t, memory.Invalid)
+	refused(r.Grant(r.ctx, Owner(), GrantRequest{Target: Target{"ide"}, Block: "Inbox", Right: memory.Read}))(t, memory.Invalid)
 	refused(r.UpdateBlock(r.ctx, Owner(), UpdateBlockRequest{Target: Target{"clientA"}, Name: new("inbox")}))(t, memory.Exists)
 	refused(r.UpdateBlock(r.ctx, Owner(), UpdateBlockRequest{Target: Target{"inbox"}, Active: true}))(t, memory.Invalid)
 

@@ -33,6 +33,8 @@ type ListRequest struct {
 	Type  memory.Type `query:"type"`
 	Tag   string      `query:"tag"`
 	Core  bool        `query:"core"`
+	// Restricted selects what is sealed or denied to a client, which only the owner may ask for.
+	Restricted bool `query:"restricted"`
 	// All includes what is superseded, archived or forgotten, which only the owner may ask for.
 	All bool `query:"all"`
 	// Limit is the size of a page. Without one the list is whole.
@@ -76,7 +78,7 @@ func (s *Service) List(ctx context.Context, caller Caller, req ListRequest) (Mem
 }
 
 func (r *ListRequest) selects(m *memory.Memory) bool {
-	return (r.Type == "" || m.Type == r.Type) && (m.Core || !r.Core) &&
+	return (r.Type == "" || m.Type == r.Type) && (m.Core || !r.Core) && (m.IsRestricted() || !r.Restricted) &&
 		(r.Tag == "" || slices.ContainsFunc(m.Tags, func(tag string) bool { return memory.NameKey(tag) == memory.NameKey(r.Tag) }))
 }
 
@@ -88,6 +90,9 @@ func (v *view) listFilter(tx *vault.Tx, req *ListRequest) (vault.MemoryFilter, e
 	filter := vault.MemoryFilter{Block: block.ID, State: memory.Current}
 	if req.All {
 		filter.State, err = "", v.caller.mustOwn()
+	}
+	if req.Restricted {
+		err = v.caller.mustOwn()
 	}
 	if err == nil && req.Type != "" {
 		req.Type, err = parseType(req.Type)

@@ -73,7 +73,7 @@ func (s *Service) Recall(ctx context.Context, caller Caller, req RecallRequest) 
 		return Recalled{}, err
 	}
 	embedder := s.awaitEmbedder(ctx)
-	blocks, err := s.searchable(ctx, allowed, embedder)
+	blocks, err := s.searchable(ctx, v, allowed, embedder)
 	if err != nil {
 		return Recalled{}, err
 	}
@@ -105,7 +105,13 @@ func (s *Service) Recall(ctx context.Context, caller Caller, req RecallRequest) 
 		found.Results = append(found.Results, resultOf(hits[i], &built, req.Explain))
 	}
 	if !caller.owner {
-		s.accesses.add(memory.Access{Time: now, Client: v.caller.Client, Items: built.Items})
+		given := slices.Clip(built.Items)
+		for _, result := range found.Results {
+			if !result.InContext {
+				given = append(given, result.ID)
+			}
+		}
+		s.noteAccess(memory.Access{Time: now, Client: v.caller.Client, Items: given})
 	}
 	s.tellQuery(v, &req, found.Blocks, built.Items)
 	return found, nil
@@ -161,7 +167,7 @@ func (r *Recalled) note(err error) {
 	}
 }
 
-func (s *Service) searchable(ctx context.Context, allowed []*memory.Block, embedder Embedder) ([]*recall.Block, error) {
+func (s *Service) searchable(ctx context.Context, v *view, allowed []*memory.Block, embedder Embedder) ([]*recall.Block, error) {
 	blocks := make([]*recall.Block, len(allowed))
 	for i, b := range allowed {
 		sh, err := s.searchableShelf(ctx, b.ID, embedder)
@@ -170,7 +176,8 @@ func (s *Service) searchable(ctx context.Context, allowed []*memory.Block, embed
 		}
 		current := sh.standing.Load()
 		blocks[i] = &recall.Block{
-			ID: b.ID, Name: b.Name, Index: sh.index, Core: current.core, Summary: current.summary, Topics: *sh.topics.Load(), Disputed: current.disputed,
+			ID: b.ID, Name: b.Name, Index: sh.index, Core: current.core, Summary: current.summary, Topics: *sh.topics.Load(),
+			Disputed: v.disputes(sh, current), Client: v.caller.Client,
 		}
 	}
 	return blocks, nil

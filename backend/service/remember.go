@@ -57,6 +57,8 @@ type Remembered struct {
 	Effects
 	// Similar are current memories that the text may contradict.
 	Similar []Similar `json:"similar,omitempty"`
+	// UnknownClients are the denied names that no client has.
+	UnknownClients []string `json:"unknown_clients,omitempty"`
 }
 
 // Effects are what a write did beyond what it was asked.
@@ -81,7 +83,7 @@ func (s *Service) Remember(ctx context.Context, caller Caller, req RememberReque
 		}
 		return e.withMemory(m.ID, func(stored *memory.Memory) error {
 			err := e.setAccess(stored, req.Access)
-			done.Core = done.Core && stored.Core
+			done.Core, done.UnknownClients = done.Core && stored.Core, e.view.unknownClients(req.Access.Deny)
 			return err
 		})
 	})

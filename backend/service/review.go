@@ -32,7 +32,7 @@ func (s *Service) Review(ctx context.Context, caller Caller, _ Nothing) (Agenda,
 	agenda := Agenda{Conflicts: []Dispute{}}
 	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
 		var open []memory.Conflict
-		for _, block := range v.reachable {
+		for _, block := range v.attached {
 			found, err := tx.OpenConflicts(block.ID)
 			if err != nil {
 				return err

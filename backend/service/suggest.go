@@ -37,7 +37,7 @@ type candidate struct {
 // suggest fills in each entry's Suggestion. It goes by words alone, so it needs no model and no wait for vectors.
 func (s *Service) suggest(ctx context.Context, c *catalog, entries []InboxEntry) error {
 	var candidates []candidate
-	for _, b := range c.liveBlocks() {
+	for _, b := range c.openBlocks() {
 		sh, err := s.loadedShelf(ctx, b.ID)
 		if err != nil {
 			return err
@@ -45,7 +45,7 @@ func (s *Service) suggest(ctx context.Context, c *catalog, entries []InboxEntry)
 		candidates = append(candidates, candidate{b, sh.index, index.Terms(b.Name), index.Terms(b.Description)})
 	}
 	// What fits nowhere is safest where the user keeps their own life, not in the project that happens to be active.
-	fallback := cmp.Or(named(c.liveBlocks(), memory.FirstBlock), c.activeBlock())
+	fallback := cmp.Or(named(c.openBlocks(), memory.FirstBlock), c.activeBlock())
 	ruled := c.ruledBlocks()
 	for i := range entries {
 		entry := &entries[i]

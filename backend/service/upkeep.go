@@ -40,7 +40,7 @@ func (s *Service) upkeepIfDue(ctx context.Context) (bool, error) {
 	}
 	s.curation.lastUpkeep = s.opts.Clock()
 	err := s.vault.Write(ctx, func(tx *vault.Tx) error { return tx.CountAttempt(upkeepJob, "", 0) })
-	for _, block := range c.liveBlocks() {
+	for _, block := range c.openBlocks() {
 		if err == nil && !block.IsInbox() {
 			err = s.curate(ctx, func(e *edit) error { return firstError(e.review(block, since), e.buildTopics(ctx, block)) })
 		}

@@ -9,6 +9,8 @@ import (
 // A NumberedAccess is an access with its place in the order of all.
 type NumberedAccess struct {
 	Seq int64
+	// Given counts its items, of which only the first may have been kept.
+	Given int
 	memory.Access
 }
 
@@ -23,10 +25,10 @@ type AccessFilter struct {
 func (tx *Tx) Accesses(filter AccessFilter, limit int) (found []NumberedAccess, err error) {
 	err = tx.query(func(rows *sql.Rows) error {
 		var a NumberedAccess
-		err := rows.Scan(&a.Seq, field{target: &a.Time}, &a.Client, field{target: &a.Items})
+		err := rows.Scan(&a.Seq, field{target: &a.Time}, &a.Client, field{target: &a.Items}, &a.Given)
 		found = append(found, a)
 		return err
-	}, `SELECT seq, time, client, items FROM accesses
+	}, `SELECT seq, time, client, items, given FROM accesses
 		WHERE ?1 IN ('', client) AND (?2 = '' OR instr(items, ?2) > 0) AND (?3 <= 0 OR seq < ?3) ORDER BY seq DESC LIMIT ?4`,
 		filter.Client, string(filter.Item), filter.Before, limit)
 	return found, err

@@ -7,13 +7,24 @@ import (
 	"cairn/backend/memory"
 )
 
-const accessesKept = 20_000
+// The access log keeps the latest of its entries and of their ids, which take 39 bytes each.
+const (
+	AccessesKept  = 20_000
+	AccessIDsKept = 400_000
+	AccessIDsEach = 20_000
+)
 
 // RecordAccesses notes what clients were given, and strengthens those items. Reads are not in the log.
 func (tx *Tx) RecordAccesses(accesses []memory.Access) error {
+	total, err := scalar[int](tx, "SELECT total FROM accesses ORDER BY seq DESC LIMIT 1")
+	if err != nil {
+		return err
+	}
 	for _, access := range accesses {
-		at := millis(access.Time)
-		err := tx.exec("INSERT INTO accesses (time, client, items) VALUES (?, ?, ?)", at, access.Client, field{target: &access.Items})
+		at, kept := millis(access.Time), access.Items[:min(len(access.Items), AccessIDsEach)]
+		total += len(kept)
+		err := tx.exec("INSERT INTO accesses (time, client, items, given, total) VALUES (?, ?, ?, ?, ?)",
+			at, access.Client, field{target: &kept}, len(access.Items), total)
 		for i := 0; i < len(access.Items) && !access.Listed && err == nil; i++ {
 			err = tx.exec(`INSERT INTO strengths (item_id, uses, last_used) VALUES (?1, 1, ?2)
 				ON CONFLICT (item_id) DO UPDATE SET uses = uses + 1, last_used = ?2`, access.Items[i], at)
@@ -25,7 +36,8 @@ func (tx *Tx) RecordAccesses(accesses []memory.Access) error {
 			return err
 		}
 	}
-	return tx.exec("DELETE FROM accesses WHERE seq <= (SELECT max(seq) FROM accesses) - ?", accessesKept)
+	return tx.exec(`DELETE FROM accesses WHERE seq <= max((SELECT max(seq) FROM accesses) - ?1,
+		(SELECT seq - 1 FROM accesses WHERE total - min(given, ?2) >= ?3 ORDER BY seq LIMIT 1))`, AccessesKept, AccessIDsEach, total-AccessIDsKept)
 }
 
 // LastAccess returns when a client last recalled anything, or the zero time.

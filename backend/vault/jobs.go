@@ -46,8 +46,8 @@ func (tx *Tx) RetryJobs(kind string) error {
 	return tx.exec("UPDATE jobs SET attempts = 0, last_error = '', run_after = NULL WHERE kind = ? AND attempts > 0", kind)
 }
 
-// inLiveBlock leaves the jobs of a deleted Block for when it is restored.
-const inLiveBlock = " AND block_id IN (SELECT id FROM blocks WHERE deleted_at IS NULL) "
+// inLiveBlock leaves the jobs of a deleted or archived Block for when it is back.
+const inLiveBlock = " AND block_id IN (SELECT id FROM blocks WHERE deleted_at IS NULL AND archived_at IS NULL) "
 
 // NextJobs returns up to n jobs of a kind that have attempts left, the latest in rank first. A job is held back
 // until its time, unless it has reached the size dueSize. While the endpoint is down, its Blocks' jobs wait.

@@ -20,6 +20,12 @@ CREATE TABLE followers (
 ) WITHOUT ROWID;
 CREATE INDEX followers_by_cause ON followers (cause_id);
 
+-- given counts the items of an access, whose ids may be cut short. total counts the ids kept of it and of all before it.
+ALTER TABLE accesses ADD COLUMN given INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE accesses ADD COLUMN total INTEGER NOT NULL DEFAULT 0;
+UPDATE accesses SET given = coalesce(length(items) / 39, 0);
+UPDATE accesses SET total = running.total FROM (SELECT seq, sum(given) OVER (ORDER BY seq) AS total FROM accesses) running WHERE running.seq = accesses.seq;
+
 -- Erasure
 
 -- Snapshots
