@@ -23,7 +23,7 @@ func grantsOf(client service.ClientInfo) string {
 		if g.Expired {
 			term = ", expired " + minute(g.ExpiresAt)
 		}
-		grants = append(grants, g.Block+" ("+string(g.Right)+term+")")
+		grants = append(grants, g.Block+" ("+string(g.Right)+term+mark(g.Archived, ", archived")+")")
 	}
 	return strings.Join(grants, ", ")
 }

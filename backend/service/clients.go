@@ -28,6 +28,8 @@ type GrantInfo struct {
 	// Expired says that ExpiresAt has passed. The grant is listed until it is renewed or revoked.
 	ExpiresAt time.Time `json:"expires_at,omitzero" required:"false"`
 	Expired   bool      `json:"expired,omitempty"`
+	// Archived says that the Block is, so that the grant gives nothing for now.
+	Archived bool `json:"archived,omitempty"`
 }
 
 // ClientList is the result of Clients.
@@ -55,7 +57,8 @@ func (s *Service) Clients(ctx context.Context, caller Caller, _ Nothing) (Client
 func describeClient(tx *vault.Tx, c *catalog, name string) (info ClientInfo, err error) {
 	info = ClientInfo{Client: *c.client(name), Grants: []GrantInfo{}, Attached: []string{}}
 	for _, g := range c.grantsOf(info.ID) {
-		info.Grants = append(info.Grants, GrantInfo{c.blockByID(g.BlockID).Name, g.Right, g.ExpiresAt, g.Expired(tx.Now())})
+		b := c.blockByID(g.BlockID)
+		info.Grants = append(info.Grants, GrantInfo{b.Name, g.Right, g.ExpiresAt, g.Expired(tx.Now()), b.IsArchived()})
 	}
 	if v, refusal := c.viewFor(Caller{Client: name}, tx.Now()); refusal == nil {
 		for _, b := range v.attached {

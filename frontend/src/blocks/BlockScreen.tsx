@@ -10,6 +10,7 @@ import { Button } from "../ui/Button";
 import { Badge } from "../ui/Marks";
 import { Page } from "../ui/Page";
 import { Placeholder } from "../ui/Placeholder";
+import { ArchiveButton } from "./Archiving";
 import { BlockSettings, useActivate } from "./BlockSettings";
 import { isInbox } from "./block";
 import { CoreTab } from "./CoreTab";
@@ -39,6 +40,7 @@ export function BlockScreen({ id }: { id: string }) {
     })),
     block &&
       !block.active &&
+!block.archived_at &&
       !isInbox(block) && {
         title: "Make this Block active",
         icon: CircleDot,
@@ -69,6 +71,7 @@ export function BlockScreen({ id }: { id: string }) {
               Active
             </Badge>
           )}
+{block.archived_at && <Badge tone="warning" title="It is read-only, and no tool reaches it">Archived</Badge>}
           <p className="truncated">{block.description}</p>
         </>
       }
@@ -86,9 +89,9 @@ export function BlockScreen({ id }: { id: string }) {
               </a>
             ))}
           </nav>
-          <Button variant="primary" icon={Plus} title={shortcutLabel("N")} onClick={() => openNewMemory(block)}>
+          {block.archived_at ? <ArchiveButton block={block} /> : <Button variant="primary" icon={Plus} title={shortcutLabel("N")} onClick={() => openNewMemory(block)}>
             New memory
-          </Button>
+          </Button>}
         </>
       }
     >

@@ -3,11 +3,13 @@ import { useAct } from "../api/act";
 import { api, type Block, result, type Schemas } from "../api/client";
 import { openDialog } from "../frame/dialogs";
 import { href, navigate } from "../frame/router";
+import { type Visibility, visibilityNotes, visibilityOptions } from "../memory/access";
 import { Button } from "../ui/Button";
 import { Select, Switch, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { Badge } from "../ui/Marks";
 import { Column, Row, Section } from "../ui/Page";
+import { ArchiveRow } from "./Archiving";
 import { contentsOf, updateBlock } from "./block";
 
 export function useActivate() {
@@ -28,6 +30,7 @@ export function BlockSettings({ block }: { block: Block }) {
       () => ({ message: "Saved", undo: () => updateBlock(block, { [key]: block[key] }) }),
     );
 
+  if (block.archived_at) return <Column label="Settings"><PuttingAway block={block} /></Column>;
   return (
     <Column label="Settings">
       <Section title="About">
@@ -82,6 +85,9 @@ export function BlockSettings({ block }: { block: Block }) {
       </Section>
       <Section title="Privacy">
         <div className="card">
+          <Row title="Visibility of new memories" note={visibilityNotes[block.visibility as Visibility]}>
+            <Select inline label="Visibility of new memories" options={visibilityOptions} value={block.visibility as Visibility} onChange={(choice) => set("visibility", choice)} />
+          </Row>
           <Row title="Personal data" note="Emails, phone numbers and the like, in what is saved from now on.">
             <Select
               inline
@@ -103,7 +109,15 @@ export function BlockSettings({ block }: { block: Block }) {
           </Row>
         </div>
       </Section>
+<PuttingAway block={block} />
+    </Column>
+  );
+}
+
+function PuttingAway({ block }: { block: Block }) {
+ return (
       <div className="card">
+<ArchiveRow block={block} />
         <Row title="Delete this Block" note={`It holds ${contentsOf(block).replace(" · ", " and ")}.`}>
           <Button
             variant="danger"
@@ -113,8 +127,7 @@ export function BlockSettings({ block }: { block: Block }) {
           </Button>
         </Row>
       </div>
-    </Column>
-  );
+);
 }
 
 type SavedFieldProps = {

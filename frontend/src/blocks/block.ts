@@ -8,6 +8,11 @@ export function isInbox(block: Block): boolean {
   return block.name.toLowerCase() === "inbox";
 }
 
+/** Whether anything can be put in a Block by hand or by a tool. */
+export function isOpen(block: Block): boolean {
+  return !isInbox(block) && !block.archived_at;
+}
+
 export function contentsOf(block: Block): string {
   const memories = counted(block.memories, "memory", "memories");
   return block.messages ? `${memories} · ${counted(block.messages, "message")}` : memories;

@@ -1,12 +1,14 @@
-import { ChevronDown, Paperclip } from "lucide-react";
+import { ChevronDown, Clock, Paperclip } from "lucide-react";
 import type { KeyboardEvent } from "react";
 import { useAct } from "../api/act";
 import { api, type Block, result, type Schemas } from "../api/client";
+import { openDialog } from "../frame/dialogs";
 import { ago } from "../lib/format";
 import { Badge } from "../ui/Marks";
 import { Menu } from "../ui/Menu";
 import { ClientMenu } from "./ClientMenu";
-import { type Client, type Right, rightOn, setRight, useClientTitle, useOpenBlocks, vendorNotice } from "./clients";
+import { type Client, grantOn, type Right, restoreGrant, setRight, useClientTitle, useOpenBlocks, vendorNotice } from "./clients";
+import { ExpiryDialog, expiryNote } from "./ExpiryDialog";
 import { Monogram } from "./Monogram";
 
 const steps: Record<string, [rows: number, columns: number]> = {
@@ -132,18 +134,20 @@ const rights: { right?: Right; title: string; short: string; keys: string; outco
 
 function RightCell({ client, title, block }: { client: Client; title: string; block: string }) {
   const act = useAct();
-  const held = rightOn(client, block);
+  const grant = grantOn(client, block);
+  const live = grant?.expired ? undefined : grant;
+  const held = live?.right;
   const items = rights.map(({ right, outcome, ...item }) => ({
     ...item,
-    checked: right === held,
+    checked: right === held && !grant?.expired,
     run: () =>
-      right !== held &&
+(right !== held || grant?.expired) &&
       act(
-        () => setRight(client.name, block, right),
+        () => setRight(client.name, block, right, live?.expires_at),
         () => ({
           message: `${title} ${outcome} ${block}`,
           detail: held ? undefined : vendorNotice("it"),
-          undo: () => setRight(client.name, block, held),
+          undo: () => restoreGrant(client.name, block, grant),
         }),
       ),
   }));
@@ -153,11 +157,18 @@ function RightCell({ client, title, block }: { client: Client; title: string; bl
     event.preventDefault();
     item.run();
   };
+  const term = grant && expiryNote(grant);
+  const limit = grant && {
+    title: grant.expired ? "Renew…" : term ? "Change the time limit…" : "Set a time limit…",
+    run: () => openDialog((close) => <ExpiryDialog client={client.name} title={title} grant={grant} onClose={close} />),
+  };
   const attached = client.attached.includes(block);
   return (
-    <td onKeyDown={onKeyDown}>
-      <Menu label={`${title} on ${block}`} variant="quiet" className={`access-right ${held ?? "none"}`} items={items}>
-        <span className="visually-hidden">{`${title} on ${block}:`}</span> {items.find((item) => item.checked)?.short}
+    <td onKeyDown={onKeyDown} title={term}>
+      <Menu label={`${title} on ${block}`} variant="quiet" className={`access-right ${held ?? "none"}`} items={limit ? [...items, "-", limit] : items}>
+        <span className="visually-hidden">{`${title} on ${block}:`}</span> {items.find((item) => item.checked)?.short ?? "Expired"}
+{live?.expires_at && <Clock />}
+{term && <span className="visually-hidden">, {term}</span>}
         {attached && <Paperclip />}
         {attached && <span className="visually-hidden">, attached</span>}
       </Menu>

@@ -1,4 +1,4 @@
-import { Paperclip, Plug, Plus } from "lucide-react";
+import { Clock, Paperclip, Plug, Plus } from "lucide-react";
 import { useRef, useState } from "react";
 import { type Tool, useTools } from "../api/machine";
 import { useCommands } from "../frame/commands";
@@ -59,6 +59,8 @@ function Overview({ clients }: { clients: Client[] }) {
       <Section title="Who can use what" note={`${vendorNotice()} It sees nothing of a Block that it is not granted.`}>
         <AccessGrid clients={clients} onShowLog={showLog} />
         <div className="access-legend soft">
+          <Clock />
+          <span>Time limit</span>
           <Paperclip />
           <span className="grow">Attached: read without being named, unless a project rule says otherwise</span>
           <Keys keys="n" /> None <Keys keys="r" /> Read <Keys keys="w" /> Write

@@ -2,10 +2,11 @@ import { useQuery } from "@tanstack/react-query";
 import { api, result, type Schemas } from "../api/client";
 import { askMachine, type Connected, useKnownTools } from "../api/machine";
 import { useBlockList } from "../api/queries";
-import { isInbox } from "../blocks/block";
+import { isOpen } from "../blocks/block";
 
 export type Client = Schemas["ClientInfo"];
-export type Right = Schemas["GrantInfo"]["right"];
+export type Grant = Schemas["GrantInfo"];
+export type Right = Grant["right"];
 
 /** A read is no change to the vault, so what shows reads asks for them this often. */
 export const readsEveryMs = 3000;
@@ -20,7 +21,7 @@ export function useClients() {
 
 /** The Blocks that a client can be granted, or the inbox sorted into. */
 export function useOpenBlocks() {
-  return useBlockList().filter((block) => !isInbox(block));
+  return useBlockList().filter(isOpen);
 }
 
 /** Gives "Claude Code" for claude-code. A client that Cairn does not know goes by its own name. */
@@ -33,7 +34,7 @@ export function vendorNotice(title = "a tool") {
   return `What ${title} recalls goes on to its vendor.`;
 }
 
-export const rightOn = (client: Client, block: string) => client.grants.find((grant) => grant.block === block)?.right;
+export const grantOn = (client: Client, block: string) => client.grants.find((grant) => grant.block === block);
 
 const at = (ref: string) => ({ params: { path: { ref } } });
 
@@ -41,9 +42,14 @@ export function revoke(ref: string, block?: string) {
   return result(api.DELETE("/v1/clients/{ref}/grants", { params: { path: { ref }, query: { block } } }));
 }
 
-export function setRight(client: string, block: string, right?: Right) {
+export function setRight(client: string, block: string, right?: Right, expires_at?: string) {
   if (!right) return revoke(client, block);
-  return result(api.POST("/v1/clients/{ref}/grants", { ...at(client), body: { block, right } }));
+  return result(api.POST("/v1/clients/{ref}/grants", { ...at(client), body: { block, right, expires_at } }));
+}
+
+/** Puts a grant back as it was. One that had expired gave nothing, so it is revoked. */
+export function restoreGrant(client: string, block: string, was?: Grant) {
+  return setRight(client, block, was?.expired ? undefined : was?.right, was?.expires_at);
 }
 
 export function setPaused(client: string, paused: boolean) {
@@ -55,8 +61,10 @@ export function removeClient(client: string) {
 }
 
 /** In order, because a client that is not granted the active Block falls back on its first. */
-export async function grantAll(client: string, grants: Schemas["GrantInfo"][]) {
-  for (const { block, right } of grants) await setRight(client, block, right);
+export async function grantAll(client: string, grants: Grant[]) {
+  for (const { block, right, expires_at, expired, archived } of grants) {
+ if (!expired && !archived) await setRight(client, block, right, expires_at);
+}
 }
 
 /** Gives a client back the access that it had. */

@@ -1,4 +1,4 @@
-import { Box, Plus, Search } from "lucide-react";
+import { Archive, Box, Plus, Search } from "lucide-react";
 import logo from "../../../build/icons/cairn.svg";
 import { useBlockList } from "../api/queries";
 import { isInbox } from "../blocks/block";
@@ -76,7 +76,7 @@ function Waiting({ useCount }: { useCount: () => number | undefined }) {
 }
 
 function Blocks() {
-  const blocks = useBlockList().filter((block) => !isInbox(block));
+  const blocks = useBlockList().filter((block) => !isInbox(block)).sort((a, b) => Number(!!a.archived_at) - Number(!!b.archived_at));
   const { path, id } = useRoute();
   useCommands(
     blocks.map((block, i) => ({
@@ -96,8 +96,9 @@ function Blocks() {
             href={href("blocks", block.id)}
             aria-current={path === "blocks" && block.id === id ? "page" : undefined}
           >
-            <Box />
-            <span className="truncated">{block.name}</span>
+{block.archived_at ? <Archive /> : <Box />}
+<span className="truncated">{block.name}</span>
+{block.archived_at && <span className="visually-hidden">, archived,</span>}
             <span className="sidebar-count">{count(block.memories)}</span>
             <span className="visually-hidden">{block.memories === 1 ? "memory" : "memories"}</span>
           </a>

@@ -6,6 +6,7 @@ import { useSettled } from "../lib/useSettled";
 import { ActionButtons, type Actions } from "../memory/actions";
 import { MemoryAside, MemoryStory, Standing, Statement } from "../memory/MemoryView";
 import { useExplanation } from "../memory/queries";
+import { Sealed } from "../memory/Sealed";
 import { Button } from "../ui/Button";
 import { FormError } from "../ui/Dialog";
 import { Keys } from "../ui/Marks";
@@ -36,7 +37,7 @@ export function EntryPane({ entry, actions, pattern }: { entry: Entry; actions: 
       <div key={entry.id} className="detail-body" tabIndex={0}>
         {entry.kind === "message" ? (
           <MessagePart entry={entry} pattern={pattern} />
-        ) : (
+        ) : why?.memory.sealed ? (<Sealed id={entry.id} />) : (
           <Statement text={why?.memory.text ?? entry.text} tags={entry.tags} pattern={pattern} />
         )}
         <FormError error={error} />

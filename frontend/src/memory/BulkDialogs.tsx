@@ -1,7 +1,7 @@
 import { Box, Plus, Tag, X } from "lucide-react";
 import { useState } from "react";
 import { useBlockList } from "../api/queries";
-import { isInbox } from "../blocks/block";
+import { isOpen } from "../blocks/block";
 import { useFacets } from "../list/entries";
 import { matching, Picker } from "../palette/Picker";
 import type { Change, Target } from "./actions";
@@ -16,7 +16,7 @@ export function MoveDialog({
   onClose: () => void;
 }) {
   const [typed, setTyped] = useState("");
-  const blocks = useBlockList().filter((block) => !isInbox(block) && from.some((name) => name !== block.name));
+  const blocks = useBlockList().filter((block) => isOpen(block) && from.some((name) => name !== block.name));
   const options = blocks.map(({ name, description }) => ({
     title: name,
     icon: Box,

@@ -8,6 +8,7 @@ import { Dialog, FormError } from "../ui/Dialog";
 import { Checkbox, Select, TextArea, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { type Memory, update } from "./queries";
+import { Sealed } from "./Sealed";
 
 /** Lists hold excerpts, so the whole text is read first. */
 export function EditDialog({ id, onClose }: { id: string; onClose: () => void }) {
@@ -16,6 +17,9 @@ export function EditDialog({ id, onClose }: { id: string; onClose: () => void })
     queryFn: ({ signal }) => result(api.GET("/v1/memories/{ref}", { params: { path: { ref: id } }, signal })),
     gcTime: 0,
   });
+  if (data?.sealed) {
+    return (<Dialog title="Edit memory" onClose={onClose}><div className="dialog-body"><Sealed id={id} /></div></Dialog>);
+  }
   if (data) return <Form memory={data} onClose={onClose} />;
   return (
     error && (

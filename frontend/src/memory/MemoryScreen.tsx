@@ -7,6 +7,7 @@ import { Loaded } from "../ui/Placeholder";
 import { ActionButtons, useActions } from "./actions";
 import { MemoryAside, MemoryStory, Standing, Statement } from "./MemoryView";
 import { useExplanation } from "./queries";
+import { Sealed } from "./Sealed";
 
 export function MemoryScreen({ id }: { id: string }) {
   const query = useExplanation(id);
@@ -25,7 +26,7 @@ export function MemoryScreen({ id }: { id: string }) {
         {(why) => (
           <div className="memory-page">
             <div>
-              <Statement text={why.memory.text} tags={why.memory.tags} />
+              {why.memory.sealed ? <Sealed key={id} id={why.memory.id} /> : <Statement text={why.memory.text} tags={why.memory.tags} />}
               <MemoryStory why={why} />
             </div>
             <div>

@@ -1,23 +1,32 @@
 import { useClientTitle } from "../clients/clients";
+import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
-import { ago, counted } from "../lib/format";
+import { ago, capitalised, counted } from "../lib/format";
+import { Button } from "../ui/Button";
 import { FormError } from "../ui/Dialog";
 import { Badge } from "../ui/Marks";
+import { AccessDialog } from "./AccessDialog";
+import { type Visibility, visibilityNotes } from "./access";
 import { Part } from "./Part";
 import { type Memory, useReaders } from "./queries";
 
-const rightNames = { read: "Can read", write: "Can edit", none: "No access now" };
+const rightNames = { read: "Can read", write: "Can edit", none: "No access now", denied: "Denied" };
 
 export function Readers({ memory }: { memory: Memory }) {
-  const { data: readers, error } = useReaders(memory.id);
+  const { data, error } = useReaders(memory.id);
+  const { visibility, audience, sealed, denied_clients: denied = [] } = memory;
+  const unlisted = denied.filter((name) => !data?.some(({ client }) => client === name));
+  const readers = data && [...data, ...unlisted.map((client) => ({ client, right: "none", reads: 0, last_read: undefined }) as const)];
+  const change = () => openDialog((close) => <AccessDialog memory={memory} onClose={close} />);
   const titleOf = useClientTitle();
   return (
-    <Part title="Who can read it">
+    <Part title="Who can read it" action={<Button size="small" variant="quiet" aria-label="Change who can get it" onClick={change}>Change</Button>}>
+      <p title={visibilityNotes[visibility as Visibility]}>{capitalised(visibility)}{audience && ` with ${audience.join(", ")}`}{sealed && ", sealed"}</p>
       <FormError error={error} />
       {readers?.length === 0 && (
         <p className="soft">
-          Only you.{" "}
-          {memory.state !== "forgotten" && (
+          {visibility === "private" ? "Only you." : "No AI tool."}{" "}
+          {memory.state !== "forgotten" && !sealed && (
             <a className="link" href={href("clients")}>
               Give a tool access
             </a>
@@ -36,7 +45,7 @@ export function Readers({ memory }: { memory: Memory }) {
                   </p>
                 )}
               </div>
-              <Badge>{rightNames[right]}</Badge>
+              <Badge>{rightNames[denied.includes(client) ? "denied" : right]}</Badge>
             </li>
           ))}
         </ul>

@@ -1,0 +1,35 @@
+import { useAct } from "../api/act";
+import { api, type Block, result } from "../api/client";
+import { fullDate } from "../lib/format";
+import { Button } from "../ui/Button";
+import { Row } from "../ui/Page";
+
+function setArchived({ id: ref }: Block, archived: boolean) {
+  const target = { params: { path: { ref } } };
+  return result(archived ? api.POST("/v1/blocks/{ref}/archive", target) : api.DELETE("/v1/blocks/{ref}/archive", target));
+}
+
+export function ArchiveButton({ block }: { block: Block }) {
+  const act = useAct();
+  const archiving = !block.archived_at;
+  const toggle = () =>
+    act(
+      () => setArchived(block, archiving),
+      () => ({
+        message: archiving ? `Archived ${block.name}` : `${block.name} is in use again`,
+        undo: () => setArchived(block, !archiving),
+      }),
+    );
+  return <Button onClick={toggle}>{archiving ? "Archive" : "Unarchive"}</Button>;
+}
+
+export function ArchiveRow({ block }: { block: Block }) {
+  return (
+    <Row
+      title={block.archived_at ? `Archived on ${fullDate(block.archived_at)}` : "Archive this Block"}
+      note="An archived Block is read-only, and no tool reaches it. It keeps its contents, grants and rules."
+    >
+      <ArchiveButton block={block} />
+    </Row>
+  );
+}

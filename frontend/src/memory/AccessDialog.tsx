@@ -1,0 +1,69 @@
+import { useState } from "react";
+import { useAct } from "../api/act";
+import { useClients, useClientTitle } from "../clients/clients";
+import { Checkbox, Select, TextField } from "../ui/Field";
+import { FormDialog } from "../ui/FormDialog";
+import { alsoChanged, setAccess, type Visibility, visibilityNotes, visibilityOptions } from "./access";
+import type { Memory } from "./queries";
+
+const without = (names: string[], others: string[]) => names.filter((name) => !others.includes(name));
+
+export function AccessDialog({ memory, onClose }: { memory: Memory; onClose: () => void }) {
+  const act = useAct();
+  const titleOf = useClientTitle();
+  const { id, audience = [], denied_clients: wasDenied = [], sealed: wasSealed = false } = memory;
+  const wasVisible = memory.visibility as Visibility;
+  const [visibility, setVisibility] = useState(wasVisible);
+  const [members, setMembers] = useState(audience.join(", "));
+  const [denied, setDenied] = useState(wasDenied);
+  const [sealed, setSealed] = useState(wasSealed);
+  const known = useClients().data?.map((client) => client.name) ?? [];
+  const clients = [...known, ...without(wasDenied, known)];
+
+  async function save() {
+    const named = members.split(",").filter((name) => visibility === "shared" && name.trim());
+    const [deny, allow] = [without(denied, wasDenied), without(wasDenied, denied)];
+    const ifResealed = (value: boolean) => (sealed === wasSealed ? undefined : value);
+    const done = await setAccess(id, { visibility, audience: named, deny, allow, sealed: ifResealed(sealed) });
+    const undo = () =>
+      setAccess(id, { visibility: wasVisible, audience, deny: allow, allow: deny, sealed: ifResealed(wasSealed) });
+    await act(
+      async () => done,
+      () => ({ message: "Access saved", detail: alsoChanged(done), undo }),
+    );
+  }
+
+  return (
+    <FormDialog title="Who can get this memory" action="Save" onSubmit={save} onClose={onClose}>
+      <Select
+        label="Visibility"
+        options={visibilityOptions}
+        hint={visibilityNotes[visibility]}
+        value={visibility}
+        onChange={setVisibility}
+      />
+      {visibility === "shared" && (
+        <TextField label="Only these members" placeholder="All members" value={members} onChange={setMembers} />
+      )}
+      {clients.length > 0 && (
+        <fieldset className="access-choices">
+          <legend>Keep it from</legend>
+          {clients.map((name) => (
+            <Checkbox
+              key={name}
+              label={titleOf(name)}
+              disabled={sealed}
+              checked={sealed || denied.includes(name)}
+              onChange={(on) => setDenied(on ? [...denied, name] : without(denied, [name]))}
+            />
+          ))}
+          <p className="soft">Such a tool also loses the messages that said it, and what came from it.</p>
+        </fieldset>
+      )}
+      <div className="access-choices">
+        <Checkbox label="Seal it" checked={sealed} onChange={setSealed} />
+        <p className="soft">Encrypted under its own key. No tool, curator or search gets it, and you see it on request.</p>
+      </div>
+    </FormDialog>
+  );
+}
