@@ -97,7 +97,7 @@ func MemoryItem(m *memory.Memory) *Item {
 // MessageItem returns the item for what is visible of m, or nil when nothing is.
 func MessageItem(m *memory.Message, conversation *Conversation) *Item {
 	text := m.VisibleText()
-	if m.Forgotten || text == memory.WithheldMark {
+	if m.Forgotten || text == memory.WithheldMark || m.WhollyWithheld() {
 		return nil
 	}
 	if len(m.DeniedClients) > 0 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // A Role says whose words a text is.
@@ -62,7 +63,14 @@ type Message struct {
 
 // HiddenFrom reports whether the named client gets nothing of the message.
 func (m *Message) HiddenFrom(client string) bool {
-	return slices.Contains(m.DeniedClients, client) || len(m.Withheld) > 0 && m.VisibleText() == WithheldMark
+	return slices.Contains(m.DeniedClients, client) || m.WhollyWithheld()
+}
+
+// WhollyWithheld reports whether the withheld spans leave no word of the message.
+func (m *Message) WhollyWithheld() bool {
+	return len(m.Withheld) > 0 && !strings.ContainsFunc(strings.ReplaceAll(m.VisibleText(), WithheldMark, ""), func(r rune) bool {
+		return !unicode.IsSpace(r) && !unicode.IsPunct(r)
+	})
 }
 
 // A Span is a range of bytes in a text.

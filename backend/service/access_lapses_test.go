@@ -50,7 +50,7 @@ func TestAnArchivedBlockIsReadOnlyOutOfReachAndComesBackWhole(t *testing.T) {
 	zed := r.client("zed", memory.Write, "kiln")
 	id := r.add("kiln", "The firing is on 14 March")
 	folder := t.TempDir()
-	must(r.SetRule(r.ctx, Owner(), RuleRequest{Project: folder, Block: "kiln"}))(t)
+	must(r.SetRule(r.ctx, Owner(), RuleRequest{Folder: folder, Block: "kiln"}))(t)
 	must(r.UpdateBlock(r.ctx, Owner(), UpdateBlockRequest{Target: Target{"kiln"}, Active: true}))(t)
 	must(r.ArchiveBlock(r.ctx, Owner(), Target{"kiln"}))(t)
 

@@ -111,7 +111,7 @@ func (e *edit) admitTokenHolder(client *memory.Client, req CreateTokenRequest) e
 		return memory.Errorf(memory.Invalid, "%q has no Block to use.", client.Name).WithHint("Grant it at least one.")
 	}
 	for _, g := range req.Grants {
-		if err := firstError(e.grant(client, GrantRequest{Block: g.Block, Right: g.Right}), e.reloadCatalog()); err != nil {
+		if err := firstError(e.grant(client, GrantRequest{Block: g.Block, Right: g.Right, ExpiresAt: g.ExpiresAt}), e.reloadCatalog()); err != nil {
 			return err
 		}
 	}

@@ -1738,6 +1738,7 @@ export interface components {
             text: string;
         };
         GrantInfo: {
+            archived?: boolean;
             block: string;
             expired?: boolean;
             /** Format: date-time */

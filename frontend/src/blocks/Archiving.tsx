@@ -6,7 +6,9 @@ import { Row } from "../ui/Page";
 
 function setArchived({ id: ref }: Block, archived: boolean) {
   const target = { params: { path: { ref } } };
-  return result(archived ? api.POST("/v1/blocks/{ref}/archive", target) : api.DELETE("/v1/blocks/{ref}/archive", target));
+  return result(
+    archived ? api.POST("/v1/blocks/{ref}/archive", target) : api.DELETE("/v1/blocks/{ref}/archive", target),
+  );
 }
 
 export function ArchiveButton({ block }: { block: Block }) {

@@ -40,7 +40,7 @@ export function BlockScreen({ id }: { id: string }) {
     })),
     block &&
       !block.active &&
-!block.archived_at &&
+      !block.archived_at &&
       !isInbox(block) && {
         title: "Make this Block active",
         icon: CircleDot,
@@ -71,7 +71,11 @@ export function BlockScreen({ id }: { id: string }) {
               Active
             </Badge>
           )}
-{block.archived_at && <Badge tone="warning" title="It is read-only, and no tool reaches it">Archived</Badge>}
+          {block.archived_at && (
+            <Badge tone="warning" title="It is read-only, and no tool reaches it">
+              Archived
+            </Badge>
+          )}
           <p className="truncated">{block.description}</p>
         </>
       }
@@ -89,9 +93,13 @@ export function BlockScreen({ id }: { id: string }) {
               </a>
             ))}
           </nav>
-          {block.archived_at ? <ArchiveButton block={block} /> : <Button variant="primary" icon={Plus} title={shortcutLabel("N")} onClick={() => openNewMemory(block)}>
-            New memory
-          </Button>}
+          {block.archived_at ? (
+            <ArchiveButton block={block} />
+          ) : (
+            <Button variant="primary" icon={Plus} title={shortcutLabel("N")} onClick={() => openNewMemory(block)}>
+              New memory
+            </Button>
+          )}
         </>
       }
     >

@@ -30,7 +30,12 @@ export function BlockSettings({ block }: { block: Block }) {
       () => ({ message: "Saved", undo: () => updateBlock(block, { [key]: block[key] }) }),
     );
 
-  if (block.archived_at) return <Column label="Settings"><PuttingAway block={block} /></Column>;
+  if (block.archived_at)
+    return (
+      <Column label="Settings">
+        <PuttingAway block={block} />
+      </Column>
+    );
   return (
     <Column label="Settings">
       <Section title="About">
@@ -86,7 +91,13 @@ export function BlockSettings({ block }: { block: Block }) {
       <Section title="Privacy">
         <div className="card">
           <Row title="Visibility of new memories" note={visibilityNotes[block.visibility as Visibility]}>
-            <Select inline label="Visibility of new memories" options={visibilityOptions} value={block.visibility as Visibility} onChange={(choice) => set("visibility", choice)} />
+            <Select
+              inline
+              label="Visibility of new memories"
+              options={visibilityOptions}
+              value={block.visibility as Visibility}
+              onChange={(choice) => set("visibility", choice)}
+            />
           </Row>
           <Row title="Personal data" note="Emails, phone numbers and the like, in what is saved from now on.">
             <Select
@@ -109,25 +120,22 @@ export function BlockSettings({ block }: { block: Block }) {
           </Row>
         </div>
       </Section>
-<PuttingAway block={block} />
+      <PuttingAway block={block} />
     </Column>
   );
 }
 
 function PuttingAway({ block }: { block: Block }) {
- return (
-      <div className="card">
-<ArchiveRow block={block} />
-        <Row title="Delete this Block" note={`It holds ${contentsOf(block).replace(" · ", " and ")}.`}>
-          <Button
-            variant="danger"
-            onClick={() => openDialog((close) => <DeleteDialog block={block} onClose={close} />)}
-          >
-            Delete…
-          </Button>
-        </Row>
-      </div>
-);
+  return (
+    <div className="card">
+      <ArchiveRow block={block} />
+      <Row title="Delete this Block" note={`It holds ${contentsOf(block).replace(" · ", " and ")}.`}>
+        <Button variant="danger" onClick={() => openDialog((close) => <DeleteDialog block={block} onClose={close} />)}>
+          Delete…
+        </Button>
+      </Row>
+    </div>
+  );
 }
 
 type SavedFieldProps = {

@@ -7,7 +7,16 @@ import { ago } from "../lib/format";
 import { Badge } from "../ui/Marks";
 import { Menu } from "../ui/Menu";
 import { ClientMenu } from "./ClientMenu";
-import { type Client, grantOn, type Right, restoreGrant, setRight, useClientTitle, useOpenBlocks, vendorNotice } from "./clients";
+import {
+  type Client,
+  grantOn,
+  type Right,
+  restoreGrant,
+  setRight,
+  useClientTitle,
+  useOpenBlocks,
+  vendorNotice,
+} from "./clients";
 import { ExpiryDialog, expiryNote } from "./ExpiryDialog";
 import { Monogram } from "./Monogram";
 
@@ -141,7 +150,7 @@ function RightCell({ client, title, block }: { client: Client; title: string; bl
     ...item,
     checked: right === held && !grant?.expired,
     run: () =>
-(right !== held || grant?.expired) &&
+      (right !== held || grant?.expired) &&
       act(
         () => setRight(client.name, block, right, live?.expires_at),
         () => ({
@@ -165,10 +174,16 @@ function RightCell({ client, title, block }: { client: Client; title: string; bl
   const attached = client.attached.includes(block);
   return (
     <td onKeyDown={onKeyDown} title={term}>
-      <Menu label={`${title} on ${block}`} variant="quiet" className={`access-right ${held ?? "none"}`} items={limit ? [...items, "-", limit] : items}>
-        <span className="visually-hidden">{`${title} on ${block}:`}</span> {items.find((item) => item.checked)?.short ?? "Expired"}
-{live?.expires_at && <Clock />}
-{term && <span className="visually-hidden">, {term}</span>}
+      <Menu
+        label={`${title} on ${block}`}
+        variant="quiet"
+        className={`access-right ${held ?? "none"}`}
+        items={limit ? [...items, "-", limit] : items}
+      >
+        <span className="visually-hidden">{`${title} on ${block}:`}</span>{" "}
+        {items.find((item) => item.checked)?.short ?? "Expired"}
+        {live?.expires_at && <Clock />}
+        {term && <span className="visually-hidden">, {term}</span>}
         {attached && <Paperclip />}
         {attached && <span className="visually-hidden">, attached</span>}
       </Menu>

@@ -56,7 +56,14 @@ export function ExpiryDialog({ client, title, grant, onClose }: Props) {
     >
       <Select label="Access ends" options={terms} hint={expiryNote(grant)} value={term} onChange={setTerm} />
       {term === "day" && (
-        <TextField label="Last day" type="date" min={spellDay(today())} max="2999-12-31" value={date} onChange={setDate} />
+        <TextField
+          label="Last day"
+          type="date"
+          min={spellDay(today())}
+          max="2999-12-31"
+          value={date}
+          onChange={setDate}
+        />
       )}
     </FormDialog>
   );

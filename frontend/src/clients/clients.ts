@@ -63,8 +63,8 @@ export function removeClient(client: string) {
 /** In order, because a client that is not granted the active Block falls back on its first. */
 export async function grantAll(client: string, grants: Grant[]) {
   for (const { block, right, expires_at, expired, archived } of grants) {
- if (!expired && !archived) await setRight(client, block, right, expires_at);
-}
+    if (!expired && !archived) await setRight(client, block, right, expires_at);
+  }
 }
 
 /** Gives a client back the access that it had. */

@@ -76,7 +76,9 @@ function Waiting({ useCount }: { useCount: () => number | undefined }) {
 }
 
 function Blocks() {
-  const blocks = useBlockList().filter((block) => !isInbox(block)).sort((a, b) => Number(!!a.archived_at) - Number(!!b.archived_at));
+  const blocks = useBlockList()
+    .filter((block) => !isInbox(block))
+    .sort((a, b) => Number(!!a.archived_at) - Number(!!b.archived_at));
   const { path, id } = useRoute();
   useCommands(
     blocks.map((block, i) => ({
@@ -96,9 +98,9 @@ function Blocks() {
             href={href("blocks", block.id)}
             aria-current={path === "blocks" && block.id === id ? "page" : undefined}
           >
-{block.archived_at ? <Archive /> : <Box />}
-<span className="truncated">{block.name}</span>
-{block.archived_at && <span className="visually-hidden">, archived,</span>}
+            {block.archived_at ? <Archive /> : <Box />}
+            <span className="truncated">{block.name}</span>
+            {block.archived_at && <span className="visually-hidden">, archived,</span>}
             <span className="sidebar-count">{count(block.memories)}</span>
             <span className="visually-hidden">{block.memories === 1 ? "memory" : "memories"}</span>
           </a>

@@ -15,7 +15,7 @@ interface Props {
 }
 
 export function NewMemoryDialog({ initial, draft = "", onClose }: Props) {
-  const blocks = useBlockList();
+  const blocks = useBlockList().filter((block) => !block.archived_at || block.id === initial.id);
   const [text, setText] = useState(draft);
   const [block, setBlock] = useState(initial.name);
   const [type, setType] = useState("fact");

@@ -37,7 +37,9 @@ export function EntryPane({ entry, actions, pattern }: { entry: Entry; actions: 
       <div key={entry.id} className="detail-body" tabIndex={0}>
         {entry.kind === "message" ? (
           <MessagePart entry={entry} pattern={pattern} />
-        ) : why?.memory.sealed ? (<Sealed id={entry.id} />) : (
+        ) : why?.memory.sealed ? (
+          <Sealed id={entry.id} />
+        ) : (
           <Statement text={why?.memory.text ?? entry.text} tags={entry.tags} pattern={pattern} />
         )}
         <FormError error={error} />

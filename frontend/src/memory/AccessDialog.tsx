@@ -62,7 +62,9 @@ export function AccessDialog({ memory, onClose }: { memory: Memory; onClose: () 
       )}
       <div className="access-choices">
         <Checkbox label="Seal it" checked={sealed} onChange={setSealed} />
-        <p className="soft">Encrypted under its own key. No tool, curator or search gets it, and you see it on request.</p>
+        <p className="soft">
+          Encrypted under its own key. No tool, curator or search gets it, and you see it on request.
+        </p>
       </div>
     </FormDialog>
   );

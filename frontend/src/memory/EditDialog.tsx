@@ -18,7 +18,13 @@ export function EditDialog({ id, onClose }: { id: string; onClose: () => void })
     gcTime: 0,
   });
   if (data?.sealed) {
-    return (<Dialog title="Edit memory" onClose={onClose}><div className="dialog-body"><Sealed id={id} /></div></Dialog>);
+    return (
+      <Dialog title="Edit memory" onClose={onClose}>
+        <div className="dialog-body">
+          <Sealed id={id} />
+        </div>
+      </Dialog>
+    );
   }
   if (data) return <Form memory={data} onClose={onClose} />;
   return (

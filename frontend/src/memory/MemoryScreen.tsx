@@ -26,7 +26,11 @@ export function MemoryScreen({ id }: { id: string }) {
         {(why) => (
           <div className="memory-page">
             <div>
-              {why.memory.sealed ? <Sealed key={id} id={why.memory.id} /> : <Statement text={why.memory.text} tags={why.memory.tags} />}
+              {why.memory.sealed ? (
+                <Sealed key={id} id={why.memory.id} />
+              ) : (
+                <Statement text={why.memory.text} tags={why.memory.tags} />
+              )}
               <MemoryStory why={why} />
             </div>
             <div>

@@ -16,12 +16,26 @@ export function Readers({ memory }: { memory: Memory }) {
   const { data, error } = useReaders(memory.id);
   const { visibility, audience, sealed, denied_clients: denied = [] } = memory;
   const unlisted = denied.filter((name) => !data?.some(({ client }) => client === name));
-  const readers = data && [...data, ...unlisted.map((client) => ({ client, right: "none", reads: 0, last_read: undefined }) as const)];
+  const readers = data && [
+    ...data,
+    ...unlisted.map((client) => ({ client, right: "none", reads: 0, last_read: undefined }) as const),
+  ];
   const change = () => openDialog((close) => <AccessDialog memory={memory} onClose={close} />);
   const titleOf = useClientTitle();
   return (
-    <Part title="Who can read it" action={<Button size="small" variant="quiet" aria-label="Change who can get it" onClick={change}>Change</Button>}>
-      <p title={visibilityNotes[visibility as Visibility]}>{capitalised(visibility)}{audience && ` with ${audience.join(", ")}`}{sealed && ", sealed"}</p>
+    <Part
+      title="Who can read it"
+      action={
+        <Button size="small" variant="quiet" aria-label="Change who can get it" onClick={change}>
+          Change
+        </Button>
+      }
+    >
+      <p title={visibilityNotes[visibility as Visibility]}>
+        {capitalised(visibility)}
+        {audience && ` with ${audience.join(", ")}`}
+        {sealed && ", sealed"}
+      </p>
       <FormError error={error} />
       {readers?.length === 0 && (
         <p className="soft">

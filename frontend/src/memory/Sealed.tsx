@@ -12,7 +12,9 @@ export function Sealed({ id }: { id: string }) {
   const act = useAct();
   const [revealed, setRevealed] = useState<Memory>();
   const reveal = () =>
-    act(async () => setRevealed(await result(api.POST("/v1/memories/{ref}/reveal", { params: { path: { ref: id } } }))));
+    act(async () =>
+      setRevealed(await result(api.POST("/v1/memories/{ref}/reveal", { params: { path: { ref: id } } }))),
+    );
   const unseal = () =>
     act(
       () => setAccess(id, { sealed: false }),

@@ -58,7 +58,11 @@ export function Versions({ memory }: { memory: Memory }) {
   );
 }
 
-const changeNames: Record<string, string> = { promoted: "put in core", demoted: "taken out of core", access: "access changed" };
+const changeNames: Record<string, string> = {
+  promoted: "put in core",
+  demoted: "taken out of core",
+  access: "access changed",
+};
 
 function describe(now: Version, was: Version | undefined, name: string): string {
   const { change, actor } = now.version;

@@ -1,5 +1,5 @@
 import { Folder, FolderX } from "lucide-react";
-import { rightOn, useClients, useClientTitle, useOpenBlocks } from "../clients/clients";
+import { grantOn, useClients, useClientTitle, useOpenBlocks } from "../clients/clients";
 import { Select } from "../ui/Field";
 import { Row } from "../ui/Page";
 import { excluded, lastName, noRule, useHomePaths } from "./rules";
@@ -21,7 +21,7 @@ export function ProjectRow({ project, note, place, onChange }: Props) {
   if (place && !places.some(([value]) => value === place)) places.push([place, `${place} (deleted)`]);
   const titleOf = useClientTitle();
   const shutOut = (useClients().data ?? [])
-    .filter((client) => place && place !== excluded && client.state === "approved" && !rightOn(client, place))
+    .filter((client) => place && place !== excluded && client.state === "approved" && !grantOn(client, place))
     .map((client) => titleOf(client.name));
   return (
     <Row
