@@ -11,7 +11,8 @@ export CGO_ENABLED := 1
 GOOS := $(shell go env GOOS)
 EXE := $(shell go env GOEXE)
 BUILT := $(shell test -e .git && git log -1 --format=%ct 2>/dev/null || echo 0)
-LDFLAGS := -X cairn/backend/version.built=$(BUILT)
+VERSION := $(shell sed -n 's/^[[:space:]]*number = "\(.*\)"/\1/p' backend/version/version.go)
+LDFLAGS := -X cairn/backend/version.number=$(VERSION) -X cairn/backend/version.built=$(BUILT)
 DESKTOP_TAGS := desktop,production,webkit2_41
 
 ifeq ($(GOOS),darwin)
@@ -26,15 +27,17 @@ CAIRN := build/bin/cairn$(EXE)
 DESKTOP := build/bin/cairn-desktop$(EXE)
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := build/tools/$(GOLANGCI_VERSION)/golangci-lint$(EXE)
+ACTIONLINT_VERSION := v1.7.12
+ACTIONLINT := build/tools/actionlint-$(ACTIONLINT_VERSION)/actionlint$(EXE)
 NODE_MODULES := node_modules/.package-lock.json
 FRONTEND := frontend/dist/index.html
 FRONTEND_SOURCES := $(shell find frontend/src frontend/index.html frontend/vite.config.ts build/icons/cairn.svg 2>/dev/null)
 
 .PHONY: help run build ui cli test test-go test-mcp test-ui test-window lint format types bench bench-ui model icons screenshot clean
-.PHONY: packages-cli packages-desktop packages-test
+.PHONY: packages-cli packages-desktop packages-test packages-package packages-windows packages-wine
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 run: ## Build Cairn and open it; with no display, run the service
 	@MAKE="$(MAKE)" bash build/run.sh
@@ -69,7 +72,7 @@ else
 	@echo "The window's tests need Xvfb and D-Bus, so they run on Linux only."
 endif
 
-lint: packages-desktop cli $(GOLANGCI) $(NODE_MODULES) ## Run the linters, and check the generated API types
+lint: packages-desktop cli cross $(GOLANGCI) $(NODE_MODULES) ## Run the linters, and check the generated API types
 	$(GOLANGCI) run --build-tags $(DESKTOP_TAGS),windowtest ./...
 	npm run lint
 	npm run typecheck -w frontend
@@ -96,13 +99,15 @@ screenshot: packages-test ui model ## Retake the pictures in docs/images
 	node frontend/scripts/screenshots.js
 
 clean: ## Remove what was built; downloads in build/cache stay
-	rm -rf build/bin build/tools node_modules frontend/node_modules e2e/node_modules frontend/dist/*
+	rm -rf build/bin build/dist build/tools node_modules frontend/node_modules e2e/node_modules frontend/dist/*
+
+include build/package.mk
 
 model: cli
 	CAIRN_MODELS="$(CURDIR)/build/cache/models" $(CAIRN) model pull
 	CAIRN_MODELS="$(CURDIR)/build/cache/models" $(CAIRN) model pull ms-marco-MiniLM-L6-v2
 
-packages-cli packages-desktop packages-test:
+packages-cli packages-desktop packages-test packages-package packages-windows packages-wine:
 	@bash build/packages.sh $(@:packages-%=%)
 
 $(NODE_MODULES): package-lock.json
@@ -113,3 +118,6 @@ $(FRONTEND): $(NODE_MODULES) $(FRONTEND_SOURCES)
 
 $(GOLANGCI):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+$(ACTIONLINT):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)

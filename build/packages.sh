@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the system packages that are missing for one job.
 #
-#   packages.sh cli|desktop|test
+#   packages.sh cli|desktop|test|package|windows|wine
 set -euo pipefail
 
 # One need a line: the first job that has it, its probe, and its packages for apt, dnf and pacman.
@@ -21,6 +21,11 @@ needs() {
 		test    | has dbus-daemon          | dbus                  | dbus-daemon          | dbus
 		test    | has gnome-keyring-daemon | gnome-keyring         | gnome-keyring        | gnome-keyring
 		test    | has chromium chromium-browser google-chrome | chromium         | chromium             | chromium
+		package | has_deb_tools            | dpkg-dev              | dpkg-dev             | dpkg
+		windows | has x86_64-w64-mingw32-gcc | gcc-mingw-w64-x86-64-win32 | mingw64-gcc   | mingw-w64-gcc
+		windows | has makensis             | nsis                  | mingw64-nsis         | nsis
+		windows | has_signer               | osslsigncode          | osslsigncode         | osslsigncode
+		wine    | has wine                 | wine wine64           | wine                 | wine
 	TABLE
 }
 
@@ -32,6 +37,8 @@ has() {
 	return 1
 }
 has_compiler() { ${CC:-gcc} -E - <<<'#include <stdlib.h>' >/dev/null 2>&1; }
+has_deb_tools() { has dpkg-shlibdeps || ! has apt-get; }
+has_signer() { has osslsigncode || [[ -z ${WINDOWS_CERTIFICATE:-} ]]; }
 has_headers() { pkg-config --exists "$1" 2>/dev/null; }
 has_library() { [[ $(PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null) == *"$1"* ]]; }
 
@@ -45,7 +52,7 @@ missing_packages() {
 	local job=$1 manager=$2 first probe apt dnf pacman
 	while IFS='|' read -r first probe apt dnf pacman; do
 		case $job/${first// /} in
-		*/cli | desktop/desktop | test/*) $probe </dev/null && continue ;;
+		*/cli | test/desktop | package/desktop | "$job/$job") $probe </dev/null && continue ;;
 		*) continue ;;
 		esac
 		case $manager in
@@ -108,8 +115,8 @@ install_on_linux() {
 }
 
 case ${1:-} in
-cli | desktop | test) ;;
-*) fail "usage: packages.sh cli|desktop|test" ;;
+cli | desktop | test | package | windows | wine) ;;
+*) fail "usage: packages.sh cli|desktop|test|package|windows|wine" ;;
 esac
 
 has go || fail "Cairn is built with Go. Install it from https://go.dev/dl, then try again."

@@ -65,8 +65,7 @@ func TestServiceKeepsNoPipeOfItsStarter(t *testing.T) {
 func TestNewerBinaryTakesOver(t *testing.T) {
 	older := newMachine(t)
 	newer := older.with()
-	newer.binary = older.path("cairn")
-	must(t, build(newer.binary, "-ldflags", "-X cairn/backend/version.number=9.0.0"))
+	newer.binary = newerBinary(t)
 	older.json("remember", "Rent is 900")
 	first := older.owner()
 

@@ -30,6 +30,7 @@ func (a *app) serve() *cobra.Command {
 				return err
 			}
 			a.note("Serving %s. Press Ctrl+C to stop.", a.home)
+			defer client.WatchForUpgrade(a.home, a.binary)()
 			_, err = owner.Run(a.ctx)
 			return err
 		}, "serve")

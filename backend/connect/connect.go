@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"cairn/backend/home"
 	"cairn/backend/memory"
 )
 
@@ -143,6 +144,9 @@ func resultOf(plans []plan) Result {
 func (o Options) check(env Env) error {
 	if o.Binary == "" {
 		return memory.Errorf(memory.Invalid, "The path of the cairn command is missing.").WithHint("Give its absolute path.")
+	}
+	if err := home.CheckLasting(o.Binary); err != nil {
+		return err
 	}
 	for _, path := range []string{o.Binary, o.Home, o.Models} {
 		if path != "" && !env.isAbs(path) {

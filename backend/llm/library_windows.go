@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 
@@ -12,7 +13,11 @@ import (
 func preloadDependencies(dir string) error {
 	const search = windows.LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | windows.LOAD_LIBRARY_SEARCH_DEFAULT_DIRS
 	for _, name := range []string{"ggml-base.dll", "ggml.dll", "llama.dll"} {
-		if _, err := windows.LoadLibraryEx(filepath.Join(dir, name), 0, search); err != nil {
+		_, err := windows.LoadLibraryEx(filepath.Join(dir, name), 0, search)
+		if errors.Is(err, windows.ERROR_MOD_NOT_FOUND) {
+			return fmt.Errorf("%s, or Microsoft's Visual C++ runtime (x64) that it needs, is not installed", name)
+		}
+		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}

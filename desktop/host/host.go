@@ -86,7 +86,9 @@ func (h *Host) Run(ctx context.Context) error {
 		if owner != nil {
 			h.set(State{Phase: Owning})
 			var stop api.StopRequest
-			if stop, err = owner.Run(ctx); ctx.Err() != nil || (err == nil && !stop.Upgrade) {
+			stopWatching := client.WatchForUpgrade(h.home, h.binary)
+			stop, err = owner.Run(ctx)
+			if stopWatching(); ctx.Err() != nil || (err == nil && !stop.Upgrade) {
 				return err
 			}
 			replaced = stop.Upgrade

@@ -23,5 +23,8 @@ func For(vault home.Dir) (Entry, error) {
 	if err == nil {
 		self, err = filepath.EvalSymlinks(self)
 	}
+	if err == nil {
+		err = home.CheckLasting(self)
+	}
 	return Entry{self, "--" + HiddenFlag, "--" + HomeFlag, string(vault)}, err
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -42,5 +43,12 @@ func TestAwkwardPathsStayWhole(t *testing.T) {
 	}
 	if err := xml.Unmarshal([]byte(awkward.launchAgent()), &agent); err != nil || !slices.Equal(agent.Arguments, awkward) {
 		t.Errorf("the launch agent runs %q (%v)", agent.Arguments, err)
+	}
+}
+
+func TestDesktopCanFindTheProgram(t *testing.T) {
+	got := Entry{"/home/100%/cairn-desktop"}.desktopEntry()
+	if want := "\nTryExec=/home/100%/cairn-desktop\nExec=/usr/bin/env \"/home/100%%/cairn-desktop\"\n"; !strings.Contains(got, want) {
+		t.Errorf("got %s\nwant %s", got, want)
 	}
 }
