@@ -42,6 +42,7 @@ linters:
             - "**/backend/index/*.go"
             - "**/backend/ingest/**/*.go"
             - "**/backend/llm/**/*.go"
+            - "**/backend/phrase/*.go"
             - "**/backend/recall/*.go"
             - "**/backend/redact/*.go"
             - "**/backend/vault/*.go"

@@ -37,7 +37,7 @@ func (a *app) block() *cobra.Command {
 		completing(command("describe NAME TEXT", "Say what belongs in a Block.", cobra.MinimumNArgs(2), func(args []string) error {
 			return change(service.UpdateBlockRequest{Target: target(args[0]), Description: new(strings.Join(args[1:], " "))}, "Described %s.")
 		}, `block describe work "My job: billing and payments"`), a.blockNames, nil),
-		completing(command("delete NAME", "Put a Block out of reach, and end its grants.\n\nIts content stays in the vault until you restore it.",
+		completing(command("delete NAME", "Put a Block out of reach, and end its grants.\n\nIts content stays in the vault until you restore it, or erase it with `cairn erase block`.",
 			cobra.ExactArgs(1), func(args []string) error {
 				return show(a, api.DeleteBlock, target(args[0]), a.blockDone("Deleted %s. `cairn block restore` brings it back."))
 			}, "block delete old-job"), a.blockNames, nil),
@@ -72,15 +72,16 @@ func (a *app) blockSet() *cobra.Command {
 		return show(a, api.UpdateBlock, service.UpdateBlockRequest{
 			Target: target(args[0]), Everywhere: ifSet(cmd, "everywhere", given.Everywhere), CoreCap: ifSet(cmd, "core-cap", given.CoreCap),
 			PersonalData: ifSet(cmd, "personal-data", given.PersonalData), Summary: ifSet(cmd, "summary", summary),
-			Visibility: ifSet(cmd, "visibility", given.Visibility),
+			Visibility: ifSet(cmd, "visibility", given.Visibility), MessageDays: ifSet(cmd, "keep-messages", given.MessageDays),
 		}, a.blockDone("Changed %s."))
 	}, "block set about-me --everywhere", "block set work --personal-data redact")
 	flags := cmd.Flags()
 	flags.BoolVar(&given.Everywhere, "everywhere", false, "attach it to every connection of the clients that are granted it")
 	flags.IntVar(&given.CoreCap, "core-cap", 0, "the `tokens` that its core may take")
 	flags.StringVar((*string)(&given.PersonalData), "personal-data", "", "keep, redact or refuse")
+	flags.IntVar(&given.MessageDays, "keep-messages", 0, "erase its messages, now and from now on, once they are this many `days` old; 0 keeps them")
 	flags.StringVar(&summary, "summary", "", "the `text` that follows core in every context")
 	visibilityFlag(cmd, &given.Visibility, "that of new memories")
-	cmd.MarkFlagsOneRequired("everywhere", "core-cap", "personal-data", "summary", "visibility")
+	cmd.MarkFlagsOneRequired("everywhere", "core-cap", "personal-data", "summary", "visibility", "keep-messages")
 	return completing(cmd, a.blockNames, nil)
 }

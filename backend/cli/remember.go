@@ -134,15 +134,21 @@ func (a *app) move() *cobra.Command {
 }
 
 func (a *app) forget() *cobra.Command {
-	return command("forget ID", "Forget a memory or a message.\n\nIts words are also withheld from the messages that said them. `cairn restore` undoes it.",
+	var erase bool
+	cmd := command("forget ID", "Forget a memory or a message.\n\nIts words are also withheld from the messages that said them. `cairn restore` undoes it.",
 		cobra.ExactArgs(1), func(args []string) error {
+			if erase {
+				return a.eraseNow(service.EraseRequest{Kind: "memory", Target: args[0]})
+			}
 			return show(a, api.Forget, target(args[0]), func(done service.Outcome) {
 				a.say("Forgot %[1]s in %[2]s. To undo: cairn restore %[1]s", done.ID.Short(), done.Block)
 				if len(done.StillIn) > 0 {
 					a.say("Its words are still in %s. Update or forget that too.", shortIDs(done.StillIn))
 				}
 			})
-		}, "forget 3f9c21ab")
+		}, "forget 3f9c21ab", "forget --erase 3f9c21ab")
+	cmd.Flags().BoolVar(&erase, "erase", false, "erase it for good, from snapshots too; \"cairn erase memory\" previews that")
+	return cmd
 }
 
 func (a *app) restore() *cobra.Command {

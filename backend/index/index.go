@@ -69,6 +69,20 @@ func (ix *Index) Remove(id memory.ID) {
 	ix.remove(id)
 }
 
+// Purge rebuilds the index, which otherwise keeps the words of what was removed.
+func (ix *Index) Purge() {
+	ix.mu.Lock()
+	defer ix.mu.Unlock()
+	ix.rebuild()
+}
+
+// Clear drops every item.
+func (ix *Index) Clear() {
+	ix.mu.Lock()
+	defer ix.mu.Unlock()
+	ix.contents = emptyContents(ix.vectors.model)
+}
+
 // Get returns the item with this id, or nil.
 func (ix *Index) Get(id memory.ID) *Item {
 	ix.mu.RLock()

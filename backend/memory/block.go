@@ -40,6 +40,8 @@ type Block struct {
 	CreatedAt  time.Time `json:"created_at"`
 	ArchivedAt time.Time `json:"archived_at,omitzero"`
 	DeletedAt  time.Time `json:"deleted_at,omitzero"`
+	// MessageDays is how long the Block's messages are kept. With 0 they are kept for good.
+	MessageDays int `json:"message_days,omitempty"`
 }
 
 // NewBlock returns a Block with the default settings.

@@ -154,6 +154,8 @@ type UpdateBlockRequest struct {
 	Endpoint     *bool                `json:"endpoint,omitempty"`
 	CoreCap      *int                 `json:"core_cap,omitempty"`
 	PersonalData *memory.PersonalData `json:"personal_data,omitempty"`
+	// MessageDays limits how long messages are kept. Older ones go at once, for good. 0 lifts the limit.
+	MessageDays *int `json:"message_days,omitempty"`
 	// Visibility is the one that new memories get.
 	Visibility *memory.Visibility `json:"visibility,omitempty" enum:"private,shared,org,public"`
 	// Summary replaces the Block's summary. It is withheld once any of SummarySources, which are ids, is forgotten.
@@ -182,6 +184,9 @@ func (s *Service) UpdateBlock(ctx context.Context, caller Caller, req UpdateBloc
 		}
 		if err == nil && req.Summary != nil {
 			err = e.setSummary(&b, *req.Summary, req.SummarySources)
+		}
+		if err == nil && req.MessageDays != nil {
+			err = e.limitMessages(&b, *req.MessageDays)
 		}
 		if err == nil && b.CoreCap < found.CoreCap {
 			_, err = e.fitCore(&b)

@@ -40,7 +40,7 @@ func TestBrowsingFollowsEveryKindOfChange(t *testing.T) {
 	must(r.Move(r.ctx, Owner(), MoveRequest{ref(moved), "work"}))(t)
 	must(r.Forget(r.ctx, Owner(), ref(forgotten)))(t)
 	equal(t, r.browsed(personal), "erased", "old")
-	check(t, r.vault.Write(r.ctx, func(tx *vault.Tx) error { return tx.EraseMemory(erased) }))
+	r.erase(vault.OfMemory, string(erased))
 	r.andAfterRestart(func() {
 		equal(t, r.browsed(BrowseRequest{}), "moved", "old")
 		equal(t, r.browsed(BrowseRequest{State: memory.Forgotten, Query: "FORGOT"}), "forgotten")

@@ -19,6 +19,7 @@ type edit struct {
 	touched        map[memory.ID][]func(*shelf)
 	created        []memory.ID
 	phrases        map[memory.ID][]*phrase
+	whenCommitted  []func()
 
 	restrictions    restrictions
 	restrictedWords map[memory.ID][]*phrase
@@ -149,6 +150,9 @@ func (e *edit) announce() {
 	s := e.service
 	for block, updates := range e.touched {
 		s.shelf(block).apply(updates)
+	}
+	for _, do := range e.whenCommitted {
+		do()
 	}
 	s.embedding.wake()
 	s.curation.wake()

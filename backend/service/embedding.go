@@ -175,6 +175,9 @@ func (s *Service) Wait(ctx context.Context, caller Caller, _ Nothing) (Status, e
 			return Status{}, err
 		}
 	}
+	if err := s.expireMessages(ctx); err != nil {
+		return Status{}, err
+	}
 	for _, b := range s.catalog.Load().liveBlocks() {
 		if _, err := s.loadedShelf(ctx, b.ID); err != nil {
 			return Status{}, err

@@ -18,6 +18,7 @@ const (
 	skipPersonal      = "its Block refuses personal data"
 	skipForgotten     = "it was forgotten"
 	skipErased        = "it was erased"
+	skipExpired       = "it was older than its Block keeps messages"
 	skipPaused        = "it was said while capture was paused"
 	skipTooLarge      = "it is past a size limit"
 	skipMalformed     = "it has no valid role or key"

@@ -8,6 +8,7 @@ import (
 
 	"cairn/backend/memory"
 	"cairn/backend/project"
+	"cairn/backend/vault"
 )
 
 // A batchWriter stores one batch of a run.
@@ -15,9 +16,14 @@ type batchWriter struct {
 	*edit
 	run   *Ingestion
 	tally Tally
+	bar   *vault.Barrier
 }
 
 func (w *batchWriter) store(batch memory.Batch) error {
+	var err error
+	if w.bar, err = w.Barrier(); err != nil {
+		return err
+	}
 	stored, err := w.storedRun()
 	if err != nil {
 		return err
@@ -43,14 +49,14 @@ func (w *batchWriter) store(batch memory.Batch) error {
 
 // storedRun returns the record that this batch adds to, which is new until the run has stored something.
 func (w *batchWriter) storedRun() (memory.Ingest, error) {
-	run := w.run
-	found, err := w.OpenIngest(run.id, run.opts.Label, run.opts.Automatic)
+	run, label := w.run, w.bar.Name(w.run.opts.Label)
+	found, err := w.OpenIngest(run.id, label, run.opts.Automatic)
 	if err != nil || found == nil {
 		if run.tally.Ingest != "" {
 			// It was undone while it ran.
 			run.id = memory.NewID()
 		}
-		return memory.Ingest{ID: run.id, Label: run.opts.Label, Automatic: run.opts.Automatic, StartedAt: w.Now()}, err
+		return memory.Ingest{ID: run.id, Label: label, Automatic: run.opts.Automatic, StartedAt: w.Now()}, err
 	}
 	run.id = found.ID
 	return *found, nil
@@ -63,7 +69,7 @@ func (w *batchWriter) marks(marks []memory.FileMark) error {
 		return err
 	}
 	for i := 0; i < len(marks) && err == nil; i++ {
-		if secretsOnly().text(marks[i].Path) == marks[i].Path {
+		if w.bar.Name(secretsOnly().text(marks[i].Path)) == marks[i].Path {
 			err = w.PutFileMark(target, marks[i])
 		}
 	}
@@ -175,11 +181,13 @@ func (w *batchWriter) note(n *memory.Note) error {
 		w.tally.LeftOut[skip]++
 		return nil
 	}
-	identity := w.service.vault.StatementDigest(m.Text)
-	if erased, err := w.StatementErased(m.Text); err != nil || erased {
+	versions := []memory.Memory{*m}
+	if admitted, err := w.bar.AdmitMemory(versions); err != nil || !admitted {
 		w.tally.LeftOut[skipErased]++
 		return err
 	}
+	m = &versions[0]
+	identity := w.service.vault.StatementDigest(m.Text)
 	// In any state and any version: what was forgotten, edited or moved does not come back by import.
 	if earlier, err := w.EverSaid(block.ID, m.Text); err != nil || len(earlier) > 0 {
 		w.tally.Known++

@@ -24,7 +24,7 @@ type thread struct {
 }
 
 func (w *batchWriter) transcript(t *memory.Transcript) error {
-	format, key := w.sourceID(t.Format), w.sourceID(t.Key)
+	format, key := w.sourceID(t.Format), w.bar.Key(w.sourceID(t.Key))
 	copies, err := w.ConversationsFrom(format, key)
 	if err != nil {
 		return err
@@ -48,7 +48,7 @@ func (w *batchWriter) transcript(t *memory.Transcript) error {
 	}
 	th.conversation = memory.Conversation{
 		ID: memory.NewID(), BlockID: th.block.ID, Format: format, Key: key,
-		Folder: secretsOnly().label(folder), Actor: w.actor,
+		Folder: w.bar.Name(secretsOnly().label(folder)), Actor: w.actor,
 	}
 	if err := th.open(copies, t.Title); err != nil {
 		return err
@@ -98,10 +98,12 @@ func (th *thread) open(copies []memory.Conversation, title string) (err error) {
 	}
 	th.shared = indexed(&th.conversation)
 	// A title sums up all that was said, what must not be captured included.
-	if title = intakeFor(th.block).label(title); title == "" || title == th.conversation.Title || th.pauses.cover(th.Now()) {
-		return nil
+	titled := th.conversation
+	titled.Title = intakeFor(th.block).label(title)
+	if _, err := th.bar.AdmitConversation(&titled); err != nil || titled.Title == "" || titled.Title == th.conversation.Title || th.pauses.cover(th.Now()) {
+		return err
 	}
-	if th.conversation.Title = title; th.stored {
+	if th.conversation.Title = titled.Title; th.stored {
 		return th.PutConversation(th.conversation)
 	}
 	return nil
@@ -141,6 +143,10 @@ func (th *thread) turn(turn *memory.Turn) error {
 	if strings.TrimSpace(m.Text) == "" {
 		return th.leaveOut(skipPrivate)
 	}
+	m.SourceID = th.sourceID(turn.ID)
+	if admitted, err := th.bar.AdmitMessage(th.block.ID, m); err != nil || !admitted {
+		return cmp.Or(err, th.leaveOut(skipErased))
+	}
 	for _, k := range known {
 		if k.Length < m.Length && bytes.Equal(k.Digest, identity("text", turn.Text[:k.Length])) {
 			return th.extend(k.ID, m)
@@ -168,6 +174,8 @@ func (th *thread) barred(key []byte, turn *memory.Turn) (string, error) {
 	switch reason, err := th.TombstoneOf("turn", th.conversation.Format, turn.Key); {
 	case reason == vault.WhilePaused:
 		return skipPaused, err
+	case reason == vault.Expired:
+		return skipExpired, err
 	case reason != "" || err != nil:
 		return skipErased, err
 	case len(th.pauses) > 0 && th.pauses.cover(cmp.Or(turn.Time, th.Now())):
@@ -179,7 +187,7 @@ func (th *thread) barred(key []byte, turn *memory.Turn) (string, error) {
 
 func (th *thread) add(m *memory.Message, turn *memory.Turn) error {
 	m.ID, m.ConversationID, m.Position = memory.NewID(), th.conversation.ID, th.extent.NextPosition
-	m.SourceID, m.Role, m.Ingest = th.sourceID(turn.ID), turn.Role, th.run.id
+	m.Role, m.Ingest = turn.Role, th.run.id
 	m.Time = cmp.Or(toMillis(turn.Time), th.extent.LastTime, th.Now())
 	th.extent.NextPosition, th.extent.LastTime = m.Position+1, m.Time
 	if !th.stored {

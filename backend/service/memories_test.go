@@ -175,7 +175,7 @@ func TestForgettingAMessageWithholdsWhatCameFromIt(t *testing.T) {
 func TestAnErasedMemoryDoesNotComeBackByImport(t *testing.T) {
 	r := newRig(t)
 	id := r.add("", "Locker word is quillwort")
-	check(t, r.vault.Write(r.ctx, func(tx *vault.Tx) error { return tx.EraseMemory(id) }))
+	r.erase(vault.OfMemory, string(id))
 	if tally := r.ingest(IngestOptions{Block: "personal"}, notes("Locker word is quillwort")); tally.Memories != 0 || tally.LeftOut[skipErased] != 1 {
 		t.Errorf("got %+v", tally)
 	}

@@ -35,6 +35,12 @@ func (r *roster) catchUp(tx *vault.Tx) ([]*vault.Card, error) {
 	return r.cards, nil
 }
 
+func (r *roster) reset() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.seq, r.cards = 0, nil
+}
+
 func withCards(old []*vault.Card, changed []vault.Card) []*vault.Card {
 	// Sorted in place, so that they lie in RAM in the order that they are gone through.
 	slices.SortFunc(changed, func(a, b vault.Card) int { return newestFirst(&a, &b) })

@@ -73,6 +73,7 @@ type Service struct {
 	events    eventFeed
 	hooks     hookRunners
 	roster    roster
+	erasing   erasing
 	// holds counts the calls that background work is waiting for.
 	holds atomic.Int32
 
@@ -112,13 +113,14 @@ func Open(ctx context.Context, opts Options) (*Service, error) {
 		return nil, err
 	}
 	s := &Service{opts: opts, vault: v, started: opts.Clock(), ties: newTies(), embedding: newEmbedding(), follower: newFollower(), curation: newCuration()}
+	s.erasing.woken = make(chan struct{}, 1)
 	if err := s.loadCatalog(ctx); err != nil {
 		_ = v.Close()
 		return nil, err
 	}
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
 	s.stop, s.stopped = stop, background.Done()
-	for _, work := range []func(context.Context){s.loadShelves, s.loadTies, s.keepEmbedded, s.keepFollowing, s.keepCurating, s.keepAccessesSaved} {
+	for _, work := range []func(context.Context){s.loadShelves, s.loadTies, s.keepEmbedded, s.keepFollowing, s.keepCurating, s.keepAccessesSaved, s.keepErasing} {
 		s.workers.Go(func() { work(background) })
 	}
 	s.startHooks(background)

@@ -151,6 +151,7 @@ func blockSettings(b *memory.Block) SettingList {
 		{"everywhere", strconv.FormatBool(b.Everywhere), "false", "Attach it to every connection of the clients that are granted it"},
 		{"core-cap", strconv.Itoa(b.CoreCap), strconv.Itoa(memory.DefaultCoreCap), "Tokens that its core entries may take"},
 		{"personal-data", string(b.PersonalData), string(memory.KeepPersonal), "What to do with emails, phone numbers and the like: keep, redact or refuse"},
+		{"keep-messages", strconv.Itoa(b.MessageDays), "0", "Days after which its messages are erased; 0 keeps them. The memories drawn from them stay"},
 		{"endpoint", strconv.FormatBool(b.Endpoint), "false", "Let the endpoint curate it. Its conversations and memories are then sent there"},
 	}}
 }
@@ -205,6 +206,9 @@ func (s *Service) setOnBlock(ctx context.Context, req SetRequest) (err error) {
 	case "core-cap":
 		update.CoreCap = new(0)
 		*update.CoreCap, err = parseNumber(req.Value)
+	case "keep-messages":
+		update.MessageDays = new(0)
+		*update.MessageDays, err = parseNumber(req.Value)
 	case "everywhere":
 		req.Value, err = parseSwitch(nil, req.Value)
 		update.Everywhere = new(req.Value == "true")

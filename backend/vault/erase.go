@@ -16,6 +16,7 @@ type TombstoneReason string
 const (
 	Erased      TombstoneReason = "erased"
 	WhilePaused TombstoneReason = "paused"
+	Expired     TombstoneReason = "expired"
 )
 
 // Identity returns a keyed digest of parts, which recognises them again without holding them.
@@ -45,18 +46,6 @@ func (tx *Tx) Tombstone(identity []byte) (TombstoneReason, error) {
 		return "", nil
 	}
 	return scalar[TombstoneReason](tx, "SELECT reason FROM tombstones WHERE id = ?", hex.EncodeToString(identity))
-}
-
-// EraseMemory is RemoveMemory, and leaves a tombstone for each wording that the memory has had.
-func (tx *Tx) EraseMemory(id memory.ID) error {
-	history, err := tx.OpenedHistory(id)
-	for i := 0; i < len(history) && err == nil; i++ {
-		err = tx.PutTombstone(tx.vault.StatementDigest(history[i].Text), Erased)
-	}
-	if err != nil {
-		return err
-	}
-	return tx.RemoveMemory(id)
 }
 
 // RemoveMemory deletes every version of a memory, and what hangs on it. The log keeps only digests whose salts are gone.

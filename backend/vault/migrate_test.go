@@ -15,9 +15,10 @@ import (
 const reshape migration = `
 	CREATE TABLE blocks_new (
 		salt BLOB NOT NULL, endpoint INTEGER, colour TEXT NOT NULL DEFAULT 'grey', deleted_at INTEGER, archived_at INTEGER, created_at INTEGER,
-		personal_data TEXT, visibility TEXT, core_cap INTEGER, everywhere INTEGER, description TEXT, name TEXT, id TEXT PRIMARY KEY);
+		personal_data TEXT, visibility TEXT, core_cap INTEGER, everywhere INTEGER, description TEXT, name TEXT, id TEXT PRIMARY KEY,
+		message_days INTEGER);
 	INSERT INTO blocks_new SELECT salt, endpoint, 'grey', deleted_at, archived_at, created_at, personal_data, visibility, core_cap,
-		everywhere, description, name, id FROM blocks;
+		everywhere, description, name, id, message_days FROM blocks;
 	DROP TABLE blocks;
 	ALTER TABLE blocks_new RENAME TO blocks;
 	ALTER TABLE versions ADD COLUMN language TEXT;
@@ -36,7 +37,11 @@ func TestVerifyPassesAfterErasureAndMigration(t *testing.T) {
 		return inOrder(
 			func() error { return tx.PutLink(memory.Link{ID: memory.NewID(), From: kept.ID, To: erased.ID}) },
 			func() error { return tx.PutVectors(block, erased.ID, "m", memory.Vector{Scale: 1, Values: []int8{1}}) },
-			func() error { return tx.EraseMemory(erased.ID) },
+			func() error {
+				plan := must(tx.PlanErasure(Target{Kind: OfMemory, Memories: map[memory.ID]memory.ID{erased.ID: block}}))(t)
+				_, err := plan.Erase()
+				return err
+			},
 		)
 	}))
 	wantSound(t, v)

@@ -21,6 +21,7 @@ var blocks = newTable("block", "blocks", func(b *memory.Block) []field {
 		{9, "archived_at", &b.ArchivedAt},
 		{10, "deleted_at", &b.DeletedAt},
 		{11, "endpoint", &b.Endpoint},
+		{20, "message_days", &b.MessageDays},
 	}
 })
 
@@ -226,6 +227,7 @@ var ingests = newTable("ingest", "ingests", func(i *memory.Ingest) []field {
 var loggedTables = []loggedTable{
 	blocks, clients, grants, tokens, rules, settings, tombstones, versions, conversations, messages,
 	links, derivations, summaries, entities, conflicts, rulings, ingests,
+	erasures, receipts,
 	seals,
 	identityKeys,
 }

@@ -28,6 +28,66 @@ UPDATE accesses SET total = running.total FROM (SELECT seq, sum(given) OVER (ORD
 
 -- Erasure
 
+ALTER TABLE blocks ADD COLUMN message_days INTEGER NOT NULL DEFAULT 0;
+
+-- What each erasure took, as ids and keyed digests, so that it can be applied to an older copy.
+CREATE TABLE erasures (
+    id            TEXT PRIMARY KEY,
+    kind          TEXT NOT NULL,
+    allowed_at    INTEGER,
+    phrases       TEXT,
+    wordings      TEXT,
+    within        TEXT,
+    kept          TEXT,
+    salt          BLOB NOT NULL,
+    blocks        TEXT,
+    ingests       TEXT,
+    entities      TEXT,
+    conversations TEXT,
+    messages      TEXT,
+    quotations    TEXT,
+    memories      TEXT,
+    trimmed       TEXT,
+    tombstones    TEXT
+);
+
+-- The ids in the erasures table, to look them up by. home is a memory's Block, and quotations are those cut from a message.
+CREATE TABLE erased (
+    id         TEXT NOT NULL,
+    erasure    TEXT NOT NULL,
+    home       TEXT NOT NULL,
+    whole      INTEGER NOT NULL,
+    quotations TEXT NOT NULL,
+    PRIMARY KEY (id, erasure)
+) WITHOUT ROWID;
+CREATE INDEX erased_by_home ON erased (home) WHERE home != '';
+
+CREATE TABLE receipts (
+    id            TEXT PRIMARY KEY,
+    kind          TEXT NOT NULL,
+    created_at    INTEGER,
+    compacted_at  INTEGER,
+    finished_at   INTEGER,
+    allowed_at    INTEGER,
+    memories      INTEGER NOT NULL,
+    versions      INTEGER NOT NULL,
+    trimmed       INTEGER NOT NULL,
+    messages      INTEGER NOT NULL,
+    messages_cut  INTEGER NOT NULL,
+    conversations INTEGER NOT NULL,
+    summaries     INTEGER NOT NULL,
+    entities      INTEGER NOT NULL,
+    blocks        INTEGER NOT NULL,
+    other         INTEGER NOT NULL,
+    copies        INTEGER NOT NULL,
+    files         TEXT,
+    given_to      TEXT,
+    shared        TEXT,
+    setup         TEXT,
+    waiting       TEXT,
+    salt          BLOB NOT NULL
+);
+
 -- Snapshots
 
 -- Bundles

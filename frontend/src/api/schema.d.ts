@@ -97,6 +97,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/blocks/{ref}/expiring": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["previewExpiry"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/blocks/{ref}/restore": {
         parameters: {
             query?: never;
@@ -449,6 +465,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/erasures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listErasures"];
+        put?: never;
+        post: operations["erase"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/erasures/finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["finishErasures"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/erasures/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["previewErasure"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/erasures/{ref}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getErasure"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/erasures/{ref}/allow": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["allowErasedAgain"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/facets": {
         parameters: {
             query?: never;
@@ -625,6 +721,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/keys/passphrase": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["setPassphrase"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/keys/passphrase/remove": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["removePassphrase"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/keys/recovery": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["showRecoveryKey"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/keys/recovery/saved": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["confirmRecoveryKey"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/keys/rotate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["rotateKey"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/links": {
         parameters: {
             query?: never;
@@ -636,6 +812,22 @@ export interface paths {
         put?: never;
         post: operations["link"];
         delete: operations["unlink"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/lock": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["lock"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1297,6 +1489,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/unlock": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["unlock"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/verify": {
         parameters: {
             query?: never;
@@ -1431,6 +1639,8 @@ export interface components {
             id: string;
             /** Format: int64 */
             memories: number;
+            /** Format: int64 */
+            message_days?: number;
             /** Format: int64 */
             messages: number;
             name: string;
@@ -1662,6 +1872,71 @@ export interface components {
             total: number;
             words_only?: boolean;
         };
+        EraseRequest: {
+            aliases?: string[];
+            inside_words?: boolean;
+            /** @enum {string} */
+            kind: "memory" | "message" | "conversation" | "source" | "block" | "person" | "phrase";
+            target: string;
+        };
+        ErasedCounts: {
+            /** Format: int64 */
+            blocks: number;
+            /** Format: int64 */
+            conversations: number;
+            /** Format: int64 */
+            entities: number;
+            /** Format: int64 */
+            memories: number;
+            /** Format: int64 */
+            memories_cut: number;
+            /** Format: int64 */
+            messages: number;
+            /** Format: int64 */
+            messages_cut: number;
+            /** Format: int64 */
+            other: number;
+            /** Format: int64 */
+            summaries: number;
+            /** Format: int64 */
+            versions: number;
+        };
+        ErasedItem: {
+            block: string;
+            cut?: boolean;
+            id: string;
+            /** @enum {string} */
+            kind: "memory" | "message";
+            text?: string;
+        };
+        ErasureDone: {
+            /** Format: date-time */
+            allowed_at?: string;
+            /** Format: date-time */
+            compacted_at?: string;
+            /** Format: int64 */
+            copies: number;
+            /** Format: date-time */
+            created_at: string;
+            erased: components["schemas"]["ErasedCounts"];
+            /** Format: date-time */
+            finished_at?: string;
+            id: string;
+            /** @enum {string} */
+            kind: "memory" | "message" | "conversation" | "source" | "block" | "person" | "phrase" | "member";
+            out_of_reach: components["schemas"]["OutOfReach"];
+            problem?: string;
+            spared: components["schemas"]["Spared"];
+        };
+        ErasurePreview: {
+            erased: components["schemas"]["ErasedCounts"];
+            items: components["schemas"]["ErasedItem"][];
+            /** @enum {string} */
+            kind: "memory" | "message" | "conversation" | "source" | "block" | "person" | "phrase";
+            out_of_reach: components["schemas"]["OutOfReach"];
+            phrases?: string[];
+            spared: components["schemas"]["Spared"];
+        };
         Evidence: {
             conversation?: string;
             conversation_id?: string;
@@ -1674,6 +1949,10 @@ export interface components {
             /** Format: date-time */
             time: string;
             title?: string;
+        };
+        Expiring: {
+            /** Format: int64 */
+            messages: number;
         };
         Explanation: {
             decisions: components["schemas"]["DecisionInfo"][];
@@ -1838,6 +2117,24 @@ export interface components {
         };
         IngestList: {
             ingests: components["schemas"]["Ingest"][];
+        };
+        KeyChange: {
+            new_passphrase?: string;
+            new_recovery_key?: boolean;
+            passphrase?: string;
+            recovery_key?: string;
+        };
+        KeyStatus: {
+            kind: string;
+            lock_after?: string;
+            locked: boolean;
+            problem?: string;
+            recovery_exposed: boolean;
+            /** Format: date-time */
+            recovery_saved_at?: string;
+            /** Format: date-time */
+            rotated_at?: string;
+            snapshot_off_disk: boolean;
         };
         Link: {
             actor: string;
@@ -2099,6 +2396,13 @@ export interface components {
             ref?: string;
             source?: string;
         };
+        OutOfReach: {
+            files?: string[];
+            given_to?: string[];
+            setup?: string[];
+            shared?: string[];
+            waiting?: string[];
+        };
         Outcome: {
             block: string;
             id: string;
@@ -2243,6 +2547,31 @@ export interface components {
             messages: components["schemas"]["MessageInfo"][];
             summary: string;
         };
+        Receipt: {
+            /** Format: date-time */
+            allowed_at?: string;
+            /** Format: date-time */
+            compacted_at?: string;
+            /** Format: int64 */
+            copies: number;
+            /** Format: date-time */
+            created_at: string;
+            erased: components["schemas"]["ErasedCounts"];
+            /** Format: date-time */
+            finished_at?: string;
+            id: string;
+            /** @enum {string} */
+            kind: "memory" | "message" | "conversation" | "source" | "block" | "person" | "phrase" | "member";
+            out_of_reach: components["schemas"]["OutOfReach"];
+        };
+        ReceiptList: {
+            erasures: components["schemas"]["Receipt"][];
+        };
+        RecoveryKey: {
+            recovery_key: string;
+            sheet: string;
+            vault: string;
+        };
         RememberRequest: {
             access?: components["schemas"]["MemoryAccess"];
             block?: string;
@@ -2319,6 +2648,10 @@ export interface components {
             /** Format: int64 */
             revision: number;
         };
+        RotateRequest: {
+            new_recovery_key?: boolean;
+            passphrase?: string;
+        };
         RuleInfo: {
             block?: string;
             excluded: boolean;
@@ -2368,12 +2701,19 @@ export interface components {
                 [key: string]: number;
             };
         };
+        SavedRequest: {
+            recovery_key?: string;
+        };
         Scope: {
             agent?: string;
             conversation?: string;
             org?: string;
             project?: string;
             user?: string;
+        };
+        Secret: {
+            passphrase?: string;
+            recovery_key?: string;
         };
         SetPortRequest: {
             on: boolean;
@@ -2440,6 +2780,11 @@ export interface components {
             conversation: string;
             message: string;
         };
+        Spared: {
+            /** Format: int64 */
+            count: number;
+            items: components["schemas"]["ErasedItem"][];
+        };
         StatsList: {
             blocks: components["schemas"]["BlockStats"][];
         };
@@ -2450,6 +2795,8 @@ export interface components {
             embedder: components["schemas"]["EmbedderStatus"];
             home: string;
             index: components["schemas"]["IndexStatus"];
+            keys: components["schemas"]["KeyStatus"];
+            locked: boolean;
             /** Format: int64 */
             pid: number;
             /** Format: date-time */
@@ -2558,6 +2905,8 @@ export interface components {
             description?: string;
             endpoint?: boolean;
             everywhere?: boolean;
+            /** Format: int64 */
+            message_days?: number;
             name?: string;
             personal_data?: string;
             summary?: string;
@@ -2966,6 +3315,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CoreList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    previewExpiry: {
+        parameters: {
+            query?: {
+                days?: number;
+            };
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Expiring"];
                 };
             };
             /** @description Error */
@@ -3808,6 +4190,200 @@ export interface operations {
             };
         };
     };
+    listErasures: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReceiptList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    erase: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["EraseRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErasureDone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    finishErasures: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Nothing"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReceiptList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    previewErasure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["EraseRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErasurePreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getErasure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Receipt"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    allowErasedAgain: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Target"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Receipt"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     facets: {
         parameters: {
             query?: {
@@ -4182,6 +4758,171 @@ export interface operations {
             };
         };
     };
+    setPassphrase: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["KeyChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeyStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    removePassphrase: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Secret"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeyStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    showRecoveryKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Secret"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecoveryKey"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    confirmRecoveryKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SavedRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeyStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    rotateKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RotateRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeyStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     link: {
         parameters: {
             query?: never;
@@ -4236,6 +4977,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Nothing"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    lock: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Nothing"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeyStatus"];
                 };
             };
             /** @description Error */
@@ -5822,6 +6596,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["TopicList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    unlock: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Secret"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeyStatus"];
                 };
             };
             /** @description Error */

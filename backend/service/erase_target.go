@@ -1,0 +1,156 @@
+package service
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"cairn/backend/memory"
+	words "cairn/backend/phrase"
+	"cairn/backend/vault"
+)
+
+const maxErasedNames = 64
+
+// An EraseRequest says what to erase. It travels in a body, never in an address.
+type EraseRequest struct {
+	// Kind memory also takes the id of a message.
+	Kind vault.ErasureKind `json:"kind" enum:"memory,message,conversation,source,block,person,phrase"`
+	// Target is an id, a Block's name, a source's name or path, a person's name, or the phrase.
+	Target string `json:"target"`
+	// Aliases are more names of the person, or more phrases.
+	Aliases []string `json:"aliases,omitempty"`
+	// InsideWords finds a name or a phrase inside longer words too.
+	InsideWords bool `json:"inside_words,omitempty"`
+}
+
+// aim finds what a request names, in deleted and archived Blocks too. It is for the owner.
+func (v *view) aim(tx *vault.Tx, req EraseRequest) (vault.Target, error) {
+	target := vault.Target{Kind: req.Kind, InsideWords: req.InsideWords}
+	ref := strings.TrimSpace(req.Target)
+	err := oneOf("kind of erasure", req.Kind, vault.OfMemory, vault.OfMessage, vault.OfConversation, vault.OfSource, vault.OfBlock, vault.OfPerson, vault.OfPhrase)
+	switch {
+	case err != nil:
+	case ref == "":
+		err = memory.Errorf(memory.Invalid, "Nothing to erase was named.").WithHint("Say which %s.", req.Kind)
+	case req.Kind == vault.OfPerson || req.Kind == vault.OfPhrase:
+		err = v.aimAtWords(tx, &target, append([]string{ref}, req.Aliases...))
+	case len(req.Aliases) > 0 || req.InsideWords:
+		err = memory.Errorf(memory.Invalid, "Only a person or a phrase has aliases, or is found inside words.").WithHint("Leave those out.")
+	case req.Kind == vault.OfConversation:
+		target.Conversations, err = conversationNamed(tx, ref)
+	case req.Kind == vault.OfSource:
+		target.Ingests, err = runsOfSource(tx, ref)
+	case req.Kind == vault.OfBlock:
+		if b := named(slices.Concat(v.liveBlocks(), v.deletedBlocks()), ref); b != nil {
+			target.Blocks = []memory.ID{b.ID}
+		} else {
+			err = v.noSuchBlock(ref)
+		}
+	default:
+		err = aimAtRecord(tx, &target, ref)
+	}
+	return target, err
+}
+
+func aimAtRecord(tx *vault.Tx, target *vault.Target, ref string) error {
+	found, err := lookUp(tx, cleanRef(ref))
+	switch {
+	case err != nil:
+		return err
+	case len(found) == 0:
+		return memory.Errorf(memory.NotFound, "No memory or message has that id.").
+			WithHint("`cairn list --all` and `cairn messages` give ids, and `cairn erasures` shows what is erased already.")
+	case len(found) > 1:
+		return errAmbiguous([]string{string(found[0].id()), string(found[1].id())})
+	case found[0].memory != nil:
+		target.Kind, target.Memories = vault.OfMemory, map[memory.ID]memory.ID{found[0].id(): found[0].block()}
+	default:
+		target.Kind, target.Messages = vault.OfMessage, []memory.ID{found[0].id()}
+	}
+	return nil
+}
+
+func conversationNamed(tx *vault.Tx, ref string) ([]memory.ID, error) {
+	found, err := tx.FindConversations(ref)
+	var ids []string
+	for _, c := range found {
+		ids = append(ids, string(c.ID))
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case len(found) == 0:
+		return nil, memory.Errorf(memory.NotFound, "No conversation has that id.").WithHint("`cairn conversations` lists them.")
+	case len(found) > 1:
+		return nil, errAmbiguous(ids)
+	default:
+		return []memory.ID{found[0].ID}, nil
+	}
+}
+
+// runsOfSource returns the ingest with this id, or all of those that read a tool's history or that path.
+func runsOfSource(tx *vault.Tx, ref string) (ids []memory.ID, err error) {
+	runs, err := tx.Ingests()
+	labels := []string{ref, followLabel(ref), "hook of " + ref, "saved by " + string(memory.ClientActor(memory.NameKey(ref)))}
+	outside := func(path string) bool {
+		rest, err := filepath.Rel(ref, path)
+		return err != nil || !filepath.IsAbs(ref) || !filepath.IsLocal(rest)
+	}
+	for _, run := range runs {
+		if string(run.ID) == cleanRef(ref) || run.ID.Short() == cleanRef(ref) || slices.Contains(labels, run.Label) ||
+			!slices.ContainsFunc(strings.Split(run.Label, ", "), outside) {
+			ids = append(ids, run.ID)
+		}
+	}
+	if err == nil && len(ids) == 0 {
+		err = memory.Errorf(memory.NotFound, "No ingest has that id, name or path.").
+			WithHint("`cairn ingests` lists them. For one file of several that were ingested together, erase its conversation.")
+	}
+	return ids, err
+}
+
+// aimAtWords takes the names that were given and, for a person, all that the Blocks' entities of those names go by.
+func (v *view) aimAtWords(tx *vault.Tx, target *vault.Target, given []string) error {
+	if err := inRange("number of aliases", len(given)-1, 0, maxErasedNames); err != nil {
+		return err
+	}
+	folded := map[string]bool{}
+	for _, name := range given {
+		if err := checkPhrase(name); err != nil {
+			return err
+		}
+		folded[words.Fold(name)] = true
+	}
+	for i := 0; i < len(v.Blocks) && target.Kind == vault.OfPerson; i++ {
+		entities, err := tx.Entities(v.Blocks[i].ID)
+		if err != nil {
+			return err
+		}
+		for _, e := range entities {
+			if names := append([]string{e.Name}, e.Aliases...); slices.ContainsFunc(names, func(name string) bool { return folded[words.Fold(name)] }) {
+				target.Entities, given = append(target.Entities, e.ID), append(given, names...)
+			}
+		}
+	}
+	seen := map[string]bool{}
+	for _, name := range given {
+		if key := memory.NameKey(name); !seen[key] && checkPhrase(name) == nil {
+			seen[key], target.Phrases = true, append(target.Phrases, strings.TrimSpace(name))
+		}
+	}
+	return nil
+}
+
+func checkPhrase(text string) error {
+	if len(text) > memory.MaxLabelBytes {
+		return tooLarge("A name or phrase", len(text), memory.MaxLabelBytes).WithHint("Give a part of it that stands nowhere else.")
+	}
+	folded := words.Fold(text)
+	if first, _ := utf8.DecodeRuneInString(folded); utf8.RuneCountInString(folded) < 2 && !unicode.Is(unicode.Han, first) {
+		return memory.Errorf(memory.Invalid, "That is too short to erase by.").WithHint("Give at least two letters or digits.")
+	}
+	return nil
+}

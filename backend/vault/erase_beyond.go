@@ -1,0 +1,68 @@
+package vault
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cairn/backend/memory"
+)
+
+const maxFilesListed = 200
+
+// findOutOfReach works out where else what is erased has been.
+func (p *Plan) findOutOfReach() error {
+	given, accessErr := p.accessesOfErased()
+	clients := set[string]{}
+	for _, access := range given {
+		clients[access.Client] = true
+	}
+	for actor := range p.writers {
+		if name, ok := strings.CutPrefix(actor, string(memory.ClientActor(""))); ok {
+			clients[name] = true
+		}
+	}
+	files, err := p.sourceFiles()
+	if over := len(files) - maxFilesListed; over > 0 {
+		files = append(files[:maxFilesListed], fmt.Sprintf("and %d more", over))
+	}
+	p.OutOfReach.GivenTo, p.OutOfReach.Files = clients.sorted(), files
+	return cmp.Or(accessErr, err)
+}
+
+func (p *Plan) accessesOfErased() ([]NumberedAccess, error) {
+	all, err := p.tx.Accesses(AccessFilter{}, -1)
+	return slices.DeleteFunc(all, func(a NumberedAccess) bool {
+		return !slices.ContainsFunc(a.Items, func(id memory.ID) bool {
+			return cmp.Or(p.Memories[id], p.MemoriesCut[id], p.Messages[id], p.MessagesCut[id]) != ""
+		})
+	}), err
+}
+
+// sourceFiles returns the files that are named after an affected conversation or that a note came from, and
+// then what was ingested in each run that none of those is from.
+func (p *Plan) sourceFiles() ([]string, error) {
+	paths, pathsErr := column[string](p.tx, "SELECT DISTINCT path FROM file_marks")
+	runs, err := p.tx.Ingests()
+	names := set[string]{}
+	for id := range p.untitled {
+		names[p.homes[id].Key] = true
+	}
+	files := set[string]{}
+	for _, path := range paths {
+		name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+		if names[name] || names[name[max(0, len(name)-fullIDLength):]] || p.sources[path] {
+			files[path] = true
+		}
+	}
+	exact := files.sorted()
+	for _, run := range runs {
+		if p.runs[run.ID] && !slices.ContainsFunc(exact, func(path string) bool { return run.Automatic || strings.HasPrefix(path, run.Label) }) {
+			files[run.Label] = run.Label != ""
+		}
+	}
+	delete(files, "")
+	return files.sorted(), cmp.Or(pathsErr, err)
+}

@@ -1,0 +1,81 @@
+package vault
+
+import (
+	"cmp"
+	"database/sql"
+	"time"
+
+	"cairn/backend/memory"
+)
+
+// expiryJob stands from when messages expire until FinishErasures has run.
+const expiryJob = "finish expiry"
+
+// unreadGrace is how long an ingested message that is past its Block's limit may wait for the curator to read it.
+const unreadGrace = 24 * time.Hour
+
+// ExpiredMessages returns the messages that a Block would no longer keep under a limit of so many days.
+func (tx *Tx) ExpiredMessages(block memory.ID, days int, curating bool) (found []Placement, err error) {
+	err = tx.query(func(rows *sql.Rows) error {
+		p := Placement{Block: block}
+		err := rows.Scan(&p.Message, &p.Conversation)
+		found = append(found, p)
+		return err
+	}, `SELECT m.id, c.id FROM conversations c JOIN messages m ON m.conversation_id = c.id WHERE c.block_id = ? AND m.time < ?
+		AND NOT (? AND m.recorded_at > ? AND EXISTS (SELECT 1 FROM jobs WHERE kind = 'extract' AND subject = c.id)
+			AND m.position >= coalesce((SELECT position FROM readings WHERE subject = c.id), 0))`,
+		block, millis(tx.now.AddDate(0, 0, -days)), curating, millis(tx.now.Add(-unreadGrace)))
+	return found, err
+}
+
+// ExpireMessages removes messages for good, and leaves what was drawn from them. FinishErasures must follow.
+func (tx *Tx) ExpireMessages(expired []Placement) error {
+	if len(expired) == 0 {
+		return nil
+	}
+	touched := set[memory.ID]{}
+	err := forEach(expired, func(p Placement) error {
+		touched[p.Conversation] = true
+		found, err := tx.FindMessages(string(p.Message))
+		if err != nil || len(found) == 0 {
+			return err
+		}
+		if m := &found[0]; m.Forgotten || len(m.Withheld)+len(m.DeniedClients) > 0 {
+			// It was this message that kept the title, and the summaries drawn from it, from being shown.
+			err = tx.untitle(p.Conversation)
+		} else {
+			err = derivations.remove(tx, "WHERE source_id = ?", m.ID)
+		}
+		if reason, findErr := tx.Tombstone(found[0].Key); reason == "" {
+			err = cmp.Or(err, findErr, tx.PutTombstone(found[0].Key, Expired))
+		}
+		return cmp.Or(err, tx.RemoveMessage(p.Block, p.Message), tx.exec("DELETE FROM jobs WHERE kind = 'embed' AND subject = ?", p.Message))
+	})
+	return cmp.Or(err, tx.CountAttempt(expiryJob, "", 1), forEach(touched.sorted(), func(id memory.ID) error {
+		removed, err := tx.RemoveConversationIfEmpty(id)
+		if err != nil || !removed {
+			return err
+		}
+		return tx.exec("DELETE FROM jobs WHERE subject = ?", id)
+	}))
+}
+
+// carryExpiry removes from an older copy the messages that have expired since, and reports whether there were any.
+func (tx *Tx) carryExpiry(from *Tx) (bool, error) {
+	if some, err := scalar[bool](from, "SELECT 1 FROM tombstones WHERE reason = ? LIMIT 1", Expired); err != nil || !some {
+		return false, err
+	}
+	var expired []Placement
+	err := tx.query(func(rows *sql.Rows) error {
+		var p Placement
+		var key []byte
+		scanErr := rows.Scan(&p.Message, &p.Conversation, &p.Block, &key)
+		reason, reasonErr := from.Tombstone(key)
+		held, err := messages.holds(from, p.Message)
+		if reason == Expired && !held {
+			expired = append(expired, p)
+		}
+		return cmp.Or(scanErr, reasonErr, err)
+	}, "SELECT m.id, c.id, c.block_id, m.turn_key FROM messages m JOIN conversations c ON c.id = m.conversation_id")
+	return len(expired) > 0, cmp.Or(err, tx.ExpireMessages(expired))
+}

@@ -1,0 +1,276 @@
+package vault
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/hex"
+	"maps"
+	"slices"
+	"time"
+
+	"cairn/backend/memory"
+)
+
+// An ErasureKind says what an erasure was aimed at.
+type ErasureKind string
+
+// The kinds.
+const (
+	OfMemory       ErasureKind = "memory"
+	OfMessage      ErasureKind = "message"
+	OfConversation ErasureKind = "conversation"
+	OfSource       ErasureKind = "source"
+	OfBlock        ErasureKind = "block"
+	OfPerson       ErasureKind = "person"
+	OfPhrase       ErasureKind = "phrase"
+	// ForMember erases memories that another member of their Block has erased.
+	ForMember ErasureKind = "member"
+)
+
+// An erasure is all that is needed to erase the same again from an older copy of the vault. It holds no text.
+type erasure struct {
+	id        memory.ID
+	kind      ErasureKind
+	allowedAt time.Time
+	// phrases go from everywhere, with what is said of them. wordings are an erased memory's, and go from the Blocks within.
+	phrases, wordings []string
+	within            []memory.ID
+	// kept has a digest of each setting that holds a phrase and is still in use.
+	kept []string
+
+	blocks, ingests, entities, conversations, messages []memory.ID
+	// quotations has the digests, a line each, of what was cut from a message.
+	quotations map[string]string
+	// memories and trimmed give the Block of each memory that went, or that had words cut from it.
+	memories, trimmed map[string]string
+	tombstones        []string
+}
+
+var erasures = newTable("erasure", "erasures", func(e *erasure) []field {
+	return []field{
+		{1, "id", &e.id},
+		{2, "kind", &e.kind},
+		{3, "allowed_at", &e.allowedAt},
+		{4, "phrases", &e.phrases},
+		{5, "wordings", &e.wordings},
+		{6, "within", &e.within},
+		{7, "kept", &e.kept},
+		{8, "blocks", &e.blocks},
+		{9, "ingests", &e.ingests},
+		{10, "entities", &e.entities},
+		{11, "conversations", &e.conversations},
+		{12, "messages", &e.messages},
+		{13, "quotations", &e.quotations},
+		{14, "memories", &e.memories},
+		{15, "trimmed", &e.trimmed},
+		{16, "tombstones", &e.tombstones},
+	}
+})
+
+// ErasedCounts says how much an erasure takes.
+type ErasedCounts struct {
+	Memories int `json:"memories"`
+	Versions int `json:"versions"`
+	// MemoriesCut and MessagesCut count those that stay, less some words.
+	MemoriesCut   int `json:"memories_cut"`
+	Messages      int `json:"messages"`
+	MessagesCut   int `json:"messages_cut"`
+	Conversations int `json:"conversations"`
+	Summaries     int `json:"summaries"`
+	Entities      int `json:"entities"`
+	Blocks        int `json:"blocks"`
+	// Other counts the titles, labels, reasons and the like that held the words.
+	Other int `json:"other"`
+}
+
+// OutOfReach is where erased text may still be.
+type OutOfReach struct {
+	// Files are the transcripts and documents that it was read from.
+	Files []string `json:"files,omitempty"`
+	// GivenTo are the clients that stored or were given it, and so passed it to their vendors.
+	GivenTo []string `json:"given_to,omitempty"`
+	// Shared are the Blocks whose members have copies.
+	Shared []string `json:"shared,omitempty"`
+	// Setup names the kinds of setting that hold the phrase and are in use.
+	Setup []string `json:"setup,omitempty"`
+	// Waiting are Cairn's own snapshots and backups that could not be rewritten yet, each with the reason.
+	Waiting []string `json:"waiting,omitempty"`
+}
+
+// A Receipt records an erasure, and holds none of what was erased.
+type Receipt struct {
+	ID        memory.ID   `json:"id"`
+	Kind      ErasureKind `json:"kind" enum:"memory,message,conversation,source,block,person,phrase,member"`
+	CreatedAt time.Time   `json:"created_at"`
+	// CompactedAt is when the vault's free pages and WAL were cleared, and FinishedAt when its last copy was too.
+	CompactedAt time.Time `json:"compacted_at,omitzero"`
+	FinishedAt  time.Time `json:"finished_at,omitzero"`
+	// AllowedAt is when the owner let the same be ingested and imported again.
+	AllowedAt time.Time    `json:"allowed_at,omitzero"`
+	Erased    ErasedCounts `json:"erased"`
+	// Copies counts the snapshots and backups that it has been applied to.
+	Copies     int        `json:"copies"`
+	OutOfReach OutOfReach `json:"out_of_reach"`
+}
+
+var receipts = newTable("receipt", "receipts", func(r *Receipt) []field {
+	return []field{
+		{1, "id", &r.ID},
+		{2, "kind", &r.Kind},
+		{3, "created_at", &r.CreatedAt},
+		{4, "compacted_at", &r.CompactedAt},
+		{5, "finished_at", &r.FinishedAt},
+		{6, "allowed_at", &r.AllowedAt},
+		{7, "memories", &r.Erased.Memories},
+		{8, "versions", &r.Erased.Versions},
+		{9, "trimmed", &r.Erased.MemoriesCut},
+		{10, "messages", &r.Erased.Messages},
+		{11, "messages_cut", &r.Erased.MessagesCut},
+		{12, "conversations", &r.Erased.Conversations},
+		{13, "summaries", &r.Erased.Summaries},
+		{14, "entities", &r.Erased.Entities},
+		{15, "blocks", &r.Erased.Blocks},
+		{16, "other", &r.Erased.Other},
+		{17, "copies", &r.Copies},
+		{18, "files", &r.OutOfReach.Files},
+		{19, "given_to", &r.OutOfReach.GivenTo},
+		{20, "shared", &r.OutOfReach.Shared},
+		{21, "setup", &r.OutOfReach.Setup},
+		{22, "waiting", &r.OutOfReach.Waiting},
+	}
+})
+
+// Receipts returns the receipt of every erasure, newest first.
+func (tx *Tx) Receipts() ([]Receipt, error) { return receipts.all(tx, "ORDER BY r.id DESC") }
+
+// putReceipt cuts erased phrases from the paths and names in r, and stores it.
+func (tx *Tx) putReceipt(r *Receipt) error {
+	all, err := tx.barrier("")
+	if err != nil {
+		return err
+	}
+	receipts.scrub(r, all.in(""))
+	return receipts.put(tx, r)
+}
+
+// record stores an erasure, with its tombstones and the index of its ids unless it has been allowed again.
+func (tx *Tx) record(e *erasure) error {
+	if err := erasures.put(tx, e); err != nil || !e.allowedAt.IsZero() {
+		return err
+	}
+	var err error
+	index := func(id, home string, whole bool, quotations string) {
+		if err == nil {
+			err = tx.exec("INSERT OR IGNORE INTO erased VALUES (?, ?, ?, ?, ?)", id, e.id, home, whole, quotations)
+		}
+	}
+	for _, id := range slices.Concat(e.blocks, e.ingests, e.entities, e.conversations, e.messages) {
+		index(string(id), "", true, "")
+	}
+	for _, id := range slices.Sorted(maps.Keys(e.memories)) {
+		index(id, e.memories[id], true, "")
+	}
+	for id, home := range e.trimmed {
+		index(id, home, false, "")
+	}
+	for id, quotations := range e.quotations {
+		index(id, "", false, quotations)
+	}
+	for i := 0; i < len(e.tombstones) && err == nil; i++ {
+		identity, _ := hex.DecodeString(e.tombstones[i])
+		err = tx.PutTombstone(identity, Erased)
+	}
+	return err
+}
+
+// AllowAgain lets what an erasure took be ingested and imported again, unless another erasure took it too.
+// It brings nothing back, and the erasure still holds for older copies of the vault.
+func (tx *Tx) AllowAgain(r *Receipt) error {
+	all, err := erasures.all(tx, "WHERE r.allowed_at IS NULL")
+	at := slices.IndexFunc(all, func(e erasure) bool { return e.id == r.ID })
+	if err != nil || at < 0 {
+		return err
+	}
+	needed := map[string]bool{}
+	for i := range all {
+		for _, id := range all[i].tombstones {
+			needed[id] = needed[id] || i != at
+		}
+	}
+	for _, id := range all[at].tombstones {
+		if err == nil && !needed[id] {
+			err = tombstones.remove(tx, "WHERE id = ?", id)
+		}
+	}
+	all[at].allowedAt, r.AllowedAt = tx.now, tx.now
+	return cmp.Or(err, erasures.put(tx, &all[at]), receipts.put(tx, r), tx.exec("DELETE FROM erased WHERE erasure = ?", r.ID), tx.ClearFileMarks())
+}
+
+// An ErasedMemory is a memory that an erasure took, or cut words from.
+type ErasedMemory struct {
+	ID, Erasure memory.ID
+	// Whole is false for one that stays.
+	Whole bool
+}
+
+// ErasedIn returns the memories that were erased from a Block, earliest erasure first.
+func (tx *Tx) ErasedIn(block memory.ID) (found []ErasedMemory, err error) {
+	err = tx.query(func(rows *sql.Rows) error {
+		var m ErasedMemory
+		err := rows.Scan(&m.ID, &m.Erasure, &m.Whole)
+		found = append(found, m)
+		return err
+	}, "SELECT id, erasure, whole FROM erased WHERE home = ? AND home != '' ORDER BY erasure, id", block)
+	return found, err
+}
+
+// CarryErasures applies to an older copy of a vault the erasures and expiries that it lacks, and compacts it if there were any.
+func CarryErasures(ctx context.Context, older, present *Vault) error {
+	changed, err := carryErasures(ctx, older, present)
+	if err != nil || !changed {
+		return err
+	}
+	return older.Compact(ctx)
+}
+
+func carryErasures(ctx context.Context, older, present *Vault) (changed bool, err error) {
+	err = present.Read(ctx, func(from *Tx) error {
+		all, err := from.Receipts()
+		for i := len(all) - 1; i >= 0 && err == nil; i-- {
+			err = older.Write(ctx, func(to *Tx) error {
+				applied, err := to.carry(from, all[i])
+				changed = changed || applied
+				return err
+			})
+		}
+		if err != nil {
+			return err
+		}
+		return older.Write(ctx, func(to *Tx) error {
+			expired, err := to.carryExpiry(from)
+			changed = changed || expired
+			return err
+		})
+	})
+	return changed, err
+}
+
+// carry reports whether the erasure was new to tx.
+func (tx *Tx) carry(from *Tx, r Receipt) (bool, error) {
+	known, err := receipts.all(tx, "WHERE r.id = ?", r.ID)
+	switch {
+	case err != nil:
+		return false, err
+	case len(known) > 0 && known[0].AllowedAt.IsZero() && !r.AllowedAt.IsZero():
+		return false, tx.AllowAgain(&known[0])
+	case len(known) > 0:
+		return false, nil
+	}
+	stored, err := erasures.all(from, "WHERE r.id = ?", r.ID)
+	if err != nil || len(stored) == 0 {
+		return false, err
+	}
+	p := tx.newPlan(stored[0])
+	return true, inOrder(p.reach, p.carryOut, func() error { return tx.record(&stored[0]) }, func() error { return receipts.put(tx, &r) })
+}
