@@ -94,6 +94,7 @@ func (a *app) root() *cobra.Command {
 		{"AI tools", []*cobra.Command{a.setup(), a.connect(), a.disconnect(), a.clients(), a.grant(), a.revoke(), a.mcp(), a.hook(), a.on()}},
 		{"Over HTTP", []*cobra.Command{a.token(), a.httpPort(), a.openMemory()}},
 		{"Keys", []*cobra.Command{a.lock(), a.unlock(), a.passphrase(), a.recoveryKeyCommand(), a.keys()}},
+		{"Snapshots", []*cobra.Command{a.snapshot()}},
 		{"Interface", []*cobra.Command{a.ui(), a.demo()}},
 		{"Service", []*cobra.Command{
 			a.status(), a.doctor(), a.config(), a.model(), a.wait(), a.reindex(), a.verify(), a.rollback(), a.serve(), a.stop(), a.openAPI(),

@@ -9,7 +9,6 @@ import (
 	"cairn/backend/client"
 	"cairn/backend/daemon"
 	"cairn/backend/memory"
-	"cairn/backend/service"
 )
 
 func (a *app) serve() *cobra.Command {
@@ -53,33 +52,6 @@ func (a *app) stop() *cobra.Command {
 			}
 		})
 	}, "stop")
-}
-
-func (a *app) verify() *cobra.Command {
-	var req service.VerifyRequest
-	cmd := command("verify", "Check every page of the vault, its log, and every record against the log.", cobra.NoArgs, func([]string) error {
-		verdict, err := call(a, api.Verify, req)
-		if memory.CodeOf(err) == memory.Damaged {
-			verdict.Problems = []string{api.FailureOf(err).Message}
-		} else if err != nil {
-			return err
-		}
-		printErr := a.print(verdict, func() {
-			for _, problem := range verdict.Problems {
-				a.say("%s", problem)
-			}
-			if verdict.OK {
-				a.say("The vault is sound: %s match %s.", count(verdict.Records, "record"), count(verdict.Entries, "log entry"))
-			}
-		})
-		if verdict.OK {
-			return printErr
-		}
-		return memory.Errorf(memory.Damaged, "The vault failed its check.").WithHint(
-			"Keep a copy of %s as it is, then put back the whole folder from a backup. If you put back an older vault on purpose, add --accept-log.", a.home)
-	}, "verify")
-	cmd.Flags().BoolVar(&req.AcceptLog, "accept-log", false, "take the log as it now is for the true one, after putting back an older vault")
-	return cmd
 }
 
 func (a *app) rollback() *cobra.Command {

@@ -56,7 +56,7 @@ var errReopening = memory.Errorf(memory.Unavailable, "The vault was closed for a
 // The caller must make sure that no other process has it open.
 func NewKeeper(ctx context.Context, opts Options) (*Keeper, error) {
 	opts = opts.withDefaults()
-	if err := checkCuratorMode(opts.Curator); err != nil {
+	if err := firstError(checkCuratorMode(opts.Curator), vault.FinishRestore(string(opts.Home))); err != nil {
 		return nil, err
 	}
 	k := &Keeper{opts: opts, started: opts.Clock(), lockedAt: opts.Clock(), stopped: make(chan struct{})}

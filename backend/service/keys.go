@@ -29,7 +29,7 @@ func (s KeyStatus) HasKeyFile() bool { return s.Kind == vault.KeyFileSlot }
 // The warnings of Status about getting the vault back.
 const (
 	RecoveryKeyWarning = "The recovery key is not saved. Without it, a lost keychain, key file or passphrase loses every memory: `cairn recovery-key` shows it."
-	SnapshotWarning    = "No snapshot is kept off this disk, so losing the disk loses every memory: `cairn snapshot --help` says how to name a second folder."
+	SnapshotWarning    = "No snapshot is kept off this disk, so losing the disk loses every memory: `cairn snapshot folder PATH` keeps copies elsewhere."
 	ExposedWarning     = "A backup of Cairn's folder from when it had a key file reveals the recovery key, which still opens the vault. " +
 		"If there may be such a backup, run `cairn recovery-key replace`."
 )
@@ -49,7 +49,7 @@ func (s KeyStatus) Warnings() (warnings []string) {
 }
 
 func (s *Service) keyStatus() KeyStatus {
-	return KeyStatus{KeyInfo: s.vault.Keys().Info(), LockAfter: s.catalog.Load().text(lockAfterSetting)}
+	return KeyStatus{KeyInfo: s.vault.Keys().Info(), LockAfter: s.catalog.Load().text(lockAfterSetting), SnapshotOffDisk: s.hasSnapshotOffDisk()}
 }
 
 func (k *Keeper) keyStatus(s *session) KeyStatus {

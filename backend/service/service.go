@@ -74,6 +74,7 @@ type Service struct {
 	hooks     hookRunners
 	roster    roster
 	erasing   erasing
+	snapshots snapshotter
 	// holds counts the calls that background work is waiting for.
 	holds atomic.Int32
 
@@ -112,8 +113,7 @@ func Open(ctx context.Context, opts Options) (*Service, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Service{opts: opts, vault: v, started: opts.Clock(), ties: newTies(), embedding: newEmbedding(), follower: newFollower(), curation: newCuration()}
-	s.erasing.woken = make(chan struct{}, 1)
+	s := newService(opts, v)
 	if err := s.loadCatalog(ctx); err != nil {
 		_ = v.Close()
 		return nil, err
@@ -123,8 +123,16 @@ func Open(ctx context.Context, opts Options) (*Service, error) {
 	for _, work := range []func(context.Context){s.loadShelves, s.loadTies, s.keepEmbedded, s.keepFollowing, s.keepCurating, s.keepAccessesSaved, s.keepErasing} {
 		s.workers.Go(func() { work(background) })
 	}
+	s.workers.Go(func() { s.keepSnapshotting(background) })
 	s.startHooks(background)
 	return s, nil
+}
+
+// newService starts no background work.
+func newService(opts Options, v *vault.Vault) *Service {
+	s := &Service{opts: opts, vault: v, started: opts.Clock(), ties: newTies(), embedding: newEmbedding(), follower: newFollower(), curation: newCuration()}
+	s.erasing.woken = make(chan struct{}, 1)
+	return s
 }
 
 func (s *Service) loadCatalog(ctx context.Context) error {

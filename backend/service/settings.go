@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -41,7 +42,7 @@ var (
 	embedderSetting   = &setting{EmbedderKey, embedderDefault, "The model for search by meaning: default, off, a name from `cairn model list`, or the path of a GGUF file", parseEmbedder}
 	activeSetting     = &setting{activeBlockKey, "", "The Block used when none is named and no project rule applies", parseActiveBlock}
 
-	settings = append([]*setting{activeSetting, budgetSetting, hookBudgetSetting, pausedSetting, downloadSetting, embedderSetting, lockAfterSetting, firstRunSetting, appearanceSetting}, curatorSettings...)
+	settings = slices.Concat([]*setting{activeSetting, budgetSetting, hookBudgetSetting, pausedSetting, downloadSetting, embedderSetting, lockAfterSetting, firstRunSetting, appearanceSetting}, curatorSettings, snapshotSettings)
 )
 
 func (c *catalog) text(s *setting) string  { return cmp.Or(c.Settings[s.key], s.fallback) }

@@ -71,6 +71,10 @@ func explain(err error) error {
 	if !ok || memory.CodeOf(err) != memory.Internal {
 		return err
 	}
+	if cause.Code == sqlcipher.ErrError && cause.Error() == sqlcipher.ErrError.Error() {
+		// How SQLCipher reports a page that fails authentication. A mistake in a query comes with its own words.
+		cause.Code, err = sqlcipher.ErrCorrupt, errors.New("a page failed its check")
+	}
 	switch cause.Code {
 	case sqlcipher.ErrFull:
 		return memory.Errorf(memory.Unavailable, "Nothing was saved: %w.", err).
@@ -80,7 +84,7 @@ func explain(err error) error {
 			WithHint("Check that its disk is connected, has free space and can be written to.")
 	case sqlcipher.ErrCorrupt, sqlcipher.ErrNotADB:
 		return memory.Errorf(memory.Damaged, "The vault is damaged, or does not match its keyring: %w.", err).
-			WithHint("Keep a copy of Cairn's folder as it is, then put back the whole folder from a backup.")
+			WithHint("`cairn snapshot restore latest` puts back a snapshot, and keeps this vault too. With no snapshot, put back Cairn's whole folder from a backup.")
 	default:
 		return err
 	}

@@ -68,13 +68,15 @@ var textColumns = map[string]columns{
 	"accesses":      {handled: "items", clientRef: "client"},
 	"strengths":     {inert: "item_id"},
 
-	"seals":         {inert: "key"},
-	"followers":     {inert: "memory_id cause_id"},
-	"identity_keys": {inert: "key"},
-	"tokens":        {inert: "client_id digest"},
-	"erasures":      {inert: "kind phrases wordings within kept blocks ingests entities conversations messages quotations memories trimmed tombstones"},
-	"erased":        {inert: "erasure home quotations"},
-	"receipts":      {inert: "kind setup", naming: "files given_to shared waiting"},
+	"seals":            {inert: "key"},
+	"followers":        {inert: "memory_id cause_id"},
+	"identity_keys":    {inert: "key"},
+	"tokens":           {inert: "client_id digest"},
+	"snapshot_keys":    {inert: "key"},
+	"snapshot_folders": {setupRow: "path"},
+	"erasures":         {inert: "kind phrases wordings within kept blocks ingests entities conversations messages quotations memories trimmed tombstones"},
+	"erased":           {inert: "erasure home quotations"},
+	"receipts":         {inert: "kind setup", naming: "files given_to shared waiting"},
 }
 
 func (c columns) treatmentOf(column string) treatment {

@@ -34,7 +34,7 @@ func (v *Vault) FinishErasures(ctx context.Context) (unreached []string, err err
 			return nil, err
 		}
 	}
-	copies, err := v.noCopiesYet(ctx, func(copied *Vault) (bool, error) { return carryErasures(ctx, copied, v) })
+	copies, err := v.EditCopies(ctx, func(copied *Vault) (bool, error) { return carryErasures(ctx, copied, v) })
 	if err != nil {
 		return nil, err
 	}

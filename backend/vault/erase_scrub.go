@@ -107,8 +107,6 @@ type scrubbedTable interface {
 	planScrub(p *Plan, s scrubber) error
 }
 
-func (t *table[T]) tableName() string { return t.name }
-
 // planScrub notes a step for each record that holds erased words.
 func (t *table[T]) planScrub(p *Plan, s scrubber) error {
 	treatments := textColumns[t.name].scrubbed()

@@ -90,6 +90,18 @@ CREATE TABLE receipts (
 
 -- Snapshots
 
+-- Each data key that snapshots were made under, so that they still open after it is rotated.
+CREATE TABLE snapshot_keys (
+    key BLOB PRIMARY KEY
+) WITHOUT ROWID;
+
+-- Each second folder that was given snapshots, so that erasure knows of one that is unplugged.
+CREATE TABLE snapshot_folders (
+    path     TEXT PRIMARY KEY,
+    off_disk INTEGER NOT NULL,
+    newest   INTEGER
+) WITHOUT ROWID;
+
 -- Bundles
 
 -- Other vaults' keys for the digests that came from there: turn keys, tombstones and pairs.

@@ -23,7 +23,11 @@ type table[T any] struct {
 // loggedTable is what Verify needs of a table, whatever its record type.
 type loggedTable interface {
 	eachDigest(tx *Tx, visit func(record recordRef, digest []byte)) error
+	remove(tx *Tx, where string, args ...any) error
+	tableName() string
 }
+
+func (t *table[T]) tableName() string { return t.name }
 
 func newTable[T any](kind, name string, fields func(*T) []field) *table[T] {
 	var columns, updates []string

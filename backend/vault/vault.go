@@ -59,6 +59,8 @@ type Vault struct {
 	writer  *sql.DB
 	anchor  anchor
 	turns   turnIndex
+	// snapshotting is held by whatever writes or opens snapshots. It comes before writing.
+	snapshotting sync.Mutex
 	// tell passes a committed change on to the copy that Mirror was given. It is guarded by writing.
 	tell func(func(Ties))
 }
@@ -73,6 +75,9 @@ func Open(ctx context.Context, dir string, opts Options) (*Vault, error) {
 		opts.migrations = migrations
 	}
 	v := &Vault{dir: dir, clock: opts.Clock, anchor: anchor{path: filepath.Join(dir, anchorName)}}
+	if err := FinishRestore(dir); err != nil {
+		return nil, err
+	}
 	opened, err := v.unlock(opts)
 	if err != nil {
 		return nil, err
@@ -115,7 +120,7 @@ func (v *Vault) unlock(opts Options) (*Keys, error) {
 	if _, anchorErr := os.Stat(v.anchor.path); anchorErr == nil || err == nil {
 		// New keys would replace the ones that a backup of the lost file needs.
 		return nil, memory.Errorf(memory.Damaged, "The vault file %s is missing or empty.", v.Path()).
-			WithHint("Put it back from a backup. To start afresh instead, move the whole folder away.")
+			WithHint("`cairn snapshot restore latest` puts back a snapshot; or put the file back from a backup. To start afresh instead, move the whole folder away.")
 	}
 	made, err := createKeys(v.dir, opts.Keychain)
 	if err == nil {

@@ -2,11 +2,16 @@ package vault
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
+	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"cairn/backend/memory"
 )
 
 const maxProblems = 50
@@ -18,11 +23,17 @@ type Report struct {
 	Records int  `json:"records"`
 	// Problems name what is wrong, by id and never by content.
 	Problems []string `json:"problems"`
+	// Unchecked says what could not be looked at this time.
+	Unchecked []string `json:"unchecked,omitempty"`
+
+	found int
 }
 
 func (r *Report) note(format string, args ...any) {
-	if len(r.Problems) < maxProblems {
+	if r.found++; r.found <= maxProblems {
 		r.Problems = append(r.Problems, fmt.Sprintf(format, args...))
+	} else {
+		r.Problems = append(r.Problems[:maxProblems], fmt.Sprintf("and %d more", r.found-maxProblems))
 	}
 }
 
@@ -35,12 +46,14 @@ func (v *Vault) Verify(ctx context.Context) (Report, error) {
 	v.checkPages(&report)
 	v.writing.Unlock()
 
+	if recordedErr == nil && recorded.Seq == 0 {
+		report.Unchecked = append(report.Unchecked, "whether the log was cut short, since "+anchorName+" is missing")
+	}
+
 	err := v.Read(ctx, func(tx *Tx) error {
-		logged := map[recordRef]string{}
 		for _, check := range []func() error{
 			func() error { return tx.checkStructure(&report) },
-			func() error { return tx.checkChain(&report, logged) },
-			func() error { return tx.checkRecords(&report, logged) },
+			func() error { return tx.checkAgainstLog(&report) },
 			func() error { return tx.checkHeads(&report) },
 			func() error {
 				problem, err := tx.anchorProblem(recorded, recordedErr)
@@ -60,11 +73,12 @@ func (v *Vault) Verify(ctx context.Context) (Report, error) {
 	return report, err
 }
 
-// checkPages authenticates each page on disk, cached or not. The check reads only the main file,
-// so the WAL is folded into it first; while a long read prevents that, the next check reads the pages instead.
+// checkPages authenticates each page on disk, cached or not. The check reads only the main file, so the WAL is
+// folded into it first. While a long read or a full disk prevents that, checkStructure still reads the pages in use.
 func (v *Vault) checkPages(report *Report) {
 	var busy, frames, folded int
 	if err := v.writer.QueryRow("PRAGMA wal_checkpoint(FULL)").Scan(&busy, &frames, &folded); err != nil || busy != 0 {
+		report.Unchecked = append(report.Unchecked, "the pages that are cached or not in use, since the vault is busy or its disk is full")
 		return
 	}
 	rows, err := v.writer.Query("PRAGMA cipher_integrity_check")
@@ -72,9 +86,13 @@ func (v *Vault) checkPages(report *Report) {
 		defer rows.Close()
 		for rows.Next() {
 			var problem string
-			if rows.Scan(&problem) == nil {
-				report.note("%s", problem)
+			if rows.Scan(&problem) != nil {
+				continue
 			}
+			if page, ok := strings.CutPrefix(problem, "HMAC verification failed for "); ok {
+				problem = page + " is damaged"
+			}
+			report.note("%s", problem)
 		}
 		err = rows.Err()
 	}
@@ -117,7 +135,13 @@ func (tx *Tx) checkChain(report *Report, logged map[recordRef]string) error {
 	}, "SELECT seq, time, action, kind, record, encoding, digest, hash FROM log ORDER BY seq")
 }
 
-func (tx *Tx) checkRecords(report *Report, logged map[recordRef]string) error {
+// checkAgainstLog goes on past a table that cannot be read, and then does not call that table's records missing.
+func (tx *Tx) checkAgainstLog(report *Report) error {
+	logged := map[recordRef]string{}
+	if err := tx.checkChain(report, logged); err != nil {
+		return fmt.Errorf("the log, after entry %d: %w", report.Entries, err)
+	}
+	whole := true
 	for _, t := range loggedTables {
 		err := t.eachDigest(tx, func(record recordRef, digest []byte) {
 			switch want, ok := logged[record]; {
@@ -130,10 +154,15 @@ func (tx *Tx) checkRecords(report *Report, logged map[recordRef]string) error {
 			report.Records++
 		})
 		if err != nil {
-			return err
+			whole = false
+			report.note("the table %s cannot be read to its end: %v", t.tableName(), err)
 		}
 	}
-	for record := range logged {
+	if !whole {
+		report.note("records in the log that could not be read: %d", len(logged))
+		return nil
+	}
+	for _, record := range slices.SortedFunc(maps.Keys(logged), func(a, b recordRef) int { return cmp.Compare(a.id, b.id) }) {
 		report.note("%s is in the log but missing from the vault", record)
 	}
 	return nil
@@ -148,6 +177,46 @@ func (tx *Tx) checkHeads(report *Report) error {
 		UNION SELECT memory_id FROM versions WHERE memory_id NOT IN (SELECT id FROM memories)`)
 	for _, id := range wrong {
 		report.note("memory %s does not show its newest version", id)
+	}
+	return err
+}
+
+// VerifySnapshot runs Verify on each of a snapshot's files.
+func (v *Vault) VerifySnapshot(ctx context.Context, ref string) (Report, error) {
+	all := Report{Problems: []string{}}
+	err := v.withSnapshots(ctx, func(list SnapshotList, work string) error {
+		found, err := list.Find(ref)
+		for _, missed := range list.Unreached {
+			if found.ID != "" && !filepath.IsAbs(ref) && strings.HasSuffix(missed.Path, found.ID.Short()+snapshotSuffix) {
+				all.note("%s", missed.Reason)
+			}
+		}
+		for i := 0; i < len(found.files) && err == nil; i++ {
+			err = v.verifyFile(ctx, found.files[i], work, &all)
+		}
+		return err
+	})
+	if memory.CodeOf(err) == memory.Damaged {
+		all.note("%s", messageOf(err))
+		err = nil
+	}
+	all.OK = err == nil && len(all.Problems) == 0
+	return all, err
+}
+
+func (v *Vault) verifyFile(ctx context.Context, file snapshotFile, work string, all *Report) error {
+	c, err := file.snapshot(v.device).open(ctx, work, v, v.dataKeys(ctx))
+	if code := memory.CodeOf(err); code == memory.Damaged || code == memory.Denied && file.Vault == v.id {
+		all.note("%s", messageOf(err))
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer c.discard()
+	report, err := c.Verify(ctx)
+	all.Entries, all.Records = report.Entries, report.Records
+	for _, problem := range report.Problems {
+		all.note("%s: %s", file.path, problem)
 	}
 	return err
 }

@@ -3,6 +3,7 @@ package vault
 import (
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -154,3 +155,38 @@ func TestEveryColumnOfALoggedTableIsInTheLog(t *testing.T) {
 }
 
 func (t *table[T]) layout() (string, []field) { return t.name, t.fields(new(T)) }
+
+func TestDamageIsNamedInAVaultThatDoesNotOpen(t *testing.T) {
+	v, _ := seeded(t, Options{})
+	check(t, v.Close())
+	whole := must(os.ReadFile(v.Path()))(t)
+	pages := len(whole) / pageBytes
+	flipped := func(at int) []byte { return slices.Concat(whole[:at], []byte{^whole[at]}, whole[at+1:]) }
+	for want, content := range map[string][]byte{
+		"":                  whole,
+		"page 1 is damaged": flipped(100),
+		"page 3 is damaged": flipped(2*pageBytes + 100),
+		"no page fits":      flipped(0),
+		fmt.Sprintf("the file was cut short: it has %d of its %d pages", pages-1, pages): whole[:len(whole)-100],
+	} {
+		check(t, os.WriteFile(v.Path(), content, 0o600))
+		if got := v.keys.DamagedPages(); len(got) != min(len(want), 1) || !strings.HasPrefix(strings.Join(got, ""), want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestVerifySaysWhatItCouldNotCheckAndCountsWhatItLeavesOut(t *testing.T) {
+	v, block := seeded(t, Options{})
+	check(t, v.Write(t.Context(), func(tx *Tx) (err error) {
+		for range maxProblems + 3 {
+			err = errors.Join(err, tx.PutMemory(&memory.Memory{ID: memory.NewID(), BlockID: block, Text: "true"}, "", "", ""))
+		}
+		return err
+	}))
+	must(v.writer.Exec("UPDATE versions SET text = 'false'"))(t)
+	check(t, os.Remove(v.anchor.path))
+	report := must(v.Verify(t.Context()))(t)
+	same(t, report.Problems[maxProblems:], "and 3 more")
+	same(t, report.Unchecked, "whether the log was cut short, since log-head is missing")
+}

@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"cairn/backend/api"
+	"cairn/backend/client"
+	"cairn/backend/memory"
+	"cairn/backend/service"
+	"cairn/backend/vault"
+)
+
+func (a *app) snapshot() *cobra.Command {
+	list := func([]string) error { return a.listSnapshots() }
+	take := command("take", "Take a snapshot now. It is kept until you delete it.", cobra.NoArgs, func([]string) error {
+		return show(a, api.TakeSnapshot, service.Nothing{}, func(taken service.SnapshotTaken) {
+			a.say("Took snapshot %s (%s):\n  %s", taken.ID.Short(), size(taken.Bytes), strings.Join(taken.Paths, "\n  "))
+			for _, problem := range taken.Problems {
+				a.note("%s", problem)
+			}
+		})
+	}, "snapshot take")
+	take.Aliases = []string{"create"}
+	remove := command("delete ID", "Delete a snapshot from every folder that is connected.", cobra.ExactArgs(1), func(args []string) error {
+		return show(a, api.DeleteSnapshot, target(args[0]), func(deleted vault.Snapshot) {
+			a.say("Deleted the snapshot of %s.", minute(deleted.Taken))
+		})
+	}, "snapshot delete 3f9a1c2e")
+	check := command("verify SNAPSHOT", "Check each of a snapshot's files as `cairn verify` checks the vault.", cobra.ExactArgs(1),
+		func(args []string) error { return a.verifySnapshot(args[0]) }, "snapshot verify latest")
+	parent := command("snapshot", `Take, compare and restore encrypted copies of the vault.
+
+One is taken each day on which anything changed; see the snapshot- keys of `+"`cairn config`"+`.
+Name a snapshot by its id, by "latest", or by the path of its file.`, cobra.NoArgs, list,
+		"snapshot", "snapshot take", "snapshot diff latest", "snapshot restore 3f9a1c2e")
+	parent.Aliases = []string{"snapshots"}
+	return with(parent, command("list", "List the snapshots, newest first.", cobra.NoArgs, list, "snapshot list"), take,
+		a.namingSnapshots(a.snapshotDiff()), a.namingSnapshots(a.snapshotRestore()), a.namingSnapshots(check),
+		a.namingSnapshots(remove), takingPaths(a.snapshotFolder()))
+}
+
+// namingSnapshots completes ids as well as paths.
+func (a *app) namingSnapshots(cmd *cobra.Command) *cobra.Command {
+	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) (ids []string, _ cobra.ShellCompDirective) {
+		all, _ := client.Call(a.ctx, a.running(), api.Snapshots, service.Nothing{})
+		for _, s := range all.Snapshots {
+			ids = append(ids, s.ID.Short()+"\t"+minute(s.Taken))
+		}
+		return ids, cobra.ShellCompDirectiveDefault
+	}
+	return cmd
+}
+
+// snapshotRef makes a path absolute, since the service has another working folder.
+func snapshotRef(typed string) string {
+	if info, err := os.Stat(typed); err == nil && info.Mode().IsRegular() || strings.ContainsAny(typed, `./\`) {
+		if abs, err := filepath.Abs(typed); err == nil {
+			return abs
+		}
+	}
+	return typed
+}
+
+func (a *app) listSnapshots() error {
+	all, err := call(a, api.Snapshots, service.Nothing{})
+	if code := memory.CodeOf(err); code == memory.Damaged || code == memory.Locked {
+		// Their heads need no key, and this is when they are needed most.
+		all = service.SnapshotOverview{
+			SnapshotList: vault.SnapshotsIn(string(a.home)), Folder: vault.SnapshotFolder(string(a.home)),
+			Problems: []string{api.FailureOf(err).Message + " So only Cairn's own folder is listed."},
+		}
+	} else if err != nil {
+		return err
+	}
+	return a.print(all, func() { a.describeSnapshots(all) })
+}
+
+func (a *app) describeSnapshots(all service.SnapshotOverview) {
+	table(a, all.Snapshots, "There is no snapshot yet. `cairn snapshot take` takes one.", "ID\tTAKEN\tREASON\tSIZE\tKEPT IN", func(s vault.Snapshot) []any {
+		var places []string
+		for _, folder := range s.Folders() {
+			places = append(places, map[string]string{folder: folder, all.Folder: "Cairn's folder", all.SecondFolder: "second folder"}[folder])
+		}
+		return []any{s.ID.Short(), minute(s.Taken), string(s.Reason) + mark(s.Elsewhere, ", on another machine"), size(s.Bytes), strings.Join(places, ", ")}
+	})
+	a.say("")
+	next := minute(all.Next)
+	if !all.Next.IsZero() && all.Next.Before(time.Now()) {
+		next = "within minutes"
+	}
+	a.fields([2]string{"Folder", all.Folder}, [2]string{"Second folder", all.SecondFolder}, [2]string{"Next", next})
+	for _, problem := range all.Problems {
+		a.note("%s", problem)
+	}
+	for _, missed := range all.Unreached {
+		if !strings.Contains(strings.Join(all.Problems, ""), missed.Reason) {
+			a.note("%s", missed.Reason)
+		}
+	}
+	if all.OffDisk.IsZero() && len(all.Problems) == 0 {
+		a.say("No snapshot is off this disk. `cairn snapshot folder PATH` keeps copies on another disk, or in a synced folder.")
+	}
+}
+
+func (a *app) snapshotFolder() *cobra.Command {
+	var forget bool
+	cmd := command("folder PATH|off", `Choose the second folder, which gets a copy of each snapshot.
+
+It may be on a disk that is not always connected, and other vaults may use it too. Snapshots in an earlier
+second folder stay listed, and within erasure's reach, until you --forget that folder.`, cobra.ExactArgs(1), func(args []string) (err error) {
+		req, route := service.SnapshotFolderRequest{Folder: args[0]}, api.SetSnapshotFolder
+		if req.Folder == "" {
+			return memory.Errorf(memory.Invalid, "The folder's name is empty.").WithHint("Name a folder, or say off.")
+		}
+		if forget {
+			route = api.ForgetSnapshotFolder
+		}
+		if req.Folder != "off" {
+			if req.Folder, err = filepath.Abs(req.Folder); err != nil {
+				return err
+			}
+		}
+		return show(a, route, req, a.describeSnapshots)
+	}, "snapshot folder /media/backup", "snapshot folder off", "snapshot folder --forget /media/lost-disk")
+	cmd.Flags().BoolVar(&forget, "forget", false, "stop looking in this folder, and leave its files as they are")
+	return cmd
+}
+
+func (a *app) verifySnapshot(typed string) error {
+	verdict, err := call(a, api.VerifySnapshot, service.SnapshotRequest{Snapshot: snapshotRef(typed)})
+	if err != nil {
+		return err
+	}
+	return a.printVerdict(verdict, "snapshot", "Use a copy of it that is sound, or another snapshot, and take a new one.")
+}

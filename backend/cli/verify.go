@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"cairn/backend/api"
+	"cairn/backend/daemon"
+	"cairn/backend/memory"
+	"cairn/backend/service"
+)
+
+func (a *app) verify() *cobra.Command {
+	var req service.VerifyRequest
+	var snapshot *string
+	cmd := command("verify", "Check every page of the vault, its log, and every record against the log.", cobra.NoArgs, func([]string) error {
+		if snapshot != nil {
+			return a.verifySnapshot(*snapshot)
+		}
+		verdict, err := call(a, api.Verify, req)
+		if memory.CodeOf(err) == memory.Damaged {
+			verdict.Problems = append([]string{api.FailureOf(err).Message}, daemon.DamagedPages(a.ctx, a.home)...)
+		} else if err != nil {
+			return err
+		}
+		return a.printVerdict(verdict, "vault",
+			"`cairn snapshot restore latest` puts back a snapshot, and keeps this vault too. If you put back an older vault on purpose, add --accept-log.")
+	}, "verify", "verify --snapshot latest")
+	cmd.Flags().BoolVar(&req.AcceptLog, "accept-log", false, "take the log as it now is for the true one, after putting back an older vault")
+	cmd.Flags().Func("snapshot", "check this `snapshot` instead: an id, latest, or a file", func(typed string) error {
+		snapshot = &typed
+		return nil
+	})
+	cmd.MarkFlagsMutuallyExclusive("accept-log", "snapshot")
+	return cmd
+}
+
+func (a *app) printVerdict(verdict service.Verdict, what, remedy string) error {
+	err := a.print(verdict, func() {
+		for _, problem := range verdict.Problems {
+			a.say("%s", problem)
+		}
+		if verdict.OK {
+			a.say("The %s is sound: %s match %s.", what, count(verdict.Records, "record"), count(verdict.Entries, "log entry"))
+		}
+		for _, gap := range verdict.Unchecked {
+			a.say("Not checked: %s.", gap)
+		}
+	})
+	if verdict.OK {
+		return err
+	}
+	return memory.Errorf(memory.Damaged, "The %s failed its check.", what).WithHint("%s", remedy)
+}

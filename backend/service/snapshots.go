@@ -1,0 +1,147 @@
+package service
+
+import (
+	"context"
+	"path/filepath"
+	"time"
+
+	"cairn/backend/memory"
+	"cairn/backend/vault"
+)
+
+// SnapshotOverview is the result of Snapshots.
+type SnapshotOverview struct {
+	vault.SnapshotList
+	// Folder holds them all. SecondFolder, if there is one, gets a copy of each.
+	Folder       string `json:"folder"`
+	SecondFolder string `json:"second_folder,omitempty"`
+	// OffDisk is when the newest snapshot that is kept off this disk was taken.
+	OffDisk time.Time `json:"off_disk,omitzero"`
+	// Next is when one is due. It is left out while the schedule is off or nothing has changed.
+	Next time.Time `json:"next,omitzero"`
+	// Problems say why the last snapshot could not be taken, or copied.
+	Problems []string `json:"problems"`
+}
+
+// Snapshots lists the vault's snapshots.
+func (s *Service) Snapshots(ctx context.Context, caller Caller, _ Nothing) (all SnapshotOverview, err error) {
+	all = SnapshotOverview{Folder: vault.SnapshotFolder(string(s.opts.Home)), Problems: s.snapshots.problems()}
+	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, _ *view) (err error) {
+		all.OffDisk, err = tx.SnapshotOffDisk()
+		return err
+	})
+	if err != nil {
+		return SnapshotOverview{}, err
+	}
+	if chosen := s.snapshotPlan().folder; chosen != "" {
+		all.SecondFolder = s.vault.SecondFolder(chosen)
+	}
+	all.SnapshotList, err = s.vault.Snapshots(ctx)
+	all.Next = s.nextSnapshot(all.SnapshotList)
+	return all, err
+}
+
+func (s *Service) hasSnapshotOffDisk() bool {
+	var taken time.Time
+	_ = s.vault.Read(context.Background(), func(tx *vault.Tx) (err error) { // in doubt, the user is warned
+		taken, err = tx.SnapshotOffDisk()
+		return err
+	})
+	return !taken.IsZero()
+}
+
+// SnapshotTaken is the result of TakeSnapshot.
+type SnapshotTaken struct {
+	vault.Snapshot
+	// Problems say why it is not in the second folder.
+	Problems []string `json:"problems"`
+}
+
+// TakeSnapshot takes a snapshot that is kept until the user deletes it, and copies it to the second folder.
+func (s *Service) TakeSnapshot(ctx context.Context, caller Caller, _ Nothing) (SnapshotTaken, error) {
+	if err := caller.mustOwn(); err != nil {
+		return SnapshotTaken{}, err
+	}
+	defer s.changes.publish()
+	taken, err := s.vault.TakeSnapshot(ctx, vault.OnDemand)
+	if err != nil {
+		return SnapshotTaken{}, err
+	}
+	s.noteSnapshotOutcome(ctx, &s.snapshots.taking, nil)
+	s.spreadSnapshots(ctx)
+	list, err := s.vault.Snapshots(ctx)
+	if err == nil {
+		taken, err = list.Find(string(taken.ID))
+	}
+	return SnapshotTaken{taken, s.snapshots.problems()}, err
+}
+
+// DeleteSnapshot deletes a snapshot from every folder that is connected.
+func (s *Service) DeleteSnapshot(ctx context.Context, caller Caller, req Target) (deleted vault.Snapshot, err error) {
+	if err := caller.mustOwn(); err != nil {
+		return deleted, err
+	}
+	if filepath.IsAbs(req.Ref) {
+		return deleted, memory.Errorf(memory.Invalid, "A snapshot is deleted by its id.").WithHint("`cairn snapshot list` shows the ids.")
+	}
+	defer s.changes.publish()
+	err = s.vault.DeleteSnapshots(ctx, func(list vault.SnapshotList) (_ []vault.Snapshot, err error) {
+		deleted, err = list.Find(req.Ref)
+		return []vault.Snapshot{deleted}, err
+	})
+	return deleted, err
+}
+
+// A SnapshotFolderRequest names a folder by its full path.
+type SnapshotFolderRequest struct {
+	Folder string `json:"folder"`
+}
+
+// SetSnapshotFolder chooses the second folder, or none, and returns once it has the snapshots. If there were none, it takes one.
+func (s *Service) SetSnapshotFolder(ctx context.Context, caller Caller, req SnapshotFolderRequest) (SnapshotOverview, error) {
+	if _, err := s.Set(ctx, caller, SetRequest{Target: Target{SnapshotFolderKey}, Value: req.Folder}); err != nil {
+		return SnapshotOverview{}, err
+	}
+	defer s.changes.publish()
+	if list, err := s.vault.Snapshots(ctx); err == nil && len(list.Snapshots) == 0 && s.snapshotPlan().folder != "" {
+		_, err = s.vault.TakeSnapshot(ctx, vault.OnSchedule)
+		s.noteSnapshotOutcome(ctx, &s.snapshots.taking, err)
+	}
+	s.spreadSnapshots(ctx)
+	return s.Snapshots(ctx, caller, Nothing{})
+}
+
+// ForgetSnapshotFolder stops Cairn from looking in an earlier second folder. Its files stay as they are, out of erasure's reach.
+func (s *Service) ForgetSnapshotFolder(ctx context.Context, caller Caller, req SnapshotFolderRequest) (SnapshotOverview, error) {
+	err := s.administer(ctx, caller, func(e *edit) error {
+		named, current := filepath.Clean(req.Folder), e.view.text(snapshotFolderSetting)
+		for _, folder := range []string{named, s.vault.SecondFolder(named)} {
+			known, err := e.ForgetFolder(folder)
+			if err == nil && known && folder == s.vault.SecondFolder(current) {
+				err = e.PutSetting(SnapshotFolderKey, "")
+			}
+			if err != nil || known {
+				return err
+			}
+		}
+		return memory.Errorf(memory.NotFound, "Cairn keeps no snapshots in %q.", memory.Head(req.Folder, memory.MaxLabelBytes)).
+			WithHint("`cairn snapshot list` names the folders.")
+	})
+	if err != nil {
+		return SnapshotOverview{}, err
+	}
+	return s.Snapshots(ctx, caller, Nothing{})
+}
+
+// A SnapshotRequest names a snapshot: by id, short id, "latest", or the full path of its file.
+type SnapshotRequest struct {
+	Snapshot string `json:"snapshot"`
+}
+
+// VerifySnapshot checks each of a snapshot's files as Verify checks the vault.
+func (s *Service) VerifySnapshot(ctx context.Context, caller Caller, req SnapshotRequest) (Verdict, error) {
+	if err := caller.mustOwn(); err != nil {
+		return Verdict{}, err
+	}
+	return s.vault.VerifySnapshot(ctx, req.Snapshot)
+}
