@@ -23,8 +23,9 @@ func TestTheRerankerLoadsOnDemandAndUnloadsWhenIdle(t *testing.T) {
 			time.Sleep(time.Millisecond)
 		}
 	}
+	closed := r.Service
 	r.restart()
-	refused(r.score(r.ctx, "kiln", []string{"kiln"}))(t, memory.Unavailable)
+	refused(closed.score(r.ctx, "kiln", []string{"kiln"}))(t, memory.Unavailable)
 }
 
 func TestAMissingRerankerNamesTheCommandThatFetchesIt(t *testing.T) {
