@@ -219,7 +219,9 @@ func (s *Service) runJob(ctx context.Context, job memory.Job) (slow bool, err er
 		}
 	}
 	began := time.Now()
+	_, end := s.Span(ctx, "curate."+job.Kind)
 	items, err := s.attempt(ctx, job, p)
+	end(err)
 	switch code := memory.CodeOf(err); {
 	case err == nil:
 		if s.curation.timed(job.Kind, items, time.Since(began)); p.slow {

@@ -89,8 +89,9 @@ func (s *Service) Recall(ctx context.Context, caller Caller, req RecallRequest) 
 	}
 	s.ties.lendTo(q, v.catalog)
 	found := Recalled{Results: []Result{}, WordsOnly: embedder == nil}
-	hits, err := s.search(ctx, &req, q, slices.Concat(blocks, earlier), embedder, &found)
-	if err != nil {
+	searching, end := s.Span(ctx, "recall.search")
+	hits, err := s.search(searching, &req, q, slices.Concat(blocks, earlier), embedder, &found)
+	if end(err); err != nil {
 		return Recalled{}, err
 	}
 	built := recall.Build(recall.Request{
@@ -143,7 +144,9 @@ func (s *Service) search(ctx context.Context, req *RecallRequest, q *recall.Quer
 		q.Unfinished = index.LastWord(req.Query)
 	}
 	if !q.Without.Has(recall.Meaning) {
+		_, end := s.Span(ctx, "recall.embed")
 		q.Vector, q.Model = s.embedQuery(ctx, embedder, q.Gist)
+		end(nil)
 		found.WordsOnly = q.Model == ""
 		if entry, listed := models.OfEmbedder(q.Model); listed {
 			q.Unrelated = float32(entry.UnrelatedCosine)

@@ -16,6 +16,7 @@ import (
 	"cairn/backend/llm"
 	"cairn/backend/memory"
 	"cairn/backend/power"
+	"cairn/backend/tracing"
 	"cairn/backend/vault"
 )
 
@@ -75,6 +76,7 @@ type Service struct {
 	roster    roster
 	erasing   erasing
 	snapshots snapshotter
+	tracer    tracing.Tracer
 	// holds counts the calls that background work is waiting for.
 	holds atomic.Int32
 
@@ -125,6 +127,7 @@ func Open(ctx context.Context, opts Options) (*Service, error) {
 	}
 	s.workers.Go(func() { s.keepSnapshotting(background) })
 	s.startHooks(background)
+	s.sendTraces(s.catalog.Load().text(tracesSetting))
 	return s, nil
 }
 
@@ -157,6 +160,7 @@ func (s *Service) loadCatalog(ctx context.Context) error {
 func (s *Service) Close() error {
 	s.stop()
 	s.workers.Wait()
+	s.sendTraces("")
 	s.downloads.close()
 	s.guesser.unload(true)
 	s.reranking.unload(true)

@@ -42,7 +42,7 @@ var (
 	embedderSetting   = &setting{EmbedderKey, embedderDefault, "The model for search by meaning: default, off, a name from `cairn model list`, or the path of a GGUF file", parseEmbedder}
 	activeSetting     = &setting{activeBlockKey, "", "The Block used when none is named and no project rule applies", parseActiveBlock}
 
-	settings = slices.Concat([]*setting{activeSetting, budgetSetting, hookBudgetSetting, pausedSetting, downloadSetting, embedderSetting, lockAfterSetting, firstRunSetting, appearanceSetting}, curatorSettings, snapshotSettings)
+	settings = slices.Concat([]*setting{activeSetting, budgetSetting, hookBudgetSetting, pausedSetting, downloadSetting, embedderSetting, lockAfterSetting, firstRunSetting, appearanceSetting, tracesSetting}, curatorSettings, snapshotSettings)
 )
 
 func (c *catalog) text(s *setting) string  { return cmp.Or(c.Settings[s.key], s.fallback) }
@@ -180,6 +180,9 @@ func (s *Service) Set(ctx context.Context, caller Caller, req SetRequest) (Setti
 	}
 	if err != nil {
 		return SettingList{}, err
+	}
+	if req.Ref == tracesSetting.key {
+		s.sendTraces(s.catalog.Load().text(tracesSetting))
 	}
 	s.curation.restart()
 	return s.Settings(ctx, caller, BlockRequest{req.Block})

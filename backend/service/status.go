@@ -3,6 +3,8 @@ package service
 import (
 	"context"
 	"os"
+	"runtime"
+	"runtime/metrics"
 	"time"
 
 	"cairn/backend/memory"
@@ -28,11 +30,25 @@ type Status struct {
 	// SuggestedEmbedder is set when the vault holds much text that the embedder in use cannot read.
 	SuggestedEmbedder *ModelSuggestion `json:"suggested_embedder,omitempty"`
 
-	ActiveBlock    string   `json:"active_block"`
-	WaitingClients []string `json:"waiting_clients"`
-	CapturePaused  bool     `json:"capture_paused"`
+	ActiveBlock    string        `json:"active_block"`
+	WaitingClients []string      `json:"waiting_clients"`
+	CapturePaused  bool          `json:"capture_paused"`
+	Process        ProcessStatus `json:"process"`
 	// Warnings are what the user should know, each with its next step.
 	Warnings []string `json:"warnings"`
+}
+
+// ProcessStatus is what the vault's owner holds, by which a leak shows.
+type ProcessStatus struct {
+	Goroutines int `json:"goroutines"`
+	// HeapBytes is what was in use at the last collection.
+	HeapBytes int64 `json:"heap_bytes"`
+}
+
+func processStatus() ProcessStatus {
+	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(heap)
+	return ProcessStatus{runtime.NumGoroutine(), int64(heap[0].Value.Uint64())}
 }
 
 // IndexStatus counts the searchable items of all Blocks.
@@ -59,6 +75,7 @@ func (s *Service) Status(ctx context.Context, caller Caller, _ Nothing) (Status,
 		PID: os.Getpid(), Version: version.Current().Number, Started: toMillis(s.started), Home: string(s.opts.Home), Vault: s.vault.Info(),
 		ActiveBlock: c.activeBlock().Name, WaitingClients: c.waitingClients(), CapturePaused: c.enabled(pausedSetting), Warnings: []string{},
 	}
+	status.Process = processStatus()
 	_, status.Embedder, _ = s.embedding.state()
 	jobs, err := s.embedJobs(ctx)
 	for _, b := range c.liveBlocks() {
