@@ -68,13 +68,15 @@ func (m *machine) pipe() (r, w *os.File) {
 	return r, w
 }
 
-// awaitExit takes a zombie for gone: in a container nobody may reap a detached process.
 func (m *machine) awaitExit(pid int) {
 	m.Helper()
-	eventually(m, "the process ends", func() bool {
-		state, _ := exec.Command("ps", "-o", "stat=", "-p", strconv.Itoa(pid)).Output()
-		return len(state) == 0 || strings.Contains(string(state), "Z")
-	})
+	eventually(m, "the process ends", func() bool { return hasEnded(pid) })
+}
+
+// hasEnded takes a zombie for gone: in a container nobody may reap a detached process.
+func hasEnded(pid int) bool {
+	state, _ := exec.Command("ps", "-o", "stat=", "-p", strconv.Itoa(pid)).Output()
+	return len(state) == 0 || strings.Contains(string(state), "Z")
 }
 
 func (m *machine) kill(pid int) {

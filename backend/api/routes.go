@@ -20,7 +20,12 @@ type Route[Req, Res any] struct {
 var routes []interface{ register(*Server) }
 
 func route[Req, Res any](id, method, path string, use func(*service.Service, context.Context, service.Caller, Req) (Res, error)) Route[Req, Res] {
-	return keeperRoute(id, method, path, through((*keeper).Use, use))
+	return keeperRoute(id, method, path, through((*keeper).Use, func(s *svc, ctx context.Context, caller service.Caller, req Req) (Res, error) {
+		ctx, end := s.Span(ctx, id)
+		res, err := use(s, ctx, caller, req)
+		end(err)
+		return res, err
+	}))
 }
 
 // quietRoute declares a use case that programs call by themselves, and so does not put off the idle lock.

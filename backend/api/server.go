@@ -14,6 +14,7 @@ import (
 
 	"cairn/backend/memory"
 	"cairn/backend/service"
+	"cairn/backend/tracing"
 	"cairn/backend/version"
 )
 
@@ -78,7 +79,7 @@ func NewServer(keeper *service.Keeper, log *slog.Logger, stop func(StopRequest))
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	s.mux.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, callerOf(r.Header))))
+	s.mux.ServeHTTP(w, r.WithContext(context.WithValue(tracing.Continue(r.Context(), r.Header), callerKey{}, callerOf(r.Header))))
 }
 
 // opened serves a route that streams, and answers with the error that handle returns. A lock ends
