@@ -86,11 +86,11 @@ func TestTortureByACrowd(t *testing.T) {
 	lacks(t, m.read("vault/logs/service.log"), `"ERROR"`, `"WARN"`)
 }
 
-// settled waits until the clients' goroutines and files are given back. The margins are for the database's pool of connections.
+// settled waits until the clients' goroutines and files are given back. The margins are for the pools of idle connections.
 func (m *machine) settled(owner *process, idle holdings) holdings {
 	for deadline := time.Now().Add(patience); ; time.Sleep(100 * time.Millisecond) {
 		now := m.holdings(owner)
-		if now.goroutines <= idle.goroutines+5 && now.files <= idle.files+20 {
+		if now.goroutines <= idle.goroutines+20 && now.files <= idle.files+20 {
 			return now
 		}
 		if time.Now().After(deadline) {
