@@ -72,8 +72,9 @@ else
 	@echo "The window's tests need Xvfb and D-Bus, so they run on Linux only."
 endif
 
-lint: packages-desktop cli cross $(GOLANGCI) $(NODE_MODULES) ## Run the linters, and check the generated API types
+lint: packages-desktop cli cross $(GOLANGCI) $(ACTIONLINT) $(NODE_MODULES) ## Run the linters, and check the generated API types
 	$(GOLANGCI) run --build-tags $(DESKTOP_TAGS),windowtest ./...
+	$(ACTIONLINT) -shellcheck= -pyflakes= .github/workflows/*.yml
 	npm run lint
 	npm run typecheck -w frontend
 	$(CAIRN) openapi | npm run --silent types -w frontend -- --check

@@ -3,7 +3,7 @@
 PREFIX := $(HOME)/.local
 DIST := build/dist
 
-.PHONY: package package-linux package-darwin package-windows install uninstall test-install cross
+.PHONY: package package-linux package-darwin package-windows package-older install uninstall test-install cross
 
 # Through the environment, so that a folder's name needs no quoting. Not every shell expands the ~ in PREFIX=~/apps.
 export INSTALL_PREFIX := $(if $(filter ~/%,$(firstword $(PREFIX))),$(subst ~/,$(HOME)/,$(PREFIX)),$(PREFIX))
@@ -23,9 +23,11 @@ install: packages-desktop $(FRONTEND) ## Install Cairn for you alone, under PREF
 uninstall: ## Remove what `make install` put there; the vault stays
 	@bash build/$(GOOS)/uninstall.sh "$$INSTALL_PREFIX"
 
-test-install: packages-test $(if $(filter linux,$(GOOS)),packages-wine) model $(NODE_MODULES) ## Install, use, upgrade and remove each package
+# What test-install upgrades from.
+package-older:
 	$(MAKE) --no-print-directory package QUICK=1 VERSION=0.0.1 DIST=$(DIST)/older
-	$(MAKE) --no-print-directory package
+
+test-install: packages-test $(if $(filter linux,$(GOOS)),packages-wine) package package-older model $(NODE_MODULES) ## Install, use, upgrade and remove each package
 	npm run test-install -w e2e
 
 cross: ## Type-check the Go code for Windows and macOS

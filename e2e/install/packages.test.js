@@ -91,21 +91,25 @@ test("windows", only("linux", "win32"), async (t) => {
     await useWine(account);
   }
   const run = (...words) => account.run([...account.runner, ...words]);
-  const folder = `${(await run("cmd", "/c", "echo", "%LOCALAPPDATA%")).trim()}\\Programs\\Cairn`;
-  assert.ok(!account.has(folder), "Cairn is installed here, and this test would remove it");
+  const registered = run("reg", "query", "HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Uninstall\\Cairn");
+  await assert.rejects(registered, "Cairn is installed here, and this test would remove it");
+  const inWine = account.runner.length > 0;
+  const folder = inWine
+    ? `${(await run("cmd", "/c", "echo", "%LOCALAPPDATA%")).trim()}\\Programs\\Cairn`
+    : join(account.dir, "Cairn");
   // Longer than NSIS can hold.
   const others = Array.from({ length: 100 }, (_, i) => `C:\\Program Files\\Tool ${i}`).join(";");
-  if (account.runner.length) await run("reg", "add", "HKCU\\Environment", "/v", "Path", "/d", others, "/f");
+  if (inWine) await run("reg", "add", "HKCU\\Environment", "/v", "Path", "/d", others, "/f");
   const path = async () => (await run("reg", "query", "HKCU\\Environment", "/v", "Path")).match(/_SZ +(.*)/)[1].trim();
   const before = await path();
   await journey(t, account, {
     cairn: `${folder}\\cairn.exe`,
-    desktop: account.runner.length ? undefined : `${folder}\\cairn-desktop.exe`,
+    desktop: inWine ? undefined : `${folder}\\cairn-desktop.exe`,
     notices: `${folder}\\THIRD-PARTY-NOTICES.txt`,
     async install(version) {
       const file = account.download(built("cairn-%-windows-amd64-setup.exe", version));
       renameSync(file, `${file}.exe`);
-      await run(`${file}.exe`, "/S");
+      await run(`${file}.exe`, "/S", ...(inWine ? [] : [`/D=${folder}`]));
       assert.equal(await path(), `${before};${folder}`);
     },
     async uninstall() {
