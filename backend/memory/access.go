@@ -49,9 +49,9 @@ func (g *Grant) Expired(now time.Time) bool { return !g.ExpiresAt.IsZero() && !g
 
 // An Access records what one read gave a client.
 type Access struct {
-	Time   time.Time
-	Client string
-	Items  []ID
+	Time   time.Time `json:"time"`
+	Client string    `json:"client"`
+	Items  []ID      `json:"items"`
 	// Listed says that the client paged through the items, which is no sign that they are useful. It is not stored.
-	Listed bool
+	Listed bool `json:"-"`
 }

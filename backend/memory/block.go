@@ -65,9 +65,9 @@ func NameKey(name string) string {
 
 // A Rule places a project in a Block, or keeps it out of Cairn when BlockID is empty.
 type Rule struct {
-	ID ID
+	ID ID `json:"id"`
 	// Project is a git root, or a folder that stands for everything under it.
-	Project   string
-	BlockID   ID
-	CreatedAt time.Time
+	Project   string    `json:"project"`
+	BlockID   ID        `json:"block_id,omitempty"`
+	CreatedAt time.Time `json:"created_at"`
 }

@@ -55,43 +55,44 @@ func (l Link) OtherEnd(id ID) ID {
 
 // A Derivation records that one record came from another, so that forgetting reaches both.
 type Derivation struct {
-	ID          ID
-	DerivedKind Kind
-	DerivedID   ID
-	SourceKind  Kind
-	SourceID    ID
+	ID          ID   `json:"id"`
+	DerivedKind Kind `json:"derived_kind"`
+	DerivedID   ID   `json:"derived_id"`
+	SourceKind  Kind `json:"source_kind"`
+	SourceID    ID   `json:"source_id"`
 	// Span is the quotation within a source message. The zero Span is the whole of it.
-	Span Span
+	Span Span `json:"span,omitzero"`
 	// Mention marks a message that merely repeats a memory's words: the memory does not depend on it.
-	Mention bool
+	Mention bool `json:"mention,omitempty"`
 }
 
 // A Summary is the rolling digest of a Block or, with a ConversationID, of one conversation.
 type Summary struct {
-	ID             ID
-	BlockID        ID
-	ConversationID ID
+	ID             ID `json:"id"`
+	BlockID        ID `json:"block_id"`
+	ConversationID ID `json:"conversation_id,omitempty"`
 	// Topic, if set, is the summary's path in its Block's tree of topics, as in "technology/Postgres".
-	Topic     string
-	Text      string
-	Actor     Actor
-	CreatedAt time.Time
+	Topic     string    `json:"topic,omitempty"`
+	Text      string    `json:"text"`
+	Actor     Actor     `json:"actor"`
+	CreatedAt time.Time `json:"created_at"`
 }
 
 // An Entity is a person, project or thing that memories of one Block are about.
 type Entity struct {
-	ID        ID
-	BlockID   ID
-	Name      string
-	Type      string
-	Aliases   []string
-	CreatedAt time.Time
+	ID        ID        `json:"id"`
+	BlockID   ID        `json:"block_id"`
+	Name      string    `json:"name"`
+	Type      string    `json:"type"`
+	Aliases   []string  `json:"aliases,omitempty"`
+	CreatedAt time.Time `json:"created_at"`
 }
 
 // A Conflict is two memories that may disagree, left for the user to settle. It is open while both are current.
 type Conflict struct {
-	ID             ID
-	Earlier, Later ID
-	Reason         string
-	CreatedAt      time.Time
+	ID        ID        `json:"id"`
+	Earlier   ID        `json:"earlier"`
+	Later     ID        `json:"later"`
+	Reason    string    `json:"reason"`
+	CreatedAt time.Time `json:"created_at"`
 }

@@ -32,33 +32,33 @@ type Conversation struct {
 
 // A Message is one turn of a conversation, word for word but for redaction.
 type Message struct {
-	ID             ID
-	ConversationID ID
-	Position       int
+	ID             ID  `json:"id"`
+	ConversationID ID  `json:"conversation_id"`
+	Position       int `json:"position"`
 	// SourceID is the message's id in its source.
-	SourceID   string
-	Role       Role
-	Speaker    string
-	Text       string
-	Time       time.Time
-	RecordedAt time.Time
-	Device     ID
-	Ingest     ID
-	Forgotten  bool
+	SourceID   string    `json:"source_id,omitempty"`
+	Role       Role      `json:"role"`
+	Speaker    string    `json:"speaker,omitempty"`
+	Text       string    `json:"text"`
+	Time       time.Time `json:"time"`
+	RecordedAt time.Time `json:"recorded_at"`
+	Device     ID        `json:"device"`
+	Ingest     ID        `json:"ingest,omitempty"`
+	Forgotten  bool      `json:"forgotten,omitempty"`
 
 	// Key and Digest are keyed digests of the turn's identity and of its first Length bytes as
 	// they arrived. They recognise the turn again whatever redaction did to Text.
-	Key    []byte
-	Digest []byte
-	Length int
+	Key    []byte `json:"turn_key,omitempty"`
+	Digest []byte `json:"-"`
+	Length int    `json:"-"`
 
 	// Withheld are the spans that back forgotten or sealed memories. The vault works them out from derivations.
-	Withheld []Span
+	Withheld []Span `json:"-"`
 	// Restricted are, likewise, the spans that back memories which are denied to the DeniedClients.
-	Restricted    []Span
-	DeniedClients []string
+	Restricted    []Span   `json:"-"`
+	DeniedClients []string `json:"-"`
 	// Outdated says, likewise, that the message backs a memory that has been superseded.
-	Outdated bool
+	Outdated bool `json:"-"`
 }
 
 // HiddenFrom reports whether the named client gets nothing of the message.
@@ -74,7 +74,10 @@ func (m *Message) WhollyWithheld() bool {
 }
 
 // A Span is a range of bytes in a text.
-type Span struct{ Start, End int }
+type Span struct {
+	Start int `json:"start"`
+	End   int `json:"end"`
+}
 
 // WithheldMark stands in a message for words that the user asked to forget.
 const WithheldMark = "[forgotten]"
