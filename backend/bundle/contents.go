@@ -72,8 +72,8 @@ func each[T any](list []T, visit func(*T)) {
 	}
 }
 
-// keep filters a list in place. wanted may change what it is shown.
-func keep[T any](list *[]T, wanted func(*T) bool) {
+// Keep filters a list in place. wanted may change what it is shown.
+func Keep[T any](list *[]T, wanted func(*T) bool) {
 	kept := (*list)[:0]
 	for i := range *list {
 		if wanted(&(*list)[i]) {

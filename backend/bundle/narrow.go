@@ -60,12 +60,12 @@ type narrowing struct {
 	heads map[memory.ID]*memory.Memory
 }
 
-// Narrow leaves what the filter selects, and nothing of the rest.
+// Narrow leaves what the filter selects, and nothing of the rest. Contents that are to be Redacted also lose what cannot be.
 func (c *Contents) Narrow(f Filter) {
-	if c.NarrowedBy = f.names(); len(c.NarrowedBy) > 0 {
+	if c.NarrowedBy = f.names(); !c.Whole() {
 		n := &narrowing{Contents: c, Filter: f, heads: map[memory.ID]*memory.Memory{}}
 		c.Ingests, c.Tombstones, c.Rules, c.Settings, c.Accesses = nil, nil, nil, nil, nil
-		keep(&c.Blocks, func(b *memory.Block) bool { return f.inBlock(b.ID) && b.DeletedAt.IsZero() })
+		Keep(&c.Blocks, func(b *memory.Block) bool { return f.inBlock(b.ID) && b.DeletedAt.IsZero() })
 		n.memories()
 		n.messages()
 		n.reasons()
@@ -75,13 +75,13 @@ func (c *Contents) Narrow(f Filter) {
 		}
 	}
 	c.Tidy()
-	if f.User != "" || !c.Whole() && len(c.Messages) == 0 {
-		c.DropKeys()
+	if f.User != "" || c.Redacted || !c.Whole() && len(c.Messages) == 0 {
+		c.dropKeys()
 	}
 }
 
-// DropKeys takes out the keyed digests and their keys.
-func (c *Contents) DropKeys() {
+// dropKeys takes out the keyed digests and their keys, against which a guess at what was left out could be tested.
+func (c *Contents) dropKeys() {
 	c.IdentityKeys, c.Tombstones = nil, nil
 	each(c.Messages, func(m *memory.Message) { m.Key = nil })
 	each(c.Rulings, func(r *memory.Ruling) { r.Pair = nil })
@@ -92,9 +92,10 @@ func (n *narrowing) hasBlock(id memory.ID) bool {
 }
 
 func (n *narrowing) memories() {
-	keep(&n.Memories, func(h *memory.History) bool {
+	Keep(&n.Memories, func(h *memory.History) bool {
 		head := h.Head()
-		if !n.selects(head) || !n.hasBlock(head.BlockID) || n.forOthers() && (!head.InForce(n.CreatedAt) || len(head.Sealed) > 0) {
+		if !n.selects(head) || !n.hasBlock(head.BlockID) || n.forOthers() && !head.InForce(n.CreatedAt) || 
+			head.IsSealed() && (n.Redacted || !n.WholeBlocks()) {
 			return false
 		}
 		if n.forOthers() {
@@ -135,7 +136,7 @@ func (n *narrowing) messages() {
 		}
 	}
 	used, masked, cut := map[memory.ID]bool{}, map[memory.ID]bool{}, map[memory.ID]bool{}
-	keep(&n.Messages, func(m *memory.Message) bool {
+	Keep(&n.Messages, func(m *memory.Message) bool {
 		if len(n.Visibility) > 0 || !n.covers(m.Speaker, m.Time) {
 			return false
 		}
@@ -150,7 +151,7 @@ func (n *narrowing) messages() {
 		return true
 	})
 	n.Widen(masked)
-	keep(&n.Conversations, func(c *memory.Conversation) bool {
+	Keep(&n.Conversations, func(c *memory.Conversation) bool {
 		// A title sums up all that was said.
 		if cut[c.ID] || !n.WholeBlocks() {
 			c.Title = ""
@@ -160,7 +161,7 @@ func (n *narrowing) messages() {
 		}
 		return used[c.ID]
 	})
-	keep(&n.Summaries, func(s *memory.Summary) bool { return n.WholeBlocks() && !cut[s.ConversationID] })
+	Keep(&n.Summaries, func(s *memory.Summary) bool { return n.WholeBlocks() && !cut[s.ConversationID] })
 }
 
 // reasons empties those that may quote a memory that is left out.
@@ -186,7 +187,7 @@ func (n *narrowing) reasons() {
 	for _, history := range n.Memories {
 		partial[history.Head().ID] = len(history[0].Version.Parents) > 0
 	}
-	keep(&n.Rulings, func(r *memory.Ruling) bool { return !n.forOthers() && !partial[r.Memory] && !partial[r.Other] })
+	Keep(&n.Rulings, func(r *memory.Ruling) bool { return !n.forOthers() && !partial[r.Memory] && !partial[r.Other] })
 }
 
 // entities keeps only the names that a selected memory says itself, and the relations drawn from selected memories alone.
@@ -197,7 +198,7 @@ func (n *narrowing) entities() {
 			said[l.To] = append(said[l.To], memory.NameKey(m.Text))
 		}
 	}
-	keep(&n.Entities, func(e *memory.Entity) bool {
+	Keep(&n.Entities, func(e *memory.Entity) bool {
 		names := slices.DeleteFunc(append([]string{e.Name}, e.Aliases...), func(name string) bool {
 			key := memory.NameKey(name)
 			return !slices.ContainsFunc(said[e.ID], func(text string) bool { return strings.Contains(text, key) })
@@ -213,7 +214,7 @@ func (n *narrowing) entities() {
 			drawn[d.DerivedID] = true
 		}
 	}
-	keep(&n.Links, func(l *memory.Link) bool { return n.heads[l.From] != nil || drawn[l.ID] })
+	Keep(&n.Links, func(l *memory.Link) bool { return n.heads[l.From] != nil || drawn[l.ID] })
 }
 
 // surroundings leaves of a Block only its name, and that only if something in it is selected.
@@ -223,7 +224,7 @@ func (n *narrowing) surroundings() {
 		each(history, func(m *memory.Memory) { used[m.BlockID] = true })
 	}
 	each(n.Conversations, func(c *memory.Conversation) { used[c.BlockID] = true })
-	keep(&n.Contents.Blocks, func(b *memory.Block) bool {
+	Keep(&n.Contents.Blocks, func(b *memory.Block) bool {
 		b.Description = ""
 		return used[b.ID]
 	})

@@ -33,11 +33,11 @@ func outline(c *Contents) (chapters []*chapter) {
 	hidden, stale := map[memory.ID]bool{}, map[memory.ID]bool{}
 	for _, history := range c.Memories {
 		m := history.Head()
-		hidden[m.ID], stale[m.ID] = m.State == memory.Forgotten || len(m.Sealed) > 0, m.State != memory.Current
+		hidden[m.ID], stale[m.ID] = m.State == memory.Forgotten || m.IsSealed(), m.State != memory.Current
 		switch in := byID[m.BlockID]; {
 		case m.State == memory.Forgotten:
 			in.Forgotten++
-		case len(m.Sealed) > 0:
+		case m.IsSealed():
 			in.Sealed++
 		case m.State == memory.Current:
 			in.Current = append(in.Current, history)

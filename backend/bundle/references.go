@@ -29,36 +29,36 @@ func (c *Contents) Tidy() { _ = c.sweep() }
 
 func (c *Contents) sweep() error {
 	s := &sweep{Contents: c, places: make(map[memory.ID]place, 2*len(c.Memories)+len(c.Messages))}
-	keep(&c.Blocks, func(b *memory.Block) bool { return s.enter(b.ID, blockKind, b.ID, true) })
-	keep(&c.Memories, s.history)
-	keep(&c.Conversations, func(v *memory.Conversation) bool {
+	Keep(&c.Blocks, func(b *memory.Block) bool { return s.enter(b.ID, blockKind, b.ID, true) })
+	Keep(&c.Memories, s.history)
+	Keep(&c.Conversations, func(v *memory.Conversation) bool {
 		return s.enter(v.ID, conversationKind, v.BlockID, s.is(v.BlockID, blockKind))
 	})
-	keep(&c.Messages, func(m *memory.Message) bool {
+	Keep(&c.Messages, func(m *memory.Message) bool {
 		return s.enter(m.ID, memory.MessageKind, s.places[m.ConversationID].block, s.is(m.ConversationID, conversationKind))
 	})
-	keep(&c.Entities, func(e *memory.Entity) bool {
+	Keep(&c.Entities, func(e *memory.Entity) bool {
 		return s.enter(e.ID, memory.EntityKind, e.BlockID, s.is(e.BlockID, blockKind))
 	})
-	keep(&c.Links, func(l *memory.Link) bool {
+	Keep(&c.Links, func(l *memory.Link) bool {
 		return s.enter(l.ID, memory.LinkKind, "", s.together(l.From, l.To, memory.MemoryKind, memory.EntityKind))
 	})
 	s.summaries()
-	keep(&c.Derivations, func(d *memory.Derivation) bool {
+	Keep(&c.Derivations, func(d *memory.Derivation) bool {
 		return s.enter(d.ID, otherKind, "", s.is(d.DerivedID, d.DerivedKind) && s.is(d.SourceID, d.SourceKind) && d.DerivedID != d.SourceID)
 	})
-	keep(&c.Conflicts, func(k *memory.Conflict) bool {
+	Keep(&c.Conflicts, func(k *memory.Conflict) bool {
 		return s.enter(k.ID, otherKind, "", s.together(k.Earlier, k.Later, memory.MemoryKind))
 	})
-	keep(&c.Rulings, func(r *memory.Ruling) bool {
+	Keep(&c.Rulings, func(r *memory.Ruling) bool {
 		return s.enter(r.ID, otherKind, "", s.is(r.Memory, memory.MemoryKind) && (r.Other == "" || s.is(r.Other, memory.MemoryKind)))
 	})
-	keep(&c.Ingests, func(i *memory.Ingest) bool { return s.enter(i.ID, otherKind, "", true) })
-	keep(&c.Rules, func(r *memory.Rule) bool {
+	Keep(&c.Ingests, func(i *memory.Ingest) bool { return s.enter(i.ID, otherKind, "", true) })
+	Keep(&c.Rules, func(r *memory.Rule) bool {
 		return s.enter(r.ID, otherKind, "", r.BlockID == "" || s.is(r.BlockID, blockKind))
 	})
-	keep(&c.Strengths, func(u *memory.Strength) bool { return s.is(u.Item, memory.MemoryKind, memory.MessageKind) })
-	keep(&c.Readings, func(r *memory.Reading) bool { return s.is(r.Subject, memory.MemoryKind, conversationKind) })
+	Keep(&c.Strengths, func(u *memory.Strength) bool { return s.is(u.Item, memory.MemoryKind, memory.MessageKind) })
+	Keep(&c.Readings, func(r *memory.Reading) bool { return s.is(r.Subject, memory.MemoryKind, conversationKind) })
 	s.successions()
 	return s.fault
 }
@@ -94,7 +94,7 @@ func (s *sweep) history(h *memory.History) bool {
 	if !s.enter(head.ID, memory.MemoryKind, head.BlockID, s.is(head.BlockID, blockKind)) {
 		return false
 	}
-	keep((*[]memory.Memory)(h), func(m *memory.Memory) bool { return s.enter(m.Version.ID, versionKind, "", s.is(m.BlockID, blockKind)) })
+	Keep((*[]memory.Memory)(h), func(m *memory.Memory) bool { return s.enter(m.Version.ID, versionKind, "", s.is(m.BlockID, blockKind)) })
 	return len(*h) > 0
 }
 
@@ -106,7 +106,7 @@ func (s *sweep) summaries() {
 			orphaned[d.DerivedID] = true
 		}
 	}
-	keep(&s.Summaries, func(m *memory.Summary) bool {
+	Keep(&s.Summaries, func(m *memory.Summary) bool {
 		within := m.ConversationID == "" || s.places[m.ConversationID] == place{conversationKind, m.BlockID}
 		return s.enter(m.ID, memory.SummaryKind, m.BlockID, s.is(m.BlockID, blockKind) && within && !orphaned[m.ID])
 	})

@@ -56,16 +56,40 @@ func records[Record any](name string, list *[]Record, sound func(*Record) bool) 
 	return lines(name, list, same, same, sound)
 }
 
+// A versionLine has the words of a sealed memory in Sealed, as base64. That is no secrecy, but keeps them from a glance or a desktop search.
 type versionLine struct {
 	memory.Memory
 	Sealed []byte `json:"sealed,omitempty"`
 }
 
+type sealedWords struct {
+	Text     string            `json:"text"`
+	Label    string            `json:"label,omitempty"`
+	Tags     []string          `json:"tags,omitempty"`
+	Metadata map[string]string `json:"metadata,omitempty"`
+}
+
+func lineOf(m **memory.Memory) versionLine {
+	l := versionLine{Memory: **m}
+	if l.IsSealed() {
+		l.Sealed, _ = json.Marshal(sealedWords{l.Text, l.Label, l.Tags, l.Metadata}) // strings always encode
+		l.Text, l.Label, l.Tags, l.Metadata = "", "", nil, nil
+	}
+	return l
+}
+
+func (l *versionLine) version() *memory.Memory {
+	if len(l.Sealed) > 0 {
+		var words sealedWords
+		_ = json.Unmarshal(l.Sealed, &words) // it then has no text, and is refused for that
+		l.Text, l.Label, l.Tags, l.Metadata = words.Text, words.Label, words.Tags, words.Metadata
+		l.MarkSealed()
+	}
+	return &l.Memory
+}
+
 func versionSection(name string, list *[]*memory.Memory) section {
-	return lines(name, list,
-		func(m **memory.Memory) versionLine { return versionLine{**m, (*m).Sealed} },
-		func(l *versionLine) *memory.Memory { l.Memory.Sealed = l.Sealed; return &l.Memory },
-		func(m **memory.Memory) bool { return soundVersion(*m) })
+	return lines(name, list, lineOf, (*versionLine).version, func(m **memory.Memory) bool { return soundVersion(*m) })
 }
 
 type messageLine struct {

@@ -43,7 +43,7 @@ func soundBlock(b *memory.Block) bool {
 }
 
 func soundVersion(m *memory.Memory) bool {
-	return ids(m.ID, m.BlockID, m.Version.ID) && ids(m.Version.Parents...) && len(m.Version.Parents) <= memory.MaxHeads &&
+	return m.Text != "" && ids(m.ID, m.BlockID, m.Version.ID) && ids(m.Version.Parents...) && len(m.Version.Parents) <= memory.MaxHeads &&
 		len(m.Tags) <= memory.MaxTags && len(m.Metadata) <= memory.MaxMetadataBytes && len(m.Audience) <= maxNames && len(m.DeniedClients) <= maxNames &&
 		times(m.ValidFrom, m.ValidTo, m.ExpiresAt, m.CreatedAt, m.Version.RecordedAt)
 }

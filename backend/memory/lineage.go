@@ -126,7 +126,8 @@ func (l *Lineage) withoutPassed(leaves []*Memory) []*Memory {
 // Then a new wording comes before an old one, and then the later before the earlier.
 func (l *Lineage) rank(heads []*Memory) []*Memory {
 	outworded := map[*Memory]int{}
-	for i := 0; i < len(heads) && len(heads) > 1 && len(heads) <= MaxHeads; i++ {
+	readable := !slices.ContainsFunc(heads, (*Memory).IsSealed)
+	for i := 0; i < len(heads) && len(heads) > 1 && len(heads) <= MaxHeads && readable; i++ {
 		before := l.ancestry(heads[i])
 		for _, other := range heads {
 			if other.Text != heads[i].Text && before[l.wordedIn(other)] {
@@ -137,7 +138,7 @@ func (l *Lineage) rank(heads []*Memory) []*Memory {
 	slices.SortFunc(heads, func(a, b *Memory) int {
 		return cmp.Or(
 			cmp.Compare(slices.Index(States, b.State), slices.Index(States, a.State)),
-			cmp.Compare(min(len(b.Sealed), 1), min(len(a.Sealed), 1)),
+			cmp.Compare(l.sealing(b), l.sealing(a)),
 			cmp.Compare(reach(a.Visibility), reach(b.Visibility)),
 			cmp.Compare(len(b.DeniedClients), len(a.DeniedClients)),
 			cmp.Compare(outworded[a], outworded[b]),
@@ -146,6 +147,22 @@ func (l *Lineage) rank(heads []*Memory) []*Memory {
 		)
 	})
 	return heads
+}
+
+// sealing is 1 for a line that last sealed the memory, and -1 for one that unsealed it. The versions' own marks
+// cannot tell, since a vault seals all of them or none.
+func (l *Lineage) sealing(version *Memory) int {
+	for ; version != nil; version = l.byID[version.Version.Parents[0]] {
+		switch {
+		case version.Version.Change == SealSet:
+			return 1
+		case version.Version.Change == SealLifted:
+			return -1
+		case len(version.Version.Parents) == 0:
+			return 0
+		}
+	}
+	return 0
 }
 
 func reach(v Visibility) int { return slices.Index([]Visibility{Private, Shared, Org, Public}, v) }

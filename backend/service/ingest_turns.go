@@ -18,6 +18,8 @@ type thread struct {
 	conversation memory.Conversation
 	// stored is false until the first new turn, so that a file with nothing to keep leaves nothing.
 	stored bool
+	// mayBeImported is false for a conversation that this batch began, which spares most turns a digest.
+	mayBeImported bool
 	shared *index.Conversation
 	extent vault.Extent
 	pauses pauses
@@ -91,7 +93,7 @@ func (th *thread) open(copies []memory.Conversation, title string) (err error) {
 		here = waiting
 	}
 	if th.stored = here != nil; th.stored {
-		th.conversation = *here
+		th.conversation, th.mayBeImported = *here, true
 		if th.extent, err = th.Extent(here.ID); err != nil {
 			return err
 		}
@@ -147,6 +149,10 @@ func (th *thread) turn(turn *memory.Turn) error {
 	if admitted, err := th.bar.AdmitMessage(th.block.ID, m); err != nil || !admitted {
 		return cmp.Or(err, th.leaveOut(skipErased))
 	}
+	if imported, err := th.imported(m.Text, turn.Role); err != nil || imported {
+		th.tally.Known++
+		return err
+	}
 	for _, k := range known {
 		if k.Length < m.Length && bytes.Equal(k.Digest, identity("text", turn.Text[:k.Length])) {
 			return th.extend(k.ID, m)
@@ -161,6 +167,20 @@ func (th *thread) turn(turn *memory.Turn) error {
 	}
 	th.count(&th.tally.Messages, th.block, in, slices.Concat(m.Key, m.Digest))
 	return th.add(m, turn)
+}
+
+// imported reports whether a bundle brought this turn without its key.
+func (th *thread) imported(text string, role memory.Role) (bool, error) {
+	if !th.mayBeImported {
+		return false, nil
+	}
+	known, err := th.KnownTurns(wordedTurn(&th.conversation, role, text)...)
+	return slices.ContainsFunc(known, func(k vault.KnownTurn) bool { return k.Block == th.block.ID }), err
+}
+
+// wordedTurn returns the parts of the key of a turn that is known only by its stored words.
+func wordedTurn(c *memory.Conversation, role memory.Role, text string) []string {
+	return []string{"worded turn", c.Format, c.Key, string(role), text}
 }
 
 func (th *thread) leaveOut(reason string) error {

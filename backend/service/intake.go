@@ -23,6 +23,9 @@ type intake struct {
 	removed map[string]int
 	// refused lists the kinds of personal data that a strict Block found.
 	refused []string
+	// namesToo applies the policy to paths and ids as well, and harmless are labels that have come through unchanged.
+	namesToo bool
+	harmless map[string]bool
 }
 
 func intakeFor(block *memory.Block) *intake {

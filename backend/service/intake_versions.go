@@ -3,19 +3,20 @@ package service
 import (
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"cairn/backend/memory"
 )
 
-// maxSealedBytes has room for a memory's text, tags and metadata, encoded and encrypted.
-const maxSealedBytes = 8 * memory.MaxMemoryBytes
+// grown allows for what redaction has made longer than the limit that it was stored under.
+const grown = 2
 
 // admitted are versions of one memory that have been through an intake.
 type admitted []memory.Memory
 
 // admit checks and cleans, in place, one or more versions of a memory that was made in another vault. It needs no transaction.
-// Its error has no hint, since the next step depends on how the versions came.
+// A sealed one must come opened. Its error has no hint, since the next step depends on how the versions came.
 func (in *intake) admit(versions []memory.Memory) (admitted, error) {
 	for i := range versions {
 		m := &versions[i]
@@ -35,14 +36,18 @@ func messageOf(err error) string {
 
 func checkVersion(m *memory.Memory) error {
 	v := &m.Version
-	if len(v.Parents) > memory.MaxHeads || len(m.Audience) > maxBlocks || len(m.DeniedClients) > maxBlocks || len(m.Sealed) > maxSealedBytes {
-		return memory.Errorf(memory.TooLarge, "It names too many parents, members or clients, or its sealed text is too long.")
+	if len(v.Parents) > memory.MaxHeads || len(m.Audience) > maxBlocks || len(m.DeniedClients) > maxBlocks {
+		return memory.Errorf(memory.TooLarge, "It names too many parents, members or clients.")
 	}
 	if !validIDs(m.ID, m.BlockID, v.ID) || !validIDs(v.Parents...) || !validOrNone(m.SupersededBy, m.Origin.Ingest) {
 		return memory.Errorf(memory.Invalid, "One of its ids is not a UUID.")
 	}
-	if len(m.Sealed) > 0 && m.Text != "" {
-		return memory.Errorf(memory.Invalid, "It is both sealed and in the clear.")
+	size := 0
+	for key, value := range m.Metadata {
+		size += len(key) + len(value)
+	}
+	if len(m.Text) > grown*memory.MaxMemoryBytes || size > grown*memory.MaxMetadataBytes || len(m.Tags) > memory.MaxTags {
+		return memory.Errorf(memory.TooLarge, "Its text, tags or metadata are beyond the limits of a memory.")
 	}
 	return firstError(
 		oneOf("type of memory", m.Type, memory.Types...),
@@ -62,33 +67,63 @@ func validOrNone(ids ...memory.ID) bool {
 }
 
 func (in *intake) version(m *memory.Memory) error {
-	req := UpdateRequest{Tags: &m.Tags, Metadata: &m.Metadata, Label: &m.Label}
-	if len(m.Sealed) == 0 {
-		req.Text = &m.Text
+	if m.Text = in.text(m.Text); strings.TrimSpace(m.Text) == "" {
+		return memory.Errorf(memory.Invalid, "It has no text.")
 	}
-	m.Scope, m.Version.Reason = in.scope(m.Scope), in.label(m.Version.Reason)
-	err := applyFields(m, in, req)
-	names := secretsOnly()
+	if len(m.Metadata) > 0 {
+		clean := make(map[string]string, len(m.Metadata))
+		for key, value := range m.Metadata {
+			clean[in.label(key)] = in.field(key, value)
+		}
+		m.Metadata = clean
+	}
+	scope, names := &m.Scope, in.names()
+	relabel(in, &m.Label, &m.Version.Reason, &scope.Org, &scope.User, &scope.Agent, &scope.Conversation)
+	relabel(names, &scope.Project, &m.Origin.Source, &m.Origin.Ref)
 	relabel(names, &m.Version.Actor, &m.Origin.Actor)
-	relabel(names, &m.Origin.Source, &m.Origin.Ref)
 	relabel(names, &m.Version.Change)
 	relabel(names, &m.Version.Device)
-	for _, list := range [][]string{m.Audience, m.DeniedClients} {
-		for i := range list {
-			relabel(names, &list[i])
-		}
-	}
-	for _, t := range []*time.Time{&m.ValidFrom, &m.ValidTo, &m.ExpiresAt, &m.CreatedAt, &m.Version.RecordedAt} {
-		*t = toMillis(*t)
-	}
-	return err
+	relabelAll(in, m.Tags)
+	relabelAll(names, m.Audience)
+	relabelAll(names, m.DeniedClients)
+	roundTimes(&m.ValidFrom, &m.ValidTo, &m.ExpiresAt, &m.CreatedAt, &m.Version.RecordedAt)
+	m.Core = m.Core && !m.IsSealed()
+	return in.refusal()
 }
 
-// relabel puts short fields through an intake. Most are empty or ids, which can hold no secret.
+// names returns the intake for paths, ids and names, which a Block's setting for personal data leaves usable.
+func (in *intake) names() *intake {
+	if in.policy == memory.KeepPersonal || in.namesToo {
+		return in
+	}
+	return &intake{policy: memory.KeepPersonal, removed: in.removed}
+}
+
+func roundTimes(times ...*time.Time) {
+	for _, t := range times {
+		*t = toMillis(*t)
+	}
+}
+
+// relabel puts short fields through an intake. Most are empty, ids, or the same in every record.
 func relabel[T ~string](in *intake, fields ...*T) {
+	const remembered = 1000
 	for _, field := range fields {
-		if *field != "" && !memory.ID(*field).Valid() {
-			*field = T(in.label(string(*field)))
+		given := string(*field)
+		if given == "" || in.harmless[given] || memory.ID(given).Valid() {
+			continue
 		}
+		if *field = T(in.label(given)); string(*field) == given && len(in.harmless) < remembered {
+			if in.harmless == nil {
+				in.harmless = map[string]bool{}
+			}
+			in.harmless[given] = true
+		}
+	}
+}
+
+func relabelAll(in *intake, list []string) {
+	for i := range list {
+		relabel(in, &list[i])
 	}
 }

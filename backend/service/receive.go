@@ -27,7 +27,7 @@ func (r *receiver) plan(versions admitted) (merge vault.Merge, erased bool, err 
 	for i := 0; i < len(merge.New) && err == nil && !erased; i++ {
 		if version := &merge.New[i]; r.view.blockByID(version.BlockID) == nil {
 			err = memory.Errorf(memory.Invalid, "Memory %s names a Block that there is not.", version.ID.Short())
-		} else if len(version.Sealed) == 0 {
+		} else {
 			erased, err = r.StatementErased(version.Text)
 		}
 	}
@@ -50,7 +50,7 @@ func (r *receiver) store(merge vault.Merge) error {
 	if err := r.Merge(merge); err != nil {
 		return err
 	}
-	was, head := &memory.Memory{}, merge.After.Head()
+	was, head := &memory.Memory{}, closed(merge.After.Head())
 	if merge.Before != nil {
 		was = merge.Before.Head()
 	}
@@ -72,6 +72,7 @@ func (r *receiver) show(was, m *memory.Memory) (err error) {
 		r.forgotten = append(r.forgotten, m.ID)
 	}
 	r.noteArrival(was, m)
+	r.tellArrival(was, m)
 	moved, reworded := was.ID != "" && m.BlockID != was.BlockID, was.ID != "" && m.Text != was.Text
 	if moved || reworded {
 		r.reindex(was.BlockID, m.ID, nil)
@@ -88,6 +89,26 @@ func (r *receiver) show(was, m *memory.Memory) (err error) {
 		err = firstError(err, r.cutCrossingLinks(m))
 	}
 	return firstError(err, r.refreshSources(m.ID))
+}
+
+func (r *receiver) tellArrival(was, m *memory.Memory) {
+	switch {
+	case m.State == memory.Forgotten && was.ID == "":
+	case was.ID == "":
+		r.tell(AddEvent, m)
+	default:
+		r.tell(eventOf(m.Version.Change), m)
+	}
+}
+
+// closed returns a head that came opened as the vault has it.
+func closed(m *memory.Memory) *memory.Memory {
+	if !m.IsSealed() {
+		return m
+	}
+	stored := *m
+	stored.Text, stored.Label, stored.Tags, stored.Metadata = "", "", nil, nil
+	return &stored
 }
 
 // fork keeps each wording that lost to a concurrent change as a memory of its own, in conflict with the one that it lost to.

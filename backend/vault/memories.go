@@ -27,8 +27,10 @@ func (tx *Tx) PutMemory(m *memory.Memory, actor memory.Actor, change memory.Chan
 			return err
 		}
 		next.Parents = []memory.ID{m.Version.ID}
-		for i := 1; lineage != nil && i < len(lineage.Heads); i++ {
-			next.Parents = append(next.Parents, lineage.Heads[i].Version.ID)
+		for i := 0; lineage != nil && len(lineage.Heads) > 1 && i < len(lineage.Heads); i++ {
+			if other := lineage.Heads[i].Version.ID; other != m.Version.ID {
+				next.Parents = append(next.Parents, other)
+			}
 		}
 	}
 	m.Version = next

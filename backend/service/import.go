@@ -1,0 +1,275 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"cairn/backend/bundle"
+	"cairn/backend/memory"
+)
+
+// An ImportMode says what a bundle does to a Block that the vault has too.
+type ImportMode string
+
+// The modes.
+const (
+	// Merge adds what the Block lacks.
+	Merge ImportMode = "merge"
+	// Replace also archives the memories, and removes the messages, that the bundle lacks.
+	Replace ImportMode = "replace"
+	// AsNew leaves every Block alone, and makes new ones.
+	AsNew ImportMode = "new"
+)
+
+// ImportOptions say how to import a bundle.
+type ImportOptions struct {
+	// Mode defaults to merge.
+	Mode ImportMode `json:"mode,omitempty"`
+	// Into names the Block that takes a bundle of one Block.
+	Into   string `json:"into,omitempty"`
+	DryRun bool   `json:"dry_run,omitempty"`
+}
+
+// ImportCounts count what an import changed.
+type ImportCounts struct {
+	// Added is the sum of Memories and Messages.
+	Added         int `json:"added"`
+	Memories      int `json:"memories"`
+	Conversations int `json:"conversations"`
+	Messages      int `json:"messages"`
+	// Core counts the added memories that ask for a place in core.
+	Core int `json:"core"`
+	// Updated and Known count the memories and messages that were here already, with and without a change.
+	Updated int `json:"updated"`
+	Known   int `json:"known"`
+	// Archived memories and Removed messages are those that a replacement lacked.
+	Archived int `json:"archived"`
+	Removed  int `json:"removed"`
+}
+
+// An ImportedBlock is what an import did to one Block.
+type ImportedBlock struct {
+	Name    string `json:"name"`
+	New     bool   `json:"new"`
+	Deleted bool   `json:"deleted,omitempty"`
+	// Readers are the clients that are granted it.
+	Readers []string `json:"readers"`
+	ImportCounts
+}
+
+// Imported is the result of Import.
+type Imported struct {
+	Mode   ImportMode   `json:"mode"`
+	DryRun bool         `json:"dry_run"`
+	Bundle bundle.About `json:"bundle"`
+	ImportCounts
+	Blocks []*ImportedBlock `json:"blocks"`
+	// Rules and Settings are taken only by a vault that holds nothing yet.
+	Rules    int `json:"rules"`
+	Settings int `json:"settings"`
+	// LeftOut counts memories and messages by reason, and Redacted what was taken out by kind.
+	LeftOut  map[string]int `json:"left_out"`
+	Redacted map[string]int `json:"redacted"`
+}
+
+// Changes reports whether the import does anything.
+func (i *Imported) Changes() bool { return i.Added+i.Updated+i.Archived+i.Removed > 0 }
+
+// An importer is one import, in one transaction.
+type importer struct {
+	*receiver
+	c    *bundle.Contents
+	opts ImportOptions
+	done *Imported
+
+	// targets are by the ids of this vault's Blocks.
+	targets map[memory.ID]*importTarget
+	// empty says that the vault held nothing, so that no id needs looking up.
+	empty bool
+	// listed are the ids of the memories and messages that the bundle has, stored or not.
+	listed map[memory.ID]bool
+	// original gives the id in the bundle of a memory or message that is being copied to a new Block.
+	original map[memory.ID]memory.ID
+	landed   map[memory.ID]landing
+	// lesser is that of vault.LesserRecords.
+	lesser map[memory.ID]bool
+	// forgetting and restricting are the copies of memories that have been forgotten or restricted here.
+	forgetting, restricting []memory.ID
+	grown      []grownConversation
+}
+
+// A landing says what became of a memory, conversation, message, entity, link or summary of the bundle.
+type landing struct {
+	// id is another than the bundle's when the vault had the same thing already.
+	id, block memory.ID
+	// fresh says that this import brought it, and inStep that it is here as the bundle has it.
+	fresh, inStep bool
+}
+
+var errRehearsed = errors.New("the import was a dry run")
+
+// Import stores a bundle that bundle.Read has checked, all of it or nothing, and uses up c. Importing it again adds nothing.
+func (s *Service) Import(ctx context.Context, caller Caller, c *bundle.Contents, opts ImportOptions) (Imported, error) {
+	opts.Mode = cmp.Or(opts.Mode, Merge)
+	in := secretsOnly()
+	done := Imported{Mode: opts.Mode, DryRun: opts.DryRun, Bundle: c.About, Blocks: []*ImportedBlock{}, LeftOut: map[string]int{}, Redacted: in.removed}
+	if err := firstError(caller.mustOwn(), opts.check(c)); err != nil {
+		return done, err
+	}
+	if err := in.contents(c); err != nil {
+		return done, asRefusal(err)
+	}
+	defer s.holdBackground()()
+	err := s.administer(ctx, caller, func(e *edit) error {
+		im := &importer{receiver: e.receiver(), c: c, opts: opts, done: &done, targets: map[memory.ID]*importTarget{}, landed: map[memory.ID]landing{}}
+		im.whole = true
+		if err := im.run(ctx); err != nil || !opts.DryRun {
+			return asRefusal(err)
+		}
+		return errRehearsed
+	})
+	if errors.Is(err, errRehearsed) {
+		err = nil
+	}
+	return done, err
+}
+
+func (opts ImportOptions) check(c *bundle.Contents) error {
+	switch {
+	case opts.Mode == Replace && (!c.WholeBlocks() || c.Redacted):
+		return memory.Errorf(memory.Invalid, "The bundle has only part of its Blocks, so it cannot replace them.").WithHint("Merge it, or import it as new Blocks.")
+	case opts.Into != "" && opts.Mode == AsNew:
+		return memory.Errorf(memory.Invalid, "A bundle cannot go both into a Block and into new ones.").WithHint("Choose one.")
+	case opts.Into != "" && len(c.Blocks) != 1:
+		return memory.Errorf(memory.Invalid, "The bundle has %d Blocks, and nothing crosses between Blocks.", len(c.Blocks)).
+			WithHint("Export the one that you want with --block, or import it without --into.")
+	}
+	return oneOf("mode of import", opts.Mode, Merge, Replace, AsNew)
+}
+
+// asRefusal gives a next step to a fault of the bundle that has none.
+func asRefusal(err error) error {
+	if known, ok := errors.AsType[*memory.Error](err); ok && known.Hint == "" {
+		return known.WithHint("Nothing was imported. Export the bundle again, or fetch another copy.")
+	}
+	return err
+}
+
+func errForeign(kind string, id memory.ID) error {
+	return memory.Errorf(memory.Invalid, "The bundle's %s %s has the id of something else here, or of something in another Block.", kind, id.Short()).
+		WithHint("Nothing was imported. To keep the two apart, import it with --mode new.")
+}
+
+func (im *importer) run(ctx context.Context) error {
+	for _, step := range []func() error{
+		im.survey, im.placeBlocks, im.screen, im.memories, im.conversations, im.graph, im.derivations, im.decisions,
+		im.bookkeeping, im.clear, im.settle, im.housekeeping,
+	} {
+		if err := firstError(step(), ctx.Err()); err != nil {
+			return err
+		}
+	}
+	for _, b := range im.done.Blocks {
+		b.Added = b.Memories + b.Messages
+		im.done.add(b.ImportCounts)
+	}
+	return nil
+}
+
+func (c *ImportCounts) add(more ImportCounts) {
+	*c = ImportCounts{
+		c.Added + more.Added, c.Memories + more.Memories, c.Conversations + more.Conversations, c.Messages + more.Messages, c.Core + more.Core,
+		c.Updated + more.Updated, c.Known + more.Known, c.Archived + more.Archived, c.Removed + more.Removed,
+	}
+}
+
+func (im *importer) survey() (err error) {
+	im.empty = true
+	for i := 0; i < len(im.view.Blocks) && im.empty && err == nil; i++ {
+		var occupied bool
+		occupied, err = im.Occupied(im.view.Blocks[i].ID)
+		im.empty = !occupied
+	}
+	if err == nil {
+		im.lesser, err = im.LesserRecords()
+	}
+	return err
+}
+
+// held reports whether the vault has a record of this kind and id, and fails if the id is that of anything else.
+func (im *importer) held(kind string, id memory.ID) (within memory.ID, held bool, err error) {
+	if im.empty && im.view.blockByID(id) == nil {
+		return "", false, nil
+	}
+	holding, err := im.HoldingOf(id)
+	if err == nil && holding.Kind != "" && holding.Kind != kind {
+		err = errForeign(kind, id)
+	}
+	return holding.Within, holding.Kind != "", err
+}
+
+// settle comes once every record is in: it lets forgetting and the core caps take their course, and indexes the messages.
+func (im *importer) settle() (err error) {
+	// A Block that held nothing comes with all that forgetting did there.
+	im.forgotten = slices.DeleteFunc(im.forgotten, func(id memory.ID) bool { return !im.targets[im.landed[id].block].wasOccupied() })
+	for i := 0; i < len(im.forgetting) && err == nil; i++ {
+		err = im.withRecord(im.forgetting[i], func(r record) error { return im.forget(r, "it is forgotten in another Block") })
+	}
+	for _, id := range im.restricting {
+		err = firstError(err, im.withMemory(im.original[id], func(original *memory.Memory) error { return im.tighten(id, original) }))
+	}
+	err = firstError(err, im.finish())
+	clear(im.phrases)
+	for i := 0; i < len(im.grown) && err == nil; i++ {
+		err = im.showMessages(im.grown[i])
+	}
+	for block := range im.targets {
+		topics, topicsErr := readTopics(im.Tx, block)
+		im.afterCommit(block, func(sh *shelf) { sh.topics.Store(&topics) })
+		err = firstError(err, topicsErr)
+	}
+	return err
+}
+
+// housekeeping takes the keys and tombstones, and gives a vault that held nothing the rules and the harmless settings.
+func (im *importer) housekeeping() (err error) {
+	for i := 0; i < len(im.c.IdentityKeys) && err == nil; i++ {
+		err = im.ReceiveIdentityKey(im.c.IdentityKeys[i])
+	}
+	for i := 0; i < len(im.c.Tombstones) && err == nil; i++ {
+		err = im.ReceiveTombstone(im.c.Tombstones[i])
+	}
+	if !im.empty || !im.c.Whole() || im.opts.Mode == AsNew || err != nil {
+		return err
+	}
+	for _, s := range im.c.Settings {
+		known := findIn(portableSettings, func(known **setting) bool { return (*known).key == s.Key })
+		if known == nil || im.view.Settings[s.Key] != "" {
+			continue
+		}
+		if value, unfit := (*known).parse(im.edit, s.Value); unfit == nil {
+			im.done.Settings++
+			err = firstError(err, im.PutSetting(s.Key, value))
+		}
+	}
+	return firstError(err, im.rules())
+}
+
+const maxImportedRules = 10_000
+
+func (im *importer) rules() (err error) {
+	taken := map[string]bool{}
+	for _, r := range im.view.Rules {
+		taken[r.Project], taken[string(r.ID)] = true, true
+	}
+	for _, r := range im.c.Rules[:min(len(im.c.Rules), maxImportedRules)] {
+		inbox := r.BlockID != "" && im.view.blockByID(r.BlockID).IsInbox()
+		if err == nil && !taken[r.Project] && !taken[string(r.ID)] && !inbox && len(r.Project) <= memory.MaxLabelBytes && secretsOnly().text(r.Project) == r.Project {
+			taken[r.Project], err = true, im.PutRule(r)
+			im.done.Rules++
+		}
+	}
+	return err
+}

@@ -1,0 +1,144 @@
+package service
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"cairn/backend/memory"
+)
+
+// An importTarget is a Block of this vault that a bundle's Block goes to.
+type importTarget struct {
+	*ImportedBlock
+	occupied bool
+	// strict is the Block's own intake, if it was here before and does more than redact secrets.
+	strict *intake
+}
+
+func (t *importTarget) wasOccupied() bool { return t != nil && t.occupied }
+
+// placeBlocks gives each Block of the bundle the one here with its id, or else with its name, or else a new one.
+func (im *importer) placeBlocks() error {
+	if im.opts.Mode == AsNew {
+		if err := im.screenErased(); err != nil {
+			return err
+		}
+		im.copyIDs()
+	}
+	if err := im.dropErasedBlocks(); err != nil {
+		return err
+	}
+	placed := map[memory.ID]memory.ID{}
+	for _, b := range im.c.Blocks {
+		var err error
+		if placed[b.ID], err = im.placeBlock(b); err != nil {
+			return err
+		}
+	}
+	im.c.Rename(func(id memory.ID) memory.ID { return cmp.Or(placed[id], id) })
+	for i := range im.c.Settings {
+		s := &im.c.Settings[i]
+		s.Value = cmp.Or(string(placed[memory.ID(s.Value)]), s.Value)
+	}
+	if len(im.view.Blocks) > 2*maxBlocks || len(im.view.liveBlocks()) > maxBlocks {
+		return memory.Errorf(memory.TooLarge, "A vault can have %d Blocks.", maxBlocks).WithHint("Nothing was imported. Export fewer, with --block.")
+	}
+	return nil
+}
+
+// copyIDs gives every record another id, which is the same each time that this bundle is imported.
+func (im *importer) copyIDs() {
+	im.original = map[memory.ID]memory.ID{}
+	im.c.Rename(func(id memory.ID) memory.ID {
+		copied := memory.DerivedID(id, im.c.Digest)
+		im.original[copied] = id
+		return copied
+	})
+	// This reason is how a memory knows to come back with its source.
+	for _, history := range im.c.Memories {
+		for i := range history {
+			if source, ok := forgottenSource(history[i].Version.Reason); ok {
+				history[i].Version.Reason = sourceReason(memory.DerivedID(source, im.c.Digest))
+			}
+		}
+	}
+}
+
+func forgottenSource(reason string) (source memory.ID, ok bool) {
+	if reason != "" {
+		_, _ = fmt.Sscanf(reason, sourceReason("%s"), &source) // checked below
+	}
+	return source, source.Valid()
+}
+
+func (im *importer) placeBlock(b memory.Block) (_ memory.ID, err error) {
+	if b.Name, err = checkName("Block", b.Name); err != nil {
+		return "", memory.Errorf(memory.Invalid, "One of the bundle's Blocks has a name that no Block can have.")
+	}
+	here, err := im.counterpart(b)
+	if err != nil {
+		return "", err
+	}
+	target := &importTarget{ImportedBlock: &ImportedBlock{New: here == nil, Readers: []string{}}}
+	if here != nil {
+		b = *here
+		target.occupied, err = im.Occupied(b.ID)
+		if b.PersonalData != memory.KeepPersonal {
+			target.strict = &intake{policy: b.PersonalData, removed: im.done.Redacted}
+		}
+		target.Readers = im.view.readersOf(b.ID)
+	} else {
+		b.Name, b.Endpoint, b.Everywhere = im.unusedName(b), false, b.Everywhere && !b.IsInbox()
+		err = im.putBlock(b)
+	}
+	target.Name, target.Deleted = b.Name, !b.DeletedAt.IsZero()
+	im.targets[b.ID], im.done.Blocks = target, append(im.done.Blocks, target.ImportedBlock)
+	return b.ID, err
+}
+
+func (im *importer) counterpart(b memory.Block) (*memory.Block, error) {
+	if im.opts.Into != "" {
+		return im.view.required(im.opts.Into, memory.Write)
+	}
+	if _, held, err := im.held("block", b.ID); err != nil || held {
+		return im.view.blockByID(b.ID), err
+	}
+	here := named(im.view.liveBlocks(), b.Name)
+	if here == nil || im.opts.Mode == AsNew || !b.DeletedAt.IsZero() ||
+		im.targets[here.ID] != nil || slices.ContainsFunc(im.c.Blocks, func(other memory.Block) bool { return other.ID == here.ID }) {
+		return nil, nil
+	}
+	if !im.untouched(here) || !b.ArchivedAt.IsZero() {
+		return here, nil
+	}
+	// A new vault's first Block gives way, so that the bundle's keeps its id and its settings.
+	return nil, firstError(im.RemoveUnusedBlock(here.ID), im.reloadCatalog())
+}
+
+func (im *importer) untouched(b *memory.Block) bool {
+	asNew := memory.NewBlock(memory.FirstBlock, b.CreatedAt)
+	asNew.ID = b.ID
+	return im.empty && *b == asNew && len(im.view.Grants)+len(im.view.Rules) == 0 && im.view.Settings[activeBlockKey] == ""
+}
+
+func (im *importer) unusedName(b memory.Block) string {
+	name, stem := b.Name, []rune(b.Name)
+	stem = stem[:min(len(stem), memory.MaxNameRunes-len(" (imported 1000)"))]
+	for n := 1; b.DeletedAt.IsZero() && named(im.view.liveBlocks(), name) != nil; n++ {
+		if name = fmt.Sprintf("%s (imported %d)", string(stem), n); n == 1 {
+			name = string(stem) + " (imported)"
+		}
+	}
+	return name
+}
+
+func (c *catalog) readersOf(block memory.ID) []string {
+	readers := []string{}
+	for _, client := range c.Clients {
+		if client.State == memory.Approved && slices.ContainsFunc(c.grantsOf(client.ID), func(g memory.Grant) bool { return g.BlockID == block }) {
+			readers = append(readers, client.Name)
+		}
+	}
+	return readers
+}

@@ -1,0 +1,176 @@
+package service
+
+import (
+	"reflect"
+	"slices"
+
+	"cairn/backend/memory"
+	"cairn/backend/vault"
+)
+
+func (im *importer) memories() error {
+	// Twins first, since another memory may have been superseded by one.
+	for _, history := range im.c.Memories {
+		if err := im.findTwin(history.Head()); err != nil {
+			return err
+		}
+	}
+	for _, history := range im.c.Memories {
+		if _, twin := im.landed[history.Head().ID]; !twin {
+			if err := im.memory(history); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// findTwin lets a memory of the Block that has ever said the same stand for one that is new here. So nothing is
+// doubled, and what was forgotten, superseded or edited does not come back under another id.
+func (im *importer) findTwin(m *memory.Memory) error {
+	target := im.targets[m.BlockID]
+	if !target.occupied || m.State != memory.Current {
+		return nil
+	}
+	said, err := im.EverSaid(m.BlockID, m.Text)
+	twin := findIn(said, func(other *memory.Memory) bool {
+		alike := other.Scope == m.Scope && im.opts.Mode != Replace && (!m.IsRestricted() || other.Restriction().Equal(m.Restriction()))
+		return !im.listed[other.ID] && (other.State == memory.Forgotten || alike)
+	})
+	if err != nil || twin == nil {
+		return err
+	}
+	if _, held, err := im.held("memory", m.ID); err != nil || held {
+		return err
+	}
+	if im.landed[m.ID] = (landing{id: twin.ID, block: twin.BlockID}); !im.leaveOut(skipForgotten, twin.State == memory.Forgotten) {
+		target.Known++
+	}
+	return nil
+}
+
+func (im *importer) memory(history memory.History) error {
+	sent := history.Head()
+	target := im.targets[sent.BlockID]
+	for i := range history {
+		if by, ok := im.landed[history[i].SupersededBy]; ok {
+			history[i].SupersededBy = by.id
+		}
+	}
+	if _, _, err := im.held("memory", sent.ID); err != nil {
+		return err
+	}
+	merge, erased, err := im.plan(admitted(history))
+	if err != nil || im.leaveOut(skipErased, erased) {
+		return err
+	}
+	if err := firstError(checkPlace(merge, history), im.store(merge)); err != nil {
+		return err
+	}
+	head := *merge.After.Head()
+	inStep := head.Version.ID == sent.Version.ID
+	im.landed[sent.ID] = landing{sent.ID, head.BlockID, inStep && len(merge.New) > 0, inStep}
+	changed := len(merge.New) > 0
+	if !inStep && im.opts.Mode == Replace && putBack(&head, sent) {
+		changed, err = true, im.saveAsSent(&head)
+	}
+	switch {
+	case merge.Before == nil:
+		return im.added(&head, target)
+	case changed:
+		target.Updated++
+	default:
+		target.Known++
+	}
+	return err
+}
+
+// checkPlace refuses new versions of a memory that is in another Block here, unless its history shows that it was moved.
+func checkPlace(merge vault.Merge, history memory.History) error {
+	if merge.Before == nil || len(merge.New) == 0 {
+		return nil
+	}
+	shared := slices.ContainsFunc(history, func(sent memory.Memory) bool {
+		return slices.ContainsFunc(merge.Before.Versions, func(here memory.Memory) bool {
+			return here.Version.ID == sent.Version.ID && here.BlockID == sent.BlockID
+		})
+	})
+	if !shared && merge.Before.Head().BlockID != history.Head().BlockID {
+		return errForeign("memory", history.Head().ID)
+	}
+	return nil
+}
+
+func (im *importer) added(m *memory.Memory, target *importTarget) error {
+	if target.Memories++; m.Core && m.State == memory.Current {
+		target.Core++
+	}
+	if original := im.original[m.ID]; original != "" && !im.empty {
+		found, err := im.FindMemories(string(original))
+		if len(found) > 0 && found[0].State == memory.Forgotten {
+			im.forgetting = append(im.forgetting, m.ID)
+		} else if len(found) > 0 && found[0].IsRestricted() {
+			im.restricting = append(im.restricting, m.ID)
+		}
+		return err
+	}
+	if !target.occupied || m.State != memory.Current || m.IsSealed() {
+		return nil
+	}
+	// It may repeat what is restricted here, or contradict what is said here.
+	im.restrictions.worded = append(im.restrictions.worded, m.ID)
+	return im.queueResolve(m)
+}
+
+// putBack gives a memory what the bundle has for it, and reports whether that changed it. It brings back nothing that was
+// forgotten or moved, and loosens no restriction.
+func putBack(m, sent *memory.Memory) bool {
+	if m.State == memory.Forgotten || m.IsSealed() || sent.IsSealed() || m.BlockID != sent.BlockID {
+		return false
+	}
+	was := *m
+	if m.State != sent.State {
+		m.State, m.Core = sent.State, sent.Core
+	}
+	m.Text, m.Type, m.Tags, m.Metadata, m.Label, m.Pinned = sent.Text, sent.Type, sent.Tags, sent.Metadata, sent.Label, sent.Pinned
+	m.Confidence, m.Importance, m.Priority, m.SupersededBy = sent.Confidence, sent.Importance, sent.Priority, sent.SupersededBy
+	m.ValidFrom, m.ValidTo, m.ExpiresAt = sent.ValidFrom, sent.ValidTo, sent.ExpiresAt
+	return !reflect.DeepEqual(was, *m)
+}
+
+const replacedReason = "a bundle replaced its Block"
+
+func (im *importer) saveAsSent(m *memory.Memory) error {
+	if im.core[m.BlockID] = true; m.State == memory.Forgotten {
+		im.forgotten = append(im.forgotten, m.ID)
+	}
+	im.reindex(m.BlockID, m.ID, nil)
+	return firstError(im.RemoveVector(m.BlockID, m.ID), im.save(m, memory.Edited, replacedReason), im.refreshSources(m.ID))
+}
+
+// clear archives the memories, and removes the messages, that a replacing bundle lacks. What was forgotten stays, so that it cannot come back.
+func (im *importer) clear() error {
+	if im.opts.Mode != Replace {
+		return nil
+	}
+	for _, l := range im.landed {
+		im.listed[l.id] = true
+	}
+	for block, target := range im.targets {
+		var going []memory.ID
+		err := im.EachMemory(vault.MemoryFilter{Block: block, State: memory.Current}, func(m memory.Memory) error {
+			if !im.listed[m.ID] && m.Version.Change != memory.Forked {
+				going = append(going, m.ID)
+			}
+			return nil
+		})
+		for i := 0; i < len(going) && err == nil; i++ {
+			err = im.withMemory(going[i], func(m *memory.Memory) error { return im.archive(m, replacedReason) })
+		}
+		target.Archived = len(going)
+		if err := firstError(err, im.clearMessages(block, target)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
