@@ -36,6 +36,7 @@ linters:
             - { pkg: cairn/, desc: memory imports no other Cairn package }
         adapters:
           files:
+            - "**/backend/bundle/*.go"
             - "**/backend/connect/**/*.go"
             - "**/backend/curate/**/*.go"
             - "**/backend/home/*.go"

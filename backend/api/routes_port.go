@@ -28,5 +28,7 @@ var OnPort = []PortRoute{
 	{Block.ID, "Get one Block by its name or id"},
 	{SaveConversation.ID, "Keep messages word for word. Sending them again adds nothing twice"},
 	{Messages.ID, "List a Block's messages"},
+	{ExportBlock.ID, "Export a page of a Block's memories as JSON Lines"},
+	{ImportBlock.ID, "Import memories from JSON Lines. Sending them again adds nothing twice"},
 	{streamEventsID, "Stream the changes to memories that the client may read, and its own queries"},
 }

@@ -61,6 +61,8 @@ func NewServer(keeper *service.Keeper, log *slog.Logger, stop func(StopRequest))
 	s.mux.HandleFunc("GET "+EventsPath, s.opened(streamEvents))
 	s.mux.HandleFunc("GET "+ContextPath, s.opened(streamContext))
 	s.mux.HandleFunc("POST "+IngestPath, s.opened(ingest))
+	s.mux.HandleFunc("POST "+ExportPath, s.opened(export))
+	s.mux.HandleFunc("POST "+ImportPath, s.opened(importBundle))
 	s.mux.HandleFunc("GET "+HelloPath, func(w http.ResponseWriter, _ *http.Request) {
 		writeJSON(w, http.StatusOK, Hello{os.Getpid(), version.Current()})
 	})

@@ -46,19 +46,16 @@ func tidyKeys(list string) io.Reader {
 	return strings.NewReader(tidy.String())
 }
 
-// Encrypt passes what write writes through age, unless there are no recipients.
-func Encrypt(w io.Writer, recipients []age.Recipient, write func(io.Writer) error) error {
+// Encrypt returns an export as an age file, or as it is when there are no recipients.
+func Encrypt(export []byte, recipients []age.Recipient) ([]byte, error) {
 	if len(recipients) == 0 {
-		return write(w)
+		return export, nil
 	}
-	encrypted, err := age.Encrypt(w, recipients...)
+	encrypted, err := age.EncryptReader(bytes.NewReader(export), recipients...)
 	if err != nil {
-		return memory.Errorf(memory.Invalid, "The export cannot be encrypted: %w.", err).WithHint("Use recipients of one kind.")
+		return nil, memory.Errorf(memory.Invalid, "The export cannot be encrypted: %w.", err).WithHint("Use recipients of one kind.")
 	}
-	if err := write(encrypted); err != nil {
-		return err
-	}
-	return encrypted.Close()
+	return io.ReadAll(encrypted)
 }
 
 // Decrypt returns a file as it is or, if age has encrypted it, a view that decrypts what is read. Nothing is written to disk.

@@ -15,6 +15,7 @@ const (
 	digestBytes = 16
 	keyBytes    = 32
 	maxNames    = 1000
+	maxDays     = 36_500
 )
 
 func ids(list ...memory.ID) bool {
@@ -38,6 +39,7 @@ func digestOrNone(digest []byte) bool { return len(digest) == 0 || len(digest) =
 
 func soundBlock(b *memory.Block) bool {
 	return ids(b.ID) && times(b.CreatedAt, b.ArchivedAt, b.DeletedAt) && b.CoreCap >= 0 && b.CoreCap <= memory.MaxCoreCap &&
+		b.MessageDays >= 0 && b.MessageDays <= maxDays &&
 		among(b.Visibility, memory.Private, memory.Shared, memory.Org, memory.Public) &&
 		among(b.PersonalData, memory.KeepPersonal, memory.RedactPersonal, memory.RefusePersonal)
 }
@@ -99,7 +101,7 @@ func soundKey(key *[]byte) bool { return len(*key) == keyBytes }
 
 func soundTombstone(t *memory.Tombstone) bool {
 	digest, err := hex.DecodeString(t.Digest)
-	return err == nil && len(digest) == digestBytes && hex.EncodeToString(digest) == t.Digest && among(t.Reason, "erased", "paused") && times(t.CreatedAt)
+	return err == nil && len(digest) == digestBytes && hex.EncodeToString(digest) == t.Digest && among(t.Reason, "erased", "paused", "expired") && times(t.CreatedAt)
 }
 
 func soundRule(r *memory.Rule) bool {

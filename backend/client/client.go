@@ -83,6 +83,10 @@ func Call[Req, Res any](ctx context.Context, c *Client, route api.Route[Req, Res
 var errInterrupted = errors.New("the service ended during the call")
 
 func (c *Client) send(ctx context.Context, method, target string, body io.Reader, into any) error {
+	return c.exchange(ctx, method, target, body, func(response *http.Response) error { return decode(response, into) })
+}
+
+func (c *Client) exchange(ctx context.Context, method, target string, body io.Reader, receive func(*http.Response) error) error {
 	request, err := http.NewRequestWithContext(ctx, method, "http://"+Host+target, body)
 	if err != nil {
 		return err
@@ -91,7 +95,7 @@ func (c *Client) send(ctx context.Context, method, target string, body io.Reader
 	response, err := c.RoundTrip(request)
 	if err == nil {
 		defer response.Body.Close()
-		err = decode(response, into)
+		err = receive(response)
 	}
 	if _, known := errors.AsType[*memory.Error](err); err == nil || known {
 		return err

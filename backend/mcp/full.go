@@ -19,7 +19,7 @@ const maxLines = 100
 
 // fullTools are those that `--tools full` adds. With the default ones they stay under 40, which is some clients' limit.
 func (c *connection) fullTools() []server.ServerTool {
-	return slices.Concat(c.detailTools(), c.graphTools(), c.conversationTools(), c.careTools())
+	return slices.Concat(c.detailTools(), c.graphTools(), c.conversationTools(), c.careTools(), c.exchangeTools())
 }
 
 var (

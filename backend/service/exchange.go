@@ -58,7 +58,7 @@ func (s *Service) ExportBlock(ctx context.Context, caller Caller, req ExportBloc
 	var lines strings.Builder
 	encoder := json.NewEncoder(&lines)
 	encoder.SetEscapeHTML(false)
-	list.Memories = slices.DeleteFunc(list.Memories, func(m MemoryInfo) bool { return m.IsSealed() })
+	list.Memories = slices.DeleteFunc(list.Memories, func(m MemoryInfo) bool { return m.Memory.IsSealed() })
 	for _, m := range list.Memories {
 		err = firstError(err, encoder.Encode(exchangeLine{m.ID, m.Text, m.Type, "", m.Tags, m.Metadata, m.Scope, &m.Confidence, &m.Importance, m.ValidFrom, m.ExpiresAt}))
 	}

@@ -74,8 +74,8 @@ type Imported struct {
 	Redacted map[string]int `json:"redacted"`
 }
 
-// Changes reports whether the import does anything.
-func (i *Imported) Changes() bool { return i.Added+i.Updated+i.Archived+i.Removed > 0 }
+// Changes reports whether any memory or message is affected.
+func (c ImportCounts) Changes() bool { return c.Added+c.Updated+c.Archived+c.Removed > 0 }
 
 // An importer is one import, in one transaction.
 type importer struct {
@@ -86,6 +86,8 @@ type importer struct {
 
 	// targets are by the ids of this vault's Blocks.
 	targets map[memory.ID]*importTarget
+	// displaced is the unused first Block, if it has given way to the bundle's.
+	displaced memory.ID
 	// empty says that the vault held nothing, so that no id needs looking up.
 	empty bool
 	// listed are the ids of the memories and messages that the bundle has, stored or not.
@@ -97,7 +99,7 @@ type importer struct {
 	lesser map[memory.ID]bool
 	// forgetting and restricting are the copies of memories that have been forgotten or restricted here.
 	forgetting, restricting []memory.ID
-	grown      []grownConversation
+	grown                   []grownConversation
 }
 
 // A landing says what became of a memory, conversation, message, entity, link or summary of the bundle.
@@ -110,19 +112,33 @@ type landing struct {
 
 var errRehearsed = errors.New("the import was a dry run")
 
-// Import stores a bundle that bundle.Read has checked, all of it or nothing, and uses up c. Importing it again adds nothing.
-func (s *Service) Import(ctx context.Context, caller Caller, c *bundle.Contents, opts ImportOptions) (Imported, error) {
+// Import stores a bundle, all of it or nothing. Importing it again adds nothing. read is called only for the owner, and
+// returns what bundle.Read does.
+func (s *Service) Import(ctx context.Context, caller Caller, opts ImportOptions, read func() (*bundle.Contents, error)) (Imported, error) {
+	if err := caller.mustOwn(); err != nil {
+		return Imported{}, err
+	}
+	c, err := read()
+	if err != nil {
+		return Imported{}, err
+	}
 	opts.Mode = cmp.Or(opts.Mode, Merge)
 	in := secretsOnly()
 	done := Imported{Mode: opts.Mode, DryRun: opts.DryRun, Bundle: c.About, Blocks: []*ImportedBlock{}, LeftOut: map[string]int{}, Redacted: in.removed}
-	if err := firstError(caller.mustOwn(), opts.check(c)); err != nil {
+	if err := opts.check(c); err != nil {
 		return done, err
 	}
 	if err := in.contents(c); err != nil {
 		return done, asRefusal(err)
 	}
+	if opts.Mode == Replace && !opts.DryRun {
+		// The messages that it removes are then not lost.
+		if _, err := s.TakeSnapshot(ctx, caller, Nothing{}); err != nil {
+			return done, err
+		}
+	}
 	defer s.holdBackground()()
-	err := s.administer(ctx, caller, func(e *edit) error {
+	err = s.administer(ctx, caller, func(e *edit) error {
 		im := &importer{receiver: e.receiver(), c: c, opts: opts, done: &done, targets: map[memory.ID]*importTarget{}, landed: map[memory.ID]landing{}}
 		im.whole = true
 		if err := im.run(ctx); err != nil || !opts.DryRun {
@@ -171,9 +187,12 @@ func (im *importer) run(ctx context.Context) error {
 			return err
 		}
 	}
-	for _, b := range im.done.Blocks {
-		b.Added = b.Memories + b.Messages
-		im.done.add(b.ImportCounts)
+	for id, target := range im.targets {
+		target.Added = target.Memories + target.Messages
+		if block := im.view.blockByID(id); block.IsArchived() && !target.New && target.Changes() {
+			return errArchived(block)
+		}
+		im.done.add(target.ImportCounts)
 	}
 	return nil
 }
@@ -186,7 +205,13 @@ func (c *ImportCounts) add(more ImportCounts) {
 }
 
 func (im *importer) survey() (err error) {
-	im.empty = true
+	im.empty, im.listed = true, make(map[memory.ID]bool, len(im.c.Memories)+len(im.c.Messages))
+	for _, history := range im.c.Memories {
+		im.listed[history.Head().ID] = true
+	}
+	for i := range im.c.Messages {
+		im.listed[im.c.Messages[i].ID] = true
+	}
 	for i := 0; i < len(im.view.Blocks) && im.empty && err == nil; i++ {
 		var occupied bool
 		occupied, err = im.Occupied(im.view.Blocks[i].ID)

@@ -20,14 +20,15 @@ func (t *importTarget) wasOccupied() bool { return t != nil && t.occupied }
 
 // placeBlocks gives each Block of the bundle the one here with its id, or else with its name, or else a new one.
 func (im *importer) placeBlocks() error {
+	// Under the bundle's own ids first, which are those that an erasure knows.
+	if err := im.screenErased(); err != nil {
+		return err
+	}
 	if im.opts.Mode == AsNew {
+		im.copyIDs()
 		if err := im.screenErased(); err != nil {
 			return err
 		}
-		im.copyIDs()
-	}
-	if err := im.dropErasedBlocks(); err != nil {
-		return err
 	}
 	placed := map[memory.ID]memory.ID{}
 	for _, b := range im.c.Blocks {
@@ -50,9 +51,13 @@ func (im *importer) placeBlocks() error {
 // copyIDs gives every record another id, which is the same each time that this bundle is imported.
 func (im *importer) copyIDs() {
 	im.original = map[memory.ID]memory.ID{}
+	sent := im.listed
+	im.listed = make(map[memory.ID]bool, len(sent))
 	im.c.Rename(func(id memory.ID) memory.ID {
 		copied := memory.DerivedID(id, im.c.Digest)
-		im.original[copied] = id
+		if sent[id] {
+			im.original[copied], im.listed[copied] = id, true
+		}
 		return copied
 	})
 	// This reason is how a memory knows to come back with its source.
@@ -99,21 +104,23 @@ func (im *importer) placeBlock(b memory.Block) (_ memory.ID, err error) {
 
 func (im *importer) counterpart(b memory.Block) (*memory.Block, error) {
 	if im.opts.Into != "" {
-		return im.view.required(im.opts.Into, memory.Write)
+		return im.view.required(im.opts.Into, memory.Read)
 	}
 	if _, held, err := im.held("block", b.ID); err != nil || held {
 		return im.view.blockByID(b.ID), err
 	}
+	// What was put away there must not come within reach here.
 	here := named(im.view.liveBlocks(), b.Name)
-	if here == nil || im.opts.Mode == AsNew || !b.DeletedAt.IsZero() ||
+	if here == nil || im.opts.Mode == AsNew || !b.DeletedAt.IsZero() || b.IsArchived() && !here.IsArchived() ||
 		im.targets[here.ID] != nil || slices.ContainsFunc(im.c.Blocks, func(other memory.Block) bool { return other.ID == here.ID }) {
 		return nil, nil
 	}
-	if !im.untouched(here) || !b.ArchivedAt.IsZero() {
+	if !im.untouched(here) {
 		return here, nil
 	}
 	// A new vault's first Block gives way, so that the bundle's keeps its id and its settings.
-	return nil, firstError(im.RemoveUnusedBlock(here.ID), im.reloadCatalog())
+	im.displaced = here.ID
+	return nil, im.RemoveUnusedBlock(here.ID)
 }
 
 func (im *importer) untouched(b *memory.Block) bool {
@@ -123,9 +130,10 @@ func (im *importer) untouched(b *memory.Block) bool {
 }
 
 func (im *importer) unusedName(b memory.Block) string {
+	live := slices.DeleteFunc(im.view.liveBlocks(), func(other *memory.Block) bool { return other.ID == im.displaced })
 	name, stem := b.Name, []rune(b.Name)
 	stem = stem[:min(len(stem), memory.MaxNameRunes-len(" (imported 1000)"))]
-	for n := 1; b.DeletedAt.IsZero() && named(im.view.liveBlocks(), name) != nil; n++ {
+	for n := 1; b.DeletedAt.IsZero() && named(live, name) != nil; n++ {
 		if name = fmt.Sprintf("%s (imported %d)", string(stem), n); n == 1 {
 			name = string(stem) + " (imported)"
 		}

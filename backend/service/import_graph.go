@@ -23,7 +23,9 @@ func (im *importer) wanted(id memory.ID, ends ...memory.ID) bool {
 
 // inStep reports whether records are here as the bundle has them, and in one Block.
 func (im *importer) inStep(ids ...memory.ID) bool {
-	return !slices.ContainsFunc(ids, func(id memory.ID) bool { return !im.landed[id].inStep || im.landed[id].block != im.landed[ids[0]].block })
+	return !slices.ContainsFunc(ids, func(id memory.ID) bool {
+		return !im.landed[id].inStep || im.landed[id].block != im.landed[ids[0]].block
+	})
 }
 
 func (im *importer) graph() (err error) {
@@ -79,7 +81,9 @@ func (im *importer) link(l memory.Link) error {
 	}
 	if l.From, l.To = from.id, to.id; !from.fresh && !to.fresh {
 		links, err := im.Links(l.From)
-		if err != nil || slices.ContainsFunc(links, func(other memory.Link) bool { return other.To == l.To && other.Type == l.Type && other.Label == l.Label }) {
+		if err != nil || slices.ContainsFunc(links, func(other memory.Link) bool {
+			return other.To == l.To && other.Type == l.Type && other.Label == l.Label
+		}) {
 			return err
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"cairn/backend/memory"
 )
 
-const skipMoved = "in another Block here"
+const skipMoved = "its conversation is in another Block here"
 
 // A grownConversation has gained the messages from a position on.
 type grownConversation struct {

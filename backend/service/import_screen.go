@@ -5,17 +5,11 @@ import (
 
 	"cairn/backend/bundle"
 	"cairn/backend/memory"
+	"cairn/backend/vault"
 )
 
-// screen takes out of the bundle what has been erased here, and what a Block's setting for personal data refuses.
+// screen comes once the Blocks are placed, since their settings for personal data, and some erasures, hold for one Block.
 func (im *importer) screen() error {
-	im.listed = make(map[memory.ID]bool, len(im.c.Memories)+len(im.c.Messages))
-	for _, history := range im.c.Memories {
-		im.listed[history.Head().ID] = true
-	}
-	for i := range im.c.Messages {
-		im.listed[im.c.Messages[i].ID] = true
-	}
 	im.screenPersonal()
 	return im.screenErased()
 }
@@ -76,10 +70,63 @@ func (im *importer) screenPersonal() {
 	}
 }
 
-func (im *importer) dropErasedBlocks() error { return nil }
-
+// screenErased leaves out what has been erased here, cuts erased words from the rest, and drops all that hung on either.
 func (im *importer) screenErased() error {
-	fitSpans(im.c)
-	im.c.Tidy()
-	return nil
+	bar, err := im.Barrier()
+	if err != nil {
+		return err
+	}
+	admitted := func(ok bool, failure error) bool {
+		err = firstError(err, failure)
+		return ok
+	}
+	standing := func(id memory.ID) bool {
+		erased, failure := bar.Erased(id)
+		return admitted(!erased, failure)
+	}
+	c, blockOf := im.c, map[memory.ID]memory.ID{}
+	bundle.Keep(&c.Blocks, func(b *memory.Block) bool {
+		b.Name, b.Description = bar.Key(b.Name), bar.Text(b.Description)
+		return standing(b.ID)
+	})
+	bundle.Keep(&c.Memories, func(h *memory.History) bool {
+		return !im.leaveOut(skipErased, !standing(h.Head().BlockID) || !admitted(bar.AdmitMemory(*h)))
+	})
+	bundle.Keep(&c.Conversations, func(v *memory.Conversation) bool {
+		if standing(v.BlockID) && admitted(bar.AdmitConversation(v)) {
+			blockOf[v.ID] = v.BlockID
+		}
+		return blockOf[v.ID] != ""
+	})
+	bundle.Keep(&c.Messages, func(m *memory.Message) bool {
+		text, block := m.Text, blockOf[m.ConversationID]
+		kept := block != "" && admitted(bar.AdmitMessage(block, m))
+		if m.Text != text {
+			m.Length = rewritten
+		}
+		return !im.leaveOut(skipErased, !kept)
+	})
+	bundle.Keep(&c.Entities, func(e *memory.Entity) bool { return standing(e.ID) && bar.AdmitEntity(e) })
+	bundle.Keep(&c.Summaries, func(s *memory.Summary) bool { return !bar.Holds(s.BlockID, s.Topic+"\n"+s.Text) })
+	bundle.Keep(&c.Rules, func(r *memory.Rule) bool { return bar.Name(r.Project) == r.Project })
+	bundle.Keep(&c.Ingests, func(run *memory.Ingest) bool {
+		run.Label = bar.Name(run.Label)
+		return standing(run.ID)
+	})
+	cutReasons(c, bar)
+	fitSpans(c)
+	c.Tidy()
+	return err
+}
+
+func cutReasons(c *bundle.Contents, bar *vault.Barrier) {
+	for i := range c.Links {
+		c.Links[i].Label = bar.Text(c.Links[i].Label)
+	}
+	for i := range c.Conflicts {
+		c.Conflicts[i].Reason = bar.Text(c.Conflicts[i].Reason)
+	}
+	for i := range c.Rulings {
+		c.Rulings[i].Reason = bar.Text(c.Rulings[i].Reason)
+	}
 }

@@ -20,9 +20,9 @@ type thread struct {
 	stored bool
 	// mayBeImported is false for a conversation that this batch began, which spares most turns a digest.
 	mayBeImported bool
-	shared *index.Conversation
-	extent vault.Extent
-	pauses pauses
+	shared        *index.Conversation
+	extent        vault.Extent
+	pauses        pauses
 }
 
 func (w *batchWriter) transcript(t *memory.Transcript) error {

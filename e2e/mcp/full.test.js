@@ -162,3 +162,18 @@ test("resources and prompts give only what is granted", async (t) => {
   assert.match(messages[0].content.text, /Invoices go out/);
   await assert.rejects((await rig.connect("stranger")).getPrompt({ name: "recall" }), /cairn grant/);
 });
+
+test("a granted Block is exported and imported as lines, within the client's rights", async (t) => {
+  const { rig, agent } = await start(t, { curator: false });
+  await rig.grant("agent", "copy");
+  await rig.grant("other", "health");
+  await agent.call("remember", { text: "Staging deploys need --no-warm", tags: ["ops"] });
+  await rig.cairn("remember", "--block", "work", "--deny", "agent", "The layoffs are in May");
+  const lines = (await agent.call("export_block", { block: "work" })).split("\n\n")[1];
+  assert.deepEqual(JSON.parse(lines).tags, ["ops"]);
+  assert.equal(await agent.call("import_block", { block: "copy", lines }), "1 added to copy, 0 skipped as known.");
+  assert.equal(await agent.call("import_block", { block: "copy", lines }), "0 added to copy, 1 skipped as known.");
+  assert.match(await agent.refusal("export_block", { block: "health" }), /cairn grant/);
+  assert.match(await agent.refusal("import_block", { block: "health", lines }), /cairn grant/);
+  assert.match(await agent.refusal("import_block", { lines: `${lines}\n/etc/passwd` }), /line 2/);
+});
