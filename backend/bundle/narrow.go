@@ -94,7 +94,7 @@ func (n *narrowing) hasBlock(id memory.ID) bool {
 func (n *narrowing) memories() {
 	Keep(&n.Memories, func(h *memory.History) bool {
 		head := h.Head()
-		if !n.selects(head) || !n.hasBlock(head.BlockID) || n.forOthers() && !head.InForce(n.CreatedAt) || 
+		if !n.selects(head) || !n.hasBlock(head.BlockID) || n.forOthers() && !head.InForce(n.CreatedAt) ||
 			head.IsSealed() && (n.Redacted || !n.WholeBlocks()) {
 			return false
 		}
