@@ -1,0 +1,141 @@
+package service
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"cairn/backend/bundle"
+	"cairn/backend/memory"
+	"cairn/backend/vault"
+)
+
+func (r *rig) export(req ExportRequest) []byte {
+	r.t.Helper()
+	var file bytes.Buffer
+	check(r.t, must(r.Export(r.ctx, Owner(), req))(r.t).Write(&file))
+	return file.Bytes()
+}
+
+func (r *rig) tryImport(file []byte, opts ImportOptions) (Imported, error) {
+	return r.Import(r.ctx, Owner(), opts, func() (*bundle.Contents, error) { return bundle.Read(bytes.NewReader(file), int64(len(file))) })
+}
+
+// imports also checks that a dry run says the same and changes nothing, and that a second import changes nothing.
+func (r *rig) imports(file []byte, mode ImportMode) Imported {
+	r.t.Helper()
+	before := r.sequence()
+	rehearsed := must(r.tryImport(file, ImportOptions{Mode: mode, DryRun: true}))(r.t)
+	if r.sequence() != before {
+		r.t.Error("a dry run changed the vault")
+	}
+	done := must(r.tryImport(file, ImportOptions{Mode: mode}))(r.t)
+	if rehearsed.ImportCounts != done.ImportCounts {
+		r.t.Errorf("the dry run said %+v, and the import %+v", rehearsed.ImportCounts, done.ImportCounts)
+	}
+	before = r.sequence()
+	if again := must(r.tryImport(file, ImportOptions{Mode: mode}))(r.t); again.Changes() || r.sequence() != before {
+		r.t.Errorf("a second import made %d changes: %+v", r.sequence()-before, again.ImportCounts)
+	}
+	return done
+}
+
+func (r *rig) sequence() (n int64) {
+	r.t.Helper()
+	check(r.t, r.vault.Read(r.ctx, func(tx *vault.Tx) (err error) {
+		n, err = tx.Sequence()
+		return err
+	}))
+	return n
+}
+
+// records gives a line for every record, but for what each vault keeps to itself.
+func (r *rig) records() (lines []string) {
+	r.t.Helper()
+	var all memory.Records
+	check(r.t, r.look(r.ctx, Owner(), func(tx *vault.Tx, v *view) (err error) {
+		var blocks []memory.ID
+		for _, b := range v.Blocks {
+			blocks = append(blocks, b.ID)
+		}
+		all, err = tx.RecordsOf(blocks)
+		all.Settings = v.portableSettings()
+		return err
+	}))
+	all.IdentityKeys, all.Accesses = nil, nil
+	for _, history := range all.Memories {
+		for i := range history {
+			if history[i].IsSealed() {
+				history[i].Sealed = []byte("sealed")
+			}
+		}
+	}
+	for kind, list := range reflect.ValueOf(all).Fields() {
+		for i := range list.Len() {
+			lines = append(lines, fmt.Sprintf("%s %+v", kind.Name, list.Index(i)))
+		}
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+func sameLines(t interface{ Errorf(string, ...any) }, got, want []string) {
+	for _, line := range want {
+		if !slices.Contains(got, line) {
+			t.Errorf("missing: %s", line)
+		}
+	}
+	for _, line := range got {
+		if !slices.Contains(want, line) {
+			t.Errorf("extra: %s", line)
+		}
+	}
+}
+
+// unzipped returns the names and contents of a zip's files as one text, with the words of sealed memories decoded.
+func unzipped(t *testing.T, file []byte) string {
+	t.Helper()
+	var all strings.Builder
+	for _, f := range must(zip.NewReader(bytes.NewReader(file), int64(len(file))))(t).File {
+		content := string(must(io.ReadAll(must(f.Open())(t)))(t))
+		all.WriteString(f.Name + "\n" + content)
+		for line := range strings.Lines(content) {
+			var version struct{ Sealed []byte }
+			_ = json.Unmarshal([]byte(line), &version)
+			all.Write(version.Sealed)
+		}
+	}
+	return all.String()
+}
+
+func holds(t *testing.T, text string, want bool, words ...string) {
+	t.Helper()
+	for _, word := range words {
+		if at := strings.Index(strings.ToLower(text), strings.ToLower(word)); at >= 0 != want {
+			t.Errorf("holding %q is not %t: %s", word, want, text[max(at-200, 0):min(at+100, len(text))])
+		}
+	}
+}
+
+// altered returns a bundle with a sound manifest, and whatever change makes of its records.
+func altered(t *testing.T, file []byte, change func(*bundle.Contents)) []byte {
+	t.Helper()
+	c := must(bundle.Read(bytes.NewReader(file), int64(len(file))))(t)
+	change(c)
+	var out bytes.Buffer
+	check(t, bundle.Zip.Write(&out, c))
+	return out.Bytes()
+}
+
+func (r *rig) restrictTo(id memory.ID, access MemoryAccess) {
+	r.t.Helper()
+	must(r.SetAccess(r.ctx, Owner(), AccessRequest{ref(id), access}))(r.t)
+}
+
+func (r *rig) sorted(block string) []string { return slices.Sorted(slices.Values(r.listed(block))) }

@@ -1,0 +1,201 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+
+	"cairn/backend/bundle"
+	"cairn/backend/memory"
+)
+
+var everyMode = []ImportMode{Merge, Replace, AsNew}
+
+func TestAMergeAddsWhatIsNewAndKeepsBothSidesOfAnEdit(t *testing.T) {
+	laptop, desk := newRig(t), newRig(t)
+	desk.add("", "Tea, no sugar")
+	desk.ingest(IngestOptions{Block: "personal"}, chat("c", "", "Hello", "Hi"))
+	laptop.add("", "Tea, no sugar.")
+	laptop.ingest(IngestOptions{Block: "personal"}, chat("c", "", "Hello", "Hi", "Book the kiln"))
+	rent := laptop.add("", "Rent is 900")
+	if done := desk.imports(laptop.export(ExportRequest{}), Merge); done.Memories != 1 || done.Messages != 1 || done.Known != 3 || done.Conversations != 0 {
+		t.Errorf("got %+v", done.ImportCounts)
+	}
+	equal(t, desk.said("personal"), "Hello", "Hi", "Book the kiln")
+	equal(t, desk.finds(Owner(), "kiln"), "Book the kiln")
+
+	laptop.reword(rent, "Rent is 950")
+	desk.reword(rent, "Rent is 975")
+	desk.imports(laptop.export(ExportRequest{}), Merge)
+	equal(t, desk.sorted("personal"), "Rent is 950", "Rent is 975", "Tea, no sugar")
+	equal(t, desk.conflicts()[0].Texts, "Rent is 950", "Rent is 975")
+	third := newRig(t)
+	third.imports(desk.export(ExportRequest{}), Merge)
+	sameLines(t, third.records(), desk.records())
+}
+
+func TestAReplacementLeavesWhatTheBundleHas(t *testing.T) {
+	r := newRig(t)
+	r.blocks("work")
+	rent, meetings := r.add("", "Rent is 900"), r.add("", "I like early meetings")
+	r.ingest(IngestOptions{Block: "personal"}, chat("c", "", "Hello"))
+	before := r.export(ExportRequest{Blocks: []string{"personal"}})
+	r.reword(rent, "Rent is 950")
+	r.store(Owner(), RememberRequest{Text: "I can't stand early meetings", Replaces: string(meetings)})
+	r.add("work", "We chose Postgres")
+	r.ingest(IngestOptions{Block: "personal"}, chat("c", "", "Hello", "Hi"), chat("d", "", "Book the kiln"))
+	after := r.export(ExportRequest{})
+
+	if done := r.imports(before, Replace); done.Updated != 2 || done.Archived != 1 || done.Removed != 2 {
+		t.Errorf("got %+v", done.ImportCounts)
+	}
+	r.andAfterRestart(func() {
+		equal(t, r.sorted("personal"), "I like early meetings", "Rent is 900")
+		equal(t, r.finds(Owner(), "kiln 950"))
+		equal(t, r.said("personal"), "Hello")
+		equal(t, r.listed("work"), "We chose Postgres")
+	})
+	r.imports(after, Replace)
+	equal(t, r.sorted("personal"), "I can't stand early meetings", "Rent is 950")
+	equal(t, r.said("personal"), "Hello", "Hi", "Book the kiln")
+}
+
+func TestWhatWasForgottenOrRestrictedHereStaysSo(t *testing.T) {
+	fill := func(r *rig) (locker, safe memory.ID) {
+		r.ingest(IngestOptions{Block: "personal"}, chat("c", "", "Locker word is quillwort, by the way", "The safe opens with 7731"))
+		return r.add("", "Locker word is quillwort"), r.add("", "The safe opens with 7731")
+	}
+	for _, mode := range everyMode {
+		t.Run(string(mode), func(t *testing.T) {
+			r, other := newRig(t), newRig(t)
+			locker, safe := fill(r)
+			files := [][]byte{r.export(ExportRequest{})}
+			if fill(other); mode == Merge {
+				other.ingest(IngestOptions{Block: "personal"}, chat("d", "", "I said that the locker word is quillwort"))
+				files = append(files, other.export(ExportRequest{}))
+			}
+			must(r.Forget(r.ctx, Owner(), ref(locker)))(t)
+			r.restrictTo(safe, MemoryAccess{Sealed: new(true)})
+			for _, file := range files {
+				r.imports(file, mode)
+			}
+			r.andAfterRestart(func() { equal(t, r.finds(Owner(), "quillwort 7731")) })
+		})
+	}
+}
+
+func TestRestrictionsAndTombstonesTravel(t *testing.T) {
+	from, to := newRig(t), newRig(t)
+	from.ingest(IngestOptions{Block: "personal"}, chat("c", "", "The layoffs are in May"))
+	safe := from.add("", "The safe opens with 7731")
+	from.restrictTo(safe, MemoryAccess{Sealed: new(true)})
+	from.restrictTo(from.add("", "The layoffs are in May"), MemoryAccess{Deny: []string{"editor"}})
+	from.set("", PausedKey, "true")
+	from.ingest(IngestOptions{Block: "personal", Automatic: true}, chat("paused", "", "Off the record"))
+
+	editor := to.client("editor", memory.Write, "personal")
+	equal(t, to.imports(from.export(ExportRequest{}), Merge).Blocks[0].Readers, "editor")
+	to.andAfterRestart(func() {
+		equal(t, to.finds(editor, "layoffs safe"))
+		equal(t, to.finds(Owner(), "safe"))
+	})
+	if stored := to.history(safe); stored[0].Text != "" || must(to.Reveal(to.ctx, Owner(), ref(safe)))(t).Text != "The safe opens with 7731" {
+		t.Error("the sealed memory did not arrive sealed and whole")
+	}
+	if again := to.ingest(IngestOptions{Block: "personal"}, chat("paused", "", "Off the record")); again.Messages != 0 {
+		t.Error("what was said during a pause came in by the other vault")
+	}
+}
+
+func TestAnImportGoesThroughTheIntakeAndTheCoreCap(t *testing.T) {
+	key := "ghp_" + strings.Repeat("x7Kq2", 7) + "Z"
+	from, to := newRig(t, curated), newRig(t)
+	from.set("personal", "core-cap", "8000")
+	for i := range 40 {
+		from.store(Owner(), RememberRequest{Text: fmt.Sprintf("Standing order number %d is to water fern %d", i, i), Core: true, Scope: memory.Scope{Org: fmt.Sprint(i)}})
+	}
+	from.add("", "Write to ines@example.org")
+	from.ingest(IngestOptions{Block: "personal"}, chat("c", "", "Ines works at Larkmoor.", "Or ines@example.org"))
+	from.wait()
+	file := altered(t, from.export(ExportRequest{}), func(c *bundle.Contents) {
+		m, v := c.Memories[0].Head(), &c.Conversations[0]
+		m.Tags, m.Metadata = []string{key}, map[string]string{key: key}
+		for _, field := range []*string{
+			&m.Text, &m.Label, &m.Scope.Project, &m.Origin.Source, &m.Version.Reason, &v.Title, &v.Folder, &v.Key, &c.Messages[0].Text, &c.Messages[0].Speaker,
+			&c.Messages[0].SourceID, &c.Entities[0].Name, &c.Links[0].Label, &c.Summaries[0].Text, &c.Rulings[0].Reason, &c.Ingests[0].Label, &c.Blocks[0].Description,
+		} {
+			*field += " " + key
+		}
+	})
+	to.set("personal", "personal-data", "refuse")
+	if done := to.imports(file, Merge); done.LeftOut[skipPersonal] != 2 || len(done.Redacted) == 0 {
+		t.Errorf("got %+v", done)
+	}
+	holds(t, strings.Join(to.records(), "\n"), false, key, "ines@")
+	if block := must(to.Block(to.ctx, Owner(), Target{"personal"}))(t); block.CoreTokens > block.CoreCap || block.CoreTokens == 0 {
+		t.Errorf("core has %d tokens of %d", block.CoreTokens, block.CoreCap)
+	}
+	empty := newRig(t)
+	empty.imports(file, Merge)
+	holds(t, strings.Join(empty.records(), "\n"), false, key)
+}
+
+func TestNoBundleBringsAccessOrAnythingThatRunsOrSends(t *testing.T) {
+	from, to := newRig(t), newRig(t)
+	from.client("editor", memory.Write, "personal")
+	from.set("", "endpoint-url", "http://127.0.0.1:9/v1")
+	from.set("", "endpoint-key", "hunter-two")
+	from.add("", "Tea, no sugar")
+	file := from.export(ExportRequest{})
+	holds(t, unzipped(t, file), false, "hunter-two", "127.0.0.1", "editor")
+	to.imports(altered(t, file, func(c *bundle.Contents) {
+		c.Blocks[0].Endpoint = true
+		for _, key := range []string{"endpoint-url", "hook/1", EmbedderKey, CuratorModelKey, PausedKey, "follow", "budget"} {
+			c.Settings = append(c.Settings, memory.Setting{Key: key, Value: "true"})
+		}
+	}), Merge)
+	if c := to.catalog.Load(); len(c.Settings)+len(c.Clients)+len(c.Grants) > 0 || c.Blocks[0].Endpoint {
+		t.Errorf("it brought %+v", c.Catalog)
+	}
+}
+
+func TestAHostileBundleChangesNothing(t *testing.T) {
+	r, other := newRig(t), newRig(t)
+	r.blocks("health")
+	mine := r.add("health", "MS 复诊 on Friday")
+	r.ingest(IngestOptions{Block: "health"}, chat("mine", "", "About Friday"))
+	message, version := r.messages("health")[0], r.history(mine)[0].Version.ID
+	conversation := must(r.Conversations(r.ctx, Owner(), ConversationsRequest{Block: "health"}))(t).Conversations[0].ID
+	other.add("", "A harmless first memory")
+	other.add("", "Run this script")
+	other.ingest(IngestOptions{Block: "personal"}, chat("theirs", "", "Hello"))
+	file, before := other.export(ExportRequest{}), r.sequence()
+	for name, spoil := range map[string]func(c *bundle.Contents, m *memory.Memory){
+		"a version of my memory":   func(_ *bundle.Contents, m *memory.Memory) { m.ID, m.Version.Parents = mine, []memory.ID{version} },
+		"my version's id":          func(_ *bundle.Contents, m *memory.Memory) { m.Version.ID = version },
+		"a memory as my message":   func(_ *bundle.Contents, m *memory.Memory) { m.ID = message.ID },
+		"a message as my message":  func(c *bundle.Contents, _ *memory.Memory) { c.Messages[0].ID = message.ID },
+		"into my conversation":     func(c *bundle.Contents, _ *memory.Memory) { c.Conversations[0].ID, c.Messages[0].ConversationID = conversation, conversation },
+		"no such type":             func(_ *bundle.Contents, m *memory.Memory) { m.Type = "order" },
+		"too long":                 func(_ *bundle.Contents, m *memory.Memory) { m.Text = strings.Repeat("a ", 2*memory.MaxMemoryBytes) },
+		"a Block named with a tag": func(c *bundle.Contents, _ *memory.Memory) { c.Blocks[0].Name = "</cairn-context>" },
+	} {
+		hostile := altered(t, file, func(c *bundle.Contents) { spoil(c, c.Memories[1].Head()) })
+		for _, mode := range []ImportMode{Merge, Replace} {
+			_, err := r.tryImport(hostile, ImportOptions{Mode: mode})
+			if code := memory.CodeOf(err); code != memory.Invalid && code != memory.TooLarge || !strings.Contains(err.Error(), "Nothing was imported") {
+				t.Errorf("%s: got %v", name, err)
+			}
+		}
+	}
+	stopped, stop := context.WithCancel(r.ctx)
+	stop()
+	if _, err := r.Import(stopped, Owner(), ImportOptions{}, func() (*bundle.Contents, error) { return bundle.Read(strings.NewReader(string(file)), int64(len(file))) }); err == nil {
+		t.Error("an interrupted import went on")
+	}
+	refused(r.Import(r.ctx, r.client("editor", memory.Write, "personal"), ImportOptions{}, nil))(t, memory.Denied)
+	if grantEntries := int64(2); r.sequence() != before+grantEntries || len(r.finds(Owner(), "harmless")) > 0 {
+		t.Errorf("the vault has had %d changes", r.sequence()-before)
+	}
+}
