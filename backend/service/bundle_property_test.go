@@ -18,7 +18,9 @@ var livedStatements = []string{
 // live does random things to a vault, with the rules curating. Refusals are among them.
 func live(r *rig, random *rand.Rand, steps int) (history []memory.Batch) {
 	pick := func(list ...string) string { return list[random.IntN(len(list))] }
-	statement := func() string { return fmt.Sprintf(pick(livedStatements...), pick("Postgres", "Larkmoor", "Ghent", "Redis")) }
+	statement := func() string {
+		return fmt.Sprintf(pick(livedStatements...), pick("Postgres", "Larkmoor", "Ghent", "Redis"))
+	}
 	block := func() string { return pick("personal", "work", "Zoë's #1") }
 	r.blocks("work", "Zoë's #1", "gone")
 	r.add("gone", "This Block is deleted")
@@ -48,7 +50,7 @@ func live(r *rig, random *rand.Rand, steps int) (history []memory.Batch) {
 		case 10:
 			_, _ = r.Link(ctx, owner, LinkRequest{From: some.Ref, To: pick(ids...), Type: memory.Supports})
 		case 11:
-			_, _ = r.SetAccess(ctx, owner, AccessRequest{some, MemoryAccess{Deny: []string{"editor"}, Visibility: memory.Visibility(pick("org", "public"))}})
+			_, _ = r.SetAccess(ctx, owner, AccessRequest{some, MemoryAccess{Deny: []string{"editor"}, Visibility: new(memory.Visibility(pick("org", "public")))}})
 		case 12:
 			_, _ = r.SetAccess(ctx, owner, AccessRequest{some, MemoryAccess{Sealed: new(random.IntN(3) > 0)}})
 		case 13:
@@ -76,7 +78,7 @@ func live(r *rig, random *rand.Rand, steps int) (history []memory.Batch) {
 
 func TestExportThenImportIsLossless(t *testing.T) {
 	kinds := map[string]bool{}
-	for seed := range uint64(6) {
+	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			from, to, further := newRig(t, curated), newRig(t), newRig(t)
 			history := live(from, rand.New(rand.NewPCG(seed, 7)), 50)

@@ -50,7 +50,7 @@ func TestABundleOfOneBlockHoldsNothingOfAnother(t *testing.T) {
 
 func TestAPublicBundleHoldsOnlyWhatIsPublicNow(t *testing.T) {
 	r := tangled(t)
-	public := MemoryAccess{Visibility: memory.Public}
+	public := MemoryAccess{Visibility: new(memory.Public)}
 	talk := r.add("work", "The talk is on 3 May, at the Quenby office")
 	r.restrictTo(talk, public)
 	r.reword(talk, "The talk is on 4 May")
@@ -58,7 +58,7 @@ func TestAPublicBundleHoldsOnlyWhatIsPublicNow(t *testing.T) {
 	must(r.Link(r.ctx, Owner(), LinkRequest{From: string(talk), To: string(r.add("work", "Marlowe is leaving")), Type: memory.CausedBy, Label: "resignation"}))(t)
 	forgotten, sealed := r.add("work", "The launch is called Heron"), r.add("work", "The safe opens with 7731")
 	r.restrictTo(forgotten, public)
-	r.restrictTo(sealed, MemoryAccess{Visibility: memory.Public, Sealed: new(true)})
+	r.restrictTo(sealed, MemoryAccess{Visibility: new(memory.Public), Sealed: new(true)})
 	must(r.Forget(r.ctx, Owner(), ref(forgotten)))(t)
 	r.wait()
 

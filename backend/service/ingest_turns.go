@@ -150,7 +150,6 @@ func (th *thread) turn(turn *memory.Turn) error {
 		return cmp.Or(err, th.leaveOut(skipErased))
 	}
 	if imported, err := th.imported(m.Text, turn.Role); err != nil || imported {
-		th.tally.Known++
 		return err
 	}
 	for _, k := range known {
@@ -169,13 +168,21 @@ func (th *thread) turn(turn *memory.Turn) error {
 	return th.add(m, turn)
 }
 
-// imported reports whether a bundle brought this turn without its key.
+// imported counts a turn that a bundle brought without its key, whether it is still here or has been erased.
 func (th *thread) imported(text string, role memory.Role) (bool, error) {
+	parts := wordedTurn(&th.conversation, role, text)
+	if reason, err := th.TombstoneOf(parts...); err != nil || reason != "" {
+		return true, cmp.Or(err, th.leaveOut(skipErased))
+	}
 	if !th.mayBeImported {
 		return false, nil
 	}
-	known, err := th.KnownTurns(wordedTurn(&th.conversation, role, text)...)
-	return slices.ContainsFunc(known, func(k vault.KnownTurn) bool { return k.Block == th.block.ID }), err
+	known, err := th.KnownTurns(parts...)
+	if !slices.ContainsFunc(known, func(k vault.KnownTurn) bool { return k.Block == th.block.ID }) {
+		return false, err
+	}
+	th.tally.Known++
+	return true, err
 }
 
 // wordedTurn returns the parts of the key of a turn that is known only by its stored words.

@@ -87,7 +87,6 @@ func (in *intake) version(m *memory.Memory) error {
 	relabelAll(names, m.Audience)
 	relabelAll(names, m.DeniedClients)
 	roundTimes(&m.ValidFrom, &m.ValidTo, &m.ExpiresAt, &m.CreatedAt, &m.Version.RecordedAt)
-	m.Core = m.Core && !m.IsSealed()
 	return in.refusal()
 }
 

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"slices"
 
 	"cairn/backend/index"
@@ -14,6 +15,7 @@ type receiver struct {
 	// whole says that the sender's forks and conflicts come too, so that a memory which is new here needs none made.
 	whole bool
 
+	bar       *vault.Barrier
 	core      map[memory.ID]bool
 	forgotten []memory.ID
 }
@@ -21,9 +23,20 @@ type receiver struct {
 // receiver returns one, on which finish must be called before the edit ends.
 func (e *edit) receiver() *receiver { return &receiver{edit: e, core: map[memory.ID]bool{}} }
 
-// plan says what versions would do, and changes nothing. It leaves out all of them if any wording that is new has been erased here.
+// plan says what versions would do, and changes nothing. It cuts erased words from them, and leaves out a memory that has been erased here.
 func (r *receiver) plan(versions admitted) (merge vault.Merge, erased bool, err error) {
-	merge, err = r.PlanMerge(versions)
+	if r.bar == nil {
+		if r.bar, err = r.Barrier(); err != nil {
+			return merge, false, err
+		}
+	}
+	// As near to the head last as can be told without the versions that are stored.
+	versions = slices.SortedFunc(slices.Values(versions), func(a, b memory.Memory) int { return cmp.Compare(a.Version.ID, b.Version.ID) })
+	welcome, err := r.bar.AdmitMemory(versions)
+	if err == nil {
+		merge, err = r.PlanMerge(versions)
+	}
+	erased = !welcome && len(merge.New) > 0
 	for i := 0; i < len(merge.New) && err == nil && !erased; i++ {
 		if version := &merge.New[i]; r.view.blockByID(version.BlockID) == nil {
 			err = memory.Errorf(memory.Invalid, "Memory %s names a Block that there is not.", version.ID.Short())

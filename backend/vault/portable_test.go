@@ -8,7 +8,7 @@ import (
 
 // carried has the columns that a bundle keeps. A salt is made afresh by each vault.
 var carried = map[string]string{
-	"blocks":        "id name description everywhere core_cap visibility personal_data created_at archived_at deleted_at",
+	"blocks":        "id name description everywhere core_cap visibility personal_data created_at archived_at deleted_at message_days",
 	"conversations": "id block_id format source_key title folder actor created_at",
 	"conflicts":     "id earlier later reason created_at",
 	"derivations":   "id derived_kind derived_id source_kind source_id span_start span_end mention",
