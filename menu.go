@@ -36,6 +36,7 @@ func (a *app) menuBar() *menu.Menu {
 	file.AddText("New Block…", keys.Combo("n", keys.CmdOrCtrlKey, keys.ShiftKey), choose("new-block"))
 	file.AddSeparator()
 	file.AddText("Settings", keys.CmdOrCtrl(","), choose("#/settings"))
+	file.AddText("Lock", nil, choose("lock"))
 	file.AddSeparator()
 	file.AddText("Close Window", keys.CmdOrCtrl("w"), do(func() { runtime.WindowHide(a.awaitWindow()) }))
 	if onMac {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"log"
+	"os"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
@@ -22,6 +23,18 @@ func (n *Native) ChooseFiles(title string) ([]string, error) {
 func (n *Native) ChooseFolder(title string) (string, error) {
 	return inDialog(n.app, runtime.OpenDirectoryDialog, runtime.OpenDialogOptions{Title: title})
 }
+
+// SaveText asks where to save text, and writes it for this account alone. Cancelling is no error.
+func (n *Native) SaveText(name, text string) error {
+	path, err := inDialog(n.app, runtime.SaveFileDialog, runtime.SaveDialogOptions{DefaultFilename: name, CanCreateDirectories: true})
+	if err != nil || path == "" {
+		return err
+	}
+	return os.WriteFile(path, []byte(text), 0o600)
+}
+
+// Print shows the system's dialog for printing the page.
+func (n *Native) Print() { runtime.WindowPrint(n.app.awaitWindow()) }
 
 // StartsAtLogin reports whether this app opens this vault at login.
 func (n *Native) StartsAtLogin() bool {

@@ -14,6 +14,9 @@ import (
 // account, so the header is believed; without it a request is nobody's.
 const callerHeader = "Cairn-Caller"
 
+// UnattendedHeader carries the mark of service.Unattended.
+const UnattendedHeader = "Cairn-Unattended"
+
 // maxFolders bounds the work of applying project rules.
 const maxFolders = 64
 

@@ -81,7 +81,11 @@ func NewServer(keeper *service.Keeper, log *slog.Logger, stop func(StopRequest))
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	s.mux.ServeHTTP(w, r.WithContext(context.WithValue(tracing.Continue(r.Context(), r.Header), callerKey{}, callerOf(r.Header))))
+	ctx := context.WithValue(tracing.Continue(r.Context(), r.Header), callerKey{}, callerOf(r.Header))
+	if r.Header.Get(UnattendedHeader) != "" {
+		ctx = service.Unattended(ctx)
+	}
+	s.mux.ServeHTTP(w, r.WithContext(ctx))
 }
 
 // opened serves a route that streams, and answers with the error that handle returns. A lock ends

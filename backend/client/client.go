@@ -55,6 +55,9 @@ func (c *Client) RoundTrip(request *http.Request) (*http.Response, error) {
 	marked := *request
 	marked.Header = request.Header.Clone()
 	api.SetCaller(marked.Header, c.caller)
+	if service.IsUnattended(request.Context()) {
+		marked.Header.Set(api.UnattendedHeader, "true")
+	}
 	return c.transport.RoundTrip(&marked)
 }
 

@@ -43,6 +43,7 @@ type ChangesRequest struct {
 // A Revision differs from the one before whenever anything has changed, across restarts too.
 type Revision struct {
 	Revision int64 `json:"revision"`
+	Locked   bool  `json:"locked,omitempty"`
 }
 
 // Changes returns as soon as the revision is not req.After, or after a while with the same one.
@@ -60,5 +61,5 @@ func (s *Service) Changes(ctx context.Context, caller Caller, req ChangesRequest
 		}
 		count, _ = s.changes.current()
 	}
-	return Revision{base + count}, nil
+	return Revision{Revision: base + count}, nil
 }

@@ -77,6 +77,9 @@ func NewKeeper(ctx context.Context, opts Options) (*Keeper, error) {
 // Use runs call on the open Service, which call must not keep. Its context ends when the vault is
 // about to close. While the vault is locked, Use fails with memory.Locked.
 func (k *Keeper) Use(ctx context.Context, call func(context.Context, *Service) error) error {
+	if IsUnattended(ctx) {
+		return k.Observe(ctx, call)
+	}
 	k.lockIfIdle() // the computer may have slept through the moment
 	k.retryKey(ctx)
 	k.noteCall(+1, false)
@@ -268,7 +271,7 @@ func (k *Keeper) Changes(ctx context.Context, caller Caller, req ChangesRequest)
 			break
 		}
 		// Negative, so that it is no revision of an open vault.
-		if k.set(func() { revision = Revision{-k.lockedAt.UnixMicro()} }); revision.Revision != req.After {
+		if k.set(func() { revision = Revision{-k.lockedAt.UnixMicro(), true} }); revision.Revision != req.After {
 			return revision, nil
 		}
 		select {
@@ -276,7 +279,7 @@ func (k *Keeper) Changes(ctx context.Context, caller Caller, req ChangesRequest)
 		case <-ctx.Done():
 		}
 	}
-	return Revision{req.After}, nil
+	return Revision{req.After, req.After < 0}, nil
 }
 
 func (s *session) changesUntilClosing(ctx context.Context, req ChangesRequest) Revision {

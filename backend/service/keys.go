@@ -120,12 +120,16 @@ func (k *Keeper) rotate(ctx context.Context, plan vault.Rotation) error {
 }
 
 // SetPassphrase sets or changes the passphrase. The first one also rotates the data key, which the
-// keychain or key file had access to.
+// keychain or key file had access to. With the recovery key it also unlocks the vault.
 func (k *Keeper) SetPassphrase(ctx context.Context, caller Caller, req KeyChange) (KeyStatus, error) {
+	err := firstError(caller.mustOwn(), vault.CheckNewPassphrase(req.NewPassphrase))
+	if err == nil && req.RecoveryKey != "" {
+		_, err = k.Unlock(ctx, caller, req.Secret)
+	}
+	if err != nil {
+		return KeyStatus{}, err
+	}
 	return k.withProof(caller, req.Secret, func(keys *vault.Keys) error {
-		if err := vault.CheckNewPassphrase(req.NewPassphrase); err != nil {
-			return err
-		}
 		if keys.Info().Kind == vault.PassphraseSlot && !req.NewRecoveryKey {
 			return keys.ChangePassphrase(req.NewPassphrase)
 		}

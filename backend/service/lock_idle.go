@@ -38,6 +38,21 @@ type idleness struct {
 	since   time.Time
 }
 
+type unattendedKey struct{}
+
+// Unattended marks calls that a program makes by itself, such as a window's refreshes. They do not put off the idle lock.
+func Unattended(ctx context.Context) context.Context {
+	return context.WithValue(ctx, unattendedKey{}, true)
+}
+
+// IsUnattended reports whether ctx is marked so.
+func IsUnattended(ctx context.Context) bool { return ctx.Value(unattendedKey{}) != nil }
+
+// Presence does nothing but count as use of the vault.
+func (s *Service) Presence(_ context.Context, caller Caller, _ Nothing) (Nothing, error) {
+	return Nothing{}, caller.mustOwn()
+}
+
 // wallTime has no monotonic reading, which would stand still while the computer sleeps.
 func (k *Keeper) wallTime() time.Time { return k.opts.Clock().Round(0) }
 

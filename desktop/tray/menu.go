@@ -19,7 +19,7 @@ type menu struct {
 	ctx     context.Context
 	service *client.Client
 
-	line, asking, quickAdd, active, pause *systray.MenuItem
+	line, asking, quickAdd, active, pause, lock, unlock *systray.MenuItem
 
 	mu    sync.Mutex
 	shown view
@@ -37,6 +37,8 @@ func newMenu(ctx context.Context, t *Tray) *menu {
 	m.quickAdd = onClick(systray.AddMenuItem("Quick Add…", ""), show("quick-add"))
 	m.active = systray.AddMenuItem("", "")
 	m.pause = onClick(systray.AddMenuItemCheckbox("Pause Capture", "", false), m.togglePause)
+	m.lock = onClick(systray.AddMenuItem("Lock", ""), func() { change(m, api.Lock, service.Nothing{}) })
+	m.unlock = onClick(systray.AddMenuItem("Unlock…", ""), show(""))
 	systray.AddSeparator()
 	onClick(systray.AddMenuItem("Open Cairn", ""), show(""))
 	onClick(systray.AddMenuItem("Quit", ""), t.app.Quit)
@@ -74,10 +76,12 @@ func (m *menu) show(v view) {
 	systray.SetTooltip("Cairn: " + v.line)
 	m.asking.SetTitle(literal(v.asking))
 	either(v.asking != "", m.asking.Show, m.asking.Hide)
-	for _, item := range []*systray.MenuItem{m.quickAdd, m.active, m.pause} {
+	for _, item := range []*systray.MenuItem{m.quickAdd, m.active, m.pause, m.lock} {
 		either(v.serving, item.Enable, item.Disable)
 	}
 	either(v.paused, m.pause.Check, m.pause.Uncheck)
+	either(v.locked, m.lock.Hide, m.lock.Show)
+	either(v.locked, m.unlock.Show, m.unlock.Hide)
 	m.showBlocks(v)
 	m.line.SetTitle(v.line)
 }
@@ -89,6 +93,7 @@ func (m *menu) showBlocks(v view) {
 	title := "Active Block"
 	for i, item := range m.blocks {
 		if i >= len(v.blocks) {
+			item.SetTitle("") // a locked vault's names must not stay in the panel
 			item.Hide()
 			continue
 		}

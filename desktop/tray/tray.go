@@ -100,7 +100,11 @@ func (t *Tray) look(ctx context.Context, state host.State) view {
 	if state.Phase != host.Owning && state.Phase != host.Attached {
 		return viewWithoutService(state)
 	}
+	ctx = service.Unattended(ctx)
 	status, statusErr := client.Call(ctx, t.service, api.Status, service.Nothing{})
+	if status.Locked {
+		return viewOf(status, nil)
+	}
 	list, listErr := client.Call(ctx, t.service, api.Blocks, service.BlocksRequest{})
 	if statusErr != nil || listErr != nil {
 		return viewWithoutService(host.State{Phase: host.Starting})

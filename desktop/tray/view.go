@@ -14,9 +14,9 @@ type view struct {
 	icon icons.State
 	line string
 	// asking names who waits for approval, if anyone does.
-	asking                string
-	serving, paused, busy bool
-	blocks                []block
+	asking                        string
+	serving, paused, busy, locked bool
+	blocks                        []block
 }
 
 type block struct {
@@ -31,14 +31,15 @@ func viewWithoutService(state host.State) view {
 		return view{icon: icons.Stopped, line: "Starting…", busy: true}
 	case state.Phase != host.Failed:
 		return view{icon: icons.Stopped, line: "Not running"}
-	case state.Failure.Code == memory.Locked:
-		return view{icon: icons.Locked, line: "The vault is locked"}
 	default:
 		return view{icon: icons.Stopped, line: "The vault cannot be opened"}
 	}
 }
 
 func viewOf(status service.Status, blocks []service.BlockInfo) view {
+	if status.Locked {
+		return view{icon: icons.Locked, line: "The vault is locked", locked: true}
+	}
 	v := view{
 		icon: icons.Serving, line: "Serving your AI tools", serving: true,
 		paused: status.CapturePaused, busy: status.Curator.State == service.CuratorWorking,

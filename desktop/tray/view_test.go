@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"testing"
 
-	"cairn/backend/api"
-	"cairn/backend/memory"
 	"cairn/backend/service"
 	"cairn/build/icons"
 	"cairn/desktop/host"
@@ -18,7 +16,7 @@ func TestEachStateHasAnIconOfItsOwn(t *testing.T) {
 		icons.Serving:  viewOf(service.Status{}, nil),
 		icons.Curating: viewOf(service.Status{Curator: working}, nil),
 		icons.Paused:   viewOf(service.Status{Curator: working, CapturePaused: true}, nil),
-		icons.Locked:   viewWithoutService(host.State{Phase: host.Failed, Failure: &api.Failure{Code: memory.Locked}}),
+		icons.Locked:   viewOf(service.Status{Locked: true}, nil),
 		icons.Stopped:  viewWithoutService(host.State{Phase: host.Stopped}),
 	} {
 		if got.icon != want {

@@ -21,7 +21,7 @@ func TestTraySwitchesTheActiveBlockAndPausesCapture(t *testing.T) {
 	// A doubled underscore is how a menu spells one.
 	tray.click("side__project")
 	tray.awaitEntry("Active Block: side__project")
-	want := []string{serving, "Quick Add…", "Active Block: side__project", "Pause Capture", "Open Cairn", "Quit", "personal", "✓ side__project"}
+	want := []string{serving, "Quick Add…", "Active Block: side__project", "Pause Capture", "Lock", "Open Cairn", "Quit", "personal", "✓ side__project"}
 	if got := tray.labels(); !slices.Equal(got, want) {
 		t.Fatalf("the menu is %q, want %q", got, want)
 	}

@@ -1,6 +1,7 @@
 import { useBlocks } from "./api/queries";
 import { OpenedDialog } from "./frame/dialogs";
 import { Frame } from "./frame/Frame";
+import { UnlockScreen } from "./keys/UnlockScreen";
 import { quit } from "./lib/native";
 import { useShortcut } from "./lib/shortcuts";
 import { ServiceScreen } from "./service/ServiceScreen";
@@ -21,6 +22,8 @@ export function App() {
         <main className="app-message">
           {serving && error ? (
             <Failure title="Your Blocks cannot be read" error={error} onRetry={refetch} />
+          ) : service.state.phase === "locked" ? (
+            <UnlockScreen />
           ) : (
             <ServiceScreen state={service.state} onStart={service.start} />
           )}

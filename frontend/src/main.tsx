@@ -7,6 +7,7 @@ import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/layout.css";
 import { App } from "./App";
+import { reportPresence } from "./api/presence";
 import { fitWindow } from "./lib/native";
 import { ToastProvider } from "./ui/Toasts";
 
@@ -22,6 +23,7 @@ const root = document.getElementById("root");
 if (!root) throw new Error("index.html has no #root");
 
 fitWindow();
+reportPresence();
 createRoot(root).render(
   <StrictMode>
     <QueryClientProvider client={queries}>

@@ -69,7 +69,7 @@ windowTest("a missing model and a key file are both shown", async ({ box, page, 
   await button(page, "Key is in a file").click();
   const shown = await page.getByRole("dialog").innerText();
   const { warnings } = await box.cairn("status");
-  assert.equal(warnings.length, 2);
+  assert.equal(warnings.length, 4);
   for (const warning of warnings) assert.ok(shown.includes(warning.replaceAll("`", "")), warning);
   await assertAccessible(page, "status");
   await page.keyboard.press("Escape");

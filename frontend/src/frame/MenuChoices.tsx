@@ -25,6 +25,7 @@ export function MenuChoices() {
     "new-block": openNewBlock,
     status: openStatus,
     palette: () => press("mod+k"),
+    lock: () => press("mod+shift+l"),
     shortcuts: () => press("?"),
   };
   useMenuChoice((choice) => {

@@ -3,6 +3,7 @@ import {
   History,
   House,
   Inbox,
+  KeyRound,
   type LucideIcon,
   Plug,
   Scale,
@@ -19,6 +20,7 @@ import { GraphScreen } from "../graph/GraphScreen";
 import { HomeScreen } from "../home/HomeScreen";
 import { InboxScreen } from "../inbox/InboxScreen";
 import { useInboxCount } from "../inbox/inbox";
+import { KeysScreen, LockCommand } from "../keys/KeysScreen";
 import { MemoryScreen } from "../memory/MemoryScreen";
 import { PreviewScreen } from "../preview/PreviewScreen";
 import { useReviewCount } from "../review/queries";
@@ -69,7 +71,7 @@ export const manage: Screen[] = [
 ];
 
 /** Last: what keeps the vault the user's own. */
-export const owning: Screen[] = [];
+export const owning: Screen[] = [{ path: "keys", title: "Keys", icon: KeyRound, key: "k", view: KeysScreen }];
 
 /** Reached by links. */
 const unlisted: Screen[] = [
@@ -89,4 +91,5 @@ export const companions: ComponentType[] = [
   DropTarget,
   FirstRun,
   Appearance,
+  LockCommand,
 ];

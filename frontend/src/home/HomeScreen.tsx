@@ -7,6 +7,7 @@ import { openNewMemory } from "../frame/FrameCommands";
 import { href } from "../frame/router";
 import { addressOf, type Entry, iconOf } from "../items/item";
 import { useActorName } from "../items/useActorName";
+import { LossWarning } from "../keys/LossWarning";
 import { briefTime, counted } from "../lib/format";
 import { shortcutLabel } from "../lib/shortcuts";
 import { Button } from "../ui/Button";
@@ -47,6 +48,7 @@ export function HomeScreen() {
             <div>
               {latest.length > 0 && <GrowthChart points={growth} note={held.filter(Boolean).join(" · ")} />}
               <Attention />
+              <LossWarning />
               {latest.length > 0 ? <Latest entries={latest} /> : <NothingYet onAdd={add} />}
             </div>
             <div>

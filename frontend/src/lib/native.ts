@@ -6,6 +6,8 @@ interface Bindings {
   ChooseFolder(title: string): Promise<string>;
   StartsAtLogin(): Promise<boolean>;
   SetStartAtLogin(on: boolean): Promise<void>;
+  SaveText(name: string, text: string): Promise<void>;
+  Print(): Promise<void>;
   Resized(): Promise<void>;
 }
 
@@ -43,6 +45,20 @@ export async function chooseFiles(title: string): Promise<string[]> {
 
 export async function chooseFolder(title: string): Promise<string | undefined> {
   return (await bindings()?.ChooseFolder(title)) || undefined;
+}
+
+/** Saves a small file where the user says, or as a browser's download. */
+export async function saveText(name: string, text: string) {
+  const native = bindings();
+  if (native) return native.SaveText(name, text);
+  const address = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
+  Object.assign(document.createElement("a"), { href: address, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(address));
+}
+
+/** The web view of macOS ignores the page's own request to print. */
+export function printPage() {
+  void (bindings()?.Print() ?? window.print());
 }
 
 export async function startsAtLogin(): Promise<boolean> {

@@ -2,7 +2,7 @@ import { type QueryClient, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { ApiError, api, result, type Schemas } from "../api/client";
 
-export type ServiceState = { phase: "starting" | "serving" | "stopped" } | { phase: "failed"; error: Error };
+export type ServiceState = { phase: "starting" | "serving" | "locked" | "stopped" } | { phase: "failed"; error: Error };
 
 /** host.State in Go. */
 interface HostState {
@@ -32,11 +32,15 @@ export function useService() {
 
 async function follow(queries: QueryClient, signal: AbortSignal, report: (state: ServiceState) => void) {
   let after = 0;
+  let served = false;
   while (!signal.aborted) {
     let rest = throttleMs;
     try {
-      const { revision } = await result(api.GET("/v1/changes", { params: { query: { after } }, signal }));
-      report({ phase: "serving" });
+      const { revision, locked } = await result(api.GET("/v1/changes", { params: { query: { after } }, signal }));
+      // Only a new page is sure to hold no text: caches, drafts, toasts and undo all go with the old one.
+      if (locked && served) return location.reload();
+      served = !locked;
+      report({ phase: locked ? "locked" : "serving" });
       const began = performance.now();
       if (revision !== after) await refresh(queries);
       if (after) rest = Math.min(longestRestMs, Math.max(rest, restFactor * (performance.now() - began)));
