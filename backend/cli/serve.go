@@ -9,6 +9,7 @@ import (
 	"cairn/backend/client"
 	"cairn/backend/daemon"
 	"cairn/backend/memory"
+	"cairn/backend/service"
 )
 
 func (a *app) serve() *cobra.Command {
@@ -57,11 +58,17 @@ func (a *app) stop() *cobra.Command {
 func (a *app) rollback() *cobra.Command {
 	return command("rollback", `Put back the copy of the vault that was made before its last upgrade.
 
-Run it with the release that you want to go back to. The upgraded vault is kept in backups/.`, cobra.NoArgs, func([]string) error {
+Run it with the release that you want to go back to. The upgraded vault is kept in backups/.`, cobra.NoArgs, func([]string) (err error) {
+		var secret service.Secret
+		if daemon.NeedsPassphrase(a.home) {
+			if secret.Passphrase, err = a.secret("Passphrase"); err != nil {
+				return err
+			}
+		}
 		if _, err := client.Stop(a.ctx, a.home); err != nil && !errors.Is(err, client.ErrNotRunning) {
 			return err
 		}
-		done, err := daemon.RollBack(a.ctx, a.home)
+		done, err := daemon.RollBack(a.ctx, a.home, secret)
 		if errors.Is(err, daemon.ErrOwned) {
 			return memory.Errorf(memory.Unavailable, "Something started the service again.").WithHint("Quit your AI tools and Cairn's window, then try again.")
 		}

@@ -230,12 +230,24 @@ func (d *Daemon) release() (err error) {
 }
 
 // RollBack puts back the copy of the vault that was made before its last upgrade. Nobody may own the vault.
-func RollBack(ctx context.Context, dir home.Dir) (vault.Rollback, error) {
+func RollBack(ctx context.Context, dir home.Dir, secret service.Secret) (vault.Rollback, error) {
 	lock, err := Lock(ctx, dir)
 	if err != nil {
 		return vault.Rollback{}, err
 	}
 	defer lock.Close()
 	shareSessionBus(dir)
-	return vault.RollBack(string(dir), vault.Options{Keychain: vault.SystemKeychain()})
+	opts := vault.Options{Keychain: vault.SystemKeychain()}
+	if secret != (service.Secret{}) {
+		if opts.Keys, err = vault.Unlock(string(dir), opts.Keychain, secret); err != nil {
+			return vault.Rollback{}, err
+		}
+	}
+	return vault.RollBack(string(dir), opts)
+}
+
+// NeedsPassphrase reports whether the vault in dir has one, without starting a service.
+func NeedsPassphrase(dir home.Dir) bool {
+	_, keys, _ := vault.Describe(string(dir)) // whatever opens it next says what is wrong
+	return keys.Kind == vault.PassphraseSlot
 }
