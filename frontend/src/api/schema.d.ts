@@ -1137,6 +1137,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/presence": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["notePresence"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/project": {
         parameters: {
             query?: never;
@@ -2595,6 +2611,12 @@ export interface components {
         PortList: {
             ports: components["schemas"]["Port"][];
         };
+        ProcessStatus: {
+            /** Format: int64 */
+            goroutines: number;
+            /** Format: int64 */
+            heap_bytes: number;
+        };
         ProjectDetail: {
             block: string;
             memories: components["schemas"]["MemoryInfo"][];
@@ -2793,6 +2815,7 @@ export interface components {
             type?: string;
         };
         Revision: {
+            locked?: boolean;
             /** Format: int64 */
             revision: number;
         };
@@ -3007,6 +3030,7 @@ export interface components {
             locked: boolean;
             /** Format: int64 */
             pid: number;
+            process: components["schemas"]["ProcessStatus"];
             /** Format: date-time */
             started: string;
             suggested_embedder?: components["schemas"]["ModelSuggestion"];
@@ -5981,6 +6005,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Port"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    notePresence: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Nothing"];
                 };
             };
             /** @description Error */
