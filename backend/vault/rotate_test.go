@@ -1,0 +1,246 @@
+package vault
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"cairn/backend/memory"
+)
+
+const (
+	firstPassphrase  = "heron by the sluice"
+	secondPassphrase = "kiln on the fourteenth"
+)
+
+// A keyed vault is a closed one with a memory, a backup and its keys.
+type keyed struct {
+	*Keys
+	block    memory.ID
+	chain    *fakeKeychain
+	recovery string
+}
+
+func newKeyed(t *testing.T, kind SlotKind) keyed {
+	t.Helper()
+	chain := &fakeKeychain{broken: kind == KeyFileSlot}
+	v, block := seeded(t, Options{Keychain: chain})
+	add(t, v, block, "kept")
+	check(t, v.Close())
+	check(t, copyFile(v.Path(), backupPath(v.dir, v.format)))
+	if kind == PassphraseSlot {
+		check(t, v.keys.Rotate(t.Context(), Rotation{Passphrase: firstPassphrase}))
+	}
+	return keyed{v.keys, block, chain, must(v.keys.RecoveryKey())(t)}
+}
+
+// frozen returns what a crash at this moment would leave.
+func (k keyed) frozen(t *testing.T) (dir string, chain *fakeKeychain) {
+	dir, chain = t.TempDir(), &fakeKeychain{broken: k.chain.broken}
+	check(t, os.CopyFS(dir, os.DirFS(k.dir)))
+	for account, secret := range k.chain.secrets.Range {
+		chain.secrets.Store(account, secret)
+	}
+	return dir, chain
+}
+
+func opensWith(path string, key []byte) bool {
+	db := openWriter(path, key)
+	defer db.Close()
+	_, err := formatOf(db)
+	return err == nil
+}
+
+func (k keyed) wantWhole(t *testing.T, keys *Keys) {
+	t.Helper()
+	v := open(t, keys.dir, Options{Keys: keys})
+	wantSound(t, v)
+	if got := texts(t, v, k.block); !slices.Equal(got, []string{"kept"}) {
+		t.Errorf("the vault holds %q", got)
+	}
+	check(t, v.Close())
+	if !opensWith(backupPath(keys.dir, v.format), keys.data) {
+		t.Error("the backup is under another key")
+	}
+	for name := range fingerprint(t, keys.dir) {
+		if strings.Contains(name, draftMark) {
+			t.Errorf("%s is left", name)
+		}
+	}
+	if keys.Info().Kind != PassphraseSlot || len(keys.ring().Retired) == 0 {
+		return
+	}
+	t.Errorf("the old secret is still to be deleted: %v", keys.ring().Retired)
+}
+
+func TestEveryChangeOfKeysSurvivesACrashAtEachStep(t *testing.T) {
+	t.Parallel()
+	rotate := func(plan Rotation) func(*Keys) error {
+		return func(k *Keys) error { return k.Rotate(context.Background(), plan) }
+	}
+	none, first, second := Secret{}, Secret{Passphrase: firstPassphrase}, Secret{Passphrase: secondPassphrase}
+	for name, c := range map[string]struct {
+		kind          SlotKind
+		change        func(*Keys) error
+		before, after Secret
+		newRecovery   bool
+	}{
+		"rotate a key file":          {KeyFileSlot, rotate(Rotation{}), none, none, false},
+		"rotate in a keychain":       {KeychainSlot, rotate(Rotation{}), none, none, false},
+		"rotate with a passphrase":   {PassphraseSlot, rotate(Rotation{Passphrase: firstPassphrase}), first, first, false},
+		"replace the recovery key":   {KeyFileSlot, rotate(Rotation{NewRecoveryKey: true}), none, none, true},
+		"passphrase over a key file": {KeyFileSlot, rotate(Rotation{Passphrase: firstPassphrase}), none, first, false},
+		"passphrase over a keychain": {KeychainSlot, rotate(Rotation{Passphrase: firstPassphrase}), none, first, false},
+		"change the passphrase":      {PassphraseSlot, func(k *Keys) error { return k.ChangePassphrase(secondPassphrase) }, first, second, false},
+		"remove the passphrase":      {PassphraseSlot, (*Keys).RemovePassphrase, first, none, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			k := newKeyed(t, c.kind)
+			var changed bool
+			k.reached = func(step string) {
+				dir, chain := k.frozen(t)
+				keys, err := Unlock(dir, chain, c.after)
+				if changed = err == nil; !changed {
+					keys, err = Unlock(dir, chain, c.before)
+				}
+				if err != nil {
+					t.Fatalf("after %q neither secret opens it: %v", step, err)
+				}
+				shown := must(keys.RecoveryKey())(t)
+				recovered := must(Unlock(dir, chain, Secret{RecoveryKey: shown}))(t)
+				if !bytes.Equal(recovered.data, keys.data) || shown != k.recovery && !c.newRecovery {
+					t.Errorf("after %q the recovery key is no use", step)
+				}
+				k.wantWhole(t, keys)
+			}
+			check(t, c.change(k.Keys))
+			if !changed {
+				t.Error("no step made the change")
+			}
+		})
+	}
+}
+
+func TestRotationLeavesNothingThatTheOldKeysOpen(t *testing.T) {
+	for _, kind := range []SlotKind{KeyFileSlot, KeychainSlot} {
+		for _, plan := range []Rotation{{NewRecoveryKey: true}, {NewRecoveryKey: true, Passphrase: firstPassphrase}} {
+			k := newKeyed(t, kind)
+			oldData := slices.Clone(k.data)
+			stolen, stolenChain := k.frozen(t)
+			check(t, k.Rotate(t.Context(), plan))
+
+			for name := range fingerprint(t, k.dir) {
+				if filepath.Ext(name) == ".db" && opensWith(filepath.Join(k.dir, name), oldData) {
+					t.Errorf("%s: the old data key opens %s", kind, name)
+				}
+			}
+			for _, secret := range []Secret{{}, {RecoveryKey: k.recovery}} {
+				if _, err := OpenKeyring(k.ring().encode(), stolen, stolenChain, secret); err == nil {
+					t.Errorf("%s: an old secret opens the new keyring", kind)
+				}
+			}
+			if _, err := OpenKeyring(must(os.ReadFile(filepath.Join(stolen, keyringName)))(t), k.dir, k.chain, Secret{}); err == nil {
+				t.Errorf("%s: the old secret is still on this machine", kind)
+			}
+		}
+	}
+}
+
+func TestAFailedRotationChangesNothing(t *testing.T) {
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	for name, fail := range map[string]func(keyed) error{
+		"interrupted":        func(k keyed) error { return k.Rotate(cancelled, Rotation{}) },
+		"a short passphrase": func(k keyed) error { return k.Rotate(t.Context(), Rotation{Passphrase: "short"}) },
+		"a locked keychain": func(k keyed) error {
+			k.chain.broken = true
+			defer func() { k.chain.broken = false }()
+			return k.Rotate(t.Context(), Rotation{})
+		},
+	} {
+		k := newKeyed(t, KeychainSlot)
+		before := fingerprint(t, k.dir)
+		if err := fail(k); err == nil || !maps.Equal(before, fingerprint(t, k.dir)) {
+			t.Errorf("%s: %v, or the folder was changed", name, err)
+		}
+		k.wantWhole(t, k.Keys)
+	}
+}
+
+func TestACopyThatDiffersIsNotAccepted(t *testing.T) {
+	k := newKeyed(t, KeyFileSlot)
+	path := filepath.Join(k.dir, vaultName)
+	db := openWriter(path, k.data)
+	want := must(census(db))(t)
+	check(t, db.Close())
+	check(t, checkExport(path, k.data, want))
+
+	db = openWriter(path, k.data)
+	must(db.Exec("DELETE FROM log WHERE seq = 1"))(t)
+	check(t, db.Close())
+	if checkExport(path, k.data, want) == nil {
+		t.Error("a missing row went unnoticed")
+	}
+}
+
+func TestRollBackWorksAfterARotation(t *testing.T) {
+	k := newKeyed(t, KeyFileSlot)
+	v := open(t, k.dir, Options{})
+	add(t, v, k.block, "since the upgrade")
+	check(t, v.Close())
+	check(t, os.WriteFile(filepath.Join(k.dir, backupsName, "unreadable.db"), bytes.Repeat([]byte("x"), 8192), 0o600))
+	check(t, k.Rotate(t.Context(), Rotation{Passphrase: firstPassphrase}))
+
+	if _, err := RollBack(k.dir, Options{}); memory.CodeOf(err) != memory.Locked {
+		t.Fatalf("without the passphrase: %v", err)
+	}
+	must(RollBack(k.dir, Options{Keys: k.Keys}))(t)
+	k.wantWhole(t, k.Keys)
+}
+
+func TestASecretThatCannotBeDeletedNowIsDeletedLater(t *testing.T) {
+	k := newKeyed(t, KeychainSlot)
+	k.chain.broken = true
+	check(t, k.Rotate(t.Context(), Rotation{Passphrase: firstPassphrase}))
+	k.chain.broken = false
+	must(k.chain.Get(string(k.ring().Vault)))(t)
+	k.wantWhole(t, k.Keys)
+	if _, err := k.chain.Get(string(k.ring().Vault)); err == nil {
+		t.Error("the keychain still has it")
+	}
+}
+
+func TestTheRecoveryKeyReplacesALostSecret(t *testing.T) {
+	for _, kind := range []SlotKind{KeyFileSlot, KeychainSlot} {
+		k := newKeyed(t, kind)
+		k.chain.secrets.Clear()
+		check(t, os.RemoveAll(filepath.Join(k.dir, keyFileName)))
+		if _, err := Unlock(k.dir, k.chain, Secret{}); memory.CodeOf(err) != memory.Locked {
+			t.Fatalf("%s: %v", kind, err)
+		}
+		if _, err := Unlock(k.dir, k.chain, Secret{RecoveryKey: newKeyed(t, kind).recovery}); !errors.Is(err, ErrWrongSecret) {
+			t.Fatalf("%s, with another vault's key: %v", kind, err)
+		}
+		check(t, must(Unlock(k.dir, k.chain, Secret{RecoveryKey: k.recovery}))(t).Repair())
+		again := must(Unlock(k.dir, k.chain, Secret{}))(t)
+		if k.wantWhole(t, again); again.Info().Kind != kind {
+			t.Errorf("%s became %s", kind, again.Info().Kind)
+		}
+	}
+}
+
+func TestASecondCopyOnTheMachineLeavesTheFirstItsKeychainEntry(t *testing.T) {
+	k := newKeyed(t, KeychainSlot)
+	dir, _ := k.frozen(t)
+	second := must(Unlock(dir, nil, Secret{RecoveryKey: k.recovery}))(t)
+	check(t, second.Install(dir, k.chain))
+	check(t, second.Rotate(t.Context(), Rotation{}))
+	check(t, second.Rotate(t.Context(), Rotation{Passphrase: firstPassphrase}))
+	k.wantWhole(t, must(Unlock(k.dir, k.chain, Secret{}))(t))
+}
