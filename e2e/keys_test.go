@@ -43,6 +43,7 @@ func TestOwnerKilledDuringAChangeOfKeysLosesNothing(t *testing.T) {
 		{[]string{"passphrase", "set"}, drafting},
 		{[]string{"passphrase", "set"}, keyringChanged},
 		{[]string{"keys", "rotate"}, keyringChanged},
+		{[]string{"passphrase", "change"}, keyringChanged},
 		{[]string{"passphrase", "remove"}, keyringChanged},
 	} {
 		owner, started := m.owner(), time.Now()

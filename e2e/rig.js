@@ -45,9 +45,15 @@ export class Rig {
   }
 
   /** Runs a command and returns its JSON. */
-  async cairn(...args) {
-    const options = { env: this.env, maxBuffer: 1 << 30 };
-    return JSON.parse((await promisify(execFile)(binary, [...args, "--json"], options)).stdout);
+  cairn(...args) {
+    return this.typing(undefined, ...args);
+  }
+
+  /** The same, with this on standard input. */
+  async typing(input, ...args) {
+    const running = promisify(execFile)(binary, [...args, "--json"], { env: this.env, maxBuffer: 1 << 30 });
+    if (input) running.child.stdin.end(input);
+    return JSON.parse((await running).stdout);
   }
 
   /** Makes the Blocks, and grants them to the client for writing. */

@@ -17,9 +17,10 @@ func init() {
 }
 
 func TestAReleasedKeyringOpensByItsPassphraseAndItsRecoveryKey(t *testing.T) {
+	const dataKey = "90dda53669f7cf0eb999e69e5088950078111c9d50b1d5a3dd4395eecfed1825"
 	encoded := must(os.ReadFile("testdata/keyring-1.json"))(t)
 	for _, secret := range []Secret{{Passphrase: "Café Zürich 900"}, {RecoveryKey: "TJ31-2HK6-CJZM-K7BV-TVQS-7C1S-T99T-T0JR-M2SR-EGPA-MVQ7-GFJF-82WS-4D8T"}} {
-		if got := hex.EncodeToString(must(OpenKeyring(encoded, "", nil, secret))(t).data); got != "DATAKEY" {
+		if got := hex.EncodeToString(must(OpenKeyring(encoded, "", nil, secret))(t).data); got != dataKey {
 			t.Errorf("%+v gives %s", secret, got)
 		}
 	}

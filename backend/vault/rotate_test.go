@@ -73,24 +73,25 @@ func (k keyed) wantWhole(t *testing.T, keys *Keys) {
 			t.Errorf("%s is left", name)
 		}
 	}
-	if keys.Info().Kind != PassphraseSlot || len(keys.ring().Retired) == 0 {
-		return
+	if retired := keys.ring().Retired; len(retired) > 0 {
+		t.Errorf("the old secret is still to be deleted: %v", retired)
 	}
-	t.Errorf("the old secret is still to be deleted: %v", keys.ring().Retired)
 }
 
-func TestEveryChangeOfKeysSurvivesACrashAtEachStep(t *testing.T) {
-	t.Parallel()
+// A keyChange is made to a vault of some kind, which one secret opens before it and one after.
+type keyChange struct {
+	kind          SlotKind
+	change        func(*Keys) error
+	before, after Secret
+	newRecovery   bool
+}
+
+func keyChanges() map[string]keyChange {
 	rotate := func(plan Rotation) func(*Keys) error {
 		return func(k *Keys) error { return k.Rotate(context.Background(), plan) }
 	}
 	none, first, second := Secret{}, Secret{Passphrase: firstPassphrase}, Secret{Passphrase: secondPassphrase}
-	for name, c := range map[string]struct {
-		kind          SlotKind
-		change        func(*Keys) error
-		before, after Secret
-		newRecovery   bool
-	}{
+	return map[string]keyChange{
 		"rotate a key file":          {KeyFileSlot, rotate(Rotation{}), none, none, false},
 		"rotate in a keychain":       {KeychainSlot, rotate(Rotation{}), none, none, false},
 		"rotate with a passphrase":   {PassphraseSlot, rotate(Rotation{Passphrase: firstPassphrase}), first, first, false},
@@ -99,7 +100,12 @@ func TestEveryChangeOfKeysSurvivesACrashAtEachStep(t *testing.T) {
 		"passphrase over a keychain": {KeychainSlot, rotate(Rotation{Passphrase: firstPassphrase}), none, first, false},
 		"change the passphrase":      {PassphraseSlot, func(k *Keys) error { return k.ChangePassphrase(secondPassphrase) }, first, second, false},
 		"remove the passphrase":      {PassphraseSlot, (*Keys).RemovePassphrase, first, none, false},
-	} {
+	}
+}
+
+func TestEveryChangeOfKeysSurvivesACrashAtEachStep(t *testing.T) {
+	t.Parallel()
+	for name, c := range keyChanges() {
 		t.Run(name, func(t *testing.T) {
 			k := newKeyed(t, c.kind)
 			var changed bool
@@ -122,6 +128,43 @@ func TestEveryChangeOfKeysSurvivesACrashAtEachStep(t *testing.T) {
 			check(t, c.change(k.Keys))
 			if !changed {
 				t.Error("no step made the change")
+			}
+		})
+	}
+}
+
+// The service goes on with the keys that it holds, so after a failure they must still match the disk.
+func TestEveryChangeOfKeysSurvivesAKeyringThatCannotBeWritten(t *testing.T) {
+	t.Parallel()
+	for name, c := range keyChanges() {
+		t.Run(name, func(t *testing.T) {
+			k := newKeyed(t, c.kind)
+			path := filepath.Join(k.dir, keyringName)
+			var err error
+			// One more step succeeds at each try, which starts from what the last one left.
+			for allowed := 0; allowed == 0 || err != nil; allowed++ {
+				steps := 0
+				k.reached = func(string) {
+					if steps++; steps == allowed+1 {
+						check(t, errors.Join(os.Rename(path, path+".aside"), os.Mkdir(path, 0o700)))
+					}
+				}
+				k.reached("begun")
+				if err = c.change(k.Keys); steps > allowed {
+					check(t, errors.Join(os.Remove(path), os.Rename(path+".aside", path)))
+				}
+				secret := c.after
+				if err != nil {
+					secret = c.before
+				}
+				if (err != nil || allowed == 0) && memory.CodeOf(err) != memory.Unavailable {
+					t.Fatalf("after %d steps: %v", allowed, err)
+				}
+				if !bytes.Equal(must(Unlock(k.dir, k.chain, secret))(t).data, k.data) {
+					t.Fatalf("after %d steps the keyring holds another key", allowed)
+				}
+				k.reached = func(string) {}
+				k.wantWhole(t, k.Keys)
 			}
 		})
 	}

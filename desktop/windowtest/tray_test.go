@@ -82,3 +82,41 @@ func TestTrayShowsThatTheVaultIsLocked(t *testing.T) {
 	s.startApp()
 	tray.awaitState("The vault is locked")
 }
+
+func TestTrayLocksAndTheWindowUnlocks(t *testing.T) {
+	const passphrase = "heron by the sluice"
+	s := newSession(t)
+	tray := s.startBus()
+	s.launchWith("We chose Postgres for billing")
+	s.cairn("grant", "editor", "personal", "read")
+	set := s.command(built("bin/cairn"), "passphrase", "set")
+	set.Stdin = strings.NewReader(passphrase)
+	if said, err := set.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, said)
+	}
+	tray.awaitState(serving)
+	whileServing := tray.icon()
+	s.closeWindow()
+
+	tray.click("Lock")
+	tray.awaitState("The vault is locked")
+	if labels := strings.Join(tray.labels(), ", "); strings.Contains(labels, "personal") || tray.icon() == whileServing {
+		t.Fatalf("the icon does not show the lock, or the menu names a Block: %s", labels)
+	}
+	ask := func() string { return s.callTool("editor", "recall", map[string]string{"query": "billing"}) }
+	if reply := ask(); !strings.Contains(reply, "Ask the user to unlock") {
+		t.Fatalf("a client is told %s", reply)
+	}
+
+	tray.click("Unlock…")
+	s.awaitText("Your vault is locked")
+	if s.says("Postgres") {
+		t.Fatal("the locked window shows a memory")
+	}
+	s.run("xdotool", "windowactivate", "--sync", s.window(), "type", passphrase+"\n")
+	tray.awaitState(serving)
+	s.awaitText("We chose Postgres for billing")
+	if reply := ask(); !strings.Contains(reply, "Postgres") {
+		t.Fatalf("after unlocking a client is told %s", reply)
+	}
+}

@@ -30,9 +30,15 @@ export class Sandbox {
   }
 
   /** Runs a command and returns its JSON. */
-  async cairn(...args) {
-    const { stdout } = await promisify(execFile)(cairnPath, ["--json", ...args], { env: this.env, cwd: this.folder });
-    return JSON.parse(stdout);
+  cairn(...args) {
+    return this.typing(undefined, ...args);
+  }
+
+  /** The same, with this on standard input. */
+  async typing(input, ...args) {
+    const running = promisify(execFile)(cairnPath, ["--json", ...args], { env: this.env, cwd: this.folder });
+    if (input) running.child.stdin.end(input);
+    return JSON.parse((await running).stdout);
   }
 
   async texts(block = "personal") {
