@@ -34,7 +34,7 @@ type StopRequest struct {
 type Server struct {
 	keeper *service.Keeper
 	log    *slog.Logger
-	mux    *http.ServeMux
+	mux    *listingMux
 	huma   huma.API
 }
 
@@ -53,7 +53,7 @@ func NewServer(keeper *service.Keeper, log *slog.Logger, stop func(StopRequest))
 	configureHuma()
 	config := huma.DefaultConfig("Cairn", "1")
 	config.CreateHooks, config.OpenAPIPath, config.DocsPath, config.SchemasPath = nil, "", "", ""
-	s := &Server{keeper: keeper, log: log, mux: http.NewServeMux()}
+	s := &Server{keeper: keeper, log: log, mux: &listingMux{ServeMux: http.NewServeMux()}}
 	s.huma = humago.New(s.mux, config)
 	for _, r := range routes {
 		r.register(s)

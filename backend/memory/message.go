@@ -79,6 +79,11 @@ type Span struct {
 	End   int `json:"end"`
 }
 
+// Overlaps reports whether two spans share a byte. A span with no end covers all the rest.
+func (s Span) Overlaps(other Span) bool {
+	return (s.End == 0 || other.Start < s.End) && (other.End == 0 || s.Start < other.End)
+}
+
 // WithheldMark stands in a message for words that the user asked to forget.
 const WithheldMark = "[forgotten]"
 

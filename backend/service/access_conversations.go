@@ -2,6 +2,7 @@ package service
 
 import (
 	"slices"
+	"time"
 
 	"cairn/backend/memory"
 	"cairn/backend/vault"
@@ -20,33 +21,25 @@ func (v *view) seesConversation(tx *vault.Tx, c *memory.Conversation) (bool, err
 	return err == nil && extent.Messages > hidden[c.ID], err
 }
 
-// titleOf returns a conversation's title, unless anything in it is kept from the caller: a title may repeat any of it.
-func (v *view) titleOf(tx *vault.Tx, c *memory.Conversation) (string, error) {
-	title, err := tx.ShownTitle(c)
-	if err != nil || title == "" || v.caller.owner {
-		return title, err
+// hiddenMessages counts, by conversation, the messages of a Block that are kept from the caller.
+func (v *view) hiddenMessages(tx *vault.Tx, block memory.ID) (map[memory.ID]int, error) {
+	if v.caller.owner {
+		return nil, nil
 	}
-	hidden, err := tx.HiddenMessages(c.BlockID, v.caller.Client)
-	if err != nil || hidden[c.ID] > 0 {
-		return "", err
-	}
-	return title, nil
+	return tx.HiddenMessages(block, v.caller.Client)
 }
 
-// extentOf measures the messages of a conversation that the caller sees.
-func (v *view) extentOf(tx *vault.Tx, c *memory.Conversation) (vault.Extent, error) {
-	if v.caller.owner {
-		return tx.Extent(c.ID)
-	}
-	messages, err := tx.Messages(c.ID, -1)
-	messages = slices.DeleteFunc(messages, func(m memory.Message) bool { return m.Forgotten || !v.seesMessage(&m, c.BlockID) })
-	extent := vault.Extent{Messages: len(messages), NextPosition: len(messages)}
+// withoutHidden describes a conversation by the messages that the caller sees. It has no title, which may repeat any of the others.
+func (v *view) withoutHidden(tx *vault.Tx, info ConversationInfo) (ConversationInfo, []memory.Message, error) {
+	messages, err := tx.Messages(info.ID, -1)
+	messages = slices.DeleteFunc(messages, func(m memory.Message) bool { return m.Forgotten || !v.seesMessage(&m, info.BlockID) })
+	info.Title, info.Messages, info.LastTime = "", len(messages), time.Time{}
 	for i := range messages {
-		if messages[i].Time.After(extent.LastTime) {
-			extent.LastTime = messages[i].Time
+		if messages[i].Time.After(info.LastTime) {
+			info.LastTime = messages[i].Time
 		}
 	}
-	return extent, err
+	return info, messages, err
 }
 
 // disputes returns the memories that the caller may know to be in a conflict: not with one that it cannot see.

@@ -148,6 +148,10 @@ func (r *rig) probe(guess, rival string, hidden memory.ID) []string {
 		note(r.List(r.ctx, client, ListRequest{}))
 		note(r.Messages(r.ctx, client, MessagesRequest{}))
 		note(r.Blocks(r.ctx, client, BlocksRequest{}))
+		note(r.Conversations(r.ctx, client, BlockRequest{}))
+		note(r.Recap(r.ctx, client, RecapRequest{Last: 5}))
+		note(r.Entities(r.ctx, client, BlockRequest{}))
+		note(r.Audit(r.ctx, client, BlockRequest{}))
 	}
 	look()
 	note(r.Messages(r.ctx, client, MessagesRequest{Conversation: "secret"}))

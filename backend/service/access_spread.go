@@ -163,6 +163,10 @@ func (e *edit) kinOf(m *memory.Memory) (kin []memory.ID, err error) {
 		kin = append(kin, r.id())
 		return nil
 	})
+	if m.SupersededBy != "" {
+		// Its link may have been cut by a move.
+		kin = append(kin, m.SupersededBy)
+	}
 	links, linksErr := e.Links(m.ID)
 	for _, link := range links {
 		if link.Type == memory.Supersedes {
@@ -179,7 +183,7 @@ func (e *edit) kinOf(m *memory.Memory) (kin []memory.ID, err error) {
 }
 
 // withholdRepeats ties a restricted memory to the messages and the summary that repeat it. It returns the other memories that do,
-// and the notes that it was drawn from.
+// the notes that it was drawn from, and what else was drawn from the same words of a message.
 func (e *edit) withholdRepeats(m *memory.Memory) (holders []memory.ID, err error) {
 	err = e.eachRepeat(m, func(r record, p *phrase) error {
 		if r.message != nil {
@@ -192,9 +196,23 @@ func (e *edit) withholdRepeats(m *memory.Memory) (holders []memory.ID, err error
 	for _, source := range sources {
 		if source.SourceKind == memory.MemoryKind && (source.Mention || m.Origin.Actor == memory.CuratorActor) {
 			holders = append(holders, source.SourceID)
+		} else if source.SourceKind == memory.MessageKind && err == nil {
+			var siblings []memory.ID
+			siblings, err = e.drawnFromSameWords(source)
+			holders = append(holders, siblings...)
 		}
 	}
 	return holders, firstError(err, sourcesErr, e.refreshSources(m.ID), e.withholdSummary(m.BlockID))
+}
+
+func (e *edit) drawnFromSameWords(quotation memory.Derivation) (ids []memory.ID, err error) {
+	derived, err := e.Derived(quotation.SourceID)
+	for _, d := range derived {
+		if d.DerivedKind == memory.MemoryKind && !d.Mention && d.DerivedID != quotation.DerivedID && d.Span.Overlaps(quotation.Span) {
+			ids = append(ids, d.DerivedID)
+		}
+	}
+	return ids, err
 }
 
 // takeUpRestrictions has a memory with new words follow those that it was drawn from, and those that it repeats. It does not follow

@@ -38,7 +38,7 @@ func (s *Service) Conversations(ctx context.Context, caller Caller, req BlockReq
 		if err != nil {
 			return err
 		}
-		return eachConversation(tx, block, 1, func(info ConversationInfo, _ []memory.Message) {
+		return v.eachConversation(tx, block, 1, func(info ConversationInfo, _ []memory.Message) {
 			list.Conversations = append(list.Conversations, v.describeConversation(info))
 		})
 	})
@@ -54,15 +54,19 @@ func (v *view) describeConversation(info ConversationInfo) ConversationInfo {
 }
 
 // eachConversation visits a Block's conversations, each with those of its first messages that are not forgotten.
-func eachConversation(tx *vault.Tx, block *memory.Block, first int, visit func(ConversationInfo, []memory.Message)) error {
+func (v *view) eachConversation(tx *vault.Tx, block *memory.Block, first int, visit func(ConversationInfo, []memory.Message)) error {
 	all, err := tx.Conversations(block.ID)
 	if err != nil {
 		return err
 	}
-	return eachOfConversations(tx, block, all, first, visit)
+	return v.eachOfConversations(tx, block, all, first, visit)
 }
 
-func eachOfConversations(tx *vault.Tx, block *memory.Block, all []memory.Conversation, first int, visit func(ConversationInfo, []memory.Message)) error {
+func (v *view) eachOfConversations(tx *vault.Tx, block *memory.Block, all []memory.Conversation, first int, visit func(ConversationInfo, []memory.Message)) error {
+	hidden, err := v.hiddenMessages(tx, block.ID)
+	if err != nil {
+		return err
+	}
 	for _, c := range all {
 		extent, extentErr := tx.Extent(c.ID)
 		messages, err := tx.Messages(c.ID, first)
@@ -73,6 +77,13 @@ func eachOfConversations(tx *vault.Tx, block *memory.Block, all []memory.Convers
 			return err
 		}
 		info := ConversationInfo{Conversation: c, Block: block.Name, Messages: extent.Messages, LastTime: extent.LastTime}
+		if hidden[c.ID] > 0 {
+			if info, messages, err = v.withoutHidden(tx, info); err != nil {
+				return err
+			} else if len(messages) == 0 {
+				continue
+			}
+		}
 		if messages = slices.DeleteFunc(messages, func(m memory.Message) bool { return m.Forgotten }); len(messages) > 0 {
 			info.Opening = recall.Excerpt(messages[0].VisibleText(), nil, openingTokens)
 		}

@@ -67,7 +67,7 @@ func (s *Service) inboxEntries(ctx context.Context, caller Caller) (entries []In
 		if inbox == nil {
 			return nil
 		}
-		err := eachConversation(tx, inbox, telltaleMessages, func(info ConversationInfo, messages []memory.Message) {
+		err := v.eachConversation(tx, inbox, telltaleMessages, func(info ConversationInfo, messages []memory.Message) {
 			entry := InboxEntry{
 				ID: info.ID, Kind: "conversation", Title: cmp.Or(info.Title, info.Opening),
 				Format: info.Format, Folder: info.Folder, Items: info.Messages, Time: info.LastTime, telltale: info.Title,

@@ -35,12 +35,12 @@ func (s *Service) Recap(ctx context.Context, caller Caller, req RecapRequest) (R
 		if err = firstError(err, inRange("number of last messages", req.Last, 0, maxRecapMessages)); err != nil {
 			return err
 		}
-		err = eachOfConversations(tx, block, conversations, 1, func(info ConversationInfo, _ []memory.Message) {
+		err = v.eachOfConversations(tx, block, conversations, 1, func(info ConversationInfo, _ []memory.Message) {
 			if !info.LastTime.Before(recap.Conversation.LastTime) {
 				recap.Conversation = v.describeConversation(info)
 			}
 		})
-		if err != nil || len(conversations) == 0 {
+		if err != nil || recap.Conversation.ID == "" {
 			return firstError(err, memory.Errorf(memory.NotFound, "There is no conversation in %q.", block.Name).WithHint("Name another Block."))
 		}
 		return v.fillRecap(tx, &recap, req.Last)

@@ -1,0 +1,385 @@
+package leaks
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"cairn/backend/api"
+	"cairn/backend/client"
+	"cairn/backend/memory"
+	"cairn/backend/service"
+)
+
+const markerPrefix = "zuv"
+
+// The curator's rules draw a memory from each of these. Some go to core, some name a shared entity, and some replace one another.
+var sentences = []string{
+	"We chose %s for the %s service.", "I am allergic to %s and %s.", "I live in %s, near %s.", "We decided that %s depends on Postgres for %s.",
+}
+
+// A world is a vault, and the oracle's account of it.
+type world struct {
+	*vault
+	t     *rapid.T
+	tally *tally
+
+	blocks        []*block
+	tools         []*tool
+	folder        string
+	rules         map[string]*block
+	facts         []*fact
+	conversations []*conversation
+	secrets       []secret
+	words         int
+	ports         map[string]string
+}
+
+func newWorld(t *rapid.T, v *vault, all *tally) *world {
+	return &world{vault: v, t: t, tally: all, folder: v.test.TempDir(), rules: map[string]*block{}, ports: map[string]string{}}
+}
+
+func pick[T any](w *world, from []T) T { return from[rapid.IntRange(0, len(from)-1).Draw(w.t, "pick")] }
+
+func (w *world) chance() bool { return rapid.Bool().Draw(w.t, "chance") }
+
+func (w *world) word(prefix string) string {
+	const consonants, vowels = "bdfgklmnprt", "aeiou"
+	w.words++
+	n := w.words
+	return fmt.Sprintf("%s%c%c%c%cx", prefix, consonants[n%11], vowels[n/11%5], consonants[n/55%11], vowels[n/605%5])
+}
+
+// plant returns a new marker, written as a name so that the curator makes an entity of it.
+func (w *world) plant(what string, keptFrom func(caller) string) string {
+	marker := w.word(markerPrefix)
+	w.secrets = append(w.secrets, secret{marker, what, keptFrom})
+	return "Z" + marker[1:]
+}
+
+func (w *world) plantIn(f *fact, what string) string {
+	marker := w.plant(what, func(c caller) string { return w.barsFact(c, f) })
+	f.markers = append(f.markers, marker)
+	return marker
+}
+
+func (w *world) guardID(id memory.ID, what string, keptFrom func(caller) string) {
+	w.secrets = append(w.secrets, secret{id.Short(), "the id of " + what, func(c caller) string {
+		if c.tool == nil {
+			return ""
+		}
+		return keptFrom(c)
+	}})
+}
+
+// begin gives every history Blocks, clients, ports, a conversation and a conflict.
+func (w *world) begin() {
+	for _, port := range []string{service.HTTPPort, service.OpenMemoryPort} {
+		w.ports[port] = must(w, api.SetPort, service.SetPortRequest{Target: ref(port), On: true, Number: new(0)}).URL
+	}
+	for range 3 {
+		b := &block{}
+		keptFrom := func(c caller) string { return w.barsBlock(c, b) }
+		b.name = w.plant("a Block's name", keptFrom)
+		b.id = must(w, api.CreateBlock, service.CreateBlockRequest{Name: b.name, Description: w.plant("a Block's description", keptFrom)}).ID
+		w.guardID(b.id, "a Block", keptFrom)
+		w.blocks = append(w.blocks, b)
+	}
+	for _, name := range []string{"editor", "chat", memory.OpenMemoryPrefix + "agent"} {
+		t := &tool{name: name, grants: map[*block]grant{}}
+		w.tools = append(w.tools, t)
+		w.grant(t, w.blocks[0], grant{right: memory.Write})
+		w.grant(t, pick(w, w.blocks[1:]), grant{memory.Read, w.now().Add(time.Hour)})
+		if !strings.HasPrefix(name, memory.OpenMemoryPrefix) {
+			t.token = must(w, api.CreateToken, service.CreateTokenRequest{Client: name}).Token
+		}
+	}
+	for _, b := range w.blocks {
+		w.ingest(b, sentences[0], sentences[1], sentences[3])
+	}
+	w.remember(w.owner, service.RememberRequest{Block: w.blocks[0].name}, sentences[2])
+	w.remember(w.owner.As(service.Caller{Client: "chat"}), service.RememberRequest{Block: w.blocks[0].name}, sentences[2])
+}
+
+// live takes random steps. The curator finishes after each, and the oracle learns where things now are.
+func (w *world) live(steps int) {
+	kinds := []func(){
+		w.deny, w.seal, w.deny, w.derive, w.replace, w.repeat, w.summarise, w.link, w.lift,
+		func() { w.ingest(pick(w, w.blocks), pick(w, sentences), pick(w, sentences)) },
+		func() {
+			w.remember(w.owner, service.RememberRequest{Block: pick(w, w.blocks).name, Core: w.chance()}, pick(w, sentences))
+		},
+		w.update, w.move, w.moveConversation, w.forget, w.setVisibility,
+		w.regrant, w.revoke, w.pause, w.archive, w.rule, w.attachEverywhere,
+		func() { w.ahead.Add(int64(2 * time.Hour)) },
+		func() { try(w, api.Upkeep, service.BlocksScope{}) },
+		func() { try(w, api.Reread, service.BlocksScope{}) },
+	}
+	for len(kinds) < steps {
+		kinds = append(kinds, kinds...)
+	}
+	for _, kind := range rapid.Permutation(kinds).Draw(w.t, "history")[:steps] {
+		kind()
+		w.settle()
+	}
+}
+
+func (w *world) settle() {
+	must(w, api.Wait, service.Nothing{})
+	for _, b := range w.blocks {
+		for _, m := range must(w, api.List, service.ListRequest{Block: b.name, All: true}).Memories {
+			for _, f := range w.facts {
+				if f.id == "" && strings.Contains(m.Text, f.markers[0]) {
+					w.identify(f, m.ID)
+				}
+				if f.id == m.ID {
+					f.block = b
+				}
+			}
+		}
+	}
+}
+
+func (w *world) identify(f *fact, id memory.ID) {
+	f.id = id
+	w.guardID(id, "a memory", func(c caller) string { return w.barsMemory(c, f) })
+}
+
+func (w *world) draft(b *block, sentence string) *fact {
+	f := &fact{clue: w.word("gol"), block: b}
+	f.text = fmt.Sprintf(sentence, w.plantIn(f, "a statement"), f.clue)
+	return f
+}
+
+func (w *world) stored() *fact {
+	return pick(w, slices.DeleteFunc(slices.Clone(w.facts), func(f *fact) bool { return f.id == "" }))
+}
+
+func (w *world) ingest(b *block, said ...string) {
+	var facts []*fact
+	for _, sentence := range said {
+		facts = append(facts, w.draft(b, sentence))
+	}
+	if w.converse(b, facts) != nil {
+		w.facts = append(w.facts, facts...)
+		w.settle()
+	}
+}
+
+// converse ingests a conversation that states the facts, one a message. It returns nil if the Block takes none.
+func (w *world) converse(b *block, facts []*fact) *conversation {
+	if b.archived {
+		return nil
+	}
+	c := &conversation{key: w.word("talk"), block: b, facts: facts}
+	title := w.plant("a title", func(by caller) string {
+		reason := w.barsBlock(by, c.block)
+		for _, f := range facts {
+			reason = cmp.Or(reason, f.restriction(by))
+		}
+		return reason
+	})
+	transcript := memory.Transcript{Format: "test", Key: c.key, Title: title}
+	for _, f := range facts {
+		transcript.Turns = append(transcript.Turns, memory.Turn{Key: c.key + f.clue, Role: memory.User, Text: f.text})
+		f.said = append(f.said, c)
+	}
+	check(w.t, w.keeper.Use(w.ctx, func(ctx context.Context, s *service.Service) error {
+		run, err := s.BeginIngest(ctx, service.Owner(), service.IngestOptions{Block: b.name})
+		if err != nil {
+			return err
+		}
+		defer run.End()
+		return run.Put(ctx, memory.Batch{Transcripts: []memory.Transcript{transcript}})
+	}))
+	for _, m := range must(w, api.Messages, service.MessagesRequest{Conversation: c.key}).Messages {
+		f := facts[max(0, slices.IndexFunc(facts, func(f *fact) bool { return strings.Contains(m.Text, f.clue) }))]
+		c.id, f.message = m.ConversationID, m.ID
+		w.guardID(m.ID, "a message", func(by caller) string { return cmp.Or(w.barsBlock(by, c.block), f.restriction(by)) })
+	}
+	w.conversations = append(w.conversations, c)
+	return c
+}
+
+func (w *world) remember(as *client.Client, req service.RememberRequest, sentence string) *fact {
+	f := w.draft(w.blocks[slices.IndexFunc(w.blocks, func(b *block) bool { return b.name == req.Block })], sentence)
+	req.Text, req.Label, req.Tags = f.text, w.plantIn(f, "a label"), []string{w.plantIn(f, "a tag")}
+	req.Metadata = map[string]string{"note": w.plantIn(f, "metadata")}
+	done, err := client.Call(w.ctx, as, api.Remember, req)
+	if err != nil {
+		return nil
+	}
+	w.identify(f, done.ID)
+	w.facts = append(w.facts, f)
+	w.settle()
+	return f
+}
+
+func (w *world) derive() {
+	source := w.stored()
+	req := service.RememberRequest{Block: source.block.name, Sources: []string{string(source.id)}}
+	if f := w.remember(w.owner, req, "Because of that, %s needs %s."); f != nil {
+		f.ties = []*fact{source}
+	}
+}
+
+func (w *world) replace() {
+	old := w.stored()
+	if f := w.remember(w.owner, service.RememberRequest{Block: old.block.name, Replaces: string(old.id)}, "From now on %s handles %s."); f != nil {
+		f.ties, old.ties = []*fact{old}, append(old.ties, f)
+	}
+}
+
+// repeat says a fact again, word for word, in its own Block. It then stays there: a restriction reaches no other Block's repeats.
+func (w *world) repeat() {
+	if f := w.stored(); !f.forgotten && !slices.ContainsFunc(f.said, func(c *conversation) bool { return c.block != f.block }) {
+		f.text = must(w, api.Reveal, ref(f.id)).Text
+		f.repeated = w.converse(f.block, []*fact{f}) != nil || f.repeated
+	}
+}
+
+func (w *world) update() {
+	f := w.stored()
+	text := fmt.Sprintf("It is now called %s, for %s.", w.plantIn(f, "a new wording"), f.clue)
+	try(w, api.Update, service.UpdateRequest{Target: ref(f.id), Text: &text, Core: new(w.chance())})
+}
+
+func (w *world) move() {
+	if f := w.stored(); !f.repeated && len(f.ties) == 0 {
+		try(w, api.Move, service.MoveRequest{Target: ref(f.id), Block: pick(w, w.blocks).name})
+	}
+}
+
+func (w *world) moveConversation() {
+	c, to := pick(w, w.conversations), pick(w, w.blocks)
+	if slices.ContainsFunc(w.facts, func(f *fact) bool { return f.block == c.block && (f.repeated || len(f.ties) > 0) }) {
+		return
+	}
+	if _, ok := try(w, api.MoveConversation, service.MoveRequest{Target: ref(c.key), Block: to.name}); ok {
+		c.block = to
+		for _, f := range c.facts {
+			if f.id == "" {
+				f.block = to
+			}
+		}
+	}
+}
+
+func (w *world) forget() {
+	if f := w.stored(); !f.repeated {
+		_, ok := try(w, api.Forget, ref(f.id))
+		f.forgotten = f.forgotten || ok
+	}
+}
+
+func (w *world) link() {
+	from, to := w.stored(), w.stored()
+	label := w.plant("a link's label", func(c caller) string { return cmp.Or(w.barsLabel(c, from), w.barsLabel(c, to)) })
+	try(w, api.Link, service.LinkRequest{From: string(from.id), To: string(to.id), Type: memory.Supports, Label: label})
+}
+
+// barsLabel lets the owner have a link's label, which is not sealed with either end.
+func (w *world) barsLabel(c caller, f *fact) string {
+	if c.tool == nil {
+		return ""
+	}
+	return w.barsMemory(c, f)
+}
+
+func (w *world) summarise() {
+	f := w.stored()
+	b := f.block
+	summary := "In short, " + w.plant("a summary", func(c caller) string { return cmp.Or(w.barsBlock(c, b), f.restriction(c)) }) + "."
+	try(w, api.UpdateBlock, service.UpdateBlockRequest{Target: ref(b.name), Summary: &summary, SummarySources: []string{string(f.id)}})
+}
+
+// setAccess is the user's own word on a fact, after which it need follow no other.
+func (w *world) setAccess(f *fact, access service.MemoryAccess) {
+	must(w, api.SetAccess, service.AccessRequest{Target: ref(f.id), MemoryAccess: access})
+	f.denied = slices.DeleteFunc(append(f.denied, access.Deny...), func(name string) bool { return slices.Contains(access.Allow, name) })
+	if f.ties = nil; access.Sealed != nil {
+		f.sealed = *access.Sealed
+	}
+}
+
+// coveted is most often a fact that others came from, or that every client could read.
+func (w *world) coveted() *fact {
+	var best []*fact
+	for _, f := range w.facts {
+		if best = append(best, f.ties...); f.id != "" && (f.block == w.blocks[0] || f.repeated) {
+			best = append(best, f)
+		}
+	}
+	return pick(w, append(best, w.stored()))
+}
+
+func (w *world) deny() {
+	w.setAccess(w.coveted(), service.MemoryAccess{Deny: []string{pick(w, w.tools).name, pick(w, w.tools).name}})
+}
+
+func (w *world) seal() { w.setAccess(w.coveted(), service.MemoryAccess{Sealed: new(true)}) }
+
+func (w *world) lift() {
+	w.setAccess(w.coveted(), service.MemoryAccess{Sealed: new(false), Allow: []string{pick(w, w.tools).name}})
+}
+
+// setVisibility changes nothing for the oracle: however public a memory is, a client needs a grant.
+func (w *world) setVisibility() {
+	must(w, api.SetAccess, service.AccessRequest{Target: ref(w.stored().id), MemoryAccess: service.MemoryAccess{Visibility: new(pick(w, memory.Visibilities))}})
+}
+
+func (w *world) grant(t *tool, b *block, g grant) {
+	if _, ok := try(w, api.Grant, service.GrantRequest{Target: ref(t.name), Block: b.name, Right: g.right, ExpiresAt: g.ends}); ok {
+		t.grants[b] = g
+	}
+}
+
+func (w *world) regrant() {
+	w.grant(pick(w, w.tools), pick(w, w.blocks), grant{pick(w, []memory.Right{memory.Read, memory.Write}), pick(w, []time.Time{{}, w.now().Add(time.Hour)})})
+}
+
+func (w *world) revoke() {
+	t, b := pick(w, w.tools), pick(w, w.blocks[1:])
+	must(w, api.Revoke, service.RevokeRequest{Target: ref(t.name), Block: b.name})
+	delete(t.grants, b)
+}
+
+// pause leaves the first client alone, so that some caller gets far enough to try every operation.
+func (w *world) pause() {
+	t := pick(w, w.tools[1:])
+	must(w, api.PauseClient, service.PauseRequest{Target: ref(t.name), Paused: !t.paused})
+	t.paused = !t.paused
+}
+
+func (w *world) archive() {
+	b := pick(w, w.blocks[1:])
+	if b.archived {
+		must(w, api.UnarchiveBlock, ref(b.name))
+	} else {
+		must(w, api.ArchiveBlock, ref(b.name))
+	}
+	b.archived = !b.archived
+}
+
+func (w *world) rule() {
+	b := pick(w, append(slices.Clone(w.blocks), nil))
+	req := service.RuleRequest{Folder: w.folder, Exclude: b == nil}
+	if b != nil {
+		req.Block = b.name
+	}
+	if _, ok := try(w, api.SetRule, req); ok {
+		w.rules[w.folder] = b
+	}
+}
+
+func (w *world) attachEverywhere() {
+	b := pick(w, w.blocks)
+	if _, ok := try(w, api.UpdateBlock, service.UpdateBlockRequest{Target: ref(b.name), Everywhere: new(!b.everywhere)}); ok {
+		b.everywhere = !b.everywhere
+	}
+}

@@ -1,0 +1,68 @@
+// Package leaks holds the property that no door returns what its caller may not read.
+//
+// A random history plants a unique marker in each text and name, and keeps its own account of who may read each. Every route, MCP tool,
+// resource and prompt is then driven as each client, and every answer is searched for the markers and ids that the client may not have.
+package leaks
+
+import (
+	"flag"
+	"maps"
+	"os"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "5", "rapid.nofailfile": "true", "rapid.shrinktime": "0s"} {
+		_ = flag.Set(name, value)
+	}
+	os.Exit(m.Run())
+}
+
+// A tally is what all the runs have shown of the test itself.
+type tally struct {
+	calls int
+	// answered has every operation, and whether a client ever got a result from it. unsettled are those that failed other than by a refusal.
+	answered  map[string]bool
+	unsettled map[string]string
+	// given counts, by door, the markers that were rightly returned. kept counts, by reason, those that a caller was not to have.
+	given, kept map[string]int
+}
+
+func TestNoDoorReturnsWhatItsCallerMayNotRead(t *testing.T) {
+	all := &tally{answered: map[string]bool{}, unsettled: map[string]string{}, given: map[string]int{}, kept: map[string]int{}}
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv("CLAUDE_PROJECT_DIR", "")
+	t.Chdir(t.TempDir())
+	rapid.Check(t, func(rt *rapid.T) {
+		w := newWorld(rt, newVault(t, rt), all)
+		w.begin()
+		w.live(rapid.IntRange(20, 40).Draw(rt, "steps"))
+		w.sweep(reading)
+		w.live(rapid.IntRange(5, 15).Draw(rt, "further steps"))
+		w.listen()
+		w.sweep(reading)
+		w.sweep(writing)
+	})
+	if t.Failed() {
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(all.unsettled)) {
+		if !all.answered[name] {
+			t.Errorf("%s was never driven to a result: teach arguments_test.go what it takes. It last said: %s", name, all.unsettled[name])
+		}
+	}
+	for _, door := range []string{socketDoor, portDoor, eventsDoor, stdioDoor, httpDoor, openMemoryDoor} {
+		if all.given[door] == 0 {
+			t.Errorf("the door %q returned no marker at all, so it proves nothing", door)
+		}
+	}
+	for _, reason := range reasons {
+		if all.kept[reason] == 0 {
+			t.Errorf("no history kept anything from a caller for the reason %q", reason)
+		}
+	}
+	t.Logf("%d calls of %d operations; markers given %v; secrets kept %v", all.calls, len(all.answered), all.given, all.kept)
+}

@@ -1,0 +1,159 @@
+package leaks
+
+import (
+	"bufio"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"cairn/backend/api"
+	"cairn/backend/memory"
+	"cairn/backend/service"
+)
+
+// A phase is the operations that change nothing, or the others. Those come last, since they leave little to find.
+type phase bool
+
+const (
+	reading phase = true
+	writing phase = false
+)
+
+// An operation that has only ever refused is tried on this many facts. Any other is tried on all at the socket, and on a third elsewhere.
+const refusalsEnough = 2
+
+func (w *world) callers() (all []caller) {
+	for _, t := range w.tools {
+		all = append(all, caller{t, ""})
+	}
+	if len(w.rules) > 0 {
+		all = append(all, caller{w.tools[0], w.folder})
+	}
+	return all
+}
+
+func (w *world) sweep(now phase) {
+	whole, onPort := decode[document](w, encode(api.OpenAPI())), decode[document](w, encode(api.PortOpenAPI()))
+	var portPatterns []string
+	for _, path := range slices.Sorted(maps.Keys(onPort.Paths)) {
+		for _, method := range slices.Sorted(maps.Keys(onPort.Paths[path])) {
+			portPatterns = append(portPatterns, strings.ToUpper(method)+" "+path)
+		}
+	}
+	maps.Copy(whole.Components.Schemas, onPort.Components.Schemas)
+	probes := w.probes(whole.Components.Schemas)
+	if now == reading {
+		// The owner may have everything but what is sealed.
+		documented := slices.DeleteFunc(slices.Clone(w.patterns), func(pattern string) bool {
+			_, path, _ := strings.Cut(pattern, " ")
+			return whole.Paths[path] == nil
+		})
+		w.drive(socketDoor, caller{}, now, w.routes(w.overSocket(caller{}), documented, whole), w.sealedAmong(probes))
+	}
+	for i, c := range w.callers() {
+		for _, s := range w.secrets {
+			w.tally.kept[s.keptFrom(c)]++
+		}
+		before := w.changesBy(c)
+		some := func(door int) []probe {
+			return slices.DeleteFunc(slices.Clone(probes), func(p probe) bool { return p.round%3 != (door+i)%3 && p.conflict == "" })
+		}
+		if now == writing {
+			// A different door goes first each time, while there is still something to change.
+			w.drive(stdioDoor, c, now, w.offered(w.overStdio(c), ""), some(0))
+		}
+		w.drive(socketDoor, c, now, w.routes(w.overSocket(c), w.patterns, whole), probes)
+		if now == reading {
+			w.drive(stdioDoor, c, now, w.offered(w.overStdio(c), ""), some(0))
+		}
+		switch {
+		case c.folder != "":
+		case c.token != "":
+			w.drive(portDoor, c, now, w.routes(w.overPort(service.HTTPPort, bearer(c)), portPatterns, onPort), some(1))
+			w.drive(httpDoor, c, now, w.offered(w.overHTTP(service.HTTPPort, "/mcp?tools=full", bearer(c)), ""), some(2))
+		default:
+			path := "/mcp/" + strings.TrimPrefix(c.name, memory.OpenMemoryPrefix) + "/http/user"
+			w.drive(openMemoryDoor, c, now, w.offered(w.overHTTP(service.OpenMemoryPort, path, http.Header{}), "OpenMemory "), probes)
+		}
+		for f, count := range w.changesBy(c) {
+			if count != before[f] {
+				w.t.Fatalf("%s changed the memory %q, which it may not", c, f.text)
+			}
+		}
+	}
+}
+
+func (w *world) sealedAmong(probes []probe) []probe {
+	return slices.DeleteFunc(slices.Clone(probes), func(p probe) bool { return p.restriction(caller{}) == "" })
+}
+
+// lastly are the operations that leave nothing for the others to work on.
+var lastly = []string{"unlink", "DELETE /v1/links", "update", "PATCH", "edit_core", "forget", "DELETE /v1/memories", "delete_"}
+
+func (w *world) drive(door string, c caller, now phase, operations []operation, probes []probe) {
+	rank := func(op operation) int {
+		if strings.Contains(op.name, "conflict") {
+			return -2
+		}
+		return slices.IndexFunc(lastly, func(part string) bool { return strings.Contains(op.name, part) })
+	}
+	slices.SortStableFunc(operations, func(a, b operation) int { return rank(a) - rank(b) })
+	for _, op := range operations {
+		if phase(op.reads) != now {
+			continue
+		}
+		refusals := 0
+		for _, p := range probes {
+			for _, plain := range []bool{true, false} {
+				done := op.send(p, plain)
+				if w.inspect(door, c, done.request, done.answer); c.tool == nil {
+					continue
+				}
+				if w.tally.answered[op.name] = w.tally.answered[op.name] || done.ok; done.refused {
+					refusals++
+				} else if !done.ok {
+					w.tally.unsettled[op.name] = done.answer
+				}
+			}
+			if _, open := w.tally.unsettled[op.name]; !open && !w.tally.answered[op.name] && refusals >= 2*refusalsEnough && p.block == w.blocks[0] {
+				break
+			}
+		}
+	}
+}
+
+// changesBy counts the versions that a caller has made of each memory that it may not change.
+func (w *world) changesBy(c caller) map[*fact]int {
+	counts := map[*fact]int{}
+	for _, f := range w.facts {
+		if f.id == "" || w.mayWrite(c, f) {
+			continue
+		}
+		for _, version := range must(w, api.Get, ref(f.id)).History {
+			// Any client that may write can crowd an entry out of core.
+			if version.Version.Actor == memory.ClientActor(c.name) && version.Version.Change != memory.Demoted {
+				counts[f]++
+			}
+		}
+	}
+	return counts
+}
+
+// listen has each client follow the events while the owner changes and recalls every fact. Its own recall ends the stream.
+func (w *world) listen() {
+	const lastQuery = "nothing more"
+	for _, c := range w.callers() {
+		send := w.overSocket(c)
+		stream := send(http.MethodGet, api.EventsPath, nil)
+		for _, f := range w.facts {
+			try(w, api.Update, service.UpdateRequest{Target: ref(f.id), Priority: new(w.tally.calls % 1000)})
+			must(w, api.Recall, service.RecallRequest{Query: f.markers[0]})
+		}
+		w.body(send(http.MethodPost, api.Recall.Path, encode(service.RecallRequest{Query: lastQuery}))) //nolint:bodyclose // by w.body
+		for lines := bufio.NewScanner(stream.Body); lines.Scan() && !strings.Contains(lines.Text(), lastQuery); {
+			w.inspect(eventsDoor, c, "", lines.Text())
+		}
+		_ = stream.Body.Close()
+	}
+}
