@@ -152,6 +152,8 @@ func (p probe) text(operation, name string, plain bool) string {
 		return "Postgres"
 	case "text", "content", "merge":
 		return "I live in Oslo, near " + p.clue + "."
+	case "lines":
+		return `{"text": "I work in Oslo, near ` + p.clue + `."}`
 	case "type":
 		if strings.Contains(operation, "link") {
 			return "supports"

@@ -118,6 +118,7 @@ func (w *world) live(steps int) {
 		w.regrant, w.revoke, w.pause, w.archive, w.rule, w.attachEverywhere,
 		func() { w.ahead.Add(int64(2 * time.Hour)) },
 		func() { try(w, api.Upkeep, service.BlocksScope{}) },
+		func() { must(w, api.Reindex, service.Nothing{}) },
 		func() { try(w, api.Reread, service.BlocksScope{}) },
 	}
 	for len(kinds) < steps {

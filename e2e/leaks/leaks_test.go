@@ -23,16 +23,21 @@ func TestMain(m *testing.M) {
 
 // A tally is what all the runs have shown of the test itself.
 type tally struct {
-	calls int
+	calls, guesses int
 	// answered has every operation, and whether a client ever got a result from it. unsettled are those that failed other than by a refusal.
 	answered  map[string]bool
 	unsettled map[string]string
+	// forClients are those of the unsettled that a port or MCP offers. The socket has the owner's routes too.
+	forClients map[string]bool
 	// given counts, by door, the markers that were rightly returned. kept counts, by reason, those that a caller was not to have.
 	given, kept map[string]int
 }
 
 func TestNoDoorReturnsWhatItsCallerMayNotRead(t *testing.T) {
-	all := &tally{answered: map[string]bool{}, unsettled: map[string]string{}, given: map[string]int{}, kept: map[string]int{}}
+	all := &tally{
+		answered: map[string]bool{}, unsettled: map[string]string{}, forClients: map[string]bool{},
+		given: map[string]int{}, kept: map[string]int{},
+	}
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("CLAUDE_PROJECT_DIR", "")
 	t.Chdir(t.TempDir())
@@ -43,18 +48,24 @@ func TestNoDoorReturnsWhatItsCallerMayNotRead(t *testing.T) {
 		w.sweep(reading)
 		w.live(rapid.IntRange(5, 15).Draw(rt, "further steps"))
 		w.listen()
+		w.watch()
 		w.sweep(reading)
 		w.sweep(writing)
+		w.guess()
 	})
 	if t.Failed() {
 		return
 	}
 	for _, name := range slices.Sorted(maps.Keys(all.unsettled)) {
+		report := t.Logf
+		if all.forClients[name] {
+			report = t.Errorf
+		}
 		if !all.answered[name] {
-			t.Errorf("%s was never driven to a result: teach arguments_test.go what it takes. It last said: %s", name, all.unsettled[name])
+			report("%s was never driven to a result: teach arguments_test.go what it takes. It last said: %s", name, all.unsettled[name])
 		}
 	}
-	for _, door := range []string{socketDoor, portDoor, eventsDoor, stdioDoor, httpDoor, openMemoryDoor} {
+	for _, door := range doors {
 		if all.given[door] == 0 {
 			t.Errorf("the door %q returned no marker at all, so it proves nothing", door)
 		}
@@ -63,6 +74,9 @@ func TestNoDoorReturnsWhatItsCallerMayNotRead(t *testing.T) {
 		if all.kept[reason] == 0 {
 			t.Errorf("no history kept anything from a caller for the reason %q", reason)
 		}
+	}
+	if all.guesses == 0 {
+		t.Error("no client guessed the words of a restricted memory")
 	}
 	t.Logf("%d calls of %d operations; markers given %v; secrets kept %v", all.calls, len(all.answered), all.given, all.kept)
 }

@@ -64,6 +64,8 @@ type fact struct {
 	block       *block
 	said        []*conversation
 	repeated    bool
+	// guessed says that a client has stored its words, which are then no secret.
+	guessed bool
 
 	denied            []string
 	sealed, forgotten bool
@@ -136,6 +138,9 @@ func (w *world) barsFact(c caller, f *fact) string {
 		if w.barsBlock(c, said.block) == "" {
 			place = ""
 		}
+	}
+	if f.guessed {
+		return place
 	}
 	if f.forgotten && c.tool != nil {
 		return cmp.Or(place, forgotten)

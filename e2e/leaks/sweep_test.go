@@ -1,7 +1,6 @@
 package leaks
 
 import (
-	"bufio"
 	"maps"
 	"net/http"
 	"slices"
@@ -72,9 +71,11 @@ func (w *world) sweep(now phase) {
 		case c.token != "":
 			w.drive(portDoor, c, now, w.routes(w.overPort(service.HTTPPort, bearer(c)), portPatterns, onPort), some(1))
 			w.drive(httpDoor, c, now, w.offered(w.overHTTP(service.HTTPPort, "/mcp?tools=full", bearer(c)), ""), some(2))
+			w.drive(sseDoor, c, now, w.offered(w.overSSE(service.HTTPPort, "/sse", bearer(c)), ""), some(1))
 		default:
-			path := "/mcp/" + strings.TrimPrefix(c.name, memory.OpenMemoryPrefix) + "/http/user"
-			w.drive(openMemoryDoor, c, now, w.offered(w.overHTTP(service.OpenMemoryPort, path, http.Header{}), "OpenMemory "), probes)
+			path := "/mcp/" + strings.TrimPrefix(c.name, memory.OpenMemoryPrefix)
+			w.drive(openMemorySSEDoor, c, now, w.offered(w.overSSE(service.OpenMemoryPort, path+"/sse/user", http.Header{}), "OpenMemory "), some(1))
+			w.drive(openMemoryDoor, c, now, w.offered(w.overHTTP(service.OpenMemoryPort, path+"/http/user", http.Header{}), "OpenMemory "), some(2))
 		}
 		for f, count := range w.changesBy(c) {
 			if count != before[f] {
@@ -114,6 +115,7 @@ func (w *world) drive(door string, c caller, now phase, operations []operation, 
 					refusals++
 				} else if !done.ok {
 					w.tally.unsettled[op.name] = done.answer
+					w.tally.forClients[op.name] = w.tally.forClients[op.name] || door != socketDoor
 				}
 			}
 			if _, open := w.tally.unsettled[op.name]; !open && !w.tally.answered[op.name] && refusals >= 2*refusalsEnough && p.block == w.blocks[0] {
@@ -140,20 +142,27 @@ func (w *world) changesBy(c caller) map[*fact]int {
 	return counts
 }
 
-// listen has each client follow the events while the owner changes and recalls every fact. Its own recall ends the stream.
-func (w *world) listen() {
-	const lastQuery = "nothing more"
-	for _, c := range w.callers() {
-		send := w.overSocket(c)
-		stream := send(http.MethodGet, api.EventsPath, nil)
-		for _, f := range w.facts {
-			try(w, api.Update, service.UpdateRequest{Target: ref(f.id), Priority: new(w.tally.calls % 1000)})
-			must(w, api.Recall, service.RecallRequest{Query: f.markers[0]})
+// guess has each client offer the very words of each memory that is kept from it. The reply must not say that they are known.
+// It comes last, since the vault then holds those words as the client's own.
+func (w *world) guess() {
+	for _, f := range w.facts {
+		for _, c := range w.callers() {
+			if f.id == "" || f.restriction(c) == "" || w.barsBlock(c, f.block) != "" || c.grants[f.block].right != memory.Write {
+				continue
+			}
+			hidden := must(w, api.Reveal, ref(f.id))
+			if hidden.State != memory.Current {
+				break
+			}
+			request := encode(service.RememberRequest{Block: f.block.name, Text: hidden.Text})
+			answer := w.body(w.overSocket(c)(http.MethodPost, api.Remember.Path, request)) //nolint:bodyclose // by w.body
+			w.inspect(socketDoor, c, string(request), string(answer))
+			if decode[service.Remembered](w, answer).Action != service.ActionAdded {
+				w.t.Fatalf("%s guessed %q, and was told %s", c, hidden.Text, answer)
+			}
+			w.tally.guesses++
+			f.guessed = true
+			break
 		}
-		w.body(send(http.MethodPost, api.Recall.Path, encode(service.RecallRequest{Query: lastQuery}))) //nolint:bodyclose // by w.body
-		for lines := bufio.NewScanner(stream.Body); lines.Scan() && !strings.Contains(lines.Text(), lastQuery); {
-			w.inspect(eventsDoor, c, "", lines.Text())
-		}
-		_ = stream.Body.Close()
 	}
 }
