@@ -141,6 +141,9 @@ func (p *Plan) touchMessage(m *memory.Message, among map[memory.ID]memory.ID) {
 	if p.bar(m.Key); !p.untitled[c.ID] {
 		p.untitled[c.ID] = true
 		p.bar(p.vault.Identity(titleOf(&c)...))
+		// An ingest knows it by what becomes of its key.
+		conversations.scrub(&c, p.scrubber)
+		p.bar(p.vault.Identity(titleOf(&c)...))
 	}
 }
 
@@ -365,6 +368,7 @@ func (p *Plan) reachSummaries() error {
 			p.Summaries = append(p.Summaries, s)
 		case left != s.Text:
 			s.Text = left
+			summaries.scrub(&s, in)
 			p.later(func() error { return summaries.put(p.tx, &s) })
 		}
 		return nil

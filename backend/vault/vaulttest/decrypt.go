@@ -80,3 +80,20 @@ func pages(tb testing.TB, key, data []byte) []byte {
 	}
 	return data
 }
+
+// DecryptWAL returns the plain bytes of every frame in a vault's WAL, live or left over.
+func DecryptWAL(tb testing.TB, dir string) (plain []byte) {
+	tb.Helper()
+	const header, frameHeader, pageSize, reserved = 32, 24, 4096, 80
+	var ring keyring
+	must(0, json.Unmarshal(must(os.ReadFile(filepath.Join(dir, "keyring.json")))(tb), &ring))(tb)
+	pageCipher := must(aes.NewCipher(dataKey(tb, dir, ring)))(tb)
+	data, _ := os.ReadFile(filepath.Join(dir, "vault.db-wal"))
+	for at := header + frameHeader; at+pageSize <= len(data); at += frameHeader + pageSize {
+		// In page 1 the salt comes first, which spoils only the block after it.
+		body := data[at : at+pageSize-reserved]
+		cipher.NewCBCDecrypter(pageCipher, data[at+pageSize-reserved:][:aes.BlockSize]).CryptBlocks(body, body)
+		plain = append(plain, body...)
+	}
+	return plain
+}

@@ -1,6 +1,7 @@
 import { type ComponentProps, useState } from "react";
 import { useAct } from "../api/act";
 import { api, type Block, result, type Schemas } from "../api/client";
+import { EraseBlockRow, MessageLimitRow } from "../erase/BlockRows";
 import { openDialog } from "../frame/dialogs";
 import { href, navigate } from "../frame/router";
 import { type Visibility, visibilityNotes, visibilityOptions } from "../memory/access";
@@ -112,6 +113,7 @@ export function BlockSettings({ block }: { block: Block }) {
               onChange={(choice) => set("personal_data", choice)}
             />
           </Row>
+          <MessageLimitRow block={block} />
           <Row
             title="Allow a model server"
             note="If the curator uses a server that you named in Settings, it may send this Block’s text there."
@@ -134,6 +136,7 @@ function PuttingAway({ block }: { block: Block }) {
           Delete…
         </Button>
       </Row>
+      <EraseBlockRow block={block} />
     </div>
   );
 }

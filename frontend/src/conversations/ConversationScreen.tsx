@@ -1,9 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
-import { FolderInput } from "lucide-react";
+import { Eraser, FolderInput } from "lucide-react";
 import { useAct } from "../api/act";
 import { api, result, type Schemas } from "../api/client";
 import { BlockCrumb } from "../blocks/BlockCrumb";
 import { useClientTitle } from "../clients/clients";
+import { openErase } from "../erase/EraseDialog";
 import { useCommands } from "../frame/commands";
 import { openDialog } from "../frame/dialogs";
 import { counted } from "../lib/format";
@@ -46,8 +47,10 @@ export function ConversationScreen({ id }: { id: string }) {
         );
       openDialog((close) => <MoveDialog from={[from]} onMove={onMove} onClose={close} />);
     };
+  const erase = () => openErase({ what: "this conversation", aim: { kind: "conversation", target: id } });
   useCommands([
     trail && { title: "Move the conversation…", icon: FolderInput, section: "Selection", keys: "m", run: move(trail) },
+    trail && { title: "Erase the conversation…", icon: Eraser, section: "Selection", run: erase },
   ]);
 
   return (
@@ -60,9 +63,14 @@ export function ConversationScreen({ id }: { id: string }) {
       }
       actions={
         trail && (
+          <>
           <Button icon={FolderInput} onClick={move(trail)}>
             Move…
           </Button>
+          <Button icon={Eraser} onClick={erase}>
+            Erase…
+          </Button>
+          </>
         )
       }
     >

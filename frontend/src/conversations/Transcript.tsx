@@ -1,5 +1,5 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { EyeOff } from "lucide-react";
+import { Eraser, EyeOff } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { Schemas } from "../api/client";
 import { href, useRoute } from "../frame/router";
@@ -58,7 +58,7 @@ const previewLength = 2000;
 
 function Turn({ message, trail, wanted }: { message: Message; trail: Schemas["Trail"]; wanted: boolean }) {
   const [whole, setWhole] = useState(false);
-  const { forget } = useActions([{ id: message.id, kind: "message", block: trail.block, state: "current" }]);
+  const { forget, erase } = useActions([{ id: message.id, kind: "message", block: trail.block, state: "current" }]);
   const learnt = trail.memories.filter(({ evidence }) => evidence.some(({ id }) => id === message.id));
   const quotes = learnt.flatMap(({ evidence }) =>
     evidence.filter(({ id }) => id === message.id).map(({ quote }) => quote),
@@ -76,6 +76,7 @@ function Turn({ message, trail, wanted }: { message: Message; trail: Schemas["Tr
           {fullTime(message.time)}
         </time>
         <IconButton icon={EyeOff} label="Forget this message" onClick={forget?.run} />
+        <IconButton icon={Eraser} label="Erase this message…" onClick={erase?.run} />
       </div>
       <p className="message-text selectable" dir="auto">
         {from > 0 && "…"}

@@ -1,4 +1,5 @@
 import {
+  Eraser,
   FolderInput,
   History,
   House,
@@ -16,6 +17,7 @@ import { BlockScreen } from "../blocks/BlockScreen";
 import { ClientsScreen } from "../clients/ClientsScreen";
 import { NewClientPrompt, useWaitingCount } from "../clients/NewClientPrompt";
 import { ConversationScreen } from "../conversations/ConversationScreen";
+import { EraseScreen } from "../erase/EraseScreen";
 import { GraphScreen } from "../graph/GraphScreen";
 import { HomeScreen } from "../home/HomeScreen";
 import { InboxScreen } from "../inbox/InboxScreen";
@@ -71,7 +73,10 @@ export const manage: Screen[] = [
 ];
 
 /** Last: what keeps the vault the user's own. */
-export const owning: Screen[] = [{ path: "keys", title: "Keys", icon: KeyRound, key: "k", view: KeysScreen }];
+export const owning: Screen[] = [
+  { path: "erase", title: "Erase", icon: Eraser, key: "e", view: EraseScreen },
+  { path: "keys", title: "Keys", icon: KeyRound, key: "k", view: KeysScreen },
+];
 
 /** Reached by links. */
 const unlisted: Screen[] = [

@@ -1,7 +1,8 @@
-import { Copy, EyeOff, FolderInput, Pencil, Pin, PinOff, RotateCcw, Tag } from "lucide-react";
+import { Copy, Eraser, EyeOff, FolderInput, Pencil, Pin, PinOff, RotateCcw, Tag } from "lucide-react";
 import { useRef } from "react";
 import { useAct } from "../api/act";
 import { api, result, type Schemas } from "../api/client";
+import { openErase } from "../erase/EraseDialog";
 import type { Command } from "../frame/commands";
 import { openDialog } from "../frame/dialogs";
 import type { Entry } from "../items/item";
@@ -69,6 +70,7 @@ export function useActions(targets: Target[], onChanged?: () => void) {
 
   const memories = targets.filter((target) => target.kind === "memory");
   const current = memories.filter((memory) => memory.state === "current");
+  const single = targets.length === 1 ? targets[0] : undefined;
   const only = targets.length === 1 ? memories[0] : undefined;
   const pinned = current.every((memory) => memory.pinned);
   const offer = (when: unknown, command: Command) => (when ? { ...command, section: "Selection" } : undefined);
@@ -129,11 +131,19 @@ export function useActions(targets: Target[], onChanged?: () => void) {
       targets.some((target) => target.state !== "forgotten"),
       { title: "Forget", icon: EyeOff, keys: "delete", run: () => apply({ action: "forget" }) },
     ),
+    erase:
+      single &&
+      offer(true, {
+        title: "Erase…",
+        icon: Eraser,
+        run: () => openErase({ what: `this ${single.kind}`, aim: { kind: "memory", target: single.id } }),
+      }),
   };
   return { ...named, all: Object.values(named).filter((command) => !!command) };
 }
 
-export function ActionButtons({ actions: { edit, pin, restore, tag, move, copy, forget } }: { actions: Actions }) {
+export function ActionButtons({ actions }: { actions: Actions }) {
+  const { edit, pin, restore, tag, move, copy, forget, erase } = actions;
   return (
     <>
       {restore && (
@@ -147,7 +157,7 @@ export function ActionButtons({ actions: { edit, pin, restore, tag, move, copy, 
             <IconButton key={i} icon={action.icon} label={action.title} keys={action.keys} onClick={action.run} />
           ),
       )}
-      {move && <Menu label="More actions" items={[tag, move, copy]} />}
+      {(move || erase) && <Menu label="More actions" items={[tag, move, copy, erase && { ...erase, danger: true }]} />}
     </>
   );
 }

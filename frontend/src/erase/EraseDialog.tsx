@@ -1,0 +1,113 @@
+import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { api, result, type Schemas } from "../api/client";
+import { useChange } from "../api/mutations";
+import { openDialog } from "../frame/dialogs";
+import { href, navigate } from "../frame/router";
+import { counted } from "../lib/format";
+import { Button } from "../ui/Button";
+import { Dialog, FormError } from "../ui/Dialog";
+import { Badge, Caution } from "../ui/Marks";
+import { Loading } from "../ui/Placeholder";
+import { type Aim, amountErased } from "./erasure";
+import { OutOfReach } from "./OutOfReach";
+import "./erase.css";
+
+interface Props {
+  /** As in "Erase this memory?". */
+  what: string;
+  aim: Aim;
+  onErased?: () => void;
+}
+
+/** Shows what would go, and erases it if the user agrees. The receipt then takes the screen's place. */
+export function openErase(props: Props) {
+  openDialog((close) => <EraseDialog {...props} onClose={close} />);
+}
+
+function EraseDialog({ what, aim: body, onErased, onClose }: Props & { onClose: () => void }) {
+  const queries = useQueryClient();
+  const preview = useQuery({
+    queryKey: ["erasure-preview", body],
+    queryFn: ({ signal }) => result(api.POST("/v1/erasures/preview", { body, signal })),
+    // It reads the whole vault, and must not change under the user's eyes.
+    staleTime: "static",
+    gcTime: 0,
+  });
+  const erase = useChange(async () => {
+    const receipt = await result(api.POST("/v1/erasures", { body }));
+    onErased?.();
+    navigate(href("erase", receipt.id), { replace: true });
+    // Screens that were left still hold what they showed.
+    queries.removeQueries({ type: "inactive" });
+    onClose();
+  });
+  return (
+    <Dialog wide title={`Erase ${what}?`} onClose={onClose}>
+      <div className="dialog-body">
+        {preview.data ? <Preview preview={preview.data} /> : !preview.error && <Loading>Looking for it…</Loading>}
+        <FormError error={preview.error ?? erase.error} />
+        {erase.isPending && <progress aria-label="Erasing, and rewriting the snapshots" />}
+      </div>
+      <div className="dialog-actions">
+        <Button onClick={onClose}>{erase.isPending ? "Close" : "Cancel"}</Button>
+        <Button variant="danger" disabled={!preview.data || erase.isPending} onClick={() => erase.mutate(undefined)}>
+          Erase for good
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
+
+function Preview({ preview: { phrases, erased, items, spared, out_of_reach } }: { preview: Schemas["ErasurePreview"] }) {
+  const amount = amountErased(erased);
+  return (
+    <>
+      <p>
+        {amount ? `This erases ${amount}` : "The vault holds none of it now. This erases any of it"} from the vault, its
+        snapshots and its backups, and keeps it from being brought in again. <strong>There is no undo.</strong>
+      </p>
+      {phrases && (
+        <div className="inline wrap">
+          <span className="soft">Looking for</span>
+          {phrases.map((phrase) => (
+            <Badge key={phrase}>
+              <bdi>{phrase}</bdi>
+            </Badge>
+          ))}
+        </div>
+      )}
+      <Items label="What is erased" items={items} />
+      {spared.count > 0 && (
+        <>
+          <Caution>
+            <p>
+              The same words stay in {counted(spared.count, "other place")}: inside a longer word, in another Block, or
+              in a memory that says more. Erasing them as a phrase, inside words too, reaches those.
+            </p>
+          </Caution>
+          <Items label="What stays" items={spared.items} />
+        </>
+      )}
+      <OutOfReach places={out_of_reach} />
+    </>
+  );
+}
+
+function Items({ label, items }: { label: string; items: Schemas["ErasedItem"][] }) {
+  if (!items.length) return null;
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard
+    <ul className="card erase-items" aria-label={label} tabIndex={0}>
+      {items.map((item) => (
+        <li key={item.id} className="inline">
+          <span className="grow truncated" dir="auto" title={item.text}>
+            {item.text}
+          </span>
+          <span className="soft">
+            {item.cut ? `Part of a ${item.kind}` : item.kind === "memory" ? "Memory" : "Message"} in {item.block}
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,85 @@
+import { useQuery } from "@tanstack/react-query";
+import { ReceiptText } from "lucide-react";
+import { useAct } from "../api/act";
+import { api, result } from "../api/client";
+import { href } from "../frame/router";
+import { capitalised, counted, fullTime } from "../lib/format";
+import { Button } from "../ui/Button";
+import { CopyButton } from "../ui/CopyButton";
+import { Badge } from "../ui/Marks";
+import { Row, Section } from "../ui/Page";
+import { Loaded } from "../ui/Placeholder";
+import { amountErased, kindTitles, type Receipt } from "./erasure";
+import { OutOfReach } from "./OutOfReach";
+
+/** The receipt with the id `open` is shown whole. */
+export function Receipts({ open }: { open: string }) {
+  const query = useQuery({
+    queryKey: ["erasures"],
+    queryFn: ({ signal }) => result(api.GET("/v1/erasures", { signal })),
+  });
+  return (
+    <Section title="Receipts" note="They hold none of what was erased.">
+      <Loaded query={query} what="your receipts">
+        {({ erasures }) => (
+          <div className="card">
+            {erasures.length === 0 && <Row title="Nothing has been erased." />}
+            {erasures.map((receipt) => (
+              <ReceiptRow key={receipt.id} receipt={receipt} open={receipt.id === open} />
+            ))}
+          </div>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+function ReceiptRow({ receipt, open }: { receipt: Receipt; open: boolean }) {
+  const amount = capitalised(amountErased(receipt.erased) || "nothing that the vault held");
+  return (
+    <>
+      <Row icon={<ReceiptText />} title={kindTitles[receipt.kind]} note={`${amount} · ${fullTime(receipt.created_at)}`}>
+        {receipt.finished_at ? <Badge>Finished</Badge> : <Badge tone="warning">Not finished</Badge>}
+        <a className="button quiet" href={href("erase", open ? undefined : receipt.id)} aria-expanded={open}>
+          {open ? "Hide" : "Details"}
+        </a>
+      </Row>
+      {open && <Details receipt={receipt} />}
+    </>
+  );
+}
+
+function bringIntoView(element: HTMLElement | null) {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
+function Details({ receipt }: { receipt: Receipt }) {
+  const act = useAct();
+  const allow = () =>
+    act(
+      () => result(api.POST("/v1/erasures/{ref}/allow", { params: { path: { ref: receipt.id } }, body: {} })),
+      () => ({ message: "It may be brought in again", detail: "Nothing comes back until its source is read." }),
+    );
+  const finish = () => act(() => result(api.POST("/v1/erasures/finish", { body: {} })));
+  return (
+    <div className="stack erase-receipt" ref={bringIntoView}>
+      <p>
+        {receipt.compacted_at ? "It is gone from the vault’s file" : "It is being cleared from the vault’s file"}
+        {receipt.copies > 0 && `, and from ${counted(receipt.copies, "snapshot or backup file")}`}.{" "}
+        {receipt.allowed_at
+          ? `Since ${fullTime(receipt.allowed_at)} it may be brought in again.`
+          : "Ingests and imports leave it out."}
+      </p>
+      <OutOfReach places={receipt.out_of_reach} />
+      <div className="inline">
+        {!receipt.finished_at && <Button onClick={finish}>Try again now</Button>}
+        {!receipt.allowed_at && (
+          <Button onClick={allow}>
+            Allow it in again
+          </Button>
+        )}
+        <CopyButton text={JSON.stringify(receipt, null, 2)} label="Copy the receipt" />
+      </div>
+    </div>
+  );
+}
