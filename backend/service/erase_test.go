@@ -73,6 +73,27 @@ func TestErasingAMemorySparesWhatOthersStoredAndSaysSo(t *testing.T) {
 	r.add("", "Rent is 900")
 }
 
+func TestWhatTheCuratorMadeOfTheSameWordsGoesToo(t *testing.T) {
+	r := modelRig(t, &script{extract: says(extraction("Quillwort is the locker word", "My locker word is quillwort", 1))}, false)
+	r.ingest(IngestOptions{Block: "personal"}, chat("c", "", "Hello. My locker word is quillwort"))
+	r.wait()
+	r.holding("personal", "Quillwort is")
+	r.set("", "curator", "off")
+	id, merged, retired := r.add("", "Locker word is quillwort"), r.add("", "The locker opens with quillwort"), r.add("", "Locker word is amber")
+	check(t, r.curate(r.ctx, func(e *edit) (err error) {
+		for _, ruling := range []memory.Ruling{{Action: memory.ActMerge, Memory: merged}, {Action: memory.ActSupersede, Memory: retired}} {
+			ruling.Other, ruling.Reason = id, "Quillwort took its place."
+			err = firstError(err, e.carryOut(ruling), e.record(ruling))
+		}
+		return err
+	}))
+	r.leavesNoTrace(func() { r.erase(vault.OfMemory, string(id)) }, "quillwort")
+	if was := must(r.Why(r.ctx, Owner(), ref(retired)))(t).Memory; was.State != memory.Superseded {
+		t.Errorf("what it replaced is %s", was.State)
+	}
+	must(r.Restore(r.ctx, Owner(), ref(retired)))(t)
+}
+
 func TestAPersonGoesUnderEveryName(t *testing.T) {
 	r := newRig(t)
 	r.blocks("work", "old job")

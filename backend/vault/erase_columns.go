@@ -39,7 +39,7 @@ var textColumns = map[string]columns{
 	"meta":       {inert: "key value"},
 	"log":        {inert: "action kind record digest hash"},
 	"tombstones": {inert: "reason"},
-	"settings":   {setupRow: "id value"},
+	"settings":   {setupRow: "value"},
 	"blocks":     {inert: "visibility personal_data", distinct: "name", prose: "description"},
 	"clients":    {inert: "state", setupName: "name"},
 	"grants":     {inert: "client_id block_id access"},

@@ -58,7 +58,9 @@ type Plan struct {
 	within set[memory.ID]
 	// targets are the versions of the memory that is being erased, and notes what it was drawn from.
 	targets []memory.Memory
-	notes   set[memory.ID]
+	// statements finds the targets' own wordings, without the quotations behind them.
+	statements *phrase.Finder
+	notes      set[memory.ID]
 
 	homes                             map[memory.ID]memory.Conversation
 	conversations, entities, untitled set[memory.ID]
@@ -128,7 +130,7 @@ func (p *Plan) learnWordings() error {
 			learn(version.Text)
 			p.within[version.BlockID] = true
 		}
-		p.targets = append(p.targets, history...)
+		p.targets, p.statements = append(p.targets, history...), key.Finder(wordings.sorted()...)
 		sources, sourcesErr := p.tx.Sources(memory.ID(id))
 		for _, d := range sources {
 			p.notes[d.SourceID] = true

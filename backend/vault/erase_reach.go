@@ -18,7 +18,7 @@ const noteBytes = 500
 func (p *Plan) reach() error {
 	err := inOrder(
 		p.loadHomes, p.planScrubs, p.reachNamed, p.reachEntities, p.searchMemories, p.searchMessages,
-		p.reachDerived, p.reachQuotations, p.settleCuts, p.reachConversations, p.reachSummaries,
+		p.reachMerged, p.reachDerived, p.reachQuotations, p.settleCuts, p.reachConversations, p.reachSummaries,
 	)
 	for id := range p.Memories {
 		delete(p.MemoriesCut, id)
@@ -235,7 +235,7 @@ func (p *Plan) judgeMemory(id memory.ID) error {
 	return nil
 }
 
-// searchMessages notes what must be cut from each message, and takes the memories that were drawn from a sentence with a phrase.
+// searchMessages notes what must be cut from each message.
 func (p *Plan) searchMessages() error {
 	if p.idle() {
 		return nil
@@ -253,18 +253,52 @@ func (p *Plan) searchMessages() error {
 		if len(spans) == 0 {
 			return nil
 		}
-		if p.cuts[m.ID] = spans; p.phrases == nil {
+		p.cuts[m.ID] = spans
+		return p.takeDrawnFrom(m, phrase.Empty(left))
+	}, "")
+}
+
+// takeDrawnFrom takes the memories that rest on a sentence with a phrase, and the curator's that rest mostly on an erased memory's words.
+func (p *Plan) takeDrawnFrom(m *memory.Message, emptied bool) error {
+	derived, err := p.tx.Derived(m.ID)
+	return cmp.Or(err, forEach(derived, func(d memory.Derivation) error {
+		if d.DerivedKind != memory.MemoryKind || d.Mention {
 			return nil
 		}
-		derived, err := p.tx.Derived(m.ID)
-		return cmp.Or(err, forEach(derived, func(d memory.Derivation) error {
-			overlaps := slices.ContainsFunc(spans, func(s memory.Span) bool { return s.Start < d.Span.End && d.Span.Start < s.End })
-			if d.DerivedKind != memory.MemoryKind || d.Mention || !overlaps && !phrase.Empty(left) {
-				return nil
+		if p.phrases != nil {
+			if emptied || overlap(p.cuts[m.ID], d.Span) > 0 {
+				return p.takeMemory(d.DerivedID)
 			}
+			return nil
+		}
+		found, err := p.tx.FindMemories(string(d.DerivedID))
+		if len(found) > 0 && found[0].Origin.Actor == memory.CuratorActor && 2*overlap(p.statements.Find(m.Text), d.Span) > d.Span.End-d.Span.Start {
 			return p.takeMemory(d.DerivedID)
-		}))
-	}, "")
+		}
+		return err
+	}))
+}
+
+// overlap returns the most bytes that one of spans shares with a quotation.
+func overlap(spans []memory.Span, quotation memory.Span) (most int) {
+	for _, s := range spans {
+		most = max(most, min(s.End, quotation.End)-max(s.Start, quotation.Start))
+	}
+	return most
+}
+
+// reachMerged takes the memories that the curator archived for saying the same as one that goes.
+func (p *Plan) reachMerged() error {
+	if !p.aimedAtWords() {
+		return nil
+	}
+	merges, err := rulings.all(p.tx, "WHERE r.action = ? AND r.undone_at IS NULL AND NOT r.proposed ORDER BY r.rowid DESC", memory.ActMerge)
+	return cmp.Or(err, forEach(merges, func(r memory.Ruling) error {
+		if p.Memories[r.Other] == "" {
+			return nil
+		}
+		return p.takeMemory(r.Memory)
+	}))
 }
 
 // eachDerivation visits the derivations of memories. One pass over them all is cheaper than a look-up for each of many ids.

@@ -30,7 +30,7 @@ func plant(tx *Tx, word string) error {
 		func() error { return tx.PutBlock(block) },
 		func() error { return tx.PutClient(memory.Client{ID: memory.NewID(), Name: word}) },
 		func() error { return tx.PutRule(memory.Rule{ID: memory.NewID(), Project: "/" + word}) },
-		func() error { return tx.PutSetting("source/"+word, word) },
+		func() error { return tx.PutSetting("folder", word) },
 		func() error { return tx.PutMemory(m, actor, memory.Added, text) },
 		func() error {
 			m.Text, m.Label, m.Tags, m.Metadata, m.Scope.User = "Keep this", "", nil, nil, ""

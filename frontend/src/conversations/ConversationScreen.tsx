@@ -64,12 +64,12 @@ export function ConversationScreen({ id }: { id: string }) {
       actions={
         trail && (
           <>
-          <Button icon={FolderInput} onClick={move(trail)}>
-            Move…
-          </Button>
-          <Button icon={Eraser} onClick={erase}>
-            Erase…
-          </Button>
+            <Button icon={FolderInput} onClick={move(trail)}>
+              Move…
+            </Button>
+            <Button icon={Eraser} onClick={erase}>
+              Erase…
+            </Button>
           </>
         )
       }

@@ -48,7 +48,10 @@ export function MessageLimitRow({ block }: { block: Block }) {
 export function EraseBlockRow({ block }: { block: Block }) {
   return (
     <Row title="Erase this Block" note="For good, from the vault and its snapshots.">
-      <Button variant="danger" onClick={() => openErase({ what: block.name, aim: { kind: "block", target: block.id } })}>
+      <Button
+        variant="danger"
+        onClick={() => openErase({ what: block.name, aim: { kind: "block", target: block.id } })}
+      >
         Erase…
       </Button>
     </Row>

@@ -58,7 +58,11 @@ function EraseDialog({ what, aim: body, onErased, onClose }: Props & { onClose: 
   );
 }
 
-function Preview({ preview: { phrases, erased, items, spared, out_of_reach } }: { preview: Schemas["ErasurePreview"] }) {
+function Preview({
+  preview: { phrases, erased, items, spared, out_of_reach },
+}: {
+  preview: Schemas["ErasurePreview"];
+}) {
   const amount = amountErased(erased);
   return (
     <>

@@ -7,7 +7,9 @@ export function OutOfReach({ places }: { places: Schemas["OutOfReach"] }) {
     ...(places.files ?? []).map((file) => `What it was read from: ${file}`),
     ...(places.given_to ?? []).map((client) => `${titleOf(client)}, which had it, and that tool’s vendor`),
     ...(places.shared ?? []).map((block) => `Members’ copies of ${block}, until they sync`),
-    ...(places.setup ?? []).map((what) => `Your ${what}, which name it and are in use. Change them, then erase it again`),
+    ...(places.setup ?? []).map(
+      (what) => `Your ${what}, which name it and are in use. Change them, then erase it again`,
+    ),
     ...(places.waiting ?? []).map((copy) => `For now, ${copy}`),
     "Any bundle that you exported, and any copy of Cairn’s folder",
   ];

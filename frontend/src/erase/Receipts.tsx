@@ -73,11 +73,7 @@ function Details({ receipt }: { receipt: Receipt }) {
       <OutOfReach places={receipt.out_of_reach} />
       <div className="inline">
         {!receipt.finished_at && <Button onClick={finish}>Try again now</Button>}
-        {!receipt.allowed_at && (
-          <Button onClick={allow}>
-            Allow it in again
-          </Button>
-        )}
+        {!receipt.allowed_at && <Button onClick={allow}>Allow it in again</Button>}
         <CopyButton text={JSON.stringify(receipt, null, 2)} label="Copy the receipt" />
       </div>
     </div>
