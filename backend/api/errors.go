@@ -70,6 +70,9 @@ func requestFailure(status int, message string, causes ...error) huma.StatusErro
 	var details []string
 	for _, cause := range causes[:min(len(causes), 5)] {
 		if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
+			if detail.Message == memory.ErrTooManyValues.Error() { // huma keeps only an error's text
+				return FailureOf(memory.ErrTooManyValues)
+			}
 			details = append(details, detail.Location+": "+detail.Message)
 		}
 	}

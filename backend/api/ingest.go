@@ -72,6 +72,8 @@ func nextLine(lines *bufio.Scanner, into any) error {
 		return memory.Errorf(memory.Invalid, "The request was cut short.").WithHint("Ingest again: what was stored is not stored twice.")
 	case !more:
 		return io.EOF
+	case memory.CheckValues(lines.Bytes()) != nil:
+		return memory.ErrTooManyValues
 	case json.Unmarshal(lines.Bytes(), into) != nil:
 		return memory.Errorf(memory.Invalid, "A line of the request is not the JSON expected.").WithHint("Send the options, then one batch a line.")
 	}

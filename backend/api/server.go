@@ -43,6 +43,13 @@ const lastWords = 5 * time.Second
 
 type callerKey struct{}
 
+var boundedJSON = huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: func(body []byte, into any) error {
+	if err := memory.CheckValues(body); err != nil {
+		return err
+	}
+	return huma.DefaultJSONFormat.Unmarshal(body, into)
+}}
+
 var configureHuma = sync.OnceFunc(func() {
 	huma.NewError = requestFailure
 	huma.DefaultArrayNullable = false
@@ -53,6 +60,7 @@ func NewServer(keeper *service.Keeper, log *slog.Logger, stop func(StopRequest))
 	configureHuma()
 	config := huma.DefaultConfig("Cairn", "1")
 	config.CreateHooks, config.OpenAPIPath, config.DocsPath, config.SchemasPath = nil, "", "", ""
+	config.Formats = map[string]huma.Format{"application/json": boundedJSON, "json": boundedJSON}
 	s := &Server{keeper: keeper, log: log, mux: &listingMux{ServeMux: http.NewServeMux()}}
 	s.huma = humago.New(s.mux, config)
 	for _, r := range routes {

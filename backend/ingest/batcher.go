@@ -18,7 +18,11 @@ type batcher struct {
 
 type chatID struct{ format, key string }
 
-const batchItems = memory.MaxBatchItems / 2
+const (
+	batchItems = memory.MaxBatchItems / 2
+	// valueBytes is what a tag or a metadata field counts for, which keeps a batch under memory.MaxRequestValues.
+	valueBytes = 16
+)
 
 func (b *batcher) addTurn(chat formats.Chat, turn memory.Turn) {
 	piece := b.piece(chat)
@@ -53,7 +57,7 @@ func (b *batcher) piece(chat formats.Chat) *memory.Transcript {
 
 func (b *batcher) addNote(note memory.Note) {
 	b.batch.Notes = append(b.batch.Notes, note)
-	size := len(note.Text)
+	size := len(note.Text) + valueBytes*(len(note.Tags)+len(note.Metadata))
 	for name, value := range note.Metadata {
 		size += len(name) + len(value)
 	}

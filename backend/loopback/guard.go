@@ -104,6 +104,10 @@ func withWholeBody(next http.Handler) http.Handler {
 			refuse(w, r, memory.Errorf(memory.Invalid, "The request was cut short.").WithHint("Send it again."))
 			return
 		}
+		if err := memory.CheckValues(body); err != nil {
+			refuse(w, r, err)
+			return
+		}
 		// PowerShell and Notepad put a byte order mark first.
 		unmarked := bytes.TrimPrefix(body, []byte("\uFEFF"))
 		whole := r.Clone(r.Context())

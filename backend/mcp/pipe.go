@@ -57,7 +57,7 @@ func (p *pipe) Read(into []byte) (int, error) {
 	return n, nil
 }
 
-// readLine answers a line that is too long itself, and returns it as empty.
+// readLine answers a line that is past a limit itself, and returns it as empty.
 func (p *pipe) readLine() ([]byte, error) {
 	var line []byte
 	for {
@@ -72,25 +72,32 @@ func (p *pipe) readLine() ([]byte, error) {
 			continue
 		}
 		if len(line) > MaxMessageBytes {
-			p.refuse(line)
+			p.refuse(idOfCut(line), fmt.Sprintf("One message can take %d MiB.", MaxMessageBytes>>20))
+			return nil, err
+		}
+		if memory.CheckValues(line) != nil {
+			p.refuse(gjson.GetBytes(line, "id"), memory.ErrTooManyValues.Message)
 			return nil, err
 		}
 		return line, err
 	}
 }
 
-func (p *pipe) refuse(line []byte) {
+func idOfCut(line []byte) gjson.Result {
 	id := gjson.GetBytes(line[:MaxMessageBytes], "id")
 	if at := bytes.LastIndex(line[MaxMessageBytes-256:], []byte(`"id"`)); !id.Exists() && at >= 0 {
 		id = gjson.GetBytes(append([]byte("{"), line[MaxMessageBytes-256+at:]...), "id")
 	}
+	return id
+}
+
+func (p *pipe) refuse(id gjson.Result, limit string) {
 	if id.Type != gjson.Number && id.Type != gjson.String || len(id.Raw) > memory.MaxLabelBytes || !gjson.Valid(id.Raw) {
 		id.Raw = "null"
 	}
 	p.writing.Lock()
 	defer p.writing.Unlock()
-	_, _ = fmt.Fprintf(p.out, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32600,"message":"One message can take %d MiB. Send it in parts."}}`+"\n",
-		id.Raw, MaxMessageBytes>>20)
+	_, _ = fmt.Fprintf(p.out, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32600,"message":"%s Send it in parts."}}`+"\n", id.Raw, limit)
 }
 
 func (p *pipe) drain() {

@@ -6,6 +6,7 @@ const (
 	MaxMessageBytes  = 4 << 20
 	MaxQueryBytes    = 64 << 10
 	MaxRequestBytes  = 64 << 20
+	MaxRequestValues = 1_000_000
 	MaxMetadataBytes = 16 << 10
 	MaxLabelBytes    = 2 << 10 // a title, description, speaker or id from a file
 	MaxNameRunes     = 80      // a Block, client, tag or core label
