@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -110,7 +111,7 @@ func Lock(ctx context.Context, dir home.Dir) (*flock.Flock, error) {
 		}
 	}
 	return nil, memory.Errorf(memory.Unavailable, "Another process holds the vault and does not answer.").
-		WithHint("Quit Cairn, or end the process that has %s open, then try again.", dir.Lock())
+		WithHint("Quit Cairn, or end the process that has %s open, then try again.%s", dir.Lock(), strings.TrimRight(" "+dir.Hazard(), " "))
 }
 
 // logCrashes keeps the stack of a crash, which a detached service has nowhere else to print.

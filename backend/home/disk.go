@@ -1,7 +1,9 @@
 package home
 
 import (
+	"crypto/rand"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 
@@ -15,11 +17,51 @@ var syncedFolder = regexp.MustCompile(
 // LeavesDisk reports whether what is put in folder would outlast the disk that holds dir: it is on
 // another volume, or a well-known program syncs it.
 func LeavesDisk(dir, folder string) bool {
-	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
-		folder = resolved
+	here, there := volumeOf(resolved(dir)), volumeOf(resolved(folder))
+	return here != there && here != "" && there != "" || isSynced(folder)
+}
+
+func isSynced(folder string) bool {
+	return syncedFolder.MatchString(filepath.ToSlash(resolved(folder)) + "/")
+}
+
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
 	}
-	here, there := volumeOf(dir), volumeOf(folder)
-	return here != there && here != "" && there != "" || syncedFolder.MatchString(filepath.ToSlash(folder)+"/")
+	return path
+}
+
+// Hazard says why the folder is a bad place for a live database and what to do about it, or returns "".
+func (d Dir) Hazard() string {
+	const remedy = " Run `cairn stop`, move the folder to a local disk and set CAIRN_HOME to it; `cairn snapshot folder` can keep safe copies where it was."
+	switch {
+	case onNetwork(resolved(string(d))):
+		return "The vault is on a network drive, where a dropped connection or a second computer can damage it." + remedy
+	case isSynced(string(d)):
+		return "The vault seems to be in a synced folder, where its files can be copied or replaced halfway through a change." + remedy
+	default:
+		return ""
+	}
+}
+
+// reserveBytes is twice the shared memory that SQLite must write to disk before it can read anything.
+const reserveBytes = 64 << 10
+
+// KeepReserve sets aside the room that opening the vault needs, or as much of it as there is.
+func (d Dir) KeepReserve() {
+	if info, err := os.Stat(d.Join("reserve")); err != nil || info.Size() < reserveBytes {
+		filler := make([]byte, reserveBytes)
+		_, _ = rand.Read(filler) // zeros would take no room on a disk that compresses
+		_ = os.WriteFile(d.Join("reserve"), filler, 0o600)
+	}
+}
+
+// SpendReserve frees that room if the disk is full, so that the vault can still be opened and read.
+func (d Dir) SpendReserve() {
+	if CheckRoom(string(d), 0) != nil {
+		_ = os.Remove(d.Join("reserve"))
+	}
 }
 
 // CheckRoom fails if writing so many bytes to folder would leave its disk all but full.

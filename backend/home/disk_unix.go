@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 func volumeOf(path string) string {
@@ -15,6 +17,8 @@ func volumeOf(path string) string {
 	}
 	return fmt.Sprint(stat.Dev)
 }
+
+func checkWritable(folder string) error { return unix.Access(folder, unix.W_OK) }
 
 func freeBytes(folder string) (uint64, error) {
 	var stat syscall.Statfs_t

@@ -9,6 +9,14 @@ import (
 
 func volumeOf(path string) string { return strings.ToLower(filepath.VolumeName(path)) }
 
+// checkWritable leaves it to the first write: only a file's own rights say.
+func checkWritable(string) error { return nil }
+
+func onNetwork(path string) bool {
+	root, err := windows.UTF16PtrFromString(filepath.VolumeName(path) + `\`)
+	return err == nil && windows.GetDriveType(root) == windows.DRIVE_REMOTE
+}
+
 func freeBytes(folder string) (free uint64, err error) {
 	name, err := windows.UTF16PtrFromString(folder)
 	if err == nil {

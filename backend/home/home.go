@@ -54,11 +54,15 @@ func Models() (string, error) {
 	return filepath.Join(cache, "cairn", "models"), nil
 }
 
-// Create makes the folder, readable by its owner alone, if it is missing.
+// Create makes the folder, readable by its owner alone, if it is missing. It fails for one that is read-only.
 func (d Dir) Create() error {
 	if err := os.MkdirAll(string(d), 0o700); err != nil {
 		return memory.Errorf(memory.Unavailable, "Cairn cannot use its folder: %w.", err).
 			WithHint("Set CAIRN_HOME to a folder that you can write to.")
+	}
+	if err := checkWritable(string(d)); err != nil {
+		return memory.Errorf(memory.Unavailable, "Cairn's folder, %s, cannot be written to: %w.", d, err).
+			WithHint("Make it writable, or copy it to where you can write and set CAIRN_HOME to the copy. The vault was left as it is.")
 	}
 	return nil
 }

@@ -38,6 +38,9 @@ func (s Store) Path(m models.Model) string { return filepath.Join(s.Dir, m.GGUF.
 // Installed reports whether m's file is there at its full size. It does not read the file.
 func (s Store) Installed(m models.Model) bool { return sizeOf(s.Path(m)) == m.GGUF.Size }
 
+// CutOff reports whether m's file is there at the wrong size.
+func (s Store) CutOff(m models.Model) bool { return sizeOf(s.Path(m)) >= 0 && !s.Installed(m) }
+
 // staging is the folder of an unfinished pull. It outlives the process, so that the next pull resumes.
 func (s Store) staging(m models.Model) string { return filepath.Join(s.Dir, m.Name+".partial") }
 

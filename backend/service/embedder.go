@@ -263,6 +263,8 @@ func (s *Service) pull(ctx context.Context, model models.Model) bool {
 		s.embedderUnavailable("The model's download was stopped. Run `%s` to finish it.", model.PullCommand())
 	case d.err != nil:
 		s.embedderUnavailable("%v", d.err)
+	case s.modelStore().CutOff(model):
+		s.embedderUnavailable("The model's file is cut off or damaged. Run `%s` to fetch it again.", model.PullCommand())
 	default:
 		s.embedderUnavailable("The model is not installed, and downloading it unasked is turned off. Run `%s`.", model.PullCommand())
 	}

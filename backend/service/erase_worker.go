@@ -59,7 +59,7 @@ func (s *Service) keepErasing(ctx context.Context) {
 	var expired time.Time
 	for woken := false; ctx.Err() == nil; {
 		var err error
-		if now := s.opts.Clock(); now.Sub(expired) >= expireEvery {
+		if now := s.opts.Clock(); now.Sub(expired).Abs() >= expireEvery {
 			expired, err = now, s.expireMessages(ctx)
 		}
 		if woken || s.erasing.due(s.opts.Clock()) {

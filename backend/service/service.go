@@ -52,6 +52,8 @@ type Service struct {
 	opts    Options
 	vault   *vault.Vault
 	started time.Time
+	// hazard is what is wrong with where the vault is kept.
+	hazard string
 
 	// writing is held from a change's access check until the indexes show it, so that they see changes in order.
 	writing    sync.Mutex
@@ -111,6 +113,7 @@ func Open(ctx context.Context, opts Options) (*Service, error) {
 	if err := firstError(checkCuratorMode(opts.Curator), opts.Home.Create()); err != nil {
 		return nil, err
 	}
+	opts.Home.SpendReserve()
 	v, err := vault.Open(ctx, string(opts.Home), vault.Options{Keychain: opts.Keychain, Keys: opts.keys, Clock: opts.Clock})
 	if err != nil {
 		return nil, err
@@ -120,6 +123,8 @@ func Open(ctx context.Context, opts Options) (*Service, error) {
 		_ = v.Close()
 		return nil, err
 	}
+	opts.Home.KeepReserve()
+	s.hazard = opts.Home.Hazard()
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
 	s.stop, s.stopped = stop, background.Done()
 	for _, work := range []func(context.Context){s.loadShelves, s.loadTies, s.keepEmbedded, s.keepFollowing, s.keepCurating, s.keepAccessesSaved, s.keepErasing} {
@@ -166,6 +171,7 @@ func (s *Service) Close() error {
 	s.reranking.unload(true)
 	s.lockWrites()
 	defer s.writing.Unlock()
+	defer s.opts.Home.KeepReserve()
 	return s.vault.Close()
 }
 

@@ -98,7 +98,7 @@ func (s *Service) Status(ctx context.Context, caller Caller, _ Nothing) (Status,
 	if status.Index.SetAside > 0 {
 		status.Warnings = append(status.Warnings, "The embedder failed on some items, which are found by their words only. `cairn reindex` tries again.")
 	}
-	status.Warnings = append(status.Warnings, s.snapshots.problems()...)
+	status.Warnings = append(status.Warnings, s.survivalWarnings(ctx)...)
 	status.Warnings = append(status.Warnings, s.hookWarnings()...)
 	var curatorErr, adviceErr error
 	status.SuggestedEmbedder, adviceErr = s.suggestEmbedder(ctx, c, status.Index.Items)

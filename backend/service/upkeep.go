@@ -35,7 +35,7 @@ func (s *Service) upkeepIfDue(ctx context.Context) (bool, error) {
 		}
 	}
 	since := s.curation.lastUpkeep
-	if s.opts.Clock().Sub(since) < upkeepEvery || s.held(c) != "" {
+	if s.opts.Clock().Sub(since).Abs() < upkeepEvery || s.held(c) != "" {
 		return false, nil
 	}
 	s.curation.lastUpkeep = s.opts.Clock()

@@ -25,7 +25,9 @@ import (
 const flushWait = 2 * time.Second
 
 // A Tracer does nothing until it is given a collector. Its zero value is ready.
-type Tracer struct{ provider atomic.Pointer[sdk.TracerProvider] }
+type Tracer struct {
+	provider atomic.Pointer[sdk.TracerProvider]
+}
 
 // ParseCollector returns the URL that a collector's address stands for, or "" for none.
 func ParseCollector(address string) (string, error) {

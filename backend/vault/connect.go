@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	sqlcipher "github.com/mutecomm/go-sqlcipher/v4"
 
@@ -74,6 +75,9 @@ func explain(err error) error {
 	if cause.Code == sqlcipher.ErrError && cause.Error() == sqlcipher.ErrError.Error() {
 		// How SQLCipher reports a page that fails authentication. A mistake in a query comes with its own words.
 		cause.Code, err = sqlcipher.ErrCorrupt, errors.New("a page failed its check")
+	}
+	if cause.SystemErrno == syscall.ENOSPC {
+		cause.Code = sqlcipher.ErrFull
 	}
 	switch cause.Code {
 	case sqlcipher.ErrFull:

@@ -49,13 +49,16 @@ func (tx *Tx) RetryJobs(kind string) error {
 // inLiveBlock leaves the jobs of a deleted or archived Block for when it is back.
 const inLiveBlock = " AND block_id IN (SELECT id FROM blocks WHERE deleted_at IS NULL AND archived_at IS NULL) "
 
+// longestJobWait is far above any that is asked for. A job that would wait longer was queued before the clock went back.
+const longestJobWait = 24 * time.Hour
+
 // NextJobs returns up to n jobs of a kind that have attempts left, the latest in rank first. A job is held back
 // until its time, unless it has reached the size dueSize. While the endpoint is down, its Blocks' jobs wait.
 func (tx *Tx) NextJobs(kind string, maxAttempts int, due time.Time, dueSize, n int, endpointDown bool) (next []memory.Job, err error) {
 	err = tx.eachJob(func(job memory.Job) { next = append(next, job) },
-		"kind = ? AND attempts < ? AND (coalesce(run_after, 0) <= ? OR size >= ? AND attempts = 0)"+inLiveBlock+
+		"kind = ? AND attempts < ? AND (coalesce(run_after, 0) NOT BETWEEN ? + 1 AND ? OR size >= ? AND attempts = 0)"+inLiveBlock+
 			"AND NOT (? AND block_id IN (SELECT id FROM blocks WHERE endpoint)) ORDER BY rank DESC LIMIT ?",
-		kind, maxAttempts, millis(due), dueSize, endpointDown, n)
+		kind, maxAttempts, millis(due), millis(due.Add(longestJobWait)), dueSize, endpointDown, n)
 	return next, err
 }
 

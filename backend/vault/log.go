@@ -3,6 +3,7 @@ package vault
 import (
 	"database/sql"
 	"encoding/binary"
+	"time"
 )
 
 const (
@@ -65,4 +66,10 @@ func (tx *Tx) sum(data []byte) []byte {
 	tx.mac.Reset()
 	tx.mac.Write(data)
 	return tx.mac.Sum(nil)
+}
+
+// LatestChange returns the latest time among the log's last entries, which is not the last one's if the clock has gone back.
+func (tx *Tx) LatestChange() (time.Time, error) {
+	at, err := scalar[int64](tx, "SELECT coalesce(max(time), 0) FROM (SELECT time FROM log ORDER BY seq DESC LIMIT 100)")
+	return time.UnixMilli(at), err
 }

@@ -157,6 +157,10 @@ func (l SnapshotList) Find(ref string) (Snapshot, error) {
 			return s, nil
 		}
 	}
+	if ref == "latest" {
+		return Snapshot{}, memory.Errorf(memory.NotFound, "There is no snapshot here.").
+			WithHint("If you have one in another folder, name its file. `cairn snapshot take` takes a new one.")
+	}
 	return Snapshot{}, memory.Errorf(memory.NotFound, "There is no snapshot %q.", memory.Head(ref, memory.MaxNameRunes)).
 		WithHint("Use an id from `cairn snapshot list`, or the path of a snapshot's file.")
 }

@@ -141,6 +141,10 @@ func (r *restorer) find(ctx context.Context) (err error) {
 			WithHint("Give its vault's recovery key too, as `cairn snapshot restore --recovery FILE` does.")
 	case ringErr != nil:
 		return ringErr
+	case r.Restoration.Keys == nil && keys.fitVault():
+		// Only the keyring was lost, so what the vault holds can go in a safety snapshot.
+		r.Restoration.Keys = keys
+		return inOrder(func() error { return keys.commit(keys.ring()) }, func() error { return r.openLive(ctx) }, func() error { return r.find(ctx) })
 	case r.NewDevice:
 		r.Restored.Keys, r.like.device, r.dataKeys = keys, memory.NewID(), nil
 	}

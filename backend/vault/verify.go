@@ -50,25 +50,23 @@ func (v *Vault) Verify(ctx context.Context) (Report, error) {
 		report.Unchecked = append(report.Unchecked, "whether the log was cut short, since "+anchorName+" is missing")
 	}
 
-	err := v.Read(ctx, func(tx *Tx) error {
-		for _, check := range []func() error{
-			func() error { return tx.checkStructure(&report) },
-			func() error { return tx.checkAgainstLog(&report) },
-			func() error { return tx.checkHeads(&report) },
-			func() error {
-				problem, err := tx.anchorProblem(recorded, recordedErr)
-				if problem != "" {
-					report.note("%s", problem)
-				}
-				return err
-			},
-		} {
-			if err := check(); err != nil {
-				report.note("part of the vault cannot be read: %v", err)
-			}
+	checks := []func(*Tx, *Report) error{(*Tx).checkStructure, (*Tx).checkAgainstLog, (*Tx).checkHeads, func(tx *Tx, report *Report) error {
+		problem, err := tx.anchorProblem(recorded, recordedErr)
+		if problem != "" {
+			report.note("%s", problem)
 		}
-		return ctx.Err()
-	})
+		return err
+	}}
+	if report.found > 0 {
+		checks = checks[1:] // the structure's check would only stumble over the damaged pages
+	}
+	// A transaction each, since one that has met a damaged page can read no other.
+	for _, check := range checks {
+		if err := v.Read(ctx, func(tx *Tx) error { return check(tx, &report) }); err != nil && ctx.Err() == nil {
+			report.note("part of the vault cannot be read: %v", causeOf(err))
+		}
+	}
+	err := ctx.Err()
 	report.OK = err == nil && len(report.Problems) == 0
 	return report, err
 }
@@ -135,13 +133,12 @@ func (tx *Tx) checkChain(report *Report, logged map[recordRef]string) error {
 	}, "SELECT seq, time, action, kind, record, encoding, digest, hash FROM log ORDER BY seq")
 }
 
-// checkAgainstLog goes on past a table that cannot be read, and then does not call that table's records missing.
 func (tx *Tx) checkAgainstLog(report *Report) error {
 	logged := map[recordRef]string{}
 	if err := tx.checkChain(report, logged); err != nil {
-		return fmt.Errorf("the log, after entry %d: %w", report.Entries, err)
+		report.note("the log cannot be read after entry %d, so no record is checked: %v", report.Entries, causeOf(explain(err)))
+		return nil
 	}
-	whole := true
 	for _, t := range loggedTables {
 		err := t.eachDigest(tx, func(record recordRef, digest []byte) {
 			switch want, ok := logged[record]; {
@@ -154,13 +151,9 @@ func (tx *Tx) checkAgainstLog(report *Report) error {
 			report.Records++
 		})
 		if err != nil {
-			whole = false
-			report.note("the table %s cannot be read to its end: %v", t.tableName(), err)
+			report.note("the table %s cannot be read to its end, so it and later ones are unchecked: %v", t.tableName(), causeOf(explain(err)))
+			return nil
 		}
-	}
-	if !whole {
-		report.note("records in the log that could not be read: %d", len(logged))
-		return nil
 	}
 	for _, record := range slices.SortedFunc(maps.Keys(logged), func(a, b recordRef) int { return cmp.Compare(a.id, b.id) }) {
 		report.note("%s is in the log but missing from the vault", record)

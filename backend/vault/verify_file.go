@@ -37,14 +37,10 @@ func (k *Keys) DamagedPages() []string {
 		if _, err := io.ReadFull(pages, page); err != nil {
 			break
 		}
-		covered := page[:macAt]
 		if number++; number == 1 {
-			macKey, covered = k.pageMACKey(page[:saltSize]), covered[saltSize:]
+			macKey = k.pageMACKey(page[:saltSize])
 		}
-		mac := hmac.New(sha512.New, macKey)
-		mac.Write(covered)
-		mac.Write(binary.LittleEndian.AppendUint32(nil, number))
-		if !hmac.Equal(mac.Sum(nil), page[macAt:]) {
+		if !authentic(page, number, macKey) {
 			report.note("page %d is damaged", number)
 		} else if block, err := aes.NewCipher(k.data); number == 1 && err == nil {
 			cipher.NewCBCDecrypter(block, page[ivAt:macAt]).CryptBlocks(page[saltSize:ivAt], page[saltSize:ivAt])
@@ -58,6 +54,28 @@ func (k *Keys) DamagedPages() []string {
 		report.note("the file was cut short: it has %d of its %d pages", number, expected)
 	}
 	return report.Problems
+}
+
+// fitVault reports whether the vault's file is encrypted under these keys.
+func (k *Keys) fitVault() bool {
+	file, err := os.Open(filepath.Join(k.dir, vaultName))
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	page := make([]byte, pageBytes)
+	_, err = io.ReadFull(file, page)
+	return err == nil && authentic(page, 1, k.pageMACKey(page[:saltSize]))
+}
+
+func authentic(page []byte, number uint32, macKey []byte) bool {
+	mac, covered := hmac.New(sha512.New, macKey), page[:macAt]
+	if number == 1 {
+		covered = covered[saltSize:]
+	}
+	mac.Write(covered)
+	mac.Write(binary.LittleEndian.AppendUint32(nil, number))
+	return hmac.Equal(mac.Sum(nil), page[macAt:])
 }
 
 func (k *Keys) pageMACKey(salt []byte) []byte {

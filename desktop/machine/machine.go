@@ -43,6 +43,7 @@ func Handler(dir home.Dir, binary string) http.Handler {
 		"PUT /imports/{id}":      m.feedImport,
 		"POST /imports/{id}/end": m.endImport,
 		"DELETE /imports/{id}":   m.stopImport,
+		"POST /restore":          m.restoreLatest,
 	} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			answer, err := use(r)
@@ -105,4 +106,9 @@ func (m *machine) run(r *http.Request, args ...string) (any, error) {
 		return nil, err
 	}
 	return c.outcome(c.Run())
+}
+
+// restoreLatest is for a vault that is too damaged to be served.
+func (m *machine) restoreLatest(r *http.Request) (any, error) {
+	return m.run(r, "snapshot", "restore", "latest")
 }

@@ -1,5 +1,6 @@
 import {
   Eraser,
+  Camera,
   FolderInput,
   History,
   House,
@@ -29,6 +30,7 @@ import { useReviewCount } from "../review/queries";
 import { ReviewScreen } from "../review/ReviewScreen";
 import { Appearance } from "../settings/Appearance";
 import { SettingsScreen } from "../settings/SettingsScreen";
+import { SnapshotsScreen } from "../snapshots/SnapshotsScreen";
 import { DropTarget } from "../sources/FileDrop";
 import { SourcesScreen } from "../sources/SourcesScreen";
 import { TimelineScreen } from "../timeline/TimelineScreen";
@@ -76,6 +78,7 @@ export const manage: Screen[] = [
 export const owning: Screen[] = [
   { path: "erase", title: "Erase", icon: Eraser, key: "e", view: EraseScreen },
   { path: "keys", title: "Keys", icon: KeyRound, key: "k", view: KeysScreen },
+  { path: "snapshots", title: "Snapshots", icon: Camera, key: "n", view: SnapshotsScreen },
 ];
 
 /** Reached by links. */

@@ -1,4 +1,5 @@
 import { Power } from "lucide-react";
+import { RestoreDamaged } from "../snapshots/Restore";
 import { Failure, Loading, Placeholder } from "../ui/Placeholder";
 import type { ServiceState } from "./useService";
 
@@ -8,7 +9,9 @@ export function ServiceScreen({ state, onStart }: { state: ServiceState; onStart
     <>
       <h1 className="visually-hidden">Cairn</h1>
       {state.phase === "failed" ? (
-        <Failure title="The vault cannot be opened" error={state.error} onRetry={onStart} />
+        <Failure title="The vault cannot be opened" error={state.error} onRetry={onStart}>
+<RestoreDamaged error={state.error} onRestored={onStart} />
+</Failure>
       ) : state.phase === "stopped" ? (
         <Placeholder icon={<Power />} title="Cairn is not running">
           <p>Its service has stopped. It also starts when an AI tool or a command next needs your memory.</p>

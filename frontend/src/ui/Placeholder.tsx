@@ -15,7 +15,15 @@ export function Placeholder({ icon, title, children }: { icon: ReactNode; title:
   );
 }
 
-export function Failure({ title, error, onRetry }: { title: string; error: Error; onRetry: () => void }) {
+interface FailureProps {
+  title: string;
+  error: Error;
+  onRetry: () => void;
+  /** Another way out. */
+  children?: ReactNode;
+}
+
+export function Failure({ title, error, onRetry, children }: FailureProps) {
   return (
     <Placeholder icon={<TriangleAlert />} title={title}>
       <div role="alert" className="selectable">
@@ -27,6 +35,7 @@ export function Failure({ title, error, onRetry }: { title: string; error: Error
       <button type="button" className="button primary" onClick={() => onRetry()}>
         Retry
       </button>
+      {children}
     </Placeholder>
   );
 }

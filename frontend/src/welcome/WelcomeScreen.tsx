@@ -4,6 +4,8 @@ import logo from "../../../build/icons/cairn.svg";
 import { useAct } from "../api/act";
 import { putSetting, useSettings } from "../api/settings";
 import { href, navigate } from "../frame/router";
+import { openDialog } from "../frame/dialogs";
+import { RestoreFromFile } from "../snapshots/Restore";
 import { Button } from "../ui/Button";
 import { AskStep } from "./AskStep";
 import { BlocksStep } from "./BlocksStep";
@@ -44,6 +46,11 @@ export function WelcomeScreen() {
             </li>
           ))}
         </ol>
+        {at === 0 && (
+          <Button variant="quiet" onClick={() => openDialog((close) => <RestoreFromFile onClose={close} />)}>
+            Restore a snapshot
+          </Button>
+        )}
         {!last && (
           <Button variant="quiet" onClick={finish}>
             Skip set-up

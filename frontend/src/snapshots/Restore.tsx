@@ -1,0 +1,86 @@
+import { useState } from "react";
+import { useAct } from "../api/act";
+import { ApiError, api, result, type Schemas } from "../api/client";
+import { askMachine } from "../api/machine";
+import { openDialog } from "../frame/dialogs";
+import { href, navigate } from "../frame/router";
+import { fullTime } from "../lib/format";
+import { chooseFiles, inWindow } from "../lib/native";
+import { Button } from "../ui/Button";
+import { TextField } from "../ui/Field";
+import { FormDialog } from "../ui/FormDialog";
+import { useToast } from "../ui/Toasts";
+import type { Snapshot } from "./queries";
+
+const restore = (body: Schemas["RestoreRequest"]) => result(api.POST("/v1/snapshots/restore", { body }));
+
+/** Says what a restore did, and offers to undo it. */
+function useAnnounce() {
+  const act = useAct();
+  const toast = useToast();
+  return ({ snapshot, safety, notes }: Schemas["SnapshotRestored"]) =>
+    toast({
+      message: `Restored the snapshot of ${fullTime(snapshot.taken)}`,
+      detail: notes.join(" ") || undefined,
+      undo: safety && (() => act(() => restore({ snapshot: safety.id }), () => ({ message: "Undone" }))),
+    });
+}
+
+export function ConfirmRestore({ snapshot, onClose }: { snapshot: Snapshot; onClose: () => void }) {
+  const announce = useAnnounce();
+  const submit = async () => {
+    announce(await restore({ snapshot: snapshot.id }));
+    navigate(href("snapshots"));
+  };
+  return (
+    <FormDialog title="Restore this snapshot?" action="Restore" onSubmit={submit} onClose={onClose}>
+      <p>
+        Your Blocks, memories and conversations go back to how they were on {fullTime(snapshot.taken)}. A snapshot of
+        the present is taken first, so you can return to it.
+      </p>
+      <p className="soft">
+        What you have erased stays erased, and what you have restricted stays restricted. Your settings, your passphrase
+        and each tool's access stay as they are now.
+      </p>
+    </FormDialog>
+  );
+}
+
+export function RestoreFromFile({ onClose }: { onClose: () => void }) {
+  const [path, setPath] = useState("");
+  const [key, setKey] = useState("");
+  const announce = useAnnounce();
+  const browse = async () => setPath((await chooseFiles("A snapshot"))[0] ?? path);
+  const submit = async () => {
+    announce(await restore({ snapshot: path, recovery_key: key.trim() || undefined }));
+    navigate(href("home"));
+  };
+  return (
+    <FormDialog title="Restore from a file" action="Restore" disabled={!path.trim()} onSubmit={submit} onClose={onClose}>
+      <TextField label="Snapshot" hint="The full path of a file that ends in .snapshot." value={path} onChange={setPath} />
+      {inWindow() && (
+        <div>
+          <Button onClick={browse}>Browse…</Button>
+        </div>
+      )}
+      <TextField label="Recovery key" hint="Not needed for a snapshot of this vault." value={key} onChange={setKey} />
+      <p className="soft">Nothing is lost: what this computer's vault holds now is kept in Cairn's folder.</p>
+    </FormDialog>
+  );
+}
+
+/** For a vault that is too damaged to be served. */
+export function RestoreDamaged({ error, onRestored }: { error: Error; onRestored: () => void }) {
+  const announce = useAnnounce();
+  if (!(error instanceof ApiError && error.code === "damaged")) return null;
+  const submit = async () => {
+    announce(await askMachine("POST", "restore"));
+    onRestored();
+  };
+  const confirm = (close: () => void) => (
+    <FormDialog title="Restore the latest snapshot?" action="Restore" onSubmit={submit} onClose={close}>
+      <p>The damaged vault is set aside in Cairn's folder. What was stored after the snapshot stays behind in it.</p>
+    </FormDialog>
+  );
+  return <Button onClick={() => openDialog(confirm)}>Restore the latest snapshot</Button>;
+}

@@ -1,0 +1,79 @@
+import { Camera, FileInput } from "lucide-react";
+import { useAct } from "../api/act";
+import { api, result } from "../api/client";
+import { useCommands } from "../frame/commands";
+import { openDialog } from "../frame/dialogs";
+import { Button } from "../ui/Button";
+import { Caution } from "../ui/Marks";
+import { Page, Row, Section } from "../ui/Page";
+import { Loaded, WithCommands } from "../ui/Placeholder";
+import { Comparison } from "./Comparison";
+import { useSnapshots } from "./queries";
+import { RestoreFromFile } from "./Restore";
+import { Schedule } from "./Schedule";
+import { SnapshotRow } from "./SnapshotRow";
+import "./snapshots.css";
+import { useState } from "react";
+
+export function SnapshotsScreen({ id }: { id: string }) {
+  return id ? <Comparison from={id} /> : <Overview />;
+}
+
+function Overview() {
+  const query = useSnapshots();
+  const act = useAct();
+  const [taking, setTaking] = useState(false);
+  const take = async () => {
+    if (taking) return;
+    setTaking(true);
+    await act(
+      () => result(api.POST("/v1/snapshots", { body: {} })),
+      ({ problems }) => ({ message: "Took a snapshot", detail: problems[0] }),
+    );
+    setTaking(false);
+  };
+  useCommands([{ title: "Take a snapshot", icon: Camera, run: take }]);
+  return (
+    <Page
+      title="Snapshots"
+      actions={
+        <Button variant="primary" icon={Camera} disabled={taking} onClick={take}>
+          {taking ? "Taking…" : "Take a snapshot"}
+        </Button>
+      }
+    >
+      <Loaded query={query} what="your snapshots">
+        {(all) => {
+          const unsaid = all.unreached.filter(({ reason }) => !all.problems.some((said) => said.includes(reason)));
+          return (
+            <>
+              {[...all.problems, ...unsaid.map(({ reason }) => reason)].map((problem) => (
+                <Caution key={problem}>
+                  <p className="snapshots-path selectable">
+                    <WithCommands text={problem} />
+                  </p>
+                </Caution>
+              ))}
+              <Schedule all={all} />
+              <Section title="Kept" note="Each is the whole vault in one encrypted file. Those that you take stay until you delete them.">
+                <div className="card">
+                  {all.snapshots.map((snapshot) => (
+                    <SnapshotRow key={snapshot.id} snapshot={snapshot} all={all} />
+                  ))}
+                  {all.snapshots.length === 0 && <Row title="No snapshot yet" note="Take one now, or wait for the schedule." />}
+                </div>
+              </Section>
+              <div className="card">
+                <Row title="Moving from another computer?" note="A snapshot's file and its recovery key are all that you need.">
+                  <Button icon={FileInput} onClick={() => openDialog((close) => <RestoreFromFile onClose={close} />)}>
+                    Restore from a file
+                  </Button>
+                </Row>
+              </div>
+            </>
+          );
+        }}
+      </Loaded>
+    </Page>
+  );
+}
