@@ -5,6 +5,7 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"cairn/models"
@@ -61,7 +62,9 @@ func TestACutOffModelLeavesSearchByWordsUntilItIsFetchedAgain(t *testing.T) {
 	must(t, err)
 	m.write("models/"+name, string(whole[:len(whole)/2]))
 	m.json("remember", "Billing runs on Postgres")
-	contains(t, m.json("wait").Get("warnings").String(), "cut off", "cairn model pull")
+	curator := models.All()[slices.IndexFunc(models.All(), func(m models.Model) bool { return m.Kind == models.Chat })]
+	m.write("models/"+curator.GGUF.Name, "GGUF")
+	contains(t, m.json("wait").Get("warnings").String(), "by words only. The model's file is cut off", curator.Name+" is cut off", curator.PullCommand())
 	contains(t, m.json("recall", "billing").Get("context").String(), "Postgres")
 
 	close(startHub(m).release)

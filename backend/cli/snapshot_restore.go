@@ -33,7 +33,7 @@ It also works when the vault is damaged or missing. On a new machine, name the s
 		return a.print(done, func() {
 			a.say("Restored the snapshot of %s.", minute(done.Snapshot.Taken))
 			if done.Safety != nil {
-				a.say("`cairn snapshot restore %s` returns to how it was just now.", done.Safety.ID.Short())
+				a.say("`cairn snapshot restore %s` brings back what the vault held just now.", done.Safety.ID.Short())
 			}
 			for _, note := range done.Notes {
 				a.say("%s", note)

@@ -11,11 +11,7 @@ import (
 
 func (a *app) verify() *cobra.Command {
 	var req service.VerifyRequest
-	var snapshot *string
 	cmd := command("verify", "Check every page of the vault, its log, and every record against the log.", cobra.NoArgs, func([]string) error {
-		if snapshot != nil {
-			return a.verifySnapshot(*snapshot)
-		}
 		verdict, err := call(a, api.Verify, req)
 		if memory.CodeOf(err) == memory.Damaged {
 			verdict.Problems = append([]string{api.FailureOf(err).Message}, daemon.DamagedPages(a.ctx, a.home)...)
@@ -24,13 +20,8 @@ func (a *app) verify() *cobra.Command {
 		}
 		return a.printVerdict(verdict, "vault",
 			"`cairn snapshot restore latest` puts back a snapshot, and keeps this vault too. If you put back an older vault on purpose, add --accept-log.")
-	}, "verify", "verify --snapshot latest")
+	}, "verify")
 	cmd.Flags().BoolVar(&req.AcceptLog, "accept-log", false, "take the log as it now is for the true one, after putting back an older vault")
-	cmd.Flags().Func("snapshot", "check this `snapshot` instead: an id, latest, or a file", func(typed string) error {
-		snapshot = &typed
-		return nil
-	})
-	cmd.MarkFlagsMutuallyExclusive("accept-log", "snapshot")
 	return cmd
 }
 

@@ -41,7 +41,11 @@ func (s *Service) expireMessages(ctx context.Context) error {
 	if findIn(s.catalog.Load().Blocks, func(b *memory.Block) bool { return b.MessageDays > 0 }) == nil {
 		return nil
 	}
-	err := s.changeAsOwner(ctx, Owner(), func(e *edit) (err error) {
+	err := s.changeAsOwner(ctx, Owner(), func(e *edit) error {
+		doubted, err := doubtsClock(e.Tx)
+		if doubted {
+			return err
+		}
 		for _, b := range e.view.Blocks {
 			err = firstError(err, e.limitMessages(&b, b.MessageDays))
 		}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -121,9 +120,7 @@ func TestASecondFolderCatchesUpAndItsTroubleIsShown(t *testing.T) {
 		r.pass(day)
 		r.tendSnapshots(r.ctx)
 	}
-	warned := func() bool {
-		return strings.Contains(strings.Join(must(r.Status(r.ctx, Owner(), Nothing{}))(t).Warnings, ""), "Connect its disk")
-	}
+	warned := func() bool { return r.warnsOf("Connect its disk") }
 	nextDay("Rent is 900")
 	check(t, os.Rename(folder, folder+" unplugged"))
 	if nextDay("Rent is 950"); !warned() {
@@ -222,4 +219,26 @@ func TestARestoreBringsBackMemoriesButNoRightThatWasTakenAway(t *testing.T) {
 	r.restoreSnapshot(done.Safety.ID.Short())
 	equal(t, r.finds(clients["kept"], "parking"), "Parking is free")
 	equal(t, r.finds(clients["kept"], "rent"))
+}
+
+func TestARestoreLeavesBlocksArchivedAndLimitedAsTheyNowAre(t *testing.T) {
+	r := newRig(t)
+	r.blocks("work")
+	client := r.client("zed", memory.Write, "personal", "work")
+	r.add("", "Rent is 900")
+	r.add("work", "Rent of the office is 3000")
+	must(r.UpdateBlock(r.ctx, Owner(), UpdateBlockRequest{Target: Target{"work"}, MessageDays: new(30)}))(t)
+	taken := r.snapshot()
+	must(r.UpdateBlock(r.ctx, Owner(), UpdateBlockRequest{Target: Target{"work"}, MessageDays: new(365)}))(t)
+	r.blocks("newer")
+	for _, name := range []string{"personal", "work"} {
+		must(r.ArchiveBlock(r.ctx, Owner(), Target{name}))(t)
+	}
+	r.restoreSnapshot(taken)
+	for _, name := range []string{"personal", "work"} {
+		refused(r.Recall(r.ctx, client, RecallRequest{Query: "rent", Blocks: []string{name}}))(t, memory.Denied)
+	}
+	if c := r.catalog.Load(); len(c.openBlocks()) != 1 || named(c.liveBlocks(), "work").MessageDays != 365 {
+		t.Errorf("got %+v", c.Blocks)
+	}
 }

@@ -3,16 +3,44 @@ package service
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"cairn/backend/memory"
 	"cairn/backend/vault"
 )
 
+func (r *rig) warnsOf(text string) bool {
+	r.t.Helper()
+	return strings.Contains(strings.Join(must(r.Status(r.ctx, Owner(), Nothing{}))(r.t).Warnings, ""), text)
+}
+
+func TestAClockThatLeapsAheadErasesNoMessageForADay(t *testing.T) {
+	r := newRig(t)
+	r.set("", "curator", "off")
+	r.ingest(IngestOptions{Block: "personal"}, chat("c1", "", "We ship on Fridays"))
+	must(r.UpdateBlock(r.ctx, Owner(), UpdateBlockRequest{Target: Target{"personal"}, MessageDays: new(3000)}))(t)
+	for _, step := range []struct {
+		what         string
+		passes       time.Duration
+		kept, warned bool
+	}{
+		{"a leap", 3650 * day, true, true},
+		{"set right", -3650 * day, true, false},
+		{"a long break", 3650 * day, true, true},
+		{"hours after it", 23 * time.Hour, true, true},
+		{"a day after it", time.Hour, false, false},
+	} {
+		r.pass(step.passes)
+		check(t, r.expireMessages(r.ctx))
+		if kept, warned := len(r.finds(Owner(), "fridays")) == 1, r.warnsOf("one more day"); kept != step.kept || warned != step.warned {
+			t.Errorf("%s: kept %v, warned %v", step.what, kept, warned)
+		}
+	}
+}
+
 func TestAClockThatJumpsLosesNothingAndIsPointedOut(t *testing.T) {
 	r := newRig(t)
-	warned := func() bool {
-		return strings.Contains(strings.Join(must(r.Status(r.ctx, Owner(), Nothing{}))(t).Warnings, ""), "The clock says")
-	}
+	warned := func() bool { return r.warnsOf("The clock says") }
 	rent := r.add("", "Rent is 900")
 	r.pass(3650 * day)
 	r.add("", "Parking is free")

@@ -38,17 +38,26 @@ func CarryRules(ctx context.Context, restored, later *Vault) error {
 	})
 }
 
-// carryBlocks keeps each consent that has been withdrawn from a Block withdrawn, and returns the Blocks that are not deleted.
+// carryBlocks keeps each consent that has been withdrawn from a Block withdrawn, and returns the Blocks that may have grants.
 func (tx *Tx) carryBlocks(now Catalog) (live map[memory.ID]bool, err error) {
 	then, err := blocks.all(tx, "")
-	live = map[memory.ID]bool{}
+	live, open := map[memory.ID]bool{}, 0
 	for _, b := range then {
-		live[b.ID] = b.DeletedAt.IsZero()
+		if live[b.ID] = b.DeletedAt.IsZero(); live[b.ID] && !b.IsArchived() && !b.IsInbox() {
+			open++
+		}
 	}
 	for i := 0; i < len(now.Blocks) && err == nil; i++ {
 		later := now.Blocks[i]
 		if at := slices.IndexFunc(then, func(b memory.Block) bool { return b.ID == later.ID }); at >= 0 {
-			if narrowed := narrowBlock(then[at], later); narrowed != then[at] {
+			narrowed := narrowBlock(then[at], later)
+			switch archivedSince := live[later.ID] && later.IsArchived() && !narrowed.IsArchived(); {
+			case archivedSince && open > 1:
+				narrowed.ArchivedAt, open = later.ArchivedAt, open-1
+			case archivedSince:
+				live[later.ID] = false // one Block must stay open, so it is shut to clients in the other way
+			}
+			if narrowed != then[at] {
 				err = tx.PutBlock(narrowed)
 			}
 		} else if slices.ContainsFunc(now.Rules, func(r memory.Rule) bool { return r.BlockID == later.ID }) {
@@ -62,6 +71,7 @@ func (tx *Tx) carryBlocks(now Catalog) (live map[memory.ID]bool, err error) {
 
 func narrowBlock(b, later memory.Block) memory.Block {
 	b.Everywhere, b.Endpoint = b.Everywhere && later.Everywhere, b.Endpoint && later.Endpoint
+	b.MessageDays = later.MessageDays
 	if b.Visibility.Wider(later.Visibility) {
 		b.Visibility = later.Visibility
 	}

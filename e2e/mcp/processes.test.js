@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { binary, Rig, until } from "../rig.js";
+import { binary, idIn, Rig, until } from "../rig.js";
 
 function alive(pid) {
   const state = spawnSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" }).stdout.trim();
@@ -50,6 +50,28 @@ test("a connection outlasts the service, with the Block that it chose", async (t
     assert.match(await ide.call("remember", { text: `After kill ${i}` }), /in work\./);
   }
   assert.equal((await rig.cairn("list", "--block", "work")).memories.length, 6);
+});
+
+test("a connection outlasts a restore, and keeps to its present rights", async (t) => {
+  const rig = Rig.for(t, { embedder: false, curator: false });
+  await rig.grant("ide", "work");
+  await rig.grant("chat", "work");
+  const [ide, chat] = await Promise.all([rig.connect("ide"), rig.connect("chat")]);
+  await chat.call("remember", { text: "Rent is 900" });
+  await rig.cairn("snapshot", "take");
+  const later = idIn(await ide.call("remember", { text: "Parking is free" }));
+  await rig.cairn("revoke", "chat");
+  await rig.cairn("snapshot", "restore", "latest");
+
+  await chat.refusal("recall", { query: "rent" });
+  await ide.refusal("update_memory", { id: later, text: "Parking costs 40" });
+  assert.match(await ide.call("recall", { query: "rent" }), /Rent is 900/);
+  await ide.call("remember", { text: "The lift is broken" });
+  const { memories } = await rig.cairn("list", "--block", "work");
+  assert.deepEqual(
+    memories.map(({ text }) => text),
+    ["The lift is broken", "Rent is 900"],
+  );
 });
 
 test("requests that are piped in are answered in order before the bridge exits", async (t) => {

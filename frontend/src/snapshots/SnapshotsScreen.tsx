@@ -12,6 +12,7 @@ import { useSnapshots } from "./queries";
 import { RestoreFromFile } from "./Restore";
 import { Schedule } from "./Schedule";
 import { SnapshotRow } from "./SnapshotRow";
+import { VaultCheck } from "./VaultCheck";
 import "./snapshots.css";
 import { useState } from "react";
 
@@ -64,6 +65,7 @@ function Overview() {
                 </div>
               </Section>
               <div className="card">
+                <VaultCheck />
                 <Row title="Moving from another computer?" note="A snapshot's file and its recovery key are all that you need.">
                   <Button icon={FileInput} onClick={() => openDialog((close) => <RestoreFromFile onClose={close} />)}>
                     Restore from a file
