@@ -977,6 +977,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/memory-lines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["exportBlock"];
+        put?: never;
+        post: operations["importBlock"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/messages": {
         parameters: {
             query?: never;
@@ -1746,6 +1762,21 @@ export interface components {
             expiring: components["schemas"]["MemoryInfo"][];
             unused: components["schemas"]["MemoryInfo"][];
         };
+        BlockExport: {
+            block: string;
+            lines: string;
+            /** Format: int64 */
+            memories: number;
+            next?: string;
+        };
+        BlockImport: {
+            /** Format: int64 */
+            added: number;
+            block: string;
+            /** Format: int64 */
+            known: number;
+            redacted?: string[];
+        };
         BlockInfo: {
             active: boolean;
             /** Format: date-time */
@@ -2214,6 +2245,10 @@ export interface components {
             block?: string;
             command: string[];
             events: string[];
+        };
+        ImportBlockRequest: {
+            block?: string;
+            lines: string;
         };
         InboxEntry: {
             folder?: string;
@@ -5651,6 +5686,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Explanation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    exportBlock: {
+        parameters: {
+            query?: {
+                block?: string;
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BlockExport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    importBlock: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ImportBlockRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BlockImport"];
                 };
             };
             /** @description Error */

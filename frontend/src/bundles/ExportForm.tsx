@@ -1,0 +1,160 @@
+import { useMutation } from "@tanstack/react-query";
+import { type SyntheticEvent, useState } from "react";
+import { useBlockList } from "../api/queries";
+import { Button } from "../ui/Button";
+import { Choice } from "../ui/Choice";
+import { FormError } from "../ui/Dialog";
+import { Select, Switch, TextField } from "../ui/Field";
+import { Row, Section } from "../ui/Page";
+import { useToast } from "../ui/Toasts";
+import { type ExportRequest, type Format, saveExport } from "./bundles";
+
+const formats: Record<Format, string> = {
+  zip: "Every record with its history, and a page to read. Cairn can import it.",
+  markdown: "A linked note for each memory and conversation, ready for Obsidian.",
+  csv: "A row for each current memory, for a spreadsheet.",
+};
+
+const everything: ExportRequest = {
+  format: "zip",
+  blocks: [],
+  user: "",
+  since: "",
+  until: "",
+  visibility: "",
+  redact: false,
+  passphrase: "",
+  recipient: "",
+};
+
+type Lock = "none" | "passphrase" | "recipient";
+
+const locks: Record<Lock, string> = {
+  none: "Anyone who has the file can read it, sealed memories included.",
+  passphrase: "Encrypted with age. Nothing opens it without the passphrase.",
+  recipient: "Encrypted with age, to the holder of a public key.",
+};
+
+export function ExportForm() {
+  const [request, setRequest] = useState(everything);
+  const [lock, setLock] = useState<Lock>("none");
+  const [again, setAgain] = useState("");
+  const blocks = useBlockList().data ?? [];
+  const toast = useToast();
+  const saving = useMutation({
+    mutationFn: () => saveExport(request),
+    onSuccess: (place) => place && toast({ message: "Exported", detail: place }),
+  });
+  const set = (change: Partial<ExportRequest>) => {
+    saving.reset();
+    setRequest({ ...request, ...change });
+  };
+  const text = (field: "user" | "since" | "until" | "passphrase" | "recipient") => ({
+    inline: true,
+    value: request[field],
+    onChange: (value: string) => set({ [field]: value }),
+  });
+  const differs = lock === "passphrase" && again !== request.passphrase;
+  const blocked = saving.isPending || differs || (lock !== "none" && !request[lock].trim());
+  const submit = (event: SyntheticEvent) => {
+    event.preventDefault();
+    if (!blocked) saving.mutate();
+  };
+  return (
+    <Section title="Export" note="What you narrow it to is all that it holds: nothing of the rest, not even names.">
+      <form className="stack bundles-form" autoComplete="off" onSubmit={submit}>
+        <div className="card">
+          <Row title="Format" note={formats[request.format]}>
+            <Choice
+              label="Format"
+              options={[
+                ["zip", "Bundle"],
+                ["markdown", "Markdown"],
+                ["csv", "CSV"],
+              ]}
+              value={request.format}
+              onChange={(format) => set({ format })}
+            />
+          </Row>
+          <Row title="Block">
+            <Select
+              inline
+              label="Block"
+              options={[["", "All Blocks"], ...blocks.map(({ id, name }): [string, string] => [id, name])]}
+              value={request.blocks[0] ?? ""}
+              onChange={(id) => set({ blocks: id ? [id] : [] })}
+            />
+          </Row>
+          <Row title="Visibility" note={request.visibility && "Memories only: messages are left out."}>
+            <Select
+              inline
+              label="Visibility"
+              options={[
+                ["", "Any"],
+                ["public", "Public"],
+                ["org,public", "Org and public"],
+                ["shared,org,public", "All but private"],
+                ["private", "Private"],
+              ]}
+              value={request.visibility}
+              onChange={(visibility) => set({ visibility })}
+            />
+          </Row>
+          <Row title="User" note="The memories scoped to one user, and the messages that they sent.">
+            <TextField label="User" placeholder="Everyone" {...text("user")} />
+          </Row>
+          <Row title="Dates">
+            <TextField label="From" type="date" max="2999-12-31" {...text("since")} />
+            <span className="soft">to</span>
+            <TextField label="Until" type="date" max="2999-12-31" {...text("until")} />
+          </Row>
+          <Row title="Redact personal data" note="Emails, phone numbers, addresses and the like.">
+            <Switch label="Redact personal data" checked={request.redact} onChange={(redact) => set({ redact })} />
+          </Row>
+          <Row title="Encryption" note={locks[lock]}>
+            <Select
+              inline
+              label="Encryption"
+              options={[
+                ["none", "None"],
+                ["passphrase", "Passphrase"],
+                ["recipient", "Public key"],
+              ]}
+              value={lock}
+              onChange={(chosen) => {
+                setLock(chosen);
+                setAgain("");
+                set({ passphrase: "", recipient: "" });
+              }}
+            />
+          </Row>
+          {lock === "passphrase" && (
+            <Row title="Passphrase" note={differs && again && "The two differ."}>
+              <TextField label="Passphrase" type="password" {...text("passphrase")} />
+              <TextField
+                inline
+                label="Passphrase, again"
+                placeholder="Again"
+                type="password"
+                value={again}
+                onChange={setAgain}
+              />
+            </Row>
+          )}
+          {lock === "recipient" && (
+            <Row title="Public key">
+              <TextField label="Public key" placeholder="age1…" {...text("recipient")} />
+            </Row>
+          )}
+        </div>
+        <FormError error={saving.error} />
+        <div className="inline">
+          <Button type="submit" variant="primary" disabled={blocked}>
+            Export…
+          </Button>
+          {saving.isPending && <progress aria-label="Exporting" />}
+        </div>
+      </form>
+    </Section>
+  );
+}
