@@ -36,6 +36,11 @@ func (n *Native) SaveText(name, text string) error {
 // Print shows the system's dialog for printing the page.
 func (n *Native) Print() { runtime.WindowPrint(n.app.awaitWindow()) }
 
+// ChooseSavePath shows the system's dialog, and returns "" if it is cancelled.
+func (n *Native) ChooseSavePath(title, name string) (string, error) {
+	return inDialog(n.app, runtime.SaveFileDialog, runtime.SaveDialogOptions{Title: title, DefaultFilename: name, CanCreateDirectories: true})
+}
+
 // StartsAtLogin reports whether this app opens this vault at login.
 func (n *Native) StartsAtLogin() bool {
 	entry, err := login.For(n.app.vault)

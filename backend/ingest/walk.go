@@ -95,6 +95,10 @@ func (p *planner) addFolder(ctx context.Context, dir, target string) {
 	for i, entry := range entries {
 		names[i] = entry.Name()
 	}
+	if slices.Contains(names, bundleMark) {
+		p.refuse(dir, bundleRefusal())
+		return
+	}
 	export := isExport(names)
 	for _, entry := range entries {
 		name, entryTarget := filepath.Join(dir, entry.Name()), filepath.Join(target, entry.Name())

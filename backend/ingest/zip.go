@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/flate"
@@ -21,6 +22,9 @@ func (r *run) readZip(ctx context.Context, f *formats.File, c content) error {
 		archive, err := openZip(random)
 		if err != nil {
 			return err
+		}
+		if slices.ContainsFunc(archive.File, func(member *zip.File) bool { return path.Base(member.Name) == bundleMark }) {
+			return bundleRefusal()
 		}
 		members, byName := wantedMembers(archive)
 		r.passedOver = true
@@ -135,4 +139,11 @@ func readMember(member *zip.File, b *budget) string {
 	}
 	defer opened.Close()
 	return readSmall(b.watch(opened))
+}
+
+// bundleMark is a file of Cairn's own bundles. Read as conversations, their records would bring back what was forgotten.
+const bundleMark = "digest-keys.jsonl"
+
+func bundleRefusal() *formats.Refusal {
+	return &formats.Refusal{Reason: "it is a Cairn bundle", Hint: "Give its zip to `cairn import`, or to Export and import in the window."}
 }

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -238,5 +239,22 @@ func TestAnErasedTurnThatCameWithoutItsKeyIsNotIngestedAgain(t *testing.T) {
 	to.erase(vault.OfMessage, string(to.messages("personal")[0].ID))
 	if again := to.ingest(IngestOptions{Block: "personal"}, talk); again.Messages != 0 {
 		t.Errorf("got %+v", again)
+	}
+}
+
+// The fixture is never rewritten.
+func TestABundleOfVersion1IsImportedWhole(t *testing.T) {
+	r := newRig(t)
+	if done := r.imports(must(os.ReadFile("../bundle/testdata/version-1.zip"))(t), Merge); done.Memories != 7 || done.Messages != 2 || done.Settings != 1 {
+		t.Errorf("got %+v", done)
+	}
+	equal(t, append(r.finds(Owner(), "rent"), r.finds(Owner(), "cafe")...), "Rent is 950", "Đà Nẵng → café ★")
+	equal(t, r.said("work"), "We chose Postgres for billing. Ines works at Larkmoor.", "Noted. [forgotten].")
+	equal(t, r.finds(r.client("editor", memory.Read, "work", "personal"), "layoffs safe quillwort", "work", "personal"))
+	if history := r.history(r.holding("personal", "Rent").ID); len(history) != 2 || history[0].Text != "Rent is 900" {
+		t.Errorf("got the history %+v", history)
+	}
+	if again := r.ingest(IngestOptions{Block: "personal"}, notes("Something to be erased")); again.Memories != 0 {
+		t.Error("what was erased there was ingested here")
 	}
 }

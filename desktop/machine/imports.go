@@ -20,7 +20,7 @@ const (
 	endWait = 20 * time.Second
 )
 
-// An importRun is one `cairn ingest`. A file that the page holds reaches it in pieces through a pipe,
+// An importRun is one `cairn ingest` or `cairn import`. A file that the page holds reaches it in pieces through a pipe,
 // since a web view cannot stream a request and plain text must not touch the disk.
 type importRun struct {
 	input     io.WriteCloser
@@ -35,7 +35,7 @@ type importRun struct {
 // imports holds each importRun by its id.
 type imports struct{ sync.Map }
 
-// importState has a Result, which is the JSON of `cairn ingest`, once the import is done.
+// importState has a Result, which is the JSON of the command, once the import is done.
 type importState struct {
 	ID     string          `json:"id"`
 	Result json.RawMessage `json:"result,omitempty"`
@@ -46,6 +46,8 @@ type importRequest struct {
 	Name  string `json:"name"`
 	Path  string `json:"path"`
 	Block string `json:"block"`
+
+	Bundle *bundleOptions `json:"bundle"`
 }
 
 func (req importRequest) arguments() ([]string, error) {
@@ -54,6 +56,8 @@ func (req importRequest) arguments() ([]string, error) {
 		args = append(args, "--block="+req.Block)
 	}
 	switch {
+	case req.Bundle != nil && (req.Path == "" || filepath.IsAbs(req.Path)):
+		return req.Bundle.arguments(req.Path), nil
 	case req.Path == "" && req.Name != "":
 		return append(args, "--name="+req.Name, "-"), nil
 	case filepath.IsAbs(req.Path):
@@ -74,6 +78,9 @@ func (m *machine) beginImport(r *http.Request) (any, error) {
 	ctx, stop := context.WithCancel(context.WithoutCancel(r.Context()))
 	run := &importRun{stop: stop, ended: make(chan struct{})}
 	c, err := m.command(ctx, args...)
+	if err == nil && req.Bundle != nil {
+		c.withSecret(req.Bundle.Secret)
+	}
 	if err == nil {
 		run.input, err = c.StdinPipe()
 	}

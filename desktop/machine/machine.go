@@ -55,6 +55,7 @@ func Handler(dir home.Dir, binary string) http.Handler {
 			_ = json.NewEncoder(w).Encode(answer) // the page has gone
 		})
 	}
+	mux.HandleFunc("POST /exports", m.export)
 	return http.StripPrefix(Prefix[:len(Prefix)-1], mux)
 }
 

@@ -39,7 +39,7 @@ export function ExportForm() {
   const [request, setRequest] = useState(everything);
   const [lock, setLock] = useState<Lock>("none");
   const [again, setAgain] = useState("");
-  const blocks = useBlockList().data ?? [];
+  const blocks = useBlockList();
   const toast = useToast();
   const saving = useMutation({
     mutationFn: () => saveExport(request),

@@ -7,6 +7,7 @@ import {
   Inbox,
   KeyRound,
   type LucideIcon,
+  Package,
   Plug,
   Scale,
   ScanEye,
@@ -15,6 +16,7 @@ import {
 } from "lucide-react";
 import type { ComponentType } from "react";
 import { BlockScreen } from "../blocks/BlockScreen";
+import { BundlesScreen } from "../bundles/BundlesScreen";
 import { ClientsScreen } from "../clients/ClientsScreen";
 import { NewClientPrompt, useWaitingCount } from "../clients/NewClientPrompt";
 import { ConversationScreen } from "../conversations/ConversationScreen";
@@ -79,6 +81,7 @@ export const owning: Screen[] = [
   { path: "erase", title: "Erase", icon: Eraser, key: "e", view: EraseScreen },
   { path: "keys", title: "Keys", icon: KeyRound, key: "k", view: KeysScreen },
   { path: "snapshots", title: "Snapshots", icon: Camera, key: "n", view: SnapshotsScreen },
+  { path: "bundles", title: "Export and import", icon: Package, key: "x", view: BundlesScreen },
 ];
 
 /** Reached by links. */

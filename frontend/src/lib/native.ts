@@ -2,6 +2,7 @@ import { useEffect, useEffectEvent, useState } from "react";
 
 /** Native in Go. */
 interface Bindings {
+  ChooseSavePath(title: string, name: string): Promise<string>;
   ChooseFiles(title: string): Promise<string[] | null>;
   ChooseFolder(title: string): Promise<string>;
   StartsAtLogin(): Promise<boolean>;
@@ -43,6 +44,17 @@ export async function chooseFiles(title: string): Promise<string[]> {
   return (await bindings()?.ChooseFiles(title)) ?? [];
 }
 
+export async function chooseSavePath(title: string, name: string): Promise<string | undefined> {
+  return (await bindings()?.ChooseSavePath(title, name)) || undefined;
+}
+
+/** For a browser. The window has chooseSavePath. */
+export function download(name: string, content: Blob) {
+  const address = URL.createObjectURL(content);
+  Object.assign(document.createElement("a"), { href: address, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(address));
+}
+
 export async function chooseFolder(title: string): Promise<string | undefined> {
   return (await bindings()?.ChooseFolder(title)) || undefined;
 }
@@ -51,9 +63,7 @@ export async function chooseFolder(title: string): Promise<string | undefined> {
 export async function saveText(name: string, text: string) {
   const native = bindings();
   if (native) return native.SaveText(name, text);
-  const address = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
-  Object.assign(document.createElement("a"), { href: address, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(address));
+  download(name, new Blob([text], { type: "text/plain" }));
 }
 
 /** The web view of macOS ignores the page's own request to print. */

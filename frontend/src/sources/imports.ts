@@ -35,8 +35,6 @@ export interface Import {
   error?: Error;
 }
 
-type RunState = { id: string; result?: Imported };
-
 const pieceBytes = 2 << 20;
 
 /** They go on while another screen is open. */
@@ -90,24 +88,39 @@ export function dismissImport({ key }: Import) {
 }
 
 async function carryOut({ key, name, input, block, stop: { signal } }: Import) {
-  const file = typeof input === "string" ? undefined : input;
-  let run: RunState | undefined;
   update(key, { state: "reading", began: Date.now() });
   try {
-    run = await askMachine<RunState>("POST", "imports", file ? { name, block } : { path: input, block });
-    for (let sent = 0; file && sent < file.size && !run.result; sent += pieceBytes) {
-      update(key, { share: sent / file.size });
-      run = await askMachine<RunState>("PUT", `imports/${run.id}`, await pieceOf(file, sent), signal);
-    }
-    // An archive is read only once all of it has come.
-    update(key, { share: undefined });
-    while (!run.result) run = await askMachine<RunState>("POST", `imports/${run.id}/end`, undefined, signal);
-    update(key, { state: "done", result: run.result });
+    const result = await runImport<Imported>(input, { name, block }, signal, (share) => update(key, { share }));
+    update(key, { state: "done", result });
   } catch (error) {
     if (!signal.aborted)
       update(key, { state: "failed", error: error instanceof Error ? error : new Error(String(error)) });
+  }
+}
+
+/** Has the cairn command read a file, and returns its JSON. `how` is the rest of importRequest in desktop/machine. */
+export async function runImport<Result>(
+  input: Input,
+  how: object,
+  signal?: AbortSignal,
+  onShare?: (share?: number) => void,
+): Promise<Result> {
+  type RunState = { id: string; result?: Result };
+  const file = typeof input === "string" ? undefined : input;
+  let run = await askMachine<RunState>("POST", "imports", file ? how : { ...how, path: input });
+  try {
+    for (let sent = 0; file && sent < file.size && !run.result; sent += pieceBytes) {
+      onShare?.(sent / file.size);
+      run = await askMachine<RunState>("PUT", `imports/${run.id}`, await pieceOf(file, sent), signal);
+    }
+    // An archive is read only once all of it has come.
+    onShare?.(undefined);
+    while (!run.result) run = await askMachine<RunState>("POST", `imports/${run.id}/end`, undefined, signal);
+    return run.result;
+  } catch (error) {
     // If this fails too, the run is ended once nobody has asked about it for a while.
-    if (run) await askMachine("DELETE", `imports/${run.id}`).catch(() => {});
+    await askMachine("DELETE", `imports/${run.id}`).catch(() => {});
+    throw error;
   }
 }
 

@@ -12,16 +12,18 @@ interface Props {
   /** If it fails, the dialog stays open with what was typed, and says why. */
   onSubmit: () => Promise<unknown>;
   onClose: () => void;
+  /** It is a step of several, and does not close when it succeeds. */
+  staysOpen?: boolean;
   children: ReactNode;
 }
 
 /** Asks for a few fields, or only for confirmation, and makes one change. */
-export function FormDialog({ title, action, danger, disabled, onSubmit, onClose, children }: Props) {
+export function FormDialog({ title, action, danger, disabled, onSubmit, onClose, staysOpen, children }: Props) {
   const change = useChange(onSubmit);
   const blocked = disabled || change.isPending;
   const submit = (event: SyntheticEvent) => {
     event.preventDefault();
-    if (!blocked) change.mutateAsync(undefined).then(onClose, () => {});
+    if (!blocked) change.mutateAsync(undefined).then(staysOpen ? undefined : onClose, () => {});
   };
   return (
     <Dialog title={title} onClose={onClose}>
