@@ -36,7 +36,7 @@ type scenario func(m *machine) func(owner *process) trial
 func TestTortureByKills(t *testing.T) {
 	scenarios := map[string]scenario{
 		"writes": duringWrites, "ingest": duringIngest, "curation": duringCuration,
-		"import": duringImport, "migration": duringMigration, "rotation": duringRotation,
+		"export": duringExport, "import": duringImport, "migration": duringMigration, "rotation": duringRotation,
 	}
 	t.Parallel()
 	for name, prepare := range scenarios {
@@ -200,6 +200,21 @@ func duringCuration(m *machine) func(*process) trial {
 			}
 			equal(m, "memories drawn", drawn, whole)
 			equal(m, "memories and messages", m.counts(), "[60,120]")
+		}}
+	}
+}
+
+// duringExport must leave a whole bundle or no file.
+func duringExport(m *machine) func(*process) trial {
+	m.json("ingest", "--block", "personal", m.history(2000))
+	file := m.path("bundle.zip")
+	return func(owner *process) trial {
+		m.awaitServing(owner)
+		return trial{m.succeeds("export", file), func(acknowledged bool) {
+			if acknowledged {
+				equal(m, "messages exported", m.json("import", "--dry-run", file).Get("known").Int(), 2000)
+			}
+			equal(m, "a file was left", os.Remove(file) == nil, acknowledged)
 		}}
 	}
 }

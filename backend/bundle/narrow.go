@@ -225,7 +225,9 @@ func (n *narrowing) surroundings() {
 	}
 	each(n.Conversations, func(c *memory.Conversation) { used[c.BlockID] = true })
 	Keep(&n.Contents.Blocks, func(b *memory.Block) bool {
-		b.Description = ""
+		bare := memory.NewBlock(b.Name, b.CreatedAt)
+		bare.ID, bare.ArchivedAt = b.ID, b.ArchivedAt
+		*b = bare
 		return used[b.ID]
 	})
 	if n.forOthers() {

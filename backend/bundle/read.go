@@ -94,15 +94,19 @@ func openArchive(from io.ReaderAt, size int64) (map[string]*zip.File, error) {
 	}
 	rationed := &rationedReader{ReaderAt: from, left: maxDirectoryBytes}
 	archive, err := zip.NewReader(rationed, size)
-	if err != nil || !slices.ContainsFunc(archive.File, func(f *zip.File) bool { return f.Name == manifestName }) {
+	if err != nil {
 		return nil, errNotABundle()
 	}
-	if rationed.lifted = true; len(archive.File) > maxFiles {
+	members := unwrapped(archive.File)
+	if !slices.ContainsFunc(members, func(f *zip.File) bool { return f.Name == manifestName }) {
+		return nil, errNotABundle()
+	}
+	if rationed.lifted = true; len(members) > maxFiles {
 		return nil, errTooLarge("it has more than %d files", maxFiles)
 	}
 	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	files, room := map[string]*zip.File{}, uint64(min(freeBytes+size*maxRatio, maxUnpackedBytes))
-	for _, file := range archive.File {
+	for _, file := range members {
 		if files[file.Name] != nil {
 			return nil, errDamaged("it has two files named %q", shortName(file.Name))
 		}
@@ -156,11 +160,10 @@ func (l *layout) readManifest(file *zip.File) (m manifest, err error) {
 }
 
 func verify(m manifest, files map[string]*zip.File, sections []section) error {
-	listed := map[string]bool{manifestName: true}
+	listed, known := map[string]bool{manifestName: true}, fileNamesOf(sections)
 	for _, want := range m.Files {
-		known := want.Name == pageName || slices.ContainsFunc(sections, func(s section) bool { return s.name == want.Name })
 		switch {
-		case !known || listed[want.Name]:
+		case !slices.Contains(known, want.Name) || listed[want.Name]:
 			return errDamaged("%q has no place in a bundle", shortName(want.Name))
 		case files[want.Name] == nil:
 			return errDamaged("%q is missing", want.Name)

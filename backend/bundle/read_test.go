@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"filippo.io/age"
 	"filippo.io/age/armor"
@@ -111,6 +112,27 @@ func TestLinesMayHaveBeenSavedByAnEditor(t *testing.T) {
 	if got := must(read(zipped(t, zip.Deflate, relisted(t, entries))))(t); !reflect.DeepEqual(got.Records, c.Records) {
 		t.Errorf("got %+v, want %+v", got.Records, c.Records)
 	}
+}
+
+func TestABundleThatWasUnzippedIsStillRead(t *testing.T) {
+	c := sample("Rent is 900")
+	entries, folder := entriesOf(t, written(t, Zip, c)), fstest.MapFS{"my notes.txt": {}}
+	finder, explorer := []entry{{name: "memory/"}, {name: "memory/.DS_Store"}}, []entry{{name: `memory\desktop.ini`}}
+	for _, e := range entries {
+		finder = append(finder, entry{name: "__MACOSX/memory/._" + e.name}, entry{"memory/" + e.name, e.content})
+		explorer, folder[e.name] = append(explorer, entry{`memory\` + e.name, e.content}), &fstest.MapFile{Data: e.content}
+	}
+	packed := func() []byte { return must(io.ReadAll(must(Pack(folder))(t)))(t) }
+	for _, data := range [][]byte{zipped(t, zip.Deflate, finder), zipped(t, zip.Store, explorer), packed()} {
+		if got := must(read(data))(t); !reflect.DeepEqual(got.Records, c.Records) {
+			t.Errorf("got %+v, want %+v", got.Records, c.Records)
+		}
+	}
+	delete(folder, "history.jsonl")
+	_, err := read(packed())
+	wantRefusal(t, "a lost file", err, `"history.jsonl" is missing`)
+	_, err = Pack(fstest.MapFS{"note.md": {}})
+	wantRefusal(t, "a folder of notes", err, "not a Cairn bundle")
 }
 
 func TestItsOwnBundleIsNeverTakenForABomb(t *testing.T) {

@@ -153,6 +153,12 @@ func (l *layout) sections() []section {
 	}
 }
 
+func fileNamesOf(sections []section) []string {
+	names := []string{manifestName, pageName}
+	each(sections, func(s *section) { names = append(names, s.name) })
+	return names
+}
+
 func layOut(c *Contents) *layout {
 	l := &layout{Contents: c}
 	for _, history := range c.Memories {

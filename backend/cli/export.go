@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"filippo.io/age"
@@ -142,6 +143,11 @@ func (r *exportRun) chooseForm(path string, encrypted bool) (folder bool, err er
 		return false, memory.Errorf(memory.Exists, "There is something at %s already, and Cairn does not write over notes.", path).WithHint("Name a new or empty folder.")
 	case !folder && (statErr == nil && info.IsDir() || os.IsPathSeparator(path[len(path)-1])):
 		return false, memory.Errorf(memory.Invalid, "%s is a folder.", path).WithHint("Name a file in it. For a folder of notes, use --format markdown without encryption.")
+	case !folder && slices.Contains([]string{".md", ".json", ".jsonl", ".html", ".txt"}, filepath.Ext(name)):
+		return false, memory.Errorf(memory.Invalid, "Cairn does not export to a %s file.", filepath.Ext(name)).
+			WithHint("A .zip has JSON Lines and a page, a .csv has rows, and --format markdown makes a folder of notes.")
+	case statErr == nil && info.Mode().IsRegular() && info.Size() > 0 && !named && !slices.Contains([]string{".zip", ".csv"}, filepath.Ext(name)):
+		return false, memory.Errorf(memory.Exists, "There is a file at %s already, and Cairn writes only over a .zip, .csv or .age.", path).WithHint("Choose another name.")
 	}
 	return folder, nil
 }

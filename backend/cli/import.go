@@ -18,7 +18,7 @@ import (
 	"cairn/backend/service"
 )
 
-const importHelp = `Bring in a bundle that ` + "`cairn export`" + ` made.
+const importHelp = `Bring in a bundle that ` + "`cairn export`" + ` made, or the folder that it was unzipped to.
 
 The bundle is verified first, and then stored whole or not at all. At a terminal you see what it would do, and are asked.
 merge adds what a Block lacks. replace also archives the memories, and removes the messages, that the bundle lacks,
@@ -94,7 +94,11 @@ func (r *importRun) open(path string) (_ *io.SectionReader, closeFile func(), er
 		switch info, err := file.Stat(); {
 		case err == nil && info.IsDir():
 			closeFile()
-			return nil, nil, memory.Errorf(memory.Invalid, "%s is a folder.", path).WithHint("Give the bundle as the zip that it was. `cairn ingest` reads a folder of notes.")
+			data, err := bundle.Pack(os.DirFS(path))
+			if err != nil {
+				return nil, nil, err
+			}
+			return io.NewSectionReader(data, 0, data.Size()), func() {}, nil
 		case err == nil && info.Mode().IsRegular():
 			return io.NewSectionReader(file, 0, info.Size()), closeFile, nil
 		}
@@ -149,6 +153,7 @@ func (r *importRun) describe(done service.Imported) {
 func blockNote(b *service.ImportedBlock) string {
 	notes := []string{
 		mark(b.New, "new"), mark(b.Deleted, "deleted"), mark(b.Core > 0, fmt.Sprint(b.Core, " for core")),
+		mark(b.Visibility != "", string(b.Visibility)+" by default"), mark(b.MessageDays > 0, "erases messages after "+count(b.MessageDays, "day")),
 		mark(len(b.Readers) > 0, "read by "+strings.Join(b.Readers, ", ")),
 	}
 	return strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), "; ")

@@ -71,6 +71,37 @@ func TestAPublicBundleHoldsOnlyWhatIsPublicNow(t *testing.T) {
 	refused(to.tryImport(file, ImportOptions{Mode: Replace}))(t, memory.Invalid)
 }
 
+func TestABlockBringsItsSettingsOnlyWholeAndSaysSo(t *testing.T) {
+	from := newRig(t)
+	from.set("personal", "visibility", "public")
+	from.set("personal", "keep-messages", "30")
+	from.add("", "The talk is on 4 May")
+	if b := newRig(t).imports(from.export(ExportRequest{}), Merge).Blocks[0]; b.Visibility != memory.Public || b.MessageDays != 30 {
+		t.Errorf("the preview has %+v", b)
+	}
+	to := newRig(t)
+	to.imports(from.export(ExportRequest{Visibility: []memory.Visibility{memory.Public}}), Merge)
+	if b := to.catalog.Load().activeBlock(); b.Visibility != memory.Private || b.MessageDays != 0 {
+		t.Errorf("a handout has made the Block %+v", b)
+	}
+}
+
+func TestAMadeUpKeyIsInNoExport(t *testing.T) {
+	key := "ghp_" + strings.Repeat("x7Kq2", 7) + "Z"
+	r := newRig(t, curated)
+	r.reword(r.store(Owner(), RememberRequest{Text: "Deploy with " + key, Tags: []string{key}, Metadata: map[string]string{"k": key}}).ID, "Deploy by "+key)
+	talk := chat("c", "", "We chose Postgres, and its token is "+key)
+	talk.Transcripts[0].Title = "About " + key
+	r.ingest(IngestOptions{Block: "personal"}, talk)
+	r.wait()
+	for _, text := range []string{
+		unzipped(t, r.export(ExportRequest{})), unzipped(t, r.export(ExportRequest{Format: bundle.Markdown})), string(r.export(ExportRequest{Format: bundle.CSV})),
+	} {
+		holds(t, text, false, key[4:])
+		holds(t, text, true, "Deploy by [redacted")
+	}
+}
+
 func TestABundleIsNarrowedByUserAndByDate(t *testing.T) {
 	r := newRig(t, curated)
 	day := func(date string) time.Time { return must(time.Parse(time.DateOnly, date))(t) }

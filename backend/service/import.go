@@ -54,6 +54,9 @@ type ImportedBlock struct {
 	Name    string `json:"name"`
 	New     bool   `json:"new"`
 	Deleted bool   `json:"deleted,omitempty"`
+	// Visibility and MessageDays are the settings of a new Block, if it does not keep what it is given private and for good.
+	Visibility  memory.Visibility `json:"visibility,omitempty"`
+	MessageDays int               `json:"message_days,omitempty"`
 	// Readers are the clients that are granted it.
 	Readers []string `json:"readers"`
 	ImportCounts
@@ -83,6 +86,8 @@ type importer struct {
 	c    *bundle.Contents
 	opts ImportOptions
 	done *Imported
+	// interrupted is asked between records, since other writes wait for the import.
+	interrupted func() error
 
 	// targets are by the ids of this vault's Blocks.
 	targets map[memory.ID]*importTarget
@@ -140,8 +145,8 @@ func (s *Service) Import(ctx context.Context, caller Caller, opts ImportOptions,
 	defer s.holdBackground()()
 	err = s.administer(ctx, caller, func(e *edit) error {
 		im := &importer{receiver: e.receiver(), c: c, opts: opts, done: &done, targets: map[memory.ID]*importTarget{}, landed: map[memory.ID]landing{}}
-		im.whole = true
-		if err := im.run(ctx); err != nil || !opts.DryRun {
+		im.whole, im.interrupted = true, ctx.Err
+		if err := im.run(); err != nil || !opts.DryRun {
 			return asRefusal(err)
 		}
 		return errRehearsed
@@ -178,12 +183,12 @@ func errForeign(kind string, id memory.ID) error {
 		WithHint("Nothing was imported. To keep the two apart, import it with --mode new.")
 }
 
-func (im *importer) run(ctx context.Context) error {
+func (im *importer) run() error {
 	for _, step := range []func() error{
 		im.survey, im.placeBlocks, im.screen, im.memories, im.conversations, im.graph, im.derivations, im.decisions,
 		im.bookkeeping, im.clear, im.settle, im.housekeeping,
 	} {
-		if err := firstError(step(), ctx.Err()); err != nil {
+		if err := firstError(step(), im.interrupted()); err != nil {
 			return err
 		}
 	}

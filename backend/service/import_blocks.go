@@ -95,6 +95,9 @@ func (im *importer) placeBlock(b memory.Block) (_ memory.ID, err error) {
 		target.Readers = im.view.readersOf(b.ID)
 	} else {
 		b.Name, b.Endpoint, b.Everywhere = im.unusedName(b), false, b.Everywhere && !b.IsInbox()
+		if target.MessageDays = b.MessageDays; b.Visibility != memory.Private {
+			target.Visibility = b.Visibility
+		}
 		err = im.putBlock(b)
 	}
 	target.Name, target.Deleted = b.Name, !b.DeletedAt.IsZero()

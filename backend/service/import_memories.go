@@ -17,7 +17,7 @@ func (im *importer) memories() error {
 	}
 	for _, history := range im.c.Memories {
 		if _, twin := im.landed[history.Head().ID]; !twin {
-			if err := im.memory(history); err != nil {
+			if err := firstError(im.memory(history), im.interrupted()); err != nil {
 				return err
 			}
 		}

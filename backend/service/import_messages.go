@@ -25,7 +25,7 @@ func (im *importer) conversations() error {
 	for _, c := range im.c.Conversations {
 		if messages := sent[c.ID]; len(messages) > 0 {
 			slices.SortStableFunc(messages, func(a, b *memory.Message) int { return a.Position - b.Position })
-			if err := im.conversation(c, messages); err != nil {
+			if err := firstError(im.conversation(c, messages), im.interrupted()); err != nil {
 				return err
 			}
 		}

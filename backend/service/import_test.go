@@ -1,10 +1,14 @@
 package service
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"cairn/backend/bundle"
@@ -193,17 +197,53 @@ func TestAHostileBundleChangesNothing(t *testing.T) {
 			}
 		}
 	}
-	stopped, stop := context.WithCancel(r.ctx)
-	stop()
-	if _, err := r.Import(stopped, Owner(), ImportOptions{}, func() (*bundle.Contents, error) {
-		return bundle.Read(strings.NewReader(string(file)), int64(len(file)))
-	}); err == nil {
-		t.Error("an interrupted import went on")
-	}
 	refused(r.Import(r.ctx, r.client("editor", memory.Write, "personal"), ImportOptions{}, nil))(t, memory.Denied)
 	if grantEntries := int64(2); r.sequence() != before+grantEntries || len(r.finds(Owner(), "harmless")) > 0 {
 		t.Errorf("the vault has had %d changes", r.sequence()-before)
 	}
+}
+
+// An impatient context is cancelled once it has been asked so many times.
+type impatient struct {
+	context.Context
+	left atomic.Int64
+}
+
+func (c *impatient) Err() error {
+	if c.left.Add(-1) < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestAnInterruptedExportOrImportLosesNothing(t *testing.T) {
+	const total = 10_001
+	from, to := newRig(t), newRig(t)
+	var batch memory.Batch
+	for i := range total {
+		batch.Notes = append(batch.Notes, memory.Note{Text: fmt.Sprint("note ", i)})
+	}
+	from.ingest(IngestOptions{Block: "personal"}, batch)
+	reader, writer := io.Pipe()
+	var half bytes.Buffer
+	go func() {
+		_, _ = io.CopyN(&half, reader, 100<<10)
+		_ = reader.Close()
+	}()
+	if err := must(from.Export(from.ctx, Owner(), ExportRequest{}))(t).Write(writer); err == nil {
+		t.Fatal("half an export passed for a whole one")
+	}
+	refused(to.tryImport(half.Bytes(), ImportOptions{}))(t, memory.Invalid)
+
+	file, before, interrupted := from.export(ExportRequest{}), to.sequence(), &impatient{Context: to.ctx}
+	interrupted.left.Store(total / 2)
+	_, err := to.Import(interrupted, Owner(), ImportOptions{}, func() (*bundle.Contents, error) { return bundle.Read(bytes.NewReader(file), int64(len(file))) })
+	if !errors.Is(err, context.Canceled) || to.sequence() != before || len(to.listed("personal")) > 0 {
+		t.Fatalf("got %v, and %d changes", err, to.sequence()-before)
+	}
+	must(to.tryImport(file, ImportOptions{}))(t)
+	to.restart()
+	equal(t, []int{from.wait().Index.Items, to.wait().Index.Items}, total, total)
 }
 
 func TestWhatWasErasedHereIsNotBroughtBack(t *testing.T) {

@@ -7,7 +7,9 @@ const memories = (n: number) => counted(n, "memory", "memories");
 function consequences({ blocks, rules, settings, left_out, redacted }: ImportedBundle): string[] {
   const secrets = Object.values(redacted).reduce((sum, n) => sum + n, 0);
   return [
-    ...blocks.flatMap(({ name, added, core, readers }) => [
+    ...blocks.flatMap(({ name, added, core, readers, visibility, message_days }) => [
+      visibility !== undefined && `New memories in ${name} would be ${visibility}.`,
+      message_days !== undefined && `Messages in ${name} would be erased after ${counted(message_days, "day")}.`,
       added > 0 && readers.length > 0 && `${readers.join(", ")} can read what goes into ${name}.`,
       core > 0 && `${memories(core)} would join the core of ${name}, as far as there is room.`,
     ]),

@@ -41,7 +41,7 @@ export async function saveExport(request: ExportRequest): Promise<string | undef
   return path || name;
 }
 
-export interface Counts {
+interface Counts {
   added: number;
   memories: number;
   messages: number;
@@ -52,10 +52,19 @@ export interface Counts {
   removed: number;
 }
 
+interface ImportedBlock extends Counts {
+  name: string;
+  new: boolean;
+  deleted?: boolean;
+  visibility?: string;
+  message_days?: number;
+  readers: string[];
+}
+
 /** The JSON of `cairn import`. */
 export interface ImportedBundle extends Counts {
   bundle: { created_at: string; narrowed_by?: string[]; redacted?: boolean };
-  blocks: (Counts & { name: string; new: boolean; deleted?: boolean; readers: string[] })[];
+  blocks: ImportedBlock[];
   rules: number;
   settings: number;
   left_out: Record<string, number>;
