@@ -30,11 +30,12 @@ GOLANGCI := build/tools/$(GOLANGCI_VERSION)/golangci-lint$(EXE)
 ACTIONLINT_VERSION := v1.7.12
 ACTIONLINT := build/tools/actionlint-$(ACTIONLINT_VERSION)/actionlint$(EXE)
 NODE_MODULES := node_modules/.package-lock.json
+PYTHON_SDK := build/tools/python/installed
 FRONTEND := frontend/dist/index.html
 FRONTEND_SOURCES := $(shell find frontend/src frontend/index.html frontend/vite.config.ts build/icons/cairn.svg 2>/dev/null)
 
 .PHONY: help run build ui cli test test-go test-mcp test-ui test-window lint format types bench bench-ui model icons screenshot clean
-.PHONY: packages-cli packages-desktop packages-test packages-package packages-windows packages-wine
+.PHONY: fuzz packages-cli packages-desktop packages-test packages-package packages-windows packages-wine
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -59,7 +60,7 @@ test: packages-test test-go test-mcp test-ui test-window ## Run every test
 test-go: packages-test ui model ## Run the Go tests
 	go test ./...
 
-test-mcp: model $(NODE_MODULES) ## Test the MCP server with the official SDK
+test-mcp: model $(NODE_MODULES) $(PYTHON_SDK) ## Test the MCP server with the official SDKs and the Inspector
 	npm test -w e2e
 
 test-ui: packages-test ui model ## Test the interface in Chromium
@@ -71,6 +72,9 @@ ifeq ($(GOOS),linux)
 else
 	@echo "The window's tests need Xvfb and D-Bus, so they run on Linux only."
 endif
+
+fuzz: packages-cli ## Fuzz each of the API's parsers for a minute
+	for target in FuzzRequest FuzzCallerHeader FuzzIngestStream; do go test ./backend/api -run '^$$' -fuzz "^$$target$$" -fuzztime 1m || exit; done
 
 lint: packages-desktop cli cross $(GOLANGCI) $(ACTIONLINT) $(NODE_MODULES) ## Run the linters, and check the generated API types
 	$(GOLANGCI) run --build-tags $(DESKTOP_TAGS),windowtest ./...
@@ -113,6 +117,11 @@ packages-cli packages-desktop packages-test packages-package packages-windows pa
 
 $(NODE_MODULES): package-lock.json
 	npm ci --include=dev --no-audit --no-fund
+
+$(PYTHON_SDK): e2e/mcp/requirements.txt | packages-test
+	python3 -m venv --clear $(@D)
+	$(@D)/$(if $(EXE),Scripts,bin)/python -m pip install --quiet --disable-pip-version-check --no-compile -r $<
+	touch $@
 
 $(FRONTEND): $(NODE_MODULES) $(FRONTEND_SOURCES)
 	npm run build -w frontend

@@ -17,6 +17,8 @@ needs() {
 		test    | has openbox              | openbox               | openbox              | openbox
 		test    | has wmctrl               | wmctrl                | wmctrl               | wmctrl
 		test    | has ps                   | procps                | procps-ng            | procps-ng
+		test    | has lsof                 | lsof                  | lsof                 | lsof
+		test    | has_python               | python3-venv          | python3              | python
 		test    | has xdotool              | xdotool               | xdotool              | xdotool
 		test    | has dbus-daemon          | dbus                  | dbus-daemon          | dbus
 		test    | has gnome-keyring-daemon | gnome-keyring         | gnome-keyring        | gnome-keyring
@@ -39,6 +41,7 @@ has() {
 has_compiler() { ${CC:-gcc} -E - <<<'#include <stdlib.h>' >/dev/null 2>&1; }
 has_deb_tools() { has dpkg-shlibdeps || ! has apt-get; }
 has_signer() { has osslsigncode || [[ -z ${WINDOWS_CERTIFICATE:-} ]]; }
+has_python() { python3 -c 'import ensurepip' 2>/dev/null; }
 has_headers() { pkg-config --exists "$1" 2>/dev/null; }
 has_library() { [[ $(PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null) == *"$1"* ]]; }
 

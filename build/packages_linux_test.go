@@ -35,7 +35,7 @@ func newMachine(t *testing.T, manager, uid string) *machine {
 	m.program("ldconfig", `[ -e "$BIN/gcc" ] && echo libffi.so.8`)
 	// Any install brings everything, in the form of programs that succeed.
 	m.program(manager, `echo "`+manager+` $*" >>"$LOG"
-		[ "$1" = update ] || for p in gcc pkg-config git Xvfb openbox wmctrl ps xdotool dbus-daemon gnome-keyring-daemon chromium; do
+		[ "$1" = update ] || for p in gcc pkg-config git Xvfb openbox wmctrl ps lsof python3 xdotool dbus-daemon gnome-keyring-daemon chromium; do
 			cp "$BIN/go" "$BIN/$p"
 		done`)
 	return m

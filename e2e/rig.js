@@ -7,7 +7,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 
 export const repo = fileURLToPath(new URL("..", import.meta.url));
@@ -65,8 +67,16 @@ export class Rig {
     }
   }
 
-  /** `roots` is an array that the client reads each time it is asked. */
-  async connect(name, { cwd = this.dir, roots, flags = [] } = {}) {
+  /** Opens the HTTP port at a free number, and returns how the client reaches it on each transport. */
+  async overHTTP(client) {
+    await this.cairn("http", "on", "--port", "0");
+    const { url, config } = await this.cairn("token", "create", client);
+    const http = config.mcpServers.cairn;
+    return { http, sse: { ...http, type: "sse", url: `${url}/sse` } };
+  }
+
+  /** `roots` is an array that the client reads each time it is asked. `server` is one from overHTTP, in place of stdio. */
+  async connect(name, { cwd = this.dir, roots, flags = [], server } = {}) {
     const client = new Client(
       { name: "test", version: "1" },
       { capabilities: roots ? { roots: { listChanged: true } } : {} },
@@ -76,8 +86,11 @@ export class Rig {
         roots: roots.map((root) => ({ uri: pathToFileURL(root).href })),
       }));
     }
+    const Remote = server?.type === "sse" ? SSEClientTransport : StreamableHTTPClientTransport;
     await client.connect(
-      new StdioClientTransport({ command: binary, args: ["mcp", "--client", name, ...flags], env: this.env, cwd }),
+      server
+        ? new Remote(new URL(server.url), { requestInit: { headers: server.headers } })
+        : new StdioClientTransport({ command: binary, args: ["mcp", "--client", name, ...flags], env: this.env, cwd }),
     );
     this.clients.push(client);
     const call = async (tool, args, wantError) => {

@@ -1,4 +1,4 @@
-import { Clock, Paperclip, Plug, Plus } from "lucide-react";
+import { Clock, KeyRound, Paperclip, Plug, Plus } from "lucide-react";
 import { useRef, useState } from "react";
 import { type Tool, useTools } from "../api/machine";
 import { useCommands } from "../frame/commands";
@@ -12,11 +12,15 @@ import { AccessLog } from "./AccessLog";
 import { openConnect } from "./ConnectDialog";
 import { type Client, useClients, useClientTitle, vendorNotice } from "./clients";
 import { Monogram } from "./Monogram";
+import { openNewToken, Tokens } from "./Tokens";
 import "./clients.css";
 
 export function ClientsScreen() {
   const clients = useClients();
-  useCommands([{ title: "Connect a tool", icon: Plug, keys: "c", run: () => openConnect() }]);
+  useCommands([
+    { title: "Connect a tool", icon: Plug, keys: "c", run: () => openConnect() },
+    { title: "New token", icon: KeyRound, run: openNewToken },
+  ]);
   return (
     <Page
       title="Clients"
@@ -41,6 +45,7 @@ function NoClients() {
         <p>Connect one, and it can recall and save memories in the Blocks that you choose.</p>
       </Placeholder>
       <FoundTools />
+      <Tokens />
     </div>
   );
 }
@@ -67,6 +72,7 @@ function Overview({ clients }: { clients: Client[] }) {
         </div>
       </Section>
       <FoundTools />
+      <Tokens />
       <Section
         title="What they were given"
         note="Cairn does not keep the questions."

@@ -27,7 +27,11 @@ export function useOpenBlocks() {
 /** Gives "Claude Code" for claude-code. A client that Cairn does not know goes by its own name. */
 export function useClientTitle() {
   const tools = useKnownTools().data?.tools;
-  return (name: string) => tools?.find((tool) => tool.id === name)?.title ?? name;
+  const titleOf = (name: string) => tools?.find((tool) => tool.id === name)?.title ?? name;
+  return (name: string) => {
+    const claimed = name.match(/^openmemory:(.+)/)?.[1];
+    return claimed ? `${titleOf(claimed)} (OpenMemory)` : titleOf(name);
+  };
 }
 
 export function vendorNotice(title = "a tool") {

@@ -15,6 +15,7 @@ import { Loaded } from "../ui/Placeholder";
 import { themes } from "./Appearance";
 import { CuratorSettings, EndpointSettings } from "./CuratorSettings";
 import { ModelSettings } from "./ModelSettings";
+import { PortSettings } from "./PortSettings";
 import { ChoiceRow, PauseCapture, TextRow } from "./rows";
 import "./settings.css";
 
@@ -22,6 +23,7 @@ const tabs = [
   { id: "general", title: "General", parts: [General, Recall] },
   { id: "models", title: "Models", parts: [ModelSettings] },
   { id: "curator", title: "Curator", parts: [CuratorSettings, EndpointSettings] },
+  { id: "ports", title: "Ports", parts: [PortSettings] },
   { id: "privacy", title: "Privacy", parts: [Redaction, Capture] },
 ];
 

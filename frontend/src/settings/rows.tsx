@@ -68,11 +68,9 @@ export function SelectRow({ name, title, note, options }: OptionProps) {
 
 type TextProps = Props & { placeholder?: string; numeric?: boolean; secret?: boolean };
 
-/** Saved on Enter or on leaving the field. What the service refuses stays in the field, with the reason. */
-export function TextRow({ name, title, note, placeholder, numeric, secret }: TextProps) {
-  const [stored] = useSetting(name);
+/** The props of a field that is saved on Enter or on leaving it. What the service refuses stays in the field. */
+export function useDraft<Done>(stored: string, change: ReturnType<typeof useChange<string, Done>>) {
   const [draft, setDraft] = useState<string>();
-  const change = useChange((value: string) => putSetting(name, value));
   const discard = () => {
     setDraft(undefined);
     change.reset();
@@ -81,6 +79,19 @@ export function TextRow({ name, title, note, placeholder, numeric, secret }: Tex
     if (draft === undefined || change.isPending) return;
     change.mutate(draft, { onSuccess: () => setDraft((latest) => (latest === draft ? undefined : latest)) });
   };
+  return {
+    "aria-invalid": change.isError,
+    value: draft ?? stored,
+    onChange: (typed: string) => setDraft(typed),
+    onBlur: save,
+    onKeyDown: ({ key }: { key: string }) => (key === "Enter" ? save() : key === "Escape" && discard()),
+  };
+}
+
+export function TextRow({ name, title, note, placeholder, numeric, secret }: TextProps) {
+  const [stored] = useSetting(name);
+  const change = useChange((value: string) => putSetting(name, value));
+  const draft = useDraft(stored, change);
   return (
     <Row title={title} note={change.error ? <FormError error={change.error} /> : note}>
       <TextField
@@ -89,14 +100,11 @@ export function TextRow({ name, title, note, placeholder, numeric, secret }: Tex
         className={numeric ? "input small numeric settings-number" : "input small"}
         type={secret ? "password" : "text"}
         inputMode={numeric ? "numeric" : undefined}
-        aria-invalid={change.isError}
         placeholder={placeholder}
-        value={draft ?? stored}
+        {...draft}
         // The service gives a stand-in for a secret, which must be replaced whole.
         onFocus={(event) => secret && event.target.select()}
-        onChange={(typed) => setDraft(secret && draft === undefined ? typed.replace(stored, "") : typed)}
-        onBlur={save}
-        onKeyDown={({ key }) => (key === "Enter" ? save() : key === "Escape" && discard())}
+        onChange={(typed) => draft.onChange(secret && draft.value === stored ? typed.replace(stored, "") : typed)}
       />
     </Row>
   );

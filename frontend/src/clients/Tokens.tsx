@@ -1,0 +1,177 @@
+import { useQuery } from "@tanstack/react-query";
+import { Ban, KeyRound, RefreshCw } from "lucide-react";
+import { useRef, useState } from "react";
+import { api, result, type Schemas } from "../api/client";
+import { openDialog } from "../frame/dialogs";
+import { href } from "../frame/router";
+import { fullDate } from "../lib/format";
+import { usePorts } from "../settings/PortSettings";
+import { Button } from "../ui/Button";
+import { CopyButton } from "../ui/CopyButton";
+import { Dialog } from "../ui/Dialog";
+import { TextField } from "../ui/Field";
+import { FormDialog } from "../ui/FormDialog";
+import { Menu } from "../ui/Menu";
+import { Row, Section } from "../ui/Page";
+import { AccessFields, useAccess } from "./AccessFields";
+import { grantsOf, useClients, useClientTitle, vendorNotice } from "./clients";
+
+type NewToken = Schemas["NewToken"];
+
+const createToken = (body: Schemas["CreateTokenRequest"]) => result(api.POST("/v1/tokens", { body }));
+
+export const openNewToken = () => openDialog((close) => <NewTokenDialog onClose={close} />);
+
+export function Tokens() {
+  const { data: tokens = [] } = useQuery({
+    queryKey: ["tokens"],
+    queryFn: async ({ signal }) => (await result(api.GET("/v1/tokens", { signal }))).tokens,
+  });
+  const port = usePorts().data?.find(({ name }) => name === "http");
+  const closed = tokens.length > 0 && port && (!port.on || port.problem);
+  return (
+    <Section
+      title="Tokens"
+      note={
+        closed ? (
+          <>
+            No token works while{" "}
+            <a className="link" href={href("settings", "", { tab: "ports" })}>
+              the HTTP port
+            </a>{" "}
+            is closed.
+          </>
+        ) : (
+          "For tools and scripts that connect over HTTP."
+        )
+      }
+      actions={
+        <Button icon={KeyRound} onClick={openNewToken}>
+          New token
+        </Button>
+      }
+    >
+      {tokens.length > 0 && (
+        <div className="card">
+          {tokens.map((token) => (
+            <TokenRow key={token.client} token={token} />
+          ))}
+        </div>
+      )}
+    </Section>
+  );
+}
+
+function TokenRow({ token: { client, created_at } }: { token: Schemas["TokenInfo"] }) {
+  const title = useClientTitle()(client);
+  const replace = () => openDialog((close) => <ReplaceDialog client={client} title={title} onClose={close} />);
+  const revoke = () =>
+    openDialog((close) => (
+      <FormDialog
+        title={`Revoke the token of ${title}?`}
+        action="Revoke"
+        danger
+        onSubmit={() => result(api.DELETE("/v1/tokens/{ref}", { params: { path: { ref: client } } }))}
+        onClose={close}
+      >
+        <p>It stops working at once, and its open sessions end. The client keeps its Blocks, for a new token.</p>
+      </FormDialog>
+    ));
+  return (
+    <Row icon={<KeyRound />} title={<bdi>{title}</bdi>} note={`Made on ${fullDate(created_at)}`}>
+      <Menu
+        label={`Token of ${title}`}
+        items={[
+          { title: "Replace…", icon: RefreshCw, run: replace },
+          { title: "Revoke…", icon: Ban, danger: true, run: revoke },
+        ]}
+      />
+    </Row>
+  );
+}
+
+/** Shows the token in place of the form that asked for it, which would otherwise close. */
+function useShownOnce(onClose: () => void) {
+  const [made, setMade] = useState<NewToken>();
+  const answered = useRef(false);
+  return {
+    shown: made && <ShownOnce made={made} onClose={onClose} />,
+    create: async (request: Schemas["CreateTokenRequest"]) => {
+      setMade(await createToken(request));
+      answered.current = true;
+    },
+    closeForm: () => answered.current || onClose(),
+  };
+}
+
+function NewTokenDialog({ onClose }: { onClose: () => void }) {
+  const [name, setName] = useState("");
+  const [access, setAccess] = useAccess();
+  const { shown, create, closeForm } = useShownOnce(onClose);
+  const client = name.trim();
+  const held = useClients().data?.find((known) => known.name === client.toLowerCase())?.grants ?? [];
+  return (
+    shown ?? (
+      <FormDialog
+        title="New token"
+        action="Create"
+        disabled={!client || !(held.length || access.blocks.length)}
+        onSubmit={() => create({ client, grants: held.length ? [] : grantsOf(access) })}
+        onClose={closeForm}
+      >
+        <TextField label="Client" placeholder="my-agent" value={name} onChange={setName} />
+        {held.length ? (
+          <p>It keeps the Blocks that it has: {held.map(({ block }) => block).join(", ")}.</p>
+        ) : (
+          <AccessFields access={access} onChange={setAccess} />
+        )}
+        <p className="soft">{vendorNotice()} This opens the HTTP port, to this computer only.</p>
+      </FormDialog>
+    )
+  );
+}
+
+function ReplaceDialog({ client, title, onClose }: { client: string; title: string; onClose: () => void }) {
+  const { shown, create, closeForm } = useShownOnce(onClose);
+  return (
+    shown ?? (
+      <FormDialog
+        title={`Replace the token of ${title}?`}
+        action="Replace"
+        danger
+        onSubmit={() => create({ client, replace: true })}
+        onClose={closeForm}
+      >
+        <p>The one that it has stops working at once, and you are shown a new one.</p>
+      </FormDialog>
+    )
+  );
+}
+
+function ShownOnce({ made, onClose }: { made: NewToken; onClose: () => void }) {
+  const config = JSON.stringify(made.config, null, 2);
+  return (
+    <Dialog title={`The token of ${made.client}`} wide onClose={onClose}>
+      <div className="dialog-body">
+        <p>Copy it now. Cairn does not keep it, and cannot show it again.</p>
+        <div className="client-entry">
+          <code>{made.token}</code>
+          <CopyButton text={made.token} label="Copy the token" />
+        </div>
+        <p className="soft">Or put this in the tool's MCP configuration:</p>
+        <div className="client-entry">
+          <code className="token-config">{config}</code>
+          <CopyButton text={config} label="Copy the configuration" />
+        </div>
+        <p className="soft">
+          The REST API is described at <span className="selectable">{made.url}/docs</span>.
+        </p>
+      </div>
+      <div className="dialog-actions">
+        <Button variant="primary" onClick={onClose}>
+          Done
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
