@@ -11,6 +11,8 @@ import (
 // KeepAliveEvery is how long a stream stays silent. Clients give up on one after a minute or more.
 const KeepAliveEvery = 20 * time.Second
 
+const eventStreamType = "text/event-stream"
+
 // An EventStream writes server-sent events, with a comment now and then to show that it is alive.
 type EventStream struct {
 	mu sync.Mutex
@@ -21,7 +23,7 @@ type EventStream struct {
 
 // BeginStream answers a request with a stream, which must be closed before the handler returns.
 func BeginStream(w http.ResponseWriter) *EventStream {
-	w.Header().Set("Content-Type", "text/event-stream")
+	w.Header().Set("Content-Type", eventStreamType)
 	w.Header().Set("Cache-Control", "no-store")
 	s := &EventStream{w: w}
 	s.mu.Lock()
@@ -63,4 +65,15 @@ func (s *EventStream) Close() {
 	defer s.mu.Unlock()
 	s.keepAlive.Stop()
 	s.w = nil
+}
+
+// endWithError is WriteError for a request whose answer may have begun as a stream, which then ends with an "error" event.
+func endWithError(w http.ResponseWriter, err error) {
+	if w.Header().Get("Content-Type") != eventStreamType {
+		WriteError(w, err)
+		return
+	}
+	stream := BeginStream(w)
+	defer stream.Close()
+	_ = stream.Send("error", FailureOf(err)) // the caller may have gone
 }

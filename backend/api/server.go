@@ -121,7 +121,7 @@ func (s *Server) opened(handle func(*service.Service, http.ResponseWriter, *http
 			return handle(svc, w, r.WithContext(ctx))
 		})
 		if err != nil {
-			WriteError(w, service.WordedFor(callerOf(r.Header), err))
+			endWithError(w, service.WordedFor(callerOf(r.Header), err))
 		}
 	}
 }

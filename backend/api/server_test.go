@@ -18,11 +18,11 @@ import (
 
 type door struct {
 	*Server
-	t       *testing.T
+	t       testing.TB
 	stopped bool
 }
 
-func newDoor(t *testing.T) *door {
+func newDoor(t testing.TB) *door {
 	keeper, err := service.NewKeeper(t.Context(), service.Options{Home: home.Dir(t.TempDir()), Models: t.TempDir(), Offline: true})
 	if err != nil {
 		t.Fatal(err)
@@ -57,7 +57,7 @@ func (d *door) asOwner(method, path, body string) string {
 type call struct{ method, path, body string }
 
 // everyCall returns a well-formed request for each route, worked out from the OpenAPI document.
-func everyCall(t *testing.T) []call {
+func everyCall(t testing.TB) []call {
 	document := OpenAPI()
 	calls := []call{{post, IngestPath, "{}\n"}, {post, StopPath, ""}}
 	for path, item := range document.Paths {

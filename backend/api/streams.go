@@ -43,15 +43,7 @@ func streamEvents(svc *service.Service, w http.ResponseWriter, r *http.Request) 
 			err = stream.Send(string(event.Kind), event)
 		}
 	}
-	return sendFailure(r.Context(), stream, err)
-}
-
-// sendFailure says why a stream ends, now that its status has been sent.
-func sendFailure(ctx context.Context, stream *EventStream, err error) error {
-	if err != nil {
-		_ = stream.Send("error", FailureOf(cmp.Or(context.Cause(ctx), err))) // the caller may have gone
-	}
-	return nil
+	return err
 }
 
 // A StreamedContext ends each answer of the context's stream.
@@ -89,7 +81,7 @@ func streamContext(svc *service.Service, w http.ResponseWriter, r *http.Request)
 			err = sendContext(stream, found)
 		}
 	}
-	return sendFailure(ctx, stream, err)
+	return err
 }
 
 func contextRequest(query url.Values) (req service.RecallRequest, follow bool, err error) {
@@ -137,7 +129,7 @@ func streamOperations(schemas huma.Registry) []*huma.Operation {
 		return map[string]*huma.Response{
 			"200": {
 				Description: description + " An `error` event says why a stream ends early.",
-				Content:     map[string]*huma.MediaType{"text/event-stream": {Schema: &huma.Schema{AnyOf: append(data, failure)}}},
+				Content:     map[string]*huma.MediaType{eventStreamType: {Schema: &huma.Schema{AnyOf: append(data, failure)}}},
 			},
 			"default": {Description: "Error", Content: map[string]*huma.MediaType{"application/json": {Schema: failure}}},
 		}

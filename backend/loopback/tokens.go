@@ -77,7 +77,8 @@ func (d *tokenDoor) peer(r *http.Request) mcp.Peer {
 
 func (d *tokenDoor) identify(ctx context.Context, digest string) (string, error) {
 	holder, err := client.Call(ctx, d.service, api.CheckToken, service.CheckTokenRequest{Digest: digest})
-	return holder.Client, err
+	// The check is made as the owner, and its refusal is read by a client.
+	return holder.Client, service.WordedFor(service.Caller{}, err)
 }
 
 func (d *tokenDoor) withToken(next http.Handler) http.Handler {

@@ -24,7 +24,7 @@ windowTest("a token is shown once, replaced and revoked", async ({ box, page, op
 
   await button(page, "New token").click();
   await page.getByLabel("Client", { exact: true }).fill("my-agent");
-  await page.getByText("Read only").click();
+  await page.getByRole("radio", { name: "Read only" }).check();
   await assertAccessible(page, "token-new");
   await button(page, "Create").click();
   const first = await shownToken("token-shown");
