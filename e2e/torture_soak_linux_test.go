@@ -124,13 +124,7 @@ func (m *machine) newVisitor(i int) *visitor {
 	url, header := made.Get("url").String(), map[string]string{"Authorization": "Bearer " + made.Get("token").String()}
 	v.connect = []func() (*mcpclient.Client, error){
 		func() (*mcpclient.Client, error) {
-			// Only this environment, and none of the developer's.
-			own := transport.WithCommandFunc(func(ctx context.Context, program string, _, args []string) (*exec.Cmd, error) {
-				bridge := exec.CommandContext(ctx, program, args...)
-				bridge.Env = m.env
-				return bridge, nil
-			})
-			return mcpclient.NewStdioMCPClientWithOptions(m.binary, nil, []string{"mcp", "--client", v.name, "--tools", "full"}, own)
+			return mcpclient.NewClient(m.stdioTransport("--client", v.name, "--tools", "full")), nil
 		},
 		func() (*mcpclient.Client, error) {
 			return mcpclient.NewStreamableHttpClient(url+"/mcp?tools=full", transport.WithHTTPHeaders(header))

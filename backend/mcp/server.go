@@ -36,6 +36,7 @@ type Options struct {
 // newConnection makes the server for one client. It does not touch the service until something is called.
 func newConnection(service *client.Client, opts Options) *connection {
 	hooks := &server.Hooks{}
+	hooks.AddOnRequestInitialization(stepDownForRoots)
 	hooks.AddBeforeCallTool(dropNullArguments)
 	s := server.NewMCPServer("cairn", version.Current().Number,
 		server.WithInstructions(instructions), server.WithToolCapabilities(false),

@@ -24,9 +24,6 @@ const (
 	sessionIdle = 2 * time.Hour
 )
 
-// sessionVersions leaves out the versions of the protocol that have no sessions, and so neither use_block nor roots.
-var sessionVersions = mcp.LegacyProtocolVersions()
-
 // A Peer is whoever sent a request over HTTP, as the port has established.
 type Peer struct {
 	// Key stands for its credentials. A session answers only the key that began it.

@@ -90,6 +90,9 @@ func (t *sseSession) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch isRequest, hasID := classify(message); {
 	case !isRequest && hasID:
 		t.takeAnswer(gjson.ParseBytes(message))
+	case hasID && isSessionless(message):
+		id := mcp.NewRequestId(gjson.GetBytes(message, "id").Value())
+		t.send(t.life, mcp.NewJSONRPCError(id, mcp.INVALID_REQUEST, refusal(errNeedsSession()).Error(), nil))
 	case !hasID || gjson.GetBytes(message, "method").Str == string(mcp.MethodPing):
 		// A cancellation or a ping must not wait behind a call.
 		t.handle(message)
@@ -132,8 +135,7 @@ func (t *sseSession) handle(message []byte) {
 			t.end()
 		}
 	}()
-	ctx := server.WithSupportedProtocolVersions(t.server.WithContext(t.life, t), sessionVersions)
-	if answer := t.server.HandleMessage(ctx, message); answer != nil {
+	if answer := t.server.HandleMessage(t.server.WithContext(t.life, t), message); answer != nil {
 		t.send(t.life, answer)
 	}
 }

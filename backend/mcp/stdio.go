@@ -32,7 +32,6 @@ func Serve(ctx context.Context, service *client.Client, opts Options, in io.Read
 	server.WithWorkerPoolSize(1)(stdio)
 	server.WithQueueSize(queueSize)(stdio)
 	pipe := newPipe(in, out)
-	ctx = server.WithSupportedProtocolVersions(ctx, sessionVersions)
 	if err := stdio.Listen(ctx, pipe, pipe); !errors.Is(err, context.Canceled) {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"net/http"
 
+	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"cairn/backend/api"
@@ -12,6 +13,10 @@ import (
 
 // ServeStreamable answers one request of the streamable HTTP transport.
 func (s *Sessions) ServeStreamable(w http.ResponseWriter, r *http.Request, peer Peer) {
+	if mcp.IsModernProtocol(r.Header.Get(mcp.HeaderProtocolVersion)) {
+		Refuse(w, http.StatusBadRequest, errNeedsSession())
+		return
+	}
 	if id := r.Header.Get(server.HeaderKeySessionID); id != "" {
 		s.resume(w, r, id, peer.Key)
 		return
@@ -23,8 +28,7 @@ func (s *Sessions) ServeStreamable(w http.ResponseWriter, r *http.Request, peer 
 	}
 	// Each session has a server of its own, as on stdio, so that none can see another's state.
 	only := &onlySession{sessions: s, session: newSession(peer.Key)}
-	only.transport = streamable(c, server.WithSessionIdManager(only), server.WithStreamableHTTPProtocolVersions(sessionVersions...),
-		server.WithHeartbeatInterval(api.KeepAliveEvery))
+	only.transport = streamable(c, server.WithSessionIdManager(only), server.WithHeartbeatInterval(api.KeepAliveEvery))
 	if err := s.add(only.session); err != nil {
 		Refuse(w, http.StatusTooManyRequests, err)
 		return

@@ -32,6 +32,9 @@ func TestClosedWindowKeepsServingUntilTheTrayQuits(t *testing.T) {
 	if reply := s.callTool("editor", "recall", map[string]string{"query": "billing"}); !strings.Contains(reply, "Postgres") {
 		t.Fatalf("with the window closed, recall gave %s", reply)
 	}
+	if reply := s.getOverHTTP("editor", "/v1/memories"); !strings.Contains(reply, "Postgres") {
+		t.Fatalf("with the window closed, the HTTP port gave %s", reply)
+	}
 	s.assertOwner(app)
 
 	// What was written while the window was closed is there when it opens.

@@ -7,6 +7,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -188,4 +190,26 @@ func (s *session) callTool(client, tool string, arguments map[string]string) str
 		}
 	}
 	return replies.Text()
+}
+
+// getOverHTTP opens the HTTP port, and returns its answer to a client that is given a token.
+func (s *session) getOverHTTP(client, path string) string {
+	s.Helper()
+	s.cairn("http", "on", "--port", "0")
+	var made struct{ URL, Token string }
+	if err := json.Unmarshal(s.cairn("token", "create", client, "--json"), &made); err != nil {
+		s.Fatal(err)
+	}
+	request, err := http.NewRequestWithContext(s.Context(), http.MethodGet, made.URL+path, nil)
+	if err != nil {
+		s.Fatal(err)
+	}
+	request.Header.Set("Authorization", "Bearer "+made.Token)
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		s.Fatal(err)
+	}
+	defer response.Body.Close()
+	body, _ := io.ReadAll(response.Body) // the caller checks what came
+	return string(body)
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { grantsOf } from "./account.js";
-import { assertAccessible, button, heading, link, windowTest } from "./window.js";
+import { assertAccessible, button, heading, link, screenshot, windowTest } from "./window.js";
 
 const blocksWith = (url, token) => fetch(`${url}/v1/blocks`, { headers: { Authorization: `Bearer ${token}` } });
 
@@ -87,3 +87,15 @@ windowTest(
     await assert.rejects(list());
   },
 );
+
+windowTest("the API's documentation can be read with nothing else loaded", async ({ box, page }) => {
+  const { url } = await box.cairn("http", "on", "--port", "0");
+  const loaded = [];
+  page.on("request", (request) => loaded.push(request.url()));
+  await page.goto(url);
+  await assertAccessible(page, "api-docs");
+  await link(page, "POST /v1/recall").click();
+  assert.equal(await page.locator(":target").textContent(), "POST /v1/recall");
+  await screenshot(page, "api-docs-route");
+  assert.deepEqual(loaded, [`${url}/`, `${url}/docs`]);
+});
