@@ -24,6 +24,9 @@ func (tx *Tx) PutDerivation(d memory.Derivation) error {
 	return derivations.put(tx, &d)
 }
 
+// RemoveDerivation removes a derivation.
+func (tx *Tx) RemoveDerivation(id memory.ID) error { return derivations.remove(tx, "WHERE id = ?", id) }
+
 // WidenQuotations makes everything that was derived from a message rest on the whole of it.
 func (tx *Tx) WidenQuotations(message memory.ID) error {
 	found, err := tx.Derived(message)

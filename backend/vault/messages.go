@@ -21,6 +21,15 @@ func (tx *Tx) Conversation(id memory.ID) (memory.Conversation, error) {
 	return found[0], nil
 }
 
+// ConversationByID returns nil if there is no such conversation.
+func (tx *Tx) ConversationByID(id memory.ID) (*memory.Conversation, error) {
+	found, err := conversations.all(tx, "WHERE r.id = ?", id)
+	if len(found) == 0 {
+		return nil, err
+	}
+	return &found[0], err
+}
+
 // FindConversations returns the conversations whose id, short id or id in their source is ref.
 func (tx *Tx) FindConversations(ref string) ([]memory.Conversation, error) {
 	if found, err := conversations.all(tx, "WHERE r.id = ?", ref); err != nil || len(found) > 0 {

@@ -1,0 +1,182 @@
+package service
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"cairn/backend/memory"
+	"cairn/backend/share"
+	"cairn/backend/vault"
+)
+
+// settle makes the vault hold what it may of a thread, given the versions that it has stored.
+func (a *arrival) settle(t *thread, before []memory.Memory) error {
+	if t.erased() {
+		if len(t.rowsOf(share.VersionRecord)) > 0 || len(before) > 0 {
+			a.toErase = append(a.toErase, t.id)
+			a.stored += min(len(before), 1)
+		}
+		return nil
+	}
+	merge, err := a.outcome(t, before)
+	if err != nil || merge.Before == merge.After || merge.After != nil && reflect.DeepEqual(before, merge.After.Versions) {
+		return err
+	}
+	a.stored++
+	if merge.After == nil {
+		t.versions = nil
+		return a.drop(merge.Before)
+	}
+	t.versions = merge.After.Versions
+	if err := a.RewriteHistory(before, merge.After); err != nil {
+		return err
+	}
+	if merge.After.Head().IsSealed() || slices.ContainsFunc(before, func(v memory.Memory) bool { return v.IsSealed() }) {
+		// What follows must not see the words.
+		if merge.After, err = a.Lineage(t.id); err != nil {
+			return err
+		}
+	}
+	return firstError(a.showHead(merge), a.fork(merge), each(merge.After.Forks(), a.settleFork))
+}
+
+// outcome returns a thread's versions as they are stored, and as they should be.
+func (a *arrival) outcome(t *thread, before []memory.Memory) (merge vault.Merge, err error) {
+	var source *memory.Memory
+	if len(before) > 0 {
+		if merge.Before, err = a.Lineage(t.id); err != nil {
+			return merge, err
+		}
+		source = &before[len(before)-1]
+	}
+	if len(t.versions) == 0 {
+		return merge, nil
+	}
+	all, err := memory.NewLineage(t.versions)
+	if err != nil {
+		return merge, err
+	}
+	t.versions = all.Versions
+	kept := t.remaining()
+	if len(kept) == 0 {
+		return merge, nil
+	}
+	if latest := findIn(kept, func(v *memory.Memory) bool { return v.Version.Actor.Member() == "" }); t.mine() && latest != nil {
+		source = new(*latest)
+	}
+	merge.After, err = withStanding(kept, source, !t.mine())
+	return merge, err
+}
+
+func (a *arrival) showHead(merge vault.Merge) (err error) {
+	was, head := memory.Memory{}, merge.After.Head()
+	if merge.Before != nil {
+		was = *merge.Before.Head()
+	}
+	if reflect.DeepEqual(&was, head) {
+		return nil
+	}
+	offered, byOwner := a.offers[head.Version.ID]
+	if offered = offered || was.Core && !head.Core && head.Version.Actor.Member() != ""; offered || byOwner {
+		err = a.SetOffer(head.ID, offered)
+	}
+	if head.State == memory.Current && !head.IsSealed() && (head.Text != was.Text || was.State != head.State) {
+		err = firstError(err, a.queueResolve(head))
+	}
+	// The head may be the same version with other words or other denials.
+	was.Version.ID = ""
+	return firstError(err, a.show(&was, head))
+}
+
+// settleFork heeds the notices that came before the fork did.
+func (a *arrival) settleFork(f memory.Fork) error {
+	t, err := loadThread(a.Tx, &a.x.stored, f.ID)
+	if err != nil || len(t.rows) == 0 || !t.here() {
+		return err
+	}
+	return a.settle(t, slices.Clone(t.versions))
+}
+
+// drop removes a memory, and the forks of it that nobody has touched.
+func (a *arrival) drop(was *memory.Lineage) error {
+	m := was.Head()
+	a.reindex(m.BlockID, m.ID, nil)
+	a.tell(DeleteEvent, &memory.Memory{ID: m.ID, BlockID: m.BlockID, DeniedClients: m.DeniedClients, Sealed: m.Sealed})
+	return firstError(each(was.Forks(), a.withdraw), a.dropSummariesFrom(m.ID), a.SetOffer(m.ID, false), a.RemoveMemory(m.ID))
+}
+
+func (a *arrival) dropSummariesFrom(id memory.ID) error {
+	drawn, err := a.SummariesFrom(id)
+	err = firstError(err, a.rebuildSummariesOf(id))
+	for _, summary := range drawn {
+		if a.touch(summary.BlockID); summary.Actor == memory.CuratorActor && err == nil {
+			summary.Text = ""
+			err = a.PutSummary(summary)
+		}
+	}
+	return err
+}
+
+// retract takes back what came in segments that the roster turns out not to accept, as when their author was removed meanwhile.
+func (x *exchange) retract() error {
+	var refused []share.ID
+	for id, segment := range x.segments {
+		if segment.Entry == nil && segment.Author != string(x.Self) && !x.Accepts(share.ID(segment.Author), id) {
+			refused = append(refused, id)
+		}
+	}
+	if len(refused) == 0 {
+		return nil
+	}
+	return x.arrive(func(a *arrival) error {
+		bySubject := map[memory.ID][]vault.ShareRecord{}
+		for _, id := range refused {
+			orphans, err := a.RemoveShareSegment(x.stored.Block, string(id))
+			if delete(x.segments, id); err != nil {
+				return err
+			}
+			for _, row := range orphans {
+				bySubject[row.Subject] = append(bySubject[row.Subject], row)
+			}
+		}
+		for id, rows := range bySubject {
+			if err := a.retractSubject(id, rows); err != nil {
+				return err
+			}
+		}
+		// What they withdrew or rewrote must come back.
+		return each(slices.Collect(maps.Values(x.segments)), func(segment *vault.ShareSegment) error {
+			if segment.Entry != nil || segment.Author == string(x.Self) {
+				return nil
+			}
+			segment.State = vault.SegmentUnread
+			return a.PutShareSegment(*segment)
+		})
+	})
+}
+
+func (a *arrival) retractSubject(id memory.ID, rows []vault.ShareRecord) error {
+	t, err := loadThread(a.Tx, &a.x.stored, id)
+	if err != nil {
+		return err
+	}
+	before, here := slices.Clone(t.versions), t.here()
+	for _, row := range rows {
+		if row.Device == string(a.x.Self) {
+			continue
+		}
+		delete(t.rows, row.ShareKey)
+		t.versions = slices.DeleteFunc(t.versions, func(v memory.Memory) bool { return v.Version.ID == row.ID && row.Kind == string(share.VersionRecord) })
+		if _, err := a.removeForDevice(t, row.ShareKey, false); err != nil {
+			return err
+		}
+		if err := a.RemoveShareRecord(row.ShareKey); err != nil {
+			return err
+		}
+	}
+	if !here {
+		return nil
+	}
+	return a.settle(t, before)
+}
