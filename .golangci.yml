@@ -46,6 +46,7 @@ linters:
             - "**/backend/phrase/*.go"
             - "**/backend/recall/*.go"
             - "**/backend/redact/*.go"
+            - "**/backend/share/*.go"
             - "**/backend/vault/*.go"
           deny:
             - { pkg: cairn/backend/service, desc: imports point inward }

@@ -23,6 +23,7 @@ needs() {
 		test    | has dbus-daemon          | dbus                  | dbus-daemon          | dbus
 		test    | has gnome-keyring-daemon | gnome-keyring         | gnome-keyring        | gnome-keyring
 		test    | has chromium chromium-browser google-chrome | chromium         | chromium             | chromium
+		test    | has_postgres             | postgresql            | postgresql-server    | postgresql
 		package | has_deb_tools            | dpkg-dev              | dpkg-dev             | dpkg
 		windows | has x86_64-w64-mingw32-gcc | gcc-mingw-w64-x86-64-win32 | mingw64-gcc   | mingw-w64-gcc
 		windows | has makensis             | nsis                  | mingw64-nsis         | nsis
@@ -43,6 +44,7 @@ has_deb_tools() { has dpkg-shlibdeps || ! has apt-get; }
 has_signer() { has osslsigncode || [[ -z ${WINDOWS_CERTIFICATE:-} ]]; }
 has_python() { python3 -c 'import ensurepip' 2>/dev/null; }
 has_headers() { pkg-config --exists "$1" 2>/dev/null; }
+has_postgres() { compgen -G "/usr/lib/postgresql/*/bin/initdb" >/dev/null || has initdb; }
 has_library() { [[ $(PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null) == *"$1"* ]]; }
 
 fail() {

@@ -140,6 +140,7 @@ func (l *Lineage) rank(heads []*Memory) []*Memory {
 			cmp.Compare(slices.Index(States, b.State), slices.Index(States, a.State)),
 			cmp.Compare(l.sealing(b), l.sealing(a)),
 			cmp.Compare(reach(a.Visibility), reach(b.Visibility)),
+			cmp.Compare(min(len(b.Audience), 1), min(len(a.Audience), 1)),
 			cmp.Compare(len(b.DeniedClients), len(a.DeniedClients)),
 			cmp.Compare(outworded[a], outworded[b]),
 			b.Version.RecordedAt.Compare(a.Version.RecordedAt),

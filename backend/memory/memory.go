@@ -1,7 +1,9 @@
 package memory
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -60,7 +62,7 @@ type Origin struct {
 	Ingest ID `json:"ingest,omitempty"`
 }
 
-// An Actor is who made a change: the owner, the curator, or "client:" and a client's name.
+// An Actor is who made a change: the owner, the curator, "client:" and a client's name, or "member:" and a member's.
 type Actor string
 
 // The actors that are not clients.
@@ -71,6 +73,19 @@ const (
 
 // ClientActor returns the Actor for a client's name.
 func ClientActor(name string) Actor { return Actor("client:" + name) }
+
+const memberPrefix = "member:"
+
+// MemberActor returns the Actor for a member of a shared Block.
+func MemberActor(name string) Actor { return Actor(memberPrefix + name) }
+
+// Member returns the name of the member that a is, or "".
+func (a Actor) Member() string {
+	if name, ok := strings.CutPrefix(string(a), memberPrefix); ok {
+		return name
+	}
+	return ""
+}
 
 // A Change says what a version did to its parent.
 type Change string
@@ -141,6 +156,9 @@ type Memory struct {
 	Origin    Origin    `json:"origin"`
 	Version   Version   `json:"version"`
 }
+
+// Author names the member of a shared Block who made this version, or else whose memory it is. It is "" for the user's own.
+func (m *Memory) Author() string { return cmp.Or(m.Version.Actor.Member(), m.Origin.Actor.Member()) }
 
 // InForce reports whether the memory is current, and has neither ended nor expired.
 func (m *Memory) InForce(now time.Time) bool {

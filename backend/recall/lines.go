@@ -167,6 +167,9 @@ func itemPrefix(item *index.Item, marks string) string {
 	if item.Outdated {
 		prefix += ", outdated"
 	}
+	if item.Memory != nil && item.Memory.Author != "" {
+		prefix += ", from " + oneLine(item.Memory.Author)
+	}
 	switch {
 	case item.Memory == nil:
 		return prefix + "] " + oneLine(cmp.Or(item.Speaker, string(item.Role))) + " said: "

@@ -158,7 +158,7 @@ func (e *edit) narrow(m, to *memory.Memory) error {
 			visibility = memory.Private
 		}
 	}
-	if visibility == m.Visibility && slices.Equal(audience, m.Audience) {
+	if visibility == m.Visibility && slices.Equal(audience, m.Audience) || isAnothers(m) {
 		return nil
 	}
 	m.Visibility, m.Audience = visibility, audience

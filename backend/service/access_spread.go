@@ -256,7 +256,7 @@ func (e *edit) repeatedBy(m *memory.Memory) (repeated []memory.ID, err error) {
 		terms = index.Terms(opened.Text)
 	}
 	for _, p := range phrases {
-		if p.memory != m.ID && err == nil && (len(p.in(opened.Text)) > 0 || terms != nil && len(p.terms()) > 1 && share(p.terms(), terms) == 1) {
+		if p.memory != m.ID && err == nil && (len(p.in(opened.Text)) > 0 || terms != nil && len(p.terms()) > 1 && fractionFound(p.terms(), terms) == 1) {
 			var barred bool
 			if barred, err = e.writtenByBarred(m, p.restriction); !barred {
 				repeated = append(repeated, p.memory)

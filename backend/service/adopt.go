@@ -101,7 +101,7 @@ func (e *edit) echoesForgotten(m *memory.Memory, r *reading, c curate.Candidate)
 	phrases, err := e.forgottenPhrases(m.BlockID)
 	terms := index.Terms(m.Text)
 	for _, p := range phrases {
-		if len(p.terms()) < 2 || share(p.terms(), terms) < 1 {
+		if len(p.terms()) < 2 || fractionFound(p.terms(), terms) < 1 {
 			continue
 		}
 		verdict, _ := rulesPanel().decides.Judge(context.Background(), curate.Statement{Text: p.text, Type: m.Type}, statementOf(m))
@@ -151,7 +151,7 @@ func (e *edit) promote(m *memory.Memory, curator string) error {
 		room -= recall.CoreTokens(&core[i])
 	}
 	// Core is in every context of its Block, so what holds for one project stays out.
-	if err != nil || m.Core || m.Scope.Project != "" || recall.CoreTokens(m) > room {
+	if err != nil || m.Core || m.Scope.Project != "" || byMember(m) || recall.CoreTokens(m) > room {
 		return err
 	}
 	const reason = "It is a lasting fact about you, or a standing procedure."

@@ -189,6 +189,9 @@ func (e *edit) save(m *memory.Memory, change memory.Change, reason string) error
 		was = found[0]
 	}
 	m.Core = m.Core && !m.IsSealed()
+	if handled, err := e.saveAnothers(&was, m); err != nil || handled {
+		return err
+	}
 	if err := e.PutMemory(m, e.actor, change, reason); err != nil {
 		return err
 	}

@@ -29,6 +29,8 @@ type Result struct {
 	Speaker string       `json:"speaker,omitempty"`
 	Type    memory.Type  `json:"type,omitempty"`
 	State   memory.State `json:"state,omitempty"`
+	// Author is the member of a shared Block that a memory came from.
+	Author string `json:"author,omitempty"`
 	// Disputed marks a memory in an open conflict, and Outdated a message that backs a superseded one.
 	Disputed bool `json:"disputed,omitempty"`
 	Outdated bool `json:"outdated,omitempty"`
@@ -197,7 +199,7 @@ func resultOf(hit *recall.Hit, built *recall.Context, explain bool) Result {
 		result.Signals = hit.Shares()
 	}
 	if item.Memory != nil {
-		result.Type, result.State = item.Memory.Type, item.Memory.State
+		result.Type, result.State, result.Author = item.Memory.Type, item.Memory.State, item.Memory.Author
 	} else {
 		result.Source.Conversation = item.Conversation.Key
 		if explain {

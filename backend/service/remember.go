@@ -242,7 +242,9 @@ func gain(m, from *memory.Memory) bool {
 func (e *edit) twin(m *memory.Memory) (*memory.Memory, error) {
 	same, err := e.Saying(m.BlockID, m.Text)
 	return findIn(same, func(other *memory.Memory) bool {
-		return other.ID != m.ID && other.Scope == m.Scope && e.view.sees(other) && other.InForce(e.Now())
+		// Another member can take theirs back, so it does not stand in for one that the user keeps to themselves.
+		lasts := !isAnothers(other) || m.Visibility != memory.Private
+		return lasts && other.ID != m.ID && other.Scope == m.Scope && e.view.sees(other) && other.InForce(e.Now())
 	}), err
 }
 

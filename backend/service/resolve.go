@@ -90,7 +90,7 @@ func isLasting(ctx context.Context, m *memory.Memory) bool {
 // promoteOnce leaves alone a memory that has ever been in core: whoever took it out meant to.
 func (e *edit) promoteOnce(id memory.ID) error {
 	history, err := e.History(id)
-	if err != nil || slices.ContainsFunc(history, func(m memory.Memory) bool { return m.Core || m.State != memory.Current }) {
+	if err != nil || slices.ContainsFunc(history, func(m memory.Memory) bool { return m.Core || m.State != memory.Current || byMember(&m) }) {
 		return err
 	}
 	return e.promote(&history[len(history)-1], rulesPanel().decides.Name())
@@ -180,7 +180,7 @@ func (e *edit) act(j judgment) error {
 		earlier.Text != j.earlier.Text || later.Text != j.later.Text || earlier.BlockID != later.BlockID {
 		return err
 	}
-	ruling := e.rulingFor(j.Finding, earlier, later)
+	ruling := respectingAuthors(e.rulingFor(j.Finding, earlier, later), earlier, later)
 	pair := []string{"pair", string(later.BlockID), memory.Statement(earlier.Text), memory.Statement(later.Text)}
 	if apart, err := e.keptApart(earlier, later); err != nil || apart && (ruling.Action == "" || ruling.Action == memory.ActMerge) {
 		return err

@@ -36,7 +36,7 @@ type Strength struct {
 func (c *catalog) strengthOf(tx *vault.Tx, m *memory.Memory) (Strength, error) {
 	usage, err := tx.Usage(m.ID)
 	strength, stability := retention(c.number(strengthSetting), usage, m.Version.RecordedAt, tx.Now())
-	return Strength{m.ID, ownersText(m), strength, stability, usage.Uses, usage.Feedback, usage.LastUsed, m.Pinned || m.Core || m.IsSealed()}, err
+	return Strength{m.ID, ownersText(m), strength, stability, usage.Uses, usage.Feedback, usage.LastUsed, m.Pinned || m.Core || m.IsSealed() || isAnothers(m)}, err
 }
 
 func retention(firstDays int, usage memory.Usage, changed, now time.Time) (strength, stabilityDays float64) {

@@ -75,8 +75,8 @@ func bestCandidate(candidates []candidate, entry *InboxEntry) Suggestion {
 		if c.block.IsInbox() {
 			continue
 		}
-		byFolder := folderEvidence * share(c.name, folder)
-		byName := nameEvidence*share(slices.DeleteFunc(slices.Clone(c.name), isEverydayName), terms) + descriptionEvidence*share(c.description, terms)*float64(len(c.description))
+		byFolder := folderEvidence * fractionFound(c.name, folder)
+		byName := nameEvidence*fractionFound(slices.DeleteFunc(slices.Clone(c.name), isEverydayName), terms) + descriptionEvidence*fractionFound(c.description, terms)*float64(len(c.description))
 		byContent := 0.0
 		for j, count := range holders[i] {
 			if count > 0 {
@@ -105,8 +105,8 @@ func isEverydayName(term index.Term) bool {
 	return slices.Contains([]string{"work", "job", "home", "life", "person", "project", "side", "note", "general", "code", "test"}, term.Stem)
 }
 
-// share returns how much of wanted is in found, from 0 to 1.
-func share(wanted, found []index.Term) float64 {
+// fractionFound returns how much of wanted is in found, from 0 to 1.
+func fractionFound(wanted, found []index.Term) float64 {
 	matched := 0
 	for _, term := range wanted {
 		if slices.ContainsFunc(found, func(t index.Term) bool { return t.Stem == term.Stem }) {

@@ -52,7 +52,7 @@ func (s *Service) upkeepIfDue(ctx context.Context) (bool, error) {
 func (e *edit) review(block *memory.Block, since time.Time) error {
 	var expired, changed []memory.Memory
 	err := e.EachMemory(vault.MemoryFilter{Block: block.ID, State: memory.Current}, func(m memory.Memory) error {
-		if !m.InForce(e.Now()) {
+		if !m.InForce(e.Now()) && !isAnothers(&m) {
 			expired = append(expired, memory.Memory{ID: m.ID})
 		} else if m.Version.RecordedAt.After(since) {
 			changed = append(changed, memory.Memory{ID: m.ID, BlockID: m.BlockID, ValidFrom: m.ValidFrom})

@@ -113,6 +113,64 @@ CREATE TABLE identity_keys (
 
 -- Shared Blocks
 
+-- These say what has been exchanged. They are not logged, and outlive an erased Block until its members have been told.
+CREATE TABLE shares (
+    block      TEXT PRIMARY KEY,
+    share      TEXT NOT NULL UNIQUE,
+    membership BLOB NOT NULL,
+    name       TEXT NOT NULL,
+    role       TEXT NOT NULL,
+    roster     TEXT NOT NULL,
+    cursor     INTEGER NOT NULL
+);
+
+CREATE TABLE share_segments (
+    block    TEXT NOT NULL,
+    id       TEXT NOT NULL,
+    author   TEXT NOT NULL,
+    circle   TEXT NOT NULL,
+    state    TEXT NOT NULL,
+    sequence INTEGER NOT NULL,
+    size     INTEGER NOT NULL,
+    stamp    TEXT NOT NULL,
+    entry    BLOB,
+    PRIMARY KEY (block, id)
+);
+
+CREATE TABLE share_records (
+    block    TEXT NOT NULL,
+    subject  TEXT NOT NULL,
+    kind     TEXT NOT NULL,
+    id       TEXT NOT NULL,
+    line     TEXT NOT NULL,
+    author   TEXT NOT NULL,
+    owner    TEXT NOT NULL,
+    admin    INTEGER NOT NULL,
+    whole    INTEGER NOT NULL,
+    device   TEXT NOT NULL,
+    revision INTEGER NOT NULL,
+    digest   BLOB,
+    noted_at INTEGER,
+    PRIMARY KEY (block, subject, kind, id)
+) WITHOUT ROWID;
+CREATE INDEX share_records_by_id ON share_records (id);
+
+CREATE TABLE share_placements (
+    block    TEXT NOT NULL,
+    subject  TEXT NOT NULL,
+    kind     TEXT NOT NULL,
+    id       TEXT NOT NULL,
+    segment  TEXT NOT NULL,
+    revision INTEGER NOT NULL,
+    PRIMARY KEY (block, subject, kind, id, segment)
+) WITHOUT ROWID;
+CREATE INDEX share_placements_by_segment ON share_placements (segment);
+
+-- Memories that wait for the user's consent to enter core.
+CREATE TABLE share_offers (
+    memory_id TEXT PRIMARY KEY
+) WITHOUT ROWID;
+
 -- Tokens and hooks
 
 -- digest is the SHA-256 of a secret that is not kept.

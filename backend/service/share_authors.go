@@ -1,0 +1,122 @@
+package service
+
+import (
+	"reflect"
+
+	"cairn/backend/index"
+	"cairn/backend/memory"
+	"cairn/backend/share"
+)
+
+// isAnothers reports whether a memory is another member's.
+func isAnothers(m *memory.Memory) bool { return m.Origin.Actor.Member() != "" }
+
+// byMember reports whether another member has a hand in a version, which then enters core only with the user's consent.
+func byMember(m *memory.Memory) bool { return m.Author() != "" }
+
+// respectingAuthors limits the curator in a shared Block. It asks, rather than retire another's memory or pass a place in
+// core to their words. And it merges only what has the same readers, since tags go from the one to the other.
+func respectingAuthors(ruling memory.Ruling, earlier, later *memory.Memory) memory.Ruling {
+	switch ruling.Action {
+	case memory.ActMerge:
+		if byMember(earlier) || byMember(later) || !share.ReachOf(earlier, earlier.BlockID).Equal(share.ReachOf(later, later.BlockID)) {
+			ruling.Action = ""
+		}
+	case memory.ActSupersede, memory.ActExpire:
+		if isAnothers(earlier) || earlier.Core && byMember(later) {
+			ruling.Action = memory.ActFlag
+		}
+	}
+	return ruling
+}
+
+// saveAnothers deals with a change to another member's memory, unless it is one that should be saved and sent to them.
+// Its pin, its place in core, its denials and its seal are this vault's own business, and make no version.
+func (e *edit) saveAnothers(was, m *memory.Memory) (handled bool, err error) {
+	if !isAnothers(was) {
+		return false, nil
+	}
+	stored, err := e.ShareOf(was.BlockID)
+	owner := was.Origin.Actor.Member()
+	then, now := share.ForOthers(was), share.ForOthers(m)
+	then.Core, then.Tags, then.Metadata = now.Core, orNil(then.Tags, now.Tags), orNil(then.Metadata, now.Metadata)
+	switch unchanged := reflect.DeepEqual(then, now) && m.BlockID == was.BlockID; {
+	case err != nil:
+		return true, err
+	case e.actor == memory.CuratorActor && !unchanged:
+		*m = *was
+		return true, nil
+	case stored == nil || stored.Role == "" || share.SameName(owner, stored.Name):
+		return false, nil
+	case unchanged:
+		return true, e.setStanding(m)
+	case m.BlockID != was.BlockID || m.Visibility != was.Visibility || !reflect.DeepEqual(m.Audience, was.Audience):
+		return true, memory.Errorf(memory.Denied, "Memory %s is %s's, and only they can move it or change who gets it.", m.ID.Short(), owner).
+			WithHint("Ask them, or remember it in your own words.")
+	case stored.Role == string(share.Reader):
+		return true, memory.Errorf(memory.Denied, "Memory %s is %s's, and you are a reader of this shared Block.", m.ID.Short(), owner).
+			WithHint("Ask them to change it. You can pin it, seal it, deny it to clients or erase your copy.")
+	}
+	return false, nil
+}
+
+// orNil returns other if both are empty, so that nil and empty compare as equal.
+func orNil[T []string | map[string]string](value, other T) T {
+	if len(value)+len(other) == 0 {
+		return other
+	}
+	return value
+}
+
+func (e *edit) setStanding(m *memory.Memory) error {
+	before, err := e.OpenedHistory(m.ID)
+	if err != nil {
+		return err
+	}
+	source, err := e.Opened(*m)
+	if err != nil {
+		return err
+	}
+	after, err := withStanding(before, &source, true)
+	if err != nil {
+		return err
+	}
+	e.reindex(m.BlockID, m.ID, index.MemoryItem(m))
+	if m.Core {
+		err = e.SetOffer(m.ID, false)
+	}
+	return firstError(err, e.RewriteHistory(before, after))
+}
+
+// withStanding gives the heads that other members made, or all heads, what source says of the memory in this vault alone.
+// Every head gets the same denials: they count in choosing between heads, and the other members do not know of them.
+func withStanding(versions []memory.Memory, source *memory.Memory, all bool) (*memory.Lineage, error) {
+	lineage, err := memory.NewLineage(append([]memory.Memory(nil), versions...))
+	if err != nil || source == nil {
+		return lineage, err
+	}
+	isHead, denied := map[memory.ID]bool{}, memory.Restriction{}
+	for _, head := range lineage.Heads {
+		isHead[head.Version.ID] = true
+		if all || head.Version.Actor.Member() != "" {
+			head = source
+		}
+		denied = denied.With(memory.Restriction{Denied: head.DeniedClients})
+	}
+	versions = lineage.Versions
+	for i := range versions {
+		m := &versions[i]
+		if !isHead[m.Version.ID] {
+			continue
+		}
+		if m.DeniedClients = denied.Denied; all || m.Version.Actor.Member() != "" {
+			m.Pinned, m.Label, m.Priority, m.Scope.Conversation, m.Origin = source.Pinned, source.Label, source.Priority, source.Scope.Conversation, source.Origin
+			// Consent is to the words.
+			m.Core = source.Core && m.Text == source.Text && m.State == memory.Current
+		}
+		if all && source.IsSealed() && !m.IsSealed() {
+			m.MarkSealed()
+		}
+	}
+	return memory.NewLineage(versions)
+}
