@@ -45,6 +45,7 @@ func marksOf(m *service.MemoryInfo) string {
 	marks := []string{
 		mark(m.State != memory.Current, string(m.State)), mark(m.Core, "core"), mark(m.Pinned, "pinned"),
 		mark(m.IsSealed, "sealed"), mark(len(m.DeniedClients) > 0, "denied"), mark(m.Visibility != memory.Private, string(m.Visibility)),
+		mark(m.Author() != "", "from "+m.Author()),
 	}
 	return strings.Join(slices.DeleteFunc(marks, func(s string) bool { return s == "" }), ",")
 }

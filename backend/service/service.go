@@ -39,10 +39,12 @@ type Options struct {
 	Curator string
 
 	// These default to the real ones.
-	LoadChat     func(path string) (ChatModel, error)
-	OnBattery    func() bool
-	UnloadAfter  time.Duration
-	HookTimeout  time.Duration
+	LoadChat    func(path string) (ChatModel, error)
+	OnBattery   func() bool
+	UnloadAfter time.Duration
+	HookTimeout time.Duration
+	// SyncEvery, if negative, leaves shared Blocks to SyncShares.
+	SyncEvery    time.Duration
 	Clock        func() time.Time
 	LoadEmbedder func(path string) (Embedder, error)
 }
@@ -78,6 +80,7 @@ type Service struct {
 	roster    roster
 	erasing   erasing
 	snapshots snapshotter
+	sharing   sharing
 	tracer    tracing.Tracer
 	// holds counts the calls that background work is waiting for.
 	holds atomic.Int32
@@ -131,6 +134,7 @@ func Open(ctx context.Context, opts Options) (*Service, error) {
 		s.workers.Go(func() { work(background) })
 	}
 	s.workers.Go(func() { s.keepSnapshotting(background) })
+	s.workers.Go(func() { s.keepSharing(background) })
 	s.startHooks(background)
 	s.sendTraces(s.catalog.Load().text(tracesSetting))
 	return s, nil

@@ -82,7 +82,7 @@ func (s *Service) FollowBlock(ctx context.Context, caller Caller, req FollowBloc
 	case err != nil:
 		return ShareInfo{}, err
 	case len(groups) == 0:
-		return ShareInfo{}, memory.Errorf(memory.NotFound, "No Block of that name has published anything on the hub under this key.").WithHint("`cairn share hub` lists those that have.")
+		return ShareInfo{}, memory.Errorf(memory.NotFound, "No Block of that name has published anything on the hub under this key.").WithHint("`cairn share published` lists those that have.")
 	case len(groups) > 1:
 		var ids []string
 		for _, g := range groups {

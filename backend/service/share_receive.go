@@ -27,9 +27,9 @@ type arrival struct {
 	clashed bool
 
 	// offers says, of each version by its memory's owner, whether they have it in core.
-	offers map[memory.ID]bool
+	offers                 map[memory.ID]bool
 	toErase, eraseMessages []memory.ID
-	stored, leftOut      int
+	stored, leftOut        int
 }
 
 func (x *exchange) arrive(apply func(*arrival) error) error {
@@ -313,4 +313,3 @@ func (a *arrival) takeVersion(t *thread, r *share.Record) error {
 	}
 	return a.note(t, r, a.service.digestOfVersion(r.Version))
 }
-

@@ -306,4 +306,3 @@ func (o *outbox) pack(offer offer) error {
 	}
 	return err
 }
-

@@ -83,7 +83,7 @@ func restore(ctx context.Context, opts Options, keys *vault.Keys, req RestoreReq
 		Carry: func(ctx context.Context, restored, later *vault.Vault) error {
 			// Each is tried, since a damaged vault may still answer for some.
 			return firstError(
-				vault.CarryErasures(ctx, restored, later), vault.CarryRules(ctx, restored, later),
+				vault.CarryErasures(ctx, restored, later), vault.CarryRules(ctx, restored, later), vault.CarryShares(ctx, restored, later),
 				carryRestrictions(ctx, opts, restored, later),
 			)
 		},

@@ -2,12 +2,12 @@ package share
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/base32"
 	"encoding/hex"
 	"encoding/json"
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"

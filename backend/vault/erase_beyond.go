@@ -29,7 +29,28 @@ func (p *Plan) findOutOfReach() error {
 		files = append(files[:maxFilesListed], fmt.Sprintf("and %d more", over))
 	}
 	p.OutOfReach.GivenTo, p.OutOfReach.Files = clients.sorted(), files
-	return cmp.Or(accessErr, err)
+	return cmp.Or(accessErr, err, p.findSharedBlocks())
+}
+
+// findSharedBlocks names the Blocks from which some of what is erased has travelled.
+func (p *Plan) findSharedBlocks() error {
+	names := set[string]{}
+	if shared, err := scalar[bool](p.tx, "SELECT 1 FROM shares"); err != nil || !shared {
+		return err
+	}
+	for _, affected := range []map[memory.ID]memory.ID{p.Memories, p.MemoriesCut, p.Messages, p.MessagesCut} {
+		for id, block := range affected {
+			name, err := scalar[string](p.tx, `SELECT name FROM blocks WHERE id = ?1 AND (
+				EXISTS (SELECT 1 FROM share_records WHERE block = ?1 AND subject = ?2) OR EXISTS (SELECT 1 FROM share_records WHERE id = ?2 AND +block = ?1))`, block, id)
+			if err != nil {
+				return err
+			}
+			names[name] = true
+		}
+	}
+	delete(names, "")
+	p.OutOfReach.Shared = names.sorted()
+	return nil
 }
 
 func (p *Plan) accessesOfErased() ([]NumberedAccess, error) {
