@@ -106,12 +106,21 @@ func decodeText(prefix, pasted string) []byte {
 	if len(pasted) > MaxPastedBytes {
 		return nil
 	}
-	_, text, _ := strings.Cut(strings.Map(func(r rune) rune {
+	texts := strings.Split(strings.Map(func(r rune) rune {
 		if r == '>' || r == 0 || unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) {
 			return -1
 		}
 		return unicode.ToLower(r)
 	}, pasted), prefix)
+	for _, text := range texts[1:] {
+		if data := decodeChecked(text); data != nil {
+			return data
+		}
+	}
+	return nil
+}
+
+func decodeChecked(text string) []byte {
 	first, err := textEncoding.DecodeString(text[:min(len(text), 8)])
 	if err != nil || len(first) == 0 {
 		return nil

@@ -31,6 +31,10 @@ export function clientOf(actor: string): string | undefined {
   return actor.match(/^client:(.+)/)?.[1];
 }
 
+export function memberOf(actor: string): string | undefined {
+  return actor.match(/^member:(.+)/)?.[1];
+}
+
 const typeIcons: Record<string, LucideIcon> = {
   fact: StickyNote,
   preference: Heart,

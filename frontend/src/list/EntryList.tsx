@@ -3,7 +3,7 @@ import { Check, Pin } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, memo, useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
 import { navigate } from "../frame/router";
 import { excerptOf, Highlighted } from "../items/Highlighted";
-import { addressOf, clientOf, type Entry, iconOf, labelOf, speakerOf } from "../items/item";
+import { addressOf, clientOf, memberOf, type Entry, iconOf, labelOf, speakerOf } from "../items/item";
 import { useActorName } from "../items/useActorName";
 import { briefTime } from "../lib/format";
 import { isTyping, strokeOf } from "../lib/shortcuts";
@@ -138,7 +138,7 @@ export function EntryList({ label, view, selection, pattern, showBlocks, onScrol
               selected={checked.size ? checked.has(entry.id) : row.index === index}
               pattern={pattern}
               showBlock={showBlocks}
-              client={clientOf(entry.actor) && actorName(entry.actor)}
+              client={(clientOf(entry.actor) ?? memberOf(entry.actor)) && actorName(entry.actor)}
             />
           );
         })}

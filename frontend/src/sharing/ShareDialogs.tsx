@@ -1,0 +1,153 @@
+import { type ReactNode, useState } from "react";
+import { api, result } from "../api/client";
+import { openDialog } from "../frame/dialogs";
+import { capitalised, fullDate } from "../lib/format";
+import { useSettled } from "../lib/useSettled";
+import { Button } from "../ui/Button";
+import { CopyButton } from "../ui/CopyButton";
+import { Dialog } from "../ui/Dialog";
+import { Checkbox, Select, TextField } from "../ui/Field";
+import { FormDialog } from "../ui/FormDialog";
+import { Caution } from "../ui/Marks";
+import { useToast } from "../ui/Toasts";
+import { usePlaceFields } from "./PlaceFields";
+import { SharePreview, useSharePreview } from "./SharePreview";
+import { type Member, pathTo, roleNotes, type Share } from "./shares";
+
+type Props = { share: Share; onClose: () => void };
+
+export const openInvite = (share: Share) => openDialog((close) => <Invite share={share} onClose={close} />);
+export const openAddDevice = (share: Share) => openDialog((close) => <AddDevice share={share} onClose={close} />);
+export const openPreview = (share: Share) => openDialog((close) => <Preview share={share} onClose={close} />);
+export const openMove = (share: Share) => openDialog((close) => <Move share={share} onClose={close} />);
+export const openLeave = (share: Share) => openDialog((close) => <Leave share={share} onClose={close} />);
+export const openRemove = (share: Share, member: Member) =>
+  openDialog((close) => <Remove share={share} member={member} onClose={close} />);
+
+function Notice({ title, onClose, children }: { title: string; onClose: () => void; children: ReactNode }) {
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <div className="dialog-body">{children}</div>
+      <div className="dialog-actions">
+        <Button variant="primary" onClick={onClose}>
+          Done
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
+
+function showSecret(title: string, secret: string, note: string) {
+  openDialog((close) => (
+    <Notice title={title} onClose={close}>
+      <div className="share-secret">
+        <code className="selectable">{secret}</code>
+        <CopyButton text={secret} label="Copy" />
+      </div>
+      <Caution>{note}</Caution>
+    </Notice>
+  ));
+}
+
+export async function showHubKey(share: Share) {
+  const { hub_key } = await result(api.GET("/v1/shares/{ref}/hub-key", pathTo(share.block_id)));
+  showSecret("The hub key", hub_key, "With it, anyone who has an account on the hub can read its org memories.");
+}
+
+async function invite(share: Share, body: { name?: string; role?: Member["role"]; own_device?: boolean }) {
+  const made = await result(api.POST("/v1/shares/{ref}/invitations", { ...pathTo(share.block_id), body }));
+  showSecret(
+    `Invitation for ${body.own_device ? "your device" : made.name}`,
+    made.invitation,
+    `Send it privately. It lets one device in until ${fullDate(made.expires)}, and is not shown again.`,
+  );
+}
+
+function Invite({ share, onClose }: Props) {
+  const [name, setName] = useState("");
+  const [role, setRole] = useState<Member["role"]>("writer");
+  const preview = useSharePreview(share.block_id, { member: useSettled(name.trim(), 200) });
+  return (
+    <FormDialog
+      title={`Invite someone to ${share.block}`}
+      action="Make the invitation"
+      disabled={!name.trim()}
+      onSubmit={() => invite(share, { name, role })}
+      onClose={onClose}
+    >
+      <TextField label="Their name" value={name} onChange={setName} />
+      <Select
+        label="Role"
+        hint={roleNotes[role]}
+        options={(["reader", "writer", "admin"] as const).map((role) => [role, capitalised(role)])}
+        value={role}
+        onChange={setRole}
+      />
+      <SharePreview query={preview} who="They get" />
+    </FormDialog>
+  );
+}
+
+function AddDevice({ share, onClose }: Props) {
+  return (
+    <FormDialog
+      title="Add a device of your own"
+      action="Make the invitation"
+      onSubmit={() => invite(share, { own_device: true })}
+      onClose={onClose}
+    >
+      <Caution>It gets all of {share.block}: private and sealed memories, and messages too.</Caution>
+    </FormDialog>
+  );
+}
+
+function Preview({ share, onClose }: Props) {
+  return (
+    <Notice title={`What others get of ${share.block}`} onClose={onClose}>
+      <SharePreview query={useSharePreview(share.block_id)} who="Other members get" />
+    </Notice>
+  );
+}
+
+function Move({ share, onClose }: Props) {
+  const { place, given, fields } = usePlaceFields("Cairn looks there from now on. It moves no file.", share);
+  const submit = () => result(api.PATCH("/v1/shares/{ref}", { ...pathTo(share.block_id), body: place }));
+  return (
+    <FormDialog title={`Where ${share.block} is`} action="Save" disabled={!given} onSubmit={submit} onClose={onClose}>
+      {fields}
+    </FormDialog>
+  );
+}
+
+function Leave({ share, onClose }: Props) {
+  const [force, setForce] = useState(false);
+  const submit = () =>
+    result(api.DELETE("/v1/shares/{ref}", { params: { path: { ref: share.block_id }, query: { force } } }));
+  return (
+    <FormDialog title={`Leave ${share.block}?`} action="Leave" danger onSubmit={submit} onClose={onClose}>
+      <p>This device stops syncing it. Its memories stay, here and with the members.</p>
+      <Checkbox label="Even if the members cannot be told, or would have no admin" checked={force} onChange={setForce} />
+    </FormDialog>
+  );
+}
+
+function Remove({ share, member, onClose }: Props & { member: Member }) {
+  const devices = share.members.filter(({ name, removable }) => removable && name === member.name).length;
+  const [whole, setWhole] = useState(!member.you && member.state === "active");
+  const toast = useToast();
+  const submit = async () => {
+    const body = { member: whole ? member.name : member.id };
+    const { sync } = await result(api.POST("/v1/shares/{ref}/removals", { ...pathTo(share.block_id), body }));
+    toast({ message: `${share.block} has a new key${sync.problem ? ". The members have not been told yet." : ""}` });
+  };
+  return (
+    <FormDialog title={`Remove ${titleOf(member)}?`} action="Remove" danger onSubmit={submit} onClose={onClose}>
+      <p>The Block gets a new key, and what they write from now on is refused. They keep what they have.</p>
+      {devices > 1 && !member.you && (
+        <Checkbox label={`Remove all of ${member.name}’s devices`} checked={whole} onChange={setWhole} />
+      )}
+    </FormDialog>
+  );
+}
+
+export const titleOf = ({ name, device }: Member) => (device ? `${name} on ${device}` : `the invitation for ${name}`);
