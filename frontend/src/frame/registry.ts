@@ -1,6 +1,6 @@
 import {
-  Eraser,
   Camera,
+  Eraser,
   FolderInput,
   History,
   House,
@@ -12,6 +12,7 @@ import {
   Scale,
   ScanEye,
   Settings,
+  Users,
   Waypoints,
 } from "lucide-react";
 import type { ComponentType } from "react";
@@ -32,6 +33,7 @@ import { useReviewCount } from "../review/queries";
 import { ReviewScreen } from "../review/ReviewScreen";
 import { Appearance } from "../settings/Appearance";
 import { SettingsScreen } from "../settings/SettingsScreen";
+import { SharingScreen } from "../sharing/SharingScreen";
 import { SnapshotsScreen } from "../snapshots/SnapshotsScreen";
 import { DropTarget } from "../sources/FileDrop";
 import { SourcesScreen } from "../sources/SourcesScreen";
@@ -78,10 +80,11 @@ export const manage: Screen[] = [
 
 /** Last: what keeps the vault the user's own. */
 export const owning: Screen[] = [
-  { path: "erase", title: "Erase", icon: Eraser, key: "e", view: EraseScreen },
-  { path: "keys", title: "Keys", icon: KeyRound, key: "k", view: KeysScreen },
-  { path: "snapshots", title: "Snapshots", icon: Camera, key: "n", view: SnapshotsScreen },
+  { path: "sharing", title: "Sharing", icon: Users, key: "a", view: SharingScreen },
   { path: "bundles", title: "Export and import", icon: Package, key: "x", view: BundlesScreen },
+  { path: "snapshots", title: "Snapshots", icon: Camera, key: "n", view: SnapshotsScreen },
+  { path: "keys", title: "Keys", icon: KeyRound, key: "k", view: KeysScreen },
+  { path: "erase", title: "Erase", icon: Eraser, key: "e", view: EraseScreen },
 ];
 
 /** Reached by links. */
