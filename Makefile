@@ -35,7 +35,7 @@ FRONTEND := frontend/dist/index.html
 FRONTEND_SOURCES := $(shell find frontend/src frontend/index.html frontend/vite.config.ts build/icons/cairn.svg 2>/dev/null)
 
 .PHONY: help run build ui cli test test-go test-mcp test-ui test-window lint format types bench bench-ui model icons screenshot clean
-.PHONY: fuzz packages-cli packages-desktop packages-test packages-package packages-windows packages-wine
+.PHONY: packages-cli packages-desktop packages-test packages-package packages-windows packages-wine
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -73,9 +73,6 @@ else
 	@echo "The window's tests need Xvfb and D-Bus, so they run on Linux only."
 endif
 
-fuzz: packages-cli ## Fuzz each of the API's parsers for a minute
-	for target in FuzzRequest FuzzCallerHeader FuzzIngestStream; do go test ./backend/api -run '^$$' -fuzz "^$$target$$" -fuzztime 1m || exit; done
-
 lint: packages-desktop cli cross $(GOLANGCI) $(ACTIONLINT) $(NODE_MODULES) ## Run the linters, and check the generated API types
 	$(GOLANGCI) run --build-tags $(DESKTOP_TAGS),windowtest ./...
 	$(ACTIONLINT) -shellcheck= -pyflakes= .github/workflows/*.yml
@@ -107,6 +104,7 @@ clean: ## Remove what was built; downloads in build/cache stay
 	rm -rf build/bin build/dist build/tools node_modules frontend/node_modules e2e/node_modules frontend/dist/*
 
 include build/package.mk
+include build/torture.mk
 
 model: cli
 	CAIRN_MODELS="$(CURDIR)/build/cache/models" $(CAIRN) model pull

@@ -33,7 +33,7 @@ func onItsOwnDisk(t *testing.T, source, script string) {
 	}
 }
 
-func TestOnAFullDiskWritesFailClearlyAndReadsWork(t *testing.T) {
+func TestTortureByFault_OnAFullDiskWritesFailClearlyAndReadsWork(t *testing.T) {
 	onItsOwnDisk(t, "local", `
 		says Took cairn snapshot take
 		for start in running cold cold; do
@@ -50,7 +50,7 @@ func TestOnAFullDiskWritesFailClearlyAndReadsWork(t *testing.T) {
 		says Remembered cairn remember "$(seq 12000)"`)
 }
 
-func TestAFullSecondFolderIsShownAndCatchesUp(t *testing.T) {
+func TestTortureByFault_AFullSecondFolderIsShownAndCatchesUp(t *testing.T) {
 	onItsOwnDisk(t, "local", `
 		mkdir stick; mount -t tmpfs -o size=4m stick stick
 		says 'second folder' cairn snapshot folder stick
@@ -62,7 +62,7 @@ func TestAFullSecondFolderIsShownAndCatchesUp(t *testing.T) {
 		says 3 sh -c 'ls -A stick/* | wc -l'`)
 }
 
-func TestAReadOnlyFolderIsLeftAloneAndItsCopyWorks(t *testing.T) {
+func TestTortureByFault_AReadOnlyFolderIsLeftAloneAndItsCopyWorks(t *testing.T) {
 	onItsOwnDisk(t, "local", `
 		cairn stop
 		mount -o remount,ro disk
@@ -72,7 +72,7 @@ func TestAReadOnlyFolderIsLeftAloneAndItsCopyWorks(t *testing.T) {
 }
 
 // The drive is a tmpfs that is named as an NFS export would be.
-func TestAVaultOnANetworkDriveIsWarnedOfAndCanBeMoved(t *testing.T) {
+func TestTortureByFault_AVaultOnANetworkDriveIsWarnedOfAndCanBeMoved(t *testing.T) {
 	onItsOwnDisk(t, "nas:/export", `
 		says 'on a network drive' cairn status
 		cairn stop

@@ -11,7 +11,7 @@ import (
 	"cairn/models"
 )
 
-func TestADamagedVaultIsNamedAndRestored(t *testing.T) {
+func TestTortureByFault_ADamagedVaultIsNamedAndRestored(t *testing.T) {
 	m := newMachine(t).withoutEmbedder()
 	m.json("remember", "Rent is 900")
 	m.json("snapshot", "take")
@@ -44,7 +44,7 @@ func TestADamagedVaultIsNamedAndRestored(t *testing.T) {
 	}
 }
 
-func TestALostKeyringComesBackFromASnapshotWithNothingLost(t *testing.T) {
+func TestTortureByFault_ALostKeyringComesBackFromASnapshotWithNothingLost(t *testing.T) {
 	m := newMachine(t).withoutEmbedder()
 	m.json("snapshot", "take")
 	m.json("remember", "Stored after the snapshot")
@@ -55,7 +55,7 @@ func TestALostKeyringComesBackFromASnapshotWithNothingLost(t *testing.T) {
 	equal(t, "memories", m.memories(), []string{"Stored after the snapshot"})
 }
 
-func TestACutOffModelLeavesSearchByWordsUntilItIsFetchedAgain(t *testing.T) {
+func TestTortureByFault_ACutOffModelLeavesSearchByWordsUntilItIsFetchedAgain(t *testing.T) {
 	m := newMachine(t).withoutEmbedder()
 	name := models.DefaultEmbedder().GGUF.Name
 	whole, err := os.ReadFile(filepath.Join(modelsDir, name))

@@ -14,7 +14,7 @@ func (r *rig) warnsOf(text string) bool {
 	return strings.Contains(strings.Join(must(r.Status(r.ctx, Owner(), Nothing{}))(r.t).Warnings, ""), text)
 }
 
-func TestAClockThatLeapsAheadErasesNoMessageForADay(t *testing.T) {
+func TestTortureByFault_AClockThatLeapsAheadErasesNoMessageForADay(t *testing.T) {
 	r := newRig(t)
 	r.set("", "curator", "off")
 	r.ingest(IngestOptions{Block: "personal"}, chat("c1", "", "We ship on Fridays"))
@@ -38,7 +38,7 @@ func TestAClockThatLeapsAheadErasesNoMessageForADay(t *testing.T) {
 	}
 }
 
-func TestAClockThatJumpsLosesNothingAndIsPointedOut(t *testing.T) {
+func TestTortureByFault_AClockThatJumpsLosesNothingAndIsPointedOut(t *testing.T) {
 	r := newRig(t)
 	warned := func() bool { return r.warnsOf("The clock says") }
 	rent := r.add("", "Rent is 900")
