@@ -15,7 +15,7 @@ import (
 
 const passphrase = "tamarisk über dem Wehr"
 
-func manyMessages(count int) string {
+func longMessages(count int) string {
 	var lines strings.Builder
 	for i := range count {
 		fmt.Fprintf(&lines, `{"conversation":"c%d","text":"Tray %d holds %s"}`+"\n", i/20, i, strings.Repeat("seedlings of quillwort ", 20))
@@ -26,7 +26,7 @@ func manyMessages(count int) string {
 func TestOwnerKilledDuringAChangeOfKeysLosesNothing(t *testing.T) {
 	const messages = 1000
 	m := newMachine(t).withoutEmbedder()
-	m.json("ingest", "--block", "personal", m.write("chat.jsonl", manyMessages(messages)))
+	m.json("ingest", "--block", "personal", m.write("chat.jsonl", longMessages(messages)))
 	recovery := m.json("recovery-key").Get("recovery_key").String()
 	drafting := func() bool {
 		drafts, _ := filepath.Glob(filepath.Join(m.vault, "vault.db.rotation-*"))
@@ -71,7 +71,7 @@ func TestLockEndsAnIngestThatIsWaitingForInput(t *testing.T) {
 	m.json("status")
 	input, feed := m.pipe()
 	ingest := m.start(input, "ingest", "--block", "personal", "-")
-	_, err := io.WriteString(feed, manyMessages(5000))
+	_, err := io.WriteString(feed, longMessages(5000))
 	must(t, err)
 	eventually(t, "some is stored", func() bool { return m.json("status").Get("index.items").Int() > 0 })
 	m.json("lock")

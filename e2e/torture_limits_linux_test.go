@@ -33,7 +33,9 @@ func (e endless) Read(into []byte) (n int, err error) {
 	return n, nil
 }
 
-func after(head string, rest io.Reader) io.Reader { return io.MultiReader(strings.NewReader(head), rest) }
+func after(head string, rest io.Reader) io.Reader {
+	return io.MultiReader(strings.NewReader(head), rest)
+}
 
 // crumbs is a JSON list of empty objects, each of which takes far more room once it is decoded.
 func crumbs(mebibytes int) string { return "[" + strings.Repeat("{},", mebibytes<<20/3) + "{}]" }

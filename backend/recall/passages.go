@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"cairn/backend/index"
-
 	"cairn/backend/memory"
 )
 

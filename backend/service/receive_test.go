@@ -72,7 +72,7 @@ func twoVaultsWith(t *testing.T, text string) (a, b *rig, id memory.ID) {
 	return a, b, id
 }
 
-func exchange(t *testing.T, a, b *rig, id memory.ID) {
+func swapVersions(t *testing.T, a, b *rig, id memory.ID) {
 	t.Helper()
 	check(t, firstError(b.receiveVersions(a.history(id)...), a.receiveVersions(b.history(id)...)))
 	equal(t, a.heads(), b.heads()...)
@@ -83,12 +83,12 @@ func TestConcurrentEditsBothSurviveInAnyOrderOfArrival(t *testing.T) {
 	a.reword(id, "Rent is 950")
 	b.reword(id, "Rent is 1000")
 	a.reword(id, "Rent is 975")
-	exchange(t, a, b, id)
+	swapVersions(t, a, b, id)
 	equal(t, must(b.Conflicts(b.ctx, Owner(), BlockRequest{}))(t).Conflicts[0].Texts, "Rent is 1000", "Rent is 975")
 
 	// A later change joins the lines, and leaves the question open.
 	must(b.Update(b.ctx, Owner(), UpdateRequest{Target: ref(id), Pinned: new(true)}))(t)
-	exchange(t, a, b, id)
+	swapVersions(t, a, b, id)
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 8 {
 		versions := slices.Repeat(a.history(id), 2)
@@ -103,13 +103,13 @@ func TestAConcurrentChangeUndoesNeitherANewWordingNorAForgetting(t *testing.T) {
 	a, b, id := twoVaultsWith(t, "Boiler code is amber")
 	a.reword(id, "Boiler code is teal")
 	must(b.Update(b.ctx, Owner(), UpdateRequest{Target: ref(id), Pinned: new(true)}))(t)
-	exchange(t, a, b, id)
+	swapVersions(t, a, b, id)
 	if history := b.history(id); len(b.heads()) != 1 || history[len(history)-1].Text != "Boiler code is teal" {
 		t.Errorf("got %q, want only the new wording", b.heads())
 	}
 	must(a.Forget(a.ctx, Owner(), ref(id)))(t)
 	b.reword(id, "Boiler code is plum")
-	exchange(t, a, b, id)
+	swapVersions(t, a, b, id)
 	if history := b.history(id); len(b.heads()) != 1 || history[len(history)-1].State != memory.Forgotten {
 		t.Errorf("got %q, want it forgotten", b.heads())
 	}

@@ -244,7 +244,7 @@ func (tr *trial) edit(i int) {
 	all := slices.DeleteFunc(tr.memories(i), func(m MemoryInfo) bool { return slices.Contains(tr.secrets[tr.names[i]], m.Text) })
 	action := tr.rng.IntN(24)
 	if len(all) < 3 || action < 3 {
-		tr.t.Logf("%d adds %s", i, r.store(Owner(), RememberRequest{Block: team, Text: tr.sentence(), MemoryAccess: tr.access()}).ID.Short())
+		tr.t.Logf("%d adds %s", i, r.store(Owner(), RememberRequest{Block: team, Text: tr.sentence(), Access: tr.access()}).ID.Short())
 		return
 	}
 	// The newest few, so that edits collide.
@@ -327,7 +327,7 @@ func (tr *trial) compare() {
 			holds(t, stored, name == tr.names[i], secrets...)
 		}
 		for _, id := range tr.erased {
-			if versions := r.history(id); len(versions) > 0 && versions[len(versions)-1].BlockID == r.shared().BlockID {
+			if versions := r.openedHistory(id); len(versions) > 0 && versions[len(versions)-1].BlockID == r.shared().BlockID {
 				t.Errorf("vault %d has %s, which was erased", i, id.Short())
 			}
 		}

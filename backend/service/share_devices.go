@@ -16,7 +16,7 @@ const blockSubject memory.ID = "00000000-0000-7000-8000-000000000000"
 
 var deviceKinds = []share.RecordKind{share.MessageRecord, share.DerivationRecord, share.LinkRecord, share.SummaryRecord, share.DigestKeyRecord}
 
-func (o *outbox) deviceOffers(tx *vault.Tx, t *thread) (offers []offer, err error) {
+func (o *outbox) deviceOffers(tx *vault.Tx, t *strand) (offers []offer, err error) {
 	if o.own.ID == "" {
 		return nil, nil
 	}
@@ -52,7 +52,7 @@ func (o *outbox) deviceOffers(tx *vault.Tx, t *thread) (offers []offer, err erro
 }
 
 // deviceRecords returns what the vault has of a subject, other than versions. What the curator can make again is left out.
-func deviceRecords(tx *vault.Tx, t *thread) (records []share.Record, err error) {
+func deviceRecords(tx *vault.Tx, t *strand) (records []share.Record, err error) {
 	if t.id == blockSubject {
 		return blockRecords(tx, t.block)
 	}
@@ -84,7 +84,7 @@ func derivationRecords(tx *vault.Tx, derived memory.ID) (records []share.Record,
 	return records, err
 }
 
-func messageRecords(tx *vault.Tx, t *thread) (records []share.Record, err error) {
+func messageRecords(tx *vault.Tx, t *strand) (records []share.Record, err error) {
 	c, err := tx.ConversationByID(t.id)
 	if err != nil || c == nil || c.BlockID != t.block {
 		return nil, err
@@ -115,7 +115,7 @@ func blockRecords(tx *vault.Tx, block memory.ID) (records []share.Record, err er
 	return append(records, sources...), firstError(keysErr, err)
 }
 
-func (a *arrival) takeForDevice(t *thread, r *share.Record) error {
+func (a *arrival) takeForDevice(t *strand, r *share.Record) error {
 	key := t.key(r.Kind, r.ID)
 	if !a.whole || !slices.Contains(deviceKinds, r.Kind) {
 		a.leftOut++
@@ -178,7 +178,7 @@ func (a *arrival) within(block memory.ID, ids ...memory.ID) (bool, error) {
 }
 
 // takeMessage cleans what was sent in place, as do the others here, so that its digest is that of what is stored.
-func (a *arrival) takeMessage(t *thread, id memory.ID, sent *share.Message) (bool, error) {
+func (a *arrival) takeMessage(t *strand, id memory.ID, sent *share.Message) (bool, error) {
 	c := &sent.Conversation
 	held, heldErr := a.ConversationByID(t.id)
 	fit, err := a.within(t.block, id)
@@ -225,7 +225,7 @@ func (a *arrival) storeMessage(m *memory.Message, c *memory.Conversation) error 
 		a.withholdForgotten(c.BlockID, m), a.withholdRestricted(c.BlockID, m), a.refreshMessage(m.ID))
 }
 
-func (a *arrival) takeDerivation(t *thread, id memory.ID, d *share.Derivation) (bool, error) {
+func (a *arrival) takeDerivation(t *strand, id memory.ID, d *share.Derivation) (bool, error) {
 	fit, err := a.within(t.block, d.Derived, d.Source)
 	ofSubject := d.DerivedKind == memory.MemoryKind && d.Derived == t.id || d.DerivedKind == memory.SummaryKind && t.id == blockSubject
 	if err != nil || !fit || !ofSubject || d.Start < 0 || d.End < 0 || d.End > 0 && d.End < d.Start || oneOf("kind", d.SourceKind, memory.MemoryKind, memory.MessageKind) != nil {
@@ -238,7 +238,7 @@ func (a *arrival) takeDerivation(t *thread, id memory.ID, d *share.Derivation) (
 	}), a.refreshSources(d.Derived))
 }
 
-func (a *arrival) takeLink(t *thread, id memory.ID, link *memory.Link) (bool, error) {
+func (a *arrival) takeLink(t *strand, id memory.ID, link *memory.Link) (bool, error) {
 	fit, err := a.within(t.block, link.From, link.To)
 	if err != nil || !fit || link.ID != id || link.From != t.id || !slices.Contains(memory.LinkTypes, link.Type) {
 		return false, err
@@ -248,7 +248,7 @@ func (a *arrival) takeLink(t *thread, id memory.ID, link *memory.Link) (bool, er
 	return a.intake.refusal() == nil, a.PutLink(*link)
 }
 
-func (a *arrival) takeSummary(t *thread, id memory.ID, sent *share.Summary) (bool, error) {
+func (a *arrival) takeSummary(t *strand, id memory.ID, sent *share.Summary) (bool, error) {
 	held, err := a.Summary(t.block, "")
 	if err != nil || held.Actor == memory.OwnerActor && held.ID > id || len(sent.Text) > memory.MaxMemoryBytes {
 		return false, err
@@ -261,7 +261,7 @@ func (a *arrival) takeSummary(t *thread, id memory.ID, sent *share.Summary) (boo
 }
 
 // removeForDevice removes what another device no longer has, and reports whether it was here.
-func (a *arrival) removeForDevice(t *thread, key vault.ShareKey, erased bool) (bool, error) {
+func (a *arrival) removeForDevice(t *strand, key vault.ShareKey, erased bool) (bool, error) {
 	if !slices.Contains(deviceKinds, share.RecordKind(key.Kind)) {
 		return false, nil
 	}
@@ -291,7 +291,7 @@ func (a *arrival) refreshSource(d *share.Derivation) error {
 	return a.refreshMessage(d.Source)
 }
 
-func (a *arrival) removeMessage(t *thread, id memory.ID, erased bool) (bool, error) {
+func (a *arrival) removeMessage(t *strand, id memory.ID, erased bool) (bool, error) {
 	found, err := lookUp(a.Tx, string(id))
 	if err != nil || len(found) == 0 || found[0].message == nil || found[0].block() != t.block {
 		return false, err

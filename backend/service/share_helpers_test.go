@@ -96,12 +96,7 @@ func syncAll(vaults ...*rig) {
 
 func (r *rig) addAs(visibility memory.Visibility, text string, audience ...string) memory.ID {
 	r.t.Helper()
-	return r.store(Owner(), RememberRequest{Block: team, Text: text, MemoryAccess: MemoryAccess{Visibility: &visibility, Audience: &audience}}).ID
-}
-
-func (r *rig) reword(id memory.ID, text string) {
-	r.t.Helper()
-	must(r.Update(r.ctx, Owner(), UpdateRequest{Target: ref(id), Text: &text}))(r.t)
+	return r.store(Owner(), RememberRequest{Block: team, Text: text, Access: MemoryAccess{Visibility: &visibility, Audience: &audience}}).ID
 }
 
 func (r *rig) removes(member string) {
@@ -116,7 +111,7 @@ func (r *rig) teamConflicts() []ConflictInfo {
 
 func (r *rig) everything() string { return strings.Join(r.records(), "\n") }
 
-func (r *rig) history(id memory.ID) (versions []memory.Memory) {
+func (r *rig) openedHistory(id memory.ID) (versions []memory.Memory) {
 	r.t.Helper()
 	check(r.t, r.vault.Read(r.ctx, func(tx *vault.Tx) (err error) {
 		versions, err = tx.OpenedHistory(id)
@@ -168,8 +163,8 @@ func publishes(t *testing.T, g *share.Group, records ...share.Record) {
 	check(t, g.Put(t.Context(), openCarrier(t, g.Place), must(g.Seal(g.Everyone(), lines, nil))(t)))
 }
 
-// claim returns the record of a new shared memory, or with a parent of a new wording of it.
-func claim(author, owner, text string, parent *memory.Memory) share.Record {
+// claimed returns the record of a new shared memory, or with a parent of a new wording of it.
+func claimed(author, owner, text string, parent *memory.Memory) share.Record {
 	m := memory.Memory{ID: memory.NewID(), Type: memory.Fact, State: memory.Current, Visibility: memory.Shared, Origin: memory.Origin{Author: memory.User}}
 	version := memory.Version{ID: memory.NewID(), Change: memory.Added, RecordedAt: toMillis(time.Now())}
 	if m.ValidFrom, m.CreatedAt = version.RecordedAt, version.RecordedAt; parent != nil {

@@ -11,7 +11,7 @@ import (
 )
 
 // offersOf returns all that this device should have on the carrier of one subject.
-func (o *outbox) offersOf(tx *vault.Tx, t *thread) ([]offer, error) {
+func (o *outbox) offersOf(tx *vault.Tx, t *strand) ([]offer, error) {
 	o.giveNotice(t)
 	offers, err := o.deviceOffers(tx, t)
 	offers = append(o.versionOffers(t), offers...)
@@ -28,7 +28,7 @@ func (o *outbox) offersOf(tx *vault.Tx, t *thread) ([]offer, error) {
 }
 
 // giveNotice notes what the user has erased, narrowed or moved out of the Block.
-func (o *outbox) giveNotice(t *thread) {
+func (o *outbox) giveNotice(t *strand) {
 	note := func(kind share.RecordKind, line memory.ID, ownOnly bool) {
 		if key := t.noticeKey(kind, line, t.me); t.rows[key] == nil {
 			o.save(t, &vault.ShareRecord{
@@ -57,12 +57,12 @@ func (o *outbox) giveNotice(t *thread) {
 	}
 }
 
-func (o *outbox) save(t *thread, row *vault.ShareRecord) {
+func (o *outbox) save(t *strand, row *vault.ShareRecord) {
 	t.rows[row.ShareKey], o.rows = row, append(o.rows, *row)
 }
 
 // answersFor reports whether this device keeps a record on the carrier. It takes over, if it may, from one that has been removed.
-func (o *outbox) answersFor(t *thread, row *vault.ShareRecord) bool {
+func (o *outbox) answersFor(t *strand, row *vault.ShareRecord) bool {
 	if !o.Active(share.ID(row.Device)) && o.speaksFor(t, row) {
 		row.Device = string(o.Self)
 		o.save(t, row)
@@ -70,12 +70,12 @@ func (o *outbox) answersFor(t *thread, row *vault.ShareRecord) bool {
 	return row.Device == string(o.Self)
 }
 
-func (o *outbox) speaksFor(t *thread, row *vault.ShareRecord) bool {
+func (o *outbox) speaksFor(t *strand, row *vault.ShareRecord) bool {
 	return t.isMe(row.Author) || o.Me().Role == share.Admin
 }
 
 // revise notes that a record has been changed in place, and takes it over if this device may.
-func (o *outbox) revise(t *thread, row *vault.ShareRecord, digest []byte) {
+func (o *outbox) revise(t *strand, row *vault.ShareRecord, digest []byte) {
 	if bytes.Equal(row.Digest, digest) {
 		return
 	}
@@ -85,7 +85,7 @@ func (o *outbox) revise(t *thread, row *vault.ShareRecord, digest []byte) {
 	o.save(t, row)
 }
 
-func (o *outbox) versionOffers(t *thread) (offers []offer) {
+func (o *outbox) versionOffers(t *strand) (offers []offer) {
 	if !t.here() {
 		return nil
 	}
@@ -114,7 +114,7 @@ func (o *outbox) versionOffers(t *thread) (offers []offer) {
 }
 
 // rowFor returns nil for a version that goes nowhere, or that is not this Block's to send.
-func (o *outbox) rowFor(t *thread, v *memory.Memory, line memory.ID, offers []offer) *vault.ShareRecord {
+func (o *outbox) rowFor(t *strand, v *memory.Memory, line memory.ID, offers []offer) *vault.ShareRecord {
 	row, digest := t.rowOf(v), o.s.digestOfVersion(v)
 	switch {
 	case !slices.ContainsFunc(offers, func(offer offer) bool { return offer.circle.ID != "" }):

@@ -63,7 +63,7 @@ func (s *Service) PreviewShare(ctx context.Context, caller Caller, req SharePrev
 			going := []*memory.Memory{&m}
 			if req.All && widens(&m) {
 				m.Visibility = memory.Shared
-			} else if t, err := loadThread(tx, stored, m.ID); err != nil {
+			} else if t, err := loadStrand(tx, stored, m.ID); err != nil {
 				return err
 			} else {
 				going = req.forMember(t)
@@ -75,7 +75,7 @@ func (s *Service) PreviewShare(ctx context.Context, caller Caller, req SharePrev
 	return preview, err
 }
 
-func (r *SharePreviewRequest) forMember(t *thread) []*memory.Memory {
+func (r *SharePreviewRequest) forMember(t *strand) []*memory.Memory {
 	return slices.DeleteFunc(t.travelling(), func(v *memory.Memory) bool {
 		audience := t.reach(v).Audience
 		return r.Member != "" && len(audience) > 0 && !slices.Contains(audience, memory.NameKey(r.Member)) && !share.SameName(r.Member, t.owner)

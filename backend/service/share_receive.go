@@ -58,7 +58,7 @@ func (x *exchange) arrive(apply func(*arrival) error) error {
 
 // receive reads the segments that are new on the carrier.
 func (x *exchange) receive() error {
-	passed := map[share.ID]verdict{}
+	passed := map[share.ID]finding{}
 	defer func() { x.state.passed = passed }()
 	roster := x.State()
 	for _, id := range x.listing.IDs(share.SegmentFile) {
@@ -66,7 +66,7 @@ func (x *exchange) receive() error {
 		if known != nil && known.State != vault.SegmentUnread {
 			continue
 		}
-		v := verdict{given: fmt.Sprint(roster, x.listing[id])}
+		v := finding{given: fmt.Sprint(roster, x.listing[id])}
 		if known != nil {
 			v.given = fmt.Sprint(v.given, x.s.sharing.arrivals.Load())
 		}
@@ -81,13 +81,13 @@ func (x *exchange) receive() error {
 	return nil
 }
 
-// A verdict on a segment that was not stored stands while what it was given is the same.
-type verdict struct {
+// A finding on a segment that was not stored stands while what it was given is the same.
+type finding struct {
 	given                     string
 	refused, waiting, damaged int
 }
 
-func (x *exchange) receiveSegment(id share.ID, v *verdict) error {
+func (x *exchange) receiveSegment(id share.ID, v *finding) error {
 	segment, _, err := share.Fetch(x.ctx, x.carrier, x.Share, x.listing[id])
 	var payload *share.Payload
 	if err == nil && x.Accepts(segment.Author, id) {
@@ -138,7 +138,7 @@ func (a *arrival) take(segment *share.Segment, payload *share.Payload) (err erro
 }
 
 func (a *arrival) takeSubject(id memory.ID, records []*share.Record) error {
-	t, err := loadThread(a.Tx, &a.x.stored, id)
+	t, err := loadStrand(a.Tx, &a.x.stored, id)
 	if err != nil {
 		return err
 	}
@@ -170,7 +170,7 @@ func (a *arrival) takeSubject(id memory.ID, records []*share.Record) error {
 }
 
 // note records that the segment holds a record. The sender takes over from a device that has been removed.
-func (a *arrival) note(t *thread, r *share.Record, digest []byte) error {
+func (a *arrival) note(t *strand, r *share.Record, digest []byte) error {
 	key := t.key(r.Kind, r.ID)
 	row := t.rows[key]
 	if row == nil {
@@ -193,7 +193,7 @@ func (a *arrival) note(t *thread, r *share.Record, digest []byte) error {
 	return firstError(a.PutShareRecord(*row), a.PutSharePlacement(vault.SharePlacement{ShareKey: key, Segment: string(a.segment), Revision: int(r.Revision)}))
 }
 
-func (a *arrival) takeNotice(t *thread, r *share.Record) error {
+func (a *arrival) takeNotice(t *strand, r *share.Record) error {
 	key := t.noticeKey(r.Kind, r.Line, r.Author)
 	if key.ID != r.ID || r.Kind == share.DepartureRecord && !a.whole {
 		a.leftOut++
@@ -202,8 +202,8 @@ func (a *arrival) takeNotice(t *thread, r *share.Record) error {
 	return a.note(t, r, nil)
 }
 
-// takeVersions adds to the thread the versions that may be stored.
-func (a *arrival) takeVersions(t *thread, records []*share.Record) error {
+// takeVersions adds to the strand the versions that may be stored.
+func (a *arrival) takeVersions(t *strand, records []*share.Record) error {
 	if len(records) == 0 {
 		return nil
 	}
@@ -241,7 +241,7 @@ func isRefusal(err error) bool {
 }
 
 // noteOwn notes what this device once wrote and no longer keeps, as after a restore, so that it takes it off the carrier.
-func (a *arrival) noteOwn(t *thread, records []*share.Record) error {
+func (a *arrival) noteOwn(t *strand, records []*share.Record) error {
 	if a.sender.ID != a.x.Self {
 		return nil
 	}
@@ -249,7 +249,7 @@ func (a *arrival) noteOwn(t *thread, records []*share.Record) error {
 }
 
 // isOpen reports whether the sender may add to a memory. No id gives a way into another Block, or to what has always been private.
-func (a *arrival) isOpen(t *thread) (bool, error) {
+func (a *arrival) isOpen(t *strand) (bool, error) {
 	if len(t.versions) == 0 {
 		messages, err := a.FindMessages(string(t.id))
 		return len(messages) == 0, err
@@ -258,7 +258,7 @@ func (a *arrival) isOpen(t *thread) (bool, error) {
 }
 
 // admit makes a record's version one of this vault's, and reports whether it is fit to be stored.
-func (a *arrival) admit(t *thread, r *share.Record) (bool, error) {
+func (a *arrival) admit(t *strand, r *share.Record) (bool, error) {
 	held := t.version(r.ID)
 	if !share.SameName(r.Owner, t.owner) || held != nil && !share.SameName(t.authorOf(held), r.Author) || r.Version.Version.Change == memory.Forked {
 		return false, nil
@@ -289,14 +289,14 @@ func (a *arrival) admit(t *thread, r *share.Record) (bool, error) {
 }
 
 // actorFor takes only the user's own devices at their word that something is the user's.
-func (a *arrival) actorFor(t *thread, name string) memory.Actor {
+func (a *arrival) actorFor(t *strand, name string) memory.Actor {
 	if a.sibling && t.isMe(name) {
 		return memory.OwnerActor
 	}
 	return memory.MemberActor(name)
 }
 
-func (a *arrival) takeVersion(t *thread, r *share.Record) error {
+func (a *arrival) takeVersion(t *strand, r *share.Record) error {
 	held, row := t.version(r.ID), t.rows[t.key(r.Kind, r.ID)]
 	newer := row != nil && int(r.Revision) > row.Revision
 	switch {

@@ -229,7 +229,7 @@ func (o *outbox) announce() error {
 
 // plan compares what this device's segments hold of a subject with what they should.
 func (o *outbox) plan(tx *vault.Tx, id memory.ID) error {
-	t, err := loadThread(tx, &o.stored, id)
+	t, err := loadStrand(tx, &o.stored, id)
 	if err != nil {
 		return err
 	}
@@ -267,7 +267,7 @@ func (o *outbox) plan(tx *vault.Tx, id memory.ID) error {
 }
 
 // unwanted deals with a segment that holds a record which this device would not publish. An erasure starts its segments afresh.
-func (o *outbox) unwanted(t *thread, p vault.SharePlacement, segment *vault.ShareSegment) {
+func (o *outbox) unwanted(t *strand, p vault.SharePlacement, segment *vault.ShareSegment) {
 	row := t.rows[p.ShareKey]
 	erased := p.Kind == string(share.VersionRecord) && (o.erased[t.id] || t.erased() || row != nil && row.Revision > p.Revision)
 	switch id := share.ID(segment.ID); {
@@ -275,13 +275,13 @@ func (o *outbox) unwanted(t *thread, p vault.SharePlacement, segment *vault.Shar
 		o.replace(append(o.earlier, id)...)
 	case segment.Author == string(o.Self):
 		o.replace(id)
-	case !o.Active(share.ID(segment.Author)) && (o.Me().Role == share.Admin || t.mine()) && (erased || t.withdrawn(t.lines())[lineOf(row)]):
+	case !o.Active(share.ID(segment.Author)) && (o.Me().Role == share.Admin || t.mine()) && (erased || t.withdrawn(t.lines())[versionLine(row)]):
 		// Whoever has been removed no longer tidies up after themselves.
 		o.replace(id)
 	}
 }
 
-func lineOf(row *vault.ShareRecord) memory.ID {
+func versionLine(row *vault.ShareRecord) memory.ID {
 	if row == nil || row.Kind != string(share.VersionRecord) {
 		return ""
 	}

@@ -10,8 +10,8 @@ import (
 	"cairn/backend/vault"
 )
 
-// settle makes the vault hold what it may of a thread, given the versions that it has stored.
-func (a *arrival) settle(t *thread, before []memory.Memory) error {
+// settle makes the vault hold what it may of a strand, given the versions that it has stored.
+func (a *arrival) settle(t *strand, before []memory.Memory) error {
 	if t.erased() {
 		if len(t.rowsOf(share.VersionRecord)) > 0 || len(before) > 0 {
 			a.toErase = append(a.toErase, t.id)
@@ -41,8 +41,8 @@ func (a *arrival) settle(t *thread, before []memory.Memory) error {
 	return firstError(a.showHead(merge), a.fork(merge), each(merge.After.Forks(), a.settleFork))
 }
 
-// outcome returns a thread's versions as they are stored, and as they should be.
-func (a *arrival) outcome(t *thread, before []memory.Memory) (merge vault.Merge, err error) {
+// outcome returns a strand's versions as they are stored, and as they should be.
+func (a *arrival) outcome(t *strand, before []memory.Memory) (merge vault.Merge, err error) {
 	var source *memory.Memory
 	if len(before) > 0 {
 		if merge.Before, err = a.Lineage(t.id); err != nil {
@@ -91,7 +91,7 @@ func (a *arrival) showHead(merge vault.Merge) (err error) {
 
 // settleFork heeds the notices that came before the fork did.
 func (a *arrival) settleFork(f memory.Fork) error {
-	t, err := loadThread(a.Tx, &a.x.stored, f.ID)
+	t, err := loadStrand(a.Tx, &a.x.stored, f.ID)
 	if err != nil || len(t.rows) == 0 || !t.here() {
 		return err
 	}
@@ -157,7 +157,7 @@ func (x *exchange) retract() error {
 }
 
 func (a *arrival) retractSubject(id memory.ID, rows []vault.ShareRecord) error {
-	t, err := loadThread(a.Tx, &a.x.stored, id)
+	t, err := loadStrand(a.Tx, &a.x.stored, id)
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ type sharing struct {
 type shareState struct {
 	// turn is held for an exchange, and guards passed and announces.
 	turn      chan struct{}
-	passed    map[share.ID]verdict
+	passed    map[share.ID]finding
 	announces bool
 	last      atomic.Pointer[SyncReport]
 }

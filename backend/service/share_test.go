@@ -35,8 +35,8 @@ func TestEachRoleMayDoOnlyItsOwn(t *testing.T) {
 	refused(ada.LeaveShare(t.Context(), ada.client("zed", memory.Write, team), LeaveRequest{Target: Target{team}}))(t, memory.Denied)
 
 	// The others hold each to their role, whatever their program does.
-	publishes(t, reader.group(), claim("Rui", "Rui", "Signed by a reader", nil))
-	publishes(t, writer.group(), claim("Ada", "Ada", "Put in the founder's mouth", nil), claim("Wen", "Wen", "Signed by a writer", nil))
+	publishes(t, reader.group(), claimed("Rui", "Rui", "Signed by a reader", nil))
+	publishes(t, writer.group(), claimed("Ada", "Ada", "Put in the founder's mouth", nil), claimed("Wen", "Wen", "Signed by a writer", nil))
 	if report := admin.sync(); report.Refused != 1 || report.LeftOut != 1 {
 		t.Errorf("got %+v, want one segment refused and one record left out", report)
 	}
@@ -235,7 +235,7 @@ func TestRemovalChangesTheKeyAndRefusesLaterSegments(t *testing.T) {
 	}
 	ada.add(team, "The new word is quillwort")
 	ines.add(team, "The other word is samphire")
-	publishes(t, unaware, claim("Bo", "Bo", "Written after the removal", nil))
+	publishes(t, unaware, claimed("Bo", "Bo", "Written after the removal", nil))
 	syncAll(ada, ines)
 	for _, r := range []*rig{ada, ines, ada.admits("Zoe", share.Reader)} {
 		if equal(t, r.sorted(team), "The new word is quillwort", "The other word is samphire", "Written while a member"); r.sync().Refused != 1 {
@@ -342,13 +342,13 @@ func TestAMemberCannotReachPastTheBlock(t *testing.T) {
 	elsewhere, private := ada.add("personal", "In another Block"), ada.addAs(memory.Private, "Never shared")
 	var records []share.Record
 	for _, id := range []memory.ID{elsewhere, private} {
-		records = append(records, claim("Bo", "Ada", "Overwritten", &ada.history(id)[0]), share.Record{
-			Kind: share.ErasureRecord, ID: (&thread{id: id}).noticeKey(share.ErasureRecord, "", "Bo").ID, Subject: id, Author: "Bo", Admin: true,
+		records = append(records, claimed("Bo", "Ada", "Overwritten", &ada.openedHistory(id)[0]), share.Record{
+			Kind: share.ErasureRecord, ID: (&strand{id: id}).noticeKey(share.ErasureRecord, "", "Bo").ID, Subject: id, Author: "Bo", Admin: true,
 		})
 	}
-	pushy := claim("Bo", "Bo", "The key is AKIAZ7Q4XK2MNB5TWRL3", nil)
+	pushy := claimed("Bo", "Bo", "The key is AKIAZ7Q4XK2MNB5TWRL3", nil)
 	pushy.Version.Core, pushy.Version.Pinned = true, true
-	publishes(t, bo.group(), append(records, pushy, claim("Bo", "Bo", strings.Repeat("x", memory.MaxMemoryBytes+1), nil))...)
+	publishes(t, bo.group(), append(records, pushy, claimed("Bo", "Bo", strings.Repeat("x", memory.MaxMemoryBytes+1), nil))...)
 	ada.sync()
 	equal(t, ada.listed("personal"), "In another Block")
 	if m := ada.get(pushy.Subject); m.Core || m.Pinned || len(ada.listed(team)) != 2 || ada.get(private).Text != "Never shared" {

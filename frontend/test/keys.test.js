@@ -15,50 +15,53 @@ async function choose(page, passphrase) {
   await field(page, "New passphrase, again").fill(passphrase);
 }
 
-windowTest("Home warns until the recovery key is saved and a snapshot is off this disk", async ({ box, page, open }) => {
-  const step = (name) => page.getByRole("link", { name });
-  const keepCopiesIn = async (name) => {
-    mkdirSync(join(box.folder, name));
-    await box.cairn("snapshot", "folder", join(box.folder, name));
-    await box.cairn("snapshot", "take");
-  };
-  await box.cairn("remember", "Rent is 900");
-  await keepCopiesIn("On the same disk");
-  await open("#/home");
-  await step("Keep a snapshot off this disk").waitFor();
-  await assertAccessible(page, "keys-home");
+windowTest(
+  "Home warns until the recovery key is saved and a snapshot is off this disk",
+  async ({ box, page, open }) => {
+    const step = (name) => page.getByRole("link", { name });
+    const keepCopiesIn = async (name) => {
+      mkdirSync(join(box.folder, name));
+      await box.cairn("snapshot", "folder", join(box.folder, name));
+      await box.cairn("snapshot", "take");
+    };
+    await box.cairn("remember", "Rent is 900");
+    await keepCopiesIn("On the same disk");
+    await open("#/home");
+    await step("Keep a snapshot off this disk").waitFor();
+    await assertAccessible(page, "keys-home");
 
-  await step("Save your recovery key").click();
-  await button(page, "Show…").click();
-  const key = await shownKey(page);
-  assert.equal(key, (await box.cairn("recovery-key")).recovery_key);
-  await assertAccessible(page, "keys-recovery");
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Save…").click()]);
-  assert.ok(readFileSync(await download.path(), "utf8").includes(key));
-  await page.emulateMedia({ media: "print" });
-  assert.match(await page.locator("body").innerText(), new RegExp(`^Cairn recovery key\n\n${key}\n`));
-  await screenshot(page, "keys-print");
-  await page.emulateMedia({ media: "screen" });
-  await button(page, "Later").click();
-  assert.equal((await box.cairn("keys")).recovery_saved_at, undefined, "seeing it is not saving it");
+    await step("Save your recovery key").click();
+    await button(page, "Show…").click();
+    const key = await shownKey(page);
+    assert.equal(key, (await box.cairn("recovery-key")).recovery_key);
+    await assertAccessible(page, "keys-recovery");
+    const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Save…").click()]);
+    assert.ok(readFileSync(await download.path(), "utf8").includes(key));
+    await page.emulateMedia({ media: "print" });
+    assert.match(await page.locator("body").innerText(), new RegExp(`^Cairn recovery key\n\n${key}\n`));
+    await screenshot(page, "keys-print");
+    await page.emulateMedia({ media: "screen" });
+    await button(page, "Later").click();
+    assert.equal((await box.cairn("keys")).recovery_saved_at, undefined, "seeing it is not saving it");
 
-  await button(page, "Show…").click();
-  await button(page, "I have saved it").click();
-  await page.getByText("Saved on").waitFor();
-  await link(page, "Home").click();
-  await step("Keep a snapshot off this disk").waitFor();
-  assert.equal(await step("Save your recovery key").count(), 0);
-  await keepCopiesIn("Dropbox");
-  await heading(page, "Not yet safe from loss").waitFor({ state: "detached" });
+    await button(page, "Show…").click();
+    await button(page, "I have saved it").click();
+    await page.getByText("Saved on").waitFor();
+    await link(page, "Home").click();
+    await step("Keep a snapshot off this disk").waitFor();
+    assert.equal(await step("Save your recovery key").count(), 0);
+    await keepCopiesIn("Dropbox");
+    await heading(page, "Not yet safe from loss").waitFor({ state: "detached" });
 
-  await link(page, "Keys").click();
-  await button(page, "Replace…").click();
-  await inDialog(page, "Replace").click();
-  assert.notEqual(await shownKey(page), key);
-  await button(page, "Later").click();
-  await link(page, "Home").click();
-  await step("Save your recovery key").waitFor();
-});
+    await link(page, "Keys").click();
+    await button(page, "Replace…").click();
+    await inDialog(page, "Replace").click();
+    assert.notEqual(await shownKey(page), key);
+    await button(page, "Later").click();
+    await link(page, "Home").click();
+    await step("Save your recovery key").waitFor();
+  },
+);
 
 windowTest("a passphrase is set, asked for, changed, forgotten and removed", async ({ box, page, open }) => {
   await box.cairn("remember", "The locker word is quillwort");

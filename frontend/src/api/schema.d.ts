@@ -1361,6 +1361,182 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/shares": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listShares"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/shares/{ref}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getShare"];
+        put: operations["createShare"];
+        post?: never;
+        delete: operations["leaveShare"];
+        options?: never;
+        head?: never;
+        patch: operations["moveShare"];
+        trace?: never;
+    };
+    "/v1/shares/{ref}/hub-key": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getHubKey"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/shares/{ref}/invitations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["invite"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/shares/{ref}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["previewShare"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/shares/{ref}/removals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["removeMember"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sharing/follow": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["followBlock"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sharing/join": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["joinShare"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sharing/offers/{ref}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["answerOffer"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sharing/published": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["listPublished"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sharing/sync": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["syncShares"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/snapshots": {
         parameters: {
             query?: never;
@@ -1753,6 +1929,10 @@ export interface components {
             /** Format: int64 */
             waiting: number;
         };
+        AnswerRequest: {
+            accept: boolean;
+            text?: string;
+        };
         Audit: {
             block: string;
             /** Format: int64 */
@@ -1935,9 +2115,23 @@ export interface components {
         CoreList: {
             entries: components["schemas"]["CoreEntry"][];
         };
+        CoreOffer: {
+            author: string;
+            id: string;
+            text: string;
+        };
         CreateBlockRequest: {
             description?: string;
             name: string;
+        };
+        CreateShareRequest: {
+            all?: boolean;
+            device?: string;
+            folder?: string;
+            hub?: string;
+            hub_key?: string;
+            name?: string;
+            password?: string;
         };
         CreateTokenRequest: {
             client: string;
@@ -2126,6 +2320,11 @@ export interface components {
             phrases?: string[];
             spared: components["schemas"]["Spared"];
         };
+        Error: {
+            code: string;
+            hint?: string;
+            message: string;
+        };
         Evidence: {
             conversation?: string;
             conversation_id?: string;
@@ -2177,6 +2376,14 @@ export interface components {
             resume?: string;
             /** Format: int64 */
             size: number;
+        };
+        FollowBlockRequest: {
+            block?: string;
+            hub: string;
+            hub_key?: string;
+            merge?: boolean;
+            password?: string;
+            published: string;
         };
         FollowRequest: {
             source: components["schemas"]["Source"];
@@ -2246,6 +2453,14 @@ export interface components {
             command: string[];
             events: string[];
         };
+        HubKeyText: {
+            hub_key: string;
+        };
+        HubRequest: {
+            hub: string;
+            hub_key?: string;
+            password?: string;
+        };
         ImportBlockRequest: {
             block?: string;
             lines: string;
@@ -2311,6 +2526,29 @@ export interface components {
         IngestList: {
             ingests: components["schemas"]["Ingest"][];
         };
+        InviteRequest: {
+            name?: string;
+            own_device?: boolean;
+            role?: string;
+        };
+        Invited: {
+            block: string;
+            /** Format: date-time */
+            expires: string;
+            invitation: string;
+            name: string;
+            /** @enum {string} */
+            role: "reader" | "writer" | "admin";
+        };
+        JoinRequest: {
+            block?: string;
+            device?: string;
+            folder?: string;
+            hub?: string;
+            invitation: string;
+            merge?: boolean;
+            password?: string;
+        };
         KeyChange: {
             new_passphrase?: string;
             new_recovery_key?: boolean;
@@ -2328,6 +2566,9 @@ export interface components {
             /** Format: date-time */
             rotated_at?: string;
             snapshot_off_disk: boolean;
+        };
+        Left: {
+            block: string;
         };
         Link: {
             actor: string;
@@ -2367,6 +2608,26 @@ export interface components {
         };
         Matches: {
             entities: components["schemas"]["OutlineNode"][];
+        };
+        MemberInfo: {
+            device?: string;
+            /** Format: date-time */
+            expires?: string;
+            id: string;
+            name: string;
+            removable: boolean;
+            /** @enum {string} */
+            role: "reader" | "writer" | "admin";
+            /** Format: date-time */
+            since: string;
+            /** @enum {string} */
+            state: "active" | "invited" | "removed";
+            this: boolean;
+            you: boolean;
+        };
+        MemberRemoved: {
+            removed: components["schemas"]["MemberInfo"][];
+            sync: components["schemas"]["SyncReport"];
         };
         Memory: {
             audience?: string[];
@@ -2553,6 +2814,11 @@ export interface components {
         MoveRequest: {
             block: string;
         };
+        MoveShareRequest: {
+            folder?: string;
+            hub?: string;
+            password?: string;
+        };
         Moved: {
             block: string;
             id: string;
@@ -2646,6 +2912,20 @@ export interface components {
         PortList: {
             ports: components["schemas"]["Port"][];
         };
+        PreviewedMemory: {
+            audience?: string[];
+            author?: string;
+            earlier?: string[];
+            id: string;
+            metadata?: {
+                [key: string]: string;
+            };
+            scope?: components["schemas"]["Scope"];
+            state: string;
+            tags?: string[];
+            text: string;
+            visibility: string;
+        };
         ProcessStatus: {
             /** Format: int64 */
             goroutines: number;
@@ -2670,6 +2950,15 @@ export interface components {
             below?: number;
             block?: string;
             dry_run?: boolean;
+        };
+        PublishedBlock: {
+            founder: string;
+            here: boolean;
+            id: string;
+            name: string;
+        };
+        PublishedList: {
+            blocks: components["schemas"]["PublishedBlock"][];
         };
         PullRequest: {
             use?: boolean;
@@ -2809,6 +3098,9 @@ export interface components {
             similar?: components["schemas"]["Similar"][];
             unknown_clients?: string[];
         };
+        RemoveMemberRequest: {
+            member: string;
+        };
         ReopenRequest: {
             earlier: string;
             later: string;
@@ -2829,6 +3121,7 @@ export interface components {
             snapshot: string;
         };
         Result: {
+            author?: string;
             block: string;
             conversation_id?: string;
             disputed?: boolean;
@@ -2951,6 +3244,36 @@ export interface components {
             name: string;
             /** Format: float */
             share: number;
+        };
+        ShareInfo: {
+            block: string;
+            block_id: string;
+            default: string;
+            folder?: string;
+            hub?: string;
+            last?: components["schemas"]["SyncReport"];
+            members: components["schemas"]["MemberInfo"][];
+            name?: string;
+            offers: components["schemas"]["CoreOffer"][];
+            /** @enum {string} */
+            role?: "reader" | "writer" | "admin";
+            /** @enum {string} */
+            state: "active" | "removed" | "following";
+        };
+        ShareList: {
+            shares: components["schemas"]["ShareInfo"][];
+        };
+        SharePreview: {
+            block: string;
+            memories: components["schemas"]["PreviewedMemory"][];
+            /** Format: int64 */
+            messages: number;
+            /** Format: int64 */
+            org: number;
+            /** Format: int64 */
+            shared: number;
+            /** Format: int64 */
+            withheld: number;
         };
         Similar: {
             id: string;
@@ -3095,6 +3418,34 @@ export interface components {
             cut: boolean;
             links: components["schemas"]["Link"][];
             nodes: components["schemas"]["Node"][];
+        };
+        SyncReport: {
+            block: string;
+            /** Format: int64 */
+            damaged: number;
+            /** Format: int64 */
+            deleted: number;
+            /** Format: int64 */
+            left_out: number;
+            problem?: components["schemas"]["Error"];
+            /** Format: int64 */
+            received: number;
+            /** Format: int64 */
+            refused: number;
+            /** Format: int64 */
+            repaired: number;
+            /** Format: int64 */
+            sent: number;
+            /** Format: date-time */
+            time: string;
+            /** Format: int64 */
+            waiting: number;
+        };
+        SyncRequest: {
+            block?: string;
+        };
+        SyncResult: {
+            blocks: components["schemas"]["SyncReport"][];
         };
         Target: Record<string, never>;
         Timeline: {
@@ -6583,6 +6934,472 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SettingList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listShares: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ShareList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getShare: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ShareInfo"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    createShare: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["CreateShareRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ShareInfo"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    leaveShare: {
+        parameters: {
+            query?: {
+                force?: boolean;
+            };
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Left"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    moveShare: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["MoveShareRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SyncReport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getHubKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HubKeyText"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    invite: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["InviteRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Invited"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    previewShare: {
+        parameters: {
+            query?: {
+                member?: string;
+                all?: boolean;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SharePreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    removeMember: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RemoveMemberRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemberRemoved"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    followBlock: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["FollowBlockRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ShareInfo"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    joinShare: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["JoinRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ShareInfo"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    answerOffer: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["AnswerRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Updated"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listPublished: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["HubRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PublishedList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    syncShares: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SyncRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SyncResult"];
                 };
             };
             /** @description Error */

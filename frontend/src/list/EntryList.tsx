@@ -3,7 +3,7 @@ import { Check, Pin } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, memo, useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
 import { navigate } from "../frame/router";
 import { excerptOf, Highlighted } from "../items/Highlighted";
-import { addressOf, clientOf, memberOf, type Entry, iconOf, labelOf, speakerOf } from "../items/item";
+import { addressOf, clientOf, type Entry, iconOf, labelOf, memberOf, speakerOf } from "../items/item";
 import { useActorName } from "../items/useActorName";
 import { briefTime } from "../lib/format";
 import { isTyping, strokeOf } from "../lib/shortcuts";

@@ -10,8 +10,8 @@ export function ServiceScreen({ state, onStart }: { state: ServiceState; onStart
       <h1 className="visually-hidden">Cairn</h1>
       {state.phase === "failed" ? (
         <Failure title="The vault cannot be opened" error={state.error} onRetry={onStart}>
-<RestoreDamaged error={state.error} onRestored={onStart} />
-</Failure>
+          <RestoreDamaged error={state.error} onRestored={onStart} />
+        </Failure>
       ) : state.phase === "stopped" ? (
         <Placeholder icon={<Power />} title="Cairn is not running">
           <p>Its service has stopped. It also starts when an AI tool or a command next needs your memory.</p>

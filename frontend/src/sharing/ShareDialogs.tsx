@@ -126,7 +126,11 @@ function Leave({ share, onClose }: Props) {
   return (
     <FormDialog title={`Leave ${share.block}?`} action="Leave" danger onSubmit={submit} onClose={onClose}>
       <p>This device stops syncing it. Its memories stay, here and with the members.</p>
-      <Checkbox label="Even if the members cannot be told, or would have no admin" checked={force} onChange={setForce} />
+      <Checkbox
+        label="Even if the members cannot be told, or would have no admin"
+        checked={force}
+        onChange={setForce}
+      />
     </FormDialog>
   );
 }

@@ -49,7 +49,10 @@ export function SharedBlock({ share }: { share: Share }) {
               active && { title: "What others get…", run: () => openPreview(share) },
               active && { title: "Add a device of your own…", run: () => openAddDevice(share) },
               !!share.hub && { title: "Show the hub key…", run: () => act(() => showHubKey(share)) },
-              { title: share.hub ? "Change the address or password…" : "Change the folder…", run: () => openMove(share) },
+              {
+                title: share.hub ? "Change the address or password…" : "Change the folder…",
+                run: () => openMove(share),
+              },
               "-",
               { title: "Leave…", danger: true, run: () => openLeave(share) },
             ]}
@@ -130,7 +133,9 @@ function Offer({ offer: { id, text, author } }: { offer: Schemas["CoreOffer"] })
   const answer = (accept: boolean) =>
     act(
       () => result(api.POST("/v1/sharing/offers/{ref}", { ...pathTo(id), body: { accept, text } })),
-      ({ core }) => ({ message: core ? "Added to core" : `${accept ? "Core is full. " : ""}It stays an ordinary memory` }),
+      ({ core }) => ({
+        message: core ? "Added to core" : `${accept ? "Core is full. " : ""}It stays an ordinary memory`,
+      }),
     );
   return (
     <Row

@@ -29,7 +29,13 @@ function Create({ blocks, onClose }: Closable & { blocks: Block[] }) {
   };
   const previewed = preview.isSuccess && !preview.isPlaceholderData;
   return (
-    <FormDialog title="Share a Block" action="Share" disabled={!given || !previewed} onSubmit={submit} onClose={onClose}>
+    <FormDialog
+      title="Share a Block"
+      action="Share"
+      disabled={!given || !previewed}
+      onSubmit={submit}
+      onClose={onClose}
+    >
       <div className="field-row">
         <Select label="Block" options={blocks.map(({ id, name }) => [id, name])} value={block} onChange={setBlock} />
         <TextField label="Your name" placeholder="Your account’s" value={name} onChange={setName} />

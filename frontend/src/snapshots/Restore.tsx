@@ -22,7 +22,13 @@ function useAnnounce() {
     toast({
       message: `Restored the snapshot of ${fullTime(snapshot.taken)}`,
       detail: notes.join(" ") || undefined,
-      undo: safety && (() => act(() => restore({ snapshot: safety.id }), () => ({ message: "Undone" }))),
+      undo:
+        safety &&
+        (() =>
+          act(
+            () => restore({ snapshot: safety.id }),
+            () => ({ message: "Undone" }),
+          )),
     });
 }
 
@@ -56,8 +62,19 @@ export function RestoreFromFile({ onClose }: { onClose: () => void }) {
     navigate(href("home"));
   };
   return (
-    <FormDialog title="Restore from a file" action="Restore" disabled={!path.trim()} onSubmit={submit} onClose={onClose}>
-      <TextField label="Snapshot" hint="The full path of a file that ends in .snapshot." value={path} onChange={setPath} />
+    <FormDialog
+      title="Restore from a file"
+      action="Restore"
+      disabled={!path.trim()}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <TextField
+        label="Snapshot"
+        hint="The full path of a file that ends in .snapshot."
+        value={path}
+        onChange={setPath}
+      />
       {inWindow() && (
         <div>
           <Button onClick={browse}>Browse…</Button>

@@ -56,17 +56,25 @@ function Overview() {
                 </Caution>
               ))}
               <Schedule all={all} />
-              <Section title="Kept" note="Each is the whole vault in one encrypted file. Those that you take stay until you delete them.">
+              <Section
+                title="Kept"
+                note="Each is the whole vault in one encrypted file. Those that you take stay until you delete them."
+              >
                 <div className="card">
                   {all.snapshots.map((snapshot) => (
                     <SnapshotRow key={snapshot.id} snapshot={snapshot} all={all} />
                   ))}
-                  {all.snapshots.length === 0 && <Row title="No snapshot yet" note="Take one now, or wait for the schedule." />}
+                  {all.snapshots.length === 0 && (
+                    <Row title="No snapshot yet" note="Take one now, or wait for the schedule." />
+                  )}
                 </div>
               </Section>
               <div className="card">
                 <VaultCheck />
-                <Row title="Moving from another computer?" note="A snapshot's file and its recovery key are all that you need.">
+                <Row
+                  title="Moving from another computer?"
+                  note="A snapshot's file and its recovery key are all that you need."
+                >
                   <Button icon={FileInput} onClick={() => openDialog((close) => <RestoreFromFile onClose={close} />)}>
                     Restore from a file
                   </Button>

@@ -7,7 +7,9 @@ import { Row } from "../ui/Page";
 
 export function VaultCheck() {
   const check = useMutation({ mutationFn: () => result(api.POST("/v1/verify", { body: {} })) });
-  const lines = check.data ? linesOf(check.data) : [check.error?.message ?? "Checks every page, and every record against the log."];
+  const lines = check.data
+    ? linesOf(check.data)
+    : [check.error?.message ?? "Checks every page, and every record against the log."];
   return (
     <Row
       title="Is the vault sound?"

@@ -10,11 +10,11 @@ import (
 	"cairn/backend/vault"
 )
 
-// A thread is one subject of a shared Block: what the vault holds of it, and what has travelled.
+// A strand is one subject of a shared Block: what the vault holds of it, and what has travelled.
 //
 // A memory's versions fall into lines. A line is a run of versions with the same readers, and is withdrawn as a whole
 // when its owner narrows them. So an edit that crosses a withdrawal is void everywhere, whichever comes first.
-type thread struct {
+type strand struct {
 	block, id memory.ID
 	// me is the user's name among the members, and owner that of the person whose memory it is.
 	me, owner string
@@ -23,8 +23,8 @@ type thread struct {
 	rows     map[vault.ShareKey]*vault.ShareRecord
 }
 
-func loadThread(tx *vault.Tx, stored *vault.Share, id memory.ID) (*thread, error) {
-	t := &thread{block: stored.Block, id: id, me: stored.Name, rows: map[vault.ShareKey]*vault.ShareRecord{}}
+func loadStrand(tx *vault.Tx, stored *vault.Share, id memory.ID) (*strand, error) {
+	t := &strand{block: stored.Block, id: id, me: stored.Name, rows: map[vault.ShareKey]*vault.ShareRecord{}}
 	rows, rowsErr := tx.ShareRecords(t.block, id)
 	for i := range rows {
 		t.rows[rows[i].ShareKey], t.owner = &rows[i], cmp.Or(t.owner, rows[i].Owner)
@@ -37,37 +37,37 @@ func loadThread(tx *vault.Tx, stored *vault.Share, id memory.ID) (*thread, error
 }
 
 // head returns nil if the vault has no such memory.
-func (t *thread) head() *memory.Memory {
+func (t *strand) head() *memory.Memory {
 	if len(t.versions) == 0 {
 		return nil
 	}
 	return &t.versions[len(t.versions)-1]
 }
 
-func (t *thread) here() bool { return len(t.versions) > 0 && t.head().BlockID == t.block }
+func (t *strand) here() bool { return len(t.versions) > 0 && t.head().BlockID == t.block }
 
-func (t *thread) isMe(name string) bool { return name != "" && share.SameName(name, t.me) }
+func (t *strand) isMe(name string) bool { return name != "" && share.SameName(name, t.me) }
 
-func (t *thread) mine() bool { return t.isMe(t.owner) }
+func (t *strand) mine() bool { return t.isMe(t.owner) }
 
-func (t *thread) key(kind share.RecordKind, id memory.ID) vault.ShareKey {
+func (t *strand) key(kind share.RecordKind, id memory.ID) vault.ShareKey {
 	return vault.ShareKey{Block: t.block, Subject: t.id, Kind: string(kind), ID: id}
 }
 
-func (t *thread) rowOf(v *memory.Memory) *vault.ShareRecord {
+func (t *strand) rowOf(v *memory.Memory) *vault.ShareRecord {
 	return t.rows[t.key(share.VersionRecord, v.Version.ID)]
 }
 
-func (t *thread) rowsOf(kinds ...share.RecordKind) []*vault.ShareRecord {
+func (t *strand) rowsOf(kinds ...share.RecordKind) []*vault.ShareRecord {
 	rows := slices.SortedFunc(maps.Values(t.rows), func(a, b *vault.ShareRecord) int { return cmp.Compare(a.ID, b.ID) })
 	return slices.DeleteFunc(rows, func(row *vault.ShareRecord) bool { return !slices.Contains(kinds, share.RecordKind(row.Kind)) })
 }
 
-func (t *thread) version(id memory.ID) *memory.Memory {
+func (t *strand) version(id memory.ID) *memory.Memory {
 	return findIn(t.versions, func(v *memory.Memory) bool { return v.Version.ID == id })
 }
 
-func (t *thread) authorOf(v *memory.Memory) string {
+func (t *strand) authorOf(v *memory.Memory) string {
 	if row := t.rowOf(v); row != nil {
 		return row.Author
 	}
@@ -75,7 +75,7 @@ func (t *thread) authorOf(v *memory.Memory) string {
 }
 
 // reach does not count the user's seal on another's memory, which is their own business.
-func (t *thread) reach(v *memory.Memory) share.Reach {
+func (t *strand) reach(v *memory.Memory) share.Reach {
 	if t.mine() {
 		return share.ReachOf(v, t.block)
 	}
@@ -83,13 +83,13 @@ func (t *thread) reach(v *memory.Memory) share.Reach {
 }
 
 // known reports whether other members may have a line. Each of them makes a fork for themselves.
-func (t *thread) known(line memory.ID) bool {
+func (t *strand) known(line memory.ID) bool {
 	return slices.ContainsFunc(t.rowsOf(share.VersionRecord), func(row *vault.ShareRecord) bool { return row.Line != "" && cmp.Or(line, row.Line) == row.Line }) ||
 		cmp.Or(line, t.id) == t.id && len(t.versions) > 0 && t.versions[0].Version.Change == memory.Forked
 }
 
 // lines returns the line of each version that has readers. What was forgotten before it ever travelled has none.
-func (t *thread) lines() map[memory.ID]memory.ID {
+func (t *strand) lines() map[memory.ID]memory.ID {
 	lines := map[memory.ID]memory.ID{}
 	if len(t.versions) == 0 || t.head().State == memory.Forgotten && !t.known("") {
 		return lines
@@ -105,7 +105,7 @@ func (t *thread) lines() map[memory.ID]memory.ID {
 	return lines
 }
 
-func (t *thread) newLine(v *memory.Memory, lines map[memory.ID]memory.ID) memory.ID {
+func (t *strand) newLine(v *memory.Memory, lines map[memory.ID]memory.ID) memory.ID {
 	if len(v.Version.Parents) == 0 {
 		return t.id
 	}
@@ -124,12 +124,12 @@ func (t *thread) newLine(v *memory.Memory, lines map[memory.ID]memory.ID) memory
 	return line
 }
 
-func (t *thread) noticeKey(kind share.RecordKind, line memory.ID, author string) vault.ShareKey {
+func (t *strand) noticeKey(kind share.RecordKind, line memory.ID, author string) vault.ShareKey {
 	return t.key(kind, memory.DerivedID(t.id, string(kind)+" "+string(line)+" "+memory.NameKey(author)))
 }
 
 // withdrawn returns the lines that the owner has taken back, including those that the user has yet to tell of.
-func (t *thread) withdrawn(lines map[memory.ID]memory.ID) map[memory.ID]bool {
+func (t *strand) withdrawn(lines map[memory.ID]memory.ID) map[memory.ID]bool {
 	withdrawn := map[memory.ID]bool{}
 	for _, row := range t.rowsOf(share.WithdrawalRecord, share.VersionRecord) {
 		if row.Kind == string(share.WithdrawalRecord) && share.SameName(row.Author, t.owner) ||
@@ -153,12 +153,12 @@ func (t *thread) withdrawn(lines map[memory.ID]memory.ID) map[memory.ID]bool {
 }
 
 // erased reports whether the owner or an admin has erased the memory.
-func (t *thread) erased() bool {
+func (t *strand) erased() bool {
 	return slices.ContainsFunc(t.rowsOf(share.ErasureRecord), func(row *vault.ShareRecord) bool { return row.Admin || share.SameName(row.Author, t.owner) })
 }
 
 // departed returns the last version with which the user's memory has left the Block, or "".
-func (t *thread) departed() (last memory.ID) {
+func (t *strand) departed() (last memory.ID) {
 	for _, row := range t.rowsOf(share.DepartureRecord) {
 		last = max(last, row.Line)
 	}
@@ -166,7 +166,7 @@ func (t *thread) departed() (last memory.ID) {
 }
 
 // remaining returns the versions that the vault may keep. Of a withdrawn line, the owner keeps what their own versions follow.
-func (t *thread) remaining() []memory.Memory {
+func (t *strand) remaining() []memory.Memory {
 	lines, departed := t.lines(), t.departed()
 	withdrawn, followed := t.withdrawn(lines), map[memory.ID]bool{}
 	if !t.mine() || slices.ContainsFunc(t.versions, func(v memory.Memory) bool { return v.BlockID != t.block }) {
@@ -186,7 +186,7 @@ func (t *thread) remaining() []memory.Memory {
 }
 
 // travelling returns the versions that other members are to have.
-func (t *thread) travelling() (versions []*memory.Memory) {
+func (t *strand) travelling() (versions []*memory.Memory) {
 	lines := t.lines()
 	withdrawn := t.withdrawn(lines)
 	for i := range t.versions {
