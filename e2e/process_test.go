@@ -81,6 +81,9 @@ func hasEnded(pid int) bool {
 
 func (m *machine) kill(pid int) {
 	m.Helper()
+	if pid <= 1 {
+		m.Fatalf("%d is no process of this test", pid)
+	}
 	must(m, syscall.Kill(pid, syscall.SIGKILL))
 	m.awaitExit(pid)
 }
