@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"cairn/backend/memory"
+	"cairn/backend/vault"
 )
 
 var writeFixture = flag.Bool("write-fixture", false, "write the fixture of the current vault format, which must be an unreleased one")
@@ -68,12 +69,14 @@ func (r *rig) contents() []byte {
 		"clients": must(r.Clients(r.ctx, owner, Nothing{}))(t),
 		"rules":   must(r.Rules(r.ctx, owner, Nothing{}))(t),
 		"ingests": must(r.Ingests(r.ctx, owner, Nothing{}))(t),
+		"erased":  must(r.Erasures(r.ctx, owner, Nothing{}))(t),
 		"budget":  must(must(r.Settings(r.ctx, owner, BlockRequest{}))(t).Find("budget"))(t).Value,
 	}
-	for _, block := range []string{"personal", "Zoë's work", "inbox"} {
+	for _, info := range must(r.Blocks(r.ctx, owner, BlocksRequest{}))(t).Blocks {
+		block := info.Name
 		var memories []MemoryDetail
 		for _, m := range must(r.List(r.ctx, owner, ListRequest{Block: block, All: true}))(t).Memories {
-			detail := r.get(m.ID)
+			detail := must(r.Reveal(r.ctx, owner, ref(m.ID)))(t)
 			// It fades as the fixture ages.
 			detail.Strength = 0
 			memories = append(memories, detail)
@@ -118,6 +121,14 @@ func makeFixture(t *testing.T) {
 	must(r.Move(r.ctx, Owner(), MoveRequest{ref(r.add("old job", "Đà Nẵng → café ★")), "personal"}))(t)
 	must(r.DeleteBlock(r.ctx, Owner(), Target{"old job"}))(t)
 	r.ask(editor, RecallRequest{Query: "cafe"})
+
+	r.blocks("health")
+	r.seal(r.add("health", "Blood group is AB negative"), true)
+	r.deny(r.add("personal", "Sees Dr Okafor on Fridays"), "editor")
+	r.add("health", "Was treated in Tromsø")
+	r.erase(vault.OfPhrase, "Tromsø")
+	must(r.Grant(r.ctx, Owner(), GrantRequest{Target{"reader"}, "health", memory.Read, time.Date(2999, 1, 1, 0, 0, 0, 0, time.UTC)}))(t)
+	must(r.ArchiveBlock(r.ctx, Owner(), Target{"health"}))(t)
 
 	dir, contents := fixtureDir(r.vault.Info().Format), r.contents()
 	check(t, r.Close())
