@@ -86,7 +86,7 @@ func TestInstallsWhatTheJobLacksOnce(t *testing.T) {
 	for _, c := range []struct{ manager, job, want string }{
 		{"apt-get", "cli", aptInstall},
 		{"apt-get", "desktop", aptDesktop},
-		{"apt-get", "test", aptDesktop + " git xvfb openbox wmctrl procps xdotool dbus gnome-keyring chromium"},
+		{"apt-get", "test", aptDesktop + " git xvfb openbox wmctrl procps lsof python3-venv xdotool dbus gnome-keyring chromium"},
 		{"dnf", "desktop", "dnf install -y gcc glibc-devel libffi pkgconf-pkg-config gtk3-devel webkit2gtk4.1-devel"},
 		{"pacman", "desktop", "pacman -S --needed --noconfirm gcc libffi pkgconf gtk3 webkit2gtk-4.1"},
 	} {

@@ -83,7 +83,7 @@ func TestVerifyFindsADamagedPage(t *testing.T) {
 		m.write("vault/vault.db", string(damaged))
 		got := m.fails("verify")
 		equal(t, fmt.Sprint("ok with damage at ", at, ": ", got), gjson.Get(got.stdout, "ok").Raw, "false")
-		contains(t, got.stderr, "backup")
+		contains(t, got.stderr, "cairn snapshot restore")
 		m.fails("doctor")
 		m.json("stop")
 		_, _ = os.Remove(m.path("vault/vault.db-wal")), os.Remove(m.path("vault/vault.db-shm"))

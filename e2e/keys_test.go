@@ -71,7 +71,7 @@ func TestLockEndsAnIngestThatIsWaitingForInput(t *testing.T) {
 	m.json("status")
 	input, feed := m.pipe()
 	ingest := m.start(input, "ingest", "--block", "personal", "-")
-	_, err := io.WriteString(feed, longMessages(5000))
+	_, err := io.WriteString(feed, longMessages(12_000))
 	must(t, err)
 	eventually(t, "some is stored", func() bool { return m.json("status").Get("index.items").Int() > 0 })
 	m.json("lock")

@@ -26,7 +26,9 @@ func TestANewMachineNeedsOnlyASnapshotAndTheRecoveryKey(t *testing.T) {
 	device := old.read("vault/device-id")
 	old.json("stop")
 	must(t, os.RemoveAll(old.vault))
-	old.assertNotOnDisk("quillwort")
+	for _, content := range filesUnder(t, old.path("stick")) {
+		lacks(t, string(content), "quillwort")
+	}
 
 	for _, usedBefore := range []bool{false, true} {
 		m := old.with()

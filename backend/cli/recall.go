@@ -72,7 +72,8 @@ func filterFlags(cmd *cobra.Command, into *service.RecallFilters) {
 
 func (a *app) listResults(found service.Recalled, req *service.RecallRequest) {
 	table(a, found.Results, "Nothing matches.", "ID\tDATE\tBLOCK\tKIND\tTEXT"+mark(req.Explain, "\tSCORE\tSIGNALS"), func(r service.Result) []any {
-		kind := cmp.Or(r.Speaker, string(r.Role), string(r.Type)) + mark(r.State == memory.Superseded, ", superseded") + mark(r.Outdated, ", outdated")
+		kind := cmp.Or(r.Speaker, string(r.Role), string(r.Type)) + mark(r.State == memory.Superseded, ", superseded") + mark(r.Outdated, ", outdated") +
+			mark(r.Author != "", ", from "+r.Author)
 		row := []any{r.ID.Short(), day(r.Time), r.Block, kind, excerpt(r.Text, req.Query)}
 		if req.Explain {
 			row = append(row, fmt.Sprintf("%.2f", r.Score), describeShares(r.Signals))

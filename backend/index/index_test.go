@@ -222,7 +222,7 @@ func TestMemoriesAndThenTheNewestAreEmbeddedFirst(t *testing.T) {
 	for id, year := range map[memory.ID]int{"new": 2026, "old": 2020, "older": 2019, "done": 2027, "set aside": 2028} {
 		ix.Put(&Item{ID: id, Time: time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC)})
 	}
-	ix.Put(&Item{ID: "memory", Time: time.Date(2001, 1, 1, 0, 0, 0, 0, time.UTC), Memory: &Facets{}})
+	ix.Put(&Item{ID: "memory", Time: time.Date(2001, 1, 1, 0, 0, 0, 0, time.UTC), Memory: &Facets{Labels: &noLabels}})
 	ix.SetVectors("done", "", Quantise([]float32{1}))
 	var got []memory.ID
 	for _, item := range ix.Unembedded(3, func(id memory.ID) bool { return id == "set aside" }) {

@@ -73,7 +73,7 @@ func TestAPublicBundleHoldsOnlyWhatIsPublicNow(t *testing.T) {
 
 func TestABlockBringsItsSettingsOnlyWholeAndSaysSo(t *testing.T) {
 	from := newRig(t)
-	from.set("personal", "visibility", "public")
+	must(from.UpdateBlock(from.ctx, Owner(), UpdateBlockRequest{Target: Target{"personal"}, Visibility: new(memory.Public)}))(t)
 	from.set("personal", "keep-messages", "30")
 	from.add("", "The talk is on 4 May")
 	if b := newRig(t).imports(from.export(ExportRequest{}), Merge).Blocks[0]; b.Visibility != memory.Public || b.MessageDays != 30 {

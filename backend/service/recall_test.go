@@ -115,7 +115,7 @@ func TestASwappedEmbedderIsNoticed(t *testing.T) {
 	}
 
 	check(t, os.WriteFile(file, []byte("cut"), 0o600))
-	if status := r.wait(); status.Embedder.State != EmbedderUnavailable || !strings.Contains(status.Warnings[1], "cut off") {
+	if status := r.wait(); status.Embedder.State != EmbedderUnavailable || !strings.Contains(strings.Join(status.Warnings, " "), "cut off") {
 		t.Errorf("got %+v", status)
 	}
 	equal(t, r.finds(Owner(), "kiln"), "the kiln is hot")

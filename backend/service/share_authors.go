@@ -33,6 +33,10 @@ func respectingAuthors(ruling memory.Ruling, earlier, later *memory.Memory) memo
 // saveAnothers deals with a change to another member's memory, unless it is one that should be saved and sent to them.
 // Its pin, its place in core, its denials and its seal are this vault's own business, and make no version.
 func (e *edit) saveAnothers(was, m *memory.Memory) (handled bool, err error) {
+	if m.Core && !was.Core && byMember(was) && e.actor != memory.OwnerActor {
+		return true, memory.Errorf(memory.Denied, "Memory %s is from %s, and only the user can put that in core.", m.ID.Short(), was.Author()).
+			WithHint("Ask the user to accept it in Cairn's window, or with `cairn share accept`.")
+	}
 	if !isAnothers(was) {
 		return false, nil
 	}
@@ -110,7 +114,8 @@ func withStanding(versions []memory.Memory, source *memory.Memory, all bool) (*m
 			continue
 		}
 		if m.DeniedClients = denied.Denied; all || m.Version.Actor.Member() != "" {
-			m.Pinned, m.Label, m.Priority, m.Scope.Conversation, m.Origin = source.Pinned, source.Label, source.Priority, source.Scope.Conversation, source.Origin
+			m.Pinned, m.Label, m.Priority, m.Origin = source.Pinned, source.Label, source.Priority, source.Origin
+			m.Scope = share.WithLocalScope(m.Scope, source.Scope)
 			// Consent is to the words.
 			m.Core = source.Core && m.Text == source.Text && m.State == memory.Current
 		}

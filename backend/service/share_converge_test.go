@@ -309,6 +309,38 @@ func (tr *trial) shown(i, other int) (lines []string) {
 	return lines
 }
 
+// explain logs each vault's history of the memories that two disagree on, and of those that they are forks of.
+func (tr *trial) explain(here, there []string) {
+	var about string
+	for _, line := range slices.Concat(here, there) {
+		if slices.Contains(here, line) != slices.Contains(there, line) {
+			about += line
+		}
+	}
+	for _, logging := range []bool{false, true} {
+		for i, r := range tr.vaults {
+			for _, m := range tr.memories(i) {
+				for _, v := range r.openedHistory(m.ID) {
+					if !strings.Contains(about, m.ID.Short()) {
+						break
+					}
+					if about += v.Version.Reason; logging {
+						tr.t.Log("vault", i, m.ID.Short(), v.Version.ID.Short(), "after", shortIDs(v.Version.Parents), v.Version.Actor, v.Version.Change,
+							v.Text, v.State, v.Visibility, v.Audience, v.IsSealed(), v.Version.Reason)
+					}
+				}
+			}
+		}
+	}
+}
+
+func shortIDs(ids []memory.ID) (short []string) {
+	for _, id := range ids {
+		short = append(short, id.Short())
+	}
+	return short
+}
+
 func (tr *trial) compare() {
 	t, common := tr.t, 0
 	for i, r := range tr.vaults {
@@ -317,6 +349,7 @@ func (tr *trial) compare() {
 			if common += len(here); !slices.Equal(slices.Sorted(slices.Values(here)), slices.Sorted(slices.Values(there))) {
 				t.Errorf("vault %d differs from vault %d", i, other)
 				sameLines(t, here, there)
+				tr.explain(here, there)
 			}
 			if tr.names[i] == tr.names[other] {
 				equal(t, slices.Sorted(slices.Values(r.said(team))), slices.Sorted(slices.Values(tr.vaults[other].said(team)))...)

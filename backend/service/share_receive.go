@@ -305,7 +305,7 @@ func (a *arrival) takeVersion(t *strand, r *share.Record) error {
 	case a.whole && (newer || row != nil && int(r.Revision) == row.Revision && !row.Whole):
 		*held = *r.Version
 	case newer:
-		held.Core, r.Version.Scope.Conversation = held.Core && held.Text == r.Version.Text, held.Scope.Conversation
+		held.Core, r.Version.Scope = held.Core && held.Text == r.Version.Text, share.WithLocalScope(r.Version.Scope, held.Scope)
 		held.Text, held.Tags, held.Metadata, held.Scope = r.Version.Text, r.Version.Tags, r.Version.Metadata, r.Version.Scope
 	case row != nil:
 		// Its digest stays, in case words have been cut from it here that the others have yet to hear of.

@@ -80,7 +80,7 @@ func TestOwnDevicesGetEverythingAndOthersOnlyWhatIsShared(t *testing.T) {
 	once := ada.addAs(memory.Private, "A draft about samphire")
 	ada.reword(once, "The kiln is fired on Fridays")
 	ada.restrictTo(once, MemoryAccess{Visibility: new(memory.Shared), Deny: []string{"cursor"}})
-	ada.ingest(IngestOptions{Block: team}, chat("c1", "/home/ada/toadflax", "Between us, Bo is a stitchwort. We decided to use Postgres for billing."))
+	ada.ingest(IngestOptions{Block: team}, chat("c1", "/home/ada/toadflax", "Is Bo a stitchwort? We decided to use Postgres for billing."))
 	ada.add("personal", "Another Block's eyebright")
 	ada.wait()
 	drawn := ada.holding(team, "Postgres")
@@ -320,9 +320,8 @@ func TestOnlyTheAuthorsCuratorRewrites(t *testing.T) {
 	hers := ada.add(team, "The API runs on port 8080")
 	settle()
 	ines.add(team, "The API runs on port 9090")
-	ines.add(team, "The office is in Ghent")
-	settle()
-	if m := ines.get(hers); m.State != memory.Current || len(m.History) != 1 || len(ines.teamConflicts())+len(ada.teamConflicts()) == 0 {
+	ines.wait()
+	if m := ines.get(hers); m.State != memory.Current || len(m.History) != 1 || len(ines.teamConflicts()) != 1 {
 		t.Errorf("another's curator did not leave it to be asked: %+v", m)
 	}
 

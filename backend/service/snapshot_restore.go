@@ -76,11 +76,16 @@ func RestoreSnapshot(ctx context.Context, opts Options, req RestoreRequest) (Sna
 }
 
 func restore(ctx context.Context, opts Options, keys *vault.Keys, req RestoreRequest) (SnapshotRestored, error) {
-	done, hooks := SnapshotRestored{Notes: []string{}}, 0
+	done, hooks, shared := SnapshotRestored{Notes: []string{}}, 0, false
 	var err error
 	done.Restored, err = vault.Restore(ctx, string(opts.Home), vault.Restoration{
 		Snapshot: req.Snapshot, Keys: keys, Secret: req.Secret, Keychain: opts.Keychain, Clock: opts.Clock,
 		Carry: func(ctx context.Context, restored, later *vault.Vault) error {
+			_ = later.Read(ctx, func(tx *vault.Tx) error { // CarryShares reports a failure
+				shares, err := tx.Shares()
+				shared = len(shares) > 0
+				return err
+			})
 			// Each is tried, since a damaged vault may still answer for some.
 			return firstError(
 				vault.CarryErasures(ctx, restored, later), vault.CarryRules(ctx, restored, later), vault.CarryShares(ctx, restored, later),
@@ -108,6 +113,7 @@ func restore(ctx context.Context, opts Options, keys *vault.Keys, req RestoreReq
 	note(done.SetAside != "", "The vault that was here is in %s. Delete that once you no longer need it.", done.SetAside)
 	note(!done.KnownUntil.IsZero(), "Erasures and revocations after %s may not have been applied again. Check `cairn clients`.",
 		done.KnownUntil.Local().Format(time.DateOnly+" 15:04"))
+	note(shared, "A shared Block catches up at its next sync, which brings back what has been sent since.")
 	note(hooks > 0, "Hooks were left out, since they run the other computer's commands.")
 	note(done.NewDevice && done.Keys.Info().Kind == vault.PassphraseSlot,
 		"It keeps its passphrase. If you have forgotten that, run `cairn passphrase reset`.")

@@ -147,9 +147,13 @@ func (g *Group) Remove(targets []*Member, heard Heard) error {
 	return g.tendKeys()
 }
 
+// cutOff also closes the targets' open invitations, whose secrets they know.
 func (g *Group) cutOff(targets []*Member, heard Heard) error {
+	open := slices.DeleteFunc(g.Seats(), func(m *Member) bool {
+		return !m.Invitation || slices.Contains(targets, m) || !slices.Contains(targets, g.Member(m.inviter))
+	})
 	e := entry{Action: remove}
-	for _, m := range targets {
+	for _, m := range slices.Concat(targets, open) {
 		e.Targets, e.Kept = append(e.Targets, m.ID), slices.AppendSeq(append(e.Kept, heard(m.ID)...), maps.Keys(m.kept))
 	}
 	e.Kept = slices.Compact(slices.Sorted(slices.Values(e.Kept)))

@@ -3,6 +3,7 @@ package share
 import (
 	"bytes"
 	"encoding/json"
+	"regexp"
 	"time"
 
 	"cairn/backend/memory"
@@ -146,10 +147,23 @@ func (r *Record) wellFormed() bool {
 		r.Version != nil && r.Version.ID == r.Subject && r.Version.Version.ID == r.ID && validName(r.Owner)
 }
 
+var folderPath = regexp.MustCompile(`^([/\\~]|[A-Za-z]:[/\\])`)
+
+// WithLocalScope takes from local the labels that other members never get: the conversation, and a project that is a folder.
+func WithLocalScope(scope, local memory.Scope) memory.Scope {
+	if scope.Conversation = local.Conversation; folderPath.MatchString(scope.Project) {
+		scope.Project = ""
+	}
+	if scope.Project == "" && folderPath.MatchString(local.Project) {
+		scope.Project = local.Project
+	}
+	return scope
+}
+
 // ForOthers returns a version as other members get it. It lists what goes, so that a new field stays behind.
 func ForOthers(m *memory.Memory) *memory.Memory {
-	scope, change := m.Scope, m.Version.Change
-	if scope.Conversation = ""; change == memory.Moved {
+	scope, change := WithLocalScope(m.Scope, memory.Scope{}), m.Version.Change
+	if change == memory.Moved {
 		change = memory.Added
 	}
 	return &memory.Memory{

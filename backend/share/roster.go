@@ -80,6 +80,7 @@ type Member struct {
 
 	// seat is the invitation that the device joined by, or its own ID.
 	seat      ID
+	inviter   ID
 	welcome   ID
 	recipient string
 	rank      int
@@ -269,7 +270,7 @@ func (r *Roster) admit(e *entry, m Member) bool {
 		return false
 	}
 	m.Person, m.seat, m.rank, m.kept = cmp.Or(m.Person, m.ID), cmp.Or(m.seat, m.ID), len(r.Members), map[ID]bool{}
-	m.Device, m.Since, m.Expires, m.welcome, m.recipient = e.Device, e.Time, e.Expires, e.Welcome, e.Card.Recipient
+	m.Device, m.Since, m.Expires, m.inviter, m.welcome, m.recipient = e.Device, e.Time, e.Expires, e.Author, e.Welcome, e.Card.Recipient
 	r.Members, r.byID[m.ID] = append(r.Members, &m), &m
 	return true
 }

@@ -253,16 +253,24 @@ func CarryShares(ctx context.Context, older, present *Vault) error {
 func (tx *Tx) carryShare(from *Tx, s Share) error {
 	had, hadErr := blocks.all(tx, "")
 	block, blockErr := blocks.all(from, "WHERE r.id = ?", s.Block)
-	entries, err := shareSegments.all(from, "WHERE r.block = ? AND r.entry IS NOT NULL", s.Block)
-	err = cmp.Or(hadErr, blockErr, err)
+	known, knownErr := column[string](tx, "SELECT id FROM share_segments WHERE block = ?", s.Block)
+	segments, err := from.ShareSegments(s.Block)
+	err = cmp.Or(hadErr, blockErr, knownErr, err)
 	if err == nil && len(block) > 0 && !slices.ContainsFunc(had, func(b memory.Block) bool { return b.ID == s.Block }) {
 		if slices.ContainsFunc(had, func(b memory.Block) bool { return memory.NameKey(b.Name) == memory.NameKey(block[0].Name) }) {
 			block[0].Name += " " + s.Block.Short()
 		}
 		err = tx.PutBlock(block[0])
 	}
-	for _, entry := range entries {
-		err = cmp.Or(err, shareSegments.replace(tx, entry))
+	slices.Sort(known)
+	for _, segment := range segments {
+		// Those since the snapshot are to be read again. Knowing of them, this device uses none of their numbers twice.
+		if segment.Entry == nil && segment.State == SegmentRead {
+			segment.State = SegmentUnread
+		}
+		if _, had := slices.BinarySearch(known, segment.ID); !had {
+			err = cmp.Or(err, tx.PutShareSegment(segment))
+		}
 	}
 	s.Roster, s.Cursor = "", 0
 	return cmp.Or(err, tx.PutShare(s))

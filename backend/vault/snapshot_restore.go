@@ -3,10 +3,13 @@ package vault
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
+
+	sqlcipher "github.com/mutecomm/go-sqlcipher/v4"
 
 	"cairn/backend/home"
 	"cairn/backend/memory"
@@ -81,6 +84,9 @@ func Restore(ctx context.Context, dir string, plan Restoration) (Restored, error
 			r.SetAside, _ = "", os.Remove(filepath.Dir(r.SetAside))
 		}
 		return r.Restored, err
+	}
+	if cause, ofSQLite := errors.AsType[sqlcipher.Error](err); ofSQLite && memory.CodeOf(explain(err)) == memory.Unavailable {
+		err = errors.New(cause.Error())
 	}
 	if memory.CodeOf(explain(err)) == memory.Internal && ctx.Err() == nil {
 		err = memory.Errorf(memory.Unavailable, "The snapshot could not be restored: %w.", err).
