@@ -43,7 +43,7 @@ func NewLineage(versions []Memory) (*Lineage, error) {
 	if len(ordered) < len(given) {
 		return nil, Errorf(Invalid, "The history of memory %s runs in a circle.", given[0].ID.Short())
 	}
-	l.Heads = l.rank(l.withoutPassed(leaves))
+	l.Heads = l.rank(l.withoutPassed(withoutForked(leaves)))
 	for _, version := range ordered {
 		if version != l.Heads[0] {
 			l.Versions = append(l.Versions, *version)
@@ -97,6 +97,14 @@ func (l *Lineage) ancestry(version *Memory) map[ID]bool {
 		seen[id] = true
 	}
 	return seen
+}
+
+// withoutForked leaves out a fork's first version once anyone has changed the fork: theirs may have begun with another.
+func withoutForked(leaves []*Memory) []*Memory {
+	if changed := slices.DeleteFunc(slices.Clone(leaves), func(leaf *Memory) bool { return leaf.Version.Change == Forked }); len(changed) > 0 {
+		return changed
+	}
+	return leaves
 }
 
 // withoutPassed leaves out a version that is older than a missing one on another line, which probably follows it.
@@ -183,8 +191,8 @@ func (l *Lineage) wordedIn(version *Memory) ID {
 // A Fork is a wording that lost to a concurrent change, as a memory of its own. Every vault makes the same one.
 type Fork struct {
 	Memory
-	// Rival is the version that it lost to.
-	Rival *Memory
+	// Loser is the version that it comes from, and Rival the one that it lost to.
+	Loser, Rival *Memory
 }
 
 // Forks returns the wordings that lose to the head, and those that had lost when a later version joined the lines.
@@ -220,7 +228,7 @@ func forkOf(rival, loser *Memory) Fork {
 		ID: DerivedID(was.ID, string(rival.Version.ID)), Device: was.Device, Actor: was.Actor, RecordedAt: was.RecordedAt,
 		Change: Forked, Reason: "memory " + loser.ID.Short() + " was changed in two places at once",
 	}
-	return Fork{m, rival}
+	return Fork{m, loser, rival}
 }
 
 // DerivedID returns an id that has the time of another, and is the same wherever it is made for the same purpose.

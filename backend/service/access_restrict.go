@@ -111,19 +111,19 @@ func (e *edit) pruneNames(m *memory.Memory) error {
 }
 
 // restrictedPhrases returns a phrase for each wording of a Block's restricted memories.
-func (e *edit) restrictedPhrases(block memory.ID) ([]*phrase, error) {
+func (e *edit) restrictedPhrases(block memory.ID) ([]*wording, error) {
 	if phrases, ok := e.restrictedWords[block]; ok {
 		return phrases, nil
 	}
-	var all []*phrase
+	var all []*wording
 	restricted, err := e.Restricted(block)
 	for i := 0; i < len(restricted) && err == nil; i++ {
-		var phrases []*phrase
+		var phrases []*wording
 		phrases, err = e.phrasesOf(restricted[i].ID)
 		all = append(all, phrases...)
 	}
 	if e.restrictedWords == nil {
-		e.restrictedWords = map[memory.ID][]*phrase{}
+		e.restrictedWords = map[memory.ID][]*wording{}
 	}
 	e.restrictedWords[block] = all
 	return all, err
@@ -136,5 +136,5 @@ func (e *edit) withholdRestricted(block memory.ID, m *memory.Message) error {
 	if err != nil || len(phrases) == 0 {
 		return err
 	}
-	return e.recordMentions(m, slices.DeleteFunc(slices.Clone(phrases), func(p *phrase) bool { return p.restriction.Bars(e.actor) })...)
+	return e.recordMentions(m, slices.DeleteFunc(slices.Clone(phrases), func(p *wording) bool { return p.restriction.Bars(e.actor) })...)
 }

@@ -185,7 +185,7 @@ func (e *edit) kinOf(m *memory.Memory) (kin []memory.ID, err error) {
 // withholdRepeats ties a restricted memory to the messages and the summary that repeat it. It returns the other memories that do,
 // the notes that it was drawn from, and what else was drawn from the same words of a message.
 func (e *edit) withholdRepeats(m *memory.Memory) (holders []memory.ID, err error) {
-	err = e.eachRepeat(m, func(r record, p *phrase) error {
+	err = e.eachRepeat(m, func(r record, p *wording) error {
 		if r.message != nil {
 			return e.recordMentions(r.message, p)
 		}

@@ -20,8 +20,8 @@ const (
 	maxPhraseBytes = 8 << 10
 )
 
-// A phrase finds a memory's words in other text, whatever their case and spacing.
-type phrase struct {
+// A wording finds a memory's words in other text, whatever their case and spacing.
+type wording struct {
 	memory memory.ID
 	text   string
 	words  []string
@@ -34,18 +34,18 @@ type phrase struct {
 	restriction memory.Restriction
 }
 
-func newPhrase(id memory.ID, text string) *phrase {
+func newWording(id memory.ID, text string) *wording {
 	statement := memory.Statement(text)
 	if len(statement) < minPhraseBytes || len(statement) > maxPhraseBytes {
 		return nil
 	}
 	words := strings.Fields(statement)
 	longest := slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })
-	return &phrase{memory: id, text: text, words: words, clue: strings.ToLower(longest), terms: sync.OnceValue(func() []index.Term { return index.Terms(text) })}
+	return &wording{memory: id, text: text, words: words, clue: strings.ToLower(longest), terms: sync.OnceValue(func() []index.Term { return index.Terms(text) })}
 }
 
 // spans takes the text and its lower-case form.
-func (p *phrase) spans(text, lower string) []memory.Span {
+func (p *wording) spans(text, lower string) []memory.Span {
 	if p == nil || !strings.Contains(lower, p.clue) {
 		return nil
 	}
@@ -73,7 +73,7 @@ func midWord(text string, at int) bool {
 	return inWord(utf8.DecodeLastRuneInString(text[:at])) && inWord(utf8.DecodeRuneInString(text[at:]))
 }
 
-func (p *phrase) in(text string) []memory.Span { return p.spans(text, strings.ToLower(text)) }
+func (p *wording) in(text string) []memory.Span { return p.spans(text, strings.ToLower(text)) }
 
 // derive records what a memory or summary was drawn from: of a message, the place that quotes it, or else the whole.
 func (e *edit) derive(kind memory.Kind, id memory.ID, block *memory.Block, text string, sources []string) error {
@@ -91,7 +91,7 @@ func (e *edit) derive(kind memory.Kind, id memory.ID, block *memory.Block, text 
 		d := memory.Derivation{DerivedKind: kind, DerivedID: id, SourceKind: memory.MemoryKind, SourceID: r.id()}
 		if r.message != nil {
 			d.SourceKind = memory.MessageKind
-			if spans := newPhrase(id, text).in(r.message.Text); len(spans) > 0 {
+			if spans := newWording(id, text).in(r.message.Text); len(spans) > 0 {
 				d.Span = spans[0]
 			}
 		}
@@ -103,11 +103,11 @@ func (e *edit) derive(kind memory.Kind, id memory.ID, block *memory.Block, text 
 }
 
 // phrasesOf returns a phrase for each wording that a memory has had.
-func (e *edit) phrasesOf(id memory.ID) ([]*phrase, error) {
+func (e *edit) phrasesOf(id memory.ID) ([]*wording, error) {
 	history, err := e.OpenedHistory(id)
-	var phrases []*phrase
+	var phrases []*wording
 	for _, version := range history {
-		if p := newPhrase(id, version.Text); p != nil && !slices.ContainsFunc(phrases, func(known *phrase) bool { return known.text == p.text }) {
+		if p := newWording(id, version.Text); p != nil && !slices.ContainsFunc(phrases, func(known *wording) bool { return known.text == p.text }) {
 			now := &history[len(history)-1]
 			p.forgotten, p.restriction = now.State == memory.Forgotten, now.Restriction()
 			phrases = append(phrases, p)
@@ -117,7 +117,7 @@ func (e *edit) phrasesOf(id memory.ID) ([]*phrase, error) {
 }
 
 // eachRepeat visits what else in a memory's Block has its words.
-func (e *edit) eachRepeat(m *memory.Memory, visit func(record, *phrase) error) error {
+func (e *edit) eachRepeat(m *memory.Memory, visit func(record, *wording) error) error {
 	sh, shelfErr := e.service.loadedShelf(context.Background(), m.BlockID)
 	phrases, err := e.phrasesOf(m.ID)
 	for i := 0; i < len(phrases) && firstError(shelfErr, err) == nil; i++ {
@@ -137,7 +137,7 @@ func (e *edit) eachRepeat(m *memory.Memory, visit func(record, *phrase) error) e
 // curator's memories that do, which then go with it. What a person or a client stored is theirs to forget.
 func (e *edit) withholdMentions(m *memory.Memory) error {
 	delete(e.phrases, m.BlockID)
-	return e.eachRepeat(m, func(r record, p *phrase) error {
+	return e.eachRepeat(m, func(r record, p *wording) error {
 		if r.message != nil {
 			return e.recordMentions(r.message, p)
 		}
@@ -167,7 +167,7 @@ func (e *edit) withholdForgotten(block memory.ID, m *memory.Message) error {
 	return firstError(err, e.recordMentions(m, phrases...), e.withholdRestricted(block, m))
 }
 
-func (e *edit) forgottenPhrases(block memory.ID) ([]*phrase, error) {
+func (e *edit) forgottenPhrases(block memory.ID) ([]*wording, error) {
 	if phrases, ok := e.phrases[block]; ok {
 		return phrases, nil
 	}
@@ -180,7 +180,7 @@ func (e *edit) forgottenPhrases(block memory.ID) ([]*phrase, error) {
 	return e.phrases[block], err
 }
 
-func (e *edit) recordMentions(m *memory.Message, phrases ...*phrase) error {
+func (e *edit) recordMentions(m *memory.Message, phrases ...*wording) error {
 	if len(phrases) == 0 {
 		return nil
 	}

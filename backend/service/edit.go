@@ -18,11 +18,11 @@ type edit struct {
 	catalogChanged bool
 	touched        map[memory.ID][]func(*shelf)
 	created        []memory.ID
-	phrases        map[memory.ID][]*phrase
+	phrases        map[memory.ID][]*wording
 	whenCommitted  []func()
 
 	restrictions    restrictions
-	restrictedWords map[memory.ID][]*phrase
+	restrictedWords map[memory.ID][]*wording
 	happenings      []happening
 }
 
@@ -66,7 +66,7 @@ func (s *Service) commit(ctx context.Context, caller Caller, apply func(*edit) e
 	if err != nil {
 		return nil, err
 	}
-	e := &edit{service: s, view: v, actor: v.caller.actor(), touched: map[memory.ID][]func(*shelf){}, phrases: map[memory.ID][]*phrase{}}
+	e := &edit{service: s, view: v, actor: v.caller.actor(), touched: map[memory.ID][]func(*shelf){}, phrases: map[memory.ID][]*wording{}}
 	err = s.vault.Write(ctx, func(tx *vault.Tx) error {
 		e.Tx = tx
 		if err := apply(e); err != nil {

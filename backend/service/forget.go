@@ -54,7 +54,7 @@ func (e *edit) stillIn(m *memory.Memory) (ids []memory.ID, err error) {
 		found, err = lookUp(e.Tx, string(sources[i].SourceID))
 		holders = append(holders, found...)
 	}
-	err = firstError(err, e.eachRepeat(m, func(r record, _ *phrase) error {
+	err = firstError(err, e.eachRepeat(m, func(r record, _ *wording) error {
 		holders = append(holders, r)
 		return nil
 	}))

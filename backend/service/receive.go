@@ -6,6 +6,7 @@ import (
 
 	"cairn/backend/index"
 	"cairn/backend/memory"
+	"cairn/backend/phrase"
 	"cairn/backend/vault"
 )
 
@@ -157,23 +158,37 @@ func (r *receiver) withdraw(f memory.Fork) error {
 }
 
 func (r *receiver) open(f memory.Fork, head *memory.Memory) error {
-	merge, err := r.PlanMerge([]memory.Memory{f.Memory})
-	if err != nil || merge.Before != nil {
+	merge, erased, err := r.planFork(f)
+	if err != nil || erased {
 		return err
 	}
-	if erased, err := r.StatementErased(f.Text); err != nil || erased {
+	// A change to the fork may have come before what it is a fork of.
+	now := &f.Memory
+	if merge.Before != nil {
+		now = merge.Before.Head()
+	} else if err := firstError(r.Merge(merge), r.show(&memory.Memory{}, now)); err != nil {
 		return err
 	}
-	if err := firstError(r.Merge(merge), r.show(&memory.Memory{}, &f.Memory)); err != nil {
-		return err
-	}
-	if head.State != memory.Current || head.BlockID != f.BlockID || head.Text != f.Rival.Text {
+	if head.State != memory.Current || now.State != memory.Current || head.BlockID != now.BlockID || head.Text != f.Rival.Text || now.Text != f.Text {
 		return nil
 	}
 	return r.PutConflict(memory.Conflict{
 		ID: memory.DerivedID(f.ID, "conflict"), Earlier: f.ID, Later: head.ID,
 		Reason: "One memory was changed in two places at once.", CreatedAt: f.Rival.Version.RecordedAt,
 	})
+}
+
+func (r *receiver) planFork(f memory.Fork) (merge vault.Merge, erased bool, err error) {
+	bar, err := r.Barrier()
+	if err != nil {
+		return merge, false, err
+	}
+	welcome, err := bar.AdmitMemory([]memory.Memory{f.Memory})
+	if err != nil || !welcome || phrase.Empty(f.Text) {
+		return merge, true, err
+	}
+	merge, err = r.PlanMerge([]memory.Memory{f.Memory})
+	return merge, false, err
 }
 
 // finish lets what was forgotten elsewhere reach the messages and memories that repeat it here, and holds the core caps.

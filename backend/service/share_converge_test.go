@@ -288,16 +288,34 @@ func (tr *trial) edit(i int) {
 	}
 }
 
+// sealedByOthers returns what a member has sealed in their own vault alone, as happens to all that repeats a sealed memory, and its forks.
+func (tr *trial) sealedByOthers() map[memory.ID]bool {
+	sealed := map[memory.ID]bool{}
+	for i, r := range tr.vaults {
+		for _, m := range tr.memories(i) {
+			if m.IsSealed && isAnothers(&m.Memory) {
+				sealed[m.ID] = true
+				for _, f := range forksAmong(r.openedHistory(m.ID)) {
+					sealed[f.ID] = true
+				}
+			}
+		}
+	}
+	return sealed
+}
+
 // shown describes each memory and conflict in one vault that the user of another should have too.
 func (tr *trial) shown(i, other int) (lines []string) {
-	both := map[memory.ID]bool{}
+	both, sealed := map[memory.ID]bool{}, tr.sealedByOthers()
 	for _, m := range tr.memories(i) {
+		if sealed[m.ID] {
+			continue
+		}
 		owner, reach := cmp.Or(m.Origin.Actor.Member(), tr.names[i]), share.ReachOf(&m.Memory, m.BlockID)
 		line := fmt.Sprintln(m.ID.Short(), owner, m.Text, m.State, m.Visibility, m.Audience, m.Tags)
 		named := len(reach.Audience) == 0 || slices.Contains(reach.Audience, memory.NameKey(tr.names[other]))
 		// What was forgotten before it could travel stays where it is.
-		if tr.names[i] == tr.names[other] || m.State != memory.Forgotten && (owner == tr.names[other] || reach.Tier != memory.Private && named) &&
-			(owner == tr.names[i] || !m.IsSealed) {
+		if tr.names[i] == tr.names[other] || m.State != memory.Forgotten && (owner == tr.names[other] || reach.Tier != memory.Private && named) {
 			lines, both[m.ID] = append(lines, line), true
 		}
 	}
@@ -310,13 +328,7 @@ func (tr *trial) shown(i, other int) (lines []string) {
 }
 
 // explain logs each vault's history of the memories that two disagree on, and of those that they are forks of.
-func (tr *trial) explain(here, there []string) {
-	var about string
-	for _, line := range slices.Concat(here, there) {
-		if slices.Contains(here, line) != slices.Contains(there, line) {
-			about += line
-		}
-	}
+func (tr *trial) explain(about string) {
 	for _, logging := range []bool{false, true} {
 		for i, r := range tr.vaults {
 			for _, m := range tr.memories(i) {
@@ -334,6 +346,10 @@ func (tr *trial) explain(here, there []string) {
 	}
 }
 
+func without(lines, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return slices.Contains(others, line) })
+}
+
 func shortIDs(ids []memory.ID) (short []string) {
 	for _, id := range ids {
 		short = append(short, id.Short())
@@ -343,13 +359,15 @@ func shortIDs(ids []memory.ID) (short []string) {
 
 func (tr *trial) compare() {
 	t, common := tr.t, 0
+	var differing []string
+	defer func() { tr.explain(strings.Join(differing, "")) }()
 	for i, r := range tr.vaults {
 		for other := range i {
 			here, there := tr.shown(i, other), tr.shown(other, i)
 			if common += len(here); !slices.Equal(slices.Sorted(slices.Values(here)), slices.Sorted(slices.Values(there))) {
 				t.Errorf("vault %d differs from vault %d", i, other)
 				sameLines(t, here, there)
-				tr.explain(here, there)
+				differing = slices.Concat(differing, without(here, there), without(there, here))
 			}
 			if tr.names[i] == tr.names[other] {
 				equal(t, slices.Sorted(slices.Values(r.said(team))), slices.Sorted(slices.Values(tr.vaults[other].said(team)))...)
@@ -362,6 +380,7 @@ func (tr *trial) compare() {
 		for _, id := range tr.erased {
 			if versions := r.openedHistory(id); len(versions) > 0 && versions[len(versions)-1].BlockID == r.shared().BlockID {
 				t.Errorf("vault %d has %s, which was erased", i, id.Short())
+				differing = append(differing, id.Short())
 			}
 		}
 	}

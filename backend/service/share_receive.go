@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"cairn/backend/memory"
+	"cairn/backend/phrase"
 	"cairn/backend/share"
 	"cairn/backend/vault"
 )
@@ -27,7 +28,9 @@ type arrival struct {
 	clashed bool
 
 	// offers says, of each version by its memory's owner, whether they have it in core.
-	offers                 map[memory.ID]bool
+	offers map[memory.ID]bool
+	// uncut has the digests of the user's versions as they came, before erased words were cut, so that the cut travels.
+	uncut                  map[memory.ID][]byte
 	toErase, eraseMessages []memory.ID
 	stored, leftOut        int
 }
@@ -43,7 +46,7 @@ func (x *exchange) arrive(apply func(*arrival) error) error {
 		if err != nil {
 			return err
 		}
-		a = &arrival{receiver: e.receiver(), x: x, intake: intakeFor(block), bar: bar, offers: map[memory.ID]bool{}}
+		a = &arrival{receiver: e.receiver(), x: x, intake: intakeFor(block), bar: bar, offers: map[memory.ID]bool{}, uncut: map[memory.ID][]byte{}}
 		if err := apply(a); err != nil {
 			return err
 		}
@@ -277,7 +280,16 @@ func (a *arrival) admit(t *strand, r *share.Record) (bool, error) {
 	if err != nil {
 		return false, nil //nolint:nilerr // one unfit record does not hold up the others
 	}
+	digest := a.service.digestOfVersion(&clean[0])
 	fit, err := a.bar.AdmitMemory(clean)
+	if err == nil && !fit && len(t.versions) > 0 {
+		// The memory stays, so its history must be whole, though without the words.
+		m := &clean[0]
+		fit, m.Text, m.Label, m.Tags, m.Metadata, m.Scope, m.Version.Reason = true, phrase.Mark, "", nil, nil, memory.Scope{}, ""
+		if m.Origin.Source, m.Origin.Ref = "", ""; t.mine() || t.isMe(r.Author) {
+			a.uncut[r.ID] = digest
+		}
+	}
 	if a.whole && r.Sealed {
 		clean[0].MarkSealed()
 	}
@@ -310,6 +322,9 @@ func (a *arrival) takeVersion(t *strand, r *share.Record) error {
 	case row != nil:
 		// Its digest stays, in case words have been cut from it here that the others have yet to hear of.
 		return a.note(t, r, nil)
+	}
+	if digest := a.uncut[r.ID]; digest != nil {
+		return a.note(t, r, digest)
 	}
 	return a.note(t, r, a.service.digestOfVersion(r.Version))
 }

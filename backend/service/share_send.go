@@ -31,6 +31,8 @@ type outbox struct {
 	earlier []share.ID
 	rows    []vault.ShareRecord
 	full    []*parcel
+	// stranded are forks to keep private.
+	stranded []memory.ID
 }
 
 // A parcel is a segment in the making.
@@ -63,7 +65,7 @@ func (x *exchange) send() error {
 		err = o.publish(subjects)
 	}
 	if err == nil {
-		err = o.checkpoint()
+		err = firstError(o.checkpoint(), o.keepPrivate(o.stranded))
 	}
 	if err == nil {
 		err = o.announce()
@@ -238,6 +240,7 @@ func (o *outbox) plan(tx *vault.Tx, id memory.ID) error {
 	if err := firstError(offersErr, err); err != nil {
 		return err
 	}
+	o.stranded = append(o.stranded, t.strandedForks()...)
 	type place struct {
 		vault.ShareKey
 		revision int

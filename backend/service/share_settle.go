@@ -17,7 +17,7 @@ func (a *arrival) settle(t *strand, before []memory.Memory) error {
 			a.toErase = append(a.toErase, t.id)
 			a.stored += min(len(before), 1)
 		}
-		return nil
+		return each(forksAmong(before), a.withdraw)
 	}
 	merge, err := a.outcome(t, before)
 	if err != nil || merge.Before == merge.After || merge.After != nil && reflect.DeepEqual(before, merge.After.Versions) {
@@ -89,21 +89,12 @@ func (a *arrival) showHead(merge vault.Merge) (err error) {
 	return firstError(err, a.show(&was, head))
 }
 
-// settleFork heeds the notices that came before the fork did.
-func (a *arrival) settleFork(f memory.Fork) error {
-	t, err := loadStrand(a.Tx, &a.x.stored, f.ID)
-	if err != nil || len(t.rows) == 0 || !t.here() {
-		return err
-	}
-	return a.settle(t, slices.Clone(t.versions))
-}
-
 // drop removes a memory, and the forks of it that nobody has touched.
 func (a *arrival) drop(was *memory.Lineage) error {
 	m := was.Head()
 	a.reindex(m.BlockID, m.ID, nil)
 	a.tell(DeleteEvent, &memory.Memory{ID: m.ID, BlockID: m.BlockID, DeniedClients: m.DeniedClients, Sealed: m.Sealed})
-	return firstError(each(was.Forks(), a.withdraw), a.dropSummariesFrom(m.ID), a.SetOffer(m.ID, false), a.RemoveMemory(m.ID))
+	return firstError(each(forksAmong(was.Versions), a.withdraw), a.dropSummariesFrom(m.ID), a.SetOffer(m.ID, false), a.RemoveMemory(m.ID))
 }
 
 func (a *arrival) dropSummariesFrom(id memory.ID) error {

@@ -82,10 +82,9 @@ func (t *strand) reach(v *memory.Memory) share.Reach {
 	return share.ReachOf(&memory.Memory{BlockID: v.BlockID, Visibility: v.Visibility, Audience: v.Audience}, t.block)
 }
 
-// known reports whether other members may have a line. Each of them makes a fork for themselves.
+// known reports whether other members may have a line.
 func (t *strand) known(line memory.ID) bool {
-	return slices.ContainsFunc(t.rowsOf(share.VersionRecord), func(row *vault.ShareRecord) bool { return row.Line != "" && cmp.Or(line, row.Line) == row.Line }) ||
-		cmp.Or(line, t.id) == t.id && len(t.versions) > 0 && t.versions[0].Version.Change == memory.Forked
+	return slices.ContainsFunc(t.rowsOf(share.VersionRecord, forkNote), func(row *vault.ShareRecord) bool { return row.Line != "" && cmp.Or(line, row.Line) == row.Line })
 }
 
 // lines returns the line of each version that has readers. What was forgotten before it ever travelled has none.
@@ -98,6 +97,8 @@ func (t *strand) lines() map[memory.ID]memory.ID {
 		v := &t.versions[i]
 		if row := t.rowOf(v); row != nil && row.Line != "" {
 			lines[v.Version.ID] = row.Line
+		} else if t.rows[t.key(forkNote, v.Version.ID)] != nil {
+			lines[v.Version.ID] = t.id
 		} else if t.reach(v).Tier != memory.Private {
 			lines[v.Version.ID] = t.newLine(v, lines)
 		}
@@ -152,9 +153,11 @@ func (t *strand) withdrawn(lines map[memory.ID]memory.ID) map[memory.ID]bool {
 	return withdrawn
 }
 
-// erased reports whether the owner or an admin has erased the memory.
+// erased reports whether the owner or an admin has erased the memory. Of one that was never shared, only the user's own devices can say so.
 func (t *strand) erased() bool {
-	return slices.ContainsFunc(t.rowsOf(share.ErasureRecord), func(row *vault.ShareRecord) bool { return row.Admin || share.SameName(row.Author, t.owner) })
+	return slices.ContainsFunc(t.rowsOf(share.ErasureRecord), func(row *vault.ShareRecord) bool {
+		return (row.Admin || share.SameName(row.Author, t.owner)) && (row.Whole || t.known(""))
+	})
 }
 
 // departed returns the last version with which the user's memory has left the Block, or "".
