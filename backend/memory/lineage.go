@@ -43,7 +43,7 @@ func NewLineage(versions []Memory) (*Lineage, error) {
 	if len(ordered) < len(given) {
 		return nil, Errorf(Invalid, "The history of memory %s runs in a circle.", given[0].ID.Short())
 	}
-	l.Heads = l.rank(l.withoutPassed(withoutForked(leaves)))
+	l.Heads = l.rank(l.withoutPassed(leaves))
 	for _, version := range ordered {
 		if version != l.Heads[0] {
 			l.Versions = append(l.Versions, *version)
@@ -97,14 +97,6 @@ func (l *Lineage) ancestry(version *Memory) map[ID]bool {
 		seen[id] = true
 	}
 	return seen
-}
-
-// withoutForked leaves out a fork's first version once anyone has changed the fork: theirs may have begun with another.
-func withoutForked(leaves []*Memory) []*Memory {
-	if changed := slices.DeleteFunc(slices.Clone(leaves), func(leaf *Memory) bool { return leaf.Version.Change == Forked }); len(changed) > 0 {
-		return changed
-	}
-	return leaves
 }
 
 // withoutPassed leaves out a version that is older than a missing one on another line, which probably follows it.
@@ -174,6 +166,15 @@ func (l *Lineage) sealing(version *Memory) int {
 	return 0
 }
 
+// Sealed says what the changes that sealed or unsealed the memory come to, if there were any.
+func (l *Lineage) Sealed() (sealed, decided bool) {
+	for _, head := range l.Heads {
+		sealing := l.sealing(head)
+		sealed, decided = sealed || sealing > 0, decided || sealing != 0
+	}
+	return sealed, decided
+}
+
 func reach(v Visibility) int { return slices.Index([]Visibility{Private, Shared, Org, Public}, v) }
 
 // wordedIn returns the version in which a version's text was written.
@@ -225,7 +226,7 @@ func forkOf(rival, loser *Memory) Fork {
 		m.Visibility, m.Audience = rival.Visibility, rival.Audience
 	}
 	m.Version = Version{
-		ID: DerivedID(was.ID, string(rival.Version.ID)), Device: was.Device, Actor: was.Actor, RecordedAt: was.RecordedAt,
+		ID: DerivedID(was.ID, string(Forked)), Device: was.Device, Actor: was.Actor, RecordedAt: was.RecordedAt,
 		Change: Forked, Reason: "memory " + loser.ID.Short() + " was changed in two places at once",
 	}
 	return Fork{m, loser, rival}

@@ -204,7 +204,7 @@ func TestAClientCannotTellThatARestrictedMemoryExists(t *testing.T) {
 
 func TestASummaryThatIsBeingWrittenDoesNotOutrunADenial(t *testing.T) {
 	var r *rig
-	model := &script{extract: says(extraction("The team chose Postgres for quillwort.", "We chose Postgres for quillwort", 1))}
+	model := &script{extract: says(extraction("We chose Postgres for quillwort.", "We chose Postgres for quillwort", 0))}
 	model.summarise = func(context.Context, string) (string, error) {
 		for _, m := range must(r.List(r.ctx, Owner(), ListRequest{}))(t).Memories {
 			r.deny(m.ID, "cursor")

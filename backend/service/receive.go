@@ -133,7 +133,7 @@ func (r *receiver) fork(merge vault.Merge) (err error) {
 	}
 	after := merge.After.Forks()
 	among := func(forks []memory.Fork, f memory.Fork) bool {
-		return slices.ContainsFunc(forks, func(other memory.Fork) bool { return other.Version.ID == f.Version.ID })
+		return slices.ContainsFunc(forks, func(other memory.Fork) bool { return other.ID == f.ID && other.Rival.Version.ID == f.Rival.Version.ID })
 	}
 	for _, f := range before {
 		if err == nil && !among(after, f) {
@@ -141,8 +141,8 @@ func (r *receiver) fork(merge vault.Merge) (err error) {
 		}
 	}
 	for _, f := range after {
-		if err == nil && !among(before, f) {
-			err = r.open(f, merge.After.Head())
+		if err == nil {
+			err = r.open(f, merge.After.Head(), !among(before, f))
 		}
 	}
 	return err
@@ -151,24 +151,23 @@ func (r *receiver) fork(merge vault.Merge) (err error) {
 func (r *receiver) withdraw(f memory.Fork) error {
 	history, err := r.History(f.ID)
 	if err != nil || !untouchedFork(history) {
-		return err
+		return firstError(err, r.CloseConflict(f.ID, f.Rival.ID))
 	}
 	r.reindex(f.BlockID, f.ID, nil)
 	return r.RemoveMemory(f.ID)
 }
 
-func (r *receiver) open(f memory.Fork, head *memory.Memory) error {
+// open leaves alone a fork that was known and is there, whose conflict may have been settled.
+func (r *receiver) open(f memory.Fork, head *memory.Memory, isNew bool) error {
 	merge, erased, err := r.planFork(f)
-	if err != nil || erased {
+	if err != nil || erased || !isNew && len(merge.New) == 0 {
 		return err
 	}
 	// A change to the fork may have come before what it is a fork of.
-	now := &f.Memory
-	if merge.Before != nil {
-		now = merge.Before.Head()
-	} else if err := firstError(r.Merge(merge), r.show(&memory.Memory{}, now)); err != nil {
+	if err := r.store(merge); err != nil {
 		return err
 	}
+	now := cmp.Or(merge.After, merge.Before).Head()
 	if head.State != memory.Current || now.State != memory.Current || head.BlockID != now.BlockID || head.Text != f.Rival.Text || now.Text != f.Text {
 		return nil
 	}

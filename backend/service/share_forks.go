@@ -33,43 +33,26 @@ func (a *arrival) settleFork(f memory.Fork) error {
 	if err != nil || !t.here() {
 		return err
 	}
-	note := &vault.ShareRecord{ShareKey: t.key(forkNote, f.Version.ID), Line: f.ID, Owner: t.owner, NotedAt: a.Now()}
-	if t.rows[note.ShareKey] == nil && t.version(f.Version.ID) != nil && f.Visibility != memory.Private {
+	note := &vault.ShareRecord{ShareKey: t.key(forkNote, f.Version.ID), Owner: t.owner, NotedAt: a.Now()}
+	if f.Visibility != memory.Private {
+		note.Line = f.ID
+	}
+	if t.rows[note.ShareKey] == nil {
 		if err := a.PutShareRecord(*note); err != nil {
 			return err
 		}
 		t.rows[note.ShareKey] = note
 	}
-	return a.settle(t, slices.Clone(t.versions))
+	return firstError(a.settle(t, slices.Clone(t.versions)), each(forksAmong(t.versions), a.settleFork))
 }
 
-// strandedForks returns the forks of the user's memory that no other member can make, since their wordings have been withdrawn.
-func (t *strand) strandedForks() (stranded []memory.ID) {
-	if !t.mine() {
-		return nil
-	}
-	for _, f := range forksAmong(t.versions) {
-		if !slices.Contains(t.travelling(), t.version(f.Loser.Version.ID)) {
-			stranded = append(stranded, f.ID)
+// eraseForks takes those that still have a wording of a memory that is erased.
+func (a *arrival) eraseForks(versions []memory.Memory) error {
+	return each(forksAmong(versions), func(f memory.Fork) error {
+		history, err := a.OpenedHistory(f.ID)
+		if len(history) > 0 && history[len(history)-1].Text == f.Text {
+			a.toErase = append(a.toErase, f.ID)
 		}
-	}
-	return stranded
-}
-
-// keepPrivate makes stranded forks say what they have become, unless somebody has made them memories in their own right.
-func (x *exchange) keepPrivate(forks []memory.ID) error {
-	if len(forks) == 0 {
-		return nil
-	}
-	return x.s.change(x.ctx, Owner(), func(e *edit) error {
-		return each(forks, func(id memory.ID) error {
-			history, err := e.History(id)
-			if err != nil || !untouchedFork(history) || history[0].Visibility == memory.Private {
-				return err
-			}
-			m := history[0]
-			m.Visibility, m.Audience = memory.Private, nil
-			return e.save(&m, memory.AccessSet, "the memory that it was a wording of was withdrawn")
-		})
+		return err
 	})
 }

@@ -36,10 +36,10 @@ func (o *outbox) giveNotice(t *strand) {
 			})
 		}
 	}
-	travelled := t.rowsOf(share.VersionRecord)
+	travelled := t.rowsOf(share.VersionRecord, forkNote)
 	if o.erased[t.id] && len(t.versions) == 0 {
 		// Erasing one's copy of a whole Block does not erase what others wrote in it.
-		if (len(travelled) > 0 || t.known("")) && (t.mine() || !t.erased() && o.s.catalog.Load().blockByID(t.block) != nil) {
+		if len(travelled) > 0 && (t.mine() || !t.erased() && o.s.catalog.Load().blockByID(t.block) != nil) {
 			note(share.ErasureRecord, "", !t.known(""))
 		}
 		return

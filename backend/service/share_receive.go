@@ -257,7 +257,7 @@ func (a *arrival) isOpen(t *strand) (bool, error) {
 		messages, err := a.FindMessages(string(t.id))
 		return len(messages) == 0, err
 	}
-	return t.here() && (a.sibling || t.known("") || len(t.lines()) > 0), nil
+	return t.here() && (a.sibling || t.known("") || len(t.travelling()) > 0), nil
 }
 
 // admit makes a record's version one of this vault's, and reports whether it is fit to be stored.

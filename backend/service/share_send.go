@@ -31,8 +31,7 @@ type outbox struct {
 	earlier []share.ID
 	rows    []vault.ShareRecord
 	full    []*parcel
-	// stranded are forks to keep private.
-	stranded []memory.ID
+	mends   []mend
 }
 
 // A parcel is a segment in the making.
@@ -65,7 +64,7 @@ func (x *exchange) send() error {
 		err = o.publish(subjects)
 	}
 	if err == nil {
-		err = firstError(o.checkpoint(), o.keepPrivate(o.stranded))
+		err = firstError(o.checkpoint(), o.mend(o.mends))
 	}
 	if err == nil {
 		err = o.announce()
@@ -240,7 +239,7 @@ func (o *outbox) plan(tx *vault.Tx, id memory.ID) error {
 	if err := firstError(offersErr, err); err != nil {
 		return err
 	}
-	o.stranded = append(o.stranded, t.strandedForks()...)
+	o.mends = append(o.mends, t.mends()...)
 	type place struct {
 		vault.ShareKey
 		revision int

@@ -17,13 +17,16 @@ func (a *arrival) settle(t *strand, before []memory.Memory) error {
 			a.toErase = append(a.toErase, t.id)
 			a.stored += min(len(before), 1)
 		}
-		return each(forksAmong(before), a.withdraw)
+		return a.eraseForks(before)
 	}
 	merge, err := a.outcome(t, before)
 	if err != nil || merge.Before == merge.After || merge.After != nil && reflect.DeepEqual(before, merge.After.Versions) {
 		return err
 	}
 	a.stored++
+	if err := a.keepCrossedEdit(t, before); err != nil {
+		return err
+	}
 	if merge.After == nil {
 		t.versions = nil
 		return a.drop(merge.Before)
@@ -64,6 +67,15 @@ func (a *arrival) outcome(t *strand, before []memory.Memory) (merge vault.Merge,
 	}
 	if latest := findIn(kept, func(v *memory.Memory) bool { return v.Version.Actor.Member() == "" }); t.mine() && latest != nil {
 		source = new(*latest)
+	}
+	if sealed, decided := all.Sealed(); decided && t.mine() {
+		for i := range kept {
+			if !sealed {
+				kept[i].Sealed = nil
+			} else if !kept[i].IsSealed() {
+				kept[i].MarkSealed()
+			}
+		}
 	}
 	merge.After, err = withStanding(kept, source, !t.mine())
 	return merge, err

@@ -97,8 +97,8 @@ func (t *strand) lines() map[memory.ID]memory.ID {
 		v := &t.versions[i]
 		if row := t.rowOf(v); row != nil && row.Line != "" {
 			lines[v.Version.ID] = row.Line
-		} else if t.rows[t.key(forkNote, v.Version.ID)] != nil {
-			lines[v.Version.ID] = t.id
+		} else if note := t.rows[t.key(forkNote, v.Version.ID)]; note != nil && note.Line != "" {
+			lines[v.Version.ID] = note.Line
 		} else if t.reach(v).Tier != memory.Private {
 			lines[v.Version.ID] = t.newLine(v, lines)
 		}
@@ -131,26 +131,37 @@ func (t *strand) noticeKey(kind share.RecordKind, line memory.ID, author string)
 
 // withdrawn returns the lines that the owner has taken back, including those that the user has yet to tell of.
 func (t *strand) withdrawn(lines map[memory.ID]memory.ID) map[memory.ID]bool {
-	withdrawn := map[memory.ID]bool{}
+	withdrawn := t.narrowed(lines)
 	for _, row := range t.rowsOf(share.WithdrawalRecord, share.VersionRecord) {
 		if row.Kind == string(share.WithdrawalRecord) && share.SameName(row.Author, t.owner) ||
 			row.Kind == string(share.VersionRecord) && t.mine() && t.isMe(row.Author) && t.version(row.ID) == nil {
 			withdrawn[row.Line] = true
 		}
 	}
+	delete(withdrawn, "")
+	return withdrawn
+}
+
+// narrowed returns the lines of the user's memory whose readers one of their own versions leaves out.
+func (t *strand) narrowed(lines map[memory.ID]memory.ID) map[memory.ID]bool {
+	narrowed, latest := map[memory.ID]bool{}, t.head()
+	for i := range t.versions {
+		if t.isMe(t.authorOf(&t.versions[i])) {
+			latest = &t.versions[i]
+		}
+	}
 	for i := 0; i < len(t.versions) && t.mine(); i++ {
 		v := &t.versions[i]
-		if reach := t.reach(v); reach.Tier == memory.Private || !t.reach(t.head()).Covers(reach) {
-			withdrawn[lines[v.Version.ID]] = true
+		if reach := t.reach(v); reach.Tier == memory.Private || !t.reach(latest).Covers(reach) {
+			narrowed[lines[v.Version.ID]] = true
 		}
 		for _, id := range v.Version.Parents {
 			if parent := t.version(id); parent != nil && t.isMe(t.authorOf(v)) && !t.reach(v).Covers(t.reach(parent)) {
-				withdrawn[lines[id]] = true
+				narrowed[lines[id]] = true
 			}
 		}
 	}
-	delete(withdrawn, "")
-	return withdrawn
+	return narrowed
 }
 
 // erased reports whether the owner or an admin has erased the memory. Of one that was never shared, only the user's own devices can say so.
@@ -168,17 +179,27 @@ func (t *strand) departed() (last memory.ID) {
 	return last
 }
 
+// left returns the versions that another of the user's devices has moved out of the Block, and those made without knowing of that.
+func (t *strand) left() map[memory.ID]bool {
+	left, departed := map[memory.ID]bool{}, t.departed()
+	if !t.mine() || slices.ContainsFunc(t.versions, func(v memory.Memory) bool { return v.BlockID != t.block }) {
+		return left
+	}
+	for _, v := range t.versions {
+		follows := slices.ContainsFunc(v.Version.Parents, func(id memory.ID) bool { return id <= departed || left[id] })
+		left[v.Version.ID] = v.Version.ID <= departed || follows && v.Version.Change != memory.Moved
+	}
+	return left
+}
+
 // remaining returns the versions that the vault may keep. Of a withdrawn line, the owner keeps what their own versions follow.
 func (t *strand) remaining() []memory.Memory {
-	lines, departed := t.lines(), t.departed()
+	lines, left := t.lines(), t.left()
 	withdrawn, followed := t.withdrawn(lines), map[memory.ID]bool{}
-	if !t.mine() || slices.ContainsFunc(t.versions, func(v memory.Memory) bool { return v.BlockID != t.block }) {
-		departed = ""
-	}
 	var kept []memory.Memory
 	for _, v := range slices.Backward(t.versions) {
 		id := v.Version.ID
-		if id > departed && (!withdrawn[lines[id]] || t.mine() && (followed[id] || t.isMe(t.authorOf(&v)))) {
+		if !left[id] && (!withdrawn[lines[id]] || t.mine() && (followed[id] || t.isMe(t.authorOf(&v)))) {
 			kept = append(kept, v)
 			for _, parent := range v.Version.Parents {
 				followed[parent] = true

@@ -348,10 +348,10 @@ func TestAMemberCannotReachPastTheBlock(t *testing.T) {
 	pushy := claimed("Bo", "Bo", "The key is AKIAZ7Q4XK2MNB5TWRL3", nil)
 	pushy.Version.Core, pushy.Version.Pinned = true, true
 	publishes(t, bo.group(), append(records, pushy, claimed("Bo", "Bo", strings.Repeat("x", grown*memory.MaxMemoryBytes+1), nil))...)
-	t.Logf("%+v", ada.sync())
+	ada.sync()
 	equal(t, ada.listed("personal"), "In another Block")
 	if m := ada.get(pushy.Subject); m.Core || m.Pinned || len(ada.listed(team)) != 2 || ada.get(private).Text != "Never shared" {
-		t.Errorf("got %+v, among %q", m, ada.listed(team))
+		t.Errorf("core is %v and pinned %v, among %.50q", m.Core, m.Pinned, ada.listed(team))
 	}
 	holds(t, ada.everything(), false, "AKIAZ7Q4XK2MNB5TWRL3", "Overwritten")
 }
