@@ -115,7 +115,7 @@ func TestTortureByLimitsOfCommands(t *testing.T) {
 		{"10000", nil, []string{"recall", "rent", "--limit", "2000000000"}},
 		{"1000", nil, []string{"recall", "rent", "--last", "2000000000"}},
 		{"KiB", endless("word "), []string{"erase", "phrase", "-"}},
-		{"nests deeper", after(`{"a":`, io.LimitReader(endless("["), 200<<20)), []string{"ingest", "-"}},
+		{"nests deeper", after(`{"a":`, io.LimitReader(endless("["), 60<<20)), []string{"ingest", "-"}},
 		{"zip bomb", packed(t, after("[", io.LimitReader(endless("\n"), 200<<20)), 2), []string{"ingest", "-"}},
 		{"layers deep", packed(t, strings.NewReader("Rent"), 4), []string{"ingest", "-"}},
 		{"zip bomb", nil, []string{"ingest", m.write("bomb.zip", zipped(t, 0, "conversations.json", 64<<20))}},

@@ -181,6 +181,9 @@ func reach(v Visibility) int { return slices.Index([]Visibility{Private, Shared,
 func (l *Lineage) wordedIn(version *Memory) ID {
 	for len(version.Version.Parents) > 0 {
 		parent := l.byID[version.Version.Parents[0]]
+		if parent == nil && (version.Version.Change == AccessSet || version.Version.Change == SealLifted) {
+			return version.Version.Parents[0]
+		}
 		if parent == nil || parent.Text != version.Text {
 			break
 		}

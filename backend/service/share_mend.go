@@ -7,42 +7,60 @@ import (
 	"cairn/backend/share"
 )
 
-// Changes that cross can leave the user with a memory that says it is shared, and that no other member has. Its owner's
-// vault mends that, always towards fewer readers.
+// Members agree on a memory because they have the same versions. Where some are kept from them, changes that cross
+// could leave them at odds with the owner. The owner's vault then adds a version that settles it, for the fewest readers.
 
-const mended = "it was changed while it was being withdrawn"
+const mended = "changes to it crossed in a shared Block"
 
-// A mend gives a memory the readers of another version, unless it has changed since.
+// A mend gives a memory a version with these readers, unless it has changed since.
 type mend struct {
 	id, head   memory.ID
 	visibility memory.Visibility
 	audience   []string
 }
 
-// mends are for forks of wordings that have been withdrawn, and for a head that is in a withdrawn line.
 func (t *strand) mends() (mends []mend) {
-	if !t.mine() || len(t.versions) < 2 {
+	if !t.mine() || len(t.versions) < 2 || !t.known("") {
 		return nil
 	}
 	travelling := t.travelling()
+	travels := func(v *memory.Memory) bool { return slices.Contains(travelling, t.version(v.Version.ID)) }
+	gapped := len(travelling) > 0 && slices.ContainsFunc(t.versions, func(v memory.Memory) bool { return v.Version.ID > travelling[0].Version.ID && !travels(&v) })
 	for _, f := range forksAmong(t.versions) {
-		if f.Visibility != memory.Private && !slices.Contains(travelling, t.version(f.Loser.Version.ID)) {
+		switch {
+		case f.Visibility == memory.Private:
+		case !travels(f.Loser):
 			mends = append(mends, mend{f.ID, f.Version.ID, memory.Private, nil})
+		case gapped || !travels(f.Rival):
+			mends = append(mends, mend{f.ID, f.Version.ID, f.Visibility, f.Audience})
 		}
 	}
-	// A notice is not enough, since the version that narrowed it may be on its way.
-	head, lines := t.head(), t.lines()
-	lineage, err := memory.NewLineage(t.versions)
-	if err != nil || !t.known("") || t.reach(head).Tier == memory.Private || !t.narrowed(lines)[lines[head.Version.ID]] || head.Version.Reason == mended {
-		return mends
+	if lineage, err := memory.NewLineage(t.versions); err == nil && t.isAmbiguous(lineage, gapped) {
+		mends = append(mends, t.narrowest(lineage))
 	}
-	narrowest := findIn(lineage.Heads, func(v **memory.Memory) bool {
-		return !slices.ContainsFunc(lineage.Heads, func(other *memory.Memory) bool { return !t.reach(other).Covers(t.reach(*v)) })
-	})
-	if narrowest == nil || t.reach(*narrowest).Tier == memory.Private {
-		return append(mends, mend{t.id, head.Version.ID, memory.Private, nil})
+	return mends
+}
+
+func (t *strand) isAmbiguous(lineage *memory.Lineage, gapped bool) bool {
+	head, lines := lineage.Head(), t.lines()
+	if head.State == memory.Forgotten || t.reach(head).Tier == memory.Private {
+		return false
 	}
-	return append(mends, mend{t.id, head.Version.ID, (*narrowest).Visibility, (*narrowest).Audience})
+	// A notice of withdrawal is no reason, since the version behind it may be on its way.
+	return t.narrowed(lines)[lines[head.Version.ID]] && head.Version.Reason != mended ||
+		slices.ContainsFunc(lineage.Heads, func(other *memory.Memory) bool {
+			return !t.reach(other).Equal(t.reach(head)) || gapped && (other.Text != head.Text || other.State != head.State)
+		})
+}
+
+func (t *strand) narrowest(lineage *memory.Lineage) mend {
+	for _, v := range lineage.Heads {
+		reach := t.reach(v)
+		if reach.Tier != memory.Private && !slices.ContainsFunc(lineage.Heads, func(other *memory.Memory) bool { return !t.reach(other).Covers(reach) }) {
+			return mend{t.id, lineage.Head().Version.ID, v.Visibility, v.Audience}
+		}
+	}
+	return mend{t.id, lineage.Head().Version.ID, memory.Private, nil}
 }
 
 func (x *exchange) mend(mends []mend) error {

@@ -52,6 +52,9 @@ func (o *outbox) giveNotice(t *strand) {
 			note(share.WithdrawalRecord, line, false)
 		}
 	}
+	if len(t.versions) == 0 {
+		travelled = t.rowsOf(share.VersionRecord) // a fork comes and goes by itself
+	}
 	if last := len(travelled) - 1; last >= 0 && !t.here() && travelled[last].ID > t.departed() {
 		note(share.DepartureRecord, travelled[last].ID, true)
 	}

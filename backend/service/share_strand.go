@@ -142,17 +142,12 @@ func (t *strand) withdrawn(lines map[memory.ID]memory.ID) map[memory.ID]bool {
 	return withdrawn
 }
 
-// narrowed returns the lines of the user's memory whose readers one of their own versions leaves out.
+// narrowed returns the lines of the user's memory whose readers a later version leaves out.
 func (t *strand) narrowed(lines map[memory.ID]memory.ID) map[memory.ID]bool {
-	narrowed, latest := map[memory.ID]bool{}, t.head()
-	for i := range t.versions {
-		if t.isMe(t.authorOf(&t.versions[i])) {
-			latest = &t.versions[i]
-		}
-	}
+	narrowed := map[memory.ID]bool{}
 	for i := 0; i < len(t.versions) && t.mine(); i++ {
 		v := &t.versions[i]
-		if reach := t.reach(v); reach.Tier == memory.Private || !t.reach(latest).Covers(reach) {
+		if reach := t.reach(v); reach.Tier == memory.Private || !t.reach(t.head()).Covers(reach) {
 			narrowed[lines[v.Version.ID]] = true
 		}
 		for _, id := range v.Version.Parents {
@@ -167,7 +162,7 @@ func (t *strand) narrowed(lines map[memory.ID]memory.ID) map[memory.ID]bool {
 // erased reports whether the owner or an admin has erased the memory. Of one that was never shared, only the user's own devices can say so.
 func (t *strand) erased() bool {
 	return slices.ContainsFunc(t.rowsOf(share.ErasureRecord), func(row *vault.ShareRecord) bool {
-		return (row.Admin || share.SameName(row.Author, t.owner)) && (row.Whole || t.known(""))
+		return (row.Admin || share.SameName(row.Author, t.owner)) && (row.Whole || t.known("") || len(t.rowsOf(forkNote)) > 0)
 	})
 }
 
@@ -192,8 +187,18 @@ func (t *strand) left() map[memory.ID]bool {
 	return left
 }
 
+// disowned reports whether all that is here of the memory was written by another member, who has since erased their copy.
+func (t *strand) disowned() bool {
+	return slices.ContainsFunc(t.rowsOf(share.ErasureRecord), func(row *vault.ShareRecord) bool {
+		return !t.isMe(row.Author) && !slices.ContainsFunc(t.versions, func(v memory.Memory) bool { return !share.SameName(t.authorOf(&v), row.Author) })
+	})
+}
+
 // remaining returns the versions that the vault may keep. Of a withdrawn line, the owner keeps what their own versions follow.
 func (t *strand) remaining() []memory.Memory {
+	if t.disowned() {
+		return nil
+	}
 	lines, left := t.lines(), t.left()
 	withdrawn, followed := t.withdrawn(lines), map[memory.ID]bool{}
 	var kept []memory.Memory
