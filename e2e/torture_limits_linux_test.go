@@ -40,8 +40,8 @@ func after(head string, rest io.Reader) io.Reader {
 // crumbs is a JSON list of empty objects, each of which takes far more room once it is decoded.
 func crumbs(mebibytes int) string { return "[" + strings.Repeat("{},", mebibytes<<20/3) + "{}]" }
 
-func (m *machine) startCapped(kib int, stdin io.Reader, args ...string) *process {
-	script := fmt.Sprintf(`ulimit -d %d && ulimit -t %d && exec "$0" "$@"`, kib, cappedSeconds)
+func (m *machine) startCapped(stdin io.Reader, args ...string) *process {
+	script := fmt.Sprintf(`ulimit -d %d && ulimit -t %d && exec "$0" "$@"`, cappedKiB, cappedSeconds)
 	cmd := m.command("sh", append([]string{"-c", script, m.binary}, args...)...)
 	cmd.Stdin = stdin
 	return m.spawn(cmd)
@@ -50,7 +50,7 @@ func (m *machine) startCapped(kib int, stdin io.Reader, args ...string) *process
 // underCaps starts a capped service, which must still be there at the end, and hold nothing.
 func underCaps(t *testing.T) *machine {
 	m := newMachine(t).withoutEmbedder()
-	owner := m.startCapped(cappedKiB, nil, "serve")
+	owner := m.startCapped(nil, "serve")
 	m.awaitServing(owner)
 	t.Cleanup(func() {
 		if hasEnded(owner.Process.Pid) && t.Failed() {
@@ -124,7 +124,7 @@ func TestTortureByLimitsOfCommands(t *testing.T) {
 		{"32 files", nil, []string{"import", m.write("crowd-bundle.zip", zipped(t, 32, "manifest.json", 1))}},
 		{"2 GiB", nil, []string{"import", huge}},
 	} {
-		got := m.startCapped(cappedKiB, c.stdin, c.args...).wait()
+		got := m.startCapped(c.stdin, c.args...).wait()
 		if got.status != 1 || !strings.Contains(got.stderr, c.says) {
 			t.Errorf("cairn %.80q should refuse with %q: status %d, %.300s", c.args, c.says, got.status, got.stderr)
 		}
@@ -143,7 +143,7 @@ func TestTortureByLimitsOfRecords(t *testing.T) {
 		line := func(text string) io.Reader {
 			return strings.NewReader(fmt.Sprintf("\n"+`{"conversation":"c%d","role":"user","text":%q}`+"\n", i, text))
 		}
-		got := m.startCapped(cappedKiB, io.MultiReader(line("Before"), record, line("After")), "ingest", "--block", "personal", "-").wait()
+		got := m.startCapped(io.MultiReader(line("Before"), record, line("After")), "ingest", "--block", "personal", "-").wait()
 		equal(t, fmt.Sprintf("stored around record %d: %.300s", i, got.stderr), m.counts(), fmt.Sprintf("[0,%d]", 2*i+2))
 		contains(t, strings.ToLower(got.stdout+got.stderr), "skipped")
 	}
@@ -188,7 +188,7 @@ func TestTortureByLimitsOfRequests(t *testing.T) {
 		}
 	}
 	calls := io.MultiReader(io.LimitReader(endless("word "), 1200<<20), strings.NewReader("\n"+toolCall(crumbs(15))+"\n"+`{"jsonrpc":"2.0","id":2,"method":"ping"}`+"\n"))
-	contains(t, m.startCapped(cappedKiB, calls, "mcp", "--client", "tool").wait().stdout, "16 MiB", "values", `"id":2,"result"`)
+	contains(t, m.startCapped(calls, "mcp", "--client", "tool").wait().stdout, "16 MiB", "values", `"id":2,"result"`)
 	m.assertUnharmed(owner)
 }
 
@@ -197,7 +197,7 @@ func toolCall(tags string) string {
 }
 
 func TestTortureByLimitsHasACapThatBites(t *testing.T) {
-	m := newMachine(t).withoutEmbedder()
-	got := m.startCapped(cappedKiB/8, strings.NewReader(`{"parts":`+crumbs(60)+`}`), "ingest", "-").wait()
-	contains(t, got.stderr, "fatal error")
+	m := newMachine(t).with("LC_ALL=C")
+	m.binary = "dd"
+	contains(t, m.startCapped(nil, "if=/dev/zero", "of=/dev/null", "bs=1100M", "count=1").wait().stderr, "memory exhausted")
 }

@@ -106,6 +106,9 @@ func (s *Server) opened(handle func(*service.Service, http.ResponseWriter, *http
 		use := s.keeper.Use
 		if r.Method == get {
 			use = s.keeper.Observe // or one listener would keep the vault from ever being idle
+		} else {
+			// net/http panics if it reuses a full-duplex connection whose request was not read to its end.
+			w.Header().Set("Connection", "close")
 		}
 		err := use(r.Context(), func(ctx context.Context, svc *service.Service) error {
 			cut := make(chan struct{})

@@ -66,6 +66,8 @@ func (k *Keeper) lock() error {
 	keys, err := k.close(errLocked)
 	keys.Wipe()
 	scrub.FreedMemory()
+	// The request to lock is read into a buffer that earlier ones have used, and that is free only once it has been answered.
+	time.AfterFunc(time.Second, scrub.FreedMemory)
 	k.opts.Log.Info("locked")
 	return err
 }

@@ -84,7 +84,9 @@ func (w *world) sender(transport http.RoundTripper, base string, header http.Hea
 		header.Set("Accept", "application/json, text/event-stream")
 		request.Header = header.Clone()
 		response, err := transport.RoundTrip(request)
-		check(w.t, err)
+		if err != nil {
+			w.t.Fatalf("%s %s: %v", method, target, err)
+		}
 		return response
 	}
 }
