@@ -103,12 +103,11 @@ func (s *Server) opened(handle func(*service.Service, http.ResponseWriter, *http
 		control := http.NewResponseController(w)
 		// So that a refusal reaches a caller that is still sending.
 		_ = control.EnableFullDuplex()
+		// net/http panics if it reuses such a connection, and the request was not read to its end.
+		w.Header().Set("Connection", "close")
 		use := s.keeper.Use
 		if r.Method == get {
 			use = s.keeper.Observe // or one listener would keep the vault from ever being idle
-		} else {
-			// net/http panics if it reuses a full-duplex connection whose request was not read to its end.
-			w.Header().Set("Connection", "close")
 		}
 		err := use(r.Context(), func(ctx context.Context, svc *service.Service) error {
 			cut := make(chan struct{})

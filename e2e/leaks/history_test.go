@@ -102,8 +102,15 @@ func (w *world) begin() {
 	for _, b := range w.blocks {
 		w.ingest(b, sentences[0], sentences[1], sentences[3])
 	}
-	w.remember(w.owner, service.RememberRequest{Block: w.blocks[0].name}, sentences[2])
-	w.remember(w.owner.As(service.Caller{Client: "chat"}), service.RememberRequest{Block: w.blocks[0].name}, sentences[2])
+	w.remember(w.owner, service.RememberRequest{Block: w.blocks[0].name, Scope: memory.Scope{Project: "Postgres"}}, sentences[0])
+	w.contradict()
+}
+
+// contradict has a client say otherwise than a memory that the user has pinned, which is a conflict.
+func (w *world) contradict() {
+	scope := memory.Scope{User: w.word("who")}
+	w.remember(w.owner, service.RememberRequest{Block: w.blocks[0].name, Pinned: true, Scope: scope}, sentences[2])
+	w.remember(w.owner.As(service.Caller{Client: "editor"}), service.RememberRequest{Block: w.blocks[0].name, Scope: scope}, sentences[2])
 }
 
 // live takes random steps. The curator finishes after each, and the oracle learns where things now are.
@@ -355,6 +362,13 @@ func (w *world) pause() {
 	t := pick(w, w.tools[1:])
 	must(w, api.PauseClient, service.PauseRequest{Target: ref(t.name), Paused: !t.paused})
 	t.paused = !t.paused
+}
+
+func (w *world) resumeAll() {
+	for _, t := range w.tools {
+		must(w, api.PauseClient, service.PauseRequest{Target: ref(t.name)})
+		t.paused = false
+	}
 }
 
 func (w *world) archive() {

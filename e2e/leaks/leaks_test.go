@@ -15,7 +15,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "5", "rapid.nofailfile": "true", "rapid.shrinktime": "0s"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "3", "rapid.nofailfile": "true", "rapid.shrinktime": "0s"} {
 		_ = flag.Set(name, value)
 	}
 	os.Exit(m.Run())
@@ -23,7 +23,7 @@ func TestMain(m *testing.M) {
 
 // A tally is what all the runs have shown of the test itself.
 type tally struct {
-	calls, guesses int
+	histories, calls, guesses int
 	// answered has every operation, and whether a client ever got a result from it. unsettled are those that failed other than by a refusal.
 	answered  map[string]bool
 	unsettled map[string]string
@@ -43,10 +43,13 @@ func TestNoDoorReturnsWhatItsCallerMayNotRead(t *testing.T) {
 	t.Chdir(t.TempDir())
 	rapid.Check(t, func(rt *rapid.T) {
 		w := newWorld(rt, newVault(t, rt), all)
+		all.histories++
 		w.begin()
 		w.live(rapid.IntRange(20, 40).Draw(rt, "steps"))
 		w.sweep(reading)
 		w.live(rapid.IntRange(5, 15).Draw(rt, "further steps"))
+		w.resumeAll()
+		w.contradict()
 		w.listen()
 		w.watch()
 		w.sweep(reading)

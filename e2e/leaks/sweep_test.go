@@ -58,12 +58,13 @@ func (w *world) sweep(now phase) {
 		some := func(door int) []probe {
 			return slices.DeleteFunc(slices.Clone(probes), func(p probe) bool { return p.round%3 != (door+i)%3 && p.conflict == "" })
 		}
-		if now == writing {
-			// A different door goes first each time, while there is still something to change.
+		// The doors take turns to go first, while there is still something to change.
+		stdioFirst := w.tally.histories%2 == 0
+		if stdioFirst {
 			w.drive(stdioDoor, c, now, w.offered(w.overStdio(c), ""), some(0))
 		}
 		w.drive(socketDoor, c, now, w.routes(w.overSocket(c), w.patterns, whole), probes)
-		if now == reading {
+		if !stdioFirst {
 			w.drive(stdioDoor, c, now, w.offered(w.overStdio(c), ""), some(0))
 		}
 		switch {
@@ -90,7 +91,7 @@ func (w *world) sealedAmong(probes []probe) []probe {
 }
 
 // lastly are the operations that leave nothing for the others to work on.
-var lastly = []string{"unlink", "DELETE /v1/links", "update", "PATCH", "edit_core", "forget", "DELETE /v1/memories", "delete_"}
+var lastly = []string{"unlink", "DELETE /v1/links", "update", "PATCH", "edit_core", "forget", "DELETE /v1/memories", "delete_mem", "delete_all"}
 
 func (w *world) drive(door string, c caller, now phase, operations []operation, probes []probe) {
 	rank := func(op operation) int {
