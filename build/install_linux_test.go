@@ -41,8 +41,8 @@ func release(t *testing.T, library string) string {
 	return filepath.Join(tree, "install.sh")
 }
 
-func runAt(home, script string, args ...string) (string, error) {
-	cmd := exec.Command("bash", append([]string{script}, args...)...)
+func runAt(home, script string) (string, error) {
+	cmd := exec.Command("bash", script)
 	cmd.Env = []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}
 	output, err := cmd.CombinedOutput()
 	return string(output), err

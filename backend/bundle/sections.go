@@ -3,6 +3,7 @@ package bundle
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"cairn/backend/memory"
 )
@@ -175,7 +176,7 @@ func (l *layout) join() error {
 		earlier[version.ID] = append(earlier[version.ID], *version)
 	}
 	for _, head := range l.heads {
-		versions := append(earlier[head.ID], *head)
+		versions := append(slices.Clip(earlier[head.ID]), *head)
 		if delete(earlier, head.ID); len(versions) > memory.MaxVersions {
 			return errTooLarge("memory %s has more than %d versions", head.ID.Short(), memory.MaxVersions)
 		}

@@ -12,7 +12,6 @@ import (
 	"cairn/backend/client"
 	"cairn/backend/memory"
 	"cairn/backend/service"
-	"cairn/backend/vault"
 )
 
 func (a *app) snapshot() *cobra.Command {
@@ -27,7 +26,7 @@ func (a *app) snapshot() *cobra.Command {
 	}, "snapshot take")
 	take.Aliases = []string{"create"}
 	remove := command("delete ID", "Delete a snapshot from every folder that is connected.", cobra.ExactArgs(1), func(args []string) error {
-		return show(a, api.DeleteSnapshot, target(args[0]), func(deleted vault.Snapshot) {
+		return show(a, api.DeleteSnapshot, target(args[0]), func(deleted service.Snapshot) {
 			a.say("Deleted the snapshot of %s.", minute(deleted.Taken))
 		})
 	}, "snapshot delete 3f9a1c2e")
@@ -70,10 +69,8 @@ func (a *app) listSnapshots() error {
 	all, err := call(a, api.Snapshots, service.Nothing{})
 	if code := memory.CodeOf(err); code == memory.Damaged || code == memory.Locked {
 		// Their heads need no key, and this is when they are needed most.
-		all = service.SnapshotOverview{
-			SnapshotList: vault.SnapshotsIn(string(a.home)), Folder: vault.SnapshotFolder(string(a.home)),
-			Problems: []string{api.FailureOf(err).Message + " So only Cairn's own folder is listed."},
-		}
+		all = service.SnapshotsOnDisk(a.home)
+		all.Problems = []string{api.FailureOf(err).Message + " So only Cairn's own folder is listed."}
 	} else if err != nil {
 		return err
 	}
@@ -81,7 +78,7 @@ func (a *app) listSnapshots() error {
 }
 
 func (a *app) describeSnapshots(all service.SnapshotOverview) {
-	table(a, all.Snapshots, "There is no snapshot yet. `cairn snapshot take` takes one.", "ID\tTAKEN\tREASON\tSIZE\tKEPT IN", func(s vault.Snapshot) []any {
+	table(a, all.Snapshots, "There is no snapshot yet. `cairn snapshot take` takes one.", "ID\tTAKEN\tREASON\tSIZE\tKEPT IN", func(s service.Snapshot) []any {
 		var places []string
 		for _, folder := range s.Folders() {
 			places = append(places, map[string]string{folder: folder, all.Folder: "Cairn's folder", all.SecondFolder: "second folder"}[folder])

@@ -10,7 +10,6 @@ import (
 	"cairn/backend/daemon"
 	"cairn/backend/memory"
 	"cairn/backend/service"
-	"cairn/backend/vault"
 )
 
 func (a *app) snapshotRestore() *cobra.Command {
@@ -53,7 +52,7 @@ func (a *app) restoreSnapshot(req service.RestoreRequest) (done service.Snapshot
 		if !locked && !errors.Is(err, client.ErrNotRunning) {
 			return done, err
 		}
-		if _, keys, _ := vault.Describe(string(a.home)); keys.Kind == vault.PassphraseSlot && req.Secret == (vault.Secret{}) {
+		if service.HasPassphrase(a.home) && req.Secret == (service.Secret{}) {
 			if req.Passphrase, err = a.secret("Passphrase"); err != nil {
 				return done, err
 			}

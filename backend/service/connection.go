@@ -28,7 +28,7 @@ func (s *Service) Connection(ctx context.Context, caller Caller, _ Nothing) (Con
 	}
 	_, embedder, _ := s.embedding.state()
 	curator, err := s.curatorStatus(ctx, v.catalog)
-	return ConnectionStatus{version.Current().Number, v.caller.Client, string(embedder.State), curator.State, v.enabled(pausedSetting)}, err
+	return ConnectionStatus{version.Current().Number, v.caller.Client, embedder.State, curator.State, v.enabled(pausedSetting)}, err
 }
 
 // CreateClientBlock makes a Block for a client that may write somewhere, and grants it that Block. The name ends

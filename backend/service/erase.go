@@ -102,11 +102,13 @@ func (v *view) erasedItems(tx *vault.Tx, ids []memory.ID, query string) ([]Erase
 	return items, nil
 }
 
-// What the doors need of the vault's types.
 type (
-	Receipt      = vault.Receipt
+	// A Receipt records an erasure, without what was erased.
+	Receipt = vault.Receipt
+	// ErasedCounts say how much an erasure takes.
 	ErasedCounts = vault.ErasedCounts
-	OutOfReach   = vault.OutOfReach
+	// OutOfReach says where copies may remain.
+	OutOfReach = vault.OutOfReach
 )
 
 // ErasureDone is the result of Erase.

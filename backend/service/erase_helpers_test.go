@@ -43,8 +43,7 @@ func (r *rig) traces(word string, folders ...string) (places []string) {
 		check(r.t, filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 			switch folder := filepath.Base(filepath.Dir(path)); {
 			case err != nil || entry.IsDir():
-				// A snapshot that is being taken has a folder that comes and goes.
-				return nil
+				return nil //nolint:nilerr // a snapshot that is being taken has a folder that comes and goes
 			case folder == "backups":
 				look(folder, vaulttest.DecryptCopy(r.t, dir, path))
 			case strings.HasSuffix(path, ".snapshot") && root == dir:

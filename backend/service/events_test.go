@@ -87,8 +87,8 @@ func (r *rig) hook(block, script string, kinds ...EventKind) string {
 	return must(r.AddHook(r.ctx, Owner(), HookRequest{Events: kinds, Command: []string{"/bin/sh", "-c", script}, Block: block}))(r.t).ID
 }
 
-func (r *rig) awaitRuns(id string, runs int) HookInfo {
-	for r.hooks.record(id).Runs < runs {
+func (r *rig) awaitRun(id string) HookInfo {
+	for r.hooks.record(id).Runs == 0 {
 		time.Sleep(5 * time.Millisecond)
 	}
 	return r.hooks.record(id)
@@ -106,10 +106,10 @@ func TestAHookGetsItsEventsAsJSONAcrossRestarts(t *testing.T) {
 	r.add("personal", "The dentist is on Friday")
 	r.finds(Owner(), "in both Blocks")
 	r.add("work", "Run `id`; $(id) \"now\"")
-	r.awaitRuns(id, 1)
+	r.awaitRun(id)
 	r.restart()
 	r.finds(Owner(), "run", "work")
-	r.awaitRuns(id, 1)
+	r.awaitRun(id)
 
 	var lines []string
 	for line := range strings.Lines(string(must(os.ReadFile(file))(t))) {
@@ -127,7 +127,7 @@ func TestAHookThatFailsOrHangsFailsNothing(t *testing.T) {
 	r := newRig(t, func(opts *Options) { opts.HookTimeout = 2 * time.Second })
 	failing, hanging := r.hook("", "cat >&2; exit 3", AddEvent), r.hook("", "sleep 600", AddEvent)
 	r.add("", "The kiln firing is on 14 March")
-	equal(t, []string{r.awaitRuns(failing, 1).Problem, r.awaitRuns(hanging, 1).Problem}, "exit status 3", "it took over 2s")
+	equal(t, []string{r.awaitRun(failing).Problem, r.awaitRun(hanging).Problem}, "exit status 3", "it took over 2s")
 	equal(t, r.listed(""), "The kiln firing is on 14 March")
 	if warnings := strings.Join(r.wait().Warnings, "\n"); !strings.Contains(warnings, "cairn on remove "+failing) {
 		t.Errorf("status does not warn: %s", warnings)

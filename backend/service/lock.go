@@ -38,6 +38,12 @@ func WordedFor(caller Caller, err error) error {
 // A Secret is a passphrase or a recovery key.
 type Secret = vault.Secret
 
+// HasPassphrase needs no key.
+func HasPassphrase(dir home.Dir) bool {
+	_, keys, err := vault.Describe(string(dir))
+	return err == nil && keys.Kind == vault.PassphraseSlot
+}
+
 func (k *Keeper) staysLocked() bool {
 	_, keys, err := vault.Describe(string(k.opts.Home))
 	_, unmarked := os.Stat(k.opts.Home.Join(lockedMark))

@@ -185,7 +185,7 @@ func (a *arrival) takeMessage(t *strand, id memory.ID, sent *share.Message) (boo
 	if a.clashed = a.clashed || held != nil && held.BlockID != t.block; firstError(heldErr, err) != nil || !fit || held != nil && held.BlockID != t.block {
 		return false, firstError(heldErr, err)
 	}
-	if c.ID != t.id || len(sent.Text) > memory.MaxMessageBytes || len(sent.Key) == 0 || sent.Position < 0 || oneOf("role", sent.Role, memory.User, memory.Assistant) != nil {
+	if c.ID != t.id || len(sent.Text) > memory.MaxMessageBytes || len(sent.Key) == 0 || sent.Position < 0 || sent.Role != memory.User && sent.Role != memory.Assistant {
 		return false, nil
 	}
 	c.BlockID, c.Title = t.block, a.intake.label(c.Title)
@@ -254,7 +254,7 @@ func (a *arrival) takeSummary(t *strand, id memory.ID, sent *share.Summary) (boo
 		return false, err
 	}
 	if sent.Text = a.intake.text(sent.Text); a.intake.refusal() != nil || a.bar.Holds(t.block, sent.Text) {
-		return false, nil
+		return false, nil //nolint:nilerr // one unfit record does not hold up the others
 	}
 	a.touch(t.block)
 	return true, a.PutSummary(memory.Summary{ID: id, BlockID: t.block, Text: sent.Text, Actor: memory.OwnerActor, CreatedAt: sent.CreatedAt})

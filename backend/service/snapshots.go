@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"cairn/backend/home"
 	"cairn/backend/memory"
 	"cairn/backend/vault"
 )
@@ -21,6 +22,14 @@ type SnapshotOverview struct {
 	Next time.Time `json:"next,omitzero"`
 	// Problems say why the last snapshot could not be taken, or copied.
 	Problems []string `json:"problems"`
+}
+
+// A Snapshot describes one.
+type Snapshot = vault.Snapshot
+
+// SnapshotsOnDisk is Snapshots for a vault that does not open. It knows of no second folder.
+func SnapshotsOnDisk(dir home.Dir) SnapshotOverview {
+	return SnapshotOverview{SnapshotList: vault.SnapshotsIn(string(dir)), Folder: vault.SnapshotFolder(string(dir))}
 }
 
 // Snapshots lists the vault's snapshots.

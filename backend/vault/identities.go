@@ -41,7 +41,7 @@ func (tx *Tx) ReceiveIdentityKey(key []byte) error {
 	if err != nil || len(key) != keySize || len(known) >= maxIdentityKeys || slices.ContainsFunc(known, func(k []byte) bool { return bytes.Equal(k, key) }) {
 		return err
 	}
-	tx.identityKeys = append(known, key)
+	tx.identityKeys = append(tx.identityKeys, key)
 	return identityKeys.put(tx, &identityKey{memory.NewID(), key})
 }
 

@@ -151,7 +151,10 @@ func (p probe) text(operation, name string, plain bool) string {
 	case "project", "entity":
 		return "Postgres"
 	case "text", "content", "merge":
-		return fmt.Sprintf("I live in flat %d in Oslo, near %s.", p.varies(operation, 1000), p.clue)
+		if strings.Contains(operation, "update") {
+			return "The new wording is about " + p.clue + "." // or it would be refused as a duplicate
+		}
+		return "I live in Oslo, near " + p.clue + "."
 	case "lines":
 		return `{"text": "I work in Oslo, near ` + p.clue + `."}`
 	case "type":

@@ -125,7 +125,7 @@ func (w *world) routes(send sender, patterns []string, described document) (all 
 			if !known {
 				target, body = target+"block="+p.text(pattern, "block", plain)+"&query="+p.clue, []byte("{}\n")
 			}
-			response := send(method, target, body) //nolint:bodyclose // by w.body
+			response := send(method, target, body)
 			answer := w.body(response)
 			var failure api.Failure
 			_ = json.Unmarshal(answer, &failure) // a stream is not JSON

@@ -34,7 +34,7 @@ func (w *world) overStdio(c caller) rpc {
 func (w *world) overHTTP(port, path string, header http.Header) rpc {
 	send := w.overPort(port, header)
 	return func(message []byte) []byte {
-		response := send(http.MethodPost, path, message) //nolint:bodyclose // by w.body
+		response := send(http.MethodPost, path, message)
 		if session := response.Header.Get("Mcp-Session-Id"); session != "" {
 			header.Set("Mcp-Session-Id", session)
 		}

@@ -50,7 +50,10 @@ func (w *world) sweep(now phase) {
 		})
 		w.drive(socketDoor, caller{}, now, w.routes(w.overSocket(caller{}), documented, whole), w.sealedAmong(probes))
 	}
-	for i, c := range w.callers() {
+	// The callers take turns to go first, while there is still something to change.
+	callers := w.callers()
+	first := w.tally.histories % len(w.tools)
+	for i, c := range slices.Concat(callers[first:], callers[:first]) {
 		for _, s := range w.secrets {
 			w.tally.kept[s.keptFrom(c)]++
 		}
@@ -58,7 +61,7 @@ func (w *world) sweep(now phase) {
 		some := func(door int) []probe {
 			return slices.DeleteFunc(slices.Clone(probes), func(p probe) bool { return p.round%3 != (door+i)%3 && p.conflict == "" })
 		}
-		// The doors take turns to go first, while there is still something to change.
+		// So do the doors.
 		stdioFirst := w.tally.histories%2 == 0
 		if stdioFirst {
 			w.drive(stdioDoor, c, now, w.offered(w.overStdio(c), ""), some(0))
