@@ -5,7 +5,7 @@ import { assertAccessible, button, toast, windowTest } from "./window.js";
 
 async function download(box, page) {
   const [file] = await Promise.all([page.waitForEvent("download"), button(page, "Export…").click()]);
-  const path = join(box.folder("downloads"), file.suggestedFilename());
+  const path = join(box.folder, file.suggestedFilename());
   await file.saveAs(path);
   return path;
 }
@@ -18,11 +18,11 @@ windowTest("an encrypted bundle is downloaded, previewed and imported", async ({
   await box.cairn("remember", "Rent is 900");
   await open("#/bundles");
   await page.getByLabel("Block", { exact: true }).selectOption({ label: "work" });
-  await page.getByText("CSV", { exact: true }).click();
+  await page.getByRole("radio", { name: "CSV" }).check();
   const rows = readFileSync(await download(box, page), "utf8");
   assert.ok(rows.includes("Postgres") && !rows.includes("Rent"), rows);
 
-  await page.getByText("Bundle", { exact: true }).click();
+  await page.getByRole("radio", { name: "Bundle" }).check();
   await page.getByLabel("Encryption").selectOption("Public key");
   await page.getByLabel("Public key", { exact: true }).fill("age1nonsense");
   await button(page, "Export…").click();
@@ -43,7 +43,7 @@ windowTest("an encrypted bundle is downloaded, previewed and imported", async ({
   await upload(page, bundle);
   await page.getByLabel("Passphrase or age key").fill("correct horse");
   await button(page, "Open").click();
-  await page.getByText("New Blocks").click();
+  await page.getByRole("radio", { name: "New Blocks" }).check();
   await page.getByRole("cell", { name: "work (imported) New" }).waitFor();
   await assertAccessible(page, "bundles-import");
   assert.equal((await box.cairn("block", "list")).blocks.length, 2);

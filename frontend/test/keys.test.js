@@ -123,8 +123,9 @@ windowTest("an open window locks when idle, and the recovery key stands in for a
   await box.cairn("remember", "Rent is 900");
   const { recovery_key } = await box.cairn("recovery-key");
   await open("#/keys");
+  const saved = page.waitForResponse("**/v1/settings/lock-after");
   await page.getByLabel("Lock when idle").selectOption("After 15 minutes");
-  await toast(page, "Saved");
+  await saved;
   assert.equal((await box.cairn("keys")).lock_after, "15m");
   await box.cairn("config", "lock-after", "3s");
   await locked(page);

@@ -76,5 +76,5 @@ windowTest("a damaged vault is restored from the window", async ({ box, page, op
   await heading(page, "The vault cannot be opened").waitFor();
   await button(page, "Restore the latest snapshot").click();
   await button(page, "Restore").click();
-  await page.getByText("Still here").waitFor();
+  await page.getByRole("listbox").getByText("Still here").waitFor();
 });
