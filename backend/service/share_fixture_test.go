@@ -47,7 +47,7 @@ func TestEveryReleasedShareCanBeJoined(t *testing.T) {
 	}
 	holds(t, zoe.everything(), true, "fired on Fridays")
 	holds(t, laptop.everything()+zoe.everything(), false, "quillwort")
-	if laptop.removes("Wen"); len(laptop.shared().Members) != 6 {
+	if laptop.removes("Wen"); len(laptop.shared().Members) != 5 {
 		t.Errorf("the members are %+v", laptop.shared().Members)
 	}
 }

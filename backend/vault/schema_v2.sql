@@ -1,7 +1,5 @@
 -- What format 2 adds to format 1.
 
--- Keys
-
 -- Access
 
 -- The key of each sealed memory.

@@ -113,7 +113,8 @@ func TestTrayLocksAndTheWindowUnlocks(t *testing.T) {
 	if s.says("Postgres") {
 		t.Fatal("the locked window shows a memory")
 	}
-	s.run("xdotool", "windowactivate", "--sync", s.window(), "type", passphrase+"\n")
+	s.run("xdotool", "windowactivate", "--sync", s.window(), "type", passphrase)
+	s.press("Return")
 	tray.awaitState(serving)
 	s.awaitText("We chose Postgres for billing")
 	if reply := ask(); !strings.Contains(reply, "Postgres") {
