@@ -32,15 +32,15 @@ func (im *importer) findTwin(m *memory.Memory) error {
 	if !target.occupied || m.State != memory.Current {
 		return nil
 	}
+	if _, held, err := im.held("memory", m.ID); err != nil || held {
+		return err
+	}
 	said, err := im.EverSaid(m.BlockID, m.Text)
 	twin := findIn(said, func(other *memory.Memory) bool {
 		alike := other.Scope == m.Scope && im.opts.Mode != Replace && (!m.IsRestricted() || other.Restriction().Equal(m.Restriction()))
 		return !im.listed[other.ID] && (other.State == memory.Forgotten || alike)
 	})
 	if err != nil || twin == nil {
-		return err
-	}
-	if _, held, err := im.held("memory", m.ID); err != nil || held {
 		return err
 	}
 	if im.landed[m.ID] = (landing{id: twin.ID, block: twin.BlockID}); !im.leaveOut(skipForgotten, twin.State == memory.Forgotten) {

@@ -27,7 +27,12 @@ type Merge struct {
 // and without their parents. A version that is stored already is never replaced.
 func (tx *Tx) PlanMerge(arriving []memory.Memory) (merge Merge, err error) {
 	id := arriving[0].ID
-	if merge.Before, err = tx.Lineage(id); err != nil {
+	// Most are new, and a query for whole versions is slow even when it finds none.
+	here, err := scalar[bool](tx, "SELECT 1 FROM memories WHERE id = ?", id)
+	if here {
+		merge.Before, err = tx.Lineage(id)
+	}
+	if err != nil {
 		return merge, err
 	}
 	var stored []memory.Memory

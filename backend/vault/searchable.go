@@ -1,9 +1,6 @@
 package vault
 
 import (
-	"database/sql"
-	"slices"
-
 	"cairn/backend/memory"
 )
 
@@ -46,23 +43,4 @@ func (tx *Tx) EachSearchable(block memory.ID, message func(*memory.Message, *mem
 		}
 	}
 	return err
-}
-
-// some is each for only some columns.
-func (t *table[T]) some(tx *Tx, columns []string, visit func(*T) error, clauses string, args ...any) error {
-	var record, zero T
-	var targets []any
-	selected := ""
-	for _, f := range t.fields(&record) {
-		if slices.Contains(columns, f.column) {
-			targets, selected = append(targets, f), selected+", r."+f.column
-		}
-	}
-	return tx.query(func(rows *sql.Rows) error {
-		record = zero
-		if err := rows.Scan(targets...); err != nil {
-			return err
-		}
-		return visit(&record)
-	}, "SELECT"+selected[1:]+" FROM "+t.name+" r "+clauses, args...)
 }

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -127,6 +128,25 @@ func (t *table[T]) scan(tx *Tx, visit func(record *T, fields []field, salt []byt
 
 func (t *table[T]) each(tx *Tx, visit func(T) error, clauses string, args ...any) error {
 	return t.scan(tx, func(record *T, _ []field, _ []byte) error { return visit(*record) }, clauses, args...)
+}
+
+// some is each for only some columns.
+func (t *table[T]) some(tx *Tx, columns []string, visit func(*T) error, clauses string, args ...any) error {
+	var record, zero T
+	var targets []any
+	selected := ""
+	for _, f := range t.fields(&record) {
+		if slices.Contains(columns, f.column) {
+			targets, selected = append(targets, f), selected+", r."+f.column
+		}
+	}
+	return tx.query(func(rows *sql.Rows) error {
+		record = zero
+		if err := rows.Scan(targets...); err != nil {
+			return err
+		}
+		return visit(&record)
+	}, "SELECT"+selected[1:]+" FROM "+t.name+" r "+clauses, args...)
 }
 
 func (t *table[T]) all(tx *Tx, clauses string, args ...any) ([]T, error) {
