@@ -1,10 +1,9 @@
-import { ChevronRight, Inbox, Plug, Scale } from "lucide-react";
+import { Inbox, Plug, Scale } from "lucide-react";
 import { useBlockList, useStatus } from "../api/queries";
 import { isInbox } from "../blocks/block";
-import { href } from "../frame/router";
 import { counted } from "../lib/format";
 import { useAgenda } from "../review/queries";
-import { Section } from "../ui/Page";
+import { Matters } from "./Matters";
 
 /** Whatever waits for the user, each with the way there. */
 export function Attention() {
@@ -34,20 +33,5 @@ export function Attention() {
         note: "No tool can recall what is in the inbox",
       },
   ].filter((matter) => !!matter);
-  if (!matters.length) return null;
-
-  return (
-    <Section title="Needs a decision">
-      <div className="card home-matters">
-        {matters.map(({ path, icon: Icon, title, note }) => (
-          <a key={path} className="card-row pressable" href={href(path)}>
-            <Icon />
-            <span className="card-row-title">{title}</span>
-            <span className="grow soft truncated">{note}</span>
-            <ChevronRight />
-          </a>
-        ))}
-      </div>
-    </Section>
-  );
+  return <Matters title="Needs a decision" matters={matters} />;
 }

@@ -1,7 +1,6 @@
-import { ChevronRight, HardDrive, KeyRound } from "lucide-react";
+import { HardDrive, KeyRound } from "lucide-react";
 import { useStatus } from "../api/queries";
-import { href } from "../frame/router";
-import { Section } from "../ui/Page";
+import { Matters } from "../home/Matters";
 import "./keys.css";
 
 /** Stays on Home until the vault would outlast this computer. */
@@ -22,20 +21,5 @@ export function LossWarning() {
       note: "The only copy if the disk fails",
     },
   ].filter((step) => !!step);
-  if (!steps.length) return null;
-
-  return (
-    <Section title="Not yet safe from loss">
-      <div className="card home-matters keys-warning">
-        {steps.map(({ path, icon: Icon, title, note }) => (
-          <a key={path} className="card-row pressable" href={href(path)}>
-            <Icon />
-            <span className="card-row-title">{title}</span>
-            <span className="grow soft truncated">{note}</span>
-            <ChevronRight />
-          </a>
-        ))}
-      </div>
-    </Section>
-  );
+  return <Matters title="Not yet safe from loss" matters={steps} tone="keys-warning" />;
 }
