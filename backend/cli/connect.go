@@ -28,6 +28,7 @@ type connected struct {
 	connect.Result
 	Grants []service.GrantInfo `json:"grants"`
 	DryRun bool                `json:"dry_run"`
+	hooked bool
 }
 
 func (a *app) connect() *cobra.Command {
@@ -45,7 +46,7 @@ func (a *app) connect() *cobra.Command {
 			return a.print(done, func() {
 				a.describeConnected(done)
 				a.say(vendorNotice)
-				if client.Hooks && !opts.hooks {
+				if client.Hooks && !opts.hooks && !done.hooked {
 					a.say("%s has hooks, which recall and capture without being asked. To use them, add --hooks.", client.Title)
 				}
 			})
@@ -73,7 +74,8 @@ func (a *app) connectClient(client connect.Client, opts connectOptions) (connect
 	if done.Result, err = client.Connect(env, launch); err != nil {
 		return done, err
 	}
-	done.Grants = wanted
+	setup, _ := client.Configured(env) // Connect has just read the same files
+	done.Grants, done.hooked = wanted, setup.Hooks
 	for i := 0; i < len(wanted) && !opts.dryRun; i++ {
 		info, err := call(a, api.Grant, service.GrantRequest{Target: target(client.ID), Block: wanted[i].Block, Right: wanted[i].Right})
 		if err != nil {

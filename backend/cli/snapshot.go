@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -100,7 +101,8 @@ func (a *app) describeSnapshots(all service.SnapshotOverview) {
 		}
 	}
 	if all.OffDisk.IsZero() && len(all.Problems) == 0 {
-		a.say("No snapshot is off this disk. `cairn snapshot folder PATH` keeps copies on another disk, or in a synced folder.")
+		a.say("%s `cairn snapshot folder PATH` keeps copies on another disk, or in a synced folder.",
+			cmp.Or(mark(all.SecondFolder != "" && len(all.Snapshots) > 0, "The second folder is on the vault's own disk."), "No snapshot is off this disk."))
 	}
 }
 
