@@ -19,5 +19,6 @@ torture-kills: packages-test model
 torture-crowd: packages-test model
 	$(TORTURE) ./e2e -run TortureByACrowd -soak $(SOAK)
 
+# Shrinking each new input for a minute, as is the default, would leave no time to fuzz.
 fuzz: packages-cli ## Fuzz the parsers of the API, bundles and segments
-	for target in $(FUZZED); do go test ./backend/$${target%/*} -run '^$$' -fuzz "^$${target#*/}$$" -fuzztime $(FUZZ) || exit; done
+	for target in $(FUZZED); do go test ./backend/$${target%/*} -run '^$$' -fuzz "^$${target#*/}$$" -fuzztime $(FUZZ) -fuzzminimizetime 5x || exit; done

@@ -364,11 +364,14 @@ func (w *world) pause() {
 	t.paused = !t.paused
 }
 
-func (w *world) resumeAll() {
+// readmit gives every client a memory to write to again, so that each door gets far enough to try every operation.
+func (w *world) readmit() {
 	for _, t := range w.tools {
 		must(w, api.PauseClient, service.PauseRequest{Target: ref(t.name)})
 		t.paused = false
+		w.grant(t, w.blocks[0], grant{right: memory.Write})
 	}
+	w.remember(w.owner, service.RememberRequest{Block: w.blocks[0].name}, sentences[1])
 }
 
 func (w *world) archive() {

@@ -48,7 +48,7 @@ func TestNoDoorReturnsWhatItsCallerMayNotRead(t *testing.T) {
 		w.live(rapid.IntRange(20, 40).Draw(rt, "steps"))
 		w.sweep(reading)
 		w.live(rapid.IntRange(5, 15).Draw(rt, "further steps"))
-		w.resumeAll()
+		w.readmit()
 		w.contradict()
 		w.listen()
 		w.watch()

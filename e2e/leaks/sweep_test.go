@@ -50,10 +50,8 @@ func (w *world) sweep(now phase) {
 		})
 		w.drive(socketDoor, caller{}, now, w.routes(w.overSocket(caller{}), documented, whole), w.sealedAmong(probes))
 	}
-	// The callers take turns to go first, while there is still something to change.
-	callers := w.callers()
-	first := w.tally.histories % len(w.tools)
-	for i, c := range slices.Concat(callers[first:], callers[:first]) {
+	// Callers and doors take turns to go first, while there is still something to change.
+	for i, c := range rotated(w.callers(), w.tally.histories%len(w.tools)) {
 		for _, s := range w.secrets {
 			w.tally.kept[s.keptFrom(c)]++
 		}
@@ -61,25 +59,27 @@ func (w *world) sweep(now phase) {
 		some := func(door int) []probe {
 			return slices.DeleteFunc(slices.Clone(probes), func(p probe) bool { return p.round%3 != (door+i)%3 && p.conflict == "" })
 		}
-		// So do the doors.
-		stdioFirst := w.tally.histories%2 == 0
-		if stdioFirst {
-			w.drive(stdioDoor, c, now, w.offered(w.overStdio(c), ""), some(0))
-		}
-		w.drive(socketDoor, c, now, w.routes(w.overSocket(c), w.patterns, whole), probes)
-		if !stdioFirst {
-			w.drive(stdioDoor, c, now, w.offered(w.overStdio(c), ""), some(0))
+		visits := []func(){
+			func() { w.drive(socketDoor, c, now, w.routes(w.overSocket(c), w.patterns, whole), probes) },
+			func() { w.drive(stdioDoor, c, now, w.offered(w.overStdio(c), ""), some(0)) },
 		}
 		switch {
 		case c.folder != "":
 		case c.token != "":
-			w.drive(portDoor, c, now, w.routes(w.overPort(service.HTTPPort, bearer(c)), portPatterns, onPort), some(1))
-			w.drive(httpDoor, c, now, w.offered(w.overHTTP(service.HTTPPort, "/mcp?tools=full", bearer(c)), ""), some(2))
-			w.drive(sseDoor, c, now, w.offered(w.overSSE(service.HTTPPort, "/sse", bearer(c)), ""), some(1))
+			visits = append(visits, func() {
+				w.drive(portDoor, c, now, w.routes(w.overPort(service.HTTPPort, bearer(c)), portPatterns, onPort), some(1))
+				w.drive(httpDoor, c, now, w.offered(w.overHTTP(service.HTTPPort, "/mcp?tools=full", bearer(c)), ""), some(2))
+				w.drive(sseDoor, c, now, w.offered(w.overSSE(service.HTTPPort, "/sse", bearer(c)), ""), some(1))
+			})
 		default:
 			path := "/mcp/" + strings.TrimPrefix(c.name, memory.OpenMemoryPrefix)
-			w.drive(openMemorySSEDoor, c, now, w.offered(w.overSSE(service.OpenMemoryPort, path+"/sse/user", http.Header{}), "OpenMemory "), some(1))
-			w.drive(openMemoryDoor, c, now, w.offered(w.overHTTP(service.OpenMemoryPort, path+"/http/user", http.Header{}), "OpenMemory "), some(2))
+			visits = append(visits, func() {
+				w.drive(openMemorySSEDoor, c, now, w.offered(w.overSSE(service.OpenMemoryPort, path+"/sse/user", http.Header{}), "OpenMemory "), probes)
+				w.drive(openMemoryDoor, c, now, w.offered(w.overHTTP(service.OpenMemoryPort, path+"/http/user", http.Header{}), "OpenMemory "), probes)
+			})
+		}
+		for _, visit := range rotated(visits, w.tally.histories) {
+			visit()
 		}
 		for f, count := range w.changesBy(c) {
 			if count != before[f] {
@@ -87,6 +87,10 @@ func (w *world) sweep(now phase) {
 			}
 		}
 	}
+}
+
+func rotated[T any](list []T, by int) []T {
+	return slices.Concat(list[by%len(list):], list[:by%len(list)])
 }
 
 func (w *world) sealedAmong(probes []probe) []probe {
