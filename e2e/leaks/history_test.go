@@ -77,7 +77,7 @@ func (w *world) guardID(id memory.ID, what string, keptFrom func(caller) string)
 	}})
 }
 
-// begin gives every history Blocks, clients, ports, conversations, a conflict and a denial.
+// begin gives every history Blocks, clients, ports, conversations and a conflict.
 func (w *world) begin() {
 	for _, port := range []string{service.HTTPPort, service.OpenMemoryPort} {
 		w.ports[port] = must(w, api.SetPort, service.SetPortRequest{Target: ref(port), On: true, Number: new(0)}).URL
@@ -104,8 +104,12 @@ func (w *world) begin() {
 	}
 	w.remember(w.owner, service.RememberRequest{Block: w.blocks[0].name, Scope: memory.Scope{Project: "Postgres"}}, sentences[0])
 	w.contradict()
-	// A list of conversations quotes how each one opens.
-	w.setAccess(w.facts[0], service.MemoryAccess{Deny: []string{"chat"}})
+}
+
+// denyAnOpening is for the lists of conversations, which quote how each one opens.
+func (w *world) denyAnOpening() {
+	w.ingest(w.blocks[0], sentences[0], sentences[3])
+	w.setAccess(w.facts[len(w.facts)-2], service.MemoryAccess{Deny: []string{"chat"}})
 }
 
 // contradict has a client say otherwise than a memory that the user has pinned, which is a conflict.

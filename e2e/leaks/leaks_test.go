@@ -50,6 +50,7 @@ func TestNoDoorReturnsWhatItsCallerMayNotRead(t *testing.T) {
 		w.live(rapid.IntRange(5, 15).Draw(rt, "further steps"))
 		w.readmit()
 		w.contradict()
+		w.denyAnOpening()
 		w.listen()
 		w.watch()
 		w.sweep(reading)
