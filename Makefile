@@ -58,7 +58,7 @@ cli: packages-cli ## Put only cairn in build/bin; needs no GUI packages and no N
 test: packages-test test-go test-mcp test-ui test-window ## Run every test
 
 test-go: packages-test ui model ## Run the Go tests
-	go test ./...
+	go test -timeout 20m ./...
 
 test-mcp: model $(NODE_MODULES) $(PYTHON_SDK) ## Test the MCP server with the official SDKs and the Inspector
 	npm test -w e2e

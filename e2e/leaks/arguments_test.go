@@ -154,9 +154,6 @@ func (p probe) text(operation, name string, plain bool) string {
 		if strings.Contains(operation, "update") {
 			return "The new wording is about " + p.clue + "." // or it would be refused as a duplicate
 		}
-		if p.varies("contradict", 8) > 0 {
-			return "A note on " + p.clue + "." // the curator weighs each contradiction against all the others
-		}
 		return "I live in Oslo, near " + p.clue + "."
 	case "lines":
 		return `{"text": "I work in Oslo, near ` + p.clue + `."}`

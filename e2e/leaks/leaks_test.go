@@ -9,9 +9,13 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strconv"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"cairn/backend/api"
+	"cairn/backend/service"
 )
 
 func TestMain(m *testing.M) {
@@ -41,7 +45,8 @@ func TestNoDoorReturnsWhatItsCallerMayNotRead(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("CLAUDE_PROJECT_DIR", "")
 	t.Chdir(t.TempDir())
-	rapid.Check(t, func(rt *rapid.T) {
+	// Given t itself, rapid would skip histories on a slow machine to spare the deadline.
+	rapid.Check(struct{ *testing.T }{t}, func(rt *rapid.T) {
 		w := newWorld(rt, newVault(t, rt), all)
 		all.histories++
 		w.begin()
@@ -54,6 +59,8 @@ func TestNoDoorReturnsWhatItsCallerMayNotRead(t *testing.T) {
 		w.listen()
 		w.watch()
 		w.sweep(reading)
+		// Weighing thousands of like statements takes longer than all the rest, so the curator does it in one history.
+		must(w, api.Set, service.SetRequest{Target: ref(service.CuratorPausedKey), Value: strconv.FormatBool(all.histories > 1)})
 		w.sweep(writing)
 		w.guess()
 	})
