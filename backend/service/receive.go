@@ -142,7 +142,7 @@ func (r *receiver) fork(merge vault.Merge) (err error) {
 	}
 	for _, f := range after {
 		if err == nil {
-			err = r.open(f, merge.After.Head(), !among(before, f))
+			err = r.open(f, merge.After, !among(before, f))
 		}
 	}
 	return err
@@ -158,7 +158,7 @@ func (r *receiver) withdraw(f memory.Fork) error {
 }
 
 // open leaves alone a fork that was known and is there, whose conflict may have been settled.
-func (r *receiver) open(f memory.Fork, head *memory.Memory, isNew bool) error {
+func (r *receiver) open(f memory.Fork, of *memory.Lineage, isNew bool) error {
 	merge, erased, err := r.planFork(f)
 	if err != nil || erased || !isNew && len(merge.New) == 0 {
 		return err
@@ -167,13 +167,21 @@ func (r *receiver) open(f memory.Fork, head *memory.Memory, isNew bool) error {
 	if err := r.store(merge); err != nil {
 		return err
 	}
-	now := cmp.Or(merge.After, merge.Before).Head()
-	if head.State != memory.Current || now.State != memory.Current || head.BlockID != now.BlockID || head.Text != f.Rival.Text || now.Text != f.Text {
+	head := of.Head()
+	if !standsSince(of, f.Rival) || !standsSince(merge.After, &f.Memory) || head.BlockID != merge.After.Head().BlockID {
 		return nil
 	}
 	return r.PutConflict(memory.Conflict{
 		ID: memory.DerivedID(f.ID, "conflict"), Earlier: f.ID, Later: head.ID,
 		Reason: "One memory was changed in two places at once.", CreatedAt: f.Rival.Version.RecordedAt,
+	})
+}
+
+// standsSince reports whether a memory has been current, in the same words, ever since a version. Any other change closes its conflicts.
+func standsSince(lineage *memory.Lineage, since *memory.Memory) bool {
+	head := lineage.Head()
+	return head.State == memory.Current && head.Text == since.Text && !slices.ContainsFunc(lineage.Versions, func(v memory.Memory) bool {
+		return v.Version.ID >= since.Version.ID && v.State != memory.Current
 	})
 }
 
