@@ -192,6 +192,15 @@ func (l *Lineage) wordedIn(version *Memory) ID {
 	return version.Version.ID
 }
 
+// Follows reports whether a version is another, or was made after it.
+func (l *Lineage) Follows(version, other *Memory) bool { return l.ancestry(version)[other.Version.ID] }
+
+// knew reports whether a version was made after another's wording. Where that wording's beginning is missing, its text decides.
+func (l *Lineage) knew(version, other *Memory) bool {
+	before, worded := l.ancestry(version), l.wordedIn(other)
+	return before[worded] || l.byID[worded] == nil && slices.ContainsFunc(l.Versions, func(v Memory) bool { return before[v.Version.ID] && v.Text == other.Text })
+}
+
 // A Fork is a wording that lost to a concurrent change, as a memory of its own. Every vault makes the same one.
 type Fork struct {
 	Memory
@@ -203,7 +212,7 @@ type Fork struct {
 func (l *Lineage) Forks() (forks []Fork) {
 	add := func(rival, loser *Memory) {
 		if rival == nil || loser == nil || rival.State == Forgotten || loser.State != Current || len(rival.Sealed)+len(loser.Sealed) > 0 ||
-			len(forks) >= MaxHeads || Statement(rival.Text) == Statement(loser.Text) || l.ancestry(rival)[l.wordedIn(loser)] {
+			len(forks) >= MaxHeads || Statement(rival.Text) == Statement(loser.Text) || l.knew(rival, loser) {
 			return
 		}
 		if fork := forkOf(rival, loser); !slices.ContainsFunc(forks, func(f Fork) bool { return f.ID == fork.ID }) {

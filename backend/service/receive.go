@@ -157,10 +157,10 @@ func (r *receiver) withdraw(f memory.Fork) error {
 	return r.RemoveMemory(f.ID)
 }
 
-// open leaves alone a fork that was known and is there, whose conflict may have been settled.
+// open raises no conflict again for a fork that was known and is there, since it may have been settled.
 func (r *receiver) open(f memory.Fork, of *memory.Lineage, isNew bool) error {
 	merge, erased, err := r.planFork(f)
-	if err != nil || erased || !isNew && len(merge.New) == 0 {
+	if err != nil || erased {
 		return err
 	}
 	// A change to the fork may have come before what it is a fork of.
@@ -169,6 +169,9 @@ func (r *receiver) open(f memory.Fork, of *memory.Lineage, isNew bool) error {
 	}
 	head := of.Head()
 	if !standsSince(of, f.Rival) || !standsSince(merge.After, &f.Memory) || head.BlockID != merge.After.Head().BlockID {
+		return r.CloseConflict(f.ID, head.ID)
+	}
+	if !isNew && len(merge.New) == 0 {
 		return nil
 	}
 	return r.PutConflict(memory.Conflict{
@@ -181,7 +184,7 @@ func (r *receiver) open(f memory.Fork, of *memory.Lineage, isNew bool) error {
 func standsSince(lineage *memory.Lineage, since *memory.Memory) bool {
 	head := lineage.Head()
 	return head.State == memory.Current && head.Text == since.Text && !slices.ContainsFunc(lineage.Versions, func(v memory.Memory) bool {
-		return v.Version.ID >= since.Version.ID && v.State != memory.Current
+		return v.Version.ID >= since.Version.ID && (v.State != memory.Current || v.Text != since.Text && lineage.Follows(&v, since))
 	})
 }
 

@@ -43,7 +43,7 @@ func (t *strand) mends() (mends []mend) {
 
 func (t *strand) isAmbiguous(lineage *memory.Lineage, gapped bool) bool {
 	head, lines := lineage.Head(), t.lines()
-	if head.State == memory.Forgotten || t.reach(head).Tier == memory.Private {
+	if t.reach(head).Tier == memory.Private {
 		return false
 	}
 	// A notice of withdrawal is no reason, since the version behind it may be on its way.
@@ -73,9 +73,12 @@ func (x *exchange) mend(mends []mend) error {
 			if err != nil || len(found) == 0 || found[0].Version.ID != due.head {
 				return err
 			}
-			m := &found[0]
+			m, change := &found[0], memory.AccessSet
+			if m.State == memory.Forgotten {
+				change = m.Version.Change // which tells no listener its words
+			}
 			m.Visibility, m.Audience = due.visibility, due.audience
-			return e.save(m, memory.AccessSet, mended)
+			return e.save(m, change, mended)
 		})
 	})
 }

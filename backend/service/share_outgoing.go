@@ -17,7 +17,7 @@ func (o *outbox) offersOf(tx *vault.Tx, t *strand) ([]offer, error) {
 	offers = append(o.versionOffers(t), offers...)
 	for _, row := range t.rowsOf(share.WithdrawalRecord, share.ErasureRecord, share.DepartureRecord) {
 		circle := o.circleFor(share.Reach{}, "")
-		if row.Kind == string(share.DepartureRecord) || row.Whole {
+		if row.Kind == string(share.DepartureRecord) || row.Whole && !t.known("") {
 			circle = o.own
 		}
 		if o.answersFor(t, row) {

@@ -190,7 +190,7 @@ func (a *arrival) note(t *strand, r *share.Record, digest []byte) error {
 	if r.Kind == share.VersionRecord {
 		row.Owner = t.owner
 	}
-	if row.Whole = row.Whole || a.whole; digest != nil {
+	if row.Whole = row.Whole || a.whole || a.sibling && r.Kind == share.ErasureRecord; digest != nil {
 		row.Digest = digest
 	}
 	return firstError(a.PutShareRecord(*row), a.PutSharePlacement(vault.SharePlacement{ShareKey: key, Segment: string(a.segment), Revision: int(r.Revision)}))
