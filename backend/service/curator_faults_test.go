@@ -117,6 +117,8 @@ func TestAModelThatFailsItsSelfTestOnlyProposes(t *testing.T) {
 	if lyon := r.holding("", "Lyon"); lyon.State != memory.Current {
 		t.Errorf("the rules did not decide: %+v", lyon)
 	}
+	// Or it might merge the accepted memory with the rules' own wording of it.
+	r.set("", CuratorPausedKey, "true")
 	must(r.AcceptDecision(r.ctx, Owner(), ref(proposal.ID)))(t)
 	refused(r.AcceptDecision(r.ctx, Owner(), ref(proposal.ID)))(t, memory.Invalid)
 	if got := r.get(proposal.Memory); got.State != memory.Current {
