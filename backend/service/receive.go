@@ -24,12 +24,17 @@ type receiver struct {
 // receiver returns one, on which finish must be called before the edit ends.
 func (e *edit) receiver() *receiver { return &receiver{edit: e, core: map[memory.ID]bool{}} }
 
+func (r *receiver) loadBarrier() (err error) {
+	if r.bar == nil {
+		r.bar, err = r.Barrier()
+	}
+	return err
+}
+
 // plan says what versions would do, and changes nothing. It cuts erased words from them, and leaves out a memory that has been erased here.
 func (r *receiver) plan(versions admitted) (merge vault.Merge, erased bool, err error) {
-	if r.bar == nil {
-		if r.bar, err = r.Barrier(); err != nil {
-			return merge, false, err
-		}
+	if err := r.loadBarrier(); err != nil {
+		return merge, false, err
 	}
 	// As near to the head last as can be told without the versions that are stored.
 	versions = slices.SortedFunc(slices.Values(versions), func(a, b memory.Memory) int { return cmp.Compare(a.Version.ID, b.Version.ID) })
@@ -189,11 +194,10 @@ func standsSince(lineage *memory.Lineage, since *memory.Memory) bool {
 }
 
 func (r *receiver) planFork(f memory.Fork) (merge vault.Merge, erased bool, err error) {
-	bar, err := r.Barrier()
-	if err != nil {
+	if err := r.loadBarrier(); err != nil {
 		return merge, false, err
 	}
-	welcome, err := bar.AdmitMemory([]memory.Memory{f.Memory})
+	welcome, err := r.bar.AdmitMemory([]memory.Memory{f.Memory})
 	if err != nil || !welcome || phrase.Empty(f.Text) {
 		return merge, true, err
 	}
