@@ -64,7 +64,7 @@ type narrowing struct {
 func (c *Contents) Narrow(f Filter) {
 	if c.NarrowedBy = f.names(); !c.Whole() {
 		n := &narrowing{Contents: c, Filter: f, heads: map[memory.ID]*memory.Memory{}}
-		c.Ingests, c.Tombstones, c.Rules, c.Settings, c.Accesses = nil, nil, nil, nil, nil
+		c.Ingests, c.Tombstones, c.Rules, c.Settings, c.Accesses, c.Receipts = nil, nil, nil, nil, nil, nil
 		Keep(&c.Blocks, func(b *memory.Block) bool { return f.inBlock(b.ID) && b.DeletedAt.IsZero() })
 		n.memories()
 		n.messages()

@@ -151,6 +151,7 @@ func (l *layout) sections() []section {
 		records("rules", &l.Rules, soundRule),
 		records("settings", &l.Settings, soundSetting),
 		records("accesses", &l.Accesses, soundAccess),
+		records("receipts", &l.Receipts, soundReceipt),
 	}
 }
 

@@ -111,3 +111,5 @@ func soundRule(r *memory.Rule) bool {
 func soundSetting(s *memory.Setting) bool { return s.Key != "" }
 
 func soundAccess(a *memory.Access) bool { return a.Client != "" && ids(a.Items...) }
+
+func soundReceipt(r *memory.Receipt) bool { return r.ID.Valid() && r.Kind != "" }

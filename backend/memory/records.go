@@ -24,7 +24,10 @@ type Records struct {
 	Tombstones   []Tombstone
 	Rules        []Rule
 	Settings     []Setting
-	Accesses     []Access
+
+	// Accesses and Receipts tell what one vault did. They are there to be read, and no other vault stores them.
+	Accesses []Access
+	Receipts []Receipt
 }
 
 // A History is one or more versions of a memory, the head last.

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 func (r *rig) browsed(req BrowseRequest) (texts []string) {
@@ -40,7 +39,7 @@ func TestBrowsingFollowsEveryKindOfChange(t *testing.T) {
 	must(r.Move(r.ctx, Owner(), MoveRequest{ref(moved), "work"}))(t)
 	must(r.Forget(r.ctx, Owner(), ref(forgotten)))(t)
 	equal(t, r.browsed(personal), "erased", "old")
-	r.erase(vault.OfMemory, string(erased))
+	r.erase(memory.OfMemory, string(erased))
 	r.andAfterRestart(func() {
 		equal(t, r.browsed(BrowseRequest{}), "moved", "old")
 		equal(t, r.browsed(BrowseRequest{State: memory.Forgotten, Query: "FORGOT"}), "forgotten")

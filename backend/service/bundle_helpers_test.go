@@ -68,7 +68,7 @@ func (r *rig) records() (lines []string) {
 		all.Settings = v.portableSettings()
 		return err
 	}))
-	all.IdentityKeys, all.Accesses = nil, nil
+	all.IdentityKeys, all.Accesses, all.Receipts = nil, nil, nil
 	for _, history := range all.Memories {
 		for i := range history {
 			if history[i].IsSealed() {

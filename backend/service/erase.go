@@ -36,14 +36,14 @@ type Spared struct {
 
 // An ErasurePreview says what Erase would do.
 type ErasurePreview struct {
-	Kind vault.ErasureKind `json:"kind" enum:"memory,message,conversation,source,block,person,phrase"`
+	Kind memory.ErasureKind `json:"kind" enum:"memory,message,conversation,source,block,person,phrase"`
 	// Phrases are the names or phrases that are looked for.
-	Phrases []string           `json:"phrases,omitempty"`
-	Erased  vault.ErasedCounts `json:"erased"`
+	Phrases []string            `json:"phrases,omitempty"`
+	Erased  memory.ErasedCounts `json:"erased"`
 	// Items are the first few of what would go or be cut.
-	Items      []ErasedItem     `json:"items"`
-	Spared     Spared           `json:"spared"`
-	OutOfReach vault.OutOfReach `json:"out_of_reach"`
+	Items      []ErasedItem      `json:"items"`
+	Spared     Spared            `json:"spared"`
+	OutOfReach memory.OutOfReach `json:"out_of_reach"`
 }
 
 // PreviewErasure changes nothing.
@@ -104,11 +104,11 @@ func (v *view) erasedItems(tx *vault.Tx, ids []memory.ID, query string) ([]Erase
 
 type (
 	// A Receipt records an erasure, without what was erased.
-	Receipt = vault.Receipt
+	Receipt = memory.Receipt
 	// ErasedCounts say how much an erasure takes.
-	ErasedCounts = vault.ErasedCounts
+	ErasedCounts = memory.ErasedCounts
 	// OutOfReach says where copies may remain.
-	OutOfReach = vault.OutOfReach
+	OutOfReach = memory.OutOfReach
 )
 
 // ErasureDone is the result of Erase.
@@ -167,7 +167,7 @@ func (e *edit) stopFollowingRuns(ids []memory.ID) error {
 // eraseForPeer erases those of a Block's memories that another member has erased. It leaves messages alone.
 func (e *edit) eraseForPeer(block memory.ID, ids []memory.ID) error {
 	bar, err := e.Barrier()
-	target := vault.Target{Kind: vault.ForMember, Memories: map[memory.ID]memory.ID{}}
+	target := vault.Target{Kind: memory.ForMember, Memories: map[memory.ID]memory.ID{}}
 	for i := 0; i < len(ids) && err == nil; i++ {
 		found, findErr := lookUp(e.Tx, string(ids[i]))
 		erased, erasedErr := bar.Erased(ids[i])

@@ -30,7 +30,7 @@ func TestErasureReachesEveryPageOfEveryCopy(t *testing.T) {
 	r.add("personal", "The quillwort is in the WAL")
 	equal(t, r.traces("quillwort", second), "backups", "second folder", "snapshots", "vault", "wal")
 
-	done := r.erase(vault.OfPhrase, "quillwort")
+	done := r.erase(memory.OfPhrase, "quillwort")
 	equal(t, r.traces("quillwort", second))
 	equal(t, r.traces("rent is 950", second), "backups", "second folder", "snapshots", "vault")
 	if done.Copies < 5 || done.Erased.Memories != 102 || done.FinishedAt.IsZero() {
@@ -55,7 +55,7 @@ func TestAnErasureThatWasCutShortFinishesAtTheNextStart(t *testing.T) {
 	check(t, r.Close())
 	v := must(vault.Open(r.ctx, string(r.opts.Home), vault.Options{}))(t)
 	check(t, v.Write(r.ctx, func(tx *vault.Tx) error {
-		_, err := must(tx.PlanErasure(vault.Target{Kind: vault.OfPhrase, Phrases: []string{"quillwort"}}))(t).Erase()
+		_, err := must(tx.PlanErasure(vault.Target{Kind: memory.OfPhrase, Phrases: []string{"quillwort"}}))(t).Erase()
 		return err
 	}))
 	check(t, v.Close())
@@ -76,7 +76,7 @@ func TestAnUnpluggedFolderIsNamedAndReachedLater(t *testing.T) {
 	id := r.store(Owner(), RememberRequest{Text: "Has a word for the locker", Sources: []string{string(r.messages("")[0].ID)}}).ID
 	check(t, os.Rename(disk, disk+"-away"))
 
-	done := r.erase(vault.OfMemory, string(id))
+	done := r.erase(memory.OfMemory, string(id))
 	if waiting := done.OutOfReach.Waiting; !done.FinishedAt.IsZero() || len(waiting) != 1 || !strings.Contains(waiting[0], disk) {
 		t.Fatalf("got %+v", done)
 	}

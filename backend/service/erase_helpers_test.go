@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"cairn/backend/vault"
+	"cairn/backend/memory"
 	"cairn/backend/vault/vaulttest"
 )
 
-func (r *rig) erase(kind vault.ErasureKind, target string) ErasureDone {
+func (r *rig) erase(kind memory.ErasureKind, target string) ErasureDone {
 	r.t.Helper()
 	done := must(r.Erase(r.ctx, Owner(), EraseRequest{Kind: kind, Target: target}))(r.t)
 	if done.Problem != "" {
@@ -20,7 +20,7 @@ func (r *rig) erase(kind vault.ErasureKind, target string) ErasureDone {
 	return done
 }
 
-func (r *rig) preview(kind vault.ErasureKind, target string) ErasurePreview {
+func (r *rig) preview(kind memory.ErasureKind, target string) ErasurePreview {
 	r.t.Helper()
 	return must(r.PreviewErasure(r.ctx, Owner(), EraseRequest{Kind: kind, Target: target}))(r.t)
 }

@@ -17,7 +17,7 @@ const maxErasedNames = 64
 // An EraseRequest says what to erase. It travels in a body, never in an address.
 type EraseRequest struct {
 	// Kind memory also takes the id of a message.
-	Kind vault.ErasureKind `json:"kind" enum:"memory,message,conversation,source,block,person,phrase"`
+	Kind memory.ErasureKind `json:"kind" enum:"memory,message,conversation,source,block,person,phrase"`
 	// Target is an id, a Block's name, a source's name or path, a person's name, or the phrase.
 	Target string `json:"target"`
 	// Aliases are more names of the person, or more phrases.
@@ -30,20 +30,20 @@ type EraseRequest struct {
 func (v *view) aim(tx *vault.Tx, req EraseRequest) (vault.Target, error) {
 	target := vault.Target{Kind: req.Kind, InsideWords: req.InsideWords}
 	ref := strings.TrimSpace(req.Target)
-	err := oneOf("kind of erasure", req.Kind, vault.OfMemory, vault.OfMessage, vault.OfConversation, vault.OfSource, vault.OfBlock, vault.OfPerson, vault.OfPhrase)
+	err := oneOf("kind of erasure", req.Kind, memory.OfMemory, memory.OfMessage, memory.OfConversation, memory.OfSource, memory.OfBlock, memory.OfPerson, memory.OfPhrase)
 	switch {
 	case err != nil:
 	case ref == "":
 		err = memory.Errorf(memory.Invalid, "Nothing to erase was named.").WithHint("Say which %s.", req.Kind)
-	case req.Kind == vault.OfPerson || req.Kind == vault.OfPhrase:
+	case req.Kind == memory.OfPerson || req.Kind == memory.OfPhrase:
 		err = v.aimAtWords(tx, &target, append([]string{ref}, req.Aliases...))
 	case len(req.Aliases) > 0 || req.InsideWords:
 		err = memory.Errorf(memory.Invalid, "Only a person or a phrase has aliases, or is found inside words.").WithHint("Leave those out.")
-	case req.Kind == vault.OfConversation:
+	case req.Kind == memory.OfConversation:
 		target.Conversations, err = conversationNamed(tx, ref)
-	case req.Kind == vault.OfSource:
+	case req.Kind == memory.OfSource:
 		target.Ingests, err = runsOfSource(tx, ref)
-	case req.Kind == vault.OfBlock:
+	case req.Kind == memory.OfBlock:
 		if b := named(slices.Concat(v.liveBlocks(), v.deletedBlocks()), ref); b != nil {
 			target.Blocks = []memory.ID{b.ID}
 		} else {
@@ -66,9 +66,9 @@ func aimAtRecord(tx *vault.Tx, target *vault.Target, ref string) error {
 	case len(found) > 1:
 		return errAmbiguous([]string{string(found[0].id()), string(found[1].id())})
 	case found[0].memory != nil:
-		target.Kind, target.Memories = vault.OfMemory, map[memory.ID]memory.ID{found[0].id(): found[0].block()}
+		target.Kind, target.Memories = memory.OfMemory, map[memory.ID]memory.ID{found[0].id(): found[0].block()}
 	default:
-		target.Kind, target.Messages = vault.OfMessage, []memory.ID{found[0].id()}
+		target.Kind, target.Messages = memory.OfMessage, []memory.ID{found[0].id()}
 	}
 	return nil
 }
@@ -124,7 +124,7 @@ func (v *view) aimAtWords(tx *vault.Tx, target *vault.Target, given []string) er
 		}
 		folded[words.Fold(name)] = true
 	}
-	for i := 0; i < len(v.Blocks) && target.Kind == vault.OfPerson; i++ {
+	for i := 0; i < len(v.Blocks) && target.Kind == memory.OfPerson; i++ {
 		entities, err := tx.Entities(v.Blocks[i].ID)
 		if err != nil {
 			return err

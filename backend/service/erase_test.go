@@ -34,7 +34,7 @@ func TestAnErasedMemoryLeavesNoTraceAndStaysOut(t *testing.T) {
 	r.finds(editor, "locker")
 
 	var done ErasureDone
-	r.leavesNoTrace(func() { done = r.erase(vault.OfMemory, id.Short()) }, "quillwort", "sphagnum")
+	r.leavesNoTrace(func() { done = r.erase(memory.OfMemory, id.Short()) }, "quillwort", "sphagnum")
 	if want := (ErasedCounts{Memories: 1, Versions: 2, MemoriesCut: 1, MessagesCut: 3, Summaries: 1}); done.Erased != want || done.FinishedAt.IsZero() || done.Copies != 1 {
 		t.Errorf("got %+v", done)
 	}
@@ -63,7 +63,7 @@ func TestErasingAMemorySparesWhatOthersStoredAndSaysSo(t *testing.T) {
 	r.blocks("work")
 	id, longer, elsewhere := r.add("", "Rent is 900"), r.add("", "Rent is 900 for the garage"), r.add("work", "Rent is 900")
 	r.add("", "Rent is 9000")
-	done := r.erase(vault.OfMemory, string(id))
+	done := r.erase(memory.OfMemory, string(id))
 	equal(t, r.listed("personal"), "Rent is 9000", "Rent is 900 for the garage")
 	equal(t, r.listed("work"), "Rent is 900")
 	if items := done.Spared.Items; len(items) != 2 || items[0].ID != longer || items[1].ID != elsewhere || items[0].Text != "" {
@@ -87,7 +87,7 @@ func TestWhatTheCuratorMadeOfTheSameWordsGoesToo(t *testing.T) {
 		}
 		return err
 	}))
-	r.leavesNoTrace(func() { r.erase(vault.OfMemory, string(id)) }, "quillwort")
+	r.leavesNoTrace(func() { r.erase(memory.OfMemory, string(id)) }, "quillwort")
 	if was := must(r.Why(r.ctx, Owner(), ref(retired)))(t).Memory; was.State != memory.Superseded {
 		t.Errorf("what it replaced is %s", was.State)
 	}
@@ -121,13 +121,13 @@ func TestAPersonGoesUnderEveryName(t *testing.T) {
 		check(t, r.vault.Read(r.ctx, func(tx *vault.Tx) (err error) { n, err = tx.Sequence(); return err }))
 		return n
 	}
-	before, preview := sequence(), r.preview(vault.OfPerson, "ines okafor")
+	before, preview := sequence(), r.preview(memory.OfPerson, "ines okafor")
 	equal(t, preview.Phrases, "ines okafor", "Inês Okafor", "Nessa", "伊内斯")
 	if shown := string(must(json.Marshal(preview))(t)); sequence() != before || strings.Contains(shown, "owes") || !strings.Contains(shown, "asthma") {
 		t.Errorf("the preview changed the vault, or showed %s", shown)
 	}
 	var done ErasureDone
-	r.leavesNoTrace(func() { done = r.erase(vault.OfPerson, "ines okafor") }, "okafor", "nessa", "伊内斯", "asthma", "quince", "gout", "ferrets")
+	r.leavesNoTrace(func() { done = r.erase(memory.OfPerson, "ines okafor") }, "okafor", "nessa", "伊内斯", "asthma", "quince", "gout", "ferrets")
 	if done.Erased != preview.Erased || done.Erased.Memories != 4 {
 		t.Errorf("erased %+v after a preview of %+v", done.Erased, preview.Erased)
 	}
@@ -153,14 +153,14 @@ func TestAPersonGoesUnderEveryName(t *testing.T) {
 }
 
 func TestAConversationOrASourceGoesWithWhatWasLearnt(t *testing.T) {
-	for _, kind := range []vault.ErasureKind{vault.OfMessage, vault.OfConversation, vault.OfSource} {
+	for _, kind := range []memory.ErasureKind{memory.OfMessage, memory.OfConversation, memory.OfSource} {
 		r := newRig(t, curated)
 		secret := titled("Zymurgy", chat("c1", "", "I work at Larkmoor Brewing."))
 		r.ingest(IngestOptions{Block: "personal", Label: r.opts.Home.Join("chats", "c1.jsonl")}, secret)
 		r.ingest(IngestOptions{Block: "personal"}, chat("c2", "", "I prefer tabs over spaces."))
 		r.wait()
 		r.holding("personal", "Larkmoor")
-		target := map[vault.ErasureKind]string{vault.OfMessage: string(r.messages("personal")[0].ID), vault.OfConversation: "c1", vault.OfSource: r.opts.Home.Join("chats")}
+		target := map[memory.ErasureKind]string{memory.OfMessage: string(r.messages("personal")[0].ID), memory.OfConversation: "c1", memory.OfSource: r.opts.Home.Join("chats")}
 		r.leavesNoTrace(func() { r.erase(kind, target[kind]) }, "larkmoor", "zymurgy")
 		r.ingest(IngestOptions{Block: "personal"}, secret)
 		r.wait()
@@ -183,7 +183,7 @@ func TestAnErasedBlockIsGoneButForWhatWasMovedOut(t *testing.T) {
 	var done ErasureDone
 	r.leavesNoTrace(func() {
 		must(r.DeleteBlock(r.ctx, Owner(), Target{"Nightjar"}))(t)
-		done = r.erase(vault.OfBlock, "nightjar")
+		done = r.erase(memory.OfBlock, "nightjar")
 	}, "nightjar", "the merger", "merger notes")
 	equal(t, r.listed("personal"), "I like tea")
 	equal(t, must(r.Ingests(r.ctx, Owner(), Nothing{}))(t).Ingests)
@@ -197,7 +197,7 @@ func TestAnErasedBlockIsGoneButForWhatWasMovedOut(t *testing.T) {
 		t.Errorf("once allowed, got %+v", again)
 	}
 
-	r.erase(vault.OfBlock, "personal")
+	r.erase(memory.OfBlock, "personal")
 	r.add("", "A fresh start")
 	r.andAfterRestart(func() { equal(t, r.finds(Owner(), "fresh tea"), "A fresh start") })
 }
@@ -215,7 +215,7 @@ func TestAJobUnderWayDoesNotUndoAnErasure(t *testing.T) {
 	r := modelRig(t, model, false)
 	r.ingest(IngestOptions{Block: "personal"}, chat("c", "", "Hello. My locker word is quillwort"))
 	<-reading
-	r.erase(vault.OfPhrase, "Quillwort")
+	r.erase(memory.OfPhrase, "Quillwort")
 	close(erased)
 	r.wait()
 	equal(t, r.listed(""))
@@ -228,12 +228,12 @@ func TestSettingsInUseStayAndAreNamed(t *testing.T) {
 	project := r.opts.Home.Join("nightjar")
 	must(r.SetRule(r.ctx, Owner(), RuleRequest{Folder: project, Exclude: true}))(t)
 	r.snapshot()
-	equal(t, r.erase(vault.OfPhrase, "nightjar").OutOfReach.Setup, "rules")
+	equal(t, r.erase(memory.OfPhrase, "nightjar").OutOfReach.Setup, "rules")
 	if left := r.ingest(IngestOptions{}, chat("c", project, "Still kept out")); left.LeftOut[skipExcluded] != 1 {
 		t.Errorf("got %+v", left)
 	}
 	must(r.RemoveRule(r.ctx, Owner(), FolderRequest{project}))(t)
-	r.erase(vault.OfPhrase, "nightjar")
+	r.erase(memory.OfPhrase, "nightjar")
 	equal(t, r.traces("nightjar"))
 }
 
@@ -257,25 +257,25 @@ func TestWhatAMemberErasedGoesOnlyFromThatBlock(t *testing.T) {
 func TestOnlyTheOwnerErasesAndOnlyWhatIsNamed(t *testing.T) {
 	r := newRig(t)
 	editor := r.client("editor", memory.Write, "personal")
-	req := EraseRequest{Kind: vault.OfMemory, Target: string(r.store(editor, RememberRequest{Text: "I like tea"}).ID)}
+	req := EraseRequest{Kind: memory.OfMemory, Target: string(r.store(editor, RememberRequest{Text: "I like tea"}).ID)}
 	refused(r.Erase(r.ctx, editor, req))(t, memory.Denied)
 	refused(r.PreviewErasure(r.ctx, editor, req))(t, memory.Denied)
 	refused(r.Erasures(r.ctx, editor, Nothing{}))(t, memory.Denied)
 	refused(r.FinishErasures(r.ctx, editor, Nothing{}))(t, memory.Denied)
 	for _, c := range []struct {
-		kind   vault.ErasureKind
+		kind   memory.ErasureKind
 		target string
 		code   memory.Code
 	}{
-		{vault.OfBlock, " ", memory.Invalid},
-		{vault.OfPhrase, "-- ! ", memory.Invalid},
-		{vault.OfPerson, "I", memory.Invalid},
-		{vault.OfPhrase, strings.Repeat("tea ", 1000), memory.TooLarge},
-		{vault.ForMember, req.Target, memory.Invalid},
-		{vault.OfMemory, "0123abcd", memory.NotFound},
-		{vault.OfConversation, "c1", memory.NotFound},
-		{vault.OfSource, "cursor", memory.NotFound},
-		{vault.OfBlock, "persona", memory.NotFound},
+		{memory.OfBlock, " ", memory.Invalid},
+		{memory.OfPhrase, "-- ! ", memory.Invalid},
+		{memory.OfPerson, "I", memory.Invalid},
+		{memory.OfPhrase, strings.Repeat("tea ", 1000), memory.TooLarge},
+		{memory.ForMember, req.Target, memory.Invalid},
+		{memory.OfMemory, "0123abcd", memory.NotFound},
+		{memory.OfConversation, "c1", memory.NotFound},
+		{memory.OfSource, "cursor", memory.NotFound},
+		{memory.OfBlock, "persona", memory.NotFound},
 	} {
 		refused(r.Erase(r.ctx, Owner(), EraseRequest{Kind: c.kind, Target: c.target}))(t, c.code)
 	}

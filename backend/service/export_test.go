@@ -48,6 +48,23 @@ func TestABundleOfOneBlockHoldsNothingOfAnother(t *testing.T) {
 	refused(r.Export(r.ctx, Caller{Client: "nurse-bot"}, ExportRequest{}))(t, memory.Denied)
 }
 
+func TestOnlyAWholeBundleHasTheReceiptsOfErasures(t *testing.T) {
+	r := tangled(t)
+	receipt := r.erase(memory.OfPhrase, "Tamoxifen")
+	whole := r.export(ExportRequest{})
+	holds(t, unzipped(t, whole), true, "receipts.jsonl", `{"id":"`+string(receipt.ID)+`","kind":"phrase"`)
+	holds(t, unzipped(t, whole), false, "Tamoxifen")
+	for _, narrowed := range []ExportRequest{{Blocks: []string{"oncology"}}, {Redact: true}} {
+		holds(t, unzipped(t, r.export(narrowed)), false, string(receipt.ID))
+	}
+
+	to := newRig(t)
+	to.imports(whole, Merge)
+	if stored := must(to.Erasures(to.ctx, Owner(), Nothing{}))(t).Erasures; len(stored) > 0 {
+		t.Errorf("a vault that erased nothing has the receipts %+v", stored)
+	}
+}
+
 func TestAPublicBundleHoldsOnlyWhatIsPublicNow(t *testing.T) {
 	r := tangled(t)
 	public := MemoryAccess{Visibility: new(memory.Public)}

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 var writeFixture = flag.Bool("write-fixture", false, "write the fixture of the current vault format, which must be an unreleased one")
@@ -126,7 +125,7 @@ func makeFixture(t *testing.T) {
 	r.seal(r.add("health", "Blood group is AB negative"), true)
 	r.deny(r.add("personal", "Sees Dr Okafor on Fridays"), "editor")
 	r.add("health", "Was treated in Tromsø")
-	r.erase(vault.OfPhrase, "Tromsø")
+	r.erase(memory.OfPhrase, "Tromsø")
 	must(r.Grant(r.ctx, Owner(), GrantRequest{Target{"reader"}, "health", memory.Read, time.Date(2999, 1, 1, 0, 0, 0, 0, time.UTC)}))(t)
 	must(r.ArchiveBlock(r.ctx, Owner(), Target{"health"}))(t)
 

@@ -13,7 +13,6 @@ import (
 
 	"cairn/backend/bundle"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 var everyMode = []ImportMode{Merge, Replace, AsNew}
@@ -258,9 +257,9 @@ func TestWhatWasErasedHereIsNotBroughtBack(t *testing.T) {
 			r.ingest(IngestOptions{Block: "personal"}, talk)
 			r.wait()
 			file := r.export(ExportRequest{})
-			r.erase(vault.OfMemory, string(locker))
-			r.erase(vault.OfPerson, "Marlowe Quenby")
-			r.erase(vault.OfBlock, "diary")
+			r.erase(memory.OfMemory, string(locker))
+			r.erase(memory.OfPerson, "Marlowe Quenby")
+			r.erase(memory.OfBlock, "diary")
 			r.set("", CuratorKey, switchedOff)
 			r.wait()
 			if done := r.imports(file, mode); done.LeftOut[skipErased] == 0 {
@@ -276,7 +275,7 @@ func TestAnErasedTurnThatCameWithoutItsKeyIsNotIngestedAgain(t *testing.T) {
 	talk := chat("c", "", "ok")
 	from.ingest(IngestOptions{Block: "personal"}, talk)
 	to.imports(from.export(ExportRequest{Redact: true}), Merge)
-	to.erase(vault.OfMessage, string(to.messages("personal")[0].ID))
+	to.erase(memory.OfMessage, string(to.messages("personal")[0].ID))
 	if again := to.ingest(IngestOptions{Block: "personal"}, talk); again.Messages != 0 {
 		t.Errorf("got %+v", again)
 	}

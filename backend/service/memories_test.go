@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 	"cairn/backend/vault/vaulttest"
 )
 
@@ -175,7 +174,7 @@ func TestForgettingAMessageWithholdsWhatCameFromIt(t *testing.T) {
 func TestAnErasedMemoryDoesNotComeBackByImport(t *testing.T) {
 	r := newRig(t)
 	id := r.add("", "Locker word is quillwort")
-	r.erase(vault.OfMemory, string(id))
+	r.erase(memory.OfMemory, string(id))
 	if tally := r.ingest(IngestOptions{Block: "personal"}, notes("Locker word is quillwort")); tally.Memories != 0 || tally.LeftOut[skipErased] != 1 {
 		t.Errorf("got %+v", tally)
 	}

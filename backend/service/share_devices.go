@@ -312,7 +312,7 @@ func (a *arrival) eraseMessagesForPeer() error {
 	if len(a.eraseMessages) == 0 {
 		return nil
 	}
-	plan, err := a.PlanErasure(vault.Target{Kind: vault.ForMember, Messages: a.eraseMessages})
+	plan, err := a.PlanErasure(vault.Target{Kind: memory.ForMember, Messages: a.eraseMessages})
 	if err == nil {
 		_, err = a.erase(plan)
 	}

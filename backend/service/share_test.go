@@ -11,7 +11,6 @@ import (
 
 	"cairn/backend/memory"
 	"cairn/backend/share"
-	"cairn/backend/vault"
 	"cairn/backend/vault/vaulttest"
 )
 
@@ -180,7 +179,7 @@ func TestForgettingTravelsAndBeatsAConcurrentEdit(t *testing.T) {
 
 func TestErasurePublishesACheckpointAndDeletesTheEarlierSegments(t *testing.T) {
 	t.Parallel()
-	for _, kind := range []vault.ErasureKind{"memory", "phrase"} {
+	for _, kind := range []memory.ErasureKind{"memory", "phrase"} {
 		place := aFolder(t)
 		ada := founder(t, place)
 		ada.add(team, "The kiln is fired on Fridays")
@@ -192,7 +191,7 @@ func TestErasurePublishesACheckpointAndDeletesTheEarlierSegments(t *testing.T) {
 		ines.reword(id, "The new locker word is quillwort")
 		syncAll(ada, ines, laptop)
 
-		receipt := ada.erase(kind, map[vault.ErasureKind]string{"memory": string(id), "phrase": "quillwort"}[kind])
+		receipt := ada.erase(kind, map[memory.ErasureKind]string{"memory": string(id), "phrase": "quillwort"}[kind])
 		equal(t, receipt.OutOfReach.Shared, team)
 		syncAll(ada, ines, laptop)
 		mine := ada.group().Self.Short()

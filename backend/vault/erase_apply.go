@@ -219,7 +219,7 @@ func (p *Plan) forgetAccesses() error {
 
 // removeSpentIngests removes the runs that an erased source or Block leaves nothing of, and the marks on their files.
 func (p *Plan) removeSpentIngests() error {
-	if p.order.kind != OfSource && p.order.kind != OfBlock {
+	if p.order.kind != memory.OfSource && p.order.kind != memory.OfBlock {
 		return nil
 	}
 	tx := p.tx

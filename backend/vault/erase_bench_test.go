@@ -29,9 +29,9 @@ func BenchmarkErase(b *testing.B) {
 		b.Fatal(err)
 	}
 	for _, target := range []Target{
-		{Kind: OfMemory, Memories: map[memory.ID]memory.ID{last: block.ID}},
-		{Kind: OfPhrase, Phrases: []string{"customer7"}},
-		{Kind: OfBlock, Blocks: []memory.ID{block.ID}},
+		{Kind: memory.OfMemory, Memories: map[memory.ID]memory.ID{last: block.ID}},
+		{Kind: memory.OfPhrase, Phrases: []string{"customer7"}},
+		{Kind: memory.OfBlock, Blocks: []memory.ID{block.ID}},
 	} {
 		b.Run(string(target.Kind), func(b *testing.B) {
 			err := v.Write(b.Context(), func(tx *Tx) error {

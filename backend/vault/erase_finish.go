@@ -15,7 +15,7 @@ const checkpointTries = 6
 // FinishErasures clears what has been erased, or has expired, from the free pages, the WAL, and every snapshot and backup
 // that it can reach. It returns the paths of those that it cannot. It is safe to repeat, and to cut short.
 func (v *Vault) FinishErasures(ctx context.Context) (unreached []string, err error) {
-	var open []Receipt
+	var open []memory.Receipt
 	var expiries map[string]memory.Job
 	err = v.Read(ctx, func(tx *Tx) (err error) {
 		if expiries, err = tx.Jobs(expiryJob); err == nil {
@@ -26,11 +26,11 @@ func (v *Vault) FinishErasures(ctx context.Context) (unreached []string, err err
 	if err != nil || len(open)+len(expiries) == 0 {
 		return nil, err
 	}
-	if len(expiries) > 0 || slices.ContainsFunc(open, func(r Receipt) bool { return r.CompactedAt.IsZero() }) {
+	if len(expiries) > 0 || slices.ContainsFunc(open, func(r memory.Receipt) bool { return r.CompactedAt.IsZero() }) {
 		if err := v.Compact(ctx); err != nil {
 			return nil, err
 		}
-		if err := v.amendReceipts(ctx, open, func(tx *Tx, r *Receipt) { r.CompactedAt = cmp.Or(r.CompactedAt, tx.now) }); err != nil {
+		if err := v.amendReceipts(ctx, open, func(tx *Tx, r *memory.Receipt) { r.CompactedAt = cmp.Or(r.CompactedAt, tx.now) }); err != nil {
 			return nil, err
 		}
 	}
@@ -43,7 +43,7 @@ func (v *Vault) FinishErasures(ctx context.Context) (unreached []string, err err
 		unreached, waiting = append(unreached, u.Path), append(waiting, u.Path+": "+u.Reason)
 	}
 	return unreached, cmp.Or(
-		v.amendReceipts(ctx, open, func(tx *Tx, r *Receipt) {
+		v.amendReceipts(ctx, open, func(tx *Tx, r *memory.Receipt) {
 			if r.Copies, r.OutOfReach.Waiting = len(copies.Changed)+len(copies.Unchanged), slices.Clone(waiting); len(waiting) == 0 {
 				r.FinishedAt = tx.now
 			}
@@ -56,11 +56,11 @@ func (v *Vault) FinishErasures(ctx context.Context) (unreached []string, err err
 }
 
 // amendReceipts reads each receipt again, since a later erasure may have cut words from it.
-func (v *Vault) amendReceipts(ctx context.Context, which []Receipt, amend func(*Tx, *Receipt)) error {
+func (v *Vault) amendReceipts(ctx context.Context, which []memory.Receipt, amend func(*Tx, *memory.Receipt)) error {
 	return v.Write(ctx, func(tx *Tx) error {
-		return forEach(which, func(was Receipt) error {
+		return forEach(which, func(was memory.Receipt) error {
 			found, err := receipts.all(tx, "WHERE r.id = ?", was.ID)
-			return cmp.Or(err, forEach(found, func(r Receipt) error {
+			return cmp.Or(err, forEach(found, func(r memory.Receipt) error {
 				amend(tx, &r)
 				return tx.putReceipt(&r)
 			}))

@@ -16,7 +16,7 @@ const leastWording = 6
 
 // A Target says what to erase. Its Kind decides how far erasure spreads from there.
 type Target struct {
-	Kind ErasureKind
+	Kind memory.ErasureKind
 	// Memories gives the Block of each.
 	Memories                                           map[memory.ID]memory.ID
 	Messages, Conversations, Ingests, Blocks, Entities []memory.ID
@@ -39,8 +39,8 @@ func (s set[T]) sorted() []T { return slices.Sorted(maps.Keys(s)) }
 
 // A Plan is all that one erasure will take. Making it changes nothing. It is valid within its transaction.
 type Plan struct {
-	Counts     ErasedCounts
-	OutOfReach OutOfReach
+	Counts     memory.ErasedCounts
+	OutOfReach memory.OutOfReach
 	// Memories and Messages go, and MemoriesCut and MessagesCut lose some words. Each gives the Block of an id.
 	Memories, Messages, MemoriesCut, MessagesCut map[memory.ID]memory.ID
 	// StillIn are the memories and messages that have the words too, and stay as they are.
@@ -115,7 +115,7 @@ func byID(blocks map[memory.ID]memory.ID) map[string]string {
 
 // learnWordings takes digests of each wording that the memory to be erased has had, and of the words that it was drawn from.
 func (p *Plan) learnWordings() error {
-	if p.order.kind != OfMemory {
+	if p.order.kind != memory.OfMemory {
 		return nil
 	}
 	key, wordings := phrase.Key(p.vault.Identity), set[string]{}
@@ -171,14 +171,14 @@ func (p *Plan) bar(identity []byte) { p.barred[hex.EncodeToString(identity)] = t
 
 // Erase carries the plan out in its write transaction, and returns the receipt. The text is then in no record,
 // and FinishErasures clears it from free pages, the WAL and the vault's copies.
-func (p *Plan) Erase() (Receipt, error) {
+func (p *Plan) Erase() (memory.Receipt, error) {
 	e := &p.order
 	// Ids that the vault does not hold are recorded too, since an older copy may.
 	maps.Copy(e.memories, byID(p.Memories))
 	e.trimmed, e.messages = byID(p.MemoriesCut), slices.Sorted(maps.Keys(p.Messages))
 	e.conversations, e.entities = p.conversations.sorted(), p.entities.sorted()
 	e.kept, e.tombstones = set[string](p.kept).sorted(), p.barred.sorted()
-	r := Receipt{ID: e.id, Kind: e.kind, CreatedAt: p.tx.now, Erased: p.Counts, OutOfReach: p.OutOfReach}
+	r := memory.Receipt{ID: e.id, Kind: e.kind, CreatedAt: p.tx.now, Erased: p.Counts, OutOfReach: p.OutOfReach}
 	err := inOrder(p.carryOut, func() error { return p.tx.record(e) }, func() error { return p.tx.putReceipt(&r) })
 	return r, err
 }

@@ -122,7 +122,7 @@ func (p *Plan) memoriesWhere(where string) func(memory.ID) error {
 
 // aimedAtWords says whether it is something said that must go, wherever it is, rather than a place with what is in it.
 func (p *Plan) aimedAtWords() bool {
-	return p.order.kind == OfMemory || p.order.kind == OfPerson || p.order.kind == OfPhrase
+	return p.order.kind == memory.OfMemory || p.order.kind == memory.OfPerson || p.order.kind == memory.OfPhrase
 }
 
 func (p *Plan) messagesWhere(where string) func(memory.ID) error {
@@ -311,7 +311,7 @@ func (p *Plan) eachDerivation(visit func(*memory.Derivation)) error {
 
 // reachDerived takes the memories that were drawn from what goes. What the user moved out of an erased Block stays.
 func (p *Plan) reachDerived() error {
-	for p.order.kind != OfBlock {
+	for p.order.kind != memory.OfBlock {
 		drawn := set[memory.ID]{}
 		err := p.eachDerivation(func(d *memory.Derivation) {
 			if !d.Mention && (p.Memories[d.SourceID] != "" || p.Messages[d.SourceID] != "" && !p.aimedAtWords()) {

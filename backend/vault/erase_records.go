@@ -12,26 +12,10 @@ import (
 	"cairn/backend/memory"
 )
 
-// An ErasureKind says what an erasure was aimed at.
-type ErasureKind string
-
-// The kinds.
-const (
-	OfMemory       ErasureKind = "memory"
-	OfMessage      ErasureKind = "message"
-	OfConversation ErasureKind = "conversation"
-	OfSource       ErasureKind = "source"
-	OfBlock        ErasureKind = "block"
-	OfPerson       ErasureKind = "person"
-	OfPhrase       ErasureKind = "phrase"
-	// ForMember erases memories that another member of their Block has erased.
-	ForMember ErasureKind = "member"
-)
-
 // An erasure is all that is needed to erase the same again from an older copy of the vault. It holds no text.
 type erasure struct {
 	id        memory.ID
-	kind      ErasureKind
+	kind      memory.ErasureKind
 	allowedAt time.Time
 	// phrases go from everywhere, with what is said of them. wordings are an erased memory's, and go from the Blocks within.
 	phrases, wordings []string
@@ -68,53 +52,7 @@ var erasures = newTable("erasure", "erasures", func(e *erasure) []field {
 	}
 })
 
-// ErasedCounts says how much an erasure takes.
-type ErasedCounts struct {
-	Memories int `json:"memories"`
-	Versions int `json:"versions"`
-	// MemoriesCut and MessagesCut count those that stay, less some words.
-	MemoriesCut   int `json:"memories_cut"`
-	Messages      int `json:"messages"`
-	MessagesCut   int `json:"messages_cut"`
-	Conversations int `json:"conversations"`
-	Summaries     int `json:"summaries"`
-	Entities      int `json:"entities"`
-	Blocks        int `json:"blocks"`
-	// Other counts the titles, labels, reasons and the like that held the words.
-	Other int `json:"other"`
-}
-
-// OutOfReach is where erased text may still be.
-type OutOfReach struct {
-	// Files are the transcripts and documents that it was read from.
-	Files []string `json:"files,omitempty"`
-	// GivenTo are the clients that stored or were given it, and so passed it to their vendors.
-	GivenTo []string `json:"given_to,omitempty"`
-	// Shared are the Blocks whose members have copies.
-	Shared []string `json:"shared,omitempty"`
-	// Setup names the kinds of setting that hold the phrase and are in use.
-	Setup []string `json:"setup,omitempty"`
-	// Waiting are Cairn's own snapshots and backups that could not be rewritten yet, each with the reason.
-	Waiting []string `json:"waiting,omitempty"`
-}
-
-// A Receipt records an erasure, and holds none of what was erased.
-type Receipt struct {
-	ID        memory.ID   `json:"id"`
-	Kind      ErasureKind `json:"kind" enum:"memory,message,conversation,source,block,person,phrase,member"`
-	CreatedAt time.Time   `json:"created_at"`
-	// CompactedAt is when the vault's free pages and WAL were cleared, and FinishedAt when its last copy was too.
-	CompactedAt time.Time `json:"compacted_at,omitzero"`
-	FinishedAt  time.Time `json:"finished_at,omitzero"`
-	// AllowedAt is when the owner let the same be ingested and imported again.
-	AllowedAt time.Time    `json:"allowed_at,omitzero"`
-	Erased    ErasedCounts `json:"erased"`
-	// Copies counts the snapshots and backups that it has been applied to.
-	Copies     int        `json:"copies"`
-	OutOfReach OutOfReach `json:"out_of_reach"`
-}
-
-var receipts = newTable("receipt", "receipts", func(r *Receipt) []field {
+var receipts = newTable("receipt", "receipts", func(r *memory.Receipt) []field {
 	return []field{
 		{1, "id", &r.ID},
 		{2, "kind", &r.Kind},
@@ -142,10 +80,10 @@ var receipts = newTable("receipt", "receipts", func(r *Receipt) []field {
 })
 
 // Receipts returns the receipt of every erasure, newest first.
-func (tx *Tx) Receipts() ([]Receipt, error) { return receipts.all(tx, "ORDER BY r.id DESC") }
+func (tx *Tx) Receipts() ([]memory.Receipt, error) { return receipts.all(tx, "ORDER BY r.id DESC") }
 
 // putReceipt cuts erased phrases from the paths and names in r, and stores it.
-func (tx *Tx) putReceipt(r *Receipt) error {
+func (tx *Tx) putReceipt(r *memory.Receipt) error {
 	all, err := tx.barrier("")
 	if err != nil {
 		return err
@@ -186,7 +124,7 @@ func (tx *Tx) record(e *erasure) error {
 
 // AllowAgain lets what an erasure took be ingested and imported again, unless another erasure took it too.
 // It brings nothing back, and the erasure still holds for older copies of the vault.
-func (tx *Tx) AllowAgain(r *Receipt) error {
+func (tx *Tx) AllowAgain(r *memory.Receipt) error {
 	all, err := erasures.all(tx, "WHERE r.allowed_at IS NULL")
 	at := slices.IndexFunc(all, func(e erasure) bool { return e.id == r.ID })
 	if err != nil || at < 0 {
@@ -257,7 +195,7 @@ func carryErasures(ctx context.Context, older, present *Vault) (changed bool, er
 }
 
 // carry reports whether the erasure was new to tx.
-func (tx *Tx) carry(from *Tx, r Receipt) (bool, error) {
+func (tx *Tx) carry(from *Tx, r memory.Receipt) (bool, error) {
 	known, err := receipts.all(tx, "WHERE r.id = ?", r.ID)
 	switch {
 	case err != nil:

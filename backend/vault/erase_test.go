@@ -83,7 +83,7 @@ func TestAStoredErasureClearsEveryColumnOfAnOlderCopy(t *testing.T) {
 		return nil
 	}))
 	check(t, present.Write(t.Context(), func(tx *Tx) error {
-		_, err := must(tx.PlanErasure(Target{Kind: OfPhrase, Phrases: []string{"QUILLWORT"}}))(t).Erase()
+		_, err := must(tx.PlanErasure(Target{Kind: memory.OfPhrase, Phrases: []string{"QUILLWORT"}}))(t).Erase()
 		return err
 	}))
 	pages := func(v *Vault) []byte {
@@ -107,8 +107,8 @@ func TestARecordMadeElsewhereDoesNotBringErasedWordsBack(t *testing.T) {
 	v, block := seeded(t, Options{})
 	erased := add(t, v, block, "Rent is 900")
 	check(t, v.Write(t.Context(), func(tx *Tx) error {
-		must(must(tx.PlanErasure(Target{Kind: OfPhrase, Phrases: []string{"quillwort"}}))(t).Erase())(t)
-		must(must(tx.PlanErasure(Target{Kind: OfMemory, Memories: map[memory.ID]memory.ID{erased.ID: block}}))(t).Erase())(t)
+		must(must(tx.PlanErasure(Target{Kind: memory.OfPhrase, Phrases: []string{"quillwort"}}))(t).Erase())(t)
+		must(must(tx.PlanErasure(Target{Kind: memory.OfMemory, Memories: map[memory.ID]memory.ID{erased.ID: block}}))(t).Erase())(t)
 		bar := must(tx.Barrier())(t)
 		for _, m := range []memory.Memory{{ID: erased.ID, Text: "Reworded"}, {Text: "rent is 900."}, {Text: "Fine", Tags: []string{"Quillwort"}}} {
 			if must(bar.AdmitMemory([]memory.Memory{m}))(t) {

@@ -38,7 +38,7 @@ func TestVerifyPassesAfterErasureAndMigration(t *testing.T) {
 			func() error { return tx.PutLink(memory.Link{ID: memory.NewID(), From: kept.ID, To: erased.ID}) },
 			func() error { return tx.PutVectors(block, erased.ID, "m", memory.Vector{Scale: 1, Values: []int8{1}}) },
 			func() error {
-				plan := must(tx.PlanErasure(Target{Kind: OfMemory, Memories: map[memory.ID]memory.ID{erased.ID: block}}))(t)
+				plan := must(tx.PlanErasure(Target{Kind: memory.OfMemory, Memories: map[memory.ID]memory.ID{erased.ID: block}}))(t)
 				_, err := plan.Erase()
 				return err
 			},

@@ -28,6 +28,7 @@ func (tx *Tx) RecordsOf(wanted []memory.ID) (r memory.Records, err error) {
 		func() (err error) { r.Rulings, err = rulings.all(tx, stored); return err },
 		func() (err error) { r.Ingests, err = ingests.all(tx, stored); return err },
 		func() (err error) { r.Rules, err = rules.all(tx, stored); return err },
+		func() (err error) { r.Receipts, err = receipts.all(tx, stored); return err },
 		func() (err error) { r.IdentityKeys, err = tx.IdentityKeys(); return err },
 		func() error { return tx.readUnlogged(&r) },
 		func() error {

@@ -27,14 +27,16 @@ var carried = map[string]string{
 	"versions": "id memory_id block_id parents device actor change reason recorded_at type state confidence importance tags metadata " +
 		"scope_org scope_project scope_user scope_agent scope_conversation pinned core label priority visibility audience denied_clients " +
 		"valid_from valid_to expires_at superseded_by created_at origin_actor origin_author origin_source origin_ref origin_ingest sealed text",
-	// It is exported to be read, and never imported.
+	// These are exported to be read, and never imported.
 	"accesses": "time client items",
+	"receipts": "id kind created_at compacted_at finished_at allowed_at memories versions trimmed messages messages_cut conversations summaries " +
+		"entities blocks other copies files given_to shared setup waiting",
 }
 
 // leftBehind has the tables and columns that no bundle has, by the reason.
 var leftBehind = map[string]string{
 	"it gives access, or sends something": "clients grants tokens blocks.endpoint shares share_segments share_records share_placements share_offers",
-	"it belongs to this vault or machine": "meta log seals file_marks jobs erasures erased receipts snapshot_keys snapshot_folders identity_keys.id " +
+	"it belongs to this vault or machine": "meta log seals file_marks jobs erasures erased snapshot_keys snapshot_folders identity_keys.id " +
 		"accesses.seq accesses.given accesses.total",
 	"it is worked out again": "memories statements entity_names vectors followers messages.turn_digest messages.turn_length",
 }
