@@ -9,7 +9,10 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"testing/cryptotest"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -23,13 +26,11 @@ var (
 	firstSeed  = flag.Int("share.first", 0, "the first of those seeds")
 )
 
-func TestThreeVaultsConvergeThroughAFolder(t *testing.T) {
-	t.Parallel()
-	converge(t, aFolder)
-}
+// The trials seed the process's keys and ids, so these two tests run beside no other.
+
+func TestThreeVaultsConvergeThroughAFolder(t *testing.T) { converge(t, aFolder) }
 
 func TestTheHub(t *testing.T) {
-	t.Parallel()
 	address, schemas := sharetest.Postgres(t), 0
 	aHub := func(t *testing.T) SharePlace {
 		config := must(pgx.ParseConfig(address))(t)
@@ -71,79 +72,6 @@ func publishToOrg(t *testing.T, hub SharePlace) {
 	equal(t, colleague.listed(team))
 }
 
-// A courier stands for whatever carries files between machines. Each vault has its own copy of the carrier, and the
-// courier brings it the others' files late, twice, out of order, half-written and altered.
-type courier struct {
-	t      *testing.T
-	rng    *rand.Rand
-	share  share.ID
-	copies []share.Carrier
-	// files are as their writers left them, and brought as the courier left them in each copy.
-	files   map[string][]byte
-	brought []map[string][]byte
-}
-
-// collect takes note of what a vault has written and deleted.
-func (c *courier) collect(i int) {
-	now := carried(c.t, c.copies[i], c.share)
-	for name, data := range now {
-		if !bytes.Equal(data, c.brought[i][name]) {
-			c.files[name] = data
-		}
-	}
-	for name := range c.brought[i] {
-		if _, there := now[name]; !there {
-			delete(c.files, name)
-		}
-	}
-	c.brought[i] = now
-}
-
-func (c *courier) put(i int, name string, data []byte) {
-	check(c.t, c.copies[i].Put(c.t.Context(), c.share, name, data))
-	c.brought[i][name] = data
-}
-
-func (c *courier) flipped(data []byte) []byte {
-	data = slices.Clone(data)
-	data[c.rng.IntN(len(data))] ^= 1 << c.rng.IntN(8)
-	return data
-}
-
-const doubled = " (conflicted copy)."
-
-func (c *courier) deliver(i int, faulty bool) {
-	for _, name := range slices.Sorted(maps.Keys(c.brought[i])) {
-		if c.files[name] == nil && !strings.Contains(name, doubled) && (!faulty || c.rng.IntN(2) == 0) {
-			check(c.t, c.copies[i].Delete(c.t.Context(), c.share, name))
-			delete(c.brought[i], name)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(c.files)) {
-		data := c.files[name]
-		if bytes.Equal(data, c.brought[i][name]) {
-			continue
-		}
-		switch fault := c.rng.IntN(10); {
-		case !faulty || fault > 5:
-			c.put(i, name, data)
-		case fault == 0:
-			c.put(i, name, data[:c.rng.IntN(len(data))])
-		case fault == 1:
-			c.put(i, name, c.flipped(data))
-		case fault == 2:
-			c.put(i, strings.Replace(name, ".", doubled, 1), data)
-		}
-	}
-}
-
-// spoil alters a file for good, so that its writer has to notice.
-func (c *courier) spoil() {
-	names := slices.Sorted(maps.Keys(c.files))
-	name := names[c.rng.IntN(len(names))]
-	c.files[name] = c.flipped(c.files[name])
-}
-
 // A trial is three vaults under random edits. With odd seeds the second is another device of the first one's user.
 type trial struct {
 	*courier
@@ -154,6 +82,8 @@ type trial struct {
 	erased  []memory.ID
 	words   int
 	damaged int
+	// seconds is the vaults' clock. Only edits and syncs move it, so that a seed always tells the same story.
+	seconds *atomic.Int64
 }
 
 func converge(t *testing.T, newPlace func(*testing.T) SharePlace) {
@@ -177,8 +107,13 @@ func converge(t *testing.T, newPlace func(*testing.T) SharePlace) {
 
 func newTrial(t *testing.T, seed int, newPlace func(*testing.T) SharePlace) *trial {
 	place := newPlace(t)
-	ada := founder(t, place)
-	tr := &trial{vaults: []*rig{ada}, names: []string{"Ada"}, secrets: map[string][]string{}, courier: &courier{
+	cryptotest.SetGlobalRandom(t, uint64(seed))
+	seconds := new(atomic.Int64)
+	ticking := func(opts *Options) {
+		opts.Clock = func() time.Time { return time.Date(2026, 1, 1, 0, 0, int(seconds.Load()), 0, time.UTC) }
+	}
+	ada := founder(t, place, ticking)
+	tr := &trial{vaults: []*rig{ada}, names: []string{"Ada"}, secrets: map[string][]string{}, seconds: seconds, courier: &courier{
 		t: t, rng: rand.New(rand.NewPCG(uint64(seed), 7)), share: ada.group().Share, files: map[string][]byte{},
 		copies: []share.Carrier{openCarrier(t, share.Place(place))}, brought: []map[string][]byte{{}, {}, {}},
 	}}
@@ -189,13 +124,14 @@ func newTrial(t *testing.T, seed int, newPlace func(*testing.T) SharePlace) *tri
 		tr.copies = append(tr.copies, openCarrier(t, share.Place(place)))
 		check(t, tr.copies[i].Create(t.Context(), tr.share))
 		tr.deliver(i, false)
-		tr.vaults, tr.names = append(tr.vaults, joiner(t, invitation, place)), append(tr.names, cmp.Or(guest.Name, "Ada"))
+		tr.vaults, tr.names = append(tr.vaults, joiner(t, invitation, place, ticking)), append(tr.names, cmp.Or(guest.Name, "Ada"))
 		tr.collect(i)
 	}
 	return tr
 }
 
 func (tr *trial) sync(i int, faulty bool) SyncReport {
+	tr.seconds.Add(1)
 	tr.deliver(i, faulty)
 	defer tr.collect(i)
 	report := tr.vaults[i].sync()
@@ -240,6 +176,7 @@ func (tr *trial) memories(i int) []MemoryInfo {
 }
 
 func (tr *trial) edit(i int) {
+	tr.seconds.Add(1)
 	r, ctx := tr.vaults[i], tr.t.Context()
 	all := slices.DeleteFunc(tr.memories(i), func(m MemoryInfo) bool { return slices.Contains(tr.secrets[tr.names[i]], m.Text) })
 	action := tr.rng.IntN(24)
