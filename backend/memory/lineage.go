@@ -177,14 +177,16 @@ func (l *Lineage) Sealed() (sealed, decided bool) {
 
 func reach(v Visibility) int { return slices.Index([]Visibility{Private, Shared, Org, Public}, v) }
 
-// wordedIn returns the version in which a version's text was written.
+// wordedIn returns the version in which a version's text was written, or the missing one that it kept the text of.
+// A fork's first version counts as missing: it never travels, so some vaults lack it.
 func (l *Lineage) wordedIn(version *Memory) ID {
 	for len(version.Version.Parents) > 0 {
 		parent := l.byID[version.Version.Parents[0]]
-		if parent == nil && (version.Version.Change == AccessSet || version.Version.Change == SealLifted) {
+		missing := parent == nil || parent.Version.Change == Forked
+		if missing && version.Version.Change != Edited {
 			return version.Version.Parents[0]
 		}
-		if parent == nil || parent.Text != version.Text {
+		if missing || parent.Text != version.Text {
 			break
 		}
 		version = parent
