@@ -256,6 +256,9 @@ func DerivedID(from ID, purpose string) ID {
 	return ID(id.String())
 }
 
+// Moment returns the beginning of a valid id, which those derived from it have too.
+func (id ID) Moment() string { return string(id[:len("01234567-89ab-cdef")]) }
+
 // Valid reports whether id is a UUID in the form that Cairn writes.
 func (id ID) Valid() bool {
 	for i := range len(id) {

@@ -172,11 +172,16 @@ func (r *receiver) open(f memory.Fork, of *memory.Lineage, isNew bool) error {
 	if err := r.store(merge); err != nil {
 		return err
 	}
+	return r.weighConflict(f, of, merge.After, isNew || len(merge.New) > 0)
+}
+
+// weighConflict closes the conflict between a memory and its fork if either has changed since, and else may raise it.
+func (r *receiver) weighConflict(f memory.Fork, of, fork *memory.Lineage, raise bool) error {
 	head := of.Head()
-	if !standsSince(of, f.Rival) || !standsSince(merge.After, &f.Memory) || head.BlockID != merge.After.Head().BlockID {
+	if !standsSince(of, f.Rival) || !standsSince(fork, &f.Memory) || head.BlockID != fork.Head().BlockID {
 		return r.CloseConflict(f.ID, head.ID)
 	}
-	if !isNew && len(merge.New) == 0 {
+	if !raise {
 		return nil
 	}
 	return r.PutConflict(memory.Conflict{
@@ -185,10 +190,11 @@ func (r *receiver) open(f memory.Fork, of *memory.Lineage, isNew bool) error {
 	})
 }
 
-// standsSince reports whether a memory has been current, in the same words, ever since a version. Any other change closes its conflicts.
+// standsSince reports whether a memory has been current, in the same words, ever since a version.
+// Any other change closes its conflicts, and so does the erasure of all its words.
 func standsSince(lineage *memory.Lineage, since *memory.Memory) bool {
 	head := lineage.Head()
-	return head.State == memory.Current && head.Text == since.Text && !slices.ContainsFunc(lineage.Versions, func(v memory.Memory) bool {
+	return head.State == memory.Current && head.Text == since.Text && !phrase.Empty(head.Text) && !slices.ContainsFunc(lineage.Versions, func(v memory.Memory) bool {
 		return v.Version.ID >= since.Version.ID && (v.State != memory.Current || v.Text != since.Text && lineage.Follows(&v, since))
 	})
 }

@@ -46,6 +46,25 @@ func (a *arrival) settleFork(f memory.Fork) error {
 	return firstError(a.settle(t, slices.Clone(t.versions)), each(forksAmong(t.versions), a.settleFork))
 }
 
+// regainConflict raises a fork's conflict again when the fork is back under other readers, or the change that closed it is void.
+func (a *arrival) regainConflict(t *strand, merge vault.Merge) error {
+	head := merge.After.Head()
+	voided := func(v memory.Memory) bool {
+		return t.version(v.Version.ID) == nil && (v.Text != head.Text || v.State != head.State)
+	}
+	if len(t.rowsOf(forkNote)) == 0 || merge.Before != nil && !slices.ContainsFunc(merge.Before.Versions, voided) {
+		return nil
+	}
+	origins, err := a.LineagesAt(t.id)
+	return firstError(err, each(origins, func(origin *memory.Lineage) error {
+		f := findIn(origin.Forks(), func(f *memory.Fork) bool { return f.ID == t.id })
+		if f == nil {
+			return nil
+		}
+		return a.weighConflict(*f, origin, merge.After, true)
+	}))
+}
+
 // eraseForks takes those that still have a wording of a memory that is erased.
 func (a *arrival) eraseForks(versions []memory.Memory) error {
 	return each(forksAmong(versions), func(f memory.Fork) error {

@@ -20,7 +20,7 @@ func (o *outbox) offersOf(tx *vault.Tx, t *strand) ([]offer, error) {
 		if row.Kind == string(share.DepartureRecord) || row.Whole && !t.known("") {
 			circle = o.own
 		}
-		if o.answersFor(t, row) {
+		if o.answersFor(t, row) || o.passesOn(t, row) {
 			offers = append(offers, offer{row: row, circle: circle})
 		}
 	}
@@ -71,6 +71,12 @@ func (o *outbox) answersFor(t *strand, row *vault.ShareRecord) bool {
 		o.save(t, row)
 	}
 	return row.Device == string(o.Self)
+}
+
+// passesOn reports whether this device has sent others a memory that the user erased on another, which may not know to tell them.
+func (o *outbox) passesOn(t *strand, notice *vault.ShareRecord) bool {
+	return notice.Kind == string(share.ErasureRecord) && t.isMe(notice.Author) &&
+		slices.ContainsFunc(t.rowsOf(share.VersionRecord), func(row *vault.ShareRecord) bool { return row.Line != "" && row.Device == string(o.Self) })
 }
 
 func (o *outbox) speaksFor(t *strand, row *vault.ShareRecord) bool {

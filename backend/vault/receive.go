@@ -15,6 +15,19 @@ func (tx *Tx) Lineage(id memory.ID) (*memory.Lineage, error) {
 	return memory.NewLineage(stored)
 }
 
+// LineagesAt returns the memories with a version that an id may have been derived from, as a fork's is.
+func (tx *Tx) LineagesAt(derived memory.ID) ([]*memory.Lineage, error) {
+	ids, err := column[memory.ID](tx, "SELECT DISTINCT memory_id FROM versions WHERE id BETWEEN ?1 AND ?1 || '~'", derived.Moment())
+	lineages := make([]*memory.Lineage, len(ids))
+	for i := 0; i < len(ids) && err == nil; i++ {
+		lineages[i], err = tx.Lineage(ids[i])
+	}
+	if err != nil {
+		return nil, err
+	}
+	return lineages, nil
+}
+
 // A Merge is what versions made elsewhere would do to one memory.
 type Merge struct {
 	// Before is nil for a memory that is new here.

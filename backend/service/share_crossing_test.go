@@ -1,0 +1,63 @@
+package service
+
+import (
+	"os"
+	"testing"
+
+	"cairn/backend/memory"
+	"cairn/backend/share"
+)
+
+func TestAnErasureReachesMembersWhomAnotherDeviceHasJustSentTheMemory(t *testing.T) {
+	t.Parallel()
+	place := aFolder(t)
+	desk := founder(t, place)
+	must(desk.UpdateBlock(t.Context(), Owner(), UpdateBlockRequest{Target: Target{team}, Visibility: new(memory.Private)}))(t)
+	id := desk.add(team, "The locker word is quillwort")
+	laptop, ines := desk.ownDevice(), desk.admits("Ines", share.Writer)
+	syncAll(desk, laptop, ines)
+
+	earlier := segmentFiles(t, place)
+	desk.restrictTo(id, MemoryAccess{Visibility: new(memory.Shared)})
+	syncAll(desk, ines)
+	equal(t, ines.listed(team), "The locker word is quillwort")
+	// The laptop never gets those segments: the desk replaces them first.
+	for _, path := range without(segmentFiles(t, place), earlier) {
+		check(t, os.Remove(path))
+	}
+	laptop.erase(memory.OfMemory, string(id))
+	syncAll(laptop, desk, ines)
+	for _, r := range []*rig{desk, laptop, ines} {
+		holds(t, r.everything(), false, "quillwort")
+	}
+}
+
+// inConflict returns Ada and Ines, who have both reworded a memory of Ada's, and the fork that holds Ada's wording.
+func inConflict(t *testing.T) (ada, ines *rig, fork memory.ID) {
+	ada = founder(t, aFolder(t))
+	id := ada.addAs(memory.Org, "Stand-up is at nine")
+	ines = ada.admits("Ines", share.Writer)
+	ada.reword(id, "Stand-up is at ten")
+	ines.reword(id, "Stand-up is at noon")
+	syncAll(ada, ines)
+	return ada, ines, ada.teamConflicts()[0].Memories[0]
+}
+
+func TestAConflictOutlastsAChangeOfOneSidesReaders(t *testing.T) {
+	t.Parallel()
+	for _, narrowed := range []MemoryAccess{{Visibility: new(memory.Shared)}, {Visibility: new(memory.Shared), Audience: &[]string{"Ines"}}} {
+		for _, crossed := range []bool{false, true} {
+			ada, ines, fork := inConflict(t)
+			if ada.restrictTo(fork, narrowed); crossed {
+				ines.reword(fork, "Stand-up is at one")
+			}
+			syncAll(ada, ines)
+			for _, r := range []*rig{ada, ines} {
+				if open := r.teamConflicts(); len(open) != 1 {
+					t.Fatalf("crossed %v: %s has the conflicts %+v", crossed, r.shared().Name, open)
+				}
+				equal(t, r.teamConflicts()[0].Texts, "Stand-up is at ten", "Stand-up is at noon")
+			}
+		}
+	}
+}
