@@ -61,3 +61,20 @@ func TestAConflictOutlastsAChangeOfOneSidesReaders(t *testing.T) {
 		}
 	}
 }
+
+func TestAChangeThatCrossedASealReachesMembersOnceTheSealIsLifted(t *testing.T) {
+	t.Parallel()
+	desk := founder(t, aFolder(t))
+	id := desk.add(team, "Stand-up is at nine")
+	laptop, ines := desk.ownDevice(), desk.admits("Ines", share.Writer)
+	syncAll(desk, laptop, ines)
+
+	desk.seal(id, true)
+	laptop.store(Owner(), RememberRequest{Block: team, Text: "Stand-up is at ten", Replaces: string(id)})
+	desk.sync()
+	desk.seal(id, false)
+	syncAll(desk, laptop, ines)
+	for _, r := range []*rig{desk, laptop, ines} {
+		equal(t, r.listed(team), "Stand-up is at ten")
+	}
+}

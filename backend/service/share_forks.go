@@ -46,22 +46,23 @@ func (a *arrival) settleFork(f memory.Fork) error {
 	return firstError(a.settle(t, slices.Clone(t.versions)), each(forksAmong(t.versions), a.settleFork))
 }
 
-// regainConflict raises a fork's conflict again when the fork is back under other readers, or the change that closed it is void.
-func (a *arrival) regainConflict(t *strand, merge vault.Merge) error {
-	head := merge.After.Head()
-	voided := func(v memory.Memory) bool {
-		return t.version(v.Version.ID) == nil && (v.Text != head.Text || v.State != head.State)
-	}
-	if len(t.rowsOf(forkNote)) == 0 || merge.Before != nil && !slices.ContainsFunc(merge.Before.Versions, voided) {
+// reweighConflict follows a change to a fork. Its conflict is raised again if it is back under other readers,
+// or if the change that closed it is void.
+func (a *arrival) reweighConflict(t *strand, merge vault.Merge) error {
+	if len(t.rowsOf(forkNote)) == 0 {
 		return nil
 	}
+	head := merge.After.Head()
+	raise := merge.Before == nil || slices.ContainsFunc(merge.Before.Versions, func(v memory.Memory) bool {
+		return t.version(v.Version.ID) == nil && (v.Text != head.Text || v.State != head.State)
+	})
 	origins, err := a.LineagesAt(t.id)
 	return firstError(err, each(origins, func(origin *memory.Lineage) error {
 		f := findIn(origin.Forks(), func(f *memory.Fork) bool { return f.ID == t.id })
 		if f == nil {
 			return nil
 		}
-		return a.weighConflict(*f, origin, merge.After, true)
+		return a.weighConflict(*f, origin, merge.After, raise)
 	}))
 }
 

@@ -35,7 +35,7 @@ func (t *strand) mends() (mends []mend) {
 			mends = append(mends, mend{f.ID, f.Version.ID, f.Visibility, f.Audience})
 		}
 	}
-	if lineage, err := memory.NewLineage(t.versions); err == nil && t.isAmbiguous(lineage, gapped) {
+	if lineage, err := memory.NewLineage(t.versions); err == nil && t.isAmbiguous(lineage, gapped || !travels(lineage.Head()) && slices.ContainsFunc(lineage.Heads, travels)) {
 		mends = append(mends, t.narrowest(lineage))
 	}
 	return mends

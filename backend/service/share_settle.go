@@ -41,7 +41,7 @@ func (a *arrival) settle(t *strand, before []memory.Memory) error {
 			return err
 		}
 	}
-	return firstError(a.showHead(merge), a.regainConflict(t, merge), a.fork(merge), each(merge.After.Forks(), a.settleFork))
+	return firstError(a.showHead(merge), a.reweighConflict(t, merge), a.fork(merge), each(merge.After.Forks(), a.settleFork))
 }
 
 // outcome returns a strand's versions as they are stored, and as they should be.
