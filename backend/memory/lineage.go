@@ -232,9 +232,12 @@ func (l *Lineage) Forks() (forks []Fork) {
 	return forks
 }
 
+// ForkID names the memory that holds a version's wording if that loses.
+func ForkID(version ID) ID { return DerivedID(version, "fork") }
+
 func forkOf(rival, loser *Memory) Fork {
 	m, was := *loser, loser.Version
-	m.ID, m.BlockID, m.Core = DerivedID(was.ID, "fork"), rival.BlockID, false
+	m.ID, m.BlockID, m.Core = ForkID(was.ID), rival.BlockID, false
 	m.DeniedClients = slices.Compact(slices.Sorted(slices.Values(slices.Concat(m.DeniedClients, rival.DeniedClients))))
 	if reach(rival.Visibility) < reach(m.Visibility) || len(rival.Audience) > 0 && rival.Visibility == m.Visibility {
 		m.Visibility, m.Audience = rival.Visibility, rival.Audience

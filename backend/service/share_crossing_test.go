@@ -78,3 +78,25 @@ func TestAChangeThatCrossedASealReachesMembersOnceTheSealIsLifted(t *testing.T) 
 		equal(t, r.listed(team), "Stand-up is at ten")
 	}
 }
+
+func TestAnErasureTakesAChangedForkThatNoLongerHasARival(t *testing.T) {
+	t.Parallel()
+	ada := founder(t, aFolder(t))
+	id := ada.add(team, "The locker word is moonwort")
+	ines, bo := ada.admits("Ines", share.Writer), ada.admits("Bo", share.Writer)
+	syncAll(ada, ines, bo)
+	ines.reword(id, "The locker word is quillwort")
+	bo.reword(id, "The locker word is mugwort")
+	bo.sync()
+	ines.sync()
+	must(ines.Update(t.Context(), Owner(), UpdateRequest{Target: ref(ines.teamConflicts()[0].Memories[0]), Tags: &[]string{"gym"}}))(t)
+	must(bo.Forget(t.Context(), Owner(), ref(id)))(t)
+	bo.sync()
+	ines.sync()
+
+	ada.erase(memory.OfMemory, string(id))
+	syncAll(ada, ines, bo)
+	for _, r := range []*rig{ada, ines, bo} {
+		holds(t, r.everything(), false, "locker")
+	}
+}

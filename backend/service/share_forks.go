@@ -66,13 +66,16 @@ func (a *arrival) reweighConflict(t *strand, merge vault.Merge) error {
 	}))
 }
 
-// eraseForks takes those that still have a wording of a memory that is erased.
+// eraseForks takes those that still have a wording of a memory that is erased, and theirs in turn.
+// Any version may have one: a fork that was changed stays, even if its wording turns out not to have lost.
 func (a *arrival) eraseForks(versions []memory.Memory) error {
-	return each(forksAmong(versions), func(f memory.Fork) error {
-		history, err := a.OpenedHistory(f.ID)
-		if len(history) > 0 && history[len(history)-1].Text == f.Text {
-			a.toErase = append(a.toErase, f.ID)
+	return each(versions, func(v memory.Memory) error {
+		id := memory.ForkID(v.Version.ID)
+		history, err := a.OpenedHistory(id)
+		if err != nil || len(history) == 0 || history[len(history)-1].Text != v.Text || slices.Contains(a.toErase, id) {
+			return err
 		}
-		return err
+		a.toErase = append(a.toErase, id)
+		return a.eraseForks(history)
 	})
 }
