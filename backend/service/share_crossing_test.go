@@ -100,3 +100,23 @@ func TestAnErasureTakesAChangedForkThatNoLongerHasARival(t *testing.T) {
 		holds(t, r.everything(), false, "locker")
 	}
 }
+
+func TestTheDeviceThatLiftsASealKeepsTheWordingThatCrossedItToo(t *testing.T) {
+	t.Parallel()
+	desk := founder(t, aFolder(t))
+	id := desk.addAs(memory.Private, "Rent is 900")
+	laptop := desk.ownDevice()
+	syncAll(desk, laptop)
+	desk.reword(id, "Rent is 950")
+	desk.seal(id, true)
+	laptop.reword(id, "Rent is 990")
+	syncAll(desk, laptop)
+
+	desk.seal(id, false)
+	syncAll(desk, laptop)
+	for _, r := range []*rig{desk, laptop} {
+		if equal(t, r.sorted(team), "Rent is 950", "Rent is 990"); len(r.teamConflicts()) != 1 {
+			t.Errorf("conflicts: %+v", r.teamConflicts())
+		}
+	}
+}

@@ -27,6 +27,35 @@ func forksAmong(versions []memory.Memory) []memory.Fork {
 	return lineage.Forks()
 }
 
+// noteUnforked finds the forks that follow from a change made here, as when a seal is lifted. The others make them on its arrival.
+func (o *outbox) noteUnforked(tx *vault.Tx, t *strand) error {
+	if !t.here() || t.head().IsSealed() {
+		return nil
+	}
+	return each(forksAmong(t.versions), func(f memory.Fork) error {
+		rows, err := tx.ShareRecords(t.block, f.ID)
+		if !slices.ContainsFunc(rows, func(row vault.ShareRecord) bool { return row.Kind == string(forkNote) }) {
+			o.unforked = append(o.unforked, t.id)
+		}
+		return err
+	})
+}
+
+func (x *exchange) makeForks(ids []memory.ID) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	return x.arrive(func(a *arrival) error {
+		return each(slices.Compact(ids), func(id memory.ID) error {
+			lineage, err := a.Lineage(id)
+			if lineage == nil {
+				return err
+			}
+			return firstError(a.fork(vault.Merge{Before: lineage, After: lineage}), each(lineage.Forks(), a.settleFork))
+		})
+	})
+}
+
 // settleFork notes that the other members have a fork too, and heeds the notices that came before it did.
 func (a *arrival) settleFork(f memory.Fork) error {
 	t, err := loadStrand(a.Tx, &a.x.stored, f.ID)

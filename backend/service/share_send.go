@@ -32,6 +32,8 @@ type outbox struct {
 	rows    []vault.ShareRecord
 	full    []*parcel
 	mends   []mend
+	// unforked are the memories with a fork that this vault has yet to make.
+	unforked []memory.ID
 }
 
 // A parcel is a segment in the making.
@@ -64,7 +66,7 @@ func (x *exchange) send() error {
 		err = o.publish(subjects)
 	}
 	if err == nil {
-		err = firstError(o.checkpoint(), o.mend(o.mends))
+		err = firstError(o.checkpoint(), o.makeForks(o.unforked), o.mend(o.mends))
 	}
 	if err == nil {
 		err = o.announce()
@@ -236,7 +238,7 @@ func (o *outbox) plan(tx *vault.Tx, id memory.ID) error {
 	}
 	offers, offersErr := o.offersOf(tx, t)
 	placements, err := tx.SharePlacements(t.block, id)
-	if err := firstError(offersErr, err); err != nil {
+	if err := firstError(offersErr, err, o.noteUnforked(tx, t)); err != nil {
 		return err
 	}
 	o.mends = append(o.mends, t.mends()...)
