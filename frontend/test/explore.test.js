@@ -88,10 +88,18 @@ windowTest("the graph is explored by pointer and by keyboard", async ({ box, pag
   await graph.press("ArrowRight");
   await panel.getByText("All entities").waitFor();
 
+  // Enter is pressed while the list still answers an earlier search.
   await page.keyboard.press("/");
-  await page.keyboard.type("kafk");
+  await page.keyboard.insertText("ledger");
   await panel.getByRole("heading", { name: /match/ }).waitFor();
+  let answer;
+  const answered = new Promise((resolve) => {
+    answer = resolve;
+  });
+  await page.route("**/outline/matches?*", (route) => answered.then(() => route.continue()));
+  await panel.getByRole("searchbox").fill("kafk");
   await page.keyboard.press("Enter");
+  answer();
   await heading(panel, "Kafka").and(page.locator(":focus")).waitFor();
   await page.keyboard.press("ArrowDown");
   assert.match(await page.locator(":focus").innerText(), /depends on Kafka/);

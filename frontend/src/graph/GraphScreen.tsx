@@ -1,5 +1,5 @@
 import { Waypoints, X } from "lucide-react";
-import { useRef, useState } from "react";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
 import type { Block } from "../api/client";
 import { BlockSwitch } from "../blocks/BlockSwitch";
 import { useCurrentBlock } from "../blocks/block";
@@ -59,12 +59,13 @@ interface ExplorerProps {
 function Explorer({ block, focus, outline, stale }: ExplorerProps) {
   const panel = useRef<HTMLElement>(null);
   const [typed, setTyped] = useState("");
+  const [entered, setEntered] = useState(false);
   const [pick, setPick] = useState<{ focus?: string; id?: string; inPanel?: boolean }>({ focus, id: focus });
   const [drawnFocus, setDrawnFocus] = useState(focus);
   if (!stale && drawnFocus !== focus) setDrawnFocus(focus);
   const selectedId = pick.focus === focus ? pick.id : focus;
   const selected = outline.nodes.find((node) => node.id === selectedId);
-  const matches = useMatches(block.id, typed.trim(), outline);
+  const { matches, searching } = useMatches(block.id, typed.trim(), outline);
 
   const select = (node?: Node, inPanel = false) => {
     setTyped("");
@@ -76,6 +77,13 @@ function Explorer({ block, focus, outline, stale }: ExplorerProps) {
     navigate(href("graph", block.id, { focus: node.id }));
   };
   const onPick = (node: Node) => (outline.nodes.some(({ id }) => id === node.id) ? select : centre)(node, true);
+  const pickFirstMatch = useEffectEvent(() => {
+    setEntered(false);
+    if (matches?.[0]) onPick(matches[0]);
+  });
+  useEffect(() => {
+    if (entered && !searching) pickFirstMatch();
+  }, [entered, searching]);
   const back = () => {
     if (panel.current?.contains(document.activeElement)) panel.current.querySelector("input")?.focus();
     select();
@@ -94,7 +102,7 @@ function Explorer({ block, focus, outline, stale }: ExplorerProps) {
             maxLength={200}
             value={typed}
             onChange={setTyped}
-            onKeyDown={(event) => event.key === "Enter" && matches?.[0] && onPick(matches[0])}
+            onKeyDown={(event) => setEntered(event.key === "Enter")}
           />
         </div>
         <div className="graph-list" key={matches ? "matches" : `${selected?.id} ${drawnFocus}`}>

@@ -13,18 +13,18 @@ export function useOutline(block: string, around?: string) {
   });
 }
 
-/** Entities come from the whole Block, and memories from what is drawn. */
-export function useMatches(block: string, name: string, outline: Outline): Node[] | undefined {
-  const { data } = useQuery({
+/** Entities come from the whole Block, and memories from what is drawn. While `searching`, they may answer an earlier name. */
+export function useMatches(block: string, name: string, outline: Outline): { matches?: Node[]; searching: boolean } {
+  const { data, isLoading, isPlaceholderData } = useQuery({
     queryKey: ["entity matches", block, name],
     queryFn: ({ signal }) => result(api.GET("/v1/outline/matches", { params: { query: { block, name } }, signal })),
     enabled: name !== "",
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
-  if (!name || !data) return undefined;
+  if (!name || !data) return { searching: isLoading };
   const says = (node: Node) => node.kind === "memory" && node.text.toLowerCase().includes(name.toLowerCase());
-  return [...data.entities, ...outline.nodes.filter(says)];
+  return { matches: [...data.entities, ...outline.nodes.filter(says)], searching: isPlaceholderData };
 }
 
 /** How a link reads from its start, and from its end. */
