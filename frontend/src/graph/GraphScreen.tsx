@@ -1,5 +1,5 @@
 import { Waypoints, X } from "lucide-react";
-import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { useRef, useState } from "react";
 import type { Block } from "../api/client";
 import { BlockSwitch } from "../blocks/BlockSwitch";
 import { useCurrentBlock } from "../blocks/block";
@@ -7,6 +7,7 @@ import { useCommands } from "../frame/commands";
 import { href, navigate, useRoute } from "../frame/router";
 import { stepWithArrows } from "../lib/arrows";
 import { count, counted } from "../lib/format";
+import { useWhenReady } from "../lib/useWhenReady";
 import { SearchField } from "../list/SearchField";
 import { Page } from "../ui/Page";
 import { Loaded, Placeholder } from "../ui/Placeholder";
@@ -59,7 +60,6 @@ interface ExplorerProps {
 function Explorer({ block, focus, outline, stale }: ExplorerProps) {
   const panel = useRef<HTMLElement>(null);
   const [typed, setTyped] = useState("");
-  const [entered, setEntered] = useState(false);
   const [pick, setPick] = useState<{ focus?: string; id?: string; inPanel?: boolean }>({ focus, id: focus });
   const [drawnFocus, setDrawnFocus] = useState(focus);
   if (!stale && drawnFocus !== focus) setDrawnFocus(focus);
@@ -77,13 +77,7 @@ function Explorer({ block, focus, outline, stale }: ExplorerProps) {
     navigate(href("graph", block.id, { focus: node.id }));
   };
   const onPick = (node: Node) => (outline.nodes.some(({ id }) => id === node.id) ? select : centre)(node, true);
-  const pickFirstMatch = useEffectEvent(() => {
-    setEntered(false);
-    if (matches?.[0]) onPick(matches[0]);
-  });
-  useEffect(() => {
-    if (entered && !searching) pickFirstMatch();
-  }, [entered, searching]);
+  const setEntered = useWhenReady(!searching, () => matches?.[0] && onPick(matches[0]));
   const back = () => {
     if (panel.current?.contains(document.activeElement)) panel.current.querySelector("input")?.focus();
     select();

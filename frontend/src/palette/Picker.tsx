@@ -1,5 +1,6 @@
 import { type LucideIcon, Search } from "lucide-react";
-import { Fragment, type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useId, useState } from "react";
+import { Fragment, type KeyboardEvent, type ReactNode, useEffect, useId, useState } from "react";
+import { useWhenReady } from "../lib/useWhenReady";
 import { useModal } from "../ui/Dialog";
 import { Keys } from "../ui/Marks";
 import "./Picker.css";
@@ -44,7 +45,6 @@ export function Picker({ label, typed, options, busy, empty, foot, onType, onClo
   const id = useId();
   const dialog = useModal();
   const [wanted, setWanted] = useState(0);
-  const [entered, setEntered] = useState(false);
   const at = Math.min(wanted, options.length - 1);
   const activeId = at < 0 ? undefined : `${id}-${at}`;
   useEffect(() => {
@@ -52,17 +52,13 @@ export function Picker({ label, typed, options, busy, empty, foot, onType, onClo
   }, [activeId]);
 
   const choose = (option: Option | undefined) => {
-    setEntered(false);
     if (!option) return;
     // The focus goes back first, so that the option can move it.
     dialog.current?.close();
     onClose();
     option.run();
   };
-  const chooseActive = useEffectEvent(() => choose(options[at]));
-  useEffect(() => {
-    if (entered && !busy) chooseActive();
-  }, [entered, busy]);
+  const setEntered = useWhenReady(!busy, () => choose(options[at]));
 
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.nativeEvent.isComposing) return;
