@@ -157,7 +157,7 @@ func (n *narrowing) messages() {
 			c.Title = ""
 		}
 		if n.User != "" {
-			c.Folder = ""
+			c.Folder, c.Project, c.Remote = "", "", ""
 		}
 		return used[c.ID]
 	})

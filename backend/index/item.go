@@ -24,6 +24,8 @@ type Item struct {
 	Position int32
 	// Outdated marks a message that backs a superseded memory.
 	Outdated bool
+	// Work marks a message that is an episode's steps.
+	Work bool
 }
 
 // Facets are the fields of a memory that recall filters and ranks by.
@@ -53,6 +55,8 @@ type Conversation struct {
 	ID    memory.ID
 	Key   string
 	Actor memory.Actor
+	// Project is a label, and Folder where the conversation took place.
+	Project, Folder string
 	// DeniedClients is set in a copy that one message has to itself, which keeps every other Item small.
 	DeniedClients []string
 }
@@ -67,6 +71,14 @@ func (it *Item) DeniedClients() []string {
 	default:
 		return nil
 	}
+}
+
+// Project returns the label of the item's project, or "".
+func (it *Item) Project() string {
+	if it.Memory != nil {
+		return it.Memory.Scope.Project
+	}
+	return it.Conversation.Project
 }
 
 // Kind says whether the item is a memory or a message.
@@ -107,6 +119,6 @@ func MessageItem(m *memory.Message, conversation *Conversation) *Item {
 	}
 	return &Item{
 		ID: m.ID, Text: text, Time: m.Time, Recorded: m.RecordedAt.UnixMilli(), Conversation: conversation,
-		Role: m.Role, Speaker: m.Speaker, SourceID: m.SourceID, Position: int32(m.Position), Outdated: m.Outdated,
+		Role: m.Role, Speaker: m.Speaker, SourceID: m.SourceID, Position: int32(m.Position), Outdated: m.Outdated, Work: m.Work,
 	}
 }

@@ -37,12 +37,16 @@ func (c *contents) joinThread(slot uint32) {
 	if last, ok := t.last[item.Conversation.ID]; ok {
 		place.before = last
 	}
-	for place.before != noSlot && c.items[place.before].Position > item.Position {
+	for place.before != noSlot && saidAfter(c.items[place.before], item) {
 		place = turn{t.turns[place.before].before, place.before}
 	}
 	t.turns[slot] = place
 	t.tie(item.Conversation.ID, place.before, slot)
 	t.tie(item.Conversation.ID, slot, place.after)
+}
+
+func saidAfter(a, b *Item) bool {
+	return a.Position > b.Position || a.Position == b.Position && a.Time.After(b.Time)
 }
 
 func (c *contents) leaveThread(slot uint32) {

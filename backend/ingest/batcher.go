@@ -30,6 +30,12 @@ func (b *batcher) addTurn(chat formats.Chat, turn memory.Turn) {
 	b.grow(len(turn.Text))
 }
 
+func (b *batcher) addRewind(chat formats.Chat, rewind memory.Rewind) {
+	piece := b.piece(chat)
+	piece.Rewinds = append(piece.Rewinds, rewind)
+	b.grow(len(rewind.From))
+}
+
 func (b *batcher) retitle(chat formats.Chat) {
 	b.piece(chat)
 	b.grow(len(chat.Title))

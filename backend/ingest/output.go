@@ -31,7 +31,21 @@ func (o *output) Turn(chat formats.Chat, turn memory.Turn, line int) {
 		return
 	}
 	turn.ID, turn.Key, turn.Speaker, turn.Text = identifier(turn.ID), identifier(turn.Key), title(turn.Speaker), own(turn.Text)
+	turn.Request, turn.Branch = identifier(turn.Request), title(turn.Branch)
+	if turn.Branch == "HEAD" {
+		// What a client records where no branch is checked out, or there is no repository.
+		turn.Branch = ""
+	}
+	for i, path := range turn.Folders {
+		turn.Folders[i] = folder(path)
+	}
 	o.run.batches.addTurn(chat, turn)
+}
+
+func (o *output) Rewind(chat formats.Chat, rewind memory.Rewind) {
+	if rewind.From = identifier(rewind.From); !rewind.Before.IsZero() {
+		o.run.batches.addRewind(chat, rewind)
+	}
 }
 
 func (o *output) Retitle(chat formats.Chat) { o.run.batches.retitle(chat) }

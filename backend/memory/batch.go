@@ -20,6 +20,15 @@ type Transcript struct {
 	// Folder is the project folder that the conversation took place in, if known.
 	Folder string `json:"folder,omitempty"`
 	Turns  []Turn `json:"turns,omitempty"`
+	// Rewinds apply once the Turns are stored.
+	Rewinds []Rewind `json:"rewinds,omitempty"`
+}
+
+// A Rewind takes back a turn, and those that followed it before a time. An earlier reading may have stored them.
+type Rewind struct {
+	// From is the Key of that turn.
+	From   string    `json:"from"`
+	Before time.Time `json:"before"`
 }
 
 // A Turn is one message of a Transcript.
@@ -35,6 +44,14 @@ type Turn struct {
 	// Time is zero where the file gives none.
 	Time time.Time `json:"time,omitzero"`
 	Text string    `json:"text"`
+
+	// Work says that Text is the steps that the assistant took, as package episode words them.
+	Work bool `json:"work,omitempty"`
+	// Request is the Key of the prompt that led to a turn which is not a plain message. What bars the prompt bars the turn.
+	Request string `json:"request,omitempty"`
+	Branch  string `json:"branch,omitempty"`
+	// Folders are those, other than the Transcript's, in which the turn took place or changed a file.
+	Folders []string `json:"folders,omitempty"`
 }
 
 // A Note is a finished memory from a file: a section of Markdown, a CSV row, another tool's export.

@@ -28,6 +28,11 @@ type Conversation struct {
 	Folder    string    `json:"folder,omitempty"`
 	Actor     Actor     `json:"actor"`
 	CreatedAt time.Time `json:"created_at"`
+	// Project is the label of its Folder's Project, and Remote that project's, by which another device knows it.
+	Project string `json:"project,omitempty"`
+	Remote  string `json:"remote,omitempty"`
+	// Placed says that the user chose its Block, so that no rule moves it.
+	Placed bool `json:"placed,omitempty"`
 }
 
 // A Message is one turn of a conversation, word for word but for redaction.
@@ -45,6 +50,9 @@ type Message struct {
 	Device     ID        `json:"device"`
 	Ingest     ID        `json:"ingest,omitempty"`
 	Forgotten  bool      `json:"forgotten,omitempty"`
+	// Work says that Text is not words but steps: the commands that the assistant ran and the files that it changed.
+	Work   bool   `json:"work,omitempty"`
+	Branch string `json:"branch,omitempty"`
 
 	// Key and Digest are keyed digests of the turn's identity and of its first Length bytes as
 	// they arrived. They recognise the turn again whatever redaction did to Text.

@@ -5,54 +5,122 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"cairn/backend/memory"
 )
 
-// A Location is a folder in the terms that rules use.
+// A Location is a folder in the terms that projects and rules use.
 type Location struct {
-	// Root is the folder's git root, or the folder itself outside a repository. For a worktree it is the main checkout.
-	Root string
-	// spellings are the paths that a rule may name the folder by, the most telling first.
-	spellings []string
+	// Project is nil for a folder that exists and is in no repository. It is as the folder shows it now, and Changed says that
+	// this is not how it was known.
+	Project *memory.Project
+	Changed bool
+	// MovedFrom is the root at which the project was known, if it is no longer there.
+	MovedFrom string
+	// Top is the top of the checkout, and Within the rest of the folder's path from there.
+	Top, Within string
+
+	// repo is nil unless the folder is in a checkout that exists.
+	repo *repository
+	// tops are the folders that a rule may name the project by, and spellings the paths that one may name the folder by.
+	tops, spellings []string
 }
 
-// Locate finds the project of an absolute path. The folder need not exist any more.
-func Locate(folder string) Location {
-	if !filepath.IsAbs(folder) {
-		return Location{Root: folder}
+// Locate finds the project of an absolute path, among those that are known or as a new one. The folder need not exist any more.
+func Locate(folder string, known []memory.Project) Location {
+	l := Location{Top: folder, spellings: []string{folder}}
+	if folder == "" {
+		return Location{}
 	}
-	folder = filepath.Clean(folder)
-	resolved := resolve(folder)
+	if filepath.IsAbs(folder) {
+		l.Top = resolve(filepath.Clean(folder))
+		l.spellings = []string{l.Top, filepath.Clean(folder)}
+		l.findCheckout()
+	}
+	if l.repo != nil {
+		l.identify(known)
+	} else {
+		l.recollect(known)
+	}
+	if l.Project != nil {
+		l.tops = append(l.tops, l.Top, l.Project.Root)
+		for _, other := range l.Project.Folders {
+			// Another repository may have taken the place that this one left.
+			if !slices.ContainsFunc(known, func(p memory.Project) bool { return p.Root == other && p.Label != l.Project.Label }) {
+				l.tops = append(l.tops, other)
+			}
+		}
+		l.spellings = slices.Insert(l.spellings, 0, l.Path())
+	}
+	return l
+}
+
+func (l *Location) findCheckout() {
 	// People keep their home folder in git, and that does not make all under it one project.
 	home, _ := os.UserHomeDir()
 	home = resolve(home)
-	for dir := resolved; dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if root, ok := repositoryAt(dir); ok {
-			return Location{Root: root, spellings: []string{root + resolved[len(dir):], resolved, folder}}
+	for dir := l.Top; dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if repo, ok := repositoryAt(dir); ok {
+			l.repo, l.tops, l.Top, l.Within = &repo, []string{repo.root}, dir, l.Top[len(dir):]
+			return
 		}
 	}
-	return Location{Root: resolved, spellings: []string{resolved, folder}}
 }
 
-// Rule returns the rule for the nearest folder that holds the location, or nil.
-func (l Location) Rule(rules []memory.Rule) *memory.Rule {
-	for _, path := range l.spellings {
-		var nearest *memory.Rule
+// Root returns the project's main checkout, or the folder itself if it is in no project.
+func (l Location) Root() string {
+	switch {
+	case l.repo != nil:
+		return l.repo.root
+	case l.Project != nil:
+		return l.Project.Root
+	}
+	return l.Top
+}
+
+// Path returns the folder as a rule names it. A worktree's is that of the same folder in the main checkout.
+func (l Location) Path() string { return l.Root() + l.Within }
+
+// Present reports whether the folder is in a checkout that exists.
+func (l Location) Present() bool { return l.repo != nil }
+
+// InRepository reports whether the folder is, or is known to have been, in a repository.
+func (l Location) InRepository() bool {
+	return l.repo != nil || l.Project != nil && (l.Project.Remote != "" || len(l.Project.Marks) > 0)
+}
+
+// Branch returns the one that is checked out now, if any.
+func (l Location) Branch() string {
+	if l.repo == nil {
+		return ""
+	}
+	return l.repo.branch()
+}
+
+// Rule returns the rule for the nearest folder that holds the location, or nil. A rule inside a project goes wherever that does.
+func (l Location) Rule(rules []memory.Rule) (nearest *memory.Rule) {
+	depth := -1
+	for _, top := range l.tops {
 		for i, rule := range rules {
-			if within(path, rule.Project) && (nearest == nil || len(rule.Project) > len(nearest.Project)) {
-				nearest = &rules[i]
+			if below := len(rule.Project) - len(top); below > depth && Within(top+l.Within, rule.Project) {
+				nearest, depth = &rules[i], below
 			}
 		}
-		if nearest != nil {
-			return nearest
+	}
+	for i := 0; i < len(l.spellings) && nearest == nil; i++ {
+		for j, rule := range rules {
+			if Within(l.spellings[i], rule.Project) && (nearest == nil || len(rule.Project) > len(nearest.Project)) {
+				nearest = &rules[j]
+			}
 		}
 	}
-	return nil
+	return nearest
 }
 
-func within(path, folder string) bool {
+// Within reports whether a path is a folder or lies under it.
+func Within(path, folder string) bool {
 	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
 		path, folder = strings.ToLower(path), strings.ToLower(folder)
 	}
@@ -70,43 +138,4 @@ func resolve(path string) string {
 		return path
 	}
 	return filepath.Join(resolve(parent), filepath.Base(path))
-}
-
-// repositoryAt reports whether dir is the top of a checkout, and returns its main checkout.
-func repositoryAt(dir string) (string, bool) {
-	marker := filepath.Join(dir, ".git")
-	if _, err := os.Stat(marker); err != nil {
-		return "", false
-	}
-	// A worktree's .git is a file that leads to the repository's common folder. A submodule's leads to none.
-	gitDir := pathIn(marker, "gitdir:")
-	if gitDir == "" {
-		return dir, true
-	}
-	common := pathIn(filepath.Join(gitDir, "commondir"), "")
-	switch {
-	case common == "":
-		return dir, true
-	case strings.HasPrefix(filepath.Base(common), "."):
-		return filepath.Dir(common), true
-	default:
-		return common, true
-	}
-}
-
-// pathIn returns the path that one of git's small pointer files holds, or "".
-func pathIn(file, prefix string) string {
-	const largest = 8 << 10
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > largest {
-		return ""
-	}
-	content, err := os.ReadFile(file)
-	path, ok := strings.CutPrefix(string(content), prefix)
-	if path = strings.TrimSpace(path); err != nil || !ok || path == "" {
-		return ""
-	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(file), path)
-	}
-	return resolve(filepath.Clean(path))
 }

@@ -33,9 +33,9 @@ func TestRulesGoByGitRootAndNotByName(t *testing.T) {
 	}
 
 	rules := []memory.Rule{
-		{Project: Locate(at("link/src")).Root, BlockID: "A"},
-		{Project: Locate(at("clientB")).Root, BlockID: "B"},
-		{Project: Locate(at("clientB/secret")).Root, BlockID: "excluded"},
+		{Project: Locate(at("link/src"), nil).Root(), BlockID: "A"},
+		{Project: Locate(at("clientB"), nil).Root(), BlockID: "B"},
+		{Project: Locate(at("clientB/secret"), nil).Root(), BlockID: "excluded"},
 	}
 	for folder, want := range map[string]memory.ID{
 		"clientA/api": "A", "clientA/api/since/deleted": "A", "clientA/api/vendor/lib": "A", "link": "A",
@@ -44,14 +44,14 @@ func TestRulesGoByGitRootAndNotByName(t *testing.T) {
 		"clientA/api-v2": "", "clientA": "", ".": "",
 	} {
 		var got memory.ID
-		if rule := Locate(at(folder)).Rule(rules); rule != nil {
+		if rule := Locate(at(folder), nil).Rule(rules); rule != nil {
 			got = rule.BlockID
 		}
 		if got != want {
 			t.Errorf("%s is in %q, want %q", folder, got, want)
 		}
 	}
-	if rule := Locate("api").Rule(rules); rule != nil {
+	if rule := Locate("api", nil).Rule(rules); rule != nil {
 		t.Errorf("a bare name matched %v", rule)
 	}
 }

@@ -22,6 +22,7 @@ type Filter struct {
 	Client string
 	// SkipConversation, if set, leaves out the conversation with this key.
 	SkipConversation string
+	Projects         Projects
 	// Narrowing is nil for most queries.
 	Narrowing *Narrowing
 }
@@ -46,6 +47,7 @@ func (f *Filter) Accepts(item *index.Item) bool {
 	case f.Only != "" && item.Kind() != f.Only,
 		!f.AsOf.IsZero() && item.Time.After(f.AsOf),
 		!f.KnownAt.IsZero() && item.Recorded > f.KnownAt.UnixMilli(),
+		len(f.Projects.Only) > 0 && !f.Projects.Accepts(item.Project()),
 		f.Narrowing != nil && !f.Narrowing.accepts(item):
 		return false
 	}

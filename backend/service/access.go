@@ -59,6 +59,8 @@ type view struct {
 	// lost is set when the Block that the connection switched to is out of its reach.
 	lost   bool
 	lapses []lapse
+	// located is nil until places has looked at the caller's folders.
+	located []project.Location
 }
 
 // admit is the access check. A client that it does not know is recorded as waiting for approval.
@@ -136,8 +138,8 @@ func (v *view) confine() ([]*memory.Block, error) {
 		return nil, nil
 	}
 	var home []*memory.Block
-	for _, folder := range v.caller.Folders {
-		rule := project.Locate(folder).Rule(v.Rules)
+	for _, at := range v.places() {
+		rule := at.Rule(v.Rules)
 		switch {
 		case rule == nil:
 		case rule.BlockID == "":
@@ -177,6 +179,12 @@ func (v *view) attach(home []*memory.Block) {
 		home = v.reachable[:1]
 		if chosen := v.activeBlock(); v.rights[chosen.ID] != "" {
 			home = []*memory.Block{chosen}
+		}
+		// The history of repositories is read from anywhere, and added to from inside one.
+		if code := v.repositoriesBlock(); code != nil && v.rights[code.ID] != "" && code != home[0] {
+			if home = []*memory.Block{home[0], code}; v.rights[code.ID] == memory.Write && len(v.workingIn()) > 0 {
+				slices.Reverse(home)
+			}
 		}
 	}
 	v.active, v.attached = home[0], slices.Clone(home)

@@ -32,7 +32,7 @@ func (v *view) hiddenMessages(tx *vault.Tx, block memory.ID) (map[memory.ID]int,
 // withoutHidden describes a conversation by the messages that the caller sees. It has no title, which may repeat any of the others.
 func (v *view) withoutHidden(tx *vault.Tx, info ConversationInfo) (ConversationInfo, []memory.Message, error) {
 	messages, err := tx.Messages(info.ID, -1)
-	messages = slices.DeleteFunc(messages, func(m memory.Message) bool { return m.Forgotten || !v.seesMessage(&m, info.BlockID) })
+	messages = slices.DeleteFunc(messages, func(m memory.Message) bool { return m.Forgotten || m.Work || !v.seesMessage(&m, info.BlockID) })
 	info.Title, info.Messages, info.LastTime = "", len(messages), time.Time{}
 	for i := range messages {
 		if messages[i].Time.After(info.LastTime) {

@@ -55,10 +55,12 @@ func (e *edit) draftCandidate(block *memory.Block, r *reading, c curate.Candidat
 	if !c.Since.IsZero() && c.Since.Before(req.ValidFrom) {
 		req.ValidFrom = c.Since
 	}
-	if !c.Lasting || c.Type == memory.Procedure {
-		req.Scope.Project = r.scope
-	}
 	m, err := e.draft(block, intakeFor(block), req)
+	// Most of what people say with "I" while they work is about the work, so it takes more than that here.
+	personal := c.Lasting && c.Type != memory.Procedure || c.Type == memory.Preference && ofUser.MatchString(m.Text) && aboutUser(m)
+	if !personal {
+		m.Scope.Project = r.scope
+	}
 	if source := r.sources[lastQuote(c)]; source.message != nil {
 		m.Origin.Ingest = source.message.Ingest
 	} else {

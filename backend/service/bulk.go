@@ -125,7 +125,7 @@ func (b *bulk) move(m *memory.Memory) (bool, error) {
 	}
 	b.moved = append(b.moved, m)
 	mined, err := b.minedFrom(m)
-	return true, firstError(err, b.moveMemory(m, b.to, intakeFor(b.to)), b.moveMemories(mined, b.to))
+	return true, firstError(err, b.moveMemory(m, b.to, intakeFor(b.to), ""), b.moveMemories(mined, b.to))
 }
 
 // settleMoved comes last, so that memories which move together keep their links.

@@ -56,6 +56,14 @@ func (c *catalog) activeBlock() *memory.Block {
 	return live[max(0, slices.IndexFunc(live, func(b *memory.Block) bool { return !b.IsInbox() }))]
 }
 
+// repositoriesBlock is the Block for what is said in a repository that has no rule, or nil.
+func (c *catalog) repositoriesBlock() *memory.Block {
+	if id := c.Settings[RepositoriesKey]; id != "" {
+		return named(c.openBlocks(), id)
+	}
+	return nil
+}
+
 func (c *catalog) client(name string) *memory.Client {
 	return findIn(c.Clients, func(client *memory.Client) bool { return client.Name == name })
 }

@@ -48,7 +48,7 @@ func (s *Service) Conversations(ctx context.Context, caller Caller, req BlockReq
 
 func (v *view) describeConversation(info ConversationInfo) ConversationInfo {
 	if !v.caller.owner {
-		info.Folder = ""
+		info.Folder, info.Project, info.Remote = "", "", ""
 	}
 	return info
 }
@@ -99,6 +99,8 @@ type MessagesRequest struct {
 	// Search keeps the messages that have all of these words, best first.
 	Search string      `query:"search"`
 	Role   memory.Role `query:"role"`
+	// Work lists the steps of episodes too.
+	Work bool `query:"work"`
 	// Limit is the size of a page. Without one the list is whole.
 	Limit  int    `query:"limit"`
 	Cursor string `query:"cursor"`
@@ -114,6 +116,8 @@ type MessageInfo struct {
 	Speaker        string      `json:"speaker,omitempty"`
 	Text           string      `json:"text"`
 	Time           time.Time   `json:"time"`
+	// Work says that Text is the steps that the assistant took, a line each.
+	Work bool `json:"work,omitempty"`
 }
 
 // A MessageList is one page of messages.
@@ -199,7 +203,7 @@ func newPage(req MessagesRequest) (*page, error) {
 }
 
 func (p *page) offer(item *index.Item) {
-	if item == nil || !p.view.seesItem(item) || p.list.Next != "" || p.req.Role != "" && item.Role != p.req.Role {
+	if item == nil || item.Work && !p.req.Work || !p.view.seesItem(item) || p.list.Next != "" || p.req.Role != "" && item.Role != p.req.Role {
 		return
 	}
 	if p.req.Limit > 0 && len(p.list.Messages) == p.req.Limit {
@@ -209,7 +213,7 @@ func (p *page) offer(item *index.Item) {
 	if p.seen++; p.seen > p.skip {
 		p.list.Messages = append(p.list.Messages, MessageInfo{
 			ID: item.ID, Conversation: item.Conversation.Key, ConversationID: item.Conversation.ID,
-			SourceID: item.SourceID, Role: item.Role, Speaker: item.Speaker, Text: item.Text, Time: item.Time,
+			SourceID: item.SourceID, Role: item.Role, Speaker: item.Speaker, Text: item.Text, Time: item.Time, Work: item.Work,
 		})
 	}
 }

@@ -3,14 +3,12 @@ package service
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"cairn/backend/curate"
 	"cairn/backend/memory"
-	"cairn/backend/project"
 	"cairn/backend/vault"
 )
 
@@ -105,12 +103,10 @@ func (r *reading) readConversation(tx *vault.Tx, id memory.ID, from, turns int) 
 		return from, errStale
 	}
 	summary, err := tx.Summary(r.block, id)
-	if r.Summary = summary.Text; conversation.Folder != "" {
-		r.scope = project.Locate(conversation.Folder).Root
-		r.Project = filepath.Base(strings.ReplaceAll(r.scope, `\`, "/"))
-	}
+	r.Summary, r.scope, r.Project = summary.Text, conversation.Project, memory.FolderName(cmp.Or(conversation.Project, conversation.Folder))
 	for i := range messages {
-		if m := &messages[i]; !m.Forgotten {
+		// What tools printed is untrusted, so no memory is drawn from it.
+		if m := &messages[i]; !m.Forgotten && !m.Work {
 			r.Turns = append(r.Turns, curate.Turn{Role: m.Role, Speaker: m.Speaker, Time: m.Time, Text: m.OpenText()})
 			if r.sources = append(r.sources, record{message: m, conversation: &conversation}); m.Position < from {
 				r.New++

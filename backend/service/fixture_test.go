@@ -81,6 +81,7 @@ func (r *rig) contents() []byte {
 			memories = append(memories, detail)
 		}
 		all["in "+block] = []any{memories, must(r.Conversations(r.ctx, owner, BlockRequest{block}))(t), r.messages(block)}
+		all["work in "+block] = must(r.Messages(r.ctx, owner, MessagesRequest{Block: block, Work: true}))(t).Messages
 	}
 	return append(must(json.MarshalIndent(all, "", " "))(t), '\n')
 }
@@ -120,6 +121,12 @@ func makeFixture(t *testing.T) {
 	must(r.Move(r.ctx, Owner(), MoveRequest{ref(r.add("old job", "Đà Nẵng → café ★")), "personal"}))(t)
 	must(r.DeleteBlock(r.ctx, Owner(), Target{"old job"}))(t)
 	r.ask(editor, RecallRequest{Query: "cafe"})
+	r.ingest(IngestOptions{Block: "personal"}, memory.Batch{Transcripts: []memory.Transcript{{
+		Format: "claude-code", Key: "worked", Folder: "/fixture/kiln", Turns: []memory.Turn{
+			{Key: "asked", Role: memory.User, Branch: "main", Text: "Fire the kiln"},
+			{Key: "did", Role: memory.Assistant, Branch: "main", Work: true, Text: "Ran: make fire\nChanged: kiln.go"},
+		},
+	}}})
 
 	r.blocks("health")
 	r.seal(r.add("health", "Blood group is AB negative"), true)

@@ -78,7 +78,9 @@ func (im *importer) conversation(c memory.Conversation, sent []*memory.Message) 
 		return nil
 	case here == nil:
 		target.Conversations++
-		err = im.PutConversation(c)
+		if err = im.settleProject(&g.Conversation); err == nil {
+			err = im.PutConversation(g.Conversation)
+		}
 	}
 	next := g.from
 	for i := 0; i < len(sent) && err == nil; i++ {

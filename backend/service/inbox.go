@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"cairn/backend/memory"
-	"cairn/backend/project"
 	"cairn/backend/vault"
 )
 
@@ -40,6 +39,7 @@ type InboxEntry struct {
 
 	notes    []memory.ID
 	telltale string
+	onBranch bool
 }
 
 // InboxList is the result of Inbox.
@@ -53,7 +53,7 @@ func (s *Service) Inbox(ctx context.Context, caller Caller, _ Nothing) (InboxLis
 	if err == nil && len(entries) > 0 {
 		err = s.suggest(ctx, c, entries)
 	}
-	projectOf := projectRoots()
+	projectOf := s.catalog.Load().projectRoots()
 	for i := range entries {
 		entries[i].Project = projectOf(entries[i].Folder)
 	}
@@ -73,7 +73,7 @@ func (s *Service) inboxEntries(ctx context.Context, caller Caller) (entries []In
 				Format: info.Format, Folder: info.Folder, Items: info.Messages, Time: info.LastTime, telltale: info.Title,
 			}
 			for _, m := range messages {
-				if m.Role == memory.User {
+				if entry.onBranch = entry.onBranch || m.Branch != ""; m.Role == memory.User {
 					entry.addTelltale(m.VisibleText())
 				}
 			}
@@ -232,35 +232,6 @@ func (v *view) choose(entries []InboxEntry, req SortRequest) ([]InboxEntry, erro
 		return entries, nil
 	default:
 		return nil, memory.Errorf(memory.Invalid, "Nothing was chosen.").WithHint("Give ids, a suggested Block, or all.")
-	}
-}
-
-// sortByRules moves the entries whose project has a rule.
-func (s *Service) sortByRules(ctx context.Context) (Sorted, error) {
-	entries, c, err := s.inboxEntries(ctx, Owner())
-	if err != nil {
-		return Sorted{}, err
-	}
-	ruled := c.ruledBlocks()
-	for i := range entries {
-		if block := ruled(entries[i].Folder); block != nil {
-			entries[i].Suggested = block.Name
-		}
-	}
-	return s.moveEntries(ctx, slices.DeleteFunc(entries, func(e InboxEntry) bool { return e.Suggested == "" }))
-}
-
-// ruledBlocks returns a function that gives the live Block of a folder's rule, or nil.
-func (c *catalog) ruledBlocks() func(folder string) *memory.Block {
-	known := map[string]*memory.Block{"": nil}
-	return func(folder string) *memory.Block {
-		if _, ok := known[folder]; !ok {
-			known[folder] = nil
-			if rule := project.Locate(folder).Rule(c.Rules); rule != nil && rule.BlockID != "" {
-				known[folder] = named(c.openBlocks(), string(rule.BlockID))
-			}
-		}
-		return known[folder]
 	}
 }
 

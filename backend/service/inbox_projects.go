@@ -21,7 +21,7 @@ func (s *Service) InboxProjects(ctx context.Context, caller Caller, _ Nothing) (
 		}
 		return err
 	})
-	counts, projectOf := map[string]int{}, projectRoots()
+	counts, projectOf := map[string]int{}, s.catalog.Load().projectRoots()
 	for _, c := range waiting {
 		if root := projectOf(c.Folder); root != "" {
 			counts[root]++
@@ -30,13 +30,13 @@ func (s *Service) InboxProjects(ctx context.Context, caller Caller, _ Nothing) (
 	return InboxProjects{counts}, err
 }
 
-// projectRoots returns a projectRoot that looks at each folder once. A folder of another system has no project.
-func projectRoots() func(folder string) string {
-	known := map[string]string{}
+// projectRoots returns a function that gives a folder's project as a rule would name it. One of another system has none.
+func (c *catalog) projectRoots() func(folder string) string {
+	locate := c.locator()
 	return func(folder string) string {
-		if _, ok := known[folder]; !ok {
-			known[folder], _ = projectRoot(folder)
+		if checkFolder(folder) != nil {
+			return ""
 		}
-		return known[folder]
+		return locate(folder).Root()
 	}
 }

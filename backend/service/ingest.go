@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"cairn/backend/memory"
-	"cairn/backend/project"
 	"cairn/backend/vault"
 )
 
@@ -29,7 +28,7 @@ var errDryRun = errors.New("dry run")
 // IngestOptions say where a run puts what it is given.
 type IngestOptions struct {
 	// Block takes everything that is not excluded. Without it a conversation stays where it is, or
-	// follows its project's rule, or goes to Fallback, or else to the inbox.
+	// follows its project's rule, or goes to Fallback, or to the Block for repositories, or else to the inbox.
 	Block    string `json:"block,omitempty"`
 	Fallback string `json:"fallback,omitempty"`
 	// Label names the run in the list of ingests.
@@ -46,6 +45,8 @@ type Tally struct {
 	Conversations int       `json:"conversations"`
 	Messages      int       `json:"messages"`
 	Memories      int       `json:"memories"`
+	// Steps counts the commands, changed files and commits of episodes.
+	Steps int `json:"steps"`
 	// Known counts what the vault had already, and Extended the messages that had grown since.
 	Known    int `json:"known"`
 	Extended int `json:"extended"`
@@ -63,12 +64,15 @@ func (t *Tally) add(more Tally) {
 	t.Conversations += more.Conversations
 	t.Messages += more.Messages
 	t.Memories += more.Memories
+	t.Steps += more.Steps
 	t.Known += more.Known
 	t.Extended += more.Extended
 	addCounts(t.Blocks, more.Blocks)
 	addCounts(t.LeftOut, more.LeftOut)
 	addCounts(t.Redacted, more.Redacted)
 }
+
+func (t *Tally) any() bool { return t.Messages+t.Memories+t.Steps > 0 }
 
 func addCounts(total, more map[string]int) {
 	for key, count := range more {
@@ -79,13 +83,14 @@ func addCounts(total, more map[string]int) {
 // An Ingestion is one run. It stores each batch in a transaction of its own, so that a run which
 // is cut short keeps what it has, and the next goes on from there.
 type Ingestion struct {
-	service   *Service
-	caller    Caller
-	opts      IngestOptions
-	id        memory.ID
-	tally     Tally
-	release   func()
-	locations map[string]project.Location
+	service *Service
+	caller  Caller
+	opts    IngestOptions
+	id      memory.ID
+	tally   Tally
+	release func()
+	// reached is, for each conversation, the position of the last turn that this run has met.
+	reached map[memory.ID]int
 	// counted is what earlier batches of a dry run would have stored.
 	counted map[string]bool
 }
@@ -106,7 +111,7 @@ func (s *Service) beginIngest(caller Caller, opts IngestOptions) *Ingestion {
 	opts.Label = secretsOnly().label(opts.Label)
 	return &Ingestion{
 		service: s, caller: caller, opts: opts, id: memory.NewID(), tally: newTally(), release: s.holdBackground(),
-		locations: map[string]project.Location{}, counted: map[string]bool{},
+		reached: map[memory.ID]int{}, counted: map[string]bool{},
 	}
 }
 
@@ -139,7 +144,7 @@ func (in *Ingestion) Put(ctx context.Context, batch memory.Batch) error {
 	if err != nil && !errors.Is(err, errDryRun) {
 		return err
 	}
-	if in.tally.add(w.tally); !in.opts.DryRun && in.tally.Messages+in.tally.Memories > 0 {
+	if in.tally.add(w.tally); !in.opts.DryRun && in.tally.any() {
 		in.tally.Ingest = in.id
 	}
 	return nil

@@ -14,13 +14,15 @@ import (
 // A batchWriter stores one batch of a run.
 type batchWriter struct {
 	*edit
-	run   *Ingestion
-	tally Tally
-	bar   *vault.Barrier
+	run    *Ingestion
+	tally  Tally
+	bar    *vault.Barrier
+	locate func(folder string) project.Location
 }
 
 func (w *batchWriter) store(batch memory.Batch) error {
 	var err error
+	w.locate = w.view.locator()
 	if w.bar, err = w.Barrier(); err != nil {
 		return err
 	}
@@ -38,7 +40,7 @@ func (w *batchWriter) store(batch memory.Batch) error {
 			return err
 		}
 	}
-	if err := w.marks(batch.Marks); err != nil || w.tally.Messages+w.tally.Memories == 0 {
+	if err := w.marks(batch.Marks); err != nil || !w.tally.any() {
 		return err
 	}
 	stored.Conversations += w.tally.Conversations
@@ -83,8 +85,9 @@ type placement struct {
 }
 
 // place applies the run's options and the rules. current is the Block that the conversation is in already, if any.
-func (w *batchWriter) place(folder string, current *memory.Block) (placement, error) {
-	rule := w.ruleFor(folder)
+func (w *batchWriter) place(folder string, onBranch bool, current *memory.Block) (placement, error) {
+	at := w.locate(folder)
+	rule := at.Rule(w.view.Rules)
 	var p placement
 	var err error
 	switch opts := w.run.opts; {
@@ -101,7 +104,7 @@ func (w *batchWriter) place(folder string, current *memory.Block) (placement, er
 	case opts.Fallback != "":
 		p.block, err = w.view.required(opts.Fallback, memory.Write)
 	default:
-		p.block = cmp.Or(current, named(w.view.reachable, memory.InboxBlock))
+		p.block = cmp.Or(w.view.ruledBlock(at, onBranch), current, named(w.view.reachable, memory.InboxBlock))
 	}
 	if p.block != nil && !p.block.DeletedAt.IsZero() {
 		return placement{skip: skipDeletedBlock}, nil
@@ -112,16 +115,12 @@ func (w *batchWriter) place(folder string, current *memory.Block) (placement, er
 	return p, err
 }
 
-func (w *batchWriter) ruleFor(folder string) *memory.Rule {
-	if folder == "" || len(w.view.Rules) == 0 {
-		return nil
+func (w *batchWriter) excludes(folder string) bool {
+	if !slices.ContainsFunc(w.view.Rules, func(rule memory.Rule) bool { return rule.BlockID == "" }) {
+		return false
 	}
-	location, ok := w.run.locations[folder]
-	if !ok {
-		location = project.Locate(folder)
-		w.run.locations[folder] = location
-	}
-	return location.Rule(w.view.Rules)
+	rule := w.locate(folder).Rule(w.view.Rules)
+	return rule != nil && rule.BlockID == ""
 }
 
 // orInbox makes the inbox the first time that something needs it.
@@ -166,7 +165,7 @@ func (w *batchWriter) sourceID(id string) string {
 }
 
 func (w *batchWriter) note(n *memory.Note) error {
-	p, err := w.place(n.Folder, nil)
+	p, err := w.place(n.Folder, false, nil)
 	if err != nil || p.skip != "" {
 		w.tally.LeftOut[p.skip]++
 		return err
@@ -206,6 +205,13 @@ func (w *batchWriter) note(n *memory.Note) error {
 		rest := *n
 		rest.Text = visible
 		return w.note(&rest)
+	}
+	if at := w.locate(n.Folder); at.InRepository() {
+		p, err := w.noteProject(n.Folder)
+		if err != nil {
+			return err
+		}
+		m.Scope.Project = p.Label
 	}
 	w.count(&w.tally.Memories, block, in, identity)
 	return w.save(m, memory.Added, "")

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"cairn/backend/index"
 	"cairn/backend/memory"
@@ -23,6 +24,11 @@ type thread struct {
 	shared        *index.Conversation
 	extent        vault.Extent
 	pauses        pauses
+	// branchNow is the branch that its folder has checked out. branch is that of the last turn, as it came and as it is stored.
+	branchNow func() string
+	branch    [2]string
+	// late counts the turns that were put among those already stored.
+	late int
 }
 
 func (w *batchWriter) transcript(t *memory.Transcript) error {
@@ -37,7 +43,7 @@ func (w *batchWriter) transcript(t *memory.Transcript) error {
 			folder, current = cmp.Or(c.Folder, folder), block
 		}
 	}
-	p, err := w.place(folder, current)
+	p, err := w.place(folder, len(t.Turns) > 0 && t.Turns[0].Branch != "", current)
 	if p.skip != "" && len(t.Turns) > 0 {
 		w.tally.LeftOut[p.skip] += len(t.Turns)
 	}
@@ -56,12 +62,18 @@ func (w *batchWriter) transcript(t *memory.Transcript) error {
 		return err
 	}
 	first := th.extent.NextPosition
+	th.branchNow = sync.OnceValue(w.locate(folder).Branch)
 	for i := range t.Turns {
 		if err := th.turn(&t.Turns[i]); err != nil {
 			return err
 		}
 	}
-	return th.queueExtraction(th.extent.NextPosition - first)
+	for _, rewind := range t.Rewinds {
+		if err := th.rewind(rewind); err != nil {
+			return err
+		}
+	}
+	return th.queueExtraction(th.extent.NextPosition - first + th.late)
 }
 
 // queueExtraction has new messages read: history at once, and a live conversation after a quiet spell.
@@ -118,6 +130,9 @@ func (th *thread) turn(turn *memory.Turn) error {
 	if len(turn.Text) > memory.MaxMessageBytes {
 		return th.leaveOut(skipTooLarge)
 	}
+	if slices.ContainsFunc(turn.Folders, th.excludes) {
+		return th.leaveOut(skipExcluded)
+	}
 	identity := th.service.vault.Identity
 	m := &memory.Message{Key: identity("turn", th.conversation.Format, turn.Key), Digest: identity("text", turn.Text), Length: len(turn.Text)}
 	known, err := th.KnownTurns("turn", th.conversation.Format, turn.Key)
@@ -126,8 +141,13 @@ func (th *thread) turn(turn *memory.Turn) error {
 	}
 	withheld := slices.ContainsFunc(known, func(k vault.KnownTurn) bool { return k.Withheld && k.Says(m.Digest) })
 	known = slices.DeleteFunc(known, func(k vault.KnownTurn) bool { return k.Block != th.block.ID })
-	if slices.ContainsFunc(known, func(k vault.KnownTurn) bool { return k.Says(m.Digest) }) {
-		th.tally.Known++
+	if here := findIn(known, func(k *vault.KnownTurn) bool { return k.Conversation == th.conversation.ID }); here != nil {
+		th.run.reached[here.Conversation] = here.Position
+	}
+	if same := findIn(known, func(k *vault.KnownTurn) bool { return k.Says(m.Digest) }); same != nil {
+		if th.tally.Known++; same.Role == memory.User && turn.Role == memory.Assistant {
+			return th.disown(same.ID)
+		}
 		return nil
 	}
 	if withheld {
@@ -145,7 +165,7 @@ func (th *thread) turn(turn *memory.Turn) error {
 	if strings.TrimSpace(m.Text) == "" {
 		return th.leaveOut(skipPrivate)
 	}
-	m.SourceID = th.sourceID(turn.ID)
+	m.SourceID, m.Work, m.Branch = th.sourceID(turn.ID), turn.Work, th.branchOf(turn)
 	if admitted, err := th.bar.AdmitMessage(th.block.ID, m); err != nil || !admitted {
 		return cmp.Or(err, th.leaveOut(skipErased))
 	}
@@ -164,8 +184,24 @@ func (th *thread) turn(turn *memory.Turn) error {
 			}
 		}
 	}
-	th.count(&th.tally.Messages, th.block, in, slices.Concat(m.Key, m.Digest))
+	if !m.Work {
+		th.count(&th.tally.Messages, th.block, in, slices.Concat(m.Key, m.Digest))
+	} else if th.isNew(th.block.Name, string(m.Key)) {
+		th.tally.Steps += strings.Count(m.Text, "\n") + 1
+		addCounts(th.tally.Redacted, in.removed)
+	}
 	return th.add(m, turn)
+}
+
+// branchOf gives a turn that has only just been said, by a client that records no branch, the one that is checked out.
+func (th *thread) branchOf(turn *memory.Turn) string {
+	if turn.Branch == "" && th.Now().Sub(turn.Time) < quietSpell {
+		turn.Branch = th.branchNow()
+	}
+	if turn.Branch != th.branch[0] {
+		th.branch = [2]string{turn.Branch, secretsOnly().label(turn.Branch)}
+	}
+	return th.branch[1]
 }
 
 // imported counts a turn that a bundle brought without its key, whether it is still here or has been erased.
@@ -198,7 +234,12 @@ func (th *thread) leaveOut(reason string) error {
 // barred says why a turn must not be stored, if it must not. A turn that was said during a pause gets a
 // tombstone, because a later reading may be by hand, or give it another time.
 func (th *thread) barred(key []byte, turn *memory.Turn) (string, error) {
-	switch reason, err := th.TombstoneOf("turn", th.conversation.Format, turn.Key); {
+	reason, err := th.TombstoneOf("turn", th.conversation.Format, turn.Key)
+	if err == nil && reason == "" && turn.Request != "" {
+		// An earlier release kept no work, so it left no tombstone for that of a request which it erased.
+		reason, err = th.TombstoneOf("turn", th.conversation.Format, turn.Request)
+	}
+	switch {
 	case reason == vault.WhilePaused:
 		return skipPaused, err
 	case reason == vault.Expired:
@@ -216,9 +257,15 @@ func (th *thread) add(m *memory.Message, turn *memory.Turn) error {
 	m.ID, m.ConversationID, m.Position = memory.NewID(), th.conversation.ID, th.extent.NextPosition
 	m.Role, m.Ingest = turn.Role, th.run.id
 	m.Time = cmp.Or(toMillis(turn.Time), th.extent.LastTime, th.Now())
-	th.extent.NextPosition, th.extent.LastTime = m.Position+1, m.Time
+	if err := th.position(m, turn); err != nil {
+		return err
+	}
+	th.run.reached[th.conversation.ID] = m.Position
 	if !th.stored {
-		th.stored, th.conversation.CreatedAt = true, m.Time
+		if err := th.settleProject(&th.conversation); err != nil {
+			return err
+		}
+		th.stored, th.conversation.CreatedAt, th.shared = true, m.Time, indexed(&th.conversation)
 		if th.isNew(th.block.Name, th.conversation.Format, th.conversation.Key) {
 			th.tally.Conversations++
 		}
@@ -231,6 +278,25 @@ func (th *thread) add(m *memory.Message, turn *memory.Turn) error {
 	}
 	th.reindex(th.block.ID, m.ID, index.MessageItem(m, th.shared))
 	return nil
+}
+
+// position puts a turn at the end or, if an earlier reading passed over it, after the turn that the file has before it.
+func (th *thread) position(m *memory.Message, turn *memory.Turn) error {
+	before, met := th.run.reached[th.conversation.ID]
+	amid := met && before+1 < m.Position && (turn.Work || m.Time.Before(th.extent.LastTime))
+	if !amid && (met || !m.Time.Before(th.conversation.CreatedAt)) {
+		th.extent.NextPosition, th.extent.LastTime = m.Position+1, m.Time
+		return nil
+	}
+	if m.Position = before; m.Role != memory.User {
+		return nil
+	}
+	th.late++
+	read, err := th.Reading(th.conversation.ID)
+	if err != nil {
+		return err
+	}
+	return th.SetReading(th.conversation.ID, min(read, before))
 }
 
 // extend gives a reply that was stored while it was still being written its full text.

@@ -69,7 +69,7 @@ func (in *intake) message(m *memory.Message) {
 		m.Text, m.Length = text, rewritten
 	}
 	relabel(in, &m.Speaker)
-	relabel(in.names(), &m.SourceID)
+	relabel(in.names(), &m.SourceID, &m.Branch)
 	relabel(in.names(), &m.Device)
 	roundTimes(&m.Time, &m.RecordedAt)
 }
@@ -77,7 +77,7 @@ func (in *intake) message(m *memory.Message) {
 func (in *intake) conversation(c *memory.Conversation) {
 	key := c.Key
 	relabel(in, &c.Title)
-	relabel(in.names(), &c.Format, &c.Key, &c.Folder)
+	relabel(in.names(), &c.Format, &c.Key, &c.Folder, &c.Project, &c.Remote)
 	relabel(in.names(), &c.Actor)
 	if c.Key != key {
 		c.Key += "~" + c.ID.Short()

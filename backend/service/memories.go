@@ -59,8 +59,12 @@ func (s *Service) List(ctx context.Context, caller Caller, req ListRequest) (Mem
 			return err
 		}
 		list.Block = v.blockByID(filter.Block).Name
+		scope, err := v.projectScope("")
+		if err != nil {
+			return err
+		}
 		return tx.EachMemory(filter, func(m memory.Memory) error {
-			if !v.sees(&m) || !req.selects(&m) || !caller.owner && !m.InForce(tx.Now()) {
+			if !v.sees(&m) || !scope.Accepts(m.Scope.Project) || !req.selects(&m) || !caller.owner && !m.InForce(tx.Now()) {
 				return nil
 			}
 			if req.Limit > 0 && len(list.Memories) == req.Limit {

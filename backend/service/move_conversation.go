@@ -24,7 +24,7 @@ func (s *Service) MoveConversation(ctx context.Context, caller Caller, req MoveR
 		if err != nil {
 			return err
 		}
-		done = Moved{c.ID, to.Name}
+		done, c.Placed = Moved{c.ID, to.Name}, true
 		return e.moveConversation(c, to)
 	})
 	return done, err
@@ -119,7 +119,7 @@ func (e *edit) moveMessage(m *memory.Message, text string, shared *index.Convers
 func (e *edit) moveMemories(memories []*memory.Memory, to *memory.Block) error {
 	core := false
 	for _, m := range memories {
-		if err := e.moveMemory(m, to, intakeFor(to)); err != nil {
+		if err := e.moveMemory(m, to, intakeFor(to), sortedReason); err != nil {
 			return err
 		}
 		core = core || m.Core

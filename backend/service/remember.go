@@ -37,6 +37,9 @@ type RememberRequest struct {
 	Replaces string `json:"replaces,omitempty"`
 	// Sources are the ids of the messages and memories that it was drawn from.
 	Sources []string `json:"sources,omitempty"`
+	// General keeps it out of the project that it is remembered in. Folder is where the owner is working.
+	General bool   `json:"general,omitempty"`
+	Folder  string `json:"folder,omitempty"`
 	// Access restricts it from its first moment.
 	Access MemoryAccess `json:"access,omitzero" required:"false"`
 }
@@ -54,6 +57,8 @@ type Remembered struct {
 	Action   string    `json:"action" enum:"added,duplicate"`
 	Core     bool      `json:"core"`
 	Replaced memory.ID `json:"replaced,omitempty"`
+	// Project names the one that it holds for, if it is not general.
+	Project string `json:"project,omitempty"`
 	Effects
 	// Similar are current memories that the text may contradict.
 	Similar []Similar `json:"similar,omitempty"`
@@ -108,6 +113,8 @@ func (e *edit) remember(req RememberRequest) (*memory.Memory, Remembered, error)
 	}
 	if old != nil {
 		inherit(m, old, req)
+	} else if err := e.giveProject(m, req); err != nil {
+		return nil, Remembered{}, err
 	}
 	done := Remembered{Block: block.Name, Effects: Effects{Redacted: in.kinds()}}
 	if m, done.Action, err = e.addOrMerge(m, old != nil); err != nil {
@@ -121,6 +128,9 @@ func (e *edit) remember(req RememberRequest) (*memory.Memory, Remembered, error)
 	}
 	if err == nil && m.Core {
 		done.Demoted, err = e.fitCore(block)
+	}
+	if memory.IsFolder(m.Scope.Project) {
+		done.Project = e.view.projectName(m.Scope.Project)
 	}
 	done.ID, done.Core = m.ID, m.Core && !slices.Contains(done.Demoted, m.ID)
 	return m, done, err
@@ -184,6 +194,9 @@ func inherit(m, old *memory.Memory, req RememberRequest) {
 	m.Pinned, m.Core = m.Pinned || old.Pinned, m.Core || old.Core
 	m.Label, m.Priority = cmp.Or(m.Label, old.Label), cmp.Or(m.Priority, old.Priority)
 	m.Visibility, m.Audience = old.Visibility, old.Audience
+	if m.Scope.Project == "" && !req.General && memory.IsFolder(old.Scope.Project) {
+		m.Scope.Project = old.Scope.Project
+	}
 	if req.Type == "" {
 		m.Type = old.Type
 	}
@@ -244,7 +257,12 @@ func (e *edit) twin(m *memory.Memory) (*memory.Memory, error) {
 	return findIn(same, func(other *memory.Memory) bool {
 		// Another member can take theirs back, so it does not stand in for one that the user keeps to themselves.
 		lasts := !isAnothers(other) || m.Visibility != memory.Private
-		return lasts && other.ID != m.ID && other.Scope == m.Scope && e.view.sees(other) && other.InForce(e.Now())
+		// What holds everywhere holds in a project too.
+		scope := m.Scope
+		if other.Scope.Project == "" && memory.IsFolder(scope.Project) {
+			scope.Project = ""
+		}
+		return lasts && other.ID != m.ID && other.Scope == scope && e.view.sees(other) && other.InForce(e.Now())
 	}), err
 }
 

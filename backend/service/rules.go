@@ -2,10 +2,10 @@ package service
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 
 	"cairn/backend/memory"
-	"cairn/backend/project"
 	"cairn/backend/vault"
 )
 
@@ -14,6 +14,8 @@ type RuleInfo struct {
 	Project  string `json:"project"`
 	Block    string `json:"block,omitempty"`
 	Excluded bool   `json:"excluded"`
+	// Missing says that the folder is not there. If it has moved, the rule follows once a tool works in it.
+	Missing bool `json:"missing,omitempty"`
 }
 
 // RuleList is the result of Rules and RemoveRule.
@@ -22,10 +24,12 @@ type RuleList struct {
 }
 
 func (c *catalog) describeRule(rule memory.Rule) RuleInfo {
-	if rule.BlockID == "" {
-		return RuleInfo{Project: rule.Project, Excluded: true}
+	_, err := os.Stat(rule.Project)
+	info := RuleInfo{Project: rule.Project, Excluded: rule.BlockID == "", Missing: err != nil}
+	if !info.Excluded {
+		info.Block = c.blockByID(rule.BlockID).Name
 	}
-	return RuleInfo{Project: rule.Project, Block: c.blockByID(rule.BlockID).Name}
+	return info
 }
 
 // Rules lists the project rules.
@@ -50,19 +54,27 @@ type RuleRequest struct {
 // RuleSet is the result of SetRule.
 type RuleSet struct {
 	RuleInfo
-	// Sorted is what the rule took out of the inbox.
-	Sorted Sorted `json:"sorted"`
+	// Sorted is what the rule took out of the inbox, and Gathered what it brought from other Blocks.
+	Sorted   Sorted `json:"sorted"`
+	Gathered Sorted `json:"gathered"`
 }
 
-// SetRule adds or replaces a project's rule. What waits in the inbox from that project moves to its Block.
+// SetRule adds or replaces the rule of a project, or of a folder in one. What is stored of it moves to its Block.
 func (s *Service) SetRule(ctx context.Context, caller Caller, req RuleRequest) (done RuleSet, err error) {
+	var rule memory.Rule
 	err = s.administer(ctx, caller, func(e *edit) error {
-		root, err := projectRoot(req.Folder)
-		if err != nil {
+		if err := checkFolder(req.Folder); err != nil {
 			return err
 		}
-		rule := memory.Rule{ID: memory.NewID(), Project: root, CreatedAt: e.Now()}
-		setIfGiven(&rule, findIn(e.view.Rules, func(r *memory.Rule) bool { return r.Project == root }))
+		at := e.view.locate(req.Folder)
+		if at.Present() {
+			// Recorded now, so that the rule can follow it if it moves.
+			if _, err := e.noteProject(req.Folder); err != nil {
+				return err
+			}
+		}
+		rule = memory.Rule{ID: memory.NewID(), Project: at.Path(), CreatedAt: e.Now()}
+		setIfGiven(&rule, findIn(e.view.Rules, func(r *memory.Rule) bool { return r.Project == rule.Project }))
 		if rule.BlockID, err = e.ruleTarget(req); err != nil {
 			return err
 		}
@@ -71,7 +83,9 @@ func (s *Service) SetRule(ctx context.Context, caller Caller, req RuleRequest) (
 		return firstError(e.PutRule(rule), e.ClearFileMarks())
 	})
 	if err == nil && !req.Exclude {
-		done.Sorted, err = s.sortByRules(ctx)
+		if done.Sorted, err = s.sortByRules(ctx); err == nil {
+			done.Gathered, err = s.gatherForRule(ctx, rule)
+		}
 	}
 	s.follower.wake()
 	return done, err
@@ -88,11 +102,11 @@ func (e *edit) ruleTarget(req RuleRequest) (memory.ID, error) {
 	return memory.ID(id), err
 }
 
-func projectRoot(folder string) (string, error) {
+func checkFolder(folder string) error {
 	if !filepath.IsAbs(folder) || len(folder) > memory.MaxLabelBytes || memory.CleanText(folder) != folder {
-		return "", memory.Errorf(memory.Invalid, "That is not the full path of a folder.").WithHint("Give the project's folder, or any folder inside its repository.")
+		return memory.Errorf(memory.Invalid, "That is not the full path of a folder.").WithHint("Give the folder of a project, or of a part of one.")
 	}
-	return project.Locate(folder).Root, nil
+	return nil
 }
 
 // A FolderRequest names a folder of a project.
@@ -103,11 +117,16 @@ type FolderRequest struct {
 // RemoveRule removes a project's rule. What it placed stays where it is.
 func (s *Service) RemoveRule(ctx context.Context, caller Caller, req FolderRequest) (RuleList, error) {
 	err := s.administer(ctx, caller, func(e *edit) error {
-		root, err := projectRoot(req.Folder)
-		if err != nil {
+		if err := checkFolder(req.Folder); err != nil {
 			return err
 		}
+		at := e.view.locate(req.Folder)
+		root := at.Path()
 		rule := findIn(e.view.Rules, func(r *memory.Rule) bool { return r.Project == root || r.Project == req.Folder })
+		// The rule of a project that has just moved still has its old path.
+		if rule == nil && at.MovedFrom != "" {
+			rule = findIn(e.view.Rules, func(r *memory.Rule) bool { return r.Project == at.MovedFrom+at.Within })
+		}
 		if rule == nil {
 			return memory.Errorf(memory.NotFound, "There is no rule for %s.", root).WithHint("`cairn rules` lists them.")
 		}

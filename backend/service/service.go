@@ -126,6 +126,10 @@ func Open(ctx context.Context, opts Options) (*Service, error) {
 		_ = v.Close()
 		return nil, err
 	}
+	if err := s.surveyProjects(ctx); err != nil {
+		// A vault on a full disk must still open.
+		opts.Log.Warn("cannot record projects", "error", err)
+	}
 	opts.Home.KeepReserve()
 	s.hazard = opts.Home.Hazard()
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))

@@ -15,10 +15,11 @@ import (
 
 // The keys of the settings that other packages name.
 const (
-	HookBudgetKey = "hook-budget"
-	PausedKey     = "capture-paused"
-	DownloadKey   = "download-models"
-	EmbedderKey   = "embedder"
+	HookBudgetKey   = "hook-budget"
+	PausedKey       = "capture-paused"
+	DownloadKey     = "download-models"
+	EmbedderKey     = "embedder"
+	RepositoriesKey = "repositories-block"
 )
 
 const (
@@ -35,14 +36,15 @@ type setting struct {
 }
 
 var (
-	budgetSetting     = &setting{"budget", strconv.Itoa(memory.DefaultBudget), "Tokens of context that recall gives unless asked for more or less", parseBudget}
-	hookBudgetSetting = &setting{HookBudgetKey, "400", "Tokens of context that a hook adds to each prompt", parseBudget}
-	pausedSetting     = &setting{PausedKey, "false", "Keep nothing that is said from now on, from followed sources, hooks or save_conversation", parseSwitch}
-	downloadSetting   = &setting{DownloadKey, "true", "Fetch the embedder from Hugging Face when it is missing", parseSwitch}
-	embedderSetting   = &setting{EmbedderKey, embedderDefault, "The model for search by meaning: default, off, a name from `cairn model list`, or the path of a GGUF file", parseEmbedder}
-	activeSetting     = &setting{activeBlockKey, "", "The Block used when none is named and no project rule applies", parseActiveBlock}
+	budgetSetting       = &setting{"budget", strconv.Itoa(memory.DefaultBudget), "Tokens of context that recall gives unless asked for more or less", parseBudget}
+	hookBudgetSetting   = &setting{HookBudgetKey, "400", "Tokens of context that a hook adds to each prompt", parseBudget}
+	pausedSetting       = &setting{PausedKey, "false", "Keep nothing that is said from now on, from followed sources, hooks or save_conversation", parseSwitch}
+	downloadSetting     = &setting{DownloadKey, "true", "Fetch the embedder from Hugging Face when it is missing", parseSwitch}
+	embedderSetting     = &setting{EmbedderKey, embedderDefault, "The model for search by meaning: default, off, a name from `cairn model list`, or the path of a GGUF file", parseEmbedder}
+	activeSetting       = &setting{activeBlockKey, "", "The Block used when none is named and no project rule applies", parseActiveBlock}
+	repositoriesSetting = &setting{RepositoriesKey, switchedOff, "The Block for conversations in repositories that have no rule. With off they wait in the inbox", parseRepositoriesBlock}
 
-	settings = slices.Concat([]*setting{activeSetting, budgetSetting, hookBudgetSetting, pausedSetting, downloadSetting, embedderSetting, lockAfterSetting, firstRunSetting, appearanceSetting, tracesSetting}, curatorSettings, snapshotSettings)
+	settings = slices.Concat([]*setting{activeSetting, repositoriesSetting, budgetSetting, hookBudgetSetting, pausedSetting, downloadSetting, embedderSetting, lockAfterSetting, firstRunSetting, appearanceSetting, tracesSetting}, curatorSettings, snapshotSettings)
 )
 
 func (c *catalog) text(s *setting) string  { return cmp.Or(c.Settings[s.key], s.fallback) }
@@ -98,6 +100,13 @@ func parseActiveBlock(e *edit, typed string) (string, error) {
 	return string(block.ID), nil
 }
 
+func parseRepositoriesBlock(e *edit, typed string) (string, error) {
+	if typed == switchedOff {
+		return "", nil
+	}
+	return parseActiveBlock(e, typed)
+}
+
 // A SettingInfo is one setting with its value.
 type SettingInfo struct {
 	Key     string `json:"key"`
@@ -136,6 +145,8 @@ func (s *Service) Settings(ctx context.Context, caller Caller, req BlockRequest)
 			info := SettingInfo{known.key, v.text(known), known.fallback, known.help}
 			if known == activeSetting {
 				info.Value = v.active.Name
+			} else if known == repositoriesSetting {
+				info.Value = cmp.Or(v.repositoriesBlock(), &memory.Block{Name: switchedOff}).Name
 			} else if known == endpointKeySetting && info.Value != "" {
 				info.Value = "(set)"
 			}
@@ -180,6 +191,11 @@ func (s *Service) Set(ctx context.Context, caller Caller, req SetRequest) (Setti
 	}
 	if err != nil {
 		return SettingList{}, err
+	}
+	if req.Ref == RepositoriesKey {
+		if _, err := s.sortByRules(ctx); err != nil {
+			return SettingList{}, err
+		}
 	}
 	if req.Ref == tracesSetting.key {
 		s.sendTraces(s.catalog.Load().text(tracesSetting))

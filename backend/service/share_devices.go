@@ -94,7 +94,7 @@ func messageRecords(tx *vault.Tx, t *strand) (records []share.Record, err error)
 	for _, m := range messages {
 		records = append(records, share.Record{Kind: share.MessageRecord, ID: m.ID, Message: &share.Message{
 			Conversation: *c, Position: m.Position, SourceID: m.SourceID, Role: m.Role, Speaker: m.Speaker, Text: m.Text,
-			Time: m.Time, RecordedAt: m.RecordedAt, Device: m.Device, Forgotten: m.Forgotten, Key: m.Key,
+			Time: m.Time, RecordedAt: m.RecordedAt, Device: m.Device, Forgotten: m.Forgotten, Key: m.Key, Work: m.Work, Branch: m.Branch,
 		}})
 	}
 	return records, err
@@ -189,10 +189,11 @@ func (a *arrival) takeMessage(t *strand, id memory.ID, sent *share.Message) (boo
 		return false, nil
 	}
 	c.BlockID, c.Title = t.block, a.intake.label(c.Title)
-	relabel(secretsOnly(), &c.Format, &c.Key, &c.Folder, &sent.SourceID, (*string)(&c.Actor), (*string)(&sent.Device))
+	relabel(secretsOnly(), &c.Format, &c.Key, &c.Folder, &c.Project, &c.Remote, &sent.Branch, &sent.SourceID, (*string)(&c.Actor), (*string)(&sent.Device))
 	m := &memory.Message{
 		ID: id, ConversationID: c.ID, Position: sent.Position, SourceID: sent.SourceID, Role: sent.Role, Speaker: a.intake.label(sent.Speaker),
 		Text: a.intake.text(sent.Text), Time: sent.Time, RecordedAt: sent.RecordedAt, Device: sent.Device, Forgotten: sent.Forgotten, Key: sent.Key,
+		Work: sent.Work, Branch: sent.Branch,
 	}
 	conversationFit, conversationErr := a.bar.AdmitConversation(c)
 	fit, err = a.bar.AdmitMessage(t.block, m)
@@ -200,10 +201,10 @@ func (a *arrival) takeMessage(t *strand, id memory.ID, sent *share.Message) (boo
 		return false, err
 	}
 	if held == nil || *held != *c {
-		err = a.PutConversation(*c)
+		err = firstError(a.settleProject(c), a.PutConversation(*c))
 	}
 	err = firstError(err, a.storeMessage(m, c))
-	c.BlockID, sent.Text, sent.Speaker, sent.SourceID = "", m.Text, m.Speaker, m.SourceID
+	c.BlockID, sent.Text, sent.Speaker, sent.SourceID, sent.Branch = "", m.Text, m.Speaker, m.SourceID, m.Branch
 	return true, err
 }
 

@@ -131,7 +131,7 @@ func (s *Service) loadedShelf(ctx context.Context, block memory.ID) (*shelf, err
 }
 
 func indexed(c *memory.Conversation) *index.Conversation {
-	return &index.Conversation{ID: c.ID, Key: c.Key, Actor: c.Actor}
+	return &index.Conversation{ID: c.ID, Key: c.Key, Actor: c.Actor, Project: c.Project, Folder: c.Folder}
 }
 
 // searchableShelf is loadedShelf with the vectors that embedder made, if there is one.

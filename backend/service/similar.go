@@ -32,6 +32,9 @@ func (s *Service) similarTo(ctx context.Context, v *view, m *memory.Memory) []Si
 		return nil
 	}
 	filter := recall.Filter{Now: s.opts.Clock(), Only: memory.MemoryKind, Client: v.caller.Client}
+	if memory.IsFolder(m.Scope.Project) {
+		filter.Projects.Only = []*memory.Project{v.projectOf(m.Scope.Project)}
+	}
 	query.Terms, query.Depth, query.Client = index.Terms(m.Text), 4*maxSimilar, v.caller.Client
 	query.Accept = func(item *index.Item) bool { return item.ID != m.ID && filter.Accepts(item) }
 	closeness := func(match index.Match) float32 {

@@ -46,10 +46,10 @@ func (s *Service) suggest(ctx context.Context, c *catalog, entries []InboxEntry)
 	}
 	// What fits nowhere is safest where the user keeps their own life, not in the project that happens to be active.
 	fallback := cmp.Or(named(c.openBlocks(), memory.FirstBlock), c.activeBlock())
-	ruled := c.ruledBlocks()
+	locate := c.locator()
 	for i := range entries {
 		entry := &entries[i]
-		if block := ruled(entry.Folder); block != nil {
+		if block := c.ruledBlock(locate(entry.Folder), entry.onBranch); block != nil {
 			entry.Suggestion = Suggestion{Suggested: block.Name, Reason: "its project's rule"}
 		} else if entry.Suggestion = bestCandidate(candidates, entry); entry.Suggested == "" {
 			entry.Suggestion = Suggestion{Suggested: fallback.Name, Reason: "nothing points to a Block", Guess: true}

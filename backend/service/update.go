@@ -156,7 +156,7 @@ func (s *Service) Move(ctx context.Context, caller Caller, req MoveRequest) (Upd
 			return in, nil
 		}
 		mined, err := e.minedFrom(m)
-		if err := firstError(err, e.moveMemory(m, to, in), e.moveMemories(mined, to)); err != nil {
+		if err := firstError(err, e.moveMemory(m, to, in, ""), e.moveMemories(mined, to)); err != nil {
 			return nil, err
 		}
 		if m.State == memory.Current {
@@ -167,7 +167,7 @@ func (s *Service) Move(ctx context.Context, caller Caller, req MoveRequest) (Upd
 }
 
 // moveMemory puts m through the intake of its new Block, which may be stricter than its old one.
-func (e *edit) moveMemory(m *memory.Memory, to *memory.Block, in *intake) error {
+func (e *edit) moveMemory(m *memory.Memory, to *memory.Block, in *intake, reason string) error {
 	from, before := m.BlockID, m.Text
 	opened, err := e.Opened(*m)
 	*m = opened
@@ -176,7 +176,7 @@ func (e *edit) moveMemory(m *memory.Memory, to *memory.Block, in *intake) error 
 		return err
 	}
 	e.reindex(from, m.ID, nil)
-	if err := e.save(m, memory.Moved, ""); err != nil {
+	if err := e.save(m, memory.Moved, reason); err != nil {
 		return err
 	}
 	return e.moveVector(from, to.ID, m.ID, m.Text == before)

@@ -3,7 +3,6 @@ package share
 import (
 	"bytes"
 	"encoding/json"
-	"regexp"
 	"time"
 
 	"cairn/backend/memory"
@@ -82,6 +81,8 @@ type Message struct {
 	Device       memory.ID           `json:"device"`
 	Forgotten    bool                `json:"forgotten,omitempty"`
 	Key          []byte              `json:"key,omitempty"`
+	Work         bool                `json:"work,omitempty"`
+	Branch       string              `json:"branch,omitempty"`
 }
 
 // A Derivation ties its record's subject, or a summary, to a source.
@@ -147,14 +148,12 @@ func (r *Record) wellFormed() bool {
 		r.Version != nil && r.Version.ID == r.Subject && r.Version.Version.ID == r.ID && validName(r.Owner)
 }
 
-var folderPath = regexp.MustCompile(`^([/\\~]|[A-Za-z]:[/\\])`)
-
 // WithLocalScope takes from local the labels that other members never get: the conversation, and a project that is a folder.
 func WithLocalScope(scope, local memory.Scope) memory.Scope {
-	if scope.Conversation = local.Conversation; folderPath.MatchString(scope.Project) {
+	if scope.Conversation = local.Conversation; memory.IsFolder(scope.Project) {
 		scope.Project = ""
 	}
-	if scope.Project == "" && folderPath.MatchString(local.Project) {
+	if scope.Project == "" && memory.IsFolder(local.Project) {
 		scope.Project = local.Project
 	}
 	return scope

@@ -9,6 +9,7 @@ type Catalog struct {
 	Grants   []memory.Grant
 	Tokens   []memory.Token
 	Rules    []memory.Rule
+	Projects []memory.Project
 	Settings map[string]string
 }
 
@@ -22,6 +23,7 @@ func (tx *Tx) Catalog() (Catalog, error) {
 		func() (err error) { c.Grants, err = grants.all(tx, oldestFirst); return err },
 		func() (err error) { c.Tokens, err = tokens.all(tx, oldestFirst); return err },
 		func() (err error) { c.Rules, err = rules.all(tx, oldestFirst); return err },
+		func() (err error) { c.Projects, err = tx.projects(); return err },
 		func() error {
 			return settings.each(tx, func(s setting) error { c.Settings[s.key] = s.value; return nil }, "")
 		},
@@ -70,13 +72,13 @@ type Counts struct {
 	Messages      int `json:"messages"`
 }
 
-// Counts counts a Block's current memories, conversations, and messages that are not forgotten.
+// Counts counts a Block's current memories, conversations, and messages that are neither forgotten nor work.
 func (tx *Tx) Counts(block memory.ID) (Counts, error) {
 	var c Counts
 	err := tx.sql.QueryRow(`SELECT
 		(SELECT count(*) FROM memories WHERE block_id = ?1 AND state = 'current'),
 		(SELECT count(*) FROM conversations WHERE block_id = ?1),
-		(SELECT count(*) FROM conversations c JOIN messages m ON m.conversation_id = c.id WHERE c.block_id = ?1 AND NOT m.forgotten)`,
+		(SELECT count(*) FROM conversations c JOIN messages m ON m.conversation_id = c.id WHERE c.block_id = ?1 AND NOT m.forgotten AND NOT m.work)`,
 		block).Scan(&c.Memories, &c.Conversations, &c.Messages)
 	return c, err
 }

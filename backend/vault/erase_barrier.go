@@ -119,7 +119,7 @@ func (b *Barrier) AdmitMessage(block memory.ID, m *memory.Message) (bool, error)
 		return false, err
 	}
 	spans := append(s.spans(m.Text), s.vault.quotationsOf(strings.Join(quotations, "\n")).Find(m.Text)...)
-	m.Text, m.SourceID = phrase.Cut(m.Text, spans), b.Name(m.SourceID)
+	m.Text, m.SourceID, m.Branch = phrase.Cut(m.Text, spans), b.Name(m.SourceID), b.Name(m.Branch)
 	return len(spans) == 0 || !phrase.Empty(m.Text), nil
 }
 

@@ -22,9 +22,10 @@ func plant(tx *Tx, word string) error {
 		Audience: []string{word}, DeniedClients: []string{word}, Origin: memory.Origin{Actor: actor, Source: word, Ref: word},
 	}
 	c := memory.Conversation{ID: memory.NewID(), BlockID: block.ID, Format: string(actor), Key: word, Title: text, Folder: word, Actor: actor}
+	c.Project, c.Remote = word, word
 	say := func(position int, speaker string) error {
 		key := tx.vault.Identity("turn", speaker)
-		return tx.PutMessage(&memory.Message{ID: memory.NewID(), ConversationID: c.ID, Position: position, SourceID: word, Speaker: speaker, Text: text, Key: key, Digest: key})
+		return tx.PutMessage(&memory.Message{ID: memory.NewID(), ConversationID: c.ID, Position: position, SourceID: word, Branch: word, Speaker: speaker, Text: text, Key: key, Digest: key})
 	}
 	return inOrder(
 		func() error { return tx.PutBlock(block) },

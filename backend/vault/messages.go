@@ -50,7 +50,7 @@ func (tx *Tx) Conversations(block memory.ID) ([]memory.Conversation, error) {
 
 // An Extent says how far a conversation goes.
 type Extent struct {
-	// Messages leaves out forgotten ones, and NextPosition does not.
+	// Messages leaves out forgotten ones and work, and NextPosition does not.
 	Messages     int
 	NextPosition int
 	LastTime     time.Time
@@ -61,7 +61,7 @@ func (tx *Tx) Extent(conversation memory.ID) (Extent, error) {
 	var e Extent
 	err := tx.query(func(rows *sql.Rows) error {
 		return rows.Scan(&e.Messages, &e.NextPosition, field{target: &e.LastTime})
-	}, "SELECT count(*) - coalesce(sum(forgotten), 0), coalesce(max(position) + 1, 0), max(time) FROM messages WHERE conversation_id = ?",
+	}, "SELECT count(*) - coalesce(sum(forgotten OR work), 0), coalesce(max(position) + 1, 0), max(time) FROM messages WHERE conversation_id = ?",
 		conversation)
 	return e, err
 }
@@ -87,6 +87,9 @@ func (tx *Tx) FindMessages(ref string) ([]memory.Message, error) {
 	return tx.withRetired(messages.all(tx, "WHERE r.id IN (SELECT id FROM messages WHERE substr(id, -8) = ?)", ref))
 }
 
+// asSaid orders the messages of a conversation.
+const asSaid = "ORDER BY r.position, r.time, r.work"
+
 // Messages returns the first limit messages of a conversation in order, forgotten ones too. A limit of -1 gives all.
 func (tx *Tx) Messages(conversation memory.ID, limit int) ([]memory.Message, error) {
 	return tx.MessagesFrom(conversation, 0, limit)
@@ -94,7 +97,7 @@ func (tx *Tx) Messages(conversation memory.ID, limit int) ([]memory.Message, err
 
 // MessagesFrom is Messages from a position on.
 func (tx *Tx) MessagesFrom(conversation memory.ID, position, limit int) ([]memory.Message, error) {
-	found, err := messages.all(tx, "WHERE r.conversation_id = ? AND r.position >= ? ORDER BY r.position LIMIT ?", conversation, position, limit)
+	found, err := messages.all(tx, "WHERE r.conversation_id = ? AND r.position >= ? "+asSaid+" LIMIT ?", conversation, position, limit)
 	if err != nil || len(found) == 0 {
 		return nil, err
 	}

@@ -19,12 +19,15 @@ var schemaV1 string
 //go:embed schema_v2.sql
 var schemaV2 string
 
+//go:embed schema_v3.sql
+var schemaV3 string
+
 // A migration takes the vault from one format to the next. It may reshape tables freely, but must
 // keep each record's salt and the values of its tagged fields.
 type migration string
 
 // migrations[n] makes format n+1. A released entry never changes.
-var migrations = []migration{migration(schemaV1), migration(schemaV2)}
+var migrations = []migration{migration(schemaV1), migration(schemaV2), migration(schemaV3)}
 
 func errNewerRelease() error {
 	return memory.Errorf(memory.Unavailable, "This vault was written by a newer release of Cairn.").

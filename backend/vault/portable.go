@@ -78,7 +78,7 @@ func (tx *Tx) readConversations(block memory.ID, into *memory.Records) error {
 			}
 			into.Messages = append(into.Messages, m)
 			return nil
-		}, "WHERE r.conversation_id = ? ORDER BY r.position", found[i].ID)
+		}, "WHERE r.conversation_id = ? "+asSaid, found[i].ID)
 	}
 	return err
 }

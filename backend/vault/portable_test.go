@@ -9,14 +9,14 @@ import (
 // carried has the columns that a bundle keeps. A salt is made afresh by each vault.
 var carried = map[string]string{
 	"blocks":        "id name description everywhere core_cap visibility personal_data created_at archived_at deleted_at message_days",
-	"conversations": "id block_id format source_key title folder actor created_at",
+	"conversations": "id block_id format source_key title folder actor created_at project remote placed",
 	"conflicts":     "id earlier later reason created_at",
 	"derivations":   "id derived_kind derived_id source_kind source_id span_start span_end mention",
 	"entities":      "id block_id name type aliases created_at",
 	"identity_keys": "key",
 	"ingests":       "id label automatic conversations messages memories started_at undone_at",
 	"links":         "id from_id to_id type label weight actor created_at",
-	"messages":      "id conversation_id position source_id role speaker time recorded_at device ingest forgotten turn_key text",
+	"messages":      "id conversation_id position source_id role speaker time recorded_at device ingest forgotten turn_key text work branch",
 	"readings":      "subject position",
 	"rules":         "id project block_id created_at",
 	"rulings":       "id action memory_id other_id curator reason proposed created_at undone_at pair",
@@ -37,7 +37,7 @@ var carried = map[string]string{
 var leftBehind = map[string]string{
 	"it gives access, or sends something": "clients grants tokens blocks.endpoint shares share_segments share_records share_placements share_offers",
 	"it belongs to this vault or machine": "meta log seals file_marks jobs erasures erased snapshot_keys snapshot_folders identity_keys.id " +
-		"accesses.seq accesses.given accesses.total",
+		"accesses.seq accesses.given accesses.total projects briefings",
 	"it is worked out again": "memories statements entity_names vectors followers messages.turn_digest messages.turn_length",
 }
 

@@ -114,6 +114,9 @@ var conversations = newTable("conversation", "conversations", func(c *memory.Con
 		{6, "folder", &c.Folder},
 		{7, "actor", &c.Actor},
 		{8, "created_at", &c.CreatedAt},
+		{9, "project", &c.Project},
+		{10, "remote", &c.Remote},
+		{11, "placed", &c.Placed},
 	}
 })
 
@@ -134,6 +137,8 @@ var messages = newTable("message", "messages", func(m *memory.Message) []field {
 		{13, "turn_key", &m.Key},
 		{14, "turn_digest", &m.Digest},
 		{15, "turn_length", &m.Length},
+		{16, "work", &m.Work},
+		{17, "branch", &m.Branch},
 	}
 })
 

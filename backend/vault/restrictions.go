@@ -73,7 +73,7 @@ func (tx *Tx) CountsFor(block memory.ID, client string) (Counts, error) {
 
 // HiddenMessages counts, by conversation, the messages of a Block that restricted memories keep wholly from a client.
 func (tx *Tx) HiddenMessages(block memory.ID, client string) (map[memory.ID]int, error) {
-	found, err := tx.withRetired(messages.all(tx, "CROSS JOIN conversations c ON c.id = r.conversation_id WHERE NOT r.forgotten AND +c.block_id = ? "+
+	found, err := tx.withRetired(messages.all(tx, "CROSS JOIN conversations c ON c.id = r.conversation_id WHERE NOT r.forgotten AND NOT r.work AND +c.block_id = ? "+
 		"AND r.id IN (SELECT source_id FROM derivations WHERE derived_id IN "+restrictedIDs+")", block))
 	hidden := map[memory.ID]int{}
 	for i := range found {

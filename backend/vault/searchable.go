@@ -6,7 +6,7 @@ import (
 
 // The columns that search needs. Each one left out shortens the start of a large vault.
 var (
-	searchedOfMessages = []string{"id", "position", "source_id", "role", "speaker", "time", "recorded_at", "text"}
+	searchedOfMessages = []string{"id", "position", "source_id", "role", "speaker", "time", "recorded_at", "work", "text"}
 	searchedOfMemories = []string{
 		"memory_id", "recorded_at", "type", "state", "confidence", "importance", "tags", "metadata", "pinned", "denied_clients",
 		"scope_org", "scope_project", "scope_user", "scope_agent", "scope_conversation",
@@ -35,7 +35,7 @@ func (tx *Tx) EachSearchable(block memory.ID, message func(*memory.Message, *mem
 				m.Withheld, m.Outdated, m.DeniedClients = marks.Withheld, marks.Outdated, marks.DeniedClients
 			}
 			return message(m, &all[i])
-		}, "WHERE r.conversation_id = ? AND NOT r.forgotten ORDER BY r.position", all[i].ID)
+		}, "WHERE r.conversation_id = ? AND NOT r.forgotten "+asSaid, all[i].ID)
 	}
 	for _, state := range []memory.State{memory.Superseded, memory.Current} {
 		if err == nil {

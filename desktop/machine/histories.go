@@ -100,7 +100,7 @@ func (s *survey) count() {
 		byFolder[folder]++
 	}
 	for folder, conversations := range byFolder {
-		byProject[project.Locate(folder).Root] += conversations
+		byProject[project.Locate(folder, nil).Root()] += conversations
 	}
 	for root, conversations := range byProject {
 		s.Projects = append(s.Projects, foundProject{root, conversations})

@@ -16,11 +16,20 @@ type claudeCode struct {
 	title   string
 	message object
 
-	// reply is the assistant's last message, to which later lines with the same replyID may add.
+	// reply is the assistant's last message, to which later lines with the same replyID may add. work is what it did next.
 	reply      memory.Turn
 	replyTexts []string
 	replyID    string
-	replyStart scan.Position
+	replyLine  int
+	work       workLog
+	queue      promptQueue
+	// userCommand is one that the user ran in shell mode, whose output comes in the next record.
+	userCommand string
+
+	// resumeAt is the last place before which nothing can change, and resumeWith the state there.
+	resumeAt   scan.Position
+	resumeWith *claudeCodeState
+	underWay   bool
 
 	// A summary is this chat's title only if the record that it names is in this file.
 	summaries []claudeCodeSummary
@@ -35,6 +44,8 @@ type claudeCodeState struct {
 	Folder    string `json:"folder,omitempty"`
 	TitleRank int    `json:"title_rank,omitempty"`
 	HasTurns  bool   `json:"has_turns,omitempty"`
+	// Prompts are the last few, by which a rewind is known.
+	Prompts []claudeCodePrompt `json:"prompts,omitempty"`
 }
 
 type claudeCodeSummary struct{ leaf, text string }
@@ -61,17 +72,32 @@ func isClaudeCodeRecord(o object) bool {
 		o.str("type") == "file-history-snapshot" || o.has("type", "uuid") && o.get("message").IsObject()
 }
 
-func (c *claudeCode) state() any { return &c.kept }
-
-//nolint:unparam // tailReader asks for the second result
-func (c *claudeCode) restart(reached scan.Position) (scan.Position, bool) {
-	if len(c.replyTexts) > 0 {
-		return c.replyStart, true
+func (c *claudeCode) state() any {
+	if c.resumeWith == nil {
+		return &c.kept
 	}
-	return reached, true
+	c.resumeWith.TitleRank = c.kept.TitleRank
+	return c.resumeWith
+}
+
+func (c *claudeCode) restart(reached scan.Position) (scan.Position, bool) {
+	if !c.underWay && len(c.replyTexts) == 0 && c.work.idle() && c.userCommand == "" {
+		c.markResume(reached)
+	}
+	return c.resumeAt, c.resumeWith != nil
+}
+
+// markResume is for a place at which no reply or work is under way.
+func (c *claudeCode) markResume(at scan.Position) {
+	if c.queue.empty() {
+		c.resumeAt, c.resumeWith = at, new(c.kept)
+	}
 }
 
 func (c *claudeCode) read(r *record) bool {
+	if c.resumeWith == nil {
+		c.markResume(r.start)
+	}
 	if uuid := r.str("uuid"); uuid != "" && len(c.uuids) < maxRememberedIDs {
 		c.uuids[maphash.String(c.seed, uuid)] = struct{}{}
 	}
@@ -84,6 +110,8 @@ func (c *claudeCode) read(r *record) bool {
 		if len(c.summaries) < maxSummaries {
 			c.summaries = append(c.summaries, claudeCodeSummary{r.str("leafUuid"), r.str("summary")})
 		}
+	case "queue-operation":
+		c.queue.apply(r)
 	case "user", "assistant", "attachment":
 		if r.get("isSidechain").Bool() {
 			c.sidechain = true
@@ -100,38 +128,29 @@ func (c *claudeCode) enter(r *record) {
 	session := cmp.Or(r.str("sessionId"), c.kept.Session, r.str("uuid"))
 	if session != c.kept.Session && c.kept.Session != "" {
 		c.closeChat()
-		c.kept, c.title, c.replyTexts = claudeCodeState{}, "", nil
+		c.kept, c.title, c.work = claudeCodeState{}, "", workLog{}
 	}
 	c.kept.Session = session
 	c.kept.Folder = cmp.Or(c.kept.Folder, r.str("cwd"))
 }
 
 func (c *claudeCode) readMessage(r *record, kind string) {
-	switch kind {
-	case "attachment":
-		c.message.load(r.get("attachment"))
-		if c.message.str("type") == "queued_command" && c.message.str("commandMode") == "prompt" && !c.message.get("isMeta").Bool() {
-			c.prompt(r, blockText(c.message.get("prompt"), typedInClaudeCode))
-		}
-	case "user":
-		if source := r.str("promptSource"); source != "system" && source != "sdk" {
-			c.prompt(r, blockText(memberOf(r.get("message"), "content"), typedInClaudeCode))
-		}
-	default:
-		c.message.load(r.get("message"))
-		if !r.get("isApiErrorMessage").Bool() && c.message.str("model") != "<synthetic>" {
-			c.answer(r, c.message.str("id"), blockText(c.message.get("content"), nil))
-		}
-	}
-}
-
-func (c *claudeCode) prompt(r *record, text string) {
-	if text == "" {
+	if kind == "attachment" {
+		c.readAttachment(r)
 		return
 	}
-	c.giveReply()
-	c.replyTexts = nil
-	c.give(c.turnOf(r, memory.User, text), r.line())
+	c.message.load(r.get("message"))
+	content := c.message.get("content")
+	if kind == "user" {
+		c.readResults(r, content)
+		c.readPrompt(r, content)
+		return
+	}
+	c.giveQueued(r)
+	if !r.get("isApiErrorMessage").Bool() && c.message.str("model") != "<synthetic>" {
+		c.answer(r, c.message.str("id"), blockText(content, nil))
+		c.readCalls(r, content)
+	}
 }
 
 func (c *claudeCode) answer(r *record, id, text string) {
@@ -139,8 +158,10 @@ func (c *claudeCode) answer(r *record, id, text string) {
 		return
 	}
 	if id == "" || id != c.replyID || len(c.replyTexts) == 0 || len(c.replyTexts) == maxReplyParts {
-		c.giveReply()
-		c.reply, c.replyID, c.replyStart, c.replyTexts = c.turnOf(r, memory.Assistant, text), id, r.start, nil
+		if c.flush(); c.work.idle() {
+			c.markResume(r.start)
+		}
+		c.reply, c.replyID, c.replyLine = c.turnOf(r, memory.Assistant, text), id, r.line()
 	}
 	// Some versions write a block again when the reply's usage figures arrive.
 	if n := len(c.replyTexts); n == 0 || c.replyTexts[n-1] != text {
@@ -151,7 +172,10 @@ func (c *claudeCode) answer(r *record, id, text string) {
 const maxReplyParts = 256
 
 func (c *claudeCode) turnOf(r *record, role memory.Role, text string) memory.Turn {
-	turn := memory.Turn{ID: r.str("uuid"), Role: role, Time: r.time("timestamp"), Text: text}
+	turn := memory.Turn{ID: r.str("uuid"), Role: role, Time: r.time("timestamp"), Text: text, Branch: r.str("gitBranch")}
+	if folder := r.str("cwd"); folder != "" && folder != c.kept.Folder {
+		turn.Folders = []string{folder}
+	}
 	switch {
 	case turn.ID != "":
 		turn.Key = turn.ID
@@ -163,10 +187,15 @@ func (c *claudeCode) turnOf(r *record, role memory.Role, text string) memory.Tur
 	return turn
 }
 
-func (c *claudeCode) giveReply() {
+// flush gives the reply, and then the work that followed it.
+func (c *claudeCode) flush() {
 	if len(c.replyTexts) > 0 {
-		c.reply.Text = strings.Join(c.replyTexts, paragraphBreak)
-		c.give(c.reply, c.replyStart.Lines+1)
+		c.reply.Text, c.replyTexts = strings.Join(c.replyTexts, paragraphBreak), nil
+		c.give(c.reply, c.replyLine)
+	}
+	if turn, some := c.work.take(); some {
+		turn.Request = c.request()
+		c.give(turn, 0)
 	}
 }
 
@@ -186,7 +215,9 @@ func (c *claudeCode) offerTitle(rank int, title string) {
 }
 
 func (c *claudeCode) closeChat() {
-	c.giveReply()
+	// What is under way is given now, and again by the next reading, which must start before it.
+	c.underWay = len(c.replyTexts) > 0 || !c.work.idle()
+	c.flush()
 	for _, summary := range c.summaries {
 		if _, here := c.uuids[maphash.String(c.seed, summary.leaf)]; here || summary.leaf == "" {
 			c.offerTitle(summaryTitle, summary.text)
@@ -206,21 +237,3 @@ func (c *claudeCode) finish() {
 }
 
 const subagentReason = "a subagent's transcript, with no words of yours"
-
-// typedInClaudeCode returns the part of a user block that a person typed.
-func typedInClaudeCode(text string) string {
-	text = withoutElements(text, "system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics")
-	if opensWith(text, "<command-name>", "<command-message>", "<command-args>") {
-		// One word after a command is a setting, as in "/model opus". More is a request.
-		if arguments, _ := insideElements(text, "command-args"); strings.ContainsAny(arguments, " \n") {
-			return arguments
-		}
-		return ""
-	}
-	if opensWith(text, "<local-command-", "<bash-input>", "<bash-stdout>", "<bash-stderr>", "<task-notification>",
-		"<system-reminder>", "<user-prompt-submit-hook>", "<session-start-hook>", "<teammate-message", "[Request interrupted",
-		"Caveat: The messages below", "This session is being continued", "Stop hook feedback:") {
-		return ""
-	}
-	return text
-}

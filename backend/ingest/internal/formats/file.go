@@ -41,6 +41,8 @@ type Chat struct{ Format, Key, Title, Folder string }
 type Output interface {
 	// Turn adds a turn, unless its text is blank.
 	Turn(chat Chat, turn memory.Turn, line int)
+	// Rewind takes back turns that have been given, by this reading or an earlier one. It needs a time.
+	Rewind(chat Chat, rewind memory.Rewind)
 	// Retitle gives a late title to a chat that already has turns.
 	Retitle(chat Chat)
 	Note(note memory.Note, line int)

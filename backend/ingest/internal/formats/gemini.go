@@ -110,8 +110,7 @@ func typedInGemini(message object) string {
 	if typed, _, found := strings.Cut(text, "--- Content from referenced files ---"); found {
 		text = strings.TrimSpace(typed)
 	}
-	// "/chat save" is a command; "/etc/hosts is wrong" is not.
-	if word, _, _ := strings.Cut(strings.TrimSpace(text), " "); strings.HasPrefix(word, "/") && !strings.ContainsAny(word[1:], "/.*") {
+	if opensWithCommand(text) {
 		return ""
 	}
 	return text

@@ -1,0 +1,71 @@
+package service
+
+import (
+	"slices"
+
+	"cairn/backend/memory"
+	"cairn/backend/vault"
+)
+
+// rewind takes back turns that the user went back over. They are forgotten, not removed, so that no later reading stores them again.
+func (th *thread) rewind(rewind memory.Rewind) error {
+	known, err := th.KnownTurns("turn", th.conversation.Format, rewind.From)
+	first := findIn(known, func(k *vault.KnownTurn) bool { return k.Conversation == th.conversation.ID })
+	if err != nil || first == nil {
+		return err
+	}
+	messages, err := th.MessagesFrom(th.conversation.ID, first.Position, -1)
+	if err != nil {
+		return err
+	}
+	messages = messages[max(0, slices.IndexFunc(messages, func(m memory.Message) bool { return m.ID == first.ID })):]
+	for i := range messages {
+		m := &messages[i]
+		if m.Forgotten || !m.Time.Before(rewind.Before) {
+			continue
+		}
+		m.Forgotten = true
+		if err := th.saveMessage(m, &th.conversation); err != nil {
+			return err
+		}
+		if err := th.retireDrawnFrom(m.ID, "the turn that said it was rewound"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// disown is for a turn that an earlier release took for the user's, and that was the model's own.
+func (th *thread) disown(id memory.ID) error {
+	return th.withRecord(id, func(r record) error {
+		r.message.Role = memory.Assistant
+		if err := th.saveMessage(r.message, r.conversation); err != nil {
+			return err
+		}
+		return th.retireDrawnFrom(id, "the words that said it were not yours")
+	})
+}
+
+// retireDrawnFrom archives the curator's memories that rested on a message, unless other words of the user's support them.
+// They are not forgotten, which would keep the user from ever saying the same again.
+func (e *edit) retireDrawnFrom(message memory.ID, reason string) error {
+	return e.eachDerived(message, func(r record) error {
+		if r.memory.Origin.Actor != memory.CuratorActor || r.memory.State != memory.Current {
+			return nil
+		}
+		sources, err := e.Sources(r.id())
+		if err != nil {
+			return err
+		}
+		for _, source := range sources {
+			found, err := e.FindMessages(string(source.SourceID))
+			if err != nil || len(found) > 0 && !found[0].Forgotten && found[0].Role == memory.User {
+				return err
+			}
+		}
+		if err := e.archive(r.memory, reason); err != nil {
+			return err
+		}
+		return e.reinstateVictims(r.memory)
+	})
+}

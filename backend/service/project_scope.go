@@ -1,0 +1,116 @@
+package service
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"cairn/backend/memory"
+	"cairn/backend/project"
+	"cairn/backend/recall"
+)
+
+// What a request can ask for in place of one project.
+const (
+	AllProjects = "all"
+	// thisProject is the one that the caller is working in.
+	thisProject = "."
+)
+
+// places returns where the caller is working. The owner works nowhere, unless a request names a folder.
+func (v *view) places() []project.Location {
+	if v.located == nil {
+		v.located = []project.Location{}
+		for _, folder := range v.caller.Folders {
+			v.located = append(v.located, v.locate(folder))
+		}
+	}
+	return v.located
+}
+
+// workingIn returns the checkouts among the caller's places.
+func (v *view) workingIn() []project.Location {
+	return slices.DeleteFunc(slices.Clone(v.places()), func(at project.Location) bool { return !at.InRepository() })
+}
+
+// projectScope says whose items a request gets, beside the general ones: the named project's, or else those of the projects
+// that the caller is working in, or else every project's. It is no access check: that is what Blocks are for.
+func (v *view) projectScope(name string) (recall.Projects, error) {
+	scope := recall.Projects{NameOf: v.projectName}
+	for _, at := range v.workingIn() {
+		scope.Own = append(scope.Own, at.Project)
+	}
+	switch name = strings.TrimSpace(name); {
+	case name == "" || name == thisProject:
+		scope.Only = scope.Own
+	case memory.NameKey(name) != AllProjects:
+		scope.Only = v.projectsNamed(name)
+	}
+	if name == thisProject && len(scope.Only) == 0 {
+		return scope, memory.Errorf(memory.Invalid, "This folder is in no repository.").WithHint("Name a project, or leave it out.")
+	}
+	return scope, nil
+}
+
+// projectsNamed goes by name, remote or folder. A name that none has is no error, or a client could learn what
+// projects other Blocks have: it stands for a project with nothing in it.
+func (v *view) projectsNamed(name string) (found []*memory.Project) {
+	key := memory.NameKey(name)
+	for i := range v.Projects {
+		p := &v.Projects[i]
+		if p.Has(name) || slices.Contains([]string{memory.NameKey(p.Name()), memory.NameKey(v.projectName(p.Label)), p.Remote}, key) {
+			found = append(found, p)
+		}
+	}
+	if len(found) == 0 && memory.IsFolder(name) {
+		if at := v.locate(name); at.Project != nil {
+			return []*memory.Project{at.Project}
+		}
+	}
+	if len(found) == 0 {
+		found = append(found, &memory.Project{Label: name, Root: name})
+	}
+	return found
+}
+
+// projectName is what a project is called. Two of one name are told apart by the folders that they lie in.
+func (c *catalog) projectName(label string) string {
+	p := c.projectOf(label)
+	name := p.Name()
+	if slices.ContainsFunc(c.Projects, func(other memory.Project) bool { return other.Label != p.Label && other.Name() == name }) {
+		return memory.FolderName(strings.TrimSuffix(strings.TrimRight(p.Root, `/\`), name)) + "/" + name
+	}
+	return name
+}
+
+var (
+	// ofUser has the user for its subject, or says how to speak to them.
+	ofUser = regexp.MustCompile(`(?i)^\W*(?:i|my|the user|user(?:['’]s)?|call me|address me|` +
+		`(?:(?:always|never|please) )?(?:answer|reply|respond|speak|talk))[\s'’]`)
+	ofHere = regexp.MustCompile(`(?i)\b(?:here|(?:this|the|our) (?:repo|repository|project|codebase|package|service|app|branch))\b`)
+)
+
+// aboutUser reports whether a statement holds in every project.
+func aboutUser(m *memory.Memory) bool {
+	return (m.Type == memory.Preference || ofUser.MatchString(m.Text)) && !ofHere.MatchString(m.Text)
+}
+
+// giveProject labels a memory with the project that its writer is working in.
+func (e *edit) giveProject(m *memory.Memory, req RememberRequest) error {
+	if req.General && m.Scope.Project != "" {
+		return memory.Errorf(memory.Invalid, "A memory cannot be both general and of a project.").WithHint("Choose one.")
+	}
+	places := e.view.workingIn()
+	if e.view.caller.owner {
+		places = []project.Location{e.view.locate(req.Folder)}
+	}
+	// With several repositories open, there is no telling which one is meant.
+	if req.General || m.Scope.Project != "" || len(places) != 1 || !places[0].Present() || aboutUser(m) {
+		return nil
+	}
+	p, err := e.noteProject(places[0].Top)
+	if p != nil {
+		m.Scope.Project = p.Label
+	}
+	return err
+}

@@ -1,0 +1,47 @@
+package vault
+
+import (
+	"database/sql"
+	"time"
+
+	"cairn/backend/memory"
+)
+
+func (tx *Tx) projects() (all []memory.Project, err error) {
+	err = tx.query(func(rows *sql.Rows) error {
+		var p memory.Project
+		err := rows.Scan(&p.Label, field{target: &p.Aliases}, &p.Root, &p.Remote, field{target: &p.Marks}, field{target: &p.Folders})
+		all = append(all, p)
+		return err
+	}, "SELECT label, aliases, root, remote, marks, folders FROM projects ORDER BY label")
+	return all, err
+}
+
+// PutProject adds or replaces a project.
+func (tx *Tx) PutProject(p *memory.Project) error {
+	return tx.exec("INSERT OR REPLACE INTO projects VALUES (?, ?, ?, ?, ?, ?)",
+		p.Label, field{target: &p.Aliases}, p.Root, p.Remote, field{target: &p.Marks}, field{target: &p.Folders})
+}
+
+// ConversationsWithoutProject returns those, in any Block, that have a folder and no project.
+func (tx *Tx) ConversationsWithoutProject() ([]memory.Conversation, error) {
+	return conversations.all(tx, "WHERE r.folder != '' AND r.project = '' ORDER BY r.rowid")
+}
+
+// briefingsKept is longer than clients keep a conversation open to resuming.
+const briefingsKept = 60 * 24 * time.Hour
+
+// Briefing returns the items that hooks have put into a conversation.
+func (tx *Tx) Briefing(conversation []byte) (items []memory.ID, err error) {
+	err = tx.query(func(rows *sql.Rows) error { return rows.Scan(field{target: &items}) },
+		"SELECT items FROM briefings WHERE conversation = ?", conversation)
+	return items, err
+}
+
+// PutBriefing replaces a conversation's, and drops those that have not been added to for long.
+func (tx *Tx) PutBriefing(conversation []byte, items []memory.ID) error {
+	if err := tx.exec("DELETE FROM briefings WHERE time < ?", millis(tx.now.Add(-briefingsKept))); err != nil {
+		return err
+	}
+	return tx.exec("INSERT OR REPLACE INTO briefings VALUES (?, ?, ?)", conversation, field{target: &items}, millis(tx.now))
+}
