@@ -18,6 +18,8 @@ type PortRoute struct{ ID, Summary string }
 // whatever the service would say to a client.
 var OnPort = []PortRoute{
 	{Recall.ID, "Search memories and messages, and build a context for a prompt"},
+	{Handoff.ID, "Say where the work in a project stands"},
+	{Open.ID, "Get a memory or a message whole, with what surrounds it"},
 	{streamContextID, "Stream the context for a question, and again whenever it changes"},
 	{Remember.ID, "Store one statement"},
 	{List.ID, "List a Block's memories, newest first"},

@@ -65,7 +65,7 @@ func (a *app) connectClient(client connect.Client, opts connectOptions) (connect
 	if err != nil {
 		return done, err
 	}
-	wanted, err := a.wantedGrants(client.ID, opts)
+	wanted, err := a.wantedGrants(client, opts)
 	if err != nil {
 		return done, err
 	}
@@ -87,13 +87,13 @@ func (a *app) connectClient(client connect.Client, opts connectOptions) (connect
 }
 
 // wantedGrants never widens what a client has unless a Block is named: connecting again is how a moved binary is mended.
-func (a *app) wantedGrants(client string, opts connectOptions) ([]service.GrantInfo, error) {
+func (a *app) wantedGrants(client connect.Client, opts connectOptions) ([]service.GrantInfo, error) {
 	right := memory.Write
 	if opts.readOnly {
 		right = memory.Read
 	}
 	if len(opts.blocks) == 0 {
-		held, err := a.grantsHeld(client)
+		held, err := a.grantsHeld(client.ID)
 		if err != nil || len(held) > 0 {
 			for i := 0; i < len(held) && opts.readOnly; i++ {
 				held[i].Right = memory.Read
@@ -101,7 +101,15 @@ func (a *app) wantedGrants(client string, opts connectOptions) ([]service.GrantI
 			return held, err
 		}
 		status, err := a.unlockedStatus()
-		return []service.GrantInfo{{Block: status.ActiveBlock, Right: right}}, err
+		if err != nil {
+			return nil, err
+		}
+		wanted := []service.GrantInfo{{Block: status.ActiveBlock, Right: right}}
+		code, err := a.repositoriesBlock()
+		if client.Codes && code != "" && code != status.ActiveBlock {
+			wanted = append(wanted, service.GrantInfo{Block: code, Right: right})
+		}
+		return wanted, err
 	}
 	var wanted []service.GrantInfo
 	for _, name := range opts.blocks {

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -24,6 +23,8 @@ const (
 	hookCommand = "hook"
 	// hookWait leaves room within the second for starting and ending the process.
 	hookWait = 750 * time.Millisecond
+	// startWait is for the start hook, which may have to start the service, and comes once.
+	startWait = 8 * time.Second
 	// hookQueryBytes is as much of a prompt as says what it is about.
 	hookQueryBytes = 2 << 10
 	// captureEvent is the part of a stop hook that goes on after the hook has returned.
@@ -37,8 +38,8 @@ func (a *app) hook() *cobra.Command {
 	var capture connect.HookInput
 	cmd := command(hookCommand+" start|prompt|stop", `Answer an AI tool's hook.
 
-`+"`cairn connect --hooks`"+` sets this up. A hook has only its client's grants, always exits with 0, and
-returns within a second; without the service it adds nothing.`,
+`+"`cairn connect --hooks`"+` sets this up. A hook has only its client's grants, and always exits with 0.
+It returns within a second, or within eight at the start of a conversation.`,
 		cobra.ExactArgs(1), func(args []string) error {
 			tool, err := connect.Find(name)
 			if err != nil {
@@ -72,10 +73,14 @@ func (a *app) answerHook(tool connect.Client, event connect.HookEvent) error {
 		}()
 		got.context, got.err = a.runHook(tool, event)
 	}()
+	wait := hookWait
+	if event == connect.HookStart {
+		wait = startWait
+	}
 	var got answer
 	select {
 	case got = <-answered:
-	case <-time.After(hookWait):
+	case <-time.After(wait):
 	}
 	a.printed = true
 	_, _ = a.out.Write(tool.HookReply(event, got.context))
@@ -94,39 +99,24 @@ func (a *app) runHook(tool connect.Client, event connect.HookEvent) (string, err
 	if err != nil || input.Ignore {
 		return "", err
 	}
-	working, _ := os.Getwd() // a folder that is gone has no rule
-	input.Folder = cmp.Or(input.Folder, working)
-	req := service.RecallRequest{ContextOnly: true}
+	input.Folder = cmp.Or(input.Folder, workingFolder())
+	req := service.BriefRequest{Conversation: input.Conversation}
 	switch event {
 	case connect.HookStop:
 		return "", a.startCapture(tool, input)
 	case connect.HookStart:
+		req.Start, req.Resumed = true, input.Resumed
 	case connect.HookPrompt:
-		req.Query, req.SkipCore, req.SkipConversation = recall.Ends(input.Prompt, hookQueryBytes), true, input.Conversation
-		if req.Budget, err = a.hookBudget(); err != nil {
-			return "", err
-		}
+		req.Prompt = recall.Ends(ingest.Typed(input.Prompt), hookQueryBytes)
 	default:
 		return "", memory.Errorf(memory.Invalid, "%q is not a hook event.", event).WithHint("Use start, prompt or stop.")
 	}
-	found, err := client.Call(a.ctx, a.asHook(tool, input), api.Recall, req)
+	found, err := client.Call(a.ctx, a.asHook(tool, input), api.Brief, req)
 	return found.Context, err
 }
 
 func (a *app) asHook(tool connect.Client, input connect.HookInput) *client.Client {
 	return a.service.As(service.Caller{Client: tool.ID, Folders: []string{input.Folder}})
-}
-
-func (a *app) hookBudget() (int, error) {
-	settings, err := call(a, api.Settings, service.BlockRequest{})
-	if err != nil {
-		return 0, err
-	}
-	budget, err := settings.Find(service.HookBudgetKey)
-	if err != nil {
-		return 0, err
-	}
-	return strconv.Atoi(budget.Value)
 }
 
 // startCapture hands the transcript to a process of its own, which can take as long as it needs.

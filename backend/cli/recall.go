@@ -25,7 +25,10 @@ func (a *app) recall() *cobra.Command {
 			for _, name := range types {
 				req.Types = append(req.Types, memory.Type(name))
 			}
-			asContext := req.ContextOnly || req.Strategy != "" || req.Last > 0
+			asContext := req.ContextOnly || req.Strategy != "" || req.Last > 0 || recall.AsksForHandoff(req.Query)
+			if req.AsClient == "" {
+				req.Folder = workingFolder()
+			}
 			req.ContextOnly = asContext && !a.json
 			return show(a, api.Recall, req, func(found service.Recalled) {
 				if asContext {
@@ -43,6 +46,7 @@ func (a *app) recall() *cobra.Command {
 	flags := cmd.Flags()
 	flags.IntVarP(&req.Limit, "limit", "n", 0, "the most results (default 10)")
 	flags.IntVar(&req.Budget, "budget", 0, "the most `tokens` of context (default 800)")
+	flags.StringVar(&req.Project, "project", "", "only the project of this `name` or folder, and what is general; . is the one that you are in")
 	flags.Var(timeFlag{&req.AsOf}, "as-of", "answer as things stood then, superseded memories included")
 	flags.Var(timeFlag{&req.KnownAt}, "known-at", "answer from what the vault knew then, in the wording that it had")
 	choiceFlag(cmd, &req.Only, "only", "", "memories", "messages")
@@ -72,9 +76,9 @@ func filterFlags(cmd *cobra.Command, into *service.RecallFilters) {
 
 func (a *app) listResults(found service.Recalled, req *service.RecallRequest) {
 	table(a, found.Results, "Nothing matches.", "ID\tDATE\tBLOCK\tKIND\tTEXT"+mark(req.Explain, "\tSCORE\tSIGNALS"), func(r service.Result) []any {
-		kind := cmp.Or(r.Speaker, string(r.Role), string(r.Type)) + mark(r.State == memory.Superseded, ", superseded") + mark(r.Outdated, ", outdated") +
+		kind := cmp.Or(mark(r.Work, "work"), r.Speaker, string(r.Role), string(r.Type)) + mark(r.State == memory.Superseded, ", superseded") + mark(r.Outdated, ", outdated") +
 			mark(r.Author != "", ", from "+r.Author)
-		row := []any{r.ID.Short(), day(r.Time), r.Block, kind, excerpt(r.Text, req.Query)}
+		row := []any{r.ID.Short(), day(r.Time), r.Block + mark(r.Project != "", ", "+r.Project), kind, excerpt(r.Text, req.Query) + r.Files.Note()}
 		if req.Explain {
 			row = append(row, fmt.Sprintf("%.2f", r.Score), describeShares(r.Signals))
 		}

@@ -22,6 +22,7 @@ func (a *app) remember() *cobra.Command {
 			if req.Access = access(); sealed {
 				req.Access.Sealed = &sealed
 			}
+			req.Folder = workingFolder()
 			return show(a, api.Remember, req, a.describeRemembered)
 		},
 		`remember "We chose Postgres for billing" --block work --type decision`,
@@ -32,6 +33,7 @@ func (a *app) remember() *cobra.Command {
 	flags.StringSliceVar(&req.Tags, "tag", nil, "a `tag`; repeat it for more")
 	flags.StringToStringVar(&req.Metadata, "meta", nil, "metadata, as `key=value`")
 	flags.Var(scopeFlag{&req.Scope}, "scope", "a scope to filter by: "+scopeHelp)
+	flags.BoolVar(&req.General, "general", false, "it holds in every project, not only in the repository that you are in")
 	flags.BoolVar(&req.Pinned, "pin", false, "pin it")
 	flags.BoolVar(&req.Core, "core", false, "put it in every context of its Block")
 	flags.StringVar(&req.Label, "label", "", "a core entry's short `name`")
@@ -49,7 +51,7 @@ func (a *app) describeRemembered(done service.Remembered) {
 	if done.Action == service.ActionDuplicate {
 		a.say("Already known as %s in %s.", done.ID.Short(), done.Block)
 	} else {
-		a.say("Remembered %s in %s.", done.ID.Short(), done.Block)
+		a.say("Remembered %s in %s.", done.ID.Short(), done.Place())
 	}
 	if done.Replaced != "" {
 		a.say("It replaces %s.", done.Replaced.Short())

@@ -82,7 +82,7 @@ func (a *app) root() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Memories", []*cobra.Command{
-			a.remember(), a.recall(), a.list(), a.get(), a.update(), a.pin(true), a.pin(false), a.move(),
+			a.remember(), a.recall(), a.handoff(), a.list(), a.get(), a.open(), a.update(), a.pin(true), a.pin(false), a.move(),
 			a.forget(), a.restore(), a.erase(), a.erasures(), a.core(), a.block(),
 			a.access(), a.seal(true), a.seal(false),
 		}},
@@ -90,7 +90,7 @@ func (a *app) root() *cobra.Command {
 			a.curator(), a.conflicts(), a.decisions(), a.why(), a.trace(), a.stats(), a.entities(), a.graph(), a.link(), a.topics(),
 			a.upkeep(), a.strength(), a.feedback(), a.prune(), a.eval(),
 		}},
-		{"History", []*cobra.Command{a.ingest(), a.ingests(), a.sources(), a.rules(), a.inbox(), a.conversations(), a.messages(), a.capture()}},
+		{"History", []*cobra.Command{a.ingest(), a.ingests(), a.sources(), a.projects(), a.rules(), a.inbox(), a.conversations(), a.messages(), a.capture()}},
 		{"AI tools", []*cobra.Command{a.setup(), a.connect(), a.disconnect(), a.clients(), a.grant(), a.revoke(), a.mcp(), a.hook(), a.on()}},
 		{"Over HTTP", []*cobra.Command{a.token(), a.httpPort(), a.openMemory()}},
 		{"Keys", []*cobra.Command{a.lock(), a.unlock(), a.passphrase(), a.recoveryKeyCommand(), a.keys()}},

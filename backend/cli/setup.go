@@ -26,7 +26,7 @@ const (
 )
 
 type setupStep struct {
-	// Kind is model, source or client.
+	// Kind is model, block, source or client.
 	Kind   string `json:"kind"`
 	Name   string `json:"name"`
 	Result string `json:"result"`
@@ -39,11 +39,15 @@ type setupRun struct {
 	// NotCaptured are the connected clients whose conversations Cairn cannot read.
 	NotCaptured []string `json:"not_captured"`
 	Notes       []string `json:"notes"`
+	// Answer is what an AI tool is now told when asked where the work stands.
+	Answer string `json:"answer,omitempty"`
 
 	app     *app
 	opts    connectOptions
 	yes     bool
 	answers *bufio.Reader
+	// waiting counts the conversations in the inbox.
+	waiting int
 }
 
 func (a *app) setup() *cobra.Command {
@@ -56,7 +60,7 @@ It asks before each step, and is safe to run again. Without a terminal or --yes 
 			if run.opts.hooks = !noHooks; isTerminal(a.in) {
 				run.answers = bufio.NewReader(a.in)
 			}
-			for _, step := range []func() error{run.model, run.sources, run.clients} {
+			for _, step := range []func() error{run.model, run.repositories, run.sources, run.clients, run.answer} {
 				if err := cmp.Or(step(), a.ctx.Err()); err != nil {
 					return err
 				}
@@ -68,7 +72,7 @@ It asks before each step, and is safe to run again. Without a terminal or --yes 
 		}, "setup", "setup --yes --block work")
 	cmd.Flags().BoolVarP(&run.yes, "yes", "y", false, "do every step without asking")
 	cmd.Flags().BoolVar(&noHooks, "no-hooks", false, "connect clients without hooks")
-	return a.blocksFlag(cmd, &run.opts.blocks, "grant new clients the Block of this `name` (default: the active one)")
+	return a.blocksFlag(cmd, &run.opts.blocks, "keep repositories in the Block of this `name`, and grant new clients only that (default: code, and the active one)")
 }
 
 func (r *setupRun) agrees(format string, args ...any) bool {
@@ -169,7 +173,7 @@ func (r *setupRun) client(env connect.Env, client connect.Client) error {
 		setup, _ := client.Configured(env) // a broken file fails the step below
 		opts.blocks, opts.hooks = nil, opts.hooks && len(setup.Launches) == 0
 	}
-	wanted, err := r.app.wantedGrants(client.ID, opts)
+	wanted, err := r.app.wantedGrants(client, opts)
 	if err != nil {
 		return err
 	}
@@ -202,8 +206,11 @@ func (r *setupRun) describe() {
 	if len(r.NotCaptured) > 0 {
 		a.say("Conversations in %s cannot be captured automatically. Cairn gets what they are asked to remember or save.", strings.Join(r.NotCaptured, ", "))
 	}
-	if slices.ContainsFunc(r.Steps, func(s setupStep) bool { return s.Kind == "source" && s.Result == stepDone }) {
-		a.say("Your history waits in the inbox, which no client reads. Place a project with `cairn rules add FOLDER BLOCK`, and the rest with `cairn inbox`.")
+	if r.waiting > 0 {
+		a.say("The inbox, which no client reads, holds %s. `cairn inbox` sorts it.", count(r.waiting, "other conversation"))
+	}
+	if r.Answer != "" {
+		a.say("\nAsked %q, your AI tools are now told:\n\n%s", firstQuestion, r.Answer)
 	}
 	if r.has(stepSkipped) && r.answers == nil {
 		a.say("To do the skipped steps, run `cairn setup` in a terminal, or add --yes.")

@@ -119,18 +119,19 @@ func (a *app) follow(rows []sourceRow) error {
 func (a *app) rules() *cobra.Command {
 	describe := func(list service.RuleList) {
 		table(a, list.Rules, "There are no rules. Add one with: cairn rules add FOLDER BLOCK", "PROJECT\tBLOCK", func(rule service.RuleInfo) []any {
-			return []any{rule.Project, rule.Block + mark(rule.Excluded, "(excluded)")}
+			return []any{rule.Project + mark(rule.Missing, " (not here)"), rule.Block + mark(rule.Excluded, "(excluded)")}
 		})
 	}
 	parent := command("rules", `Give each project its Block, or keep it out of Cairn.
 
-A rule covers a git repository with its worktrees, or any other folder with all that is under it. It
-places the project's conversations, and confines an AI tool that is working there to that Block.`,
+A rule covers a folder with all that is under it, and the nearest rule wins. In a git repository it covers
+the same folder of each worktree too, and follows the repository when that moves. It places the
+conversations that take place there, and confines an AI tool that is working there to that Block.`,
 		cobra.NoArgs, func([]string) error { return show(a, api.Rules, service.Nothing{}, describe) },
 		"rules", "rules add ~/code/acme acme", "rules exclude ~/code/secret")
 	parent.Aliases = []string{"rule"}
 	return with(parent,
-		takingPaths(command("add FOLDER BLOCK", "Place a project in a Block, with what waits for it in the inbox.", cobra.ExactArgs(2), func(args []string) error {
+		takingPaths(command("add FOLDER BLOCK", "Place a project in a Block, with all that is stored of it.", cobra.ExactArgs(2), func(args []string) error {
 			return a.setRule(service.RuleRequest{Folder: args[0], Block: args[1]})
 		}, "rules add . acme")),
 		takingPaths(command("exclude FOLDER", "Capture nothing from a project, and give its AI tools no memory.", cobra.ExactArgs(1), func(args []string) error {
@@ -164,6 +165,12 @@ func (a *app) setRule(req service.RuleRequest) (err error) {
 		a.say("%s belongs to %s.", done.Project, done.Block)
 		if len(done.Sorted.Blocks)+done.Sorted.Refused > 0 {
 			a.describeSorted(done.Sorted)
+		}
+		if moved := done.Gathered.Moved; len(moved.Conversations)+len(moved.Notes) > 0 {
+			a.say("Brought %s and %s from other Blocks.", count(len(moved.Conversations), "conversation"), count(len(moved.Notes), "memory"))
+		}
+		if done.Gathered.Refused > 0 {
+			a.say("Left %d where they were: %s refuses the personal data in them.", done.Gathered.Refused, done.Block)
 		}
 	})
 }

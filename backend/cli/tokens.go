@@ -5,6 +5,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/client"
+	"cairn/backend/connect"
 	"cairn/backend/memory"
 	"cairn/backend/service"
 )
@@ -47,7 +48,7 @@ func (a *app) grantsToAdd(name string, opts connectOptions) ([]service.GrantInfo
 	if held, err := a.grantsHeld(name); err != nil || len(held) > 0 && len(opts.blocks) == 0 && !opts.readOnly {
 		return nil, err
 	}
-	return a.wantedGrants(name, opts)
+	return a.wantedGrants(connect.Client{ID: name}, opts)
 }
 
 func (a *app) describeToken(made service.NewToken) {

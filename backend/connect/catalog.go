@@ -12,10 +12,12 @@ type profile struct {
 	hooks  *hookFormat
 	// nextStep is what the user must do before a new entry works.
 	nextStep string
+	// chatOnly marks an app that is not for working on code.
+	chatOnly bool
 }
 
 func (p profile) client() Client {
-	return Client{ID: p.id, Title: p.title, Hooks: p.hooks != nil, Source: p.source}
+	return Client{ID: p.id, Title: p.title, Hooks: p.hooks != nil, Source: p.source, Codes: !p.chatOnly}
 }
 
 func catalog() []profile {
@@ -23,7 +25,7 @@ func catalog() []profile {
 	return []profile{
 		{
 			id: "claude-desktop", title: "Claude Desktop", aliases: []string{"claude app"},
-			places: claudeDesktopPlaces, entry: common,
+			places: claudeDesktopPlaces, entry: common, chatOnly: true,
 			nextStep: "Quit Claude Desktop completely, not just its window, and start it again.",
 		},
 		{

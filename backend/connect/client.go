@@ -19,6 +19,8 @@ type Client struct {
 	Hooks bool `json:"hooks"`
 	// Source names the client's history, if Cairn can follow it.
 	Source string `json:"source,omitempty"`
+	// Codes says that it is for working on code, and so is granted the history of repositories.
+	Codes bool `json:"codes"`
 }
 
 // Clients returns every client that Cairn knows.

@@ -20,6 +20,8 @@ type HookInput struct {
 	Conversation, Transcript, Folder, Prompt string
 	// Ignore says that the call is from a subagent, or from Cursor running the hooks of Claude Code.
 	Ignore bool
+	// Resumed says that a conversation starts with all that it had before.
+	Resumed bool
 }
 
 type hookPayload struct {
@@ -29,6 +31,7 @@ type hookPayload struct {
 	Folder        string   `json:"cwd"`
 	Roots         []string `json:"workspace_roots"`
 	Prompt        string   `json:"prompt"`
+	Source        string   `json:"source"`
 	Subagent      string   `json:"agent_id"`
 	CursorVersion string   `json:"cursor_version"`
 }
@@ -54,6 +57,7 @@ func (c Client) ReadHook(env Env, stdin io.Reader) (HookInput, error) {
 		Folder:       payload.Folder,
 		Prompt:       payload.Prompt,
 		Ignore:       payload.Subagent != "",
+		Resumed:      payload.Source == "resume",
 	}
 	if len(payload.Roots) > 0 {
 		// Cursor runs the user's hooks in its own folder.

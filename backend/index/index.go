@@ -125,7 +125,7 @@ func (c *contents) text(slot uint32) string {
 func (c *contents) add(item *Item) uint32 {
 	first := uint32(len(c.items))
 	c.slots[item.ID] = first
-	for _, passage := range Passages(item.Text) {
+	for _, passage := range item.Passages() {
 		slot := uint32(len(c.items))
 		c.items, c.spans = append(c.items, item), append(c.spans, span{uint32(passage.Start), uint32(passage.End)})
 		c.words.add(slot, c.text(slot))

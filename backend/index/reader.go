@@ -216,3 +216,31 @@ func (r *Reader) After(slot Slot) (Slot, bool) {
 	after := r.threads.turns[slot].after
 	return after, r.accepts(after)
 }
+
+// Around returns the accepted passages of a conversation within reach of one, in the order in which they were said.
+func (r *Reader) Around(slot Slot, reach int) (slots []Slot) {
+	first := slot
+	for steps := 0; steps < reach && r.threads.turns[first].before != noSlot; steps++ {
+		first = r.threads.turns[first].before
+	}
+	var item *Item
+	accepted := false
+	for at, left := first, 2*reach; at != noSlot && left >= 0; at, left = r.threads.turns[at].after, left-1 {
+		if r.items[at] != item {
+			item, accepted = r.items[at], r.accepts(at)
+		}
+		if accepted {
+			slots = append(slots, at)
+		}
+	}
+	return slots
+}
+
+// TermWeights returns what each of the query's terms adds to the score of a passage of average length that has it once.
+func (r *Reader) TermWeights() []float32 {
+	weights := make([]float32, len(r.weighted))
+	for i, term := range r.weighted {
+		weights[i] = term.weight / (bm25K1 + 1)
+	}
+	return weights
+}

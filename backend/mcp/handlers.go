@@ -20,13 +20,13 @@ const (
 )
 
 type recallArgs struct {
-	Query, Block string
-	Budget       int
-	AsOf         string `json:"as_of"`
+	Query, Block, Project string
+	Budget                int
+	AsOf                  string `json:"as_of"`
 }
 
 func recallContext(ctx context.Context, c *client.Client, args recallArgs) (_ string, err error) {
-	req := service.RecallRequest{Query: args.Query, Blocks: []string{args.Block}, Budget: args.Budget}
+	req := service.RecallRequest{Query: args.Query, Blocks: []string{args.Block}, Project: args.Project, Budget: args.Budget}
 	if req.AsOf, err = optionalTime(args.AsOf); err != nil {
 		return "", err
 	}
@@ -49,16 +49,26 @@ func contextFor(ctx context.Context, c *client.Client, req service.RecallRequest
 	return reply, nil
 }
 
+type openArgs struct {
+	ID   string
+	Page int
+}
+
+func openItem(ctx context.Context, c *client.Client, args openArgs) (string, error) {
+	opened, err := client.Call(ctx, c, api.Open, service.OpenRequest{Target: service.Target{Ref: args.ID}, Page: args.Page})
+	return opened.Context, err
+}
+
 type rememberArgs struct {
 	Text, Block, Replaces string
 	Type                  memory.Type
 	Tags                  []string
-	Core                  bool
+	Core, General         bool
 }
 
 func remember(ctx context.Context, c *client.Client, args rememberArgs) (string, error) {
 	return store(ctx, c, service.RememberRequest{
-		Text: args.Text, Block: args.Block, Type: args.Type, Tags: args.Tags, Core: args.Core, Replaces: args.Replaces,
+		Text: args.Text, Block: args.Block, Type: args.Type, Tags: args.Tags, Core: args.Core, General: args.General, Replaces: args.Replaces,
 	})
 }
 
@@ -67,7 +77,7 @@ func store(ctx context.Context, c *client.Client, req service.RememberRequest) (
 	if err != nil {
 		return "", err
 	}
-	reply := fmt.Sprintf("Remembered [%s] in %s.", done.ID.Short(), done.Block)
+	reply := fmt.Sprintf("Remembered [%s] in %s.", done.ID.Short(), done.Place())
 	if done.Action == service.ActionDuplicate {
 		reply = fmt.Sprintf("Already known as [%s] in %s.", done.ID.Short(), done.Block)
 	}

@@ -11,6 +11,8 @@ import (
 // Names of the Blocks that Cairn makes itself.
 const (
 	FirstBlock = "personal"
+	// CodeBlock is where set-up keeps the history of repositories.
+	CodeBlock = "code"
 	// InboxBlock holds what no rule places. No client can be granted it.
 	InboxBlock = "inbox"
 )

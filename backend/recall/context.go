@@ -35,6 +35,9 @@ func (c *Context) Shows(item *index.Item) bool {
 	return slices.Contains(c.Items, item.ID) || slices.Contains(c.core, item.ID)
 }
 
+// Given returns all that the context tells of.
+func (c *Context) Given() []memory.ID { return slices.Concat(c.core, c.Items) }
+
 // A Request says what to build a context from.
 type Request struct {
 	*Query
@@ -47,25 +50,37 @@ type Request struct {
 	Latest []*Hit
 	// SkipStanding leaves out core and summaries, for a conversation that has them already.
 	SkipStanding bool
+	// Given are the items that the conversation has already. Nothing takes their places.
+	Given   []memory.ID
+	Handoff *Handoff
+	// Checkout may be nil.
+	Checkout Checkout
 }
 
 // Build returns core, then summaries, then the latest messages, then ranked items, within the budget. It is empty when there is nothing to say.
 func Build(r Request) Context {
-	b := builder{limit: r.Budget - Tokens(opening+closing), named: len(r.Blocks) > 1}
+	b := builder{limit: r.Budget - Tokens(opening+closing), named: len(r.Blocks) > 1, projects: &r.Filter.Projects, checkout: r.Checkout}
 	whole := b.limit
 	var shown []memory.ID
 	if !r.SkipStanding {
 		if len(r.Hits) > 0 {
 			b.limit = min(whole, r.Budget*standingPercent/100)
 		}
+		if r.Handoff != nil {
+			b.limit = max(whole-leastHandoff, 0)
+		}
 		shown = b.core(r)
 		// A question that matches nothing gets no filler.
-		if len(r.Hits) > 0 || len(r.Terms) == 0 {
+		if r.Handoff == nil && (len(r.Hits) > 0 || len(r.Terms) == 0) {
 			b.summaries(r)
 		}
 		b.limit = whole
 	}
 	items := b.latest(r)
+	if r.Handoff != nil {
+		b.heading = ""
+		items = b.handoff(r.Handoff, r.Filter.Now)
+	}
 	items = append(items, b.ranked(r, slices.Concat(shown, items))...)
 	if b.text.Len() == 0 {
 		return Context{}
@@ -78,8 +93,10 @@ type builder struct {
 	text         strings.Builder
 	spent, limit int
 	// named says whether lines need their Block's name.
-	named   bool
-	heading string
+	named    bool
+	heading  string
+	projects *Projects
+	checkout Checkout
 }
 
 // room returns the tokens left for a line's text after its prefix and line break.
@@ -99,9 +116,12 @@ func (b *builder) add(line string) bool {
 }
 
 // marks returns what follows an item's id and date.
-func (b *builder) marks(block *Block, id memory.ID) (marks string) {
+func (b *builder) marks(block *Block, id memory.ID, project string) (marks string) {
 	if b.named {
 		marks = " " + block.Name
+	}
+	if name := b.projects.Foreign(project); name != "" {
+		marks += ", project " + oneLine(name)
 	}
 	if block.Disputed[id] {
 		marks += ", disputed"
@@ -126,7 +146,7 @@ func (b *builder) core(r Request) []memory.ID {
 	var shown []memory.ID
 	b.heading = "Core:\n"
 	for _, e := range entries {
-		if b.add(coreLine(e.Memory, b.marks(e.block, e.ID))) {
+		if b.add(coreLine(e.Memory, b.marks(e.block, e.ID, e.Scope.Project))) {
 			shown = append(shown, e.ID)
 		}
 	}
@@ -158,7 +178,7 @@ func (b *builder) summaries(r Request) {
 	}
 	b.heading = "Summary:\n"
 	for _, block := range r.Blocks {
-		if !r.Without.Has(Topics) {
+		if !r.Without.Has(Topics) && len(r.Terms) > 0 {
 			for _, topic := range block.topicsFor(r.Query) {
 				b.summary(block, oneLine(topic.title())+": ", topic.Text)
 			}

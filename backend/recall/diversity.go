@@ -10,20 +10,23 @@ const (
 	// A passage repeats another from this cosine up, and at 1 loses repetitionCost of its score.
 	repeatsFrom    = 0.85
 	repetitionCost = 0.35
+	// An agent tells of one thing in its plan, its summary and its commit, each time in other words.
+	workRepeatsFrom    = 0.6
+	workRepetitionCost = 0.15
 )
 
 // diversify orders hits by maximal marginal relevance: each loses by how closely it repeats one that is ahead of it.
 // Memories do not, since the curator merges those that say the same, and what it has kept apart differs.
-func diversify(hits []*Hit) {
+func diversify(hits []*Hit, applies func(*Hit) bool, from, most float32) {
 	for i := range min(len(hits), diversified) {
 		ahead, moved := hits[i], false
 		for _, hit := range hits[i+1:] {
-			if hit.Item.Memory != nil || hit.Block != ahead.Block || hit.vector.Values == nil || ahead.vector.Values == nil {
+			if !applies(hit) || hit.Block != ahead.Block || hit.vector.Values == nil || ahead.vector.Values == nil {
 				continue
 			}
-			repeats := min(index.Cosine(hit.vector, ahead.vector)-repeatsFrom, 1-repeatsFrom) / (1 - repeatsFrom)
+			repeats := min(index.Cosine(hit.vector, ahead.vector)-from, 1-from) / (1 - from)
 			lost := -hit.parts[Diversity]
-			if cost := repetitionCost * repeats * (hit.Score + lost); cost > lost {
+			if cost := most * repeats * (hit.Score + lost); cost > lost {
 				hit.add(Diversity, lost-cost)
 				moved = true
 			}

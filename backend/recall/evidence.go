@@ -3,6 +3,7 @@ package recall
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"cairn/backend/index"
@@ -32,6 +33,8 @@ type evidence struct {
 	vector                  memory.Vector
 	// prompt is the passage that this one answers, if any.
 	prompt string
+	// work is set in place of most of this for a passage from the history of work.
+	work *candidate
 }
 
 // A gatherer collects one Block's evidence.
@@ -69,6 +72,10 @@ func gather(block *Block, q *Query) []*Hit {
 				g.admit(slot)
 			}
 		}
+		if !q.Without.Has(Neighbours) {
+			g.gatherWork(matched)
+		}
+		g.hits = slices.DeleteFunc(g.hits, g.isEcho)
 		g.describe(matched)
 	})
 	return g.hits
@@ -142,7 +149,7 @@ func (g *gatherer) describe(matched []*Hit) {
 				hit.timely = 1
 			}
 		}
-		if c := hit.Item.Conversation; c != nil && !g.Without.Has(Neighbours) {
+		if c := hit.Item.Conversation; c != nil && hit.work == nil && !g.Without.Has(Neighbours) {
 			g.borrow(hit, scores)
 			for _, other := range byConversation[c.ID] {
 				if apart := other.Item.Position - hit.Item.Position; max(apart, -apart) <= nearbyTurns {
@@ -179,4 +186,25 @@ func (g *gatherer) timeliness(item *index.Item) float32 {
 	default:
 		return 0
 	}
+}
+
+// isEcho reports whether a hit only says what the query does: it is the same question, or a lead-in such as "Now let me run the tests:".
+func (g *gatherer) isEcho(hit *Hit) bool {
+	const longest = 300
+	switch item := hit.Item; {
+	case item.Memory != nil || item.Work:
+		return false
+	case item.Role == memory.User:
+		return (g.asks || g.Unasked) && len(item.Text) <= 2*len(g.text) && strings.EqualFold(bare(item.Text), bare(g.text))
+	default:
+		return len(item.Text) <= longest && ofWork(item) && isLeadIn(item.Text, false)
+	}
+}
+
+func bare(text string) string { return strings.Trim(memory.Statement(text), "?!. ") }
+
+// justAsked reports whether an item is a question from the last few minutes.
+func (g *gatherer) justAsked(item *index.Item) bool {
+	const justNow = 10 * time.Minute
+	return item.Role == memory.User && g.Filter.Now.Sub(item.Time) < justNow && asks(item.Text)
 }

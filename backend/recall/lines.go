@@ -21,12 +21,17 @@ const (
 	linkedIndent = "  "
 	// maxOutdated is enough to show that something has changed.
 	maxOutdated = 2
+	// passageTokens is the most that one passage from the history of work is given.
+	passageTokens = 150
 )
 
 // A line is one item in a context.
 type line struct {
 	hit           *Hit
 	heading, text string
+	// passages are those that it shows of an item from the history of work, and prefix what stands before them.
+	passages []*Hit
+	prefix   string
 }
 
 // Latest returns the last n messages of the Blocks' latest conversation, the latest first.
@@ -70,7 +75,7 @@ func (b *builder) ranked(r Request, shown []memory.ID) []memory.ID {
 			repeated = outdated > maxOutdated
 		}
 		if !repeated {
-			lines = append(lines, line{hit, headingOf(hit.Item, r.Strategy), indent})
+			lines = append(lines, line{hit: hit, heading: headingOf(hit.Item, r.Strategy), text: indent})
 		}
 	}
 	for _, hit := range r.Hits {
@@ -82,7 +87,8 @@ func (b *builder) ranked(r Request, shown []memory.ID) []memory.ID {
 			}
 		}
 	}
-	lines = b.fit(lines, r.Terms, b.limit-b.spent)
+	lines = b.fit(withPassages(lines), r.Terms, b.limit-b.spent)
+	lines = slices.DeleteFunc(lines, func(l line) bool { return slices.Contains(r.Given, l.hit.Item.ID) })
 	if r.Strategy == byType {
 		first := map[string]int{}
 		for i, l := range slices.Backward(lines) {
@@ -124,31 +130,90 @@ func (r Request) linkedTo(hit *Hit) (linked []*Hit) {
 	return linked
 }
 
+// withPassages offers each further passage of an item at the place that its own score gives it.
+func withPassages(lines []line) []line {
+	for i := 0; i < len(lines); i++ {
+		at := i + 1
+		for _, passage := range lines[i].hit.more {
+			for at < len(lines) && lines[at].hit.Score >= passage.Score {
+				at++
+			}
+			lines = slices.Insert(lines, at, line{hit: passage, heading: lines[i].heading})
+		}
+	}
+	return lines
+}
+
 // fit returns the first lines that the room holds, headings included, each with its text. The first may take half of the room.
+// Passages of one item share its line.
 func (b *builder) fit(offered []line, terms []index.Term, room int) (lines []line) {
 	share := max(minExcerptTokens*4, room/max(1, min(itemsPerBudget, len(offered))))
 	var headed []string
 	for _, l := range offered {
-		left := room
+		left, most := room, share
 		if !slices.Contains(headed, l.heading) {
 			left -= Tokens(l.heading)
 		}
-		prefix := l.text + itemPrefix(l.hit.Item, b.marks(l.hit.Block, l.hit.Item.ID))
-		most := share
 		if len(lines) == 0 {
 			most = max(share, room/2)
 		}
-		forText := left - Tokens(prefix) - 1
+		at := slices.IndexFunc(lines, func(shown line) bool { return shown.hit.Item == l.hit.Item })
+		hit := l.hit
+		if at >= 0 {
+			l = lines[at]
+			left += Tokens(l.text)
+		} else {
+			l.prefix = l.text + itemPrefix(hit.Item, b.marks(hit.Block, hit.Item.ID, hit.Item.Project()))
+			l.text = l.prefix
+		}
+		forText := left - Tokens(l.text) - 1
 		if forText < minExcerptTokens && len(lines) > 0 {
 			break
 		}
-		l.text = prefix + l.hit.excerpt(terms, max(0, min(most, forText))) + "\n"
-		if left -= Tokens(l.text); left >= 0 {
-			b.spent += room - left
-			lines, headed, room = append(lines, l), append(headed, l.heading), left
+		var text string
+		if tokens := max(0, min(most, forText)); hit.work != nil {
+			text = l.addPassage(hit, terms, tokens)
+		} else {
+			text = hit.excerpt(terms, tokens)
+		}
+		l.text = l.prefix + text + oneLine(b.checkout.Changes(l.hit, text).Note()) + "\n"
+		if left -= Tokens(l.text); left < 0 {
+			continue
+		}
+		b.spent += room - left
+		if headed, room = append(headed, l.heading), left; at >= 0 {
+			lines[at] = l
+		} else {
+			lines = append(lines, l)
 		}
 	}
 	return lines
+}
+
+// addPassage returns the line's text with one more passage, in the order of the text and marked where something is left out.
+func (l *line) addPassage(hit *Hit, terms []index.Term, tokens int) string {
+	text := hit.Text()
+	if hit.Item.Role == memory.Assistant && !hit.Item.Work && hit.Passage.End == len(hit.Item.Text) {
+		text = withoutLeadIn(text, hit.work.beforeWork)
+	}
+	if hit.Item.Work {
+		text = strings.ReplaceAll(strings.TrimSpace(text), "\n", "; ")
+	} else {
+		text = plain(text)
+	}
+	hit.work.shown = Excerpt(text, terms, min(tokens, passageTokens))
+	l.passages = append(slices.Clone(l.passages), hit)
+	slices.SortFunc(l.passages, func(x, y *Hit) int { return x.Passage.Start - y.Passage.Start })
+	var parts []string
+	end := 0
+	for _, p := range l.passages {
+		// Steps stand alone, so they need the mark only to keep them apart.
+		if p.Item.Work && end > 0 || !p.Item.Work && p.Passage.Start > end {
+			parts = append(parts, cutMark)
+		}
+		parts, end = append(parts, p.work.shown), p.Passage.End
+	}
+	return strings.ReplaceAll(strings.Join(parts, " "), cutMark+" "+cutMark, cutMark)
 }
 
 func (b *builder) write(lines []line) (items []memory.ID) {
@@ -171,6 +236,8 @@ func itemPrefix(item *index.Item, marks string) string {
 		prefix += ", from " + oneLine(item.Memory.Author)
 	}
 	switch {
+	case item.Work:
+		return prefix + "] "
 	case item.Memory == nil:
 		return prefix + "] " + oneLine(cmp.Or(item.Speaker, string(item.Role))) + " said: "
 	case item.Memory.State == memory.Superseded:

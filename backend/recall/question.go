@@ -23,6 +23,8 @@ type Question struct {
 	Gist  string
 	Terms []index.Term
 
+	// text is the query, or the asker's own part of a long one.
+	text     string
 	speakers []string
 	// role is whose words are wanted, where speakers have no names: the user's for "I", the assistant's for "you".
 	role                 memory.Role
@@ -33,6 +35,7 @@ type Question struct {
 	// broad says that it has no subject beyond a name or a date, as in "what did we do yesterday?".
 	broad     bool
 	aboutSelf bool
+	intent    intent
 }
 
 var (
@@ -62,13 +65,14 @@ func Understand(text string, blocks []*Block, now time.Time, without Set) Questi
 	if len(text) > ownBytes {
 		text, pasted = ownLines(text), text
 	}
-	q := Question{Gist: text, Terms: index.Terms(text)}
+	q := Question{Gist: text, text: text, Terms: index.Terms(text)}
 	words := index.Words(text)
 	if len(words) == 0 {
 		q.Terms = index.Terms(pasted)
 		return q
 	}
 	q.asks = asks(text) || askingWords[words[0]] && len(words) > 2
+	q.intent = intentOf(text, q.asks)
 	if !without.Has(Speaker) {
 		q.findSpeakers(blocks)
 		q.role = roleIn(words)

@@ -29,6 +29,8 @@ const (
 	keywordLoan = 0.6
 	// leastShare is the share of the best score that a hit needs when it has no word of the query.
 	leastShare = 0.3
+	// leastWorkShare is that share for any passage from the history of work, much of whose score is lent.
+	leastWorkShare = 0.6
 	// fairWords keeps a poor best from looking good.
 	fairWords = 0.3
 	// fullLength is the words from which a message is not too short to tell anything.
@@ -66,7 +68,9 @@ type Query struct {
 	Filter    Filter
 	Limit     int
 	Thorough  bool
-	Without   Set
+	// Unasked is for a prompt, which gets only what is likely to help.
+	Unasked bool
+	Without Set
 	// Links and Use may be nil.
 	Links *Links
 	Use   func(*index.Item) Use
@@ -88,6 +92,8 @@ type Hit struct {
 	parts [signalCount]float32
 	// others are the item's other passages that match.
 	others []index.Match
+	// more are, for the history of work, the item's other passages that are worth a line, best first.
+	more []*Hit
 }
 
 // Rank returns at most q.Limit hits, best first. Each Block is scored by its own statistics.
@@ -104,6 +110,12 @@ func Rank(blocks []*Block, q Query) []*Hit {
 		q.weigh(hit, bestWords)
 	}
 	sortHits(hits)
+	if !q.Without.Has(Diversity) {
+		diversify(hits, func(hit *Hit) bool { return hit.work != nil }, workRepeatsFrom, workRepetitionCost)
+	}
+	if q.intent.command {
+		favourLastSuccess(hits)
+	}
 	hits = q.winnow(hits)
 	hits = hits[:min(len(hits), q.Limit+q.Limit/2+spareHits)]
 	if q.asksLatest {
@@ -113,7 +125,10 @@ func Rank(blocks []*Block, q Query) []*Hit {
 		q.favourChanges(hits)
 	}
 	if !q.Without.Has(Diversity) {
-		diversify(hits)
+		diversify(hits, func(hit *Hit) bool { return hit.work == nil && hit.Item.Memory == nil }, repeatsFrom, repetitionCost)
+	}
+	if q.Unasked {
+		hits = q.onlyHelpful(hits)
 	}
 	return hits[:min(len(hits), q.Limit)]
 }
@@ -123,6 +138,9 @@ func (q *Query) winnow(sorted []*Hit) []*Hit {
 	kept, first := sorted[:0], make(map[*index.Item]*Hit, len(sorted))
 	for _, hit := range sorted {
 		switch ahead := first[hit.Item]; {
+		case hit.work != nil && hit.Score < leastWorkShare*sorted[0].Score:
+		case ahead != nil && hit.work != nil:
+			ahead.more = append(ahead.more, hit)
 		case ahead != nil:
 			if ahead.others = append(ahead.others, hit.Match); rough(hit) > rough(ahead) {
 				ahead.Match, ahead.others[len(ahead.others)-1] = hit.Match, ahead.Match
@@ -152,6 +170,12 @@ func closeness(m index.Match) float32 {
 }
 
 func (q *Query) weigh(hit *Hit, bestWords float32) {
+	if hit.work != nil {
+		q.weighWork(hit)
+		hit.add(Dates, periodWeight*hit.timely)
+		hit.add(Standing, hit.Score*(q.standing(hit.Item)-1))
+		return
+	}
 	own := closeness(hit.Match)
 	if hit.add(Words, wordsWeight*hit.Words/bestWords); hit.Embedded {
 		hit.add(Meaning, meaningWeight*own)

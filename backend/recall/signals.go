@@ -22,12 +22,14 @@ const (
 	Floor
 	Topics
 	Hypothesis
+	Episodes
+	Kinds
 	signalCount
 )
 
 var signalNames = [signalCount]string{
 	"words", "meaning", "neighbours", "speaker", "dates", "changes", "length", "expansion", "graph", "standing", "diversity", "reranker",
-	"floor", "topics", "hypothesis",
+	"floor", "topics", "hypothesis", "episodes", "kinds",
 }
 
 // Signals names those that a request may leave out.
@@ -37,7 +39,7 @@ var Signals = signalNames[Neighbours:]
 var Modes = []string{"hybrid", "words", "meaning", "graph"}
 
 // A Set holds signals.
-type Set uint16
+type Set uint32
 
 // SetOf returns the set of these signals.
 func SetOf(signals ...Signal) (set Set) {

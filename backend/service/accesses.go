@@ -35,6 +35,9 @@ func (s *Service) noteAccess(access memory.Access) {
 }
 
 func (s *Service) saveAccesses() {
+	if err := s.briefings.save(s.vault); err != nil {
+		s.opts.Log.Warn("cannot save what hooks gave", "error", err)
+	}
 	s.accesses.mu.Lock()
 	batch := s.accesses.unsaved
 	s.accesses.unsaved, s.accesses.ids = nil, 0

@@ -76,7 +76,7 @@ func describeBlock(tx *vault.Tx, v *view, b *memory.Block) (BlockInfo, error) {
 	if err != nil {
 		return info, err
 	}
-	info.Summary = current.summary
+	info.Summary = v.summaryOf(current)
 	for i := range current.core {
 		if v.caller.owner || v.sees(&current.core[i]) {
 			info.CoreTokens += recall.CoreTokens(&current.core[i])

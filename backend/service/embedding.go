@@ -71,7 +71,7 @@ func (s *Service) embedNext(ctx context.Context) (bool, error) {
 	var texts []string
 	var owners []int
 	for i, p := range batch {
-		for _, passage := range index.Passages(p.item.Text) {
+		for _, passage := range p.item.Passages() {
 			texts, owners = append(texts, p.item.Text[passage.Start:passage.End]), append(owners, i)
 		}
 	}

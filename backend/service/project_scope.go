@@ -1,6 +1,7 @@
 package service
 
 import (
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -113,4 +114,36 @@ func (e *edit) giveProject(m *memory.Memory, req RememberRequest) error {
 		m.Scope.Project = p.Label
 	}
 	return err
+}
+
+// summaryOf keeps the curator's summary of a Block, which tells of all its projects at once, from a caller who is in one.
+func (v *view) summaryOf(current *standing) string {
+	if current.summary.Actor == memory.CuratorActor && len(v.workingIn()) > 0 {
+		return ""
+	}
+	return current.summary.Text
+}
+
+// checkout says where a folder of a project is now: in the caller's own checkout if it is working there. A client is told
+// nothing of the files of a project that it is not working in.
+func (v *view) checkout(label, folder string) string {
+	p := v.projectOf(label)
+	var top string
+	if at := findIn(v.workingIn(), func(at *project.Location) bool { return at.Present() && at.Project.Has(label) }); at != nil {
+		top = at.Top
+	} else if _, err := os.Stat(p.Root); v.caller.owner && err == nil {
+		top = p.Root
+	} else {
+		return ""
+	}
+	within := folder
+	for _, was := range append([]string{p.Root, label}, p.Folders...) {
+		if project.Within(folder, was) && len(folder)-len(was) < len(within) {
+			within = folder[len(was):]
+		}
+	}
+	if within == folder {
+		within = ""
+	}
+	return top + within
 }

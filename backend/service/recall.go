@@ -29,6 +29,12 @@ type Result struct {
 	Speaker string       `json:"speaker,omitempty"`
 	Type    memory.Type  `json:"type,omitempty"`
 	State   memory.State `json:"state,omitempty"`
+	// Work says that Text is the steps of an episode, a line each.
+	Work bool `json:"work,omitempty"`
+	// Project is the name of the one that it belongs to.
+	Project string `json:"project,omitempty"`
+	// Files are those that the matching passage speaks of, and that have since been changed or removed.
+	Files recall.FileChanges `json:"files,omitzero" required:"false"`
 	// Author is the member of a shared Block that a memory came from.
 	Author string `json:"author,omitempty"`
 	// Disputed marks a memory in an open conflict, and Outdated a message that backs a superseded one.
@@ -58,9 +64,11 @@ type Recalled struct {
 	WordsOnly bool `json:"words_only,omitempty"`
 	// Notes say which models could not help a thorough recall, and what to do about it.
 	Notes []string `json:"notes,omitempty"`
+
+	built recall.Context
 }
 
-// Recall searches memories and messages, and builds a context. It reads nothing from disk, unless it is asked what was known earlier.
+// Recall searches memories and messages, and builds a context. It reads the vault only for a handoff, or what was known earlier.
 func (s *Service) Recall(ctx context.Context, caller Caller, req RecallRequest) (Recalled, error) {
 	v, err := s.recallView(ctx, caller, &req)
 	if err != nil {
@@ -72,6 +80,16 @@ func (s *Service) Recall(ctx context.Context, caller Caller, req RecallRequest) 
 	}
 	req.Limit, req.Budget = cmp.Or(req.Limit, defaultResults), cmp.Or(req.Budget, v.number(budgetSetting))
 	if err := req.check(caller); err != nil {
+		return Recalled{}, err
+	}
+	v.workIn(req.Folder)
+	if req.wantsHandoff() {
+		if found, err := s.recallHandoff(ctx, caller, v, allowed, &req); err != nil || found != nil {
+			return *cmp.Or(found, &Recalled{}), err
+		}
+	}
+	scope, err := v.projectScope(req.project(v))
+	if err != nil {
 		return Recalled{}, err
 	}
 	embedder := s.awaitEmbedder(ctx)
@@ -89,6 +107,7 @@ func (s *Service) Recall(ctx context.Context, caller Caller, req RecallRequest) 
 	q := &recall.Query{
 		Filter: req.filter(v.caller, now), Limit: max(req.Limit, req.Budget/tokensPerItem), Thorough: req.Thorough, Without: req.leftOut(),
 	}
+	q.Filter.Projects, q.Unasked = scope, req.unasked
 	s.ties.lendTo(q, v.catalog)
 	found := Recalled{Results: []Result{}, WordsOnly: embedder == nil}
 	searching, end := s.Span(ctx, "recall.search")
@@ -98,14 +117,14 @@ func (s *Service) Recall(ctx context.Context, caller Caller, req RecallRequest) 
 	}
 	built := recall.Build(recall.Request{
 		Query: q, Blocks: blocks, Hits: hits, Latest: recall.Latest(blocks, q.Filter, req.Last),
-		Budget: req.Budget, Strategy: req.Strategy, SkipStanding: req.SkipCore,
+		Budget: req.Budget, Strategy: req.Strategy, SkipStanding: req.SkipCore, Given: req.given, Checkout: v.checkout,
 	})
-	found.Context, found.Tokens = built.Text, built.Tokens
+	found.Context, found.Tokens, found.built = built.Text, built.Tokens, built
 	for _, b := range blocks {
 		found.Blocks = append(found.Blocks, b.Name)
 	}
 	for i := 0; i < min(len(hits), req.Limit) && !req.ContextOnly; i++ {
-		found.Results = append(found.Results, resultOf(hits[i], &built, req.Explain))
+		found.Results = append(found.Results, v.resultOf(hits[i], &built, req.Explain))
 	}
 	if !caller.owner {
 		given := slices.Clip(built.Items)
@@ -181,20 +200,24 @@ func (s *Service) searchable(ctx context.Context, v *view, allowed []*memory.Blo
 		}
 		current := sh.standing.Load()
 		blocks[i] = &recall.Block{
-			ID: b.ID, Name: b.Name, Index: sh.index, Core: current.core, Summary: current.summary, Topics: *sh.topics.Load(),
+			ID: b.ID, Name: b.Name, Index: sh.index, Core: current.core, Summary: v.summaryOf(current), Topics: *sh.topics.Load(),
 			Disputed: v.disputes(sh, current), Client: v.caller.Client,
 		}
 	}
 	return blocks, nil
 }
 
-func resultOf(hit *recall.Hit, built *recall.Context, explain bool) Result {
+func (v *view) resultOf(hit *recall.Hit, built *recall.Context, explain bool) Result {
 	item := hit.Item
 	result := Result{
 		ID: item.ID, Kind: item.Kind(), Block: hit.Block.Name, Text: item.Text, Time: item.Time, Score: hit.Score,
 		Source: SourceIDs{Message: item.SourceID}, Role: item.Role, Speaker: item.Speaker,
 		Disputed: hit.Block.Disputed[item.ID], Outdated: item.Outdated, InContext: built.Shows(item),
 	}
+	if result.Work = item.Work; memory.IsFolder(item.Project()) {
+		result.Project = v.projectName(item.Project())
+	}
+	result.Files = recall.Checkout(v.checkout).Changes(hit, hit.Text())
 	if explain {
 		result.Signals = hit.Shares()
 	}

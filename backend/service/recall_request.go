@@ -18,6 +18,9 @@ type RecallRequest struct {
 	Query string `json:"query"`
 	// Blocks defaults to the caller's attached Blocks, which for the owner are all.
 	Blocks []string `json:"blocks,omitempty"`
+	// Project asks for the items of one project, or of all, beside the general ones. A client that is working in a project
+	// gets that one's by default, and any other caller every project's.
+	Project string `json:"project,omitempty"`
 	// Limit bounds the results, and Budget the context's tokens.
 	Limit  int `json:"limit,omitempty"`
 	Budget int `json:"budget,omitempty"`
@@ -50,8 +53,13 @@ type RecallRequest struct {
 	SkipConversation string `json:"skip_conversation,omitempty"`
 
 	// AsClient lets the owner see what a client would get, working in Folder. It is not recorded as that client's read.
+	// Without it, Folder says only which project "." and a request for a handoff mean.
 	AsClient string `json:"as_client,omitempty"`
 	Folder   string `json:"folder,omitempty"`
+
+	// unasked is for a prompt, which gets only what is likely to help, and none of what its conversation has been given.
+	unasked bool
+	given   []memory.ID
 }
 
 // RecallFilters narrow a recall before any limit. An item must have one of the Types, and all of the rest.
@@ -149,4 +157,17 @@ func (req *RecallRequest) countedFrom(now time.Time) time.Time {
 	default:
 		return now.Local()
 	}
+}
+
+// project says whose items are wanted. The owner searches everything, wherever they stand.
+func (req *RecallRequest) project(v *view) string {
+	if req.Project == "" && (v.caller.owner || req.Scope.Project != "") {
+		return AllProjects
+	}
+	return req.Project
+}
+
+func (req *RecallRequest) wantsHandoff() bool {
+	plain := req.AsOf.IsZero() && req.KnownAt.IsZero() && req.Only != "memories" && !req.Typing && req.narrowing() == nil
+	return plain && recall.AsksForHandoff(req.Query)
 }

@@ -66,6 +66,14 @@ type Remembered struct {
 	UnknownClients []string `json:"unknown_clients,omitempty"`
 }
 
+// Place says where the memory is, for a sentence.
+func (r *Remembered) Place() string {
+	if r.Project == "" {
+		return r.Block
+	}
+	return r.Block + ", for the project " + r.Project
+}
+
 // Effects are what a write did beyond what it was asked.
 type Effects struct {
 	// Redacted lists the kinds of thing that were taken out of the text.

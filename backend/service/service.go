@@ -74,6 +74,7 @@ type Service struct {
 	follower  follower
 	curation  curation
 	accesses  accessBuffer
+	briefings briefings
 	changes   changeFeed
 	events    eventFeed
 	hooks     hookRunners

@@ -35,7 +35,7 @@ type shelf struct {
 // standing is the part of a Block that is in every context.
 type standing struct {
 	core      []memory.Memory
-	summary   string
+	summary   memory.Summary
 	conflicts []memory.Conflict
 	disputed  map[memory.ID]bool
 }
@@ -51,7 +51,7 @@ func readStanding(tx *vault.Tx, block memory.ID) (*standing, error) {
 	for _, c := range conflicts {
 		disputed[c.Earlier], disputed[c.Later] = true, true
 	}
-	return &standing{core, summary.Text, conflicts, disputed}, firstError(summaryErr, err)
+	return &standing{core, summary, conflicts, disputed}, firstError(summaryErr, err)
 }
 
 // readTopics is too slow for every write, so recall itself checks that their sources are unchanged.

@@ -74,6 +74,17 @@ func (s *Service) Follow(ctx context.Context, caller Caller, req FollowRequest) 
 	})
 }
 
+// ReadSources returns once all that the followed histories hold can be found by its words.
+func (s *Service) ReadSources(ctx context.Context, caller Caller, _ Nothing) (FollowedList, error) {
+	if err := caller.mustOwn(); err != nil {
+		return FollowedList{}, err
+	}
+	if err := s.catchUp(ctx, s.follower.catchUps); err != nil {
+		return FollowedList{}, err
+	}
+	return s.Sources(ctx, caller, Nothing{})
+}
+
 // Unfollow stops reading a history. What was read stays.
 func (s *Service) Unfollow(ctx context.Context, caller Caller, req Target) (FollowedList, error) {
 	return s.changeSources(ctx, caller, func(e *edit) error {

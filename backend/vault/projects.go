@@ -45,3 +45,18 @@ func (tx *Tx) PutBriefing(conversation []byte, items []memory.ID) error {
 	}
 	return tx.exec("INSERT OR REPLACE INTO briefings VALUES (?, ?, ?)", conversation, field{target: &items}, millis(tx.now))
 }
+
+// A LastTurn says where a conversation stands. Its Time is zero if all of that has been forgotten.
+type LastTurn struct {
+	Position int
+	Time     time.Time
+	Branch   string
+}
+
+// LastTurn reads one row, however long the conversation is.
+func (tx *Tx) LastTurn(conversation memory.ID) (last LastTurn, err error) {
+	err = tx.query(func(rows *sql.Rows) error { return rows.Scan(&last.Position, field{target: &last.Time}, &last.Branch) },
+		"SELECT position, time, branch FROM messages WHERE conversation_id = ? AND NOT forgotten ORDER BY position DESC, time DESC LIMIT 1",
+		conversation)
+	return last, err
+}

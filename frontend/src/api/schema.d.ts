@@ -129,6 +129,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/briefings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["brief"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/browse": {
         parameters: {
             query?: never;
@@ -465,6 +481,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/episodes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listEpisodes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/erasures": {
         parameters: {
             query?: never;
@@ -585,6 +617,22 @@ export interface paths {
             cookie?: never;
         };
         get: operations["graph"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/handoff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["handoff"];
         put?: never;
         post?: never;
         delete?: never;
@@ -716,6 +764,22 @@ export interface paths {
         put?: never;
         post?: never;
         delete: operations["undoIngest"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/items/{ref}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["open"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1265,6 +1329,38 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/repositories": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listRepositories"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/repositories/block": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put: operations["keepRepositories"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/review": {
         parameters: {
             query?: never;
@@ -1665,6 +1761,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/sources/read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["readSources"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/sources/{ref}": {
         parameters: {
             query?: never;
@@ -2023,6 +2135,15 @@ export interface components {
         BlocksScope: {
             block?: string;
         };
+        BriefRequest: {
+            conversation?: string;
+            prompt?: string;
+            resumed?: boolean;
+            start?: boolean;
+        };
+        Briefing: {
+            context: string;
+        };
         BulkOutcome: {
             changed: {
                 [key: string]: string[];
@@ -2082,6 +2203,9 @@ export interface components {
             format: string;
             id: string;
             key: string;
+            placed?: boolean;
+            project?: string;
+            remote?: string;
             title?: string;
         };
         ConversationInfo: {
@@ -2099,6 +2223,9 @@ export interface components {
             /** Format: int64 */
             messages: number;
             opening: string;
+            placed?: boolean;
+            project?: string;
+            remote?: string;
             title?: string;
         };
         ConversationList: {
@@ -2254,6 +2381,28 @@ export interface components {
             /** Format: int64 */
             total: number;
             words_only?: boolean;
+        };
+        EpisodeInfo: {
+            branch?: string;
+            /** Format: int64 */
+            commands: number;
+            commits: string[];
+            conversation: string;
+            /** Format: int64 */
+            failures: number;
+            files: string[];
+            id: string;
+            match?: string;
+            message: string;
+            reply?: string;
+            request: string;
+            /** Format: date-time */
+            time: string;
+            tool: string;
+        };
+        EpisodeList: {
+            episodes: components["schemas"]["EpisodeInfo"][];
+            next?: string;
         };
         EraseRequest: {
             aliases?: string[];
@@ -2433,6 +2582,27 @@ export interface components {
             /** Format: date-time */
             time: string;
         };
+        HandedOff: {
+            context: string;
+            handoff?: components["schemas"]["Handoff"];
+            /** Format: int64 */
+            tokens: number;
+        };
+        Handoff: {
+            branch?: string;
+            commits: string[];
+            conversation: string;
+            files: string[];
+            follow_up?: components["schemas"]["Quote"];
+            others: components["schemas"]["Quote"][];
+            project: string;
+            reply?: components["schemas"]["Quote"];
+            request: components["schemas"]["Quote"];
+            /** Format: date-time */
+            time: string;
+            tool: string;
+            unfinished: string[];
+        };
         HookInfo: {
             block?: string;
             block_id?: string;
@@ -2548,6 +2718,10 @@ export interface components {
             invitation: string;
             merge?: boolean;
             password?: string;
+        };
+        KeepRepositoriesRequest: {
+            block: string;
+            clients?: string[];
         };
         KeyChange: {
             new_passphrase?: string;
@@ -2769,6 +2943,7 @@ export interface components {
             text: string;
             /** Format: date-time */
             time: string;
+            work?: boolean;
         };
         MessageList: {
             block: string;
@@ -2848,6 +3023,11 @@ export interface components {
             type: string;
         };
         Nothing: Record<string, never>;
+        Opened: {
+            context: string;
+            /** Format: int64 */
+            pages: number;
+        };
         Origin: {
             actor: string;
             author: string;
@@ -2963,6 +3143,14 @@ export interface components {
         PullRequest: {
             use?: boolean;
         };
+        Quote: {
+            branch?: string;
+            conversation: string;
+            id: string;
+            text: string;
+            /** Format: date-time */
+            time: string;
+        };
         Reader: {
             client: string;
             /** Format: date-time */
@@ -3004,6 +3192,7 @@ export interface components {
             now?: string;
             /** @enum {string} */
             only?: "memories" | "messages";
+            project?: string;
             query: string;
             scope?: components["schemas"]["Scope"];
             /** Format: date-time */
@@ -3068,6 +3257,8 @@ export interface components {
             core?: boolean;
             /** Format: date-time */
             expires_at?: string;
+            folder?: string;
+            general?: boolean;
             /** Format: double */
             importance?: number;
             label?: string;
@@ -3093,6 +3284,7 @@ export interface components {
             core: boolean;
             demoted?: string[];
             id: string;
+            project?: string;
             redacted?: string[];
             replaced?: string;
             similar?: components["schemas"]["Similar"][];
@@ -3115,6 +3307,21 @@ export interface components {
             records: number;
             unchecked?: string[];
         };
+        RepositoryInfo: {
+            blocks: string[];
+            /** Format: int64 */
+            conversations: number;
+            label: string;
+            /** Format: date-time */
+            last_time: string;
+            missing?: boolean;
+            name: string;
+            remote?: string;
+            root: string;
+        };
+        RepositoryList: {
+            repositories: components["schemas"]["RepositoryInfo"][];
+        };
         RestoreRequest: {
             passphrase?: string;
             recovery_key?: string;
@@ -3130,6 +3337,7 @@ export interface components {
             /** @enum {string} */
             kind: "memory" | "message";
             outdated?: boolean;
+            project?: string;
             role?: string;
             /** Format: float */
             score: number;
@@ -3141,6 +3349,7 @@ export interface components {
             /** Format: date-time */
             time: string;
             type?: string;
+            work?: boolean;
         };
         Revision: {
             locked?: boolean;
@@ -3154,6 +3363,7 @@ export interface components {
         RuleInfo: {
             block?: string;
             excluded: boolean;
+            missing?: boolean;
             project: string;
         };
         RuleList: {
@@ -3167,6 +3377,8 @@ export interface components {
         RuleSet: {
             block?: string;
             excluded: boolean;
+            gathered: components["schemas"]["Sorted"];
+            missing?: boolean;
             project: string;
             sorted: components["schemas"]["Sorted"];
         };
@@ -3199,6 +3411,8 @@ export interface components {
             redacted: {
                 [key: string]: number;
             };
+            /** Format: int64 */
+            steps: number;
         };
         SavedRequest: {
             recovery_key?: string;
@@ -4018,6 +4232,39 @@ export interface operations {
             };
         };
     };
+    brief: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["BriefRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Briefing"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     browse: {
         parameters: {
             query?: {
@@ -4812,6 +5059,39 @@ export interface operations {
             };
         };
     };
+    listEpisodes: {
+        parameters: {
+            query?: {
+                project?: string;
+                search?: string;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EpisodeList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     listErasures: {
         parameters: {
             query?: never;
@@ -5103,6 +5383,39 @@ export interface operations {
             };
         };
     };
+    handoff: {
+        parameters: {
+            query?: {
+                project?: string;
+                branch?: string;
+                folder?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HandedOff"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     listHooks: {
         parameters: {
             query?: never;
@@ -5367,6 +5680,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Undone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    open: {
+        parameters: {
+            query?: {
+                page?: number;
+            };
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Opened"];
                 };
             };
             /** @description Error */
@@ -6123,6 +6469,7 @@ export interface operations {
                 conversation?: string;
                 search?: string;
                 role?: string;
+                work?: boolean;
                 limit?: number;
                 cursor?: string;
             };
@@ -6681,6 +7028,68 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Nothing"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listRepositories: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RepositoryList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    keepRepositories: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["KeepRepositoriesRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sorted"];
                 };
             };
             /** @description Error */
@@ -7710,6 +8119,39 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["FollowRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FollowedList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    readSources: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Nothing"];
             };
         };
         responses: {

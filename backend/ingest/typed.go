@@ -1,0 +1,10 @@
+package ingest
+
+import (
+	"strings"
+
+	"cairn/backend/ingest/internal/formats"
+)
+
+// Typed returns the part of a prompt that a person typed. Clients send notifications through their prompt hooks too.
+func Typed(prompt string) string { return strings.TrimSpace(formats.TypedInClaudeCode(prompt)) }

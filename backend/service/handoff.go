@@ -1,0 +1,214 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"cairn/backend/index"
+	"cairn/backend/memory"
+	"cairn/backend/recall"
+	"cairn/backend/vault"
+)
+
+const (
+	// A handoff reads this many of a project's latest conversations, and as many again that ended on its branch.
+	handoffConversations = 6
+	// handoffMessages is how much of the end of each it reads.
+	handoffMessages = 1000
+	// followerWait is how long a handoff waits for what a followed source has not yet brought in.
+	followerWait = time.Second
+)
+
+// A HandoffRequest asks where the work in a project stands.
+type HandoffRequest struct {
+	// Project defaults to the one that the caller is working in, or else to whichever was worked in last.
+	Project string `query:"project"`
+	// Branch defaults to the one that is checked out.
+	Branch string `query:"branch"`
+	// Folder is where the owner is working.
+	Folder string `query:"folder"`
+
+	coreOnly bool
+}
+
+// HandedOff is the result of Handoff.
+type HandedOff struct {
+	// Handoff is missing if no work is known. Context is core and the handoff, as a model is given them.
+	Handoff *recall.Handoff `json:"handoff,omitempty"`
+	Context string          `json:"context"`
+	Tokens  int             `json:"tokens"`
+}
+
+// Handoff gives a project's last work, from any tool. It waits for neither an index nor a model.
+func (s *Service) Handoff(ctx context.Context, caller Caller, req HandoffRequest) (HandedOff, error) {
+	v, err := s.admit(ctx, caller)
+	if err != nil {
+		return HandedOff{}, err
+	}
+	blocks, err := v.readable()
+	if err != nil {
+		return HandedOff{}, err
+	}
+	v.workIn(req.Folder)
+	h, built, err := s.handOff(ctx, v, blocks, req, recall.HandoffBudget)
+	s.noteGiven(caller, built.Given())
+	return HandedOff{h, built.Text, built.Tokens}, err
+}
+
+// workIn gives the owner a place of work, which no rule confines.
+func (v *view) workIn(folder string) {
+	if v.caller.owner && folder != "" {
+		v.caller.Folders, v.located = []string{folder}, nil
+	}
+}
+
+func (s *Service) noteGiven(caller Caller, items []memory.ID) {
+	noteListed(s, caller, items, func(id memory.ID) memory.ID { return id })
+}
+
+func (s *Service) handOff(ctx context.Context, v *view, blocks []*memory.Block, req HandoffRequest, budget int) (*recall.Handoff, recall.Context, error) {
+	scope, err := v.projectScope(req.Project)
+	if err != nil {
+		return nil, recall.Context{}, err
+	}
+	if here := v.workingIn(); req.Branch == "" && len(here) == 1 && len(scope.Only) == 1 && scope.Only[0].Label == here[0].Project.Label {
+		req.Branch = here[0].Branch()
+	}
+	if len(v.followed()) > 0 && !req.coreOnly {
+		waiting, stop := context.WithTimeout(ctx, followerWait)
+		_ = s.catchUp(waiting, s.follower.catchUps) // what has been read so far has to do
+		stop()
+	}
+	var h *recall.Handoff
+	var standing []*recall.Block
+	err = s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
+		if standing, err = v.coreOf(tx, blocks); err == nil && !req.coreOnly {
+			h, err = v.lastWork(tx, blocks, scope, req.Branch)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, recall.Context{}, err
+	}
+	filter := recall.Filter{Now: s.opts.Clock(), Client: v.caller.Client, Projects: scope}
+	return h, recall.Build(recall.Request{Query: &recall.Query{Filter: filter}, Blocks: standing, Budget: budget, Handoff: h}), nil
+}
+
+// coreOf returns what is in every context of some Blocks, without their indexes.
+func (v *view) coreOf(tx *vault.Tx, blocks []*memory.Block) (found []*recall.Block, err error) {
+	for _, b := range blocks {
+		current, err := readStanding(tx, b.ID)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, &recall.Block{ID: b.ID, Name: b.Name, Core: current.core, Summary: v.summaryOf(current)})
+	}
+	return found, nil
+}
+
+func (v *view) lastWork(tx *vault.Tx, blocks []*memory.Block, scope recall.Projects, branch string) (*recall.Handoff, error) {
+	active, err := activeIn(tx, blocks, func(c *memory.Conversation) bool { return c.Project != "" && scope.Accepts(c.Project) })
+	if err != nil {
+		return nil, err
+	}
+	var read [][]recall.Episode
+	var project *memory.Project
+	onBranch := 0
+	for _, c := range active {
+		if project != nil && !project.Has(c.Project) {
+			continue
+		}
+		if len(read) >= handoffConversations {
+			if c.Branch != branch || onBranch == handoffConversations {
+				continue
+			}
+			onBranch++
+		}
+		episodes, err := v.episodesOf(tx, &c.Conversation, max(0, c.Position-handoffMessages))
+		if err != nil {
+			return nil, err
+		}
+		if len(episodes) > 0 {
+			read, project = append(read, episodes), cmp.Or(project, v.projectOf(c.Project))
+		}
+	}
+	h := recall.HandoffOf(read, branch)
+	if h != nil {
+		h.Project = v.projectName(project.Label)
+	}
+	return h, nil
+}
+
+// An activity is a conversation with where it last stood.
+type activity struct {
+	memory.Conversation
+	vault.LastTurn
+}
+
+// activeIn returns some conversations of some Blocks, the latest to be active first.
+func activeIn(tx *vault.Tx, blocks []*memory.Block, wanted func(*memory.Conversation) bool) (active []activity, err error) {
+	for _, b := range blocks {
+		all, err := tx.Conversations(b.ID)
+		if err != nil {
+			return nil, err
+		}
+		for _, c := range slices.DeleteFunc(all, func(c memory.Conversation) bool { return !wanted(&c) }) {
+			last, err := tx.LastTurn(c.ID)
+			if err != nil {
+				return nil, err
+			}
+			if !last.Time.IsZero() {
+				active = append(active, activity{c, last})
+			}
+		}
+	}
+	slices.SortStableFunc(active, func(a, b activity) int { return b.Time.Compare(a.Time) })
+	return active, nil
+}
+
+// episodesOf returns a conversation from a position on, with only the words that the caller may see.
+func (v *view) episodesOf(tx *vault.Tx, c *memory.Conversation, from int) ([]recall.Episode, error) {
+	messages, err := tx.MessagesFrom(c.ID, from, -1)
+	messages = slices.DeleteFunc(messages, func(m memory.Message) bool {
+		return m.Forgotten || m.WhollyWithheld() || !v.seesMessage(&m, c.BlockID)
+	})
+	for i := range messages {
+		messages[i].Text = messages[i].VisibleText()
+	}
+	return recall.EpisodesOf(c, messages), err
+}
+
+// recallHandoff answers "where did I leave off?". It returns nil if no work is known.
+func (s *Service) recallHandoff(ctx context.Context, caller Caller, v *view, blocks []*memory.Block, req *RecallRequest) (*Recalled, error) {
+	h, built, err := s.handOff(ctx, v, blocks, HandoffRequest{Project: req.Project}, min(req.Budget, recall.HandoffBudget))
+	if err != nil || h == nil {
+		return nil, err
+	}
+	found := &Recalled{Results: []Result{}}
+	for _, b := range blocks {
+		found.Blocks = append(found.Blocks, b.Name)
+	}
+	if slices.Contains(req.given, h.Request.ID) {
+		return found, nil
+	}
+	found.Context, found.Tokens, found.built = built.Text, built.Tokens, built
+	s.noteGiven(caller, built.Given())
+	if req.ContextOnly {
+		return found, nil
+	}
+	return found, s.vault.Read(ctx, func(tx *vault.Tx) error {
+		for _, id := range built.Items[:min(len(built.Items), req.Limit)] {
+			r, err := v.find(tx, string(id), memory.Read)
+			if err != nil {
+				return err
+			}
+			if item := index.MessageItem(r.message, indexed(r.conversation)); item != nil {
+				hit := &recall.Hit{Match: index.Match{Item: item}, Block: &recall.Block{Name: v.blockByID(r.block()).Name}}
+				found.Results = append(found.Results, v.resultOf(hit, &built, req.Explain))
+			}
+		}
+		return nil
+	})
+}
