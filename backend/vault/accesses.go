@@ -43,7 +43,7 @@ func (tx *Tx) RecordAccesses(accesses []memory.Access) error {
 // LastAccess returns when a client last recalled anything, or the zero time.
 func (tx *Tx) LastAccess(client string) (time.Time, error) {
 	var last time.Time
-	err := tx.sql.QueryRow("SELECT max(time) FROM accesses WHERE client = ?", client).Scan(field{target: &last})
+	err := tx.queryRow("SELECT max(time) FROM accesses WHERE client = ?", client).Scan(field{target: &last})
 	return last, err
 }
 

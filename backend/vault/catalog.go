@@ -75,7 +75,7 @@ type Counts struct {
 // Counts counts a Block's current memories, conversations, and messages that are neither forgotten nor work.
 func (tx *Tx) Counts(block memory.ID) (Counts, error) {
 	var c Counts
-	err := tx.sql.QueryRow(`SELECT
+	err := tx.queryRow(`SELECT
 		(SELECT count(*) FROM memories WHERE block_id = ?1 AND state = 'current'),
 		(SELECT count(*) FROM conversations WHERE block_id = ?1),
 		(SELECT count(*) FROM conversations c JOIN messages m ON m.conversation_id = c.id WHERE c.block_id = ?1 AND NOT m.forgotten AND NOT m.work)`,

@@ -71,7 +71,7 @@ type Backlog struct {
 
 // Backlog measures the jobs of a kind.
 func (tx *Tx) Backlog(kind string, maxAttempts int) (b Backlog, err error) {
-	err = tx.sql.QueryRow(`SELECT coalesce(sum(max(size, 1) * (attempts < ?2)), 0), coalesce(sum(last_error != '' AND attempts < ?2), 0),
+	err = tx.queryRow(`SELECT coalesce(sum(max(size, 1) * (attempts < ?2)), 0), coalesce(sum(last_error != '' AND attempts < ?2), 0),
 		coalesce(sum(attempts >= ?2), 0), coalesce(max(last_error), '') FROM jobs WHERE kind = ?1`+inLiveBlock, kind, maxAttempts).
 		Scan(&b.Size, &b.Retrying, &b.SetAside, &b.LastError)
 	return b, err

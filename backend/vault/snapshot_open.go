@@ -144,8 +144,9 @@ func (v *Vault) writeCopy(ctx context.Context, path string, key []byte, format i
 
 func copyAsFormat(tx *Tx, format int) error {
 	for _, step := range migrations[:format] {
+		// Not tx.exec: a step has many statements, and only the first would be prepared.
 		if _, err := tx.sql.Exec(string(step)); err != nil {
-			return err
+			return tx.note(err)
 		}
 	}
 	copies, err := column[string](tx, `SELECT printf('INSERT INTO main."%w" SELECT %s FROM source."%w"', t.name,

@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
@@ -10,11 +11,16 @@ import (
 )
 
 // A Tx is one transaction. It is valid until the function given to Read or Write returns.
+//
+// Once a statement has failed in the database, every later one fails with the same error. After an I/O error
+// SQLite may have rolled back by itself, and would then commit each further statement on its own.
 type Tx struct {
 	vault      *Vault
 	sql        *sql.Tx
 	statements map[string]*sql.Stmt
 	now        time.Time
+	// failed is the first error that the database gave.
+	failed error
 
 	head    logHead
 	mac     hash.Hash
@@ -29,6 +35,7 @@ type Tx struct {
 func (tx *Tx) Now() time.Time { return tx.now }
 
 // Write runs change in a transaction. When it returns nil, the change is on disk.
+// If a statement fails, nothing is stored and Write returns that error, whatever change made of it.
 func (v *Vault) Write(ctx context.Context, change func(*Tx) error) error {
 	v.writing.Lock()
 	defer v.writing.Unlock()
@@ -41,7 +48,7 @@ func (v *Vault) Write(ctx context.Context, change func(*Tx) error) error {
 	if err == nil {
 		err = change(tx)
 	}
-	if err == nil {
+	if err = cmp.Or(tx.failed, err); err == nil {
 		err = tx.sql.Commit()
 	}
 	if err != nil {
@@ -83,7 +90,17 @@ func (v *Vault) begin(ctx context.Context, db *sql.DB) (*Tx, error) {
 
 func (tx *Tx) rollback() { _ = tx.sql.Rollback() }
 
+// note takes the outcome of a call to the database, and returns the transaction's first failure, if any.
+func (tx *Tx) note(err error) error {
+	tx.failed = cmp.Or(tx.failed, err)
+	return tx.failed
+}
+
+// prepare comes before every statement, so it is where a transaction that has failed refuses them.
 func (tx *Tx) prepare(query string) (*sql.Stmt, error) {
+	if tx.failed != nil {
+		return nil, tx.failed
+	}
 	if statement, ok := tx.statements[query]; ok {
 		return statement, nil
 	}
@@ -91,7 +108,7 @@ func (tx *Tx) prepare(query string) (*sql.Stmt, error) {
 	if err == nil {
 		tx.statements[query] = statement
 	}
-	return statement, err
+	return statement, tx.note(err)
 }
 
 func (tx *Tx) exec(query string, args ...any) error {
@@ -104,10 +121,12 @@ func (tx *Tx) run(query string, args ...any) (sql.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return statement.Exec(args...)
+	result, err := statement.Exec(args...)
+	return result, tx.note(err)
 }
 
 // query visits each row. A visit must not run the same query again.
+// An error of the visit's own ends the walk, and leaves the transaction usable.
 func (tx *Tx) query(visit func(*sql.Rows) error, query string, args ...any) error {
 	statement, err := tx.prepare(query)
 	if err != nil {
@@ -115,15 +134,28 @@ func (tx *Tx) query(visit func(*sql.Rows) error, query string, args ...any) erro
 	}
 	rows, err := statement.Query(args...)
 	if err != nil {
-		return err
+		return tx.note(err)
 	}
 	defer rows.Close()
-	for rows.Next() {
+	for tx.failed == nil && rows.Next() {
 		if err := visit(rows); err != nil {
 			return err
 		}
 	}
-	return rows.Err()
+	return tx.note(rows.Err())
+}
+
+// A row is a query that always gives one row, such as a count. Scan runs it.
+type row struct {
+	tx    *Tx
+	query string
+	args  []any
+}
+
+func (tx *Tx) queryRow(query string, args ...any) row { return row{tx, query, args} }
+
+func (r row) Scan(targets ...any) error {
+	return r.tx.query(func(rows *sql.Rows) error { return rows.Scan(targets...) }, r.query, r.args...)
 }
 
 // column returns the only column of every row.
