@@ -24,12 +24,21 @@ const (
 
 // connector opens SQLCipher connections without going through a registered driver name.
 type connector struct {
-	driver *sqlcipher.SQLiteDriver
-	dsn    string
+	*sqlcipher.SQLiteDriver
+	dsn string
+	// wrap is Options.WrapWriter.
+	wrap func(driver.Conn) driver.Conn
 }
 
-func (c connector) Connect(context.Context) (driver.Conn, error) { return c.driver.Open(c.dsn) }
-func (c connector) Driver() driver.Driver                        { return c.driver }
+func (c *connector) Driver() driver.Driver { return c }
+
+func (c *connector) Connect(context.Context) (driver.Conn, error) {
+	conn, err := c.Open(c.dsn)
+	if err == nil && c.wrap != nil {
+		conn = c.wrap(conn)
+	}
+	return conn, err
+}
 
 // openWriter returns a pool of one connection, which alone writes and checkpoints: this SQLite
 // can lose a commit when two connections do so at once.
@@ -54,7 +63,7 @@ func openPool(path string, key []byte, size int, params url.Values, pragmas stri
 	params.Set("_secure_delete", "on")
 	params.Set("_foreign_keys", "on")
 	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: params.Encode()}
-	db := sql.OpenDB(connector{dsn: location.String(), driver: &sqlcipher.SQLiteDriver{
+	db := sql.OpenDB(&connector{dsn: location.String(), SQLiteDriver: &sqlcipher.SQLiteDriver{
 		ConnectHook: func(conn *sqlcipher.SQLiteConn) error {
 			// Its own wiping makes queries six times slower. Package scrub has a cheaper one.
 			_, err := conn.Exec("PRAGMA cipher_memory_security = OFF; PRAGMA temp_store = MEMORY; "+pragmas, nil)

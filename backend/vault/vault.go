@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"io"
 	"io/fs"
@@ -38,6 +39,8 @@ type Options struct {
 	Keys *Keys
 	// Clock defaults to time.Now.
 	Clock func() time.Time
+	// WrapWriter lets a test come between the vault and the connection that writes, to make it fail.
+	WrapWriter func(driver.Conn) driver.Conn
 
 	migrations []migration
 }
@@ -84,6 +87,7 @@ func Open(ctx context.Context, dir string, opts Options) (*Vault, error) {
 	}
 	v.id, v.keys = opened.ring().Vault, opened
 	v.writer, v.readers = openWriter(v.Path(), opened.data), openReaders(v.Path(), opened.data)
+	v.writer.Driver().(*connector).wrap = opts.WrapWriter
 	err = inOrder(
 		func() error { return checkEncrypted(v.Path()) },
 		func() error { return v.migrate(opts.migrations, opened.data) },
