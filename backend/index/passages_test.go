@@ -16,7 +16,7 @@ func TestPassagesCoverAnyTextInWholeCharacters(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		unit := strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{"kiln", " ", ". ", "\n\n", "京", "。", "😀"}), 1, 9).Draw(t, "unit"), "")
 		text, end := strings.Repeat(unit, rapid.IntRange(0, 4000).Draw(t, "times")), 0
-		passages := Passages(text)
+		passages := (&Item{Text: text}).Passages()
 		for _, p := range passages {
 			if p.Start != end || p.End == p.Start && text != "" || !utf8.ValidString(text[p.Start:p.End]) {
 				t.Fatalf("%v", passages)

@@ -39,7 +39,7 @@ func fillVectors(ctx context.Context, dir string) error {
 	var samples []string
 	err = v.Read(ctx, func(tx *vault.Tx) error {
 		return eachText(tx, func(block, id memory.ID, text string) {
-			if items = append(items, unembedded{block, id, len(index.Passages(text))}); len(samples) < realVectors {
+			if items = append(items, unembedded{block, id, len((&index.Item{Text: text}).Passages())}); len(samples) < realVectors {
 				samples = append(samples, text)
 			}
 		})
