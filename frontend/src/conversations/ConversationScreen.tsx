@@ -12,8 +12,16 @@ import { MoveDialog } from "../memory/BulkDialogs";
 import { Button } from "../ui/Button";
 import { Page } from "../ui/Page";
 import { Loaded } from "../ui/Placeholder";
+import { stepsOf } from "../work/steps";
 import { sourceOf } from "./ConversationList";
 import { Transcript } from "./Transcript";
+
+function sizeOf(messages: Schemas["MessageInfo"][]): string {
+  const work = messages.filter((message) => message.work);
+  const steps = work.flatMap(({ text }) => stepsOf(text)).length;
+  const said = counted(messages.length - work.length, "message");
+  return steps ? `${said} · ${counted(steps, "step")}` : said;
+}
 
 export function ConversationScreen({ id }: { id: string }) {
   const act = useAct();
@@ -24,7 +32,7 @@ export function ConversationScreen({ id }: { id: string }) {
     queryFn: async ({ signal }) => {
       const [trail, { messages }] = await Promise.all([
         result(api.GET("/v1/conversations/{ref}/trace", { ...target, signal })),
-        result(api.GET("/v1/messages", { params: { query: { conversation: id } }, signal })),
+        result(api.GET("/v1/messages", { params: { query: { conversation: id, work: true } }, signal })),
       ]);
       return { trail, messages };
     },
@@ -58,9 +66,7 @@ export function ConversationScreen({ id }: { id: string }) {
       title={trail?.conversation.title || "Conversation"}
       layout="fill"
       before={trail && <BlockCrumb id={trail.conversation.block_id} tab="conversations" />}
-      note={
-        trail && `${titleOf(sourceOf(trail.conversation))} · ${counted(query.data?.messages.length ?? 0, "message")}`
-      }
+      note={trail && `${titleOf(sourceOf(trail.conversation))} · ${sizeOf(query.data?.messages ?? [])}`}
       actions={
         trail && (
           <>

@@ -1,13 +1,13 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { Eraser, EyeOff } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { Schemas } from "../api/client";
 import { href, useRoute } from "../frame/router";
 import { iconOf, speakerOf } from "../items/item";
 import { fullTime } from "../lib/format";
-import { useActions } from "../memory/actions";
 import { Standing } from "../memory/MemoryView";
-import { Button, IconButton } from "../ui/Button";
+import { Button } from "../ui/Button";
+import { TurnActions } from "./TurnActions";
+import { WorkTurn } from "./WorkTurn";
 import "./conversations.css";
 
 type Message = Schemas["MessageInfo"];
@@ -44,7 +44,11 @@ export function Transcript({ trail, messages }: { trail: Schemas["Trail"]; messa
                     <strong>Summary.</strong> {trail.summary}
                   </p>
                 )}
-                <Turn message={message} trail={trail} wanted={index === at} />
+                {message.work ? (
+                  <WorkTurn message={message} block={trail.block} wanted={index === at} />
+                ) : (
+                  <Turn message={message} trail={trail} wanted={index === at} resumed={resumes(messages, index)} />
+                )}
               </div>
             )
           );
@@ -56,9 +60,22 @@ export function Transcript({ trail, messages }: { trail: Schemas["Trail"]; messa
 
 const previewLength = 2000;
 
-function Turn({ message, trail, wanted }: { message: Message; trail: Schemas["Trail"]; wanted: boolean }) {
+/** Whether the assistant goes on after some work of its own, and so need not be named again. */
+function resumes(messages: Message[], index: number): boolean {
+  let before = index - 1;
+  while (messages[before]?.work) before--;
+  return before < index - 1 && messages[before]?.role === "assistant" && messages[index]?.role === "assistant";
+}
+
+interface TurnProps {
+  message: Message;
+  trail: Schemas["Trail"];
+  wanted: boolean;
+  resumed: boolean;
+}
+
+function Turn({ message, trail, wanted, resumed }: TurnProps) {
   const [whole, setWhole] = useState(false);
-  const { forget, erase } = useActions([{ id: message.id, kind: "message", block: trail.block, state: "current" }]);
   const learnt = trail.memories.filter(({ evidence }) => evidence.some(({ id }) => id === message.id));
   const quotes = learnt.flatMap(({ evidence }) =>
     evidence.filter(({ id }) => id === message.id).map(({ quote }) => quote),
@@ -70,13 +87,12 @@ function Turn({ message, trail, wanted }: { message: Message; trail: Schemas["Tr
 
   return (
     <article className={`turn ${message.role}`} aria-current={wanted || undefined}>
-      <div className="inline">
-        <strong className="truncated">{speakerOf(message)}</strong>
+      <div className={resumed ? "turn-actions" : "inline"}>
+        {!resumed && <strong className="truncated">{speakerOf(message)}</strong>}
         <time className="soft grow" dateTime={message.time}>
           {fullTime(message.time)}
         </time>
-        <IconButton icon={EyeOff} label="Forget this message" onClick={forget?.run} />
-        <IconButton icon={Eraser} label="Erase this message…" onClick={erase?.run} />
+        <TurnActions message={message} block={trail.block} />
       </div>
       <p className="message-text selectable" dir="auto">
         {from > 0 && "…"}

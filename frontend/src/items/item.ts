@@ -8,18 +8,22 @@ import {
   type LucideIcon,
   MessageSquare,
   Signpost,
+  SquareTerminal,
   StickyNote,
 } from "lucide-react";
 import type { Schemas } from "../api/client";
 import { href } from "../frame/router";
 import { capitalised } from "../lib/format";
+import { stepsInLine } from "../work/steps";
+import { excerptOf } from "./Highlighted";
 
-/** A row of a list: a memory or a message. */
-export type Entry = Schemas["Entry"];
+/** A row of a list: a memory or a message. The steps of an episode are a message, marked as work. */
+export type Entry = Schemas["Entry"] & { work?: boolean };
 
 interface Kinded {
   kind?: string;
   type?: string;
+  work?: boolean;
 }
 
 /** The screen that shows it whole. */
@@ -49,11 +53,22 @@ const typeIcons: Record<string, LucideIcon> = {
 export const memoryTypes = Object.keys(typeIcons);
 
 export function iconOf(item: Kinded): LucideIcon {
+  if (item.work) return SquareTerminal;
   return item.kind === "message" ? MessageSquare : (typeIcons[item.type ?? ""] ?? StickyNote);
 }
 
 export function labelOf(item: Kinded): string {
-  return capitalised(item.type ?? item.kind ?? "");
+  return item.work ? "Work" : capitalised(item.type ?? item.kind ?? "");
+}
+
+/** As much of it as a row can show, from just before its first match. */
+export function glanceAt({ text, work }: Pick<Entry, "text" | "work">, pattern?: RegExp): string {
+  return (work ? stepsInLine : excerptOf)(text, pattern);
+}
+
+/** A result's Block and project. A project's own Block often has its name. */
+export function placesOf({ block, project }: Schemas["Result"]): string[] {
+  return project && project !== block ? [block, project] : [block];
 }
 
 export function speakerOf(item: Pick<Entry, "speaker" | "role">): string {

@@ -2,8 +2,8 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { Check, Pin } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, memo, useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
 import { navigate } from "../frame/router";
-import { excerptOf, Highlighted } from "../items/Highlighted";
-import { addressOf, clientOf, type Entry, iconOf, labelOf, memberOf, speakerOf } from "../items/item";
+import { Highlighted } from "../items/Highlighted";
+import { addressOf, clientOf, type Entry, glanceAt, iconOf, labelOf, memberOf, speakerOf } from "../items/item";
 import { useActorName } from "../items/useActorName";
 import { briefTime } from "../lib/format";
 import { isTyping, strokeOf } from "../lib/shortcuts";
@@ -164,7 +164,7 @@ const Row = memo(function Row({ entry, index, top, total, cursor, selected, patt
   const notes = [
     showBlock && entry.block,
     labelOf(entry),
-    entry.kind === "message" && speakerOf(entry),
+    entry.kind === "message" && !entry.work && speakerOf(entry),
     entry.core && "Core",
     client,
     entry.tags?.map((tag) => `#${tag}`).join(" "),
@@ -187,7 +187,7 @@ const Row = memo(function Row({ entry, index, top, total, cursor, selected, patt
         </span>
       </span>
       <p className="entry-text truncated" dir="auto">
-        <Highlighted text={excerptOf(entry.text, pattern)} pattern={pattern} />
+        <Highlighted text={glanceAt(entry, pattern)} pattern={pattern} />
       </p>
       <p className="entry-notes soft">
         <span className="grow truncated">{notes.filter(Boolean).join(" · ")}</span>

@@ -10,6 +10,8 @@ import { Sealed } from "../memory/Sealed";
 import { Button } from "../ui/Button";
 import { FormError } from "../ui/Dialog";
 import { Keys } from "../ui/Marks";
+import { StepList } from "../work/StepList";
+import { stepsOf } from "../work/steps";
 import { mostSelected } from "./entries";
 import type { Selection } from "./useSelection";
 
@@ -60,9 +62,13 @@ function MessagePart({ entry, pattern }: { entry: Entry; pattern?: RegExp }) {
       <p className="soft">
         {speakerOf(entry)} · {fullTime(entry.time)} · {entry.block}
       </p>
-      <p className="message-text selectable" dir="auto">
-        <Highlighted text={entry.text} pattern={pattern} />
-      </p>
+      {entry.work ? (
+        <StepList steps={stepsOf(entry.text)} pattern={pattern} />
+      ) : (
+        <p className="message-text selectable" dir="auto">
+          <Highlighted text={entry.text} pattern={pattern} />
+        </p>
+      )}
       <div>
         <a className="button" href={addressOf(entry)}>
           <MessagesSquare />

@@ -13,7 +13,7 @@ import { Menu } from "../ui/Menu";
 import { MoveDialog, TagDialog } from "./BulkDialogs";
 import { EditDialog } from "./EditDialog";
 
-export type Target = Pick<Entry, "id" | "kind" | "block" | "state" | "pinned" | "tags">;
+export type Target = Pick<Entry, "id" | "kind" | "block" | "state" | "pinned" | "tags" | "work">;
 export type Change = Omit<Schemas["BulkRequest"], "ids">;
 export type Actions = ReturnType<typeof useActions>;
 
@@ -35,7 +35,8 @@ function outcomeOf(targets: Target[], change: Change, { changed, duplicates }: S
   const kinds = new Set(targets.map((target) => target.kind));
   const [one, many] =
     !kinds.has("message") || opposite !== "restore" ? ["memory", "memories"] : [kinds.size > 1 ? "item" : "message"];
-  const what = n === 0 ? "Nothing" : n === 1 ? capitalised(one) : counted(n, one, many);
+  const single = targets.every((target) => target.work) ? "work" : one;
+  const what = n === 0 ? "Nothing" : n === 1 ? capitalised(single) : counted(n, one, many);
   const undo = async () => {
     for (const [block, ids] of Object.entries(changed)) await bulk({ ...change, action: opposite, block, ids });
   };
@@ -136,7 +137,8 @@ export function useActions(targets: Target[], onChanged?: () => void) {
       offer(true, {
         title: "Erase…",
         icon: Eraser,
-        run: () => openErase({ what: `this ${single.kind}`, aim: { kind: "memory", target: single.id } }),
+        run: () =>
+          openErase({ what: `this ${single.work ? "work" : single.kind}`, aim: { kind: "memory", target: single.id } }),
       }),
   };
   return { ...named, all: Object.values(named).filter((command) => !!command) };

@@ -5,8 +5,8 @@ import { type Command, currentCommands } from "../frame/commands";
 import { openDialog } from "../frame/dialogs";
 import { openNewMemory } from "../frame/FrameCommands";
 import { navigate } from "../frame/router";
-import { excerptOf, Highlighted, patternOf } from "../items/Highlighted";
-import { addressOf, iconOf } from "../items/item";
+import { Highlighted, patternOf } from "../items/Highlighted";
+import { addressOf, glanceAt, iconOf } from "../items/item";
 import { useFirstPage } from "../list/entries";
 import { matching, type Option, Picker } from "./Picker";
 
@@ -36,7 +36,7 @@ function Palette({ onClose }: { onClose: () => void }) {
     : commands;
   const found = (search.data?.entries ?? []).map((entry) => ({
     title: entry.text,
-    shown: <Highlighted text={excerptOf(entry.text, pattern)} pattern={pattern} />,
+    shown: <Highlighted text={glanceAt(entry, pattern)} pattern={pattern} />,
     icon: iconOf(entry),
     section: "In your memory",
     note: entry.block,

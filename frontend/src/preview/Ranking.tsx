@@ -1,6 +1,6 @@
 import type { Schemas } from "../api/client";
-import { excerptOf, patternOf } from "../items/Highlighted";
-import { addressOf, labelOf, speakerOf } from "../items/item";
+import { patternOf } from "../items/Highlighted";
+import { addressOf, glanceAt, labelOf, placesOf, speakerOf } from "../items/item";
 import { stepWithArrows } from "../lib/arrows";
 import { briefTime, capitalised, count } from "../lib/format";
 import { Badge } from "../ui/Marks";
@@ -73,7 +73,7 @@ function Ranked({ result, rank, best, pattern }: { result: Result; rank: number;
   const legend = shares
     .map((signal) => [worded(signal), signals[signal.name]?.[1]].filter(Boolean).join(": "))
     .join("\n");
-  const what = result.kind === "message" ? `${speakerOf(result)} said` : labelOf(result);
+  const what = result.kind === "message" && !result.work ? `${speakerOf(result)} said` : labelOf(result);
   return (
     <a
       className={result.in_context ? "ranked" : "ranked unsent"}
@@ -82,12 +82,10 @@ function Ranked({ result, rank, best, pattern }: { result: Result; rank: number;
     >
       <span className="soft numeric">{rank}</span>
       <span className="ranked-text" dir="auto">
-        {excerptOf(result.text, result.text.length > longText ? pattern : undefined)}
+        {glanceAt(result, result.work || result.text.length > longText ? pattern : undefined)}
       </span>
       <span className="ranked-notes soft">
-        <span className="truncated">
-          {what} · {result.block} · {briefTime(result.time)}
-        </span>
+        <span className="truncated">{[what, ...placesOf(result), briefTime(result.time)].join(" · ")}</span>
         {result.disputed && <Badge tone="warning">Disputed</Badge>}
         {result.outdated && <Badge>Outdated</Badge>}
         {result.state === "superseded" && <Badge>Since replaced</Badge>}

@@ -13,11 +13,13 @@ const skipsShown = 5;
 export function amountsOf({
   conversations,
   messages,
+  steps,
   memories,
-}: Pick<Imported, "conversations" | "messages" | "memories">) {
+}: Partial<Pick<Imported, "conversations" | "messages" | "steps" | "memories">>) {
   const amounts = [
     conversations && counted(conversations, "conversation"),
     messages && counted(messages, "message"),
+    steps && counted(steps, "step of work", "steps of work"),
     memories && counted(memories, "memory", "memories"),
   ];
   return amounts.filter(Boolean).join(", ");
@@ -69,6 +71,8 @@ function Reading({ job: { name, share, began = 0 } }: { job: Import }) {
 
 function Outcome({ result }: { result: Imported }) {
   const stored = amountsOf(result);
+  // Steps that are added to known conversations count towards no Block.
+  const blocks = Object.keys(result.blocks).join(", ");
   const nothing =
     result.known || result.unchanged ? "Nothing new: Cairn has all of it already." : "Nothing was stored.";
   const redacted = Object.values(result.redacted).reduce((sum, n) => sum + n, 0);
@@ -82,7 +86,7 @@ function Outcome({ result }: { result: Imported }) {
   return (
     <div role="status">
       <p>
-        {stored ? `Added ${stored} to ${Object.keys(result.blocks).join(", ")}.` : nothing}
+        {stored ? `Added ${stored}${blocks && ` to ${blocks}`}.` : nothing}
         {redacted > 0 && ` Redacted ${counted(redacted, "item")}.`}
       </p>
       {skips.slice(0, skipsShown).map((skip) => (

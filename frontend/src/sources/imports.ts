@@ -10,6 +10,8 @@ export interface Imported {
   conversations: number;
   messages: number;
   memories: number;
+  /** The commands, changed files and commits of episodes. */
+  steps: number;
   known: number;
   unchanged: number;
   blocks: Record<string, number>;
