@@ -1,6 +1,7 @@
 import {
   Camera,
   Eraser,
+  FolderGit2,
   FolderInput,
   History,
   House,
@@ -29,6 +30,7 @@ import { useInboxCount } from "../inbox/inbox";
 import { KeysScreen, LockCommand } from "../keys/KeysScreen";
 import { MemoryScreen } from "../memory/MemoryScreen";
 import { PreviewScreen } from "../preview/PreviewScreen";
+import { ProjectsScreen } from "../projects/ProjectsScreen";
 import { useReviewCount } from "../review/queries";
 import { ReviewScreen } from "../review/ReviewScreen";
 import { Appearance } from "../settings/Appearance";
@@ -62,6 +64,7 @@ export const daily: Screen[] = [
   { path: "home", title: "Home", icon: House, key: "h", view: HomeScreen },
   { path: "review", title: "Review", icon: Scale, key: "r", view: ReviewScreen, useCount: useReviewCount },
   { path: "inbox", title: "Inbox", icon: Inbox, key: "i", view: InboxScreen, useCount: useInboxCount },
+  { path: "projects", title: "Projects", icon: FolderGit2, key: "w", view: ProjectsScreen },
 ];
 
 /** Below the Blocks: other ways to look at them. */

@@ -2,6 +2,7 @@ const numbers = new Intl.NumberFormat(locale());
 const clock = new Intl.DateTimeFormat(locale(), { timeStyle: "short" });
 const dayOfYear = new Intl.DateTimeFormat(locale(), { day: "numeric", month: "short" });
 const day = new Intl.DateTimeFormat(locale(), { dateStyle: "medium" });
+const wholeDay = new Intl.DateTimeFormat(locale(), { dateStyle: "full" });
 const moment = new Intl.DateTimeFormat(locale(), { dateStyle: "medium", timeStyle: "short" });
 
 /** WebKitGTK passes on a system locale such as "C", which is no language tag. */
@@ -35,6 +36,14 @@ export function fullTime(time: string): string {
 
 export function fullDate(time: string): string {
   return day.format(new Date(time));
+}
+
+export function dayAndDate(time: string): string {
+  return wholeDay.format(new Date(time));
+}
+
+export function timeOfDay(time: string): string {
+  return clock.format(new Date(time));
 }
 
 const dateParts = {

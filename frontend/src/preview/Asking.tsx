@@ -6,6 +6,7 @@ import { useClients, useClientTitle } from "../clients/clients";
 import { useRoute } from "../frame/router";
 import { parseDay, today } from "../lib/days";
 import { count } from "../lib/format";
+import { useProjects } from "../projects/queries";
 import { useRules } from "../sources/rules";
 import { DayField } from "../ui/DayField";
 import { Menu } from "../ui/Menu";
@@ -42,6 +43,8 @@ export function AskingBar({ asking, onChange }: { asking: Asking; onChange: (ask
   const clients = useClients().data ?? [];
   const titleOf = useClientTitle();
   const rules = useRules().data ?? [];
+  const projects = useProjects().data?.filter((project) => !project.missing) ?? [];
+  const folders = new Set([...projects.map((project) => project.root), ...rules.map((rule) => rule.project)]);
   const blocks = useBlockList();
   const change = (part: Partial<Asking>) => onChange({ ...asking, ...part });
   const folderName = (path: string) => path.split(/[\\/]/).filter(Boolean).slice(-2).join("/");
@@ -63,7 +66,7 @@ export function AskingBar({ asking, onChange }: { asking: Asking; onChange: (ask
           asking.client
             ? [
                 ["", "In no project"],
-                ...rules.map(({ project }): Option<string> => [project, `In ${folderName(project)}`]),
+                ...[...folders].map((folder): Option<string> => [folder, `In ${folderName(folder)}`]),
               ]
             : [["", "In all Blocks"], ...blocks.map(({ id, name }): Option<string> => [id, `In ${name}`])]
         }
