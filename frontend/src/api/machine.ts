@@ -8,6 +8,8 @@ export interface Tool {
   title: string;
   /** It can run hooks. */
   hooks: boolean;
+  /** It is for working on code, and so is offered the history of repositories. */
+  codes: boolean;
   installed: boolean;
   configured: boolean;
   hooked: boolean;
@@ -21,6 +23,8 @@ export interface Connected {
 export interface FoundProject {
   project: string;
   conversations: number;
+  /** Without a rule it goes to the Block for repositories. */
+  repository: boolean;
 }
 
 export async function askMachine<Answer>(

@@ -51,7 +51,7 @@ export function FileDrop({ sortable = false }: { sortable?: boolean }) {
           <Select
             inline
             label="Block for added files"
-            options={[["", "Inbox, or by rule"], ...blocks.map(({ name }): [string, string] => [name, name])]}
+            options={[["", "By project, or inbox"], ...blocks.map(({ name }): [string, string] => [name, name])]}
             value={importBlock.use()}
             onChange={importBlock.set}
           />

@@ -11,11 +11,15 @@ export function usePlaces(): [value: string, label: string][] {
 interface Props {
   project: string;
   note?: string;
+  /** Its rule names a folder that is not there. */
+  missing?: boolean;
+  /** Where it goes if it has no rule, if that is known. */
+  otherwise?: string;
   place: string;
   onChange: (place: string) => void;
 }
 
-export function ProjectRow({ project, note, place, onChange }: Props) {
+export function ProjectRow({ project, note, missing, otherwise, place, onChange }: Props) {
   const path = useHomePaths().shorten(project);
   const places = usePlaces();
   if (place && !places.some(([value]) => value === place)) places.push([place, `${place} (deleted)`]);
@@ -30,6 +34,7 @@ export function ProjectRow({ project, note, place, onChange }: Props) {
       note={
         <>
           {note ? `${path} · ${note}` : path}
+          {missing && <p>Not found. If a repository has moved, its rule follows once a tool works there.</p>}
           {shutOut.length > 0 && (
             <p>
               No memory here for {shutOut.join(", ")}: not granted {place}
@@ -41,7 +46,7 @@ export function ProjectRow({ project, note, place, onChange }: Props) {
       <Select
         inline
         label={`Block for ${path}`}
-        options={[[noRule, "Inbox (no rule)"], ...places]}
+        options={[[noRule, otherwise ? `${otherwise} (no rule)` : "No rule"], ...places]}
         value={place}
         onChange={onChange}
       />

@@ -1,44 +1,22 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { useAct } from "../api/act";
 import { api, result } from "../api/client";
 import { useCommands } from "../frame/commands";
 import { openDialog } from "../frame/dialogs";
-import { movedCount, returnToInbox } from "../inbox/inbox";
 import { counted } from "../lib/format";
 import { chooseFolder, inWindow } from "../lib/native";
+import { useProjects } from "../projects/queries";
 import { Button } from "../ui/Button";
 import { Select, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { Section } from "../ui/Page";
 import { Loaded } from "../ui/Placeholder";
+import { useToast } from "../ui/Toasts";
 import { ProjectRow, usePlaces } from "./ProjectRow";
-import { excluded, lastName, noRule, placeOf, placeProject, type Rule, useHomePaths, useRules } from "./rules";
-
-/** Sets a project's rule, with an undo that also returns what the rule took out of the inbox. */
-export function usePlaceProject() {
-  const act = useAct();
-  const rules = useRules().data;
-  return (project: string, place: string) => {
-    const before = placeOf(rules?.find((rule) => rule.project === project));
-    const outcomes: Record<string, string> = { [noRule]: "has no rule now", [excluded]: "is kept out of Cairn" };
-    return act(
-      () => placeProject(project, place),
-      (sorted) => ({
-        message: `${lastName(project)} ${outcomes[place] ?? `goes to ${place}`}`,
-        detail:
-          sorted && movedCount(sorted)
-            ? `Moved ${movedCount(sorted)} from the inbox.`
-            : "What is stored already stays where it is.",
-        undo: async () => {
-          await placeProject(project, before);
-          if (sorted) await returnToInbox(sorted);
-        },
-      }),
-    );
-  };
-}
+import { RepositoriesRow } from "./RepositoriesRow";
+import { excluded, placeOf, placeProject, type Rule, useHomePaths, useRules } from "./rules";
+import { describeRule, usePlaceProject } from "./usePlaceProject";
 
 const openNewRule = () => openDialog((close) => <NewRuleDialog onClose={close} />);
 
@@ -48,13 +26,16 @@ export function ProjectRules() {
   return (
     <Section
       title="Project rules"
-      note="A rule sends a project's conversations to one Block, and keeps the tools that work there inside it."
+      note="A rule moves a project, with its history, to one Block, and keeps the tools that work there inside it."
       actions={
         <Button icon={Plus} onClick={openNewRule}>
           Add a rule
         </Button>
       }
     >
+      <div className="card">
+        <RepositoriesRow />
+      </div>
       <Loaded query={rules} what="your rules">
         {(rules) => <Projects rules={rules} />}
       </Loaded>
@@ -62,7 +43,7 @@ export function ProjectRules() {
   );
 }
 
-/** The projects that have a rule, and those in the inbox that could. By path, so that none moves when it gets one. */
+/** The projects that have a rule, and those that could. By path, so that none moves when it gets one. */
 function Projects({ rules }: { rules: Rule[] }) {
   const place = usePlaceProject();
   const { data } = useQuery({
@@ -70,15 +51,23 @@ function Projects({ rules }: { rules: Rule[] }) {
     queryFn: ({ signal }) => result(api.GET("/v1/inbox/projects", { signal })),
   });
   const waiting = new Map(Object.entries(data?.projects ?? {}));
-  const projects = [...new Set([...rules.map((rule) => rule.project), ...waiting.keys()])].sort();
+  const stored = new Map(useProjects().data?.map((project) => [project.root, project]));
+  const projects = [...new Set([...rules.map((rule) => rule.project), ...waiting.keys(), ...stored.keys()])].sort();
+  const ruleOf = (project: string) => rules.find((rule) => rule.project === project);
+  const noteOn = (project: string) => {
+    const [inInbox, held] = [waiting.get(project), stored.get(project)];
+    if (inInbox) return `${counted(inInbox, "conversation")} in the inbox`;
+    return held && `${counted(held.conversations, "conversation")} in ${held.blocks.join(", ")}`;
+  };
   return (
     <div className="card">
       {projects.map((project) => (
         <ProjectRow
           key={project}
           project={project}
-          note={waiting.has(project) ? `${counted(waiting.get(project) ?? 0, "conversation")} in the inbox` : undefined}
-          place={placeOf(rules.find((rule) => rule.project === project))}
+          note={noteOn(project)}
+          missing={ruleOf(project)?.missing}
+          place={placeOf(ruleOf(project))}
           onChange={(to) => place(project, to)}
         />
       ))}
@@ -92,18 +81,17 @@ function NewRuleDialog({ onClose }: { onClose: () => void }) {
   const { expand } = useHomePaths();
   const [folder, setFolder] = useState("");
   const [place, setPlace] = useState(places[0]?.[0] ?? excluded);
+  const toast = useToast();
+  const add = async () => {
+    const set = await placeProject(expand(folder.trim()), place);
+    toast(describeRule(set?.project ?? folder, place, set));
+  };
   return (
-    <FormDialog
-      title="Add a project rule"
-      action="Add"
-      disabled={!folder.trim()}
-      onSubmit={() => placeProject(expand(folder.trim()), place)}
-      onClose={onClose}
-    >
+    <FormDialog title="Add a project rule" action="Add" disabled={!folder.trim()} onSubmit={add} onClose={onClose}>
       <TextField
         label="Folder"
         placeholder="~/code/acme"
-        hint="Any folder of a repository stands for all of it. Any other folder stands for everything under it."
+        hint="A repository, a folder inside one, or any other folder. The rule covers all that is under it, and the nearest rule wins."
         value={folder}
         onChange={setFolder}
       />
@@ -112,7 +100,17 @@ function NewRuleDialog({ onClose }: { onClose: () => void }) {
           <Button onClick={async () => setFolder((await chooseFolder("Choose a project")) ?? folder)}>Choose…</Button>
         </div>
       )}
-      <Select label="Goes to" options={places} value={place} onChange={setPlace} />
+      <Select
+        label="Goes to"
+        hint={
+          place === excluded
+            ? "What is stored already stays until you erase it."
+            : "What is stored of it moves there too, except what you placed yourself."
+        }
+        options={places}
+        value={place}
+        onChange={setPlace}
+      />
     </FormDialog>
   );
 }

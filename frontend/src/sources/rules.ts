@@ -17,11 +17,11 @@ export function useRules() {
   });
 }
 
-/** It returns what the rule took out of the inbox, if anything. */
+/** It returns what the rule moved, unless it was removed. */
 export async function placeProject(folder: string, place: string) {
   if (place === noRule) return void (await result(api.DELETE("/v1/rules", { params: { query: { folder } } })));
   const body = place === excluded ? { folder, exclude: true } : { folder, block: place };
-  return (await result(api.POST("/v1/rules", { body }))).sorted;
+  return result(api.POST("/v1/rules", { body }));
 }
 
 export const lastName = (path: string) => path.split(/[\\/]/).filter(Boolean).at(-1) ?? path;

@@ -1,0 +1,70 @@
+import { FolderGit2 } from "lucide-react";
+import { useAct } from "../api/act";
+import { useKnownTools } from "../api/machine";
+import { grantOn, useClients, useOpenBlocks, vendorNotice } from "../clients/clients";
+import { movedCount, returnToInbox } from "../inbox/inbox";
+import { Button } from "../ui/Button";
+import { Select } from "../ui/Field";
+import { Row } from "../ui/Page";
+import { keepRepositories, useRepositoriesBlock, useRepositoriesPlaces } from "./repositories";
+
+/** The setting repositories-block. Changing it grants nothing: that takes a press of its own. */
+export function RepositoriesRow() {
+  const act = useAct();
+  const block = useRepositoriesBlock();
+  const blocks = useOpenBlocks();
+  const clients = useClients().data ?? [];
+  const shutOut = (useKnownTools().data?.tools ?? []).filter(
+    ({ id, codes }) =>
+      block &&
+      codes &&
+      clients.some((client) => client.name === id && client.state === "approved" && !grantOn(client, block)),
+  );
+  const names = shutOut.map((tool) => tool.title).join(", ");
+
+  const change = (to: string) =>
+    act(
+      () => keepRepositories(to),
+      (sorted) => {
+        const moved = sorted ? movedCount(sorted) : 0;
+        const undo = async () => {
+          await keepRepositories(block);
+          if (sorted && moved) await returnToInbox(sorted);
+        };
+        return {
+          message: to ? `Repositories go to ${to}` : "Repositories wait in the inbox",
+          detail: [moved && `Moved ${moved} from the inbox.`, block && `What is in ${block} stays there.`]
+            .filter(Boolean)
+            .join(" "),
+          // Undo would leave a new Block behind.
+          undo: !to || blocks.some(({ name }) => name === to) ? undo : undefined,
+        };
+      },
+    );
+  const grant = () =>
+    act(
+      () => keepRepositories(block, shutOut),
+      () => ({ message: `${names} can use ${block}`, detail: vendorNotice() }),
+    );
+
+  const note = (
+    <>
+      {block ? "They share a Block, where a tool gets the project that it is working in." : "No tool reads the inbox."}
+      {names && (
+        <p>
+          Not granted {block}: {names}
+        </p>
+      )}
+    </>
+  );
+  return (
+    <Row icon={<FolderGit2 />} title="Repositories without a rule" note={note}>
+      {names && (
+        <Button aria-label={`Grant ${block} to ${names}`} onClick={grant}>
+          Grant
+        </Button>
+      )}
+      <Select inline label="Block for repositories" options={useRepositoriesPlaces()} value={block} onChange={change} />
+    </Row>
+  );
+}
