@@ -28,7 +28,7 @@ function ConnectDialog({ initial, onClose }: { initial?: string; onClose: () => 
   const id = picked ?? tools[0]?.id ?? another;
   const tool = tools.find((tool) => tool.id === id);
   const [name, setName] = useState("");
-  const [access, setAccess] = useAccess();
+  const [access, setAccess] = useAccess(id);
   const [hooks, setHooks] = useState(true);
   const toast = useToast();
 

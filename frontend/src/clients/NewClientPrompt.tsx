@@ -30,7 +30,7 @@ export function NewClientPrompt() {
 
 function Prompt({ name, others, onLater }: { name: string; others: number; onLater: () => void }) {
   const title = useClientTitle()(name);
-  const [access, setAccess] = useAccess();
+  const [access, setAccess] = useAccess(name);
   const act = useAct();
   const card = useRef<HTMLElement>(null);
   useCommands([
