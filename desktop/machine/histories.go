@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -39,6 +40,8 @@ func histories(*http.Request) (any, error) { return discover() }
 type foundProject struct {
 	Project       string `json:"project"`
 	Conversations int    `json:"conversations"`
+	// Repository says that without a rule it goes to the Block for repositories.
+	Repository bool `json:"repository"`
 }
 
 // A survey counts conversations by project and keeps nothing else, so that rules can be set before anything is stored.
@@ -50,6 +53,8 @@ type survey struct {
 
 	// folders has the folder of each conversation.
 	folders map[[2]string]string
+	// onBranch has the folders that a transcript shows to have been in a repository.
+	onBranch map[string]bool
 }
 
 func projects(r *http.Request) (any, error) {
@@ -59,7 +64,7 @@ func projects(r *http.Request) (any, error) {
 	}
 	ctx, stop := context.WithTimeout(r.Context(), surveyFor)
 	defer stop()
-	s := &survey{Projects: []foundProject{}, folders: map[[2]string]string{}}
+	s := &survey{Projects: []foundProject{}, folders: map[[2]string]string{}, onBranch: map[string]bool{}}
 	for _, file := range newestFirst(found.Histories) {
 		// A file that cannot be read is reported once its history is followed.
 		_, _ = ingest.Run(ctx, []string{file}, s, ingest.Options{})
@@ -89,22 +94,24 @@ func (s *survey) Put(_ context.Context, batch memory.Batch) error {
 	for _, t := range batch.Transcripts {
 		if filepath.IsAbs(t.Folder) {
 			s.folders[[2]string{t.Format, t.Key}] = t.Folder
+			s.onBranch[t.Folder] = s.onBranch[t.Folder] || len(t.Turns) > 0 && t.Turns[0].Branch != ""
 		}
 	}
 	return nil
 }
 
 func (s *survey) count() {
-	byFolder, byProject := map[string]int{}, map[string]int{}
+	byFolder, byProject := map[string]int{}, map[string]foundProject{}
 	for _, folder := range s.folders {
 		byFolder[folder]++
 	}
 	for folder, conversations := range byFolder {
-		byProject[project.Locate(folder, nil).Root()] += conversations
+		at := project.Locate(folder, nil)
+		found := byProject[at.Root()]
+		repository := found.Repository || at.InRepository() || at.Project != nil && s.onBranch[folder]
+		byProject[at.Root()] = foundProject{at.Root(), found.Conversations + conversations, repository}
 	}
-	for root, conversations := range byProject {
-		s.Projects = append(s.Projects, foundProject{root, conversations})
-	}
+	s.Projects = slices.AppendSeq(s.Projects, maps.Values(byProject))
 	slices.SortFunc(s.Projects, func(a, b foundProject) int {
 		return cmp.Or(b.Conversations-a.Conversations, cmp.Compare(a.Project, b.Project))
 	})

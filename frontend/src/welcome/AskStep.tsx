@@ -4,16 +4,21 @@ import { useState } from "react";
 import { api, result } from "../api/client";
 import { useBlockList } from "../api/queries";
 import { isInbox } from "../blocks/block";
-import { excerptOf, Highlighted, patternOf } from "../items/Highlighted";
-import { iconOf, speakerOf } from "../items/item";
+import { Highlighted, patternOf } from "../items/Highlighted";
+import { glanceAt, iconOf, placesOf, speakerOf } from "../items/item";
 import { counted, fullDate } from "../lib/format";
 import { inWindow } from "../lib/native";
+import { Handoff } from "../projects/Handoff";
 import { StartAtLogin } from "../settings/SettingsScreen";
 import { Button } from "../ui/Button";
 import { TextField } from "../ui/Field";
+import { Caution } from "../ui/Marks";
 import { Loaded } from "../ui/Placeholder";
 import { Step } from "./Step";
+import { useFirstAnswer } from "./useFirstAnswer";
+import { useReading } from "./useReading";
 
+const firstQuestion = "Where did I leave off?";
 const answersShown = 4;
 const topicsShown = 3;
 
@@ -44,6 +49,11 @@ export function AskStep() {
   const memories = blocks.reduce((sum, block) => sum + block.memories, 0);
   const waiting = blocks.find(isInbox)?.conversations ?? 0;
   const topics = useTopics();
+  const { reading, problems } = useReading();
+  // Until all is read, the last work that is known may not be the last.
+  const handoff = useFirstAnswer(!reading);
+  const asksFirst = firstQuestion.toLowerCase().startsWith(query.toLowerCase());
+  const answer = asksFirst && handoff;
   const held = [messages && counted(messages, "message"), memories && counted(memories, "memory", "memories")].filter(
     Boolean,
   );
@@ -53,7 +63,9 @@ export function AskStep() {
       lead={
         held.length
           ? `Cairn has ${held.join(" and ")} so far. Your tools search them the same way.`
-          : "There is nothing to search yet. Tell a connected tool to remember something, and it will be found here."
+          : reading
+            ? "Cairn is reading your history."
+            : "There is nothing to search yet. Tell a connected tool to remember something, and it will be found here."
       }
       action="Open Cairn"
     >
@@ -63,12 +75,22 @@ export function AskStep() {
           inline
           type="search"
           label="Your question"
-          placeholder="What did we decide about…"
+          placeholder={handoff ? firstQuestion : "What did we decide about…"}
           value={typed}
           onChange={setTyped}
         />
       </div>
-      {query ? (
+      {reading && (
+        <p className="inline soft" role="status">
+          <span className="spinner import-spinner" />
+          Reading your history. You need not wait: it goes on in the background.
+        </p>
+      )}
+      {problems.map((problem) => (
+        <Caution key={problem}>{problem}</Caution>
+      ))}
+      {answer && <Handoff title={`Where you left off in ${answer.project}`} handoff={answer} />}
+      {query && !answer ? (
         <Answers query={query} />
       ) : (
         <div className="inline wrap">
@@ -111,15 +133,15 @@ function Answers({ query }: { query: string }) {
           <ol className="card" aria-label="Answers">
             {results.map((found) => {
               const Icon = iconOf(found);
-              const who = found.kind === "message" ? speakerOf(found) : "Memory";
+              const who = found.work ? "Work" : found.kind === "message" ? speakerOf(found) : "Memory";
               return (
                 <li key={found.id} className="card-row welcome-answer">
                   <Icon />
                   <div className="card-row-text">
                     <p className="welcome-excerpt selectable" dir="auto">
-                      <Highlighted text={excerptOf(found.text, pattern)} pattern={pattern} />
+                      <Highlighted text={glanceAt(found, pattern)} pattern={pattern} />
                     </p>
-                    <p className="soft">{[who, found.block, fullDate(found.time)].join(" · ")}</p>
+                    <p className="soft">{[who, ...placesOf(found), fullDate(found.time)].join(" · ")}</p>
                   </div>
                 </li>
               );

@@ -1,9 +1,11 @@
-import { Box, Briefcase, GraduationCap, HeartPulse, House, Plus, UserRound } from "lucide-react";
+import { Box, Briefcase, FolderGit2, GraduationCap, HeartPulse, House, Plus, UserRound } from "lucide-react";
 import { useState } from "react";
 import { api, result } from "../api/client";
+import { useKnownTools } from "../api/machine";
 import { NewBlockDialog } from "../blocks/NewBlockDialog";
 import { useOpenBlocks } from "../clients/clients";
 import { openDialog } from "../frame/dialogs";
+import { codeBlock, keepRepositories, useRepositoriesBlock } from "../sources/repositories";
 import { Button } from "../ui/Button";
 import { Switch } from "../ui/Field";
 import { Badge } from "../ui/Marks";
@@ -34,7 +36,12 @@ export function BlocksStep() {
   const blocks = useOpenBlocks();
   const named = (name: string) => blocks.find((block) => block.name.toLowerCase() === name);
   const [chosen, setChosen] = useState(blocks.length === 1 ? ["work", "about me"] : []);
-  const own = blocks.filter((block) => !starters.some(({ name }) => name === block.name.toLowerCase()));
+  const tools = useKnownTools().data?.tools;
+  const repositories = useRepositoriesBlock();
+  const [keepsCode, setKeepsCode] = useState(blocks.length === 1);
+  const offersCode = !repositories || repositories.toLowerCase() === codeBlock;
+  const listed = [...starters.map(({ name }) => name), offersCode && codeBlock];
+  const own = blocks.filter((block) => !listed.includes(block.name.toLowerCase()));
 
   const create = async () => {
     for (const { name, description, everywhere } of starters) {
@@ -45,6 +52,7 @@ export function BlocksStep() {
         api.PATCH("/v1/blocks/{ref}", { params: { path: { ref: block.id } }, body: { description, everywhere } }),
       );
     }
+    if (keepsCode && !repositories) await keepRepositories(codeBlock, tools);
   };
   return (
     <Step
@@ -53,6 +61,19 @@ export function BlocksStep() {
       onContinue={create}
     >
       <div className="card">
+        {offersCode && (
+          <Row
+            icon={<FolderGit2 />}
+            title={codeBlock}
+            note="What was said and done in your repositories, for your coding tools"
+          >
+            {repositories ? (
+              <Badge>Ready</Badge>
+            ) : (
+              <Switch label={codeBlock} checked={keepsCode} onChange={setKeepsCode} />
+            )}
+          </Row>
+        )}
         {starters.map(({ name, icon: Icon, description, note }) => (
           <Row key={name} icon={<Icon />} title={name} note={note ?? description}>
             {named(name) ? (
@@ -76,7 +97,7 @@ export function BlocksStep() {
         <Button icon={Plus} onClick={() => openDialog((close) => <NewBlockDialog onCreated={close} onClose={close} />)}>
           Add your own
         </Button>
-        <p className="soft">One for each customer or big project works well.</p>
+        <p className="soft">One for each customer keeps their work apart.</p>
       </div>
     </Step>
   );

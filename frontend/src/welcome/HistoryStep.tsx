@@ -1,13 +1,15 @@
-import { ChevronDown } from "lucide-react";
+import { ChevronDown, FolderGit2, Inbox } from "lucide-react";
 import { useState } from "react";
-import { type FoundProject, useFoundProjects, useHistories } from "../api/machine";
+import { type FoundProject, useFoundProjects, useHistories, useKnownTools } from "../api/machine";
 import { counted } from "../lib/format";
 import { FileDrop } from "../sources/FileDrop";
 import { HistoryRow, noHistories, setFollowing, useFollowed } from "../sources/Histories";
 import { ProjectRow, usePlaces } from "../sources/ProjectRow";
+import { keepRepositories, useRepositoriesBlock, useRepositoriesPlaces } from "../sources/repositories";
 import { lastName, noRule, placeOf, placeProject, useRules } from "../sources/rules";
+import { Select } from "../ui/Field";
 import { Menu } from "../ui/Menu";
-import { Section } from "../ui/Page";
+import { Row, Section } from "../ui/Page";
 import { Loaded } from "../ui/Placeholder";
 import { Step } from "./Step";
 
@@ -21,20 +23,25 @@ export function HistoryStep() {
   const places = usePlaces();
   const [declined, setDeclined] = useState<string[]>([]);
   const [chosen, setChosen] = useState<Record<string, string>>({});
+  const tools = useKnownTools().data?.tools;
+  const kept = useRepositoriesBlock();
+  const [picked, setPicked] = useState<string>();
+  const repositories = picked ?? kept;
 
   const ruleFor = (project: string) => placeOf(rules?.find((rule) => rule.project === project));
   const namesake = (project: string) =>
-    places.find(([block]) => block.toLowerCase() === lastName(project).toLowerCase());
+    places.find(([block]) => block !== kept && block.toLowerCase() === lastName(project).toLowerCase());
   const placeFor = (project: string) => chosen[project] ?? (ruleFor(project) || namesake(project)?.[0] || noRule);
   const placeAll = (all: FoundProject[], place: string) =>
     setChosen({ ...chosen, ...Object.fromEntries(all.map(({ project }) => [project, place])) });
   const reading = histories.length > declined.length;
 
-  // Rules first, so that nothing of an excluded project is ever stored.
+  // Places first, so that nothing of an excluded project is ever stored.
   const apply = async () => {
     for (const { project } of reading ? projects : []) {
       if (placeFor(project) !== ruleFor(project)) await placeProject(project, placeFor(project));
     }
+    if (reading && repositories !== kept) await keepRepositories(repositories, tools);
     for (const source of histories) {
       const wanted = !declined.includes(source.id);
       if (wanted !== followed.some(({ id }) => id === source.id)) await setFollowing(source, wanted);
@@ -76,10 +83,11 @@ export function HistoryStep() {
           </div>
         )}
       </Loaded>
+      {reading && <Defaults block={repositories} changed={repositories !== kept} onChange={setPicked} />}
       {reading && (!survey.data || projects.length > 0) && (
         <Section
-          title="Where each project goes"
-          note="No tool reads the inbox, so what you leave there waits for you."
+          title="Your projects"
+          note="Give one a Block of its own, or keep it out of Cairn."
           actions={placeTheRest}
         >
           <Loaded query={survey} what="your projects">
@@ -90,11 +98,14 @@ export function HistoryStep() {
                     key={found.project}
                     project={found.project}
                     note={counted(found.conversations, "conversation")}
+                    otherwise={(found.repository && repositories) || "Inbox"}
                     place={placeFor(found.project)}
                     onChange={(place) => placeAll([found], place)}
                   />
                 ))}
-                {partial && <p className="card-row soft">These are the latest. Older projects go to the inbox.</p>}
+                {partial && (
+                  <p className="card-row soft">These are the latest. You can give older ones a rule under Sources.</p>
+                )}
               </div>
             )}
           </Loaded>
@@ -102,5 +113,38 @@ export function HistoryStep() {
       )}
       <FileDrop />
     </Step>
+  );
+}
+
+interface DefaultsProps {
+  block: string;
+  changed: boolean;
+  onChange: (block: string) => void;
+}
+
+/** Where a conversation goes that no rule places. */
+function Defaults({ block, changed, onChange }: DefaultsProps) {
+  const granted = changed
+    ? `Your connected coding tools are granted all of ${block}.`
+    : "A tool gets the project that it is working in.";
+  return (
+    <Section title="Where it goes">
+      <div className="card">
+        <Row
+          icon={<FolderGit2 />}
+          title="Work in repositories"
+          note={block ? granted : "No tool gets it until you sort it."}
+        >
+          <Select
+            inline
+            label="Block for repositories"
+            options={useRepositoriesPlaces()}
+            value={block}
+            onChange={onChange}
+          />
+        </Row>
+        <Row icon={<Inbox />} title="Other chats" note="They wait in the inbox, which no tool reads." />
+      </div>
+    </Section>
   );
 }

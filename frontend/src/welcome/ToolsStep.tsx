@@ -6,6 +6,7 @@ import { AccessFields } from "../clients/AccessFields";
 import { hooksLabel, openConnect } from "../clients/ConnectDialog";
 import { type Access, connectTool, useClients, useOpenBlocks, vendorNotice } from "../clients/clients";
 import { Monogram } from "../clients/Monogram";
+import { useRepositoriesBlock } from "../sources/repositories";
 import { Button } from "../ui/Button";
 import { FormError } from "../ui/Dialog";
 import { Checkbox } from "../ui/Field";
@@ -20,6 +21,12 @@ export function ToolsStep() {
   const blocks = useOpenBlocks().map((block) => block.name);
   const [access, setAccess] = useState<Access>({ blocks: blocks.filter(harmless), right: "write" });
   const [hooks, setHooks] = useState(true);
+  // A Block that only holds repositories is of no use to a chat app, so it is not among those that all tools get.
+  const repositories = useRepositoriesBlock();
+  const forCode = repositories && !harmless(repositories) ? repositories : undefined;
+  const [sharesCode, setSharesCode] = useState(true);
+  const accessOf = (tool: Tool) =>
+    forCode && sharesCode && tool.codes ? { ...access, blocks: [...access.blocks, forCode] } : access;
   return (
     <Step title="Connect your AI tools" lead={`${vendorNotice()} So give each only the Blocks that it needs.`}>
       <Loaded query={useTools()} what="your tools">
@@ -29,14 +36,21 @@ export function ToolsStep() {
           return (
             <>
               <div className="stack">
-                <AccessFields access={access} onChange={setAccess} />
+                <AccessFields access={access} onChange={setAccess} without={forCode} />
+                {forCode && found.some((tool) => tool.codes) && (
+                  <Checkbox
+                    label={`Give coding tools the history of your repositories, in the Block ${forCode}`}
+                    checked={sharesCode}
+                    onChange={setSharesCode}
+                  />
+                )}
                 {found.some((tool) => tool.hooks) && (
                   <Checkbox label={`${hooksLabel}, where a tool can`} checked={hooks} onChange={setHooks} />
                 )}
               </div>
               <div className="card">
                 {found.map((tool) => (
-                  <ToolRow key={tool.id} tool={tool} access={access} hooks={hooks && tool.hooks} />
+                  <ToolRow key={tool.id} tool={tool} access={accessOf(tool)} hooks={hooks && tool.hooks} />
                 ))}
               </div>
             </>
@@ -57,7 +71,8 @@ function ToolRow({ tool, access, hooks }: { tool: Tool; access: Access; hooks: b
   const outcome = [`Can use ${grants.map((grant) => grant.block).join(", ")}.`, ...(connect.data?.notes ?? [])].join(
     " ",
   );
-  const note = connected ? <p role="status">{outcome}</p> : tool.problem?.message;
+  const offer = access.blocks.length > 0 && `Would get ${access.blocks.join(", ")}`;
+  const note = connected ? <p role="status">{outcome}</p> : (tool.problem?.message ?? offer);
   return (
     <Row
       icon={<Monogram title={tool.title} />}
