@@ -43,7 +43,7 @@ func Write(ctx context.Context, dir home.Dir, models string) (err error) {
 	if found, err := os.ReadDir(string(dir)); len(found) > 0 || err != nil && !errors.Is(err, os.ErrNotExist) {
 		return memory.Errorf(memory.Exists, "%s is not an empty folder.", dir).WithHint("Name a new one: sample data is never added to a vault.")
 	}
-	story := slices.Concat(setting, aboutMe, work, workTalks, sideProject, personal, health, unsorted, reads())
+	story := slices.Concat(setting, aboutMe, work, workTalks, episodes, sideProject, personal, health, unsorted, reads())
 	slices.SortStableFunc(story, func(a, b event) int { return cmp.Compare(b.daysAgo, a.daysAgo) })
 
 	s := &stage{ctx: ctx, ids: map[string]memory.ID{}}

@@ -43,7 +43,13 @@ func TestSampleVaultHasSomethingForEveryScreen(t *testing.T) {
 			found["readers"]++
 		}
 	}
-	wanted := []any{memory.Superseded, memory.Forgotten, memory.Edited, memory.CuratorActor, "conflicts", "entities", "inbox", "readers"}
+	if h := must(s.Handoff(ctx, asOwner, service.HandoffRequest{Project: job.project})).Handoff; h != nil {
+		found["commits"], found["unfinished work"] = len(h.Commits), len(h.Unfinished)
+	}
+	wanted := []any{
+		memory.Superseded, memory.Forgotten, memory.Edited, memory.CuratorActor,
+		"conflicts", "entities", "inbox", "readers", "commits", "unfinished work",
+	}
 	for _, kind := range memory.Types {
 		wanted = append(wanted, kind)
 	}

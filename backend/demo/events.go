@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"cairn/backend/episode"
 	"cairn/backend/memory"
 	"cairn/backend/service"
 )
@@ -96,16 +97,35 @@ func (s *stage) target(key string) service.Target { return service.Target{Ref: s
 
 // talk ingests a conversation that has just ended. The user speaks first, and the turns alternate.
 func (p place) talk(daysAgo float64, format, title string, turns ...string) event {
+	said := make([]memory.Turn, len(turns))
+	for i, text := range turns {
+		said[i] = memory.Turn{Role: []memory.Role{memory.User, memory.Assistant}[i%2], Text: text}
+	}
+	return p.session(daysAgo, format, title, "", said...)
+}
+
+func asked(text string) memory.Turn { return memory.Turn{Role: memory.User, Text: text} }
+
+func replied(text string) memory.Turn { return memory.Turn{Role: memory.Assistant, Text: text} }
+
+func did(steps ...episode.Step) memory.Turn {
+	lines := make([]string, len(steps))
+	for i, step := range steps {
+		lines[i] = step.String()
+	}
+	return memory.Turn{Role: memory.Assistant, Work: true, Text: strings.Join(lines, "\n")}
+}
+
+// session ingests a conversation on a branch that has just ended.
+func (p place) session(daysAgo float64, format, title, branch string, turns ...memory.Turn) event {
 	const pace = 90 * time.Second
 	return event{daysAgo, func(s *stage) error {
 		key := strings.ToLower(strings.ReplaceAll(title, " ", "-"))
 		transcript := memory.Transcript{Format: format, Key: key, Title: title, Folder: folderOf(p.project)}
-		for i, text := range turns {
+		for i, turn := range turns {
 			id := key + "-" + strconv.Itoa(i+1)
-			transcript.Turns = append(transcript.Turns, memory.Turn{
-				ID: id, Key: id, Role: []memory.Role{memory.User, memory.Assistant}[i%2], Text: text,
-				Time: s.now().Add(time.Duration(i-len(turns)) * pace),
-			})
+			turn.ID, turn.Key, turn.Branch, turn.Time = id, id, branch, s.now().Add(time.Duration(i-len(turns))*pace)
+			transcript.Turns = append(transcript.Turns, turn)
 		}
 		run, err := s.BeginIngest(s.ctx, service.Owner(), service.IngestOptions{Block: p.block, Label: format, Automatic: true})
 		if err != nil {

@@ -24,6 +24,7 @@ func TestWindowDrawsTheVault(t *testing.T) {
 	for _, screen := range []struct{ name, keys, says string }{
 		{"review", "ctrl+2", "Audit logs are kept for 7 years"},
 		{"inbox", "ctrl+3", "A weekend in the Douro"},
+		{"projects", "g w", "Where it stands"},
 		{"preview", "ctrl+4", "Read from"},
 		{"timeline", "ctrl+5", "Replaced on"},
 		{"graph", "ctrl+6", "Fit the graph"},
@@ -32,7 +33,9 @@ func TestWindowDrawsTheVault(t *testing.T) {
 		{"settings", "ctrl+comma", "Start at login"},
 		{"home", "ctrl+1", onHome},
 	} {
-		s.press(screen.keys)
+		for _, key := range strings.Fields(screen.keys) {
+			s.press(key)
+		}
 		s.awaitText(screen.says)
 		if *screenshots != "" {
 			s.savePicture(filepath.Join(*screenshots, screen.name+".png"))
