@@ -36,6 +36,14 @@ try {
     await page.getByRole("region", { name: "Details" }).getByText(text).first().waitFor();
   await take("window", "light");
 
+  await goTo("Projects");
+  await page.getByRole("region", { name: "Episodes" }).waitFor();
+  await take("projects", "light");
+
+  await page.getByRole("link", { name: "Some customers got the same" }).click();
+  await page.getByText("Send each reminder once").waitFor();
+  await take("work", "dark");
+
   await goTo(/^Review/);
   await page.getByText("Replaced").first().waitFor();
   await take("review", "light");
