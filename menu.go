@@ -52,6 +52,7 @@ func (a *app) menuBar() *menu.Menu {
 	for i, screen := range numbered {
 		places.AddText(screen.title, keys.CmdOrCtrl(string(rune('1'+i))), choose(screen.address))
 	}
+	places.AddText("Projects", nil, choose("#/projects"))
 	if onMac {
 		bar.Append(menu.WindowMenu())
 	}

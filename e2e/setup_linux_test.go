@@ -33,7 +33,7 @@ func TestSetupAsksOnATerminal(t *testing.T) {
 	m.write(".claude/projects/kiln/one.jsonl", claudePrompt("one", m.home, "Fire the kiln"))
 	m.write(".cursor/mcp.json", "{}")
 	got := converse(m,
-		[2]string{"from Hugging Face", "n\n"}, [2]string{"Follow the history of Claude Code", "\n"},
+		[2]string{"from Hugging Face", "n\n"}, [2]string{"history of your repositories", "\n"}, [2]string{"Follow the history of Claude Code", "\n"},
 		[2]string{"Connect Claude Code", "y\n"}, [2]string{"Add hooks", "n\n"}, [2]string{"Connect Cursor", "no\n"})
 	equal(t, "status", got.status, 0)
 	m.json("wait")

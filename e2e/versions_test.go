@@ -87,7 +87,7 @@ func TestAClientOfTheNewestProtocolWorksOnEachTransport(t *testing.T) {
 			if !c.roots {
 				call("use_block", "block", "work")
 			}
-			contains(t, call("remember", "text", "Came by "+c.name), "in work.")
+			contains(t, call("remember", "text", "Came by "+c.name), "] in work")
 		})
 	}
 }

@@ -134,7 +134,7 @@ func TestAGrantOpensOnlyTheRoutesForMemories(t *testing.T) {
 		"DELETE /v1/links", "GET /v1/audit", "GET /v1/conflicts", "GET /v1/connection", "GET /v1/conversations", "GET /v1/entities", "GET /v1/graph",
 		"GET /v1/memories/personal/why", "GET /v1/project", "GET /v1/projects", "GET /v1/recap", "POST /v1/conflicts/personal/settle",
 		"POST /v1/connection/blocks", "POST /v1/curator/reread", "POST /v1/curator/upkeep", "POST /v1/links", "POST /v1/memories/personal/feedback",
-		"GET /v1/memory-lines", "POST /v1/memory-lines",
+		"GET /v1/memory-lines", "POST /v1/memory-lines", "GET /v1/handoff", "GET /v1/items/personal", "POST /v1/briefings",
 	}
 	slices.Sort(want)
 	if slices.Sort(open); !slices.Equal(open, want) {

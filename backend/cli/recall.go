@@ -75,10 +75,15 @@ func filterFlags(cmd *cobra.Command, into *service.RecallFilters) {
 }
 
 func (a *app) listResults(found service.Recalled, req *service.RecallRequest) {
-	table(a, found.Results, "Nothing matches.", "ID\tDATE\tBLOCK\tKIND\tTEXT"+mark(req.Explain, "\tSCORE\tSIGNALS"), func(r service.Result) []any {
+	inProjects := slices.ContainsFunc(found.Results, func(r service.Result) bool { return r.Project != "" })
+	columns := "ID\tDATE\t" + mark(inProjects, "PROJECT\t") + "BLOCK\tKIND\tTEXT" + mark(req.Explain, "\tSCORE\tSIGNALS")
+	table(a, found.Results, "Nothing matches.", columns, func(r service.Result) []any {
 		kind := cmp.Or(mark(r.Work, "work"), r.Speaker, string(r.Role), string(r.Type)) + mark(r.State == memory.Superseded, ", superseded") + mark(r.Outdated, ", outdated") +
 			mark(r.Author != "", ", from "+r.Author)
-		row := []any{r.ID.Short(), day(r.Time), r.Block + mark(r.Project != "", ", "+r.Project), kind, excerpt(r.Text, req.Query) + r.Files.Note()}
+		row := []any{r.ID.Short(), day(r.Time), r.Block, kind, excerpt(r.Text, req.Query) + r.Files.Note()}
+		if inProjects {
+			row = slices.Insert(row, 2, any(r.Project))
+		}
 		if req.Explain {
 			row = append(row, fmt.Sprintf("%.2f", r.Score), describeShares(r.Signals))
 		}

@@ -74,7 +74,7 @@ func (r *setupRun) answer() error {
 	}
 	for _, folder := range []string{workingFolder(), ""} {
 		found, err := call(r.app, api.Handoff, service.HandoffRequest{Folder: folder})
-		if err != nil || found.Handoff != nil {
+		if err != nil || found.Handoff != nil && found.Handoff.Block != memory.InboxBlock {
 			r.Answer = found.Context
 			return err
 		}

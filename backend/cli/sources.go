@@ -158,6 +158,9 @@ func (a *app) setRule(req service.RuleRequest) (err error) {
 		a.note("%s does not exist here. The rule still places conversations that took place in it.", req.Folder)
 	}
 	return show(a, api.SetRule, req, func(done service.RuleSet) {
+		if done.PartOf != "" {
+			a.note("The rule is for this folder alone, not for the rest of %s.", done.PartOf)
+		}
 		if done.Excluded {
 			a.say("%s is excluded. What was stored from it before stays.", done.Project)
 			return

@@ -40,7 +40,7 @@ func (it *Item) Passages() []memory.Span {
 		}
 		spans, start = append(spans, memory.Span{Start: start, End: end}), end
 	}
-	spans = spans[:min(len(spans), 2*maxPassages)]
+	spans = spans[:min(len(spans), maxPassages)]
 	spans[len(spans)-1].End = len(text)
 	return spans
 }

@@ -50,6 +50,8 @@ type Message struct {
 	Device     ID        `json:"device"`
 	Ingest     ID        `json:"ingest,omitempty"`
 	Forgotten  bool      `json:"forgotten,omitempty"`
+	// Rewound says that the user went back over it in their client, which forgets it.
+	Rewound bool `json:"rewound,omitempty"`
 	// Work says that Text is not words but steps: the commands that the assistant ran and the files that it changed.
 	Work   bool   `json:"work,omitempty"`
 	Branch string `json:"branch,omitempty"`

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"cairn/backend/episode"
+	"cairn/backend/memory"
 )
 
 // pathsIn returns the words of a text that look like the name or the path of a file.
@@ -59,7 +60,7 @@ const (
 // Changes looks at the files that some text of a hit names. It goes by their times of modification, and opens none.
 func (checkout Checkout) Changes(hit *Hit, text string) (changes FileChanges) {
 	names := pathsIn(text)
-	if len(names) == 0 || checkout == nil || hit.Item.Project() == "" {
+	if len(names) == 0 || checkout == nil || !memory.IsFolder(hit.Item.Project()) {
 		return changes
 	}
 	folder, since := "", hit.Item.Time.Add(writingLag)

@@ -26,6 +26,7 @@ const (
 // A Handoff says where the work in a project stands.
 type Handoff struct {
 	Project string `json:"project"`
+	Block   string `json:"block"`
 	Branch  string `json:"branch,omitempty"`
 	// Tool is the format of the conversation, such as claude-code.
 	Tool         string    `json:"tool"`

@@ -136,7 +136,7 @@ func (g *gatherer) appraise(passages []passage, found []candidate) []candidate {
 		for end++; end < len(passages) && !passages[end].startsEpisode(); {
 			end++
 		}
-		matches := func(p passage) bool { return g.at[p.slot] != nil || g.relevant(p.slot, p.Match, 1) }
+		matches := func(p passage) bool { return g.matches(&p) }
 		counts = slices.ContainsFunc(passages[start:end], matches) || counts && carriesOn(passages[start].Item.Text)
 		if counts {
 			own := tallyOf(passages[start:end], weights)
@@ -146,6 +146,13 @@ func (g *gatherer) appraise(passages []passage, found []candidate) []candidate {
 	}
 	return found
 }
+
+// matches reports whether a passage would be found by itself.
+func (g *gatherer) matches(p *passage) bool {
+	return g.relevant(p.slot, p.Match, 1-company*g.fullness()) || g.broad && g.at[p.slot] != nil
+}
+
+func (q *Question) seeksText() bool { return !q.asks && q.intent == intent{} }
 
 // carriesOn reports whether a request is too short to change the subject, or says that the work before it has failed.
 func carriesOn(request string) bool {

@@ -126,9 +126,14 @@ func (g *gatherer) appraiseEpisode(passages []passage, start, end int, shared cl
 		if c.verb.Plans() || c.isLeadIn(c.beforeWork) || open && g.justAsked(c.Item) {
 			continue
 		}
+		closing := said && passages[end-1].Item == c.Item
+		// Keywords seek the text that holds them, and the answer to a question that does.
+		if g.seeksText() && !g.matches(c.passage) && (!closing || !g.matches(&passages[start]) || !asks(passages[start].Text())) {
+			continue
+		}
 		c.clues[nearWords], c.clues[lateness] = wordsNear(passages, i, scores), float32(i)/float32(len(passages))
 		c.clues[failedAttempt] = oneIf(g.intent.cure && !c.startsEpisode() && (refuted || nextRunFails(passages[i+1:end])))
-		g.readClues(&c, said && passages[end-1].Item == c.Item)
+		g.readClues(&c, closing)
 		for clue, value := range c.clues {
 			if !g.Without.Has(clueWeights[clue].signal) {
 				c.score += value * clueWeights[clue].weight
@@ -159,7 +164,6 @@ func (g *gatherer) readClues(c *candidate, closing bool) {
 	in, text, item, set := g.intent, c.Text(), c.Item, &c.clues
 	commit, looks := c.verb == episode.Committed || c.verb == episode.Proposed, c.looks()
 	set[ownMeaning] = closeness(c.Match)
-	// Keywords seek the text that holds them.
 	set[keywords] = oneIf(!g.asks && !in.pasted) * min(c.Words, 1)
 	set[isCommit], set[isFailure], set[onlyLooks] = oneIf(commit), oneIf(c.verb.Fails()), oneIf(looks)
 	set[opensMessage] = oneIf(c.Passage.Start == 0 && !item.Work)

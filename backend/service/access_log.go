@@ -45,6 +45,7 @@ type GivenItem struct {
 	Block     string      `json:"block"`
 	Text      string      `json:"text"`
 	Forgotten bool        `json:"forgotten,omitempty"`
+	Work      bool        `json:"work,omitempty"`
 }
 
 // An AccessLog is one page of the log, newest first.
@@ -100,7 +101,7 @@ func (v *view) givenItem(tx *vault.Tx, id memory.ID) ([]GivenItem, error) {
 	r := found[0]
 	item := GivenItem{ID: id, Kind: memory.MemoryKind, Block: v.blockByID(r.block()).Name, Forgotten: r.forgotten()}
 	if r.memory == nil {
-		item.Kind = memory.MessageKind
+		item.Kind, item.Work = memory.MessageKind, r.message.Work
 	}
 	if !item.Forgotten {
 		item.Text = recall.Excerpt(r.visibleText(), nil, givenTokens)

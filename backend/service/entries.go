@@ -34,6 +34,8 @@ type Entry struct {
 	Role         memory.Role `json:"role,omitempty"`
 	Speaker      string      `json:"speaker,omitempty"`
 	Conversation memory.ID   `json:"conversation,omitempty"`
+	// Work says that Text is the steps of an episode.
+	Work bool `json:"work,omitempty"`
 }
 
 // entriesOf reads from the vault only what no index holds: a page of scattered rows takes long to decrypt.
@@ -74,6 +76,7 @@ func (s *Service) indexedEntry(block *memory.Block, id memory.ID, query string) 
 		e.Core = slices.ContainsFunc(sh.standing.Load().core, func(m memory.Memory) bool { return m.ID == id })
 	} else {
 		e.Actor, e.State, e.Role, e.Speaker, e.Conversation = item.Conversation.Actor, memory.Current, item.Role, item.Speaker, item.Conversation.ID
+		e.Work = item.Work
 	}
 	return e, true
 }

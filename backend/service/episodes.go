@@ -82,8 +82,9 @@ type EpisodeInfo struct {
 	Time         time.Time `json:"time"`
 	Request      string    `json:"request"`
 	Reply        string    `json:"reply,omitempty"`
-	// Match is the text that a search found.
+	// Match is the text that a search found, which Work says is steps.
 	Match    string   `json:"match,omitempty"`
+	Work     bool     `json:"work,omitempty"`
 	Files    []string `json:"files"`
 	Commits  []string `json:"commits"`
 	Commands int      `json:"commands"`
@@ -158,7 +159,7 @@ func (s *Service) searchEpisodes(ctx context.Context, caller Caller, req Episode
 			})
 			if e != nil && !slices.ContainsFunc(list.Episodes, func(info EpisodeInfo) bool { return info.ID == e.Request().ID }) {
 				info := describeEpisode(*e)
-				info.Message, info.Match = result.ID, recall.ExcerptFor(result.Text, req.Search, episodeTokens)
+				info.Message, info.Work, info.Match = result.ID, result.Work, recall.ExcerptFor(result.Text, req.Search, episodeTokens)
 				list.Episodes = append(list.Episodes, info)
 			}
 		}

@@ -15,6 +15,8 @@ import (
 const (
 	// A handoff reads this many of a project's latest conversations, and as many again that ended on its branch.
 	handoffConversations = 6
+	// handoffPassed is how many conversations of small talk it looks past.
+	handoffPassed = 50
 	// handoffMessages is how much of the end of each it reads.
 	handoffMessages = 1000
 	// followerWait is how long a handoff waits for what a followed source has not yet brought in.
@@ -115,7 +117,14 @@ func (v *view) lastWork(tx *vault.Tx, blocks []*memory.Block, scope recall.Proje
 	}
 	var read [][]recall.Episode
 	var project *memory.Project
-	onBranch := 0
+	if len(scope.Only) == 0 {
+		// No tool is told of what waits in the inbox, so it is not the last work unless there is no other.
+		waits := func(c activity) bool { return v.blockByID(c.BlockID).IsInbox() }
+		if sorted := slices.DeleteFunc(slices.Clone(active), waits); len(sorted) > 0 {
+			active = sorted
+		}
+	}
+	onBranch, passed := 0, 0
 	for _, c := range active {
 		if project != nil && !project.Has(c.Project) {
 			continue
@@ -130,13 +139,16 @@ func (v *view) lastWork(tx *vault.Tx, blocks []*memory.Block, scope recall.Proje
 		if err != nil {
 			return nil, err
 		}
-		if len(episodes) > 0 {
+		if recall.HandoffOf([][]recall.Episode{episodes}, "") != nil {
 			read, project = append(read, episodes), cmp.Or(project, v.projectOf(c.Project))
+		} else if passed++; passed == handoffPassed {
+			break
 		}
 	}
 	h := recall.HandoffOf(read, branch)
 	if h != nil {
 		h.Project = v.projectName(project.Label)
+		h.Block = v.blockByID(findIn(active, func(c *activity) bool { return c.ID == h.Conversation }).BlockID).Name
 	}
 	return h, nil
 }

@@ -19,6 +19,7 @@ const (
 	skipErased        = "it was erased"
 	skipExpired       = "it was older than its Block keeps messages"
 	skipPaused        = "it was said while capture was paused"
+	skipRewound       = "it was rewound"
 	skipTooLarge      = "it is past a size limit"
 	skipMalformed     = "it has no valid role or key"
 )

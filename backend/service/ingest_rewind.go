@@ -21,10 +21,14 @@ func (th *thread) rewind(rewind memory.Rewind) error {
 	messages = messages[max(0, slices.IndexFunc(messages, func(m memory.Message) bool { return m.ID == first.ID })):]
 	for i := range messages {
 		m := &messages[i]
-		if m.Forgotten || !m.Time.Before(rewind.Before) {
+		if m.Forgotten || m.Rewound || !m.Time.Before(rewind.Before) {
 			continue
 		}
-		m.Forgotten = true
+		if m.Forgotten, m.Rewound = true, true; m.RecordedAt.Equal(th.Now()) && !m.Work {
+			th.tally.Messages--
+			th.tally.Blocks[th.block.Name]--
+			th.tally.LeftOut[skipRewound]++
+		}
 		if err := th.saveMessage(m, &th.conversation); err != nil {
 			return err
 		}

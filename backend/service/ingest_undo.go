@@ -70,9 +70,10 @@ func (e *edit) removeMessagesOf(run memory.ID, done *Undone) error {
 			return err
 		}
 		e.reindex(p.Block, p.Message, nil)
-		conversations[p.Conversation] = true
+		if conversations[p.Conversation] = true; p.Said {
+			done.Messages++
+		}
 	}
-	done.Messages = len(placements)
 	for id := range conversations {
 		removed, err := e.RemoveConversationIfEmpty(id)
 		if err != nil {

@@ -57,6 +57,8 @@ type RuleSet struct {
 	// Sorted is what the rule took out of the inbox, and Gathered what it brought from other Blocks.
 	Sorted   Sorted `json:"sorted"`
 	Gathered Sorted `json:"gathered"`
+	// PartOf is the repository, if the rule is for only one of its folders.
+	PartOf string `json:"part_of,omitempty"`
 }
 
 // SetRule adds or replaces the rule of a project, or of a folder in one. What is stored of it moves to its Block.
@@ -78,7 +80,9 @@ func (s *Service) SetRule(ctx context.Context, caller Caller, req RuleRequest) (
 		if rule.BlockID, err = e.ruleTarget(req); err != nil {
 			return err
 		}
-		done.RuleInfo = e.view.describeRule(rule)
+		if done.RuleInfo = e.view.describeRule(rule); at.Within != "" {
+			done.PartOf = at.Root()
+		}
 		// Files that an earlier rule left out must be read again.
 		return firstError(e.PutRule(rule), e.ClearFileMarks())
 	})

@@ -139,17 +139,21 @@ func (tx *Tx) ShownTitle(c *memory.Conversation) (string, error) {
 }
 
 // A Placement says where a message is.
-type Placement struct{ Message, Conversation, Block memory.ID }
+type Placement struct {
+	Message, Conversation, Block memory.ID
+	// Said is false for work and for what was rewound, which no count of messages includes.
+	Said bool
+}
 
-// MessagesOfIngest returns the messages that a run brought in, but for forgotten ones.
+// MessagesOfIngest returns the messages that a run brought in, but for those that the user has forgotten.
 func (tx *Tx) MessagesOfIngest(ingest memory.ID) ([]Placement, error) {
 	var found []Placement
 	err := tx.query(func(rows *sql.Rows) error {
 		var p Placement
-		err := rows.Scan(&p.Message, &p.Conversation, &p.Block)
+		err := rows.Scan(&p.Message, &p.Conversation, &p.Block, &p.Said)
 		found = append(found, p)
 		return err
-	}, "SELECT m.id, c.id, c.block_id FROM messages m JOIN conversations c ON c.id = m.conversation_id "+
-		"WHERE m.ingest = ? AND NOT m.forgotten", ingest)
+	}, "SELECT m.id, c.id, c.block_id, NOT (m.work OR m.forgotten) FROM messages m JOIN conversations c ON c.id = m.conversation_id "+
+		"WHERE m.ingest = ? AND (NOT m.forgotten OR m.rewound)", ingest)
 	return found, err
 }

@@ -16,7 +16,7 @@ var carried = map[string]string{
 	"identity_keys": "key",
 	"ingests":       "id label automatic conversations messages memories started_at undone_at",
 	"links":         "id from_id to_id type label weight actor created_at",
-	"messages":      "id conversation_id position source_id role speaker time recorded_at device ingest forgotten turn_key text work branch",
+	"messages":      "id conversation_id position source_id role speaker time recorded_at device ingest forgotten turn_key text work branch rewound",
 	"readings":      "subject position",
 	"rules":         "id project block_id created_at",
 	"rulings":       "id action memory_id other_id curator reason proposed created_at undone_at pair",

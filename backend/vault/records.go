@@ -139,6 +139,7 @@ var messages = newTable("message", "messages", func(m *memory.Message) []field {
 		{15, "turn_length", &m.Length},
 		{16, "work", &m.Work},
 		{17, "branch", &m.Branch},
+		{18, "rewound", &m.Rewound},
 	}
 })
 

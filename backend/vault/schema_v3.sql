@@ -2,6 +2,7 @@
 
 ALTER TABLE messages ADD COLUMN work INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE messages ADD COLUMN branch TEXT NOT NULL DEFAULT '';
+ALTER TABLE messages ADD COLUMN rewound INTEGER NOT NULL DEFAULT 0;
 -- A turn that is learnt late shares the position of the one before it, and then goes by its time.
 DROP INDEX messages_by_conversation;
 CREATE INDEX messages_by_conversation ON messages (conversation_id, position, time, work, forgotten, turn_key);

@@ -2375,6 +2375,7 @@ export interface components {
             /** Format: date-time */
             time: string;
             type?: string;
+            work?: boolean;
         };
         EntryList: {
             entries: components["schemas"]["Entry"][];
@@ -2399,6 +2400,7 @@ export interface components {
             /** Format: date-time */
             time: string;
             tool: string;
+            work?: boolean;
         };
         EpisodeList: {
             episodes: components["schemas"]["EpisodeInfo"][];
@@ -2517,6 +2519,10 @@ export interface components {
         FeedbackRequest: {
             useful: boolean;
         };
+        FileChanges: {
+            changed?: string[];
+            removed?: string[];
+        };
         FileMark: {
             complete?: boolean;
             /** Format: date-time */
@@ -2560,6 +2566,7 @@ export interface components {
             /** @enum {string} */
             kind: "memory" | "message";
             text: string;
+            work?: boolean;
         };
         GrantInfo: {
             archived?: boolean;
@@ -2589,6 +2596,7 @@ export interface components {
             tokens: number;
         };
         Handoff: {
+            block: string;
             branch?: string;
             commits: string[];
             conversation: string;
@@ -3332,6 +3340,7 @@ export interface components {
             block: string;
             conversation_id?: string;
             disputed?: boolean;
+            files?: components["schemas"]["FileChanges"];
             id: string;
             in_context?: boolean;
             /** @enum {string} */
@@ -3379,6 +3388,7 @@ export interface components {
             excluded: boolean;
             gathered: components["schemas"]["Sorted"];
             missing?: boolean;
+            part_of?: string;
             project: string;
             sorted: components["schemas"]["Sorted"];
         };

@@ -7,7 +7,7 @@ import { briefTime, count, counted, fullTime } from "../lib/format";
 import { Button } from "../ui/Button";
 import { Badge } from "../ui/Marks";
 import { Loaded } from "../ui/Placeholder";
-import { readsAsWork, stepsInLine } from "../work/steps";
+import { stepsInLine } from "../work/steps";
 import { readsEveryMs, useClientTitle } from "./clients";
 
 /** What one client, or with an empty name every client, was given. */
@@ -48,9 +48,9 @@ export function AccessLog({ client }: { client: string }) {
   );
 }
 
-function textOf({ kind, text, forgotten }: Schemas["GivenItem"]) {
+function textOf({ work, text, forgotten }: Schemas["GivenItem"]) {
   if (forgotten) return "Since forgotten";
-  return kind === "message" && readsAsWork(text) ? stepsInLine(text) : text;
+  return work ? stepsInLine(text) : text;
 }
 
 function Entry({ entry, title }: { entry: Schemas["AccessEntry"]; title: string }) {

@@ -18,7 +18,7 @@ import { stepsInLine } from "../work/steps";
 import { excerptOf } from "./Highlighted";
 
 /** A row of a list: a memory or a message. The steps of an episode are a message, marked as work. */
-export type Entry = Schemas["Entry"] & { work?: boolean };
+export type Entry = Schemas["Entry"];
 
 interface Kinded {
   kind?: string;

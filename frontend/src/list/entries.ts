@@ -2,7 +2,6 @@ import { keepPreviousData, useQueries, useQuery } from "@tanstack/react-query";
 import { api, result } from "../api/client";
 import type { operations } from "../api/schema";
 import type { Entry } from "../items/item";
-import { readsAsWork } from "../work/steps";
 
 export type Listing = NonNullable<operations["browse"]["parameters"]["query"]>;
 
@@ -11,12 +10,8 @@ export const searchLimit = 50;
 /** maxBulk in Go. */
 export const mostSelected = 5000;
 
-/** The service does not say which entries are work. */
-const marked = (entry: Entry): Entry => ({ ...entry, work: entry.role === "assistant" && readsAsWork(entry.text) });
-
-export async function browse(query: Listing, signal?: AbortSignal) {
-  const list = await result(api.GET("/v1/browse", { params: { query }, signal }));
-  return { ...list, entries: list.entries.map(marked) };
+export function browse(query: Listing, signal?: AbortSignal) {
+  return result(api.GET("/v1/browse", { params: { query }, signal }));
 }
 
 function pageQuery(listing: Listing, page: number) {

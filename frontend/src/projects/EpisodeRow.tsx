@@ -4,7 +4,7 @@ import { excerptOf, Highlighted } from "../items/Highlighted";
 import { addressOf } from "../items/item";
 import { briefTime, count, counted, fullTime, timeOfDay } from "../lib/format";
 import { lastName } from "../sources/rules";
-import { briefCommit, parted, readsAsWork, stepsInLine } from "../work/steps";
+import { briefCommit, parted, stepsInLine } from "../work/steps";
 import type { Episode } from "./useEpisodes";
 
 /** The episode that the user last left by. Back finds its row again, however far down that is. */
@@ -17,9 +17,9 @@ function comeBack(row: HTMLElement | null) {
 }
 
 /** What a search found in it, if that is not the request, or else how it ended. */
-function gistOf({ id, message, match, reply }: Episode, pattern?: RegExp) {
+function gistOf({ id, message, match, work, reply }: Episode, pattern?: RegExp) {
   if (!match || message === id) return reply;
-  return readsAsWork(match) ? stepsInLine(parted(match), pattern) : excerptOf(match, pattern);
+  return work ? stepsInLine(parted(match), pattern) : excerptOf(match, pattern);
 }
 
 export function EpisodeRow({ episode, pattern }: { episode: Episode; pattern?: RegExp }) {

@@ -11,7 +11,7 @@ export function useProjects() {
   });
 }
 
-/** It takes a project's label, and is null if no work is known. */
+/** It takes a project's label, or none for the latest, and is null if no work is known. */
 export async function readHandoff(project: string, signal: AbortSignal) {
   return (await result(api.GET("/v1/handoff", { params: { query: { project } }, signal }))).handoff ?? null;
 }

@@ -62,12 +62,6 @@ export function stepsOf(text: string): Step[] {
 /** A pull request's address would crowd out its title. */
 export const briefCommit = (line: string) => line.replace(/^https:\S+\/(\d+) /, "Pull request #$1: ");
 
-/** For the lists whose items do not say whether they are work. */
-export function readsAsWork(text: string): boolean {
-  const steps = stepsOf(text).slice(text.startsWith(cutMark) ? 1 : 0);
-  return steps.length > 0 && steps.every((step) => step.kind);
-}
-
 /** How much of a step is kept before a match that lies far into it. */
 const leadLength = 30;
 
