@@ -9,7 +9,7 @@ import (
 
 var (
 	developmentSets = []string{"secrets", "personal", "harmless"}
-	allSets         = append([]string{"later", "last"}, developmentSets...)
+	allSets         = append([]string{"later", "last", "commands"}, developmentSets...)
 	everything      = redact.Options{Personal: true}
 )
 
@@ -57,6 +57,16 @@ func TestPrecisionAndRecall(t *testing.T) {
 				t.Errorf("precision and recall must both reach %.2f", target)
 			}
 		})
+	}
+}
+
+// Every command that an agent ran is stored, so none of these forms may be missed or cut.
+func TestCommands(t *testing.T) {
+	for _, c := range loadCases(t, 1, "commands") {
+		output, _ := redact.Text(c.text, redact.Options{})
+		if !slices.Equal(removedStretches(t, c.text, output), c.marked) {
+			t.Errorf("%s\n  got: %s", c.line, output)
+		}
 	}
 }
 

@@ -77,11 +77,7 @@ func (s *scan) findValueAfter(n name) int {
 			return s.addValue(n.class, v)
 		}
 	case i > closed && text[n.start] == '-' && next != '-':
-		v := readValue(text, i)
-		if v.form == bare && (endsLine(text, v.end) || after(text, v.end, 2) == " -") && !isPredicate(v.text) {
-			v.form = setting
-		}
-		return s.addValue(n.class, v)
+		return s.findOptionValue(n, i)
 	case at(text, n.start-1) != '/': // not the end of a path
 		return s.findSpoken(n, closed)
 	}
@@ -135,7 +131,11 @@ func (s *scan) findAssigned(n name, i int) int {
 		}
 		v = s.extendPassphrase(n, v)
 	}
-	if end := s.addValue(n.class, v); end > 0 || v.form == quoted {
+	add := s.addValue
+	if text[n.end:start] == "=" && (text[n.start] == '-' || envChars.all(text[n.start:n.end])) {
+		add = s.addArgument
+	}
+	if end := add(n.class, v); end > 0 || v.form == quoted {
 		return end
 	}
 	return resumeAfter(v.start, v.end)

@@ -24,7 +24,7 @@ var (
 		"contraseña", "lösenord", "hasło", "пароль", "Пароль", "密码", "密碼", "パスワード", "비밀번호",
 	}
 	passWords     = newWordSet("pass pwd pw psk senha")
-	passCompounds = newWordSet("adminpass dbpass keypass masterauth requirepass rootpass storepass userpass")
+	passCompounds = newWordSet("adminpass dbpass keypass masterauth requirepass rootpass sshpass storepass userpass")
 	// ticketQualifiers make "pass" a ticket or a round.
 	ticketQualifiers = newWordSet("boarding bus compiler day final first last next rail render season second ski third")
 
@@ -64,6 +64,9 @@ func classifyWord(word, qualifier string, env bool) nameClass {
 	case strings.EqualFold(word, "key"):
 		return qualify(keyName, qualifier, env)
 	case strings.EqualFold(word, "auth"):
+		if env && qualifier != "" {
+			return tokenName
+		}
 		return keyName
 	case hasPrefixFold(word, "credential"), strings.EqualFold(word, "bearer"):
 		return tokenName

@@ -12,6 +12,10 @@ func (s *scan) findURLPassword(i int) {
 	const maxUserinfo = 512
 	colon := userChars.skip(s.text, i, maxName)
 	if at(s.text, colon) != ':' {
+		// Git hosts take a token in place of the user.
+		if user, _, found := strings.Cut(s.text[i:colon], "@"); found && len(user) >= 20 && alnums.all(user) && looksRandom(user) {
+			s.add(i, i+len(user), "token", byContext)
+		}
 		return
 	}
 	rest := s.text[colon+1 : userinfoChars.skip(s.text, colon+1, maxUserinfo)]
@@ -49,7 +53,9 @@ func (s *scan) findAuthorization(i int) int {
 		return resumeAfter(i, start+len(value))
 	}
 	basic := strings.EqualFold(scheme, "basic") && len(value)%4 == 0 && !isWordy(value)
-	if looksRandom(value) && !isExpression(value) || known && (isMixed(value) || basic) {
+	// As curl's option, the value is no word of a sentence.
+	sent := strings.HasPrefix(before(text, i, len(`-H "Authorization`)), "-H ") && !referenceWords.inText(value) && !envChars.all(value)
+	if looksRandom(value) && !isExpression(value) || known && (isMixed(value) || basic || sent) {
 		s.add(start, start+len(value), "authorization", byContext)
 	}
 	return resumeAfter(i, start+len(value))
