@@ -35,7 +35,7 @@ func (c Command) Steps() []Step {
 		}
 	}
 	if step.Verb.Fails() {
-		step.Errors = tellingLines(c.Output, looks)
+		step.Errors = tellingLines(c.Output, script.line)
 	}
 	steps := []Step{step}
 	if step.Verb.Succeeds() || step.Verb == Started {
@@ -94,14 +94,21 @@ var (
 	anySeparator = func(r rune) bool { return r == '|' || r == '&' || r == ';' }
 )
 
+func opensWithViewer(line string) bool {
+	first, _, _ := strings.Cut(line, " ")
+	return slices.Contains(viewers, first)
+}
+
 // Looks reports whether a command line only shows what is there, as ls, grep and git diff do.
 func Looks(line string) bool {
-	first, _, _ := strings.Cut(line, " ")
-	if first != "git" && !slices.Contains(viewers, first) {
+	if !opensWithViewer(line) && !strings.HasPrefix(line, "git ") {
 		return false
 	}
 	for part := range strings.FieldsFuncSeq(quoted.ReplaceAllString(line, ""), anySeparator) {
-		words := append(strings.Fields(part), "", "")
+		words := append(strings.Fields(part), "", "", "", "")
+		if words[0] == "git" && words[1] == "-C" {
+			words = slices.Delete(words, 1, 3)
+		}
 		views := slices.Contains(viewers, words[0]) && words[1] != "-i" || words[0] == "grep"
 		if words[0] != "" && !views && (words[0] != "git" || !slices.Contains(gitViewers, words[1])) {
 			return false

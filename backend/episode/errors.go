@@ -24,25 +24,30 @@ var (
 		"error", "fail", "fatal", "panic", "exception", "denied", "not found", "no such", "cannot", "can't", "could not", "unable",
 		"invalid", "undefined", "unknown", "conflict", "rejected", "refused", "timed out", "err!",
 	}
-	// framing is what a client puts around the output.
-	framing = regexp.MustCompile(`(?i)^(?:exit code:? \S+|error: \(none\)|FAIL)$`)
+	// framing is what a client puts around the output, and a test runner between its failures.
+	framing = regexp.MustCompile(`^(?:(?i:exit code:? \S+)$|FAIL$|\PL*$|--- (?:PASS|SKIP)|=== [A-Z]+ |ok\s|[✓✔])`)
 )
 
-// outputLines returns the lines at the two ends of an output.
-func outputLines(output string) []string {
-	if len(output) > 2*outputReach {
-		head, tail := output[:outputReach], output[len(output)-outputReach:]
-		output = head[:strings.LastIndexByte(head, '\n')+1] + tail[strings.IndexByte(tail, '\n')+1:]
+func uncoloured(output string) string {
+	if !strings.Contains(output, "\x1b") {
+		return output
 	}
-	if strings.Contains(output, "\x1b") {
-		output = colours.ReplaceAllString(output, "")
+	return colours.ReplaceAllString(output, "")
+}
+
+// ends returns the whole lines at the two ends of an output.
+func ends(output string) string {
+	if len(output) <= 2*outputReach {
+		return output
 	}
-	return strings.Split(output, "\n")
+	head, tail := output[:outputReach], output[len(output)-outputReach:]
+	_, tail, _ = strings.Cut(tail, "\n")
+	return head[:strings.LastIndexByte(head, '\n')+1] + tail
 }
 
 // showsFailure is for a command whose exit status was lost in a pipe, or was not recorded.
 func showsFailure(output string) bool {
-	return slices.ContainsFunc(outputLines(output), func(line string) bool {
+	return slices.ContainsFunc(strings.Split(uncoloured(ends(output)), "\n"), func(line string) bool {
 		return line != "" && strings.IndexByte("-FpfTenmB", line[0]) >= 0 && verdict.MatchString(line)
 	})
 }
@@ -64,35 +69,64 @@ func quotesSource(line string) bool {
 	return line[0] == '\t' || strings.HasPrefix(bare, "|") || strings.HasPrefix(bare, "│") || strings.ContainsAny(line[len(line)-1:], "{};")
 }
 
-// tellingLines returns the few lines of an output that say what went wrong. Of a command that shows files, only the
-// complaints of the program itself count, which start with its name.
-func tellingLines(output string, showsFiles bool) string {
-	var exact, loose []string
-	last := ""
-	for _, raw := range outputLines(output) {
-		line := strings.TrimSpace(raw)
-		if line == "" || len(line) < 20 && framing.MatchString(line) {
-			continue
+// How much a line of output tells about a failure, from most to least.
+const (
+	exact = iota
+	// logged is an indented line that names its place, as a test prints whether it fails or not.
+	logged
+	alarmed
+	plain
+	silent
+)
+
+func weigh(raw string) int {
+	line := strings.TrimSpace(raw)
+	switch {
+	case framing.MatchString(line):
+		return silent
+	case verdict.MatchString(line):
+		return exact
+	case located.MatchString(line):
+		if (raw[0] == ' ' || raw[0] == '\t') && !alarming(line) && !expectation.MatchString(line) {
+			return logged
 		}
-		first, _, _ := strings.Cut(line, " ")
-		program, complains := strings.CutSuffix(first, ":")
-		switch {
-		case showsFiles:
-			if complains && (program == "fatal" || slices.Contains(viewers, program)) {
-				exact = append(exact, line)
-			}
-		case len(exact) < 2*maxErrorLines && (located.MatchString(line) || verdict.MatchString(line)):
-			exact = append(exact, line)
-		case quotesSource(strings.TrimRight(raw, " \r")):
-		case len(loose) < 2*maxErrorLines && alarming(line):
-			loose = append(loose, line)
-		default:
-			last = line
+		return exact
+	case quotesSource(strings.TrimRight(raw, " \r")):
+		return silent
+	case alarming(line):
+		return alarmed
+	}
+	return plain
+}
+
+var expectation = regexp.MustCompile(`(?i)\b(?:want|got|expected|should)\b`)
+
+// weighAmongFiles is for a command that shows files. Only the program's own complaints count, which start with its name.
+func weighAmongFiles(raw string) int {
+	if program, _, found := strings.Cut(raw, ": "); found && (program == "fatal" || slices.Contains(viewers, program)) {
+		return exact
+	}
+	return silent
+}
+
+// tellingLines returns the few lines of a command's output that say what went wrong.
+func tellingLines(output, command string) string {
+	weight := weigh
+	if Looks(command) {
+		weight = weighAmongFiles
+	}
+	var found [plain][]string
+	last := ""
+	for raw := range strings.SplitSeq(ends(fitToCut(uncoloured(output), 0)), "\n") {
+		if w := weight(raw); w == plain {
+			last = raw
+		} else if w < plain && len(found[w]) < 2*maxErrorLines {
+			found[w] = append(found[w], raw)
 		}
 	}
-	lines := append(exact, loose...)
-	if len(lines) == 0 {
-		return Shorten(last, errorLineBytes)
+	lines := slices.Concat(found[:]...)
+	if len(lines) == 0 && !opensWithViewer(command) {
+		lines = []string{last}
 	}
 	var kept []string
 	for _, line := range lines {

@@ -19,9 +19,13 @@ type script struct {
 	request string
 }
 
+// telltales are in every short command that has something to take out.
+var telltales = []string{"<", ">", "\n", "commit", " create", "tee ", "-Content", "Out-File"}
+
 func readScript(line string) script {
-	line = strings.TrimSpace(line)
-	if !strings.ContainsAny(line, "<>\n") && !strings.Contains(line, "commit") && !strings.Contains(line, " create") {
+	line = strings.TrimSpace(fitToCut(line, payloadBytes))
+	mentions := func(word string) bool { return strings.Contains(line, word) }
+	if len(line) <= payloadBytes && !slices.ContainsFunc(telltales, mentions) {
 		return script{line: line}
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(line[:min(len(line), maxScriptBytes)]), "")
@@ -31,20 +35,29 @@ func readScript(line string) script {
 		if more {
 			first += " " + elision
 		}
-		return script{line: first}
+		return script{line: Shorten(first, payloadBytes)}
 	}
 	var s script
 	syntax.Walk(file, func(node syntax.Node) bool {
-		if statement, ok := node.(*syntax.Stmt); ok {
-			s.takeMessages(statement)
-			s.dropContents(statement)
+		switch node := node.(type) {
+		case *syntax.Stmt:
+			s.takeMessages(node)
+			s.dropContents(node)
+		case *syntax.SglQuoted:
+			node.Value = bounded(node.Value)
+		case *syntax.DblQuoted:
+			boundQuoted(node)
 		}
 		return true
 	})
-	var printed strings.Builder
-	_ = syntax.NewPrinter(syntax.SingleLine(true)).Print(&printed, file) // a Builder does not fail
-	s.line = strings.TrimSpace(printed.String())
+	s.line = printed(file)
 	return s
+}
+
+func printed(node syntax.Node) string {
+	var text strings.Builder
+	_ = syntax.NewPrinter(syntax.SingleLine(true)).Print(&text, node) // a Builder does not fail
+	return strings.TrimSpace(text.String())
 }
 
 func elided() *syntax.Word {
@@ -107,28 +120,4 @@ func textOf(word *syntax.Word) string {
 	}
 	syntax.Walk(word, visit)
 	return text.String()
-}
-
-func (s *script) dropContents(statement *syntax.Stmt) {
-	_, words := argumentsOf(statement)
-	writes := false
-	for _, redirect := range statement.Redirs {
-		if redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc {
-			redirect.Op, redirect.Word, redirect.Hdoc = syntax.WordHdoc, elided(), nil
-		}
-		path := redirect.Word.Lit()
-		if (redirect.Op == syntax.RdrOut || redirect.Op == syntax.AppOut) && redirect.N == nil && !strings.HasPrefix(path, "/dev/") {
-			if writes = true; path != "" && slices.Contains([]string{"cat", "echo", "printf"}, words[0]) {
-				s.written = append(s.written, path)
-			}
-		}
-	}
-	if pipe, ok := statement.Cmd.(*syntax.BinaryCmd); ok && pipe.Op == syntax.Pipe {
-		if _, next := argumentsOf(pipe.Y); slices.Contains(next[:2], "tee") {
-			statement, writes = pipe.X, true
-		}
-	}
-	if args, words := argumentsOf(statement); writes && (words[0] == "echo" || words[0] == "printf") {
-		statement.Cmd.(*syntax.CallExpr).Args = append(args[:1], elided())
-	}
 }

@@ -108,19 +108,3 @@ func (v Verb) Edits() bool { return v == Changed || v == Created || v == Removed
 
 // Plans reports whether the step is about the agent's list of things to do.
 func (v Verb) Plans() bool { return v == ToDo || v == TaskAdded || v == TaskDone }
-
-// Shorten returns a text on one line, in at most about limit bytes. It never ends inside a word, since
-// redaction comes later and would not know the first half of a key.
-func Shorten(text string, limit int) string {
-	var line strings.Builder
-	for word := range strings.FieldsSeq(text) {
-		if line.Len()+len(word) > limit {
-			line.WriteString(elision + " ")
-			break
-		}
-		line.WriteString(word + " ")
-	}
-	return strings.TrimSuffix(line.String(), " ")
-}
-
-const elision = "…"
