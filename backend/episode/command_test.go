@@ -55,10 +55,11 @@ func TestCommands(t *testing.T) {
 			"Ran: gh pr create --title … --body …\nOpened pull request: https://example.org/kiln/pull/7 Glaze — It ran.",
 		},
 
-		"here-document": {ran, "cat > 'a b.txt' <<EOF\nash\nEOF", "", "Ran: cat >'a b.txt' <<<…\nChanged: a b.txt"},
-		"echo":          {ran, "echo ash >> a.txt", "", "Ran: echo … >>a.txt\nChanged: a.txt"},
-		"echo to show":  {ran, "echo ash > /dev/stderr", "", "Ran: echo ash >/dev/stderr"},
-		"failed write":  {failed, "echo ash > $D/a", "", "Failed: echo … >$D/a"},
+		"here-document":        {ran, "cat > 'a b.txt' <<EOF\nash\nEOF", "", "Ran: cat >'a b.txt' <<<…\nChanged: a b.txt"},
+		"quoted here-document": {ran, "post \"$(cat <<EOF\nash\nclay\nEOF\n)\"", "", `Ran: post "$(cat <<<…)"`},
+		"echo":                 {ran, "echo ash >> a.txt", "", "Ran: echo … >>a.txt\nChanged: a.txt"},
+		"echo to show":         {ran, "echo ash > /dev/stderr", "", "Ran: echo ash >/dev/stderr"},
+		"failed write":         {failed, "echo ash > $D/a", "", "Failed: echo … >$D/a"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := lines(episode.Command{Line: c.line, Verb: c.verb, Output: c.output}); got != c.want {

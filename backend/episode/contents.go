@@ -21,15 +21,20 @@ func bounded(payload string) string {
 	return payload
 }
 
-func boundQuoted(quoted *syntax.DblQuoted) {
-	if len(quoted.Parts) == 0 {
-		return
+func boundPayloads(node syntax.Node) bool {
+	switch quoted := node.(type) {
+	case *syntax.SglQuoted:
+		quoted.Value = bounded(quoted.Value)
+	case *syntax.DblQuoted:
+		// Or the printer would fill in a line break for each one that has gone.
+		quoted.Right = quoted.Left
+		whole := printed(&syntax.Word{Parts: []syntax.WordPart{quoted}})
+		whole = strings.TrimSuffix(whole[strings.IndexByte(whole, '"')+1:], `"`)
+		if short := bounded(whole); short != whole {
+			quoted.Parts = []syntax.WordPart{&syntax.Lit{Value: short}}
+		}
 	}
-	whole := printed(&syntax.Word{Parts: []syntax.WordPart{quoted}})
-	whole = strings.TrimSuffix(whole[strings.IndexByte(whole, '"')+1:], `"`)
-	if short := bounded(whole); short != whole {
-		quoted.Parts = []syntax.WordPart{&syntax.Lit{Value: short}}
-	}
+	return true
 }
 
 var (
@@ -57,7 +62,8 @@ func (s *script) dropContents(statement *syntax.Stmt) {
 	if words[0] != "tee" && slices.Contains(writers, words[0]) {
 		// PowerShell's take the path first, with or without the name of its option.
 		if keep := 2 + strings.Count(words[1], "-Path") + strings.Count(words[1], "-LiteralPath"); len(args) > keep {
-			statement.Cmd.(*syntax.CallExpr).Args = append(args[:keep], elided())
+			call := statement.Cmd.(*syntax.CallExpr)
+			call.Args = append(call.Args[:keep], elided())
 		}
 	}
 	if pipe, ok := statement.Cmd.(*syntax.BinaryCmd); ok && pipe.Op == syntax.Pipe && writes(pipe.Y) {

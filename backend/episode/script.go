@@ -39,17 +39,13 @@ func readScript(line string) script {
 	}
 	var s script
 	syntax.Walk(file, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.Stmt:
-			s.takeMessages(node)
-			s.dropContents(node)
-		case *syntax.SglQuoted:
-			node.Value = bounded(node.Value)
-		case *syntax.DblQuoted:
-			boundQuoted(node)
+		if statement, ok := node.(*syntax.Stmt); ok {
+			s.takeMessages(statement)
+			s.dropContents(statement)
 		}
 		return true
 	})
+	syntax.Walk(file, boundPayloads)
 	s.line = printed(file)
 	return s
 }
