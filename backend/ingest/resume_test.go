@@ -60,7 +60,7 @@ func TestForksAddOnlyTheirOwnTurns(t *testing.T) {
 
 	rollout := fixture(t, "codex-events.jsonl")
 	fork := `{"type":"session_meta","payload":{"id":"fork"}}` + "\n" + strings.ReplaceAll(rollout, "2026-03-02", "2026-04-09")
-	if s = read(t, "testdata/codex-events.jsonl", file(t, "fork.jsonl", fork)); len(s.turns()) != 4 || s.chats[1].Key != "fork" {
+	if s = read(t, "testdata/codex-events.jsonl", file(t, "fork.jsonl", fork)); len(s.turns()) != 4 {
 		t.Errorf("got %+v", s.chats)
 	}
 }

@@ -60,7 +60,9 @@ const (
 )
 
 func newClaudeCode(f *File) recordReader {
-	return &claudeCode{File: f, uuids: map[uint64]struct{}{}, seed: maphash.MakeSeed()}
+	c := &claudeCode{File: f, uuids: map[uint64]struct{}{}, seed: maphash.MakeSeed()}
+	c.work.give = c.give
+	return c
 }
 
 func isClaudeCodeRecord(o object) bool {
@@ -80,16 +82,16 @@ func (c *claudeCode) state() any {
 	return c.resumeWith
 }
 
-func (c *claudeCode) restart(reached scan.Position) (scan.Position, bool) {
-	if !c.underWay && len(c.replyTexts) == 0 && c.work.idle() && c.userCommand == "" {
+func (c *claudeCode) restart(reached scan.Position) scan.Position {
+	if !c.underWay && len(c.replyTexts) == 0 {
 		c.markResume(reached)
 	}
-	return c.resumeAt, c.resumeWith != nil
+	return c.resumeAt
 }
 
-// markResume is for a place at which no reply or work is under way.
+// markResume is for a place at which no reply is under way.
 func (c *claudeCode) markResume(at scan.Position) {
-	if c.queue.empty() {
+	if c.queue.empty() && c.work.idle() && c.userCommand == "" {
 		c.resumeAt, c.resumeWith = at, new(c.kept)
 	}
 }
@@ -97,6 +99,7 @@ func (c *claudeCode) markResume(at scan.Position) {
 func (c *claudeCode) read(r *record) bool {
 	if c.resumeWith == nil {
 		c.markResume(r.start)
+		c.work.request = c.lastPrompt()
 	}
 	if uuid := r.str("uuid"); uuid != "" && len(c.uuids) < maxRememberedIDs {
 		c.uuids[maphash.String(c.seed, uuid)] = struct{}{}
@@ -128,7 +131,7 @@ func (c *claudeCode) enter(r *record) {
 	session := cmp.Or(r.str("sessionId"), c.kept.Session, r.str("uuid"))
 	if session != c.kept.Session && c.kept.Session != "" {
 		c.closeChat()
-		c.kept, c.title, c.work = claudeCodeState{}, "", workLog{}
+		c.kept, c.title, c.work = claudeCodeState{}, "", workLog{give: c.give}
 	}
 	c.kept.Session = session
 	c.kept.Folder = cmp.Or(c.kept.Folder, r.str("cwd"))
@@ -142,8 +145,8 @@ func (c *claudeCode) readMessage(r *record, kind string) {
 	c.message.load(r.get("message"))
 	content := c.message.get("content")
 	if kind == "user" {
-		c.readResults(r, content)
-		c.readPrompt(r, content)
+		withResults := c.readResults(r, content)
+		c.readPrompt(r, content, withResults)
 		return
 	}
 	c.giveQueued(r)
@@ -158,9 +161,8 @@ func (c *claudeCode) answer(r *record, id, text string) {
 		return
 	}
 	if id == "" || id != c.replyID || len(c.replyTexts) == 0 || len(c.replyTexts) == maxReplyParts {
-		if c.flush(); c.work.idle() {
-			c.markResume(r.start)
-		}
+		c.flush()
+		c.markResume(r.start)
 		c.reply, c.replyID, c.replyLine = c.turnOf(r, memory.Assistant, text), id, r.line()
 	}
 	// Some versions write a block again when the reply's usage figures arrive.
@@ -173,9 +175,7 @@ const maxReplyParts = 256
 
 func (c *claudeCode) turnOf(r *record, role memory.Role, text string) memory.Turn {
 	turn := memory.Turn{ID: r.str("uuid"), Role: role, Time: r.time("timestamp"), Text: text, Branch: r.str("gitBranch")}
-	if folder := r.str("cwd"); folder != "" && folder != c.kept.Folder {
-		turn.Folders = []string{folder}
-	}
+	turn.Folders = elsewhere(r.str("cwd"), c.kept.Folder)
 	switch {
 	case turn.ID != "":
 		turn.Key = turn.ID
@@ -187,19 +187,21 @@ func (c *claudeCode) turnOf(r *record, role memory.Role, text string) memory.Tur
 	return turn
 }
 
-// flush gives the reply, and then the work that followed it.
 func (c *claudeCode) flush() {
+	c.giveReply()
+	c.work.flush()
+}
+
+func (c *claudeCode) giveReply() {
 	if len(c.replyTexts) > 0 {
 		c.reply.Text, c.replyTexts = strings.Join(c.replyTexts, paragraphBreak), nil
 		c.give(c.reply, c.replyLine)
 	}
-	if turn, some := c.work.take(); some {
-		turn.Request = c.request()
-		c.give(turn, 0)
-	}
 }
 
+// give puts the reply that was waiting before the turn.
 func (c *claudeCode) give(turn memory.Turn, line int) {
+	c.giveReply()
 	c.kept.Session, c.kept.HasTurns = cmp.Or(c.kept.Session, turn.Key), true
 	c.Turn(c.chat(), turn, line)
 }

@@ -19,38 +19,45 @@ type claudeCodePrompt struct {
 // maxRewind is how many prompts back a rewind is noticed.
 const maxRewind = 64
 
-// request returns the key of the prompt that is being answered.
-func (c *claudeCode) request() string {
+func (c *claudeCode) lastPrompt() string {
 	if n := len(c.kept.Prompts); n > 0 {
 		return c.kept.Prompts[n-1].Key
 	}
 	return ""
 }
 
-func (c *claudeCode) readPrompt(r *record, content gjson.Result) {
-	if c.readShellMode(r, content) || !byPerson(r) {
+func (c *claudeCode) readPrompt(r *record, content gjson.Result, withResults bool) {
+	if c.readShellMode(r, content) || !byPerson(r.object) {
 		return
 	}
 	text := blockText(content, TypedInClaudeCode)
 	if text == "" {
 		return
 	}
+	turn := c.turnOf(r, memory.User, text)
+	if withResults {
+		// It was typed with an approval, and other calls may still be running.
+		c.queue.recorded(text)
+		c.work.interject(turn)
+		return
+	}
 	c.giveQueued(r)
 	c.flush()
 	c.queue.arrived()
 	c.work.abandonCalls()
+	c.userCommand = ""
 	c.markResume(r.start)
-	turn := c.turnOf(r, memory.User, text)
 	// Accepting a plan starts a conversation whose first prompt is the model's own text.
 	if r.has("planContent") || opensWith(text, "Implement the following plan:\n") {
 		turn.Role = memory.Assistant
 	}
 	c.notePrompt(turn, r.str("parentUuid"))
+	c.work.request = c.lastPrompt()
 	c.give(turn, r.line())
 }
 
 // byPerson tells the editor extension and the desktop app, which drive Claude Code through its SDK, from scripts that do.
-func byPerson(r *record) bool {
+func byPerson(r object) bool {
 	if origin := r.get("origin").Get("kind").Str; origin != "" {
 		return origin == "human"
 	}
@@ -70,38 +77,25 @@ func (c *claudeCode) notePrompt(turn memory.Turn, parent string) {
 			earlier = earlier[:at]
 		}
 	}
-	// A copy, since the state that a later reading resumes with has the old list.
-	c.kept.Prompts = append(slices.Clone(earlier[max(0, len(earlier)-maxRewind):]), prompt)
-}
-
-// interject gives words that came in the middle of the work, as a turn of their own. part tells several of one record apart.
-func (c *claudeCode) interject(r *record, role memory.Role, part, text string) {
-	if !blank(text) {
-		c.flush()
-		turn := c.turnOf(r, role, text)
-		turn.Key, turn.Request = turn.Key+part, c.request()
-		c.give(turn, r.line())
-	}
+	c.kept.Prompts = withLatest(earlier, prompt, maxRewind)
 }
 
 func (c *claudeCode) readAttachment(r *record) {
 	c.message.load(r.get("attachment"))
 	if c.message.str("type") == "queued_command" && c.message.str("commandMode") == "prompt" && !c.message.get("isMeta").Bool() {
 		text := blockText(c.message.get("prompt"), TypedInClaudeCode)
-		c.queue.recorded(text)
-		c.interject(r, memory.User, "", text)
+		if c.queue.recorded(text); byPerson(c.message) {
+			c.work.interject(c.turnOf(r, memory.User, text))
+		}
 	}
 }
 
 // giveQueued gives the prompts that the model was handed while it worked. r is the next record, which says where that was.
 func (c *claudeCode) giveQueued(r *record) {
 	for _, prompt := range c.queue.handed {
-		if prompt.text != "" {
-			c.flush()
-			turn := c.turnOf(r, memory.User, prompt.text)
-			turn.ID, turn.Key, turn.Time, turn.Request = "", prompt.key, prompt.time, c.request()
-			c.give(turn, r.line())
-		}
+		turn := c.turnOf(r, memory.User, prompt.text)
+		turn.ID, turn.Key, turn.Time = "", prompt.key, prompt.time
+		c.work.interject(turn)
 	}
 	c.queue.handed = nil
 }
@@ -121,7 +115,7 @@ type queuedPrompt struct {
 
 const maxQueued = 100
 
-func (q *promptQueue) empty() bool { return len(q.waiting)+len(q.handed) == 0 }
+func (q *promptQueue) empty() bool { return len(q.waiting)+len(q.handed) == 0 && !q.released }
 
 func (q *promptQueue) apply(r *record) {
 	text := strings.Clone(blockText(r.get("content"), TypedInClaudeCode))
@@ -179,7 +173,8 @@ func TypedInClaudeCode(text string) string {
 		return ""
 	}
 	if opensWith(text, "<local-command-", "<bash-input>", "<bash-stdout>", "<bash-stderr>", "<task-notification>",
-		"<system-reminder>", "<user-prompt-submit-hook>", "<session-start-hook>", "<teammate-message", "[Request interrupted",
+		"<system-reminder>", "<user-prompt-submit-hook>", "<session-start-hook>", "[Request interrupted",
+		"<teammate-message", "<agent-notification>", "<cross-session-message", "<agent-message",
 		"Another Claude session sent a message:", "Caveat: The messages below", "This session is being continued", "Stop hook feedback:") {
 		return ""
 	}

@@ -1,8 +1,6 @@
 package formats
 
 import (
-	"cmp"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -14,59 +12,83 @@ import (
 // readCalls notes the tool calls of an assistant's record.
 func (c *claudeCode) readCalls(r *record, content gjson.Result) {
 	for block := range blocksOfType(content, "tool_use") {
-		name, id, input := block.str("name"), block.str("id"), objectOf(block.get("input"))
-		if name == "ExitPlanMode" {
-			c.interject(r, memory.Assistant, "/"+id, input.str("plan"))
-		} else if name == "AskUserQuestion" {
-			c.work.begin(id, toolCall{asks: true})
+		if name, id := block.str("name"), block.str("id"); name == "ExitPlanMode" {
+			c.work.interject(c.partOf(r, id, memberOf(block.get("input"), "plan").Str))
 		} else {
-			c.work.begin(id, callOf(name, input))
+			c.work.begin(id, callOf(name, block.get("input")))
 		}
 	}
 }
 
-// readResults completes the calls that a user's record answers.
-func (c *claudeCode) readResults(r *record, content gjson.Result) {
+// partOf returns a turn for one call of a record, which may have several.
+func (c *claudeCode) partOf(r *record, id, text string) memory.Turn {
+	turn := c.turnOf(r, memory.Assistant, text)
+	turn.Key += "/" + id
+	return turn
+}
+
+// readResults completes the calls that a user's record answers, and reports whether there were any.
+func (c *claudeCode) readResults(r *record, content gjson.Result) (found bool) {
 	for block := range blocksOfType(content, "tool_result") {
+		found = true
 		id, failed := block.str("tool_use_id"), block.get("is_error").Bool()
 		call := c.work.end(id)
 		if !failed && !call.matters() {
 			continue
 		}
-		result := toolResult{outcome: episode.Ran, output: blockText(block.get("content"), nil)}
-		details := r.get("toolUseResult")
-		switch {
-		case failed && opensWith(result.output, "The user doesn't want to"):
-			result.outcome = episode.Declined
-		case failed && opensWith(result.output, "<tool_use_error>", "[Request interrupted"):
+		output := blockText(block.get("content"), nil)
+		if failed && opensWith(output, "<tool_use_error>", "[Request interrupted") {
 			// It never ran.
 			continue
-		case failed:
-			result.outcome = episode.Failed
-		case call.asks:
-			c.readAnswers(r, id, memberOf(details, "answers"))
-		case opensWith(result.output, "Command running in background"):
-			result.outcome = episode.Started
-		default:
-			result.created = len(call.files) > 0 && memberOf(details, "type").Str == "create"
 		}
-		c.addSteps(r, id, call.steps(result))
-		if _, said, found := strings.Cut(result.output, "the user said:\n"); found && result.outcome == episode.Declined {
-			said, _, _ = strings.Cut(said, "\n\nNote: The user's next message")
-			c.interject(r, memory.User, "/"+id, strings.TrimSpace(TypedInClaudeCode(said)))
+		result := claudeCodeFailure(output)
+		if !failed {
+			result = claudeCodeSuccess(call, output, r.get("toolUseResult"))
 		}
+		c.work.add(c.partOf(r, id, ""), c.kept.Folder, call.end(result))
 	}
+	return found
 }
 
-func (c *claudeCode) readAnswers(r *record, id string, answers gjson.Result) {
-	n := 0
-	answers.ForEach(func(question, answer gjson.Result) bool {
-		n++
-		part := "/" + id + "/" + strconv.Itoa(n)
-		c.interject(r, memory.Assistant, part+"?", question.Str)
-		c.interject(r, memory.User, part, blockText(answer, nil))
-		return true
+func claudeCodeFailure(output string) toolResult {
+	if opensWith(output, "The user doesn't want to", "Permission for this tool use was denied") {
+		_, said, _ := strings.Cut(output, "he user said:\n")
+		said, _, _ = strings.Cut(said, "\n\nNote: The user's next message")
+		if opensWith(said, "The user wants to clarify", "The user has indicated") {
+			// A button under a question wrote this.
+			said = ""
+		}
+		return toolResult{outcome: episode.Declined, remarks: feedback(TypedInClaudeCode(said))}
+	}
+	if _, rest, _ := strings.Cut(output, "\n"); opensWith(rest, "[Request interrupted") {
+		return interrupted
+	}
+	return toolResult{outcome: episode.Failed, output: output}
+}
+
+func claudeCodeSuccess(call toolCall, output string, details gjson.Result) toolResult {
+	if opensWith(output, "Command running in background", "Command was manually backgrounded") {
+		return toolResult{outcome: episode.Started}
+	}
+	result := toolResult{outcome: episode.Ran, output: output}
+	result.created = len(call.files) > 0 && memberOf(details, "type").Str == "create"
+	result.remarks = call.answered(func(q question) []string {
+		answer := blockText(memberOf(memberOf(details, "answers"), q.text), nil)
+		if answer == "" {
+			answer = quotedAnswer(output, q.text)
+		}
+		return []string{answer, memberOf(memberOf(details, "annotations"), q.text).Get("notes").Str}
 	})
+	return result
+}
+
+// quotedAnswer finds an answer in what the model was told: "question"="answer", "question"="answer". You can now…
+func quotedAnswer(output, question string) string {
+	_, answer, _ := strings.Cut(output, `"`+question+`"="`)
+	for _, end := range []string{`", "`, `". You can now`, `" user notes:`, `" selected `} {
+		answer, _, _ = strings.Cut(answer, end)
+	}
+	return answer
 }
 
 // readShellMode reads a command that the user ran with "!", and reports whether the record was part of one.
@@ -79,19 +101,8 @@ func (c *claudeCode) readShellMode(r *record, content gjson.Result) bool {
 		c.userCommand = strings.Clone(line)
 	}
 	if output, found := insideElements(text, "bash-stdout", "bash-stderr"); found {
-		c.addSteps(r, "", episode.Command{Line: c.userCommand, Verb: episode.UserRan, Output: output}.Steps())
+		c.work.add(c.partOf(r, "", ""), c.kept.Folder, ranByUser(c.userCommand, "", output))
 		c.userCommand = ""
 	}
 	return true
-}
-
-func (c *claudeCode) addSteps(r *record, id string, steps []episode.Step) {
-	if len(steps) == 0 {
-		return
-	}
-	at := c.turnOf(r, memory.Assistant, id)
-	at.Key += "/" + id
-	if full := c.work.add(at, c.kept.Folder, cmp.Or(r.str("cwd"), c.kept.Folder), steps); full {
-		c.flush()
-	}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 
 	"cairn/backend/ingest/internal/scan"
 )
@@ -29,8 +30,13 @@ type recordReader interface {
 type tailReader interface {
 	// state returns a pointer to what a later reading must know. It is saved as JSON.
 	state() any
-	// restart returns where a later reading must start, given how far this one is, or false if it cannot say now.
-	restart(reached scan.Position) (scan.Position, bool)
+	// restart returns where a later reading must start, given how far this one is.
+	restart(reached scan.Position) scan.Position
+}
+
+// withLatest adds to a list in a tailReader's state, up to limit. It makes a new list, since an earlier state shares the old.
+func withLatest[T any](list []T, entry T, limit int) []T {
+	return append(slices.Clone(list[max(0, len(list)+1-limit):]), entry)
 }
 
 const (
@@ -140,8 +146,8 @@ func (f *recordFile) checkpoint() {
 	if !ok || !f.seekable {
 		return
 	}
-	at, ok := tail.restart(f.reached)
-	if state, err := json.Marshal(tail.state()); ok && err == nil {
+	at := tail.restart(f.reached)
+	if state, err := json.Marshal(tail.state()); err == nil {
 		f.Memo.Format, f.Memo.At, f.Memo.State = f.format.name, at, state
 		f.marked = f.reached
 		f.Checkpoint()

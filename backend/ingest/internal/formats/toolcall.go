@@ -14,60 +14,94 @@ import (
 // A toolCall is what an episode keeps of a call: no content of a file. It is empty for a tool that only reads.
 type toolCall struct {
 	command, why string
-	files        []episode.Step
-	plan         episode.Step
-	// asks marks a question to the user.
-	asks bool
+	// folder is where the call asked to run.
+	folder    string
+	files     []episode.Step
+	plan      episode.Step
+	questions []question
 }
 
 func (c toolCall) matters() bool {
-	return c.command != "" || len(c.files) > 0 || c.plan.Verb != "" || c.asks
+	return c.command != "" || len(c.files)+len(c.questions) > 0 || c.plan.Verb != ""
 }
 
-// A toolResult is what came of a call. outcome is Ran, Failed, Started or Declined.
+// A toolResult is what came of a call. outcome is one of the verbs of a command.
 type toolResult struct {
 	outcome episode.Verb
 	output  string
-	// created says that the file was not there before.
-	created bool
+	// created says that the file was not there before, and stopped that the call may not have run, or not to its end.
+	created, stopped bool
+	remarks          []remark
 }
 
-const taskBytes = 160
+var interrupted = toolResult{outcome: episode.Started, stopped: true}
+
+// outcomeOf takes an exit code as it was written. Where there is none, the output will have to tell.
+func outcomeOf(exitCode string) episode.Verb {
+	if exitCode == "" || exitCode == "0" {
+		return episode.Ran
+	}
+	return episode.Failed
+}
+
+// A deed is what is kept of a call that has ended.
+type deed struct {
+	folder  string
+	steps   []episode.Step
+	remarks []remark
+}
+
+func (d deed) empty() bool { return len(d.steps)+len(d.remarks) == 0 }
 
 // callOf reads a call by its tool's name. No two clients use one name for different things.
-func callOf(name string, input object) (call toolCall) {
-	text := func(members ...string) string { return strings.Clone(input.str(members...)) }
+func callOf(name string, input gjson.Result) (call toolCall) {
+	if input.Type == gjson.String && opensWith(input.Str, "{") {
+		input = parseJSON(input.Str)
+	}
+	members := objectOf(input)
+	text := func(names ...string) string { return strings.Clone(members.str(names...)) }
 	switch name {
-	case "Bash", "PowerShell":
-		call.command, call.why = text("command"), text("description")
-	case "Edit", "MultiEdit", "Write", "NotebookEdit":
-		if file := text("file_path", "notebook_path"); file != "" {
-			call.files = []episode.Step{{Verb: episode.Changed, Text: file}}
+	case "Bash", "PowerShell", "Shell", "shell", "shell_command", "container.exec", "exec_command", "run_shell_command",
+		"run_terminal_cmd", "run_terminal_command_v2", "execute_command":
+		call = shellCall(members)
+	case "Edit", "MultiEdit", "Write", "NotebookEdit", "StrReplace", "EditNotebook", "write_file", "replace", "edit_file",
+		"edit_file_v2", "search_replace", "write", "edit_notebook", "editor", "write_to_file", "replace_in_file":
+		call = fileCall(episode.Changed, text(pathNames...))
+	case "Delete", "delete_file":
+		call = fileCall(episode.Removed, text(pathNames...))
+	case "apply_patch", "ApplyPatch":
+		if call.files = patchedFiles(cmp.Or(input.Str, members.str("input", "patch"))); len(call.files) == 0 {
+			call = fileCall(episode.Changed, text(pathNames...))
 		}
-	case "TodoWrite":
-		call.plan = openTasks(input.get("todos"))
+	case "TodoWrite", "todo_write", "write_todos", "update_plan":
+		call.plan = new(taskList).update(members)
 	case "TaskCreate":
 		call.plan = episode.Step{Verb: episode.TaskAdded, Text: episode.Shorten(text("subject"), taskBytes)}
 	case "TaskUpdate":
-		if finished(input.str("status")) {
+		if finished(members.str("status")) {
 			call.plan = episode.Step{Verb: episode.TaskDone, Text: "#" + episode.Shorten(text("taskId"), taskBytes)}
 		}
+	case "AskUserQuestion", "request_user_input", "ask_user", "ask_question", "AskQuestion":
+		call.questions = questionsOf(members)
 	}
 	return call
 }
 
-func finished(status string) bool { return listed("completed cancelled deleted", status) }
+var pathNames = strings.Fields("file_path notebook_path path target_file target_notebook relativeWorkspacePath absolutePath")
 
-// openTasks reads a whole list of things to do.
-func openTasks(list gjson.Result) episode.Step {
-	const most = 12
-	var open []string
-	for item := range items(list) {
-		if task := objectOf(item); !finished(task.str("status")) && len(open) < most {
-			open = append(open, episode.Shorten(task.str("content", "step", "description"), taskBytes))
-		}
+func fileCall(verb episode.Verb, file string) toolCall {
+	if file == "" {
+		return toolCall{}
 	}
-	return episode.Step{Verb: episode.ToDo, Text: cmp.Or(strings.Join(open, episode.Between), episode.NothingToDo)}
+	return toolCall{files: []episode.Step{{Verb: verb, Text: file}}}
+}
+
+func (c toolCall) end(result toolResult) deed {
+	steps := c.steps(result)
+	if result.stopped {
+		steps = steps[:min(len(steps), 1)]
+	}
+	return deed{folder: c.folder, steps: steps, remarks: result.remarks}
 }
 
 var taskNumber = regexp.MustCompile(`#\d+`)
@@ -77,7 +111,7 @@ func (c toolCall) steps(result toolResult) []episode.Step {
 	switch {
 	case c.command != "":
 		return episode.Command{Line: c.command, Why: c.why, Verb: result.outcome, Output: result.output}.Steps()
-	case result.outcome == episode.Failed || result.outcome == episode.Declined:
+	case result.outcome == episode.Failed || result.outcome == episode.Declined || result.stopped:
 		return nil
 	case c.plan.Verb == episode.TaskAdded:
 		c.plan.Text = strings.TrimSpace(taskNumber.FindString(result.output) + " " + c.plan.Text)
@@ -88,6 +122,15 @@ func (c toolCall) steps(result toolResult) []episode.Step {
 		c.files[0].Verb = episode.Created
 	}
 	return c.files
+}
+
+// ranByUser is for a command that the user gave in a client's shell mode.
+func ranByUser(command, exitCode, output string) deed {
+	result := toolResult{outcome: episode.UserRan, output: output}
+	if outcomeOf(exitCode) == episode.Failed {
+		result.outcome = episode.UserFailed
+	}
+	return commandCall(command).end(result)
 }
 
 // blocksOfType yields some of the blocks of a message's content. Each is good until the next.

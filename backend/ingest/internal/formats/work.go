@@ -3,6 +3,7 @@ package formats
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"cairn/backend/episode"
@@ -17,9 +18,13 @@ const (
 	pathBytes    = 1000
 )
 
-// A workLog gathers the steps between two messages into one turn. That turn only ever grows at its end, and is
-// keyed by its first step, so a later reading of a longer file extends what an earlier one stored.
+// A workLog gives out a conversation's turns in order. It gathers the steps between two messages into one turn. That turn
+// only ever grows at its end, and is keyed by its first step, so a later reading of a longer file extends what was stored.
 type workLog struct {
+	give func(turn memory.Turn, line int)
+	// request is the key of the prompt that is being answered.
+	request string
+
 	turn  memory.Turn
 	lines []string
 	open  map[string]toolCall
@@ -46,25 +51,69 @@ func (w *workLog) abandonCalls() { clear(w.open) }
 
 func (w *workLog) idle() bool { return len(w.lines)+len(w.open) == 0 }
 
-// add appends steps that were taken in the folder cwd, and reports whether the turn is full. at has the id, key, time and
-// branch that the turn gets if these are its first. Paths are kept relative to the conversation's folder where they are in it.
-func (w *workLog) add(at memory.Turn, folder, cwd string, steps []episode.Step) (full bool) {
-	for _, step := range steps {
-		if len(w.lines) == 0 {
-			w.turn = memory.Turn{ID: at.ID, Key: "work/" + at.Key, Role: memory.Assistant, Work: true, Time: at.Time, Branch: at.Branch}
-		}
-		w.visit(cwd, folder)
-		if step.Verb.Edits() {
-			file := pathFrom(cwd, step.Text)
-			w.visit(path.Dir(file), folder)
-			step.Text = episode.Shorten(strings.TrimPrefix(file, slashed(folder)+"/"), pathBytes)
-		}
-		// A file is mostly edited several times in a row.
-		if line := step.String(); len(w.lines) == 0 || !step.Verb.Edits() || w.lines[len(w.lines)-1] != line {
-			w.lines = append(w.lines, line)
-		}
+// say gives a message, after the work that came before it.
+func (w *workLog) say(turn memory.Turn, line int) {
+	if blank(turn.Text) {
+		return
 	}
-	return len(w.lines) >= maxSteps
+	if w.flush(); turn.Role == memory.User {
+		w.request = turn.Key
+	}
+	w.give(turn, line)
+}
+
+// interject gives words that came in the middle of the work, and start no request of their own.
+func (w *workLog) interject(turn memory.Turn) {
+	if !blank(turn.Text) {
+		w.flush()
+		turn.Request = w.request
+		w.give(turn, 0)
+	}
+}
+
+// add takes what came of a call in the conversation's folder. at has the id, key, time and branch of the call,
+// and in Folders the working folder if that was another.
+func (w *workLog) add(at memory.Turn, folder string, done deed) {
+	for _, step := range done.steps {
+		w.addStep(at, folder, done.folder, step)
+	}
+	for i, remark := range done.remarks {
+		turn, key := at, at.Key+"/"+strconv.Itoa(i+1)
+		turn.Key, turn.Role, turn.Text = key+"?", memory.Assistant, remark.question
+		w.interject(turn)
+		turn.Key, turn.Role, turn.Text = key, memory.User, strings.TrimSpace(remark.answer)
+		w.interject(turn)
+	}
+	if len(w.lines) >= maxSteps {
+		w.flush()
+	}
+}
+
+// addStep keeps a path relative to the conversation's folder, if it is in it. within is the folder that the call named, if any.
+func (w *workLog) addStep(at memory.Turn, folder, within string, step episode.Step) {
+	if len(w.lines) == 0 {
+		w.turn = memory.Turn{ID: at.ID, Key: "work/" + at.Key, Role: memory.Assistant, Work: true, Time: at.Time, Branch: at.Branch}
+	}
+	cwd := folder
+	for _, place := range at.Folders {
+		cwd = place
+		w.visit(cwd, folder)
+	}
+	if within != "" {
+		cwd = pathFrom(cwd, within)
+		w.visit(cwd, folder)
+	}
+	if step.Verb.Edits() {
+		step.Text = pathFrom(cwd, step.Text)
+		if w.visit(path.Dir(step.Text), folder); folder != "" {
+			step.Text = strings.TrimPrefix(step.Text, slashed(folder)+"/")
+		}
+		step.Text = episode.Shorten(step.Text, pathBytes)
+	}
+	// A file is mostly edited several times in a row.
+	if line := step.String(); len(w.lines) == 0 || !step.Verb.Edits() || w.lines[len(w.lines)-1] != line {
+		w.lines = append(w.lines, line)
+	}
 }
 
 func (w *workLog) visit(place, folder string) {
@@ -73,12 +122,22 @@ func (w *workLog) visit(place, folder string) {
 	}
 }
 
-// take returns the turn so far, if there is one, and starts the next.
-func (w *workLog) take() (memory.Turn, bool) {
-	turn := w.turn
-	turn.Text = strings.Join(w.lines, "\n")
-	w.turn, w.lines = memory.Turn{}, nil
-	return turn, turn.Text != ""
+// flush gives the work so far, and starts the next turn of it.
+func (w *workLog) flush() {
+	if len(w.lines) > 0 {
+		turn := w.turn
+		turn.Text, turn.Request = strings.Join(w.lines, "\n"), w.request
+		w.turn, w.lines = memory.Turn{}, nil
+		w.give(turn, 0)
+	}
+}
+
+// elsewhere returns the Folders of a turn that took place in cwd.
+func elsewhere(cwd, folder string) []string {
+	if cwd == "" || cwd == folder {
+		return nil
+	}
+	return []string{cwd}
 }
 
 // These read the paths of any system, since a transcript may come from another.
