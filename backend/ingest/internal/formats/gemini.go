@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"maps"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -16,9 +19,21 @@ type gemini struct {
 	*File
 	session, projectHash, title string
 	subagent                    bool
-	// turns has a place for every message, with no text for noise, since a rewind may name any of them.
-	turns  []memory.Turn
-	places map[string]int
+	// messages has a place for each one, with no text for noise, since a rewind may name any of them.
+	messages []geminiMessage
+	places   map[string]int
+	rewinds  []geminiRewind
+}
+
+type geminiMessage struct {
+	memory.Turn
+	calls []geminiCall
+}
+
+// A geminiRewind has the messages that were taken back, and the time of the next one, since it has none of its own.
+type geminiRewind struct {
+	undone []geminiMessage
+	next   time.Time
 }
 
 func newGemini(f *File) recordReader { return &gemini{File: f, places: map[string]int{}} }
@@ -26,13 +41,9 @@ func newGemini(f *File) recordReader { return &gemini{File: f, places: map[strin
 func (g *gemini) read(r *record) bool {
 	switch {
 	case r.has("$rewindTo"):
-		from := g.places[r.str("$rewindTo")]
-		for _, turn := range g.turns[from:] {
-			delete(g.places, turn.ID)
-		}
-		g.turns = g.turns[:from]
+		g.rewindTo(r.str("$rewindTo"))
 	case r.has("id"):
-		g.put(geminiTurn(r.object))
+		g.put(geminiMessageOf(r.object))
 	case r.has("$set"):
 		g.readHeader(objectOf(r.get("$set")))
 	default:
@@ -43,6 +54,16 @@ func (g *gemini) read(r *record) bool {
 		g.readHeader(r.object)
 	}
 	return !g.subagent
+}
+
+// rewindTo drops every message if the id is unknown, as Gemini does, but then takes back none that is stored.
+func (g *gemini) rewindTo(id string) {
+	from, known := g.places[id]
+	if known {
+		g.rewinds = append(g.rewinds, geminiRewind{undone: slices.Clone(g.messages[from:])})
+	}
+	maps.DeleteFunc(g.places, func(_ string, place int) bool { return place >= from })
+	g.messages = g.messages[:from]
 }
 
 func (g *gemini) readHeader(header object) {
@@ -62,32 +83,50 @@ func (g *gemini) merge(list gjson.Result) {
 		role memory.Role
 		text string
 	}
-	unmatched := map[words]int{}
-	for _, turn := range g.turns {
-		unmatched[words{turn.Role, turn.Text}]++
+	unmatched, called := map[words][]int{}, map[string]bool{}
+	for place, message := range g.messages {
+		said := words{message.Role, message.Text}
+		unmatched[said] = append(unmatched[said], place)
+		for _, call := range message.calls {
+			called[call.id] = call.id != ""
+		}
 	}
 	for item := range items(list) {
-		turn := geminiTurn(objectOf(item))
-		said := words{turn.Role, turn.Text}
-		if _, known := g.places[turn.ID]; known || turn.Text == "" || unmatched[said] <= 0 {
-			g.put(turn)
+		message := geminiMessageOf(objectOf(item))
+		message.calls = slices.DeleteFunc(message.calls, func(call geminiCall) bool { return called[call.id] })
+		said := words{message.Role, message.Text}
+		twins := unmatched[said]
+		if _, known := g.places[message.ID]; known || message.Text == "" || len(twins) == 0 {
+			g.put(message)
+		} else if message.ID != "" {
+			g.places[message.ID] = twins[0]
 		}
-		unmatched[said]--
+		unmatched[said] = twins[min(1, len(twins)):]
 	}
 }
 
-func (g *gemini) put(turn memory.Turn) {
-	if place, known := g.places[turn.ID]; known {
-		g.turns[place] = turn
+func (g *gemini) put(message geminiMessage) {
+	if place, known := g.places[message.ID]; known {
+		earlier := g.messages[place]
+		// A call stays as it first ended: later versions mask its output, or lack it.
+		message.ID, message.calls = earlier.ID, slices.Concat(earlier.calls, slices.DeleteFunc(message.calls, earlier.has))
+		g.messages[place] = message
 		return
 	}
-	if turn.ID != "" {
-		g.places[turn.ID] = len(g.turns)
+	if message.ID != "" {
+		g.places[message.ID] = len(g.messages)
 	}
-	g.turns = append(g.turns, turn)
+	for i := len(g.rewinds) - 1; i >= 0 && g.rewinds[i].next.IsZero(); i-- {
+		g.rewinds[i].next = message.Time
+	}
+	g.messages = append(g.messages, message)
 }
 
-func geminiTurn(message object) memory.Turn {
+func (m geminiMessage) has(call geminiCall) bool {
+	return slices.ContainsFunc(m.calls, func(c geminiCall) bool { return c.id == call.id })
+}
+
+func geminiMessageOf(message object) geminiMessage {
 	turn := memory.Turn{ID: strings.Clone(message.str("id")), Role: roleOf(message.str("type")), Time: message.time("timestamp")}
 	switch turn.Role {
 	case memory.Assistant:
@@ -96,24 +135,7 @@ func geminiTurn(message object) memory.Turn {
 		turn.Text = typedInGemini(message)
 	}
 	turn.Text = strings.Clone(turn.Text)
-	return turn
-}
-
-func typedInGemini(message object) string {
-	keep := func(text string) string {
-		if text = withoutElements(text, "hook_context"); opensWith(text, "<session_context>", "<state_snapshot>", "<hook_context>") {
-			return ""
-		}
-		return text
-	}
-	text := cmp.Or(blockText(message.get("displayContent"), keep), blockText(message.get("content"), keep))
-	if typed, _, found := strings.Cut(text, "--- Content from referenced files ---"); found {
-		text = strings.TrimSpace(typed)
-	}
-	if opensWithCommand(text) {
-		return ""
-	}
-	return text
+	return geminiMessage{turn, geminiCalls(message.get("toolCalls"))}
 }
 
 func (g *gemini) finish() {
@@ -126,14 +148,50 @@ func (g *gemini) finish() {
 		return
 	}
 	chat := Chat{Gemini, g.session, g.title, g.folder()}
+	g.play(&chat, g.messages, func(turn memory.Turn, _ int) { g.Turn(chat, turn, 0) })
+	for _, rewind := range g.rewinds {
+		g.takeBack(chat, rewind)
+	}
+}
+
+func (g *gemini) play(chat *Chat, messages []geminiMessage, give func(memory.Turn, int)) {
 	var keys keyer
-	for _, turn := range g.turns {
-		if turn.Text != "" {
-			chat.Key = cmp.Or(chat.Key, digest(turn.ID, turn.Text))
-			turn.Key = keys.shared(chat.Key, turn)
-			g.Turn(chat, turn, 0)
+	work := workLog{give: give}
+	for _, message := range messages {
+		turn := message.Turn
+		if turn.Text == "" && len(message.calls) == 0 {
+			continue
+		}
+		chat.Key = cmp.Or(chat.Key, digest(turn.ID, turn.Text))
+		turn.Key = keys.shared(chat.Key, turn)
+		if done, ran := geminiShellMode(turn); ran {
+			work.add(turn, chat.Folder, done)
+		} else if hint, steers := steering(turn.Text); steers && turn.Role == memory.User {
+			turn.Text = hint
+			work.interject(turn)
+		} else {
+			work.say(turn, 0)
+		}
+		for _, call := range message.calls {
+			work.add(memory.Turn{ID: call.id, Key: turn.Key + "/" + call.id, Time: cmp.Or(call.time, turn.Time)}, chat.Folder, call.deed)
 		}
 	}
+	work.flush()
+}
+
+// takeBack is for the turns that an earlier reading stored, before the rewind was written.
+func (g *gemini) takeBack(chat Chat, undo geminiRewind) {
+	var rewind memory.Rewind
+	g.play(&chat, undo.undone, func(turn memory.Turn, _ int) {
+		rewind.From = cmp.Or(rewind.From, turn.Key)
+		if !turn.Time.IsZero() {
+			rewind.Before = later(rewind.Before, turn.Time.Add(time.Millisecond))
+		}
+	})
+	if !undo.next.IsZero() && undo.next.Before(rewind.Before) {
+		rewind.Before = undo.next
+	}
+	g.Rewind(chat, rewind)
 }
 
 // folder finds the project from the files above tmp/<project>/chats.
