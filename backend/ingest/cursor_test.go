@@ -105,5 +105,5 @@ func TestCursorDatabaseComesBeforeItsTranscripts(t *testing.T) {
 	if slices.Contains(inputs, twin) {
 		t.Errorf("got inputs %q", inputs)
 	}
-	read(t, append(inputs, twin)...).wantSaid(t, slices.Concat(sanded, shelf)...)
+	read(t, append(inputs, twin)...).wantSaid(t, slices.Concat(sanded, shelfText)...)
 }

@@ -18,9 +18,10 @@ import (
 )
 
 var (
-	tabs    = []string{"user: use tabs", "assistant: Tabs it is."}
-	shelf   = []string{"user: sand the shelf", "assistant: Sanded.", "user: now oil it"}
-	trimmed = []string{"user: trim the foot", "assistant: How far?", "user: two millimetres", "assistant: Trimmed."}
+	tabs      = []string{"user: use tabs", "assistant: Tabs it is."}
+	shelf     = []string{"user: sand the shelf", "assistant: Sanded.", "user: now oil it"}
+	shelfText = []string{shelf[0], "work: Started: sand", shelf[1], shelf[2]}
+	trimmed   = []string{"user: trim the foot", "assistant: How far?", "user: two millimetres", "assistant: Trimmed."}
 )
 
 // fixtures says what each file in testdata holds. The title and folder are those of its first chat.
@@ -39,7 +40,7 @@ var fixtures = []struct {
 	{"gemini.json", "gemini-cli", "Glaze", "", []string{"user: check @a.go", "assistant: Fine.", "user: /etc/hosts is wrong"}},
 	{"gemini.jsonl", "gemini-cli", "Glaze", "", []string{"user: mix a glaze", "assistant: Use ash.", "user: thanks a lot"}},
 	{"cursor-agent.jsonl", "cursor-agent", "", "/code/kiln", shelf},
-	{"cursor-agent.txt", "cursor-agent", "", "", shelf},
+	{"cursor-agent.txt", "cursor-agent", "", "", shelfText},
 	{"cline-session.json", "cline", "", "", []string{"user: trim the foot", "assistant: Trimmed."}},
 	{"cline-ui.json", "cline", "", "/code/kiln", trimmed},
 	{"cline-api.json", "cline", "", "/code/kiln", trimmed},

@@ -25,11 +25,13 @@ type store struct {
 	given  int
 	places map[[2]string][2]int
 	report ingest.Report
+	// rewound has the keys of the turns that were taken back.
+	rewound map[string]bool
 }
 
 func (s *store) Put(_ context.Context, batch memory.Batch) error {
 	if s.marks == nil {
-		s.marks, s.places = map[string]memory.FileMark{}, map[[2]string][2]int{}
+		s.marks, s.places, s.rewound = map[string]memory.FileMark{}, map[[2]string][2]int{}, map[string]bool{}
 	}
 	s.batches++
 	s.notes = append(s.notes, batch.Notes...)
@@ -47,8 +49,21 @@ func (s *store) Put(_ context.Context, batch memory.Batch) error {
 		for _, turn := range piece.Turns {
 			s.putTurn(i, turn)
 		}
+		for _, rewind := range piece.Rewinds {
+			s.rewind(s.chats[i].Turns, rewind)
+		}
 	}
 	return nil
+}
+
+func (s *store) rewind(turns []memory.Turn, rewind memory.Rewind) {
+	if from := slices.IndexFunc(turns, func(turn memory.Turn) bool { return turn.Key == rewind.From }); from >= 0 {
+		for _, turn := range turns[from:] {
+			if turn.Time.Before(rewind.Before) {
+				s.rewound[turn.Key] = true
+			}
+		}
+	}
 }
 
 func (s *store) putTurn(chat int, turn memory.Turn) {
@@ -56,7 +71,7 @@ func (s *store) putTurn(chat int, turn memory.Turn) {
 	key := [2]string{s.chats[chat].Format, turn.Key}
 	if place, known := s.places[key]; known {
 		if stored := &s.chats[place[0]].Turns[place[1]]; strings.HasPrefix(turn.Text, stored.Text) {
-			stored.Text = turn.Text
+			stored.Text, stored.Folders = turn.Text, turn.Folders
 			return
 		}
 	}
@@ -91,10 +106,17 @@ func (s *store) turns() (turns []memory.Turn) {
 	return turns
 }
 
-// said lists the turns as "role: text", then the notes as "note: text".
+// said lists the turns as "role: text", with "work" for the role of steps and "(rewound)" where due, then the notes as "note: text".
 func (s *store) said() (lines []string) {
 	for _, turn := range s.turns() {
-		lines = append(lines, string(turn.Role)+": "+turn.Text)
+		label := string(turn.Role)
+		if turn.Work {
+			label = "work"
+		}
+		if s.rewound[turn.Key] {
+			label += " (rewound)"
+		}
+		lines = append(lines, label+": "+turn.Text)
 	}
 	for _, note := range s.notes {
 		lines = append(lines, "note: "+note.Text)
@@ -105,7 +127,7 @@ func (s *store) said() (lines []string) {
 func (s *store) wantSaid(t testing.TB, want ...string) {
 	t.Helper()
 	if got := s.said(); !slices.Equal(got, want) {
-		t.Fatalf("got  %.200q\nwant %.200q\nskips: %+v", got, want, s.report.Skips)
+		t.Fatalf("got  %.600q\nwant %.600q\nskips: %+v", got, want, s.report.Skips)
 	}
 }
 

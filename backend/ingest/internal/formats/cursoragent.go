@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/tidwall/gjson"
 
+	"cairn/backend/episode"
 	"cairn/backend/ingest/internal/loose"
 	"cairn/backend/ingest/internal/scan"
 	"cairn/backend/memory"
@@ -21,12 +23,15 @@ type cursorAgent struct {
 	leftOut string
 	keys    keyer
 	unnamed opening
+	tools   cursorTools
+	work    workLog
 	// now is the last time that a prompt gave.
 	now time.Time
 }
 
 func newCursorAgent(f *File) *cursorAgent {
 	c := &cursorAgent{File: f, chat: Chat{Format: CursorAgent}, unnamed: f.opening()}
+	c.work.give = func(turn memory.Turn, line int) { c.Turn(c.chat, turn, line) }
 	if id := strings.TrimSuffix(f.base(0), path.Ext(f.base(0))); uuid.Validate(id) == nil || f.base(1) == id || f.base(1) == "agent-transcripts" {
 		c.chat.Key = id
 	}
@@ -55,6 +60,9 @@ func (c *cursorAgent) read(r *record) bool {
 		}
 	case memory.Assistant:
 		c.add(role, blockText(content, withoutRedactions), r.line())
+		for block := range blocksOfType(content, "tool_use") {
+			c.addCall(block.str("name"), block.get("input"))
+		}
 	}
 	return c.leftOut == ""
 }
@@ -99,12 +107,26 @@ func (c *cursorAgent) add(role memory.Role, text string, line int) {
 		turn.Key = c.keys.within(opening, turn)
 		turn.Time = cmp.Or(turn.Time, c.Modified.UTC())
 		c.chat.Key = cmp.Or(c.chat.Key, opening)
-		c.Turn(c.chat, turn, line)
+		c.work.say(turn, line)
+	})
+}
+
+// addCall takes a call, of which these transcripts never give the result.
+func (c *cursorAgent) addCall(name string, input gjson.Result) {
+	done := c.tools.call(name, input).end(toolResult{outcome: episode.Started})
+	if done.empty() || c.leftOut != "" {
+		return
+	}
+	now := c.now
+	c.unnamed.then(func(opening string) {
+		key := c.keys.within(opening, memory.Turn{Time: now, Text: done.steps[0].String()})
+		c.work.add(memory.Turn{Key: key, Time: cmp.Or(now, c.Modified.UTC())}, c.chat.Folder, done)
 	})
 }
 
 func (c *cursorAgent) finish() {
-	if c.unnamed.settle(); c.leftOut != "" {
+	c.unnamed.settle()
+	if c.work.flush(); c.leftOut != "" {
 		c.LeftOut(0, c.leftOut)
 	}
 }
@@ -121,7 +143,15 @@ func readCursorText(ctx context.Context, f *File, text *scan.Text) error {
 	var body strings.Builder
 	var role memory.Role
 	var start int
+	var call cursorTextCall
+	endCall := func() {
+		if call.name != "" {
+			c.addCall(call.name, call.input())
+		}
+		call = cursorTextCall{}
+	}
 	give := func() {
+		endCall()
 		if said := strings.TrimSpace(body.String()); role == memory.User {
 			c.add(role, c.typed(said), start)
 		} else {
@@ -137,10 +167,16 @@ func readCursorText(ctx context.Context, f *File, text *scan.Text) error {
 			give()
 			role, start, inTool = roleOf(line), number, false
 		case strings.HasPrefix(line, "[Thinking]") || strings.HasPrefix(line, "[Tool call]") || strings.HasPrefix(line, "[Tool result]"):
+			endCall()
+			if name, found := strings.CutPrefix(line, "[Tool call]"); found && role == memory.Assistant {
+				call.name = strings.TrimSpace(name)
+			}
 			inTool = true
 		case inTool && (line == "" || line[0] == ' ' || line[0] == '\t'):
+			call.take(line)
 		case body.Len() > 2*memory.MaxMessageBytes:
 		default:
+			endCall()
 			inTool = false
 			body.WriteString(line)
 			body.WriteByte('\n')

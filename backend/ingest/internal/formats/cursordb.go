@@ -6,7 +6,6 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/ncruces/go-sqlite3"
 	"github.com/tidwall/gjson"
@@ -76,7 +75,8 @@ func (c *cursorDB) readTabs() {
 	for item := range items(c.value(itemTable, "workbench.panel.aichat.view.aichat.chatdata").Get("tabs")) {
 		tab := objectOf(item)
 		chat := Chat{CursorDB, cmp.Or(tab.str("tabId"), digest(tab.get("bubbles").Get("0").Raw)), tab.str("chatTitle"), c.projects.own}
-		c.readBubbles(chat, tab.time("lastSendTime"), tab.get("bubbles"), false)
+		bubbles := c.readBubbles(&chat, tab.get("bubbles"), false)
+		c.play(chat, tab.time("lastSendTime"), bubbles)
 	}
 }
 
@@ -124,11 +124,11 @@ func (db *database) bubbleTotals(id string) (count int, summary string) {
 }
 
 func (c *cursorDB) readComposer(id string, composer object) {
-	bubbles, split := composer.get("fullConversationHeadersOnly"), true
-	if !bubbles.Get("0").Exists() {
-		bubbles, split = composer.get("conversation"), false
+	list, split := composer.get("fullConversationHeadersOnly"), true
+	if !list.Get("0").Exists() {
+		list, split = composer.get("conversation"), false
 	}
-	if !bubbles.Get("0").Exists() {
+	if !list.Get("0").Exists() {
 		return
 	}
 	folder, subagent := c.projects.of(id, composer)
@@ -136,82 +136,11 @@ func (c *cursorDB) readComposer(id string, composer object) {
 		c.LeftOut(0, subagentReason)
 		return
 	}
-	c.readBubbles(Chat{CursorDB, id, composer.str("name"), folder}, composer.time("createdAt", "lastUpdatedAt"), bubbles, split)
-}
-
-// readBubbles reads a chat's bubbles, or with split the headers that name them. The assistant's
-// bubbles between two prompts make one turn.
-func (c *cursorDB) readBubbles(chat Chat, started time.Time, list gjson.Result, split bool) {
-	var turns []memory.Turn
-	var texts [][]string
-	var bubble object
-	for entry := range items(list) {
-		id, kind := cmp.Or(scalar(entry.Get("bubbleId")), scalar(entry.Get("id"))), scalar(entry.Get("type"))
-		if split {
-			entry = c.value(chatTable, "bubbleId:"+chat.Key+":"+id)
-		}
-		bubble.load(entry)
-		chat.Folder = cmp.Or(chat.Folder, strings.Clone(bubble.str("workspaceProjectDir")))
-		role, text := bubbleRole(cmp.Or(bubble.str("type"), kind)), strings.Clone(bubbleText(bubble))
-		if role == "" || blank(text) {
-			continue
-		}
-		if n := len(turns); role == memory.Assistant && n > 0 && turns[n-1].Role == role {
-			texts[n-1] = append(texts[n-1], text)
-			continue
-		}
-		at := cmp.Or(bubble.time("createdAt"), timeOf(bubble.get("timingInfo").Get("clientRpcSendTime")))
-		turns, texts = append(turns, memory.Turn{ID: id, Role: role, Time: at, Text: text}), append(texts, []string{text})
-	}
-	for i, turn := range turns {
-		turn.Key = c.keys.shared(chat.Key, turn)
-		turn.Time, turn.Text = cmp.Or(turn.Time, started), strings.Join(texts[i], paragraphBreak)
-		c.hasChats = true
-		c.Turn(chat, turn, 0)
-	}
-}
-
-func bubbleRole(kind string) memory.Role {
-	switch kind {
-	case "1":
-		return memory.User
-	case "2":
-		return memory.Assistant
-	}
-	return roleOf(kind)
-}
-
-func bubbleText(bubble object) string {
-	if bubble.get("isThought").Bool() {
-		return ""
-	}
-	if text := bubble.str("text", "rawText"); !blank(text) {
-		return text
-	}
-	tree := bubble.get("richText")
-	if tree.Type == gjson.String {
-		tree = parseJSON(tree.Str)
-	}
-	var text strings.Builder
-	writeLeaves(&text, cmp.Or(tree.Get("root").Raw, tree.Raw), 0)
-	return strings.TrimSpace(text.String())
-}
-
-const maxEditorDepth = 16
-
-// writeLeaves writes the text of an editor's tree, a line for each paragraph.
-func writeLeaves(text *strings.Builder, raw string, depth int) {
-	node := objectOf(gjson.Parse(raw))
-	text.WriteString(node.get("text").Str)
-	for _, name := range []string{"children", "content"} {
-		for child := range items(node.get(name)) {
-			if depth < maxEditorDepth {
-				writeLeaves(text, child.Raw, depth+1)
-			}
-		}
-	}
-	if kind := node.str("type"); kind == "paragraph" || kind == "linebreak" {
-		text.WriteByte('\n')
+	chat := Chat{CursorDB, id, composer.str("name"), folder}
+	bubbles := c.readBubbles(&chat, list, split)
+	c.play(chat, composer.time("createdAt", "lastUpdatedAt"), bubbles)
+	if split {
+		c.rewindAbandoned(chat, bubbles)
 	}
 }
 

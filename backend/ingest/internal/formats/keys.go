@@ -103,6 +103,15 @@ func (o *opening) add(turn memory.Turn, give func(key string)) {
 	}
 }
 
+// then is add for something that has no part in the key.
+func (o *opening) then(give func(key string)) {
+	if o.key != "" {
+		give(o.key)
+	} else if len(o.digests) > 0 {
+		o.waiting = append(o.waiting, give)
+	}
+}
+
 // settle fixes the key from the turns so far, and lets them go.
 func (o *opening) settle() {
 	if len(o.waiting) == 0 {
