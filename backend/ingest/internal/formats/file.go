@@ -104,6 +104,8 @@ type Memo struct {
 	// Opening is the digest of the first turns of a conversation that has no id, and Key the key that it got.
 	Opening string `json:"opening,omitempty"`
 	Key     string `json:"key,omitempty"`
+	// Prompts has the times of the last prompts of a Cline task, from which going back to a checkpoint removes some.
+	Prompts []string `json:"prompts,omitempty"`
 	// Chats holds eight bytes of digest for each chat of a database.
 	Chats []byte `json:"chats,omitempty"`
 }
