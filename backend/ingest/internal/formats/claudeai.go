@@ -50,12 +50,7 @@ func (c *claudeAI) readChat(r *record) {
 		c.message.load(item)
 		c.tree.add(node{c.message.str("uuid"), c.message.str("parent_message_uuid"), item})
 	}
-	nodes := c.tree.nodes
-	if leaf := r.str("current_leaf_message_uuid"); leaf != "" && slices.ContainsFunc(nodes, func(n node) bool { return n.parent != "" }) {
-		if branch := c.tree.branch(leaf); len(branch) > 0 {
-			nodes = branch
-		}
-	}
+	nodes := c.currentBranch(r.str("current_leaf_message_uuid"))
 	chat := Chat{Format: ClaudeAI, Key: r.str("uuid"), Title: r.str("name")}
 	now := r.time("created_at")
 	for _, n := range nodes {
@@ -74,6 +69,43 @@ func (c *claudeAI) readChat(r *record) {
 			}
 			turn.Key = c.keys.shared(chat.Key, turn)
 			c.Turn(chat, turn, r.line())
+		}
+	}
+	c.rewindEdits(chat, nodes)
+}
+
+// currentBranch returns all messages if they do not show how they branch. An account's export names no leaf.
+func (c *claudeAI) currentBranch(leaf string) []node {
+	nodes := c.tree.nodes
+	if !slices.ContainsFunc(nodes, func(n node) bool { return n.parent != "" }) {
+		return nodes
+	}
+	unlinked := func(n node) bool {
+		_, linked := c.tree.places[n.parent]
+		return !linked && (n.parent != nodes[0].parent || memberOf(n.message, "sender").Str != "human")
+	}
+	if leaf == "" && !slices.ContainsFunc(nodes, unlinked) {
+		leaf = c.tree.newestLeaf("created_at")
+	}
+	if branch := c.tree.branch(leaf); leaf != "" && len(branch) > 0 {
+		return branch
+	}
+	return nodes
+}
+
+// rewindEdits takes back the messages that those of the branch replaced, which an earlier export had as current.
+func (c *claudeAI) rewindEdits(chat Chat, branch []node) {
+	if len(branch) == len(c.tree.nodes) {
+		return
+	}
+	successors := map[string]node{}
+	for _, n := range branch {
+		successors[n.parent] = n
+	}
+	for _, n := range c.tree.nodes {
+		if kept, found := successors[n.parent]; found && n.id != "" && n.id != kept.id {
+			key := c.keys.shared(chat.Key, memory.Turn{ID: n.id})
+			c.Rewind(chat, memory.Rewind{From: key, Before: timeOf(memberOf(kept.message, "created_at"))})
 		}
 	}
 }
