@@ -33,6 +33,12 @@ func BenchmarkClaudeCode(b *testing.B) {
 	benchmark(b, dir)
 }
 
+// Nearly every record of the fixture is a step, which is far more than in a real rollout.
+func BenchmarkCodexWork(b *testing.B) {
+	rollout := fixture(b, "work/codex.jsonl")
+	benchmark(b, file(b, "rollout.jsonl", strings.Repeat(rollout, benchmarkBytes/len(rollout))))
+}
+
 func BenchmarkChatGPTZip(b *testing.B) {
 	path := filepath.Join(b.TempDir(), "export.zip")
 	must(b, ingesttest.WriteChatGPTZip(path, benchmarkBytes, 1))

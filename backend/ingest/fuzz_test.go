@@ -44,6 +44,9 @@ func seeds(t testing.TB) (inputs [][]byte) {
 	for _, f := range fixtures {
 		inputs = append(inputs, []byte(fixture(t, f.name)))
 	}
+	for name := range workFixtures {
+		inputs = append(inputs, []byte(fixture(t, "work/"+name)))
+	}
 	path := filepath.Join(t.TempDir(), "state.vscdb")
 	conn := cursorDatabase(t, path)
 	putSplitChat(t, conn, "split")
