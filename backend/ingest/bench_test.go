@@ -35,7 +35,7 @@ func BenchmarkClaudeCode(b *testing.B) {
 
 // Nearly every record of the fixture is a step, which is far more than in a real rollout.
 func BenchmarkCodexWork(b *testing.B) {
-	rollout := fixture(b, "work/codex.jsonl")
+	rollout := workFixture(b, "codex.jsonl")
 	benchmark(b, file(b, "rollout.jsonl", strings.Repeat(rollout, benchmarkBytes/len(rollout))))
 }
 

@@ -45,7 +45,7 @@ func seeds(t testing.TB) (inputs [][]byte) {
 		inputs = append(inputs, []byte(fixture(t, f.name)))
 	}
 	for name := range workFixtures {
-		inputs = append(inputs, []byte(fixture(t, "work/"+name)))
+		inputs = append(inputs, []byte(workFixture(t, name)))
 	}
 	path := filepath.Join(t.TempDir(), "state.vscdb")
 	conn := cursorDatabase(t, path)

@@ -60,7 +60,7 @@ func TestTailReadsGiveWhatOneReadingGives(t *testing.T) {
 	for _, name := range []string{"claude-code.jsonl", "codex.jsonl", "codex-paginated.jsonl", "codex-bare.jsonl"} {
 		for seed := range uint64(25) {
 			t.Run(fmt.Sprint(name, "/", seed), func(t *testing.T) {
-				random, content := rand.New(rand.NewPCG(seed, 0)), fixture(t, "work/"+name)
+				random, content := rand.New(rand.NewPCG(seed, 0)), workFixture(t, name)
 				if seed > 0 {
 					content = shuffledRuns(random, content)
 				}

@@ -17,7 +17,12 @@ const (
 
 func work(steps ...string) string { return "work: " + strings.Join(steps, "\n") }
 
-// workFixtures says what each file in testdata/work holds, and names a folder other than its own in which it worked.
+func workFixture(t testing.TB, name string) string {
+	t.Helper()
+	return fixture(t, filepath.Join("..", "internal", "formats", "testdata", name))
+}
+
+// workFixtures says what each file in internal/formats/testdata holds, and names a folder other than its own in which it worked.
 var workFixtures = map[string]struct {
 	branch, elsewhere string
 	said              []string
@@ -64,7 +69,7 @@ var workFixtures = map[string]struct {
 func TestWorkAndWordsOfEveryClient(t *testing.T) {
 	for name, want := range workFixtures {
 		t.Run(name, func(t *testing.T) {
-			s := read(t, "testdata/work/"+name)
+			s := read(t, file(t, name, workFixture(t, name)))
 			s.wantSaid(t, want.said...)
 			prompts, folders := map[string]bool{}, []string{""}
 			for _, turn := range s.turns() {
@@ -90,7 +95,7 @@ func TestWorkThatIsReadAsItHappensIsStoredOnce(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir, s, content := t.TempDir(), new(store), ""
-			for line := range strings.Lines(strings.TrimSuffix(fixture(t, "work/"+name), end+"\n")) {
+			for line := range strings.Lines(strings.TrimSuffix(workFixture(t, name), end+"\n")) {
 				if content += line; !strings.HasSuffix(line, "[\n") {
 					s.read(t, write(t, dir, name, strings.TrimRight(content, ",\n")+end))
 				}
