@@ -130,6 +130,7 @@ func (a *app) describeIngest(r ingestResult) {
 	a.say("%s %s in %s%s.", verb, count(r.Messages, "new message"), count(r.Conversations, "new conversation"),
 		mark(r.Memories > 0, ", and "+count(r.Memories, "new memory")))
 	a.fields(
+		[2]string{"Work", mark(r.Steps > 0, count(r.Steps, "step")+": commands, changed files and commits")},
 		[2]string{"Read", mark(r.Files > 0, count(r.Files, "file")+mark(len(r.Formats) > 0, " ("+counts(r.Formats)+")"))},
 		[2]string{"Unchanged", mark(r.Unchanged > 0, count(r.Unchanged, "file"))},
 		[2]string{"Blocks", counts(r.Blocks)},
