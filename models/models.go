@@ -52,6 +52,8 @@ type Model struct {
 	UnrelatedCosine float32 `json:"unrelated_cosine"`
 	// Multilingual marks an embedder that reads many languages, and not English alone.
 	Multilingual bool `json:"multilingual"`
+	// Bits is 4 for a chat model that is converted to that many a weight, and not to 8.
+	Bits int `json:"bits"`
 	// MemoryBytes is roughly the RAM that the loaded model needs.
 	MemoryBytes int64 `json:"memory_bytes"`
 }

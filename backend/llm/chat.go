@@ -3,6 +3,7 @@ package llm
 import (
 	"context"
 	"errors"
+	"math"
 	"strings"
 	"sync"
 	"time"
@@ -90,29 +91,72 @@ func (c *Chat) Speed() (prompt, generated float64) {
 // Complete returns the likeliest reply, token by token, that r.Grammar allows. It drops the middle of an r.User
 // that does not fit. If the tokens run out under a grammar, it ends the JSON's outermost list after the last whole
 // item, and fails if there is none. It pauses while any EmbedQuery runs.
-func (c *Chat) Complete(ctx context.Context, r Request) (string, error) {
+func (c *Chat) Complete(ctx context.Context, r Request) (reply string, err error) {
+	err = c.inTurn(ctx, func(ctx context.Context) error {
+		reply, err = c.complete(ctx, r)
+		return err
+	})
+	return reply, err
+}
+
+// Agrees reads the answer off the scores of the first token, so it generates nothing.
+func (c *Chat) Agrees(ctx context.Context, r Request) (probability float64, err error) {
+	err = c.inTurn(ctx, func(ctx context.Context) error {
+		if err := c.read(ctx, r, 1); err != nil {
+			return err
+		}
+		logits := c.decoder.logits()
+		if len(logits) == 0 {
+			return errors.New("it gave no scores")
+		}
+		yes, no := logits[c.prompter.plain("Yes")[0]], logits[c.prompter.plain("No")[0]]
+		probability = 1 / (1 + math.Exp(float64(no-yes)))
+		return nil
+	})
+	return probability, err
+}
+
+// inTurn runs one request, after those before it and until the model is closed.
+func (c *Chat) inTurn(ctx context.Context, run func(context.Context) error) error {
 	select {
 	case c.busy <- struct{}{}:
 		defer func() { <-c.busy }()
 	case <-ctx.Done():
-		return "", ctx.Err()
+		return ctx.Err()
 	}
 	work, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(c.open, cancel)()
-	reply, err := "", errInterrupted
+	err := errInterrupted
 	if c.open.Err() == nil {
-		reply, err = c.complete(work, r)
+		err = run(work)
 	}
 	switch {
 	case err == nil:
-		return reply, nil
+		return nil
 	case ctx.Err() != nil:
-		return "", ctx.Err()
+		return ctx.Err()
 	case errors.Is(err, errInterrupted):
-		return "", memory.Errorf(memory.Unavailable, "The chat model has been shut down.").WithHint("Try again.")
+		return memory.Errorf(memory.Unavailable, "The chat model has been shut down.").WithHint("Try again.")
 	}
-	return "", chatFailed(err)
+	return chatFailed(err)
+}
+
+// read decodes a request, leaving room for a reply of so many tokens.
+func (c *Chat) read(ctx context.Context, r Request, reply int) error {
+	prefix, rest, err := c.prompter.prompt(r.System, r.User, c.decoder.capacity-reply)
+	if err != nil {
+		return err
+	}
+	start := time.Now()
+	read, err := c.decoder.begin(ctx, prefix)
+	if err == nil {
+		err = c.decoder.decode(ctx, rest)
+	}
+	if err == nil {
+		c.prompt.add(read+len(rest), time.Since(start))
+	}
+	return err
 }
 
 func (c *Chat) complete(ctx context.Context, r Request) (string, error) {
@@ -122,20 +166,9 @@ func (c *Chat) complete(ctx context.Context, r Request) (string, error) {
 	}
 	defer sampler.close()
 	budget := min(r.replyTokens(), c.decoder.capacity/2)
-	prefix, rest, err := c.prompter.prompt(r.System, r.User, c.decoder.capacity-budget)
-	if err != nil {
+	if err := c.read(ctx, r, budget); err != nil {
 		return "", err
 	}
-	start := time.Now()
-	read, err := c.decoder.begin(ctx, prefix)
-	if err == nil {
-		err = c.decoder.decode(ctx, rest)
-	}
-	if err != nil {
-		return "", err
-	}
-	c.prompt.add(read+len(rest), time.Since(start))
-
 	reply, ended, err := c.generate(ctx, sampler, budget)
 	if err != nil || ended || r.Grammar == "" {
 		return reply, err

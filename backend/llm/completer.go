@@ -28,4 +28,6 @@ func (r Request) replyTokens() int {
 type Completer interface {
 	Name() string
 	Complete(ctx context.Context, r Request) (string, error)
+	// Agrees returns the probability, from 0 to 1, that the reply to a question is Yes rather than No.
+	Agrees(ctx context.Context, r Request) (float64, error)
 }

@@ -183,3 +183,12 @@ func (e *Endpoint) refused(status int) error {
 	}
 	return memory.Errorf(code, "The endpoint %s answered %d %s.", e.url.Host, status, http.StatusText(status)).WithHint(endpointHint)
 }
+
+// Agrees goes by the first word of the reply.
+func (e *Endpoint) Agrees(ctx context.Context, r Request) (float64, error) {
+	reply, err := e.Complete(ctx, r)
+	if strings.HasPrefix(strings.ToLower(strings.TrimSpace(reply)), "yes") {
+		return 1, err
+	}
+	return 0, err
+}

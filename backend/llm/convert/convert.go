@@ -16,13 +16,13 @@ import (
 // CatalogueKey is the metadata key under which a converted file names its entry in the catalogue.
 const CatalogueKey = "cairn.model"
 
-// mostlyQ8 is the general.file_type of what is written here.
-const mostlyQ8 = 7
-
+// The values of general.file_type for what is written here.
 const (
-	weightsFile = "model.safetensors"
-	bufferBytes = 256 << 10
+	mostlyQ4 = 2
+	mostlyQ8 = 7
 )
+
+const bufferBytes = 256 << 10
 
 // Model writes m from the publisher's files in dir.
 func Model(w io.Writer, dir string, m models.Model) error {
@@ -45,23 +45,19 @@ type tensorRule struct {
 }
 
 func writeModel(w io.Writer, dir string, fields []gguf.Field, rules []tensorRule) error {
-	file, err := os.Open(filepath.Join(dir, weightsFile))
+	weights, err := openSafetensors(dir)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	weights, err := readSafetensors(file)
-	if err != nil {
-		return err
-	}
+	defer weights.close()
 	tensors, sources := make([]gguf.Tensor, len(rules)), make([]io.ReaderAt, len(rules))
 	for i, rule := range rules {
 		var shape []uint64
 		if shape, sources[i], err = weights.float32s(rule.from); err != nil {
 			return err
 		}
-		if rule.store == gguf.Q8 && shape[0]%gguf.Q8BlockValues != 0 {
-			return fmt.Errorf("the rows of tensor %s do not divide into Q8_0 blocks", rule.from)
+		if rule.store != gguf.F32 && shape[0]%gguf.Q8BlockValues != 0 {
+			return fmt.Errorf("the rows of tensor %s do not divide into blocks", rule.from)
 		}
 		if rule.rows > 0 {
 			shape[len(shape)-1] = rule.rows

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"cairn/backend/llm/gguf"
@@ -67,15 +65,11 @@ func (l lexicon) fields() []gguf.Field {
 }
 
 func (l lexicon) write(w io.Writer, dir string) error {
-	file, err := os.Open(filepath.Join(dir, weightsFile))
+	weights, err := openSafetensors(dir)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	weights, err := readSafetensors(file)
-	if err != nil {
-		return err
-	}
+	defer weights.close()
 	shape, source, err := weights.float32s(wordEmbeddings)
 	if err != nil {
 		return err

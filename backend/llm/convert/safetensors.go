@@ -5,36 +5,67 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 )
 
 // maxHeaderBytes is the format's own limit.
 const maxHeaderBytes = 100_000_000
 
-// A safetensors file is a JSON table of tensors, then their data.
+// safetensors are a model's tensors, from one file or several. Each file is a JSON table of them, then their data.
 type safetensors struct {
-	file      io.ReaderAt
-	dataStart int64
-	entries   map[string]safetensorsEntry
+	entries map[string]safetensorsEntry
+	files   []*os.File
 }
 
 type safetensorsEntry struct {
 	Type    string   `json:"dtype"`
 	Shape   []uint64 `json:"shape"`
 	Offsets [2]int64 `json:"data_offsets"`
+	data    io.ReaderAt
 }
 
-func readSafetensors(file io.ReaderAt) (*safetensors, error) {
+func openSafetensors(dir string) (*safetensors, error) {
+	s := &safetensors{entries: map[string]safetensorsEntry{}}
+	found, err := os.ReadDir(dir)
+	for _, entry := range found {
+		if err == nil && filepath.Ext(entry.Name()) == ".safetensors" {
+			err = s.add(filepath.Join(dir, entry.Name()))
+		}
+	}
+	if err != nil {
+		s.close()
+	}
+	return s, err
+}
+
+func (s *safetensors) add(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	s.files = append(s.files, file)
 	var prefix [8]byte
 	if _, err := file.ReadAt(prefix[:], 0); err != nil {
-		return nil, fmt.Errorf("read the table of tensors: %w", err)
+		return fmt.Errorf("read the table of tensors: %w", err)
 	}
 	length := int64(min(binary.LittleEndian.Uint64(prefix[:]), maxHeaderBytes))
-	s := &safetensors{file: file, dataStart: 8 + length}
-	if err := json.NewDecoder(io.NewSectionReader(file, 8, length)).Decode(&s.entries); err != nil {
-		return nil, fmt.Errorf("read the table of tensors: %w", err)
+	var entries map[string]safetensorsEntry
+	if err := json.NewDecoder(io.NewSectionReader(file, 8, length)).Decode(&entries); err != nil {
+		return fmt.Errorf("read the table of tensors: %w", err)
 	}
-	return s, nil
+	for name, entry := range entries {
+		entry.data = io.NewSectionReader(file, 8+length+entry.Offsets[0], entry.Offsets[1]-entry.Offsets[0])
+		s.entries[name] = entry
+	}
+	return nil
+}
+
+func (s *safetensors) close() {
+	for _, file := range s.files {
+		_ = file.Close() // it was only read
+	}
 }
 
 // float32s returns a tensor's shape in GGUF's order, and its data as float32.
@@ -48,11 +79,10 @@ func (s *safetensors) float32s(name string) ([]uint64, io.ReaderAt, error) {
 	}
 	shape := slices.Clone(entry.Shape)
 	slices.Reverse(shape)
-	data := io.NewSectionReader(s.file, s.dataStart+entry.Offsets[0], entry.Offsets[1]-entry.Offsets[0])
 	if entry.Type == "BF16" {
-		return shape, widened{data}, nil
+		return shape, widened{entry.data}, nil
 	}
-	return shape, data, nil
+	return shape, entry.data, nil
 }
 
 // widened reads bfloat16 values as float32, of which they are the upper half. Reads must be of whole values.

@@ -12,9 +12,10 @@ import (
 
 // llama.cpp's kinds of token.
 const (
-	normalToken  = 1
-	controlToken = 3
-	unusedToken  = 5
+	normalToken      = 1
+	controlToken     = 3
+	userDefinedToken = 4
+	unusedToken      = 5
 )
 
 var specialTokens = []struct{ text, key string }{

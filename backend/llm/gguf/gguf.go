@@ -37,6 +37,7 @@ type TensorType uint32
 // The types that Cairn writes.
 const (
 	F32 TensorType = 0
+	Q4  TensorType = 2 // Q4_0
 	Q8  TensorType = 8 // Q8_0
 )
 
@@ -44,6 +45,8 @@ const (
 const (
 	Q8BlockValues = 32
 	Q8BlockBytes  = 2 + Q8BlockValues
+	// A Q4_0 block has as many values, in half a byte each.
+	Q4BlockBytes = 2 + Q8BlockValues/2
 )
 
 // A Tensor describes one tensor to write.
@@ -65,6 +68,9 @@ func (t Tensor) Values() int64 {
 
 // Bytes is the size of t's data, without padding.
 func (t Tensor) Bytes() int64 {
+	if t.Type == Q4 {
+		return t.Values() / Q8BlockValues * Q4BlockBytes
+	}
 	if t.Type == Q8 {
 		return t.Values() / Q8BlockValues * Q8BlockBytes
 	}
