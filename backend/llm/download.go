@@ -22,7 +22,17 @@ const defaultEndpoint = "https://huggingface.co"
 // stallTimeout is how long a server may send nothing, from the dial onward. Tests shorten it.
 var stallTimeout = 20 * time.Second
 
+// longestDownloadPause is Hugging Face's window for counting requests, with a little to spare.
+const longestDownloadPause = 6 * time.Minute
+
 var errStalled = errors.New("the server stopped answering")
+
+// A busyError is a server's request to come back later.
+type busyError struct{ pause time.Duration }
+
+func (e busyError) Error() string {
+	return fmt.Sprintf("the server is busy, and asks to wait %s", e.pause.Round(time.Second))
+}
 
 // A download fetches one pinned file, going on from whatever is already at path.
 type download struct {
@@ -63,7 +73,7 @@ func (d download) run(ctx context.Context) error {
 // complete asks again for as long as each request gets further, so a poor line gets there and a dead one fails at once.
 func (d download) complete(ctx context.Context) error {
 	for have := max(0, sizeOf(d.path)); have < d.want.Size; {
-		err := d.request(ctx, have)
+		err := d.requestPatiently(ctx, have)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -80,6 +90,16 @@ func (d download) complete(ctx context.Context) error {
 	return nil
 }
 
+func (d download) requestPatiently(ctx context.Context, from int64) error {
+	for pauses := 0; ; pauses++ {
+		err := d.request(ctx, from)
+		busy, asked := errors.AsType[busyError](err)
+		if !asked || pauses == maxPauses || busy.pause > longestDownloadPause || sleep(ctx, busy.pause) != nil {
+			return err
+		}
+	}
+}
+
 func (d download) request(ctx context.Context, from int64) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
@@ -91,6 +111,9 @@ func (d download) request(ctx context.Context, from int64) error {
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	defer response.Body.Close()
+	if pause, asked := pauseAsked(response.StatusCode, response.Header); asked {
+		return busyError{pause}
+	}
 	if from, err = startOf(response, from); err != nil {
 		return err
 	}

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/gofrs/flock"
 
@@ -108,10 +107,8 @@ func (s Store) lock(ctx context.Context, m models.Model, report func(Progress)) 
 			return lock, nil
 		}
 		report(s.stagedProgress(m))
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(reportInterval):
+		if err := sleep(ctx, reportInterval); err != nil {
+			return nil, err
 		}
 	}
 }

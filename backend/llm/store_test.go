@@ -96,6 +96,26 @@ func TestPullResumesAnEarlierRun(t *testing.T) {
 	}
 }
 
+func TestPullWaitsForABusyServer(t *testing.T) {
+	h, start := newHub(t), time.Now()
+	h.script = []http.HandlerFunc{
+		busy("RateLimit", `"resolvers";r=0;t=1`),
+		busy("Retry-After", "0"),
+		busy("Retry-After", start.UTC().Format(http.TimeFormat)),
+	}
+	h.mustPull(t, nil)
+	if took := time.Since(start); took < time.Second {
+		t.Errorf("asked again after %s", took)
+	}
+}
+
+func TestPullDoesNotWaitForEver(t *testing.T) {
+	h := newHub(t)
+	h.script = append(slices.Repeat([]http.HandlerFunc{busy("Retry-After", "0")}, 4), busy("Retry-After", "3600"))
+	h.mustFail(t, memory.Unavailable, "busy")
+	h.mustFail(t, memory.Unavailable, "1h0m0s")
+}
+
 func TestPullRefusesOtherContent(t *testing.T) {
 	h := newHub(t)
 	h.script = []http.HandlerFunc{send(flipped(h.files[weightsFile], 2000))}
