@@ -9,8 +9,10 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/dustin/go-humanize"
 	"github.com/gofrs/flock"
 
+	"cairn/backend/home"
 	"cairn/backend/llm/convert"
 	"cairn/backend/memory"
 	"cairn/models"
@@ -135,6 +137,9 @@ func (s Store) install(ctx context.Context, m models.Model, report func(Progress
 	if err := os.MkdirAll(s.staging(m), 0o755); err != nil {
 		return folderError(err)
 	}
+	if err := s.checkRoom(m); err != nil {
+		return err
+	}
 	var earlier int64
 	for _, file := range m.Files {
 		d := newDownload(m, file, filepath.Join(s.staging(m), file.Name), func(done int64) {
@@ -157,6 +162,20 @@ func (s Store) install(ctx context.Context, m models.Model, report func(Progress
 	// The folder is not synced: a rename lost in a crash only means another pull.
 	if err := os.Rename(finished, s.Path(m)); err != nil {
 		return folderError(err)
+	}
+	return nil
+}
+
+// checkRoom counts the publisher's files and the converted one, which lie side by side until the pull ends.
+func (s Store) checkRoom(m models.Model) error {
+	needed := m.DownloadBytes() - s.stagedProgress(m).Done
+	if m.NeedsConversion() {
+		needed += m.GGUF.Size
+	}
+	if err := home.CheckRoom(s.Dir, needed); err != nil {
+		return memory.Errorf(memory.Unavailable, "There is no room to fetch %s: %w.", m.Name, err).
+			WithHint("Free some space, or set CAIRN_MODELS to a folder on another disk. The model keeps only %s once it is installed.",
+				humanize.Bytes(uint64(m.GGUF.Size)))
 	}
 	return nil
 }

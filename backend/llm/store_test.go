@@ -142,6 +142,13 @@ func TestPullIntoAnUnusableFolder(t *testing.T) {
 	h.mustFail(t, memory.Unavailable, "CAIRN_MODELS")
 }
 
+func TestPullLooksForRoomBeforeItFetches(t *testing.T) {
+	h := newHub(t)
+	h.model.GGUF.Size = 1e18
+	h.mustFail(t, memory.Unavailable, "it needs 1.0 EB")
+	h.wantRequests(t, `[]`)
+}
+
 func TestPullCanBeCancelledInEitherStage(t *testing.T) {
 	for _, stage := range []string{llm.Downloading, llm.Converting} {
 		h := newHub(t)
