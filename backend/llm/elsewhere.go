@@ -1,7 +1,6 @@
 package llm
 
 import (
-	"cmp"
 	"encoding/json"
 	"io"
 	"io/fs"
@@ -9,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -21,16 +21,17 @@ type Found struct {
 	Bytes  int64  `json:"bytes"`
 }
 
+// ollamaServiceDir is where Ollama keeps models on Linux, where it runs as a user of its own. Tests move it.
+var ollamaServiceDir = "/usr/share/ollama/.ollama/models"
+
 // FindElsewhere lists the chat models in Ollama's and LM Studio's folders. It only reads, and skips what it cannot.
 func FindElsewhere(home string, getenv func(string) string) []Found {
 	var candidates []Found
-	ollama := getenv("OLLAMA_MODELS")
-	if home != "" {
-		ollama = cmp.Or(ollama, filepath.Join(home, ".ollama", "models"))
-		candidates = inLMStudio(home)
+	for _, dir := range ollamaDirs(home, getenv("OLLAMA_MODELS")) {
+		candidates = append(candidates, inOllama(dir)...)
 	}
-	if ollama != "" {
-		candidates = append(inOllama(ollama), candidates...)
+	if home != "" {
+		candidates = append(candidates, inLMStudio(home)...)
 	}
 	var found []Found
 	var files []os.FileInfo
@@ -46,6 +47,19 @@ func FindElsewhere(home string, getenv func(string) string) []Found {
 		}
 	}
 	return found
+}
+
+func ollamaDirs(home, chosen string) (dirs []string) {
+	if chosen != "" {
+		return []string{chosen}
+	}
+	if home != "" {
+		dirs = append(dirs, filepath.Join(home, ".ollama", "models"))
+	}
+	if runtime.GOOS == "linux" {
+		dirs = append(dirs, ollamaServiceDir)
+	}
+	return dirs
 }
 
 var blobDigest = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)

@@ -3,6 +3,7 @@ package llm_test
 import (
 	"encoding/json"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -21,6 +22,7 @@ func addToOllama(t *testing.T, dir, manifest, digit string, weights []byte) (blo
 func noEnvironment(string) string { return "" }
 
 func TestOnlyChatModelsAreFoundElsewhere(t *testing.T) {
+	llm.SetOllamaServiceDir(t, t.TempDir())
 	home, downloads, chat := awkwardDir(t), t.TempDir(), chatHeader()
 	if found := llm.FindElsewhere(home, noEnvironment); len(found) != 0 {
 		t.Fatalf("an empty home holds %v", found)
@@ -49,6 +51,18 @@ func TestOllamasFolderCanBeMoved(t *testing.T) {
 	addToOllama(t, dir, "registry.ollama.ai/acme/wren/latest", "c", chatHeader())
 	found := llm.FindElsewhere(t.TempDir(), func(name string) string { return map[string]string{"OLLAMA_MODELS": dir}[name] })
 	if len(found) != 1 || found[0].Name != "acme/wren:latest" {
+		t.Errorf("got %v", found)
+	}
+}
+
+func TestTheModelsOfOllamasServiceAreFound(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("Ollama has a user of its own only on Linux")
+	}
+	dir := t.TempDir()
+	llm.SetOllamaServiceDir(t, dir)
+	addToOllama(t, dir, "registry.ollama.ai/library/wren/latest", "c", chatHeader())
+	if found := llm.FindElsewhere(t.TempDir(), noEnvironment); len(found) != 1 {
 		t.Errorf("got %v", found)
 	}
 }

@@ -88,3 +88,9 @@ func SetEndpointTimeout(tb testing.TB, timeout time.Duration) {
 	endpointTimeout = timeout
 	tb.Cleanup(func() { endpointTimeout = before })
 }
+
+func SetOllamaServiceDir(tb testing.TB, dir string) {
+	before := ollamaServiceDir
+	ollamaServiceDir = dir
+	tb.Cleanup(func() { ollamaServiceDir = before })
+}
