@@ -38,10 +38,11 @@ func inspectChat(path string) (gguf.Metadata, error) {
 	architecture := gguf.Get[string](metadata, "general.architecture")
 	number := func(key string) uint32 { return gguf.Get[uint32](metadata, architecture+"."+key) }
 	vocabulary := gguf.Get[gguf.Array](metadata, gguf.VocabularyKey)
+	template := gguf.Get[string](metadata, "tokenizer.chat_template")
 	switch {
 	case metadata[architecture+".attention.causal"] == false || number("pooling_type") != 0:
 		return nil, notChatModel(path, "it is an embedding model")
-	case gguf.Get[string](metadata, "tokenizer.chat_template") == "":
+	case template == "":
 		return nil, notChatModel(path, "it has no chat template")
 	case vocabulary.Len == 0:
 		return nil, notChatModel(path, "it has no vocabulary")
@@ -52,7 +53,18 @@ func inspectChat(path string) (gguf.Metadata, error) {
 	case !possibleShape(metadata, architecture):
 		return nil, damagedModel(path, errors.New("its dimensions are impossible"))
 	}
+	if err := checkTemplate(template); err != nil {
+		return nil, notChatModel(path, err.Error())
+	}
 	return metadata, nil
+}
+
+// checkTemplate passes any template if llama.cpp is missing, since LoadChat reports that better.
+func checkTemplate(template string) (err error) {
+	if loadLibrary() == nil {
+		_, _, _, err = frameOf(template)
+	}
+	return err
 }
 
 func possibleShape(metadata gguf.Metadata, architecture string) bool {

@@ -65,6 +65,15 @@ func TestChatHeadersAreChecked(t *testing.T) {
 	}
 }
 
+func TestAnUnknownTemplateIsRefusedFromTheHeader(t *testing.T) {
+	llmtest.Assets(t)
+	gemma4 := chatHeader(gguf.Field{Key: "tokenizer.chat_template", Value: "{{ '<|turn>' + role }}<turn|>"})
+	err := llm.CheckChatFile(writeFile(t, t.TempDir(), "gemma.gguf", gemma4))
+	if memory.CodeOf(err) != memory.Invalid || !strings.Contains(err.Error(), "template") {
+		t.Errorf("got %v, want Invalid because of the template", err)
+	}
+}
+
 func TestAlteredChatFiles(t *testing.T) {
 	dir, ours := awkwardDir(t), must(os.ReadFile(llmtest.Chat(t)))
 	theirs := outsideCatalogue(ours)
