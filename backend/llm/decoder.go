@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// contextTokens holds the longest system prompt, a passage and its reply. Memory grows with it.
-	contextTokens = 6144
+	// contextTokens is Ollama's default, so that what fits here fits an endpoint too. Memory grows with it.
+	contextTokens = 4096
 	// batchTokens bounds how long a GPU, which has no brake, can keep a query waiting.
 	batchTokens = 256
 	// keptPrefixes is one for each of the curator's jobs.
