@@ -91,12 +91,17 @@ func (c *Chat) Speed() (prompt, generated float64) {
 // Complete returns the likeliest reply, token by token, that r.Grammar allows. It drops the middle of an r.User
 // that does not fit. If the tokens run out under a grammar, it ends the JSON's outermost list after the last whole
 // item, and fails if there is none. It pauses while any EmbedQuery runs.
-func (c *Chat) Complete(ctx context.Context, r Request) (reply string, err error) {
-	err = c.inTurn(ctx, func(ctx context.Context) error {
-		reply, err = c.complete(ctx, r)
+func (c *Chat) Complete(ctx context.Context, r Request) (string, error) {
+	var reply string
+	var ended bool
+	err := c.inTurn(ctx, func(ctx context.Context) (err error) {
+		reply, ended, err = c.complete(ctx, r)
 		return err
 	})
-	return reply, err
+	if err != nil {
+		return "", err
+	}
+	return usableReply(c.name, r, reply, !ended)
 }
 
 // Agrees reads the answer off the scores of the first token, so it generates nothing.
@@ -159,21 +164,22 @@ func (c *Chat) read(ctx context.Context, r Request, reply int) error {
 	return err
 }
 
-func (c *Chat) complete(ctx context.Context, r Request) (string, error) {
+func (c *Chat) complete(ctx context.Context, r Request) (reply string, ended bool, err error) {
 	sampler, err := newSampler(c.prompter.vocab, r.Grammar)
 	if err != nil {
-		return "", err
+		return "", false, err
 	}
 	defer sampler.close()
 	budget := min(r.replyTokens(), c.decoder.capacity/2)
 	if err := c.read(ctx, r, budget); err != nil {
-		return "", err
+		return "", false, err
 	}
-	reply, ended, err := c.generate(ctx, sampler, budget)
+	reply, ended, err = c.generate(ctx, sampler, budget)
 	if err != nil || ended || r.Grammar == "" {
-		return reply, err
+		return reply, ended, err
 	}
-	return closeAfterLastItem(reply)
+	reply, err = closeAfterLastItem(reply)
+	return reply, true, err
 }
 
 // generate also reports whether the model ended the reply within the budget.

@@ -85,7 +85,7 @@ func BenchmarkQueryDuringChat(b *testing.B) {
 		go func() {
 			var err error
 			for err == nil {
-				_, err = c.Complete(ctx, llm.Request{User: strings.Repeat(query, 12), MaxTokens: 32})
+				_, err = c.Complete(ctx, llm.Request{User: strings.Repeat(query, 12), MaxTokens: 32, AllowUnfinished: true})
 			}
 			ended <- err
 		}()

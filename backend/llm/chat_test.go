@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	capital = llm.Request{System: "You are a helpful assistant.", User: "What is the capital of France?", MaxTokens: 8}
+	capital = llm.Request{System: "You are a helpful assistant.", User: "What is the capital of France?", MaxTokens: 8, AllowUnfinished: true}
 	endless = llm.Request{User: "Count.", Grammar: `root ::= "one " root`, MaxTokens: 3000}
 )
 
@@ -52,6 +52,8 @@ func TestChat(t *testing.T) {
 		{"matches the reference", testChatReference},
 		{"keeps to a grammar", testGrammar},
 		{"closes a list that runs out of tokens", testRunningOut},
+		{"drops an unfinished line", testUnfinishedLine},
+		{"gives the odds of a Yes", testAgrees},
 		{"reads three system prompts once each", testPrefixReuse},
 		{"takes markers as mere text", testMarkers},
 		{"cuts any input to fit", testAwkwardInput},
@@ -74,8 +76,8 @@ func testChatReference(t *testing.T, c *llm.Chat) {
 		tokens := c.Tokens(want.Text)
 		if want.Reply != "" {
 			tokens = must(c.Prompt(want.System, want.Text, 1000))
-			reply := must(c.Complete(t.Context(), llm.Request{System: want.System, User: want.Text, MaxTokens: want.ReplyTokens}))
-			if reply != want.Reply {
+			r := llm.Request{System: want.System, User: want.Text, MaxTokens: want.ReplyTokens, AllowUnfinished: true}
+			if reply := must(c.Complete(t.Context(), r)); reply != want.Reply {
 				t.Errorf("%q: got %q, want %q", want.Text, reply, want.Reply)
 			}
 		}
@@ -121,6 +123,35 @@ func testRunningOut(t *testing.T, c *llm.Chat) {
 	}
 }
 
+func testUnfinishedLine(t *testing.T, c *llm.Chat) {
+	r := llm.Request{System: capital.System, User: "List ten fruits, one on each line.", MaxTokens: 30, AllowUnfinished: true}
+	all := must(c.Complete(t.Context(), r))
+	r.AllowUnfinished = false
+	whole := must(c.Complete(t.Context(), r))
+	if rest, ok := strings.CutPrefix(all, whole+"\n"); !ok || strings.Contains(rest, "\n") {
+		t.Errorf("%q became %q", all, whole)
+	}
+	r.MaxTokens = 2
+	if reply, err := c.Complete(t.Context(), r); !errors.Is(err, llm.ErrNoAnswer) {
+		t.Errorf("with no room for a line: got %q, %v", reply, err)
+	}
+}
+
+// told is a question that even the smallest model gets right.
+func told(word string) llm.Request {
+	return llm.Request{System: capital.System, User: "Reply with only the word " + word + "."}
+}
+
+func testAgrees(t *testing.T, c *llm.Chat) {
+	yes, no := must(c.Agrees(t.Context(), told("Yes"))), must(c.Agrees(t.Context(), told("No")))
+	if !(0 < no && no < 0.5 && 0.5 < yes && yes < 1) {
+		t.Errorf("told to say Yes: %v; told to say No: %v", yes, no)
+	}
+	if again := must(c.Agrees(t.Context(), told("Yes"))); again != yes {
+		t.Errorf("got %v, and after another question %v", yes, again)
+	}
+}
+
 func testPrefixReuse(t *testing.T, c *llm.Chat) {
 	round := func() (replies []string, read int) {
 		before, r := c.TokensRead(), capital
@@ -162,7 +193,7 @@ func testAwkwardInput(t *testing.T, c *llm.Chat) {
 			t.Errorf("%q repeated: %d tokens, or an end is lost", unit, len(tokens))
 		}
 	}
-	if _, err := c.Complete(t.Context(), llm.Request{User: "a\x00b\xff", MaxTokens: 1}); err != nil {
+	if _, err := c.Complete(t.Context(), llm.Request{User: "a\x00b\xff", MaxTokens: 1, AllowUnfinished: true}); err != nil {
 		t.Errorf("NUL and invalid UTF-8: %v", err)
 	}
 	if _, err := c.Complete(t.Context(), llm.Request{System: strings.Repeat("7", 9000)}); err == nil {
@@ -183,7 +214,7 @@ func testWaitsForQuery(t *testing.T, c *llm.Chat) {
 	}
 	before := c.TokensRead()
 	go func() {
-		_, err := c.Complete(t.Context(), llm.Request{System: capital.System, User: "Hi", MaxTokens: 1})
+		_, err := c.Complete(t.Context(), llm.Request{System: capital.System, User: "Hi", MaxTokens: 1, AllowUnfinished: true})
 		ended <- err
 	}()
 	// Several times the work of that request. Not Embed, which would wait for the query too.
@@ -229,7 +260,8 @@ func testClose(t *testing.T, c *llm.Chat) {
 	ended := startEndless(t.Context(), c)
 	check(t, c.Close())
 	_, later := c.Complete(t.Context(), capital)
-	for _, err := range []error{<-ended, later} {
+	_, asked := c.Agrees(t.Context(), capital)
+	for _, err := range []error{<-ended, later, asked} {
 		if memory.CodeOf(err) != memory.Unavailable {
 			t.Errorf("got %v, want Unavailable", err)
 		}
