@@ -2,11 +2,16 @@ package llm
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 )
 
-// thinkingTokens is added to a request's limit, since a server may count a model's thoughts against it.
-const thinkingTokens = 1024
+const (
+	// thinkingTokens is added for a model that thinks regardless. With a question it still fits a context of 4,096.
+	thinkingTokens = 1536
+	// scoredTokens is the most candidates for a token that OpenAI and Ollama list.
+	scoredTokens = 20
+)
 
 // The ways to ask a server for JSON, best first.
 const (
@@ -15,15 +20,28 @@ const (
 	byPrompt
 )
 
+// extras are the fields that Cairn can do without, in the order in which it gives them up.
+var extras = []string{"chat_template_kwargs", "reasoning_effort", "logprobs", "temperature"}
+
 // A dialect is the part of OpenAI's API that one server accepts. The zero value is tried first.
 type dialect struct {
 	format int
-	// OpenAI's own reasoning models refuse max_tokens and temperature.
-	newLimitName, noTemperature bool
+	// refused lists extras. Copies of a dialect share it, so it is never changed in place.
+	refused []string
+	// OpenAI's own reasoning models refuse max_tokens.
+	newLimitName bool
+	// thinks marks a model that did so although it was asked not to.
+	thinks bool
 }
 
-func (d *dialect) body(model string, r Request) map[string]any {
-	body := map[string]any{"model": model}
+func (d *dialect) body(model string, r Request, scored bool) map[string]any {
+	body := map[string]any{
+		"model":       model,
+		"temperature": 0,
+		// Ollama turns thinking off by the first of these, and llama-server and vLLM by the second.
+		"reasoning_effort":     "none",
+		"chat_template_kwargs": map[string]bool{"enable_thinking": false},
+	}
 	system := r.System
 	switch {
 	case len(r.Schema) == 0:
@@ -39,32 +57,46 @@ func (d *dialect) body(model string, r Request) map[string]any {
 		system += "\n\nReply with one JSON object that follows this schema:\n" + string(r.Schema)
 	}
 	body["messages"] = []map[string]string{{"role": "system", "content": system}, {"role": "user", "content": r.User}}
-	limit := "max_tokens"
+	name, limit := "max_tokens", r.replyTokens()
 	if d.newLimitName {
-		limit = "max_completion_tokens"
+		name = "max_completion_tokens"
 	}
-	body[limit] = r.replyTokens() + thinkingTokens
-	if !d.noTemperature {
-		body["temperature"] = 0
+	if d.thinks {
+		limit += thinkingTokens
+	}
+	body[name] = limit
+	if scored && !slices.Contains(d.refused, "logprobs") {
+		body["logprobs"], body["top_logprobs"] = true, scoredTokens
+	}
+	for _, field := range d.refused {
+		delete(body, field)
 	}
 	return body
 }
 
 // adapt gives up what a server seems to have refused, and reports whether anything was left to give up.
-func (d *dialect) adapt(r Request, status int, complaint string) bool {
+func (d *dialect) adapt(sent map[string]any, status int, complaint string) bool {
+	malformed := status == http.StatusBadRequest || status == http.StatusUnprocessableEntity
+	// Other statuses count only if they name a field, as OpenAI's 403 for logprobs does.
+	if !malformed && status != http.StatusForbidden && status < http.StatusInternalServerError {
+		return false
+	}
+	left := slices.DeleteFunc(slices.Clone(extras), func(field string) bool { return sent[field] == nil })
+	named := slices.IndexFunc(left, func(field string) bool { return strings.Contains(complaint, field) })
 	aboutFormat := strings.Contains(complaint, "response_format") || strings.Contains(complaint, "json_schema")
 	switch {
-	case status != http.StatusBadRequest && status != http.StatusUnprocessableEntity &&
-		(status < http.StatusInternalServerError || !aboutFormat):
-		return false
 	case !d.newLimitName && strings.Contains(complaint, "max_completion_tokens"):
 		d.newLimitName = true
-	case !d.noTemperature && strings.Contains(complaint, "temperature"):
-		d.noTemperature = true
-	case len(r.Schema) > 0 && d.format < byPrompt:
+	case named >= 0:
+		d.giveUp(left[named])
+	case sent["response_format"] != nil && (malformed || aboutFormat):
 		d.format++
+	case malformed && len(left) > 0:
+		d.giveUp(left[0])
 	default:
 		return false
 	}
 	return true
 }
+
+func (d *dialect) giveUp(field string) { d.refused = append(slices.Clip(d.refused), field) }

@@ -1,15 +1,9 @@
 package llm
 
 import (
-	"bytes"
 	"context"
-	"crypto/tls"
 	"encoding/json"
-	"errors"
-	"io"
-	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"strings"
 	"sync"
@@ -20,16 +14,13 @@ import (
 )
 
 const (
-	maxReplyBytes = 1 << 20
+	// verdictTokens leaves room for some markup before a Yes or No.
+	verdictTokens = 8
 	endpointHint  = "Check the endpoint's address, model and key, and that its server is running."
 )
 
-// endpointTimeout allows for a local server that has to load its model first. Tests shorten it.
-var endpointTimeout = 5 * time.Minute
-
-var errRedirected = errors.New("redirected")
-
 // An Endpoint is a model behind an OpenAI-compatible API. It is safe for concurrent use.
+// It learns what its server accepts, so it is worth keeping.
 type Endpoint struct {
 	url        *url.URL
 	model, key string
@@ -38,6 +29,8 @@ type Endpoint struct {
 	mu sync.Mutex
 	// dialect is the last one that the server accepted.
 	dialect dialect
+	// quietUntil is when a busy server may be asked again.
+	quietUntil time.Time
 }
 
 // NewEndpoint checks its arguments and sends nothing. baseURL is what comes before /chat/completions; key may be empty.
@@ -65,107 +58,77 @@ func invalidEndpoint(message, hint string) error {
 	return memory.Errorf(memory.Invalid, "%s", message).WithHint("%s", hint)
 }
 
-// isNearby trusts no name but localhost, since a name can come to mean another address.
-func isNearby(host string) bool {
-	ip, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && (ip.IsLoopback() || ip.IsPrivate())
-}
-
-func clientFor(address *url.URL) *http.Client {
-	const connectTimeout = 15 * time.Second
-	transport := &http.Transport{
-		DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
-		TLSHandshakeTimeout: connectTimeout,
-		IdleConnTimeout:     30 * time.Second,
-	}
-	if address.Scheme == "https" { // a proxy could read plain http
-		transport.Proxy = http.ProxyFromEnvironment
-	}
-	return &http.Client{
-		Transport: transport,
-		Timeout:   endpointTimeout,
-		CheckRedirect: func(next *http.Request, via []*http.Request) error {
-			if next.URL.Scheme != address.Scheme || next.URL.Host != address.Host || len(via) > 3 {
-				return errRedirected
-			}
-			return nil
-		},
-	}
-}
-
 // Name is the model and the host that serves it.
 func (e *Endpoint) Name() string { return e.model + " at " + e.url.Host }
 
-// Complete returns the reply as the server gave it, which may not keep to r.Schema.
+// Complete returns the reply without the model's thoughts. It may not keep to r.Schema.
 func (e *Endpoint) Complete(ctx context.Context, r Request) (string, error) {
+	reply, err := e.ask(ctx, r, false)
+	if err != nil {
+		return "", err
+	}
+	return usableReply(e.Name(), r, reply.text(), reply.cutOff())
+}
+
+// Agrees goes by the server's log-probabilities. Without them it gives 1 or 0, by the first word of the reply.
+func (e *Endpoint) Agrees(ctx context.Context, r Request) (float64, error) {
+	r.MaxTokens = verdictTokens
+	reply, err := e.ask(ctx, r, true)
+	if err != nil {
+		return 0, err
+	}
+	probability, ok := reply.agreement()
+	if !ok {
+		return 0, noAnswer(e.Name(), "its reply is neither Yes nor No")
+	}
+	return probability, nil
+}
+
+// ask tries again, with more tokens, if the model spends them on thinking.
+func (e *Endpoint) ask(ctx context.Context, r Request, scored bool) (choice, error) {
 	e.mu.Lock()
 	dialect := e.dialect
 	e.mu.Unlock()
+	reply, err := e.negotiate(ctx, &dialect, r, scored)
+	if err == nil && reply.thought() && reply.cutOff() && !dialect.thinks {
+		dialect.thinks = true
+		reply, err = e.negotiate(ctx, &dialect, r, scored)
+	}
+	if err != nil {
+		return choice{}, err
+	}
+	e.mu.Lock()
+	e.dialect = dialect
+	e.mu.Unlock()
+	if reply.thought() && reply.cutOff() && strings.TrimSpace(reply.text()) == "" {
+		return choice{}, memory.Errorf(memory.Invalid, "The model %s %w: it spent all its tokens on thinking.", e.Name(), ErrNoAnswer).
+			WithHint("Turn thinking off in its server, or choose a model that does not think.")
+	}
+	return reply, nil
+}
+
+// negotiate changes d until the server accepts the request.
+func (e *Endpoint) negotiate(ctx context.Context, d *dialect, r Request, scored bool) (choice, error) {
 	for {
-		status, body, err := e.post(ctx, dialect.body(e.model, r))
+		sent := d.body(e.model, r, scored)
+		status, body, err := e.postPatiently(ctx, sent)
 		switch {
-		case ctx.Err() != nil:
-			return "", ctx.Err()
 		case err != nil:
-			return "", e.failed(whyUnreachable(err))
-		case len(body) > maxReplyBytes:
-			return "", e.failed("sent too long a reply")
+			return choice{}, err
 		case status == http.StatusOK:
-			return e.accept(dialect, body)
-		case !dialect.adapt(r, status, string(body)):
-			return "", e.refused(status)
+			return e.parse(body)
+		case !d.adapt(sent, status, string(body)):
+			return choice{}, e.refused(status)
 		}
 	}
 }
 
-func (e *Endpoint) post(ctx context.Context, payload any) (status int, body []byte, err error) {
-	encoded, err := json.Marshal(payload)
-	if err != nil {
-		return 0, nil, err
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.url.String(), bytes.NewReader(encoded))
-	if err != nil {
-		return 0, nil, err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("User-Agent", "cairn")
-	if e.key != "" {
-		request.Header.Set("Authorization", "Bearer "+e.key)
-	}
-	response, err := e.client.Do(request)
-	if err != nil {
-		return 0, nil, err
-	}
-	defer response.Body.Close()
-	body, err = io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
-	return response.StatusCode, body, err
-}
-
-func (e *Endpoint) accept(worked dialect, body []byte) (string, error) {
-	var reply struct {
-		Choices []struct{ Message struct{ Content string } }
-	}
+func (e *Endpoint) parse(body []byte) (choice, error) {
+	var reply struct{ Choices []choice }
 	if json.Unmarshal(body, &reply) != nil || len(reply.Choices) == 0 {
-		return "", e.failed("did not answer with a chat completion")
+		return choice{}, e.failed("did not answer with a chat completion")
 	}
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.dialect = worked
-	return reply.Choices[0].Message.Content, nil
-}
-
-// whyUnreachable uses words of its own, since an error can quote what the server sent, and that can echo the request.
-func whyUnreachable(err error) string {
-	if network, ok := errors.AsType[net.Error](err); ok && network.Timeout() {
-		return "did not answer in time"
-	}
-	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return "has a certificate that this computer does not trust"
-	}
-	if errors.Is(err, errRedirected) {
-		return "redirects elsewhere, and Cairn does not follow"
-	}
-	return "cannot be reached, or broke off"
+	return reply.Choices[0], nil
 }
 
 func (e *Endpoint) failed(why string) error {
@@ -182,13 +145,4 @@ func (e *Endpoint) refused(status int) error {
 		code = memory.Invalid
 	}
 	return memory.Errorf(code, "The endpoint %s answered %d %s.", e.url.Host, status, http.StatusText(status)).WithHint(endpointHint)
-}
-
-// Agrees goes by the first word of the reply.
-func (e *Endpoint) Agrees(ctx context.Context, r Request) (float64, error) {
-	reply, err := e.Complete(ctx, r)
-	if strings.HasPrefix(strings.ToLower(strings.TrimSpace(reply)), "yes") {
-		return 1, err
-	}
-	return 0, err
 }

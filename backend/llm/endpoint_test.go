@@ -2,7 +2,6 @@ package llm_test
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -19,10 +18,10 @@ import (
 
 const (
 	endpointKey = "made-up-key"
-	completion  = `{"choices": [{"message": {"content": "{}"}}]}`
+	completion  = `{"choices": [{"message": {"content": "Yes"}}]}`
 )
 
-var private = llm.Request{System: "Be brief.", User: "quillwort", Schema: json.RawMessage(`{"type":"object"}`), MaxTokens: 9}
+var private = llm.Request{System: "Be brief.", User: "quillwort", MaxTokens: 9}
 
 func serveEndpoint(t *testing.T, handler http.HandlerFunc) *llm.Endpoint {
 	server := httptest.NewServer(handler)
@@ -30,11 +29,12 @@ func serveEndpoint(t *testing.T, handler http.HandlerFunc) *llm.Endpoint {
 	return must(llm.NewEndpoint(server.URL+"/v1/", "wren", endpointKey))
 }
 
-func TestEndpointAsksForTheSchema(t *testing.T) {
+func TestEndpointAsksForNoThinking(t *testing.T) {
 	e := serveEndpoint(t, func(w http.ResponseWriter, r *http.Request) {
 		got := fmt.Sprintln(r.Method, r.URL, r.Header.Get("Authorization"), string(must(io.ReadAll(r.Body))))
 		for _, want := range []string{
-			"POST /v1/chat/completions Bearer " + endpointKey, `"model":"wren"`, `"temperature":0`, `"schema":{"type":"object"}`,
+			"POST /v1/chat/completions Bearer " + endpointKey, `"model":"wren"`, `"temperature":0`, `"max_tokens":9`,
+			`"reasoning_effort":"none"`, `"enable_thinking":false`,
 			`[{"content":"Be brief.","role":"system"},{"content":"quillwort","role":"user"}]`,
 		} {
 			if !strings.Contains(got, want) {
@@ -43,36 +43,59 @@ func TestEndpointAsksForTheSchema(t *testing.T) {
 		}
 		_, _ = io.WriteString(w, completion)
 	})
-	if got, err := e.Complete(t.Context(), private); got != "{}" {
+	if got, err := e.Complete(t.Context(), private); got != "Yes" {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
 
 func TestEndpointLearnsWhatAServerRefuses(t *testing.T) {
 	for _, c := range []struct {
-		refuses, complaint, thenSends string
-		requests                      int32
+		refuses, complaint string
+		status             int
+		stillSends         string
+		requests           int32
 	}{
-		{"json_schema", "bad request", "json_object", 3},
-		{"response_format", "unknown field", "follows this schema", 4},
-		{`"max_tokens"`, "use max_completion_tokens", "json_schema", 3},
-		{"temperature", "temperature must be 1", "json_schema", 3},
+		{"chat_template_kwargs", "bad request", 400, "reasoning_effort", 3},
+		{"reasoning_effort", "invalid think value", 400, "logprobs", 4},
+		{"reasoning_effort", "unknown field reasoning_effort", 422, "enable_thinking", 3},
+		{"logprobs", "You are not allowed to request logprobs", 403, "reasoning_effort", 3},
+		{`"max_tokens"`, "use max_completion_tokens", 400, "logprobs", 3},
+		{"temperature", "temperature must be 1", 400, "logprobs", 3},
 	} {
 		var requests atomic.Int32
 		e := serveEndpoint(t, func(w http.ResponseWriter, r *http.Request) {
 			requests.Add(1)
-			if body := string(must(io.ReadAll(r.Body))); strings.Contains(body, c.refuses) || !strings.Contains(body, c.thenSends) {
-				http.Error(w, c.complaint, http.StatusBadRequest)
+			if body := string(must(io.ReadAll(r.Body))); strings.Contains(body, c.refuses) || !strings.Contains(body, c.stillSends) {
+				http.Error(w, c.complaint, c.status)
 				return
 			}
 			_, _ = io.WriteString(w, completion)
 		})
 		for range 2 {
-			must(e.Complete(t.Context(), private))
+			must(e.Agrees(t.Context(), private))
 		}
 		if requests.Load() != c.requests {
 			t.Errorf("refusing %s: two calls took %d requests, want %d", c.refuses, requests.Load(), c.requests)
 		}
+	}
+}
+
+func TestEndpointLeavesABusyServerAlone(t *testing.T) {
+	var requests atomic.Int32
+	script := []http.HandlerFunc{busy("Retry-After", "1"), send([]byte(completion)), busy("Retry-After", "600")}
+	e := serveEndpoint(t, func(w http.ResponseWriter, r *http.Request) { script[requests.Add(1)-1](w, r) })
+	start := time.Now()
+	must(e.Complete(t.Context(), private))
+	if took := time.Since(start); took < time.Second {
+		t.Errorf("asked again after %s", took)
+	}
+	for range 2 {
+		if _, err := e.Complete(t.Context(), private); memory.CodeOf(err) != memory.Unavailable || !strings.Contains(err.Error(), "busy") {
+			t.Errorf("got %v, want Unavailable and busy", err)
+		}
+	}
+	if requests.Load() != 3 {
+		t.Errorf("sent %d requests, want 3", requests.Load())
 	}
 }
 
@@ -88,7 +111,7 @@ func TestEndpointFailuresHoldNoSecrets(t *testing.T) {
 		"400":             echo(http.StatusBadRequest),
 		"500":             echo(http.StatusInternalServerError),
 		"chat completion": echo(http.StatusOK),
-		"too long":        send([]byte(strings.Repeat(" ", 2<<20) + completion)),
+		"too long":        send([]byte(strings.Repeat(" ", 8<<20) + completion)),
 		"redirects":       http.RedirectHandler(other.URL+"/quillwort", http.StatusTemporaryRedirect).ServeHTTP,
 		"broke off": func(w http.ResponseWriter, _ *http.Request) {
 			connection, _, _ := http.NewResponseController(w).Hijack()
