@@ -19,6 +19,7 @@ type Chat struct {
 	model    llama.Model
 	prompter prompter
 	decoder  *decoder
+	onGPU    bool
 
 	busy chan struct{} // a mutex that can be waited for with a context
 	// open ends when Close is called.
@@ -29,7 +30,7 @@ type Chat struct {
 	prompt, generated pace
 }
 
-// LoadChat loads the GGUF file at path, onto a GPU if llama.cpp's libraries have one with room for it.
+// LoadChat loads the GGUF file at path, onto a GPU if there is one that works and has room for it.
 func LoadChat(path string) (*Chat, error) {
 	metadata, err := inspectChat(path)
 	if err != nil {
@@ -42,25 +43,39 @@ func LoadChat(path string) (*Chat, error) {
 	if err := loadLibrary(); err != nil {
 		return nil, err
 	}
-	gpu := llama.SupportsGpuOffload()
-	if err = c.load(path, gpu); err != nil && gpu {
-		err = c.load(path, false)
-	}
-	if err != nil {
-		return nil, err
+	if c.onGPU = c.loadOntoGPU(path); !c.onGPU {
+		params := llama.ModelDefaultParams()
+		keepOffGPU(&params)
+		if err := c.load(path, params); err != nil {
+			return nil, err
+		}
 	}
 	c.open, c.shutDown = context.WithCancel(context.Background())
 	c.close = sync.OnceValue(c.free)
 	return c, nil
 }
 
-func (c *Chat) load(path string, gpu bool) error {
-	params := llama.ModelDefaultParams()
-	params.LoadMode = llama.LoadModeNone // a mapped file that is cut short later would end the process
-	params.CheckTensors, params.NGpuLayers = 1, layerLimit+1
-	if !gpu {
-		keepOffGPU(&params)
+// loadOntoGPU also tries the model, since a driver compiles its programs only when they are first run.
+func (c *Chat) loadOntoGPU(path string) bool {
+	if !mayHaveGPU() || !guard.enter() {
+		return false
 	}
+	defer guard.leave()
+	params := llama.ModelDefaultParams()
+	if !putOnGPU(&params) || c.load(path, params) != nil {
+		return false
+	}
+	if _, _, err := c.complete(context.Background(), Request{User: "Count to ten.", MaxTokens: 2}); err != nil {
+		_ = c.unload() // the processor is next either way
+		return false
+	}
+	c.prompt, c.generated = pace{}, pace{}
+	return true
+}
+
+func (c *Chat) load(path string, params llama.ModelParams) error {
+	params.LoadMode = llama.LoadModeNone // a mapped file that is cut short later would end the process
+	params.CheckTensors = 1
 	var err error
 	if c.model, err = llama.ModelLoadFromFile(path, params); err != nil {
 		return memory.Errorf(memory.Damaged, "llama.cpp cannot load %s: it is damaged, too new, or too large for the free memory.", path).
@@ -82,6 +97,9 @@ func (c *Chat) Name() string { return c.name }
 
 // ID names the model and its content.
 func (c *Chat) ID() string { return c.id }
+
+// OnGPU reports whether the model runs on a GPU, and not on the processor.
+func (c *Chat) OnGPU() bool { return c.onGPU }
 
 // Speed returns the tokens a second so far, pauses included, or zeros before the first request.
 func (c *Chat) Speed() (prompt, generated float64) {
@@ -128,6 +146,9 @@ func (c *Chat) inTurn(ctx context.Context, run func(context.Context) error) erro
 		defer func() { <-c.busy }()
 	case <-ctx.Done():
 		return ctx.Err()
+	}
+	if c.onGPU && guard.enter() {
+		defer guard.leave()
 	}
 	work, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -210,6 +231,13 @@ func (c *Chat) free() error {
 	c.shutDown()
 	c.busy <- struct{}{}
 	defer func() { <-c.busy }()
+	if c.onGPU && guard.enter() {
+		defer guard.leave()
+	}
+	return c.unload()
+}
+
+func (c *Chat) unload() error {
 	defer trimHeap()
 	return errors.Join(c.decoder.close(), llama.ModelFree(c.model))
 }

@@ -25,13 +25,6 @@ type Embedder struct {
 	closed        atomic.Bool
 }
 
-// noDevices is an empty list of GPUs.
-var noDevices [1]uintptr
-
-func keepOffGPU(params *llama.ModelParams) {
-	params.NGpuLayers, params.Devices = 0, uintptr(unsafe.Pointer(&noDevices))
-}
-
 // LoadEmbedder loads the GGUF file at path, and llama.cpp if this is the first model.
 func LoadEmbedder(path string) (*Embedder, error) {
 	file, err := inspectEmbedder(path)

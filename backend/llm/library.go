@@ -18,13 +18,14 @@ const libraryHint = "Reinstall Cairn, or set CAIRN_LLAMA_LIB to a folder that ho
 // library is llama.cpp, which a process loads once and keeps. A failed load can be tried again.
 var library struct {
 	sync.Mutex
-	loaded bool
+	// dir is set once it is loaded.
+	dir string
 }
 
 func loadLibrary() error {
 	library.Lock()
 	defer library.Unlock()
-	if library.loaded {
+	if library.dir != "" {
 		return nil
 	}
 	dir, err := findLibrary()
@@ -34,7 +35,7 @@ func loadLibrary() error {
 	if err := openLibrary(dir); err != nil {
 		return memory.Errorf(memory.Unavailable, "Cairn cannot load llama.cpp from %s: %w.", dir, err).WithHint(libraryHint)
 	}
-	library.loaded = true
+	library.dir = dir
 	return nil
 }
 

@@ -12,3 +12,9 @@ func preloadDependencies(string) error {
 	}
 	return nil
 }
+
+// preloadVulkan loads the system's Vulkan loader, for the same reason.
+func preloadVulkan(string) error {
+	_, err := ffi.Load("libvulkan.so.1")
+	return err
+}

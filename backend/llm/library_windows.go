@@ -8,12 +8,13 @@ import (
 	"golang.org/x/sys/windows"
 )
 
+const safeSearch = windows.LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | windows.LOAD_LIBRARY_SEARCH_DEFAULT_DIRS
+
 // preloadDependencies loads the DLLs so that their imports come from dir and the system's folders.
 // yzma's own call would search the working folder and the PATH, and not dir.
 func preloadDependencies(dir string) error {
-	const search = windows.LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | windows.LOAD_LIBRARY_SEARCH_DEFAULT_DIRS
 	for _, name := range []string{"ggml-base.dll", "ggml.dll", "llama.dll"} {
-		_, err := windows.LoadLibraryEx(filepath.Join(dir, name), 0, search)
+		_, err := windows.LoadLibraryEx(filepath.Join(dir, name), 0, safeSearch)
 		if errors.Is(err, windows.ERROR_MOD_NOT_FOUND) {
 			return fmt.Errorf("%s, or Microsoft's Visual C++ runtime (x64) that it needs, is not installed", name)
 		}
@@ -23,4 +24,10 @@ func preloadDependencies(dir string) error {
 	}
 	// ggml opens its back ends itself. This takes the working folder out of that search too.
 	return windows.SetDllDirectory(dir)
+}
+
+// preloadVulkan fails where no graphics driver has installed vulkan-1.dll.
+func preloadVulkan(dir string) error {
+	_, err := windows.LoadLibraryEx(filepath.Join(dir, vulkanLibrary+".dll"), 0, safeSearch)
+	return err
 }

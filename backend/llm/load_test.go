@@ -109,6 +109,10 @@ func TestMain(m *testing.M) {
 		}
 		return
 	}
+	if path := os.Getenv("LLM_TEST_CHAT"); path != "" {
+		chatAsAProgram(path)
+		return
+	}
 	m.Run()
 }
 
@@ -122,8 +126,8 @@ func copyLibraries(t *testing.T, to string, keep func(name string) bool) {
 }
 
 func TestLibrariesAreFoundOnlyInTheirPlaces(t *testing.T) {
-	all := func(string) bool { return true }
-	noBackEnd := func(name string) bool { return !strings.Contains(name, "ggml-cpu") }
+	all := func(name string) bool { return !strings.Contains(name, "ggml-gpu") } // which is large, and of no use here
+	noBackEnd := func(name string) bool { return all(name) && !strings.Contains(name, "ggml-cpu") }
 	// The working folder has a full set that must not be used, and files that would break a load if they were.
 	working := t.TempDir()
 	copyLibraries(t, working, all)

@@ -2,6 +2,7 @@
 package llmtest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,7 +30,8 @@ func Assets(tb testing.TB) (libDir, modelsDir string) {
 }
 
 // Prepare returns the repository's build/bin/lib and build/cache/models, fetching what they lack, and sets
-// CAIRN_LLAMA_LIB for the process. The folders are shared between tests: copy a file before changing it.
+// CAIRN_LLAMA_LIB for the process. Unless CAIRN_GPU is set it turns the GPU off, so that replies do not vary.
+// The folders are shared between tests: copy a file before changing it.
 func Prepare() (libDir, modelsDir string, err error) {
 	found, err := prepareOnce()
 	return found.libDir, found.modelsDir, err
@@ -97,7 +99,8 @@ var prepareOnce = sync.OnceValues(func() (assets, error) {
 			return assets{}, err
 		}
 	}
-	return found, os.Setenv("CAIRN_LLAMA_LIB", found.libDir)
+	gpu := cmp.Or(os.Getenv("CAIRN_GPU"), "off")
+	return found, errors.Join(os.Setenv("CAIRN_LLAMA_LIB", found.libDir), os.Setenv("CAIRN_GPU", gpu))
 })
 
 func repositoryRoot() (string, error) {
