@@ -57,13 +57,13 @@ func TestInstallKeepsWhatYzmaNeeds(t *testing.T) {
 	}
 	pkg, cache := cachedPackage(t, map[string]string{
 		"LICENSE": "MIT", "libllama.metal.v0.4.0.dylib": "llama", "libggml.v0.4.0.so": "ggml", "libggml-cpu-armv8.2_1.so": "cpu",
-		"libllama-common.so": "unused", "llama-addon.node": "unused",
+		"libllama-common.so": "unused", "llama-addon.node": "unused", "libggml-vulkan.so": "gpu",
 	})
 	dest := t.TempDir()
 	check(t, install(t.Context(), pkg, cache, dest))
 	wantFiles(t, dest, map[string]string{
 		"LICENSE": "MIT", "libllama.metal.v0.4.0.dylib": "llama", "libllama.dylib": "llama",
-		"libggml.v0.4.0.so": "ggml", "libggml.so": "ggml", "libggml-cpu-armv8.2_1.so": "cpu",
+		"libggml.v0.4.0.so": "ggml", "libggml.so": "ggml", "libggml-cpu-armv8.2_1.so": "cpu", "libggml-gpu.so": "gpu",
 	})
 }
 

@@ -59,7 +59,7 @@ func wantedFiles(tarball []byte) (map[string][]byte, error) {
 			return nil, err
 		}
 		if name := path.Base(entry.Name); entry.Typeflag == tar.TypeReg && wanted(name) {
-			if files[name], err = io.ReadAll(archive); err != nil {
+			if files[hiddenFromSearch(name)], err = io.ReadAll(archive); err != nil {
 				return nil, err
 			}
 		}
@@ -73,6 +73,10 @@ func wanted(name string) bool {
 	}
 	return name == "LICENSE"
 }
+
+// hiddenFromSearch renames the Vulkan back end. Under its own name ggml would start the graphics driver for the
+// embedder too, whereas Cairn opens it only for a chat model.
+func hiddenFromSearch(name string) string { return strings.Replace(name, "ggml-vulkan", "ggml-gpu", 1) }
 
 // unversioned turns libllama.metal.v0.4.0.dylib into libllama.dylib, the name that yzma opens.
 func unversioned(name string) string {

@@ -26,10 +26,12 @@ stage() {
 }
 
 # dpkg-shlibdeps reads what the files link. libffi is opened at run time, and the certificates are for fetching models.
+# Vulkan is left out, since Cairn runs without it.
 # It warns at length about llama.cpp's file names, so it is heard only if it fails.
 dependencies() (
 	cd "$work"
 	touch debian/control
+	GLOBIGNORE='debian/cairn/usr/lib/cairn/libggml-gpu.so'
 	dpkg-shlibdeps -O debian/cairn/usr/{bin/*,lib/cairn/*.so} 2>warnings | sed -n 's/^shlibs:Depends=\(.*\)/\1, libffi8, ca-certificates/p' ||
 		{ cat warnings >&2 && false; }
 )
@@ -51,6 +53,7 @@ make_deb() {
 		Maintainer: ${MAINTAINER:-Cairn}
 		Installed-Size: $(du -sk "$root/usr" | cut -f1)
 		Depends: $depends
+		Recommends: libvulkan1
 		Section: utils
 		Priority: optional
 		Description: one long-term memory for all your AI tools
