@@ -2,6 +2,7 @@ package llm
 
 import (
 	"context"
+	"slices"
 	"testing"
 	"time"
 
@@ -68,6 +69,8 @@ func (c *Chat) TokensRead() int {
 func (c *Chat) Decode(ctx context.Context, text string) error {
 	return c.decoder.decode(ctx, c.prompter.plain(text))
 }
+
+func (c *Chat) Logits() []float32 { return slices.Clone(c.decoder.logits()) }
 
 func (c *Chat) Busy() bool { return len(c.busy) > 0 }
 
