@@ -86,7 +86,7 @@ func scored(likelihoods map[string]float64) string {
 }
 
 func TestEndpointWeighsYesAgainstNo(t *testing.T) {
-	leaning := scored(map[string]float64{"Yes": 0.5, " yes": 0.1, "No": 0.2, "Not": 0.2})
+	leaning := scored(map[string]float64{"Yes": 0.5, "yes": 0.1, "No": 0.2, "Not": 0.2})
 	for choice, want := range map[string]float64{
 		saying("**Yes**", "stop", leaning):                                  0.75,
 		saying("**No**", "stop", scored(map[string]float64{"No": 0.99})):    0,
