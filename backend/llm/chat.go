@@ -106,9 +106,8 @@ func (c *Chat) Speed() (prompt, generated float64) {
 	return c.prompt.perSecond(), c.generated.perSecond()
 }
 
-// Complete returns the likeliest reply, token by token, that r.Grammar allows. It drops the middle of an r.User
-// that does not fit. If the tokens run out under a grammar, it ends the JSON's outermost list after the last whole
-// item, and fails if there is none. It pauses while any EmbedQuery runs.
+// Complete returns the likeliest reply, token by token. It drops the middle of an r.User that does not fit,
+// and pauses while any EmbedQuery runs.
 func (c *Chat) Complete(ctx context.Context, r Request) (string, error) {
 	var reply string
 	var ended bool
@@ -185,30 +184,16 @@ func (c *Chat) read(ctx context.Context, r Request, reply int) error {
 	return err
 }
 
+// complete also reports whether the model ended the reply before the tokens ran out.
 func (c *Chat) complete(ctx context.Context, r Request) (reply string, ended bool, err error) {
-	sampler, err := newSampler(c.prompter.vocab, r.Grammar)
-	if err != nil {
-		return "", false, err
-	}
-	defer sampler.close()
 	budget := min(r.replyTokens(), c.decoder.capacity/2)
 	if err := c.read(ctx, r, budget); err != nil {
 		return "", false, err
 	}
-	reply, ended, err = c.generate(ctx, sampler, budget)
-	if err != nil || ended || r.Grammar == "" {
-		return reply, ended, err
-	}
-	reply, err = closeAfterLastItem(reply)
-	return reply, true, err
-}
-
-// generate also reports whether the model ended the reply within the budget.
-func (c *Chat) generate(ctx context.Context, sampler *sampler, budget int) (reply string, ended bool, err error) {
 	var text []byte
 	start, count := time.Now(), 0
 	for ; count < budget; count++ {
-		token, err := sampler.next(c.decoder.logits())
+		token, err := c.decoder.likeliest()
 		if err != nil {
 			return "", false, err
 		}

@@ -26,8 +26,7 @@ func BenchmarkChat(b *testing.B) {
 	const replyTokens = 64
 	r := llm.Request{
 		User:      strings.Repeat("The kiln is fired in March. ", 62) + "Tell a long story.",
-		Grammar:   `root ::= "{\"story\": [\"\", \"" [^"\\\x00-\x1F]{900} "\"]}"`,
-		MaxTokens: replyTokens,
+		MaxTokens: replyTokens, AllowUnfinished: true,
 	}
 	figures := map[string][]float64{}
 	for b.Loop() {

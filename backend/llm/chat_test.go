@@ -19,7 +19,7 @@ import (
 
 var (
 	capital = llm.Request{System: "You are a helpful assistant.", User: "What is the capital of France?", MaxTokens: 8, AllowUnfinished: true}
-	endless = llm.Request{User: "Count.", Grammar: `root ::= "one " root`, MaxTokens: 3000}
+	endless = llm.Request{User: strings.Repeat("one ", 2000), MaxTokens: 2000}
 )
 
 func loadChat(tb testing.TB, path string) *llm.Chat {
@@ -50,8 +50,6 @@ func TestChat(t *testing.T) {
 		run  func(*testing.T, *llm.Chat)
 	}{
 		{"matches the reference", testChatReference},
-		{"keeps to a grammar", testGrammar},
-		{"closes a list that runs out of tokens", testRunningOut},
 		{"drops an unfinished line", testUnfinishedLine},
 		{"gives the odds of a Yes", testAgrees},
 		{"reads three system prompts once each", testPrefixReuse},
@@ -87,39 +85,6 @@ func testChatReference(t *testing.T, c *llm.Chat) {
 	}
 	if prompt, generated := c.Speed(); prompt <= 0 || generated <= 0 {
 		t.Errorf("Speed is %v and %v after replies", prompt, generated)
-	}
-}
-
-func testGrammar(t *testing.T, c *llm.Chat) {
-	r := capital
-	r.MaxTokens = 40
-	for grammar, want := range map[string]string{
-		`root ::= "The capital of France is " ("Oslo" | "Paris" | "Rome")`: "The capital of France is Paris",
-		`root ::= "{\"京都\": \"🪨\"}"`:                                       `{"京都": "🪨"}`,
-	} {
-		r.Grammar = grammar
-		if got, err := c.Complete(t.Context(), r); got != want {
-			t.Errorf("got %q, %v; want %q", got, err, want)
-		}
-	}
-	for _, r.Grammar = range []string{`root ::= (`, `other ::= "a"`, `root ::= root "a"`, "root ::= \"a\"\x00"} {
-		if _, err := c.Complete(t.Context(), r); err == nil {
-			t.Errorf("the grammar %q was taken", r.Grammar)
-		}
-	}
-}
-
-func testRunningOut(t *testing.T, c *llm.Chat) {
-	r := capital
-	r.Grammar, r.MaxTokens = `root ::= "{\"all\": [" ("{\"a\": 1}, "){100} "{}]}"`, 24
-	var got struct{ All []struct{ A int } }
-	check(t, json.Unmarshal([]byte(must(c.Complete(t.Context(), r))), &got))
-	if len(got.All) == 0 || got.All[len(got.All)-1].A != 1 {
-		t.Errorf("got %+v, want whole items", got)
-	}
-	r.MaxTokens = 3
-	if reply, err := c.Complete(t.Context(), r); err == nil {
-		t.Errorf("with no room for one item: got %q", reply)
 	}
 }
 
@@ -280,22 +245,6 @@ func TestTemplatesFrameTheRequest(t *testing.T) {
 	} {
 		if _, _, cue, err := llm.FrameOf(template); cue != want || (err != nil) != (want == "") {
 			t.Errorf("%s: got %q, %v; want %q", template, cue, err, want)
-		}
-	}
-}
-
-func TestUnfinishedItemsAreDropped(t *testing.T) {
-	for start, want := range map[string]string{
-		`{"why": "]}", "all": [{"in": [1]}, {"in": [2], "text": "I am n`: `{"why": "]}", "all": [{"in": [1]}]}`,
-		`{"all": ["one", "tw`:       `{"all": ["one"]}`,
-		`{"all": ["one"]`:           `{"all": ["one"]}`,
-		`{"all": []}`:               `{"all": []}`,
-		`{"all": [{"in": ["one", `:  "",
-		`{"all": [12`:               "",
-		`{"reason": "They can both`: "",
-	} {
-		if got, err := llm.CloseAfterLastItem(start); got != want || (err != nil) != (want == "") {
-			t.Errorf("%s: got %q, %v; want %q", start, got, err, want)
 		}
 	}
 }

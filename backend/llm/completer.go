@@ -1,18 +1,11 @@
 package llm
 
-import (
-	"context"
-	"encoding/json"
-)
+import "context"
 
 // A Request is one question to a chat model.
 type Request struct {
 	// System should be the same from call to call, since a Chat reads each one only once.
 	System, User string
-	// Grammar is GBNF, starting at the rule "root", to which a Chat keeps. Without one the reply is free text.
-	Grammar string
-	// Schema says the same as JSON Schema, for an Endpoint.
-	Schema json.RawMessage
 	// MaxTokens bounds the reply. Zero means 512.
 	MaxTokens int
 	// AllowUnfinished keeps the last line of a reply that runs out of tokens, which is otherwise dropped.

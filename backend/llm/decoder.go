@@ -3,6 +3,7 @@ package llm
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/hybridgroup/yzma/pkg/llama"
@@ -138,6 +139,20 @@ func (d *decoder) decode(ctx context.Context, tokens []llama.Token) error {
 func (d *decoder) logits() []float32 {
 	scores, _ := llama.GetLogitsIth(d.context, -1, d.vocabulary)
 	return scores
+}
+
+// likeliest returns the best next token. It fails if no score is a number, as from a faulty GPU.
+func (d *decoder) likeliest() (llama.Token, error) {
+	token, best := -1, float32(math.Inf(-1))
+	for id, logit := range d.logits() {
+		if logit > best {
+			token, best = id, logit
+		}
+	}
+	if token < 0 {
+		return 0, errors.New("it has no token to go on with")
+	}
+	return llama.Token(token), nil
 }
 
 func (d *decoder) close() error {

@@ -13,19 +13,11 @@ const (
 	scoredTokens = 20
 )
 
-// The ways to ask a server for JSON, best first.
-const (
-	bySchema = iota
-	byJSONMode
-	byPrompt
-)
-
 // extras are the fields that Cairn can do without, in the order in which it gives them up.
 var extras = []string{"chat_template_kwargs", "reasoning_effort", "logprobs", "temperature"}
 
 // A dialect is the part of OpenAI's API that one server accepts. The zero value is tried first.
 type dialect struct {
-	format int
 	// refused lists extras. Copies of a dialect share it, so it is never changed in place.
 	refused []string
 	// OpenAI's own reasoning models refuse max_tokens.
@@ -37,26 +29,12 @@ type dialect struct {
 func (d *dialect) body(model string, r Request, scored bool) map[string]any {
 	body := map[string]any{
 		"model":       model,
+		"messages":    []map[string]string{{"role": "system", "content": r.System}, {"role": "user", "content": r.User}},
 		"temperature": 0,
 		// Ollama turns thinking off by the first of these, and llama-server and vLLM by the second.
 		"reasoning_effort":     "none",
 		"chat_template_kwargs": map[string]bool{"enable_thinking": false},
 	}
-	system := r.System
-	switch {
-	case len(r.Schema) == 0:
-	case d.format == bySchema:
-		body["response_format"] = map[string]any{
-			"type":        "json_schema",
-			"json_schema": map[string]any{"name": "reply", "strict": true, "schema": r.Schema},
-		}
-	case d.format == byJSONMode:
-		body["response_format"] = map[string]any{"type": "json_object"}
-		fallthrough
-	default:
-		system += "\n\nReply with one JSON object that follows this schema:\n" + string(r.Schema)
-	}
-	body["messages"] = []map[string]string{{"role": "system", "content": system}, {"role": "user", "content": r.User}}
 	name, limit := "max_tokens", r.replyTokens()
 	if d.newLimitName {
 		name = "max_completion_tokens"
@@ -83,14 +61,11 @@ func (d *dialect) adapt(sent map[string]any, status int, complaint string) bool 
 	}
 	left := slices.DeleteFunc(slices.Clone(extras), func(field string) bool { return sent[field] == nil })
 	named := slices.IndexFunc(left, func(field string) bool { return strings.Contains(complaint, field) })
-	aboutFormat := strings.Contains(complaint, "response_format") || strings.Contains(complaint, "json_schema")
 	switch {
 	case !d.newLimitName && strings.Contains(complaint, "max_completion_tokens"):
 		d.newLimitName = true
 	case named >= 0:
 		d.giveUp(left[named])
-	case sent["response_format"] != nil && (malformed || aboutFormat):
-		d.format++
 	case malformed && len(left) > 0:
 		d.giveUp(left[0])
 	default:

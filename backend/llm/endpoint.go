@@ -61,7 +61,7 @@ func invalidEndpoint(message, hint string) error {
 // Name is the model and the host that serves it.
 func (e *Endpoint) Name() string { return e.model + " at " + e.url.Host }
 
-// Complete returns the reply without the model's thoughts. It may not keep to r.Schema.
+// Complete returns the reply without the model's thoughts.
 func (e *Endpoint) Complete(ctx context.Context, r Request) (string, error) {
 	reply, err := e.ask(ctx, r, false)
 	if err != nil {

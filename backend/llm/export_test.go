@@ -47,10 +47,7 @@ func SetStallTimeout(tb testing.TB, timeout time.Duration) {
 	tb.Cleanup(func() { stallTimeout = before })
 }
 
-var (
-	FrameOf            = frameOf
-	CloseAfterLastItem = closeAfterLastItem
-)
+var FrameOf = frameOf
 
 func (c *Chat) Tokens(text string) []llama.Token { return c.prompter.plain(text) }
 

@@ -124,7 +124,7 @@ func (p prompter) tokenise(text string, special bool) []llama.Token {
 	return llama.Tokenize(p.vocab, text, false, special)
 }
 
-// piece returns a token's bytes as the grammar sees them.
+// piece returns a token's bytes, which need not be whole characters.
 func (p prompter) piece(token llama.Token) string {
 	buffer := make([]byte, 64)
 	length := llama.TokenToPiece(p.vocab, token, buffer, 0, true)

@@ -52,7 +52,7 @@ func Embedder(tb testing.TB, m models.Model) (path string) {
 }
 
 // Chat returns the path of the smallest real chat model, fetching it and llama.cpp if need be.
-// The model writes valid JSON under a grammar, but is too small to be right.
+// The model is too small to be right about much.
 func Chat(tb testing.TB) (path string) {
 	tb.Helper()
 	path, err := chatOnce()
