@@ -27,6 +27,8 @@ type Turn struct {
 	Speaker string
 	Time    time.Time
 	Text    string
+	// Work marks a turn whose text is steps, as package episode writes them. What tools printed there is untrusted.
+	Work bool
 }
 
 // A Passage is a stretch of one conversation.
@@ -58,8 +60,10 @@ type Candidate struct {
 	Until time.Time
 	// Lasting marks a fact about the user, or a standing procedure, that is worth a place in core.
 	Lasting bool
+	// Author is Assistant when it rests on a reply or on work. It is then never Lasting, core or general.
+	Author memory.Role
 	Graph
-	// Quotes support the text. At least one is from a new turn of the user's.
+	// Quotes support the text. At least one is from a new turn.
 	Quotes []Quote
 }
 
@@ -109,6 +113,8 @@ const (
 type Verdict struct {
 	Reason  string  `json:"reason"`
 	Finding Finding `json:"finding"`
+	// Sure is a model's confident agreement. Without it, nothing is retired: Updates and Ends only flag.
+	Sure bool `json:"-"`
 }
 
 // A Digest is what a summary is made from.

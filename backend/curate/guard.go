@@ -27,13 +27,13 @@ func Guard(earlier, later Statement, v Verdict) Verdict {
 		return guardMerge(a, b, events, v)
 	case Updates, Ends:
 		if events {
-			return Verdict{"Both are events, and one does not undo another.", Compatible}
+			return Verdict{Reason: "Both are events, and one does not undo another.", Finding: Compatible}
 		}
 		return guardRetirement(a, b, v)
 	case Doubtful:
 		return v
 	}
-	return Verdict{"The curator gave no usable verdict, so both are kept.", Compatible}
+	return Verdict{Reason: "The curator gave no usable verdict, so both are kept.", Finding: Compatible}
 }
 
 func wordsOf(s Statement) []prose.Word { return prose.Words(memory.Head(s.Text, 8<<10)) }
@@ -42,15 +42,15 @@ func guardMerge(a, b []prose.Word, events bool, v Verdict) Verdict {
 	lost, gained := addsSpecifics(a, b), addsSpecifics(b, a)
 	switch {
 	case prose.Negated(a) != prose.Negated(b):
-		return Verdict{"One denies what the other says.", Doubtful}
+		return Verdict{Reason: "One denies what the other says.", Finding: Doubtful}
 	case lost && gained && (events || prose.Apart(a, b)):
-		return Verdict{"They are about different things.", Compatible}
+		return Verdict{Reason: "They are about different things.", Finding: Compatible}
 	case lost && gained:
-		return Verdict{"They give different names or numbers.", Doubtful}
+		return Verdict{Reason: "They give different names or numbers.", Finding: Doubtful}
 	case swapsAWord(a, b):
-		return Verdict{"They differ in a word that may be the point.", Doubtful}
+		return Verdict{Reason: "They differ in a word that may be the point.", Finding: Doubtful}
 	case lost && v.Finding == Extends, gained && v.Finding == Same:
-		return Verdict{"One has a name or number that the other lacks.", Compatible}
+		return Verdict{Reason: "One has a name or number that the other lacks.", Finding: Compatible}
 	}
 	return v
 }
@@ -93,17 +93,17 @@ func guardRetirement(a, b []prose.Word, v Verdict) Verdict {
 	shared := slices.ContainsFunc(a, func(w prose.Word) bool { return prose.Telling(w) && mentions(b, w) })
 	switch {
 	case prose.Unrealised(b) && prose.Changes(a):
-		return Verdict{"The later may take back the change that the earlier tells of.", Doubtful}
+		return Verdict{Reason: "The later may take back the change that the earlier tells of.", Finding: Doubtful}
 	case prose.Unrealised(b):
-		return Verdict{"The later tells of a change that did not come about.", Compatible}
+		return Verdict{Reason: "The later tells of a change that did not come about.", Finding: Compatible}
 	case prose.OtherPeople(a, b), prose.Apart(a, b) && !prose.Changes(b) && !prose.SameRole(a, b):
-		return Verdict{"They are about different things.", Compatible}
+		return Verdict{Reason: "They are about different things.", Finding: Compatible}
 	case !shared && (!first.Self || !second.Self) && !prose.SameAttribute(a, b):
-		return Verdict{"They share no subject.", Compatible}
+		return Verdict{Reason: "They share no subject.", Finding: Compatible}
 	case manyValued.In(a) && manyValued.In(b) && !prose.Changes(b) && prose.Negated(a) == prose.Negated(b):
-		return Verdict{"The later may add to the earlier.", Doubtful}
+		return Verdict{Reason: "The later may add to the earlier.", Finding: Doubtful}
 	case !prose.Rivals(a, b), !shared && !prose.SameAttribute(a, b):
-		return Verdict{"Nothing in the words shows that the earlier no longer holds.", Doubtful}
+		return Verdict{Reason: "Nothing in the words shows that the earlier no longer holds.", Finding: Doubtful}
 	}
 	return v
 }
