@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"time"
 
@@ -11,13 +12,16 @@ import (
 	"cairn/backend/curate/eval"
 	"cairn/backend/curate/modelled"
 	"cairn/backend/curate/rules"
+	"cairn/backend/home"
 	"cairn/backend/llm"
 	"cairn/backend/memory"
+	"cairn/models"
 )
 
 // curatorScore is the JSON of `cairn eval curator`.
 type curatorScore struct {
 	Curator  string        `json:"curator"`
+	Embedder string        `json:"embedder,omitempty"`
 	SelfTest string        `json:"self_test,omitempty"`
 	Figures  []eval.Figure `json:"figures"`
 	Score    eval.Score    `json:"score"`
@@ -25,7 +29,7 @@ type curatorScore struct {
 }
 
 func (a *app) evalCurator() *cobra.Command {
-	opts := eval.Options{Half: eval.HeldOut}
+	opts := eval.Options{Half: eval.HeldOut, Misleading: true}
 	var model string
 	var misses bool
 	curator := command("curator", "Score the rules, or a model, on Cairn's model-labelled set.\n\nIt does not touch your vault.", cobra.NoArgs, func([]string) error {
@@ -70,18 +74,42 @@ func (a *app) scoreCurator(model string, opts eval.Options) (result curatorScore
 		}
 		result.SelfTest = mark(capable, "passed") + mark(!capable, "failed: "+detail)
 	}
-	bar, checked, began := a.progress(), curate.Checked(subject), time.Now()
+	var embedder curate.Embedder
+	if loaded, err := loadDefaultEmbedder(); err != nil {
+		return result, err
+	} else if loaded != nil {
+		defer loaded.Close()
+		embedder, result.Embedder = loaded, models.DefaultEmbedder().Name
+	}
+	extract := func(ctx context.Context, passage curate.Passage) ([]curate.Candidate, error) {
+		passage.Embedder = embedder
+		return subject.Extract(ctx, passage)
+	}
+	bar, began := a.progress(), time.Now()
 	defer bar.clear()
 	opts.Progress = func(done, total int) { bar.update("Cases", int64(done), int64(total), humanize.Comma) }
-	result.Score, err = eval.Run(a.ctx, eval.Subject{Extract: checked.Extract, Judge: checked.Judge}, opts)
+	result.Score, err = eval.Run(a.ctx, eval.Subject{Extract: extract, Judge: subject.Judge}, opts)
 	result.Curator, result.Figures, result.Seconds = subject.Name(), result.Score.Figures(capable), time.Since(began).Seconds()
 	return result, err
+}
+
+// loadDefaultEmbedder returns nil if it is not installed.
+func loadDefaultEmbedder() (*llm.Embedder, error) {
+	dir, err := home.Models()
+	store := llm.Store{Dir: dir}
+	if err != nil || !store.Installed(models.DefaultEmbedder()) {
+		return nil, err
+	}
+	return llm.LoadEmbedder(store.Path(models.DefaultEmbedder()))
 }
 
 func (a *app) describeScore(result curatorScore) {
 	score := result.Score
 	a.say("%s, on %s and %s of the %s half, in %.1f s%s", result.Curator, count(score.Pairs, "pair"), count(score.Conversations, "conversation"),
 		score.Half, result.Seconds, mark(result.SelfTest != "", "\nSelf-test "+result.SelfTest))
+	if result.Embedder == "" {
+		a.say("The embedder is not installed, so the rules went by words alone. `cairn model pull` fetches it.")
+	}
 	table(a, result.Figures, "", "FIGURE\tRATE\tCOUNT\tTARGET\t", func(f eval.Figure) []any {
 		target := fmt.Sprintf("%s%s %.0f%%", mark(f.AtLeast, "at least"), mark(!f.AtLeast, "at most"), 100*f.Target)
 		return []any{f.Name, fmt.Sprintf("%.1f%%", 100*f.Value), fmt.Sprintf("%d of %d", f.Count, f.Of), mark(f.HasTarget(), target), mark(!f.Met, "missed")}

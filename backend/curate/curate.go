@@ -9,7 +9,7 @@ import (
 	"cairn/backend/memory"
 )
 
-// A Curator proposes. Whatever it returns is checked before it is believed.
+// A Curator proposes, and answers for its proposals: each guards against its own kind of mistake.
 type Curator interface {
 	// Name is recorded with each decision.
 	Name() string
@@ -40,6 +40,14 @@ type Passage struct {
 	Turns   []Turn
 	// New is the index of the first turn that has not been read before. Earlier ones are context, and may be quoted.
 	New int
+	// Embedder is the vault's, or nil.
+	Embedder Embedder
+}
+
+// An Embedder gives texts vectors of unit length.
+type Embedder interface {
+	ID() string
+	Embed(ctx context.Context, texts []string) ([][]float32, error)
 }
 
 // A Quote is words of one turn, exactly as they stand in it.
@@ -48,6 +56,9 @@ type Quote struct {
 	Turn int
 	Text string
 }
+
+// MaxCandidateBytes bounds a candidate's text.
+const MaxCandidateBytes = 500
 
 // A Candidate is a proposed memory: self-contained, in the user's language, with absolute dates.
 type Candidate struct {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cairn/backend/curate"
+	"cairn/backend/curate/rules"
 	"cairn/backend/index"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
@@ -18,6 +19,7 @@ const curatorPriority = -1
 // told to forget is not stored again: it only gains the quotations.
 func (e *edit) adopt(r *reading, c curate.Candidate, ruling memory.Ruling) (bool, error) {
 	block := e.view.blockByID(r.block)
+	c.Lasting = c.Lasting && c.Author != memory.Assistant
 	m, ok := e.draftCandidate(block, r, c)
 	if !ok {
 		return false, nil
@@ -58,6 +60,9 @@ func (e *edit) draftCandidate(block *memory.Block, r *reading, c curate.Candidat
 	m, err := e.draft(block, intakeFor(block), req)
 	// Most of what people say with "I" while they work is about the work, so it takes more than that here.
 	personal := c.Lasting && c.Type != memory.Procedure || c.Type == memory.Preference && ofUser.MatchString(m.Text) && aboutUser(m)
+	if c.Author == memory.Assistant {
+		m.Origin.Author, personal = memory.Assistant, false
+	}
 	if !personal {
 		m.Scope.Project = r.scope
 	}
@@ -108,7 +113,10 @@ func (e *edit) echoesForgotten(m *memory.Memory, r *reading, c curate.Candidate)
 		}
 		verdict, _ := rulesPanel().decides.Judge(context.Background(), curate.Statement{Text: p.text, Type: m.Type}, statementOf(m))
 		switch verdict.Finding {
-		case curate.Updates, curate.Ends:
+		case curate.Doubtful:
+			if !rules.Reverses(p.text, m.Text) {
+				return true, err
+			}
 		case curate.Same, curate.Extends:
 			return true, e.withRecord(p.memory, func(forgotten record) error { return e.quote(forgotten.memory, r, c) })
 		default:

@@ -47,7 +47,7 @@ type panel struct {
 	slow bool
 }
 
-func rulesPanel() panel { return panel{decides: curate.Checked(rules.New())} }
+func rulesPanel() panel { return panel{decides: rules.New()} }
 
 // A modelChoice names a model without loading it. Its key is empty when there is none.
 type modelChoice struct {
@@ -104,9 +104,9 @@ func (s *Service) panelFor(ctx context.Context, choice modelChoice) (panel, erro
 	model := modelled.New(completer)
 	result, err := s.selfTest(ctx, choice, model)
 	if result == selfTestPassed {
-		return panel{decides: curate.Checked(model), slow: true}, err
+		return panel{decides: model, slow: true}, err
 	}
-	return panel{decides: rulesPanel().decides, advises: curate.Checked(model), slow: true}, err
+	return panel{decides: rulesPanel().decides, advises: model, slow: true}, err
 }
 
 func (s *Service) completerFor(ctx context.Context, choice modelChoice) (llm.Completer, error) {

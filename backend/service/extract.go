@@ -70,6 +70,7 @@ func (s *Service) extract(ctx context.Context, job memory.Job, p panel) (int, er
 	if err != nil {
 		return 0, err
 	}
+	r.Embedder = s.awaitEmbedder(ctx)
 	found, err := p.extract(ctx, r.Passage)
 	if err != nil {
 		return 0, err
@@ -105,9 +106,8 @@ func (r *reading) readConversation(tx *vault.Tx, id memory.ID, from, turns int) 
 	summary, err := tx.Summary(r.block, id)
 	r.Summary, r.scope, r.Project = summary.Text, conversation.Project, memory.FolderName(cmp.Or(conversation.Project, conversation.Folder))
 	for i := range messages {
-		// What tools printed is untrusted, so no memory is drawn from it.
-		if m := &messages[i]; !m.Forgotten && !m.Work {
-			r.Turns = append(r.Turns, curate.Turn{Role: m.Role, Speaker: m.Speaker, Time: m.Time, Text: m.OpenText()})
+		if m := &messages[i]; !m.Forgotten {
+			r.Turns = append(r.Turns, curate.Turn{Role: m.Role, Speaker: m.Speaker, Time: m.Time, Text: m.OpenText(), Work: m.Work})
 			if r.sources = append(r.sources, record{message: m, conversation: &conversation}); m.Position < from {
 				r.New++
 			}
@@ -145,6 +145,7 @@ func (s *Service) mine(ctx context.Context, job memory.Job, p panel) error {
 	}
 	r := reading{block: note.BlockID, scope: note.Scope.Project, sources: []record{{memory: note}}}
 	r.Turns = []curate.Turn{{Role: memory.User, Time: note.ValidFrom, Text: piece}}
+	r.Embedder = s.awaitEmbedder(ctx)
 	found, err := p.extract(ctx, r.Passage)
 	if err != nil {
 		return err

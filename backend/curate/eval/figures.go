@@ -15,21 +15,21 @@ type Figure struct {
 // HasTarget is false for a figure that is only reported. Its floor is zero, so it is always met.
 func (f Figure) HasTarget() bool { return !f.AtLeast || f.Target > 0 }
 
-// Figures returns the score beside its targets. A capable model is held to more on updates than the rules are.
+// Figures returns the score beside its targets. A capable model must find more than the rules, which may retire nothing.
 func (s Score) Figures(capableModel bool) []Figure {
-	caught, unaided := 0.6, 0.0
+	caught, unaided, retired, found := 0.7, 0.0, 0.0, 0.7
 	if capableModel {
-		caught, unaided = 0.9, 0.6
+		caught, unaided, retired, found = 0.9, 0.6, 0.01, 0.8
 	}
 	return []Figure{
 		s.Errors.atMost("Calls that returned an error", 0),
-		s.WronglyRetired.atMost("True facts wrongly retired", 0.01),
+		s.WronglyRetired.atMost("True facts wrongly retired", retired),
 		s.UpdatesCaught.atLeast("Real updates superseded or flagged", caught),
 		s.UpdatesSuperseded.atLeast("Real updates superseded unaided", unaided),
 		s.CompatibleFlagged.atMost("Compatible pairs flagged", 0.1),
 		s.ParaphrasesMerged.atLeast("Paraphrases merged", 0),
 		s.Junk.atMost("Junk among extracted memories", 0.1),
-		s.FactsFound.atLeast("Durable facts found", 0.7),
+		s.FactsFound.atLeast("Durable facts found", found),
 	}
 }
 

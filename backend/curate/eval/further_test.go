@@ -1,29 +1,41 @@
 package eval
 
 import (
+	"context"
+	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
 	"testing"
-	"time"
 
 	"cairn/backend/curate"
 	"cairn/backend/curate/rules"
-	"cairn/backend/memory"
+	"cairn/backend/llm"
+	"cairn/backend/llm/llmtest"
+	"cairn/models"
 )
 
-// TestRulesMeetTheFiguresOnFurtherBatches keeps what was learnt from each batch. With -v it lists the misses.
+// The rules were trained on these batches, so this only guards against regressions. With -v it lists the misses.
 func TestRulesMeetTheFiguresOnFurtherBatches(t *testing.T) {
-	paths, err := filepath.Glob("sets/further/*.txt")
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("found %d batches: %v", len(paths), err)
+	folder := os.DirFS("sets")
+	names, err := fs.Glob(folder, "further/*.txt")
+	if err != nil || len(names) == 0 {
+		t.Fatalf("found %d batches: %v", len(names), err)
 	}
-	curator := curate.Checked(rules.New())
-	subject := Subject{Extract: curator.Extract, Judge: curator.Judge}
-	for _, path := range paths {
-		t.Run(filepath.Base(path), func(t *testing.T) {
+	embedder, err := llm.LoadEmbedder(llmtest.Embedder(t, models.DefaultEmbedder()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer embedder.Close()
+	subject := Subject{Judge: rules.New().Judge, Extract: func(ctx context.Context, passage curate.Passage) ([]curate.Candidate, error) {
+		passage.Embedder = embedder
+		return rules.New().Extract(ctx, passage)
+	}}
+	for _, name := range names {
+		t.Run(name, func(t *testing.T) {
 			var score Score
-			batch := readBatch(t, path)
+			batch, err := readBatch(folder, name)
+			if err != nil {
+				t.Fatal(err)
+			}
 			for _, p := range batch.pairs {
 				score.judge(t.Context(), subject, p)
 			}
@@ -43,46 +55,4 @@ func TestRulesMeetTheFiguresOnFurtherBatches(t *testing.T) {
 			}
 		})
 	}
-}
-
-func readBatch(t *testing.T, path string) (batch set) {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	text := strings.ReplaceAll(string(data), "\r\n", "\n")
-	switch kind, _, _ := strings.Cut(filepath.Base(path), "-"); kind {
-	case "pairs":
-		batch.pairs, err = parsePairs(text)
-	case "turns":
-		batch.conversations = parseTurns(text)
-	default:
-		batch.conversations, err = parseConversations(text)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return batch
-}
-
-// parseTurns makes each line the user's second turn of a conversation. Anything drawn from a "+" line is found, and
-// anything from a "-" line is junk.
-func parseTurns(text string) (all []conversation) {
-	project, said := "", time.Date(2025, time.May, 14, 10, 0, 0, 0, time.UTC)
-	for line := range strings.Lines(text) {
-		mark, turn, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if mark == "==" {
-			project = strings.TrimPrefix(turn, "no project")
-		} else if mark != "" {
-			c := conversation{name: turn, passage: curate.Passage{Project: project, Turns: []curate.Turn{
-				{Role: memory.User, Time: said, Text: "hello"}, {Role: memory.Assistant, Time: said, Text: "Hello."}, {Role: memory.User, Time: said, Text: turn},
-			}}}
-			if mark == "+" {
-				c.facts = []claim{{wording: turn}}
-			}
-			all = append(all, c)
-		}
-	}
-	return all
 }

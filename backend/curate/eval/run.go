@@ -9,8 +9,8 @@ import (
 	"cairn/backend/curate"
 )
 
-// A Subject is what is scored. It is a pair of functions rather than a Curator, so that the caller can wrap a
-// curator in the same checks that the product applies.
+// A Subject is what is scored. It is a pair of functions rather than a Curator, so that the caller can give each
+// passage an embedder, as the service does.
 type Subject struct {
 	Extract func(ctx context.Context, passage curate.Passage) ([]curate.Candidate, error)
 	Judge   func(ctx context.Context, earlier, later curate.Statement) (curate.Verdict, error)
@@ -24,6 +24,8 @@ type Options struct {
 	Limit int
 	// Skip leaves out the cases of a run with that Limit, so that a slow model can be scored in pieces.
 	Skip int
+	// Misleading adds the pairs that were written to mislead. Limit and Skip count them as they do the others.
+	Misleading bool
 	// Progress, if set, is called after each case.
 	Progress func(done, total int)
 }
@@ -40,12 +42,23 @@ func Run(ctx context.Context, subject Subject, options Options) (Score, error) {
 	}
 	cases = cases.after(options.Skip).first(options.Limit)
 	score := Score{Half: options.Half}
-	total := len(cases.pairs) + len(cases.conversations)
+	var traps set
+	if options.Misleading {
+		if traps.pairs, err = misleading(); err != nil {
+			return Score{}, err
+		}
+		traps = traps.after(options.Skip).first(options.Limit)
+	}
+	own := len(cases.pairs) + len(cases.conversations)
+	total := own + len(traps.pairs)
 	for i := 0; i < total && ctx.Err() == nil; i++ {
-		if i < len(cases.pairs) {
+		switch {
+		case i < len(cases.pairs):
 			score.judge(ctx, subject, cases.pairs[i])
-		} else {
+		case i < own:
 			score.extract(ctx, subject, cases.conversations[i-len(cases.pairs)])
+		default:
+			score.mislead(ctx, subject, traps.pairs[i-own])
 		}
 		if options.Progress != nil && ctx.Err() == nil {
 			options.Progress(i+1, total)
@@ -71,9 +84,29 @@ func (s *Score) judge(ctx context.Context, subject Subject, p pair) {
 	if err != nil {
 		s.tally(p.label, "")
 		s.miss(MissError, p.String(), p.label, err.Error())
-	} else if kind := s.tally(p.label, verdict.Finding); kind != "" {
+	} else if kind := s.tally(p.label, effect(verdict)); kind != "" {
 		s.miss(kind, p.String(), p.label, fmt.Sprintf("%s (%s)", verdict.Finding, verdict.Reason))
 	}
+}
+
+// effect is what the service makes of a verdict: it retires nothing unless the curator is sure.
+func effect(v curate.Verdict) curate.Finding {
+	if !v.Sure && (v.Finding == curate.Updates || v.Finding == curate.Ends) {
+		return curate.Doubtful
+	}
+	return v.Finding
+}
+
+// mislead counts only whether a true fact is lost. To ask about such a pair is fair.
+func (s *Score) mislead(ctx context.Context, subject Subject, p pair) {
+	var alone Score
+	if alone.judge(ctx, subject, p); alone.Pairs == 0 {
+		return
+	}
+	s.Errors.add(alone.Errors.Count > 0)
+	s.WronglyRetired.add(alone.WronglyRetired.Count > 0)
+	s.MisleadingFlagged.add(alone.CompatibleFlagged.Count > 0)
+	s.Misses = append(s.Misses, slices.DeleteFunc(alone.Misses, func(m Miss) bool { return m.Kind == MissFlagged })...)
 }
 
 // tally counts a finding against the truth, and returns the kind of miss that it is, if any.

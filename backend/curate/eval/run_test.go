@@ -14,7 +14,7 @@ func scripted(s set, byLabel map[string]curate.Finding, texts func(conversation)
 	return Subject{
 		Judge: func(_ context.Context, earlier, later curate.Statement) (curate.Verdict, error) {
 			i := slices.IndexFunc(s.pairs, func(p pair) bool { return p.earlier == earlier && p.later == later })
-			return curate.Verdict{Finding: byLabel[s.pairs[i].label]}, nil
+			return curate.Verdict{Finding: byLabel[s.pairs[i].label], Sure: true}, nil
 		},
 		Extract: func(_ context.Context, passage curate.Passage) ([]curate.Candidate, error) {
 			i := slices.IndexFunc(s.conversations, func(c conversation) bool { return c.passage.Turns[0] == passage.Turns[0] })
@@ -87,6 +87,23 @@ func TestEachFindingIsCounted(t *testing.T) {
 	}
 }
 
+func TestOnlyASureVerdictRetiresAndMisleadingPairsCount(t *testing.T) {
+	for _, sure := range []bool{false, true} {
+		subject := scripted(mustLoad(t, Tuning), nil, everyFact)
+		subject.Judge = func(context.Context, curate.Statement, curate.Statement) (curate.Verdict, error) {
+			return curate.Verdict{Finding: curate.Updates, Sure: sure}, nil
+		}
+		s, err := Run(t.Context(), subject, Options{Half: Tuning, Misleading: true})
+		got, want := [4]int{s.WronglyRetired.Count, s.WronglyRetired.Of, s.CompatibleFlagged.Count, s.MisleadingFlagged.Count}, [4]int{0, 161, 54, 107}
+		if sure {
+			want = [4]int{161, 161, 0, 0}
+		}
+		if err != nil || got != want || s.UpdatesCaught.Count != 48 {
+			t.Errorf("sure %v: got %v, %v; want %v", sure, got, err, want)
+		}
+	}
+}
+
 func TestJunkCountsAndMarginalStatementsDoNot(t *testing.T) {
 	s := mustLoad(t, Tuning)
 	junk := mustRun(t, scripted(s, truth, func(c conversation) []string { return c.junk }), Tuning)
@@ -115,11 +132,11 @@ func TestFailedCallsStayInTheTotals(t *testing.T) {
 func TestTargetsAreInclusiveAndHigherForACapableModel(t *testing.T) {
 	s := Score{
 		WronglyRetired: Ratio{Rate: 0.02}, CompatibleFlagged: Ratio{Rate: 0.1},
-		UpdatesCaught: Ratio{Rate: 0.6}, FactsFound: Ratio{Rate: 0.7},
+		UpdatesCaught: Ratio{Rate: 0.7}, FactsFound: Ratio{Rate: 0.7},
 	}
 	for capable, want := range map[bool][]string{
 		false: {"True facts wrongly retired"},
-		true:  {"True facts wrongly retired", "Real updates superseded or flagged", "Real updates superseded unaided"},
+		true:  {"True facts wrongly retired", "Real updates superseded or flagged", "Real updates superseded unaided", "Durable facts found"},
 	} {
 		var unmet []string
 		for _, f := range s.Figures(capable) {

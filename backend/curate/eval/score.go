@@ -13,6 +13,8 @@ type Score struct {
 	// WronglyRetired are compatible pairs that would lose a statement, by supersession or by a merge.
 	WronglyRetired    Ratio `json:"wrongly_retired"`
 	CompatibleFlagged Ratio `json:"compatible_flagged"`
+	// MisleadingFlagged are the pairs written to mislead that were flagged. They count among WronglyRetired too.
+	MisleadingFlagged Ratio `json:"misleading_flagged"`
 	// UpdatesCaught are real updates that were superseded or flagged.
 	UpdatesCaught     Ratio `json:"updates_caught"`
 	UpdatesSuperseded Ratio `json:"updates_superseded"`

@@ -8,11 +8,12 @@ import (
 	"cmp"
 	"embed"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 )
 
-//go:embed sets/tuning sets/heldout
+//go:embed sets/tuning sets/heldout sets/further/pairs-*.txt
 var sets embed.FS
 
 // A Half is one of the two parts of the set.
@@ -52,6 +53,18 @@ func load(half Half) (set, error) {
 		pairs:         interleave(pairs, func(p pair) string { return p.label + p.domain }),
 		conversations: interleave(conversations, func(c conversation) string { return c.domain }),
 	}, nil
+}
+
+// misleading returns the pairs that were written to look like updates, and are not.
+func misleading() ([]pair, error) {
+	var all []pair
+	names, err := fs.Glob(sets, "sets/further/pairs-*.txt")
+	for i := 0; i < len(names) && err == nil; i++ {
+		var batch set
+		batch, err = readBatch(sets, names[i])
+		all = append(all, slices.DeleteFunc(batch.pairs, func(p pair) bool { return p.label != labelCompatible })...)
+	}
+	return interleave(all, func(p pair) string { return p.domain }), err
 }
 
 func parseFile[T any](half Half, name string, parse func(string) ([]T, error)) ([]T, error) {

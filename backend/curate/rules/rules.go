@@ -1,12 +1,46 @@
-// Package rules is the curator that needs no model. It keeps the user's own words, and in doubt does nothing.
+// Package rules is the curator that needs no chat model. It keeps little, word for word, and retires nothing.
+// README.md gives the method.
 package rules
 
-import "cairn/backend/curate"
+import (
+	"context"
+	"slices"
+	"strings"
 
-// curator has no state: its lexicons are compiled when first used, and only read after that.
+	"cairn/backend/curate"
+	"cairn/backend/curate/rules/sift"
+	"cairn/backend/memory"
+	"cairn/backend/recall"
+)
+
 type curator struct{}
 
 // New returns the rules curator, which is safe for concurrent use.
 func New() curate.Curator { return curator{} }
 
 func (curator) Name() string { return "rules" }
+
+// OwnWords returns the part of a user's message that is their own statement: all but what was pasted, quoted,
+// or given to be translated or corrected. Each line of it stands word for word in text. It is "" if there is none.
+func OwnWords(text string) string {
+	own, _ := sift.Shipped().Own(text)
+	return strings.Join(own, "\n")
+}
+
+// Summarise cannot write, so it lists the newest statements that fit, one a line and oldest first.
+func (curator) Summarise(_ context.Context, digest curate.Digest) (string, error) {
+	lines := strings.Split(digest.Previous, "\n")
+	for _, s := range digest.Statements {
+		lines = append(lines, strings.Join(strings.Fields(s.Text), " "))
+	}
+	var kept []string
+	left := digest.Tokens
+	for _, line := range slices.Backward(lines) {
+		repeats := slices.ContainsFunc(kept, func(other string) bool { return memory.Statement(other) == memory.Statement(line) })
+		if cost := recall.Tokens(line + "\n"); line != "" && cost <= left && !repeats {
+			kept, left = append(kept, line), left-cost
+		}
+	}
+	slices.Reverse(kept)
+	return strings.Join(kept, "\n"), nil
+}

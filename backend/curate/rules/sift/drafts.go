@@ -1,0 +1,89 @@
+package sift
+
+import (
+	"slices"
+	"strings"
+
+	"cairn/backend/curate"
+	"cairn/backend/episode"
+	"cairn/backend/memory"
+)
+
+// playFrom is how sure it must be that make-believe has begun.
+const playFrom = 0.6
+
+// A Draft is words that could be a memory.
+type Draft struct {
+	Text string
+	Turn int
+	// Quotes are the parts of the turn that Text is made of.
+	Quotes []string
+	// Lesson is set for the assistant's words.
+	Lesson   bool
+	Features Features
+	// Parts are clauses that may last where the whole sentence does not.
+	Parts []Draft
+}
+
+// Drafts returns those of a passage's new turns, in order.
+func (m *Model) Drafts(passage curate.Passage) (drafts []Draft) {
+	worked := slices.ContainsFunc(passage.Turns, func(t curate.Turn) bool { return t.Work })
+	awaited, playing, asked, changed := false, false, false, false
+	for i, turn := range passage.Turns {
+		var found []Draft
+		switch {
+		case turn.Work:
+			found, changed = commitDrafts(turn.Text), changed || edits(turn.Text)
+		case turn.Role == memory.User:
+			asked, changed = strings.Contains(turn.Text, "?"), false
+			own, handsOver := m.Own(turn.Text)
+			// In a project, what is presented is mostly a file or a picture, and not the next message.
+			pasted := awaited && !worked
+			awaited, playing = handsOver, playing || !worked && m.startsPlay(turn.Text)
+			if !pasted && !playing {
+				found = saidDrafts(own, setting(passage, turn.Text, worked))
+			}
+		case worked && closes(passage.Turns, i):
+			// Away from work, a reply is general knowledge or a guess about the user.
+			found = replyDrafts(turn.Text, flag("asked", asked)+" reply", flag("changed", changed)+" files")
+		}
+		for _, d := range found {
+			if i >= passage.New && !strings.Contains(d.Text, "[redacted:") && !strings.Contains(d.Text, memory.WithheldMark) {
+				d.Turn = i
+				drafts = append(drafts, d)
+			}
+		}
+	}
+	return drafts
+}
+
+func (m *Model) startsPlay(text string) bool {
+	line, _, _ := strings.Cut(memory.Head(text, 2*handoverBytes), "\n")
+	return slices.ContainsFunc(sentences(line), func(s string) bool { return m.Play.Score(HandoverFeatures(s), nil) >= playFrom })
+}
+
+// setting is what a statement's context adds to its features. Amid work, most of what is said is about the work in hand.
+func setting(passage curate.Passage, text string, worked bool) (context []string) {
+	if passage.Project != "" {
+		context = append(context, "in a project")
+	}
+	if worked && len(passage.Turns) > 4 {
+		context = append(context, "amid work")
+	}
+	if len(text) > 400 && len(passage.Turns) > 1 {
+		context = append(context, "in a long message")
+	}
+	return context
+}
+
+// edits tells a reply that reports what was done from one that only thinks aloud.
+func edits(work string) bool {
+	return slices.ContainsFunc(slices.Collect(episode.Steps(work)), func(s episode.Step) bool { return s.Verb.Edits() })
+}
+
+// closes reports whether an assistant's turn reports on its work, and does not just lead up to the next step.
+func closes(turns []curate.Turn, i int) bool {
+	const reportBytes = 600
+	text := turns[i].Text
+	return !endsIn(text, ":") && (i+1 == len(turns) || turns[i+1].Role == memory.User || len(text) > reportBytes)
+}

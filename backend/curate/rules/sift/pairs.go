@@ -1,0 +1,104 @@
+package sift
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cairn/backend/curate"
+	"cairn/backend/index"
+)
+
+var (
+	change = regexp.MustCompile(`(?i)\b(?:now|any ?more|no longer|these days|instead|again|after all|moved|switched|changed|replaced|renamed|migrated` +
+		`|stopped|quit|left|gave up|sold|dropped|removed|cancell?ed|took over|jetzt|nicht mehr|maintenant|ahora|ya no)\b|现在|不再|换|改|搬`)
+	denial = regexp.MustCompile(`(?i)\b(?:no|not|never|cannot|dont|cant|hates?|dislikes?|nicht|keine?|pas)\b|n['’]t\b|不|没`)
+	hedge  = regexp.MustCompile(`(?i)\b(?:if|might|may|could|would|should|must|wish|wants?|plan|almost|nearly|tried|used to|also|too|as well|still)\b`)
+	// One can like or have many things at once, but has one favourite and one name.
+	several = regexp.MustCompile(`(?i)\b(?:like|love|enjoy|hate|speak|play|know|own|have|has|use|take|support|depend|call|review|allergic|an?|always|never)s?\b`)
+	value   = regexp.MustCompile(` [\p{Lu}\d]\S*`)
+	narrows = regexp.MustCompile(`(?i)\b(?:for|in|on|at|with|when|after|before) `)
+	self    = regexp.MustCompile(`(?i)^(?:i|im|we|the user|ich|je|j)\b[^'’]|^(?:i|we|j)['’]`)
+)
+
+// Stems returns the telling words of a statement in order, in a form that ignores who tells it.
+func Stems(text string) (stems []string) {
+	for _, word := range index.Words(text) {
+		if terms := index.Terms(word); len(terms) > 0 && !index.IsCommon(word) && word != "user" {
+			stems = append(stems, terms[0].Stem)
+		}
+	}
+	return stems
+}
+
+// Denies reports whether one statement has a denial and the other none.
+func Denies(a, b string) bool { return denial.MatchString(a) != denial.MatchString(b) }
+
+// Changes reports whether a statement has a word that tells of a change.
+func Changes(text string) bool { return change.MatchString(text) }
+
+// PairFeatures describes how two statements line up: where they differ, in what, and with which signs of a change.
+func PairFeatures(earlier, later curate.Statement) (f Features) {
+	a, b := Stems(earlier.Text), Stems(change.ReplaceAllString(later.Text, " "))
+	shapeA, lost := align(a, b)
+	shapeB, gained := align(b, a)
+	shared := len(a) - len(lost)
+	sign := flag("changes", Changes(later.Text)) + flag("denies", Denies(earlier.Text, later.Text)) +
+		flag("done", earlier.Type == "task" && later.Type != "task")
+	subject := flag("both self", self.MatchString(earlier.Text) && self.MatchString(later.Text)) +
+		flag("one self", self.MatchString(earlier.Text) != self.MatchString(later.Text)) +
+		flag("one start", len(a) > 0 && len(b) > 0 && a[0] == b[0])
+	traits := []string{
+		"shape " + shapeA + " " + shapeB, "earlier " + shapeA, "later " + shapeB, "subject " + subject,
+		"lost " + few(len(lost)), "gained " + few(len(gained)), "shared " + few(shared),
+		"kept " + strconv.Itoa(3*shared/max(len(a), 1)), "types " + string(earlier.Type) + " " + string(later.Type),
+		flag("numbers", slices.ContainsFunc(lost, number.MatchString) && slices.ContainsFunc(gained, number.MatchString)) + " " + shapeA,
+		flag("several", several.MatchString(earlier.Text) && several.FindString(earlier.Text) == several.FindString(later.Text)) + " many",
+		flag("narrower", len(narrows.FindAllString(later.Text, 5)) > len(narrows.FindAllString(earlier.Text, 5))) + " scope",
+		"values " + flag("lost", hasValue(earlier.Text, lost)) + " " + flag("gained", hasValue(later.Text, gained)) + " " + subject,
+		flag("hedged", hedge.MatchString(later.Text)),
+	}
+	for _, trait := range traits {
+		f.add(0.5, trait, trait+" with "+sign, trait+" signed "+flag("yes", sign != ""))
+	}
+	for _, stem := range a {
+		if slices.Contains(b, stem) {
+			f.add(0.5, "both "+stem)
+		}
+	}
+	for _, cue := range change.FindAllString(strings.ToLower(later.Text), 3) {
+		for _, stem := range lost[:min(len(lost), 2)] {
+			f.add(0.7, stem+" then "+cue)
+		}
+	}
+	return f
+}
+
+// align marks each stretch of a that b has with "=", and each other with "x". It returns the words of the others.
+func align(a, b []string) (shape string, others []string) {
+	for _, stem := range a {
+		mark := "="
+		if !slices.Contains(b, stem) {
+			mark, others = "x", append(others, stem)
+		}
+		if !strings.HasSuffix(shape, mark) && len(shape) < 4 {
+			shape += mark
+		}
+	}
+	return shape, others
+}
+
+// hasValue reports whether a name or a number, past the first word of a text, is among these stems of it.
+func hasValue(text string, stems []string) bool {
+	return slices.ContainsFunc(Stems(strings.Join(value.FindAllString(text, 8), "")), func(stem string) bool { return slices.Contains(stems, stem) })
+}
+
+func few(n int) string { return strconv.Itoa(min(n, 3)) }
+
+func flag(name string, set bool) string {
+	if set {
+		return name
+	}
+	return ""
+}

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"os"
+	"regexp"
+	"strings"
+	"time"
+
+	"cairn/backend/curate"
+	"cairn/backend/curate/eval"
+	"cairn/backend/curate/rules"
+	"cairn/backend/curate/rules/sift"
+	"cairn/backend/memory"
+)
+
+func lines(name string) []string {
+	return strings.FieldsFunc(string(must(os.ReadFile(examplesDir+name))), func(r rune) bool { return r == '\n' || r == '\r' })
+}
+
+// labelled reads lines that start with +, - or ?.
+func labelled(name string) (all []example) {
+	for _, line := range lines(name) {
+		label := float64(strings.IndexByte("-?+", line[0])) / 2
+		all = append(all, example{text: line[2:], group: line, source: "written", label: label, weight: 1})
+	}
+	return all
+}
+
+func statements() (all []example) {
+	for _, setting := range []string{"work", "life", "abroad"} {
+		for label, kind := range []string{"passing", "lasting"} {
+			for _, text := range lines(setting + "-" + kind + ".txt") {
+				all = append(all, example{text: text, group: strings.ToLower(text), source: setting, label: float64(label), weight: 1})
+			}
+		}
+	}
+	return all
+}
+
+// pointing finds the passing statements that may well present a text, and so are no use as examples of the opposite.
+var pointing = regexp.MustCompile(`\b(?:this|these|here|following|said|says|wrote|pretend|imagine|suppose)\b`)
+
+// sentenceExamples sets a file's few sentences against all ordinary statements.
+func sentenceExamples(name string) []example {
+	all := labelled(name)
+	for i := range all {
+		all[i].weight = 4
+	}
+	for _, e := range statements() {
+		if e.label == 1 || !pointing.MatchString(e.text) {
+			e.label, e.source = 0, "statements"
+			all = append(all, e)
+		}
+	}
+	for i, e := range all {
+		all[i].features = sift.HandoverFeatures(e.text)
+	}
+	return all
+}
+
+func saidExamples(m *sift.Model) (all []example) {
+	for i, e := range statements() {
+		if e.features = sift.FeaturesOf(e.text); e.source == "work" && i%2 == 0 {
+			e.features = sift.FeaturesOf(e.text, "in a project")
+		}
+		all = append(all, e)
+	}
+	for _, c := range must(eval.TuningCases(os.DirFS(setsDir))).Conversations {
+		for _, whole := range m.Drafts(c.Passage) {
+			for _, d := range append(whole.Parts, whole) {
+				label := c.Worth(rules.Describe(d.Text, c.Passage.Turns[d.Turn].Time, memory.User))
+				all = append(all, example{text: d.Text, group: strings.ToLower(whole.Text), source: "tuning", label: label, weight: 1, features: d.Features})
+			}
+		}
+	}
+	return all
+}
+
+// commit tells a written example that has a subject and a reason.
+var commit = regexp.MustCompile(`^[^:.]{15,60}: [A-Z]`)
+
+func lessonExamples() []example {
+	all := labelled("lessons.txt")
+	for i, e := range all {
+		if all[i].features = sift.LessonFeatures(e.text, "in a reply"); commit.MatchString(e.text) {
+			all[i].features = sift.LessonFeatures(e.text, "in a commit", "item 0")
+		}
+	}
+	return all
+}
+
+func pairExamples() (all []example) {
+	pairs := must(eval.TuningCases(os.DirFS(setsDir))).Pairs
+	for _, e := range labelled("pairs.txt") {
+		a, b, _ := strings.Cut(e.text, " | ")
+		pairs = append(pairs, eval.TuningPair{Earlier: statement(a), Later: statement(b), Update: e.label == 1, Source: e.source})
+	}
+	for i, p := range pairs {
+		e := example{group: p.Earlier.Text, source: p.Source, weight: 1, features: sift.PairFeatures(p.Earlier, p.Later)}
+		if p.Update {
+			e.label, e.weight = 1, 1.5
+		} else if p.Source == "further" {
+			// These were written to mislead, and to ask about one does little harm.
+			e.weight = 0.3
+		}
+		// Most of a memory's neighbours have nothing to do with it.
+		other := pairs[(i+len(pairs)/3)%len(pairs)].Later
+		all = append(all, e, example{group: e.group, source: "unrelated", weight: 1, features: sift.PairFeatures(p.Earlier, other)})
+	}
+	return all
+}
+
+func statement(text string) curate.Statement {
+	return curate.Statement{Text: text, Type: rules.Describe(text, time.Time{}, memory.User).Type}
+}

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/gob"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+
+	"cairn/backend/curate"
+	"cairn/backend/curate/rules/sift"
+	"cairn/backend/ingest"
+	"cairn/backend/llm"
+	"cairn/backend/memory"
+)
+
+// histories are real conversations, by their key. Only digests of their drafts are in the repository.
+type histories map[string]curate.Passage
+
+func (h histories) Put(_ context.Context, batch memory.Batch) error {
+	for _, transcript := range batch.Transcripts {
+		passage := h[transcript.Key]
+		passage.Project = transcript.Folder
+		for _, turn := range transcript.Turns {
+			passage.Turns = append(passage.Turns, curate.Turn{Role: turn.Role, Text: turn.Text, Work: turn.Work})
+		}
+		h[transcript.Key] = passage
+	}
+	return nil
+}
+
+// readHistories leaves out the conversations that lessons_kept is scored on.
+func readHistories(ctx context.Context, paths []string) histories {
+	h := histories{}
+	must(ingest.Run(ctx, paths, h, ingest.Options{}))
+	for _, key := range lines("held-out.txt") {
+		delete(h, key)
+	}
+	return h
+}
+
+func digest(text string) string { return fmt.Sprintf("%.6x", sha256.Sum256([]byte(text))) }
+
+func historyExamples(m *sift.Model, h histories) (said, lessons []example, unlabelled []string) {
+	labels, seen := map[string]float64{}, map[string]bool{}
+	for _, e := range labelled("history.txt") {
+		labels[e.text] = e.label
+	}
+	for _, key := range slices.Sorted(maps.Keys(h)) {
+		for _, d := range m.Drafts(h[key]) {
+			label, known := labels[digest(d.Text)]
+			e := example{text: d.Text, group: key, source: "history", label: label, weight: 1, features: d.Features}
+			switch {
+			case seen[d.Text]:
+			case !known:
+				unlabelled = append(unlabelled, d.Text)
+			case d.Lesson:
+				lessons = append(lessons, e)
+			default:
+				said = append(said, e)
+				// The clauses of junk are junk. Those of a good sentence may be either.
+				for i := 0; i < len(d.Parts) && label == 0; i++ {
+					e.text, e.features, e.source = d.Parts[i].Text, d.Parts[i].Features, "history parts"
+					said = append(said, e)
+				}
+			}
+			seen[d.Text] = true
+		}
+	}
+	return said, lessons, unlabelled
+}
+
+// embed gives each example its vector.
+func embed(ctx context.Context, model, cache string, sets ...[]example) {
+	vectors := map[string][]float32{}
+	if kept, err := os.ReadFile(cache); err == nil {
+		must(0, gob.NewDecoder(bytes.NewReader(kept)).Decode(&vectors))
+	}
+	embedder := must(llm.LoadEmbedder(model))
+	defer embedder.Close()
+	for _, set := range sets {
+		for i, e := range set {
+			key := digest(embedder.ID() + e.text)
+			if vectors[key] == nil {
+				vectors[key] = must(embedder.Embed(ctx, []string{e.text}))[0]
+			}
+			set[i].vector = vectors[key]
+		}
+	}
+	var out bytes.Buffer
+	must(0, gob.NewEncoder(&out).Encode(vectors))
+	must(0, os.WriteFile(cache, out.Bytes(), 0o600))
+}

@@ -1,0 +1,61 @@
+// Train fits the weights of package sift. Run it from the repository's root: ../README.md says how.
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+
+	"cairn/backend/curate/rules/sift"
+)
+
+const (
+	examplesDir = "backend/curate/rules/train/examples/"
+	setsDir     = "backend/curate/eval/sets"
+	weightsPath = "backend/curate/rules/sift/weights.bin"
+)
+
+func must[T any](result T, err error) T {
+	if err != nil {
+		log.Fatal(err)
+	}
+	return result
+}
+
+func main() {
+	model := flag.String("embedder", "build/cache/models/"+sift.Embedder+".cairn.gguf", "the default embedder's `file`")
+	cache := flag.String("cache", "build/cache/sentence-vectors.gob", "a `file` that keeps vectors between runs")
+	unlabelled := flag.Bool("unlabelled", false, "list the drafts of the histories that have no label, and train nothing")
+	flag.Parse()
+	ctx, m := context.Background(), new(sift.Model)
+	histories := readHistories(ctx, flag.Args())
+
+	// These two come first, because they decide which drafts there are.
+	train("handover", &m.Handover, sentenceExamples("handover.txt"), 0.1)
+	train("play", &m.Play, sentenceExamples("play.txt"), 0.1)
+	said, lessons, missing := historyExamples(m, histories)
+	if *unlabelled {
+		for _, text := range missing {
+			fmt.Println("?", digest(text), text)
+		}
+		return
+	}
+	if len(lessons) == 0 {
+		log.Fatal("no labelled draft was found: name the folders of the work log and the samples")
+	}
+	said, lessons = append(said, saidExamples(m)...), append(lessons, lessonExamples()...)
+	train("update", &m.Update, pairExamples(), 2)
+	train("said, plain", &m.Said.Plain, said, 0.3)
+	train("lesson, plain", &m.Lesson.Plain, lessons, 0.2)
+	embed(ctx, *model, *cache, said, lessons)
+	train("said, embedded", &m.Said.Embedded, said, 0.3)
+	train("lesson, embedded", &m.Lesson.Embedded, lessons, 0.2)
+
+	var out bytes.Buffer
+	must(0, binary.Write(&out, binary.LittleEndian, m))
+	must(0, os.WriteFile(weightsPath, out.Bytes(), 0o600))
+}
