@@ -79,7 +79,7 @@ func TestAFollowerStaysRestrictedWhileAnyOfItsCausesIs(t *testing.T) {
 }
 
 func TestWhatTheCuratorPutsInPlaceOfADeniedMemoryIsDeniedToo(t *testing.T) {
-	r := newRig(t, curated)
+	r := modelRig(t, &script{judge: says(verdict("updates"))}, false)
 	denied := r.client("cursor", memory.Write, "personal")
 	old := r.add("", "I like early meetings")
 	r.wait()

@@ -130,6 +130,16 @@ func (r *rig) conflicts() []ConflictInfo {
 	return must(r.Conflicts(r.ctx, Owner(), BlockRequest{}))(r.t).Conflicts
 }
 
+// keepLater settles every conflict as a user does who has changed their mind. The rules only flag.
+func (r *rig) keepLater() {
+	r.t.Helper()
+	r.wait()
+	for open := r.conflicts(); len(open) > 0; open = r.conflicts() {
+		must(r.SettleConflict(r.ctx, Owner(), SettleRequest{Target: ref(open[0].ID), Keep: string(open[0].Memories[1])}))(r.t)
+	}
+	r.wait()
+}
+
 // holding returns the one memory, in any state, with these words.
 func (r *rig) holding(block, words string) MemoryDetail {
 	r.t.Helper()

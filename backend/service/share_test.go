@@ -1,6 +1,7 @@
 package service
 
 import (
+	"context"
 	"bytes"
 	"maps"
 	"os"
@@ -307,8 +308,20 @@ func TestWhatArrivesNamesItsAuthorAndEntersCoreOnlyByConsent(t *testing.T) {
 
 func TestOnlyTheAuthorsCuratorRewrites(t *testing.T) {
 	t.Parallel()
-	ada := founder(t, aFolder(t), curated)
-	ines := ada.admits("Ines", share.Writer, curated)
+	// Each has a model that is sure of an update where the rules would only ask.
+	sureOf := func(words string) *rig {
+		return modelRig(t, &script{judge: func(_ context.Context, prompt string) (string, error) {
+			if strings.Count(prompt, words) == 2 {
+				return verdict("updates"), nil
+			}
+			return verdict("compatible"), nil
+		}}, false, syncedByHand)
+	}
+	place, ada, ines := aFolder(t), sureOf("early meetings"), sureOf("API runs")
+	ada.blocks(team)
+	must(ada.CreateShare(ada.ctx, Owner(), CreateShareRequest{Target: Target{team}, SharePlace: place, Name: "Ada", Device: "desk", All: true}))(t)
+	must(ines.JoinShare(ines.ctx, Owner(), JoinRequest{Invitation: ada.invite("Ines", share.Writer), SharePlace: place, Device: "laptop"}))(t)
+	must(ines.UpdateBlock(ines.ctx, Owner(), UpdateBlockRequest{Target: Target{team}, Visibility: new(memory.Shared)}))(t)
 	settle := func() {
 		for range 2 {
 			ada.wait()

@@ -21,7 +21,8 @@ type bar struct {
 }
 
 var (
-	saidBar   = bar{embed: 0.2, embedded: 0.65, plain: 0.6}
+	saidBar   = bar{embed: 0.2, embedded: 0.65, plain: 0.5}
+	askedBar  = bar{embed: 1, plain: 0.1}
 	lessonBar = bar{embed: 0.45, embedded: 0.65, plain: 0.7}
 )
 
@@ -53,6 +54,8 @@ func weigh(ctx context.Context, embedder curate.Embedder, d sift.Draft) (score f
 	judge, needs := &sift.Shipped().Said, saidBar
 	if d.Lesson {
 		judge, needs = &sift.Shipped().Lesson, lessonBar
+	} else if d.Asked {
+		needs = askedBar
 	}
 	if score = judge.Plain.Score(d.Features, nil); embedder != nil && score >= needs.embed {
 		if vectors, err := embedder.Embed(ctx, []string{d.Text}); err == nil && len(vectors) == 1 {
@@ -68,8 +71,8 @@ func candidate(d sift.Draft, turn curate.Turn, score float64) curate.Candidate {
 	if d.Lesson {
 		author = memory.Assistant
 	}
-	c := Describe(capitalise(d.Text), turn.Time, author)
-	c.Confidence = float64(int(90*score)) / 100
+	c := Describe(capitalise(d.Whole), turn.Time, author)
+	c.Confidence = float64(50+int(40*score)) / 100
 	c.Lasting = c.Lasting && turn.Speaker == "" && len(turn.Text) <= lastingBytes && !strings.Contains(strings.TrimSpace(turn.Text), "\n\n")
 	if turn.Speaker != "" && !d.Lesson {
 		c.Text = turn.Speaker + ": " + c.Text

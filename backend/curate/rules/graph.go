@@ -90,7 +90,7 @@ func mentionsIn(text string) (found []mention) {
 		m := mention{start: at[2], end: at[1], sure: !opening.MatchString(text[:at[2]])}
 		m.Name = text[at[2]:at[3]]
 		// "The Hague" loses its article, but "In Lisbon" and "Added Redis" are not names.
-		if first, rest, _ := strings.Cut(m.Name, " "); !m.sure && (index.IsCommon(strings.ToLower(first)) || plainEnd.MatchString(first)) {
+		if first, rest, _ := strings.Cut(m.Name, " "); !m.sure && (index.IsCommon(strings.ToLower(first)) || rest != "" && plainEnd.MatchString(first)) {
 			m.Name, m.start, m.sure = rest, at[3]-len(rest), true
 		}
 		if alias := max(at[4], at[6]); alias > 0 {
@@ -101,7 +101,7 @@ func mentionsIn(text string) (found []mention) {
 		} else if kin.MatchString(text[:m.start]) {
 			m.Type = "person"
 		}
-		m.sure = m.sure || m.Type != "" && m.Name != "Go" || strings.Contains(m.Name, " ") && !strings.Contains(m.Name, " of ")
+		m.sure = m.sure || m.Type != "" && m.Name != "Go" || strings.Contains(m.Name, " ") && !strings.HasPrefix(text[m.end:], ":")
 		if isName(m.Name) && len(found) < maxEntities && (m.Type != "" || !german.MatchString(text) || strings.HasSuffix(text[:m.start], " in ")) {
 			found = append(found, m)
 		}

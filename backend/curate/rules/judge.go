@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	doubtFrom = 0.5
+	doubtFrom = 0.55
 	// Longer statements say several things, and their words do not line up.
 	maxJudgedBytes = 200
 )
@@ -28,7 +28,7 @@ var (
 
 // Judge never says that a statement is over: without a model it only asks. It merges where no word would be lost.
 func (curator) Judge(_ context.Context, earlier, later curate.Statement) (curate.Verdict, error) {
-	events := earlier.Type == memory.Event && later.Type == memory.Event
+	events := earlier.Type == memory.Event && later.Type == memory.Event && !sift.Changes(later.Text)
 	more, extended := strings.CutPrefix(later.Text, strings.TrimRight(earlier.Text, "."))
 	switch {
 	case events || earlier.Type == memory.Task && later.Type == memory.Task && wording(earlier.Text) != wording(later.Text):
@@ -63,9 +63,9 @@ func wording(text string) string {
 // A value follows a word such as "is" or "on". A serial number comes before any.
 func numbered(a, b string) bool {
 	at := serial.FindStringIndex(a)
-	if at == nil || at[0] > len(b) || a[:at[0]] != b[:at[0]] || serial.ReplaceAllString(a, "0") != serial.ReplaceAllString(b, "0") {
+	if at == nil || !strings.HasPrefix(b, a[:at[0]]) || strings.HasPrefix(b, a[:at[1]]) || !serial.MatchString(b[at[0]:]) || sift.Changes(b) {
 		return false
 	}
 	before := index.Words(a[:at[0]])
-	return len(before) <= 2 && !slices.ContainsFunc(before, index.IsCommon) && !strings.ContainsAny(a[:at[0]], ":=")
+	return len(before) > 0 && len(before) <= 2 && !slices.ContainsFunc(before, index.IsCommon) && !strings.ContainsAny(a[:at[0]], ":=")
 }

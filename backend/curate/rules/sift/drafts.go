@@ -12,14 +12,19 @@ import (
 // playFrom is how sure it must be that make-believe has begun.
 const playFrom = 0.6
 
+const amidWork = "amid work"
+
 // A Draft is words that could be a memory.
 type Draft struct {
-	Text string
-	Turn int
-	// Quotes are the parts of the turn that Text is made of.
+	// Text is what is weighed and labelled. Whole is what is kept: Text, and for a lesson what follows it.
+	Text, Whole string
+	Turn        int
+	// Quotes are the parts of the turn that Whole is made of.
 	Quotes []string
 	// Lesson is set for the assistant's words.
-	Lesson   bool
+	Lesson bool
+	// Asked is set where the user asked for it to be remembered.
+	Asked    bool
 	Features Features
 	// Parts are clauses that may last where the whole sentence does not.
 	Parts []Draft
@@ -48,8 +53,11 @@ func (m *Model) Drafts(passage curate.Passage) (drafts []Draft) {
 			found = replyDrafts(turn.Text, flag("asked", asked)+" reply", flag("changed", changed)+" files")
 		}
 		for _, d := range found {
-			if i >= passage.New && !strings.Contains(d.Text, "[redacted:") && !strings.Contains(d.Text, memory.WithheldMark) {
+			if i >= passage.New && !strings.Contains(d.Whole, "[redacted:") && !strings.Contains(d.Whole, memory.WithheldMark) {
 				d.Turn = i
+				for j := range d.Parts {
+					d.Parts[j].Turn = i
+				}
 				drafts = append(drafts, d)
 			}
 		}
@@ -68,7 +76,7 @@ func setting(passage curate.Passage, text string, worked bool) (context []string
 		context = append(context, "in a project")
 	}
 	if worked && len(passage.Turns) > 4 {
-		context = append(context, "amid work")
+		context = append(context, amidWork)
 	}
 	if len(text) > 400 && len(passage.Turns) > 1 {
 		context = append(context, "in a long message")

@@ -17,9 +17,12 @@ var (
 	name   = regexp.MustCompile(`[a-z,] \p{Lu}\p{Ll}`)
 )
 
+// People leave out apostrophes as often as not.
+var spelling = strings.NewReplacer("'", "", "’", "", "I am ", "im ", "i am ", "im ")
+
 // FeaturesOf describes a text by its words, their pairs, its opening and its length, and by facts of its context.
 func FeaturesOf(text string, context ...string) (f Features) {
-	words := index.Words(number.ReplaceAllString(code.ReplaceAllString(text, " xcode "), " 0 "))
+	words := index.Words(spelling.Replace(number.ReplaceAllString(code.ReplaceAllString(text, " xcode "), " 0 ")))
 	share, before := 1/math.Sqrt(float64(len(words)+1)), "^"
 	for _, word := range words {
 		f.add(share, word, before+" "+word)

@@ -86,7 +86,11 @@ func replyDrafts(text string, episode ...string) (drafts []Draft) {
 		for _, word := range index.Words(r.heading) {
 			context = append(context, "under "+word)
 		}
-		drafts = appendLesson(drafts, whole, quotes, context)
+		var rest []string
+		for j := i + 1; j < min(i+1+fixWithin, len(runs)) && (runs[j].heading == runs[i].heading || runs[j].is(fix)); j++ {
+			rest = append(rest, runs[j].sentences...)
+		}
+		drafts = appendLesson(drafts, Draft{Text: whole, Quotes: quotes}, rest, context)
 	}
 	return drafts
 }
@@ -150,11 +154,16 @@ func commitDrafts(work string) (drafts []Draft) {
 		if step.Verb != episode.Committed && step.Verb != episode.Proposed {
 			continue
 		}
-		for i, item := range commitItem.Split(body, -1) {
+		items := commitItem.Split(body, -1)
+		for i, item := range items {
+			var rest []string
+			for _, next := range items[i+1:] {
+				rest = append(rest, statements(sentences(next))...)
+			}
 			reason := fitting(statements(sentences(item)), curate.MaxCandidateBytes-len(subject)-2)
 			context := []string{"in a commit", "item " + size(i)}
 			if why := joined(reason); why != "" && why[0] != '[' && (i == 0 || len(why) >= minLessonBytes) {
-				drafts = appendLesson(drafts, subject+": "+why, append([]string{subject}, reason...), context)
+				drafts = appendLesson(drafts, Draft{Text: subject + ": " + why, Quotes: append([]string{subject}, reason...)}, rest, context)
 			}
 		}
 	}
@@ -180,11 +189,21 @@ func joined(all []string) (text string) {
 	return text
 }
 
-func appendLesson(drafts []Draft, text string, quotes, context []string) []Draft {
-	if unsure.MatchString(text) || len(text) < minLessonBytes || len(text) > curate.MaxCandidateBytes {
+// appendLesson finishes a draft. The sentences after it fill the room that is left, as long as they go on in its vein.
+func appendLesson(drafts []Draft, d Draft, rest, context []string) []Draft {
+	if unsure.MatchString(d.Text) || len(d.Text) < minLessonBytes || len(d.Text) > curate.MaxCandidateBytes {
 		return drafts
 	}
-	return append(drafts, Draft{Text: text, Quotes: quotes, Lesson: true, Features: LessonFeatures(text, context...)})
+	d.Lesson, d.Features, d.Whole = true, LessonFeatures(d.Text, context...), d.Text
+	for _, sentence := range rest {
+		strays := slices.ContainsFunc([]string{"guess", "review", "address"}, func(name string) bool { return signs[name].MatchString(sentence) })
+		longer := joined([]string{d.Whole, sentence})
+		if strays || unsure.MatchString(sentence) || sentence[0] == '[' || len(longer) > curate.MaxCandidateBytes {
+			break
+		}
+		d.Whole, d.Quotes = longer, append(d.Quotes, sentence)
+	}
+	return append(drafts, d)
 }
 
 // LessonFeatures adds to a lesson's words how often it shows each sign.

@@ -12,7 +12,7 @@ import (
 
 var (
 	change = regexp.MustCompile(`(?i)\b(?:now|any ?more|no longer|these days|instead|again|after all|moved|switched|changed|replaced|renamed|migrated` +
-		`|stopped|quit|left|gave up|sold|dropped|removed|cancell?ed|took over|jetzt|nicht mehr|maintenant|ahora|ya no)\b|现在|不再|换|改|搬`)
+		`|stopped|quit|left|gave up|sold|dropped|removed|cancell?ed|took over|jetzt|nicht mehr|maintenant|ahora|ya no|gezogen)\b|déménagé|mudé|现在|不再|换|改|搬`)
 	denial = regexp.MustCompile(`(?i)\b(?:no|not|never|cannot|dont|cant|hates?|dislikes?|nicht|keine?|pas)\b|n['’]t\b|不|没`)
 	hedge  = regexp.MustCompile(`(?i)\b(?:if|might|may|could|would|should|must|wish|wants?|plan|almost|nearly|tried|used to|also|too|as well|still)\b`)
 	// One can like or have many things at once, but has one favourite and one name.
@@ -49,6 +49,7 @@ func PairFeatures(earlier, later curate.Statement) (f Features) {
 	subject := flag("both self", self.MatchString(earlier.Text) && self.MatchString(later.Text)) +
 		flag("one self", self.MatchString(earlier.Text) != self.MatchString(later.Text)) +
 		flag("one start", len(a) > 0 && len(b) > 0 && a[0] == b[0])
+	values := flag("lost", hasValue(earlier.Text, lost)) + " " + flag("gained", hasValue(later.Text, gained)) + " " + subject
 	traits := []string{
 		"shape " + shapeA + " " + shapeB, "earlier " + shapeA, "later " + shapeB, "subject " + subject,
 		"lost " + few(len(lost)), "gained " + few(len(gained)), "shared " + few(shared),
@@ -56,7 +57,7 @@ func PairFeatures(earlier, later curate.Statement) (f Features) {
 		flag("numbers", slices.ContainsFunc(lost, number.MatchString) && slices.ContainsFunc(gained, number.MatchString)) + " " + shapeA,
 		flag("several", several.MatchString(earlier.Text) && several.FindString(earlier.Text) == several.FindString(later.Text)) + " many",
 		flag("narrower", len(narrows.FindAllString(later.Text, 5)) > len(narrows.FindAllString(earlier.Text, 5))) + " scope",
-		"values " + flag("lost", hasValue(earlier.Text, lost)) + " " + flag("gained", hasValue(later.Text, gained)) + " " + subject,
+		"values " + values,
 		flag("hedged", hedge.MatchString(later.Text)),
 	}
 	for _, trait := range traits {
@@ -64,12 +65,12 @@ func PairFeatures(earlier, later curate.Statement) (f Features) {
 	}
 	for _, stem := range a {
 		if slices.Contains(b, stem) {
-			f.add(0.5, "both "+stem)
+			f.add(0.5, "both "+stem, "both "+stem+" "+values)
 		}
 	}
 	for _, cue := range change.FindAllString(strings.ToLower(later.Text), 3) {
 		for _, stem := range lost[:min(len(lost), 2)] {
-			f.add(0.7, stem+" then "+cue)
+			f.add(0.7, stem+" then "+cue, stem+" then "+cue+" "+values)
 		}
 	}
 	return f

@@ -17,11 +17,13 @@ var (
 	// These only cut and trim. Whether what is left lasts is the classifier's to say.
 	filler = regexp.MustCompile(`(?i)^(?:(?:(?:ok|okay|oh|ah|yes|yeah|yep|hi|hey|hello|thanks|also|and|but|so|well|actually|anyway|btw|fyi|please` +
 		`|by the way|for the record|for context|(?:remember|note|keep in mind) that)\b[\s,:!-]+)|(?:no|nope|sorry|right|note|remember)[,:!]+\s*)+`)
-	trailer = regexp.MustCompile(`(?i)(?:[\s,]+(?:btw|by the way|lol|haha|please|thanks|though))*[\s.!。！,，]*$`)
-	joint   = regexp.MustCompile(`[,;]\s+|\s+[-–—]\s+|[，；]|\s+(?:and|so|but)\s+`)
-	asking  = regexp.MustCompile(`(?i)^(?:(?:so|and|but) )?(?:what|whats|how|why|when|where|which|who|can|could|would|should|shall|will|is|are|do|does|did|any)\b|^¿|吗|什么|怎么`)
-	pointer = regexp.MustCompile(`(?i)^(?:it|its|this|that|thats|these|those|they|theyre|he|hes|she|shes|his|her|their|which|then|because|or|same)\b`)
-	here    = regexp.MustCompile(`(?i)^this (?:repo|repository|project|codebase|team|app)\b`)
+	trailer  = regexp.MustCompile(`(?i)(?:[\s,]+(?:btw|by the way|lol|haha|please|thanks|though))*[\s.!。！,，]*$`)
+	reminder = regexp.MustCompile(`(?i)^(?:\w+,? )?(?:remember|note|keep in mind)(?: that|:)`)
+	ruling = regexp.MustCompile(`(?i)^(?:always|never|from now on|we (?:always|never|only|use|chose|decided)|i(?:.?m allergic| live| prefer))\b`)
+	joint    = regexp.MustCompile(`[,;]\s+|\s+[-–—]\s+|[，；]|\s+(?:and|so|but)\s+`)
+	asking   = regexp.MustCompile(`(?i)^(?:(?:so|and|but) )?(?:what|whats|how|why|when|where|which|who|can|could|would|should|shall|will|is|are|do|does|did|any)\b|^¿|吗|什么|怎么`)
+	pointer  = regexp.MustCompile(`(?i)^(?:it|its|this|that|thats|these|those|they|theyre|he|hes|she|shes|his|her|their|which|then|because|or|same)\b`)
+	here     = regexp.MustCompile(`(?i)^this (?:repo|repository|project|codebase|team|app)\b`)
 	// A clause cannot be cut loose from a condition, a report or a retraction.
 	binding    = regexp.MustCompile(`(?i)\b(?:if|unless|except|suppose|imagine|said|says|wrote|claims?|kidding|joking|jk)\b`)
 	retraction = regexp.MustCompile(`(?i)\b(?:just kidding|only joking|jk|scratch that|never ?mind)\b`)
@@ -50,7 +52,7 @@ func saidDrafts(own, context []string) (drafts []Draft) {
 				}
 			}
 		}
-		if ok {
+		if d.Asked = reminder.MatchString(sentence); ok {
 			drafts = append(drafts, d)
 		} else {
 			drafts = append(drafts, d.Parts...)
@@ -79,5 +81,9 @@ func saidDraft(text string, context []string) (Draft, bool) {
 	if !strings.Contains(text, " ") && !unspaced || endsIn(text, ":?") || pointer.MatchString(text) && !here.MatchString(text) {
 		return Draft{}, false
 	}
-	return Draft{Text: text, Quotes: []string{text}, Features: FeaturesOf(text, context...)}, true
+	if ruling.MatchString(text) {
+		// Amid work, nearly all else is about the task in hand. A rule or a choice is as likely to last there as anywhere.
+		context = slices.DeleteFunc(slices.Clone(context), func(fact string) bool { return fact == amidWork })
+	}
+	return Draft{Text: text, Whole: text, Quotes: []string{text}, Features: FeaturesOf(text, context...)}, true
 }

@@ -105,7 +105,7 @@ func pairExamples() (all []example) {
 		}
 		// Most of a memory's neighbours have nothing to do with it.
 		other := pairs[(i+len(pairs)/3)%len(pairs)].Later
-		all = append(all, e, example{group: e.group, source: "unrelated", weight: 1, features: sift.PairFeatures(p.Earlier, other)})
+		all = append(all, e, example{group: e.group, source: "unrelated", weight: 0.5, features: sift.PairFeatures(p.Earlier, other)})
 	}
 	return all
 }

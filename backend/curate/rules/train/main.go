@@ -48,7 +48,7 @@ func main() {
 		log.Fatal("no labelled draft was found: name the folders of the work log and the samples")
 	}
 	said, lessons = append(said, saidExamples(m)...), append(lessons, lessonExamples()...)
-	train("update", &m.Update, pairExamples(), 2)
+	train("update", &m.Update, pairExamples(), 1)
 	train("said, plain", &m.Said.Plain, said, 0.3)
 	train("lesson, plain", &m.Lesson.Plain, lessons, 0.2)
 	embed(ctx, *model, *cache, said, lessons)

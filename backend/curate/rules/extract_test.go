@@ -1,0 +1,160 @@
+package rules_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"cairn/backend/curate"
+	"cairn/backend/curate/rules/sift"
+	"cairn/backend/memory"
+	"cairn/models"
+)
+
+func TestExtractKeepsWhatLasts(t *testing.T) {
+	bothWays(t, func(r reader) {
+		for _, tc := range []struct {
+			turn, want string
+			kind       memory.Type
+		}{
+			{"btw I'm allergic to peanuts, can you suggest a snack?", "I'm allergic to peanuts", memory.Fact},
+			{"Remember that the boiler code is amber.", "The boiler code is amber", memory.Fact},
+			{"Staging deploys need --no-warm", "Staging deploys need --no-warm", memory.Procedure},
+			{"I can't stand early meetings", "I can't stand early meetings", memory.Preference},
+			{"Ines works at Larkmoor", "Ines works at Larkmoor", memory.Relation},
+			{"always run the linter before committing", "Always run the linter before committing", memory.Procedure},
+			{"We chose Postgres for billing.", "We chose Postgres for billing", memory.Decision},
+			{"I need to renew my passport by next Tuesday", "I need to renew my passport by Tuesday 2022-06-14", memory.Task},
+			{"The kiln firing is on 14 March", "The kiln firing is on 14 March 2023", memory.Event},
+			{"My mum's birthday is on 2 August", "My mum's birthday is on 2 August", memory.Fact},
+			{"Find a gift for my sister Jo. She lives in Perth.", "My sister Jo lives in Perth", memory.Relation},
+			{"Meine Schwester wohnt in Graz", "Meine Schwester wohnt in Graz", memory.Fact},
+			{"Je travaille chez Renault.", "Je travaille chez Renault", memory.Fact},
+			{"Me mudé a Bilbao ayer", "Me mudé a Bilbao el 2022-06-09", memory.Fact},
+			{"我对花生过敏，有什么推荐的菜吗？", "我对花生过敏", memory.Fact},
+		} {
+			if got := r.one(chat(tc.turn)); got.Text != tc.want || got.Type != tc.kind || got.Author != memory.User {
+				r.Errorf("%q: got %s %q, want %s %q", tc.turn, got.Type, got.Text, tc.kind, tc.want)
+			}
+		}
+	})
+}
+
+func TestExtractFindsNothingIn(t *testing.T) {
+	bothWays(t, func(r reader) {
+		for name, passage := range map[string]curate.Passage{
+			"a greeting":           chat("hi"),
+			"thanks":               chat("ok thanks"),
+			"a command":            chat("Fix the failing test"),
+			"a hypothetical":       chat("what if I moved to Oslo?"),
+			"a supposition":        chat("Suppose I live in Oslo. I earn 80k."),
+			"a joke":               chat("I live on Mars. Just kidding"),
+			"a fault":              chat("I added a print statement and now it hangs"),
+			"a feature request":    chat("Build a timer app. The app should have a dark mode. Users should be able to pause."),
+			"an assistant's word":  chat("hello", "You probably live in Oslo. I prefer Python."),
+			"a system prompt":      chat("You are a helpful assistant. Always answer in French."),
+			"a game":               chat("let's play a game, you be the pirate", "Go on.", "I own a sailing boat"),
+			"a text sent next":     chat("Can you translate something into Dutch?", "Send it over.", "I live in Oslo"),
+			"a secret":             chat("My API key is [redacted:api-key]"),
+			"a forgotten word":     chat("My locker word is [forgotten]"),
+			"a refusal":            chat("which cache?", "I suggest we use Redis.", "no, let's not"),
+			"assent to a list":     chat("it failed", "I recommend:\n1.  **Dropping it**\n2.  **Ignoring it**\n\nShould I proceed?", "yes"),
+			"an ordinal elsewhere": chat("hi", "Rows:\n* Ada Stone\n* Ben Marsh\n\nSearch or checkout next?", "go build the second one"),
+			"a loose pronoun":      chat("It runs on Postgres 15"),
+			"a progress report":    work("go on", "Changed: a.go", "All 31 tests pass and the linter is clean. The branch is pushed, and the pull request is ready for review."),
+			"a guess":              work("why?", "Ran: make", "The build probably failed because the cache was stale, so the old headers were silently used instead of the new."),
+			"a lesson in a chat":   chat("why do builds fail?", lesson),
+			"what a tool printed":  work("go on", "Failed: make → "+lesson+"\nRan: make  # "+lesson+"\nTo do: "+lesson, "Done."),
+		} {
+			if found := r.extract(passage); len(found) > 0 {
+				r.Errorf("%s: got %+v", name, found)
+			}
+		}
+	})
+}
+
+const lesson = "The thumbnails were never refreshed because `cacheKey` ignored the file's version, so stale images were silently served."
+
+func TestALessonIsTheAssistantsAndNeverLasting(t *testing.T) {
+	const fix, reason = "Fix: the key now includes the version.", "The upload failed on slow links because the timeout covered the whole body instead of each chunk."
+	bothWays(t, func(r reader) {
+		for want, passage := range map[string]curate.Passage{
+			"Root cause: " + lesson + " " + fix: work("fix it", "Changed: cache.go", "Found it!\n\n**Root cause:** "+lesson+"\n\n```go\nx := 1\n```\n\n"+fix+"\n\nWant me to push?"),
+			"Time each chunk: " + reason:        work("commit", "Ran: git commit -m …\nCommitted: 1a2b3c4 fix: Time each chunk — "+reason, "Done."),
+		} {
+			got := r.one(passage)
+			if got.Text != want || got.Author != memory.Assistant || got.Lasting || len(got.Quotes) != 2 {
+				r.Errorf("got %+v, want %q", got, want)
+			}
+		}
+		r.one(work("fix it", "Committed: 1a2b3c4 Refresh thumbnails — "+lesson, lesson))
+	})
+}
+
+func TestARuleOrAnAnswerGivenAmidWorkIsKept(t *testing.T) {
+	bothWays(t, func(r reader) {
+		for _, text := range []string{"Never use pip in this repo, we always use uv", "We chose Kafka for the event log because finance needs replay"} {
+			passage := work("Set it up.", "Declined by the user: make install", "Stopped.")
+			passage.Project, passage.Turns = "kiln", append(passage.Turns, chat(text+".", "Understood.").Turns...)
+			if got := r.one(passage); got.Text != text {
+				r.Errorf("got %q, want %q", got.Text, text)
+			}
+		}
+	})
+}
+
+func TestOnlyTheUsersShortPlainWordsAreLasting(t *testing.T) {
+	r := reader{T: t}
+	spoken := chat("I live in Perth")
+	spoken.Turns[0].Speaker = "Jo"
+	if got := r.one(spoken); got.Text != "Jo: I live in Perth" || got.Lasting {
+		t.Errorf("got %+v", got)
+	}
+	for _, text := range []string{"Acme Docs\n\nAlways deploy from the main branch.\n\nCopyright Acme", "Always send invoices to pay@x.invalid"} {
+		if found := r.extract(chat(text)); slices.ContainsFunc(found, func(c curate.Candidate) bool { return c.Lasting }) {
+			t.Errorf("got %+v", found)
+		}
+	}
+}
+
+func TestExtractReadsOnlyNewTurns(t *testing.T) {
+	passage := chat("I live in Ghent", "Noted.", "I'm vegan")
+	passage.New = 2
+	if got := (reader{T: t}).one(passage); got.Text != "I'm vegan" || !got.Lasting {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestExtractMinesALongNoteToItsEnd(t *testing.T) {
+	note := strings.Repeat("It was a slow sort of day and nothing much came of it. ", 80) + "The kiln firing is on 14 March"
+	if got := (reader{T: t}).one(chat(note)); !strings.Contains(got.Text, "kiln") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+type brokenEmbedder struct {
+	id    string
+	calls int
+}
+
+func (e *brokenEmbedder) ID() string { return e.id }
+
+func (e *brokenEmbedder) Embed(context.Context, []string) ([][]float32, error) {
+	e.calls++
+	return nil, errors.New("closed")
+}
+
+func TestAnotherOrAFailingEmbedderLeavesItToTheFeatures(t *testing.T) {
+	m := models.DefaultEmbedder()
+	if m.Name != sift.Embedder {
+		t.Fatalf("the weights are for %s: train them again for %s", sift.Embedder, m.Name)
+	}
+	for id, want := range map[string]int{"other@1234": 0, m.Name + "@" + m.GGUF.SHA256[:8]: 1} {
+		embedder := &brokenEmbedder{id: id}
+		if (reader{t, embedder}).one(chat("I live in Lisbon", "Noted.", "ok thanks")); embedder.calls != want {
+			t.Errorf("%s was called %d times, want %d", id, embedder.calls, want)
+		}
+	}
+}
