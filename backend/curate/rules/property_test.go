@@ -3,7 +3,6 @@ package rules_test
 import (
 	"context"
 	"flag"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -22,21 +21,28 @@ var fragments = strings.Split("I|we|my sister|she|it|The API|Ines|live in|moved 
 
 // holdsForAnyText checks the promises that do not depend on what the texts mean.
 func holdsForAnyText(ctx context.Context, fail func(string, ...any), first, second, third string) {
-	curator, passage := rules.New(), chat(first, second, third)
-	found, err := curator.Extract(ctx, passage)
-	if err != nil {
-		fail("Extract: %v", err)
-	}
-	for _, c := range found {
-		if checked, err := curate.Check(passage, c); err != nil || !reflect.DeepEqual(checked, c) {
-			fail("Check turned %+v into %+v, %v", c, checked, err)
+	curator := rules.New()
+	for _, passage := range []curate.Passage{chat(first, second, third), work(first, "Committed: "+second+" — "+third, second+third)} {
+		found, err := curator.Extract(ctx, passage)
+		if err != nil {
+			fail("Extract: %v", err)
 		}
-		if !slices.ContainsFunc(c.Quotes, func(q curate.Quote) bool { return passage.Turns[q.Turn].Role == memory.User }) {
-			fail("%+v quotes no user", c)
+		for _, c := range found {
+			misquotes := slices.ContainsFunc(c.Quotes, func(q curate.Quote) bool {
+				return !strings.Contains(passage.Turns[q.Turn].Text, q.Text) || passage.Turns[q.Turn].Role != c.Author
+			})
+			if misquotes || len(c.Quotes) == 0 || len(c.Text) > curate.MaxCandidateBytes || strings.Contains(c.Text, memory.WithheldMark) {
+				fail("got %+v", c)
+			}
+		}
+	}
+	for line := range strings.SplitSeq(rules.OwnWords(first), "\n") {
+		if !strings.Contains(first, line) {
+			fail("%q is not in the text", line)
 		}
 	}
 	earlier, later := statement(first), statement(third)
-	if v, err := curator.Judge(ctx, earlier, later); err != nil || v.Reason == "" || curate.Guard(earlier, later, v) != v {
+	if v, err := curator.Judge(ctx, earlier, later); err != nil || v.Reason == "" || v.Sure || v.Finding == curate.Updates || v.Finding == curate.Ends {
 		fail("Judge: %+v, %v", v, err)
 	}
 	summary, err := curator.Summarise(ctx, curate.Digest{Previous: second, Statements: []curate.Statement{earlier, later}, Tokens: 20})
@@ -50,7 +56,7 @@ func holdsForAnyText(ctx context.Context, fail func(string, ...any), first, seco
 	}
 }
 
-func TestEveryCandidatePassesCheck(t *testing.T) {
+func TestAnyTextIsQuotedExactlyAndRetiresNothing(t *testing.T) {
 	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == seed.DefValue {
 		if err := seed.Value.Set("1"); err != nil {
 			t.Fatal(err)
