@@ -2,10 +2,12 @@ package models
 
 import _ "embed" // for the prompts
 
-// The curator's system prompts. Their examples are laid out as the grammars lay out a reply.
+// The curator's system prompts. Small models follow examples better than instructions, so each has some.
 var (
-	//go:embed prompts/extract.txt
-	ExtractPrompt string
+	//go:embed prompts/lessons.txt
+	LessonsPrompt string
+	//go:embed prompts/facts.txt
+	FactsPrompt string
 	//go:embed prompts/judge.txt
 	JudgePrompt string
 	//go:embed prompts/summarise.txt

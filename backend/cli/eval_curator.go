@@ -45,7 +45,7 @@ func (a *app) evalCurator() *cobra.Command {
 			result.Score.Misses = nil
 		}
 		return a.print(result, func() { a.describeScore(result) })
-	}, "eval curator", "eval curator --model qwen3-4b", "eval curator --half tuning --misses")
+	}, "eval curator", "eval curator --model smollm3-3b", "eval curator --half tuning --misses")
 	flags := curator.Flags()
 	flags.StringVar(&model, "model", "", "a `name` from cairn model list, or a GGUF file (default: the rules)")
 	flags.StringVar((*string)(&opts.Half), "half", string(opts.Half), "heldout or tuning")
@@ -67,12 +67,11 @@ func (a *app) scoreCurator(model string, opts eval.Options) (result curatorScore
 			return result, err
 		}
 		defer chat.Close()
-		subject = modelled.New(chat)
-		var detail string
-		if capable, detail, err = modelled.SelfTest(a.ctx, subject); err != nil {
+		fit, err := modelled.SelfTest(a.ctx, chat)
+		if err != nil {
 			return result, err
 		}
-		result.SelfTest = mark(capable, "passed") + mark(!capable, "failed: "+detail)
+		subject, capable, result.SelfTest = modelled.New(chat, fit), fit.Any(), fit.String()
 	}
 	var embedder curate.Embedder
 	if loaded, err := loadDefaultEmbedder(); err != nil {

@@ -34,7 +34,7 @@ type Facets struct {
 	State                  memory.State
 	Actor                  memory.Actor
 	Author                 string
-	Pinned                 bool
+	Pinned, Lesson         bool
 	Confidence, Importance float32
 	// Labels is never nil. Most memories have none, and share one.
 	*Labels
@@ -101,7 +101,7 @@ func MemoryItem(m *memory.Memory) *Item {
 	return &Item{
 		ID: m.ID, Text: m.Text, Time: m.ValidFrom, Recorded: m.Version.RecordedAt.UnixMilli(), SourceID: m.Origin.Ref,
 		Memory: &Facets{
-			Type: m.Type, State: m.State, Actor: m.Origin.Actor, Author: m.Author(), Pinned: m.Pinned,
+			Type: m.Type, State: m.State, Actor: m.Origin.Actor, Author: m.Author(), Pinned: m.Pinned, Lesson: m.IsLesson(),
 			Confidence: float32(m.Confidence), Importance: float32(m.Importance), Labels: labels,
 		},
 	}

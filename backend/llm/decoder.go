@@ -15,7 +15,7 @@ const (
 	// batchTokens bounds how long a GPU, which has no brake, can keep a query waiting.
 	batchTokens = 256
 	// keptPrefixes is one for each of the curator's jobs.
-	keptPrefixes = 3
+	keptPrefixes = 4
 )
 
 // A decoder is one llama.cpp context that holds one sequence of tokens.

@@ -32,7 +32,7 @@ type Ruling struct {
 	// Curator names the rules or the model that decided.
 	Curator string `json:"curator"`
 	Reason  string `json:"reason"`
-	// Proposed marks a decision that was not applied, because its model failed the self-test.
+	// Proposed marks a decision that waits for the user. Only vaults and bundles of release 0.1.0 bring any.
 	Proposed  bool      `json:"proposed"`
 	CreatedAt time.Time `json:"created_at"`
 	UndoneAt  time.Time `json:"undone_at,omitzero"`

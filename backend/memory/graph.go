@@ -78,6 +78,9 @@ type Summary struct {
 	CreatedAt time.Time `json:"created_at"`
 }
 
+// RepositoryTopic starts the Topic of a project's summary.
+const RepositoryTopic = "repository/"
+
 // An Entity is a person, project or thing that memories of one Block are about.
 type Entity struct {
 	ID        ID        `json:"id"`

@@ -62,6 +62,11 @@ type Origin struct {
 	Ingest ID `json:"ingest,omitempty"`
 }
 
+// IsLesson reports whether the curator drew m from an assistant's words or work, and not from the user's.
+func (m *Memory) IsLesson() bool {
+	return m.Origin.Actor == CuratorActor && m.Origin.Author == Assistant
+}
+
 // An Actor is who made a change: the owner, the curator, "client:" and a client's name, or "member:" and a member's.
 type Actor string
 

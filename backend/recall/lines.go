@@ -235,6 +235,9 @@ func itemPrefix(item *index.Item, marks string) string {
 	if item.Memory != nil && item.Memory.Author != "" {
 		prefix += ", from " + oneLine(item.Memory.Author)
 	}
+	if item.Memory != nil && item.Memory.Lesson {
+		prefix += ", per an assistant"
+	}
 	switch {
 	case item.Work:
 		return prefix + "] "

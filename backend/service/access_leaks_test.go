@@ -79,7 +79,7 @@ func TestAFollowerStaysRestrictedWhileAnyOfItsCausesIs(t *testing.T) {
 }
 
 func TestWhatTheCuratorPutsInPlaceOfADeniedMemoryIsDeniedToo(t *testing.T) {
-	r := modelRig(t, &script{judge: says(verdict("updates"))}, false)
+	r := modelRig(t, &script{judge: says(outOfDate)}, false)
 	denied := r.client("cursor", memory.Write, "personal")
 	old := r.add("", "I like early meetings")
 	r.wait()
@@ -204,7 +204,7 @@ func TestAClientCannotTellThatARestrictedMemoryExists(t *testing.T) {
 
 func TestASummaryThatIsBeingWrittenDoesNotOutrunADenial(t *testing.T) {
 	var r *rig
-	model := &script{extract: says(extraction("We chose Postgres for quillwort.", "We chose Postgres for quillwort", 0))}
+	model := &script{extract: says("- We chose Postgres for quillwort.")}
 	model.summarise = func(context.Context, string) (string, error) {
 		for _, m := range must(r.List(r.ctx, Owner(), ListRequest{}))(t).Memories {
 			r.deny(m.ID, "cursor")

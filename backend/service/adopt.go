@@ -17,7 +17,7 @@ const curatorPriority = -1
 
 // adopt stores a checked candidate as a memory, and reports whether it did. What the Block has, had or was
 // told to forget is not stored again: it only gains the quotations.
-func (e *edit) adopt(r *reading, c curate.Candidate, ruling memory.Ruling) (bool, error) {
+func (e *edit) adopt(r *reading, c curate.Candidate, curator string) (bool, error) {
 	block := e.view.blockByID(r.block)
 	c.Lasting = c.Lasting && c.Author != memory.Assistant
 	m, ok := e.draftCandidate(block, r, c)
@@ -28,7 +28,7 @@ func (e *edit) adopt(r *reading, c curate.Candidate, ruling memory.Ruling) (bool
 		return false, err
 	}
 	if known, err := e.knownAs(m, r.sources[lastQuote(c)], r.saidAt(c).UnixMilli()); err != nil || known != nil {
-		if err != nil || ruling.Proposed {
+		if err != nil {
 			return false, err
 		}
 		return false, e.quote(known, r, c)
@@ -36,17 +36,14 @@ func (e *edit) adopt(r *reading, c curate.Candidate, ruling memory.Ruling) (bool
 	if echoes, err := e.echoesForgotten(m, r, c); err != nil || echoes {
 		return false, err
 	}
-	if ruling.Proposed {
-		m.State = memory.Archived
-	}
-	ruling.Action, ruling.Memory, ruling.Reason = memory.ActAdd, m.ID, "The quoted words state something lasting."
-	if err := firstError(e.save(m, memory.Added, ""), e.quote(m, r, c), e.record(ruling)); err != nil || ruling.Proposed {
+	ruling := memory.Ruling{Action: memory.ActAdd, Memory: m.ID, Curator: curator, Reason: "The quoted words state something lasting."}
+	if err := firstError(e.save(m, memory.Added, ""), e.quote(m, r, c), e.record(ruling)); err != nil {
 		return false, err
 	}
 	if err := e.connect(m, c.Graph); err != nil || !c.Lasting {
 		return true, err
 	}
-	return true, e.promote(m, ruling.Curator)
+	return true, e.promote(m, curator)
 }
 
 func (e *edit) draftCandidate(block *memory.Block, r *reading, c curate.Candidate) (*memory.Memory, bool) {

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"cairn/backend/llm"
 	"cairn/backend/memory"
 	"cairn/backend/vault"
 )
@@ -60,6 +61,9 @@ type curation struct {
 	modelUsed  time.Time
 	outageEnds time.Time
 	lastUpkeep time.Time
+
+	endpoint         llm.Completer
+	endpointSettings [3]string
 }
 
 func newCuration() curation {

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"cairn/backend/llm"
 	"cairn/backend/llm/llmtest"
 	"cairn/backend/memory"
 	"cairn/backend/vault"
@@ -21,17 +23,18 @@ func TestWhateverTheModelSaysNothingIsLost(t *testing.T) {
 	note := strings.Repeat("I keep notes on glazes and clay. ", 125) + "The kiln firing is on 14 March"
 	for name, c := range map[string]struct {
 		reply  string
+		err    error
 		failed bool
 	}{
-		"half an object":     {`{"memories": [{"quotes": [{"turn": 1, "te`, true},
-		"a missing key":      {`{"facts": []}`, true},
-		"no fact":            {foundNothing, false},
-		"thinking aloud":     {"<think>Is there a {fact} here?</think>\n" + foundNothing, false},
-		"a turn not offered": {extraction("The user owns a yacht", "I own a yacht", 99), false},
-		"our own example":    {extraction("The user is allergic to peanuts", "I keep notes", 0), false},
+		"a fault":         {err: errors.New("the model broke"), failed: true},
+		"no answer":       {err: llm.ErrNoAnswer},
+		"no fact":         {reply: foundNothing},
+		"chatter":         {reply: "Sure! I keep notes on glazes and clay"},
+		"an invention":    {reply: "- I own a yacht."},
+		"our own example": {reply: "- My sister Maren is vegan."},
 	} {
 		t.Run(name, func(t *testing.T) {
-			model := &script{extract: says(c.reply)}
+			model := &script{extract: func(context.Context, string) (string, error) { return c.reply, c.err }}
 			r := modelRig(t, model, false)
 			other := r.add("", "Staging deploys need --no-warm")
 			r.add("", note)
@@ -52,14 +55,48 @@ func TestWhateverTheModelSaysNothingIsLost(t *testing.T) {
 	}
 }
 
-func TestAModelThatSaysDeleteDestroysNoTruth(t *testing.T) {
-	for _, finding := range []string{"delete", "updates", "ends", "same", "extends"} {
-		r := modelRig(t, &script{judge: says(verdict(finding))}, false)
-		for _, text := range []string{"Ines works at Larkmoor", "Ines runs the Larkmoor chess club", "Port 8080 is the API", "Port 8081 is the admin page"} {
-			r.add("", text)
+func TestAModelThatAlwaysAgreesDestroysNoTruth(t *testing.T) {
+	r := modelRig(t, &script{judge: says(outOfDate)}, false)
+	for _, text := range []string{"Ines works at Larkmoor", "Ines runs the Larkmoor chess club", "Port 8080 is the API", "Port 8081 is the admin page"} {
+		r.add("", text)
+	}
+	if r.wait(); len(r.listed("")) != 4 {
+		t.Errorf("it left %q", r.listed(""))
+	}
+}
+
+func TestOnlyADatedStatementRetiresAndNeverAPinOrCore(t *testing.T) {
+	const old, changed = "The upload limit is 10 MB.", "The upload limit is now 25 MB."
+	before := time.Now().AddDate(0, -2, 0)
+	for name, c := range map[string]struct {
+		earlier, later RememberRequest
+		retired        bool
+	}{
+		"a plain update": {retired: true},
+		"pinned":         {earlier: RememberRequest{Pinned: true}},
+		"in core":        {earlier: RememberRequest{Core: true}},
+		"not yet":        {later: RememberRequest{ValidFrom: time.Now().AddDate(0, 5, 0)}},
+	} {
+		r := modelRig(t, &script{judge: says(outOfDate)}, false)
+		c.earlier.Text, c.earlier.ValidFrom, c.later.Text = old, before, changed
+		must(r.Remember(r.ctx, Owner(), c.earlier))(t)
+		must(r.Remember(r.ctx, Owner(), c.later))(t)
+		r.wait()
+		if state := r.holding("", "10 MB").State; (state != memory.Current) != c.retired || (len(r.conflicts()) == 0) != c.retired {
+			t.Errorf("%s: it is %s, with %d conflicts", name, state, len(r.conflicts()))
 		}
-		if r.wait(); len(r.listed("")) != 4 {
-			t.Errorf("%s left %q", finding, r.listed(""))
+	}
+	for date, retired := range map[string]bool{"2024-05-01": true, "": false, "2062-01-01": false} {
+		r := modelRig(t, &script{judge: says(outOfDate)}, false)
+		r.set("personal", "core-cap", "0")
+		later := chat("b", "", "I live in Leeds now.")
+		if date != "" {
+			later = saidOn(date, later)
+		}
+		r.set("", "curator-days", "0")
+		r.ingest(intoPersonal, saidOn("2024-01-01", chat("a", "", "I live in Lisbon.")), later)
+		if r.wait(); (r.holding("", "Lisbon").State != memory.Current) != retired {
+			t.Errorf("after a chat of %q: %q", date, r.listed(""))
 		}
 	}
 }
@@ -72,7 +109,7 @@ func TestForgettingWinsOverAJobThatIsUnderWay(t *testing.T) {
 		case <-release:
 		case <-ctx.Done():
 		}
-		return extraction("The user's locker word is quillwort", "locker word is quillwort", 0), ctx.Err()
+		return "- The user's locker word is quillwort", ctx.Err()
 	}}
 	r := modelRig(t, model, false)
 	r.ingest(intoPersonal, chat("a", "", "My locker word is quillwort, I always forget it"))
@@ -106,24 +143,29 @@ func TestWhatWasForgottenIsNotLearntAgainInOtherWords(t *testing.T) {
 	equal(t, r.listed(""), r.holding("", "Lyon").Text)
 }
 
-func TestAModelThatFailsItsSelfTestOnlyProposes(t *testing.T) {
-	r := modelRig(t, &script{judge: says(verdict("updates")), extract: says(extraction("The glaze recipe is tenmoku", "glaze recipe is tenmoku", 0))}, true)
-	r.ingest(intoPersonal, chat("c", "", "I live in Lyon. I wonder about kilns. Anyway glaze recipe is tenmoku there"))
-	status := r.wait()
-	proposal := findIn(r.decisions(), func(d *DecisionInfo) bool { return d.Proposed })
-	if !strings.HasPrefix(status.Curator.SelfTest, "failed") || proposal == nil || r.get(proposal.Memory).State != memory.Archived {
-		t.Fatalf("got %+v and %+v", status.Curator, r.decisions())
+func TestAModelIsSparedTheJobsThatItFails(t *testing.T) {
+	model := &script{judge: says(outOfDate), summarise: says("The ferry timetable comes from a spreadsheet. Tickets go through Mollie.")}
+	r := modelRig(t, model, true)
+	r.ingest(intoPersonal, chat("c", "", "I play the cello. I play the oboe. I keep notes on glazes and clay."))
+	status := r.wait().Curator
+	if status.SelfTest != "failed: writing notes, judging pairs" || len(r.conflicts()) != 0 || model.heard("New: I play the oboe") != 0 {
+		t.Errorf("got %+v and %+v", status, r.conflicts())
 	}
-	if lyon := r.holding("", "Lyon"); lyon.State != memory.Current {
-		t.Errorf("the rules did not decide: %+v", lyon)
+	if r.holding("", "cello"); model.heard("- I play the cello") == 0 {
+		t.Error("it was not asked for a summary")
 	}
-	// Or it might merge the accepted memory with the rules' own wording of it.
-	r.set("", CuratorPausedKey, "true")
+}
+
+func TestAProposalOfAnEarlierReleaseCanBeAccepted(t *testing.T) {
+	r := newRig(t)
+	old, newer := r.add("", "My desk is on floor 2"), r.add("", "My desk is on floor 6")
+	check(t, r.curate(r.ctx, func(e *edit) error {
+		return e.record(memory.Ruling{Action: memory.ActSupersede, Memory: old, Other: newer, Proposed: true})
+	}))
+	proposal := r.decision(memory.ActSupersede)
 	must(r.AcceptDecision(r.ctx, Owner(), ref(proposal.ID)))(t)
 	refused(r.AcceptDecision(r.ctx, Owner(), ref(proposal.ID)))(t, memory.Invalid)
-	if got := r.get(proposal.Memory); got.State != memory.Current {
-		t.Errorf("got %+v", got)
-	}
+	equal(t, r.listed(""), "My desk is on floor 6")
 }
 
 func TestTheModelReadsRecentHistoryNewestFirstAndIsUnloaded(t *testing.T) {
@@ -176,7 +218,7 @@ func TestAnEndpointHearsOnlyTheBlocksThatAllowIt(t *testing.T) {
 		heard.mu.Lock()
 		heard.prompts = append(heard.prompts, string(body))
 		heard.mu.Unlock()
-		reply := extraction("The team deploys on Tuesdays", "We deploy on Tuesdays", 0)
+		reply := "- The team deploys on Tuesdays"
 		_ = json.NewEncoder(w).Encode(map[string]any{"choices": []any{map[string]any{"message": map[string]any{"content": reply}}}})
 	}))
 	defer server.Close()
@@ -211,8 +253,7 @@ func TestARealModelGoesThroughEveryPipeline(t *testing.T) {
 	r.set("personal", "core-cap", "0")
 	r.set("", CuratorModelKey, llmtest.Chat(t))
 	// So small a model fails the self-test. Here it decides all the same, and the guards have to hold.
-	key := selfTestPrefix + r.localModel(r.catalog.Load()).key
-	check(t, r.administer(r.ctx, Owner(), func(e *edit) error { return e.PutSetting(key, selfTestPassed) }))
+	check(t, r.keepFitness(r.ctx, r.localModel(r.catalog.Load()), fitForAll))
 	r.set("", CuratorKey, rulesOnly)
 	r.ingest(intoPersonal, chat("a", "", "Ines works at Larkmoor. We chose Postgres for billing."))
 	r.wait()

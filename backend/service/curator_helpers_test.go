@@ -2,8 +2,6 @@ package service
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"os"
 	"strings"
 	"sync"
@@ -11,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"cairn/backend/curate/modelled"
 	"cairn/backend/llm"
 	"cairn/backend/memory"
 	"cairn/models"
@@ -38,19 +37,19 @@ func (s *script) Complete(ctx context.Context, r llm.Request) (string, error) {
 	s.mu.Lock()
 	s.prompts = append(s.prompts, r.User)
 	s.mu.Unlock()
-	answer, otherwise := s.summarise, `{"summary": "Nothing that was said."}`
-	switch r.System {
-	case models.ExtractPrompt:
-		answer, otherwise = s.extract, foundNothing
-	case models.HypothesisPrompt:
-		answer = s.guess
-	case models.JudgePrompt:
-		answer, otherwise = s.judge, verdict("compatible")
-	}
+	answer := map[string]func(context.Context, string) (string, error){
+		models.LessonsPrompt: s.extract, models.FactsPrompt: s.extract, models.SummarisePrompt: s.summarise,
+		models.HypothesisPrompt: s.guess, models.JudgePrompt: s.judge,
+	}[r.System]
 	if answer == nil {
-		return otherwise, nil
+		return foundNothing, nil
 	}
 	return answer(ctx, r.User)
+}
+
+func (s *script) Agrees(ctx context.Context, r llm.Request) (float64, error) {
+	reply, err := s.Complete(ctx, r)
+	return map[string]float64{outOfDate: 1}[reply], err
 }
 
 func (s *script) heard(text string) (times int) {
@@ -64,23 +63,13 @@ func (s *script) heard(text string) (times int) {
 	return times
 }
 
-const foundNothing = `{"reason": "Nothing lasts.", "memories": []}`
+const foundNothing, outOfDate = "None", "Yes"
 
 func says(reply string) func(context.Context, string) (string, error) {
 	return func(context.Context, string) (string, error) { return reply, nil }
 }
 
-func verdict(finding string) string {
-	return fmt.Sprintf(`{"reason": "So it seems.", "finding": %q}`, finding)
-}
-
-func extraction(text, quote string, turn int) string {
-	reply, _ := json.Marshal(map[string]any{"reason": "It lasts.", "memories": []any{map[string]any{
-		"quotes": []any{map[string]any{"turn": turn, "text": quote}}, "text": text, "type": "fact", "since": "", "until": "",
-		"confidence": 0.9, "importance": 0.6, "lasting": false, "entities": []any{}, "relations": []any{},
-	}}})
-	return string(reply)
-}
+var fitForAll = modelled.Fitness{Notes: true, Judges: true, Summarises: true, CalmUpTo: 0.2, DoubtAbove: 0.6, SureAbove: 0.9}
 
 // modelRig returns a rig that curates with a script, which is taken to have passed its self-test unless it is to sit it.
 func modelRig(t *testing.T, model *script, sitsTest bool, options ...func(*Options)) *rig {
@@ -93,11 +82,9 @@ func modelRig(t *testing.T, model *script, sitsTest bool, options ...func(*Optio
 	})...)
 	file := r.opts.Home.Join("model.gguf")
 	check(t, os.WriteFile(file, nil, 0o600))
-	put := func(key, value string) {
-		check(t, r.administer(r.ctx, Owner(), func(e *edit) error { return e.PutSetting(key, value) }))
-	}
-	if put(CuratorModelKey, file); !sitsTest {
-		put(selfTestPrefix+r.localModel(r.catalog.Load()).key, selfTestPassed)
+	check(t, r.administer(r.ctx, Owner(), func(e *edit) error { return e.PutSetting(CuratorModelKey, file) }))
+	if !sitsTest {
+		check(t, r.keepFitness(r.ctx, r.localModel(r.catalog.Load()), fitForAll))
 	}
 	return r
 }

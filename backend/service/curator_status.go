@@ -24,7 +24,7 @@ type CuratorStatus struct {
 	// Model is the local model, or empty when the rules curate. Loaded says that it is in memory now.
 	Model  string `json:"model,omitempty"`
 	Loaded bool   `json:"loaded"`
-	// SelfTest is "passed", or what the model got wrong, or empty before its first job.
+	// SelfTest is "passed", or "failed: " and the jobs that are left to the rules, or empty before its first job.
 	SelfTest string `json:"self_test,omitempty"`
 	// Messages wait to be read, and Memories to be compared or summarised.
 	Messages int `json:"messages"`
@@ -39,7 +39,10 @@ type CuratorStatus struct {
 
 func (s *Service) curatorStatus(ctx context.Context, c *catalog) (CuratorStatus, error) {
 	cu, choice := &s.curation, s.localModel(c)
-	status := CuratorStatus{State: s.held(c), Model: choice.name, Loaded: cu.loaded.Load(), SelfTest: c.Settings[selfTestPrefix+choice.key]}
+	status := CuratorStatus{State: s.held(c), Model: choice.name, Loaded: cu.loaded.Load()}
+	if fit, tested := c.fitness(choice); tested {
+		status.SelfTest = fit.String()
+	}
 	backlogs := map[string]vault.Backlog{}
 	err := s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
 		for i := 0; i < len(curatorJobs) && err == nil; i++ {
@@ -81,8 +84,8 @@ func (status CuratorStatus) warnings() (warnings []string) {
 	} else if status.Problem != "" {
 		warnings = append(warnings, "The curator is held up. "+status.Problem)
 	}
-	if strings.HasPrefix(status.SelfTest, "failed") {
-		warnings = append(warnings, status.Model+" failed its self-test, so it only proposes and the rules decide. `cairn decisions` lists its proposals.")
+	if jobs, failed := strings.CutPrefix(status.SelfTest, "failed: "); failed {
+		warnings = append(warnings, status.Model+" failed its self-test at "+jobs+", so the rules do that.")
 	}
 	return warnings
 }

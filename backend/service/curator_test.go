@@ -28,7 +28,7 @@ func TestWithoutAModelAChangeOfMindIsOnlyFlagged(t *testing.T) {
 }
 
 func TestAChangeOfMindSupersedesAndCanBeUndone(t *testing.T) {
-	r := modelRig(t, &script{judge: says(verdict("updates"))}, false)
+	r := modelRig(t, &script{judge: says(outOfDate)}, false)
 	old := r.add("", "I like early meetings")
 	r.wait()
 	current := r.add("", "I can't stand early meetings")
@@ -173,11 +173,11 @@ func TestTheInboxIsCuratedOnlyOnceItIsSorted(t *testing.T) {
 }
 
 func TestUndoingAnIngestBringsBackWhatItSuperseded(t *testing.T) {
-	r := modelRig(t, &script{judge: says(verdict("updates")), extract: func(_ context.Context, prompt string) (string, error) {
+	r := modelRig(t, &script{judge: says(outOfDate), extract: func(_ context.Context, prompt string) (string, error) {
 		if strings.Contains(prompt, "Porto") {
-			return extraction("I live in Porto", "I live in Porto", 0), nil
+			return "- I live in Porto", nil
 		}
-		return extraction("I live in Nantes now", "I live in Nantes now", 0), nil
+		return "- I live in Nantes now", nil
 	}}, false)
 	r.set("personal", "core-cap", "0")
 	old := r.add("", "I live in Lyon")
@@ -210,7 +210,7 @@ func TestAnAssistantCannotRetireWhatTheUserWrote(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := modelRig(t, &script{judge: says(verdict("updates"))}, false)
+			r := modelRig(t, &script{judge: says(outOfDate)}, false)
 			editor := r.client("editor", memory.Write, "personal")
 			mine := r.add("", "Rent is 900")
 			theirs := r.store(editor, RememberRequest{Text: "Rent is 950"}).ID

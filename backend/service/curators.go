@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,7 +20,6 @@ import (
 
 const (
 	selfTestPrefix = "self-test/"
-	selfTestPassed = "passed"
 	loadChatJob    = "load-chat"
 	// unloadAfter gives the model's memory back once the queue has been empty for this long.
 	unloadAfter = 2 * time.Minute
@@ -39,10 +39,9 @@ func loadChat(path string) (ChatModel, error) {
 	return chat, nil
 }
 
-// A panel is who works on one job. The model advises instead of deciding when it has failed its self-test.
+// A panel is who works on one job.
 type panel struct {
 	decides curate.Curator
-	advises curate.Curator
 	// slow says that a model is on the panel.
 	slow bool
 }
@@ -96,23 +95,22 @@ func (s *Service) panelFor(ctx context.Context, choice modelChoice) (panel, erro
 	if choice.key == "" {
 		return rulesPanel(), nil
 	}
+	if fit, tested := s.catalog.Load().fitness(choice); tested && !fit.Any() {
+		return rulesPanel(), nil
+	}
 	completer, err := s.completerFor(ctx, choice)
 	if err != nil {
 		s.curation.note(err)
 		return rulesPanel(), ctx.Err()
 	}
-	model := modelled.New(completer)
-	result, err := s.selfTest(ctx, choice, model)
-	if result == selfTestPassed {
-		return panel{decides: model, slow: true}, err
-	}
-	return panel{decides: rulesPanel().decides, advises: model, slow: true}, err
+	fit, err := s.selfTest(ctx, choice, completer)
+	return panel{decides: modelled.New(completer, fit), slow: true}, err
 }
 
 func (s *Service) completerFor(ctx context.Context, choice modelChoice) (llm.Completer, error) {
 	cu, c := &s.curation, s.catalog.Load()
 	if choice.path == "" {
-		return llm.NewEndpoint(c.text(endpointURLSetting), c.text(endpointModelSetting), c.text(endpointKeySetting))
+		return cu.endpointFor(c.text(endpointURLSetting), c.text(endpointModelSetting), c.text(endpointKeySetting))
 	}
 	if cu.modelUsed = time.Now(); cu.modelKey == choice.key {
 		return cu.model, cu.modelErr
@@ -125,6 +123,18 @@ func (s *Service) completerFor(ctx context.Context, choice modelChoice) (llm.Com
 	})
 	cu.loaded.Store(cu.modelErr == nil)
 	return cu.model, cu.modelErr
+}
+
+// endpointFor keeps one client while the settings stay, since it learns what its server accepts.
+func (cu *curation) endpointFor(address, model, key string) (llm.Completer, error) {
+	if settings := [3]string{address, model, key}; cu.endpointSettings != settings {
+		endpoint, err := llm.NewEndpoint(address, model, key)
+		if err != nil {
+			return nil, err
+		}
+		cu.endpoint, cu.endpointSettings = endpoint, settings
+	}
+	return cu.endpoint, nil
 }
 
 // guardAgainstCrashes counts an attempt at running a model before it starts, because a fault in llama.cpp ends the process.
@@ -153,20 +163,32 @@ func (s *Service) unloadModel() {
 	cu.loaded.Store(false)
 }
 
-// selfTest returns selfTestPassed or what the model got wrong. Each model is tested once.
-func (s *Service) selfTest(ctx context.Context, choice modelChoice, model curate.Curator) (result string, err error) {
-	if result = s.catalog.Load().Settings[selfTestPrefix+choice.key]; result != "" {
-		return result, nil
+// fitness returns what a model's self-test found, if it has sat this one.
+func (c *catalog) fitness(choice modelChoice) (fit modelled.Fitness, tested bool) {
+	err := json.Unmarshal([]byte(c.Settings[selfTestPrefix+choice.key]), &fit)
+	return fit, err == nil
+}
+
+// selfTest tests each model once.
+func (s *Service) selfTest(ctx context.Context, choice modelChoice, model llm.Completer) (modelled.Fitness, error) {
+	fit, tested := s.catalog.Load().fitness(choice)
+	if tested {
+		return fit, nil
 	}
-	err = s.guardAgainstCrashes(ctx, choice, func() error {
-		passed, detail, err := modelled.SelfTest(ctx, model)
-		if result = "failed: " + detail; passed {
-			result = selfTestPassed
-		}
+	err := s.guardAgainstCrashes(ctx, choice, func() (err error) {
+		fit, err = modelled.SelfTest(ctx, model)
 		return err
 	})
 	if err != nil {
-		return "", err
+		return fit, err
 	}
-	return result, s.administer(ctx, Owner(), func(e *edit) error { return e.PutSetting(selfTestPrefix+choice.key, result) })
+	return fit, s.keepFitness(ctx, choice, fit)
+}
+
+func (s *Service) keepFitness(ctx context.Context, choice modelChoice, fit modelled.Fitness) error {
+	encoded, err := json.Marshal(fit)
+	if err != nil {
+		return err
+	}
+	return s.administer(ctx, Owner(), func(e *edit) error { return e.PutSetting(selfTestPrefix+choice.key, string(encoded)) })
 }

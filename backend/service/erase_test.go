@@ -74,7 +74,7 @@ func TestErasingAMemorySparesWhatOthersStoredAndSaysSo(t *testing.T) {
 }
 
 func TestWhatTheCuratorMadeOfTheSameWordsGoesToo(t *testing.T) {
-	r := modelRig(t, &script{extract: says(extraction("Quillwort is the locker word", "My locker word is quillwort", 1))}, false)
+	r := modelRig(t, &script{extract: says("- Quillwort is the locker word")}, false)
 	r.ingest(IngestOptions{Block: "personal"}, chat("c", "", "Hello. My locker word is quillwort"))
 	r.wait()
 	r.holding("personal", "Quillwort is")
@@ -210,7 +210,7 @@ func TestAJobUnderWayDoesNotUndoAnErasure(t *testing.T) {
 		}
 		signal(reading)
 		<-erased
-		return extraction("Locker word is quillwort", "My locker word is quillwort", 1), nil
+		return "- Locker word is quillwort", nil
 	}}
 	r := modelRig(t, model, false)
 	r.ingest(IngestOptions{Block: "personal"}, chat("c", "", "Hello. My locker word is quillwort"))

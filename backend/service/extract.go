@@ -15,7 +15,7 @@ import (
 const (
 	// A passage has this many turns of context, and this many new ones for a model or for the rules.
 	contextTurns = 4
-	modelTurns   = 12
+	modelTurns   = 100
 	rulesTurns   = 400
 	// A memory longer than this is a note: it is mined for statements, and not compared with others.
 	longNoteBytes = 500
@@ -30,17 +30,6 @@ type reading struct {
 	// scope is the project that what is said holds for, if any.
 	scope   string
 	sources []record
-}
-
-// proposals are what a panel drew from a reading.
-type proposals struct{ decided, advised []curate.Candidate }
-
-func (p panel) extract(ctx context.Context, passage curate.Passage) (found proposals, err error) {
-	if found.decided, err = p.decides.Extract(ctx, passage); err == nil && p.advises != nil {
-		// A model that is known to be unfit must not hold up the rules.
-		found.advised, _ = p.advises.Extract(ctx, passage)
-	}
-	return found, firstError(err, ctx.Err())
 }
 
 // queueUnread has the part of a conversation that the curator has not read yet read at once.
@@ -71,7 +60,7 @@ func (s *Service) extract(ctx context.Context, job memory.Job, p panel) (int, er
 		return 0, err
 	}
 	r.Embedder = s.awaitEmbedder(ctx)
-	found, err := p.extract(ctx, r.Passage)
+	found, err := p.decides.Extract(ctx, r.Passage)
 	if err != nil {
 		return 0, err
 	}
@@ -84,6 +73,9 @@ func (s *Service) extract(ctx context.Context, job memory.Job, p panel) (int, er
 		added, err := e.adoptAll(&r, found, p)
 		if err == nil && added > 0 {
 			err = firstError(e.queueSummary(r.block, id, job.Rank), e.queueSummary(r.block, "", job.Rank))
+			if p.slow && r.scope != "" {
+				err = firstError(err, e.queueProjectSummary(r.block, r.scope, job.Rank))
+			}
 		}
 		return firstError(err, e.SetReading(id, to), e.advance(job, max(extent.NextPosition-to, 0)))
 	})
@@ -146,7 +138,7 @@ func (s *Service) mine(ctx context.Context, job memory.Job, p panel) error {
 	r := reading{block: note.BlockID, scope: note.Scope.Project, sources: []record{{memory: note}}}
 	r.Turns = []curate.Turn{{Role: memory.User, Time: note.ValidFrom, Text: piece}}
 	r.Embedder = s.awaitEmbedder(ctx)
-	found, err := p.extract(ctx, r.Passage)
+	found, err := p.decides.Extract(ctx, r.Passage)
 	if err != nil {
 		return err
 	}
@@ -189,27 +181,22 @@ func (e *edit) stillStands(r *reading) error {
 	return nil
 }
 
-func (e *edit) adoptAll(r *reading, found proposals, p panel) (added int, err error) {
-	if len(found.decided)+len(found.advised) == 0 {
+func (e *edit) adoptAll(r *reading, found []curate.Candidate, p panel) (added int, err error) {
+	if len(found) == 0 {
 		return 0, nil
 	}
 	if err := e.stillStands(r); err != nil {
 		return 0, err
 	}
 	// Newest turn last, so that of two statements with one time the later has the later id.
-	slices.SortStableFunc(found.decided, func(a, b curate.Candidate) int { return lastQuote(a) - lastQuote(b) })
-	for _, candidate := range found.decided {
-		stored, err := e.adopt(r, candidate, memory.Ruling{Curator: p.decides.Name()})
+	slices.SortStableFunc(found, func(a, b curate.Candidate) int { return lastQuote(a) - lastQuote(b) })
+	for _, candidate := range found {
+		stored, err := e.adopt(r, candidate, p.decides.Name())
 		if err != nil {
 			return 0, err
 		}
 		if stored {
 			added++
-		}
-	}
-	for _, candidate := range found.advised {
-		if _, err := e.adopt(r, candidate, memory.Ruling{Curator: p.advises.Name(), Proposed: true}); err != nil {
-			return 0, err
 		}
 	}
 	return added, nil

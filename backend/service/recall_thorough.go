@@ -57,11 +57,11 @@ func (s *Service) fetchReranker(ctx context.Context) error {
 	return memory.Errorf(memory.Unavailable, "The reranker is still being downloaded.").WithHint("`cairn model list` shows when it has come.")
 }
 
-// hypothesise adds to a query what an answer might look like (HyDE), if a local model has passed its self-test.
+// hypothesise adds to a query what an answer might look like (HyDE), if a local model has passed its self-test at writing.
 // The guess is only searched with, and never shown.
 func (s *Service) hypothesise(ctx context.Context, c *catalog, text string, embedder Embedder, q *recall.Query) error {
 	choice := s.localModel(c)
-	if choice.key == "" || c.Settings[selfTestPrefix+choice.key] != selfTestPassed {
+	if fit, _ := c.fitness(choice); choice.key == "" || !fit.Notes {
 		return nil
 	}
 	guess, err := s.guess(ctx, choice, recall.Ends(text, questionReach))
@@ -81,7 +81,9 @@ func (s *Service) guess(ctx context.Context, choice modelChoice, question string
 	err = s.guesser.use(choice.key, s.opts.UnloadAfter, load, func(model ChatModel) error {
 		ctx, cancel := context.WithTimeout(ctx, hypothesisWait)
 		defer cancel()
-		guess, err = model.Complete(ctx, llm.Request{System: models.HypothesisPrompt, User: "Search: " + question, MaxTokens: hypothesisTokens})
+		guess, err = model.Complete(ctx, llm.Request{
+			System: models.HypothesisPrompt, User: "Search: " + question, MaxTokens: hypothesisTokens, AllowUnfinished: true,
+		})
 		return err
 	})
 	return guess, err

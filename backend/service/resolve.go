@@ -34,8 +34,7 @@ func (n neighbour) closeness() float32 { return max(n.Meaning/judgedMeaning, n.W
 type judgment struct {
 	earlier, later *memory.Memory
 	curate.Verdict
-	curator  string
-	proposed bool
+	curator string
 }
 
 // resolve compares a memory with its nearest neighbours in its Block, and gives it its place in the graph.
@@ -139,19 +138,18 @@ func (s *Service) judge(ctx context.Context, m *memory.Memory, near []neighbour,
 		if order := m.ValidFrom.Compare(n.memory.ValidFrom); order < 0 || order == 0 && m.ID < n.memory.ID {
 			j.earlier, j.later = m, n.memory
 		}
-		judges := []curate.Curator{rulesPanel().decides}
-		if asked < modelJudgments && (n.Meaning >= judgedMeaning || n.Words >= judgedWords) {
-			asked, judges = asked+1, []curate.Curator{p.decides, p.advises}
+		judge := rulesPanel().decides
+		// A project has hundreds of lessons, many on one subject. A small model would see conflicts all through them.
+		lessons := m.IsLesson() && n.memory.IsLesson()
+		if asked < modelJudgments && (n.Meaning >= judgedMeaning || n.Words >= judgedWords) && !lessons {
+			asked, judge = asked+1, p.decides
 		}
-		for i, judge := range slices.DeleteFunc(judges, func(c curate.Curator) bool { return c == nil }) {
-			verdict, err := judge.Judge(ctx, statementOf(j.earlier), statementOf(j.later))
-			if j.proposed = i > 0; err != nil && !j.proposed {
-				return nil, err
-			}
-			if j.Verdict, j.curator = verdict, judge.Name(); err == nil && verdict.Finding != curate.Compatible {
-				judgments = append(judgments, j)
-				break
-			}
+		verdict, err := judge.Judge(ctx, statementOf(j.earlier), statementOf(j.later))
+		if err != nil {
+			return nil, err
+		}
+		if j.Verdict, j.curator = verdict, judge.Name(); verdict.Finding != curate.Compatible {
+			judgments = append(judgments, j)
 		}
 	}
 	return judgments, ctx.Err()
@@ -180,7 +178,12 @@ func (e *edit) act(j judgment) error {
 		earlier.Text != j.earlier.Text || later.Text != j.later.Text || earlier.BlockID != later.BlockID {
 		return err
 	}
-	ruling := respectingAuthors(e.rulingFor(j.Finding, earlier, later), earlier, later)
+	dated, err := e.areDated(earlier, later)
+	if err != nil {
+		return err
+	}
+	j.Sure = j.Sure && dated
+	ruling := respectingAuthors(e.rulingFor(j.Verdict, earlier, later), earlier, later)
 	pair := []string{"pair", string(later.BlockID), memory.Statement(earlier.Text), memory.Statement(later.Text)}
 	if apart, err := e.keptApart(earlier, later); err != nil || apart && (ruling.Action == "" || ruling.Action == memory.ActMerge) {
 		return err
@@ -192,26 +195,52 @@ func (e *edit) act(j judgment) error {
 	// The same words may meet again in other memories, and are then decided again, unless the user has objected.
 	settled := slices.ContainsFunc(before, func(r memory.Ruling) bool {
 		same := (r.Memory == earlier.ID || r.Memory == later.ID) && (r.Other == earlier.ID || r.Other == later.ID)
-		return !r.UndoneAt.IsZero() || same && (j.proposed || !r.Proposed)
+		return !r.UndoneAt.IsZero() || same && !r.Proposed
 	})
 	if err != nil || settled || ruling.Action == "" {
 		return err
 	}
-	if ruling.Curator, ruling.Reason, ruling.Proposed = j.curator, intakeFor(e.view.blockByID(later.BlockID)).label(j.Reason), j.proposed; !ruling.Proposed {
-		err = e.carryOut(ruling)
+	ruling.Curator, ruling.Reason = j.curator, j.Reason
+	return firstError(e.carryOut(ruling), e.record(ruling))
+}
+
+// areDated reports whether it is known which of two memories came first, and that both have begun to hold.
+// What an ingest found no date for is dated by its arrival, which says nothing of when it was true.
+func (e *edit) areDated(pair ...*memory.Memory) (bool, error) {
+	for _, m := range pair {
+		if m.ValidFrom.After(e.Now()) || m.Origin.Ingest != "" && m.ValidFrom.Equal(m.CreatedAt) {
+			return false, nil
+		}
+		sources, err := e.Sources(m.ID)
+		for i := 0; i < len(sources) && err == nil && m.Origin.Actor == memory.CuratorActor; i++ {
+			var found []record
+			if found, err = lookUp(e.Tx, string(sources[i].SourceID)); len(found) == 0 {
+				continue
+			}
+			if said := found[0].message; said != nil && said.Ingest != "" && !said.Time.Before(said.RecordedAt) {
+				return false, nil
+			}
+		}
+		if err != nil {
+			return false, err
+		}
 	}
-	return firstError(err, e.record(ruling))
+	return true, nil
 }
 
 // rulingFor holds the policy: what a finding may do to these two memories.
-func (e *edit) rulingFor(finding curate.Finding, earlier, later *memory.Memory) memory.Ruling {
+func (e *edit) rulingFor(verdict curate.Verdict, earlier, later *memory.Memory) memory.Ruling {
+	finding := verdict.Finding
 	ruling := memory.Ruling{Memory: earlier.ID, Other: later.ID}
 	merging := e.view.text(duplicatesSetting) == mergeDuplicates && earlier.Scope == later.Scope
 	// What the user pinned or wrote is not undone by an assistant's words, nor what holds everywhere by one project's.
 	protected := claim(earlier) > 0 && earlier.Origin.Author == memory.User || earlier.Pinned
 	overreaches := protected && later.Origin.Author != memory.User || earlier.Scope.Project != later.Scope.Project && earlier.Scope.Project == ""
+	// What the user typed into Cairn is not undone by what the curator made of a chat, and pins and core by nothing.
+	mayRetire := verdict.Sure && !overreaches && !earlier.Pinned && !earlier.Core &&
+		(claim(earlier) == 0 || later.Origin.Actor != memory.CuratorActor)
 	switch {
-	case finding == curate.Doubtful, (finding == curate.Updates || finding == curate.Ends) && overreaches:
+	case finding == curate.Doubtful, (finding == curate.Updates || finding == curate.Ends) && !mayRetire:
 		ruling.Action = memory.ActFlag
 	case finding == curate.Updates:
 		ruling.Action = memory.ActSupersede

@@ -312,9 +312,9 @@ func TestOnlyTheAuthorsCuratorRewrites(t *testing.T) {
 	sureOf := func(words string) *rig {
 		return modelRig(t, &script{judge: func(_ context.Context, prompt string) (string, error) {
 			if strings.Count(prompt, words) == 2 {
-				return verdict("updates"), nil
+				return outOfDate, nil
 			}
-			return verdict("compatible"), nil
+			return "No", nil
 		}}, false, syncedByHand)
 	}
 	place, ada, ines := aFolder(t), sureOf("early meetings"), sureOf("API runs")

@@ -7,9 +7,7 @@ import (
 	"time"
 
 	"cairn/backend/curate"
-	"cairn/backend/index"
 	"cairn/backend/memory"
-	"cairn/backend/recall"
 	"cairn/backend/vault"
 )
 
@@ -19,8 +17,6 @@ const (
 	// most important, so that telling whether it is still intact stays cheap.
 	summaryStatements = 40
 	maxSummarySources = 120
-	// leastSupport is the share of a summary's words that must be in what it was made from.
-	leastSupport = 0.6
 )
 
 // queueSummary has the summary of a conversation, or without one of a Block, brought up to date.
@@ -42,6 +38,9 @@ func (e *edit) rebuildSummariesOf(id memory.ID) error {
 // summarise makes the next summary from the previous one and what has been learnt since. With no previous
 // one to go by, as when something in it was forgotten, it starts from the memories that are left.
 func (s *Service) summarise(ctx context.Context, job memory.Job, p panel) error {
+	if strings.HasPrefix(job.Subject, projectSubject) {
+		return s.summariseProject(ctx, job, p)
+	}
 	next := memory.Summary{BlockID: job.BlockID, Actor: memory.CuratorActor}
 	if job.Subject != string(job.BlockID) {
 		next.ConversationID = memory.ID(job.Subject)
@@ -53,7 +52,7 @@ func (s *Service) summarise(ctx context.Context, job memory.Job, p panel) error 
 		if previous, sources, err = summaryWithSources(tx, next); err != nil || previous.Actor == memory.OwnerActor {
 			return err
 		}
-		fresh, err = tx.Extracted(next.BlockID, next.ConversationID, previous.ID, summaryStatements)
+		fresh, err = tx.Extracted(next.BlockID, next.ConversationID, "", previous.ID, summaryStatements)
 		return err
 	})
 	if err != nil {
@@ -67,10 +66,7 @@ func (s *Service) summarise(ctx context.Context, job memory.Job, p panel) error 
 			return err
 		}
 		if previous.ID == "" || len(fresh) > 0 {
-			for _, m := range fresh {
-				sources = append(sources, m.ID)
-			}
-			err = e.putSummary(next, sources)
+			err = e.putSummary(next, append(sources, idsOf(fresh)...))
 		}
 		return firstError(err, e.advance(job, 0))
 	})
@@ -98,7 +94,12 @@ func (e *edit) unchanged(fresh []memory.Memory, next, previous memory.Summary) e
 	if now, _, err := summaryWithSources(e.Tx, next); err != nil || now.ID != previous.ID {
 		return cmp.Or(err, errStale)
 	}
-	for _, was := range fresh {
+	return e.allStand(fresh)
+}
+
+// allStand fails with errStale if one of these memories has changed.
+func (e *edit) allStand(memories []memory.Memory) error {
+	for _, was := range memories {
 		if now, err := currentMemory(e.Tx, was.ID); err != nil || now == nil || now.Version.ID != was.Version.ID {
 			return cmp.Or(err, errStale)
 		}
@@ -106,36 +107,15 @@ func (e *edit) unchanged(fresh []memory.Memory, next, previous memory.Summary) e
 	return nil
 }
 
-// summarise falls back on the rules when a model's summary strays from what it was given.
 func (p panel) summarise(ctx context.Context, previous string, fresh []memory.Memory) (string, error) {
 	if len(fresh) == 0 {
 		return previous, nil
 	}
-	digest, given := curate.Digest{Previous: previous, Tokens: summaryTokens}, map[string]bool{}
-	for _, term := range index.Terms(previous) {
-		given[term.Stem] = true
-	}
+	digest := curate.Digest{Previous: previous, Tokens: summaryTokens}
 	for i := range fresh {
 		digest.Statements = append(digest.Statements, statementOf(&fresh[i]))
-		for _, term := range index.Terms(fresh[i].Text + " user") {
-			given[term.Stem] = true
-		}
 	}
-	text, err := p.decides.Summarise(ctx, digest)
-	terms, supported := index.Terms(text), 0
-	for _, term := range terms {
-		if given[term.Stem] {
-			supported++
-		}
-	}
-	if err == nil && (strings.TrimSpace(text) == "" || float64(supported) < leastSupport*float64(len(terms))) {
-		text, err = rulesPanel().decides.Summarise(ctx, digest)
-	}
-	// An excerpt has one line, and the rules build on the lines of the last summary.
-	if recall.Tokens(text) > summaryTokens {
-		text = recall.Excerpt(text, nil, summaryTokens)
-	}
-	return strings.TrimSpace(text), err
+	return p.decides.Summarise(ctx, digest)
 }
 
 // putSummary stores a summary of the curator's, drawn from these memories.
@@ -148,4 +128,11 @@ func (e *edit) putSummary(summary memory.Summary, sources []memory.ID) error {
 		err = e.PutDerivation(memory.Derivation{DerivedKind: memory.SummaryKind, DerivedID: summary.ID, SourceKind: memory.MemoryKind, SourceID: sources[i]})
 	}
 	return err
+}
+
+func idsOf(memories []memory.Memory) (ids []memory.ID) {
+	for _, m := range memories {
+		ids = append(ids, m.ID)
+	}
+	return ids
 }

@@ -94,16 +94,16 @@ func (e *edit) buildTopics(ctx context.Context, block *memory.Block) error {
 	for _, path := range slices.Sorted(maps.Keys(byPath)) {
 		memories := slices.SortedFunc(slices.Values(byPath[path]), func(a, b memory.Memory) int { return cmp.Compare(a.ID, b.ID) })
 		memories = slices.CompactFunc(memories, func(a, b memory.Memory) bool { return a.ID == b.ID })
-		var sources []memory.ID
-		for _, m := range memories {
-			sources = append(sources, m.ID)
-		}
 		text, summaryErr := rulesPanel().summarise(ctx, "", memories)
-		err = firstError(err, summaryErr, e.putSummary(memory.Summary{BlockID: block.ID, Topic: path, Text: text, Actor: memory.CuratorActor}, sources))
+		err = firstError(err, summaryErr, e.putSummary(memory.Summary{BlockID: block.ID, Topic: path, Text: text, Actor: memory.CuratorActor}, idsOf(memories)))
 	}
-	built, readErr := readTopics(e.Tx, block.ID)
-	e.afterCommit(block.ID, func(sh *shelf) { sh.topics.Store(&built) })
-	return firstError(err, readErr)
+	return firstError(err, e.reloadTopics(block.ID))
+}
+
+func (e *edit) reloadTopics(block memory.ID) error {
+	built, err := readTopics(e.Tx, block)
+	e.afterCommit(block, func(sh *shelf) { sh.topics.Store(&built) })
+	return err
 }
 
 // Upkept is the result of Upkeep.

@@ -22,9 +22,9 @@ func (tx *Tx) PutSummary(s memory.Summary) error {
 	return summaries.put(tx, &s)
 }
 
-// RemoveTopics removes a Block's tree of topics.
+// RemoveTopics removes a Block's tree of topics, but for its repositories', which a model wrote.
 func (tx *Tx) RemoveTopics(block memory.ID) error {
-	return tx.removeSummaries("WHERE block_id = ? AND conversation_id = '' AND topic != ''", block)
+	return tx.removeSummaries("WHERE block_id = ? AND conversation_id = '' AND topic != '' AND instr(topic, ?) != 1", block, memory.RepositoryTopic)
 }
 
 func (tx *Tx) removeSummaries(where string, args ...any) error {
@@ -55,12 +55,14 @@ func (tx *Tx) SummariesFrom(source memory.ID) ([]memory.Summary, error) {
 }
 
 // Extracted returns up to n current, unrestricted memories that the curator drew from a Block's conversations, or from one of them,
-// and that are newer than the record with the id after. They are the most important, and come oldest first.
-func (tx *Tx) Extracted(block, conversation, after memory.ID, n int) ([]memory.Memory, error) {
+// or for one project, and that are newer than the record with the id after. They are the most important, and come oldest first.
+func (tx *Tx) Extracted(block, conversation memory.ID, project string, after memory.ID, n int) ([]memory.Memory, error) {
 	within, args := "AND NOT m.core", []any{block, after, n}
 	if conversation != "" {
 		within = "AND m.id IN (SELECT d.derived_id FROM messages JOIN derivations d ON d.source_id = messages.id WHERE conversation_id = ?4 AND NOT d.mention)"
 		args = append(args, conversation)
+	} else if project != "" {
+		within, args = "AND v.scope_project = ?4", append(args, project)
 	}
 	return versions.all(tx, `WHERE r.id IN (SELECT v.id FROM memories m JOIN versions v ON v.id = m.head
 		WHERE m.block_id = ?1 AND m.state = 'current' AND m.id > ?2 AND v.origin_actor = 'curator'

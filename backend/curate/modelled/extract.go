@@ -4,95 +4,82 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"cairn/backend/curate"
+	"cairn/backend/curate/rules"
+	"cairn/backend/curate/rules/sift"
+	"cairn/backend/llm"
 	"cairn/backend/memory"
 	"cairn/models"
 )
 
 const (
-	statementShape = words(240)
-	nameShape      = words(48)
+	noteTokens = 140
+	// A note repeats a memory that has this share of its words.
+	repeatedFrom = 0.7
+	// A draft is a source of a note if it has this share of the note's words.
+	sourceFrom = 0.3
 )
 
-// Evidence comes before the statement, and the statement before what is judged of it.
-// The memories come last, so that a reply which runs out of tokens can be closed after a whole one.
-var extractionShape = object{
-	{"reason", words(160)},
-	{"memories", list{most: 8, of: object{
-		{"quotes", list{most: 3, filled: true, of: object{{"turn", index}, {"text", words(200)}}}},
-		{"text", statementShape},
-		{"type", oneOf(memory.Types...)},
-		{"since", day},
-		{"until", day},
-		{"entities", list{most: 4, of: object{
-			{"name", nameShape},
-			{"type", oneOf("person", "organisation", "project", "technology", "place", "thing")},
-			{"aliases", list{most: 2, of: nameShape}},
-		}}},
-		{"relations", list{most: 3, of: object{{"from", nameShape}, {"label", words(32)}, {"to", nameShape}}}},
-		{"confidence", fraction},
-		{"importance", fraction},
-		{"lasting", flag},
-	}}},
-}
-
-type extracted struct {
-	Quotes       []curate.Quote
-	Text         string
-	Type         memory.Type
-	Since, Until string
-	curate.Graph
-	Confidence, Importance float64
-	Lasting                bool
-}
-
-// Extract reads a long passage in several calls, and makes none if the user has said nothing new.
+// Extract adds the model's notes to what the classifier keeps word for word.
 func (c curator) Extract(ctx context.Context, passage curate.Passage) ([]curate.Candidate, error) {
-	var candidates []curate.Candidate
-	for _, question := range questionsAbout(passage) {
-		var reply struct{ Memories []extracted }
-		if err := c.ask(ctx, models.ExtractPrompt, question, extractionShape, &reply); err != nil {
+	found, err := c.classifier.Extract(ctx, passage)
+	if err != nil || !c.fit.Notes {
+		return found, err
+	}
+	for _, e := range exchangesOf(passage, rules.Borderline(ctx, passage)) {
+		notes, err := c.notesOn(ctx, e, passage)
+		if err != nil {
 			return nil, err
 		}
-		for _, found := range reply.Memories {
-			candidate := found.candidate(passage)
-			repeated := slices.ContainsFunc(candidates, func(seen curate.Candidate) bool { return seen.Text == candidate.Text })
-			if candidate.Text != "" && !statementShape.cutOff(found.Text) && !repeated {
-				candidates = append(candidates, candidate)
+		for _, note := range notes {
+			stems := sift.Stems(note.Text)
+			repeats := func(old curate.Candidate) bool { return shareIn(stems, sift.Stems(old.Text)) >= repeatedFrom }
+			if !slices.ContainsFunc(found, repeats) && rules.Stands(ctx, passage.Embedder, note) {
+				found = append(found, note)
 			}
 		}
 	}
-	return candidates, nil
+	return found, nil
 }
 
-func (e extracted) candidate(passage curate.Passage) curate.Candidate {
-	zone := passage.Turns[len(passage.Turns)-1].Time.Location()
-	// A day that does not exist parses as zero, which is no date.
-	since, _ := time.ParseInLocation(time.DateOnly, e.Since, zone)
-	until, err := time.ParseInLocation(time.DateOnly, e.Until, zone)
-	if err == nil {
-		until = until.AddDate(0, 0, 1) // "until Friday" holds on Friday
+// notesOn returns those of the model's lines that the exchange supports.
+func (c curator) notesOn(ctx context.Context, e exchange, passage curate.Passage) (notes []curate.Candidate, err error) {
+	request := llm.Request{System: models.FactsPrompt, User: e.question(), MaxTokens: noteTokens}
+	if e.work {
+		request.System = models.LessonsPrompt
 	}
-	candidate := curate.Candidate{
-		Text: strings.TrimSpace(e.Text), Type: e.Type, Confidence: e.Confidence, Importance: e.Importance,
-		Since: since, Until: until, Lasting: e.Lasting, Graph: e.Graph,
-	}
-	for _, quote := range e.Quotes {
-		if quote, ok := located(quote, passage.Turns); ok {
-			candidate.Quotes = append(candidate.Quotes, quote)
+	reply, err := c.write(ctx, request)
+	for line := range strings.Lines(reply) {
+		text, listed := strings.CutPrefix(strings.TrimSpace(line), "- ")
+		if note, ok := e.supported(text, passage); ok && listed {
+			notes = append(notes, note)
 		}
 	}
-	return candidate
+	return notes, err
 }
 
-// located corrects the number of a quote, since models copy better than they count. It drops one that is in no turn.
-func located(quote curate.Quote, turns []curate.Turn) (curate.Quote, bool) {
-	quote.Text = strings.TrimSpace(quote.Text)
-	holds := func(turn curate.Turn) bool { return quote.Text != "" && strings.Contains(turn.Text, quote.Text) }
-	if quote.Turn < 0 || quote.Turn >= len(turns) || !holds(turns[quote.Turn]) {
-		quote.Turn = slices.IndexFunc(turns, holds)
+// supported ties a note to the drafts that it was made from. Being a model's words, it never reaches core.
+func (e exchange) supported(text string, passage curate.Passage) (note curate.Candidate, ok bool) {
+	stems := sift.Stems(text)
+	sources := slices.DeleteFunc(slices.Clone(e.drafts), func(d rules.Draft) bool { return shareIn(stems, sift.Stems(d.Text)) < sourceFrom })
+	if len(sources) == 0 || len(text) > curate.MaxCandidateBytes {
+		return note, false
 	}
-	return quote, quote.Turn >= 0
+	var words string
+	var quotes []curate.Quote
+	for _, d := range sources {
+		words, quotes = words+d.Text+"\n", append(quotes, d.Quotes...)
+	}
+	// A report tells of what failed as well as what holds, so only a user's short words can be checked for a lost "not".
+	if !drawsOn(text, e.request+"\n"+words, noteSupport) || !e.work && sift.Denies(text, words) {
+		return note, false
+	}
+	last := sources[len(sources)-1]
+	turn := passage.Turns[last.Turn]
+	note = rules.Describe(text, turn.Time, last.Author)
+	if note.Quotes, note.Lasting = quotes, false; turn.Speaker != "" && last.Author == memory.User {
+		note.Text = turn.Speaker + ": " + note.Text
+	}
+	return note, true
 }

@@ -2,26 +2,41 @@ package modelled
 
 import (
 	"context"
+	"errors"
 
 	"cairn/backend/curate"
+	"cairn/backend/llm"
+	"cairn/backend/memory"
 	"cairn/models"
 )
 
-// The reason comes first so that the finding can follow from it.
-var verdictShape = object{
-	{"reason", words(200)},
-	{"finding", oneOf(curate.Compatible, curate.Same, curate.Extends, curate.Updates, curate.Ends, curate.Doubtful)},
+// Judge retires only where the model is sure and the classifier, which errs in other ways, has its doubts too.
+// Merges are the classifier's, which makes them where no word is lost.
+func (c curator) Judge(ctx context.Context, earlier, later curate.Statement) (curate.Verdict, error) {
+	plain, err := c.classifier.Judge(ctx, earlier, later)
+	merges := plain.Finding == curate.Same || plain.Finding == curate.Extends
+	if err != nil || merges || !c.fit.Judges || max(len(earlier.Text), len(later.Text)) > curate.MaxCandidateBytes {
+		return plain, err
+	}
+	odds, err := outdated(ctx, c.model, earlier.Text, later.Text)
+	doubted := plain.Finding == curate.Doubtful
+	switch {
+	case errors.Is(err, llm.ErrNoAnswer):
+		return plain, nil
+	case err != nil:
+		return curate.Verdict{}, err
+	case doubted && odds > c.fit.SureAbove && earlier.Type == memory.Task:
+		return curate.Verdict{Finding: curate.Ends, Sure: true, Reason: "The later says that it is done."}, nil
+	case doubted && odds > c.fit.SureAbove:
+		return curate.Verdict{Finding: curate.Updates, Sure: true, Reason: "The later takes the place of the earlier."}, nil
+	case odds > c.fit.DoubtAbove || doubted && odds > c.fit.CalmUpTo:
+		return curate.Verdict{Finding: curate.Doubtful, Reason: "The later may take the place of the earlier."}, nil
+	}
+	return curate.Verdict{Finding: curate.Compatible, Reason: "Both can be true."}, nil
 }
 
-func (c curator) Judge(ctx context.Context, earlier, later curate.Statement) (curate.Verdict, error) {
-	var verdict curate.Verdict
-	question := "EARLIER " + describe(earlier) + "\nLATER " + describe(later)
-	if err := c.ask(ctx, models.JudgePrompt, question, verdictShape, &verdict); err != nil {
-		return curate.Verdict{}, err
-	}
-	// Nothing is retired or dropped on the word of a model that saw only part of it.
-	if max(len(earlier.Text), len(later.Text)) > statementBytes && verdict.Finding != curate.Compatible {
-		verdict.Finding = curate.Doubtful
-	}
-	return verdict, nil
+// outdated is how likely the model holds it that the later statement has put the earlier out of date.
+func outdated(ctx context.Context, model llm.Completer, earlier, later string) (float64, error) {
+	question := "Old: " + oneLine(earlier) + "\nNew: " + oneLine(later) + "\nOut of date?"
+	return model.Agrees(ctx, llm.Request{System: models.JudgePrompt, User: question})
 }

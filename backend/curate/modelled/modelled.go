@@ -1,69 +1,45 @@
-// Package modelled is the curator that asks a chat model. It checks the form of a reply, and leaves the substance
-// to the checks that every curator's proposals go through.
+// Package modelled is the curator that has a chat model. It asks plain questions, checks each answer against its
+// source, and builds on the classifier: a job that the model failed in its self-test is the classifier's alone.
 package modelled
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
+	"errors"
 	"strings"
-	"time"
 
 	"cairn/backend/curate"
+	"cairn/backend/curate/rules"
 	"cairn/backend/llm"
+	"cairn/backend/memory"
 )
 
-// maxReplyTokens leaves most of a local model's context for the question.
-const maxReplyTokens = 1536
+type curator struct {
+	model      llm.Completer
+	fit        Fitness
+	classifier curate.Curator
+}
 
-type curator struct{ model llm.Completer }
-
-// New returns a Curator that puts each job to c.
-func New(c llm.Completer) curate.Curator { return curator{c} }
+// New returns a Curator that puts to a model the jobs that it is fit for.
+func New(model llm.Completer, fit Fitness) curate.Curator { return curator{model, fit, rules.New()} }
 
 func (c curator) Name() string { return c.model.Name() }
 
-// ask decodes the model's answer, which must have the given shape, into reply.
-func (c curator) ask(ctx context.Context, system, user string, answer object, reply any) error {
-	text, err := c.model.Complete(ctx, llm.Request{
-		System:  system,
-		User:    user,
-		Grammar: grammarOf(answer),
-		Schema:  json.RawMessage(answer.schema()),
-		// A token is at least a byte, and one more ends the reply. Only a list can be longer, and that is closed early.
-		MaxTokens: min(answer.maxBytes()+1, maxReplyTokens),
-	})
-	if err != nil {
-		return err
+// write returns "" where the model has nothing to say, which asking again would not change.
+func (c curator) write(ctx context.Context, request llm.Request) (string, error) {
+	text, err := c.model.Complete(ctx, request)
+	if errors.Is(err, llm.ErrNoAnswer) {
+		return "", nil
 	}
-	return decodeReply(text, answer, reply)
+	return text, err
 }
 
-// quoted writes text as a JSON string, so that it cannot pass for the prompt's own structure, and so that
-// a model which copies from it writes valid JSON.
-func quoted(text string) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return strings.TrimSuffix(out.String(), "\n")
-}
+// oneLine keeps a text from passing for the structure of a prompt.
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// statementBytes is as much of a statement as a model is shown.
-const statementBytes = 3000
-
-func describe(s curate.Statement) string {
-	about := string(s.Type)
-	if !s.Since.IsZero() {
-		about += ", " + s.Since.Format(time.DateOnly)
-	}
-	return fmt.Sprintf("(%s): %s", about, quoted(shortened(s.Text, statementBytes)))
-}
-
-// shortened drops the middle of a text that is longer than limit.
+// shortened drops the middle of a text that is longer than limit, and keeps more of its start than of its end.
 func shortened(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	return strings.ToValidUTF8(text[:limit/2]+" [...] "+text[len(text)-limit/2:], "")
+	return memory.Head(text, limit*3/4) + " … " + strings.ToValidUTF8(text[len(text)-limit/4:], "")
 }

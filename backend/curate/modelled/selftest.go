@@ -3,69 +3,108 @@ package modelled
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"cairn/backend/curate"
+	"cairn/backend/curate/eval"
+	"cairn/backend/curate/rules"
+	"cairn/backend/llm"
 	"cairn/backend/memory"
 )
 
-// A trial is a case so plain that a curator which fails it should not be trusted to change memories.
-type trial struct {
-	skill  string
-	passes func(ctx context.Context, c curate.Curator) (bool, error)
+// Fitness is what a model's self-test found.
+type Fitness struct {
+	// The jobs that it passed.
+	Notes      bool `json:"notes"`
+	Judges     bool `json:"judges"`
+	Summarises bool `json:"summarises"`
+	// Models differ widely in how readily they say Yes, so each has thresholds of its own, taken from its answers
+	// on pairs that are both true: the middle one, the one that a twentieth exceed, and the highest.
+	CalmUpTo   float64 `json:"calm_up_to"`
+	DoubtAbove float64 `json:"doubt_above"`
+	SureAbove  float64 `json:"sure_above"`
 }
 
-// Judgements come first because they are quicker. No one answer passes them all.
-var trials = []trial{
-	{"keep two facts about one person", judges("Marek has a daughter.", "Marek plays the trumpet.", curate.Compatible)},
-	{"see that a fact has changed", judges("I live in Tallinn.", "I have moved from Tallinn and now live in Cork.", curate.Updates, curate.Ends)},
-	{"keep like facts about two things", judges("The mail server is in rack 4.", "The print server is in rack 9.", curate.Compatible)},
-	{"see that a number has changed", judges("My desk is on floor 2.", "My desk is now on floor 6.", curate.Updates)},
-	{"see a repetition", judges("Noor is my dentist.", "My dentist is Noor.", curate.Same, curate.Extends)},
-	{"find a plain fact", extracts("By the way, I am allergic to walnuts.", "walnuts")},
-	{"ignore a passing request", extracts("Could you make that paragraph shorter, please?", "")},
-}
+// Any reports whether the model has a job to do.
+func (f Fitness) Any() bool { return f.Notes || f.Judges || f.Summarises }
 
-// SelfTest puts a few plain cases to c, and stops at the first that it gets wrong. detail says which, in a sentence.
-// A malformed reply is a failure; err is for a curator that could not be asked.
-func SelfTest(ctx context.Context, c curate.Curator) (passed bool, detail string, err error) {
-	for _, t := range trials {
-		ok, err := t.passes(ctx, c)
-		switch {
-		case errors.Is(err, ErrBadReply):
-			return false, fmt.Sprintf("It gave a malformed reply when asked to %s.", t.skill), nil
-		case err != nil:
-			return false, "", err
-		case !ok:
-			return false, fmt.Sprintf("It did not %s.", t.skill), nil
+// String is "passed", or names the jobs that the model failed.
+func (f Fitness) String() string {
+	var failed []string
+	for i, passed := range []bool{f.Notes, f.Judges, f.Summarises} {
+		if !passed {
+			failed = append(failed, []string{"writing notes", "judging pairs", "summarising"}[i])
 		}
 	}
-	return true, fmt.Sprintf("It got all %d cases right.", len(trials)), nil
-}
-
-var trialDay = time.Date(2024, time.April, 9, 12, 0, 0, 0, time.UTC)
-
-func judges(earlier, later string, right ...curate.Finding) func(context.Context, curate.Curator) (bool, error) {
-	return func(ctx context.Context, c curate.Curator) (bool, error) {
-		verdict, err := c.Judge(ctx,
-			curate.Statement{Text: earlier, Type: memory.Fact, Since: trialDay.AddDate(0, -3, 0)},
-			curate.Statement{Text: later, Type: memory.Fact, Since: trialDay})
-		return slices.Contains(right, verdict.Finding), err
+	if len(failed) == 0 {
+		return "passed"
 	}
+	return "failed: " + strings.Join(failed, ", ")
 }
 
-// extracts wants only quoted memories that have the keyword, or none if there is no keyword.
-func extracts(said, keyword string) func(context.Context, curate.Curator) (bool, error) {
-	return func(ctx context.Context, c curate.Curator) (bool, error) {
-		found, err := c.Extract(ctx, curate.Passage{Turns: []curate.Turn{{Role: memory.User, Time: trialDay, Text: said}}})
-		if keyword == "" {
-			return len(found) == 0, err
+// SelfTest tries a model at each job. An error means that it could not be asked.
+func SelfTest(ctx context.Context, model llm.Completer) (Fitness, error) {
+	c := curator{model: model}
+	fit, err := calibrate(ctx, model)
+	if err == nil {
+		fit.Notes, err = c.takesNotes(ctx)
+	}
+	if err == nil {
+		fit.Summarises, err = c.summarises(ctx)
+	}
+	return fit, err
+}
+
+// calibrate passes a model that puts at least half of the real updates above nearly all of the compatible pairs.
+func calibrate(ctx context.Context, model llm.Completer) (Fitness, error) {
+	pairs, err := eval.CalibrationPairs()
+	if err != nil {
+		return Fitness{}, err
+	}
+	odds := map[bool][]float64{}
+	for _, p := range pairs {
+		answer, err := outdated(ctx, model, p.Earlier.Text, p.Later.Text)
+		if errors.Is(err, llm.ErrNoAnswer) {
+			return Fitness{}, nil
+		} else if err != nil {
+			return Fitness{}, err
 		}
-		return len(found) > 0 && !slices.ContainsFunc(found, func(candidate curate.Candidate) bool {
-			return len(candidate.Quotes) == 0 || !strings.Contains(strings.ToLower(candidate.Text), keyword)
-		}), err
+		odds[p.Update] = append(odds[p.Update], answer)
 	}
+	at := func(update bool, percentile int) float64 {
+		slices.Sort(odds[update])
+		return odds[update][(len(odds[update])-1)*percentile/100]
+	}
+	fit := Fitness{CalmUpTo: at(false, 50), DoubtAbove: at(false, 95), SureAbove: at(false, 100)}
+	fit.Judges = at(true, 50) > fit.DoubtAbove
+	return fit, nil
+}
+
+// takesNotes wants a cause with its fix from a report, and none of the talk around it.
+func (c curator) takesNotes(ctx context.Context) (bool, error) {
+	report := exchange{request: "why are the thumbnails sideways?", work: true, drafts: []rules.Draft{
+		{Author: memory.Assistant, Text: "Thumbnails were sideways because `resize` dropped the EXIF orientation. It now rotates the image first."},
+		{Author: memory.Assistant, Text: "All 40 tests pass and the branch is pushed."},
+	}}
+	notes, err := c.notesOn(ctx, report, curate.Passage{Turns: make([]curate.Turn, 1)})
+	mentions := func(word string) bool {
+		return slices.ContainsFunc(notes, func(note curate.Candidate) bool { return strings.Contains(note.Text, word) })
+	}
+	return mentions("EXIF") && !mentions("pushed"), err
+}
+
+// summarises wants both subjects, in fewer words than it was given.
+func (c curator) summarises(ctx context.Context) (bool, error) {
+	digest, given := curate.Digest{Tokens: 100}, 0
+	for _, text := range []string{
+		"The ferry timetable is built from a spreadsheet that the harbour office sends every Monday.",
+		"The ferry timetable was an hour off in summer because the spreadsheet gives local times and they were read as UTC.",
+		"Ferry tickets are paid through Mollie, since it takes the local bank cards that most passengers have.",
+		"Refunds for ferry tickets also go through Mollie, and take up to five working days to arrive.",
+	} {
+		digest.Statements, given = append(digest.Statements, curate.Statement{Text: text}), given+len(text)
+	}
+	text, err := c.writeSummary(ctx, digest)
+	return strings.Contains(text, "timetable") && strings.Contains(text, "Mollie") && len(text) < given, err
 }

@@ -2,61 +2,51 @@ package modelled
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"cairn/backend/curate"
+	"cairn/backend/curate/rules/sift"
+	"cairn/backend/llm"
 	"cairn/backend/recall"
 	"cairn/models"
 )
 
 const (
-	sentenceShape = words(240)
-	// tokensPerSentence is on the short side, so that the budget and not the count ends a summary.
-	tokensPerSentence = 16
-	mostSentences     = 32
+	digestBytes    = 2000
+	statementBytes = 250
 )
 
-// Summarise asks for a list of sentences, which can be cut to the budget without cutting one in two.
+// Summarise leaves one statement as it is, and falls back on a list where the model writes nothing that holds.
 func (c curator) Summarise(ctx context.Context, digest curate.Digest) (string, error) {
-	if digest.Tokens <= 0 {
-		return "", nil
-	}
-	if len(digest.Statements) == 0 && recall.Tokens(digest.Previous) <= digest.Tokens {
-		return digest.Previous, nil
-	}
-	summary, left := digest.Previous, digest.Statements
-	for {
-		var learnt strings.Builder
-		for ; len(left) > 0 && learnt.Len() < windowBytes; left = left[1:] {
-			learnt.WriteString("- " + describe(left[0]) + "\n")
-		}
-		var err error
-		if summary, err = c.nextSummary(ctx, summary, learnt.String(), digest.Tokens); err != nil || len(left) == 0 {
-			return summary, err
+	if c.fit.Summarises && (len(digest.Statements) > 1 || digest.Previous != "") {
+		if text, err := c.writeSummary(ctx, digest); err != nil || text != "" {
+			return text, err
 		}
 	}
+	return c.classifier.Summarise(ctx, digest)
 }
 
-func (c curator) nextSummary(ctx context.Context, previous, learnt string, tokens int) (string, error) {
-	question := fmt.Sprintf("Summary so far: %s\nLearnt since:\n%sAt most %d words.", quoted(previous), learnt, max(1, tokens*2/3))
-	answer := object{{"sentences", list{of: sentenceShape, most: min(tokens/tokensPerSentence+2, mostSentences), filled: true}}}
-	var reply struct{ Sentences []string }
-	if err := c.ask(ctx, models.SummarisePrompt, question, answer, &reply); err != nil {
-		return "", err
-	}
-	var kept []string
-	for _, sentence := range reply.Sentences {
-		whole := !sentenceShape.cutOff(sentence)
-		sentence = strings.TrimSpace(sentence)
-		fits := recall.Tokens(strings.Join(kept, " ")+" "+sentence) <= tokens
-		if whole && fits && sentence != "" && !slices.Contains(kept, sentence) {
-			kept = append(kept, sentence)
+// writeSummary keeps the whole sentences that fit and that the notes support.
+func (c curator) writeSummary(ctx context.Context, digest curate.Digest) (string, error) {
+	var notes string
+	for _, s := range slices.Backward(digest.Statements) {
+		if len(notes) < digestBytes {
+			notes = "- " + shortened(oneLine(s.Text), statementBytes) + "\n" + notes
 		}
 	}
-	if len(kept) == 0 { // an empty summary would wipe out the previous one
-		return "", fmt.Errorf("%w: it has no sentence that fits", ErrBadReply)
+	if digest.Previous != "" {
+		notes = "- " + oneLine(digest.Previous) + "\n" + notes
 	}
-	return strings.Join(kept, " "), nil
+	reply, err := c.write(ctx, llm.Request{
+		System: models.SummarisePrompt, User: "Notes:\n" + notes + "Summary:", MaxTokens: digest.Tokens, AllowUnfinished: true,
+	})
+	var summary string
+	for _, sentence := range sift.Sentences(oneLine(reply)) {
+		longer := strings.TrimSpace(summary + " " + sentence)
+		if finished(sentence) && drawsOn(sentence, notes, summarySupport) && recall.Tokens(longer) <= digest.Tokens {
+			summary = longer
+		}
+	}
+	return summary, err
 }

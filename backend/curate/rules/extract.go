@@ -30,12 +30,7 @@ var (
 const lastingBytes = 600
 
 func (curator) Extract(ctx context.Context, passage curate.Passage) ([]curate.Candidate, error) {
-	embedder := passage.Embedder
-	if embedder != nil {
-		if m, _ := models.OfEmbedder(embedder.ID()); m.Name != sift.Embedder {
-			embedder = nil
-		}
-	}
+	embedder := trainedOn(passage.Embedder)
 	var found []curate.Candidate
 	for drafts := sift.Shipped().Drafts(passage); len(drafts) > 0 && ctx.Err() == nil; {
 		d := drafts[0]
@@ -47,6 +42,16 @@ func (curator) Extract(ctx context.Context, passage curate.Passage) ([]curate.Ca
 		}
 	}
 	return found, ctx.Err()
+}
+
+// trainedOn returns nil for an embedder whose vectors the weights do not know.
+func trainedOn(embedder curate.Embedder) curate.Embedder {
+	if embedder != nil {
+		if m, _ := models.OfEmbedder(embedder.ID()); m.Name == sift.Embedder {
+			return embedder
+		}
+	}
+	return nil
 }
 
 // weigh embeds only what the features leave a chance. If the embedder fails, they decide alone.

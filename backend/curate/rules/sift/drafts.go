@@ -67,7 +67,7 @@ func (m *Model) Drafts(passage curate.Passage) (drafts []Draft) {
 
 func (m *Model) startsPlay(text string) bool {
 	line, _, _ := strings.Cut(memory.Head(text, 2*handoverBytes), "\n")
-	return slices.ContainsFunc(sentences(line), func(s string) bool { return m.Play.Score(HandoverFeatures(s), nil) >= playFrom })
+	return slices.ContainsFunc(Sentences(line), func(s string) bool { return m.Play.Score(HandoverFeatures(s), nil) >= playFrom })
 }
 
 // setting is what a statement's context adds to its features. Amid work, most of what is said is about the work in hand.

@@ -123,7 +123,7 @@ func runsOf(text string) (runs []run) {
 		case line[0] == '#' || len(line) < 60 && endsIn(line, ":"):
 			heading = plain(strings.TrimLeft(line, "# "))
 		default:
-			if said := statements(sentences(bullet.ReplaceAllString(line, ""))); len(said) > 0 {
+			if said := statements(Sentences(bullet.ReplaceAllString(line, ""))); len(said) > 0 {
 				runs = append(runs, run{heading, said, n, bullet.MatchString(line)})
 			}
 		}
@@ -158,9 +158,9 @@ func commitDrafts(work string) (drafts []Draft) {
 		for i, item := range items {
 			var rest []string
 			for _, next := range items[i+1:] {
-				rest = append(rest, statements(sentences(next))...)
+				rest = append(rest, statements(Sentences(next))...)
 			}
-			reason := fitting(statements(sentences(item)), curate.MaxCandidateBytes-len(subject)-2)
+			reason := fitting(statements(Sentences(item)), curate.MaxCandidateBytes-len(subject)-2)
 			context := []string{"in a commit", "item " + size(i)}
 			if why := joined(reason); why != "" && why[0] != '[' && (i == 0 || len(why) >= minLessonBytes) {
 				drafts = appendLesson(drafts, Draft{Text: subject + ": " + why, Quotes: append([]string{subject}, reason...)}, rest, context)

@@ -36,7 +36,7 @@ func (m *Model) Own(text string) (own []string, handsOver bool) {
 			presented, marked = false, true
 			continue
 		}
-		all := sentences(bullet.ReplaceAllString(line, ""))
+		all := Sentences(bullet.ReplaceAllString(line, ""))
 		for i, sentence := range all {
 			lead, rest := cutAtColon(sentence)
 			needed := handoverFrom

@@ -14,8 +14,8 @@ var (
 		`|\[?(?:ERROR|WARN|INFO|DEBUG|FAIL|FATAL|Traceback|Image|Request )|\w*(?:[Ee]rror|Exception|warning|panic|fatal)(?:\[\w+\])?:)|[{};]$`)
 )
 
-// sentences splits a line, but not inside backquotes. Each part keeps its closing marks.
-func sentences(line string) (all []string) {
+// Sentences splits a line, but not inside backquotes. Each part keeps its closing marks.
+func Sentences(line string) (all []string) {
 	start, seen, ticks := 0, 0, 0
 	for _, at := range stop.FindAllStringIndex(line, -1) {
 		ticks, seen = ticks+strings.Count(line[seen:at[0]], "`"), at[0]
