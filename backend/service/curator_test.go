@@ -178,7 +178,7 @@ func TestUndoingAnIngestBringsBackWhatItSuperseded(t *testing.T) {
 			return extraction("I live in Porto", "I live in Porto", 0), nil
 		}
 		return extraction("I live in Nantes now", "I live in Nantes now", 0), nil
-	}}, false)
+	}}, false, realEmbedder(t))
 	r.set("personal", "core-cap", "0")
 	old := r.add("", "I live in Lyon")
 	r.pass(time.Hour)
@@ -187,7 +187,7 @@ func TestUndoingAnIngestBringsBackWhatItSuperseded(t *testing.T) {
 	second.Transcripts[0].Turns[0].Time = r.opts.Clock()
 	r.ingest(intoPersonal, first, second)
 	if r.wait(); r.get(old).State != memory.Superseded {
-		t.Fatalf("got %+v", r.get(old))
+		t.Fatalf("got %+v after %+v", r.get(old).Memory, r.decisions())
 	}
 	must(r.UndoIngest(r.ctx, Owner(), Target{LastIngest}))(t)
 	r.wait()

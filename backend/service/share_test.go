@@ -1,8 +1,8 @@
 package service
 
 import (
-	"context"
 	"bytes"
+	"context"
 	"maps"
 	"os"
 	"slices"

@@ -18,7 +18,7 @@ import (
 
 const markerPrefix = "zuv"
 
-// The curator's rules draw a memory from each of these. Some go to core, some name a shared entity, and some replace one another.
+// The curator's rules draw a memory from each of these. Some go to core, some name a shared entity, and some contradict one another.
 var sentences = []string{
 	"We chose %s for the %s service.", "I am allergic to %s and %s.", "I live in %s, near %s.", "We decided that %s depends on Postgres for %s.",
 }

@@ -99,11 +99,9 @@ windowTest("Home leads to a conflict, which is settled each way and reopened", a
   }
 
   await box.cairn("remember", "I live in Ghent");
-  await box.cairn("remember", "I live in Porto");
-  const replaced = region(page, "Recent decisions")
-    .getByRole("listitem")
-    .filter({ hasText: "ReplacedI live in Ghent" });
-  await replaced.getByRole("button", { name: "Undo" }).click();
-  await replaced.getByText("Undone").waitFor();
+  await box.cairn("remember", "I live in Ghent, near the station");
+  const merged = region(page, "Recent decisions").getByRole("listitem").filter({ hasText: "MergedI live in Ghent" });
+  await merged.getByRole("button", { name: "Undo" }).click();
+  await merged.getByText("Undone").waitFor();
   assert.ok((await box.texts()).includes("I live in Ghent"));
 });

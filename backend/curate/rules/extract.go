@@ -23,7 +23,7 @@ type bar struct {
 var (
 	saidBar   = bar{embed: 0.2, embedded: 0.65, plain: 0.5}
 	askedBar  = bar{embed: 1, plain: 0.1}
-	lessonBar = bar{embed: 0.45, embedded: 0.65, plain: 0.7}
+	lessonBar = bar{embed: 0.45, embedded: 0.7, plain: 0.7}
 )
 
 // A longer message, or one of several paragraphs, may hold a paste that nothing gave away, so nothing in it reaches core.

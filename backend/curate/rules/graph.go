@@ -14,7 +14,7 @@ import (
 const (
 	maxEntities   = 12
 	maxGraphBytes = 4 << 10
-	capitalWord   = `\p{Lu}[\pL\d]*(?:(?:[-.]|['’]\p{Lu})[\pL\d]+)*[+#]*`
+	capitalWord   = `\p{Lu}[\pL\d]*(?:(?:\.|[-'’]\p{Lu})[\pL\d]+)*[+#]*`
 	// A name is all the capitalised words in a row, with the small words that names hold.
 	wholeName = `(?:(?:Dr|Mrs?|Ms|Prof|St)\. )?` + capitalWord + `(?: (?:(?:of|van|von|de|der|da|del|la|&) ){0,2}` + capitalWord + `)*`
 )
@@ -23,10 +23,14 @@ var (
 	names = regexp.MustCompile(`(` + wholeName + `)(?: \((` + wholeName + `)\)|,? (?:aka|also known as) (` + wholeName + `))?`)
 	// Code, paths and addresses have capitals that are not names.
 	notProse = regexp.MustCompile("`[^`]*`|\"[^\"]*\"|\\S*(?:[_/=@\\\\]|\\w\\()\\S*|\\b\\p{Ll}+\\p{Lu}\\S*")
-	calendar = pattern(`^(?:` + months + `|(?:` + weekdays + `)s?)$`)
+	// In a text about code, a lone capitalised word is mostly a constant, a state or a heading.
+	aboutCode  = regexp.MustCompile("`|\\w_\\w|\\w\\(|\\b\\p{Ll}{2,}\\p{Lu}|\\p{Ll}\\p{Lu}\\p{Ll}+\\p{Lu}")
+	plainNames = regexp.MustCompile(`^\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)+$`)
+	identifier = regexp.MustCompile(`\p{Ll}\p{Lu}\p{Ll}+\p{Lu}|^[\p{Lu}\d-]+s?$|\.(?:md|json|go|txt|\p{Lu})|^I['’ ]| \p{Lu}$|\p{Ll}{3}\p{Lu}\p{Ll}{4}|\p{Ll}ID`)
+	calendar   = pattern(`^(?:` + months + `|(?:` + weekdays + `)s?)$`)
 	// German capitalises every noun.
 	german   = pattern(`\b(?:ich|und|ist|meine?|wir|nicht|eine?)\b`)
-	opening  = regexp.MustCompile(`(?:^|[.!?:;\n(—*#-])\s*$`)
+	opening  = regexp.MustCompile(`(?:^|[.!?:;\n(—*#~-])\s*$`)
 	doing    = regexp.MustCompile(`^(?:['’]s| is| has) `)
 	glue     = regexp.MustCompile(`^(?: (?:is|are|was|has|now|also|still))* (.+?)(?: the)? $`)
 	kin      = pattern(`\b(?:sister|brother|wife|husband|partner|son|daughter|friend|boss|manager|colleague) $`)
@@ -57,8 +61,10 @@ type mention struct {
 
 // GraphOf returns the entities that a memory names, with their aliases, and the relations that it states between them.
 func GraphOf(text string) (graph curate.Graph) {
-	text = notProse.ReplaceAllStringFunc(memory.Head(text, maxGraphBytes), func(code string) string { return strings.Repeat("~", len(code)) })
-	found, subject, last := mentionsIn(text), 0, [3]string{}
+	text = memory.Head(text, maxGraphBytes)
+	technical := aboutCode.MatchString(text)
+	text = notProse.ReplaceAllStringFunc(text, func(code string) string { return strings.Repeat("~", len(code)) })
+	found, subject, last := mentionsIn(text, technical), 0, [3]string{}
 	for i := 1; i < len(found); i++ {
 		between := text[found[i-1].end:found[i].start]
 		// "A uses B and C", or "A uses B and calls C", unless C starts a clause of its own.
@@ -85,7 +91,7 @@ func GraphOf(text string) (graph curate.Graph) {
 	return graph
 }
 
-func mentionsIn(text string) (found []mention) {
+func mentionsIn(text string, technical bool) (found []mention) {
 	for _, at := range names.FindAllStringSubmatchIndex(text, 4*maxEntities) {
 		m := mention{start: at[2], end: at[1], sure: !opening.MatchString(text[:at[2]])}
 		m.Name = text[at[2]:at[3]]
@@ -93,23 +99,23 @@ func mentionsIn(text string) (found []mention) {
 		if first, rest, _ := strings.Cut(m.Name, " "); !m.sure && (index.IsCommon(strings.ToLower(first)) || rest != "" && plainEnd.MatchString(first)) {
 			m.Name, m.start, m.sure = rest, at[3]-len(rest), true
 		}
-		if alias := max(at[4], at[6]); alias > 0 {
+		unlikely := technical && (m.start != at[2] || !m.sure || !plainNames.MatchString(m.Name))
+		if alias := max(at[4], at[6]); alias > 0 && isName(text[alias:max(at[5], at[7])]) {
 			m.Aliases, m.sure = []string{text[alias:max(at[5], at[7])]}, true
 		}
+		unlikely = unlikely || german.MatchString(text) && !strings.HasSuffix(text[:m.start], " in ")
 		if technology.MatchString(m.Name) {
 			m.Type = "technology"
 		} else if kin.MatchString(text[:m.start]) {
 			m.Type = "person"
 		}
 		m.sure = m.sure || m.Type != "" && m.Name != "Go" || strings.Contains(m.Name, " ") && !strings.HasPrefix(text[m.end:], ":")
-		if isName(m.Name) && len(found) < maxEntities && (m.Type != "" || !german.MatchString(text) || strings.HasSuffix(text[:m.start], " in ")) {
+		if isName(m.Name) && len(found) < maxEntities && (m.Type != "" || !unlikely) {
 			found = append(found, m)
 		}
 	}
 	return found
 }
-
-var identifier = regexp.MustCompile(`\p{Ll}\p{Lu}\p{Ll}+\p{Lu}|^\p{Lu}+s?$|\.(?:md|json|go|txt)$|^I['’ ]|^\p{Lu}\p{Ll}{3,}\p{Lu}\p{Ll}{3,}$`)
 
 // isName is false for dates, for words in capitals and for the names of functions.
 func isName(name string) bool {

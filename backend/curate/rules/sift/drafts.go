@@ -10,7 +10,7 @@ import (
 )
 
 // playFrom is how sure it must be that make-believe has begun.
-const playFrom = 0.6
+const playFrom = 0.35
 
 const amidWork = "amid work"
 

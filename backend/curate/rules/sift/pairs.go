@@ -65,7 +65,8 @@ func PairFeatures(earlier, later curate.Statement) (f Features) {
 	}
 	for _, stem := range a {
 		if slices.Contains(b, stem) {
-			f.add(0.5, "both "+stem, "both "+stem+" "+values)
+			f.add(0.5, "both "+stem)
+			f.add(1, "both "+stem+" "+values)
 		}
 	}
 	for _, cue := range change.FindAllString(strings.ToLower(later.Text), 3) {

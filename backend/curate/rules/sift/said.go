@@ -19,7 +19,7 @@ var (
 		`|by the way|for the record|for context|(?:remember|note|keep in mind) that)\b[\s,:!-]+)|(?:no|nope|sorry|right|note|remember)[,:!]+\s*)+`)
 	trailer  = regexp.MustCompile(`(?i)(?:[\s,]+(?:btw|by the way|lol|haha|please|thanks|though))*[\s.!。！,，]*$`)
 	reminder = regexp.MustCompile(`(?i)^(?:\w+,? )?(?:remember|note|keep in mind)(?: that|:)`)
-	ruling = regexp.MustCompile(`(?i)^(?:always|never|from now on|we (?:always|never|only|use|chose|decided)|i(?:.?m allergic| live| prefer))\b`)
+	ruling   = regexp.MustCompile(`(?i)^(?:always|never|from now on|we (?:always|never|only|use|chose|decided)|i(?:.?m allergic| live| prefer))\b`)
 	joint    = regexp.MustCompile(`[,;]\s+|\s+[-–—]\s+|[，；]|\s+(?:and|so|but)\s+`)
 	asking   = regexp.MustCompile(`(?i)^(?:(?:so|and|but) )?(?:what|whats|how|why|when|where|which|who|can|could|would|should|shall|will|is|are|do|does|did|any)\b|^¿|吗|什么|怎么`)
 	pointer  = regexp.MustCompile(`(?i)^(?:it|its|this|that|thats|these|those|they|theyre|he|hes|she|shes|his|her|their|which|then|because|or|same)\b`)

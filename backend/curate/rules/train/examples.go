@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -104,8 +105,11 @@ func pairExamples() (all []example) {
 			e.weight = 0.3
 		}
 		// Most of a memory's neighbours have nothing to do with it.
+		all = append(all, e)
 		other := pairs[(i+len(pairs)/3)%len(pairs)].Later
-		all = append(all, e, example{group: e.group, source: "unrelated", weight: 0.5, features: sift.PairFeatures(p.Earlier, other)})
+		if !slices.ContainsFunc(sift.Stems(other.Text), func(stem string) bool { return slices.Contains(sift.Stems(p.Earlier.Text), stem) }) {
+			all = append(all, example{group: e.group, source: "unrelated", weight: 0.5, features: sift.PairFeatures(p.Earlier, other)})
+		}
 	}
 	return all
 }
