@@ -173,21 +173,14 @@ func TestTheInboxIsCuratedOnlyOnceItIsSorted(t *testing.T) {
 }
 
 func TestUndoingAnIngestBringsBackWhatItSuperseded(t *testing.T) {
-	r := modelRig(t, &script{judge: says(outOfDate), extract: func(_ context.Context, prompt string) (string, error) {
-		if strings.Contains(prompt, "Porto") {
-			return "- I live in Porto", nil
-		}
-		return "- I live in Nantes now", nil
-	}}, false)
+	r := modelRig(t, &script{judge: says(outOfDate)}, false, realEmbedder(t))
 	r.set("personal", "core-cap", "0")
-	old := r.add("", "I live in Lyon")
-	r.pass(time.Hour)
-	first, second := chat("c", "", "I live in Porto."), chat("d", "", "I live in Nantes now.")
-	first.Transcripts[0].Turns[0].Time = r.opts.Clock().Add(-time.Minute)
-	second.Transcripts[0].Turns[0].Time = r.opts.Clock()
-	r.ingest(intoPersonal, first, second)
-	if r.wait(); r.get(old).State != memory.Superseded {
-		t.Fatalf("got %+v", r.get(old))
+	r.set("", "curator-days", "0")
+	r.ingest(intoPersonal, saidOn("2024-01-01", chat("b", "", "I live in Lyon.")))
+	r.wait()
+	r.ingest(intoPersonal, saidOn("2024-03-01", chat("c", "", "I live in Porto.")), saidOn("2024-05-01", chat("d", "", "I live in Nantes now.")))
+	if r.wait(); r.holding("", "Lyon").State != memory.Superseded {
+		t.Fatalf("got %q", r.listed(""))
 	}
 	must(r.UndoIngest(r.ctx, Owner(), Target{LastIngest}))(t)
 	r.wait()
@@ -251,7 +244,7 @@ func TestTypesAndProjectsBehaveAsTheyShould(t *testing.T) {
 }
 
 func TestDuplicatePolicies(t *testing.T) {
-	r := modelRig(t, &script{judge: says(verdict("same"))}, false)
+	r := newRig(t, curated)
 	id := r.add("", "We deploy on Tuesdays")
 	again := RememberRequest{Text: "We deploy on Tuesdays", Tags: []string{"ops"}}
 	r.set("", "duplicates", "error")

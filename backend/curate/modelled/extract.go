@@ -21,6 +21,8 @@ const (
 	sourceFrom = 0.3
 )
 
+var KeepFrom = 0.45
+
 // Extract adds the model's notes to what the classifier keeps word for word.
 func (c curator) Extract(ctx context.Context, passage curate.Passage) ([]curate.Candidate, error) {
 	found, err := c.classifier.Extract(ctx, passage)
@@ -35,7 +37,9 @@ func (c curator) Extract(ctx context.Context, passage curate.Passage) ([]curate.
 		for _, note := range notes {
 			stems := sift.Stems(note.Text)
 			repeats := func(old curate.Candidate) bool { return shareIn(stems, sift.Stems(old.Text)) >= repeatedFrom }
-			if !slices.ContainsFunc(found, repeats) && rules.Stands(ctx, passage.Embedder, note) {
+			// A small model writes something about nearly anything, and cannot tell which of its notes are any good.
+			note.Confidence = (note.Confidence + rules.Reweigh(ctx, passage.Embedder, note)) / 2
+			if note.Confidence >= KeepFrom && !slices.ContainsFunc(found, repeats) {
 				found = append(found, note)
 			}
 		}
@@ -68,8 +72,9 @@ func (e exchange) supported(text string, passage curate.Passage) (note curate.Ca
 	}
 	var words string
 	var quotes []curate.Quote
+	var best float64
 	for _, d := range sources {
-		words, quotes = words+d.Text+"\n", append(quotes, d.Quotes...)
+		words, quotes, best = words+d.Text+"\n", append(quotes, d.Quotes...), max(best, d.Score)
 	}
 	// A report tells of what failed as well as what holds, so only a user's short words can be checked for a lost "not".
 	if !drawsOn(text, e.request+"\n"+words, noteSupport) || !e.work && sift.Denies(text, words) {
@@ -78,7 +83,7 @@ func (e exchange) supported(text string, passage curate.Passage) (note curate.Ca
 	last := sources[len(sources)-1]
 	turn := passage.Turns[last.Turn]
 	note = rules.Describe(text, turn.Time, last.Author)
-	if note.Quotes, note.Lasting = quotes, false; turn.Speaker != "" && last.Author == memory.User {
+	if note.Quotes, note.Lasting, note.Confidence = quotes, false, best; turn.Speaker != "" && last.Author == memory.User {
 		note.Text = turn.Speaker + ": " + note.Text
 	}
 	return note, true

@@ -10,7 +10,7 @@ import (
 
 // The share of a sentence's telling words that its source must have. A summary needs more words of its own.
 const (
-	noteSupport    = 0.8
+	noteSupport    = 0.7
 	summarySupport = 0.6
 )
 

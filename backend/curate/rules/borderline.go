@@ -2,18 +2,14 @@ package rules
 
 import (
 	"context"
-	"slices"
 
 	"cairn/backend/curate"
 	"cairn/backend/curate/rules/sift"
 	"cairn/backend/memory"
 )
 
-// The scores from which a draft is worth a chat model's time, and from which the model's note on it is kept.
-var (
-	ReadSaid, ReadLesson = 0.2, 0.3
-	KeepSaid, KeepLesson = 0.5, 0.4
-)
+// The scores from which a draft is worth a chat model's time.
+var ReadSaid, ReadLesson = 0.2, 0.08
 
 // A Draft is words of one turn that might last.
 type Draft struct {
@@ -35,18 +31,15 @@ func Borderline(ctx context.Context, passage curate.Passage) (drafts []Draft) {
 		c := candidate(d, passage.Turns[d.Turn], score)
 		drafts = append(drafts, Draft{d.Whole, c.Author, d.Turn, c.Quotes, score})
 	}
-	return slices.Clip(drafts)
+	return drafts
 }
 
-// Stands reports whether a note in a model's words reads like something that lasts.
-func Stands(ctx context.Context, embedder curate.Embedder, note curate.Candidate) bool {
-	d, needs := sift.Draft{Text: note.Text, Features: sift.FeaturesOf(note.Text)}, KeepSaid
+// Reweigh scores a note in a model's words as it would a draft, but without the context that the draft had.
+func Reweigh(ctx context.Context, embedder curate.Embedder, note curate.Candidate) float64 {
+	d := sift.Draft{Text: note.Text, Features: sift.FeaturesOf(note.Text)}
 	if note.Author == memory.Assistant {
-		d.Lesson, d.Features, needs = true, sift.LessonFeatures(note.Text, "in a reply"), KeepLesson
+		d.Lesson, d.Features = true, sift.LessonFeatures(note.Text, "in a reply")
 	}
 	score, _ := weigh(ctx, trainedOn(embedder), d)
-	Last = score
-	return score >= needs
+	return score
 }
-
-var Last float64
