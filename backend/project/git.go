@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 )
 
 // A repository is read from git's own files, since a hook has no time to start git and an IDE may hide it.
@@ -98,11 +99,20 @@ func (r repository) remote() string {
 	return strings.ToLower(parts[1] + "/" + strings.TrimSuffix(strings.TrimSuffix(parts[2], "/"), ".git"))
 }
 
+// made returns when git made the repository, or zero. It writes this file then, and never again.
+func (r repository) made() time.Time {
+	info, err := os.Stat(filepath.Join(r.common, "description"))
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
 // marks returns what tells this repository from others wherever it is moved, the surest first: the moment at which git made
 // it, and the first entry of its log, which a copy keeps too.
 func (r repository) marks() (marks []string) {
-	if info, err := os.Stat(filepath.Join(r.common, "description")); err == nil {
-		marks = append(marks, fmt.Sprintf("made %x", info.ModTime().UnixMicro()))
+	if made := r.made(); !made.IsZero() {
+		marks = append(marks, fmt.Sprintf("made %x", made.UnixMicro()))
 	}
 	if first, _, whole := strings.Cut(startOf(filepath.Join(r.common, "logs", "HEAD"), pointerBytes), "\n"); whole {
 		marks = append(marks, fmt.Sprintf("log %.8x", sha256.Sum256([]byte(first))))

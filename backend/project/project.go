@@ -45,16 +45,22 @@ func Locate(folder string, known []memory.Project) Location {
 		l.recollect(known)
 	}
 	if l.Project != nil {
-		l.tops = append(l.tops, l.Top, l.Project.Root)
-		for _, other := range l.Project.Folders {
-			// Another repository may have taken the place that this one left.
-			if !slices.ContainsFunc(known, func(p memory.Project) bool { return p.Root == other && p.Label != l.Project.Label }) {
-				l.tops = append(l.tops, other)
-			}
-		}
-		l.spellings = slices.Insert(l.spellings, 0, l.Path())
+		l.addNames(known)
 	}
 	return l
+}
+
+// addNames adds the paths by which a rule may name the project, and the folder in it.
+func (l *Location) addNames(known []memory.Project) {
+	l.tops = append(l.tops, l.Top, l.Project.Root)
+	for _, other := range l.Project.Folders {
+		// Another repository may have taken the place that this one left. Its rules are there until the move is recorded.
+		taken := slices.ContainsFunc(known, func(p memory.Project) bool { return p.Root == other && p.Label != l.Project.Label })
+		if !taken || other == l.MovedFrom {
+			l.tops = append(l.tops, other)
+		}
+	}
+	l.spellings = slices.Insert(l.spellings, 0, l.Path())
 }
 
 func (l *Location) findCheckout() {

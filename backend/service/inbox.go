@@ -40,6 +40,8 @@ type InboxEntry struct {
 	notes    []memory.ID
 	telltale string
 	onBranch bool
+	// said is empty for notes.
+	said memory.Conversation
 }
 
 // InboxList is the result of Inbox.
@@ -71,6 +73,7 @@ func (s *Service) inboxEntries(ctx context.Context, caller Caller) (entries []In
 			entry := InboxEntry{
 				ID: info.ID, Kind: "conversation", Title: cmp.Or(info.Title, info.Opening),
 				Format: info.Format, Folder: info.Folder, Items: info.Messages, Time: info.LastTime, telltale: info.Title,
+				said: info.Conversation,
 			}
 			for _, m := range messages {
 				if entry.onBranch = entry.onBranch || m.Branch != ""; m.Role == memory.User {

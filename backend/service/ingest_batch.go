@@ -85,8 +85,7 @@ type placement struct {
 }
 
 // place applies the run's options and the rules. current is the Block that the conversation is in already, if any.
-func (w *batchWriter) place(folder string, onBranch bool, current *memory.Block) (placement, error) {
-	at := w.locate(folder)
+func (w *batchWriter) place(at project.Location, onBranch bool, current *memory.Block) (placement, error) {
 	rule := at.Rule(w.view.Rules)
 	var p placement
 	var err error
@@ -113,6 +112,18 @@ func (w *batchWriter) place(folder string, onBranch bool, current *memory.Block)
 		return placement{skip: skipArchivedBlock}, nil
 	}
 	return p, err
+}
+
+// follow returns where a conversation took place. If that project has moved it records so, even if nothing of it is to be
+// stored, so that its rules are not left to whatever is put in its place.
+func (w *batchWriter) follow(said *memory.Conversation) (project.Location, error) {
+	if at := w.locate(said.Folder); at.MovedFrom != "" {
+		if _, err := w.noteLocation(at); err != nil {
+			return at, err
+		}
+		w.locate = w.view.locator()
+	}
+	return w.view.whereWas(said, w.locate(said.Folder)), nil
 }
 
 func (w *batchWriter) excludes(folder string) bool {
@@ -165,7 +176,7 @@ func (w *batchWriter) sourceID(id string) string {
 }
 
 func (w *batchWriter) note(n *memory.Note) error {
-	p, err := w.place(n.Folder, false, nil)
+	p, err := w.place(w.locate(n.Folder), false, nil)
 	if err != nil || p.skip != "" {
 		w.tally.LeftOut[p.skip]++
 		return err

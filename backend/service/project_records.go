@@ -28,9 +28,37 @@ func (c *catalog) projectOf(label string) *memory.Project {
 	return cmp.Or(findIn(c.Projects, func(p *memory.Project) bool { return p.Has(label) }), &memory.Project{Label: label, Root: label})
 }
 
-// noteProject returns the project of a folder, or nil, and records what is new about it. The rules of one that has moved follow it.
+// whereWas takes the location of a conversation's folder back to the project in which it took place.
+func (c *catalog) whereWas(said *memory.Conversation, now project.Location) project.Location {
+	if said.Project == "" {
+		return now.AsOf(said.CreatedAt, c.Projects)
+	}
+	return now.In(c.projectOf(said.Project), c.Projects)
+}
+
+// noteProject returns the project of a folder, or nil, and records what is new about it.
 func (e *edit) noteProject(folder string) (*memory.Project, error) {
-	at := e.view.locate(folder)
+	return e.noteLocation(e.view.locate(folder))
+}
+
+// noteMoves records that a project in which the caller is working has moved, so that it goes by its new name at once.
+func (s *Service) noteMoves(ctx context.Context, v *view) {
+	moved := findIn(v.places(), func(at *project.Location) bool { return at.MovedFrom != "" })
+	if moved == nil {
+		return
+	}
+	err := s.change(ctx, Owner(), func(e *edit) error {
+		_, err := e.noteProject(moved.Top)
+		return err
+	})
+	if err != nil {
+		// A vault on a full disk must still answer.
+		s.opts.Log.Warn("cannot record a project's move", "error", err)
+	}
+}
+
+// noteLocation has the rules of a project that has moved follow it.
+func (e *edit) noteLocation(at project.Location) (*memory.Project, error) {
 	if !at.Changed {
 		return at.Project, nil
 	}
@@ -69,7 +97,7 @@ func (e *edit) putProject(p memory.Project) (*memory.Project, error) {
 // the project here that has the same remote.
 func (e *edit) settleProject(c *memory.Conversation) error {
 	if c.Project == "" {
-		p, err := e.noteProject(c.Folder)
+		p, err := e.noteLocation(e.view.whereWas(c, e.view.locate(c.Folder)))
 		if p != nil {
 			c.Project, c.Remote = p.Label, p.Remote
 		}

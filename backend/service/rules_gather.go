@@ -17,7 +17,7 @@ func (s *Service) sortByRules(ctx context.Context) (Sorted, error) {
 	}
 	locate := c.locator()
 	for i, entry := range entries {
-		if block := c.ruledBlock(locate(entry.Folder), entry.onBranch); block != nil {
+		if block := c.ruledBlock(c.whereWas(&entry.said, locate(entry.Folder)), entry.onBranch); block != nil {
 			entries[i].Suggested = block.Name
 		}
 	}
@@ -44,8 +44,8 @@ func (s *Service) gatherForRule(ctx context.Context, rule memory.Rule) (Sorted, 
 	var entries []InboxEntry
 	err := s.lookAsOwner(ctx, Owner(), func(tx *vault.Tx, v *view) error {
 		locate := v.locator()
-		covers := func(folder string) bool {
-			nearest := locate(folder).Rule(v.Rules)
+		covers := func(folder, label string) bool {
+			nearest := v.whereWas(&memory.Conversation{Folder: folder, Project: label}, locate(folder)).Rule(v.Rules)
 			return nearest != nil && nearest.ID == rule.ID
 		}
 		to := Suggestion{Suggested: v.blockByID(rule.BlockID).Name}
@@ -58,11 +58,11 @@ func (s *Service) gatherForRule(ctx context.Context, rule memory.Rule) (Sorted, 
 				return err
 			}
 			for _, c := range conversations {
-				if !c.Placed && covers(c.Folder) {
+				if !c.Placed && covers(c.Folder, c.Project) {
 					entries = append(entries, InboxEntry{ID: c.ID, Suggestion: to})
 				}
 			}
-			notes, err := rememberedIn(tx, from.ID, func(label string) bool { return covers(v.projectOf(label).Root) })
+			notes, err := rememberedIn(tx, from.ID, func(label string) bool { return covers(v.projectOf(label).Root, label) })
 			if err != nil {
 				return err
 			}

@@ -49,7 +49,7 @@ func (s *Service) suggest(ctx context.Context, c *catalog, entries []InboxEntry)
 	locate := c.locator()
 	for i := range entries {
 		entry := &entries[i]
-		if block := c.ruledBlock(locate(entry.Folder), entry.onBranch); block != nil {
+		if block := c.ruledBlock(c.whereWas(&entry.said, locate(entry.Folder)), entry.onBranch); block != nil {
 			entry.Suggestion = Suggestion{Suggested: block.Name, Reason: "its project's rule"}
 		} else if entry.Suggestion = bestCandidate(candidates, entry); entry.Suggested == "" {
 			entry.Suggestion = Suggestion{Suggested: fallback.Name, Reason: "nothing points to a Block", Guess: true}
