@@ -14,17 +14,24 @@ type Episode struct {
 	Conversation *memory.Conversation
 	// Messages start with the request, and hold only what the reader may see.
 	Messages []memory.Message
+	// requestHidden says that the reader may not see the request, so that Messages start after it.
+	requestHidden bool
 }
 
-// EpisodesOf cuts a conversation at each of the user's messages.
-func EpisodesOf(c *memory.Conversation, messages []memory.Message) (episodes []Episode) {
-	start := 0
-	for i := 1; i <= len(messages); i++ {
-		if i == len(messages) || messages[i].Role == memory.User {
-			episodes, start = append(episodes, Episode{c, messages[start:i]}), i
+// EpisodesOf cuts a conversation at each of the user's messages, and keeps the open words of those that are shown.
+// A request that is not shown still cuts, or the work that answered it would pass for an answer to the one before.
+func EpisodesOf(c *memory.Conversation, messages []memory.Message, shown func(*memory.Message) bool) (episodes []Episode) {
+	for i, m := range messages {
+		visible := shown(&m)
+		if i == 0 || m.Role == memory.User {
+			episodes = append(episodes, Episode{Conversation: c, requestHidden: !visible && m.Role == memory.User})
+		}
+		if last := &episodes[len(episodes)-1]; visible {
+			m.Text = m.VisibleText()
+			last.Messages = append(last.Messages, m)
 		}
 	}
-	return episodes
+	return slices.DeleteFunc(episodes, func(e Episode) bool { return len(e.Messages) == 0 })
 }
 
 // Request returns the message that started it.
@@ -34,7 +41,7 @@ func (e Episode) last() *memory.Message { return &e.Messages[len(e.Messages)-1] 
 
 // Reply returns the closing reply, or nil if the work was cut short.
 func (e Episode) Reply() *memory.Message {
-	if last := e.last(); len(e.Messages) > 1 && !last.Work {
+	if last := e.last(); (len(e.Messages) > 1 || e.requestHidden) && !last.Work {
 		return last
 	}
 	return nil

@@ -44,6 +44,8 @@ type Handoff struct {
 
 	// work are the ids of the steps that it tells of.
 	work []memory.ID
+	// unasked says that Request is not the user's: a plan that the model was started with, or what is left after an erasure.
+	unasked bool
 }
 
 // A Quote is a message, or its two ends if it is long.
@@ -87,6 +89,8 @@ func (s stretch) last() Episode { return s.own[len(s.own)-1] }
 
 // lastStretch returns a conversation's last, among the episodes that wanted accepts. Small talk has none.
 func lastStretch(episodes []Episode, wanted func(Episode) bool) (stretch, bool) {
+	// What was forgotten or restricted is not brought up at the start of every conversation, by its work or otherwise.
+	episodes = slices.DeleteFunc(slices.Clone(episodes), func(e Episode) bool { return e.requestHidden })
 	end := len(episodes)
 	for end > 0 && (!wanted(episodes[end-1]) || !matters(episodes[end-1])) {
 		end--
@@ -153,6 +157,7 @@ func (s stretch) handoff() *Handoff {
 		Branch: last.Branch(), Tool: last.Conversation.Format, Conversation: last.Conversation.ID, Time: last.Ended(),
 		Request: QuoteOf(own.Request()), Files: sofar.Files(), Commits: sofar.Commits(), Others: []Quote{},
 	}
+	h.unasked = own.Request().Role != memory.User
 	slices.Reverse(h.Files)
 	slices.Reverse(h.Commits)
 	if len(s.own) > 1 {
@@ -185,7 +190,7 @@ func unfinished(last Episode, own, sofar []episode.Step) []string {
 	for _, step := range slices.Backward(own) {
 		if step.Verb.Runs() && !episode.Looks(step.Text) {
 			if step.Why = ""; step.Verb.Fails() {
-				open = append(open, Excerpt(step.String(), nil, shownTokens))
+				open = append(open, strings.TrimSuffix(Excerpt(step.String(), nil, shownTokens), ".")+".")
 			}
 			break
 		}

@@ -28,7 +28,11 @@ func (b *builder) handoff(h *Handoff, now time.Time) (items []memory.ID) {
 		items = append(items, q.ID)
 		return "- [" + q.ID.Short() + "] " + label + bothEnds(q.Text, tokens)
 	}
-	before, after := []string{quote(&h.Request, "Asked: ", percent(14))}, []string{}
+	label := "Asked: "
+	if h.unasked {
+		label = "Began: "
+	}
+	before, after := []string{quote(&h.Request, label, percent(14))}, []string{}
 	if h.FollowUp != nil {
 		before = append(before, quote(h.FollowUp, "And last: ", percent(5)))
 	}

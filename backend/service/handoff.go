@@ -32,7 +32,9 @@ type HandoffRequest struct {
 	// Folder is where the owner is working.
 	Folder string `query:"folder"`
 
-	coreOnly bool
+	// coreOnly leaves out the handoff, and skipCore core. skipConversation is the key of one that needs no telling of itself.
+	coreOnly, skipCore bool
+	skipConversation   string
 }
 
 // HandedOff is the result of Handoff.
@@ -71,6 +73,7 @@ func (s *Service) noteGiven(caller Caller, items []memory.ID) {
 }
 
 func (s *Service) handOff(ctx context.Context, v *view, blocks []*memory.Block, req HandoffRequest, budget int) (*recall.Handoff, recall.Context, error) {
+	s.noteMoves(ctx, v)
 	scope, err := v.projectScope(req.Project)
 	if err != nil {
 		return nil, recall.Context{}, err
@@ -87,15 +90,21 @@ func (s *Service) handOff(ctx context.Context, v *view, blocks []*memory.Block, 
 	var standing []*recall.Block
 	err = s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
 		if standing, err = v.coreOf(tx, blocks); err == nil && !req.coreOnly {
-			h, err = v.lastWork(tx, blocks, scope, req.Branch)
+			h, err = v.lastWork(tx, blocks, scope, req)
 		}
 		return err
 	})
 	if err != nil {
 		return nil, recall.Context{}, err
 	}
+	if h != nil {
+		// Named last, since the project may only just have been seen to move.
+		h.Project = s.catalog.Load().projectName(h.Project)
+	}
 	filter := recall.Filter{Now: s.opts.Clock(), Client: v.caller.Client, Projects: scope}
-	return h, recall.Build(recall.Request{Query: &recall.Query{Filter: filter}, Blocks: standing, Budget: budget, Handoff: h}), nil
+	return h, recall.Build(recall.Request{
+		Query: &recall.Query{Filter: filter}, Blocks: standing, Budget: budget, Handoff: h, SkipStanding: req.skipCore,
+	}), nil
 }
 
 // coreOf returns what is in every context of some Blocks, without their indexes.
@@ -110,8 +119,10 @@ func (v *view) coreOf(tx *vault.Tx, blocks []*memory.Block) (found []*recall.Blo
 	return found, nil
 }
 
-func (v *view) lastWork(tx *vault.Tx, blocks []*memory.Block, scope recall.Projects, branch string) (*recall.Handoff, error) {
-	active, err := activeIn(tx, blocks, func(c *memory.Conversation) bool { return c.Project != "" && scope.Accepts(c.Project) })
+func (v *view) lastWork(tx *vault.Tx, blocks []*memory.Block, scope recall.Projects, req HandoffRequest) (*recall.Handoff, error) {
+	active, err := activeIn(tx, blocks, func(c *memory.Conversation) bool {
+		return c.Project != "" && scope.Accepts(c.Project) && (req.skipConversation == "" || c.Key != req.skipConversation)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +141,7 @@ func (v *view) lastWork(tx *vault.Tx, blocks []*memory.Block, scope recall.Proje
 			continue
 		}
 		if len(read) >= handoffConversations {
-			if c.Branch != branch || onBranch == handoffConversations {
+			if c.Branch != req.Branch || onBranch == handoffConversations {
 				continue
 			}
 			onBranch++
@@ -145,9 +156,9 @@ func (v *view) lastWork(tx *vault.Tx, blocks []*memory.Block, scope recall.Proje
 			break
 		}
 	}
-	h := recall.HandoffOf(read, branch)
+	h := recall.HandoffOf(read, req.Branch)
 	if h != nil {
-		h.Project = v.projectName(project.Label)
+		h.Project = project.Label
 		h.Block = v.blockByID(findIn(active, func(c *activity) bool { return c.ID == h.Conversation }).BlockID).Name
 	}
 	return h, nil
@@ -183,18 +194,15 @@ func activeIn(tx *vault.Tx, blocks []*memory.Block, wanted func(*memory.Conversa
 // episodesOf returns a conversation from a position on, with only the words that the caller may see.
 func (v *view) episodesOf(tx *vault.Tx, c *memory.Conversation, from int) ([]recall.Episode, error) {
 	messages, err := tx.MessagesFrom(c.ID, from, -1)
-	messages = slices.DeleteFunc(messages, func(m memory.Message) bool {
-		return m.Forgotten || m.WhollyWithheld() || !v.seesMessage(&m, c.BlockID)
-	})
-	for i := range messages {
-		messages[i].Text = messages[i].VisibleText()
-	}
-	return recall.EpisodesOf(c, messages), err
+	return recall.EpisodesOf(c, messages, func(m *memory.Message) bool {
+		return !m.Forgotten && !m.WhollyWithheld() && v.seesMessage(m, c.BlockID)
+	}), err
 }
 
 // recallHandoff answers "where did I leave off?". It returns nil if no work is known.
 func (s *Service) recallHandoff(ctx context.Context, caller Caller, v *view, blocks []*memory.Block, req *RecallRequest) (*Recalled, error) {
-	h, built, err := s.handOff(ctx, v, blocks, HandoffRequest{Project: req.Project}, min(req.Budget, recall.HandoffBudget))
+	wanted := HandoffRequest{Project: req.Project, skipCore: req.SkipCore, skipConversation: req.SkipConversation}
+	h, built, err := s.handOff(ctx, v, blocks, wanted, min(req.Budget, recall.HandoffBudget))
 	if err != nil || h == nil {
 		return nil, err
 	}

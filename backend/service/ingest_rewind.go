@@ -21,7 +21,7 @@ func (th *thread) rewind(rewind memory.Rewind) error {
 	messages = messages[max(0, slices.IndexFunc(messages, func(m memory.Message) bool { return m.ID == first.ID })):]
 	for i := range messages {
 		m := &messages[i]
-		if m.Forgotten || m.Rewound || !m.Time.Before(rewind.Before) {
+		if m.Forgotten || m.Rewound || !m.Time.Before(toMillis(rewind.Before)) {
 			continue
 		}
 		if m.Forgotten, m.Rewound = true, true; m.RecordedAt.Equal(th.Now()) && !m.Work {

@@ -37,13 +37,20 @@ func (w *batchWriter) transcript(t *memory.Transcript) error {
 	if err != nil {
 		return err
 	}
-	folder, current := t.Folder, (*memory.Block)(nil)
+	said, current, onBranch := memory.Conversation{Folder: t.Folder}, (*memory.Block)(nil), false
+	if len(t.Turns) > 0 {
+		said.CreatedAt, onBranch = t.Turns[0].Time, t.Turns[0].Branch != ""
+	}
 	for _, c := range copies {
 		if block := w.view.blockByID(c.BlockID); current == nil || current.IsInbox() || !current.DeletedAt.IsZero() {
-			folder, current = cmp.Or(c.Folder, folder), block
+			said.Folder, said.Project, current = cmp.Or(c.Folder, said.Folder), c.Project, block
 		}
 	}
-	p, err := w.place(folder, len(t.Turns) > 0 && t.Turns[0].Branch != "", current)
+	at, err := w.follow(&said)
+	if err != nil {
+		return err
+	}
+	p, err := w.place(at, onBranch, current)
 	if p.skip != "" && len(t.Turns) > 0 {
 		w.tally.LeftOut[p.skip] += len(t.Turns)
 	}
@@ -56,13 +63,13 @@ func (w *batchWriter) transcript(t *memory.Transcript) error {
 	}
 	th.conversation = memory.Conversation{
 		ID: memory.NewID(), BlockID: th.block.ID, Format: format, Key: key,
-		Folder: w.bar.Name(secretsOnly().label(folder)), Actor: w.actor,
+		Folder: w.bar.Name(secretsOnly().label(said.Folder)), Actor: w.actor,
 	}
 	if err := th.open(copies, t.Title); err != nil {
 		return err
 	}
 	first := th.extent.NextPosition
-	th.branchNow = sync.OnceValue(w.locate(folder).Branch)
+	th.branchNow = sync.OnceValue(at.Branch)
 	for i := range t.Turns {
 		if err := th.turn(&t.Turns[i]); err != nil {
 			return err
@@ -248,9 +255,20 @@ func (th *thread) barred(key []byte, turn *memory.Turn) (string, error) {
 		return skipErased, err
 	case len(th.pauses) > 0 && th.pauses.cover(cmp.Or(turn.Time, th.Now())):
 		return skipPaused, th.PutTombstone(key, vault.WhilePaused)
+	case turn.Work && th.mayBeImported:
+		return th.answersForgotten(turn)
 	default:
 		return "", nil
 	}
+}
+
+// answersForgotten bars work that is learnt after its request was forgotten: the user had no chance to forget it too.
+func (th *thread) answersForgotten(work *memory.Turn) (string, error) {
+	known, err := th.KnownTurns("turn", th.conversation.Format, work.Request)
+	if slices.ContainsFunc(known, func(k vault.KnownTurn) bool { return k.Forgotten }) {
+		return skipForgotten, err
+	}
+	return "", err
 }
 
 func (th *thread) add(m *memory.Message, turn *memory.Turn) error {
@@ -262,10 +280,11 @@ func (th *thread) add(m *memory.Message, turn *memory.Turn) error {
 	}
 	th.run.reached[th.conversation.ID] = m.Position
 	if !th.stored {
+		th.conversation.CreatedAt = m.Time
 		if err := th.settleProject(&th.conversation); err != nil {
 			return err
 		}
-		th.stored, th.conversation.CreatedAt, th.shared = true, m.Time, indexed(&th.conversation)
+		th.stored, th.shared = true, indexed(&th.conversation)
 		if th.isNew(th.block.Name, th.conversation.Format, th.conversation.Key) {
 			th.tally.Conversations++
 		}

@@ -63,8 +63,8 @@ type KnownTurn struct {
 	Role                    memory.Role
 	Digest                  []byte
 	Length                  int
-	// Withheld says that some or all of it has been forgotten.
-	Withheld bool
+	// Withheld says that some or all of it has been forgotten, and Forgotten that the message itself has.
+	Withheld, Forgotten bool
 }
 
 // Says reports whether the turn arrived as the text with this digest. One that came redacted from another vault has
@@ -91,10 +91,10 @@ func (tx *Tx) TurnsWithKey(key []byte) (known []KnownTurn, err error) {
 	for i := 0; i < len(candidates) && err == nil; i++ {
 		err = tx.query(func(rows *sql.Rows) error {
 			var k KnownTurn
-			err := rows.Scan(&k.ID, &k.Block, &k.Conversation, &k.Position, &k.Role, &k.Digest, &k.Length, &k.Withheld)
+			err := rows.Scan(&k.ID, &k.Block, &k.Conversation, &k.Position, &k.Role, &k.Digest, &k.Length, &k.Forgotten, &k.Withheld)
 			known = append(known, k)
 			return err
-		}, "SELECT m.id, c.block_id, c.id, m.position, m.role, m.turn_digest, m.turn_length, "+withheldSQL+" FROM messages m "+
+		}, "SELECT m.id, c.block_id, c.id, m.position, m.role, m.turn_digest, m.turn_length, m.forgotten, "+withheldSQL+" FROM messages m "+
 			"JOIN conversations c ON c.id = m.conversation_id WHERE m.rowid = ? AND m.turn_key = ?", candidates[i], key)
 	}
 	return known, err
