@@ -78,10 +78,15 @@ func (v *view) projectsNamed(name string) (found []*memory.Project) {
 func (c *catalog) projectName(label string) string {
 	p := c.projectOf(label)
 	name := p.Name()
-	if slices.ContainsFunc(c.Projects, func(other memory.Project) bool { return other.Label != p.Label && other.Name() == name }) {
-		return memory.FolderName(strings.TrimSuffix(strings.TrimRight(p.Root, `/\`), name)) + "/" + name
+	namesake := findIn(c.Projects, func(other *memory.Project) bool { return other.Label != p.Label && other.Name() == name })
+	switch {
+	case namesake == nil:
+		return name
+	case namesake.Root == p.Root:
+		// One took the place of the other, and has a number in its label.
+		return memory.FolderName(p.Label)
 	}
-	return name
+	return memory.FolderName(strings.TrimSuffix(strings.TrimRight(p.Root, `/\`), name)) + "/" + name
 }
 
 var (
@@ -117,8 +122,11 @@ func (e *edit) giveProject(m *memory.Memory, req RememberRequest) error {
 }
 
 // summaryOf keeps the curator's summary of a Block, which tells of all its projects at once, from a caller who is in one.
+// That of the Block for repositories is kept from every client, since it does not say which project each part is about.
 func (v *view) summaryOf(current *standing) string {
-	if current.summary.Actor == memory.CuratorActor && len(v.workingIn()) > 0 {
+	code := v.repositoriesBlock()
+	mixed := len(v.workingIn()) > 0 || !v.caller.owner && code != nil && code.ID == current.summary.BlockID
+	if current.summary.Actor == memory.CuratorActor && mixed {
 		return ""
 	}
 	return current.summary.Text
