@@ -48,7 +48,7 @@ func (p *Plan) carryOut() error {
 		func() error { return forEach(idsOf(p.MessagesCut), p.cutMessage) },
 		func() error { return forEach(p.untitled.sorted(), tx.untitle) },
 		func() error { return forEach(mentioned, tx.tidyEntity) },
-		p.forgetAccesses, p.removeSpentIngests, tx.keepOneBlock,
+		p.forgetAccesses, p.removeSpentIngests, tx.removeUnusedProjects, tx.keepOneBlock,
 	)
 }
 

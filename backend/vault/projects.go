@@ -1,7 +1,11 @@
 package vault
 
 import (
+	"cmp"
 	"database/sql"
+	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"cairn/backend/memory"
@@ -21,6 +25,32 @@ func (tx *Tx) projects() (all []memory.Project, err error) {
 func (tx *Tx) PutProject(p *memory.Project) error {
 	return tx.exec("INSERT OR REPLACE INTO projects VALUES (?, ?, ?, ?, ?, ?)",
 		p.Label, field{target: &p.Aliases}, p.Root, p.Remote, field{target: &p.Marks}, field{target: &p.Folders})
+}
+
+// removeUnusedProjects is for erasure: a project's path and remote say whom the user has worked for. One that
+// has a rule stays, so that the rule can still follow it.
+func (tx *Tx) removeUnusedProjects() error {
+	all, err := tx.projects()
+	if err != nil || len(all) == 0 {
+		return err
+	}
+	labels, labelsErr := column[string](tx, "SELECT project FROM conversations UNION SELECT scope_project FROM versions")
+	ruled, err := column[string](tx, "SELECT project FROM rules")
+	if err := cmp.Or(labelsErr, err); err != nil {
+		return err
+	}
+	hasRule := func(folder string) bool {
+		return slices.ContainsFunc(ruled, func(path string) bool {
+			rest, under := strings.CutPrefix(path, folder)
+			return under && (rest == "" || os.IsPathSeparator(rest[0]))
+		})
+	}
+	return forEach(all, func(p memory.Project) error {
+		if slices.ContainsFunc(labels, p.Has) || hasRule(p.Root) || slices.ContainsFunc(p.Folders, hasRule) {
+			return nil
+		}
+		return tx.exec("DELETE FROM projects WHERE label = ?", p.Label)
+	})
 }
 
 // ConversationsWithoutProject returns those, in any Block, that have a folder and no project.
