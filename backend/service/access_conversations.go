@@ -14,7 +14,7 @@ func (v *view) seesConversation(tx *vault.Tx, c *memory.Conversation) (bool, err
 		return v.reaches(c.BlockID), nil
 	}
 	hidden, err := tx.HiddenMessages(c.BlockID, v.caller.Client)
-	if err != nil || hidden[c.ID] == 0 {
+	if _, some := hidden[c.ID]; err != nil || !some {
 		return err == nil, err
 	}
 	extent, err := tx.Extent(c.ID)

@@ -77,7 +77,7 @@ func (v *view) eachOfConversations(tx *vault.Tx, block *memory.Block, all []memo
 			return err
 		}
 		info := ConversationInfo{Conversation: c, Block: block.Name, Messages: extent.Messages, LastTime: extent.LastTime}
-		if hidden[c.ID] > 0 {
+		if _, some := hidden[c.ID]; some {
 			if info, messages, err = v.withoutHidden(tx, info); err != nil {
 				return err
 			} else if len(messages) == 0 {

@@ -72,13 +72,18 @@ func (tx *Tx) CountsFor(block memory.ID, client string) (Counts, error) {
 }
 
 // HiddenMessages counts, by conversation, the messages of a Block that restricted memories keep wholly from a client.
+// Work is in no count of messages, so a conversation of which only work is hidden has an entry of 0.
 func (tx *Tx) HiddenMessages(block memory.ID, client string) (map[memory.ID]int, error) {
-	found, err := tx.withRetired(messages.all(tx, "CROSS JOIN conversations c ON c.id = r.conversation_id WHERE NOT r.forgotten AND NOT r.work AND +c.block_id = ? "+
+	found, err := tx.withRetired(messages.all(tx, "CROSS JOIN conversations c ON c.id = r.conversation_id WHERE NOT r.forgotten AND +c.block_id = ? "+
 		"AND r.id IN (SELECT source_id FROM derivations WHERE derived_id IN "+restrictedIDs+")", block))
 	hidden := map[memory.ID]int{}
 	for i := range found {
-		if found[i].HiddenFrom(client) {
-			hidden[found[i].ConversationID]++
+		if m := &found[i]; m.HiddenFrom(client) {
+			count := hidden[m.ConversationID]
+			if !m.Work {
+				count++
+			}
+			hidden[m.ConversationID] = count
 		}
 	}
 	return hidden, err
