@@ -116,6 +116,9 @@ func Rank(blocks []*Block, q Query) []*Hit {
 	if q.intent.command {
 		favourLastSuccess(hits)
 	}
+	if q.intent.cure && !q.Without.Has(Kinds) {
+		favourCure(hits)
+	}
 	hits = q.winnow(hits)
 	hits = hits[:min(len(hits), q.Limit+q.Limit/2+spareHits)]
 	if q.asksLatest {

@@ -99,6 +99,9 @@ type candidate struct {
 	// beforeWork says that steps follow it, and shown is what a context shows of it.
 	beforeWork bool
 	shown      string
+	// refuted says that the user's next words were that its episode had failed. cures is for the closing reply of one that
+	// began with such words, and did not end in them.
+	refuted, cures bool
 }
 
 const (
@@ -133,6 +136,7 @@ func (g *gatherer) appraiseEpisode(passages []passage, start, end int, shared cl
 		}
 		c.clues[nearWords], c.clues[lateness] = wordsNear(passages, i, scores), float32(i)/float32(len(passages))
 		c.clues[failedAttempt] = oneIf(g.intent.cure && !c.startsEpisode() && (refuted || nextRunFails(passages[i+1:end])))
+		c.refuted, c.cures = refuted && !c.startsEpisode(), closing && !refuted && g.intent.cure && refutes(passages[start].Item.Text)
 		g.readClues(&c, closing)
 		for clue, value := range c.clues {
 			if !g.Without.Has(clueWeights[clue].signal) {
@@ -219,11 +223,28 @@ func favourLastSuccess(hits []*Hit) {
 		}
 	}
 	if latest != best {
-		const justAhead = 1.01
 		latest.add(Dates, justAhead*best.Score-latest.Score)
 		sortHits(hits)
 	}
 }
+
+// favourCure puts the reply that ended a run of failed attempts ahead of them, though they stand nearer to the error's words.
+func favourCure(hits []*Hit) {
+	at := slices.IndexFunc(hits, func(hit *Hit) bool { return hit.work != nil && hit.work.refuted })
+	if at < 0 {
+		return
+	}
+	failed := hits[at]
+	cure := slices.IndexFunc(hits, func(hit *Hit) bool {
+		return hit.work != nil && hit.work.cures && hit.Item.Conversation.ID == failed.Item.Conversation.ID && hit.Item.Time.After(failed.Item.Time)
+	})
+	if cure > at {
+		hits[cure].add(Kinds, justAhead*failed.Score-hits[cure].Score)
+		sortHits(hits)
+	}
+}
+
+const justAhead = 1.01
 
 // sameTask is the cosine from which two commands are taken to do the same thing.
 const sameTask = 0.55
