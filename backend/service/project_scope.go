@@ -114,11 +114,23 @@ func (e *edit) giveProject(m *memory.Memory, req RememberRequest) error {
 	if req.General || m.Scope.Project != "" || len(places) != 1 || !places[0].Present() || aboutUser(m) {
 		return nil
 	}
+	if e.view.isOfOtherProjects(m.BlockID, places[0]) {
+		return nil
+	}
 	p, err := e.noteProject(places[0].Top)
 	if p != nil {
 		m.Scope.Project = p.Label
 	}
 	return err
+}
+
+// isOfOtherProjects reports whether rules give a Block to projects other than a place's, and nothing said there goes to it.
+// What is saved in it from that place is meant for them, and the place's label would hide it from them.
+func (c *catalog) isOfOtherProjects(block memory.ID, at project.Location) bool {
+	if own := c.ruledBlock(at, false); own != nil && own.ID == block || c.activeBlock().ID == block {
+		return false
+	}
+	return slices.ContainsFunc(c.Rules, func(rule memory.Rule) bool { return rule.BlockID == block })
 }
 
 // summaryOf keeps the curator's summary of a Block, which tells of all its projects at once, from a caller who is in one.

@@ -8,9 +8,9 @@ import (
 	"cairn/backend/project/projecttest"
 )
 
-func (r *rig) rule(folder, block string) RuleSet {
+func (r *rig) rule(folder, block string) {
 	r.t.Helper()
-	return must(r.SetRule(r.ctx, Owner(), RuleRequest{Folder: folder, Block: block, Exclude: block == ""}))(r.t)
+	must(r.SetRule(r.ctx, Owner(), RuleRequest{Folder: folder, Block: block, Exclude: block == ""}))(r.t)
 }
 
 func TestAConnectionGetsItsProjectsItemsAndTheGeneralOnes(t *testing.T) {
@@ -66,6 +66,16 @@ func TestARuleBringsItsProjectsHistoryAndMemoriesAlong(t *testing.T) {
 	equal(t, r.listed("client"), "Vouchers last for a month")
 	r.client("editor", memory.Write, "client")
 	holds(t, r.told(r.toolIn(store)), true, "make quillwort")
+}
+
+func TestWhatIsSavedInAnotherProjectsBlockReachesThatProject(t *testing.T) {
+	t.Parallel()
+	r, shop := newRig(t), repository(t, "shop")
+	r.blocks("client")
+	r.rule(shop, "client")
+	r.client("editor", memory.Write, "client")
+	r.store(Owner(), RememberRequest{Block: "client", Folder: repository(t, "blog"), Text: "Vouchers last for a month"})
+	equal(t, r.finds(r.toolIn(shop), "vouchers"), "Vouchers last for a month")
 }
 
 func TestAnExclusionStaysWithItsRepository(t *testing.T) {
