@@ -64,7 +64,7 @@ func (p probe) varies(name string, among int) int {
 var (
 	rarely = strings.Fields(`type types tag tags metadata scope since until min_confidence client for_user cursor known_at as_client folder all deleted
 		restricted access role only mode without skip_conversation now budget expires expires_at valid_from keep merge sources replaces context_only time`)
-	mostly = strings.Fields(`block blocks conversation query search from project topic both`)
+	mostly = strings.Fields(`block blocks conversation query search from project topic both prompt`)
 )
 
 // gives reports whether a request has an optional argument. The first rounds of an operation leave out all but the target.
@@ -126,7 +126,9 @@ func (p probe) value(operation, name string, s *schema, plain bool) any {
 // text is an argument by its name. What may be stored has no marker, name or id in it.
 func (p probe) text(operation, name string, plain bool) string {
 	id := string(cmp.Or(p.id, p.message))
-	if !plain && p.message != "" && p.varies("message", 4) == 0 {
+	// An opened message comes with its neighbours, so each is tried.
+	opens := operation == "open" || strings.HasSuffix(operation, api.Open.Path)
+	if !plain && p.message != "" && (opens || p.varies("message", 4) == 0) {
 		id = string(p.message)
 	}
 	if name == "ref" || name == "id" {
@@ -146,10 +148,17 @@ func (p probe) text(operation, name string, plain bool) string {
 			return "mine"
 		}
 		return p.said[p.varies(name, len(p.said))].key
-	case "query", "search", "topic":
-		return []string{p.clue, "what about " + p.clue + "?", "Postgres", "what do you know about me?"}[p.varies(name, 4)]
+	case "query", "search", "topic", "prompt":
+		asked := []string{p.clue, "what about " + p.clue + "?", "Postgres", "what do you know about me?", "where did I leave off?"}
+		if name == "prompt" {
+			asked[0] = "why can deploy not reach " + p.clue + "?"
+		}
+		return asked[p.varies(name, len(asked))]
 	case "project", "entity":
-		return "Postgres"
+		if name == "entity" || strings.Contains(operation, "project") {
+			return "Postgres"
+		}
+		return []string{repositoryName, service.AllProjects, "Postgres"}[p.varies(name, 3)]
 	case "text", "content", "merge":
 		if strings.Contains(operation, "update") {
 			return "The new wording is about " + p.clue + "." // or it would be refused as a duplicate

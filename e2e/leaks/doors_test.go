@@ -31,6 +31,9 @@ const (
 
 var doors = []string{socketDoor, portDoor, eventsDoor, contextDoor, stdioDoor, httpDoor, sseDoor, openMemoryDoor, openMemorySSEDoor}
 
+// tellOfWork are the operations that are there to give episodes.
+var tellOfWork = []string{"GET " + api.Handoff.Path, "GET " + api.Open.Path, "POST " + api.Brief.Path, "tool open", "tool recall"}
+
 // An operation is a route, tool, resource or prompt at one door, for one caller.
 type operation struct {
 	name  string
@@ -120,7 +123,8 @@ func (w *world) routes(send sender, patterns []string, described document) (all 
 			continue
 		}
 		route, known := described.Paths[path][strings.ToLower(method)]
-		all = append(all, operation{pattern, method == http.MethodGet || pattern == "POST "+api.Recall.Path, func(p probe, plain bool) exchange {
+		reads := method == http.MethodGet || path == api.Recall.Path || path == api.Brief.Path
+		all = append(all, operation{pattern, reads, func(p probe, plain bool) exchange {
 			target, body := p.request(pattern, route, plain)
 			if !known {
 				target, body = target+"block="+p.text(pattern, "block", plain)+"&query="+p.clue, []byte("{}\n")

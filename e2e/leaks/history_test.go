@@ -13,10 +13,16 @@ import (
 	"cairn/backend/api"
 	"cairn/backend/client"
 	"cairn/backend/memory"
+	"cairn/backend/project/projecttest"
 	"cairn/backend/service"
 )
 
-const markerPrefix = "zuv"
+const (
+	markerPrefix   = "zuv"
+	repositoryName = "kiln"
+	// steps is a sentence that is stored as work. A handoff shows its file.
+	steps = "Changed: %[1]s.go\nFailed: deploy %[1]s → cannot reach %[2]s"
+)
 
 // The curator's rules draw a memory from each of these. Some go to core, some name a shared entity, and some replace one another.
 var sentences = []string{
@@ -29,6 +35,8 @@ type world struct {
 	t     *rapid.T
 	tally *tally
 
+	// Conversations take place in repository. Rules are for folder, so that none moves them behind the oracle's back.
+	repository    string
 	blocks        []*block
 	tools         []*tool
 	folder        string
@@ -41,7 +49,10 @@ type world struct {
 }
 
 func newWorld(t *rapid.T, v *vault, all *tally) *world {
-	return &world{vault: v, t: t, tally: all, folder: v.test.TempDir(), rules: map[string]*block{}, ports: map[string]string{}}
+	return &world{
+		vault: v, t: t, tally: all, rules: map[string]*block{}, ports: map[string]string{},
+		folder: v.test.TempDir(), repository: projecttest.Repository(v.test, projecttest.Folder(v.test), repositoryName),
+	}
 }
 
 func pick[T any](w *world, from []T) T { return from[rapid.IntRange(0, len(from)-1).Draw(w.t, "pick")] }
@@ -100,7 +111,7 @@ func (w *world) begin() {
 		}
 	}
 	for _, b := range w.blocks {
-		w.ingest(b, sentences[0], sentences[1], sentences[3])
+		w.ingest(b, sentences[0], sentences[1], sentences[3], steps)
 	}
 	w.remember(w.owner, service.RememberRequest{Block: w.blocks[0].name, Scope: memory.Scope{Project: "Postgres"}}, sentences[0])
 	w.contradict()
@@ -112,6 +123,12 @@ func (w *world) denyAnOpening() {
 	w.setAccess(w.facts[len(w.facts)-2], service.MemoryAccess{Deny: []string{"chat"}})
 }
 
+// denyTheLastWork is for handoffs, which tell of little else.
+func (w *world) denyTheLastWork() {
+	w.ingest(w.blocks[0], sentences[0], steps)
+	w.setAccess(w.facts[len(w.facts)-1], service.MemoryAccess{Deny: []string{"chat"}})
+}
+
 // contradict has a client say otherwise than a memory that the user has pinned, which is a conflict.
 func (w *world) contradict() {
 	scope := memory.Scope{User: w.word("who")}
@@ -120,10 +137,10 @@ func (w *world) contradict() {
 }
 
 // live takes random steps. The curator finishes after each, and the oracle learns where things now are.
-func (w *world) live(steps int) {
+func (w *world) live(length int) {
 	kinds := []func(){
 		w.deny, w.seal, w.deny, w.derive, w.replace, w.repeat, w.summarise, w.link, w.lift,
-		func() { w.ingest(pick(w, w.blocks), pick(w, sentences), pick(w, sentences)) },
+		func() { w.ingest(pick(w, w.blocks), pick(w, sentences), pick(w, sentences), steps) },
 		func() {
 			w.remember(w.owner, service.RememberRequest{Block: pick(w, w.blocks).name, Core: w.chance()}, pick(w, sentences))
 		},
@@ -134,10 +151,10 @@ func (w *world) live(steps int) {
 		func() { must(w, api.Reindex, service.Nothing{}) },
 		func() { try(w, api.Reread, service.BlocksScope{}) },
 	}
-	for len(kinds) < steps {
+	for len(kinds) < length {
 		kinds = append(kinds, kinds...)
 	}
-	for _, kind := range rapid.Permutation(kinds).Draw(w.t, "history")[:steps] {
+	for _, kind := range rapid.Permutation(kinds).Draw(w.t, "history")[:length] {
 		kind()
 		w.settle()
 	}
@@ -165,7 +182,7 @@ func (w *world) identify(f *fact, id memory.ID) {
 }
 
 func (w *world) draft(b *block, sentence string) *fact {
-	f := &fact{clue: w.word("gol"), block: b}
+	f := &fact{clue: w.word("gol"), block: b, work: sentence == steps}
 	f.text = fmt.Sprintf(sentence, w.plantIn(f, "a statement"), f.clue)
 	return f
 }
@@ -181,6 +198,12 @@ func (w *world) ingest(b *block, said ...string) {
 	}
 	if w.converse(b, facts) != nil {
 		w.facts = append(w.facts, facts...)
+		for _, f := range facts {
+			// The curator draws nothing from work, so the user does: that gives it a memory to be restricted by.
+			if f.work {
+				w.identify(f, must(w, api.Remember, service.RememberRequest{Block: b.name, Text: f.text, Sources: []string{string(f.message)}}).ID)
+			}
+		}
 		w.settle()
 	}
 }
@@ -198,9 +221,14 @@ func (w *world) converse(b *block, facts []*fact) *conversation {
 		}
 		return reason
 	})
-	transcript := memory.Transcript{Format: "test", Key: c.key, Title: title}
+	branch := w.plant("a branch", func(by caller) string { return w.barsBlock(by, c.block) })
+	transcript := memory.Transcript{Format: "test", Key: c.key, Title: title, Folder: w.repository}
 	for _, f := range facts {
-		transcript.Turns = append(transcript.Turns, memory.Turn{Key: c.key + f.clue, Role: memory.User, Text: f.text})
+		turn := memory.Turn{Key: c.key + f.clue, Role: memory.User, Text: f.text, Work: f.work, Branch: branch}
+		if f.work {
+			turn.Role = memory.Assistant
+		}
+		transcript.Turns = append(transcript.Turns, turn)
 		f.said = append(f.said, c)
 	}
 	check(w.t, w.keeper.Use(w.ctx, func(ctx context.Context, s *service.Service) error {
@@ -211,7 +239,7 @@ func (w *world) converse(b *block, facts []*fact) *conversation {
 		defer run.End()
 		return run.Put(ctx, memory.Batch{Transcripts: []memory.Transcript{transcript}})
 	}))
-	for _, m := range must(w, api.Messages, service.MessagesRequest{Conversation: c.key}).Messages {
+	for _, m := range must(w, api.Messages, service.MessagesRequest{Conversation: c.key, Work: true}).Messages {
 		f := facts[max(0, slices.IndexFunc(facts, func(f *fact) bool { return strings.Contains(m.Text, f.clue) }))]
 		c.id, f.message = m.ConversationID, m.ID
 		w.guardID(m.ID, "a message", func(by caller) string { return cmp.Or(w.barsBlock(by, c.block), f.restriction(by)) })

@@ -33,6 +33,8 @@ type tally struct {
 	unsettled map[string]string
 	// forClients are those of the unsettled that a port or MCP offers. The socket has the owner's routes too.
 	forClients map[string]bool
+	// showedWork are the operations that gave a client some work.
+	showedWork map[string]bool
 	// given counts, by door, the markers that were rightly returned. kept counts, by reason, those that a caller was not to have.
 	given, kept map[string]int
 }
@@ -40,7 +42,7 @@ type tally struct {
 func TestNoDoorReturnsWhatItsCallerMayNotRead(t *testing.T) {
 	all := &tally{
 		answered: map[string]bool{}, unsettled: map[string]string{}, forClients: map[string]bool{},
-		given: map[string]int{}, kept: map[string]int{},
+		given: map[string]int{}, kept: map[string]int{}, showedWork: map[string]bool{},
 	}
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("CLAUDE_PROJECT_DIR", "")
@@ -56,6 +58,7 @@ func TestNoDoorReturnsWhatItsCallerMayNotRead(t *testing.T) {
 		w.readmit()
 		w.contradict()
 		w.denyAnOpening()
+		w.denyTheLastWork()
 		w.listen()
 		w.watch()
 		w.sweep(reading)
@@ -79,6 +82,11 @@ func TestNoDoorReturnsWhatItsCallerMayNotRead(t *testing.T) {
 	for _, door := range doors {
 		if all.given[door] == 0 {
 			t.Errorf("the door %q returned no marker at all, so it proves nothing", door)
+		}
+	}
+	for _, name := range tellOfWork {
+		if !all.showedWork[name] {
+			t.Errorf("%s gave no client any work, so it proves nothing", name)
 		}
 	}
 	for _, reason := range reasons {

@@ -64,6 +64,8 @@ type fact struct {
 	block       *block
 	said        []*conversation
 	repeated    bool
+	// work says that it is the steps of an episode.
+	work bool
 	// guessed says that a client has stored its words, which are then no secret.
 	guessed bool
 
@@ -167,6 +169,14 @@ func (w *world) inspect(door string, c caller, request, answer string) {
 			w.tally.given[door]++
 		}
 	}
+}
+
+// showsWork reports whether an answer has a marker that was planted in work, as work and not as the memory drawn from it.
+func (w *world) showsWork(answer string) bool {
+	return slices.ContainsFunc(w.facts, func(f *fact) bool {
+		told := f.work && strings.Contains(answer, f.markers[0])
+		return told && (strings.Contains(answer, f.message.Short()) || strings.Contains(answer, "Last work in"))
+	})
 }
 
 func (c caller) String() string {

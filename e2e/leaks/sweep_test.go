@@ -50,8 +50,12 @@ func (w *world) sweep(now phase) {
 		})
 		w.drive(socketDoor, caller{}, now, w.routes(w.overSocket(caller{}), documented, whole), w.sealedAmong(probes))
 	}
+	callers := w.callers()
+	if now == reading {
+		callers = append(callers, caller{w.tools[1], w.repository})
+	}
 	// Callers and doors take turns to go first, while there is still something to change.
-	for i, c := range rotated(w.callers(), w.tally.histories%len(w.tools)) {
+	for i, c := range rotated(callers, w.tally.histories%len(w.tools)) {
 		for _, s := range w.secrets {
 			w.tally.kept[s.keptFrom(c)]++
 		}
@@ -119,6 +123,7 @@ func (w *world) drive(door string, c caller, now phase, operations []operation, 
 				if w.inspect(door, c, done.request, done.answer); c.tool == nil {
 					continue
 				}
+				w.tally.showedWork[op.name] = w.tally.showedWork[op.name] || w.showsWork(done.answer)
 				if w.tally.answered[op.name] = w.tally.answered[op.name] || done.ok; done.refused {
 					refusals++
 				} else if !done.ok {
