@@ -158,3 +158,14 @@ func TestHooksNeverBlockTheirClient(t *testing.T) {
 		contains(s, s.awaitContext(s.onPrompt, s.home), "Friday")
 	})
 }
+
+func TestThePromptHookNeverRepeatsItself(t *testing.T) {
+	forEachHookedClient(t, func(s session) {
+		s.json("remember", "--block", "work", "The kiln fires on Friday")
+		contains(s, s.awaitContext(s.onPrompt, s.home), "Friday")
+		equal(s, "context the second time", s.call(s.onPrompt, s.input(s.home, "")), "")
+		s.json("stop")
+		s.json("wait")
+		equal(s, "context after a restart", s.call(s.onPrompt, s.input(s.home, "")), "")
+	})
+}

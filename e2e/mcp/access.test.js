@@ -76,5 +76,5 @@ test("a project's rule confines a connection, by its roots or its working folder
   }
   roots[0] = folders.clientA;
   await byRoots.sendRootsListChanged();
-  assert.match(await byRoots.call("remember", { text: "Moved on" }), /in clientA\./);
+  assert.match(await byRoots.call("remember", { text: "Moved on" }), /in clientA, for the project clientA #1\/api\./);
 });

@@ -14,7 +14,7 @@ test("the full set has the default tools unchanged, and flat schemas, and stays 
   const { rig, agent } = await start(t);
   const { tools } = await agent.listTools();
   const few = (await (await rig.connect("agent")).listTools()).tools;
-  assert.equal(few.length, 8);
+  assert.equal(few.length, 9);
   for (const tool of few)
     assert.deepEqual(
       tools.find(({ name }) => name === tool.name),

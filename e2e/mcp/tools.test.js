@@ -21,7 +21,7 @@ test("one tool is told something, and another recalls it", async (t) => {
   assert.match(await c.refusal("recall", { ...question, block: "work" }), /No Block named "work" is open/);
 });
 
-test("the eight tools are small, flat and rightly hinted", async (t) => {
+test("the nine tools are small, flat and rightly hinted", async (t) => {
   const client = await Rig.for(t).connect("anyone");
   const { tools } = await client.listTools();
   const described = tools.map(({ name, inputSchema, annotations }) => [
@@ -29,8 +29,9 @@ test("the eight tools are small, flat and rightly hinted", async (t) => {
     [Object.keys(inputSchema.properties).sort().join(), annotations.readOnlyHint, annotations.destructiveHint],
   ]);
   assert.deepEqual(Object.fromEntries(described), {
-    recall: ["as_of,block,budget,query", true, false],
-    remember: ["block,core,replaces,tags,text,type", false, false],
+    recall: ["as_of,block,budget,project,query", true, false],
+    remember: ["block,core,general,replaces,tags,text,type", false, false],
+    open: ["id,page", true, false],
     update_memory: ["id,text", false, true],
     forget: ["id", false, true],
     list_memories: ["block,cursor,type", true, false],
@@ -46,7 +47,7 @@ test("the eight tools are small, flat and rightly hinted", async (t) => {
   };
   for (const tool of tools) assertFlat(tool.inputSchema);
   const tokens = encode(JSON.stringify(tools)).length;
-  assert.ok(tokens <= 1200, `the tools take ${tokens} tokens`);
+  assert.ok(tokens <= 1350, `the tools take ${tokens} tokens`);
   assert.match(client.getInstructions(), /call recall[\s\S]*call remember/);
   assert.ok(Buffer.byteLength(client.getInstructions()) < 2000);
 });
@@ -140,4 +141,33 @@ test("bad arguments and odd text get an answer, and the bridge lives", async (t)
   await ide.call("remember", { text: "half a pair \ud83d and a \0 NUL" });
   assert.match(await ide.call("recall", { query: "da nang \0" }), /\] Đà Nẵng → café ★\n/);
   assert.equal((await rig.cairn("list")).memories.length, 2);
+});
+
+test("open gives a memory whole, by the id that a recall showed", async (t) => {
+  const rig = Rig.for(t, { embedder: false, curator: false });
+  await rig.grant("ide", "personal");
+  const ide = await rig.connect("ide");
+  const text = "Proxy settings\nproxy:\n  hosts:\n    - kiln";
+  await ide.call("remember", { text });
+
+  const [, id] = (await ide.call("recall", { query: "proxy" })).match(/\[([0-9a-f]{8}) /);
+  assert.ok((await ide.call("open", { id })).includes(text));
+  await ide.call("forget", { id });
+  assert.match(await ide.refusal("open", { id }), /has that id/);
+});
+
+test("a string that plainly spells a list, a number or a switch is taken for one", async (t) => {
+  const rig = Rig.for(t, { embedder: false, curator: false });
+  await rig.grant("ide", "personal");
+  const ide = await rig.connect("ide");
+  await ide.call("remember", { text: "Glazes are in the binder", tags: '["glaze", "paper"]', core: "True" });
+  await ide.call("remember", { text: "Cones are in the drawer", tags: "cone, kiln", core: "false" });
+
+  const { memories } = await rig.cairn("list");
+  assert.deepEqual(memories.map(({ tags, core }) => `${tags} ${core === true}`).sort(), [
+    "cone,kiln false",
+    "glaze,paper true",
+  ]);
+  assert.match(await ide.call("recall", { query: "cones", budget: "300" }), /drawer/);
+  assert.match(await ide.refusal("recall", { query: "cones", budget: "plenty" }), /budget/);
 });

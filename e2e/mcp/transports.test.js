@@ -129,7 +129,7 @@ test("the Python SDK works on each transport, with its roots", async (t) => {
   const done = JSON.parse((await running).stdout);
   for (const { server } of own) {
     const { tools, results } = done.shift();
-    assert.equal(tools.length, 8);
+    assert.equal(tools.length, 9);
     assert.match(results[0].text, /in work\./, server.type);
     assert.match(results[1].text, new RegExp(`Python came by ${server.type}`));
     assert.ok(results[2].refused);
