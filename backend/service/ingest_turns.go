@@ -179,17 +179,8 @@ func (th *thread) turn(turn *memory.Turn) error {
 	if imported, err := th.imported(m.Text, turn.Role); err != nil || imported {
 		return err
 	}
-	for _, k := range known {
-		if k.Length < m.Length && bytes.Equal(k.Digest, identity("text", turn.Text[:k.Length])) {
-			return th.extend(k.ID, m)
-		}
-		if k.Length > m.Length {
-			// An older copy of the file, from before the reply was whole.
-			if stored, err := th.FindMessages(string(k.ID)); err != nil || strings.HasPrefix(stored[0].Text, m.Text) {
-				th.tally.Known++
-				return err
-			}
-		}
+	if merged, err := th.mergeInto(known, m, turn); err != nil || merged {
+		return err
 	}
 	if !m.Work {
 		th.count(&th.tally.Messages, th.block, in, slices.Concat(m.Key, m.Digest))
@@ -198,6 +189,23 @@ func (th *thread) turn(turn *memory.Turn) error {
 		addCounts(th.tally.Redacted, in.removed)
 	}
 	return th.add(m, turn)
+}
+
+// mergeInto reports whether a turn is a longer or a shorter reading of a stored one, and keeps the longer.
+func (th *thread) mergeInto(known []vault.KnownTurn, m *memory.Message, turn *memory.Turn) (bool, error) {
+	for _, k := range known {
+		if k.Length < m.Length && bytes.Equal(k.Digest, th.service.vault.Identity("text", turn.Text[:k.Length])) {
+			return true, th.extend(k.ID, m)
+		}
+		if k.Length > m.Length {
+			// An older copy of the file, from before the reply was whole.
+			if stored, err := th.FindMessages(string(k.ID)); err != nil || strings.HasPrefix(stored[0].Text, m.Text) {
+				th.tally.Known++
+				return true, err
+			}
+		}
+	}
+	return false, nil
 }
 
 // branchOf gives a turn that has only just been said, by a client that records no branch, the one that is checked out.

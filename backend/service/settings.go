@@ -143,11 +143,12 @@ func (s *Service) Settings(ctx context.Context, caller Caller, req BlockRequest)
 		}
 		for _, known := range settings {
 			info := SettingInfo{known.key, v.text(known), known.fallback, known.help}
-			if known == activeSetting {
+			switch {
+			case known == activeSetting:
 				info.Value = v.active.Name
-			} else if known == repositoriesSetting {
+			case known == repositoriesSetting:
 				info.Value = cmp.Or(v.repositoriesBlock(), &memory.Block{Name: switchedOff}).Name
-			} else if known == endpointKeySetting && info.Value != "" {
+			case known == endpointKeySetting && info.Value != "":
 				info.Value = "(set)"
 			}
 			list.Settings = append(list.Settings, info)
