@@ -75,7 +75,7 @@ func (s script) results(outcome Verb, output string) (steps []Step) {
 	return steps
 }
 
-var trailers = regexp.MustCompile(`(?im)^\s*(?:(?:co-authored|signed-off)-by:|🤖).*$`)
+var trailers = regexp.MustCompile(`(?m)^\s*(?:[\w-]+-[Bb]y:.*|[A-Z]\w*(?:-[A-Z]\w*)+: \S+|🤖.*)$`)
 
 // prose puts a message on one line, with its subject set off from its body.
 func prose(message string) string {

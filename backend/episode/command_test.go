@@ -42,7 +42,7 @@ func TestCommands(t *testing.T) {
 		"shown, then failed":   {failed, "cat a && false", "a line of a", "Failed: cat a && false"},
 
 		"commit": {
-			ran, "git commit -m \"$(cat <<'EOF'\nFire hotter\n\nCone 6 was raw.\n\nCo-Authored-By: A <a@example.org>\nEOF\n)\"", "[main 1a2b3c4] Fire hotter",
+			ran, "git commit -m \"$(cat <<'EOF'\nFire hotter\n\nCone 6 was raw.\n\nChange-Id: I4f2a\nCo-Authored-By: A <a@example.org>\nEOF\n)\"", "[main 1a2b3c4] Fire hotter",
 			"Ran: git commit -m …\nCommitted: 1a2b3c4 Fire hotter — Cone 6 was raw.",
 		},
 		"commit, failed push": {

@@ -215,6 +215,7 @@ func (s *Service) recallHandoff(ctx context.Context, caller Caller, v *view, blo
 	}
 	found.Context, found.Tokens, found.built = built.Text, built.Tokens, built
 	s.noteGiven(caller, built.Given())
+	s.tellQuery(v, req, found.Blocks, built.Items)
 	if req.ContextOnly {
 		return found, nil
 	}

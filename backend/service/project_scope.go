@@ -94,11 +94,13 @@ var (
 	ofUser = regexp.MustCompile(`(?i)^\W*(?:i|my|the user|user(?:['’]s)?|call me|address me|` +
 		`(?:(?:always|never|please) )?(?:answer|reply|respond|speak|talk))[\s'’]`)
 	ofHere = regexp.MustCompile(`(?i)\b(?:here|(?:this|the|our) (?:repo|repository|project|codebase|package|service|app|branch))\b`)
+	// ofWork is a report of something done, as in "I moved the billing job to 3 am".
+	ofWork = regexp.MustCompile(`(?i)^\W*(?:i|the user)(?:['’]ve| have| has| just)* (?:\w+[^e\W]ed|made|wrote|built|set|put|ran) (?:the|our|this)\b`)
 )
 
 // aboutUser reports whether a statement holds in every project.
 func aboutUser(m *memory.Memory) bool {
-	return (m.Type == memory.Preference || ofUser.MatchString(m.Text)) && !ofHere.MatchString(m.Text)
+	return (m.Type == memory.Preference || ofUser.MatchString(m.Text)) && !ofHere.MatchString(m.Text) && !ofWork.MatchString(m.Text)
 }
 
 // giveProject labels a memory with the project that its writer is working in.
@@ -133,12 +135,9 @@ func (c *catalog) isOfOtherProjects(block memory.ID, at project.Location) bool {
 	return slices.ContainsFunc(c.Rules, func(rule memory.Rule) bool { return rule.BlockID == block })
 }
 
-// summaryOf keeps the curator's summary of a Block, which tells of all its projects at once, from a caller who is in one.
-// That of the Block for repositories is kept from every client, since it does not say which project each part is about.
+// summaryOf keeps the curator's summary of a Block from a caller who is in a project, where it would be beside the point.
 func (v *view) summaryOf(current *standing) string {
-	code := v.repositoriesBlock()
-	mixed := len(v.workingIn()) > 0 || !v.caller.owner && code != nil && code.ID == current.summary.BlockID
-	if current.summary.Actor == memory.CuratorActor && mixed {
+	if current.summary.Actor == memory.CuratorActor && len(v.workingIn()) > 0 {
 		return ""
 	}
 	return current.summary.Text

@@ -21,7 +21,8 @@ func TestAConnectionGetsItsProjectsItemsAndTheGeneralOnes(t *testing.T) {
 	r.store(inShop, RememberRequest{Text: "A deploy needs the toadflax key", Core: true})
 	r.store(inShop, RememberRequest{Text: "I never deploy on Fridays"})
 	r.wait()
-	ofShop := []string{"zephyr", "quillwort", "toadflax"}
+	r.store(inShop, RememberRequest{Text: "I moved the deploy of yarrow to midnight"})
+	ofShop := []string{"zephyr", "quillwort", "toadflax", "yarrow"}
 	r.andAfterRestart(func() {
 		holds(t, r.recalls(inShop, "deploy"), true, append(ofShop, "Fridays")...)
 		holds(t, r.recalls(inShop, "deploy"), false, "project shop")

@@ -56,8 +56,9 @@ func (tx *Tx) SummariesFrom(source memory.ID) ([]memory.Summary, error) {
 
 // Extracted returns up to n current, unrestricted memories that the curator drew from a Block's conversations, or from one of them,
 // and that are newer than the record with the id after. They are the most important, and come oldest first.
+// A Block's are its general ones, since its summary does not say which project each part is about.
 func (tx *Tx) Extracted(block, conversation, after memory.ID, n int) ([]memory.Memory, error) {
-	within, args := "AND NOT m.core", []any{block, after, n}
+	within, args := "AND NOT m.core AND v.scope_project = ''", []any{block, after, n}
 	if conversation != "" {
 		within = "AND m.id IN (SELECT d.derived_id FROM messages JOIN derivations d ON d.source_id = messages.id WHERE conversation_id = ?4 AND NOT d.mention)"
 		args = append(args, conversation)
