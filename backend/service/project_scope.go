@@ -78,10 +78,15 @@ func (v *view) projectsNamed(name string) (found []*memory.Project) {
 func (c *catalog) projectName(label string) string {
 	p := c.projectOf(label)
 	name := p.Name()
-	if slices.ContainsFunc(c.Projects, func(other memory.Project) bool { return other.Label != p.Label && other.Name() == name }) {
-		return memory.FolderName(strings.TrimSuffix(strings.TrimRight(p.Root, `/\`), name)) + "/" + name
+	namesake := findIn(c.Projects, func(other *memory.Project) bool { return other.Label != p.Label && other.Name() == name })
+	switch {
+	case namesake == nil:
+		return name
+	case namesake.Root == p.Root:
+		// One took the place of the other, and has a number in its label.
+		return memory.FolderName(p.Label)
 	}
-	return name
+	return memory.FolderName(strings.TrimSuffix(strings.TrimRight(p.Root, `/\`), name)) + "/" + name
 }
 
 var (
@@ -89,11 +94,13 @@ var (
 	ofUser = regexp.MustCompile(`(?i)^\W*(?:i|my|the user|user(?:['’]s)?|call me|address me|` +
 		`(?:(?:always|never|please) )?(?:answer|reply|respond|speak|talk))[\s'’]`)
 	ofHere = regexp.MustCompile(`(?i)\b(?:here|(?:this|the|our) (?:repo|repository|project|codebase|package|service|app|branch))\b`)
+	// ofWork is a report of something done, as in "I moved the billing job to 3 am".
+	ofWork = regexp.MustCompile(`(?i)^\W*(?:i|the user)(?:['’]ve| have| has| just)* (?:\w+[^e\W]ed|made|wrote|built|set|put|ran) (?:the|our|this)\b`)
 )
 
 // aboutUser reports whether a statement holds in every project.
 func aboutUser(m *memory.Memory) bool {
-	return (m.Type == memory.Preference || ofUser.MatchString(m.Text)) && !ofHere.MatchString(m.Text)
+	return (m.Type == memory.Preference || ofUser.MatchString(m.Text)) && !ofHere.MatchString(m.Text) && !ofWork.MatchString(m.Text)
 }
 
 // giveProject labels a memory with the project that its writer is working in.
@@ -109,6 +116,9 @@ func (e *edit) giveProject(m *memory.Memory, req RememberRequest) error {
 	if req.General || m.Scope.Project != "" || len(places) != 1 || !places[0].Present() || aboutUser(m) {
 		return nil
 	}
+	if e.view.isOfOtherProjects(m.BlockID, places[0]) {
+		return nil
+	}
 	p, err := e.noteProject(places[0].Top)
 	if p != nil {
 		m.Scope.Project = p.Label
@@ -116,7 +126,16 @@ func (e *edit) giveProject(m *memory.Memory, req RememberRequest) error {
 	return err
 }
 
-// summaryOf keeps the curator's summary of a Block, which tells of all its projects at once, from a caller who is in one.
+// isOfOtherProjects reports whether rules give a Block to projects other than a place's, and nothing said there goes to it.
+// What is saved in it from that place is meant for them, and the place's label would hide it from them.
+func (c *catalog) isOfOtherProjects(block memory.ID, at project.Location) bool {
+	if own := c.ruledBlock(at, false); own != nil && own.ID == block || c.activeBlock().ID == block {
+		return false
+	}
+	return slices.ContainsFunc(c.Rules, func(rule memory.Rule) bool { return rule.BlockID == block })
+}
+
+// summaryOf keeps the curator's summary of a Block from a caller who is in a project, where it would be beside the point.
 func (v *view) summaryOf(current *standing) string {
 	if current.summary.Actor == memory.CuratorActor && len(v.workingIn()) > 0 {
 		return ""

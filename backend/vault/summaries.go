@@ -56,13 +56,12 @@ func (tx *Tx) SummariesFrom(source memory.ID) ([]memory.Summary, error) {
 
 // Extracted returns up to n current, unrestricted memories that the curator drew from a Block's conversations, or from one of them,
 // or for one project, and that are newer than the record with the id after. They are the most important, and come oldest first.
+// A Block's are its general ones, since its summary does not say which project each part is about.
 func (tx *Tx) Extracted(block, conversation memory.ID, project string, after memory.ID, n int) ([]memory.Memory, error) {
-	within, args := "AND NOT m.core", []any{block, after, n}
+	within, args := "AND NOT m.core AND v.scope_project = ?4", []any{block, after, n, project}
 	if conversation != "" {
 		within = "AND m.id IN (SELECT d.derived_id FROM messages JOIN derivations d ON d.source_id = messages.id WHERE conversation_id = ?4 AND NOT d.mention)"
-		args = append(args, conversation)
-	} else if project != "" {
-		within, args = "AND v.scope_project = ?4", append(args, project)
+		args[3] = conversation
 	}
 	return versions.all(tx, `WHERE r.id IN (SELECT v.id FROM memories m JOIN versions v ON v.id = m.head
 		WHERE m.block_id = ?1 AND m.state = 'current' AND m.id > ?2 AND v.origin_actor = 'curator'

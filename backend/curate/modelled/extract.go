@@ -19,9 +19,9 @@ const (
 	repeatedFrom = 0.7
 	// A draft is a source of a note if it has this share of the note's words.
 	sourceFrom = 0.3
+	// A note is kept if the classifier gives this score, on average, to it and to its best source.
+	keepFrom = 0.45
 )
-
-var KeepFrom = 0.45
 
 // Extract adds the model's notes to what the classifier keeps word for word.
 func (c curator) Extract(ctx context.Context, passage curate.Passage) ([]curate.Candidate, error) {
@@ -39,7 +39,7 @@ func (c curator) Extract(ctx context.Context, passage curate.Passage) ([]curate.
 			repeats := func(old curate.Candidate) bool { return shareIn(stems, sift.Stems(old.Text)) >= repeatedFrom }
 			// A small model writes something about nearly anything, and cannot tell which of its notes are any good.
 			note.Confidence = (note.Confidence + rules.Reweigh(ctx, passage.Embedder, note)) / 2
-			if note.Confidence >= KeepFrom && !slices.ContainsFunc(found, repeats) {
+			if note.Confidence >= keepFrom && !slices.ContainsFunc(found, repeats) {
 				found = append(found, note)
 			}
 		}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"context"
+	"slices"
 
 	"cairn/backend/curate"
 	"cairn/backend/curate/rules/sift"
@@ -9,7 +10,7 @@ import (
 )
 
 // The scores from which a draft is worth a chat model's time.
-var ReadSaid, ReadLesson = 0.2, 0.08
+const readSaid, readLesson = 0.2, 0.08
 
 // A Draft is words of one turn that might last.
 type Draft struct {
@@ -23,9 +24,11 @@ type Draft struct {
 // Borderline returns the drafts that the classifier neither keeps nor rules out, in order.
 func Borderline(ctx context.Context, passage curate.Passage) (drafts []Draft) {
 	embedder := trainedOn(passage.Embedder)
+	worked := slices.ContainsFunc(passage.Turns, func(t curate.Turn) bool { return t.Work })
 	for _, d := range sift.Shipped().Drafts(passage) {
 		score, keep := weigh(ctx, embedder, d)
-		if keep || d.Lesson && score < ReadLesson || !d.Lesson && score < ReadSaid {
+		// Amid work, what a user says and the classifier doubts is mostly an order, or a pasted review.
+		if keep || d.Lesson && score < readLesson || !d.Lesson && (worked || score < readSaid) {
 			continue
 		}
 		c := candidate(d, passage.Turns[d.Turn], score)
