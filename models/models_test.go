@@ -38,7 +38,7 @@ func TestEachEntryIsFoundByNameAndHasItsOwnFile(t *testing.T) {
 	if _, ok := Find("absent"); ok {
 		t.Error("found a model that is not there")
 	}
-	if m := DefaultChat(); m.Kind != Chat || m.NeedsConversion() {
+	if m := DefaultChat(); m.Kind != Chat || m.Bits != 4 {
 		t.Errorf("the default chat model is %+v", m)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"time"
@@ -61,14 +62,18 @@ func (s *Service) curatorMode(c *catalog) string {
 	return cmp.Or(s.opts.Curator, c.text(curatorSetting))
 }
 
-// localModel returns the model that the user chose, or else the best of the catalogue that is installed.
+// localModel returns the model that the user chose, or else of those installed the default, or else the largest.
 func (s *Service) localModel(c *catalog) modelChoice {
 	store, chosen := s.modelStore(), c.text(modelSetting)
 	path, name := chosen, filepath.Base(chosen)
 	var best int64
 	for _, m := range models.All() {
-		if m.Kind == models.Chat && (m.Name == chosen || chosen == automatic && m.MemoryBytes > best) && store.Installed(m) {
-			path, name, best = store.Path(m), m.Name, m.MemoryBytes
+		rank := m.MemoryBytes
+		if m.Default {
+			rank = math.MaxInt64
+		}
+		if m.Kind == models.Chat && (m.Name == chosen || chosen == automatic && rank > best) && store.Installed(m) {
+			path, name, best = store.Path(m), m.Name, rank
 		}
 	}
 	file, err := os.Stat(path)
