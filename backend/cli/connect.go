@@ -18,8 +18,8 @@ import (
 )
 
 type connectOptions struct {
-	blocks                  []string
-	readOnly, hooks, dryRun bool
+	blocks                           []string
+	readOnly, hooks, noSkill, dryRun bool
 }
 
 // connected is the JSON of `cairn connect` and `cairn disconnect`.
@@ -54,6 +54,7 @@ func (a *app) connect() *cobra.Command {
 	flags := cmd.Flags()
 	flags.BoolVar(&opts.readOnly, "read-only", false, "let it recall but not write")
 	flags.BoolVar(&opts.hooks, "hooks", false, "add context to each prompt and capture each conversation, where the client has hooks")
+	flags.BoolVar(&opts.noSkill, "no-skill", false, "do not add the skill that has its agent save lessons")
 	flags.BoolVar(&opts.dryRun, "dry-run", false, "show what would change, and change nothing")
 	return completing(a.blocksFlag(cmd, &opts.blocks, "grant the Block of this `name` (default: the active one); repeat it for more"), knownClients, nil)
 }
@@ -71,6 +72,8 @@ func (a *app) connectClient(client connect.Client, opts connectOptions) (connect
 	}
 	launch := a.launchOptions()
 	launch.Hooks, launch.DryRun = opts.hooks, opts.dryRun
+	// A client that cannot write would only be refused each time that it followed the skill.
+	launch.Skill = !opts.noSkill && slices.ContainsFunc(wanted, func(g service.GrantInfo) bool { return g.Right.Allows(memory.Write) })
 	if done.Result, err = client.Connect(env, launch); err != nil {
 		return done, err
 	}

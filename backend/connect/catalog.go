@@ -10,6 +10,8 @@ type profile struct {
 	places func(Env) []place
 	entry  entryFormat
 	hooks  *hookFormat
+	// skills gives the folder of the user's skills. It is nil for a client that documents none.
+	skills func(Env) string
 	// nextStep is what the user must do before a new entry works.
 	nextStep string
 	// chatOnly marks an app that is not for working on code.
@@ -30,28 +32,28 @@ func catalog() []profile {
 		},
 		{
 			id: "claude-code", title: "Claude Code", source: "claude-code", aliases: []string{"claude cli"},
-			places: claudeCodePlaces, entry: entryFormat{servers: "mcpServers", transport: "stdio"},
+			places: claudeCodePlaces, skills: claudeCodeSkills, entry: entryFormat{servers: "mcpServers", transport: "stdio"},
 			hooks:    claudeCodeHooks(),
 			nextStep: "Restart Claude Code. Its /mcp command then lists cairn.",
 		},
 		{
 			id: "cursor", title: "Cursor", source: "cursor",
-			places: cursorPlaces, entry: common, hooks: cursorHooks(),
+			places: cursorPlaces, skills: cursorSkills, entry: common, hooks: cursorHooks(),
 			nextStep: "Restart Cursor.",
 		},
 		{
 			id: "windsurf", title: "Windsurf", aliases: []string{"devin", "devin desktop", "codeium"},
-			places: windsurfPlaces, entry: common,
+			places: windsurfPlaces, skills: windsurfSkills, entry: common,
 			nextStep: "Restart Windsurf.",
 		},
 		{
 			id: "vscode", title: "VS Code", aliases: []string{"code", "visual studio code", "copilot", "github copilot"},
-			places: vsCodePlaces, entry: entryFormat{servers: "servers", transport: "stdio"},
+			places: vsCodePlaces, skills: copilotSkills, entry: entryFormat{servers: "servers", transport: "stdio"},
 			nextStep: "Restart VS Code and trust the cairn server when it asks. Copilot uses tools in agent mode.",
 		},
 		{
 			id: "cline", title: "Cline", source: "cline",
-			places: clinePlaces,
+			places: clinePlaces, skills: clineSkills,
 			// Without a timeout, Cline gives a server three seconds to start.
 			entry:    entryFormat{servers: "mcpServers", defaults: edit.Object{field("timeout", 60)}},
 			nextStep: "Restart Cline, or the editor that it runs in.",
@@ -63,19 +65,19 @@ func catalog() []profile {
 		},
 		{
 			id: "codex", title: "Codex", source: "codex", aliases: []string{"codex cli", "openai codex"},
-			places:   codexPlaces,
+			places: codexPlaces, skills: sharedSkills,
 			entry:    entryFormat{servers: "mcp_servers", defaults: edit.Object{field("startup_timeout_sec", 20)}},
 			hooks:    codexHooks(),
 			nextStep: "Restart Codex.",
 		},
 		{
 			id: "gemini-cli", title: "Gemini CLI", source: "gemini-cli", aliases: []string{"gemini"},
-			places: geminiPlaces, entry: entryFormat{servers: "mcpServers", filters: "mcp"}, hooks: geminiHooks(),
+			places: geminiPlaces, skills: geminiSkills, entry: entryFormat{servers: "mcpServers", filters: "mcp"}, hooks: geminiHooks(),
 			nextStep: "Restart Gemini CLI. It starts servers only in folders that you have trusted.",
 		},
 		{
 			id: "opencode", title: "OpenCode",
-			places: openCodePlaces,
+			places: openCodePlaces, skills: openCodeSkills,
 			entry: entryFormat{
 				servers: "mcp", transport: "local", commandIsList: true, environment: "environment",
 				defaults: edit.Object{field("enabled", true)},
@@ -84,7 +86,7 @@ func catalog() []profile {
 		},
 		{
 			id: "zed", title: "Zed", aliases: []string{"zed editor"},
-			places: zedPlaces, entry: entryFormat{servers: "context_servers"},
+			places: zedPlaces, skills: sharedSkills, entry: entryFormat{servers: "context_servers"},
 			nextStep: "Restart Zed if its agent panel does not list cairn.",
 		},
 	}

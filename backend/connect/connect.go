@@ -25,7 +25,9 @@ type Options struct {
 	// Home and Models are passed on as CAIRN_HOME and CAIRN_MODELS. Empty means the default.
 	Home, Models string
 	// Hooks adds the hooks. Without it, those that are there already are only brought up to date.
-	Hooks  bool
+	Hooks bool
+	// Skill adds the skill that has the agent save lessons, where the client has a folder for skills.
+	Skill  bool
 	DryRun bool
 }
 
@@ -61,7 +63,7 @@ type Setup struct {
 	Hooks    bool     `json:"hooks"`
 }
 
-// Connect writes Cairn's entry, and hooks if asked, into the client's files. It is idempotent, and writes
+// Connect writes Cairn's entry, and hooks and the skill if asked, into the client's files. It is idempotent, and writes
 // nothing unless every file can be edited. If a write fails, the Result lists the files that were done.
 func (c Client) Connect(env Env, opts Options) (Result, error) {
 	known, err := c.profile()
@@ -72,6 +74,9 @@ func (c Client) Connect(env Env, opts Options) (Result, error) {
 		return Result{}, err
 	}
 	plans, err := carryOut(known.targets(env, opts), target.planConnect, opts.DryRun)
+	if err == nil {
+		plans = append(plans, known.installSkill(env, opts))
+	}
 	result := resultOf(plans)
 	if err != nil {
 		return result, err
@@ -89,13 +94,16 @@ func (c Client) Connect(env Env, opts Options) (Result, error) {
 	return result, nil
 }
 
-// Disconnect removes Cairn's entry and hooks from the client's files.
+// Disconnect removes Cairn's entry, hooks and skill from the client's files.
 func (c Client) Disconnect(env Env, dryRun bool) (Result, error) {
 	known, err := c.profile()
 	if err != nil {
 		return Result{}, err
 	}
 	plans, err := carryOut(known.targets(env, Options{}), target.planDisconnect, dryRun)
+	if err == nil {
+		plans = append(plans, known.removeSkill(env, dryRun))
+	}
 	result := resultOf(plans)
 	if err == nil && slices.ContainsFunc(plans, plan.changes) {
 		result.Notes = append(result.Notes, fmt.Sprintf("Restart %s to end its connection to Cairn.", known.title))

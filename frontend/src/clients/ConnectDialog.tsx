@@ -58,7 +58,7 @@ function ConnectDialog({ initial, onClose }: { initial?: string; onClose: () => 
           tool &&
           (tool.configured
             ? "Its entry is brought up to date, and it keeps the Blocks that it has."
-            : "Cairn adds itself to the tool's configuration, and keeps a backup.")
+            : "Cairn adds itself to the tool's configuration, and keeps a backup. Most tools also get a short skill for saving lessons.")
         }
       />
       {!tool && <OwnEntry name={name} onName={setName} />}
