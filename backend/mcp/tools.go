@@ -34,7 +34,7 @@ func (c *connection) tools() []server.ServerTool {
 			mcp.WithString("as_of", mcp.Description("What held at this date (2026-03-02)"))),
 		tool(c, "open", reads, openItem, "Read a result whole, with what was said and done around it.", idArg, mcp.WithInteger("page")),
 		tool(c, "remember", adds, remember,
-			"Store one self-contained statement that will matter in later conversations: a decision, preference, fact or procedure. No small talk, guesses or secrets.",
+			"Save a lesson as you learn it, in one self-contained sentence: a decision and why, rule, cause and fix, how-to or user fact. No progress reports, guesses or secrets.",
 			mcp.WithString("text", mcp.Required()), blockArg,
 			typeArg,
 			mcp.WithArray("tags", mcp.WithStringItems()),
