@@ -147,6 +147,9 @@ func (a *app) forget() *cobra.Command {
 				if len(done.StillIn) > 0 {
 					a.say("Its words are still in %s. Update or forget that too.", shortIDs(done.StillIn))
 				}
+				for _, old := range done.Replaced {
+					a.say("It had replaced %[1]s: %[2]s\nTo bring that back: cairn restore %[1]s", old.ID.Short(), shorten(old.Text, cellTokens))
+				}
 			})
 		}, "forget 3f9c21ab", "forget --erase 3f9c21ab")
 	cmd.Flags().BoolVar(&erase, "erase", false, "erase it for good, from snapshots too; \"cairn erase memory\" previews that")

@@ -121,6 +121,9 @@ func forget(ctx context.Context, c *client.Client, args idArgs) (string, error) 
 	for _, id := range done.StillIn {
 		reply += fmt.Sprintf(" Its words are still in [%s].", id.Short())
 	}
+	for _, old := range done.Replaced {
+		reply += fmt.Sprintf("\nIt had replaced [%[1]s] %[2]q. If that holds again, the user can bring it back with `cairn restore %[1]s`.", old.ID.Short(), old.Text)
+	}
 	return reply, err
 }
 

@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"cairn/backend/memory"
@@ -25,6 +26,8 @@ type BulkOutcome struct {
 	Changed map[memory.ID][]memory.ID `json:"changed"`
 	// Duplicates were left as they were, because the Block would then have said the same thing twice.
 	Duplicates int `json:"duplicates"`
+	// Replaced are the memories that the forgotten ones had superseded.
+	Replaced []Named `json:"replaced,omitempty"`
 }
 
 // Bulk changes all of the memories or, if it fails, none. It passes over those that the action does not apply to.
@@ -38,6 +41,9 @@ func (s *Service) Bulk(ctx context.Context, caller Caller, req BulkRequest) (Bul
 		}
 		if err == nil && req.Action == "move" {
 			err = b.settleMoved()
+		}
+		if err == nil && req.Action == "forget" {
+			b.done.Replaced, err = e.replacedBy(slices.Concat(slices.Collect(maps.Values(b.done.Changed))...)...)
 		}
 		return err
 	})

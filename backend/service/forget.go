@@ -17,6 +17,8 @@ type Outcome struct {
 	State memory.State `json:"state"`
 	// StillIn are other memories, such as a long note, that have the words of the one forgotten.
 	StillIn []memory.ID `json:"still_in,omitempty"`
+	// Replaced are the memories that the forgotten one had superseded. Restore brings them back.
+	Replaced []Named `json:"replaced,omitempty"`
 }
 
 func (e *edit) outcome(r record) Outcome {
@@ -40,6 +42,9 @@ func (s *Service) Forget(ctx context.Context, caller Caller, req Target) (done O
 		err = e.forget(r, "")
 		if done = e.outcome(r); err == nil && r.memory != nil {
 			done.StillIn, err = e.stillIn(r.memory)
+		}
+		if err == nil {
+			done.Replaced, err = e.replacedBy(r.id())
 		}
 		return err
 	})
@@ -140,8 +145,12 @@ func (e *edit) restoreMemory(m *memory.Memory) error {
 			return err
 		}
 	}
+	return e.saveRestored(m, "")
+}
+
+func (e *edit) saveRestored(m *memory.Memory, reason string) error {
 	e.restrictions.worded = append(e.restrictions.worded, m.ID)
-	if err := firstError(e.save(m, memory.Restored, ""), e.refreshSources(m.ID)); err != nil {
+	if err := firstError(e.save(m, memory.Restored, reason), e.refreshSources(m.ID)); err != nil {
 		return err
 	}
 	_, err := e.fitCore(e.view.blockByID(m.BlockID))

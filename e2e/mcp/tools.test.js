@@ -74,7 +74,8 @@ test("a memory's life through the tools", async (t) => {
     /Redacted before storing/,
   );
   assert.match(await ide.call("list_memories"), /No meetings before ten \[redacted:/);
-  assert.match(await ide.call("forget", { id }), new RegExp(`cairn restore ${id}`));
+  const offersTheOldOne = `cairn restore ${id}[^]*I like early meetings.*cairn restore ${old}`;
+  assert.match(await ide.call("forget", { id }), new RegExp(offersTheOldOne));
   assert.equal(await ide.call("list_memories"), "No memories to list in personal.");
   assert.equal((await rig.cairn("restore", id)).state, "current");
 

@@ -369,6 +369,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/curator/chat-offer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["offerChat"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/curator/reread": {
         parameters: {
             query?: never;
@@ -395,6 +411,54 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["retryCurator"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/curator/tidy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["offerTidy"];
+        put?: never;
+        post: operations["tidy"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/curator/tidy/decline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["declineTidy"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/curator/tidy/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["undoTidy"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2150,6 +2214,7 @@ export interface components {
             };
             /** Format: int64 */
             duplicates: number;
+            replaced?: components["schemas"]["Named"][];
         };
         BulkRequest: {
             /** @enum {string} */
@@ -2157,6 +2222,20 @@ export interface components {
             block?: string;
             ids: string[];
             tag?: string;
+        };
+        ChatOffer: {
+            /** Format: int64 */
+            conversations: number;
+            /** Format: int64 */
+            days: number;
+            in_use?: string;
+            /** Format: int64 */
+            machine_memory_bytes: number;
+            model: components["schemas"]["ModelInfo"];
+            /** Format: int64 */
+            seconds_each: number;
+            too_little_memory: boolean;
+            unwanted: boolean;
         };
         CheckTokenRequest: {
             digest: string;
@@ -3006,6 +3085,10 @@ export interface components {
             block: string;
             id: string;
         };
+        Named: {
+            id: string;
+            text: string;
+        };
         NewMessage: {
             role?: string;
             speaker?: string;
@@ -3055,6 +3138,7 @@ export interface components {
             id: string;
             /** @enum {string} */
             kind: "memory" | "message";
+            replaced?: components["schemas"]["Named"][];
             state: string;
             still_in?: string[];
         };
@@ -3149,6 +3233,7 @@ export interface components {
             blocks: components["schemas"]["PublishedBlock"][];
         };
         PullRequest: {
+            reread?: boolean;
             use?: boolean;
         };
         Quote: {
@@ -3616,6 +3701,8 @@ export interface components {
             /** Format: date-time */
             started: string;
             suggested_embedder?: components["schemas"]["ModelSuggestion"];
+            /** Format: int64 */
+            untouched?: number;
             vault: components["schemas"]["Info"];
             version: string;
             waiting_clients: string[];
@@ -3672,6 +3759,18 @@ export interface components {
             blocks: components["schemas"]["SyncReport"][];
         };
         Target: Record<string, never>;
+        Tidied: {
+            archived: components["schemas"]["Named"][];
+            restored: components["schemas"]["Named"][];
+        };
+        TidyOffer: {
+            /** Format: int64 */
+            count: number;
+            examples: components["schemas"]["Named"][];
+        };
+        TidyRequest: {
+            dry_run?: boolean;
+        };
         Timeline: {
             bars: number[];
             /** Format: int64 */
@@ -3743,6 +3842,12 @@ export interface components {
         Unreached: {
             path: string;
             reason: string;
+        };
+        Untidied: {
+            /** Format: int64 */
+            restored: number;
+            /** Format: int64 */
+            retired: number;
         };
         UpdateBlockRequest: {
             active?: boolean;
@@ -4837,6 +4942,35 @@ export interface operations {
             };
         };
     };
+    offerChat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatOffer"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     reread: {
         parameters: {
             query?: never;
@@ -4890,6 +5024,134 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Nothing"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    offerTidy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TidyOffer"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    tidy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["TidyRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tidied"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    declineTidy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Nothing"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Nothing"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    undoTidy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Nothing"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Untidied"];
                 };
             };
             /** @description Error */

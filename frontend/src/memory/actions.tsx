@@ -6,7 +6,7 @@ import { openErase } from "../erase/EraseDialog";
 import type { Command } from "../frame/commands";
 import { openDialog } from "../frame/dialogs";
 import type { Entry } from "../items/item";
-import { capitalised, counted } from "../lib/format";
+import { capitalised, count, counted } from "../lib/format";
 import { copyText } from "../lib/native";
 import { Button, IconButton } from "../ui/Button";
 import { Menu } from "../ui/Menu";
@@ -26,6 +26,8 @@ const effects: Record<Change["action"], [done: string, opposite: Change["action"
   forget: ["forgotten", "restore"],
   restore: ["restored", "forget"],
 };
+
+const quotedLength = 120;
 
 const bulk = (body: Schemas["BulkRequest"]) => result(api.POST("/v1/bulk", { body }));
 
@@ -50,6 +52,26 @@ function outcomeOf(targets: Target[], change: Change, { changed, duplicates }: S
   };
 }
 
+/** What a toast says of the memories that forgotten ones had replaced. */
+function offerBack(replaced: Schemas["Named"][], act: ReturnType<typeof useAct>) {
+  const [first] = replaced;
+  if (!first) return undefined;
+  const one = replaced.length === 1;
+  const quoted = `“${first.text.length > quotedLength ? `${first.text.slice(0, quotedLength)}…` : first.text}”`;
+  const restore = () =>
+    act(
+      () => bulk({ action: "restore", ids: replaced.map((old) => old.id) }),
+      ({ duplicates }) => ({
+        message: `${one && !duplicates ? "Memory" : counted(replaced.length - duplicates, "memory", "memories")} restored`,
+        detail: duplicates ? `${counted(duplicates, "duplicate")} left out.` : undefined,
+      }),
+    );
+  return {
+    detail: one ? `It had replaced ${quoted}.` : `${count(replaced.length)} had been replaced, such as ${quoted}.`,
+    offer: { label: one ? "Restore the old one" : "Restore the old ones", run: restore },
+  };
+}
+
 /** What can be done to one entry or to many, as commands. Each can be undone. */
 export function useActions(targets: Target[], onChanged?: () => void) {
   const act = useAct();
@@ -62,7 +84,7 @@ export function useActions(targets: Target[], onChanged?: () => void) {
     if (
       await act(
         () => bulk({ ...change, ids }),
-        (done) => outcomeOf(targets, change, done),
+        (done) => ({ ...outcomeOf(targets, change, done), ...offerBack(done.replaced ?? [], act) }),
       )
     )
       onChanged?.();

@@ -8,6 +8,8 @@ export interface Toast {
   message: string;
   detail?: string;
   undo?: () => void;
+  /** A next step, besides undoing. */
+  offer?: { label: string; run: () => void };
 }
 
 const lifetimeMs = 15_000;
@@ -54,6 +56,11 @@ export function ToastProvider({ children }: { children: ReactNode }) {
             <p>
               <strong>{toast.message}</strong> <span>{toast.detail}</span>
             </p>
+            {toast.offer && (
+              <button type="button" className="button" onClick={toast.offer.run}>
+                {toast.offer.label}
+              </button>
+            )}
             {toast.undo && (
               <button type="button" className="button" onClick={undoLast}>
                 Undo

@@ -1,0 +1,45 @@
+package service
+
+import (
+	"testing"
+
+	"cairn/backend/memory"
+)
+
+func (r *rig) replace(old memory.ID, text string) memory.ID {
+	return r.store(Owner(), RememberRequest{Text: text, Replaces: string(old)}).ID
+}
+
+func TestForgettingAReplacementOffersTheOldOneBack(t *testing.T) {
+	r := newRig(t)
+	first := r.add("", "Rent is 900")
+	second := r.replace(first, "Rent is 950")
+	third := r.replace(second, "Rent is 990")
+	equal(t, r.forget(third).Replaced, Named{second, "Rent is 950"})
+	must(r.Restore(r.ctx, Owner(), ref(third)))(t)
+	equal(t, r.forget(second).Replaced) // the third still makes the first outdated
+	equal(t, r.forget(third).Replaced)  // and what is forgotten is not named
+
+	old := r.add("", "Standup is at nine")
+	done := must(r.Bulk(r.ctx, Owner(), BulkRequest{IDs: []string{string(r.replace(old, "Standup is at ten"))}, Action: "forget"}))(t)
+	equal(t, done.Replaced, Named{old, "Standup is at nine"})
+	must(r.Restore(r.ctx, Owner(), ref(old)))(t)
+	equal(t, r.listed(""), "Standup is at nine")
+}
+
+func TestAClientIsNotOfferedWhatItMayNotSee(t *testing.T) {
+	r := newRig(t)
+	editor := r.client("editor", memory.Write, "personal")
+	old := r.add("", "The door code is in the blue book")
+	later := r.replace(old, "The door has a key now")
+	equal(t, must(r.Forget(r.ctx, editor, ref(later)))(t).Replaced, Named{old, "The door code is in the blue book"})
+
+	check(t, r.change(r.ctx, Owner(), func(e *edit) error {
+		return e.withMemory(old, func(m *memory.Memory) error {
+			m.DeniedClients = []string{"editor"}
+			return e.PutMemory(m, memory.OwnerActor, memory.AccessSet, "")
+		})
+	}))
+	must(r.Restore(r.ctx, Owner(), ref(later)))(t)
+	equal(t, must(r.Forget(r.ctx, editor, ref(later)))(t).Replaced)
+}
