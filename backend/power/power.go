@@ -1,2 +1,2 @@
-// Package power says whether the computer is running on its battery.
+// Package power says whether the computer is running on its battery, and how much memory it has.
 package power

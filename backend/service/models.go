@@ -163,6 +163,8 @@ type PullRequest struct {
 	Target
 	// Use chooses it once it has come. The model before it works until then.
 	Use bool `json:"use,omitempty"`
+	// Reread, with Use, then has conversations read again.
+	Reread bool `json:"reread,omitempty"`
 }
 
 // PullModel starts to fetch or repair a model, and returns at once. Changes announces its progress.
@@ -171,7 +173,11 @@ func (s *Service) PullModel(ctx context.Context, caller Caller, req PullRequest)
 		if req.Use {
 			s.downloads.dropPendingChoices(m.Kind)
 		}
-		return s.startDownload(m, req.Use)
+		err := s.startDownload(m, req.Use)
+		if err == nil && req.Reread {
+			s.rereadOnceFetched(m)
+		}
+		return err
 	})
 }
 

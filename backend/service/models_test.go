@@ -185,7 +185,7 @@ func TestTheMultilingualEmbedderIsSuggestedOnlyWhenTheVaultNeedsIt(t *testing.T)
 		t.Fatalf("for two fifths of the text: %+v", got)
 	}
 
-	must(r.PullModel(r.ctx, Owner(), PullRequest{Target{multilingual}, true}))(t)
+	must(r.PullModel(r.ctx, Owner(), PullRequest{Target: Target{multilingual}, Use: true}))(t)
 	r.untilModel(multilingual, func(m ModelInfo) bool { return m.InUse })
 	if got := suggested(); got != nil {
 		t.Errorf("once it is in use: %+v", got)

@@ -71,6 +71,7 @@ type Service struct {
 	downloads downloads
 	elsewhere elsewhere
 	languages languageCount
+	untouched lastSearch
 	follower  follower
 	curation  curation
 	accesses  accessBuffer

@@ -30,6 +30,9 @@ type Status struct {
 	// SuggestedEmbedder is set when the vault holds much text that the embedder in use cannot read.
 	SuggestedEmbedder *ModelSuggestion `json:"suggested_embedder,omitempty"`
 
+	// Untouched counts the memories that Tidy is offered for.
+	Untouched int `json:"untouched,omitempty"`
+
 	ActiveBlock    string        `json:"active_block"`
 	WaitingClients []string      `json:"waiting_clients"`
 	CapturePaused  bool          `json:"capture_paused"`
@@ -105,7 +108,10 @@ func (s *Service) Status(ctx context.Context, caller Caller, _ Nothing) (Status,
 	status.Curator, curatorErr = s.curatorStatus(ctx, c)
 	status.Warnings = append(status.Warnings, status.Curator.warnings()...)
 	status.Warnings = append(status.Warnings, s.portWarnings()...)
-	return status, firstError(err, adviceErr, curatorErr)
+	untouched, tidyErr := s.offeredForTidying(ctx, c)
+	status.Untouched = len(untouched)
+	status.Warnings = append(status.Warnings, tidyWarnings(status.Untouched)...)
+	return status, firstError(err, adviceErr, curatorErr, tidyErr)
 }
 
 // A VerifyRequest asks for a check of the vault.

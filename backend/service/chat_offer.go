@@ -1,0 +1,83 @@
+package service
+
+import (
+	"context"
+
+	"cairn/backend/power"
+	"cairn/backend/vault"
+	"cairn/models"
+)
+
+// secondsPerConversation is what the default chat model takes of one core to read a typical conversation.
+const secondsPerConversation = 60
+
+// A ChatOffer says what the default chat model would cost on this machine.
+type ChatOffer struct {
+	Model ModelInfo `json:"model"`
+	// InUse names the chat model that curates already, if one does.
+	InUse string `json:"in_use,omitempty"`
+	// Unwanted says that the user has the curator work without a model, or not at all.
+	Unwanted bool `json:"unwanted"`
+	// Conversations counts those of the last Days, which a model reads. With 0 days it reads them all.
+	Conversations int `json:"conversations"`
+	Days          int `json:"days"`
+	// SecondsEach is the time of one core that a conversation takes.
+	SecondsEach int `json:"seconds_each"`
+	// MachineMemoryBytes is 0 where it cannot be told.
+	MachineMemoryBytes int64 `json:"machine_memory_bytes"`
+	TooLittleMemory    bool  `json:"too_little_memory"`
+}
+
+// tooLittleMemory leaves half to the user's own programs, since the curator works while they do.
+func tooLittleMemory(machine, model int64) bool { return machine > 0 && model > machine/2 }
+
+// OfferChat describes the default chat model, and the work that it would have.
+func (s *Service) OfferChat(ctx context.Context, caller Caller, _ Nothing) (offer ChatOffer, err error) {
+	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+		offer = ChatOffer{
+			Model: DescribeModel(s.modelStore(), models.DefaultChat()), InUse: s.localModel(v.catalog).name,
+			Unwanted: s.curatorMode(v.catalog) != automatic,
+			Days:     v.number(daysSetting), SecondsEach: secondsPerConversation, MachineMemoryBytes: power.Memory(),
+		}
+		offer.TooLittleMemory = tooLittleMemory(offer.MachineMemoryBytes, offer.Model.MemoryBytes)
+		since := s.opts.Clock().AddDate(0, 0, -offer.Days)
+		for _, block := range v.openBlocks() {
+			if block.IsInbox() {
+				continue
+			}
+			conversations, err := tx.Conversations(block.ID)
+			for i := 0; i < len(conversations) && err == nil; i++ {
+				var extent vault.Extent
+				extent, err = tx.Extent(conversations[i].ID)
+				if extent.Messages > 0 && (offer.Days == 0 || !extent.LastTime.Before(since)) {
+					offer.Conversations++
+				}
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return offer, err
+}
+
+// rereadOnceFetched is for first run, where the history is read without the model while that downloads.
+func (s *Service) rereadOnceFetched(m models.Model) {
+	ds := &s.downloads
+	started := ds.last(m)
+	wait := func() {
+		<-started.done
+		if ended := ds.last(m); ended.err != nil || !ended.use {
+			return
+		}
+		if _, err := s.Reread(context.Background(), Owner(), BlocksScope{}); err != nil {
+			s.opts.Log.Warn("cannot have conversations read again", "error", err)
+		}
+	}
+	ds.change(func() {
+		if !ds.closed {
+			ds.all.Go(wait)
+		}
+	})
+}
