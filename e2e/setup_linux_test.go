@@ -47,3 +47,16 @@ func TestSetupAsksOnATerminal(t *testing.T) {
 	contains(t, again.stdout, "Interrupted")
 	equal(t, "status after Ctrl+C", again.status, 1)
 }
+
+func TestSetupFetchesTheChatModelOnlyWhenAsked(t *testing.T) {
+	m := newMachine(t).with("CAIRN_CURATOR=auto")
+	chatSteps := `steps.#(kind=="model")#.result`
+	agreed := m.json("setup", "--yes")
+	equal(t, "with --yes", agreed.Get(chatSteps).Raw, `["already"]`)
+	equal(t, "offered", agreed.Get("chat_offer.model.default").Bool(), true)
+
+	contains(t, converse(m, [2]string{"Fetch it now? [y/N]", "\n"}).stdout, "on disk", "cairn setup --chat-model")
+	// The machine is offline, so a failure shows that it tried.
+	equal(t, "status after a yes", converse(m, [2]string{"Fetch it now?", "y\n"}).status, 1)
+	contains(t, m.fails("setup", "--yes", "--chat-model").stdout, "failed")
+}

@@ -41,11 +41,16 @@ type setupRun struct {
 	Notes       []string `json:"notes"`
 	// Answer is what an AI tool is now told when asked where the work stands.
 	Answer string `json:"answer,omitempty"`
+	// ChatOffer is the chat model, if it was offered and not fetched.
+	ChatOffer *service.ChatOffer `json:"chat_offer,omitempty"`
 
 	app     *app
 	opts    connectOptions
 	yes     bool
 	answers *bufio.Reader
+	// fetchChat takes the chat model without asking, which yes does not: it is gigabytes.
+	fetchChat        bool
+	refusedDownloads bool
 	// waiting counts the conversations in the inbox.
 	waiting int
 }
@@ -55,12 +60,13 @@ func (a *app) setup() *cobra.Command {
 	var noHooks bool
 	cmd := command("setup", `Fetch the embedder, follow your chat histories and connect your AI tools.
 
-It asks before each step, and is safe to run again. Without a terminal or --yes it only says what it would do.`,
+It asks before each step, and is safe to run again. Without a terminal or --yes it only says what it would do.
+It also offers a chat model for the curator, which --yes does not fetch and --chat-model does.`,
 		cobra.NoArgs, func([]string) error {
 			if run.opts.hooks = !noHooks; isTerminal(a.in) {
 				run.answers = bufio.NewReader(a.in)
 			}
-			for _, step := range []func() error{run.model, run.repositories, run.sources, run.clients, run.answer} {
+			for _, step := range []func() error{run.model, run.repositories, run.sources, run.clients, run.answer, run.chatModel} {
 				if err := cmp.Or(step(), a.ctx.Err()); err != nil {
 					return err
 				}
@@ -69,21 +75,31 @@ It asks before each step, and is safe to run again. Without a terminal or --yes 
 				return err
 			}
 			return memory.Errorf(memory.Unavailable, "Some steps failed; the rest are done.").WithHint("See to them, and run `cairn setup` again.")
-		}, "setup", "setup --yes --block work")
-	cmd.Flags().BoolVarP(&run.yes, "yes", "y", false, "do every step without asking")
+		}, "setup", "setup --yes --block work", "setup --yes --chat-model")
+	cmd.Flags().BoolVarP(&run.yes, "yes", "y", false, "do every step without asking, but for the chat model")
+	cmd.Flags().BoolVar(&run.fetchChat, "chat-model", false, "fetch the curator's chat model, of some gigabytes, without asking")
 	cmd.Flags().BoolVar(&noHooks, "no-hooks", false, "connect clients without hooks")
 	return a.blocksFlag(cmd, &run.opts.blocks, "keep repositories in the Block of this `name`, and grant new clients only that (default: code, and the active one)")
 }
 
 func (r *setupRun) agrees(format string, args ...any) bool {
-	if r.yes || r.answers == nil || r.app.ctx.Err() != nil {
-		return r.yes
+	return r.yes || r.ask(true, fmt.Sprintf(format, args...))
+}
+
+// ask takes Enter alone for the usual answer. Without a terminal the answer is no.
+func (r *setupRun) ask(usual bool, question string) bool {
+	if r.answers == nil || r.app.ctx.Err() != nil {
+		return false
 	}
-	fmt.Fprintf(r.app.err, "%s [Y/n] ", printable(fmt.Sprintf(format, args...)))
+	choices, agreeing := "[y/N]", []string{"y", "yes"}
+	if usual {
+		choices, agreeing = "[Y/n]", append(agreeing, "")
+	}
+	fmt.Fprintf(r.app.err, "%s %s ", printable(question), choices)
 	answered := make(chan bool, 1)
 	go func() {
 		answer, err := r.answers.ReadString('\n')
-		answered <- err != io.EOF && slices.Contains([]string{"", "y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
+		answered <- err != io.EOF && slices.Contains(agreeing, strings.ToLower(strings.TrimSpace(answer)))
 	}()
 	select {
 	case yes := <-answered:
@@ -126,6 +142,7 @@ func (r *setupRun) model() error {
 	})
 	if r.has(stepSkipped) && r.answers != nil && r.app.ctx.Err() == nil {
 		// The user said no, so the service must not fetch it either: not even the one that starts to take this setting.
+		r.refusedDownloads = true
 		_ = os.Setenv("HF_HUB_OFFLINE", "1")
 		_, err = call(r.app, api.Set, service.SetRequest{Target: target(service.DownloadKey), Value: "false"})
 	}
@@ -211,6 +228,12 @@ func (r *setupRun) describe() {
 	}
 	if r.Answer != "" {
 		a.say("\nAsked %q, your AI tools are now told:\n\n%s", firstQuestion, r.Answer)
+	}
+	if r.ChatOffer != nil {
+		if r.yes || r.answers == nil {
+			a.say("\n%s", describeChatOffer(*r.ChatOffer))
+		}
+		a.say("`cairn setup --chat-model` fetches the curator's chat model.")
 	}
 	if r.has(stepSkipped) && r.answers == nil {
 		a.say("To do the skipped steps, run `cairn setup` in a terminal, or add --yes.")

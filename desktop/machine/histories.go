@@ -50,7 +50,11 @@ type survey struct {
 	Projects []foundProject `json:"projects"`
 	// Partial says that time ran out before the oldest files.
 	Partial bool `json:"partial"`
+	// Ages has the whole days since each conversation's last turn, by which the window says how long a model will take.
+	Ages []int `json:"ages"`
 
+	// spoken has the time of each conversation's last turn.
+	spoken map[[2]string]time.Time
 	// folders has the folder of each conversation.
 	folders map[[2]string]string
 	// onBranch has the folders that a transcript shows to have been in a repository.
@@ -65,6 +69,7 @@ func projects(r *http.Request) (any, error) {
 	ctx, stop := context.WithTimeout(r.Context(), surveyFor)
 	defer stop()
 	s := &survey{Projects: []foundProject{}, folders: map[[2]string]string{}, onBranch: map[string]bool{}}
+	s.Ages, s.spoken = []int{}, map[[2]string]time.Time{}
 	for _, file := range newestFirst(found.Histories) {
 		// A file that cannot be read is reported once its history is followed.
 		_, _ = ingest.Run(ctx, []string{file}, s, ingest.Options{})
@@ -92,6 +97,11 @@ func newestFirst(sources []ingest.Source) (files []string) {
 // Put implements ingest.Sink.
 func (s *survey) Put(_ context.Context, batch memory.Batch) error {
 	for _, t := range batch.Transcripts {
+		for _, turn := range t.Turns {
+			if key := [2]string{t.Format, t.Key}; turn.Time.After(s.spoken[key]) {
+				s.spoken[key] = turn.Time
+			}
+		}
 		if filepath.IsAbs(t.Folder) {
 			s.folders[[2]string{t.Format, t.Key}] = t.Folder
 			s.onBranch[t.Folder] = s.onBranch[t.Folder] || len(t.Turns) > 0 && t.Turns[0].Branch != ""
@@ -101,6 +111,9 @@ func (s *survey) Put(_ context.Context, batch memory.Batch) error {
 }
 
 func (s *survey) count() {
+	for _, last := range s.spoken {
+		s.Ages = append(s.Ages, int(time.Since(last).Hours()/24))
+	}
 	byFolder, byProject := map[string]int{}, map[string]foundProject{}
 	for _, folder := range s.folders {
 		byFolder[folder]++

@@ -76,7 +76,7 @@ export function useHistories() {
 export function useFoundProjects() {
   return useQuery({
     queryKey: ["found projects"],
-    queryFn: () => askMachine<{ projects: FoundProject[]; partial: boolean }>("GET", "projects"),
+    queryFn: () => askMachine<{ projects: FoundProject[]; partial: boolean; ages: number[] }>("GET", "projects"),
     ...readOncePerVisit,
   });
 }

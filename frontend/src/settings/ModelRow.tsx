@@ -15,10 +15,12 @@ interface Props {
   model: Model;
   /** What it is for, in place of its title. */
   purpose?: string;
+  /** Has conversations read again once it has been fetched. */
+  reread?: boolean;
   children?: ReactNode;
 }
 
-export function ModelRow({ model, purpose, children }: Props) {
+export function ModelRow({ model, purpose, reread, children }: Props) {
   const title = (
     <span className="inline">
       {purpose ?? model.title}
@@ -48,7 +50,7 @@ export function ModelRow({ model, purpose, children }: Props) {
   return (
     <Row title={title} note={note}>
       {removable && <IconButton icon={Trash2} label={`Remove ${model.title}`} onClick={() => confirmRemoval(model)} />}
-      <Action model={model} />
+      <Action model={model} reread={reread} />
     </Row>
   );
 }
@@ -62,7 +64,7 @@ function Progress({ model, stage, done, total }: { model: Model } & NonNullable<
   );
 }
 
-function Action({ model }: { model: Model }) {
+function Action({ model, reread }: Pick<Props, "model" | "reread">) {
   const act = useAct();
   if (model.in_use && !model.progress) {
     return (
@@ -75,7 +77,7 @@ function Action({ model }: { model: Model }) {
     ? { verb: "Cancel", icon: undefined, run: cancelPull }
     : model.installed
       ? { verb: "Use", icon: undefined, run: adopt }
-      : { verb: `Get ${size(model.download_bytes)}`, icon: Download, run: adopt };
+      : { verb: `Get ${size(model.download_bytes)}`, icon: Download, run: () => adopt(model, reread) };
   return (
     <Button
       icon={icon}

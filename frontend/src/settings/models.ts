@@ -15,9 +15,9 @@ export function useModels() {
 const at = (model: Model) => ({ params: { path: { ref: model.name } } });
 
 /** Makes it the model of its kind, fetching it first if need be. The one before it works until then. */
-export function adopt(model: Model) {
+export function adopt(model: Model, reread = false) {
   if (model.installed) return result(api.POST("/v1/models/{ref}/use", at(model)));
-  return result(api.POST("/v1/models/{ref}/pull", { ...at(model), body: { use: true } }));
+  return result(api.POST("/v1/models/{ref}/pull", { ...at(model), body: { use: true, reread } }));
 }
 
 export const cancelPull = (model: Model) => result(api.DELETE("/v1/models/{ref}/pull", at(model)));

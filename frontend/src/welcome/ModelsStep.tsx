@@ -3,6 +3,7 @@ import { EmbedderNews } from "../settings/ModelSettings";
 import { useModels } from "../settings/models";
 import { Section } from "../ui/Page";
 import { Loaded } from "../ui/Placeholder";
+import { ChatOffer } from "./ChatOffer";
 import { Step } from "./Step";
 
 export function ModelsStep() {
@@ -33,18 +34,18 @@ export function ModelsStep() {
               </Section>
               <Section
                 title="Curator (optional)"
-                note="It draws memories from your chats. Without it, rules find the plainest."
+                note="It draws memories from your chats. Without it, Cairn keeps only the plainest."
               >
                 <div className="card">
                   {curators
-                    .filter((model, i) => i < 2 || model.in_use)
-                    .map((model) => (
-                      <ModelRow
-                        key={model.path}
-                        model={model}
-                        purpose={model.default ? "The best" : model.holder ? "Your own" : "Smaller"}
-                      />
-                    ))}
+                    .filter((model) => model.default || model.in_use)
+                    .map((model) =>
+                      model.default ? (
+                        <ChatOffer key={model.path} model={model} />
+                      ) : (
+                        <ModelRow key={model.path} model={model} purpose="Your choice" />
+                      ),
+                    )}
                 </div>
               </Section>
             </>

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"fmt"
+	"math"
+
+	"cairn/backend/api"
+	"cairn/backend/service"
+	"cairn/models"
+)
+
+// chatModel comes after the histories have been read, so that it can say how long they will take.
+func (r *setupRun) chatModel() error {
+	offer, err := call(r.app, api.OfferChat, service.Nothing{})
+	if err != nil || offer.Unwanted && !r.fetchChat {
+		return err
+	}
+	if offer.InUse != "" && (!r.fetchChat || offer.InUse == offer.Model.Name) {
+		r.Steps = append(r.Steps, setupStep{Kind: "model", Name: offer.InUse, Result: stepAlready})
+		return nil
+	}
+	terms := describeChatOffer(offer)
+	if r.fetchChat {
+		r.app.note("%s", terms)
+	} else if r.yes || r.refusedDownloads || !r.ask(false, terms+"\nFetch it now?") {
+		r.ChatOffer = &offer
+		return nil
+	}
+	step := setupStep{Kind: "model", Name: offer.Model.Name, Result: stepDone, Detail: "reads your conversations in the background"}
+	if offer.Unwanted {
+		step.Detail = "unused until `cairn config curator auto`"
+	}
+	if err := r.fetchChatModel(); err != nil {
+		step.Result, step.Detail = failed, err.Error()
+	}
+	r.Steps = append(r.Steps, step)
+	return nil
+}
+
+func (r *setupRun) fetchChatModel() error {
+	row, err := r.app.pull(models.DefaultChat())
+	if err == nil {
+		_, err = r.app.useModel(row)
+	}
+	if err == nil {
+		// The history was read without it.
+		_, err = call(r.app, api.Reread, service.BlocksScope{})
+	}
+	return err
+}
+
+func describeChatOffer(offer service.ChatOffer) string {
+	m := offer.Model
+	text := fmt.Sprintf("A chat model on this computer draws more and better memories from your conversations.\n"+
+		"%s (%s) is a download of %s from Hugging Face, and takes %s on disk.\n",
+		m.Name, m.Licence, size(m.DownloadBytes), size(m.DiskBytes))
+	if offer.Conversations == 0 {
+		text += fmt.Sprintf("Each conversation takes it about %s of one core, in the background.", roughly(offer.SecondsEach))
+	} else {
+		text += fmt.Sprintf("Reading your %s%s will take about %s of one core, in the background.", count(offer.Conversations, "conversation"),
+			mark(offer.Days > 0, " of the last "+count(offer.Days, "day")), roughly(offer.Conversations*offer.SecondsEach))
+	}
+	if offer.TooLittleMemory {
+		text += fmt.Sprintf("\nIt needs %s of memory and this computer has %s, so it may slow everything else or fail to load.",
+			size(m.MemoryBytes), size(offer.MachineMemoryBytes))
+	}
+	return text
+}
+
+func roughly(seconds int) string {
+	minutes := max(1, math.Round(float64(seconds)/60))
+	if minutes < 90 {
+		return count(int(minutes), "minute")
+	}
+	return count(int(math.Round(minutes/60)), "hour")
+}

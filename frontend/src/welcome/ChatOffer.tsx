@@ -1,0 +1,45 @@
+import { useQuery } from "@tanstack/react-query";
+import { api, result, type Schemas } from "../api/client";
+import { useFoundProjects } from "../api/machine";
+import { counted, size } from "../lib/format";
+import { ModelRow } from "../settings/ModelRow";
+import type { Model } from "../settings/models";
+
+type Offer = Schemas["ChatOffer"];
+
+function roughly(seconds: number) {
+  const minutes = Math.max(1, Math.round(seconds / 60));
+  return minutes < 90 ? counted(minutes, "minute") : counted(Math.round(minutes / 60), "hour");
+}
+
+/** The histories are not in the vault yet, so those on disk count too. */
+function timeToRead({ conversations, days, seconds_each }: Offer, found?: { ages: number[]; partial: boolean }) {
+  const n = Math.max(conversations, found?.ages.filter((age) => !days || age < days).length ?? 0);
+  if (!n) return `Each conversation takes it about ${roughly(seconds_each)} of one core, in the background.`;
+  const which = `${counted(n, "conversation")}${days ? ` of the last ${counted(days, "day")}` : ""}`;
+  const time = `${found?.partial ? "at least" : "about"} ${roughly(n * seconds_each)}`;
+  return `Reading your ${which} will take ${time} of one core, in the background.`;
+}
+
+/** The default chat model, with what it costs on this computer. Nothing is fetched unless the user asks. */
+export function ChatOffer({ model }: { model: Model }) {
+  const found = useFoundProjects().data;
+  const offer = useQuery({
+    queryKey: ["chat offer"],
+    queryFn: ({ signal }) => result(api.GET("/v1/curator/chat-offer", { signal })),
+  }).data;
+  return (
+    <ModelRow model={model} purpose="Recommended" reread>
+      {!model.installed &&
+        `A download of ${size(model.download_bytes)}, which takes ${size(model.disk_bytes)} on disk. `}
+      {offer && timeToRead(offer, found)}
+      {offer?.too_little_memory && (
+        <strong className="form-error">
+          {" "}
+          This computer has only {size(offer.machine_memory_bytes)} of memory, so it may slow everything else or fail to
+          load.
+        </strong>
+      )}
+    </ModelRow>
+  );
+}
