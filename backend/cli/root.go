@@ -87,7 +87,7 @@ func (a *app) root() *cobra.Command {
 			a.access(), a.seal(true), a.seal(false),
 		}},
 		{"Curator", []*cobra.Command{
-			a.curator(), a.conflicts(), a.decisions(), a.why(), a.trace(), a.stats(), a.entities(), a.graph(), a.link(), a.topics(),
+			with(a.curator(), a.tidy()), a.conflicts(), a.decisions(), a.why(), a.trace(), a.stats(), a.entities(), a.graph(), a.link(), a.topics(),
 			a.upkeep(), a.strength(), a.feedback(), a.prune(), a.eval(),
 		}},
 		{"History", []*cobra.Command{a.ingest(), a.ingests(), a.sources(), a.projects(), a.rules(), a.inbox(), a.conversations(), a.messages(), a.capture()}},

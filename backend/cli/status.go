@@ -32,6 +32,9 @@ func (a *app) status() *cobra.Command {
 			for _, warning := range s.Warnings {
 				a.say("\n%s", warning)
 			}
+			if s.Untouched > 0 {
+				a.showTidyExamples()
+			}
 			if better := s.SuggestedEmbedder; better != nil {
 				a.say("\n%s `cairn model pull %s --use` finds it by meaning too.", better.Reason, better.Model)
 			}

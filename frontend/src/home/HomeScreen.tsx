@@ -15,6 +15,7 @@ import { Page, Section } from "../ui/Page";
 import { Loaded, Placeholder } from "../ui/Placeholder";
 import { Attention } from "./Attention";
 import { GrowthChart, TypesChart } from "./Charts";
+import { TidyOffer } from "./TidyOffer";
 import { Curator, Tools } from "./Workers";
 import "./home.css";
 
@@ -48,6 +49,7 @@ export function HomeScreen() {
             <div>
               {latest.length > 0 && <GrowthChart points={growth} note={held.filter(Boolean).join(" · ")} />}
               <Attention />
+              <TidyOffer />
               <LossWarning />
               {latest.length > 0 ? <Latest entries={latest} /> : <NothingYet onAdd={add} />}
             </div>
