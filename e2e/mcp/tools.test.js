@@ -21,7 +21,7 @@ test("one tool is told something, and another recalls it", async (t) => {
   assert.match(await c.refusal("recall", { ...question, block: "work" }), /No Block named "work" is open/);
 });
 
-test("the eight tools are small, flat and rightly hinted", async (t) => {
+test("the nine tools are small, flat and rightly hinted", async (t) => {
   const client = await Rig.for(t).connect("anyone");
   const { tools } = await client.listTools();
   const described = tools.map(({ name, inputSchema, annotations }) => [
@@ -29,8 +29,9 @@ test("the eight tools are small, flat and rightly hinted", async (t) => {
     [Object.keys(inputSchema.properties).sort().join(), annotations.readOnlyHint, annotations.destructiveHint],
   ]);
   assert.deepEqual(Object.fromEntries(described), {
-    recall: ["as_of,block,budget,query", true, false],
-    remember: ["block,core,replaces,tags,text,type", false, false],
+    recall: ["as_of,block,budget,project,query", true, false],
+    open: ["id,page", true, false],
+    remember: ["block,core,general,replaces,tags,text,type", false, false],
     update_memory: ["id,text", false, true],
     forget: ["id", false, true],
     list_memories: ["block,cursor,type", true, false],
@@ -46,7 +47,7 @@ test("the eight tools are small, flat and rightly hinted", async (t) => {
   };
   for (const tool of tools) assertFlat(tool.inputSchema);
   const tokens = encode(JSON.stringify(tools)).length;
-  assert.ok(tokens <= 1200, `the tools take ${tokens} tokens`);
+  assert.ok(tokens <= 1350, `the tools take ${tokens} tokens`);
   assert.match(client.getInstructions(), /call recall[\s\S]*call remember/);
   assert.ok(Buffer.byteLength(client.getInstructions()) < 2000);
 });
