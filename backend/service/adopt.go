@@ -80,8 +80,8 @@ func (e *edit) draftCandidate(block *memory.Block, r *reading, c curate.Candidat
 func (e *edit) knownAs(m *memory.Memory, source record, said int64) (*memory.Memory, error) {
 	earlier, err := e.EverSaid(m.BlockID, m.Text)
 	earlier = slices.DeleteFunc(earlier, func(old memory.Memory) bool {
-		if !old.IsRestricted() {
-			return false
+		if tidiedAway(&old) || !old.IsRestricted() {
+			return tidiedAway(&old)
 		}
 		barred, barredErr := e.saidByBarred(source, old.Restriction())
 		err = firstError(err, barredErr)

@@ -20,7 +20,7 @@ func TestWithoutAModelAChangeOfMindIsOnlyFlagged(t *testing.T) {
 	current := r.add("", "I can't stand early meetings")
 	r.wait()
 	open := r.conflicts()
-	if len(open) != 1 || len(r.listed("")) != 6 || r.decision(memory.ActFlag).Curator != "rules" {
+	if len(open) != 1 || len(r.listed("")) != 6 || r.decision(memory.ActFlag).Curator != "classifier" {
 		t.Fatalf("got %+v, and current are %q", open, r.listed(""))
 	}
 	equal(t, open[0].Memories, old, current)

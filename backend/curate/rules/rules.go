@@ -18,7 +18,8 @@ type curator struct{}
 // New returns the rules curator, which is safe for concurrent use.
 func New() curate.Curator { return curator{} }
 
-func (curator) Name() string { return "rules" }
+// Name tells its decisions from those of release 0.1.0's word lists, which are recorded as "rules".
+func (curator) Name() string { return "classifier" }
 
 // OwnWords returns the part of a user's message that is their own statement: all but what was pasted, quoted,
 // or given to be translated or corrected. Each line of it stands word for word in text. It is "" if there is none.
