@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"time"
 
@@ -81,14 +80,10 @@ func (a *app) scoreCurator(model string, opts eval.Options) (result curatorScore
 		defer loaded.Close()
 		embedder, result.Embedder = loaded, models.DefaultEmbedder().Name
 	}
-	extract := func(ctx context.Context, passage curate.Passage) ([]curate.Candidate, error) {
-		passage.Embedder = embedder
-		return subject.Extract(ctx, passage)
-	}
 	bar, began := a.progress(), time.Now()
 	defer bar.clear()
 	opts.Progress = func(done, total int) { bar.update("Cases", int64(done), int64(total), humanize.Comma) }
-	result.Score, err = eval.Run(a.ctx, eval.Subject{Extract: extract, Judge: subject.Judge}, opts)
+	result.Score, err = eval.Run(a.ctx, eval.SubjectOf(subject, embedder), opts)
 	result.Curator, result.Figures, result.Seconds = subject.Name(), result.Score.Figures(capable), time.Since(began).Seconds()
 	return result, err
 }

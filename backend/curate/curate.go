@@ -99,6 +99,9 @@ type Statement struct {
 	Text  string
 	Type  memory.Type
 	Since time.Time
+	// Vector is its embedding by the embedder with the ID Model, if it has one yet.
+	Vector memory.Vector
+	Model  string
 }
 
 // A Finding is what a later statement means for an earlier one.

@@ -157,6 +157,15 @@ func (s *Service) mine(ctx context.Context, job memory.Job, p panel) error {
 	})
 }
 
+// embedded returns m as a statement, with the vector that its Block's index has for it, if any.
+func (s *Service) embedded(ctx context.Context, m *memory.Memory) curate.Statement {
+	statement := statementOf(m)
+	if sh, err := s.loadedShelf(ctx, m.BlockID); err == nil {
+		statement.Vector, statement.Model = sh.index.Vector(m.ID)
+	}
+	return statement
+}
+
 // currentMemory returns nil for a memory that is gone, sealed or not current.
 func currentMemory(tx *vault.Tx, id memory.ID) (*memory.Memory, error) {
 	found, err := tx.FindMemories(string(id))

@@ -144,7 +144,7 @@ func (s *Service) judge(ctx context.Context, m *memory.Memory, near []neighbour,
 			asked, judges = asked+1, []curate.Curator{p.decides, p.advises}
 		}
 		for i, judge := range slices.DeleteFunc(judges, func(c curate.Curator) bool { return c == nil }) {
-			verdict, err := judge.Judge(ctx, statementOf(j.earlier), statementOf(j.later))
+			verdict, err := judge.Judge(ctx, s.embedded(ctx, j.earlier), s.embedded(ctx, j.later))
 			if j.proposed = i > 0; err != nil && !j.proposed {
 				return nil, err
 			}

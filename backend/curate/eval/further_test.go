@@ -1,12 +1,10 @@
 package eval
 
 import (
-	"context"
 	"io/fs"
 	"os"
 	"testing"
 
-	"cairn/backend/curate"
 	"cairn/backend/curate/rules"
 	"cairn/backend/llm"
 	"cairn/backend/llm/llmtest"
@@ -25,10 +23,7 @@ func TestRulesMeetTheFiguresOnFurtherBatches(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer embedder.Close()
-	subject := Subject{Judge: rules.New().Judge, Extract: func(ctx context.Context, passage curate.Passage) ([]curate.Candidate, error) {
-		passage.Embedder = embedder
-		return rules.New().Extract(ctx, passage)
-	}}
+	subject := SubjectOf(rules.New(), embedder)
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
 			var score Score

@@ -7,13 +7,35 @@ import (
 	"slices"
 
 	"cairn/backend/curate"
+	"cairn/backend/index"
 )
 
-// A Subject is what is scored. It is a pair of functions rather than a Curator, so that the caller can give each
-// passage an embedder, as the service does.
+// A Subject is what is scored. SubjectOf makes one of a Curator.
 type Subject struct {
 	Extract func(ctx context.Context, passage curate.Passage) ([]curate.Candidate, error)
 	Judge   func(ctx context.Context, earlier, later curate.Statement) (curate.Verdict, error)
+}
+
+// SubjectOf gives a curator what the service does: an embedder, which may be nil, and the statements' vectors.
+func SubjectOf(c curate.Curator, embedder curate.Embedder) Subject {
+	if embedder == nil {
+		return Subject{Extract: c.Extract, Judge: c.Judge}
+	}
+	return Subject{
+		Extract: func(ctx context.Context, passage curate.Passage) ([]curate.Candidate, error) {
+			passage.Embedder = embedder
+			return c.Extract(ctx, passage)
+		},
+		Judge: func(ctx context.Context, earlier, later curate.Statement) (curate.Verdict, error) {
+			vectors, err := embedder.Embed(ctx, []string{earlier.Text, later.Text})
+			if err != nil {
+				return curate.Verdict{}, err
+			}
+			earlier.Vector, earlier.Model = index.Quantise(vectors[0]), embedder.ID()
+			later.Vector, later.Model = index.Quantise(vectors[1]), embedder.ID()
+			return c.Judge(ctx, earlier, later)
+		},
+	}
 }
 
 // Options choose the cases of a run.

@@ -13,7 +13,7 @@ import (
 func scripted(s set, byLabel map[string]curate.Finding, texts func(conversation) []string) Subject {
 	return Subject{
 		Judge: func(_ context.Context, earlier, later curate.Statement) (curate.Verdict, error) {
-			i := slices.IndexFunc(s.pairs, func(p pair) bool { return p.earlier == earlier && p.later == later })
+			i := slices.IndexFunc(s.pairs, func(p pair) bool { return p.earlier.Text == earlier.Text && p.later.Text == later.Text })
 			return curate.Verdict{Finding: byLabel[s.pairs[i].label], Sure: true}, nil
 		},
 		Extract: func(_ context.Context, passage curate.Passage) ([]curate.Candidate, error) {

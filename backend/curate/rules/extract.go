@@ -9,7 +9,6 @@ import (
 	"cairn/backend/curate/rules/sift"
 	"cairn/backend/index"
 	"cairn/backend/memory"
-	"cairn/models"
 )
 
 // A bar is the scores that a draft needs. They come from the trainer's cross-validation.
@@ -21,7 +20,7 @@ type bar struct {
 }
 
 var (
-	saidBar   = bar{embed: 0.2, embedded: 0.65, plain: 0.5}
+	saidBar   = bar{embed: 0.2, embedded: 0.6, plain: 0.5}
 	askedBar  = bar{embed: 1, plain: 0.1}
 	lessonBar = bar{embed: 0.45, embedded: 0.7, plain: 0.7}
 )
@@ -31,10 +30,8 @@ const lastingBytes = 600
 
 func (curator) Extract(ctx context.Context, passage curate.Passage) ([]curate.Candidate, error) {
 	embedder := passage.Embedder
-	if embedder != nil {
-		if m, _ := models.OfEmbedder(embedder.ID()); m.Name != sift.Embedder {
-			embedder = nil
-		}
+	if embedder != nil && !trainedFor(embedder.ID()) {
+		embedder = nil
 	}
 	var found []curate.Candidate
 	for drafts := sift.Shipped().Drafts(passage); len(drafts) > 0 && ctx.Err() == nil; {

@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	doubtFrom = 0.55
+	// A pair is flagged from these scores, without vectors and with them.
+	plainDoubt, embeddedDoubt = 0.6, 0.67
 	// Longer statements say several things, and their words do not line up.
 	maxJudgedBytes = 200
 )
@@ -37,10 +38,18 @@ func (curator) Judge(_ context.Context, earlier, later curate.Statement) (curate
 	case extended && addition.MatchString(more) && !exception.MatchString(more) && !sift.Changes(more) && !sift.Denies(earlier.Text, later.Text):
 		return curate.Verdict{Finding: curate.Extends, Reason: "The later has every word of the earlier, and adds to it."}, nil
 	case max(len(earlier.Text), len(later.Text)) > maxJudgedBytes || numbered(earlier.Text, later.Text):
-	case sift.Shipped().Update.Score(sift.PairFeatures(earlier, later), nil) >= doubtFrom:
+	case mayUpdate(earlier, later):
 		return curate.Verdict{Finding: curate.Doubtful, Reason: "The later may take the place of the earlier."}, nil
 	}
 	return curate.Verdict{Finding: curate.Compatible, Reason: "Nothing shows that they disagree."}, nil
+}
+
+func mayUpdate(earlier, later curate.Statement) bool {
+	features, update := sift.PairFeatures(earlier, later), &sift.Shipped().Update
+	if !trainedFor(earlier.Model) || !trainedFor(later.Model) {
+		return update.Plain.Score(features, nil) >= plainDoubt
+	}
+	return update.Embedded.Score(sift.WithMeaning(features, earlier.Vector, later.Vector)) >= embeddedDoubt
 }
 
 // Reverses reports whether the later statement denies the earlier, or tells of a change.

@@ -5,11 +5,14 @@ import (
 	"testing"
 
 	"cairn/backend/curate"
+	"cairn/backend/curate/eval"
 	"cairn/backend/curate/rules"
 	"cairn/backend/recall"
 )
 
-func TestJudge(t *testing.T) {
+func TestJudge(t *testing.T) { bothWays(t, judgesRightly) }
+
+func judgesRightly(t reader) {
 	for want, pairs := range map[curate.Finding][][2]string{
 		curate.Compatible: {
 			{"Ines works at Larkmoor", "Ines runs the Larkmoor chess club"},
@@ -46,7 +49,7 @@ func TestJudge(t *testing.T) {
 		},
 	} {
 		for _, pair := range pairs {
-			got, err := rules.New().Judge(t.Context(), statement(pair[0]), statement(pair[1]))
+			got, err := eval.SubjectOf(rules.New(), t.embedder).Judge(t.Context(), statement(pair[0]), statement(pair[1]))
 			if err != nil || got.Finding != want || !strings.HasSuffix(got.Reason, ".") {
 				t.Errorf("%q then %q: got %+v, %v; want %s", pair[0], pair[1], got, err, want)
 			}

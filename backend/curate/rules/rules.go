@@ -11,6 +11,7 @@ import (
 	"cairn/backend/curate/rules/sift"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
+	"cairn/models"
 )
 
 type curator struct{}
@@ -19,6 +20,12 @@ type curator struct{}
 func New() curate.Curator { return curator{} }
 
 func (curator) Name() string { return "rules" }
+
+// trainedFor reports whether the weights fit the vectors of the embedder with this ID.
+func trainedFor(id string) bool {
+	m, _ := models.OfEmbedder(id)
+	return m.Name == sift.Embedder
+}
 
 // OwnWords returns the part of a user's message that is their own statement: all but what was pasted, quoted,
 // or given to be translated or corrected. Each line of it stands word for word in text. It is "" if there is none.

@@ -38,7 +38,7 @@ type Model struct {
 	// Said weighs the user's statements, and Lesson what the assistant wrote.
 	Said, Lesson Judge
 	// Update tells whether a later statement may take the place of an earlier one.
-	Update Head
+	Update Judge
 }
 
 //go:embed weights.bin

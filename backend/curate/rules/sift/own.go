@@ -7,7 +7,7 @@ import (
 
 const (
 	// A fact that is missed costs little, and a stranger's words taken for the user's cost much.
-	handoverFrom = 0.25
+	handoverFrom = 0.2
 	// Less is needed where the layout suggests it too: before a colon, or next to a gap between paragraphs.
 	handoverAtSeam = 0.1
 	// handoverBytes is as much of a sentence as can present a text.

@@ -8,6 +8,7 @@ import (
 
 	"cairn/backend/curate"
 	"cairn/backend/index"
+	"cairn/backend/memory"
 )
 
 var (
@@ -75,6 +76,18 @@ func PairFeatures(earlier, later curate.Statement) (f Features) {
 		}
 	}
 	return f
+}
+
+// WithMeaning adds how near two statements are in meaning, and returns as their vector the way from one to the other.
+func WithMeaning(f Features, earlier, later memory.Vector) (Features, []float32) {
+	f, way := slices.Clone(f), make([]float32, min(len(earlier.Values), len(later.Values)))
+	for i := range way {
+		way[i] = 2 * (later.Scale*float32(later.Values[i]) - earlier.Scale*float32(earlier.Values[i]))
+	}
+	cosine := float64(index.Cosine(earlier, later))
+	f.add(4*cosine, "cosine")
+	f.add(0.5, "cosine "+strconv.Itoa(int(6*max(cosine, 0))))
+	return f, way
 }
 
 // align marks each stretch of a that b has with "=", and each other with "x". It returns the words of the others.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"os"
 	"regexp"
 	"slices"
@@ -53,8 +54,32 @@ func sentenceExamples(name string) []example {
 			all = append(all, e)
 		}
 	}
+	all = append(all, earnestSentences()...)
 	for i, e := range all {
 		all[i].features = sift.HandoverFeatures(e.text)
+	}
+	return all
+}
+
+// earnestSentences returns those of the tuning turns that state a fact, and of the user's turns just before them.
+func earnestSentences() (all []example) {
+	credulous := &sift.Model{Handover: sift.Head{Bias: math.MinInt16}, Play: sift.Head{Bias: math.MinInt16}}
+	for _, c := range must(eval.TuningCases(os.DirFS(setsDir))).Conversations {
+		earnest := map[int]bool{}
+		for _, d := range credulous.Drafts(c.Passage) {
+			if c.Worth(curate.Candidate{Text: d.Text}) == 1 {
+				earnest[d.Turn], earnest[d.Turn-2] = true, true
+			}
+		}
+		for i, turn := range c.Passage.Turns {
+			if own, _ := credulous.Own(turn.Text); earnest[i] && turn.Role == memory.User && !strings.Contains(turn.Text, "\n") {
+				for _, sentence := range own {
+					if !pointing.MatchString(sentence) {
+						all = append(all, example{text: sentence, group: sentence, source: "tuning", weight: 0.5})
+					}
+				}
+			}
+		}
 	}
 	return all
 }
@@ -97,7 +122,7 @@ func pairExamples() (all []example) {
 		pairs = append(pairs, eval.TuningPair{Earlier: statement(a), Later: statement(b), Update: e.label == 1, Source: e.source})
 	}
 	for i, p := range pairs {
-		e := example{group: p.Earlier.Text, source: p.Source, weight: 1, features: sift.PairFeatures(p.Earlier, p.Later)}
+		e := example{text: p.Earlier.Text, later: p.Later.Text, group: p.Earlier.Text, source: p.Source, weight: 1, features: sift.PairFeatures(p.Earlier, p.Later)}
 		if p.Update {
 			e.label, e.weight = 1, 1.5
 		} else if p.Source == "further" {
@@ -108,7 +133,9 @@ func pairExamples() (all []example) {
 		all = append(all, e)
 		other := pairs[(i+len(pairs)/3)%len(pairs)].Later
 		if !slices.ContainsFunc(sift.Stems(other.Text), func(stem string) bool { return slices.Contains(sift.Stems(p.Earlier.Text), stem) }) {
-			all = append(all, example{group: e.group, source: "unrelated", weight: 0.5, features: sift.PairFeatures(p.Earlier, other)})
+			all = append(all, example{
+				text: e.text, later: other.Text, group: e.group, source: "unrelated", weight: 0.5, features: sift.PairFeatures(p.Earlier, other),
+			})
 		}
 	}
 	return all

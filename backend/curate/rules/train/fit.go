@@ -16,7 +16,8 @@ const (
 
 // An example is a labelled text. Its label is 1, 0, or 0.5 for one that a reader could keep or drop.
 type example struct {
-	text string
+	// later is the second statement of a pair.
+	text, later string
 	// Examples of one group, such as a conversation, are held out together. Figures are given by source.
 	group, source string
 	label, weight float64

@@ -12,6 +12,7 @@ import (
 
 	"cairn/backend/curate"
 	"cairn/backend/curate/rules/sift"
+	"cairn/backend/index"
 	"cairn/backend/ingest"
 	"cairn/backend/llm"
 	"cairn/backend/memory"
@@ -81,13 +82,18 @@ func embed(ctx context.Context, model, cache string, sets ...[]example) {
 	}
 	embedder := must(llm.LoadEmbedder(model))
 	defer embedder.Close()
+	vectorOf := func(text string) []float32 {
+		key := digest(embedder.ID() + text)
+		if vectors[key] == nil {
+			vectors[key] = must(embedder.Embed(ctx, []string{text}))[0]
+		}
+		return vectors[key]
+	}
 	for _, set := range sets {
 		for i, e := range set {
-			key := digest(embedder.ID() + e.text)
-			if vectors[key] == nil {
-				vectors[key] = must(embedder.Embed(ctx, []string{e.text}))[0]
+			if set[i].vector = vectorOf(e.text); e.later != "" {
+				set[i].features, set[i].vector = sift.WithMeaning(e.features, index.Quantise(vectorOf(e.text)), index.Quantise(vectorOf(e.later)))
 			}
-			set[i].vector = vectors[key]
 		}
 	}
 	var out bytes.Buffer

@@ -48,10 +48,12 @@ func main() {
 		log.Fatal("no labelled draft was found: name the folders of the work log and the samples")
 	}
 	said, lessons = append(said, saidExamples(m)...), append(lessons, lessonExamples()...)
-	train("update", &m.Update, pairExamples(), 1)
+	pairs := pairExamples()
+	train("update, plain", &m.Update.Plain, pairs, 1)
 	train("said, plain", &m.Said.Plain, said, 0.3)
 	train("lesson, plain", &m.Lesson.Plain, lessons, 0.2)
-	embed(ctx, *model, *cache, said, lessons)
+	embed(ctx, *model, *cache, said, lessons, pairs)
+	train("update, embedded", &m.Update.Embedded, pairs, 1)
 	train("said, embedded", &m.Said.Embedded, said, 0.3)
 	train("lesson, embedded", &m.Lesson.Embedded, lessons, 0.2)
 
