@@ -144,7 +144,7 @@ func (s *Service) judge(ctx context.Context, m *memory.Memory, near []neighbour,
 		if asked < modelJudgments && (n.Meaning >= judgedMeaning || n.Words >= judgedWords) && !lessons {
 			asked, judge = asked+1, p.decides
 		}
-		verdict, err := judge.Judge(ctx, statementOf(j.earlier), statementOf(j.later))
+		verdict, err := judge.Judge(ctx, s.embedded(ctx, j.earlier), s.embedded(ctx, j.later))
 		if err != nil {
 			return nil, err
 		}

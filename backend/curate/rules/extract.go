@@ -9,7 +9,6 @@ import (
 	"cairn/backend/curate/rules/sift"
 	"cairn/backend/index"
 	"cairn/backend/memory"
-	"cairn/models"
 )
 
 // A bar is the scores that a draft needs. They come from the trainer's cross-validation.
@@ -21,7 +20,7 @@ type bar struct {
 }
 
 var (
-	saidBar   = bar{embed: 0.2, embedded: 0.65, plain: 0.5}
+	saidBar   = bar{embed: 0.2, embedded: 0.6, plain: 0.5}
 	askedBar  = bar{embed: 1, plain: 0.1}
 	lessonBar = bar{embed: 0.45, embedded: 0.7, plain: 0.7}
 )
@@ -46,10 +45,8 @@ func (curator) Extract(ctx context.Context, passage curate.Passage) ([]curate.Ca
 
 // trainedOn returns nil for an embedder whose vectors the weights do not know.
 func trainedOn(embedder curate.Embedder) curate.Embedder {
-	if embedder != nil {
-		if m, _ := models.OfEmbedder(embedder.ID()); m.Name == sift.Embedder {
-			return embedder
-		}
+	if embedder != nil && trainedFor(embedder.ID()) {
+		return embedder
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"cairn/backend/curate/rules/sift"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
+	"cairn/models"
 )
 
 type curator struct{}
@@ -20,6 +21,12 @@ func New() curate.Curator { return curator{} }
 
 // Name tells its decisions from those of release 0.1.0's word lists, which are recorded as "rules".
 func (curator) Name() string { return "classifier" }
+
+// trainedFor reports whether the weights fit the vectors of the embedder with this ID.
+func trainedFor(id string) bool {
+	m, _ := models.OfEmbedder(id)
+	return m.Name == sift.Embedder
+}
 
 // OwnWords returns the part of a user's message that is their own statement: all but what was pasted, quoted,
 // or given to be translated or corrected. Each line of it stands word for word in text. It is "" if there is none.
