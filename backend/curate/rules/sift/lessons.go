@@ -74,7 +74,7 @@ func replyDrafts(text string, episode ...string) (drafts []Draft) {
 		if j := sequel(runs, i); j > i {
 			more := fitting(runs[j].sentences, max(curate.MaxCandidateBytes/2, curate.MaxCandidateBytes-len(joined(quotes))-2))
 			if first := fitting(quotes, curate.MaxCandidateBytes-len(joined(more))-2); len(first) > 0 && len(more) > 0 {
-				quotes, context, i = append(first, more...), append(context, "with its sequel"), j
+				quotes, context, i = slices.Concat(first, more), append(context, "with its sequel"), j
 			}
 		}
 		whole := joined(quotes)

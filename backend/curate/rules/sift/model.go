@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	// Embedder names the model whose vectors the weights were trained on, and Width is their length.
+	// Embedder names the model whose vectors the weights were trained on.
 	Embedder = "all-MiniLM-L6-v2"
-	Width    = 384
+	// Width is the length of its vectors.
+	Width = 384
 	// Buckets is how many weights the features are hashed into.
 	Buckets = 1 << 15
 	// Unit is the stored value of a weight of 1.
@@ -28,7 +29,7 @@ type Head struct {
 	Meaning [Width]int16
 }
 
-// A Judge answers one question twice: from the features alone, and from those and the sentence vector.
+// A Judge answers one question twice: from the features alone, and from those and a vector.
 type Judge struct{ Plain, Embedded Head }
 
 // A Model is all that is learnt. Its fields, in order, are the format of weights.bin.
