@@ -51,6 +51,7 @@ func TestGraphOf(t *testing.T) {
 		"We saw that Atlas does not depend on Redis":                 "{[{Atlas thing []} {Redis technology []}] []}",
 		"My sister Jo moved to Ballarat last Friday":                 "{[{Jo person []} {Ballarat place []}] [{Jo lives in Ballarat}]}",
 		"Same Session: the Stop hook of Claude Code calls save()":    "{[{Claude Code thing []}] []}",
+		"Put Stripe behind an interface":                             "{[] []}",
 		"Always run the tests on Monday":                             "{[] []}",
 		"I met Dr. Anna van der Berg at the Bank of England":         "{[{Dr. Anna van der Berg thing []} {Bank of England thing []}] []}",
 		"Fix: `SaveChanges` and PostCommit skip ACTIVE in a/Boot.go": "{[] []}",

@@ -48,6 +48,7 @@ func TestExtractFindsNothingIn(t *testing.T) {
 			"a greeting":           chat("hi"),
 			"thanks":               chat("ok thanks"),
 			"a command":            chat("Fix the failing test"),
+			"a command with names": chat("Compare MySQL and MongoDB for the catalogue"),
 			"a hypothetical":       chat("what if I moved to Oslo?"),
 			"a supposition":        chat("Suppose I live in Oslo. I earn 80k."),
 			"a joke":               chat("I live on Mars. Just kidding"),

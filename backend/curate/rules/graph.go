@@ -109,7 +109,7 @@ func mentionsIn(text string, technical bool) (found []mention) {
 		} else if kin.MatchString(text[:m.start]) {
 			m.Type = "person"
 		}
-		m.sure = m.sure || m.Type != "" && m.Name != "Go" || strings.Contains(m.Name, " ") && !strings.HasPrefix(text[m.end:], ":")
+		m.sure = m.sure || m.Type != "" && m.Name != "Go" || strings.Contains(m.Name, " ") && doing.MatchString(text[m.end:])
 		if isName(m.Name) && len(found) < maxEntities && (m.Type != "" || !unlikely) {
 			found = append(found, m)
 		}

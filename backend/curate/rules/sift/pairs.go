@@ -46,7 +46,7 @@ func PairFeatures(earlier, later curate.Statement) (f Features) {
 	shapeB, gained := align(b, a)
 	shared := len(a) - len(lost)
 	sign := flag("changes", Changes(later.Text)) + flag("denies", Denies(earlier.Text, later.Text)) +
-		flag("done", earlier.Type == "task" && later.Type != "task")
+		flag("done", earlier.Type == memory.Task && later.Type != memory.Task)
 	subject := flag("both self", self.MatchString(earlier.Text) && self.MatchString(later.Text)) +
 		flag("one self", self.MatchString(earlier.Text) != self.MatchString(later.Text)) +
 		flag("one start", len(a) > 0 && len(b) > 0 && a[0] == b[0])
@@ -54,7 +54,7 @@ func PairFeatures(earlier, later curate.Statement) (f Features) {
 	traits := []string{
 		"shape " + shapeA + " " + shapeB, "earlier " + shapeA, "later " + shapeB, "subject " + subject,
 		"lost " + few(len(lost)), "gained " + few(len(gained)), "shared " + few(shared),
-		"kept " + strconv.Itoa(3*shared/max(len(a), 1)), "types " + string(earlier.Type) + " " + string(later.Type),
+		"kept " + strconv.Itoa(3*shared/max(len(a), 1)), "types " + kind(earlier) + " " + kind(later),
 		flag("numbers", slices.ContainsFunc(lost, number.MatchString) && slices.ContainsFunc(gained, number.MatchString)) + " " + shapeA,
 		flag("several", several.MatchString(earlier.Text) && several.FindString(earlier.Text) == several.FindString(later.Text)) + " many",
 		flag("narrower", len(narrows.FindAllString(later.Text, 5)) > len(narrows.FindAllString(earlier.Text, 5))) + " scope",
@@ -107,6 +107,11 @@ func align(a, b []string) (shape string, others []string) {
 // hasValue reports whether a name or a number, past the first word of a text, is among these stems of it.
 func hasValue(text string, stems []string) bool {
 	return slices.ContainsFunc(Stems(strings.Join(value.FindAllString(text, 8), "")), func(stem string) bool { return slices.Contains(stems, stem) })
+}
+
+// kind ignores the other types, because what is remembered without a type is stored as a fact.
+func kind(s curate.Statement) string {
+	return flag(string(s.Type), s.Type == memory.Task || s.Type == memory.Event)
 }
 
 func few(n int) string { return strconv.Itoa(min(n, 3)) }
