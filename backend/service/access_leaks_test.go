@@ -117,7 +117,7 @@ func TestNoModelIsShownASealedMemoryOrARestrictedQuotation(t *testing.T) {
 	r.store(Owner(), RememberRequest{Text: "The locker word is quillwort", Access: MemoryAccess{Sealed: new(true)}})
 	r.store(Owner(), RememberRequest{Text: "My salary is ninety marrows", Access: MemoryAccess{Deny: []string{"cursor"}}})
 	r.add("", "The locker word is changed monthly")
-	r.ingest(intoPersonal, chat("c", "", "The locker word is quillwort. I moved to Ghent.", "Noted.", "As you know, my salary is ninety marrows."))
+	r.ingest(intoPersonal, chat("c", "", "The locker word is quillwort. Ghent is home.", "Noted.", "As you know, my salary is ninety marrows."))
 	r.wait()
 	r.upkeep()
 	if model.heard("Ghent") == 0 || model.heard("quillwort") > 0 || model.heard("my salary is ninety") > 0 {
@@ -204,16 +204,16 @@ func TestAClientCannotTellThatARestrictedMemoryExists(t *testing.T) {
 
 func TestASummaryThatIsBeingWrittenDoesNotOutrunADenial(t *testing.T) {
 	var r *rig
-	model := &script{extract: says("- We chose Postgres for quillwort.")}
+	model := &script{}
 	model.summarise = func(context.Context, string) (string, error) {
 		for _, m := range must(r.List(r.ctx, Owner(), ListRequest{}))(t).Memories {
 			r.deny(m.ID, "cursor")
 		}
-		return `{"summary": "The team chose Postgres for quillwort."}`, nil
+		return "We chose Postgres for quillwort.", nil
 	}
 	r = modelRig(t, model, false)
 	denied := r.client("cursor", memory.Read, "personal")
-	r.ingest(intoPersonal, chat("c", "", "We chose Postgres for quillwort."))
+	r.ingest(intoPersonal, chat("c", "", "We chose Postgres for quillwort. I play the cello."))
 	r.wait()
 	equal(t, r.holding("", "quillwort").DeniedClients, "cursor")
 	r.gets(denied, "quillwort", false)

@@ -20,7 +20,7 @@ import (
 )
 
 func TestWhateverTheModelSaysNothingIsLost(t *testing.T) {
-	note := strings.Repeat("I keep notes on glazes and clay. ", 125) + "The kiln firing is on 14 March"
+	note := strings.Repeat("ok. ", 130) + "Been practising the cello"
 	for name, c := range map[string]struct {
 		reply  string
 		err    error
@@ -29,7 +29,7 @@ func TestWhateverTheModelSaysNothingIsLost(t *testing.T) {
 		"a fault":         {err: errors.New("the model broke"), failed: true},
 		"no answer":       {err: llm.ErrNoAnswer},
 		"no fact":         {reply: foundNothing},
-		"chatter":         {reply: "Sure! I keep notes on glazes and clay"},
+		"chatter":         {reply: "Sure! Been practising the cello"},
 		"an invention":    {reply: "- I own a yacht."},
 		"our own example": {reply: "- My sister Maren is vegan."},
 	} {
@@ -40,10 +40,10 @@ func TestWhateverTheModelSaysNothingIsLost(t *testing.T) {
 			r.add("", note)
 			r.andAfterRestart(func() {
 				status := r.wait()
-				if (status.Curator.Failed == 1) != c.failed || c.failed && model.heard("glazes") != maxAttempts || len(r.get(other).History) != 1 {
-					t.Errorf("%d calls left %+v", model.heard("glazes"), status.Curator)
+				if (status.Curator.Failed == 1) != c.failed || c.failed && model.heard("cello") != maxAttempts || len(r.get(other).History) != 1 {
+					t.Errorf("%d calls left %+v", model.heard("cello"), status.Curator)
 				}
-				equal(t, r.finds(Owner(), "kiln"), note)
+				equal(t, r.finds(Owner(), "cello"), note)
 				equal(t, r.listed(""), note, "Staging deploys need --no-warm")
 			})
 			model.extract = nil
@@ -113,7 +113,7 @@ func TestForgettingWinsOverAJobThatIsUnderWay(t *testing.T) {
 	}}
 	r := modelRig(t, model, false)
 	r.ingest(intoPersonal, chat("a", "", "My locker word is quillwort, I always forget it"))
-	<-thinking
+	r.until("the model is asked", func() bool { return len(thinking) > 0 })
 	// The model is stuck, and calls return all the same.
 	id := r.add("", "Locker word is quillwort")
 	if jobs := must(r.jobsOf(extractJob))(t); len(jobs) != 1 || jobs[0].Attempts != 1 {
@@ -148,7 +148,7 @@ func TestAModelIsSparedTheJobsThatItFails(t *testing.T) {
 	r := modelRig(t, model, true)
 	r.ingest(intoPersonal, chat("c", "", "I play the cello. I play the oboe. I keep notes on glazes and clay."))
 	status := r.wait().Curator
-	if status.SelfTest != "failed: writing notes, judging pairs" || len(r.conflicts()) != 0 || model.heard("New: I play the oboe") != 0 {
+	if status.SelfTest != "failed: writing notes, judging pairs" || len(r.conflicts()) != 0 || model.heard("Second: I play the oboe") != 0 {
 		t.Errorf("got %+v and %+v", status, r.conflicts())
 	}
 	if r.holding("", "cello"); model.heard("- I play the cello") == 0 {
@@ -174,8 +174,8 @@ func TestTheModelReadsRecentHistoryNewestFirstAndIsUnloaded(t *testing.T) {
 	model := &script{}
 	r := modelRig(t, model, false, func(opts *Options) { opts.OnBattery, opts.UnloadAfter = onBattery.Load, time.Nanosecond })
 	ago := func(days int) string { return time.Now().AddDate(0, 0, -days).Format(time.DateOnly) }
-	r.ingest(intoPersonal, saidOn(ago(30), chat("a", "", "I play the cello.")), saidOn(ago(2), chat("b", "", "I play the oboe.")),
-		saidOn(ago(200), chat("c", "", "I am allergic to peanuts.")), saidOn(ago(1), chat("d", "", "ok thanks", "You are welcome.")))
+	r.ingest(intoPersonal, saidOn(ago(30), chat("a", "", "been practising the cello")), saidOn(ago(2), chat("b", "", "been practising the oboe")),
+		saidOn(ago(200), chat("c", "", "I am allergic to peanuts. Ghent is home")), saidOn(ago(1), chat("d", "", "ok thanks", "You are welcome.")))
 	if status := r.wait().Curator; status.State != CuratorOnBattery || status.Messages != 5 || model.loads.Load() != 0 {
 		t.Fatalf("on battery: %+v", status)
 	}
@@ -189,7 +189,7 @@ func TestTheModelReadsRecentHistoryNewestFirstAndIsUnloaded(t *testing.T) {
 
 	r.set("", "curator-days", "0")
 	must(r.Reread(r.ctx, Owner(), BlocksScope{}))(t)
-	if r.wait(); model.heard("peanuts") == 0 {
+	if r.wait(); model.heard("Ghent") == 0 {
 		t.Error("it was asked for more, and did not read it")
 	}
 }
@@ -218,7 +218,7 @@ func TestAnEndpointHearsOnlyTheBlocksThatAllowIt(t *testing.T) {
 		heard.mu.Lock()
 		heard.prompts = append(heard.prompts, string(body))
 		heard.mu.Unlock()
-		reply := "- The team deploys on Tuesdays"
+		reply := "- Been practising the cello"
 		_ = json.NewEncoder(w).Encode(map[string]any{"choices": []any{map[string]any{"message": map[string]any{"content": reply}}}})
 	}))
 	defer server.Close()
@@ -228,13 +228,14 @@ func TestAnEndpointHearsOnlyTheBlocksThatAllowIt(t *testing.T) {
 		r.set("", key, value)
 	}
 	r.set("work", "endpoint", "on")
+	check(t, r.keepFitness(r.ctx, r.modelFor(r.catalog.Load(), must(r.Block(r.ctx, Owner(), Target{"work"}))(t).ID, time.Now()), fitForAll))
 	if settings := fmt.Sprint(must(r.Settings(r.ctx, Owner(), BlockRequest{}))(t)); strings.Contains(settings, "letmein") {
 		t.Errorf("the key is shown in %s", settings)
 	}
 	down.Store(true)
 	r.set("", CuratorPausedKey, "on")
-	r.ingest(intoPersonal, chat("p", "", "I am allergic to peanuts."))
-	r.ingest(IngestOptions{Block: "work"}, chat("w", "", "We deploy on Tuesdays."))
+	r.ingest(intoPersonal, chat("p", "", "I am allergic to peanuts. Ghent is home"))
+	r.ingest(IngestOptions{Block: "work"}, chat("w", "", "We deploy on Tuesdays. Been practising the cello"))
 	r.ingest(IngestOptions{}, notes("The clinic visit is in March"))
 	must(r.Move(r.ctx, Owner(), MoveRequest{ref(r.add("work", "The clinic visit is in May")), "inbox"}))(t)
 	r.set("", CuratorPausedKey, "off")
@@ -243,7 +244,7 @@ func TestAnEndpointHearsOnlyTheBlocksThatAllowIt(t *testing.T) {
 	}
 	r.holding("personal", "peanuts")
 	down.Store(false)
-	if status := r.wait().Curator; heard.heard("Tuesdays") == 0 || heard.heard("allergic to peanuts.")+heard.heard("clinic") != 0 || status.Messages != 0 {
+	if status := r.wait().Curator; heard.heard("cello") == 0 || heard.heard("Ghent")+heard.heard("clinic") != 0 || status.Messages != 0 {
 		t.Errorf("got %+v after %d calls", status, len(heard.prompts))
 	}
 }

@@ -49,7 +49,7 @@ func (s *script) Complete(ctx context.Context, r llm.Request) (string, error) {
 
 func (s *script) Agrees(ctx context.Context, r llm.Request) (float64, error) {
 	reply, err := s.Complete(ctx, r)
-	return map[string]float64{outOfDate: 1}[reply], err
+	return 1 - map[string]float64{outOfDate: 1}[reply], err
 }
 
 func (s *script) heard(text string) (times int) {
@@ -63,7 +63,7 @@ func (s *script) heard(text string) (times int) {
 	return times
 }
 
-const foundNothing, outOfDate = "None", "Yes"
+const foundNothing, outOfDate = "None", "No"
 
 func says(reply string) func(context.Context, string) (string, error) {
 	return func(context.Context, string) (string, error) { return reply, nil }

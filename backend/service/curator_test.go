@@ -244,8 +244,8 @@ func TestTypesAndProjectsBehaveAsTheyShould(t *testing.T) {
 
 func TestDuplicatePolicies(t *testing.T) {
 	r := newRig(t, curated)
-	id := r.add("", "We deploy on Tuesdays")
-	again := RememberRequest{Text: "We deploy on Tuesdays", Tags: []string{"ops"}}
+	id := r.add("", "I deploy on Tuesdays")
+	again := RememberRequest{Text: "I deploy on Tuesdays", Tags: []string{"ops"}}
 	r.set("", "duplicates", "error")
 	refused(r.Remember(r.ctx, Owner(), again))(t, memory.Exists)
 	for policy, want := range map[string]memory.ID{"skip": "", "existing": id} {
@@ -254,7 +254,7 @@ func TestDuplicatePolicies(t *testing.T) {
 			t.Errorf("%s gave %+v", policy, got)
 		}
 	}
-	paraphrase := r.store(Owner(), RememberRequest{Text: "On Tuesdays we deploy", Tags: []string{"release"}}).ID
+	paraphrase := r.store(Owner(), RememberRequest{Text: "The user deploys on Tuesdays", Tags: []string{"release"}}).ID
 	if r.wait(); len(r.listed("")) != 2 {
 		t.Errorf("merged against the setting: %q", r.listed(""))
 	}

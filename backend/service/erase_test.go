@@ -214,7 +214,7 @@ func TestAJobUnderWayDoesNotUndoAnErasure(t *testing.T) {
 	}}
 	r := modelRig(t, model, false)
 	r.ingest(IngestOptions{Block: "personal"}, chat("c", "", "Hello. My locker word is quillwort"))
-	<-reading
+	r.until("the model is asked", func() bool { return len(reading) > 0 })
 	r.erase(memory.OfPhrase, "Quillwort")
 	close(erased)
 	r.wait()

@@ -14,12 +14,12 @@ import (
 )
 
 const (
-	// The rules judge this many neighbours. A model's time goes to the nearest few, from this cosine up or
-	// from this share of the memory's words.
-	neighbourhood  = 20
-	modelJudgments = 3
-	judgedMeaning  = 0.35
-	judgedWords    = 0.1
+	// Every pair that is judged is a chance of a false alarm. So of a memory's neighbours only the nearest few are,
+	// from this cosine up or from this share of its words.
+	neighbourhood = 20
+	mostJudged    = 3
+	judgedMeaning = 0.35
+	judgedWords   = 0.1
 )
 
 // A neighbour is a current memory near the one being resolved.
@@ -131,18 +131,18 @@ func (s *Service) judge(ctx context.Context, m *memory.Memory, near []neighbour,
 	var judgments []judgment
 	asked := 0
 	for _, n := range near {
-		if !mayClash(m, n.memory) {
+		if asked == mostJudged || n.Meaning < judgedMeaning && n.Words < judgedWords || !mayClash(m, n.memory) {
 			continue
 		}
+		asked++
 		j := judgment{earlier: n.memory, later: m}
 		if order := m.ValidFrom.Compare(n.memory.ValidFrom); order < 0 || order == 0 && m.ID < n.memory.ID {
 			j.earlier, j.later = m, n.memory
 		}
-		judge := rulesPanel().decides
+		judge := p.decides
 		// A project has hundreds of lessons, many on one subject. A small model would see conflicts all through them.
-		lessons := m.IsLesson() && n.memory.IsLesson()
-		if asked < modelJudgments && (n.Meaning >= judgedMeaning || n.Words >= judgedWords) && !lessons {
-			asked, judge = asked+1, p.decides
+		if m.IsLesson() && n.memory.IsLesson() {
+			judge = rulesPanel().decides
 		}
 		verdict, err := judge.Judge(ctx, s.embedded(ctx, j.earlier), s.embedded(ctx, j.later))
 		if err != nil {

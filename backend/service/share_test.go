@@ -311,10 +311,10 @@ func TestOnlyTheAuthorsCuratorRewrites(t *testing.T) {
 	// Each has a model that is sure of an update where the rules would only ask.
 	sureOf := func(words string) *rig {
 		return modelRig(t, &script{judge: func(_ context.Context, prompt string) (string, error) {
-			if strings.Count(prompt, words) == 2 {
+			if strings.Count(prompt, words) == 3 {
 				return outOfDate, nil
 			}
-			return "No", nil
+			return "Yes", nil
 		}}, false, syncedByHand)
 	}
 	place, ada, ines := aFolder(t), sureOf("early meetings"), sureOf("API runs")

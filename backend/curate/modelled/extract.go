@@ -20,7 +20,8 @@ const (
 	// A draft is a source of a note if it has this share of the note's words.
 	sourceFrom = 0.3
 	// A note is kept if the classifier gives this score, on average, to it and to its best source.
-	keepFrom = 0.45
+	// The model is the better judge of what people say of themselves.
+	keepLessonFrom, keepFactFrom = 0.45, 0.3
 )
 
 // Extract adds the model's notes to what the classifier keeps word for word.
@@ -33,6 +34,10 @@ func (c curator) Extract(ctx context.Context, passage curate.Passage) ([]curate.
 		notes, err := c.notesOn(ctx, e, passage)
 		if err != nil {
 			return nil, err
+		}
+		keepFrom := keepFactFrom
+		if e.work {
+			keepFrom = keepLessonFrom
 		}
 		for _, note := range notes {
 			stems := sift.Stems(note.Text)

@@ -3,6 +3,7 @@ package modelled
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"cairn/backend/curate"
 	"cairn/backend/llm"
@@ -37,6 +38,8 @@ func (c curator) Judge(ctx context.Context, earlier, later curate.Statement) (cu
 
 // outdated is how likely the model holds it that the later statement has put the earlier out of date.
 func outdated(ctx context.Context, model llm.Completer, earlier, later string) (float64, error) {
-	question := "Old: " + oneLine(earlier) + "\nNew: " + oneLine(later) + "\nOut of date?"
-	return model.Agrees(ctx, llm.Request{System: models.JudgePrompt, User: question})
+	// Asked this way round, with the statement repeated, small models tell the two kinds apart far better.
+	question := fmt.Sprintf("First: %s\nSecond: %s\nIs \"%[1]s\" still true?", oneLine(earlier), oneLine(later))
+	stillTrue, err := model.Agrees(ctx, llm.Request{System: models.JudgePrompt, User: question})
+	return 1 - stillTrue, err
 }

@@ -30,7 +30,7 @@ func (s *script) Complete(_ context.Context, r llm.Request) (string, error) {
 }
 
 func (s *script) Agrees(_ context.Context, r llm.Request) (float64, error) {
-	return s.odds(r.User), s.err
+	return 1 - s.odds(r.User), s.err
 }
 
 func always(odds float64) func(string) float64 { return func(string) float64 { return odds } }
@@ -122,16 +122,16 @@ func TestTheSelfTestSetsThresholdsToTheModel(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// It says Yes to everything, but more firmly where it is right.
+	// It holds everything to be out of date, but more firmly where it is right.
 	eager := &script{odds: func(question string) float64 {
 		for _, p := range pairs {
-			if p.Update && strings.Contains(question, p.Earlier.Text+"\nNew: "+p.Later.Text) {
-				return 0.99
+			if p.Update && strings.Contains(question, p.Earlier.Text+"\nSecond: "+p.Later.Text) {
+				return 0.875
 			}
 		}
-		return 0.8
+		return 0.75
 	}}
-	if fit, err := SelfTest(t.Context(), eager); err != nil || fit != (Fitness{Judges: true, CalmUpTo: 0.8, DoubtAbove: 0.8, SureAbove: 0.8}) {
+	if fit, err := SelfTest(t.Context(), eager); err != nil || fit != (Fitness{Judges: true, CalmUpTo: 0.75, DoubtAbove: 0.75, SureAbove: 0.75}) {
 		t.Errorf("got %#v, %v", fit, err)
 	}
 	if fit, err := SelfTest(t.Context(), &script{odds: always(1)}); err != nil || fit.Any() {

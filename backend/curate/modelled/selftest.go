@@ -19,7 +19,7 @@ type Fitness struct {
 	Notes      bool `json:"notes"`
 	Judges     bool `json:"judges"`
 	Summarises bool `json:"summarises"`
-	// Models differ widely in how readily they say Yes, so each has thresholds of its own, taken from its answers
+	// Models differ widely in how readily they say No, so each has thresholds of its own, taken from its answers
 	// on pairs that are both true: the middle one, the one that a twentieth exceed, and the highest.
 	CalmUpTo   float64 `json:"calm_up_to"`
 	DoubtAbove float64 `json:"doubt_above"`
