@@ -35,7 +35,7 @@ export function ReviewScreen() {
               </Section>
             )}
             {proposals.length > 0 && (
-              <Section title="Proposals" note="The curator’s model failed its self-test, so these wait for you.">
+              <Section title="Proposals" note="An earlier release’s curator left these for you to decide.">
                 <ul className="card">
                   {proposals.map((proposal) => (
                     <Decision key={proposal.id} decision={proposal} />
