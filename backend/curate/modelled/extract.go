@@ -21,7 +21,7 @@ const (
 	sourceFrom = 0.3
 	// A note is kept if the classifier gives this score, on average, to it and to its best source.
 	// The model is the better judge of what people say of themselves.
-	keepLessonFrom, keepFactFrom = 0.45, 0.15
+	keepLessonFrom, keepFactFrom = 0.45, 0.3
 )
 
 // Extract adds the model's notes to what the classifier keeps word for word.

@@ -10,7 +10,7 @@ import (
 )
 
 // The scores from which a draft is worth a chat model's time.
-const readSaid, readLesson = 0.03, 0.08
+const readSaid, readLesson = 0.1, 0.08
 
 // A Draft is words of one turn that might last.
 type Draft struct {
