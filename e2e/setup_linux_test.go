@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -49,14 +50,16 @@ func TestSetupAsksOnATerminal(t *testing.T) {
 }
 
 func TestSetupFetchesTheChatModelOnlyWhenAsked(t *testing.T) {
-	m := newMachine(t).with("CAIRN_CURATOR=auto")
+	hub := httptest.NewServer(http.NotFoundHandler())
+	defer hub.Close()
+	m := newMachine(t).with("CAIRN_CURATOR=auto", "HF_ENDPOINT="+hub.URL)
 	chatSteps := `steps.#(kind=="model")#.result`
 	agreed := m.json("setup", "--yes")
 	equal(t, "with --yes", agreed.Get(chatSteps).Raw, `["already"]`)
 	equal(t, "offered", agreed.Get("chat_offer.model.default").Bool(), true)
 
 	contains(t, converse(m, [2]string{"Fetch it now? [y/N]", "\n"}).stdout, "on disk", "cairn setup --chat-model")
-	// The machine is offline, so a failure shows that it tried.
+	// The hub has nothing, so a failure shows that it tried.
 	equal(t, "status after a yes", converse(m, [2]string{"Fetch it now?", "y\n"}).status, 1)
 	contains(t, m.fails("setup", "--yes", "--chat-model").stdout, "failed")
 }

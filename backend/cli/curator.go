@@ -118,7 +118,7 @@ func (a *app) decisions() *cobra.Command {
 		command("undo ID", "Take a decision back, or dismiss a proposal. The curator does not repeat it.", cobra.ExactArgs(1), func(args []string) error {
 			return show(a, api.UndoDecision, target(args[0]), func(d service.DecisionInfo) { a.say("Undone: %s of %s.", d.Action, d.Memory.Short()) })
 		}, "decisions undo 8c2e40d1"),
-		command("accept ID", "Apply what a model that failed its self-test has proposed.", cobra.ExactArgs(1), func(args []string) error {
+		command("accept ID", "Apply a proposal that an earlier release's curator left.", cobra.ExactArgs(1), func(args []string) error {
 			return show(a, api.AcceptDecision, target(args[0]), func(d service.DecisionInfo) { a.say("Applied: %s of %s.", d.Action, d.Memory.Short()) })
 		}, "decisions accept 8c2e40d1"))
 }

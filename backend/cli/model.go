@@ -188,6 +188,6 @@ func (a *app) sayChosen(row service.ModelInfo) {
 	case models.Reranker:
 		a.say("`cairn recall --thorough` uses %s.", row.Name)
 	default:
-		a.say("The curator's model is %s. It takes a short self-test before its first job.", row.Name)
+		a.say("The curator's model is %s. It takes a self-test before its first job.", row.Name)
 	}
 }

@@ -51,7 +51,7 @@ func (r *setupRun) fetchChatModel() error {
 
 func describeChatOffer(offer service.ChatOffer) string {
 	m := offer.Model
-	text := fmt.Sprintf("A chat model on this computer draws more and better memories from your conversations.\n"+
+	text := fmt.Sprintf("A chat model on this computer notices more of the facts that change, finds a few more in chats, and writes summaries.\n"+
 		"%s (%s) is a download of %s from Hugging Face, and takes %s on disk.\n",
 		m.Name, m.Licence, size(m.DownloadBytes), size(m.DiskBytes))
 	if offer.Conversations == 0 {

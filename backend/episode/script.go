@@ -101,7 +101,7 @@ func textOf(word *syntax.Word) string {
 	visit = func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Lit:
-			text.WriteString(node.Value)
+			text.WriteString(strings.ReplaceAll(node.Value, `\"`, `"`))
 		case *syntax.SglQuoted:
 			text.WriteString(node.Value)
 		case *syntax.CallExpr:

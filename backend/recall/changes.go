@@ -41,6 +41,24 @@ func (q *Query) favourChanges(hits []*Hit) {
 	sortHits(hits)
 }
 
+// favourLater puts the later side of an open conflict ahead of the earlier. Without a model, that is all that marks most updates.
+func favourLater(hits []*Hit) {
+	best := hits[:min(len(hits), rivals)]
+	for _, earlier := range best {
+		if !earlier.Block.Disputed[earlier.Item.ID] {
+			continue
+		}
+		for _, later := range best {
+			rival := func(c memory.Conflict) bool { return c.Earlier == earlier.Item.ID && c.Later == later.Item.ID }
+			if slices.ContainsFunc(earlier.Block.Conflicts, rival) {
+				const justAhead = 1.01
+				later.add(Changes, max(0, justAhead*earlier.Score-later.Score))
+			}
+		}
+	}
+	sortHits(hits)
+}
+
 // sameThing keeps "my brother moved" from updating where a sister lives: a change has a word of the earlier text, or lacks only one that was asked.
 func (q *Query) sameThing(later, earlier *Hit) bool {
 	lacking := 0

@@ -50,7 +50,8 @@ type Block struct {
 	Summary string
 	Topics  []Topic
 	// Disputed are the memories in open conflicts.
-	Disputed map[memory.ID]bool
+	Disputed  map[memory.ID]bool
+	Conflicts []memory.Conflict
 	// Client is who is asking, and empty for the owner.
 	Client string
 }
@@ -125,6 +126,7 @@ func Rank(blocks []*Block, q Query) []*Hit {
 		favourLatest(hits)
 	}
 	if q.asksPresent && !q.Without.Has(Changes) {
+		favourLater(hits)
 		q.favourChanges(hits)
 	}
 	if !q.Without.Has(Diversity) {

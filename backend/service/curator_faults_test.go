@@ -148,7 +148,7 @@ func TestAModelIsSparedTheJobsThatItFails(t *testing.T) {
 	r := modelRig(t, model, true)
 	r.ingest(intoPersonal, chat("c", "", "I play the cello. I play the oboe. I keep notes on glazes and clay."))
 	status := r.wait().Curator
-	if status.SelfTest != "failed: writing notes, judging pairs" || len(r.conflicts()) != 0 || model.heard("Second: I play the oboe") != 0 {
+	if status.SelfTest != "failed: writing lessons, noting facts, judging pairs" || len(r.conflicts()) != 0 || model.heard("Second: I play the oboe") != 0 {
 		t.Errorf("got %+v and %+v", status, r.conflicts())
 	}
 	if r.holding("", "cello"); model.heard("- I play the cello") == 0 {

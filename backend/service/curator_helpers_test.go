@@ -69,7 +69,7 @@ func says(reply string) func(context.Context, string) (string, error) {
 	return func(context.Context, string) (string, error) { return reply, nil }
 }
 
-var fitForAll = modelled.Fitness{Notes: true, Judges: true, Summarises: true, CalmUpTo: 0.2, DoubtAbove: 0.6, SureAbove: 0.9}
+var fitForAll = modelled.Fitness{Lessons: true, Facts: true, Judges: true, Summarises: true, CalmUpTo: 0.2, DoubtAbove: 0.6, SureAbove: 0.9}
 
 // modelRig returns a rig that curates with a script, which is taken to have passed its self-test unless it is to sit it.
 func modelRig(t *testing.T, model *script, sitsTest bool, options ...func(*Options)) *rig {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/backend/curate/modelled"
 	"cairn/backend/memory"
 	"cairn/backend/vault"
 )
@@ -84,8 +85,8 @@ func (status CuratorStatus) warnings() (warnings []string) {
 	} else if status.Problem != "" {
 		warnings = append(warnings, "The curator is held up. "+status.Problem)
 	}
-	if jobs, failed := strings.CutPrefix(status.SelfTest, "failed: "); failed {
-		warnings = append(warnings, status.Model+" failed its self-test at "+jobs+", so the rules do that.")
+	if status.SelfTest == (modelled.Fitness{}).String() {
+		warnings = append(warnings, status.Model+" failed every part of its self-test, so the rules curate. `cairn model list` has others.")
 	}
 	return warnings
 }

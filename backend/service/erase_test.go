@@ -74,8 +74,8 @@ func TestErasingAMemorySparesWhatOthersStoredAndSaysSo(t *testing.T) {
 }
 
 func TestWhatTheCuratorMadeOfTheSameWordsGoesToo(t *testing.T) {
-	r := modelRig(t, &script{extract: says("- Quillwort is the locker word")}, false)
-	r.ingest(IngestOptions{Block: "personal"}, chat("c", "", "Hello. My locker word is quillwort"))
+	r := modelRig(t, &script{extract: says("- Quillwort is my gym locker word")}, false)
+	r.ingest(IngestOptions{Block: "personal"}, chat("c", "", "Hello. My gym locker word is quillwort"))
 	r.wait()
 	r.holding("personal", "Quillwort is")
 	r.set("", "curator", "off")

@@ -201,7 +201,7 @@ func (s *Service) searchable(ctx context.Context, v *view, allowed []*memory.Blo
 		current := sh.standing.Load()
 		blocks[i] = &recall.Block{
 			ID: b.ID, Name: b.Name, Index: sh.index, Core: current.core, Summary: v.summaryOf(current), Topics: *sh.topics.Load(),
-			Disputed: v.disputes(sh, current), Client: v.caller.Client,
+			Disputed: v.disputes(sh, current), Conflicts: current.conflicts, Client: v.caller.Client,
 		}
 	}
 	return blocks, nil

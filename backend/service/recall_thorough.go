@@ -57,11 +57,11 @@ func (s *Service) fetchReranker(ctx context.Context) error {
 	return memory.Errorf(memory.Unavailable, "The reranker is still being downloaded.").WithHint("`cairn model list` shows when it has come.")
 }
 
-// hypothesise adds to a query what an answer might look like (HyDE), if a local model has passed its self-test at writing.
+// hypothesise adds to a query what an answer might look like (HyDE), if a local model has passed its self-test at summarising.
 // The guess is only searched with, and never shown.
 func (s *Service) hypothesise(ctx context.Context, c *catalog, text string, embedder Embedder, q *recall.Query) error {
 	choice := s.localModel(c)
-	if fit, _ := c.fitness(choice); choice.key == "" || !fit.Notes {
+	if fit, _ := c.fitness(choice); choice.key == "" || !fit.Summarises {
 		return nil
 	}
 	guess, err := s.guess(ctx, choice, recall.Ends(text, questionReach))

@@ -27,17 +27,20 @@ const (
 // Extract adds the model's notes to what the classifier keeps word for word.
 func (c curator) Extract(ctx context.Context, passage curate.Passage) ([]curate.Candidate, error) {
 	found, err := c.classifier.Extract(ctx, passage)
-	if err != nil || !c.fit.Notes {
+	if err != nil || !c.fit.Lessons && !c.fit.Facts {
 		return found, err
 	}
 	for _, e := range exchangesOf(passage, rules.Borderline(ctx, passage)) {
+		fit, keepFrom := c.fit.Facts, keepFactFrom
+		if e.work {
+			fit, keepFrom = c.fit.Lessons, keepLessonFrom
+		}
+		if !fit {
+			continue
+		}
 		notes, err := c.notesOn(ctx, e, passage)
 		if err != nil {
 			return nil, err
-		}
-		keepFrom := keepFactFrom
-		if e.work {
-			keepFrom = keepLessonFrom
 		}
 		for _, note := range notes {
 			stems := sift.Stems(note.Text)

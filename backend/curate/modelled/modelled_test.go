@@ -35,7 +35,7 @@ func (s *script) Agrees(_ context.Context, r llm.Request) (float64, error) {
 
 func always(odds float64) func(string) float64 { return func(string) float64 { return odds } }
 
-var fitForAll = Fitness{Notes: true, Judges: true, Summarises: true, CalmUpTo: 0.2, DoubtAbove: 0.6, SureAbove: 0.9}
+var fitForAll = Fitness{Lessons: true, Facts: true, Judges: true, Summarises: true, CalmUpTo: 0.2, DoubtAbove: 0.6, SureAbove: 0.9}
 
 func TestANoteMustBeSupportedByItsSource(t *testing.T) {
 	const report = "Uploads timed out because `readBody` held the lock for 30 seconds. It now copies the buffer first."
@@ -151,5 +151,33 @@ func TestATinyRealModelIsNotTrustedToJudge(t *testing.T) {
 	defer chat.Close()
 	if fit, err := SelfTest(t.Context(), chat); err != nil || fit.Judges || fit.SureAbove <= fit.CalmUpTo {
 		t.Errorf("got %#v, %v", fit, err)
+	}
+}
+
+func TestAModelThatNotesEverythingWritesNoLessons(t *testing.T) {
+	const lesson = "- Thumbnails were sideways because `resize` dropped the EXIF orientation.\n"
+	for reply, want := range map[string]bool{
+		lesson: true,
+		"- The bug was that `resize` dropped the EXIF orientation.":   false,
+		lesson + "- Renamed `tmpDir` to `scratchDir` in `export.go`.": false,
+	} {
+		if fit, err := SelfTest(t.Context(), &script{reply: reply, odds: always(1)}); err != nil || fit.Lessons != want {
+			t.Errorf("%q: got %#v, %v", reply, fit, err)
+		}
+	}
+}
+
+func TestALessonIsAskedForOnlyOfAModelThatCanWriteOne(t *testing.T) {
+	const report = "The cache key left out the locale, so pages were served in the wrong language after a switch, and it now includes the locale."
+	passage := curate.Passage{Turns: []curate.Turn{
+		{Role: memory.User, Text: "why is the shop in French?"},
+		{Role: memory.Assistant, Work: true, Text: "Changed: cache.go"},
+		{Role: memory.Assistant, Text: "Used `strings.Builder` in `renderPage` instead of plain concatenation, so that the long pages of the catalogue are built without copying.\n\n" + report},
+	}}
+	for _, lessons := range []bool{true, false} {
+		model := &script{reply: "None"}
+		if _, err := New(model, Fitness{Lessons: lessons, Facts: true}).Extract(t.Context(), passage); err != nil || (len(model.asked) == 1) != lessons {
+			t.Errorf("fit for lessons %v: asked %q, %v", lessons, model.asked, err)
+		}
 	}
 }

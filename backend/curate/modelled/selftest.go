@@ -10,13 +10,13 @@ import (
 	"cairn/backend/curate/eval"
 	"cairn/backend/curate/rules"
 	"cairn/backend/llm"
-	"cairn/backend/memory"
 )
 
 // Fitness is what a model's self-test found.
 type Fitness struct {
 	// The jobs that it passed.
-	Notes      bool `json:"notes"`
+	Lessons    bool `json:"lessons"`
+	Facts      bool `json:"facts"`
 	Judges     bool `json:"judges"`
 	Summarises bool `json:"summarises"`
 	// Models differ widely in how readily they say No, so each has thresholds of its own, taken from its answers
@@ -27,14 +27,14 @@ type Fitness struct {
 }
 
 // Any reports whether the model has a job to do.
-func (f Fitness) Any() bool { return f.Notes || f.Judges || f.Summarises }
+func (f Fitness) Any() bool { return f.Lessons || f.Facts || f.Judges || f.Summarises }
 
 // String is "passed", or names the jobs that the model failed.
 func (f Fitness) String() string {
 	var failed []string
-	for i, passed := range []bool{f.Notes, f.Judges, f.Summarises} {
+	for i, passed := range []bool{f.Lessons, f.Facts, f.Judges, f.Summarises} {
 		if !passed {
-			failed = append(failed, []string{"writing notes", "judging pairs", "summarising"}[i])
+			failed = append(failed, []string{"writing lessons", "noting facts", "judging pairs", "summarising"}[i])
 		}
 	}
 	if len(failed) == 0 {
@@ -48,7 +48,10 @@ func SelfTest(ctx context.Context, model llm.Completer) (Fitness, error) {
 	c := curator{model: model}
 	fit, err := calibrate(ctx, model)
 	if err == nil {
-		fit.Notes, err = c.takesNotes(ctx)
+		fit.Lessons, err = c.passes(ctx, true, lessonTrials)
+	}
+	if err == nil {
+		fit.Facts, err = c.passes(ctx, false, factTrials)
 	}
 	if err == nil {
 		fit.Summarises, err = c.summarises(ctx)
@@ -81,17 +84,44 @@ func calibrate(ctx context.Context, model llm.Completer) (Fitness, error) {
 	return fit, nil
 }
 
-// takesNotes wants a cause with its fix from a report, and none of the talk around it.
-func (c curator) takesNotes(ctx context.Context) (bool, error) {
-	report := exchange{request: "why are the thumbnails sideways?", work: true, drafts: []rules.Draft{
-		{Author: memory.Assistant, Text: "Thumbnails were sideways because `resize` dropped the EXIF orientation. It now rotates the image first."},
-		{Author: memory.Assistant, Text: "All 40 tests pass and the branch is pushed."},
-	}}
-	notes, err := c.notesOn(ctx, report, curate.Passage{Turns: make([]curate.Turn, 1)})
-	mentions := func(word string) bool {
-		return slices.ContainsFunc(notes, func(note curate.Candidate) bool { return strings.Contains(note.Text, word) })
+// A trial is a text, and the words that a note on it must have. With none, there must be no note.
+type trial struct {
+	request, text string
+	wanted        []string
+}
+
+// Small models write a note on any report at all, and leave out what it was about. On real conversations, most
+// lessons of a model that fails these are of no use.
+var lessonTrials = []trial{
+	{"why are the thumbnails sideways?", "The bug was that `resize` dropped the EXIF orientation. It now rotates first.", []string{"thumbnail", "exif"}},
+	{"fix the lint errors", "Renamed `tmpDir` to `scratchDir` in `export.go`, since the linter flags the abbreviation.", nil},
+	{"answer the review", "The second comment does not apply, because that line is unchanged. The reply says so.", nil},
+	{"any other way?", "Another option would be a `Loader` interface, which would make the first approach easier to test.", nil},
+}
+
+var factTrials = []trial{
+	{text: "something easy please, my daughter Ida is only six", wanted: []string{"ida", "six"}},
+	{text: "no walnuts in it please, they give me a rash", wanted: []string{"walnuts", "rash"}},
+	{text: "so I cycle to the office in Utrecht every day, rain or not", wanted: []string{"cycle", "utrecht"}},
+	{text: "that paragraph is still a bit too long"},
+}
+
+// passes forgives a note that is missing, which loses little, but not one that is junk.
+func (c curator) passes(ctx context.Context, work bool, trials []trial) (passed bool, err error) {
+	for _, t := range trials {
+		e := exchange{request: t.request, work: work, drafts: []rules.Draft{{Text: t.text}}}
+		notes, err := c.notesOn(ctx, e, curate.Passage{Turns: make([]curate.Turn, 1)})
+		var written string
+		for _, note := range notes {
+			written += strings.ToLower(note.Text)
+		}
+		lacks := func(word string) bool { return !strings.Contains(written, word) }
+		if err != nil || written != "" && (t.wanted == nil || slices.ContainsFunc(t.wanted, lacks)) {
+			return false, err
+		}
+		passed = passed || written != ""
 	}
-	return mentions("EXIF") && !mentions("pushed"), err
+	return passed, nil
 }
 
 // summarises wants both subjects, in fewer words than it was given.

@@ -19,9 +19,9 @@ var exact = regexp.MustCompile("`[^`]+`|[\\w./-]*(?:\\d|[a-z][A-Z]|\\w_\\w)[\\w.
 
 // drawsOn reports whether a sentence is made of its source's words, and has no name or number that the source lacks.
 func drawsOn(sentence, source string, least float64) bool {
-	source = strings.ToLower(source)
+	lower := strings.ToLower(source)
 	for _, literal := range exact.FindAllString(sentence, -1) {
-		if !strings.Contains(source, strings.ToLower(strings.Trim(literal, "` .()"))) {
+		if !strings.Contains(lower, strings.ToLower(strings.Trim(literal, "` .()"))) {
 			return false
 		}
 	}

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -20,7 +21,7 @@ func byWords(ctx context.Context, t *testing.T, content string, opts Options) (R
 	}
 	temp := t.TempDir()
 	t.Setenv("TMPDIR", temp)
-	if opts.Models, opts.Curator = t.TempDir(), "rules"; opts.Embedder == "" {
+	if opts.Models, opts.Curator = t.TempDir(), cmp.Or(opts.Curator, "rules"); opts.Embedder == "" {
 		opts.Embedder = "off"
 	}
 	report, err := Run(ctx, set, opts)
@@ -59,7 +60,7 @@ user @march: Back from a trip to Ghent.
 user: Back from a trip to Porto.
 ? dates | Which trip was last March? | march=Ghent
 `
-	report, err := byWords(t.Context(), t, trips, Options{Ablate: true})
+	report, err := byWords(t.Context(), t, trips, Options{Ablate: true, Curator: "off"})
 	if err != nil {
 		t.Fatal(err)
 	}
