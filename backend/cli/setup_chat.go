@@ -68,7 +68,10 @@ func describeChatOffer(offer service.ChatOffer) string {
 }
 
 func roughly(seconds int) string {
-	minutes := max(1, math.Round(float64(seconds)/60))
+	if seconds < 60 {
+		return count(seconds, "second")
+	}
+	minutes := math.Round(float64(seconds) / 60)
 	if minutes < 90 {
 		return count(int(minutes), "minute")
 	}

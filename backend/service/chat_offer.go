@@ -9,7 +9,7 @@ import (
 )
 
 // secondsPerConversation is what the default chat model takes of one core to read a typical conversation.
-const secondsPerConversation = 60
+const secondsPerConversation = 5
 
 // A ChatOffer says what the default chat model would cost on this machine.
 type ChatOffer struct {

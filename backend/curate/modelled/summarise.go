@@ -38,11 +38,11 @@ func (c curator) writeSummary(ctx context.Context, digest curate.Digest) (string
 	if digest.Previous != "" {
 		notes = "- " + oneLine(digest.Previous) + "\n" + notes
 	}
-	reply, err := c.write(ctx, llm.Request{
-		System: models.SummarisePrompt, User: "Notes:\n" + notes + "Summary:", MaxTokens: digest.Tokens, AllowUnfinished: true,
-	})
+	// Without the task restated after them, a small model copies out long notes.
+	question := "Notes:\n" + notes + "\nSum up these notes in two short sentences of your own."
+	reply, err := c.write(ctx, llm.Request{System: models.SummarisePrompt, User: question, MaxTokens: digest.Tokens, AllowUnfinished: true})
 	var summary string
-	for _, sentence := range sift.Sentences(oneLine(reply)) {
+	for _, sentence := range sift.Sentences(strings.TrimPrefix(oneLine(reply), "- ")) {
 		longer := strings.TrimSpace(summary + " " + sentence)
 		if finished(sentence) && drawsOn(sentence, notes, summarySupport) && recall.Tokens(longer) <= digest.Tokens {
 			summary = longer

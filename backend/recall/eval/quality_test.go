@@ -8,7 +8,7 @@ import (
 
 // floors lie a little under what `cairn eval suite` measures. Raise them as recall improves.
 var floors = map[string]Figures{
-	"all":       {Recall: 0.81, MRR: 0.60, InContext: 0.81, Current: Tally{Right: 4}, Quiet: Tally{Right: 9}},
+	"all":       {Recall: 0.81, MRR: 0.60, InContext: 0.81, Current: Tally{Right: 7}, Quiet: Tally{Right: 9}},
 	"broad":     {Recall: 0.38},
 	"dates":     {Recall: 0.80, MRR: 0.58},
 	"decisions": {Recall: 0.78, MRR: 0.48},

@@ -8,7 +8,8 @@ import type { Model } from "../settings/models";
 type Offer = Schemas["ChatOffer"];
 
 function roughly(seconds: number) {
-  const minutes = Math.max(1, Math.round(seconds / 60));
+  if (seconds < 60) return counted(seconds, "second");
+  const minutes = Math.round(seconds / 60);
   return minutes < 90 ? counted(minutes, "minute") : counted(Math.round(minutes / 60), "hour");
 }
 
@@ -29,7 +30,7 @@ export function ChatOffer({ model }: { model: Model }) {
     queryFn: ({ signal }) => result(api.GET("/v1/curator/chat-offer", { signal })),
   }).data;
   return (
-    <ModelRow model={model} purpose="Recommended" reread>
+    <ModelRow model={model} purpose="Notices changed facts and writes summaries" reread>
       {!model.installed &&
         `A download of ${size(model.download_bytes)}, which takes ${size(model.disk_bytes)} on disk. `}
       {offer && timeToRead(offer, found)}
