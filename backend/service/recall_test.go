@@ -68,8 +68,8 @@ func TestManyMemoriesStayWithinTheBudget(t *testing.T) {
 	r.add("", strings.Repeat("standup retro went on and on. ", 5000))
 	r.store(Owner(), RememberRequest{Text: "Answer briefly", Core: true})
 
-	found := r.ask(Owner(), RecallRequest{Query: "standup retro", Budget: 1000, Limit: 3})
-	if found.Tokens > 1000 || found.Tokens < 900 || len(found.Results) != 3 || !strings.Contains(found.Context, "[…]") {
+	found := r.ask(Owner(), RecallRequest{Query: "standup retro", Budget: 700, Limit: 3})
+	if found.Tokens > 700 || found.Tokens < 630 || len(found.Results) != 3 || !strings.Contains(found.Context, "[…]") {
 		t.Errorf("%d tokens, %d results:\n%s", found.Tokens, len(found.Results), found.Context)
 	}
 	if found = r.ask(Owner(), RecallRequest{Query: "zebra"}); strings.Count(found.Context, "\n- ") != 1 || !strings.Contains(found.Context, "Answer briefly") {
