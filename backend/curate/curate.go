@@ -33,8 +33,6 @@ type Turn struct {
 
 // A Passage is a stretch of one conversation.
 type Passage struct {
-	// Summary is the conversation's so far.
-	Summary string
 	// Project is the name of the project that the conversation took place in, if known.
 	Project string
 	Turns   []Turn

@@ -95,8 +95,7 @@ func (r *reading) readConversation(tx *vault.Tx, id memory.ID, from, turns int) 
 	if conversation.BlockID != r.block {
 		return from, errStale
 	}
-	summary, err := tx.Summary(r.block, id)
-	r.Summary, r.scope, r.Project = summary.Text, conversation.Project, memory.FolderName(cmp.Or(conversation.Project, conversation.Folder))
+	r.scope, r.Project = conversation.Project, memory.FolderName(cmp.Or(conversation.Project, conversation.Folder))
 	for i := range messages {
 		if m := &messages[i]; !m.Forgotten {
 			r.Turns = append(r.Turns, curate.Turn{Role: m.Role, Speaker: m.Speaker, Time: m.Time, Text: m.OpenText(), Work: m.Work})
@@ -105,7 +104,7 @@ func (r *reading) readConversation(tx *vault.Tx, id memory.ID, from, turns int) 
 			}
 		}
 	}
-	return max(from, messages[len(messages)-1].Position+1), err
+	return max(from, messages[len(messages)-1].Position+1), nil
 }
 
 // mine draws statements from the next piece of a long note. The note itself stays as it is.

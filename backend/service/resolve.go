@@ -178,11 +178,11 @@ func (e *edit) act(j judgment) error {
 		earlier.Text != j.earlier.Text || later.Text != j.later.Text || earlier.BlockID != later.BlockID {
 		return err
 	}
-	dated, err := e.areDated(earlier, later)
-	if err != nil {
-		return err
+	if j.Sure {
+		if j.Sure, err = e.areDated(earlier, later); err != nil {
+			return err
+		}
 	}
-	j.Sure = j.Sure && dated
 	ruling := respectingAuthors(e.rulingFor(j.Verdict, earlier, later), earlier, later)
 	pair := []string{"pair", string(later.BlockID), memory.Statement(earlier.Text), memory.Statement(later.Text)}
 	if apart, err := e.keptApart(earlier, later); err != nil || apart && (ruling.Action == "" || ruling.Action == memory.ActMerge) {
