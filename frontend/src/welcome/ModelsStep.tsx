@@ -34,7 +34,7 @@ export function ModelsStep() {
               </Section>
               <Section
                 title="Curator (optional)"
-                note="It draws memories from your chats. Without it, Cairn keeps only the plainest."
+                note="Cairn draws memories from your chats with or without this model."
               >
                 <div className="card">
                   {curators
