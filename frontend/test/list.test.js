@@ -59,6 +59,8 @@ windowTest("filters narrow both the list and a search", async ({ box, page, open
     await page.getByRole("menu").getByText(item, { exact: true }).click();
   };
   const assertShown = async (...texts) => {
+    // Until a dialog has closed, what is typed does not reach the page behind it.
+    await page.getByRole("dialog").waitFor({ state: "hidden" });
     for (const [query, noun] of [
       ["", "memor"],
       ["oven", "result"],
@@ -67,7 +69,9 @@ windowTest("filters narrow both the list and a search", async ({ box, page, open
       await page.locator(".list-status").getByText(`${texts.length} ${noun}`).waitFor();
       for (const text of texts) await row(page, text).waitFor();
     }
+    await page.getByRole("searchbox").fill("");
     await button(page, "Clear the filters").click();
+    await status(page, "3 memories");
   };
   await button(page, "Type").click();
   await assertAccessible(page, "filter");
