@@ -136,6 +136,7 @@ func (a *app) describeIngest(r ingestResult) {
 		[2]string{"Blocks", counts(r.Blocks)},
 		[2]string{"Already known", mark(r.Known > 0, count(r.Known, "item"))},
 		[2]string{"Completed", mark(r.Extended > 0, count(r.Extended, "message")+" that had grown")},
+		[2]string{"Retired", mark(r.Retired > 0, count(r.Retired, "memory")+" that the files no longer have")},
 		[2]string{"Redacted", counts(r.Redacted)},
 	)
 	for _, reason := range slices.Sorted(maps.Keys(r.LeftOut)) {

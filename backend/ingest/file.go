@@ -57,7 +57,7 @@ func (r *run) readFile(ctx context.Context, j job, end int64) {
 		err = r.readContent(ctx, f, content{Reader: whole, random: whole, budget: &budget{packed: j.size}})
 	}
 	if err == nil && ctx.Err() == nil {
-		mark.Complete = !f.Retry
+		mark.Complete, mark.Notes = !f.Retry, f.Notes
 		out.checkpoint()
 	}
 }

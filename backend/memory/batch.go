@@ -82,6 +82,8 @@ type FileMark struct {
 	Modified time.Time `json:"modified"`
 	// Complete is set once the file, at this size and time, has been read to its end.
 	Complete bool `json:"complete,omitempty"`
+	// Notes says that it is a file of notes, whose sections replace those of earlier readings.
+	Notes bool `json:"notes,omitempty"`
 	// Resume is the reader's own note of where to go on. It holds no text of the file.
 	Resume string `json:"resume,omitempty"`
 }

@@ -51,6 +51,8 @@ type Tally struct {
 	// Known counts what the vault had already, and Extended the messages that had grown since.
 	Known    int `json:"known"`
 	Extended int `json:"extended"`
+	// Retired counts the memories of notes files whose sections have been changed or deleted.
+	Retired int `json:"retired"`
 	// Blocks counts new items by Block, LeftOut items by reason, and Redacted removals by kind.
 	Blocks   map[string]int `json:"blocks"`
 	LeftOut  map[string]int `json:"left_out"`
@@ -68,6 +70,7 @@ func (t *Tally) add(more Tally) {
 	t.Steps += more.Steps
 	t.Known += more.Known
 	t.Extended += more.Extended
+	t.Retired += more.Retired
 	addCounts(t.Blocks, more.Blocks)
 	addCounts(t.LeftOut, more.LeftOut)
 	addCounts(t.Redacted, more.Redacted)
@@ -94,6 +97,8 @@ type Ingestion struct {
 	reached map[memory.ID]int
 	// counted is what earlier batches of a dry run would have stored.
 	counted map[string]bool
+	// files holds, by their paths, what has been found in notes files.
+	files map[string]*sections
 }
 
 // BeginIngest starts a run, which must be ended with End. Only the owner ingests files.
@@ -112,7 +117,7 @@ func (s *Service) beginIngest(caller Caller, opts IngestOptions) *Ingestion {
 	opts.Label = secretsOnly().label(opts.Label)
 	return &Ingestion{
 		service: s, caller: caller, opts: opts, id: memory.NewID(), tally: newTally(), release: s.holdBackground(),
-		reached: map[memory.ID]int{}, counted: map[string]bool{},
+		reached: map[memory.ID]int{}, counted: map[string]bool{}, files: map[string]*sections{},
 	}
 }
 

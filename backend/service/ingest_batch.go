@@ -70,12 +70,23 @@ func (w *batchWriter) marks(marks []memory.FileMark) error {
 		// The inbox was named and has not been made, so nothing was stored that a mark could stand for.
 		return err
 	}
-	for i := 0; i < len(marks) && err == nil; i++ {
-		if w.bar.Name(secretsOnly().text(marks[i].Path)) == marks[i].Path {
-			err = w.PutFileMark(target, marks[i])
+	if err != nil {
+		return err
+	}
+	for _, mark := range marks {
+		if mark.Notes {
+			if err := w.retireMissing(mark.Path, target); err != nil {
+				return err
+			}
+		}
+		if w.bar.Name(secretsOnly().text(mark.Path)) != mark.Path {
+			continue
+		}
+		if err := w.PutFileMark(target, mark); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // A placement is where something goes: in a Block, in the inbox when block is nil, or nowhere for a reason.
@@ -176,6 +187,7 @@ func (w *batchWriter) sourceID(id string) string {
 }
 
 func (w *batchWriter) note(n *memory.Note) error {
+	file := w.run.sectionsOf(n.Source)
 	p, err := w.place(w.locate(n.Folder), false, nil)
 	if err != nil || p.skip != "" {
 		w.tally.LeftOut[p.skip]++
@@ -185,6 +197,7 @@ func (w *batchWriter) note(n *memory.Note) error {
 	if err != nil {
 		return err
 	}
+	file.blocks[block.ID] = true
 	in := intakeFor(block)
 	m, skip := w.draftNote(block, in, n)
 	if skip != "" {
@@ -199,9 +212,13 @@ func (w *batchWriter) note(n *memory.Note) error {
 	m = &versions[0]
 	identity := w.service.vault.StatementDigest(m.Text)
 	// In any state and any version: what was forgotten, edited or moved does not come back by import.
-	if earlier, err := w.EverSaid(block.ID, m.Text); err != nil || len(earlier) > 0 {
-		w.tally.Known++
+	earlier, err := w.EverSaid(block.ID, m.Text)
+	if err != nil {
 		return err
+	}
+	if len(earlier) > 0 {
+		w.tally.Known++
+		return w.meetAgain(file, earlier)
 	}
 	visible, err := w.withoutForgotten(block.ID, m.Text)
 	if err != nil {
@@ -225,6 +242,7 @@ func (w *batchWriter) note(n *memory.Note) error {
 		m.Scope.Project = p.Label
 	}
 	w.count(&w.tally.Memories, block, in, identity)
+	file.add(m)
 	return w.save(m, memory.Added, "")
 }
 

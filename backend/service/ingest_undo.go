@@ -101,7 +101,8 @@ func (e *edit) removeMemoriesOf(run memory.ID, done *Undone) error {
 			return err
 		}
 		changed := findIn(history, func(v *memory.Memory) bool {
-			return v.Version.Actor != memory.CuratorActor && v.Version.Change != memory.Added && v.Version.Change != memory.Moved
+			byFile := v.Version.Reason == leftFileReason || v.Version.Reason == backInFileReason
+			return !byFile && v.Version.Actor != memory.CuratorActor && v.Version.Change != memory.Added && v.Version.Change != memory.Moved
 		})
 		if changed != nil || m.Origin.Actor == memory.CuratorActor && len(sources) > 0 {
 			done.Kept++
@@ -111,6 +112,9 @@ func (e *edit) removeMemoriesOf(run memory.ID, done *Undone) error {
 	}
 	for i := 0; i < len(going) && err == nil; i++ {
 		err = e.withRecord(going[i], func(r record) error {
+			if err := e.reinstateSections(r.id()); err != nil {
+				return err
+			}
 			err := firstError(e.reinstateVictims(r.memory), e.rebuildSummariesOf(r.id()), e.RemoveMemory(r.id()))
 			e.reindex(r.block(), r.id(), nil)
 			e.tell(DeleteEvent, r.memory)

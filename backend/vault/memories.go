@@ -123,6 +123,12 @@ func (tx *Tx) MemoriesOfIngest(ingest memory.ID) ([]memory.Memory, error) {
 	return versions.all(tx, heads+"WHERE r.origin_ingest = ?", ingest)
 }
 
+// CurrentFromFile returns the current memories that were read from a file.
+func (tx *Tx) CurrentFromFile(path string) ([]memory.Memory, error) {
+	return versions.all(tx, "INDEXED BY versions_by_file CROSS JOIN memories m ON m.head = r.id "+
+		"WHERE r.origin_source = ? AND r.origin_source != '' AND m.state = 'current'", path)
+}
+
 // EachChangedSince visits the Block's memories that were there at a time and have changed since, unless they are forgotten.
 func (tx *Tx) EachChangedSince(block memory.ID, at time.Time, visit func(was, now memory.Memory)) error {
 	return versions.each(tx, func(now memory.Memory) error {

@@ -11,6 +11,8 @@ ALTER TABLE conversations ADD COLUMN project TEXT NOT NULL DEFAULT '';
 ALTER TABLE conversations ADD COLUMN remote TEXT NOT NULL DEFAULT '';
 ALTER TABLE conversations ADD COLUMN placed INTEGER NOT NULL DEFAULT 0;
 
+CREATE INDEX versions_by_file ON versions (origin_source) WHERE origin_source != '';
+
 -- These two are not logged: they hold nothing that the user stored.
 
 -- The repositories that this machine has seen, and where.

@@ -57,3 +57,9 @@ func merged(piece string) int {
 	}
 	return len(starts) - 1
 }
+
+// Rank says how uncommon a word is in text at large: about 300 for "the", and Unranked for what is no token of its own.
+func Rank(word string) int { return int(min(rankOf(" "+word), Unranked)) }
+
+// Unranked is above the rank of every token.
+const Unranked = 200_000

@@ -70,6 +70,8 @@ type File struct {
 	Memo Memo
 	// Retry asks for the file to be read again next time even if it has not changed.
 	Retry bool
+	// Notes says that it has turned out to be Markdown or plain text.
+	Notes bool
 }
 
 // A Run is what the files of one ingest share.

@@ -48,6 +48,7 @@ func readNotes(ctx context.Context, f *File, text *scan.Text) error {
 	case f.Local && listed("CLAUDE.MD CLAUDE.LOCAL.MD AGENTS.MD GEMINI.MD", name):
 		o.model.Folder = filepath.Dir(f.Name)
 	}
+	f.Notes = true
 	defer o.finish()
 	return eachLine(ctx, text, o.take)
 }

@@ -1,0 +1,141 @@
+package service
+
+import (
+	"slices"
+	"strings"
+
+	"cairn/backend/memory"
+)
+
+// The memories of a notes file follow it when it is read again. These reasons mark the versions that record so.
+const (
+	leftFileReason   = "its file no longer says so"
+	backInFileReason = "its file says so again"
+)
+
+// sections is what one run has found in one notes file.
+type sections struct {
+	// blocks are where its sections went, and found the memories that hold them.
+	blocks, found map[memory.ID]bool
+	// fresh are those that the last reading did not have, by their headings.
+	fresh map[string]memory.ID
+}
+
+func (in *Ingestion) sectionsOf(source string) *sections {
+	if in.files[source] == nil {
+		in.files[source] = &sections{map[memory.ID]bool{}, map[memory.ID]bool{}, map[string]memory.ID{}}
+	}
+	return in.files[source]
+}
+
+func (s *sections) add(m *memory.Memory) {
+	s.found[m.ID] = true
+	if heading := headingOf(m); heading != "" {
+		s.fresh[heading] = m.ID
+	}
+}
+
+func headingOf(section *memory.Memory) string {
+	if heading, _, found := strings.Cut(section.Text, "\n\n"); found && !strings.Contains(heading, "\n") {
+		return heading
+	}
+	return ""
+}
+
+// meetAgain notes that a file still has these memories, and brings back one that it had lost.
+func (w *batchWriter) meetAgain(file *sections, known []memory.Memory) error {
+	for i := range known {
+		m := &known[i]
+		if file.found[m.ID] = true; m.Version.Reason != leftFileReason {
+			continue
+		}
+		file.add(m)
+		return w.reinstateSection(m)
+	}
+	return nil
+}
+
+// retireMissing is for a notes file that has been read to its end.
+func (w *batchWriter) retireMissing(path string, target memory.ID) error {
+	file, hasSections := w.run.files[path]
+	if !hasSections {
+		file = &sections{}
+	}
+	stored, err := w.CurrentFromFile(secretsOnly().label(path))
+	if err != nil {
+		return err
+	}
+	for i := range stored {
+		m := &stored[i]
+		if file.found[m.ID] || !w.view.rights[m.BlockID].Allows(memory.Write) || isAnothers(m) {
+			continue
+		}
+		history, err := w.OpenedHistory(m.ID)
+		if err != nil {
+			return err
+		}
+		readInto := history[0].BlockID
+		sameBlock := file.blocks[readInto] || !hasSections && (target == "" || target == readInto)
+		if !sameBlock || takenOver(history) {
+			continue
+		}
+		if err := w.retireSection(m, file.fresh[headingOf(&history[0])]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// takenOver reports whether a person has reworded a section, or brought it back, in Cairn itself.
+func takenOver(history []memory.Memory) bool {
+	return slices.ContainsFunc(history, func(v memory.Memory) bool {
+		return v.Text != history[0].Text || v.Version.Change == memory.Restored && v.Version.Reason == ""
+	})
+}
+
+// retireSection hands a section's standing to the one that is now under its heading, if there is one.
+func (w *batchWriter) retireSection(old *memory.Memory, successor memory.ID) error {
+	w.tally.Retired++
+	found, err := w.FindMemories(string(successor))
+	if err != nil {
+		return err
+	}
+	if len(found) == 0 || found[0].BlockID != old.BlockID || found[0].State != memory.Current {
+		return w.archive(old, leftFileReason)
+	}
+	next := &found[0]
+	if gain(next, old) {
+		if err := w.save(next, memory.Edited, backInFileReason); err != nil {
+			return err
+		}
+	}
+	if err := w.supersede(old, next, leftFileReason); err != nil {
+		return err
+	}
+	_, err = w.fitCore(w.view.blockByID(next.BlockID))
+	return err
+}
+
+// reinstateSections brings back the sections that one which is about to be removed took the place of.
+func (e *edit) reinstateSections(successor memory.ID) error {
+	replaced, err := e.supersededBy(successor)
+	if err != nil {
+		return err
+	}
+	for _, m := range replaced {
+		if m.Version.Reason != leftFileReason {
+			continue
+		}
+		if err := e.reinstateSection(m); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *edit) reinstateSection(m *memory.Memory) error {
+	if err := e.regainStanding(m); err != nil {
+		return err
+	}
+	return e.saveRestored(m, backInFileReason)
+}
