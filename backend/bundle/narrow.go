@@ -131,7 +131,8 @@ func (n *narrowing) selectedPast(h memory.History) memory.History {
 func (n *narrowing) messages() {
 	behind := map[memory.ID][]memory.Span{}
 	for _, d := range n.Derivations {
-		if d.DerivedKind == memory.MemoryKind && d.SourceKind == memory.MessageKind && n.heads[d.DerivedID] == nil {
+		leftOut := d.DerivedKind == memory.MemoryKind && n.heads[d.DerivedID] == nil || d.DerivedKind == memory.MessageKind && !n.WholeBlocks()
+		if leftOut && d.SourceKind == memory.MessageKind {
 			behind[d.SourceID] = append(behind[d.SourceID], d.Span)
 		}
 	}
@@ -140,8 +141,8 @@ func (n *narrowing) messages() {
 		if len(n.Visibility) > 0 || !n.covers(m.Speaker, m.Time) {
 			return false
 		}
-		if m.Withheld = behind[m.ID]; len(m.Withheld) > 0 {
-			m.Text, m.Withheld, m.Length = strings.ReplaceAll(m.VisibleText(), memory.WithheldMark, "[left out]"), nil, 0
+		if len(behind[m.ID]) > 0 {
+			m.Text, m.Length = memory.Mask(m.Text, memory.Gaps(behind[m.ID]), "[left out]"), 0
 			masked[m.ID], cut[m.ConversationID] = true, true
 			if m.SourceID == "" {
 				m.Key = nil

@@ -64,7 +64,7 @@ func outline(c *Contents) (chapters []*chapter) {
 func addTalks(c *Contents, chapters map[memory.ID]*chapter, hidden map[memory.ID]bool) map[memory.ID]bool {
 	spans, withheld := map[memory.ID][]memory.Span{}, map[memory.ID]bool{}
 	for _, d := range c.Derivations {
-		if hidden[d.DerivedID] {
+		if hidden[d.DerivedID] || d.DerivedKind == memory.MessageKind {
 			spans[d.SourceID] = append(spans[d.SourceID], d.Span)
 		}
 	}
@@ -76,7 +76,7 @@ func addTalks(c *Contents, chapters map[memory.ID]*chapter, hidden map[memory.ID
 	}
 	for _, m := range c.Messages {
 		t := talks[m.ConversationID]
-		if m.Withheld = spans[m.ID]; m.Forgotten || len(m.Withheld) > 0 {
+		if m.Withheld = memory.Gaps(spans[m.ID]); m.Forgotten || len(m.Withheld) > 0 {
 			withheld[m.ID], t.Title = true, ""
 		}
 		if m.Text = m.VisibleText(); !m.Forgotten {

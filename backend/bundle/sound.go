@@ -73,7 +73,8 @@ func soundSummary(s *memory.Summary) bool {
 
 func soundDerivation(d *memory.Derivation) bool {
 	return ids(d.ID, d.DerivedID, d.SourceID) && counts(d.Span.Start, d.Span.End) && (d.Span.End == 0 || d.Span.End >= d.Span.Start) &&
-		among(d.DerivedKind, memory.MemoryKind, memory.SummaryKind, memory.EntityKind, memory.LinkKind) &&
+		among(d.DerivedKind, memory.MemoryKind, memory.SummaryKind, memory.EntityKind, memory.LinkKind, memory.MessageKind) &&
+		among(d.Echo, memory.Echoes...) && (d.Echo == "" || d.Mention) && (d.DerivedKind != memory.MessageKind || d.Echo.Withholds()) &&
 		among(d.SourceKind, memory.MemoryKind, memory.MessageKind)
 }
 
@@ -101,7 +102,7 @@ func soundKey(key *[]byte) bool { return len(*key) == keyBytes }
 
 func soundTombstone(t *memory.Tombstone) bool {
 	digest, err := hex.DecodeString(t.Digest)
-	return err == nil && len(digest) == digestBytes && hex.EncodeToString(digest) == t.Digest && among(t.Reason, "erased", "paused", "expired") && times(t.CreatedAt)
+	return err == nil && len(digest) == digestBytes && hex.EncodeToString(digest) == t.Digest && among(t.Reason, "erased", "paused", "expired", "spared") && times(t.CreatedAt)
 }
 
 func soundRule(r *memory.Rule) bool {

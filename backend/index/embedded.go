@@ -53,6 +53,19 @@ func (ix *Index) Vector(id memory.ID) (memory.Vector, string) {
 	return memory.Vector{}, ""
 }
 
+// VectorsByText adds to known the vector of each passage of an item, under the passage's text.
+func (ix *Index) VectorsByText(id memory.ID, model string, known map[string]memory.Vector) {
+	ix.mu.RLock()
+	defer ix.mu.RUnlock()
+	first, ok := ix.slots[id]
+	if !ok || model != ix.vectors.model || !ix.vectors.has(first) {
+		return
+	}
+	for slot := range ix.slotsFrom(first) {
+		known[ix.text(slot)] = ix.vectors.bySlot[slot]
+	}
+}
+
 // Unembedded returns up to n items that lack a vector and that skip does not name: memories
 // before messages, and the newest of each first.
 func (ix *Index) Unembedded(n int, skip func(memory.ID) bool) []*Item {

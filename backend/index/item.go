@@ -22,7 +22,7 @@ type Item struct {
 	// SourceID is the id that the input file gave.
 	SourceID string
 	Position int32
-	// Outdated marks a message that backs a superseded memory.
+	// Outdated marks a message that says what has been corrected or superseded.
 	Outdated bool
 	// Work marks a message that is an episode's steps.
 	Work bool
@@ -109,8 +109,7 @@ func MemoryItem(m *memory.Memory) *Item {
 
 // MessageItem returns the item for what is visible of m, or nil when nothing is.
 func MessageItem(m *memory.Message, conversation *Conversation) *Item {
-	text := m.VisibleText()
-	if m.Forgotten || text == memory.WithheldMark || m.WhollyWithheld() {
+	if m.Forgotten || m.WhollyWithheld() {
 		return nil
 	}
 	if len(m.DeniedClients) > 0 {
@@ -118,7 +117,7 @@ func MessageItem(m *memory.Message, conversation *Conversation) *Item {
 		conversation.DeniedClients = m.DeniedClients
 	}
 	return &Item{
-		ID: m.ID, Text: text, Time: m.Time, Recorded: m.RecordedAt.UnixMilli(), Conversation: conversation,
+		ID: m.ID, Text: m.VisibleText(), Time: m.Time, Recorded: m.RecordedAt.UnixMilli(), Conversation: conversation,
 		Role: m.Role, Speaker: m.Speaker, SourceID: m.SourceID, Position: int32(m.Position), Outdated: m.Outdated, Work: m.Work,
 	}
 }

@@ -64,7 +64,27 @@ type Derivation struct {
 	Span Span `json:"span,omitzero"`
 	// Mention marks a message that merely repeats a memory's words: the memory does not depend on it.
 	Mention bool `json:"mention,omitempty"`
+	// Echo is set on a Mention that was looked for because its memory, or its message, is withheld or outdated.
+	// It is there for only as long as that is so.
+	Echo Echo `json:"echo,omitempty"`
 }
+
+// An Echo says how a text repeats another.
+type Echo string
+
+// What Restates or Resembles a withheld record is withheld with it. Erasure destroys only the first.
+const (
+	Restates  Echo = "restates"
+	Resembles Echo = "resembles"
+	// Stale says what a memory said before it was corrected or replaced.
+	Stale Echo = "stale"
+)
+
+// Echoes lists every Echo, and none.
+var Echoes = []Echo{"", Restates, Resembles, Stale}
+
+// Withholds reports whether the echo goes with the record that it repeats.
+func (e Echo) Withholds() bool { return e == Restates || e == Resembles }
 
 // A Summary is the rolling digest of a Block or, with a ConversationID, of one conversation.
 type Summary struct {

@@ -14,7 +14,7 @@ func TestVisibleTextHidesEverySpanOnce(t *testing.T) {
 		"abcdef[forgotten]":             {{6, 99}},
 		"a[forgotten]cdefgh[forgotten]": {{1, 2}, {50, 99}},
 	} {
-		if got := (&Message{Text: "abcdefgh", Withheld: spans}).VisibleText(); got != want {
+		if got := (&Message{Text: "abcdefgh", Withheld: Gaps(spans)}).VisibleText(); got != want {
 			t.Errorf("%v gave %q, want %q", spans, got, want)
 		}
 	}

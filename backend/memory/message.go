@@ -62,12 +62,12 @@ type Message struct {
 	Digest []byte `json:"-"`
 	Length int    `json:"-"`
 
-	// Withheld are the spans that back forgotten or sealed memories. The vault works them out from derivations.
-	Withheld []Span `json:"-"`
+	// Withheld are the spans that back or repeat what is forgotten, sealed or moved away. The vault works them out from derivations.
+	Withheld []Gap `json:"-"`
 	// Restricted are, likewise, the spans that back memories which are denied to the DeniedClients.
 	Restricted    []Span   `json:"-"`
 	DeniedClients []string `json:"-"`
-	// Outdated says, likewise, that the message backs a memory that has been superseded.
+	// Outdated says, likewise, that the message says what has been corrected or superseded.
 	Outdated bool `json:"-"`
 }
 
@@ -78,7 +78,7 @@ func (m *Message) HiddenFrom(client string) bool {
 
 // WhollyWithheld reports whether the withheld spans leave no word of the message.
 func (m *Message) WhollyWithheld() bool {
-	return len(m.Withheld) > 0 && !strings.ContainsFunc(strings.ReplaceAll(m.VisibleText(), WithheldMark, ""), func(r rune) bool {
+	return len(m.Withheld) > 0 && !strings.ContainsFunc(Mask(m.Text, m.Withheld, " "), func(r rune) bool {
 		return !unicode.IsSpace(r) && !unicode.IsPunct(r)
 	})
 }
@@ -94,25 +94,55 @@ func (s Span) Overlaps(other Span) bool {
 	return (s.End == 0 || other.Start < s.End) && (other.End == 0 || s.Start < other.End)
 }
 
-// WithheldMark stands in a message for words that the user asked to forget.
-const WithheldMark = "[forgotten]"
+// Covers reports whether all of other lies in s.
+func (s Span) Covers(other Span) bool {
+	return s.Start <= other.Start && (s.End == 0 || other.End != 0 && other.End <= s.End)
+}
 
-// VisibleText returns the text without its withheld spans. A span with no end covers all the rest.
-func (m *Message) VisibleText() string {
-	if len(m.Withheld) == 0 {
-		return m.Text
+// Within returns the span with both of its ends in a text.
+func (s Span) Within(text string) Span {
+	return Span{min(s.Start, len(text)), min(cmp.Or(s.End, len(text)), len(text))}
+}
+
+// WithheldMark stands for words that the user asked to forget, and MovedMark for those of a memory that is now in another Block.
+const (
+	WithheldMark = "[forgotten]"
+	MovedMark    = "[moved]"
+)
+
+// A Gap is a span that is withheld, with the mark that stands for it.
+type Gap struct {
+	Span
+	Mark string
+}
+
+// VisibleText returns the text without its withheld spans.
+func (m *Message) VisibleText() string { return Mask(m.Text, m.Withheld, "") }
+
+// Mask puts a mark in the place of each run of gaps: the one that is given, or else the first gap's own.
+// A gap with no end covers all the rest.
+func Mask(text string, gaps []Gap, mark string) string {
+	if len(gaps) == 0 {
+		return text
 	}
-	spans := slices.SortedFunc(slices.Values(m.Withheld), func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
 	var visible strings.Builder
 	done := 0
-	for i, span := range spans {
-		start, end := min(span.Start, len(m.Text)), min(cmp.Or(span.End, len(m.Text)), len(m.Text))
-		if i == 0 || start > done {
-			visible.WriteString(m.Text[done:start])
-			visible.WriteString(WithheldMark)
+	for i, gap := range slices.SortedFunc(slices.Values(gaps), func(a, b Gap) int { return cmp.Compare(a.Start, b.Start) }) {
+		span := gap.Within(text)
+		if i == 0 || span.Start > done && strings.Trim(text[done:span.Start], " .") != "" {
+			visible.WriteString(text[done:span.Start])
+			visible.WriteString(cmp.Or(mark, gap.Mark))
 		}
-		done = max(done, end)
+		done = max(done, span.End)
 	}
-	visible.WriteString(m.Text[done:])
+	visible.WriteString(text[done:])
 	return visible.String()
+}
+
+// Gaps returns a gap, with the mark of what is forgotten, for each span.
+func Gaps(spans []Span) (gaps []Gap) {
+	for _, span := range spans {
+		gaps = append(gaps, Gap{span, WithheldMark})
+	}
+	return gaps
 }

@@ -50,17 +50,32 @@ func (r Restriction) Bars(actor Actor) bool {
 		(r.Sealed || slices.ContainsFunc(r.Denied, func(name string) bool { return ClientActor(name) == actor }))
 }
 
-// Withhold keeps a span that backs a memory from those whom the memory is kept from. A client that is denied loses the whole
+// A Withholding says from whom a record is kept, and so the words that back or repeat it.
+type Withholding struct {
+	// Moved is for the words that stay in the Block which a memory has left.
+	Forgotten, Moved bool
+	Restriction
+}
+
+// Any reports whether it keeps the words from anyone.
+func (w Withholding) Any() bool { return w.Forgotten || w.Moved || w.Sealed || len(w.Denied) > 0 }
+
+// Withhold keeps a span from those whom w names. A client that is denied loses the whole
 // message, so that the index needs one text for it, and no gap shows that client where to look.
-func (m *Message) Withhold(span Span, forgotten bool, r Restriction) {
-	if forgotten || r.Sealed {
-		m.Withheld = append(m.Withheld, span)
-	} else if len(r.Denied) > 0 {
-		m.Restricted, m.DeniedClients = append(m.Restricted, span), r.With(Restriction{Denied: m.DeniedClients}).Denied
+func (m *Message) Withhold(span Span, w Withholding) {
+	switch {
+	case w.Forgotten:
+		m.Withheld = append(m.Withheld, Gap{span, WithheldMark})
+	case w.Sealed:
+		m.Withheld = append(m.Withheld, Gap{span, SealedMark})
+	case w.Moved:
+		m.Withheld = append(m.Withheld, Gap{span, MovedMark})
+	case len(w.Denied) > 0:
+		m.Restricted, m.DeniedClients = append(m.Restricted, span), w.With(Restriction{Denied: m.DeniedClients}).Denied
 	}
 }
 
-// OpenText is VisibleText, less the spans that any client is denied.
+// OpenText is the text less all that is kept from anyone, with one mark for all of that.
 func (m *Message) OpenText() string {
-	return (&Message{Text: m.Text, Withheld: slices.Concat(m.Withheld, m.Restricted)}).VisibleText()
+	return Mask(m.Text, slices.Concat(m.Withheld, Gaps(m.Restricted)), WithheldMark)
 }

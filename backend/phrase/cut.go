@@ -70,17 +70,33 @@ func Sentences(text string, spans []memory.Span) (wide []memory.Span) {
 		if len(wide) > 0 && span.End <= wide[len(wide)-1].End {
 			continue
 		}
-		start, end := span.Start, span.End
+		start := span.Start
 		for start > 0 && !endsSentence(text, start) {
 			start--
 		}
 		start = span.Start - len(strings.TrimLeftFunc(text[start:span.Start], unicode.IsSpace))
-		for end < len(text) && text[end] != '\n' && text[end] != '\r' && !endsSentence(text, end) {
-			end++
-		}
-		wide = append(wide, memory.Span{Start: start, End: end})
+		wide = append(wide, memory.Span{Start: start, End: sentenceEnd(text, span.End)})
 	}
 	return wide
+}
+
+// Split returns the sentences and lines of a text, without the space between them.
+func Split(text string) (all []memory.Span) {
+	for at := 0; ; {
+		at = len(text) - len(strings.TrimLeftFunc(text[at:], unicode.IsSpace))
+		if at == len(text) {
+			return all
+		}
+		end := sentenceEnd(text, at+1)
+		all, at = append(all, memory.Span{Start: at, End: end}), end
+	}
+}
+
+func sentenceEnd(text string, at int) int {
+	for at < len(text) && text[at] != '\n' && text[at] != '\r' && !endsSentence(text, at) {
+		at++
+	}
+	return at
 }
 
 // titles end in a full stop that ends no sentence.

@@ -5,10 +5,12 @@
 package phrase
 
 import (
+	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"strings"
 
 	"cairn/backend/memory"
 )
@@ -90,6 +92,19 @@ func (k Key) Finder(digests ...string) *Finder {
 		}
 	}
 	return f
+}
+
+// FinderOf returns a Finder of phrases that are at hand, as whole words.
+func FinderOf(phrases ...string) *Finder {
+	key := Key(func(parts ...string) []byte {
+		sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+		return sum[:]
+	})
+	var digests []string
+	for _, phrase := range phrases {
+		digests = append(digests, key.Digests(phrase, false)...)
+	}
+	return key.Finder(digests...)
 }
 
 func sieveBit(hash uint32) uint64 { return 1 << (hash >> 26) }

@@ -132,6 +132,7 @@ func Rank(blocks []*Block, q Query) []*Hit {
 	if !q.Without.Has(Diversity) {
 		diversify(hits, func(hit *Hit) bool { return hit.work == nil && hit.Item.Memory == nil }, repeatsFrom, repetitionCost)
 	}
+	q.leadWithCurrent(hits)
 	if q.Unasked {
 		hits = q.onlyHelpful(hits)
 	}

@@ -53,4 +53,5 @@ func Rerank(hits []*Hit, logits []float32, q *Query) {
 		}
 	}
 	sortHits(hits)
+	q.leadWithCurrent(hits)
 }

@@ -1,6 +1,10 @@
 package recall
 
-import "cairn/backend/index"
+import (
+	"slices"
+
+	"cairn/backend/index"
+)
 
 const (
 	// A memory was kept on purpose, so it goes ahead of a message that matches as well.
@@ -37,4 +41,15 @@ func (q *Query) standing(item *index.Item) float32 {
 		merit += float32(use.Strength) + min(max(float32(use.Feedback), -fullFeedback), fullFeedback)
 	}
 	return 1 + memoryBoost + pinBoost*oneIf(m.Pinned) + tieBreak*merit
+}
+
+// leadWithCurrent puts the best hit that is not outdated first, however much better the outdated ones match.
+func (q *Query) leadWithCurrent(hits []*Hit) {
+	at := slices.IndexFunc(hits, func(hit *Hit) bool { return !hit.Item.Outdated })
+	if at > 0 && !q.Without.Has(Standing) && !q.Filter.past() {
+		current := hits[at]
+		current.Score = hits[0].Score
+		copy(hits[1:], hits[:at])
+		hits[0] = current
+	}
 }

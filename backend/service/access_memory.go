@@ -39,11 +39,19 @@ type AccessChanged struct {
 	Also []memory.ID `json:"also"`
 	// UnknownClients are the denied names that no client has. One may be mistyped.
 	UnknownClients []string `json:"unknown_clients,omitempty"`
+	Echoes         *Echoes  `json:"echoes,omitempty"`
 }
 
 // SetAccess sets a memory's visibility, audience and denied clients, and seals or unseals it.
 func (s *Service) SetAccess(ctx context.Context, caller Caller, req AccessRequest) (done AccessChanged, err error) {
-	err = s.changeAsOwner(ctx, caller, func(e *edit) error {
+	if err := caller.mustOwn(); err != nil {
+		return done, err
+	}
+	change := s.withholding
+	if req.IsZero() {
+		change = s.change
+	}
+	err = change(ctx, caller, func(e *edit) error {
 		// Not Write: who can get a memory is set in an archived Block too.
 		m, err := e.view.findMemory(e.Tx, req.Ref, memory.Read)
 		if err != nil {
@@ -52,11 +60,17 @@ func (s *Service) SetAccess(ctx context.Context, caller Caller, req AccessReques
 		if err := e.setAccess(m, req.MemoryAccess); err != nil {
 			return err
 		}
+		if err := e.settle(); err != nil {
+			return err
+		}
 		also := slices.DeleteFunc(slices.Sorted(slices.Values(e.restrictions.changed)), func(id memory.ID) bool { return id == m.ID })
 		done = AccessChanged{MemoryInfo: e.view.describe(*m), Also: orEmpty(slices.Compact(also))}
 		done.UnknownClients = e.view.unknownClients(m.DeniedClients)
 		return nil
 	})
+	if err == nil && !req.IsZero() && (done.IsSealed || len(done.DeniedClients) > 0) {
+		done.Echoes = s.echoesOf(ctx, caller, done.ID)
+	}
 	return done, err
 }
 

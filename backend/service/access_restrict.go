@@ -38,7 +38,6 @@ func (e *edit) restrict(m *memory.Memory, r memory.Restriction, reason string) e
 
 // takeOutOfReach brings up to date what came of a memory and has no restriction of its own: quotations, summaries, names and vectors.
 func (e *edit) takeOutOfReach(m *memory.Memory) error {
-	clear(e.restrictedWords)
 	if err := firstError(e.refreshSources(m.ID), e.dropSummariesOf(m), e.pruneNames(m)); err != nil || !m.IsSealed() {
 		return err
 	}
@@ -56,22 +55,6 @@ func (e *edit) dropSummariesOf(m *memory.Memory) error {
 		if e.touch(summary.BlockID); summary.Actor == memory.CuratorActor && err == nil {
 			summary.Text = ""
 			err = e.PutSummary(summary)
-		}
-	}
-	return err
-}
-
-// withholdSummary ties a Block's summary to the restricted memories that it repeats, which withholds it while they are.
-func (e *edit) withholdSummary(block memory.ID) error {
-	summary, summaryErr := e.Summary(block, "")
-	if summaryErr != nil || summary.Text == "" {
-		return summaryErr
-	}
-	phrases, err := e.restrictedPhrases(block)
-	for _, p := range phrases {
-		if err == nil && len(p.in(summary.Text)) > 0 {
-			e.touch(block)
-			err = e.PutDerivation(memory.Derivation{DerivedKind: memory.SummaryKind, DerivedID: summary.ID, SourceKind: memory.MemoryKind, SourceID: p.memory})
 		}
 	}
 	return err
@@ -108,33 +91,4 @@ func (e *edit) pruneNames(m *memory.Memory) error {
 		}
 	}
 	return err
-}
-
-// restrictedPhrases returns a phrase for each wording of a Block's restricted memories.
-func (e *edit) restrictedPhrases(block memory.ID) ([]*wording, error) {
-	if phrases, ok := e.restrictedWords[block]; ok {
-		return phrases, nil
-	}
-	var all []*wording
-	restricted, err := e.Restricted(block)
-	for i := 0; i < len(restricted) && err == nil; i++ {
-		var phrases []*wording
-		phrases, err = e.phrasesOf(restricted[i].ID)
-		all = append(all, phrases...)
-	}
-	if e.restrictedWords == nil {
-		e.restrictedWords = map[memory.ID][]*wording{}
-	}
-	e.restrictedWords[block] = all
-	return all, err
-}
-
-// withholdRestricted ties a message that is entering a Block to the restricted memories that it repeats, but for those that are
-// kept from the client who saved it: that client would learn from the gap that it had guessed right.
-func (e *edit) withholdRestricted(block memory.ID, m *memory.Message) error {
-	phrases, err := e.restrictedPhrases(block)
-	if err != nil || len(phrases) == 0 {
-		return err
-	}
-	return e.recordMentions(m, slices.DeleteFunc(slices.Clone(phrases), func(p *wording) bool { return p.restriction.Bars(e.actor) })...)
 }

@@ -3,7 +3,7 @@ package service
 import (
 	"slices"
 
-	"cairn/backend/index"
+	"cairn/backend/echo"
 	"cairn/backend/memory"
 )
 
@@ -22,9 +22,10 @@ type restrictions struct {
 	arrived []memory.ID
 }
 
-// settleRestrictions comes last in an edit, so that no use case is left holding an outdated version.
+// settleRestrictions comes late in an edit, so that no use case is left holding an outdated version.
 func (e *edit) settleRestrictions() error {
 	work := e.restrictions
+	e.restrictions = restrictions{changed: work.changed}
 	if len(work.worded)+len(work.pairs)+len(work.arrived) == 0 {
 		return nil
 	}
@@ -125,7 +126,7 @@ func (e *edit) causesOf(m *memory.Memory) ([]memory.ID, error) {
 	return causes, err
 }
 
-// spread passes a memory's restriction on to its kin and theirs, and to the memories and messages that hold the words of any.
+// spread passes a memory's restriction on to its kin and theirs, and to the memories that hold the source of any.
 func (e *edit) spread(m *memory.Memory) error {
 	line, reached := []memory.ID{m.ID}, map[memory.ID]bool{m.ID: true}
 	var holders []memory.ID
@@ -137,7 +138,7 @@ func (e *edit) spread(m *memory.Memory) error {
 					return err
 				}
 			}
-			held, heldErr := e.withholdRepeats(next)
+			held, heldErr := e.holdersOf(next)
 			kin, err := e.kinOf(next)
 			for _, id := range kin {
 				if !reached[id] {
@@ -182,16 +183,9 @@ func (e *edit) kinOf(m *memory.Memory) (kin []memory.ID, err error) {
 	return kin, firstError(err, linksErr, rulingsErr)
 }
 
-// withholdRepeats ties a restricted memory to the messages and the summary that repeat it. It returns the other memories that do,
-// the notes that it was drawn from, and what else was drawn from the same words of a message.
-func (e *edit) withholdRepeats(m *memory.Memory) (holders []memory.ID, err error) {
-	err = e.eachRepeat(m, func(r record, p *wording) error {
-		if r.message != nil {
-			return e.recordMentions(r.message, p)
-		}
-		holders = append(holders, r.id())
-		return nil
-	})
+// holdersOf returns the notes that a memory was drawn from, and what else was drawn from the same words of a message.
+func (e *edit) holdersOf(m *memory.Memory) (holders []memory.ID, err error) {
+	e.rewatch(m.ID)
 	sources, sourcesErr := e.Sources(m.ID)
 	for _, source := range sources {
 		if source.SourceKind == memory.MemoryKind && (source.Mention || m.Origin.Actor == memory.CuratorActor) {
@@ -202,7 +196,7 @@ func (e *edit) withholdRepeats(m *memory.Memory) (holders []memory.ID, err error
 			holders = append(holders, siblings...)
 		}
 	}
-	return holders, firstError(err, sourcesErr, e.refreshSources(m.ID), e.withholdSummary(m.BlockID))
+	return holders, firstError(err, sourcesErr, e.refreshSources(m.ID))
 }
 
 func (e *edit) drawnFromSameWords(quotation memory.Derivation) (ids []memory.ID, err error) {
@@ -245,25 +239,30 @@ func (e *edit) takeUpRestrictions(m *memory.Memory) error {
 }
 
 func (e *edit) repeatedBy(m *memory.Memory) (repeated []memory.ID, err error) {
-	phrases, phrasesErr := e.restrictedPhrases(m.BlockID)
 	opened, err := e.Opened(*m)
-	if err := firstError(phrasesErr, err); err != nil || len(phrases) == 0 {
+	if err != nil {
 		return nil, err
 	}
-	var terms []index.Term
-	if m.Origin.Actor == memory.CuratorActor {
-		// The curator words a statement its own way.
-		terms = index.Terms(opened.Text)
+	near, err := e.watchesNear(m.BlockID, opened.Text)
+	if err != nil {
+		return nil, err
 	}
-	for _, p := range phrases {
-		if p.memory != m.ID && err == nil && (len(p.in(opened.Text)) > 0 || terms != nil && len(p.terms()) > 1 && fractionFound(p.terms(), terms) == 1) {
-			var barred bool
-			if barred, err = e.writtenByBarred(m, p.restriction); !barred {
-				repeated = append(repeated, p.memory)
-			}
+	text := echo.NewText(opened.Text)
+	for _, w := range near {
+		if w.id() == m.ID || w.Moved || w.memory == nil || !w.memory.IsRestricted() {
+			continue
+		}
+		barred, err := e.writtenByBarred(m, w.Restriction)
+		if err != nil {
+			return nil, err
+		}
+		// The curator words a statement its own way.
+		reworded := m.Origin.Actor == memory.CuratorActor && w.wordingWithin(opened.Text) != nil
+		if !barred && (reworded || len(w.restatements(text)) > 0) {
+			repeated = append(repeated, w.id())
 		}
 	}
-	return repeated, err
+	return repeated, nil
 }
 
 // writtenByBarred reports whether a client that r keeps out wrote m, or what the curator drew it from.

@@ -7,7 +7,6 @@ import (
 
 	"cairn/backend/curate"
 	"cairn/backend/curate/rules"
-	"cairn/backend/index"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
 )
@@ -102,20 +101,20 @@ func (e *edit) knownAs(m *memory.Memory, source record, said int64) (*memory.Mem
 // echoesForgotten reports whether m has every word of a forgotten memory, and does not say the opposite. Where
 // it plainly says the same, its quotations are withheld too; otherwise it is only not learnt.
 func (e *edit) echoesForgotten(m *memory.Memory, r *reading, c curate.Candidate) (bool, error) {
-	phrases, err := e.forgottenPhrases(m.BlockID)
-	terms := index.Terms(m.Text)
-	for _, p := range phrases {
-		if len(p.terms()) < 2 || fractionFound(p.terms(), terms) < 1 {
+	near, err := e.watchesNear(m.BlockID, m.Text)
+	for _, w := range near {
+		p := w.wordingWithin(m.Text)
+		if !w.Forgotten || p == nil {
 			continue
 		}
-		verdict, _ := rulesPanel().decides.Judge(context.Background(), curate.Statement{Text: p.text, Type: m.Type}, statementOf(m))
+		verdict, _ := rulesPanel().decides.Judge(context.Background(), curate.Statement{Text: p.Text, Type: m.Type}, statementOf(m))
 		switch verdict.Finding {
 		case curate.Doubtful:
-			if !rules.Reverses(p.text, m.Text) {
+			if !rules.Reverses(p.Text, m.Text) {
 				return true, err
 			}
 		case curate.Same, curate.Extends:
-			return true, e.withRecord(p.memory, func(forgotten record) error { return e.quote(forgotten.memory, r, c) })
+			return true, e.withRecord(w.id(), func(forgotten record) error { return e.quote(forgotten.memory, r, c) })
 		default:
 			return true, err
 		}

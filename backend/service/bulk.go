@@ -28,12 +28,17 @@ type BulkOutcome struct {
 	Duplicates int `json:"duplicates"`
 	// Replaced are the memories that the forgotten ones had superseded.
 	Replaced []Named `json:"replaced,omitempty"`
+	// Echoes is for a change to a few memories, and has those of each that has any.
+	Echoes []Echoes `json:"echoes,omitempty"`
 }
 
 // Bulk changes all of the memories or, if it fails, none. It passes over those that the action does not apply to.
 func (s *Service) Bulk(ctx context.Context, caller Caller, req BulkRequest) (BulkOutcome, error) {
 	b := &bulk{req: req, done: BulkOutcome{Changed: map[memory.ID][]memory.ID{}}}
-	err := s.changeAsOwner(ctx, caller, func(e *edit) error {
+	if err := caller.mustOwn(); err != nil {
+		return b.done, err
+	}
+	err := s.withholding(ctx, caller, func(e *edit) error {
 		b.edit = e
 		err := b.check()
 		for i := 0; i < len(req.IDs) && err == nil; i++ {
@@ -47,7 +52,15 @@ func (s *Service) Bulk(ctx context.Context, caller Caller, req BulkRequest) (Bul
 		}
 		return err
 	})
-	return b.done, err
+	if err != nil || req.Action != "forget" && req.Action != "move" || len(req.IDs) > mostWeighedAtOnce {
+		return b.done, err
+	}
+	for _, id := range slices.Concat(slices.Collect(maps.Values(b.done.Changed))...) {
+		if echoes := s.echoesOf(ctx, caller, id); echoes != nil {
+			b.done.Echoes = append(b.done.Echoes, *echoes)
+		}
+	}
+	return b.done, nil
 }
 
 type bulk struct {
@@ -131,7 +144,7 @@ func (b *bulk) move(m *memory.Memory) (bool, error) {
 	}
 	b.moved = append(b.moved, m)
 	mined, err := b.minedFrom(m)
-	return true, firstError(err, b.moveMemory(m, b.to, intakeFor(b.to), ""), b.moveMemories(mined, b.to))
+	return true, firstError(err, b.moveMemory(m, b.to, intakeFor(b.to), ""), b.moveMemories(mined, b.to, sortedReason))
 }
 
 // settleMoved comes last, so that memories which move together keep their links.

@@ -18,12 +18,17 @@ type edit struct {
 	catalogChanged bool
 	touched        map[memory.ID][]func(*shelf)
 	created        []memory.ID
-	phrases        map[memory.ID][]*wording
 	whenCommitted  []func()
 
 	restrictions    restrictions
-	restrictedWords map[memory.ID][]*wording
 	happenings      []happening
+
+	// unsettled are the records whose echoes are yet to be looked for, by meaning too if there is an embedder.
+	unsettled    []memory.ID
+	unsettledSet map[memory.ID]bool
+	embedder     Embedder
+	// rewatched are those that the watchlists must read again if the edit fails.
+	rewatched []memory.ID
 }
 
 // change runs a write for any admitted caller. The access check is repeated under the write lock,
@@ -66,18 +71,19 @@ func (s *Service) commit(ctx context.Context, caller Caller, apply func(*edit) e
 	if err != nil {
 		return nil, err
 	}
-	e := &edit{service: s, view: v, actor: v.caller.actor(), touched: map[memory.ID][]func(*shelf){}, phrases: map[memory.ID][]*wording{}}
+	e := &edit{service: s, view: v, actor: v.caller.actor(), touched: map[memory.ID][]func(*shelf){}, unsettledSet: map[memory.ID]bool{}}
 	err = s.vault.Write(ctx, func(tx *vault.Tx) error {
 		e.Tx = tx
 		if err := apply(e); err != nil {
 			return err
 		}
-		if err := e.settleRestrictions(); err != nil {
+		if err := e.settle(); err != nil {
 			return err
 		}
 		return e.gather()
 	})
 	if err != nil {
+		s.watchlists.noteChange(e.rewatched...)
 		return nil, err
 	}
 	for _, block := range e.created {
@@ -197,6 +203,7 @@ func (e *edit) save(m *memory.Memory, change memory.Change, reason string) error
 	}
 	e.reindex(m.BlockID, m.ID, index.MemoryItem(m))
 	e.tell(eventOf(change), m)
+	e.noteForEchoes(&was, m)
 	if m.Text != was.Text || m.BlockID != was.BlockID {
 		e.restrictions.worded = append(e.restrictions.worded, m.ID)
 	}

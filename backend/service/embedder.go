@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"cairn/backend/index"
@@ -77,6 +78,8 @@ type embedding struct {
 
 	woken    chan struct{}
 	catchUps chan chan error
+	// traced says that no search for echoes is waiting.
+	traced atomic.Bool
 
 	// The rest belongs to the worker.
 	tried     string
@@ -139,6 +142,7 @@ func (s *Service) setEmbedder(next Embedder, status EmbedderStatus) {
 	em.mu.Lock()
 	previous, before := em.current, em.status
 	em.current, em.status, em.installed = next, status, nil
+	em.traced.Store(false)
 	switch was, is := before.State == EmbedderLoading, status.State == EmbedderLoading; {
 	case was && !is:
 		close(em.loaded)

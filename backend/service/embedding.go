@@ -33,7 +33,9 @@ func (s *Service) keepEmbedded(ctx context.Context) {
 		s.refreshEmbedder(ctx)
 		// An ingest has the processor first: being findable by words matters more.
 		if s.holds.Load() == 0 {
+			traced, traceErr := s.traceNext(ctx)
 			worked, err := s.embedNext(ctx)
+			worked, err = worked || traced && traceErr == nil, cmp.Or(err, traceErr)
 			if worked && err == nil {
 				continue
 			}
@@ -87,6 +89,9 @@ func (s *Service) embedNext(ctx context.Context) (bool, error) {
 	vectors := make([][]memory.Vector, len(batch))
 	for i, values := range embeddings {
 		vectors[owners[i]] = append(vectors[owners[i]], index.Quantise(values))
+	}
+	if err := s.noticeEchoes(ctx, embedder, batch, vectors); err != nil {
+		return false, firstError(err, s.countAttempts(context.WithoutCancel(ctx), batch, -1))
 	}
 	return true, s.saveVectors(context.WithoutCancel(ctx), embedder.ID(), batch, vectors)
 }

@@ -34,6 +34,13 @@ type Spared struct {
 	Items []ErasedItem `json:"items"`
 }
 
+// Beside is what an erasure offers to take as well.
+type Beside struct {
+	Echoes ErasedEchoes `json:"echoes"`
+	// NameParts is for a person. To erase one too, give it as an alias.
+	NameParts []NamePart `json:"name_parts,omitempty"`
+}
+
 // An ErasurePreview says what Erase would do.
 type ErasurePreview struct {
 	Kind memory.ErasureKind `json:"kind" enum:"memory,message,conversation,source,block,person,phrase"`
@@ -44,17 +51,25 @@ type ErasurePreview struct {
 	Items      []ErasedItem      `json:"items"`
 	Spared     Spared            `json:"spared"`
 	OutOfReach memory.OutOfReach `json:"out_of_reach"`
+	Beside
 }
 
 // PreviewErasure changes nothing.
 func (s *Service) PreviewErasure(ctx context.Context, caller Caller, req EraseRequest) (preview ErasurePreview, err error) {
 	s.saveAccessesFor(caller)
+	embedder, err := s.readyToWeigh(ctx, caller)
+	if err != nil {
+		return preview, err
+	}
 	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
-		target, plan, err := v.planErasure(tx, req)
+		plan, err := s.planErasure(ctx, tx, v, req, embedder)
 		if err != nil {
 			return err
 		}
-		preview = ErasurePreview{Kind: target.Kind, Phrases: target.Phrases, Erased: plan.Counts, Items: []ErasedItem{}, OutOfReach: plan.OutOfReach}
+		preview = ErasurePreview{
+			Kind: plan.target.Kind, Phrases: plan.target.Phrases, Erased: plan.Counts, Items: []ErasedItem{},
+			OutOfReach: plan.OutOfReach, Beside: plan.Beside,
+		}
 		for i, ids := range []map[memory.ID]memory.ID{plan.Memories, plan.MemoriesCut, plan.Messages, plan.MessagesCut} {
 			items, err := v.erasedItems(tx, slices.Sorted(maps.Keys(ids)), req.Target)
 			if err != nil {
@@ -72,13 +87,41 @@ func (s *Service) PreviewErasure(ctx context.Context, caller Caller, req EraseRe
 	return preview, err
 }
 
-func (v *view) planErasure(tx *vault.Tx, req EraseRequest) (vault.Target, *vault.Plan, error) {
-	target, err := v.aim(tx, req)
-	if err != nil {
-		return target, nil, err
+// An erasurePlan is the vault's, with the echoes that are forgotten instead of erased.
+type erasurePlan struct {
+	*vault.Plan
+	Beside
+	target vault.Target
+	likely []echoed
+}
+
+func (s *Service) planErasure(ctx context.Context, tx *vault.Tx, v *view, req EraseRequest, embedder Embedder) (p erasurePlan, err error) {
+	if p.target, err = v.aim(tx, req); err != nil {
+		return p, err
 	}
-	plan, err := tx.PlanErasure(target)
-	return target, plan, err
+	aim := &echoAim{view: v, tx: tx, target: &p.target}
+	for _, ref := range req.Also {
+		r, err := v.find(tx, ref, memory.Read)
+		if err != nil {
+			return p, err
+		}
+		aim.also = append(aim.also, r.id())
+	}
+	if err := s.aimAtEchoes(ctx, aim, embedder); err != nil {
+		return p, err
+	}
+	if p.Plan, err = tx.PlanErasure(p.target); err != nil {
+		return p, err
+	}
+	for _, id := range aim.also {
+		if !p.Takes(id) {
+			return p, memory.Errorf(memory.Invalid, "%s is not among the echoes of what is being erased.", id.Short()).WithHint("Erase it by itself.")
+		}
+	}
+	if p.likely, p.Echoes = aim.left(p.Plan); p.target.Kind == memory.OfPerson {
+		p.NameParts, err = s.namePartsOf(ctx, v, p.target.Phrases, p.Plan)
+	}
+	return p, err
 }
 
 func (v *view) erasedItems(tx *vault.Tx, ids []memory.ID, query string) ([]ErasedItem, error) {
@@ -115,6 +158,7 @@ type (
 type ErasureDone struct {
 	Receipt
 	Spared Spared `json:"spared"`
+	Beside
 	// Problem says why free pages or copies have not been cleared yet. The service tries again by itself.
 	Problem string `json:"problem,omitempty"`
 }
@@ -123,11 +167,16 @@ type ErasureDone struct {
 // Only the owner erases. Once the records are gone the rest follows, even if the caller leaves or the service dies.
 func (s *Service) Erase(ctx context.Context, caller Caller, req EraseRequest) (done ErasureDone, err error) {
 	s.saveAccessesFor(caller)
+	embedder, err := s.readyToWeigh(ctx, caller)
+	if err != nil {
+		return done, err
+	}
 	err = s.administer(ctx, caller, func(e *edit) error {
-		target, plan, err := e.view.planErasure(e.Tx, req)
+		plan, err := s.planErasure(ctx, e.Tx, e.view, req, embedder)
 		if err != nil {
 			return err
 		}
+		done.Beside = plan.Beside
 		done.Spared.Count = len(plan.StillIn)
 		if done.Spared.Items, err = e.view.erasedItems(e.Tx, plan.StillIn, ""); err != nil {
 			return err
@@ -135,11 +184,13 @@ func (s *Service) Erase(ctx context.Context, caller Caller, req EraseRequest) (d
 		for i := range done.Spared.Items {
 			done.Spared.Items[i].Text = ""
 		}
-		if err := e.stopFollowingRuns(target.Ingests); err != nil {
+		if err := e.stopFollowingRuns(plan.target.Ingests); err != nil {
 			return err
 		}
-		done.Receipt, err = e.erase(plan)
-		return err
+		if done.Receipt, err = e.erase(plan.Plan); err != nil {
+			return err
+		}
+		return e.forgetLikely(plan.likely)
 	})
 	if err != nil {
 		return ErasureDone{}, err
@@ -198,7 +249,7 @@ func (e *edit) erase(plan *vault.Plan) (Receipt, error) {
 	if err := e.reloadCatalog(); err != nil {
 		return receipt, err
 	}
-	clear(e.phrases)
+	clear(e.service.watchlists)
 	for _, gone := range []map[memory.ID]memory.ID{plan.Memories, plan.Messages} {
 		for id, block := range gone {
 			e.reindex(block, id, nil)
@@ -230,7 +281,7 @@ func (e *edit) tellErased(memories map[memory.ID]memory.ID) error {
 }
 
 func (e *edit) reindexCut(plan *vault.Plan) (err error) {
-	for _, cut := range []map[memory.ID]memory.ID{plan.MemoriesCut, plan.MessagesCut} {
+	for _, cut := range []map[memory.ID]memory.ID{plan.MemoriesCut, plan.MessagesCut, plan.Resembling} {
 		for id, block := range cut {
 			err = firstError(err, e.withRecord(id, func(r record) error {
 				if r.memory != nil {

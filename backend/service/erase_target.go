@@ -24,6 +24,8 @@ type EraseRequest struct {
 	Aliases []string `json:"aliases,omitempty"`
 	// InsideWords finds a name or a phrase inside longer words too.
 	InsideWords bool `json:"inside_words,omitempty"`
+	// Also are ids from the preview's echoes, which are then erased too.
+	Also []string `json:"also,omitempty"`
 }
 
 // aim finds what a request names, in deleted and archived Blocks too. It is for the owner.

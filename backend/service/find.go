@@ -21,6 +21,21 @@ func (r record) id() memory.ID {
 	return r.message.ID
 }
 
+func (r record) kind() memory.Kind {
+	if r.memory != nil {
+		return memory.MemoryKind
+	}
+	return memory.MessageKind
+}
+
+// text is all of it, whatever is withheld.
+func (r record) text() string {
+	if r.memory != nil {
+		return r.memory.Text
+	}
+	return r.message.Text
+}
+
 func (r record) block() memory.ID {
 	if r.memory != nil {
 		return r.memory.BlockID

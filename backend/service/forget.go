@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"cairn/backend/index"
@@ -15,8 +14,10 @@ type Outcome struct {
 	Kind  memory.Kind  `json:"kind" enum:"memory,message"`
 	Block string       `json:"block"`
 	State memory.State `json:"state"`
-	// StillIn are other memories, such as a long note, that have the words of the one forgotten.
+	// StillIn are other memories that may say the same, and stay.
 	StillIn []memory.ID `json:"still_in,omitempty"`
+	// Echoes is only for the owner.
+	Echoes *Echoes `json:"echoes,omitempty"`
 	// Replaced are the memories that the forgotten one had superseded. Restore brings them back.
 	Replaced []Named `json:"replaced,omitempty"`
 }
@@ -32,43 +33,36 @@ func (e *edit) outcome(r record) Outcome {
 }
 
 // Forget withholds a memory or a message from everyone, and with it all that was derived from it and
-// the words of the messages that said it. Restore undoes it.
+// whatever repeats it. Restore undoes it.
 func (s *Service) Forget(ctx context.Context, caller Caller, req Target) (done Outcome, err error) {
-	err = s.change(ctx, caller, func(e *edit) error {
+	err = s.withholding(ctx, caller, func(e *edit) error {
 		r, err := e.view.find(e.Tx, req.Ref, memory.Write)
 		if err != nil {
 			return err
 		}
-		err = e.forget(r, "")
-		if done = e.outcome(r); err == nil && r.memory != nil {
-			done.StillIn, err = e.stillIn(r.memory)
+		if err := e.forget(r, ""); err != nil {
+			return err
 		}
-		if err == nil {
-			done.Replaced, err = e.replacedBy(r.id())
-		}
+		done = e.outcome(r)
+		done.Replaced, err = e.replacedBy(r.id())
 		return err
 	})
-	return done, err
-}
-
-func (e *edit) stillIn(m *memory.Memory) (ids []memory.ID, err error) {
-	var holders []record
-	sources, err := e.Sources(m.ID)
-	for i := 0; i < len(sources) && err == nil && m.Origin.Actor == memory.CuratorActor; i++ {
-		var found []record
-		found, err = lookUp(e.Tx, string(sources[i].SourceID))
-		holders = append(holders, found...)
+	if err != nil {
+		return done, err
 	}
-	err = firstError(err, e.eachRepeat(m, func(r record, _ *wording) error {
-		holders = append(holders, r)
-		return nil
-	}))
-	for _, r := range holders {
-		if r.memory != nil && !r.forgotten() && e.view.sees(r.memory) && !slices.Contains(ids, r.id()) {
-			ids = append(ids, r.id())
+	echoes := s.echoesOf(ctx, caller, done.ID)
+	if echoes == nil {
+		return done, nil
+	}
+	for _, one := range echoes.Possible {
+		if one.Kind == memory.MemoryKind {
+			done.StillIn = append(done.StillIn, one.ID)
 		}
 	}
-	return ids, err
+	if caller.owner {
+		done.Echoes = echoes
+	}
+	return done, nil
 }
 
 // sourceReason is recorded on a memory that went because its source did, so that it comes back with it.
@@ -80,10 +74,10 @@ func (e *edit) forget(r record, reason string) error {
 	}
 	var err error
 	if r.memory != nil {
-		r.memory.State = memory.Forgotten
-		err = firstError(e.save(r.memory, memory.Forgot, reason), e.withholdMentions(r.memory), e.refreshSources(r.id()))
+		err = e.forgetAlone(r.memory, reason)
 	} else {
 		r.message.Forgotten = true
+		e.rewatch(r.id())
 		err = e.saveMessage(r.message, r.conversation)
 	}
 	if err != nil {
@@ -98,7 +92,17 @@ func (e *edit) forget(r record, reason string) error {
 	})
 }
 
-// Restore undoes Forget, or makes a superseded or archived memory current again. Only the owner restores.
+// forgetAlone leaves what was drawn from the memory.
+func (e *edit) forgetAlone(m *memory.Memory, reason string) error {
+	m.State = memory.Forgotten
+	if err := e.save(m, memory.Forgot, reason); err != nil {
+		return err
+	}
+	return e.refreshSources(m.ID)
+}
+
+// Restore undoes Forget, shows a message that was taken for an echo, or makes a superseded or archived memory current again.
+// Only the owner restores.
 func (s *Service) Restore(ctx context.Context, caller Caller, req Target) (done Outcome, err error) {
 	err = s.changeAsOwner(ctx, caller, func(e *edit) error {
 		r, err := e.view.find(e.Tx, req.Ref, memory.Write)
@@ -107,6 +111,8 @@ func (s *Service) Restore(ctx context.Context, caller Caller, req Target) (done 
 		}
 		if r.memory != nil && r.memory.State != memory.Current {
 			err = e.mustBeNew(r.memory)
+		} else if r.message != nil && !r.forgotten() {
+			err = e.spare(r)
 		}
 		err = firstError(err, e.restore(r))
 		done = e.outcome(r)
@@ -119,10 +125,11 @@ func (e *edit) restore(r record) error {
 	var err error
 	switch {
 	case r.memory != nil && r.memory.State != memory.Current:
-		err = e.restoreMemory(r.memory)
+		err = e.restoreMemory(r.memory, "")
 	case r.message != nil && r.message.Forgotten:
 		r.message.Forgotten = false
-		err = firstError(e.withholdRestricted(r.block(), r.message), e.saveMessage(r.message, r.conversation))
+		e.rewatch(r.id())
+		err = firstError(e.PutMessage(r.message), e.showAgain(r))
 	default:
 		return nil
 	}
@@ -137,7 +144,10 @@ func (e *edit) restore(r record) error {
 	})
 }
 
-func (e *edit) restoreMemory(m *memory.Memory) error {
+func (e *edit) restoreMemory(m *memory.Memory, reason string) error {
+	if err := e.dropRests(m.ID); err != nil {
+		return err
+	}
 	if m.State == memory.Forgotten && m.SupersededBy != "" {
 		m.State = memory.Superseded
 	} else {
@@ -145,7 +155,7 @@ func (e *edit) restoreMemory(m *memory.Memory) error {
 			return err
 		}
 	}
-	return e.saveRestored(m, "")
+	return e.saveRestored(m, reason)
 }
 
 func (e *edit) saveRestored(m *memory.Memory, reason string) error {
@@ -201,15 +211,18 @@ func (e *edit) withRecord(id memory.ID, visit func(record) error) error {
 	return visit(found[0])
 }
 
-// refreshSources shows or withholds the spans of the messages behind a memory, as its state now demands.
+// refreshSources shows or withholds the spans of the messages that are tied to a memory, as its state now demands.
 func (e *edit) refreshSources(derived memory.ID) error {
-	sources, err := e.Sources(derived)
-	for i := 0; i < len(sources) && err == nil; i++ {
-		if sources[i].SourceKind == memory.MessageKind {
-			err = e.refreshMessage(sources[i].SourceID)
-		}
+	ties, err := e.Ties(derived)
+	if err != nil {
+		return err
 	}
-	return err
+	return forEach(ties, func(d memory.Derivation) error {
+		if d.SourceKind != memory.MessageKind {
+			return nil
+		}
+		return e.refreshMessage(d.SourceID)
+	})
 }
 
 func (e *edit) refreshMessage(id memory.ID) error {

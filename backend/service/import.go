@@ -251,7 +251,6 @@ func (im *importer) settle() (err error) {
 		err = firstError(err, im.withMemory(im.original[id], func(original *memory.Memory) error { return im.tighten(id, original) }))
 	}
 	err = firstError(err, im.finish())
-	clear(im.phrases)
 	for i := 0; i < len(im.grown) && err == nil; i++ {
 		err = im.showMessages(im.grown[i])
 	}

@@ -121,7 +121,7 @@ func (im *importer) summary(s memory.Summary, ends []memory.ID) error {
 	}
 	if im.targets[s.BlockID].occupied || len(im.forgetting) > 0 {
 		own, ownErr := im.Summary(s.BlockID, s.ConversationID)
-		visible, err := im.withoutForgotten(s.BlockID, s.Text)
+		visible, err := im.withoutWithheld(s.BlockID, s.Text)
 		taken := (own.ID != "" || s.Topic != "") && im.opts.Mode != Replace
 		if err := firstError(ownErr, err); err != nil || taken || visible != s.Text || !im.inStep(ends...) {
 			return err

@@ -128,7 +128,7 @@ func (im *importer) catchUp(here, sent *memory.Message, c *memory.Conversation, 
 	case here.ID == sent.ID && len(sent.Text) > len(here.Text) && strings.HasPrefix(sent.Text, here.Text):
 		target.Updated++
 		here.Text, here.Digest, here.Length = sent.Text, im.service.vault.Identity("text", sent.Text), sent.Length
-		return firstError(im.withholdForgotten(c.BlockID, here), im.withholdRestricted(c.BlockID, here), im.saveMessage(here, c))
+		return firstError(im.screenMessage(c.BlockID, here), im.saveMessage(here, c))
 	}
 	target.Known++
 	return nil
@@ -160,7 +160,7 @@ func (im *importer) showMessages(g grownConversation) error {
 	for i := 0; i < len(messages) && err == nil; i++ {
 		m := &messages[i]
 		if screened {
-			err = firstError(im.withholdForgotten(g.BlockID, m), im.withholdRestricted(g.BlockID, m))
+			err = im.screenMessage(g.BlockID, m)
 		}
 		im.reindex(g.BlockID, m.ID, index.MessageItem(m, shared))
 	}

@@ -294,7 +294,7 @@ func (e *edit) moveEntry(entry InboxEntry) error {
 			m.State = memory.Archived
 		}
 	}
-	return e.moveMemories(notes, to)
+	return e.moveMemories(notes, to, sortedReason)
 }
 
 // folderWords returns the last two names in a path, from whichever system.

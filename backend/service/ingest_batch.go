@@ -220,7 +220,7 @@ func (w *batchWriter) note(n *memory.Note) error {
 		w.tally.Known++
 		return w.meetAgain(file, earlier)
 	}
-	visible, err := w.withoutForgotten(block.ID, m.Text)
+	visible, err := w.withoutWithheld(block.ID, m.Text)
 	if err != nil {
 		return err
 	}

@@ -300,7 +300,7 @@ func (th *thread) add(m *memory.Message, turn *memory.Turn) error {
 			return err
 		}
 	}
-	if err := firstError(th.PutMessage(m), th.withholdForgotten(th.block.ID, m)); err != nil {
+	if err := firstError(th.PutMessage(m), th.screenMessage(th.block.ID, m)); err != nil {
 		return err
 	}
 	th.reindex(th.block.ID, m.ID, index.MessageItem(m, th.shared))
@@ -332,6 +332,6 @@ func (th *thread) extend(id memory.ID, grown *memory.Message) error {
 	return th.withRecord(id, func(r record) error {
 		m := r.message
 		m.Digest, m.Length = grown.Digest, grown.Length
-		return firstError(th.rewrite(m, grown.Text), th.withholdForgotten(th.block.ID, m), th.saveMessage(m, r.conversation))
+		return firstError(th.rewrite(m, grown.Text), th.screenMessage(th.block.ID, m), th.saveMessage(m, r.conversation))
 	})
 }

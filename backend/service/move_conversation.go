@@ -15,7 +15,10 @@ type Moved struct {
 
 // MoveConversation takes a conversation, and what was derived from it, to another Block. Only the owner moves things.
 func (s *Service) MoveConversation(ctx context.Context, caller Caller, req MoveRequest) (done Moved, err error) {
-	err = s.changeAsOwner(ctx, caller, func(e *edit) error {
+	if err := caller.mustOwn(); err != nil {
+		return done, err
+	}
+	err = s.withholding(ctx, caller, func(e *edit) error {
 		c, err := e.view.findConversation(e.Tx, req.Ref, memory.Write)
 		if err != nil {
 			return err
@@ -29,6 +32,9 @@ func (s *Service) MoveConversation(ctx context.Context, caller Caller, req MoveR
 	})
 	return done, err
 }
+
+// placedReason marks a move that takes the memory's echoes out of its old Block, as one by hand does.
+const placedReason = "you moved its conversation"
 
 // moveConversation puts everything through the intake of the new Block. If that refuses any of it, the
 // error is Invalid and nothing has been changed.
@@ -77,7 +83,11 @@ func (e *edit) moveConversation(c *memory.Conversation, to *memory.Block) error 
 		return nil
 	}
 	// Summaries are written afresh, since the new Block may be stricter.
-	return firstError(e.moveMemories(derived, to), e.queueSummary(to.ID, c.ID, c.CreatedAt), e.queueSummary(to.ID, "", c.CreatedAt))
+	reason := sortedReason
+	if c.Placed {
+		reason = placedReason
+	}
+	return firstError(e.moveMemories(derived, to, reason), e.queueSummary(to.ID, c.ID, c.CreatedAt), e.queueSummary(to.ID, "", c.CreatedAt))
 }
 
 // derivedIn returns the memories of a Block that were drawn from a conversation, directly or through one another.
@@ -107,19 +117,24 @@ func (e *edit) moveMessage(m *memory.Message, text string, shared *index.Convers
 			return err
 		}
 	}
-	if err := e.withholdForgotten(to.ID, m); err != nil {
+	if err := e.screenMessage(to.ID, m); err != nil {
+		return err
+	}
+	// What it shows may depend on its Block.
+	found, err := e.FindMessages(string(m.ID))
+	if err != nil {
 		return err
 	}
 	e.reindex(from, m.ID, nil)
-	e.reindex(to.ID, m.ID, index.MessageItem(m, shared))
-	return e.moveVector(from, to.ID, m.ID, m.VisibleText() == before)
+	e.reindex(to.ID, m.ID, index.MessageItem(&found[0], shared))
+	return e.moveVector(from, to.ID, m.ID, found[0].VisibleText() == before)
 }
 
 // moveMemories keeps the links among the memories that it moves.
-func (e *edit) moveMemories(memories []*memory.Memory, to *memory.Block) error {
+func (e *edit) moveMemories(memories []*memory.Memory, to *memory.Block, reason string) error {
 	core := false
 	for _, m := range memories {
-		if err := e.moveMemory(m, to, intakeFor(to), sortedReason); err != nil {
+		if err := e.moveMemory(m, to, intakeFor(to), reason); err != nil {
 			return err
 		}
 		core = core || m.Core

@@ -91,6 +91,7 @@ func (r *receiver) show(was, m *memory.Memory) (err error) {
 		r.forgotten = append(r.forgotten, m.ID)
 	}
 	r.noteArrival(was, m)
+	r.noteForEchoes(was, m)
 	r.tellArrival(was, m)
 	moved, reworded := was.ID != "" && m.BlockID != was.BlockID, was.ID != "" && m.Text != was.Text
 	if moved || reworded {
@@ -211,7 +212,7 @@ func (r *receiver) planFork(f memory.Fork) (merge vault.Merge, erased bool, err 
 	return merge, false, err
 }
 
-// finish lets what was forgotten elsewhere reach the messages and memories that repeat it here, and holds the core caps.
+// finish lets what was forgotten elsewhere reach what was drawn from it here, and holds the core caps.
 func (r *receiver) finish() (err error) {
 	for i := 0; i < len(r.forgotten) && err == nil; i++ {
 		err = r.withRecord(r.forgotten[i], r.spreadForgetting)
@@ -225,10 +226,10 @@ func (r *receiver) finish() (err error) {
 }
 
 func (r *receiver) spreadForgetting(found record) error {
-	if !found.forgotten() || !r.view.reaches(found.block()) || slices.Contains(r.created, found.block()) {
+	if !found.forgotten() || wentAsEcho(found.memory) || !r.view.reaches(found.block()) || slices.Contains(r.created, found.block()) {
 		return nil
 	}
-	if err := firstError(r.withholdMentions(found.memory), r.refreshSources(found.id())); err != nil {
+	if err := r.refreshSources(found.id()); err != nil {
 		return err
 	}
 	return r.eachDerived(found.id(), func(derived record) error {

@@ -111,5 +111,5 @@ func (e *edit) unsettle(m *memory.Memory) error {
 	if err == nil && by != nil && by.CreatedAt.Equal(m.Version.RecordedAt) {
 		err = e.archive(by, "you undid a merge")
 	}
-	return firstError(err, e.mustBeNew(m), e.restoreMemory(m))
+	return firstError(err, e.mustBeNew(m), e.restoreMemory(m, ""))
 }

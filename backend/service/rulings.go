@@ -104,7 +104,7 @@ func (e *edit) reverse(ruling memory.Ruling) error {
 	case m.State == memory.Current:
 		return nil
 	default:
-		return firstError(e.mustBeNew(m), e.restoreMemory(m))
+		return firstError(e.mustBeNew(m), e.restoreMemory(m, ""))
 	}
 }
 

@@ -63,6 +63,8 @@ type Service struct {
 	catalog    atomic.Pointer[catalog]
 	shelves    sync.Map // Block id to *shelf
 
+	watchlists watchlists
+
 	ties      *ties
 	chats     sharedChats
 	guesser   idleModel[ChatModel]
@@ -149,7 +151,7 @@ func Open(ctx context.Context, opts Options) (*Service, error) {
 // newService starts no background work.
 func newService(opts Options, v *vault.Vault) *Service {
 	s := &Service{opts: opts, vault: v, started: opts.Clock(), ties: newTies(), embedding: newEmbedding(), follower: newFollower(), curation: newCuration()}
-	s.erasing.woken = make(chan struct{}, 1)
+	s.erasing.woken, s.watchlists = make(chan struct{}, 1), watchlists{}
 	return s
 }
 

@@ -75,10 +75,11 @@ func deviceRecords(tx *vault.Tx, t *strand) (records []share.Record, err error) 
 }
 
 func derivationRecords(tx *vault.Tx, derived memory.ID) (records []share.Record, err error) {
-	sources, err := tx.Sources(derived)
+	sources, err := tx.Ties(derived)
 	for _, d := range sources {
 		records = append(records, share.Record{Kind: share.DerivationRecord, ID: d.ID, Derivation: &share.Derivation{
-			DerivedKind: d.DerivedKind, Derived: d.DerivedID, SourceKind: d.SourceKind, Source: d.SourceID, Start: d.Span.Start, End: d.Span.End, Mention: d.Mention,
+			DerivedKind: d.DerivedKind, Derived: d.DerivedID, SourceKind: d.SourceKind, Source: d.SourceID,
+			Start: d.Span.Start, End: d.Span.End, Mention: d.Mention, Echo: d.Echo,
 		}})
 	}
 	return records, err
@@ -217,25 +218,28 @@ func (a *arrival) storeMessage(m *memory.Message, c *memory.Conversation) error 
 	if len(found) == 0 {
 		err = a.ReceiveMessage(m)
 	} else {
-		m.Ingest = found[0].Ingest
+		if m.Ingest = found[0].Ingest; m.Forgotten != found[0].Forgotten {
+			a.rewatch(m.ID)
+		}
 		err = a.PutMessage(m)
 	}
 	// The curator of the device that it came from reads it.
 	read, readErr := a.Reading(c.ID)
 	return firstError(err, readErr, a.SetReading(c.ID, max(read, m.Position+1)),
-		a.withholdForgotten(c.BlockID, m), a.withholdRestricted(c.BlockID, m), a.refreshMessage(m.ID))
+		a.screenMessage(c.BlockID, m), a.refreshMessage(m.ID))
 }
 
 func (a *arrival) takeDerivation(t *strand, id memory.ID, d *share.Derivation) (bool, error) {
 	fit, err := a.within(t.block, d.Derived, d.Source)
 	ofSubject := d.DerivedKind == memory.MemoryKind && d.Derived == t.id || d.DerivedKind == memory.SummaryKind && t.id == blockSubject
-	if err != nil || !fit || !ofSubject || d.Start < 0 || d.End < 0 || d.End > 0 && d.End < d.Start || oneOf("kind", d.SourceKind, memory.MemoryKind, memory.MessageKind) != nil {
+	if err != nil || !fit || !ofSubject || !slices.Contains(memory.Echoes, d.Echo) ||
+		 d.Start < 0 || d.End < 0 || d.End > 0 && d.End < d.Start || oneOf("kind", d.SourceKind, memory.MemoryKind, memory.MessageKind) != nil {
 		return false, err
 	}
 	a.touch(t.block)
 	return true, firstError(a.ReceiveDerivation(memory.Derivation{
 		ID: id, DerivedKind: d.DerivedKind, DerivedID: d.Derived, SourceKind: d.SourceKind, SourceID: d.Source,
-		Span: memory.Span{Start: d.Start, End: d.End}, Mention: d.Mention,
+		Span: memory.Span{Start: d.Start, End: d.End}, Mention: d.Mention || d.Echo != "", Echo: d.Echo,
 	}), a.refreshSources(d.Derived))
 }
 

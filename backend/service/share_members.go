@@ -311,7 +311,7 @@ func (s *Service) AnswerOffer(ctx context.Context, caller Caller, req AnswerRequ
 	if err := caller.mustOwn(); err != nil {
 		return Updated{}, err
 	}
-	return s.changeMemory(ctx, caller, req.Ref, func(e *edit, m *memory.Memory) (*intake, error) {
+	return s.changeMemory(ctx, caller, req.Ref, s.change, func(e *edit, m *memory.Memory) (*intake, error) {
 		if req.Accept && req.Text != "" && req.Text != m.Text {
 			return nil, memory.Errorf(memory.Invalid, "Memory %s has been reworded meanwhile.", m.ID.Short()).WithHint("Read it again before you accept it.")
 		}

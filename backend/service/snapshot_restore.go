@@ -165,7 +165,7 @@ func (e *edit) narrowChanged(from *vault.Tx) error {
 // through the memory is that source withheld.
 func (e *edit) bringQuoter(from *vault.Tx, m memory.Memory) error {
 	have, haveErr := e.FindMemories(string(m.ID))
-	sources, err := from.Sources(m.ID)
+	sources, err := from.Ties(m.ID)
 	if err := firstError(haveErr, err); err != nil || len(have) > 0 || !e.view.reaches(m.BlockID) {
 		return err
 	}

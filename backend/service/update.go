@@ -34,13 +34,20 @@ var Never time.Time
 type Updated struct {
 	MemoryInfo
 	Effects
+	// Echoes is about the Block that a move has left.
+	Echoes *Echoes `json:"echoes,omitempty"`
 }
 
+// A changer is change or withholding.
+type changer func(context.Context, Caller, func(*edit) error) error
+
+type memoryEdit func(*edit, *memory.Memory) (*intake, error)
+
 // changeMemory runs apply on a memory, holds the core cap, and describes the outcome.
-func (s *Service) changeMemory(ctx context.Context, caller Caller, ref string, apply func(*edit, *memory.Memory) (*intake, error)) (Updated, error) {
+func (s *Service) changeMemory(ctx context.Context, caller Caller, ref string, change changer, apply memoryEdit) (Updated, error) {
 	var done Updated
 	reworded := false
-	err := s.change(ctx, caller, func(e *edit) error {
+	err := change(ctx, caller, func(e *edit) error {
 		m, err := e.view.findMemory(e.Tx, ref, memory.Write)
 		if err != nil {
 			return err
@@ -72,7 +79,7 @@ func (s *Service) changeMemory(ctx context.Context, caller Caller, ref string, a
 
 // Update stores a new version of a current memory.
 func (s *Service) Update(ctx context.Context, caller Caller, req UpdateRequest) (Updated, error) {
-	return s.changeMemory(ctx, caller, req.Ref, func(e *edit, m *memory.Memory) (*intake, error) {
+	return s.changeMemory(ctx, caller, req.Ref, s.change, func(e *edit, m *memory.Memory) (*intake, error) {
 		before := *m
 		in := intakeFor(e.view.blockByID(m.BlockID))
 		if err := firstError(mustBeCurrent(m), mustBeUnsealed(m), applyFields(m, in, req)); err != nil {
@@ -146,7 +153,7 @@ func (s *Service) Move(ctx context.Context, caller Caller, req MoveRequest) (Upd
 	if err := caller.mustOwn(); err != nil {
 		return Updated{}, err
 	}
-	return s.changeMemory(ctx, caller, req.Ref, func(e *edit, m *memory.Memory) (*intake, error) {
+	done, err := s.changeMemory(ctx, caller, req.Ref, s.withholding, func(e *edit, m *memory.Memory) (*intake, error) {
 		to, err := e.view.required(req.Block, memory.Write)
 		if err != nil {
 			return nil, err
@@ -156,7 +163,7 @@ func (s *Service) Move(ctx context.Context, caller Caller, req MoveRequest) (Upd
 			return in, nil
 		}
 		mined, err := e.minedFrom(m)
-		if err := firstError(err, e.moveMemory(m, to, in, ""), e.moveMemories(mined, to)); err != nil {
+		if err := firstError(err, e.moveMemory(m, to, in, ""), e.moveMemories(mined, to, sortedReason)); err != nil {
 			return nil, err
 		}
 		if m.State == memory.Current {
@@ -164,6 +171,10 @@ func (s *Service) Move(ctx context.Context, caller Caller, req MoveRequest) (Upd
 		}
 		return in, firstError(err, e.cutCrossingLinks(m))
 	})
+	if err == nil {
+		done.Echoes = s.echoesOf(ctx, caller, done.ID)
+	}
+	return done, err
 }
 
 // moveMemory puts m through the intake of its new Block, which may be stricter than its old one.
@@ -177,6 +188,9 @@ func (e *edit) moveMemory(m *memory.Memory, to *memory.Block, in *intake, reason
 	}
 	e.reindex(from, m.ID, nil)
 	if err := e.save(m, memory.Moved, reason); err != nil {
+		return err
+	}
+	if err := e.refreshSources(m.ID); err != nil {
 		return err
 	}
 	return e.moveVector(from, to.ID, m.ID, m.Text == before)

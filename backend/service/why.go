@@ -93,6 +93,9 @@ func evidenceOf(r record, span memory.Span, runs []memory.Ingest) Evidence {
 	}
 	if m.Forgotten || !strings.Contains(m.VisibleText(), evidence.Quote) {
 		evidence.Quote = memory.WithheldMark
+		if at := slices.IndexFunc(m.Withheld, func(gap memory.Gap) bool { return gap.Overlaps(span) }); at >= 0 && !m.Forgotten {
+			evidence.Quote = m.Withheld[at].Mark
+		}
 	}
 	return evidence
 }

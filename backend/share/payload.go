@@ -94,6 +94,7 @@ type Derivation struct {
 	Start       int         `json:"start,omitempty"`
 	End         int         `json:"end,omitempty"`
 	Mention     bool        `json:"mention,omitempty"`
+	Echo        memory.Echo `json:"echo,omitempty"`
 }
 
 // A Summary is one that the user wrote.

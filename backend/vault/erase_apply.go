@@ -46,6 +46,7 @@ func (p *Plan) carryOut() error {
 		func() error { return forEach(p.steps, func(step func() error) error { return step() }) },
 		func() error { return forEach(idsOf(p.MemoriesCut), p.cutMemory) },
 		func() error { return forEach(idsOf(p.MessagesCut), p.cutMessage) },
+		func() error { return forEach(idsOf(p.Resembling), tx.forgetMessage) },
 		func() error { return forEach(p.untitled.sorted(), tx.untitle) },
 		func() error { return forEach(mentioned, tx.tidyEntity) },
 		p.forgetAccesses, p.removeSpentIngests, tx.removeUnusedProjects, tx.keepOneBlock,
@@ -162,6 +163,15 @@ func (p *Plan) cutMessage(id memory.ID) error {
 		d.Span = phrase.Moved(was, p.cuts[id], d.Span)
 		return derivations.put(tx, &d)
 	}))
+}
+
+func (tx *Tx) forgetMessage(id memory.ID) error {
+	found, err := messages.all(tx, "WHERE r.id = ?", id)
+	if err != nil || len(found) == 0 {
+		return err
+	}
+	found[0].Forgotten = true
+	return messages.put(tx, &found[0])
 }
 
 // untitle is for a conversation that has lost some of what was said in it.

@@ -54,7 +54,7 @@ var textColumns = map[string]columns{
 	"conversations": {inert: "block_id", distinct: "source_key", prose: "title", naming: "folder project remote", actorRef: "format actor"},
 	"messages":      {inert: "conversation_id role device ingest turn_key turn_digest", handled: "text speaker", naming: "source_id branch"},
 	"links":         {inert: "from_id to_id type", prose: "label", actorRef: "actor"},
-	"derivations":   {inert: "derived_kind derived_id source_kind source_id"},
+	"derivations":   {inert: "derived_kind derived_id source_kind source_id echo"},
 	"summaries":     {inert: "block_id conversation_id", handled: "topic text", actorRef: "actor"},
 	"entities":      {inert: "block_id", handled: "name aliases", naming: "type"},
 	"entity_names":  {inert: "block_id entity_id", disposable: "name"},

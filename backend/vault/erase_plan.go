@@ -23,6 +23,12 @@ type Target struct {
 	Phrases                                            []string
 	// InsideWords finds the Phrases inside longer words too.
 	InsideWords bool
+
+	// The rest is what repeats the memory or message. Echoes are cut from messages, Repeats go whole, and
+	// Wordings are cut from Notes, as from all that the memory's own are.
+	Echoes         []memory.Derivation
+	Repeats, Notes []memory.ID
+	Wordings       []string
 }
 
 type set[T cmp.Ordered] map[T]bool
@@ -43,6 +49,8 @@ type Plan struct {
 	OutOfReach memory.OutOfReach
 	// Memories and Messages go, and MemoriesCut and MessagesCut lose some words. Each gives the Block of an id.
 	Memories, Messages, MemoriesCut, MessagesCut map[memory.ID]memory.ID
+	// Resembling are the messages that were withheld, for being like it, with something that goes. They are forgotten.
+	Resembling map[memory.ID]memory.ID
 	// StillIn are the memories and messages that have the words too, and stay as they are.
 	StillIn []memory.ID
 	// Summaries go, and can be made again from what is left.
@@ -50,6 +58,8 @@ type Plan struct {
 
 	tx    *Tx
 	order erasure
+	// target is empty when a stored erasure is applied again.
+	target Target
 	// fresh is false when a stored erasure is applied again.
 	fresh bool
 	scrubber
@@ -79,7 +89,7 @@ func (tx *Tx) newPlan(order erasure) *Plan {
 	}
 	return &Plan{
 		Memories: map[memory.ID]memory.ID{}, Messages: map[memory.ID]memory.ID{},
-		MemoriesCut: map[memory.ID]memory.ID{}, MessagesCut: map[memory.ID]memory.ID{},
+		MemoriesCut: map[memory.ID]memory.ID{}, MessagesCut: map[memory.ID]memory.ID{}, Resembling: map[memory.ID]memory.ID{},
 		tx: tx, order: order, within: setOf(order.within), notes: set[memory.ID]{},
 		scrubber: scrubber{vault: tx.vault, phrases: key.Finder(order.phrases...), wordings: key.Finder(order.wordings...), kept: setOf(order.kept)},
 		homes:    map[memory.ID]memory.Conversation{}, cuts: map[memory.ID][]memory.Span{},
@@ -101,7 +111,7 @@ func (tx *Tx) PlanErasure(target Target) (*Plan, error) {
 		partly = append(partly, key.Digests(text, true)...)
 	}
 	p := tx.newPlan(order)
-	p.fresh, p.partly = true, key.Finder(partly...)
+	p.fresh, p.partly, p.target, p.notes = true, key.Finder(partly...), target, setOf(target.Notes)
 	return p, inOrder(p.learnWordings, p.reach, p.findOutOfReach)
 }
 
@@ -115,7 +125,7 @@ func byID(blocks map[memory.ID]memory.ID) map[string]string {
 
 // learnWordings takes digests of each wording that the memory to be erased has had, and of the words that it was drawn from.
 func (p *Plan) learnWordings() error {
-	if p.order.kind != memory.OfMemory {
+	if p.order.kind != memory.OfMemory && len(p.target.Wordings) == 0 {
 		return nil
 	}
 	key, wordings := phrase.Key(p.vault.Identity), set[string]{}
@@ -123,6 +133,16 @@ func (p *Plan) learnWordings() error {
 		if len(phrase.Fold(text)) >= leastWording {
 			maps.Copy(wordings, setOf(key.Digests(text, false)))
 		}
+	}
+	for _, text := range p.target.Wordings {
+		learn(text)
+	}
+	for _, id := range p.target.Notes {
+		block, err := scalar[memory.ID](p.tx, "SELECT block_id FROM memories WHERE id = ?", id)
+		if err != nil {
+			return err
+		}
+		p.within[block] = true
 	}
 	for id := range p.order.memories {
 		history, err := p.tx.OpenedHistory(memory.ID(id))
@@ -148,8 +168,14 @@ func (p *Plan) learnWordings() error {
 	return nil
 }
 
+// Takes reports whether a memory or a message goes, or loses words.
+func (p *Plan) Takes(id memory.ID) bool {
+	return cmp.Or(p.Memories[id], p.MemoriesCut[id], p.Messages[id], p.MessagesCut[id]) != ""
+}
+
 func quoted(text string, span memory.Span) string {
-	return text[min(span.Start, len(text)):min(cmp.Or(span.End, len(text)), len(text))]
+	span = span.Within(text)
+	return text[span.Start:span.End]
 }
 
 // scrubberIn leaves out the wordings for a Block that the erased memory was never in.

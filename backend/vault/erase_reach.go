@@ -79,6 +79,7 @@ func (p *Plan) reachNamed() error {
 		func() error {
 			return forEach(slices.Sorted(maps.Keys(p.order.memories)), func(id string) error { return p.takeMemory(memory.ID(id)) })
 		},
+		func() error { return forEach(p.target.Repeats, p.takeMemory) },
 		func() error { return forEach(p.conversations.sorted(), p.messagesWhere("WHERE r.conversation_id = ?")) },
 		func() error { return forEach(p.order.ingests, p.messagesWhere("WHERE r.ingest = ?")) },
 		func() error { return forEach(p.order.messages, p.messagesWhere("WHERE r.id = ?")) },
@@ -301,12 +302,12 @@ func (p *Plan) reachMerged() error {
 	}))
 }
 
-// eachDerivation visits the derivations of memories. One pass over them all is cheaper than a look-up for each of many ids.
+// eachDerivation visits the derivations of memories, and the echoes of messages. One pass over them all is cheaper than a look-up for each of many ids.
 func (p *Plan) eachDerivation(visit func(*memory.Derivation)) error {
-	return derivations.some(p.tx, []string{"derived_id", "source_kind", "source_id", "span_start", "span_end", "mention"}, func(d *memory.Derivation) error {
+	return derivations.some(p.tx, []string{"derived_id", "source_kind", "source_id", "span_start", "span_end", "mention", "echo"}, func(d *memory.Derivation) error {
 		visit(d)
 		return nil
-	}, "WHERE r.derived_kind = 'memory'")
+	}, "WHERE r.derived_kind IN ('memory', 'message')")
 }
 
 // reachDerived takes the memories that were drawn from what goes. What the user moved out of an erased Block stays.
@@ -331,10 +332,30 @@ func (p *Plan) reachQuotations() error {
 	forgotten, err := column[memory.ID](p.tx, `SELECT id FROM memories WHERE state = 'forgotten'
 		UNION SELECT memory_id FROM versions WHERE sealed IS NOT NULL OR denied_clients IS NOT NULL`)
 	withheld, said := setOf(forgotten), map[memory.ID][]memory.Span{}
+	for _, d := range p.target.Echoes {
+		said[d.SourceID] = append(said[d.SourceID], d.Span)
+	}
+	resembling := map[memory.ID][]memory.Span{}
 	err = cmp.Or(err, p.eachDerivation(func(d *memory.Derivation) {
-		if p.Memories[d.DerivedID] != "" && d.SourceKind == memory.MessageKind && p.Messages[d.SourceID] == "" && (p.aimedAtWords() || withheld[d.DerivedID]) {
+		goes := p.Memories[d.DerivedID] != "" || p.Messages[d.DerivedID] != ""
+		switch {
+		case !goes || d.SourceKind != memory.MessageKind || p.Messages[d.SourceID] != "":
+		case d.Echo == memory.Resembles:
+			resembling[d.SourceID] = append(resembling[d.SourceID], d.Span)
+		case p.aimedAtWords() || withheld[d.DerivedID] || d.Echo == memory.Restates:
 			said[d.SourceID] = append(said[d.SourceID], d.Span)
 		}
+	}))
+	err = cmp.Or(err, forEach(slices.Sorted(maps.Keys(resembling)), func(id memory.ID) error {
+		if len(said[id]) > 0 {
+			said[id] = append(said[id], resembling[id]...)
+			return nil
+		}
+		conversation, err := scalar[memory.ID](p.tx, "SELECT conversation_id FROM messages WHERE id = ?", id)
+		if conversation != "" {
+			p.Resembling[id] = p.homes[conversation].BlockID
+		}
+		return err
 	}))
 	for id := range p.order.quotations {
 		said[memory.ID(id)] = slices.Clip(said[memory.ID(id)])
@@ -390,7 +411,7 @@ func (p *Plan) reachSummaries() error {
 	err := p.tx.query(func(rows *sql.Rows) error {
 		var summary, source memory.ID
 		err := rows.Scan(&summary, &source)
-		drawn[summary] = drawn[summary] || cmp.Or(p.Memories[source], p.MemoriesCut[source], p.Messages[source], p.MessagesCut[source]) != ""
+		drawn[summary] = drawn[summary] || p.Takes(source)
 		return err
 	}, "SELECT d.derived_id, d.source_id FROM summaries s JOIN derivations d ON d.derived_id = s.id")
 	return cmp.Or(err, summaries.each(p.tx, func(s memory.Summary) error {

@@ -39,6 +39,11 @@ func (tx *Tx) WidenQuotations(message memory.ID) error {
 
 // Sources returns what a record was derived from.
 func (tx *Tx) Sources(derived memory.ID) ([]memory.Derivation, error) {
+	return derivations.all(tx, "WHERE r.derived_id = ? AND +r.echo = ''", derived)
+}
+
+// Ties returns a record's Sources and its echoes.
+func (tx *Tx) Ties(derived memory.ID) ([]memory.Derivation, error) {
 	return derivations.all(tx, "WHERE r.derived_id = ?", derived)
 }
 

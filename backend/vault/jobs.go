@@ -41,6 +41,17 @@ func (tx *Tx) UpdateJob(job memory.Job) error {
 		job.Size, millis(job.RunAfter), job.Attempts, job.LastError, millis(tx.now), job.Kind, job.Subject)
 }
 
+// FirstJobs returns up to n jobs of the first of these kinds that has any.
+func (tx *Tx) FirstJobs(kinds []string, n int) (first []memory.Job, err error) {
+	for _, kind := range kinds {
+		err = tx.eachJob(func(job memory.Job) { first = append(first, job) }, "kind = ? LIMIT ?", kind, n)
+		if err != nil || len(first) > 0 {
+			break
+		}
+	}
+	return first, err
+}
+
 // RetryJobs gives every job of a kind its attempts back.
 func (tx *Tx) RetryJobs(kind string) error {
 	return tx.exec("UPDATE jobs SET attempts = 0, last_error = '', run_after = NULL WHERE kind = ? AND attempts > 0", kind)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"database/sql"
 	"fmt"
+	"math"
 	"time"
 
 	"cairn/backend/memory"
@@ -97,11 +98,20 @@ func (tx *Tx) Messages(conversation memory.ID, limit int) ([]memory.Message, err
 
 // MessagesFrom is Messages from a position on.
 func (tx *Tx) MessagesFrom(conversation memory.ID, position, limit int) ([]memory.Message, error) {
-	found, err := messages.all(tx, "WHERE r.conversation_id = ? AND r.position >= ? "+asSaid+" LIMIT ?", conversation, position, limit)
+	return tx.stretch(conversation, position, math.MaxInt32, limit)
+}
+
+// MessagesBetween returns those from one position to another, both included.
+func (tx *Tx) MessagesBetween(conversation memory.ID, first, last int) ([]memory.Message, error) {
+	return tx.stretch(conversation, first, last, -1)
+}
+
+func (tx *Tx) stretch(conversation memory.ID, position, last, limit int) ([]memory.Message, error) {
+	found, err := messages.all(tx, "WHERE r.conversation_id = ? AND r.position BETWEEN ? AND ? "+asSaid+" LIMIT ?", conversation, position, last, limit)
 	if err != nil || len(found) == 0 {
 		return nil, err
 	}
-	return found, tx.markRetired(among(found), "JOIN messages ON messages.id = d.source_id WHERE messages.conversation_id = ? AND messages.position BETWEEN ? AND ?",
+	return found, tx.markRetired(among(found), "WHERE d.source_id IN (SELECT id FROM messages WHERE conversation_id = ? AND position BETWEEN ? AND ?)",
 		conversation, position, found[len(found)-1].Position)
 }
 
@@ -126,11 +136,7 @@ func among(found []memory.Message) func(memory.ID) *memory.Message {
 	}
 }
 
-// withheldSQL holds for a message m of which some or all has been forgotten or sealed.
-const withheldSQL = `(m.forgotten OR EXISTS (SELECT 1 FROM derivations d JOIN memories f ON f.id = d.derived_id
-	WHERE d.source_id = m.id AND (+f.state = 'forgotten' OR (SELECT sealed IS NOT NULL FROM versions WHERE id = f.head))))`
-
-// ShownTitle returns a conversation's title, unless anything in it has been forgotten or sealed: a title may repeat any of it.
+// ShownTitle returns a conversation's title, unless anything in it is withheld: a title may repeat any of it.
 func (tx *Tx) ShownTitle(c *memory.Conversation) (string, error) {
 	if c.Title == "" {
 		return "", nil

@@ -166,6 +166,7 @@ var derivations = newTable("derivation", "derivations", func(d *memory.Derivatio
 		{6, "span_start", &d.Span.Start},
 		{7, "span_end", &d.Span.End},
 		{8, "mention", &d.Mention},
+		{9, "echo", &d.Echo},
 	}
 })
 

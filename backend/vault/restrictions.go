@@ -1,8 +1,6 @@
 package vault
 
 import (
-	"database/sql"
-
 	"cairn/backend/memory"
 )
 
@@ -71,11 +69,11 @@ func (tx *Tx) CountsFor(block memory.ID, client string) (Counts, error) {
 	return counts, err
 }
 
-// HiddenMessages counts, by conversation, the messages of a Block that restricted memories keep wholly from a client.
+// HiddenMessages counts, by conversation, the messages of a Block that restricted memories and echoes keep wholly from a client.
 // Work is in no count of messages, so a conversation of which only work is hidden has an entry of 0.
 func (tx *Tx) HiddenMessages(block memory.ID, client string) (map[memory.ID]int, error) {
 	found, err := tx.withRetired(messages.all(tx, "CROSS JOIN conversations c ON c.id = r.conversation_id WHERE NOT r.forgotten AND +c.block_id = ? "+
-		"AND r.id IN (SELECT source_id FROM derivations WHERE derived_id IN "+restrictedIDs+")", block))
+		"AND r.id IN (SELECT source_id FROM derivations WHERE derived_id IN "+tiedIDs+")", block))
 	hidden := map[memory.ID]int{}
 	for i := range found {
 		if m := &found[i]; m.HiddenFrom(client) {
@@ -87,24 +85,6 @@ func (tx *Tx) HiddenMessages(block memory.ID, client string) (map[memory.ID]int,
 		}
 	}
 	return hidden, err
-}
-
-// markRetired gives messages the spans that back forgotten and restricted memories, and marks those that back superseded ones.
-func (tx *Tx) markRetired(find func(memory.ID) *memory.Message, clauses string, args ...any) error {
-	return tx.query(func(rows *sql.Rows) error {
-		var id memory.ID
-		var state memory.State
-		var span memory.Span
-		var r memory.Restriction
-		err := rows.Scan(&id, &state, &span.Start, &span.End, &r.Sealed, field{target: &r.Denied})
-		if m := find(id); m != nil {
-			m.Withhold(span, state == memory.Forgotten, r)
-			m.Outdated = m.Outdated || state == memory.Superseded && !r.Sealed
-		}
-		return err
-	}, "SELECT d.source_id, m.state, d.span_start, d.span_end, v.sealed IS NOT NULL, v.denied_clients FROM derivations d "+
-		"JOIN memories m ON m.id = d.derived_id CROSS JOIN versions v ON v.id = m.head "+clauses+
-		" AND (+m.state IN ('forgotten', 'superseded') OR v.sealed IS NOT NULL OR v.denied_clients IS NOT NULL)", args...)
 }
 
 // RenameEntity gives an entity these names and no others.

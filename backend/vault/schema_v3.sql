@@ -11,6 +11,10 @@ ALTER TABLE conversations ADD COLUMN project TEXT NOT NULL DEFAULT '';
 ALTER TABLE conversations ADD COLUMN remote TEXT NOT NULL DEFAULT '';
 ALTER TABLE conversations ADD COLUMN placed INTEGER NOT NULL DEFAULT 0;
 
+ALTER TABLE derivations ADD COLUMN echo TEXT NOT NULL DEFAULT '';
+CREATE INDEX derivations_echoed ON derivations (derived_id) WHERE echo != '';
+CREATE INDEX versions_revised ON versions (memory_id) WHERE change IN ('edited', 'moved');
+CREATE INDEX messages_forgotten ON messages (conversation_id) WHERE forgotten;
 CREATE INDEX versions_by_file ON versions (origin_source) WHERE origin_source != '';
 
 -- These two are not logged: they hold nothing that the user stored.
@@ -38,3 +42,9 @@ DELETE FROM vectors WHERE item_id IN (
     SELECT id FROM messages WHERE length(CAST(text AS BLOB)) > 480
     UNION ALL SELECT m.id FROM memories m JOIN versions v ON v.id = m.head WHERE length(CAST(v.text AS BLOB)) > 480
 );
+
+-- What was withheld or corrected under an earlier format has its echoes looked for.
+INSERT OR IGNORE INTO jobs (kind, subject)
+    SELECT 'trace', id FROM memories WHERE state IN ('forgotten', 'superseded')
+    UNION SELECT 'trace', memory_id FROM versions WHERE change IN ('edited', 'moved') OR sealed IS NOT NULL OR denied_clients IS NOT NULL
+    UNION SELECT 'trace', id FROM messages WHERE forgotten;

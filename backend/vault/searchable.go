@@ -27,8 +27,8 @@ func (tx *Tx) EachSearchable(block memory.ID, message func(*memory.Message, *mem
 			retired[id] = &memory.Message{}
 		}
 		return retired[id]
-	}, "WHERE m.id IN (SELECT id FROM memories WHERE block_id IN (SELECT id FROM blocks) AND state IN ('forgotten', 'superseded') "+
-		"UNION ALL SELECT id FROM "+restrictedIDs+")")
+	}, "WHERE d.derived_id IN (SELECT id FROM memories WHERE block_id IN (SELECT id FROM blocks) AND state IN ('forgotten', 'superseded') "+
+		"UNION ALL SELECT id FROM "+tiedIDs+")")
 	for i := 0; i < len(all) && err == nil; i++ {
 		err = messages.some(tx, searchedOfMessages, func(m *memory.Message) error {
 			if marks := retired[m.ID]; marks != nil {

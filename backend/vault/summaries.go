@@ -9,8 +9,8 @@ const intact = ` AND NOT EXISTS (SELECT 1 FROM derivations s WHERE s.derived_id 
 		OR s.source_id IN ` + restrictedIDs + `
 	ELSE NOT EXISTS (SELECT 1 FROM messages m JOIN conversations c ON c.id = m.conversation_id
 			WHERE m.id = s.source_id AND c.block_id = r.block_id AND NOT m.forgotten)
-		OR EXISTS (SELECT 1 FROM derivations d JOIN memories m ON m.id = d.derived_id WHERE d.source_id = s.source_id AND (m.state = 'forgotten'
-			OR m.id IN ` + restrictedIDs + `))
+		OR EXISTS (SELECT 1 FROM derivations d` + withCause + `WHERE d.source_id = s.source_id
+			AND (` + fromEveryone + ` OR fv.denied_clients IS NOT NULL))
 	END)`
 
 // PutSummary stores a summary in place of the one of its Block, conversation or topic. One with no text only removes that.

@@ -1,0 +1,167 @@
+package echo
+
+import (
+	"slices"
+
+	"cairn/backend/memory"
+)
+
+const (
+	// What is said in the exchange in which the user told the fact, or in the next, is probably about it.
+	sameExchangeGain, nextExchangeGain = 0.3, 0.25
+	// A reply up to this long is about one thing, and its advice gives that away without naming it.
+	wholeReplyBytes = 1600
+	// A reply with fewer telling words than this, and none of the fact's, only acknowledges.
+	leastReplyWords = 4
+)
+
+// A Turn is one message of a stretch of conversation.
+type Turn struct {
+	Text string
+	Role memory.Role
+	Work bool
+	// Source is where the fact was drawn from this turn, and Others where other memories were.
+	Source, Others []memory.Span
+	// Later says that it was said after the fact was withheld.
+	Later bool
+}
+
+func (t *Turn) asks() bool { return t.Role == memory.User && !t.Work }
+
+// weighed is a turn with all that has been worked out about it.
+type weighed struct {
+	Turn
+	text     *Text
+	restated []memory.Span
+	passages []likeness
+	closest  float32
+	// request is the turn that began its exchange, if the stretch has that, and replies are a request's.
+	request *weighed
+	replies []*weighed
+	gain    float32
+	// tells says that the user told the fact in it.
+	tells bool
+}
+
+// Conversation weighs consecutive turns. told says that the fact is the user's, and not a lesson from an assistant's work:
+// the work around a lesson is on its subject, and gives nothing away by that.
+func (g *Gauge) Conversation(turns []Turn, told bool) []Verdict {
+	all := make([]*weighed, len(turns))
+	var request, before *weighed
+	for i, turn := range turns {
+		w := &weighed{Turn: turn, text: NewText(turn.Text), passages: g.passages(turn.Text, turn.Work)}
+		all[i], w.restated = w, g.Restatements(w.text)
+		for _, l := range w.passages {
+			w.closest = max(w.closest, l.cosine)
+		}
+		if turn.asks() {
+			before, request = request, w
+			w.tells = told && len(turn.Source)+len(w.restated) > 0
+		} else if w.request = request; request != nil && !turn.Work {
+			request.replies = append(request.replies, w)
+		}
+		switch {
+		case request != nil && request.tells:
+			w.gain = sameExchangeGain
+		case before != nil && before.tells:
+			w.gain = nextExchangeGain
+		}
+	}
+	verdicts := make([]Verdict, len(all))
+	for i, w := range all {
+		verdicts[i] = g.judge(w, told)
+	}
+	return verdicts
+}
+
+func (w *weighed) partner() (cosine float32) {
+	if w.request != nil {
+		return w.request.closest
+	}
+	for _, reply := range w.replies {
+		cosine = max(cosine, reply.closest)
+	}
+	return cosine
+}
+
+// answersFact reports whether it is the first reply to a turn that tells the fact.
+func (w *weighed) answersFact() bool {
+	return w.request != nil && w.request.tells && len(w.request.replies) > 0 && w.request.replies[0] == w
+}
+
+func (g *Gauge) judge(w *weighed, told bool) (v Verdict) {
+	v.Add(Certain, slices.Concat(w.Source, w.restated)...)
+	said := slices.Clone(v.Sure)
+	for _, l := range w.passages {
+		level := g.levelIn(w, l, &v)
+		switch {
+		case w.asks() || !told && !w.Work:
+			// People put many things in one message, and so does a report on work.
+			if level > Possible {
+				v.Add(Likely, g.tellingSentences(w.text, l.Span, slices.Concat(said, w.Others))...)
+				v.Add(Likely, g.restatingOthers(w, l, said)...)
+				v.Add(Possible, l.Span)
+			} else {
+				v.Add(level, l.Span)
+			}
+		default:
+			v.Add(level, l.Span)
+		}
+	}
+	isReply := !w.asks() && !w.Work
+	if isReply && told && v.Level >= Likely && len(w.Text) <= wholeReplyBytes {
+		whole := Verdict{Score: v.Score}
+		whole.Add(v.Level, memory.Span{End: len(w.Text)})
+		return whole
+	}
+	return v
+}
+
+// restatingOthers returns the words of other memories that give the fact away by themselves. Being near it is not enough.
+func (g *Gauge) restatingOthers(w *weighed, passage likeness, said []memory.Span) (spans []memory.Span) {
+	const margin = 0.03
+	partner := w.partner()
+	if w.tells {
+		partner = 0
+	}
+	for _, other := range w.Others {
+		if other = other.Within(w.Text); !other.Overlaps(passage.Span) || slices.ContainsFunc(said, other.Overlaps) {
+			continue
+		}
+		if g.score(g.compare(w.Text, other), partner) >= likelyFrom+margin && !g.rivalled(w.text, other) {
+			spans = append(spans, other)
+		}
+	}
+	return spans
+}
+
+// levelIn weighs one passage of a turn, and notes the turn's best score.
+func (g *Gauge) levelIn(w *weighed, l likeness, v *Verdict) Level {
+	alone := g.score(l, w.partner())
+	if levelOf(alone+w.gain) == Possible {
+		alone = g.score(g.closer(w.text, l), w.partner())
+	}
+	inExchange := w.gain == sameExchangeGain
+	if w.Later && !inExchange {
+		alone -= laterCost
+	}
+	v.Score = max(v.Score, alone+w.gain)
+	level := max(levelOf(alone), min(levelOf(alone+w.gain), Likely))
+	if w.Later {
+		level = max(level, min(levelOf(alone+laterCost), Possible))
+	}
+	switch {
+	case !inExchange && level > Possible && g.rivalled(w.text, l.Span):
+		return Possible
+	case !w.answersFact():
+		return level
+	case l.rare || l.embedded && levelOf(alone) >= Likely:
+		return Certain
+	case l.Start == 0 && (l.share > 0 || len(tellingTerms(w.Text)) >= leastReplyWords):
+		return max(level, Likely)
+	case l.share == 0 && len(tellingTerms(w.Text)) < leastReplyWords:
+		return Unrelated
+	default:
+		return level
+	}
+}

@@ -1,0 +1,202 @@
+package echo
+
+import (
+	"slices"
+
+	"cairn/backend/index"
+	"cairn/backend/memory"
+)
+
+// A score is a cosine of the default embedder's, and these added to it. docs/evaluation.md says how they were chosen.
+const (
+	// perPartner is the weight of a turn's question or answer, where that is closer than the turn itself.
+	perPartner = 0.55
+	// People who speak of themselves, or are spoken to, may be giving a fact away. A text on its subject is not.
+	perPerson, perRareWord, perName = 0.06, 0.06, 0.05
+	// A Block in which many passages are close to the fact is about its subject, and closeness then tells less.
+	usualCrowd, perCrowd = 0.22, 1.3
+
+	possibleFrom, likelyFrom, certainFrom = 0.31, 0.39, 0.75
+	// A memory was kept on purpose, and what is said after a fact was withheld may well be said on purpose.
+	keptCost, laterCost = 0.16, 0.2
+)
+
+// UsualUnrelated is the cosine that the default embedder seldom passes for unrelated texts.
+const UsualUnrelated = 0.25
+
+// CrowdSize is the place, among a Block's passages by closeness to a fact, of the one whose cosine is its crowd's.
+const CrowdSize = 25
+
+// A Gauge weighs texts against one fact, in one Block.
+type Gauge struct {
+	*Fact
+	// Vector returns a passage's or a sentence's. Where that is empty, words stand in.
+	Vector func(text string) memory.Vector
+	// Crowd is a cosine, and Shift what this embedder's cosines have above the default one's.
+	Crowd, Shift float32
+	// Scarce reports whether few of the Block's passages have a word.
+	Scarce func(index.Term) bool
+}
+
+// A likeness is what one passage has of the fact.
+type likeness struct {
+	memory.Span
+	cosine, share float32
+	// rare says that it has a rare word of the fact, scarce one that is rare in the Block too, and named that this is a name.
+	rare, scarce, named bool
+	personal, embedded  bool
+}
+
+func (g *Gauge) compare(text string, span memory.Span) likeness {
+	const cosinePerShare = 0.5
+	l := g.compareWords(text, span)
+	l.cosine = cosinePerShare * l.share * min(g.weight, 1)
+	if fact := g.Vector(g.Text); fact.Values != nil {
+		if v := g.Vector(text[span.Start:span.End]); v.Values != nil {
+			l.cosine, l.embedded = index.Cosine(fact, v)-g.Shift, true
+		}
+	}
+	return l
+}
+
+func (g *Gauge) compareWords(text string, span memory.Span) likeness {
+	text = text[span.Start:span.End]
+	terms := tellingTerms(text)
+	l := likeness{Span: span, share: g.share(terms), personal: person.MatchString(text)}
+	for _, w := range g.words {
+		if w.rarity >= rareFrom && has(terms, w.Term) {
+			scarce := g.Scarce(w.Term)
+			l.rare, l.scarce, l.named = true, l.scarce || scarce, l.named || scarce && w.name
+		}
+	}
+	return l
+}
+
+func (g *Gauge) passages(text string, work bool) (all []likeness) {
+	for _, span := range (&index.Item{Text: text, Work: work}).Passages() {
+		all = append(all, g.compare(text, span))
+	}
+	return all
+}
+
+func (g *Gauge) score(l likeness, partner float32) float32 {
+	score := l.cosine + perPartner*max(0, partner-l.cosine) - perCrowd*max(0, g.Crowd-g.Shift-usualCrowd)
+	score += perPerson*oneIf(l.personal) + perRareWord*oneIf(l.scarce) + perName*oneIf(l.named)
+	if l.rare && l.share >= tellingShare {
+		return max(score, likelyFrom)
+	}
+	return score
+}
+
+func oneIf(holds bool) float32 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// closer looks at each sentence of a passage, since one that is among others moves its vector little.
+func (g *Gauge) closer(t *Text, l likeness) likeness {
+	best := l.cosine
+	for _, s := range t.each() {
+		if l.embedded && s.Overlaps(l.Span) && !s.Covers(l.Span) {
+			best = max(best, g.compare(t.raw, s.Span).cosine)
+		}
+	}
+	l.cosine = (l.cosine + best) / 2
+	return l
+}
+
+func levelOf(score float32) Level {
+	switch {
+	case score >= certainFrom:
+		return Certain
+	case score >= likelyFrom:
+		return Likely
+	case score >= possibleFrom:
+		return Possible
+	default:
+		return Unrelated
+	}
+}
+
+// WorthWeighing reports whether what the index has found may come to a Level.
+func (g *Gauge) WorthWeighing(match index.Match) bool {
+	const someWords = 0.3
+	cosine := match.Meaning - g.Shift
+	return match.Words >= someWords || match.Embedded && g.score(likeness{cosine: cosine, personal: true, scarce: match.Words > 0}, cosine) >= possibleFrom
+}
+
+// Suspects reports whether an item, by itself, is close enough to be withheld. It has one vector for each passage.
+func (g *Gauge) Suspects(item *index.Item, vectors []memory.Vector, later bool) bool {
+	fact, bar := g.Vector(g.Text), float32(likelyFrom)
+	if later {
+		bar += laterCost
+	}
+	for i, vector := range vectors {
+		if len(fact.Values) != len(vector.Values) {
+			return false
+		}
+		cosine := index.Cosine(fact, vector) - g.Shift
+		if g.score(likeness{cosine: cosine, personal: true, scarce: true, named: true}, cosine) < likelyFrom {
+			continue
+		}
+		l := g.compareWords(item.Text, item.Passages()[i])
+		if l.cosine = cosine; g.score(l, cosine) >= bar {
+			return true
+		}
+	}
+	return false
+}
+
+// rivalled reports whether a passage says something else of the fact's matter.
+func (g *Gauge) rivalled(t *Text, passage memory.Span) bool {
+	return slices.ContainsFunc(t.each(), func(s *sentence) bool { return s.Overlaps(passage) && g.rivalledBy(s) })
+}
+
+// Memory weighs another memory. Two on one subject often say different things, so it takes words in
+// common as well as meaning, unless the memory is drawn from words that give the fact away.
+func (g *Gauge) Memory(text string, drawnFromEcho bool) (v Verdict) {
+	const inCommon = 0.55
+	t := NewText(text)
+	for _, l := range g.passages(text, false) {
+		score := g.score(l, l.cosine)
+		v.Score = max(v.Score, score)
+		passage := NewFact(text[l.Start:l.End])
+		agrees := drawnFromEcho && score >= possibleFrom || max(l.share, passage.share(g.Terms())) >= inCommon && score >= likelyFrom+keptCost
+		level := min(levelOf(score), Possible)
+		if agrees && !g.rivalled(t, l.Span) {
+			level = Likely
+		}
+		if level > Unrelated {
+			v.Add(level, g.tellingSentences(t, l.Span, nil)...)
+		}
+	}
+	return v
+}
+
+// tellingSentences narrows a passage to the sentences that bear on the fact, and leaves out those that overlap spared.
+// With nothing spared it gives one at least.
+func (g *Gauge) tellingSentences(t *Text, passage memory.Span, spared []memory.Span) (spans []memory.Span) {
+	const bearing = 0.2
+	within := slices.DeleteFunc(slices.Clone(t.each()), func(s *sentence) bool { return !s.Overlaps(passage) })
+	if len(within) == 1 && len(spared) == 0 {
+		return []memory.Span{within[0].Span}
+	}
+	var best likeness
+	for _, s := range within {
+		if slices.ContainsFunc(spared, s.Overlaps) {
+			continue
+		}
+		l := g.compare(t.raw, s.Span)
+		if l.cosine >= bearing || l.rare {
+			spans = append(spans, s.Span)
+		} else if best.End == 0 || l.cosine > best.cosine {
+			best = l
+		}
+	}
+	if len(spans) == 0 && len(spared) == 0 && best.End > 0 {
+		return []memory.Span{best.Span}
+	}
+	return spans
+}

@@ -1,0 +1,103 @@
+// Package echo finds where a statement is said again: word for word, in nearly the same words, or in others.
+// It reads nothing by itself, and leaves to its caller what becomes of an echo.
+package echo
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"cairn/backend/index"
+	"cairn/backend/memory"
+	"cairn/backend/phrase"
+	"cairn/backend/recall/tokens"
+)
+
+// A Text is what echoes are looked for in. It keeps what it has worked out, and is not safe for concurrent use.
+type Text struct {
+	raw, lower string
+	sentences  []*sentence
+}
+
+// NewText does little until the text is asked about.
+func NewText(raw string) *Text { return &Text{raw: raw, lower: strings.ToLower(raw)} }
+
+type sentence struct {
+	memory.Span
+	text  string
+	terms []index.Term
+}
+
+func (t *Text) each() []*sentence {
+	if t.sentences == nil {
+		for _, span := range phrase.Split(t.raw) {
+			t.sentences = append(t.sentences, &sentence{Span: span, text: t.raw[span.Start:span.End]})
+		}
+	}
+	return t.sentences
+}
+
+func (s *sentence) words() []index.Term {
+	if s.terms == nil {
+		s.terms = tellingTerms(s.text)
+	}
+	return s.terms
+}
+
+func tellingTerms(text string) []index.Term {
+	return slices.DeleteFunc(index.Terms(text), func(t index.Term) bool { return index.IsCommon(t.Word) })
+}
+
+func has(terms []index.Term, wanted index.Term) bool {
+	return slices.ContainsFunc(terms, func(t index.Term) bool { return t.Stem == wanted.Stem })
+}
+
+// rareFrom is the rarity of a word such as "bipolar", or of a surname.
+const rareFrom = 0.75
+
+// rarity says, from 0 to 1, how seldom a word is used in text at large. A small Block is no guide to that.
+func rarity(t index.Term) float32 {
+	const commonRank, least, perDigit = 1000, 0.05, 0.12
+	if year.MatchString(t.Word) {
+		return 2 * perDigit
+	}
+	if strings.Trim(t.Word, "0123456789") == "" {
+		return min(perDigit*float32(len(t.Word)), 1)
+	}
+	first, size := utf8.DecodeRuneInString(t.Word)
+	rank := min(tokens.Rank(t.Word), tokens.Rank(t.Stem), tokens.Rank(string(unicode.ToUpper(first))+t.Word[size:]))
+	return t.Weight * max(least, float32(math.Log(float64(rank)/commonRank)/math.Log(tokens.Unranked/commonRank)))
+}
+
+var (
+	year     = regexp.MustCompile(`^(?:19|20)\d\d$`)
+	number   = regexp.MustCompile(`\d+(?:[.,]\d+)*`)
+	name     = regexp.MustCompile(`[\pL,] +(\p{Lu}\pL{2,})`)
+	person = regexp.MustCompile(`(?i)\b(?:i|my|we|our|your|you['’][rv]e)\b`)
+	capitalised = regexp.MustCompile(`\p{Lu}\pL+`)
+	negation = regexp.MustCompile(`(?i)\b(?:not|no|never|cannot|dont|doesnt|isnt)\b|n['’]t\b`)
+)
+
+// numbersIn returns the significant digits of each, so that 38,400 meets 38.4k. Years are left out.
+func numbersIn(text string) (found []string) {
+	for _, digits := range number.FindAllString(text, -1) {
+		if !year.MatchString(digits) {
+			found = append(found, strings.Trim(strings.NewReplacer(",", "", ".", "").Replace(digits), "0"))
+		}
+	}
+	return found
+}
+
+// namesIn returns how each capitalised word within a sentence begins, so that Oct meets October.
+func namesIn(text string) (found []string) {
+	for rest := text; ; {
+		at := name.FindStringSubmatchIndex(rest)
+		if at == nil {
+			return found
+		}
+		found, rest = append(found, strings.ToLower(string([]rune(rest[at[2]:at[3]])[:3]))), rest[at[2]:]
+	}
+}

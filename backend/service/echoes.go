@@ -1,0 +1,343 @@
+package service
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"cairn/backend/echo"
+	"cairn/backend/memory"
+	"cairn/backend/recall"
+	"cairn/backend/vault"
+)
+
+const (
+	mostPossible = 10
+	echoTokens   = 60
+)
+
+// An Echo is a message or a memory that says what a withheld one says.
+type Echo struct {
+	ID             memory.ID   `json:"id"`
+	Kind           memory.Kind `json:"kind" enum:"memory,message"`
+	Block          string      `json:"block"`
+	ConversationID memory.ID   `json:"conversation_id,omitempty"`
+	Role           memory.Role `json:"role,omitempty"`
+	Time           time.Time   `json:"time"`
+	// Text is an excerpt of the part that says it.
+	Text string `json:"text"`
+	// Source says that the memory was drawn from it.
+	Source bool `json:"source,omitempty"`
+}
+
+// Echoes says what became of the texts that repeat a record which has just been withheld.
+type Echoes struct {
+	Of memory.ID `json:"of"`
+	// Messages and Memories count those that are withheld with it, in whole or in part.
+	Messages int `json:"messages"`
+	Memories int `json:"memories"`
+	// Possible may say it too, and are not withheld. WithholdEchoes does that.
+	Possible []Echo `json:"possible"`
+}
+
+// An EchoList is the result of ListEchoes.
+type EchoList struct {
+	Withheld []Echo `json:"withheld"`
+	Possible []Echo `json:"possible"`
+}
+
+// An EchoesRequest names a memory or a message that is withheld.
+type EchoesRequest struct {
+	Target
+	// Reveal gives the words that repeat a sealed memory.
+	Reveal bool `query:"reveal"`
+}
+
+// withholding is change for a use case that may withhold something, and so looks for its echoes by meaning too.
+func (s *Service) withholding(ctx context.Context, caller Caller, apply func(*edit) error) error {
+	embedder, err := s.readyToWeigh(ctx, caller)
+	if err != nil {
+		return err
+	}
+	return s.change(ctx, caller, func(e *edit) error {
+		e.embedder = embedder
+		return apply(e)
+	})
+}
+
+// readyToWeigh returns the embedder, if there is one, once the indexes hold its vectors.
+func (s *Service) readyToWeigh(ctx context.Context, caller Caller) (Embedder, error) {
+	if _, err := s.admit(ctx, caller); err != nil {
+		return nil, err
+	}
+	embedder := s.awaitEmbedder(ctx)
+	return embedder, s.loadVectors(ctx, embedder)
+}
+
+// ListEchoes returns what is withheld with a record, and what may say it too and is not.
+func (s *Service) ListEchoes(ctx context.Context, caller Caller, req EchoesRequest) (list EchoList, err error) {
+	embedder, err := s.readyToWeigh(ctx, caller)
+	if err != nil {
+		return list, err
+	}
+	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+		r, err := v.find(tx, req.Ref, memory.Read)
+		if err != nil {
+			return err
+		}
+		if list.Withheld, err = v.withheldWith(tx, r, req.Reveal); err != nil {
+			return err
+		}
+		possible, err := s.possibleEchoes(ctx, tx, v, r.id(), embedder)
+		list.Possible = v.describeEchoes(possible)
+		return err
+	})
+	return list, err
+}
+
+// echoesOf reports on a record after a change. The change stands, so a failure here only leaves the report out.
+func (s *Service) echoesOf(ctx context.Context, caller Caller, id memory.ID) *Echoes {
+	report := Echoes{Of: id}
+	err := s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
+		r, err := v.find(tx, string(id), memory.Read)
+		if err != nil {
+			return err
+		}
+		withheld, err := v.withheldWith(tx, r, false)
+		if err != nil {
+			return err
+		}
+		for _, one := range withheld {
+			if one.Kind == memory.MemoryKind {
+				report.Memories++
+			} else {
+				report.Messages++
+			}
+		}
+		possible, err := s.possibleEchoes(ctx, tx, v, id, s.embedding.embedder())
+		report.Possible = v.describeEchoes(possible)
+		return err
+	})
+	if err != nil || report.Messages+report.Memories+len(report.Possible) == 0 {
+		return nil
+	}
+	return &report
+}
+
+// withheldWith returns a record's sources and echoes, if it is withheld from where they are.
+func (v *view) withheldWith(tx *vault.Tx, of record, reveal bool) ([]Echo, error) {
+	all := []Echo{}
+	ties, err := tx.Ties(of.id())
+	if err != nil {
+		return nil, err
+	}
+	hidden := of.forgotten() || of.memory != nil && of.memory.IsRestricted()
+	for i, d := range ties {
+		sameSource := func(other memory.Derivation) bool { return other.SourceID == d.SourceID }
+		if slices.ContainsFunc(ties[:i], sameSource) {
+			continue
+		}
+		found, err := lookUp(tx, string(d.SourceID))
+		if err != nil {
+			return nil, err
+		}
+		if len(found) == 0 {
+			continue
+		}
+		f, source := echoed{record: found[0]}, false
+		for _, tie := range ties[i:] {
+			if sameSource(tie) && (tie.Echo.Withholds() || hidden && tie.SourceKind == memory.MessageKind) {
+				f.Add(echo.Certain, tie.Span)
+			}
+			source = source || sameSource(tie) && !tie.Mention
+		}
+		if f.Level == echo.Unrelated {
+			continue
+		}
+		one := v.describeEcho(f)
+		if one.Source = source; of.memory != nil && of.memory.IsSealed() && !reveal {
+			one.Text = memory.SealedMark
+		}
+		all = append(all, one)
+	}
+	slices.SortStableFunc(all, func(a, b Echo) int { return a.Time.Compare(b.Time) })
+	return all, nil
+}
+
+// A suspect is a echoed that is left to a person, with the watch that it was found for.
+type suspect struct {
+	echoed
+	of *watch
+}
+
+func (s *Service) possibleEchoes(ctx context.Context, tx *vault.Tx, v *view, id memory.ID, embedder Embedder) ([]suspect, error) {
+	watches, err := watchesOf(tx, id)
+	if err != nil {
+		return nil, err
+	}
+	var all []suspect
+	for _, w := range watches {
+		if !w.Any() || !v.reaches(w.within) {
+			continue
+		}
+		q, err := s.newEchoSearch(ctx, tx, w, embedder)
+		if err != nil {
+			return nil, err
+		}
+		found, err := q.run()
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range found {
+			spared, err := tx.Spared(f.id(), id)
+			if err != nil {
+				return nil, err
+			}
+			if f.Level > echo.Unrelated && !spared && v.shows(f.record) && q.leavesOpen(f) {
+				all = append(all, suspect{f, w})
+			}
+		}
+	}
+	return all[:min(len(all), mostPossible)], nil
+}
+
+// leavesOpen reports whether those whom the watch keeps out can read what was found.
+func (q *echoSearch) leavesOpen(f echoed) bool {
+	if m := f.memory; m != nil {
+		return !m.IsSealed() && (q.Forgotten || q.Moved || !m.Restriction().Equal(m.Restriction().With(q.Restriction)))
+	}
+	tied := slices.ContainsFunc(q.ties, func(d memory.Derivation) bool { return d.SourceID == f.id() && d.Echo != memory.Stale })
+	return !tied && !f.message.Forgotten && !f.message.WhollyWithheld()
+}
+
+func (v *view) describeEchoes(suspects []suspect) []Echo {
+	all := []Echo{}
+	for _, one := range suspects {
+		all = append(all, v.describeOpenly(one.echoed))
+	}
+	return all
+}
+
+// describeOpenly shows nothing that is withheld on account of another record.
+func (v *view) describeOpenly(f echoed) Echo {
+	described := v.describeEcho(f)
+	if f.message != nil && len(f.message.Withheld) > 0 {
+		described.Text = recall.Excerpt(f.visibleText(), nil, echoTokens)
+	}
+	return described
+}
+
+func (v *view) describeEcho(f echoed) Echo {
+	one := Echo{ID: f.id(), Kind: f.kind(), Block: v.blockByID(f.block()).Name}
+	if f.memory != nil {
+		one.Time = f.memory.ValidFrom
+	} else {
+		one.ConversationID, one.Role, one.Time = f.conversation.ID, f.message.Role, f.message.Time
+	}
+	one.Text = recall.Excerpt(strings.Join(f.quotations(), " … "), nil, echoTokens)
+	if f.memory != nil && f.memory.IsSealed() {
+		one.Text = memory.SealedMark
+	}
+	return one
+}
+
+func (f *echoed) quotations() (texts []string) {
+	for _, span := range slices.SortedFunc(slices.Values(f.Spans()), func(a, b memory.Span) int { return a.Start - b.Start }) {
+		span = span.Within(f.text())
+		texts = append(texts, strings.TrimSpace(f.text()[span.Start:span.End]))
+	}
+	return slices.Compact(texts)
+}
+
+// A WithholdRequest names messages and memories that say what the target says.
+type WithholdRequest struct {
+	Target
+	// IDs defaults to all that ListEchoes calls possible.
+	IDs []string `json:"ids,omitempty"`
+}
+
+// WithholdEchoes withholds more with a record that is forgotten, restricted or moved, until that is undone.
+func (s *Service) WithholdEchoes(ctx context.Context, caller Caller, req WithholdRequest) (EchoList, error) {
+	if err := firstError(caller.mustOwn(), inRange("number of ids", len(req.IDs), 0, maxBulk)); err != nil {
+		return EchoList{}, err
+	}
+	err := s.withholding(ctx, caller, func(e *edit) error {
+		r, err := e.view.find(e.Tx, req.Ref, memory.Read)
+		if err != nil {
+			return err
+		}
+		chosen, err := e.chooseEchoes(ctx, r, req.IDs)
+		if err != nil {
+			return err
+		}
+		return forEach(chosen, func(one suspect) error {
+			one.Verdict = echo.Verdict{Sure: one.Spans(), Level: echo.Certain}
+			if err := e.Unspare(one.id(), r.id()); err != nil {
+				return err
+			}
+			_, err := e.take(one.of, one.echoed)
+			return err
+		})
+	})
+	if err != nil {
+		return EchoList{}, err
+	}
+	return s.ListEchoes(ctx, caller, EchoesRequest{Target: req.Target})
+}
+
+// chooseEchoes returns the possible echoes, or the named records: whole, where the search does not know them.
+func (e *edit) chooseEchoes(ctx context.Context, of record, refs []string) ([]suspect, error) {
+	watches, err := watchesOf(e.Tx, of.id())
+	if err != nil {
+		return nil, err
+	}
+	if watches = slices.DeleteFunc(watches, func(w *watch) bool { return !w.Any() }); len(watches) == 0 {
+		return nil, memory.Errorf(memory.Invalid, "Nothing can be withheld with %s, which is not withheld itself.", of.id().Short()).
+			WithHint("Forget, deny, seal or move it first.")
+	}
+	possible, err := e.service.possibleEchoes(ctx, e.Tx, e.view, of.id(), e.embedder)
+	if err != nil || len(refs) == 0 {
+		return possible, err
+	}
+	var chosen []suspect
+	for _, ref := range refs {
+		r, err := e.view.find(e.Tx, ref, memory.Read)
+		if err != nil {
+			return nil, err
+		}
+		if known := findIn(possible, func(one *suspect) bool { return one.id() == r.id() }); known != nil {
+			chosen = append(chosen, *known)
+			continue
+		}
+		at := slices.IndexFunc(watches, func(w *watch) bool { return w.within == r.block() })
+		if at < 0 || r.id() == of.id() {
+			return nil, memory.Errorf(memory.Invalid, "%s is not in a Block that %s is withheld from.", r.id().Short(), of.id().Short()).
+				WithHint("Forget it by itself.")
+		}
+		whole := echoed{record: r}
+		whole.Add(echo.Certain, memory.Span{End: len(r.text())})
+		chosen = append(chosen, suspect{whole, watches[at]})
+	}
+	return chosen, nil
+}
+
+// spare shows a message that was taken for an echo, and keeps it from being taken for the same again.
+func (e *edit) spare(r record) error {
+	ties, err := e.Derived(r.id())
+	if err != nil {
+		return err
+	}
+	for _, d := range ties {
+		if !d.Echo.Withholds() {
+			continue
+		}
+		if err := e.RemoveDerivation(d.ID); err != nil {
+			return err
+		}
+		if err := e.Spare(r.id(), d.DerivedID); err != nil {
+			return err
+		}
+	}
+	return e.refreshMessage(r.id())
+}
