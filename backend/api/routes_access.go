@@ -4,7 +4,7 @@ package api
 var (
 	SetAccess      = route("setAccess", patch, "/memories/{ref}/access", (*svc).SetAccess)
 	Reveal         = route("reveal", post, "/memories/{ref}/reveal", (*svc).Reveal)
-	ListEchoes = route("listEchoes", get, "/memories/{ref}/echoes", (*svc).ListEchoes)
+	ListEchoes     = route("listEchoes", get, "/memories/{ref}/echoes", (*svc).ListEchoes)
 	WithholdEchoes = route("withholdEchoes", post, "/memories/{ref}/echoes", (*svc).WithholdEchoes)
 	ArchiveBlock   = route("archiveBlock", post, "/blocks/{ref}/archive", (*svc).ArchiveBlock)
 	UnarchiveBlock = route("unarchiveBlock", remove, "/blocks/{ref}/archive", (*svc).UnarchiveBlock)

@@ -25,6 +25,8 @@ type About struct {
 	// NarrowedBy has any of block, user, date and visibility.
 	NarrowedBy []string `json:"narrowed_by,omitempty"`
 	Redacted   bool     `json:"redacted,omitempty"`
+	// Echoes says that the derivations include those of what is withheld. Otherwise an import looks for them.
+	Echoes bool `json:"echoes,omitempty"`
 }
 
 // Whole reports whether the bundle has all of its vault.

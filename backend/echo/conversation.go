@@ -13,6 +13,8 @@ const (
 	wholeReplyBytes = 1600
 	// A reply with fewer telling words than this, and none of the fact's, only acknowledges.
 	leastReplyWords = 4
+	// One below this cosine answers another part of the request.
+	elsewhere = 0.1
 )
 
 // A Turn is one message of a stretch of conversation.
@@ -20,7 +22,7 @@ type Turn struct {
 	Text string
 	Role memory.Role
 	Work bool
-	// Source is where the fact was drawn from this turn, and Others where other memories were.
+	// Source is where it is known to say the fact, and Others where other memories were drawn from it.
 	Source, Others []memory.Span
 	// Later says that it was said after the fact was withheld.
 	Later bool
@@ -92,6 +94,9 @@ func (w *weighed) answersFact() bool {
 func (g *Gauge) judge(w *weighed, told bool) (v Verdict) {
 	v.Add(Certain, slices.Concat(w.Source, w.restated)...)
 	said := slices.Clone(v.Sure)
+	if len(said) > 0 && !w.asks() && len(tellingTerms(memory.Mask(w.Text, memory.Gaps(said), " "))) < leastReplyWords {
+		return v
+	}
 	for _, l := range w.passages {
 		level := g.levelIn(w, l, &v)
 		switch {
@@ -155,12 +160,12 @@ func (g *Gauge) levelIn(w *weighed, l likeness, v *Verdict) Level {
 		return Possible
 	case !w.answersFact():
 		return level
-	case l.rare || l.embedded && levelOf(alone) >= Likely:
+	case l.rare || l.embedded && l.cosine >= likelyFrom:
 		return Certain
-	case l.Start == 0 && (l.share > 0 || len(tellingTerms(w.Text)) >= leastReplyWords):
-		return max(level, Likely)
-	case l.share == 0 && len(tellingTerms(w.Text)) < leastReplyWords:
+	case l.share == 0 && (l.embedded && l.cosine < elsewhere || len(tellingTerms(w.Text)) < leastReplyWords):
 		return Unrelated
+	case l.Start == 0:
+		return max(level, Likely)
 	default:
 		return level
 	}

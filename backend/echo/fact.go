@@ -94,7 +94,7 @@ func Statements(text string) (facts []*Fact) {
 		return []*Fact{NewFact(text)}
 	}
 	for i, s := range sentences[:min(len(sentences), mostStatements)] {
-		if isHeading := i == 0 && strings.HasPrefix(text[s.End:], "\n\n") && !strings.HasSuffix(s.text, "."); isHeading {
+		if isHeading := i == 0 && strings.HasPrefix(text[s.End:], "\n\n"); isHeading {
 			continue
 		}
 		f := NewFact(strings.TrimLeft(s.text, "-*•> "))
@@ -179,8 +179,11 @@ func (f *Fact) NamedIn(t *Text) bool {
 	})
 }
 
-// Closest returns the sentence that has most of the fact, of a text that has one.
+// Closest returns the sentence that has most of the fact, or all of a text that has none.
 func (f *Fact) Closest(t *Text) memory.Span {
+	if len(t.each()) == 0 {
+		return memory.Span{End: len(t.raw)}
+	}
 	return slices.MaxFunc(t.each(), func(a, b *sentence) int { return cmp.Compare(f.share(a.words()), f.share(b.words())) }).Span
 }
 

@@ -99,7 +99,7 @@ func oneIf(holds bool) float32 {
 func (g *Gauge) closer(t *Text, l likeness) likeness {
 	best := l.cosine
 	for _, s := range t.each() {
-		if l.embedded && s.Overlaps(l.Span) && !s.Covers(l.Span) {
+		if l.embedded && s.Overlaps(l.Span) && len(s.text) < l.End-l.Start {
 			best = max(best, g.compare(t.raw, s.Span).cosine)
 		}
 	}

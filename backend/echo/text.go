@@ -34,7 +34,11 @@ type sentence struct {
 func (t *Text) each() []*sentence {
 	if t.sentences == nil {
 		for _, span := range phrase.Split(t.raw) {
-			t.sentences = append(t.sentences, &sentence{Span: span, text: t.raw[span.Start:span.End]})
+			// Its full stop stays, so that what follows a gap is still a sentence.
+			text := t.raw[span.Start:span.End]
+			if span.End = span.Start + len(strings.TrimRight(text, ".!?")); span.End > span.Start {
+				t.sentences = append(t.sentences, &sentence{Span: span, text: text})
+			}
 		}
 	}
 	return t.sentences
@@ -73,12 +77,12 @@ func rarity(t index.Term) float32 {
 }
 
 var (
-	year     = regexp.MustCompile(`^(?:19|20)\d\d$`)
-	number   = regexp.MustCompile(`\d+(?:[.,]\d+)*`)
-	name     = regexp.MustCompile(`[\pL,] +(\p{Lu}\pL{2,})`)
-	person = regexp.MustCompile(`(?i)\b(?:i|my|we|our|your|you['’][rv]e)\b`)
+	year        = regexp.MustCompile(`^(?:19|20)\d\d$`)
+	number      = regexp.MustCompile(`\d+(?:[.,]\d+)*`)
+	name        = regexp.MustCompile(`[\pL,] +(\p{Lu}\pL{2,})`)
+	person      = regexp.MustCompile(`(?i)\b(?:i|my|we|our|your|you['’][rv]e)\b`)
 	capitalised = regexp.MustCompile(`\p{Lu}\pL+`)
-	negation = regexp.MustCompile(`(?i)\b(?:not|no|never|cannot|dont|doesnt|isnt)\b|n['’]t\b`)
+	negation    = regexp.MustCompile(`(?i)\b(?:not|no|never|cannot|dont|doesnt|isnt)\b|n['’]t\b`)
 )
 
 // numbersIn returns the significant digits of each, so that 38,400 meets 38.4k. Years are left out.

@@ -39,6 +39,19 @@ func (v *Verdict) Add(level Level, spans ...memory.Span) {
 	} else {
 		v.Doubtful = append(v.Doubtful, spans...)
 	}
+	v.Sure = uncovered(v.Sure, nil)
+	v.Doubtful = uncovered(v.Doubtful, v.Sure)
+}
+
+// uncovered leaves out the spans that lie within another of them, or within one of others.
+func uncovered(spans, others []memory.Span) (kept []memory.Span) {
+	for _, span := range spans {
+		covers := func(known memory.Span) bool { return known.Covers(span) }
+		if !slices.ContainsFunc(others, covers) && !slices.ContainsFunc(kept, covers) {
+			kept = append(slices.DeleteFunc(kept, span.Covers), span)
+		}
+	}
+	return kept
 }
 
 // Join takes in another verdict on the same text.

@@ -45,7 +45,7 @@ func TestSealingCoversVersionsVectorsQuotationsAndWhatWasDerived(t *testing.T) {
 	equal(t, []string{r.store(Owner(), RememberRequest{Text: "The locker word is quillwort2"}).Action}, ActionDuplicate)
 	r.andAfterRestart(func() {
 		r.wait()
-		equal(t, r.said("personal"), "Noted: [forgotten]. Lunch is at noon.", "Again, [forgotten]")
+		equal(t, r.said("personal"), "Noted: [sealed]. Lunch is at noon.", "Again, [sealed]")
 		shown := asJSON(t, r.get(id), r.get(derived), r.listed("personal"), r.ask(Owner(), RecallRequest{Query: "quillwort locker"}),
 			must(r.Why(r.ctx, Owner(), ref(derived)))(t), must(r.Browse(r.ctx, Owner(), BrowseRequest{}))(t))
 		if strings.Contains(shown, "quillwort") || !r.get(id).IsSealed {

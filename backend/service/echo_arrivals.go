@@ -110,7 +110,7 @@ func (e *edit) withholdSummary(block memory.ID) error {
 	}
 	text := echo.NewText(summary.Text)
 	for _, w := range near {
-		if w.memory == nil || !w.Any() || !w.givenAwayBy(text) {
+		if w.memory == nil || !w.Any() || !w.givenAwayBy(summary, text) {
 			continue
 		}
 		e.touch(block)
@@ -122,8 +122,13 @@ func (e *edit) withholdSummary(block memory.ID) error {
 	return nil
 }
 
-func (w *watch) givenAwayBy(summary *echo.Text) bool {
-	return len(w.restatements(summary)) > 0 || slices.ContainsFunc(w.meant, func(f *echo.Fact) bool { return f.NamedIn(summary) })
+func (w *watch) givenAwayBy(summary memory.Summary, text *echo.Text) bool {
+	// The curator draws its own from what is open, and a person who writes it again means to.
+	onPurpose := summary.Actor == memory.CuratorActor || summary.CreatedAt.After(w.since)
+	if onPurpose {
+		return !w.Moved && w.memory.IsRestricted() && len(w.restatements(text)) > 0
+	}
+	return len(w.restatements(text)) > 0 || slices.ContainsFunc(w.meant, func(f *echo.Fact) bool { return f.NamedIn(text) })
 }
 
 func (e *edit) queueTrace(kind string, id memory.ID) error {

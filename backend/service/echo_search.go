@@ -58,7 +58,7 @@ func (s *Service) newEchoSearch(ctx context.Context, tx *vault.Tx, w *watch, emb
 	}
 	q := &echoSearch{
 		watch: w, ctx: ctx, tx: tx, index: sh.index, vectors: map[string]memory.Vector{},
-		messages: map[memory.ID]record{}, memories: map[memory.ID]bool{}, 
+		messages: map[memory.ID]record{}, memories: map[memory.ID]bool{},
 		anchors: map[memory.ID]bool{}, besideSource: map[memory.ID]bool{},
 	}
 	if embedder != nil && sh.usesModel(embedder.ID()) {

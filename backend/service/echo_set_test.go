@@ -34,8 +34,8 @@ type echoCase struct {
 type labelledTurn struct {
 	of          *echoCase
 	text, label string
-	// drawn marks a memory, which has the label of the turn that it was drawn from.
-	drawn bool
+	// from is set for a memory, which has the label of the turn that it was drawn from.
+	from string
 }
 
 // echoScore counts cases, but for the turns in own, others and their totals.
@@ -98,7 +98,7 @@ func (r *rig) loadEchoCases() (cases []*echoCase, turns map[string]labelledTurn)
 			transcript := memory.Transcript{Format: "test", Key: fmt.Sprint(c.ID, "-", i)}
 			for j, turn := range conversation {
 				id := fmt.Sprint(transcript.Key, "-", j)
-				said, turns[id] = said.Add(time.Hour), labelledTurn{c, turn.Text, turn.Label, false}
+				said, turns[id] = said.Add(time.Hour), labelledTurn{c, turn.Text, turn.Label, ""}
 				transcript.Turns = append(transcript.Turns, memory.Turn{ID: id, Key: id, Role: turn.Role, Text: turn.Text, Time: said})
 			}
 			r.ingest(intoPersonal, memory.Batch{Transcripts: []memory.Transcript{transcript}})
@@ -113,7 +113,7 @@ func (r *rig) loadEchoCases() (cases []*echoCase, turns map[string]labelledTurn)
 		sources := r.get(d.ID).Sources
 		for _, m := range stored {
 			if from := turns[m.SourceID]; slices.Contains(sources, m.ID) {
-				turns[string(d.ID)] = labelledTurn{from.of, d.Text, from.label, true}
+				turns[string(d.ID)] = labelledTurn{from.of, d.Text, from.label, m.SourceID}
 			}
 		}
 	}
@@ -180,8 +180,9 @@ func (s *echoScore) add(r *rig, c *echoCase, turns map[string]labelledTurn, poss
 		kept[m.SourceID] = m.Text
 		listed[m.SourceID] = slices.ContainsFunc(possible, func(e Echo) bool { return e.ID == m.ID })
 	}
-	for _, one := range possible {
-		listed[string(one.ID)] = true
+	for id, turn := range turns {
+		// Withholding a message takes what was drawn from it.
+		listed[id] = listed[id] || listed[turn.from] || slices.ContainsFunc(possible, func(e Echo) bool { return string(e.ID) == id })
 	}
 	note := func(what, id string) {
 		if *echoDetails {
@@ -192,11 +193,11 @@ func (s *echoScore) add(r *rig, c *echoCase, turns map[string]labelledTurn, poss
 	for id, turn := range turns {
 		whole, touched := now[id] == turn.text, oneIf(now[id] != turn.text)
 		switch {
-		case turn.drawn && (turn.of != c || turn.label == "unrelated"):
+		case turn.from != "" && (turn.of != c || turn.label == "unrelated"):
 			if s.memories += touched; !whole {
 				note("LOST MEMORY", id)
 			}
-		case turn.drawn && turn.label == "source" && id != string(c.memory):
+		case turn.from != "" && turn.label == "source" && id != string(c.memory):
 		case turn.of != c:
 			s.ofOthers, s.others, s.destroyed = s.ofOthers+1, s.others+touched, s.destroyed+oneIf(kept[id] != turn.text)
 		case turn.label == "unrelated":

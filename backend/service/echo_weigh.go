@@ -6,6 +6,7 @@ import (
 
 	"cairn/backend/echo"
 	"cairn/backend/memory"
+	"cairn/backend/vault"
 )
 
 func (q *echoSearch) weighStretch(stretch []record, gauges []*echo.Gauge) ([]echoed, error) {
@@ -18,7 +19,8 @@ func (q *echoSearch) weighStretch(stretch []record, gauges []*echo.Gauge) ([]ech
 		text := echo.NewText(r.message.Text)
 		found[i] = echoed{record: r, stale: q.stale(r.message, text, q.besideSource[r.id()])}
 		if q.Any() {
-			found[i].Add(echo.Certain, slices.Concat(turns[i].Source, q.restatements(text))...)
+			turns[i].Source = append(turns[i].Source, q.restatements(text)...)
+			found[i].Add(echo.Certain, turns[i].Source...)
 		}
 		// Steps do what their request said.
 		if q.message != nil && r.message.Work && q.besideSource[r.id()] {
@@ -57,7 +59,7 @@ func (q *echoSearch) turnOf(m *memory.Message) (echo.Turn, error) {
 
 // weighMemories weighs those that the index offered, the notes that the record was drawn from, and what was drawn from its echoes.
 func (q *echoSearch) weighMemories(echoes []echoed, gauges []*echo.Gauge) ([]echoed, error) {
-	drawn, err := q.drawnFrom(echoes)
+	drawn, err := drawnFrom(q.tx, echoes)
 	if err != nil {
 		return nil, err
 	}
@@ -105,13 +107,13 @@ func (q *echoSearch) weighMemory(m *memory.Memory, gauges []*echo.Gauge, drawn, 
 }
 
 // drawnFrom returns the memories that rest on words which are withheld as echoes.
-func (q *echoSearch) drawnFrom(echoes []echoed) (map[memory.ID]bool, error) {
+func drawnFrom(tx *vault.Tx, echoes []echoed) (map[memory.ID]bool, error) {
 	drawn := map[memory.ID]bool{}
 	for _, f := range echoes {
 		if f.Level < echo.Likely {
 			continue
 		}
-		derived, err := q.tx.Derived(f.id())
+		derived, err := tx.Derived(f.id())
 		if err != nil {
 			return nil, err
 		}

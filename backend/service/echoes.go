@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -34,9 +35,9 @@ type Echo struct {
 // Echoes says what became of the texts that repeat a record which has just been withheld.
 type Echoes struct {
 	Of memory.ID `json:"of"`
-	// Messages and Memories count those that are withheld with it, in whole or in part.
-	Messages int `json:"messages"`
-	Memories int `json:"memories"`
+	// Messages counts those that are withheld with it, in whole or in part, and Memories names those.
+	Messages int    `json:"messages"`
+	Memories []Echo `json:"memories"`
 	// Possible may say it too, and are not withheld. WithholdEchoes does that.
 	Possible []Echo `json:"possible"`
 }
@@ -98,7 +99,7 @@ func (s *Service) ListEchoes(ctx context.Context, caller Caller, req EchoesReque
 
 // echoesOf reports on a record after a change. The change stands, so a failure here only leaves the report out.
 func (s *Service) echoesOf(ctx context.Context, caller Caller, id memory.ID) *Echoes {
-	report := Echoes{Of: id}
+	report := Echoes{Of: id, Memories: []Echo{}}
 	err := s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
 		r, err := v.find(tx, string(id), memory.Read)
 		if err != nil {
@@ -110,7 +111,7 @@ func (s *Service) echoesOf(ctx context.Context, caller Caller, id memory.ID) *Ec
 		}
 		for _, one := range withheld {
 			if one.Kind == memory.MemoryKind {
-				report.Memories++
+				report.Memories = append(report.Memories, one)
 			} else {
 				report.Messages++
 			}
@@ -119,7 +120,7 @@ func (s *Service) echoesOf(ctx context.Context, caller Caller, id memory.ID) *Ec
 		report.Possible = v.describeEchoes(possible)
 		return err
 	})
-	if err != nil || report.Messages+report.Memories+len(report.Possible) == 0 {
+	if err != nil || report.Messages+len(report.Memories)+len(report.Possible) == 0 {
 		return nil
 	}
 	return &report
@@ -160,6 +161,21 @@ func (v *view) withheldWith(tx *vault.Tx, of record, reveal bool) ([]Echo, error
 			one.Text = memory.SealedMark
 		}
 		all = append(all, one)
+	}
+	followers, err := tx.Followers(of.id())
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range followers {
+		found, err := tx.FindMemories(string(id))
+		if err != nil {
+			return nil, err
+		}
+		for i := range found {
+			f := echoed{record: record{memory: &found[i]}}
+			f.Add(echo.Certain, memory.Span{})
+			all = append(all, v.describeEcho(f))
+		}
 	}
 	slices.SortStableFunc(all, func(a, b Echo) int { return a.Time.Compare(b.Time) })
 	return all, nil
@@ -271,19 +287,36 @@ func (s *Service) WithholdEchoes(ctx context.Context, caller Caller, req Withhol
 		if err != nil {
 			return err
 		}
-		return forEach(chosen, func(one suspect) error {
-			one.Verdict = echo.Verdict{Sure: one.Spans(), Level: echo.Certain}
-			if err := e.Unspare(one.id(), r.id()); err != nil {
-				return err
-			}
-			_, err := e.take(one.of, one.echoed)
-			return err
-		})
+		return forEach(chosen, e.takeChosen)
 	})
 	if err != nil {
 		return EchoList{}, err
 	}
 	return s.ListEchoes(ctx, caller, EchoesRequest{Target: req.Target})
+}
+
+// takeChosen withholds an echo that the user has named, and what the curator drew from those words.
+func (e *edit) takeChosen(one suspect) error {
+	one.Verdict = echo.Verdict{Sure: one.Spans(), Level: echo.Certain}
+	if err := e.Unspare(one.id(), one.of.id()); err != nil {
+		return err
+	}
+	if _, err := e.take(one.of, one.echoed); err != nil || one.message == nil {
+		return err
+	}
+	drawn, err := drawnFrom(e.Tx, []echoed{one.echoed})
+	if err != nil {
+		return err
+	}
+	delete(drawn, one.of.id())
+	return forEach(slices.Sorted(maps.Keys(drawn)), func(id memory.ID) error {
+		return e.withRecord(id, func(r record) error {
+			whole := echoed{record: r}
+			whole.Add(echo.Certain, memory.Span{End: len(r.text())})
+			_, err := e.take(one.of, whole)
+			return err
+		})
+	})
 }
 
 // chooseEchoes returns the possible echoes, or the named records: whole, where the search does not know them.

@@ -20,8 +20,8 @@ type edit struct {
 	created        []memory.ID
 	whenCommitted  []func()
 
-	restrictions    restrictions
-	happenings      []happening
+	restrictions restrictions
+	happenings   []happening
 
 	// unsettled are the records whose echoes are yet to be looked for, by meaning too if there is an embedder.
 	unsettled    []memory.ID

@@ -53,7 +53,7 @@ func (x *Export) Write(w io.Writer) error { return x.Format.Write(w, x.contents)
 
 // Export gathers what the request selects. Writes go on meanwhile.
 func (s *Service) Export(ctx context.Context, caller Caller, req ExportRequest) (*Export, error) {
-	c := &bundle.Contents{About: bundle.About{Cairn: version.Current().Number, Redacted: req.Redact}}
+	c := &bundle.Contents{About: bundle.About{Cairn: version.Current().Number, Redacted: req.Redact, Echoes: true}}
 	req.Format = cmp.Or(req.Format, bundle.Zip)
 	var filter bundle.Filter
 	s.saveAccessesFor(caller)

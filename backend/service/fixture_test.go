@@ -22,6 +22,9 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 	for format := 1; format <= newRig(t).vault.Info().Format; format++ {
 		dir := fixtureDir(format)
 		r := newRig(t, func(opts *Options) { check(t, os.CopyFS(string(opts.Home), os.DirFS(filepath.Join(dir, "home")))) })
+		if format < 3 {
+			r.spareEchoes()
+		}
 		var want, got any
 		check(t, json.Unmarshal(must(os.ReadFile(filepath.Join(dir, "contents.json")))(t), &want))
 		check(t, json.Unmarshal(r.contents(), &got))
@@ -30,6 +33,18 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 		equal(t, r.finds(Caller{Client: "editor"}, "rent"), "Rent is 950")
 		if again := r.ingest(IngestOptions{}, fixtureHistory()...); again.Messages+again.Memories != 0 {
 			t.Errorf("format %d: its own history was not recognised: %+v", format, again)
+		}
+	}
+}
+
+// spareEchoes shows again what the upgrade has withheld beyond what the vault's own release did.
+func (r *rig) spareEchoes() {
+	r.wait()
+	for _, block := range must(r.Blocks(r.ctx, Owner(), BlocksRequest{}))(r.t).Blocks {
+		for _, m := range must(r.List(r.ctx, Owner(), ListRequest{Block: block.Name, All: true}))(r.t).Memories {
+			for _, one := range must(r.ListEchoes(r.ctx, Owner(), EchoesRequest{Target: ref(m.ID)}))(r.t).Withheld {
+				must(r.Restore(r.ctx, Owner(), ref(one.ID)))(r.t)
+			}
 		}
 	}
 }

@@ -213,12 +213,16 @@ func (e *edit) withRecord(id memory.ID, visit func(record) error) error {
 
 // refreshSources shows or withholds the spans of the messages that are tied to a memory, as its state now demands.
 func (e *edit) refreshSources(derived memory.ID) error {
+	return e.refreshTied(derived, func(memory.Derivation) bool { return true })
+}
+
+func (e *edit) refreshTied(derived memory.ID, wanted func(memory.Derivation) bool) error {
 	ties, err := e.Ties(derived)
 	if err != nil {
 		return err
 	}
 	return forEach(ties, func(d memory.Derivation) error {
-		if d.SourceKind != memory.MessageKind {
+		if d.SourceKind != memory.MessageKind || !wanted(d) {
 			return nil
 		}
 		return e.refreshMessage(d.SourceID)

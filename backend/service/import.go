@@ -244,6 +244,11 @@ func (im *importer) held(kind string, id memory.ID) (within memory.ID, held bool
 func (im *importer) settle() (err error) {
 	// A Block that held nothing comes with all that forgetting did there.
 	im.forgotten = slices.DeleteFunc(im.forgotten, func(id memory.ID) bool { return !im.targets[im.landed[id].block].wasOccupied() })
+	im.unsettled = slices.DeleteFunc(im.unsettled, func(id memory.ID) bool {
+		settled := im.c.Echoes && !im.targets[im.landed[id].block].wasOccupied()
+		im.unsettledSet[id] = !settled
+		return settled
+	})
 	for i := 0; i < len(im.forgetting) && err == nil; i++ {
 		err = im.withRecord(im.forgetting[i], func(r record) error { return im.forget(r, "it is forgotten in another Block") })
 	}

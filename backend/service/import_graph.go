@@ -140,7 +140,7 @@ func (im *importer) derivations() (err error) {
 		}
 		// A memory that was here already does not come to depend on the bundle's words.
 		d.Mention = d.Mention || derived.id != d.DerivedID
-		if d.DerivedID, d.SourceID = derived.id, source.id; !source.inStep {
+		if d.DerivedID, d.SourceID = derived.id, source.id; !source.inStep && !(source.fresh && d.SourceKind == memory.MemoryKind) {
 			d.Span = memory.Span{}
 		}
 		if err = im.ReceiveDerivation(d); err == nil && d.SourceKind == memory.MessageKind && !source.fresh {

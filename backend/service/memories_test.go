@@ -140,7 +140,7 @@ func TestForgettingReachesMessagesSummariesAndLaterImports(t *testing.T) {
 	}
 	r.ingest(IngestOptions{Block: "personal"}, notes(secret), chat("later", "", "As I said, locker word is quillwort"))
 	r.andAfterRestart(func() {
-		if all := everything(); strings.Contains(all, "quillwort") || !strings.Contains(all, "note that my [forgotten]. the gym opens at six") {
+		if all := everything(); strings.Contains(all, "quillwort") || !strings.Contains(all, "[forgotten]. the gym opens at six") {
 			t.Errorf("got %s", all)
 		}
 	})

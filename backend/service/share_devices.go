@@ -233,7 +233,7 @@ func (a *arrival) takeDerivation(t *strand, id memory.ID, d *share.Derivation) (
 	fit, err := a.within(t.block, d.Derived, d.Source)
 	ofSubject := d.DerivedKind == memory.MemoryKind && d.Derived == t.id || d.DerivedKind == memory.SummaryKind && t.id == blockSubject
 	if err != nil || !fit || !ofSubject || !slices.Contains(memory.Echoes, d.Echo) ||
-		 d.Start < 0 || d.End < 0 || d.End > 0 && d.End < d.Start || oneOf("kind", d.SourceKind, memory.MemoryKind, memory.MessageKind) != nil {
+		d.Start < 0 || d.End < 0 || d.End > 0 && d.End < d.Start || oneOf("kind", d.SourceKind, memory.MemoryKind, memory.MessageKind) != nil {
 		return false, err
 	}
 	a.touch(t.block)

@@ -190,7 +190,7 @@ func (e *edit) moveMemory(m *memory.Memory, to *memory.Block, in *intake, reason
 	if err := e.save(m, memory.Moved, reason); err != nil {
 		return err
 	}
-	if err := e.refreshSources(m.ID); err != nil {
+	if err := e.refreshTied(m.ID, func(d memory.Derivation) bool { return d.Echo.Withholds() }); err != nil {
 		return err
 	}
 	return e.moveVector(from, to.ID, m.ID, m.Text == before)

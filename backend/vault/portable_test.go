@@ -11,7 +11,7 @@ var carried = map[string]string{
 	"blocks":        "id name description everywhere core_cap visibility personal_data created_at archived_at deleted_at message_days",
 	"conversations": "id block_id format source_key title folder actor created_at project remote placed",
 	"conflicts":     "id earlier later reason created_at",
-	"derivations":   "id derived_kind derived_id source_kind source_id span_start span_end mention",
+	"derivations":   "id derived_kind derived_id source_kind source_id span_start span_end mention echo",
 	"entities":      "id block_id name type aliases created_at",
 	"identity_keys": "key",
 	"ingests":       "id label automatic conversations messages memories started_at undone_at",
