@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"strings"
@@ -83,6 +84,9 @@ func (s session) call(event string, stdin io.Reader) string {
 }
 
 func (s session) input(folder, transcript string) io.Reader {
+	if s.id == "claude-code" {
+		transcript = cmp.Or(transcript, s.path(".claude/projects/p/s1.jsonl"))
+	}
 	input := map[string]any{"session_id": "s1", "cwd": folder, "prompt": "When does the kiln fire?", "transcript_path": transcript}
 	if s.id == "cursor" {
 		input["cwd"], input["workspace_roots"] = s.path(".cursor"), []string{folder}
@@ -103,7 +107,7 @@ func (s session) awaitContext(event, folder string) (context string) {
 // endTurn calls the stop hook, and waits for the capture that it leaves running.
 func (s session) endTurn(folder, said string) {
 	s.Helper()
-	transcript := s.write("transcripts/"+said+".jsonl", s.transcript(folder, said))
+	transcript := s.write(".claude/projects/p/"+said+".jsonl", s.transcript(folder, said))
 	equal(s, "context at stop", s.call(s.onStop, s.input(folder, transcript)), "")
 	eventually(s, "the capture ends", func() bool { return s.running("hook capture") == 0 })
 }

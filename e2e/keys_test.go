@@ -85,11 +85,11 @@ func TestLockEndsAnIngestThatIsWaitingForInput(t *testing.T) {
 
 func TestHooksAreSilentWhileLocked(t *testing.T) {
 	m := newMachine(t).withoutEmbedder()
-	m.json("grant", "claude-code", "personal", "write")
+	m.json("grant", "codex", "personal", "write")
 	m.json("remember", "Billing runs on Postgres")
 	m.json("lock")
 	for _, event := range []string{"start", "prompt", "stop"} {
-		got := m.start(strings.NewReader(`{"prompt":"billing","cwd":"/"}`), "hook", event, "--client", "claude-code").wait()
+		got := m.start(strings.NewReader(`{"prompt":"billing","cwd":"/"}`), "hook", event, "--client", "codex").wait()
 		equal(t, event, fmt.Sprint(got.status, got.stdout, got.stderr), "0")
 	}
 	equal(t, "locked", m.json("status").Get("locked").Bool(), true)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"io"
+	"path/filepath"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -18,7 +19,7 @@ const maxHookInput = 8 << 20
 // A HookInput is what a client tells a hook. What it does not tell is empty.
 type HookInput struct {
 	Conversation, Transcript, Folder, Prompt string
-	// Ignore says that the call is from a subagent, or from Cursor running the hooks of Claude Code.
+	// Ignore says that the call is from a subagent, or from another tool that runs the hooks of Claude Code.
 	Ignore bool
 	// Resumed says that a conversation starts with all that it had before.
 	Resumed bool
@@ -64,10 +65,24 @@ func (c Client) ReadHook(env Env, stdin io.Reader) (HookInput, error) {
 		input.Folder = payload.Roots[0]
 	}
 	input.Folder = env.nativePath(input.Folder)
-	if c.ID == "claude-code" && (payload.CursorVersion != "" || env.get("CURSOR_VERSION") != "") {
+	if c.ID == "claude-code" && !isClaudeCode(env, payload) {
 		input.Ignore = true
 	}
 	return input, nil
+}
+
+// isClaudeCode asks for evidence, because Cursor, Devin CLI, Grok and VS Code run its hooks too, and would get its grants.
+// They copy its payload and CLAUDE_PROJECT_DIR, and can inherit CLAUDECODE, but keep their transcripts elsewhere.
+func isClaudeCode(env Env, payload hookPayload) bool {
+	if cmp.Or(payload.CursorVersion, env.get("CURSOR_VERSION"), env.get("DEVIN_PROJECT_DIR"), env.get("GROK_HOOK_EVENT")) != "" {
+		return false
+	}
+	projects := filepath.Dir(filepath.Dir(payload.Transcript))
+	if filepath.Base(projects) != "projects" || filepath.Ext(payload.Transcript) != ".jsonl" {
+		return false
+	}
+	// The variable covers a folder that is spelt otherwise, as through a link.
+	return filepath.Dir(projects) == filepath.Clean(claudeCodeFolder(env)) || env.get("CLAUDECODE") != ""
 }
 
 func readHookPayload(stdin io.Reader) (hookPayload, error) {

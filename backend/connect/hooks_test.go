@@ -2,6 +2,7 @@ package connect
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -116,13 +117,13 @@ func TestCodexHooksNeedTrust(t *testing.T) {
 }
 
 func TestReadHook(t *testing.T) {
-	const claude = `{"session_id": "s", "transcript_path": "/t.jsonl", "cwd": "/p", "prompt": "café"}`
-	full := HookInput{Conversation: "s", Transcript: "/t.jsonl", Folder: "/p", Prompt: "café"}
+	const claude = `{"session_id": "s", "transcript_path": "/c/projects/p/s.jsonl", "cwd": "/p", "prompt": "café"}`
+	full := HookInput{Conversation: "s", Transcript: "/c/projects/p/s.jsonl", Folder: "/p", Prompt: "café"}
 	cases := []struct {
 		id, goos, variable, stdin string
 		want                      HookInput
 	}{
-		{"claude-code", "linux", "", claude, full},
+		{"claude-code", "linux", "CLAUDECODE=1", claude, full},
 		{"gemini-cli", "linux", "CURSOR_VERSION=3", "\xef\xbb\xbf" + claude, full},
 		{"codex", "linux", "", `{"session_id": "s", "transcript_path": null}`, HookInput{Conversation: "s"}},
 		{"claude-code", "linux", "", `{"agent_id": "a"}`, HookInput{Ignore: true}},
@@ -146,6 +147,33 @@ func TestReadHook(t *testing.T) {
 	} {
 		_, err := client(t, "codex").ReadHook(Env{}, strings.NewReader(stdin))
 		wantError(t, err, code)
+	}
+}
+
+func TestOnlyClaudeCodeIsAnsweredAsClaudeCode(t *testing.T) {
+	const own = ".claude/projects/p/s.jsonl"
+	for _, test := range []struct {
+		who, variables, transcript string
+		answered                   bool
+	}{
+		{"Claude Code", "", own, true},
+		{"Claude Code, moved", "CLAUDE_CONFIG_DIR=HOME/work", "work/projects/p/s.jsonl", true},
+		{"Claude Code, through a link", "CLAUDECODE=1", "dotfiles/claude/projects/p/s.jsonl", true},
+		{"a tool with no transcript", "CLAUDE_PROJECT_DIR=/p", "", false},
+		{"a tool with a folder like Claude Code's", "CLAUDE_PROJECT_DIR=/p", ".other/projects/p/s.jsonl", false},
+		{"VS Code, started by Claude Code", "CLAUDECODE=1", "workspaceStorage/a1/GitHub.copilot-chat/transcripts/s.jsonl", false},
+		{"Cursor", "CLAUDECODE=1", ".cursor/projects/p/agent-transcripts/s.jsonl", false},
+		{"Devin CLI", "DEVIN_PROJECT_DIR=/p", own, false},
+		{"Grok", "GROK_HOOK_EVENT=stop", own, false},
+	} {
+		env := testEnv(t, "linux", test.variables)
+		stdin := `{"session_id": "s"}`
+		if test.transcript != "" {
+			stdin = fmt.Sprintf(`{"session_id": "s", "transcript_path": %q}`, env.inHome(test.transcript))
+		}
+		if got, err := client(t, "claude-code").ReadHook(env, strings.NewReader(stdin)); err != nil || got.Ignore == test.answered {
+			t.Errorf("%s: got %+v, %v", test.who, got, err)
+		}
 	}
 }
 
