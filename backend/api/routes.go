@@ -13,6 +13,7 @@ import (
 // and otherwise in a JSON body. {ref} in the path is the request's Target.
 type Route[Req, Res any] struct {
 	ID, Method, Path string
+	repeats          bool
 	use              func(*service.Keeper, context.Context, service.Caller, Req) (Res, error)
 }
 
@@ -47,10 +48,19 @@ func through[Req, Res any](
 
 // keeperRoute declares a use case that runs while the vault is locked too, or that closes it.
 func keeperRoute[Req, Res any](id, method, path string, use func(*service.Keeper, context.Context, service.Caller, Req) (Res, error)) Route[Req, Res] {
-	r := Route[Req, Res]{id, method, "/v1" + path, use}
+	r := Route[Req, Res]{ID: id, Method: method, Path: "/v1" + path, use: use}
 	routes = append(routes, r)
 	return r
 }
+
+// repeatable marks a route whose second call changes nothing more, and answers as truly as the first.
+func (r Route[Req, Res]) repeatable() Route[Req, Res] {
+	r.repeats = true
+	return r
+}
+
+// Repeatable reports whether a call that got no answer may be made again unasked. A GET only reads.
+func (r Route[Req, Res]) Repeatable() bool { return r.repeats || r.Method == get }
 
 // HasBody reports whether the request travels as JSON.
 func (r Route[Req, Res]) HasBody() bool { return r.Method != get && r.Method != remove }
@@ -77,12 +87,12 @@ var (
 	DeleteBlock  = route("deleteBlock", remove, "/blocks/{ref}", (*svc).DeleteBlock)
 	RestoreBlock = route("restoreBlock", post, "/blocks/{ref}/restore", (*svc).RestoreBlock)
 
-	Recall   = route("recall", post, "/recall", (*svc).Recall)
+	Recall   = route("recall", post, "/recall", (*svc).Recall).repeatable()
 	List     = route("listMemories", get, "/memories", (*svc).List)
-	Remember = route("remember", post, "/memories", (*svc).Remember)
+	Remember = route("remember", post, "/memories", (*svc).Remember).repeatable()
 	Get      = route("getMemory", get, "/memories/{ref}", (*svc).Get)
-	Update   = route("updateMemory", patch, "/memories/{ref}", (*svc).Update)
-	Forget   = route("forget", remove, "/memories/{ref}", (*svc).Forget)
+	Update   = route("updateMemory", patch, "/memories/{ref}", (*svc).Update).repeatable()
+	Forget   = route("forget", remove, "/memories/{ref}", (*svc).Forget).repeatable()
 	Restore  = route("restore", post, "/memories/{ref}/restore", (*svc).Restore)
 	Move     = route("moveMemory", post, "/memories/{ref}/move", (*svc).Move)
 	Why      = route("why", get, "/memories/{ref}/why", (*svc).Why)
@@ -107,13 +117,13 @@ var (
 	Unlink   = route("unlink", remove, "/links", (*svc).Unlink)
 
 	Conversations    = route("listConversations", get, "/conversations", (*svc).Conversations)
-	SaveConversation = route("saveConversation", post, "/conversations", (*svc).SaveConversation)
+	SaveConversation = route("saveConversation", post, "/conversations", (*svc).SaveConversation).repeatable()
 	MoveConversation = route("moveConversation", post, "/conversations/{ref}/move", (*svc).MoveConversation)
 	Trace            = route("trace", get, "/conversations/{ref}/trace", (*svc).Trace)
 	Messages         = route("listMessages", get, "/messages", (*svc).Messages)
 
 	Clients = route("listClients", get, "/clients", (*svc).Clients)
-	Grant   = route("grant", post, "/clients/{ref}/grants", (*svc).Grant)
+	Grant   = route("grant", post, "/clients/{ref}/grants", (*svc).Grant).repeatable()
 	Revoke  = route("revoke", remove, "/clients/{ref}/grants", (*svc).Revoke)
 
 	Ingests     = route("listIngests", get, "/ingests", (*svc).Ingests)
@@ -121,7 +131,7 @@ var (
 	FileMarks   = route("listFileMarks", get, "/file-marks", (*svc).FileMarks)
 	Sources     = route("listSources", get, "/sources", (*svc).Sources)
 	Follow      = route("follow", post, "/sources", (*svc).Follow)
-	ReadSources = route("readSources", post, "/sources/read", (*svc).ReadSources)
+	ReadSources = route("readSources", post, "/sources/read", (*svc).ReadSources).repeatable()
 	Unfollow    = route("unfollow", remove, "/sources/{ref}", (*svc).Unfollow)
 	Rules       = route("listRules", get, "/rules", (*svc).Rules)
 	SetRule     = route("setRule", post, "/rules", (*svc).SetRule)
@@ -130,12 +140,12 @@ var (
 	SortInbox   = route("sortInbox", post, "/inbox/sort", (*svc).SortInbox)
 
 	Settings = route("listSettings", get, "/settings", (*svc).Settings)
-	Set      = route("set", put, "/settings/{ref}", (*svc).Set)
+	Set      = route("set", put, "/settings/{ref}", (*svc).Set).repeatable()
 	Status   = keeperRoute("status", get, "/status", (*keeper).Status)
 	Changes  = keeperRoute("changes", get, "/changes", (*keeper).Changes)
-	Wait     = keeperRoute("wait", post, "/wait", (*keeper).Wait)
-	Reindex  = route("reindex", post, "/reindex", (*svc).Reindex)
-	Verify   = route("verify", post, "/verify", (*svc).Verify)
+	Wait     = keeperRoute("wait", post, "/wait", (*keeper).Wait).repeatable()
+	Reindex  = route("reindex", post, "/reindex", (*svc).Reindex).repeatable()
+	Verify   = route("verify", post, "/verify", (*svc).Verify).repeatable()
 )
 
 // The paths that are not plain use cases. Hello and Stop never change, so that any two releases can meet.

@@ -13,7 +13,7 @@ import (
 // The routes by which a client exchanges the memories of a granted Block.
 var (
 	ExportBlock = route("exportBlock", get, "/memory-lines", (*svc).ExportBlock)
-	ImportBlock = route("importBlock", post, "/memory-lines", (*svc).ImportBlock)
+	ImportBlock = route("importBlock", post, "/memory-lines", (*svc).ImportBlock).repeatable()
 )
 
 // The owner's exports and imports are streams, so the service never opens a path that a caller names.

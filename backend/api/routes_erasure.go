@@ -2,7 +2,7 @@ package api
 
 // The routes by which the owner erases.
 var (
-	PreviewErasure = route("previewErasure", post, "/erasures/preview", (*svc).PreviewErasure)
+	PreviewErasure = route("previewErasure", post, "/erasures/preview", (*svc).PreviewErasure).repeatable()
 	Erase          = route("erase", post, "/erasures", (*svc).Erase)
 	Erasures       = route("listErasures", get, "/erasures", (*svc).Erasures)
 	Erasure        = route("getErasure", get, "/erasures/{ref}", (*svc).Erasure)

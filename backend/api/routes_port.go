@@ -7,7 +7,7 @@ var (
 	Tokens      = route("listTokens", get, "/tokens", (*svc).Tokens)
 	CreateToken = route("createToken", post, "/tokens", (*svc).CreateToken)
 	RevokeToken = route("revokeToken", remove, "/tokens/{ref}", (*svc).RevokeToken)
-	CheckToken  = quietRoute("checkToken", post, "/tokens/check", (*svc).CheckToken)
+	CheckToken  = quietRoute("checkToken", post, "/tokens/check", (*svc).CheckToken).repeatable()
 	Undelete    = route("undelete", post, "/clients/{ref}/undelete", (*svc).Undelete)
 )
 

@@ -14,7 +14,7 @@ var (
 
 	JoinShare   = route("joinShare", post, "/sharing/join", (*svc).JoinShare)
 	SyncShares  = route("syncShares", post, "/sharing/sync", (*svc).SyncShares)
-	Published   = route("listPublished", post, "/sharing/published", (*svc).Published)
+	Published   = route("listPublished", post, "/sharing/published", (*svc).Published).repeatable()
 	FollowBlock = route("followBlock", post, "/sharing/follow", (*svc).FollowBlock)
 	AnswerOffer = route("answerOffer", post, "/sharing/offers/{ref}", (*svc).AnswerOffer)
 )

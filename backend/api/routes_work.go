@@ -7,5 +7,5 @@ var (
 	Episodes         = route("listEpisodes", get, "/episodes", (*svc).Episodes)
 	Handoff          = route("handoff", get, "/handoff", (*svc).Handoff)
 	Open             = route("open", get, "/items/{ref}", (*svc).OpenItem)
-	Brief            = route("brief", post, "/briefings", (*svc).Brief)
+	Brief            = route("brief", post, "/briefings", (*svc).Brief).repeatable()
 )

@@ -61,7 +61,7 @@ func (c *Client) RoundTrip(request *http.Request) (*http.Response, error) {
 	return c.transport.RoundTrip(&marked)
 }
 
-// Call runs a use case. If the service ends under it, the call is made once more: repeating a write adds nothing twice.
+// Call runs a use case. If the service ends under it, the call is made once more if its route says that this is harmless.
 func Call[Req, Res any](ctx context.Context, c *Client, route api.Route[Req, Res], req Req) (Res, error) {
 	var res Res
 	target, err := locate(route.Path, req)
@@ -74,14 +74,18 @@ func Call[Req, Res any](ctx context.Context, c *Client, route api.Route[Req, Res
 			return res, memory.Errorf(memory.Invalid, "The request cannot be sent: %w.", err).WithHint("Check its numbers and dates.")
 		}
 	}
-	for range 2 {
-		if err = c.send(ctx, route.Method, target, bytes.NewReader(body), &res); !errors.Is(err, errInterrupted) {
-			break
-		}
-		c.Close()
+	err = c.send(ctx, route.Method, target, bytes.NewReader(body), &res)
+	if !errors.Is(err, errInterrupted) {
+		return res, err
+	}
+	c.Close()
+	if route.Repeatable() {
+		err = c.send(ctx, route.Method, target, bytes.NewReader(body), &res)
 	}
 	return res, err
 }
+
+const checkFirst = "It may or may not have been done, so check before you repeat it."
 
 var errInterrupted = errors.New("the service ended during the call")
 
@@ -107,7 +111,7 @@ func (c *Client) exchange(ctx context.Context, method, target string, body io.Re
 		return ctx.Err()
 	}
 	return memory.Errorf(memory.Unavailable, "There was no answer: %w.", errInterrupted).
-		WithHint("A write may or may not have been stored, and is safe to repeat. If it goes on, see %s.", c.home.Log())
+		WithHint("%s If it goes on, see %s.", checkFirst, c.home.Log())
 }
 
 func decode(response *http.Response, into any) error {

@@ -20,9 +20,13 @@ func Proxy(service http.RoundTripper) http.Handler {
 		},
 		// It would only report answers that nobody waits for any more, as the window does not at each keystroke.
 		ErrorLog: log.New(io.Discard, "", 0),
-		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
+		ErrorHandler: func(w http.ResponseWriter, r *http.Request, err error) {
 			if _, known := errors.AsType[*memory.Error](err); !known {
-				err = memory.Errorf(memory.Unavailable, "The service did not answer.").WithHint("Try again. Repeating a change is safe.")
+				hint := checkFirst
+				if r.Method == http.MethodGet {
+					hint = "Try again."
+				}
+				err = memory.Errorf(memory.Unavailable, "The service did not answer.").WithHint("%s", hint)
 			}
 			api.WriteError(w, err)
 		},
