@@ -28,7 +28,7 @@ func (c *Client) Export(ctx context.Context, req service.ExportRequest) (file []
 		}
 		return json.Unmarshal([]byte(response.Trailer.Get(api.ExportedTrailer)), &done)
 	})
-	return file, done, err
+	return file, done, c.repeatable(err)
 }
 
 // Import sends a bundle that is not, or no longer, encrypted.

@@ -79,15 +79,27 @@ func Call[Req, Res any](ctx context.Context, c *Client, route api.Route[Req, Res
 		return res, err
 	}
 	c.Close()
-	if route.Repeatable() {
-		err = c.send(ctx, route.Method, target, bytes.NewReader(body), &res)
+	if !route.Repeatable() {
+		return res, err
 	}
-	return res, err
+	return res, c.repeatable(c.send(ctx, route.Method, target, bytes.NewReader(body), &res))
 }
 
 const checkFirst = "It may or may not have been done, so check before you repeat it."
 
 var errInterrupted = errors.New("the service ended during the call")
+
+// repeatable tells the user that an interrupted call needs no checking.
+func (c *Client) repeatable(err error) error {
+	if !errors.Is(err, errInterrupted) {
+		return err
+	}
+	return c.unanswered("It may or may not have been done, and is safe to repeat.")
+}
+
+func (c *Client) unanswered(advice string) error {
+	return memory.Errorf(memory.Unavailable, "There was no answer: %w.", errInterrupted).WithHint("%s If it goes on, see %s.", advice, c.home.Log())
+}
 
 func (c *Client) send(ctx context.Context, method, target string, body io.Reader, into any) error {
 	return c.exchange(ctx, method, target, body, func(response *http.Response) error { return decode(response, into) })
@@ -110,8 +122,7 @@ func (c *Client) exchange(ctx context.Context, method, target string, body io.Re
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return memory.Errorf(memory.Unavailable, "There was no answer: %w.", errInterrupted).
-		WithHint("%s If it goes on, see %s.", checkFirst, c.home.Log())
+	return c.unanswered(checkFirst)
 }
 
 func decode(response *http.Response, into any) error {

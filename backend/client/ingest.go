@@ -27,7 +27,7 @@ func (c *Client) Ingest(ctx context.Context, inputs []string, opts service.Inges
 	go func() {
 		err := c.send(context.WithoutCancel(ctx), http.MethodPost, api.IngestPath, body, &done.Tally)
 		_ = body.Close()
-		answered <- err
+		answered <- c.repeatable(err)
 	}()
 	sink := streamSink{json.NewEncoder(stream)}
 	sink.lines.SetEscapeHTML(false)
