@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode"
 
+	"cairn/backend/local"
 	"cairn/backend/memory"
 )
 
@@ -52,7 +53,7 @@ func stamp(t time.Time) string {
 	if t.IsZero() {
 		return ""
 	}
-	return t.UTC().Format(time.RFC3339)
+	return local.Stamp(t)
 }
 
 func metadataOf(m *memory.Memory) string {

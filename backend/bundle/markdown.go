@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"cairn/backend/local"
 	"cairn/backend/memory"
 )
 
@@ -36,7 +37,7 @@ func writeMarkdown(w io.Writer, c *Contents) error {
 		}
 		each(in.Entities, func(e *memory.Entity) { n.paths[e.ID] = names.next(folder+"/Entities", e.Name) })
 		for _, t := range in.Conversations {
-			n.paths[t.ID] = names.next(folder+"/Conversations", t.CreatedAt.UTC().Format("2006-01-02 ")+t.Title)
+			n.paths[t.ID] = names.next(folder+"/Conversations", local.Day(t.CreatedAt)+" "+t.Title)
 		}
 	}
 	for _, in := range chapters {

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"cairn/backend/local"
 	"cairn/backend/memory"
 )
 
@@ -28,7 +29,7 @@ func writePage(w io.Writer, c *Contents) error {
 	}{c.About, outline(c)})
 }
 
-func minute(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
+func minute(t time.Time) string { return local.Time(t).Format("2006-01-02 15:04 MST") }
 
 func speaker(m memory.Message) string {
 	if m.Speaker != "" {
@@ -39,7 +40,7 @@ func speaker(m memory.Message) string {
 
 // facts describes a memory in one line.
 func facts(m *memory.Memory) string {
-	parts := []string{string(m.Type), "since " + m.ValidFrom.UTC().Format(time.DateOnly), "from " + string(m.Origin.Actor), string(m.Visibility)}
+	parts := []string{string(m.Type), "since " + local.Day(m.ValidFrom), "from " + string(m.Origin.Actor), string(m.Visibility)}
 	note := func(set bool, words string) {
 		if set {
 			parts = append(parts, words)

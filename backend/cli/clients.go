@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"cairn/backend/api"
+	"cairn/backend/local"
 	"cairn/backend/mcp"
 	"cairn/backend/memory"
 	"cairn/backend/service"
@@ -95,6 +96,7 @@ func (a *app) mcp() *cobra.Command {
 	cmd := command("mcp", "Serve MCP on standard input and output.\n\nAn AI tool runs this; `cairn connect` sets that up.", cobra.NoArgs, func([]string) error {
 		// A bridge only passes calls on, and handing each from thread to thread costs more than that.
 		runtime.GOMAXPROCS(1)
+		local.Follow(a.home)
 		opts.Full = tools == "full"
 		return mcp.Serve(a.ctx, a.service, opts, mcp.Polled(a.in), a.out)
 	}, "mcp --client my-agent")

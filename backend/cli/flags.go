@@ -3,22 +3,19 @@ package cli
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"cairn/backend/local"
 	"cairn/backend/memory"
 )
 
 // startFlag is a timeFlag for which a bare date is the start of that day.
 type startFlag struct{ timeFlag }
 
-func (f startFlag) Set(typed string) error {
-	if day, err := time.ParseInLocation(time.DateOnly, strings.TrimSpace(typed), time.Local); err == nil {
-		*f.into = day
-		return nil
-	}
-	return f.timeFlag.Set(typed)
+func (f startFlag) Set(typed string) (err error) {
+	*f.into, err = local.ParseStart(typed)
+	return err
 }
 
 const scopeHelp = "org, project, user, agent or conversation"

@@ -14,6 +14,7 @@ import (
 	"cairn/backend/client"
 	"cairn/backend/connect"
 	"cairn/backend/ingest"
+	"cairn/backend/local"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
 	"cairn/backend/service"
@@ -132,6 +133,7 @@ func (a *app) startCapture(tool connect.Client, input connect.HookInput) error {
 
 // captureTranscript stores a conversation only if its client may write where it is working.
 func (a *app) captureTranscript(tool connect.Client, input connect.HookInput) error {
+	local.Follow(a.home)
 	for attempt := range 2 {
 		if attempt > 0 {
 			time.Sleep(captureAgainAfter)

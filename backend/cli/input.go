@@ -12,6 +12,7 @@ import (
 	"cairn/backend/client"
 	"cairn/backend/connect"
 	"cairn/backend/ingest"
+	"cairn/backend/local"
 	"cairn/backend/memory"
 	"cairn/backend/service"
 )
@@ -46,14 +47,14 @@ func (a *app) text(words []string) (string, error) {
 	return strings.TrimRight(text, "\r\n"), nil
 }
 
-// timeFlag is a flag for a time that memory.ParseTime can read.
+// timeFlag is a flag for a time that local.ParseEnd can read.
 type timeFlag struct{ into *time.Time }
 
 func (timeFlag) String() string { return "" }
 func (timeFlag) Type() string   { return "time" }
 
 func (f timeFlag) Set(typed string) (err error) {
-	*f.into, err = memory.ParseTime(typed)
+	*f.into, err = local.ParseEnd(typed)
 	return err
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"golang.org/x/term"
 
+	"cairn/backend/local"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
 )
@@ -148,14 +149,14 @@ func day(t time.Time) string {
 	if t.IsZero() {
 		return ""
 	}
-	return t.Local().Format(time.DateOnly)
+	return local.Day(t)
 }
 
 func minute(t time.Time) string {
 	if t.IsZero() {
 		return ""
 	}
-	return t.Local().Format("2006-01-02 15:04")
+	return local.Minute(t)
 }
 
 func mark(set bool, word string) string {

@@ -40,7 +40,7 @@ func (a *app) remember() *cobra.Command {
 	flags.IntVar(&req.Priority, "priority", 0, "when core is full, the lowest priority leaves first")
 	flags.StringVar(&req.Replaces, "replaces", "", "the `id` of the memory that this supersedes")
 	flags.StringSliceVar(&req.Sources, "source", nil, "the `id` of a message or memory that it is drawn from")
-	flags.Var(timeFlag{&req.ValidFrom}, "since", "since when it has held (default: now)")
+	flags.Var(startFlag{timeFlag{&req.ValidFrom}}, "since", "since when it has held (default: now)")
 	flags.Var(timeFlag{&req.ExpiresAt}, "expires", "when it stops being recalled")
 	flags.BoolVar(&sealed, "seal", false, "keep it from every AI tool, the curator and search")
 	access = a.accessFlags(cmd)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -16,6 +17,7 @@ import (
 	"cairn/backend/api"
 	"cairn/backend/client"
 	"cairn/backend/home"
+	"cairn/backend/local"
 	"cairn/backend/memory"
 	"cairn/backend/service"
 	"cairn/backend/version"
@@ -67,7 +69,14 @@ func (a *app) root() *cobra.Command {
   cairn recall "what stores our invoices?"`,
 		Version:      version.Current().Number,
 		SilenceUsage: true, SilenceErrors: true,
-		PersistentPreRunE: func(*cobra.Command, []string) error { return a.prepare() },
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			if err := a.prepare(); err != nil {
+				return err
+			}
+			// AI tools run these three, with little of the environment.
+			local.Share(a.home, !slices.Contains([]string{"mcp", hookCommand, "serve"}, cmd.Name()))
+			return nil
+		},
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object")
 	root.PersistentFlags().Func("home", "the vault's `folder` (default: CAIRN_HOME, or your data folder)", func(folder string) error {

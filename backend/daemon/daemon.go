@@ -18,6 +18,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/home"
+	"cairn/backend/local"
 	"cairn/backend/loopback"
 	"cairn/backend/memory"
 	"cairn/backend/service"
@@ -71,10 +72,12 @@ func Start(ctx context.Context, dir home.Dir) (*Daemon, error) {
 	d.log = slog.New(slog.NewJSONHandler(d.logFile, nil))
 	d.ports = loopback.New(dir, d.log)
 	logCrashes(dir)
+	local.Share(dir, false)
+	local.Follow(dir)
 	shareSessionBus(dir)
 	if d.held, err = lock.Stat(); err == nil {
 		d.keeper, err = service.NewKeeper(ctx, service.Options{
-			Home: dir, Models: models, Offline: offline(), Curator: os.Getenv("CAIRN_CURATOR"), Keychain: vault.SystemKeychain(), Log: d.log,
+			Home: dir, Models: models, Offline: Offline(), Curator: os.Getenv("CAIRN_CURATOR"), Keychain: vault.SystemKeychain(), Log: d.log,
 			Ports: d.ports,
 		})
 	}
@@ -127,8 +130,8 @@ func logCrashes(dir home.Dir) {
 	}
 }
 
-// offline follows the switch that Hugging Face's own tools use.
-func offline() bool {
+// Offline follows the switch that Hugging Face's own tools use.
+func Offline() bool {
 	value := os.Getenv("HF_HUB_OFFLINE")
 	return value != "" && value != "0" && value != "false"
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"cairn/backend/ingest"
 	"cairn/backend/memory"
@@ -178,4 +179,9 @@ func zipOf(t testing.TB, members map[string]string) string {
 	}
 	must(t, archive.Close())
 	return packed.String()
+}
+
+func TestMain(m *testing.M) {
+	time.Local = time.UTC // or the dates that are expected would depend on the machine
+	m.Run()
 }

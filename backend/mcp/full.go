@@ -9,6 +9,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"cairn/backend/local"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
 	"cairn/backend/service"
@@ -41,9 +42,9 @@ func listing[T any](heading, none string, items []T, line func(T) string) string
 	if len(items) == 0 {
 		return none
 	}
-	lines := []string{heading}
+	lines := []string{recall.Verbatim(heading)}
 	for _, item := range items[:min(len(items), maxLines)] {
-		lines = append(lines, "- "+line(item))
+		lines = append(lines, recall.Bullet(line(item)))
 	}
 	if len(items) > maxLines {
 		lines = append(lines, fmt.Sprintf("And %d more.", len(items)-maxLines))
@@ -62,13 +63,13 @@ func memoryLine(m service.MemoryInfo) string {
 	if m.Core {
 		kind += ", core"
 	}
-	return fmt.Sprintf("[%s %s %s] %s", m.ID.Short(), m.ValidFrom.Format(time.DateOnly), kind, brief(m.Text))
+	return fmt.Sprintf("[%s %s %s] %s", m.ID.Short(), local.Day(m.ValidFrom), kind, brief(m.Text))
 }
 
 // optionalTime reads a date that may be left out.
-func optionalTime(typed string) (time.Time, error) {
+func optionalTime(parse func(string) (time.Time, error), typed string) (time.Time, error) {
 	if strings.TrimSpace(typed) == "" {
 		return time.Time{}, nil
 	}
-	return memory.ParseTime(typed)
+	return parse(typed)
 }

@@ -6,13 +6,13 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"cairn/backend/api"
 	"cairn/backend/client"
+	"cairn/backend/local"
 	"cairn/backend/service"
 )
 
@@ -37,8 +37,8 @@ func explain(ctx context.Context, c *client.Client, args idArgs) (string, error)
 	why, err := client.Call(ctx, c, api.Why, service.Target{Ref: args.ID})
 	m := why.Memory
 	facts := []string{
-		fmt.Sprintf("a %s %s in %s, since %s", m.State, m.Type, m.Block, m.ValidFrom.Format(time.DateOnly)),
-		fmt.Sprintf("stored by %s on %s, in the words of the %s", m.Origin.Actor, m.CreatedAt.Format(time.DateOnly), m.Origin.Author),
+		fmt.Sprintf("a %s %s in %s, since %s", m.State, m.Type, m.Block, local.Day(m.ValidFrom)),
+		fmt.Sprintf("stored by %s on %s, in the words of the %s", m.Origin.Actor, local.Day(m.CreatedAt), m.Origin.Author),
 		fmt.Sprintf("confidence %.2g, importance %.2g", m.Confidence, m.Importance),
 	}
 	for _, labels := range [][2]string{
@@ -49,15 +49,15 @@ func explain(ctx context.Context, c *client.Client, args idArgs) (string, error)
 		}
 	}
 	if !m.ExpiresAt.IsZero() {
-		facts = append(facts, "expires "+m.ExpiresAt.Format(time.RFC3339))
+		facts = append(facts, "expires "+local.Stamp(m.ExpiresAt))
 	}
 	return paragraphs(
-		listing("["+m.ID.Short()+"] "+m.Text, "", facts, func(fact string) string { return fact }),
+		"["+m.ID.Short()+"] "+listing(m.Text, "", facts, func(fact string) string { return fact }),
 		listing("Drawn from:", "", why.Evidence, func(e service.Evidence) string {
-			return fmt.Sprintf("[%s %s %s] %s", e.ID.Short(), e.Time.Format(time.DateOnly), e.Kind, brief(e.Quote))
+			return fmt.Sprintf("[%s %s %s] %s", e.ID.Short(), local.Day(e.Time), e.Kind, brief(e.Quote))
 		}),
 		listing("The curator decided:", "", why.Decisions, func(d service.DecisionInfo) string {
-			return fmt.Sprintf("%s on %s", d.Action, d.CreatedAt.Format(time.DateOnly))
+			return fmt.Sprintf("%s on %s", d.Action, local.Day(d.CreatedAt))
 		}),
 	), err
 }

@@ -5,13 +5,13 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"cairn/backend/api"
 	"cairn/backend/client"
+	"cairn/backend/local"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
 	"cairn/backend/service"
@@ -49,7 +49,7 @@ type messageArgs struct {
 }
 
 func messageLine(m service.MessageInfo, text string) string {
-	return fmt.Sprintf("[%s %s %s] %s", m.ID.Short(), m.Time.Format(time.DateOnly), cmp.Or(m.Speaker, string(m.Role)), text)
+	return fmt.Sprintf("[%s %s %s] %s", m.ID.Short(), local.Day(m.Time), cmp.Or(m.Speaker, string(m.Role)), text)
 }
 
 func searchMessages(ctx context.Context, c *client.Client, args messageArgs) (string, error) {
@@ -66,7 +66,7 @@ func searchMessages(ctx context.Context, c *client.Client, args messageArgs) (st
 }
 
 func conversationLine(c service.ConversationInfo) string {
-	return fmt.Sprintf("[%s %s, %d messages] %s", c.ID.Short(), c.LastTime.Format(time.DateOnly), c.Messages, brief(cmp.Or(c.Title, c.Opening)))
+	return fmt.Sprintf("[%s %s, %d messages] %s", c.ID.Short(), local.Day(c.LastTime), c.Messages, brief(cmp.Or(c.Title, c.Opening)))
 }
 
 func listConversations(ctx context.Context, c *client.Client, req service.BlockRequest) (string, error) {
@@ -83,7 +83,7 @@ func digest(ctx context.Context, c *client.Client, req service.RecapRequest) (st
 	recap, err := client.Call(ctx, c, api.Recap, req)
 	return paragraphs(
 		"Conversation "+conversationLine(recap.Conversation),
-		cmp.Or(recap.Summary, "It has no summary: the curator has found nothing lasting in it so far."),
+		cmp.Or(recall.Verbatim(recap.Summary), "It has no summary: the curator has found nothing lasting in it so far."),
 		listing("Memories from it:", "", recap.Memories, memoryLine),
 		listing("Its last messages:", "", recap.Messages, func(m service.MessageInfo) string {
 			return messageLine(m, recall.Excerpt(m.Text, nil, resumedTokens))
@@ -103,7 +103,7 @@ func (args eventArgs) event(text string) service.RememberRequest {
 
 func recordEvent(ctx context.Context, c *client.Client, args eventArgs) (_ string, err error) {
 	req := args.event(args.Text)
-	if req.ValidFrom, err = optionalTime(args.Time); err != nil {
+	if req.ValidFrom, err = optionalTime(local.ParseStart, args.Time); err != nil {
 		return "", err
 	}
 	return store(ctx, c, req)

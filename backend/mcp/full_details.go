@@ -11,6 +11,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/client"
+	"cairn/backend/local"
 	"cairn/backend/memory"
 	"cairn/backend/service"
 )
@@ -105,7 +106,7 @@ func (args detailArgs) changes() (req service.UpdateRequest, err error) {
 	if args.Expires != nil && err == nil {
 		req.ExpiresAt = new(service.Never)
 		if !strings.EqualFold(*args.Expires, "never") {
-			*req.ExpiresAt, err = optionalTime(*args.Expires)
+			*req.ExpiresAt, err = optionalTime(local.ParseEnd, *args.Expires)
 		}
 	}
 	return req, err
@@ -132,8 +133,8 @@ func setDetails(ctx context.Context, c *client.Client, args detailArgs) (string,
 
 func searchMemories(ctx context.Context, c *client.Client, args detailArgs) (string, error) {
 	given, err := args.changes()
-	since, sinceErr := optionalTime(args.Since)
-	until, untilErr := optionalTime(args.Until)
+	since, sinceErr := optionalTime(local.ParseStart, args.Since)
+	until, untilErr := optionalTime(local.ParseEnd, args.Until)
 	if err = cmp.Or(err, sinceErr, untilErr); err != nil {
 		return "", err
 	}

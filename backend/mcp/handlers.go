@@ -10,7 +10,9 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/client"
+	"cairn/backend/local"
 	"cairn/backend/memory"
+	"cairn/backend/recall"
 	"cairn/backend/service"
 )
 
@@ -27,7 +29,7 @@ type recallArgs struct {
 
 func recallContext(ctx context.Context, c *client.Client, args recallArgs) (_ string, err error) {
 	req := service.RecallRequest{Query: args.Query, Blocks: []string{args.Block}, Project: args.Project, Budget: args.Budget}
-	if req.AsOf, err = optionalTime(args.AsOf); err != nil {
+	if req.AsOf, err = optionalTime(local.ParseEnd, args.AsOf); err != nil {
 		return "", err
 	}
 	return contextFor(ctx, c, req)
@@ -36,7 +38,7 @@ func recallContext(ctx context.Context, c *client.Client, args recallArgs) (_ st
 func contextFor(ctx context.Context, c *client.Client, req service.RecallRequest) (string, error) {
 	req.ContextOnly = true
 	found, err := client.Call(ctx, c, api.Recall, req)
-	if err != nil || found.Context != "" {
+	if err != nil || found.Context != "" && !found.Unmatched {
 		return found.Context, err
 	}
 	if req.Budget > 0 && req.Budget < memory.MinBudget {
@@ -45,6 +47,9 @@ func contextFor(ctx context.Context, c *client.Client, req service.RecallRequest
 	reply := "Nothing in " + strings.Join(found.Blocks, ", ") + " matches."
 	if found.WordsOnly {
 		reply += " Search goes by exact words for now, so other words may find more."
+	}
+	if found.Context != "" {
+		reply += " What follows is given with every recall.\n" + found.Context
 	}
 	return reply, nil
 }
@@ -89,7 +94,7 @@ func store(ctx context.Context, c *client.Client, req service.RememberRequest) (
 		reply += "\nIt may contradict these. If one is now outdated, call remember again with its id as replaces:"
 	}
 	for _, similar := range done.Similar {
-		reply += fmt.Sprintf("\n- [%s] %s", similar.ID.Short(), similar.Text)
+		reply += "\n" + recall.Bullet("["+similar.ID.Short()+"] "+similar.Text)
 	}
 	return reply, nil
 }
@@ -154,7 +159,7 @@ func listBlocks(ctx context.Context, c *client.Client, _ struct{}) (string, erro
 		} else if b.Attached {
 			marks = slices.Insert(marks, 0, "attached")
 		}
-		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("- %s (%s): %s", b.Name, strings.Join(marks, ", "), b.Description), ": "))
+		lines = append(lines, recall.Bullet(strings.TrimSuffix(fmt.Sprintf("%s (%s): %s", b.Name, strings.Join(marks, ", "), b.Description), ": ")))
 	}
 	return strings.Join(lines, "\n"), err
 }

@@ -11,6 +11,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/client"
+	"cairn/backend/recall"
 	"cairn/backend/service"
 )
 
@@ -59,5 +60,5 @@ func blockSummary(ctx context.Context, c *client.Client, args blockArgs) (string
 		return "", err
 	}
 	block, err := client.Call(ctx, c, api.Block, service.Target{Ref: page.Block})
-	return cmp.Or(block.Summary, block.Name+" has no summary yet."), err
+	return cmp.Or(recall.Verbatim(block.Summary), block.Name+" has no summary yet."), err
 }

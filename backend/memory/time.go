@@ -1,21 +1,20 @@
 package memory
 
-import (
-	"strings"
-	"time"
+import "time"
+
+// The first and the last moment that RFC 3339, and so JSON, can spell in UTC.
+var (
+	firstTime = time.Date(0, 1, 1, 0, 0, 0, 0, time.UTC)
+	lastTime  = time.Date(9999, 12, 31, 23, 59, 59, 999e6, time.UTC)
 )
 
-// ParseTime reads a time that a person or a model typed. One without a zone is local, and a bare date is the end of that day.
-func ParseTime(typed string) (time.Time, error) {
-	typed = strings.TrimSpace(typed)
-	if day, err := time.ParseInLocation(time.DateOnly, typed, time.Local); err == nil {
-		return day.AddDate(0, 0, 1).Add(-time.Millisecond), nil
+// StoredTime returns t as a vault keeps it: in UTC, to the millisecond, and within the years 0 to 9999.
+func StoredTime(t time.Time) time.Time {
+	switch {
+	case t.Before(firstTime):
+		return firstTime
+	case t.After(lastTime):
+		return lastTime
 	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04"} {
-		if parsed, err := time.ParseInLocation(layout, strings.Replace(strings.ToUpper(typed), " ", "T", 1), time.Local); err == nil {
-			return parsed, nil
-		}
-	}
-	return time.Time{}, Errorf(Invalid, "%q is not a time that Cairn can read.", Head(typed, MaxNameRunes)).
-		WithHint("Write it as 2026-03-02 or 2026-03-02T16:05:00Z.")
+	return t.UTC().Truncate(time.Millisecond)
 }

@@ -85,7 +85,7 @@ func Build(r Request) Context {
 	if b.text.Len() == 0 {
 		return Context{}
 	}
-	text := opening + b.text.String() + closing
+	text := wrap(b.text.String())
 	return Context{Text: text, Tokens: Tokens(text), Items: items, core: shown}
 }
 
@@ -104,7 +104,7 @@ func (b *builder) room(prefix string) int { return b.limit - b.spent - Tokens(b.
 
 // add writes a line, after the pending heading, if both fit.
 func (b *builder) add(line string) bool {
-	line = b.heading + line + "\n"
+	line = b.heading + oneLine(line) + "\n"
 	cost := Tokens(line)
 	if b.spent+cost > b.limit {
 		return false

@@ -57,16 +57,6 @@ func ExcerptFor(text, query string, tokens int) string {
 	return Excerpt(text, index.Terms(query), tokens)
 }
 
-var contextTags = regexp.MustCompile(`(?i)<(\s*/?\s*` + memory.ContextTag + `)`)
-
-// withoutTags keeps remembered text from closing the context.
-func withoutTags(text string) string {
-	if !strings.Contains(text, "<") {
-		return text
-	}
-	return contextTags.ReplaceAllString(text, "‹$1")
-}
-
 var markup = regexp.MustCompile("(?m)^[ \t]*(?:#{1,6} +|```\\w*[ \t]*$|[|:─-]{3,}[|:─ -]*$)|\\B\\*\\*([^*\n]+)\\*\\*\\B")
 
 // plain takes out the marks of Markdown that cost tokens and say nothing once a text is on one line.
@@ -75,15 +65,6 @@ func plain(text string) string { return strings.TrimSpace(markup.ReplaceAllStrin
 // Glance returns the start of a message, for a list.
 func Glance(text string, tokens int) string {
 	return Excerpt(plain(memory.Head(text, 2*tokens*bytesPerToken)), nil, tokens)
-}
-
-// oneLine keeps remembered text from passing for a line of the context's own structure.
-func oneLine(text string) string {
-	text = withoutTags(text)
-	if !strings.ContainsAny(text, "\n\r\v\f") && !strings.Contains(text, "\u2028") && !strings.Contains(text, "\u2029") {
-		return text
-	}
-	return strings.Join(strings.Fields(text), " ")
 }
 
 // bestStart returns where to start so that the next width bytes hold the most distinct terms.

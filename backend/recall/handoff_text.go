@@ -8,6 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"cairn/backend/local"
 	"cairn/backend/memory"
 )
 
@@ -17,7 +18,7 @@ func (b *builder) handoff(h *Handoff, now time.Time) (items []memory.ID) {
 	if h.Branch != "" {
 		heading += ", on branch " + h.Branch
 	}
-	heading += " (" + h.Tool + ", " + h.Time.Local().Format("2006-01-02 15:04") + ", " + humanize.RelTime(h.Time, now, "ago", "from now") + "):"
+	heading += " (" + h.Tool + ", " + local.Minute(h.Time) + ", " + humanize.RelTime(h.Time, now, "ago", "from now") + "):"
 	const headingTokens = 60
 	if !b.add(Excerpt(heading, nil, headingTokens)) {
 		return nil
@@ -55,9 +56,9 @@ func (b *builder) handoff(h *Handoff, now time.Time) (items []memory.ID) {
 	}
 	b.heading = "Other conversations:\n"
 	for _, other := range h.Others {
-		prefix := "- [" + other.ID.Short() + " " + other.Time.Local().Format(time.DateOnly)
+		prefix := "- [" + other.ID.Short() + " " + local.Day(other.Time)
 		if other.Branch != "" && other.Branch != h.Branch {
-			prefix += ", on " + oneLine(other.Branch)
+			prefix += ", on " + other.Branch
 		}
 		const otherTokens = 24
 		if tokens := min(b.room(prefix+"] "), otherTokens); tokens >= minExcerptTokens && b.add(prefix+"] "+Excerpt(other.Text, nil, tokens)) {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"cairn/backend/index"
+	"cairn/backend/local"
 	"cairn/backend/memory"
 )
 
@@ -176,7 +176,7 @@ func (b *builder) fit(offered []line, terms []index.Term, room int) (lines []lin
 		} else {
 			text = hit.excerpt(terms, tokens)
 		}
-		l.text = l.prefix + text + oneLine(b.checkout.Changes(l.hit, text).Note()) + "\n"
+		l.text = oneLine(l.prefix+text+b.checkout.Changes(l.hit, text).Note()) + "\n"
 		if left -= Tokens(l.text); left < 0 {
 			continue
 		}
@@ -228,12 +228,12 @@ func (b *builder) write(lines []line) (items []memory.ID) {
 }
 
 func itemPrefix(item *index.Item, marks string) string {
-	prefix := "- [" + item.ID.Short() + " " + item.Time.Format(time.DateOnly) + marks
+	prefix := "- [" + item.ID.Short() + " " + local.Day(item.Time) + marks
 	if item.Outdated {
 		prefix += ", outdated"
 	}
 	if item.Memory != nil && item.Memory.Author != "" {
-		prefix += ", from " + oneLine(item.Memory.Author)
+		prefix += ", from " + item.Memory.Author
 	}
 	if item.Memory != nil && item.Memory.Lesson {
 		prefix += ", per an assistant"
@@ -242,9 +242,9 @@ func itemPrefix(item *index.Item, marks string) string {
 	case item.Work:
 		return prefix + "] "
 	case item.Memory == nil:
-		return prefix + "] " + oneLine(cmp.Or(item.Speaker, string(item.Role))) + " said: "
+		return prefix + "] " + cmp.Or(item.Speaker, string(item.Role)) + " said: "
 	case item.Memory.State == memory.Superseded:
-		return prefix + ", superseded " + item.Memory.ValidTo.Format(time.DateOnly) + "] "
+		return prefix + ", superseded " + local.Day(item.Memory.ValidTo) + "] "
 	default:
 		return prefix + "] "
 	}

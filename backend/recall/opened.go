@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
+	"cairn/backend/local"
 	"cairn/backend/memory"
 )
 
@@ -38,16 +38,16 @@ func (o *Opened) page(text string, page int) string {
 	if page < o.Pages {
 		wanted += "\n" + cutMark + " Open it with page " + strconv.Itoa(page+1) + " for more."
 	}
-	return withoutTags(wanted) + "\n"
+	return Verbatim(wanted) + "\n"
 }
 
 // OpenMemory gives a memory whole. marks say where it is.
 func OpenMemory(m *memory.Memory, marks string, page int) (o Opened) {
-	heading := "[" + m.ID.Short() + " " + m.ValidFrom.Local().Format(time.DateOnly) + marks + ", " + string(m.Type)
+	heading := "[" + m.ID.Short() + " " + local.Day(m.ValidFrom) + marks + ", " + string(m.Type)
 	if m.State != memory.Current {
 		heading += ", " + string(m.State)
 	}
-	o.Text, o.Items = opening+oneLine(heading)+"]\n"+o.page(m.Text, page)+closing, []memory.ID{m.ID}
+	o.Text, o.Items = wrap(oneLine(heading)+"]\n"+o.page(m.Text, page)), []memory.ID{m.ID}
 	return o
 }
 
@@ -61,7 +61,7 @@ func OpenMessage(episodes []Episode, id memory.ID, marks string, page int) (o Op
 		marks += ", on branch " + branch
 	}
 	var text strings.Builder
-	text.WriteString(opening + oneLine("A conversation in "+own.Conversation.Format+marks) + ":\n")
+	text.WriteString(oneLine("A conversation in "+own.Conversation.Format+marks) + ":\n")
 	shown := -1
 	for i, m := range all {
 		near := max(i-at, at-i) <= surroundTurns || m.ID == own.Request().ID || m.ID == own.last().ID
@@ -72,7 +72,7 @@ func OpenMessage(episodes []Episode, id memory.ID, marks string, page int) (o Op
 			text.WriteString(cutMark + "\n")
 		}
 		shown, o.Items = i, append(o.Items, m.ID)
-		text.WriteString("[" + m.ID.Short() + " " + m.Time.Local().Format("2006-01-02 15:04"))
+		text.WriteString("[" + m.ID.Short() + " " + local.Minute(m.Time))
 		if m.Outdated {
 			text.WriteString(", outdated")
 		}
@@ -83,6 +83,6 @@ func OpenMessage(episodes []Episode, id memory.ID, marks string, page int) (o Op
 			text.WriteString(" " + bothEnds(Ends(m.Text, surroundTokens*bytesPerToken), surroundTokens) + "\n")
 		}
 	}
-	o.Text = text.String() + closing
+	o.Text = wrap(text.String())
 	return o
 }

@@ -15,6 +15,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	time.Local = time.UTC // or the dates that are expected would depend on the machine
 	_, _ = flag.Set("rapid.seed", "1"), flag.Set("rapid.nofailfile", "true")
 	os.Exit(m.Run())
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"cairn/backend/local"
 	"cairn/backend/memory"
 )
 
@@ -70,7 +71,7 @@ type lapse struct {
 func lapseOf(g *memory.Grant, b *memory.Block, client string, now time.Time) *lapse {
 	switch {
 	case g.Expired(now):
-		return &lapse{b, memory.Errorf(memory.Denied, "The access that the user gave %q expired at %s.", client, g.ExpiresAt.UTC().Format(time.RFC3339)).
+		return &lapse{b, memory.Errorf(memory.Denied, "The access that the user gave %q expired at %s.", client, local.Stamp(g.ExpiresAt)).
 			WithHint("Ask them to renew it in Cairn's window, or with `cairn grant %s BLOCK %s`.", ShellWord(client), g.Right)}
 	case b.IsArchived():
 		return &lapse{b, memory.Errorf(memory.Denied, "The user has archived the Block that %q was given.", client).

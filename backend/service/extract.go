@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"cairn/backend/curate"
+	"cairn/backend/local"
 	"cairn/backend/memory"
 	"cairn/backend/vault"
 )
@@ -98,7 +99,7 @@ func (r *reading) readConversation(tx *vault.Tx, id memory.ID, from, turns int) 
 	r.scope, r.Project = conversation.Project, memory.FolderName(cmp.Or(conversation.Project, conversation.Folder))
 	for i := range messages {
 		if m := &messages[i]; !m.Forgotten {
-			r.Turns = append(r.Turns, curate.Turn{Role: m.Role, Speaker: m.Speaker, Time: m.Time, Text: m.OpenText(), Work: m.Work})
+			r.Turns = append(r.Turns, curate.Turn{Role: m.Role, Speaker: m.Speaker, Time: local.Time(m.Time), Text: m.OpenText(), Work: m.Work})
 			if r.sources = append(r.sources, record{message: m, conversation: &conversation}); m.Position < from {
 				r.New++
 			}
@@ -135,7 +136,7 @@ func (s *Service) mine(ctx context.Context, job memory.Job, p panel) error {
 		}
 	}
 	r := reading{block: note.BlockID, scope: note.Scope.Project, sources: []record{{memory: note}}}
-	r.Turns = []curate.Turn{{Role: memory.User, Time: note.ValidFrom, Text: piece}}
+	r.Turns = []curate.Turn{{Role: memory.User, Time: local.Time(note.ValidFrom), Text: piece}}
 	r.Embedder = s.awaitEmbedder(ctx)
 	found, err := p.decides.Extract(ctx, r.Passage)
 	if err != nil {

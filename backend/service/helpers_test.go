@@ -22,6 +22,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	time.Local = time.UTC // or the dates that are expected would depend on the machine
 	_, _ = flag.Set("rapid.seed", "1"), flag.Set("rapid.nofailfile", "true")
 	_ = flag.Set("rapid.checks", "15")
 	os.Exit(m.Run())

@@ -60,6 +60,8 @@ type Recalled struct {
 	Tokens  int      `json:"tokens"`
 	// Blocks are the ones that were searched.
 	Blocks []string `json:"blocks"`
+	// Unmatched says that the query found nothing, so that a context has only what every context has.
+	Unmatched bool `json:"unmatched,omitempty"`
 	// WordsOnly says that no embedder was at hand. Status says why.
 	WordsOnly bool `json:"words_only,omitempty"`
 	// Notes say which models could not help a thorough recall, and what to do about it.
@@ -120,6 +122,7 @@ func (s *Service) Recall(ctx context.Context, caller Caller, req RecallRequest) 
 		Budget: req.Budget, Strategy: req.Strategy, SkipStanding: req.SkipCore, Given: req.given, Checkout: v.checkout,
 	})
 	found.Context, found.Tokens, found.built = built.Text, built.Tokens, built
+	found.Unmatched = len(hits) == 0 && strings.TrimSpace(req.Query) != ""
 	for _, b := range blocks {
 		found.Blocks = append(found.Blocks, b.Name)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"cairn/backend/local"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
 )
@@ -153,9 +154,9 @@ func (req *RecallRequest) countedFrom(now time.Time) time.Time {
 	case !req.Now.IsZero():
 		return req.Now
 	case !req.AsOf.IsZero():
-		return req.AsOf.Local()
+		return local.Time(req.AsOf)
 	default:
-		return now.Local()
+		return local.Time(now)
 	}
 }
 

@@ -187,7 +187,7 @@ func (e *edit) draft(block *memory.Block, in *intake, req RememberRequest) (*mem
 	return m, firstError(in.refusal(), textErr, typeErr, tagsErr, metadataErr, checkNumbers(m))
 }
 
-func toMillis(t time.Time) time.Time { return t.UTC().Truncate(time.Millisecond) }
+func toMillis(t time.Time) time.Time { return memory.StoredTime(t) }
 
 func checkNumbers(m *memory.Memory) error {
 	return firstError(
@@ -227,7 +227,12 @@ func (e *edit) addOrMerge(m *memory.Memory, replacing bool) (*memory.Memory, str
 		return &memory.Memory{}, ActionDuplicate, nil
 	}
 	// The caller is told that it is known, so it must not go sooner than asked, nor with the ingest that brought it.
-	gained := e.view.text(duplicatesSetting) == mergeDuplicates && !twin.IsSealed() && gain(twin, m)
+	merges := e.view.text(duplicatesSetting) == mergeDuplicates && !twin.IsSealed()
+	if tags := slices.Compact(slices.Sorted(slices.Values(slices.Concat(twin.Tags, m.Tags)))); merges && len(tags) > memory.MaxTags {
+		return nil, "", memory.Errorf(memory.TooLarge, "Nothing was stored: memory %s already says that, and would have %d tags.", twin.ID.Short(), len(tags)).
+			WithHint("A memory can have %d. Update that one with the most useful.", memory.MaxTags)
+	}
+	gained := merges && gain(twin, m)
 	onlyIngested := twin.Origin.Ingest != "" && (twin.Version.Actor == memory.CuratorActor || twin.Version.Change == memory.Added)
 	if outlast(twin, m) || gained || onlyIngested {
 		err = e.save(twin, memory.Edited, "remembered again")

@@ -8,6 +8,7 @@ import (
 	"cairn/backend/curate"
 	"cairn/backend/curate/rules"
 	"cairn/backend/index"
+	"cairn/backend/local"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
 	"cairn/backend/vault"
@@ -82,7 +83,7 @@ func isLasting(ctx context.Context, m *memory.Memory) bool {
 	if m.Origin.Actor != memory.OwnerActor || m.Origin.Ingest != "" || len(m.Text) > longNoteBytes || !m.ExpiresAt.IsZero() {
 		return false
 	}
-	found, _ := rulesPanel().decides.Extract(ctx, curate.Passage{Turns: []curate.Turn{{Role: memory.User, Time: m.ValidFrom, Text: m.Text}}})
+	found, _ := rulesPanel().decides.Extract(ctx, curate.Passage{Turns: []curate.Turn{{Role: memory.User, Time: local.Time(m.ValidFrom), Text: m.Text}}})
 	return len(found) == 1 && found[0].Lasting
 }
 
@@ -167,7 +168,7 @@ func mayClash(a, b *memory.Memory) bool {
 }
 
 func statementOf(m *memory.Memory) curate.Statement {
-	return curate.Statement{Text: m.Text, Type: m.Type, Since: m.ValidFrom}
+	return curate.Statement{Text: m.Text, Type: m.Type, Since: local.Time(m.ValidFrom)}
 }
 
 // act turns a judgment into a decision, unless either memory has changed since or the pair has been decided before.

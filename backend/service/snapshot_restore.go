@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
+	"cairn/backend/local"
 	"cairn/backend/memory"
 	"cairn/backend/vault"
 )
@@ -112,7 +112,7 @@ func restore(ctx context.Context, opts Options, keys *vault.Keys, req RestoreReq
 	}
 	note(done.SetAside != "", "The vault that was here is in %s. Delete that once you no longer need it.", done.SetAside)
 	note(!done.KnownUntil.IsZero(), "Erasures and revocations after %s may not have been applied again. Check `cairn clients`.",
-		done.KnownUntil.Local().Format(time.DateOnly+" 15:04"))
+		local.Minute(done.KnownUntil))
 	note(shared, "A shared Block catches up at its next sync, which brings back what has been sent since.")
 	note(hooks > 0, "Hooks were left out, since they run the other computer's commands.")
 	note(done.NewDevice && done.Keys.Info().Kind == vault.PassphraseSlot,

@@ -10,6 +10,8 @@ import (
 	"reflect"
 	"slices"
 	"time"
+
+	"cairn/backend/memory"
 )
 
 // canonicalVersion is recorded with each log entry. A new encoding needs a new number, and the old
@@ -61,7 +63,8 @@ func (f field) Scan(src any) error {
 	case int64:
 		switch target := f.target.(type) {
 		case *time.Time:
-			*target = time.UnixMilli(src).UTC()
+			// Release 0.1.0 stored times that JSON cannot carry.
+			*target = memory.StoredTime(time.UnixMilli(src))
 			return nil
 		case *bool:
 			*target = src != 0
@@ -88,6 +91,19 @@ func (f field) Scan(src any) error {
 		return json.Unmarshal([]byte(src), f.target)
 	}
 	return fmt.Errorf("column %s holds a %T", f.column, src)
+}
+
+// An exactField is read as it was written, which is what its digest in the log is of.
+type exactField struct{ field }
+
+// Scan implements sql.Scanner.
+func (f exactField) Scan(src any) error {
+	target, isTime := f.target.(*time.Time)
+	if millis, isSet := src.(int64); isTime && isSet {
+		*target = time.UnixMilli(millis).UTC()
+		return nil
+	}
+	return f.field.Scan(src)
 }
 
 func millis(t time.Time) driver.Value {

@@ -107,27 +107,21 @@ func (t *table[T]) ref(fields []field) recordRef {
 	return recordRef{t.kind, reflect.ValueOf(fields[0].target).Elem().String()}
 }
 
-// scan visits the records that the clauses select. The record and its fields are reused between visits.
-func (t *table[T]) scan(tx *Tx, visit func(record *T, fields []field, salt []byte) error, clauses string, args ...any) error {
+// each visits the records that the clauses select.
+func (t *table[T]) each(tx *Tx, visit func(T) error, clauses string, args ...any) error {
 	var record, zero T
-	var salt []byte
-	fields := t.fields(&record)
-	targets := make([]any, 0, len(fields)+1)
-	for _, f := range fields {
+	var targets []any
+	for _, f := range t.fields(&record) {
 		targets = append(targets, f)
 	}
-	targets = append(targets, &salt)
+	targets = append(targets, new([]byte)) // the salt
 	return tx.query(func(rows *sql.Rows) error {
 		record = zero
 		if err := rows.Scan(targets...); err != nil {
 			return err
 		}
-		return visit(&record, fields, salt)
+		return visit(record)
 	}, t.selectSQL+clauses, args...)
-}
-
-func (t *table[T]) each(tx *Tx, visit func(T) error, clauses string, args ...any) error {
-	return t.scan(tx, func(record *T, _ []field, _ []byte) error { return visit(*record) }, clauses, args...)
 }
 
 // some is each for only some columns.
@@ -159,10 +153,22 @@ func (t *table[T]) all(tx *Tx, clauses string, args ...any) ([]T, error) {
 }
 
 func (t *table[T]) eachDigest(tx *Tx, visit func(recordRef, []byte)) error {
-	return t.scan(tx, func(_ *T, fields []field, salt []byte) error {
+	var record, zero T
+	var salt []byte
+	var targets []any
+	fields := t.fields(&record)
+	for _, f := range fields {
+		targets = append(targets, exactField{f})
+	}
+	targets = append(targets, &salt)
+	return tx.query(func(rows *sql.Rows) error {
+		record = zero
+		if err := rows.Scan(targets...); err != nil {
+			return err
+		}
 		visit(t.ref(fields), tx.digest(salt, fields))
 		return nil
-	}, "")
+	}, t.selectSQL)
 }
 
 func randomBytes(n int) []byte {

@@ -21,6 +21,15 @@ test("one tool is told something, and another recalls it", async (t) => {
   assert.match(await c.refusal("recall", { ...question, block: "work" }), /No Block named "work" is open/);
 });
 
+test("a recall that matches nothing says so before it gives core", async (t) => {
+  const rig = Rig.for(t);
+  await rig.grant("a", "personal");
+  const a = await rig.connect("a");
+  await a.call("remember", { text: "Answer in British English", core: true });
+  assert.match(await a.call("recall", { query: "zebra migration" }), /^Nothing in personal matches\.[^]*British English/);
+  assert.doesNotMatch(await a.call("recall", { query: "British English" }), /Nothing/);
+});
+
 test("the nine tools are small, flat and rightly hinted", async (t) => {
   const client = await Rig.for(t).connect("anyone");
   const { tools } = await client.listTools();

@@ -3309,6 +3309,7 @@ export interface components {
             results: components["schemas"]["Result"][];
             /** Format: int64 */
             tokens: number;
+            unmatched?: boolean;
             words_only?: boolean;
         };
         Recap: {

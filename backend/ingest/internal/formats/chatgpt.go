@@ -119,7 +119,7 @@ func (c *chatGPT) saveSnapshot(snapshot string, at time.Time, line int) {
 			entry.Reset()
 			text, saved = rest, at
 			if date, after, found := strings.Cut(rest, "]"); found && strings.HasPrefix(date, "[") && !loose.Time(date[1:]).IsZero() {
-				text, saved = strings.TrimPrefix(after, "."), loose.Time(date[1:])
+				text, saved = strings.TrimPrefix(after, "."), loose.Parse(date[1:]).Time
 			}
 		}
 		entry.WriteString(text)

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -72,12 +73,13 @@ func (m *messages) add(r *row, chat Chat, unnamed *opening) {
 		return
 	}
 	chat = Chat{m.format, cmp.Or(r.label(chatField), chat.Key), cmp.Or(chat.Title, r.label(titleField)), cmp.Or(r.label(folderField), chat.Folder)}
-	line, date := r.line, loose.Parse(r.label(timeField))
-	turn := memory.Turn{ID: r.label(idField), Role: role, Speaker: speaker, Time: date.Time, Text: text}
+	// Keys go by the time as it is written, so that reading the file again in another zone adds nothing.
+	line, date, written := r.line, loose.Parse(r.label(timeField)), loose.ParseIn(r.label(timeField), time.UTC)
+	turn := memory.Turn{ID: r.label(idField), Role: role, Speaker: speaker, Time: written.Time, Text: text}
 	give := func(key string) {
 		m.dates.add(line, len(text), func(order loose.Order) {
-			chat.Key, turn.Time = key, date.In(order)
-			turn.Key = m.keys.within(key, turn)
+			chat.Key, turn.Time = key, written.In(order)
+			turn.Key, turn.Time = m.keys.within(key, turn), date.In(order)
 			m.Turn(chat, turn, line)
 		}, date)
 	}

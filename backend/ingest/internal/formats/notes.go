@@ -91,7 +91,7 @@ func (o *outline) readFrontMatter() {
 		case titleField:
 			o.headings[0] = shortHeading(strings.Trim(value, ` "'`))
 		case timeField:
-			o.model.ValidFrom = cmp.Or(loose.Time(strings.Trim(value, ` "'`)), o.model.ValidFrom)
+			o.model.ValidFrom = cmp.Or(loose.Parse(strings.Trim(value, ` "'`)).Time, o.model.ValidFrom)
 		case typeField:
 			o.model.Type = loose.Type(value)
 		case tagsField:
