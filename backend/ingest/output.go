@@ -60,7 +60,12 @@ func (o *output) Note(note memory.Note, line int) {
 		o.Problem(line, fmt.Sprintf("the memory is too long: the limit is %d KB", memory.MaxMemoryBytes>>10))
 	default:
 		note.Source, note.ID, note.Folder = title(o.path), identifier(note.ID), folder(note.Folder)
-		note.Tags, note.Metadata = fitTags(note.Tags), fitMetadata(note.Metadata)
+		var allTags, allMetadata bool
+		note.Tags, allTags = fitTags(note.Tags)
+		note.Metadata, allMetadata = fitMetadata(note.Metadata)
+		if !allTags || !allMetadata {
+			o.Problem(line, "tags or metadata that are past a limit; the memory is kept without them")
+		}
 		o.run.batches.addNote(note)
 	}
 }
@@ -124,32 +129,35 @@ func folder(path string) string {
 	return ""
 }
 
-func fitTags(tags []string) []string {
-	var kept []string
+func fitTags(tags []string) (kept []string, all bool) {
+	all = true
 	for _, tag := range tags {
-		tag = own(strings.TrimSpace(tag))
-		if tag != "" && utf8.RuneCountInString(tag) <= memory.MaxNameRunes && len(kept) < memory.MaxTags && !slices.Contains(kept, tag) {
+		switch tag = own(strings.TrimSpace(tag)); {
+		case tag == "" || slices.Contains(kept, tag):
+		case utf8.RuneCountInString(tag) > memory.MaxNameRunes || len(kept) == memory.MaxTags:
+			all = false
+		default:
 			kept = append(kept, tag)
 		}
 	}
-	return kept
+	return kept, all
 }
 
 // fitMetadata keeps the entries that fit in half the limit, which leaves room for JSON's escapes.
-func fitMetadata(metadata map[string]string) map[string]string {
-	if len(metadata) == 0 {
-		return nil
-	}
-	var kept map[string]string
-	room := memory.MaxMetadataBytes / 2
+func fitMetadata(metadata map[string]string) (kept map[string]string, all bool) {
+	room, all := memory.MaxMetadataBytes/2, true
 	for _, name := range slices.Sorted(maps.Keys(metadata)) {
 		name, value := own(name), own(metadata[name])
-		if size := len(name) + len(value) + len(`"":"",`); name != "" && value != "" && size <= room {
+		switch size := len(name) + len(value) + len(`"":"",`); {
+		case name == "" || value == "":
+		case size > room:
+			all = false
+		default:
 			if kept == nil {
 				kept = map[string]string{}
 			}
 			kept[name], room = value, room-size
 		}
 	}
-	return kept
+	return kept, all
 }

@@ -57,7 +57,7 @@ func (p *planner) addPath(ctx context.Context, input string) error {
 	case err != nil:
 		p.refuse(input, &formats.Refusal{Reason: causeOf(err), Hint: "Check the path."})
 	case info.IsDir():
-		p.addFolder(ctx, name, resolved(name))
+		p.addFolder(ctx, name, resolved(name), nil)
 	case info.Mode()&fs.ModeNamedPipe != 0 || strings.HasPrefix(name, "/dev/fd/") || name == "/dev/stdin":
 		p.jobs = append(p.jobs, job{name: name, stream: true})
 	case !info.Mode().IsRegular():
@@ -82,7 +82,8 @@ func (p *planner) addFile(name, target string, info fs.FileInfo, found bool) {
 	}
 }
 
-func (p *planner) addFolder(ctx context.Context, dir, target string) {
+// addFolder takes the rules of the folder above, if that is how the walk came here.
+func (p *planner) addFolder(ctx context.Context, dir, target string, ignored *ignores) {
 	if p.visited[target] || ctx.Err() != nil {
 		return
 	}
@@ -99,26 +100,35 @@ func (p *planner) addFolder(ctx context.Context, dir, target string) {
 		p.refuse(dir, bundleRefusal())
 		return
 	}
+	if ignored == nil || slices.Contains(names, ".git") {
+		ignored = new(ignoresAbove(target))
+	}
+	ignored.enter(target)
 	export := isExport(names)
 	for _, entry := range entries {
-		name, entryTarget := filepath.Join(dir, entry.Name()), filepath.Join(target, entry.Name())
+		name, place := filepath.Join(dir, entry.Name()), filepath.Join(target, entry.Name())
+		entryTarget, inherited := place, ignored
 		if entry.Type()&fs.ModeSymlink != 0 {
-			if entryTarget = resolved(name); !honestLink(name, entryTarget, target) {
+			if entryTarget, inherited = resolved(name), nil; !honestLink(name, entryTarget, target) {
 				continue
 			}
 		}
 		info, err := os.Stat(name)
 		switch {
-		case err != nil: // a broken link, or a file that has just gone
+		case err != nil || !wantedEntry(info, entry.Name(), export): // the error is a broken link, or a file that has just gone
 			p.passedOver = true
-		case info.IsDir() && wantedFolder(entry.Name(), export):
-			p.addFolder(ctx, name, entryTarget)
-		case info.Mode().IsRegular() && wantedFile(entry.Name(), export):
-			p.addFile(name, entryTarget, info, true)
+		case ignored.cover(place, info.IsDir()):
+			p.report.add(Skip{Path: name, Reason: ignoredReason})
+		case info.IsDir():
+			p.addFolder(ctx, name, entryTarget, inherited)
 		default:
-			p.passedOver = true
+			p.addFile(name, entryTarget, info, true)
 		}
 	}
+}
+
+func wantedEntry(info fs.FileInfo, name string, inExport bool) bool {
+	return info.IsDir() && wantedFolder(name, inExport) || info.Mode().IsRegular() && wantedFile(name, inExport)
 }
 
 // honestLink refuses a link that leads up out of its folder, or that passes a file off as another kind.

@@ -119,3 +119,16 @@ func (r repository) marks() (marks []string) {
 	}
 	return marks
 }
+
+// Checkout returns the top of the checkout that dir is in and the path of its info/exclude, or nothing.
+func Checkout(dir string) (top, exclude string) {
+	for {
+		if repo, found := repositoryAt(dir); found {
+			return dir, filepath.Join(repo.common, "info", "exclude")
+		}
+		if filepath.Dir(dir) == dir {
+			return "", ""
+		}
+		dir = filepath.Dir(dir)
+	}
+}

@@ -16,9 +16,11 @@ import (
 type header struct {
 	separator string
 	line      int
-	names     []string
-	meanings  []field
-	ranks     []int
+	// fenced says that a code fence opens above it, as in a table that was copied from a chat.
+	fenced   bool
+	names    []string
+	meanings []field
+	ranks    []int
 }
 
 const maxTitleRows = 20
@@ -32,6 +34,7 @@ func findHeader(head string, named bool) (best header, found bool) {
 		for _, separator := range []string{",", ";", "\t", "|"} {
 			h, known := headerOf(line, separator)
 			if h.line = i + 1; known > bestKnown && slices.Contains(h.meanings, textField) && h.credible(lines, known, named) {
+				h.fenced = slices.ContainsFunc(lines[:i], isFence)
 				best, bestKnown = h, known
 			}
 		}
@@ -79,16 +82,27 @@ func readTable(ctx context.Context, f *File, text *scan.Text, h header) error {
 	rows := splitter{separator: h.separator, row: t.readRow, bad: func(line int) { f.Problem(line, "a quote in the row is never closed") }}
 	defer t.finish()
 	defer rows.finish()
+	outside := false
 	return eachLine(ctx, text, func(line string, number int) {
-		if number > h.line {
+		switch {
+		case number <= h.line:
+		case len(rows.lines) == 0 && isFence(line):
+			outside = h.fenced && !outside
+		case !outside:
 			rows.take(strings.TrimPrefix(line, "\ufeff"), number)
+		case !blank(line):
+			f.LeftOut(number, "the line is outside the table's fence")
 		}
 	})
 }
 
 func (t *table) readRow(cells []string, line int) {
 	// Joined files repeat the header.
-	if !slices.ContainsFunc(cells, func(cell string) bool { return !blank(cell) }) || slices.Equal(cells, t.names) {
+	if isRule(cells) || slices.Equal(cells, t.names) {
+		return
+	}
+	if !slices.Contains(t.meanings, roleField) && isTotal(cells) {
+		t.LeftOut(line, "the row is a total")
 		return
 	}
 	if last := len(t.names) - 1; slices.ContainsFunc(cells[min(len(cells), last+1):], func(cell string) bool { return !blank(cell) }) {
@@ -97,6 +111,9 @@ func (t *table) readRow(cells []string, line int) {
 			return
 		}
 		cells[last] = strings.Join(cells[last:], t.separator)
+	}
+	for i := range cells {
+		cells[i] = withoutGuard(cells[i])
 	}
 	r, others := &t.row, map[string]string{}
 	*r = row{line: line}
