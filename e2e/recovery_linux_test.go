@@ -44,6 +44,8 @@ func TestTortureByFault_OnAFullDiskWritesFailClearlyAndReadsWork(t *testing.T) {
 			says 'disk is full' cairn status
 		done
 		refuses 'it needs' cairn snapshot take
+		refuses 'Free some disk space' cairn keys rotate
+		refuses 'Free some disk space' cairn export disk/all.zip
 		refuses 'left as it is' cairn snapshot restore latest
 		says Deleted cairn snapshot delete latest
 		rm disk/filler

@@ -9,6 +9,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"cairn/backend/home"
 	"cairn/backend/memory"
 )
 
@@ -37,9 +38,17 @@ func (f *Failure) Error() string { return f.Message }
 // GetStatus implements huma.StatusError.
 func (f *Failure) GetStatus() int { return statusOfCode[f.Code] }
 
+const freeSpace = "Free some disk space, then try again."
+
 // FailureOf returns what a caller is told of err.
 func FailureOf(err error) *Failure {
-	if known, ok := errors.AsType[*memory.Error](err); ok {
+	known, ok := errors.AsType[*memory.Error](err)
+	switch full := home.IsFull(err); {
+	case full && !ok:
+		return &Failure{memory.Unavailable, "Cairn could not write: " + err.Error() + ".", freeSpace}
+	case full && !strings.HasPrefix(known.Hint, "Free "):
+		return &Failure{known.Code, known.Message, strings.TrimSpace(freeSpace + " " + known.Hint)}
+	case ok:
 		return &Failure{known.Code, known.Message, known.Hint}
 	}
 	if errors.Is(err, context.Canceled) {

@@ -123,7 +123,7 @@ func (s *Server) opened(handle func(*service.Service, http.ResponseWriter, *http
 			return handle(svc, w, r.WithContext(ctx))
 		})
 		if err != nil {
-			endWithError(w, service.WordedFor(callerOf(r.Header), err))
+			endWithError(w, s.keeper.Explain(callerOf(r.Header), err))
 		}
 	}
 }
@@ -148,7 +148,7 @@ func (r Route[Req, Res]) register(s *Server) {
 		if err == nil {
 			return &response[Res]{res}, nil
 		}
-		err = service.WordedFor(caller, err)
+		err = s.keeper.Explain(caller, err)
 		if code := memory.CodeOf(err); ctx.Err() == nil && (code == memory.Internal || code == memory.Damaged) {
 			s.log.Error("request failed", "route", r.ID, "error", err)
 		}

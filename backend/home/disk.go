@@ -2,10 +2,12 @@ package home
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 
 	"github.com/dustin/go-humanize"
 )
@@ -64,11 +66,18 @@ func (d Dir) SpendReserve() {
 	}
 }
 
+var errFull = errors.New("the disk is too full")
+
+// IsFull reports whether err comes of a disk, or a quota, with no room left.
+func IsFull(err error) bool {
+	return errors.Is(err, errFull) || slices.ContainsFunc(fullErrors, func(full error) bool { return errors.Is(err, full) })
+}
+
 // CheckRoom fails if writing so many bytes to folder would leave its disk all but full.
 func CheckRoom(folder string, bytes int64) error {
 	const spare = 1 << 20
 	if free, err := freeBytes(folder); err == nil && free < uint64(max(bytes, 0))+spare {
-		return fmt.Errorf("it needs %s, and the disk has %s free", humanize.Bytes(uint64(max(bytes, 0))+spare), humanize.Bytes(free))
+		return fmt.Errorf("%w: it needs %s, and has %s free", errFull, humanize.Bytes(uint64(max(bytes, 0))+spare), humanize.Bytes(free))
 	}
 	return nil
 }

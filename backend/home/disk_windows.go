@@ -7,6 +7,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
+var fullErrors = []error{windows.ERROR_DISK_FULL, windows.ERROR_HANDLE_DISK_FULL, windows.ERROR_DISK_QUOTA_EXCEEDED}
+
 func volumeOf(path string) string { return strings.ToLower(filepath.VolumeName(path)) }
 
 // checkWritable leaves it to the first write: only a file's own rights say.

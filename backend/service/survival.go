@@ -2,10 +2,12 @@ package service
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
 	"cairn/backend/home"
+	"cairn/backend/local"
 	"cairn/backend/memory"
 	"cairn/backend/vault"
 	"cairn/models"
@@ -60,15 +62,25 @@ func (s *Service) survivalWarnings(ctx context.Context) []string {
 	_ = s.vault.Read(ctx, func(tx *vault.Tx) error { // a vault that cannot be read fails Status in other ways
 		if jobs, _ := tx.Jobs(clockJob); inDoubt(jobs[""], tx.Now()) {
 			warnings = append(warnings, fmt.Sprintf("The clock says %s, months after Cairn last ran. If it is wrong, set it right: "+
-				"messages that are past their Block's limit by that date are kept for one more day.", tx.Now().Local().Format(time.DateOnly)))
+				"messages that are past their Block's limit by that date are kept for one more day.", local.Day(tx.Now())))
 		}
 		latest, err := tx.LatestChange()
 		if err == nil && latest.Sub(tx.Now()) > clockSlack {
 			warnings = append(warnings, fmt.Sprintf("The clock says %s, but recent changes are dated %s. "+
 				"If it is wrong, set it right. Nothing is lost, but what is stored under a wrong clock keeps its wrong date.",
-				tx.Now().Local().Format(time.DateOnly), latest.Format(time.DateOnly)))
+				local.Day(tx.Now()), local.Day(latest)))
 		}
 		return err
 	})
 	return warnings
+}
+
+// Explain words a failure for its caller. SQLite has many ways to fail on a full disk, so the disk is asked when no cause is known.
+func (k *Keeper) Explain(caller Caller, err error) error {
+	if memory.CodeOf(err) == memory.Internal && !errors.Is(err, context.Canceled) {
+		if full := home.CheckRoom(string(k.opts.Home), 0); full != nil {
+			return fmt.Errorf("%w (%w)", full, err)
+		}
+	}
+	return WordedFor(caller, err)
 }

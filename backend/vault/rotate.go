@@ -151,6 +151,12 @@ func removeSideFiles(path string) error {
 // reencrypt copies the closed database at from to a new file under another key, and returns once
 // that is verified and on disk. It does not use PRAGMA rekey, which reports success after failing.
 func reencrypt(ctx context.Context, from string, fromKey []byte, to string, toKey []byte) error {
+	// Running out halfway would look like damage, and the draft's removal would hide the cause.
+	if file, err := os.Stat(from); err == nil {
+		if err := home.CheckRoom(filepath.Dir(to), file.Size()); err != nil {
+			return memory.Errorf(memory.Unavailable, "The key was not changed, since that takes a second copy of the vault, and %w.", err)
+		}
+	}
 	if err := os.WriteFile(to, nil, 0o600); err != nil {
 		return err
 	}
