@@ -63,3 +63,10 @@ func TestSetupFetchesTheChatModelOnlyWhenAsked(t *testing.T) {
 	equal(t, "status after a yes", converse(m, [2]string{"Fetch it now?", "y\n"}).status, 1)
 	contains(t, m.fails("setup", "--yes", "--chat-model").stdout, "failed")
 }
+
+func TestSetupFetchesNothingWhileOffline(t *testing.T) {
+	m := newMachine(t)
+	serveHub(m, func(http.ResponseWriter, *http.Request) { t.Error("the hub was called") })
+	got := m.with("HF_HUB_OFFLINE=1").json("setup", "--yes")
+	equal(t, "the embedder's step", got.Get("steps.0.result").String(), "skipped")
+}

@@ -13,6 +13,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/connect"
+	"cairn/backend/daemon"
 	"cairn/backend/memory"
 	"cairn/backend/service"
 	"cairn/models"
@@ -24,6 +25,8 @@ const (
 	stepAlready = "already"
 	stepSkipped = "skipped"
 )
+
+const offlineDetail = "HF_HUB_OFFLINE is set; `cairn model pull` fetches it all the same"
 
 type setupStep struct {
 	// Kind is model, block, source or client.
@@ -135,6 +138,11 @@ func (r *setupRun) model() error {
 		return err
 	}
 	model := models.DefaultEmbedder()
+	if daemon.Offline() && !store.Installed(model) {
+		r.refusedDownloads = true
+		r.Steps = append(r.Steps, setupStep{Kind: "model", Name: model.Name, Result: stepSkipped, Detail: offlineDetail})
+		return nil
+	}
 	question := fmt.Sprintf("Fetch %s (%s, %s) from Hugging Face, for search by meaning?", model.Name, size(model.DownloadBytes()), model.Licence)
 	r.step("model", model.Name, store.Installed(model), question, func() (string, error) {
 		_, err := r.app.pull(model)
@@ -235,7 +243,7 @@ func (r *setupRun) describe() {
 		}
 		a.say("`cairn setup --chat-model` fetches the curator's chat model.")
 	}
-	if r.has(stepSkipped) && r.answers == nil {
+	if r.has(stepSkipped) && r.answers == nil && !r.yes {
 		a.say("To do the skipped steps, run `cairn setup` in a terminal, or add --yes.")
 	}
 }
