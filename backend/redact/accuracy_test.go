@@ -9,7 +9,7 @@ import (
 
 var (
 	developmentSets = []string{"secrets", "personal", "harmless"}
-	allSets         = append([]string{"later", "last", "commands"}, developmentSets...)
+	allSets         = append([]string{"later", "last", "commands", "words"}, developmentSets...)
 	everything      = redact.Options{Personal: true}
 )
 
@@ -61,8 +61,8 @@ func TestPrecisionAndRecall(t *testing.T) {
 }
 
 // Every command that an agent ran is stored, so none of these forms may be missed or cut.
-func TestCommands(t *testing.T) {
-	for _, c := range loadCases(t, 1, "commands") {
+func TestCommandsAndWords(t *testing.T) {
+	for _, c := range loadCases(t, 1, "commands", "words") {
 		output, _ := redact.Text(c.text, redact.Options{})
 		if !slices.Equal(removedStretches(t, c.text, output), c.marked) {
 			t.Errorf("%s\n  got: %s", c.line, output)

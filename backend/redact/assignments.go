@@ -12,16 +12,7 @@ type name struct {
 // where the search goes on.
 func (s *scan) findNamedValue(i int) int {
 	text := s.text
-	n := name{start: nameChars.skipBack(text, i, maxName), end: nameChars.skip(text, i, maxName)}
-	resume := n.end
-	for text[n.end-1] == '.' {
-		n.end--
-	}
-	if at(text, n.start-1) == '\\' && oneOf(text[n.start], "nrt") && n.start < i {
-		n.start++
-	}
-	n.class = classifyName(text[n.start:n.end])
-	n.class = s.qualifyBySentence(n)
+	n, resume := s.nameAround(i), nameChars.skip(text, i, maxName)
 	if s.inMarker(i) {
 		return resume
 	}
@@ -36,7 +27,22 @@ func (s *scan) findNamedValue(i int) int {
 	if n.class == plainName || text[n.start:n.end] == "PASS" && at(text, n.end) == ':' {
 		return resume
 	}
+	s.findColumn(n)
 	return max(resume, s.findValueAfter(n))
+}
+
+func (s *scan) nameAround(i int) name {
+	text := s.text
+	n := name{start: nameChars.skipBack(text, i, maxName), end: nameChars.skip(text, i, maxName)}
+	for text[n.end-1] == '.' {
+		n.end--
+	}
+	if at(text, n.start-1) == '\\' && oneOf(text[n.start], "nrt") && n.start < i {
+		n.start++
+	}
+	n.class = classifyName(text[n.start:n.end])
+	n.class = s.qualifyBySentence(n)
+	return n
 }
 
 // qualifyBySentence reads "API key" and "cache key" as it would api_key.
@@ -44,6 +50,9 @@ func (s *scan) qualifyBySentence(n name) nameClass {
 	word := s.text[n.start:n.end]
 	if at(s.text, n.start-1) != ' ' || len(word) > len("token") || !letters.all(word) {
 		return n.class
+	}
+	if word == "PIN" || word == "pin" && (after(s.text, n.end, 4) == " is " || pinOwners.inText(lineAfter(s.text, n.end, 32))) {
+		return pinName
 	}
 	qualifier := s.text[letters.skipBack(s.text, n.start-1, maxName) : n.start-1]
 	return classifyWord(word, qualifier, false)
@@ -149,6 +158,12 @@ func (s *scan) extendPassphrase(n name, v literal) literal {
 	end := phraseChars.skip(s.text, v.start, 2*maxName)
 	if end > v.end && endsLine(s.text, end) && hasSuffixFold(s.text[:n.end], "passphrase") {
 		return literal{s.text[v.start:end], v.start, end, setting}
+	}
+	if n.class != passwordName || !lowers[at(s.text, v.start)] {
+		return v
+	}
+	if phrase, ok := readPassphrase(s.text, v.start, 4); ok && phrase.end > v.end {
+		return phrase
 	}
 	return v
 }

@@ -190,3 +190,12 @@ func lastWord(s string) (word, rest string) {
 	}
 	return s[start:end], s[:start]
 }
+
+// lineAfter returns the rest of the line from i, at most limit bytes of it.
+func lineAfter(s string, i, limit int) string {
+	rest := after(s, i, limit)
+	if end := strings.IndexAny(rest, "\r\n"); end >= 0 {
+		return rest[:end]
+	}
+	return rest
+}

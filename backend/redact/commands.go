@@ -34,13 +34,16 @@ var passwordFlags = []passwordFlag{
 func (s *scan) findPasswordFlag(command string, start int) {
 	f := passwordFlags[slices.IndexFunc(passwordFlags, func(f passwordFlag) bool { return f.command == command })]
 	line := commandLine(s.text, start)
-	for i := 1; i < len(line); i++ {
+	// No real command has more, and a line of nothing but commands would be read again for each.
+	const maxValues = 4
+	for i, values := 1, 0; i < len(line) && values < maxValues; i++ {
 		if line[i] != '-' || line[i-1] != ' ' {
 			continue
 		}
 		for _, flag := range f.flags {
 			if length := f.match(flag, line[i:]); length > 0 {
 				s.readFlagValue(f, start+i+length)
+				values++
 			}
 		}
 		// What follows is the command that it runs, with options of its own.

@@ -23,6 +23,8 @@ const (
 	dsnCue
 	signatureCue
 	telegramCue
+	seedCue
+	backupCodeCue
 )
 
 var cueIndex = sync.OnceValue(func() *keywordIndex[cue] {
@@ -44,6 +46,11 @@ var cueIndex = sync.OnceValue(func() *keywordIndex[cue] {
 	index.add("sig=", signatureCue)
 	index.add("signature=", signatureCue)
 	index.add(":aa", telegramCue)
+	for _, label := range []string{"seed phrase", "seed words", "recovery phrase", "mnemonic"} {
+		index.add(label, seedCue)
+	}
+	index.add("recovery code", backupCodeCue)
+	index.add("backup code", backupCodeCue)
 	for _, word := range []string{"キー", "トークン", "密钥", "令牌", "ключ", "токен", "schlüssel"} {
 		index.add(word, foreignKeyCue)
 	}
@@ -100,7 +107,9 @@ func (s *scan) followCue(k keyword[cue], start int) int {
 	case nameCue:
 		return s.findNamedValue(start)
 	case phraseCue:
-		return max(end, s.findValueAfter(name{class: passwordName, start: start, end: end}))
+		n := name{class: passwordName, start: start, end: end}
+		s.findColumn(n)
+		return max(end, s.findValueAfter(n))
 	case foreignKeyCue:
 		return max(end, s.findValueAfter(name{class: keyName, start: start, end: end}))
 	case callCue:
@@ -133,6 +142,10 @@ func (s *scan) followCue(k keyword[cue], start int) int {
 		s.findURLSignature(start, end)
 	case telegramCue:
 		s.findTelegramToken(start)
+	case seedCue:
+		s.findSeedPhrase(end)
+	case backupCodeCue:
+		s.findBackupCodes(end)
 	}
 	return end
 }

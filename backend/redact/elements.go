@@ -9,13 +9,14 @@ import (
 const (
 	privateElement = "private"
 	contextElement = "cairn-context"
+	unclosedKind   = "unclosed-private"
 	maxTag         = 2048
 )
 
 // DropElements removes <private>…</private> and Cairn's own
 // <cairn-context>…</cairn-context>, and reports whether it removed any. Tags
 // may be in any case, have attributes and nest. An unclosed <private> hides the
-// rest of the text, unless it is only mentioned, as in `<private>`.
+// rest of the text and leaves a marker, unless it is only mentioned, as in `<private>`.
 func DropElements(text string) (string, bool) {
 	drops := append(findElements(text, privateElement), findElements(text, contextElement)...)
 	if len(drops) == 0 {
@@ -27,11 +28,21 @@ func DropElements(text string) (string, bool) {
 	for _, drop := range drops {
 		if drop.start > copied {
 			out.WriteString(text[copied:drop.start])
+			if drop.kind != "" && strings.TrimSpace(out.String()) != "" {
+				out.WriteString(marker(drop.kind))
+			}
 		}
 		copied = max(copied, drop.end)
 	}
 	out.WriteString(text[copied:])
 	return out.String(), true
+}
+
+// InDoubt reports whether text has an unclosed <private> that may be only a word of its sentence.
+func InDoubt(text string) bool {
+	return slices.ContainsFunc(findElements(text, privateElement), func(drop span) bool {
+		return drop.kind == unclosedKind && !alnums[at(text, drop.start+strings.IndexByte(text[drop.start:], '>')+1)]
+	})
 }
 
 type tag struct {
@@ -60,13 +71,14 @@ func findElements(text, element string) []span {
 	}
 	for _, t := range open {
 		if element == privateElement && !t.quoted && !t.mentioned {
-			return append(found, span{start: t.start, end: len(text)})
+			return append(found, span{start: t.start, end: len(text), kind: unclosedKind})
 		}
 	}
 	return found
 }
 
-var tagNouns = newWordSet("tag tags element elements")
+var tagNouns = newWordSet(`tag tags element elements section sections block blocks marker markers keyword keywords
+	member members field fields method methods modifier modifiers annotation annotations attribute attributes placeholder`)
 
 func nextTag(text, element string, from int) (tag, bool) {
 	for {

@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"cairn/backend/vault/paperkey"
+)
 
 // Every key with a format of its own is a long unbroken run of these bytes.
 var runChars = newCharset(alnumBytes + "_-+/=.~%|:@")
@@ -25,6 +29,9 @@ func (s *scan) findKeys() {
 			s.findVendorKeys(start, min(end, start+maxRun))
 		}
 		s.findPrefixedKeys(start, end)
+		if key := strings.TrimRight(text[start:end], ".:"); paperkey.Spells(key) {
+			s.add(start, start+len(key), recoveryKind, byFormat)
+		}
 		i = end + 1
 	}
 }
@@ -97,6 +104,8 @@ var keyPrefixes = []keyPrefix{
 	{"sb_secret_", "supabase-secret-key", base64URL, 16},
 	{"dckr_pat_", "docker-access-token", base64URL, 16},
 	{"cairn_tk_", "cairn-token", alnums, 16},
+	{"cairn1-", "cairn-invitation", alnums, 24},
+	{"cairnhub1-", "cairn-hub-key", alnums, 24},
 	{"tskey-", "tailscale-key", base64URL, 20},
 	{"sgp_", "sourcegraph-access-token", identChars, 30},
 	{"hvs.", "vault-service-token", base64URL, 24},

@@ -36,6 +36,7 @@ var (
 	publicQualifiers = newWordSet(`cache cancellation continuation cursor dedupe foreign host idempotency lookup map next object
 		page pagination partition primary pub public publishable row site sort sync unique`)
 	pinQualifiers = newWordSet("atm bank card credit debit my phone sim")
+	pinOwners     = newWordSet("account alarm atm bank card code door mastercard phone safe sim visa")
 )
 
 func classifyName(name string) nameClass {

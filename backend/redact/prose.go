@@ -44,6 +44,8 @@ func (s *scan) followSentence(n name, i int) int {
 			linked = true
 			inTopic = inTopic || count == 0 && word == "to"
 		case linked && fillerWords.has(word):
+		case count == 0 && n.class == pinName && (word == "code" || word == "number"):
+			inTopic, linked = true, labelled
 		case count == 0 && topicWords.has(word):
 			inTopic = true
 		case count == 0 && notSecrets.has(word) && after(text, i, 3) == " = ": // var password string = "x"
@@ -70,7 +72,19 @@ func spokenWordEnd(text string, i int) int {
 
 func (s *scan) addSpoken(n name, v literal, linked bool) int {
 	text := s.text
+	if v.form != quoted && linked && n.class == passwordName {
+		// Where it is said to be a phrase or the user's own, three words are seldom a description.
+		least := 4
+		if hasSuffixFold(text[:n.end], "phrase") || ownerWords.inText(lineBefore(text, n.start, 16)) {
+			least = 3
+		}
+		if phrase, ok := readPassphrase(text, v.start, least); ok && !hasSuffixFold(text[:v.start], "to ") {
+			return s.addSpokenValue(n.class, phrase)
+		}
+	}
 	switch {
+	case v.form != quoted && isMeasure(text, v):
+		return 0
 	case v.form == quoted:
 		// "the password `field`" names something; SQL's PASSWORD 'x' does not.
 		if !linked && (!isMixed(v.text) || n.class == passName) && text[n.start:n.end] != "PASSWORD" || isPredicate(v.text) {
@@ -83,7 +97,15 @@ func (s *scan) addSpoken(n name, v literal, linked bool) int {
 	default:
 		v.form = spoken
 	}
-	return s.addValue(n.class, v)
+	return s.addSpokenValue(n.class, v)
+}
+
+func (s *scan) addSpokenValue(class nameClass, v literal) int {
+	end := s.addValue(class, v)
+	if end > 0 && len(v.text) >= 6 {
+		s.spoken = append(s.spoken, v.text)
+	}
+	return end
 }
 
 // followsDirectly is stricter about "password X" than about "password is X",

@@ -1,5 +1,5 @@
 // Package redact removes secrets, personal data and private passages from text
-// before it is stored. It works on plain strings and keeps no state.
+// before it is stored. It works on plain strings, and keeps no state but a Trail that it is given.
 package redact
 
 import (
@@ -17,6 +17,8 @@ type Finding struct {
 // Options chooses what is removed beside secrets, which always are.
 type Options struct {
 	Personal bool
+	// Trail is that of the conversation which the text is the next turn of, if any.
+	Trail *Trail
 }
 
 const (
@@ -32,12 +34,18 @@ const (
 // is found it returns text itself.
 func Text(text string, opts Options) (string, []Finding) {
 	var findings []Finding
+	trail := opts.Trail
 	// A replacement changes its neighbours' context, so look again until
 	// nothing is left: that is what makes Text idempotent.
 	for range maxPasses {
 		s := scan{text: text}
 		s.findKeys()
 		s.findCued()
+		s.findRecoveryKeys()
+		if trail != nil {
+			s.findEchoes(trail)
+			s.findAnswer(trail.Asked)
+		}
 		// Secrets go first, or password@host would pass for an email address.
 		if opts.Personal && len(s.spans) == 0 {
 			s.findPersonal()
@@ -45,6 +53,10 @@ func Text(text string, opts Options) (string, []Finding) {
 		if len(s.spans) == 0 {
 			break
 		}
+		if trail == nil {
+			trail = &Trail{}
+		}
+		trail.learn(&s)
 		text, findings = s.replace(findings)
 	}
 	return text, findings
@@ -99,6 +111,8 @@ type span struct {
 type scan struct {
 	text  string
 	spans []span
+	// spoken are the plain words that a sentence gave as secrets. One in a setting is too often a name as well, as "postgres" is.
+	spoken []string
 }
 
 func (s *scan) add(start, end int, kind string, r rank) {

@@ -75,6 +75,13 @@ func (t *Tally) add(more Tally) {
 
 func (t *Tally) any() bool { return t.Messages+t.Memories+t.Steps > 0 }
 
+func (t *Tally) leftOut() (total int) {
+	for _, count := range t.LeftOut {
+		total += count
+	}
+	return total
+}
+
 func addCounts(total, more map[string]int) {
 	for key, count := range more {
 		total[key] += count

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"cairn/backend/memory"
 	"cairn/backend/project"
@@ -28,6 +29,9 @@ func (w *batchWriter) store(batch memory.Batch) error {
 	}
 	stored, err := w.storedRun()
 	if err != nil {
+		return err
+	}
+	if err := w.DropOldTrails(); err != nil {
 		return err
 	}
 	for i := range batch.Transcripts {
@@ -230,9 +234,10 @@ func (w *batchWriter) note(n *memory.Note) error {
 
 // draftNote mends what a file may get wrong, where a person would be asked to.
 func (w *batchWriter) draftNote(block *memory.Block, in *intake, n *memory.Note) (m *memory.Memory, skip string) {
-	req := RememberRequest{Text: n.Text, Metadata: n.Metadata, ValidFrom: n.ValidFrom}
+	// Nobody can be asked what an unclosed <private> meant, so it hides the rest.
+	req := RememberRequest{Text: in.withoutPrivate(n.Text), Metadata: n.Metadata, ValidFrom: n.ValidFrom}
 	for _, tag := range n.Tags[:min(len(n.Tags), memory.MaxTags)] {
-		if len(tag) <= memory.MaxNameRunes {
+		if utf8.RuneCountInString(tag) <= memory.MaxNameRunes {
 			req.Tags = append(req.Tags, tag)
 		}
 	}

@@ -24,6 +24,7 @@ type thread struct {
 	shared        *index.Conversation
 	extent        vault.Extent
 	pauses        pauses
+	trail         trail
 	// branchNow is the branch that its folder has checked out. branch is that of the last turn, as it came and as it is stored.
 	branchNow func() string
 	branch    [2]string
@@ -65,13 +66,13 @@ func (w *batchWriter) transcript(t *memory.Transcript) error {
 		ID: memory.NewID(), BlockID: th.block.ID, Format: format, Key: key,
 		Folder: w.bar.Name(secretsOnly().label(said.Folder)), Actor: w.actor,
 	}
-	if err := th.open(copies, t.Title); err != nil {
+	if err := th.open(copies); err != nil {
 		return err
 	}
 	first := th.extent.NextPosition
 	th.branchNow = sync.OnceValue(at.Branch)
 	for i := range t.Turns {
-		if err := th.turn(&t.Turns[i]); err != nil {
+		if err := th.screened(&t.Turns[i]); err != nil {
 			return err
 		}
 	}
@@ -79,6 +80,12 @@ func (w *batchWriter) transcript(t *memory.Transcript) error {
 		if err := th.rewind(rewind); err != nil {
 			return err
 		}
+	}
+	if err := th.retitle(t.Title); err != nil {
+		return err
+	}
+	if err := th.saveTrail(); err != nil {
+		return err
 	}
 	return th.queueExtraction(th.extent.NextPosition - first + th.late)
 }
@@ -95,8 +102,8 @@ func (th *thread) queueExtraction(added int) error {
 	return th.enqueue(job)
 }
 
-// open takes up the stored copy of the conversation, if there is one, and brings its title up to date.
-func (th *thread) open(copies []memory.Conversation, title string) (err error) {
+// open takes up the stored copy of the conversation, if there is one.
+func (th *thread) open(copies []memory.Conversation) (err error) {
 	if th.run.opts.Automatic {
 		th.pauses = th.view.pauses()
 	}
@@ -118,9 +125,14 @@ func (th *thread) open(copies []memory.Conversation, title string) (err error) {
 		}
 	}
 	th.shared = indexed(&th.conversation)
+	return th.loadTrail()
+}
+
+// retitle comes after the turns, whose secrets a title may repeat.
+func (th *thread) retitle(title string) error {
 	// A title sums up all that was said, what must not be captured included.
 	titled := th.conversation
-	titled.Title = intakeFor(th.block).label(title)
+	titled.Title = th.intake().label(title)
 	if _, err := th.bar.AdmitConversation(&titled); err != nil || titled.Title == "" || titled.Title == th.conversation.Title || th.pauses.cover(th.Now()) {
 		return err
 	}
@@ -137,7 +149,7 @@ func (th *thread) turn(turn *memory.Turn) error {
 	if len(turn.Text) > memory.MaxMessageBytes {
 		return th.leaveOut(skipTooLarge)
 	}
-	if slices.ContainsFunc(turn.Folders, th.excludes) {
+	if th.isExcluded(turn) {
 		return th.leaveOut(skipExcluded)
 	}
 	identity := th.service.vault.Identity
@@ -152,6 +164,9 @@ func (th *thread) turn(turn *memory.Turn) error {
 		th.run.reached[here.Conversation] = here.Position
 	}
 	if same := findIn(known, func(k *vault.KnownTurn) bool { return k.Says(m.Digest) }); same != nil {
+		if same.Conversation != th.conversation.ID {
+			th.passOver(turn) // a fork's copy
+		}
 		if th.tally.Known++; same.Role == memory.User && turn.Role == memory.Assistant {
 			return th.disown(same.ID)
 		}
@@ -164,8 +179,10 @@ func (th *thread) turn(turn *memory.Turn) error {
 	if skip, err := th.barred(m.Key, turn); err != nil || skip != "" {
 		return cmp.Or(err, th.leaveOut(skip))
 	}
-	in := intakeFor(th.block)
-	m.Text, m.Speaker = in.text(turn.Text), in.label(turn.Speaker)
+	in := th.intake()
+	m.Text = in.text(turn.Text)
+	in.trail = nil
+	m.Speaker = in.label(turn.Speaker)
 	if in.refusal() != nil {
 		return th.leaveOut(skipPersonal)
 	}

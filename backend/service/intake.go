@@ -26,6 +26,8 @@ type intake struct {
 	// namesToo applies the policy to paths and ids as well, and harmless are labels that have come through unchanged.
 	namesToo bool
 	harmless map[string]bool
+	// trail is set for a turn of a conversation.
+	trail *redact.Trail
 }
 
 func intakeFor(block *memory.Block) *intake {
@@ -35,16 +37,21 @@ func intakeFor(block *memory.Block) *intake {
 // secretsOnly is the intake for text that belongs to no Block, or must stay usable as a path or id.
 func secretsOnly() *intake { return intakeFor(&memory.Block{PersonalData: memory.KeepPersonal}) }
 
+func (in *intake) withoutPrivate(text string) string {
+	text, dropped := redact.DropElements(text)
+	if !dropped {
+		return text
+	}
+	in.removed[privateKind]++
+	return strings.TrimSpace(text)
+}
+
 func (in *intake) text(text string) string { return in.field("", text) }
 
 // field is text for a value whose key may be what shows it to be secret.
 func (in *intake) field(key, value string) string {
-	value, dropped := redact.DropElements(memory.CleanText(value))
-	if dropped {
-		in.removed[privateKind]++
-		value = strings.TrimSpace(value)
-	}
-	opts := redact.Options{Personal: in.policy != memory.KeepPersonal}
+	value = in.withoutPrivate(memory.CleanText(value))
+	opts := redact.Options{Personal: in.policy != memory.KeepPersonal, Trail: in.trail}
 	var findings []redact.Finding
 	if key == "" {
 		value, findings = redact.Text(value, opts)
@@ -63,8 +70,12 @@ func (in *intake) field(key, value string) string {
 
 // label is text for one short line, such as a title. It is cut only after redaction, which needs a key whole.
 func (in *intake) label(text string) string {
-	text = in.text(memory.Head(text, 4*memory.MaxLabelBytes))
-	return memory.Head(strings.Join(strings.Fields(text), " "), memory.MaxLabelBytes)
+	const cut = "…"
+	text = strings.Join(strings.Fields(in.text(memory.Head(text, 4*memory.MaxLabelBytes))), " ")
+	if len(text) > memory.MaxLabelBytes {
+		return memory.Head(text, memory.MaxLabelBytes-len(cut)) + cut
+	}
+	return text
 }
 
 // statement is text for the body of a memory.
@@ -74,6 +85,10 @@ func (in *intake) statement(text string) (string, error) {
 	}
 	if strings.TrimSpace(text) == "" {
 		return "", memory.Errorf(memory.Invalid, "There is no text to remember.").WithHint("Give one statement, such as \"We chose Postgres for billing\".")
+	}
+	if redact.InDoubt(text) {
+		return "", memory.Errorf(memory.Invalid, "Nothing was stored: the text has a <private> that is never closed, which would hide the rest of it.").
+			WithHint("End what must not be stored with </private>, or put backticks around the tag if you only mention it.")
 	}
 	if text = in.text(text); strings.TrimSpace(text) == "" {
 		return "", memory.Errorf(memory.Invalid, "Nothing was stored: all of the text was marked <private>, or was Cairn's own output.").

@@ -100,5 +100,5 @@ func TestATurnInAnExcludedFolderIsNeverStored(t *testing.T) {
 	batch.Transcripts[0].Turns[1].Folders = []string{filepath.Join(mono, "hr", "pay")}
 	r.keep(batch, worked("hr", filepath.Join(mono, "hr"), 1, "> Raise the pay of samphire"))
 	holds(t, r.everything(), false, "quillwort", "samphire")
-	equal(t, r.said("personal"), "Add coupon codes to the cart page", "Coupons apply at checkout.")
+	equal(t, r.said("personal"), "Add coupon codes to the cart page")
 }

@@ -11,7 +11,7 @@ ALTER TABLE conversations ADD COLUMN project TEXT NOT NULL DEFAULT '';
 ALTER TABLE conversations ADD COLUMN remote TEXT NOT NULL DEFAULT '';
 ALTER TABLE conversations ADD COLUMN placed INTEGER NOT NULL DEFAULT 0;
 
--- These two are not logged: they hold nothing that the user stored.
+-- These are not logged: they hold nothing that the user stored.
 
 -- The repositories that this machine has seen, and where.
 CREATE TABLE projects (
@@ -27,6 +27,13 @@ CREATE TABLE projects (
 CREATE TABLE briefings (
     conversation BLOB PRIMARY KEY,
     items        TEXT,
+    time         INTEGER NOT NULL
+) WITHOUT ROWID;
+
+-- What the next turn of a conversation must be screened by, such as short keyed digests of the secrets that were removed.
+CREATE TABLE trails (
+    conversation BLOB PRIMARY KEY,
+    state        TEXT NOT NULL,
     time         INTEGER NOT NULL
 ) WITHOUT ROWID;
 

@@ -66,6 +66,15 @@ func Parse(typed string) ([]byte, error) {
 	return nil, memory.Errorf(memory.Invalid, "The recovery key has typing mistakes.").WithHint("Compare it with your copy, group by group.")
 }
 
+// Spells reports whether text is a key with no mistake, in any case and with or without what sets its groups apart.
+func Spells(text string) bool {
+	if len(text) < length || len(text) > 2*length {
+		return false
+	}
+	letters := strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == '-' || unicode.IsSpace(r) }), "")
+	return len(letters) == length && decode([]byte(strings.ToUpper(letters))) != nil
+}
+
 // mend tries under 2,000 spellings against a checksum of 24 bits. The rare wrong match opens nothing.
 func mend(letters []byte) []byte {
 	if key := decode(letters); key != nil {
@@ -90,7 +99,7 @@ func mend(letters []byte) []byte {
 
 func decode(letters []byte) []byte {
 	decoded, err := encoding.AppendDecode(nil, letters)
-	if err != nil {
+	if err != nil || len(decoded) != keySize+checksumSize {
 		return nil
 	}
 	if sum := sha256.Sum256(decoded[:keySize]); !bytes.Equal(decoded[keySize:], sum[:checksumSize]) {
