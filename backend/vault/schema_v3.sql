@@ -17,7 +17,7 @@ CREATE INDEX versions_revised ON versions (memory_id) WHERE change IN ('edited',
 CREATE INDEX messages_forgotten ON messages (conversation_id) WHERE forgotten;
 CREATE INDEX versions_by_file ON versions (origin_source) WHERE origin_source != '';
 
--- These two are not logged: they hold nothing that the user stored.
+-- These are not logged: they hold nothing that the user stored.
 
 -- The repositories that this machine has seen, and where.
 CREATE TABLE projects (
@@ -33,6 +33,13 @@ CREATE TABLE projects (
 CREATE TABLE briefings (
     conversation BLOB PRIMARY KEY,
     items        TEXT,
+    time         INTEGER NOT NULL
+) WITHOUT ROWID;
+
+-- What the next turn of a conversation must be screened by, such as short keyed digests of the secrets that were removed.
+CREATE TABLE trails (
+    conversation BLOB PRIMARY KEY,
+    state        TEXT NOT NULL,
     time         INTEGER NOT NULL
 ) WITHOUT ROWID;
 
