@@ -49,7 +49,7 @@ func (a *app) access() *cobra.Command {
 	var asked func() service.MemoryAccess
 	var allow []string
 	var cmd *cobra.Command
-	cmd = command("access ID", "Show or change who can get a memory.\n\nA denied client also loses the messages that said it, and the memories that came from it.",
+	cmd = command("access ID", "Show or change who can get a memory.\n\nA denied client also loses the messages that said or repeated it, and the memories that came from it.",
 		cobra.ExactArgs(1), func(args []string) error {
 			req := service.AccessRequest{Target: target(args[0]), MemoryAccess: asked()}
 			req.Allow = namesGiven(cmd, "allow", allow)
@@ -95,6 +95,7 @@ func (a *app) setAccess(req service.AccessRequest) error {
 			[2]string{"Sealed", mark(done.IsSealed, "yes")}, [2]string{"Kept from", strings.Join(done.DeniedClients, ", ")},
 			[2]string{"Open to", cmp.Or(strings.Join(readers, ", "), "no AI tool")}, [2]string{"Changed with it", shortIDs(done.Also)},
 		)
+		a.describeEchoes(done.Echoes)
 		a.warnOfUnknown(done.UnknownClients)
 	})
 }

@@ -18,7 +18,7 @@ func (a *app) erase() *cobra.Command {
 		cobra.NoArgs, func([]string) error { return cmd.Help() },
 		`erase person "Ines Okafor"`, `erase person "Ines Okafor" --yes`, "erase block old-job --yes")
 	return with(cmd,
-		a.eraseKind(service.EraseRequest{Kind: "memory"}, "ID", "Erase a memory, with its versions and the words that said it.", "3f9c21ab"),
+		a.eraseKind(service.EraseRequest{Kind: "memory"}, "ID", "Erase a memory, with its versions and the words that said or repeated it.", "3f9c21ab"),
 		a.eraseKind(service.EraseRequest{Kind: "message"}, "ID", "Erase a message, and the memories drawn from it.", "3f9c21ab"),
 		a.eraseKind(service.EraseRequest{Kind: "conversation"}, "ID", "Erase a conversation, and the memories drawn from it.", "3f9c21ab"),
 		a.eraseKind(service.EraseRequest{Kind: "source"}, "ID|TOOL|PATH",
@@ -32,7 +32,11 @@ func (a *app) erase() *cobra.Command {
 }
 
 func (a *app) eraseKind(req service.EraseRequest, operand, help string, examples ...string) *cobra.Command {
-	return a.eraseCommand(&req, operand, help, cobra.ExactArgs(1), examples)
+	cmd := a.eraseCommand(&req, operand, help, cobra.ExactArgs(1), examples)
+	if req.Kind == memory.OfMemory || req.Kind == memory.OfMessage {
+		cmd.Flags().StringSliceVar(&req.Also, "also", nil, "erase the echo with this `id` too; the preview lists them")
+	}
+	return cmd
 }
 
 func (a *app) eraseWords(req service.EraseRequest, operand, help string, examples ...string) *cobra.Command {
@@ -73,6 +77,7 @@ func (a *app) eraseNow(req service.EraseRequest) error {
 	return show(a, api.Erase, req, func(done service.ErasureDone) {
 		a.describeReceipt(done.Receipt)
 		a.describeSpared(done.Spared)
+		a.describeBeside(done.Beside, true)
 		if done.Problem != "" {
 			a.say("%s", done.Problem)
 		}
@@ -90,6 +95,7 @@ func (a *app) describePreview(p service.ErasurePreview) {
 		})
 	}
 	a.describeSpared(p.Spared)
+	a.describeBeside(p.Beside, false)
 	a.describeOutOfReach(p.OutOfReach)
 }
 

@@ -131,33 +131,49 @@ func (a *app) pin(pinned bool) *cobra.Command {
 
 func (a *app) move() *cobra.Command {
 	return completing(command("move ID BLOCK", "Move a memory to another Block.", cobra.ExactArgs(2), func(args []string) error {
-		return show(a, api.Move, service.MoveRequest{Target: target(args[0]), Block: args[1]}, a.described("Moved %s to %s."))
+		return show(a, api.Move, service.MoveRequest{Target: target(args[0]), Block: args[1]}, func(done service.Updated) {
+			a.described("Moved %s to %s.")(done)
+			a.describeEchoes(done.Echoes)
+		})
 	}, "move 3f9c21ab work"), nil, a.blockNames)
 }
 
 func (a *app) forget() *cobra.Command {
 	var erase bool
-	cmd := command("forget ID", "Forget a memory or a message.\n\nIts words are also withheld from the messages that said them. `cairn restore` undoes it.",
-		cobra.ExactArgs(1), func(args []string) error {
-			if erase {
-				return a.eraseNow(service.EraseRequest{Kind: "memory", Target: args[0]})
+	help := "Forget memories or messages.\n\nWhat said or repeated one is withheld too, and `cairn echoes` lists that. `cairn restore` undoes it."
+	cmd := command("forget ID...", help, cobra.MinimumNArgs(1), func(args []string) error {
+		if a.json && len(args) > 1 {
+			return memory.Errorf(memory.Invalid, "With --json, forget takes one id.").WithHint("Run it once for each.")
+		}
+		for i, id := range args {
+			err := a.forgetOne(id, erase)
+			if i > 0 && memory.CodeOf(err) == memory.NotFound && erase {
+				a.note("%s is not there. It may have gone with an earlier one.", id)
+			} else if err != nil {
+				return err
 			}
-			return show(a, api.Forget, target(args[0]), func(done service.Outcome) {
-				a.say("Forgot %[1]s in %[2]s. To undo: cairn restore %[1]s", done.ID.Short(), done.Block)
-				if len(done.StillIn) > 0 {
-					a.say("Its words are still in %s. Update or forget that too.", shortIDs(done.StillIn))
-				}
-				for _, old := range done.Replaced {
-					a.say("It had replaced %[1]s: %[2]s\nTo bring that back: cairn restore %[1]s", old.ID.Short(), shorten(old.Text, cellTokens))
-				}
-			})
-		}, "forget 3f9c21ab", "forget --erase 3f9c21ab")
+		}
+		return nil
+	}, "forget 3f9c21ab", "forget --erase 3f9c21ab")
 	cmd.Flags().BoolVar(&erase, "erase", false, "erase it for good, from snapshots too; \"cairn erase memory\" previews that")
 	return cmd
 }
 
+func (a *app) forgetOne(id string, erase bool) error {
+	if erase {
+		return a.eraseNow(service.EraseRequest{Kind: "memory", Target: id})
+	}
+	return show(a, api.Forget, target(id), func(done service.Outcome) {
+		a.say("Forgot %[1]s in %[2]s. To undo: cairn restore %[1]s", done.ID.Short(), done.Block)
+		a.describeEchoes(done.Echoes)
+		for _, old := range done.Replaced {
+			a.say("It had replaced %[1]s: %[2]s\nTo bring that back: cairn restore %[1]s", old.ID.Short(), shorten(old.Text, cellTokens))
+		}
+	})
+}
+
 func (a *app) restore() *cobra.Command {
-	return command("restore ID", "Bring back what was forgotten, superseded or archived.", cobra.ExactArgs(1), func(args []string) error {
+	return command("restore ID", "Bring back what was forgotten, superseded, archived, or withheld as an echo.", cobra.ExactArgs(1), func(args []string) error {
 		return show(a, api.Restore, target(args[0]), func(done service.Outcome) {
 			a.say("%s in %s is %s again.", done.ID.Short(), done.Block, done.State)
 		})

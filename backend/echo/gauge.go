@@ -124,7 +124,8 @@ func levelOf(score float32) Level {
 func (g *Gauge) WorthWeighing(match index.Match) bool {
 	const someWords = 0.3
 	cosine := match.Meaning - g.Shift
-	return match.Words >= someWords || match.Embedded && g.score(likeness{cosine: cosine, personal: true, scarce: match.Words > 0}, cosine) >= possibleFrom
+	near := match.Embedded && g.score(likeness{cosine: cosine, personal: true, scarce: match.Words > 0}, cosine) >= possibleFrom
+	return near || match.Words >= someWords || match.Words > 0 && g.NamedIn(NewText(match.Text()))
 }
 
 // Suspects reports whether an item, by itself, is close enough to be withheld. It has one vector for each passage.
@@ -154,22 +155,26 @@ func (g *Gauge) rivalled(t *Text, passage memory.Span) bool {
 	return slices.ContainsFunc(t.each(), func(s *sentence) bool { return s.Overlaps(passage) && g.rivalledBy(s) })
 }
 
-// Memory weighs another memory. Two on one subject often say different things, so it takes words in
+// Memory weighs the rest of another memory, beside the parts that are known to say the fact.
+// Two on one subject often say different things, so it takes words in
 // common as well as meaning, unless the memory is drawn from words that give the fact away.
-func (g *Gauge) Memory(text string, drawnFromEcho bool) (v Verdict) {
+func (g *Gauge) Memory(text string, said []memory.Span, drawnFromEcho bool) (v Verdict) {
 	const inCommon = 0.55
 	t := NewText(text)
 	for _, l := range g.passages(text, false) {
 		score := g.score(l, l.cosine)
 		v.Score = max(v.Score, score)
 		passage := NewFact(text[l.Start:l.End])
-		agrees := drawnFromEcho && score >= possibleFrom || max(l.share, passage.share(g.Terms())) >= inCommon && score >= likelyFrom+keptCost
+		within := passage.share(g.Terms())
+		agrees := drawnFromEcho && score >= possibleFrom ||
+			max(l.share, within) >= inCommon && score >= likelyFrom+keptCost ||
+			l.rare && min(l.share, within) >= tellingShare
 		level := min(levelOf(score), Possible)
 		if agrees && !g.rivalled(t, l.Span) {
 			level = Likely
 		}
 		if level > Unrelated {
-			v.Add(level, g.tellingSentences(t, l.Span, nil)...)
+			v.Add(level, g.tellingSentences(t, l.Span, said)...)
 		}
 	}
 	return v

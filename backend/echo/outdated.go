@@ -12,6 +12,8 @@ type Correction struct {
 	*Fact
 	// gone are the words that only the old one has, the rarest first, and come those that only the new one has.
 	gone, come []word
+	// kept are the words that both have, which say what they are about.
+	kept []word
 }
 
 // Corrections returns the statements of an old text that a new one no longer makes.
@@ -19,6 +21,7 @@ func Corrections(old, now string) (all []Correction) {
 	current, text := NewFact(now), NewText(now)
 	for _, f := range Statements(old) {
 		c := Correction{Fact: f, gone: without(f.words, current.Terms()), come: without(current.words, tellingTerms(old))}
+		c.kept = slices.DeleteFunc(slices.Clone(f.words), func(w word) bool { return slices.Contains(c.gone, w) })
 		denied := negation.MatchString(f.Text) != negation.MatchString(now) && len(f.Quotes(text)) == 0
 		if len(c.gone) > 0 || denied {
 			all = append(all, c)
@@ -49,7 +52,8 @@ func (c Correction) Stale(t *Text, besideSource bool) []memory.Span {
 	}
 	for _, s := range t.each() {
 		terms := s.words()
-		saysOld := has(terms, c.gone[0].Term) && (besideSource || c.share(terms) >= enough && len(without(c.words, terms)) < len(c.words)-1)
+		sameMatter := c.share(terms) >= enough && (len(c.kept) == 0 || has(terms, c.kept[0].Term) || len(without(c.gone, terms)) == 0 && len(c.gone) > 1)
+		saysOld := has(terms, c.gone[0].Term) && (besideSource || sameMatter)
 		saysNew := len(c.come) > 0 && has(terms, c.come[0].Term)
 		if saysOld && !saysNew && !c.rivalledBy(s) {
 			spans = append(spans, s.Span)

@@ -124,7 +124,7 @@ func forget(ctx context.Context, c *client.Client, args idArgs) (string, error) 
 	done, err := client.Call(ctx, c, api.Forget, service.Target{Ref: args.ID})
 	reply := fmt.Sprintf("Forgot [%[1]s] in %[2]s. The user can undo this with `cairn restore %[1]s`.", done.ID.Short(), done.Block)
 	for _, id := range done.StillIn {
-		reply += fmt.Sprintf(" Its words are still in [%s].", id.Short())
+		reply += fmt.Sprintf(" [%s] may say it too.", id.Short())
 	}
 	for _, old := range done.Replaced {
 		reply += fmt.Sprintf("\nIt had replaced [%[1]s] %[2]q. If that holds again, the user can bring it back with `cairn restore %[1]s`.", old.ID.Short(), old.Text)

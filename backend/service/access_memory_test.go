@@ -33,7 +33,7 @@ func TestSealingCoversVersionsVectorsQuotationsAndWhatWasDerived(t *testing.T) {
 	r, _ := scriptedRig(t, &scripted{id: "one"})
 	r.blocks("health")
 	editor := r.client("editor", memory.Write, "personal", "health")
-	r.ingest(IngestOptions{Block: "personal"}, chat("c1", "", "Noted: the locker word is quillwort. Lunch is at noon."))
+	r.ingest(IngestOptions{Block: "personal"}, chat("c1", "", "Noted: the locker word is quillwort. Lunch starts early."))
 	id := r.store(Owner(), RememberRequest{Text: "The locker word is quillwort", Core: true, Label: "quillwort", Tags: []string{"quillwort"}}).ID
 	must(r.Update(r.ctx, Owner(), UpdateRequest{Target: ref(id), Text: new("The locker word is quillwort2"), Metadata: &map[string]string{"k": "quillwort"}}))(t)
 	derived := r.store(editor, RememberRequest{Text: "A quillwort opens something", Sources: []string{string(id)}}).ID
@@ -45,7 +45,7 @@ func TestSealingCoversVersionsVectorsQuotationsAndWhatWasDerived(t *testing.T) {
 	equal(t, []string{r.store(Owner(), RememberRequest{Text: "The locker word is quillwort2"}).Action}, ActionDuplicate)
 	r.andAfterRestart(func() {
 		r.wait()
-		equal(t, r.said("personal"), "Noted: [sealed]. Lunch is at noon.", "Again, [sealed]")
+		equal(t, r.said("personal"), "Noted: [sealed]. Lunch starts early.", "Again, [sealed]")
 		shown := asJSON(t, r.get(id), r.get(derived), r.listed("personal"), r.ask(Owner(), RecallRequest{Query: "quillwort locker"}),
 			must(r.Why(r.ctx, Owner(), ref(derived)))(t), must(r.Browse(r.ctx, Owner(), BrowseRequest{}))(t))
 		if strings.Contains(shown, "quillwort") || !r.get(id).IsSealed {
@@ -69,7 +69,7 @@ func TestSealingCoversVersionsVectorsQuotationsAndWhatWasDerived(t *testing.T) {
 	refused(r.Update(r.ctx, Owner(), UpdateRequest{Target: ref(id), Text: new("Other")}))(t, memory.Invalid)
 
 	equal(t, r.seal(id, false).Also, derived)
-	equal(t, r.said("personal"), "Noted: the locker word is quillwort. Lunch is at noon.", "Again, the locker word is quillwort")
+	equal(t, r.said("personal"), "Noted: the locker word is quillwort. Lunch starts early.", "Again, the locker word is quillwort")
 	equal(t, r.finds(editor, "quillwort", "health"), "A quillwort opens something")
 	equal(t, r.get(id).History[0].Tags, "quillwort")
 }

@@ -56,7 +56,7 @@ func (e *edit) settle() error {
 		}
 		ids := e.unsettled
 		if len(ids) == 0 {
-			return nil
+			return e.service.watchlists.update(e.Tx)
 		}
 		e.unsettled = nil
 		embedder := e.embedder
@@ -206,10 +206,11 @@ func (e *edit) takeMemory(w *watch, f echoed) (taken bool, err error) {
 		if taken = m.State != memory.Forgotten && e.view.sees(m) && e.view.rights[m.BlockID].Allows(memory.Write); !taken {
 			return nil
 		}
-		for _, d := range w.tiesOf(f) {
-			if err := e.PutDerivation(d); err != nil {
-				return err
-			}
+		// Only a message keeps its offsets true.
+		tie := w.tiesOf(f)[0]
+		tie.Span = memory.Span{}
+		if err := e.PutDerivation(tie); err != nil {
+			return err
 		}
 		return e.forgetEcho(m, restOf(f.memory, f.Spans()))
 	})

@@ -88,14 +88,18 @@ func (e *edit) withoutWithheld(block memory.ID, text string) (string, error) {
 	if err != nil || len(near) == 0 {
 		return text, err
 	}
-	var spans []memory.Span
-	searched := echo.NewText(text)
-	for _, w := range near {
-		if w.Forgotten || w.Moved {
-			spans = append(spans, w.restatements(searched)...)
+	// Quotes go first, so that the rest of their sentences can stay.
+	for _, find := range []func(*watch, *echo.Text) []memory.Span{(*watch).quotes, (*watch).restatements} {
+		var spans []memory.Span
+		searched := echo.NewText(text)
+		for _, w := range near {
+			if w.Forgotten || w.Moved {
+				spans = append(spans, find(w, searched)...)
+			}
 		}
+		text = memory.Mask(text, memory.Gaps(spans), "")
 	}
-	return memory.Mask(text, memory.Gaps(spans), ""), nil
+	return text, nil
 }
 
 // withholdSummary ties a Block's summary to the withheld memories that it repeats, which withholds it while they are.

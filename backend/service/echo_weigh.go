@@ -101,7 +101,7 @@ func (q *echoSearch) weighMemory(m *memory.Memory, gauges []*echo.Gauge, drawn, 
 	}
 	q.index.VectorsByText(m.ID, q.model, q.vectors)
 	for _, g := range gauges {
-		f.Join(g.Memory(m.Text, drawn))
+		f.Join(g.Memory(m.Text, f.Sure, drawn))
 	}
 	return f
 }

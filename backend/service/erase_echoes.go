@@ -89,16 +89,19 @@ func (a *echoAim) takeIn(q *echoSearch) error {
 	}
 	// The memories that went with it when it was forgotten are in no index.
 	for _, d := range q.ties {
-		if d.SourceKind != memory.MemoryKind || !d.Echo.Withholds() {
+		if d.SourceKind != memory.MemoryKind || d.Echo != memory.Restates {
 			continue
 		}
 		history, err := a.tx.OpenedHistory(d.SourceID)
 		if err != nil {
 			return err
 		}
-		if d.Echo == memory.Restates && len(history) > 0 {
+		if len(history) > 0 {
 			f := echoed{record: record{memory: &history[len(history)-1]}}
-			f.Add(echo.Certain, d.Span)
+			text := echo.NewText(f.text())
+			if f.Add(echo.Certain, q.restatements(text)...); f.Level == echo.Unrelated {
+				f.Add(echo.Certain, slices.Concat(q.meant, q.facts)[0].Closest(text))
+			}
 			a.destroy(q.watch, f)
 		}
 	}

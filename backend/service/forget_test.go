@@ -36,8 +36,8 @@ func TestForgottenWordsAreLeftNowhereUnsaid(t *testing.T) {
 	must(r.Update(r.ctx, Owner(), UpdateRequest{Target: ref(id), Text: new("The word for the locker is quillwort")}))(t)
 	note := r.add("", "Gym list: towel, shoes, and the word for the locker is quillwort")
 
-	equal(t, r.forget(id).StillIn, note)
-	must(r.Update(r.ctx, Owner(), UpdateRequest{Target: ref(note), Text: new("Gym list: towel, shoes")}))(t)
+	r.forget(id)
+	r.holding("", "Gym list: towel, shoes, and [forgotten]")
 	for range 2 {
 		r.ingest(intoPersonal, notes("Gym: my locker word is quillwort, and it opens at six"))
 	}
@@ -46,7 +46,7 @@ func TestForgottenWordsAreLeftNowhereUnsaid(t *testing.T) {
 	if strings.Contains(all, "quillwort") || strings.Count(all, "Gym: my [forgotten], and it opens at six") != 1 {
 		t.Errorf("got %s", all)
 	}
-	if must(r.Restore(r.ctx, Owner(), ref(id)))(t); r.get(drawn).State != memory.Current {
+	if must(r.Restore(r.ctx, Owner(), ref(id)))(t); r.get(drawn).State != memory.Current || r.get(note).State != memory.Current {
 		t.Errorf("got %+v", r.get(drawn))
 	}
 }
@@ -54,7 +54,7 @@ func TestForgottenWordsAreLeftNowhereUnsaid(t *testing.T) {
 func TestForgettingStopsAtTheCallersGrantsAndOutlastsAMove(t *testing.T) {
 	r := newRig(t, curated)
 	r.blocks("health")
-	batch := chat("c", "", "I am allergic to shellfish.", "Noted.")
+	batch := chat("c", "", "I am allergic to shellfish. Thanks for asking.", "Noted.")
 	r.ingest(intoPersonal, batch)
 	r.wait()
 	must(r.Move(r.ctx, Owner(), MoveRequest{ref(r.holding("", "shellfish").ID), "health"}))(t)

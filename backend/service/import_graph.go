@@ -140,7 +140,7 @@ func (im *importer) derivations() (err error) {
 		}
 		// A memory that was here already does not come to depend on the bundle's words.
 		d.Mention = d.Mention || derived.id != d.DerivedID
-		if d.DerivedID, d.SourceID = derived.id, source.id; !source.inStep && !(source.fresh && d.SourceKind == memory.MemoryKind) {
+		if d.DerivedID, d.SourceID = derived.id, source.id; !source.inStep {
 			d.Span = memory.Span{}
 		}
 		if err = im.ReceiveDerivation(d); err == nil && d.SourceKind == memory.MessageKind && !source.fresh {

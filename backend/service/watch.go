@@ -166,11 +166,20 @@ func (w *watch) learnCorrections(tx *vault.Tx, history []memory.Memory) error {
 	return nil
 }
 
-// restatements returns where a text has the watched words, or nearly.
-func (w *watch) restatements(t *echo.Text) (spans []memory.Span) {
+// quotes returns where a text has one of the watched wordings.
+func (w *watch) quotes(t *echo.Text) (spans []memory.Span) {
+	for _, f := range w.facts {
+		spans = append(spans, f.Quotes(t)...)
+	}
+	return spans
+}
+
+// restatements adds to those the other sentences that nearly have one.
+func (w *watch) restatements(t *echo.Text) []memory.Span {
+	spans := w.quotes(t)
 	for _, f := range w.facts {
 		for _, span := range f.Restatements(t) {
-			if !slices.ContainsFunc(spans, func(known memory.Span) bool { return known.Covers(span) }) {
+			if !slices.ContainsFunc(spans, span.Overlaps) {
 				spans = append(spans, span)
 			}
 		}
@@ -220,6 +229,16 @@ func (all watchlists) noteChange(ids ...memory.ID) {
 			list.changed[id] = true
 		}
 	}
+}
+
+// update spares the next text that arrives the work.
+func (all watchlists) update(tx *vault.Tx) error {
+	for block := range all {
+		if _, err := all.of(tx, block); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // of returns a Block's list, brought up to date.
