@@ -179,6 +179,12 @@ func (f *Fact) NamedIn(t *Text) bool {
 	})
 }
 
+// Includes reports whether a text says nothing that the fact does not.
+func (f *Fact) Includes(text string) bool {
+	const nearlyAll = 0.9
+	return NewFact(text).share(f.Terms()) >= nearlyAll && negation.MatchString(text) == negation.MatchString(f.Text)
+}
+
 // Closest returns the sentence that has most of the fact, or all of a text that has none.
 func (f *Fact) Closest(t *Text) memory.Span {
 	if len(t.each()) == 0 {

@@ -45,6 +45,15 @@ type likeness struct {
 	// rare says that it has a rare word of the fact, scarce one that is rare in the Block too, and named that this is a name.
 	rare, scarce, named bool
 	personal, embedded  bool
+	// weighty counts the fact's words in it that are not everyday ones.
+	weighty int
+}
+
+// names reports whether its words alone give the fact away. One word does only if it is most of the fact,
+// and the Block seldom has it.
+func (l likeness) names() bool {
+	const most = 0.7
+	return l.rare && l.share >= tellingShare && l.weighty > 1 || l.scarce && l.share >= most
 }
 
 func (g *Gauge) compare(text string, span memory.Span) likeness {
@@ -64,7 +73,13 @@ func (g *Gauge) compareWords(text string, span memory.Span) likeness {
 	terms := tellingTerms(text)
 	l := likeness{Span: span, share: g.share(terms), personal: person.MatchString(text)}
 	for _, w := range g.words {
-		if w.rarity >= rareFrom && has(terms, w.Term) {
+		if !has(terms, w.Term) {
+			continue
+		}
+		if w.rarity >= weightyFrom {
+			l.weighty++
+		}
+		if w.rarity >= rareFrom {
 			scarce := g.Scarce(w.Term)
 			l.rare, l.scarce, l.named = true, l.scarce || scarce, l.named || scarce && w.name
 		}
@@ -82,7 +97,7 @@ func (g *Gauge) passages(text string, work bool) (all []likeness) {
 func (g *Gauge) score(l likeness, partner float32) float32 {
 	score := l.cosine + perPartner*max(0, partner-l.cosine) - perCrowd*max(0, g.Crowd-g.Shift-usualCrowd)
 	score += perPerson*oneIf(l.personal) + perRareWord*oneIf(l.scarce) + perName*oneIf(l.named)
-	if l.rare && l.share >= tellingShare {
+	if l.names() {
 		return max(score, likelyFrom)
 	}
 	return score
@@ -168,7 +183,7 @@ func (g *Gauge) Memory(text string, said []memory.Span, drawnFromEcho bool) (v V
 		within := passage.share(g.Terms())
 		agrees := drawnFromEcho && score >= possibleFrom ||
 			max(l.share, within) >= inCommon && score >= likelyFrom+keptCost ||
-			l.rare && min(l.share, within) >= tellingShare
+			l.names() && within >= tellingShare
 		level := min(levelOf(score), Possible)
 		if agrees && !g.rivalled(t, l.Span) {
 			level = Likely

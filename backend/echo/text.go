@@ -59,8 +59,8 @@ func has(terms []index.Term, wanted index.Term) bool {
 	return slices.ContainsFunc(terms, func(t index.Term) bool { return t.Stem == wanted.Stem })
 }
 
-// rareFrom is the rarity of a word such as "bipolar", or of a surname.
-const rareFrom = 0.75
+// These are the rarities of a word such as "diabetic" or a surname, and of one such as "cancer".
+const rareFrom, weightyFrom = 0.75, 0.45
 
 // rarity says, from 0 to 1, how seldom a word is used in text at large. A small Block is no guide to that.
 func rarity(t index.Term) float32 {

@@ -36,7 +36,7 @@ func TestSealingCoversVersionsVectorsQuotationsAndWhatWasDerived(t *testing.T) {
 	r.ingest(IngestOptions{Block: "personal"}, chat("c1", "", "Noted: the locker word is quillwort. Lunch starts early."))
 	id := r.store(Owner(), RememberRequest{Text: "The locker word is quillwort", Core: true, Label: "quillwort", Tags: []string{"quillwort"}}).ID
 	must(r.Update(r.ctx, Owner(), UpdateRequest{Target: ref(id), Text: new("The locker word is quillwort2"), Metadata: &map[string]string{"k": "quillwort"}}))(t)
-	derived := r.store(editor, RememberRequest{Text: "A quillwort opens something", Sources: []string{string(id)}}).ID
+	derived := r.store(editor, RememberRequest{Text: "A quillwort opens cupboards downstairs, Vermeer thinks", Sources: []string{string(id)}}).ID
 	r.wait()
 
 	equal(t, r.seal(id, true).Also, derived)
@@ -70,7 +70,7 @@ func TestSealingCoversVersionsVectorsQuotationsAndWhatWasDerived(t *testing.T) {
 
 	equal(t, r.seal(id, false).Also, derived)
 	equal(t, r.said("personal"), "Noted: the locker word is quillwort. Lunch starts early.", "Again, the locker word is quillwort")
-	equal(t, r.finds(editor, "quillwort", "health"), "A quillwort opens something")
+	equal(t, r.finds(editor, "quillwort", "health"), "A quillwort opens cupboards downstairs, Vermeer thinks")
 	equal(t, r.get(id).History[0].Tags, "quillwort")
 }
 

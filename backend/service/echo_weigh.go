@@ -91,7 +91,7 @@ func (q *echoSearch) weighMemories(echoes []echoed, gauges []*echo.Gauge) ([]ech
 
 func (q *echoSearch) weighMemory(m *memory.Memory, gauges []*echo.Gauge, drawn, rival bool) echoed {
 	f, text := echoed{record: record{memory: m}}, echo.NewText(m.Text)
-	if rival {
+	if rival && !slices.ContainsFunc(q.meant, func(fact *echo.Fact) bool { return fact.Includes(m.Text) }) {
 		return f
 	}
 	f.Add(echo.Certain, q.restatements(text)...)

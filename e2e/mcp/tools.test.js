@@ -26,7 +26,10 @@ test("a recall that matches nothing says so before it gives core", async (t) => 
   await rig.grant("a", "personal");
   const a = await rig.connect("a");
   await a.call("remember", { text: "Answer in British English", core: true });
-  assert.match(await a.call("recall", { query: "zebra migration" }), /^Nothing in personal matches\.[^]*British English/);
+  assert.match(
+    await a.call("recall", { query: "zebra migration" }),
+    /^Nothing in personal matches\..*British English/s,
+  );
   assert.doesNotMatch(await a.call("recall", { query: "British English" }), /Nothing/);
 });
 

@@ -1009,6 +1009,22 @@ export interface paths {
         patch: operations["setAccess"];
         trace?: never;
     };
+    "/v1/memories/{ref}/echoes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listEchoes"];
+        put?: never;
+        post: operations["withholdEchoes"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/memories/{ref}/feedback": {
         parameters: {
             query?: never;
@@ -2048,6 +2064,7 @@ export interface components {
             /** Format: date-time */
             created_at: string;
             denied_clients?: string[];
+            echoes?: components["schemas"]["Echoes"];
             /** Format: date-time */
             expires_at?: string;
             id: string;
@@ -2214,6 +2231,7 @@ export interface components {
             };
             /** Format: int64 */
             duplicates: number;
+            echoes?: components["schemas"]["Echoes"][];
             replaced?: components["schemas"]["Named"][];
         };
         BulkRequest: {
@@ -2416,6 +2434,29 @@ export interface components {
             later: components["schemas"]["MemoryInfo"];
             reason: string;
         };
+        Echo: {
+            block: string;
+            conversation_id?: string;
+            id: string;
+            /** @enum {string} */
+            kind: "memory" | "message";
+            role?: string;
+            source?: boolean;
+            text: string;
+            /** Format: date-time */
+            time: string;
+        };
+        EchoList: {
+            possible: components["schemas"]["Echo"][];
+            withheld: components["schemas"]["Echo"][];
+        };
+        Echoes: {
+            memories: components["schemas"]["Echo"][];
+            /** Format: int64 */
+            messages: number;
+            of: string;
+            possible: components["schemas"]["Echo"][];
+        };
         EmbedderStatus: {
             /** Format: int64 */
             done?: number;
@@ -2487,6 +2528,7 @@ export interface components {
         };
         EraseRequest: {
             aliases?: string[];
+            also?: string[];
             inside_words?: boolean;
             /** @enum {string} */
             kind: "memory" | "message" | "conversation" | "source" | "block" | "person" | "phrase";
@@ -2514,6 +2556,10 @@ export interface components {
             /** Format: int64 */
             versions: number;
         };
+        ErasedEchoes: {
+            forgotten: components["schemas"]["Echo"][];
+            possible: components["schemas"]["Echo"][];
+        };
         ErasedItem: {
             block: string;
             cut?: boolean;
@@ -2531,21 +2577,25 @@ export interface components {
             copies: number;
             /** Format: date-time */
             created_at: string;
+            echoes: components["schemas"]["ErasedEchoes"];
             erased: components["schemas"]["ErasedCounts"];
             /** Format: date-time */
             finished_at?: string;
             id: string;
             /** @enum {string} */
             kind: "memory" | "message" | "conversation" | "source" | "block" | "person" | "phrase" | "member";
+            name_parts?: components["schemas"]["NamePart"][];
             out_of_reach: components["schemas"]["OutOfReach"];
             problem?: string;
             spared: components["schemas"]["Spared"];
         };
         ErasurePreview: {
+            echoes: components["schemas"]["ErasedEchoes"];
             erased: components["schemas"]["ErasedCounts"];
             items: components["schemas"]["ErasedItem"][];
             /** @enum {string} */
             kind: "memory" | "message" | "conversation" | "source" | "block" | "person" | "phrase";
+            name_parts?: components["schemas"]["NamePart"][];
             out_of_reach: components["schemas"]["OutOfReach"];
             phrases?: string[];
             spared: components["schemas"]["Spared"];
@@ -2606,6 +2656,7 @@ export interface components {
             complete?: boolean;
             /** Format: date-time */
             modified: string;
+            notes?: boolean;
             path: string;
             resume?: string;
             /** Format: int64 */
@@ -3085,6 +3136,13 @@ export interface components {
             block: string;
             id: string;
         };
+        NamePart: {
+            /** Format: int64 */
+            count: number;
+            items: components["schemas"]["ErasedItem"][];
+            name: string;
+            same_person: boolean;
+        };
         Named: {
             id: string;
             text: string;
@@ -3135,6 +3193,7 @@ export interface components {
         };
         Outcome: {
             block: string;
+            echoes?: components["schemas"]["Echoes"];
             id: string;
             /** @enum {string} */
             kind: "memory" | "message";
@@ -3507,6 +3566,8 @@ export interface components {
             redacted: {
                 [key: string]: number;
             };
+            /** Format: int64 */
+            retired: number;
             /** Format: int64 */
             steps: number;
         };
@@ -3900,6 +3961,7 @@ export interface components {
             created_at: string;
             demoted?: string[];
             denied_clients?: string[];
+            echoes?: components["schemas"]["Echoes"];
             /** Format: date-time */
             expires_at?: string;
             id: string;
@@ -3947,6 +4009,9 @@ export interface components {
             reason?: string;
             /** Format: date-time */
             recorded_at: string;
+        };
+        WithholdRequest: {
+            ids?: string[];
         };
     };
     responses: never;
@@ -6454,6 +6519,74 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AccessChanged"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    listEchoes: {
+        parameters: {
+            query?: {
+                reveal?: boolean;
+            };
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EchoList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    withholdEchoes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["WithholdRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EchoList"];
                 };
             };
             /** @description Error */

@@ -1,4 +1,5 @@
-import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { keepPreviousData, useQuery, useQueryClient } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
 import { api, result, type Schemas } from "../api/client";
 import { useChange } from "../api/mutations";
 import { openDialog } from "../frame/dialogs";
@@ -9,6 +10,8 @@ import { Dialog, FormError } from "../ui/Dialog";
 import { Badge, Caution } from "../ui/Marks";
 import { Loading } from "../ui/Placeholder";
 import { type Aim, amountErased } from "./erasure";
+import { Items } from "./Items";
+import { chosenOf, Offers, type Ticks } from "./Offers";
 import { OutOfReach } from "./OutOfReach";
 import "./erase.css";
 
@@ -24,15 +27,28 @@ export function openErase(props: Props) {
   openDialog((close) => <EraseDialog {...props} onClose={close} />);
 }
 
-function EraseDialog({ what, aim: body, onErased, onClose }: Props & { onClose: () => void }) {
-  const queries = useQueryClient();
-  const preview = useQuery({
+function usePreview(body: Aim) {
+  return useQuery({
     queryKey: ["erasure-preview", body],
     queryFn: ({ signal }) => result(api.POST("/v1/erasures/preview", { body, signal })),
     // It reads the whole vault, and must not change under the user's eyes.
     staleTime: "static",
     gcTime: 0,
+    placeholderData: keepPreviousData,
   });
+}
+
+function widened(aim: Aim, { aliases, also }: ReturnType<typeof chosenOf>): Aim {
+  return aliases.length + also.length ? { ...aim, aliases: [...(aim.aliases ?? []), ...aliases], also } : aim;
+}
+
+function EraseDialog({ what, aim, onErased, onClose }: Props & { onClose: () => void }) {
+  const queries = useQueryClient();
+  const [ticks, setTicks] = useState<Ticks>({});
+  const offered = usePreview(aim).data;
+  const body = offered ? widened(aim, chosenOf(offered, ticks)) : aim;
+  const preview = usePreview(body);
+  const ready = preview.data && !preview.isPlaceholderData;
   const erase = useChange(async () => {
     const receipt = await result(api.POST("/v1/erasures", { body }));
     onErased?.();
@@ -44,13 +60,19 @@ function EraseDialog({ what, aim: body, onErased, onClose }: Props & { onClose: 
   return (
     <Dialog wide title={`Erase ${what}?`} onClose={onClose}>
       <div className="dialog-body">
-        {preview.data ? <Preview preview={preview.data} /> : !preview.error && <Loading>Looking for it…</Loading>}
+        {preview.data ? (
+          <Preview preview={preview.data}>
+            {offered && <Offers preview={offered} ticks={ticks} onChange={setTicks} />}
+          </Preview>
+        ) : (
+          !preview.error && <Loading>Looking for it…</Loading>
+        )}
         <FormError error={preview.error ?? erase.error} />
         {erase.isPending && <progress aria-label="Erasing, and rewriting the snapshots" />}
       </div>
       <div className="dialog-actions">
         <Button onClick={onClose}>{erase.isPending ? "Close" : "Cancel"}</Button>
-        <Button variant="danger" disabled={!preview.data || erase.isPending} onClick={() => erase.mutate(undefined)}>
+        <Button variant="danger" disabled={!ready || erase.isPending} onClick={() => erase.mutate(undefined)}>
           Erase for good
         </Button>
       </div>
@@ -60,8 +82,10 @@ function EraseDialog({ what, aim: body, onErased, onClose }: Props & { onClose: 
 
 function Preview({
   preview: { phrases, erased, items, spared, out_of_reach },
+  children,
 }: {
   preview: Schemas["ErasurePreview"];
+  children: ReactNode;
 }) {
   const amount = amountErased(erased);
   return (
@@ -81,6 +105,7 @@ function Preview({
         </div>
       )}
       <Items label="What is erased" items={items} />
+      {children}
       {spared.count > 0 && (
         <>
           <Caution>
@@ -94,24 +119,5 @@ function Preview({
       )}
       <OutOfReach places={out_of_reach} />
     </>
-  );
-}
-
-function Items({ label, items }: { label: string; items: Schemas["ErasedItem"][] }) {
-  if (!items.length) return null;
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard
-    <ul className="card erase-items" aria-label={label} tabIndex={0}>
-      {items.map((item) => (
-        <li key={item.id} className="inline">
-          <span className="grow truncated" dir="auto" title={item.text}>
-            {item.text}
-          </span>
-          <span className="soft">
-            {item.cut ? `Part of a ${item.kind}` : item.kind === "memory" ? "Memory" : "Message"} in {item.block}
-          </span>
-        </li>
-      ))}
-    </ul>
   );
 }

@@ -4,6 +4,7 @@ import { useClients, useClientTitle } from "../clients/clients";
 import { Checkbox, Select, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { alsoChanged, setAccess, type Visibility, visibilityNotes, visibilityOptions } from "./access";
+import { tellOfEchoes } from "./echoes";
 import type { Memory } from "./queries";
 
 const without = (names: string[], others: string[]) => names.filter((name) => !others.includes(name));
@@ -29,7 +30,12 @@ export function AccessDialog({ memory, onClose }: { memory: Memory; onClose: () 
       setAccess(id, { visibility: wasVisible, audience, deny: allow, allow: deny, sealed: ifResealed(wasSealed) });
     await act(
       async () => done,
-      () => ({ message: "Access saved", detail: alsoChanged(done), undo }),
+      () => ({
+        message: "Access saved",
+        detail: alsoChanged(done),
+        undo,
+        ...tellOfEchoes(done.echoes ? [done.echoes] : []),
+      }),
     );
   }
 

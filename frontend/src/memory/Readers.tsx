@@ -7,6 +7,7 @@ import { FormError } from "../ui/Dialog";
 import { Badge } from "../ui/Marks";
 import { AccessDialog } from "./AccessDialog";
 import { type Visibility, visibilityNotes } from "./access";
+import { openEchoes } from "./echoes";
 import { Part } from "./Part";
 import { type Memory, useReaders } from "./queries";
 
@@ -21,6 +22,8 @@ export function Readers({ memory }: { memory: Memory }) {
     ...unlisted.map((client) => ({ client, right: "none", reads: 0, last_read: undefined }) as const),
   ];
   const change = () => openDialog((close) => <AccessDialog memory={memory} onClose={close} />);
+  const moved = memory.history.some((version) => version.block_id !== memory.block_id);
+  const withheld = memory.state === "forgotten" || sealed || denied.length > 0 || moved;
   const titleOf = useClientTitle();
   return (
     <Part
@@ -36,6 +39,13 @@ export function Readers({ memory }: { memory: Memory }) {
         {audience && ` with ${audience.join(", ")}`}
         {sealed && ", sealed"}
       </p>
+      {withheld && (
+        <p>
+          <Button size="small" onClick={() => openEchoes(memory.id)}>
+            See what repeats it
+          </Button>
+        </p>
+      )}
       <FormError error={error} />
       {readers?.length === 0 && (
         <p className="soft">

@@ -1,4 +1,4 @@
-import { Copy, Eraser, EyeOff, FolderInput, Pencil, Pin, PinOff, RotateCcw, Tag } from "lucide-react";
+import { Copy, Eraser, EyeOff, FolderInput, Pencil, Pin, PinOff, Quote, RotateCcw, Tag } from "lucide-react";
 import { useRef } from "react";
 import { useAct } from "../api/act";
 import { api, result, type Schemas } from "../api/client";
@@ -12,6 +12,7 @@ import { Button, IconButton } from "../ui/Button";
 import { Menu } from "../ui/Menu";
 import { MoveDialog, TagDialog } from "./BulkDialogs";
 import { EditDialog } from "./EditDialog";
+import { openEchoes, tellOfEchoes } from "./echoes";
 
 export type Target = Pick<Entry, "id" | "kind" | "block" | "state" | "pinned" | "tags" | "work">;
 export type Change = Omit<Schemas["BulkRequest"], "ids">;
@@ -84,7 +85,14 @@ export function useActions(targets: Target[], onChanged?: () => void) {
     if (
       await act(
         () => bulk({ ...change, ids }),
-        (done) => ({ ...outcomeOf(targets, change, done), ...offerBack(done.replaced ?? [], act) }),
+        (done) => {
+          const [echoes, back] = [tellOfEchoes(done.echoes ?? []), offerBack(done.replaced ?? [], act)];
+          const outcome = outcomeOf(targets, change, done);
+          const detail = [done.duplicates > 0 && outcome.detail, echoes?.detail, back?.detail]
+            .filter(Boolean)
+            .join(" ");
+          return { ...outcome, ...echoes, ...back, detail: detail || outcome.detail };
+        },
       )
     )
       onChanged?.();
@@ -154,6 +162,13 @@ export function useActions(targets: Target[], onChanged?: () => void) {
       targets.some((target) => target.state !== "forgotten"),
       { title: "Forget", icon: EyeOff, keys: "delete", run: () => apply({ action: "forget" }) },
     ),
+    echoes:
+      single &&
+      offer(single.state === "forgotten", {
+        title: "See what repeats it",
+        icon: Quote,
+        run: () => openEchoes(single.id),
+      }),
     erase:
       single &&
       offer(true, {
@@ -167,7 +182,7 @@ export function useActions(targets: Target[], onChanged?: () => void) {
 }
 
 export function ActionButtons({ actions }: { actions: Actions }) {
-  const { edit, pin, restore, tag, move, copy, forget, erase } = actions;
+  const { edit, pin, restore, tag, move, copy, echoes, forget, erase } = actions;
   return (
     <>
       {restore && (
@@ -181,7 +196,9 @@ export function ActionButtons({ actions }: { actions: Actions }) {
             <IconButton key={i} icon={action.icon} label={action.title} keys={action.keys} onClick={action.run} />
           ),
       )}
-      {(move || erase) && <Menu label="More actions" items={[tag, move, copy, erase && { ...erase, danger: true }]} />}
+      {(move || erase) && (
+        <Menu label="More actions" items={[tag, move, copy, echoes, erase && { ...erase, danger: true }]} />
+      )}
     </>
   );
 }
