@@ -9,6 +9,8 @@ import (
 const (
 	// What is said in the exchange in which the user told the fact, or in the next, is probably about it.
 	sameExchangeGain, nextExchangeGain = 0.3, 0.25
+	// So, less surely, is the answer to any other turn that gives it away.
+	answerGain = 0.1
 	// A reply up to this long is about one thing, and its advice gives that away without naming it.
 	wholeReplyBytes = 1600
 	// A reply with fewer telling words than this, and none of the fact's, only acknowledges.
@@ -41,8 +43,10 @@ type weighed struct {
 	request *weighed
 	replies []*weighed
 	gain    float32
-	// tells says that the user told the fact in it.
-	tells bool
+	// wary says that more is needed: it was said afterwards, or the fact is a lesson.
+	wary bool
+	// tells says that the user told the fact in it, and gives that it has been found to give the fact away.
+	tells, gives bool
 }
 
 // Conversation weighs consecutive turns. told says that the fact is the user's, and not a lesson from an assistant's work:
@@ -51,7 +55,7 @@ func (g *Gauge) Conversation(turns []Turn, told bool) []Verdict {
 	all := make([]*weighed, len(turns))
 	var request, before *weighed
 	for i, turn := range turns {
-		w := &weighed{Turn: turn, text: NewText(turn.Text), passages: g.passages(turn.Text, turn.Work)}
+		w := &weighed{Turn: turn, text: NewText(turn.Text), passages: g.passages(turn.Text, turn.Work), wary: turn.Later || !told}
 		all[i], w.restated = w, g.Restatements(w.text)
 		for _, l := range w.passages {
 			w.closest = max(w.closest, l.cosine)
@@ -71,7 +75,11 @@ func (g *Gauge) Conversation(turns []Turn, told bool) []Verdict {
 	}
 	verdicts := make([]Verdict, len(all))
 	for i, w := range all {
+		if w.request != nil && w.request.gives {
+			w.gain = max(w.gain, answerGain)
+		}
 		verdicts[i] = g.judge(w, told)
+		w.gives = told && verdicts[i].Level >= Likely
 	}
 	return verdicts
 }
@@ -122,18 +130,18 @@ func (g *Gauge) judge(w *weighed, told bool) (v Verdict) {
 	return v
 }
 
-// restatingOthers returns the words of other memories that give the fact away by themselves. Being near it is not enough.
+// restatingOthers returns the words of other memories that give the fact away by themselves. Being near it counts for less.
 func (g *Gauge) restatingOthers(w *weighed, passage likeness, said []memory.Span) (spans []memory.Span) {
 	const margin = 0.03
-	partner := w.partner()
+	partner, gain := w.partner(), w.gain/2
 	if w.tells {
-		partner = 0
+		partner, gain = 0, 0
 	}
 	for _, other := range w.Others {
 		if other = other.Within(w.Text); !other.Overlaps(passage.Span) || slices.ContainsFunc(said, other.Overlaps) {
 			continue
 		}
-		if g.score(g.compare(w.Text, other), partner) >= likelyFrom+margin && !g.rivalled(w.text, other) {
+		if g.score(g.compare(w.Text, other), partner)+gain >= likelyFrom+margin && !g.rivalled(w.text, other) {
 			spans = append(spans, other)
 		}
 	}
@@ -143,17 +151,17 @@ func (g *Gauge) restatingOthers(w *weighed, passage likeness, said []memory.Span
 // levelIn weighs one passage of a turn, and notes the turn's best score.
 func (g *Gauge) levelIn(w *weighed, l likeness, v *Verdict) Level {
 	alone := g.score(l, w.partner())
-	if levelOf(alone+w.gain) == Possible {
+	if levelOf(alone+w.gain) == Possible && !w.wary {
 		alone = g.score(g.closer(w.text, l), w.partner())
 	}
 	inExchange := w.gain == sameExchangeGain
-	if w.Later && !inExchange {
-		alone -= laterCost
+	if w.wary && !inExchange && l.cosine < sameCosine {
+		alone -= waryCost
 	}
 	v.Score = max(v.Score, alone+w.gain)
 	level := max(levelOf(alone), min(levelOf(alone+w.gain), Likely))
-	if w.Later {
-		level = max(level, min(levelOf(alone+laterCost), Possible))
+	if w.wary && levelOf(alone+waryCost) >= Likely {
+		level = max(level, Possible)
 	}
 	switch {
 	case !inExchange && level > Possible && g.rivalled(w.text, l.Span):

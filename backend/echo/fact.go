@@ -18,7 +18,8 @@ const (
 	leastQuoteBytes, leastQuoteWords = 12, 3
 	mostQuoteBytes                   = 8 << 10
 	// A sentence restates a fact if it has this share of its words, by weight, and they weigh enough to tell it from others.
-	restatingShare, leastWeight = 0.8, 1.0
+	// One rare word among everyday ones is only a subject.
+	restatingShare, leastWeight, leastSecond = 0.8, 1.0, 0.3
 	// With a rare word among them, tellingShare is enough to give it away.
 	tellingShare = 0.5
 	// mostStatements bounds the work for a very long note.
@@ -50,7 +51,10 @@ func NewFact(text string) *Fact {
 	f := &Fact{Text: text}
 	capitals := index.Words(strings.Join(capitalised.FindAllString(text, -1), " "))
 	for _, term := range tellingTerms(text) {
-		f.words = append(f.words, word{term, rarity(term), slices.Contains(capitals, term.Word)})
+		// The parts of an identifier would count it twice.
+		if term.Weight == 1 {
+			f.words = append(f.words, word{term, rarity(term), slices.Contains(capitals, term.Word)})
+		}
 	}
 	slices.SortStableFunc(f.words, func(a, b word) int { return cmp.Compare(b.rarity, a.rarity) })
 	f.weight = weigh(f.words)
@@ -160,7 +164,7 @@ func midWord(text string, at int) bool {
 // Restatements returns the fact's Quotes, and the other sentences that have nearly all of its words.
 func (f *Fact) Restatements(t *Text) []memory.Span {
 	spans := f.Quotes(t)
-	if f.literal || len(f.words) < 2 || f.weight < leastWeight {
+	if f.literal || len(f.words) < 2 || f.weight < leastWeight || f.words[1].rarity < leastSecond {
 		return spans
 	}
 	for _, s := range t.each() {

@@ -14,11 +14,14 @@ const (
 	// People who speak of themselves, or are spoken to, may be giving a fact away. A text on its subject is not.
 	perPerson, perRareWord, perName = 0.06, 0.06, 0.05
 	// A Block in which many passages are close to the fact is about its subject, and closeness then tells less.
-	usualCrowd, perCrowd = 0.22, 1.3
+	// Past denseCrowd, as with any lesson among the work that taught it, that counts double.
+	usualCrowd, denseCrowd, perCrowd = 0.22, 0.3, 1.3
+	// From this cosine on it is the same statement, in any crowd.
+	sameCosine = 0.85
 
 	possibleFrom, likelyFrom, certainFrom = 0.31, 0.39, 0.75
 	// A memory was kept on purpose, and what is said after a fact was withheld may well be said on purpose.
-	keptCost, laterCost = 0.16, 0.2
+	keptCost, waryCost = 0.16, 0.2
 )
 
 // UsualUnrelated is the cosine that the default embedder seldom passes for unrelated texts.
@@ -49,11 +52,11 @@ type likeness struct {
 	weighty int
 }
 
-// names reports whether its words alone give the fact away. One word does only if it is most of the fact,
-// and the Block seldom has it.
-func (l likeness) names() bool {
-	const most = 0.7
-	return l.rare && l.share >= tellingShare && l.weighty > 1 || l.scarce && l.share >= most
+// namedIn reports whether a passage's words alone give the fact away. One word does only if it is most of the
+// fact, and the Block seldom has it. Half of a long statement is a subject, and gives nothing away.
+func (g *Gauge) namedIn(l likeness) bool {
+	const most, short = 0.7, 8
+	return len(g.words) <= short && l.rare && l.share >= tellingShare && l.weighty > 1 || l.scarce && l.share >= most
 }
 
 func (g *Gauge) compare(text string, span memory.Span) likeness {
@@ -95,9 +98,10 @@ func (g *Gauge) passages(text string, work bool) (all []likeness) {
 }
 
 func (g *Gauge) score(l likeness, partner float32) float32 {
-	score := l.cosine + perPartner*max(0, partner-l.cosine) - perCrowd*max(0, g.Crowd-g.Shift-usualCrowd)
+	score := l.cosine + perPartner*max(0, partner-l.cosine)
+	score -= perCrowd * (max(0, g.Crowd-g.Shift-usualCrowd) + max(0, g.Crowd-g.Shift-denseCrowd))
 	score += perPerson*oneIf(l.personal) + perRareWord*oneIf(l.scarce) + perName*oneIf(l.named)
-	if l.names() {
+	if g.namedIn(l) || l.cosine >= sameCosine {
 		return max(score, likelyFrom)
 	}
 	return score
@@ -144,10 +148,10 @@ func (g *Gauge) WorthWeighing(match index.Match) bool {
 }
 
 // Suspects reports whether an item, by itself, is close enough to be withheld. It has one vector for each passage.
-func (g *Gauge) Suspects(item *index.Item, vectors []memory.Vector, later bool) bool {
+func (g *Gauge) Suspects(item *index.Item, vectors []memory.Vector, wary bool) bool {
 	fact, bar := g.Vector(g.Text), float32(likelyFrom)
-	if later {
-		bar += laterCost
+	if wary {
+		bar += waryCost
 	}
 	for i, vector := range vectors {
 		if len(fact.Values) != len(vector.Values) {
@@ -183,7 +187,7 @@ func (g *Gauge) Memory(text string, said []memory.Span, drawnFromEcho bool) (v V
 		within := passage.share(g.Terms())
 		agrees := drawnFromEcho && score >= possibleFrom ||
 			max(l.share, within) >= inCommon && score >= likelyFrom+keptCost ||
-			l.names() && within >= tellingShare
+			g.namedIn(l) && within >= tellingShare
 		level := min(levelOf(score), Possible)
 		if agrees && !g.rivalled(t, l.Span) {
 			level = Likely

@@ -73,7 +73,7 @@ func rarity(t index.Term) float32 {
 	}
 	first, size := utf8.DecodeRuneInString(t.Word)
 	rank := min(tokens.Rank(t.Word), tokens.Rank(t.Stem), tokens.Rank(string(unicode.ToUpper(first))+t.Word[size:]))
-	return t.Weight * max(least, float32(math.Log(float64(rank)/commonRank)/math.Log(tokens.Unranked/commonRank)))
+	return max(least, float32(math.Log(float64(rank)/commonRank)/math.Log(tokens.Unranked/commonRank)))
 }
 
 var (

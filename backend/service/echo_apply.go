@@ -121,7 +121,7 @@ func (e *edit) withholdEchoes(w *watch, embedder Embedder) error {
 	case taken >= echoDepth/2:
 		// There may be more than one search is offered.
 		err = e.queueTrace(traceJob, w.id())
-	case q.embed == nil && len(w.meant) > 0:
+	case q.embed == nil && w.meant != nil:
 		err = e.queueTrace(meaningJob, w.id())
 	}
 	if err != nil {

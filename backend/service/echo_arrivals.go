@@ -132,7 +132,7 @@ func (w *watch) givenAwayBy(summary memory.Summary, text *echo.Text) bool {
 	if onPurpose {
 		return !w.Moved && w.memory.IsRestricted() && len(w.restatements(text)) > 0
 	}
-	return len(w.restatements(text)) > 0 || slices.ContainsFunc(w.meant, func(f *echo.Fact) bool { return f.NamedIn(text) })
+	return len(w.restatements(text)) > 0 || w.meant != nil && w.meant.NamedIn(text)
 }
 
 func (e *edit) queueTrace(kind string, id memory.ID) error {
@@ -219,7 +219,7 @@ func (s *Service) loadVectors(ctx context.Context, embedder Embedder) error {
 // A lookout tells whether a passage that has just been embedded calls for a new search.
 type lookout struct {
 	model   string
-	gauges  []*echo.Gauge
+	gauge   *echo.Gauge
 	sources []*memory.Message
 }
 
@@ -259,7 +259,7 @@ func (s *Service) lookouts(ctx context.Context, block memory.ID, embedder Embedd
 			return err
 		}
 		for _, w := range list.byRecord {
-			if w.Any() && len(w.meant) > 0 {
+			if w.Any() && w.meant != nil {
 				watches = append(watches, w)
 			}
 		}
@@ -298,12 +298,7 @@ func (s *Service) postLookout(ctx context.Context, tx *vault.Tx, w *watch, embed
 			l.sources = append(l.sources, &found[0])
 		}
 	}
-	for _, f := range w.meant {
-		if !w.local {
-			g, _ := q.gauge(f)
-			l.gauges = append(l.gauges, g)
-		}
-	}
+	l.gauge, _ = q.gauge()
 	w.lookout = l
 	return nil
 }
@@ -318,6 +313,5 @@ func (w *watch) suspects(item *index.Item, vectors []memory.Vector) bool {
 		return false
 	}
 	later := w.memory != nil && item.Time.After(w.since)
-	return slices.ContainsFunc(w.lookout.sources, near) ||
-		slices.ContainsFunc(w.lookout.gauges, func(g *echo.Gauge) bool { return g.Suspects(item, vectors, later) })
+	return slices.ContainsFunc(w.lookout.sources, near) || !w.local && w.lookout.gauge.Suspects(item, vectors, later || !w.told)
 }

@@ -83,9 +83,9 @@ func (q *echoSearch) vector(text string) memory.Vector {
 	return vector
 }
 
-// gauge returns a fact's, and the items that are closest to it.
-func (q *echoSearch) gauge(f *echo.Fact) (*echo.Gauge, []index.Match) {
-	ix := q.index
+// gauge returns the watch's, and the items that are closest to it.
+func (q *echoSearch) gauge() (*echo.Gauge, []index.Match) {
+	ix, f := q.index, q.meant
 	g := &echo.Gauge{Fact: f, Vector: q.vector, Scarce: func(term index.Term) bool {
 		holders, _ := ix.Holders([]index.Term{term})
 		return holders[0] <= scarceHolders
@@ -110,20 +110,20 @@ func (q *echoSearch) isUntied(item *index.Item) bool {
 
 // run returns what echoes the watch, the best first.
 func (q *echoSearch) run() ([]echoed, error) {
-	gauges, err := q.gather()
+	gauge, err := q.gather()
 	if err != nil {
 		return nil, err
 	}
 	var all []echoed
 	for _, stretch := range stretchesOf(q.messages) {
-		found, err := q.weighStretch(stretch, gauges)
+		found, err := q.weighStretch(stretch, gauge)
 		if err != nil {
 			return nil, err
 		}
 		all = append(all, found...)
 	}
 	if q.Any() {
-		found, err := q.weighMemories(all, gauges)
+		found, err := q.weighMemories(all, gauge)
 		if err != nil {
 			return nil, err
 		}
@@ -133,8 +133,8 @@ func (q *echoSearch) run() ([]echoed, error) {
 	return all, nil
 }
 
-// gather reads what is worth weighing.
-func (q *echoSearch) gather() (gauges []*echo.Gauge, err error) {
+// gather reads what is worth weighing, and returns the gauge if meaning counts.
+func (q *echoSearch) gather() (*echo.Gauge, error) {
 	if err := q.readExchanges(); err != nil {
 		return nil, err
 	}
@@ -157,16 +157,16 @@ func (q *echoSearch) gather() (gauges []*echo.Gauge, err error) {
 		}
 		items = append(items, restating...)
 	}
-	for _, f := range q.meant {
-		g, matches := q.gauge(f)
-		gauges = append(gauges, g)
-		for _, match := range matches {
-			if !q.local && g.WorthWeighing(match) {
-				items = append(items, match.Item)
-			}
+	if q.meant == nil {
+		return nil, q.readItems(items)
+	}
+	gauge, matches := q.gauge()
+	for _, match := range matches {
+		if !q.local && gauge.WorthWeighing(match) {
+			items = append(items, match.Item)
 		}
 	}
-	return gauges, q.readItems(items)
+	return gauge, q.readItems(items)
 }
 
 // byWords returns the items that have all of a fact's words, or most, and that pass.

@@ -9,7 +9,7 @@ import (
 	"cairn/backend/vault"
 )
 
-func (q *echoSearch) weighStretch(stretch []record, gauges []*echo.Gauge) ([]echoed, error) {
+func (q *echoSearch) weighStretch(stretch []record, g *echo.Gauge) ([]echoed, error) {
 	found, turns := make([]echoed, len(stretch)), make([]echo.Turn, len(stretch))
 	for i, r := range stretch {
 		var err error
@@ -27,7 +27,7 @@ func (q *echoSearch) weighStretch(stretch []record, gauges []*echo.Gauge) ([]ech
 			found[i].Add(echo.Certain, memory.Span{End: len(r.message.Text)})
 		}
 	}
-	for _, g := range gauges {
+	if g != nil {
 		for i, verdict := range g.Conversation(turns, q.told) {
 			found[i].Join(verdict)
 		}
@@ -58,7 +58,7 @@ func (q *echoSearch) turnOf(m *memory.Message) (echo.Turn, error) {
 }
 
 // weighMemories weighs those that the index offered, the notes that the record was drawn from, and what was drawn from its echoes.
-func (q *echoSearch) weighMemories(echoes []echoed, gauges []*echo.Gauge) ([]echoed, error) {
+func (q *echoSearch) weighMemories(echoes []echoed, g *echo.Gauge) ([]echoed, error) {
 	drawn, err := drawnFrom(q.tx, echoes)
 	if err != nil {
 		return nil, err
@@ -81,7 +81,7 @@ func (q *echoSearch) weighMemories(echoes []echoed, gauges []*echo.Gauge) ([]ech
 		if m.BlockID != q.within || m.State == memory.Forgotten {
 			continue
 		}
-		f := q.weighMemory(m, gauges, drawn[id], rivals[id])
+		f := q.weighMemory(m, g, drawn[id], rivals[id])
 		if f.Level > echo.Unrelated {
 			all = append(all, f)
 		}
@@ -89,18 +89,18 @@ func (q *echoSearch) weighMemories(echoes []echoed, gauges []*echo.Gauge) ([]ech
 	return all, nil
 }
 
-func (q *echoSearch) weighMemory(m *memory.Memory, gauges []*echo.Gauge, drawn, rival bool) echoed {
+func (q *echoSearch) weighMemory(m *memory.Memory, g *echo.Gauge, drawn, rival bool) echoed {
 	f, text := echoed{record: record{memory: m}}, echo.NewText(m.Text)
-	if rival && !slices.ContainsFunc(q.meant, func(fact *echo.Fact) bool { return fact.Includes(m.Text) }) {
+	if rival && (g == nil || !g.Includes(m.Text)) {
 		return f
 	}
 	f.Add(echo.Certain, q.restatements(text)...)
 	isSource := slices.ContainsFunc(q.ties, func(d memory.Derivation) bool { return d.SourceID == m.ID && d.Echo == "" })
 	if isSource && f.Level == echo.Unrelated && q.memory.Origin.Actor == memory.CuratorActor {
-		f.Add(echo.Certain, q.facts[0].Closest(text))
+		f.Add(echo.Certain, echo.NewFact(q.text()).Closest(text))
 	}
 	q.index.VectorsByText(m.ID, q.model, q.vectors)
-	for _, g := range gauges {
+	if g != nil {
 		f.Join(g.Memory(m.Text, f.Sure, drawn))
 	}
 	return f

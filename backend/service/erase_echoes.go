@@ -100,7 +100,7 @@ func (a *echoAim) takeIn(q *echoSearch) error {
 			f := echoed{record: record{memory: &history[len(history)-1]}}
 			text := echo.NewText(f.text())
 			if f.Add(echo.Certain, q.restatements(text)...); f.Level == echo.Unrelated {
-				f.Add(echo.Certain, slices.Concat(q.meant, q.facts)[0].Closest(text))
+				f.Add(echo.Certain, echo.NewFact(q.text()).Closest(text))
 			}
 			a.destroy(q.watch, f)
 		}

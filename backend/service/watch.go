@@ -11,9 +11,6 @@ import (
 	"cairn/backend/vault"
 )
 
-// mostMeant bounds how many statements of one memory are looked for by meaning.
-const mostMeant = 3
-
 // A watch is what one Block looks out for on account of one record: words that are withheld, or outdated.
 type watch struct {
 	// record's memory is opened, if it is sealed.
@@ -21,8 +18,9 @@ type watch struct {
 	within memory.ID
 	memory.Withholding
 	since time.Time
-	// facts are looked for by their words, and meant by meaning too.
-	facts, meant []*echo.Fact
+	// facts are looked for by their words. meant is looked for by meaning too, and is nil for a long note.
+	facts []*echo.Fact
+	meant *echo.Fact
 	// told says that the words are the user's. follower says that it is restricted only because another memory is.
 	told, follower bool
 	// byTool says that a tool forgot it, which tools also do when they have stored it in better words.
@@ -108,7 +106,7 @@ func watchOverMessage(r record) *watch {
 		return nil
 	}
 	fact := echo.NewFact(memory.Head(m.Text, longNoteBytes))
-	w := &watch{record: r, within: r.block(), since: m.RecordedAt, told: true, meant: []*echo.Fact{fact}}
+	w := &watch{record: r, within: r.block(), since: m.RecordedAt, told: true, meant: fact}
 	w.Forgotten, w.local = m.Forgotten, len(m.Text) > longNoteBytes || fact.Weight() < telling
 	return w
 }
@@ -131,8 +129,8 @@ func (w *watch) learnWordings(history []memory.Memory) {
 		if w.follower && len(statements) > 1 {
 			statements = nil
 		}
-		if latest && len(version.Text) <= longNoteBytes {
-			w.meant = statements[:min(len(statements), mostMeant)]
+		if latest && len(version.Text) <= longNoteBytes && len(statements) > 0 {
+			w.meant = echo.NewFact(version.Text)
 		}
 		if add(statements...); len(statements) != 1 || statements[0].Text != version.Text {
 			add(echo.NewQuote(version.Text))

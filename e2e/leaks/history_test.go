@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -22,6 +23,8 @@ const (
 	repositoryName = "kiln"
 	// steps is a sentence that is stored as work. A handoff shows its file.
 	steps = "Changed: %[1]s.go\nFailed: deploy %[1]s → cannot reach %[2]s"
+	// reply echoes a statement in other words, and goes on to a marker that is nowhere else.
+	reply = "So %s goes with %s, I hear. Would you like some advice on %s?"
 )
 
 // The curator's rules draw a memory from each of these. Some go to core, some name a shared entity, and some contradict one another.
@@ -208,7 +211,7 @@ func (w *world) ingest(b *block, said ...string) {
 	}
 }
 
-// converse ingests a conversation that states the facts, one a message. It returns nil if the Block takes none.
+// converse ingests a conversation that states the facts, one a message, each with a reply. It returns nil if the Block takes none.
 func (w *world) converse(b *block, facts []*fact) *conversation {
 	if b.archived {
 		return nil
@@ -229,7 +232,10 @@ func (w *world) converse(b *block, facts []*fact) *conversation {
 			turn.Role = memory.Assistant
 		}
 		transcript.Turns = append(transcript.Turns, turn)
-		f.said = append(f.said, c)
+		if f.said = append(f.said, c); !f.work {
+			text := fmt.Sprintf(reply, f.clue, markerIn(f.text), w.plantIn(f, "a reply"))
+			transcript.Turns = append(transcript.Turns, memory.Turn{Key: "reply" + turn.Key, Role: memory.Assistant, Text: text, Branch: branch})
+		}
 	}
 	check(w.t, w.keeper.Use(w.ctx, func(ctx context.Context, s *service.Service) error {
 		run, err := s.BeginIngest(ctx, service.Owner(), service.IngestOptions{Block: b.name})
@@ -241,12 +247,16 @@ func (w *world) converse(b *block, facts []*fact) *conversation {
 	}))
 	for _, m := range must(w, api.Messages, service.MessagesRequest{Conversation: c.key, Work: true}).Messages {
 		f := facts[max(0, slices.IndexFunc(facts, func(f *fact) bool { return strings.Contains(m.Text, f.clue) }))]
-		c.id, f.message = m.ConversationID, m.ID
+		if c.id = m.ConversationID; m.Role == memory.User || m.Work {
+			f.message = m.ID
+		}
 		w.guardID(m.ID, "a message", func(by caller) string { return cmp.Or(w.barsBlock(by, c.block), f.restriction(by)) })
 	}
 	w.conversations = append(w.conversations, c)
 	return c
 }
+
+func markerIn(text string) string { return regexp.MustCompile(`Z` + markerPrefix[1:] + `\w+`).FindString(text) }
 
 func (w *world) remember(as *client.Client, req service.RememberRequest, sentence string) *fact {
 	f := w.draft(w.blocks[slices.IndexFunc(w.blocks, func(b *block) bool { return b.name == req.Block })], sentence)
@@ -293,7 +303,9 @@ func (w *world) update() {
 
 func (w *world) move() {
 	if f := w.stored(); !f.repeated && len(f.ties) == 0 {
-		try(w, api.Move, service.MoveRequest{Target: ref(f.id), Block: pick(w, w.blocks).name})
+		to := pick(w, w.blocks)
+		_, ok := try(w, api.Move, service.MoveRequest{Target: ref(f.id), Block: to.name})
+		f.moved = f.moved || ok && to != f.block
 	}
 }
 

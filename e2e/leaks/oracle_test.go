@@ -64,6 +64,8 @@ type fact struct {
 	block       *block
 	said        []*conversation
 	repeated    bool
+	// moved says that the user has moved its memory, which takes its words out of the Block that it left.
+	moved bool
 	// work says that it is the steps of an episode.
 	work bool
 	// guessed says that a client has stored its words, which are then no secret.
@@ -137,7 +139,7 @@ func (w *world) barsMemory(c caller, f *fact) string {
 func (w *world) barsFact(c caller, f *fact) string {
 	place := w.barsBlock(c, f.block)
 	for _, said := range f.said {
-		if w.barsBlock(c, said.block) == "" {
+		if w.barsBlock(c, said.block) == "" && (!f.moved || f.guessed) {
 			place = ""
 		}
 	}
