@@ -55,10 +55,11 @@ func describeChatOffer(offer service.ChatOffer) string {
 		"%s (%s) is a download of %s from Hugging Face, and takes %s on disk.\n",
 		m.Name, m.Licence, size(m.DownloadBytes), size(m.DiskBytes))
 	if offer.Conversations == 0 {
-		text += fmt.Sprintf("Each conversation takes it about %s of one core, in the background.", roughly(offer.SecondsEach))
+		text += fmt.Sprintf("Each conversation takes it about %s of one core, in the background, after a self-test of %s.",
+			roughly(offer.SecondsEach), roughly(offer.SecondsFirst))
 	} else {
 		text += fmt.Sprintf("Reading your %s%s will take about %s of one core, in the background.", count(offer.Conversations, "conversation"),
-			mark(offer.Days > 0, " of the last "+count(offer.Days, "day")), roughly(offer.Conversations*offer.SecondsEach))
+			mark(offer.Days > 0, " of the last "+count(offer.Days, "day")), roughly(offer.SecondsFirst+offer.Conversations*offer.SecondsEach))
 	}
 	if offer.TooLittleMemory {
 		text += fmt.Sprintf("\nIt needs %s of memory and this computer has %s, so it may slow everything else or fail to load.",

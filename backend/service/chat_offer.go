@@ -8,8 +8,8 @@ import (
 	"cairn/models"
 )
 
-// secondsPerConversation is what the default chat model takes of one core to read a typical conversation.
-const secondsPerConversation = 5
+// What the default chat model takes of one core to read a typical conversation, and to sit its self-test.
+const secondsPerConversation, selfTestSeconds = 5, 120
 
 // A ChatOffer says what the default chat model would cost on this machine.
 type ChatOffer struct {
@@ -23,6 +23,8 @@ type ChatOffer struct {
 	Days          int `json:"days"`
 	// SecondsEach is the time of one core that a conversation takes.
 	SecondsEach int `json:"seconds_each"`
+	// SecondsFirst is that of the self-test, which comes once, before the first.
+	SecondsFirst int `json:"seconds_first"`
 	// MachineMemoryBytes is 0 where it cannot be told.
 	MachineMemoryBytes int64 `json:"machine_memory_bytes"`
 	TooLittleMemory    bool  `json:"too_little_memory"`
@@ -37,7 +39,8 @@ func (s *Service) OfferChat(ctx context.Context, caller Caller, _ Nothing) (offe
 		offer = ChatOffer{
 			Model: DescribeModel(s.modelStore(), models.DefaultChat()), InUse: s.localModel(v.catalog).name,
 			Unwanted: s.curatorMode(v.catalog) != automatic,
-			Days:     v.number(daysSetting), SecondsEach: secondsPerConversation, MachineMemoryBytes: power.Memory(),
+			Days:     v.number(daysSetting), SecondsEach: secondsPerConversation, SecondsFirst: selfTestSeconds,
+			MachineMemoryBytes: power.Memory(),
 		}
 		offer.TooLittleMemory = tooLittleMemory(offer.MachineMemoryBytes, offer.Model.MemoryBytes)
 		since := s.opts.Clock().AddDate(0, 0, -offer.Days)

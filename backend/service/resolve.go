@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"cairn/backend/curate"
+	"cairn/backend/curate/graph"
 	"cairn/backend/curate/rules"
 	"cairn/backend/index"
 	"cairn/backend/memory"
@@ -66,7 +67,7 @@ func (s *Service) resolve(ctx context.Context, job memory.Job, p panel) error {
 		if now, err := currentMemory(e.Tx, m.ID); err != nil || now == nil || now.Version.ID != m.Version.ID {
 			return cmp.Or(err, errStale)
 		}
-		err := firstError(e.connect(m, rules.GraphOf(memory.Head(m.Text, minePiece))), e.linkSimilar(m, near))
+		err := firstError(e.connect(m, graph.Of(memory.Head(m.Text, minePiece))), e.linkSimilar(m, near))
 		for i := 0; i < len(judgments) && err == nil; i++ {
 			err = e.act(judgments[i])
 		}

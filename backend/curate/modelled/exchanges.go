@@ -7,14 +7,18 @@ import (
 	"cairn/backend/curate"
 	"cairn/backend/curate/rules"
 	"cairn/backend/memory"
+	"cairn/backend/recall"
 )
 
 // A small model reads about 50 tokens a second on one core, and loses its way in a long text.
 const (
-	requestBytes = 300
-	reportBytes  = 1400
-	saidBytes    = 900
+	requestTokens = 80
+	reportBytes   = 1400
+	saidBytes     = 900
 )
+
+// The scores from which a draft is worth a chat model's time.
+const readSaid, readLesson = 0.1, 0.2
 
 // An exchange is what a model reads at one time: a request with the report on it, or what a user said in a chat.
 type exchange struct {
@@ -30,10 +34,17 @@ type exchange struct {
 func exchangesOf(passage curate.Passage, drafts []rules.Draft) (all []exchange) {
 	byRequest := map[int][]rules.Draft{}
 	var said []rules.Draft
+	worked := slices.ContainsFunc(passage.Turns, func(t curate.Turn) bool { return t.Work })
 	for _, d := range drafts {
-		if d.Author == memory.User {
-			said = append(said, d)
-		} else {
+		switch {
+		case d.Keep:
+		// Amid work, what a user says and the classifier doubts is mostly an order, or a pasted review.
+		case !d.Lesson && !worked && d.Score >= readSaid:
+			// A clause follows its sentence, which the model has by then.
+			if len(said) == 0 || !strings.Contains(said[len(said)-1].Text, d.Text) {
+				said = append(said, d)
+			}
+		case d.Lesson && d.Score >= readLesson:
 			at := requestBefore(passage.Turns, d.Turn)
 			byRequest[at] = append(byRequest[at], d)
 		}
@@ -46,7 +57,7 @@ func exchangesOf(passage curate.Passage, drafts []rules.Draft) (all []exchange) 
 		if report := likeliest(byRequest[at]); len(report) > 0 {
 			e := exchange{drafts: report, work: true}
 			if at >= 0 {
-				e.request = shortened(oneLine(rules.OwnWords(passage.Turns[at].Text)), requestBytes)
+				e.request = recall.Excerpt(rules.OwnWords(passage.Turns[at].Text), nil, requestTokens)
 			}
 			all = append(all, e)
 		}
@@ -64,8 +75,7 @@ func requestBefore(turns []curate.Turn, turn int) int {
 
 // likeliest returns the best drafts that there is room for, in their own order.
 func likeliest(drafts []rules.Draft) []rules.Draft {
-	best := slices.Clone(drafts)
-	slices.SortStableFunc(best, func(a, b rules.Draft) int { return int(1000 * (b.Score - a.Score)) })
+	best := rules.Distinct(drafts)
 	best = best[:fitting(best, reportBytes)]
 	return slices.DeleteFunc(drafts, func(d rules.Draft) bool {
 		return !slices.ContainsFunc(best, func(kept rules.Draft) bool { return kept.Text == d.Text })
@@ -90,7 +100,7 @@ func (e exchange) question() string {
 		speaker = "Assistant: "
 	}
 	for _, d := range e.drafts {
-		text.WriteString(speaker + oneLine(d.Text) + "\n")
+		text.WriteString(speaker + recall.Excerpt(d.Text, nil, lineTokens) + "\n")
 	}
 	return text.String() + "Notes:"
 }

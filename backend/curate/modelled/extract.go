@@ -26,11 +26,9 @@ const (
 
 // Extract adds the model's notes to what the classifier keeps word for word.
 func (c curator) Extract(ctx context.Context, passage curate.Passage) ([]curate.Candidate, error) {
-	found, err := c.classifier.Extract(ctx, passage)
-	if err != nil || !c.fit.Lessons && !c.fit.Facts {
-		return found, err
-	}
-	for _, e := range exchangesOf(passage, rules.Borderline(ctx, passage)) {
+	drafts := rules.Weigh(ctx, passage)
+	found := rules.Choose(drafts, passage)
+	for _, e := range exchangesOf(passage, drafts) {
 		fit, keepFrom := c.fit.Facts, keepFactFrom
 		if e.work {
 			fit, keepFrom = c.fit.Lessons, keepLessonFrom
@@ -44,15 +42,24 @@ func (c curator) Extract(ctx context.Context, passage curate.Passage) ([]curate.
 		}
 		for _, note := range notes {
 			stems := sift.Stems(note.Text)
-			repeats := func(old curate.Candidate) bool { return shareIn(stems, sift.Stems(old.Text)) >= repeatedFrom }
+			repeats := func(old curate.Candidate) bool { return sift.ShareIn(stems, sift.Stems(old.Text)) >= repeatedFrom }
 			// A small model writes something about nearly anything, and cannot tell which of its notes are any good.
-			note.Confidence = (note.Confidence + rules.Reweigh(ctx, passage.Embedder, note)) / 2
+			note.Confidence = (note.Confidence + reweigh(ctx, passage.Embedder, note)) / 2
 			if note.Confidence >= keepFrom && !slices.ContainsFunc(found, repeats) {
 				found = append(found, note)
 			}
 		}
 	}
-	return found, nil
+	return found, ctx.Err()
+}
+
+// reweigh scores a note as the classifier would a draft, but without the context that the draft had.
+func reweigh(ctx context.Context, embedder curate.Embedder, note curate.Candidate) float64 {
+	d := sift.Draft{Text: note.Text, Features: sift.FeaturesOf(note.Text)}
+	if note.Author == memory.Assistant {
+		d.Lesson, d.Features = true, sift.LessonFeatures(note.Text, sift.Sentences(note.Text), "in a reply", "paragraph 0", "depth 0")
+	}
+	return rules.WeighOne(ctx, embedder, d).Score
 }
 
 // notesOn returns those of the model's lines that the exchange supports.
@@ -74,7 +81,7 @@ func (c curator) notesOn(ctx context.Context, e exchange, passage curate.Passage
 // supported ties a note to the drafts that it was made from. Being a model's words, it never reaches core.
 func (e exchange) supported(text string, passage curate.Passage) (note curate.Candidate, ok bool) {
 	stems := sift.Stems(text)
-	sources := slices.DeleteFunc(slices.Clone(e.drafts), func(d rules.Draft) bool { return shareIn(stems, sift.Stems(d.Text)) < sourceFrom })
+	sources := slices.DeleteFunc(slices.Clone(e.drafts), func(d rules.Draft) bool { return sift.ShareIn(stems, sift.Stems(d.Text)) < sourceFrom })
 	if len(sources) == 0 || len(text) > curate.MaxCandidateBytes {
 		return note, false
 	}
@@ -82,7 +89,7 @@ func (e exchange) supported(text string, passage curate.Passage) (note curate.Ca
 	var quotes []curate.Quote
 	var best float64
 	for _, d := range sources {
-		words, quotes, best = words+d.Text+"\n", append(quotes, d.Quotes...), max(best, d.Score)
+		words, quotes, best = words+d.Text+"\n", append(quotes, d.Candidate(passage).Quotes...), max(best, d.Score)
 	}
 	// A report tells of what failed as well as what holds, so only a user's short words can be checked for a lost "not".
 	if !drawsOn(text, e.request+"\n"+words, noteSupport) || !e.work && sift.Denies(text, words) {
@@ -90,8 +97,8 @@ func (e exchange) supported(text string, passage curate.Passage) (note curate.Ca
 	}
 	last := sources[len(sources)-1]
 	turn := passage.Turns[last.Turn]
-	note = rules.Describe(text, turn.Time, last.Author)
-	if note.Quotes, note.Lasting, note.Confidence = quotes, false, best; turn.Speaker != "" && last.Author == memory.User {
+	note = rules.Describe(text, turn.Time, last.Author())
+	if note.Quotes, note.Lasting, note.Confidence = quotes, false, best; turn.Speaker != "" && !last.Lesson {
 		note.Text = turn.Speaker + ": " + note.Text
 	}
 	return note, true

@@ -8,6 +8,7 @@ import (
 	"cairn/backend/curate"
 	"cairn/backend/llm"
 	"cairn/backend/memory"
+	"cairn/backend/recall"
 	"cairn/models"
 )
 
@@ -38,8 +39,9 @@ func (c curator) Judge(ctx context.Context, earlier, later curate.Statement) (cu
 
 // outdated is how likely the model holds it that the later statement has put the earlier out of date.
 func outdated(ctx context.Context, model llm.Completer, earlier, later string) (float64, error) {
+	earlier, later = recall.Excerpt(earlier, nil, lineTokens), recall.Excerpt(later, nil, lineTokens)
 	// Asked this way round, with the statement repeated, small models tell the two kinds apart far better.
-	question := fmt.Sprintf("First: %s\nSecond: %s\nIs \"%[1]s\" still true?", oneLine(earlier), oneLine(later))
+	question := fmt.Sprintf("First: %s\nSecond: %s\nIs \"%[1]s\" still true?", earlier, later)
 	stillTrue, err := model.Agrees(ctx, llm.Request{System: models.JudgePrompt, User: question})
 	return 1 - stillTrue, err
 }

@@ -5,13 +5,14 @@ package modelled
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"cairn/backend/curate"
 	"cairn/backend/curate/rules"
 	"cairn/backend/llm"
-	"cairn/backend/memory"
 )
+
+// lineTokens has room for any memory. An excerpt is on one line, so that it cannot pass for the structure of a prompt.
+const lineTokens = curate.MaxCandidateBytes
 
 type curator struct {
 	model      llm.Completer
@@ -31,15 +32,4 @@ func (c curator) write(ctx context.Context, request llm.Request) (string, error)
 		return "", nil
 	}
 	return text, err
-}
-
-// oneLine keeps a text from passing for the structure of a prompt.
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-// shortened drops the middle of a text that is longer than limit, and keeps more of its start than of its end.
-func shortened(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return memory.Head(text, limit*3/4) + " … " + strings.ToValidUTF8(text[len(text)-limit/4:], "")
 }

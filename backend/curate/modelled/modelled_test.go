@@ -9,6 +9,7 @@ import (
 	"cairn/backend/curate"
 	"cairn/backend/curate/eval"
 	"cairn/backend/curate/rules"
+	"cairn/backend/curate/rules/sift"
 	"cairn/backend/llm"
 	"cairn/backend/llm/llmtest"
 	"cairn/backend/memory"
@@ -40,8 +41,8 @@ var fitForAll = Fitness{Lessons: true, Facts: true, Judges: true, Summarises: tr
 func TestANoteMustBeSupportedByItsSource(t *testing.T) {
 	const report = "Uploads timed out because `readBody` held the lock for 30 seconds. It now copies the buffer first."
 	quote := curate.Quote{Text: "Uploads timed out"}
-	lesson := exchange{work: true, drafts: []rules.Draft{{Text: report, Author: memory.Assistant, Quotes: []curate.Quote{quote}}}}
-	said := exchange{drafts: []rules.Draft{{Text: "I do not live in Lisbon any more, I live in Porto", Author: memory.User}}}
+	lesson := exchange{work: true, drafts: []rules.Draft{{Draft: sift.Draft{Text: report, Lesson: true, Quotes: []string{quote.Text}}}}}
+	said := exchange{drafts: []rules.Draft{{Draft: sift.Draft{Text: "I do not live in Lisbon any more, I live in Porto"}}}}
 	passage := curate.Passage{Turns: make([]curate.Turn, 1)}
 	for text, want := range map[string]bool{
 		"Uploads timed out because `readBody` held the lock, so it now copies the buffer first.": true,

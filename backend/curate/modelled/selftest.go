@@ -9,6 +9,7 @@ import (
 	"cairn/backend/curate"
 	"cairn/backend/curate/eval"
 	"cairn/backend/curate/rules"
+	"cairn/backend/curate/rules/sift"
 	"cairn/backend/llm"
 )
 
@@ -109,7 +110,7 @@ var factTrials = []trial{
 // passes forgives a note that is missing, which loses little, but not one that is junk.
 func (c curator) passes(ctx context.Context, work bool, trials []trial) (passed bool, err error) {
 	for _, t := range trials {
-		e := exchange{request: t.request, work: work, drafts: []rules.Draft{{Text: t.text}}}
+		e := exchange{request: t.request, work: work, drafts: []rules.Draft{{Draft: sift.Draft{Text: t.text, Lesson: work}}}}
 		notes, err := c.notesOn(ctx, e, curate.Passage{Turns: make([]curate.Turn, 1)})
 		var written string
 		for _, note := range notes {

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	digestBytes    = 2000
-	statementBytes = 250
+	digestBytes     = 2000
+	statementTokens = 70
 )
 
 // Summarise leaves one statement as it is, and falls back on a list where the model writes nothing that holds.
@@ -32,17 +32,17 @@ func (c curator) writeSummary(ctx context.Context, digest curate.Digest) (string
 	var notes string
 	for _, s := range slices.Backward(digest.Statements) {
 		if len(notes) < digestBytes {
-			notes = "- " + shortened(oneLine(s.Text), statementBytes) + "\n" + notes
+			notes = "- " + recall.Excerpt(s.Text, nil, statementTokens) + "\n" + notes
 		}
 	}
 	if digest.Previous != "" {
-		notes = "- " + oneLine(digest.Previous) + "\n" + notes
+		notes = "- " + recall.Excerpt(digest.Previous, nil, lineTokens) + "\n" + notes
 	}
 	// Without the task restated after them, a small model copies out long notes.
 	question := "Notes:\n" + notes + "\nSum up these notes in two short sentences of your own."
 	reply, err := c.write(ctx, llm.Request{System: models.SummarisePrompt, User: question, MaxTokens: digest.Tokens, AllowUnfinished: true})
 	var summary string
-	for _, sentence := range sift.Sentences(strings.TrimPrefix(oneLine(reply), "- ")) {
+	for _, sentence := range sift.Sentences(strings.TrimPrefix(recall.Excerpt(reply, nil, lineTokens), "- ")) {
 		longer := strings.TrimSpace(summary + " " + sentence)
 		if finished(sentence) && drawsOn(sentence, notes, summarySupport) && recall.Tokens(longer) <= digest.Tokens {
 			summary = longer

@@ -2,7 +2,6 @@ package modelled
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"cairn/backend/curate/rules/sift"
@@ -25,18 +24,7 @@ func drawsOn(sentence, source string, least float64) bool {
 			return false
 		}
 	}
-	return shareIn(sift.Stems(sentence), sift.Stems(source)) >= least
-}
-
-// shareIn is the share of some stems that are among others. It is 0 for none.
-func shareIn(stems, others []string) float64 {
-	found := 0
-	for _, stem := range stems {
-		if slices.Contains(others, stem) {
-			found++
-		}
-	}
-	return float64(found) / float64(max(len(stems), 1))
+	return sift.ShareIn(sift.Stems(sentence), sift.Stems(source)) >= least
 }
 
 func finished(sentence string) bool {

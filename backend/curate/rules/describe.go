@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"cairn/backend/curate"
+	"cairn/backend/curate/graph"
 	"cairn/backend/memory"
 )
 
@@ -39,7 +40,7 @@ var (
 // Describe returns a finished sentence as a candidate, with its type, dates, graph, importance and Lasting.
 // Dates in the user's words are made absolute. The caller adds the quotations.
 func Describe(text string, said time.Time, author memory.Role) curate.Candidate {
-	c := curate.Candidate{Text: text, Type: memory.Fact, Author: author, Graph: GraphOf(text), Confidence: 0.7, Importance: 0.5}
+	c := curate.Candidate{Text: text, Type: memory.Fact, Author: author, Graph: graph.Of(text), Confidence: 0.7, Importance: 0.5}
 	if len(c.Relations) > 0 && !personal.MatchString(text) {
 		c.Type = memory.Relation
 	}

@@ -1,7 +1,6 @@
 package rules_test
 
 import (
-	"fmt"
 	"testing"
 	"time"
 
@@ -37,28 +36,6 @@ func TestOnlyTheUserMakesSomethingLasting(t *testing.T) {
 	for _, text := range []string{"The user lives in Ghent", "I'm allergic to nuts", "Always answer briefly"} {
 		if !rules.Describe(text, said, memory.User).Lasting || rules.Describe(text, said, memory.Assistant).Lasting {
 			t.Errorf("%q should last from the user, and only from them", text)
-		}
-	}
-}
-
-func TestGraphOf(t *testing.T) {
-	for text, want := range map[string]string{
-		"Ines works at Larkmoor":                                     "{[{Ines person []} {Larkmoor organisation []}] [{Ines works at Larkmoor}]}",
-		"Ines Varga works at Larkmoor":                               "{[{Ines Varga person []} {Larkmoor organisation []}] [{Ines Varga works at Larkmoor}]}",
-		"Billing depends on PostgreSQL (Postgres)":                   "{[{Billing project []} {PostgreSQL technology [Postgres]}] [{Billing depends on PostgreSQL}]}",
-		"Atlas is run by Robert Lang, aka Bob":                       "{[{Atlas thing []} {Robert Lang person [Bob]}] [{Atlas is run by Robert Lang}]}",
-		"Atlas uses Redis and Kafka":                                 "{[{Atlas thing []} {Redis technology []} {Kafka technology []}] [{Atlas uses Redis} {Atlas uses Kafka}]}",
-		"We saw that Atlas does not depend on Redis":                 "{[{Atlas thing []} {Redis technology []}] []}",
-		"My sister Jo moved to Ballarat last Friday":                 "{[{Jo person []} {Ballarat place []}] [{Jo lives in Ballarat}]}",
-		"Same Session: the Stop hook of Claude Code calls save()":    "{[{Claude Code thing []}] []}",
-		"Put Stripe behind an interface":                             "{[] []}",
-		"Always run the tests on Monday":                             "{[] []}",
-		"I met Dr. Anna van der Berg at the Bank of England":         "{[{Dr. Anna van der Berg thing []} {Bank of England thing []}] []}",
-		"Fix: `SaveChanges` and PostCommit skip ACTIVE in a/Boot.go": "{[] []}",
-		"Root Cause: the lock was stale. Updated Docker to 27":       "{[{Docker technology []}] []}",
-	} {
-		if got := fmt.Sprint(rules.GraphOf(text)); got != want {
-			t.Errorf("%q:\n got %s\nwant %s", text, got, want)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -8,10 +9,9 @@ import (
 	"cairn/backend/curate"
 	"cairn/backend/curate/rules/sift"
 	"cairn/backend/index"
-	"cairn/backend/memory"
 )
 
-// A bar is the scores that a draft needs. They come from the trainer's cross-validation.
+// A bar is the scores that a statement needs. They come from the trainer's cross-validation, as does lessonFrom.
 type bar struct {
 	// embed is the plain score that is worth a vector, and embedded the score that it then needs.
 	embed, embedded float64
@@ -20,82 +20,110 @@ type bar struct {
 }
 
 var (
-	saidBar   = bar{embed: 0.2, embedded: 0.6, plain: 0.5}
-	askedBar  = bar{embed: 1, plain: 0.1}
-	lessonBar = bar{embed: 0.45, embedded: 0.7, plain: 0.7}
+	saidBar  = bar{embed: 0.1, embedded: 0.55, plain: 0.5}
+	askedBar = bar{embed: 1, plain: 0.1}
+	workBar  = bar{embed: 0.3, embedded: 0.8, plain: 0.8}
 )
 
-// A longer message, or one of several paragraphs, may hold a paste that nothing gave away, so nothing in it reaches core.
-const lastingBytes = 600
+const (
+	lessonFrom = 0.5
+	// A lesson repeats a better one that has this share of its words.
+	repeatedFrom = 0.6
+	// A longer message, or one of several paragraphs, may hold a paste that nothing gave away, so nothing in it reaches core.
+	lastingBytes = 600
+)
+
+// A Draft is words of one turn that might last, with the classifier's word on them.
+type Draft struct {
+	sift.Draft
+	Score float64
+	Keep  bool
+}
 
 func (curator) Extract(ctx context.Context, passage curate.Passage) ([]curate.Candidate, error) {
-	embedder := trainedOn(passage.Embedder)
-	var found []curate.Candidate
+	return Choose(Weigh(ctx, passage), passage), ctx.Err()
+}
+
+// Weigh returns the drafts of a passage, in order. A sentence that is not kept whole is followed by its clauses.
+func Weigh(ctx context.Context, passage curate.Passage) (all []Draft) {
 	for drafts := sift.Shipped().Drafts(passage); len(drafts) > 0 && ctx.Err() == nil; {
-		d := drafts[0]
-		score, keep := weigh(ctx, embedder, d)
-		if drafts = drafts[1:]; !keep {
+		d := WeighOne(ctx, passage.Embedder, drafts[0])
+		if all, drafts = append(all, d), drafts[1:]; !d.Keep {
 			drafts = append(d.Parts, drafts...)
-		} else if c := candidate(d, passage.Turns[d.Turn], score); !repeats(c, found) {
-			found = append(found, c)
 		}
 	}
-	return found, ctx.Err()
+	return all
 }
 
-// trainedOn returns nil for an embedder whose vectors the weights do not know.
-func trainedOn(embedder curate.Embedder) curate.Embedder {
-	if embedder != nil && trainedFor(embedder.ID()) {
-		return embedder
-	}
-	return nil
-}
-
-// weigh embeds only what the features leave a chance. If the embedder fails, they decide alone.
-func weigh(ctx context.Context, embedder curate.Embedder, d sift.Draft) (score float64, keep bool) {
-	judge, needs := &sift.Shipped().Said, saidBar
+// WeighOne embeds only what the features leave a chance. With another embedder, or one that fails, they decide alone.
+func WeighOne(ctx context.Context, embedder curate.Embedder, d sift.Draft) Draft {
 	if d.Lesson {
-		judge, needs = &sift.Shipped().Lesson, lessonBar
-	} else if d.Asked {
-		needs = askedBar
+		score := sift.Shipped().Lesson.Score(d.Features, nil)
+		return Draft{d, score, score >= lessonFrom}
 	}
-	if score = judge.Plain.Score(d.Features, nil); embedder != nil && score >= needs.embed {
+	judge, needs := &sift.Shipped().Said, saidBar
+	if d.Asked {
+		needs = askedBar
+	} else if d.AmidWork {
+		needs = workBar
+	}
+	score := judge.Plain.Score(d.Features, nil)
+	if embedder != nil && trainedFor(embedder.ID()) && score >= needs.embed {
 		if vectors, err := embedder.Embed(ctx, []string{d.Text}); err == nil && len(vectors) == 1 {
 			score = judge.Embedded.Score(d.Features, vectors[0])
-			return score, score >= needs.embedded
+			return Draft{d, score, score >= needs.embedded}
 		}
 	}
-	return score, score >= needs.plain
+	return Draft{d, score, score >= needs.plain}
 }
 
-func candidate(d sift.Draft, turn curate.Turn, score float64) curate.Candidate {
-	author := memory.User
-	if d.Lesson {
-		author = memory.Assistant
+// Choose returns the drafts to be kept as candidates, in order. Of those that say the same, it takes the best.
+func Choose(drafts []Draft, passage curate.Passage) (found []curate.Candidate) {
+	kept := slices.DeleteFunc(slices.Clone(drafts), func(d Draft) bool { return !d.Keep })
+	best := Distinct(kept)
+	for _, d := range kept {
+		if i := slices.IndexFunc(best, func(b Draft) bool { return b.Turn == d.Turn && b.Text == d.Text }); i >= 0 {
+			found, best = append(found, d.Candidate(passage)), slices.Delete(best, i, i+1)
+		}
 	}
-	c := Describe(capitalise(d.Whole), turn.Time, author)
-	c.Confidence = float64(50+int(40*score)) / 100
+	return found
+}
+
+// Distinct returns the drafts that repeat no better one, the best first.
+func Distinct(drafts []Draft) (best []Draft) {
+	for _, d := range slices.SortedStableFunc(slices.Values(drafts), func(a, b Draft) int { return cmp.Compare(b.Score, a.Score) }) {
+		if !slices.ContainsFunc(best, d.Repeats) {
+			best = append(best, d)
+		}
+	}
+	return best
+}
+
+// Repeats reports whether d adds little to another draft. Lessons overlap, and are often told again in a commit.
+func (d Draft) Repeats(other Draft) bool {
+	if !d.Lesson || !other.Lesson {
+		return d.Text == other.Text
+	}
+	overlaps := d.Turn == other.Turn && slices.ContainsFunc(d.Quotes, func(q string) bool { return slices.Contains(other.Quotes, q) })
+	return overlaps || sift.ShareIn(sift.Stems(d.Text), sift.Stems(other.Text)) >= repeatedFrom
+}
+
+// Candidate returns d as a memory, with its quotations.
+func (d Draft) Candidate(passage curate.Passage) curate.Candidate {
+	turn := passage.Turns[d.Turn]
+	c := Describe(capitalise(d.Text), turn.Time, d.Author())
+	c.Confidence = float64(50+int(40*d.Score)) / 100
 	c.Lasting = c.Lasting && turn.Speaker == "" && len(turn.Text) <= lastingBytes && !strings.Contains(strings.TrimSpace(turn.Text), "\n\n")
 	if turn.Speaker != "" && !d.Lesson {
 		c.Text = turn.Speaker + ": " + c.Text
+	}
+	if d.Subject.Text != "" {
+		c.Quotes, c.Lasting = []curate.Quote{d.Subject}, false
 	}
 	for _, quote := range d.Quotes {
 		c.Quotes = append(c.Quotes, curate.Quote{Turn: d.Turn, Text: quote})
 	}
 	return c
-}
-
-// repeats reports whether c was found already. A lesson is often told twice, in a reply and in a commit.
-func repeats(c curate.Candidate, found []curate.Candidate) bool {
-	stems := sift.Stems(c.Text)
-	return slices.ContainsFunc(found, func(old curate.Candidate) bool {
-		if c.Author == memory.User || old.Author == memory.User {
-			return old.Text == c.Text
-		}
-		held := sift.Stems(old.Text)
-		fresh := slices.DeleteFunc(slices.Clone(stems), func(stem string) bool { return slices.Contains(held, stem) })
-		return 4*len(fresh) < len(stems)
-	})
 }
 
 // capitalise leaves alone a first word whose case may matter, such as "npm".

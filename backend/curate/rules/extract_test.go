@@ -94,6 +94,44 @@ func TestALessonIsTheAssistantsAndNeverLasting(t *testing.T) {
 	})
 }
 
+func TestALessonCarriesItsSubjectAndItsFix(t *testing.T) {
+	const reply = "# Plan: Stale gallery thumbnails\n\n## Problem\n\nLet me explain. " + lesson + "\n\n| a | b |\n\n" +
+		"## Files\n\n- `cache.go:12` holds the key and its helpers\n\n## Fix\n\nPut the version in the key (line 40), and clear the old ones with:\n" +
+		"```\nmake purge-cache\n```\nAll 31 tests pass."
+	const want = "Stale gallery thumbnails: " + lesson + " Fix: Put the version in the key, and clear the old ones with: make purge-cache"
+	if got := (reader{T: t}).one(work("fix it", "Changed: cache.go", reply)); got.Text != want || got.Quotes[0].Text != "Stale gallery thumbnails" {
+		t.Errorf("got %+v, want %q", got, want)
+	}
+}
+
+func TestABareAnswerIsKeptWithItsQuestion(t *testing.T) {
+	bothWays(t, func(r reader) {
+		got := r.one(chat("how is freelance income taxed?", "That depends. Which country do you live in?", "Portugal."))
+		if got.Text != "Which country do you live in? Portugal" || got.Lasting || len(got.Quotes) != 2 || got.Quotes[0].Turn != 1 {
+			r.Errorf("got %+v", got)
+		}
+		for question, answer := range map[string]string{
+			"Which draft do you prefer?": "the second one", "How are you today?": "tired", "Do you live in Portugal?": "yes", "Where do you live?": "why?",
+		} {
+			if found := r.extract(chat("hello", question, answer)); len(found) > 0 {
+				r.Errorf("%q: got %+v", question, found)
+			}
+		}
+	})
+}
+
+func TestAPronounNeedsOnePersonWhoFits(t *testing.T) {
+	r := reader{T: t}
+	if got := r.one(chat("find a scarf for my dad", "Merino?", "he's allergic to wool")); got.Text != "My dad's allergic to wool" || got.Quotes[0].Turn != 0 {
+		t.Errorf("got %+v", got)
+	}
+	for _, first := range []string{"find a scarf for my mum", "find scarves for my dad and my brother", "find a scarf"} {
+		if found := r.extract(chat(first, "Merino?", "he's allergic to wool")); len(found) > 0 {
+			t.Errorf("%q: got %+v", first, found)
+		}
+	}
+}
+
 func TestARuleOrAnAnswerGivenAmidWorkIsKept(t *testing.T) {
 	bothWays(t, func(r reader) {
 		for _, text := range []string{"Never use pip in this repo, we always use uv", "We chose Kafka for the event log because finance needs replay"} {

@@ -14,7 +14,7 @@ import (
 
 const (
 	// A pair is flagged from these scores, without vectors and with them.
-	plainDoubt, embeddedDoubt = 0.6, 0.67
+	plainDoubt, embeddedDoubt = 0.62, 0.75
 	// Longer statements say several things, and their words do not line up.
 	maxJudgedBytes = 200
 )

@@ -41,3 +41,16 @@ func TestTheUsersWordsAroundAPasteAreTheirs(t *testing.T) {
 		}
 	}
 }
+
+func TestAReplyCanShowThatAMessageWasPasted(t *testing.T) {
+	const text = "My name is Pia Roth. I live in Oslo with my husband and our two dogs. I have worked as a ceramicist for over twenty years."
+	for reply, own := range map[string]bool{
+		"It looks like you've shared a short biography.": false,
+		"What would you like me to do with this?":        false,
+		"Nice to meet you, Pia. How can I help?":         true,
+	} {
+		if found := (reader{T: t}).extract(chat(text, reply)); (len(found) > 0) != own {
+			t.Errorf("%q: got %+v", reply, found)
+		}
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"cairn/backend/curate"
+	"cairn/backend/curate/graph"
 	"cairn/backend/curate/rules"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
@@ -17,7 +18,7 @@ import (
 
 var fragments = strings.Split("I|we|my sister|she|it|The API|Ines|live in|moved to|use|don't|always|never|is|from|no longer|need to|decided|Ghent|Redis|900|"+
 	"yesterday|next Friday|14 March|until|yes|the second one|let's do that|I suggest|or|and|btw|remember that|aka|"+
-	",|.|?|:|(|)|\"|```|\n|\n1.|\n2.|\n-|**|>|我住在|昨天|ich wohne|j'|'s|İ|\xff|\x00|[forgotten]", "|")
+	",|.|?|:|(|)|\"|```|\n|\n1.|\n2.|\n-|\n#|Where|Fix:|**|>|我住在|昨天|ich wohne|j'|'s|İ|\xff|\x00|[forgotten]", "|")
 
 // holdsForAnyText checks the promises that do not depend on what the texts mean.
 func holdsForAnyText(ctx context.Context, fail func(string, ...any), first, second, third string) {
@@ -29,7 +30,9 @@ func holdsForAnyText(ctx context.Context, fail func(string, ...any), first, seco
 		}
 		for _, c := range found {
 			misquotes := slices.ContainsFunc(c.Quotes, func(q curate.Quote) bool {
-				return !strings.Contains(passage.Turns[q.Turn].Text, q.Text) || passage.Turns[q.Turn].Role != c.Author
+				// A user's bare answer is kept with the question, which is the only quotation that may be another's.
+				question := q == c.Quotes[0] && len(c.Quotes) > 1 && strings.HasSuffix(q.Text, "?") && !c.Lasting
+				return !strings.Contains(passage.Turns[q.Turn].Text, q.Text) || passage.Turns[q.Turn].Role != c.Author && !question
 			})
 			if misquotes || len(c.Quotes) == 0 || len(c.Text) > curate.MaxCandidateBytes || strings.Contains(c.Text, memory.WithheldMark) {
 				fail("got %+v", c)
@@ -49,7 +52,7 @@ func holdsForAnyText(ctx context.Context, fail func(string, ...any), first, seco
 	if err != nil || recall.Tokens(summary) > 20 {
 		fail("Summarise: %q, %v", summary, err)
 	}
-	for _, entity := range rules.GraphOf(first).Entities {
+	for _, entity := range graph.Of(first).Entities {
 		if !strings.Contains(first, entity.Name) {
 			fail("%q is not in the text", entity.Name)
 		}

@@ -2234,6 +2234,8 @@ export interface components {
             model: components["schemas"]["ModelInfo"];
             /** Format: int64 */
             seconds_each: number;
+            /** Format: int64 */
+            seconds_first: number;
             too_little_memory: boolean;
             unwanted: boolean;
         };

@@ -14,11 +14,13 @@ function roughly(seconds: number) {
 }
 
 /** The histories are not in the vault yet, so those on disk count too. */
-function timeToRead({ conversations, days, seconds_each }: Offer, found?: { ages: number[]; partial: boolean }) {
+function timeToRead(offer: Offer, found?: { ages: number[]; partial: boolean }) {
+  const { conversations, days, seconds_each, seconds_first } = offer;
   const n = Math.max(conversations, found?.ages.filter((age) => !days || age < days).length ?? 0);
-  if (!n) return `Each conversation takes it about ${roughly(seconds_each)} of one core, in the background.`;
+  const after = `after a self-test of ${roughly(seconds_first)}`;
+  if (!n) return `Each conversation takes it about ${roughly(seconds_each)} of one core, in the background, ${after}.`;
   const which = `${counted(n, "conversation")}${days ? ` of the last ${counted(days, "day")}` : ""}`;
-  const time = `${found?.partial ? "at least" : "about"} ${roughly(n * seconds_each)}`;
+  const time = `${found?.partial ? "at least" : "about"} ${roughly(seconds_first + n * seconds_each)}`;
   return `Reading your ${which} will take ${time} of one core, in the background.`;
 }
 

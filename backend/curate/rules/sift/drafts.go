@@ -16,24 +16,33 @@ const amidWork = "amid work"
 
 // A Draft is words that could be a memory.
 type Draft struct {
-	// Text is what is weighed and labelled. Whole is what is kept: Text, and for a lesson what follows it.
-	Text, Whole string
-	Turn        int
-	// Quotes are the parts of the turn that Whole is made of.
-	Quotes []string
+	Text string
+	Turn int
+	// Subject is what Text takes from elsewhere, if anything: a heading, a question or a person. Quotes are the rest of it.
+	Subject curate.Quote
+	Quotes  []string
 	// Lesson is set for the assistant's words.
 	Lesson bool
-	// Asked is set where the user asked for it to be remembered.
-	Asked    bool
-	Features Features
+	// Asked is set where the user asked for it to be remembered, and AmidWork where it may be about the task in hand.
+	Asked, AmidWork bool
+	Features        Features
 	// Parts are clauses that may last where the whole sentence does not.
 	Parts []Draft
+}
+
+// Author is whose words a draft is.
+func (d Draft) Author() memory.Role {
+	if d.Lesson {
+		return memory.Assistant
+	}
+	return memory.User
 }
 
 // Drafts returns those of a passage's new turns, in order.
 func (m *Model) Drafts(passage curate.Passage) (drafts []Draft) {
 	worked := slices.ContainsFunc(passage.Turns, func(t curate.Turn) bool { return t.Work })
 	awaited, playing, asked, changed := false, false, false, false
+	var said listener
 	for i, turn := range passage.Turns {
 		var found []Draft
 		switch {
@@ -45,16 +54,22 @@ func (m *Model) Drafts(passage curate.Passage) (drafts []Draft) {
 			// In a project, what is presented is mostly a file or a picture, and not the next message.
 			pasted := awaited && !worked
 			awaited, playing = handsOver, playing || !worked && m.startsPlay(turn.Text)
-			if !pasted && !playing {
-				found = saidDrafts(own, setting(passage, turn.Text, worked))
+			if pasted || playing || takenAsPaste(passage.Turns, i) {
+				continue
 			}
-		case worked && closes(passage.Turns, i):
+			context := setting(passage, turn.Text, worked)
+			if found = said.drafts(i, own, context); i > 0 && !worked && passage.Turns[i-1].Role == memory.Assistant {
+				found = append(found, answerDraft(curate.Quote{Turn: i - 1, Text: passage.Turns[i-1].Text}, own, context)...)
+			}
+		case worked:
 			// Away from work, a reply is general knowledge or a guess about the user.
-			found = replyDrafts(turn.Text, flag("asked", asked)+" reply", flag("changed", changed)+" files")
+			found = replyDrafts(turn.Text, flag("asked", asked)+" reply", flag("changed", changed)+" files", flag("closes", closes(passage.Turns, i))+" turn", flag("asks", endsIn(turn.Text, "?"))+" back")
 		}
 		for _, d := range found {
-			if i >= passage.New && !strings.Contains(d.Whole, "[redacted:") && !strings.Contains(d.Whole, memory.WithheldMark) {
-				d.Turn = i
+			if i >= passage.New && !strings.Contains(d.Text, "[redacted:") && !strings.Contains(d.Text, memory.WithheldMark) {
+				if d.Turn = i; d.Lesson {
+					d.Subject.Turn = i
+				}
 				for j := range d.Parts {
 					d.Parts[j].Turn = i
 				}
@@ -63,6 +78,13 @@ func (m *Model) Drafts(passage curate.Passage) (drafts []Draft) {
 		}
 	}
 	return drafts
+}
+
+// takenAsPaste goes by the reply, since nothing in a paste itself need give it away.
+func takenAsPaste(turns []curate.Turn, i int) bool {
+	const shortest = 120
+	return len(turns[i].Text) >= shortest && i+1 < len(turns) && turns[i+1].Role == memory.Assistant && !turns[i+1].Work &&
+		received.MatchString(memory.Head(turns[i+1].Text, 2*handoverBytes))
 }
 
 func (m *Model) startsPlay(text string) bool {

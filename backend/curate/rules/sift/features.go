@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"cairn/backend/curate"
 	"cairn/backend/index"
 )
 
@@ -38,6 +39,57 @@ func FeaturesOf(text string, context ...string) (f Features) {
 		f.add(0.3, "has a name")
 	}
 	f.add(0.5, context...)
+	return f
+}
+
+// signs let a few hundred labels count for all the ways of saying one thing. Their weights are learnt.
+var signs = []*regexp.Regexp{
+	sign(`because|since|due to|so|prevent\w*|avoid\w*|otherwise|which mean[st]`),
+	sign(`root cause|caus(?:ed|es|ing)|problem|bug`),
+	sign(`fail\w*|br[eo]a?k\w*|silently|incorrectly|false(?:ly)?|wrong|los[et]\w*|stale|missing|never|corrupt\w*|crash\w*|leak\w*`),
+	sign(`\w+n't|not|no|only|without|cannot`),
+	sign(`was|were|previously|had|did|used`),
+	sign(`instead|rather than|intentional\w*|deliberate\w*|by design|replac\w+|trade-?off`),
+	sign(`(?:fix|solution)(?:: \W?\w+| is| was)|now [a-z]+s`),
+	sign(`always|must|requires?|by default`),
+	sign(`when|after|if`),
+	sign(`could|might|may|consider|seems?|worth|suggest\w*|options?|simpl\w+|\w+'d`),
+	sign(`would|should|needs?|will`),
+	sign(`test\w*|coverage|assert\w*|lint\w*|nolint|diagnostics?|compil\w+`),
+	sign(`comments?|review\w*|feedback|plan|pr|correct(?:ly)?|fine|good|valid|conflicts?|minor|docs?`),
+	sign(`add(?:ed)?|updated?|removed?|renamed?|extract(?:ed)?|moved?|refactor\w*|helper|unused|duplicat\w+`),
+	sign(`you|your|we|our|us`),
+	sign(`still|already|actually|just|here|really|exactly|again|current(?:ly)?|real|(?:it|that|there)'s`),
+	sign(`this|these|the same|the other|both`),
+	// One case that is walked through has times, hashes, arrows and things called A or 2.
+	regexp.MustCompile(`[a-z] (?:[b-d]|\d+)\b|\d:\d\d|#\d|\b[0-9a-f]*\d[0-9a-f]{6,}\b|→`),
+}
+
+func sign(words string) *regexp.Regexp { return regexp.MustCompile(`\b(?:` + words + `)\b`) }
+
+// LessonFeatures adds to a lesson's words its signs and its form. The first of its sentences counts twice, since
+// that is where a reader learns what it is about, or does not.
+func LessonFeatures(text string, sentences []string, context ...string) Features {
+	const openingBytes = 150
+	f, lower := FeaturesOf(text, context...), strings.ToLower(text)
+	for i, s := range signs {
+		found := s.FindAllStringIndex(lower, 4)
+		f.add(math.Sqrt(float64(len(found))), "sign "+strconv.Itoa(i))
+		if len(found) > 0 && found[0][0] < openingBytes {
+			f.add(0.5, "opens with sign "+strconv.Itoa(i))
+		}
+	}
+	f = append(f, FeaturesOf(plain(sentences[0])).apart()...)
+	for _, sentence := range sentences {
+		f.add(1/float64(len(sentences)), flag("full stop", endsIn(sentence, "."))+" ends it")
+	}
+	words := strings.Fields(lower)
+	for _, word := range words {
+		f.add(3/float64(len(words)), flag("common", index.IsCommon(word))+flag("code", strings.ContainsAny(word, "`/_("))+" word")
+	}
+	f.add(float64(min(strings.Count(text, ": "), 4))/3, "colons")
+	f.add(float64(min(len(text)/len(sentences), 200))/100, "bytes a sentence")
+	f.add(float64(len(text))/curate.MaxCandidateBytes, "bytes used")
 	return f
 }
 

@@ -36,8 +36,10 @@ type Judge struct{ Plain, Embedded Head }
 type Model struct {
 	// Handover finds a sentence that presents someone else's text, and Play one that starts make-believe.
 	Handover, Play Head
-	// Said weighs the user's statements, and Lesson what the assistant wrote.
-	Said, Lesson Judge
+	// Lesson weighs what the assistant wrote. A vector tells its topic, and adds nothing about its worth.
+	Lesson Head
+	// Said weighs the user's statements.
+	Said Judge
 	// Update tells whether a later statement may take the place of an earlier one.
 	Update Judge
 }
@@ -69,6 +71,14 @@ func (f *Features) add(value float64, names ...string) {
 		hash.Write([]byte(name))
 		*f = append(*f, Feature{int(hash.Sum32() % Buckets), value})
 	}
+}
+
+// apart moves features to other buckets, so that a word has a weight of its own in this part of a text.
+func (f Features) apart() Features {
+	for i := range f {
+		f[i].Bucket = (f[i].Bucket + Buckets/2) % Buckets
+	}
+	return f
 }
 
 // Score returns the probability of a yes. The vector may be nil.

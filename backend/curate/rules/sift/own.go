@@ -21,7 +21,10 @@ var (
 	quotation  = regexp.MustCompile(`"[^"\s][^"]*"|“[^”]*”|„[^“]*“|«[^»]*»|「[^」]*」|(?:^|\s)'\pL(?:[^']|'\pL)*'`)
 	greeting   = regexp.MustCompile(`^(?:Hi|Hello|Hey|Dear|Greetings|Welcome)\b(?: (\p{Lu}\p{Ll}+)[,!])?`)
 	assistant  = regexp.MustCompile(`^(?:|Claude|Gemini|Codex|Copilot|Cursor|There)$`)
-	colon      = regexp.MustCompile(`:\s|：`)
+	// received is how an assistant answers a text that it was given without a word.
+	received = regexp.MustCompile(`(?i)\byou(?:['’]ve| have)? (?:just )?(?:pasted|forwarded)|(?:looks like|seems|see) (?:that )?you(?:['’]ve| have)? (?:shared|provided|sent)` +
+		`|like me to do with|(?:^|[.!] )this (?:(?:is|looks like|reads like|appears to be) an? (?:\w+ ){0,2})?(?:email|letter|article|post|excerpt|passage|review|bio|scam)\b`)
+	colon = regexp.MustCompile(`:\s|：`)
 )
 
 // Own returns the sentences of a user's message that are their own statement, each word for word. handsOver says

@@ -20,7 +20,9 @@ var (
 	several = regexp.MustCompile(`(?i)\b(?:like|love|enjoy|hate|speak|play|know|own|have|has|use|take|support|depend|call|review|allergic|an?|always|never)s?\b`)
 	value   = regexp.MustCompile(` [\p{Lu}\d]\S*`)
 	narrows = regexp.MustCompile(`(?i)\b(?:for|in|on|at|with|when|after|before) `)
-	self    = regexp.MustCompile(`(?i)^(?:i|im|we|the user|ich|je|j)\b[^'’]|^(?:i|we|j)['’]`)
+	// predicate starts at the first word, past the subject's first, that looks like a verb.
+	predicate = regexp.MustCompile(`(?i)^((?:the |my |our )?\S+.*?) (?:are|were|have|will|must|can|now|go|run|last|need|\w+s|\w+ed)\b.*`)
+	self      = regexp.MustCompile(`(?i)^(?:i|im|we|the user|ich|je|j)\b[^'’]|^(?:i|we|j)['’]`)
 )
 
 // Stems returns the telling words of a statement in order, in a form that ignores who tells it.
@@ -58,7 +60,7 @@ func PairFeatures(earlier, later curate.Statement) (f Features) {
 		flag("numbers", slices.ContainsFunc(lost, number.MatchString) && slices.ContainsFunc(gained, number.MatchString)) + " " + shapeA,
 		flag("several", several.MatchString(earlier.Text) && several.FindString(earlier.Text) == several.FindString(later.Text)) + " many",
 		flag("narrower", len(narrows.FindAllString(later.Text, 5)) > len(narrows.FindAllString(earlier.Text, 5))) + " scope",
-		"values " + values,
+		"values " + values, "about " + about(earlier.Text, b) + " " + about(later.Text, a),
 		flag("hedged", hedge.MatchString(later.Text)),
 	}
 	for _, trait := range traits {
@@ -70,10 +72,14 @@ func PairFeatures(earlier, later curate.Statement) (f Features) {
 			f.add(1, "both "+stem+" "+values)
 		}
 	}
-	for _, cue := range change.FindAllString(strings.ToLower(later.Text), 3) {
-		for _, stem := range lost[:min(len(lost), 2)] {
-			f.add(0.7, stem+" then "+cue, stem+" then "+cue+" "+values)
+	// Any word can tell of an end, as "died" and "found" do, or of a state that has one, as "looking" does.
+	for _, word := range index.Words(later.Text) {
+		if !slices.Contains(index.Words(earlier.Text), word) {
+			f.add(1, "new "+word)
 		}
+	}
+	for _, stem := range lost {
+		f.add(0.8, "lost "+stem, stem+" then "+strings.ToLower(change.FindString(later.Text))+subject)
 	}
 	return f
 }
@@ -82,7 +88,10 @@ func PairFeatures(earlier, later curate.Statement) (f Features) {
 func WithMeaning(f Features, earlier, later memory.Vector) (Features, []float32) {
 	f, way := slices.Clone(f), make([]float32, min(len(earlier.Values), len(later.Values)))
 	for i := range way {
-		way[i] = 2 * (later.Scale*float32(later.Values[i]) - earlier.Scale*float32(earlier.Values[i]))
+		from, to := earlier.Scale*float32(earlier.Values[i]), later.Scale*float32(later.Values[i])
+		way[i] = 2 * (to - from)
+		// Their topic tells whether there can be two of a thing, as of friends, or only one, as of addresses.
+		f.add(float64(to+from), "topic "+strconv.Itoa(i))
 	}
 	cosine := float64(index.Cosine(earlier, later))
 	f.add(4*cosine, "cosine")
@@ -104,6 +113,15 @@ func align(a, b []string) (shape string, others []string) {
 	return shape, others
 }
 
+// about tells how much of a statement's subject is among another's stems. Two subjects make two facts.
+func about(text string, stems []string) string {
+	subject := Stems(predicate.ReplaceAllString(text, "$1"))
+	if self.MatchString(text) || len(subject) == 0 {
+		return "self"
+	}
+	return flag("some", ShareIn(subject, stems) > 0) + flag("all", ShareIn(subject, stems) == 1)
+}
+
 // hasValue reports whether a name or a number, past the first word of a text, is among these stems of it.
 func hasValue(text string, stems []string) bool {
 	return slices.ContainsFunc(Stems(strings.Join(value.FindAllString(text, 8), "")), func(stem string) bool { return slices.Contains(stems, stem) })
@@ -121,4 +139,10 @@ func flag(name string, set bool) string {
 		return name
 	}
 	return ""
+}
+
+// ShareIn is the share of some stems that are among others. It is 0 for none.
+func ShareIn(stems, others []string) float64 {
+	_, lacking := align(stems, others)
+	return float64(len(stems)-len(lacking)) / float64(max(len(stems), 1))
 }

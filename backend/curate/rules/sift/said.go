@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"cairn/backend/curate"
 )
 
 const (
@@ -21,33 +23,38 @@ var (
 	reminder = regexp.MustCompile(`(?i)^(?:\w+,? )?(?:remember|note|keep in mind)(?: that|:)`)
 	ruling   = regexp.MustCompile(`(?i)^(?:always|never|from now on|we (?:always|never|only|use|chose|decided)|i(?:.?m allergic| live| prefer))\b`)
 	joint    = regexp.MustCompile(`[,;]\s+|\s+[-–—]\s+|[，；]|\s+(?:and|so|but)\s+`)
-	asking   = regexp.MustCompile(`(?i)^(?:(?:so|and|but) )?(?:what|whats|how|why|when|where|which|who|can|could|would|should|shall|will|is|are|do|does|did|any)\b|^¿|吗|什么|怎么`)
+	asking   = regexp.MustCompile(`(?i)^(?:(?:so|and|but) )?(?:what|whats|how|why|when|where|which|who|can|could|would|should|shall|will|is|are|do|does|did|any)\b|^¿|吗|什么|怎么|哪`)
+	tag      = regexp.MustCompile(`(?i)^(?:right|no|yes|correct|ok|or|\w+n['’]?t \w+)\b`)
 	pointer  = regexp.MustCompile(`(?i)^(?:it|its|this|that|thats|these|those|they|theyre|he|hes|she|shes|his|her|their|which|then|because|or|same)\b`)
 	here     = regexp.MustCompile(`(?i)^this (?:repo|repository|project|codebase|team|app)\b`)
 	// A clause cannot be cut loose from a condition, a report or a retraction.
 	binding    = regexp.MustCompile(`(?i)\b(?:if|unless|except|suppose|imagine|said|says|wrote|claims?|kidding|joking|jk)\b`)
 	retraction = regexp.MustCompile(`(?i)\b(?:just kidding|only joking|jk|scratch that|never ?mind)\b`)
-	person     = regexp.MustCompile(`(?i:\b(?:my|our) (?:sister|brother|mum|mom|mother|dad|father|wife|husband|partner|son|daughter|friend|boss|dog|cat))(?: \p{Lu}\p{Ll}+)?\b`)
-	pronoun    = regexp.MustCompile(`(?i)^s?he `)
+	person     = regexp.MustCompile(`(?i:\b(?:my|our) (?:(sister|mum|mom|mother|wife|daughter|girlfriend|aunt|niece|grandma|grandmother)` +
+		`|(brother|dad|father|husband|son|boyfriend|uncle|nephew|grandad|grandfather)|partner|friend|boss|dog|puppy|cat))(?: \p{Lu}\p{Ll}+)?\b`)
+	pronoun = regexp.MustCompile(`(?i)^(s?)he(['’]?s)? `)
+	// An open question has an answer that means something beside it, which "yes" to an offer has not.
+	openQuestion = regexp.MustCompile(`(?i)^(?:and )?(?:what|which|where|who|when|how|any)\b[^:;]{3,80}\?$`)
+	answerLead   = regexp.MustCompile(`(?i)^(?:it['’]?s|it is|s?he['’]?s|s?he is) `)
 )
 
-// saidDrafts returns the statements among a user's own sentences.
-func saidDrafts(own, context []string) (drafts []Draft) {
+// A listener reads a user's turns in order, and keeps what a later one may refer to.
+type listener struct {
+	// people are those whom the user has named, as in "my sister Jo".
+	people []curate.Quote
+}
+
+// drafts returns the statements among a user's own sentences.
+func (l *listener) drafts(turn int, own, context []string) (drafts []Draft) {
 	for i, sentence := range own[:min(len(own), maxPerTurn)] {
 		if len(sentence) > maxSaidBytes || retraction.MatchString(strings.Join(own[i:min(i+2, len(own))], " ")) {
 			continue
 		}
 		stated := statedPart(sentence)
-		d, ok := saidDraft(stated, context)
-		if i > 0 && pronoun.MatchString(stated) {
-			if meant := person.FindAllString(own[i-1], 2); len(meant) == 1 {
-				d, ok = saidDraft(pronoun.ReplaceAllLiteralString(stated, meant[0]+" "), context)
-				d.Quotes, stated = []string{meant[0], stated}, ""
-			}
-		}
+		d, ok := l.draft(turn, stated, context)
 		if clauses := joint.Split(stated, -1); len(clauses) > 1 && !binding.MatchString(stated) {
 			for _, clause := range clauses {
-				if part, ok := saidDraft(clause, slices.Concat(context, []string{"a clause"})); ok && len(part.Text) > 11 {
+				if part, ok := l.draft(turn, clause, slices.Concat(context, []string{"a clause"})); ok && len(part.Text) > 11 {
 					d.Parts = append(d.Parts, part)
 				}
 			}
@@ -57,8 +64,51 @@ func saidDrafts(own, context []string) (drafts []Draft) {
 		} else {
 			drafts = append(drafts, d.Parts...)
 		}
+		for _, named := range person.FindAllString(sentence, 2) {
+			l.people = append(l.people, curate.Quote{Turn: turn, Text: named})
+		}
 	}
 	return drafts
+}
+
+// draft puts a person in the place of "he" or "she", if the user has lately named one who fits, and nobody else.
+func (l *listener) draft(turn int, text string, context []string) (Draft, bool) {
+	const lately = 4
+	l.people = slices.DeleteFunc(l.people, func(q curate.Quote) bool { return q.Turn < turn-lately })
+	said := pronoun.FindStringSubmatch(text)
+	if said == nil || len(l.people) != 1 {
+		return saidDraft(text, context)
+	}
+	meant, verb := person.FindStringSubmatch(l.people[0].Text), " "
+	if she := said[1] != ""; she && meant[2] != "" || !she && meant[1] != "" {
+		return Draft{}, false
+	}
+	if said[2] != "" {
+		verb = "'s "
+	}
+	d, ok := saidDraft(meant[0]+verb+text[len(said[0]):], context)
+	d.Quotes, d.Subject = []string{text}, l.people[0]
+	return d, ok
+}
+
+// answerDraft keeps a bare answer with its question: "Where do you live? Portugal".
+func answerDraft(reply curate.Quote, own, context []string) []Draft {
+	const mostWords = 5
+	asked := Sentences(strings.TrimSpace(reply.Text[strings.LastIndexByte(strings.TrimSpace(reply.Text), '\n')+1:]))
+	if len(asked) == 0 || len(own) == 0 || !openQuestion.MatchString(asked[len(asked)-1]) || endsIn(own[0], "?") || retraction.MatchString(strings.Join(own, " ")) {
+		return nil
+	}
+	answer, _, _ := strings.Cut(answerLead.ReplaceAllString(filler.ReplaceAllString(own[0], ""), ""), ", ")
+	if answer = trailer.ReplaceAllString(answer, ""); answer == "" || strings.Count(answer, " ") >= mostWords || self.MatchString(answer) {
+		return nil
+	}
+	reply.Text = asked[len(asked)-1]
+	return []Draft{{Text: reply.Text + " " + answer, Subject: reply, Quotes: []string{answer}, Features: AnswerFeatures(reply.Text, answer, context...)}}
+}
+
+// AnswerFeatures keeps the words of a question apart from those of statements.
+func AnswerFeatures(question, answer string, context ...string) Features {
+	return slices.Concat(FeaturesOf(question, "an answer").apart(), FeaturesOf(answer, context...))
 }
 
 // statedPart is a sentence up to the clause that asks something.
@@ -71,6 +121,10 @@ func statedPart(sentence string) string {
 		if asking.MatchString(sentence[at[1]:]) && !asking.MatchString(sentence[:at[0]]) {
 			return sentence[:at[0]]
 		}
+	}
+	// A few words after a comma can be a question too: "I am vegan, dinner ideas?"
+	if stated, rest, cut := strings.Cut(sentence, ", "); cut && !asking.MatchString(stated) && !tag.MatchString(rest) {
+		return stated
 	}
 	return ""
 }
@@ -85,5 +139,5 @@ func saidDraft(text string, context []string) (Draft, bool) {
 		// Amid work, nearly all else is about the task in hand. A rule or a choice is as likely to last there as anywhere.
 		context = slices.DeleteFunc(slices.Clone(context), func(fact string) bool { return fact == amidWork })
 	}
-	return Draft{Text: text, Whole: text, Quotes: []string{text}, Features: FeaturesOf(text, context...)}, true
+	return Draft{Text: text, Quotes: []string{text}, AmidWork: slices.Contains(context, amidWork), Features: FeaturesOf(text, context...)}, true
 }

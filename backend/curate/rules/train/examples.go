@@ -91,6 +91,11 @@ func saidExamples(m *sift.Model) (all []example) {
 		}
 		all = append(all, e)
 	}
+	for _, e := range labelled("answers.txt") {
+		question, answer, _ := strings.Cut(e.text, "? ")
+		e.source, e.features = "answers", sift.AnswerFeatures(question+"?", answer)
+		all = append(all, e)
+	}
 	for _, c := range must(eval.TuningCases(os.DirFS(setsDir))).Conversations {
 		for _, whole := range m.Drafts(c.Passage) {
 			for _, d := range append(whole.Parts, whole) {
@@ -103,14 +108,16 @@ func saidExamples(m *sift.Model) (all []example) {
 }
 
 // commit tells a written example that has a subject and a reason.
-var commit = regexp.MustCompile(`^[^:.]{15,60}: [A-Z]`)
+var commit = regexp.MustCompile(`^[^:.]{15,70}: [A-Z]`)
 
 func lessonExamples() []example {
 	all := labelled("lessons.txt")
 	for i, e := range all {
-		if all[i].features = sift.LessonFeatures(e.text, "in a reply"); commit.MatchString(e.text) {
-			all[i].features = sift.LessonFeatures(e.text, "in a commit", "item 0")
+		context := []string{"in a reply", "paragraph 0", "depth 0", "closes turn"}
+		if subject := commit.FindString(e.text); subject != "" {
+			e.text, context = e.text[len(subject)-1:], []string{"in a commit", "item 0"}
 		}
+		all[i].features = sift.LessonFeatures(all[i].text, sift.Sentences(e.text), context...)
 	}
 	return all
 }

@@ -51,11 +51,10 @@ func main() {
 	pairs := pairExamples()
 	train("update, plain", &m.Update.Plain, pairs, 1)
 	train("said, plain", &m.Said.Plain, said, 0.3)
-	train("lesson, plain", &m.Lesson.Plain, lessons, 0.2)
-	embed(ctx, *model, *cache, said, lessons, pairs)
+	train("lesson", &m.Lesson, lessons, 1.5)
+	embed(ctx, *model, *cache, said, pairs)
 	train("update, embedded", &m.Update.Embedded, pairs, 1)
 	train("said, embedded", &m.Said.Embedded, said, 0.3)
-	train("lesson, embedded", &m.Lesson.Embedded, lessons, 0.2)
 
 	var out bytes.Buffer
 	must(0, binary.Write(&out, binary.LittleEndian, m))

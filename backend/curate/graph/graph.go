@@ -1,4 +1,5 @@
-package rules
+// Package graph finds the names in a memory, and the relations between them, whoever wrote it.
+package graph
 
 import (
 	"cmp"
@@ -27,7 +28,7 @@ var (
 	aboutCode  = regexp.MustCompile("`|\\w_\\w|\\w\\(|\\b\\p{Ll}{2,}\\p{Lu}|\\p{Ll}\\p{Lu}\\p{Ll}+\\p{Lu}")
 	plainNames = regexp.MustCompile(`^\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)+$`)
 	identifier = regexp.MustCompile(`\p{Ll}\p{Lu}\p{Ll}+\p{Lu}|^[\p{Lu}\d-]+s?$|\.(?:md|json|go|txt|\p{Lu})|^I['’ ]| \p{Lu}$|\p{Ll}{3}\p{Lu}\p{Ll}{4}|\p{Ll}ID`)
-	calendar   = pattern(`^(?:` + months + `|(?:` + weekdays + `)s?)$`)
+	calendar   = pattern(`^(?:january|february|march|april|may|june|july|august|september|october|november|december|(?:sun|mon|tues|wednes|thurs|fri|satur)days?)$`)
 	// German capitalises every noun.
 	german   = pattern(`\b(?:ich|und|ist|meine?|wir|nicht|eine?)\b`)
 	opening  = regexp.MustCompile(`(?:^|[.!?:;\n(—*#~-])\s*$`)
@@ -38,6 +39,8 @@ var (
 	// These are told apart from other things only because their type cannot be seen in a sentence.
 	technology = pattern(`^(?:postgres(?:ql)?|mysql|sqlite|mongodb|clickhouse|redis|kafka|rabbitmq|python|typescript|javascript|go|rust|java|react|docker|kubernetes|terraform|aws|linux|github|grafana)$`)
 )
+
+func pattern(text string) *regexp.Regexp { return regexp.MustCompile(`(?i)` + text) }
 
 // relations gives the label, and the types of the two ends, for the words between two names.
 var relations = map[string][3]string{
@@ -59,8 +62,8 @@ type mention struct {
 	sure bool
 }
 
-// GraphOf returns the entities that a memory names, with their aliases, and the relations that it states between them.
-func GraphOf(text string) (graph curate.Graph) {
+// Of returns the entities that a memory names, with their aliases, and the relations that it states between them.
+func Of(text string) (graph curate.Graph) {
 	text = memory.Head(text, maxGraphBytes)
 	technical := aboutCode.MatchString(text)
 	text = notProse.ReplaceAllStringFunc(text, func(code string) string { return strings.Repeat("~", len(code)) })
