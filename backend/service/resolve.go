@@ -7,7 +7,6 @@ import (
 
 	"cairn/backend/curate"
 	"cairn/backend/curate/graph"
-	"cairn/backend/curate/rules"
 	"cairn/backend/index"
 	"cairn/backend/memory"
 	"cairn/backend/recall"

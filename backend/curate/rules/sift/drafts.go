@@ -63,7 +63,8 @@ func (m *Model) Drafts(passage curate.Passage) (drafts []Draft) {
 			}
 		case worked:
 			// Away from work, a reply is general knowledge or a guess about the user.
-			found = replyDrafts(turn.Text, flag("asked", asked)+" reply", flag("changed", changed)+" files", flag("closes", closes(passage.Turns, i))+" turn", flag("asks", endsIn(turn.Text, "?"))+" back")
+			found = replyDrafts(turn.Text, flag("asked", asked)+" reply", flag("changed", changed)+" files",
+				flag("closes", closes(passage.Turns, i))+" turn", flag("asks", endsIn(turn.Text, "?"))+" back")
 		}
 		for _, d := range found {
 			if i >= passage.New && !strings.Contains(d.Text, "[redacted:") && !strings.Contains(d.Text, memory.WithheldMark) {

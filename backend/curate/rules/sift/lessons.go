@@ -8,14 +8,15 @@ import (
 	"cairn/backend/curate"
 	"cairn/backend/episode"
 	"cairn/backend/index"
+	"cairn/backend/memory"
 )
 
 const (
-	minLessonBytes = 100
+	minLessonBytes, maxReplyBytes = 100, 32 << 10
 	// A shorter sentence that ends in a colon only announces what follows it.
 	tellingBytes = 70
 	// A fix has this much of a lesson's room, if it comes within fixWithin paragraphs of the cause.
-	fixBytes, fixWithin = 220, 12
+	fixBytes, fixWithin, fixLabel = 220, 12, "Fix: "
 )
 
 var (
@@ -39,10 +40,9 @@ func is(label *regexp.Regexp, all []paragraph, i int) bool {
 // replyDrafts starts a draft at each paragraph that could stand alone. It has the subject, as much of what follows as
 // there is room for, and the fix. So drafts overlap, and only the best of those that do is kept.
 func replyDrafts(text string, episode ...string) (drafts []Draft) {
-	all := outline(text)
+	all := outline(memory.Head(text, maxReplyBytes))
 	for i, p := range all {
-		opening := plain(p.sentences[0])
-		if leaning.MatchString(opening) {
+		if leaning.MatchString(plain(p.sentences[0])) {
 			continue
 		}
 		context := append([]string{"in a reply", "paragraph " + size(i), "depth " + few(p.depth), flag("has a subject", p.subject != "")}, episode...)
@@ -51,12 +51,12 @@ func replyDrafts(text string, episode ...string) (drafts []Draft) {
 		}
 		room, body, remedy := curate.MaxCandidateBytes-len(p.subject)-2, stretch(all, i, len(all)), []string(nil)
 		if j := fixFor(all, i); j > i {
-			body, remedy = stretch(all, i, j), fitting(stretch(all, j, len(all)), max(fixBytes, room-len(joined(stretch(all, i, j)))-7))
-			context = append(context, "with its fix")
+			body, context = stretch(all, i, j), append(context, "with its fix")
+			remedy = fitting(stretch(all, j, len(all)), max(fixBytes, room-len(joined(body)+". "+fixLabel)))
 		}
 		end := joined(remedy)
 		if end != "" && !fix.MatchString(end) {
-			end = "Fix: " + end
+			end = fixLabel + end
 		}
 		if body = fitting(body, room-len(end)-2); len(joined(body)) >= tellingBytes {
 			drafts = appendLesson(drafts, p.subject, joined([]string{joined(body), end}), slices.Concat(body, remedy), context)
@@ -71,7 +71,9 @@ func stretch(all []paragraph, i, end int) []string {
 	for j := i + 1; j < min(end, i+fixWithin); j++ {
 		p, opening := all[j], all[j].sentences[0]
 		explains := is(cause, all, j) && p.subject == all[i].subject && is(cause, all, i) && all[i].depth <= 1
-		item := all[i].depth > 0 && p.depth <= all[i].depth && (p.depth == 0 || len(joined(sentences)) >= minLessonBytes || !is(fix, all, i) && !is(cause, all, i))
+		// The next item of a list is another matter, unless the list is the short steps of one cause or fix.
+		steps := p.depth > 0 && (is(fix, all, i) || is(cause, all, i)) && len(joined(sentences)) < minLessonBytes
+		item := all[i].depth > 0 && p.depth <= all[i].depth && !steps
 		labelled := p.depth == 0 && strings.HasPrefix(opening, "**")
 		if !explains && (p.section != all[j-1].section || item || labelled) || p.adrift && leaning.MatchString(plain(opening)) {
 			break

@@ -35,6 +35,7 @@ var (
 	pronoun = regexp.MustCompile(`(?i)^(s?)he(['’]?s)? `)
 	// An open question has an answer that means something beside it, which "yes" to an offer has not.
 	openQuestion = regexp.MustCompile(`(?i)^(?:and )?(?:what|which|where|who|when|how|any)\b[^:;]{3,80}\?$`)
+	bare         = regexp.MustCompile(`^\S{1,40}(?: \S{1,40}){0,4}$`)
 	answerLead   = regexp.MustCompile(`(?i)^(?:it['’]?s|it is|s?he['’]?s|s?he is) `)
 )
 
@@ -93,13 +94,13 @@ func (l *listener) draft(turn int, text string, context []string) (Draft, bool) 
 
 // answerDraft keeps a bare answer with its question: "Where do you live? Portugal".
 func answerDraft(reply curate.Quote, own, context []string) []Draft {
-	const mostWords = 5
-	asked := Sentences(strings.TrimSpace(reply.Text[strings.LastIndexByte(strings.TrimSpace(reply.Text), '\n')+1:]))
-	if len(asked) == 0 || len(own) == 0 || !openQuestion.MatchString(asked[len(asked)-1]) || endsIn(own[0], "?") || retraction.MatchString(strings.Join(own, " ")) {
+	text := strings.TrimSpace(reply.Text)
+	asked := Sentences(text[strings.LastIndexByte(text, '\n')+1:])
+	if len(asked) == 0 || len(own) == 0 || !openQuestion.MatchString(asked[len(asked)-1]) || endsIn(own[0], "?") {
 		return nil
 	}
 	answer, _, _ := strings.Cut(answerLead.ReplaceAllString(filler.ReplaceAllString(own[0], ""), ""), ", ")
-	if answer = trailer.ReplaceAllString(answer, ""); answer == "" || strings.Count(answer, " ") >= mostWords || self.MatchString(answer) {
+	if answer = trailer.ReplaceAllString(answer, ""); !bare.MatchString(answer) || self.MatchString(answer) || retraction.MatchString(strings.Join(own, " ")) {
 		return nil
 	}
 	reply.Text = asked[len(asked)-1]

@@ -1,13 +1,10 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
-	"encoding/gob"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 
 	"cairn/backend/curate"
@@ -75,28 +72,15 @@ func historyExamples(m *sift.Model, h histories) (said, lessons []example, unlab
 }
 
 // embed gives each example its vector.
-func embed(ctx context.Context, model, cache string, sets ...[]example) {
-	vectors := map[string][]float32{}
-	if kept, err := os.ReadFile(cache); err == nil {
-		must(0, gob.NewDecoder(bytes.NewReader(kept)).Decode(&vectors))
-	}
+func embed(ctx context.Context, model string, sets ...[]example) {
 	embedder := must(llm.LoadEmbedder(model))
 	defer embedder.Close()
-	vectorOf := func(text string) []float32 {
-		key := digest(embedder.ID() + text)
-		if vectors[key] == nil {
-			vectors[key] = must(embedder.Embed(ctx, []string{text}))[0]
-		}
-		return vectors[key]
-	}
+	vectorOf := func(text string) []float32 { return must(embedder.Embed(ctx, []string{text}))[0] }
 	for _, set := range sets {
 		for i, e := range set {
 			if set[i].vector = vectorOf(e.text); e.later != "" {
-				set[i].features, set[i].vector = sift.WithMeaning(e.features, index.Quantise(vectorOf(e.text)), index.Quantise(vectorOf(e.later)))
+				set[i].features, set[i].vector = sift.WithMeaning(e.features, index.Quantise(set[i].vector), index.Quantise(vectorOf(e.later)))
 			}
 		}
 	}
-	var out bytes.Buffer
-	must(0, gob.NewEncoder(&out).Encode(vectors))
-	must(0, os.WriteFile(cache, out.Bytes(), 0o600))
 }

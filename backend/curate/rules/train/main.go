@@ -28,7 +28,6 @@ func must[T any](result T, err error) T {
 
 func main() {
 	model := flag.String("embedder", "build/cache/models/"+sift.Embedder+".cairn.gguf", "the default embedder's `file`")
-	cache := flag.String("cache", "build/cache/sentence-vectors.gob", "a `file` that keeps vectors between runs")
 	unlabelled := flag.Bool("unlabelled", false, "list the drafts of the histories that have no label, and train nothing")
 	flag.Parse()
 	ctx, m := context.Background(), new(sift.Model)
@@ -52,7 +51,7 @@ func main() {
 	train("update, plain", &m.Update.Plain, pairs, 1)
 	train("said, plain", &m.Said.Plain, said, 0.3)
 	train("lesson", &m.Lesson, lessons, 1.5)
-	embed(ctx, *model, *cache, said, pairs)
+	embed(ctx, *model, said, pairs)
 	train("update, embedded", &m.Update.Embedded, pairs, 1)
 	train("said, embedded", &m.Said.Embedded, said, 0.3)
 
