@@ -1,4 +1,4 @@
-// Package rules is the curator that needs no chat model. It keeps little, word for word, and retires nothing.
+// Package rules is the curator that needs no chat model. It keeps little, in the words that were used, and retires nothing.
 // README.md gives the method.
 package rules
 
