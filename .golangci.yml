@@ -39,6 +39,7 @@ linters:
             - "**/backend/bundle/*.go"
             - "**/backend/connect/**/*.go"
             - "**/backend/curate/**/*.go"
+            - "**/backend/echo/*.go"
             - "**/backend/home/*.go"
             - "**/backend/index/*.go"
             - "**/backend/ingest/**/*.go"

@@ -126,59 +126,51 @@ func (s *Service) echoesOf(ctx context.Context, caller Caller, id memory.ID) *Ec
 	return &report
 }
 
-// withheldWith returns a record's sources and echoes, if it is withheld from where they are.
+// withheldWith returns a record's sources, echoes and followers, if it is withheld from where they are.
 func (v *view) withheldWith(tx *vault.Tx, of record, reveal bool) ([]Echo, error) {
+	spans, sources, err := withheldSpans(tx, of)
+	if err != nil {
+		return nil, err
+	}
 	all := []Echo{}
-	ties, err := tx.Ties(of.id())
-	if err != nil {
-		return nil, err
-	}
-	hidden := of.forgotten() || of.memory != nil && of.memory.IsRestricted()
-	for i, d := range ties {
-		sameSource := func(other memory.Derivation) bool { return other.SourceID == d.SourceID }
-		if slices.ContainsFunc(ties[:i], sameSource) {
-			continue
-		}
-		found, err := lookUp(tx, string(d.SourceID))
+	for _, id := range slices.Sorted(maps.Keys(spans)) {
+		found, err := lookUp(tx, string(id))
 		if err != nil {
 			return nil, err
 		}
-		if len(found) == 0 {
-			continue
-		}
-		f, source := echoed{record: found[0]}, false
-		for _, tie := range ties[i:] {
-			if sameSource(tie) && (tie.Echo.Withholds() || hidden && tie.SourceKind == memory.MessageKind) {
-				f.Add(echo.Certain, tie.Span)
+		for _, r := range found {
+			f := echoed{record: r}
+			f.Add(echo.Certain, spans[id]...)
+			one := v.describeEcho(f)
+			if one.Source = sources[id]; of.memory != nil && of.memory.IsSealed() && !reveal {
+				one.Text = memory.SealedMark
 			}
-			source = source || sameSource(tie) && !tie.Mention
-		}
-		if f.Level == echo.Unrelated {
-			continue
-		}
-		one := v.describeEcho(f)
-		if one.Source = source; of.memory != nil && of.memory.IsSealed() && !reveal {
-			one.Text = memory.SealedMark
-		}
-		all = append(all, one)
-	}
-	followers, err := tx.Followers(of.id())
-	if err != nil {
-		return nil, err
-	}
-	for _, id := range followers {
-		found, err := tx.FindMemories(string(id))
-		if err != nil {
-			return nil, err
-		}
-		for i := range found {
-			f := echoed{record: record{memory: &found[i]}}
-			f.Add(echo.Certain, memory.Span{})
-			all = append(all, v.describeEcho(f))
+			all = append(all, one)
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Echo) int { return a.Time.Compare(b.Time) })
 	return all, nil
+}
+
+// withheldSpans gives, by record, what is withheld with one, and which of those it was drawn from.
+func withheldSpans(tx *vault.Tx, of record) (spans map[memory.ID][]memory.Span, sources map[memory.ID]bool, err error) {
+	ties, err := tx.Ties(of.id())
+	if err != nil {
+		return nil, nil, err
+	}
+	spans, sources = map[memory.ID][]memory.Span{}, map[memory.ID]bool{}
+	hidden := of.forgotten() || of.memory != nil && of.memory.IsRestricted()
+	for _, d := range ties {
+		if d.Echo.Withholds() || hidden && d.SourceKind == memory.MessageKind {
+			spans[d.SourceID] = append(spans[d.SourceID], d.Span)
+		}
+		sources[d.SourceID] = sources[d.SourceID] || !d.Mention
+	}
+	followers, err := tx.Followers(of.id())
+	for _, id := range followers {
+		spans[id] = []memory.Span{{}}
+	}
+	return spans, sources, err
 }
 
 // A suspect is a echoed that is left to a person, with the watch that it was found for.
@@ -264,113 +256,4 @@ func (f *echoed) quotations() (texts []string) {
 		texts = append(texts, strings.TrimSpace(f.text()[span.Start:span.End]))
 	}
 	return slices.Compact(texts)
-}
-
-// A WithholdRequest names messages and memories that say what the target says.
-type WithholdRequest struct {
-	Target
-	// IDs defaults to all that ListEchoes calls possible.
-	IDs []string `json:"ids,omitempty"`
-}
-
-// WithholdEchoes withholds more with a record that is forgotten, restricted or moved, until that is undone.
-func (s *Service) WithholdEchoes(ctx context.Context, caller Caller, req WithholdRequest) (EchoList, error) {
-	if err := firstError(caller.mustOwn(), inRange("number of ids", len(req.IDs), 0, maxBulk)); err != nil {
-		return EchoList{}, err
-	}
-	err := s.withholding(ctx, caller, func(e *edit) error {
-		r, err := e.view.find(e.Tx, req.Ref, memory.Read)
-		if err != nil {
-			return err
-		}
-		chosen, err := e.chooseEchoes(ctx, r, req.IDs)
-		if err != nil {
-			return err
-		}
-		return forEach(chosen, e.takeChosen)
-	})
-	if err != nil {
-		return EchoList{}, err
-	}
-	return s.ListEchoes(ctx, caller, EchoesRequest{Target: req.Target})
-}
-
-// takeChosen withholds an echo that the user has named, and what the curator drew from those words.
-func (e *edit) takeChosen(one suspect) error {
-	one.Verdict = echo.Verdict{Sure: one.Spans(), Level: echo.Certain}
-	if err := e.Unspare(one.id(), one.of.id()); err != nil {
-		return err
-	}
-	if _, err := e.take(one.of, one.echoed); err != nil || one.message == nil {
-		return err
-	}
-	drawn, err := drawnFrom(e.Tx, []echoed{one.echoed})
-	if err != nil {
-		return err
-	}
-	delete(drawn, one.of.id())
-	return forEach(slices.Sorted(maps.Keys(drawn)), func(id memory.ID) error {
-		return e.withRecord(id, func(r record) error {
-			whole := echoed{record: r}
-			whole.Add(echo.Certain, memory.Span{End: len(r.text())})
-			_, err := e.take(one.of, whole)
-			return err
-		})
-	})
-}
-
-// chooseEchoes returns the possible echoes, or the named records: whole, where the search does not know them.
-func (e *edit) chooseEchoes(ctx context.Context, of record, refs []string) ([]suspect, error) {
-	watches, err := watchesOf(e.Tx, of.id())
-	if err != nil {
-		return nil, err
-	}
-	if watches = slices.DeleteFunc(watches, func(w *watch) bool { return !w.Any() }); len(watches) == 0 {
-		return nil, memory.Errorf(memory.Invalid, "Nothing can be withheld with %s, which is not withheld itself.", of.id().Short()).
-			WithHint("Forget, deny, seal or move it first.")
-	}
-	possible, err := e.service.possibleEchoes(ctx, e.Tx, e.view, of.id(), e.embedder)
-	if err != nil || len(refs) == 0 {
-		return possible, err
-	}
-	var chosen []suspect
-	for _, ref := range refs {
-		r, err := e.view.find(e.Tx, ref, memory.Read)
-		if err != nil {
-			return nil, err
-		}
-		if known := findIn(possible, func(one *suspect) bool { return one.id() == r.id() }); known != nil {
-			chosen = append(chosen, *known)
-			continue
-		}
-		at := slices.IndexFunc(watches, func(w *watch) bool { return w.within == r.block() })
-		if at < 0 || r.id() == of.id() {
-			return nil, memory.Errorf(memory.Invalid, "%s is not in a Block that %s is withheld from.", r.id().Short(), of.id().Short()).
-				WithHint("Forget it by itself.")
-		}
-		whole := echoed{record: r}
-		whole.Add(echo.Certain, memory.Span{End: len(r.text())})
-		chosen = append(chosen, suspect{whole, watches[at]})
-	}
-	return chosen, nil
-}
-
-// spare shows a message that was taken for an echo, and keeps it from being taken for the same again.
-func (e *edit) spare(r record) error {
-	ties, err := e.Derived(r.id())
-	if err != nil {
-		return err
-	}
-	for _, d := range ties {
-		if !d.Echo.Withholds() {
-			continue
-		}
-		if err := e.RemoveDerivation(d.ID); err != nil {
-			return err
-		}
-		if err := e.Spare(r.id(), d.DerivedID); err != nil {
-			return err
-		}
-	}
-	return e.refreshMessage(r.id())
 }

@@ -2,6 +2,8 @@ package service
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -340,4 +342,11 @@ func TestASealedSourceSaysSoAndIsShownOnRequest(t *testing.T) {
 	if len(shown) != 2 || !shown[0].Source || !strings.Contains(shown[0].Text, "bipolar") {
 		t.Errorf("got %+v", shown)
 	}
+}
+
+func TestAReceiptNamesAVaultThatWasSetAside(t *testing.T) {
+	r := newRig(t)
+	aside := filepath.Join(string(r.opts.Home), "set-aside")
+	check(t, os.Mkdir(aside, 0o700))
+	equal(t, r.erase(memory.OfMemory, string(r.add("", diagnosis))).OutOfReach.Files, aside+", which holds an earlier vault")
 }

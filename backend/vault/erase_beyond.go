@@ -28,6 +28,9 @@ func (p *Plan) findOutOfReach() error {
 	if over := len(files) - maxFilesListed; over > 0 {
 		files = append(files[:maxFilesListed], fmt.Sprintf("and %d more", over))
 	}
+	if aside := filepath.Join(p.vault.dir, setAsideName); exists(aside) {
+		files = append(files, aside+", which holds an earlier vault")
+	}
 	p.OutOfReach.GivenTo, p.OutOfReach.Files = clients.sorted(), files
 	return cmp.Or(accessErr, err, p.findSharedBlocks())
 }
@@ -56,9 +59,7 @@ func (p *Plan) findSharedBlocks() error {
 func (p *Plan) accessesOfErased() ([]NumberedAccess, error) {
 	all, err := p.tx.Accesses(AccessFilter{}, -1)
 	return slices.DeleteFunc(all, func(a NumberedAccess) bool {
-		return !slices.ContainsFunc(a.Items, func(id memory.ID) bool {
-			return cmp.Or(p.Memories[id], p.MemoriesCut[id], p.Messages[id], p.MessagesCut[id]) != ""
-		})
+		return !slices.ContainsFunc(a.Items, p.Takes)
 	}), err
 }
 

@@ -256,7 +256,9 @@ func (w *world) converse(b *block, facts []*fact) *conversation {
 	return c
 }
 
-func markerIn(text string) string { return regexp.MustCompile(`Z` + markerPrefix[1:] + `\w+`).FindString(text) }
+func markerIn(text string) string {
+	return regexp.MustCompile(`Z` + markerPrefix[1:] + `\w+`).FindString(text)
+}
 
 func (w *world) remember(as *client.Client, req service.RememberRequest, sentence string) *fact {
 	f := w.draft(w.blocks[slices.IndexFunc(w.blocks, func(b *block) bool { return b.name == req.Block })], sentence)
