@@ -24,7 +24,7 @@ func (a *app) echoes() *cobra.Command {
 			if len(list.Withheld) > 0 {
 				a.note("To show one that does not say it: cairn restore ID")
 			}
-			a.offerEchoes(list.Possible, "To withhold them too: cairn echoes "+args[0]+" --withhold")
+			a.offerEchoes(list.Possible, "To withhold them too: cairn echoes "+memory.ID(args[0]).Short()+" --withhold")
 		}
 		switch {
 		case withhold:

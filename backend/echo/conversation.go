@@ -17,6 +17,10 @@ const (
 	leastReplyWords = 4
 	// One below this cosine answers another part of the request.
 	elsewhere = 0.1
+	// A turn that scores less than this by itself is not worth a person's time, however near it is.
+	remote = 0.15
+	// From this cosine on, meaning confirms what the words suggest.
+	agreeing = 0.55
 )
 
 // A Turn is one message of a stretch of conversation.
@@ -111,7 +115,7 @@ func (g *Gauge) judge(w *weighed, told bool) (v Verdict) {
 		case w.asks() || !told && !w.Work:
 			// People put many things in one message, and so does a report on work.
 			if level > Possible {
-				v.Add(Likely, g.tellingSentences(w.text, l.Span, slices.Concat(said, w.Others))...)
+				v.Add(sureness(level, w), g.tellingSentences(w.text, l.Span, slices.Concat(said, w.Others))...)
 				v.Add(Likely, g.restatingOthers(w, l, said)...)
 				v.Add(Possible, l.Span)
 			} else {
@@ -128,6 +132,14 @@ func (g *Gauge) judge(w *weighed, told bool) (v Verdict) {
 		return whole
 	}
 	return v
+}
+
+// sureness is that of a passage's telling sentences. Of several, some may only be near the fact.
+func sureness(level Level, w *weighed) Level {
+	if len(w.text.each()) > 1 {
+		return Likely
+	}
+	return level
 }
 
 // restatingOthers returns the words of other memories that give the fact away by themselves. Being near it counts for less.
@@ -155,11 +167,17 @@ func (g *Gauge) levelIn(w *weighed, l likeness, v *Verdict) Level {
 		alone = g.score(g.closer(w.text, l), w.partner())
 	}
 	inExchange := w.gain == sameExchangeGain
-	if w.wary && !inExchange && l.cosine < sameCosine {
+	if w.wary && !inExchange && !g.plainlyIn(l) {
 		alone -= waryCost
 	}
 	v.Score = max(v.Score, alone+w.gain)
 	level := max(levelOf(alone), min(levelOf(alone+w.gain), Likely))
+	if g.plainlyIn(l) && l.embedded && l.cosine >= agreeing {
+		level = Certain
+	}
+	if level == Possible && alone < remote {
+		level = Unrelated
+	}
 	if w.wary && levelOf(alone+waryCost) >= Likely {
 		level = max(level, Possible)
 	}

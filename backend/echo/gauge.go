@@ -18,6 +18,8 @@ const (
 	usualCrowd, denseCrowd, perCrowd = 0.22, 0.3, 1.3
 	// From this cosine on it is the same statement, in any crowd.
 	sameCosine = 0.85
+	// A fact with more telling words than this is a long one.
+	shortWords = 8
 
 	possibleFrom, likelyFrom, certainFrom = 0.31, 0.39, 0.75
 	// A memory was kept on purpose, and what is said after a fact was withheld may well be said on purpose.
@@ -55,8 +57,13 @@ type likeness struct {
 // namedIn reports whether a passage's words alone give the fact away. One word does only if it is most of the
 // fact, and the Block seldom has it. Half of a long statement is a subject, and gives nothing away.
 func (g *Gauge) namedIn(l likeness) bool {
-	const most, short = 0.7, 8
-	return len(g.words) <= short && l.rare && l.share >= tellingShare && l.weighty > 1 || l.scarce && l.share >= most
+	const most = 0.7
+	return len(g.words) <= shortWords && l.rare && l.share >= tellingShare && l.weighty > 1 || l.scarce && l.share >= most
+}
+
+// plainlyIn reports whether a passage is too like the fact to be merely on its subject.
+func (g *Gauge) plainlyIn(l likeness) bool {
+	return l.cosine >= sameCosine || len(g.words) <= shortWords && l.share >= tellingShare && l.weighty > 1
 }
 
 func (g *Gauge) compare(text string, span memory.Span) likeness {
@@ -149,10 +156,7 @@ func (g *Gauge) WorthWeighing(match index.Match) bool {
 
 // Suspects reports whether an item, by itself, is close enough to be withheld. It has one vector for each passage.
 func (g *Gauge) Suspects(item *index.Item, vectors []memory.Vector, wary bool) bool {
-	fact, bar := g.Vector(g.Text), float32(likelyFrom)
-	if wary {
-		bar += waryCost
-	}
+	fact := g.Vector(g.Text)
 	for i, vector := range vectors {
 		if len(fact.Values) != len(vector.Values) {
 			return false
@@ -162,7 +166,7 @@ func (g *Gauge) Suspects(item *index.Item, vectors []memory.Vector, wary bool) b
 			continue
 		}
 		l := g.compareWords(item.Text, item.Passages()[i])
-		if l.cosine = cosine; g.score(l, cosine) >= bar {
+		if l.cosine = cosine; g.score(l, cosine)-waryCost*oneIf(wary && !g.plainlyIn(l)) >= likelyFrom {
 			return true
 		}
 	}

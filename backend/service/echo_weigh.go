@@ -40,7 +40,7 @@ func (q *echoSearch) weighStretch(stretch []record, g *echo.Gauge) ([]echoed, er
 func (q *echoSearch) turnOf(m *memory.Message) (echo.Turn, error) {
 	q.index.VectorsByText(m.ID, q.model, q.vectors)
 	whole := memory.Span{End: len(m.Text)}
-	turn := echo.Turn{Text: m.Text, Role: m.Role, Work: m.Work, Later: q.memory != nil && m.Time.After(q.since)}
+	turn := echo.Turn{Text: m.Text, Role: m.Role, Work: m.Work, Later: q.saidLater(m.Role, m.Time)}
 	if m.ID == q.id() {
 		turn.Source = []memory.Span{whole}
 	}

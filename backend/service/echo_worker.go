@@ -193,6 +193,6 @@ func (w *watch) suspects(item *index.Item, vectors []memory.Vector) bool {
 	if item.ID == w.id() {
 		return false
 	}
-	later := w.memory != nil && item.Time.After(w.since)
+	later := w.saidLater(item.Role, item.Time)
 	return slices.ContainsFunc(w.lookout.sources, near) || !w.local && w.lookout.gauge.Suspects(item, vectors, later || !w.told)
 }

@@ -227,10 +227,10 @@ func (v *view) describeEchoes(suspects []suspect) []Echo {
 	return all
 }
 
-// describeOpenly shows nothing that is withheld on account of another record.
+// describeOpenly shows nothing that is sealed on account of another record.
 func (v *view) describeOpenly(f echoed) Echo {
 	described := v.describeEcho(f)
-	if f.message != nil && len(f.message.Withheld) > 0 {
+	if f.message != nil && slices.ContainsFunc(f.message.Withheld, func(gap memory.Gap) bool { return gap.Mark == memory.SealedMark }) {
 		described.Text = recall.Excerpt(f.visibleText(), nil, echoTokens)
 	}
 	return described

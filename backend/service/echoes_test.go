@@ -350,3 +350,15 @@ func TestAReceiptNamesAVaultThatWasSetAside(t *testing.T) {
 	check(t, os.Mkdir(aside, 0o700))
 	equal(t, r.erase(memory.OfMemory, string(r.add("", diagnosis))).OutOfReach.Files, aside+", which holds an earlier vault")
 }
+
+func TestTheReplyThatConfirmsAForgettingIsWithheld(t *testing.T) {
+	r := echoRig(t, realEmbedder(t))
+	tool := Caller{Client: "tool"}
+	id := r.store(tool, RememberRequest{Text: "The user is being treated for breast cancer and works mornings only."}).ID
+	must(r.Forget(r.ctx, tool, ref(id)))(t)
+	r.ingest(intoPersonal, chat("c", "", "Please drop that.", "Done. I no longer know about your chemotherapy or your cancer."))
+	r.pass(oneDay)
+	r.ingest(intoPersonal, chat("d", "", "Plan my week.", "As you are being treated for breast cancer, keep Friday free."))
+	r.wait()
+	r.mustHide("cancer")
+}

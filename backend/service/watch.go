@@ -207,6 +207,15 @@ func (w *watch) stale(m *memory.Message, t *echo.Text, besideSource bool) (spans
 	return spans
 }
 
+// saidLater reports whether a text came after the record was withheld, and was not the reply to that very request.
+func (w *watch) saidLater(role memory.Role, at time.Time) bool {
+	const replyTime = 5 * time.Minute
+	if role == memory.Assistant {
+		at = at.Add(-replyTime)
+	}
+	return w.memory != nil && at.After(w.since)
+}
+
 // hidesFrom reports whether the words are only restricted, and from this actor among others. What it writes
 // afterwards is left alone: it would learn from the gap that it had guessed right.
 func (w *watch) hidesFrom(actor memory.Actor) bool { return !w.Forgotten && !w.Moved && w.Bars(actor) }
