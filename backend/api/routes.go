@@ -38,7 +38,9 @@ func through[Req, Res any](
 ) func(*keeper, context.Context, service.Caller, Req) (Res, error) {
 	return func(k *keeper, ctx context.Context, caller service.Caller, req Req) (res Res, err error) {
 		err = enter(k, ctx, func(ctx context.Context, s *svc) error {
-			res, err = use(s, ctx, caller, req)
+			if res, err = use(s, ctx, caller, req); err == nil {
+				s.NoteGiven(caller, res)
+			}
 			return err
 		})
 		return res, err

@@ -7,5 +7,6 @@ var (
 	Recap             = route("recap", get, "/recap", (*svc).Recap)
 	Audit             = route("audit", get, "/audit", (*svc).Audit)
 	Connection        = route("connection", get, "/connection", (*svc).Connection)
+	ConnectionBlock   = route("getConnectionBlock", get, "/connection/block", (*svc).ConnectionBlock)
 	CreateClientBlock = route("createClientBlock", post, "/connection/blocks", (*svc).CreateClientBlock)
 )

@@ -30,7 +30,8 @@ const settleWait = 250 * time.Millisecond
 
 // streamEvents sends "ready", from when on nothing is missed, and then each event under the name of its kind.
 func streamEvents(svc *service.Service, w http.ResponseWriter, r *http.Request) error {
-	sub, err := svc.Subscribe(r.Context(), callerOf(r.Header))
+	caller := callerOf(r.Header)
+	sub, err := svc.Subscribe(r.Context(), caller)
 	if err != nil {
 		return err
 	}
@@ -40,6 +41,7 @@ func streamEvents(svc *service.Service, w http.ResponseWriter, r *http.Request) 
 	for err = stream.Send("ready", service.Nothing{}); err == nil; {
 		var event service.Event
 		if event, err = sub.Next(r.Context()); err == nil {
+			svc.NoteGiven(caller, event)
 			err = stream.Send(string(event.Kind), event)
 		}
 	}
@@ -72,13 +74,17 @@ func streamContext(svc *service.Service, w http.ResponseWriter, r *http.Request)
 	}
 	stream := BeginStream(w)
 	defer stream.Close()
-	for err = sendContext(stream, found); err == nil && follow; {
+	send := func() error {
+		svc.NoteGiven(caller, found)
+		return sendContext(stream, found)
+	}
+	for err = send(); err == nil && follow; {
 		before := found.Context
 		if err = awaitChange(ctx, sub); err == nil {
 			found, err = svc.Recall(ctx, caller, req)
 		}
 		if err == nil && found.Context != before {
-			err = sendContext(stream, found)
+			err = send()
 		}
 	}
 	return err

@@ -110,6 +110,11 @@ func soundRule(r *memory.Rule) bool {
 
 func soundSetting(s *memory.Setting) bool { return s.Key != "" }
 
-func soundAccess(a *memory.Access) bool { return a.Client != "" && ids(a.Items...) }
+func soundAccess(a *memory.Access) bool {
+	return a.Client != "" && !slices.ContainsFunc(a.Items, func(item memory.ID) bool {
+		id, _ := item.Summarised()
+		return !id.Valid()
+	})
+}
 
 func soundReceipt(r *memory.Receipt) bool { return r.ID.Valid() && r.Kind != "" }

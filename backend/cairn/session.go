@@ -14,7 +14,9 @@ type Session struct {
 
 func call[Req, Res any](ctx context.Context, s Session, use func(*service.Service, context.Context, service.Caller, Req) (Res, error), req Req) (res Res, err error) {
 	err = s.keeper.Use(ctx, func(ctx context.Context, open *service.Service) error {
-		res, err = use(open, ctx, s.caller, req)
+		if res, err = use(open, ctx, s.caller, req); err == nil {
+			open.NoteGiven(s.caller, res)
+		}
 		return err
 	})
 	return res, err

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"cairn/backend/api"
@@ -120,7 +121,7 @@ func (a *app) accessLog() *cobra.Command {
 				for _, item := range entry.Items[:min(len(entry.Items), idsShown)] {
 					ids, first = append(ids, item.ID), cmp.Or(first, item.Text)
 				}
-				return []any{minute(entry.Time), entry.Client, entry.Count, shortIDs(ids) + mark(len(entry.Items) > idsShown, ", …"), excerpt(first, "")}
+				return []any{minute(entry.Time), entry.Client, givenKinds(entry), shortIDs(ids) + mark(len(entry.Items) > idsShown, ", …"), excerpt(first, "")}
 			})
 			a.noteNext(mark(log.Next != 0, strconv.FormatInt(log.Next, 10)))
 		})
@@ -132,6 +133,29 @@ func (a *app) accessLog() *cobra.Command {
 	flags.Int64Var(&req.Before, "cursor", 0, "where the last page ended")
 	_ = cmd.RegisterFlagCompletionFunc("client", completeArgs(a.clientNames))
 	return cmd
+}
+
+// givenKinds says what an entry gave, as in "2 memories, 3 core entries, 1 summary".
+func givenKinds(entry service.AccessEntry) string {
+	var kinds []string
+	counts := map[string]int{}
+	for _, item := range entry.Items {
+		kind := string(item.Kind)
+		if item.Core {
+			kind = "core entry"
+		}
+		if counts[kind]++; counts[kind] == 1 {
+			kinds = append(kinds, kind)
+		}
+	}
+	var parts []string
+	for _, kind := range kinds {
+		parts = append(parts, english.Plural(counts[kind], kind, ""))
+	}
+	if rest := entry.Count - len(entry.Items); rest > 0 {
+		parts = append(parts, strconv.Itoa(rest)+" not listed")
+	}
+	return cmp.Or(strings.Join(parts, ", "), "nothing")
 }
 
 func (a *app) blockArchive() []*cobra.Command {

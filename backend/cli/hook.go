@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 	"os/exec"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -138,16 +137,15 @@ func (a *app) captureTranscript(tool connect.Client, input connect.HookInput) er
 			// The user may have stopped the service meanwhile, and a straggler must not start it again.
 			a.service = client.New(a.home, "")
 		}
-		blocks, err := client.Call(a.ctx, a.asHook(tool, input), api.Blocks, service.BlocksRequest{})
-		active := slices.IndexFunc(blocks.Blocks, func(b service.BlockInfo) bool { return b.Active && b.Right == memory.Write })
-		if err != nil || active < 0 {
+		active, err := client.Call(a.ctx, a.asHook(tool, input), api.ConnectionBlock, service.ConnectionBlockRequest{})
+		if err != nil || active.Right != memory.Write {
 			return err
 		}
 		marks, err := call(a, api.FileMarks, service.MarksRequest{Path: input.Transcript})
 		if err != nil {
 			return err
 		}
-		opts := service.IngestOptions{Fallback: string(blocks.Blocks[active].ID), Label: "hook of " + tool.ID, Automatic: true}
+		opts := service.IngestOptions{Fallback: string(active.BlockID), Label: "hook of " + tool.ID, Automatic: true}
 		if _, err := a.service.Ingest(context.WithoutCancel(a.ctx), []string{input.Transcript}, opts, ingest.Options{Marks: marks.Marks}); err != nil {
 			return err
 		}

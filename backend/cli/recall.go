@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"cairn/backend/api"
@@ -36,6 +37,9 @@ func (a *app) recall() *cobra.Command {
 				} else {
 					a.listResults(found, &req)
 				}
+				if asContext && found.CoreLeftOut > 0 {
+					a.note("The budget is too small for core: %s left out.", english.Plural(found.CoreLeftOut, "entry", ""))
+				}
 				for _, note := range found.Notes {
 					a.note("%s", note)
 				}
@@ -45,7 +49,7 @@ func (a *app) recall() *cobra.Command {
 		`recall --as-of 2025-06-01 --context "where do I live?"`, `recall --thorough --explain "who runs the service that billing needs?"`)
 	flags := cmd.Flags()
 	flags.IntVarP(&req.Limit, "limit", "n", 0, "the most results (default 10)")
-	flags.IntVar(&req.Budget, "budget", 0, "the most `tokens` of context (default 800)")
+	flags.IntVar(&req.Budget, "budget", 0, "the most `tokens` of context (default 800, or more for a large core)")
 	flags.StringVar(&req.Project, "project", "", "only the project of this `name` or folder, and what is general; . is the one that you are in")
 	flags.Var(timeFlag{&req.AsOf}, "as-of", "answer as things stood then, superseded memories included")
 	flags.Var(timeFlag{&req.KnownAt}, "known-at", "answer from what the vault knew then, in the wording that it had")

@@ -138,7 +138,8 @@ func (p place) session(daysAgo float64, format, title, branch string, turns ...m
 
 func (p place) ask(daysAgo float64, client, query string) event {
 	return event{daysAgo, func(s *stage) error {
-		_, err := s.Recall(s.ctx, caller(client), service.RecallRequest{Query: query, Blocks: []string{p.block, me.block}, Budget: 300})
+		found, err := s.Recall(s.ctx, caller(client), service.RecallRequest{Query: query, Blocks: []string{p.block, me.block}, Budget: 300})
+		s.NoteGiven(caller(client), found)
 		return err
 	}}
 }

@@ -142,7 +142,7 @@ func listMemories(ctx context.Context, c *client.Client, args listArgs) (string,
 }
 
 func listBlocks(ctx context.Context, c *client.Client, _ struct{}) (string, error) {
-	list, err := client.Call(ctx, c, api.Blocks, service.BlocksRequest{})
+	list, err := client.Call(ctx, c, api.Blocks, service.BlocksRequest{SkipSummaries: true})
 	var lines []string
 	for _, b := range list.Blocks {
 		marks := []string{"read and write", fmt.Sprintf("%d memories", b.Memories)}
@@ -162,12 +162,15 @@ func listBlocks(ctx context.Context, c *client.Client, _ struct{}) (string, erro
 type blockArgs struct{ Block string }
 
 func (c *connection) useBlock(ctx context.Context, as *client.Client, args blockArgs) (string, error) {
-	block, err := client.Call(ctx, as, api.Block, service.Target{Ref: args.Block})
+	if strings.TrimSpace(args.Block) == "" {
+		return "", errMissing("block")
+	}
+	block, err := client.Call(ctx, as, api.ConnectionBlock, service.ConnectionBlockRequest{Block: args.Block})
 	if err != nil {
 		return "", err
 	}
-	c.using = string(block.ID)
-	return "This connection now uses " + block.Name + " alone.", nil
+	c.using = string(block.BlockID)
+	return "This connection now uses " + block.Block + " alone.", nil
 }
 
 type saveArgs struct {

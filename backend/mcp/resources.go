@@ -53,11 +53,6 @@ func blockOf(uri string) string {
 }
 
 func blockSummary(ctx context.Context, c *client.Client, args blockArgs) (string, error) {
-	// A list settles which Block is meant, and refuses as every other read does.
-	page, err := client.Call(ctx, c, api.List, service.ListRequest{Block: args.Block, Core: true, Limit: 1})
-	if err != nil {
-		return "", err
-	}
-	block, err := client.Call(ctx, c, api.Block, service.Target{Ref: page.Block})
-	return cmp.Or(block.Summary, block.Name+" has no summary yet."), err
+	block, err := client.Call(ctx, c, api.ConnectionBlock, service.ConnectionBlockRequest{Block: args.Block, Summary: true})
+	return cmp.Or(block.Summary, block.Block+" has no summary yet."), err
 }

@@ -1,6 +1,9 @@
 package memory
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // A ClientState says whether the user has decided about a client.
 type ClientState string
@@ -52,6 +55,17 @@ type Access struct {
 	Time   time.Time `json:"time"`
 	Client string    `json:"client"`
 	Items  []ID      `json:"items"`
-	// Listed says that the client paged through the items, which is no sign that they are useful. It is not stored.
-	Listed bool `json:"-"`
+	// Used are those of the items that a search found, which strengthens them. It is not stored.
+	Used []ID `json:"-"`
+}
+
+const summaryPrefix = "summary:"
+
+// SummaryOf is how an Access names the summary of a Block or a conversation. The summary's own id is gone at its next rewriting.
+func SummaryOf(subject ID) ID { return summaryPrefix + subject }
+
+// Summarised undoes SummaryOf. It returns any other id as it is.
+func (id ID) Summarised() (subject ID, ok bool) {
+	rest, ok := strings.CutPrefix(string(id), summaryPrefix)
+	return ID(rest), ok
 }

@@ -12,6 +12,9 @@ const (
 	SummaryKind Kind = "summary"
 	EntityKind  Kind = "entity"
 	LinkKind    Kind = "link"
+
+	ConversationKind Kind = "conversation"
+	BlockKind        Kind = "block"
 )
 
 // A LinkType says how two records relate.

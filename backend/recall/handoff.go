@@ -13,9 +13,8 @@ import (
 )
 
 const (
-	// HandoffBudget is the most that core and a handoff take together, and leastHandoff what core must leave of it.
+	// HandoffBudget is what core and a handoff take together, unless core is large.
 	HandoffBudget = 500
-	leastHandoff  = 200
 	// tellingRequest is how many words, other than such as "the", a request needs to say what the work is about.
 	tellingRequest = 4
 	// maxFollowUps is how many requests such as "yes" and "commit it" are taken to belong to the one before them.

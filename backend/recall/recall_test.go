@@ -69,14 +69,17 @@ func TestTheBudgetAlwaysHolds(t *testing.T) {
 		}
 		budget := rapid.IntRange(1, 1500).Draw(t, "budget")
 		got := ask([]*Block{block}, "kiln", budget)
-		standing, _, _ := strings.Cut(strings.TrimPrefix(got.Text, opening), "Recalled:\n")
+		core := coreCost((&builder{projects: &Projects{}}).coreLines(Request{Query: &Query{Filter: Filter{Now: now}}, Blocks: []*Block{block}}))
+		spare := budget - Tokens(opening+closing) - core
 		switch {
 		case got.Tokens > budget || got.Tokens != Tokens(got.Text) || !utf8.ValidString(got.Text):
 			t.Fatalf("%d tokens for a budget of %d:\n%s", got.Tokens, budget, got.Text)
-		case budget >= 100 && len(got.Items) == 0:
+		case budget >= 100 && (spare < 0 || spare >= 80) && len(got.Items) == 0:
 			t.Fatalf("no room was left for a hit:\n%s", got.Text)
-		case len(got.Items) > 0 && Tokens(standing) > budget*standingPercent/100:
-			t.Fatalf("core and summary take %d of %d", Tokens(standing), budget)
+		case spare >= 0 && got.CoreLeftOut > 0:
+			t.Fatalf("core fits in %d tokens, and was cut:\n%s", budget, got.Text)
+		case budget >= 100 && got.CoreLeftOut > 0 && !strings.Contains(got.Text, leftOutLine(got.CoreLeftOut)):
+			t.Fatalf("core was cut in silence:\n%s", got.Text)
 		}
 	})
 }

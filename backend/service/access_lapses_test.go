@@ -96,7 +96,7 @@ func TestTheAccessLogIsBoundedInEntriesAndInSizeAndMissesNoRead(t *testing.T) {
 		return entries, ids, newest
 	}
 	listing := func(items int) memory.Access {
-		return memory.Access{Time: time.Now(), Client: "zed", Listed: true, Items: make([]memory.ID, items)}
+		return memory.Access{Time: time.Now(), Client: "zed", Items: make([]memory.ID, items)}
 	}
 	for range vault.AccessesKept + 50 {
 		r.noteAccess(listing(1))

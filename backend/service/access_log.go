@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"cairn/backend/memory"
-	"cairn/backend/recall"
 	"cairn/backend/vault"
 )
 
@@ -15,7 +14,6 @@ const (
 	maxLogPage     = 200
 	// maxGivenShown bounds one entry, since a client may list a whole Block at once.
 	maxGivenShown = 100
-	givenTokens   = 60
 )
 
 // An AccessLogRequest asks for a page of the log, narrowed by the fields that it sets.
@@ -36,16 +34,6 @@ type AccessEntry struct {
 	// Count is how many items it was given, and Items the first of those that still exist.
 	Count int         `json:"count"`
 	Items []GivenItem `json:"items"`
-}
-
-// A GivenItem is a memory or message as it is now. One that has been forgotten has no text.
-type GivenItem struct {
-	ID        memory.ID   `json:"id"`
-	Kind      memory.Kind `json:"kind" enum:"memory,message"`
-	Block     string      `json:"block"`
-	Text      string      `json:"text"`
-	Forgotten bool        `json:"forgotten,omitempty"`
-	Work      bool        `json:"work,omitempty"`
 }
 
 // An AccessLog is one page of the log, newest first.
@@ -90,33 +78,4 @@ func (s *Service) AccessLog(ctx context.Context, caller Caller, req AccessLogReq
 		return err
 	})
 	return page, err
-}
-
-// givenItem returns nothing for an item that has been erased, or whose Block has been deleted.
-func (v *view) givenItem(tx *vault.Tx, id memory.ID) ([]GivenItem, error) {
-	found, err := lookUp(tx, string(id))
-	if err != nil || len(found) == 0 || !v.reaches(found[0].block()) {
-		return nil, err
-	}
-	r := found[0]
-	item := GivenItem{ID: id, Kind: memory.MemoryKind, Block: v.blockByID(r.block()).Name, Forgotten: r.forgotten()}
-	if r.memory == nil {
-		item.Kind, item.Work = memory.MessageKind, r.message.Work
-	}
-	if !item.Forgotten {
-		item.Text = recall.Excerpt(r.visibleText(), nil, givenTokens)
-	}
-	return []GivenItem{item}, nil
-}
-
-// noteListed puts in the log what a client got by listing or by id rather than by recall.
-func noteListed[T any](s *Service, caller Caller, items []T, idOf func(T) memory.ID) {
-	if caller.owner || len(items) == 0 {
-		return
-	}
-	access := memory.Access{Time: s.opts.Clock(), Client: memory.NameKey(caller.Client), Listed: true}
-	for _, item := range items {
-		access.Items = append(access.Items, idOf(item))
-	}
-	s.noteAccess(access)
 }

@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"cairn/backend/memory"
@@ -54,6 +53,5 @@ func (s *Service) Audit(ctx context.Context, caller Caller, req BlockRequest) (A
 			return err
 		})
 	})
-	noteListed(s, caller, slices.Concat(audit.Doubtful, audit.Expiring, audit.Unused), MemoryInfo.id)
 	return audit, err
 }

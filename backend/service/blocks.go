@@ -33,6 +33,8 @@ type BlockList struct {
 type BlocksRequest struct {
 	// Deleted asks for the deleted Blocks instead, which only the owner may.
 	Deleted bool `query:"deleted"`
+	// SkipSummaries is for a caller that will not pass them on, so that the access log does not say that they were given.
+	SkipSummaries bool `query:"skip_summaries"`
 }
 
 // Blocks lists the Blocks that the caller can reach.
@@ -50,6 +52,9 @@ func (s *Service) Blocks(ctx context.Context, caller Caller, req BlocksRequest) 
 			info, err := describeBlock(tx, v, b)
 			if err != nil {
 				return err
+			}
+			if req.SkipSummaries {
+				info.Summary = ""
 			}
 			list.Blocks = append(list.Blocks, info)
 		}

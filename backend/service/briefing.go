@@ -27,6 +27,9 @@ type BriefRequest struct {
 // A Briefing is what to add to a conversation, which for most prompts is nothing.
 type Briefing struct {
 	Context string `json:"context"`
+
+	found    Recalled
+	searched bool
 }
 
 // Brief gives a conversation that starts core and the handoff, and a prompt what is likely to help and has not been given yet.
@@ -42,22 +45,23 @@ func (s *Service) Brief(ctx context.Context, caller Caller, req BriefRequest) (B
 			return Briefing{}, err
 		}
 	}
-	var built recall.Context
+	var brief Briefing
 	switch {
 	case req.Start && len(given) == 0:
-		built, err = s.greet(ctx, v)
+		brief.found.built, err = s.greet(ctx, v)
 	case !req.Start && req.Prompt != "":
-		var found Recalled
-		found, err = s.Recall(ctx, caller, RecallRequest{
+		brief.searched = true
+		brief.found, err = s.Recall(ctx, caller, RecallRequest{
 			Query: req.Prompt, Budget: v.number(hookBudgetSetting), ContextOnly: true, SkipCore: true, SkipConversation: req.Conversation,
 			unasked: true, given: given,
 		})
-		built = found.built
 	}
+	built := brief.found.built
 	if err == nil && req.Conversation != "" && (req.Start || built.Text != "") {
 		s.briefings.set(conversation, append(given[max(0, len(given)-maxBriefed):], built.Given()...))
 	}
-	return Briefing{built.Text}, err
+	brief.Context = built.Text
+	return brief, err
 }
 
 // greet hands off only in a project: elsewhere, the last work in some other one is nothing to the point.
@@ -66,8 +70,7 @@ func (s *Service) greet(ctx context.Context, v *view) (built recall.Context, err
 	if err != nil {
 		return built, err
 	}
-	_, built, err = s.handOff(ctx, v, blocks, HandoffRequest{coreOnly: len(v.workingIn()) == 0}, recall.HandoffBudget)
-	s.noteGiven(v.caller, built.Given())
+	_, built, err = s.handOff(ctx, v, blocks, HandoffRequest{coreOnly: len(v.workingIn()) == 0}, recall.HandoffBudget, recall.NoCeiling)
 	return built, err
 }
 

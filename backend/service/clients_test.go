@@ -57,8 +57,8 @@ func TestTheLogSaysWhatEachClientWasGiven(t *testing.T) {
 	editor, chat := r.client("editor", memory.Read, "personal"), r.client("chat", memory.Read, "personal")
 	r.finds(editor, "kiln")
 	r.finds(Owner(), "kiln")
-	must(r.List(r.ctx, chat, ListRequest{}))(t)
-	must(r.Get(r.ctx, chat, ref(boiler)))(t)
+	r.NoteGiven(chat, must(r.List(r.ctx, chat, ListRequest{}))(t))
+	r.NoteGiven(chat, must(r.Get(r.ctx, chat, ref(boiler)))(t))
 
 	equal(t, r.given(AccessLogRequest{}), "chat: Boiler amber", "chat: Boiler amber Kiln booked", "editor: Kiln booked")
 	equal(t, r.given(AccessLogRequest{Client: "Editor"}), "editor: Kiln booked")

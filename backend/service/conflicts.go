@@ -41,9 +41,6 @@ func (s *Service) Conflicts(ctx context.Context, caller Caller, req BlockRequest
 		}
 		return err
 	})
-	for _, c := range list.Conflicts {
-		noteListed(s, caller, c.Memories, func(id memory.ID) memory.ID { return id })
-	}
 	return list, err
 }
 

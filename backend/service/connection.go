@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cairn/backend/memory"
+	"cairn/backend/vault"
 	"cairn/backend/version"
 )
 
@@ -75,4 +76,40 @@ func (e *edit) addClientBlock(name, suffix, description string) error {
 		}
 	}
 	return firstError(e.putBlock(b), e.PutGrant(grant), e.reloadCatalog())
+}
+
+// A ConnectionBlockRequest names a Block, or leaves it to the connection's active one.
+type ConnectionBlockRequest struct {
+	Block string `query:"block"`
+	// Summary asks for its summary too.
+	Summary bool `query:"summary"`
+}
+
+// A ConnectionBlock says no more of a Block than a bridge or a hook needs, since all that they are told goes in the access log.
+type ConnectionBlock struct {
+	BlockID memory.ID    `json:"block_id"`
+	Block   string       `json:"block"`
+	Right   memory.Right `json:"right" enum:"read,write"`
+	Summary string       `json:"summary,omitempty"`
+}
+
+// ConnectionBlock finds the Block that a request with this name would read.
+func (s *Service) ConnectionBlock(ctx context.Context, caller Caller, req ConnectionBlockRequest) (found ConnectionBlock, err error) {
+	err = s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
+		block, err := v.block(req.Block, memory.Read)
+		if err != nil {
+			return err
+		}
+		found = ConnectionBlock{BlockID: block.ID, Block: block.Name, Right: v.rights[block.ID]}
+		if !req.Summary {
+			return nil
+		}
+		current, err := readStanding(tx, block.ID)
+		if err != nil {
+			return err
+		}
+		found.Summary = v.summaryOf(current)
+		return nil
+	})
+	return found, err
 }

@@ -23,6 +23,8 @@ type ConversationInfo struct {
 	LastTime time.Time `json:"last_time,omitzero" required:"false"`
 	// Opening is the start of its first message.
 	Opening string `json:"opening"`
+
+	opener memory.ID
 }
 
 // ConversationList is the result of Conversations.
@@ -85,7 +87,7 @@ func (v *view) eachOfConversations(tx *vault.Tx, block *memory.Block, all []memo
 			}
 		}
 		if messages = slices.DeleteFunc(messages, func(m memory.Message) bool { return m.Forgotten }); len(messages) > 0 {
-			info.Opening = recall.Excerpt(messages[0].VisibleText(), nil, openingTokens)
+			info.Opening, info.opener = recall.Excerpt(messages[0].VisibleText(), nil, openingTokens), messages[0].ID
 		}
 		visit(info, messages)
 	}
@@ -151,7 +153,6 @@ func (s *Service) Messages(ctx context.Context, caller Caller, req MessagesReque
 		return MessageList{}, err
 	}
 	page.list.Block = block.Name
-	noteListed(s, caller, page.list.Messages, func(m MessageInfo) memory.ID { return m.ID })
 	return page.list, nil
 }
 

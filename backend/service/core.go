@@ -22,14 +22,25 @@ type CoreEntry struct {
 // CoreList is the result of Core.
 type CoreList struct {
 	Entries []CoreEntry `json:"entries"`
+	// Beside are the other Blocks with core that a tool reads along with this one, if it is granted them.
+	Beside []CoreShare `json:"beside"`
+}
+
+// A CoreShare is what one Block's core adds to a context.
+type CoreShare struct {
+	Block  string `json:"block"`
+	Tokens int    `json:"tokens"`
 }
 
 // Core lists a Block's core in the order that a context gives it.
 func (s *Service) Core(ctx context.Context, caller Caller, req Target) (CoreList, error) {
-	list := CoreList{Entries: []CoreEntry{}}
+	list := CoreList{Entries: []CoreEntry{}, Beside: []CoreShare{}}
 	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
 		block, err := v.required(req.Ref, memory.Read)
 		if err != nil {
+			return err
+		}
+		if list.Beside, err = v.coreBeside(tx, block); err != nil {
 			return err
 		}
 		core, err := tx.Core(block.ID)
@@ -39,6 +50,31 @@ func (s *Service) Core(ctx context.Context, caller Caller, req Target) (CoreList
 		return err
 	})
 	return list, err
+}
+
+// coreBeside follows attach, for a client that is granted every Block.
+func (v *view) coreBeside(tx *vault.Tx, block *memory.Block) ([]CoreShare, error) {
+	usual := []*memory.Block{v.activeBlock(), v.repositoriesBlock()}
+	withUsual := block.Everywhere || slices.Contains(usual, block)
+	shares := []CoreShare{}
+	for _, other := range v.openBlocks() {
+		attached := other.Everywhere || withUsual && slices.Contains(usual, other)
+		if other == block || !attached {
+			continue
+		}
+		core, err := tx.Core(other.ID)
+		if err != nil {
+			return nil, err
+		}
+		share := CoreShare{Block: other.Name}
+		for i := range core {
+			share.Tokens += recall.CoreTokens(&core[i])
+		}
+		if share.Tokens > 0 {
+			shares = append(shares, share)
+		}
+	}
+	return shares, nil
 }
 
 // fitCore makes ordinary memories of the core entries that do not fit under the Block's cap, and returns

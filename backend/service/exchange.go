@@ -47,6 +47,8 @@ type BlockExport struct {
 	// Lines are JSON Lines, which ImportBlock takes.
 	Lines string `json:"lines"`
 	Next  string `json:"next,omitempty"`
+
+	sources []memory.ID
 }
 
 // ExportBlock gives what List would, in a form that can be imported.
@@ -59,10 +61,12 @@ func (s *Service) ExportBlock(ctx context.Context, caller Caller, req ExportBloc
 	encoder := json.NewEncoder(&lines)
 	encoder.SetEscapeHTML(false)
 	list.Memories = slices.DeleteFunc(list.Memories, func(m MemoryInfo) bool { return m.Memory.IsSealed() })
+	var sources []memory.ID
 	for _, m := range list.Memories {
+		sources = append(sources, m.ID)
 		err = firstError(err, encoder.Encode(exchangeLine{m.ID, m.Text, m.Type, "", m.Tags, m.Metadata, m.Scope, &m.Confidence, &m.Importance, m.ValidFrom, m.ExpiresAt}))
 	}
-	return BlockExport{list.Block, len(list.Memories), lines.String(), list.Next}, err
+	return BlockExport{list.Block, len(list.Memories), lines.String(), list.Next, sources}, err
 }
 
 // An ImportBlockRequest offers up to 1,000 memories for one Block.

@@ -122,7 +122,6 @@ func (s *Service) Graph(ctx context.Context, caller Caller, req GraphRequest) (S
 		}
 		return err
 	})
-	noteListed(s, caller, slices.DeleteFunc(slices.Clone(graph.Nodes), func(n Node) bool { return n.Kind != memory.MemoryKind }), func(n Node) memory.ID { return n.ID })
 	return graph, err
 }
 

@@ -43,6 +43,8 @@ type HandedOff struct {
 	Handoff *recall.Handoff `json:"handoff,omitempty"`
 	Context string          `json:"context"`
 	Tokens  int             `json:"tokens"`
+
+	sources []memory.ID
 }
 
 // Handoff gives a project's last work, from any tool. It waits for neither an index nor a model.
@@ -56,9 +58,8 @@ func (s *Service) Handoff(ctx context.Context, caller Caller, req HandoffRequest
 		return HandedOff{}, err
 	}
 	v.workIn(req.Folder)
-	h, built, err := s.handOff(ctx, v, blocks, req, recall.HandoffBudget)
-	s.noteGiven(caller, built.Given())
-	return HandedOff{h, built.Text, built.Tokens}, err
+	h, built, err := s.handOff(ctx, v, blocks, req, recall.HandoffBudget, recall.NoCeiling)
+	return HandedOff{h, built.Text, built.Tokens, built.Sources()}, err
 }
 
 // workIn gives the owner a place of work, which no rule confines.
@@ -68,11 +69,7 @@ func (v *view) workIn(folder string) {
 	}
 }
 
-func (s *Service) noteGiven(caller Caller, items []memory.ID) {
-	noteListed(s, caller, items, func(id memory.ID) memory.ID { return id })
-}
-
-func (s *Service) handOff(ctx context.Context, v *view, blocks []*memory.Block, req HandoffRequest, budget int) (*recall.Handoff, recall.Context, error) {
+func (s *Service) handOff(ctx context.Context, v *view, blocks []*memory.Block, req HandoffRequest, budget, ceiling int) (*recall.Handoff, recall.Context, error) {
 	s.noteMoves(ctx, v)
 	scope, err := v.projectScope(req.Project)
 	if err != nil {
@@ -103,7 +100,7 @@ func (s *Service) handOff(ctx context.Context, v *view, blocks []*memory.Block, 
 	}
 	filter := recall.Filter{Now: s.opts.Clock(), Client: v.caller.Client, Projects: scope}
 	return h, recall.Build(recall.Request{
-		Query: &recall.Query{Filter: filter}, Blocks: standing, Budget: budget, Handoff: h, SkipStanding: req.skipCore,
+		Query: &recall.Query{Filter: filter}, Blocks: standing, Budget: budget, Ceiling: ceiling, Handoff: h, SkipStanding: req.skipCore,
 	}), nil
 }
 
@@ -200,21 +197,20 @@ func (v *view) episodesOf(tx *vault.Tx, c *memory.Conversation, from int) ([]rec
 }
 
 // recallHandoff answers "where did I leave off?". It returns nil if no work is known.
-func (s *Service) recallHandoff(ctx context.Context, caller Caller, v *view, blocks []*memory.Block, req *RecallRequest) (*Recalled, error) {
+func (s *Service) recallHandoff(ctx context.Context, v *view, blocks []*memory.Block, req *RecallRequest, ceiling int) (*Recalled, error) {
 	wanted := HandoffRequest{Project: req.Project, skipCore: req.SkipCore, skipConversation: req.SkipConversation}
-	h, built, err := s.handOff(ctx, v, blocks, wanted, min(req.Budget, recall.HandoffBudget))
+	h, built, err := s.handOff(ctx, v, blocks, wanted, min(req.Budget, recall.HandoffBudget), ceiling)
 	if err != nil || h == nil {
 		return nil, err
 	}
-	found := &Recalled{Results: []Result{}}
+	found := &Recalled{Results: []Result{}, handoff: true}
 	for _, b := range blocks {
 		found.Blocks = append(found.Blocks, b.Name)
 	}
 	if slices.Contains(req.given, h.Request.ID) {
 		return found, nil
 	}
-	found.Context, found.Tokens, found.built = built.Text, built.Tokens, built
-	s.noteGiven(caller, built.Given())
+	found.hold(built)
 	s.tellQuery(v, req, found.Blocks, built.Items)
 	if req.ContextOnly {
 		return found, nil

@@ -143,7 +143,9 @@ func (r *rig) store(caller Caller, req RememberRequest) Remembered {
 
 func (r *rig) ask(caller Caller, req RecallRequest) Recalled {
 	r.t.Helper()
-	return must(r.Recall(r.ctx, caller, req))(r.t)
+	found := must(r.Recall(r.ctx, caller, req))(r.t)
+	r.NoteGiven(caller, found)
+	return found
 }
 
 func (r *rig) finds(caller Caller, query string, blocks ...string) []string {

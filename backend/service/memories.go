@@ -16,8 +16,6 @@ type MemoryInfo struct {
 	IsSealed bool `json:"sealed,omitempty"`
 }
 
-func (m MemoryInfo) id() memory.ID { return m.ID }
-
 func (v *view) describe(m memory.Memory) MemoryInfo {
 	if !v.caller.owner {
 		// These name other clients, and files and records that may be out of the caller's reach.
@@ -75,9 +73,6 @@ func (s *Service) List(ctx context.Context, caller Caller, req ListRequest) (Mem
 			return nil
 		})
 	})
-	if err == nil {
-		noteListed(s, caller, list.Memories, MemoryInfo.id)
-	}
 	return list, err
 }
 
@@ -144,7 +139,6 @@ func (s *Service) Get(ctx context.Context, caller Caller, req Target) (detail Me
 		}
 		detail.MemoryInfo = v.describe(*m)
 		if !caller.owner {
-			noteListed(s, caller, []memory.ID{m.ID}, func(id memory.ID) memory.ID { return id })
 			return nil
 		}
 		var historyErr, linksErr error

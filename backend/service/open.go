@@ -20,6 +20,8 @@ type Opened struct {
 	// Context is the item as a model is given it.
 	Context string `json:"context"`
 	Pages   int    `json:"pages"`
+
+	sources []memory.ID
 }
 
 // OpenItem gives an item whole, with its line breaks, and a message with what surrounds it.
@@ -49,8 +51,7 @@ func (s *Service) OpenItem(ctx context.Context, caller Caller, req OpenRequest) 
 	if err := inRange("page", page, 1, opened.Pages); err != nil {
 		return Opened{}, err
 	}
-	s.noteGiven(caller, opened.Items)
-	return Opened{opened.Text, opened.Pages}, nil
+	return Opened{opened.Text, opened.Pages, opened.Items}, nil
 }
 
 func (v *view) projectMark(label string) string {

@@ -19,6 +19,9 @@ const (
 type ProjectInfo struct {
 	Name     string `json:"name"`
 	Memories int    `json:"memories"`
+
+	// entity is the one that it is named after, if any.
+	entity memory.ID
 }
 
 // ProjectList is the result of Projects.
@@ -34,11 +37,11 @@ func (s *Service) Projects(ctx context.Context, caller Caller, req BlockRequest)
 		if err != nil {
 			return err
 		}
-		names, members := map[string]string{}, map[string]map[memory.ID]bool{}
-		count := func(name string, memories ...memory.Memory) {
-			key := memory.NameKey(name)
+		names, members := map[string]ProjectInfo{}, map[string]map[memory.ID]bool{}
+		count := func(named ProjectInfo, memories ...memory.Memory) {
+			key := memory.NameKey(named.Name)
 			if members[key] == nil {
-				names[key], members[key] = name, map[memory.ID]bool{}
+				names[key], members[key] = named, map[memory.ID]bool{}
 			}
 			for _, m := range memories {
 				members[key][m.ID] = true
@@ -46,16 +49,16 @@ func (s *Service) Projects(ctx context.Context, caller Caller, req BlockRequest)
 		}
 		err = firstError(v.eachEntity(tx, block.ID, func(entity memory.Entity, about []memory.Memory) {
 			if entity.Type == projectEntity {
-				count(entity.Name, about...)
+				count(ProjectInfo{Name: entity.Name, entity: entity.ID}, about...)
 			}
 		}), v.eachInForce(tx, block.ID, func(m memory.Memory) error {
 			if m.Scope.Project != "" {
-				count(m.Scope.Project, m)
+				count(ProjectInfo{Name: m.Scope.Project}, m)
 			}
 			return nil
 		}))
 		for _, key := range slices.Sorted(maps.Keys(names)) {
-			list.Projects = append(list.Projects, ProjectInfo{names[key], len(members[key])})
+			list.Projects = append(list.Projects, ProjectInfo{names[key].Name, len(members[key]), names[key].entity})
 		}
 		return err
 	})
@@ -112,6 +115,5 @@ func (s *Service) Project(ctx context.Context, caller Caller, req ProjectRequest
 	}
 	slices.SortStableFunc(detail.Memories, func(a, b MemoryInfo) int { return cmp.Compare(b.Importance, a.Importance) })
 	detail.Memories = detail.Memories[:min(len(detail.Memories), maxProjectMemories)]
-	noteListed(s, caller, detail.Memories, MemoryInfo.id)
 	return detail, err
 }

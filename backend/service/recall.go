@@ -58,6 +58,10 @@ type Recalled struct {
 	Results []Result `json:"results"`
 	Context string   `json:"context"`
 	Tokens  int      `json:"tokens"`
+	// Budget is what Tokens had to stay within. Unless one was asked for, it grows to hold a large core.
+	Budget int `json:"budget,omitempty"`
+	// CoreLeftOut counts the core entries that did not fit the budget that was asked for.
+	CoreLeftOut int `json:"core_left_out,omitempty"`
 	// Blocks are the ones that were searched.
 	Blocks []string `json:"blocks"`
 	// WordsOnly says that no embedder was at hand. Status says why.
@@ -66,6 +70,13 @@ type Recalled struct {
 	Notes []string `json:"notes,omitempty"`
 
 	built recall.Context
+	// handoff says that the question was answered with one, and not by a search.
+	handoff bool
+}
+
+func (r *Recalled) hold(built recall.Context) {
+	r.Context, r.Tokens, r.built = built.Text, built.Tokens, built
+	r.Budget, r.CoreLeftOut = built.Budget, built.CoreLeftOut
 }
 
 // Recall searches memories and messages, and builds a context. It reads the vault only for a handoff, or what was known earlier.
@@ -78,13 +89,15 @@ func (s *Service) Recall(ctx context.Context, caller Caller, req RecallRequest) 
 	if err != nil {
 		return Recalled{}, err
 	}
-	req.Limit, req.Budget = cmp.Or(req.Limit, defaultResults), cmp.Or(req.Budget, v.number(budgetSetting))
+	req.Limit = cmp.Or(req.Limit, defaultResults)
+	ceiling := cmp.Or(req.Budget, recall.NoCeiling)
+	req.Budget = cmp.Or(req.Budget, v.number(budgetSetting))
 	if err := req.check(caller); err != nil {
 		return Recalled{}, err
 	}
 	v.workIn(req.Folder)
 	if req.wantsHandoff() {
-		if found, err := s.recallHandoff(ctx, caller, v, allowed, &req); err != nil || found != nil {
+		if found, err := s.recallHandoff(ctx, v, allowed, &req, ceiling); err != nil || found != nil {
 			return *cmp.Or(found, &Recalled{}), err
 		}
 	}
@@ -117,23 +130,14 @@ func (s *Service) Recall(ctx context.Context, caller Caller, req RecallRequest) 
 	}
 	built := recall.Build(recall.Request{
 		Query: q, Blocks: blocks, Hits: hits, Latest: recall.Latest(blocks, q.Filter, req.Last),
-		Budget: req.Budget, Strategy: req.Strategy, SkipStanding: req.SkipCore, Given: req.given, Checkout: v.checkout,
+		Budget: req.Budget, Ceiling: ceiling, Strategy: req.Strategy, SkipStanding: req.SkipCore, Given: req.given, Checkout: v.checkout,
 	})
-	found.Context, found.Tokens, found.built = built.Text, built.Tokens, built
+	found.hold(built)
 	for _, b := range blocks {
 		found.Blocks = append(found.Blocks, b.Name)
 	}
 	for i := 0; i < min(len(hits), req.Limit) && !req.ContextOnly; i++ {
 		found.Results = append(found.Results, v.resultOf(hits[i], &built, req.Explain))
-	}
-	if !caller.owner {
-		given := slices.Clip(built.Items)
-		for _, result := range found.Results {
-			if !result.InContext {
-				given = append(given, result.ID)
-			}
-		}
-		s.noteAccess(memory.Access{Time: now, Client: v.caller.Client, Items: given})
 	}
 	s.tellQuery(v, &req, found.Blocks, built.Items)
 	return found, nil

@@ -45,8 +45,6 @@ func (s *Service) Recap(ctx context.Context, caller Caller, req RecapRequest) (R
 		}
 		return v.fillRecap(tx, &recap, req.Last)
 	})
-	noteListed(s, caller, recap.Memories, MemoryInfo.id)
-	noteListed(s, caller, recap.Messages, func(m MessageInfo) memory.ID { return m.ID })
 	return recap, err
 }
 

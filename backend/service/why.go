@@ -53,7 +53,6 @@ func (s *Service) Why(ctx context.Context, caller Caller, req Target) (why Expla
 			why.Decisions[i].Reason = ""
 		}
 	}
-	noteListed(s, caller, why.Evidence, func(e Evidence) memory.ID { return e.ID })
 	return why, err
 }
 

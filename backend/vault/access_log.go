@@ -33,3 +33,13 @@ func (tx *Tx) Accesses(filter AccessFilter, limit int) (found []NumberedAccess, 
 		filter.Client, string(filter.Item), filter.Before, limit)
 	return found, err
 }
+
+// LinkLabel returns a link's label and the Block that it is in. Both are empty if it is gone.
+func (tx *Tx) LinkLabel(id memory.ID) (label string, block memory.ID, err error) {
+	found, err := links.all(tx, "WHERE r.id = ?", id)
+	if err != nil || len(found) == 0 {
+		return "", "", err
+	}
+	held, err := tx.HoldingOf(found[0].From)
+	return found[0].Label, held.Within, err
+}

@@ -14,30 +14,35 @@ const (
 	AccessIDsEach = 20_000
 )
 
-// RecordAccesses notes what clients were given, and strengthens those items. Reads are not in the log.
+// RecordAccesses notes what clients were given, and strengthens what their searches found. Reads are not in the log.
 func (tx *Tx) RecordAccesses(accesses []memory.Access) error {
 	total, err := scalar[int](tx, "SELECT total FROM accesses ORDER BY seq DESC LIMIT 1")
 	if err != nil {
 		return err
 	}
 	for _, access := range accesses {
-		at, kept := millis(access.Time), access.Items[:min(len(access.Items), AccessIDsEach)]
+		kept := access.Items[:min(len(access.Items), AccessIDsEach)]
 		total += len(kept)
 		err := tx.exec("INSERT INTO accesses (time, client, items, given, total) VALUES (?, ?, ?, ?, ?)",
-			at, access.Client, field{target: &kept}, len(access.Items), total)
-		for i := 0; i < len(access.Items) && !access.Listed && err == nil; i++ {
-			err = tx.exec(`INSERT INTO strengths (item_id, uses, last_used) VALUES (?1, 1, ?2)
-				ON CONFLICT (item_id) DO UPDATE SET uses = uses + 1, last_used = ?2`, access.Items[i], at)
-			if err == nil {
-				err = tx.tieUsage(access.Items[i])
-			}
-		}
+			millis(access.Time), access.Client, field{target: &kept}, len(access.Items), total)
 		if err != nil {
+			return err
+		}
+		if err := forEach(access.Used, func(id memory.ID) error { return tx.strengthen(id, access.Time) }); err != nil {
 			return err
 		}
 	}
 	return tx.exec(`DELETE FROM accesses WHERE seq <= max((SELECT max(seq) FROM accesses) - ?1,
 		(SELECT seq - 1 FROM accesses WHERE total - min(given, ?2) >= ?3 ORDER BY seq LIMIT 1))`, AccessesKept, AccessIDsEach, total-AccessIDsKept)
+}
+
+func (tx *Tx) strengthen(item memory.ID, at time.Time) error {
+	err := tx.exec(`INSERT INTO strengths (item_id, uses, last_used) VALUES (?1, 1, ?2)
+		ON CONFLICT (item_id) DO UPDATE SET uses = uses + 1, last_used = ?2`, item, millis(at))
+	if err != nil {
+		return err
+	}
+	return tx.tieUsage(item)
 }
 
 // LastAccess returns when a client last recalled anything, or the zero time.

@@ -37,16 +37,22 @@ type tally struct {
 	showedWork map[string]bool
 	// given counts, by door, the markers that were rightly returned. kept counts, by reason, those that a caller was not to have.
 	given, kept map[string]int
+	// audit, if it is set, sees every answer too.
+	audit func(door string, c caller, request, answer string)
 }
 
-func TestNoDoorReturnsWhatItsCallerMayNotRead(t *testing.T) {
-	all := &tally{
-		answered: map[string]bool{}, unsettled: map[string]string{}, forClients: map[string]bool{},
-		given: map[string]int{}, kept: map[string]int{}, showedWork: map[string]bool{},
-	}
+func newTally(t *testing.T) *tally {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("CLAUDE_PROJECT_DIR", "")
 	t.Chdir(t.TempDir())
+	return &tally{
+		answered: map[string]bool{}, unsettled: map[string]string{}, forClients: map[string]bool{},
+		given: map[string]int{}, kept: map[string]int{}, showedWork: map[string]bool{},
+	}
+}
+
+func TestNoDoorReturnsWhatItsCallerMayNotRead(t *testing.T) {
+	all := newTally(t)
 	// Given t itself, rapid would skip histories on a slow machine to spare the deadline.
 	rapid.Check(struct{ *testing.T }{t}, func(rt *rapid.T) {
 		w := newWorld(rt, newVault(t, rt), all)

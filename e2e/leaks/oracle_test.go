@@ -157,6 +157,9 @@ func (w *world) mayWrite(c caller, f *fact) bool {
 // inspect fails if an answer holds a secret that is kept from the caller, and that the request did not hold itself.
 func (w *world) inspect(door string, c caller, request, answer string) {
 	w.tally.calls++
+	if w.tally.audit != nil {
+		w.tally.audit(door, c, request, answer)
+	}
 	asked, told := strings.ToLower(request), strings.ToLower(answer)
 	for _, s := range w.secrets {
 		if !strings.Contains(told, s.word) || strings.Contains(asked, s.word) {

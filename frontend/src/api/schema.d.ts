@@ -305,6 +305,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/connection/block": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getConnectionBlock"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/connection/blocks": {
         parameters: {
             query?: never;
@@ -2266,6 +2282,13 @@ export interface components {
         ConflictList: {
             conflicts: components["schemas"]["ConflictInfo"][];
         };
+        ConnectionBlock: {
+            block: string;
+            block_id: string;
+            /** @enum {string} */
+            right: "read" | "write";
+            summary?: string;
+        };
         ConnectionStatus: {
             capture_paused: boolean;
             client: string;
@@ -2319,12 +2342,18 @@ export interface components {
             type: string;
         };
         CoreList: {
+            beside: components["schemas"]["CoreShare"][];
             entries: components["schemas"]["CoreEntry"][];
         };
         CoreOffer: {
             author: string;
             id: string;
             text: string;
+        };
+        CoreShare: {
+            block: string;
+            /** Format: int64 */
+            tokens: number;
         };
         CreateBlockRequest: {
             description?: string;
@@ -2640,10 +2669,11 @@ export interface components {
         };
         GivenItem: {
             block: string;
+            core?: boolean;
             forgotten?: boolean;
             id: string;
             /** @enum {string} */
-            kind: "memory" | "message";
+            kind: "memory" | "message" | "summary" | "conversation" | "entity" | "link" | "block";
             text: string;
             work?: boolean;
         };
@@ -3304,7 +3334,11 @@ export interface components {
         };
         Recalled: {
             blocks: string[];
+            /** Format: int64 */
+            budget?: number;
             context: string;
+            /** Format: int64 */
+            core_left_out?: number;
             notes?: string[];
             results: components["schemas"]["Result"][];
             /** Format: int64 */
@@ -4025,6 +4059,7 @@ export interface operations {
         parameters: {
             query?: {
                 deleted?: boolean;
+                skip_summaries?: boolean;
             };
             header?: never;
             path?: never;
@@ -4766,6 +4801,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ConnectionStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getConnectionBlock: {
+        parameters: {
+            query?: {
+                block?: string;
+                summary?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectionBlock"];
                 };
             };
             /** @description Error */

@@ -3,6 +3,7 @@ import { CircleMinus, Pencil, Plus } from "lucide-react";
 import { useState } from "react";
 import { useAct } from "../api/act";
 import { api, type Block, result, type Schemas } from "../api/client";
+import { useSettings } from "../api/settings";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
 import { count } from "../lib/format";
@@ -58,10 +59,11 @@ export function CoreTab({ block }: { block: Block }) {
             {count(block.core_tokens)} of {count(block.core_cap)} tokens
           </div>
         </div>
+        {data && <Together block={block} beside={data.beside} />}
       </Section>
       <Section
         title="Summary"
-        note="A digest of this Block, which follows core in every context."
+        note="A digest of this Block, which follows core unless a question matches nothing."
         actions={
           <Button icon={Pencil} onClick={editSummary}>
             Edit the summary
@@ -73,6 +75,20 @@ export function CoreTab({ block }: { block: Block }) {
         </p>
       </Section>
     </Column>
+  );
+}
+
+/** A context has the core of every Block that is attached, and this tab shows only one of them. */
+function Together({ block, beside }: { block: Block; beside: Schemas["CoreShare"][] }) {
+  const budget = Number(useSettings().data?.budget);
+  if (!beside.length || !budget) return null;
+  const total = beside.reduce((sum, { tokens }) => sum + tokens, block.core_tokens);
+  const others = beside.map(({ block, tokens }) => `${count(tokens)} from ${block}`).join(" and ");
+  return (
+    <p className="soft">
+      With {others}, a tool that is granted them all gets <strong>{count(total)} tokens</strong> of core. The budget for
+      a recall is {count(budget)}, and grows if core would leave too little of it.
+    </p>
   );
 }
 

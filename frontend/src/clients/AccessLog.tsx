@@ -3,7 +3,7 @@ import { ChevronRight } from "lucide-react";
 import { useState } from "react";
 import { api, result, type Schemas } from "../api/client";
 import { href } from "../frame/router";
-import { briefTime, count, counted, fullTime } from "../lib/format";
+import { briefTime, capitalised, count, counted, fullTime } from "../lib/format";
 import { Button } from "../ui/Button";
 import { Badge } from "../ui/Marks";
 import { Loaded } from "../ui/Placeholder";
@@ -33,7 +33,7 @@ export function AccessLog({ client }: { client: string }) {
               <Entry key={entry.seq} entry={entry} title={titleOf(entry.client)} />
             ))}
           {!pages[0]?.entries.length && (
-            <p className="card-row soft">Nothing yet. Each recall appears here, with what it returned.</p>
+            <p className="card-row soft">Nothing yet. Whatever a tool is given appears here.</p>
           )}
           {log.hasNextPage && (
             <div className="access-earlier">
@@ -48,8 +48,32 @@ export function AccessLog({ client }: { client: string }) {
   );
 }
 
-function textOf({ work, text, forgotten }: Schemas["GivenItem"]) {
+type Item = Schemas["GivenItem"];
+
+const kindNames: Record<Item["kind"] | "core", [one: string, many?: string]> = {
+  memory: ["memory", "memories"],
+  core: ["core entry", "core entries"],
+  message: ["message"],
+  summary: ["summary", "summaries"],
+  conversation: ["conversation"],
+  entity: ["entity", "entities"],
+  link: ["link"],
+  block: ["Block"],
+};
+
+const namesOf = (item: Item) => kindNames[item.core ? "core" : item.kind];
+
+/** As in "2 memories, 3 core entries, 1 summary". */
+function amountsOf({ items, count }: Schemas["AccessEntry"]) {
+  if (!count) return "Nothing matched";
+  const kinds = [...new Set(items.map(namesOf))];
+  if (items.length < count || kinds.length > 3) return counted(count, "item");
+  return kinds.map((names) => counted(items.filter((item) => namesOf(item) === names).length, ...names)).join(", ");
+}
+
+function textOf({ work, text, forgotten }: Item) {
   if (forgotten) return "Since forgotten";
+  if (!text) return "Since withheld";
   return work ? stepsInLine(text) : text;
 }
 
@@ -63,7 +87,7 @@ function Entry({ entry, title }: { entry: Schemas["AccessEntry"]; title: string 
         <ChevronRight />
         <bdi className="access-reader truncated">{title}</bdi>
         <bdi className="grow truncated">{first && !open && textOf(first)}</bdi>
-        <span className="soft numeric">{entry.count ? counted(entry.count, "item") : "Nothing matched"}</span>
+        <span className="soft numeric">{amountsOf(entry)}</span>
         <time className="soft numeric" dateTime={entry.time} title={fullTime(entry.time)}>
           {briefTime(entry.time)}
         </time>
@@ -71,21 +95,22 @@ function Entry({ entry, title }: { entry: Schemas["AccessEntry"]; title: string 
       {open && (
         <ul>
           {entry.items.map((item) => (
-            <li key={item.id}>
+            <li key={item.kind + item.id}>
+              <span className="access-kind soft">{capitalised(namesOf(item)[0])}</span>
               {item.kind === "memory" ? (
                 <a className="grow" dir="auto" href={href("memories", item.id)}>
                   {textOf(item)}
                 </a>
               ) : (
-                <q className="grow" dir="auto">
+                <span className="grow" dir="auto">
                   {textOf(item)}
-                </q>
+                </span>
               )}
               <Badge>{item.block}</Badge>
             </li>
           ))}
-          {unlisted > 0 && <li className="soft">{count(unlisted)} more, erased since or too many to list</li>}
-          {!entry.count && <li className="soft">It was given no memory or message.</li>}
+          {unlisted > 0 && <li className="soft">{count(unlisted)} more, removed since or too many to list</li>}
+          {!entry.count && <li className="soft">It searched, and was given nothing.</li>}
         </ul>
       )}
     </details>

@@ -1,23 +1,11 @@
-import { useQuery } from "@tanstack/react-query";
-import { api, result, type Schemas } from "../api/client";
+import type { Schemas } from "../api/client";
 import { count } from "../lib/format";
 import { CopyButton } from "../ui/CopyButton";
 import { Meter } from "../ui/Marks";
 
-function useUsualBudget(): number | undefined {
-  return useQuery({
-    queryKey: ["usual budget"],
-    queryFn: async ({ signal }) => {
-      const { settings } = await result(api.GET("/v1/settings", { signal }));
-      return Number(settings.find(({ key }) => key === "budget")?.value);
-    },
-  }).data;
-}
-
 /** The text that the tool's model would read, to the letter. */
-export function Context({ found, budget: chosen }: { found: Schemas["Recalled"]; budget?: number }) {
-  const usual = useUsualBudget();
-  const budget = chosen ?? usual;
+export function Context({ found }: { found: Schemas["Recalled"] }) {
+  const { budget } = found;
   return (
     <div className="preview-pane preview-context">
       <div className="preview-pane-head">

@@ -65,7 +65,7 @@ export function PreviewScreen({ id }: { id: string }) {
           {(found) => (
             <div className="preview">
               <Ranking query={query} found={found} />
-              <Context found={found} budget={asking.budget} />
+              <Context found={found} />
             </div>
           )}
         </Loaded>
