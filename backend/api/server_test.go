@@ -131,7 +131,7 @@ func TestAGrantOpensOnlyTheRoutesForMemories(t *testing.T) {
 	want := []string{
 		"DELETE /v1/memories/personal", "GET /v1/blocks", "GET /v1/blocks/personal", "GET /v1/memories", "GET /v1/memories/personal",
 		"GET /v1/messages", "PATCH /v1/memories/personal", "POST /v1/conversations", "POST /v1/memories", "POST /v1/recall",
-		"DELETE /v1/links", "GET /v1/audit", "GET /v1/conflicts", "GET /v1/connection", "GET /v1/conversations", "GET /v1/entities", "GET /v1/graph",
+		"DELETE /v1/links", "GET /v1/audit", "GET /v1/conflicts", "GET /v1/connection", "GET /v1/connection/block", "GET /v1/conversations", "GET /v1/entities", "GET /v1/graph",
 		"GET /v1/memories/personal/why", "GET /v1/project", "GET /v1/projects", "GET /v1/recap", "POST /v1/conflicts/personal/settle",
 		"POST /v1/connection/blocks", "POST /v1/curator/reread", "POST /v1/curator/upkeep", "POST /v1/links", "POST /v1/memories/personal/feedback",
 		"GET /v1/memory-lines", "POST /v1/memory-lines", "GET /v1/handoff", "GET /v1/items/personal", "POST /v1/briefings",

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"filippo.io/age"
 	"filippo.io/age/armor"
@@ -18,10 +19,16 @@ const (
 	maxWorkFactor = 20
 )
 
+// minPassphraseRunes is the same as for the vault's own passphrase.
+const minPassphraseRunes = 8
+
 // Recipients returns whom to encrypt to: a passphrase, or lists of age's public keys, one a line.
 func Recipients(passphrase string, lists ...string) (recipients []age.Recipient, err error) {
 	if passphrase != "" && len(lists) > 0 {
 		return nil, memory.Errorf(memory.Invalid, "age encrypts to a passphrase or to recipients, not to both.").WithHint("Choose one.")
+	}
+	if passphrase != "" && utf8.RuneCountInString(passphrase) < minPassphraseRunes {
+		return nil, memory.Errorf(memory.Invalid, "A passphrase needs at least %d characters.", minPassphraseRunes).WithHint("Four or five unrelated words make a good one.")
 	}
 	if passphrase != "" {
 		recipient, err := age.NewScryptRecipient(passphrase)
@@ -79,7 +86,7 @@ func Decrypt(file *io.SectionReader, secret func() (string, error)) (*io.Section
 	plain, size, err := age.DecryptReaderAt(file, file.Size(), identities(given)...)
 	if _, wrong := errors.AsType[*age.NoIdentityMatchError](err); wrong || given == "" {
 		return nil, memory.Errorf(memory.Denied, "The bundle is encrypted, and that passphrase or identity does not open it.").
-			WithHint("Give its passphrase, or with --identity the key that it was encrypted to.")
+			WithHint("Give its passphrase, or the key that it was encrypted to (--identity).")
 	}
 	if err != nil {
 		return nil, errDamaged("it cannot be decrypted")

@@ -167,6 +167,9 @@ func TestAgeOpensWithTheRightSecretOnly(t *testing.T) {
 	wantRefusal(t, "cut short", err, "cannot be decrypted")
 	_, err = open(bytes.Replace(must(Encrypt(plain, byPassphrase))(t), []byte(" 10\n"), []byte(" 30\n"), 1), "correct horse")
 	wantRefusal(t, "a terabyte of scrypt", err, "cannot be decrypted")
+	if _, err := Recipients("x"); memory.CodeOf(err) != memory.Invalid {
+		t.Errorf("a passphrase of one letter gave %v", err)
+	}
 	_, err = Recipients("", key.String())
 	wantRefusal(t, "a secret key as a recipient", err, "not an age recipient")
 }

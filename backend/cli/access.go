@@ -96,11 +96,14 @@ func (a *app) setAccess(req service.AccessRequest) error {
 			[2]string{"Sealed", mark(done.IsSealed, "yes")}, [2]string{"Kept from", strings.Join(done.DeniedClients, ", ")},
 			[2]string{"Open to", cmp.Or(strings.Join(readers, ", "), "no AI tool")}, [2]string{"Changed with it", shortIDs(done.Also)},
 		)
-		a.warnOfUnknown(done.UnknownClients)
+		a.warnOfUnknown(done.UnknownClients, done.UnknownMembers)
 	})
 }
 
-func (a *app) warnOfUnknown(clients []string) {
+func (a *app) warnOfUnknown(clients, members []string) {
+	for _, name := range members {
+		a.note("No member of its Block is named %q, so that name gives it to nobody yet.", name)
+	}
 	for _, name := range clients {
 		a.note("No client is named %q so far. `cairn clients` lists the names.", name)
 	}

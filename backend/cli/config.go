@@ -32,6 +32,9 @@ func (a *app) config() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if len(args) == 2 && setting.Key == service.EndpointURLKey && setting.Value != "" {
+			a.note("A new address is sent no key until you set endpoint-key.")
+		}
 		return a.print(setting, func() { a.say("%s", setting.Value) })
 	}, "config", "config budget 1200", "config --block work personal-data redact")
 	return completing(a.blockFlag(cmd, &block, "the settings of the Block of this `name`"), func() (keys []string) {

@@ -18,8 +18,8 @@ import (
 )
 
 type connectOptions struct {
-	blocks                           []string
-	readOnly, hooks, noSkill, dryRun bool
+	blocks                                    []string
+	readOnly, hooks, noHooks, noSkill, dryRun bool
 }
 
 // connected is the JSON of `cairn connect` and `cairn disconnect`.
@@ -46,7 +46,7 @@ func (a *app) connect() *cobra.Command {
 			return a.print(done, func() {
 				a.describeConnected(done)
 				a.say(vendorNotice)
-				if client.Hooks && !opts.hooks && !done.hooked {
+				if client.Hooks && !opts.hooks && !opts.noHooks && !done.hooked {
 					a.say("%s has hooks, which recall and capture without being asked. To use them, add --hooks.", client.Title)
 				}
 			})
@@ -54,6 +54,8 @@ func (a *app) connect() *cobra.Command {
 	flags := cmd.Flags()
 	flags.BoolVar(&opts.readOnly, "read-only", false, "let it recall but not write")
 	flags.BoolVar(&opts.hooks, "hooks", false, "add context to each prompt and capture each conversation, where the client has hooks")
+	flags.BoolVar(&opts.noHooks, "no-hooks", false, "take out the hooks that it has")
+	cmd.MarkFlagsMutuallyExclusive("hooks", "no-hooks")
 	flags.BoolVar(&opts.noSkill, "no-skill", false, "do not add the skill that has its agent save lessons")
 	flags.BoolVar(&opts.dryRun, "dry-run", false, "show what would change, and change nothing")
 	return completing(a.blocksFlag(cmd, &opts.blocks, "grant the Block of this `name` (default: the active one); repeat it for more"), knownClients, nil)
@@ -71,7 +73,7 @@ func (a *app) connectClient(client connect.Client, opts connectOptions) (connect
 		return done, err
 	}
 	launch := a.launchOptions()
-	launch.Hooks, launch.DryRun = opts.hooks, opts.dryRun
+	launch.Hooks, launch.NoHooks, launch.DryRun = opts.hooks, opts.noHooks, opts.dryRun
 	// A client that cannot write would only be refused each time that it followed the skill.
 	launch.Skill = !opts.noSkill && slices.ContainsFunc(wanted, func(g service.GrantInfo) bool { return g.Right.Allows(memory.Write) })
 	if done.Result, err = client.Connect(env, launch); err != nil {
@@ -80,7 +82,11 @@ func (a *app) connectClient(client connect.Client, opts connectOptions) (connect
 	setup, _ := client.Configured(env) // Connect has just read the same files
 	done.Grants, done.hooked = wanted, setup.Hooks
 	for i := 0; i < len(wanted) && !opts.dryRun; i++ {
-		info, err := call(a, api.Grant, service.GrantRequest{Target: target(client.ID), Block: wanted[i].Block, Right: wanted[i].Right})
+		g := wanted[i]
+		if g.Expired || g.Archived {
+			continue
+		}
+		info, err := call(a, api.Grant, service.GrantRequest{Target: target(client.ID), Block: g.Block, Right: g.Right, ExpiresAt: g.ExpiresAt})
 		if err != nil {
 			return done, err
 		}

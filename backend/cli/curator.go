@@ -26,7 +26,7 @@ func (a *app) curator() *cobra.Command {
 			a.fields(
 				[2]string{"State", strings.ReplaceAll(c.State, "-", " ")},
 				[2]string{"Curator", cmp.Or(c.Model, "the rules") + mark(c.Loaded, " (loaded)")},
-				[2]string{"Self-test", c.SelfTest}, [2]string{"Waiting", describeBacklog(c)},
+				[2]string{"Self-test", c.SelfTest}, [2]string{"Endpoint", describeEndpoint(c.Endpoint)}, [2]string{"Waiting", describeBacklog(c)},
 				[2]string{"Retrying", mark(c.Retrying > 0, count(c.Retrying, "job"))}, [2]string{"Failed", mark(c.Failed > 0, count(c.Failed, "job"))},
 				[2]string{"Problem", c.Problem},
 			)
@@ -64,6 +64,13 @@ func (a *app) setter(key, value string) func() error {
 		_, err := call(a, api.Set, service.SetRequest{Target: target(key), Value: value})
 		return err
 	}
+}
+
+func describeEndpoint(e *service.EndpointStatus) string {
+	if e == nil {
+		return ""
+	}
+	return e.Model + " for " + strings.Join(e.Blocks, ", ") + " (self-test " + cmp.Or(e.SelfTest, "not yet done") + ")"
 }
 
 func describeBacklog(c service.CuratorStatus) string {

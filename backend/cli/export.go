@@ -30,7 +30,7 @@ type exportRun struct {
 	*app
 	req                        service.ExportRequest
 	visibility                 []string
-	passphrase                 bool
+	passphrase, notEmpty       bool
 	recipients, recipientFiles []string
 }
 
@@ -56,6 +56,7 @@ func (a *app) export() *cobra.Command {
 	flags.Var(timeFlag{&r.req.Until}, "until", "only what began to hold, or was said, by then")
 	flags.StringArrayVar(&r.visibility, "visibility", nil, "only memories of these `tiers`, and no messages: private, shared, org, public")
 	flags.BoolVar(&r.req.Redact, "redact", false, "take out emails, phone numbers and other personal data")
+	flags.BoolVar(&r.notEmpty, "not-empty", false, "fail, and write nothing, if no memory or message matches")
 	flags.BoolVar(&r.passphrase, "passphrase", false, "encrypt with age, to a passphrase from the prompt, standard input or "+bundleSecretVariable)
 	flags.StringArrayVarP(&r.recipients, "recipient", "r", nil, "encrypt with age, to this public `key`")
 	flags.StringArrayVarP(&r.recipientFiles, "recipients-file", "R", nil, "encrypt with age, to the public keys in this `file`")
@@ -81,6 +82,12 @@ func (r *exportRun) run(path string) error {
 	var data []byte
 	if data, report.Exported, err = r.service.Export(r.ctx, r.req); err != nil {
 		return err
+	}
+	if report.Memories+report.Messages == 0 {
+		if r.notEmpty {
+			return memory.Errorf(memory.NotFound, "Nothing was exported: no memory or message matches.").WithHint("Widen what you narrowed it to.")
+		}
+		r.note("No memory or message matches, so the export holds none.")
 	}
 	if data, err = bundle.Encrypt(data, recipients); err != nil {
 		return err

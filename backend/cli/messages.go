@@ -86,7 +86,7 @@ func (a *app) inbox() *cobra.Command {
 		cobra.NoArgs, func([]string) error {
 			return show(a, api.Inbox, service.Nothing{}, func(list service.InboxList) {
 				table(a, list.Entries, "The inbox is empty.", "ID\tSUGGESTED\tITEMS\tTITLE\tFOLDER", func(e service.InboxEntry) []any {
-					return []any{e.ID.Short(), e.Suggested + mark(e.Guess, "?"), e.Items, recall.Excerpt(e.Title, nil, cellTokens/2), e.Folder}
+					return []any{e.ID.Short(), cmp.Or(mark(e.KeptOut, "(kept out)"), e.Suggested+mark(e.Guess, "?")), e.Items, recall.Excerpt(e.Title, nil, cellTokens/2), e.Folder}
 				})
 				if len(list.Entries) > 0 {
 					a.note("A ? marks a guess. To take the suggestions: cairn inbox accept --all")
@@ -100,9 +100,14 @@ func (a *app) inbox() *cobra.Command {
 		}
 		return show(a, api.SortInbox, req, a.describeSorted)
 	}, "inbox accept --all", "inbox accept --suggested work", "inbox accept 7d04e5c2 91b3f0aa --block health")
-	accept.Flags().BoolVar(&req.All, "all", false, "every entry")
+	accept.Flags().BoolVar(&req.All, "all", false, "every entry, but those of projects that are kept out")
 	accept.Flags().StringVar(&req.Suggested, "suggested", "", "the entries suggested for the Block of this `name`")
-	return with(parent, a.blockFlag(accept, &req.Block, "move them to the Block of this `name` instead"))
+	discard := command("discard", "Remove what waits of the projects that are kept out.\n\nTheir own files are not touched.", cobra.NoArgs, func([]string) error {
+		return show(a, api.DiscardKeptOut, service.Nothing{}, func(done service.Discarded) {
+			a.say("Discarded %s and %s.", count(done.Conversations, "conversation"), count(done.Memories, "memory"))
+		})
+	}, "inbox discard")
+	return with(parent, discard, a.blockFlag(accept, &req.Block, "move them to the Block of this `name` instead"))
 }
 
 func (a *app) describeSorted(sorted service.Sorted) {

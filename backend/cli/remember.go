@@ -56,7 +56,7 @@ func (a *app) describeRemembered(done service.Remembered) {
 	if done.Replaced != "" {
 		a.say("It replaces %s.", done.Replaced.Short())
 	}
-	a.warnOfUnknown(done.UnknownClients)
+	a.warnOfUnknown(done.UnknownClients, done.UnknownMembers)
 	a.describeEffects(done.Effects)
 	for _, similar := range done.Similar {
 		a.say("Similar to %s: %s", similar.ID.Short(), similar.Text)

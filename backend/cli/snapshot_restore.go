@@ -17,7 +17,7 @@ func (a *app) snapshotRestore() *cobra.Command {
 	cmd := command("restore SNAPSHOT", `Put a snapshot in the vault's place, after taking one of the present.
 
 What was erased, restricted or revoked since stays so, and settings and the passphrase stay as they are.
-It also works when the vault is damaged or missing. On a new machine, name the snapshot's file and add
+It also works when the vault is damaged or missing. On a new machine, name the snapshot's file or folder and add
 --recovery: the recovery key is asked for, or read from standard input.`, cobra.ExactArgs(1), func(args []string) (err error) {
 		req := service.RestoreRequest{Snapshot: snapshotRef(args[0])}
 		if recovery {

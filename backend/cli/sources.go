@@ -163,6 +163,9 @@ func (a *app) setRule(req service.RuleRequest) (err error) {
 		}
 		if done.Excluded {
 			a.say("%s is excluded. What was stored from it before stays.", done.Project)
+			if done.Waiting > 0 {
+				a.say("`cairn inbox discard` removes what waits in the inbox of excluded projects: %s.", count(done.Waiting, "entry"))
+			}
 			return
 		}
 		a.say("%s belongs to %s.", done.Project, done.Block)

@@ -26,6 +26,7 @@ func (a *app) status() *cobra.Command {
 				[2]string{"Embedder", describeEmbedder(s.Embedder)},
 				[2]string{"Index", describeIndex(s.Index)},
 				[2]string{"Curator", describeCurator(s.Curator)},
+				[2]string{"Endpoint", describeEndpoint(s.Curator.Endpoint)},
 				[2]string{"Active Block", s.ActiveBlock},
 				[2]string{"Capture", captureState(s.CapturePaused)},
 			)

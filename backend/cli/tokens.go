@@ -39,7 +39,7 @@ func (a *app) createToken() *cobra.Command {
 			return show(a, api.CreateToken, req, a.describeToken)
 		}, "token create my-agent", "token create dashboard --block work --read-only", "token create my-agent --replace")
 	cmd.Flags().BoolVar(&opts.readOnly, "read-only", false, "let it recall but not write")
-	cmd.Flags().BoolVar(&replace, "replace", false, "revoke the token that the client has")
+	cmd.Flags().BoolVar(&replace, "replace", false, "revoke the token that the client has, and leave the port as it is")
 	return completing(a.blocksFlag(cmd, &opts.blocks, "grant the Block of this `name` (default: those that it has, or else the active one); repeat it for more"), a.clientNames, nil)
 }
 
@@ -56,6 +56,9 @@ func (a *app) describeToken(made service.NewToken) {
 	a.say("This is its token, which is not shown again:\n\n  %s\n\nFor an MCP client's configuration:\n", made.Token)
 	_ = a.printIndented(made.Config, "  ") // a failed write is reported as the command ends
 	a.say("\nThe REST API is described at %s/docs.", made.URL)
+	if made.PortClosed {
+		a.note("The HTTP port is closed, so it works only after `cairn http on`.")
+	}
 }
 
 func (a *app) tokenHolders() (names []string) {

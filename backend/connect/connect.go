@@ -26,6 +26,8 @@ type Options struct {
 	Home, Models string
 	// Hooks adds the hooks. Without it, those that are there already are only brought up to date.
 	Hooks bool
+	// NoHooks takes them out.
+	NoHooks bool
 	// Skill adds the skill that has the agent save lessons, where the client has a folder for skills.
 	Skill  bool
 	DryRun bool

@@ -184,3 +184,19 @@ func TestLongContextIsCut(t *testing.T) {
 		}
 	}
 }
+
+func TestHooksCanBeTakenOutAndTheEntryStays(t *testing.T) {
+	for _, id := range []string{"claude-code", "codex", "gemini-cli", "cursor"} {
+		env := testEnv(t, "linux")
+		opts := Options{Binary: put(t, env, "cairn", "#!/bin/sh\n"), Hooks: true}
+		check(t, os.Chmod(opts.Binary, 0o700))
+		mustConnect(t, env, id, opts)
+		opts.Hooks, opts.NoHooks = false, true
+		for range 2 {
+			mustConnect(t, env, id, opts)
+			if setup := configured(t, env, id); setup.Hooks || len(setup.Launches) != 1 {
+				t.Errorf("%s: got %+v", id, setup)
+			}
+		}
+	}
+}

@@ -3,6 +3,7 @@ package connect
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -30,6 +31,8 @@ func (t target) planConnect() (plan, error) {
 		return plan{}, err
 	case err != nil:
 		return plan{notes: []string{err.Error()}}, nil //nolint:nilerr // a file that was not asked for must not stop the rest
+	case !slices.ContainsFunc(t.parts, func(o offer) bool { return !o.withdrawn }):
+		return t.planDisconnect()
 	case !t.wanted() && !t.presentIn(doc):
 		return plan{}, nil
 	}
@@ -38,6 +41,13 @@ func (t target) planConnect() (plan, error) {
 	shown := t.excerpt(doc)
 	for _, part := range t.parts {
 		if !part.wanted && !part.presentIn(doc) {
+			continue
+		}
+		if part.withdrawn {
+			original, _ := t.original()
+			if err := part.remove(doc, original); err != nil {
+				return plan{}, t.refusal(err)
+			}
 			continue
 		}
 		text := doc.Text()

@@ -26,6 +26,8 @@ type part interface {
 type offer struct {
 	part
 	wanted bool
+	// withdrawn has it taken out instead.
+	withdrawn bool
 	// nextStep is what the user must do after the part has changed.
 	nextStep string
 }
@@ -52,7 +54,7 @@ func (p profile) targets(env Env, opts Options) []target {
 	}
 
 	config := targets[0]
-	hooks := offer{wanted: opts.Hooks, nextStep: p.hooks.nextStep, part: hookSet{
+	hooks := offer{wanted: opts.Hooks, withdrawn: opts.NoHooks, nextStep: p.hooks.nextStep, part: hookSet{
 		hookFormat: p.hooks,
 		command:    hookCommand{shell: p.hooks.shellOn(env), binary: opts.Binary, client: p.id, home: opts.Home},
 		addMissing: opts.Hooks,
@@ -110,7 +112,7 @@ func (t target) refusal(err error) error {
 }
 
 func (t target) wanted() bool {
-	return slices.ContainsFunc(t.parts, func(o offer) bool { return o.wanted })
+	return slices.ContainsFunc(t.parts, func(o offer) bool { return o.wanted || o.withdrawn })
 }
 
 func (t target) presentIn(doc edit.Document) bool {

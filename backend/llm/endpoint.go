@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unicode"
 
@@ -25,6 +26,8 @@ type Endpoint struct {
 	url        *url.URL
 	model, key string
 	client     *http.Client
+	// asked is when the request that awaits its answer was sent.
+	asked atomic.Pointer[time.Time]
 
 	mu sync.Mutex
 	// dialect is the last one that the server accepted.

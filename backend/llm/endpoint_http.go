@@ -107,6 +107,8 @@ func (e *Endpoint) post(ctx context.Context, payload any) (status int, header ht
 	if e.key != "" {
 		request.Header.Set("Authorization", "Bearer "+e.key)
 	}
+	e.asked.Store(new(time.Now()))
+	defer e.asked.Store(nil)
 	response, err := e.client.Do(request)
 	if err != nil {
 		return 0, nil, nil, err
@@ -114,6 +116,14 @@ func (e *Endpoint) post(ctx context.Context, payload any) (status int, header ht
 	defer response.Body.Close()
 	body, err = io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
 	return response.StatusCode, response.Header, body, err
+}
+
+// Silence returns how long the server has left its present request unanswered.
+func (e *Endpoint) Silence() time.Duration {
+	if asked := e.asked.Load(); asked != nil {
+		return time.Since(*asked)
+	}
+	return 0
 }
 
 // whyUnreachable uses words of its own, since an error can quote what the server sent, and that can echo the request.

@@ -115,6 +115,17 @@ func (s Store) lock(ctx context.Context, m models.Model, report func(Progress)) 
 	}
 }
 
+// Kept returns the bytes that an unfinished download has left, from which the next one goes on.
+func (s Store) Kept(m models.Model) (bytes int64) {
+	if s.Installed(m) {
+		return 0
+	}
+	for _, file := range m.Files {
+		bytes += max(0, sizeOf(filepath.Join(s.staging(m), file.Name)))
+	}
+	return bytes
+}
+
 // stagedProgress reads another process's progress from the sizes of its files.
 func (s Store) stagedProgress(m models.Model) Progress {
 	if s.Installed(m) {
@@ -123,11 +134,7 @@ func (s Store) stagedProgress(m models.Model) Progress {
 	if converted := sizeOf(s.stagedGGUF(m)); converted >= 0 {
 		return Progress{Converting, converted, m.GGUF.Size}
 	}
-	var done int64
-	for _, file := range m.Files {
-		done += max(0, sizeOf(filepath.Join(s.staging(m), file.Name)))
-	}
-	return Progress{Downloading, done, m.DownloadBytes()}
+	return Progress{Downloading, s.Kept(m), m.DownloadBytes()}
 }
 
 func (s Store) install(ctx context.Context, m models.Model, report func(Progress)) error {

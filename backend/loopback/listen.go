@@ -57,10 +57,10 @@ func listen(name string, number int, d door) (*port, error) {
 	switch {
 	case inUse(err):
 		return nil, memory.Errorf(memory.Unavailable, "Port %d is taken by another program.", number).
-			WithHint("Stop that program, or choose another port with `cairn %s on --port NUMBER`.", name)
+			WithHint("Stop that program, or choose another port (`cairn %s on --port NUMBER`).", name)
 	case err != nil:
 		return nil, memory.Errorf(memory.Unavailable, "Port %d cannot be opened: %w.", number, err).
-			WithHint("Choose another, above 1023, with `cairn %s on --port NUMBER`.", name)
+			WithHint("Choose another, above 1023 (`cairn %s on --port NUMBER`).", name)
 	}
 	p := &port{number: listeners[0].Addr().(*net.TCPAddr).Port, door: d, listeners: listeners}
 	p.server = &http.Server{

@@ -39,6 +39,8 @@ type AccessChanged struct {
 	Also []memory.ID `json:"also"`
 	// UnknownClients are the denied names that no client has. One may be mistyped.
 	UnknownClients []string `json:"unknown_clients,omitempty"`
+	// UnknownMembers are the names in its audience that no member has.
+	UnknownMembers []string `json:"unknown_members,omitempty"`
 }
 
 // SetAccess sets a memory's visibility, audience and denied clients, and seals or unseals it.
@@ -55,6 +57,7 @@ func (s *Service) SetAccess(ctx context.Context, caller Caller, req AccessReques
 		also := slices.DeleteFunc(slices.Sorted(slices.Values(e.restrictions.changed)), func(id memory.ID) bool { return id == m.ID })
 		done = AccessChanged{MemoryInfo: e.view.describe(*m), Also: orEmpty(slices.Compact(also))}
 		done.UnknownClients = e.view.unknownClients(m.DeniedClients)
+		done.UnknownMembers = s.strangersIn(ctx, e.Tx, m)
 		return nil
 	})
 	return done, err

@@ -38,59 +38,44 @@ const (
 // errStale says that what a job read changed before it could be applied. The job is simply run again.
 var errStale = errors.New("the job's input has changed")
 
-// curation is the state that the curator's worker shares with callers.
+// curation is the state that the curator's workers share with callers.
 type curation struct {
-	woken    chan struct{}
-	catchUps chan chan error
-	loaded   atomic.Bool
-	// forgetFailure has a model that could not be loaded tried again.
-	forgetFailure atomic.Bool
+	// The endpoint's Blocks have a lane of their own, so that a server that hangs holds up no other Block.
+	local, remote *lane
+	loaded        atomic.Bool
 
 	mu sync.Mutex
-	// problem is what keeps the model from working, if anything.
-	problem string
 	// pace is the seconds that one item of each kind of job has taken lately.
 	pace map[string]float64
-	// interrupt ends the job in progress.
-	interrupt context.CancelFunc
 
-	// The rest belongs to the worker.
+	// These belong to the local lane's worker.
 	model      ChatModel
 	modelKey   string
 	modelErr   error
 	modelUsed  time.Time
-	outageEnds time.Time
 	lastUpkeep time.Time
 
-	endpoint         llm.Completer
+	// The remote lane's worker sets these.
+	endpoint         atomic.Pointer[llm.Endpoint]
 	endpointSettings [3]string
 }
 
 func newCuration() curation {
-	return curation{woken: make(chan struct{}, 1), catchUps: make(chan chan error), pace: map[string]float64{}}
+	return curation{local: newLane(), remote: newLane(), pace: map[string]float64{}}
 }
 
-func (cu *curation) wake() { signal(cu.woken) }
-
-func (cu *curation) note(problem error) {
-	cu.mu.Lock()
-	defer cu.mu.Unlock()
-	if cu.problem = ""; problem != nil {
-		cu.problem = problem.Error()
-	}
+func (cu *curation) wake() {
+	signal(cu.local.woken)
+	signal(cu.remote.woken)
 }
 
-// restart ends the job in progress and forgets what was wrong, so that a change of settings holds at once.
+// restart ends the jobs in progress and forgets what was wrong, so that a change of settings holds at once.
 func (cu *curation) restart() {
-	defer cu.wake()
 	cu.mu.Lock()
-	defer cu.mu.Unlock()
-	cu.problem = ""
 	clear(cu.pace)
-	cu.forgetFailure.Store(true)
-	if cu.interrupt != nil {
-		cu.interrupt()
-	}
+	cu.mu.Unlock()
+	cu.local.restart()
+	cu.remote.restart()
 }
 
 func (cu *curation) timed(kind string, items int, took time.Duration) {
@@ -104,20 +89,22 @@ func (cu *curation) timed(kind string, items int, took time.Duration) {
 	cu.pace[kind] = each
 }
 
-// keepCurating is the worker that runs the curator's queue, and upkeep when that is empty.
-func (s *Service) keepCurating(ctx context.Context) {
+// keepCurating is the worker that runs one lane of the curator's queue. The local one does upkeep when it is empty.
+func (s *Service) keepCurating(ctx context.Context, l *lane) {
 	cu := &s.curation
-	defer s.unloadModel()
+	if l == cu.local {
+		defer s.unloadModel()
+	}
 	var waiting []chan error
 	for ctx.Err() == nil {
 		if s.holds.Load() == 0 {
-			worked, err := s.curateNext(ctx, len(waiting) > 0)
-			if err == nil && !worked {
+			worked, err := s.curateNext(ctx, l, len(waiting) > 0)
+			if err == nil && !worked && l == cu.local {
 				worked, err = s.upkeepIfDue(ctx)
 			}
 			if worked && err == nil {
 				select {
-				case done := <-cu.catchUps:
+				case done := <-l.catchUps:
 					waiting = append(waiting, done)
 				default:
 				}
@@ -129,16 +116,16 @@ func (s *Service) keepCurating(ctx context.Context) {
 			for _, done := range waiting {
 				done <- err
 			}
-			if waiting = nil; time.Since(cu.modelUsed) > s.opts.UnloadAfter {
+			if waiting = nil; l == cu.local && time.Since(cu.modelUsed) > s.opts.UnloadAfter {
 				s.unloadModel()
 			}
 		}
 		select {
 		case <-ctx.Done():
-		case <-cu.woken:
+		case <-l.woken:
 		case <-time.After(curatorCheckEvery):
-		case done := <-cu.catchUps:
-			waiting, cu.outageEnds = append(waiting, done), time.Time{}
+		case done := <-l.catchUps:
+			waiting, l.outageEnds = append(waiting, done), time.Time{}
 		}
 	}
 }
@@ -159,18 +146,19 @@ func (s *Service) held(c *catalog) string {
 
 // curateNext runs some jobs of the most urgent kind, and reports whether there were any. When someone
 // is waiting, jobs do not wait for their time.
-func (s *Service) curateNext(ctx context.Context, hurry bool) (bool, error) {
+func (s *Service) curateNext(ctx context.Context, l *lane, hurry bool) (bool, error) {
 	cu := &s.curation
-	if cu.forgetFailure.Swap(false) {
-		if cu.outageEnds = (time.Time{}); cu.modelErr != nil {
+	work, cancel := l.begin(ctx)
+	defer cancel()
+	if l.forgetFailure.Swap(false) {
+		if l.outageEnds = (time.Time{}); l == cu.local && cu.modelErr != nil {
 			s.unloadModel()
 		}
 	}
-	work, cancel := context.WithCancel(ctx)
-	defer cancel()
-	cu.mu.Lock()
-	cu.interrupt = cancel
-	cu.mu.Unlock()
+	blocks := s.blocksOf(l)
+	if len(blocks) == 0 || time.Now().Before(l.outageEnds) {
+		return false, nil
+	}
 	due := s.opts.Clock()
 	if hurry {
 		due = due.AddDate(1, 0, 0)
@@ -178,7 +166,7 @@ func (s *Service) curateNext(ctx context.Context, hurry bool) (bool, error) {
 	var jobs []memory.Job
 	err := s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
 		for i := 0; i < len(curatorJobs) && len(jobs) == 0 && err == nil; i++ {
-			jobs, err = tx.NextJobs(curatorJobs[i], maxAttempts, due, extractAfterMessages, jobsAtOnce, time.Now().Before(cu.outageEnds))
+			jobs, err = tx.NextJobs(curatorJobs[i], maxAttempts, due, extractAfterMessages, jobsAtOnce, blocks)
 		}
 		return err
 	})
@@ -186,14 +174,15 @@ func (s *Service) curateNext(ctx context.Context, hurry bool) (bool, error) {
 		return false, err
 	}
 	for _, job := range jobs {
-		slow, err := s.runJob(work, job)
+		slow, err := s.runJob(work, l, job)
 		switch {
 		case work.Err() != nil || s.holds.Load() > 0:
 			return true, nil
-		case err != nil && s.catalog.Load().blockByID(job.BlockID).Endpoint:
-			// The endpoint is at fault and not the job, and the other Blocks go on.
-			cu.note(err)
-			cu.outageEnds = time.Now().Add(outageWait)
+		case err != nil && l == cu.remote:
+			// The endpoint is at fault and not the job.
+			l.note(err)
+			l.outageEnds = time.Now().Add(outageWait)
+			s.changes.publish()
 			return true, nil
 		case err != nil || slow:
 			// After a slow job, something more urgent may have come.
@@ -204,14 +193,19 @@ func (s *Service) curateNext(ctx context.Context, hurry bool) (bool, error) {
 }
 
 // runJob records a job's own failure on the job, and returns only those that are not its fault.
-func (s *Service) runJob(ctx context.Context, job memory.Job) (slow bool, err error) {
-	choice := s.modelFor(s.catalog.Load(), job.BlockID, job.Rank)
+func (s *Service) runJob(ctx context.Context, l *lane, job memory.Job) (slow bool, err error) {
+	c := s.catalog.Load()
+	if s.laneOf(c, c.blockByID(job.BlockID)) != l {
+		// Its Block has changed lanes since the job was picked.
+		return false, nil
+	}
+	choice := s.modelFor(c, job.BlockID, job.Rank)
 	p, err := s.panelFor(ctx, choice)
 	if err != nil {
 		if choice.path == "" || ctx.Err() != nil {
 			return false, err
 		}
-		s.curation.note(err)
+		l.note(err)
 		p = rulesPanel()
 	}
 	countAttempt := func(delta int) error {
@@ -229,7 +223,7 @@ func (s *Service) runJob(ctx context.Context, job memory.Job) (slow bool, err er
 	switch code := memory.CodeOf(err); {
 	case err == nil:
 		if s.curation.timed(job.Kind, items, time.Since(began)); p.slow {
-			s.curation.note(nil)
+			l.note(nil)
 		}
 		return p.slow, nil
 	case errors.Is(err, errStale) || ctx.Err() != nil || code == memory.Unavailable || code == memory.Denied:

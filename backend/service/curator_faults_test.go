@@ -129,7 +129,7 @@ func TestForgettingWinsOverAJobThatIsUnderWay(t *testing.T) {
 
 func (r *rig) jobsOf(kind string) (jobs []memory.Job, err error) {
 	err = r.vault.Read(r.ctx, func(tx *vault.Tx) error {
-		jobs, err = tx.NextJobs(kind, 99, time.Now().AddDate(1, 0, 0), 0, 99, false)
+		jobs, err = tx.NextJobs(kind, 99, time.Now().AddDate(1, 0, 0), 0, 99, nil)
 		return err
 	})
 	return jobs, err

@@ -14,6 +14,7 @@ const (
 	CuratorKey       = "curator"
 	CuratorModelKey  = "curator-model"
 	CuratorPausedKey = "curator-paused"
+	EndpointURLKey   = "endpoint-url"
 )
 
 const (
@@ -44,9 +45,9 @@ var (
 		choice(linkByThreshold, linkByTopK, linkAdaptively, linkByZScore, switchedOff),
 	}
 	strengthSetting      = &setting{"strength-days", "30", "The days in which an unused memory's strength falls to 1/e", numberFrom("number of days", 1, maxStabilityDays)}
-	endpointURLSetting   = &setting{"endpoint-url", "", "An OpenAI-compatible endpoint, for the Blocks whose `endpoint` setting is on", parseEndpoint}
+	endpointURLSetting   = &setting{EndpointURLKey, "", "An OpenAI-compatible endpoint, for the Blocks whose `endpoint` setting is on", parseEndpoint}
 	endpointModelSetting = &setting{"endpoint-model", "", "The model to ask that endpoint for", parseLine}
-	endpointKeySetting   = &setting{"endpoint-key", "", "Its key, if it needs one. It is never shown", parseLine}
+	endpointKeySetting   = &setting{"endpoint-key", "", "Its key, if it needs one. It is never shown, and is dropped when the address changes", parseLine}
 
 	curatorSettings = []*setting{
 		curatorSetting, modelSetting, curatorPausedSetting, daysSetting, batterySetting, duplicatesSetting, autoLinkSetting,

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -36,6 +37,8 @@ type CuratorStatus struct {
 	Retrying int    `json:"retrying"`
 	Failed   int    `json:"failed"`
 	Problem  string `json:"problem,omitempty"`
+	// Endpoint is there if one is to curate some Blocks. Model is for the others.
+	Endpoint *EndpointStatus `json:"endpoint,omitempty"`
 }
 
 func (s *Service) curatorStatus(ctx context.Context, c *catalog) (CuratorStatus, error) {
@@ -53,7 +56,10 @@ func (s *Service) curatorStatus(ctx context.Context, c *catalog) (CuratorStatus,
 	})
 	cu.mu.Lock()
 	defer cu.mu.Unlock()
-	status.Problem = cu.problem
+	status.Problem = cu.local.noted()
+	if status.Endpoint = s.endpointStatus(c); status.Endpoint != nil {
+		status.Problem = cmp.Or(status.Problem, status.Endpoint.Problem)
+	}
 	seconds := 0.0
 	for kind, backlog := range backlogs {
 		if kind == extractJob {
@@ -81,12 +87,15 @@ func (s *Service) curatorStatus(ctx context.Context, c *catalog) (CuratorStatus,
 
 func (status CuratorStatus) warnings() (warnings []string) {
 	if status.Failed > 0 {
-		warnings = append(warnings, "The curator has set aside jobs that failed twice. Nothing is lost, and `cairn curator retry` tries again. "+status.Problem)
+		warnings = append(warnings, "The curator has set aside jobs that failed twice. Nothing is lost, and you can try again (`cairn curator retry`). "+status.Problem)
 	} else if status.Problem != "" {
 		warnings = append(warnings, "The curator is held up. "+status.Problem)
 	}
 	if status.SelfTest == (modelled.Fitness{}).String() {
 		warnings = append(warnings, status.Model+" failed every part of its self-test, so the rules curate. `cairn model list` has others.")
+	}
+	if e := status.Endpoint; e != nil && e.State == endpointUnfit {
+		warnings = append(warnings, e.Model+" at your endpoint failed every part of its self-test, so the rules curate. You can have it tested again (`cairn curator retry`).")
 	}
 	return warnings
 }

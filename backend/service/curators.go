@@ -105,7 +105,7 @@ func (s *Service) panelFor(ctx context.Context, choice modelChoice) (panel, erro
 	}
 	completer, err := s.completerFor(ctx, choice)
 	if err != nil {
-		s.curation.note(err)
+		s.curation.laneFor(choice).note(err)
 		return rulesPanel(), ctx.Err()
 	}
 	fit, err := s.selfTest(ctx, choice, completer)
@@ -137,9 +137,10 @@ func (cu *curation) endpointFor(address, model, key string) (llm.Completer, erro
 		if err != nil {
 			return nil, err
 		}
-		cu.endpoint, cu.endpointSettings = endpoint, settings
+		cu.endpoint.Store(endpoint)
+		cu.endpointSettings = settings
 	}
-	return cu.endpoint, nil
+	return cu.endpoint.Load(), nil
 }
 
 // guardAgainstCrashes counts an attempt at running a model before it starts, because a fault in llama.cpp ends the process.

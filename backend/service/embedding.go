@@ -170,7 +170,7 @@ func (s *Service) Wait(ctx context.Context, caller Caller, _ Nothing) (Status, e
 	if err := caller.mustOwn(); err != nil {
 		return Status{}, err
 	}
-	for _, worker := range []chan chan error{s.follower.catchUps, s.embedding.catchUps, s.curation.catchUps, s.embedding.catchUps} {
+	for _, worker := range []chan chan error{s.follower.catchUps, s.embedding.catchUps, s.curation.local.catchUps, s.curation.remote.catchUps, s.embedding.catchUps} {
 		if err := s.catchUp(ctx, worker); err != nil {
 			return Status{}, err
 		}

@@ -180,7 +180,7 @@ func asRefusal(err error) error {
 
 func errForeign(kind string, id memory.ID) error {
 	return memory.Errorf(memory.Invalid, "The bundle's %s %s has the id of something else here, or of something in another Block.", kind, id.Short()).
-		WithHint("Nothing was imported. To keep the two apart, import it with --mode new.")
+		WithHint("Nothing was imported. To keep the two apart, import it as new Blocks (--mode new).")
 }
 
 func (im *importer) run() error {

@@ -198,7 +198,7 @@ func (s *Service) sortable(ctx context.Context, caller Caller, req SortRequest) 
 		}
 	}
 	entries, c, err := s.inboxEntries(ctx, caller)
-	if err == nil && (req.Block == "" || req.Suggested != "") {
+	if err == nil && (req.Block == "" || len(req.IDs) == 0) {
 		err = s.suggest(ctx, c, entries)
 	}
 	return entries, err
@@ -230,9 +230,9 @@ func (v *view) choose(entries []InboxEntry, req SortRequest) ([]InboxEntry, erro
 		if err != nil {
 			return nil, err
 		}
-		return slices.DeleteFunc(entries, func(e InboxEntry) bool { return e.Suggested != block.Name }), nil
+		return slices.DeleteFunc(entries, func(e InboxEntry) bool { return e.KeptOut || e.Suggested != block.Name }), nil
 	case req.All:
-		return entries, nil
+		return slices.DeleteFunc(entries, func(e InboxEntry) bool { return e.KeptOut }), nil
 	default:
 		return nil, memory.Errorf(memory.Invalid, "Nothing was chosen.").WithHint("Give ids, a suggested Block, or all.")
 	}

@@ -65,7 +65,10 @@ func (w *batchWriter) transcript(t *memory.Transcript) error {
 		ID: memory.NewID(), BlockID: th.block.ID, Format: format, Key: key,
 		Folder: w.bar.Name(secretsOnly().label(said.Folder)), Actor: w.actor,
 	}
-	if err := th.open(copies, t.Title); err != nil {
+	if err := th.open(copies); err != nil {
+		return err
+	}
+	if err := th.retitle(t); err != nil {
 		return err
 	}
 	first := th.extent.NextPosition
@@ -95,8 +98,8 @@ func (th *thread) queueExtraction(added int) error {
 	return th.enqueue(job)
 }
 
-// open takes up the stored copy of the conversation, if there is one, and brings its title up to date.
-func (th *thread) open(copies []memory.Conversation, title string) (err error) {
+// open takes up the stored copy of the conversation, if there is one.
+func (th *thread) open(copies []memory.Conversation) (err error) {
 	if th.run.opts.Automatic {
 		th.pauses = th.view.pauses()
 	}
@@ -118,15 +121,6 @@ func (th *thread) open(copies []memory.Conversation, title string) (err error) {
 		}
 	}
 	th.shared = indexed(&th.conversation)
-	// A title sums up all that was said, what must not be captured included.
-	titled := th.conversation
-	titled.Title = intakeFor(th.block).label(title)
-	if _, err := th.bar.AdmitConversation(&titled); err != nil || titled.Title == "" || titled.Title == th.conversation.Title || th.pauses.cover(th.Now()) {
-		return err
-	}
-	if th.conversation.Title = titled.Title; th.stored {
-		return th.PutConversation(th.conversation)
-	}
 	return nil
 }
 

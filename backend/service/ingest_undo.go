@@ -64,6 +64,10 @@ func (e *edit) removeMessagesOf(run memory.ID, done *Undone) error {
 	if err != nil {
 		return err
 	}
+	return e.removeMessages(placements, done)
+}
+
+func (e *edit) removeMessages(placements []vault.Placement, done *Undone) error {
 	conversations := map[memory.ID]bool{}
 	for _, p := range placements {
 		if err := e.RemoveMessage(p.Block, p.Message); err != nil {
@@ -91,6 +95,10 @@ func (e *edit) removeMemoriesOf(run memory.ID, done *Undone) error {
 	if err != nil {
 		return err
 	}
+	return e.removeMemories(memories, done)
+}
+
+func (e *edit) removeMemories(memories []memory.Memory, done *Undone) (err error) {
 	// All are chosen before any goes, since removing one brings back what it superseded.
 	var going []memory.ID
 	for _, m := range memories {

@@ -30,6 +30,8 @@ type ModelInfo struct {
 	DiskBytes     int64 `json:"disk_bytes"`
 	MemoryBytes   int64 `json:"memory_bytes"`
 	Installed     bool  `json:"installed"`
+	// KeptBytes are on disk from a download that was not finished.
+	KeptBytes int64 `json:"kept_bytes,omitempty"`
 	// InUse says that it is installed and that the settings choose it, whether or not it is loaded now.
 	InUse bool   `json:"in_use,omitempty"`
 	Path  string `json:"path"`
@@ -57,6 +59,7 @@ func DescribeModel(store llm.Store, m models.Model) ModelInfo {
 	return ModelInfo{
 		Name: m.Name, Title: m.Title, Kind: m.Kind, Licence: m.Licence, Default: m.Default, Multilingual: m.Multilingual,
 		DownloadBytes: m.DownloadBytes(), DiskBytes: m.GGUF.Size, MemoryBytes: m.MemoryBytes, Installed: store.Installed(m), Path: store.Path(m),
+		KeptBytes: store.Kept(m),
 	}
 }
 

@@ -94,10 +94,21 @@ func (s *Service) Overview(ctx context.Context, caller Caller, _ Nothing) (overv
 	return overview, err
 }
 
-// lastLearnt goes by ids, which are in the order that they were made.
+// lastLearnt takes cards newest first. Those of the last day of learning stay in that order, since a history is read from
+// its end, and so its oldest part is learnt last. The rest go by ids, which are in the order that they were made.
 func lastLearnt(cards []*vault.Card) (last []*vault.Card) {
+	if len(cards) == 0 {
+		return nil
+	}
+	byID := func(a, b *vault.Card) int { return cmp.Compare(a.ID, b.ID) }
+	dayBegan := memory.FirstIDAt(slices.MaxFunc(cards, byID).ID.Time().AddDate(0, 0, -1))
+	laterFirst := func(a, b *vault.Card) int { return cmp.Compare(min(b.ID, dayBegan), min(a.ID, dayBegan)) }
 	for _, c := range cards {
-		if at, _ := slices.BinarySearchFunc(last, c, func(a, b *vault.Card) int { return cmp.Compare(b.ID, a.ID) }); at < latestShown {
+		at := len(last)
+		for at > 0 && laterFirst(c, last[at-1]) < 0 {
+			at--
+		}
+		if at < latestShown {
 			last = stretch(slices.Insert(last, at, c), 0, latestShown)
 		}
 	}

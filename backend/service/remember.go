@@ -64,6 +64,8 @@ type Remembered struct {
 	Similar []Similar `json:"similar,omitempty"`
 	// UnknownClients are the denied names that no client has.
 	UnknownClients []string `json:"unknown_clients,omitempty"`
+	// UnknownMembers are the names in its audience that no member has.
+	UnknownMembers []string `json:"unknown_members,omitempty"`
 }
 
 // Place says where the memory is, for a sentence.
@@ -97,6 +99,9 @@ func (s *Service) Remember(ctx context.Context, caller Caller, req RememberReque
 		return e.withMemory(m.ID, func(stored *memory.Memory) error {
 			err := e.setAccess(stored, req.Access)
 			done.Core, done.UnknownClients = done.Core && stored.Core, e.view.unknownClients(req.Access.Deny)
+			if req.Access.Audience != nil {
+				done.UnknownMembers = s.strangersIn(ctx, e.Tx, stored)
+			}
 			return err
 		})
 	})

@@ -59,10 +59,13 @@ type RuleSet struct {
 	Gathered Sorted `json:"gathered"`
 	// PartOf is the repository, if the rule is for only one of its folders.
 	PartOf string `json:"part_of,omitempty"`
+	// Waiting counts the entries in the inbox that are now kept out. DiscardKeptOut removes them.
+	Waiting int `json:"waiting,omitempty"`
 }
 
 // SetRule adds or replaces the rule of a project, or of a folder in one. What is stored of it moves to its Block.
 func (s *Service) SetRule(ctx context.Context, caller Caller, req RuleRequest) (done RuleSet, err error) {
+	done.Sorted.Blocks, done.Gathered.Blocks = map[string]int{}, map[string]int{}
 	var rule memory.Rule
 	err = s.administer(ctx, caller, func(e *edit) error {
 		if err := checkFolder(req.Folder); err != nil {
@@ -86,12 +89,19 @@ func (s *Service) SetRule(ctx context.Context, caller Caller, req RuleRequest) (
 		// Files that an earlier rule left out must be read again.
 		return firstError(e.PutRule(rule), e.ClearFileMarks())
 	})
-	if err == nil && !req.Exclude {
-		if done.Sorted, err = s.sortByRules(ctx); err == nil {
-			done.Gathered, err = s.gatherForRule(ctx, rule)
-		}
+	if err != nil {
+		return done, err
 	}
-	s.follower.wake()
+	defer s.follower.wake()
+	if req.Exclude {
+		waiting, err := s.keptOutEntries(ctx, caller)
+		done.Waiting = len(waiting)
+		return done, err
+	}
+	if done.Sorted, err = s.sortByRules(ctx); err != nil {
+		return done, err
+	}
+	done.Gathered, err = s.gatherForRule(ctx, rule)
 	return done, err
 }
 

@@ -39,10 +39,11 @@ type Options struct {
 	Curator string
 
 	// These default to the real ones.
-	LoadChat    func(path string) (ChatModel, error)
-	OnBattery   func() bool
-	UnloadAfter time.Duration
-	HookTimeout time.Duration
+	LoadChat        func(path string) (ChatModel, error)
+	OnBattery       func() bool
+	UnloadAfter     time.Duration
+	HookTimeout     time.Duration
+	EndpointSilence time.Duration
 	// SyncEvery, if negative, leaves shared Blocks to SyncShares.
 	SyncEvery    time.Duration
 	Clock        func() time.Time
@@ -109,6 +110,7 @@ func (opts Options) withDefaults() Options {
 		opts.OnBattery = power.OnBattery
 	}
 	opts.UnloadAfter = cmp.Or(opts.UnloadAfter, unloadAfter)
+	opts.EndpointSilence = cmp.Or(opts.EndpointSilence, endpointSilence)
 	return opts
 }
 
@@ -136,9 +138,11 @@ func Open(ctx context.Context, opts Options) (*Service, error) {
 	s.hazard = opts.Home.Hazard()
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
 	s.stop, s.stopped = stop, background.Done()
-	for _, work := range []func(context.Context){s.loadShelves, s.loadTies, s.keepEmbedded, s.keepFollowing, s.keepCurating, s.keepAccessesSaved, s.keepErasing} {
+	for _, work := range []func(context.Context){s.loadShelves, s.loadTies, s.keepEmbedded, s.keepFollowing, s.keepAccessesSaved, s.keepErasing} {
 		s.workers.Go(func() { work(background) })
 	}
+	s.workers.Go(func() { s.keepCurating(background, s.curation.local) })
+	s.workers.Go(func() { s.keepCurating(background, s.curation.remote) })
 	s.workers.Go(func() { s.keepSnapshotting(background) })
 	s.workers.Go(func() { s.keepSharing(background) })
 	s.startHooks(background)

@@ -26,6 +26,9 @@ const (
 	activeBlockKey  = "active-block"
 	embedderDefault = "default"
 	switchedOff     = "off"
+	switchedOn      = "on"
+	// lastEmbedderKey holds the embedder that "on" goes back to.
+	lastEmbedderKey = "embedder-last"
 )
 
 // A setting is one key of `cairn config`.
@@ -40,11 +43,11 @@ var (
 	hookBudgetSetting   = &setting{HookBudgetKey, "400", "Tokens of context that a hook adds to each prompt", parseBudget}
 	pausedSetting       = &setting{PausedKey, "false", "Keep nothing that is said from now on, from followed sources, hooks or save_conversation", parseSwitch}
 	downloadSetting     = &setting{DownloadKey, "true", "Fetch the embedder from Hugging Face when it is missing", parseSwitch}
-	embedderSetting     = &setting{EmbedderKey, embedderDefault, "The model for search by meaning: default, off, a name from `cairn model list`, or the path of a GGUF file", parseEmbedder}
+	embedderSetting     = &setting{EmbedderKey, embedderDefault, "The model for search by meaning: default, off, on (the last one again), a name from `cairn model list`, or the path of a GGUF file", parseEmbedder}
 	activeSetting       = &setting{activeBlockKey, "", "The Block used when none is named and no project rule applies", parseActiveBlock}
 	repositoriesSetting = &setting{RepositoriesKey, switchedOff, "The Block for conversations in repositories that have no rule. With off they wait in the inbox", parseRepositoriesBlock}
 
-	settings = slices.Concat([]*setting{activeSetting, repositoriesSetting, budgetSetting, hookBudgetSetting, pausedSetting, downloadSetting, embedderSetting, lockAfterSetting, firstRunSetting, appearanceSetting, tracesSetting}, curatorSettings, snapshotSettings)
+	settings = slices.Concat([]*setting{activeSetting, repositoriesSetting, budgetSetting, hookBudgetSetting, pausedSetting, downloadSetting, embedderSetting, lockAfterSetting, firstRunSetting, choicesSetting, appearanceSetting, tracesSetting}, curatorSettings, snapshotSettings)
 )
 
 func (c *catalog) text(s *setting) string  { return cmp.Or(c.Settings[s.key], s.fallback) }
@@ -75,9 +78,12 @@ func parseSwitch(_ *edit, typed string) (string, error) {
 	return "", oneOf("value for a switch", typed, "true", "false")
 }
 
-func parseEmbedder(_ *edit, typed string) (string, error) {
-	if typed == embedderDefault || typed == switchedOff {
+func parseEmbedder(e *edit, typed string) (string, error) {
+	switch typed {
+	case embedderDefault, switchedOff:
 		return typed, nil
+	case switchedOn:
+		return cmp.Or(e.view.Settings[lastEmbedderKey], embedderDefault), nil
 	}
 	if m, ok := catalogueEmbedder(typed); ok {
 		return m.Name, nil
@@ -87,6 +93,17 @@ func parseEmbedder(_ *edit, typed string) (string, error) {
 			WithHint("Use default, off, an embedder from `cairn model list`, or the full path of a GGUF file.")
 	}
 	return typed, nil
+}
+
+func (e *edit) noteEmbedder(next string) error {
+	last := next
+	if next == switchedOff {
+		last = e.view.text(embedderSetting)
+	}
+	if last == switchedOff {
+		return nil
+	}
+	return e.PutSetting(lastEmbedderKey, last)
 }
 
 func parseActiveBlock(e *edit, typed string) (string, error) {
@@ -208,8 +225,18 @@ func (s *Service) Set(ctx context.Context, caller Caller, req SetRequest) (Setti
 func (e *edit) set(key, typed string) error {
 	known := *findIn(settings, func(s **setting) bool { return (*s).key == key })
 	value, err := known.parse(e, typed)
-	if err == nil && known == pausedSetting {
+	if err != nil {
+		return err
+	}
+	switch known {
+	case pausedSetting:
 		err = e.notePause(value == "true")
+	case endpointURLSetting:
+		err = e.forgetEndpointKey(value)
+	case embedderSetting:
+		err = e.noteEmbedder(value)
+	case firstRunSetting:
+		err = e.dropChoices(value)
 	}
 	if err != nil {
 		return err

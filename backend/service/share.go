@@ -209,7 +209,7 @@ func (v *view) mustBeStranger(tx *vault.Tx, id share.ID) error {
 	if stored := findIn(shares, func(stored *vault.Share) bool { return stored.ID == string(id) }); stored != nil {
 		name := cmp.Or(v.blockByID(stored.Block), &memory.Block{Name: stored.Block.Short()}).Name
 		return memory.Errorf(memory.Exists, "This vault has that shared Block already, as %q.", name).
-			WithHint("To join it anew, run `cairn share leave %s` first, and then join with --merge.", ShellWord(name))
+			WithHint("To join it anew, run `cairn share leave %s` first, and then merge it as you join (--merge).", ShellWord(name))
 	}
 	return err
 }
@@ -233,7 +233,7 @@ func (e *edit) land(req Landing, offered string, settings *memory.Block) (memory
 		counts, err := e.Counts(held.ID)
 		if err == nil && !req.Merge && (settings == nil || counts != vault.Counts{}) {
 			err = memory.Errorf(memory.Exists, "There is already a Block named %q.", held.Name).
-				WithHint("Give the shared one another name with --block, or use that Block with --merge.")
+				WithHint("Give the shared one another name (--block), or merge it into that Block (--merge).")
 		}
 		if _, unsharedErr := e.view.unshared(e.Tx, name); req.Merge || err != nil || unsharedErr != nil {
 			return held.ID, firstError(err, unsharedErr)

@@ -39,7 +39,7 @@ func (s *Service) publishedOn(ctx context.Context, caller Caller, req HubRequest
 	defer carrier.Close()
 	if len(keys) == 0 {
 		return nil, memory.Errorf(memory.Denied, "This vault has no key for that hub.").
-			WithHint("Ask a colleague for what `cairn share hub-key` prints, and give it with --hub-key.")
+			WithHint("Ask a colleague for the hub key (`cairn share hub-key`), and give it here (--hub-key).")
 	}
 	err = each(keys, func(key share.HubKey) error {
 		found, err := share.Published(ctx, carrier, place, key, s.opts.Clock)

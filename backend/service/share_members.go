@@ -258,10 +258,10 @@ func (s *Service) LeaveShare(ctx context.Context, caller Caller, req LeaveReques
 		case !x.Active(x.Self) || err != nil && req.Force:
 			return x.forgetShare()
 		case err != nil:
-			return memory.Errorf(memory.CodeOf(err), "%s", messageOf(err)).WithHint("Try again when it is back. With --force you leave without telling the members.")
+			return memory.Errorf(memory.CodeOf(err), "%s", messageOf(err)).WithHint("Try again when it is back, or leave without telling the members (--force).")
 		case !req.Force && len(others) > 0 && x.Me().Role == share.Admin && !slices.ContainsFunc(others, func(m *share.Member) bool { return m.Role == share.Admin && !m.Invitation }):
 			return memory.Errorf(memory.Invalid, "You are the last admin, and nobody could invite or remove members after you.").
-				WithHint("Invite another admin or remove the members first, or use --force.")
+				WithHint("Invite another admin or remove the members first, or leave all the same (--force).")
 		}
 		return x.leave()
 	})

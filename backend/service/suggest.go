@@ -26,6 +26,8 @@ type Suggestion struct {
 	Reason    string `json:"reason"`
 	// Guess says that nothing pointed to any Block.
 	Guess bool `json:"guess"`
+	// KeptOut says that a rule keeps its project out of Cairn. It moves only if it is named.
+	KeptOut bool `json:"kept_out,omitempty"`
 }
 
 type candidate struct {
@@ -49,7 +51,10 @@ func (s *Service) suggest(ctx context.Context, c *catalog, entries []InboxEntry)
 	locate := c.locator()
 	for i := range entries {
 		entry := &entries[i]
-		if block := c.ruledBlock(c.whereWas(&entry.said, locate(entry.Folder)), entry.onBranch); block != nil {
+		at := c.whereWas(&entry.said, locate(entry.Folder))
+		if c.keepsOut(at) {
+			entry.Suggestion = Suggestion{Suggested: fallback.Name, Reason: "its project is kept out", Guess: true, KeptOut: true}
+		} else if block := c.ruledBlock(at, entry.onBranch); block != nil {
 			entry.Suggestion = Suggestion{Suggested: block.Name, Reason: "its project's rule"}
 		} else if entry.Suggestion = bestCandidate(candidates, entry); entry.Suggested == "" {
 			entry.Suggestion = Suggestion{Suggested: fallback.Name, Reason: "nothing points to a Block", Guess: true}

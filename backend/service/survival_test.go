@@ -49,7 +49,7 @@ func TestTortureByFault_AClockThatJumpsLosesNothingAndIsPointedOut(t *testing.T)
 	}))
 	due := func() (jobs []memory.Job) {
 		check(t, r.vault.Read(r.ctx, func(tx *vault.Tx) (err error) {
-			jobs, err = tx.NextJobs("waiting", maxAttempts, tx.Now(), extractAfterMessages, 1, false)
+			jobs, err = tx.NextJobs("waiting", maxAttempts, tx.Now(), extractAfterMessages, 1, nil)
 			return err
 		}))
 		return jobs

@@ -57,6 +57,8 @@ type NewToken struct {
 	// URL is the port's address, and Config what most MCP clients take in their configuration.
 	URL    string    `json:"url"`
 	Config MCPConfig `json:"config"`
+	// PortClosed says that it will not work until the HTTP port is opened.
+	PortClosed bool `json:"port_closed,omitempty"`
 }
 
 // An MCPConfig lists MCP servers by name.
@@ -71,7 +73,7 @@ type MCPServer struct {
 	Headers map[string]string `json:"headers"`
 }
 
-// CreateToken gives a client a token, and turns the HTTP port on.
+// CreateToken gives a client a token, and turns the HTTP port on. Replacing a token leaves the port as it is.
 func (s *Service) CreateToken(ctx context.Context, caller Caller, req CreateTokenRequest) (NewToken, error) {
 	if err := caller.mustOwn(); err != nil {
 		return NewToken{}, err
@@ -83,8 +85,13 @@ func (s *Service) CreateToken(ctx context.Context, caller Caller, req CreateToke
 		if err := e.admitTokenHolder(client, req); err != nil {
 			return err
 		}
+		replacing := e.view.tokenOf(client.ID) != nil
 		token := memory.Token{ID: memory.NewID(), ClientID: client.ID, Digest: memory.TokenDigest(secret), CreatedAt: e.Now()}
 		if err := firstError(e.RemoveToken(client.ID), e.PutToken(token)); err != nil {
+			return err
+		}
+		if replacing {
+			port, err = s.port(HTTPPort)
 			return err
 		}
 		// Last, so that a refused request opens no port, and a port that is taken leaves no token.
@@ -95,7 +102,7 @@ func (s *Service) CreateToken(ctx context.Context, caller Caller, req CreateToke
 		return NewToken{}, err
 	}
 	server := MCPServer{"http", port.URL + "/mcp", map[string]string{"Authorization": "Bearer " + secret}}
-	return NewToken{info.Name, secret, info.Grants, port.URL, MCPConfig{map[string]MCPServer{"cairn": server}}}, nil
+	return NewToken{info.Name, secret, info.Grants, port.URL, MCPConfig{map[string]MCPServer{"cairn": server}}, !port.On}, nil
 }
 
 // admitTokenHolder stores the client with the grants asked for.
@@ -106,7 +113,7 @@ func (e *edit) admitTokenHolder(client *memory.Client, req CreateTokenRequest) e
 			WithHint("Choose another.")
 	case e.view.tokenOf(client.ID) != nil && !req.Replace:
 		return memory.Errorf(memory.Exists, "%q has a token already, which cannot be shown again.", client.Name).
-			WithHint("`cairn token create %s --replace` revokes it and makes another.", ShellWord(client.Name))
+			WithHint("Replace it, which revokes it and makes another (`cairn token create %s --replace`).", ShellWord(client.Name))
 	case client.ID == "" && len(req.Grants) == 0:
 		return memory.Errorf(memory.Invalid, "%q has no Block to use.", client.Name).WithHint("Grant it at least one.")
 	}

@@ -130,7 +130,7 @@ func (s *Service) Upkeep(ctx context.Context, caller Caller, req BlocksScope) (U
 		return err
 	})
 	if err == nil {
-		err = s.catchUp(ctx, s.curation.catchUps)
+		err = s.awaitCuration(ctx, blocks)
 	}
 	done := Upkept{Decisions: map[string]int{}}
 	for i := 0; i < len(blocks) && err == nil; i++ {

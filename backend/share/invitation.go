@@ -74,7 +74,7 @@ func (i Invitation) Folder() (string, error) {
 		}
 	}
 	return "", memory.Errorf(memory.Invalid, "The shared folder is not at %q on this machine.", where).
-		WithHint("Say where it is with --folder, once it has finished syncing.")
+		WithHint("Say where it is (--folder), once it has finished syncing.")
 }
 
 // A HubKey opens what Blocks have published to everyone on a hub. The hub itself never has it.

@@ -48,10 +48,10 @@ func (g *Group) mayInvite(guest Guest) error {
 		return nil
 	case g.Me().Role != Admin:
 		return memory.Errorf(memory.Denied, "Only an admin can invite other people.").
-			WithHint("Ask one: `cairn share members` names them. To add a device of your own, use --own-device.")
+			WithHint("Ask one: `cairn share members` names them. You can still add a device of your own (--own-device).")
 	case slices.ContainsFunc(seats, func(m *Member) bool { return SameName(m.Name, guest.Name) }):
 		return memory.Errorf(memory.Exists, "%q is already a member, or has an open invitation.", guest.Name).
-			WithHint("Use another name, or remove that one first. People add their other devices themselves, with --own-device.")
+			WithHint("Use another name, or remove that one first. People add their other devices themselves (--own-device).")
 	}
 	return nil
 }

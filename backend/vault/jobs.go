@@ -2,6 +2,7 @@ package vault
 
 import (
 	"database/sql"
+	"fmt"
 	"time"
 
 	"cairn/backend/memory"
@@ -53,12 +54,12 @@ const inLiveBlock = " AND block_id IN (SELECT id FROM blocks WHERE deleted_at IS
 const longestJobWait = 24 * time.Hour
 
 // NextJobs returns up to n jobs of a kind that have attempts left, the latest in rank first. A job is held back
-// until its time, unless it has reached the size dueSize. While the endpoint is down, its Blocks' jobs wait.
-func (tx *Tx) NextJobs(kind string, maxAttempts int, due time.Time, dueSize, n int, endpointDown bool) (next []memory.Job, err error) {
+// until its time, unless it has reached the size dueSize. They are those of the given Blocks, or with nil of all.
+func (tx *Tx) NextJobs(kind string, maxAttempts int, due time.Time, dueSize, n int, blocks []memory.ID) (next []memory.Job, err error) {
 	err = tx.eachJob(func(job memory.Job) { next = append(next, job) },
 		"kind = ? AND attempts < ? AND (coalesce(run_after, 0) NOT BETWEEN ? + 1 AND ? OR size >= ? AND attempts = 0)"+inLiveBlock+
-			"AND NOT (? AND block_id IN (SELECT id FROM blocks WHERE endpoint)) ORDER BY rank DESC LIMIT ?",
-		kind, maxAttempts, millis(due), millis(due.Add(longestJobWait)), dueSize, endpointDown, n)
+			"AND (? OR instr(?, block_id)) ORDER BY rank DESC LIMIT ?",
+		kind, maxAttempts, millis(due), millis(due.Add(longestJobWait)), dueSize, blocks == nil, fmt.Sprint(blocks), n)
 	return next, err
 }
 

@@ -143,11 +143,14 @@ func (f snapshotFile) snapshot(device memory.ID) Snapshot {
 	}
 }
 
-// Find returns the snapshot that ref names: an id, a short id, "latest", or the full path of a file, listed or not.
+// Find returns the snapshot that ref names: an id, a short id, "latest", or the full path of a file or folder, listed or not.
 // The latest is never a safety snapshot, so restoring it twice does not undo the first time.
 func (l SnapshotList) Find(ref string) (Snapshot, error) {
 	ref = strings.TrimSpace(ref)
 	if filepath.IsAbs(ref) {
+		if info, err := os.Stat(ref); err == nil && info.IsDir() {
+			return latestIn(ref)
+		}
 		file, err := readSnapshot(ref)
 		return file.snapshot(file.Device), err
 	}

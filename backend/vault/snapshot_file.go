@@ -95,7 +95,7 @@ func (f snapshotFile) unwrap(dataKeys [][]byte) (key, dataKey []byte, err error)
 		}
 	}
 	return nil, nil, memory.Errorf(memory.Denied, "This vault's keys do not open the snapshot %s: it is of another vault, or its head was altered.", f.path).
-		WithHint("Restoring it takes its recovery key: `cairn snapshot restore --recovery FILE`.")
+		WithHint("Restoring it takes its recovery key (`cairn snapshot restore --recovery FILE`).")
 }
 
 func errDamagedSnapshot(path, fault string) error {

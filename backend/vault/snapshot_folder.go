@@ -6,7 +6,9 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"time"
@@ -155,4 +157,29 @@ func (v *Vault) refresh(ctx context.Context, s Snapshot, ring []byte) error {
 		err = cmp.Or(err, newest.writeTo(file.path))
 	}
 	return err
+}
+
+// latestIn returns the latest snapshot in a folder that the user chose, or in one vault's folder inside it.
+func latestIn(folder string) (latest Snapshot, err error) {
+	within := os.DirFS(folder)
+	// The patterns are sound, and Glob has no other error.
+	direct, _ := fs.Glob(within, "*"+snapshotSuffix)
+	nested, _ := fs.Glob(within, "*/*"+snapshotSuffix)
+	names := direct
+	if len(direct) == 0 {
+		names = nested
+	}
+	if slices.ContainsFunc(names, func(name string) bool { return path.Dir(name) != path.Dir(names[0]) }) {
+		return latest, memory.Errorf(memory.Invalid, "%s has the snapshots of more than one vault.", folder).WithHint("Name one of the folders in it.")
+	}
+	for _, name := range names {
+		file, err := readSnapshot(filepath.Join(folder, name))
+		if found := file.snapshot(file.Device); err == nil && found.Reason != BeforeRestore && found.Taken.After(latest.Taken) {
+			latest = found
+		}
+	}
+	if latest.ID == "" {
+		return latest, memory.Errorf(memory.NotFound, "There is no snapshot in %s.", folder).WithHint("Name the folder that they were copied to, or one snapshot's file.")
+	}
+	return latest, nil
 }

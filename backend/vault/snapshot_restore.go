@@ -144,7 +144,7 @@ func (r *restorer) find(ctx context.Context) (err error) {
 	switch {
 	case ringErr != nil && r.Secret == Secret{}:
 		return memory.Errorf(memory.Denied, "None of this computer's keys opens the snapshot %s.", file.path).
-			WithHint("Give its vault's recovery key too, as `cairn snapshot restore --recovery FILE` does.")
+			WithHint("Give its vault's recovery key too (`cairn snapshot restore --recovery FILE`).")
 	case ringErr != nil:
 		return ringErr
 	case r.Restoration.Keys == nil && keys.fitVault():

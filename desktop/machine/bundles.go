@@ -29,7 +29,7 @@ type exportRequest struct {
 }
 
 func (req exportRequest) arguments() []string {
-	args := []string{"export"}
+	args := []string{"export", "--not-empty"}
 	for flag, value := range map[string]string{
 		"format": req.Format, "user": req.User, "since": req.Since, "until": req.Until, "visibility": req.Visibility, "recipient": req.Recipient,
 	} {

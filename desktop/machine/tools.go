@@ -45,7 +45,8 @@ func (m *machine) connect(r *http.Request) (any, error) {
 	var req struct {
 		Blocks   []string `json:"blocks"`
 		ReadOnly bool     `json:"read_only"`
-		Hooks    bool     `json:"hooks"`
+		// Hooks adds them or takes them out. Without it they stay as they are.
+		Hooks *bool `json:"hooks"`
 	}
 	if err := decode(r, &req); err != nil {
 		return nil, err
@@ -57,8 +58,10 @@ func (m *machine) connect(r *http.Request) (any, error) {
 	if req.ReadOnly {
 		args = append(args, "--read-only")
 	}
-	if req.Hooks {
+	if req.Hooks != nil && *req.Hooks {
 		args = append(args, "--hooks")
+	} else if req.Hooks != nil {
+		args = append(args, "--no-hooks")
 	}
 	return m.run(r, append(args, "--", r.PathValue("id"))...)
 }

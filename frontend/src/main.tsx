@@ -8,6 +8,7 @@ import "./styles/controls.css";
 import "./styles/layout.css";
 import { App } from "./App";
 import { reportPresence } from "./api/presence";
+import { ignoreDoubleClicks } from "./lib/doubleClicks";
 import { fitWindow } from "./lib/native";
 import { ToastProvider } from "./ui/Toasts";
 
@@ -23,6 +24,7 @@ const root = document.getElementById("root");
 if (!root) throw new Error("index.html has no #root");
 
 fitWindow();
+ignoreDoubleClicks();
 reportPresence();
 createRoot(root).render(
   <StrictMode>

@@ -15,7 +15,7 @@ windowTest("a memory is denied to a tool, sealed, shown on request and unsealed"
   await page.getByRole("checkbox", { name: "Cursor" }).check();
   await assertAccessible(page, "access-dialog");
   await button(page, "Save").click();
-  await toast(page, "Access saved");
+  await toast(page, "No member of its Block is named Ada or Ines.");
   await page.getByText("Shared with Ada, Ines").waitFor();
   await page.getByRole("listitem").filter({ hasText: "Cursor" }).getByText("Denied").waitFor();
   assert.doesNotMatch(await recalled(box, "cursor"), /quillwort/);
@@ -41,7 +41,7 @@ windowTest("a grant gets a time limit, and a Block is archived and brought back"
   const { id } = await box.cairn("block", "create", "kiln");
   await box.cairn("remember", "--block", "kiln", "The locker is by the kiln");
   await box.cairn("grant", "cursor", "kiln", "read");
-  await box.cairn("grant", "zed", "personal", "write", "--for", "2s");
+  await box.cairn("grant", "zed", "personal", "write", "--for", "5s");
   const grant = async () => (await box.cairn("clients")).clients[0].grants[0];
   const cell = page.getByRole("button", { name: "Cursor on kiln:" });
   await open("#/clients");

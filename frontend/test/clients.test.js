@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { cursorConfig, grantsOf, installTools, readIn } from "./account.js";
-import { assertAccessible, button, heading, toast, windowTest } from "./window.js";
+import { assertAccessible, button, heading, link, toast, windowTest } from "./window.js";
 
 const item = (page, name) => page.getByRole("menu").getByText(name, { exact: true });
 
@@ -91,6 +91,9 @@ windowTest("a new client raises a prompt that names it and asks for its Blocks",
   await prompt.getByText("1 more is waiting").waitFor();
   await prompt.getByText("goes on to its vendor").waitFor();
   await assertAccessible(page, "new-client");
+  for (let waiting = 2; waiting > 0; waiting--) await button(page, "Decide later").click();
+  await prompt.waitFor({ state: "detached" });
+  await page.keyboard.press("ControlOrMeta+j");
   await prompt.getByLabel("personal").uncheck();
   await prompt.getByLabel("work").check();
   await button(page, "Allow").click();
@@ -102,4 +105,55 @@ windowTest("a new client raises a prompt that names it and asks for its Blocks",
   assert.ok(!(await recall(odd)).isError);
   assert.ok((await recall("stranger")).isError);
   assert.deepEqual((await box.cairn("status")).waiting_clients, []);
+});
+
+windowTest("connecting a tool again starts from what it has, and changes only that", async ({ box, page, open }) => {
+  installTools(box);
+  await box.cairn("block", "create", "work");
+  await box.cairn("connect", "cursor", "--block", "work", "--read-only");
+  await box.cairn("connect", "claude-code", "--block", "work", "--hooks");
+  await box.cairn("grant", "claude-code", "personal", "read", "--for", "7d");
+  const before = await box.cairn("clients");
+  const reconnect = async (tool, change) => {
+    await page.keyboard.press("c");
+    await page.getByLabel("Tool", { exact: true }).selectOption(tool);
+    await change?.();
+    await button(page, "Connect").click();
+    await page.getByRole("dialog").waitFor({ state: "detached" });
+  };
+  await open("#/clients");
+
+  await reconnect("cursor");
+  await reconnect("claude-code", () => assertAccessible(page, "connect-again"));
+  assert.deepEqual(await box.cairn("clients"), before);
+  assert.throws(() => readIn(box, ".cursor/hooks.json"));
+  assert.match(readIn(box, ".claude/settings.json"), /hooks/);
+
+  await reconnect("claude-code", async () => {
+    await page.getByLabel("Add memories to each prompt").uncheck();
+    await page.getByRole("checkbox", { name: "work", exact: true }).uncheck();
+  });
+  assert.deepEqual(await grantsOf(box, "claude-code"), ["personal:read"]);
+  assert.equal(readIn(box, ".claude/settings.json"), "{}\n");
+});
+
+windowTest("core is counted with the Blocks beside it, and the log shows it", async ({ box, page, open }) => {
+  await box.cairn("block", "create", "me");
+  await box.cairn("config", "--block", "me", "everywhere", "true");
+  await box.cairn("remember", "--block", "me", "--core", "I am a potter");
+  await box.cairn("remember", "--core", "Answer in British English");
+  for (const block of ["personal", "me"]) await box.cairn("grant", "cursor", block, "read");
+  const total = (await box.cairn("block", "list")).blocks.reduce((sum, block) => sum + block.core_tokens, 0);
+  await open("#/blocks?tab=core");
+  await page.getByText(`gets ${total} tokens of core`).waitFor();
+  await button(page, "Edit the summary").click();
+  await page.keyboard.type("All about clay.");
+  await button(page, "Save").click();
+  await assertAccessible(page, "core-together");
+
+  await box.callTool("cursor", "recall", { query: "" });
+  await link(page, "Clients").click();
+  await page.locator("summary").filter({ hasText: "2 core entries, 1 summary" }).click();
+  await page.getByText("All about clay.").scrollIntoViewIfNeeded();
+  await assertAccessible(page, "log-core");
 });

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
+import { hurriedly } from "./settling.js";
 import { assertAccessible, button, heading, link, post, windowTest } from "./window.js";
 
-const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
+const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toLocaleDateString("en-CA");
 const choose = async (page, menu, item) => {
   await page.getByRole("button", { name: new RegExp(`^${menu}:`) }).click();
   await page.getByRole("menu").getByText(item, { exact: true }).click();
@@ -97,8 +98,10 @@ windowTest("the graph is explored by pointer and by keyboard", async ({ box, pag
     answer = resolve;
   });
   await page.route("**/outline/matches?*", (route) => answered.then(() => route.continue()));
-  await panel.getByRole("searchbox").fill("kafk");
-  await page.keyboard.press("Enter");
+  await hurriedly(page, async () => {
+    await panel.getByRole("searchbox").fill("kafk");
+    await page.keyboard.press("Enter");
+  });
   answer();
   await heading(panel, "Kafka").and(page.locator(":focus")).waitFor();
   await page.keyboard.press("ArrowDown");

@@ -44,11 +44,32 @@ windowTest("the inbox is sorted by keyboard, in bulk and by rule, with undo", as
   assert.equal((await box.cairn("rules")).rules[0].block, "home");
 
   await row(page, "notes.md").click();
-  await page.keyboard.press("1");
-  await page.keyboard.press("1");
+  await page.keyboard.type("11");
   await heading(page, "Nothing to sort").waitFor();
   await page.getByRole("link", { name: "Inbox", exact: true }).waitFor();
   assert.match((await box.texts("personal")).join(), /amber/);
   assert.match((await saidIn(box, "personal")).join(), /quillwort/);
   await assertAccessible(page, "inbox-empty");
+});
+
+windowTest("a project is kept out from the inbox, and what waits of it is discarded", async ({ box, page, open }) => {
+  await box.cairn("block", "create", "acme");
+  writeHistory(box);
+  await box.cairn("ingest", join(box.folder, ".claude", "projects"));
+  await open("#/inbox");
+  await row(page, "Staging deploys").click();
+  await button(page, "Rule for acme").click();
+  await page.getByRole("menuitem", { name: "Keep out of Cairn" }).click();
+  await toast(page, "acme is kept out of Cairn");
+  await row(page, "Staging deploys").getByText("Kept out").waitFor();
+  assert.equal(await page.getByRole("button", { name: /^Accept/ }).count(), 0);
+  await page.keyboard.press("e");
+  await assertAccessible(page, "inbox-kept-out");
+
+  await button(page, "Discard what waits…").click();
+  await button(page, "Discard").click();
+  await toast(page, "Discarded 2 conversations");
+  assert.deepEqual([await saidIn(box, "acme"), await saidIn(box, "personal")], [[], []]);
+  assert.doesNotMatch((await saidIn(box, "inbox")).join(), /Postgres|Staging/);
+  await row(page, "Tomato seedlings").waitFor();
 });

@@ -123,11 +123,9 @@ windowTest("an open window locks when idle, and the recovery key stands in for a
   await box.cairn("remember", "Rent is 900");
   const { recovery_key } = await box.cairn("recovery-key");
   await open("#/keys");
-  const saved = page.waitForResponse("**/v1/settings/lock-after");
   await page.getByLabel("Lock when idle").selectOption("After 15 minutes");
-  await saved;
   assert.equal((await box.cairn("keys")).lock_after, "15m");
-  await box.cairn("config", "lock-after", "3s");
+  await box.cairn("lock");
   await locked(page);
 
   rmSync(join(box.env.CAIRN_HOME, "vault.key"));
@@ -137,4 +135,8 @@ windowTest("an open window locks when idle, and the recovery key stands in for a
   await field(page, "Recovery key").fill(recovery_key);
   await button(page, "Unlock").click();
   await page.getByText("Saved on").waitFor();
+
+  // Last, since from here on it may lock at any moment.
+  await box.cairn("config", "lock-after", "3s");
+  await locked(page);
 });

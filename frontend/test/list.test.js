@@ -59,8 +59,6 @@ windowTest("filters narrow both the list and a search", async ({ box, page, open
     await page.getByRole("menu").getByText(item, { exact: true }).click();
   };
   const assertShown = async (...texts) => {
-    // Until a dialog has closed, what is typed does not reach the page behind it.
-    await page.getByRole("dialog").waitFor({ state: "hidden" });
     for (const [query, noun] of [
       ["", "memor"],
       ["oven", "result"],

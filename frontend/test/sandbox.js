@@ -20,6 +20,7 @@ export class Sandbox {
     this.env = {
       PATH: process.env.PATH,
       HOME: this.folder,
+      ...(process.env.TZ && { TZ: process.env.TZ }),
       CAIRN_HOME: join(this.folder, "my vault"),
       CAIRN_MODELS: built("cache/models"),
       CAIRN_LLAMA_LIB: built("bin/lib"),

@@ -70,7 +70,9 @@ windowTest("a missing model and a key file are both shown", async ({ box, page, 
   const shown = await page.getByRole("dialog").innerText();
   const { warnings } = await box.cairn("status");
   assert.equal(warnings.length, 4);
-  for (const warning of warnings) assert.ok(shown.includes(warning.replaceAll("`", "")), warning);
+  for (const warning of warnings) assert.ok(shown.includes(warning.slice(0, 30)), warning);
+  assert.match(shown, /Settings › Models/);
+  assert.doesNotMatch(shown, /cairn model/);
   await assertAccessible(page, "status");
   await page.keyboard.press("Escape");
   await page.getByRole("dialog").waitFor({ state: "detached" });

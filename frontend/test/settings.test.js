@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { assertAccessible, link, windowTest } from "./window.js";
+import { assertAccessible, button, link, windowTest } from "./window.js";
 
 const setting = async (box, key) => (await box.cairn("config", key)).value;
 const chosen = (page, name) => page.getByRole("radio", { name, exact: true, checked: true }).waitFor();
@@ -75,6 +75,11 @@ windowTest(
     await page.getByRole("button", { name: /^Cancel/ }).click();
     await bar.waitFor({ state: "detached" });
     assert.equal(await setting(box, "embedder"), "default");
+    await page.getByText("downloaded so far").waitFor();
+    await assertAccessible(page, "settings-models-kept");
+    await page.getByRole("button", { name: /^Remove .*languages/ }).click();
+    await button(page, "Remove").click();
+    await page.getByText("downloaded so far").waitFor({ state: "detached" });
     await page
       .getByRole("button", { name: /^Show \d+ more$/ })
       .last()
@@ -82,3 +87,32 @@ windowTest(
     await page.getByText("SmolLM2 135M").waitFor();
   },
 );
+
+windowTest("an endpoint's true state is shown, and it can be tried again", async ({ t, box, page, open }) => {
+  let down = true;
+  const server = createServer((request, response) => {
+    request.resume();
+    response.statusCode = down ? 401 : 200;
+    response.end(JSON.stringify({ choices: [{ message: { content: "Bananas" } }] }));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close());
+  box.env.CAIRN_CURATOR = "auto";
+  box.env.CAIRN_MODELS = join(box.folder, "no models");
+  await box.cairn("block", "create", "work");
+  await box.cairn("config", "endpoint-url", `http://127.0.0.1:${server.address().port}/v1`);
+  await box.cairn("config", "endpoint-model", "llama3");
+  await box.cairn("config", "--block", "work", "endpoint", "on");
+  await box.ingest("work", { text: "We chose Postgres for billing." });
+  await open("#/home");
+  await page.getByText("Held up", { exact: true }).waitFor();
+  await page.getByText("llama3 at your endpoint for work, and rules for the rest").waitFor();
+  await assertAccessible(page, "home-endpoint");
+
+  await open("#/settings?tab=curator");
+  down = false;
+  await button(page, "Try again").click();
+  await page.getByText("llama3 at your endpoint failed its self-test").waitFor();
+  await page.getByText("Up to date. It uses rules.").waitFor();
+  await assertAccessible(page, "settings-endpoint");
+});

@@ -46,17 +46,21 @@ windowTest("a snapshot is taken, copied, compared, restored and undone", async (
   assert.ok((await texts(box)).includes("Parking is <b>free</b>"));
 });
 
-windowTest("a new machine is offered a restore from a file", async ({ box, page, open }) => {
+windowTest("a new machine is offered a restore from its backup folder", async ({ box, page, open }) => {
+  await box.cairn("remember", "In both snapshots");
+  const folder = join(box.folder, "Dropbox");
+  mkdirSync(folder);
+  await box.cairn("snapshot", "folder", folder);
+  await box.cairn("snapshot", "take");
   await box.cairn("remember", "Came from the old laptop");
-  const file = join(box.folder, "old.snapshot");
-  renameSync((await box.cairn("snapshot", "take")).paths[0], file);
+  await box.cairn("snapshot", "take");
   const { recovery_key } = await box.cairn("recovery-key");
   await box.cairn("stop");
   rmSync(box.env.CAIRN_HOME, { recursive: true });
 
   await open("");
   await button(page, "Restore a snapshot").click();
-  await page.getByLabel("Snapshot", { exact: true }).fill(file);
+  await page.getByLabel("Snapshot", { exact: true }).fill(folder);
   await button(page, "Restore").click();
   await page.getByRole("alert").getByText("recovery key").waitFor();
   await page.getByLabel("Recovery key").fill(recovery_key);

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { chat, saidIn, writeHistory } from "./account.js";
+import { hurriedly } from "./settling.js";
 import { assertAccessible, button, heading, toast, windowTest } from "./window.js";
 
 const file = (name, content) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
@@ -19,6 +20,7 @@ windowTest("a history is followed, placed by rule and removed", async ({ box, pa
   await page.getByRole("alert").getByText("not the full path").waitFor();
   await page.getByLabel("Folder", { exact: true }).fill("~/code/diary");
   await button(page, "Add").click();
+  await toast(page, "There is no such folder on this computer");
 
   await page.getByRole("switch", { name: "Follow Claude Code" }).click();
   await page.getByText("2 conversations in the inbox").waitFor();
@@ -72,13 +74,15 @@ windowTest("picked and dropped files are ingested, and leave no plain text on di
       route.request().method() === "PUT" && ++pieces > 1 ? stall() : route.continue(),
     ),
   );
-  await page
-    .locator("input[type=file]")
-    .setInputFiles(file("half.md", `# Half\n\nA sentence that${" ".repeat(3 << 20)}goes on`));
-  await stalled;
-  const stopped = page.waitForResponse((response) => response.request().method() === "DELETE");
-  await button(page, "Stop half.md").click();
-  await stopped;
+  await hurriedly(page, async () => {
+    await page
+      .locator("input[type=file]")
+      .setInputFiles(file("half.md", `# Half\n\nA sentence that${" ".repeat(3 << 20)}goes on`));
+    await stalled;
+    const stopped = page.waitForResponse((response) => response.request().method() === "DELETE");
+    await button(page, "Stop half.md").click();
+    await stopped;
+  });
   await page.getByText("Stopped.").waitFor();
   assert.equal((await box.texts()).length, 1);
   await page.unroute("**/imports/*");

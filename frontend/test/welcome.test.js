@@ -163,3 +163,30 @@ windowTest("first run gives way to a vault that is in use", async ({ box, page, 
   await link(page, "Clients").waitFor();
   assert.doesNotMatch(page.url(), /welcome/);
 });
+
+windowTest("what first run was told to keep out stays out, after Back and a reload", async ({ box, page, open }) => {
+  writeHistory(box);
+  writeIn(box, ".codex/sessions/2026/03/01/rollout-1.jsonl", "");
+  await open("");
+  await button(page, "Get started").click();
+  await goOnTo(page, models, tools, histories);
+  await page.getByLabel(/Block for .*diary/).selectOption("Keep out of Cairn");
+  await page.getByRole("switch", { name: "Follow Codex" }).click();
+  await button(page, "Back").click();
+  await goOnTo(page, histories);
+  await page.getByRole("switch", { name: "Follow Codex", checked: false }).waitFor();
+
+  await page.reload();
+  await button(page, "Get started").click();
+  await goOnTo(page, models, tools, histories);
+  await button(page, "Read my history").click();
+  await page.getByText("Cairn has 6 messages").waitFor();
+  await button(page, "Open Cairn").click();
+  await heading(page, "Your history is here: 6 messages").waitFor();
+  await assertAccessible(page, "home-history");
+  assert.doesNotMatch((await saidIn(box, "inbox")).join(), /quillwort/);
+  assert.equal((await box.cairn("config", "first-run-choices")).value, "");
+  await link(page, "Sources").click();
+  await page.getByRole("switch", { name: "Follow Claude Code", checked: true }).waitFor();
+  await page.getByRole("switch", { name: "Follow Codex", checked: false }).waitFor();
+});

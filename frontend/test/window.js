@@ -4,6 +4,11 @@ import { after, test } from "node:test";
 import axe from "axe-core";
 import { launchChromium } from "../scripts/chromium.js";
 import { Sandbox } from "./sandbox.js";
+import { settle, settleBefore, settleSteps } from "./settling.js";
+
+// The tests, the browser and the service share a zone in which it is about noon, so that no test meets the end of a day.
+const hoursWest = new Date().getUTCHours() - 12;
+process.env.TZ = `Etc/GMT${hoursWest < 0 ? "" : "+"}${hoursWest}`;
 
 const account = new Sandbox();
 const browser = await launchChromium(account.env);
@@ -14,12 +19,15 @@ after(async () => {
 
 /**
  * Declares a test with a vault and a page of its own. `open` starts `cairn ui` and loads the page, at an address such as "#/review".
- * A script error, a breach of the content policy or a request to another origin fails the test.
+ * Each step waits until the page has finished with the last. A script error, a breach of the content policy or a request to another origin fails the test.
  */
 export function windowTest(name, body) {
   test(name, async (t) => {
     const box = new Sandbox();
-    const page = await browser.newPage({ viewport: { width: 1160, height: 740 }, locale: "en-GB" });
+    const viewport = { width: 1160, height: 740 };
+    const page = await browser.newPage({ viewport, locale: "en-GB", timezoneId: process.env.TZ });
+    await settleSteps(page);
+    settleBefore(box, ["typing", "callTool"], () => page);
     t.after(async () => {
       await page.context().close();
       await box.remove();
@@ -69,6 +77,7 @@ export async function assertAccessible(page, screen) {
   ]) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 740 });
+    await settle(page);
     const { violations, passes } = await page.evaluate(() => window.axe.run({ preload: false }));
     const found = violations.flatMap((rule) => rule.nodes.map((node) => `${node.html}: ${node.failureSummary}`));
     assert.deepEqual(found, [], `${screen}, ${colorScheme}`);

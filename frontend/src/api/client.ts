@@ -5,7 +5,7 @@ export type Schemas = components["schemas"];
 export type Block = Schemas["BlockInfo"];
 export type Status = Schemas["Status"];
 
-export const api = createClient<paths>();
+export const api = createClient<paths>({ fetch: reach });
 
 /** A refusal by the service: what went wrong, and the next step. */
 export class ApiError extends Error {
@@ -16,6 +16,19 @@ export class ApiError extends Error {
     super(failure.message ?? "The service gave an answer that Cairn cannot read.");
     this.code = failure.code;
     this.hint = failure.hint;
+  }
+}
+
+/** fetch, with words of Cairn's own for a connection that is cut. */
+export async function reach(...request: Parameters<typeof fetch>): Promise<Response> {
+  try {
+    return await fetch(...request);
+  } catch (error) {
+    if (!(error instanceof TypeError)) throw error;
+    throw new ApiError({
+      message: "The connection to Cairn was cut.",
+      hint: "Check that it is running, and try again.",
+    });
   }
 }
 

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { ApiError, type Schemas } from "./client";
+import { ApiError, reach, type Schemas } from "./client";
 
 // What lies outside the vault. The types are those of desktop/machine in Go.
 
@@ -33,7 +33,7 @@ export async function askMachine<Answer>(
   body?: object,
   signal?: AbortSignal,
 ): Promise<Answer> {
-  const response = await fetch(`/desktop/machine/${path}`, {
+  const response = await reach(`/desktop/machine/${path}`, {
     method,
     signal,
     body: body instanceof ArrayBuffer ? body : body && JSON.stringify(body),

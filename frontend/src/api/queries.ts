@@ -14,6 +14,14 @@ export function useBlockList() {
   return useBlocks().data ?? [];
 }
 
+const endpointEveryMs = 5000;
+
 export function useStatus() {
-  return useQuery({ queryKey: ["status"], queryFn: ({ signal }) => result(api.GET("/v1/status", { signal })) });
+  return useQuery({
+    queryKey: ["status"],
+    queryFn: ({ signal }) => result(api.GET("/v1/status", { signal })),
+    // An endpoint that hangs changes nothing, so the change feed would never tell of it.
+    refetchInterval: ({ state: { data } }) =>
+      data?.curator.endpoint && data.curator.state === "working" ? endpointEveryMs : false,
+  });
 }

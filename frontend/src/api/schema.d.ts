@@ -769,6 +769,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/inbox/discard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["discardKeptOut"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/inbox/projects": {
         parameters: {
             query?: never;
@@ -2085,6 +2101,7 @@ export interface components {
             text: string;
             type: string;
             unknown_clients?: string[];
+            unknown_members?: string[];
             /** Format: date-time */
             valid_from: string;
             /** Format: date-time */
@@ -2374,6 +2391,7 @@ export interface components {
             replace?: boolean;
         };
         CuratorStatus: {
+            endpoint?: components["schemas"]["EndpointStatus"];
             /** Format: int64 */
             failed: number;
             loaded: boolean;
@@ -2439,6 +2457,14 @@ export interface components {
             /** @enum {string} */
             kind: "block" | "memory" | "conversation";
         };
+        Discarded: {
+            /** Format: int64 */
+            conversations: number;
+            /** Format: int64 */
+            memories: number;
+            /** Format: int64 */
+            messages: number;
+        };
         Dispute: {
             earlier: components["schemas"]["MemoryInfo"];
             id: string;
@@ -2454,6 +2480,14 @@ export interface components {
             state: "loading" | "downloading" | "ready" | "unavailable" | "off";
             /** Format: int64 */
             total?: number;
+        };
+        EndpointStatus: {
+            blocks: string[];
+            model: string;
+            problem?: string;
+            self_test?: string;
+            /** @enum {string} */
+            state: "untested" | "working" | "unfit" | "failing";
         };
         EntityInfo: {
             aliases: string[];
@@ -2759,6 +2793,7 @@ export interface components {
             id: string;
             /** Format: int64 */
             items: number;
+            kept_out?: boolean;
             /** @enum {string} */
             kind: "conversation" | "notes";
             project?: string;
@@ -3077,6 +3112,8 @@ export interface components {
             holder?: string;
             in_use?: boolean;
             installed: boolean;
+            /** Format: int64 */
+            kept_bytes?: number;
             /** @enum {string} */
             kind: "embedder" | "reranker" | "chat";
             licence: string;
@@ -3130,6 +3167,7 @@ export interface components {
             client: string;
             config: components["schemas"]["MCPConfig"];
             grants: components["schemas"]["GrantInfo"][];
+            port_closed?: boolean;
             token: string;
             url: string;
         };
@@ -3416,6 +3454,7 @@ export interface components {
             replaced?: string;
             similar?: components["schemas"]["Similar"][];
             unknown_clients?: string[];
+            unknown_members?: string[];
         };
         RemoveMemberRequest: {
             member: string;
@@ -3510,6 +3549,8 @@ export interface components {
             part_of?: string;
             project: string;
             sorted: components["schemas"]["Sorted"];
+            /** Format: int64 */
+            waiting?: number;
         };
         SaveConversationRequest: {
             block?: string;
@@ -5864,6 +5905,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["InboxList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    discardKeptOut: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Nothing"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Discarded"];
                 };
             };
             /** @description Error */

@@ -1,3 +1,4 @@
+import { useEffect } from "react";
 import { api, type Block, result, type Schemas } from "../api/client";
 import { useBlockList } from "../api/queries";
 import { useRoute } from "../frame/router";
@@ -18,11 +19,18 @@ export function contentsOf(block: Block): string {
   return block.messages ? `${memories} · ${counted(block.messages, "message")}` : memories;
 }
 
-/** The Block whose screen is open, or else the active one. */
+let lastOpened: string | undefined;
+
+/** The Block whose screen is open, or else the one that was open last, or else the active one. */
 export function useCurrentBlock(): Block | undefined {
   const blocks = useBlockList();
   const { id } = useRoute();
-  return blocks.find((block) => block.id === id) ?? blocks.find((block) => block.active) ?? blocks[0];
+  const opened = blocks.find((block) => block.id === id);
+  useEffect(() => {
+    if (opened) lastOpened = opened.id;
+  }, [opened]);
+  const last = blocks.find((block) => block.id === lastOpened && isOpen(block));
+  return opened ?? last ?? blocks.find((block) => block.active) ?? blocks[0];
 }
 
 export function updateBlock({ id: ref }: Block, body: Schemas["UpdateBlockRequest"]) {

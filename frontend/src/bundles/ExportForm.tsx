@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { type SyntheticEvent, useState } from "react";
 import { useBlockList } from "../api/queries";
+import { shortestPassphrase } from "../keys/fields";
 import { Button } from "../ui/Button";
 import { Choice } from "../ui/Choice";
 import { FormError } from "../ui/Dialog";
@@ -31,8 +32,8 @@ type Lock = "none" | "passphrase" | "recipient";
 
 const locks: Record<Lock, string> = {
   none: "Anyone who has the file can read it, sealed memories included.",
-  passphrase: "Encrypted with age. Nothing opens it without the passphrase.",
-  recipient: "Encrypted with age, to the holder of a public key.",
+  passphrase: "Nothing opens it without the passphrase. The format is age.",
+  recipient: "Only the holder of this age public key can open it.",
 };
 
 export function ExportForm() {
@@ -55,7 +56,8 @@ export function ExportForm() {
     onChange: (value: string) => set({ [field]: value }),
   });
   const differs = lock === "passphrase" && again !== request.passphrase;
-  const blocked = saving.isPending || differs || (lock !== "none" && !request[lock].trim());
+  const short = lock === "passphrase" && [...request.passphrase.trim()].length < shortestPassphrase;
+  const blocked = saving.isPending || differs || short || (lock !== "none" && !request[lock].trim());
   const submit = (event: SyntheticEvent) => {
     event.preventDefault();
     if (!blocked) saving.mutate();
@@ -129,7 +131,14 @@ export function ExportForm() {
             />
           </Row>
           {lock === "passphrase" && (
-            <Row title="Passphrase" note={differs && again && "The two differ."}>
+            <Row
+              title="Passphrase"
+              note={
+                short
+                  ? `At least ${shortestPassphrase} characters.`
+                  : differs && (again ? "The two differ." : "Type it again.")
+              }
+            >
               <TextField label="Passphrase" type="password" {...text("passphrase")} />
               <TextField
                 inline

@@ -1,4 +1,4 @@
-import { ApiError } from "../api/client";
+import { ApiError, reach } from "../api/client";
 import { spellDay, today } from "../lib/days";
 import { chooseSavePath, download, inWindow } from "../lib/native";
 import { runImport } from "../sources/imports";
@@ -32,7 +32,7 @@ export async function saveExport(request: ExportRequest): Promise<string | undef
   const name = fileName(request);
   const path = inWindow() ? await chooseSavePath("Export", name) : "";
   if (path === undefined) return undefined;
-  const response = await fetch("/desktop/machine/exports", {
+  const response = await reach("/desktop/machine/exports", {
     method: "POST",
     body: JSON.stringify({ ...request, path }),
   });

@@ -3,12 +3,18 @@ import { useState } from "react";
 import { useKnownTools } from "../api/machine";
 import { useRepositoriesBlock } from "../sources/repositories";
 import { Choice } from "../ui/Choice";
-import { type Access, type Right, useOpenBlocks } from "./clients";
+import { type Access, type Grant, useGrantsHeld, useOpenBlocks } from "./clients";
 import "./AccessFields.css";
 
+function accessIn(held: Grant[]): Access {
+  const [right = "read", another] = new Set(held.map((grant) => grant.right));
+  return { blocks: held.map((grant) => grant.block), right: another ? "mixed" : right };
+}
+
 /**
- * It starts from the least that is useful: the active Block, those that go everywhere and, for a tool that works on
- * code, the history of repositories. Blocks that the user has picked stay picked when the tool changes.
+ * For a client that has access, it starts from that. For any other it starts from the least that is useful: the active
+ * Block, those that go everywhere and, for a tool that works on code, the history of repositories. What the user has
+ * picked for such a client stays picked for the next.
  */
 export function useAccess(client?: string): [Access, (access: Access) => void] {
   const codes = useKnownTools().data?.tools.some((tool) => tool.id === client && tool.codes);
@@ -16,13 +22,15 @@ export function useAccess(client?: string): [Access, (access: Access) => void] {
   const usual = useOpenBlocks()
     .filter((block) => block.active || block.everywhere || (codes && block.name === repositories))
     .map((block) => block.name);
-  const [picked, setPicked] = useState<string[]>();
-  const [right, setRight] = useState<Right>("write");
-  const change = (access: Access) => {
-    if (access.blocks !== usual) setPicked(access.blocks);
-    setRight(access.right);
-  };
-  return [{ blocks: picked ?? usual, right }, change];
+  const held = useGrantsHeld(client);
+  const start: Access = held.length ? accessIn(held) : { blocks: usual, right: "write" };
+  const whose = held.length ? client : undefined;
+  const [changes, setChanges] = useState<Partial<Access> & { whose?: string }>({});
+  const picked = changes.whose === whose ? changes : {};
+  const shown = { blocks: picked.blocks ?? start.blocks, right: picked.right ?? start.right };
+  const change = ({ blocks, right }: Access) =>
+    setChanges({ whose, right, blocks: blocks === shown.blocks ? picked.blocks : blocks });
+  return [shown, change];
 }
 
 interface Props {
@@ -30,6 +38,8 @@ interface Props {
   onChange: (access: Access) => void;
   /** A Block that is asked about apart. */
   without?: string;
+  /** What the client has now. */
+  held?: Grant[];
 }
 
 function BlockChips({ access, onChange, without, label }: Props & { label: string }) {
@@ -53,7 +63,12 @@ function BlockChips({ access, onChange, without, label }: Props & { label: strin
   );
 }
 
-export function AccessFields({ access, onChange, without }: Props) {
+export function AccessFields({ access, onChange, without, held = [] }: Props) {
+  const rights: [Access["right"], string][] = [
+    ["write", "Read and write"],
+    ["read", "Read only"],
+  ];
+  if (accessIn(held).right === "mixed") rights.push(["mixed", "As it has"]);
   return (
     <div className="access-fields">
       <span className="soft">Blocks</span>
@@ -61,10 +76,7 @@ export function AccessFields({ access, onChange, without }: Props) {
       <span className="soft">Access</span>
       <Choice
         label="Access"
-        options={[
-          ["write", "Read and write"],
-          ["read", "Read only"],
-        ]}
+        options={rights}
         value={access.right}
         onChange={(right) => onChange({ ...access, right })}
       />

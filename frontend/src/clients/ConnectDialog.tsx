@@ -7,7 +7,7 @@ import { Checkbox, Select, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { useToast } from "../ui/Toasts";
 import { AccessFields, useAccess } from "./AccessFields";
-import { connectTool, grantAll, grantsOf, vendorNotice } from "./clients";
+import { changeAccess, connectTool, type Grant, useClients, useGrantsHeld, vendorNotice } from "./clients";
 
 const another = "another";
 
@@ -22,30 +22,36 @@ function labelOf(tool: Tool) {
   return tool.installed ? tool.title : `${tool.title} (not found)`;
 }
 
+function describeMixed(held: Grant[]) {
+  const written = held.filter((grant) => grant.right === "write").map((grant) => grant.block);
+  return `It can write to ${written.join(", ")}, and only read the rest.`;
+}
+
 function ConnectDialog({ initial, onClose }: { initial?: string; onClose: () => void }) {
   const tools = [...(useTools().data?.tools ?? [])].sort((a, b) => likelihood(b) - likelihood(a));
   const [picked, setPicked] = useState(initial);
   const id = picked ?? tools[0]?.id ?? another;
   const tool = tools.find((tool) => tool.id === id);
   const [name, setName] = useState("");
-  const [access, setAccess] = useAccess(id);
-  const [hooks, setHooks] = useState(true);
+  const client = tool ? id : name.trim();
+  const known = useClients().data !== undefined;
+  const held = useGrantsHeld(client);
+  const [access, setAccess] = useAccess(client);
+  const [ticked, setTicked] = useState<Record<string, boolean>>({});
+  const hooks = ticked[id] ?? (tool?.configured || held.length > 0 ? Boolean(tool?.hooked) : true);
   const toast = useToast();
 
   const connect = async () => {
-    if (tool) {
-      const { notes } = await connectTool(tool.id, access, hooks && tool.hooks);
-      toast({ message: `Connected ${tool.title}`, detail: notes?.join(" ") });
-    } else {
-      await grantAll(name.trim(), grantsOf(access));
-      toast({ message: `${name.trim()} can use ${access.blocks.join(", ")}` });
-    }
+    if (!tool || held.length) await changeAccess(client, held, access);
+    if (!tool) return toast({ message: `${client} can use ${access.blocks.join(", ")}` });
+    const { notes } = await connectTool(id, held.length ? undefined : access, tool.hooks ? hooks : undefined);
+    toast({ message: `Connected ${tool.title}`, detail: notes?.join(" ") });
   };
   return (
     <FormDialog
       title="Connect a tool"
       action={tool ? "Connect" : "Allow"}
-      disabled={!access.blocks.length || !(tool || name.trim())}
+      disabled={!known || !access.blocks.length || !client}
       onSubmit={connect}
       onClose={onClose}
     >
@@ -57,13 +63,16 @@ function ConnectDialog({ initial, onClose }: { initial?: string; onClose: () => 
         hint={
           tool &&
           (tool.configured
-            ? "Its entry is brought up to date, and it keeps the Blocks that it has."
+            ? "Its entry is brought up to date, and its access becomes what you see here."
             : "Cairn adds itself to the tool's configuration, and keeps a backup. Most tools also get a short skill for saving lessons.")
         }
       />
       {!tool && <OwnEntry name={name} onName={setName} />}
-      <AccessFields access={access} onChange={setAccess} />
-      {tool?.hooks && <Checkbox label={hooksLabel} checked={hooks} onChange={setHooks} />}
+      <AccessFields access={access} held={held} onChange={setAccess} />
+      {access.right === "mixed" && <p className="soft">{describeMixed(held)}</p>}
+      {tool?.hooks && (
+        <Checkbox label={hooksLabel} checked={hooks} onChange={(on) => setTicked({ ...ticked, [id]: on })} />
+      )}
       <p className="soft">{vendorNotice(tool?.title)}</p>
     </FormDialog>
   );

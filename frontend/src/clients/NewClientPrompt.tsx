@@ -1,8 +1,9 @@
 import { ShieldQuestion, X } from "lucide-react";
-import { type MouseEvent, useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { useAct } from "../api/act";
 import { useStatus } from "../api/queries";
 import { useCommands } from "../frame/commands";
+import { useRoute } from "../frame/router";
 import { counted } from "../lib/format";
 import { Button, IconButton } from "../ui/Button";
 import { Keys } from "../ui/Marks";
@@ -12,9 +13,6 @@ import { Monogram } from "./Monogram";
 
 const answerKeys = "mod+j";
 
-/** The second half of a double click would answer for the next client. */
-const once = (answer: () => void) => (event: MouseEvent) => event.detail > 1 || answer();
-
 export function useWaitingCount() {
   return useStatus().data?.waiting_clients.length;
 }
@@ -22,8 +20,19 @@ export function useWaitingCount() {
 /** Asks about one waiting client at a time. It never takes the focus: a key meant for something else must not approve. */
 export function NewClientPrompt() {
   const [putOff, setPutOff] = useState<string[]>([]);
-  const waiting = useStatus().data?.waiting_clients.filter((name) => !putOff.includes(name)) ?? [];
+  const all = useStatus().data?.waiting_clients ?? [];
+  const waiting = all.filter((name) => !putOff.includes(name));
   const [name] = waiting;
+  const askAgain = () => setPutOff([]);
+  // The sidebar and Home lead to Clients for those that wait, so they are asked about there again.
+  const onClients = useRoute().path === "clients";
+  useEffect(() => {
+    if (onClients) setPutOff([]);
+  }, [onClients]);
+  useCommands([
+    name === undefined &&
+      all.length > 0 && { title: "Answer the waiting client", icon: ShieldQuestion, keys: answerKeys, run: askAgain },
+  ]);
   if (name === undefined) return null;
   return <Prompt key={name} name={name} others={waiting.length - 1} onLater={() => setPutOff([...putOff, name])} />;
 }
@@ -69,8 +78,8 @@ function Prompt({ name, others, onLater }: { name: string; others: number; onLat
         <span className="grow soft">
           {others ? `${counted(others, "more is", "more are")} waiting` : <Keys keys={answerKeys} />}
         </span>
-        <Button onClick={once(deny)}>Deny</Button>
-        <Button variant="primary" disabled={!access.blocks.length} onClick={once(allow)}>
+        <Button onClick={deny}>Deny</Button>
+        <Button variant="primary" disabled={!access.blocks.length} onClick={allow}>
           Allow
         </Button>
       </div>

@@ -11,6 +11,7 @@ import { CopyButton } from "../ui/CopyButton";
 import { Dialog } from "../ui/Dialog";
 import { TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
+import { Caution } from "../ui/Marks";
 import { Menu } from "../ui/Menu";
 import { Row, Section } from "../ui/Page";
 import { AccessFields, useAccess } from "./AccessFields";
@@ -163,6 +164,7 @@ function ShownOnce({ made, onClose }: { made: NewToken; onClose: () => void }) {
           <code className="token-config">{config}</code>
           <CopyButton text={config} label="Copy the configuration" />
         </div>
+        {made.port_closed && <Caution>The HTTP port is closed. The token works once you open it in Settings.</Caution>}
         <p className="soft">
           The REST API is described at <span className="selectable">{made.url}/docs</span>.
         </p>

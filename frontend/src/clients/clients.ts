@@ -79,13 +79,35 @@ export async function reinstate(client: Client) {
 
 export interface Access {
   blocks: string[];
-  right: Right;
+  /** "mixed" keeps a client's right on each Block that it has, and lets it read any other. */
+  right: Right | "mixed";
 }
 
-export const grantsOf = ({ blocks, right }: Access) => blocks.map((block) => ({ block, right }));
+export const grantsOf = ({ blocks, right }: Access): Grant[] =>
+  blocks.map((block) => ({ block, right: right === "write" ? right : "read" }));
 
-export function connectTool(id: string, { blocks, right }: Access, hooks: boolean) {
-  return askMachine<Connected>("PUT", `tools/${id}`, { blocks, read_only: right === "read", hooks });
+/** The grants that a form about a client shows and may change. Those that have lapsed stay as they are. */
+export function useGrantsHeld(name?: string): Grant[] {
+  const client = useClients().data?.find((client) => client.name === name?.trim().toLowerCase());
+  return client?.grants.filter((grant) => !grant.expired && !grant.archived) ?? [];
+}
+
+/** Changes only what differs from the grants that the client holds. A time limit outlasts a change of right. */
+export async function changeAccess(client: string, held: Grant[], access: Access) {
+  for (const { block, right } of grantsOf(access)) {
+    const was = held.find((grant) => grant.block === block);
+    if (was && (access.right === "mixed" || was.right === right)) continue;
+    await setRight(client, block, right, was?.expires_at);
+  }
+  for (const { block } of held) {
+    if (!access.blocks.includes(block)) await revoke(client, block);
+  }
+}
+
+/** With no Blocks, the tool keeps its grants. Without `hooks`, it keeps what hooks it has. */
+export function connectTool(id: string, access?: Access, hooks?: boolean) {
+  const read_only = access && access.right !== "write";
+  return askMachine<Connected>("PUT", `tools/${id}`, { blocks: access?.blocks, read_only, hooks });
 }
 
 export function disconnectTool(id: string) {

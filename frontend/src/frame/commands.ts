@@ -40,19 +40,31 @@ const sequenceMs = 1500;
 export function useCommandKeys() {
   useEffect(() => {
     let last = { stroke: "", at: 0 };
-    const onKeyDown = (event: KeyboardEvent) => {
-      if (event.defaultPrevented || event.repeat || document.querySelector("dialog[open], [role=menu]")) return;
-      const stroke = strokeOf(event);
-      if (!stroke.startsWith("mod+") && isTyping(event)) return;
-      const sequence = event.timeStamp - last.at < sequenceMs ? `${last.stroke} ${stroke}` : stroke;
-      const commands = currentCommands();
-      const command = commands.find((c) => c.keys === sequence) ?? commands.find((c) => c.keys === stroke);
-      last = { stroke: command ? "" : stroke, at: event.timeStamp };
-      if (!command) return;
+    const heeded = (event: KeyboardEvent) =>
+      !event.defaultPrevented &&
+      !event.repeat &&
+      !document.querySelector("dialog[open], [role=menu]") &&
+      (strokeOf(event).startsWith("mod+") || !isTyping(event));
+    const run = (event: KeyboardEvent, keys: string) => {
+      const command = currentCommands().find((c) => c.keys === keys);
+      if (!command) return false;
       event.preventDefault();
       command.run();
+      return true;
     };
-    window.addEventListener("keydown", onKeyDown);
-    return () => window.removeEventListener("keydown", onKeyDown);
+    // The second key of a sequence is taken before the list or grid that has the focus can act on it.
+    const onSecondKey = (event: KeyboardEvent) => {
+      const { stroke, at } = last;
+      last = { stroke: "", at: 0 };
+      if (!heeded(event) || event.timeStamp - at >= sequenceMs) return;
+      if (run(event, `${stroke} ${strokeOf(event)}`)) event.stopPropagation();
+    };
+    const onKeyDown = (event: KeyboardEvent) => {
+      if (heeded(event) && !run(event, strokeOf(event))) last = { stroke: strokeOf(event), at: event.timeStamp };
+    };
+    const unmounted = new AbortController();
+    window.addEventListener("keydown", onSecondKey, { capture: true, signal: unmounted.signal });
+    window.addEventListener("keydown", onKeyDown, { signal: unmounted.signal });
+    return () => unmounted.abort();
   }, []);
 }

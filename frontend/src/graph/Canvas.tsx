@@ -101,7 +101,7 @@ export function Canvas({ outline, selected, marked, onSelect, onOpen }: Props) {
         <li className="memory">Memory</li>
         <li className="stated">Link</li>
       </ul>
-      <div className="graph-controls">
+      <div className="graph-controls" data-repeats>
         {controls.map(({ title, icon, keys, run }) => (
           <IconButton key={title} icon={icon} label={title} keys={keys} onClick={run} />
         ))}

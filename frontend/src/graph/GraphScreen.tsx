@@ -7,6 +7,7 @@ import { useCommands } from "../frame/commands";
 import { href, navigate, useRoute } from "../frame/router";
 import { stepWithArrows } from "../lib/arrows";
 import { count, counted } from "../lib/format";
+import { useKept } from "../lib/useKept";
 import { useWhenReady } from "../lib/useWhenReady";
 import { SearchField } from "../list/SearchField";
 import { Page } from "../ui/Page";
@@ -60,7 +61,10 @@ interface ExplorerProps {
 function Explorer({ block, focus, outline, stale }: ExplorerProps) {
   const panel = useRef<HTMLElement>(null);
   const [typed, setTyped] = useState("");
-  const [pick, setPick] = useState<{ focus?: string; id?: string; inPanel?: boolean }>({ focus, id: focus });
+  const [pick, setPick] = useKept<{ focus?: string; id?: string; inPanel?: boolean }>(`graph ${block.id}`, {
+    focus,
+    id: focus,
+  });
   const [drawnFocus, setDrawnFocus] = useState(focus);
   if (!stale && drawnFocus !== focus) setDrawnFocus(focus);
   const selectedId = pick.focus === focus ? pick.id : focus;

@@ -10,6 +10,7 @@ import { useActorName } from "../items/useActorName";
 import { LossWarning } from "../keys/LossWarning";
 import { briefTime, counted } from "../lib/format";
 import { shortcutLabel } from "../lib/shortcuts";
+import { openPalette } from "../palette/Palette";
 import { Button } from "../ui/Button";
 import { Page, Section } from "../ui/Page";
 import { Loaded, Placeholder } from "../ui/Placeholder";
@@ -51,7 +52,7 @@ export function HomeScreen() {
               <Attention />
               <TidyOffer />
               <LossWarning />
-              {latest.length > 0 ? <Latest entries={latest} /> : <NothingYet onAdd={add} />}
+              {latest.length > 0 ? <Latest entries={latest} /> : <NothingYet messages={messages} onAdd={add} />}
             </div>
             <div>
               <Curator />
@@ -92,7 +93,20 @@ function Latest({ entries }: { entries: Entry[] }) {
   );
 }
 
-function NothingYet({ onAdd }: { onAdd: () => void }) {
+function NothingYet({ messages, onAdd }: { messages: number; onAdd: () => void }) {
+  if (messages > 0) {
+    return (
+      <div className="card home-empty">
+        <Placeholder icon={<Sprout />} title={`Your history is here: ${counted(messages, "message")}`}>
+          <p>You can search it now. The facts and decisions that Cairn draws from it will be listed here.</p>
+          <div className="inline">
+            <Button onClick={openPalette}>Search it</Button>
+            <Button onClick={onAdd}>Add a memory</Button>
+          </div>
+        </Placeholder>
+      </div>
+    );
+  }
   return (
     <div className="card home-empty">
       <Placeholder icon={<Sprout />} title="Nothing remembered yet">

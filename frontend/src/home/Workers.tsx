@@ -1,10 +1,11 @@
 import { useState } from "react";
 import { useAct } from "../api/act";
-import { api, result, type Schemas } from "../api/client";
+import type { Schemas } from "../api/client";
 import { useStatus } from "../api/queries";
-import { useClients, useClientTitle } from "../clients/clients";
+import { useClients, useClientTitle, useOpenBlocks } from "../clients/clients";
 import { href } from "../frame/router";
 import { ago, counted } from "../lib/format";
+import { retryCurator, troubleOf, whoCurates } from "../settings/curator";
 import { Button } from "../ui/Button";
 import { FormError } from "../ui/Dialog";
 import { Section } from "../ui/Page";
@@ -21,25 +22,29 @@ const states: Record<Schemas["CuratorStatus"]["state"], string> = {
 export function Curator() {
   const act = useAct();
   const curator = useStatus().data?.curator;
+  const blocks = useOpenBlocks().length;
   const left = curator ? curator.messages + curator.memories : 0;
   // The service tells only what is left, so progress is measured from the most that has been seen.
   const [most, setMost] = useState(0);
   if (left > most || (left === 0 && most > 0)) setMost(left);
   if (!curator) return null;
+  const who = whoCurates(curator, blocks);
 
   const work = [
     curator.messages > 0 && counted(curator.messages, "message"),
     curator.memories > 0 && counted(curator.memories, "memory", "memories"),
   ];
   const minutes = Math.ceil(curator.seconds_left / 60);
-  const retry = () => act(() => result(api.POST("/v1/curator/retry", { body: {} })));
+  const trouble = troubleOf(curator);
+  const heldUp = curator.state === "working" && Boolean(curator.problem);
   return (
     <Section title="Curator">
       <div className="worker">
-        <span className={curator.state === "idle" || curator.state === "working" ? "dot on" : "dot"} />
-        <span>{states[curator.state]}</span>
-        <span className="soft truncated">{curator.state !== "off" && `with ${curator.model || "rules"}`}</span>
+        <span className={!heldUp && (curator.state === "idle" || curator.state === "working") ? "dot on" : "dot"} />
+        <span>{heldUp ? "Held up" : states[curator.state]}</span>
+        {!curator.endpoint && <span className="soft truncated">{curator.state !== "off" && `with ${who}`}</span>}
       </div>
+      {curator.endpoint && <p className="soft">It uses {who}.</p>}
       {curator.state === "working" && left > 0 && (
         <progress aria-label="The curator’s progress" value={1 - left / (most || 1)} />
       )}
@@ -48,16 +53,16 @@ export function Curator() {
           {work.filter(Boolean).join(" and ")} to go{minutes > 1 && `, about ${counted(minutes, "minute")}`}
         </p>
       )}
-      {curator.problem && (
+      {trouble && (
         <p className="soft">
-          <WithCommands text={curator.problem} />
+          <WithCommands text={trouble} />
         </p>
       )}
-      {curator.failed > 0 && (
+      {(trouble || curator.failed > 0) && (
         <div className="inline">
-          <p className="grow soft">{counted(curator.failed, "job")} set aside</p>
-          <Button size="small" onClick={retry}>
-            Retry
+          {curator.failed > 0 && <p className="grow soft">{counted(curator.failed, "job")} set aside</p>}
+          <Button size="small" onClick={() => act(retryCurator)}>
+            Try again
           </Button>
         </div>
       )}

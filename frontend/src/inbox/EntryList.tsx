@@ -106,11 +106,16 @@ export function EntryList({ ref, entries, picking, onAccept }: Props) {
               {entry.folder ? `${lastName(entry.folder)} · ${sizeOf(entry)}` : sizeOf(entry)}
             </span>
             <Badge tone={entry.guess ? undefined : "accent"}>
-              <span className="truncated">{entry.guess ? `${entry.suggested}?` : entry.suggested}</span>
+              <span className="truncated">{suggestionOf(entry)}</span>
             </Badge>
           </div>
         );
       })}
     </div>
   );
+}
+
+export function suggestionOf({ kept_out, guess, suggested }: Entry) {
+  if (kept_out) return "Kept out";
+  return guess ? `${suggested}?` : suggested;
 }

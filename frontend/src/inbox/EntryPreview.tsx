@@ -9,7 +9,7 @@ import { lastName } from "../sources/rules";
 import { usePlaceProject } from "../sources/usePlaceProject";
 import { Menu } from "../ui/Menu";
 import { Loaded } from "../ui/Placeholder";
-import { sizeOf, titleOf } from "./EntryList";
+import { sizeOf, suggestionOf, titleOf } from "./EntryList";
 import type { Entry } from "./inbox";
 
 const messagesShown = 12;
@@ -37,13 +37,18 @@ function Marked({ entries }: { entries: Entry[] }) {
         {entries.slice(0, markedShown).map((entry) => (
           <li key={entry.id} className="inline">
             <bdi className="grow truncated">{titleOf(entry)}</bdi>
-            <span className="soft">{entry.suggested}</span>
+            <span className="soft">{suggestionOf(entry)}</span>
           </li>
         ))}
         {entries.length > markedShown && <li className="soft">And {count(entries.length - markedShown)} more</li>}
       </ul>
     </>
   );
+}
+
+function reasonOf({ kept_out, guess, suggested, reason }: Entry) {
+  if (kept_out) return "Its project is kept out of Cairn. This was stored before.";
+  return guess ? "Nothing in it points to a Block." : `Why ${suggested}: ${reason}.`;
 }
 
 function One({ entry }: { entry: Entry }) {
@@ -55,9 +60,7 @@ function One({ entry }: { entry: Entry }) {
         <p className="soft">{facts.filter(Boolean).join(" · ")}</p>
       </div>
       <div className="inbox-reason">
-        <p className="soft grow">
-          {entry.guess ? "Nothing in it points to a Block." : `Why ${entry.suggested}: ${entry.reason}.`}
-        </p>
+        <p className="soft grow">{reasonOf(entry)}</p>
         {entry.project && <RuleMenu project={entry.project} />}
       </div>
       {entry.kind === "notes" ? (

@@ -1,6 +1,7 @@
-import { ArrowRight, CheckCheck, ChevronDown, Inbox, SearchX } from "lucide-react";
+import { ArrowRight, CheckCheck, ChevronDown, Inbox, SearchX, Trash2 } from "lucide-react";
 import { useRef, useState } from "react";
 import { useOpenBlocks } from "../clients/clients";
+import { openErase } from "../erase/EraseDialog";
 import { useCommands } from "../frame/commands";
 import { href } from "../frame/router";
 import { count, counted } from "../lib/format";
@@ -11,6 +12,7 @@ import { Keys } from "../ui/Marks";
 import { Menu } from "../ui/Menu";
 import { Page } from "../ui/Page";
 import { Loaded, Placeholder } from "../ui/Placeholder";
+import { openDiscard } from "./DiscardDialog";
 import { EntryList } from "./EntryList";
 import { EntryPreview } from "./EntryPreview";
 import { type Entry, useInbox, useSort } from "./inbox";
@@ -20,14 +22,22 @@ import "./inbox.css";
 const anyBlock = "";
 const unsure = "\tunsure";
 
-const groupOf = (entry: Entry) => (entry.guess ? unsure : entry.suggested);
+const keptOut = "\tkept out";
+const groupNames: Record<string, string> = { [unsure]: "No suggestion", [keptOut]: "Kept out" };
+
+function groupOf(entry: Entry) {
+  if (entry.kept_out) return keptOut;
+  return entry.guess ? unsure : entry.suggested;
+}
 
 /** Entries leave the list as soon as they are sent, so that the next key acts on the next one. */
 function useWaiting() {
   const inbox = useInbox();
   const sort = useSort();
   const [leaving, setLeaving] = useState<ReadonlySet<string>>(new Set());
-  const move = async (entries: Entry[], block?: string) => {
+  const move = async (chosen: Entry[], block?: string) => {
+    // What is kept out has no suggestion, and moves only to a Block that the user names.
+    const entries = chosen.filter((entry) => block || !entry.kept_out);
     const ids = new Set(entries.map((entry) => entry.id));
     if (!ids.size) return;
     setLeaving((last) => new Set([...last, ...ids]));
@@ -121,10 +131,7 @@ function Sorter({ waiting, onMove }: { waiting: Entry[]; onMove: (entries: Entry
             label="Suggested Block"
             options={[
               [anyBlock, `All (${count(waiting.length)})`],
-              ...[...sizes].map(([name, n]): [string, string] => [
-                name,
-                `${name === unsure ? "No suggestion" : name} (${count(n)})`,
-              ]),
+              ...[...sizes].map(([name, n]): [string, string] => [name, `${groupNames[name] ?? name} (${count(n)})`]),
             ]}
             value={group}
             onChange={setGroup}
@@ -141,12 +148,28 @@ function Sorter({ waiting, onMove }: { waiting: Entry[]; onMove: (entries: Entry
       </div>
       {current && (
         <EntryPreview entry={current} marked={marked}>
-          <Button variant="primary" icon={ArrowRight} onClick={() => move()}>
-            <span className="truncated">{acceptLabel(targets)}</span>
-          </Button>
+          {targets.every((entry) => entry.kept_out) ? (
+            <Button variant="primary" icon={Trash2} onClick={() => openDiscard(sizes.get(keptOut) ?? 0)}>
+              Discard…
+            </Button>
+          ) : (
+            <Button variant="primary" icon={ArrowRight} onClick={() => move()}>
+              <span className="truncated">{acceptLabel(targets)}</span>
+            </Button>
+          )}
           <Menu label="Move to" items={destinations}>
             Another Block <ChevronDown />
           </Menu>
+          {!marked.length && current.kind === "conversation" && (
+            <Button
+              variant="quiet"
+              onClick={() =>
+                openErase({ what: "this conversation", aim: { kind: "conversation", target: current.id } })
+              }
+            >
+              Erase…
+            </Button>
+          )}
           {marked.length > 0 && (
             <Button variant="quiet" onClick={picking.clear}>
               Clear

@@ -24,7 +24,11 @@ export function useInbox(enabled = true) {
     queryKey: ["inbox"],
     queryFn: async ({ client, queryKey, signal }): Promise<Listing> => {
       const { blocks } = await result(api.GET("/v1/blocks", { signal }));
-      const basis = JSON.stringify(blocks.map((block) => (isInbox(block) ? block : [block.name, block.description])));
+      const { rules } = await result(api.GET("/v1/rules", { signal }));
+      const basis = JSON.stringify([
+        rules,
+        blocks.map((block) => (isInbox(block) ? block : [block.name, block.description])),
+      ]);
       const last = client.getQueryData<Listing>(queryKey);
       if (last?.basis === basis && Date.now() - last.time < listingLastsMs) return last;
       const { entries } = await result(api.GET("/v1/inbox", { signal }));

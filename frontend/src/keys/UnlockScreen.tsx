@@ -37,7 +37,10 @@ function Unlock({ keys }: { keys: Keys }) {
   return (
     <>
       <p className="selectable">
-        <WithCommands text={keys.problem ?? "Your AI tools cannot recall or save anything until you unlock it."} />
+        <WithCommands
+          verbatim
+          text={keys.problem ?? "Your AI tools cannot recall or save anything until you unlock it."}
+        />
       </p>
       <UnlockForm
         action={keys.problem ? "Try again" : "Unlock"}

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { TextField } from "../ui/Field";
 
-const shortestPassphrase = 8;
+export const shortestPassphrase = 8;
 
 interface Props {
   label?: string;

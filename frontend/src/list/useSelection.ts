@@ -11,6 +11,8 @@ interface State {
   id?: string;
   index: number;
   checked: ReadonlyMap<string, Entry>;
+  /** While Shift is extending the selection: the row at which that began, and what was checked before. */
+  anchor?: { index: number; checked: ReadonlyMap<string, Entry> };
 }
 
 export type Selection = ReturnType<typeof useSelection>;
@@ -25,19 +27,21 @@ export function useSelection(listing: Listing, first: Parameters<typeof useRows>
   const rows = useRows(listing, first, [...inView, state.index - 1, state.index + 1]);
   const within = (row: number) => Math.max(0, Math.min(row, rows.total - 1));
   const index = (state.id ? rows.indexOf(state.id) : undefined) ?? within(state.index);
-  if (state.view === view && rows.total > 0 && index !== state.index) setState({ ...state, index });
+  if (state.view === view && rows.total > 0 && index !== state.index) setState({ ...state, index, anchor: undefined });
   const entry = rows.at(index);
   // The row that the cursor jumped to has loaded.
   if (state.view === view && entry && index > 0 && !state.id) setState({ ...state, index, id: entry.id });
 
-  const check = (entries: Entry[]) =>
+  /** With `cursor`, the entries are a range that ends there, and take the place of the last one. */
+  const check = (entries: Entry[], cursor?: number) =>
     setState((now) => {
-      if (now.view !== view) return now;
-      const checked = [...now.checked, ...entries.map((entry) => [entry.id, entry] as const)];
+      if (now.view !== view || (cursor !== undefined && cursor !== now.index)) return now;
+      const before = (cursor !== undefined && now.anchor?.checked) || now.checked;
+      const checked = [...before, ...entries.map((entry) => [entry.id, entry] as const)];
       return { ...now, checked: new Map([...new Map(checked)].slice(0, mostSelected)) };
     });
 
-  async function checkRows(from: number, to: number) {
+  async function checkRows(from: number, to: number, cursor?: number) {
     const length = to - from + 1;
     if (length > mostSelected) {
       toast({
@@ -47,16 +51,16 @@ export function useSelection(listing: Listing, first: Parameters<typeof useRows>
     }
     const limit = Math.min(length, mostSelected);
     const held = Array.from({ length: limit }, (_, i) => rows.at(from + i));
-    if (held.every((entry) => !!entry)) return check(held);
+    if (held.every((entry) => !!entry)) return check(held, cursor);
     await browse({ ...listing, offset: from, limit }).then(
-      (list) => check(list.entries),
+      (list) => check(list.entries, cursor),
       (error) => toast(failureToast(error)),
     );
   }
 
   const [moves, setMoves] = useState(0);
-  function moveTo(row: number) {
-    setState((now) => ({ ...now, index: within(row), id: rows.at(within(row))?.id }));
+  function moveTo(row: number, anchor?: State["anchor"]) {
+    setState((now) => ({ ...now, anchor, index: within(row), id: rows.at(within(row))?.id }));
     setMoves(moves + 1);
   }
 
@@ -71,8 +75,9 @@ export function useSelection(listing: Listing, first: Parameters<typeof useRows>
     moves,
     moveTo,
     extendTo(row: number) {
-      moveTo(row);
-      void checkRows(Math.min(index, within(row)), Math.max(index, within(row)));
+      const [anchor, to] = [state.anchor ?? { index, checked: state.checked }, within(row)];
+      moveTo(to, anchor);
+      void checkRows(Math.min(anchor.index, to), Math.max(anchor.index, to), to);
     },
     toggle(row: number) {
       const toggled = rows.at(row);
@@ -81,6 +86,6 @@ export function useSelection(listing: Listing, first: Parameters<typeof useRows>
       setState({ view, index: row, id: toggled?.id, checked });
     },
     checkAll: () => checkRows(0, rows.total - 1),
-    clear: () => setState((now) => ({ ...now, checked: new Map() })),
+    clear: () => setState((now) => ({ ...now, anchor: undefined, checked: new Map() })),
   };
 }

@@ -19,6 +19,10 @@ export function setAccess(ref: string, body: Schemas["AccessRequest"]) {
   return result(api.PATCH("/v1/memories/{ref}/access", { params: { path: { ref } }, body }));
 }
 
-export function alsoChanged({ also }: Schemas["AccessChanged"]): string | undefined {
-  return also.length ? `${counted(also.length, "related memory", "related memories")} changed with it.` : undefined;
+export function alsoChanged({ also, unknown_members: strangers = [] }: Schemas["AccessChanged"]): string | undefined {
+  const notes = [
+    strangers.length > 0 && `No member of its Block is named ${strangers.join(" or ")}.`,
+    also.length > 0 && `${counted(also.length, "related memory", "related memories")} changed with it.`,
+  ];
+  return notes.filter(Boolean).join(" ") || undefined;
 }

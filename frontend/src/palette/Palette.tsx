@@ -8,7 +8,7 @@ import { navigate } from "../frame/router";
 import { Highlighted, patternOf } from "../items/Highlighted";
 import { addressOf, glanceAt, iconOf } from "../items/item";
 import { useFirstPage } from "../list/entries";
-import { matching, type Option, Picker } from "./Picker";
+import { matching, type Option, Picker, wordsOf } from "./Picker";
 
 export const openPalette = () => openDialog((close) => <Palette onClose={close} />);
 
@@ -23,6 +23,21 @@ export function commandsInOrder(): (Command & { section: string })[] {
     .sort((a, b) => rank(a) - rank(b) || a.section.localeCompare(b.section));
 }
 
+const harmless = ["Actions", "Go to", "Blocks"];
+const telling = 4;
+
+/**
+ * Enter runs the first match, and "for" is more likely the start of a search than of Forget. So a command that acts on
+ * what is in view needs its whole first word, or a telling start of any.
+ */
+function isMeant({ title, section }: Command & { section: string }, query: string) {
+  if (harmless.includes(section)) return true;
+  const words = wordsOf(title);
+  return wordsOf(query).some(
+    (typed) => typed === words[0] || (typed.length >= telling && words.some((word) => word.startsWith(typed))),
+  );
+}
+
 function Palette({ onClose }: { onClose: () => void }) {
   const [commands] = useState(() => commandsInOrder().filter((command) => !command.keysOnly));
   const [typed, setTyped] = useState("");
@@ -32,7 +47,9 @@ function Palette({ onClose }: { onClose: () => void }) {
   const pattern = patternOf(query);
 
   const matched: Option[] = query
-    ? matching(commands, query).map((command) => ({ ...command, section: "Commands" }))
+    ? matching(commands, query)
+        .filter((command) => isMeant(command, query))
+        .map((command) => ({ ...command, section: "Commands" }))
     : commands;
   const found = (search.data?.entries ?? []).map((entry) => ({
     title: entry.text,

@@ -18,6 +18,8 @@ export interface Option {
 
 const folded = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
+export const wordsOf = (text: string): string[] => folded(text).match(/[\p{L}\p{N}]+/gu) ?? [];
+
 /** The options with every typed word in their title or section. Those that start with it come first. */
 export function matching<Each extends Option>(options: Each[], typed: string): Each[] {
   const words = folded(typed).split(/\s+/).filter(Boolean);

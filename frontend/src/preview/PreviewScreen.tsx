@@ -1,8 +1,9 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ShieldBan } from "lucide-react";
-import { type KeyboardEvent, useState } from "react";
+import type { KeyboardEvent } from "react";
 import { ApiError, api, hintOf, result, type Schemas } from "../api/client";
 import { endOfDay } from "../lib/days";
+import { useKept } from "../lib/useKept";
 import { useSettled } from "../lib/useSettled";
 import { SearchField } from "../list/SearchField";
 import { Page } from "../ui/Page";
@@ -34,7 +35,7 @@ function enterRanking(event: KeyboardEvent) {
 }
 
 export function PreviewScreen({ id }: { id: string }) {
-  const [typed, setTyped] = useState("");
+  const [typed, setTyped] = useKept("question", "");
   const query = useSettled(typed.trim(), typingPauseMs);
   const [asking, setAsking] = useAsking(id);
   const body = requestOf(query, asking);
@@ -54,7 +55,7 @@ export function PreviewScreen({ id }: { id: string }) {
       {recalled.error instanceof ApiError && recalled.error.code === "denied" ? (
         <Placeholder icon={<ShieldBan />} title="It would be refused, in these words">
           <p role="status">
-            {recalled.error.message} <WithCommands text={hintOf(recalled.error) ?? ""} />
+            {recalled.error.message} <WithCommands verbatim text={hintOf(recalled.error) ?? ""} />
           </p>
           <a className="button" href="#/clients">
             Open Clients

@@ -1,5 +1,5 @@
 import { useAct } from "../api/act";
-import { api, result, type Schemas } from "../api/client";
+import type { Schemas } from "../api/client";
 import { useStatus } from "../api/queries";
 import { putSetting, useSettings } from "../api/settings";
 import { useOpenBlocks } from "../clients/clients";
@@ -9,37 +9,47 @@ import { Switch } from "../ui/Field";
 import { Caution } from "../ui/Marks";
 import { Row, Section } from "../ui/Page";
 import { WithCommands } from "../ui/Placeholder";
+import { retryCurator, troubleOf, whoCurates } from "./curator";
 import { ChoiceRow, SelectRow, SwitchRow, TextRow } from "./rows";
 
-function describe({ state, model, messages, memories }: Schemas["CuratorStatus"], chosen?: string) {
+function describe(curator: Schemas["CuratorStatus"], blocks: number, chosen?: string) {
+  const { state, messages, memories, problem } = curator;
   if (state === "off" && chosen !== "off") return "Off, because the service was started with CAIRN_CURATOR=off.";
   if (state === "off") return "Off: conversations are kept and searched, but no memories are drawn from them.";
   const left = counted(messages + memories, "item");
   const doing = {
     idle: "Up to date",
-    working: `Working, with ${left} to go`,
+    working: `${problem ? "Held up" : "Working"}, with ${left} to go`,
     paused: `Paused, with ${left} waiting`,
     "on-battery": `Waiting for mains power, with ${left} to go`,
   };
-  return `${doing[state]}. ${model ? `It uses ${model}` : "It goes by rules"}.`;
+  return `${doing[state]}. It uses ${whoCurates(curator, blocks)}.`;
 }
 
 export function CuratorSettings() {
   const curator = useStatus().data?.curator;
   const chosen = useSettings().data?.curator;
+  const blocks = useOpenBlocks().length;
+  const trouble = curator && troubleOf(curator);
   const act = useAct();
+  const tryAgain = <Button onClick={() => act(retryCurator)}>Try again</Button>;
   return (
     <Section title="Curator" note="It draws memories from conversations and keeps them current. It never deletes one.">
-      {curator?.problem && (
+      {trouble && (
         <Caution>
-          <WithCommands text={curator.problem} />
+          <div className="inline">
+            <p className="grow">
+              <WithCommands text={trouble} />
+            </p>
+            {!curator.failed && tryAgain}
+          </div>
         </Caution>
       )}
       <div className="card">
         <ChoiceRow
           name="curator"
           title="Who curates"
-          note={curator && describe(curator, chosen)}
+          note={curator && describe(curator, blocks, chosen)}
           options={[
             ["auto", "Model if installed"],
             ["rules", "Rules"],
@@ -48,7 +58,7 @@ export function CuratorSettings() {
         />
         {curator && curator.failed > 0 && (
           <Row title={`${counted(curator.failed, "job")} failed`} note="What they were to read is still stored.">
-            <Button onClick={() => act(() => result(api.POST("/v1/curator/retry")))}>Try again</Button>
+            {tryAgain}
           </Row>
         )}
         <SwitchRow name="curator-paused" title="Pause the curator" />
@@ -79,8 +89,13 @@ export function CuratorSettings() {
   );
 }
 
+function describeSelfTest(outcome: string) {
+  return outcome === "passed" ? "Passed." : `It ${outcome.replace(":", " at")}. Rules do that work instead.`;
+}
+
 export function EndpointSettings() {
   const address = useSettings().data?.["endpoint-url"];
+  const selfTest = useStatus().data?.curator.endpoint?.self_test;
   const blocks = useOpenBlocks().filter((block) => address || block.endpoint);
   const act = useAct();
   return (
@@ -91,7 +106,15 @@ export function EndpointSettings() {
       <div className="card">
         <TextRow name="endpoint-url" title="Address" placeholder="http://localhost:11434/v1" />
         {address && <TextRow name="endpoint-model" title="Model to ask for" />}
-        {address && <TextRow name="endpoint-key" title="Key" note="Kept in the vault, and never shown." secret />}
+        {address && (
+          <TextRow
+            name="endpoint-key"
+            title="Key"
+            note="Kept in the vault, and never shown. A new address needs it again."
+            secret
+          />
+        )}
+        {selfTest && <Row title="Self-test" note={describeSelfTest(selfTest)} />}
         {blocks.map(({ id, name, endpoint }) => (
           <Row
             key={id}

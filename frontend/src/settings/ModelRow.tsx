@@ -31,6 +31,7 @@ export function ModelRow({ model, purpose, reread, children }: Props) {
     purpose && model.title,
     model.holder && `Held by ${model.holder}`,
     model.installed && `${size(model.disk_bytes)} on disk`,
+    model.kept_bytes && `${size(model.kept_bytes)} downloaded so far`,
     `needs ${size(model.memory_bytes)} of memory`,
     model.licence === "Not stated" ? "licence not stated" : model.licence.replaceAll("-", "\u2011"),
   ];
@@ -46,7 +47,8 @@ export function ModelRow({ model, purpose, reread, children }: Props) {
       )}
     </>
   );
-  const removable = !purpose && model.installed && !model.holder && !(model.in_use && model.kind === "embedder");
+  const onDisk = model.installed || (Boolean(model.kept_bytes) && !model.progress);
+  const removable = !purpose && onDisk && !model.holder && !(model.in_use && model.kind === "embedder");
   return (
     <Row title={title} note={note}>
       {removable && <IconButton icon={Trash2} label={`Remove ${model.title}`} onClick={() => confirmRemoval(model)} />}
@@ -100,7 +102,8 @@ function confirmRemoval(model: Model) {
       onClose={close}
     >
       <p>
-        It frees {size(model.disk_bytes)}. Getting it again is a download of {size(model.download_bytes)}.
+        It frees {size(model.kept_bytes ?? model.disk_bytes)}. Getting it again is a download of{" "}
+        {size(model.download_bytes)}.
       </p>
     </FormDialog>
   ));

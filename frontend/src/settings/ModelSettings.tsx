@@ -59,6 +59,7 @@ function ModelList({ models }: { models: Model[] }) {
       model.multilingual ||
       model.installed ||
       model.progress ||
+      model.kept_bytes ||
       model.error ||
       (model.kind === "chat" && i < 2),
   );
@@ -109,11 +110,7 @@ function WordsOnly() {
   const title = "Search by words only";
   return (
     <Row title={title} note="No search model is fetched or loaded.">
-      <Switch
-        label={title}
-        checked={off}
-        onChange={(on) => act(() => putSetting("embedder", on ? "off" : "default"))}
-      />
+      <Switch label={title} checked={off} onChange={(on) => act(() => putSetting("embedder", on ? "off" : "on"))} />
     </Row>
   );
 }

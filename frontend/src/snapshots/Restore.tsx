@@ -5,7 +5,7 @@ import { askMachine } from "../api/machine";
 import { openDialog } from "../frame/dialogs";
 import { href, navigate } from "../frame/router";
 import { fullTime } from "../lib/format";
-import { chooseFiles, inWindow } from "../lib/native";
+import { chooseFiles, chooseFolder, inWindow } from "../lib/native";
 import { Button } from "../ui/Button";
 import { TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
@@ -57,13 +57,14 @@ export function RestoreFromFile({ onClose }: { onClose: () => void }) {
   const [key, setKey] = useState("");
   const announce = useAnnounce();
   const browse = async () => setPath((await chooseFiles("A snapshot"))[0] ?? path);
+  const browseFolders = async () => setPath((await chooseFolder("Your backup folder")) ?? path);
   const submit = async () => {
     announce(await restore({ snapshot: path, recovery_key: key.trim() || undefined }));
     navigate(href("home"));
   };
   return (
     <FormDialog
-      title="Restore from a file"
+      title="Restore from a backup"
       action="Restore"
       disabled={!path.trim()}
       onSubmit={submit}
@@ -71,13 +72,14 @@ export function RestoreFromFile({ onClose }: { onClose: () => void }) {
     >
       <TextField
         label="Snapshot"
-        hint="The full path of a file that ends in .snapshot."
+        hint="The full path of your backup folder, for the latest in it, or of one file that ends in .snapshot."
         value={path}
         onChange={setPath}
       />
       {inWindow() && (
-        <div>
-          <Button onClick={browse}>Browse…</Button>
+        <div className="inline">
+          <Button onClick={browseFolders}>Choose a folder…</Button>
+          <Button onClick={browse}>Choose a file…</Button>
         </div>
       )}
       <TextField label="Recovery key" hint="Not needed for a snapshot of this vault." value={key} onChange={setKey} />

@@ -2,6 +2,7 @@ import { useAct } from "../api/act";
 import type { Schemas } from "../api/client";
 import { useOpenBlocks } from "../clients/clients";
 import { openDialog } from "../frame/dialogs";
+import { openDiscard } from "../inbox/DiscardDialog";
 import { movedCount, returnToInbox } from "../inbox/inbox";
 import { count } from "../lib/format";
 import { useProjects } from "../projects/queries";
@@ -13,11 +14,17 @@ import { excluded, lastName, noRule, placeOf, placeProject, useRules } from "./r
 export function describeRule(folder: string, place: string, set?: Schemas["RuleSet"]) {
   const outcomes: Record<string, string> = { [noRule]: "has no rule now", [excluded]: "is kept out of Cairn" };
   const message = `${lastName(folder)} ${outcomes[place] ?? `goes to ${place}`}`;
-  if (!set || set.excluded) return { message, detail: "What is stored already stays where it is." };
+  const missing = set?.missing && "There is no such folder on this computer, so check how it is spelt.";
+  if (!set || set.excluded) {
+    const waiting = set?.waiting;
+    const offer = waiting ? { label: "Discard what waits…", run: () => openDiscard(waiting) } : undefined;
+    return { message, detail: missing || "What is stored already stays where it is.", offer };
+  }
   const { conversations = [], notes = [] } = set.gathered.moved;
   const brought = amountsOf({ conversations: conversations.length, memories: notes.length });
   const refused = set.sorted.refused + set.gathered.refused;
   const details = [
+    missing,
     movedCount(set.sorted) && `Moved ${count(movedCount(set.sorted))} from the inbox.`,
     brought && `Brought ${brought} from other Blocks.`,
     refused && `Left ${count(refused)} behind, because ${place} refuses personal data.`,

@@ -9,6 +9,7 @@ import { href } from "../frame/router";
 import { memoryTypes } from "../items/item";
 import { dayOf, endOfDay, spellDay, today } from "../lib/days";
 import { capitalised, count, counted, fullDate } from "../lib/format";
+import { useKept } from "../lib/useKept";
 import { Button } from "../ui/Button";
 import { Choice } from "../ui/Choice";
 import { DayField } from "../ui/DayField";
@@ -39,7 +40,8 @@ export function TimelineScreen() {
 }
 
 function BlockTimeline({ block }: { block: Block }) {
-  const [day, setDay] = useState<number>();
+  const [{ day }, keep] = useKept<{ day?: number }>(`timeline ${block.id}`, {});
+  const setDay = (day?: number) => keep({ day });
   const [type, setType] = useState("");
   const [only, setOnly] = useState<Only | "">("");
   const at = day === undefined ? undefined : endOfDay(day);

@@ -1,5 +1,4 @@
 import { Box, Briefcase, FolderGit2, GraduationCap, HeartPulse, House, Plus, UserRound } from "lucide-react";
-import { useState } from "react";
 import { api, result } from "../api/client";
 import { useKnownTools } from "../api/machine";
 import { NewBlockDialog } from "../blocks/NewBlockDialog";
@@ -10,6 +9,7 @@ import { Button } from "../ui/Button";
 import { Switch } from "../ui/Field";
 import { Badge } from "../ui/Marks";
 import { Row } from "../ui/Page";
+import { useChoices } from "./choices";
 import { Step } from "./Step";
 
 /** The inbox's suggestions go by the words of a description, so each names what such conversations mention. */
@@ -35,10 +35,11 @@ export const starters = [
 export function BlocksStep() {
   const blocks = useOpenBlocks();
   const named = (name: string) => blocks.find((block) => block.name.toLowerCase() === name);
-  const [chosen, setChosen] = useState(blocks.length === 1 ? ["work", "about me"] : []);
+  const [choices, choose] = useChoices();
+  const { starters: chosen = blocks.length === 1 ? ["work", "about me"] : [], keepsCode = blocks.length === 1 } =
+    choices;
   const tools = useKnownTools().data?.tools;
   const repositories = useRepositoriesBlock();
-  const [keepsCode, setKeepsCode] = useState(blocks.length === 1);
   const offersCode = !repositories || repositories.toLowerCase() === codeBlock;
   const listed = [...starters.map(({ name }) => name), offersCode && codeBlock];
   const own = blocks.filter((block) => !listed.includes(block.name.toLowerCase()));
@@ -70,7 +71,7 @@ export function BlocksStep() {
             {repositories ? (
               <Badge>Ready</Badge>
             ) : (
-              <Switch label={codeBlock} checked={keepsCode} onChange={setKeepsCode} />
+              <Switch label={codeBlock} checked={keepsCode} onChange={(on) => choose({ keepsCode: on })} />
             )}
           </Row>
         )}
@@ -82,7 +83,9 @@ export function BlocksStep() {
               <Switch
                 label={name}
                 checked={chosen.includes(name)}
-                onChange={(on) => setChosen(on ? [...chosen, name] : chosen.filter((other) => other !== name))}
+                onChange={(on) =>
+                  choose({ starters: on ? [...chosen, name] : chosen.filter((other) => other !== name) })
+                }
               />
             )}
           </Row>

@@ -1,6 +1,6 @@
 import { ChevronDown, FolderGit2, Inbox } from "lucide-react";
-import { useState } from "react";
 import { type FoundProject, useFoundProjects, useHistories, useKnownTools } from "../api/machine";
+import { useSettings } from "../api/settings";
 import { counted } from "../lib/format";
 import { FileDrop } from "../sources/FileDrop";
 import { HistoryRow, noHistories, setFollowing, useFollowed } from "../sources/Histories";
@@ -11,6 +11,7 @@ import { Select } from "../ui/Field";
 import { Menu } from "../ui/Menu";
 import { Row, Section } from "../ui/Page";
 import { Loaded } from "../ui/Placeholder";
+import { useChoices } from "./choices";
 import { Step } from "./Step";
 
 export function HistoryStep() {
@@ -21,20 +22,23 @@ export function HistoryStep() {
   const projects = survey.data?.projects ?? [];
   const rules = useRules().data;
   const places = usePlaces();
-  const [declined, setDeclined] = useState<string[]>([]);
-  const [chosen, setChosen] = useState<Record<string, string>>({});
+  const [choices, choose] = useChoices();
+  const { following = {}, places: chosen = {} } = choices;
+  const isFollowed = (id: string) => followed.some((source) => source.id === id);
+  // When the set-up is run again, a history that is not followed was left out on purpose.
+  const again = useSettings().data?.["first-run"] === "done" && followed.length > 0;
+  const wanted = (id: string) => following[id] ?? (!again || isFollowed(id));
   const tools = useKnownTools().data?.tools;
   const kept = useRepositoriesBlock();
-  const [picked, setPicked] = useState<string>();
-  const repositories = picked ?? kept;
+  const repositories = choices.repositories ?? kept;
 
   const ruleFor = (project: string) => placeOf(rules?.find((rule) => rule.project === project));
   const namesake = (project: string) =>
     places.find(([block]) => block !== kept && block.toLowerCase() === lastName(project).toLowerCase());
   const placeFor = (project: string) => chosen[project] ?? (ruleFor(project) || namesake(project)?.[0] || noRule);
   const placeAll = (all: FoundProject[], place: string) =>
-    setChosen({ ...chosen, ...Object.fromEntries(all.map(({ project }) => [project, place])) });
-  const reading = histories.length > declined.length;
+    choose({ places: { ...chosen, ...Object.fromEntries(all.map(({ project }) => [project, place])) } });
+  const reading = histories.some(({ id }) => wanted(id));
 
   // Places first, so that nothing of an excluded project is ever stored.
   const apply = async () => {
@@ -43,8 +47,7 @@ export function HistoryStep() {
     }
     if (reading && repositories !== kept) await keepRepositories(repositories, tools);
     for (const source of histories) {
-      const wanted = !declined.includes(source.id);
-      if (wanted !== followed.some(({ id }) => id === source.id)) await setFollowing(source, wanted);
+      if (wanted(source.id) !== isFollowed(source.id)) await setFollowing(source, wanted(source.id));
     }
   };
 
@@ -73,17 +76,21 @@ export function HistoryStep() {
               <HistoryRow
                 key={source.id}
                 source={source}
-                following={!declined.includes(source.id)}
-                onChange={(on) =>
-                  setDeclined(on ? declined.filter((id) => id !== source.id) : [...declined, source.id])
-                }
+                following={wanted(source.id)}
+                onChange={(on) => choose({ following: { ...following, [source.id]: on } })}
               />
             ))}
             {!histories.length && <p className="card-row soft">{noHistories}</p>}
           </div>
         )}
       </Loaded>
-      {reading && <Defaults block={repositories} changed={repositories !== kept} onChange={setPicked} />}
+      {reading && (
+        <Defaults
+          block={repositories}
+          changed={repositories !== kept}
+          onChange={(block) => choose({ repositories: block })}
+        />
+      )}
       {reading && (!survey.data || projects.length > 0) && (
         <Section
           title="Your projects"

@@ -1,10 +1,9 @@
 import { Check } from "lucide-react";
-import { useState } from "react";
 import { type Tool, useTools } from "../api/machine";
 import { useChange } from "../api/mutations";
 import { AccessFields } from "../clients/AccessFields";
 import { hooksLabel, openConnect } from "../clients/ConnectDialog";
-import { type Access, connectTool, useClients, useOpenBlocks, vendorNotice } from "../clients/clients";
+import { type Access, connectTool, useGrantsHeld, useOpenBlocks, vendorNotice } from "../clients/clients";
 import { Monogram } from "../clients/Monogram";
 import { useRepositoriesBlock } from "../sources/repositories";
 import { Button } from "../ui/Button";
@@ -14,17 +13,18 @@ import { Badge } from "../ui/Marks";
 import { Row } from "../ui/Page";
 import { Loaded } from "../ui/Placeholder";
 import { starters } from "./BlocksStep";
+import { useChoices } from "./choices";
 import { Step } from "./Step";
 
 export function ToolsStep() {
   const harmless = (name: string) => starters.some((starter) => starter.name === name && !starter.sensitive);
   const blocks = useOpenBlocks().map((block) => block.name);
-  const [access, setAccess] = useState<Access>({ blocks: blocks.filter(harmless), right: "write" });
-  const [hooks, setHooks] = useState(true);
+  const [choices, choose] = useChoices();
+  const usual: Access = { blocks: blocks.filter(harmless), right: "write" };
+  const { access = usual, hooks = true, sharesCode = true } = choices;
   // A Block that only holds repositories is of no use to a chat app, so it is not among those that all tools get.
   const repositories = useRepositoriesBlock();
   const forCode = repositories && !harmless(repositories) ? repositories : undefined;
-  const [sharesCode, setSharesCode] = useState(true);
   const accessOf = (tool: Tool) =>
     forCode && sharesCode && tool.codes ? { ...access, blocks: [...access.blocks, forCode] } : access;
   return (
@@ -36,16 +36,20 @@ export function ToolsStep() {
           return (
             <>
               <div className="stack">
-                <AccessFields access={access} onChange={setAccess} without={forCode} />
+                <AccessFields access={access} onChange={(access) => choose({ access })} without={forCode} />
                 {forCode && found.some((tool) => tool.codes) && (
                   <Checkbox
                     label={`Give coding tools the history of your repositories, in the Block ${forCode}`}
                     checked={sharesCode}
-                    onChange={setSharesCode}
+                    onChange={(sharesCode) => choose({ sharesCode })}
                   />
                 )}
                 {found.some((tool) => tool.hooks) && (
-                  <Checkbox label={`${hooksLabel}, where a tool can`} checked={hooks} onChange={setHooks} />
+                  <Checkbox
+                    label={`${hooksLabel}, where a tool can`}
+                    checked={hooks}
+                    onChange={(hooks) => choose({ hooks })}
+                  />
                 )}
               </div>
               <div className="card">
@@ -65,13 +69,15 @@ export function ToolsStep() {
 }
 
 function ToolRow({ tool, access, hooks }: { tool: Tool; access: Access; hooks: boolean }) {
-  const connect = useChange(() => connectTool(tool.id, access, hooks));
-  const grants = useClients().data?.find((client) => client.name === tool.id)?.grants ?? [];
+  const grants = useGrantsHeld(tool.id);
+  // A tool that has been given its Blocks already keeps just those.
+  const given = grants.length ? undefined : access;
+  const connect = useChange(() => connectTool(tool.id, given, hooks));
   const connected = tool.configured && grants.length > 0;
   const outcome = [`Can use ${grants.map((grant) => grant.block).join(", ")}.`, ...(connect.data?.notes ?? [])].join(
     " ",
   );
-  const offer = access.blocks.length > 0 && `Would get ${access.blocks.join(", ")}`;
+  const offer = given ? given.blocks.length > 0 && `Would get ${given.blocks.join(", ")}` : outcome;
   const note = connected ? <p role="status">{outcome}</p> : (tool.problem?.message ?? offer);
   return (
     <Row
@@ -86,7 +92,7 @@ function ToolRow({ tool, access, hooks }: { tool: Tool; access: Access; hooks: b
       ) : (
         <Button
           aria-label={`Connect ${tool.title}`}
-          disabled={!access.blocks.length}
+          disabled={given?.blocks.length === 0}
           onClick={() => connect.isPending || connect.mutate(undefined)}
         >
           {connect.isPending ? "Connecting…" : "Connect"}

@@ -3,12 +3,15 @@ import { useState } from "react";
 import logo from "../../../build/icons/cairn.svg";
 import { useAct } from "../api/act";
 import { putSetting, useSettings } from "../api/settings";
+import { ImportButton } from "../bundles/ImportButton";
 import { openDialog } from "../frame/dialogs";
 import { href, navigate } from "../frame/router";
+import { openJoin } from "../sharing/StartDialogs";
 import { RestoreFromFile } from "../snapshots/Restore";
 import { Button } from "../ui/Button";
 import { AskStep } from "./AskStep";
 import { BlocksStep } from "./BlocksStep";
+import { KeepChoices } from "./choices";
 import { HistoryStep } from "./HistoryStep";
 import { ModelsStep } from "./ModelsStep";
 import { Steering, Step } from "./Step";
@@ -47,9 +50,15 @@ export function WelcomeScreen() {
           ))}
         </ol>
         {at === 0 && (
-          <Button variant="quiet" onClick={() => openDialog((close) => <RestoreFromFile onClose={close} />)}>
-            Restore a snapshot
-          </Button>
+          <>
+            <Button variant="quiet" onClick={() => openDialog((close) => <RestoreFromFile onClose={close} />)}>
+              Restore a snapshot
+            </Button>
+            <ImportButton variant="quiet">Import a bundle</ImportButton>
+            <Button variant="quiet" onClick={openJoin}>
+              Join a shared Block
+            </Button>
+          </>
         )}
         {!last && (
           <Button variant="quiet" onClick={finish}>
@@ -58,7 +67,9 @@ export function WelcomeScreen() {
         )}
       </aside>
       <Steering value={{ back: at ? () => setAt(at - 1) : undefined, next: last ? finish : () => setAt(at + 1) }}>
-        <View />
+        <KeepChoices>
+          <View />
+        </KeepChoices>
       </Steering>
     </div>
   );
