@@ -58,7 +58,7 @@ func TestATakenPortIsNamedAndStopsNothingElse(t *testing.T) {
 
 	taken := occupy(t, "127.0.0.1:0").Addr().(*net.TCPAddr).Port
 	_, err := client.Call(t.Context(), r.owner, api.SetPort, service.SetPortRequest{Target: ref(service.HTTPPort), On: true, Number: &taken})
-	if err == nil || !strings.Contains(err.Error(), "is taken by another program. Stop that program, or choose another port with `cairn http on --port") {
+	if err == nil || !strings.Contains(err.Error(), "is taken by another program. Stop that program, or choose another port (`cairn http on --port") {
 		t.Errorf("got %v", err)
 	}
 	agent.expect(http.StatusOK, "personal", "GET", "/v1/blocks", "")

@@ -3,10 +3,11 @@
 
 /** Runs in the page, before its own scripts. It counts the requests under way, but for the poll that waits for a change. */
 function watchRequests() {
-  let open = 0;
+  let [open, polls] = [0, 0];
   const send = window.fetch;
   window.fetch = async (...request) => {
-    if (/\/v1\/changes\?after=[1-9]/.test(request[0].url ?? request[0])) return send(...request);
+    // The first poll is answered at once, and nothing is drawn before it.
+    if (String(request[0].url).includes("/v1/changes") && polls++ > 0) return send(...request);
     open++;
     try {
       const response = await send(...request);

@@ -41,6 +41,8 @@ export function windowTest(name, body) {
       server ??= await box.serveInterface();
       page.on("request", (request) => request.url().startsWith(server.url) || faults.push(request.url()));
       await page.goto(`${signedIn ? `${server.url}/` : server.link}${address}`);
+      // The page that signs in comes first, and takes no keys.
+      await page.locator("#root > *").first().waitFor({ state: "attached" });
       return server;
     };
     await body({ t, box, page, open });

@@ -83,11 +83,11 @@ function Together({ block, beside }: { block: Block; beside: Schemas["CoreShare"
   const budget = Number(useSettings().data?.budget);
   if (!beside.length || !budget) return null;
   const total = beside.reduce((sum, { tokens }) => sum + tokens, block.core_tokens);
-  const others = beside.map(({ block, tokens }) => `${count(tokens)} from ${block}`).join(" and ");
+  const others = beside.map(({ block, tokens }) => `${block} (${count(tokens)} tokens)`).join(", ");
   return (
     <p className="soft">
-      With {others}, a tool that is granted them all gets <strong>{count(total)} tokens</strong> of core. The budget for
-      a recall is {count(budget)}, and grows if core would leave too little of it.
+      Attached beside this Block: {others}. A tool that is granted them all gets <strong>{count(total)} tokens</strong>{" "}
+      of core. The budget for a recall is {count(budget)}, and grows if core would leave too little of it.
     </p>
   );
 }

@@ -84,7 +84,9 @@ function NewRuleDialog({ onClose }: { onClose: () => void }) {
   const toast = useToast();
   const add = async () => {
     const set = await placeProject(expand(folder.trim()), place);
-    toast(describeRule(set?.project ?? folder, place, set));
+    const said = describeRule(set?.project ?? folder, place, set);
+    const mistyped = set?.missing && !set.waiting;
+    toast(mistyped ? { ...said, detail: "There is no such folder on this computer, so check how it is spelt." } : said);
   };
   return (
     <FormDialog title="Add a project rule" action="Add" disabled={!folder.trim()} onSubmit={add} onClose={onClose}>

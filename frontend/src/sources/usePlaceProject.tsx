@@ -14,17 +14,15 @@ import { excluded, lastName, noRule, placeOf, placeProject, useRules } from "./r
 export function describeRule(folder: string, place: string, set?: Schemas["RuleSet"]) {
   const outcomes: Record<string, string> = { [noRule]: "has no rule now", [excluded]: "is kept out of Cairn" };
   const message = `${lastName(folder)} ${outcomes[place] ?? `goes to ${place}`}`;
-  const missing = set?.missing && "There is no such folder on this computer, so check how it is spelt.";
   if (!set || set.excluded) {
     const waiting = set?.waiting;
     const offer = waiting ? { label: "Discard what waits…", run: () => openDiscard(waiting) } : undefined;
-    return { message, detail: missing || "What is stored already stays where it is.", offer };
+    return { message, detail: "What is stored already stays where it is.", offer };
   }
   const { conversations = [], notes = [] } = set.gathered.moved;
   const brought = amountsOf({ conversations: conversations.length, memories: notes.length });
   const refused = set.sorted.refused + set.gathered.refused;
   const details = [
-    missing,
     movedCount(set.sorted) && `Moved ${count(movedCount(set.sorted))} from the inbox.`,
     brought && `Brought ${brought} from other Blocks.`,
     refused && `Left ${count(refused)} behind, because ${place} refuses personal data.`,
