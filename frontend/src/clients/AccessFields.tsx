@@ -68,7 +68,7 @@ export function AccessFields({ access, onChange, without, held = [] }: Props) {
     ["write", "Read and write"],
     ["read", "Read only"],
   ];
-  if (accessIn(held).right === "mixed") rights.push(["mixed", "As it has"]);
+  if (accessIn(held).right === "mixed") rights.push(["mixed", "Unchanged"]);
   return (
     <div className="access-fields">
       <span className="soft">Blocks</span>
