@@ -184,7 +184,10 @@ func (x *exchange) exchangeAll() (err error) {
 	if x.Self != "" && !x.Active(x.Self) {
 		return x.MustBelong()
 	}
+	// A Block that has just been joined is committed before the catalog has it, and would be taken for an erased one.
+	x.s.writing.Lock()
 	block := x.s.catalog.Load().blockByID(x.stored.Block)
+	x.s.writing.Unlock()
 	for _, step := range []struct {
 		due bool
 		run func() error
