@@ -11,6 +11,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/client"
+	"cairn/backend/recall"
 	"cairn/backend/service"
 )
 
@@ -54,5 +55,5 @@ func blockOf(uri string) string {
 
 func blockSummary(ctx context.Context, c *client.Client, args blockArgs) (string, error) {
 	block, err := client.Call(ctx, c, api.ConnectionBlock, service.ConnectionBlockRequest{Block: args.Block, Summary: true})
-	return cmp.Or(block.Summary, block.Block+" has no summary yet."), err
+	return cmp.Or(recall.Verbatim(block.Summary), block.Block+" has no summary yet."), err
 }

@@ -105,7 +105,7 @@ func Build(r Request) Context {
 	if b.text.Len() == 0 {
 		return built
 	}
-	built.Text = opening + b.text.String() + closing
+	built.Text = wrap(b.text.String())
 	built.Tokens, built.Items, built.core, built.summaries = Tokens(built.Text), items, shown, b.summarised
 	return built
 }
@@ -150,7 +150,7 @@ func (b *builder) room(prefix string) int { return b.limit - b.spent - Tokens(b.
 
 // add writes a line, after the pending heading, if both fit.
 func (b *builder) add(line string) bool {
-	line = b.heading + line + "\n"
+	line = b.heading + oneLine(line) + "\n"
 	cost := Tokens(line)
 	if b.spent+cost > b.limit {
 		return false

@@ -8,13 +8,13 @@ import (
 	"cairn/backend/vault"
 )
 
-// retitle brings a conversation's title up to date.
+// retitle brings a conversation's title up to date. It comes after the turns, whose secrets a title may repeat.
 func (th *thread) retitle(t *memory.Transcript) error {
 	if err := th.barTitlesAfterPause(t.Turns); err != nil {
 		return err
 	}
 	titled := th.conversation
-	titled.Title = intakeFor(th.block).label(t.Title)
+	titled.Title = th.intake().label(t.Title)
 	if _, err := th.bar.AdmitConversation(&titled); err != nil || titled.Title == "" || titled.Title == th.conversation.Title {
 		return err
 	}

@@ -24,6 +24,7 @@ type thread struct {
 	shared        *index.Conversation
 	extent        vault.Extent
 	pauses        pauses
+	trail         trail
 	// branchNow is the branch that its folder has checked out. branch is that of the last turn, as it came and as it is stored.
 	branchNow func() string
 	branch    [2]string
@@ -68,13 +69,10 @@ func (w *batchWriter) transcript(t *memory.Transcript) error {
 	if err := th.open(copies); err != nil {
 		return err
 	}
-	if err := th.retitle(t); err != nil {
-		return err
-	}
 	first := th.extent.NextPosition
 	th.branchNow = sync.OnceValue(at.Branch)
 	for i := range t.Turns {
-		if err := th.turn(&t.Turns[i]); err != nil {
+		if err := th.screened(&t.Turns[i]); err != nil {
 			return err
 		}
 	}
@@ -82,6 +80,12 @@ func (w *batchWriter) transcript(t *memory.Transcript) error {
 		if err := th.rewind(rewind); err != nil {
 			return err
 		}
+	}
+	if err := th.retitle(t); err != nil {
+		return err
+	}
+	if err := th.saveTrail(); err != nil {
+		return err
 	}
 	return th.queueExtraction(th.extent.NextPosition - first + th.late)
 }
@@ -121,7 +125,7 @@ func (th *thread) open(copies []memory.Conversation) (err error) {
 		}
 	}
 	th.shared = indexed(&th.conversation)
-	return nil
+	return th.loadTrail()
 }
 
 func (th *thread) turn(turn *memory.Turn) error {
@@ -131,7 +135,7 @@ func (th *thread) turn(turn *memory.Turn) error {
 	if len(turn.Text) > memory.MaxMessageBytes {
 		return th.leaveOut(skipTooLarge)
 	}
-	if slices.ContainsFunc(turn.Folders, th.excludes) {
+	if th.isExcluded(turn) {
 		return th.leaveOut(skipExcluded)
 	}
 	identity := th.service.vault.Identity
@@ -146,6 +150,9 @@ func (th *thread) turn(turn *memory.Turn) error {
 		th.run.reached[here.Conversation] = here.Position
 	}
 	if same := findIn(known, func(k *vault.KnownTurn) bool { return k.Says(m.Digest) }); same != nil {
+		if same.Conversation != th.conversation.ID {
+			th.passOver(turn) // a fork's copy
+		}
 		if th.tally.Known++; same.Role == memory.User && turn.Role == memory.Assistant {
 			return th.disown(same.ID)
 		}
@@ -158,8 +165,10 @@ func (th *thread) turn(turn *memory.Turn) error {
 	if skip, err := th.barred(m.Key, turn); err != nil || skip != "" {
 		return cmp.Or(err, th.leaveOut(skip))
 	}
-	in := intakeFor(th.block)
-	m.Text, m.Speaker = in.text(turn.Text), in.label(turn.Speaker)
+	in := th.intake()
+	m.Text = in.text(turn.Text)
+	in.trail = nil
+	m.Speaker = in.label(turn.Speaker)
 	if in.refusal() != nil {
 		return th.leaveOut(skipPersonal)
 	}
@@ -294,7 +303,7 @@ func (th *thread) add(m *memory.Message, turn *memory.Turn) error {
 			return err
 		}
 	}
-	if err := firstError(th.PutMessage(m), th.withholdForgotten(th.block.ID, m)); err != nil {
+	if err := firstError(th.PutMessage(m), th.screenMessage(th.block.ID, m)); err != nil {
 		return err
 	}
 	th.reindex(th.block.ID, m.ID, index.MessageItem(m, th.shared))
@@ -326,6 +335,6 @@ func (th *thread) extend(id memory.ID, grown *memory.Message) error {
 	return th.withRecord(id, func(r record) error {
 		m := r.message
 		m.Digest, m.Length = grown.Digest, grown.Length
-		return firstError(th.rewrite(m, grown.Text), th.withholdForgotten(th.block.ID, m), th.saveMessage(m, r.conversation))
+		return firstError(th.rewrite(m, grown.Text), th.screenMessage(th.block.ID, m), th.saveMessage(m, r.conversation))
 	})
 }

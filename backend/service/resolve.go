@@ -6,8 +6,9 @@ import (
 	"slices"
 
 	"cairn/backend/curate"
-	"cairn/backend/curate/rules"
+	"cairn/backend/curate/graph"
 	"cairn/backend/index"
+	"cairn/backend/local"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
 	"cairn/backend/vault"
@@ -66,7 +67,7 @@ func (s *Service) resolve(ctx context.Context, job memory.Job, p panel) error {
 		if now, err := currentMemory(e.Tx, m.ID); err != nil || now == nil || now.Version.ID != m.Version.ID {
 			return cmp.Or(err, errStale)
 		}
-		err := firstError(e.connect(m, rules.GraphOf(memory.Head(m.Text, minePiece))), e.linkSimilar(m, near))
+		err := firstError(e.connect(m, graph.Of(memory.Head(m.Text, minePiece))), e.linkSimilar(m, near))
 		for i := 0; i < len(judgments) && err == nil; i++ {
 			err = e.act(judgments[i])
 		}
@@ -82,7 +83,7 @@ func isLasting(ctx context.Context, m *memory.Memory) bool {
 	if m.Origin.Actor != memory.OwnerActor || m.Origin.Ingest != "" || len(m.Text) > longNoteBytes || !m.ExpiresAt.IsZero() {
 		return false
 	}
-	found, _ := rulesPanel().decides.Extract(ctx, curate.Passage{Turns: []curate.Turn{{Role: memory.User, Time: m.ValidFrom, Text: m.Text}}})
+	found, _ := rulesPanel().decides.Extract(ctx, curate.Passage{Turns: []curate.Turn{{Role: memory.User, Time: local.Time(m.ValidFrom), Text: m.Text}}})
 	return len(found) == 1 && found[0].Lasting
 }
 
@@ -167,7 +168,7 @@ func mayClash(a, b *memory.Memory) bool {
 }
 
 func statementOf(m *memory.Memory) curate.Statement {
-	return curate.Statement{Text: m.Text, Type: m.Type, Since: m.ValidFrom}
+	return curate.Statement{Text: m.Text, Type: m.Type, Since: local.Time(m.ValidFrom)}
 }
 
 // act turns a judgment into a decision, unless either memory has changed since or the pair has been decided before.

@@ -1,8 +1,6 @@
 package vault
 
 import (
-	"database/sql"
-
 	"cairn/backend/memory"
 )
 
@@ -87,24 +85,6 @@ func (tx *Tx) HiddenMessages(block memory.ID, client string) (map[memory.ID]int,
 		}
 	}
 	return hidden, err
-}
-
-// markRetired gives messages the spans that back forgotten and restricted memories, and marks those that back superseded ones.
-func (tx *Tx) markRetired(find func(memory.ID) *memory.Message, clauses string, args ...any) error {
-	return tx.query(func(rows *sql.Rows) error {
-		var id memory.ID
-		var state memory.State
-		var span memory.Span
-		var r memory.Restriction
-		err := rows.Scan(&id, &state, &span.Start, &span.End, &r.Sealed, field{target: &r.Denied})
-		if m := find(id); m != nil {
-			m.Withhold(span, state == memory.Forgotten, r)
-			m.Outdated = m.Outdated || state == memory.Superseded && !r.Sealed
-		}
-		return err
-	}, "SELECT d.source_id, m.state, d.span_start, d.span_end, v.sealed IS NOT NULL, v.denied_clients FROM derivations d "+
-		"JOIN memories m ON m.id = d.derived_id CROSS JOIN versions v ON v.id = m.head "+clauses+
-		" AND (+m.state IN ('forgotten', 'superseded') OR v.sealed IS NOT NULL OR v.denied_clients IS NOT NULL)", args...)
 }
 
 // RenameEntity gives an entity these names and no others.

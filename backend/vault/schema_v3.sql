@@ -11,7 +11,13 @@ ALTER TABLE conversations ADD COLUMN project TEXT NOT NULL DEFAULT '';
 ALTER TABLE conversations ADD COLUMN remote TEXT NOT NULL DEFAULT '';
 ALTER TABLE conversations ADD COLUMN placed INTEGER NOT NULL DEFAULT 0;
 
--- These two are not logged: they hold nothing that the user stored.
+ALTER TABLE derivations ADD COLUMN echo TEXT NOT NULL DEFAULT '';
+CREATE INDEX derivations_echoed ON derivations (derived_id) WHERE echo != '';
+CREATE INDEX versions_revised ON versions (memory_id) WHERE change IN ('edited', 'moved');
+CREATE INDEX messages_forgotten ON messages (conversation_id) WHERE forgotten;
+CREATE INDEX versions_by_file ON versions (origin_source) WHERE origin_source != '';
+
+-- These are not logged: they hold nothing that the user stored.
 
 -- The repositories that this machine has seen, and where.
 CREATE TABLE projects (
@@ -30,9 +36,22 @@ CREATE TABLE briefings (
     time         INTEGER NOT NULL
 ) WITHOUT ROWID;
 
+-- What the next turn of a conversation must be screened by, such as short keyed digests of the secrets that were removed.
+CREATE TABLE trails (
+    conversation BLOB PRIMARY KEY,
+    state        TEXT NOT NULL,
+    time         INTEGER NOT NULL
+) WITHOUT ROWID;
+
 -- Transcripts are read again for their work, and longer texts are embedded again by paragraph.
 DELETE FROM file_marks;
 DELETE FROM vectors WHERE item_id IN (
     SELECT id FROM messages WHERE length(CAST(text AS BLOB)) > 480
     UNION ALL SELECT m.id FROM memories m JOIN versions v ON v.id = m.head WHERE length(CAST(v.text AS BLOB)) > 480
 );
+
+-- What was withheld or corrected under an earlier format has its echoes looked for.
+INSERT OR IGNORE INTO jobs (kind, subject)
+    SELECT 'trace', id FROM memories WHERE state IN ('forgotten', 'superseded')
+    UNION SELECT 'trace', memory_id FROM versions WHERE change IN ('edited', 'moved') OR sealed IS NOT NULL OR denied_clients IS NOT NULL
+    UNION SELECT 'trace', id FROM messages WHERE forgotten;

@@ -48,6 +48,7 @@ func readNotes(ctx context.Context, f *File, text *scan.Text) error {
 	case f.Local && listed("CLAUDE.MD CLAUDE.LOCAL.MD AGENTS.MD GEMINI.MD", name):
 		o.model.Folder = filepath.Dir(f.Name)
 	}
+	f.Notes = true
 	defer o.finish()
 	return eachLine(ctx, text, o.take)
 }
@@ -91,7 +92,7 @@ func (o *outline) readFrontMatter() {
 		case titleField:
 			o.headings[0] = shortHeading(strings.Trim(value, ` "'`))
 		case timeField:
-			o.model.ValidFrom = cmp.Or(loose.Time(strings.Trim(value, ` "'`)), o.model.ValidFrom)
+			o.model.ValidFrom = cmp.Or(loose.Parse(strings.Trim(value, ` "'`)).Time, o.model.ValidFrom)
 		case typeField:
 			o.model.Type = loose.Type(value)
 		case tagsField:
