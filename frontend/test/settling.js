@@ -62,6 +62,7 @@ export function settleBefore(object, methods, pageOf) {
 
 const acts = ["click", "dblclick", "fill", "press", "focus", "check", "uncheck", "selectOption"];
 const looks = [
+  "waitFor",
   "count",
   "innerText",
   "allInnerTexts",

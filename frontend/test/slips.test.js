@@ -37,7 +37,7 @@ windowTest("screens keep their place, and the Block that one came from", async (
   await open("#/home");
   await link(page, "work 1 memory").click();
   await link(page, "Timeline").click();
-  await page.getByText("We chose Postgres").waitFor();
+  await page.locator(".timeline-row").getByText("We chose Postgres").waitFor();
   await page.getByLabel("Day").fill("2021-03-04");
   await link(page, "Preview").click();
   await page.getByLabel("Ask as a tool would").fill("which database?");
