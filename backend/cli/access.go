@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"cairn/backend/api"
@@ -96,11 +97,14 @@ func (a *app) setAccess(req service.AccessRequest) error {
 			[2]string{"Open to", cmp.Or(strings.Join(readers, ", "), "no AI tool")}, [2]string{"Changed with it", shortIDs(done.Also)},
 		)
 		a.describeEchoes(done.Echoes)
-		a.warnOfUnknown(done.UnknownClients)
+		a.warnOfUnknown(done.UnknownClients, done.UnknownMembers)
 	})
 }
 
-func (a *app) warnOfUnknown(clients []string) {
+func (a *app) warnOfUnknown(clients, members []string) {
+	for _, name := range members {
+		a.note("No member of its Block is named %q, so that name gives it to nobody yet.", name)
+	}
 	for _, name := range clients {
 		a.note("No client is named %q so far. `cairn clients` lists the names.", name)
 	}
@@ -121,7 +125,7 @@ func (a *app) accessLog() *cobra.Command {
 				for _, item := range entry.Items[:min(len(entry.Items), idsShown)] {
 					ids, first = append(ids, item.ID), cmp.Or(first, item.Text)
 				}
-				return []any{minute(entry.Time), entry.Client, entry.Count, shortIDs(ids) + mark(len(entry.Items) > idsShown, ", …"), excerpt(first, "")}
+				return []any{minute(entry.Time), entry.Client, givenKinds(entry), shortIDs(ids) + mark(len(entry.Items) > idsShown, ", …"), excerpt(first, "")}
 			})
 			a.noteNext(mark(log.Next != 0, strconv.FormatInt(log.Next, 10)))
 		})
@@ -133,6 +137,29 @@ func (a *app) accessLog() *cobra.Command {
 	flags.Int64Var(&req.Before, "cursor", 0, "where the last page ended")
 	_ = cmd.RegisterFlagCompletionFunc("client", completeArgs(a.clientNames))
 	return cmd
+}
+
+// givenKinds says what an entry gave, as in "2 memories, 3 core entries, 1 summary".
+func givenKinds(entry service.AccessEntry) string {
+	var kinds []string
+	counts := map[string]int{}
+	for _, item := range entry.Items {
+		kind := string(item.Kind)
+		if item.Core {
+			kind = "core entry"
+		}
+		if counts[kind]++; counts[kind] == 1 {
+			kinds = append(kinds, kind)
+		}
+	}
+	var parts []string
+	for _, kind := range kinds {
+		parts = append(parts, english.Plural(counts[kind], kind, ""))
+	}
+	if rest := entry.Count - len(entry.Items); rest > 0 {
+		parts = append(parts, strconv.Itoa(rest)+" not listed")
+	}
+	return cmp.Or(strings.Join(parts, ", "), "nothing")
 }
 
 func (a *app) blockArchive() []*cobra.Command {

@@ -81,7 +81,7 @@ func (w *batchWriter) transcript(t *memory.Transcript) error {
 			return err
 		}
 	}
-	if err := th.retitle(t.Title); err != nil {
+	if err := th.retitle(t); err != nil {
 		return err
 	}
 	if err := th.saveTrail(); err != nil {
@@ -126,20 +126,6 @@ func (th *thread) open(copies []memory.Conversation) (err error) {
 	}
 	th.shared = indexed(&th.conversation)
 	return th.loadTrail()
-}
-
-// retitle comes after the turns, whose secrets a title may repeat.
-func (th *thread) retitle(title string) error {
-	// A title sums up all that was said, what must not be captured included.
-	titled := th.conversation
-	titled.Title = th.intake().label(title)
-	if _, err := th.bar.AdmitConversation(&titled); err != nil || titled.Title == "" || titled.Title == th.conversation.Title || th.pauses.cover(th.Now()) {
-		return err
-	}
-	if th.conversation.Title = titled.Title; th.stored {
-		return th.PutConversation(th.conversation)
-	}
-	return nil
 }
 
 func (th *thread) turn(turn *memory.Turn) error {

@@ -305,6 +305,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/connection/block": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getConnectionBlock"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/connection/blocks": {
         parameters: {
             query?: never;
@@ -747,6 +763,22 @@ export interface paths {
         get: operations["listInbox"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/inbox/discard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["discardKeptOut"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2086,6 +2118,7 @@ export interface components {
             text: string;
             type: string;
             unknown_clients?: string[];
+            unknown_members?: string[];
             /** Format: date-time */
             valid_from: string;
             /** Format: date-time */
@@ -2286,6 +2319,13 @@ export interface components {
         ConflictList: {
             conflicts: components["schemas"]["ConflictInfo"][];
         };
+        ConnectionBlock: {
+            block: string;
+            block_id: string;
+            /** @enum {string} */
+            right: "read" | "write";
+            summary?: string;
+        };
         ConnectionStatus: {
             capture_paused: boolean;
             client: string;
@@ -2339,12 +2379,18 @@ export interface components {
             type: string;
         };
         CoreList: {
+            beside: components["schemas"]["CoreShare"][];
             entries: components["schemas"]["CoreEntry"][];
         };
         CoreOffer: {
             author: string;
             id: string;
             text: string;
+        };
+        CoreShare: {
+            block: string;
+            /** Format: int64 */
+            tokens: number;
         };
         CreateBlockRequest: {
             description?: string;
@@ -2365,6 +2411,7 @@ export interface components {
             replace?: boolean;
         };
         CuratorStatus: {
+            endpoint?: components["schemas"]["EndpointStatus"];
             /** Format: int64 */
             failed: number;
             loaded: boolean;
@@ -2430,6 +2477,14 @@ export interface components {
             /** @enum {string} */
             kind: "block" | "memory" | "conversation";
         };
+        Discarded: {
+            /** Format: int64 */
+            conversations: number;
+            /** Format: int64 */
+            memories: number;
+            /** Format: int64 */
+            messages: number;
+        };
         Dispute: {
             earlier: components["schemas"]["MemoryInfo"];
             id: string;
@@ -2468,6 +2523,14 @@ export interface components {
             state: "loading" | "downloading" | "ready" | "unavailable" | "off";
             /** Format: int64 */
             total?: number;
+        };
+        EndpointStatus: {
+            blocks: string[];
+            model: string;
+            problem?: string;
+            self_test?: string;
+            /** @enum {string} */
+            state: "untested" | "working" | "unfit" | "failing";
         };
         EntityInfo: {
             aliases: string[];
@@ -2693,10 +2756,11 @@ export interface components {
         };
         GivenItem: {
             block: string;
+            core?: boolean;
             forgotten?: boolean;
             id: string;
             /** @enum {string} */
-            kind: "memory" | "message";
+            kind: "memory" | "message" | "summary" | "conversation" | "entity" | "link" | "block";
             text: string;
             work?: boolean;
         };
@@ -2782,6 +2846,7 @@ export interface components {
             id: string;
             /** Format: int64 */
             items: number;
+            kept_out?: boolean;
             /** @enum {string} */
             kind: "conversation" | "notes";
             project?: string;
@@ -3100,6 +3165,8 @@ export interface components {
             holder?: string;
             in_use?: boolean;
             installed: boolean;
+            /** Format: int64 */
+            kept_bytes?: number;
             /** @enum {string} */
             kind: "embedder" | "reranker" | "chat";
             licence: string;
@@ -3160,6 +3227,7 @@ export interface components {
             client: string;
             config: components["schemas"]["MCPConfig"];
             grants: components["schemas"]["GrantInfo"][];
+            port_closed?: boolean;
             token: string;
             url: string;
         };
@@ -3365,7 +3433,11 @@ export interface components {
         };
         Recalled: {
             blocks: string[];
+            /** Format: int64 */
+            budget?: number;
             context: string;
+            /** Format: int64 */
+            core_left_out?: number;
             notes?: string[];
             results: components["schemas"]["Result"][];
             /** Format: int64 */
@@ -3444,6 +3516,7 @@ export interface components {
             replaced?: string;
             similar?: components["schemas"]["Similar"][];
             unknown_clients?: string[];
+            unknown_members?: string[];
         };
         RemoveMemberRequest: {
             member: string;
@@ -3538,6 +3611,8 @@ export interface components {
             part_of?: string;
             project: string;
             sorted: components["schemas"]["Sorted"];
+            /** Format: int64 */
+            waiting?: number;
         };
         SaveConversationRequest: {
             block?: string;
@@ -4093,6 +4168,7 @@ export interface operations {
         parameters: {
             query?: {
                 deleted?: boolean;
+                skip_summaries?: boolean;
             };
             header?: never;
             path?: never;
@@ -4834,6 +4910,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ConnectionStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    getConnectionBlock: {
+        parameters: {
+            query?: {
+                block?: string;
+                summary?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectionBlock"];
                 };
             };
             /** @description Error */
@@ -5865,6 +5973,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["InboxList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    discardKeptOut: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Nothing"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Discarded"];
                 };
             };
             /** @description Error */

@@ -2,6 +2,7 @@ import { useAct } from "../api/act";
 import type { Schemas } from "../api/client";
 import { useOpenBlocks } from "../clients/clients";
 import { openDialog } from "../frame/dialogs";
+import { openDiscard } from "../inbox/DiscardDialog";
 import { movedCount, returnToInbox } from "../inbox/inbox";
 import { count } from "../lib/format";
 import { useProjects } from "../projects/queries";
@@ -13,7 +14,11 @@ import { excluded, lastName, noRule, placeOf, placeProject, useRules } from "./r
 export function describeRule(folder: string, place: string, set?: Schemas["RuleSet"]) {
   const outcomes: Record<string, string> = { [noRule]: "has no rule now", [excluded]: "is kept out of Cairn" };
   const message = `${lastName(folder)} ${outcomes[place] ?? `goes to ${place}`}`;
-  if (!set || set.excluded) return { message, detail: "What is stored already stays where it is." };
+  if (!set || set.excluded) {
+    const waiting = set?.waiting;
+    const offer = waiting ? { label: "Discard what waits…", run: () => openDiscard(waiting) } : undefined;
+    return { message, detail: "What is stored already stays where it is.", offer };
+  }
   const { conversations = [], notes = [] } = set.gathered.moved;
   const brought = amountsOf({ conversations: conversations.length, memories: notes.length });
   const refused = set.sorted.refused + set.gathered.refused;
