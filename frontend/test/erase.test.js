@@ -45,7 +45,8 @@ windowTest("a person is previewed, erased and kept out", async ({ box, page, ope
   await assertAccessible(page, "erase");
 
   await button(page, "Allow it in again").click();
-  await toast(page, "It may be brought in again");
+  await button(page, "Allow").click();
+  await page.getByText(/Since .* it may be brought in again/).waitFor();
   assert.ok((await box.cairn("erasures")).erasures[0].allowed_at);
 });
 

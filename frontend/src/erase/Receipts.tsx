@@ -2,10 +2,12 @@ import { useQuery } from "@tanstack/react-query";
 import { ReceiptText } from "lucide-react";
 import { useAct } from "../api/act";
 import { api, result } from "../api/client";
+import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
 import { capitalised, counted, fullTime } from "../lib/format";
 import { Button } from "../ui/Button";
 import { CopyButton } from "../ui/CopyButton";
+import { FormDialog } from "../ui/FormDialog";
 import { Badge } from "../ui/Marks";
 import { Row, Section } from "../ui/Page";
 import { Loaded } from "../ui/Placeholder";
@@ -55,11 +57,16 @@ function bringIntoView(element: HTMLElement | null) {
 
 function Details({ receipt }: { receipt: Receipt }) {
   const act = useAct();
+  const lift = () => result(api.POST("/v1/erasures/{ref}/allow", { params: { path: { ref: receipt.id } }, body: {} }));
   const allow = () =>
-    act(
-      () => result(api.POST("/v1/erasures/{ref}/allow", { params: { path: { ref: receipt.id } }, body: {} })),
-      () => ({ message: "It may be brought in again", detail: "Nothing comes back until its source is read." }),
-    );
+    openDialog((close) => (
+      <FormDialog title="Allow it in again?" action="Allow" onSubmit={lift} onClose={close}>
+        <p>
+          What was erased can then come back with the next ingest, import or sync that has it. To keep it out after
+          that, you would have to erase it again.
+        </p>
+      </FormDialog>
+    ));
   const finish = () => act(() => result(api.POST("/v1/erasures/finish", { body: {} })));
   return (
     <div className="stack erase-receipt" ref={bringIntoView}>

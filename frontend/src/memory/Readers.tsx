@@ -22,7 +22,7 @@ export function Readers({ memory }: { memory: Memory }) {
     ...unlisted.map((client) => ({ client, right: "none", reads: 0, last_read: undefined }) as const),
   ];
   const change = () => openDialog((close) => <AccessDialog memory={memory} onClose={close} />);
-  const moved = memory.history.some((version) => version.block_id !== memory.block_id);
+  const moved = memory.history?.some((version) => version.block_id !== memory.block_id);
   const withheld = memory.state === "forgotten" || sealed || denied.length > 0 || moved;
   const titleOf = useClientTitle();
   return (
