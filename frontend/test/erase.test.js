@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { assertAccessible, button, heading, link, toast, windowTest } from "./window.js";
+import { assertAccessible, button, heading, link, windowTest } from "./window.js";
 
 const said = async (box) => (await box.cairn("messages")).messages.map(({ text }) => text);
 const remembered = async (box) => (await box.cairn("list", "--all")).memories.map(({ text }) => text);
