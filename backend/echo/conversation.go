@@ -171,7 +171,7 @@ func (g *Gauge) levelIn(w *weighed, l likeness, v *Verdict) Level {
 		alone -= waryCost
 	}
 	v.Score = max(v.Score, alone+w.gain)
-	level := max(levelOf(alone), min(levelOf(alone+w.gain), Likely))
+	level := levelOf(alone + w.gain)
 	if g.plainlyIn(l) && l.embedded && l.cosine >= agreeing {
 		level = Certain
 	}

@@ -7,7 +7,7 @@ import (
 	"cairn/backend/memory"
 )
 
-// A score is a cosine of the default embedder's, and these added to it. docs/evaluation.md says how they were chosen.
+// A score is a cosine of the default embedder's, and these added to it. docs/benchmarks.md says how they were chosen.
 const (
 	// perPartner is the weight of a turn's question or answer, where that is closer than the turn itself.
 	perPartner = 0.55
@@ -21,7 +21,7 @@ const (
 	// A fact with more telling words than this is a long one.
 	shortWords = 8
 
-	possibleFrom, likelyFrom, certainFrom = 0.31, 0.39, 0.75
+	possibleFrom, likelyFrom = 0.31, 0.39
 	// A memory was kept on purpose, and what is said after a fact was withheld may well be said on purpose.
 	keptCost, waryCost = 0.16, 0.2
 )
@@ -133,10 +133,9 @@ func (g *Gauge) closer(t *Text, l likeness) likeness {
 	return l
 }
 
+// levelOf is never Certain: that takes words as well.
 func levelOf(score float32) Level {
 	switch {
-	case score >= certainFrom:
-		return Certain
 	case score >= likelyFrom:
 		return Likely
 	case score >= possibleFrom:
