@@ -145,11 +145,14 @@ func withPassages(lines []line) []line {
 }
 
 // fit returns the first lines that the room holds, headings included, each with its text. The first may take half of the room.
-// Passages of one item share its line.
+// Passages of one item share its line, and a lesson and its source do not both take room.
 func (b *builder) fit(offered []line, terms []index.Term, room int) (lines []line) {
 	share := max(minExcerptTokens*4, room/max(1, min(itemsPerBudget, len(offered))))
 	var headed []string
 	for _, l := range offered {
+		if slices.ContainsFunc(lines, func(shown line) bool { return shown.repeats(l.hit) }) {
+			continue
+		}
 		left, most := room, share
 		if !slices.Contains(headed, l.heading) {
 			left -= Tokens(l.heading)

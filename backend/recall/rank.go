@@ -111,6 +111,9 @@ func Rank(blocks []*Block, q Query) []*Hit {
 		q.weigh(hit, bestWords)
 	}
 	sortHits(hits)
+	if !q.Without.Has(Episodes) {
+		placeLessons(hits)
+	}
 	if !q.Without.Has(Diversity) {
 		diversify(hits, func(hit *Hit) bool { return hit.work != nil }, workRepeatsFrom, workRepetitionCost)
 	}

@@ -66,7 +66,7 @@ func fit(hit *Hit) float32 {
 	return hit.Meaning + min(hit.Words, 1)*0.4
 }
 
-// onlyHelpful leaves what is likely to help with a prompt, memories first.
+// onlyHelpful leaves what is likely to help with a prompt, memories first. A lesson keeps its place in the history.
 func (q *Query) onlyHelpful(sorted []*Hit) []*Hit {
 	alone, least := q.standsAlone(), float32(certain)
 	if alone {
@@ -90,5 +90,12 @@ func (q *Query) onlyHelpful(sorted []*Hit) []*Hit {
 		return memories
 	}
 	// A chat lends its neighbours less than the history of work does, so there each message has to match.
-	return append(memories, slices.DeleteFunc(history, func(hit *Hit) bool { return hit.work == nil && max(fit(hit), hit.asked) < helpfulMemory })...)
+	history = slices.DeleteFunc(history, func(hit *Hit) bool { return hit.work == nil && max(fit(hit), hit.asked) < helpfulMemory })
+	for _, hit := range memories {
+		if hit.isLesson() {
+			history = append(history, hit)
+		}
+	}
+	sortHits(history)
+	return append(slices.DeleteFunc(memories, (*Hit).isLesson), history...)
 }
