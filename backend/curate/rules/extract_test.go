@@ -104,6 +104,19 @@ func TestALessonCarriesItsSubjectAndItsFix(t *testing.T) {
 	}
 }
 
+func TestALessonHasNoFillerAndNoHalfOfAComparison(t *testing.T) {
+	r := reader{T: t}
+	title := strings.Join(strings.Fields(lesson)[:5], " ")
+	for _, reply := range []string{"OK so " + lesson, "## " + title + "\n\n" + lesson} {
+		if got := r.one(work("fix it", "Changed: cache.go", reply)); got.Text != lesson {
+			t.Errorf("%q: got %q", reply, got.Text)
+		}
+	}
+	if found := r.extract(work("fix it", "Changed: cache.go", "**Before:** "+lesson)); len(found) > 0 {
+		t.Errorf("got %+v", found)
+	}
+}
+
 func TestABareAnswerIsKeptWithItsQuestion(t *testing.T) {
 	bothWays(t, func(r reader) {
 		got := r.one(chat("how is freelance income taxed?", "That depends. Which country do you live in?", "Portugal."))

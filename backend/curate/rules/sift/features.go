@@ -61,8 +61,10 @@ var signs = []*regexp.Regexp{
 	sign(`you|your|we|our|us`),
 	sign(`still|already|actually|just|here|really|exactly|again|current(?:ly)?|real|(?:it|that|there)'s`),
 	sign(`this|these|the same|the other|both`),
-	// One case that is walked through has times, hashes, arrows and things called A or 2.
-	regexp.MustCompile(`[a-z] (?:[b-d]|\d+)\b|\d:\d\d|#\d|\b[0-9a-f]*\d[0-9a-f]{6,}\b|→`),
+	sign(`copilot|bot|reviewers?|review feedback|address|severity|th(?:e|is) pr|the plan`),
+	sign(`[0-9a-f]*\d[0-9a-f]{5,}`),
+	// One case that is walked through has times, arrows and things called A or 2.
+	regexp.MustCompile(`[a-z] (?:[b-d]|\d+)\b|\d:\d\d|#\d|→`),
 }
 
 func sign(words string) *regexp.Regexp { return regexp.MustCompile(`\b(?:` + words + `)\b`) }

@@ -17,13 +17,16 @@ const (
 	tellingBytes = 70
 	// A fix has this much of a lesson's room, if it comes within fixWithin paragraphs of the cause.
 	fixBytes, fixWithin, fixLabel = 220, 12, "Fix: "
+	// A title is left out where the first sentence opens with one of its words, and has this share of them.
+	restatedFrom = 0.75
 )
 
 var (
 	// What is guessed at, or thought aloud, is often found wrong a turn later.
 	unsure = regexp.MustCompile(`(?i)\b(?:probably|presumably|likely|maybe|perhaps|honestly|hmm|interesting|wait[,.]|seems to|appears to)\b|\|-|^Merge `)
 	// A sentence that opens like this leans on what came before it.
-	leaning = regexp.MustCompile(`(?i)^(?:It|Its|This|That|These|Those|They|Both|So|But|And|Or|Also|Then|However|Instead|Which|Same|Either|Otherwise|Plus)\b`)
+	leaning = regexp.MustCompile(`(?i)^(?:It|Its|This|That|These|Those|They|Both|So|But|And|Or|Also|Then|However|Instead|Which|Same|Either|Otherwise|Plus)\b` +
+		`|^(?:Before|After|Old|New|Now|Previously):|^All (?:\w+ )?(?:bugs|issues|problems|failures|of the[ms]e?)\b`)
 	cause   = regexp.MustCompile(`(?i)^(?:the )?(?:\w+ )?(?:problems?|causes?|bug|issue|context|why)\b`)
 	fix     = regexp.MustCompile(`(?i)^(?:the )?(?:\w+ )?(?:fix(?:es applied)?|solution|approach|decision)\b|^(?:what )?change[sd](?: made)?$`)
 	// commitLead is the hash or the address before a message, and the kind of change that some teams put first.
@@ -144,7 +147,10 @@ func appendLesson(drafts []Draft, subject, body string, quotes, context []string
 	if rest, cut := strings.CutSuffix(body, ":"); cut {
 		text = rest + "."
 	}
-	if subject != "" {
+	title, first := Stems(subject), Stems(joined(quotes[:min(len(quotes), 1)]))
+	if subject == "" || ShareIn(title, first) >= restatedFrom && slices.Contains(title, first[0]) {
+		subject = ""
+	} else {
 		text = strings.TrimRight(subject, ".") + ": " + text
 	}
 	if len(body) < tellingBytes || unsure.MatchString(subject) || len(text) < minLessonBytes || len(text) > curate.MaxCandidateBytes {

@@ -11,7 +11,7 @@ var (
 	talk = regexp.MustCompile(`\b(?:I|[Mm]y|me|[Yy]ou(?:'re| were| just)|[Yy]our?s? (?:point|question|call)|[Ll]et's|[Ll]ines? \d+|above|below|[Oo]ption [A-D1-9])\b` +
 		`|^(?i:Here|Now (?:for|to|let)|Want|Looking|Wait|If you need|Ready|Closes|Co-[Aa]uthored|Files?:|Location:|\[)|(?i:\b(?:tests?|lint\w*|CI|checks|all) (?:\w+ ){0,2}(?:pass\w*|clean|green)\b)|[?!…]\W*$`)
 	opener = regexp.MustCompile(`^(?:(?:Yes|No|Yeah|Right|Exactly|Done|Fixed|Found it|Confirmed|Agreed|Correct|Ah|OK|Actually|Good|(?:Good|Great|Fair) \w+` +
-		`|You're (?:\w+ )?right|(?:Now )?I (?:can )?(?:see|found|understand)(?: \w+){0,3})(?:[,:!]| [-—]+) +)+`)
+		`|You're (?:\w+ )?right|(?:Now )?I (?:can )?(?:see|found|understand)(?: \w+){0,3})(?:[,:!]| [-—]+) +|(?:OK|Okay),? so,? +)+`)
 	// A line's number is soon out of date, and a picture says nothing.
 	fleeting = regexp.MustCompile(` ?\((?:\w+ )?[Ll]ines? ~?\d[\d, –-]*\)|,? (?:at|on|in|around) lines? ~?\d[\d–-]*| \(` + "`?" + `[\w/.]+:\d[\d,–-]*` + "`?" +
 		`\)|\*\*|[\x{2600}-\x{27BF}\x{FE0F}\x{1F300}-\x{1FAFF}]`)
