@@ -62,6 +62,11 @@ func (s *Service) resolve(ctx context.Context, job memory.Job, p panel) error {
 	if err != nil {
 		return err
 	}
+	retold, err := s.retellings(ctx, m, near)
+	if err != nil {
+		return err
+	}
+	judgments = append(judgments, retold...)
 	lasting := isLasting(ctx, m)
 	return s.curate(ctx, func(e *edit) error {
 		if now, err := currentMemory(e.Tx, m.ID); err != nil || now == nil || now.Version.ID != m.Version.ID {
@@ -136,11 +141,7 @@ func (s *Service) judge(ctx context.Context, m *memory.Memory, near []neighbour,
 			continue
 		}
 		asked++
-		j := judgment{earlier: n.memory, later: m}
-		if order := m.ValidFrom.Compare(n.memory.ValidFrom); order < 0 || order == 0 && m.ID < n.memory.ID {
-			j.earlier, j.later = m, n.memory
-		}
-		judge := p.decides
+		j, judge := pairOf(m, n.memory), p.decides
 		// A project has hundreds of lessons, many on one subject. A small model would see conflicts all through them.
 		if m.IsLesson() && n.memory.IsLesson() {
 			judge = rulesPanel().decides
@@ -154,6 +155,43 @@ func (s *Service) judge(ctx context.Context, m *memory.Memory, near []neighbour,
 		}
 	}
 	return judgments, ctx.Err()
+}
+
+// pairOf puts two memories in the order in which they began to hold.
+func pairOf(a, b *memory.Memory) judgment {
+	if order := a.ValidFrom.Compare(b.ValidFrom); order < 0 || order == 0 && a.ID < b.ID {
+		return judgment{earlier: a, later: b}
+	}
+	return judgment{earlier: b, later: a}
+}
+
+// retellings finds the neighbours that tell m's lesson in other words. Of each pair the better stays, or else the later.
+func (s *Service) retellings(ctx context.Context, m *memory.Memory, near []neighbour) (found []judgment, err error) {
+	if !isUntouchedLesson(m) {
+		return nil, nil
+	}
+	sh, err := s.loadedShelf(ctx, m.BlockID)
+	if err != nil {
+		return nil, err
+	}
+	lesson := s.embedded(ctx, m)
+	for _, n := range near {
+		if !isUntouchedLesson(n.memory) || m.Scope != n.memory.Scope || !curate.Retold(lesson, s.embedded(ctx, n.memory), sh.index) {
+			continue
+		}
+		j := pairOf(m, n.memory)
+		j.curator, j.Finding, j.Reason = rulesPanel().decides.Name(), curate.Extends, "They tell one lesson, and the better telling stays."
+		if j.earlier.Confidence > j.later.Confidence {
+			j.Finding = curate.Same
+		}
+		found = append(found, j)
+	}
+	return found, nil
+}
+
+// isUntouchedLesson is false once anyone has worded or pinned it: then its own words matter.
+func isUntouchedLesson(m *memory.Memory) bool {
+	return m.IsLesson() && m.Version.Actor == memory.CuratorActor && !m.Pinned && !m.Core
 }
 
 // mayClash is false for notes, for what holds in different projects, and for what one file gave as true at one time.
