@@ -181,12 +181,17 @@ func (s *Service) retellings(ctx context.Context, m *memory.Memory, near []neigh
 		}
 		j := pairOf(m, n.memory)
 		j.curator, j.Finding, j.Reason = rulesPanel().decides.Name(), curate.Extends, "They tell one lesson, and the better telling stays."
-		if j.earlier.Confidence > j.later.Confidence {
+		if lessonWorth(j.earlier) > lessonWorth(j.later) {
 			j.Finding = curate.Same
 		}
 		found = append(found, j)
 	}
 	return found, nil
+}
+
+// lessonWorth is how much a lesson tells, by how far its curator's confidence is above even odds.
+func lessonWorth(m *memory.Memory) float64 {
+	return max(m.Confidence-0.5, 0) * float64(len(m.Text))
 }
 
 // isUntouchedLesson is false once anyone has worded or pinned it: then its own words matter.

@@ -26,7 +26,7 @@ var (
 )
 
 const (
-	lessonFrom = 0.5
+	lessonFrom = 0.45
 	// A lesson repeats a better one that has this share of its words.
 	repeatedFrom = 0.6
 	// A longer message, or one of several paragraphs, may hold a paste that nothing gave away, so nothing in it reaches core.
