@@ -47,7 +47,7 @@ func (h *Hit) shareIn(other *Hit) float32 {
 	if !paired || !h.Item.Time.Equal(other.Item.Time) {
 		return 0
 	}
-	own, others := phrases(h.Text()), phrases(other.Text())
+	own, others := h.phrases(), other.phrases()
 	var shared float32
 	for phrase := range own {
 		shared += oneIf(others[phrase])
@@ -56,12 +56,14 @@ func (h *Hit) shareIn(other *Hit) float32 {
 }
 
 // phrases returns each three words in a row.
-func phrases(text string) map[[3]string]bool {
-	found := map[[3]string]bool{}
-	for words := index.Words(text); len(words) >= 3; words = words[1:] {
-		found[[3]string(words)] = true
+func (h *Hit) phrases() map[[3]string]bool {
+	if h.phrased == nil {
+		words := index.Words(h.Text())
+		for h.phrased = make(map[[3]string]bool, len(words)); len(words) >= 3; words = words[1:] {
+			h.phrased[[3]string(words)] = true
+		}
 	}
-	return found
+	return h.phrased
 }
 
 // repeats reports whether a line says most of what a hit would.

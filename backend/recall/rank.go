@@ -95,6 +95,8 @@ type Hit struct {
 	others []index.Match
 	// more are, for the history of work, the item's other passages that are worth a line, best first.
 	more []*Hit
+	// phrased keeps its phrases, once they have been needed.
+	phrased map[[3]string]bool
 }
 
 // Rank returns at most q.Limit hits, best first. Each Block is scored by its own statistics.

@@ -27,8 +27,8 @@ var (
 	// A sentence that opens like this leans on what came before it.
 	leaning = regexp.MustCompile(`(?i)^(?:It|Its|This|That|These|Those|They|Both|So|But|And|Or|Also|Then|However|Instead|Which|Same|Either|Otherwise|Plus)\b` +
 		`|^(?:Before|After|Old|New|Now|Previously):|^All (?:\w+ )?(?:bugs|issues|problems|failures|of the[ms]e?)\b`)
-	cause   = regexp.MustCompile(`(?i)^(?:the )?(?:\w+ )?(?:problems?|causes?|bug|issue|context|why)\b`)
-	fix     = regexp.MustCompile(`(?i)^(?:the )?(?:\w+ )?(?:fix(?:es applied)?|solution|approach|decision)\b|^(?:what )?change[sd](?: made)?$`)
+	cause = regexp.MustCompile(`(?i)^(?:the )?(?:\w+ )?(?:problems?|causes?|bug|issue|context|why)\b`)
+	fix   = regexp.MustCompile(`(?i)^(?:the )?(?:\w+ )?(?:fix(?:es applied)?|solution|approach|decision)\b|^(?:what )?change[sd](?: made)?$`)
 	// commitLead is the hash or the address before a message, and the kind of change that some teams put first.
 	commitLead = regexp.MustCompile(`^(?:[0-9a-f]{7,40} |https://\S+ )?(?:[a-z]+(?:\([\w-]+\))?!?: )?`)
 	commitItem = regexp.MustCompile(`(?:(?:^| )(?:#+ \w+|Changes:|[-*]))+ `)
