@@ -114,6 +114,13 @@ func TestALessonRestsOnTheReplyAndStaysInItsProject(t *testing.T) {
 		t.Errorf("got %+v", trail)
 	}
 
+	r.andAfterRestart(func() {
+		got := must(r.Recall(r.ctx, Owner(), RecallRequest{Query: "Redis Streams", Only: "memories"}))(t).Context
+		if !strings.Contains(got, "per an assistant") {
+			t.Errorf("the lesson is not marked:\n%s", got)
+		}
+	})
+
 	must(r.UndoDecision(r.ctx, Owner(), ref(why.Decisions[0].ID)))(t)
 	must(r.Reread(r.ctx, Owner(), BlocksScope{}))(t)
 	r.wait()

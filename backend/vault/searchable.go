@@ -10,7 +10,7 @@ var (
 	searchedOfMemories = []string{
 		"memory_id", "recorded_at", "type", "state", "confidence", "importance", "tags", "metadata", "pinned", "denied_clients",
 		"scope_org", "scope_project", "scope_user", "scope_agent", "scope_conversation",
-		"valid_from", "valid_to", "expires_at", "origin_actor", "origin_ref", "sealed", "text",
+		"valid_from", "valid_to", "expires_at", "origin_actor", "origin_author", "origin_ref", "sealed", "text",
 	}
 )
 
