@@ -29,6 +29,8 @@ func (e *edit) restrict(m *memory.Memory, r memory.Restriction, reason string) e
 		m.DeniedClients = r.Denied
 		return e.save(m, change, reason)
 	})
+	// A seal changes the versions in place, so that save sees no difference.
+	e.rewatch(m.ID)
 	e.restrictions.changed = append(e.restrictions.changed, m.ID)
 	if err == nil && was.Sealed && !r.Sealed && m.State == memory.Current {
 		err = firstError(e.queueResolve(m), e.queueMining(m, m.Text))

@@ -20,6 +20,8 @@ const (
 	releasedReason = "what it repeats is no longer withheld"
 	// mostWeighedAtOnce is how many records one edit looks for by meaning. The worker does the others.
 	mostWeighedAtOnce = 20
+	// One search can call for another. mostTraces, for one record, makes sure that an edit ends.
+	mostTraces = 8
 )
 
 func wentAsEcho(m *memory.Memory) bool {
@@ -43,8 +45,9 @@ func (e *edit) rewatch(id memory.ID) {
 
 // retrace has a record's echoes looked for before the edit commits.
 func (e *edit) retrace(id memory.ID) {
-	if !e.unsettledSet[id] {
+	if !e.unsettledSet[id] && e.traces[id] < mostTraces {
 		e.unsettledSet[id], e.unsettled = true, append(e.unsettled, id)
+		e.traces[id]++
 	}
 }
 
@@ -306,6 +309,16 @@ func (e *edit) release(r record) error {
 	if m.State != memory.Forgotten || m.Version.Reason != echoReason {
 		return nil
 	}
+	history, err := e.History(m.ID)
+	if err != nil {
+		return err
+	}
+	if before := history[max(0, len(history)-2)]; before.State == memory.Archived {
+		if err := e.archive(m, before.Version.Reason); err != nil {
+			return err
+		}
+		return e.refreshSources(m.ID)
+	}
 	if err := e.restoreMemory(m, releasedReason); err != nil {
 		return err
 	}
@@ -332,5 +345,23 @@ func (e *edit) dropRests(note memory.ID) error {
 			}
 		}
 		return e.dropRests(r.id())
+	})
+}
+
+// removeMemory takes a memory out of the vault, and releases what was tied to it.
+func (e *edit) removeMemory(id memory.ID) error {
+	ties, err := e.Ties(id)
+	if err != nil {
+		return err
+	}
+	if err := e.RemoveMemory(id); err != nil {
+		return err
+	}
+	e.rewatch(id)
+	return forEach(ties, func(d memory.Derivation) error {
+		if d.Echo == "" {
+			return nil
+		}
+		return e.withRecord(d.SourceID, e.release)
 	})
 }

@@ -63,11 +63,12 @@ func (q *echoSearch) weighMemories(echoes []echoed, g *echo.Gauge) ([]echoed, er
 	if err != nil {
 		return nil, err
 	}
-	maps.Copy(q.memories, drawn)
-	rivals, err := q.rivals()
+	rivals, merged, err := q.judged()
 	if err != nil {
 		return nil, err
 	}
+	maps.Copy(drawn, merged)
+	maps.Copy(q.memories, drawn)
 	var all []echoed
 	for _, id := range slices.Sorted(maps.Keys(q.memories)) {
 		history, err := q.tx.OpenedHistory(id)
@@ -91,7 +92,7 @@ func (q *echoSearch) weighMemories(echoes []echoed, g *echo.Gauge) ([]echoed, er
 
 func (q *echoSearch) weighMemory(m *memory.Memory, g *echo.Gauge, drawn, rival bool) echoed {
 	f, text := echoed{record: record{memory: m}}, echo.NewText(m.Text)
-	if rival && (g == nil || !g.Includes(m.Text)) {
+	if q.memory != nil && (m.ID == q.memory.SupersededBy || m.SupersededBy == q.id()) {
 		return f
 	}
 	f.Add(echo.Certain, q.restatements(text)...)
@@ -101,7 +102,11 @@ func (q *echoSearch) weighMemory(m *memory.Memory, g *echo.Gauge, drawn, rival b
 	}
 	q.index.VectorsByText(m.ID, q.model, q.vectors)
 	if g != nil {
-		f.Join(g.Memory(m.Text, f.Sure, drawn))
+		likeness := g.Memory(m.Text, f.Sure, drawn)
+		if rival && !g.Includes(m.Text) {
+			likeness.Level = min(likeness.Level, echo.Possible)
+		}
+		f.Join(likeness)
 	}
 	return f
 }
@@ -126,25 +131,20 @@ func drawnFrom(tx *vault.Tx, echoes []echoed) (map[memory.ID]bool, error) {
 	return drawn, nil
 }
 
-// rivals are the memories that are known to say something else: people forget one in order to keep the other.
-func (q *echoSearch) rivals() (map[memory.ID]bool, error) {
-	rivals := map[memory.ID]bool{}
-	links, err := q.tx.Links(q.id())
-	if err != nil {
-		return nil, err
-	}
-	for _, link := range links {
-		if link.Type == memory.Supersedes || link.Type == memory.Contradicts {
-			rivals[link.OtherEnd(q.id())] = true
-		}
-	}
+// judged returns the memories that the curator has set against the record, and those that it has merged into it.
+// People forget one of two rivals in order to keep the other.
+func (q *echoSearch) judged() (rivals, merged map[memory.ID]bool, err error) {
+	rivals, merged = map[memory.ID]bool{}, map[memory.ID]bool{}
 	rulings, err := q.tx.RulingsOn(q.id())
 	for _, r := range rulings {
-		if r.Action == memory.ActFlag || r.Action == memory.ActSupersede {
+		switch {
+		case r.Action == memory.ActFlag || r.Action == memory.ActSupersede:
 			rivals[r.Memory], rivals[r.Other] = true, true
+		case r.Action == memory.ActMerge && r.Other == q.id() && r.UndoneAt.IsZero():
+			merged[r.Memory] = true
 		}
 	}
-	return rivals, err
+	return rivals, merged, err
 }
 
 // limit lowers a echoed to what may be done about it unasked, or to Unrelated.
@@ -156,7 +156,7 @@ func (w *watch) limit(f echoed) echo.Level {
 		return f.Level
 	}
 	m := f.memory
-	byCurator, typed := m.Origin.Actor == memory.CuratorActor, m.Origin.Actor == memory.OwnerActor && m.Origin.Ingest == ""
+	byCurator, typed := m.Origin.Actor == memory.CuratorActor, m.Origin.Actor == memory.OwnerActor && m.Origin.Ingest == "" && m.State != memory.Archived
 	afterwards := m.Version.RecordedAt.After(w.since) && m.Version.Reason == "" && m.Version.Actor != memory.CuratorActor
 	onPurpose := afterwards && (m.Origin.Ingest == "" || m.Version.Change != memory.Added)
 	hides := w.Forgotten || w.Moved

@@ -39,7 +39,7 @@ func (s *Service) traceNext(ctx context.Context) (worked bool, err error) {
 	}
 	var jobs []memory.Job
 	err = s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
-		jobs, err = tx.FirstJobs(kinds, mostWeighedAtOnce/4)
+		jobs, err = tx.FirstJobs(kinds, 2*maxAttempts, mostWeighedAtOnce/4)
 		return err
 	})
 	if err != nil || len(jobs) == 0 {
@@ -71,9 +71,10 @@ func (s *Service) runTraces(ctx context.Context, jobs []memory.Job, embedder Emb
 		if err != nil {
 			return err
 		}
-		if err := e.settle(); err != nil || !spent {
+		if err := e.settle(); err != nil || embedder == nil {
 			return err
 		}
+		// What could not be searched by meaning now, as in a deleted Block, never can.
 		return forEach(jobs, func(job memory.Job) error { return e.FinishJob(meaningJob, job.Subject) })
 	})
 }

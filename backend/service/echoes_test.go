@@ -362,3 +362,30 @@ func TestTheReplyThatConfirmsAForgettingIsWithheld(t *testing.T) {
 	r.wait()
 	r.mustHide("cancer")
 }
+
+func TestWhatIsNoLongerWithheldHasNoEchoes(t *testing.T) {
+	for _, action := range fiveActions[:4] {
+		r := echoRig(t)
+		r.ingest(intoPersonal, earlier("before", diagnosis, sympathy))
+		id := r.add("", diagnosis)
+		_, undo := r.withhold(action, id)
+		undo()
+		r.ingest(intoPersonal, earlier("after", diagnosis, sympathy))
+		if left := must(r.ListEchoes(r.ctx, Owner(), EchoesRequest{Target: ref(id)}))(t); len(left.Withheld) > 0 {
+			t.Errorf("after %s: %+v", action, left)
+		}
+	}
+}
+
+func TestATwinThatWasMergedAwayGoesAndComesBackAsItWas(t *testing.T) {
+	r := echoRig(t, curated)
+	ids := []memory.ID{r.add("", "I am allergic to penicillin"), r.add("", "The user is allergic to penicillin")}
+	r.wait()
+	if r.get(ids[0]).State == memory.Archived {
+		slices.Reverse(ids)
+	}
+	r.forget(ids[0])
+	refused(r.Get(r.ctx, Caller{Client: "tool"}, ref(ids[1])))(t, memory.NotFound)
+	must(r.Restore(r.ctx, Owner(), ref(ids[0])))(t)
+	equal(t, []memory.State{r.get(ids[1]).State}, memory.Archived)
+}

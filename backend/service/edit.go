@@ -26,6 +26,7 @@ type edit struct {
 	// unsettled are the records whose echoes are yet to be looked for, by meaning too if there is an embedder.
 	unsettled    []memory.ID
 	unsettledSet map[memory.ID]bool
+	traces       map[memory.ID]int
 	embedder     Embedder
 	// rewatched are those that the watchlists must read again if the edit fails.
 	rewatched []memory.ID
@@ -71,7 +72,10 @@ func (s *Service) commit(ctx context.Context, caller Caller, apply func(*edit) e
 	if err != nil {
 		return nil, err
 	}
-	e := &edit{service: s, view: v, actor: v.caller.actor(), touched: map[memory.ID][]func(*shelf){}, unsettledSet: map[memory.ID]bool{}}
+	e := &edit{
+		service: s, view: v, actor: v.caller.actor(), touched: map[memory.ID][]func(*shelf){},
+		unsettledSet: map[memory.ID]bool{}, traces: map[memory.ID]int{},
+	}
 	err = s.vault.Write(ctx, func(tx *vault.Tx) error {
 		e.Tx = tx
 		if err := apply(e); err != nil {

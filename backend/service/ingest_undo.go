@@ -123,7 +123,7 @@ func (e *edit) removeMemories(memories []memory.Memory, done *Undone) (err error
 			if err := e.reinstateSections(r.id()); err != nil {
 				return err
 			}
-			err := firstError(e.reinstateVictims(r.memory), e.rebuildSummariesOf(r.id()), e.RemoveMemory(r.id()))
+			err := firstError(e.reinstateVictims(r.memory), e.rebuildSummariesOf(r.id()), e.removeMemory(r.id()))
 			e.reindex(r.block(), r.id(), nil)
 			e.tell(DeleteEvent, r.memory)
 			return err

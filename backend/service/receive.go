@@ -160,7 +160,7 @@ func (r *receiver) withdraw(f memory.Fork) error {
 		return firstError(err, r.CloseConflict(f.ID, f.Rival.ID))
 	}
 	r.reindex(f.BlockID, f.ID, nil)
-	return r.RemoveMemory(f.ID)
+	return r.removeMemory(f.ID)
 }
 
 // open raises no conflict again for a fork that was known and is there, since it may have been settled.

@@ -106,7 +106,7 @@ func (a *arrival) drop(was *memory.Lineage) error {
 	m := was.Head()
 	a.reindex(m.BlockID, m.ID, nil)
 	a.tell(DeleteEvent, &memory.Memory{ID: m.ID, BlockID: m.BlockID, DeniedClients: m.DeniedClients, Sealed: m.Sealed})
-	return firstError(each(forksAmong(was.Versions), a.withdraw), a.dropSummariesFrom(m.ID), a.SetOffer(m.ID, false), a.RemoveMemory(m.ID))
+	return firstError(each(forksAmong(was.Versions), a.withdraw), a.dropSummariesFrom(m.ID), a.SetOffer(m.ID, false), a.removeMemory(m.ID))
 }
 
 func (a *arrival) dropSummariesFrom(id memory.ID) error {

@@ -42,10 +42,10 @@ func (tx *Tx) UpdateJob(job memory.Job) error {
 		job.Size, millis(job.RunAfter), job.Attempts, job.LastError, millis(tx.now), job.Kind, job.Subject)
 }
 
-// FirstJobs returns up to n jobs of the first of these kinds that has any.
-func (tx *Tx) FirstJobs(kinds []string, n int) (first []memory.Job, err error) {
+// FirstJobs returns up to n jobs of the first of these kinds that has any with attempts left.
+func (tx *Tx) FirstJobs(kinds []string, maxAttempts, n int) (first []memory.Job, err error) {
 	for _, kind := range kinds {
-		err = tx.eachJob(func(job memory.Job) { first = append(first, job) }, "kind = ? LIMIT ?", kind, n)
+		err = tx.eachJob(func(job memory.Job) { first = append(first, job) }, "kind = ? AND attempts < ? LIMIT ?", kind, maxAttempts, n)
 		if err != nil || len(first) > 0 {
 			break
 		}
