@@ -67,6 +67,7 @@ func (a *echoAim) watchesOver(id memory.ID) ([]*watch, error) {
 		return nil, err
 	}
 	home.Forgotten, home.since, home.corrections, home.byTool = true, a.tx.Now(), nil, false
+	home.local = home.local && home.message != nil
 	if _, named := a.target.Memories[id]; named {
 		for _, f := range home.facts {
 			a.target.Wordings = append(a.target.Wordings, f.Text)

@@ -25,7 +25,8 @@ type watch struct {
 	told, follower bool
 	// byTool says that a tool forgot it, which tools also do when they have stored it in better words.
 	byTool bool
-	// local keeps the search to the exchange of a message that says too little to be known elsewhere.
+	// local keeps the search by meaning to its own exchange. It is for a message that says too little to be known
+	// elsewhere, and for a follower, whose likes may be nothing like its cause.
 	local bool
 
 	corrections []echo.Correction
@@ -81,6 +82,7 @@ func watchOver(tx *vault.Tx, r record) (w *watch, left []memory.ID, err error) {
 			return nil, nil, err
 		}
 		w.follower = len(causes) > 0 && !slices.Contains(causes, m.ID)
+		w.local = w.follower
 	}
 	for i, version := range history {
 		change := version.Version.Change
