@@ -33,7 +33,7 @@ func (a *app) erase() *cobra.Command {
 
 func (a *app) eraseKind(req service.EraseRequest, operand, help string, examples ...string) *cobra.Command {
 	cmd := a.eraseCommand(&req, operand, help, cobra.ExactArgs(1), examples)
-	if req.Kind == memory.OfMemory || req.Kind == memory.OfMessage {
+	if req.Kind == memory.OfMemory || req.Kind == memory.OfMessage || req.Kind == memory.OfConversation {
 		cmd.Flags().StringSliceVar(&req.Also, "also", nil, "erase the echo with this `id` too; the preview lists them")
 	}
 	return cmd

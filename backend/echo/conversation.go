@@ -3,6 +3,7 @@ package echo
 import (
 	"slices"
 
+	"cairn/backend/index"
 	"cairn/backend/memory"
 )
 
@@ -13,7 +14,7 @@ const (
 	answerGain = 0.1
 	// A reply up to this long is about one thing, and its advice gives that away without naming it.
 	wholeReplyBytes = 1600
-	// A reply with fewer telling words than this, and none of the fact's, only acknowledges.
+	// A reply with fewer telling words than this, none of them rare or the fact's, only acknowledges.
 	leastReplyWords = 4
 	// One below this cosine answers another part of the request.
 	elsewhere = 0.1
@@ -106,7 +107,7 @@ func (w *weighed) answersFact() bool {
 func (g *Gauge) judge(w *weighed, told bool) (v Verdict) {
 	v.Add(Certain, slices.Concat(w.Source, w.restated)...)
 	said := slices.Clone(v.Sure)
-	if len(said) > 0 && !w.asks() && len(tellingTerms(memory.Mask(w.Text, memory.Gaps(said), " "))) < leastReplyWords {
+	if len(said) > 0 && !w.asks() && onlyAcknowledges(memory.Mask(w.Text, memory.Gaps(said), " ")) {
 		return v
 	}
 	for _, l := range w.passages {
@@ -132,6 +133,11 @@ func (g *Gauge) judge(w *weighed, told bool) (v Verdict) {
 		return whole
 	}
 	return v
+}
+
+func onlyAcknowledges(reply string) bool {
+	terms := tellingTerms(reply)
+	return len(terms) < leastReplyWords && !slices.ContainsFunc(terms, func(t index.Term) bool { return rarity(t) >= rareFrom })
 }
 
 // sureness is that of a passage's telling sentences. Of several, some may only be near the fact.
@@ -188,7 +194,7 @@ func (g *Gauge) levelIn(w *weighed, l likeness, v *Verdict) Level {
 		return level
 	case l.rare || l.embedded && l.cosine >= likelyFrom:
 		return Certain
-	case l.share == 0 && (l.embedded && l.cosine < elsewhere || len(tellingTerms(w.Text)) < leastReplyWords):
+	case l.share == 0 && (l.embedded && l.cosine < elsewhere || onlyAcknowledges(w.Text)):
 		return Unrelated
 	case l.Start == 0:
 		return max(level, Likely)

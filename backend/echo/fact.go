@@ -183,6 +183,19 @@ func (f *Fact) NamedIn(t *Text) bool {
 	})
 }
 
+// Gist returns the fact without the everyday words that open it, such as "I was", if the rest is telling enough to know it by.
+func (f *Fact) Gist() string {
+	const leastWords, telling = 3, 1.5
+	parts := strings.Fields(f.Text)
+	for len(parts) > 0 && len(tellingTerms(parts[0])) == 0 && !negation.MatchString(parts[0]) {
+		parts = parts[1:]
+	}
+	if len(parts) < leastWords || f.weight < telling {
+		return f.Text
+	}
+	return strings.Join(parts, " ")
+}
+
 // Includes reports whether a text says nothing that the fact does not.
 func (f *Fact) Includes(text string) bool {
 	const nearlyAll = 0.9

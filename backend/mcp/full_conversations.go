@@ -49,7 +49,11 @@ type messageArgs struct {
 }
 
 func messageLine(m service.MessageInfo, text string) string {
-	return fmt.Sprintf("[%s %s %s] %s", m.ID.Short(), local.Day(m.Time), cmp.Or(m.Speaker, string(m.Role)), text)
+	who := cmp.Or(m.Speaker, string(m.Role))
+	if m.Outdated {
+		who += ", outdated"
+	}
+	return fmt.Sprintf("[%s %s %s] %s", m.ID.Short(), local.Day(m.Time), who, text)
 }
 
 func searchMessages(ctx context.Context, c *client.Client, args messageArgs) (string, error) {

@@ -120,6 +120,8 @@ type MessageInfo struct {
 	Time           time.Time   `json:"time"`
 	// Work says that Text is the steps that the assistant took, a line each.
 	Work bool `json:"work,omitempty"`
+	// Outdated says that it states what has been corrected or replaced.
+	Outdated bool `json:"outdated,omitempty"`
 }
 
 // A MessageList is one page of messages.
@@ -215,6 +217,7 @@ func (p *page) offer(item *index.Item) {
 		p.list.Messages = append(p.list.Messages, MessageInfo{
 			ID: item.ID, Conversation: item.Conversation.Key, ConversationID: item.Conversation.ID,
 			SourceID: item.SourceID, Role: item.Role, Speaker: item.Speaker, Text: item.Text, Time: item.Time, Work: item.Work,
+			Outdated: item.Outdated,
 		})
 	}
 }

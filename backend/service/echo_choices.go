@@ -87,7 +87,10 @@ func (e *edit) chooseEchoes(ctx context.Context, of record, refs []string) ([]su
 			continue
 		}
 		at := slices.IndexFunc(watches, func(w *watch) bool { return w.within == r.block() })
-		if at < 0 || r.id() == of.id() {
+		if r.id() == of.id() {
+			continue
+		}
+		if at < 0 {
 			return nil, memory.Errorf(memory.Invalid, "%s is not in a Block that %s is withheld from.", r.id().Short(), of.id().Short()).
 				WithHint("Forget it by itself.")
 		}

@@ -255,6 +255,9 @@ func TestWhatSaysACorrectedFactIsOutdatedAndNeverLeads(t *testing.T) {
 				}
 				return slices.Sorted(slices.Values(texts))
 			}
+			if !r.messages("")[0].Outdated {
+				t.Error("the list of messages does not mark the source")
+			}
 			r.andAfterRestart(func() {
 				equal(t, outdated(), "Logs are kept for 30 days.", "So 30 days it is.", old+".", "You keep logs for 30 days.")
 			})
@@ -388,4 +391,28 @@ func TestATwinThatWasMergedAwayGoesAndComesBackAsItWas(t *testing.T) {
 	refused(r.Get(r.ctx, Caller{Client: "tool"}, ref(ids[1])))(t, memory.NotFound)
 	must(r.Restore(r.ctx, Owner(), ref(ids[0])))(t)
 	equal(t, []memory.State{r.get(ids[1]).State}, memory.Archived)
+}
+
+func TestWhatArrivesAfterAnErasureDoesNotBringItBack(t *testing.T) {
+	r := echoRig(t, curated)
+	r.ingest(intoPersonal, earlier("told", diagnosis))
+	r.wait()
+	r.withhold("erase", r.holding("", "bipolar").ID)
+	r.ingest(intoPersonal, earlier("told", diagnosis, sympathy, aside, answer), earlier("again", "I got diagnosed with bipolar disorder in 2021."))
+	r.wait()
+	r.mustHide("bipolar", "lithium")
+	r.mustShow(aside, answer)
+}
+
+func TestEchoesOutlastTheConversationThatTheyRepeat(t *testing.T) {
+	r := echoRig(t, curated)
+	r.ingest(intoPersonal, earlier("again", "Plan a trip.", "Since you were diagnosed with bipolar disorder in 2021, pack your pills."))
+	r.ingest(intoPersonal, earlier("told", diagnosis))
+	r.wait()
+	if listed := must(r.PreviewErasure(r.ctx, Owner(), EraseRequest{Kind: memory.OfConversation, Target: "told"}))(t); len(listed.Echoes.Possible) == 0 {
+		t.Errorf("got %+v", listed)
+	}
+	r.withhold("move", r.holding("", "bipolar").ID)
+	must(r.UndoIngest(r.ctx, Owner(), Target{LastIngest}))(t)
+	r.mustHide("bipolar")
 }

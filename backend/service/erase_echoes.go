@@ -25,10 +25,19 @@ type echoAim struct {
 	// also are the echoes that the user has chosen to erase.
 	also             []memory.ID
 	likely, possible []echoed
+	// onlyList is for a conversation: it is the place that must go, and not what was said in it.
+	onlyList bool
 }
 
 func (s *Service) aimAtEchoes(ctx context.Context, a *echoAim, embedder Embedder) error {
 	roots := slices.Concat(slices.Collect(maps.Keys(a.target.Memories)), a.target.Messages)
+	for _, conversation := range a.target.Conversations {
+		drawn, err := a.tx.DerivedFromConversation(conversation)
+		if err != nil {
+			return err
+		}
+		roots, a.onlyList = append(roots, drawn[:min(len(drawn), mostWeighedAtOnce)]...), true
+	}
 	for i := 0; i < len(roots); i++ {
 		watches, err := a.watchesOver(roots[i])
 		if err != nil {
@@ -70,7 +79,7 @@ func (a *echoAim) watchesOver(id memory.ID) ([]*watch, error) {
 	home.local = home.local && home.message != nil
 	if _, named := a.target.Memories[id]; named {
 		for _, f := range home.facts {
-			a.target.Wordings = append(a.target.Wordings, f.Text)
+			a.target.Wordings = append(a.target.Wordings, f.Text, f.Gist())
 		}
 	}
 	var all []*watch
@@ -90,7 +99,7 @@ func (a *echoAim) takeIn(q *echoSearch) error {
 	}
 	// The memories that went with it when it was forgotten are in no index.
 	for _, d := range q.ties {
-		if d.SourceKind != memory.MemoryKind || d.Echo != memory.Restates {
+		if d.SourceKind != memory.MemoryKind || d.Echo != memory.Restates || a.onlyList {
 			continue
 		}
 		history, err := a.tx.OpenedHistory(d.SourceID)
@@ -116,7 +125,7 @@ func (a *echoAim) takeIn(q *echoSearch) error {
 			f.Verdict = echo.Verdict{Sure: f.Spans(), Level: echo.Certain}
 			a.destroy(q.watch, f)
 		case spared || level == echo.Unrelated:
-		case level == echo.Possible:
+		case level == echo.Possible || a.onlyList:
 			a.possible = append(a.possible, f)
 		default:
 			a.destroy(q.watch, f)

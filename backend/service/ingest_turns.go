@@ -28,6 +28,8 @@ type thread struct {
 	// branchNow is the branch that its folder has checked out. branch is that of the last turn, as it came and as it is stored.
 	branchNow func() string
 	branch    [2]string
+	// afterErased says that the last request which was read has been erased, in whole or in part.
+	afterErased bool
 	// late counts the turns that were put among those already stored.
 	late int
 }
@@ -138,6 +140,8 @@ func (th *thread) turn(turn *memory.Turn) error {
 	if th.isExcluded(turn) {
 		return th.leaveOut(skipExcluded)
 	}
+	asks := turn.Role == memory.User && !turn.Work
+	th.afterErased = th.afterErased && !asks
 	identity := th.service.vault.Identity
 	m := &memory.Message{Key: identity("turn", th.conversation.Format, turn.Key), Digest: identity("text", turn.Text), Length: len(turn.Text)}
 	known, err := th.KnownTurns("turn", th.conversation.Format, turn.Key)
@@ -163,7 +167,12 @@ func (th *thread) turn(turn *memory.Turn) error {
 		return th.leaveOut(skipForgotten)
 	}
 	if skip, err := th.barred(m.Key, turn); err != nil || skip != "" {
+		th.afterErased = th.afterErased || asks && skip == skipErased
 		return cmp.Or(err, th.leaveOut(skip))
+	}
+	if th.afterErased {
+		// The erasure could not weigh a reply that it had not seen.
+		return th.leaveOut(skipErased)
 	}
 	in := th.intake()
 	m.Text = in.text(turn.Text)

@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"slices"
 
 	"cairn/backend/memory"
 	"cairn/backend/vault"
@@ -104,7 +105,7 @@ func (e *edit) removeMemories(memories []memory.Memory, done *Undone) (err error
 	for _, m := range memories {
 		history, historyErr := e.History(m.ID)
 		// The run's messages are gone by now, so a source that is left is another run's.
-		sources, err := e.Sources(m.ID)
+		ties, err := e.Ties(m.ID)
 		if err := firstError(historyErr, err); err != nil {
 			return err
 		}
@@ -112,7 +113,11 @@ func (e *edit) removeMemories(memories []memory.Memory, done *Undone) (err error
 			byFile := v.Version.Reason == leftFileReason || v.Version.Reason == backInFileReason
 			return !byFile && v.Version.Actor != memory.CuratorActor && v.Version.Change != memory.Added && v.Version.Change != memory.Moved
 		})
-		if changed != nil || m.Origin.Actor == memory.CuratorActor && len(sources) > 0 {
+		// Without it, its echoes would show again.
+		needed := slices.ContainsFunc(ties, func(d memory.Derivation) bool {
+			return d.Echo.Withholds() || d.Echo == "" && m.Origin.Actor == memory.CuratorActor
+		})
+		if changed != nil || needed {
 			done.Kept++
 		} else {
 			going = append(going, m.ID)

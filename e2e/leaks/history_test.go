@@ -432,6 +432,17 @@ func (w *world) archive() {
 	b.archived = !b.archived
 }
 
+// archiveAGrantedBlock does not leave it to chance that being archived is the only thing that keeps a Block from a client.
+func (w *world) archiveAGrantedBlock() {
+	b := w.blocks[len(w.blocks)-1]
+	if b.archived {
+		must(w, api.UnarchiveBlock, ref(b.name))
+	}
+	w.grant(w.tools[0], b, grant{right: memory.Read})
+	must(w, api.ArchiveBlock, ref(b.name))
+	b.archived = true
+}
+
 func (w *world) rule() {
 	b := pick(w, append(slices.Clone(w.blocks), nil))
 	req := service.RuleRequest{Folder: w.folder, Exclude: b == nil}

@@ -65,6 +65,7 @@ func TestNoDoorReturnsWhatItsCallerMayNotRead(t *testing.T) {
 		w.contradict()
 		w.denyAnOpening()
 		w.denyTheLastWork()
+		w.archiveAGrantedBlock()
 		w.listen()
 		w.watch()
 		w.sweep(reading)

@@ -3141,6 +3141,7 @@ export interface components {
             conversation: string;
             conversation_id: string;
             id: string;
+            outdated?: boolean;
             /** @enum {string} */
             role: "user" | "assistant";
             source_id?: string;
