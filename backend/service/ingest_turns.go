@@ -140,8 +140,9 @@ func (th *thread) turn(turn *memory.Turn) error {
 	if th.isExcluded(turn) {
 		return th.leaveOut(skipExcluded)
 	}
-	asks := turn.Role == memory.User && !turn.Work
-	th.afterErased = th.afterErased && !asks
+	if turn.Role == memory.User {
+		th.afterErased = false
+	}
 	identity := th.service.vault.Identity
 	m := &memory.Message{Key: identity("turn", th.conversation.Format, turn.Key), Digest: identity("text", turn.Text), Length: len(turn.Text)}
 	known, err := th.KnownTurns("turn", th.conversation.Format, turn.Key)
@@ -167,12 +168,7 @@ func (th *thread) turn(turn *memory.Turn) error {
 		return th.leaveOut(skipForgotten)
 	}
 	if skip, err := th.barred(m.Key, turn); err != nil || skip != "" {
-		th.afterErased = th.afterErased || asks && skip == skipErased
 		return cmp.Or(err, th.leaveOut(skip))
-	}
-	if th.afterErased {
-		// The erasure could not weigh a reply that it had not seen.
-		return th.leaveOut(skipErased)
 	}
 	in := th.intake()
 	m.Text = in.text(turn.Text)
@@ -272,7 +268,11 @@ func (th *thread) barred(key []byte, turn *memory.Turn) (string, error) {
 	case reason == vault.Expired:
 		return skipExpired, err
 	case reason != "" || err != nil:
+		th.afterErased = th.afterErased || turn.Role == memory.User
 		return skipErased, err
+	case th.afterErased:
+		// The erasure could not weigh a reply that it had not seen.
+		return skipErased, nil
 	case len(th.pauses) > 0 && th.pauses.cover(cmp.Or(turn.Time, th.Now())):
 		return skipPaused, th.PutTombstone(key, vault.WhilePaused)
 	case turn.Work && th.mayBeImported:
