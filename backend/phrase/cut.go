@@ -16,7 +16,7 @@ const Mark = "[erased]"
 // merged returns spans in order, with those that only space keeps apart made one.
 func merged(text string, spans []memory.Span) (joined []memory.Span) {
 	for _, span := range slices.SortedFunc(slices.Values(spans), func(a, b memory.Span) int { return cmp.Compare(a.Start, b.Start) }) {
-		span = memory.Span{Start: min(span.Start, len(text)), End: min(cmp.Or(span.End, len(text)), len(text))}
+		span = span.Within(text)
 		if last := len(joined) - 1; last >= 0 && (span.Start <= joined[last].End || strings.Trim(text[joined[last].End:span.Start], " ") == "") {
 			joined[last].End = max(joined[last].End, span.End)
 		} else if span.Start < span.End {

@@ -358,7 +358,7 @@ func (e *edit) removeMemory(id memory.ID) error {
 		return err
 	}
 	e.rewatch(id)
-	return forEach(ties, func(d memory.Derivation) error {
+	return each(ties, func(d memory.Derivation) error {
 		if d.Echo == "" {
 			return nil
 		}

@@ -30,7 +30,7 @@ func (s *Service) WithholdEchoes(ctx context.Context, caller Caller, req Withhol
 		if err != nil {
 			return err
 		}
-		return forEach(chosen, e.takeChosen)
+		return each(chosen, e.takeChosen)
 	})
 	if err != nil {
 		return EchoList{}, err
@@ -52,7 +52,7 @@ func (e *edit) takeChosen(one suspect) error {
 		return err
 	}
 	delete(drawn, one.of.id())
-	return forEach(slices.Sorted(maps.Keys(drawn)), func(id memory.ID) error {
+	return each(slices.Sorted(maps.Keys(drawn)), func(id memory.ID) error {
 		return e.withRecord(id, func(r record) error {
 			whole := echoed{record: r}
 			whole.Add(echo.Certain, memory.Span{End: len(r.text())})

@@ -55,7 +55,7 @@ func (s *Service) runTraces(ctx context.Context, jobs []memory.Job, embedder Emb
 	// A fault in the model ends the process, so the attempt is counted first. What fails twice goes by its words.
 	spent := slices.ContainsFunc(jobs, func(job memory.Job) bool { return job.Attempts >= maxAttempts })
 	err := s.vault.Write(ctx, func(tx *vault.Tx) error {
-		return forEach(jobs, func(job memory.Job) error { return tx.CountAttempt(job.Kind, job.Subject, 1) })
+		return each(jobs, func(job memory.Job) error { return tx.CountAttempt(job.Kind, job.Subject, 1) })
 	})
 	if err != nil {
 		return err
@@ -64,7 +64,7 @@ func (s *Service) runTraces(ctx context.Context, jobs []memory.Job, embedder Emb
 		if !spent {
 			e.embedder = embedder
 		}
-		err := forEach(jobs, func(job memory.Job) error {
+		err := each(jobs, func(job memory.Job) error {
 			e.retrace(memory.ID(job.Subject))
 			return e.FinishJob(job.Kind, job.Subject)
 		})
@@ -75,17 +75,8 @@ func (s *Service) runTraces(ctx context.Context, jobs []memory.Job, embedder Emb
 			return err
 		}
 		// What could not be searched by meaning now, as in a deleted Block, never can.
-		return forEach(jobs, func(job memory.Job) error { return e.FinishJob(meaningJob, job.Subject) })
+		return each(jobs, func(job memory.Job) error { return e.FinishJob(meaningJob, job.Subject) })
 	})
-}
-
-func forEach[T any](list []T, do func(T) error) error {
-	for _, member := range list {
-		if err := do(member); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // loadVectors readies every Block for a search by meaning. It takes the write lock.
@@ -128,7 +119,7 @@ func (s *Service) noticeEchoes(ctx context.Context, embedder Embedder, batch []p
 	}
 	defer s.embedding.traced.Store(false)
 	return s.vault.Write(ctx, func(tx *vault.Tx) error {
-		return forEach(suspected, func(id memory.ID) error { return tx.Enqueue(memory.Job{Kind: meaningJob, Subject: string(id)}) })
+		return each(suspected, func(id memory.ID) error { return tx.Enqueue(memory.Job{Kind: meaningJob, Subject: string(id)}) })
 	})
 }
 
@@ -151,7 +142,7 @@ func (s *Service) lookouts(ctx context.Context, block memory.ID, embedder Embedd
 	if err != nil {
 		return nil, err
 	}
-	return watches, forEach(watches, func(w *watch) error {
+	return watches, each(watches, func(w *watch) error {
 		if w.lookout != nil && w.lookout.model == embedder.ID() {
 			return nil
 		}

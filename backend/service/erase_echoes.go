@@ -173,7 +173,7 @@ func (a *echoAim) left(plan *vault.Plan) (likely []echoed, report ErasedEchoes) 
 
 // forgetLikely hides what an erasure was not sure enough of to destroy.
 func (e *edit) forgetLikely(likely []echoed) error {
-	return forEach(likely, func(f echoed) error {
+	return each(likely, func(f echoed) error {
 		return e.withRecord(f.id(), func(r record) error {
 			if r.memory != nil {
 				return e.forgetEcho(r.memory, restOf(f.memory, f.Spans()))

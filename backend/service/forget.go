@@ -221,7 +221,7 @@ func (e *edit) refreshTied(derived memory.ID, wanted func(memory.Derivation) boo
 	if err != nil {
 		return err
 	}
-	return forEach(ties, func(d memory.Derivation) error {
+	return each(ties, func(d memory.Derivation) error {
 		if d.SourceKind != memory.MessageKind || !wanted(d) {
 			return nil
 		}

@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -83,9 +82,10 @@ func evidenceOf(r record, span memory.Span, runs []memory.Ingest) Evidence {
 		return Evidence{Source: r.memory.Origin.Source, Kind: memory.MemoryKind, ID: r.id(), Time: r.memory.ValidFrom, Quote: shownText(r.memory)}
 	}
 	m := r.message
+	quoted := span.Within(m.Text)
 	evidence := Evidence{
 		Source: r.conversation.Format, Conversation: r.conversation.Key, ConversationID: r.conversation.ID, Title: r.conversation.Title,
-		Kind: memory.MessageKind, ID: m.ID, Role: m.Role, Time: m.Time, Quote: m.Text[min(span.Start, len(m.Text)):min(cmp.Or(span.End, len(m.Text)), len(m.Text))],
+		Kind: memory.MessageKind, ID: m.ID, Role: m.Role, Time: m.Time, Quote: m.Text[quoted.Start:quoted.End],
 	}
 	if run := findIn(runs, func(run *memory.Ingest) bool { return run.ID == m.Ingest }); run != nil && run.Label != "" {
 		evidence.Source = run.Label
