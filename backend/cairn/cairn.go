@@ -12,6 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/home"
 	"cairn/backend/memory"
 	"cairn/backend/service"
@@ -60,7 +61,7 @@ func Open(ctx context.Context, opts Options) (*Vault, error) {
 	}
 	v := &Vault{Session{keeper, service.Owner()}, lock, settings.Log}
 	if opts.Passphrase != "" {
-		_, err = keeper.Unlock(ctx, v.caller, service.Secret{Passphrase: opts.Passphrase})
+		_, err = keeper.Unlock(ctx, v.caller, schema.Secret{Passphrase: opts.Passphrase})
 	}
 	if err = cmp.Or(err, keeper.Use(ctx, func(context.Context, *service.Service) error { return nil })); err != nil {
 		return nil, errors.Join(err, v.Close())

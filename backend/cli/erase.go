@@ -110,7 +110,7 @@ func (a *app) describeSpared(spared service.Spared) {
 	}
 }
 
-func erasedWords(c service.ErasedCounts) string {
+func erasedWords(c memory.ErasedCounts) string {
 	var parts []string
 	for _, part := range []struct {
 		n            int
@@ -136,7 +136,7 @@ func erasedWords(c service.ErasedCounts) string {
 	return strings.Join(parts, ", ")
 }
 
-func (a *app) describeOutOfReach(out service.OutOfReach) {
+func (a *app) describeOutOfReach(out memory.OutOfReach) {
 	a.say("Out of Cairn's reach:")
 	for _, group := range []struct {
 		format string
@@ -155,7 +155,7 @@ func (a *app) describeOutOfReach(out service.OutOfReach) {
 	a.say("  Any bundle that you exported, and any copy of Cairn's folder")
 }
 
-func erasureState(r service.Receipt) string {
+func erasureState(r memory.Receipt) string {
 	switch {
 	case !r.FinishedAt.IsZero():
 		return "finished"
@@ -166,7 +166,7 @@ func erasureState(r service.Receipt) string {
 	}
 }
 
-func (a *app) describeReceipt(r service.Receipt) {
+func (a *app) describeReceipt(r memory.Receipt) {
 	a.say("Erased %s. Receipt %s, %s.", erasedWords(r.Erased), r.ID.Short(), minute(r.CreatedAt))
 	if r.Copies > 0 {
 		a.say("It is gone from %s too.", count(r.Copies, "snapshot or backup file"))
@@ -182,7 +182,7 @@ func (a *app) describeReceipt(r service.Receipt) {
 
 func (a *app) erasures() *cobra.Command {
 	describe := func(list service.ReceiptList) {
-		table(a, list.Erasures, "Nothing has been erased.", "ID\tWHEN\tOF A\tSTATE\tERASED", func(r service.Receipt) []any {
+		table(a, list.Erasures, "Nothing has been erased.", "ID\tWHEN\tOF A\tSTATE\tERASED", func(r memory.Receipt) []any {
 			return []any{r.ID.Short(), minute(r.CreatedAt), r.Kind, erasureState(r) + mark(!r.AllowedAt.IsZero(), ", allowed again"), erasedWords(r.Erased)}
 		})
 	}
@@ -198,7 +198,7 @@ func (a *app) erasures() *cobra.Command {
 		}, "erasures finish"),
 		command("allow ID", "Let what an erasure took be ingested and imported again.\n\nIt brings nothing back by itself.",
 			cobra.ExactArgs(1), func(args []string) error {
-				return show(a, api.AllowAgain, target(args[0]), func(r service.Receipt) {
+				return show(a, api.AllowAgain, target(args[0]), func(r memory.Receipt) {
 					a.say("What erasure %s took may be ingested and imported again.", r.ID.Short())
 				})
 			}, "erasures allow 3f9c21ab"),

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"cairn/backend/api"
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/service"
 )
@@ -29,7 +30,7 @@ func (a *app) unlock() *cobra.Command {
 	var recovery bool
 	cmd := command("unlock", "Open the vault, with its passphrase if it has one.\n\n"+secretsHelp, cobra.NoArgs, func([]string) error {
 		status, err := call(a, api.Status, service.Nothing{})
-		var secret service.Secret
+		var secret schema.Secret
 		switch {
 		case err != nil:
 		case recovery:
@@ -54,7 +55,7 @@ func (a *app) unlock() *cobra.Command {
 }
 
 // proof asks for the passphrase if the vault has one, and unlocks a locked vault with it.
-func (a *app) proof(name string) (secret service.Secret, err error) {
+func (a *app) proof(name string) (secret schema.Secret, err error) {
 	status, err := call(a, api.Status, service.Nothing{})
 	if err == nil && status.Keys.HasPassphrase() {
 		if secret.Passphrase, err = a.secret(name); err == nil && status.Locked {

@@ -8,12 +8,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"cairn/backend/api"
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/service"
 )
 
 func (a *app) recoveryKeyCommand() *cobra.Command {
-	withProof := func(run func(service.Secret, []string) error) func([]string) error {
+	withProof := func(run func(schema.Secret, []string) error) func([]string) error {
 		return func(args []string) error {
 			secret, err := a.proof("Passphrase")
 			if err != nil {
@@ -22,13 +23,13 @@ func (a *app) recoveryKeyCommand() *cobra.Command {
 			return run(secret, args)
 		}
 	}
-	showKey := func(secret service.Secret, _ []string) error {
+	showKey := func(secret schema.Secret, _ []string) error {
 		return show(a, api.RecoveryKey, secret, func(key service.RecoveryKey) {
 			a.say("%s", strings.TrimSpace(key.Sheet))
 			a.note("\nOnce it is somewhere safe, run `cairn recovery-key confirm`.")
 		})
 	}
-	replace := func(secret service.Secret, _ []string) error {
+	replace := func(secret schema.Secret, _ []string) error {
 		if _, err := call(a, api.Rotate, service.RotateRequest{Passphrase: secret.Passphrase, NewRecoveryKey: true}); err != nil {
 			return err
 		}
@@ -47,7 +48,7 @@ func (a *app) recoveryKeyCommand() *cobra.Command {
 	)
 }
 
-func (a *app) saveRecoveryKey(secret service.Secret, args []string) error {
+func (a *app) saveRecoveryKey(secret schema.Secret, args []string) error {
 	key, err := call(a, api.RecoveryKey, secret)
 	if err != nil {
 		return err

@@ -7,9 +7,9 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/client"
+	"cairn/backend/core/schema"
 	"cairn/backend/daemon"
 	"cairn/backend/memory"
-	"cairn/backend/service"
 )
 
 func (a *app) serve() *cobra.Command {
@@ -59,7 +59,7 @@ func (a *app) rollback() *cobra.Command {
 	return command("rollback", `Put back the copy of the vault that was made before its last upgrade.
 
 Run it with the release that you want to go back to. The upgraded vault is kept in backups/.`, cobra.NoArgs, func([]string) (err error) {
-		var secret service.Secret
+		var secret schema.Secret
 		if daemon.NeedsPassphrase(a.home) {
 			if secret.Passphrase, err = a.secret("Passphrase"); err != nil {
 				return err

@@ -11,6 +11,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/client"
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/service"
 )
@@ -27,7 +28,7 @@ func (a *app) snapshot() *cobra.Command {
 	}, "snapshot take")
 	take.Aliases = []string{"create"}
 	remove := command("delete ID", "Delete a snapshot from every folder that is connected.", cobra.ExactArgs(1), func(args []string) error {
-		return show(a, api.DeleteSnapshot, target(args[0]), func(deleted service.Snapshot) {
+		return show(a, api.DeleteSnapshot, target(args[0]), func(deleted schema.Snapshot) {
 			a.say("Deleted the snapshot of %s.", minute(deleted.Taken))
 		})
 	}, "snapshot delete 3f9a1c2e")
@@ -79,7 +80,7 @@ func (a *app) listSnapshots() error {
 }
 
 func (a *app) describeSnapshots(all service.SnapshotOverview) {
-	table(a, all.Snapshots, "There is no snapshot yet. `cairn snapshot take` takes one.", "ID\tTAKEN\tREASON\tSIZE\tKEPT IN", func(s service.Snapshot) []any {
+	table(a, all.Snapshots, "There is no snapshot yet. `cairn snapshot take` takes one.", "ID\tTAKEN\tREASON\tSIZE\tKEPT IN", func(s schema.Snapshot) []any {
 		var places []string
 		for _, folder := range s.Folders() {
 			places = append(places, map[string]string{folder: folder, all.Folder: "Cairn's folder", all.SecondFolder: "second folder"}[folder])

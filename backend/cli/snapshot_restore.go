@@ -7,6 +7,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/client"
+	"cairn/backend/core/schema"
 	"cairn/backend/daemon"
 	"cairn/backend/memory"
 	"cairn/backend/service"
@@ -52,7 +53,7 @@ func (a *app) restoreSnapshot(req service.RestoreRequest) (done service.Snapshot
 		if !locked && !errors.Is(err, client.ErrNotRunning) {
 			return done, err
 		}
-		if service.HasPassphrase(a.home) && req.Secret == (service.Secret{}) {
+		if service.HasPassphrase(a.home) && req.Secret == (schema.Secret{}) {
 			if req.Passphrase, err = a.secret("Passphrase"); err != nil {
 				return done, err
 			}

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"cairn/backend/api"
+	"cairn/backend/core/schema"
 	"cairn/backend/daemon"
 	"cairn/backend/memory"
 	"cairn/backend/service"
@@ -25,7 +26,7 @@ func (a *app) verify() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printVerdict(verdict service.Verdict, what, remedy string) error {
+func (a *app) printVerdict(verdict schema.Report, what, remedy string) error {
 	err := a.print(verdict, func() {
 		for _, problem := range verdict.Problems {
 			a.say("%s", problem)

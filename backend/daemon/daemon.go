@@ -17,6 +17,7 @@ import (
 	"gopkg.in/natefinch/lumberjack.v2"
 
 	"cairn/backend/api"
+	"cairn/backend/core/schema"
 	"cairn/backend/home"
 	"cairn/backend/local"
 	"cairn/backend/loopback"
@@ -234,17 +235,17 @@ func (d *Daemon) release() (err error) {
 }
 
 // RollBack puts back the copy of the vault that was made before its last upgrade. Nobody may own the vault.
-func RollBack(ctx context.Context, dir home.Dir, secret service.Secret) (vault.Rollback, error) {
+func RollBack(ctx context.Context, dir home.Dir, secret schema.Secret) (schema.Rollback, error) {
 	lock, err := Lock(ctx, dir)
 	if err != nil {
-		return vault.Rollback{}, err
+		return schema.Rollback{}, err
 	}
 	defer lock.Close()
 	shareSessionBus(dir)
 	opts := vault.Options{Keychain: vault.SystemKeychain()}
-	if secret != (service.Secret{}) {
+	if secret != (schema.Secret{}) {
 		if opts.Keys, err = vault.Unlock(string(dir), opts.Keychain, secret); err != nil {
-			return vault.Rollback{}, err
+			return schema.Rollback{}, err
 		}
 	}
 	return vault.RollBack(string(dir), opts)
@@ -253,5 +254,5 @@ func RollBack(ctx context.Context, dir home.Dir, secret service.Secret) (vault.R
 // NeedsPassphrase reports whether the vault in dir has one, without starting a service.
 func NeedsPassphrase(dir home.Dir) bool {
 	_, keys, _ := vault.Describe(string(dir)) // whatever opens it next says what is wrong
-	return keys.Kind == vault.PassphraseSlot
+	return keys.Kind == schema.PassphraseSlot
 }

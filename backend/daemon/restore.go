@@ -3,6 +3,7 @@ package daemon
 import (
 	"context"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/home"
 	"cairn/backend/service"
 	"cairn/backend/vault"
@@ -28,7 +29,7 @@ func DamagedPages(ctx context.Context, dir home.Dir) []string {
 	}
 	defer lock.Close()
 	shareSessionBus(dir)
-	keys, err := vault.Unlock(string(dir), vault.SystemKeychain(), vault.Secret{})
+	keys, err := vault.Unlock(string(dir), vault.SystemKeychain(), schema.Secret{})
 	if err != nil {
 		return nil
 	}

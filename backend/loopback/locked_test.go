@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"cairn/backend/api"
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/service"
 )
@@ -31,7 +32,7 @@ func TestWhileTheVaultIsLockedClientsAreToldToAskTheUser(t *testing.T) {
 		}
 	}
 
-	do(r, api.Unlock, service.Secret{})
+	do(r, api.Unlock, schema.Secret{})
 	session.expect(http.StatusOK, "personal", "POST", "/mcp", toolCall("list_blocks", "{}"))
 	impostor.expect(http.StatusUnauthorized, "does not know this token", "POST", "/mcp", toolCall("list_blocks", "{}"))
 	listening := session.stream("/mcp")

@@ -65,7 +65,7 @@ type view struct {
 
 // admit is the access check. A client that it does not know is recorded as waiting for approval.
 func (s *Service) admit(ctx context.Context, caller Caller) (*view, error) {
-	c := s.catalog.Load()
+	c := s.currentCatalog()
 	v, err := c.viewFor(caller, s.opts.Clock())
 	if name, nameErr := clientName(caller.Client); err != nil && nameErr == nil && c.client(name) == nil {
 		s.recordWaiting(ctx, name)
@@ -75,7 +75,7 @@ func (s *Service) admit(ctx context.Context, caller Caller) (*view, error) {
 
 func (c *catalog) viewFor(caller Caller, now time.Time) (*view, error) {
 	v := &view{catalog: c, caller: caller, rights: map[memory.ID]memory.Right{}}
-	if caller.owner {
+	if caller.IsOwner() {
 		v.caller = Owner()
 		v.reachable = c.liveBlocks()
 		for _, b := range v.reachable {
@@ -260,17 +260,17 @@ func (v *view) allow(block memory.ID, need memory.Right) error {
 
 // sees reports whether the caller may know that m exists.
 func (v *view) sees(m *memory.Memory) bool {
-	return v.reaches(m.BlockID) && (v.caller.owner || !m.HiddenFrom(v.caller.Client))
+	return v.reaches(m.BlockID) && (v.caller.IsOwner() || !m.HiddenFrom(v.caller.Client))
 }
 
 // seesMessage is sees for a message in a Block.
 func (v *view) seesMessage(m *memory.Message, block memory.ID) bool {
-	return v.reaches(block) && (v.caller.owner || !m.HiddenFrom(v.caller.Client))
+	return v.reaches(block) && (v.caller.IsOwner() || !m.HiddenFrom(v.caller.Client))
 }
 
 // seesItem is sees for what the index of a Block in reach holds.
 func (v *view) seesItem(item *index.Item) bool {
-	return v.caller.owner || !slices.Contains(item.DeniedClients(), v.caller.Client)
+	return v.caller.IsOwner() || !slices.Contains(item.DeniedClients(), v.caller.Client)
 }
 
 // noSuchBlock answers alike for a Block that does not exist and for one that is out of reach.
@@ -280,7 +280,7 @@ func (v *view) noSuchBlock(name string) error {
 	if near := nearestName(v.reachable, name); near != "" {
 		suggestion = "Did you mean \"" + near + "\"? "
 	}
-	if v.caller.owner {
+	if v.caller.IsOwner() {
 		return memory.Errorf(memory.NotFound, "There is no Block named %q.", name).
 			WithHint("%sThe Blocks are: %s. `cairn block create` makes a new one.", suggestion, v.blockNames())
 	}

@@ -13,7 +13,7 @@ import (
 // Its grants and rules are kept for UnarchiveBlock.
 func (s *Service) ArchiveBlock(ctx context.Context, caller Caller, req Target) (BlockInfo, error) {
 	return s.changeBlock(ctx, caller, func(e *edit) (memory.Block, error) {
-		found, err := e.view.required(req.Ref, memory.Read)
+		found, err := e.required(req.Ref, memory.Read)
 		if err != nil {
 			return memory.Block{}, err
 		}
@@ -24,14 +24,14 @@ func (s *Service) ArchiveBlock(ctx context.Context, caller Caller, req Target) (
 		case !b.IsArchived():
 			b.ArchivedAt = e.Now()
 		}
-		return b, e.view.mustLeaveAnother(found)
+		return b, e.mustLeaveAnother(found)
 	})
 }
 
 // UnarchiveBlock undoes ArchiveBlock. Followed sources are read again for what was left out meanwhile.
 func (s *Service) UnarchiveBlock(ctx context.Context, caller Caller, req Target) (BlockInfo, error) {
 	return s.changeBlock(ctx, caller, func(e *edit) (memory.Block, error) {
-		found, err := e.view.required(req.Ref, memory.Read)
+		found, err := e.required(req.Ref, memory.Read)
 		if err != nil {
 			return memory.Block{}, err
 		}

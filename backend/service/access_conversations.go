@@ -5,33 +5,32 @@ import (
 	"time"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // seesConversation reports whether the caller may know that a conversation exists: not if restrictions take all of its messages.
-func (v *view) seesConversation(tx *vault.Tx, c *memory.Conversation) (bool, error) {
-	if !v.reaches(c.BlockID) || v.caller.owner {
+func (v *reader) seesConversation(c *memory.Conversation) (bool, error) {
+	if !v.reaches(c.BlockID) || v.caller.IsOwner() {
 		return v.reaches(c.BlockID), nil
 	}
-	hidden, err := tx.HiddenMessages(c.BlockID, v.caller.Client)
+	hidden, err := v.all.HiddenMessages(c.BlockID, v.caller.Client)
 	if _, some := hidden[c.ID]; err != nil || !some {
 		return err == nil, err
 	}
-	extent, err := tx.Extent(c.ID)
+	extent, err := v.all.Extent(c.ID)
 	return err == nil && extent.Messages > hidden[c.ID], err
 }
 
 // hiddenMessages counts, by conversation, the messages of a Block that are kept from the caller.
-func (v *view) hiddenMessages(tx *vault.Tx, block memory.ID) (map[memory.ID]int, error) {
-	if v.caller.owner {
+func (v *reader) hiddenMessages(block memory.ID) (map[memory.ID]int, error) {
+	if v.caller.IsOwner() {
 		return nil, nil
 	}
-	return tx.HiddenMessages(block, v.caller.Client)
+	return v.all.HiddenMessages(block, v.caller.Client)
 }
 
 // withoutHidden describes a conversation by the messages that the caller sees. It has no title, which may repeat any of the others.
-func (v *view) withoutHidden(tx *vault.Tx, info ConversationInfo) (ConversationInfo, []memory.Message, error) {
-	messages, err := tx.Messages(info.ID, -1)
+func (v *reader) withoutHidden(info ConversationInfo) (ConversationInfo, []memory.Message, error) {
+	messages, err := v.all.Messages(info.ID, -1)
 	messages = slices.DeleteFunc(messages, func(m memory.Message) bool { return m.Forgotten || m.Work || !v.seesMessage(&m, info.BlockID) })
 	info.Title, info.Messages, info.LastTime = "", len(messages), time.Time{}
 	for i := range messages {
@@ -48,7 +47,7 @@ func (v *view) disputes(sh *shelf, current *standing) map[memory.ID]bool {
 		earlier, later := sh.index.Get(c.Earlier), sh.index.Get(c.Later)
 		return earlier == nil || later == nil || !v.seesItem(earlier) || !v.seesItem(later)
 	}
-	if v.caller.owner || !sh.index.Hides(v.caller.Client) {
+	if v.caller.IsOwner() || !sh.index.Hides(v.caller.Client) {
 		return current.disputed
 	}
 	disputed := map[memory.ID]bool{}

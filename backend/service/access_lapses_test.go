@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/vault"
 )
@@ -83,10 +84,10 @@ func TestAnArchivedBlockIsReadOnlyOutOfReachAndComesBackWhole(t *testing.T) {
 
 func TestTheAccessLogIsBoundedInEntriesAndInSizeAndMissesNoRead(t *testing.T) {
 	r := newRig(t)
-	measure := func() (entries, ids int, newest vault.NumberedAccess) {
+	measure := func() (entries, ids int, newest schema.NumberedAccess) {
 		r.saveAccesses()
-		check(t, r.vault.Read(r.ctx, func(tx *vault.Tx) error {
-			all, err := tx.Accesses(vault.AccessFilter{}, -1)
+		check(t, r.inspect(r.ctx, func(tx *fullReader) error {
+			all, err := tx.Accesses(schema.AccessFilter{}, -1)
 			for _, access := range all {
 				ids += len(access.Items)
 			}

@@ -5,8 +5,8 @@ import (
 	"context"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 const (
@@ -46,20 +46,20 @@ type AccessLog struct {
 func (s *Service) AccessLog(ctx context.Context, caller Caller, req AccessLogRequest) (AccessLog, error) {
 	page := AccessLog{Entries: []AccessEntry{}}
 	s.saveAccessesFor(caller)
-	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err := s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		limit := cmp.Or(req.Limit, defaultLogPage)
 		if err := inRange("limit", limit, 1, maxLogPage); err != nil {
 			return err
 		}
-		filter := vault.AccessFilter{Client: memory.NameKey(req.Client), Before: req.Before}
+		filter := schema.AccessFilter{Client: memory.NameKey(req.Client), Before: req.Before}
 		if req.Item != "" {
-			item, err := v.find(tx, req.Item, memory.Read)
+			item, err := v.find(req.Item, memory.Read)
 			if err != nil {
 				return err
 			}
 			filter.Item = item.id()
 		}
-		accesses, err := tx.Accesses(filter, limit+1)
+		accesses, err := v.Accesses(filter, limit+1)
 		if len(accesses) > limit {
 			accesses, page.Next = accesses[:limit], accesses[limit-1].Seq
 		}
@@ -69,7 +69,7 @@ func (s *Service) AccessLog(ctx context.Context, caller Caller, req AccessLogReq
 			entry := AccessEntry{Seq: access.Seq, Time: access.Time, Client: access.Client, Count: access.Given, Items: []GivenItem{}}
 			for _, id := range access.Items[:min(len(access.Items), maxGivenShown)] {
 				if _, ok := known[id]; !ok && err == nil {
-					known[id], err = v.givenItem(tx, id)
+					known[id], err = v.givenItem(id)
 				}
 				entry.Items = append(entry.Items, known[id]...)
 			}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 const maxNamed = 200
@@ -55,7 +54,7 @@ func (s *Service) SetAccess(ctx context.Context, caller Caller, req AccessReques
 	}
 	err = change(ctx, caller, func(e *edit) error {
 		// Not Write: who can get a memory is set in an archived Block too.
-		m, err := e.view.findMemory(e.Tx, req.Ref, memory.Read)
+		m, err := e.findMemory(req.Ref, memory.Read)
 		if err != nil {
 			return err
 		}
@@ -65,10 +64,10 @@ func (s *Service) SetAccess(ctx context.Context, caller Caller, req AccessReques
 		if err := e.settle(); err != nil {
 			return err
 		}
-		also := slices.DeleteFunc(slices.Sorted(slices.Values(e.restrictions.changed)), func(id memory.ID) bool { return id == m.ID })
-		done = AccessChanged{MemoryInfo: e.view.describe(*m), Also: orEmpty(slices.Compact(also))}
-		done.UnknownClients = e.view.unknownClients(m.DeniedClients)
-		done.UnknownMembers = s.strangersIn(ctx, e.Tx, m)
+		also := slices.DeleteFunc(slices.Sorted(slices.Values(e.restricted())), func(id memory.ID) bool { return id == m.ID })
+		done = AccessChanged{MemoryInfo: e.describe(*m), Also: orEmpty(slices.Compact(also))}
+		done.UnknownClients = e.unknownClients(m.DeniedClients)
+		done.UnknownMembers = s.strangersIn(ctx, e.fullReader, m)
 		return nil
 	})
 	if err == nil && !req.IsZero() && (done.IsSealed || len(done.DeniedClients) > 0) {
@@ -85,7 +84,7 @@ func (e *edit) setAccess(m *memory.Memory, req MemoryAccess) error {
 	if req.IsZero() {
 		return nil
 	}
-	if err := e.view.caller.mustOwn(); err != nil {
+	if err := e.caller.mustOwn(); err != nil {
 		return err
 	}
 	wanted, restrictionErr := req.restrictionOf(m)
@@ -191,7 +190,7 @@ func (s *Service) Reveal(ctx context.Context, caller Caller, req Target) (detail
 	if err != nil {
 		return MemoryDetail{}, err
 	}
-	err = s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
+	err = s.lookAsOwner(ctx, caller, func(tx *fullReader) (err error) {
 		detail.History, err = tx.OpenedHistory(detail.ID)
 		if shown := findIn(detail.History, func(v *memory.Memory) bool { return v.Version.ID == detail.Version.ID }); shown != nil {
 			detail.Memory = *shown

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 func (r *rig) setAccess(id memory.ID, access MemoryAccess) AccessChanged {
@@ -55,7 +54,7 @@ func TestSealingCoversVersionsVectorsQuotationsAndWhatWasDerived(t *testing.T) {
 		refused(r.Reveal(r.ctx, editor, ref(id)))(t, memory.Denied)
 		revealed := must(r.Reveal(r.ctx, Owner(), ref(id)))(t)
 		equal(t, []string{revealed.Text, revealed.History[0].Text, revealed.Tags[0]}, "The locker word is quillwort2", "The locker word is quillwort", "quillwort")
-		check(t, r.vault.Read(r.ctx, func(tx *vault.Tx) error {
+		check(t, r.inspect(r.ctx, func(tx *fullReader) error {
 			if rows := asJSON(t, must(tx.History(id))(t), must(tx.History(derived))(t)); strings.Contains(rows, "quillwort") {
 				t.Errorf("the rows hold %s", rows)
 			}

@@ -17,9 +17,9 @@ func (e *edit) restrict(m *memory.Memory, r memory.Restriction, reason string) e
 	var err error
 	switch {
 	case r.Sealed && !was.Sealed:
-		change, err = memory.SealSet, e.Seal(m.ID)
+		change, err = memory.SealSet, e.tx.Seal(m.ID)
 	case was.Sealed && !r.Sealed:
-		change, err = memory.SealLifted, e.Unseal(m.ID)
+		change, err = memory.SealLifted, e.tx.Unseal(m.ID)
 	}
 	if err != nil {
 		return err
@@ -40,26 +40,31 @@ func (e *edit) restrict(m *memory.Memory, r memory.Restriction, reason string) e
 
 // takeOutOfReach brings up to date what came of a memory and has no restriction of its own: quotations, summaries, names and vectors.
 func (e *edit) takeOutOfReach(m *memory.Memory) error {
-	if err := firstError(e.refreshSources(m.ID), e.dropSummariesOf(m), e.pruneNames(m)); err != nil || !m.IsSealed() {
+	if err := e.refreshSources(m.ID); err != nil || !m.IsRestricted() {
 		return err
 	}
-	return firstError(e.RemoveVector(m.BlockID, m.ID), e.Disentangle(m.ID))
+	if err := firstError(e.dropSummariesFrom(m.ID), e.pruneNames(m)); err != nil || !m.IsSealed() {
+		return err
+	}
+	return firstError(e.tx.RemoveVector(m.BlockID, m.ID), e.tx.Disentangle(m.ID))
 }
 
-// dropSummariesOf removes the curator's summaries that were drawn from a restricted memory. It writes them again without.
-func (e *edit) dropSummariesOf(m *memory.Memory) error {
-	if !m.IsRestricted() {
-		return nil
+// dropSummariesFrom removes the curator's summaries that were drawn from a memory. It writes them again without.
+func (e *edit) dropSummariesFrom(id memory.ID) error {
+	drawn, err := e.SummariesFrom(id)
+	if err != nil {
+		return err
 	}
-	drawn, err := e.SummariesFrom(m.ID)
-	err = firstError(err, e.rebuildSummariesOf(m.ID))
-	for _, summary := range drawn {
-		if e.touch(summary.BlockID); summary.Actor == memory.CuratorActor && err == nil {
-			summary.Text = ""
-			err = e.PutSummary(summary)
+	if err := e.rebuildSummariesOf(id); err != nil {
+		return err
+	}
+	return each(drawn, func(summary memory.Summary) error {
+		if e.touch(summary.BlockID); summary.Actor != memory.CuratorActor {
+			return nil
 		}
-	}
-	return err
+		summary.Text = ""
+		return e.tx.PutSummary(summary)
+	})
 }
 
 // pruneNames takes from a restricted memory's entities the names that no open memory uses. Asking by one would find the others.
@@ -85,7 +90,7 @@ func (e *edit) pruneNames(m *memory.Memory) error {
 			}
 			if len(names) <= len(entity.Aliases) {
 				entity.Name, entity.Aliases = names[0], names[1:]
-				err = e.RenameEntity(entity)
+				err = e.tx.RenameEntity(entity)
 			}
 		}
 		if err != nil {

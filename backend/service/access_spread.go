@@ -67,7 +67,7 @@ func (e *edit) withMemory(id memory.ID, visit func(*memory.Memory) error) error 
 
 // restrictByHand makes a memory a cause.
 func (e *edit) restrictByHand(m *memory.Memory, r memory.Restriction) error {
-	if err := firstError(e.DropCauses(m.ID), e.Follow(m.ID, m.ID), e.restrict(m, r, "")); err != nil {
+	if err := firstError(e.tx.DropCauses(m.ID), e.tx.Follow(m.ID, m.ID), e.restrict(m, r, "")); err != nil {
 		return err
 	}
 	return e.passOn(m)
@@ -80,7 +80,7 @@ func (e *edit) passOn(m *memory.Memory) error {
 		err = e.withMemory(followers[i], e.reconsider)
 	}
 	if !m.IsRestricted() {
-		return firstError(err, e.DropFollowers(m.ID))
+		return firstError(err, e.tx.DropFollowers(m.ID))
 	}
 	return firstError(err, e.spread(m))
 }
@@ -112,7 +112,7 @@ func (e *edit) followAlone(m, leader *memory.Memory) error {
 	_, ownErr := e.causesOf(m)
 	causes, err := e.causesOf(leader)
 	for i := 0; i < len(causes) && err == nil; i++ {
-		err = e.Follow(m.ID, causes[i])
+		err = e.tx.Follow(m.ID, causes[i])
 	}
 	return firstError(ownErr, err, e.restrict(m, m.Restriction().With(leader.Restriction()), followsReason))
 }
@@ -121,7 +121,7 @@ func (e *edit) followAlone(m, leader *memory.Memory) error {
 func (e *edit) causesOf(m *memory.Memory) ([]memory.ID, error) {
 	causes, err := e.Causes(m.ID)
 	if err == nil && len(causes) == 0 && m.IsRestricted() {
-		return []memory.ID{m.ID}, e.Follow(m.ID, m.ID)
+		return []memory.ID{m.ID}, e.tx.Follow(m.ID, m.ID)
 	}
 	return causes, err
 }
@@ -304,3 +304,6 @@ func (e *edit) keptApart(a, b *memory.Memory) (apart bool, err error) {
 	}
 	return apart, err
 }
+
+// restricted returns the memories whose readers this edit has changed so far.
+func (e *edit) restricted() []memory.ID { return e.restrictions.changed }

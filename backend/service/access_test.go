@@ -169,7 +169,7 @@ func TestAMemoryThatDeniesAClientIsNotGivenToIt(t *testing.T) {
 	editor := r.client("editor", memory.Write, "personal")
 	id := r.store(Owner(), RememberRequest{Text: "Salary is confidential", Core: true}).ID
 	check(t, r.change(r.ctx, Owner(), func(e *edit) error {
-		m := must(e.view.findMemory(e.Tx, string(id), memory.Write))(t)
+		m := must(e.findMemory(string(id), memory.Write))(t)
 		m.DeniedClients = []string{"editor"}
 		return e.save(m, memory.Edited, "")
 	}))

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 const (
@@ -45,14 +44,14 @@ func (s *Service) saveAccesses() {
 	if len(batch) == 0 {
 		return
 	}
-	if err := s.vault.Write(context.Background(), func(tx *vault.Tx) error { return tx.RecordAccesses(batch) }); err != nil {
+	if err := s.bookkeep(context.Background(), func(tx *ledger) error { return tx.RecordAccesses(batch) }); err != nil {
 		s.opts.Log.Warn("cannot save access records", "error", err)
 	}
 }
 
 // saveAccessesFor lets the owner see the reads so far.
 func (s *Service) saveAccessesFor(caller Caller) {
-	if caller.owner {
+	if caller.IsOwner() {
 		s.saveAccesses()
 	}
 }

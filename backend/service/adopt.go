@@ -17,7 +17,7 @@ const curatorPriority = -1
 // adopt stores a checked candidate as a memory, and reports whether it did. What the Block has, had or was
 // told to forget is not stored again: it only gains the quotations.
 func (e *edit) adopt(r *reading, c curate.Candidate, curator string) (bool, error) {
-	block := e.view.blockByID(r.block)
+	block := e.blockByID(r.block)
 	c.Lasting = c.Lasting && c.Author != memory.Assistant
 	m, ok := e.draftCandidate(block, r, c)
 	if !ok {
@@ -138,12 +138,7 @@ func (e *edit) quote(m *memory.Memory, r *reading, c curate.Candidate) error {
 		}
 		isNew := d.SourceID != m.ID && !slices.ContainsFunc(held, func(h memory.Derivation) bool { return h.SourceID == d.SourceID && h.Span == d.Span })
 		if err == nil && isNew {
-			held, err = append(held, d), e.PutDerivation(d)
-			if err == nil && source.message != nil && (m.State == memory.Forgotten || m.State == memory.Superseded || m.IsRestricted()) {
-				err = e.refreshMessage(source.id())
-			} else if err == nil && m.IsRestricted() {
-				err = e.followAlone(source.memory, m)
-			}
+			held, err = append(held, d), e.tie(d, m)
 		}
 	}
 	return err
@@ -152,7 +147,7 @@ func (e *edit) quote(m *memory.Memory, r *reading, c curate.Candidate) error {
 // promote puts m in core if there is room. The curator never pushes anything out.
 func (e *edit) promote(m *memory.Memory, curator string) error {
 	core, err := e.Core(m.BlockID)
-	room := e.view.blockByID(m.BlockID).CoreCap
+	room := e.blockByID(m.BlockID).CoreCap
 	for i := range core {
 		room -= recall.CoreTokens(&core[i])
 	}
@@ -168,5 +163,5 @@ func (e *edit) promote(m *memory.Memory, curator string) error {
 // record keeps a decision. Its reason may be a model's words, so it goes through the intake too.
 func (e *edit) record(ruling memory.Ruling) error {
 	ruling.ID, ruling.CreatedAt, ruling.Reason = memory.NewID(), e.Now(), secretsOnly().label(ruling.Reason)
-	return e.PutRuling(ruling)
+	return e.putRuling(ruling)
 }

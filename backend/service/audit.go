@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 const (
@@ -32,17 +31,17 @@ func (s *Service) Audit(ctx context.Context, caller Caller, req BlockRequest) (A
 		return Audit{}, err
 	}
 	audit := Audit{Conflicts: conflicts.Conflicts, Doubtful: []MemoryInfo{}, Expiring: []MemoryInfo{}, Unused: []MemoryInfo{}}
-	err = s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err = s.look(ctx, caller, func(v *reader) error {
 		block, err := v.block(req.Block, memory.Read)
 		if err != nil {
 			return err
 		}
 		audit.Block = block.Name
-		return v.eachInForce(tx, block.ID, func(m memory.Memory) error {
-			strength, err := v.strengthOf(tx, &m)
+		return v.eachInForce(block.ID, func(m memory.Memory) error {
+			strength, err := v.strengthOf(&m)
 			for findings, found := range map[*[]MemoryInfo]bool{
 				&audit.Doubtful: m.Confidence < doubtfulBelow,
-				&audit.Expiring: !m.InForce(tx.Now().Add(expiringIn)),
+				&audit.Expiring: !m.InForce(v.clock().Add(expiringIn)),
 				&audit.Unused:   !strength.protected && strength.Strength < defaultPruneBelow,
 			} {
 				if found && len(*findings) < maxFindings {

@@ -70,18 +70,18 @@ func (e *edit) linkSimilar(m *memory.Memory, near []neighbour) error {
 	for i, n := range near {
 		similarities[i] = n.similarity()
 	}
-	near = near[:linked(e.view.text(autoLinkSetting), similarities)]
+	near = near[:linked(e.text(autoLinkSetting), similarities)]
 	links, err := e.Links(m.ID)
 	for _, link := range links {
 		at := slices.IndexFunc(near, func(n neighbour) bool { return n.memory.ID == link.To || n.memory.ID == link.From })
 		if at >= 0 {
 			near = slices.Delete(near, at, at+1)
 		} else if link.From == m.ID && link.Type == memory.RelatedTo && link.Actor == memory.CuratorActor {
-			err = firstError(err, e.RemoveLink(link.ID))
+			err = firstError(err, e.removeLink(link.ID))
 		}
 	}
 	for _, n := range near {
-		now, findErr := currentMemory(e.Tx, n.memory.ID)
+		now, findErr := e.currentMemory(n.memory.ID)
 		if err = firstError(err, findErr); err == nil && now != nil && now.BlockID == m.BlockID {
 			_, err = e.link(memory.Link{From: m.ID, To: now.ID, Type: memory.RelatedTo, Weight: math.Round(100*n.similarity()) / 100})
 		}
@@ -99,7 +99,7 @@ func (e *edit) link(l memory.Link) (memory.Link, error) {
 		return l, err
 	}
 	l.ID, l.Actor, l.CreatedAt = memory.NewID(), e.actor, e.Now()
-	return l, e.PutLink(l)
+	return l, e.putLink(l)
 }
 
 // connect ties a memory to the entities that it is about, and those to one another. It does so once for each wording.
@@ -109,9 +109,9 @@ func (e *edit) connect(m *memory.Memory, graph curate.Graph) error {
 		return err
 	}
 	drawn := func(kind memory.Kind, id memory.ID) error {
-		return e.PutDerivation(memory.Derivation{DerivedKind: kind, DerivedID: id, SourceKind: memory.MemoryKind, SourceID: m.ID})
+		return e.tie(memory.Derivation{DerivedKind: kind, DerivedID: id, SourceKind: memory.MemoryKind, SourceID: m.ID}, m)
 	}
-	in, ids := intakeFor(e.view.blockByID(m.BlockID)), map[string]memory.ID{}
+	in, ids := intakeFor(e.blockByID(m.BlockID)), map[string]memory.ID{}
 	for _, named := range graph.Entities {
 		if in.label(named.Name) != named.Name || named.Name == "" {
 			continue
@@ -135,7 +135,7 @@ func (e *edit) connect(m *memory.Memory, graph curate.Graph) error {
 		}
 		// A link of its own for each memory that says so, which goes when that memory does.
 		l := memory.Link{ID: memory.NewID(), From: from, To: to, Type: relationType(relation.Label), Label: in.label(relation.Label), Actor: e.actor, CreatedAt: e.Now()}
-		if err := firstError(e.PutLink(l), drawn(memory.LinkKind, l.ID)); err != nil {
+		if err := firstError(e.putLink(l), drawn(memory.LinkKind, l.ID)); err != nil {
 			return err
 		}
 	}
@@ -181,5 +181,5 @@ func (e *edit) entityFor(block memory.ID, named curate.Entity) (memory.ID, error
 	if err != nil || !changed {
 		return entity.ID, err
 	}
-	return entity.ID, e.PutEntity(entity)
+	return entity.ID, e.putEntity(entity)
 }

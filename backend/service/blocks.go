@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
-	"cairn/backend/vault"
 )
 
 const maxBlocks = 1000
@@ -15,7 +15,7 @@ const maxBlocks = 1000
 // A BlockInfo is a Block as one caller sees it.
 type BlockInfo struct {
 	memory.Block
-	vault.Counts
+	schema.Counts
 	CoreTokens int          `json:"core_tokens"`
 	Summary    string       `json:"summary,omitempty"`
 	Right      memory.Right `json:"right" enum:"read,write"`
@@ -40,7 +40,7 @@ type BlocksRequest struct {
 // Blocks lists the Blocks that the caller can reach.
 func (s *Service) Blocks(ctx context.Context, caller Caller, req BlocksRequest) (BlockList, error) {
 	list := BlockList{Blocks: []BlockInfo{}}
-	err := s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err := s.look(ctx, caller, func(v *reader) error {
 		blocks := v.reachable
 		if req.Deleted {
 			if err := caller.mustOwn(); err != nil {
@@ -49,7 +49,7 @@ func (s *Service) Blocks(ctx context.Context, caller Caller, req BlocksRequest) 
 			blocks = v.deletedBlocks()
 		}
 		for _, b := range blocks {
-			info, err := describeBlock(tx, v, b)
+			info, err := describeBlock(v, b)
 			if err != nil {
 				return err
 			}
@@ -65,59 +65,52 @@ func (s *Service) Blocks(ctx context.Context, caller Caller, req BlocksRequest) 
 
 // Block describes one Block that the caller can reach.
 func (s *Service) Block(ctx context.Context, caller Caller, req Target) (info BlockInfo, err error) {
-	err = s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err = s.look(ctx, caller, func(v *reader) error {
 		b, err := v.required(req.Ref, memory.Read)
 		if err == nil {
-			info, err = describeBlock(tx, v, b)
+			info, err = describeBlock(v, b)
 		}
 		return err
 	})
 	return info, err
 }
 
-func describeBlock(tx *vault.Tx, v *view, b *memory.Block) (BlockInfo, error) {
+func describeBlock(v *reader, b *memory.Block) (BlockInfo, error) {
 	info := BlockInfo{Block: *b, Right: v.rights[b.ID], Active: b == v.active, Attached: slices.Contains(v.attached, b)}
-	current, err := readStanding(tx, b.ID)
+	current, err := v.all.readStanding(b.ID)
 	if err != nil {
 		return info, err
 	}
 	info.Summary = v.summaryOf(current)
 	for i := range current.core {
-		if v.caller.owner || v.sees(&current.core[i]) {
+		if v.caller.IsOwner() || v.sees(&current.core[i]) {
 			info.CoreTokens += recall.CoreTokens(&current.core[i])
 		}
 	}
-	if v.caller.owner {
-		info.Counts, err = tx.Counts(b.ID)
+	if v.caller.IsOwner() {
+		info.Counts, err = v.all.Counts(b.ID)
 	} else {
-		info.Counts, err = tx.CountsFor(b.ID, v.caller.Client)
+		info.Counts, err = v.all.CountsFor(b.ID, v.caller.Client)
 	}
 	return info, err
 }
 
 // changeBlock stores the Block that apply returns, and describes it.
 func (s *Service) changeBlock(ctx context.Context, caller Caller, apply func(*edit) (memory.Block, error)) (info BlockInfo, err error) {
-	err = s.administer(ctx, caller, func(e *edit) error {
+	err = s.changeAsOwner(ctx, caller, func(e *edit) error {
 		b, err := apply(e)
 		if err == nil {
 			err = e.putBlock(b)
 		}
 		if err == nil {
-			info, err = describeBlock(e.Tx, e.view, e.view.blockByID(b.ID))
+			err = e.settle()
+		}
+		if err == nil {
+			info, err = describeBlock(e.reader, e.blockByID(b.ID))
 		}
 		return err
 	})
 	return info, err
-}
-
-func (e *edit) putBlock(b memory.Block) error {
-	if e.view.blockByID(b.ID) == nil {
-		e.created = append(e.created, b.ID)
-	}
-	if err := e.PutBlock(b); err != nil {
-		return err
-	}
-	return e.reloadCatalog()
 }
 
 // A CreateBlockRequest names a new Block.
@@ -129,7 +122,7 @@ type CreateBlockRequest struct {
 // CreateBlock makes a Block.
 func (s *Service) CreateBlock(ctx context.Context, caller Caller, req CreateBlockRequest) (BlockInfo, error) {
 	return s.changeBlock(ctx, caller, func(e *edit) (memory.Block, error) {
-		if len(e.view.reachable) >= maxBlocks {
+		if len(e.reachable) >= maxBlocks {
 			return memory.Block{}, memory.Errorf(memory.TooLarge, "A vault can have %d Blocks.", maxBlocks).WithHint("Delete one that you no longer need.")
 		}
 		name, err := e.freeBlockName(req.Name, "")
@@ -144,7 +137,7 @@ func (e *edit) freeBlockName(name string, self memory.ID) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if other := named(e.view.reachable, name); other != nil && other.ID != self {
+	if other := named(e.reachable, name); other != nil && other.ID != self {
 		return "", memory.Errorf(memory.Exists, "There is already a Block named %q.", other.Name).WithHint("Use that one, or choose another name.")
 	}
 	return name, nil
@@ -173,7 +166,7 @@ type UpdateBlockRequest struct {
 // UpdateBlock renames, describes, sets up or activates a Block.
 func (s *Service) UpdateBlock(ctx context.Context, caller Caller, req UpdateBlockRequest) (BlockInfo, error) {
 	return s.changeBlock(ctx, caller, func(e *edit) (memory.Block, error) {
-		found, err := e.view.required(req.Ref, memory.Write)
+		found, err := e.required(req.Ref, memory.Write)
 		if err != nil {
 			return memory.Block{}, err
 		}
@@ -185,16 +178,13 @@ func (s *Service) UpdateBlock(ctx context.Context, caller Caller, req UpdateBloc
 			return b, ErrInbox()
 		}
 		if req.Active {
-			err = e.PutSetting(activeBlockKey, string(b.ID))
+			err = e.putSetting(activeBlockKey, string(b.ID))
 		}
 		if err == nil && req.Summary != nil {
 			err = e.setSummary(&b, *req.Summary, req.SummarySources)
 		}
 		if err == nil && req.MessageDays != nil {
 			err = e.limitMessages(&b, *req.MessageDays)
-		}
-		if err == nil && b.CoreCap < found.CoreCap {
-			_, err = e.fitCore(&b)
 		}
 		if err == nil && b.PersonalData != found.PersonalData {
 			// What a strict setting refused may be welcome now.
@@ -234,35 +224,30 @@ func ErrInbox() error {
 
 // DeleteBlock puts a Block and all in it out of reach, and ends its grants. RestoreBlock brings it back.
 func (s *Service) DeleteBlock(ctx context.Context, caller Caller, req Target) (BlockInfo, error) {
-	var id memory.ID
-	info, err := s.changeBlock(ctx, caller, func(e *edit) (memory.Block, error) {
-		found, err := e.view.required(req.Ref, memory.Read)
+	return s.changeBlock(ctx, caller, func(e *edit) (memory.Block, error) {
+		found, err := e.required(req.Ref, memory.Read)
 		if err != nil {
 			return memory.Block{}, err
 		}
 		b := *found
-		if err := e.view.mustLeaveAnother(found); err != nil {
+		if err := e.mustLeaveAnother(found); err != nil {
 			return b, err
 		}
-		id, b.DeletedAt = b.ID, e.Now()
+		b.DeletedAt = e.Now()
 		return b, e.removeGrants(func(g memory.Grant) bool { return g.BlockID == b.ID })
 	})
-	if err == nil {
-		s.shelves.Delete(id)
-	}
-	return info, err
 }
 
 // RestoreBlock brings back the Block of this name or id that was deleted last, without its grants.
 func (s *Service) RestoreBlock(ctx context.Context, caller Caller, req Target) (BlockInfo, error) {
 	return s.changeBlock(ctx, caller, func(e *edit) (memory.Block, error) {
-		found := named(e.view.deletedBlocks(), req.Ref)
+		found := named(e.deletedBlocks(), req.Ref)
 		if found == nil {
 			return memory.Block{}, memory.Errorf(memory.NotFound, "No deleted Block has that name.").WithHint("`cairn block list --deleted` shows them.")
 		}
 		b := *found
 		b.DeletedAt = time.Time{}
-		if named(e.view.reachable, b.Name) != nil {
+		if named(e.reachable, b.Name) != nil {
 			return b, memory.Errorf(memory.Exists, "Another Block is named %q now.", b.Name).WithHint("Rename that one first.")
 		}
 		return b, e.ClearFileMarks()

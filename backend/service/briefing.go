@@ -38,10 +38,10 @@ func (s *Service) Brief(ctx context.Context, caller Caller, req BriefRequest) (B
 	if err != nil {
 		return Briefing{}, err
 	}
-	conversation := string(s.vault.Identity("briefing", v.caller.Client, req.Conversation))
+	conversation := string(s.identity("briefing", v.caller.Client, req.Conversation))
 	var given []memory.ID
 	if req.Conversation != "" && (!req.Start || req.Resumed) {
-		if given, err = s.briefings.of(ctx, s.vault, conversation); err != nil {
+		if given, err = s.briefed(ctx, conversation); err != nil {
 			return Briefing{}, err
 		}
 	}
@@ -58,7 +58,7 @@ func (s *Service) Brief(ctx context.Context, caller Caller, req BriefRequest) (B
 	}
 	built := brief.found.built
 	if err == nil && req.Conversation != "" && (req.Start || built.Text != "") {
-		s.briefings.set(conversation, append(given[max(0, len(given)-maxBriefed):], built.Given()...))
+		s.noteBriefed(conversation, append(given[max(0, len(given)-maxBriefed):], built.Given()...))
 	}
 	brief.Context = built.Text
 	return brief, err
@@ -80,21 +80,25 @@ type briefings struct {
 	unsaved map[string][]memory.ID
 }
 
-func (b *briefings) of(ctx context.Context, v *vault.Vault, conversation string) (items []memory.ID, err error) {
+// briefed returns what hooks have given to a conversation.
+func (s *Service) briefed(ctx context.Context, conversation string) (items []memory.ID, err error) {
+	b := &s.briefings
 	b.mu.Lock()
 	items, held := b.unsaved[conversation]
 	b.mu.Unlock()
 	if held {
 		return slices.Clone(items), nil
 	}
-	err = v.Read(ctx, func(tx *vault.Tx) error {
+	err = s.vault.Read(ctx, func(tx *vault.Queries) error {
 		items, err = tx.Briefing([]byte(conversation))
 		return err
 	})
 	return items, err
 }
 
-func (b *briefings) set(conversation string, items []memory.ID) {
+// noteBriefed replaces that.
+func (s *Service) noteBriefed(conversation string, items []memory.ID) {
+	b := &s.briefings
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.unsaved == nil {

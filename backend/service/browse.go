@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 const defaultBrowsePage = 100
@@ -50,15 +50,15 @@ func (s *Service) Browse(ctx context.Context, caller Caller, req BrowseRequest) 
 	if searching && req.State == memory.Current && !req.Pinned {
 		return s.browseByRecall(ctx, caller, req)
 	}
-	err = s.lookAtCards(ctx, caller, req.Block, req.selector(), func(tx *vault.Tx, v *view, cards []*vault.Card) (err error) {
+	err = s.lookAtCards(ctx, caller, req.Block, req.selector(), func(v *fullReader, cards []*schema.Card) (err error) {
 		if searching {
 			list.WordsOnly = true
-			if cards, err = withWords(tx, cards, req.Query, req.Offset+req.Limit); err != nil {
+			if cards, err = withWords(v, cards, req.Query, req.Offset+req.Limit); err != nil {
 				return err
 			}
 		}
 		list.Total = len(cards)
-		list.Entries, err = s.entriesOf(tx, v, stretch(cards, req.Offset, req.Limit), req.Query)
+		list.Entries, err = s.entriesOf(v, stretch(cards, req.Offset, req.Limit), req.Query)
 		return err
 	})
 	return list, err
@@ -72,9 +72,9 @@ func (r *BrowseRequest) settle() (err error) {
 	return firstError(err, oneOf("state", r.State, memory.States...), inRange("limit", r.Limit, 1, maxBulk), inRange("offset", r.Offset, 0, 1<<30))
 }
 
-func (r *BrowseRequest) selector() func(*vault.Card) bool {
+func (r *BrowseRequest) selector() func(*schema.Card) bool {
 	isTag := sameTag(r.Tag)
-	return func(c *vault.Card) bool {
+	return func(c *schema.Card) bool {
 		return c.State == r.State && (r.Type == "" || c.Type == r.Type) && (r.Actor == "" || c.Actor == r.Actor) && (c.Pinned || !r.Pinned) &&
 			(r.Since.IsZero() || !c.Time.Before(r.Since)) && (r.Until.IsZero() || !c.Time.After(r.Until)) &&
 			(r.Tag == "" || slices.ContainsFunc(c.Tags, isTag))
@@ -129,7 +129,7 @@ func (s *Service) browseByRecall(ctx context.Context, caller Caller, req BrowseR
 }
 
 // withWords keeps the first n cards whose text has every word of the query. It is for what no index holds.
-func withWords(tx *vault.Tx, cards []*vault.Card, query string, n int) (kept []*vault.Card, err error) {
+func withWords(tx *fullReader, cards []*schema.Card, query string, n int) (kept []*schema.Card, err error) {
 	words := strings.Fields(memory.NameKey(query))
 	for i := 0; i < len(cards) && len(kept) < n && err == nil; i++ {
 		var found []memory.Memory

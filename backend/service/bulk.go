@@ -44,9 +44,6 @@ func (s *Service) Bulk(ctx context.Context, caller Caller, req BulkRequest) (Bul
 		for i := 0; i < len(req.IDs) && err == nil; i++ {
 			err = b.applyTo(req.IDs[i])
 		}
-		if err == nil && req.Action == "move" {
-			err = b.settleMoved()
-		}
 		if err == nil && req.Action == "forget" {
 			b.done.Replaced, err = e.replacedBy(slices.Concat(slices.Collect(maps.Values(b.done.Changed))...)...)
 		}
@@ -65,10 +62,9 @@ func (s *Service) Bulk(ctx context.Context, caller Caller, req BulkRequest) (Bul
 
 type bulk struct {
 	*edit
-	req   BulkRequest
-	to    *memory.Block
-	moved []*memory.Memory
-	done  BulkOutcome
+	req  BulkRequest
+	to   *memory.Block
+	done BulkOutcome
 }
 
 func (b *bulk) check() (err error) {
@@ -76,7 +72,7 @@ func (b *bulk) check() (err error) {
 	case len(b.req.IDs) > maxBulk:
 		return memory.Errorf(memory.TooLarge, "One change can take %d memories.", maxBulk).WithHint("Select fewer, and repeat it.")
 	case action == "move":
-		b.to, err = b.view.required(b.req.Block, memory.Write)
+		b.to, err = b.required(b.req.Block, memory.Write)
 	case (action == "tag" || action == "untag") && memory.NameKey(b.req.Tag) == "":
 		return memory.Errorf(memory.Invalid, "The tag is empty.").WithHint("Give it a name.")
 	}
@@ -84,7 +80,7 @@ func (b *bulk) check() (err error) {
 }
 
 func (b *bulk) applyTo(id string) error {
-	r, err := b.view.find(b.Tx, id, memory.Write)
+	r, err := b.find(id, memory.Write)
 	if err != nil {
 		return err
 	}
@@ -142,18 +138,8 @@ func (b *bulk) move(m *memory.Memory) (bool, error) {
 			return false, err
 		}
 	}
-	b.moved = append(b.moved, m)
 	mined, err := b.minedFrom(m)
 	return true, firstError(err, b.moveMemory(m, b.to, intakeFor(b.to), ""), b.moveMemories(mined, b.to, sortedReason))
-}
-
-// settleMoved comes last, so that memories which move together keep their links.
-func (b *bulk) settleMoved() error {
-	_, err := b.fitCore(b.to)
-	for i := 0; i < len(b.moved) && err == nil; i++ {
-		err = b.cutCrossingLinks(b.moved[i])
-	}
-	return err
 }
 
 // mark pins or tags.
@@ -172,7 +158,7 @@ func (b *bulk) mark(m *memory.Memory) (bool, error) {
 	if m.State != memory.Current || m.IsSealed() || pinned == m.Pinned && len(tags) == len(m.Tags) {
 		return false, nil
 	}
-	if err := applyFields(m, intakeFor(b.view.blockByID(m.BlockID)), UpdateRequest{Pinned: &pinned, Tags: &tags}); err != nil {
+	if err := applyFields(m, intakeFor(b.blockByID(m.BlockID)), UpdateRequest{Pinned: &pinned, Tags: &tags}); err != nil {
 		return false, err
 	}
 	return true, b.save(m, memory.Edited, "")

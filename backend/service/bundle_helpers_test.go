@@ -13,7 +13,6 @@ import (
 
 	"cairn/backend/bundle"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 func (r *rig) export(req ExportRequest) []byte {
@@ -48,7 +47,7 @@ func (r *rig) imports(file []byte, mode ImportMode) Imported {
 
 func (r *rig) sequence() (n int64) {
 	r.t.Helper()
-	check(r.t, r.vault.Read(r.ctx, func(tx *vault.Tx) (err error) {
+	check(r.t, r.inspect(r.ctx, func(tx *fullReader) (err error) {
 		n, err = tx.Sequence()
 		return err
 	}))
@@ -59,12 +58,12 @@ func (r *rig) sequence() (n int64) {
 func (r *rig) records() (lines []string) {
 	r.t.Helper()
 	var all memory.Records
-	check(r.t, r.look(r.ctx, Owner(), func(tx *vault.Tx, v *view) (err error) {
+	check(r.t, r.inspect(r.ctx, func(v *fullReader) (err error) {
 		var blocks []memory.ID
 		for _, b := range v.Blocks {
 			blocks = append(blocks, b.ID)
 		}
-		all, err = tx.RecordsOf(blocks)
+		all, err = v.RecordsOf(blocks)
 		all.Settings = v.portableSettings()
 		return err
 	}))

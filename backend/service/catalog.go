@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // A catalog is one unchanging state of the Blocks, clients, rules and settings, held in RAM so that
 // an access check reads nothing from disk.
-type catalog struct{ vault.Catalog }
+type catalog struct{ schema.Catalog }
 
 func findIn[T any](list []T, matches func(*T) bool) *T {
 	for i := range list {

@@ -52,14 +52,20 @@ func (s *Service) Changes(ctx context.Context, caller Caller, req ChangesRequest
 		return Revision{}, err
 	}
 	base := s.started.UnixMicro()
-	count, changed := s.changes.current()
+	count, changed := s.nextChange()
 	if base+count == req.After {
 		select {
 		case <-changed:
 		case <-ctx.Done():
 		case <-time.After(changeWait):
 		}
-		count, _ = s.changes.current()
+		count, _ = s.nextChange()
 	}
 	return Revision{Revision: base + count}, nil
 }
+
+// announceChange has the window look again, at something that has changed with no commit.
+func (s *Service) announceChange() { s.changes.publish() }
+
+// nextChange returns the count of changes so far, and a channel that the next closes.
+func (s *Service) nextChange() (int64, <-chan struct{}) { return s.changes.current() }

@@ -3,8 +3,8 @@ package service
 import (
 	"context"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/power"
-	"cairn/backend/vault"
 	"cairn/models"
 )
 
@@ -35,7 +35,7 @@ func tooLittleMemory(machine, model int64) bool { return machine > 0 && model > 
 
 // OfferChat describes the default chat model, and the work that it would have.
 func (s *Service) OfferChat(ctx context.Context, caller Caller, _ Nothing) (offer ChatOffer, err error) {
-	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err = s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		offer = ChatOffer{
 			Model: DescribeModel(s.modelStore(), models.DefaultChat()), InUse: s.localModel(v.catalog).name,
 			Unwanted: s.curatorMode(v.catalog) != automatic,
@@ -48,10 +48,10 @@ func (s *Service) OfferChat(ctx context.Context, caller Caller, _ Nothing) (offe
 			if block.IsInbox() {
 				continue
 			}
-			conversations, err := tx.Conversations(block.ID)
+			conversations, err := v.Conversations(block.ID)
 			for i := 0; i < len(conversations) && err == nil; i++ {
-				var extent vault.Extent
-				extent, err = tx.Extent(conversations[i].ID)
+				var extent schema.Extent
+				extent, err = v.Extent(conversations[i].ID)
 				if extent.Messages > 0 && (offer.Days == 0 || !extent.LastTime.Before(since)) {
 					offer.Conversations++
 				}

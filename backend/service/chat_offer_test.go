@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 	"cairn/models"
 )
 
@@ -29,7 +28,7 @@ func TestAModelMayTakeHalfOfTheMemory(t *testing.T) {
 
 // readToTheEnd has the vault's conversations count as read, and returns how many wait to be read at any later time.
 func (r *rig) readToTheEnd() (waiting func() int) {
-	check(r.t, r.vault.Write(r.ctx, func(tx *vault.Tx) error { return tx.ClearJobs(extractJob) }))
+	check(r.t, r.bookkeep(r.ctx, func(tx *ledger) error { return tx.ClearJobs(extractJob) }))
 	return func() int { return must(r.Status(r.ctx, Owner(), Nothing{}))(r.t).Curator.Messages }
 }
 

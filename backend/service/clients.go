@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // maxWaiting keeps a program that changes its name at each call from filling the vault.
@@ -41,9 +40,9 @@ type ClientList struct {
 func (s *Service) Clients(ctx context.Context, caller Caller, _ Nothing) (ClientList, error) {
 	list := ClientList{Clients: []ClientInfo{}}
 	s.saveAccessesFor(caller)
-	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err := s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		for _, client := range v.Clients {
-			info, err := describeClient(tx, v.catalog, client.Name)
+			info, err := describeClient(v, v.catalog, client.Name)
 			if err != nil {
 				return err
 			}
@@ -54,7 +53,7 @@ func (s *Service) Clients(ctx context.Context, caller Caller, _ Nothing) (Client
 	return list, err
 }
 
-func describeClient(tx *vault.Tx, c *catalog, name string) (info ClientInfo, err error) {
+func describeClient(tx *fullReader, c *catalog, name string) (info ClientInfo, err error) {
 	info = ClientInfo{Client: *c.client(name), Grants: []GrantInfo{}, Attached: []string{}}
 	for _, g := range c.grantsOf(info.ID) {
 		b := c.blockByID(g.BlockID)
@@ -70,11 +69,11 @@ func describeClient(tx *vault.Tx, c *catalog, name string) (info ClientInfo, err
 }
 
 func (s *Service) recordWaiting(ctx context.Context, name string) {
-	err := s.administer(ctx, Owner(), func(e *edit) error {
-		if e.view.client(name) != nil || len(e.view.waitingClients()) >= maxWaiting {
+	err := s.changeAsOwner(ctx, Owner(), func(e *edit) error {
+		if e.client(name) != nil || len(e.waitingClients()) >= maxWaiting {
 			return nil
 		}
-		return e.PutClient(memory.Client{ID: memory.NewID(), Name: name, State: memory.Waiting, CreatedAt: e.Now()})
+		return e.putClient(memory.Client{ID: memory.NewID(), Name: name, State: memory.Waiting, CreatedAt: e.Now()})
 	})
 	if err != nil {
 		s.opts.Log.Warn("cannot record a waiting client", "error", err)
@@ -93,20 +92,17 @@ func (c *catalog) waitingClients() []string {
 
 // changeClient stores the client as apply leaves it. A client that is not known yet has no ID.
 func (s *Service) changeClient(ctx context.Context, caller Caller, ref string, apply func(*edit, *memory.Client) error) (info ClientInfo, err error) {
-	err = s.administer(ctx, caller, func(e *edit) error {
+	err = s.changeAsOwner(ctx, caller, func(e *edit) error {
 		name, err := clientName(ref)
 		if err != nil {
 			return err
 		}
 		client := memory.Client{Name: name}
-		setIfGiven(&client, e.view.client(name))
+		setIfGiven(&client, e.client(name))
 		if err := apply(e, &client); err != nil {
 			return err
 		}
-		if err := e.reloadCatalog(); err != nil {
-			return err
-		}
-		info, err = describeClient(e.Tx, e.view.catalog, name)
+		info, err = describeClient(e.fullReader, e.catalog, name)
 		return err
 	})
 	return info, err
@@ -127,7 +123,7 @@ func (s *Service) Grant(ctx context.Context, caller Caller, req GrantRequest) (C
 }
 
 func (e *edit) grant(client *memory.Client, req GrantRequest) error {
-	block, err := e.view.required(req.Block, memory.Write)
+	block, err := e.required(req.Block, memory.Write)
 	if err := firstError(err, oneOf("right", req.Right, memory.Read, memory.Write)); err != nil {
 		return err
 	}
@@ -144,9 +140,9 @@ func (e *edit) grant(client *memory.Client, req GrantRequest) error {
 		client.State = memory.Approved
 	}
 	grant := memory.Grant{ID: memory.NewID(), ClientID: client.ID, BlockID: block.ID, CreatedAt: e.Now()}
-	setIfGiven(&grant, findIn(e.view.grantsOf(client.ID), func(g *memory.Grant) bool { return g.BlockID == block.ID }))
-	grant.Right, grant.ExpiresAt = req.Right, toMillis(req.ExpiresAt)
-	return firstError(e.PutClient(*client), e.PutGrant(grant))
+	setIfGiven(&grant, findIn(e.grantsOf(client.ID), func(g *memory.Grant) bool { return g.BlockID == block.ID }))
+	grant.Right, grant.ExpiresAt = req.Right, memory.StoredTime(req.ExpiresAt)
+	return firstError(e.putClient(*client), e.putGrant(grant))
 }
 
 // A RevokeRequest ends the target client's grant on Block, or all of its grants when Block is empty.
@@ -163,7 +159,7 @@ func (s *Service) Revoke(ctx context.Context, caller Caller, req RevokeRequest) 
 		}
 		ends := func(g memory.Grant) bool { return g.ClientID == client.ID }
 		if req.Block != "" {
-			block, err := e.view.required(req.Block, memory.Read)
+			block, err := e.required(req.Block, memory.Read)
 			if err != nil {
 				return err
 			}
@@ -171,10 +167,10 @@ func (s *Service) Revoke(ctx context.Context, caller Caller, req RevokeRequest) 
 		}
 		// Swapping a paused client's only Block for another must not resume it.
 		staysPaused := client.State == memory.Paused && req.Block != ""
-		if len(slices.DeleteFunc(e.view.grantsOf(client.ID), ends)) == 0 && !staysPaused {
+		if len(slices.DeleteFunc(e.grantsOf(client.ID), ends)) == 0 && !staysPaused {
 			client.State = memory.Revoked
 		}
-		return firstError(e.removeGrants(ends), e.PutClient(*client))
+		return firstError(e.removeGrants(ends), e.putClient(*client))
 	})
 }
 
@@ -191,7 +187,7 @@ type PauseRequest struct {
 // PauseClient refuses a client's calls, even on an open connection, until it is resumed. Its grants are kept.
 func (s *Service) PauseClient(ctx context.Context, caller Caller, req PauseRequest) (ClientInfo, error) {
 	return s.changeClient(ctx, caller, req.Ref, func(e *edit, client *memory.Client) error {
-		granted := len(e.view.grantsOf(client.ID)) > 0
+		granted := len(e.grantsOf(client.ID)) > 0
 		switch {
 		case client.ID == "":
 			return errNoSuchClient(client.Name)
@@ -205,33 +201,21 @@ func (s *Service) PauseClient(ctx context.Context, caller Caller, req PauseReque
 		default:
 			client.State = memory.Revoked
 		}
-		return e.PutClient(*client)
+		return e.putClient(*client)
 	})
 }
 
 // RemoveClient ends a client's grants and token, and takes it off the list. Unlike a revoked one, it waits for approval at its next call.
 func (s *Service) RemoveClient(ctx context.Context, caller Caller, req Target) (Nothing, error) {
-	defer s.hangUpRevoked(s.catalog.Load())
-	return Nothing{}, s.administer(ctx, caller, func(e *edit) error {
+	return Nothing{}, s.changeAsOwner(ctx, caller, func(e *edit) error {
 		name, err := clientName(req.Ref)
 		if err != nil {
 			return err
 		}
-		client := e.view.client(name)
+		client := e.client(name)
 		if client == nil {
 			return errNoSuchClient(name)
 		}
-		return firstError(e.removeGrants(func(g memory.Grant) bool { return g.ClientID == client.ID }), e.RemoveClient(client.ID))
+		return e.removeClient(client.ID)
 	})
-}
-
-func (e *edit) removeGrants(ends func(memory.Grant) bool) error {
-	for _, g := range e.view.Grants {
-		if ends(g) {
-			if err := e.RemoveGrant(g.ID); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // A ConflictInfo is two memories that may disagree, the earlier first.
@@ -26,14 +25,14 @@ type ConflictList struct {
 // Conflicts lists a Block's open conflicts.
 func (s *Service) Conflicts(ctx context.Context, caller Caller, req BlockRequest) (ConflictList, error) {
 	list := ConflictList{Conflicts: []ConflictInfo{}}
-	err := s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err := s.look(ctx, caller, func(v *reader) error {
 		block, err := v.block(req.Block, memory.Read)
 		if err != nil {
 			return err
 		}
-		open, err := v.openConflicts(tx, block.ID)
+		open, err := v.openConflicts(block.ID)
 		for _, c := range open {
-			earlier, later, err := sides(tx, memory.Ruling{Memory: c.Earlier, Other: c.Later})
+			earlier, later, err := v.sidesOf(c)
 			if err != nil {
 				return err
 			}
@@ -44,17 +43,17 @@ func (s *Service) Conflicts(ctx context.Context, caller Caller, req BlockRequest
 	return list, err
 }
 
-func (v *view) openConflicts(tx *vault.Tx, block memory.ID) ([]memory.Conflict, error) {
-	open, err := tx.OpenConflicts(block)
-	return slices.DeleteFunc(open, func(c memory.Conflict) bool { return !v.seesSides(tx, c.Earlier, c.Later) }), err
+func (v *reader) openConflicts(block memory.ID) ([]memory.Conflict, error) {
+	open, err := v.all.OpenConflicts(block)
+	return slices.DeleteFunc(open, func(c memory.Conflict) bool { return !v.seesSides(c.Earlier, c.Later) }), err
 }
 
 // seesSides reports whether the caller may know of a conflict or decision. Other may be empty.
-func (v *view) seesSides(tx *vault.Tx, one, other memory.ID) bool {
-	if v.caller.owner {
+func (v *reader) seesSides(one, other memory.ID) bool {
+	if v.caller.IsOwner() {
 		return true
 	}
-	first, second, err := sides(tx, memory.Ruling{Memory: one, Other: other})
+	first, second, err := v.all.sides(memory.Ruling{Memory: one, Other: other})
 	return err == nil && v.sees(first) && (second == nil || v.sees(second))
 }
 
@@ -81,15 +80,14 @@ func (s *Service) SettleConflict(ctx context.Context, caller Caller, req SettleR
 		if err != nil {
 			return err
 		}
-		e.touch(later.BlockID)
 		reason := "you settled a conflict"
-		if !caller.owner {
-			reason = e.view.caller.Client + " settled a conflict"
+		if !caller.IsOwner() {
+			reason = e.caller.Client + " settled a conflict"
 		}
 		switch keep := cleanRef(req.Keep); {
 		case req.Both && keep == "" && req.Merge == "":
 			done.Current = []memory.ID{earlier.ID, later.ID}
-			return e.CloseConflict(earlier.ID, later.ID)
+			return e.closeConflict(earlier.ID, later.ID)
 		case req.Merge != "" && keep == "" && !req.Both:
 			merged, _, err := e.remember(RememberRequest{Text: req.Merge, Replaces: string(later.ID)})
 			if err != nil {
@@ -115,15 +113,23 @@ func (s *Service) SettleConflict(ctx context.Context, caller Caller, req SettleR
 
 func (e *edit) findConflict(ref string) (earlier, later *memory.Memory, err error) {
 	ref = cleanRef(ref)
-	for _, block := range e.view.reachable {
-		open, err := e.view.openConflicts(e.Tx, block.ID)
+	for _, block := range e.reachable {
+		open, err := e.openConflicts(block.ID)
 		if err != nil {
 			return nil, nil, err
 		}
 		if c := findIn(open, func(c *memory.Conflict) bool { return string(c.ID) == ref || c.ID.Short() == ref }); c != nil {
-			earlier, later, err = sides(e.Tx, memory.Ruling{Memory: c.Earlier, Other: c.Later})
-			return earlier, later, firstError(err, e.view.allow(block.ID, memory.Write))
+			earlier, later, err = e.sidesOf(*c)
+			return earlier, later, firstError(err, e.allow(block.ID, memory.Write))
 		}
 	}
 	return nil, nil, memory.Errorf(memory.NotFound, "No open conflict has that id.").WithHint("`cairn conflicts` lists them.")
+}
+
+// sidesOf returns the two memories of one of openConflicts.
+func (v *reader) sidesOf(c memory.Conflict) (earlier, later *memory.Memory, err error) {
+	if earlier, err = v.findMemory(string(c.Earlier), memory.Read); err == nil {
+		later, err = v.findMemory(string(c.Later), memory.Read)
+	}
+	return earlier, later, err
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 	"cairn/backend/version"
 )
 
@@ -27,7 +26,7 @@ func (s *Service) Connection(ctx context.Context, caller Caller, _ Nothing) (Con
 	if err != nil {
 		return ConnectionStatus{}, err
 	}
-	_, embedder, _ := s.embedding.state()
+	embedder := s.embedderState()
 	curator, err := s.curatorStatus(ctx, v.catalog)
 	return ConnectionStatus{version.Current().Number, v.caller.Client, embedder.State, curator.State, v.enabled(pausedSetting)}, err
 }
@@ -35,47 +34,54 @@ func (s *Service) Connection(ctx context.Context, caller Caller, _ Nothing) (Con
 // CreateClientBlock makes a Block for a client that may write somewhere, and grants it that Block. The name ends
 // in the client's, so that a clash cannot tell it of a Block that it was not given.
 func (s *Service) CreateClientBlock(ctx context.Context, caller Caller, req CreateBlockRequest) (info BlockInfo, err error) {
-	if caller.owner {
+	if caller.IsOwner() {
 		return s.CreateBlock(ctx, caller, req)
 	}
 	err = s.change(ctx, caller, func(e *edit) error {
-		suffix := " (" + e.view.caller.Client + ")"
+		suffix := " (" + e.caller.Client + ")"
 		name, err := checkName("Block", strings.TrimSuffix(req.Name, suffix))
 		if err == nil {
 			name, err = checkName("Block", name+suffix)
 		}
-		if err == nil && named(e.view.reachable, name) == nil {
+		if err == nil && named(e.reachable, name) == nil {
 			err = e.addClientBlock(name, suffix, req.Description)
 		}
 		if err != nil {
 			return err
 		}
-		info, err = describeBlock(e.Tx, e.view, named(e.view.reachable, name))
+		info, err = describeBlock(e.reader, named(e.reachable, name))
 		return err
 	})
 	return info, err
 }
 
 func (e *edit) addClientBlock(name, suffix, description string) error {
-	live := e.view.liveBlocks()
+	live := e.liveBlocks()
 	own := slices.DeleteFunc(slices.Clone(live), func(b *memory.Block) bool { return !strings.HasSuffix(b.Name, suffix) })
-	writes := slices.ContainsFunc(e.view.reachable, func(b *memory.Block) bool { return e.view.rights[b.ID] == memory.Write })
+	writes := slices.ContainsFunc(e.reachable, func(b *memory.Block) bool { return e.rights[b.ID] == memory.Write })
 	switch {
-	case e.view.confined:
-		return memory.Errorf(memory.Denied, "This project's rule allows no other Block.").WithHint("Use %s.", e.view.blockNames())
+	case e.confined:
+		return memory.Errorf(memory.Denied, "This project's rule allows no other Block.").WithHint("Use %s.", e.blockNames())
 	case !writes || named(live, name) != nil || len(own) >= maxClientBlocks || len(live) >= maxBlocks:
-		return memory.Errorf(memory.Denied, "%q may not make that Block.", e.view.caller.Client).WithHint("Ask the user to run `cairn block create` and `cairn grant`.")
+		return memory.Errorf(memory.Denied, "%q may not make that Block.", e.caller.Client).WithHint("Ask the user to run `cairn block create` and `cairn grant`.")
 	}
 	b := memory.NewBlock(name, e.Now())
 	b.Description = secretsOnly().label(description)
-	grant := memory.Grant{ID: memory.NewID(), ClientID: e.view.client(e.view.caller.Client).ID, BlockID: b.ID, Right: memory.Write, CreatedAt: e.Now()}
+	grant := memory.Grant{ID: memory.NewID(), ClientID: e.client(e.caller.Client).ID, BlockID: b.ID, Right: memory.Write, CreatedAt: e.Now()}
 	// The new grant ends with the last that it has, or making a Block would be a way to outstay them.
-	for i, held := range e.view.grantsOf(grant.ClientID) {
+	for i, held := range e.grantsOf(grant.ClientID) {
 		if i == 0 || held.ExpiresAt.IsZero() || !grant.ExpiresAt.IsZero() && held.ExpiresAt.After(grant.ExpiresAt) {
 			grant.ExpiresAt = held.ExpiresAt
 		}
 	}
-	return firstError(e.putBlock(b), e.PutGrant(grant), e.reloadCatalog())
+	e.created = append(e.created, b.ID)
+	if err := e.tx.PutBlock(b); err != nil {
+		return err
+	}
+	if err := e.tx.PutGrant(grant); err != nil {
+		return err
+	}
+	return e.reloadCatalog()
 }
 
 // A ConnectionBlockRequest names a Block, or leaves it to the connection's active one.
@@ -95,7 +101,7 @@ type ConnectionBlock struct {
 
 // ConnectionBlock finds the Block that a request with this name would read.
 func (s *Service) ConnectionBlock(ctx context.Context, caller Caller, req ConnectionBlockRequest) (found ConnectionBlock, err error) {
-	err = s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err = s.look(ctx, caller, func(v *reader) error {
 		block, err := v.block(req.Block, memory.Read)
 		if err != nil {
 			return err
@@ -104,12 +110,8 @@ func (s *Service) ConnectionBlock(ctx context.Context, caller Caller, req Connec
 		if !req.Summary {
 			return nil
 		}
-		current, err := readStanding(tx, block.ID)
-		if err != nil {
-			return err
-		}
-		found.Summary = v.summaryOf(current)
-		return nil
+		found.Summary, err = v.blockSummary(block)
+		return err
 	})
 	return found, err
 }

@@ -10,7 +10,6 @@ import (
 	"cairn/backend/index"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
-	"cairn/backend/vault"
 )
 
 const openingTokens = 24
@@ -35,12 +34,12 @@ type ConversationList struct {
 // Conversations lists a Block's conversations, the latest to be active first.
 func (s *Service) Conversations(ctx context.Context, caller Caller, req BlockRequest) (ConversationList, error) {
 	list := ConversationList{Conversations: []ConversationInfo{}}
-	err := s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err := s.look(ctx, caller, func(v *reader) error {
 		block, err := v.block(req.Block, memory.Read)
 		if err != nil {
 			return err
 		}
-		return v.eachConversation(tx, block, 1, func(info ConversationInfo, _ []memory.Message) {
+		return v.eachConversation(block, 1, func(info ConversationInfo, _ []memory.Message) {
 			list.Conversations = append(list.Conversations, v.describeConversation(info))
 		})
 	})
@@ -49,38 +48,38 @@ func (s *Service) Conversations(ctx context.Context, caller Caller, req BlockReq
 }
 
 func (v *view) describeConversation(info ConversationInfo) ConversationInfo {
-	if !v.caller.owner {
+	if !v.caller.IsOwner() {
 		info.Folder, info.Project, info.Remote = "", "", ""
 	}
 	return info
 }
 
 // eachConversation visits a Block's conversations, each with those of its first messages that are not forgotten.
-func (v *view) eachConversation(tx *vault.Tx, block *memory.Block, first int, visit func(ConversationInfo, []memory.Message)) error {
-	all, err := tx.Conversations(block.ID)
+func (v *reader) eachConversation(block *memory.Block, first int, visit func(ConversationInfo, []memory.Message)) error {
+	all, err := v.all.Conversations(block.ID)
 	if err != nil {
 		return err
 	}
-	return v.eachOfConversations(tx, block, all, first, visit)
+	return v.eachOfConversations(block, all, first, visit)
 }
 
-func (v *view) eachOfConversations(tx *vault.Tx, block *memory.Block, all []memory.Conversation, first int, visit func(ConversationInfo, []memory.Message)) error {
-	hidden, err := v.hiddenMessages(tx, block.ID)
+func (v *reader) eachOfConversations(block *memory.Block, all []memory.Conversation, first int, visit func(ConversationInfo, []memory.Message)) error {
+	hidden, err := v.hiddenMessages(block.ID)
 	if err != nil {
 		return err
 	}
 	for _, c := range all {
-		extent, extentErr := tx.Extent(c.ID)
-		messages, err := tx.Messages(c.ID, first)
+		extent, extentErr := v.all.Extent(c.ID)
+		messages, err := v.all.Messages(c.ID, first)
 		if err = firstError(extentErr, err); err == nil {
-			c.Title, err = tx.ShownTitle(&c)
+			c.Title, err = v.all.ShownTitle(c.ID)
 		}
 		if err != nil {
 			return err
 		}
 		info := ConversationInfo{Conversation: c, Block: block.Name, Messages: extent.Messages, LastTime: extent.LastTime}
 		if _, some := hidden[c.ID]; some {
-			if info, messages, err = v.withoutHidden(tx, info); err != nil {
+			if info, messages, err = v.withoutHidden(info); err != nil {
 				return err
 			} else if len(messages) == 0 {
 				continue
@@ -138,18 +137,19 @@ func (s *Service) Messages(ctx context.Context, caller Caller, req MessagesReque
 	if err != nil {
 		return MessageList{}, err
 	}
+	var admitted *view
 	var block *memory.Block
 	var conversations []memory.Conversation
 	searching := strings.TrimSpace(req.Search) != ""
-	err = s.look(ctx, caller, func(tx *vault.Tx, v *view) (err error) {
-		page.view = v
-		if block, conversations, err = v.selectConversations(tx, req); err != nil || searching {
+	err = s.look(ctx, caller, func(v *reader) (err error) {
+		admitted = v.view
+		if block, conversations, err = v.selectConversations(req.Block, req.Conversation); err != nil || searching {
 			return err
 		}
-		return page.fill(tx, conversations)
+		return page.fill(v, conversations)
 	})
 	if err == nil && searching {
-		err = s.searchMessages(ctx, page, block, conversations)
+		err = s.searchMessages(ctx, admitted, page, block, conversations)
 	}
 	if err != nil {
 		return MessageList{}, err
@@ -158,30 +158,55 @@ func (s *Service) Messages(ctx context.Context, caller Caller, req MessagesReque
 	return page.list, nil
 }
 
-func (v *view) selectConversations(tx *vault.Tx, req MessagesRequest) (*memory.Block, []memory.Conversation, error) {
-	block, err := v.block(req.Block, memory.Read)
+// selectConversations returns one conversation, wherever it is unless a Block is named, or else all of a Block's.
+// They have no titles, which may repeat what is withheld. eachOfConversations gives those that may be shown.
+func (v *reader) selectConversations(blockName, ref string) (*memory.Block, []memory.Conversation, error) {
+	block, err := v.block(blockName, memory.Read)
 	if err != nil {
 		return nil, nil, err
 	}
-	if req.Conversation == "" {
-		all, err := tx.Conversations(block.ID)
-		return block, all, err
+	if ref == "" {
+		all, err := v.all.Conversations(block.ID)
+		return block, untitled(all), err
 	}
 	within := v
-	if req.Block != "" {
-		within = &view{catalog: v.catalog, caller: v.caller, rights: map[memory.ID]memory.Right{block.ID: v.rights[block.ID]}}
+	if blockName != "" {
+		within = v.all.seenBy(v.within(block))
 	}
-	c, err := within.findConversation(tx, req.Conversation, memory.Read)
+	c, err := within.findConversation(ref, memory.Read)
 	if err != nil {
 		return nil, nil, err
 	}
-	return v.blockByID(c.BlockID), []memory.Conversation{*c}, nil
+	return v.blockByID(c.BlockID), untitled([]memory.Conversation{*c}), nil
+}
+
+func untitled(all []memory.Conversation) []memory.Conversation {
+	for i := range all {
+		all[i].Title = ""
+	}
+	return all
+}
+
+// within narrows a view to one of its Blocks.
+func (v *view) within(block *memory.Block) *view {
+	return &view{catalog: v.catalog, caller: v.caller, rights: map[memory.ID]memory.Right{block.ID: v.rights[block.ID]}}
+}
+
+// eachMessage visits a conversation's messages as the caller may read them.
+func (v *reader) eachMessage(c *memory.Conversation, visit func(*index.Item)) error {
+	messages, err := v.all.Messages(c.ID, -1)
+	shared := indexed(c)
+	for i := range messages {
+		if item := index.MessageItem(&messages[i], shared); item != nil && v.reaches(c.BlockID) && v.seesItem(item) {
+			visit(item)
+		}
+	}
+	return err
 }
 
 // A page collects the messages after a cursor, which is how many earlier pages held.
 type page struct {
 	req        MessagesRequest
-	view       *view
 	skip, seen int
 	list       MessageList
 }
@@ -206,7 +231,7 @@ func newPage(req MessagesRequest) (*page, error) {
 }
 
 func (p *page) offer(item *index.Item) {
-	if item == nil || item.Work && !p.req.Work || !p.view.seesItem(item) || p.list.Next != "" || p.req.Role != "" && item.Role != p.req.Role {
+	if item.Work && !p.req.Work || p.list.Next != "" || p.req.Role != "" && item.Role != p.req.Role {
 		return
 	}
 	if p.req.Limit > 0 && len(p.list.Messages) == p.req.Limit {
@@ -222,32 +247,35 @@ func (p *page) offer(item *index.Item) {
 	}
 }
 
-func (p *page) fill(tx *vault.Tx, conversations []memory.Conversation) error {
-	for i := 0; i < len(conversations) && p.list.Next == ""; i++ {
-		messages, err := tx.Messages(conversations[i].ID, -1)
-		if err != nil {
+func (p *page) fill(v *reader, conversations []memory.Conversation) error {
+	for i := range conversations {
+		if err := v.eachMessage(&conversations[i], p.offer); err != nil || p.list.Next != "" {
 			return err
-		}
-		for j := range messages {
-			p.offer(index.MessageItem(&messages[j], indexed(&conversations[i])))
 		}
 	}
 	return nil
 }
 
-func (s *Service) searchMessages(ctx context.Context, p *page, block *memory.Block, conversations []memory.Conversation) error {
-	sh, err := s.loadedShelf(ctx, block.ID)
-	if err != nil {
-		return err
-	}
+func (s *Service) searchMessages(ctx context.Context, v *view, p *page, block *memory.Block, among []memory.Conversation) error {
 	selected := map[memory.ID]bool{}
-	for _, c := range conversations {
+	for _, c := range among {
 		selected[c.ID] = true
 	}
-	for _, item := range sh.index.Holding(index.Terms(memory.CleanText(p.req.Search))) {
+	items, err := s.holding(ctx, v, block, p.req.Search)
+	for _, item := range items {
 		if item.Memory == nil && selected[item.Conversation.ID] {
 			p.offer(item)
 		}
 	}
-	return nil
+	return err
+}
+
+// holding returns the items of a Block that have all of some words and that the caller may read, best first.
+func (s *Service) holding(ctx context.Context, v *view, block *memory.Block, words string) ([]*index.Item, error) {
+	sh, err := s.loadedShelf(ctx, block.ID)
+	if err != nil || !v.reaches(block.ID) {
+		return nil, err
+	}
+	items := sh.index.Holding(index.Terms(memory.CleanText(words)))
+	return slices.DeleteFunc(items, func(item *index.Item) bool { return !v.seesItem(item) }), nil
 }

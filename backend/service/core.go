@@ -7,7 +7,6 @@ import (
 
 	"cairn/backend/memory"
 	"cairn/backend/recall"
-	"cairn/backend/vault"
 )
 
 // A CoreEntry is a core memory, with what it takes of the cap.
@@ -35,15 +34,15 @@ type CoreShare struct {
 // Core lists a Block's core in the order that a context gives it.
 func (s *Service) Core(ctx context.Context, caller Caller, req Target) (CoreList, error) {
 	list := CoreList{Entries: []CoreEntry{}, Beside: []CoreShare{}}
-	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err := s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		block, err := v.required(req.Ref, memory.Read)
 		if err != nil {
 			return err
 		}
-		if list.Beside, err = v.coreBeside(tx, block); err != nil {
+		if list.Beside, err = v.coreBeside(block); err != nil {
 			return err
 		}
-		core, err := tx.Core(block.ID)
+		core, err := v.Core(block.ID)
 		for _, m := range core {
 			list.Entries = append(list.Entries, CoreEntry{m.ID, m.Text, m.Type, m.Label, recall.CoreTokens(&m)})
 		}
@@ -53,7 +52,7 @@ func (s *Service) Core(ctx context.Context, caller Caller, req Target) (CoreList
 }
 
 // coreBeside follows attach, for a client that is granted every Block.
-func (v *view) coreBeside(tx *vault.Tx, block *memory.Block) ([]CoreShare, error) {
+func (v *fullReader) coreBeside(block *memory.Block) ([]CoreShare, error) {
 	usual := []*memory.Block{v.activeBlock(), v.repositoriesBlock()}
 	withUsual := block.Everywhere || slices.Contains(usual, block)
 	shares := []CoreShare{}
@@ -62,7 +61,7 @@ func (v *view) coreBeside(tx *vault.Tx, block *memory.Block) ([]CoreShare, error
 		if other == block || !attached {
 			continue
 		}
-		core, err := tx.Core(other.ID)
+		core, err := v.Core(other.ID)
 		if err != nil {
 			return nil, err
 		}
@@ -78,7 +77,7 @@ func (v *view) coreBeside(tx *vault.Tx, block *memory.Block) ([]CoreShare, error
 }
 
 // fitCore makes ordinary memories of the core entries that do not fit under the Block's cap, and returns
-// their ids. Every path that can add to core calls it in the same transaction.
+// their ids. It is done before any edit commits, so only a use case that reports them has to ask.
 func (e *edit) fitCore(block *memory.Block) ([]memory.ID, error) {
 	core, err := e.Core(block.ID)
 	if err != nil {
@@ -99,7 +98,7 @@ func (e *edit) fitCore(block *memory.Block) ([]memory.ID, error) {
 		if err := e.save(m, memory.Demoted, "core was full"); err != nil {
 			return nil, err
 		}
-		if e.view.sees(m) {
+		if e.sees(m) {
 			demoted = append(demoted, m.ID)
 		}
 	}
@@ -127,8 +126,7 @@ func (e *edit) setSummary(block *memory.Block, text string, sources []string) er
 	if err := in.refusal(); err != nil {
 		return err
 	}
-	e.touch(block.ID)
-	if err := e.PutSummary(summary); err != nil || summary.Text == "" {
+	if err := e.putSummary(summary); err != nil || summary.Text == "" {
 		// Without the user's own, the curator writes one again.
 		return firstError(err, e.queueSummary(block.ID, "", e.Now()))
 	}

@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"cairn/backend/llm"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // The curator's jobs. What has been extracted is resolved before more is read, and summaries come last.
@@ -65,8 +65,8 @@ func newCuration() curation {
 }
 
 func (cu *curation) wake() {
-	signal(cu.local.woken)
-	signal(cu.remote.woken)
+	cu.local.wake()
+	cu.remote.wake()
 }
 
 // restart ends the jobs in progress and forgets what was wrong, so that a change of settings holds at once.
@@ -97,7 +97,7 @@ func (s *Service) keepCurating(ctx context.Context, l *lane) {
 	}
 	var waiting []chan error
 	for ctx.Err() == nil {
-		if s.holds.Load() == 0 {
+		if !s.onHold() {
 			worked, err := s.curateNext(ctx, l, len(waiting) > 0)
 			if err == nil && !worked && l == cu.local {
 				worked, err = s.upkeepIfDue(ctx)
@@ -164,25 +164,25 @@ func (s *Service) curateNext(ctx context.Context, l *lane, hurry bool) (bool, er
 		due = due.AddDate(1, 0, 0)
 	}
 	var jobs []memory.Job
-	err := s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
+	err := s.inspect(ctx, func(tx *fullReader) (err error) {
 		for i := 0; i < len(curatorJobs) && len(jobs) == 0 && err == nil; i++ {
 			jobs, err = tx.NextJobs(curatorJobs[i], maxAttempts, due, extractAfterMessages, jobsAtOnce, blocks)
 		}
 		return err
 	})
-	if err != nil || len(jobs) == 0 || s.held(s.catalog.Load()) != "" {
+	if err != nil || len(jobs) == 0 || s.held(s.currentCatalog()) != "" {
 		return false, err
 	}
 	for _, job := range jobs {
 		slow, err := s.runJob(work, l, job)
 		switch {
-		case work.Err() != nil || s.holds.Load() > 0:
+		case work.Err() != nil || s.onHold():
 			return true, nil
 		case err != nil && l == cu.remote:
 			// The endpoint is at fault and not the job.
 			l.note(err)
 			l.outageEnds = time.Now().Add(outageWait)
-			s.changes.publish()
+			s.announceChange()
 			return true, nil
 		case err != nil || slow:
 			// After a slow job, something more urgent may have come.
@@ -194,7 +194,7 @@ func (s *Service) curateNext(ctx context.Context, l *lane, hurry bool) (bool, er
 
 // runJob records a job's own failure on the job, and returns only those that are not its fault.
 func (s *Service) runJob(ctx context.Context, l *lane, job memory.Job) (slow bool, err error) {
-	c := s.catalog.Load()
+	c := s.currentCatalog()
 	if s.laneOf(c, c.blockByID(job.BlockID)) != l {
 		// Its Block has changed lanes since the job was picked.
 		return false, nil
@@ -209,7 +209,7 @@ func (s *Service) runJob(ctx context.Context, l *lane, job memory.Job) (slow boo
 		p = rulesPanel()
 	}
 	countAttempt := func(delta int) error {
-		return s.vault.Write(context.WithoutCancel(ctx), func(tx *vault.Tx) error { return tx.ChangeAttempts(job, delta) })
+		return s.bookkeep(context.WithoutCancel(ctx), func(tx *ledger) error { return tx.ChangeAttempts(job, delta) })
 	}
 	if p.slow {
 		if err := countAttempt(1); err != nil {
@@ -237,7 +237,7 @@ func (s *Service) runJob(ctx context.Context, l *lane, job memory.Job) (slow boo
 	}
 	s.opts.Log.Warn("a job failed", "kind", job.Kind, "subject", job.Subject, "error", err)
 	job.Attempts, job.LastError, job.RunAfter = job.Attempts+1, err.Error(), s.opts.Clock().Add(jobRetryAfter)
-	return p.slow, s.vault.Write(ctx, func(tx *vault.Tx) error { return tx.UpdateJob(job) })
+	return p.slow, s.bookkeep(ctx, func(tx *ledger) error { return tx.UpdateJob(job) })
 }
 
 // attempt does one step of a job, and returns how many items it covered.
@@ -271,7 +271,7 @@ func (s *Service) curate(ctx context.Context, apply func(*edit) error) error {
 
 // enqueue adds a job, unless its Block is the inbox: what waits there is curated when it has been placed.
 func (e *edit) enqueue(job memory.Job) error {
-	if e.view.blockByID(job.BlockID).IsInbox() {
+	if e.blockByID(job.BlockID).IsInbox() {
 		return e.FinishJob(job.Kind, job.Subject)
 	}
 	return e.Enqueue(job)
@@ -290,4 +290,24 @@ func (e *edit) advance(job memory.Job, left int) error {
 	}
 	job.Size, job.Attempts, job.LastError, job.RunAfter = left, 0, "", time.Time{}
 	return e.UpdateJob(job)
+}
+
+// heedForCuration ends the job in progress if it may have erased text in hand, or was started under other settings.
+func (s *Service) heedForCuration(c Commit) {
+	if c.Erased || c.After != c.Before && !slices.Equal(curatorSetUp(c.Before), curatorSetUp(c.After)) {
+		s.curation.restart()
+	}
+	s.curation.wake()
+}
+
+func curatorSetUp(c *catalog) (values []string) {
+	for _, setting := range curatorSettings {
+		values = append(values, c.text(setting))
+	}
+	for _, b := range c.Blocks {
+		if b.Endpoint {
+			values = append(values, string(b.ID))
+		}
+	}
+	return values
 }

@@ -11,8 +11,7 @@ import (
 
 // A lane is the jobs of some Blocks, which one worker runs in turn.
 type lane struct {
-	woken    chan struct{}
-	catchUps chan chan error
+	worker
 	// forgetFailure has a model that could not be loaded or reached tried again.
 	forgetFailure atomic.Bool
 	// outageEnds belongs to the worker.
@@ -26,7 +25,7 @@ type lane struct {
 }
 
 func newLane() *lane {
-	return &lane{woken: make(chan struct{}, 1), catchUps: make(chan chan error), interrupt: func() {}}
+	return &lane{worker: newWorker(), interrupt: func() {}}
 }
 
 // begin returns the context of a turn of work, which restart ends.
@@ -52,7 +51,7 @@ func (l *lane) noted() string {
 }
 
 func (l *lane) restart() {
-	defer signal(l.woken)
+	defer l.wake()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.problem = ""
@@ -80,7 +79,7 @@ func (cu *curation) laneFor(choice modelChoice) *lane {
 }
 
 func (s *Service) blocksOf(l *lane) (ids []memory.ID) {
-	c := s.catalog.Load()
+	c := s.currentCatalog()
 	for _, block := range c.liveBlocks() {
 		if s.laneOf(c, block) == l {
 			ids = append(ids, block.ID)
@@ -93,12 +92,20 @@ func (s *Service) blocksOf(l *lane) (ids []memory.ID) {
 func (s *Service) awaitCuration(ctx context.Context, blocks []*memory.Block) error {
 	lanes := map[*lane]bool{}
 	for _, block := range blocks {
-		lanes[s.laneOf(s.catalog.Load(), block)] = true
+		lanes[s.laneOf(s.currentCatalog(), block)] = true
 	}
 	for l := range lanes {
-		if err := s.catchUp(ctx, l.catchUps); err != nil {
+		if err := s.catchUp(ctx, l.worker); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// awaitCurator returns once the curator has done what it can.
+func (s *Service) awaitCurator(ctx context.Context) error {
+	if err := s.catchUp(ctx, s.curation.local.worker); err != nil {
+		return err
+	}
+	return s.catchUp(ctx, s.curation.remote.worker)
 }

@@ -56,8 +56,8 @@ func (s *Service) endpointStatus(c *catalog) *EndpointStatus {
 
 // forgetEndpointKey keeps the key that was given for one address from being sent to another.
 func (e *edit) forgetEndpointKey(address string) error {
-	if was := e.view.text(endpointURLSetting); was == "" || was == address {
+	if was := e.text(endpointURLSetting); was == "" || was == address {
 		return nil
 	}
-	return e.PutSetting(endpointKeySetting.key, "")
+	return e.putSetting(endpointKeySetting.key, "")
 }

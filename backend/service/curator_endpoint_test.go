@@ -59,7 +59,7 @@ func TestAnEndpointThatHangsIsNamedAndHoldsUpNoOtherBlock(t *testing.T) {
 
 func TestAKeyIsNotSentToANewAddress(t *testing.T) {
 	r := newRig(t)
-	key := func() string { return r.catalog.Load().text(endpointKeySetting) }
+	key := func() string { return r.currentCatalog().text(endpointKeySetting) }
 	r.set("", "endpoint-key", "letmein")
 	r.set("", EndpointURLKey, "http://localhost:1/v1")
 	r.set("", EndpointURLKey, "http://localhost:1/v1")

@@ -16,7 +16,6 @@ import (
 	"cairn/backend/llm"
 	"cairn/backend/llm/llmtest"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 func TestWhateverTheModelSaysNothingIsLost(t *testing.T) {
@@ -128,7 +127,7 @@ func TestForgettingWinsOverAJobThatIsUnderWay(t *testing.T) {
 }
 
 func (r *rig) jobsOf(kind string) (jobs []memory.Job, err error) {
-	err = r.vault.Read(r.ctx, func(tx *vault.Tx) error {
+	err = r.inspect(r.ctx, func(tx *fullReader) error {
 		jobs, err = tx.NextJobs(kind, 99, time.Now().AddDate(1, 0, 0), 0, 99, nil)
 		return err
 	})
@@ -197,8 +196,8 @@ func TestTheModelReadsRecentHistoryNewestFirstAndIsUnloaded(t *testing.T) {
 func TestAModelThatEndsTheProcessLeavesTheWorkToTheRules(t *testing.T) {
 	model := &script{}
 	r := modelRig(t, model, false)
-	key := r.localModel(r.catalog.Load()).key
-	check(t, r.vault.Write(r.ctx, func(tx *vault.Tx) error { return tx.CountAttempt(loadChatJob, key, maxAttempts) }))
+	key := r.localModel(r.currentCatalog()).key
+	check(t, r.bookkeep(r.ctx, func(tx *ledger) error { return tx.CountAttempt(loadChatJob, key, maxAttempts) }))
 	r.ingest(intoPersonal, chat("c", "", "I am allergic to peanuts."))
 	if status := r.wait(); model.loads.Load() != 0 || !strings.Contains(status.Curator.Problem, "ended twice") {
 		t.Errorf("got %+v", status.Curator)
@@ -228,7 +227,7 @@ func TestAnEndpointHearsOnlyTheBlocksThatAllowIt(t *testing.T) {
 		r.set("", key, value)
 	}
 	r.set("work", "endpoint", "on")
-	check(t, r.keepFitness(r.ctx, r.modelFor(r.catalog.Load(), must(r.Block(r.ctx, Owner(), Target{"work"}))(t).ID, time.Now()), fitForAll))
+	check(t, r.keepFitness(r.ctx, r.modelFor(r.currentCatalog(), must(r.Block(r.ctx, Owner(), Target{"work"}))(t).ID, time.Now()), fitForAll))
 	if settings := fmt.Sprint(must(r.Settings(r.ctx, Owner(), BlockRequest{}))(t)); strings.Contains(settings, "letmein") {
 		t.Errorf("the key is shown in %s", settings)
 	}
@@ -254,7 +253,7 @@ func TestARealModelGoesThroughEveryPipeline(t *testing.T) {
 	r.set("personal", "core-cap", "0")
 	r.set("", CuratorModelKey, llmtest.Chat(t))
 	// So small a model fails the self-test. Here it decides all the same, and the guards have to hold.
-	check(t, r.keepFitness(r.ctx, r.localModel(r.catalog.Load()), fitForAll))
+	check(t, r.keepFitness(r.ctx, r.localModel(r.currentCatalog()), fitForAll))
 	r.set("", CuratorKey, rulesOnly)
 	r.ingest(intoPersonal, chat("a", "", "Ines works at Larkmoor. We chose Postgres for billing."))
 	r.wait()
@@ -262,7 +261,7 @@ func TestARealModelGoesThroughEveryPipeline(t *testing.T) {
 	r.add("", "Ines runs the Larkmoor chess club")
 	r.ingest(intoPersonal, chat("b", "", "I am allergic to peanuts.", "Noted."))
 	check(t, r.curate(r.ctx, func(e *edit) error {
-		return firstError(e.PutSummary(memory.Summary{BlockID: e.view.active.ID}), e.queueSummary(e.view.active.ID, "", e.Now()))
+		return firstError(e.putSummary(memory.Summary{BlockID: e.active.ID}), e.queueSummary(e.active.ID, "", e.Now()))
 	}))
 
 	status := r.wait().Curator

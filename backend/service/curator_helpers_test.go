@@ -82,9 +82,9 @@ func modelRig(t *testing.T, model *script, sitsTest bool, options ...func(*Optio
 	})...)
 	file := r.opts.Home.Join("model.gguf")
 	check(t, os.WriteFile(file, nil, 0o600))
-	check(t, r.administer(r.ctx, Owner(), func(e *edit) error { return e.PutSetting(CuratorModelKey, file) }))
+	check(t, r.changeAsOwner(r.ctx, Owner(), func(e *edit) error { return e.putSetting(CuratorModelKey, file) }))
 	if !sitsTest {
-		check(t, r.keepFitness(r.ctx, r.localModel(r.catalog.Load()), fitForAll))
+		check(t, r.keepFitness(r.ctx, r.localModel(r.currentCatalog()), fitForAll))
 	}
 	return r
 }

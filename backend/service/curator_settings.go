@@ -62,28 +62,28 @@ func checkCuratorMode(mode string) error {
 	return oneOf("value for CAIRN_CURATOR", mode, automatic, rulesOnly, switchedOff)
 }
 
-func choice(allowed ...string) func(*edit, string) (string, error) {
-	return func(_ *edit, typed string) (string, error) {
+func choice(allowed ...string) func(string) (string, error) {
+	return func(typed string) (string, error) {
 		typed = memory.NameKey(typed)
 		return typed, oneOf("value for this setting", typed, allowed...)
 	}
 }
 
-func numberFrom(what string, least, most int) func(*edit, string) (string, error) {
-	return func(_ *edit, typed string) (string, error) {
+func numberFrom(what string, least, most int) func(string) (string, error) {
+	return func(typed string) (string, error) {
 		number, err := parseNumber(typed)
 		return strconv.Itoa(number), firstError(err, inRange(what, number, least, most))
 	}
 }
 
-func parseLine(_ *edit, typed string) (string, error) {
+func parseLine(typed string) (string, error) {
 	if len(typed) > memory.MaxLabelBytes {
 		return "", tooLarge("A setting", len(typed), memory.MaxLabelBytes).WithHint("Check what you pasted.")
 	}
 	return memory.CleanText(typed), nil
 }
 
-func parseModel(_ *edit, typed string) (string, error) {
+func parseModel(typed string) (string, error) {
 	if m, ok := models.Find(typed); ok && m.Kind == models.Chat {
 		return m.Name, nil
 	}
@@ -97,7 +97,7 @@ func parseModel(_ *edit, typed string) (string, error) {
 	return typed, llm.CheckChatFile(typed)
 }
 
-func parseEndpoint(_ *edit, typed string) (string, error) {
+func parseEndpoint(typed string) (string, error) {
 	if typed == "" {
 		return "", nil
 	}

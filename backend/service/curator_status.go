@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/curate/modelled"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // The states of the curator.
@@ -47,8 +47,8 @@ func (s *Service) curatorStatus(ctx context.Context, c *catalog) (CuratorStatus,
 	if fit, tested := c.fitness(choice); tested {
 		status.SelfTest = fit.String()
 	}
-	backlogs := map[string]vault.Backlog{}
-	err := s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
+	backlogs := map[string]schema.Backlog{}
+	err := s.inspect(ctx, func(tx *fullReader) (err error) {
 		for i := 0; i < len(curatorJobs) && err == nil; i++ {
 			backlogs[curatorJobs[i]], err = tx.Backlog(curatorJobs[i], maxAttempts)
 		}
@@ -102,14 +102,14 @@ func (status CuratorStatus) warnings() (warnings []string) {
 
 // RetryCurator gives failed jobs their attempts back, and has models loaded and tested afresh.
 func (s *Service) RetryCurator(ctx context.Context, caller Caller, _ Nothing) (Nothing, error) {
-	err := s.administer(ctx, caller, func(e *edit) error {
+	err := s.changeAsOwner(ctx, caller, func(e *edit) error {
 		err := e.ClearJobs(loadChatJob)
 		for _, kind := range curatorJobs {
 			err = firstError(err, e.RetryJobs(kind))
 		}
-		for key := range e.view.Settings {
+		for key := range e.Settings {
 			if strings.HasPrefix(key, selfTestPrefix) {
-				err = firstError(err, e.PutSetting(key, ""))
+				err = firstError(err, e.putSetting(key, ""))
 			}
 		}
 		return err
@@ -127,7 +127,7 @@ type BlocksScope struct {
 
 // scope is for a change, so to a client it means one Block that it may write.
 func (v *view) scope(req BlocksScope) ([]*memory.Block, error) {
-	if !v.caller.owner {
+	if !v.caller.IsOwner() {
 		block, err := v.block(req.Block, memory.Write)
 		return []*memory.Block{block}, err
 	}
@@ -142,7 +142,7 @@ func (v *view) scope(req BlocksScope) ([]*memory.Block, error) {
 // more days for it. What it has decided before is not repeated.
 func (s *Service) Reread(ctx context.Context, caller Caller, req BlocksScope) (Nothing, error) {
 	return Nothing{}, s.change(ctx, caller, func(e *edit) error {
-		blocks, err := e.view.scope(req)
+		blocks, err := e.scope(req)
 		for i := 0; i < len(blocks) && err == nil; i++ {
 			var conversations []memory.Conversation
 			conversations, err = e.Conversations(blocks[i].ID)

@@ -15,7 +15,6 @@ import (
 	"cairn/backend/curate/rules"
 	"cairn/backend/llm"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 	"cairn/models"
 )
 
@@ -100,7 +99,7 @@ func (s *Service) panelFor(ctx context.Context, choice modelChoice) (panel, erro
 	if choice.key == "" {
 		return rulesPanel(), nil
 	}
-	if fit, tested := s.catalog.Load().fitness(choice); tested && !fit.Any() {
+	if fit, tested := s.currentCatalog().fitness(choice); tested && !fit.Any() {
 		return rulesPanel(), nil
 	}
 	completer, err := s.completerFor(ctx, choice)
@@ -113,7 +112,7 @@ func (s *Service) panelFor(ctx context.Context, choice modelChoice) (panel, erro
 }
 
 func (s *Service) completerFor(ctx context.Context, choice modelChoice) (llm.Completer, error) {
-	cu, c := &s.curation, s.catalog.Load()
+	cu, c := &s.curation, s.currentCatalog()
 	if choice.path == "" {
 		return cu.endpointFor(c.text(endpointURLSetting), c.text(endpointModelSetting), c.text(endpointKeySetting))
 	}
@@ -145,7 +144,7 @@ func (cu *curation) endpointFor(address, model, key string) (llm.Completer, erro
 
 // guardAgainstCrashes counts an attempt at running a model before it starts, because a fault in llama.cpp ends the process.
 func (s *Service) guardAgainstCrashes(ctx context.Context, choice modelChoice, run func() error) error {
-	err := s.vault.Write(ctx, func(tx *vault.Tx) error {
+	err := s.bookkeep(ctx, func(tx *ledger) error {
 		jobs, err := tx.Jobs(loadChatJob)
 		if jobs[choice.key].Attempts >= maxAttempts {
 			return memory.Errorf(memory.Damaged, "The service ended twice while starting %s, so the rules curate instead.", choice.name).
@@ -157,7 +156,7 @@ func (s *Service) guardAgainstCrashes(ctx context.Context, choice modelChoice, r
 		return err
 	}
 	err = run()
-	return firstError(err, s.vault.Write(context.WithoutCancel(ctx), func(tx *vault.Tx) error { return tx.FinishJob(loadChatJob, choice.key) }))
+	return firstError(err, s.bookkeep(context.WithoutCancel(ctx), func(tx *ledger) error { return tx.FinishJob(loadChatJob, choice.key) }))
 }
 
 func (s *Service) unloadModel() {
@@ -177,7 +176,7 @@ func (c *catalog) fitness(choice modelChoice) (fit modelled.Fitness, tested bool
 
 // selfTest tests each model once.
 func (s *Service) selfTest(ctx context.Context, choice modelChoice, model llm.Completer) (modelled.Fitness, error) {
-	fit, tested := s.catalog.Load().fitness(choice)
+	fit, tested := s.currentCatalog().fitness(choice)
 	if tested {
 		return fit, nil
 	}
@@ -196,5 +195,5 @@ func (s *Service) keepFitness(ctx context.Context, choice modelChoice, fit model
 	if err != nil {
 		return err
 	}
-	return s.administer(ctx, Owner(), func(e *edit) error { return e.PutSetting(selfTestPrefix+choice.key, string(encoded)) })
+	return s.changeAsOwner(ctx, Owner(), func(e *edit) error { return e.putSetting(selfTestPrefix+choice.key, string(encoded)) })
 }

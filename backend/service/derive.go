@@ -13,7 +13,7 @@ func (e *edit) derive(kind memory.Kind, id memory.ID, block *memory.Block, text 
 		return err
 	}
 	for _, ref := range sources {
-		r, err := e.view.find(e.Tx, ref, memory.Read)
+		r, err := e.find(ref, memory.Read)
 		if err != nil {
 			return err
 		}
@@ -27,7 +27,7 @@ func (e *edit) derive(kind memory.Kind, id memory.ID, block *memory.Block, text 
 				d.Span = spans[0]
 			}
 		}
-		if err := e.PutDerivation(d); err != nil {
+		if err := e.tx.PutDerivation(d); err != nil {
 			return err
 		}
 	}
@@ -44,5 +44,5 @@ func (e *edit) rewrite(m *memory.Message, text string) error {
 	if len(m.Withheld) > 0 {
 		m.Withheld = []memory.Gap{{Mark: m.Withheld[0].Mark}}
 	}
-	return e.WidenQuotations(m.ID)
+	return e.tx.WidenQuotations(m.ID)
 }

@@ -54,12 +54,15 @@ func (e *edit) retrace(id memory.ID) {
 // settle comes last in an edit, or where a use case wants to report on it.
 func (e *edit) settle() error {
 	for {
+		if err := e.holdLimits(); err != nil {
+			return err
+		}
 		if err := e.settleRestrictions(); err != nil {
 			return err
 		}
 		ids := e.unsettled
 		if len(ids) == 0 {
-			return e.service.watchlists.update(e.Tx)
+			return e.service.watchlists.update(e.fullReader)
 		}
 		e.unsettled = nil
 		embedder := e.embedder
@@ -76,12 +79,12 @@ func (e *edit) settle() error {
 }
 
 func (e *edit) settleEchoes(id memory.ID, embedder Embedder) error {
-	watches, err := watchesOf(e.Tx, id)
+	watches, err := watchesOf(e.fullReader, id)
 	if err != nil {
 		return err
 	}
 	for _, w := range watches {
-		if e.view.blockByID(w.within) == nil {
+		if e.blockByID(w.within) == nil {
 			continue
 		}
 		if slices.Contains(e.created, w.within) {
@@ -96,7 +99,7 @@ func (e *edit) settleEchoes(id memory.ID, embedder Embedder) error {
 }
 
 func (e *edit) withholdEchoes(w *watch, embedder Embedder) error {
-	q, err := e.service.newEchoSearch(context.Background(), e.Tx, w, embedder)
+	q, err := e.service.newEchoSearch(context.Background(), e.fullReader, w, embedder)
 	if err != nil {
 		return err
 	}
@@ -162,7 +165,7 @@ func (e *edit) tieMessage(w *watch, f echoed) (tied bool, err error) {
 		if slices.ContainsFunc(held, func(h memory.Derivation) bool { return w.doesFor(h, d) }) {
 			continue
 		}
-		if err := e.PutDerivation(d); err != nil {
+		if err := e.tx.PutDerivation(d); err != nil {
 			return false, err
 		}
 		m.Withhold(d.Span, w.Withholding)
@@ -206,13 +209,13 @@ func (e *edit) takeMemory(w *watch, f echoed) (taken bool, err error) {
 			taken = !m.Restriction().Equal(m.Restriction().With(w.Restriction))
 			return e.followAlone(m, w.memory)
 		}
-		if taken = m.State != memory.Forgotten && e.view.sees(m) && e.view.rights[m.BlockID].Allows(memory.Write); !taken {
+		if taken = m.State != memory.Forgotten && e.sees(m) && e.rights[m.BlockID].Allows(memory.Write); !taken {
 			return nil
 		}
 		// Only a message keeps its offsets true.
 		tie := w.tiesOf(f)[0]
 		tie.Span = memory.Span{}
-		if err := e.PutDerivation(tie); err != nil {
+		if err := e.tx.PutDerivation(tie); err != nil {
 			return err
 		}
 		return e.forgetEcho(m, restOf(f.memory, f.Spans()))
@@ -252,7 +255,7 @@ func (e *edit) forgetEcho(m *memory.Memory, rest string) error {
 	if err := e.save(&kept, memory.Added, restReason); err != nil {
 		return err
 	}
-	return e.PutDerivation(memory.Derivation{DerivedKind: memory.MemoryKind, DerivedID: kept.ID, SourceKind: memory.MemoryKind, SourceID: m.ID})
+	return e.tx.PutDerivation(memory.Derivation{DerivedKind: memory.MemoryKind, DerivedID: kept.ID, SourceKind: memory.MemoryKind, SourceID: m.ID})
 }
 
 // releaseEchoes undoes the ties that none of a record's watches needs.
@@ -266,14 +269,14 @@ func (e *edit) releaseEchoes(id memory.ID, watches []*watch) error {
 		if d.Echo == "" {
 			continue
 		}
-		found, err := lookUp(e.Tx, string(d.SourceID))
+		found, err := e.lookUp(string(d.SourceID))
 		if err != nil {
 			return err
 		}
 		if len(found) > 0 && stillNeeded(d, found[0], watches) {
 			continue
 		}
-		if err := e.RemoveDerivation(d.ID); err != nil {
+		if err := e.tx.RemoveDerivation(d.ID); err != nil {
 			return err
 		}
 		released = append(released, d.SourceID)
@@ -314,10 +317,7 @@ func (e *edit) release(r record) error {
 		return err
 	}
 	if before := history[max(0, len(history)-2)]; before.State == memory.Archived {
-		if err := e.archive(m, before.Version.Reason); err != nil {
-			return err
-		}
-		return e.refreshSources(m.ID)
+		return e.archive(m, before.Version.Reason)
 	}
 	if err := e.restoreMemory(m, releasedReason); err != nil {
 		return err
@@ -349,19 +349,33 @@ func (e *edit) dropRests(note memory.ID) error {
 }
 
 // removeMemory takes a memory out of the vault, and releases what was tied to it.
-func (e *edit) removeMemory(id memory.ID) error {
-	ties, err := e.Ties(id)
+func (e *edit) removeMemory(m *memory.Memory) error {
+	ties, err := e.Ties(m.ID)
 	if err != nil {
 		return err
 	}
-	if err := e.RemoveMemory(id); err != nil {
+	if err := e.rebuildSummariesOf(m.ID); err != nil {
 		return err
 	}
-	e.rewatch(id)
+	if err := e.tx.RemoveMemory(m.ID); err != nil {
+		return err
+	}
+	e.displayRemoval(m)
 	return each(ties, func(d memory.Derivation) error {
 		if d.Echo == "" {
 			return nil
 		}
 		return e.withRecord(d.SourceID, e.release)
 	})
+}
+
+func (e *edit) displayRemoval(m *memory.Memory) {
+	e.reindex(m.BlockID, m.ID, nil)
+	e.rewatch(m.ID)
+	e.tellRemoval(m)
+}
+
+// tellRemoval tells listeners that a memory goes, and nothing of what it said.
+func (e *edit) tellRemoval(m *memory.Memory) {
+	e.tell(DeleteEvent, &memory.Memory{ID: m.ID, BlockID: m.BlockID, State: memory.Forgotten, DeniedClients: m.DeniedClients, Sealed: m.Sealed})
 }

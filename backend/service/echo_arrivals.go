@@ -108,7 +108,7 @@ func (e *edit) withholdSummary(block memory.ID) error {
 		}
 		e.touch(block)
 		d := memory.Derivation{DerivedKind: memory.SummaryKind, DerivedID: summary.ID, SourceKind: memory.MemoryKind, SourceID: w.id()}
-		if err := e.PutDerivation(d); err != nil {
+		if err := e.tx.PutDerivation(d); err != nil {
 			return err
 		}
 	}

@@ -22,7 +22,7 @@ func (s *Service) WithholdEchoes(ctx context.Context, caller Caller, req Withhol
 		return EchoList{}, err
 	}
 	err := s.withholding(ctx, caller, func(e *edit) error {
-		r, err := e.view.find(e.Tx, req.Ref, memory.Read)
+		r, err := e.find(req.Ref, memory.Read)
 		if err != nil {
 			return err
 		}
@@ -41,13 +41,13 @@ func (s *Service) WithholdEchoes(ctx context.Context, caller Caller, req Withhol
 // takeChosen withholds an echo that the user has named, and what the curator drew from those words.
 func (e *edit) takeChosen(one suspect) error {
 	one.Verdict = echo.Verdict{Sure: one.Spans(), Level: echo.Certain}
-	if err := e.Unspare(one.id(), one.of.id()); err != nil {
+	if err := e.tx.Unspare(one.id(), one.of.id()); err != nil {
 		return err
 	}
 	if _, err := e.take(one.of, one.echoed); err != nil || one.message == nil {
 		return err
 	}
-	drawn, err := drawnFrom(e.Tx, []echoed{one.echoed})
+	drawn, err := drawnFrom(e.fullReader, []echoed{one.echoed})
 	if err != nil {
 		return err
 	}
@@ -64,7 +64,7 @@ func (e *edit) takeChosen(one suspect) error {
 
 // chooseEchoes returns the possible echoes, or the named records: whole, where the search does not know them.
 func (e *edit) chooseEchoes(ctx context.Context, of record, refs []string) ([]suspect, error) {
-	watches, err := watchesOf(e.Tx, of.id())
+	watches, err := watchesOf(e.fullReader, of.id())
 	if err != nil {
 		return nil, err
 	}
@@ -72,13 +72,13 @@ func (e *edit) chooseEchoes(ctx context.Context, of record, refs []string) ([]su
 		return nil, memory.Errorf(memory.Invalid, "Nothing can be withheld with %s, which is not withheld itself.", of.id().Short()).
 			WithHint("Forget, deny, seal or move it first.")
 	}
-	possible, err := e.service.possibleEchoes(ctx, e.Tx, e.view, of.id(), e.embedder)
+	possible, err := e.service.possibleEchoes(ctx, e.reader, of.id(), e.embedder)
 	if err != nil || len(refs) == 0 {
 		return possible, err
 	}
 	var chosen []suspect
 	for _, ref := range refs {
-		r, err := e.view.find(e.Tx, ref, memory.Read)
+		r, err := e.find(ref, memory.Read)
 		if err != nil {
 			return nil, err
 		}
@@ -111,10 +111,10 @@ func (e *edit) spare(r record) error {
 		if !d.Echo.Withholds() {
 			continue
 		}
-		if err := e.RemoveDerivation(d.ID); err != nil {
+		if err := e.tx.RemoveDerivation(d.ID); err != nil {
 			return err
 		}
-		if err := e.Spare(r.id(), d.DerivedID); err != nil {
+		if err := e.tx.Spare(r.id(), d.DerivedID); err != nil {
 			return err
 		}
 	}

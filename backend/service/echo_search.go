@@ -9,7 +9,6 @@ import (
 	"cairn/backend/echo"
 	"cairn/backend/index"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 	"cairn/models"
 )
 
@@ -35,7 +34,7 @@ type echoed struct {
 type echoSearch struct {
 	*watch
 	ctx   context.Context
-	tx    *vault.Tx
+	tx    *fullReader
 	index *index.Index
 	// embed is nil for a search by words alone.
 	embed    func(text string) memory.Vector
@@ -51,7 +50,7 @@ type echoSearch struct {
 }
 
 // newEchoSearch goes by meaning if it is given an embedder whose vectors the Block's index holds.
-func (s *Service) newEchoSearch(ctx context.Context, tx *vault.Tx, w *watch, embedder Embedder) (*echoSearch, error) {
+func (s *Service) newEchoSearch(ctx context.Context, tx *fullReader, w *watch, embedder Embedder) (*echoSearch, error) {
 	sh, err := s.loadedShelf(ctx, w.within)
 	if err != nil {
 		return nil, err
@@ -201,7 +200,7 @@ func (q *echoSearch) readExchangeOf(message memory.ID, isSource bool) error {
 	if !isSource && (q.anchors[message] || len(q.anchors) >= mostAnchors) {
 		return nil
 	}
-	found, err := lookUp(q.tx, string(message))
+	found, err := q.tx.lookUp(string(message))
 	if err != nil || len(found) == 0 || found[0].block() != q.within {
 		return err
 	}

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 var (
@@ -236,8 +235,8 @@ func oneIf(holds bool) int {
 
 // storedMessages returns the first Block's as the vault has them, withheld or not.
 func (r *rig) storedMessages() (all []memory.Message) {
-	check(r.t, r.vault.Read(r.ctx, func(tx *vault.Tx) error {
-		conversations, err := tx.Conversations(r.catalog.Load().Blocks[0].ID)
+	check(r.t, r.inspect(r.ctx, func(tx *fullReader) error {
+		conversations, err := tx.Conversations(r.currentCatalog().Blocks[0].ID)
 		for _, c := range conversations {
 			all = append(all, must(tx.Messages(c.ID, -1))(r.t)...)
 		}

@@ -6,7 +6,6 @@ import (
 
 	"cairn/backend/echo"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 func (q *echoSearch) weighStretch(stretch []record, g *echo.Gauge) ([]echoed, error) {
@@ -112,7 +111,7 @@ func (q *echoSearch) weighMemory(m *memory.Memory, g *echo.Gauge, drawn, rival b
 }
 
 // drawnFrom returns the memories that rest on words which are withheld as echoes.
-func drawnFrom(tx *vault.Tx, echoes []echoed) (map[memory.ID]bool, error) {
+func drawnFrom(tx *fullReader, echoes []echoed) (map[memory.ID]bool, error) {
 	drawn := map[memory.ID]bool{}
 	for _, f := range echoes {
 		if f.Level < echo.Likely {

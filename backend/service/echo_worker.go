@@ -7,7 +7,6 @@ import (
 	"cairn/backend/echo"
 	"cairn/backend/index"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 const (
@@ -38,7 +37,7 @@ func (s *Service) traceNext(ctx context.Context) (worked bool, err error) {
 		kinds = append(kinds, meaningJob)
 	}
 	var jobs []memory.Job
-	err = s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
+	err = s.inspect(ctx, func(tx *fullReader) (err error) {
 		jobs, err = tx.FirstJobs(kinds, 2*maxAttempts, mostWeighedAtOnce/4)
 		return err
 	})
@@ -54,7 +53,7 @@ func (s *Service) traceNext(ctx context.Context) (worked bool, err error) {
 func (s *Service) runTraces(ctx context.Context, jobs []memory.Job, embedder Embedder) error {
 	// A fault in the model ends the process, so the attempt is counted first. What fails twice goes by its words.
 	spent := slices.ContainsFunc(jobs, func(job memory.Job) bool { return job.Attempts >= maxAttempts })
-	err := s.vault.Write(ctx, func(tx *vault.Tx) error {
+	err := s.bookkeep(ctx, func(tx *ledger) error {
 		return each(jobs, func(job memory.Job) error { return tx.CountAttempt(job.Kind, job.Subject, 1) })
 	})
 	if err != nil {
@@ -81,7 +80,7 @@ func (s *Service) runTraces(ctx context.Context, jobs []memory.Job, embedder Emb
 
 // loadVectors readies every Block for a search by meaning. It takes the write lock.
 func (s *Service) loadVectors(ctx context.Context, embedder Embedder) error {
-	for _, b := range s.catalog.Load().liveBlocks() {
+	for _, b := range s.currentCatalog().liveBlocks() {
 		if _, err := s.searchableShelf(ctx, b.ID, embedder); err != nil {
 			return err
 		}
@@ -101,7 +100,7 @@ func (s *Service) noticeEchoes(ctx context.Context, embedder Embedder, batch []p
 	var suspected []memory.ID
 	watches := map[memory.ID][]*watch{}
 	for i, p := range batch {
-		block := p.shelf.block
+		block := p.block
 		if _, known := watches[block]; !known {
 			var err error
 			if watches[block], err = s.lookouts(ctx, block, embedder); err != nil {
@@ -118,7 +117,7 @@ func (s *Service) noticeEchoes(ctx context.Context, embedder Embedder, batch []p
 		return nil
 	}
 	defer s.embedding.traced.Store(false)
-	return s.vault.Write(ctx, func(tx *vault.Tx) error {
+	return s.bookkeep(ctx, func(tx *ledger) error {
 		return each(suspected, func(id memory.ID) error { return tx.Enqueue(memory.Job{Kind: meaningJob, Subject: string(id)}) })
 	})
 }
@@ -126,7 +125,7 @@ func (s *Service) noticeEchoes(ctx context.Context, embedder Embedder, batch []p
 // lookouts returns those of a Block's watches that go by meaning, each with its lookout.
 func (s *Service) lookouts(ctx context.Context, block memory.ID, embedder Embedder) (watches []*watch, err error) {
 	s.writing.Lock()
-	err = s.vault.Read(ctx, func(tx *vault.Tx) error {
+	err = s.inspect(ctx, func(tx *fullReader) error {
 		list, err := s.watchlists.of(tx, block)
 		if err != nil {
 			return err
@@ -146,11 +145,11 @@ func (s *Service) lookouts(ctx context.Context, block memory.ID, embedder Embedd
 		if w.lookout != nil && w.lookout.model == embedder.ID() {
 			return nil
 		}
-		return s.vault.Read(ctx, func(tx *vault.Tx) error { return s.postLookout(ctx, tx, w, embedder) })
+		return s.inspect(ctx, func(tx *fullReader) error { return s.postLookout(ctx, tx, w, embedder) })
 	})
 }
 
-func (s *Service) postLookout(ctx context.Context, tx *vault.Tx, w *watch, embedder Embedder) error {
+func (s *Service) postLookout(ctx context.Context, tx *fullReader, w *watch, embedder Embedder) error {
 	q, err := s.newEchoSearch(ctx, tx, w, embedder)
 	if err != nil {
 		return err

@@ -10,7 +10,6 @@ import (
 	"cairn/backend/echo"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
-	"cairn/backend/vault"
 )
 
 const (
@@ -82,15 +81,15 @@ func (s *Service) ListEchoes(ctx context.Context, caller Caller, req EchoesReque
 	if err != nil {
 		return list, err
 	}
-	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
-		r, err := v.find(tx, req.Ref, memory.Read)
+	err = s.lookAsOwner(ctx, caller, func(v *fullReader) error {
+		r, err := v.find(req.Ref, memory.Read)
 		if err != nil {
 			return err
 		}
-		if list.Withheld, err = v.withheldWith(tx, r, req.Reveal); err != nil {
+		if list.Withheld, err = v.withheldWith(r, req.Reveal); err != nil {
 			return err
 		}
-		possible, err := s.possibleEchoes(ctx, tx, v, r.id(), embedder)
+		possible, err := s.possibleEchoes(ctx, v.reader, r.id(), embedder)
 		list.Possible = v.describeEchoes(possible)
 		return err
 	})
@@ -100,12 +99,12 @@ func (s *Service) ListEchoes(ctx context.Context, caller Caller, req EchoesReque
 // echoesOf reports on a record after a change. The change stands, so a failure here only leaves the report out.
 func (s *Service) echoesOf(ctx context.Context, caller Caller, id memory.ID) *Echoes {
 	report := Echoes{Of: id, Memories: []Echo{}}
-	err := s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
-		r, err := v.find(tx, string(id), memory.Read)
+	err := s.look(ctx, caller, func(v *reader) error {
+		r, err := v.find(string(id), memory.Read)
 		if err != nil {
 			return err
 		}
-		withheld, err := v.withheldWith(tx, r, false)
+		withheld, err := v.withheldWith(r, false)
 		if err != nil {
 			return err
 		}
@@ -116,7 +115,7 @@ func (s *Service) echoesOf(ctx context.Context, caller Caller, id memory.ID) *Ec
 				report.Messages++
 			}
 		}
-		possible, err := s.possibleEchoes(ctx, tx, v, id, s.embedding.embedder())
+		possible, err := s.possibleEchoes(ctx, v, id, s.loadedEmbedder())
 		report.Possible = v.describeEchoes(possible)
 		return err
 	})
@@ -127,14 +126,14 @@ func (s *Service) echoesOf(ctx context.Context, caller Caller, id memory.ID) *Ec
 }
 
 // withheldWith returns a record's sources, echoes and followers, if it is withheld from where they are.
-func (v *view) withheldWith(tx *vault.Tx, of record, reveal bool) ([]Echo, error) {
-	spans, sources, err := withheldSpans(tx, of)
+func (v *reader) withheldWith(of record, reveal bool) ([]Echo, error) {
+	spans, sources, err := withheldSpans(v.all, of)
 	if err != nil {
 		return nil, err
 	}
 	all := []Echo{}
 	for _, id := range slices.Sorted(maps.Keys(spans)) {
-		found, err := lookUp(tx, string(id))
+		found, err := v.all.lookUp(string(id))
 		if err != nil {
 			return nil, err
 		}
@@ -153,7 +152,7 @@ func (v *view) withheldWith(tx *vault.Tx, of record, reveal bool) ([]Echo, error
 }
 
 // withheldSpans gives, by record, what is withheld with one, and which of those it was drawn from.
-func withheldSpans(tx *vault.Tx, of record) (spans map[memory.ID][]memory.Span, sources map[memory.ID]bool, err error) {
+func withheldSpans(tx *fullReader, of record) (spans map[memory.ID][]memory.Span, sources map[memory.ID]bool, err error) {
 	ties, err := tx.Ties(of.id())
 	if err != nil {
 		return nil, nil, err
@@ -179,8 +178,8 @@ type suspect struct {
 	of *watch
 }
 
-func (s *Service) possibleEchoes(ctx context.Context, tx *vault.Tx, v *view, id memory.ID, embedder Embedder) ([]suspect, error) {
-	watches, err := watchesOf(tx, id)
+func (s *Service) possibleEchoes(ctx context.Context, v *reader, id memory.ID, embedder Embedder) ([]suspect, error) {
+	watches, err := watchesOf(v.all, id)
 	if err != nil {
 		return nil, err
 	}
@@ -189,7 +188,7 @@ func (s *Service) possibleEchoes(ctx context.Context, tx *vault.Tx, v *view, id 
 		if !w.Any() || !v.reaches(w.within) {
 			continue
 		}
-		q, err := s.newEchoSearch(ctx, tx, w, embedder)
+		q, err := s.newEchoSearch(ctx, v.all, w, embedder)
 		if err != nil {
 			return nil, err
 		}
@@ -198,7 +197,7 @@ func (s *Service) possibleEchoes(ctx context.Context, tx *vault.Tx, v *view, id 
 			return nil, err
 		}
 		for _, f := range found {
-			spared, err := tx.Spared(f.id(), id)
+			spared, err := v.all.Spared(f.id(), id)
 			if err != nil {
 				return nil, err
 			}

@@ -1,24 +1,29 @@
 package service
 
 import (
-	"context"
-
 	"cairn/backend/index"
 	"cairn/backend/memory"
 	"cairn/backend/vault"
 )
 
-// An edit is one write transaction, with what its caller may reach and what the indexes must learn once it commits.
+// An edit is the one writer. Each of its changes brings all of its side effects, in the transaction or once that has committed.
+// It reads everything, since what it must keep true spans records that its caller may not see.
 type edit struct {
-	*vault.Tx
-	service *Service
-	view    *view
-	actor   memory.Actor
+	*ledger
+	tx    *vault.Tx
+	actor memory.Actor
 
-	catalogChanged bool
-	touched        map[memory.ID][]func(*shelf)
-	created        []memory.ID
-	whenCommitted  []func()
+	// erased says that text is being destroyed.
+	erased bool
+	// coreGrew are the Blocks whose core may be over its cap, and moved the memories whose links may cross Blocks.
+	coreGrew map[memory.ID]bool
+	moved    []memory.ID
+	// topicsChanged are the Blocks whose topics are to be read again.
+	topicsChanged map[memory.ID]bool
+
+	touched       map[memory.ID][]func(*shelf)
+	created       []memory.ID
+	whenCommitted []func()
 
 	restrictions restrictions
 	happenings   []happening
@@ -32,115 +37,22 @@ type edit struct {
 	rewatched []memory.ID
 }
 
-// change runs a write for any admitted caller. The access check is repeated under the write lock,
-// so nothing is written under a grant that has been revoked.
-func (s *Service) change(ctx context.Context, caller Caller, apply func(*edit) error) error {
-	if _, err := s.admit(ctx, caller); err != nil {
-		return err
-	}
-	s.lockWrites()
-	defer s.writing.Unlock()
-	e, err := s.commit(ctx, caller, apply)
-	if err == nil {
-		e.announce()
-	}
-	return err
-}
-
-// changeInBulk is change for a batch of an ingest. It leaves the indexes to learn of it while the next
-// batch is being stored, which takes about as long. Any other write waits for them first.
-func (s *Service) changeInBulk(ctx context.Context, caller Caller, apply func(*edit) error) error {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	e, err := s.commit(ctx, caller, apply)
-	if err == nil {
-		s.announcing.Wait()
-		s.announcing.Go(e.announce)
-	}
-	return err
-}
-
-// lockWrites takes the write lock, with indexes that show all that has been committed.
-func (s *Service) lockWrites() {
-	s.writing.Lock()
-	s.announcing.Wait()
-}
-
-// commit needs the write lock.
-func (s *Service) commit(ctx context.Context, caller Caller, apply func(*edit) error) (*edit, error) {
-	v, err := s.catalog.Load().viewFor(caller, s.opts.Clock())
-	if err != nil {
-		return nil, err
-	}
-	e := &edit{
-		service: s, view: v, actor: v.caller.actor(), touched: map[memory.ID][]func(*shelf){},
-		unsettledSet: map[memory.ID]bool{}, traces: map[memory.ID]int{},
-	}
-	err = s.vault.Write(ctx, func(tx *vault.Tx) error {
-		e.Tx = tx
-		if err := apply(e); err != nil {
-			return err
-		}
-		if err := e.settle(); err != nil {
-			return err
-		}
-		return e.gather()
-	})
-	if err != nil {
-		s.watchlists.noteChange(e.rewatched...)
-		return nil, err
-	}
-	for _, block := range e.created {
-		s.shelf(block).startEmpty()
-	}
-	if e.catalogChanged {
-		s.catalog.Store(e.view.catalog)
-	}
-	return e, nil
-}
-
-// administer runs a change to Blocks, clients, rules or settings, which only the owner may make.
-func (s *Service) administer(ctx context.Context, caller Caller, apply func(*edit) error) error {
-	return s.changeAsOwner(ctx, caller, func(e *edit) error {
-		e.catalogChanged = true
-		return apply(e)
-	})
-}
-
-func (s *Service) changeAsOwner(ctx context.Context, caller Caller, apply func(*edit) error) error {
-	if err := caller.mustOwn(); err != nil {
-		return err
-	}
-	return s.change(ctx, caller, apply)
-}
-
-// look runs a read for any admitted caller.
-func (s *Service) look(ctx context.Context, caller Caller, read func(*vault.Tx, *view) error) error {
-	v, err := s.admit(ctx, caller)
-	if err != nil {
-		return err
-	}
-	return s.vault.Read(ctx, func(tx *vault.Tx) error { return read(tx, v) })
-}
-
-func (s *Service) lookAsOwner(ctx context.Context, caller Caller, read func(*vault.Tx, *view) error) error {
-	if err := caller.mustOwn(); err != nil {
-		return err
-	}
-	return s.look(ctx, caller, read)
-}
-
 // gather reads, inside the transaction, what announce will publish.
 func (e *edit) gather() error {
 	for block := range e.touched {
-		current, err := readStanding(e.Tx, block)
+		current, err := e.readStanding(block)
 		if err != nil {
 			return err
 		}
 		e.afterCommit(block, func(sh *shelf) { sh.standing.Store(current) })
-	}
-	if e.catalogChanged {
-		return e.reloadCatalog()
+		if !e.topicsChanged[block] {
+			continue
+		}
+		topics, err := e.readTopics(block)
+		if err != nil {
+			return err
+		}
+		e.afterCommit(block, func(sh *shelf) { sh.topics.Store(&topics) })
 	}
 	return nil
 }
@@ -151,8 +63,7 @@ func (e *edit) reloadCatalog() error {
 	if err != nil {
 		return err
 	}
-	e.catalogChanged = true
-	e.view, err = (&catalog{stored}).viewFor(e.view.caller, e.Now())
+	e.view, err = (&catalog{stored}).viewFor(e.caller, e.Now())
 	return err
 }
 
@@ -164,9 +75,7 @@ func (e *edit) announce() {
 	for _, do := range e.whenCommitted {
 		do()
 	}
-	s.embedding.wake()
-	s.curation.wake()
-	s.changes.publish()
+	s.announceChange()
 	s.events.publish(e.happenings...)
 }
 
@@ -202,27 +111,88 @@ func (e *edit) save(m *memory.Memory, change memory.Change, reason string) error
 	if handled, err := e.saveAnothers(&was, m); err != nil || handled {
 		return err
 	}
-	if err := e.PutMemory(m, e.actor, change, reason); err != nil {
+	if err := e.tx.PutMemory(m, e.actor, change, reason); err != nil {
 		return err
 	}
-	e.reindex(m.BlockID, m.ID, index.MemoryItem(m))
-	e.tell(eventOf(change), m)
-	e.noteForEchoes(&was, m)
+	if err := e.apply(&was, m); err != nil || !differs(&was, m) {
+		return err
+	}
 	if m.Text != was.Text || m.BlockID != was.BlockID {
 		e.restrictions.worded = append(e.restrictions.worded, m.ID)
 	}
-	altered := m.Text != was.Text || m.BlockID != was.BlockID || m.State != was.State
-	var err error
-	if was.State == memory.Current && (altered || change == memory.Edited) {
-		err = e.rebuildSummariesOf(m.ID)
+	if m.State != memory.Current || m.IsSealed() {
+		return nil
 	}
-	if was.State == memory.Current && altered {
-		err = firstError(err, e.Disentangle(m.ID))
+	if err := e.queueResolve(m); err != nil {
+		return err
 	}
-	if m.State == memory.Current && altered && !m.IsSealed() {
-		err = firstError(err, e.queueResolve(m), e.queueMining(m, was.Text))
+	return e.queueMining(m, was.Text)
+}
+
+func differs(was, m *memory.Memory) bool {
+	return m.Text != was.Text || m.BlockID != was.BlockID || m.State != was.State
+}
+
+// apply does all that follows from a memory's new head, whether it was made here or has arrived. was is empty for a new memory.
+func (e *edit) apply(was, m *memory.Memory) error {
+	if err := e.display(was, m); err != nil {
+		return err
 	}
-	return err
+	e.coreGrew[m.BlockID] = e.coreGrew[m.BlockID] || m.Core
+	if was.ID != "" && was.BlockID != m.BlockID {
+		e.moved = append(e.moved, m.ID)
+	}
+	if was.State != memory.Current || !differs(was, m) && m.Version.Change != memory.Edited {
+		return nil
+	}
+	if err := e.rebuildSummariesOf(m.ID); err != nil || !differs(was, m) {
+		return err
+	}
+	return e.tx.Disentangle(m.ID)
+}
+
+// display is the part of apply that changes no record: the index, the vectors, the listeners, and what its sources show.
+func (e *edit) display(was, m *memory.Memory) error {
+	e.noteForEchoes(was, m)
+	e.tellOf(was, m)
+	displaced := was.ID != "" && (m.Text != was.Text || m.BlockID != was.BlockID)
+	if displaced {
+		e.reindex(was.BlockID, m.ID, nil)
+	}
+	e.reindex(m.BlockID, m.ID, index.MemoryItem(m))
+	if displaced {
+		if err := e.moveVector(was.BlockID, m.BlockID, m.ID, m.Text == was.Text); err != nil {
+			return err
+		}
+	}
+	if was.ID == "" || !differs(was, m) && m.Restriction().Equal(was.Restriction()) {
+		return nil
+	}
+	return e.refreshSources(m.ID)
+}
+
+// holdLimits comes late in an edit, so that memories which move together keep their links.
+func (e *edit) holdLimits() error {
+	moved := e.moved
+	e.moved = nil
+	if err := each(moved, func(id memory.ID) error { return e.withMemory(id, e.cutCrossingLinks) }); err != nil {
+		return err
+	}
+	for id, grew := range e.coreGrew {
+		if block := e.blockByID(id); grew && block != nil {
+			if _, err := e.fitCore(block); err != nil {
+				return err
+			}
+		}
+	}
+	clear(e.coreGrew)
+	return nil
+}
+
+// dropIndex has a Block's index read from the vault again, if it is ever asked for.
+func (e *edit) dropIndex(block memory.ID) {
+	e.touched[block] = []func(*shelf){func(sh *shelf) { sh.index.Clear() }}
+	e.whenCommitted = append(e.whenCommitted, func() { e.service.shelves.Delete(block) })
 }
 
 func (e *edit) queueResolve(m *memory.Memory) error {

@@ -11,7 +11,6 @@ import (
 	"cairn/backend/index"
 	"cairn/backend/llm"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 	"cairn/models"
 )
 
@@ -76,29 +75,13 @@ type embedding struct {
 	// installed is set while the only thing missing is the model's file, and says whether it has come.
 	installed func() bool
 
-	woken    chan struct{}
-	catchUps chan chan error
 	// traced says that no search for echoes is waiting.
 	traced atomic.Bool
-
-	// The rest belongs to the worker.
-	tried     string
-	retryLoad time.Time
 }
 
 func newEmbedding() embedding {
 	return embedding{
 		status: EmbedderStatus{State: EmbedderLoading}, loaded: make(chan struct{}),
-		woken: make(chan struct{}, 1), catchUps: make(chan chan error),
-	}
-}
-
-func (em *embedding) wake() { signal(em.woken) }
-
-func signal(flag chan struct{}) {
-	select {
-	case flag <- struct{}{}:
-	default:
 	}
 }
 
@@ -108,22 +91,19 @@ func (em *embedding) state() (Embedder, EmbedderStatus, <-chan struct{}) {
 	return em.current, em.status, em.loaded
 }
 
-// embedder returns nil when there is none.
-func (em *embedding) embedder() Embedder {
-	current, _, _ := em.state()
-	return current
-}
-
 // awaitEmbedder returns the embedder or nil, after a short wait for one that is being loaded or has
 // just been installed. It never waits for a download.
 func (s *Service) awaitEmbedder(ctx context.Context) Embedder {
 	em := &s.embedding
 	em.mu.Lock()
-	if em.installed != nil && em.installed() {
+	came := em.installed != nil && em.installed()
+	if came {
 		em.installed, em.status, em.loaded = nil, EmbedderStatus{State: EmbedderLoading}, make(chan struct{})
-		em.wake()
 	}
 	em.mu.Unlock()
+	if came {
+		s.wakeWorkers()
+	}
 	current, status, loaded := em.state()
 	if status.State != EmbedderLoading {
 		return current
@@ -133,7 +113,7 @@ func (s *Service) awaitEmbedder(ctx context.Context) Embedder {
 	case <-ctx.Done():
 	case <-time.After(loadWait):
 	}
-	return em.embedder()
+	return s.loadedEmbedder()
 }
 
 // setEmbedder replaces the embedder, and closes the one before it: never two models at once.
@@ -157,7 +137,7 @@ func (s *Service) setEmbedder(next Embedder, status EmbedderStatus) {
 		s.opts.Log.Info("embedder", "state", status.State, "reason", status.Reason)
 	}
 	if status != before {
-		s.changes.publish()
+		s.announceChange()
 	}
 }
 
@@ -203,8 +183,8 @@ func catalogueEmbedder(setting string) (models.Model, bool) {
 
 // refreshEmbedder makes the loaded model the one that the settings and the file on disk now name.
 func (s *Service) refreshEmbedder(ctx context.Context) {
-	em := &s.embedding
-	path := s.catalog.Load().text(embedderSetting)
+	em := &s.loads
+	path := s.currentCatalog().text(embedderSetting)
 	switch model, listed := catalogueEmbedder(path); {
 	case path == switchedOff:
 		em.tried = ""
@@ -214,9 +194,7 @@ func (s *Service) refreshEmbedder(ctx context.Context) {
 		store := s.modelStore()
 		if path = store.Path(model); !store.Installed(model) && !s.pull(ctx, model) {
 			em.tried = ""
-			em.mu.Lock()
-			em.installed = func() bool { return store.Installed(model) }
-			em.mu.Unlock()
+			s.expectEmbedder(func() bool { return store.Installed(model) })
 			return
 		}
 	}
@@ -236,13 +214,13 @@ func (s *Service) refreshEmbedder(ctx context.Context) {
 // pull follows the download of the embedder, which it starts if it may, and reports whether the model has come.
 func (s *Service) pull(ctx context.Context, model models.Model) bool {
 	d := s.downloads.last(model)
-	allowed := !s.opts.Offline && s.catalog.Load().enabled(downloadSetting)
+	allowed := !s.opts.Offline && s.currentCatalog().enabled(downloadSetting)
 	if due := d.err == nil || !d.cancelled() && s.opts.Clock().After(d.ended.Add(pullRetryAfter)); allowed && due {
 		if s.startDownload(model, false) != nil {
 			return false
 		}
 	}
-	chosen := s.catalog.Load().text(embedderSetting)
+	chosen := s.currentCatalog().text(embedderSetting)
 	for d = s.downloads.last(model); d.running(); d = s.downloads.last(model) {
 		status := EmbedderStatus{State: EmbedderDownloading, Model: model.Name, Done: model.DownloadBytes(), Total: model.DownloadBytes()}
 		if d.progress.Stage == llm.Downloading {
@@ -255,8 +233,8 @@ func (s *Service) pull(ctx context.Context, model models.Model) bool {
 		case <-d.done:
 		case <-time.After(progressEvery):
 		}
-		if s.catalog.Load().text(embedderSetting) != chosen {
-			s.embedding.wake()
+		if s.currentCatalog().text(embedderSetting) != chosen {
+			s.wakeWorkers()
 			return false
 		}
 	}
@@ -279,17 +257,17 @@ func (s *Service) pull(ctx context.Context, model models.Model) bool {
 func (s *Service) load(ctx context.Context, path, stamp string) {
 	s.setEmbedder(nil, EmbedderStatus{State: EmbedderLoading})
 	// A full disk must not keep the model from loading, so these writes may fail.
-	_ = s.vault.Write(ctx, func(tx *vault.Tx) error {
+	_ = s.bookkeep(ctx, func(tx *ledger) error {
 		jobs, err := tx.Jobs(loadJob)
 		if job := jobs[stamp]; job.Attempts >= maxAttempts {
 			if due := job.UpdatedAt.Add(loadRetryAfter << min(job.Attempts-maxAttempts, maxLoadDoublings)); due.After(tx.Now()) {
-				s.embedding.retryLoad = due
+				s.loads.retryLoad = due
 				return nil
 			}
 		}
 		return firstError(err, tx.CountAttempt(loadJob, stamp, 1))
 	})
-	if !s.embedding.retryLoad.IsZero() {
+	if !s.loads.retryLoad.IsZero() {
 		s.embedderUnavailable("The service ended more than once while loading %s, so it is set aside for a while. `cairn model pull` checks the file.", path)
 		return
 	}
@@ -299,5 +277,47 @@ func (s *Service) load(ctx context.Context, path, stamp string) {
 	} else {
 		s.setEmbedder(embedder, EmbedderStatus{State: EmbedderReady, Model: embedder.ID()})
 	}
-	_ = s.vault.Write(context.WithoutCancel(ctx), func(tx *vault.Tx) error { return tx.ClearJobs(loadJob) })
+	_ = s.bookkeep(context.WithoutCancel(ctx), func(tx *ledger) error { return tx.ClearJobs(loadJob) })
+}
+
+// embedderState says whether search by meaning works.
+func (s *Service) embedderState() EmbedderStatus {
+	_, status, _ := s.embedding.state()
+	return status
+}
+
+// loadedEmbedder waits for nothing, and returns nil when there is none.
+func (s *Service) loadedEmbedder() Embedder {
+	current, _, _ := s.embedding.state()
+	return current
+}
+
+// expectEmbedder is for when only the model's file is missing. A call that finds it installed then waits for the load.
+func (s *Service) expectEmbedder(installed func() bool) {
+	s.embedding.mu.Lock()
+	defer s.embedding.mu.Unlock()
+	s.embedding.installed = installed
+}
+
+// A worker is how others wake a goroutine that works in the background, or wait for it.
+type worker struct {
+	woken    chan struct{}
+	catchUps chan chan error
+}
+
+func newWorker() worker { return worker{make(chan struct{}, 1), make(chan chan error)} }
+
+// wake never waits.
+func (w worker) wake() {
+	select {
+	case w.woken <- struct{}{}:
+	default:
+	}
+}
+
+// embedderLoads is what the embedding worker has tried.
+type embedderLoads struct {
+	worker
+	tried     string
+	retryLoad time.Time
 }

@@ -20,19 +20,19 @@ const (
 
 // A pending is an item that needs a vector. The lack of one is the durable queue.
 type pending struct {
-	shelf *shelf
+	block memory.ID
 	item  *index.Item
 }
 
 // keepEmbedded is the worker that loads the embedder and gives every item its vector.
 func (s *Service) keepEmbedded(ctx context.Context) {
-	em := &s.embedding
+	em := &s.loads
 	defer s.setEmbedder(nil, EmbedderStatus{State: EmbedderOff, Reason: "The service is stopping."})
 	var waiting []chan error
 	for ctx.Err() == nil {
 		s.refreshEmbedder(ctx)
 		// An ingest has the processor first: being findable by words matters more.
-		if s.holds.Load() == 0 {
+		if !s.onHold() {
 			traced, traceErr := s.traceNext(ctx)
 			worked, err := s.embedNext(ctx)
 			worked, err = worked || traced && traceErr == nil, cmp.Or(err, traceErr)
@@ -59,7 +59,7 @@ func (s *Service) keepEmbedded(ctx context.Context) {
 
 // embedNext embeds the most urgent items, and reports whether there were any.
 func (s *Service) embedNext(ctx context.Context) (bool, error) {
-	embedder := s.embedding.embedder()
+	embedder := s.loadedEmbedder()
 	if embedder == nil {
 		return false, nil
 	}
@@ -100,12 +100,12 @@ func (s *Service) nextBatch(ctx context.Context, embedder Embedder) ([]pending, 
 	var batch []pending
 	var jobs map[string]memory.Job
 	setAside := func(id memory.ID) bool { return jobs[string(id)].Attempts >= maxAttempts }
-	for _, b := range s.catalog.Load().liveBlocks() {
-		sh, err := s.searchableShelf(ctx, b.ID, embedder)
+	for _, b := range s.currentCatalog().liveBlocks() {
+		ix, err := s.indexOf(ctx, b.ID, embedder)
 		if err != nil {
 			return nil, err
 		}
-		if items, embedded := sh.index.Len(); items == embedded {
+		if items, embedded := ix.Len(); items == embedded {
 			continue
 		}
 		if jobs == nil {
@@ -113,11 +113,11 @@ func (s *Service) nextBatch(ctx context.Context, embedder Embedder) ([]pending, 
 				return nil, err
 			}
 		}
-		for _, item := range sh.index.Unembedded(embedBatch, setAside) {
+		for _, item := range ix.Unembedded(embedBatch, setAside) {
 			if jobs[string(item.ID)].Attempts > 0 {
-				return []pending{{sh, item}}, nil
+				return []pending{{b.ID, item}}, nil
 			}
-			batch = append(batch, pending{sh, item})
+			batch = append(batch, pending{b.ID, item})
 		}
 	}
 	slices.SortStableFunc(batch, func(a, b pending) int { return cmp.Compare(index.Urgency(b.item), index.Urgency(a.item)) })
@@ -125,7 +125,7 @@ func (s *Service) nextBatch(ctx context.Context, embedder Embedder) ([]pending, 
 }
 
 func (s *Service) embedJobs(ctx context.Context) (jobs map[string]memory.Job, err error) {
-	err = s.vault.Read(ctx, func(tx *vault.Tx) error {
+	err = s.inspect(ctx, func(tx *fullReader) error {
 		jobs, err = tx.Jobs(embedJob)
 		return err
 	})
@@ -133,7 +133,7 @@ func (s *Service) embedJobs(ctx context.Context) (jobs map[string]memory.Job, er
 }
 
 func (s *Service) countAttempts(ctx context.Context, batch []pending, delta int) error {
-	return s.vault.Write(ctx, func(tx *vault.Tx) error {
+	return s.bookkeep(ctx, func(tx *ledger) error {
 		for _, p := range batch {
 			if err := tx.CountAttempt(embedJob, string(p.item.ID), delta); err != nil {
 				return err
@@ -151,8 +151,8 @@ func (s *Service) saveVectors(ctx context.Context, model string, batch []pending
 	err := s.vault.Write(ctx, func(tx *vault.Tx) error {
 		for i, p := range batch {
 			err := tx.FinishJob(embedJob, string(p.item.ID))
-			if now := p.shelf.index.Get(p.item.ID); err == nil && now != nil && now.Text == p.item.Text {
-				kept, err = append(kept, i), tx.PutVectors(p.shelf.block, p.item.ID, model, vectors[i]...)
+			if now := s.shelf(p.block).index.Get(p.item.ID); err == nil && now != nil && now.Text == p.item.Text {
+				kept, err = append(kept, i), tx.PutVectors(p.block, p.item.ID, model, vectors[i]...)
 			}
 			if err != nil {
 				return err
@@ -164,7 +164,7 @@ func (s *Service) saveVectors(ctx context.Context, model string, batch []pending
 		return err
 	}
 	for _, i := range kept {
-		batch[i].shelf.index.SetVectors(batch[i].item.ID, model, vectors[i]...)
+		s.shelf(batch[i].block).index.SetVectors(batch[i].item.ID, model, vectors[i]...)
 	}
 	return nil
 }
@@ -175,16 +175,13 @@ func (s *Service) Wait(ctx context.Context, caller Caller, _ Nothing) (Status, e
 	if err := caller.mustOwn(); err != nil {
 		return Status{}, err
 	}
-	for _, worker := range []chan chan error{s.follower.catchUps, s.embedding.catchUps, s.curation.local.catchUps, s.curation.remote.catchUps, s.embedding.catchUps} {
-		if err := s.catchUp(ctx, worker); err != nil {
+	for _, await := range []func(context.Context) error{s.awaitSources, s.awaitVectors, s.awaitCurator, s.awaitVectors, s.expireMessages} {
+		if err := await(ctx); err != nil {
 			return Status{}, err
 		}
 	}
-	if err := s.expireMessages(ctx); err != nil {
-		return Status{}, err
-	}
-	for _, b := range s.catalog.Load().liveBlocks() {
-		if _, err := s.loadedShelf(ctx, b.ID); err != nil {
+	for _, b := range s.currentCatalog().liveBlocks() {
+		if _, err := s.indexOf(ctx, b.ID, nil); err != nil {
 			return Status{}, err
 		}
 	}
@@ -192,12 +189,12 @@ func (s *Service) Wait(ctx context.Context, caller Caller, _ Nothing) (Status, e
 }
 
 // catchUp asks a worker to answer when it next has nothing left to do.
-func (s *Service) catchUp(ctx context.Context, worker chan chan error) error {
+func (s *Service) catchUp(ctx context.Context, w worker) error {
 	done := make(chan error, 1)
-	for {
+	for asking := w.catchUps; ; {
 		select {
-		case worker <- done:
-			worker = nil
+		case asking <- done:
+			asking = nil
 		case err := <-done:
 			return err
 		case <-s.stopped:
@@ -211,12 +208,9 @@ func (s *Service) catchUp(ctx context.Context, worker chan chan error) error {
 // Reindex drops every vector, so that all are made again, those that were set aside too. Word search works meanwhile.
 func (s *Service) Reindex(ctx context.Context, caller Caller, _ Nothing) (Nothing, error) {
 	return Nothing{}, s.changeAsOwner(ctx, caller, func(e *edit) error {
-		for _, b := range e.view.reachable {
-			e.afterCommit(b.ID, func(sh *shelf) {
-				sh.index.UseModel("")
-				sh.model.Store(nil)
-			})
-		}
-		return firstError(e.ClearJobs(embedJob), e.ClearVectors())
+		return firstError(e.ClearJobs(embedJob), e.clearVectors())
 	})
 }
+
+// awaitVectors returns once every item has its vector, if there is or soon will be an embedder.
+func (s *Service) awaitVectors(ctx context.Context) error { return s.catchUp(ctx, s.loads.worker) }

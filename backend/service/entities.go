@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // An EntityInfo is an entity, with how many memories are about it.
@@ -26,12 +25,12 @@ type EntityList struct {
 // Entities lists what a Block's memories are about, the most mentioned first.
 func (s *Service) Entities(ctx context.Context, caller Caller, req BlockRequest) (EntityList, error) {
 	list := EntityList{Entities: []EntityInfo{}}
-	err := s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err := s.look(ctx, caller, func(v *reader) error {
 		block, err := v.block(req.Block, memory.Read)
 		if err != nil {
 			return err
 		}
-		return v.eachEntity(tx, block.ID, func(entity memory.Entity, about []memory.Memory) {
+		return v.eachEntity(block.ID, func(entity memory.Entity, about []memory.Memory) {
 			list.Entities = append(list.Entities, EntityInfo{entity.ID, entity.Name, entity.Type, orEmpty(entity.Aliases), len(about)})
 		})
 	})
@@ -39,11 +38,11 @@ func (s *Service) Entities(ctx context.Context, caller Caller, req BlockRequest)
 	return list, err
 }
 
-func (v *view) eachEntity(tx *vault.Tx, block memory.ID, visit func(memory.Entity, []memory.Memory)) error {
-	entities, err := tx.Entities(block)
+func (v *reader) eachEntity(block memory.ID, visit func(memory.Entity, []memory.Memory)) error {
+	entities, err := v.all.Entities(block)
 	for i := 0; i < len(entities) && err == nil; i++ {
 		var about []memory.Memory
-		if about, err = v.narrowEntity(tx, &entities[i]); len(about) > 0 {
+		if about, err = v.narrowEntity(&entities[i]); len(about) > 0 {
 			visit(entities[i], about)
 		}
 	}
@@ -52,14 +51,14 @@ func (v *view) eachEntity(tx *vault.Tx, block memory.ID, visit func(memory.Entit
 
 // narrowEntity returns the memories about an entity that the caller may read, and drops the names that none
 // of them uses. Without any, a client must not learn of the entity.
-func (v *view) narrowEntity(tx *vault.Tx, entity *memory.Entity) ([]memory.Memory, error) {
-	all, err := tx.MemoriesAbout(entity.ID)
+func (v *reader) narrowEntity(entity *memory.Entity) ([]memory.Memory, error) {
+	all, err := v.all.MemoriesAbout(entity.ID)
 	about := slices.DeleteFunc(all, func(m memory.Memory) bool { return !v.sees(&m) })
 	unused := func(name string) bool {
 		return !slices.ContainsFunc(about, func(m memory.Memory) bool { return strings.Contains(memory.NameKey(m.Text), memory.NameKey(name)) })
 	}
 	entity.Aliases = slices.DeleteFunc(entity.Aliases, unused)
-	if !v.caller.owner && unused(entity.Name) {
+	if !v.caller.IsOwner() && unused(entity.Name) {
 		if len(entity.Aliases) == 0 {
 			return nil, err
 		}
@@ -69,16 +68,16 @@ func (v *view) narrowEntity(tx *vault.Tx, entity *memory.Entity) ([]memory.Memor
 }
 
 // findEntity returns nil unless ref is the id of an entity that the caller may know of, or a name that it may know it by.
-func (v *view) findEntity(tx *vault.Tx, block memory.ID, ref string) (*memory.Entity, error) {
-	found, err := tx.FindEntities(block, ref)
+func (v *reader) findEntity(block memory.ID, ref string) (*memory.Entity, error) {
+	found, err := v.all.FindEntities(block, ref)
 	if err != nil || len(found) == 0 {
 		return nil, err
 	}
 	entity := &found[0]
-	if v.caller.owner {
+	if v.caller.IsOwner() {
 		return entity, nil
 	}
-	about, err := v.narrowEntity(tx, entity)
+	about, err := v.narrowEntity(entity)
 	known := append([]string{string(entity.ID), entity.Name}, entity.Aliases...)
 	if len(about) == 0 || !slices.ContainsFunc(known, func(name string) bool { return memory.NameKey(name) == memory.NameKey(ref) }) {
 		return nil, err

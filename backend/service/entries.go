@@ -1,13 +1,12 @@
 package service
 
 import (
-	"slices"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/index"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
-	"cairn/backend/vault"
 )
 
 // Texts longer than entryBytes are cut to entryTokens, so that a page of long notes is no slower than any other.
@@ -39,7 +38,7 @@ type Entry struct {
 }
 
 // entriesOf reads from the vault only what no index holds: a page of scattered rows takes long to decrypt.
-func (s *Service) entriesOf(tx *vault.Tx, v *view, cards []*vault.Card, query string) ([]Entry, error) {
+func (s *Service) entriesOf(v *fullReader, cards []*schema.Card, query string) ([]Entry, error) {
 	entries := make([]Entry, 0, len(cards))
 	for _, c := range cards {
 		block := v.blockByID(c.Block)
@@ -47,7 +46,7 @@ func (s *Service) entriesOf(tx *vault.Tx, v *view, cards []*vault.Card, query st
 			entries = append(entries, entry)
 			continue
 		}
-		found, err := tx.FindMemories(string(c.ID))
+		found, err := v.FindMemories(string(c.ID))
 		if err != nil {
 			return nil, err
 		}
@@ -63,9 +62,8 @@ func (s *Service) entriesOf(tx *vault.Tx, v *view, cards []*vault.Card, query st
 
 func (s *Service) indexedEntry(block *memory.Block, id memory.ID, query string) (Entry, bool) {
 	var item *index.Item
-	sh := s.shelf(block.ID)
-	if sh.loaded.Load() {
-		item = sh.index.Get(id)
+	if ix, whole := s.indexSoFar(block.ID); whole {
+		item = ix.Get(id)
 	}
 	if item == nil {
 		return Entry{}, false
@@ -73,7 +71,7 @@ func (s *Service) indexedEntry(block *memory.Block, id memory.ID, query string) 
 	e := Entry{ID: id, Kind: item.Kind(), Block: block.Name, Text: glanceAt(item.Text, query), Time: item.Time}
 	if m := item.Memory; m != nil {
 		e.Actor, e.State, e.Type, e.Tags, e.Pinned = m.Actor, m.State, m.Type, m.Tags, m.Pinned
-		e.Core = slices.ContainsFunc(sh.standing.Load().core, func(m memory.Memory) bool { return m.ID == id })
+		e.Core = s.inCore(block.ID, id)
 	} else {
 		e.Actor, e.State, e.Role, e.Speaker, e.Conversation = item.Conversation.Actor, memory.Current, item.Role, item.Speaker, item.Conversation.ID
 		e.Work = item.Work

@@ -11,7 +11,6 @@ import (
 
 	"cairn/backend/memory"
 	"cairn/backend/recall"
-	"cairn/backend/vault"
 )
 
 // A RepositoryInfo is a project in which something has been said.
@@ -36,8 +35,8 @@ type RepositoryList struct {
 // Repositories lists the projects that have conversations, the latest to be worked in first.
 func (s *Service) Repositories(ctx context.Context, caller Caller, _ Nothing) (RepositoryList, error) {
 	list := RepositoryList{Repositories: []RepositoryInfo{}}
-	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
-		active, err := activeIn(tx, v.attached, func(c *memory.Conversation) bool { return c.Project != "" })
+	err := s.lookAsOwner(ctx, caller, func(v *fullReader) error {
+		active, err := v.activeIn(v.attached, func(c *memory.Conversation) bool { return c.Project != "" })
 		for _, c := range active {
 			p := v.projectOf(c.Project)
 			info := findIn(list.Repositories, func(info *RepositoryInfo) bool { return info.Label == p.Label })
@@ -107,17 +106,17 @@ func (s *Service) Episodes(ctx context.Context, caller Caller, req EpisodesReque
 	if err != nil || at < 0 {
 		return list, errBadCursor()
 	}
-	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err = s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		scope, err := v.projectScope(req.Project)
 		if err != nil {
 			return err
 		}
-		active, err := activeIn(tx, v.attached, func(c *memory.Conversation) bool { return c.Project != "" && scope.Accepts(c.Project) })
+		active, err := v.activeIn(v.attached, func(c *memory.Conversation) bool { return c.Project != "" && scope.Accepts(c.Project) })
 		if err != nil {
 			return err
 		}
 		for ; at < len(active) && len(list.Episodes) < episodesPerPage; at++ {
-			episodes, err := v.episodesOf(tx, &active[at].Conversation, 0)
+			episodes, err := v.episodesOf(&active[at].Conversation, 0)
 			if err != nil {
 				return err
 			}
@@ -144,12 +143,12 @@ func (s *Service) searchEpisodes(ctx context.Context, caller Caller, req Episode
 	if err != nil {
 		return list, err
 	}
-	err = s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err = s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		read := map[memory.ID][]recall.Episode{}
 		for _, result := range found.Results {
-			c, err := tx.ConversationByID(result.ConversationID)
+			c, err := v.ConversationByID(result.ConversationID)
 			if err == nil && c != nil && c.Project != "" && read[c.ID] == nil {
-				read[c.ID], err = v.episodesOf(tx, c, 0)
+				read[c.ID], err = v.episodesOf(c, 0)
 			}
 			if err != nil {
 				return err

@@ -61,8 +61,8 @@ func (s *Service) PreviewErasure(ctx context.Context, caller Caller, req EraseRe
 	if err != nil {
 		return preview, err
 	}
-	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
-		plan, err := s.planErasure(ctx, tx, v, req, embedder)
+	err = s.lookAsOwner(ctx, caller, func(v *fullReader) error {
+		plan, err := s.planErasure(ctx, v, req, embedder)
 		if err != nil {
 			return err
 		}
@@ -71,7 +71,7 @@ func (s *Service) PreviewErasure(ctx context.Context, caller Caller, req EraseRe
 			OutOfReach: plan.OutOfReach, Beside: plan.Beside,
 		}
 		for i, ids := range []map[memory.ID]memory.ID{plan.Memories, plan.MemoriesCut, plan.Messages, plan.MessagesCut} {
-			items, err := v.erasedItems(tx, slices.Sorted(maps.Keys(ids)), req.Target)
+			items, err := v.erasedItems(slices.Sorted(maps.Keys(ids)), req.Target)
 			if err != nil {
 				return err
 			}
@@ -81,7 +81,7 @@ func (s *Service) PreviewErasure(ctx context.Context, caller Caller, req EraseRe
 			}
 		}
 		preview.Spared.Count = len(plan.StillIn)
-		preview.Spared.Items, err = v.erasedItems(tx, plan.StillIn, req.Target)
+		preview.Spared.Items, err = v.erasedItems(plan.StillIn, req.Target)
 		return err
 	})
 	return preview, err
@@ -95,13 +95,13 @@ type erasurePlan struct {
 	likely []echoed
 }
 
-func (s *Service) planErasure(ctx context.Context, tx *vault.Tx, v *view, req EraseRequest, embedder Embedder) (p erasurePlan, err error) {
-	if p.target, err = v.aim(tx, req); err != nil {
+func (s *Service) planErasure(ctx context.Context, v *fullReader, req EraseRequest, embedder Embedder) (p erasurePlan, err error) {
+	if p.target, err = v.aim(req); err != nil {
 		return p, err
 	}
-	aim := &echoAim{view: v, tx: tx, target: &p.target}
+	aim := &echoAim{fullReader: v, target: &p.target}
 	for _, ref := range req.Also {
-		r, err := v.find(tx, ref, memory.Read)
+		r, err := v.find(ref, memory.Read)
 		if err != nil {
 			return p, err
 		}
@@ -110,7 +110,7 @@ func (s *Service) planErasure(ctx context.Context, tx *vault.Tx, v *view, req Er
 	if err := s.aimAtEchoes(ctx, aim, embedder); err != nil {
 		return p, err
 	}
-	if p.Plan, err = tx.PlanErasure(p.target); err != nil {
+	if p.Plan, err = v.PlanErasure(p.target); err != nil {
 		return p, err
 	}
 	for _, id := range aim.also {
@@ -119,15 +119,15 @@ func (s *Service) planErasure(ctx context.Context, tx *vault.Tx, v *view, req Er
 		}
 	}
 	if p.likely, p.Echoes = aim.left(p.Plan); p.target.Kind == memory.OfPerson {
-		p.NameParts, err = s.namePartsOf(ctx, v, p.target.Phrases, p.Plan)
+		p.NameParts, err = s.namePartsOf(ctx, v.view, p.target.Phrases, p.Plan)
 	}
 	return p, err
 }
 
-func (v *view) erasedItems(tx *vault.Tx, ids []memory.ID, query string) ([]ErasedItem, error) {
+func (v *fullReader) erasedItems(ids []memory.ID, query string) ([]ErasedItem, error) {
 	items := []ErasedItem{}
 	for _, id := range ids[:min(len(ids), previewedItems)] {
-		found, err := lookUp(tx, string(id))
+		found, err := v.lookUp(string(id))
 		if err != nil {
 			return nil, err
 		}
@@ -145,18 +145,9 @@ func (v *view) erasedItems(tx *vault.Tx, ids []memory.ID, query string) ([]Erase
 	return items, nil
 }
 
-type (
-	// A Receipt records an erasure, without what was erased.
-	Receipt = memory.Receipt
-	// ErasedCounts say how much an erasure takes.
-	ErasedCounts = memory.ErasedCounts
-	// OutOfReach says where copies may remain.
-	OutOfReach = memory.OutOfReach
-)
-
 // ErasureDone is the result of Erase.
 type ErasureDone struct {
-	Receipt
+	memory.Receipt
 	Spared Spared `json:"spared"`
 	Beside
 	// Problem says why free pages or copies have not been cleared yet. The service tries again by itself.
@@ -171,14 +162,14 @@ func (s *Service) Erase(ctx context.Context, caller Caller, req EraseRequest) (d
 	if err != nil {
 		return done, err
 	}
-	err = s.administer(ctx, caller, func(e *edit) error {
-		plan, err := s.planErasure(ctx, e.Tx, e.view, req, embedder)
+	err = s.changeAsOwner(ctx, caller, func(e *edit) error {
+		plan, err := s.planErasure(ctx, e.fullReader, req, embedder)
 		if err != nil {
 			return err
 		}
 		done.Beside = plan.Beside
 		done.Spared.Count = len(plan.StillIn)
-		if done.Spared.Items, err = e.view.erasedItems(e.Tx, plan.StillIn, ""); err != nil {
+		if done.Spared.Items, err = e.erasedItems(plan.StillIn, ""); err != nil {
 			return err
 		}
 		for i := range done.Spared.Items {
@@ -195,9 +186,6 @@ func (s *Service) Erase(ctx context.Context, caller Caller, req EraseRequest) (d
 	if err != nil {
 		return ErasureDone{}, err
 	}
-	// A job under way may have the text in hand.
-	s.curation.restart()
-	s.follower.wake()
 	if err := s.finishErasures(ctx); err != nil {
 		done.Problem = err.Error()
 	}
@@ -220,7 +208,7 @@ func (e *edit) eraseForPeer(block memory.ID, ids []memory.ID) error {
 	bar, err := e.Barrier()
 	target := vault.Target{Kind: memory.ForMember, Memories: map[memory.ID]memory.ID{}}
 	for i := 0; i < len(ids) && err == nil; i++ {
-		found, findErr := lookUp(e.Tx, string(ids[i]))
+		found, findErr := e.lookUp(string(ids[i]))
 		erased, erasedErr := bar.Erased(ids[i])
 		if err = firstError(findErr, erasedErr); !erased && (len(found) == 0 || found[0].memory != nil && found[0].block() == block) {
 			target.Memories[ids[i]] = block
@@ -237,12 +225,12 @@ func (e *edit) eraseForPeer(block memory.ID, ids []memory.ID) error {
 }
 
 // erase carries out a plan, and has what is in RAM follow. The worker does the rest, unless finishErasures is called first.
-func (e *edit) erase(plan *vault.Plan) (Receipt, error) {
+func (e *edit) erase(plan *vault.Plan) (memory.Receipt, error) {
 	if err := e.tellErased(plan.Memories); err != nil {
-		return Receipt{}, err
+		return memory.Receipt{}, err
 	}
-	before := e.view.Blocks
-	receipt, err := plan.Erase()
+	before := e.Blocks
+	receipt, err := e.tx.Erase(plan)
 	if err != nil {
 		return receipt, err
 	}
@@ -259,7 +247,7 @@ func (e *edit) erase(plan *vault.Plan) (Receipt, error) {
 	for _, b := range before {
 		err = firstError(err, e.purge(b.ID, receipt.Erased.Other > 0))
 	}
-	e.whenCommitted = append(e.whenCommitted, e.service.roster.reset, e.service.erasing.wake)
+	e.erased = true
 	return receipt, err
 }
 
@@ -274,7 +262,7 @@ func (e *edit) tellErased(memories map[memory.ID]memory.ID) error {
 			return err
 		}
 		for _, m := range found {
-			e.tell(DeleteEvent, &memory.Memory{ID: id, BlockID: m.BlockID, State: memory.Forgotten, DeniedClients: m.DeniedClients, Sealed: m.Sealed})
+			e.tellRemoval(&m)
 		}
 	}
 	return nil
@@ -298,7 +286,7 @@ func (e *edit) reindexCut(plan *vault.Plan) (err error) {
 
 func (e *edit) queueSummariesAgain(gone []memory.Summary) (err error) {
 	for _, summary := range gone {
-		if e.view.blockByID(summary.BlockID) == nil {
+		if e.blockByID(summary.BlockID) == nil {
 			continue
 		}
 		e.touch(summary.BlockID)
@@ -313,58 +301,54 @@ func (e *edit) queueSummariesAgain(gone []memory.Summary) (err error) {
 // purge leaves nothing of what was removed in a Block's shelf. With relabelled, it is read from the vault again,
 // since any of its items may carry a label that has changed.
 func (e *edit) purge(block memory.ID, relabelled bool) error {
-	if relabelled || e.view.blockByID(block) == nil {
-		e.touched[block] = []func(*shelf){func(sh *shelf) { sh.index.Clear() }}
-		e.whenCommitted = append(e.whenCommitted, func() { e.service.shelves.Delete(block) })
+	if relabelled || e.blockByID(block) == nil {
+		e.dropIndex(block)
 		return nil
 	}
 	if _, touched := e.touched[block]; !touched {
 		return nil
 	}
-	topics, err := readTopics(e.Tx, block)
-	e.afterCommit(block, func(sh *shelf) {
-		sh.index.Purge()
-		sh.topics.Store(&topics)
-	})
-	return err
+	e.topicsChanged[block] = true
+	e.afterCommit(block, func(sh *shelf) { sh.index.Purge() })
+	return nil
 }
 
 // ReceiptList is the result of Erasures.
 type ReceiptList struct {
-	Erasures []Receipt `json:"erasures"`
+	Erasures []memory.Receipt `json:"erasures"`
 }
 
 // Erasures lists the receipts, newest first.
 func (s *Service) Erasures(ctx context.Context, caller Caller, _ Nothing) (list ReceiptList, err error) {
-	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, _ *view) error {
-		list.Erasures, err = tx.Receipts()
+	err = s.lookAsOwner(ctx, caller, func(v *fullReader) error {
+		list.Erasures, err = v.Receipts()
 		return err
 	})
 	list.Erasures = orEmpty(list.Erasures)
 	return list, err
 }
 
-func findReceipt(tx *vault.Tx, ref string) (Receipt, error) {
+func findReceipt(tx *fullReader, ref string) (memory.Receipt, error) {
 	all, err := tx.Receipts()
-	if found := findIn(all, func(r *Receipt) bool { return string(r.ID) == cleanRef(ref) || r.ID.Short() == cleanRef(ref) }); found != nil {
+	if found := findIn(all, func(r *memory.Receipt) bool { return string(r.ID) == cleanRef(ref) || r.ID.Short() == cleanRef(ref) }); found != nil {
 		return *found, err
 	}
-	return Receipt{}, firstError(err, memory.Errorf(memory.NotFound, "No erasure has that id.").WithHint("`cairn erasures` lists them."))
+	return memory.Receipt{}, firstError(err, memory.Errorf(memory.NotFound, "No erasure has that id.").WithHint("`cairn erasures` lists them."))
 }
 
 // Erasure returns one receipt.
-func (s *Service) Erasure(ctx context.Context, caller Caller, req Target) (receipt Receipt, err error) {
-	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, _ *view) error {
-		receipt, err = findReceipt(tx, req.Ref)
+func (s *Service) Erasure(ctx context.Context, caller Caller, req Target) (receipt memory.Receipt, err error) {
+	err = s.lookAsOwner(ctx, caller, func(v *fullReader) error {
+		receipt, err = findReceipt(v, req.Ref)
 		return err
 	})
 	return receipt, err
 }
 
 // AllowAgain stops an erasure from keeping the same words and messages out of the vault. It brings nothing back.
-func (s *Service) AllowAgain(ctx context.Context, caller Caller, req Target) (receipt Receipt, err error) {
+func (s *Service) AllowAgain(ctx context.Context, caller Caller, req Target) (receipt memory.Receipt, err error) {
 	err = s.changeAsOwner(ctx, caller, func(e *edit) error {
-		if receipt, err = findReceipt(e.Tx, req.Ref); err != nil {
+		if receipt, err = findReceipt(e.fullReader, req.Ref); err != nil {
 			return err
 		}
 		return e.AllowAgain(&receipt)

@@ -55,7 +55,7 @@ func TestAnErasureThatWasCutShortFinishesAtTheNextStart(t *testing.T) {
 	check(t, r.Close())
 	v := must(vault.Open(r.ctx, string(r.opts.Home), vault.Options{}))(t)
 	check(t, v.Write(r.ctx, func(tx *vault.Tx) error {
-		_, err := must(tx.PlanErasure(vault.Target{Kind: memory.OfPhrase, Phrases: []string{"quillwort"}}))(t).Erase()
+		_, err := tx.Erase(must(tx.PlanErasure(vault.Target{Kind: memory.OfPhrase, Phrases: []string{"quillwort"}}))(t))
 		return err
 	}))
 	check(t, v.Close())

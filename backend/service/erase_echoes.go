@@ -19,8 +19,7 @@ type ErasedEchoes struct {
 
 // An echoAim widens the erasure of a memory or a message to what repeats it.
 type echoAim struct {
-	*view
-	tx     *vault.Tx
+	*fullReader
 	target *vault.Target
 	// also are the echoes that the user has chosen to erase.
 	also             []memory.ID
@@ -32,7 +31,7 @@ type echoAim struct {
 func (s *Service) aimAtEchoes(ctx context.Context, a *echoAim, embedder Embedder) error {
 	roots := slices.Concat(slices.Collect(maps.Keys(a.target.Memories)), a.target.Messages)
 	for _, conversation := range a.target.Conversations {
-		drawn, err := a.tx.DerivedFromConversation(conversation)
+		drawn, err := a.DerivedFromConversation(conversation)
 		if err != nil {
 			return err
 		}
@@ -44,7 +43,7 @@ func (s *Service) aimAtEchoes(ctx context.Context, a *echoAim, embedder Embedder
 			return err
 		}
 		for _, w := range watches {
-			q, err := s.newEchoSearch(ctx, a.tx, w, embedder)
+			q, err := s.newEchoSearch(ctx, a.fullReader, w, embedder)
 			if err != nil {
 				return err
 			}
@@ -52,7 +51,7 @@ func (s *Service) aimAtEchoes(ctx context.Context, a *echoAim, embedder Embedder
 				return err
 			}
 		}
-		derived, err := a.tx.Derived(roots[i])
+		derived, err := a.Derived(roots[i])
 		if err != nil {
 			return err
 		}
@@ -67,15 +66,15 @@ func (s *Service) aimAtEchoes(ctx context.Context, a *echoAim, embedder Embedder
 
 // watchesOver returns the watches that a record would have if the owner forgot it now.
 func (a *echoAim) watchesOver(id memory.ID) ([]*watch, error) {
-	found, err := lookUp(a.tx, string(id))
+	found, err := a.lookUp(string(id))
 	if err != nil || len(found) == 0 {
 		return nil, err
 	}
-	home, left, err := watchOver(a.tx, found[0])
+	home, left, err := watchOver(a.fullReader, found[0])
 	if err != nil || home == nil {
 		return nil, err
 	}
-	home.Forgotten, home.since, home.corrections, home.byTool = true, a.tx.Now(), nil, false
+	home.Forgotten, home.since, home.corrections, home.byTool = true, a.Now(), nil, false
 	home.local = home.local && home.message != nil
 	if _, named := a.target.Memories[id]; named {
 		for _, f := range home.facts {
@@ -102,7 +101,7 @@ func (a *echoAim) takeIn(q *echoSearch) error {
 		if d.SourceKind != memory.MemoryKind || d.Echo != memory.Restates || a.onlyList {
 			continue
 		}
-		history, err := a.tx.OpenedHistory(d.SourceID)
+		history, err := a.OpenedHistory(d.SourceID)
 		if err != nil {
 			return err
 		}
@@ -116,7 +115,7 @@ func (a *echoAim) takeIn(q *echoSearch) error {
 		}
 	}
 	for _, f := range found {
-		spared, err := a.tx.Spared(f.id(), q.id())
+		spared, err := a.Spared(f.id(), q.id())
 		if err != nil {
 			return err
 		}

@@ -33,11 +33,11 @@ func (s *Service) namePartsOf(ctx context.Context, v *view, names []string, plan
 	for _, word := range partsOf(names) {
 		part, alone := NamePart{Name: word, SamePerson: true, Spared: Spared{Items: []ErasedItem{}}}, words.FinderOf(word)
 		for _, block := range v.liveBlocks() {
-			sh, err := s.loadedShelf(ctx, block.ID)
+			ix, err := s.indexOf(ctx, block.ID, nil)
 			if err != nil {
 				return nil, err
 			}
-			for _, item := range sh.index.Holding(index.Terms(word)) {
+			for _, item := range ix.Holding(index.Terms(word)) {
 				if plan.Memories[item.ID] == "" && plan.Messages[item.ID] == "" {
 					left := words.Cut(item.Text, words.Sentences(item.Text, whole.Find(item.Text)))
 					part.count(item, block.Name, left, alone.Find(left))

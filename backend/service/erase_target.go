@@ -29,7 +29,7 @@ type EraseRequest struct {
 }
 
 // aim finds what a request names, in deleted and archived Blocks too. It is for the owner.
-func (v *view) aim(tx *vault.Tx, req EraseRequest) (vault.Target, error) {
+func (v *fullReader) aim(req EraseRequest) (vault.Target, error) {
 	target := vault.Target{Kind: req.Kind, InsideWords: req.InsideWords}
 	ref := strings.TrimSpace(req.Target)
 	err := oneOf("kind of erasure", req.Kind, memory.OfMemory, memory.OfMessage, memory.OfConversation, memory.OfSource, memory.OfBlock, memory.OfPerson, memory.OfPhrase)
@@ -38,13 +38,13 @@ func (v *view) aim(tx *vault.Tx, req EraseRequest) (vault.Target, error) {
 	case ref == "":
 		err = memory.Errorf(memory.Invalid, "Nothing to erase was named.").WithHint("Say which %s.", req.Kind)
 	case req.Kind == memory.OfPerson || req.Kind == memory.OfPhrase:
-		err = v.aimAtWords(tx, &target, append([]string{ref}, req.Aliases...))
+		err = v.aimAtWords(&target, append([]string{ref}, req.Aliases...))
 	case len(req.Aliases) > 0 || req.InsideWords:
 		err = memory.Errorf(memory.Invalid, "Only a person or a phrase has aliases, or is found inside words.").WithHint("Leave those out.")
 	case req.Kind == memory.OfConversation:
-		target.Conversations, err = conversationNamed(tx, ref)
+		target.Conversations, err = conversationNamed(v, ref)
 	case req.Kind == memory.OfSource:
-		target.Ingests, err = runsOfSource(tx, ref)
+		target.Ingests, err = runsOfSource(v, ref)
 	case req.Kind == memory.OfBlock:
 		if b := named(slices.Concat(v.liveBlocks(), v.deletedBlocks()), ref); b != nil {
 			target.Blocks = []memory.ID{b.ID}
@@ -52,13 +52,13 @@ func (v *view) aim(tx *vault.Tx, req EraseRequest) (vault.Target, error) {
 			err = v.noSuchBlock(ref)
 		}
 	default:
-		err = aimAtRecord(tx, &target, ref)
+		err = aimAtRecord(v, &target, ref)
 	}
 	return target, err
 }
 
-func aimAtRecord(tx *vault.Tx, target *vault.Target, ref string) error {
-	found, err := lookUp(tx, cleanRef(ref))
+func aimAtRecord(tx *fullReader, target *vault.Target, ref string) error {
+	found, err := tx.lookUp(cleanRef(ref))
 	switch {
 	case err != nil:
 		return err
@@ -75,7 +75,7 @@ func aimAtRecord(tx *vault.Tx, target *vault.Target, ref string) error {
 	return nil
 }
 
-func conversationNamed(tx *vault.Tx, ref string) ([]memory.ID, error) {
+func conversationNamed(tx *fullReader, ref string) ([]memory.ID, error) {
 	found, err := tx.FindConversations(ref)
 	var ids []string
 	for _, c := range found {
@@ -94,7 +94,7 @@ func conversationNamed(tx *vault.Tx, ref string) ([]memory.ID, error) {
 }
 
 // runsOfSource returns the ingest with this id, or all of those that read a tool's history or that path.
-func runsOfSource(tx *vault.Tx, ref string) (ids []memory.ID, err error) {
+func runsOfSource(tx *fullReader, ref string) (ids []memory.ID, err error) {
 	runs, err := tx.Ingests()
 	labels := []string{ref, followLabel(ref), "hook of " + ref, "saved by " + string(memory.ClientActor(memory.NameKey(ref)))}
 	outside := func(path string) bool {
@@ -115,7 +115,7 @@ func runsOfSource(tx *vault.Tx, ref string) (ids []memory.ID, err error) {
 }
 
 // aimAtWords takes the names that were given and, for a person, all that the Blocks' entities of those names go by.
-func (v *view) aimAtWords(tx *vault.Tx, target *vault.Target, given []string) error {
+func (v *fullReader) aimAtWords(target *vault.Target, given []string) error {
 	if err := inRange("number of aliases", len(given)-1, 0, maxErasedNames); err != nil {
 		return err
 	}
@@ -127,7 +127,7 @@ func (v *view) aimAtWords(tx *vault.Tx, target *vault.Target, given []string) er
 		folded[words.Fold(name)] = true
 	}
 	for i := 0; i < len(v.Blocks) && target.Kind == memory.OfPerson; i++ {
-		entities, err := tx.Entities(v.Blocks[i].ID)
+		entities, err := v.Entities(v.Blocks[i].ID)
 		if err != nil {
 			return err
 		}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 func titled(title string, batch memory.Batch) memory.Batch {
@@ -35,7 +35,7 @@ func TestAnErasedMemoryLeavesNoTraceAndStaysOut(t *testing.T) {
 
 	var done ErasureDone
 	r.leavesNoTrace(func() { done = r.erase(memory.OfMemory, id.Short()) }, "quillwort", "sphagnum")
-	if want := (ErasedCounts{Memories: 1, Versions: 2, MemoriesCut: 1, MessagesCut: 3, Summaries: 1}); done.Erased != want || done.FinishedAt.IsZero() || done.Copies != 1 {
+	if want := (memory.ErasedCounts{Memories: 1, Versions: 2, MemoriesCut: 1, MessagesCut: 3, Summaries: 1}); done.Erased != want || done.FinishedAt.IsZero() || done.Copies != 1 {
 		t.Errorf("got %+v", done)
 	}
 	equal(t, done.OutOfReach.GivenTo, "editor")
@@ -97,11 +97,11 @@ func TestWhatTheCuratorMadeOfTheSameWordsGoesToo(t *testing.T) {
 func TestAPersonGoesUnderEveryName(t *testing.T) {
 	r := newRig(t)
 	r.blocks("work", "old job")
-	ines := memory.Entity{ID: memory.NewID(), BlockID: r.catalog.Load().Blocks[0].ID, Name: "Inês Okafor", Aliases: []string{"Nessa", "伊内斯"}}
+	ines := memory.Entity{ID: memory.NewID(), BlockID: r.currentCatalog().Blocks[0].ID, Name: "Inês Okafor", Aliases: []string{"Nessa", "伊内斯"}}
 	about := r.add("", "My sister has asthma")
 	check(t, r.changeAsOwner(r.ctx, Owner(), func(e *edit) error {
 		_, err := e.link(memory.Link{From: about, To: ines.ID, Type: memory.About})
-		return firstError(err, e.PutEntity(ines))
+		return firstError(err, e.putEntity(ines))
 	}))
 	r.add("old job", "INES OKAFOR signed the lease")
 	must(r.DeleteBlock(r.ctx, Owner(), Target{"old job"}))(t)
@@ -118,7 +118,7 @@ func TestAPersonGoesUnderEveryName(t *testing.T) {
 	ingest()
 
 	sequence := func() (n int64) {
-		check(t, r.vault.Read(r.ctx, func(tx *vault.Tx) (err error) { n, err = tx.Sequence(); return err }))
+		check(t, r.inspect(r.ctx, func(tx *fullReader) (err error) { n, err = tx.Sequence(); return err }))
 		return n
 	}
 	before, preview := sequence(), r.preview(memory.OfPerson, "ines okafor")
@@ -132,7 +132,7 @@ func TestAPersonGoesUnderEveryName(t *testing.T) {
 		t.Errorf("erased %+v after a preview of %+v", done.Erased, preview.Erased)
 	}
 	equal(t, done.OutOfReach.Files, "/chats/[erased].jsonl")
-	check(t, r.vault.Read(r.ctx, func(tx *vault.Tx) error {
+	check(t, r.inspect(r.ctx, func(tx *fullReader) error {
 		if history := must(tx.OpenedHistory(edited))(t); history[0].Text != "[erased] The safe is upstairs" || !history[0].IsSealed() {
 			t.Errorf("the sealed memory began as %+v", history[0])
 		}
@@ -208,7 +208,10 @@ func TestAJobUnderWayDoesNotUndoAnErasure(t *testing.T) {
 		if !strings.Contains(prompt, "quillwort") {
 			return foundNothing, nil
 		}
-		signal(reading)
+		select {
+		case reading <- struct{}{}:
+		default:
+		}
 		<-erased
 		return "- Locker word is quillwort", nil
 	}}
@@ -246,10 +249,10 @@ func TestWhatAMemberErasedGoesOnlyFromThatBlock(t *testing.T) {
 		check(t, r.changeAsOwner(r.ctx, Owner(), func(e *edit) error { return e.eraseForPeer(block, []memory.ID{theirs, mine}) }))
 	}
 	equal(t, r.finds(Owner(), "standup tea"), "I like tea")
-	receipts := func() []Receipt { return must(r.Erasures(r.ctx, Owner(), Nothing{}))(t).Erasures }
+	receipts := func() []memory.Receipt { return must(r.Erasures(r.ctx, Owner(), Nothing{}))(t).Erasures }
 	r.until("it is finished", func() bool { return !receipts()[0].FinishedAt.IsZero() })
-	check(t, r.vault.Read(r.ctx, func(tx *vault.Tx) error {
-		equal(t, must(tx.ErasedIn(block))(t), vault.ErasedMemory{ID: theirs, Erasure: receipts()[0].ID, Whole: true})
+	check(t, r.inspect(r.ctx, func(tx *fullReader) error {
+		equal(t, must(tx.ErasedIn(block))(t), schema.ErasedMemory{ID: theirs, Erasure: receipts()[0].ID, Whole: true})
 		return nil
 	}))
 }

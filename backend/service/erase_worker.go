@@ -18,7 +18,7 @@ const (
 
 // erasing is the state of the work that follows an erasure's transaction.
 type erasing struct {
-	woken chan struct{}
+	worker
 
 	// mu is held while files are rewritten.
 	mu sync.Mutex
@@ -26,8 +26,6 @@ type erasing struct {
 	missing []string
 	retry   time.Time
 }
-
-func (er *erasing) wake() { signal(er.woken) }
 
 // due reports whether a folder has been plugged in again, or it is time for another try.
 func (er *erasing) due(now time.Time) bool {
@@ -45,7 +43,7 @@ func (s *Service) finishErasures(ctx context.Context) error {
 	er := &s.erasing
 	er.mu.Lock()
 	defer er.mu.Unlock()
-	defer s.changes.publish()
+	defer s.announceChange()
 	unreached, err := s.vault.FinishErasures(ctx)
 	er.missing, er.retry = slices.DeleteFunc(unreached, exists), s.opts.Clock().Add(expireEvery)
 	if err != nil {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // eventQueue is how far a listener may fall behind before it misses events.
@@ -115,7 +114,7 @@ func eventOf(change memory.Change) EventKind {
 func (s *Service) tellQuery(v *view, req *RecallRequest, blocks []string, shown []memory.ID) {
 	if s.events.heard.Load() && !req.Typing && req.AsClient == "" {
 		s.events.publish(happening{Event: Event{
-			Kind: QueryEvent, Time: toMillis(s.opts.Clock()), Actor: v.caller.actor(), Blocks: blocks, Query: secretsOnly().text(req.Query), Results: shown,
+			Kind: QueryEvent, Time: memory.StoredTime(s.opts.Clock()), Actor: v.caller.actor(), Blocks: blocks, Query: secretsOnly().text(req.Query), Results: shown,
 		}})
 	}
 }
@@ -132,7 +131,12 @@ func (s *Service) Subscribe(ctx context.Context, caller Caller) (*Subscription, 
 	if _, err := s.admit(ctx, caller); err != nil {
 		return nil, err
 	}
-	return &Subscription{s, caller, s.events.join()}, nil
+	return s.listen(caller), nil
+}
+
+// listen is Subscribe for a caller who has been admitted.
+func (s *Service) listen(caller Caller) *Subscription {
+	return &Subscription{s, caller, s.events.join()}
 }
 
 // Close ends the subscription.
@@ -158,12 +162,12 @@ func (sub *Subscription) Next(ctx context.Context) (Event, error) {
 
 // cut goes by the memory as it is now too, since it may have been restricted, forgotten or erased while its event waited.
 func (sub *Subscription) cut(ctx context.Context, h happening) (event Event, known bool, err error) {
-	err = sub.service.look(ctx, sub.caller, func(tx *vault.Tx, v *view) error {
+	err = sub.service.look(ctx, sub.caller, func(v *reader) error {
 		if h.subject == nil {
-			event, known = h.Event, v.caller.owner || h.Actor == v.caller.actor()
+			event, known = h.Event, v.caller.IsOwner() || h.Actor == v.caller.actor()
 			return nil
 		}
-		now, err := tx.FindMemories(string(h.ID))
+		now, err := v.all.FindMemories(string(h.ID))
 		if known = v.sees(h.subject) && (len(now) == 0 || v.sees(&now[0])); !known {
 			return err
 		}
@@ -174,4 +178,14 @@ func (sub *Subscription) cut(ctx context.Context, h happening) (event Event, kno
 		return err
 	})
 	return event, known, err
+}
+
+func (e *edit) tellOf(was, m *memory.Memory) {
+	switch {
+	case m.State == memory.Forgotten && was.ID == "":
+	case was.ID == "":
+		e.tell(AddEvent, m)
+	default:
+		e.tell(eventOf(m.Version.Change), m)
+	}
 }

@@ -88,7 +88,7 @@ type BlockImport struct {
 // ImportBlock stores memories as the caller's own writes, with new ids and outside core, all of them or none.
 func (s *Service) ImportBlock(ctx context.Context, caller Caller, req ImportBlockRequest) (done BlockImport, err error) {
 	err = s.change(ctx, caller, func(e *edit) error {
-		block, err := e.view.block(req.Block, memory.Write)
+		block, err := e.block(req.Block, memory.Write)
 		if err != nil {
 			return err
 		}
@@ -142,7 +142,7 @@ func (e *edit) importLine(block *memory.Block, in *intake, line exchangeLine) (a
 	erased, erasedErr := e.StatementErased(m.Text)
 	said, err := e.EverSaid(block.ID, m.Text)
 	known := slices.ContainsFunc(said, func(other memory.Memory) bool {
-		return e.view.sees(&other) && (other.Scope == m.Scope || other.State == memory.Forgotten)
+		return e.sees(&other) && (other.Scope == m.Scope || other.State == memory.Forgotten)
 	})
 	if err := firstError(erasedErr, err); err != nil || erased || known {
 		return false, err

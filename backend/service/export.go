@@ -10,7 +10,6 @@ import (
 
 	"cairn/backend/bundle"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 	"cairn/backend/version"
 )
 
@@ -57,7 +56,7 @@ func (s *Service) Export(ctx context.Context, caller Caller, req ExportRequest) 
 	req.Format = cmp.Or(req.Format, bundle.Zip)
 	var filter bundle.Filter
 	s.saveAccessesFor(caller)
-	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) (err error) {
+	err := s.lookAsOwner(ctx, caller, func(v *fullReader) (err error) {
 		if filter, err = v.exportFilter(req); err != nil {
 			return err
 		}
@@ -65,8 +64,8 @@ func (s *Service) Export(ctx context.Context, caller Caller, req ExportRequest) 
 		for i := 0; i < len(v.Blocks) && len(filter.Blocks) == 0; i++ {
 			wanted = append(wanted, v.Blocks[i].ID)
 		}
-		c.Records, err = tx.RecordsOf(wanted)
-		c.CreatedAt, c.Settings = tx.Now(), v.portableSettings()
+		c.Records, err = v.RecordsOf(wanted)
+		c.CreatedAt, c.Settings = v.Now(), v.portableSettings()
 		return err
 	})
 	if err != nil {

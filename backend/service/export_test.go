@@ -34,7 +34,7 @@ func tangled(t *testing.T) *rig {
 
 func TestABundleOfOneBlockHoldsNothingOfAnother(t *testing.T) {
 	r := tangled(t)
-	secrets := []string{"oncology", "Quillfeather", "nurse-bot", "scans.jsonl", "ward-seven", "Tamoxifen", "Larkmoor", "biopsy", "personal\"", string(r.catalog.Load().activeBlock().ID)}
+	secrets := []string{"oncology", "Quillfeather", "nurse-bot", "scans.jsonl", "ward-seven", "Tamoxifen", "Larkmoor", "biopsy", "personal\"", string(r.currentCatalog().activeBlock().ID)}
 	holds(t, unzipped(t, r.export(ExportRequest{})), true, "oncology", "Quillfeather", "scans.jsonl", "Tamoxifen", "Larkmoor", "biopsy")
 	for _, format := range []bundle.Format{bundle.Zip, bundle.Markdown} {
 		text := unzipped(t, r.export(ExportRequest{Format: format, Blocks: []string{"Work "}}))
@@ -98,7 +98,7 @@ func TestABlockBringsItsSettingsOnlyWholeAndSaysSo(t *testing.T) {
 	}
 	to := newRig(t)
 	to.imports(from.export(ExportRequest{Visibility: []memory.Visibility{memory.Public}}), Merge)
-	if b := to.catalog.Load().activeBlock(); b.Visibility != memory.Private || b.MessageDays != 0 {
+	if b := to.currentCatalog().activeBlock(); b.Visibility != memory.Private || b.MessageDays != 0 {
 		t.Errorf("a handout has made the Block %+v", b)
 	}
 }

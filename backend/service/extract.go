@@ -10,7 +10,6 @@ import (
 	"cairn/backend/curate"
 	"cairn/backend/local"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 const (
@@ -51,7 +50,7 @@ func (s *Service) extract(ctx context.Context, job memory.Job, p panel) (int, er
 	}
 	r := reading{block: job.BlockID}
 	var from, to int
-	err := s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
+	err := s.inspect(ctx, func(tx *fullReader) (err error) {
 		if from, err = tx.Reading(id); err == nil {
 			to, err = r.readConversation(tx, id, from, turns)
 		}
@@ -83,7 +82,7 @@ func (s *Service) extract(ctx context.Context, job memory.Job, p panel) (int, er
 }
 
 // readConversation fills r with the turns from a position on, and returns the position after them.
-func (r *reading) readConversation(tx *vault.Tx, id memory.ID, from, turns int) (int, error) {
+func (r *reading) readConversation(tx *fullReader, id memory.ID, from, turns int) (int, error) {
 	start := max(from-contextTurns, 0)
 	messages, err := tx.MessagesFrom(id, start, from-start+turns)
 	if err != nil || len(messages) == 0 {
@@ -113,8 +112,8 @@ func (s *Service) mine(ctx context.Context, job memory.Job, p panel) error {
 	id := memory.ID(job.Subject)
 	var note *memory.Memory
 	var from int
-	err := s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
-		if note, err = currentMemory(tx, id); err == nil {
+	err := s.inspect(ctx, func(tx *fullReader) (err error) {
+		if note, err = tx.currentMemory(id); err == nil {
 			from, err = tx.Reading(id)
 		}
 		return err
@@ -152,22 +151,16 @@ func (s *Service) mine(ctx context.Context, job memory.Job, p panel) error {
 // embedded returns m as a statement, with the vector that its Block's index has for it, if any.
 func (s *Service) embedded(ctx context.Context, m *memory.Memory) curate.Statement {
 	statement := statementOf(m)
-	if sh, err := s.loadedShelf(ctx, m.BlockID); err == nil {
-		statement.Vector, statement.Model = sh.index.Vector(m.ID)
+	if ix, err := s.indexOf(ctx, m.BlockID, nil); err == nil {
+		statement.Vector, statement.Model = ix.Vector(m.ID)
 	}
 	return statement
-}
-
-// currentMemory returns nil for a memory that is gone, sealed or not current.
-func currentMemory(tx *vault.Tx, id memory.ID) (*memory.Memory, error) {
-	found, err := tx.FindMemories(string(id))
-	return findIn(found, func(m *memory.Memory) bool { return m.State == memory.Current && !m.IsSealed() }), err
 }
 
 // finishUnless drops a job that has nothing to do, unless its memory has changed since it was seen, or was seen to be gone.
 func (s *Service) finishUnless(ctx context.Context, job memory.Job, seen *memory.Memory) error {
 	return s.curate(ctx, func(e *edit) error {
-		now, err := currentMemory(e.Tx, memory.ID(job.Subject))
+		now, err := e.currentMemory(memory.ID(job.Subject))
 		if err == nil && now != nil && (seen == nil || now.Version.ID != seen.Version.ID) {
 			return errStale
 		}
@@ -178,7 +171,7 @@ func (s *Service) finishUnless(ctx context.Context, job memory.Job, seen *memory
 // stillStands fails with errStale if anything that was read has been changed, forgotten or moved since.
 func (e *edit) stillStands(r *reading) error {
 	for _, was := range r.sources {
-		found, err := lookUp(e.Tx, string(was.id()))
+		found, err := e.lookUp(string(was.id()))
 		if err != nil {
 			return err
 		}
@@ -220,3 +213,9 @@ func lastQuote(c curate.Candidate) (turn int) {
 
 // saidAt is when a candidate was established.
 func (r *reading) saidAt(c curate.Candidate) time.Time { return r.Turns[lastQuote(c)].Time }
+
+// currentMemory returns nil for a memory that is gone, sealed or not current.
+func (tx *fullReader) currentMemory(id memory.ID) (*memory.Memory, error) {
+	found, err := tx.FindMemories(string(id))
+	return findIn(found, func(m *memory.Memory) bool { return m.State == memory.Current && !m.IsSealed() }), err
+}

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // A record is a memory, or a message with its conversation.
@@ -58,9 +57,9 @@ func (r record) visibleText() string {
 func cleanRef(ref string) string { return strings.ToLower(strings.Trim(ref, "[] \t\n")) }
 
 // find looks up a memory or a message by id or short id. One that the caller may not see is not found.
-func (v *view) find(tx *vault.Tx, ref string, need memory.Right) (record, error) {
+func (v *reader) find(ref string, need memory.Right) (record, error) {
 	ref = cleanRef(ref)
-	found, err := lookUp(tx, ref)
+	found, err := v.all.lookUp(ref)
 	if err != nil {
 		return record{}, err
 	}
@@ -86,12 +85,12 @@ func (v *view) shows(r record) bool {
 }
 
 // findMemory is find for a use case that a message makes no sense for. Only the owner finds a forgotten memory.
-func (v *view) findMemory(tx *vault.Tx, ref string, need memory.Right) (*memory.Memory, error) {
-	r, err := v.find(tx, ref, need)
+func (v *reader) findMemory(ref string, need memory.Right) (*memory.Memory, error) {
+	r, err := v.find(ref, need)
 	switch {
 	case err != nil:
 		return nil, err
-	case r.forgotten() && !v.caller.owner:
+	case r.forgotten() && !v.caller.IsOwner():
 		return nil, errNoSuchID()
 	case r.memory == nil:
 		return nil, memory.Errorf(memory.Invalid, "%s is a message, which is kept as it was said.", r.id().Short()).
@@ -100,39 +99,15 @@ func (v *view) findMemory(tx *vault.Tx, ref string, need memory.Right) (*memory.
 	return r.memory, nil
 }
 
-// lookUp checks no access.
-func lookUp(tx *vault.Tx, ref string) ([]record, error) {
-	memories, err := tx.FindMemories(ref)
-	if err != nil {
-		return nil, err
-	}
-	messages, err := tx.FindMessages(ref)
-	if err != nil {
-		return nil, err
-	}
-	var found []record
-	for i := range memories {
-		found = append(found, record{memory: &memories[i]})
-	}
-	for i := range messages {
-		conversation, err := tx.Conversation(messages[i].ConversationID)
-		if err != nil {
-			return nil, err
-		}
-		found = append(found, record{message: &messages[i], conversation: &conversation})
-	}
-	return found, nil
-}
-
-func (v *view) findConversation(tx *vault.Tx, ref string, need memory.Right) (*memory.Conversation, error) {
-	found, err := tx.FindConversations(strings.TrimSpace(ref))
+func (v *reader) findConversation(ref string, need memory.Right) (*memory.Conversation, error) {
+	found, err := v.all.FindConversations(strings.TrimSpace(ref))
 	if err != nil {
 		return nil, err
 	}
 	var match *memory.Conversation
 	var ids []string
 	for i := range found {
-		if seen, err := v.seesConversation(tx, &found[i]); err != nil {
+		if seen, err := v.seesConversation(&found[i]); err != nil {
 			return nil, err
 		} else if seen {
 			match, ids = &found[i], append(ids, string(found[i].ID))
@@ -154,4 +129,28 @@ func errNoSuchID() error {
 
 func errAmbiguous(ids []string) error {
 	return memory.Errorf(memory.Invalid, "That id fits more than one record.").WithHint("Use one of: %s.", strings.Join(ids, ", "))
+}
+
+// lookUp checks no access.
+func (tx *fullReader) lookUp(ref string) ([]record, error) {
+	memories, err := tx.FindMemories(ref)
+	if err != nil {
+		return nil, err
+	}
+	messages, err := tx.FindMessages(ref)
+	if err != nil {
+		return nil, err
+	}
+	var found []record
+	for i := range memories {
+		found = append(found, record{memory: &memories[i]})
+	}
+	for i := range messages {
+		conversation, err := tx.Conversation(messages[i].ConversationID)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, record{message: &messages[i], conversation: &conversation})
+	}
+	return found, nil
 }

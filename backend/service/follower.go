@@ -28,23 +28,16 @@ var errUnfollowed = errors.New("the source is no longer followed")
 
 // follower is the state that the worker which reads followed sources shares with callers.
 type follower struct {
-	woken    chan struct{}
-	catchUps chan chan error
+	worker
 	problems sync.Map // source id to string
 }
-
-func newFollower() follower {
-	return follower{woken: make(chan struct{}, 1), catchUps: make(chan chan error)}
-}
-
-func (f *follower) wake() { signal(f.woken) }
 
 func (s *Service) keepFollowing(ctx context.Context) {
 	var watch watcher
 	defer watch.close()
 	var asker chan error
 	for ctx.Err() == nil {
-		sources := s.catalog.Load().followed()
+		sources := s.currentCatalog().followed()
 		// Before reading, so that a write in between is not missed.
 		watch.cover(sources)
 		began := time.Now()
@@ -112,7 +105,7 @@ type followedSink struct {
 }
 
 func (f followedSink) Put(ctx context.Context, batch memory.Batch) error {
-	if f.run.service.catalog.Load().Settings[sourcePrefix+f.source] == "" {
+	if f.run.service.currentCatalog().Settings[sourcePrefix+f.source] == "" {
 		return errUnfollowed
 	}
 	return f.run.Put(ctx, batch)
@@ -161,4 +154,12 @@ func (w *watcher) close() {
 		_ = w.notify.Close()
 	}
 	*w = watcher{}
+}
+
+// awaitSources returns once the followed histories have been read.
+func (s *Service) awaitSources(ctx context.Context) error {
+	if len(s.currentCatalog().followed()) == 0 {
+		return nil
+	}
+	return s.catchUp(ctx, s.follower.worker)
 }

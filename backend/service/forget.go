@@ -23,7 +23,7 @@ type Outcome struct {
 }
 
 func (e *edit) outcome(r record) Outcome {
-	done := Outcome{ID: r.id(), Kind: memory.MessageKind, Block: e.view.blockByID(r.block()).Name, State: memory.Current}
+	done := Outcome{ID: r.id(), Kind: memory.MessageKind, Block: e.blockByID(r.block()).Name, State: memory.Current}
 	if r.memory != nil {
 		done.Kind, done.State = memory.MemoryKind, r.memory.State
 	} else if r.message.Forgotten {
@@ -36,7 +36,7 @@ func (e *edit) outcome(r record) Outcome {
 // whatever repeats it. Restore undoes it.
 func (s *Service) Forget(ctx context.Context, caller Caller, req Target) (done Outcome, err error) {
 	err = s.withholding(ctx, caller, func(e *edit) error {
-		r, err := e.view.find(e.Tx, req.Ref, memory.Write)
+		r, err := e.find(req.Ref, memory.Write)
 		if err != nil {
 			return err
 		}
@@ -59,7 +59,7 @@ func (s *Service) Forget(ctx context.Context, caller Caller, req Target) (done O
 			done.StillIn = append(done.StillIn, one.ID)
 		}
 	}
-	if caller.owner {
+	if caller.IsOwner() {
 		done.Echoes = echoes
 	}
 	return done, nil
@@ -85,7 +85,7 @@ func (e *edit) forget(r record, reason string) error {
 	}
 	return e.eachDerived(r.id(), func(derived record) error {
 		// The user may have moved it to a Block that this caller must not change.
-		if !e.view.rights[derived.block()].Allows(memory.Write) || !e.view.sees(derived.memory) {
+		if !e.rights[derived.block()].Allows(memory.Write) || !e.sees(derived.memory) {
 			return nil
 		}
 		return e.forget(derived, sourceReason(r.id()))
@@ -95,17 +95,14 @@ func (e *edit) forget(r record, reason string) error {
 // forgetAlone leaves what was drawn from the memory.
 func (e *edit) forgetAlone(m *memory.Memory, reason string) error {
 	m.State = memory.Forgotten
-	if err := e.save(m, memory.Forgot, reason); err != nil {
-		return err
-	}
-	return e.refreshSources(m.ID)
+	return e.save(m, memory.Forgot, reason)
 }
 
 // Restore undoes Forget, shows a message that was taken for an echo, or makes a superseded or archived memory current again.
 // Only the owner restores.
 func (s *Service) Restore(ctx context.Context, caller Caller, req Target) (done Outcome, err error) {
 	err = s.changeAsOwner(ctx, caller, func(e *edit) error {
-		r, err := e.view.find(e.Tx, req.Ref, memory.Write)
+		r, err := e.find(req.Ref, memory.Write)
 		if err != nil {
 			return err
 		}
@@ -129,7 +126,7 @@ func (e *edit) restore(r record) error {
 	case r.message != nil && r.message.Forgotten:
 		r.message.Forgotten = false
 		e.rewatch(r.id())
-		err = firstError(e.PutMessage(r.message), e.showAgain(r))
+		err = firstError(e.tx.PutMessage(r.message), e.showAgain(r))
 	default:
 		return nil
 	}
@@ -160,11 +157,7 @@ func (e *edit) restoreMemory(m *memory.Memory, reason string) error {
 
 func (e *edit) saveRestored(m *memory.Memory, reason string) error {
 	e.restrictions.worded = append(e.restrictions.worded, m.ID)
-	if err := firstError(e.save(m, memory.Restored, reason), e.refreshSources(m.ID)); err != nil {
-		return err
-	}
-	_, err := e.fitCore(e.view.blockByID(m.BlockID))
-	return err
+	return e.save(m, memory.Restored, reason)
 }
 
 // regainStanding makes m current as it last was, and keeps the curator from retiring it again for the same reason.
@@ -178,7 +171,7 @@ func (e *edit) regainStanding(m *memory.Memory) error {
 	links, err := e.Links(m.ID)
 	for _, link := range links {
 		if link.Type == memory.Supersedes && link.From == m.SupersededBy {
-			err = firstError(err, e.RemoveLink(link.ID))
+			err = firstError(err, e.tx.RemoveLink(link.ID))
 		}
 	}
 	if m.State, m.SupersededBy, m.ValidTo = memory.Current, "", (time.Time{}); !m.InForce(e.Now()) {
@@ -204,7 +197,7 @@ func (e *edit) eachDerived(source memory.ID, visit func(record) error) error {
 }
 
 func (e *edit) withRecord(id memory.ID, visit func(record) error) error {
-	found, err := lookUp(e.Tx, string(id))
+	found, err := e.lookUp(string(id))
 	if err != nil || len(found) == 0 {
 		return err
 	}
@@ -213,19 +206,19 @@ func (e *edit) withRecord(id memory.ID, visit func(record) error) error {
 
 // refreshSources shows or withholds the spans of the messages that are tied to a memory, as its state now demands.
 func (e *edit) refreshSources(derived memory.ID) error {
-	return e.refreshTied(derived, func(memory.Derivation) bool { return true })
-}
-
-func (e *edit) refreshTied(derived memory.ID, wanted func(memory.Derivation) bool) error {
 	ties, err := e.Ties(derived)
 	if err != nil {
 		return err
 	}
-	return each(ties, func(d memory.Derivation) error {
-		if d.SourceKind != memory.MessageKind || !wanted(d) {
+	return each(ties, e.refreshTie)
+}
+
+func (e *edit) refreshTie(d memory.Derivation) error {
+	return e.withRecord(d.SourceID, func(source record) error {
+		if e.touch(source.block()); source.message == nil {
 			return nil
 		}
-		return e.refreshMessage(d.SourceID)
+		return e.reindexMessage(source.message, source.conversation)
 	})
 }
 
@@ -234,7 +227,7 @@ func (e *edit) refreshMessage(id memory.ID) error {
 }
 
 func (e *edit) saveMessage(m *memory.Message, c *memory.Conversation) error {
-	return firstError(e.PutMessage(m), e.reindexMessage(m, c))
+	return firstError(e.tx.PutMessage(m), e.reindexMessage(m, c))
 }
 
 // reindexMessage drops a message's vector, unless the index shows that its visible text is what it was.
@@ -246,5 +239,5 @@ func (e *edit) reindexMessage(m *memory.Message, c *memory.Conversation) error {
 	}
 	e.reindex(c.BlockID, m.ID, nil)
 	e.reindex(c.BlockID, m.ID, item)
-	return e.RemoveVector(c.BlockID, m.ID)
+	return e.tx.RemoveVector(c.BlockID, m.ID)
 }

@@ -31,7 +31,7 @@ func (e *edit) replacedBy(forgotten ...memory.ID) ([]Named, error) {
 			return nil
 		}
 		seen[r.id()] = true
-		if r.memory != nil && r.memory.SupersededBy == "" && e.view.sees(r.memory) {
+		if r.memory != nil && r.memory.SupersededBy == "" && e.sees(r.memory) {
 			older, err := e.supersededBy(r.id())
 			if err != nil {
 				return err
@@ -45,7 +45,7 @@ func (e *edit) replacedBy(forgotten ...memory.ID) ([]Named, error) {
 			return nil, err
 		}
 	}
-	return nameAll(slices.DeleteFunc(found, func(m *memory.Memory) bool { return !e.view.sees(m) })), nil
+	return nameAll(slices.DeleteFunc(found, func(m *memory.Memory) bool { return !e.sees(m) })), nil
 }
 
 func (e *edit) supersededBy(id memory.ID) (older []*memory.Memory, err error) {

@@ -37,7 +37,7 @@ func TestAClientIsNotOfferedWhatItMayNotSee(t *testing.T) {
 	check(t, r.change(r.ctx, Owner(), func(e *edit) error {
 		return e.withMemory(old, func(m *memory.Memory) error {
 			m.DeniedClients = []string{"editor"}
-			return e.PutMemory(m, memory.OwnerActor, memory.AccessSet, "")
+			return e.tx.PutMemory(m, memory.OwnerActor, memory.AccessSet, "")
 		})
 	}))
 	must(r.Restore(r.ctx, Owner(), ref(later)))(t)

@@ -12,7 +12,7 @@ import (
 // It finds the records in the answer, however deep they lie: whatever has an ID and words. Words that come without an id
 // of their own, such as a context, are accounted for by a teller.
 func (s *Service) NoteGiven(caller Caller, answer any) {
-	if caller.owner {
+	if caller.IsOwner() {
 		return
 	}
 	found := gathering{seen: map[memory.ID]bool{"": true}}

@@ -6,7 +6,6 @@ import (
 
 	"cairn/backend/memory"
 	"cairn/backend/recall"
-	"cairn/backend/vault"
 )
 
 const givenTokens = 60
@@ -24,8 +23,8 @@ type GivenItem struct {
 }
 
 // givenItem returns nothing for an item that is gone, or whose Block has been deleted.
-func (v *view) givenItem(tx *vault.Tx, id memory.ID) ([]GivenItem, error) {
-	item, block, err := v.readGiven(tx, id)
+func (v *fullReader) givenItem(id memory.ID) ([]GivenItem, error) {
+	item, block, err := v.readGiven(id)
 	if err != nil || !v.reaches(block) {
 		return nil, err
 	}
@@ -35,35 +34,35 @@ func (v *view) givenItem(tx *vault.Tx, id memory.ID) ([]GivenItem, error) {
 }
 
 // readGiven also returns the item's Block, which is empty if the item is gone.
-func (v *view) readGiven(tx *vault.Tx, id memory.ID) (GivenItem, memory.ID, error) {
+func (v *fullReader) readGiven(id memory.ID) (GivenItem, memory.ID, error) {
 	if subject, ok := id.Summarised(); ok {
-		return v.givenSummary(tx, subject)
+		return v.givenSummary(subject)
 	}
-	held, err := tx.HoldingOf(id)
+	held, err := v.HoldingOf(id)
 	if err != nil {
 		return GivenItem{}, "", err
 	}
 	item := GivenItem{ID: id, Kind: memory.Kind(held.Kind)}
 	switch item.Kind {
 	case memory.MemoryKind, memory.MessageKind:
-		return givenRecord(tx, item)
+		return givenRecord(v, item)
 	case memory.ConversationKind:
-		item.Text, err = conversationName(tx, id)
+		item.Text, err = conversationName(v, id)
 	case memory.BlockKind:
 		block := v.blockByID(id)
 		item.Text, held.Within = strings.TrimSuffix(block.Name+": "+block.Description, ": "), id
 	case memory.EntityKind:
-		item.Text, err = entityNames(tx, held.Within, id)
+		item.Text, err = entityNames(v, held.Within, id)
 	case memory.SummaryKind:
-		item.Text, err = topicText(tx, held.Within, id)
+		item.Text, err = topicText(v, held.Within, id)
 	case memory.LinkKind:
-		item.Text, held.Within, err = tx.LinkLabel(id)
+		item.Text, held.Within, err = v.LinkLabel(id)
 	}
 	return item, held.Within, err
 }
 
-func givenRecord(tx *vault.Tx, item GivenItem) (GivenItem, memory.ID, error) {
-	found, err := lookUp(tx, string(item.ID))
+func givenRecord(tx *fullReader, item GivenItem) (GivenItem, memory.ID, error) {
+	found, err := tx.lookUp(string(item.ID))
 	if err != nil || len(found) == 0 {
 		return item, "", err
 	}
@@ -75,29 +74,29 @@ func givenRecord(tx *vault.Tx, item GivenItem) (GivenItem, memory.ID, error) {
 	return item, r.block(), nil
 }
 
-func (v *view) givenSummary(tx *vault.Tx, subject memory.ID) (GivenItem, memory.ID, error) {
+func (v *fullReader) givenSummary(subject memory.ID) (GivenItem, memory.ID, error) {
 	block, conversation := subject, memory.ID("")
 	if !v.reaches(subject) {
-		held, err := tx.HoldingOf(subject)
+		held, err := v.HoldingOf(subject)
 		if err != nil {
 			return GivenItem{}, "", err
 		}
 		block, conversation = held.Within, subject
 	}
-	summary, err := tx.Summary(block, conversation)
+	summary, err := v.Summary(block, conversation)
 	return GivenItem{ID: subject, Kind: memory.SummaryKind, Text: summary.Text}, block, err
 }
 
-func conversationName(tx *vault.Tx, id memory.ID) (string, error) {
+func conversationName(tx *fullReader, id memory.ID) (string, error) {
 	c, err := tx.Conversation(id)
 	if err != nil {
 		return "", err
 	}
-	title, err := tx.ShownTitle(&c)
+	title, err := tx.ShownTitle(c.ID)
 	return cmp.Or(title, c.Key), err
 }
 
-func entityNames(tx *vault.Tx, block, id memory.ID) (string, error) {
+func entityNames(tx *fullReader, block, id memory.ID) (string, error) {
 	found, err := tx.FindEntities(block, string(id))
 	if err != nil || len(found) == 0 {
 		return "", err
@@ -106,7 +105,7 @@ func entityNames(tx *vault.Tx, block, id memory.ID) (string, error) {
 }
 
 // topicText is empty for a topic that is withheld.
-func topicText(tx *vault.Tx, block, id memory.ID) (string, error) {
+func topicText(tx *fullReader, block, id memory.ID) (string, error) {
 	topics, err := tx.Topics(block)
 	if topic := findIn(topics, func(s *memory.Summary) bool { return s.ID == id }); topic != nil {
 		return topic.Text, err

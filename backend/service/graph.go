@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 const (
@@ -29,19 +28,19 @@ type Node struct {
 }
 
 // findNode finds a memory by id, or else an entity of the Block by id or name.
-func (v *view) findNode(tx *vault.Tx, blockName, ref string) (Node, error) {
+func (v *reader) findNode(blockName, ref string) (Node, error) {
 	block, err := v.block(blockName, memory.Read)
 	if err != nil {
 		return Node{}, err
 	}
-	m, err := v.findMemory(tx, ref, memory.Read)
+	m, err := v.findMemory(ref, memory.Read)
 	if memory.CodeOf(err) != memory.NotFound {
 		if err != nil {
 			return Node{}, err
 		}
 		return memoryNode(m), nil
 	}
-	entity, err := v.findEntity(tx, block.ID, ref)
+	entity, err := v.findEntity(block.ID, ref)
 	if err != nil || entity == nil {
 		return Node{}, firstError(err, memory.Errorf(memory.NotFound, "No memory has that id, and no entity of %q that name.", block.Name).
 			WithHint("`cairn entities` lists a Block's entities."))
@@ -58,31 +57,32 @@ func entityNode(e *memory.Entity) Node {
 }
 
 // nodeIn returns nil for what is not in the Block, is forgotten or archived, or is kept from the caller.
-func (v *view) nodeIn(tx *vault.Tx, block, id memory.ID) (*Node, error) {
-	memories, memoryErr := tx.FindMemories(string(id))
-	entity, err := v.findEntity(tx, block, string(id))
-	switch {
-	case entity != nil:
-		return new(entityNode(entity)), err
-	case len(memories) > 0 && memories[0].BlockID == block && v.sees(&memories[0]) &&
-		(memories[0].State == memory.Current || memories[0].State == memory.Superseded):
-		return new(memoryNode(&memories[0])), memoryErr
-	default:
-		return nil, firstError(memoryErr, err)
+func (v *reader) nodeIn(block, id memory.ID) (*Node, error) {
+	m, err := v.visibleMemory(id)
+	if err != nil {
+		return nil, err
 	}
+	if m != nil && m.BlockID == block && (m.State == memory.Current || m.State == memory.Superseded) {
+		return new(memoryNode(m)), nil
+	}
+	entity, err := v.findEntity(block, string(id))
+	if entity == nil {
+		return nil, err
+	}
+	return new(entityNode(entity)), err
 }
 
 // linksOf leaves out a relation that only memories kept from the caller state.
-func (v *view) linksOf(tx *vault.Tx, id memory.ID) ([]memory.Link, error) {
-	links, err := tx.Links(id)
-	if v.caller.owner {
+func (v *reader) linksOf(id memory.ID) ([]memory.Link, error) {
+	links, err := v.all.Links(id)
+	if v.caller.IsOwner() {
 		return links, err
 	}
 	return slices.DeleteFunc(links, func(link memory.Link) bool {
-		sources, sourcesErr := tx.Sources(link.ID)
+		sources, sourcesErr := v.all.Sources(link.ID)
 		err = firstError(err, sourcesErr)
 		return len(sources) > 0 && !slices.ContainsFunc(sources, func(source memory.Derivation) bool {
-			found, findErr := tx.FindMemories(string(source.SourceID))
+			found, findErr := v.all.FindMemories(string(source.SourceID))
 			err = firstError(err, findErr)
 			return len(found) > 0 && v.sees(&found[0])
 		})
@@ -110,23 +110,23 @@ type Subgraph struct {
 func (s *Service) Graph(ctx context.Context, caller Caller, req GraphRequest) (Subgraph, error) {
 	graph := Subgraph{Links: []memory.Link{}}
 	req.Depth = cmp.Or(req.Depth, 1)
-	err := s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
-		start, err := v.findNode(tx, req.Block, req.From)
+	err := s.look(ctx, caller, func(v *reader) error {
+		start, err := v.findNode(req.Block, req.From)
 		if err = firstError(err, inRange("depth", req.Depth, 1, maxDepth)); err == nil && req.Type != "" {
 			err = oneOf("type of link", req.Type, memory.LinkTypes...)
 		}
 		graph.Nodes = []Node{start}
 		reached, followed := map[memory.ID]bool{start.ID: true}, map[memory.Link]bool{}
 		for i := 0; i < len(graph.Nodes) && graph.Nodes[i].Depth < req.Depth && err == nil; i++ {
-			err = graph.expand(tx, v, graph.Nodes[i], req.Type, reached, followed)
+			err = graph.expand(v, graph.Nodes[i], req.Type, reached, followed)
 		}
 		return err
 	})
 	return graph, err
 }
 
-func (g *Subgraph) expand(tx *vault.Tx, v *view, from Node, only memory.LinkType, reached map[memory.ID]bool, followed map[memory.Link]bool) error {
-	links, err := v.linksOf(tx, from.ID)
+func (g *Subgraph) expand(v *reader, from Node, only memory.LinkType, reached map[memory.ID]bool, followed map[memory.Link]bool) error {
+	links, err := v.linksOf(from.ID)
 	for _, link := range links {
 		// Several memories may state one relation.
 		key, other := memory.Link{From: link.From, To: link.To, Type: link.Type, Label: link.Label}, link.OtherEnd(from.ID)
@@ -134,7 +134,7 @@ func (g *Subgraph) expand(tx *vault.Tx, v *view, from Node, only memory.LinkType
 			continue
 		}
 		if !reached[other] {
-			node, err := v.nodeIn(tx, from.block, other)
+			node, err := v.nodeIn(from.block, other)
 			if err != nil {
 				return err
 			}
@@ -159,16 +159,16 @@ type LinkRequest struct {
 }
 
 func (e *edit) ends(req LinkRequest) (from, to Node, err error) {
-	from, fromErr := e.view.findNode(e.Tx, req.Block, req.From)
+	from, fromErr := e.findNode(req.Block, req.From)
 	if fromErr == nil && req.Block == "" {
 		req.Block = string(from.block)
 	}
-	to, err = e.view.findNode(e.Tx, req.Block, req.To)
+	to, err = e.findNode(req.Block, req.To)
 	if err = firstError(fromErr, err, oneOf("type of link", req.Type, memory.LinkTypes...)); err == nil && (from.block != to.block || from.ID == to.ID) {
 		err = memory.Errorf(memory.Invalid, "A link joins two different things in one Block.").WithHint("Move one of them first.")
 	}
 	if err == nil {
-		err = e.view.allow(from.block, memory.Write)
+		err = e.allow(from.block, memory.Write)
 	}
 	return from, to, err
 }
@@ -178,7 +178,7 @@ func (s *Service) Link(ctx context.Context, caller Caller, req LinkRequest) (lin
 	err = s.change(ctx, caller, func(e *edit) error {
 		from, to, err := e.ends(req)
 		if err == nil {
-			link, err = e.link(memory.Link{From: from.ID, To: to.ID, Type: req.Type, Label: intakeFor(e.view.blockByID(from.block)).label(req.Label)})
+			link, err = e.link(memory.Link{From: from.ID, To: to.ID, Type: req.Type, Label: intakeFor(e.blockByID(from.block)).label(req.Label)})
 		}
 		return err
 	})
@@ -194,13 +194,13 @@ func (s *Service) Unlink(ctx context.Context, caller Caller, req LinkRequest) (N
 		}
 		links, err := e.Links(from.ID)
 		links = slices.DeleteFunc(links, func(l memory.Link) bool {
-			return l.Type != req.Type || l.OtherEnd(from.ID) != to.ID || !caller.owner && l.Actor != e.actor
+			return l.Type != req.Type || l.OtherEnd(from.ID) != to.ID || !caller.IsOwner() && l.Actor != e.actor
 		})
 		if err == nil && len(links) == 0 {
 			return memory.Errorf(memory.NotFound, "There is no such link that you may remove.").WithHint("`cairn graph` shows the links of a memory or entity.")
 		}
 		for i := 0; i < len(links) && err == nil; i++ {
-			err = e.RemoveLink(links[i].ID)
+			err = e.removeLink(links[i].ID)
 		}
 		return err
 	})

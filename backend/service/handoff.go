@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/index"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
-	"cairn/backend/vault"
 )
 
 const (
@@ -64,7 +64,7 @@ func (s *Service) Handoff(ctx context.Context, caller Caller, req HandoffRequest
 
 // workIn gives the owner a place of work, which no rule confines.
 func (v *view) workIn(folder string) {
-	if v.caller.owner && folder != "" {
+	if v.caller.IsOwner() && folder != "" {
 		v.caller.Folders, v.located = []string{folder}, nil
 	}
 }
@@ -78,16 +78,16 @@ func (s *Service) handOff(ctx context.Context, v *view, blocks []*memory.Block, 
 	if here := v.workingIn(); req.Branch == "" && len(here) == 1 && len(scope.Only) == 1 && scope.Only[0].Label == here[0].Project.Label {
 		req.Branch = here[0].Branch()
 	}
-	if len(v.followed()) > 0 && !req.coreOnly {
+	if !req.coreOnly {
 		waiting, stop := context.WithTimeout(ctx, followerWait)
-		_ = s.catchUp(waiting, s.follower.catchUps) // what has been read so far has to do
+		_ = s.awaitSources(waiting) // what has been read so far has to do
 		stop()
 	}
 	var h *recall.Handoff
 	var standing []*recall.Block
-	err = s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
-		if standing, err = v.coreOf(tx, blocks); err == nil && !req.coreOnly {
-			h, err = v.lastWork(tx, blocks, scope, req)
+	err = s.lookWith(ctx, v, func(v *reader) (err error) {
+		if standing, err = v.coreOf(blocks); err == nil && !req.coreOnly {
+			h, err = v.lastWork(blocks, scope, req)
 		}
 		return err
 	})
@@ -96,7 +96,7 @@ func (s *Service) handOff(ctx context.Context, v *view, blocks []*memory.Block, 
 	}
 	if h != nil {
 		// Named last, since the project may only just have been seen to move.
-		h.Project = s.catalog.Load().projectName(h.Project)
+		h.Project = s.currentCatalog().projectName(h.Project)
 	}
 	filter := recall.Filter{Now: s.opts.Clock(), Client: v.caller.Client, Projects: scope}
 	return h, recall.Build(recall.Request{
@@ -105,9 +105,9 @@ func (s *Service) handOff(ctx context.Context, v *view, blocks []*memory.Block, 
 }
 
 // coreOf returns what is in every context of some Blocks, without their indexes.
-func (v *view) coreOf(tx *vault.Tx, blocks []*memory.Block) (found []*recall.Block, err error) {
+func (v *reader) coreOf(blocks []*memory.Block) (found []*recall.Block, err error) {
 	for _, b := range blocks {
-		current, err := readStanding(tx, b.ID)
+		current, err := v.all.readStanding(b.ID)
 		if err != nil {
 			return nil, err
 		}
@@ -116,8 +116,8 @@ func (v *view) coreOf(tx *vault.Tx, blocks []*memory.Block) (found []*recall.Blo
 	return found, nil
 }
 
-func (v *view) lastWork(tx *vault.Tx, blocks []*memory.Block, scope recall.Projects, req HandoffRequest) (*recall.Handoff, error) {
-	active, err := activeIn(tx, blocks, func(c *memory.Conversation) bool {
+func (v *reader) lastWork(blocks []*memory.Block, scope recall.Projects, req HandoffRequest) (*recall.Handoff, error) {
+	active, err := v.activeIn(blocks, func(c *memory.Conversation) bool {
 		return c.Project != "" && scope.Accepts(c.Project) && (req.skipConversation == "" || c.Key != req.skipConversation)
 	})
 	if err != nil {
@@ -143,7 +143,7 @@ func (v *view) lastWork(tx *vault.Tx, blocks []*memory.Block, scope recall.Proje
 			}
 			onBranch++
 		}
-		episodes, err := v.episodesOf(tx, &c.Conversation, max(0, c.Position-handoffMessages))
+		episodes, err := v.episodesOf(&c.Conversation, max(0, c.Position-handoffMessages))
 		if err != nil {
 			return nil, err
 		}
@@ -164,18 +164,18 @@ func (v *view) lastWork(tx *vault.Tx, blocks []*memory.Block, scope recall.Proje
 // An activity is a conversation with where it last stood.
 type activity struct {
 	memory.Conversation
-	vault.LastTurn
+	schema.LastTurn
 }
 
 // activeIn returns some conversations of some Blocks, the latest to be active first.
-func activeIn(tx *vault.Tx, blocks []*memory.Block, wanted func(*memory.Conversation) bool) (active []activity, err error) {
+func (v *reader) activeIn(blocks []*memory.Block, wanted func(*memory.Conversation) bool) (active []activity, err error) {
 	for _, b := range blocks {
-		all, err := tx.Conversations(b.ID)
+		all, err := v.all.Conversations(b.ID)
 		if err != nil {
 			return nil, err
 		}
 		for _, c := range slices.DeleteFunc(all, func(c memory.Conversation) bool { return !wanted(&c) }) {
-			last, err := tx.LastTurn(c.ID)
+			last, err := v.all.LastTurn(c.ID)
 			if err != nil {
 				return nil, err
 			}
@@ -189,8 +189,8 @@ func activeIn(tx *vault.Tx, blocks []*memory.Block, wanted func(*memory.Conversa
 }
 
 // episodesOf returns a conversation from a position on, with only the words that the caller may see.
-func (v *view) episodesOf(tx *vault.Tx, c *memory.Conversation, from int) ([]recall.Episode, error) {
-	messages, err := tx.MessagesFrom(c.ID, from, -1)
+func (v *reader) episodesOf(c *memory.Conversation, from int) ([]recall.Episode, error) {
+	messages, err := v.all.MessagesFrom(c.ID, from, -1)
 	return recall.EpisodesOf(c, messages, func(m *memory.Message) bool {
 		return !m.Forgotten && !m.WhollyWithheld() && v.seesMessage(m, c.BlockID)
 	}), err
@@ -215,9 +215,9 @@ func (s *Service) recallHandoff(ctx context.Context, v *view, blocks []*memory.B
 	if req.ContextOnly {
 		return found, nil
 	}
-	return found, s.vault.Read(ctx, func(tx *vault.Tx) error {
+	return found, s.lookWith(ctx, v, func(v *reader) error {
 		for _, id := range built.Items[:min(len(built.Items), req.Limit)] {
-			r, err := v.find(tx, string(id), memory.Read)
+			r, err := v.find(string(id), memory.Read)
 			if err != nil {
 				return err
 			}

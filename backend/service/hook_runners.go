@@ -55,7 +55,10 @@ func (s *Service) matchHookRunners() {
 	r := &s.hooks
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	hooks := s.catalog.Load().hooks()
+	if r.ctx == nil {
+		return
+	}
+	hooks := s.currentCatalog().hooks()
 	for id, runner := range r.running {
 		if !slices.ContainsFunc(hooks, func(h Hook) bool { return h.ID == id }) {
 			runner.stop()
@@ -65,9 +68,9 @@ func (s *Service) matchHookRunners() {
 	for _, hook := range hooks {
 		if r.running[hook.ID] == nil && r.ctx.Err() == nil {
 			ctx, stop := context.WithCancel(r.ctx)
-			runner, events := &hookRunner{stop: stop}, &Subscription{s, Owner(), s.events.join()}
+			runner, events := &hookRunner{stop: stop}, s.listen(Owner())
 			r.running[hook.ID] = runner
-			s.workers.Go(func() { s.keepRunning(ctx, hook, runner, events) })
+			s.inBackground(func(context.Context) { s.keepRunning(ctx, hook, runner, events) })
 		}
 	}
 }
@@ -91,7 +94,7 @@ func (s *Service) concerns(hook Hook, event Event) bool {
 	if !slices.Contains(hook.Events, event.Kind) {
 		return false
 	}
-	block := s.catalog.Load().blockByID(hook.BlockID)
+	block := s.currentCatalog().blockByID(hook.BlockID)
 	return hook.BlockID == "" || block != nil && slices.Equal(event.Blocks, []string{block.Name})
 }
 

@@ -58,7 +58,7 @@ func (s *Service) Hooks(_ context.Context, caller Caller, _ Nothing) (HookList, 
 	if err := caller.mustOwn(); err != nil {
 		return list, err
 	}
-	for _, hook := range s.catalog.Load().hooks() {
+	for _, hook := range s.currentCatalog().hooks() {
 		list.Hooks = append(list.Hooks, s.describeHook(hook))
 	}
 	return list, nil
@@ -67,7 +67,7 @@ func (s *Service) Hooks(_ context.Context, caller Caller, _ Nothing) (HookList, 
 func (s *Service) describeHook(hook Hook) HookInfo {
 	info := s.hooks.record(hook.ID)
 	info.Hook = hook
-	if block := s.catalog.Load().blockByID(hook.BlockID); block != nil {
+	if block := s.currentCatalog().blockByID(hook.BlockID); block != nil {
 		info.Block = block.Name
 	}
 	return info
@@ -97,18 +97,18 @@ func (req HookRequest) check() error {
 // AddHook has a command run on each later event. Adding the same one again changes nothing.
 func (s *Service) AddHook(ctx context.Context, caller Caller, req HookRequest) (HookInfo, error) {
 	hook := Hook{ID: memory.NewID().Short(), Events: slices.Compact(slices.Sorted(slices.Values(req.Events))), Command: req.Command}
-	err := s.administer(ctx, caller, func(e *edit) error {
+	err := s.changeAsOwner(ctx, caller, func(e *edit) error {
 		if err := req.check(); err != nil {
 			return err
 		}
 		if req.Block != "" {
-			block, err := e.view.required(req.Block, memory.Read)
+			block, err := e.required(req.Block, memory.Read)
 			if err != nil {
 				return err
 			}
 			hook.BlockID = block.ID
 		}
-		known := e.view.hooks()
+		known := e.hooks()
 		if same := findIn(known, func(h *Hook) bool {
 			return h.BlockID == hook.BlockID && slices.Equal(h.Events, hook.Events) && slices.Equal(h.Command, hook.Command)
 		}); same != nil {
@@ -119,33 +119,31 @@ func (s *Service) AddHook(ctx context.Context, caller Caller, req HookRequest) (
 			return memory.Errorf(memory.TooLarge, "A vault can have %d hooks.", maxHooks).WithHint("Remove one with `cairn on remove`.")
 		}
 		encoded, err := json.Marshal(hook)
-		return firstError(err, e.PutSetting(hookPrefix+hook.ID, string(encoded)))
+		return firstError(err, e.putSetting(hookPrefix+hook.ID, string(encoded)))
 	})
 	if err != nil {
 		return HookInfo{}, err
 	}
-	s.matchHookRunners()
 	return s.describeHook(hook), nil
 }
 
 // RemoveHook stops a hook, and drops the events that wait for it.
 func (s *Service) RemoveHook(ctx context.Context, caller Caller, req Target) (HookList, error) {
-	err := s.administer(ctx, caller, func(e *edit) error {
+	err := s.changeAsOwner(ctx, caller, func(e *edit) error {
 		key := hookPrefix + cleanRef(req.Ref)
-		if e.view.Settings[key] == "" {
+		if e.Settings[key] == "" {
 			return memory.Errorf(memory.NotFound, "No hook has that id.").WithHint("`cairn on` lists them.")
 		}
-		return e.PutSetting(key, "")
+		return e.putSetting(key, "")
 	})
 	if err != nil {
 		return HookList{}, err
 	}
-	s.matchHookRunners()
 	return s.Hooks(ctx, caller, Nothing{})
 }
 
 func (s *Service) hookWarnings() (warnings []string) {
-	for _, hook := range s.catalog.Load().hooks() {
+	for _, hook := range s.currentCatalog().hooks() {
 		if problem := s.hooks.record(hook.ID).Problem; problem != "" {
 			warnings = append(warnings, "Hook "+hook.ID+" failed: "+problem+". Mend it, or run `cairn on remove "+hook.ID+"`.")
 		}

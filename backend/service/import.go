@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"cairn/backend/bundle"
 	"cairn/backend/memory"
@@ -91,8 +90,6 @@ type importer struct {
 
 	// targets are by the ids of this vault's Blocks.
 	targets map[memory.ID]*importTarget
-	// displaced is the unused first Block, if it has given way to the bundle's.
-	displaced memory.ID
 	// empty says that the vault held nothing, so that no id needs looking up.
 	empty bool
 	// listed are the ids of the memories and messages that the bundle has, stored or not.
@@ -143,9 +140,9 @@ func (s *Service) Import(ctx context.Context, caller Caller, opts ImportOptions,
 		}
 	}
 	defer s.holdBackground()()
-	err = s.administer(ctx, caller, func(e *edit) error {
-		im := &importer{receiver: e.receiver(), c: c, opts: opts, done: &done, targets: map[memory.ID]*importTarget{}, landed: map[memory.ID]landing{}}
-		im.whole, im.interrupted = true, ctx.Err
+	err = s.changeAsOwner(ctx, caller, func(e *edit) error {
+		im := &importer{receiver: e.receiver(true), c: c, opts: opts, done: &done, targets: map[memory.ID]*importTarget{}, landed: map[memory.ID]landing{}}
+		im.interrupted = ctx.Err
 		if err := im.run(); err != nil || !opts.DryRun {
 			return asRefusal(err)
 		}
@@ -194,7 +191,7 @@ func (im *importer) run() error {
 	}
 	for id, target := range im.targets {
 		target.Added = target.Memories + target.Messages
-		if block := im.view.blockByID(id); block.IsArchived() && !target.New && target.Changes() {
+		if block := im.blockByID(id); block.IsArchived() && !target.New && target.Changes() {
 			return errArchived(block)
 		}
 		im.done.add(target.ImportCounts)
@@ -217,9 +214,9 @@ func (im *importer) survey() (err error) {
 	for i := range im.c.Messages {
 		im.listed[im.c.Messages[i].ID] = true
 	}
-	for i := 0; i < len(im.view.Blocks) && im.empty && err == nil; i++ {
+	for i := 0; i < len(im.Blocks) && im.empty && err == nil; i++ {
 		var occupied bool
-		occupied, err = im.Occupied(im.view.Blocks[i].ID)
+		occupied, err = im.Occupied(im.Blocks[i].ID)
 		im.empty = !occupied
 	}
 	if err == nil {
@@ -230,7 +227,7 @@ func (im *importer) survey() (err error) {
 
 // held reports whether the vault has a record of this kind and id, and fails if the id is that of anything else.
 func (im *importer) held(kind string, id memory.ID) (within memory.ID, held bool, err error) {
-	if im.empty && im.view.blockByID(id) == nil {
+	if im.empty && im.blockByID(id) == nil {
 		return "", false, nil
 	}
 	holding, err := im.HoldingOf(id)
@@ -243,12 +240,7 @@ func (im *importer) held(kind string, id memory.ID) (within memory.ID, held bool
 // settle comes once every record is in: it lets forgetting and the core caps take their course, and indexes the messages.
 func (im *importer) settle() (err error) {
 	// A Block that held nothing comes with all that forgetting did there.
-	im.forgotten = slices.DeleteFunc(im.forgotten, func(id memory.ID) bool { return !im.targets[im.landed[id].block].wasOccupied() })
-	im.unsettled = slices.DeleteFunc(im.unsettled, func(id memory.ID) bool {
-		settled := im.c.Echoes && !im.targets[im.landed[id].block].wasOccupied()
-		im.unsettledSet[id] = !settled
-		return settled
-	})
+	im.takeAsSettled(func(id memory.ID) bool { return !im.targets[im.landed[id].block].wasOccupied() }, im.c.Echoes)
 	for i := 0; i < len(im.forgetting) && err == nil; i++ {
 		err = im.withRecord(im.forgetting[i], func(r record) error { return im.forget(r, "it is forgotten in another Block") })
 	}
@@ -257,12 +249,7 @@ func (im *importer) settle() (err error) {
 	}
 	err = firstError(err, im.finish())
 	for i := 0; i < len(im.grown) && err == nil; i++ {
-		err = im.showMessages(im.grown[i])
-	}
-	for block := range im.targets {
-		topics, topicsErr := readTopics(im.Tx, block)
-		im.afterCommit(block, func(sh *shelf) { sh.topics.Store(&topics) })
-		err = firstError(err, topicsErr)
+		err = im.showGrown(im.grown[i])
 	}
 	return err
 }
@@ -280,12 +267,12 @@ func (im *importer) housekeeping() (err error) {
 	}
 	for _, s := range im.c.Settings {
 		known := findIn(portableSettings, func(known **setting) bool { return (*known).key == s.Key })
-		if known == nil || im.view.Settings[s.Key] != "" {
+		if known == nil || im.Settings[s.Key] != "" {
 			continue
 		}
-		if value, unfit := (*known).parse(im.edit, s.Value); unfit == nil {
+		if value, unfit := im.parseSetting(*known, s.Value); unfit == nil {
 			im.done.Settings++
-			err = firstError(err, im.PutSetting(s.Key, value))
+			err = firstError(err, im.putSetting(s.Key, value))
 		}
 	}
 	return firstError(err, im.rules())
@@ -293,17 +280,18 @@ func (im *importer) housekeeping() (err error) {
 
 const maxImportedRules = 10_000
 
-func (im *importer) rules() (err error) {
+func (im *importer) rules() error {
+	var fit []memory.Rule
 	taken := map[string]bool{}
-	for _, r := range im.view.Rules {
+	for _, r := range im.Rules {
 		taken[r.Project], taken[string(r.ID)] = true, true
 	}
 	for _, r := range im.c.Rules[:min(len(im.c.Rules), maxImportedRules)] {
-		inbox := r.BlockID != "" && im.view.blockByID(r.BlockID).IsInbox()
-		if err == nil && !taken[r.Project] && !taken[string(r.ID)] && !inbox && len(r.Project) <= memory.MaxLabelBytes && secretsOnly().text(r.Project) == r.Project {
-			taken[r.Project], err = true, im.PutRule(r)
+		inbox := r.BlockID != "" && im.blockByID(r.BlockID).IsInbox()
+		if !taken[r.Project] && !taken[string(r.ID)] && !inbox && len(r.Project) <= memory.MaxLabelBytes && secretsOnly().text(r.Project) == r.Project {
+			taken[r.Project], fit = true, append(fit, r)
 			im.done.Rules++
 		}
 	}
-	return err
+	return im.putRules(fit...)
 }

@@ -42,7 +42,7 @@ func (im *importer) placeBlocks() error {
 		s := &im.c.Settings[i]
 		s.Value = cmp.Or(string(placed[memory.ID(s.Value)]), s.Value)
 	}
-	if len(im.view.Blocks) > 2*maxBlocks || len(im.view.liveBlocks()) > maxBlocks {
+	if len(im.Blocks) > 2*maxBlocks || len(im.liveBlocks()) > maxBlocks {
 		return memory.Errorf(memory.TooLarge, "A vault can have %d Blocks.", maxBlocks).WithHint("Nothing was imported. Export fewer, with --block.")
 	}
 	return nil
@@ -92,7 +92,7 @@ func (im *importer) placeBlock(b memory.Block) (_ memory.ID, err error) {
 		if b.PersonalData != memory.KeepPersonal {
 			target.strict = &intake{policy: b.PersonalData, removed: im.done.Redacted}
 		}
-		target.Readers = im.view.readersOf(b.ID)
+		target.Readers = im.readersOf(b.ID)
 	} else {
 		b.Name, b.Endpoint, b.Everywhere = im.unusedName(b), false, b.Everywhere && !b.IsInbox()
 		if target.MessageDays = b.MessageDays; b.Visibility != memory.Private {
@@ -107,13 +107,13 @@ func (im *importer) placeBlock(b memory.Block) (_ memory.ID, err error) {
 
 func (im *importer) counterpart(b memory.Block) (*memory.Block, error) {
 	if im.opts.Into != "" {
-		return im.view.required(im.opts.Into, memory.Read)
+		return im.required(im.opts.Into, memory.Read)
 	}
 	if _, held, err := im.held("block", b.ID); err != nil || held {
-		return im.view.blockByID(b.ID), err
+		return im.blockByID(b.ID), err
 	}
 	// What was put away there must not come within reach here.
-	here := named(im.view.liveBlocks(), b.Name)
+	here := named(im.liveBlocks(), b.Name)
 	if here == nil || im.opts.Mode == AsNew || !b.DeletedAt.IsZero() || b.IsArchived() && !here.IsArchived() ||
 		im.targets[here.ID] != nil || slices.ContainsFunc(im.c.Blocks, func(other memory.Block) bool { return other.ID == here.ID }) {
 		return nil, nil
@@ -122,18 +122,17 @@ func (im *importer) counterpart(b memory.Block) (*memory.Block, error) {
 		return here, nil
 	}
 	// A new vault's first Block gives way, so that the bundle's keeps its id and its settings.
-	im.displaced = here.ID
-	return nil, im.RemoveUnusedBlock(here.ID)
+	return nil, im.removeUnusedBlock(here.ID)
 }
 
 func (im *importer) untouched(b *memory.Block) bool {
 	asNew := memory.NewBlock(memory.FirstBlock, b.CreatedAt)
 	asNew.ID = b.ID
-	return im.empty && *b == asNew && len(im.view.Grants)+len(im.view.Rules) == 0 && im.view.Settings[activeBlockKey] == ""
+	return im.empty && *b == asNew && len(im.Grants)+len(im.Rules) == 0 && im.Settings[activeBlockKey] == ""
 }
 
 func (im *importer) unusedName(b memory.Block) string {
-	live := slices.DeleteFunc(im.view.liveBlocks(), func(other *memory.Block) bool { return other.ID == im.displaced })
+	live := im.liveBlocks()
 	name, stem := b.Name, []rune(b.Name)
 	stem = stem[:min(len(stem), memory.MaxNameRunes-len(" (imported 1000)"))]
 	for n := 1; b.DeletedAt.IsZero() && named(live, name) != nil; n++ {

@@ -63,7 +63,7 @@ func (im *importer) entity(e memory.Entity, needed bool) error {
 		return err
 	}
 	if here.fresh = !held; here.fresh {
-		err = im.PutEntity(e)
+		err = im.putEntity(e)
 	}
 	im.landed[e.ID] = here
 	return err
@@ -88,7 +88,7 @@ func (im *importer) link(l memory.Link) error {
 		}
 	}
 	im.landed[l.ID] = landing{l.ID, from.block, true, true}
-	return im.PutLink(l)
+	return im.putLink(l)
 }
 
 func (im *importer) summaries() error {
@@ -128,7 +128,7 @@ func (im *importer) summary(s memory.Summary, ends []memory.ID) error {
 		}
 	}
 	im.landed[s.ID] = landing{s.ID, s.BlockID, true, true}
-	return im.PutSummary(s)
+	return im.putSummary(s)
 }
 
 func (im *importer) derivations() (err error) {
@@ -143,9 +143,7 @@ func (im *importer) derivations() (err error) {
 		if d.DerivedID, d.SourceID = derived.id, source.id; !source.inStep {
 			d.Span = memory.Span{}
 		}
-		if err = im.ReceiveDerivation(d); err == nil && d.SourceKind == memory.MessageKind && !source.fresh {
-			err = im.refreshMessage(source.id)
-		}
+		err = im.putTie(d, !source.fresh)
 	}
 	for block, target := range im.targets {
 		if err == nil && target.occupied {
@@ -158,14 +156,14 @@ func (im *importer) derivations() (err error) {
 func (im *importer) decisions() (err error) {
 	for _, c := range im.c.Conflicts {
 		if err == nil && im.wanted(c.ID, c.Earlier, c.Later) && im.inStep(c.Earlier, c.Later) {
-			err = im.PutConflict(c)
+			err = im.putConflict(c)
 		}
 	}
 	for _, r := range im.c.Rulings {
 		ends := slices.DeleteFunc([]memory.ID{r.Memory, r.Other}, func(id memory.ID) bool { return id == "" })
 		twinned := slices.ContainsFunc(ends, func(id memory.ID) bool { return im.landed[id].id != id })
 		if err == nil && im.wanted(r.ID, ends...) && !twinned {
-			err = im.PutRuling(r)
+			err = im.putRuling(r)
 		}
 	}
 	return err
@@ -182,7 +180,7 @@ func (im *importer) bookkeeping() (err error) {
 		if err == nil && im.landed[s.Item].fresh {
 			var here memory.Usage
 			if here, err = im.Usage(s.Item); err == nil && here.Uses <= s.Uses {
-				err = im.PutUsage(s.Item, memory.Usage{Uses: s.Uses, Feedback: s.Feedback, LastUsed: toMillis(s.LastUsed)})
+				err = im.PutUsage(s.Item, memory.Usage{Uses: s.Uses, Feedback: s.Feedback, LastUsed: memory.StoredTime(s.LastUsed)})
 			}
 		}
 	}

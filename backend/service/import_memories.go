@@ -4,8 +4,8 @@ import (
 	"reflect"
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 func (im *importer) memories() error {
@@ -72,7 +72,7 @@ func (im *importer) memory(history memory.History) error {
 	im.landed[sent.ID] = landing{sent.ID, head.BlockID, inStep && len(merge.New) > 0, inStep}
 	changed := len(merge.New) > 0
 	if !inStep && im.opts.Mode == Replace && putBack(&head, sent) {
-		changed, err = true, im.saveAsSent(&head)
+		changed, err = true, im.overwrite(&head, replacedReason)
 	}
 	switch {
 	case merge.Before == nil:
@@ -86,7 +86,7 @@ func (im *importer) memory(history memory.History) error {
 }
 
 // checkPlace refuses new versions of a memory that is in another Block here, unless its history shows that it was moved.
-func checkPlace(merge vault.Merge, history memory.History) error {
+func checkPlace(merge schema.Merge, history memory.History) error {
 	if merge.Before == nil || len(merge.New) == 0 {
 		return nil
 	}
@@ -117,9 +117,7 @@ func (im *importer) added(m *memory.Memory, target *importTarget) error {
 	if !target.occupied || m.State != memory.Current || m.IsSealed() {
 		return nil
 	}
-	// It may repeat what is restricted here, or contradict what is said here.
-	im.restrictions.worded = append(im.restrictions.worded, m.ID)
-	return im.queueResolve(m)
+	return im.weigh(m)
 }
 
 // putBack gives a memory what the bundle has for it, and reports whether that changed it. It brings back nothing that was
@@ -140,14 +138,6 @@ func putBack(m, sent *memory.Memory) bool {
 
 const replacedReason = "a bundle replaced its Block"
 
-func (im *importer) saveAsSent(m *memory.Memory) error {
-	if im.core[m.BlockID] = true; m.State == memory.Forgotten {
-		im.forgotten = append(im.forgotten, m.ID)
-	}
-	im.reindex(m.BlockID, m.ID, nil)
-	return firstError(im.RemoveVector(m.BlockID, m.ID), im.save(m, memory.Edited, replacedReason), im.refreshSources(m.ID))
-}
-
 // clear archives the memories, and removes the messages, that a replacing bundle lacks. What was forgotten stays, so that it cannot come back.
 func (im *importer) clear() error {
 	if im.opts.Mode != Replace {
@@ -158,7 +148,7 @@ func (im *importer) clear() error {
 	}
 	for block, target := range im.targets {
 		var going []memory.ID
-		err := im.EachMemory(vault.MemoryFilter{Block: block, State: memory.Current}, func(m memory.Memory) error {
+		err := im.EachMemory(schema.MemoryFilter{Block: block, State: memory.Current}, func(m memory.Memory) error {
 			if !im.listed[m.ID] && m.Version.Change != memory.Forked {
 				going = append(going, m.ID)
 			}

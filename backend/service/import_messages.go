@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"cairn/backend/index"
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
@@ -79,7 +79,7 @@ func (im *importer) conversation(c memory.Conversation, sent []*memory.Message) 
 	case here == nil:
 		target.Conversations++
 		if err = im.settleProject(&g.Conversation); err == nil {
-			err = im.PutConversation(g.Conversation)
+			err = im.putConversation(g.Conversation)
 		}
 	}
 	next := g.from
@@ -127,7 +127,7 @@ func (im *importer) catchUp(here, sent *memory.Message, c *memory.Conversation, 
 		return im.forget(record{message: here, conversation: c}, "")
 	case here.ID == sent.ID && len(sent.Text) > len(here.Text) && strings.HasPrefix(sent.Text, here.Text):
 		target.Updated++
-		here.Text, here.Digest, here.Length = sent.Text, im.service.vault.Identity("text", sent.Text), sent.Length
+		here.Text, here.Digest, here.Length = sent.Text, im.identity("text", sent.Text), sent.Length
 		return firstError(im.screenMessage(c.BlockID, here), im.saveMessage(here, c))
 	}
 	target.Known++
@@ -138,7 +138,7 @@ func (im *importer) message(m *memory.Message, c *memory.Conversation) error {
 	if _, held, err := im.held("message", m.ID); err != nil || held {
 		return firstError(err, errForeign("message", m.ID))
 	}
-	identity := im.service.vault.Identity
+	identity := im.identity
 	if m.Digest = identity("text", m.Text); len(m.Key) == 0 {
 		m.Key = identity(wordedTurn(c, m.Role, m.Text)...)
 	}
@@ -150,40 +150,43 @@ func (im *importer) message(m *memory.Message, c *memory.Conversation) error {
 		m.Forgotten = m.Forgotten || len(found) > 0 && found[0].Forgotten
 	}
 	im.landed[m.ID] = landing{m.ID, c.BlockID, true, true}
-	return im.ReceiveMessage(m)
+	return im.putMessage(m, nil)
 }
 
 // showMessages indexes new messages as the vault reads them back, less the words that are forgotten or restricted.
-func (im *importer) showMessages(g grownConversation) error {
+func (im *importer) showGrown(g grownConversation) error {
 	messages, err := im.MessagesFrom(g.ID, g.from, -1)
-	shared, screened := indexed(&g.Conversation), im.targets[g.BlockID].occupied || len(im.forgetting)+len(im.restricting) > 0
-	for i := 0; i < len(messages) && err == nil; i++ {
-		m := &messages[i]
-		if screened {
-			err = im.screenMessage(g.BlockID, m)
-		}
-		im.reindex(g.BlockID, m.ID, index.MessageItem(m, shared))
+	if err != nil {
+		return err
 	}
-	return firstError(err, im.queueUnread(&g.Conversation))
+	screened := im.targets[g.BlockID].occupied || len(im.forgetting)+len(im.restricting) > 0
+	if err := im.showMessages(&g.Conversation, messages, screened); err != nil {
+		return err
+	}
+	return im.queueUnread(&g.Conversation)
 }
 
 func (im *importer) clearMessages(block memory.ID, target *importTarget) error {
 	conversations, err := im.Conversations(block)
-	for i := 0; i < len(conversations) && err == nil; i++ {
-		var messages []memory.Message
-		messages, err = im.Messages(conversations[i].ID, -1)
+	if err != nil {
+		return err
+	}
+	var going []schema.Placement
+	for _, c := range conversations {
+		messages, err := im.Messages(c.ID, -1)
+		if err != nil {
+			return err
+		}
 		for _, m := range messages {
-			if err == nil && !im.listed[m.ID] && !m.Forgotten {
-				target.Removed++
-				im.reindex(block, m.ID, nil)
-				err = im.RemoveMessage(block, m.ID)
+			if !im.listed[m.ID] && !m.Forgotten {
+				going = append(going, schema.Placement{Message: m.ID, Conversation: c.ID, Block: block})
 			}
 		}
-		if err == nil {
-			_, err = im.RemoveConversationIfEmpty(conversations[i].ID)
-		}
 	}
-	if err != nil || target.Removed == 0 {
+	if target.Removed = len(going); target.Removed == 0 {
+		return nil
+	}
+	if _, err := im.removeMessages(going...); err != nil {
 		return err
 	}
 	return im.ClearFileMarks()

@@ -160,7 +160,7 @@ func TestNoBundleBringsAccessOrAnythingThatRunsOrSends(t *testing.T) {
 			c.Settings = append(c.Settings, memory.Setting{Key: key, Value: "true"})
 		}
 	}), Merge)
-	if c := to.catalog.Load(); len(c.Settings)+len(c.Clients)+len(c.Grants) > 0 || c.Blocks[0].Endpoint {
+	if c := to.currentCatalog(); len(c.Settings)+len(c.Clients)+len(c.Grants) > 0 || c.Blocks[0].Endpoint {
 		t.Errorf("it brought %+v", c.Catalog)
 	}
 }

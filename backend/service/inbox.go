@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 const (
@@ -55,7 +55,7 @@ func (s *Service) Inbox(ctx context.Context, caller Caller, _ Nothing) (InboxLis
 	if err == nil && len(entries) > 0 {
 		err = s.suggest(ctx, c, entries)
 	}
-	projectOf := s.catalog.Load().projectRoots()
+	projectOf := s.currentCatalog().projectRoots()
 	for i := range entries {
 		entries[i].Project = projectOf(entries[i].Folder)
 	}
@@ -63,13 +63,13 @@ func (s *Service) Inbox(ctx context.Context, caller Caller, _ Nothing) (InboxLis
 }
 
 func (s *Service) inboxEntries(ctx context.Context, caller Caller) (entries []InboxEntry, c *catalog, err error) {
-	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err = s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		c = v.catalog
 		inbox := named(v.reachable, memory.InboxBlock)
 		if inbox == nil {
 			return nil
 		}
-		err := v.eachConversation(tx, inbox, telltaleMessages, func(info ConversationInfo, messages []memory.Message) {
+		err := v.eachConversation(inbox, telltaleMessages, func(info ConversationInfo, messages []memory.Message) {
 			entry := InboxEntry{
 				ID: info.ID, Kind: "conversation", Title: cmp.Or(info.Title, info.Opening),
 				Format: info.Format, Folder: info.Folder, Items: info.Messages, Time: info.LastTime, telltale: info.Title,
@@ -82,7 +82,7 @@ func (s *Service) inboxEntries(ctx context.Context, caller Caller) (entries []In
 			}
 			entries = append(entries, entry)
 		})
-		notes, notesErr := noteEntries(tx, inbox)
+		notes, notesErr := noteEntries(v, inbox)
 		slices.Reverse(entries)
 		entries = append(entries, notes...)
 		return firstError(err, notesErr)
@@ -97,10 +97,10 @@ func (entry *InboxEntry) addTelltale(text string) {
 }
 
 // noteEntries groups the inbox's memories by the file that they came from. Those drawn from a conversation go with it.
-func noteEntries(tx *vault.Tx, inbox *memory.Block) ([]InboxEntry, error) {
+func noteEntries(tx *fullReader, inbox *memory.Block) ([]InboxEntry, error) {
 	var entries []InboxEntry
 	bySource := map[string]int{}
-	err := tx.EachMemory(vault.MemoryFilter{Block: inbox.ID}, func(m memory.Memory) error {
+	err := tx.EachMemory(schema.MemoryFilter{Block: inbox.ID}, func(m memory.Memory) error {
 		sources, err := tx.Sources(m.ID)
 		if err != nil || slices.ContainsFunc(sources, func(d memory.Derivation) bool { return !d.Mention }) {
 			return err
@@ -185,9 +185,9 @@ func (s *Service) SortInbox(ctx context.Context, caller Caller, req SortRequest)
 // Block, need no listing: that reads the start of every conversation.
 func (s *Service) sortable(ctx context.Context, caller Caller, req SortRequest) (entries []InboxEntry, err error) {
 	if len(req.IDs) > 0 && req.Block != "" {
-		err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+		err = s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 			for _, ref := range req.IDs {
-				if c, err := tx.Conversation(memory.ID(ref)); err == nil && v.reaches(c.BlockID) && v.blockByID(c.BlockID).IsInbox() {
+				if c, err := v.Conversation(memory.ID(ref)); err == nil && v.reaches(c.BlockID) && v.blockByID(c.BlockID).IsInbox() {
 					entries = append(entries, InboxEntry{ID: c.ID})
 				}
 			}
@@ -263,12 +263,12 @@ func (s *Service) moveEntries(ctx context.Context, entries []InboxEntry) (Sorted
 }
 
 func (e *edit) moveEntry(entry InboxEntry) error {
-	to, err := e.view.required(entry.Suggested, memory.Write)
+	to, err := e.required(entry.Suggested, memory.Write)
 	if err != nil {
 		return err
 	}
 	if entry.notes == nil {
-		c, err := e.view.findConversation(e.Tx, string(entry.ID), memory.Write)
+		c, err := e.findConversation(string(entry.ID), memory.Write)
 		if err != nil {
 			return err
 		}

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/project"
-	"cairn/backend/vault"
 )
 
 // Discarded counts what DiscardKeptOut removed.
@@ -24,12 +24,12 @@ func (s *Service) DiscardKeptOut(ctx context.Context, caller Caller, _ Nothing) 
 		return Discarded{}, err
 	}
 	var done Undone
-	err = s.administer(ctx, caller, func(e *edit) error {
+	err = s.changeAsOwner(ctx, caller, func(e *edit) error {
 		messages, memories, err := e.contentsOf(entries)
 		if err != nil {
 			return err
 		}
-		if err := e.removeMessages(messages, &done); err != nil {
+		if err := e.takeBackMessages(messages, &done); err != nil {
 			return err
 		}
 		return e.removeMemories(memories, &done)
@@ -52,7 +52,7 @@ func (c *catalog) keepsOut(at project.Location) bool {
 }
 
 // contentsOf returns what some entries still have in the inbox. What was forgotten is left, so that no file can bring it back.
-func (e *edit) contentsOf(entries []InboxEntry) (messages []vault.Placement, memories []memory.Memory, err error) {
+func (e *edit) contentsOf(entries []InboxEntry) (messages []schema.Placement, memories []memory.Memory, err error) {
 	var ids []memory.ID
 	for _, entry := range entries {
 		if ids = append(ids, entry.notes...); entry.notes != nil {
@@ -74,22 +74,22 @@ func (e *edit) contentsOf(entries []InboxEntry) (messages []vault.Placement, mem
 		if err != nil {
 			return nil, nil, err
 		}
-		if len(found) > 0 && found[0].State != memory.Forgotten && e.view.blockByID(found[0].BlockID).IsInbox() {
+		if len(found) > 0 && found[0].State != memory.Forgotten && e.blockByID(found[0].BlockID).IsInbox() {
 			memories = append(memories, found[0])
 		}
 	}
 	return messages, memories, nil
 }
 
-func (e *edit) waitingMessages(conversation memory.ID) (placed []vault.Placement, err error) {
+func (e *edit) waitingMessages(conversation memory.ID) (placed []schema.Placement, err error) {
 	c, err := e.ConversationByID(conversation)
-	if err != nil || c == nil || !e.view.blockByID(c.BlockID).IsInbox() {
+	if err != nil || c == nil || !e.blockByID(c.BlockID).IsInbox() {
 		return nil, err
 	}
 	all, err := e.Messages(c.ID, -1)
 	for _, m := range all {
 		if !m.Forgotten || m.Rewound {
-			placed = append(placed, vault.Placement{Block: c.BlockID, Conversation: c.ID, Message: m.ID, Said: !m.Work && !m.Forgotten})
+			placed = append(placed, schema.Placement{Block: c.BlockID, Conversation: c.ID, Message: m.ID, Said: !m.Work && !m.Forgotten})
 		}
 	}
 	return placed, err

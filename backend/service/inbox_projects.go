@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // InboxProjects counts the conversations in the inbox by project, as a rule would name it.
@@ -15,13 +14,13 @@ type InboxProjects struct {
 // InboxProjects reads no message, so it is far quicker than Inbox.
 func (s *Service) InboxProjects(ctx context.Context, caller Caller, _ Nothing) (InboxProjects, error) {
 	var waiting []memory.Conversation
-	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) (err error) {
+	err := s.lookAsOwner(ctx, caller, func(v *fullReader) (err error) {
 		if inbox := named(v.reachable, memory.InboxBlock); inbox != nil {
-			waiting, err = tx.Conversations(inbox.ID)
+			waiting, err = v.Conversations(inbox.ID)
 		}
 		return err
 	})
-	counts, projectOf := map[string]int{}, s.catalog.Load().projectRoots()
+	counts, projectOf := map[string]int{}, s.currentCatalog().projectRoots()
 	for _, c := range waiting {
 		if root := projectOf(c.Folder); root != "" {
 			counts[root]++

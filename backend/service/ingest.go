@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // Reasons why the service leaves out what a reader found.
@@ -110,7 +109,7 @@ type Ingestion struct {
 
 // BeginIngest starts a run, which must be ended with End. Only the owner ingests files.
 func (s *Service) BeginIngest(ctx context.Context, caller Caller, opts IngestOptions) (*Ingestion, error) {
-	err := s.lookAsOwner(ctx, caller, func(_ *vault.Tx, v *view) error {
+	err := s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		_, err := v.markTarget(opts.Block)
 		return err
 	})
@@ -130,8 +129,7 @@ func (s *Service) beginIngest(caller Caller, opts IngestOptions) *Ingestion {
 
 // End finishes the run, and returns what it stored, which can be searched by then.
 func (in *Ingestion) End() Tally {
-	in.service.lockWrites()
-	defer in.service.writing.Unlock()
+	in.service.awaitWrites()
 	in.release()
 	return in.tally
 }
@@ -189,10 +187,10 @@ type Marks struct {
 
 // FileMarks returns what lets a reader skip the parts of files that earlier runs stored.
 func (s *Service) FileMarks(ctx context.Context, caller Caller, req MarksRequest) (marks Marks, err error) {
-	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err = s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		target, err := v.markTarget(req.Block)
 		if err == nil {
-			marks.Marks, err = tx.FileMarks(target, req.Path)
+			marks.Marks, err = v.FileMarks(target, req.Path)
 		}
 		return err
 	})

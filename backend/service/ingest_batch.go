@@ -23,7 +23,7 @@ type batchWriter struct {
 
 func (w *batchWriter) store(batch memory.Batch) error {
 	var err error
-	w.locate = w.view.locator()
+	w.locate = w.locator()
 	if w.bar, err = w.Barrier(); err != nil {
 		return err
 	}
@@ -69,7 +69,7 @@ func (w *batchWriter) storedRun() (memory.Ingest, error) {
 }
 
 func (w *batchWriter) marks(marks []memory.FileMark) error {
-	target, err := w.view.markTarget(w.run.opts.Block)
+	target, err := w.markTarget(w.run.opts.Block)
 	if target == "" && w.run.opts.Block != "" {
 		// The inbox was named and has not been made, so nothing was stored that a mark could stand for.
 		return err
@@ -101,24 +101,24 @@ type placement struct {
 
 // place applies the run's options and the rules. current is the Block that the conversation is in already, if any.
 func (w *batchWriter) place(at project.Location, onBranch bool, current *memory.Block) (placement, error) {
-	rule := at.Rule(w.view.Rules)
+	rule := at.Rule(w.Rules)
 	var p placement
 	var err error
 	switch opts := w.run.opts; {
 	case rule != nil && rule.BlockID == "":
 		return placement{skip: skipExcluded}, nil
-	case memory.NameKey(opts.Block) == memory.InboxBlock && w.view.caller.owner:
-		p.block = named(w.view.reachable, memory.InboxBlock)
+	case memory.NameKey(opts.Block) == memory.InboxBlock && w.caller.IsOwner():
+		p.block = named(w.reachable, memory.InboxBlock)
 	case opts.Block != "":
-		p.block, err = w.view.required(opts.Block, memory.Write)
+		p.block, err = w.required(opts.Block, memory.Write)
 	case current != nil && !current.IsInbox():
 		p.block = current
 	case rule != nil:
-		p.block = w.view.blockByID(rule.BlockID)
+		p.block = w.blockByID(rule.BlockID)
 	case opts.Fallback != "":
-		p.block, err = w.view.required(opts.Fallback, memory.Write)
+		p.block, err = w.required(opts.Fallback, memory.Write)
 	default:
-		p.block = cmp.Or(w.view.ruledBlock(at, onBranch), current, named(w.view.reachable, memory.InboxBlock))
+		p.block = cmp.Or(w.ruledBlock(at, onBranch), current, named(w.reachable, memory.InboxBlock))
 	}
 	if p.block != nil && !p.block.DeletedAt.IsZero() {
 		return placement{skip: skipDeletedBlock}, nil
@@ -136,16 +136,16 @@ func (w *batchWriter) follow(said *memory.Conversation) (project.Location, error
 		if _, err := w.noteLocation(at); err != nil {
 			return at, err
 		}
-		w.locate = w.view.locator()
+		w.locate = w.locator()
 	}
-	return w.view.whereWas(said, w.locate(said.Folder)), nil
+	return w.whereWas(said, w.locate(said.Folder)), nil
 }
 
 func (w *batchWriter) excludes(folder string) bool {
-	if !slices.ContainsFunc(w.view.Rules, func(rule memory.Rule) bool { return rule.BlockID == "" }) {
+	if !slices.ContainsFunc(w.Rules, func(rule memory.Rule) bool { return rule.BlockID == "" }) {
 		return false
 	}
-	rule := w.locate(folder).Rule(w.view.Rules)
+	rule := w.locate(folder).Rule(w.Rules)
 	return rule != nil && rule.BlockID == ""
 }
 
@@ -164,7 +164,7 @@ func (w *batchWriter) isNew(parts ...string) bool {
 	if !w.run.opts.DryRun {
 		return true
 	}
-	key := string(w.service.vault.Identity(parts...))
+	key := string(w.identity(parts...))
 	seen := w.run.counted[key]
 	w.run.counted[key] = true
 	return !seen
@@ -185,7 +185,7 @@ func (w *batchWriter) count(total *int, block *memory.Block, in *intake, identit
 func (w *batchWriter) sourceID(id string) string {
 	clean := secretsOnly().label(id)
 	if clean != id {
-		clean += "~" + hex.EncodeToString(w.service.vault.Identity("source", id)[:6])
+		clean += "~" + hex.EncodeToString(w.identity("source", id)[:6])
 	}
 	return clean
 }
@@ -214,7 +214,7 @@ func (w *batchWriter) note(n *memory.Note) error {
 		return err
 	}
 	m = &versions[0]
-	identity := w.service.vault.StatementDigest(m.Text)
+	identity := w.identity(memory.Statement(m.Text))
 	// In any state and any version: what was forgotten, edited or moved does not come back by import.
 	earlier, err := w.EverSaid(block.ID, m.Text)
 	if err != nil {
@@ -283,7 +283,7 @@ func (w *batchWriter) draftNote(block *memory.Block, in *intake, n *memory.Note)
 	if n.Author != memory.User {
 		m.Origin.Author = memory.Assistant
 	}
-	m.ValidTo, m.Origin.Ingest = toMillis(n.ValidTo), w.run.id
+	m.ValidTo, m.Origin.Ingest = memory.StoredTime(n.ValidTo), w.run.id
 	m.Origin.Source, m.Origin.Ref = secretsOnly().label(n.Source), w.sourceID(n.ID)
 	if n.Folder != "" {
 		m.Scope.Project = secretsOnly().label(n.Folder)

@@ -3,14 +3,14 @@ package service
 import (
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // rewind takes back turns that the user went back over. They are forgotten, not removed, so that no later reading stores them again.
 func (th *thread) rewind(rewind memory.Rewind) error {
 	known, err := th.KnownTurns("turn", th.conversation.Format, rewind.From)
-	first := findIn(known, func(k *vault.KnownTurn) bool { return k.Conversation == th.conversation.ID })
+	first := findIn(known, func(k *schema.KnownTurn) bool { return k.Conversation == th.conversation.ID })
 	if err != nil || first == nil {
 		return err
 	}
@@ -21,7 +21,7 @@ func (th *thread) rewind(rewind memory.Rewind) error {
 	messages = messages[max(0, slices.IndexFunc(messages, func(m memory.Message) bool { return m.ID == first.ID })):]
 	for i := range messages {
 		m := &messages[i]
-		if m.Forgotten || m.Rewound || !m.Time.Before(toMillis(rewind.Before)) {
+		if m.Forgotten || m.Rewound || !m.Time.Before(memory.StoredTime(rewind.Before)) {
 			continue
 		}
 		if m.Forgotten, m.Rewound = true, true; m.RecordedAt.Equal(th.Now()) && !m.Work {

@@ -67,7 +67,7 @@ func (w *batchWriter) retireMissing(path string, target memory.ID) error {
 	}
 	for i := range stored {
 		m := &stored[i]
-		if file.found[m.ID] || !w.view.rights[m.BlockID].Allows(memory.Write) || isAnothers(m) {
+		if file.found[m.ID] || !w.rights[m.BlockID].Allows(memory.Write) || isAnothers(m) {
 			continue
 		}
 		history, err := w.OpenedHistory(m.ID)
@@ -109,11 +109,7 @@ func (w *batchWriter) retireSection(old *memory.Memory, successor memory.ID) err
 			return err
 		}
 	}
-	if err := w.supersede(old, next, leftFileReason); err != nil {
-		return err
-	}
-	_, err = w.fitCore(w.view.blockByID(next.BlockID))
-	return err
+	return w.supersede(old, next, leftFileReason)
 }
 
 // reinstateSections brings back the sections that one which is about to be removed took the place of.

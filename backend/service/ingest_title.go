@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // retitle brings a conversation's title up to date. It comes after the turns, whose secrets a title may repeat.
@@ -22,7 +22,7 @@ func (th *thread) retitle(t *memory.Transcript) error {
 		return err
 	}
 	if th.conversation.Title = titled.Title; th.stored {
-		return th.PutConversation(th.conversation)
+		return th.putConversation(th.conversation)
 	}
 	return nil
 }
@@ -58,5 +58,5 @@ func (th *thread) barTitle(title string) error {
 	if reason, err := th.TombstoneOf(th.titleKey(title)...); err != nil || reason != "" {
 		return err
 	}
-	return th.PutTombstone(th.service.vault.Identity(th.titleKey(title)...), vault.WhilePaused)
+	return th.PutTombstone(th.identity(th.titleKey(title)...), schema.WhilePaused)
 }

@@ -23,8 +23,8 @@ type trail struct {
 
 func (th *thread) loadTrail() error {
 	t := &th.trail
-	t.key = th.service.vault.Identity("trail", th.conversation.Format, th.conversation.Key)
-	copy(t.Secrets.Salt[:], th.service.vault.Identity("trail salt", string(t.key)))
+	t.key = th.identity("trail", th.conversation.Format, th.conversation.Key)
+	copy(t.Secrets.Salt[:], th.identity("trail salt", string(t.key)))
 	state, err := th.Trail(t.key)
 	if err != nil || state == "" {
 		return err

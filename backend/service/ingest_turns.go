@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/index"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // A thread is the conversation that a transcript's turns are being added to.
@@ -22,7 +22,7 @@ type thread struct {
 	// mayBeImported is false for a conversation that this batch began, which spares most turns a digest.
 	mayBeImported bool
 	shared        *index.Conversation
-	extent        vault.Extent
+	extent        schema.Extent
 	pauses        pauses
 	trail         trail
 	// branchNow is the branch that its folder has checked out. branch is that of the last turn, as it came and as it is stored.
@@ -45,7 +45,7 @@ func (w *batchWriter) transcript(t *memory.Transcript) error {
 		said.CreatedAt, onBranch = t.Turns[0].Time, t.Turns[0].Branch != ""
 	}
 	for _, c := range copies {
-		if block := w.view.blockByID(c.BlockID); current == nil || current.IsInbox() || !current.DeletedAt.IsZero() {
+		if block := w.blockByID(c.BlockID); current == nil || current.IsInbox() || !current.DeletedAt.IsZero() {
 			said.Folder, said.Project, current = cmp.Or(c.Folder, said.Folder), c.Project, block
 		}
 	}
@@ -107,11 +107,11 @@ func (th *thread) queueExtraction(added int) error {
 // open takes up the stored copy of the conversation, if there is one.
 func (th *thread) open(copies []memory.Conversation) (err error) {
 	if th.run.opts.Automatic {
-		th.pauses = th.view.pauses()
+		th.pauses = th.catalog.pauses()
 	}
 	here := findIn(copies, func(c *memory.Conversation) bool { return c.BlockID == th.block.ID })
-	waiting := findIn(copies, func(c *memory.Conversation) bool { return th.view.blockByID(c.BlockID).IsInbox() })
-	if here == nil && waiting != nil && th.view.caller.owner {
+	waiting := findIn(copies, func(c *memory.Conversation) bool { return th.blockByID(c.BlockID).IsInbox() })
+	if here == nil && waiting != nil && th.caller.IsOwner() {
 		// It was only waiting to be told its Block.
 		if err := th.moveConversation(waiting, th.block); memory.CodeOf(err) == memory.Invalid {
 			waiting = nil
@@ -143,18 +143,18 @@ func (th *thread) turn(turn *memory.Turn) error {
 	if turn.Role == memory.User {
 		th.afterErased = false
 	}
-	identity := th.service.vault.Identity
+	identity := th.identity
 	m := &memory.Message{Key: identity("turn", th.conversation.Format, turn.Key), Digest: identity("text", turn.Text), Length: len(turn.Text)}
 	known, err := th.KnownTurns("turn", th.conversation.Format, turn.Key)
 	if err != nil {
 		return err
 	}
-	withheld := slices.ContainsFunc(known, func(k vault.KnownTurn) bool { return k.Withheld && k.Says(m.Digest) })
-	known = slices.DeleteFunc(known, func(k vault.KnownTurn) bool { return k.Block != th.block.ID })
-	if here := findIn(known, func(k *vault.KnownTurn) bool { return k.Conversation == th.conversation.ID }); here != nil {
+	withheld := slices.ContainsFunc(known, func(k schema.KnownTurn) bool { return k.Withheld && k.Says(m.Digest) })
+	known = slices.DeleteFunc(known, func(k schema.KnownTurn) bool { return k.Block != th.block.ID })
+	if here := findIn(known, func(k *schema.KnownTurn) bool { return k.Conversation == th.conversation.ID }); here != nil {
 		th.run.reached[here.Conversation] = here.Position
 	}
-	if same := findIn(known, func(k *vault.KnownTurn) bool { return k.Says(m.Digest) }); same != nil {
+	if same := findIn(known, func(k *schema.KnownTurn) bool { return k.Says(m.Digest) }); same != nil {
 		if same.Conversation != th.conversation.ID {
 			th.passOver(turn) // a fork's copy
 		}
@@ -200,9 +200,9 @@ func (th *thread) turn(turn *memory.Turn) error {
 }
 
 // mergeInto reports whether a turn is a longer or a shorter reading of a stored one, and keeps the longer.
-func (th *thread) mergeInto(known []vault.KnownTurn, m *memory.Message, turn *memory.Turn) (bool, error) {
+func (th *thread) mergeInto(known []schema.KnownTurn, m *memory.Message, turn *memory.Turn) (bool, error) {
 	for _, k := range known {
-		if k.Length < m.Length && bytes.Equal(k.Digest, th.service.vault.Identity("text", turn.Text[:k.Length])) {
+		if k.Length < m.Length && bytes.Equal(k.Digest, th.identity("text", turn.Text[:k.Length])) {
 			return true, th.extend(k.ID, m)
 		}
 		if k.Length > m.Length {
@@ -237,7 +237,7 @@ func (th *thread) imported(text string, role memory.Role) (bool, error) {
 		return false, nil
 	}
 	known, err := th.KnownTurns(parts...)
-	if !slices.ContainsFunc(known, func(k vault.KnownTurn) bool { return k.Block == th.block.ID }) {
+	if !slices.ContainsFunc(known, func(k schema.KnownTurn) bool { return k.Block == th.block.ID }) {
 		return false, err
 	}
 	th.tally.Known++
@@ -263,9 +263,9 @@ func (th *thread) barred(key []byte, turn *memory.Turn) (string, error) {
 		reason, err = th.TombstoneOf("turn", th.conversation.Format, turn.Request)
 	}
 	switch {
-	case reason == vault.WhilePaused:
+	case reason == schema.WhilePaused:
 		return skipPaused, err
-	case reason == vault.Expired:
+	case reason == schema.Expired:
 		return skipExpired, err
 	case reason != "" || err != nil:
 		th.afterErased = th.afterErased || turn.Role == memory.User
@@ -274,7 +274,7 @@ func (th *thread) barred(key []byte, turn *memory.Turn) (string, error) {
 		// The erasure could not weigh a reply that it had not seen.
 		return skipErased, nil
 	case len(th.pauses) > 0 && th.pauses.cover(cmp.Or(turn.Time, th.Now())):
-		return skipPaused, th.PutTombstone(key, vault.WhilePaused)
+		return skipPaused, th.PutTombstone(key, schema.WhilePaused)
 	case turn.Work && th.mayBeImported:
 		return th.answersForgotten(turn)
 	default:
@@ -285,7 +285,7 @@ func (th *thread) barred(key []byte, turn *memory.Turn) (string, error) {
 // answersForgotten bars work that is learnt after its request was forgotten: the user had no chance to forget it too.
 func (th *thread) answersForgotten(work *memory.Turn) (string, error) {
 	known, err := th.KnownTurns("turn", th.conversation.Format, work.Request)
-	if slices.ContainsFunc(known, func(k vault.KnownTurn) bool { return k.Forgotten }) {
+	if slices.ContainsFunc(known, func(k schema.KnownTurn) bool { return k.Forgotten }) {
 		return skipForgotten, err
 	}
 	return "", err
@@ -294,7 +294,7 @@ func (th *thread) answersForgotten(work *memory.Turn) (string, error) {
 func (th *thread) add(m *memory.Message, turn *memory.Turn) error {
 	m.ID, m.ConversationID, m.Position = memory.NewID(), th.conversation.ID, th.extent.NextPosition
 	m.Role, m.Ingest = turn.Role, th.run.id
-	m.Time = cmp.Or(toMillis(turn.Time), th.extent.LastTime, th.Now())
+	m.Time = cmp.Or(memory.StoredTime(turn.Time), th.extent.LastTime, th.Now())
 	if err := th.position(m, turn); err != nil {
 		return err
 	}
@@ -308,15 +308,11 @@ func (th *thread) add(m *memory.Message, turn *memory.Turn) error {
 		if th.isNew(th.block.Name, th.conversation.Format, th.conversation.Key) {
 			th.tally.Conversations++
 		}
-		if err := th.PutConversation(th.conversation); err != nil {
+		if err := th.putConversation(th.conversation); err != nil {
 			return err
 		}
 	}
-	if err := firstError(th.PutMessage(m), th.screenMessage(th.block.ID, m)); err != nil {
-		return err
-	}
-	th.reindex(th.block.ID, m.ID, index.MessageItem(m, th.shared))
-	return nil
+	return th.addMessage(th.block.ID, m, th.shared)
 }
 
 // position puts a turn at the end or, if an earlier reading passed over it, after the turn that the file has before it.

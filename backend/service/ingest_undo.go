@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // LastIngest stands for the newest run that the user started and has not undone.
@@ -18,8 +18,8 @@ type IngestList struct {
 
 // Ingests lists the runs that stored something, newest first.
 func (s *Service) Ingests(ctx context.Context, caller Caller, _ Nothing) (list IngestList, err error) {
-	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, _ *view) error {
-		list.Ingests, err = tx.Ingests()
+	err = s.lookAsOwner(ctx, caller, func(v *fullReader) error {
+		list.Ingests, err = v.Ingests()
 		return err
 	})
 	list.Ingests = orEmpty(list.Ingests)
@@ -39,7 +39,7 @@ type Undone struct {
 // UndoIngest removes what a run stored, wherever it has been moved, and stops following its source.
 // What was forgotten stays, so that the files cannot bring it back; all else can be ingested again.
 func (s *Service) UndoIngest(ctx context.Context, caller Caller, req Target) (done Undone, err error) {
-	err = s.administer(ctx, caller, func(e *edit) error {
+	err = s.changeAsOwner(ctx, caller, func(e *edit) error {
 		runs, err := e.Ingests()
 		if err != nil {
 			return err
@@ -65,30 +65,17 @@ func (e *edit) removeMessagesOf(run memory.ID, done *Undone) error {
 	if err != nil {
 		return err
 	}
-	return e.removeMessages(placements, done)
+	return e.takeBackMessages(placements, done)
 }
 
-func (e *edit) removeMessages(placements []vault.Placement, done *Undone) error {
-	conversations := map[memory.ID]bool{}
+func (e *edit) takeBackMessages(placements []schema.Placement, done *Undone) (err error) {
 	for _, p := range placements {
-		if err := e.RemoveMessage(p.Block, p.Message); err != nil {
-			return err
-		}
-		e.reindex(p.Block, p.Message, nil)
-		if conversations[p.Conversation] = true; p.Said {
+		if p.Said {
 			done.Messages++
 		}
 	}
-	for id := range conversations {
-		removed, err := e.RemoveConversationIfEmpty(id)
-		if err != nil {
-			return err
-		}
-		if removed {
-			done.Conversations++
-		}
-	}
-	return nil
+	done.Conversations, err = e.removeMessages(placements...)
+	return err
 }
 
 func (e *edit) removeMemoriesOf(run memory.ID, done *Undone) error {
@@ -128,10 +115,7 @@ func (e *edit) removeMemories(memories []memory.Memory, done *Undone) (err error
 			if err := e.reinstateSections(r.id()); err != nil {
 				return err
 			}
-			err := firstError(e.reinstateVictims(r.memory), e.rebuildSummariesOf(r.id()), e.removeMemory(r.id()))
-			e.reindex(r.block(), r.id(), nil)
-			e.tell(DeleteEvent, r.memory)
-			return err
+			return firstError(e.reinstateVictims(r.memory), e.removeMemory(r.memory))
 		})
 	}
 	done.Memories = len(going)

@@ -100,7 +100,7 @@ func (in *intake) names() *intake {
 
 func roundTimes(times ...*time.Time) {
 	for _, t := range times {
-		*t = toMillis(*t)
+		*t = memory.StoredTime(*t)
 	}
 }
 

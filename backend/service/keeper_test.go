@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/home"
 	"cairn/backend/memory"
 	"cairn/backend/vault"
@@ -96,7 +97,7 @@ func TestLockEndsLongCallsAndWakesThoseWhoWatch(t *testing.T) {
 		}
 	}
 	unlocked := await(<-locked, false)
-	must(k.Unlock(ctx, Owner(), Secret{}))(t)
+	must(k.Unlock(ctx, Owner(), schema.Secret{}))(t)
 	<-unlocked
 	equal(t, open, true, false, true)
 }
@@ -170,17 +171,17 @@ func TestOnlyUseKeepsTheVaultFromLockingWhenIdle(t *testing.T) {
 	k.pass(2 * time.Minute)
 	refused(0, k.remember(ctx, Owner(), "Too late"))(t, memory.Locked)
 
-	if must(k.Unlock(ctx, Owner(), Secret{}))(t); k.isLocked() {
+	if must(k.Unlock(ctx, Owner(), schema.Secret{}))(t); k.isLocked() {
 		t.Fatal("unlocking did not start the time again")
 	}
 }
 
 func TestWrongPassphrasesAreSlowedDownEverywhere(t *testing.T) {
 	k, ctx := newKept(t, t.TempDir()), t.Context()
-	right, wrong := Secret{Passphrase: passphrase}, Secret{Passphrase: "a wrong guess"}
-	recovery := must(k.RecoveryKey(ctx, Owner(), Secret{}))(t)
+	right, wrong := schema.Secret{Passphrase: passphrase}, schema.Secret{Passphrase: "a wrong guess"}
+	recovery := must(k.RecoveryKey(ctx, Owner(), schema.Secret{}))(t)
 	must(k.SetPassphrase(ctx, Owner(), KeyChange{NewPassphrase: passphrase}))(t)
-	refused(k.RecoveryKey(ctx, Owner(), Secret{}))(t, memory.Denied)
+	refused(k.RecoveryKey(ctx, Owner(), schema.Secret{}))(t, memory.Denied)
 	refused(k.RecoveryKey(ctx, Owner(), wrong))(t, memory.Denied)
 	refused(k.RemovePassphrase(ctx, Owner(), wrong))(t, memory.Denied)
 	must(k.Lock(ctx, Owner(), Nothing{}))(t)
@@ -193,7 +194,7 @@ func TestWrongPassphrasesAreSlowedDownEverywhere(t *testing.T) {
 	if !strings.Contains(first, "in 2s") || !strings.Contains(second, "in 4s") {
 		t.Errorf("the waits are %q and %q", first, second)
 	}
-	must(k.Unlock(ctx, Owner(), Secret{RecoveryKey: recovery.Key}))(t)
+	must(k.Unlock(ctx, Owner(), schema.Secret{RecoveryKey: recovery.Key}))(t)
 }
 
 func TestAFormat1VaultHasARecoveryKeyThatOutlastsARotation(t *testing.T) {
@@ -201,14 +202,14 @@ func TestAFormat1VaultHasARecoveryKeyThatOutlastsARotation(t *testing.T) {
 	check(t, os.CopyFS(dir, os.DirFS("testdata/format-1/home")))
 	k, ctx := newKept(t, dir), t.Context()
 	before := k.count()
-	recovery := must(k.RecoveryKey(ctx, Owner(), Secret{}))(t)
+	recovery := must(k.RecoveryKey(ctx, Owner(), schema.Secret{}))(t)
 	if !slices.Contains(must(k.Rotate(ctx, Owner(), RotateRequest{}))(t).Warnings(), RecoveryKeyWarning) {
 		t.Error("there is no warning before it is saved")
 	}
 	must(k.Lock(ctx, Owner(), Nothing{}))(t)
 	check(t, os.Remove(k.opts.Home.Join("vault.key")))
-	refused(k.Unlock(ctx, Owner(), Secret{}))(t, memory.Locked)
-	if slices.Contains(must(k.Unlock(ctx, Owner(), Secret{RecoveryKey: recovery.Key}))(t).Warnings(), RecoveryKeyWarning) {
+	refused(k.Unlock(ctx, Owner(), schema.Secret{}))(t, memory.Locked)
+	if slices.Contains(must(k.Unlock(ctx, Owner(), schema.Secret{RecoveryKey: recovery.Key}))(t).Warnings(), RecoveryKeyWarning) {
 		t.Error("the warning stays after the key was used")
 	}
 	if after := k.count(); after != before || before == 0 {

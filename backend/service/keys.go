@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/vault"
 	"cairn/backend/version"
@@ -11,7 +12,7 @@ import (
 
 // KeyStatus says how the vault is unlocked, and whether it could be got back after a loss.
 type KeyStatus struct {
-	vault.KeyInfo
+	schema.KeyInfo
 	Locked bool `json:"locked"`
 	// Problem says why the keychain or key file did not unlock the vault.
 	Problem string `json:"problem,omitempty"`
@@ -21,10 +22,10 @@ type KeyStatus struct {
 }
 
 // HasPassphrase reports whether unlocking needs one.
-func (s KeyStatus) HasPassphrase() bool { return s.Kind == vault.PassphraseSlot }
+func (s KeyStatus) HasPassphrase() bool { return s.Kind == schema.PassphraseSlot }
 
 // HasKeyFile reports whether the vault's secret lies beside it.
-func (s KeyStatus) HasKeyFile() bool { return s.Kind == vault.KeyFileSlot }
+func (s KeyStatus) HasKeyFile() bool { return s.Kind == schema.KeyFileSlot }
 
 // The warnings of Status about getting the vault back.
 const (
@@ -49,7 +50,7 @@ func (s KeyStatus) Warnings() (warnings []string) {
 }
 
 func (s *Service) keyStatus() KeyStatus {
-	return KeyStatus{KeyInfo: s.vault.Keys().Info(), LockAfter: s.catalog.Load().text(lockAfterSetting), SnapshotOffDisk: s.hasSnapshotOffDisk()}
+	return KeyStatus{KeyInfo: s.vault.Keys().Info(), LockAfter: s.currentCatalog().text(lockAfterSetting), SnapshotOffDisk: s.hasSnapshotOffDisk()}
 }
 
 func (k *Keeper) keyStatus(s *session) KeyStatus {
@@ -60,7 +61,7 @@ func (k *Keeper) keyStatus(s *session) KeyStatus {
 }
 
 func (k *Keeper) lockedStatus() Status {
-	status := Status{PID: os.Getpid(), Version: version.Current().Number, Started: toMillis(k.started), Home: string(k.opts.Home), Locked: true, WaitingClients: []string{}}
+	status := Status{PID: os.Getpid(), Version: version.Current().Number, Started: memory.StoredTime(k.started), Home: string(k.opts.Home), Locked: true, WaitingClients: []string{}}
 	var problem error
 	status.Vault, status.Keys.KeyInfo, problem = vault.Describe(status.Home)
 	if k.set(func() { problem = firstError(problem, k.keyless) }); problem != nil {
@@ -88,18 +89,18 @@ func (k *Keeper) Status(ctx context.Context, caller Caller, req Nothing) (status
 
 // A KeyChange is a request about the keys. A vault that has a passphrase wants that, or the recovery key, as proof.
 type KeyChange struct {
-	Secret
+	schema.Secret
 	NewPassphrase  string `json:"new_passphrase,omitempty"`
 	NewRecoveryKey bool   `json:"new_recovery_key,omitempty"`
 }
 
 // withProof runs change on the open vault's keys, for an owner who has the secret.
-func (k *Keeper) withProof(caller Caller, secret Secret, change func(*vault.Keys) error) (status KeyStatus, err error) {
+func (k *Keeper) withProof(caller Caller, secret schema.Secret, change func(*vault.Keys) error) (status KeyStatus, err error) {
 	if err := caller.mustOwn(); err != nil {
 		return KeyStatus{}, err
 	}
 	err = k.withKeys(func(keys *vault.Keys) error {
-		if secret == (Secret{}) && keys.Info().Kind == vault.PassphraseSlot {
+		if secret == (schema.Secret{}) && keys.Info().Kind == schema.PassphraseSlot {
 			return memory.Errorf(memory.Denied, "This needs the vault's passphrase.").WithHint("Give it, or the recovery key.")
 		}
 		err := k.prove(secret)
@@ -107,7 +108,7 @@ func (k *Keeper) withProof(caller Caller, secret Secret, change func(*vault.Keys
 			err = change(keys)
 		}
 		if status = k.keyStatus(k.session); err == nil {
-			k.session.changes.publish()
+			k.session.announceChange()
 		}
 		return err
 	})
@@ -130,7 +131,7 @@ func (k *Keeper) SetPassphrase(ctx context.Context, caller Caller, req KeyChange
 		return KeyStatus{}, err
 	}
 	return k.withProof(caller, req.Secret, func(keys *vault.Keys) error {
-		if keys.Info().Kind == vault.PassphraseSlot && !req.NewRecoveryKey {
+		if keys.Info().Kind == schema.PassphraseSlot && !req.NewRecoveryKey {
 			return keys.ChangePassphrase(req.NewPassphrase)
 		}
 		return k.rotate(ctx, vault.Rotation{Passphrase: req.NewPassphrase, NewRecoveryKey: req.NewRecoveryKey})
@@ -138,9 +139,9 @@ func (k *Keeper) SetPassphrase(ctx context.Context, caller Caller, req KeyChange
 }
 
 // RemovePassphrase lets the keychain, or else a key file, unlock the vault again.
-func (k *Keeper) RemovePassphrase(_ context.Context, caller Caller, secret Secret) (KeyStatus, error) {
+func (k *Keeper) RemovePassphrase(_ context.Context, caller Caller, secret schema.Secret) (KeyStatus, error) {
 	return k.withProof(caller, secret, func(keys *vault.Keys) error {
-		if keys.Info().Kind != vault.PassphraseSlot {
+		if keys.Info().Kind != schema.PassphraseSlot {
 			return nil
 		}
 		return keys.RemovePassphrase()
@@ -156,7 +157,7 @@ type RotateRequest struct {
 
 // Rotate encrypts the vault under a new data key, and renews the secret in the keychain or key file.
 func (k *Keeper) Rotate(ctx context.Context, caller Caller, req RotateRequest) (KeyStatus, error) {
-	return k.withProof(caller, Secret{Passphrase: req.Passphrase}, func(*vault.Keys) error {
+	return k.withProof(caller, schema.Secret{Passphrase: req.Passphrase}, func(*vault.Keys) error {
 		return k.rotate(ctx, vault.Rotation{Passphrase: req.Passphrase, NewRecoveryKey: req.NewRecoveryKey})
 	})
 }
@@ -169,7 +170,7 @@ type RecoveryKey struct {
 }
 
 // RecoveryKey shows the recovery key.
-func (k *Keeper) RecoveryKey(_ context.Context, caller Caller, secret Secret) (shown RecoveryKey, err error) {
+func (k *Keeper) RecoveryKey(_ context.Context, caller Caller, secret schema.Secret) (shown RecoveryKey, err error) {
 	_, err = k.withProof(caller, secret, func(keys *vault.Keys) (err error) {
 		shown.Key, err = keys.RecoveryKey()
 		shown.Vault = k.session.vault.Info().ID
@@ -201,13 +202,13 @@ func (k *Keeper) ConfirmRecoveryKey(_ context.Context, caller Caller, req SavedR
 	}
 	err = k.withKeys(func(keys *vault.Keys) (err error) {
 		if req.RecoveryKey != "" {
-			err = keys.Check(Secret{RecoveryKey: req.RecoveryKey})
+			err = keys.Check(schema.Secret{RecoveryKey: req.RecoveryKey})
 		}
 		if err == nil {
 			err = keys.NoteRecoveryKeySaved(k.opts.Clock())
 		}
 		status = k.session.keyStatus()
-		k.session.changes.publish()
+		k.session.announceChange()
 		return err
 	})
 	return status, err

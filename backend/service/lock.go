@@ -7,6 +7,7 @@ import (
 	"os"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/home"
 	"cairn/backend/memory"
 	"cairn/backend/scrub"
@@ -21,7 +22,7 @@ var errLocked = memory.Errorf(memory.Locked, "Cairn's vault is locked.").
 
 // LockedFor returns what caller is told while the vault is locked.
 func LockedFor(caller Caller) error {
-	if caller.owner {
+	if caller.IsOwner() {
 		return memory.Errorf(memory.Locked, "The vault is locked.").WithHint("Unlock it in Cairn's window or with `cairn unlock`.")
 	}
 	return errLocked
@@ -29,25 +30,22 @@ func LockedFor(caller Caller) error {
 
 // WordedFor fits a Keeper's error to caller: only the owner learns why a key is out of reach.
 func WordedFor(caller Caller, err error) error {
-	if errors.Is(err, errLocked) || memory.CodeOf(err) == memory.Locked && !caller.owner {
+	if errors.Is(err, errLocked) || memory.CodeOf(err) == memory.Locked && !caller.IsOwner() {
 		return LockedFor(caller)
 	}
 	return err
 }
 
-// A Secret is a passphrase or a recovery key.
-type Secret = vault.Secret
-
 // HasPassphrase needs no key.
 func HasPassphrase(dir home.Dir) bool {
 	_, keys, err := vault.Describe(string(dir))
-	return err == nil && keys.Kind == vault.PassphraseSlot
+	return err == nil && keys.Kind == schema.PassphraseSlot
 }
 
 func (k *Keeper) staysLocked() bool {
 	_, keys, err := vault.Describe(string(k.opts.Home))
 	_, unmarked := os.Stat(k.opts.Home.Join(lockedMark))
-	return err == nil && (keys.Kind == vault.PassphraseSlot || unmarked == nil)
+	return err == nil && (keys.Kind == schema.PassphraseSlot || unmarked == nil)
 }
 
 // Lock closes the vault, and drops its keys, indexes and text from memory.
@@ -79,7 +77,7 @@ func (k *Keeper) lock() error {
 }
 
 // Unlock opens the vault. A recovery key also replaces a keychain entry or key file that was lost.
-func (k *Keeper) Unlock(ctx context.Context, caller Caller, secret Secret) (KeyStatus, error) {
+func (k *Keeper) Unlock(ctx context.Context, caller Caller, secret schema.Secret) (KeyStatus, error) {
 	if err := caller.mustOwn(); err != nil {
 		return KeyStatus{}, err
 	}
@@ -88,18 +86,18 @@ func (k *Keeper) Unlock(ctx context.Context, caller Caller, secret Secret) (KeyS
 	var err error
 	if k.session == nil {
 		err = k.unlock(ctx, secret)
-	} else if secret != (Secret{}) {
+	} else if secret != (schema.Secret{}) {
 		err = k.prove(secret)
 	}
 	if err == nil && secret.RecoveryKey != "" {
 		keys := k.session.vault.Keys()
 		err = firstError(keys.Repair(), keys.NoteRecoveryKeySaved(k.opts.Clock()))
-		k.session.changes.publish()
+		k.session.announceChange()
 	}
 	return k.keyStatus(k.session), err
 }
 
-func (k *Keeper) unlock(ctx context.Context, secret Secret) error {
+func (k *Keeper) unlock(ctx context.Context, secret schema.Secret) error {
 	if k.ended {
 		return context.Canceled
 	}
@@ -124,7 +122,7 @@ func (k *Keeper) unlock(ctx context.Context, secret Secret) error {
 }
 
 // prove checks a secret against the open vault's keyring.
-func (k *Keeper) prove(secret Secret) error {
+func (k *Keeper) prove(secret schema.Secret) error {
 	return k.guesses.try(k.opts.Clock, secret, func() error { return k.session.vault.Keys().Check(secret) })
 }
 
@@ -140,7 +138,7 @@ func (k *Keeper) retryKey(ctx context.Context) {
 	if !errors.Is(k.keyless, keyless) {
 		return
 	}
-	if err := k.unlock(ctx, Secret{}); err != nil {
+	if err := k.unlock(ctx, schema.Secret{}); err != nil {
 		k.set(func() { k.keyless = err })
 	}
 }
@@ -156,7 +154,7 @@ type guesses struct {
 	next  time.Time
 }
 
-func (g *guesses) try(now func() time.Time, secret Secret, attempt func() error) error {
+func (g *guesses) try(now func() time.Time, secret schema.Secret, attempt func() error) error {
 	if secret.Passphrase == "" || secret.RecoveryKey != "" {
 		return attempt() // a recovery key cannot be guessed
 	}

@@ -17,7 +17,7 @@ const (
 
 var lockAfterSetting = &setting{"lock-after", switchedOff, "Lock the vault when nobody has used it for this long, as in 15m or 8h", parseLockAfter}
 
-func parseLockAfter(_ *edit, typed string) (string, error) {
+func parseLockAfter(typed string) (string, error) {
 	typed = strings.ToLower(strings.ReplaceAll(typed, " ", ""))
 	if typed == switchedOff || typed == "never" || typed == "0" {
 		return switchedOff, nil
@@ -70,7 +70,7 @@ func (k *Keeper) isIdle() bool {
 	if k.session == nil || k.idle.running > 0 {
 		return false
 	}
-	after, err := time.ParseDuration(k.session.catalog.Load().text(lockAfterSetting))
+	after, err := time.ParseDuration(k.session.currentCatalog().text(lockAfterSetting))
 	return err == nil && k.wallTime().Sub(k.idle.since) >= after
 }
 

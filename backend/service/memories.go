@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // A MemoryInfo is a memory with the name of its Block.
@@ -17,7 +17,7 @@ type MemoryInfo struct {
 }
 
 func (v *view) describe(m memory.Memory) MemoryInfo {
-	if !v.caller.owner {
+	if !v.caller.IsOwner() {
 		// These name other clients, and files and records that may be out of the caller's reach.
 		m.DeniedClients, m.Audience, m.Origin.Source, m.SupersededBy, m.Version.Reason = nil, nil, "", "", ""
 	}
@@ -51,8 +51,8 @@ type MemoryList struct {
 // List lists memories. Filters come before the limit.
 func (s *Service) List(ctx context.Context, caller Caller, req ListRequest) (MemoryList, error) {
 	list := MemoryList{Memories: []MemoryInfo{}}
-	err := s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
-		filter, err := v.listFilter(tx, &req)
+	err := s.look(ctx, caller, func(v *reader) error {
+		filter, err := v.listFilter(&req)
 		if err != nil {
 			return err
 		}
@@ -61,13 +61,13 @@ func (s *Service) List(ctx context.Context, caller Caller, req ListRequest) (Mem
 		if err != nil {
 			return err
 		}
-		return tx.EachMemory(filter, func(m memory.Memory) error {
-			if !v.sees(&m) || !scope.Accepts(m.Scope.Project) || !req.selects(&m) || !caller.owner && !m.InForce(tx.Now()) {
+		return v.eachVisible(filter, func(m memory.Memory) error {
+			if !scope.Accepts(m.Scope.Project) || !req.selects(&m) || !caller.IsOwner() && !m.InForce(v.clock()) {
 				return nil
 			}
 			if req.Limit > 0 && len(list.Memories) == req.Limit {
 				list.Next = string(list.Memories[req.Limit-1].ID)
-				return vault.ErrStop
+				return schema.ErrStop
 			}
 			list.Memories = append(list.Memories, v.describe(m))
 			return nil
@@ -81,12 +81,12 @@ func (r *ListRequest) selects(m *memory.Memory) bool {
 		(r.Tag == "" || slices.ContainsFunc(m.Tags, func(tag string) bool { return memory.NameKey(tag) == memory.NameKey(r.Tag) }))
 }
 
-func (v *view) listFilter(tx *vault.Tx, req *ListRequest) (vault.MemoryFilter, error) {
+func (v *reader) listFilter(req *ListRequest) (schema.MemoryFilter, error) {
 	block, err := v.block(req.Block, memory.Read)
 	if err != nil {
-		return vault.MemoryFilter{}, err
+		return schema.MemoryFilter{}, err
 	}
-	filter := vault.MemoryFilter{Block: block.ID, State: memory.Current}
+	filter := schema.MemoryFilter{Block: block.ID, State: memory.Current}
 	if req.All {
 		filter.State, err = "", v.caller.mustOwn()
 	}
@@ -97,7 +97,7 @@ func (v *view) listFilter(tx *vault.Tx, req *ListRequest) (vault.MemoryFilter, e
 		req.Type, err = parseType(req.Type)
 	}
 	if err == nil && req.Cursor != "" {
-		last, findErr := v.find(tx, req.Cursor, memory.Read)
+		last, findErr := v.find(req.Cursor, memory.Read)
 		if findErr != nil {
 			return filter, errBadCursor()
 		}
@@ -132,32 +132,42 @@ type MemoryDetail struct {
 // Get returns one memory.
 func (s *Service) Get(ctx context.Context, caller Caller, req Target) (detail MemoryDetail, err error) {
 	s.saveAccessesFor(caller)
-	err = s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
-		m, err := v.findMemory(tx, req.Ref, memory.Read)
+	err = s.look(ctx, caller, func(v *reader) error {
+		m, err := v.findMemory(req.Ref, memory.Read)
 		if err != nil {
 			return err
 		}
 		detail.MemoryInfo = v.describe(*m)
-		if !caller.owner {
-			return nil
+		if all := v.asOwner(); all != nil {
+			return addPast(all, &detail, m)
 		}
-		var historyErr, linksErr error
-		detail.History, historyErr = tx.History(m.ID)
-		for i := range detail.History {
-			detail.History[i].Text = ownersText(&detail.History[i])
-		}
-		detail.Links, linksErr = tx.Links(m.ID)
-		strength, usesErr := v.strengthOf(tx, m)
-		detail.Uses, detail.Strength = strength.Uses, strength.Strength
-		sources, err := tx.Sources(m.ID)
-		for _, source := range sources {
-			if !source.Mention {
-				detail.Sources = append(detail.Sources, source.SourceID)
-			}
-		}
-		return firstError(err, historyErr, linksErr, usesErr)
+		return nil
 	})
 	return detail, err
+}
+
+func addPast(v *fullReader, detail *MemoryDetail, m *memory.Memory) (err error) {
+	if detail.History, err = v.History(m.ID); err != nil {
+		return err
+	}
+	for i := range detail.History {
+		detail.History[i].Text = ownersText(&detail.History[i])
+	}
+	if detail.Links, err = v.Links(m.ID); err != nil {
+		return err
+	}
+	strength, err := v.strengthOf(m)
+	if err != nil {
+		return err
+	}
+	detail.Uses, detail.Strength = strength.Uses, strength.Strength
+	sources, err := v.Sources(m.ID)
+	for _, source := range sources {
+		if !source.Mention {
+			detail.Sources = append(detail.Sources, source.SourceID)
+		}
+	}
+	return err
 }
 
 // A BlockRequest names a Block, or leaves it to the caller's active one.

@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"cairn/backend/language"
-	"cairn/backend/vault"
 	"cairn/models"
 )
 
@@ -39,7 +38,7 @@ func (s *Service) suggestEmbedder(ctx context.Context, c *catalog, items int) (*
 	count.mu.Lock()
 	defer count.mu.Unlock()
 	if 20*max(items-count.items, count.items-items) > count.items {
-		err := s.vault.Read(ctx, func(tx *vault.Tx) error {
+		err := s.inspect(ctx, func(tx *fullReader) error {
 			texts, err := tx.SampleTexts(languageSample)
 			guesses := map[language.Guess]int{}
 			for _, text := range texts {

@@ -91,8 +91,8 @@ func (s *Service) startDownload(m models.Model, use bool) error {
 	d := &download{progress: llm.Progress{Stage: llm.Downloading, Total: m.DownloadBytes()}, use: use, cancel: cancel, done: make(chan struct{})}
 	ds.byName[m.Name] = d
 	ds.all.Go(func() { s.runDownload(ctx, m, d) })
-	s.changes.publish()
-	s.embedding.wake()
+	s.announceChange()
+	s.wakeWorkers()
 	return nil
 }
 
@@ -103,7 +103,7 @@ func (s *Service) runDownload(ctx context.Context, m models.Model, d *download) 
 		s.downloads.change(func() { d.progress = p })
 		if time.Since(announced) > progressEvery {
 			announced = time.Now()
-			s.changes.publish()
+			s.announceChange()
 		}
 	})
 	if err == nil && s.downloads.last(m).use {
@@ -111,9 +111,8 @@ func (s *Service) runDownload(ctx context.Context, m models.Model, d *download) 
 	}
 	s.downloads.change(func() { d.ended, d.err = s.opts.Clock(), err })
 	close(d.done)
-	s.changes.publish()
-	s.embedding.wake()
-	s.curation.wake()
+	s.announceChange()
+	s.wakeWorkers()
 }
 
 // dropPendingChoices keeps a slow download from overruling a choice that was made after it began.

@@ -127,7 +127,7 @@ func (s *Service) Models(_ context.Context, caller Caller, _ Nothing) (ModelList
 
 // chosenFile returns the path of the model that the settings choose for a kind, if they choose one.
 func (s *Service) chosenFile(kind models.Kind) string {
-	switch c := s.catalog.Load(); kind {
+	switch c := s.currentCatalog(); kind {
 	case models.Reranker:
 		return s.modelStore().Path(models.DefaultReranker())
 	case models.Chat:
@@ -202,8 +202,8 @@ func (s *Service) RemoveModel(ctx context.Context, caller Caller, req Target) (M
 		}
 		s.downloads.stop(m)
 		err := store.Remove(m)
-		s.changes.publish()
-		s.curation.wake()
+		s.announceChange()
+		s.wakeWorkers()
 		return err
 	})
 }
@@ -252,7 +252,5 @@ func (s *Service) choose(ctx context.Context, kind models.Kind, value string) er
 		return nil
 	}
 	s.downloads.dropPendingChoices(kind)
-	_, err := s.Set(ctx, Owner(), SetRequest{Target: Target{key}, Value: value})
-	s.embedding.wake()
-	return err
+	return s.changeAsOwner(ctx, Owner(), func(e *edit) error { return e.set(key, value) })
 }

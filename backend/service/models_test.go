@@ -15,7 +15,6 @@ import (
 	"cairn/backend/index"
 	"cairn/backend/llm/llmtest"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 	"cairn/models"
 )
 
@@ -72,10 +71,10 @@ func TestAnotherEmbedderEmbedsEverythingAgainAndNoVectorsMix(t *testing.T) {
 	r.add("", "I am allergic to peanuts and shellfish")
 	r.ingest(IngestOptions{Block: "personal"}, chat("c", "", "Our beagle is called Biscuit", "The kiln firing is on 14 March"))
 	before := r.wait().Embedder.Model
-	block := r.catalog.Load().activeBlock().ID
+	block := r.currentCatalog().activeBlock().ID
 	stored := func(model string) (vectors map[memory.ID]memory.Vector) {
 		vectors = map[memory.ID]memory.Vector{}
-		check(t, r.vault.Read(r.ctx, func(tx *vault.Tx) error {
+		check(t, r.inspect(r.ctx, func(tx *fullReader) error {
 			return tx.EachVector(block, model, func(id memory.ID, v []memory.Vector) { vectors[id] = v[0] })
 		}))
 		return vectors

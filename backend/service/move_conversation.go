@@ -19,11 +19,11 @@ func (s *Service) MoveConversation(ctx context.Context, caller Caller, req MoveR
 		return done, err
 	}
 	err = s.withholding(ctx, caller, func(e *edit) error {
-		c, err := e.view.findConversation(e.Tx, req.Ref, memory.Write)
+		c, err := e.findConversation(req.Ref, memory.Write)
 		if err != nil {
 			return err
 		}
-		to, err := e.view.required(req.Block, memory.Write)
+		to, err := e.required(req.Block, memory.Write)
 		if err != nil {
 			return err
 		}
@@ -70,7 +70,7 @@ func (e *edit) moveConversation(c *memory.Conversation, to *memory.Block) error 
 	}
 
 	c.BlockID, c.Title = to.ID, intakeFor(to).label(c.Title)
-	if err := firstError(e.PutConversation(*c), e.PutSummary(memory.Summary{BlockID: from, ConversationID: c.ID}), e.FinishJob(summariseJob, string(c.ID)), e.queueUnread(c)); err != nil {
+	if err := firstError(e.tx.PutConversation(*c), e.tx.PutSummary(memory.Summary{BlockID: from, ConversationID: c.ID}), e.FinishJob(summariseJob, string(c.ID)), e.queueUnread(c)); err != nil {
 		return err
 	}
 	shared := indexed(c)
@@ -113,7 +113,7 @@ func (e *edit) moveMessage(m *memory.Message, text string, shared *index.Convers
 	}
 	if text != m.Text || speaker != m.Speaker {
 		m.Speaker = speaker
-		if err := firstError(e.rewrite(m, text), e.PutMessage(m)); err != nil {
+		if err := firstError(e.rewrite(m, text), e.tx.PutMessage(m)); err != nil {
 			return err
 		}
 	}
@@ -130,23 +130,7 @@ func (e *edit) moveMessage(m *memory.Message, text string, shared *index.Convers
 	return e.moveVector(from, to.ID, m.ID, found[0].VisibleText() == before)
 }
 
-// moveMemories keeps the links among the memories that it moves.
+// moveMemories takes memories to another Block. They keep their links among one another.
 func (e *edit) moveMemories(memories []*memory.Memory, to *memory.Block, reason string) error {
-	core := false
-	for _, m := range memories {
-		if err := e.moveMemory(m, to, intakeFor(to), reason); err != nil {
-			return err
-		}
-		core = core || m.Core
-	}
-	for _, m := range memories {
-		if err := e.cutCrossingLinks(m); err != nil {
-			return err
-		}
-	}
-	if !core {
-		return nil
-	}
-	_, err := e.fitCore(to)
-	return err
+	return each(memories, func(m *memory.Memory) error { return e.moveMemory(m, to, intakeFor(to), reason) })
 }

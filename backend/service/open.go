@@ -5,7 +5,6 @@ import (
 
 	"cairn/backend/memory"
 	"cairn/backend/recall"
-	"cairn/backend/vault"
 )
 
 // An OpenRequest names a memory, a message, the work of an episode or a conversation.
@@ -28,8 +27,8 @@ type Opened struct {
 func (s *Service) OpenItem(ctx context.Context, caller Caller, req OpenRequest) (Opened, error) {
 	var opened recall.Opened
 	page := max(req.Page, 1)
-	err := s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
-		r, err := v.findToOpen(tx, req.Ref)
+	err := s.look(ctx, caller, func(v *reader) error {
+		r, err := v.findToOpen(req.Ref)
 		if err != nil {
 			return err
 		}
@@ -39,7 +38,7 @@ func (s *Service) OpenItem(ctx context.Context, caller Caller, req OpenRequest) 
 			opened = recall.OpenMemory(r.memory, marks+v.projectMark(r.memory.Scope.Project), page)
 			return nil
 		}
-		episodes, err := v.episodesOf(tx, r.conversation, 0)
+		episodes, err := v.episodesOf(r.conversation, 0)
 		if err == nil {
 			opened = recall.OpenMessage(episodes, r.id(), marks+v.projectMark(r.conversation.Project), page)
 		}
@@ -62,21 +61,21 @@ func (v *view) projectMark(label string) string {
 }
 
 // findToOpen takes a conversation for its first message.
-func (v *view) findToOpen(tx *vault.Tx, ref string) (record, error) {
-	r, err := v.find(tx, ref, memory.Read)
+func (v *reader) findToOpen(ref string) (record, error) {
+	r, err := v.find(ref, memory.Read)
 	if err == nil && (r.forgotten() || r.message != nil && r.message.WhollyWithheld()) {
 		return record{}, errNoSuchID()
 	}
 	if memory.CodeOf(err) != memory.NotFound {
 		return r, err
 	}
-	c, err := v.findConversation(tx, cleanRef(ref), memory.Read)
+	c, err := v.findConversation(cleanRef(ref), memory.Read)
 	if memory.CodeOf(err) == memory.NotFound {
 		return record{}, errNoSuchID()
 	} else if err != nil {
 		return record{}, err
 	}
-	episodes, err := v.episodesOf(tx, c, 0)
+	episodes, err := v.episodesOf(c, 0)
 	if err != nil || len(episodes) == 0 {
 		return record{}, firstError(err, errNoSuchID())
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // OpenMemoryClient checks the names in an OpenMemory address, and returns the one that the client's grants are under.
@@ -27,10 +27,10 @@ type Undeleted struct {
 // Undelete restores every memory that the target client forgot, and that is still forgotten.
 func (s *Service) Undelete(ctx context.Context, caller Caller, req Target) (done Undeleted, err error) {
 	var ids []string
-	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err = s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		name, err := clientName(req.Ref)
 		for i := 0; i < len(v.reachable) && err == nil; i++ {
-			err = tx.EachMemory(vault.MemoryFilter{Block: v.reachable[i].ID, State: memory.Forgotten}, func(m memory.Memory) error {
+			err = v.EachMemory(schema.MemoryFilter{Block: v.reachable[i].ID, State: memory.Forgotten}, func(m memory.Memory) error {
 				if m.Version.Actor == memory.ClientActor(name) && m.Version.Change == memory.Forgot {
 					ids = append(ids, string(m.ID))
 				}

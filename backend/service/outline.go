@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // What one picture can show.
@@ -42,13 +42,13 @@ type Outline struct {
 
 // Outline returns a picture's worth of entities, memories and links, however large the Block is.
 func (s *Service) Outline(ctx context.Context, caller Caller, req OutlineRequest) (outline Outline, err error) {
-	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err = s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		block, err := v.block(req.Block, memory.Read)
 		if err != nil {
 			return err
 		}
 		o := &outliner{
-			tx: tx, view: v, block: block.ID, drawn: map[memory.ID]bool{},
+			tx: v, block: block.ID, drawn: map[memory.ID]bool{},
 			room: map[memory.Kind]int{memory.EntityKind: outlineEntities, memory.MemoryKind: outlineMemories},
 		}
 		if req.Around == "" {
@@ -57,7 +57,7 @@ func (s *Service) Outline(ctx context.Context, caller Caller, req OutlineRequest
 			return memory.Errorf(memory.NotFound, "That is no longer in the graph of %q.", block.Name).WithHint("Go back to the whole Block.")
 		}
 		outline = o.finish(memory.ID(req.Around))
-		outline.Entities, err = tx.CountEntities(block.ID)
+		outline.Entities, err = v.CountEntities(block.ID)
 		return firstError(o.err, err)
 	})
 	return outline, err
@@ -65,8 +65,7 @@ func (s *Service) Outline(ctx context.Context, caller Caller, req OutlineRequest
 
 // An outliner gathers nodes while it has room for their kind. It keeps its first error.
 type outliner struct {
-	tx    *vault.Tx
-	view  *view
+	tx    *fullReader
 	block memory.ID
 	room  map[memory.Kind]int
 	nodes []Node
@@ -88,7 +87,7 @@ func (o *outliner) reach(id memory.ID) {
 		return
 	}
 	o.drawn[id] = false
-	node, err := o.view.nodeIn(o.tx, o.block, id)
+	node, err := o.tx.nodeIn(o.block, id)
 	if o.err = firstError(o.err, err); node != nil {
 		o.add(*node)
 	}
@@ -111,9 +110,9 @@ func (o *outliner) survey() {
 		o.add(entityNode(&entities[i]))
 	}
 	recent := 0
-	o.err = firstError(err, o.tx.EachMemory(vault.MemoryFilter{Block: o.block, State: memory.Current}, func(m memory.Memory) error {
+	o.err = firstError(err, o.tx.EachMemory(schema.MemoryFilter{Block: o.block, State: memory.Current}, func(m memory.Memory) error {
 		if o.add(memoryNode(&m)); recent == recentInOutline {
-			return vault.ErrStop
+			return schema.ErrStop
 		}
 		recent++
 		return nil
@@ -163,7 +162,7 @@ func (o *outliner) finish(centre memory.ID) Outline {
 	return outline
 }
 
-func withDegrees(tx *vault.Tx, nodes []Node) ([]OutlineNode, error) {
+func withDegrees(tx *fullReader, nodes []Node) ([]OutlineNode, error) {
 	counted := []OutlineNode{}
 	for _, node := range nodes {
 		degree, err := tx.Degree(node.ID)
@@ -191,17 +190,17 @@ type Matches struct {
 
 // MatchEntities returns the busiest few, from the whole Block.
 func (s *Service) MatchEntities(ctx context.Context, caller Caller, req MatchRequest) (matches Matches, err error) {
-	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err = s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		block, err := v.block(req.Block, memory.Read)
 		if err != nil {
 			return err
 		}
-		found, findErr := tx.BusiestEntities(block.ID, req.Name, entityMatches)
+		found, findErr := v.BusiestEntities(block.ID, req.Name, entityMatches)
 		nodes := make([]Node, len(found))
 		for i := range found {
 			nodes[i] = entityNode(&found[i])
 		}
-		matches.Entities, err = withDegrees(tx, nodes)
+		matches.Entities, err = withDegrees(v, nodes)
 		return firstError(findErr, err)
 	})
 	return matches, err

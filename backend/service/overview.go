@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 const (
@@ -34,14 +34,14 @@ type Facets struct {
 
 // Facets says what a Block, or every Block, can be filtered by.
 func (s *Service) Facets(ctx context.Context, caller Caller, req BlockRequest) (facets Facets, err error) {
-	err = s.lookAtCards(ctx, caller, req.Block, func(*vault.Card) bool { return true }, func(_ *vault.Tx, _ *view, cards []*vault.Card) error {
+	err = s.lookAtCards(ctx, caller, req.Block, func(*schema.Card) bool { return true }, func(_ *fullReader, cards []*schema.Card) error {
 		facets = facetsOf(cards)
 		return nil
 	})
 	return facets, err
 }
 
-func facetsOf(cards []*vault.Card) Facets {
+func facetsOf(cards []*schema.Card) Facets {
 	types, tags, actors, states, pinned := map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}, 0
 	for _, c := range cards {
 		if states[string(c.State)]++; c.State != memory.Current {
@@ -85,10 +85,10 @@ type Overview struct {
 
 // Overview sums up the vault.
 func (s *Service) Overview(ctx context.Context, caller Caller, _ Nothing) (overview Overview, err error) {
-	current := func(c *vault.Card) bool { return c.State == memory.Current }
-	err = s.lookAtCards(ctx, caller, "", current, func(tx *vault.Tx, v *view, cards []*vault.Card) (err error) {
-		overview.Types, overview.Growth = facetsOf(cards).Types, growthOf(cards, tx.Now())
-		overview.Latest, err = s.entriesOf(tx, v, lastLearnt(cards), "")
+	current := func(c *schema.Card) bool { return c.State == memory.Current }
+	err = s.lookAtCards(ctx, caller, "", current, func(v *fullReader, cards []*schema.Card) (err error) {
+		overview.Types, overview.Growth = facetsOf(cards).Types, growthOf(cards, v.Now())
+		overview.Latest, err = s.entriesOf(v, lastLearnt(cards), "")
 		return err
 	})
 	return overview, err
@@ -96,13 +96,13 @@ func (s *Service) Overview(ctx context.Context, caller Caller, _ Nothing) (overv
 
 // lastLearnt takes cards newest first. Those of the last day of learning stay in that order, since a history is read from
 // its end, and so its oldest part is learnt last. The rest go by ids, which are in the order that they were made.
-func lastLearnt(cards []*vault.Card) (last []*vault.Card) {
+func lastLearnt(cards []*schema.Card) (last []*schema.Card) {
 	if len(cards) == 0 {
 		return nil
 	}
-	byID := func(a, b *vault.Card) int { return cmp.Compare(a.ID, b.ID) }
+	byID := func(a, b *schema.Card) int { return cmp.Compare(a.ID, b.ID) }
 	dayBegan := memory.FirstIDAt(slices.MaxFunc(cards, byID).ID.Time().AddDate(0, 0, -1))
-	laterFirst := func(a, b *vault.Card) int { return cmp.Compare(min(b.ID, dayBegan), min(a.ID, dayBegan)) }
+	laterFirst := func(a, b *schema.Card) int { return cmp.Compare(min(b.ID, dayBegan), min(a.ID, dayBegan)) }
 	for _, c := range cards {
 		at := len(last)
 		for at > 0 && laterFirst(c, last[at-1]) < 0 {
@@ -116,7 +116,7 @@ func lastLearnt(cards []*vault.Card) (last []*vault.Card) {
 }
 
 // growthOf takes cards newest first. It starts after the oldest hundredth, so that a few old dates do not flatten the rest.
-func growthOf(cards []*vault.Card, now time.Time) []GrowthPoint {
+func growthOf(cards []*schema.Card, now time.Time) []GrowthPoint {
 	span := shortestGrowth
 	if len(cards) > 0 {
 		span = max(span, now.Sub(cards[len(cards)-1-len(cards)/100].Time))

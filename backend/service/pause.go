@@ -34,8 +34,8 @@ func (p pauses) cover(said time.Time) bool {
 }
 
 func (e *edit) notePause(paused bool) error {
-	all := e.view.pauses()
-	switch was := e.view.enabled(pausedSetting); {
+	all := e.pauses()
+	switch was := e.enabled(pausedSetting); {
 	case paused && !was:
 		all = append(all, pause{From: e.Now()})
 	case was && !paused && len(all) > 0:
@@ -44,5 +44,5 @@ func (e *edit) notePause(paused bool) error {
 		return nil
 	}
 	encoded, err := json.Marshal(all[max(0, len(all)-pausesKept):])
-	return firstError(err, e.PutSetting(pausesKey, string(encoded)))
+	return firstError(err, e.putSetting(pausesKey, string(encoded)))
 }

@@ -97,7 +97,7 @@ func (s *Service) SetPort(_ context.Context, caller Caller, req SetPortRequest) 
 	if err := s.ports().Set(port.Name, req.On, port.Number); err != nil {
 		return Port{}, err
 	}
-	s.changes.publish()
+	s.announceChange()
 	return s.port(port.Name)
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"cairn/backend/memory"
 	"cairn/backend/project"
-	"cairn/backend/vault"
 )
 
 func (c *catalog) locate(folder string) project.Location { return project.Locate(folder, c.Projects) }
@@ -38,7 +37,7 @@ func (c *catalog) whereWas(said *memory.Conversation, now project.Location) proj
 
 // noteProject returns the project of a folder, or nil, and records what is new about it.
 func (e *edit) noteProject(folder string) (*memory.Project, error) {
-	return e.noteLocation(e.view.locate(folder))
+	return e.noteLocation(e.locate(folder))
 }
 
 // noteMoves records that a project in which the caller is working has moved, so that it goes by its new name at once.
@@ -62,13 +61,13 @@ func (e *edit) noteLocation(at project.Location) (*memory.Project, error) {
 	if !at.Changed {
 		return at.Project, nil
 	}
-	for _, rule := range e.view.Rules {
+	for _, rule := range e.Rules {
 		if at.MovedFrom == "" || !project.Within(rule.Project, at.MovedFrom) {
 			continue
 		}
 		rule.Project = at.Project.Root + rule.Project[len(at.MovedFrom):]
-		if !slices.ContainsFunc(e.view.Rules, func(other memory.Rule) bool { return other.Project == rule.Project }) {
-			if err := e.PutRule(rule); err != nil {
+		if !slices.ContainsFunc(e.Rules, func(other memory.Rule) bool { return other.Project == rule.Project }) {
+			if err := e.tx.PutRule(rule); err != nil {
 				return nil, err
 			}
 		}
@@ -90,24 +89,24 @@ func (e *edit) putProject(p memory.Project) (*memory.Project, error) {
 	if p.Folders = slices.DeleteFunc(slices.Clone(p.Folders), unfit); unfit(p.Remote) {
 		p.Remote = ""
 	}
-	return &p, firstError(e.PutProject(&p), e.reloadCatalog())
+	return &p, firstError(e.tx.PutProject(&p), e.reloadCatalog())
 }
 
 // settleProject gives a conversation its project. One that another vault labelled keeps that label, which joins
 // the project here that has the same remote.
 func (e *edit) settleProject(c *memory.Conversation) error {
 	if c.Project == "" {
-		p, err := e.noteLocation(e.view.whereWas(c, e.view.locate(c.Folder)))
+		p, err := e.noteLocation(e.whereWas(c, e.locate(c.Folder)))
 		if p != nil {
 			c.Project, c.Remote = p.Label, p.Remote
 		}
 		return err
 	}
-	if slices.ContainsFunc(e.view.Projects, func(p memory.Project) bool { return p.Has(c.Project) }) {
+	if slices.ContainsFunc(e.Projects, func(p memory.Project) bool { return p.Has(c.Project) }) {
 		return nil
 	}
 	p := memory.Project{Label: c.Project, Root: c.Project, Remote: c.Remote}
-	if here := findIn(e.view.Projects, func(p *memory.Project) bool { return c.Remote != "" && p.Remote == c.Remote }); here != nil {
+	if here := findIn(e.Projects, func(p *memory.Project) bool { return c.Remote != "" && p.Remote == c.Remote }); here != nil {
 		p = *here
 		p.Aliases = append(slices.Clip(p.Aliases), c.Project)
 	}
@@ -119,11 +118,11 @@ func (e *edit) settleProject(c *memory.Conversation) error {
 // that have none: those of an older format, and those whose folder has since become a repository.
 func (s *Service) surveyProjects(ctx context.Context) error {
 	var found []memory.Conversation
-	err := s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
+	err := s.inspect(ctx, func(tx *fullReader) (err error) {
 		found, err = tx.ConversationsWithoutProject()
 		return err
 	})
-	c := s.catalog.Load()
+	c := s.currentCatalog()
 	locate := c.locator()
 	found = slices.DeleteFunc(found, func(c memory.Conversation) bool { return locate(c.Folder).Project == nil })
 	rules := slices.DeleteFunc(slices.Clone(c.Rules), func(rule memory.Rule) bool {
@@ -143,7 +142,7 @@ func (s *Service) surveyProjects(ctx context.Context) error {
 			if err := e.settleProject(&c); err != nil {
 				return err
 			}
-			if err := e.PutConversation(c); err != nil {
+			if err := e.tx.PutConversation(c); err != nil {
 				return err
 			}
 		}

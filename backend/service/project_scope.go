@@ -108,15 +108,15 @@ func (e *edit) giveProject(m *memory.Memory, req RememberRequest) error {
 	if req.General && m.Scope.Project != "" {
 		return memory.Errorf(memory.Invalid, "A memory cannot be both general and of a project.").WithHint("Choose one.")
 	}
-	places := e.view.workingIn()
-	if e.view.caller.owner {
-		places = []project.Location{e.view.locate(req.Folder)}
+	places := e.workingIn()
+	if e.caller.IsOwner() {
+		places = []project.Location{e.locate(req.Folder)}
 	}
 	// With several repositories open, there is no telling which one is meant.
 	if req.General || m.Scope.Project != "" || len(places) != 1 || !places[0].Present() || aboutUser(m) {
 		return nil
 	}
-	if e.view.isOfOtherProjects(m.BlockID, places[0]) {
+	if e.isOfOtherProjects(m.BlockID, places[0]) {
 		return nil
 	}
 	p, err := e.noteProject(places[0].Top)
@@ -150,7 +150,7 @@ func (v *view) checkout(label, folder string) string {
 	var top string
 	if at := findIn(v.workingIn(), func(at *project.Location) bool { return at.Present() && at.Project.Has(label) }); at != nil {
 		top = at.Top
-	} else if _, err := os.Stat(p.Root); v.caller.owner && err == nil {
+	} else if _, err := os.Stat(p.Root); v.caller.IsOwner() && err == nil {
 		top = p.Root
 	} else {
 		return ""

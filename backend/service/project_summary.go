@@ -6,25 +6,24 @@ import (
 	"time"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 const projectSubject = "project "
 
 // subjectOf names a project in the queue by a digest, so that no path outlasts an erasure there.
-func (s *Service) subjectOf(label string) string {
-	return fmt.Sprintf("%s%x", projectSubject, s.vault.Identity(projectSubject, label))
+func subjectOf(identity func(...string) []byte, label string) string {
+	return fmt.Sprintf("%s%x", projectSubject, identity(projectSubject, label))
 }
 
 func (e *edit) queueProjectSummary(block memory.ID, label string, said time.Time) error {
-	return e.enqueue(memory.Job{Kind: summariseJob, Subject: e.service.subjectOf(label), BlockID: block, Rank: said})
+	return e.enqueue(memory.Job{Kind: summariseJob, Subject: subjectOf(e.identity, label), BlockID: block, Rank: said})
 }
 
 // summariseProject writes a project's topic afresh from the most important of what was learnt there.
 func (s *Service) summariseProject(ctx context.Context, job memory.Job, p panel) error {
-	found := findIn(s.catalog.Load().Projects, func(p *memory.Project) bool { return s.subjectOf(p.Label) == job.Subject })
+	found := findIn(s.currentCatalog().Projects, func(p *memory.Project) bool { return subjectOf(s.identity, p.Label) == job.Subject })
 	var learnt []memory.Memory
-	err := s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
+	err := s.inspect(ctx, func(tx *fullReader) (err error) {
 		if found != nil {
 			learnt, err = tx.Extracted(job.BlockID, "", found.Label, "", summaryStatements)
 		}
@@ -43,6 +42,6 @@ func (s *Service) summariseProject(ctx context.Context, job memory.Job, p panel)
 		}
 		topic := memory.RepositoryTopic + memory.FolderName(found.Root)
 		summary := memory.Summary{BlockID: job.BlockID, Topic: topic, Text: text, Actor: memory.CuratorActor}
-		return firstError(e.putSummary(summary, idsOf(learnt)), e.reloadTopics(job.BlockID), e.advance(job, 0))
+		return firstError(e.writeSummary(summary, idsOf(learnt)), e.advance(job, 0))
 	})
 }

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 const (
@@ -32,7 +32,7 @@ type ProjectList struct {
 // Projects lists a Block's projects, those with most memories first.
 func (s *Service) Projects(ctx context.Context, caller Caller, req BlockRequest) (ProjectList, error) {
 	list := ProjectList{Projects: []ProjectInfo{}}
-	err := s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err := s.look(ctx, caller, func(v *reader) error {
 		block, err := v.block(req.Block, memory.Read)
 		if err != nil {
 			return err
@@ -47,11 +47,11 @@ func (s *Service) Projects(ctx context.Context, caller Caller, req BlockRequest)
 				members[key][m.ID] = true
 			}
 		}
-		err = firstError(v.eachEntity(tx, block.ID, func(entity memory.Entity, about []memory.Memory) {
+		err = firstError(v.eachEntity(block.ID, func(entity memory.Entity, about []memory.Memory) {
 			if entity.Type == projectEntity {
 				count(ProjectInfo{Name: entity.Name, entity: entity.ID}, about...)
 			}
-		}), v.eachInForce(tx, block.ID, func(m memory.Memory) error {
+		}), v.eachInForce(block.ID, func(m memory.Memory) error {
 			if m.Scope.Project != "" {
 				count(ProjectInfo{Name: m.Scope.Project}, m)
 			}
@@ -67,9 +67,9 @@ func (s *Service) Projects(ctx context.Context, caller Caller, req BlockRequest)
 }
 
 // eachInForce visits the memories of a Block that hold now and that the caller may read, newest first.
-func (v *view) eachInForce(tx *vault.Tx, block memory.ID, visit func(memory.Memory) error) error {
-	return tx.EachMemory(vault.MemoryFilter{Block: block, State: memory.Current}, func(m memory.Memory) error {
-		if !v.sees(&m) || !m.InForce(tx.Now()) {
+func (v *reader) eachInForce(block memory.ID, visit func(memory.Memory) error) error {
+	return v.eachVisible(schema.MemoryFilter{Block: block, State: memory.Current}, func(m memory.Memory) error {
+		if !m.InForce(v.clock()) {
 			return nil
 		}
 		return visit(m)
@@ -92,18 +92,18 @@ type ProjectDetail struct {
 // Project gathers the memories that are scoped to a project or about it.
 func (s *Service) Project(ctx context.Context, caller Caller, req ProjectRequest) (ProjectDetail, error) {
 	detail, key := ProjectDetail{Name: req.Project}, memory.NameKey(req.Project)
-	err := s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err := s.look(ctx, caller, func(v *reader) error {
 		block, err := v.block(req.Block, memory.Read)
 		if err != nil {
 			return err
 		}
 		var about []memory.Memory
-		entity, err := v.findEntity(tx, block.ID, req.Project)
+		entity, err := v.findEntity(block.ID, req.Project)
 		if entity != nil {
-			about, err = v.narrowEntity(tx, entity)
+			about, err = v.narrowEntity(entity)
 		}
 		detail.Block = block.Name
-		return firstError(err, v.eachInForce(tx, block.ID, func(m memory.Memory) error {
+		return firstError(err, v.eachInForce(block.ID, func(m memory.Memory) error {
 			if key != "" && memory.NameKey(m.Scope.Project) == key || slices.ContainsFunc(about, func(a memory.Memory) bool { return a.ID == m.ID }) {
 				detail.Memories = append(detail.Memories, v.describe(m))
 			}

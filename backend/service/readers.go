@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // A Reader is a client that can get a memory now, or has been given it.
@@ -27,14 +26,14 @@ type ReaderList struct {
 func (s *Service) Readers(ctx context.Context, caller Caller, req Target) (ReaderList, error) {
 	list := ReaderList{Readers: []Reader{}}
 	s.saveAccessesFor(caller)
-	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
-		m, err := v.findMemory(tx, req.Ref, memory.Read)
+	err := s.lookAsOwner(ctx, caller, func(v *fullReader) error {
+		m, err := v.findMemory(req.Ref, memory.Read)
 		if err != nil {
 			return err
 		}
-		reads, err := tx.ReadsOf(m.ID)
+		reads, err := v.ReadsOf(m.ID)
 		for _, client := range v.Clients {
-			if theirs, refusal := v.viewFor(Caller{Client: client.Name}, tx.Now()); refusal == nil && theirs.sees(m) && m.State != memory.Forgotten {
+			if theirs, refusal := v.viewFor(Caller{Client: client.Name}, v.Now()); refusal == nil && theirs.sees(m) && m.State != memory.Forgotten {
 				list.Readers = append(list.Readers, Reader{client.Name, string(theirs.rights[m.BlockID]), reads[client.Name].Count, reads[client.Name].Last})
 				delete(reads, client.Name)
 			}

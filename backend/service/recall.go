@@ -123,7 +123,7 @@ func (s *Service) Recall(ctx context.Context, caller Caller, req RecallRequest) 
 		Filter: req.filter(v.caller, now), Limit: max(req.Limit, req.Budget/tokensPerItem), Thorough: req.Thorough, Without: req.leftOut(),
 	}
 	q.Filter.Projects, q.Unasked = scope, req.unasked
-	s.ties.lendTo(q, v.catalog)
+	s.lendTies(q, v.catalog)
 	found := Recalled{Results: []Result{}, WordsOnly: embedder == nil}
 	searching, end := s.Span(ctx, "recall.search")
 	hits, err := s.search(searching, &req, q, slices.Concat(blocks, earlier), embedder, &found)
@@ -158,7 +158,7 @@ func (s *Service) recallView(ctx context.Context, caller Caller, req *RecallRequ
 		client.Folders = []string{req.Folder}
 	}
 	// Not admit, which would record a mistyped name as a client that waits.
-	return s.catalog.Load().viewFor(client, s.opts.Clock())
+	return s.currentCatalog().viewFor(client, s.opts.Clock())
 }
 
 // search completes q from the request's text and ranks by it. It notes in found which models could not help.
@@ -181,7 +181,7 @@ func (s *Service) search(ctx context.Context, req *RecallRequest, q *recall.Quer
 		}
 	}
 	if req.Thorough && !q.Without.Has(recall.Hypothesis) {
-		found.note(s.hypothesise(ctx, s.catalog.Load(), text, embedder, q))
+		found.note(s.hypothesise(ctx, s.currentCatalog(), text, embedder, q))
 	}
 	if !req.Thorough || q.Without.Has(recall.Reranker) {
 		return recall.Rank(blocks, *q), nil

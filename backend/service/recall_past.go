@@ -8,7 +8,6 @@ import (
 	"cairn/backend/index"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
-	"cairn/backend/vault"
 )
 
 // earlierVersions returns, for each Block, a stand-in that holds the memories that have changed since a time, as they were then.
@@ -18,7 +17,7 @@ func (s *Service) earlierVersions(ctx context.Context, blocks []*recall.Block, a
 	if at.IsZero() {
 		return nil, nil
 	}
-	err = s.vault.Read(ctx, func(tx *vault.Tx) error {
+	err = s.inspect(ctx, func(tx *fullReader) error {
 		for _, block := range blocks {
 			then := index.New()
 			err := tx.EachChangedSince(block.ID, at, func(was, now memory.Memory) {

@@ -162,7 +162,7 @@ func (req *RecallRequest) countedFrom(now time.Time) time.Time {
 
 // project says whose items are wanted. The owner searches everything, wherever they stand.
 func (req *RecallRequest) project(v *view) string {
-	if req.Project == "" && (v.caller.owner || req.Scope.Project != "") {
+	if req.Project == "" && (v.caller.IsOwner() || req.Scope.Project != "") {
 		return AllProjects
 	}
 	return req.Project

@@ -15,7 +15,6 @@ import (
 	"cairn/backend/llm"
 	"cairn/backend/llm/llmtest"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 	"cairn/models"
 )
 
@@ -105,7 +104,7 @@ func TestASwappedEmbedderIsNoticed(t *testing.T) {
 	}
 
 	check(t, os.WriteFile(file, []byte(second.id), 0o600))
-	for r.embedding.wake(); len(second.calls()) == 0; {
+	for r.loads.wake(); len(second.calls()) == 0; {
 		time.Sleep(time.Millisecond)
 	}
 	equal(t, r.finds(Owner(), "kiln"), "the kiln is hot")
@@ -148,8 +147,8 @@ func TestATextThatAlwaysFailsIsSetAside(t *testing.T) {
 
 func TestAModelThatEndsTheProcessIsSetAsideForAWhile(t *testing.T) {
 	r, _ := scriptedRig(t, &scripted{id: "a"})
-	stamp := r.embedding.tried
-	check(t, r.vault.Write(r.ctx, func(tx *vault.Tx) error { return tx.CountAttempt(loadJob, stamp, maxAttempts+5) }))
+	stamp := r.loads.tried
+	check(t, r.bookkeep(r.ctx, func(tx *ledger) error { return tx.CountAttempt(loadJob, stamp, maxAttempts+5) }))
 	r.restart()
 	equal(t, []string{r.wait().Embedder.State}, EmbedderUnavailable)
 	r.pass(time.Hour)

@@ -38,7 +38,7 @@ func (s *Service) rerank(ctx context.Context, text string, hits []*recall.Hit, q
 // fetchReranker downloads it for the first thorough recall, where the embedder may be downloaded unasked too.
 func (s *Service) fetchReranker(ctx context.Context) error {
 	entry := models.DefaultReranker()
-	if s.modelStore().Installed(entry) || s.opts.Offline || !s.catalog.Load().enabled(downloadSetting) {
+	if s.modelStore().Installed(entry) || s.opts.Offline || !s.currentCatalog().enabled(downloadSetting) {
 		return nil
 	}
 	last := s.downloads.last(entry)

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 const maxRecapMessages = 100
@@ -30,12 +29,12 @@ type Recap struct {
 // Recap sums up one conversation.
 func (s *Service) Recap(ctx context.Context, caller Caller, req RecapRequest) (Recap, error) {
 	recap := Recap{Memories: []MemoryInfo{}}
-	err := s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
-		block, conversations, err := v.selectConversations(tx, MessagesRequest{Block: req.Block, Conversation: req.Conversation})
+	err := s.look(ctx, caller, func(v *reader) error {
+		block, conversations, err := v.selectConversations(req.Block, req.Conversation)
 		if err = firstError(err, inRange("number of last messages", req.Last, 0, maxRecapMessages)); err != nil {
 			return err
 		}
-		err = v.eachOfConversations(tx, block, conversations, 1, func(info ConversationInfo, _ []memory.Message) {
+		err = v.eachOfConversations(block, conversations, 1, func(info ConversationInfo, _ []memory.Message) {
 			if !info.LastTime.Before(recap.Conversation.LastTime) {
 				recap.Conversation = v.describeConversation(info)
 			}
@@ -43,24 +42,38 @@ func (s *Service) Recap(ctx context.Context, caller Caller, req RecapRequest) (R
 		if err != nil || recap.Conversation.ID == "" {
 			return firstError(err, memory.Errorf(memory.NotFound, "There is no conversation in %q.", block.Name).WithHint("Name another Block."))
 		}
-		return v.fillRecap(tx, &recap, req.Last)
+		return v.fillRecap(&recap, req.Last)
 	})
 	return recap, err
 }
 
-func (v *view) fillRecap(tx *vault.Tx, recap *Recap, last int) error {
+func (v *reader) fillRecap(recap *Recap, last int) (err error) {
 	c := recap.Conversation.Conversation
-	summary, summaryErr := tx.Summary(c.BlockID, c.ID)
-	all := &page{view: v, list: MessageList{Messages: []MessageInfo{}}}
-	messagesErr := all.fill(tx, []memory.Conversation{c})
-	recap.Summary, recap.Messages = summary.Text, all.list.Messages[max(0, len(all.list.Messages)-last):]
-	ids, err := tx.DerivedFromConversation(c.ID)
-	slices.Sort(ids)
-	for i := 0; i < len(ids) && err == nil; i++ {
-		var m *memory.Memory
-		if m, err = currentMemory(tx, ids[i]); m != nil && v.sees(m) && m.InForce(tx.Now()) {
-			recap.Memories = append(recap.Memories, v.describe(*m))
+	all := &page{list: MessageList{Messages: []MessageInfo{}}}
+	if err := v.eachMessage(&c, all.offer); err != nil {
+		return err
+	}
+	recap.Messages = all.list.Messages[max(0, len(all.list.Messages)-last):]
+	recap.Summary, recap.Memories, err = v.learntFrom(&c)
+	return err
+}
+
+// learntFrom returns a conversation's summary, and the memories drawn from it that still hold.
+func (v *reader) learntFrom(c *memory.Conversation) (string, []MemoryInfo, error) {
+	ids, err := v.all.DerivedFromConversation(c.ID)
+	if err != nil || !v.reaches(c.BlockID) {
+		return "", nil, err
+	}
+	memories := []MemoryInfo{}
+	for _, id := range slices.Sorted(slices.Values(ids)) {
+		m, err := v.all.currentMemory(id)
+		if err != nil {
+			return "", nil, err
+		}
+		if m != nil && v.sees(m) && m.InForce(v.clock()) {
+			memories = append(memories, v.describe(*m))
 		}
 	}
-	return firstError(summaryErr, messagesErr, err)
+	summary, err := v.all.Summary(c.BlockID, c.ID)
+	return summary.Text, memories, err
 }

@@ -2,8 +2,10 @@ package service
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/index"
 	"cairn/backend/memory"
 	"cairn/backend/phrase"
@@ -17,12 +19,11 @@ type receiver struct {
 	whole bool
 
 	bar       *vault.Barrier
-	core      map[memory.ID]bool
 	forgotten []memory.ID
 }
 
 // receiver returns one, on which finish must be called before the edit ends.
-func (e *edit) receiver() *receiver { return &receiver{edit: e, core: map[memory.ID]bool{}} }
+func (e *edit) receiver(whole bool) *receiver { return &receiver{edit: e, whole: whole} }
 
 func (r *receiver) loadBarrier() (err error) {
 	if r.bar == nil {
@@ -32,7 +33,7 @@ func (r *receiver) loadBarrier() (err error) {
 }
 
 // plan says what versions would do, and changes nothing. It cuts erased words from them, and leaves out a memory that has been erased here.
-func (r *receiver) plan(versions admitted) (merge vault.Merge, erased bool, err error) {
+func (r *receiver) plan(versions admitted) (merge schema.Merge, erased bool, err error) {
 	if err := r.loadBarrier(); err != nil {
 		return merge, false, err
 	}
@@ -44,7 +45,7 @@ func (r *receiver) plan(versions admitted) (merge vault.Merge, erased bool, err 
 	}
 	erased = !welcome && len(merge.New) > 0
 	for i := 0; i < len(merge.New) && err == nil && !erased; i++ {
-		if version := &merge.New[i]; r.view.blockByID(version.BlockID) == nil {
+		if version := &merge.New[i]; r.blockByID(version.BlockID) == nil {
 			err = memory.Errorf(memory.Invalid, "Memory %s names a Block that there is not.", version.ID.Short())
 		} else {
 			erased, err = r.StatementErased(version.Text)
@@ -62,63 +63,112 @@ func untouchedFork(versions []memory.Memory) bool {
 }
 
 // store carries out a plan. It leaves the curator nothing to do about the memory: queueResolve does that.
-func (r *receiver) store(merge vault.Merge) error {
+func (r *receiver) store(merge schema.Merge) error {
 	if len(merge.New) == 0 {
 		return nil
 	}
-	if err := r.Merge(merge); err != nil {
+	if err := r.tx.Merge(merge); err != nil {
 		return err
 	}
 	was, head := &memory.Memory{}, closed(merge.After.Head())
 	if merge.Before != nil {
 		was = merge.Before.Head()
 	}
-	if err := r.show(was, head); err != nil || r.whole && merge.Before == nil {
-		return err
+	if was.Version.ID != head.Version.ID {
+		if err := r.show(was, head); err != nil {
+			return err
+		}
+	}
+	if r.whole && merge.Before == nil {
+		return nil
 	}
 	return r.fork(merge)
 }
 
-// show does for a head that has arrived what save does for one that is made here.
-func (r *receiver) show(was, m *memory.Memory) (err error) {
-	if was.Version.ID == m.Version.ID {
-		return nil
-	}
-	if m.Core {
-		r.core[m.BlockID] = true
-	}
+// show takes in a head that has arrived.
+func (r *receiver) show(was, m *memory.Memory) error {
 	if m.State == memory.Forgotten && was.State != memory.Forgotten {
 		r.forgotten = append(r.forgotten, m.ID)
 	}
 	r.noteArrival(was, m)
-	r.noteForEchoes(was, m)
-	r.tellArrival(was, m)
-	moved, reworded := was.ID != "" && m.BlockID != was.BlockID, was.ID != "" && m.Text != was.Text
-	if moved || reworded {
-		r.reindex(was.BlockID, m.ID, nil)
-		err = r.RemoveVector(was.BlockID, m.ID)
-	}
-	r.reindex(m.BlockID, m.ID, index.MemoryItem(m))
-	if was.ID == "" {
-		return nil
-	}
-	if was.State == memory.Current && (moved || reworded || m.State != was.State) {
-		err = firstError(err, r.rebuildSummariesOf(m.ID), r.Disentangle(m.ID))
-	}
-	if moved {
-		err = firstError(err, r.cutCrossingLinks(m))
-	}
-	return firstError(err, r.refreshSources(m.ID))
+	return r.apply(was, m)
 }
 
-func (r *receiver) tellArrival(was, m *memory.Memory) {
-	switch {
-	case m.State == memory.Forgotten && was.ID == "":
-	case was.ID == "":
-		r.tell(AddEvent, m)
-	default:
-		r.tell(eventOf(m.Version.Change), m)
+// replaceHistory makes a memory's versions those of merge.After, as when a shared Block takes one back, and returns them as stored.
+func (r *receiver) replaceHistory(before []memory.Memory, merge schema.Merge) (*memory.Lineage, error) {
+	after := merge.After
+	err := r.tx.RewriteHistory(before, after)
+	if err == nil && (after.Head().IsSealed() || slices.ContainsFunc(before, func(v memory.Memory) bool { return v.IsSealed() })) {
+		// What follows must not see the words.
+		after, err = r.Lineage(after.Head().ID)
 	}
+	was := &memory.Memory{}
+	if merge.Before != nil {
+		was = merge.Before.Head()
+	}
+	// The head may be the same version with other words or other denials.
+	if err != nil || reflect.DeepEqual(was, after.Head()) {
+		return after, err
+	}
+	return after, r.show(was, after.Head())
+}
+
+// weigh is for a memory that joins others in its Block: it may repeat what is restricted there, or contradict what is said.
+func (r *receiver) weigh(m *memory.Memory) error {
+	r.restrictions.worded = append(r.restrictions.worded, m.ID)
+	return r.queueResolve(m)
+}
+
+// takeAsSettled spares the memories that came with all that forgetting did to them, and perhaps with their echoes too.
+func (r *receiver) takeAsSettled(settled func(memory.ID) bool, withEchoes bool) {
+	r.forgotten = slices.DeleteFunc(r.forgotten, settled)
+	r.unsettled = slices.DeleteFunc(r.unsettled, func(id memory.ID) bool {
+		r.unsettledSet[id] = !withEchoes || !settled(id)
+		return !r.unsettledSet[id]
+	})
+}
+
+// overwrite stores what was sent as a new version, where it lost to one that is here.
+func (r *receiver) overwrite(m *memory.Memory, reason string) error {
+	if m.State == memory.Forgotten {
+		r.forgotten = append(r.forgotten, m.ID)
+	}
+	return r.save(m, memory.Edited, reason)
+}
+
+// putMessage stores a message with the device and time that it came with. showMessages must follow, once its ties are in.
+func (r *receiver) putMessage(m *memory.Message, was *memory.Message) error {
+	if was == nil {
+		return r.tx.ReceiveMessage(m)
+	}
+	if m.Ingest = was.Ingest; m.Forgotten != was.Forgotten {
+		r.rewatch(m.ID)
+	}
+	return r.tx.PutMessage(m)
+}
+
+// showMessages indexes some of a conversation's messages as the vault reads them back, less the words that are withheld.
+// They need no screening in a Block that came whole.
+func (r *receiver) showMessages(c *memory.Conversation, messages []memory.Message, screened bool) error {
+	shared := indexed(c)
+	for i := range messages {
+		m := &messages[i]
+		if screened {
+			if err := r.screenMessage(c.BlockID, m); err != nil {
+				return err
+			}
+		}
+		r.reindex(c.BlockID, m.ID, index.MessageItem(m, shared))
+	}
+	return nil
+}
+
+// putTie stores a derivation under the id that it came with. A source that is indexed already shows what now follows.
+func (r *receiver) putTie(d memory.Derivation, indexed bool) error {
+	if err := r.tx.ReceiveDerivation(d); err != nil || !indexed {
+		return err
+	}
+	return r.refreshTie(d)
 }
 
 // closed returns a head that came opened as the vault has it.
@@ -132,7 +182,7 @@ func closed(m *memory.Memory) *memory.Memory {
 }
 
 // fork keeps each wording that lost to a concurrent change as a memory of its own, in conflict with the one that it lost to.
-func (r *receiver) fork(merge vault.Merge) (err error) {
+func (r *receiver) fork(merge schema.Merge) (err error) {
 	var before []memory.Fork
 	if merge.Before != nil {
 		before = merge.Before.Forks()
@@ -157,10 +207,9 @@ func (r *receiver) fork(merge vault.Merge) (err error) {
 func (r *receiver) withdraw(f memory.Fork) error {
 	history, err := r.History(f.ID)
 	if err != nil || !untouchedFork(history) {
-		return firstError(err, r.CloseConflict(f.ID, f.Rival.ID))
+		return firstError(err, r.closeConflict(f.ID, f.Rival.ID))
 	}
-	r.reindex(f.BlockID, f.ID, nil)
-	return r.removeMemory(f.ID)
+	return r.withMemory(f.ID, r.removeMemory)
 }
 
 // open raises no conflict again for a fork that was known and is there, since it may have been settled.
@@ -180,12 +229,12 @@ func (r *receiver) open(f memory.Fork, of *memory.Lineage, isNew bool) error {
 func (r *receiver) weighConflict(f memory.Fork, of, fork *memory.Lineage, raise bool) error {
 	head := of.Head()
 	if !standsSince(of, f.Rival) || !standsSince(fork, &f.Memory) || head.BlockID != fork.Head().BlockID {
-		return r.CloseConflict(f.ID, head.ID)
+		return r.closeConflict(f.ID, head.ID)
 	}
 	if !raise {
 		return nil
 	}
-	return r.PutConflict(memory.Conflict{
+	return r.putConflict(memory.Conflict{
 		ID: memory.DerivedID(f.ID, "conflict"), Earlier: f.ID, Later: head.ID,
 		Reason: "One memory was changed in two places at once.", CreatedAt: f.Rival.Version.RecordedAt,
 	})
@@ -200,7 +249,7 @@ func standsSince(lineage *memory.Lineage, since *memory.Memory) bool {
 	})
 }
 
-func (r *receiver) planFork(f memory.Fork) (merge vault.Merge, erased bool, err error) {
+func (r *receiver) planFork(f memory.Fork) (merge schema.Merge, erased bool, err error) {
 	if err := r.loadBarrier(); err != nil {
 		return merge, false, err
 	}
@@ -212,21 +261,13 @@ func (r *receiver) planFork(f memory.Fork) (merge vault.Merge, erased bool, err 
 	return merge, false, err
 }
 
-// finish lets what was forgotten elsewhere reach what was drawn from it here, and holds the core caps.
-func (r *receiver) finish() (err error) {
-	for i := 0; i < len(r.forgotten) && err == nil; i++ {
-		err = r.withRecord(r.forgotten[i], r.spreadForgetting)
-	}
-	for block := range r.core {
-		if err == nil {
-			_, err = r.fitCore(r.view.blockByID(block))
-		}
-	}
-	return err
+// finish lets what was forgotten elsewhere reach what was drawn from it here.
+func (r *receiver) finish() error {
+	return each(r.forgotten, func(id memory.ID) error { return r.withRecord(id, r.spreadForgetting) })
 }
 
 func (r *receiver) spreadForgetting(found record) error {
-	if !found.forgotten() || wentAsEcho(found.memory) || !r.view.reaches(found.block()) || slices.Contains(r.created, found.block()) {
+	if !found.forgotten() || wentAsEcho(found.memory) || !r.reaches(found.block()) || slices.Contains(r.created, found.block()) {
 		return nil
 	}
 	if err := r.refreshSources(found.id()); err != nil {

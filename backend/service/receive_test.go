@@ -6,13 +6,13 @@ import (
 	"slices"
 	"testing"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 func (r *rig) history(id memory.ID) (versions []memory.Memory) {
 	r.t.Helper()
-	check(r.t, r.vault.Read(r.ctx, func(tx *vault.Tx) (err error) {
+	check(r.t, r.inspect(r.ctx, func(tx *fullReader) (err error) {
 		versions, err = tx.History(id)
 		return err
 	}))
@@ -23,12 +23,12 @@ func (r *rig) history(id memory.ID) (versions []memory.Memory) {
 func (r *rig) receiveVersions(versions ...memory.Memory) error {
 	for _, version := range versions {
 		err := r.change(r.ctx, Owner(), func(e *edit) error {
-			version.BlockID = e.view.active.ID
+			version.BlockID = e.active.ID
 			clean, err := secretsOnly().admit([]memory.Memory{version})
 			if err != nil {
 				return err
 			}
-			receiver := e.receiver()
+			receiver := e.receiver(false)
 			merge, _, err := receiver.plan(clean)
 			if err != nil {
 				return err
@@ -45,12 +45,12 @@ func (r *rig) receiveVersions(versions ...memory.Memory) error {
 // heads describes every memory and conflict of the active Block.
 func (r *rig) heads() (lines []string) {
 	r.t.Helper()
-	check(r.t, r.look(r.ctx, Owner(), func(tx *vault.Tx, v *view) error {
-		open, err := tx.OpenConflicts(v.active.ID)
+	check(r.t, r.inspect(r.ctx, func(v *fullReader) error {
+		open, err := v.OpenConflicts(v.active.ID)
 		for _, c := range open {
 			lines = append(lines, fmt.Sprint("conflict ", c.ID, c.Earlier, c.Later))
 		}
-		return firstError(err, tx.EachMemory(vault.MemoryFilter{Block: v.active.ID}, func(m memory.Memory) error {
+		return firstError(err, v.EachMemory(schema.MemoryFilter{Block: v.active.ID}, func(m memory.Memory) error {
 			lines = append(lines, fmt.Sprintf("%s %s %s %s", m.Text, m.State, m.ID, m.Version.ID))
 			return nil
 		}))

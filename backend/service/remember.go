@@ -98,9 +98,9 @@ func (s *Service) Remember(ctx context.Context, caller Caller, req RememberReque
 		}
 		return e.withMemory(m.ID, func(stored *memory.Memory) error {
 			err := e.setAccess(stored, req.Access)
-			done.Core, done.UnknownClients = done.Core && stored.Core, e.view.unknownClients(req.Access.Deny)
+			done.Core, done.UnknownClients = done.Core && stored.Core, e.unknownClients(req.Access.Deny)
 			if req.Access.Audience != nil {
-				done.UnknownMembers = s.strangersIn(ctx, e.Tx, stored)
+				done.UnknownMembers = s.strangersIn(ctx, e.fullReader, stored)
 			}
 			return err
 		})
@@ -143,7 +143,7 @@ func (e *edit) remember(req RememberRequest) (*memory.Memory, Remembered, error)
 		done.Demoted, err = e.fitCore(block)
 	}
 	if memory.IsFolder(m.Scope.Project) {
-		done.Project = e.view.projectName(m.Scope.Project)
+		done.Project = e.projectName(m.Scope.Project)
 	}
 	done.ID, done.Core = m.ID, m.Core && !slices.Contains(done.Demoted, m.ID)
 	return m, done, err
@@ -152,14 +152,14 @@ func (e *edit) remember(req RememberRequest) (*memory.Memory, Remembered, error)
 // destination returns the Block to write to, and the memory to replace if there is one.
 func (e *edit) destination(req RememberRequest) (*memory.Block, *memory.Memory, error) {
 	if req.Replaces == "" {
-		block, err := e.view.block(req.Block, memory.Write)
+		block, err := e.block(req.Block, memory.Write)
 		return block, nil, err
 	}
-	old, err := e.view.findMemory(e.Tx, req.Replaces, memory.Write)
+	old, err := e.findMemory(req.Replaces, memory.Write)
 	if err != nil {
 		return nil, nil, err
 	}
-	block, err := e.view.block(cmp.Or(req.Block, string(old.BlockID)), memory.Write)
+	block, err := e.block(cmp.Or(req.Block, string(old.BlockID)), memory.Write)
 	if err == nil && block.ID != old.BlockID {
 		err = memory.Errorf(memory.Invalid, "Memory %s is in another Block, and nothing crosses between Blocks.", old.ID.Short()).
 			WithHint("Leave out the Block, and the new memory goes where the old one is.")
@@ -173,14 +173,14 @@ func (e *edit) draft(block *memory.Block, in *intake, req RememberRequest) (*mem
 		ID: memory.NewID(), BlockID: block.ID, State: memory.Current, Visibility: block.Visibility,
 		Confidence: 1, Importance: defaultImportance, Scope: in.scope(req.Scope),
 		Pinned: req.Pinned, Core: req.Core, Label: in.label(req.Label), Priority: req.Priority,
-		ValidFrom: e.Now(), ExpiresAt: toMillis(req.ExpiresAt), CreatedAt: e.Now(),
+		ValidFrom: e.Now(), ExpiresAt: memory.StoredTime(req.ExpiresAt), CreatedAt: e.Now(),
 		Origin: memory.Origin{Actor: e.actor, Author: memory.Assistant},
 	}
-	if e.view.caller.owner {
+	if e.caller.IsOwner() {
 		m.Origin.Author = memory.User
 	}
 	if !req.ValidFrom.IsZero() {
-		m.ValidFrom = toMillis(req.ValidFrom)
+		m.ValidFrom = memory.StoredTime(req.ValidFrom)
 	}
 	setIfGiven(&m.Confidence, req.Confidence)
 	setIfGiven(&m.Importance, req.Importance)
@@ -191,8 +191,6 @@ func (e *edit) draft(block *memory.Block, in *intake, req RememberRequest) (*mem
 	m.Metadata, metadataErr = in.metadata(req.Metadata)
 	return m, firstError(in.refusal(), textErr, typeErr, tagsErr, metadataErr, checkNumbers(m))
 }
-
-func toMillis(t time.Time) time.Time { return memory.StoredTime(t) }
 
 func checkNumbers(m *memory.Memory) error {
 	return firstError(
@@ -221,7 +219,7 @@ func inherit(m, old *memory.Memory, req RememberRequest) {
 // addOrMerge stores m, unless the Block already says the same. What happens then is a setting.
 func (e *edit) addOrMerge(m *memory.Memory, replacing bool) (*memory.Memory, string, error) {
 	twin, err := e.twin(m)
-	switch policy := e.view.text(duplicatesSetting); {
+	switch policy := e.text(duplicatesSetting); {
 	case err != nil:
 		return nil, "", err
 	case twin == nil:
@@ -232,7 +230,7 @@ func (e *edit) addOrMerge(m *memory.Memory, replacing bool) (*memory.Memory, str
 		return &memory.Memory{}, ActionDuplicate, nil
 	}
 	// The caller is told that it is known, so it must not go sooner than asked, nor with the ingest that brought it.
-	merges := e.view.text(duplicatesSetting) == mergeDuplicates && !twin.IsSealed()
+	merges := e.text(duplicatesSetting) == mergeDuplicates && !twin.IsSealed()
 	if tags := slices.Compact(slices.Sorted(slices.Values(slices.Concat(twin.Tags, m.Tags)))); merges && len(tags) > memory.MaxTags {
 		return nil, "", memory.Errorf(memory.TooLarge, "Nothing was stored: memory %s already says that, and would have %d tags.", twin.ID.Short(), len(tags)).
 			WithHint("A memory can have %d. Update that one with the most useful.", memory.MaxTags)
@@ -280,7 +278,7 @@ func (e *edit) twin(m *memory.Memory) (*memory.Memory, error) {
 		if other.Scope.Project == "" && memory.IsFolder(scope.Project) {
 			scope.Project = ""
 		}
-		return lasts && other.ID != m.ID && other.Scope == scope && e.view.sees(other) && other.InForce(e.Now())
+		return lasts && other.ID != m.ID && other.Scope == scope && e.sees(other) && other.InForce(e.Now())
 	}), err
 }
 
@@ -297,7 +295,7 @@ func (e *edit) supersede(old, by *memory.Memory, reason string) error {
 		old.ValidTo = by.ValidFrom
 	}
 	_, err := e.link(memory.Link{From: by.ID, To: old.ID, Type: memory.Supersedes})
-	return firstError(err, e.save(old, memory.Replaced, reason), e.refreshSources(old.ID))
+	return firstError(err, e.save(old, memory.Replaced, reason))
 }
 
 func mustBeCurrent(m *memory.Memory) error {

@@ -16,9 +16,9 @@ type KeepRepositoriesRequest struct {
 // KeepRepositories makes the Block if there is none, and moves there what waits in the inbox from repositories. Each of the
 // clients that has access already gets the Block too, with its widest right that lasts. The others get it when they are connected.
 func (s *Service) KeepRepositories(ctx context.Context, caller Caller, req KeepRepositoriesRequest) (Sorted, error) {
-	err := s.administer(ctx, caller, func(e *edit) error {
+	err := s.changeAsOwner(ctx, caller, func(e *edit) error {
 		name, err := checkName("Block", req.Block)
-		if err == nil && named(e.view.reachable, name) == nil {
+		if err == nil && named(e.reachable, name) == nil {
 			block := memory.NewBlock(name, e.Now())
 			block.Description = "What was said and done in repositories"
 			err = e.putBlock(block)
@@ -29,9 +29,9 @@ func (s *Service) KeepRepositories(ctx context.Context, caller Caller, req KeepR
 		if err := e.set(RepositoriesKey, name); err != nil {
 			return err
 		}
-		block := named(e.view.reachable, name)
-		for _, client := range e.view.Clients {
-			held := e.view.grantsOf(client.ID)
+		block := named(e.reachable, name)
+		for _, client := range e.Clients {
+			held := e.grantsOf(client.ID)
 			if !slices.Contains(req.Clients, client.Name) || slices.ContainsFunc(held, func(g memory.Grant) bool { return g.BlockID == block.ID }) {
 				continue
 			}
@@ -42,7 +42,7 @@ func (s *Service) KeepRepositories(ctx context.Context, caller Caller, req KeepR
 				}
 			}
 			if grant.Right != "" {
-				if err := e.PutGrant(grant); err != nil {
+				if err := e.putGrant(grant); err != nil {
 					return err
 				}
 			}

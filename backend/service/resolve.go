@@ -11,7 +11,6 @@ import (
 	"cairn/backend/local"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
-	"cairn/backend/vault"
 )
 
 const (
@@ -41,8 +40,8 @@ type judgment struct {
 // resolve compares a memory with its nearest neighbours in its Block, and gives it its place in the graph.
 func (s *Service) resolve(ctx context.Context, job memory.Job, p panel) error {
 	var m *memory.Memory
-	err := s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
-		m, err = currentMemory(tx, memory.ID(job.Subject))
+	err := s.inspect(ctx, func(tx *fullReader) (err error) {
+		m, err = tx.currentMemory(memory.ID(job.Subject))
 		return err
 	})
 	if err != nil {
@@ -69,7 +68,7 @@ func (s *Service) resolve(ctx context.Context, job memory.Job, p panel) error {
 	judgments = append(judgments, retold...)
 	lasting := isLasting(ctx, m)
 	return s.curate(ctx, func(e *edit) error {
-		if now, err := currentMemory(e.Tx, m.ID); err != nil || now == nil || now.Version.ID != m.Version.ID {
+		if now, err := e.currentMemory(m.ID); err != nil || now == nil || now.Version.ID != m.Version.ID {
 			return cmp.Or(err, errStale)
 		}
 		err := firstError(e.connect(m, graph.Of(memory.Head(m.Text, minePiece))), e.linkSimilar(m, near))
@@ -104,29 +103,29 @@ func (e *edit) promoteOnce(id memory.ID) error {
 // neighbours returns the current memories nearest to m, the nearest first.
 func (s *Service) neighbours(ctx context.Context, m *memory.Memory) ([]neighbour, error) {
 	embedder := s.awaitEmbedder(ctx)
-	sh, err := s.searchableShelf(ctx, m.BlockID, embedder)
+	ix, err := s.indexOf(ctx, m.BlockID, embedder)
 	if err != nil {
 		return nil, err
 	}
 	filter := recall.Filter{Now: s.opts.Clock(), Only: memory.MemoryKind}
 	query := index.Query{Terms: index.Terms(memory.Head(m.Text, minePiece)), Depth: neighbourhood}
 	query.Accept = func(item *index.Item) bool { return item.ID != m.ID && filter.Accepts(item) }
-	if query.Vector, query.Model = sh.index.Vector(m.ID); query.Model == "" && embedder != nil {
+	if query.Vector, query.Model = ix.Vector(m.ID); query.Model == "" && embedder != nil {
 		if _, embedded := s.embedNow(ctx, m); embedded.Model != "" {
 			query.Vector, query.Model = embedded.Vector, embedded.Model
 		}
 	}
 	var near []neighbour
-	for _, match := range sh.index.Search(query) {
+	for _, match := range ix.Search(query) {
 		near = append(near, neighbour{Match: match})
 	}
 	slices.SortFunc(near, func(a, b neighbour) int {
 		return cmp.Or(cmp.Compare(b.closeness(), a.closeness()), cmp.Compare(b.Item.ID, a.Item.ID))
 	})
 	near = near[:min(len(near), neighbourhood)]
-	err = s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
+	err = s.inspect(ctx, func(tx *fullReader) (err error) {
 		for i := 0; i < len(near) && err == nil; i++ {
-			near[i].memory, err = currentMemory(tx, near[i].Item.ID)
+			near[i].memory, err = tx.currentMemory(near[i].Item.ID)
 		}
 		return err
 	})
@@ -170,13 +169,13 @@ func (s *Service) retellings(ctx context.Context, m *memory.Memory, near []neigh
 	if !isUntouchedLesson(m) {
 		return nil, nil
 	}
-	sh, err := s.loadedShelf(ctx, m.BlockID)
+	ix, err := s.indexOf(ctx, m.BlockID, nil)
 	if err != nil {
 		return nil, err
 	}
 	lesson := s.embedded(ctx, m)
 	for _, n := range near {
-		if !isUntouchedLesson(n.memory) || m.Scope != n.memory.Scope || !curate.Retold(lesson, s.embedded(ctx, n.memory), sh.index) {
+		if !isUntouchedLesson(n.memory) || m.Scope != n.memory.Scope || !curate.Retold(lesson, s.embedded(ctx, n.memory), ix) {
 			continue
 		}
 		j := pairOf(m, n.memory)
@@ -216,8 +215,8 @@ func statementOf(m *memory.Memory) curate.Statement {
 
 // act turns a judgment into a decision, unless either memory has changed since or the pair has been decided before.
 func (e *edit) act(j judgment) error {
-	earlier, earlierErr := currentMemory(e.Tx, j.earlier.ID)
-	later, err := currentMemory(e.Tx, j.later.ID)
+	earlier, earlierErr := e.currentMemory(j.earlier.ID)
+	later, err := e.currentMemory(j.later.ID)
 	if err := firstError(earlierErr, err); err != nil || earlier == nil || later == nil ||
 		earlier.Text != j.earlier.Text || later.Text != j.later.Text || earlier.BlockID != later.BlockID {
 		return err
@@ -234,7 +233,7 @@ func (e *edit) act(j judgment) error {
 	} else if apart {
 		ruling.Action = memory.ActFlag
 	}
-	ruling.Pair = e.service.vault.Identity(pair...)
+	ruling.Pair = e.identity(pair...)
 	before, err := e.RulingsOnPair(pair...)
 	// The same words may meet again in other memories, and are then decided again, unless the user has objected.
 	settled := slices.ContainsFunc(before, func(r memory.Ruling) bool {
@@ -258,7 +257,7 @@ func (e *edit) areDated(pair ...*memory.Memory) (bool, error) {
 		sources, err := e.Sources(m.ID)
 		for i := 0; i < len(sources) && err == nil && m.Origin.Actor == memory.CuratorActor; i++ {
 			var found []record
-			if found, err = lookUp(e.Tx, string(sources[i].SourceID)); len(found) == 0 {
+			if found, err = e.lookUp(string(sources[i].SourceID)); len(found) == 0 {
 				continue
 			}
 			if said := found[0].message; said != nil && said.Ingest != "" && !said.Time.Before(said.RecordedAt) {
@@ -276,7 +275,7 @@ func (e *edit) areDated(pair ...*memory.Memory) (bool, error) {
 func (e *edit) rulingFor(verdict curate.Verdict, earlier, later *memory.Memory) memory.Ruling {
 	finding := verdict.Finding
 	ruling := memory.Ruling{Memory: earlier.ID, Other: later.ID}
-	merging := e.view.text(duplicatesSetting) == mergeDuplicates && earlier.Scope == later.Scope
+	merging := e.text(duplicatesSetting) == mergeDuplicates && earlier.Scope == later.Scope
 	// What the user pinned or wrote is not undone by an assistant's words, nor what holds everywhere by one project's.
 	protected := claim(earlier) > 0 && earlier.Origin.Author == memory.User || earlier.Pinned
 	overreaches := protected && later.Origin.Author != memory.User || earlier.Scope.Project != later.Scope.Project && earlier.Scope.Project == ""

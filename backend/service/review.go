@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // reviewPage is how many conflicts, proposals or decisions one answer holds.
@@ -30,25 +29,25 @@ type Agenda struct {
 // Review lists the open conflicts and the curator's proposals.
 func (s *Service) Review(ctx context.Context, caller Caller, _ Nothing) (Agenda, error) {
 	agenda := Agenda{Conflicts: []Dispute{}}
-	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err := s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		var open []memory.Conflict
 		for _, block := range v.attached {
-			found, err := tx.OpenConflicts(block.ID)
+			found, err := v.OpenConflicts(block.ID)
 			if err != nil {
 				return err
 			}
 			open = append(open, found...)
 		}
 		for _, c := range stretch(open, 0, reviewPage) {
-			earlier, later, err := sides(tx, memory.Ruling{Memory: c.Earlier, Other: c.Later})
+			earlier, later, err := v.sidesOf(c)
 			if err != nil {
 				return err
 			}
 			agenda.Conflicts = append(agenda.Conflicts, Dispute{c.ID, c.Reason, v.describe(*earlier), v.describe(*later)})
 		}
-		proposals, err := tx.Proposals()
+		proposals, err := v.Proposals()
 		if agenda.Waiting = len(open) + len(proposals); err == nil {
-			agenda.Proposals, err = describeRulings(tx, stretch(proposals, 0, reviewPage)...)
+			agenda.Proposals, err = v.describeRulings(stretch(proposals, 0, reviewPage)...)
 		}
 		return err
 	})
@@ -64,13 +63,13 @@ type LatestDecisionsRequest struct {
 
 // LatestDecisions lists applied decisions, newest first.
 func (s *Service) LatestDecisions(ctx context.Context, caller Caller, req LatestDecisionsRequest) (list DecisionList, err error) {
-	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, _ *view) error {
+	err = s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		if err := checkLimit(req.Limit); err != nil {
 			return err
 		}
-		rulings, err := tx.LatestRulings(cmp.Or(req.Limit, reviewPage), req.All)
+		rulings, err := v.LatestRulings(cmp.Or(req.Limit, reviewPage), req.All)
 		if err == nil {
-			list.Decisions, err = describeRulings(tx, rulings...)
+			list.Decisions, err = v.describeRulings(rulings...)
 		}
 		return err
 	})
@@ -87,8 +86,8 @@ type ReopenRequest struct {
 // ReopenConflict undoes SettleConflict: both memories are current again, and a statement made to merge them is archived.
 func (s *Service) ReopenConflict(ctx context.Context, caller Caller, req ReopenRequest) (Nothing, error) {
 	return Nothing{}, s.changeAsOwner(ctx, caller, func(e *edit) error {
-		earlier, earlierErr := e.view.findMemory(e.Tx, req.Earlier, memory.Write)
-		later, err := e.view.findMemory(e.Tx, req.Later, memory.Write)
+		earlier, earlierErr := e.findMemory(req.Earlier, memory.Write)
+		later, err := e.findMemory(req.Later, memory.Write)
 		if err = firstError(earlierErr, err); err != nil {
 			return err
 		}
@@ -96,8 +95,8 @@ func (s *Service) ReopenConflict(ctx context.Context, caller Caller, req ReopenR
 		if earlier.ID == later.ID || earlier.BlockID != later.BlockID || slices.ContainsFunc(pair, func(m *memory.Memory) bool { return m.State == memory.Forgotten }) {
 			return memory.Errorf(memory.Invalid, "Those memories can no longer be in conflict.").WithHint("Restore the one that you want from its Block's list.")
 		}
-		reason := intakeFor(e.view.blockByID(later.BlockID)).label(req.Reason)
-		return firstError(e.unsettle(earlier), e.unsettle(later), e.CloseConflict(earlier.ID, later.ID),
+		reason := intakeFor(e.blockByID(later.BlockID)).label(req.Reason)
+		return firstError(e.unsettle(earlier), e.unsettle(later), e.closeConflict(earlier.ID, later.ID),
 			e.carryOut(memory.Ruling{Action: memory.ActFlag, Memory: earlier.ID, Other: later.ID, Reason: reason}))
 	})
 }
@@ -106,7 +105,7 @@ func (e *edit) unsettle(m *memory.Memory) error {
 	if m.State != memory.Superseded {
 		return nil
 	}
-	by, err := currentMemory(e.Tx, m.SupersededBy)
+	by, err := e.currentMemory(m.SupersededBy)
 	// A merged statement is made in the transaction that supersedes its two sides.
 	if err == nil && by != nil && by.CreatedAt.Equal(m.Version.RecordedAt) {
 		err = e.archive(by, "you undid a merge")

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // A roster keeps a card of every memory in RAM, so that lists can be counted, filtered and entered at any row without
@@ -16,10 +16,10 @@ type roster struct {
 	mu  sync.Mutex
 	seq int
 	// cards are newest first. The slice is replaced, never changed.
-	cards []*vault.Card
+	cards []*schema.Card
 }
 
-func (r *roster) catchUp(tx *vault.Tx) ([]*vault.Card, error) {
+func (r *roster) catchUp(tx *fullReader) ([]*schema.Card, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	changes, err := tx.CardsSince(r.seq)
@@ -41,14 +41,14 @@ func (r *roster) reset() {
 	r.seq, r.cards = 0, nil
 }
 
-func withCards(old []*vault.Card, changed []vault.Card) []*vault.Card {
+func withCards(old []*schema.Card, changed []schema.Card) []*schema.Card {
 	// Sorted in place, so that they lie in RAM in the order that they are gone through.
-	slices.SortFunc(changed, func(a, b vault.Card) int { return newestFirst(&a, &b) })
-	fresh, replaced := make([]*vault.Card, len(changed)), make(map[memory.ID]bool, len(changed))
+	slices.SortFunc(changed, func(a, b schema.Card) int { return newestFirst(&a, &b) })
+	fresh, replaced := make([]*schema.Card, len(changed)), make(map[memory.ID]bool, len(changed))
 	for i := range changed {
 		fresh[i], replaced[changed[i].ID] = &changed[i], true
 	}
-	merged := make([]*vault.Card, 0, len(old)+len(fresh))
+	merged := make([]*schema.Card, 0, len(old)+len(fresh))
 	for _, card := range old {
 		for len(fresh) > 0 && newestFirst(fresh[0], card) < 0 {
 			merged, fresh = append(merged, fresh[0]), fresh[1:]
@@ -60,22 +60,22 @@ func withCards(old []*vault.Card, changed []vault.Card) []*vault.Card {
 	return append(merged, fresh...)
 }
 
-func newestFirst(a, b *vault.Card) int {
+func newestFirst(a, b *schema.Card) int {
 	return cmp.Or(b.Time.Compare(a.Time), cmp.Compare(b.ID, a.ID))
 }
 
 // lookAtCards is lookAsOwner with the wanted cards of one Block, or with no name of all.
-func (s *Service) lookAtCards(ctx context.Context, caller Caller, block string, wanted func(*vault.Card) bool, read func(*vault.Tx, *view, []*vault.Card) error) error {
-	return s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+func (s *Service) lookAtCards(ctx context.Context, caller Caller, block string, wanted func(*schema.Card) bool, read func(*fullReader, []*schema.Card) error) error {
+	return s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		blocks, err := v.readable(block)
 		if err != nil {
 			return err
 		}
-		all, err := s.roster.catchUp(tx)
+		all, err := s.roster.catchUp(v)
 		if err != nil {
 			return err
 		}
-		cards := make([]*vault.Card, 0, len(all))
+		cards := make([]*schema.Card, 0, len(all))
 		var last memory.ID
 		var within bool
 		for _, c := range all {
@@ -86,6 +86,6 @@ func (s *Service) lookAtCards(ctx context.Context, caller Caller, block string, 
 				cards = append(cards, c)
 			}
 		}
-		return read(tx, v, cards)
+		return read(v, cards)
 	})
 }

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // A RuleInfo says where a project's conversations go, and what its connections may reach.
@@ -35,7 +34,7 @@ func (c *catalog) describeRule(rule memory.Rule) RuleInfo {
 // Rules lists the project rules.
 func (s *Service) Rules(ctx context.Context, caller Caller, _ Nothing) (RuleList, error) {
 	list := RuleList{Rules: []RuleInfo{}}
-	err := s.lookAsOwner(ctx, caller, func(_ *vault.Tx, v *view) error {
+	err := s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		for _, rule := range v.Rules {
 			list.Rules = append(list.Rules, v.describeRule(rule))
 		}
@@ -67,11 +66,11 @@ type RuleSet struct {
 func (s *Service) SetRule(ctx context.Context, caller Caller, req RuleRequest) (done RuleSet, err error) {
 	done.Sorted.Blocks, done.Gathered.Blocks = map[string]int{}, map[string]int{}
 	var rule memory.Rule
-	err = s.administer(ctx, caller, func(e *edit) error {
+	err = s.changeAsOwner(ctx, caller, func(e *edit) error {
 		if err := checkFolder(req.Folder); err != nil {
 			return err
 		}
-		at := e.view.locate(req.Folder)
+		at := e.locate(req.Folder)
 		if at.Present() {
 			// Recorded now, so that the rule can follow it if it moves.
 			if _, err := e.noteProject(req.Folder); err != nil {
@@ -79,20 +78,18 @@ func (s *Service) SetRule(ctx context.Context, caller Caller, req RuleRequest) (
 			}
 		}
 		rule = memory.Rule{ID: memory.NewID(), Project: at.Path(), CreatedAt: e.Now()}
-		setIfGiven(&rule, findIn(e.view.Rules, func(r *memory.Rule) bool { return r.Project == rule.Project }))
+		setIfGiven(&rule, findIn(e.Rules, func(r *memory.Rule) bool { return r.Project == rule.Project }))
 		if rule.BlockID, err = e.ruleTarget(req); err != nil {
 			return err
 		}
-		if done.RuleInfo = e.view.describeRule(rule); at.Within != "" {
+		if done.RuleInfo = e.describeRule(rule); at.Within != "" {
 			done.PartOf = at.Root()
 		}
-		// Files that an earlier rule left out must be read again.
-		return firstError(e.PutRule(rule), e.ClearFileMarks())
+		return e.putRules(rule)
 	})
 	if err != nil {
 		return done, err
 	}
-	defer s.follower.wake()
 	if req.Exclude {
 		waiting, err := s.keptOutEntries(ctx, caller)
 		done.Waiting = len(waiting)
@@ -112,8 +109,7 @@ func (e *edit) ruleTarget(req RuleRequest) (memory.ID, error) {
 		}
 		return "", nil
 	}
-	id, err := parseActiveBlock(e, req.Block)
-	return memory.ID(id), err
+	return e.destinationBlock(req.Block)
 }
 
 func checkFolder(folder string) error {
@@ -130,25 +126,24 @@ type FolderRequest struct {
 
 // RemoveRule removes a project's rule. What it placed stays where it is.
 func (s *Service) RemoveRule(ctx context.Context, caller Caller, req FolderRequest) (RuleList, error) {
-	err := s.administer(ctx, caller, func(e *edit) error {
+	err := s.changeAsOwner(ctx, caller, func(e *edit) error {
 		if err := checkFolder(req.Folder); err != nil {
 			return err
 		}
-		at := e.view.locate(req.Folder)
+		at := e.locate(req.Folder)
 		root := at.Path()
-		rule := findIn(e.view.Rules, func(r *memory.Rule) bool { return r.Project == root || r.Project == req.Folder })
+		rule := findIn(e.Rules, func(r *memory.Rule) bool { return r.Project == root || r.Project == req.Folder })
 		// The rule of a project that has just moved still has its old path.
 		if rule == nil && at.MovedFrom != "" {
-			rule = findIn(e.view.Rules, func(r *memory.Rule) bool { return r.Project == at.MovedFrom+at.Within })
+			rule = findIn(e.Rules, func(r *memory.Rule) bool { return r.Project == at.MovedFrom+at.Within })
 		}
 		if rule == nil {
 			return memory.Errorf(memory.NotFound, "There is no rule for %s.", root).WithHint("`cairn rules` lists them.")
 		}
-		return firstError(e.RemoveRule(rule.ID), e.ClearFileMarks())
+		return e.removeRule(rule.ID)
 	})
 	if err != nil {
 		return RuleList{}, err
 	}
-	s.follower.wake()
 	return s.Rules(ctx, caller, Nothing{})
 }

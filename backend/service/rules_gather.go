@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/project"
-	"cairn/backend/vault"
 )
 
 // sortByRules moves the entries of the inbox whose project has a Block.
@@ -42,7 +42,7 @@ func (c *catalog) ruledBlock(at project.Location, onBranch bool) *memory.Block {
 // longer reach. What the user has placed by hand stays where it is.
 func (s *Service) gatherForRule(ctx context.Context, rule memory.Rule) (Sorted, error) {
 	var entries []InboxEntry
-	err := s.lookAsOwner(ctx, Owner(), func(tx *vault.Tx, v *view) error {
+	err := s.lookAsOwner(ctx, Owner(), func(v *fullReader) error {
 		locate := v.locator()
 		covers := func(folder, label string) bool {
 			nearest := v.whereWas(&memory.Conversation{Folder: folder, Project: label}, locate(folder)).Rule(v.Rules)
@@ -53,7 +53,7 @@ func (s *Service) gatherForRule(ctx context.Context, rule memory.Rule) (Sorted, 
 			if from.ID == rule.BlockID || from.IsInbox() {
 				continue
 			}
-			conversations, err := tx.Conversations(from.ID)
+			conversations, err := v.Conversations(from.ID)
 			if err != nil {
 				return err
 			}
@@ -62,7 +62,7 @@ func (s *Service) gatherForRule(ctx context.Context, rule memory.Rule) (Sorted, 
 					entries = append(entries, InboxEntry{ID: c.ID, Suggestion: to})
 				}
 			}
-			notes, err := rememberedIn(tx, from.ID, func(label string) bool { return covers(v.projectOf(label).Root, label) })
+			notes, err := rememberedIn(v, from.ID, func(label string) bool { return covers(v.projectOf(label).Root, label) })
 			if err != nil {
 				return err
 			}
@@ -80,9 +80,9 @@ func (s *Service) gatherForRule(ctx context.Context, rule memory.Rule) (Sorted, 
 
 // rememberedIn returns a Block's memories of some projects, but for the curator's, which go with their conversations,
 // and for those that the user moved there or shares.
-func rememberedIn(tx *vault.Tx, block memory.ID, wanted func(label string) bool) (ids []memory.ID, err error) {
+func rememberedIn(tx *fullReader, block memory.ID, wanted func(label string) bool) (ids []memory.ID, err error) {
 	var found []memory.Memory
-	err = tx.EachMemory(vault.MemoryFilter{Block: block}, func(m memory.Memory) error {
+	err = tx.EachMemory(schema.MemoryFilter{Block: block}, func(m memory.Memory) error {
 		if memory.IsFolder(m.Scope.Project) && m.Origin.Actor != memory.CuratorActor && !isAnothers(&m) && wanted(m.Scope.Project) {
 			found = append(found, m)
 		}

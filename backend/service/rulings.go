@@ -6,27 +6,11 @@ import (
 	"time"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
-
-// sides returns the memories that a decision is about. The second is nil when it has only one.
-func sides(tx *vault.Tx, ruling memory.Ruling) (m, other *memory.Memory, err error) {
-	for id, into := range map[memory.ID]**memory.Memory{ruling.Memory: &m, ruling.Other: &other} {
-		if id == "" {
-			continue
-		}
-		found, err := tx.FindMemories(string(id))
-		if err != nil || len(found) == 0 {
-			return nil, nil, firstError(err, errNoSuchID())
-		}
-		*into = &found[0]
-	}
-	return m, other, nil
-}
 
 // carryOut applies a decision. It never destroys: each step is a new version.
 func (e *edit) carryOut(ruling memory.Ruling) error {
-	m, other, err := sides(e.Tx, ruling)
+	m, other, err := e.sides(ruling)
 	switch {
 	case err != nil:
 		return err
@@ -35,16 +19,11 @@ func (e *edit) carryOut(ruling memory.Ruling) error {
 	case m.State != memory.Current || other != nil && (other.State != memory.Current || other.BlockID != m.BlockID):
 		return memory.Errorf(memory.Invalid, "The memories have changed since this was proposed.").WithHint("Dismiss it with `cairn decisions undo`.")
 	case ruling.Action == memory.ActFlag:
-		e.touch(m.BlockID)
-		return e.PutConflict(memory.Conflict{ID: memory.NewID(), Earlier: m.ID, Later: other.ID, Reason: ruling.Reason, CreatedAt: e.Now()})
+		return e.putConflict(memory.Conflict{ID: memory.NewID(), Earlier: m.ID, Later: other.ID, Reason: ruling.Reason, CreatedAt: e.Now()})
 	case other == nil:
 		return e.archive(m, ruling.Reason)
 	case ruling.Action == memory.ActMerge:
-		err := firstError(e.absorb(other, m), e.archive(m, ruling.Reason))
-		if err == nil {
-			_, err = e.fitCore(e.view.blockByID(m.BlockID))
-		}
-		return err
+		return firstError(e.absorb(other, m), e.archive(m, ruling.Reason))
 	}
 	wasCore := m.Core
 	if err := e.supersede(m, other, ruling.Reason); err != nil || !wasCore || ruling.Action == memory.ActExpire {
@@ -65,7 +44,7 @@ func (e *edit) absorb(kept, merged *memory.Memory) error {
 	for i := 0; i < len(sources) && err == nil; i++ {
 		sources[i].DerivedID, sources[i].Mention = kept.ID, sources[i].Mention || kept.Origin.Actor != memory.CuratorActor
 		if sources[i].SourceID != kept.ID {
-			err = e.PutDerivation(sources[i])
+			err = e.tx.PutDerivation(sources[i])
 		}
 	}
 	if gained := gain(kept, merged); err == nil && (outlast(kept, merged) || gained) {
@@ -79,23 +58,18 @@ func (e *edit) takeCorePlace(m, old *memory.Memory) error {
 		return nil
 	}
 	m.Core, m.Label, m.Priority = true, old.Label, old.Priority
-	if err := e.save(m, memory.Promoted, "it replaces "+old.ID.Short()); err != nil {
-		return err
-	}
-	_, err := e.fitCore(e.view.blockByID(m.BlockID))
-	return err
+	return e.save(m, memory.Promoted, "it replaces "+old.ID.Short())
 }
 
 // reverse undoes a decision, as far as what has happened since leaves anything to undo.
 func (e *edit) reverse(ruling memory.Ruling) error {
-	m, other, err := sides(e.Tx, ruling)
+	m, other, err := e.sides(ruling)
 	const reason = "you undid the curator's decision"
 	switch {
 	case err != nil || ruling.Proposed || m.State == memory.Forgotten:
 		return err
 	case ruling.Action == memory.ActFlag:
-		e.touch(m.BlockID)
-		return e.CloseConflict(m.ID, other.ID)
+		return e.closeConflict(m.ID, other.ID)
 	case ruling.Action == memory.ActAdd:
 		return firstError(e.reinstateVictims(m), e.archive(m, reason))
 	case ruling.Action == memory.ActPromote:
@@ -128,7 +102,7 @@ func (e *edit) overrule(id memory.ID) error {
 	for i := 0; i < len(rulings) && err == nil; i++ {
 		if r := rulings[i]; r.Memory == id && r.UndoneAt.IsZero() && !r.Proposed && slices.Contains(retiring, r.Action) {
 			r.UndoneAt = e.Now()
-			err = e.PutRuling(r)
+			err = e.putRuling(r)
 		}
 	}
 	return err
@@ -141,10 +115,10 @@ type DecisionInfo struct {
 	OtherText string `json:"other_text,omitempty"`
 }
 
-func describeRulings(tx *vault.Tx, rulings ...memory.Ruling) ([]DecisionInfo, error) {
+func (tx *fullReader) describeRulings(rulings ...memory.Ruling) ([]DecisionInfo, error) {
 	infos := make([]DecisionInfo, len(rulings))
 	for i, ruling := range rulings {
-		m, other, err := sides(tx, ruling)
+		m, other, err := tx.sides(ruling)
 		if err != nil {
 			return nil, err
 		}
@@ -182,7 +156,7 @@ type DecisionList struct {
 
 // Decisions lists what the curator has decided or proposed, newest first.
 func (s *Service) Decisions(ctx context.Context, caller Caller, req DecisionsRequest) (list DecisionList, err error) {
-	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err = s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		block, err := v.block(req.Block, memory.Read)
 		if err := firstError(err, checkLimit(req.Limit)); err != nil {
 			return err
@@ -190,9 +164,9 @@ func (s *Service) Decisions(ctx context.Context, caller Caller, req DecisionsReq
 		if req.Limit == 0 {
 			req.Limit = -1
 		}
-		rulings, err := tx.Rulings(block.ID, req.Limit)
+		rulings, err := v.Rulings(block.ID, req.Limit)
 		if err == nil {
-			list.Decisions, err = describeRulings(tx, rulings...)
+			list.Decisions, err = v.describeRulings(rulings...)
 		}
 		return err
 	})
@@ -228,17 +202,32 @@ func (s *Service) changeRuling(ctx context.Context, caller Caller, ref string, a
 			return firstError(err, memory.Errorf(memory.NotFound, "No one decision has that id.").WithHint("`cairn decisions --json` gives their whole ids."))
 		}
 		ruling := &found[0]
-		if _, err := e.view.find(e.Tx, string(ruling.Memory), memory.Write); err != nil {
+		if _, err := e.find(string(ruling.Memory), memory.Write); err != nil {
 			return err
 		}
 		if err := apply(e, ruling); err != nil {
 			return err
 		}
-		infos, err := describeRulings(e.Tx, *ruling)
+		infos, err := e.describeRulings(*ruling)
 		if err == nil {
 			info = infos[0]
 		}
-		return firstError(err, e.PutRuling(*ruling))
+		return firstError(err, e.putRuling(*ruling))
 	})
 	return info, err
+}
+
+// sides returns the memories that a decision is about. The second is nil when it has only one.
+func (tx *fullReader) sides(ruling memory.Ruling) (m, other *memory.Memory, err error) {
+	for id, into := range map[memory.ID]**memory.Memory{ruling.Memory: &m, ruling.Other: &other} {
+		if id == "" {
+			continue
+		}
+		found, err := tx.FindMemories(string(id))
+		if err != nil || len(found) == 0 {
+			return nil, nil, firstError(err, errNoSuchID())
+		}
+		*into = &found[0]
+	}
+	return m, other, nil
 }

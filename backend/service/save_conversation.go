@@ -55,7 +55,7 @@ func (s *Service) SaveConversation(ctx context.Context, caller Caller, req SaveC
 	run := s.beginIngest(caller, IngestOptions{Block: string(block.ID), Label: "saved by " + string(v.caller.actor()), Automatic: true})
 	err = run.Put(ctx, memory.Batch{Transcripts: []memory.Transcript{transcript}})
 	saved := Saved{Tally: run.End(), Block: block.Name, Conversation: secretsOnly().label(transcript.Key)}
-	if !caller.owner {
+	if !caller.IsOwner() {
 		saved.Ingest = ""
 	}
 	return saved, err
@@ -68,7 +68,7 @@ func (s *Service) transcriptOf(caller Caller, req SaveConversationRequest) (memo
 	}
 	if t.Key == "" {
 		// The opening exchange names the conversation, so that saving it again once it has grown adds only the rest.
-		opening := s.vault.Identity("opening", req.Messages[0].Text, req.Messages[min(1, len(req.Messages)-1)].Text)
+		opening := s.identity("opening", req.Messages[0].Text, req.Messages[min(1, len(req.Messages)-1)].Text)
 		t.Key = hex.EncodeToString(opening[:6])
 	}
 	repeats := map[string]int{}
@@ -80,7 +80,7 @@ func (s *Service) transcriptOf(caller Caller, req SaveConversationRequest) (memo
 		if len(m.Text) > memory.MaxMessageBytes {
 			return t, tooLarge("A message", len(m.Text), memory.MaxMessageBytes).WithHint("Split it.")
 		}
-		said := hex.EncodeToString(s.vault.Identity(t.Key, string(role), m.Text))
+		said := hex.EncodeToString(s.identity(t.Key, string(role), m.Text))
 		repeats[said]++
 		t.Turns = append(t.Turns, memory.Turn{
 			Key: said + "/" + strconv.Itoa(repeats[said]), Role: role, Speaker: m.Speaker, Text: m.Text, Time: cmp.Or(m.Time, s.opts.Clock()),

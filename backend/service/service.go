@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/home"
 	"cairn/backend/llm"
 	"cairn/backend/memory"
@@ -28,7 +29,7 @@ type Options struct {
 	// Offline stops the embedder from being fetched when it is missing.
 	Offline bool
 	// Keychain may be nil. A new vault then gets a key file.
-	Keychain vault.Keychain
+	Keychain schema.Keychain
 	Log      *slog.Logger
 	// Ports may be nil. No port can then be opened.
 	Ports Ports
@@ -66,33 +67,37 @@ type Service struct {
 
 	watchlists watchlists
 
-	ties      *ties
-	chats     sharedChats
-	guesser   idleModel[ChatModel]
-	embedding embedding
-	reranking idleModel[*llm.Reranker]
-	downloads downloads
-	elsewhere elsewhere
-	languages languageCount
-	untouched lastSearch
-	follower  follower
-	curation  curation
-	accesses  accessBuffer
-	briefings briefings
-	changes   changeFeed
-	events    eventFeed
-	hooks     hookRunners
-	roster    roster
-	erasing   erasing
-	snapshots snapshotter
-	sharing   sharing
-	tracer    tracing.Tracer
+	ties        *ties
+	chats       sharedChats
+	guesser     idleModel[ChatModel]
+	embedding   embedding
+	loads       embedderLoads
+	reranking   idleModel[*llm.Reranker]
+	downloads   downloads
+	elsewhere   elsewhere
+	languages   languageCount
+	untouched   lastSearch
+	follower    follower
+	curation    curation
+	accesses    accessBuffer
+	briefings   briefings
+	changes     changeFeed
+	events      eventFeed
+	hooks       hookRunners
+	roster      roster
+	erasing     erasing
+	snapshots   snapshotter
+	sharing     sharing
+	tracer      tracing.Tracer
+	subscribers []func(Commit)
+
 	// holds counts the calls that background work is waiting for.
 	holds atomic.Int32
 
-	stop    context.CancelFunc
-	stopped <-chan struct{}
-	workers sync.WaitGroup
+	background context.Context
+	stop       context.CancelFunc
+	stopped    <-chan struct{}
+	workers    sync.WaitGroup
 }
 
 func (opts Options) withDefaults() Options {
@@ -138,8 +143,9 @@ func Open(ctx context.Context, opts Options) (*Service, error) {
 	}
 	opts.Home.KeepReserve()
 	s.hazard = opts.Home.Hazard()
+	s.subscribeAll()
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
-	s.stop, s.stopped = stop, background.Done()
+	s.background, s.stop, s.stopped = background, stop, background.Done()
 	for _, work := range []func(context.Context){s.loadShelves, s.loadTies, s.keepEmbedded, s.keepFollowing, s.keepAccessesSaved, s.keepErasing} {
 		s.workers.Go(func() { work(background) })
 	}
@@ -148,20 +154,20 @@ func Open(ctx context.Context, opts Options) (*Service, error) {
 	s.workers.Go(func() { s.keepSnapshotting(background) })
 	s.workers.Go(func() { s.keepSharing(background) })
 	s.startHooks(background)
-	s.sendTraces(s.catalog.Load().text(tracesSetting))
+	s.sendTraces(s.currentCatalog().text(tracesSetting))
 	return s, nil
 }
 
 // newService starts no background work.
 func newService(opts Options, v *vault.Vault) *Service {
-	s := &Service{opts: opts, vault: v, started: opts.Clock(), ties: newTies(), embedding: newEmbedding(), follower: newFollower(), curation: newCuration()}
-	s.erasing.woken, s.watchlists = make(chan struct{}, 1), watchlists{}
+	s := &Service{opts: opts, vault: v, started: opts.Clock(), ties: newTies(), embedding: newEmbedding(), curation: newCuration()}
+	s.erasing.worker, s.loads.worker, s.follower.worker, s.watchlists = newWorker(), newWorker(), newWorker(), watchlists{}
 	return s
 }
 
 func (s *Service) loadCatalog(ctx context.Context) error {
-	var stored vault.Catalog
-	err := s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
+	var stored schema.Catalog
+	err := s.vault.Read(ctx, func(tx *vault.Queries) (err error) {
 		stored, err = tx.Catalog()
 		return err
 	})
@@ -172,8 +178,8 @@ func (s *Service) loadCatalog(ctx context.Context) error {
 	if len(stored.Blocks) > 0 {
 		return nil
 	}
-	return s.administer(ctx, Owner(), func(e *edit) error {
-		return e.PutBlock(memory.NewBlock(memory.FirstBlock, e.Now()))
+	return s.changeAsOwner(ctx, Owner(), func(e *edit) error {
+		return e.putBlock(memory.NewBlock(memory.FirstBlock, e.Now()))
 	})
 }
 
@@ -196,8 +202,7 @@ func (s *Service) holdBackground() (release func()) {
 	s.holds.Add(1)
 	return func() {
 		s.holds.Add(-1)
-		s.embedding.wake()
-		s.curation.wake()
+		s.wakeWorkers()
 	}
 }
 
@@ -218,4 +223,28 @@ func orEmpty[T any](list []T) []T {
 		return []T{}
 	}
 	return list
+}
+
+func (s *Service) subscribeAll() {
+	s.subscribe(s.hangUpRevoked)
+	s.subscribe(s.heedForCuration)
+	s.subscribe(func(c Commit) {
+		s.loads.wake()
+		if c.After != c.Before || c.Erased {
+			s.follower.wake()
+			s.matchHookRunners()
+		}
+		if c.Erased {
+			s.roster.reset()
+			s.erasing.wake()
+		}
+	})
+}
+
+// onHold reports whether background work should wait.
+func (s *Service) onHold() bool { return s.holds.Load() > 0 }
+
+// inBackground runs a worker, whose context ends when the vault is about to close.
+func (s *Service) inBackground(work func(context.Context)) {
+	s.workers.Go(func() { work(s.background) })
 }

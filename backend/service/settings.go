@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // The keys of the settings that other packages name.
@@ -34,8 +33,8 @@ const (
 // A setting is one key of `cairn config`.
 type setting struct {
 	key, fallback, help string
-	// parse checks what the user typed, and returns the form to store.
-	parse func(e *edit, typed string) (string, error)
+	// parse checks what the user typed, and returns the form to store. It is nil where that depends on the vault.
+	parse func(typed string) (string, error)
 }
 
 var (
@@ -44,8 +43,8 @@ var (
 	pausedSetting       = &setting{PausedKey, "false", "Keep nothing that is said from now on, from followed sources, hooks or save_conversation", parseSwitch}
 	downloadSetting     = &setting{DownloadKey, "true", "Fetch the embedder from Hugging Face when it is missing", parseSwitch}
 	embedderSetting     = &setting{EmbedderKey, embedderDefault, "The model for search by meaning: default, off, on (the last one again), a name from `cairn model list`, or the path of a GGUF file", parseEmbedder}
-	activeSetting       = &setting{activeBlockKey, "", "The Block used when none is named and no project rule applies", parseActiveBlock}
-	repositoriesSetting = &setting{RepositoriesKey, switchedOff, "The Block for conversations in repositories that have no rule. With off they wait in the inbox", parseRepositoriesBlock}
+	activeSetting       = &setting{activeBlockKey, "", "The Block used when none is named and no project rule applies", nil}
+	repositoriesSetting = &setting{RepositoriesKey, switchedOff, "The Block for conversations in repositories that have no rule. With off they wait in the inbox", nil}
 
 	settings = slices.Concat([]*setting{activeSetting, repositoriesSetting, budgetSetting, hookBudgetSetting, pausedSetting, downloadSetting, embedderSetting, lockAfterSetting, firstRunSetting, choicesSetting, appearanceSetting, tracesSetting}, curatorSettings, snapshotSettings)
 )
@@ -68,7 +67,7 @@ func parseNumber(typed string) (int, error) {
 	return number, nil
 }
 
-func parseSwitch(_ *edit, typed string) (string, error) {
+func parseSwitch(typed string) (string, error) {
 	switch strings.ToLower(typed) {
 	case "true", "on", "yes", "1":
 		return "true", nil
@@ -78,12 +77,10 @@ func parseSwitch(_ *edit, typed string) (string, error) {
 	return "", oneOf("value for a switch", typed, "true", "false")
 }
 
-func parseEmbedder(e *edit, typed string) (string, error) {
+func parseEmbedder(typed string) (string, error) {
 	switch typed {
-	case embedderDefault, switchedOff:
+	case embedderDefault, switchedOff, switchedOn:
 		return typed, nil
-	case switchedOn:
-		return cmp.Or(e.view.Settings[lastEmbedderKey], embedderDefault), nil
 	}
 	if m, ok := catalogueEmbedder(typed); ok {
 		return m.Name, nil
@@ -98,30 +95,40 @@ func parseEmbedder(e *edit, typed string) (string, error) {
 func (e *edit) noteEmbedder(next string) error {
 	last := next
 	if next == switchedOff {
-		last = e.view.text(embedderSetting)
+		last = e.text(embedderSetting)
 	}
 	if last == switchedOff {
 		return nil
 	}
-	return e.PutSetting(lastEmbedderKey, last)
+	return e.putSetting(lastEmbedderKey, last)
 }
 
-func parseActiveBlock(e *edit, typed string) (string, error) {
-	block, err := e.view.required(typed, memory.Write)
+// destinationBlock returns the id of a Block that a setting or a rule may send things to.
+func (v *view) destinationBlock(name string) (memory.ID, error) {
+	block, err := v.required(name, memory.Write)
 	if err != nil {
 		return "", err
 	}
 	if block.IsInbox() {
 		return "", ErrInbox()
 	}
-	return string(block.ID), nil
+	return block.ID, nil
 }
 
-func parseRepositoriesBlock(e *edit, typed string) (string, error) {
-	if typed == switchedOff {
+// parseSetting returns the form to store of what the user typed.
+func (e *edit) parseSetting(s *setting, typed string) (string, error) {
+	switch {
+	case s == repositoriesSetting && typed == switchedOff:
 		return "", nil
+	case s == repositoriesSetting, s == activeSetting:
+		id, err := e.destinationBlock(typed)
+		return string(id), err
+	case s == embedderSetting && typed == switchedOn:
+		return cmp.Or(e.Settings[lastEmbedderKey], embedderDefault), nil
+	case s == snapshotFolderSetting:
+		return parseSnapshotFolder(e, typed)
 	}
-	return parseActiveBlock(e, typed)
+	return s.parse(typed)
 }
 
 // A SettingInfo is one setting with its value.
@@ -150,7 +157,7 @@ func (l SettingList) Find(key string) (SettingInfo, error) {
 
 // Settings lists the vault's settings or, if a Block is named, that Block's.
 func (s *Service) Settings(ctx context.Context, caller Caller, req BlockRequest) (list SettingList, err error) {
-	err = s.lookAsOwner(ctx, caller, func(_ *vault.Tx, v *view) error {
+	err = s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		if req.Block != "" {
 			block, err := v.required(req.Block, memory.Read)
 			if err == nil {
@@ -205,7 +212,7 @@ func (s *Service) Set(ctx context.Context, caller Caller, req SetRequest) (Setti
 	if req.Value = strings.TrimSpace(req.Value); req.Block != "" {
 		err = s.setOnBlock(ctx, req)
 	} else {
-		err = s.administer(ctx, caller, func(e *edit) error { return e.set(req.Ref, req.Value) })
+		err = s.changeAsOwner(ctx, caller, func(e *edit) error { return e.set(req.Ref, req.Value) })
 	}
 	if err != nil {
 		return SettingList{}, err
@@ -215,16 +222,12 @@ func (s *Service) Set(ctx context.Context, caller Caller, req SetRequest) (Setti
 			return SettingList{}, err
 		}
 	}
-	if req.Ref == tracesSetting.key {
-		s.sendTraces(s.catalog.Load().text(tracesSetting))
-	}
-	s.curation.restart()
 	return s.Settings(ctx, caller, BlockRequest{req.Block})
 }
 
 func (e *edit) set(key, typed string) error {
 	known := *findIn(settings, func(s **setting) bool { return (*s).key == key })
-	value, err := known.parse(e, typed)
+	value, err := e.parseSetting(known, typed)
 	if err != nil {
 		return err
 	}
@@ -241,7 +244,7 @@ func (e *edit) set(key, typed string) error {
 	if err != nil {
 		return err
 	}
-	return e.PutSetting(key, value)
+	return e.putSetting(key, value)
 }
 
 func (s *Service) setOnBlock(ctx context.Context, req SetRequest) (err error) {
@@ -258,10 +261,10 @@ func (s *Service) setOnBlock(ctx context.Context, req SetRequest) (err error) {
 		update.MessageDays = new(0)
 		*update.MessageDays, err = parseNumber(req.Value)
 	case "everywhere":
-		req.Value, err = parseSwitch(nil, req.Value)
+		req.Value, err = parseSwitch(req.Value)
 		update.Everywhere = new(req.Value == "true")
 	case "endpoint":
-		req.Value, err = parseSwitch(nil, req.Value)
+		req.Value, err = parseSwitch(req.Value)
 		update.Endpoint = new(req.Value == "true")
 	}
 	if err == nil {

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/share"
-	"cairn/backend/vault"
 )
 
 // A SharePlace says where a shared Block's carrier is: in a folder that is synced, or on a hub.
@@ -35,7 +35,7 @@ func (p SharePlace) place() (share.Place, error) {
 
 // knownHub returns the memberships on the same hub as a place, and gives the place their password if it has none.
 func (s *Service) knownHub(ctx context.Context, place *share.Place) (known []share.Membership, err error) {
-	err = s.vault.Read(ctx, func(tx *vault.Tx) error {
+	err = s.inspect(ctx, func(tx *fullReader) error {
 		shares, err := tx.Shares()
 		for _, stored := range shares {
 			var m share.Membership
@@ -106,8 +106,8 @@ type CreateShareRequest struct {
 // CreateShare shares a Block, with the user as its first admin. Nobody else can read it until they are invited.
 func (s *Service) CreateShare(ctx context.Context, caller Caller, req CreateShareRequest) (ShareInfo, error) {
 	var block *memory.Block
-	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) (err error) {
-		block, err = v.unshared(tx, req.Ref)
+	err := s.lookAsOwner(ctx, caller, func(v *fullReader) (err error) {
+		block, err = v.unshared(req.Ref)
 		return err
 	})
 	name, nameErr := checkName("member", cmp.Or(req.Name, accountName()))
@@ -128,7 +128,7 @@ func (s *Service) CreateShare(ctx context.Context, caller Caller, req CreateShar
 		return ShareInfo{}, err
 	}
 	return s.begin(ctx, group, func(e *edit) (memory.ID, error) {
-		block, err := e.view.unshared(e.Tx, string(block.ID))
+		block, err := e.unshared(string(block.ID))
 		if err != nil {
 			return "", err
 		}
@@ -139,7 +139,7 @@ func (s *Service) CreateShare(ctx context.Context, caller Caller, req CreateShar
 	})
 }
 
-func (v *view) unshared(tx *vault.Tx, name string) (*memory.Block, error) {
+func (v *fullReader) unshared(name string) (*memory.Block, error) {
 	block, err := v.required(name, memory.Write)
 	if err != nil {
 		return nil, err
@@ -147,7 +147,7 @@ func (v *view) unshared(tx *vault.Tx, name string) (*memory.Block, error) {
 	if block.IsInbox() {
 		return nil, ErrInbox()
 	}
-	stored, err := tx.ShareOf(block.ID)
+	stored, err := v.ShareOf(block.ID)
 	if stored != nil {
 		err = memory.Errorf(memory.Exists, "The Block %q is shared already.", block.Name).
 			WithHint("Add someone with `cairn share invite`, or stop with `cairn share leave`.")
@@ -162,7 +162,7 @@ func widens(m *memory.Memory) bool {
 
 func (e *edit) shareAll(block memory.Block) error {
 	var private []memory.Memory
-	err := e.EachMemory(vault.MemoryFilter{Block: block.ID, State: memory.Current}, func(m memory.Memory) error {
+	err := e.EachMemory(schema.MemoryFilter{Block: block.ID, State: memory.Current}, func(m memory.Memory) error {
 		if widens(&m) {
 			private = append(private, m)
 		}
@@ -180,8 +180,8 @@ func (e *edit) shareAll(block memory.Block) error {
 // begin stores a membership with the Block that choose returns, and syncs it for the first time.
 func (s *Service) begin(ctx context.Context, group *share.Group, choose func(*edit) (memory.ID, error)) (info ShareInfo, err error) {
 	var block memory.ID
-	err = s.administer(ctx, Owner(), func(e *edit) error {
-		if err := e.view.mustBeStranger(e.Tx, group.Share); err != nil {
+	err = s.changeAsOwner(ctx, Owner(), func(e *edit) error {
+		if err := e.mustBeStranger(group.Share); err != nil {
 			return err
 		}
 		if block, err = choose(e); err != nil {
@@ -189,14 +189,14 @@ func (s *Service) begin(ctx context.Context, group *share.Group, choose func(*ed
 		}
 		x := s.newExchange(ctx, block)
 		x.Group = group
-		return x.store(e.Tx)
+		return x.store(e.ledger)
 	})
 	if err != nil {
 		return info, err
 	}
 	err = s.exchanging(ctx, block, func(x *exchange) error {
 		_ = x.sync() // the Block is shared all the same, and its report has the problem
-		return x.read(func(tx *vault.Tx) (err error) {
+		return x.read(func(tx *fullReader) (err error) {
 			info, err = x.describe(tx)
 			return err
 		})
@@ -204,9 +204,9 @@ func (s *Service) begin(ctx context.Context, group *share.Group, choose func(*ed
 	return info, err
 }
 
-func (v *view) mustBeStranger(tx *vault.Tx, id share.ID) error {
-	shares, err := tx.Shares()
-	if stored := findIn(shares, func(stored *vault.Share) bool { return stored.ID == string(id) }); stored != nil {
+func (v *fullReader) mustBeStranger(id share.ID) error {
+	shares, err := v.Shares()
+	if stored := findIn(shares, func(stored *schema.Share) bool { return stored.ID == string(id) }); stored != nil {
 		name := cmp.Or(v.blockByID(stored.Block), &memory.Block{Name: stored.Block.Short()}).Name
 		return memory.Errorf(memory.Exists, "This vault has that shared Block already, as %q.", name).
 			WithHint("To join it anew, run `cairn share leave %s` first, and then merge it as you join (--merge).", ShellWord(name))
@@ -229,13 +229,13 @@ func (e *edit) land(req Landing, offered string, settings *memory.Block) (memory
 		return "", err
 	}
 	block := memory.NewBlock(name, e.Now())
-	if held := named(e.view.reachable, name); held != nil {
+	if held := named(e.reachable, name); held != nil {
 		counts, err := e.Counts(held.ID)
-		if err == nil && !req.Merge && (settings == nil || counts != vault.Counts{}) {
+		if err == nil && !req.Merge && (settings == nil || counts != schema.Counts{}) {
 			err = memory.Errorf(memory.Exists, "There is already a Block named %q.", held.Name).
 				WithHint("Give the shared one another name (--block), or merge it into that Block (--merge).")
 		}
-		if _, unsharedErr := e.view.unshared(e.Tx, name); req.Merge || err != nil || unsharedErr != nil {
+		if _, unsharedErr := e.unshared(name); req.Merge || err != nil || unsharedErr != nil {
 			return held.ID, firstError(err, unsharedErr)
 		}
 		block = *held
@@ -310,7 +310,7 @@ func (s *Service) MoveShare(ctx context.Context, caller Caller, req MoveShareReq
 // withShare runs use in the turn of the named Block, for the owner.
 func (s *Service) withShare(ctx context.Context, caller Caller, name string, use func(*exchange) error) error {
 	var block *memory.Block
-	err := s.lookAsOwner(ctx, caller, func(_ *vault.Tx, v *view) (err error) {
+	err := s.lookAsOwner(ctx, caller, func(v *fullReader) (err error) {
 		block, err = v.required(name, memory.Read)
 		return err
 	})

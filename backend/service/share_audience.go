@@ -5,11 +5,10 @@ import (
 	"slices"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // strangersIn returns the names in a memory's audience that no member of its Block has. They may be mistyped, or yet to be invited.
-func (s *Service) strangersIn(ctx context.Context, tx *vault.Tx, m *memory.Memory) []string {
+func (s *Service) strangersIn(ctx context.Context, tx *fullReader, m *memory.Memory) []string {
 	if len(m.Audience) == 0 {
 		return nil
 	}

@@ -89,7 +89,7 @@ func (e *edit) setStanding(m *memory.Memory) error {
 	if m.Core {
 		err = e.SetOffer(m.ID, false)
 	}
-	return firstError(err, e.RewriteHistory(before, after))
+	return firstError(err, e.tx.RewriteHistory(before, after))
 }
 
 // withStanding gives the heads that other members made, or all heads, what source says of the memory in this vault alone.

@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/share"
 	"cairn/backend/vault"
@@ -16,16 +17,16 @@ const blockSubject memory.ID = "00000000-0000-7000-8000-000000000000"
 
 var deviceKinds = []share.RecordKind{share.MessageRecord, share.DerivationRecord, share.LinkRecord, share.SummaryRecord, share.DigestKeyRecord}
 
-func (o *outbox) deviceOffers(tx *vault.Tx, t *strand) (offers []offer, err error) {
+func (o *outbox) deviceOffers(tx *fullReader, t *strand) (offers []offer, err error) {
 	if o.own.ID == "" {
 		return nil, nil
 	}
 	records, recordsErr := deviceRecords(tx, t)
-	present := map[vault.ShareKey]bool{}
+	present := map[schema.ShareKey]bool{}
 	for _, r := range records {
 		key, digest := t.key(r.Kind, r.ID), o.s.digestOf(r)
 		if present[key] = true; t.rows[key] == nil {
-			o.save(t, &vault.ShareRecord{ShareKey: key, Author: t.me, Whole: true, Device: string(o.Self), Digest: digest})
+			o.save(t, &schema.ShareRecord{ShareKey: key, Author: t.me, Whole: true, Device: string(o.Self), Digest: digest})
 		}
 		if o.revise(t, t.rows[key], digest); o.answersFor(t, t.rows[key]) {
 			offers = append(offers, offer{r, t.rows[key], o.own})
@@ -52,7 +53,7 @@ func (o *outbox) deviceOffers(tx *vault.Tx, t *strand) (offers []offer, err erro
 }
 
 // deviceRecords returns what the vault has of a subject, other than versions. What the curator can make again is left out.
-func deviceRecords(tx *vault.Tx, t *strand) (records []share.Record, err error) {
+func deviceRecords(tx *fullReader, t *strand) (records []share.Record, err error) {
 	if t.id == blockSubject {
 		return blockRecords(tx, t.block)
 	}
@@ -74,7 +75,7 @@ func deviceRecords(tx *vault.Tx, t *strand) (records []share.Record, err error) 
 	return append(records, sources...), firstError(linksErr, err)
 }
 
-func derivationRecords(tx *vault.Tx, derived memory.ID) (records []share.Record, err error) {
+func derivationRecords(tx *fullReader, derived memory.ID) (records []share.Record, err error) {
 	sources, err := tx.Ties(derived)
 	for _, d := range sources {
 		records = append(records, share.Record{Kind: share.DerivationRecord, ID: d.ID, Derivation: &share.Derivation{
@@ -85,7 +86,7 @@ func derivationRecords(tx *vault.Tx, derived memory.ID) (records []share.Record,
 	return records, err
 }
 
-func messageRecords(tx *vault.Tx, t *strand) (records []share.Record, err error) {
+func messageRecords(tx *fullReader, t *strand) (records []share.Record, err error) {
 	c, err := tx.ConversationByID(t.id)
 	if err != nil || c == nil || c.BlockID != t.block {
 		return nil, err
@@ -102,7 +103,7 @@ func messageRecords(tx *vault.Tx, t *strand) (records []share.Record, err error)
 }
 
 // blockRecords returns the summary that the user wrote, and the keys by which another device knows a message when it reads its source.
-func blockRecords(tx *vault.Tx, block memory.ID) (records []share.Record, err error) {
+func blockRecords(tx *fullReader, block memory.ID) (records []share.Record, err error) {
 	keys, keysErr := tx.IdentityKeys()
 	for _, key := range keys {
 		records = append(records, share.Record{Kind: share.DigestKeyRecord, ID: memory.DerivedID(blockSubject, hex.EncodeToString(key)), DigestKey: key})
@@ -143,7 +144,7 @@ func (a *arrival) takeForDevice(t *strand, r *share.Record) error {
 		stored, err = a.takeSummary(t, r.ID, r.Summary)
 	case r.Kind == share.DigestKeyRecord && r.DigestKey != nil:
 		content.DigestKey = r.DigestKey
-		return firstError(a.ReceiveIdentityKey(r.DigestKey), a.note(t, r, a.service.digestOf(content)))
+		return firstError(a.ReceiveIdentityKey(r.DigestKey), a.note(t, r, a.x.s.digestOf(content)))
 	default:
 		removed, err := a.removeForDevice(t, key, r.Erased)
 		if removed {
@@ -156,7 +157,7 @@ func (a *arrival) takeForDevice(t *strand, r *share.Record) error {
 		return firstError(err, a.noteOwn(t, []*share.Record{r}))
 	}
 	a.stored++
-	return a.note(t, r, a.service.digestOf(content))
+	return a.note(t, r, a.x.s.digestOf(content))
 }
 
 // within reports whether none of the records is erased or in another Block. One may have yet to arrive.
@@ -165,7 +166,7 @@ func (a *arrival) within(block memory.ID, ids ...memory.ID) (bool, error) {
 		if !id.Valid() {
 			return false, nil
 		}
-		found, findErr := lookUp(a.Tx, string(id))
+		found, findErr := a.lookUp(string(id))
 		erased, err := a.bar.Erased(id)
 		if err := firstError(findErr, err); err != nil || erased {
 			return false, err
@@ -202,7 +203,7 @@ func (a *arrival) takeMessage(t *strand, id memory.ID, sent *share.Message) (boo
 		return false, err
 	}
 	if held == nil || *held != *c {
-		err = firstError(a.settleProject(c), a.PutConversation(*c))
+		err = firstError(a.settleProject(c), a.putConversation(*c))
 	}
 	err = firstError(err, a.storeMessage(m, c))
 	c.BlockID, sent.Text, sent.Speaker, sent.SourceID, sent.Branch = "", m.Text, m.Speaker, m.SourceID, m.Branch
@@ -214,15 +215,8 @@ func (a *arrival) storeMessage(m *memory.Message, c *memory.Conversation) error 
 	if err != nil {
 		return err
 	}
-	m.Digest, m.Length = a.service.vault.Identity("text", m.Text), len(m.Text)
-	if len(found) == 0 {
-		err = a.ReceiveMessage(m)
-	} else {
-		if m.Ingest = found[0].Ingest; m.Forgotten != found[0].Forgotten {
-			a.rewatch(m.ID)
-		}
-		err = a.PutMessage(m)
-	}
+	m.Digest, m.Length = a.identity("text", m.Text), len(m.Text)
+	err = a.putMessage(m, findIn(found, func(*memory.Message) bool { return true }))
 	// The curator of the device that it came from reads it.
 	read, readErr := a.Reading(c.ID)
 	return firstError(err, readErr, a.SetReading(c.ID, max(read, m.Position+1)),
@@ -236,11 +230,10 @@ func (a *arrival) takeDerivation(t *strand, id memory.ID, d *share.Derivation) (
 		d.Start < 0 || d.End < 0 || d.End > 0 && d.End < d.Start || oneOf("kind", d.SourceKind, memory.MemoryKind, memory.MessageKind) != nil {
 		return false, err
 	}
-	a.touch(t.block)
-	return true, firstError(a.ReceiveDerivation(memory.Derivation{
+	return true, a.putTie(memory.Derivation{
 		ID: id, DerivedKind: d.DerivedKind, DerivedID: d.Derived, SourceKind: d.SourceKind, SourceID: d.Source,
 		Span: memory.Span{Start: d.Start, End: d.End}, Mention: d.Mention || d.Echo != "", Echo: d.Echo,
-	}), a.refreshSources(d.Derived))
+	}, true)
 }
 
 func (a *arrival) takeLink(t *strand, id memory.ID, link *memory.Link) (bool, error) {
@@ -250,7 +243,7 @@ func (a *arrival) takeLink(t *strand, id memory.ID, link *memory.Link) (bool, er
 	}
 	link.Label = a.bar.Text(a.intake.label(link.Label))
 	relabel(secretsOnly(), &link.Actor)
-	return a.intake.refusal() == nil, a.PutLink(*link)
+	return a.intake.refusal() == nil, a.putLink(*link)
 }
 
 func (a *arrival) takeSummary(t *strand, id memory.ID, sent *share.Summary) (bool, error) {
@@ -261,43 +254,35 @@ func (a *arrival) takeSummary(t *strand, id memory.ID, sent *share.Summary) (boo
 	if sent.Text = a.intake.text(sent.Text); a.intake.refusal() != nil || a.bar.Holds(t.block, sent.Text) {
 		return false, nil //nolint:nilerr // one unfit record does not hold up the others
 	}
-	a.touch(t.block)
-	return true, a.PutSummary(memory.Summary{ID: id, BlockID: t.block, Text: sent.Text, Actor: memory.OwnerActor, CreatedAt: sent.CreatedAt})
+	return true, a.putSummary(memory.Summary{ID: id, BlockID: t.block, Text: sent.Text, Actor: memory.OwnerActor, CreatedAt: sent.CreatedAt})
 }
 
 // removeForDevice removes what another device no longer has, and reports whether it was here.
-func (a *arrival) removeForDevice(t *strand, key vault.ShareKey, erased bool) (bool, error) {
+func (a *arrival) removeForDevice(t *strand, key schema.ShareKey, erased bool) (bool, error) {
 	if !slices.Contains(deviceKinds, share.RecordKind(key.Kind)) {
 		return false, nil
 	}
 	if key.Kind == string(share.MessageRecord) {
 		return a.removeMessage(t, key.ID, erased)
 	}
-	records, err := deviceRecords(a.Tx, t)
+	records, err := deviceRecords(a.fullReader, t)
 	r := findIn(records, func(r *share.Record) bool { return r.ID == key.ID })
 	if err != nil || r == nil {
 		return false, err
 	}
-	switch a.touch(t.block); r.Kind {
+	switch r.Kind {
 	case share.LinkRecord:
-		err = a.RemoveLink(r.ID)
+		err = a.removeLink(r.ID)
 	case share.SummaryRecord:
-		err = a.PutSummary(memory.Summary{BlockID: t.block})
+		err = a.putSummary(memory.Summary{BlockID: t.block})
 	case share.DerivationRecord:
-		err = firstError(a.RemoveDerivation(r.ID), a.refreshSource(r.Derivation))
+		err = a.removeTie(memory.Derivation{ID: r.ID, DerivedKind: r.Derivation.DerivedKind, DerivedID: r.Derivation.Derived, SourceKind: r.Derivation.SourceKind, SourceID: r.Derivation.Source})
 	}
 	return true, err
 }
 
-func (a *arrival) refreshSource(d *share.Derivation) error {
-	if d.SourceKind != memory.MessageKind {
-		return nil
-	}
-	return a.refreshMessage(d.Source)
-}
-
 func (a *arrival) removeMessage(t *strand, id memory.ID, erased bool) (bool, error) {
-	found, err := lookUp(a.Tx, string(id))
+	found, err := a.lookUp(string(id))
 	if err != nil || len(found) == 0 || found[0].message == nil || found[0].block() != t.block {
 		return false, err
 	}
@@ -305,21 +290,6 @@ func (a *arrival) removeMessage(t *strand, id memory.ID, erased bool) (bool, err
 		a.eraseMessages = append(a.eraseMessages, id)
 		return true, nil
 	}
-	a.reindex(t.block, id, nil)
-	if err := a.RemoveMessage(t.block, id); err != nil {
-		return true, err
-	}
-	_, err = a.RemoveConversationIfEmpty(found[0].conversation.ID)
+	_, err = a.removeMessages(schema.Placement{Message: id, Conversation: found[0].conversation.ID, Block: t.block})
 	return true, err
-}
-
-func (a *arrival) eraseMessagesForPeer() error {
-	if len(a.eraseMessages) == 0 {
-		return nil
-	}
-	plan, err := a.PlanErasure(vault.Target{Kind: memory.ForMember, Messages: a.eraseMessages})
-	if err == nil {
-		_, err = a.erase(plan)
-	}
-	return err
 }

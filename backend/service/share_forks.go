@@ -3,9 +3,9 @@ package service
 import (
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/share"
-	"cairn/backend/vault"
 )
 
 // A forkNote stands in for the record of a fork's first version, which never travels: each vault makes that for itself.
@@ -28,13 +28,13 @@ func forksAmong(versions []memory.Memory) []memory.Fork {
 }
 
 // noteUnforked finds the forks that follow from a change made here, as when a seal is lifted. The others make them on its arrival.
-func (o *outbox) noteUnforked(tx *vault.Tx, t *strand) error {
+func (o *outbox) noteUnforked(tx *fullReader, t *strand) error {
 	if !t.here() || t.head().IsSealed() {
 		return nil
 	}
 	return each(forksAmong(t.versions), func(f memory.Fork) error {
 		rows, err := tx.ShareRecords(t.block, f.ID)
-		if !slices.ContainsFunc(rows, func(row vault.ShareRecord) bool { return row.Kind == string(forkNote) }) {
+		if !slices.ContainsFunc(rows, func(row schema.ShareRecord) bool { return row.Kind == string(forkNote) }) {
 			o.unforked = append(o.unforked, t.id)
 		}
 		return err
@@ -51,18 +51,18 @@ func (x *exchange) makeForks(ids []memory.ID) error {
 			if lineage == nil {
 				return err
 			}
-			return firstError(a.fork(vault.Merge{Before: lineage, After: lineage}), each(lineage.Forks(), a.settleFork))
+			return firstError(a.fork(schema.Merge{Before: lineage, After: lineage}), each(lineage.Forks(), a.settleFork))
 		})
 	})
 }
 
 // settleFork notes that the other members have a fork too, and heeds the notices that came before it did.
 func (a *arrival) settleFork(f memory.Fork) error {
-	t, err := loadStrand(a.Tx, &a.x.stored, f.ID)
+	t, err := loadStrand(a.fullReader, &a.x.stored, f.ID)
 	if err != nil || !t.here() {
 		return err
 	}
-	note := &vault.ShareRecord{ShareKey: t.key(forkNote, f.Version.ID), Owner: t.owner, NotedAt: a.Now()}
+	note := &schema.ShareRecord{ShareKey: t.key(forkNote, f.Version.ID), Owner: t.owner, NotedAt: a.Now()}
 	if f.Visibility != memory.Private {
 		note.Line = f.ID
 	}
@@ -77,7 +77,7 @@ func (a *arrival) settleFork(f memory.Fork) error {
 
 // reweighConflict follows a change to a fork. Its conflict is raised again if it is back under other readers,
 // or if the change that closed it is void.
-func (a *arrival) reweighConflict(t *strand, merge vault.Merge) error {
+func (a *arrival) reweighConflict(t *strand, merge schema.Merge) error {
 	if len(t.rowsOf(forkNote)) == 0 {
 		return nil
 	}

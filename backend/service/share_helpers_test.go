@@ -11,7 +11,6 @@ import (
 
 	"cairn/backend/memory"
 	"cairn/backend/share"
-	"cairn/backend/vault"
 )
 
 const team = "team"
@@ -113,7 +112,7 @@ func (r *rig) everything() string { return strings.Join(r.records(), "\n") }
 
 func (r *rig) openedHistory(id memory.ID) (versions []memory.Memory) {
 	r.t.Helper()
-	check(r.t, r.vault.Read(r.ctx, func(tx *vault.Tx) (err error) {
+	check(r.t, r.inspect(r.ctx, func(tx *fullReader) (err error) {
 		versions, err = tx.OpenedHistory(id)
 		return err
 	}))
@@ -166,7 +165,7 @@ func publishes(t *testing.T, g *share.Group, records ...share.Record) {
 // claimed returns the record of a new shared memory, or with a parent of a new wording of it.
 func claimed(author, owner, text string, parent *memory.Memory) share.Record {
 	m := memory.Memory{ID: memory.NewID(), Type: memory.Fact, State: memory.Current, Visibility: memory.Shared, Origin: memory.Origin{Author: memory.User}}
-	version := memory.Version{ID: memory.NewID(), Change: memory.Added, RecordedAt: toMillis(time.Now())}
+	version := memory.Version{ID: memory.NewID(), Change: memory.Added, RecordedAt: memory.StoredTime(time.Now())}
 	if m.ValidFrom, m.CreatedAt = version.RecordedAt, version.RecordedAt; parent != nil {
 		m, version.Parents, version.Change = *share.ForOthers(parent), []memory.ID{parent.Version.ID}, memory.Edited
 	}

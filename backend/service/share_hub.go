@@ -7,7 +7,6 @@ import (
 
 	"cairn/backend/memory"
 	"cairn/backend/share"
-	"cairn/backend/vault"
 )
 
 // A HubRequest names a hub. HubKey defaults to the one that came with an invitation to a Block on it.
@@ -56,9 +55,9 @@ func (s *Service) Published(ctx context.Context, caller Caller, req HubRequest) 
 	if err != nil {
 		return list, err
 	}
-	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err = s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		for _, g := range groups {
-			list.Blocks = append(list.Blocks, PublishedBlock{g.Share.Short(), secretsOnly().label(g.Block), g.Members[0].Name, v.mustBeStranger(tx, g.Share) != nil})
+			list.Blocks = append(list.Blocks, PublishedBlock{g.Share.Short(), secretsOnly().label(g.Block), g.Members[0].Name, v.mustBeStranger(g.Share) != nil})
 		}
 		return nil
 	})

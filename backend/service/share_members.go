@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/share"
-	"cairn/backend/vault"
 )
 
 // The states of a member. The user's own may also be following.
@@ -63,7 +63,7 @@ type CoreOffer struct {
 	Author string    `json:"author"`
 }
 
-func (x *exchange) describe(tx *vault.Tx) (ShareInfo, error) {
+func (x *exchange) describe(tx *fullReader) (ShareInfo, error) {
 	info := ShareInfo{
 		Block: x.blockName(), BlockID: x.stored.Block, Folder: x.Place.Folder, Hub: x.Place.Hub, Name: x.stored.Name, Role: share.Role(x.stored.Role),
 		State: memberActive, Members: x.members(), Offers: []CoreOffer{}, Last: x.state.last.Load(),
@@ -73,7 +73,7 @@ func (x *exchange) describe(tx *vault.Tx) (ShareInfo, error) {
 	} else if !x.Active(x.Self) {
 		info.State = memberRemoved
 	}
-	if block := x.s.catalog.Load().blockByID(x.stored.Block); block != nil {
+	if block := x.s.currentCatalog().blockByID(x.stored.Block); block != nil {
 		info.Default = block.Visibility
 	}
 	offers, err := tx.Offers(x.stored.Block)
@@ -111,13 +111,13 @@ type ShareList struct {
 // Shares lists the shared Blocks. It does not wait for a sync.
 func (s *Service) Shares(ctx context.Context, caller Caller, _ Nothing) (ShareList, error) {
 	list := ShareList{Shares: []ShareInfo{}}
-	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
-		shares, err := tx.Shares()
-		return firstError(err, each(shares, func(stored vault.Share) error {
+	err := s.lookAsOwner(ctx, caller, func(v *fullReader) error {
+		shares, err := v.Shares()
+		return firstError(err, each(shares, func(stored schema.Share) error {
 			if !v.reaches(stored.Block) {
 				return nil
 			}
-			info, err := s.describeShare(ctx, tx, stored.Block)
+			info, err := s.describeShare(ctx, v, stored.Block)
 			list.Shares = append(list.Shares, info)
 			return err
 		}))
@@ -125,7 +125,7 @@ func (s *Service) Shares(ctx context.Context, caller Caller, _ Nothing) (ShareLi
 	return list, err
 }
 
-func (s *Service) describeShare(ctx context.Context, tx *vault.Tx, block memory.ID) (ShareInfo, error) {
+func (s *Service) describeShare(ctx context.Context, tx *fullReader, block memory.ID) (ShareInfo, error) {
 	x := s.newExchange(ctx, block)
 	if err := x.load(tx); err != nil {
 		return ShareInfo{}, err
@@ -135,10 +135,10 @@ func (s *Service) describeShare(ctx context.Context, tx *vault.Tx, block memory.
 
 // Share describes one shared Block.
 func (s *Service) Share(ctx context.Context, caller Caller, req Target) (info ShareInfo, err error) {
-	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err = s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		block, err := v.required(req.Ref, memory.Read)
 		if err == nil {
-			info, err = s.describeShare(ctx, tx, block.ID)
+			info, err = s.describeShare(ctx, v, block.ID)
 		}
 		return err
 	})
@@ -193,7 +193,7 @@ func (x *exchange) guest(req InviteRequest) (share.Guest, error) {
 	if req.Name != "" || req.Role != "" {
 		return share.Guest{}, memory.Errorf(memory.Invalid, "Your own device has your name and your role.").WithHint("Leave them out, or invite a person instead.")
 	}
-	return share.Guest{Name: x.stored.Name, Role: share.Role(x.stored.Role), Own: x.s.catalog.Load().blockByID(x.stored.Block)}, nil
+	return share.Guest{Name: x.stored.Name, Role: share.Role(x.stored.Role), Own: x.s.currentCatalog().blockByID(x.stored.Block)}, nil
 }
 
 // A RemoveMemberRequest names a person, or one device or invitation by its id.
@@ -292,10 +292,10 @@ func (x *exchange) leave() (err error) {
 }
 
 func (x *exchange) forgetShare() error {
-	defer x.s.changes.publish()
+	defer x.s.announceChange()
 	x.state.passed, x.state.announces = nil, false
 	x.state.last.Store(nil)
-	return x.write(func(tx *vault.Tx) error { return tx.RemoveShare(x.stored.Block) })
+	return x.write(func(tx *ledger) error { return tx.RemoveShare(x.stored.Block) })
 }
 
 // An AnswerRequest takes the target memory into core, or declines the offer.

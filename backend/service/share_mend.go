@@ -95,8 +95,5 @@ func (a *arrival) keepCrossedEdit(t *strand, before []memory.Memory) error {
 		return nil
 	}
 	m.ID, m.Version, m.Core, m.Visibility, m.Audience = memory.NewID(), memory.Version{}, false, memory.Private, nil
-	if err := a.PutMemory(&m, a.actor, memory.Added, "memory "+t.id.Short()+" was moved on another device while it was changed here"); err != nil {
-		return err
-	}
-	return a.show(&memory.Memory{}, closed(&m))
+	return a.save(&m, memory.Added, "memory "+t.id.Short()+" was moved on another device while it was changed here")
 }

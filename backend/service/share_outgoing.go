@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/share"
-	"cairn/backend/vault"
 )
 
 // offersOf returns all that this device should have on the carrier of one subject.
-func (o *outbox) offersOf(tx *vault.Tx, t *strand) ([]offer, error) {
+func (o *outbox) offersOf(tx *fullReader, t *strand) ([]offer, error) {
 	o.giveNotice(t)
 	offers, err := o.deviceOffers(tx, t)
 	offers = append(o.versionOffers(t), offers...)
@@ -31,7 +31,7 @@ func (o *outbox) offersOf(tx *vault.Tx, t *strand) ([]offer, error) {
 func (o *outbox) giveNotice(t *strand) {
 	note := func(kind share.RecordKind, line memory.ID, ownOnly bool) {
 		if key := t.noticeKey(kind, line, t.me); t.rows[key] == nil {
-			o.save(t, &vault.ShareRecord{
+			o.save(t, &schema.ShareRecord{
 				ShareKey: key, Line: line, Author: t.me, Admin: o.Me().Role == share.Admin, Whole: ownOnly, Device: string(o.Self), NotedAt: o.now(),
 			})
 		}
@@ -39,7 +39,7 @@ func (o *outbox) giveNotice(t *strand) {
 	travelled := t.rowsOf(share.VersionRecord, forkNote)
 	if o.erased[t.id] && len(t.versions) == 0 {
 		// Erasing one's copy of a whole Block does not erase what others wrote in it.
-		if len(travelled) > 0 && (t.mine() || !t.erased() && o.s.catalog.Load().blockByID(t.block) != nil) {
+		if len(travelled) > 0 && (t.mine() || !t.erased() && o.s.currentCatalog().blockByID(t.block) != nil) {
 			note(share.ErasureRecord, "", !t.known(""))
 		}
 		return
@@ -60,12 +60,12 @@ func (o *outbox) giveNotice(t *strand) {
 	}
 }
 
-func (o *outbox) save(t *strand, row *vault.ShareRecord) {
+func (o *outbox) save(t *strand, row *schema.ShareRecord) {
 	t.rows[row.ShareKey], o.rows = row, append(o.rows, *row)
 }
 
 // answersFor reports whether this device keeps a record on the carrier. It takes over, if it may, from one that has been removed.
-func (o *outbox) answersFor(t *strand, row *vault.ShareRecord) bool {
+func (o *outbox) answersFor(t *strand, row *schema.ShareRecord) bool {
 	if !o.Active(share.ID(row.Device)) && o.speaksFor(t, row) {
 		row.Device = string(o.Self)
 		o.save(t, row)
@@ -74,17 +74,17 @@ func (o *outbox) answersFor(t *strand, row *vault.ShareRecord) bool {
 }
 
 // passesOn reports whether this device has sent others a memory that the user erased on another, which may not know to tell them.
-func (o *outbox) passesOn(t *strand, notice *vault.ShareRecord) bool {
+func (o *outbox) passesOn(t *strand, notice *schema.ShareRecord) bool {
 	return notice.Kind == string(share.ErasureRecord) && t.isMe(notice.Author) &&
-		slices.ContainsFunc(t.rowsOf(share.VersionRecord), func(row *vault.ShareRecord) bool { return row.Line != "" && row.Device == string(o.Self) })
+		slices.ContainsFunc(t.rowsOf(share.VersionRecord), func(row *schema.ShareRecord) bool { return row.Line != "" && row.Device == string(o.Self) })
 }
 
-func (o *outbox) speaksFor(t *strand, row *vault.ShareRecord) bool {
+func (o *outbox) speaksFor(t *strand, row *schema.ShareRecord) bool {
 	return t.isMe(row.Author) || o.Me().Role == share.Admin
 }
 
 // revise notes that a record has been changed in place, and takes it over if this device may.
-func (o *outbox) revise(t *strand, row *vault.ShareRecord, digest []byte) {
+func (o *outbox) revise(t *strand, row *schema.ShareRecord, digest []byte) {
 	if bytes.Equal(row.Digest, digest) {
 		return
 	}
@@ -123,7 +123,7 @@ func (o *outbox) versionOffers(t *strand) (offers []offer) {
 }
 
 // rowFor returns nil for a version that goes nowhere, or that is not this Block's to send.
-func (o *outbox) rowFor(t *strand, v *memory.Memory, line memory.ID, offers []offer) *vault.ShareRecord {
+func (o *outbox) rowFor(t *strand, v *memory.Memory, line memory.ID, offers []offer) *schema.ShareRecord {
 	row, digest := t.rowOf(v), o.s.digestOfVersion(v)
 	switch {
 	case !slices.ContainsFunc(offers, func(offer offer) bool { return offer.circle.ID != "" }):
@@ -131,7 +131,7 @@ func (o *outbox) rowFor(t *strand, v *memory.Memory, line memory.ID, offers []of
 	case row == nil && (v.Version.Actor.Member() != "" || v.Version.Change == memory.Forked):
 		return nil
 	case row == nil:
-		row = &vault.ShareRecord{
+		row = &schema.ShareRecord{
 			ShareKey: t.key(share.VersionRecord, v.Version.ID), Line: line, Author: t.me, Owner: t.owner, Whole: true, Device: string(o.Self), Digest: digest,
 		}
 		o.save(t, row)
@@ -172,5 +172,5 @@ func (s *Service) digestOfVersion(v *memory.Memory) []byte {
 
 func (s *Service) digestOf(content any) []byte {
 	encoded, _ := json.Marshal(content) // of strings, numbers and times that were stored
-	return s.vault.Identity("shared", string(encoded))
+	return s.identity("shared", string(encoded))
 }

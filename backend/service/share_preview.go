@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/share"
-	"cairn/backend/vault"
 )
 
 // A SharePreviewRequest asks what the members of the target Block get, or would if it were shared.
@@ -50,20 +50,20 @@ type SharePreview struct {
 // PreviewShare shows what other members get of a Block, by the rules that a sync follows.
 func (s *Service) PreviewShare(ctx context.Context, caller Caller, req SharePreviewRequest) (SharePreview, error) {
 	preview := SharePreview{Memories: []PreviewedMemory{}}
-	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err := s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		block, err := v.required(req.Ref, memory.Read)
 		if err := firstError(err, checkLimit(req.Limit)); err != nil {
 			return err
 		}
-		stored, storedErr := tx.ShareOf(block.ID)
-		stored = cmp.Or(stored, &vault.Share{Block: block.ID, Name: string(memory.OwnerActor)})
-		counts, countsErr := tx.Counts(block.ID)
+		stored, storedErr := v.ShareOf(block.ID)
+		stored = cmp.Or(stored, &schema.Share{Block: block.ID, Name: string(memory.OwnerActor)})
+		counts, countsErr := v.Counts(block.ID)
 		preview.Block, preview.Messages = block.Name, counts.Messages
-		return firstError(storedErr, countsErr, tx.EachMemory(vault.MemoryFilter{Block: block.ID}, func(m memory.Memory) error {
+		return firstError(storedErr, countsErr, v.EachMemory(schema.MemoryFilter{Block: block.ID}, func(m memory.Memory) error {
 			going := []*memory.Memory{&m}
 			if req.All && widens(&m) {
 				m.Visibility = memory.Shared
-			} else if t, err := loadStrand(tx, stored, m.ID); err != nil {
+			} else if t, err := loadStrand(v, stored, m.ID); err != nil {
 				return err
 			} else {
 				going = req.forMember(t)

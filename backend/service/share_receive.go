@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/phrase"
 	"cairn/backend/share"
@@ -38,7 +39,7 @@ type arrival struct {
 func (x *exchange) arrive(apply func(*arrival) error) error {
 	var a *arrival
 	err := x.s.change(x.ctx, Owner(), func(e *edit) error {
-		block := e.view.blockByID(x.stored.Block)
+		block := e.blockByID(x.stored.Block)
 		if block == nil {
 			return errNotShared(x.stored.Block.Short())
 		}
@@ -46,11 +47,11 @@ func (x *exchange) arrive(apply func(*arrival) error) error {
 		if err != nil {
 			return err
 		}
-		a = &arrival{receiver: e.receiver(), x: x, intake: intakeFor(block), bar: bar, offers: map[memory.ID]bool{}, uncut: map[memory.ID][]byte{}}
+		a = &arrival{receiver: e.receiver(false), x: x, intake: intakeFor(block), bar: bar, offers: map[memory.ID]bool{}, uncut: map[memory.ID][]byte{}}
 		if err := apply(a); err != nil {
 			return err
 		}
-		return firstError(a.finish(), a.eraseForPeer(block.ID, a.toErase), a.eraseMessagesForPeer())
+		return firstError(a.finish(), a.eraseForPeer(block.ID, a.toErase), a.eraseMessagesForPeer(a.eraseMessages))
 	})
 	if err == nil {
 		x.report.Received, x.report.LeftOut = x.report.Received+a.stored, x.report.LeftOut+a.leftOut
@@ -66,7 +67,7 @@ func (x *exchange) receive() error {
 	roster := x.State()
 	for _, id := range x.listing.IDs(share.SegmentFile) {
 		known := x.segments[id]
-		if known != nil && known.State != vault.SegmentUnread {
+		if known != nil && known.State != schema.SegmentUnread {
 			continue
 		}
 		v := finding{given: fmt.Sprint(roster, x.listing[id])}
@@ -99,7 +100,7 @@ func (x *exchange) receiveSegment(id share.ID, v *finding) error {
 	switch unopened := errors.Is(err, share.ErrNoKey); {
 	case unopened && (segment.Kind == share.ForNamed || x.Self == ""):
 		// It is for others. It is noted all the same, so that it still counts for them if its author is removed.
-		return x.write(func(tx *vault.Tx) error { return x.noteSegment(tx, segment, "", vault.SegmentRead) })
+		return x.write(func(tx *ledger) error { return x.noteSegment(tx, segment, "", schema.SegmentRead) })
 	case unopened || errors.Is(err, share.ErrNewer):
 		v.waiting++
 	case share.Unusable(err):
@@ -132,16 +133,16 @@ func (a *arrival) take(segment *share.Segment, payload *share.Payload) (err erro
 			return err
 		}
 	}
-	state := vault.SegmentRead
+	state := schema.SegmentRead
 	if a.clashed {
-		state = vault.SegmentUnread
+		state = schema.SegmentUnread
 	}
 	replaced := slices.DeleteFunc(payload.Replaces, func(id share.ID) bool { return x.segments[id] == nil || x.segments[id].Author != string(a.sender.ID) })
-	return firstError(x.noteSegment(a.Tx, segment, payload.Circle, state), x.noteReplaced(a.Tx, replaced))
+	return firstError(x.noteSegment(a.ledger, segment, payload.Circle, state), x.noteReplaced(a.ledger, replaced))
 }
 
 func (a *arrival) takeSubject(id memory.ID, records []*share.Record) error {
-	t, err := loadStrand(a.Tx, &a.x.stored, id)
+	t, err := loadStrand(a.fullReader, &a.x.stored, id)
 	if err != nil {
 		return err
 	}
@@ -177,7 +178,7 @@ func (a *arrival) note(t *strand, r *share.Record, digest []byte) error {
 	key := t.key(r.Kind, r.ID)
 	row := t.rows[key]
 	if row == nil {
-		row = &vault.ShareRecord{ShareKey: key, Author: r.Author, Admin: r.Admin && a.sender.Role == share.Admin, Revision: -1, NotedAt: a.Now()}
+		row = &schema.ShareRecord{ShareKey: key, Author: r.Author, Admin: r.Admin && a.sender.Role == share.Admin, Revision: -1, NotedAt: a.Now()}
 		t.rows[key] = row
 	}
 	orphaned := !a.x.Active(share.ID(row.Device)) && (a.sibling || !t.isMe(row.Author))
@@ -193,7 +194,7 @@ func (a *arrival) note(t *strand, r *share.Record, digest []byte) error {
 	if row.Whole = row.Whole || a.whole || a.sibling && r.Kind == share.ErasureRecord; digest != nil {
 		row.Digest = digest
 	}
-	return firstError(a.PutShareRecord(*row), a.PutSharePlacement(vault.SharePlacement{ShareKey: key, Segment: string(a.segment), Revision: int(r.Revision)}))
+	return firstError(a.PutShareRecord(*row), a.PutSharePlacement(schema.SharePlacement{ShareKey: key, Segment: string(a.segment), Revision: int(r.Revision)}))
 }
 
 func (a *arrival) takeNotice(t *strand, r *share.Record) error {
@@ -280,7 +281,7 @@ func (a *arrival) admit(t *strand, r *share.Record) (bool, error) {
 	if err != nil {
 		return false, nil //nolint:nilerr // one unfit record does not hold up the others
 	}
-	digest := a.service.digestOfVersion(&clean[0])
+	digest := a.x.s.digestOfVersion(&clean[0])
 	fit, err := a.bar.AdmitMemory(clean)
 	if err == nil && !fit && len(t.versions) > 0 {
 		// The memory stays, so its history must be whole, though without the words.
@@ -326,5 +327,5 @@ func (a *arrival) takeVersion(t *strand, r *share.Record) error {
 	if digest := a.uncut[r.ID]; digest != nil {
 		return a.note(t, r, digest)
 	}
-	return a.note(t, r, a.service.digestOfVersion(r.Version))
+	return a.note(t, r, a.x.s.digestOfVersion(r.Version))
 }

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/share"
-	"cairn/backend/vault"
 )
 
 const (
@@ -29,7 +29,7 @@ type outbox struct {
 	// stale are the segments to replace. earlier are all that the device had at the start.
 	stale   map[share.ID]bool
 	earlier []share.ID
-	rows    []vault.ShareRecord
+	rows    []schema.ShareRecord
 	full    []*parcel
 	mends   []mend
 	// unforked are the memories with a fork that this vault has yet to make.
@@ -40,13 +40,13 @@ type outbox struct {
 type parcel struct {
 	circle share.Circle
 	lines  bytes.Buffer
-	holds  []vault.SharePlacement
+	holds  []schema.SharePlacement
 }
 
 // An offer is a record that belongs in one circle.
 type offer struct {
 	share.Record
-	row    *vault.ShareRecord
+	row    *schema.ShareRecord
 	circle share.Circle
 }
 
@@ -75,12 +75,12 @@ func (x *exchange) send() error {
 		return err
 	}
 	x.stored.Cursor, x.stored.Roster = cursor, x.State()
-	return x.write(func(tx *vault.Tx) error { return tx.PutShare(x.stored) })
+	return x.write(func(tx *ledger) error { return tx.PutShare(x.stored) })
 }
 
 // begin returns what has changed since the last time, or everything if the members have.
 func (o *outbox) begin() (subjects []memory.ID, cursor int, err error) {
-	err = o.read(func(tx *vault.Tx) error {
+	err = o.read(func(tx *fullReader) error {
 		now, nowErr := tx.Sequence()
 		erased, erasedErr := tx.ErasedIn(o.stored.Block)
 		for _, m := range erased {
@@ -123,7 +123,7 @@ func (o *outbox) checkOwnSegments() error {
 // live reports whether a segment is this device's, and is to stay.
 func (o *outbox) live(id share.ID) bool {
 	segment := o.segments[id]
-	return segment != nil && segment.Author == string(o.Self) && segment.Entry == nil && segment.State != vault.SegmentReplaced && !o.stale[id]
+	return segment != nil && segment.Author == string(o.Self) && segment.Entry == nil && segment.State != schema.SegmentReplaced && !o.stale[id]
 }
 
 func (o *outbox) replace(ids ...share.ID) {
@@ -133,7 +133,7 @@ func (o *outbox) replace(ids ...share.ID) {
 }
 
 func (o *outbox) withStaleSubjects(subjects []memory.ID, done map[share.ID]bool) ([]memory.ID, error) {
-	err := o.read(func(tx *vault.Tx) error {
+	err := o.read(func(tx *fullReader) error {
 		for id := range o.stale {
 			if !done[id] {
 				held, err := tx.SubjectsIn(o.stored.Block, string(id))
@@ -150,7 +150,7 @@ func (o *outbox) withStaleSubjects(subjects []memory.ID, done map[share.ID]bool)
 
 func (o *outbox) publish(subjects []memory.ID) (err error) {
 	for len(subjects) > 0 && err == nil {
-		err = o.read(func(tx *vault.Tx) (err error) {
+		err = o.read(func(tx *fullReader) (err error) {
 			for ; len(subjects) > 0 && len(o.full) == 0 && err == nil; subjects = subjects[1:] {
 				err = o.plan(tx, subjects[0])
 			}
@@ -173,7 +173,7 @@ func (o *outbox) publish(subjects []memory.ID) (err error) {
 // flush notes the records before it writes them, so that after a crash the vault knows that they may have travelled.
 func (o *outbox) flush() (err error) {
 	if len(o.rows) > 0 {
-		err = o.write(func(tx *vault.Tx) error { return each(o.rows, tx.PutShareRecord) })
+		err = o.write(func(tx *ledger) error { return each(o.rows, tx.PutShareRecord) })
 	}
 	for i := 0; i < len(o.full) && err == nil; i++ {
 		err = o.post(o.full[i], nil)
@@ -198,11 +198,11 @@ func (o *outbox) post(p *parcel, replaces []share.ID) error {
 		return err
 	}
 	o.report.Sent += len(p.holds)
-	return o.write(func(tx *vault.Tx) error {
-		return firstError(each(p.holds, func(placement vault.SharePlacement) error {
+	return o.write(func(tx *ledger) error {
+		return firstError(each(p.holds, func(placement schema.SharePlacement) error {
 			placement.Segment = string(segment.ID)
 			return tx.PutSharePlacement(placement)
-		}), o.noteSegment(tx, segment, p.circle.ID, vault.SegmentRead), o.noteReplaced(tx, replaces))
+		}), o.noteSegment(tx, segment, p.circle.ID, schema.SegmentRead), o.noteReplaced(tx, replaces))
 	})
 }
 
@@ -213,7 +213,7 @@ func (o *outbox) checkpoint() (err error) {
 	}
 	for id, segment := range o.segments {
 		ours := segment.Author == string(o.Self) || o.stale[id]
-		if err == nil && ours && segment.State == vault.SegmentReplaced && o.listing[id] != nil {
+		if err == nil && ours && segment.State == schema.SegmentReplaced && o.listing[id] != nil {
 			o.report.Deleted++
 			err = o.listing.Delete(o.ctx, o.carrier, o.Share, id)
 		}
@@ -231,7 +231,7 @@ func (o *outbox) announce() error {
 }
 
 // plan compares what this device's segments hold of a subject with what they should.
-func (o *outbox) plan(tx *vault.Tx, id memory.ID) error {
+func (o *outbox) plan(tx *fullReader, id memory.ID) error {
 	t, err := loadStrand(tx, &o.stored, id)
 	if err != nil {
 		return err
@@ -243,7 +243,7 @@ func (o *outbox) plan(tx *vault.Tx, id memory.ID) error {
 	}
 	o.mends = append(o.mends, t.mends()...)
 	type place struct {
-		vault.ShareKey
+		schema.ShareKey
 		revision int
 		circle   string
 	}
@@ -253,7 +253,7 @@ func (o *outbox) plan(tx *vault.Tx, id memory.ID) error {
 	}
 	for _, p := range placements {
 		segment := o.segments[share.ID(p.Segment)]
-		if segment == nil || segment.State == vault.SegmentReplaced {
+		if segment == nil || segment.State == schema.SegmentReplaced {
 			continue
 		}
 		if at := (place{p.ShareKey, p.Revision, segment.Circle}); wanted[at] {
@@ -271,7 +271,7 @@ func (o *outbox) plan(tx *vault.Tx, id memory.ID) error {
 }
 
 // unwanted deals with a segment that holds a record which this device would not publish. An erasure starts its segments afresh.
-func (o *outbox) unwanted(t *strand, p vault.SharePlacement, segment *vault.ShareSegment) {
+func (o *outbox) unwanted(t *strand, p schema.SharePlacement, segment *schema.ShareSegment) {
 	row := t.rows[p.ShareKey]
 	erased := p.Kind == string(share.VersionRecord) && (o.erased[t.id] || t.erased() || row != nil && row.Revision > p.Revision)
 	switch id := share.ID(segment.ID); {
@@ -285,7 +285,7 @@ func (o *outbox) unwanted(t *strand, p vault.SharePlacement, segment *vault.Shar
 	}
 }
 
-func versionLine(row *vault.ShareRecord) memory.ID {
+func versionLine(row *schema.ShareRecord) memory.ID {
 	if row == nil || row.Kind != string(share.VersionRecord) {
 		return ""
 	}
@@ -303,7 +303,7 @@ func (o *outbox) pack(offer offer) error {
 		o.parcels[p.circle.ID] = p
 	}
 	p.lines.Write(line)
-	p.holds = append(p.holds, vault.SharePlacement{ShareKey: row.ShareKey, Revision: row.Revision})
+	p.holds = append(p.holds, schema.SharePlacement{ShareKey: row.ShareKey, Revision: row.Revision})
 	if len(p.holds) >= segmentRecords || p.lines.Len() >= segmentBytes {
 		o.full = append(o.full, p)
 		delete(o.parcels, p.circle.ID)

@@ -5,9 +5,9 @@ import (
 	"reflect"
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/share"
-	"cairn/backend/vault"
 )
 
 // settle makes the vault hold what it may of a strand, given the versions that it has stored.
@@ -32,20 +32,14 @@ func (a *arrival) settle(t *strand, before []memory.Memory) error {
 		return a.drop(merge.Before)
 	}
 	t.versions = merge.After.Versions
-	if err := a.RewriteHistory(before, merge.After); err != nil {
+	if merge.After, err = a.replaceHistory(before, merge); err != nil {
 		return err
 	}
-	if merge.After.Head().IsSealed() || slices.ContainsFunc(before, func(v memory.Memory) bool { return v.IsSealed() }) {
-		// What follows must not see the words.
-		if merge.After, err = a.Lineage(t.id); err != nil {
-			return err
-		}
-	}
-	return firstError(a.showHead(merge), a.reweighConflict(t, merge), a.fork(merge), each(merge.After.Forks(), a.settleFork))
+	return firstError(a.noteHead(merge), a.reweighConflict(t, merge), a.fork(merge), each(merge.After.Forks(), a.settleFork))
 }
 
 // outcome returns a strand's versions as they are stored, and as they should be.
-func (a *arrival) outcome(t *strand, before []memory.Memory) (merge vault.Merge, err error) {
+func (a *arrival) outcome(t *strand, before []memory.Memory) (merge schema.Merge, err error) {
 	var source *memory.Memory
 	if len(before) > 0 {
 		if merge.Before, err = a.Lineage(t.id); err != nil {
@@ -81,7 +75,7 @@ func (a *arrival) outcome(t *strand, before []memory.Memory) (merge vault.Merge,
 	return merge, err
 }
 
-func (a *arrival) showHead(merge vault.Merge) (err error) {
+func (a *arrival) noteHead(merge schema.Merge) (err error) {
 	was, head := memory.Memory{}, merge.After.Head()
 	if merge.Before != nil {
 		was = *merge.Before.Head()
@@ -96,29 +90,13 @@ func (a *arrival) showHead(merge vault.Merge) (err error) {
 	if head.State == memory.Current && !head.IsSealed() && (head.Text != was.Text || was.State != head.State) {
 		err = firstError(err, a.queueResolve(head))
 	}
-	// The head may be the same version with other words or other denials.
-	was.Version.ID = ""
-	return firstError(err, a.show(&was, head))
+	return err
 }
 
 // drop removes a memory, and the forks of it that nobody has touched.
 func (a *arrival) drop(was *memory.Lineage) error {
 	m := was.Head()
-	a.reindex(m.BlockID, m.ID, nil)
-	a.tell(DeleteEvent, &memory.Memory{ID: m.ID, BlockID: m.BlockID, DeniedClients: m.DeniedClients, Sealed: m.Sealed})
-	return firstError(each(forksAmong(was.Versions), a.withdraw), a.dropSummariesFrom(m.ID), a.SetOffer(m.ID, false), a.removeMemory(m.ID))
-}
-
-func (a *arrival) dropSummariesFrom(id memory.ID) error {
-	drawn, err := a.SummariesFrom(id)
-	err = firstError(err, a.rebuildSummariesOf(id))
-	for _, summary := range drawn {
-		if a.touch(summary.BlockID); summary.Actor == memory.CuratorActor && err == nil {
-			summary.Text = ""
-			err = a.PutSummary(summary)
-		}
-	}
-	return err
+	return firstError(each(forksAmong(was.Versions), a.withdraw), a.dropSummariesFrom(m.ID), a.SetOffer(m.ID, false), a.removeMemory(m))
 }
 
 // retract takes back what came in segments that the roster turns out not to accept, as when their author was removed meanwhile.
@@ -133,7 +111,7 @@ func (x *exchange) retract() error {
 		return nil
 	}
 	return x.arrive(func(a *arrival) error {
-		bySubject := map[memory.ID][]vault.ShareRecord{}
+		bySubject := map[memory.ID][]schema.ShareRecord{}
 		for _, id := range refused {
 			orphans, err := a.RemoveShareSegment(x.stored.Block, string(id))
 			if delete(x.segments, id); err != nil {
@@ -149,18 +127,18 @@ func (x *exchange) retract() error {
 			}
 		}
 		// What they withdrew or rewrote must come back.
-		return each(slices.Collect(maps.Values(x.segments)), func(segment *vault.ShareSegment) error {
+		return each(slices.Collect(maps.Values(x.segments)), func(segment *schema.ShareSegment) error {
 			if segment.Entry != nil || segment.Author == string(x.Self) {
 				return nil
 			}
-			segment.State = vault.SegmentUnread
+			segment.State = schema.SegmentUnread
 			return a.PutShareSegment(*segment)
 		})
 	})
 }
 
-func (a *arrival) retractSubject(id memory.ID, rows []vault.ShareRecord) error {
-	t, err := loadStrand(a.Tx, &a.x.stored, id)
+func (a *arrival) retractSubject(id memory.ID, rows []schema.ShareRecord) error {
+	t, err := loadStrand(a.fullReader, &a.x.stored, id)
 	if err != nil {
 		return err
 	}

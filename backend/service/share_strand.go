@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/share"
-	"cairn/backend/vault"
 )
 
 // A strand is one subject of a shared Block: what the vault holds of it, and what has travelled.
@@ -20,11 +20,11 @@ type strand struct {
 	me, owner string
 	// versions are opened, and the head is last.
 	versions []memory.Memory
-	rows     map[vault.ShareKey]*vault.ShareRecord
+	rows     map[schema.ShareKey]*schema.ShareRecord
 }
 
-func loadStrand(tx *vault.Tx, stored *vault.Share, id memory.ID) (*strand, error) {
-	t := &strand{block: stored.Block, id: id, me: stored.Name, rows: map[vault.ShareKey]*vault.ShareRecord{}}
+func loadStrand(tx *fullReader, stored *schema.Share, id memory.ID) (*strand, error) {
+	t := &strand{block: stored.Block, id: id, me: stored.Name, rows: map[schema.ShareKey]*schema.ShareRecord{}}
 	rows, rowsErr := tx.ShareRecords(t.block, id)
 	for i := range rows {
 		t.rows[rows[i].ShareKey], t.owner = &rows[i], cmp.Or(t.owner, rows[i].Owner)
@@ -50,17 +50,17 @@ func (t *strand) isMe(name string) bool { return name != "" && share.SameName(na
 
 func (t *strand) mine() bool { return t.isMe(t.owner) }
 
-func (t *strand) key(kind share.RecordKind, id memory.ID) vault.ShareKey {
-	return vault.ShareKey{Block: t.block, Subject: t.id, Kind: string(kind), ID: id}
+func (t *strand) key(kind share.RecordKind, id memory.ID) schema.ShareKey {
+	return schema.ShareKey{Block: t.block, Subject: t.id, Kind: string(kind), ID: id}
 }
 
-func (t *strand) rowOf(v *memory.Memory) *vault.ShareRecord {
+func (t *strand) rowOf(v *memory.Memory) *schema.ShareRecord {
 	return t.rows[t.key(share.VersionRecord, v.Version.ID)]
 }
 
-func (t *strand) rowsOf(kinds ...share.RecordKind) []*vault.ShareRecord {
-	rows := slices.SortedFunc(maps.Values(t.rows), func(a, b *vault.ShareRecord) int { return cmp.Compare(a.ID, b.ID) })
-	return slices.DeleteFunc(rows, func(row *vault.ShareRecord) bool { return !slices.Contains(kinds, share.RecordKind(row.Kind)) })
+func (t *strand) rowsOf(kinds ...share.RecordKind) []*schema.ShareRecord {
+	rows := slices.SortedFunc(maps.Values(t.rows), func(a, b *schema.ShareRecord) int { return cmp.Compare(a.ID, b.ID) })
+	return slices.DeleteFunc(rows, func(row *schema.ShareRecord) bool { return !slices.Contains(kinds, share.RecordKind(row.Kind)) })
 }
 
 func (t *strand) version(id memory.ID) *memory.Memory {
@@ -84,7 +84,7 @@ func (t *strand) reach(v *memory.Memory) share.Reach {
 
 // known reports whether other members may have a line.
 func (t *strand) known(line memory.ID) bool {
-	return slices.ContainsFunc(t.rowsOf(share.VersionRecord, forkNote), func(row *vault.ShareRecord) bool { return row.Line != "" && cmp.Or(line, row.Line) == row.Line })
+	return slices.ContainsFunc(t.rowsOf(share.VersionRecord, forkNote), func(row *schema.ShareRecord) bool { return row.Line != "" && cmp.Or(line, row.Line) == row.Line })
 }
 
 // lines returns the line of each version that has readers. What was forgotten before it ever travelled has none.
@@ -125,7 +125,7 @@ func (t *strand) newLine(v *memory.Memory, lines map[memory.ID]memory.ID) memory
 	return line
 }
 
-func (t *strand) noticeKey(kind share.RecordKind, line memory.ID, author string) vault.ShareKey {
+func (t *strand) noticeKey(kind share.RecordKind, line memory.ID, author string) schema.ShareKey {
 	return t.key(kind, memory.DerivedID(t.id, string(kind)+" "+string(line)+" "+memory.NameKey(author)))
 }
 
@@ -161,7 +161,7 @@ func (t *strand) narrowed(lines map[memory.ID]memory.ID) map[memory.ID]bool {
 
 // erased reports whether the owner or an admin has erased the memory. Of one that was never shared, only the user's own devices can say so.
 func (t *strand) erased() bool {
-	return slices.ContainsFunc(t.rowsOf(share.ErasureRecord), func(row *vault.ShareRecord) bool {
+	return slices.ContainsFunc(t.rowsOf(share.ErasureRecord), func(row *schema.ShareRecord) bool {
 		return (row.Admin || share.SameName(row.Author, t.owner)) && (row.Whole || t.known("") || len(t.rowsOf(forkNote)) > 0)
 	})
 }
@@ -189,7 +189,7 @@ func (t *strand) left() map[memory.ID]bool {
 
 // disowned reports whether all that is here of the memory was written by another member, who has since erased their copy.
 func (t *strand) disowned() bool {
-	return slices.ContainsFunc(t.rowsOf(share.ErasureRecord), func(row *vault.ShareRecord) bool {
+	return slices.ContainsFunc(t.rowsOf(share.ErasureRecord), func(row *schema.ShareRecord) bool {
 		return !t.isMe(row.Author) && !slices.ContainsFunc(t.versions, func(v memory.Memory) bool { return !share.SameName(t.authorOf(&v), row.Author) })
 	})
 }

@@ -10,9 +10,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/share"
-	"cairn/backend/vault"
 )
 
 const (
@@ -66,23 +66,23 @@ type exchange struct {
 	*share.Group
 	s        *Service
 	ctx      context.Context
-	stored   vault.Share
+	stored   schema.Share
 	state    *shareState
-	segments map[share.ID]*vault.ShareSegment
+	segments map[share.ID]*schema.ShareSegment
 	carrier  share.Carrier
 	listing  share.Listing
 	report   SyncReport
 }
 
-func (x *exchange) read(look func(*vault.Tx) error) error { return x.s.vault.Read(x.ctx, look) }
+func (x *exchange) read(look func(*fullReader) error) error { return x.s.inspect(x.ctx, look) }
 
 // write is for the share's own tables, which no index or window shows.
-func (x *exchange) write(change func(*vault.Tx) error) error { return x.s.vault.Write(x.ctx, change) }
+func (x *exchange) write(change func(*ledger) error) error { return x.s.bookkeep(x.ctx, change) }
 
-func (x *exchange) now() time.Time { return toMillis(x.s.opts.Clock()) }
+func (x *exchange) now() time.Time { return memory.StoredTime(x.s.opts.Clock()) }
 
 func (s *Service) newExchange(ctx context.Context, block memory.ID) *exchange {
-	return &exchange{s: s, ctx: ctx, stored: vault.Share{Block: block}, state: s.sharing.of(block), segments: map[share.ID]*vault.ShareSegment{}}
+	return &exchange{s: s, ctx: ctx, stored: schema.Share{Block: block}, state: s.sharing.of(block), segments: map[share.ID]*schema.ShareSegment{}}
 }
 
 // exchanging runs use in the Block's turn.
@@ -101,7 +101,7 @@ func (s *Service) exchanging(ctx context.Context, block memory.ID, use func(*exc
 	return use(x)
 }
 
-func (x *exchange) load(tx *vault.Tx) error {
+func (x *exchange) load(tx *fullReader) error {
 	stored, storedErr := tx.ShareOf(x.stored.Block)
 	segments, err := tx.ShareSegments(x.stored.Block)
 	if err := firstError(storedErr, err); err != nil || stored == nil {
@@ -124,14 +124,14 @@ func (x *exchange) load(tx *vault.Tx) error {
 	return nil
 }
 
-func (x *exchange) countSequence(segment *vault.ShareSegment) {
+func (x *exchange) countSequence(segment *schema.ShareSegment) {
 	if segment.Author == string(x.Self) {
 		x.Sequence = max(x.Sequence, int64(segment.Sequence))
 	}
 }
 
 func (x *exchange) blockName() string {
-	if block := x.s.catalog.Load().blockByID(x.stored.Block); block != nil {
+	if block := x.s.currentCatalog().blockByID(x.stored.Block); block != nil {
 		return block.Name
 	}
 	return x.stored.Block.Short()
@@ -157,7 +157,7 @@ func (x *exchange) sync() error {
 	report, last := x.report, x.state.last.Load()
 	if x.state.last.Store(&report); last == nil || report.Sent > 0 || (last.Problem == nil) != (err == nil) ||
 		[3]int{last.Refused, last.Waiting, last.Damaged} != [3]int{report.Refused, report.Waiting, report.Damaged} {
-		x.s.changes.publish()
+		x.s.announceChange()
 	}
 	return err
 }
@@ -185,9 +185,8 @@ func (x *exchange) exchangeAll() (err error) {
 		return x.MustBelong()
 	}
 	// A Block that has just been joined is committed before the catalog has it, and would be taken for an erased one.
-	x.s.writing.Lock()
-	block := x.s.catalog.Load().blockByID(x.stored.Block)
-	x.s.writing.Unlock()
+	x.s.awaitWrites()
+	block := x.s.currentCatalog().blockByID(x.stored.Block)
 	for _, step := range []struct {
 		due bool
 		run func() error
@@ -233,11 +232,11 @@ func (x *exchange) saveRoster() error {
 	if !slices.ContainsFunc(x.Entries(), func(entry *share.Segment) bool { return x.segments[entry.ID] == nil }) {
 		return nil
 	}
-	defer x.s.changes.publish()
+	defer x.s.announceChange()
 	return x.write(x.store)
 }
 
-func (x *exchange) store(tx *vault.Tx) (err error) {
+func (x *exchange) store(tx *ledger) (err error) {
 	x.stored.ID, x.stored.Role = string(x.Share), ""
 	if me := x.Me(); x.Self == "" {
 		x.stored.Role = string(share.Reader)
@@ -251,7 +250,7 @@ func (x *exchange) store(tx *vault.Tx) (err error) {
 		if x.segments[entry.ID] != nil {
 			return nil
 		}
-		return x.noteSegment(tx, entry, "", vault.SegmentRead)
+		return x.noteSegment(tx, entry, "", schema.SegmentRead)
 	}))
 }
 
@@ -269,7 +268,7 @@ func (x *exchange) pushRoster() error {
 }
 
 // onCarrier reports whether the carrier has a whole copy of a segment. It reads one only if it has changed.
-func (x *exchange) onCarrier(segment *vault.ShareSegment) (bool, error) {
+func (x *exchange) onCarrier(segment *schema.ShareSegment) (bool, error) {
 	copies := x.listing[share.ID(segment.ID)]
 	if findIn(copies, func(c *share.Copy) bool { return c.Stamp == segment.Stamp || c.Placeholder() }) != nil {
 		return true, nil
@@ -282,11 +281,11 @@ func (x *exchange) onCarrier(segment *vault.ShareSegment) (bool, error) {
 		return false, err
 	}
 	segment.Stamp = stamp
-	return true, x.write(func(tx *vault.Tx) error { return tx.PutShareSegment(*segment) })
+	return true, x.write(func(tx *ledger) error { return tx.PutShareSegment(*segment) })
 }
 
-func (x *exchange) noteSegment(tx *vault.Tx, segment *share.Segment, circle string, state vault.SegmentState) error {
-	noted := &vault.ShareSegment{
+func (x *exchange) noteSegment(tx *ledger, segment *share.Segment, circle string, state schema.SegmentState) error {
+	noted := &schema.ShareSegment{
 		Block: x.stored.Block, ID: string(segment.ID), Author: string(segment.Author), Circle: circle, State: state,
 		Sequence: int(segment.Sequence), Size: len(segment.Bytes),
 	}
@@ -298,10 +297,10 @@ func (x *exchange) noteSegment(tx *vault.Tx, segment *share.Segment, circle stri
 	return tx.PutShareSegment(*noted)
 }
 
-func (x *exchange) noteReplaced(tx *vault.Tx, ids []share.ID) error {
+func (x *exchange) noteReplaced(tx *ledger, ids []share.ID) error {
 	ids = slices.DeleteFunc(slices.Clone(ids), func(id share.ID) bool { return x.segments[id].Entry != nil })
 	return each(ids, func(id share.ID) error {
-		x.segments[id].State = vault.SegmentReplaced
+		x.segments[id].State = schema.SegmentReplaced
 		return tx.PutShareSegment(*x.segments[id])
 	})
 }
@@ -319,7 +318,7 @@ type SyncRequest struct {
 // SyncShares exchanges changes now. One Block's problem is in its report, and does not hold up the others.
 func (s *Service) SyncShares(ctx context.Context, caller Caller, req SyncRequest) (SyncResult, error) {
 	var blocks []memory.ID
-	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err := s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		if req.Block != "" {
 			block, err := v.required(req.Block, memory.Read)
 			if err == nil {
@@ -327,7 +326,7 @@ func (s *Service) SyncShares(ctx context.Context, caller Caller, req SyncRequest
 			}
 			return err
 		}
-		shares, err := tx.Shares()
+		shares, err := v.Shares()
 		for _, stored := range shares {
 			blocks = append(blocks, stored.Block)
 		}
@@ -353,7 +352,7 @@ func (s *Service) SyncShares(ctx context.Context, caller Caller, req SyncRequest
 func (s *Service) keepSharing(ctx context.Context) {
 	every := cmp.Or(s.opts.SyncEvery, defaultSyncEvery)
 	for every > 0 && ctx.Err() == nil {
-		_, changed := s.changes.current()
+		_, changed := s.nextChange()
 		began := time.Now()
 		_, _ = s.SyncShares(ctx, Owner(), SyncRequest{}) // each Block's report has its problem
 		// A carrier that is slow, or does not answer, is left alone for most of the time.

@@ -3,13 +3,13 @@ package service
 import (
 	"context"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"cairn/backend/index"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
-	"cairn/backend/vault"
 )
 
 const largeShelf = 10_000
@@ -40,7 +40,7 @@ type standing struct {
 	disputed  map[memory.ID]bool
 }
 
-func readStanding(tx *vault.Tx, block memory.ID) (*standing, error) {
+func (tx *fullReader) readStanding(block memory.ID) (*standing, error) {
 	core, err := tx.Core(block)
 	if err != nil {
 		return nil, err
@@ -55,7 +55,7 @@ func readStanding(tx *vault.Tx, block memory.ID) (*standing, error) {
 }
 
 // readTopics is too slow for every write, so recall itself checks that their sources are unchanged.
-func readTopics(tx *vault.Tx, block memory.ID) (topics []recall.Topic, err error) {
+func (tx *fullReader) readTopics(block memory.ID) (topics []recall.Topic, err error) {
 	summaries, err := tx.Topics(block)
 	for i := 0; i < len(summaries) && err == nil; i++ {
 		var derivations []memory.Derivation
@@ -148,7 +148,7 @@ func (s *Service) searchableShelf(ctx context.Context, block memory.ID, embedder
 		return sh, nil
 	}
 	sh.index.UseModel(model)
-	err = s.vault.Read(ctx, func(tx *vault.Tx) error {
+	err = s.inspect(ctx, func(tx *fullReader) error {
 		return tx.EachVector(block, model, func(item memory.ID, vectors []memory.Vector) { sh.index.SetVectors(item, model, vectors...) })
 	})
 	if err == nil {
@@ -165,7 +165,7 @@ func (sh *shelf) usesModel(model string) bool {
 // loadShelves readies every Block before it is asked for: the inbox last, since no client waits for it.
 func (s *Service) loadShelves(ctx context.Context) {
 	for _, inbox := range []bool{false, true} {
-		for _, b := range s.catalog.Load().liveBlocks() {
+		for _, b := range s.currentCatalog().liveBlocks() {
 			if b.IsInbox() != inbox {
 				continue
 			}
@@ -178,4 +178,21 @@ func (s *Service) loadShelves(ctx context.Context) {
 
 func errStopping() error {
 	return memory.Errorf(memory.Unavailable, "The service is stopping.").WithHint("Try again: the next call starts it.")
+}
+
+// indexOf returns a Block's index with its words loaded and, if there is an embedder, the vectors that it made.
+func (s *Service) indexOf(ctx context.Context, block memory.ID, embedder Embedder) (*index.Index, error) {
+	sh, err := s.searchableShelf(ctx, block, embedder)
+	return sh.index, err
+}
+
+// indexSoFar waits for nothing, and says whether the index is whole.
+func (s *Service) indexSoFar(block memory.ID) (ix *index.Index, whole bool) {
+	sh := s.shelf(block)
+	return sh.index, sh.loaded.Load()
+}
+
+// inCore reports whether a memory of a Block whose index is whole is in its core.
+func (s *Service) inCore(block, id memory.ID) bool {
+	return slices.ContainsFunc(s.shelf(block).standing.Load().core, func(m memory.Memory) bool { return m.ID == id })
 }

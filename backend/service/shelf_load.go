@@ -5,17 +5,16 @@ import (
 
 	"cairn/backend/index"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 const fillBatch = 256
 
-func (sh *shelf) fill(tx *vault.Tx, stopped <-chan struct{}) error {
-	current, err := readStanding(tx, sh.block)
+func (sh *shelf) fill(tx *fullReader, stopped <-chan struct{}) error {
+	current, err := tx.readStanding(sh.block)
 	if err != nil {
 		return err
 	}
-	topics, err := readTopics(tx, sh.block)
+	topics, err := tx.readTopics(sh.block)
 	if err != nil {
 		return err
 	}
@@ -70,10 +69,10 @@ type storedVectors struct {
 
 // readVectors returns none if it fails, and searchableShelf then reads them and says why it cannot.
 func (s *Service) readVectors(ctx context.Context, block memory.ID) (stored storedVectors) {
-	if s.catalog.Load().text(embedderSetting) == switchedOff {
+	if s.currentCatalog().text(embedderSetting) == switchedOff {
 		return stored
 	}
-	err := s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
+	err := s.inspect(ctx, func(tx *fullReader) (err error) {
 		if stored.sequence, err = tx.Sequence(); err == nil {
 			stored.model, err = tx.VectorModel(block)
 		}
@@ -92,7 +91,7 @@ func (s *Service) loadShelf(ctx context.Context, sh *shelf) error {
 	read := make(chan storedVectors, 1)
 	go func() { read <- s.readVectors(ctx, sh.block) }()
 	var sequence int64
-	err := s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
+	err := s.inspect(ctx, func(tx *fullReader) (err error) {
 		sequence, err = tx.Sequence()
 		return firstError(err, sh.fill(tx, s.stopped))
 	})

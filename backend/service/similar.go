@@ -65,7 +65,7 @@ func (s *Service) embedNow(ctx context.Context, m *memory.Memory) (*shelf, index
 	}
 	vector, model := s.embedPassage(ctx, embedder, m.Text)
 	if item := sh.index.Get(m.ID); vector.Values != nil && item != nil && item.Text == m.Text && len(item.Passages()) == 1 {
-		if err := s.saveVectors(ctx, model, []pending{{sh, item}}, [][]memory.Vector{{vector}}); err != nil {
+		if err := s.saveVectors(ctx, model, []pending{{m.BlockID, item}}, [][]memory.Vector{{vector}}); err != nil {
 			s.opts.Log.Warn("cannot save a vector", "error", err)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/vault"
 )
@@ -78,7 +79,7 @@ func (s *Service) DiffSnapshots(ctx context.Context, caller Caller, req DiffRequ
 	err := s.vault.ReadSnapshots(ctx, func(list vault.SnapshotList, open func(vault.Snapshot) (*vault.Vault, error)) error {
 		side := func(ref string, state *DiffState) (*vault.Vault, error) {
 			if strings.EqualFold(strings.TrimSpace(ref), Present) {
-				state.Taken = toMillis(s.opts.Clock())
+				state.Taken = memory.StoredTime(s.opts.Clock())
 				return s.vault, nil
 			}
 			found, err := list.Find(ref)
@@ -108,7 +109,7 @@ func (s *Service) DiffSnapshots(ctx context.Context, caller Caller, req DiffRequ
 type comparison struct {
 	SnapshotDiff
 	request  DiffRequest
-	txs      [2]*vault.Tx
+	txs      [2]*vault.Queries
 	catalogs [2]catalog
 	// only holds the Blocks that were asked for, or is nil for all.
 	only   map[memory.ID]bool
@@ -116,7 +117,7 @@ type comparison struct {
 }
 
 func (c *comparison) run(ctx context.Context, before, after, present *vault.Vault) error {
-	err := present.Read(ctx, func(tx *vault.Tx) error {
+	err := present.Read(ctx, func(tx *vault.Queries) error {
 		c.sealed = map[memory.ID]bool{}
 		restricted, err := tx.AllRestricted()
 		for _, m := range restricted {
@@ -127,7 +128,7 @@ func (c *comparison) run(ctx context.Context, before, after, present *vault.Vaul
 	if err != nil {
 		return err
 	}
-	look := func(tx *vault.Tx) error {
+	look := func(tx *vault.Queries) error {
 		c.txs[1] = tx
 		for _, step := range []func() error{c.readCatalogs, c.blocks, c.memories, c.conversations} {
 			if err := step(); err != nil {
@@ -136,7 +137,7 @@ func (c *comparison) run(ctx context.Context, before, after, present *vault.Vaul
 		}
 		return nil
 	}
-	return before.Read(ctx, func(tx *vault.Tx) error {
+	return before.Read(ctx, func(tx *vault.Queries) error {
 		if c.txs[0] = tx; before == after {
 			return look(tx)
 		}
@@ -260,7 +261,7 @@ func (c *comparison) memories() error {
 }
 
 func (c *comparison) conversations() (err error) {
-	var sizes [2]map[memory.ID]vault.ConversationSize
+	var sizes [2]map[memory.ID]schema.ConversationSize
 	for side, tx := range c.txs {
 		if sizes[side], err = tx.ConversationSizes(); err != nil {
 			return err
@@ -281,7 +282,7 @@ func (c *comparison) conversations() (err error) {
 				var found memory.Conversation
 				if found, err = c.txs[side].Conversation(id); err == nil {
 					shown.Messages = sizes[side][id].Messages
-					shown.Text, err = c.txs[side].ShownTitle(&found)
+					shown.Text, err = c.txs[side].ShownTitle(found.ID)
 				}
 			}
 			if was.Block != is.Block {

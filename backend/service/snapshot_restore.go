@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/local"
 	"cairn/backend/memory"
 	"cairn/backend/vault"
@@ -15,12 +16,12 @@ import (
 // and for a vault that is not open and has a passphrase.
 type RestoreRequest struct {
 	Snapshot string `json:"snapshot"`
-	vault.Secret
+	schema.Secret
 }
 
 // SnapshotRestored is the result of RestoreSnapshot.
 type SnapshotRestored struct {
-	vault.Restored
+	schema.Restored
 	// Notes are what the user should know, each with its next step.
 	Notes []string `json:"notes"`
 }
@@ -42,9 +43,10 @@ func (k *Keeper) RestoreSnapshot(ctx context.Context, caller Caller, req Restore
 		return done, err
 	}
 	err = k.WhileClosed(ctx, func(keys *vault.Keys) error {
-		if done, err = restore(ctx, k.opts, keys, req); done.Keys != nil && done.Keys != keys {
+		var now *vault.Keys
+		if done, now, err = restore(ctx, k.opts, keys, req); now != nil && now != keys {
 			keys.Wipe()
-			*keys = *done.Keys
+			*keys = *now
 		}
 		return err
 	})
@@ -60,28 +62,28 @@ func RestoreSnapshot(ctx context.Context, opts Options, req RestoreRequest) (Sna
 	keys, err := vault.Unlock(dir, opts.Keychain, req.Secret)
 	if code := memory.CodeOf(err); code == memory.Denied && req.RecoveryKey != "" {
 		// It is the snapshot's. The vault that is here may open without it.
-		keys, _ = vault.Unlock(dir, opts.Keychain, vault.Secret{Passphrase: req.Passphrase})
+		keys, _ = vault.Unlock(dir, opts.Keychain, schema.Secret{Passphrase: req.Passphrase})
 	} else if err != nil && code != memory.Damaged {
 		return SnapshotRestored{}, err
 	}
 	if keys != nil {
 		defer keys.Wipe()
 	}
-	done, err := restore(ctx, opts.withDefaults(), keys, req)
+	done, now, err := restore(ctx, opts.withDefaults(), keys, req)
 	if err != nil {
 		return done, err
 	}
-	defer done.Keys.Wipe()
-	return done, done.Keys.Repair()
+	defer now.Wipe()
+	return done, now.Repair()
 }
 
-func restore(ctx context.Context, opts Options, keys *vault.Keys, req RestoreRequest) (SnapshotRestored, error) {
+// restore also returns the keys that open the restored vault.
+func restore(ctx context.Context, opts Options, keys *vault.Keys, req RestoreRequest) (SnapshotRestored, *vault.Keys, error) {
 	done, hooks, shared := SnapshotRestored{Notes: []string{}}, 0, false
-	var err error
-	done.Restored, err = vault.Restore(ctx, string(opts.Home), vault.Restoration{
+	restored, err := vault.Restore(ctx, string(opts.Home), vault.Restoration{
 		Snapshot: req.Snapshot, Keys: keys, Secret: req.Secret, Keychain: opts.Keychain, Clock: opts.Clock,
 		Carry: func(ctx context.Context, restored, later *vault.Vault) error {
-			_ = later.Read(ctx, func(tx *vault.Tx) error { // CarryShares reports a failure
+			_ = later.Read(ctx, func(tx *vault.Queries) error { // CarryShares reports a failure
 				shares, err := tx.Shares()
 				shared = len(shares) > 0
 				return err
@@ -102,8 +104,8 @@ func restore(ctx context.Context, opts Options, keys *vault.Keys, req RestoreReq
 			return firstError(err, tx.PutSetting(SnapshotFolderKey, folder))
 		},
 	})
-	if err != nil {
-		return done, err
+	if done.Restored = restored.Restored; err != nil {
+		return done, restored.Keys, err
 	}
 	note := func(applies bool, format string, args ...any) {
 		if applies {
@@ -115,11 +117,11 @@ func restore(ctx context.Context, opts Options, keys *vault.Keys, req RestoreReq
 		local.Minute(done.KnownUntil))
 	note(shared, "A shared Block catches up at its next sync, which brings back what has been sent since.")
 	note(hooks > 0, "Hooks were left out, since they run the other computer's commands.")
-	note(done.NewDevice && done.Keys.Info().Kind == vault.PassphraseSlot,
+	note(done.NewDevice && restored.Keys.Info().Kind == schema.PassphraseSlot,
 		"It keeps its passphrase. If you have forgotten that, run `cairn passphrase reset`.")
 	note(done.NewDevice, "`cairn setup` connects this computer's AI tools.")
 	opts.Log.Info("restored a snapshot", "snapshot", done.Snapshot.ID)
-	return done, nil
+	return done, restored.Keys, nil
 }
 
 // carryRestrictions makes each memory of a restored vault at least as restricted as it is in a later one, with all that follows from that.
@@ -128,7 +130,7 @@ func carryRestrictions(ctx context.Context, opts Options, restored, later *vault
 	if err := s.loadCatalog(ctx); err != nil {
 		return err
 	}
-	return later.Read(ctx, func(from *vault.Tx) error {
+	return later.Read(ctx, func(from *vault.Queries) error {
 		restricted, err := from.AllRestricted()
 		if err != nil {
 			return err
@@ -148,8 +150,8 @@ func carryRestrictions(ctx context.Context, opts Options, restored, later *vault
 }
 
 // narrowChanged is for memories that have since been given a narrower visibility or audience.
-func (e *edit) narrowChanged(from *vault.Tx) error {
-	changes, err := vault.ChangedMemories(e.Tx, from, nil)
+func (e *edit) narrowChanged(from *vault.Queries) error {
+	changes, err := vault.ChangedMemories(e.Queries, from, nil)
 	for i := 0; i < len(changes) && err == nil; i++ {
 		if changes[i].BlockBefore != "" && changes[i].BlockAfter != "" {
 			var found []memory.Memory
@@ -163,10 +165,10 @@ func (e *edit) narrowChanged(from *vault.Tx) error {
 
 // bringQuoter adds a restricted memory that is newer than the snapshot, if it was drawn from something in it. Only
 // through the memory is that source withheld.
-func (e *edit) bringQuoter(from *vault.Tx, m memory.Memory) error {
+func (e *edit) bringQuoter(from *vault.Queries, m memory.Memory) error {
 	have, haveErr := e.FindMemories(string(m.ID))
 	sources, err := from.Ties(m.ID)
-	if err := firstError(haveErr, err); err != nil || len(have) > 0 || !e.view.reaches(m.BlockID) {
+	if err := firstError(haveErr, err); err != nil || len(have) > 0 || !e.reaches(m.BlockID) {
 		return err
 	}
 	sources = slices.DeleteFunc(sources, func(d memory.Derivation) bool {
@@ -181,9 +183,9 @@ func (e *edit) bringQuoter(from *vault.Tx, m memory.Memory) error {
 		return err
 	}
 	for _, d := range sources {
-		err = firstError(err, e.ReceiveDerivation(d))
+		err = firstError(err, e.tx.ReceiveDerivation(d))
 	}
-	r := e.receiver()
+	r := e.receiver(false)
 	merge, _, planErr := r.plan(admitted{m})
 	if err := firstError(err, planErr); err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/vault"
 )
@@ -54,7 +55,7 @@ func (s *Service) noteSnapshotOutcome(ctx context.Context, into *error, err erro
 	if ctx.Err() != nil || !s.snapshots.record(into, err) {
 		return
 	}
-	s.changes.publish()
+	s.announceChange()
 	if err != nil {
 		s.opts.Log.Warn("snapshots need attention", "code", memory.CodeOf(err)) // not the error, which names the user's folder
 	}
@@ -69,7 +70,7 @@ func (s *Service) keepSnapshotting(ctx context.Context) {
 	defer due.Stop()
 	plan, keyring := s.snapshotPlan(), s.vault.Keyring()
 	for {
-		_, changed := s.changes.current()
+		_, changed := s.nextChange()
 		if planNow, keyringNow := s.snapshotPlan(), s.vault.Keyring(); planNow != plan || !bytes.Equal(keyringNow, keyring) {
 			plan, keyring = planNow, keyringNow
 			due.Reset(0)
@@ -93,7 +94,7 @@ type snapshotPlan struct {
 }
 
 func (s *Service) snapshotPlan() snapshotPlan {
-	c := s.catalog.Load()
+	c := s.currentCatalog()
 	return snapshotPlan{intervalOf(c.text(snapshotEverySetting)), c.number(snapshotKeepSetting), c.number(snapshotWeeksSetting), c.text(snapshotFolderSetting)}
 }
 
@@ -103,8 +104,8 @@ func (s *Service) tendSnapshots(ctx context.Context) {
 	defer s.snapshots.tending.Unlock()
 	list, err := s.vault.Snapshots(ctx)
 	if next := s.nextSnapshot(list); err == nil && !next.IsZero() && !next.After(s.opts.Clock()) {
-		if _, err = s.vault.TakeSnapshot(ctx, vault.OnSchedule); err == nil {
-			s.changes.publish()
+		if _, err = s.vault.TakeSnapshot(ctx, schema.OnSchedule); err == nil {
+			s.announceChange()
 		}
 	}
 	s.noteSnapshotOutcome(ctx, &s.snapshots.taking, err)
@@ -128,7 +129,7 @@ func (s *Service) spreadSnapshots(ctx context.Context) {
 // nextSnapshot returns when one is due, or the zero time while the schedule is off or nothing has changed.
 func (s *Service) nextSnapshot(list vault.SnapshotList) time.Time {
 	every, now := s.snapshotPlan().every, s.opts.Clock()
-	since, wait := s.catalog.Load().Blocks[0].CreatedAt, min(every, firstSnapshotAfter)
+	since, wait := s.currentCatalog().Blocks[0].CreatedAt, min(every, firstSnapshotAfter)
 	if len(list.Snapshots) > 0 && !list.Snapshots[0].Elsewhere {
 		if list.Snapshots[0].Current {
 			return time.Time{}
@@ -139,7 +140,7 @@ func (s *Service) nextSnapshot(list vault.SnapshotList) time.Time {
 	case every == 0:
 		return time.Time{}
 	case since.After(now.Add(snapshotTick)):
-		return toMillis(now.Add(-time.Second)) // the clock has gone back, and waiting for it to catch up could take years
+		return memory.StoredTime(now.Add(-time.Second)) // the clock has gone back, and waiting for it to catch up could take years
 	default:
 		return since.Add(wait)
 	}
@@ -148,7 +149,7 @@ func (s *Service) nextSnapshot(list vault.SnapshotList) time.Time {
 // surplus returns the snapshots, given newest first, that retention does not keep. It counts snapshots and the weeks
 // that have one, never ages, so neither a long break nor a wrong clock empties a folder.
 func (p snapshotPlan) surplus(snapshots []vault.Snapshot) (surplus []vault.Snapshot) {
-	left := map[vault.SnapshotReason]int{vault.OnSchedule: p.keep, vault.BeforeRestore: safetySnapshots}
+	left := map[schema.SnapshotReason]int{schema.OnSchedule: p.keep, schema.BeforeRestore: safetySnapshots}
 	weeksLeft, weeks, folders := p.weeks, map[[2]int]bool{}, map[string]bool{}
 	for _, s := range snapshots {
 		if s.Elsewhere {
@@ -161,7 +162,7 @@ func (p snapshotPlan) surplus(snapshots []vault.Snapshot) (surplus []vault.Snaps
 		var week [2]int
 		week[0], week[1] = s.Taken.ISOWeek()
 		_, counted := left[s.Reason]
-		switch scheduled := s.Reason == vault.OnSchedule; {
+		switch scheduled := s.Reason == schema.OnSchedule; {
 		case !counted:
 		case left[s.Reason] > 0:
 			left[s.Reason]--

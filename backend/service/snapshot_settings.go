@@ -20,7 +20,7 @@ var (
 	snapshotEverySetting  = &setting{"snapshot-every", "1d", "How often a snapshot is taken if anything has changed, as in 30m, 6h or 1d; or off", parseSnapshotEvery}
 	snapshotKeepSetting   = &setting{"snapshot-keep", "7", "How many of the newest scheduled snapshots are kept", numberFrom("number of snapshots", 1, 1000)}
 	snapshotWeeksSetting  = &setting{"snapshot-weeks", "4", "For how many earlier weeks one more is kept", numberFrom("number of weeks", 0, 1000)}
-	snapshotFolderSetting = &setting{SnapshotFolderKey, "", "A second folder that gets a copy of each snapshot, best on another disk; or off", parseSnapshotFolder}
+	snapshotFolderSetting = &setting{SnapshotFolderKey, "", "A second folder that gets a copy of each snapshot, best on another disk; or off", nil}
 
 	snapshotSettings = []*setting{snapshotEverySetting, snapshotKeepSetting, snapshotWeeksSetting, snapshotFolderSetting}
 )
@@ -41,7 +41,7 @@ func intervalOf(text string) time.Duration {
 	return time.Duration(number) * intervalUnits[parts[2]]
 }
 
-func parseSnapshotEvery(_ *edit, typed string) (string, error) {
+func parseSnapshotEvery(typed string) (string, error) {
 	text := strings.ToLower(typed)
 	if word, ok := intervalWords[text]; ok {
 		return word, nil

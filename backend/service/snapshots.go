@@ -3,8 +3,10 @@ package service
 import (
 	"context"
 	"path/filepath"
+	"strings"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/home"
 	"cairn/backend/memory"
 	"cairn/backend/vault"
@@ -12,7 +14,9 @@ import (
 
 // SnapshotOverview is the result of Snapshots.
 type SnapshotOverview struct {
-	vault.SnapshotList
+	// Snapshots are newest first.
+	Snapshots []schema.Snapshot  `json:"snapshots"`
+	Unreached []schema.Unreached `json:"unreached"`
 	// Folder holds them all. SecondFolder, if there is one, gets a copy of each.
 	Folder       string `json:"folder"`
 	SecondFolder string `json:"second_folder,omitempty"`
@@ -24,35 +28,43 @@ type SnapshotOverview struct {
 	Problems []string `json:"problems"`
 }
 
-// A Snapshot describes one.
-type Snapshot = vault.Snapshot
-
 // SnapshotsOnDisk is Snapshots for a vault that does not open. It knows of no second folder.
 func SnapshotsOnDisk(dir home.Dir) SnapshotOverview {
-	return SnapshotOverview{SnapshotList: vault.SnapshotsIn(string(dir)), Folder: vault.SnapshotFolder(string(dir))}
+	return overviewOf(dir, vault.SnapshotsIn(string(dir)))
+}
+
+func overviewOf(dir home.Dir, list vault.SnapshotList) SnapshotOverview {
+	all := SnapshotOverview{Snapshots: []schema.Snapshot{}, Unreached: list.Unreached, Folder: vault.SnapshotFolder(string(dir))}
+	for _, s := range list.Snapshots {
+		all.Snapshots = append(all.Snapshots, s.Snapshot)
+	}
+	return all
 }
 
 // Snapshots lists the vault's snapshots.
-func (s *Service) Snapshots(ctx context.Context, caller Caller, _ Nothing) (all SnapshotOverview, err error) {
-	all = SnapshotOverview{Folder: vault.SnapshotFolder(string(s.opts.Home)), Problems: s.snapshots.problems()}
-	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, _ *view) (err error) {
-		all.OffDisk, err = tx.SnapshotOffDisk()
-		return err
-	})
+func (s *Service) Snapshots(ctx context.Context, caller Caller, _ Nothing) (SnapshotOverview, error) {
+	if err := caller.mustOwn(); err != nil {
+		return SnapshotOverview{}, err
+	}
+	list, err := s.vault.Snapshots(ctx)
 	if err != nil {
 		return SnapshotOverview{}, err
 	}
+	all := overviewOf(s.opts.Home, list)
+	all.Next, all.Problems = s.nextSnapshot(list), s.snapshots.problems()
 	if chosen := s.snapshotPlan().folder; chosen != "" {
 		all.SecondFolder = s.vault.SecondFolder(chosen)
 	}
-	all.SnapshotList, err = s.vault.Snapshots(ctx)
-	all.Next = s.nextSnapshot(all.SnapshotList)
+	err = s.inspect(ctx, func(tx *fullReader) (err error) {
+		all.OffDisk, err = tx.SnapshotOffDisk()
+		return err
+	})
 	return all, err
 }
 
 func (s *Service) hasSnapshotOffDisk() bool {
 	var taken time.Time
-	_ = s.vault.Read(context.Background(), func(tx *vault.Tx) (err error) { // in doubt, the user is warned
+	_ = s.inspect(context.Background(), func(tx *fullReader) (err error) { // in doubt, the user is warned
 		taken, err = tx.SnapshotOffDisk()
 		return err
 	})
@@ -61,7 +73,7 @@ func (s *Service) hasSnapshotOffDisk() bool {
 
 // SnapshotTaken is the result of TakeSnapshot.
 type SnapshotTaken struct {
-	vault.Snapshot
+	schema.Snapshot
 	// Problems say why it is not in the second folder.
 	Problems []string `json:"problems"`
 }
@@ -71,8 +83,8 @@ func (s *Service) TakeSnapshot(ctx context.Context, caller Caller, _ Nothing) (S
 	if err := caller.mustOwn(); err != nil {
 		return SnapshotTaken{}, err
 	}
-	defer s.changes.publish()
-	taken, err := s.vault.TakeSnapshot(ctx, vault.OnDemand)
+	defer s.announceChange()
+	taken, err := s.vault.TakeSnapshot(ctx, schema.OnDemand)
 	if err != nil {
 		return SnapshotTaken{}, err
 	}
@@ -82,21 +94,22 @@ func (s *Service) TakeSnapshot(ctx context.Context, caller Caller, _ Nothing) (S
 	if err == nil {
 		taken, err = list.Find(string(taken.ID))
 	}
-	return SnapshotTaken{taken, s.snapshots.problems()}, err
+	return SnapshotTaken{taken.Snapshot, s.snapshots.problems()}, err
 }
 
 // DeleteSnapshot deletes a snapshot from every folder that is connected.
-func (s *Service) DeleteSnapshot(ctx context.Context, caller Caller, req Target) (deleted vault.Snapshot, err error) {
+func (s *Service) DeleteSnapshot(ctx context.Context, caller Caller, req Target) (deleted schema.Snapshot, err error) {
 	if err := caller.mustOwn(); err != nil {
 		return deleted, err
 	}
 	if filepath.IsAbs(req.Ref) {
 		return deleted, memory.Errorf(memory.Invalid, "A snapshot is deleted by its id.").WithHint("`cairn snapshot list` shows the ids.")
 	}
-	defer s.changes.publish()
-	err = s.vault.DeleteSnapshots(ctx, func(list vault.SnapshotList) (_ []vault.Snapshot, err error) {
-		deleted, err = list.Find(req.Ref)
-		return []vault.Snapshot{deleted}, err
+	defer s.announceChange()
+	err = s.vault.DeleteSnapshots(ctx, func(list vault.SnapshotList) ([]vault.Snapshot, error) {
+		found, err := list.Find(req.Ref)
+		deleted = found.Snapshot
+		return []vault.Snapshot{found}, err
 	})
 	return deleted, err
 }
@@ -108,12 +121,12 @@ type SnapshotFolderRequest struct {
 
 // SetSnapshotFolder chooses the second folder, or none, and returns once it has the snapshots. If there were none, it takes one.
 func (s *Service) SetSnapshotFolder(ctx context.Context, caller Caller, req SnapshotFolderRequest) (SnapshotOverview, error) {
-	if _, err := s.Set(ctx, caller, SetRequest{Target: Target{SnapshotFolderKey}, Value: req.Folder}); err != nil {
+	if err := s.changeAsOwner(ctx, caller, func(e *edit) error { return e.set(SnapshotFolderKey, strings.TrimSpace(req.Folder)) }); err != nil {
 		return SnapshotOverview{}, err
 	}
-	defer s.changes.publish()
+	defer s.announceChange()
 	if list, err := s.vault.Snapshots(ctx); err == nil && len(list.Snapshots) == 0 && s.snapshotPlan().folder != "" {
-		_, err = s.vault.TakeSnapshot(ctx, vault.OnSchedule)
+		_, err = s.vault.TakeSnapshot(ctx, schema.OnSchedule)
 		s.noteSnapshotOutcome(ctx, &s.snapshots.taking, err)
 	}
 	s.spreadSnapshots(ctx)
@@ -122,12 +135,12 @@ func (s *Service) SetSnapshotFolder(ctx context.Context, caller Caller, req Snap
 
 // ForgetSnapshotFolder stops Cairn from looking in an earlier second folder. Its files stay as they are, out of erasure's reach.
 func (s *Service) ForgetSnapshotFolder(ctx context.Context, caller Caller, req SnapshotFolderRequest) (SnapshotOverview, error) {
-	err := s.administer(ctx, caller, func(e *edit) error {
-		named, current := filepath.Clean(req.Folder), e.view.text(snapshotFolderSetting)
+	err := s.changeAsOwner(ctx, caller, func(e *edit) error {
+		named, current := filepath.Clean(req.Folder), e.text(snapshotFolderSetting)
 		for _, folder := range []string{named, s.vault.SecondFolder(named)} {
 			known, err := e.ForgetFolder(folder)
 			if err == nil && known && folder == s.vault.SecondFolder(current) {
-				err = e.PutSetting(SnapshotFolderKey, "")
+				err = e.putSetting(SnapshotFolderKey, "")
 			}
 			if err != nil || known {
 				return err
@@ -148,9 +161,9 @@ type SnapshotRequest struct {
 }
 
 // VerifySnapshot checks each of a snapshot's files as Verify checks the vault.
-func (s *Service) VerifySnapshot(ctx context.Context, caller Caller, req SnapshotRequest) (Verdict, error) {
+func (s *Service) VerifySnapshot(ctx context.Context, caller Caller, req SnapshotRequest) (schema.Report, error) {
 	if err := caller.mustOwn(); err != nil {
-		return Verdict{}, err
+		return schema.Report{}, err
 	}
 	return s.vault.VerifySnapshot(ctx, req.Snapshot)
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/vault"
 )
@@ -85,21 +86,21 @@ func TestTheScheduleRunsByItself(t *testing.T) {
 func TestRetention(t *testing.T) {
 	sunday := time.Date(2026, 3, 29, 12, 0, 0, 0, time.UTC)
 	var all []vault.Snapshot
-	add := func(name string, daysAgo int, reason vault.SnapshotReason, folder string) {
-		all = append(all, vault.Snapshot{
+	add := func(name string, daysAgo int, reason schema.SnapshotReason, folder string) {
+		all = append(all, vault.Snapshot{Snapshot: schema.Snapshot{
 			ID: memory.ID(name), Taken: sunday.AddDate(0, 0, -daysAgo), Reason: reason, Elsewhere: name == "theirs", Paths: []string{folder + "/x"},
-		})
+		}})
 	}
 	for i := range 4 {
-		add(fmt.Sprint("safety ", i), 0, vault.BeforeRestore, "here")
+		add(fmt.Sprint("safety ", i), 0, schema.BeforeRestore, "here")
 	}
 	for _, days := range []int{0, 1, 2, 7, 8, 400, 401, 500} {
-		add(fmt.Sprint(days), days, vault.OnSchedule, "here")
+		add(fmt.Sprint(days), days, schema.OnSchedule, "here")
 	}
-	add("by hand", 600, vault.OnDemand, "here")
-	add("last on a full disk", 700, vault.OnSchedule, "there")
-	add("older there", 701, vault.OnSchedule, "there")
-	add("theirs", 800, vault.OnSchedule, "there")
+	add("by hand", 600, schema.OnDemand, "here")
+	add("last on a full disk", 700, schema.OnSchedule, "there")
+	add("older there", 701, schema.OnSchedule, "there")
+	add("theirs", 800, schema.OnSchedule, "there")
 	var dropped []memory.ID
 	for _, s := range (snapshotPlan{keep: 2, weeks: 2}).surplus(all) {
 		dropped = append(dropped, s.ID)
@@ -211,7 +212,7 @@ func TestARestoreBringsBackMemoriesButNoRightThatWasTakenAway(t *testing.T) {
 	for _, caller := range []Caller{clients["revoked"], clients["paused"], clients["removed"], {Client: "kept", Folders: []string{project}}} {
 		refused(r.Recall(r.ctx, caller, RecallRequest{Query: "rent"}))(t, memory.Denied)
 	}
-	if c := r.catalog.Load(); r.get(wide).Visibility != memory.Private || named(c.liveBlocks(), "work").Endpoint || !c.enabled(pausedSetting) || named(c.liveBlocks(), "acme") != nil {
+	if c := r.currentCatalog(); r.get(wide).Visibility != memory.Private || named(c.liveBlocks(), "work").Endpoint || !c.enabled(pausedSetting) || named(c.liveBlocks(), "acme") != nil {
 		t.Errorf("got %+v", c)
 	}
 	equal(t, []string{must(r.Reveal(r.ctx, Owner(), ref(locker)))(t).Text}, "Locker word is quillwort")
@@ -238,7 +239,7 @@ func TestARestoreLeavesBlocksArchivedAndLimitedAsTheyNowAre(t *testing.T) {
 	for _, name := range []string{"personal", "work"} {
 		refused(r.Recall(r.ctx, client, RecallRequest{Query: "rent", Blocks: []string{name}}))(t, memory.Denied)
 	}
-	if c := r.catalog.Load(); len(c.openBlocks()) != 1 || named(c.liveBlocks(), "work").MessageDays != 365 {
+	if c := r.currentCatalog(); len(c.openBlocks()) != 1 || named(c.liveBlocks(), "work").MessageDays != 365 {
 		t.Errorf("got %+v", c.Blocks)
 	}
 }

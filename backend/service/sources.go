@@ -45,7 +45,7 @@ func (s *Service) Sources(_ context.Context, caller Caller, _ Nothing) (Followed
 		return FollowedList{}, err
 	}
 	list := FollowedList{Sources: []Followed{}}
-	for _, source := range s.catalog.Load().followed() {
+	for _, source := range s.currentCatalog().followed() {
 		entry := Followed{Source: source}
 		if problem, ok := s.follower.problems.Load(source.ID); ok {
 			entry.Problem = problem.(string)
@@ -70,7 +70,7 @@ func (s *Service) Follow(ctx context.Context, caller Caller, req FollowRequest) 
 			return memory.Errorf(memory.Invalid, "A source needs an id and the full paths of its folders.").WithHint("`cairn sources` finds them.")
 		}
 		encoded, err := json.Marshal(source)
-		return firstError(err, e.PutSetting(sourcePrefix+source.ID, string(encoded)))
+		return firstError(err, e.putSetting(sourcePrefix+source.ID, string(encoded)))
 	})
 }
 
@@ -79,7 +79,7 @@ func (s *Service) ReadSources(ctx context.Context, caller Caller, _ Nothing) (Fo
 	if err := caller.mustOwn(); err != nil {
 		return FollowedList{}, err
 	}
-	if err := s.catchUp(ctx, s.follower.catchUps); err != nil {
+	if err := s.awaitSources(ctx); err != nil {
 		return FollowedList{}, err
 	}
 	return s.Sources(ctx, caller, Nothing{})
@@ -88,27 +88,24 @@ func (s *Service) ReadSources(ctx context.Context, caller Caller, _ Nothing) (Fo
 // Unfollow stops reading a history. What was read stays.
 func (s *Service) Unfollow(ctx context.Context, caller Caller, req Target) (FollowedList, error) {
 	return s.changeSources(ctx, caller, func(e *edit) error {
-		if e.view.Settings[sourcePrefix+req.Ref] == "" {
+		if e.Settings[sourcePrefix+req.Ref] == "" {
 			return memory.Errorf(memory.NotFound, "No source of that name is followed.").WithHint("`cairn sources` lists them.")
 		}
-		return e.PutSetting(sourcePrefix+req.Ref, "")
+		return e.putSetting(sourcePrefix+req.Ref, "")
 	})
 }
 
 func (s *Service) changeSources(ctx context.Context, caller Caller, apply func(*edit) error) (FollowedList, error) {
-	if err := s.administer(ctx, caller, apply); err != nil {
+	if err := s.changeAsOwner(ctx, caller, apply); err != nil {
 		return FollowedList{}, err
 	}
-	s.follower.wake()
 	return s.Sources(ctx, caller, Nothing{})
 }
 
 // stopFollowingRun keeps a source from bringing straight back what is being undone.
 func (e *edit) stopFollowingRun(run *memory.Ingest) error {
-	for _, source := range e.view.followed() {
-		if run.Automatic && run.Label == followLabel(source.ID) {
-			return e.PutSetting(sourcePrefix+source.ID, "")
-		}
+	if source, followed := strings.CutPrefix(run.Label, followLabel("")); followed && run.Automatic {
+		return e.putSetting(sourcePrefix+source, "")
 	}
 	return nil
 }

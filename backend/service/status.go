@@ -7,8 +7,8 @@ import (
 	"runtime/metrics"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 	"cairn/backend/version"
 )
 
@@ -18,7 +18,7 @@ type Status struct {
 	Version  string         `json:"version"`
 	Started  time.Time      `json:"started"`
 	Home     string         `json:"home"`
-	Vault    vault.Info     `json:"vault"`
+	Vault    schema.Info    `json:"vault"`
 	Keys     KeyStatus      `json:"keys"`
 	Embedder EmbedderStatus `json:"embedder"`
 	Index    IndexStatus    `json:"index"`
@@ -73,22 +73,22 @@ func (s *Service) Status(ctx context.Context, caller Caller, _ Nothing) (Status,
 	if err := caller.mustOwn(); err != nil {
 		return Status{}, err
 	}
-	c := s.catalog.Load()
+	c := s.currentCatalog()
 	status := Status{
-		PID: os.Getpid(), Version: version.Current().Number, Started: toMillis(s.started), Home: string(s.opts.Home), Vault: s.vault.Info(),
+		PID: os.Getpid(), Version: version.Current().Number, Started: memory.StoredTime(s.started), Home: string(s.opts.Home), Vault: s.vault.Info(),
 		ActiveBlock: c.activeBlock().Name, WaitingClients: c.waitingClients(), CapturePaused: c.enabled(pausedSetting), Warnings: []string{},
 	}
 	status.Process = processStatus()
-	_, status.Embedder, _ = s.embedding.state()
+	status.Embedder = s.embedderState()
 	jobs, err := s.embedJobs(ctx)
 	for _, b := range c.liveBlocks() {
-		sh := s.shelf(b.ID)
-		items, embedded := sh.index.Len()
+		ix, whole := s.indexSoFar(b.ID)
+		items, embedded := ix.Len()
 		status.Index.Items += items
 		status.Index.Embedded += embedded
-		status.Index.Loading = status.Index.Loading || !sh.loaded.Load()
+		status.Index.Loading = status.Index.Loading || !whole
 		for subject, job := range jobs {
-			if job.Attempts >= maxAttempts && sh.index.Get(memory.ID(subject)) != nil {
+			if job.Attempts >= maxAttempts && ix.Get(memory.ID(subject)) != nil {
 				status.Index.SetAside++
 			}
 		}
@@ -120,17 +120,14 @@ type VerifyRequest struct {
 	AcceptLog bool `json:"accept_log,omitempty"`
 }
 
-// A Verdict is the result of Verify.
-type Verdict = vault.Report
-
 // Verify checks the vault's pages, its log and every record.
-func (s *Service) Verify(ctx context.Context, caller Caller, req VerifyRequest) (Verdict, error) {
+func (s *Service) Verify(ctx context.Context, caller Caller, req VerifyRequest) (schema.Report, error) {
 	err := caller.mustOwn()
 	if err == nil && req.AcceptLog {
 		err = s.vault.AcceptLog(ctx)
 	}
 	if err != nil {
-		return Verdict{}, err
+		return schema.Report{}, err
 	}
 	return s.vault.Verify(ctx)
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 const (
@@ -33,9 +33,9 @@ type Strength struct {
 	protected bool
 }
 
-func (c *catalog) strengthOf(tx *vault.Tx, m *memory.Memory) (Strength, error) {
-	usage, err := tx.Usage(m.ID)
-	strength, stability := retention(c.number(strengthSetting), usage, m.Version.RecordedAt, tx.Now())
+func (v *reader) strengthOf(m *memory.Memory) (Strength, error) {
+	usage, err := v.all.Usage(m.ID)
+	strength, stability := retention(v.number(strengthSetting), usage, m.Version.RecordedAt, v.clock())
 	return Strength{m.ID, ownersText(m), strength, stability, usage.Uses, usage.Feedback, usage.LastUsed, m.Pinned || m.Core || m.IsSealed() || isAnothers(m)}, err
 }
 
@@ -47,10 +47,10 @@ func retention(firstDays int, usage memory.Usage, changed, now time.Time) (stren
 }
 
 // strengths returns those of a Block's current memories, the weakest first.
-func (c *catalog) strengths(tx *vault.Tx, block memory.ID) ([]Strength, error) {
+func (tx *fullReader) strengths(block memory.ID) ([]Strength, error) {
 	all := []Strength{}
-	err := tx.EachMemory(vault.MemoryFilter{Block: block, State: memory.Current}, func(m memory.Memory) error {
-		strength, err := c.strengthOf(tx, &m)
+	err := tx.EachMemory(schema.MemoryFilter{Block: block, State: memory.Current}, func(m memory.Memory) error {
+		strength, err := tx.strengthOf(&m)
 		all = append(all, strength)
 		return err
 	})
@@ -75,10 +75,10 @@ type StrengthList struct {
 // Strengths lists the strongest memories first, or the weakest.
 func (s *Service) Strengths(ctx context.Context, caller Caller, req StrengthsRequest) (list StrengthList, err error) {
 	s.saveAccessesFor(caller)
-	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err = s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		block, err := v.block(req.Block, memory.Read)
 		if err = firstError(err, checkLimit(req.Limit)); err == nil {
-			list.Memories, err = v.strengths(tx, block.ID)
+			list.Memories, err = v.strengths(block.ID)
 		}
 		return err
 	})
@@ -101,7 +101,7 @@ type FeedbackRequest struct {
 func (s *Service) Feedback(ctx context.Context, caller Caller, req FeedbackRequest) (strength Strength, err error) {
 	s.saveAccessesFor(caller)
 	err = s.change(ctx, caller, func(e *edit) error {
-		m, err := e.view.findMemory(e.Tx, req.Ref, memory.Write)
+		m, err := e.findMemory(req.Ref, memory.Write)
 		if err != nil {
 			return err
 		}
@@ -112,7 +112,7 @@ func (s *Service) Feedback(ctx context.Context, caller Caller, req FeedbackReque
 			usage.Feedback = max(usage.Feedback-1, -maxFeedback)
 		}
 		if err = firstError(err, e.PutUsage(m.ID, usage)); err == nil {
-			strength, err = e.view.strengthOf(e.Tx, m)
+			strength, err = e.strengthOf(m)
 		}
 		return err
 	})
@@ -132,11 +132,11 @@ func (s *Service) Prune(ctx context.Context, caller Caller, req PruneRequest) (l
 	s.saveAccessesFor(caller)
 	req.Below = cmp.Or(req.Below, defaultPruneBelow)
 	err = s.changeAsOwner(ctx, caller, func(e *edit) error {
-		block, err := e.view.block(req.Block, memory.Write)
+		block, err := e.block(req.Block, memory.Write)
 		if err = firstError(err, inRange("strength", req.Below, 0, 1)); err != nil {
 			return err
 		}
-		all, err := e.view.strengths(e.Tx, block.ID)
+		all, err := e.strengths(block.ID)
 		list.Memories = slices.DeleteFunc(all, func(m Strength) bool { return m.protected || m.Strength >= req.Below })
 		for i := 0; i < len(list.Memories) && err == nil && !req.DryRun; i++ {
 			ruling := memory.Ruling{Action: memory.ActPrune, Memory: list.Memories[i].ID, Curator: string(memory.OwnerActor), Reason: "It had not been used for a long time."}

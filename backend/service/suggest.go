@@ -40,11 +40,11 @@ type candidate struct {
 func (s *Service) suggest(ctx context.Context, c *catalog, entries []InboxEntry) error {
 	var candidates []candidate
 	for _, b := range c.openBlocks() {
-		sh, err := s.loadedShelf(ctx, b.ID)
+		ix, err := s.indexOf(ctx, b.ID, nil)
 		if err != nil {
 			return err
 		}
-		candidates = append(candidates, candidate{b, sh.index, index.Terms(b.Name), index.Terms(b.Description)})
+		candidates = append(candidates, candidate{b, ix, index.Terms(b.Name), index.Terms(b.Description)})
 	}
 	// What fits nowhere is safest where the user keeps their own life, not in the project that happens to be active.
 	fallback := cmp.Or(named(c.openBlocks(), memory.FirstBlock), c.activeBlock())

@@ -8,7 +8,6 @@ import (
 
 	"cairn/backend/curate"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 const (
@@ -48,7 +47,7 @@ func (s *Service) summarise(ctx context.Context, job memory.Job, p panel) error 
 	var previous memory.Summary
 	var sources []memory.ID
 	var fresh []memory.Memory
-	err := s.vault.Read(ctx, func(tx *vault.Tx) (err error) {
+	err := s.inspect(ctx, func(tx *fullReader) (err error) {
 		if previous, sources, err = summaryWithSources(tx, next); err != nil || previous.Actor == memory.OwnerActor {
 			return err
 		}
@@ -66,14 +65,14 @@ func (s *Service) summarise(ctx context.Context, job memory.Job, p panel) error 
 			return err
 		}
 		if previous.ID == "" || len(fresh) > 0 {
-			err = e.putSummary(next, append(sources, idsOf(fresh)...))
+			err = e.writeSummary(next, append(sources, idsOf(fresh)...))
 		}
 		return firstError(err, e.advance(job, 0))
 	})
 }
 
 // summaryWithSources returns the summary that the next can build on, if there is one.
-func summaryWithSources(tx *vault.Tx, of memory.Summary) (memory.Summary, []memory.ID, error) {
+func summaryWithSources(tx *fullReader, of memory.Summary) (memory.Summary, []memory.ID, error) {
 	previous, err := tx.Summary(of.BlockID, of.ConversationID)
 	if err != nil || previous.ID == "" {
 		return previous, nil, err
@@ -91,7 +90,7 @@ func summaryWithSources(tx *vault.Tx, of memory.Summary) (memory.Summary, []memo
 
 // unchanged fails with errStale if what a summary was made from has changed meanwhile.
 func (e *edit) unchanged(fresh []memory.Memory, next, previous memory.Summary) error {
-	if now, _, err := summaryWithSources(e.Tx, next); err != nil || now.ID != previous.ID {
+	if now, _, err := summaryWithSources(e.fullReader, next); err != nil || now.ID != previous.ID {
 		return cmp.Or(err, errStale)
 	}
 	return e.allStand(fresh)
@@ -100,7 +99,7 @@ func (e *edit) unchanged(fresh []memory.Memory, next, previous memory.Summary) e
 // allStand fails with errStale if one of these memories has changed.
 func (e *edit) allStand(memories []memory.Memory) error {
 	for _, was := range memories {
-		if now, err := currentMemory(e.Tx, was.ID); err != nil || now == nil || now.Version.ID != was.Version.ID {
+		if now, err := e.currentMemory(was.ID); err != nil || now == nil || now.Version.ID != was.Version.ID {
 			return cmp.Or(err, errStale)
 		}
 	}
@@ -118,16 +117,11 @@ func (p panel) summarise(ctx context.Context, previous string, fresh []memory.Me
 	return p.decides.Summarise(ctx, digest)
 }
 
-// putSummary stores a summary of the curator's, drawn from these memories.
-func (e *edit) putSummary(summary memory.Summary, sources []memory.ID) error {
+// writeSummary stores a summary of the curator's, drawn from these memories.
+func (e *edit) writeSummary(summary memory.Summary, sources []memory.ID) error {
 	summary.ID, summary.CreatedAt = memory.NewID(), e.Now()
-	summary.Text = intakeFor(e.view.blockByID(summary.BlockID)).text(summary.Text)
-	e.touch(summary.BlockID)
-	err := e.PutSummary(summary)
-	for i := 0; i < len(sources) && err == nil && summary.Text != ""; i++ {
-		err = e.PutDerivation(memory.Derivation{DerivedKind: memory.SummaryKind, DerivedID: summary.ID, SourceKind: memory.MemoryKind, SourceID: sources[i]})
-	}
-	return err
+	summary.Text = intakeFor(e.blockByID(summary.BlockID)).text(summary.Text)
+	return e.putSummary(summary, sources...)
 }
 
 func idsOf(memories []memory.Memory) (ids []memory.ID) {

@@ -9,7 +9,6 @@ import (
 	"cairn/backend/home"
 	"cairn/backend/local"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 	"cairn/models"
 )
 
@@ -24,7 +23,7 @@ const (
 )
 
 // doubtsClock reports whether the clock has just leapt ahead, so that nothing should be erased for its age yet.
-func doubtsClock(tx *vault.Tx) (bool, error) {
+func doubtsClock(tx *ledger) (bool, error) {
 	jobs, err := tx.Jobs(clockJob)
 	job := jobs[""]
 	if inDoubt(job, tx.Now()) {
@@ -59,7 +58,7 @@ func (s *Service) survivalWarnings(ctx context.Context) []string {
 			warnings = append(warnings, fmt.Sprintf("The file of the model %s is cut off or damaged, so it is not used. Run `%s` to fetch it again.", m.Name, m.PullCommand()))
 		}
 	}
-	_ = s.vault.Read(ctx, func(tx *vault.Tx) error { // a vault that cannot be read fails Status in other ways
+	_ = s.inspect(ctx, func(tx *fullReader) error { // a vault that cannot be read fails Status in other ways
 		if jobs, _ := tx.Jobs(clockJob); inDoubt(jobs[""], tx.Now()) {
 			warnings = append(warnings, fmt.Sprintf("The clock says %s, months after Cairn last ran. If it is wrong, set it right: "+
 				"messages that are past their Block's limit by that date are kept for one more day.", local.Day(tx.Now())))

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 func (r *rig) warnsOf(text string) bool {
@@ -44,11 +43,11 @@ func TestTortureByFault_AClockThatJumpsLosesNothingAndIsPointedOut(t *testing.T)
 	rent := r.add("", "Rent is 900")
 	r.pass(3650 * day)
 	r.add("", "Parking is free")
-	check(t, r.vault.Write(r.ctx, func(tx *vault.Tx) error {
-		return tx.Enqueue(memory.Job{Kind: "waiting", BlockID: r.catalog.Load().Blocks[0].ID, RunAfter: tx.Now().Add(quietSpell)})
+	check(t, r.bookkeep(r.ctx, func(tx *ledger) error {
+		return tx.Enqueue(memory.Job{Kind: "waiting", BlockID: r.currentCatalog().Blocks[0].ID, RunAfter: tx.Now().Add(quietSpell)})
 	}))
 	due := func() (jobs []memory.Job) {
-		check(t, r.vault.Read(r.ctx, func(tx *vault.Tx) (err error) {
+		check(t, r.inspect(r.ctx, func(tx *fullReader) (err error) {
 			jobs, err = tx.NextJobs("waiting", maxAttempts, tx.Now(), extractAfterMessages, 1, nil)
 			return err
 		}))

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // The reasons on the versions that tidying makes. UndoTidy finds its work by them, so they never change.
@@ -37,13 +36,13 @@ type Tidied struct {
 func (s *Service) Tidy(ctx context.Context, caller Caller, req TidyRequest) (done Tidied, err error) {
 	var plan tidyPlan
 	if req.DryRun {
-		err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) (err error) {
-			plan, err = planTidy(tx, v.catalog)
+		err = s.lookAsOwner(ctx, caller, func(v *fullReader) (err error) {
+			plan, err = planTidy(v, v.catalog)
 			return err
 		})
 	} else {
 		err = s.changeAsOwner(ctx, caller, func(e *edit) (err error) {
-			if plan, err = planTidy(e.Tx, e.view.catalog); err != nil {
+			if plan, err = planTidy(e.fullReader, e.catalog); err != nil {
 				return err
 			}
 			return e.tidy(&plan)
@@ -64,7 +63,7 @@ func (e *edit) tidy(plan *tidyPlan) error {
 		}
 	}
 	for _, m := range plan.buried {
-		if err := firstError(e.regainStanding(m), e.archive(m, tidiedReason), e.refreshSources(m.ID)); err != nil {
+		if err := firstError(e.regainStanding(m), e.archive(m, tidiedReason)); err != nil {
 			return err
 		}
 	}
@@ -89,7 +88,7 @@ func (e *edit) mineSourcesAgain(m *memory.Memory) error {
 			continue
 		}
 		var note *memory.Memory
-		if note, err = currentMemory(e.Tx, sources[i].SourceID); note != nil {
+		if note, err = e.currentMemory(sources[i].SourceID); note != nil {
 			err = e.queueMining(note, "")
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 const (
@@ -46,7 +45,7 @@ func (s *Service) offeredForTidying(ctx context.Context, c *catalog) (ids []memo
 	if last := s.untouched.Load(); last != nil && began.Before(last.until) {
 		return last.ids, nil
 	}
-	err = s.vault.Read(ctx, func(tx *vault.Tx) error {
+	err = s.inspect(ctx, func(tx *fullReader) error {
 		found, err := untouchedMemories(tx, c)
 		for _, m := range found {
 			ids = append(ids, m.ID)
@@ -76,7 +75,7 @@ func (s *Service) OfferTidy(ctx context.Context, caller Caller, _ Nothing) (offe
 	if err := caller.mustOwn(); err != nil {
 		return offer, err
 	}
-	ids, err := s.offeredForTidying(ctx, s.catalog.Load())
+	ids, err := s.offeredForTidying(ctx, s.currentCatalog())
 	if err != nil {
 		return offer, err
 	}
@@ -84,8 +83,8 @@ func (s *Service) OfferTidy(ctx context.Context, caller Caller, _ Nothing) (offe
 	for i := range sample {
 		sample[i] = ids[i*len(ids)/len(sample)]
 	}
-	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, _ *view) error {
-		examples, err := stillUntouched(tx, sample)
+	err = s.lookAsOwner(ctx, caller, func(v *fullReader) error {
+		examples, err := stillUntouched(v, sample)
 		offer = TidyOffer{Count: len(ids), Examples: nameAll(examples)}
 		return err
 	})
@@ -94,5 +93,5 @@ func (s *Service) OfferTidy(ctx context.Context, caller Caller, _ Nothing) (offe
 
 // DeclineTidy ends the offer for good. Tidy still works when it is asked for.
 func (s *Service) DeclineTidy(ctx context.Context, caller Caller, _ Nothing) (Nothing, error) {
-	return Nothing{}, s.administer(ctx, caller, func(e *edit) error { return e.PutSetting(tidyDeclinedKey, "true") })
+	return Nothing{}, s.changeAsOwner(ctx, caller, func(e *edit) error { return e.putSetting(tidyDeclinedKey, "true") })
 }

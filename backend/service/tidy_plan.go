@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // oldRules is the name under which the word-list curator of earlier releases signed its decisions.
@@ -18,7 +17,7 @@ type tidyPlan struct {
 	victims []*memory.Memory
 }
 
-func planTidy(tx *vault.Tx, c *catalog) (plan tidyPlan, err error) {
+func planTidy(tx *fullReader, c *catalog) (plan tidyPlan, err error) {
 	if plan.drawn, err = untouchedMemories(tx, c); err != nil {
 		return plan, err
 	}
@@ -47,7 +46,7 @@ func planTidy(tx *vault.Tx, c *catalog) (plan tidyPlan, err error) {
 }
 
 // untouchedMemories returns the current memories that the old rules drew and nobody has touched.
-func untouchedMemories(tx *vault.Tx, c *catalog) (found []*memory.Memory, err error) {
+func untouchedMemories(tx *fullReader, c *catalog) (found []*memory.Memory, err error) {
 	for _, block := range c.openBlocks() {
 		ids, err := tx.AddedBy(block.ID, oldRules)
 		if err != nil {
@@ -62,9 +61,9 @@ func untouchedMemories(tx *vault.Tx, c *catalog) (found []*memory.Memory, err er
 	return found, nil
 }
 
-func stillUntouched(tx *vault.Tx, ids []memory.ID) (found []*memory.Memory, err error) {
+func stillUntouched(tx *fullReader, ids []memory.ID) (found []*memory.Memory, err error) {
 	for _, id := range ids {
-		m, err := currentMemory(tx, id)
+		m, err := tx.currentMemory(id)
 		untouched := false
 		if m != nil {
 			untouched, err = isUntouched(tx, m)
@@ -80,7 +79,7 @@ func stillUntouched(tx *vault.Tx, ids []memory.ID) (found []*memory.Memory, err 
 }
 
 // isUntouched reports whether the old rules drew m, and no person or client has shown that they care about it.
-func isUntouched(tx *vault.Tx, m *memory.Memory) (bool, error) {
+func isUntouched(tx *fullReader, m *memory.Memory) (bool, error) {
 	if m.Origin.Actor != memory.CuratorActor || m.Pinned || m.IsRestricted() {
 		return false, nil
 	}
@@ -104,13 +103,13 @@ func madeByHand(m memory.Memory) bool {
 }
 
 // retiredBy returns what the curator superseded with m or merged into it, and is still retired.
-func retiredBy(tx *vault.Tx, m *memory.Memory) (retired []*memory.Memory, err error) {
+func retiredBy(tx *fullReader, m *memory.Memory) (retired []*memory.Memory, err error) {
 	rulings, err := tx.RulingsOn(m.ID)
 	for _, r := range rulings {
 		if r.Other != m.ID || r.Proposed || !r.UndoneAt.IsZero() {
 			continue
 		}
-		old, _, err := sides(tx, r)
+		old, _, err := tx.sides(r)
 		if err != nil {
 			return nil, err
 		}

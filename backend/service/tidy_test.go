@@ -12,7 +12,7 @@ import (
 func (r *rig) drawnBy(curator, text string) (id memory.ID) {
 	r.t.Helper()
 	check(r.t, r.curate(r.ctx, func(e *edit) error {
-		block := e.view.activeBlock()
+		block := e.activeBlock()
 		m, err := e.draft(block, intakeFor(block), RememberRequest{Text: text})
 		if err != nil {
 			return err

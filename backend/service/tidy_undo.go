@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // Untidied is the result of UndoTidy.
@@ -61,8 +61,8 @@ func (s *Service) UndoTidy(ctx context.Context, caller Caller, _ Nothing) (done 
 
 func (e *edit) tidyings() (all []tidying, err error) {
 	var changed []memory.Memory
-	for _, block := range e.view.openBlocks() {
-		err = firstError(err, e.EachMemory(vault.MemoryFilter{Block: block.ID}, func(m memory.Memory) error {
+	for _, block := range e.openBlocks() {
+		err = firstError(err, e.EachMemory(schema.MemoryFilter{Block: block.ID}, func(m memory.Memory) error {
 			if tidiedAway(&m) || m.Version.Reason == revivedReason {
 				changed = append(changed, m)
 			}
@@ -98,9 +98,9 @@ func (e *edit) retireAgain(t tidying, back map[memory.ID]bool) (bool, error) {
 	change := memory.Shelved
 	if m.SupersededBy != "" {
 		change = memory.Replaced
-		err = e.PutLink(memory.Link{
+		err = e.putLink(memory.Link{
 			ID: memory.NewID(), From: m.SupersededBy, To: m.ID, Type: memory.Supersedes, Actor: memory.CuratorActor, CreatedAt: e.Now(),
 		})
 	}
-	return true, firstError(err, e.PutRuling(*ruling), e.save(m, change, untidiedReason), e.refreshSources(m.ID))
+	return true, firstError(err, e.putRuling(*ruling), e.save(m, change, untidiedReason))
 }

@@ -40,7 +40,8 @@ func (s *Service) loadTies(ctx context.Context) {
 }
 
 // lendTo gives a query the graph, and the strength of each memory.
-func (t *ties) lendTo(q *recall.Query, c *catalog) {
+func (s *Service) lendTies(q *recall.Query, c *catalog) {
+	t := s.ties
 	select {
 	case <-t.loaded:
 	default:

@@ -8,7 +8,6 @@ import (
 
 	"cairn/backend/index"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 const (
@@ -60,7 +59,7 @@ type TimelineEntry struct {
 func (s *Service) Timeline(ctx context.Context, caller Caller, req TimelineRequest) (line Timeline, err error) {
 	var block *memory.Block
 	req.Limit = cmp.Or(req.Limit, timelinePage)
-	err = s.lookAsOwner(ctx, caller, func(_ *vault.Tx, v *view) (err error) {
+	err = s.lookAsOwner(ctx, caller, func(v *fullReader) (err error) {
 		if block, err = v.block(req.Block, memory.Read); err == nil && req.Type != "" {
 			req.Type, err = parseType(req.Type)
 		}
@@ -69,16 +68,16 @@ func (s *Service) Timeline(ctx context.Context, caller Caller, req TimelineReque
 	if err != nil {
 		return line, err
 	}
-	sh, err := s.loadedShelf(ctx, block.ID)
+	ix, err := s.indexOf(ctx, block.ID, nil)
 	if err != nil {
 		return line, err
 	}
-	line = timelineOf(sh.index.Memories(), req, s.opts.Clock())
-	return line, s.vault.Read(ctx, func(tx *vault.Tx) error { return nameSuccessors(tx, sh.index, line.Entries) })
+	line = timelineOf(ix.Memories(), req, s.opts.Clock())
+	return line, s.inspect(ctx, func(tx *fullReader) error { return nameSuccessors(tx, ix, line.Entries) })
 }
 
 func timelineOf(items []*index.Item, req TimelineRequest, now time.Time) Timeline {
-	line := Timeline{From: toMillis(now.Add(-shortestTimeline)), To: toMillis(now), Bars: make([]int, timelineBars), Entries: []TimelineEntry{}}
+	line := Timeline{From: memory.StoredTime(now.Add(-shortestTimeline)), To: memory.StoredTime(now), Bars: make([]int, timelineBars), Entries: []TimelineEntry{}}
 	// In milliseconds, since a Duration holds only 292 years.
 	from, to := line.From.UnixMilli(), line.To.UnixMilli()
 	for _, item := range items {
@@ -131,7 +130,7 @@ func entryOf(item *index.Item, at time.Time) TimelineEntry {
 }
 
 // nameSuccessors takes the text from the index, which has nothing that is forgotten or in another Block.
-func nameSuccessors(tx *vault.Tx, ix *index.Index, entries []TimelineEntry) error {
+func nameSuccessors(tx *fullReader, ix *index.Index, entries []TimelineEntry) error {
 	for i, entry := range entries {
 		if entry.To.IsZero() {
 			continue

@@ -33,7 +33,7 @@ func (s *Service) Tokens(_ context.Context, caller Caller, _ Nothing) (TokenList
 	if err := caller.mustOwn(); err != nil {
 		return list, err
 	}
-	c := s.catalog.Load()
+	c := s.currentCatalog()
 	for i := range c.Tokens {
 		list.Tokens = append(list.Tokens, c.describeToken(&c.Tokens[i]))
 	}
@@ -80,14 +80,13 @@ func (s *Service) CreateToken(ctx context.Context, caller Caller, req CreateToke
 	}
 	secret := memory.NewTokenSecret()
 	var port Port
-	defer s.hangUpRevoked(s.catalog.Load())
 	info, err := s.changeClient(ctx, caller, req.Client, func(e *edit, client *memory.Client) (err error) {
 		if err := e.admitTokenHolder(client, req); err != nil {
 			return err
 		}
-		replacing := e.view.tokenOf(client.ID) != nil
+		replacing := e.tokenOf(client.ID) != nil
 		token := memory.Token{ID: memory.NewID(), ClientID: client.ID, Digest: memory.TokenDigest(secret), CreatedAt: e.Now()}
-		if err := firstError(e.RemoveToken(client.ID), e.PutToken(token)); err != nil {
+		if err := e.setToken(client.ID, &token); err != nil {
 			return err
 		}
 		if replacing {
@@ -111,14 +110,14 @@ func (e *edit) admitTokenHolder(client *memory.Client, req CreateTokenRequest) e
 	case strings.HasPrefix(client.Name, memory.OpenMemoryPrefix):
 		return memory.Errorf(memory.Invalid, "Names that begin with %q are for the clients of the OpenMemory port.", memory.OpenMemoryPrefix).
 			WithHint("Choose another.")
-	case e.view.tokenOf(client.ID) != nil && !req.Replace:
+	case e.tokenOf(client.ID) != nil && !req.Replace:
 		return memory.Errorf(memory.Exists, "%q has a token already, which cannot be shown again.", client.Name).
 			WithHint("Replace it, which revokes it and makes another (`cairn token create %s --replace`).", ShellWord(client.Name))
 	case client.ID == "" && len(req.Grants) == 0:
 		return memory.Errorf(memory.Invalid, "%q has no Block to use.", client.Name).WithHint("Grant it at least one.")
 	}
 	for _, g := range req.Grants {
-		if err := firstError(e.grant(client, GrantRequest{Block: g.Block, Right: g.Right, ExpiresAt: g.ExpiresAt}), e.reloadCatalog()); err != nil {
+		if err := e.grant(client, GrantRequest{Block: g.Block, Right: g.Right, ExpiresAt: g.ExpiresAt}); err != nil {
 			return err
 		}
 	}
@@ -127,21 +126,19 @@ func (e *edit) admitTokenHolder(client *memory.Client, req CreateTokenRequest) e
 
 // RevokeToken ends the target client's token, and the calls, sessions and streams that it has open. Its grants stay.
 func (s *Service) RevokeToken(ctx context.Context, caller Caller, req Target) (Nothing, error) {
-	defer s.hangUpRevoked(s.catalog.Load())
 	_, err := s.changeClient(ctx, caller, req.Ref, func(e *edit, client *memory.Client) error {
-		if e.view.tokenOf(client.ID) == nil {
+		if e.tokenOf(client.ID) == nil {
 			return memory.Errorf(memory.NotFound, "%q has no token.", client.Name).WithHint("`cairn token` lists those who have.")
 		}
-		return e.RemoveToken(client.ID)
+		return e.setToken(client.ID, nil)
 	})
 	return Nothing{}, err
 }
 
-// hangUpRevoked ends what is open under the tokens that have gone since before.
-func (s *Service) hangUpRevoked(before *catalog) {
-	now := s.catalog.Load()
-	for _, token := range before.Tokens {
-		if now.tokenByDigest(token.Digest) == nil {
+// hangUpRevoked ends what is open under the tokens that a commit has removed.
+func (s *Service) hangUpRevoked(c Commit) {
+	for _, token := range c.Before.Tokens {
+		if c.After != c.Before && c.After.tokenByDigest(token.Digest) == nil {
 			s.ports().HangUp(token.Digest)
 		}
 	}
@@ -161,7 +158,7 @@ func (s *Service) CheckToken(_ context.Context, caller Caller, req CheckTokenReq
 	if err := caller.mustOwn(); err != nil {
 		return TokenInfo{}, err
 	}
-	c := s.catalog.Load()
+	c := s.currentCatalog()
 	token := c.tokenByDigest(req.Digest)
 	if token == nil {
 		return TokenInfo{}, memory.Errorf(memory.Denied, "Cairn does not know this token. It may have been revoked.").

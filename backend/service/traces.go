@@ -8,7 +8,7 @@ import (
 
 var tracesSetting = &setting{
 	"traces-url", "", "An OpenTelemetry collector (OTLP/HTTP) for the timings of calls, without their text. Empty sends nothing",
-	func(_ *edit, typed string) (string, error) { return tracing.ParseCollector(typed) },
+	tracing.ParseCollector,
 }
 
 // Span traces a piece of work, if the user has named a collector.

@@ -48,7 +48,7 @@ func (s *Service) changeMemory(ctx context.Context, caller Caller, ref string, c
 	var done Updated
 	reworded := false
 	err := change(ctx, caller, func(e *edit) error {
-		m, err := e.view.findMemory(e.Tx, ref, memory.Write)
+		m, err := e.findMemory(ref, memory.Write)
 		if err != nil {
 			return err
 		}
@@ -59,16 +59,16 @@ func (s *Service) changeMemory(ctx context.Context, caller Caller, ref string, c
 		}
 		reworded, done.Redacted = m.Text != before, in.kinds()
 		if m.Core {
-			if done.Demoted, err = e.fitCore(e.view.blockByID(m.BlockID)); err != nil {
+			if done.Demoted, err = e.fitCore(e.blockByID(m.BlockID)); err != nil {
 				return err
 			}
 		}
 		if slices.Contains(done.Demoted, m.ID) {
-			if m, err = e.view.findMemory(e.Tx, string(m.ID), memory.Read); err != nil {
+			if m, err = e.findMemory(string(m.ID), memory.Read); err != nil {
 				return err
 			}
 		}
-		done.MemoryInfo = e.view.describe(*m)
+		done.MemoryInfo = e.describe(*m)
 		return nil
 	})
 	if err == nil && reworded {
@@ -81,7 +81,7 @@ func (s *Service) changeMemory(ctx context.Context, caller Caller, ref string, c
 func (s *Service) Update(ctx context.Context, caller Caller, req UpdateRequest) (Updated, error) {
 	return s.changeMemory(ctx, caller, req.Ref, s.change, func(e *edit, m *memory.Memory) (*intake, error) {
 		before := *m
-		in := intakeFor(e.view.blockByID(m.BlockID))
+		in := intakeFor(e.blockByID(m.BlockID))
 		if err := firstError(mustBeCurrent(m), mustBeUnsealed(m), applyFields(m, in, req)); err != nil {
 			return nil, err
 		}
@@ -94,7 +94,7 @@ func (s *Service) Update(ctx context.Context, caller Caller, req UpdateRequest) 
 			}
 		}
 		if m.Text != before.Text {
-			if err := firstError(e.RemoveVector(m.BlockID, m.ID), e.retireUnsupported(m, before.Text)); err != nil {
+			if err := e.retireUnsupported(m, before.Text); err != nil {
 				return nil, err
 			}
 		}
@@ -123,7 +123,7 @@ func applyFields(m *memory.Memory, in *intake, req UpdateRequest) error {
 		m.Scope = in.scope(*req.Scope)
 	}
 	if req.ExpiresAt != nil {
-		m.ExpiresAt = toMillis(*req.ExpiresAt)
+		m.ExpiresAt = memory.StoredTime(*req.ExpiresAt)
 	}
 	setIfGiven(&m.Confidence, req.Confidence)
 	setIfGiven(&m.Importance, req.Importance)
@@ -138,7 +138,7 @@ func (e *edit) mustBeNew(m *memory.Memory) error {
 	if err != nil || twin == nil {
 		return err
 	}
-	return memory.Errorf(memory.Exists, "Memory %s in %q already says that.", twin.ID.Short(), e.view.blockByID(m.BlockID).Name).
+	return memory.Errorf(memory.Exists, "Memory %s in %q already says that.", twin.ID.Short(), e.blockByID(m.BlockID).Name).
 		WithHint("Keep that one, and forget %s if it is no longer needed.", m.ID.Short())
 }
 
@@ -154,7 +154,7 @@ func (s *Service) Move(ctx context.Context, caller Caller, req MoveRequest) (Upd
 		return Updated{}, err
 	}
 	done, err := s.changeMemory(ctx, caller, req.Ref, s.withholding, func(e *edit, m *memory.Memory) (*intake, error) {
-		to, err := e.view.required(req.Block, memory.Write)
+		to, err := e.required(req.Block, memory.Write)
 		if err != nil {
 			return nil, err
 		}
@@ -169,7 +169,7 @@ func (s *Service) Move(ctx context.Context, caller Caller, req MoveRequest) (Upd
 		if m.State == memory.Current {
 			err = e.mustBeNew(m)
 		}
-		return in, firstError(err, e.cutCrossingLinks(m))
+		return in, err
 	})
 	if err == nil {
 		done.Echoes = s.echoesOf(ctx, caller, done.ID)
@@ -179,21 +179,13 @@ func (s *Service) Move(ctx context.Context, caller Caller, req MoveRequest) (Upd
 
 // moveMemory puts m through the intake of its new Block, which may be stricter than its old one.
 func (e *edit) moveMemory(m *memory.Memory, to *memory.Block, in *intake, reason string) error {
-	from, before := m.BlockID, m.Text
 	opened, err := e.Opened(*m)
 	*m = opened
 	m.BlockID = to.ID
 	if err := firstError(err, readmit(m, in)); err != nil {
 		return err
 	}
-	e.reindex(from, m.ID, nil)
-	if err := e.save(m, memory.Moved, reason); err != nil {
-		return err
-	}
-	if err := e.refreshTied(m.ID, func(d memory.Derivation) bool { return d.Echo.Withholds() }); err != nil {
-		return err
-	}
-	return e.moveVector(from, to.ID, m.ID, m.Text == before)
+	return e.save(m, memory.Moved, reason)
 }
 
 // readmit puts all of a stored memory's text through an intake.
@@ -204,13 +196,13 @@ func readmit(m *memory.Memory, in *intake) error {
 // moveVector saves embedding a moved item again, unless its text has changed.
 func (e *edit) moveVector(from, to, item memory.ID, sameText bool) error {
 	if !sameText {
-		return e.RemoveVector(from, item)
+		return e.tx.RemoveVector(from, item)
 	}
 	model := ""
-	if embedder := e.service.embedding.embedder(); embedder != nil {
+	if embedder := e.service.loadedEmbedder(); embedder != nil {
 		model = embedder.ID()
 	}
-	vectors, err := e.MoveVectors(from, to, item, model)
+	vectors, err := e.tx.MoveVectors(from, to, item, model)
 	e.afterCommit(to, func(sh *shelf) { sh.index.SetVectors(item, model, vectors...) })
 	return err
 }
@@ -224,7 +216,7 @@ func (e *edit) cutCrossingLinks(m *memory.Memory) error {
 	for _, link := range links {
 		found, err := e.FindMemories(string(link.OtherEnd(m.ID)))
 		if err == nil && (len(found) == 0 || found[0].BlockID != m.BlockID) {
-			err = e.RemoveLink(link.ID)
+			err = e.tx.RemoveLink(link.ID)
 		}
 		if err != nil {
 			return err

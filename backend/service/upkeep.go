@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 const (
@@ -23,9 +23,9 @@ const (
 
 // upkeepIfDue does a day's upkeep, and reports whether it was due. The first falls a day after the vault was made.
 func (s *Service) upkeepIfDue(ctx context.Context) (bool, error) {
-	c := s.catalog.Load()
+	c := s.currentCatalog()
 	if s.curation.lastUpkeep.IsZero() {
-		err := s.vault.Read(ctx, func(tx *vault.Tx) error {
+		err := s.inspect(ctx, func(tx *fullReader) error {
 			jobs, err := tx.Jobs(upkeepJob)
 			s.curation.lastUpkeep = cmp.Or(jobs[""].UpdatedAt, c.Blocks[0].CreatedAt)
 			return err
@@ -39,7 +39,7 @@ func (s *Service) upkeepIfDue(ctx context.Context) (bool, error) {
 		return false, nil
 	}
 	s.curation.lastUpkeep = s.opts.Clock()
-	err := s.vault.Write(ctx, func(tx *vault.Tx) error { return tx.CountAttempt(upkeepJob, "", 0) })
+	err := s.bookkeep(ctx, func(tx *ledger) error { return tx.CountAttempt(upkeepJob, "", 0) })
 	for _, block := range c.openBlocks() {
 		if err == nil && !block.IsInbox() {
 			err = s.curate(ctx, func(e *edit) error { return firstError(e.review(block, since), e.buildTopics(ctx, block)) })
@@ -51,7 +51,7 @@ func (s *Service) upkeepIfDue(ctx context.Context) (bool, error) {
 // review archives what has expired, and has what changed since a time compared with its neighbours again.
 func (e *edit) review(block *memory.Block, since time.Time) error {
 	var expired, changed []memory.Memory
-	err := e.EachMemory(vault.MemoryFilter{Block: block.ID, State: memory.Current}, func(m memory.Memory) error {
+	err := e.EachMemory(schema.MemoryFilter{Block: block.ID, State: memory.Current}, func(m memory.Memory) error {
 		if !m.InForce(e.Now()) && !isAnothers(&m) {
 			expired = append(expired, memory.Memory{ID: m.ID})
 		} else if m.Version.RecordedAt.After(since) {
@@ -77,7 +77,7 @@ func (e *edit) buildTopics(ctx context.Context, block *memory.Block) error {
 		memories []memory.Memory
 	}
 	var topics []topic
-	err := e.view.eachEntity(e.Tx, block.ID, func(entity memory.Entity, about []memory.Memory) {
+	err := e.eachEntity(block.ID, func(entity memory.Entity, about []memory.Memory) {
 		about = slices.DeleteFunc(about, func(m memory.Memory) bool { return len(m.Text) > longNoteBytes || m.IsRestricted() })
 		if len(about) >= leastForTopic {
 			topics = append(topics, topic{strings.ReplaceAll(cmp.Or(entity.Type, "thing"), "/", " ") + "/" + entity.Name, about})
@@ -90,19 +90,13 @@ func (e *edit) buildTopics(ctx context.Context, block *memory.Block) error {
 		byPath[t.path] = t.memories[max(0, len(t.memories)-summaryStatements):]
 		byPath[kind] = append(byPath[kind], t.memories[len(t.memories)-leastForTopic:]...)
 	}
-	err = firstError(err, e.RemoveTopics(block.ID))
+	err = firstError(err, e.removeTopics(block.ID))
 	for _, path := range slices.Sorted(maps.Keys(byPath)) {
 		memories := slices.SortedFunc(slices.Values(byPath[path]), func(a, b memory.Memory) int { return cmp.Compare(a.ID, b.ID) })
 		memories = slices.CompactFunc(memories, func(a, b memory.Memory) bool { return a.ID == b.ID })
 		text, summaryErr := rulesPanel().summarise(ctx, "", memories)
-		err = firstError(err, summaryErr, e.putSummary(memory.Summary{BlockID: block.ID, Topic: path, Text: text, Actor: memory.CuratorActor}, idsOf(memories)))
+		err = firstError(err, summaryErr, e.writeSummary(memory.Summary{BlockID: block.ID, Topic: path, Text: text, Actor: memory.CuratorActor}, idsOf(memories)))
 	}
-	return firstError(err, e.reloadTopics(block.ID))
-}
-
-func (e *edit) reloadTopics(block memory.ID) error {
-	built, err := readTopics(e.Tx, block)
-	e.afterCommit(block, func(sh *shelf) { sh.topics.Store(&built) })
 	return err
 }
 
@@ -119,11 +113,11 @@ func (s *Service) Upkeep(ctx context.Context, caller Caller, req BlocksScope) (U
 	var v *view
 	began := memory.NewID()
 	err := s.change(ctx, caller, func(e *edit) (err error) {
-		if held := s.held(e.view.catalog); held != "" {
+		if held := s.held(e.catalog); held != "" {
 			return memory.Errorf(memory.Invalid, "The curator is %s.", strings.ReplaceAll(held, "-", " ")).WithHint("`cairn curator` says more.")
 		}
 		v, e.actor = e.view, memory.CuratorActor
-		blocks, err = e.view.scope(req)
+		blocks, err = e.scope(req)
 		for i := 0; i < len(blocks) && err == nil; i++ {
 			err = e.review(blocks[i], time.Time{})
 		}
@@ -139,11 +133,11 @@ func (s *Service) Upkeep(ctx context.Context, caller Caller, req BlocksScope) (U
 			topics, topicsErr := e.Topics(blocks[i].ID)
 			rulings, err := e.Rulings(blocks[i].ID, -1)
 			for _, ruling := range rulings {
-				if ruling.ID > began && v.seesSides(e.Tx, ruling.Memory, ruling.Other) {
+				if ruling.ID > began && e.seenBy(v).seesSides(ruling.Memory, ruling.Other) {
 					done.Decisions[string(ruling.Action)]++
 				}
 			}
-			if caller.owner {
+			if caller.IsOwner() {
 				done.Topics += len(topics)
 			}
 			return firstError(buildErr, topicsErr, err)
@@ -168,13 +162,13 @@ type TopicList struct {
 // Topics returns a Block's tree of summaries.
 func (s *Service) Topics(ctx context.Context, caller Caller, req BlockRequest) (TopicList, error) {
 	list := TopicList{Topics: []Topic{}}
-	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err := s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		block, err := v.block(req.Block, memory.Read)
 		if err != nil {
 			return err
 		}
-		root, rootErr := tx.Summary(block.ID, "")
-		topics, err := tx.Topics(block.ID)
+		root, rootErr := v.Summary(block.ID, "")
+		topics, err := v.Topics(block.ID)
 		for _, topic := range topics {
 			list.Topics = append(list.Topics, Topic{topic.Topic, topic.Text})
 		}

@@ -8,7 +8,6 @@ import (
 	"cairn/backend/echo"
 	"cairn/backend/index"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // A watch is what one Block looks out for on account of one record: words that are withheld, or outdated.
@@ -39,8 +38,8 @@ type watch struct {
 }
 
 // watchesOf returns a record's watches: in its own Block, and in each that the user has moved it out of.
-func watchesOf(tx *vault.Tx, id memory.ID) ([]*watch, error) {
-	found, err := lookUp(tx, string(id))
+func watchesOf(tx *fullReader, id memory.ID) ([]*watch, error) {
+	found, err := tx.lookUp(string(id))
 	if err != nil || len(found) == 0 {
 		return nil, err
 	}
@@ -61,7 +60,7 @@ func watchesOf(tx *vault.Tx, id memory.ID) ([]*watch, error) {
 }
 
 // watchOver returns the watch that a record has at home, needed or not, and the Blocks that it has left.
-func watchOver(tx *vault.Tx, r record) (w *watch, left []memory.ID, err error) {
+func watchOver(tx *fullReader, r record) (w *watch, left []memory.ID, err error) {
 	if r.message != nil {
 		return watchOverMessage(r), nil, nil
 	}
@@ -140,7 +139,7 @@ func (w *watch) learnWordings(history []memory.Memory) {
 	}
 }
 
-func (w *watch) learnCorrections(tx *vault.Tx, history []memory.Memory) error {
+func (w *watch) learnCorrections(tx *fullReader, history []memory.Memory) error {
 	if w.Forgotten || w.Sealed {
 		return nil
 	}
@@ -241,7 +240,7 @@ func (all watchlists) noteChange(ids ...memory.ID) {
 }
 
 // update spares the next text that arrives the work.
-func (all watchlists) update(tx *vault.Tx) error {
+func (all watchlists) update(tx *fullReader) error {
 	for block := range all {
 		if _, err := all.of(tx, block); err != nil {
 			return err
@@ -251,7 +250,7 @@ func (all watchlists) update(tx *vault.Tx) error {
 }
 
 // of returns a Block's list, brought up to date.
-func (all watchlists) of(tx *vault.Tx, block memory.ID) (*watchlist, error) {
+func (all watchlists) of(tx *fullReader, block memory.ID) (*watchlist, error) {
 	list := all[block]
 	if list == nil {
 		ids, err := tx.Watched(block)
@@ -296,7 +295,7 @@ func (list *watchlist) add(w *watch) {
 
 // watchesNear returns, in a fixed order, those of a Block's watches that a text may bear on.
 func (e *edit) watchesNear(block memory.ID, text string) ([]*watch, error) {
-	list, err := e.service.watchlists.of(e.Tx, block)
+	list, err := e.service.watchlists.of(e.fullReader, block)
 	if err != nil {
 		return nil, err
 	}

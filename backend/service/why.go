@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/vault"
 )
 
 // An Evidence is one place that a memory was drawn from, or is repeated in.
@@ -36,40 +36,46 @@ func (s *Service) Why(ctx context.Context, caller Caller, req Target) (why Expla
 	if why.Memory, err = s.Get(ctx, caller, req); err != nil {
 		return why, err
 	}
-	err = s.look(ctx, caller, func(tx *vault.Tx, v *view) error {
-		rulings, err := tx.RulingsOn(why.Memory.ID)
+	err = s.look(ctx, caller, func(v *reader) error {
+		why.Decisions, err = v.decisionsOn(why.Memory.ID)
 		if err == nil {
-			why.Decisions, err = describeRulings(tx, slices.DeleteFunc(rulings, func(r memory.Ruling) bool { return !v.seesSides(tx, r.Memory, r.Other) })...)
-		}
-		if err == nil {
-			why.Evidence, err = v.evidenceFor(tx, why.Memory.ID)
+			why.Evidence, err = v.evidenceFor(why.Memory.ID)
 		}
 		return err
 	})
-	if !caller.owner {
-		for i := range why.Decisions {
-			// It may quote a wording that has since been taken out.
-			why.Decisions[i].Reason = ""
-		}
-	}
 	return why, err
 }
 
-func (v *view) evidenceFor(tx *vault.Tx, id memory.ID) ([]Evidence, error) {
+// decisionsOn returns the decisions about a memory whose both sides the caller may read.
+func (v *reader) decisionsOn(id memory.ID) ([]DecisionInfo, error) {
+	rulings, err := v.all.RulingsOn(id)
+	if err != nil {
+		return nil, err
+	}
+	rulings = slices.DeleteFunc(rulings, func(r memory.Ruling) bool { return !v.seesSides(r.Memory, r.Other) })
+	infos, err := v.all.describeRulings(rulings...)
+	for i := 0; i < len(infos) && !v.caller.IsOwner(); i++ {
+		// It may quote a wording that has since been taken out.
+		infos[i].Reason = ""
+	}
+	return infos, err
+}
+
+func (v *reader) evidenceFor(id memory.ID) ([]Evidence, error) {
 	all := []Evidence{}
-	sources, sourcesErr := tx.Sources(id)
-	runs, err := tx.Ingests()
+	sources, sourcesErr := v.all.Sources(id)
+	runs, err := v.all.Ingests()
 	for i := 0; i < len(sources) && err == nil; i++ {
 		var found []record
-		found, err = lookUp(tx, string(sources[i].SourceID))
-		if len(found) == 0 || !v.caller.owner && !v.shows(found[0]) {
+		found, err = v.all.lookUp(string(sources[i].SourceID))
+		if len(found) == 0 || !v.caller.IsOwner() && !v.shows(found[0]) {
 			continue
 		}
 		if c := found[0].conversation; c != nil {
-			c.Title, err = tx.ShownTitle(c)
+			c.Title, err = v.all.ShownTitle(c.ID)
 		}
 		evidence := evidenceOf(found[0], sources[i].Span, runs)
-		if !v.caller.owner {
+		if !v.caller.IsOwner() {
 			evidence.Source, evidence.Title = "", ""
 		}
 		all = append(all, evidence)
@@ -114,20 +120,20 @@ type Trail struct {
 func (s *Service) Trace(ctx context.Context, caller Caller, req Target) (Trail, error) {
 	trail := Trail{Memories: []Explanation{}}
 	var ids []memory.ID
-	err := s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
-		c, err := v.findConversation(tx, req.Ref, memory.Read)
+	err := s.lookAsOwner(ctx, caller, func(v *fullReader) error {
+		c, err := v.findConversation(req.Ref, memory.Read)
 		if err == nil {
-			c.Title, err = tx.ShownTitle(c)
+			c.Title, err = v.ShownTitle(c.ID)
 		}
 		if err != nil {
 			return err
 		}
-		summary, summaryErr := tx.Summary(c.BlockID, c.ID)
-		extent, extentErr := tx.Extent(c.ID)
-		read, readErr := tx.Reading(c.ID)
+		summary, summaryErr := v.Summary(c.BlockID, c.ID)
+		extent, extentErr := v.Extent(c.ID)
+		read, readErr := v.Reading(c.ID)
 		trail.Conversation, trail.Block, trail.Summary = *c, v.blockByID(c.BlockID).Name, summary.Text
 		trail.Messages, trail.Read = extent.NextPosition, read
-		ids, err = tx.DerivedFromConversation(c.ID)
+		ids, err = v.DerivedFromConversation(c.ID)
 		return firstError(summaryErr, extentErr, readErr, err)
 	})
 	for i := 0; i < len(ids) && err == nil; i++ {
@@ -145,7 +151,7 @@ func (s *Service) Trace(ctx context.Context, caller Caller, req Target) (Trail, 
 // BlockStats sums up one Block.
 type BlockStats struct {
 	Block string `json:"block"`
-	vault.Counts
+	schema.Counts
 	Entities  int `json:"entities"`
 	Conflicts int `json:"conflicts"`
 	// States counts all memories. Types and Actors count the current ones.
@@ -163,12 +169,12 @@ type StatsList struct {
 
 // Stats sums up a Block, or every Block.
 func (s *Service) Stats(ctx context.Context, caller Caller, req BlockRequest) (list StatsList, err error) {
-	err = s.lookAsOwner(ctx, caller, func(tx *vault.Tx, v *view) error {
+	err = s.lookAsOwner(ctx, caller, func(v *fullReader) error {
 		blocks, err := v.readable(req.Block)
 		for i := 0; i < len(blocks) && err == nil; i++ {
-			counts, countsErr := tx.Counts(blocks[i].ID)
-			conflicts, conflictsErr := tx.OpenConflicts(blocks[i].ID)
-			tallies, talliesErr := tx.Tallies(blocks[i].ID)
+			counts, countsErr := v.Counts(blocks[i].ID)
+			conflicts, conflictsErr := v.OpenConflicts(blocks[i].ID)
+			tallies, talliesErr := v.Tallies(blocks[i].ID)
 			group := func(name string) map[string]int {
 				members := map[string]int{}
 				for key, count := range tallies {

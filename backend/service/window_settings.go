@@ -15,7 +15,7 @@ var (
 	appearanceSetting = &setting{"appearance", "system", "The window's theme: system, light or dark", choice("system", "light", "dark")}
 )
 
-func parseChoices(_ *edit, typed string) (string, error) {
+func parseChoices(typed string) (string, error) {
 	if typed != "" && (len(typed) > maxChoicesBytes || !json.Valid([]byte(typed))) {
 		return "", memory.Errorf(memory.Invalid, "That is not what the guided set-up keeps here.").WithHint("Leave it to the window, or make it empty.")
 	}
@@ -27,5 +27,5 @@ func (e *edit) dropChoices(stage string) error {
 	if stage != "done" {
 		return nil
 	}
-	return e.PutSetting(choicesSetting.key, "")
+	return e.putSetting(choicesSetting.key, "")
 }

@@ -3,28 +3,14 @@ package vault
 import (
 	"database/sql"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
-// A NumberedAccess is an access with its place in the order of all.
-type NumberedAccess struct {
-	Seq int64
-	// Given counts its items, of which only the first may have been kept.
-	Given int
-	memory.Access
-}
-
-// An AccessFilter selects accesses by the fields that it sets.
-type AccessFilter struct {
-	Client string
-	Item   memory.ID
-	Before int64
-}
-
 // Accesses returns the latest accesses, newest first.
-func (tx *Tx) Accesses(filter AccessFilter, limit int) (found []NumberedAccess, err error) {
+func (tx *Queries) Accesses(filter schema.AccessFilter, limit int) (found []schema.NumberedAccess, err error) {
 	err = tx.query(func(rows *sql.Rows) error {
-		var a NumberedAccess
+		var a schema.NumberedAccess
 		err := rows.Scan(&a.Seq, field{target: &a.Time}, &a.Client, field{target: &a.Items}, &a.Given)
 		found = append(found, a)
 		return err
@@ -35,7 +21,7 @@ func (tx *Tx) Accesses(filter AccessFilter, limit int) (found []NumberedAccess, 
 }
 
 // LinkLabel returns a link's label and the Block that it is in. Both are empty if it is gone.
-func (tx *Tx) LinkLabel(id memory.ID) (label string, block memory.ID, err error) {
+func (tx *Queries) LinkLabel(id memory.ID) (label string, block memory.ID, err error) {
 	found, err := links.all(tx, "WHERE r.id = ?", id)
 	if err != nil || len(found) == 0 {
 		return "", "", err

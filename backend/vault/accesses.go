@@ -15,7 +15,7 @@ const (
 )
 
 // RecordAccesses notes what clients were given, and strengthens what their searches found. Reads are not in the log.
-func (tx *Tx) RecordAccesses(accesses []memory.Access) error {
+func (tx *Ledger) RecordAccesses(accesses []memory.Access) error {
 	total, err := scalar[int](tx, "SELECT total FROM accesses ORDER BY seq DESC LIMIT 1")
 	if err != nil {
 		return err
@@ -36,7 +36,7 @@ func (tx *Tx) RecordAccesses(accesses []memory.Access) error {
 		(SELECT seq - 1 FROM accesses WHERE total - min(given, ?2) >= ?3 ORDER BY seq LIMIT 1))`, AccessesKept, AccessIDsEach, total-AccessIDsKept)
 }
 
-func (tx *Tx) strengthen(item memory.ID, at time.Time) error {
+func (tx *Queries) strengthen(item memory.ID, at time.Time) error {
 	err := tx.exec(`INSERT INTO strengths (item_id, uses, last_used) VALUES (?1, 1, ?2)
 		ON CONFLICT (item_id) DO UPDATE SET uses = uses + 1, last_used = ?2`, item, millis(at))
 	if err != nil {
@@ -46,14 +46,14 @@ func (tx *Tx) strengthen(item memory.ID, at time.Time) error {
 }
 
 // LastAccess returns when a client last recalled anything, or the zero time.
-func (tx *Tx) LastAccess(client string) (time.Time, error) {
+func (tx *Queries) LastAccess(client string) (time.Time, error) {
 	var last time.Time
 	err := tx.queryRow("SELECT max(time) FROM accesses WHERE client = ?", client).Scan(field{target: &last})
 	return last, err
 }
 
 // Usage returns how an item has been used.
-func (tx *Tx) Usage(item memory.ID) (usage memory.Usage, err error) {
+func (tx *Queries) Usage(item memory.ID) (usage memory.Usage, err error) {
 	err = tx.query(func(rows *sql.Rows) error {
 		return rows.Scan(&usage.Uses, &usage.Feedback, field{target: &usage.LastUsed})
 	}, "SELECT uses, feedback, last_used FROM strengths WHERE item_id = ?", item)
@@ -61,7 +61,7 @@ func (tx *Tx) Usage(item memory.ID) (usage memory.Usage, err error) {
 }
 
 // PutUsage replaces an item's usage.
-func (tx *Tx) PutUsage(item memory.ID, usage memory.Usage) error {
+func (tx *Ledger) PutUsage(item memory.ID, usage memory.Usage) error {
 	tx.tie(func(t Ties) { t.PutUsage(item, usage) })
 	return tx.exec("INSERT OR REPLACE INTO strengths (item_id, uses, feedback, last_used) VALUES (?, ?, ?, ?)",
 		item, usage.Uses, usage.Feedback, millis(usage.LastUsed))

@@ -65,7 +65,7 @@ func (a *anchor) close() {
 }
 
 // anchorProblem says how the log disagrees with the recorded head, or returns "".
-func (tx *Tx) anchorProblem(recorded logHead, readErr error) (string, error) {
+func (tx *Queries) anchorProblem(recorded logHead, readErr error) (string, error) {
 	if readErr != nil {
 		return "the file " + anchorName + " cannot be read", nil //nolint:nilerr // a finding, not a failure of the check
 	}

@@ -3,22 +3,10 @@ package vault
 import (
 	"database/sql"
 	"encoding/json"
-	"time"
 	"unique"
 
-	"cairn/backend/memory"
+	"cairn/backend/core/schema"
 )
-
-// A Card is what lists filter, count and order a memory by. It has none of its text.
-type Card struct {
-	ID, Block memory.ID
-	Type      memory.Type
-	State     memory.State
-	Actor     memory.Actor
-	Tags      []string
-	Pinned    bool
-	Time      time.Time
-}
 
 const selectCards = "SELECT r.memory_id, r.block_id, r.type, r.state, r.origin_actor, r.tags, r.pinned, r.valid_from FROM "
 
@@ -27,7 +15,7 @@ func shared[T ~string](value T) T { return unique.Make(value).Value() }
 
 // CardChanges are the memories that have changed since some entry of the log.
 type CardChanges struct {
-	Cards []Card
+	Cards []schema.Card
 	// Whole says that Cards are all that there are.
 	Whole bool
 	// Seq is the entry to ask from next time.
@@ -35,7 +23,7 @@ type CardChanges struct {
 }
 
 // CardsSince returns the cards that changed after an entry of the log. From 0, or after an erasure, it returns all.
-func (tx *Tx) CardsSince(seq int) (changes CardChanges, err error) {
+func (tx *Queries) CardsSince(seq int) (changes CardChanges, err error) {
 	var erased bool
 	if changes.Seq, err = scalar[int](tx, "SELECT coalesce(max(seq), 0) FROM log"); err == nil && seq > 0 {
 		erased, err = scalar[bool](tx, "SELECT 1 FROM log WHERE seq > ? AND kind = ? AND action = ? LIMIT 1", seq, versions.kind, actionRemove)
@@ -46,7 +34,7 @@ func (tx *Tx) CardsSince(seq int) (changes CardChanges, err error) {
 	// Cards with the same tags share one list, which is then decoded once and stays in the processor's cache.
 	tagLists := map[string][]string{"": nil}
 	collect := func(rows *sql.Rows) error {
-		var c Card
+		var c schema.Card
 		var tags sql.NullString
 		err := rows.Scan(&c.ID, &c.Block, &c.Type, &c.State, &c.Actor, &tags, &c.Pinned, field{target: &c.Time})
 		var known bool

@@ -1,22 +1,14 @@
 package vault
 
-import "cairn/backend/memory"
-
-// A Catalog is the small part of a vault that decides access and placement. Each list is oldest first.
-type Catalog struct {
-	Blocks   []memory.Block
-	Clients  []memory.Client
-	Grants   []memory.Grant
-	Tokens   []memory.Token
-	Rules    []memory.Rule
-	Projects []memory.Project
-	Settings map[string]string
-}
+import (
+	"cairn/backend/core/schema"
+	"cairn/backend/memory"
+)
 
 // Catalog reads the whole catalog.
-func (tx *Tx) Catalog() (Catalog, error) {
+func (tx *Queries) Catalog() (schema.Catalog, error) {
 	const oldestFirst = "ORDER BY r.rowid"
-	c := Catalog{Settings: map[string]string{}}
+	c := schema.Catalog{Settings: map[string]string{}}
 	err := inOrder(
 		func() (err error) { c.Blocks, err = blocks.all(tx, oldestFirst); return err },
 		func() (err error) { c.Clients, err = clients.all(tx, oldestFirst); return err },
@@ -65,16 +57,9 @@ func (tx *Tx) PutSetting(key, value string) error {
 	return settings.put(tx, &setting{key, value})
 }
 
-// Counts says how much a Block holds.
-type Counts struct {
-	Memories      int `json:"memories"`
-	Conversations int `json:"conversations"`
-	Messages      int `json:"messages"`
-}
-
 // Counts counts a Block's current memories, conversations, and messages that are neither forgotten nor work.
-func (tx *Tx) Counts(block memory.ID) (Counts, error) {
-	var c Counts
+func (tx *Queries) Counts(block memory.ID) (schema.Counts, error) {
+	var c schema.Counts
 	err := tx.queryRow(`SELECT
 		(SELECT count(*) FROM memories WHERE block_id = ?1 AND state = 'current'),
 		(SELECT count(*) FROM conversations WHERE block_id = ?1),

@@ -14,18 +14,18 @@ func (tx *Tx) PutEntity(e memory.Entity) error {
 }
 
 // FindEntities returns the entity with this id, or those with this name or alias in the Block.
-func (tx *Tx) FindEntities(block memory.ID, ref string) ([]memory.Entity, error) {
+func (tx *Queries) FindEntities(block memory.ID, ref string) ([]memory.Entity, error) {
 	return entities.all(tx, "WHERE r.id IN (?2, (SELECT entity_id FROM entity_names WHERE block_id = ?1 AND name = ?2)) AND r.block_id = ?1",
 		block, memory.NameKey(ref))
 }
 
 // Entities returns a Block's entities by name.
-func (tx *Tx) Entities(block memory.ID) ([]memory.Entity, error) {
+func (tx *Queries) Entities(block memory.ID) ([]memory.Entity, error) {
 	return entities.all(tx, "WHERE r.block_id = ? ORDER BY r.name COLLATE NOCASE", block)
 }
 
 // MemoriesAbout returns the current memories that are about an entity, oldest first.
-func (tx *Tx) MemoriesAbout(entity memory.ID) ([]memory.Memory, error) {
+func (tx *Queries) MemoriesAbout(entity memory.ID) ([]memory.Memory, error) {
 	return versions.all(tx, heads+"JOIN links l ON l.from_id = m.id WHERE l.to_id = ? AND l.type = 'about' AND +m.state = 'current' ORDER BY m.id", entity)
 }
 

@@ -4,20 +4,11 @@ import (
 	"cmp"
 	"encoding/hex"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
 const identitySize = 16
-
-// A TombstoneReason says why something must not be ingested.
-type TombstoneReason string
-
-// The reasons.
-const (
-	Erased      TombstoneReason = "erased"
-	WhilePaused TombstoneReason = "paused"
-	Expired     TombstoneReason = "expired"
-)
 
 // Identity returns a keyed digest of parts, which recognises them again without holding them.
 func (v *Vault) Identity(parts ...string) []byte { return identityUnder(v.identityKey, parts) }
@@ -28,13 +19,13 @@ func (v *Vault) StatementDigest(text string) []byte {
 }
 
 // PutTombstone blocks the turn or statement with this identity from being ingested.
-func (tx *Tx) PutTombstone(identity []byte, reason TombstoneReason) error {
+func (tx *Ledger) PutTombstone(identity []byte, reason schema.TombstoneReason) error {
 	tx.anyTombstones = new(true)
 	return tombstones.put(tx, &tombstone{hex.EncodeToString(identity), reason, tx.now})
 }
 
 // Tombstone says why an identity is blocked, or returns "".
-func (tx *Tx) Tombstone(identity []byte) (TombstoneReason, error) {
+func (tx *Queries) Tombstone(identity []byte) (schema.TombstoneReason, error) {
 	if tx.anyTombstones == nil {
 		found, err := scalar[bool](tx, "SELECT EXISTS (SELECT 1 FROM tombstones)")
 		if err != nil {
@@ -45,7 +36,7 @@ func (tx *Tx) Tombstone(identity []byte) (TombstoneReason, error) {
 	if !*tx.anyTombstones {
 		return "", nil
 	}
-	return scalar[TombstoneReason](tx, "SELECT reason FROM tombstones WHERE id = ?", hex.EncodeToString(identity))
+	return scalar[schema.TombstoneReason](tx, "SELECT reason FROM tombstones WHERE id = ?", hex.EncodeToString(identity))
 }
 
 // RemoveMemory deletes every version of a memory, and what hangs on it. The log keeps only digests whose salts are gone.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/phrase"
 )
@@ -12,7 +13,7 @@ import (
 // going is a set of ids in a temporary table, so that one statement serves any number of them.
 const going = " IN (SELECT id FROM temp.going)"
 
-func (tx *Tx) setGoing(lists ...[]memory.ID) error {
+func (tx *Queries) setGoing(lists ...[]memory.ID) error {
 	return inOrder(
 		func() error {
 			return tx.exec("CREATE TEMP TABLE IF NOT EXISTS going (id TEXT PRIMARY KEY) WITHOUT ROWID")
@@ -218,7 +219,7 @@ func (tx *Tx) dropNames(id memory.ID, drop func(string) bool) error {
 // forgetAccesses takes what is erased out of the record of what clients were given.
 func (p *Plan) forgetAccesses() error {
 	given, err := p.accessesOfErased()
-	return cmp.Or(err, forEach(given, func(a NumberedAccess) error {
+	return cmp.Or(err, forEach(given, func(a schema.NumberedAccess) error {
 		left := slices.DeleteFunc(a.Items, func(id memory.ID) bool { return p.Memories[id] != "" || p.Messages[id] != "" })
 		if len(left) == 0 {
 			return p.tx.exec("DELETE FROM accesses WHERE seq = ?", a.Seq)

@@ -6,22 +6,23 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/phrase"
 )
 
 // A Barrier keeps what was erased from coming back by an ingest, an import or another member. It is valid within its transaction.
 type Barrier struct {
-	tx       *Tx
+	tx       *Queries
 	standing []erasure
 	blocks   map[memory.ID]memory.Block
 	byBlock  map[memory.ID]scrubber
 }
 
 // Barrier returns the barrier of every erasure that has not been allowed again.
-func (tx *Tx) Barrier() (*Barrier, error) { return tx.barrier("WHERE r.allowed_at IS NULL") }
+func (tx *Queries) Barrier() (*Barrier, error) { return tx.barrier("WHERE r.allowed_at IS NULL") }
 
-func (tx *Tx) barrier(where string) (*Barrier, error) {
+func (tx *Queries) barrier(where string) (*Barrier, error) {
 	b := &Barrier{tx: tx, blocks: map[memory.ID]memory.Block{}, byBlock: map[memory.ID]scrubber{}}
 	err := erasures.some(tx, []string{"phrases", "wordings", "within", "kept"}, func(e *erasure) error {
 		b.standing = append(b.standing, *e)
@@ -106,7 +107,7 @@ func (b *Barrier) AdmitMemory(history []memory.Memory) (bool, error) {
 
 // AdmitMessage reports whether a message may be stored in a Block, and cuts erased words from it.
 func (b *Barrier) AdmitMessage(block memory.ID, m *memory.Message) (bool, error) {
-	if reason, err := b.tx.Tombstone(m.Key); err != nil || reason == Expired {
+	if reason, err := b.tx.Tombstone(m.Key); err != nil || reason == schema.Expired {
 		return false, err
 	}
 	if len(b.standing) == 0 {

@@ -38,7 +38,7 @@ func BenchmarkErase(b *testing.B) {
 				plan, err := tx.PlanErasure(target)
 				if err == nil {
 					b.ReportMetric(float64(plan.Counts.Memories), "memories")
-					_, err = plan.Erase()
+					_, err = tx.Erase(plan)
 				}
 				return err
 			})

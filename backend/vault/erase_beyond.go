@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
@@ -56,9 +57,9 @@ func (p *Plan) findSharedBlocks() error {
 	return nil
 }
 
-func (p *Plan) accessesOfErased() ([]NumberedAccess, error) {
-	all, err := p.tx.Accesses(AccessFilter{}, -1)
-	return slices.DeleteFunc(all, func(a NumberedAccess) bool {
+func (p *Plan) accessesOfErased() ([]schema.NumberedAccess, error) {
+	all, err := p.tx.Accesses(schema.AccessFilter{}, -1)
+	return slices.DeleteFunc(all, func(a schema.NumberedAccess) bool {
 		return !slices.ContainsFunc(a.Items, p.Takes)
 	}), err
 }

@@ -9,7 +9,7 @@ import (
 func TestErasureAccountsForEveryColumn(t *testing.T) {
 	v, _ := seeded(t, Options{})
 	var found []string
-	check(t, v.Read(t.Context(), func(tx *Tx) (err error) {
+	check(t, v.Read(t.Context(), func(tx *Queries) (err error) {
 		found, err = column[string](tx, `SELECT t.name || '.' || c.name FROM sqlite_master t, pragma_table_info(t.name) c
 			WHERE t.type = 'table' AND t.name NOT LIKE 'sqlite_%' AND c.type NOT IN ('INTEGER', 'REAL')`)
 		return err

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
@@ -15,9 +16,9 @@ const expiryJob = "finish expiry"
 const unreadGrace = 24 * time.Hour
 
 // ExpiredMessages returns the messages that a Block would no longer keep under a limit of so many days.
-func (tx *Tx) ExpiredMessages(block memory.ID, days int, curating bool) (found []Placement, err error) {
+func (tx *Queries) ExpiredMessages(block memory.ID, days int, curating bool) (found []schema.Placement, err error) {
 	err = tx.query(func(rows *sql.Rows) error {
-		p := Placement{Block: block}
+		p := schema.Placement{Block: block}
 		err := rows.Scan(&p.Message, &p.Conversation)
 		found = append(found, p)
 		return err
@@ -29,12 +30,12 @@ func (tx *Tx) ExpiredMessages(block memory.ID, days int, curating bool) (found [
 }
 
 // ExpireMessages removes messages for good, and leaves what was drawn from them. FinishErasures must follow.
-func (tx *Tx) ExpireMessages(expired []Placement) error {
+func (tx *Tx) ExpireMessages(expired []schema.Placement) error {
 	if len(expired) == 0 {
 		return nil
 	}
 	touched := set[memory.ID]{}
-	err := forEach(expired, func(p Placement) error {
+	err := forEach(expired, func(p schema.Placement) error {
 		touched[p.Conversation] = true
 		found, err := tx.FindMessages(string(p.Message))
 		if err != nil || len(found) == 0 {
@@ -47,7 +48,7 @@ func (tx *Tx) ExpireMessages(expired []Placement) error {
 			err = derivations.remove(tx, "WHERE source_id = ?", m.ID)
 		}
 		if reason, findErr := tx.Tombstone(found[0].Key); reason == "" {
-			err = cmp.Or(err, findErr, tx.PutTombstone(found[0].Key, Expired))
+			err = cmp.Or(err, findErr, tx.PutTombstone(found[0].Key, schema.Expired))
 		}
 		return cmp.Or(err, tx.RemoveMessage(p.Block, p.Message), tx.exec("DELETE FROM jobs WHERE kind = 'embed' AND subject = ?", p.Message))
 	})
@@ -61,18 +62,18 @@ func (tx *Tx) ExpireMessages(expired []Placement) error {
 }
 
 // carryExpiry removes from an older copy the messages that have expired since, and reports whether there were any.
-func (tx *Tx) carryExpiry(from *Tx) (bool, error) {
-	if some, err := scalar[bool](from, "SELECT 1 FROM tombstones WHERE reason = ? LIMIT 1", Expired); err != nil || !some {
+func (tx *Tx) carryExpiry(from *Queries) (bool, error) {
+	if some, err := scalar[bool](from, "SELECT 1 FROM tombstones WHERE reason = ? LIMIT 1", schema.Expired); err != nil || !some {
 		return false, err
 	}
-	var expired []Placement
+	var expired []schema.Placement
 	err := tx.query(func(rows *sql.Rows) error {
-		var p Placement
+		var p schema.Placement
 		var key []byte
 		scanErr := rows.Scan(&p.Message, &p.Conversation, &p.Block, &key)
 		reason, reasonErr := from.Tombstone(key)
 		held, err := messages.holds(from, p.Message)
-		if reason == Expired && !held {
+		if reason == schema.Expired && !held {
 			expired = append(expired, p)
 		}
 		return cmp.Or(scanErr, reasonErr, err)

@@ -17,7 +17,7 @@ const checkpointTries = 6
 func (v *Vault) FinishErasures(ctx context.Context) (unreached []string, err error) {
 	var open []memory.Receipt
 	var expiries map[string]memory.Job
-	err = v.Read(ctx, func(tx *Tx) (err error) {
+	err = v.Read(ctx, func(tx *Queries) (err error) {
 		if expiries, err = tx.Jobs(expiryJob); err == nil {
 			open, err = receipts.all(tx, "WHERE r.finished_at IS NULL")
 		}

@@ -82,7 +82,7 @@ type Plan struct {
 	steps            []func() error
 }
 
-func (tx *Tx) newPlan(order erasure) *Plan {
+func (tx *Queries) newPlan(order erasure) *Plan {
 	key := phrase.Key(tx.vault.Identity)
 	if order.quotations = maps.Clone(order.quotations); order.quotations == nil {
 		order.quotations = map[string]string{}
@@ -90,7 +90,7 @@ func (tx *Tx) newPlan(order erasure) *Plan {
 	return &Plan{
 		Memories: map[memory.ID]memory.ID{}, Messages: map[memory.ID]memory.ID{},
 		MemoriesCut: map[memory.ID]memory.ID{}, MessagesCut: map[memory.ID]memory.ID{}, Resembling: map[memory.ID]memory.ID{},
-		tx: tx, order: order, within: setOf(order.within), notes: set[memory.ID]{},
+		tx: &Tx{&Ledger{tx}}, order: order, within: setOf(order.within), notes: set[memory.ID]{},
 		scrubber: scrubber{vault: tx.vault, phrases: key.Finder(order.phrases...), wordings: key.Finder(order.wordings...), kept: setOf(order.kept)},
 		homes:    map[memory.ID]memory.Conversation{}, cuts: map[memory.ID][]memory.Span{},
 		conversations: set[memory.ID]{}, entities: set[memory.ID]{}, untitled: set[memory.ID]{},
@@ -99,7 +99,7 @@ func (tx *Tx) newPlan(order erasure) *Plan {
 }
 
 // PlanErasure works out all that goes with a target.
-func (tx *Tx) PlanErasure(target Target) (*Plan, error) {
+func (tx *Queries) PlanErasure(target Target) (*Plan, error) {
 	key := phrase.Key(tx.vault.Identity)
 	order := erasure{
 		id: memory.NewID(), kind: target.Kind, memories: byID(target.Memories), messages: target.Messages,
@@ -195,9 +195,9 @@ func (p *Plan) later(step func() error) {
 
 func (p *Plan) bar(identity []byte) { p.barred[hex.EncodeToString(identity)] = true }
 
-// Erase carries the plan out in its write transaction, and returns the receipt. The text is then in no record,
+// Erase carries out a plan that was made in the same transaction, and returns the receipt. The text is then in no record,
 // and FinishErasures clears it from free pages, the WAL and the vault's copies.
-func (p *Plan) Erase() (memory.Receipt, error) {
+func (tx *Tx) Erase(p *Plan) (memory.Receipt, error) {
 	e := &p.order
 	// Ids that the vault does not hold are recorded too, since an older copy may.
 	maps.Copy(e.memories, byID(p.Memories))

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
@@ -80,7 +81,9 @@ var receipts = newTable("receipt", "receipts", func(r *memory.Receipt) []field {
 })
 
 // Receipts returns the receipt of every erasure, newest first.
-func (tx *Tx) Receipts() ([]memory.Receipt, error) { return receipts.all(tx, "ORDER BY r.id DESC") }
+func (tx *Queries) Receipts() ([]memory.Receipt, error) {
+	return receipts.all(tx, "ORDER BY r.id DESC")
+}
 
 // putReceipt cuts erased phrases from the paths and names in r, and stores it.
 func (tx *Tx) putReceipt(r *memory.Receipt) error {
@@ -93,7 +96,7 @@ func (tx *Tx) putReceipt(r *memory.Receipt) error {
 }
 
 // record stores an erasure, with its tombstones and the index of its ids unless it has been allowed again.
-func (tx *Tx) record(e *erasure) error {
+func (tx *Ledger) record(e *erasure) error {
 	if err := erasures.put(tx, e); err != nil || !e.allowedAt.IsZero() {
 		return err
 	}
@@ -117,14 +120,14 @@ func (tx *Tx) record(e *erasure) error {
 	}
 	for i := 0; i < len(e.tombstones) && err == nil; i++ {
 		identity, _ := hex.DecodeString(e.tombstones[i])
-		err = tx.PutTombstone(identity, Erased)
+		err = tx.PutTombstone(identity, schema.Erased)
 	}
 	return err
 }
 
 // AllowAgain lets what an erasure took be ingested and imported again, unless another erasure took it too.
 // It brings nothing back, and the erasure still holds for older copies of the vault.
-func (tx *Tx) AllowAgain(r *memory.Receipt) error {
+func (tx *Ledger) AllowAgain(r *memory.Receipt) error {
 	all, err := erasures.all(tx, "WHERE r.allowed_at IS NULL")
 	at := slices.IndexFunc(all, func(e erasure) bool { return e.id == r.ID })
 	if err != nil || at < 0 {
@@ -145,17 +148,10 @@ func (tx *Tx) AllowAgain(r *memory.Receipt) error {
 	return cmp.Or(err, erasures.put(tx, &all[at]), receipts.put(tx, r), tx.exec("DELETE FROM erased WHERE erasure = ?", r.ID), tx.ClearFileMarks())
 }
 
-// An ErasedMemory is a memory that an erasure took, or cut words from.
-type ErasedMemory struct {
-	ID, Erasure memory.ID
-	// Whole is false for one that stays.
-	Whole bool
-}
-
 // ErasedIn returns the memories that were erased from a Block, earliest erasure first.
-func (tx *Tx) ErasedIn(block memory.ID) (found []ErasedMemory, err error) {
+func (tx *Queries) ErasedIn(block memory.ID) (found []schema.ErasedMemory, err error) {
 	err = tx.query(func(rows *sql.Rows) error {
-		var m ErasedMemory
+		var m schema.ErasedMemory
 		err := rows.Scan(&m.ID, &m.Erasure, &m.Whole)
 		found = append(found, m)
 		return err
@@ -173,7 +169,7 @@ func CarryErasures(ctx context.Context, older, present *Vault) error {
 }
 
 func carryErasures(ctx context.Context, older, present *Vault) (changed bool, err error) {
-	err = present.Read(ctx, func(from *Tx) error {
+	err = present.Read(ctx, func(from *Queries) error {
 		all, err := from.Receipts()
 		for i := len(all) - 1; i >= 0 && err == nil; i-- {
 			err = older.Write(ctx, func(to *Tx) error {
@@ -195,7 +191,7 @@ func carryErasures(ctx context.Context, older, present *Vault) (changed bool, er
 }
 
 // carry reports whether the erasure was new to tx.
-func (tx *Tx) carry(from *Tx, r memory.Receipt) (bool, error) {
+func (tx *Ledger) carry(from *Queries, r memory.Receipt) (bool, error) {
 	known, err := receipts.all(tx, "WHERE r.id = ?", r.ID)
 	switch {
 	case err != nil:

@@ -103,7 +103,7 @@ func (t *table[T]) scrub(record *T, s scrubber) (changed, drop bool) {
 // A scrubbedTable is what erasure needs of a logged table, whatever its record type.
 type scrubbedTable interface {
 	tableName() string
-	remove(tx *Tx, where string, args ...any) error
+	remove(tx logger, where string, args ...any) error
 	planScrub(p *Plan, s scrubber) error
 }
 
@@ -145,8 +145,8 @@ type unloggedTable string
 
 func (t unloggedTable) tableName() string { return string(t) }
 
-func (t unloggedTable) remove(tx *Tx, where string, args ...any) error {
-	return tx.exec("DELETE FROM "+string(t)+" "+where, args...)
+func (t unloggedTable) remove(tx logger, where string, args ...any) error {
+	return tx.books().exec("DELETE FROM "+string(t)+" "+where, args...)
 }
 
 func (t unloggedTable) planScrub(p *Plan, s scrubber) error {

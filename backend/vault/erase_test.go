@@ -70,7 +70,7 @@ func TestAStoredErasureClearsEveryColumnOfAnOlderCopy(t *testing.T) {
 	older, _ := seeded(t, Options{})
 	older.identityKey = present.identityKey
 	check(t, older.Write(t.Context(), func(tx *Tx) error { return plant(tx, "Quïllwort") }))
-	check(t, older.Read(t.Context(), func(tx *Tx) error {
+	check(t, older.Read(t.Context(), func(tx *Queries) error {
 		for table, treatments := range textColumns {
 			for how, names := range treatments {
 				for name := range strings.FieldsSeq(names) {
@@ -84,7 +84,7 @@ func TestAStoredErasureClearsEveryColumnOfAnOlderCopy(t *testing.T) {
 		return nil
 	}))
 	check(t, present.Write(t.Context(), func(tx *Tx) error {
-		_, err := must(tx.PlanErasure(Target{Kind: memory.OfPhrase, Phrases: []string{"QUILLWORT"}}))(t).Erase()
+		_, err := tx.Erase(must(tx.PlanErasure(Target{Kind: memory.OfPhrase, Phrases: []string{"QUILLWORT"}}))(t))
 		return err
 	}))
 	pages := func(v *Vault) []byte {
@@ -108,8 +108,8 @@ func TestARecordMadeElsewhereDoesNotBringErasedWordsBack(t *testing.T) {
 	v, block := seeded(t, Options{})
 	erased := add(t, v, block, "Rent is 900")
 	check(t, v.Write(t.Context(), func(tx *Tx) error {
-		must(must(tx.PlanErasure(Target{Kind: memory.OfPhrase, Phrases: []string{"quillwort"}}))(t).Erase())(t)
-		must(must(tx.PlanErasure(Target{Kind: memory.OfMemory, Memories: map[memory.ID]memory.ID{erased.ID: block}}))(t).Erase())(t)
+		must(tx.Erase(must(tx.PlanErasure(Target{Kind: memory.OfPhrase, Phrases: []string{"quillwort"}}))(t)))(t)
+		must(tx.Erase(must(tx.PlanErasure(Target{Kind: memory.OfMemory, Memories: map[memory.ID]memory.ID{erased.ID: block}}))(t)))(t)
 		bar := must(tx.Barrier())(t)
 		for _, m := range []memory.Memory{{ID: erased.ID, Text: "Reworded"}, {Text: "rent is 900."}, {Text: "Fine", Tags: []string{"Quillwort"}}} {
 			if must(bar.AdmitMemory([]memory.Memory{m}))(t) {

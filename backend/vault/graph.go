@@ -6,7 +6,7 @@ import "cairn/backend/memory"
 func (tx *Tx) PutLink(l memory.Link) error { return links.put(tx, &l) }
 
 // Links returns the links from and to a record.
-func (tx *Tx) Links(id memory.ID) ([]memory.Link, error) {
+func (tx *Queries) Links(id memory.ID) ([]memory.Link, error) {
 	return links.all(tx, "WHERE r.from_id = ?1 OR r.to_id = ?1", id)
 }
 
@@ -38,23 +38,23 @@ func (tx *Tx) WidenQuotations(message memory.ID) error {
 }
 
 // Sources returns what a record was derived from.
-func (tx *Tx) Sources(derived memory.ID) ([]memory.Derivation, error) {
+func (tx *Queries) Sources(derived memory.ID) ([]memory.Derivation, error) {
 	return derivations.all(tx, "WHERE r.derived_id = ? AND +r.echo = ''", derived)
 }
 
 // Ties returns a record's Sources and its echoes.
-func (tx *Tx) Ties(derived memory.ID) ([]memory.Derivation, error) {
+func (tx *Queries) Ties(derived memory.ID) ([]memory.Derivation, error) {
 	return derivations.all(tx, "WHERE r.derived_id = ?", derived)
 }
 
 // Derived returns what was derived from a record.
-func (tx *Tx) Derived(source memory.ID) ([]memory.Derivation, error) {
+func (tx *Queries) Derived(source memory.ID) ([]memory.Derivation, error) {
 	return derivations.all(tx, "WHERE r.source_id = ?", source)
 }
 
 // DerivedFromConversation returns the ids of the memories that were drawn from a conversation's
 // messages, or from such memories in turn.
-func (tx *Tx) DerivedFromConversation(conversation memory.ID) ([]memory.ID, error) {
+func (tx *Queries) DerivedFromConversation(conversation memory.ID) ([]memory.ID, error) {
 	return column[memory.ID](tx, `
 		WITH RECURSIVE reached (id, derived) AS (
 			SELECT id, 0 FROM messages WHERE conversation_id = ?

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
@@ -94,8 +95,8 @@ func put(t *testing.T, v *Vault, m *memory.Memory) {
 
 func texts(t *testing.T, v *Vault, block memory.ID) (found []string) {
 	t.Helper()
-	check(t, v.Read(t.Context(), func(tx *Tx) error {
-		return tx.EachMemory(MemoryFilter{Block: block}, func(m memory.Memory) error {
+	check(t, v.Read(t.Context(), func(tx *Queries) error {
+		return tx.EachMemory(schema.MemoryFilter{Block: block}, func(m memory.Memory) error {
 			found = append(found, m.Text)
 			return nil
 		})

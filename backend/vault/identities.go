@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
@@ -24,7 +25,7 @@ var identityKeys = newTable("identity key", "identity_keys", func(k *identityKey
 })
 
 // IdentityKeys returns the vault's own key for Identity, and then those that it has received.
-func (tx *Tx) IdentityKeys() ([][]byte, error) {
+func (tx *Queries) IdentityKeys() ([][]byte, error) {
 	if tx.identityKeys == nil {
 		received, err := column[[]byte](tx, "SELECT key FROM identity_keys ORDER BY rowid")
 		if err != nil {
@@ -36,7 +37,7 @@ func (tx *Tx) IdentityKeys() ([][]byte, error) {
 }
 
 // ReceiveIdentityKey keeps another vault's key, unless it is known, malformed or one too many.
-func (tx *Tx) ReceiveIdentityKey(key []byte) error {
+func (tx *Ledger) ReceiveIdentityKey(key []byte) error {
 	known, err := tx.IdentityKeys()
 	if err != nil || len(key) != keySize || len(known) >= maxIdentityKeys || slices.ContainsFunc(known, func(k []byte) bool { return bytes.Equal(k, key) }) {
 		return err
@@ -46,7 +47,7 @@ func (tx *Tx) ReceiveIdentityKey(key []byte) error {
 }
 
 // Identities returns the Identity of parts under each of IdentityKeys. Store the first, and look for all.
-func (tx *Tx) Identities(parts ...string) ([][]byte, error) {
+func (tx *Queries) Identities(parts ...string) ([][]byte, error) {
 	keys, err := tx.IdentityKeys()
 	identities := make([][]byte, len(keys))
 	for i, key := range keys {
@@ -66,7 +67,7 @@ func identityUnder(key []byte, parts []string) []byte {
 }
 
 // TombstoneOf is Tombstone for the identity of parts, whichever vault left it.
-func (tx *Tx) TombstoneOf(parts ...string) (reason TombstoneReason, err error) {
+func (tx *Queries) TombstoneOf(parts ...string) (reason schema.TombstoneReason, err error) {
 	if tx.anyTombstones != nil && !*tx.anyTombstones {
 		return "", nil
 	}
@@ -78,7 +79,7 @@ func (tx *Tx) TombstoneOf(parts ...string) (reason TombstoneReason, err error) {
 }
 
 // StatementErased reports whether a memory that said text has been erased.
-func (tx *Tx) StatementErased(text string) (bool, error) {
+func (tx *Queries) StatementErased(text string) (bool, error) {
 	reason, err := tx.TombstoneOf("statement", memory.Statement(text))
 	return reason != "", err
 }

@@ -8,14 +8,16 @@ import (
 )
 
 // PutIngest adds or replaces a run.
-func (tx *Tx) PutIngest(run memory.Ingest) error { return ingests.put(tx, &run) }
+func (tx *Ledger) PutIngest(run memory.Ingest) error { return ingests.put(tx, &run) }
 
 // Ingests returns every run, newest first.
-func (tx *Tx) Ingests() ([]memory.Ingest, error) { return ingests.all(tx, "ORDER BY r.rowid DESC") }
+func (tx *Queries) Ingests() ([]memory.Ingest, error) {
+	return ingests.all(tx, "ORDER BY r.rowid DESC")
+}
 
 // OpenIngest returns the run with this id or, if automatic, the standing run with this label. It is nil when
 // there is none that has not been undone.
-func (tx *Tx) OpenIngest(id memory.ID, label string, automatic bool) (*memory.Ingest, error) {
+func (tx *Queries) OpenIngest(id memory.ID, label string, automatic bool) (*memory.Ingest, error) {
 	found, err := ingests.all(tx, "WHERE r.undone_at IS NULL AND (r.id = ? OR (? AND r.automatic AND r.label = ?))", id, automatic, label)
 	if len(found) == 0 {
 		return nil, err
@@ -24,13 +26,13 @@ func (tx *Tx) OpenIngest(id memory.ID, label string, automatic bool) (*memory.In
 }
 
 // PutFileMark records how far a file has been read into a target: a Block's id, or "" for wherever the rules say.
-func (tx *Tx) PutFileMark(target memory.ID, mark memory.FileMark) error {
+func (tx *Ledger) PutFileMark(target memory.ID, mark memory.FileMark) error {
 	return tx.exec("INSERT OR REPLACE INTO file_marks VALUES (?, ?, ?, ?, ?, ?)",
 		target, mark.Path, mark.Size, mark.Modified.UnixNano(), mark.Complete, mark.Resume)
 }
 
 // FileMarks returns a target's marks by path: all of them, or the one of the given path.
-func (tx *Tx) FileMarks(target memory.ID, path string) (map[string]memory.FileMark, error) {
+func (tx *Queries) FileMarks(target memory.ID, path string) (map[string]memory.FileMark, error) {
 	marks := map[string]memory.FileMark{}
 	return marks, tx.query(func(rows *sql.Rows) error {
 		var mark memory.FileMark
@@ -43,4 +45,4 @@ func (tx *Tx) FileMarks(target memory.ID, path string) (map[string]memory.FileMa
 }
 
 // ClearFileMarks makes the next ingest read every file whole.
-func (tx *Tx) ClearFileMarks() error { return tx.exec("DELETE FROM file_marks") }
+func (tx *Ledger) ClearFileMarks() error { return tx.exec("DELETE FROM file_marks") }

@@ -5,45 +5,48 @@ import (
 	"fmt"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
 // CountAttempt adds delta to a job's attempts, creating the job if it is new.
-func (tx *Tx) CountAttempt(kind, subject string, delta int) error {
+func (tx *Ledger) CountAttempt(kind, subject string, delta int) error {
 	return tx.exec(`INSERT INTO jobs (kind, subject, attempts, updated_at) VALUES (?1, ?2, ?3, ?4)
 		ON CONFLICT (kind, subject) DO UPDATE SET attempts = attempts + ?3, updated_at = ?4`,
 		kind, subject, delta, millis(tx.now))
 }
 
 // ChangeAttempts adds delta to the attempts of a job, if it is still there.
-func (tx *Tx) ChangeAttempts(job memory.Job, delta int) error {
+func (tx *Ledger) ChangeAttempts(job memory.Job, delta int) error {
 	return tx.exec("UPDATE jobs SET attempts = max(attempts + ?, 0) WHERE kind = ? AND subject = ?", delta, job.Kind, job.Subject)
 }
 
 // FinishJob removes a job.
-func (tx *Tx) FinishJob(kind, subject string) error {
+func (tx *Ledger) FinishJob(kind, subject string) error {
 	return tx.exec("DELETE FROM jobs WHERE kind = ? AND subject = ?", kind, subject)
 }
 
 // ClearJobs removes every job of a kind, so that what was set aside is tried afresh.
-func (tx *Tx) ClearJobs(kind string) error { return tx.exec("DELETE FROM jobs WHERE kind = ?", kind) }
+func (tx *Ledger) ClearJobs(kind string) error {
+	return tx.exec("DELETE FROM jobs WHERE kind = ?", kind)
+}
 
 // Enqueue adds a job. One that is waiting already takes the new Block, rank and time, and grows by its size.
 // One that was set aside stays so.
-func (tx *Tx) Enqueue(job memory.Job) error {
+func (tx *Ledger) Enqueue(job memory.Job) error {
 	return tx.exec(`INSERT INTO jobs (kind, subject, block_id, rank, size, run_after, updated_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
 		ON CONFLICT (kind, subject) DO UPDATE SET block_id = ?3, rank = ?4, size = size + ?5, run_after = ?6`,
 		job.Kind, job.Subject, job.BlockID, millis(job.Rank), job.Size, millis(job.RunAfter), millis(tx.now))
 }
 
 // UpdateJob stores what a run has made of a job.
-func (tx *Tx) UpdateJob(job memory.Job) error {
+func (tx *Ledger) UpdateJob(job memory.Job) error {
 	return tx.exec("UPDATE jobs SET size = ?, run_after = ?, attempts = ?, last_error = ?, updated_at = ? WHERE kind = ? AND subject = ?",
 		job.Size, millis(job.RunAfter), job.Attempts, job.LastError, millis(tx.now), job.Kind, job.Subject)
 }
 
 // FirstJobs returns up to n jobs of the first of these kinds that has any with attempts left.
-func (tx *Tx) FirstJobs(kinds []string, maxAttempts, n int) (first []memory.Job, err error) {
+func (tx *Queries) FirstJobs(kinds []string, maxAttempts, n int) (first []memory.Job, err error) {
 	for _, kind := range kinds {
 		err = tx.eachJob(func(job memory.Job) { first = append(first, job) }, "kind = ? AND attempts < ? LIMIT ?", kind, maxAttempts, n)
 		if err != nil || len(first) > 0 {
@@ -54,7 +57,7 @@ func (tx *Tx) FirstJobs(kinds []string, maxAttempts, n int) (first []memory.Job,
 }
 
 // RetryJobs gives every job of a kind its attempts back.
-func (tx *Tx) RetryJobs(kind string) error {
+func (tx *Ledger) RetryJobs(kind string) error {
 	return tx.exec("UPDATE jobs SET attempts = 0, last_error = '', run_after = NULL WHERE kind = ? AND attempts > 0", kind)
 }
 
@@ -66,7 +69,7 @@ const longestJobWait = 24 * time.Hour
 
 // NextJobs returns up to n jobs of a kind that have attempts left, the latest in rank first. A job is held back
 // until its time, unless it has reached the size dueSize. They are those of the given Blocks, or with nil of all.
-func (tx *Tx) NextJobs(kind string, maxAttempts int, due time.Time, dueSize, n int, blocks []memory.ID) (next []memory.Job, err error) {
+func (tx *Queries) NextJobs(kind string, maxAttempts int, due time.Time, dueSize, n int, blocks []memory.ID) (next []memory.Job, err error) {
 	err = tx.eachJob(func(job memory.Job) { next = append(next, job) },
 		"kind = ? AND attempts < ? AND (coalesce(run_after, 0) NOT BETWEEN ? + 1 AND ? OR size >= ? AND attempts = 0)"+inLiveBlock+
 			"AND (? OR instr(?, block_id)) ORDER BY rank DESC LIMIT ?",
@@ -74,15 +77,8 @@ func (tx *Tx) NextJobs(kind string, maxAttempts int, due time.Time, dueSize, n i
 	return next, err
 }
 
-// A Backlog counts the jobs of one kind.
-type Backlog struct {
-	// Size sums the sizes of the jobs that have attempts left. Retrying and SetAside count jobs that have failed.
-	Size, Retrying, SetAside int
-	LastError                string
-}
-
 // Backlog measures the jobs of a kind.
-func (tx *Tx) Backlog(kind string, maxAttempts int) (b Backlog, err error) {
+func (tx *Queries) Backlog(kind string, maxAttempts int) (b schema.Backlog, err error) {
 	err = tx.queryRow(`SELECT coalesce(sum(max(size, 1) * (attempts < ?2)), 0), coalesce(sum(last_error != '' AND attempts < ?2), 0),
 		coalesce(sum(attempts >= ?2), 0), coalesce(max(last_error), '') FROM jobs WHERE kind = ?1`+inLiveBlock, kind, maxAttempts).
 		Scan(&b.Size, &b.Retrying, &b.SetAside, &b.LastError)
@@ -90,12 +86,12 @@ func (tx *Tx) Backlog(kind string, maxAttempts int) (b Backlog, err error) {
 }
 
 // Jobs returns the unfinished jobs of a kind, by subject.
-func (tx *Tx) Jobs(kind string) (map[string]memory.Job, error) {
+func (tx *Queries) Jobs(kind string) (map[string]memory.Job, error) {
 	jobs := map[string]memory.Job{}
 	return jobs, tx.eachJob(func(job memory.Job) { jobs[job.Subject] = job }, "kind = ?", kind)
 }
 
-func (tx *Tx) eachJob(visit func(memory.Job), clauses string, args ...any) error {
+func (tx *Queries) eachJob(visit func(memory.Job), clauses string, args ...any) error {
 	return tx.query(func(rows *sql.Rows) error {
 		var job memory.Job
 		err := rows.Scan(&job.Kind, &job.Subject, &job.BlockID, field{target: &job.Rank}, &job.Size, field{target: &job.RunAfter},
@@ -106,12 +102,12 @@ func (tx *Tx) eachJob(visit func(memory.Job), clauses string, args ...any) error
 }
 
 // Reading returns how far the curator has read a conversation or a long note.
-func (tx *Tx) Reading(subject memory.ID) (int, error) {
+func (tx *Queries) Reading(subject memory.ID) (int, error) {
 	return scalar[int](tx, "SELECT position FROM readings WHERE subject = ?", subject)
 }
 
 // SetReading records how far the curator has read.
-func (tx *Tx) SetReading(subject memory.ID, position int) error {
+func (tx *Ledger) SetReading(subject memory.ID, position int) error {
 	if position == 0 {
 		return tx.exec("DELETE FROM readings WHERE subject = ?", subject)
 	}

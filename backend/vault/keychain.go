@@ -8,6 +8,8 @@ import (
 	"time"
 
 	oskeyring "github.com/zalando/go-keyring"
+
+	"cairn/backend/core/schema"
 )
 
 const (
@@ -19,18 +21,10 @@ const (
 
 var errNoKeychain = errors.New("no keychain is reachable")
 
-// A Keychain keeps secrets for the user's account.
-type Keychain interface {
-	Get(account string) (string, error)
-	Set(account, secret string) error
-	// Delete succeeds if there is no such entry.
-	Delete(account string) error
-}
-
 type systemKeychain struct{}
 
 // SystemKeychain returns the OS keychain, or nil where there is plainly none.
-func SystemKeychain() Keychain {
+func SystemKeychain() schema.Keychain {
 	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
 		return systemKeychain{}
 	}
@@ -57,7 +51,7 @@ func (systemKeychain) Delete(account string) error {
 }
 
 // storeInKeychain trusts the keychain only once it has given the secret back.
-func storeInKeychain(keychain Keychain, account, secret string) error {
+func storeInKeychain(keychain schema.Keychain, account, secret string) error {
 	stored, err := ask(keychain, createWait, func() (string, error) {
 		if err := keychain.Set(account, secret); err != nil {
 			return "", err
@@ -70,17 +64,17 @@ func storeInKeychain(keychain Keychain, account, secret string) error {
 	return err
 }
 
-func fetchFromKeychain(keychain Keychain, account string) (string, error) {
+func fetchFromKeychain(keychain schema.Keychain, account string) (string, error) {
 	return ask(keychain, unlockWait, func() (string, error) { return keychain.Get(account) })
 }
 
-func deleteFromKeychain(keychain Keychain, account string) error {
+func deleteFromKeychain(keychain schema.Keychain, account string) error {
 	_, err := ask(keychain, createWait, func() (string, error) { return "", keychain.Delete(account) })
 	return err
 }
 
 // ask bounds a keychain call, which can wait for ever on a prompt that nobody sees.
-func ask(keychain Keychain, wait time.Duration, call func() (string, error)) (string, error) {
+func ask(keychain schema.Keychain, wait time.Duration, call func() (string, error)) (string, error) {
 	if keychain == nil {
 		return "", errNoKeychain
 	}

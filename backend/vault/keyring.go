@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/home"
 	"cairn/backend/memory"
 )
@@ -17,17 +18,6 @@ import (
 const (
 	keyringVersion = 1
 	maxSlots       = 16
-)
-
-// A SlotKind says where the secret that opens a slot is kept.
-type SlotKind string
-
-// The slot kinds. A slot of a kind that this release does not know is passed over.
-const (
-	KeychainSlot   SlotKind = "keychain"
-	KeyFileSlot    SlotKind = "key-file"
-	PassphraseSlot SlotKind = "passphrase"
-	RecoverySlot   SlotKind = "recovery"
 )
 
 // A keyring holds the data key once for each way of unlocking the vault, encrypted under that way's secret.
@@ -45,7 +35,7 @@ type keyring struct {
 }
 
 type slot struct {
-	Kind SlotKind `json:"kind"`
+	Kind schema.SlotKind `json:"kind"`
 	// Key is the AES-256-GCM nonce and ciphertext of the data key.
 	Key []byte `json:"key,omitempty"`
 	// Account is the keychain's name for the secret, if not the vault's id.
@@ -62,7 +52,7 @@ type recoveryRecord struct {
 }
 
 // recoveryCopy is the binding of recoveryRecord.Key.
-const recoveryCopy SlotKind = "recovery-copy"
+const recoveryCopy schema.SlotKind = "recovery-copy"
 
 var errMisfit = errors.New("the key does not fit this vault")
 
@@ -100,7 +90,7 @@ func (r keyring) write(dir string) error {
 	return home.WriteFile(filepath.Join(dir, keyringName), r.encode(), 0o600)
 }
 
-func (r keyring) find(kinds ...SlotKind) (slot, bool) {
+func (r keyring) find(kinds ...schema.SlotKind) (slot, bool) {
 	at := slices.IndexFunc(r.Slots, func(s slot) bool { return slices.Contains(kinds, s.Kind) })
 	if at < 0 {
 		return slot{}, false
@@ -108,13 +98,13 @@ func (r keyring) find(kinds ...SlotKind) (slot, bool) {
 	return r.Slots[at], true
 }
 
-func (r keyring) has(kind SlotKind) bool {
+func (r keyring) has(kind schema.SlotKind) bool {
 	_, found := r.find(kind)
 	return found
 }
 
 // without returns a copy that lacks the slots of these kinds.
-func (r keyring) without(kinds ...SlotKind) keyring {
+func (r keyring) without(kinds ...schema.SlotKind) keyring {
 	r.Slots = slices.DeleteFunc(slices.Clone(r.Slots), func(s slot) bool { return slices.Contains(kinds, s.Kind) })
 	return r
 }
@@ -126,7 +116,7 @@ func (r keyring) with(s slot, secret, dataKey []byte) keyring {
 	return r
 }
 
-func (r keyring) wrap(kind SlotKind, secret, key []byte) []byte {
+func (r keyring) wrap(kind schema.SlotKind, secret, key []byte) []byte {
 	aead, err := newAEAD(secret)
 	if err != nil {
 		panic("vault: wrapping key of the wrong size")
@@ -147,7 +137,7 @@ func (r keyring) unwrap(s slot, secret []byte) ([]byte, error) {
 }
 
 // binding ties a slot to its vault and kind, so that it cannot be passed off as another.
-func (r keyring) binding(kind SlotKind) []byte {
+func (r keyring) binding(kind schema.SlotKind) []byte {
 	return []byte("cairn-keyring/1/" + string(r.Vault) + "/" + string(kind))
 }
 

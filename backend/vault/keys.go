@@ -3,31 +3,25 @@ package vault
 import (
 	"errors"
 	"sync/atomic"
-	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
 // ErrWrongSecret is the cause of a failure to unlock with a passphrase or recovery key that does not fit.
 var ErrWrongSecret = errors.New("does not open this vault")
 
-// A Secret is what the user typed to unlock a vault. With neither field, the keychain or the key file is asked.
-type Secret struct {
-	Passphrase  string `json:"passphrase,omitempty"`
-	RecoveryKey string `json:"recovery_key,omitempty"`
-}
-
 // Keys is an opened keyring. Its methods that change it must be called one at a time.
 type Keys struct {
 	dir      string
-	keychain Keychain
+	keychain schema.Keychain
 	current  *atomic.Pointer[keyring]
 	data     []byte
 	// reached is told of each step of a change that leaves something on disk. Tests stop there.
 	reached func(step string)
 }
 
-func newKeys(dir string, keychain Keychain, ring keyring, data []byte) *Keys {
+func newKeys(dir string, keychain schema.Keychain, ring keyring, data []byte) *Keys {
 	k := &Keys{dir: dir, keychain: keychain, current: new(atomic.Pointer[keyring]), data: data, reached: func(string) {}}
 	k.current.Store(&ring)
 	return k
@@ -50,7 +44,7 @@ func (k *Keys) commit(ring keyring) error {
 func (k *Keys) Wipe() { clear(k.data) }
 
 // createKeys makes a data key and a recovery key, and writes their keyring.
-func createKeys(dir string, keychain Keychain) (*Keys, error) {
+func createKeys(dir string, keychain schema.Keychain) (*Keys, error) {
 	data, recovery := randomBytes(keySize), randomBytes(keySize)
 	defer clear(recovery)
 	k := newKeys(dir, keychain, keyring{Version: keyringVersion, Vault: memory.NewID()}.withRecovery(recovery, data), data)
@@ -58,7 +52,7 @@ func createKeys(dir string, keychain Keychain) (*Keys, error) {
 }
 
 // Unlock opens the keyring in dir. It never makes a new key.
-func Unlock(dir string, keychain Keychain, secret Secret) (*Keys, error) {
+func Unlock(dir string, keychain schema.Keychain, secret schema.Secret) (*Keys, error) {
 	ring, err := readKeyring(dir)
 	if err != nil {
 		return nil, err
@@ -67,7 +61,7 @@ func Unlock(dir string, keychain Keychain, secret Secret) (*Keys, error) {
 }
 
 // OpenKeyring is Unlock for a keyring that was kept elsewhere, as a snapshot's is.
-func OpenKeyring(encoded []byte, dir string, keychain Keychain, secret Secret) (*Keys, error) {
+func OpenKeyring(encoded []byte, dir string, keychain schema.Keychain, secret schema.Secret) (*Keys, error) {
 	ring, err := parseKeyring(encoded)
 	if err != nil {
 		return nil, err
@@ -75,7 +69,7 @@ func OpenKeyring(encoded []byte, dir string, keychain Keychain, secret Secret) (
 	return ring.open(dir, keychain, secret)
 }
 
-func (r keyring) open(dir string, keychain Keychain, secret Secret) (*Keys, error) {
+func (r keyring) open(dir string, keychain schema.Keychain, secret schema.Secret) (*Keys, error) {
 	var data []byte
 	var err error
 	switch {
@@ -83,7 +77,7 @@ func (r keyring) open(dir string, keychain Keychain, secret Secret) (*Keys, erro
 		data, err = r.openByRecoveryKey(secret.RecoveryKey)
 	case secret.Passphrase != "":
 		data, err = r.openByPassphrase(secret.Passphrase)
-	case r.has(PassphraseSlot):
+	case r.has(schema.PassphraseSlot):
 		err = memory.Errorf(memory.Locked, "The vault needs its passphrase.").
 			WithHint("Give it, or if you have forgotten it, run `cairn passphrase reset` with the recovery key.")
 	default:
@@ -96,9 +90,9 @@ func (r keyring) open(dir string, keychain Keychain, secret Secret) (*Keys, erro
 }
 
 // Check fails unless secret opens the keyring. A vault with no passphrase needs none.
-func (k *Keys) Check(secret Secret) error {
+func (k *Keys) Check(secret schema.Secret) error {
 	ring := k.ring()
-	if secret == (Secret{}) && !ring.has(PassphraseSlot) {
+	if secret == (schema.Secret{}) && !ring.has(schema.PassphraseSlot) {
 		return nil
 	}
 	other, err := ring.open(k.dir, k.keychain, secret)
@@ -108,29 +102,18 @@ func (k *Keys) Check(secret Secret) error {
 	return err
 }
 
-// KeyInfo is what a keyring shows without being unlocked.
-type KeyInfo struct {
-	// Kind is what unlocks the vault from day to day: keychain, key-file or passphrase.
-	Kind SlotKind `json:"kind"`
-	// RecoverySavedAt is when the user confirmed that they have the recovery key.
-	RecoverySavedAt time.Time `json:"recovery_saved_at,omitzero"`
-	// RecoveryExposed says that a backup from when the vault had a key file reveals the recovery key.
-	RecoveryExposed bool      `json:"recovery_exposed"`
-	RotatedAt       time.Time `json:"rotated_at,omitzero"`
-}
-
 // Describe returns what can be known of the vault in dir without its key.
-func Describe(dir string) (Info, KeyInfo, error) {
+func Describe(dir string) (schema.Info, schema.KeyInfo, error) {
 	ring, err := readKeyring(dir)
 	return infoOf(dir, ring), ring.info(), err
 }
 
 // Info describes the keyring.
-func (k *Keys) Info() KeyInfo { return k.ring().info() }
+func (k *Keys) Info() schema.KeyInfo { return k.ring().info() }
 
-func (r keyring) info() KeyInfo {
-	daily, _ := r.find(PassphraseSlot, KeychainSlot, KeyFileSlot)
-	return KeyInfo{daily.Kind, r.Recovery.SavedAt, r.Recovery.Exposed && daily.Kind != KeyFileSlot, r.RotatedAt}
+func (r keyring) info() schema.KeyInfo {
+	daily, _ := r.find(schema.PassphraseSlot, schema.KeychainSlot, schema.KeyFileSlot)
+	return schema.KeyInfo{daily.Kind, r.Recovery.SavedAt, r.Recovery.Exposed && daily.Kind != schema.KeyFileSlot, r.RotatedAt}
 }
 
 // Keys returns the vault's opened keyring.

@@ -10,16 +10,17 @@ import (
 	"path/filepath"
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/home"
 	"cairn/backend/memory"
 )
 
 // localKinds are the slots whose secret this machine keeps, and that open without the user.
-var localKinds = []SlotKind{KeychainSlot, KeyFileSlot}
+var localKinds = []schema.SlotKind{schema.KeychainSlot, schema.KeyFileSlot}
 
 func (r keyring) account(s slot) string { return cmp.Or(s.Account, string(r.Vault)) }
 
-func (r keyring) openLocally(dir string, keychain Keychain) ([]byte, error) {
+func (r keyring) openLocally(dir string, keychain schema.Keychain) ([]byte, error) {
 	failure := memory.Errorf(memory.Locked, "The keyring has no key that this release of Cairn can use.").
 		WithHint("Install the latest release. The vault was left as it is.")
 	for _, s := range r.Slots {
@@ -27,11 +28,11 @@ func (r keyring) openLocally(dir string, keychain Keychain) ([]byte, error) {
 		var hint string
 		var err error
 		switch s.Kind {
-		case KeychainSlot:
+		case schema.KeychainSlot:
 			var text string
 			text, err = fetchFromKeychain(keychain, r.account(s))
 			stored, hint = []byte(text), "Unlock your keychain, or run `cairn stop` and start Cairn from your desktop session, then try again."
-		case KeyFileSlot:
+		case schema.KeyFileSlot:
 			stored, err = os.ReadFile(filepath.Join(dir, keyFileName))
 			hint = "Put " + keyFileName + " back from a backup."
 		default:
@@ -55,11 +56,11 @@ func (r keyring) openLocally(dir string, keychain Keychain) ([]byte, error) {
 
 // Install makes these the keys of the vault in dir. Unless they have a passphrase, they get a new
 // secret on this machine: in the keychain if one answers, else in a file.
-func (k *Keys) Install(dir string, keychain Keychain) error {
+func (k *Keys) Install(dir string, keychain schema.Keychain) error {
 	k.dir, k.keychain = dir, keychain
 	ring := k.ring().without(localKinds...)
 	ring.Retired = nil
-	if ring.has(PassphraseSlot) {
+	if ring.has(schema.PassphraseSlot) {
 		return k.commit(ring)
 	}
 	return k.commitWithLocalSlot(ring)
@@ -67,14 +68,14 @@ func (k *Keys) Install(dir string, keychain Keychain) error {
 
 // commitWithLocalSlot stores the secret before the keyring that needs it.
 func (k *Keys) commitWithLocalSlot(ring keyring) error {
-	s, secret := slot{Kind: KeychainSlot}, randomBytes(keySize)
+	s, secret := slot{Kind: schema.KeychainSlot}, randomBytes(keySize)
 	if _, taken := ask(k.keychain, createWait, func() (string, error) { return k.keychain.Get(string(ring.Vault)) }); taken == nil {
 		// Another copy of the vault on this machine may depend on that entry.
 		s.Account = string(ring.Vault) + "/" + string(memory.NewID())
 	}
 	if k.store(ring, s, secret) != nil {
 		// Another secret, in case the keychain stores the first one late.
-		s, secret = slot{Kind: KeyFileSlot}, randomBytes(keySize)
+		s, secret = slot{Kind: schema.KeyFileSlot}, randomBytes(keySize)
 		if err := k.store(ring, s, secret); err != nil {
 			return err
 		}
@@ -84,7 +85,7 @@ func (k *Keys) commitWithLocalSlot(ring keyring) error {
 }
 
 func (k *Keys) store(ring keyring, s slot, secret []byte) (err error) {
-	if s.Kind == KeychainSlot {
+	if s.Kind == schema.KeychainSlot {
 		err = storeInKeychain(k.keychain, ring.account(s), hex.EncodeToString(secret))
 	} else {
 		err = home.WriteFile(filepath.Join(k.dir, keyFileName), append(hex.AppendEncode(nil, secret), '\n'), 0o600)
@@ -100,7 +101,7 @@ func (k *Keys) store(ring keyring, s slot, secret []byte) (err error) {
 // Repair gives a vault whose keychain entry or key file is lost a new one.
 func (k *Keys) Repair() error {
 	ring := k.ring()
-	if ring.has(PassphraseSlot) {
+	if ring.has(schema.PassphraseSlot) {
 		return nil
 	}
 	if data, err := ring.openLocally(k.dir, k.keychain); err == nil {
@@ -147,7 +148,7 @@ func (k *Keys) deleteRetired() {
 		if current, found := ring.find(s.Kind); found && current.Account == s.Account {
 			return true
 		}
-		if s.Kind == KeychainSlot {
+		if s.Kind == schema.KeychainSlot {
 			return deleteFromKeychain(k.keychain, ring.account(s)) == nil
 		}
 		err := os.Remove(filepath.Join(k.dir, keyFileName))

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
@@ -42,7 +43,7 @@ func TestTheKeyGoesInTheKeychainAndNowhereElse(t *testing.T) {
 	v, block := seeded(t, Options{Keychain: keychain})
 	add(t, v, block, "kept")
 	check(t, v.Close())
-	if _, hasFile := fingerprint(t, v.dir)[keyFileName]; hasFile || v.Info().Key != KeychainSlot {
+	if _, hasFile := fingerprint(t, v.dir)[keyFileName]; hasFile || v.Info().Key != schema.KeychainSlot {
 		t.Fatalf("key is in %s, key file: %v", v.Info().Key, hasFile)
 	}
 	if got := texts(t, open(t, v.dir, Options{Keychain: keychain}), block); !slices.Equal(got, []string{"kept"}) {
@@ -54,8 +55,8 @@ func TestAKeychainThatDoesNotWorkMeansAKeyFile(t *testing.T) {
 	t.Parallel()
 	silent := &fakeKeychain{hang: make(chan struct{})}
 	defer close(silent.hang)
-	for name, keychain := range map[string]Keychain{"none": nil, "forgetful": &fakeKeychain{broken: true}, "silent": silent} {
-		if v, _ := seeded(t, Options{Keychain: keychain}); v.Info().Key != KeyFileSlot {
+	for name, keychain := range map[string]schema.Keychain{"none": nil, "forgetful": &fakeKeychain{broken: true}, "silent": silent} {
+		if v, _ := seeded(t, Options{Keychain: keychain}); v.Info().Key != schema.KeyFileSlot {
 			t.Errorf("%s: key is in %s", name, v.Info().Key)
 		}
 	}
@@ -119,11 +120,11 @@ func TestAKeyFileSavedByAnEditorStillOpens(t *testing.T) {
 
 func TestTheRecoveryKeyOpensItsSlotAndNoOther(t *testing.T) {
 	v, _ := seeded(t, Options{})
-	opened := must(Unlock(v.dir, nil, Secret{}))(t)
+	opened := must(Unlock(v.dir, nil, schema.Secret{}))(t)
 	recovery := must(opened.recoverySecret())(t)
 	for _, s := range opened.ring().Slots {
 		key, err := opened.ring().unwrap(s, recovery)
-		if fits := err == nil && bytes.Equal(key, opened.data); fits != (s.Kind == RecoverySlot) {
+		if fits := err == nil && bytes.Equal(key, opened.data); fits != (s.Kind == schema.RecoverySlot) {
 			t.Errorf("slot %s: fits = %v", s.Kind, fits)
 		}
 	}
@@ -145,7 +146,7 @@ func TestConnectionsAreDurableAndOnlyOneWrites(t *testing.T) {
 			}
 		}
 	}
-	if err := v.Read(t.Context(), func(tx *Tx) error { return tx.PutSetting("a", "b") }); err == nil {
+	if err := v.Read(t.Context(), func(tx *Queries) error { return (&Tx{&Ledger{tx}}).PutSetting("a", "b") }); err == nil {
 		t.Error("a read connection wrote")
 	}
 }

@@ -30,14 +30,14 @@ type logEntry struct {
 	digest    []byte
 }
 
-func (tx *Tx) loadHead() (logHead, error) {
+func (tx *Queries) loadHead() (logHead, error) {
 	err := tx.query(func(rows *sql.Rows) error {
 		return rows.Scan(&tx.head.Seq, &tx.head.Hash)
 	}, "SELECT seq, hash FROM log ORDER BY seq DESC LIMIT 1")
 	return tx.head, err
 }
 
-func (tx *Tx) appendLog(action string, record recordRef, digest []byte) error {
+func (tx *Queries) appendLog(action string, record recordRef, digest []byte) error {
 	entry := logEntry{tx.head.Seq + 1, tx.now.UnixMilli(), action, record, canonicalVersion, digest}
 	tx.head = logHead{entry.seq, tx.chain(tx.head.Hash, entry)}
 	return tx.exec("INSERT INTO log (seq, time, action, kind, record, encoding, digest, hash) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -45,7 +45,7 @@ func (tx *Tx) appendLog(action string, record recordRef, digest []byte) error {
 }
 
 // chain returns the hash of entry, given that of the entry before it.
-func (tx *Tx) chain(previous []byte, entry logEntry) []byte {
+func (tx *Queries) chain(previous []byte, entry logEntry) []byte {
 	data := appendSized(append(tx.scratch[:0], 'L'), previous)
 	for _, number := range []int64{entry.seq, entry.time, entry.encoding} {
 		data = binary.AppendVarint(data, number)
@@ -57,11 +57,11 @@ func (tx *Tx) chain(previous []byte, entry logEntry) []byte {
 }
 
 // digest commits to a record's content. Without the salt it says nothing about that content.
-func (tx *Tx) digest(salt []byte, fields []field) []byte {
+func (tx *Queries) digest(salt []byte, fields []field) []byte {
 	return tx.sum(appendCanonical(appendSized(append(tx.scratch[:0], 'R'), salt), fields))
 }
 
-func (tx *Tx) sum(data []byte) []byte {
+func (tx *Queries) sum(data []byte) []byte {
 	tx.scratch = data
 	tx.mac.Reset()
 	tx.mac.Write(data)
@@ -69,7 +69,7 @@ func (tx *Tx) sum(data []byte) []byte {
 }
 
 // LatestChange returns the latest time among the log's last entries, which is not the last one's if the clock has gone back.
-func (tx *Tx) LatestChange() (time.Time, error) {
+func (tx *Queries) LatestChange() (time.Time, error) {
 	at, err := scalar[int64](tx, "SELECT coalesce(max(time), 0) FROM (SELECT time FROM log ORDER BY seq DESC LIMIT 100)")
 	return time.UnixMilli(at), err
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
@@ -12,9 +13,6 @@ const (
 	heads        = "JOIN memories m ON m.head = r.id "
 	fullIDLength = 36
 )
-
-// ErrStop ends a walk early, without an error, when a visit returns it.
-var ErrStop = errors.New("stop")
 
 // PutMemory stores m as a new version, whose parents are the version that m was read as and any made beside that elsewhere.
 func (tx *Tx) PutMemory(m *memory.Memory, actor memory.Actor, change memory.Change, reason string) error {
@@ -51,29 +49,21 @@ func (tx *Tx) putVersion(m *memory.Memory) error {
 	return tx.exec("INSERT OR IGNORE INTO statements VALUES (?, ?, ?)", tx.vault.StatementDigest(opened.Text), m.BlockID, m.ID)
 }
 
-func (tx *Tx) setHead(m *memory.Memory) error {
+func (tx *Queries) setHead(m *memory.Memory) error {
 	return tx.exec("INSERT OR REPLACE INTO memories (id, head, block_id, state, core) VALUES (?, ?, ?, ?, ?)",
 		m.ID, m.Version.ID, m.BlockID, m.State, m.Core)
 }
 
 // FindMemories returns the memories, in any state, whose id is ref or whose short id is.
-func (tx *Tx) FindMemories(ref string) ([]memory.Memory, error) {
+func (tx *Queries) FindMemories(ref string) ([]memory.Memory, error) {
 	if len(ref) == fullIDLength {
 		return versions.all(tx, heads+"WHERE m.id = ?", ref)
 	}
 	return versions.all(tx, heads+"WHERE substr(m.id, -8) = ?", ref)
 }
 
-// A MemoryFilter selects memories of one Block. Its zero fields select everything.
-type MemoryFilter struct {
-	Block memory.ID
-	State memory.State
-	// Before selects memories older than the one with this id.
-	Before memory.ID
-}
-
 // EachMemory visits memories, newest first.
-func (tx *Tx) EachMemory(filter MemoryFilter, visit func(memory.Memory) error) error {
+func (tx *Queries) EachMemory(filter schema.MemoryFilter, visit func(memory.Memory) error) error {
 	clauses, args := heads+"WHERE m.block_id = ?", []any{filter.Block}
 	if filter.State != "" {
 		clauses, args = clauses+" AND m.state = ?", append(args, filter.State)
@@ -81,20 +71,20 @@ func (tx *Tx) EachMemory(filter MemoryFilter, visit func(memory.Memory) error) e
 	if filter.Before != "" {
 		clauses, args = clauses+" AND m.id < ?", append(args, filter.Before)
 	}
-	if err := versions.each(tx, visit, clauses+" ORDER BY m.id DESC", args...); !errors.Is(err, ErrStop) {
+	if err := versions.each(tx, visit, clauses+" ORDER BY m.id DESC", args...); !errors.Is(err, schema.ErrStop) {
 		return err
 	}
 	return nil
 }
 
 // Core returns a Block's current core entries, highest priority first and then oldest first.
-func (tx *Tx) Core(block memory.ID) ([]memory.Memory, error) {
+func (tx *Queries) Core(block memory.ID) ([]memory.Memory, error) {
 	// The + keeps the planner on the small partial index.
 	return versions.all(tx, heads+"WHERE m.core AND m.block_id = ? AND +m.state = 'current' ORDER BY r.priority DESC, m.id", block)
 }
 
 // History returns every version of a memory, oldest first and the head last.
-func (tx *Tx) History(id memory.ID) ([]memory.Memory, error) {
+func (tx *Queries) History(id memory.ID) ([]memory.Memory, error) {
 	lineage, err := tx.Lineage(id)
 	if lineage == nil {
 		return nil, err
@@ -103,13 +93,13 @@ func (tx *Tx) History(id memory.ID) ([]memory.Memory, error) {
 }
 
 // EverSaid returns the memories that have at any time said text in the Block, as they are now.
-func (tx *Tx) EverSaid(block memory.ID, text string) ([]memory.Memory, error) {
+func (tx *Queries) EverSaid(block memory.ID, text string) ([]memory.Memory, error) {
 	return versions.all(tx, heads+"JOIN statements s ON s.memory_id = m.id WHERE s.digest = ? AND s.block_id = ?",
 		tx.vault.StatementDigest(text), block)
 }
 
 // Saying returns the Block's current memories that say text.
-func (tx *Tx) Saying(block memory.ID, text string) ([]memory.Memory, error) {
+func (tx *Queries) Saying(block memory.ID, text string) ([]memory.Memory, error) {
 	found, err := tx.EverSaid(block, text)
 	statement := memory.Statement(text)
 	return slices.DeleteFunc(found, func(m memory.Memory) bool {
@@ -119,18 +109,18 @@ func (tx *Tx) Saying(block memory.ID, text string) ([]memory.Memory, error) {
 }
 
 // MemoriesOfIngest returns the memories that a run brought in.
-func (tx *Tx) MemoriesOfIngest(ingest memory.ID) ([]memory.Memory, error) {
+func (tx *Queries) MemoriesOfIngest(ingest memory.ID) ([]memory.Memory, error) {
 	return versions.all(tx, heads+"WHERE r.origin_ingest = ?", ingest)
 }
 
 // CurrentFromFile returns the current memories that were read from a file.
-func (tx *Tx) CurrentFromFile(path string) ([]memory.Memory, error) {
+func (tx *Queries) CurrentFromFile(path string) ([]memory.Memory, error) {
 	return versions.all(tx, "INDEXED BY versions_by_file CROSS JOIN memories m ON m.head = r.id "+
 		"WHERE r.origin_source = ? AND r.origin_source != '' AND m.state = 'current'", path)
 }
 
 // EachChangedSince visits the Block's memories that were there at a time and have changed since, unless they are forgotten.
-func (tx *Tx) EachChangedSince(block memory.ID, at time.Time, visit func(was, now memory.Memory)) error {
+func (tx *Queries) EachChangedSince(block memory.ID, at time.Time, visit func(was, now memory.Memory)) error {
 	return versions.each(tx, func(now memory.Memory) error {
 		was, err := versions.all(tx, "WHERE r.memory_id = ? AND r.recorded_at <= ? ORDER BY r.recorded_at DESC, r.id DESC LIMIT 1", now.ID, millis(at))
 		if len(was) > 0 && was[0].BlockID == block {

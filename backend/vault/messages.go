@@ -5,8 +5,8 @@ import (
 	"database/sql"
 	"fmt"
 	"math"
-	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
@@ -14,7 +14,7 @@ import (
 func (tx *Tx) PutConversation(c memory.Conversation) error { return conversations.put(tx, &c) }
 
 // Conversation returns the conversation with this id, which must exist.
-func (tx *Tx) Conversation(id memory.ID) (memory.Conversation, error) {
+func (tx *Queries) Conversation(id memory.ID) (memory.Conversation, error) {
 	found, err := conversations.all(tx, "WHERE r.id = ?", id)
 	if err != nil || len(found) == 0 {
 		return memory.Conversation{}, cmp.Or(err, fmt.Errorf("conversation %s is missing", id))
@@ -23,7 +23,7 @@ func (tx *Tx) Conversation(id memory.ID) (memory.Conversation, error) {
 }
 
 // ConversationByID returns nil if there is no such conversation.
-func (tx *Tx) ConversationByID(id memory.ID) (*memory.Conversation, error) {
+func (tx *Queries) ConversationByID(id memory.ID) (*memory.Conversation, error) {
 	found, err := conversations.all(tx, "WHERE r.id = ?", id)
 	if len(found) == 0 {
 		return nil, err
@@ -32,7 +32,7 @@ func (tx *Tx) ConversationByID(id memory.ID) (*memory.Conversation, error) {
 }
 
 // FindConversations returns the conversations whose id, short id or id in their source is ref.
-func (tx *Tx) FindConversations(ref string) ([]memory.Conversation, error) {
+func (tx *Queries) FindConversations(ref string) ([]memory.Conversation, error) {
 	if found, err := conversations.all(tx, "WHERE r.id = ?", ref); err != nil || len(found) > 0 {
 		return found, err
 	}
@@ -40,26 +40,18 @@ func (tx *Tx) FindConversations(ref string) ([]memory.Conversation, error) {
 }
 
 // ConversationsFrom returns the copies of one source conversation, in any Block, oldest first.
-func (tx *Tx) ConversationsFrom(format, key string) ([]memory.Conversation, error) {
+func (tx *Queries) ConversationsFrom(format, key string) ([]memory.Conversation, error) {
 	return conversations.all(tx, "WHERE r.source_key = ? AND r.format = ? ORDER BY r.rowid", key, format)
 }
 
 // Conversations returns a Block's conversations, oldest first.
-func (tx *Tx) Conversations(block memory.ID) ([]memory.Conversation, error) {
+func (tx *Queries) Conversations(block memory.ID) ([]memory.Conversation, error) {
 	return conversations.all(tx, "WHERE r.block_id = ? ORDER BY r.created_at, r.rowid", block)
 }
 
-// An Extent says how far a conversation goes.
-type Extent struct {
-	// Messages leaves out forgotten ones and work, and NextPosition does not.
-	Messages     int
-	NextPosition int
-	LastTime     time.Time
-}
-
 // Extent measures a conversation.
-func (tx *Tx) Extent(conversation memory.ID) (Extent, error) {
-	var e Extent
+func (tx *Queries) Extent(conversation memory.ID) (schema.Extent, error) {
+	var e schema.Extent
 	err := tx.query(func(rows *sql.Rows) error {
 		return rows.Scan(&e.Messages, &e.NextPosition, field{target: &e.LastTime})
 	}, "SELECT count(*) - coalesce(sum(forgotten OR work), 0), coalesce(max(position) + 1, 0), max(time) FROM messages WHERE conversation_id = ?",
@@ -81,7 +73,7 @@ func (tx *Tx) PutMessage(m *memory.Message) error {
 }
 
 // FindMessages returns the messages, forgotten or not, whose id is ref or whose short id is.
-func (tx *Tx) FindMessages(ref string) ([]memory.Message, error) {
+func (tx *Queries) FindMessages(ref string) ([]memory.Message, error) {
 	if len(ref) == fullIDLength {
 		return tx.withRetired(messages.all(tx, "WHERE r.id = ?", ref))
 	}
@@ -92,21 +84,21 @@ func (tx *Tx) FindMessages(ref string) ([]memory.Message, error) {
 const asSaid = "ORDER BY r.position, r.time, r.work"
 
 // Messages returns the first limit messages of a conversation in order, forgotten ones too. A limit of -1 gives all.
-func (tx *Tx) Messages(conversation memory.ID, limit int) ([]memory.Message, error) {
+func (tx *Queries) Messages(conversation memory.ID, limit int) ([]memory.Message, error) {
 	return tx.MessagesFrom(conversation, 0, limit)
 }
 
 // MessagesFrom is Messages from a position on.
-func (tx *Tx) MessagesFrom(conversation memory.ID, position, limit int) ([]memory.Message, error) {
+func (tx *Queries) MessagesFrom(conversation memory.ID, position, limit int) ([]memory.Message, error) {
 	return tx.stretch(conversation, position, math.MaxInt32, limit)
 }
 
 // MessagesBetween returns those from one position to another, both included.
-func (tx *Tx) MessagesBetween(conversation memory.ID, first, last int) ([]memory.Message, error) {
+func (tx *Queries) MessagesBetween(conversation memory.ID, first, last int) ([]memory.Message, error) {
 	return tx.stretch(conversation, first, last, -1)
 }
 
-func (tx *Tx) stretch(conversation memory.ID, position, last, limit int) ([]memory.Message, error) {
+func (tx *Queries) stretch(conversation memory.ID, position, last, limit int) ([]memory.Message, error) {
 	found, err := messages.all(tx, "WHERE r.conversation_id = ? AND r.position BETWEEN ? AND ? "+asSaid+" LIMIT ?", conversation, position, last, limit)
 	if err != nil || len(found) == 0 {
 		return nil, err
@@ -115,7 +107,7 @@ func (tx *Tx) stretch(conversation memory.ID, position, last, limit int) ([]memo
 		conversation, position, found[len(found)-1].Position)
 }
 
-func (tx *Tx) withRetired(found []memory.Message, err error) ([]memory.Message, error) {
+func (tx *Queries) withRetired(found []memory.Message, err error) ([]memory.Message, error) {
 	for i := 0; i < len(found) && err == nil; i++ {
 		err = tx.markRetired(among(found[i:i+1]), "WHERE d.source_id = ?", found[i].ID)
 	}
@@ -137,25 +129,16 @@ func among(found []memory.Message) func(memory.ID) *memory.Message {
 }
 
 // ShownTitle returns a conversation's title, unless anything in it is withheld: a title may repeat any of it.
-func (tx *Tx) ShownTitle(c *memory.Conversation) (string, error) {
-	if c.Title == "" {
-		return "", nil
-	}
-	return scalar[string](tx, "SELECT ? WHERE NOT EXISTS (SELECT 1 FROM messages m WHERE m.conversation_id = ? AND "+withheldSQL+")", c.Title, c.ID)
-}
-
-// A Placement says where a message is.
-type Placement struct {
-	Message, Conversation, Block memory.ID
-	// Said is false for work and for what was rewound, which no count of messages includes.
-	Said bool
+func (tx *Queries) ShownTitle(conversation memory.ID) (string, error) {
+	return scalar[string](tx, "SELECT title FROM conversations WHERE id = ?1 AND title != '' "+
+		"AND NOT EXISTS (SELECT 1 FROM messages m WHERE m.conversation_id = ?1 AND "+withheldSQL+")", conversation)
 }
 
 // MessagesOfIngest returns the messages that a run brought in, but for those that the user has forgotten.
-func (tx *Tx) MessagesOfIngest(ingest memory.ID) ([]Placement, error) {
-	var found []Placement
+func (tx *Queries) MessagesOfIngest(ingest memory.ID) ([]schema.Placement, error) {
+	var found []schema.Placement
 	err := tx.query(func(rows *sql.Rows) error {
-		var p Placement
+		var p schema.Placement
 		err := rows.Scan(&p.Message, &p.Conversation, &p.Block, &p.Said)
 		found = append(found, p)
 		return err

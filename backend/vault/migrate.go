@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/home"
 	"cairn/backend/memory"
 )
@@ -123,17 +124,9 @@ func copyFile(from, to string) error {
 	})
 }
 
-// A Rollback says what RollBack did.
-type Rollback struct {
-	// Format is that of the vault now in place.
-	Format int `json:"format"`
-	// Kept is where the upgraded vault went, with all that was stored since the upgrade.
-	Kept string `json:"kept"`
-}
-
 // RollBack puts back the newest copy that was made before an upgrade and that this release can
 // open. The vault must not be open.
-func RollBack(dir string, opts Options) (Rollback, error) {
+func RollBack(dir string, opts Options) (schema.Rollback, error) {
 	format := len(migrations)
 	for ; format > 0; format-- {
 		if _, err := os.Stat(backupPath(dir, format)); err == nil {
@@ -141,19 +134,19 @@ func RollBack(dir string, opts Options) (Rollback, error) {
 		}
 	}
 	if format == 0 {
-		return Rollback{}, memory.Errorf(memory.NotFound, "There is no copy from before an upgrade in %s.", filepath.Join(dir, backupsName)).
+		return schema.Rollback{}, memory.Errorf(memory.NotFound, "There is no copy from before an upgrade in %s.", filepath.Join(dir, backupsName)).
 			WithHint("One is made whenever a release changes the vault's format.")
 	}
 	opened, err := opts.keysOf(dir)
 	if err != nil {
-		return Rollback{}, err
+		return schema.Rollback{}, err
 	}
 	path := filepath.Join(dir, vaultName)
-	done := Rollback{Format: format, Kept: filepath.Join(dir, backupsName, "rolled-back-"+string(memory.NewID())+".db")}
+	done := schema.Rollback{Format: format, Kept: filepath.Join(dir, backupsName, "rolled-back-"+string(memory.NewID())+".db")}
 	db := openWriter(path, opened.data)
 	_, err = formatOf(db)
 	if err = errors.Join(err, db.Close()); err != nil {
-		return Rollback{}, explain(err)
+		return schema.Rollback{}, explain(err)
 	}
 	return done, inOrder(
 		func() error { return copyFile(path, done.Kept) },

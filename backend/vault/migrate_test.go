@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/vault/vaulttest"
 )
@@ -39,7 +40,7 @@ func TestVerifyPassesAfterErasureAndMigration(t *testing.T) {
 			func() error { return tx.PutVectors(block, erased.ID, "m", memory.Vector{Scale: 1, Values: []int8{1}}) },
 			func() error {
 				plan := must(tx.PlanErasure(Target{Kind: memory.OfMemory, Memories: map[memory.ID]memory.ID{erased.ID: block}}))(t)
-				_, err := plan.Erase()
+				_, err := tx.Erase(plan)
 				return err
 			},
 		)
@@ -56,8 +57,8 @@ func TestVerifyPassesAfterErasureAndMigration(t *testing.T) {
 	if got := texts(t, v, block); v.Info().Format != len(migrations)+1 || !slices.Equal(got, []string{"Stored after the upgrade", "The kiln is electric"}) {
 		t.Errorf("format %d holds %q", v.Info().Format, got)
 	}
-	check(t, v.Read(t.Context(), func(tx *Tx) error {
-		if reason := must(tx.Tombstone(v.StatementDigest("locker word is  quillwort.")))(t); reason != Erased {
+	check(t, v.Read(t.Context(), func(tx *Queries) error {
+		if reason := must(tx.Tombstone(v.StatementDigest("locker word is  quillwort.")))(t); reason != schema.Erased {
 			t.Errorf("tombstone: %q", reason)
 		}
 		return nil

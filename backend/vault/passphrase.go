@@ -9,6 +9,7 @@ import (
 	"golang.org/x/crypto/argon2"
 	"golang.org/x/text/unicode/norm"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
@@ -70,7 +71,7 @@ func CheckNewPassphrase(typed string) error {
 }
 
 func (r keyring) openByPassphrase(typed string) ([]byte, error) {
-	s, found := r.find(PassphraseSlot)
+	s, found := r.find(schema.PassphraseSlot)
 	if !found {
 		return nil, memory.Errorf(memory.Invalid, "The vault has no passphrase.").WithHint("Try again without one.")
 	}
@@ -93,10 +94,10 @@ func (r keyring) withPassphrase(passphrase string, dataKey []byte) keyring {
 	if local, found := r.find(localKinds...); found {
 		r.Retired = append([]slot{{Kind: local.Kind, Account: local.Account}}, r.Retired...)
 	}
-	s := slot{Kind: PassphraseSlot, Argon2: newStretching()}
+	s := slot{Kind: schema.PassphraseSlot, Argon2: newStretching()}
 	secret := s.Argon2.derive(passphrase)
 	defer clear(secret)
-	return r.without(KeychainSlot, KeyFileSlot, PassphraseSlot).with(s, secret, dataKey)
+	return r.without(schema.KeychainSlot, schema.KeyFileSlot, schema.PassphraseSlot).with(s, secret, dataKey)
 }
 
 // ChangePassphrase replaces the passphrase of a vault that has one. The first is set by Rotate.
@@ -109,5 +110,5 @@ func (k *Keys) ChangePassphrase(passphrase string) error {
 
 // RemovePassphrase puts the key in the keychain again, or in a key file if none answers.
 func (k *Keys) RemovePassphrase() error {
-	return k.commitWithLocalSlot(k.ring().without(PassphraseSlot))
+	return k.commitWithLocalSlot(k.ring().without(schema.PassphraseSlot))
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
@@ -19,7 +20,7 @@ func init() {
 func TestAReleasedKeyringOpensByItsPassphraseAndItsRecoveryKey(t *testing.T) {
 	const dataKey = "90dda53669f7cf0eb999e69e5088950078111c9d50b1d5a3dd4395eecfed1825"
 	encoded := must(os.ReadFile("testdata/keyring-1.json"))(t)
-	for _, secret := range []Secret{{Passphrase: "Café Zürich 900"}, {RecoveryKey: "TJ31-2HK6-CJZM-K7BV-TVQS-7C1S-T99T-T0JR-M2SR-EGPA-MVQ7-GFJF-82WS-4D8T"}} {
+	for _, secret := range []schema.Secret{{Passphrase: "Café Zürich 900"}, {RecoveryKey: "TJ31-2HK6-CJZM-K7BV-TVQS-7C1S-T99T-T0JR-M2SR-EGPA-MVQ7-GFJF-82WS-4D8T"}} {
 		if got := hex.EncodeToString(must(OpenKeyring(encoded, "", nil, secret))(t).data); got != dataKey {
 			t.Errorf("%+v gives %s", secret, got)
 		}
@@ -55,8 +56,8 @@ func TestANewPassphraseMustBeFitToType(t *testing.T) {
 func TestAKeyringCannotAskForEndlessWork(t *testing.T) {
 	salt := randomBytes(stretchSaltSize)
 	for _, asked := range []*stretching{nil, {salt, 1 << 31, 3, 4}, {salt, 64, 1 << 31, 4}, {salt, 64, 0, 4}, {salt, 64, 3, 0}, {salt, 64, 3, 255}, {nil, 64, 3, 4}} {
-		ring := keyring{Version: keyringVersion, Slots: []slot{{Kind: PassphraseSlot, Argon2: asked}}}
-		if _, err := OpenKeyring(ring.encode(), "", nil, Secret{Passphrase: firstPassphrase}); memory.CodeOf(err) != memory.Damaged {
+		ring := keyring{Version: keyringVersion, Slots: []slot{{Kind: schema.PassphraseSlot, Argon2: asked}}}
+		if _, err := OpenKeyring(ring.encode(), "", nil, schema.Secret{Passphrase: firstPassphrase}); memory.CodeOf(err) != memory.Damaged {
 			t.Errorf("%+v: %v", asked, err)
 		}
 	}

@@ -5,12 +5,13 @@ import (
 	"database/sql"
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
 // RecordsOf reads what can go to another vault: the memories, opened, and the messages of these Blocks, and all the lesser records
 // of any Block. TestBundlesAccountForEveryColumn says what never goes, and why.
-func (tx *Tx) RecordsOf(wanted []memory.ID) (r memory.Records, err error) {
+func (tx *Queries) RecordsOf(wanted []memory.ID) (r memory.Records, err error) {
 	const stored = "ORDER BY r.rowid"
 	for i := 0; i < len(wanted) && err == nil; i++ {
 		err = inOrder(func() error { return tx.readHistories(wanted[i], &r) }, func() error { return tx.readConversations(wanted[i], &r) })
@@ -40,7 +41,7 @@ func (tx *Tx) RecordsOf(wanted []memory.ID) (r memory.Records, err error) {
 	)
 }
 
-func (tx *Tx) readHistories(block memory.ID, into *memory.Records) error {
+func (tx *Queries) readHistories(block memory.ID, into *memory.Records) error {
 	first := len(into.Memories)
 	err := versions.each(tx, func(version memory.Memory) error {
 		if last := len(into.Memories) - 1; last >= first && into.Memories[last][0].ID == version.ID {
@@ -63,7 +64,7 @@ func (tx *Tx) readHistories(block memory.ID, into *memory.Records) error {
 }
 
 // readConversations leaves out each digest that could be of words which redaction or erasure took away.
-func (tx *Tx) readConversations(block memory.ID, into *memory.Records) error {
+func (tx *Queries) readConversations(block memory.ID, into *memory.Records) error {
 	found, err := conversations.all(tx, "WHERE r.block_id = ? ORDER BY r.rowid", block)
 	into.Conversations = append(into.Conversations, found...)
 	for i := 0; i < len(found) && err == nil; i++ {
@@ -83,7 +84,7 @@ func (tx *Tx) readConversations(block memory.ID, into *memory.Records) error {
 	return err
 }
 
-func (tx *Tx) readUnlogged(into *memory.Records) error {
+func (tx *Queries) readUnlogged(into *memory.Records) error {
 	return inOrder(
 		func() error {
 			return tx.query(func(rows *sql.Rows) error {
@@ -102,7 +103,7 @@ func (tx *Tx) readUnlogged(into *memory.Records) error {
 			}, "SELECT subject, position FROM readings")
 		},
 		func() error {
-			latest, err := tx.Accesses(AccessFilter{}, -1)
+			latest, err := tx.Accesses(schema.AccessFilter{}, -1)
 			for _, a := range slices.Backward(latest) {
 				into.Accesses = append(into.Accesses, a.Access)
 			}
@@ -111,15 +112,8 @@ func (tx *Tx) readUnlogged(into *memory.Records) error {
 	)
 }
 
-// A Holding says what an id stands for in this vault. Kind is that of the log, and empty when nothing has the id.
-type Holding struct {
-	Kind string
-	// Within is the Block of a memory, conversation or entity, and the conversation of a message.
-	Within memory.ID
-}
-
 // HoldingOf looks for an id among the records that others can refer to.
-func (tx *Tx) HoldingOf(id memory.ID) (h Holding, err error) {
+func (tx *Queries) HoldingOf(id memory.ID) (h schema.Holding, err error) {
 	err = tx.query(func(rows *sql.Rows) error { return rows.Scan(&h.Kind, &h.Within) }, `
 		SELECT 'memory', block_id FROM memories WHERE id = ?1
 		UNION ALL SELECT 'message', conversation_id FROM messages WHERE id = ?1
@@ -132,7 +126,7 @@ func (tx *Tx) HoldingOf(id memory.ID) (h Holding, err error) {
 }
 
 // LesserRecords says of each link, derivation, summary, entity, conflict, decision and ingest that the vault has ever had whether it still has it.
-func (tx *Tx) LesserRecords() (map[memory.ID]bool, error) {
+func (tx *Queries) LesserRecords() (map[memory.ID]bool, error) {
 	held := map[memory.ID]bool{}
 	return held, tx.query(func(rows *sql.Rows) error {
 		var id memory.ID
@@ -145,7 +139,7 @@ func (tx *Tx) LesserRecords() (map[memory.ID]bool, error) {
 }
 
 // Occupied reports whether a Block has any memory, conversation, entity or summary.
-func (tx *Tx) Occupied(block memory.ID) (bool, error) {
+func (tx *Queries) Occupied(block memory.ID) (bool, error) {
 	return scalar[bool](tx, `SELECT EXISTS (SELECT 1 FROM memories WHERE block_id = ?1) OR EXISTS (SELECT 1 FROM conversations WHERE block_id = ?1)
 		OR EXISTS (SELECT 1 FROM entities WHERE block_id = ?1) OR EXISTS (SELECT 1 FROM summaries WHERE block_id = ?1)`, block)
 }
@@ -154,10 +148,10 @@ func (tx *Tx) Occupied(block memory.ID) (bool, error) {
 func (tx *Tx) RemoveUnusedBlock(id memory.ID) error { return blocks.remove(tx, "WHERE id = ?", id) }
 
 // ReceiveTombstone stores a tombstone that another vault left, unless there is one already.
-func (tx *Tx) ReceiveTombstone(t memory.Tombstone) error {
+func (tx *Ledger) ReceiveTombstone(t memory.Tombstone) error {
 	if held, err := tombstones.holds(tx, memory.ID(t.Digest)); err != nil || held {
 		return err
 	}
 	tx.anyTombstones = new(true)
-	return tombstones.put(tx, &tombstone{t.Digest, TombstoneReason(t.Reason), t.CreatedAt})
+	return tombstones.put(tx, &tombstone{t.Digest, schema.TombstoneReason(t.Reason), t.CreatedAt})
 }

@@ -47,7 +47,7 @@ func TestBundlesAccountForEveryColumn(t *testing.T) {
 	for _, names := range leftBehind {
 		behind = append(behind, strings.Fields(names)...)
 	}
-	check(t, v.Read(t.Context(), func(tx *Tx) error {
+	check(t, v.Read(t.Context(), func(tx *Queries) error {
 		columns, err := column[string](tx, "SELECT t.name || '.' || c.name FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table'")
 		for _, full := range columns {
 			table, name, _ := strings.Cut(full, ".")

@@ -8,10 +8,11 @@ import (
 	"strings"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
-func (tx *Tx) projects() (all []memory.Project, err error) {
+func (tx *Queries) projects() (all []memory.Project, err error) {
 	err = tx.query(func(rows *sql.Rows) error {
 		var p memory.Project
 		err := rows.Scan(&p.Label, field{target: &p.Aliases}, &p.Root, &p.Remote, field{target: &p.Marks}, field{target: &p.Folders})
@@ -29,7 +30,7 @@ func (tx *Tx) PutProject(p *memory.Project) error {
 
 // removeUnusedProjects is for erasure: a project's path and remote say whom the user has worked for. One that
 // has a rule stays, so that the rule can still follow it.
-func (tx *Tx) removeUnusedProjects() error {
+func (tx *Queries) removeUnusedProjects() error {
 	all, err := tx.projects()
 	if err != nil || len(all) == 0 {
 		return err
@@ -54,7 +55,7 @@ func (tx *Tx) removeUnusedProjects() error {
 }
 
 // ConversationsWithoutProject returns those, in any Block, that have a folder and no project.
-func (tx *Tx) ConversationsWithoutProject() ([]memory.Conversation, error) {
+func (tx *Queries) ConversationsWithoutProject() ([]memory.Conversation, error) {
 	return conversations.all(tx, "WHERE r.folder != '' AND r.project = '' ORDER BY r.rowid")
 }
 
@@ -62,29 +63,22 @@ func (tx *Tx) ConversationsWithoutProject() ([]memory.Conversation, error) {
 const briefingsKept = 60 * 24 * time.Hour
 
 // Briefing returns the items that hooks have put into a conversation.
-func (tx *Tx) Briefing(conversation []byte) (items []memory.ID, err error) {
+func (tx *Queries) Briefing(conversation []byte) (items []memory.ID, err error) {
 	err = tx.query(func(rows *sql.Rows) error { return rows.Scan(field{target: &items}) },
 		"SELECT items FROM briefings WHERE conversation = ?", conversation)
 	return items, err
 }
 
 // PutBriefing replaces a conversation's, and drops those that have not been added to for long.
-func (tx *Tx) PutBriefing(conversation []byte, items []memory.ID) error {
+func (tx *Ledger) PutBriefing(conversation []byte, items []memory.ID) error {
 	if err := tx.exec("DELETE FROM briefings WHERE time < ?", millis(tx.now.Add(-briefingsKept))); err != nil {
 		return err
 	}
 	return tx.exec("INSERT OR REPLACE INTO briefings VALUES (?, ?, ?)", conversation, field{target: &items}, millis(tx.now))
 }
 
-// A LastTurn says where a conversation stands. Its Time is zero if all of that has been forgotten.
-type LastTurn struct {
-	Position int
-	Time     time.Time
-	Branch   string
-}
-
 // LastTurn reads one row, however long the conversation is.
-func (tx *Tx) LastTurn(conversation memory.ID) (last LastTurn, err error) {
+func (tx *Queries) LastTurn(conversation memory.ID) (last schema.LastTurn, err error) {
 	err = tx.query(func(rows *sql.Rows) error { return rows.Scan(&last.Position, field{target: &last.Time}, &last.Branch) },
 		"SELECT position, time, branch FROM messages WHERE conversation_id = ? AND NOT forgotten ORDER BY position DESC, time DESC LIMIT 1",
 		conversation)

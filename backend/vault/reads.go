@@ -14,7 +14,7 @@ type Reads struct {
 }
 
 // ReadsOf returns an item's reads by client.
-func (tx *Tx) ReadsOf(item memory.ID) (map[string]Reads, error) {
+func (tx *Queries) ReadsOf(item memory.ID) (map[string]Reads, error) {
 	byClient := map[string]Reads{}
 	return byClient, tx.query(func(rows *sql.Rows) error {
 		var client string

@@ -3,11 +3,12 @@ package vault
 import (
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
 // Lineage returns a memory's versions, or nil if there is no such memory.
-func (tx *Tx) Lineage(id memory.ID) (*memory.Lineage, error) {
+func (tx *Queries) Lineage(id memory.ID) (*memory.Lineage, error) {
 	stored, err := versions.all(tx, "WHERE r.memory_id = ?", id)
 	if err != nil || len(stored) == 0 {
 		return nil, err
@@ -16,7 +17,7 @@ func (tx *Tx) Lineage(id memory.ID) (*memory.Lineage, error) {
 }
 
 // LineagesAt returns the memories with a version that an id may have been derived from, as a fork's is.
-func (tx *Tx) LineagesAt(derived memory.ID) ([]*memory.Lineage, error) {
+func (tx *Queries) LineagesAt(derived memory.ID) ([]*memory.Lineage, error) {
 	ids, err := column[memory.ID](tx, "SELECT DISTINCT memory_id FROM versions WHERE id BETWEEN ?1 AND ?1 || '~'", derived.Moment())
 	lineages := make([]*memory.Lineage, len(ids))
 	for i := 0; i < len(ids) && err == nil; i++ {
@@ -28,17 +29,9 @@ func (tx *Tx) LineagesAt(derived memory.ID) ([]*memory.Lineage, error) {
 	return lineages, nil
 }
 
-// A Merge is what versions made elsewhere would do to one memory.
-type Merge struct {
-	// Before is nil for a memory that is new here.
-	Before, After *memory.Lineage
-	// New are the versions that the vault lacks.
-	New []memory.Memory
-}
-
 // PlanMerge works out what one memory's versions would do, and changes nothing. They may come in any order, twice,
 // and without their parents. A version that is stored already is never replaced.
-func (tx *Tx) PlanMerge(arriving []memory.Memory) (merge Merge, err error) {
+func (tx *Queries) PlanMerge(arriving []memory.Memory) (merge schema.Merge, err error) {
 	id := arriving[0].ID
 	// Most are new, and a query for whole versions is slow even when it finds none.
 	here, err := scalar[bool](tx, "SELECT 1 FROM memories WHERE id = ?", id)
@@ -82,7 +75,7 @@ func (tx *Tx) PlanMerge(arriving []memory.Memory) (merge Merge, err error) {
 }
 
 // Merge stores the new versions with the ids, parents, devices and times that they came with.
-func (tx *Tx) Merge(merge Merge) error {
+func (tx *Tx) Merge(merge schema.Merge) error {
 	for i := range merge.New {
 		if err := tx.putVersion(&merge.New[i]); err != nil {
 			return err
@@ -94,7 +87,7 @@ func (tx *Tx) Merge(merge Merge) error {
 	return tx.matchSeals(merge.After)
 }
 
-func (t *table[T]) holds(tx *Tx, id memory.ID) (bool, error) {
+func (t *table[T]) holds(tx querier, id memory.ID) (bool, error) {
 	return scalar[bool](tx, "SELECT 1 FROM "+t.name+" WHERE id = ?", id)
 }
 

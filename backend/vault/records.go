@@ -3,6 +3,7 @@ package vault
 import (
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
@@ -52,7 +53,7 @@ var settings = newTable("setting", "settings", func(s *setting) []field {
 
 type tombstone struct {
 	digest    string
-	reason    TombstoneReason
+	reason    schema.TombstoneReason
 	createdAt time.Time
 }
 

@@ -4,14 +4,15 @@ import (
 	"bytes"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/vault/paperkey"
 )
 
 // withRecovery returns a copy whose recovery slot opens with secret, and that keeps secret for showing.
 func (r keyring) withRecovery(secret, dataKey []byte) keyring {
-	r = r.without(RecoverySlot)
-	r.Slots = append(r.Slots, slot{Kind: RecoverySlot, Key: r.wrap(RecoverySlot, secret, dataKey)})
+	r = r.without(schema.RecoverySlot)
+	r.Slots = append(r.Slots, slot{Kind: schema.RecoverySlot, Key: r.wrap(schema.RecoverySlot, secret, dataKey)})
 	r.Recovery.Key = r.wrap(recoveryCopy, dataKey, secret)
 	return r
 }
@@ -22,7 +23,7 @@ func (r keyring) openByRecoveryKey(typed string) ([]byte, error) {
 		return nil, err
 	}
 	defer clear(secret)
-	s, _ := r.find(RecoverySlot)
+	s, _ := r.find(schema.RecoverySlot)
 	data, err := r.unwrap(s, secret)
 	if err != nil {
 		return nil, memory.Errorf(memory.Denied, "That recovery key is typed correctly, but %w.", ErrWrongSecret).
@@ -32,14 +33,14 @@ func (r keyring) openByRecoveryKey(typed string) ([]byte, error) {
 }
 
 // adoptRecoveryKey moves the recovery key of a format-1 vault to where it can change together with its slot.
-func (k *Keys) adoptRecoveryKey(tx *Tx) error {
+func (k *Keys) adoptRecoveryKey(tx *Queries) error {
 	ring := k.ring()
 	if ring.Recovery.Key != nil {
 		return nil
 	}
 	secret, err := scalar[[]byte](tx, "SELECT value FROM meta WHERE key = 'recovery_key'")
 	defer clear(secret)
-	s, _ := ring.find(RecoverySlot)
+	s, _ := ring.find(schema.RecoverySlot)
 	if data, _ := ring.unwrap(s, secret); err != nil || !bytes.Equal(data, k.data) {
 		return err
 	}

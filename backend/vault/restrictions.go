@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
@@ -9,12 +10,14 @@ const restrictedIDs = `(SELECT h.id FROM versions v INDEXED BY versions_restrict
 	WHERE v.sealed IS NOT NULL OR v.denied_clients IS NOT NULL)`
 
 // Restricted returns a Block's memories, in any state, that are sealed or denied to a client.
-func (tx *Tx) Restricted(block memory.ID) ([]memory.Memory, error) {
+func (tx *Queries) Restricted(block memory.ID) ([]memory.Memory, error) {
 	return versions.all(tx, heads+"WHERE m.id IN "+restrictedIDs+" AND +m.block_id = ? ORDER BY m.id", block)
 }
 
 // AnyRestricted reports whether any memory of the vault is restricted.
-func (tx *Tx) AnyRestricted() (bool, error) { return scalar[bool](tx, "SELECT EXISTS "+restrictedIDs) }
+func (tx *Queries) AnyRestricted() (bool, error) {
+	return scalar[bool](tx, "SELECT EXISTS "+restrictedIDs)
+}
 
 // Follow records that a memory is restricted because another is. A memory that the user restricted is its own cause.
 func (tx *Tx) Follow(id, cause memory.ID) error {
@@ -22,12 +25,12 @@ func (tx *Tx) Follow(id, cause memory.ID) error {
 }
 
 // Causes returns the memories that one is restricted because of.
-func (tx *Tx) Causes(id memory.ID) ([]memory.ID, error) {
+func (tx *Queries) Causes(id memory.ID) ([]memory.ID, error) {
 	return column[memory.ID](tx, "SELECT cause_id FROM followers WHERE memory_id = ?", id)
 }
 
 // Followers returns the other memories that are restricted because of one.
-func (tx *Tx) Followers(cause memory.ID) ([]memory.ID, error) {
+func (tx *Queries) Followers(cause memory.ID) ([]memory.ID, error) {
 	return column[memory.ID](tx, "SELECT memory_id FROM followers WHERE cause_id = ?1 AND memory_id != ?1 ORDER BY memory_id", cause)
 }
 
@@ -42,7 +45,7 @@ func (tx *Tx) DropFollowers(cause memory.ID) error {
 }
 
 // CountsFor is Counts of what a client can read.
-func (tx *Tx) CountsFor(block memory.ID, client string) (Counts, error) {
+func (tx *Queries) CountsFor(block memory.ID, client string) (schema.Counts, error) {
 	counts, err := tx.Counts(block)
 	if err != nil {
 		return counts, err
@@ -71,7 +74,7 @@ func (tx *Tx) CountsFor(block memory.ID, client string) (Counts, error) {
 
 // HiddenMessages counts, by conversation, the messages of a Block that restricted memories keep wholly from a client.
 // Work is in no count of messages, so a conversation of which only work is hidden has an entry of 0.
-func (tx *Tx) HiddenMessages(block memory.ID, client string) (map[memory.ID]int, error) {
+func (tx *Queries) HiddenMessages(block memory.ID, client string) (map[memory.ID]int, error) {
 	found, err := tx.withRetired(messages.all(tx, "CROSS JOIN conversations c ON c.id = r.conversation_id WHERE NOT r.forgotten AND +c.block_id = ? "+
 		"AND r.id IN (SELECT source_id FROM derivations WHERE derived_id IN "+restrictedIDs+")", block))
 	hidden := map[memory.ID]int{}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/home"
 	"cairn/backend/memory"
 )
@@ -32,7 +33,7 @@ type Rotation struct {
 // The new files are written beside the old and verified. Writing the keyring is the one step that
 // decides, and whoever opens the vault next finishes or discards what a crash left.
 func (k *Keys) Rotate(ctx context.Context, plan Rotation) error {
-	if plan.Passphrase != "" || k.ring().has(PassphraseSlot) {
+	if plan.Passphrase != "" || k.ring().has(schema.PassphraseSlot) {
 		if err := CheckNewPassphrase(plan.Passphrase); err != nil {
 			return err
 		}
@@ -67,7 +68,7 @@ func (k *Keys) rotatedRing(plan Rotation, data []byte) (keyring, error) {
 		if recovery, err = k.recoverySecret(); err != nil {
 			return ring, err
 		}
-		ring.Recovery.Exposed = ring.Recovery.Exposed || ring.has(KeyFileSlot)
+		ring.Recovery.Exposed = ring.Recovery.Exposed || ring.has(schema.KeyFileSlot)
 	}
 	defer clear(recovery)
 	// A slot of an unknown kind cannot be given the new key.

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
@@ -27,14 +28,14 @@ type keyed struct {
 	recovery string
 }
 
-func newKeyed(t *testing.T, kind SlotKind) keyed {
+func newKeyed(t *testing.T, kind schema.SlotKind) keyed {
 	t.Helper()
-	chain := &fakeKeychain{broken: kind == KeyFileSlot}
+	chain := &fakeKeychain{broken: kind == schema.KeyFileSlot}
 	v, block := seeded(t, Options{Keychain: chain})
 	add(t, v, block, "kept")
 	check(t, v.Close())
 	check(t, copyFile(v.Path(), backupPath(v.dir, v.format)))
-	if kind == PassphraseSlot {
+	if kind == schema.PassphraseSlot {
 		check(t, v.keys.Rotate(t.Context(), Rotation{Passphrase: firstPassphrase}))
 	}
 	return keyed{v.keys, block, chain, must(v.keys.RecoveryKey())(t)}
@@ -80,9 +81,9 @@ func (k keyed) wantWhole(t *testing.T, keys *Keys) {
 
 // A keyChange is made to a vault of some kind, which one secret opens before it and one after.
 type keyChange struct {
-	kind          SlotKind
+	kind          schema.SlotKind
 	change        func(*Keys) error
-	before, after Secret
+	before, after schema.Secret
 	newRecovery   bool
 }
 
@@ -90,16 +91,16 @@ func keyChanges() map[string]keyChange {
 	rotate := func(plan Rotation) func(*Keys) error {
 		return func(k *Keys) error { return k.Rotate(context.Background(), plan) }
 	}
-	none, first, second := Secret{}, Secret{Passphrase: firstPassphrase}, Secret{Passphrase: secondPassphrase}
+	none, first, second := schema.Secret{}, schema.Secret{Passphrase: firstPassphrase}, schema.Secret{Passphrase: secondPassphrase}
 	return map[string]keyChange{
-		"rotate a key file":          {KeyFileSlot, rotate(Rotation{}), none, none, false},
-		"rotate in a keychain":       {KeychainSlot, rotate(Rotation{}), none, none, false},
-		"rotate with a passphrase":   {PassphraseSlot, rotate(Rotation{Passphrase: firstPassphrase}), first, first, false},
-		"replace the recovery key":   {KeyFileSlot, rotate(Rotation{NewRecoveryKey: true}), none, none, true},
-		"passphrase over a key file": {KeyFileSlot, rotate(Rotation{Passphrase: firstPassphrase}), none, first, false},
-		"passphrase over a keychain": {KeychainSlot, rotate(Rotation{Passphrase: firstPassphrase}), none, first, false},
-		"change the passphrase":      {PassphraseSlot, func(k *Keys) error { return k.ChangePassphrase(secondPassphrase) }, first, second, false},
-		"remove the passphrase":      {PassphraseSlot, (*Keys).RemovePassphrase, first, none, false},
+		"rotate a key file":          {schema.KeyFileSlot, rotate(Rotation{}), none, none, false},
+		"rotate in a keychain":       {schema.KeychainSlot, rotate(Rotation{}), none, none, false},
+		"rotate with a passphrase":   {schema.PassphraseSlot, rotate(Rotation{Passphrase: firstPassphrase}), first, first, false},
+		"replace the recovery key":   {schema.KeyFileSlot, rotate(Rotation{NewRecoveryKey: true}), none, none, true},
+		"passphrase over a key file": {schema.KeyFileSlot, rotate(Rotation{Passphrase: firstPassphrase}), none, first, false},
+		"passphrase over a keychain": {schema.KeychainSlot, rotate(Rotation{Passphrase: firstPassphrase}), none, first, false},
+		"change the passphrase":      {schema.PassphraseSlot, func(k *Keys) error { return k.ChangePassphrase(secondPassphrase) }, first, second, false},
+		"remove the passphrase":      {schema.PassphraseSlot, (*Keys).RemovePassphrase, first, none, false},
 	}
 }
 
@@ -119,7 +120,7 @@ func TestEveryChangeOfKeysSurvivesACrashAtEachStep(t *testing.T) {
 					t.Fatalf("after %q neither secret opens it: %v", step, err)
 				}
 				shown := must(keys.RecoveryKey())(t)
-				recovered := must(Unlock(dir, chain, Secret{RecoveryKey: shown}))(t)
+				recovered := must(Unlock(dir, chain, schema.Secret{RecoveryKey: shown}))(t)
 				if !bytes.Equal(recovered.data, keys.data) || shown != k.recovery && !c.newRecovery {
 					t.Errorf("after %q the recovery key is no use", step)
 				}
@@ -171,7 +172,7 @@ func TestEveryChangeOfKeysSurvivesAKeyringThatCannotBeWritten(t *testing.T) {
 }
 
 func TestRotationLeavesNothingThatTheOldKeysOpen(t *testing.T) {
-	for _, kind := range []SlotKind{KeyFileSlot, KeychainSlot} {
+	for _, kind := range []schema.SlotKind{schema.KeyFileSlot, schema.KeychainSlot} {
 		for _, plan := range []Rotation{{NewRecoveryKey: true}, {NewRecoveryKey: true, Passphrase: firstPassphrase}} {
 			k := newKeyed(t, kind)
 			oldData := slices.Clone(k.data)
@@ -183,12 +184,12 @@ func TestRotationLeavesNothingThatTheOldKeysOpen(t *testing.T) {
 					t.Errorf("%s: the old data key opens %s", kind, name)
 				}
 			}
-			for _, secret := range []Secret{{}, {RecoveryKey: k.recovery}} {
+			for _, secret := range []schema.Secret{{}, {RecoveryKey: k.recovery}} {
 				if _, err := OpenKeyring(k.ring().encode(), stolen, stolenChain, secret); err == nil {
 					t.Errorf("%s: an old secret opens the new keyring", kind)
 				}
 			}
-			if _, err := OpenKeyring(must(os.ReadFile(filepath.Join(stolen, keyringName)))(t), k.dir, k.chain, Secret{}); err == nil {
+			if _, err := OpenKeyring(must(os.ReadFile(filepath.Join(stolen, keyringName)))(t), k.dir, k.chain, schema.Secret{}); err == nil {
 				t.Errorf("%s: the old secret is still on this machine", kind)
 			}
 		}
@@ -207,7 +208,7 @@ func TestAFailedRotationChangesNothing(t *testing.T) {
 			return k.Rotate(t.Context(), Rotation{})
 		},
 	} {
-		k := newKeyed(t, KeychainSlot)
+		k := newKeyed(t, schema.KeychainSlot)
 		before := fingerprint(t, k.dir)
 		if err := fail(k); err == nil || !maps.Equal(before, fingerprint(t, k.dir)) {
 			t.Errorf("%s: %v, or the folder was changed", name, err)
@@ -217,7 +218,7 @@ func TestAFailedRotationChangesNothing(t *testing.T) {
 }
 
 func TestACopyThatDiffersIsNotAccepted(t *testing.T) {
-	k := newKeyed(t, KeyFileSlot)
+	k := newKeyed(t, schema.KeyFileSlot)
 	path := filepath.Join(k.dir, vaultName)
 	db := openWriter(path, k.data)
 	want := must(census(db))(t)
@@ -233,7 +234,7 @@ func TestACopyThatDiffersIsNotAccepted(t *testing.T) {
 }
 
 func TestRollBackWorksAfterARotation(t *testing.T) {
-	k := newKeyed(t, KeyFileSlot)
+	k := newKeyed(t, schema.KeyFileSlot)
 	v := open(t, k.dir, Options{})
 	add(t, v, k.block, "since the upgrade")
 	check(t, v.Close())
@@ -248,7 +249,7 @@ func TestRollBackWorksAfterARotation(t *testing.T) {
 }
 
 func TestASecretThatCannotBeDeletedNowIsDeletedLater(t *testing.T) {
-	k := newKeyed(t, KeychainSlot)
+	k := newKeyed(t, schema.KeychainSlot)
 	k.chain.broken = true
 	check(t, k.Rotate(t.Context(), Rotation{Passphrase: firstPassphrase}))
 	k.chain.broken = false
@@ -260,18 +261,18 @@ func TestASecretThatCannotBeDeletedNowIsDeletedLater(t *testing.T) {
 }
 
 func TestTheRecoveryKeyReplacesALostSecret(t *testing.T) {
-	for _, kind := range []SlotKind{KeyFileSlot, KeychainSlot} {
+	for _, kind := range []schema.SlotKind{schema.KeyFileSlot, schema.KeychainSlot} {
 		k := newKeyed(t, kind)
 		k.chain.secrets.Clear()
 		check(t, os.RemoveAll(filepath.Join(k.dir, keyFileName)))
-		if _, err := Unlock(k.dir, k.chain, Secret{}); memory.CodeOf(err) != memory.Locked {
+		if _, err := Unlock(k.dir, k.chain, schema.Secret{}); memory.CodeOf(err) != memory.Locked {
 			t.Fatalf("%s: %v", kind, err)
 		}
-		if _, err := Unlock(k.dir, k.chain, Secret{RecoveryKey: newKeyed(t, kind).recovery}); !errors.Is(err, ErrWrongSecret) {
+		if _, err := Unlock(k.dir, k.chain, schema.Secret{RecoveryKey: newKeyed(t, kind).recovery}); !errors.Is(err, ErrWrongSecret) {
 			t.Fatalf("%s, with another vault's key: %v", kind, err)
 		}
-		check(t, must(Unlock(k.dir, k.chain, Secret{RecoveryKey: k.recovery}))(t).Repair())
-		again := must(Unlock(k.dir, k.chain, Secret{}))(t)
+		check(t, must(Unlock(k.dir, k.chain, schema.Secret{RecoveryKey: k.recovery}))(t).Repair())
+		again := must(Unlock(k.dir, k.chain, schema.Secret{}))(t)
 		if k.wantWhole(t, again); again.Info().Kind != kind {
 			t.Errorf("%s became %s", kind, again.Info().Kind)
 		}
@@ -279,11 +280,11 @@ func TestTheRecoveryKeyReplacesALostSecret(t *testing.T) {
 }
 
 func TestASecondCopyOnTheMachineLeavesTheFirstItsKeychainEntry(t *testing.T) {
-	k := newKeyed(t, KeychainSlot)
+	k := newKeyed(t, schema.KeychainSlot)
 	dir, _ := k.frozen(t)
-	second := must(Unlock(dir, nil, Secret{RecoveryKey: k.recovery}))(t)
+	second := must(Unlock(dir, nil, schema.Secret{RecoveryKey: k.recovery}))(t)
 	check(t, second.Install(dir, k.chain))
 	check(t, second.Rotate(t.Context(), Rotation{}))
 	check(t, second.Rotate(t.Context(), Rotation{Passphrase: firstPassphrase}))
-	k.wantWhole(t, must(Unlock(k.dir, k.chain, Secret{}))(t))
+	k.wantWhole(t, must(Unlock(k.dir, k.chain, schema.Secret{}))(t))
 }

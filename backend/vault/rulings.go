@@ -10,22 +10,22 @@ import (
 func (tx *Tx) PutRuling(r memory.Ruling) error { return rulings.put(tx, &r) }
 
 // FindRulings returns the decisions whose id or short id is ref.
-func (tx *Tx) FindRulings(ref string) ([]memory.Ruling, error) {
+func (tx *Queries) FindRulings(ref string) ([]memory.Ruling, error) {
 	return rulings.all(tx, "WHERE r.id IN (SELECT id FROM rulings WHERE ? IN (id, substr(id, -8)))", ref)
 }
 
 // Rulings returns up to n decisions about a Block's memories, newest first. An n of -1 gives all.
-func (tx *Tx) Rulings(block memory.ID, n int) ([]memory.Ruling, error) {
+func (tx *Queries) Rulings(block memory.ID, n int) ([]memory.Ruling, error) {
 	return rulings.all(tx, "JOIN memories m ON m.id = r.memory_id WHERE +m.block_id = ? ORDER BY r.rowid DESC LIMIT ?", block, n)
 }
 
 // RulingsOn returns the decisions that concern a memory, oldest first.
-func (tx *Tx) RulingsOn(id memory.ID) ([]memory.Ruling, error) {
+func (tx *Queries) RulingsOn(id memory.ID) ([]memory.Ruling, error) {
 	return rulings.all(tx, "WHERE r.memory_id = ?1 OR r.other_id = ?1 ORDER BY r.rowid", id)
 }
 
 // RulingsOnPair returns the decisions, undone ones too, about the two statements whose Pair is the identity of parts.
-func (tx *Tx) RulingsOnPair(parts ...string) (found []memory.Ruling, err error) {
+func (tx *Queries) RulingsOnPair(parts ...string) (found []memory.Ruling, err error) {
 	pairs, err := tx.Identities(parts...)
 	for i := 0; i < len(pairs) && err == nil; i++ {
 		var some []memory.Ruling
@@ -49,12 +49,12 @@ func (tx *Tx) CloseConflict(a, b memory.ID) error {
 }
 
 // OpenConflicts returns a Block's conflicts, oldest first.
-func (tx *Tx) OpenConflicts(block memory.ID) ([]memory.Conflict, error) {
+func (tx *Queries) OpenConflicts(block memory.ID) ([]memory.Conflict, error) {
 	return conflicts.all(tx, "CROSS JOIN memories m ON m.id = r.later WHERE m.block_id = ? ORDER BY r.rowid", block)
 }
 
 // Tallies counts what a Block holds, by what it is: "type fact", "state current", "decision add", "entities" and so on.
-func (tx *Tx) Tallies(block memory.ID) (map[string]int, error) {
+func (tx *Queries) Tallies(block memory.ID) (map[string]int, error) {
 	tallies := map[string]int{}
 	return tallies, tx.query(func(rows *sql.Rows) error {
 		var name string

@@ -2,7 +2,7 @@ package vault
 
 // SampleTexts returns the beginnings of up to n messages and n current memories, spread evenly over the
 // vault's history. Its cost does not grow with the vault.
-func (tx *Tx) SampleTexts(n int) ([]string, error) {
+func (tx *Queries) SampleTexts(n int) ([]string, error) {
 	const steps = "WITH RECURSIVE steps(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM steps WHERE i + 1 < ?1) "
 	spread := func(table string) string {
 		return "r.rowid IN (SELECT 1 + i * (SELECT max(rowid) FROM " + table + ") / ?1 FROM steps)"

@@ -71,7 +71,7 @@ func (tx *Tx) matchSeals(lineage *memory.Lineage) error {
 }
 
 // Opened returns a version with what is sealed in it filled in. It is still marked as sealed, so storing it seals it again.
-func (tx *Tx) Opened(m memory.Memory) (memory.Memory, error) {
+func (tx *Queries) Opened(m memory.Memory) (memory.Memory, error) {
 	if !m.IsSealed() || m.Text != "" {
 		return m, nil
 	}
@@ -90,7 +90,7 @@ func (tx *Tx) Opened(m memory.Memory) (memory.Memory, error) {
 }
 
 // OpenedHistory is History with each version Opened.
-func (tx *Tx) OpenedHistory(id memory.ID) ([]memory.Memory, error) {
+func (tx *Queries) OpenedHistory(id memory.ID) ([]memory.Memory, error) {
 	history, err := tx.History(id)
 	for i := 0; i < len(history) && err == nil; i++ {
 		history[i], err = tx.Opened(history[i])
@@ -127,7 +127,7 @@ func (tx *Tx) encrypt(m *memory.Memory) error {
 }
 
 // cipherOf returns nil for a memory that has no key.
-func (tx *Tx) cipherOf(id memory.ID) (cipher.AEAD, error) {
+func (tx *Queries) cipherOf(id memory.ID) (cipher.AEAD, error) {
 	found, err := seals.all(tx, "WHERE r.id = ?", id)
 	if err != nil || len(found) == 0 {
 		return nil, err

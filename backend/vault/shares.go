@@ -6,84 +6,18 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
-// A Share is this vault's part in one shared Block.
-type Share struct {
-	Block memory.ID
-	ID    string
-	// Membership holds the device's secret keys, and where the carrier is.
-	Membership []byte
-	// Name and Role are the user's. Role is empty once they have been removed.
-	Name, Role string
-	// Everything in the log up to Cursor has been published, to the members as of Roster.
-	Roster string
-	Cursor int
-}
-
-// A SegmentState says what this vault has made of a segment.
-type SegmentState string
-
-// The states.
-const (
-	SegmentRead SegmentState = "read"
-	// SegmentUnread was accepted, and must be read again.
-	SegmentUnread SegmentState = "unread"
-	// SegmentReplaced has been named by a checkpoint.
-	SegmentReplaced SegmentState = "replaced"
-)
-
-// A ShareSegment is a segment that was written or accepted here. One of the roster's is kept whole, in Entry.
-type ShareSegment struct {
-	Block              memory.ID
-	ID, Author, Circle string
-	State              SegmentState
-	Sequence, Size     int
-	// Stamp is the carrier's, from when its copy was last found whole.
-	Stamp string
-	Entry []byte
-}
-
-// A ShareKey names a record of a shared Block. Its Subject is the memory or conversation that it belongs to.
-type ShareKey struct {
-	Block, Subject memory.ID
-	Kind           string
-	ID             memory.ID
-}
-
-// A ShareRecord is what the vault knows of a record that has travelled, which it may no longer have.
-type ShareRecord struct {
-	ShareKey
-	Line          memory.ID
-	Author, Owner string
-	Admin         bool
-	// Whole says that it was made here, or came from the user's own device with nothing left out.
-	Whole bool
-	// Device answers for keeping it on the carrier.
-	Device   string
-	Revision int
-	// Digest is keyed, and shows when the record is changed in place. It is empty for one that has been removed.
-	Digest  []byte
-	NotedAt time.Time
-}
-
-// A SharePlacement says that a segment holds a record.
-type SharePlacement struct {
-	ShareKey
-	Segment  string
-	Revision int
-}
-
-// A ledger is a table outside the log, whose rows are replaced whole.
-type ledger[T any] struct {
+// A shareTable is a table outside the log, whose rows are replaced whole.
+type shareTable[T any] struct {
 	*table[T]
 	replaceSQL string
 }
 
-func newLedger[T any](name, columns string, targets func(*T) []any) ledger[T] {
+func newShareTable[T any](name, columns string, targets func(*T) []any) shareTable[T] {
 	names := strings.Fields(columns)
 	fields := func(row *T) (fields []field) {
 		for i, target := range targets(row) {
@@ -91,14 +25,14 @@ func newLedger[T any](name, columns string, targets func(*T) []any) ledger[T] {
 		}
 		return fields
 	}
-	return ledger[T]{
+	return shareTable[T]{
 		// A table's rows end with a salt.
 		&table[T]{name: name, fields: fields, selectSQL: fmt.Sprintf("SELECT r.%s, NULL FROM %s r ", strings.Join(names, ", r."), name)},
 		fmt.Sprintf("INSERT OR REPLACE INTO %s (%s) VALUES (?%s)", name, strings.Join(names, ", "), strings.Repeat(", ?", len(names)-1)),
 	}
 }
 
-func (l ledger[T]) replace(tx *Tx, row T) error {
+func (l shareTable[T]) replace(tx *Queries, row T) error {
 	var args []any
 	for _, f := range l.fields(&row) {
 		args = append(args, f)
@@ -107,25 +41,25 @@ func (l ledger[T]) replace(tx *Tx, row T) error {
 }
 
 var (
-	shares = newLedger("shares", "block share membership name role roster cursor", func(s *Share) []any {
+	shares = newShareTable("shares", "block share membership name role roster cursor", func(s *schema.Share) []any {
 		return []any{&s.Block, &s.ID, &s.Membership, &s.Name, &s.Role, &s.Roster, &s.Cursor}
 	})
-	shareSegments = newLedger("share_segments", "block id author circle state sequence size stamp entry", func(s *ShareSegment) []any {
+	shareSegments = newShareTable("share_segments", "block id author circle state sequence size stamp entry", func(s *schema.ShareSegment) []any {
 		return []any{&s.Block, &s.ID, &s.Author, &s.Circle, &s.State, &s.Sequence, &s.Size, &s.Stamp, &s.Entry}
 	})
-	shareRecords = newLedger("share_records", "block subject kind id line author owner admin whole device revision digest noted_at", func(r *ShareRecord) []any {
+	shareRecords = newShareTable("share_records", "block subject kind id line author owner admin whole device revision digest noted_at", func(r *schema.ShareRecord) []any {
 		return []any{&r.Block, &r.Subject, &r.Kind, &r.ID, &r.Line, &r.Author, &r.Owner, &r.Admin, &r.Whole, &r.Device, &r.Revision, &r.Digest, &r.NotedAt}
 	})
-	sharePlacements = newLedger("share_placements", "block subject kind id segment revision", func(p *SharePlacement) []any {
+	sharePlacements = newShareTable("share_placements", "block subject kind id segment revision", func(p *schema.SharePlacement) []any {
 		return []any{&p.Block, &p.Subject, &p.Kind, &p.ID, &p.Segment, &p.Revision}
 	})
 )
 
 // Shares returns every shared Block's.
-func (tx *Tx) Shares() ([]Share, error) { return shares.all(tx, "ORDER BY r.block") }
+func (tx *Queries) Shares() ([]schema.Share, error) { return shares.all(tx, "ORDER BY r.block") }
 
 // ShareOf returns nil for a Block that is not shared.
-func (tx *Tx) ShareOf(block memory.ID) (*Share, error) {
+func (tx *Queries) ShareOf(block memory.ID) (*schema.Share, error) {
 	found, err := shares.all(tx, "WHERE r.block = ?", block)
 	if len(found) == 0 {
 		return nil, err
@@ -134,10 +68,10 @@ func (tx *Tx) ShareOf(block memory.ID) (*Share, error) {
 }
 
 // PutShare adds or replaces a Share.
-func (tx *Tx) PutShare(s Share) error { return shares.replace(tx, s) }
+func (tx *Ledger) PutShare(s schema.Share) error { return shares.replace(tx.Queries, s) }
 
 // RemoveShare forgets that a Block is shared, and the keys for it. Its memories stay.
-func (tx *Tx) RemoveShare(block memory.ID) (err error) {
+func (tx *Ledger) RemoveShare(block memory.ID) (err error) {
 	for _, name := range []string{shares.name, shareSegments.name, shareRecords.name, sharePlacements.name} {
 		err = cmp.Or(err, tx.exec("DELETE FROM "+name+" WHERE block = ?", block))
 	}
@@ -145,13 +79,13 @@ func (tx *Tx) RemoveShare(block memory.ID) (err error) {
 }
 
 // ShareSegments returns a Block's segments and the entries of its roster.
-func (tx *Tx) ShareSegments(block memory.ID) ([]ShareSegment, error) {
+func (tx *Queries) ShareSegments(block memory.ID) ([]schema.ShareSegment, error) {
 	return shareSegments.all(tx, "WHERE r.block = ?", block)
 }
 
 // PutShareSegment adds or replaces a segment. One that is replaced stops counting as the place of what another holds.
-func (tx *Tx) PutShareSegment(s ShareSegment) error {
-	if err := shareSegments.replace(tx, s); err != nil || s.State != SegmentReplaced {
+func (tx *Ledger) PutShareSegment(s schema.ShareSegment) error {
+	if err := shareSegments.replace(tx.Queries, s); err != nil || s.State != schema.SegmentReplaced {
 		return err
 	}
 	return tx.exec(`DELETE FROM share_placements AS p WHERE block = ?1 AND segment = ?2 AND EXISTS (
@@ -160,7 +94,7 @@ func (tx *Tx) PutShareSegment(s ShareSegment) error {
 }
 
 // RemoveShareSegment removes a segment, and returns the records that no other segment has brought.
-func (tx *Tx) RemoveShareSegment(block memory.ID, segment string) ([]ShareRecord, error) {
+func (tx *Ledger) RemoveShareSegment(block memory.ID, segment string) ([]schema.ShareRecord, error) {
 	orphans, err := shareRecords.all(tx, `JOIN share_placements p USING (block, subject, kind, id) WHERE p.block = ?1 AND p.segment = ?2 AND NOT EXISTS (
 		SELECT 1 FROM share_placements o WHERE (o.block, o.subject, o.kind, o.id) = (r.block, r.subject, r.kind, r.id) AND o.segment != ?2 AND o.revision = r.revision)`,
 		block, segment)
@@ -170,39 +104,43 @@ func (tx *Tx) RemoveShareSegment(block memory.ID, segment string) ([]ShareRecord
 }
 
 // ShareRecords returns the records of one subject.
-func (tx *Tx) ShareRecords(block, subject memory.ID) ([]ShareRecord, error) {
+func (tx *Queries) ShareRecords(block, subject memory.ID) ([]schema.ShareRecord, error) {
 	return shareRecords.all(tx, "WHERE r.block = ? AND r.subject = ?", block, subject)
 }
 
 // PutShareRecord adds or replaces a record.
-func (tx *Tx) PutShareRecord(r ShareRecord) error { return shareRecords.replace(tx, r) }
+func (tx *Ledger) PutShareRecord(r schema.ShareRecord) error {
+	return shareRecords.replace(tx.Queries, r)
+}
 
 // RemoveShareRecord removes a record.
-func (tx *Tx) RemoveShareRecord(k ShareKey) error {
+func (tx *Ledger) RemoveShareRecord(k schema.ShareKey) error {
 	return tx.exec("DELETE FROM share_records WHERE (block, subject, kind, id) = (?, ?, ?, ?)", k.Block, k.Subject, k.Kind, k.ID)
 }
 
 // SharePlacements returns where the records of one subject are.
-func (tx *Tx) SharePlacements(block, subject memory.ID) ([]SharePlacement, error) {
+func (tx *Queries) SharePlacements(block, subject memory.ID) ([]schema.SharePlacement, error) {
 	return sharePlacements.all(tx, "WHERE r.block = ? AND r.subject = ?", block, subject)
 }
 
 // PutSharePlacement adds a placement.
-func (tx *Tx) PutSharePlacement(p SharePlacement) error { return sharePlacements.replace(tx, p) }
+func (tx *Ledger) PutSharePlacement(p schema.SharePlacement) error {
+	return sharePlacements.replace(tx.Queries, p)
+}
 
 // SubjectsIn returns the subjects of a segment's records.
-func (tx *Tx) SubjectsIn(block memory.ID, segment string) ([]memory.ID, error) {
+func (tx *Queries) SubjectsIn(block memory.ID, segment string) ([]memory.ID, error) {
 	return column[memory.ID](tx, "SELECT DISTINCT subject FROM share_placements WHERE +block = ? AND segment = ?", block, segment)
 }
 
 // Subjects returns the memories and conversations that are in a shared Block, and those that have travelled from it.
-func (tx *Tx) Subjects(block memory.ID) ([]memory.ID, error) {
+func (tx *Queries) Subjects(block memory.ID) ([]memory.ID, error) {
 	return column[memory.ID](tx, `SELECT id FROM memories WHERE block_id = ?1 UNION SELECT id FROM conversations WHERE block_id = ?1
 		UNION SELECT subject FROM share_records WHERE block = ?1`, block)
 }
 
 // SubjectsChanged returns those of Subjects that the log has named since an entry, themselves or by a part.
-func (tx *Tx) SubjectsChanged(block memory.ID, since int) ([]memory.ID, error) {
+func (tx *Queries) SubjectsChanged(block memory.ID, since int) ([]memory.ID, error) {
 	return column[memory.ID](tx, `WITH changed (subject) AS (
 			SELECT DISTINCT coalesce(CASE kind
 				WHEN 'version' THEN (SELECT memory_id FROM versions WHERE id = record)
@@ -217,7 +155,7 @@ func (tx *Tx) SubjectsChanged(block memory.ID, since int) ([]memory.ID, error) {
 }
 
 // SetOffer notes whether a memory waits for the user's consent to enter core.
-func (tx *Tx) SetOffer(id memory.ID, offered bool) error {
+func (tx *Ledger) SetOffer(id memory.ID, offered bool) error {
 	if offered {
 		return tx.exec("INSERT OR IGNORE INTO share_offers VALUES (?)", id)
 	}
@@ -225,20 +163,20 @@ func (tx *Tx) SetOffer(id memory.ID, offered bool) error {
 }
 
 // Offers returns a Block's memories that wait for it.
-func (tx *Tx) Offers(block memory.ID) ([]memory.Memory, error) {
+func (tx *Queries) Offers(block memory.ID) ([]memory.Memory, error) {
 	return versions.all(tx, heads+"WHERE m.id IN (SELECT memory_id FROM share_offers) AND +m.block_id = ? AND m.state = 'current' AND NOT m.core AND r.sealed IS NULL ORDER BY m.id", block)
 }
 
 // CarryShares gives an older copy of a vault today's memberships and rosters, so that it does not take back a member who
 // has been removed, nor a Block that has been left. Whatever was exchanged since is read from the carrier again.
 func CarryShares(ctx context.Context, older, present *Vault) error {
-	return present.Read(ctx, func(from *Tx) error {
+	return present.Read(ctx, func(from *Queries) error {
 		return older.Write(ctx, func(to *Tx) error {
 			now, nowErr := from.Shares()
 			then, err := to.Shares()
 			err = cmp.Or(nowErr, err)
 			for _, old := range then {
-				if err == nil && !slices.ContainsFunc(now, func(s Share) bool { return s.Block == old.Block && s.ID == old.ID }) {
+				if err == nil && !slices.ContainsFunc(now, func(s schema.Share) bool { return s.Block == old.Block && s.ID == old.ID }) {
 					err = to.RemoveShare(old.Block)
 				}
 			}
@@ -250,7 +188,7 @@ func CarryShares(ctx context.Context, older, present *Vault) error {
 	})
 }
 
-func (tx *Tx) carryShare(from *Tx, s Share) error {
+func (tx *Tx) carryShare(from *Queries, s schema.Share) error {
 	had, hadErr := blocks.all(tx, "")
 	block, blockErr := blocks.all(from, "WHERE r.id = ?", s.Block)
 	known, knownErr := column[string](tx, "SELECT id FROM share_segments WHERE block = ?", s.Block)
@@ -265,8 +203,8 @@ func (tx *Tx) carryShare(from *Tx, s Share) error {
 	slices.Sort(known)
 	for _, segment := range segments {
 		// Those since the snapshot are to be read again. Knowing of them, this device uses none of their numbers twice.
-		if segment.Entry == nil && segment.State == SegmentRead {
-			segment.State = SegmentUnread
+		if segment.Entry == nil && segment.State == schema.SegmentRead {
+			segment.State = schema.SegmentUnread
 		}
 		if _, had := slices.BinarySearch(known, segment.ID); !had {
 			err = cmp.Or(err, tx.PutShareSegment(segment))

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/home"
 	"cairn/backend/memory"
 )
@@ -24,27 +25,14 @@ const (
 
 // A Snapshot is the vault as it was at one moment.
 type Snapshot struct {
-	ID     memory.ID      `json:"id"`
-	Taken  time.Time      `json:"taken"`
-	Reason SnapshotReason `json:"reason"`
-	Bytes  int64          `json:"bytes"`
-	// Paths are its files, the most recently written first.
-	Paths []string `json:"paths"`
-	// Elsewhere says that another machine took it.
-	Elsewhere bool `json:"elsewhere"`
-	// Current says that the vault has not changed since.
-	Current bool `json:"current"`
+	schema.Snapshot
 
 	files []snapshotFile
 }
 
-// An Unreached is a file or folder that Cairn could not use.
-type Unreached struct {
-	Path   string `json:"path"`
-	Reason string `json:"reason"`
+func unreached(path string, err error) schema.Unreached {
+	return schema.Unreached{path, messageOf(err)}
 }
-
-func unreached(path string, err error) Unreached { return Unreached{path, messageOf(err)} }
 
 // messageOf returns what went wrong, without the advice.
 func messageOf(err error) string {
@@ -57,8 +45,8 @@ func messageOf(err error) string {
 // A SnapshotList is what the snapshot folders hold of one vault.
 type SnapshotList struct {
 	// Snapshots are in order, newest first, with this machine's before any other's.
-	Snapshots []Snapshot  `json:"snapshots"`
-	Unreached []Unreached `json:"unreached"`
+	Snapshots []Snapshot         `json:"snapshots"`
+	Unreached []schema.Unreached `json:"unreached"`
 }
 
 // SnapshotFolder returns where the vault in dir keeps its snapshots.
@@ -66,7 +54,7 @@ func SnapshotFolder(dir string) string { return filepath.Join(dir, snapshotsName
 
 // Snapshots lists the vault's snapshots, in its own folder and in every second folder that it has used.
 func (v *Vault) Snapshots(ctx context.Context) (list SnapshotList, err error) {
-	err = v.Read(ctx, func(tx *Tx) error {
+	err = v.Read(ctx, func(tx *Queries) error {
 		folders, err := tx.snapshotFolders()
 		if err != nil {
 			return err
@@ -93,7 +81,7 @@ func storedDevice(dir string) memory.ID {
 
 // listSnapshots reads the heads of a vault's snapshots. With no vault named, it takes those of any.
 func listSnapshots(vault, device memory.ID, own string, others []string) SnapshotList {
-	list := SnapshotList{Snapshots: []Snapshot{}, Unreached: []Unreached{}}
+	list := SnapshotList{Snapshots: []Snapshot{}, Unreached: []schema.Unreached{}}
 	var files []snapshotFile
 	folders := append([]string{own}, others...)
 	for i, folder := range folders {
@@ -137,10 +125,10 @@ func listSnapshots(vault, device memory.ID, own string, others []string) Snapsho
 }
 
 func (f snapshotFile) snapshot(device memory.ID) Snapshot {
-	return Snapshot{
+	return Snapshot{files: []snapshotFile{f}, Snapshot: schema.Snapshot{
 		ID: f.ID, Taken: f.Taken, Reason: f.Reason, Bytes: f.start + f.Bytes, Elsewhere: f.Device != device,
-		Paths: []string{f.path}, files: []snapshotFile{f},
-	}
+		Paths: []string{f.path},
+	}}
 }
 
 // Find returns the snapshot that ref names: an id, a short id, "latest", or the full path of a file or folder, listed or not.
@@ -156,7 +144,7 @@ func (l SnapshotList) Find(ref string) (Snapshot, error) {
 	}
 	ref = strings.ToLower(ref)
 	for _, s := range l.Snapshots {
-		if ref == "latest" && s.Reason != BeforeRestore || ref == string(s.ID) || ref == s.ID.Short() {
+		if ref == "latest" && s.Reason != schema.BeforeRestore || ref == string(s.ID) || ref == s.ID.Short() {
 			return s, nil
 		}
 	}
@@ -201,7 +189,7 @@ func removeDrafts(folder string, idle time.Duration) {
 }
 
 // TakeSnapshot writes the vault, as it is at one moment, to its snapshot folder. Writes go on meanwhile.
-func (v *Vault) TakeSnapshot(ctx context.Context, reason SnapshotReason) (taken Snapshot, err error) {
+func (v *Vault) TakeSnapshot(ctx context.Context, reason schema.SnapshotReason) (taken Snapshot, err error) {
 	err = v.withSnapshots(ctx, func(list SnapshotList, work string) (err error) {
 		taken, err = v.takeSnapshot(ctx, reason, list, work)
 		return err
@@ -209,7 +197,7 @@ func (v *Vault) TakeSnapshot(ctx context.Context, reason SnapshotReason) (taken 
 	return taken, err
 }
 
-func (v *Vault) takeSnapshot(ctx context.Context, reason SnapshotReason, others SnapshotList, work string) (Snapshot, error) {
+func (v *Vault) takeSnapshot(ctx context.Context, reason schema.SnapshotReason, others SnapshotList, work string) (Snapshot, error) {
 	head := snapshotHead{Keyring: v.Keyring(), snapshotLabel: snapshotLabel{
 		ID: memory.NewID(), Vault: v.id, Device: v.device, Number: 1, Taken: v.clock().UTC().Truncate(time.Millisecond), Reason: reason,
 	}}
@@ -264,7 +252,7 @@ func (v *Vault) rememberDataKey(ctx context.Context) error {
 
 // dataKeys returns the present data key, and those of the earlier ones that can be read.
 func (v *Vault) dataKeys(ctx context.Context) (known [][]byte) {
-	_ = v.Read(ctx, func(tx *Tx) (err error) {
+	_ = v.Read(ctx, func(tx *Queries) (err error) {
 		known, err = column[[]byte](tx, "SELECT key FROM snapshot_keys")
 		return err
 	})

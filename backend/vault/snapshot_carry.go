@@ -6,12 +6,13 @@ import (
 	"reflect"
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
 // CarryRules gives a restored vault the settings of a later one, and its word on who may reach what.
 func CarryRules(ctx context.Context, restored, later *Vault) error {
-	return later.Read(ctx, func(from *Tx) error {
+	return later.Read(ctx, func(from *Queries) error {
 		now, err := from.Catalog()
 		if err != nil {
 			return err
@@ -39,7 +40,7 @@ func CarryRules(ctx context.Context, restored, later *Vault) error {
 }
 
 // carryBlocks keeps each consent that has been withdrawn from a Block withdrawn, and returns the Blocks that may have grants.
-func (tx *Tx) carryBlocks(now Catalog) (live map[memory.ID]bool, err error) {
+func (tx *Tx) carryBlocks(now schema.Catalog) (live map[memory.ID]bool, err error) {
 	then, err := blocks.all(tx, "")
 	live, open := map[memory.ID]bool{}, 0
 	for _, b := range then {
@@ -82,7 +83,7 @@ func narrowBlock(b, later memory.Block) memory.Block {
 }
 
 // match makes the table hold what it does in another vault.
-func (t *table[T]) match(tx, from *Tx) error {
+func (t *table[T]) match(tx *Tx, from *Queries) error {
 	ids, err := column[string](tx, "SELECT id FROM "+t.name)
 	for i := 0; i < len(ids) && err == nil; i++ {
 		var kept bool
@@ -97,7 +98,7 @@ func (t *table[T]) match(tx, from *Tx) error {
 }
 
 // takeFrom puts another vault's records, or the wanted ones, wherever they are missing or different.
-func (t *table[T]) takeFrom(tx, from *Tx, wanted func(T) bool) error {
+func (t *table[T]) takeFrom(tx *Tx, from *Queries, wanted func(T) bool) error {
 	return t.each(from, func(record T) error {
 		if wanted != nil && !wanted(record) {
 			return nil
@@ -111,7 +112,7 @@ func (t *table[T]) takeFrom(tx, from *Tx, wanted func(T) bool) error {
 }
 
 // copyRows adds another vault's rows to a table that is not logged. Places has a ? for each column.
-func (tx *Tx) copyRows(from *Tx, name, places string) error {
+func (tx *Queries) copyRows(from *Queries, name, places string) error {
 	return from.query(func(rows *sql.Rows) error {
 		columns, err := rows.Columns()
 		values := make([]any, len(columns))
@@ -127,6 +128,6 @@ func (tx *Tx) copyRows(from *Tx, name, places string) error {
 }
 
 // AllRestricted is Restricted for every Block.
-func (tx *Tx) AllRestricted() ([]memory.Memory, error) {
+func (tx *Queries) AllRestricted() ([]memory.Memory, error) {
 	return versions.all(tx, heads+"WHERE m.id IN "+restrictedIDs+" ORDER BY m.id")
 }

@@ -5,21 +5,16 @@ import (
 	"maps"
 	"slices"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
-// A MemoryChange is a memory that two states of a vault hold differently. A state that lacks it has "".
-type MemoryChange struct {
-	ID                      memory.ID
-	BlockBefore, BlockAfter memory.ID
-}
-
 // ChangedMemories returns the memories whose newest version differs between two states, and all those of
 // the whole Blocks, newest first.
-func ChangedMemories(before, after *Tx, whole []memory.ID) ([]MemoryChange, error) {
+func ChangedMemories(before, after *Queries, whole []memory.ID) ([]schema.MemoryChange, error) {
 	type head struct{ version, block memory.ID }
 	sides := map[memory.ID][2]head{}
-	for side, tx := range []*Tx{before, after} {
+	for side, tx := range []*Queries{before, after} {
 		err := tx.query(func(rows *sql.Rows) error {
 			var id memory.ID
 			var found head
@@ -36,25 +31,19 @@ func ChangedMemories(before, after *Tx, whole []memory.ID) ([]MemoryChange, erro
 			return nil, err
 		}
 	}
-	var changes []MemoryChange
+	var changes []schema.MemoryChange
 	for _, id := range slices.Backward(slices.Sorted(maps.Keys(sides))) {
-		changes = append(changes, MemoryChange{id, sides[id][0].block, sides[id][1].block})
+		changes = append(changes, schema.MemoryChange{id, sides[id][0].block, sides[id][1].block})
 	}
 	return changes, nil
 }
 
-// A ConversationSize is where a conversation is, and how much of it is not forgotten.
-type ConversationSize struct {
-	Block           memory.ID
-	Messages, Bytes int
-}
-
 // ConversationSizes measures every conversation.
-func (tx *Tx) ConversationSizes() (map[memory.ID]ConversationSize, error) {
-	sizes := map[memory.ID]ConversationSize{}
+func (tx *Queries) ConversationSizes() (map[memory.ID]schema.ConversationSize, error) {
+	sizes := map[memory.ID]schema.ConversationSize{}
 	return sizes, tx.query(func(rows *sql.Rows) error {
 		var id memory.ID
-		var size ConversationSize
+		var size schema.ConversationSize
 		err := rows.Scan(&id, &size.Block, &size.Messages, &size.Bytes)
 		sizes[id] = size
 		return err

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
@@ -16,7 +17,7 @@ type CopiesEdited struct {
 	// Changed and Unchanged are the paths of the files that were reached.
 	Changed, Unchanged []string
 	// Unreached are the files and folders that are as they were, for want of a way to edit them.
-	Unreached []Unreached
+	Unreached []schema.Unreached
 }
 
 func (e *CopiesEdited) note(path string, changed bool, err error) {

@@ -12,6 +12,7 @@ import (
 	"os"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/home"
 	"cairn/backend/memory"
 )
@@ -23,25 +24,15 @@ const (
 	maxSnapshotHead = 64 << 10
 )
 
-// A SnapshotReason says why a snapshot was taken.
-type SnapshotReason string
-
-// The reasons.
-const (
-	OnSchedule    SnapshotReason = "scheduled"
-	OnDemand      SnapshotReason = "manual"
-	BeforeRestore SnapshotReason = "safety"
-)
-
 // A snapshotLabel is what can be known of a snapshot without a key. The key vouches for all of it.
 type snapshotLabel struct {
 	ID     memory.ID `json:"id"`
 	Vault  memory.ID `json:"vault"`
 	Device memory.ID `json:"device"`
 	// Number orders a device's snapshots whatever its clock did.
-	Number int            `json:"number"`
-	Taken  time.Time      `json:"taken"`
-	Reason SnapshotReason `json:"reason"`
+	Number int                   `json:"number"`
+	Taken  time.Time             `json:"taken"`
+	Reason schema.SnapshotReason `json:"reason"`
 	// State is the hash of the log's last entry when it was taken.
 	State string `json:"state"`
 	// Revision counts the times that the file has been rewritten.

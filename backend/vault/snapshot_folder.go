@@ -13,6 +13,7 @@ import (
 	"slices"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/home"
 	"cairn/backend/memory"
 )
@@ -75,7 +76,7 @@ func (s Snapshot) Folders() (folders []string) {
 
 func (s Snapshot) in(folder string) bool { return slices.Contains(s.Folders(), folder) }
 
-func (tx *Tx) snapshotFolders() ([]string, error) {
+func (tx *Queries) snapshotFolders() ([]string, error) {
 	return column[string](tx, "SELECT path FROM snapshot_folders ORDER BY path")
 }
 
@@ -88,7 +89,7 @@ func (v *Vault) noteFolders(ctx context.Context) error {
 	return v.Write(ctx, func(tx *Tx) error {
 		folders, err := tx.snapshotFolders()
 		for _, folder := range folders {
-			if err != nil || slices.ContainsFunc(list.Unreached, func(u Unreached) bool { return u.Path == folder }) {
+			if err != nil || slices.ContainsFunc(list.Unreached, func(u schema.Unreached) bool { return u.Path == folder }) {
 				continue
 			}
 			var newest time.Time
@@ -103,14 +104,14 @@ func (v *Vault) noteFolders(ctx context.Context) error {
 }
 
 // ForgetFolder stops looking in a second folder, whose files stay as they are.
-func (tx *Tx) ForgetFolder(folder string) (bool, error) {
+func (tx *Ledger) ForgetFolder(folder string) (bool, error) {
 	known, err := scalar[bool](tx, "SELECT 1 FROM snapshot_folders WHERE path = ?", folder)
 	return known, cmp.Or(err, tx.exec("DELETE FROM snapshot_folders WHERE path = ?", folder))
 }
 
 // SnapshotOffDisk returns when the newest snapshot that is kept off the vault's disk was taken, or the
 // zero time if there is none. It looks at no folder, so a disk that is unplugged still counts.
-func (tx *Tx) SnapshotOffDisk() (taken time.Time, err error) {
+func (tx *Queries) SnapshotOffDisk() (taken time.Time, err error) {
 	err = tx.query(func(rows *sql.Rows) error { return rows.Scan(field{target: &taken}) }, "SELECT max(newest) FROM snapshot_folders WHERE off_disk")
 	return taken, err
 }
@@ -174,7 +175,7 @@ func latestIn(folder string) (latest Snapshot, err error) {
 	}
 	for _, name := range names {
 		file, err := readSnapshot(filepath.Join(folder, name))
-		if found := file.snapshot(file.Device); err == nil && found.Reason != BeforeRestore && found.Taken.After(latest.Taken) {
+		if found := file.snapshot(file.Device); err == nil && found.Reason != schema.BeforeRestore && found.Taken.After(latest.Taken) {
 			latest = found
 		}
 	}

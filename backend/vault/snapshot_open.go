@@ -131,7 +131,7 @@ func (v *Vault) writeCopy(ctx context.Context, path string, key []byte, format i
 	case format == len(migrations):
 		_, err = tx.ExecContext(ctx, "SELECT sqlcipher_export('main', 'source')")
 	default:
-		err = copyAsFormat(&Tx{sql: tx, statements: map[string]*sql.Stmt{}}, format)
+		err = copyAsFormat(&Queries{sql: tx, statements: map[string]*sql.Stmt{}}, format)
 	}
 	if err == nil {
 		_, err = tx.Exec(fmt.Sprintf("PRAGMA main.user_version = %d", format))
@@ -142,7 +142,7 @@ func (v *Vault) writeCopy(ctx context.Context, path string, key []byte, format i
 	return head, tx.Commit()
 }
 
-func copyAsFormat(tx *Tx, format int) error {
+func copyAsFormat(tx *Queries, format int) error {
 	for _, step := range migrations[:format] {
 		// Not tx.exec: a step has many statements, and only the first would be prepared.
 		if _, err := tx.sql.Exec(string(step)); err != nil {

@@ -11,6 +11,7 @@ import (
 
 	sqlcipher "github.com/mutecomm/go-sqlcipher/v4"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/home"
 	"cairn/backend/memory"
 )
@@ -22,8 +23,8 @@ type Restoration struct {
 	// Keys are those of the vault that is in place, or nil if there are none to be had.
 	Keys *Keys
 	// Secret opens the snapshot's own keyring, if Keys do not open the snapshot.
-	Secret   Secret
-	Keychain Keychain
+	Secret   schema.Secret
+	Keychain schema.Keychain
 	Clock    func() time.Time
 	// Carry applies to the restored vault what a restore must not undo, as a later state of the vault has it.
 	Carry func(ctx context.Context, restored, later *Vault) error
@@ -36,22 +37,16 @@ type Restoration struct {
 
 // Restored says what Restore did.
 type Restored struct {
-	Snapshot Snapshot `json:"snapshot"`
-	// Safety is the snapshot of the vault as it was. Where none could be of use, its files were moved to SetAside.
-	Safety   *Snapshot `json:"safety,omitempty"`
-	SetAside string    `json:"set_aside,omitempty"`
-	// NewDevice says that the vault came with the snapshot's keys, and that this machine has a new id in it.
-	NewDevice bool `json:"new_device"`
-	// KnownUntil is set when the vault as it was could not be read. Erasures and revocations after it were not applied again.
-	KnownUntil time.Time `json:"known_until,omitzero"`
+	schema.Restored
 
 	// Keys open the restored vault.
-	Keys *Keys `json:"-"`
+	Keys *Keys
 }
 
 type restorer struct {
 	Restoration
 	Restored
+	found     Snapshot
 	dir, work string
 	// like lends an id, device and clock to the copies that are opened.
 	like *Vault
@@ -123,7 +118,7 @@ func (r *restorer) openLive(ctx context.Context) (err error) {
 func (r *restorer) find(ctx context.Context) (err error) {
 	var folders []string
 	if r.live != nil {
-		_ = r.live.Read(ctx, func(tx *Tx) (err error) { // its own folder will do for a damaged vault
+		_ = r.live.Read(ctx, func(tx *Queries) (err error) { // its own folder will do for a damaged vault
 			folders, err = tx.snapshotFolders()
 			return err
 		})
@@ -133,7 +128,7 @@ func (r *restorer) find(ctx context.Context) (err error) {
 		return err
 	}
 	file := found.files[0]
-	r.Restored.Snapshot, r.Restored.Keys = found, r.Restoration.Keys
+	r.found, r.Restored.Snapshot, r.Restored.Keys = found, found.Snapshot, r.Restoration.Keys
 	r.list = listSnapshots(file.Vault, "", SnapshotFolder(r.dir), append(folders, filepath.Dir(file.path)))
 	r.NewDevice = file.Vault != r.like.id
 	_, _, err = file.unwrap(r.dataKeys)
@@ -142,7 +137,7 @@ func (r *restorer) find(ctx context.Context) (err error) {
 	}
 	keys, ringErr := OpenKeyring(file.Keyring, r.dir, r.Keychain, r.Secret)
 	switch {
-	case ringErr != nil && r.Secret == Secret{}:
+	case ringErr != nil && r.Secret == schema.Secret{}:
 		return memory.Errorf(memory.Denied, "None of this computer's keys opens the snapshot %s.", file.path).
 			WithHint("Give its vault's recovery key too (`cairn snapshot restore --recovery FILE`).")
 	case ringErr != nil:
@@ -164,7 +159,7 @@ func (r *restorer) prepare(ctx context.Context) error {
 	if err := home.CheckRoom(r.dir, 2*r.Restored.Snapshot.Bytes); err != nil {
 		return err
 	}
-	c, err := r.Restored.Snapshot.open(ctx, r.work, r.like, r.dataKeys)
+	c, err := r.found.open(ctx, r.work, r.like, r.dataKeys)
 	if err != nil {
 		return err
 	}
@@ -231,16 +226,16 @@ func (r *restorer) carry(ctx context.Context, c workCopy) error {
 func (r *restorer) secure(ctx context.Context) error {
 	defer r.closeLive()
 	if r.live != nil && !r.NewDevice {
-		safety, err := r.live.takeSnapshot(ctx, BeforeRestore, r.list, r.work)
+		safety, err := r.live.takeSnapshot(ctx, schema.BeforeRestore, r.list, r.work)
 		if memory.CodeOf(err) != memory.Damaged {
-			r.Safety = &safety
+			r.Safety = &safety.Snapshot
 			r.reached("safety snapshot taken")
 			return err
 		}
 	}
 	if r.live != nil && r.NewDevice {
 		list, err := r.live.Snapshots(ctx)
-		_ = r.live.Read(ctx, func(tx *Tx) error {
+		_ = r.live.Read(ctx, func(tx *Queries) error {
 			r.unused, _ = scalar[bool](tx, "SELECT NOT EXISTS (SELECT 1 FROM versions) AND NOT EXISTS (SELECT 1 FROM messages)")
 			return nil
 		})
@@ -261,7 +256,7 @@ func (r *restorer) displaced() []string {
 	names = append(names, keyringName, keyFileName, anchorName, deviceName, backupsName)
 	for _, s := range SnapshotsIn(r.dir).Snapshots {
 		for _, file := range s.files {
-			if file.Vault != r.Restored.Snapshot.files[0].Vault {
+			if file.Vault != r.found.files[0].Vault {
 				names = append(names, filepath.Join(snapshotsName, filepath.Base(file.path)))
 			}
 		}

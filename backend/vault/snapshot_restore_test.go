@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
@@ -16,7 +17,7 @@ func restoration(v *Vault, ref string) Restoration {
 }
 
 func byRecoveryKey(path, key string) Restoration {
-	return Restoration{Snapshot: path, Secret: Secret{RecoveryKey: key}, Clock: time.Now, Carry: CarryRules}
+	return Restoration{Snapshot: path, Secret: schema.Secret{RecoveryKey: key}, Clock: time.Now, Carry: CarryRules}
 }
 
 // crashes restores, and returns a copy of the folder as a crash after each step would have left it.
@@ -114,7 +115,7 @@ func TestAVaultThatIsDamagedOrMissingIsRestored(t *testing.T) {
 			v = open(t, v.dir, Options{})
 			wantSound(t, v)
 			same(t, texts(t, v, block), "before")
-			check(t, v.Read(t.Context(), func(tx *Tx) error {
+			check(t, v.Read(t.Context(), func(tx *Queries) error {
 				same(t, []string{string(must(tx.Catalog())(t).Clients[0].State)}, "revoked")
 				return nil
 			}))

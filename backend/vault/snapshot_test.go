@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/vault/vaulttest"
 )
@@ -20,7 +21,7 @@ var writeSnapshotFixture = flag.Bool("write-snapshot", false, "write the fixture
 
 func take(t *testing.T, v *Vault) Snapshot {
 	t.Helper()
-	return must(v.TakeSnapshot(t.Context(), OnDemand))(t)
+	return must(v.TakeSnapshot(t.Context(), schema.OnDemand))(t)
 }
 
 // inSnapshot returns a Block's texts as a snapshot has them, which must be sound.
@@ -197,7 +198,7 @@ func TestASecondFolderIsSharedAndMayBeUnplugged(t *testing.T) {
 	v, _ := seeded(t, Options{})
 	other, _ := seeded(t, Options{})
 	offDisk := func() (taken time.Time) {
-		check(t, v.Read(t.Context(), func(tx *Tx) (err error) { taken, err = tx.SnapshotOffDisk(); return err }))
+		check(t, v.Read(t.Context(), func(tx *Queries) (err error) { taken, err = tx.SnapshotOffDisk(); return err }))
 		return taken
 	}
 	taken, theirs := take(t, v), take(t, other)
@@ -263,7 +264,7 @@ func TestEveryReleasedSnapshotFormatRestores(t *testing.T) {
 
 func firstBlock(t *testing.T, v *Vault) (id memory.ID) {
 	t.Helper()
-	check(t, v.Read(t.Context(), func(tx *Tx) error {
+	check(t, v.Read(t.Context(), func(tx *Queries) error {
 		id = must(tx.Catalog())(t).Blocks[0].ID
 		return nil
 	}))

@@ -36,7 +36,7 @@ func (tx *Tx) removeSummaries(where string, args ...any) error {
 
 // Summary returns the summary of a Block or, if one is given, of a conversation. It is withheld, and so
 // empty, once anything that it was drawn from is forgotten, superseded, edited, restricted, gone or in another Block.
-func (tx *Tx) Summary(block, conversation memory.ID) (memory.Summary, error) {
+func (tx *Queries) Summary(block, conversation memory.ID) (memory.Summary, error) {
 	found, err := summaries.all(tx, "WHERE r.block_id = ? AND r.conversation_id = ? AND r.topic = ''"+intact, block, conversation)
 	if len(found) == 0 {
 		return memory.Summary{}, err
@@ -45,19 +45,19 @@ func (tx *Tx) Summary(block, conversation memory.ID) (memory.Summary, error) {
 }
 
 // Topics returns those of a Block's topic summaries that are not withheld, each before its subtopics.
-func (tx *Tx) Topics(block memory.ID) ([]memory.Summary, error) {
+func (tx *Queries) Topics(block memory.ID) ([]memory.Summary, error) {
 	return summaries.all(tx, "WHERE r.block_id = ? AND r.conversation_id = '' AND r.topic != ''"+intact+" ORDER BY r.topic", block)
 }
 
 // SummariesFrom returns the summaries that were drawn from a record, withheld or not.
-func (tx *Tx) SummariesFrom(source memory.ID) ([]memory.Summary, error) {
+func (tx *Queries) SummariesFrom(source memory.ID) ([]memory.Summary, error) {
 	return summaries.all(tx, "WHERE r.id IN (SELECT derived_id FROM derivations WHERE source_id = ?)", source)
 }
 
 // Extracted returns up to n current, unrestricted memories that the curator drew from a Block's conversations, or from one of them,
 // or for one project, and that are newer than the record with the id after. They are the most important, and come oldest first.
 // A Block's are its general ones, since its summary does not say which project each part is about.
-func (tx *Tx) Extracted(block, conversation memory.ID, project string, after memory.ID, n int) ([]memory.Memory, error) {
+func (tx *Queries) Extracted(block, conversation memory.ID, project string, after memory.ID, n int) ([]memory.Memory, error) {
 	within, args := "AND NOT m.core AND v.scope_project = ?4", []any{block, after, n, project}
 	if conversation != "" {
 		within = "AND m.id IN (SELECT d.derived_id FROM messages JOIN derivations d ON d.source_id = messages.id WHERE conversation_id = ?4 AND NOT d.mention)"

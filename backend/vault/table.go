@@ -18,13 +18,13 @@ type table[T any] struct {
 	// selectSQL calls the table r.
 	selectSQL, putSQL string
 	// watch, if set, sees each record that is put or removed.
-	watch func(tx *Tx, record T, removed bool)
+	watch func(tx *Queries, record T, removed bool)
 }
 
 // loggedTable is what Verify needs of a table, whatever its record type.
 type loggedTable interface {
-	eachDigest(tx *Tx, visit func(record recordRef, digest []byte)) error
-	remove(tx *Tx, where string, args ...any) error
+	eachDigest(tx *Queries, visit func(record recordRef, digest []byte)) error
+	remove(tx logger, where string, args ...any) error
 	tableName() string
 }
 
@@ -44,19 +44,20 @@ func newTable[T any](kind, name string, fields func(*T) []field) *table[T] {
 	}
 }
 
-func (t *table[T]) watchedBy(watch func(*Tx, T, bool)) *table[T] {
+func (t *table[T]) watchedBy(watch func(*Queries, T, bool)) *table[T] {
 	t.watch = watch
 	return t
 }
 
 // put inserts or replaces a record. A fresh salt makes the digests of its earlier states uncheckable.
-func (t *table[T]) put(tx *Tx, record *T) error {
+func (t *table[T]) put(tx logger, record *T) error {
 	_, err := t.insert(tx, record)
 	return err
 }
 
 // insert is put, and returns the rowid of a record that is new.
-func (t *table[T]) insert(tx *Tx, record *T) (int64, error) {
+func (t *table[T]) insert(to logger, record *T) (int64, error) {
+	tx := to.books()
 	fields := t.fields(record)
 	salt := randomBytes(saltSize)
 	args := make([]any, 0, len(fields)+1)
@@ -75,17 +76,18 @@ func (t *table[T]) insert(tx *Tx, record *T) (int64, error) {
 		return 0, err
 	}
 	if t.watch != nil {
-		t.watch(tx, *record, false)
+		t.watch(tx.Queries, *record, false)
 	}
 	return result.LastInsertId()
 }
 
 // remove deletes the records that a WHERE clause selects, and their salts with them.
-func (t *table[T]) remove(tx *Tx, where string, args ...any) error {
+func (t *table[T]) remove(from logger, where string, args ...any) error {
+	tx := from.books()
 	ids, err := column[string](tx, "SELECT id FROM "+t.name+" r "+where, args...)
 	if err == nil && len(ids) > 0 && t.watch != nil {
 		err = t.each(tx, func(record T) error {
-			t.watch(tx, record, true)
+			t.watch(tx.Queries, record, true)
 			return nil
 		}, where, args...)
 	}
@@ -108,7 +110,7 @@ func (t *table[T]) ref(fields []field) recordRef {
 }
 
 // each visits the records that the clauses select.
-func (t *table[T]) each(tx *Tx, visit func(T) error, clauses string, args ...any) error {
+func (t *table[T]) each(tx querier, visit func(T) error, clauses string, args ...any) error {
 	var record, zero T
 	var targets []any
 	for _, f := range t.fields(&record) {
@@ -125,7 +127,7 @@ func (t *table[T]) each(tx *Tx, visit func(T) error, clauses string, args ...any
 }
 
 // some is each for only some columns.
-func (t *table[T]) some(tx *Tx, columns []string, visit func(*T) error, clauses string, args ...any) error {
+func (t *table[T]) some(tx querier, columns []string, visit func(*T) error, clauses string, args ...any) error {
 	var record, zero T
 	var targets []any
 	selected := ""
@@ -143,7 +145,7 @@ func (t *table[T]) some(tx *Tx, columns []string, visit func(*T) error, clauses 
 	}, "SELECT"+selected[1:]+" FROM "+t.name+" r "+clauses, args...)
 }
 
-func (t *table[T]) all(tx *Tx, clauses string, args ...any) ([]T, error) {
+func (t *table[T]) all(tx querier, clauses string, args ...any) ([]T, error) {
 	var found []T
 	err := t.each(tx, func(record T) error {
 		found = append(found, record)
@@ -152,7 +154,7 @@ func (t *table[T]) all(tx *Tx, clauses string, args ...any) ([]T, error) {
 	return found, err
 }
 
-func (t *table[T]) eachDigest(tx *Tx, visit func(recordRef, []byte)) error {
+func (t *table[T]) eachDigest(tx *Queries, visit func(recordRef, []byte)) error {
 	var record, zero T
 	var salt []byte
 	var targets []any

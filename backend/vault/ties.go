@@ -22,9 +22,9 @@ const tyingLinks = "(actor != 'curator' OR type = 'about')"
 func tying(l *memory.Link) bool { return l.Actor != memory.CuratorActor || l.Type == memory.About }
 
 // tie notes a change for the copy to learn once the transaction commits.
-func (tx *Tx) tie(change func(Ties)) { tx.tied = append(tx.tied, change) }
+func (tx *Queries) tie(change func(Ties)) { tx.tied = append(tx.tied, change) }
 
-func watchLink(tx *Tx, l memory.Link, removed bool) {
+func watchLink(tx *Queries, l memory.Link, removed bool) {
 	if tying(&l) && removed {
 		tx.tie(func(t Ties) { t.Part(l.From, l.To) })
 	} else if tying(&l) {
@@ -32,7 +32,7 @@ func watchLink(tx *Tx, l memory.Link, removed bool) {
 	}
 }
 
-func watchEntity(tx *Tx, e memory.Entity, removed bool) {
+func watchEntity(tx *Queries, e memory.Entity, removed bool) {
 	if removed {
 		tx.tie(func(t Ties) { t.RemoveEntity(e.ID) })
 	} else {
@@ -43,7 +43,7 @@ func watchEntity(tx *Tx, e memory.Entity, removed bool) {
 // Mirror fills an empty copy, and from then on tells it of every change. Writes go on meanwhile.
 func (v *Vault) Mirror(ctx context.Context, to Ties) error {
 	var backlog []func(Ties)
-	err := v.Read(ctx, func(tx *Tx) error {
+	err := v.Read(ctx, func(tx *Queries) error {
 		v.writing.Lock()
 		// The first statement fixes what the transaction sees.
 		_, err := tx.Sequence()
@@ -66,11 +66,11 @@ func (v *Vault) Mirror(ctx context.Context, to Ties) error {
 }
 
 // Sequence numbers the state that the transaction sees: two with the same number see the same records.
-func (tx *Tx) Sequence() (int64, error) {
+func (tx *Queries) Sequence() (int64, error) {
 	return scalar[int64](tx, "SELECT coalesce(max(seq), 0) FROM log")
 }
 
-func (tx *Tx) copyTies(to Ties) error {
+func (tx *Queries) copyTies(to Ties) error {
 	return inOrder(
 		func() error {
 			return entities.each(tx, func(e memory.Entity) error {
@@ -99,7 +99,7 @@ func (tx *Tx) copyTies(to Ties) error {
 }
 
 // tieUsage notes the usage that a memory now has.
-func (tx *Tx) tieUsage(item memory.ID) error {
+func (tx *Queries) tieUsage(item memory.ID) error {
 	isMemory, err := scalar[bool](tx, "SELECT 1 FROM memories WHERE id = ?", item)
 	if err != nil || !isMemory {
 		return err

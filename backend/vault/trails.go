@@ -6,7 +6,7 @@ import "time"
 const trailsKept = 30 * 24 * time.Hour
 
 // Trail returns what was last put for a conversation, which is named by a keyed digest, or "".
-func (tx *Tx) Trail(conversation []byte) (string, error) {
+func (tx *Queries) Trail(conversation []byte) (string, error) {
 	states, err := column[string](tx, "SELECT state FROM trails WHERE conversation = ?", conversation)
 	if len(states) == 0 {
 		return "", err
@@ -15,7 +15,7 @@ func (tx *Tx) Trail(conversation []byte) (string, error) {
 }
 
 // PutTrail replaces a conversation's. An empty state removes it.
-func (tx *Tx) PutTrail(conversation []byte, state string) error {
+func (tx *Ledger) PutTrail(conversation []byte, state string) error {
 	if state == "" {
 		return tx.exec("DELETE FROM trails WHERE conversation = ?", conversation)
 	}
@@ -23,6 +23,6 @@ func (tx *Tx) PutTrail(conversation []byte, state string) error {
 }
 
 // DropOldTrails removes those of conversations that have not gone on for long.
-func (tx *Tx) DropOldTrails() error {
+func (tx *Ledger) DropOldTrails() error {
 	return tx.exec("DELETE FROM trails WHERE time < ?", millis(tx.now.Add(-trailsKept)))
 }

@@ -1,12 +1,11 @@
 package vault
 
 import (
-	"bytes"
 	"database/sql"
 	"encoding/binary"
 	"slices"
 
-	"cairn/backend/memory"
+	"cairn/backend/core/schema"
 )
 
 // A turnIndex finds messages by turn key. It is in RAM because the keys are random: an index on disk would
@@ -39,7 +38,7 @@ func (t *turnIndex) add(key []byte, row int64) {
 }
 
 // loadTurns must come before the transaction removes any message, since it may yet be rolled back.
-func (tx *Tx) loadTurns() error {
+func (tx *Queries) loadTurns() error {
 	loaded := turnIndex{map[uint64]int64{}, map[uint64][]int64{}}
 	err := tx.query(func(rows *sql.Rows) error {
 		var key sql.RawBytes
@@ -56,26 +55,11 @@ func (tx *Tx) loadTurns() error {
 	return err
 }
 
-// A KnownTurn is what is stored of a turn, less its text.
-type KnownTurn struct {
-	ID, Block, Conversation memory.ID
-	Position                int
-	Role                    memory.Role
-	Digest                  []byte
-	Length                  int
-	// Withheld says that some or all of it has been forgotten, and Forgotten that the message itself has.
-	Withheld, Forgotten bool
-}
-
-// Says reports whether the turn arrived as the text with this digest. One that came redacted from another vault has
-// no Length, since a digest of what was taken out would not stay private, and its key alone has to do.
-func (k KnownTurn) Says(digest []byte) bool { return k.Length == 0 || bytes.Equal(k.Digest, digest) }
-
 // KnownTurns returns the stored messages, in any Block, whose key is the identity of parts. It is for a write transaction.
-func (tx *Tx) KnownTurns(parts ...string) (known []KnownTurn, err error) {
+func (tx *Ledger) KnownTurns(parts ...string) (known []schema.KnownTurn, err error) {
 	keys, err := tx.Identities(parts...)
 	for i := 0; i < len(keys) && err == nil; i++ {
-		var found []KnownTurn
+		var found []schema.KnownTurn
 		found, err = tx.TurnsWithKey(keys[i])
 		known = append(known, found...)
 	}
@@ -83,14 +67,14 @@ func (tx *Tx) KnownTurns(parts ...string) (known []KnownTurn, err error) {
 }
 
 // TurnsWithKey is KnownTurns for one key.
-func (tx *Tx) TurnsWithKey(key []byte) (known []KnownTurn, err error) {
+func (tx *Ledger) TurnsWithKey(key []byte) (known []schema.KnownTurn, err error) {
 	if tx.vault.turns.first == nil {
 		err = tx.loadTurns()
 	}
 	candidates := tx.vault.turns.rows(key)
 	for i := 0; i < len(candidates) && err == nil; i++ {
 		err = tx.query(func(rows *sql.Rows) error {
-			var k KnownTurn
+			var k schema.KnownTurn
 			err := rows.Scan(&k.ID, &k.Block, &k.Conversation, &k.Position, &k.Role, &k.Digest, &k.Length, &k.Forgotten, &k.Withheld)
 			known = append(known, k)
 			return err

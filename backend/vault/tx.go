@@ -10,11 +10,27 @@ import (
 	"time"
 )
 
-// A Tx is one transaction. It is valid until the function given to Read or Write returns.
+// A Tx is a transaction that may change anything. Only core has one, since most changes have side effects that it must see to.
+type Tx struct{ *Ledger }
+
+// A Ledger is a transaction that may change the books that Cairn keeps of its own work, such as jobs and file marks.
+type Ledger struct{ *Queries }
+
+// A querier is a transaction of any of the three kinds, and a logger one that may write.
+type (
+	querier interface {
+		query(visit func(*sql.Rows) error, query string, args ...any) error
+	}
+	logger interface{ books() *Ledger }
+)
+
+func (tx *Ledger) books() *Ledger { return tx }
+
+// Queries is a transaction that only reads. Each kind is valid until the function given to Read or Write returns.
 //
 // Once a statement has failed in the database, every later one fails with the same error. After an I/O error
 // SQLite may have rolled back by itself, and would then commit each further statement on its own.
-type Tx struct {
+type Queries struct {
 	vault      *Vault
 	sql        *sql.Tx
 	statements map[string]*sql.Stmt
@@ -32,7 +48,7 @@ type Tx struct {
 }
 
 // Now is the time that the transaction records for its changes.
-func (tx *Tx) Now() time.Time { return tx.now }
+func (tx *Queries) Now() time.Time { return tx.now }
 
 // Write runs change in a transaction. When it returns nil, the change is on disk.
 // If a statement fails, nothing is stored and Write returns that error, whatever change made of it.
@@ -46,7 +62,7 @@ func (v *Vault) Write(ctx context.Context, change func(*Tx) error) error {
 	defer tx.rollback()
 	before, err := tx.loadHead()
 	if err == nil {
-		err = change(tx)
+		err = change(&Tx{&Ledger{tx}})
 	}
 	if err = cmp.Or(tx.failed, err); err == nil {
 		err = tx.sql.Commit()
@@ -64,7 +80,7 @@ func (v *Vault) Write(ctx context.Context, change func(*Tx) error) error {
 }
 
 // Read runs look on one consistent state of the vault. It never waits for a write.
-func (v *Vault) Read(ctx context.Context, look func(*Tx) error) error {
+func (v *Vault) Read(ctx context.Context, look func(*Queries) error) error {
 	tx, err := v.begin(ctx, v.readers)
 	if err != nil {
 		return err
@@ -73,7 +89,7 @@ func (v *Vault) Read(ctx context.Context, look func(*Tx) error) error {
 	return explain(look(tx))
 }
 
-func (v *Vault) begin(ctx context.Context, db *sql.DB) (*Tx, error) {
+func (v *Vault) begin(ctx context.Context, db *sql.DB) (*Queries, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -82,22 +98,22 @@ func (v *Vault) begin(ctx context.Context, db *sql.DB) (*Tx, error) {
 	if err != nil {
 		return nil, explain(err)
 	}
-	return &Tx{
+	return &Queries{
 		vault: v, sql: tx, statements: map[string]*sql.Stmt{},
 		now: v.clock().UTC().Truncate(time.Millisecond), mac: hmac.New(sha256.New, v.logKey),
 	}, nil
 }
 
-func (tx *Tx) rollback() { _ = tx.sql.Rollback() }
+func (tx *Queries) rollback() { _ = tx.sql.Rollback() }
 
 // note takes the outcome of a call to the database, and returns the transaction's first failure, if any.
-func (tx *Tx) note(err error) error {
+func (tx *Queries) note(err error) error {
 	tx.failed = cmp.Or(tx.failed, err)
 	return tx.failed
 }
 
 // prepare comes before every statement, so it is where a transaction that has failed refuses them.
-func (tx *Tx) prepare(query string) (*sql.Stmt, error) {
+func (tx *Queries) prepare(query string) (*sql.Stmt, error) {
 	if tx.failed != nil {
 		return nil, tx.failed
 	}
@@ -111,12 +127,12 @@ func (tx *Tx) prepare(query string) (*sql.Stmt, error) {
 	return statement, tx.note(err)
 }
 
-func (tx *Tx) exec(query string, args ...any) error {
+func (tx *Queries) exec(query string, args ...any) error {
 	_, err := tx.run(query, args...)
 	return err
 }
 
-func (tx *Tx) run(query string, args ...any) (sql.Result, error) {
+func (tx *Queries) run(query string, args ...any) (sql.Result, error) {
 	statement, err := tx.prepare(query)
 	if err != nil {
 		return nil, err
@@ -127,7 +143,7 @@ func (tx *Tx) run(query string, args ...any) (sql.Result, error) {
 
 // query visits each row. A visit must not run the same query again.
 // An error of the visit's own ends the walk, and leaves the transaction usable.
-func (tx *Tx) query(visit func(*sql.Rows) error, query string, args ...any) error {
+func (tx *Queries) query(visit func(*sql.Rows) error, query string, args ...any) error {
 	statement, err := tx.prepare(query)
 	if err != nil {
 		return err
@@ -147,19 +163,19 @@ func (tx *Tx) query(visit func(*sql.Rows) error, query string, args ...any) erro
 
 // A row is a query that always gives one row, such as a count. Scan runs it.
 type row struct {
-	tx    *Tx
+	tx    *Queries
 	query string
 	args  []any
 }
 
-func (tx *Tx) queryRow(query string, args ...any) row { return row{tx, query, args} }
+func (tx *Queries) queryRow(query string, args ...any) row { return row{tx, query, args} }
 
 func (r row) Scan(targets ...any) error {
 	return r.tx.query(func(rows *sql.Rows) error { return rows.Scan(targets...) }, r.query, r.args...)
 }
 
 // column returns the only column of every row.
-func column[T any](tx *Tx, query string, args ...any) ([]T, error) {
+func column[T any](tx querier, query string, args ...any) ([]T, error) {
 	var values []T
 	err := tx.query(func(rows *sql.Rows) error {
 		var value T
@@ -171,7 +187,7 @@ func column[T any](tx *Tx, query string, args ...any) ([]T, error) {
 }
 
 // scalar returns the only column of the first row, or the zero value when there is no row.
-func scalar[T any](tx *Tx, query string, args ...any) (T, error) {
+func scalar[T any](tx querier, query string, args ...any) (T, error) {
 	values, err := column[T](tx, query, args...)
 	if err != nil || len(values) == 0 {
 		return *new(T), err

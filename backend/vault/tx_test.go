@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
@@ -61,7 +62,7 @@ func TestAFailedStatementEndsItsTransactionEvenIfIgnored(t *testing.T) {
 func TestAVisitsOwnErrorLeavesItsTransactionUsable(t *testing.T) {
 	v, block := seeded(t, Options{})
 	check(t, v.Write(t.Context(), func(tx *Tx) error {
-		if err := tx.query(func(*sql.Rows) error { return ErrStop }, "SELECT 1"); !errors.Is(err, ErrStop) {
+		if err := tx.query(func(*sql.Rows) error { return schema.ErrStop }, "SELECT 1"); !errors.Is(err, schema.ErrStop) {
 			t.Errorf("got %v", err)
 		}
 		return putText(tx, block, "kept")

@@ -17,6 +17,7 @@ import (
 	"sync"
 	"time"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/home"
 	"cairn/backend/memory"
 )
@@ -34,7 +35,7 @@ const (
 // Options say how to open a vault.
 type Options struct {
 	// Keychain may be nil. A new vault then gets a key file.
-	Keychain Keychain
+	Keychain schema.Keychain
 	// Keys, if set, are used in place of the keychain or key file. They stay the caller's to wipe.
 	Keys *Keys
 	// Clock defaults to time.Now.
@@ -106,7 +107,7 @@ func Open(ctx context.Context, dir string, opts Options) (*Vault, error) {
 // keysOf returns the keys of an existing vault, once its files match them.
 func (o Options) keysOf(dir string) (keys *Keys, err error) {
 	if keys = o.Keys; keys == nil {
-		if keys, err = Unlock(dir, o.Keychain, Secret{}); err != nil {
+		if keys, err = Unlock(dir, o.Keychain, schema.Secret{}); err != nil {
 			return nil, err
 		}
 	}
@@ -184,7 +185,7 @@ func (v *Vault) loadDevice() error {
 	return home.WriteFile(path, []byte(v.device+"\n"), 0o600)
 }
 
-func (v *Vault) loadState(tx *Tx) (err error) {
+func (v *Vault) loadState(tx *Queries) (err error) {
 	for name, key := range map[string]*[]byte{"log_key": &v.logKey, "identity_key": &v.identityKey} {
 		if *key, err = scalar[[]byte](tx, "SELECT value FROM meta WHERE key = ?", name); err != nil {
 			return err
@@ -210,24 +211,15 @@ func (v *Vault) Close() error {
 // Path returns the path of the vault file.
 func (v *Vault) Path() string { return filepath.Join(v.dir, vaultName) }
 
-// Info describes an open vault.
-type Info struct {
-	ID     memory.ID `json:"id"`
-	Path   string    `json:"path"`
-	Format int       `json:"format"`
-	Bytes  int64     `json:"bytes"`
-	Key    SlotKind  `json:"key"`
-}
-
 // Info returns what status shows of the vault.
-func (v *Vault) Info() Info {
+func (v *Vault) Info() schema.Info {
 	info := infoOf(v.dir, v.keys.ring())
 	info.Format = v.format
 	return info
 }
 
-func infoOf(dir string, ring keyring) Info {
-	info := Info{ID: ring.Vault, Path: filepath.Join(dir, vaultName), Key: ring.info().Kind}
+func infoOf(dir string, ring keyring) schema.Info {
+	info := schema.Info{ID: ring.Vault, Path: filepath.Join(dir, vaultName), Key: ring.info().Kind}
 	for _, suffix := range []string{"", "-wal"} {
 		if file, err := os.Stat(info.Path + suffix); err == nil {
 			info.Bytes += file.Size()

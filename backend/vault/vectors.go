@@ -38,16 +38,16 @@ func (tx *Tx) MoveVectors(from, to, item memory.ID, model string) (moved []memor
 }
 
 // VectorModel returns a model that made some of a Block's vectors, and as a rule all of them.
-func (tx *Tx) VectorModel(block memory.ID) (string, error) {
+func (tx *Queries) VectorModel(block memory.ID) (string, error) {
 	return scalar[string](tx, "SELECT model FROM vectors WHERE block_id = ? ORDER BY item_id DESC LIMIT 1", block)
 }
 
 // EachVector visits the vectors that a model made for a Block, an item at a time.
-func (tx *Tx) EachVector(block memory.ID, model string, visit func(item memory.ID, vectors []memory.Vector)) error {
+func (tx *Queries) EachVector(block memory.ID, model string, visit func(item memory.ID, vectors []memory.Vector)) error {
 	return tx.eachVector(visit, "", block, model)
 }
 
-func (tx *Tx) eachVector(visit func(memory.ID, []memory.Vector), also string, args ...any) error {
+func (tx *Queries) eachVector(visit func(memory.ID, []memory.Vector), also string, args ...any) error {
 	var last, item string
 	var scale float64
 	var data sql.RawBytes

@@ -5,41 +5,18 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
-const maxProblems = 50
-
-// A Report is the result of Verify.
-type Report struct {
-	OK      bool `json:"ok"`
-	Entries int  `json:"entries"`
-	Records int  `json:"records"`
-	// Problems name what is wrong, by id and never by content.
-	Problems []string `json:"problems"`
-	// Unchecked says what could not be looked at this time.
-	Unchecked []string `json:"unchecked,omitempty"`
-
-	found int
-}
-
-func (r *Report) note(format string, args ...any) {
-	if r.found++; r.found <= maxProblems {
-		r.Problems = append(r.Problems, fmt.Sprintf(format, args...))
-	} else {
-		r.Problems = append(r.Problems[:maxProblems], fmt.Sprintf("and %d more", r.found-maxProblems))
-	}
-}
-
 // Verify checks every page, the log's chain and its recorded head, and every record against the log.
-func (v *Vault) Verify(ctx context.Context) (Report, error) {
-	report := Report{Problems: []string{}}
+func (v *Vault) Verify(ctx context.Context) (schema.Report, error) {
+	report := schema.Report{Problems: []string{}}
 	// Read before the transaction starts, so that it cannot be ahead of what that sees.
 	v.writing.Lock()
 	recorded, recordedErr := v.anchor.read()
@@ -50,20 +27,20 @@ func (v *Vault) Verify(ctx context.Context) (Report, error) {
 		report.Unchecked = append(report.Unchecked, "whether the log was cut short, since "+anchorName+" is missing")
 	}
 
-	checks := []func(*Tx, *Report) error{(*Tx).checkStructure, (*Tx).checkAgainstLog, (*Tx).checkHeads, func(tx *Tx, report *Report) error {
+	checks := []func(*Queries, *schema.Report) error{(*Queries).checkStructure, (*Queries).checkAgainstLog, (*Queries).checkHeads, func(tx *Queries, report *schema.Report) error {
 		problem, err := tx.anchorProblem(recorded, recordedErr)
 		if problem != "" {
-			report.note("%s", problem)
+			report.Note("%s", problem)
 		}
 		return err
 	}}
-	if report.found > 0 {
+	if report.Found > 0 {
 		checks = checks[1:] // the structure's check would only stumble over the damaged pages
 	}
 	// A transaction each, since one that has met a damaged page can read no other.
 	for _, check := range checks {
-		if err := v.Read(ctx, func(tx *Tx) error { return check(tx, &report) }); err != nil && ctx.Err() == nil {
-			report.note("part of the vault cannot be read: %v", causeOf(err))
+		if err := v.Read(ctx, func(tx *Queries) error { return check(tx, &report) }); err != nil && ctx.Err() == nil {
+			report.Note("part of the vault cannot be read: %v", causeOf(err))
 		}
 	}
 	err := ctx.Err()
@@ -73,7 +50,7 @@ func (v *Vault) Verify(ctx context.Context) (Report, error) {
 
 // checkPages authenticates each page on disk, cached or not. The check reads only the main file, so the WAL is
 // folded into it first. While a long read or a full disk prevents that, checkStructure still reads the pages in use.
-func (v *Vault) checkPages(report *Report) {
+func (v *Vault) checkPages(report *schema.Report) {
 	var busy, frames, folded int
 	if err := v.writer.QueryRow("PRAGMA wal_checkpoint(FULL)").Scan(&busy, &frames, &folded); err != nil || busy != 0 {
 		report.Unchecked = append(report.Unchecked, "the pages that are cached or not in use, since the vault is busy or its disk is full")
@@ -90,25 +67,25 @@ func (v *Vault) checkPages(report *Report) {
 			if page, ok := strings.CutPrefix(problem, "HMAC verification failed for "); ok {
 				problem = page + " is damaged"
 			}
-			report.note("%s", problem)
+			report.Note("%s", problem)
 		}
 		err = rows.Err()
 	}
 	if err != nil {
-		report.note("the pages cannot be checked: %v", err)
+		report.Note("the pages cannot be checked: %v", err)
 	}
 }
 
-func (tx *Tx) checkStructure(report *Report) error {
+func (tx *Queries) checkStructure(report *schema.Report) error {
 	findings, err := column[string](tx, "PRAGMA integrity_check(10)")
 	if !slices.Equal(findings, []string{"ok"}) && err == nil {
-		report.note("the database's structure is damaged: %s", strings.Join(findings, "; "))
+		report.Note("the database's structure is damaged: %s", strings.Join(findings, "; "))
 	}
 	return err
 }
 
 // checkChain walks the log, and leaves in logged the digest of each record that should exist.
-func (tx *Tx) checkChain(report *Report, logged map[recordRef]string) error {
+func (tx *Queries) checkChain(report *schema.Report, logged map[recordRef]string) error {
 	var previous logHead
 	return tx.query(func(rows *sql.Rows) error {
 		var e logEntry
@@ -118,9 +95,9 @@ func (tx *Tx) checkChain(report *Report, logged map[recordRef]string) error {
 		}
 		switch {
 		case e.seq != previous.Seq+1:
-			report.note("log entries %d to %d are missing", previous.Seq+1, e.seq-1)
+			report.Note("log entries %d to %d are missing", previous.Seq+1, e.seq-1)
 		case !bytes.Equal(hash, tx.chain(previous.Hash, e)):
-			report.note("log entry %d was altered", e.seq)
+			report.Note("log entry %d was altered", e.seq)
 		}
 		if e.action == actionPut {
 			logged[e.record] = string(e.digest)
@@ -133,55 +110,55 @@ func (tx *Tx) checkChain(report *Report, logged map[recordRef]string) error {
 	}, "SELECT seq, time, action, kind, record, encoding, digest, hash FROM log ORDER BY seq")
 }
 
-func (tx *Tx) checkAgainstLog(report *Report) error {
+func (tx *Queries) checkAgainstLog(report *schema.Report) error {
 	logged := map[recordRef]string{}
 	if err := tx.checkChain(report, logged); err != nil {
-		report.note("the log cannot be read after entry %d, so no record is checked: %v", report.Entries, causeOf(explain(err)))
+		report.Note("the log cannot be read after entry %d, so no record is checked: %v", report.Entries, causeOf(explain(err)))
 		return nil
 	}
 	for _, t := range loggedTables {
 		err := t.eachDigest(tx, func(record recordRef, digest []byte) {
 			switch want, ok := logged[record]; {
 			case !ok:
-				report.note("%s is not in the log", record)
+				report.Note("%s is not in the log", record)
 			case want != string(digest):
-				report.note("%s differs from what the log recorded", record)
+				report.Note("%s differs from what the log recorded", record)
 			}
 			delete(logged, record)
 			report.Records++
 		})
 		if err != nil {
-			report.note("the table %s cannot be read to its end, so it and later ones are unchecked: %v", t.tableName(), causeOf(explain(err)))
+			report.Note("the table %s cannot be read to its end, so it and later ones are unchecked: %v", t.tableName(), causeOf(explain(err)))
 			return nil
 		}
 	}
 	for _, record := range slices.SortedFunc(maps.Keys(logged), func(a, b recordRef) int { return cmp.Compare(a.id, b.id) }) {
-		report.note("%s is in the log but missing from the vault", record)
+		report.Note("%s is in the log but missing from the vault", record)
 	}
 	return nil
 }
 
 // checkHeads checks the unlogged memories table against the versions that it is worked out from.
-func (tx *Tx) checkHeads(report *Report) error {
+func (tx *Queries) checkHeads(report *schema.Report) error {
 	wrong, err := column[string](tx, `
 		SELECT m.id FROM memories m LEFT JOIN versions v ON v.id = m.head
 		WHERE v.id IS NULL OR (v.memory_id, v.block_id, v.state, v.core) != (m.id, m.block_id, m.state, m.core)
 			OR EXISTS (SELECT 1 FROM versions child WHERE child.memory_id = m.id AND instr(child.parents, m.head))
 		UNION SELECT memory_id FROM versions WHERE memory_id NOT IN (SELECT id FROM memories)`)
 	for _, id := range wrong {
-		report.note("memory %s does not show its newest version", id)
+		report.Note("memory %s does not show its newest version", id)
 	}
 	return err
 }
 
 // VerifySnapshot runs Verify on each of a snapshot's files.
-func (v *Vault) VerifySnapshot(ctx context.Context, ref string) (Report, error) {
-	all := Report{Problems: []string{}}
+func (v *Vault) VerifySnapshot(ctx context.Context, ref string) (schema.Report, error) {
+	all := schema.Report{Problems: []string{}}
 	err := v.withSnapshots(ctx, func(list SnapshotList, work string) error {
 		found, err := list.Find(ref)
 		for _, missed := range list.Unreached {
 			if found.ID != "" && !filepath.IsAbs(ref) && strings.HasSuffix(missed.Path, found.ID.Short()+snapshotSuffix) {
-				all.note("%s", missed.Reason)
+				all.Note("%s", missed.Reason)
 			}
 		}
 		for i := 0; i < len(found.files) && err == nil; i++ {
@@ -190,17 +167,17 @@ func (v *Vault) VerifySnapshot(ctx context.Context, ref string) (Report, error) 
 		return err
 	})
 	if memory.CodeOf(err) == memory.Damaged {
-		all.note("%s", messageOf(err))
+		all.Note("%s", messageOf(err))
 		err = nil
 	}
 	all.OK = err == nil && len(all.Problems) == 0
 	return all, err
 }
 
-func (v *Vault) verifyFile(ctx context.Context, file snapshotFile, work string, all *Report) error {
+func (v *Vault) verifyFile(ctx context.Context, file snapshotFile, work string, all *schema.Report) error {
 	c, err := file.snapshot(v.device).open(ctx, work, v, v.dataKeys(ctx))
 	if code := memory.CodeOf(err); code == memory.Damaged || code == memory.Denied && file.Vault == v.id {
-		all.note("%s", messageOf(err))
+		all.Note("%s", messageOf(err))
 		return nil
 	} else if err != nil {
 		return err
@@ -209,7 +186,7 @@ func (v *Vault) verifyFile(ctx context.Context, file snapshotFile, work string, 
 	report, err := c.Verify(ctx)
 	all.Entries, all.Records = report.Entries, report.Records
 	for _, problem := range report.Problems {
-		all.note("%s: %s", file.path, problem)
+		all.Note("%s: %s", file.path, problem)
 	}
 	return err
 }

@@ -11,6 +11,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"cairn/backend/core/schema"
 )
 
 // The layout of a SQLCipher 4 page: content, IV, then the HMAC of both and of the page's number. The first begins with a salt.
@@ -29,7 +31,7 @@ func (k *Keys) DamagedPages() []string {
 		return nil
 	}
 	defer file.Close()
-	var report Report
+	var report schema.Report
 	var macKey []byte
 	var number, expected uint32
 	page := make([]byte, pageBytes)
@@ -41,17 +43,17 @@ func (k *Keys) DamagedPages() []string {
 			macKey = k.pageMACKey(page[:saltSize])
 		}
 		if !authentic(page, number, macKey) {
-			report.note("page %d is damaged", number)
+			report.Note("page %d is damaged", number)
 		} else if block, err := aes.NewCipher(k.data); number == 1 && err == nil {
 			cipher.NewCBCDecrypter(block, page[ivAt:macAt]).CryptBlocks(page[saltSize:ivAt], page[saltSize:ivAt])
 			expected = binary.BigEndian.Uint32(page[pageCountAt:])
 		}
 	}
-	if number > 1 && report.found == int(number) {
+	if number > 1 && report.Found == int(number) {
 		return []string{"no page fits the key: the keyring is another vault's, or the file's first bytes are damaged"}
 	}
 	if number < expected {
-		report.note("the file was cut short: it has %d of its %d pages", number, expected)
+		report.Note("the file was cut short: it has %d of its %d pages", number, expected)
 	}
 	return report.Problems
 }

@@ -134,7 +134,7 @@ func TestTheCanonicalEncodingNeverChanges(t *testing.T) {
 
 func TestEveryColumnOfALoggedTableIsInTheLog(t *testing.T) {
 	v, _ := seeded(t, Options{})
-	check(t, v.Read(t.Context(), func(tx *Tx) error {
+	check(t, v.Read(t.Context(), func(tx *Queries) error {
 		salted := must(column[string](tx, "SELECT m.name FROM sqlite_master m, pragma_table_info(m.name) c WHERE m.type = 'table' AND c.name = 'salt'"))(t)
 		if len(salted) != len(loggedTables) {
 			t.Errorf("%d tables have salts, and %d are verified", len(salted), len(loggedTables))
@@ -179,7 +179,7 @@ func TestDamageIsNamedInAVaultThatDoesNotOpen(t *testing.T) {
 func TestVerifySaysWhatItCouldNotCheckAndCountsWhatItLeavesOut(t *testing.T) {
 	v, block := seeded(t, Options{})
 	check(t, v.Write(t.Context(), func(tx *Tx) (err error) {
-		for range maxProblems + 3 {
+		for range 50 + 3 {
 			err = errors.Join(err, tx.PutMemory(&memory.Memory{ID: memory.NewID(), BlockID: block, Text: "true"}, "", "", ""))
 		}
 		return err
@@ -187,6 +187,6 @@ func TestVerifySaysWhatItCouldNotCheckAndCountsWhatItLeavesOut(t *testing.T) {
 	must(v.writer.Exec("UPDATE versions SET text = 'false'"))(t)
 	check(t, os.Remove(v.anchor.path))
 	report := must(v.Verify(t.Context()))(t)
-	same(t, report.Problems[maxProblems:], "and 3 more")
+	same(t, report.Problems[50:], "and 3 more")
 	same(t, report.Unchecked, "whether the log was cut short, since log-head is missing")
 }

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"encoding/hex"
 
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
@@ -29,7 +30,7 @@ const (
 const withheldSQL = "(m.forgotten OR EXISTS (SELECT 1 FROM derivations d" + withCause + "WHERE d.source_id = m.id AND " + fromEveryone + "))"
 
 // markRetired gives messages the spans that are withheld, and marks those that are outdated. where selects derivations.
-func (tx *Tx) markRetired(find func(memory.ID) *memory.Message, where string, args ...any) error {
+func (tx *Queries) markRetired(find func(memory.ID) *memory.Message, where string, args ...any) error {
 	return tx.query(func(rows *sql.Rows) error {
 		var id memory.ID
 		var span memory.Span
@@ -49,7 +50,7 @@ func (tx *Tx) markRetired(find func(memory.ID) *memory.Message, where string, ar
 }
 
 // Watched returns the memories and messages whose words may have to be withheld from a Block, or marked outdated in it.
-func (tx *Tx) Watched(block memory.ID) ([]memory.ID, error) {
+func (tx *Queries) Watched(block memory.ID) ([]memory.ID, error) {
 	return column[memory.ID](tx, `SELECT id FROM memories WHERE block_id = ?1 AND state IN ('forgotten', 'superseded')
 		UNION SELECT id FROM memories WHERE id IN `+restrictedIDs+` AND +block_id = ?1
 		UNION SELECT v.memory_id FROM versions v INDEXED BY versions_revised WHERE change IN ('edited', 'moved')
@@ -59,7 +60,7 @@ func (tx *Tx) Watched(block memory.ID) ([]memory.ID, error) {
 }
 
 // spared is the reason of a tombstone that keeps a message from being taken for a record's echo again.
-const spared TombstoneReason = "spared"
+const spared schema.TombstoneReason = "spared"
 
 // Spare records that the user has found a message to be no echo of a record.
 func (tx *Tx) Spare(message, of memory.ID) error {
@@ -67,7 +68,7 @@ func (tx *Tx) Spare(message, of memory.ID) error {
 }
 
 // Spared reports whether they have.
-func (tx *Tx) Spared(message, of memory.ID) (bool, error) {
+func (tx *Queries) Spared(message, of memory.ID) (bool, error) {
 	reason, err := tx.TombstoneOf("echo", string(of), string(message))
 	return reason == spared, err
 }

@@ -37,7 +37,7 @@ func fillVectors(ctx context.Context, dir string) error {
 	defer v.Close()
 	var items []unembedded
 	var samples []string
-	err = v.Read(ctx, func(tx *vault.Tx) error {
+	err = v.Read(ctx, func(tx *vault.Queries) error {
 		return eachText(tx, func(block, id memory.ID, text string) {
 			if items = append(items, unembedded{block, id, len((&index.Item{Text: text}).Passages())}); len(samples) < realVectors {
 				samples = append(samples, text)
@@ -67,7 +67,7 @@ func fillVectors(ctx context.Context, dir string) error {
 	return err
 }
 
-func eachText(tx *vault.Tx, visit func(block, id memory.ID, text string)) error {
+func eachText(tx *vault.Queries, visit func(block, id memory.ID, text string)) error {
 	catalog, err := tx.Catalog()
 	for i := 0; i < len(catalog.Blocks) && err == nil; i++ {
 		block := catalog.Blocks[i].ID
