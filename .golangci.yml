@@ -48,7 +48,7 @@ linters:
             - "**/backend/recall/*.go"
             - "**/backend/redact/*.go"
             - "**/backend/share/*.go"
-            - "**/backend/vault/*.go"
+            - "**/backend/core/internal/vault/*.go"
           deny:
             - { pkg: cairn/backend/service, desc: imports point inward }
             - { pkg: cairn/backend/api, desc: imports point inward }
@@ -72,7 +72,7 @@ linters:
             - "**/backend/loopback/*.go"
             - "**/backend/mcp/*.go"
           deny:
-            - { pkg: cairn/backend/vault, desc: a door reaches data only through the service and its access check }
+            - { pkg: cairn/backend/core/internal/vault, desc: a door reaches data only through the service and its access check }
             - { pkg: cairn/backend/index, desc: a door reaches data only through the service and its access check }
         headless:
           files: ["**/backend/**/*.go"]

@@ -114,7 +114,7 @@ func TestSecretsSavedByAnEditorStillUnlock(t *testing.T) {
 
 func TestRollbackAsksForThePassphrase(t *testing.T) {
 	m := newMachine(t).withoutEmbedder()
-	must(t, os.CopyFS(m.vault, os.DirFS("../backend/service/testdata/format-1/home")))
+	must(t, os.CopyFS(m.vault, os.DirFS("../backend/app/testdata/format-1/home")))
 	before := m.memories()
 	m.json("remember", "Since the upgrade")
 	m.jsonFrom(passphrase, "passphrase", "set")

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"cairn/backend/vault/vaulttest"
+	"cairn/backend/core/vaulttest"
 )
 
 // copiesIn counts each needle in the writable memory of a process that the test started.

@@ -17,7 +17,7 @@ import (
 	"cairn/backend/api"
 	"cairn/backend/client"
 	"cairn/backend/home"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 var kills = flag.Int("kills", 12, "how many times to kill the service in the middle of its work, in all")
@@ -128,13 +128,13 @@ func duringWrites(m *machine) func(*process) trial {
 }
 
 func (m *machine) writeThrice(c *client.Client, name string, steps *sync.Map) error {
-	added, err := client.Call(m.Context(), c, api.Remember, service.RememberRequest{Text: "Sown " + name})
+	added, err := client.Call(m.Context(), c, api.Remember, wire.RememberRequest{Text: "Sown " + name})
 	if err != nil {
 		return err
 	}
-	target := service.Target{Ref: string(added.ID)}
+	target := wire.Target{Ref: string(added.ID)}
 	steps.Store(target.Ref, 1)
-	if _, err := client.Call(m.Context(), c, api.Update, service.UpdateRequest{Target: target, Text: new("Potted " + name)}); err != nil {
+	if _, err := client.Call(m.Context(), c, api.Update, wire.UpdateRequest{Target: target, Text: new("Potted " + name)}); err != nil {
 		return err
 	}
 	steps.Store(target.Ref, 2)
@@ -190,7 +190,7 @@ func duringCuration(m *machine) func(*process) trial {
 		m.awaitServing(owner)
 		m.json("curator", "resume")
 		return trial{func() bool {
-			_, err := client.Call(m.Context(), m.direct(), api.Wait, service.Nothing{})
+			_, err := client.Call(m.Context(), m.direct(), api.Wait, wire.Nothing{})
 			return err == nil
 		}, func(bool) {
 			m.json("wait")
@@ -239,7 +239,7 @@ func duringImport(m *machine) func(*process) trial {
 
 // duringMigration times its kills from the backup, which is the first step of an upgrade.
 func duringMigration(m *machine) func(*process) trial {
-	must(m, os.CopyFS(m.vault, os.DirFS("../backend/service/testdata/format-1/home")))
+	must(m, os.CopyFS(m.vault, os.DirFS("../backend/app/testdata/format-1/home")))
 	var whole string
 	return func(owner *process) trial {
 		for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(100 * time.Microsecond) {
@@ -270,7 +270,7 @@ func duringRotation(m *machine) func(*process) trial {
 	return func(owner *process) trial {
 		m.awaitServing(owner)
 		return trial{func() bool {
-			_, err := client.Call(m.Context(), m.direct(), api.Rotate, service.RotateRequest{})
+			_, err := client.Call(m.Context(), m.direct(), api.Rotate, wire.RotateRequest{})
 			return err == nil
 		}, func(bool) { equal(m, "memories and messages", m.counts(), "[1,2000]") }}
 	}

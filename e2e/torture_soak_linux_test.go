@@ -23,7 +23,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/client"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 var soakFor = flag.Duration("soak", 0, "how long 50 clients go on, against a service with the race detector; 0 is one visit each, without it")
@@ -103,7 +103,7 @@ func (m *machine) settled(owner *process, idle holdings) holdings {
 func (m *machine) holdings(owner *process) holdings {
 	c := m.direct()
 	defer c.Close()
-	status, err := client.Call(m.Context(), c, api.Status, service.Nothing{})
+	status, err := client.Call(m.Context(), c, api.Status, wire.Nothing{})
 	files, filesErr := os.ReadDir(fmt.Sprintf("/proc/%d/fd", owner.Process.Pid))
 	pages, pagesErr := os.ReadFile(fmt.Sprintf("/proc/%d/statm", owner.Process.Pid))
 	must(m, errors.Join(err, filesErr, pagesErr))

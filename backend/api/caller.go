@@ -7,21 +7,21 @@ import (
 	"slices"
 
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 // callerHeader says who is asking, encoded like a query string. The socket lets in only the owner's
 // account, so the header is believed; without it a request is nobody's.
 const callerHeader = "Cairn-Caller"
 
-// UnattendedHeader carries the mark of service.Unattended.
+// UnattendedHeader carries the mark of wire.Unattended.
 const UnattendedHeader = "Cairn-Unattended"
 
 // maxFolders bounds the work of applying project rules.
 const maxFolders = 64
 
 // SetCaller marks a request as caller's, whatever it was marked as before.
-func SetCaller(header http.Header, caller service.Caller) {
+func SetCaller(header http.Header, caller wire.Caller) {
 	values := url.Values{"owner": {"true"}}
 	if !caller.IsOwner() {
 		values = url.Values{"client": {caller.Client}, "using": {caller.Using}, "folder": caller.Folders}
@@ -38,16 +38,16 @@ func FoldersIn(query url.Values) ([]string, error) {
 	return folders, nil
 }
 
-func callerOf(header http.Header) service.Caller {
+func CallerOf(header http.Header) wire.Caller {
 	values, err := url.ParseQuery(header.Get(callerHeader))
 	switch {
 	case err != nil || len(values["folder"]) > maxFolders:
-		return service.Caller{}
+		return wire.Caller{}
 	case values.Has("client"):
-		return service.Caller{Client: values.Get("client"), Using: values.Get("using"), Folders: values["folder"]}
+		return wire.Caller{Client: values.Get("client"), Using: values.Get("using"), Folders: values["folder"]}
 	case values.Get("owner") == "true":
-		return service.Owner()
+		return wire.Owner()
 	default:
-		return service.Caller{}
+		return wire.Caller{}
 	}
 }

@@ -63,18 +63,18 @@ func WriteError(w http.ResponseWriter, err error) {
 }
 
 // WriteErrorAs is WriteError with a status that says more than err's code.
-func WriteErrorAs(w http.ResponseWriter, status int, err error) { writeJSON(w, status, FailureOf(err)) }
+func WriteErrorAs(w http.ResponseWriter, status int, err error) { WriteJSON(w, status, FailureOf(err)) }
 
-func writeJSON(w http.ResponseWriter, status int, body any) {
+func WriteJSON(w http.ResponseWriter, status int, body any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(body) // the caller has gone
 }
 
-// requestFailure words huma's own refusals like the service's, without repeating the values sent.
-func requestFailure(status int, message string, causes ...error) huma.StatusError {
+// RequestFailure words huma's own refusals like the service's, without repeating the values sent.
+func RequestFailure(status int, message string, causes ...error) huma.StatusError {
 	if status == http.StatusRequestEntityTooLarge {
-		return FailureOf(errRequestTooLarge())
+		return FailureOf(ErrRequestTooLarge())
 	}
 	var details []string
 	for _, cause := range causes[:min(len(causes), 5)] {
@@ -94,6 +94,6 @@ func requestFailure(status int, message string, causes ...error) huma.StatusErro
 	return &Failure{memory.Invalid, "The request is not valid (" + message + ").", "Correct it, and send it again."}
 }
 
-func errRequestTooLarge() error {
+func ErrRequestTooLarge() error {
 	return memory.Errorf(memory.TooLarge, "One request can take %d MiB.", memory.MaxRequestBytes>>20).WithHint("Send it in parts.")
 }

@@ -11,7 +11,7 @@ import (
 // KeepAliveEvery is how long a stream stays silent. Clients give up on one after a minute or more.
 const KeepAliveEvery = 20 * time.Second
 
-const eventStreamType = "text/event-stream"
+const EventStreamType = "text/event-stream"
 
 // An EventStream writes server-sent events, with a comment now and then to show that it is alive.
 type EventStream struct {
@@ -23,7 +23,7 @@ type EventStream struct {
 
 // BeginStream answers a request with a stream, which must be closed before the handler returns.
 func BeginStream(w http.ResponseWriter) *EventStream {
-	w.Header().Set("Content-Type", eventStreamType)
+	w.Header().Set("Content-Type", EventStreamType)
 	w.Header().Set("Cache-Control", "no-store")
 	s := &EventStream{w: w}
 	s.mu.Lock()
@@ -67,9 +67,9 @@ func (s *EventStream) Close() {
 	s.w = nil
 }
 
-// endWithError is WriteError for a request whose answer may have begun as a stream, which then ends with an "error" event.
-func endWithError(w http.ResponseWriter, err error) {
-	if w.Header().Get("Content-Type") != eventStreamType {
+// EndWithError is WriteError for a request whose answer may have begun as a stream, which then ends with an "error" event.
+func EndWithError(w http.ResponseWriter, err error) {
+	if w.Header().Get("Content-Type") != EventStreamType {
 		WriteError(w, err)
 		return
 	}

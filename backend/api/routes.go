@@ -3,10 +3,12 @@
 package api
 
 import (
-	"context"
 	"net/http"
 
-	"cairn/backend/service"
+	"cairn/backend/core/schema"
+	"cairn/backend/memory"
+	"cairn/backend/version"
+	"cairn/backend/wire"
 )
 
 // A Route is where a use case is served. For GET and DELETE the request is in the path and query,
@@ -14,45 +16,14 @@ import (
 type Route[Req, Res any] struct {
 	ID, Method, Path string
 	repeats          bool
-	use              func(*service.Keeper, context.Context, service.Caller, Req) (Res, error)
 }
 
-// routes lists every Route, so that none can be declared and not served.
-var routes []interface{ register(*Server) }
+// RouteIDs lists every Route, so that a test can see that each is served.
+var RouteIDs []string
 
-func route[Req, Res any](id, method, path string, use func(*service.Service, context.Context, service.Caller, Req) (Res, error)) Route[Req, Res] {
-	return keeperRoute(id, method, path, through((*keeper).Use, func(s *svc, ctx context.Context, caller service.Caller, req Req) (Res, error) {
-		ctx, end := s.Span(ctx, id)
-		res, err := use(s, ctx, caller, req)
-		end(err)
-		return res, err
-	}))
-}
-
-// quietRoute declares a use case that programs call by themselves, and so does not put off the idle lock.
-func quietRoute[Req, Res any](id, method, path string, use func(*service.Service, context.Context, service.Caller, Req) (Res, error)) Route[Req, Res] {
-	return keeperRoute(id, method, path, through((*keeper).Observe, use))
-}
-
-func through[Req, Res any](
-	enter func(*keeper, context.Context, func(context.Context, *svc) error) error, use func(*svc, context.Context, service.Caller, Req) (Res, error),
-) func(*keeper, context.Context, service.Caller, Req) (Res, error) {
-	return func(k *keeper, ctx context.Context, caller service.Caller, req Req) (res Res, err error) {
-		err = enter(k, ctx, func(ctx context.Context, s *svc) error {
-			if res, err = use(s, ctx, caller, req); err == nil {
-				s.NoteGiven(caller, res)
-			}
-			return err
-		})
-		return res, err
-	}
-}
-
-// keeperRoute declares a use case that runs while the vault is locked too, or that closes it.
-func keeperRoute[Req, Res any](id, method, path string, use func(*service.Keeper, context.Context, service.Caller, Req) (Res, error)) Route[Req, Res] {
-	r := Route[Req, Res]{ID: id, Method: method, Path: "/v1" + path, use: use}
-	routes = append(routes, r)
-	return r
+func route[Req, Res any](id, method, path string) Route[Req, Res] {
+	RouteIDs = append(RouteIDs, id)
+	return Route[Req, Res]{ID: id, Method: method, Path: "/v1" + path}
 }
 
 // repeatable marks a route whose second call changes nothing more, and answers as truly as the first.
@@ -75,79 +46,74 @@ const (
 	remove = http.MethodDelete
 )
 
-type (
-	svc    = service.Service
-	keeper = service.Keeper
-)
-
 // The routes.
 var (
-	Blocks       = route("listBlocks", get, "/blocks", (*svc).Blocks)
-	CreateBlock  = route("createBlock", post, "/blocks", (*svc).CreateBlock)
-	Block        = route("getBlock", get, "/blocks/{ref}", (*svc).Block)
-	UpdateBlock  = route("updateBlock", patch, "/blocks/{ref}", (*svc).UpdateBlock)
-	DeleteBlock  = route("deleteBlock", remove, "/blocks/{ref}", (*svc).DeleteBlock)
-	RestoreBlock = route("restoreBlock", post, "/blocks/{ref}/restore", (*svc).RestoreBlock)
+	Blocks       = route[wire.BlocksRequest, wire.BlockList]("listBlocks", get, "/blocks")
+	CreateBlock  = route[wire.CreateBlockRequest, wire.BlockInfo]("createBlock", post, "/blocks")
+	Block        = route[wire.Target, wire.BlockInfo]("getBlock", get, "/blocks/{ref}")
+	UpdateBlock  = route[wire.UpdateBlockRequest, wire.BlockInfo]("updateBlock", patch, "/blocks/{ref}")
+	DeleteBlock  = route[wire.Target, wire.BlockInfo]("deleteBlock", remove, "/blocks/{ref}")
+	RestoreBlock = route[wire.Target, wire.BlockInfo]("restoreBlock", post, "/blocks/{ref}/restore")
 
-	Recall   = route("recall", post, "/recall", (*svc).Recall).repeatable()
-	List     = route("listMemories", get, "/memories", (*svc).List)
-	Remember = route("remember", post, "/memories", (*svc).Remember).repeatable()
-	Get      = route("getMemory", get, "/memories/{ref}", (*svc).Get)
-	Update   = route("updateMemory", patch, "/memories/{ref}", (*svc).Update).repeatable()
-	Forget   = route("forget", remove, "/memories/{ref}", (*svc).Forget).repeatable()
-	Restore  = route("restore", post, "/memories/{ref}/restore", (*svc).Restore)
-	Move     = route("moveMemory", post, "/memories/{ref}/move", (*svc).Move)
-	Why      = route("why", get, "/memories/{ref}/why", (*svc).Why)
-	Feedback = route("feedback", post, "/memories/{ref}/feedback", (*svc).Feedback)
+	Recall   = route[wire.RecallRequest, wire.Recalled]("recall", post, "/recall").repeatable()
+	List     = route[wire.ListRequest, wire.MemoryList]("listMemories", get, "/memories")
+	Remember = route[wire.RememberRequest, wire.Remembered]("remember", post, "/memories").repeatable()
+	Get      = route[wire.Target, wire.MemoryDetail]("getMemory", get, "/memories/{ref}")
+	Update   = route[wire.UpdateRequest, wire.Updated]("updateMemory", patch, "/memories/{ref}").repeatable()
+	Forget   = route[wire.Target, wire.Outcome]("forget", remove, "/memories/{ref}").repeatable()
+	Restore  = route[wire.Target, wire.Outcome]("restore", post, "/memories/{ref}/restore")
+	Move     = route[wire.MoveRequest, wire.Updated]("moveMemory", post, "/memories/{ref}/move")
+	Why      = route[wire.Target, wire.Explanation]("why", get, "/memories/{ref}/why")
+	Feedback = route[wire.FeedbackRequest, wire.Strength]("feedback", post, "/memories/{ref}/feedback")
 
-	Conflicts      = route("listConflicts", get, "/conflicts", (*svc).Conflicts)
-	SettleConflict = route("settleConflict", post, "/conflicts/{ref}/settle", (*svc).SettleConflict)
-	Decisions      = route("listDecisions", get, "/decisions", (*svc).Decisions)
-	UndoDecision   = route("undoDecision", post, "/decisions/{ref}/undo", (*svc).UndoDecision)
-	AcceptDecision = route("acceptDecision", post, "/decisions/{ref}/accept", (*svc).AcceptDecision)
-	RetryCurator   = route("retryCurator", post, "/curator/retry", (*svc).RetryCurator)
-	Reread         = route("reread", post, "/curator/reread", (*svc).Reread)
-	Upkeep         = route("upkeep", post, "/curator/upkeep", (*svc).Upkeep)
-	Strengths      = route("listStrengths", get, "/strengths", (*svc).Strengths)
-	Prune          = route("prune", post, "/prune", (*svc).Prune)
-	Stats          = route("stats", get, "/stats", (*svc).Stats)
+	Conflicts      = route[wire.BlockRequest, wire.ConflictList]("listConflicts", get, "/conflicts")
+	SettleConflict = route[wire.SettleRequest, wire.Settled]("settleConflict", post, "/conflicts/{ref}/settle")
+	Decisions      = route[wire.DecisionsRequest, wire.DecisionList]("listDecisions", get, "/decisions")
+	UndoDecision   = route[wire.Target, wire.DecisionInfo]("undoDecision", post, "/decisions/{ref}/undo")
+	AcceptDecision = route[wire.Target, wire.DecisionInfo]("acceptDecision", post, "/decisions/{ref}/accept")
+	RetryCurator   = route[wire.Nothing, wire.Nothing]("retryCurator", post, "/curator/retry")
+	Reread         = route[wire.BlocksScope, wire.Nothing]("reread", post, "/curator/reread")
+	Upkeep         = route[wire.BlocksScope, wire.Upkept]("upkeep", post, "/curator/upkeep")
+	Strengths      = route[wire.StrengthsRequest, wire.StrengthList]("listStrengths", get, "/strengths")
+	Prune          = route[wire.PruneRequest, wire.StrengthList]("prune", post, "/prune")
+	Stats          = route[wire.BlockRequest, wire.StatsList]("stats", get, "/stats")
 
-	Entities = route("listEntities", get, "/entities", (*svc).Entities)
-	Topics   = route("listTopics", get, "/topics", (*svc).Topics)
-	Graph    = route("graph", get, "/graph", (*svc).Graph)
-	Link     = route("link", post, "/links", (*svc).Link)
-	Unlink   = route("unlink", remove, "/links", (*svc).Unlink)
+	Entities = route[wire.BlockRequest, wire.EntityList]("listEntities", get, "/entities")
+	Topics   = route[wire.BlockRequest, wire.TopicList]("listTopics", get, "/topics")
+	Graph    = route[wire.GraphRequest, wire.Subgraph]("graph", get, "/graph")
+	Link     = route[wire.LinkRequest, memory.Link]("link", post, "/links")
+	Unlink   = route[wire.LinkRequest, wire.Nothing]("unlink", remove, "/links")
 
-	Conversations    = route("listConversations", get, "/conversations", (*svc).Conversations)
-	SaveConversation = route("saveConversation", post, "/conversations", (*svc).SaveConversation).repeatable()
-	MoveConversation = route("moveConversation", post, "/conversations/{ref}/move", (*svc).MoveConversation)
-	Trace            = route("trace", get, "/conversations/{ref}/trace", (*svc).Trace)
-	Messages         = route("listMessages", get, "/messages", (*svc).Messages)
+	Conversations    = route[wire.BlockRequest, wire.ConversationList]("listConversations", get, "/conversations")
+	SaveConversation = route[wire.SaveConversationRequest, wire.Saved]("saveConversation", post, "/conversations").repeatable()
+	MoveConversation = route[wire.MoveRequest, wire.Moved]("moveConversation", post, "/conversations/{ref}/move")
+	Trace            = route[wire.Target, wire.Trail]("trace", get, "/conversations/{ref}/trace")
+	Messages         = route[wire.MessagesRequest, wire.MessageList]("listMessages", get, "/messages")
 
-	Clients = route("listClients", get, "/clients", (*svc).Clients)
-	Grant   = route("grant", post, "/clients/{ref}/grants", (*svc).Grant).repeatable()
-	Revoke  = route("revoke", remove, "/clients/{ref}/grants", (*svc).Revoke)
+	Clients = route[wire.Nothing, wire.ClientList]("listClients", get, "/clients")
+	Grant   = route[wire.GrantRequest, wire.ClientInfo]("grant", post, "/clients/{ref}/grants").repeatable()
+	Revoke  = route[wire.RevokeRequest, wire.ClientInfo]("revoke", remove, "/clients/{ref}/grants")
 
-	Ingests     = route("listIngests", get, "/ingests", (*svc).Ingests)
-	UndoIngest  = route("undoIngest", remove, "/ingests/{ref}", (*svc).UndoIngest)
-	FileMarks   = route("listFileMarks", get, "/file-marks", (*svc).FileMarks)
-	Sources     = route("listSources", get, "/sources", (*svc).Sources)
-	Follow      = route("follow", post, "/sources", (*svc).Follow)
-	ReadSources = route("readSources", post, "/sources/read", (*svc).ReadSources).repeatable()
-	Unfollow    = route("unfollow", remove, "/sources/{ref}", (*svc).Unfollow)
-	Rules       = route("listRules", get, "/rules", (*svc).Rules)
-	SetRule     = route("setRule", post, "/rules", (*svc).SetRule)
-	RemoveRule  = route("removeRule", remove, "/rules", (*svc).RemoveRule)
-	Inbox       = route("listInbox", get, "/inbox", (*svc).Inbox)
-	SortInbox   = route("sortInbox", post, "/inbox/sort", (*svc).SortInbox)
+	Ingests     = route[wire.Nothing, wire.IngestList]("listIngests", get, "/ingests")
+	UndoIngest  = route[wire.Target, wire.Undone]("undoIngest", remove, "/ingests/{ref}")
+	FileMarks   = route[wire.MarksRequest, wire.Marks]("listFileMarks", get, "/file-marks")
+	Sources     = route[wire.Nothing, wire.FollowedList]("listSources", get, "/sources")
+	Follow      = route[wire.FollowRequest, wire.FollowedList]("follow", post, "/sources")
+	ReadSources = route[wire.Nothing, wire.FollowedList]("readSources", post, "/sources/read").repeatable()
+	Unfollow    = route[wire.Target, wire.FollowedList]("unfollow", remove, "/sources/{ref}")
+	Rules       = route[wire.Nothing, wire.RuleList]("listRules", get, "/rules")
+	SetRule     = route[wire.RuleRequest, wire.RuleSet]("setRule", post, "/rules")
+	RemoveRule  = route[wire.FolderRequest, wire.RuleList]("removeRule", remove, "/rules")
+	Inbox       = route[wire.Nothing, wire.InboxList]("listInbox", get, "/inbox")
+	SortInbox   = route[wire.SortRequest, wire.Sorted]("sortInbox", post, "/inbox/sort")
 
-	Settings = route("listSettings", get, "/settings", (*svc).Settings)
-	Set      = route("set", put, "/settings/{ref}", (*svc).Set).repeatable()
-	Status   = keeperRoute("status", get, "/status", (*keeper).Status)
-	Changes  = keeperRoute("changes", get, "/changes", (*keeper).Changes)
-	Wait     = keeperRoute("wait", post, "/wait", (*keeper).Wait).repeatable()
-	Reindex  = route("reindex", post, "/reindex", (*svc).Reindex).repeatable()
-	Verify   = route("verify", post, "/verify", (*svc).Verify).repeatable()
+	Settings = route[wire.BlockRequest, wire.SettingList]("listSettings", get, "/settings")
+	Set      = route[wire.SetRequest, wire.SettingList]("set", put, "/settings/{ref}").repeatable()
+	Status   = route[wire.Nothing, wire.Status]("status", get, "/status")
+	Changes  = route[wire.ChangesRequest, wire.Revision]("changes", get, "/changes")
+	Wait     = route[wire.Nothing, wire.Status]("wait", post, "/wait").repeatable()
+	Reindex  = route[wire.Nothing, wire.Nothing]("reindex", post, "/reindex").repeatable()
+	Verify   = route[wire.VerifyRequest, schema.Report]("verify", post, "/verify").repeatable()
 )
 
 // The paths that are not plain use cases. Hello and Stop never change, so that any two releases can meet.
@@ -155,4 +121,25 @@ const (
 	HelloPath  = "/hello"
 	StopPath   = "/stop"
 	IngestPath = "/v1/ingests"
+)
+
+// Hello is the answer to a handshake.
+type Hello struct {
+	PID     int             `json:"pid"`
+	Version version.Version `json:"version"`
+}
+
+// A StopRequest asks the owner to give up the vault.
+type StopRequest struct {
+	// Upgrade says that a newer binary is about to take over.
+	Upgrade bool `json:"upgrade,omitempty"`
+}
+
+// The routes that answer with server-sent events.
+const (
+	EventsPath  = "/v1/events"
+	ContextPath = "/v1/context"
+
+	StreamEventsID  = "streamEvents"
+	StreamContextID = "streamContext"
 )

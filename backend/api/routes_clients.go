@@ -1,11 +1,13 @@
 package api
 
+import "cairn/backend/wire"
+
 // The routes by which the owner oversees clients and the inbox.
 var (
-	PauseClient    = route("pauseClient", patch, "/clients/{ref}", (*svc).PauseClient)
-	RemoveClient   = route("removeClient", remove, "/clients/{ref}", (*svc).RemoveClient)
-	AccessLog      = route("listAccesses", get, "/accesses", (*svc).AccessLog)
-	InboxProjects  = route("listInboxProjects", get, "/inbox/projects", (*svc).InboxProjects)
-	DiscardKeptOut = route("discardKeptOut", post, "/inbox/discard", (*svc).DiscardKeptOut)
-	ReturnToInbox  = route("returnToInbox", post, "/inbox/return", (*svc).ReturnToInbox)
+	PauseClient    = route[wire.PauseRequest, wire.ClientInfo]("pauseClient", patch, "/clients/{ref}")
+	RemoveClient   = route[wire.Target, wire.Nothing]("removeClient", remove, "/clients/{ref}")
+	AccessLog      = route[wire.AccessLogRequest, wire.AccessLog]("listAccesses", get, "/accesses")
+	InboxProjects  = route[wire.Nothing, wire.InboxProjects]("listInboxProjects", get, "/inbox/projects")
+	DiscardKeptOut = route[wire.Nothing, wire.Discarded]("discardKeptOut", post, "/inbox/discard")
+	ReturnToInbox  = route[wire.Placed, wire.Nothing]("returnToInbox", post, "/inbox/return")
 )

@@ -1,12 +1,14 @@
 package api
 
+import "cairn/backend/wire"
+
 // The routes behind the full set of MCP tools.
 var (
-	Projects          = route("listProjects", get, "/projects", (*svc).Projects)
-	Project           = route("getProject", get, "/project", (*svc).Project)
-	Recap             = route("recap", get, "/recap", (*svc).Recap)
-	Audit             = route("audit", get, "/audit", (*svc).Audit)
-	Connection        = route("connection", get, "/connection", (*svc).Connection)
-	ConnectionBlock   = route("getConnectionBlock", get, "/connection/block", (*svc).ConnectionBlock)
-	CreateClientBlock = route("createClientBlock", post, "/connection/blocks", (*svc).CreateClientBlock)
+	Projects          = route[wire.BlockRequest, wire.ProjectList]("listProjects", get, "/projects")
+	Project           = route[wire.ProjectRequest, wire.ProjectDetail]("getProject", get, "/project")
+	Recap             = route[wire.RecapRequest, wire.Recap]("recap", get, "/recap")
+	Audit             = route[wire.BlockRequest, wire.Audit]("audit", get, "/audit")
+	Connection        = route[wire.Nothing, wire.ConnectionStatus]("connection", get, "/connection")
+	ConnectionBlock   = route[wire.ConnectionBlockRequest, wire.ConnectionBlock]("getConnectionBlock", get, "/connection/block")
+	CreateClientBlock = route[wire.CreateBlockRequest, wire.BlockInfo]("createClientBlock", post, "/connection/blocks")
 )

@@ -1,13 +1,18 @@
 package api
 
+import (
+	"cairn/backend/core/schema"
+	"cairn/backend/wire"
+)
+
 // The routes for keys. Secrets travel in bodies only.
 var (
-	Lock               = keeperRoute("lock", post, "/lock", (*keeper).Lock)
-	Unlock             = keeperRoute("unlock", post, "/unlock", (*keeper).Unlock)
-	Presence           = route("notePresence", get, "/presence", (*svc).Presence)
-	SetPassphrase      = keeperRoute("setPassphrase", post, "/keys/passphrase", (*keeper).SetPassphrase)
-	RemovePassphrase   = keeperRoute("removePassphrase", post, "/keys/passphrase/remove", (*keeper).RemovePassphrase)
-	Rotate             = keeperRoute("rotateKey", post, "/keys/rotate", (*keeper).Rotate)
-	RecoveryKey        = keeperRoute("showRecoveryKey", post, "/keys/recovery", (*keeper).RecoveryKey)
-	ConfirmRecoveryKey = keeperRoute("confirmRecoveryKey", post, "/keys/recovery/saved", (*keeper).ConfirmRecoveryKey)
+	Lock               = route[wire.Nothing, wire.KeyStatus]("lock", post, "/lock")
+	Unlock             = route[schema.Secret, wire.KeyStatus]("unlock", post, "/unlock")
+	Presence           = route[wire.Nothing, wire.Nothing]("notePresence", get, "/presence")
+	SetPassphrase      = route[wire.KeyChange, wire.KeyStatus]("setPassphrase", post, "/keys/passphrase")
+	RemovePassphrase   = route[schema.Secret, wire.KeyStatus]("removePassphrase", post, "/keys/passphrase/remove")
+	Rotate             = route[wire.RotateRequest, wire.KeyStatus]("rotateKey", post, "/keys/rotate")
+	RecoveryKey        = route[schema.Secret, wire.RecoveryKey]("showRecoveryKey", post, "/keys/recovery")
+	ConfirmRecoveryKey = route[wire.SavedRequest, wire.KeyStatus]("confirmRecoveryKey", post, "/keys/recovery/saved")
 )

@@ -1,10 +1,12 @@
 package api
 
+import "cairn/backend/wire"
+
 // The routes of what Cairn offers, and does only when asked.
 var (
-	OfferChat   = route("offerChat", get, "/curator/chat-offer", (*svc).OfferChat)
-	OfferTidy   = route("offerTidy", get, "/curator/tidy", (*svc).OfferTidy)
-	Tidy        = route("tidy", post, "/curator/tidy", (*svc).Tidy)
-	UndoTidy    = route("undoTidy", post, "/curator/tidy/undo", (*svc).UndoTidy)
-	DeclineTidy = route("declineTidy", post, "/curator/tidy/decline", (*svc).DeclineTidy)
+	OfferChat   = route[wire.Nothing, wire.ChatOffer]("offerChat", get, "/curator/chat-offer")
+	OfferTidy   = route[wire.Nothing, wire.TidyOffer]("offerTidy", get, "/curator/tidy")
+	Tidy        = route[wire.TidyRequest, wire.Tidied]("tidy", post, "/curator/tidy")
+	UndoTidy    = route[wire.Nothing, wire.Untidied]("undoTidy", post, "/curator/tidy/undo")
+	DeclineTidy = route[wire.Nothing, wire.Nothing]("declineTidy", post, "/curator/tidy/decline")
 )

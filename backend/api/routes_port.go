@@ -1,14 +1,16 @@
 package api
 
+import "cairn/backend/wire"
+
 // The routes by which the owner opens the loopback ports and hands out tokens.
 var (
-	Ports       = route("listPorts", get, "/ports", (*svc).ListPorts)
-	SetPort     = route("setPort", put, "/ports/{ref}", (*svc).SetPort)
-	Tokens      = route("listTokens", get, "/tokens", (*svc).Tokens)
-	CreateToken = route("createToken", post, "/tokens", (*svc).CreateToken)
-	RevokeToken = route("revokeToken", remove, "/tokens/{ref}", (*svc).RevokeToken)
-	CheckToken  = quietRoute("checkToken", post, "/tokens/check", (*svc).CheckToken).repeatable()
-	Undelete    = route("undelete", post, "/clients/{ref}/undelete", (*svc).Undelete)
+	Ports       = route[wire.Nothing, wire.PortList]("listPorts", get, "/ports")
+	SetPort     = route[wire.SetPortRequest, wire.Port]("setPort", put, "/ports/{ref}")
+	Tokens      = route[wire.Nothing, wire.TokenList]("listTokens", get, "/tokens")
+	CreateToken = route[wire.CreateTokenRequest, wire.NewToken]("createToken", post, "/tokens")
+	RevokeToken = route[wire.Target, wire.Nothing]("revokeToken", remove, "/tokens/{ref}")
+	CheckToken  = route[wire.CheckTokenRequest, wire.TokenInfo]("checkToken", post, "/tokens/check").repeatable()
+	Undelete    = route[wire.Target, wire.Undeleted]("undelete", post, "/clients/{ref}/undelete")
 )
 
 // A PortRoute is a route that a client with a token can call.
@@ -20,7 +22,7 @@ var OnPort = []PortRoute{
 	{Recall.ID, "Search memories and messages, and build a context for a prompt"},
 	{Handoff.ID, "Say where the work in a project stands"},
 	{Open.ID, "Get a memory or a message whole, with what surrounds it"},
-	{streamContextID, "Stream the context for a question, and again whenever it changes"},
+	{StreamContextID, "Stream the context for a question, and again whenever it changes"},
 	{Remember.ID, "Store one statement"},
 	{List.ID, "List a Block's memories, newest first"},
 	{Get.ID, "Get one memory by its id or short id"},
@@ -49,5 +51,5 @@ var OnPort = []PortRoute{
 	{Audit.ID, "List what in a Block needs attention"},
 	{Reread.ID, "Have the curator read conversations again"},
 	{Upkeep.ID, "Have the curator go over every memory now"},
-	{streamEventsID, "Stream the changes to memories that the client may read, and its own queries"},
+	{StreamEventsID, "Stream the changes to memories that the client may read, and its own queries"},
 }

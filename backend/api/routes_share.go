@@ -1,20 +1,22 @@
 package api
 
+import "cairn/backend/wire"
+
 // The routes of shared Blocks. {ref} is a Block, but for an offer, where it is a memory.
 var (
-	Shares       = route("listShares", get, "/shares", (*svc).Shares)
-	Share        = route("getShare", get, "/shares/{ref}", (*svc).Share)
-	CreateShare  = route("createShare", put, "/shares/{ref}", (*svc).CreateShare)
-	MoveShare    = route("moveShare", patch, "/shares/{ref}", (*svc).MoveShare)
-	LeaveShare   = route("leaveShare", remove, "/shares/{ref}", (*svc).LeaveShare)
-	PreviewShare = route("previewShare", get, "/shares/{ref}/preview", (*svc).PreviewShare)
-	Invite       = route("invite", post, "/shares/{ref}/invitations", (*svc).Invite)
-	RemoveMember = route("removeMember", post, "/shares/{ref}/removals", (*svc).RemoveMember)
-	HubKey       = route("getHubKey", get, "/shares/{ref}/hub-key", (*svc).HubKey)
+	Shares       = route[wire.Nothing, wire.ShareList]("listShares", get, "/shares")
+	Share        = route[wire.Target, wire.ShareInfo]("getShare", get, "/shares/{ref}")
+	CreateShare  = route[wire.CreateShareRequest, wire.ShareInfo]("createShare", put, "/shares/{ref}")
+	MoveShare    = route[wire.MoveShareRequest, wire.SyncReport]("moveShare", patch, "/shares/{ref}")
+	LeaveShare   = route[wire.LeaveRequest, wire.Left]("leaveShare", remove, "/shares/{ref}")
+	PreviewShare = route[wire.SharePreviewRequest, wire.SharePreview]("previewShare", get, "/shares/{ref}/preview")
+	Invite       = route[wire.InviteRequest, wire.Invited]("invite", post, "/shares/{ref}/invitations")
+	RemoveMember = route[wire.RemoveMemberRequest, wire.MemberRemoved]("removeMember", post, "/shares/{ref}/removals")
+	HubKey       = route[wire.Target, wire.HubKeyText]("getHubKey", get, "/shares/{ref}/hub-key")
 
-	JoinShare   = route("joinShare", post, "/sharing/join", (*svc).JoinShare)
-	SyncShares  = route("syncShares", post, "/sharing/sync", (*svc).SyncShares)
-	Published   = route("listPublished", post, "/sharing/published", (*svc).Published).repeatable()
-	FollowBlock = route("followBlock", post, "/sharing/follow", (*svc).FollowBlock)
-	AnswerOffer = route("answerOffer", post, "/sharing/offers/{ref}", (*svc).AnswerOffer)
+	JoinShare   = route[wire.JoinRequest, wire.ShareInfo]("joinShare", post, "/sharing/join")
+	SyncShares  = route[wire.SyncRequest, wire.SyncResult]("syncShares", post, "/sharing/sync")
+	Published   = route[wire.HubRequest, wire.PublishedList]("listPublished", post, "/sharing/published").repeatable()
+	FollowBlock = route[wire.FollowBlockRequest, wire.ShareInfo]("followBlock", post, "/sharing/follow")
+	AnswerOffer = route[wire.AnswerRequest, wire.Updated]("answerOffer", post, "/sharing/offers/{ref}")
 )

@@ -1,15 +1,18 @@
 package api
 
-import "cairn/backend/service"
+import (
+	"cairn/backend/core/schema"
+	"cairn/backend/wire"
+)
 
 // The routes of snapshots. A snapshot may be named by a path, so most carry it in their body.
 var (
-	Snapshots            = route("listSnapshots", get, "/snapshots", (*svc).Snapshots)
-	TakeSnapshot         = route("takeSnapshot", post, "/snapshots", (*svc).TakeSnapshot)
-	DeleteSnapshot       = route("deleteSnapshot", remove, "/snapshots/{ref}", (*svc).DeleteSnapshot)
-	DiffSnapshots        = route("diffSnapshots", post, "/snapshots/diff", (*svc).DiffSnapshots).repeatable()
-	VerifySnapshot       = route("verifySnapshot", post, "/snapshots/verify", (*svc).VerifySnapshot).repeatable()
-	SetSnapshotFolder    = route("setSnapshotFolder", put, "/snapshots/folder", (*svc).SetSnapshotFolder)
-	ForgetSnapshotFolder = route("forgetSnapshotFolder", post, "/snapshots/folder/forget", (*svc).ForgetSnapshotFolder)
-	RestoreSnapshot      = keeperRoute("restoreSnapshot", post, "/snapshots/restore", (*service.Keeper).RestoreSnapshot)
+	Snapshots            = route[wire.Nothing, wire.SnapshotOverview]("listSnapshots", get, "/snapshots")
+	TakeSnapshot         = route[wire.Nothing, wire.SnapshotTaken]("takeSnapshot", post, "/snapshots")
+	DeleteSnapshot       = route[wire.Target, schema.Snapshot]("deleteSnapshot", remove, "/snapshots/{ref}")
+	DiffSnapshots        = route[wire.DiffRequest, wire.SnapshotDiff]("diffSnapshots", post, "/snapshots/diff").repeatable()
+	VerifySnapshot       = route[wire.SnapshotRequest, schema.Report]("verifySnapshot", post, "/snapshots/verify").repeatable()
+	SetSnapshotFolder    = route[wire.SnapshotFolderRequest, wire.SnapshotOverview]("setSnapshotFolder", put, "/snapshots/folder")
+	ForgetSnapshotFolder = route[wire.SnapshotFolderRequest, wire.SnapshotOverview]("forgetSnapshotFolder", post, "/snapshots/folder/forget")
+	RestoreSnapshot      = route[wire.RestoreRequest, wire.SnapshotRestored]("restoreSnapshot", post, "/snapshots/restore")
 )

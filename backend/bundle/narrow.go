@@ -84,7 +84,7 @@ func (c *Contents) Narrow(f Filter) {
 func (c *Contents) dropKeys() {
 	c.IdentityKeys, c.Tombstones = nil, nil
 	each(c.Messages, func(m *memory.Message) { m.Key = nil })
-	each(c.Rulings, func(r *memory.Ruling) { r.Pair = nil })
+	each(c.Decisions, func(r *memory.CuratorDecision) { r.Pair = nil })
 }
 
 func (n *narrowing) hasBlock(id memory.ID) bool {
@@ -168,7 +168,7 @@ func (n *narrowing) messages() {
 // reasons empties those that may quote a memory that is left out.
 func (n *narrowing) reasons() {
 	quoting := map[memory.ID]bool{}
-	for _, r := range n.Rulings {
+	for _, r := range n.Decisions {
 		if r.Other != "" && (n.heads[r.Memory] == nil || n.heads[r.Other] == nil) {
 			quoting[r.Memory], quoting[r.Other] = true, true
 		}
@@ -188,7 +188,7 @@ func (n *narrowing) reasons() {
 	for _, history := range n.Memories {
 		partial[history.Head().ID] = len(history[0].Version.Parents) > 0
 	}
-	Keep(&n.Rulings, func(r *memory.Ruling) bool { return !n.forOthers() && !partial[r.Memory] && !partial[r.Other] })
+	Keep(&n.Decisions, func(r *memory.CuratorDecision) bool { return !n.forOthers() && !partial[r.Memory] && !partial[r.Other] })
 }
 
 // entities keeps only the names that a selected memory says itself, and the relations drawn from selected memories alone.

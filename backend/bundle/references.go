@@ -50,7 +50,7 @@ func (c *Contents) sweep() error {
 	Keep(&c.Conflicts, func(k *memory.Conflict) bool {
 		return s.enter(k.ID, otherKind, "", s.together(k.Earlier, k.Later, memory.MemoryKind))
 	})
-	Keep(&c.Rulings, func(r *memory.Ruling) bool {
+	Keep(&c.Decisions, func(r *memory.CuratorDecision) bool {
 		return s.enter(r.ID, otherKind, "", s.is(r.Memory, memory.MemoryKind) && (r.Other == "" || s.is(r.Other, memory.MemoryKind)))
 	})
 	Keep(&c.Ingests, func(i *memory.Ingest) bool { return s.enter(i.ID, otherKind, "", true) })
@@ -155,7 +155,7 @@ func (c *Contents) Rename(renamed func(memory.ID) memory.ID) {
 	each(c.Summaries, func(s *memory.Summary) { set(&s.ID, &s.BlockID, &s.ConversationID) })
 	each(c.Derivations, func(d *memory.Derivation) { set(&d.ID, &d.DerivedID, &d.SourceID) })
 	each(c.Conflicts, func(k *memory.Conflict) { set(&k.ID, &k.Earlier, &k.Later) })
-	each(c.Rulings, func(r *memory.Ruling) { set(&r.ID, &r.Memory, &r.Other) })
+	each(c.Decisions, func(r *memory.CuratorDecision) { set(&r.ID, &r.Memory, &r.Other) })
 	each(c.Ingests, func(i *memory.Ingest) { set(&i.ID) })
 	each(c.Strengths, func(s *memory.Strength) { set(&s.Item) })
 	each(c.Readings, func(r *memory.Reading) { set(&r.Subject) })

@@ -111,8 +111,8 @@ func messageSection(list *[]memory.Message) section {
 	return s
 }
 
-type rulingLine struct {
-	memory.Ruling
+type decisionLine struct {
+	memory.CuratorDecision
 	Pair []byte `json:"pair,omitempty"`
 }
 
@@ -138,9 +138,12 @@ func (l *layout) sections() []section {
 		records("summaries", &l.Summaries, soundSummary),
 		records("derivations", &l.Derivations, soundDerivation),
 		records("conflicts", &l.Conflicts, soundConflict),
-		lines("decisions", &l.Rulings,
-			func(r *memory.Ruling) rulingLine { return rulingLine{*r, r.Pair} },
-			func(l *rulingLine) memory.Ruling { l.Ruling.Pair = l.Pair; return l.Ruling }, soundRuling),
+		lines("decisions", &l.Decisions,
+			func(r *memory.CuratorDecision) decisionLine { return decisionLine{*r, r.Pair} },
+			func(l *decisionLine) memory.CuratorDecision {
+				l.CuratorDecision.Pair = l.Pair
+				return l.CuratorDecision
+			}, soundDecision),
 		records("ingests", &l.Ingests, soundIngest),
 		records("strengths", &l.Strengths, soundStrength),
 		records("readings", &l.Readings, soundReading),

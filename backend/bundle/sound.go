@@ -82,7 +82,7 @@ func soundConflict(c *memory.Conflict) bool {
 	return ids(c.ID, c.Earlier, c.Later) && c.Earlier != c.Later && times(c.CreatedAt)
 }
 
-func soundRuling(r *memory.Ruling) bool {
+func soundDecision(r *memory.CuratorDecision) bool {
 	alone := among(r.Action, memory.ActAdd, memory.ActPromote, memory.ActPrune, memory.ActExpire, memory.ActMerge, memory.ActSupersede)
 	return ids(r.ID, r.Memory) && idOrNone(r.Other) && r.Other != r.Memory && (alone || r.Action == memory.ActFlag && r.Other != "") &&
 		digestOrNone(r.Pair) && times(r.CreatedAt, r.UndoneAt)

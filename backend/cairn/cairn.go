@@ -12,11 +12,15 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"cairn/backend/app"
+	"cairn/backend/core"
 	"cairn/backend/core/schema"
+	"cairn/backend/core/session"
+	"cairn/backend/features/blocks"
+	"cairn/backend/features/clients"
 	"cairn/backend/home"
 	"cairn/backend/memory"
-	"cairn/backend/service"
-	"cairn/backend/vault"
+	"cairn/backend/wire"
 )
 
 // Options say how to open a vault. Only Home is required.
@@ -55,30 +59,30 @@ func Open(ctx context.Context, opts Options) (*Vault, error) {
 		return nil, cmp.Or[error](err, memory.Errorf(memory.Unavailable, "Another process owns the vault in %s.", settings.Home).
 			WithHint("End it with `cairn stop`, call its HTTP API, or give this program a folder of its own."))
 	}
-	keeper, err := service.NewKeeper(ctx, settings)
+	manager, err := app.Open(ctx, settings)
 	if err != nil {
 		return nil, errors.Join(err, lock.Unlock())
 	}
-	v := &Vault{Session{keeper, service.Owner()}, lock, settings.Log}
+	v := &Vault{Session{manager, wire.Owner()}, lock, settings.Log}
 	if opts.Passphrase != "" {
-		_, err = keeper.Unlock(ctx, v.caller, schema.Secret{Passphrase: opts.Passphrase})
+		_, err = manager.Unlock(ctx, v.caller, schema.Secret{Passphrase: opts.Passphrase})
 	}
-	if err = cmp.Or(err, keeper.Use(ctx, func(context.Context, *service.Service) error { return nil })); err != nil {
+	if err = cmp.Or(err, manager.Use(ctx, func(context.Context, *app.App) error { return nil })); err != nil {
 		return nil, errors.Join(err, v.Close())
 	}
 	return v, nil
 }
 
-func (opts Options) forService() (settings service.Options, err error) {
+func (opts Options) forService() (settings core.Options, err error) {
 	if opts.Home == "" {
 		return settings, memory.Errorf(memory.Invalid, "No folder was given for the vault.").WithHint("Set Options.Home.")
 	}
 	folder, err := filepath.Abs(opts.Home)
-	settings = service.Options{
+	settings = core.Options{
 		Home: home.Dir(folder), Models: opts.Models, Offline: opts.Offline, Curator: opts.Curator, Log: cmp.Or(opts.Log, slog.New(slog.DiscardHandler)),
 	}
 	if !opts.NoKeychain {
-		settings.Keychain = vault.SystemKeychain()
+		settings.Keychain = session.SystemKeychain()
 	}
 	if err == nil && opts.Models == "" {
 		settings.Models, err = home.Models()
@@ -90,30 +94,30 @@ func (opts Options) forService() (settings service.Options, err error) {
 }
 
 // Close finishes the calls in progress, and gives up the vault.
-func (v *Vault) Close() error { return errors.Join(v.keeper.Close(), v.lock.Unlock()) }
+func (v *Vault) Close() error { return errors.Join(v.manager.Close(), v.lock.Unlock()) }
 
 // As returns a Session that reaches only what the named client is granted.
-func (v *Vault) As(client string) Session { return Session{v.keeper, service.Caller{Client: client}} }
+func (v *Vault) As(client string) Session { return Session{v.manager, wire.Caller{Client: client}} }
 
 // CreateBlock makes a Block.
 func (v *Vault) CreateBlock(ctx context.Context, name string) (Block, error) {
-	return call(ctx, v.Session, (*service.Service).CreateBlock, service.CreateBlockRequest{Name: name})
+	return call(ctx, v.Session, (*blocks.Service).CreateBlock, wire.CreateBlockRequest{Name: name})
 }
 
 // Grant lets a client read a Block, or read and write it.
 func (v *Vault) Grant(ctx context.Context, client, block string, right Right) error {
-	_, err := call(ctx, v.Session, (*service.Service).Grant, service.GrantRequest{Target: service.Target{Ref: client}, Block: block, Right: right})
+	_, err := call(ctx, v.Session, (*clients.Service).Grant, wire.GrantRequest{Target: wire.Target{Ref: client}, Block: block, Right: right})
 	return err
 }
 
 // Revoke ends a client's access to a Block, or to all of them for "".
 func (v *Vault) Revoke(ctx context.Context, client, block string) error {
-	_, err := call(ctx, v.Session, (*service.Service).Revoke, service.RevokeRequest{Target: service.Target{Ref: client}, Block: block})
+	_, err := call(ctx, v.Session, (*clients.Service).Revoke, wire.RevokeRequest{Target: wire.Target{Ref: client}, Block: block})
 	return err
 }
 
 // Wait returns once indexing and curation have caught up.
 func (v *Vault) Wait(ctx context.Context) error {
-	_, err := v.keeper.Wait(ctx, v.caller, service.Nothing{})
+	_, err := app.Wait(v.manager, ctx, v.caller, wire.Nothing{})
 	return err
 }

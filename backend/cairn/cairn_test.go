@@ -7,10 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"cairn/backend/app"
 	"cairn/backend/cairn"
+	"cairn/backend/core"
 	"cairn/backend/home"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func options(t *testing.T) cairn.Options {
@@ -50,9 +52,9 @@ func TestAVaultHasOneOwnerAndOutlastsIt(t *testing.T) {
 func TestAVaultWithAPassphraseNeedsIt(t *testing.T) {
 	ctx, opts := t.Context(), options(t)
 	const passphrase = "seven herons by the sluice"
-	keeper := must(service.NewKeeper(ctx, service.Options{Home: home.Dir(opts.Home), Models: opts.Models, Offline: true}))
-	must(keeper.SetPassphrase(ctx, service.Owner(), service.KeyChange{NewPassphrase: passphrase}))
-	check(keeper.Close())
+	manager := must(app.Open(ctx, core.Options{Home: home.Dir(opts.Home), Models: opts.Models, Offline: true}))
+	must(manager.SetPassphrase(ctx, wire.Owner(), wire.KeyChange{NewPassphrase: passphrase}))
+	check(manager.Close())
 
 	_, err := cairn.Open(ctx, opts)
 	wantCode(t, err, memory.Locked)

@@ -5,14 +5,16 @@ import (
 	"fmt"
 	"slices"
 
-	"cairn/backend/service"
+	"cairn/backend/app"
+	"cairn/backend/core"
+	"cairn/backend/wire"
 )
 
 // On calls hook for each later event of these kinds, or of every kind if none is given, until ctx ends or the
 // vault closes or locks. The calls come in order on a goroutine of their own, after the operation has committed,
 // so a hook that is slow, fails or panics never fails it. A hook may call the vault.
 func (v *Vault) On(ctx context.Context, hook func(Event) error, kinds ...EventKind) error {
-	events, err := call(ctx, v.Session, func(s *service.Service, ctx context.Context, owner service.Caller, _ struct{}) (*service.Subscription, error) {
+	events, err := call(ctx, v.Session, func(s *app.App, ctx context.Context, owner wire.Caller, _ struct{}) (*core.Subscription, error) {
 		return s.Subscribe(ctx, owner)
 	}, struct{}{})
 	if err != nil {

@@ -2,7 +2,7 @@ package cairn
 
 import (
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 // The requests and results are also the JSON of the HTTP API, whose OpenAPI document describes their fields.
@@ -10,41 +10,41 @@ type (
 	// ID identifies a memory, message or Block. Its last eight characters do as well.
 	ID = memory.ID
 	// Memory is one durable statement, with the name of its Block.
-	Memory = service.MemoryInfo
+	Memory = wire.MemoryInfo
 	// Block is one domain of the user's life.
-	Block = service.BlockInfo
+	Block = wire.BlockInfo
 	// Scope holds labels to filter by inside a Block.
 	Scope = memory.Scope
 	// Type says what kind of statement a memory is, such as "fact" or "decision".
 	Type = memory.Type
 
 	// RememberRequest offers one statement.
-	RememberRequest = service.RememberRequest
+	RememberRequest = wire.RememberRequest
 	// Remembered says what became of it.
-	Remembered = service.Remembered
+	Remembered = wire.Remembered
 	// RecallRequest asks a question.
-	RecallRequest = service.RecallRequest
+	RecallRequest = wire.RecallRequest
 	// RecallFilters narrow it.
-	RecallFilters = service.RecallFilters
+	RecallFilters = wire.RecallFilters
 	// Recalled has the results, best first, and a context within the budget.
-	Recalled = service.Recalled
+	Recalled = wire.Recalled
 	// ListRequest selects memories of one Block.
-	ListRequest = service.ListRequest
+	ListRequest = wire.ListRequest
 	// MemoryList is one page of them.
-	MemoryList = service.MemoryList
+	MemoryList = wire.MemoryList
 	// UpdateRequest changes the fields that it sets.
-	UpdateRequest = service.UpdateRequest
+	UpdateRequest = wire.UpdateRequest
 	// SaveConversationRequest offers messages.
-	SaveConversationRequest = service.SaveConversationRequest
+	SaveConversationRequest = wire.SaveConversationRequest
 	// Message is one of them.
-	Message = service.NewMessage
+	Message = wire.NewMessage
 	// Saved counts those that were new.
-	Saved = service.Saved
+	Saved = wire.Saved
 
 	// Event tells a hook of a change or a query.
-	Event = service.Event
+	Event = wire.Event
 	// EventKind says which.
-	EventKind = service.EventKind
+	EventKind = wire.EventKind
 	// Right is what a grant allows.
 	Right = memory.Right
 	// Error is a failure that a person can act on: a code, a message and the next step.
@@ -53,10 +53,10 @@ type (
 
 // The kinds of event.
 const (
-	Add    = service.AddEvent
-	Update = service.UpdateEvent
-	Delete = service.DeleteEvent
-	Query  = service.QueryEvent
+	Add    = wire.AddEvent
+	Update = wire.UpdateEvent
+	Delete = wire.DeleteEvent
+	Query  = wire.QueryEvent
 )
 
 // The rights. Write includes Read.

@@ -12,7 +12,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func visibilityFlag(cmd *cobra.Command, into *memory.Visibility, help string) {
@@ -24,14 +24,14 @@ func visibilityFlag(cmd *cobra.Command, into *memory.Visibility, help string) {
 }
 
 // accessFlags adds the flags that say who can get a memory, and returns what they ask for.
-func (a *app) accessFlags(cmd *cobra.Command) func() service.MemoryAccess {
+func (a *app) accessFlags(cmd *cobra.Command) func() wire.MemoryAccess {
 	var given memory.Memory
 	visibilityFlag(cmd, &given.Visibility, "who else can get it")
 	cmd.Flags().StringSliceVar(&given.Audience, "audience", nil, "share it with this `member` of its Block only; repeat it for more")
 	cmd.Flags().StringSliceVar(&given.DeniedClients, "deny", nil, "keep it from this `client`; repeat it for more")
 	_ = cmd.RegisterFlagCompletionFunc("deny", completeArgs(a.clientNames))
-	return func() service.MemoryAccess {
-		return service.MemoryAccess{
+	return func() wire.MemoryAccess {
+		return wire.MemoryAccess{
 			Visibility: ifSet(cmd, "visibility", given.Visibility), Audience: ifSet(cmd, "audience", append([]string{}, given.Audience...)),
 			Deny: namesGiven(cmd, "deny", given.DeniedClients),
 		}
@@ -47,12 +47,12 @@ func namesGiven(cmd *cobra.Command, flag string, names []string) []string {
 }
 
 func (a *app) access() *cobra.Command {
-	var asked func() service.MemoryAccess
+	var asked func() wire.MemoryAccess
 	var allow []string
 	var cmd *cobra.Command
 	cmd = command("access ID", "Show or change who can get a memory.\n\nA denied client also loses the messages that said or repeated it, and the memories that came from it.",
 		cobra.ExactArgs(1), func(args []string) error {
-			req := service.AccessRequest{Target: target(args[0]), MemoryAccess: asked()}
+			req := wire.AccessRequest{Target: target(args[0]), MemoryAccess: asked()}
 			req.Allow = namesGiven(cmd, "allow", allow)
 			return a.setAccess(req)
 		}, "access 3f9c21ab", "access 3f9c21ab --deny cursor", "access 3f9c21ab --visibility shared --audience ines")
@@ -68,11 +68,11 @@ func (a *app) seal(sealed bool) *cobra.Command {
 		name, help = "unseal", "Make a sealed memory an ordinary one again."
 	}
 	return command(name+" ID", help, cobra.ExactArgs(1), func(args []string) error {
-		return a.setAccess(service.AccessRequest{Target: target(args[0]), MemoryAccess: service.MemoryAccess{Sealed: &sealed}})
+		return a.setAccess(wire.AccessRequest{Target: target(args[0]), MemoryAccess: wire.MemoryAccess{Sealed: &sealed}})
 	}, name+" 3f9c21ab")
 }
 
-func (a *app) setAccess(req service.AccessRequest) error {
+func (a *app) setAccess(req wire.AccessRequest) error {
 	done, err := call(a, api.SetAccess, req)
 	if err != nil {
 		return err
@@ -88,7 +88,7 @@ func (a *app) setAccess(req service.AccessRequest) error {
 		}
 	}
 	return a.print(struct {
-		service.AccessChanged
+		wire.AccessChanged
 		Readers []string `json:"readers"`
 	}{done, readers}, func() {
 		a.fields(
@@ -115,10 +115,10 @@ func visibilityOf(m *memory.Memory) string {
 }
 
 func (a *app) accessLog() *cobra.Command {
-	var req service.AccessLogRequest
+	var req wire.AccessLogRequest
 	cmd := command("log", "List what AI tools were given, newest first.\n\nTheir questions are not kept.", cobra.NoArgs, func([]string) error {
-		return show(a, api.AccessLog, req, func(log service.AccessLog) {
-			table(a, log.Entries, "Nothing has been given to an AI tool.", "TIME\tCLIENT\tITEMS\tIDS\tFIRST", func(entry service.AccessEntry) []any {
+		return show(a, api.AccessLog, req, func(log wire.AccessLog) {
+			table(a, log.Entries, "Nothing has been given to an AI tool.", "TIME\tCLIENT\tITEMS\tIDS\tFIRST", func(entry wire.AccessEntry) []any {
 				const idsShown = 3
 				var ids []memory.ID
 				first := ""
@@ -140,7 +140,7 @@ func (a *app) accessLog() *cobra.Command {
 }
 
 // givenKinds says what an entry gave, as in "2 memories, 3 core entries, 1 summary".
-func givenKinds(entry service.AccessEntry) string {
+func givenKinds(entry wire.AccessEntry) string {
 	var kinds []string
 	counts := map[string]int{}
 	for _, item := range entry.Items {

@@ -7,7 +7,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func (a *app) block() *cobra.Command {
@@ -17,25 +17,25 @@ func (a *app) block() *cobra.Command {
 	parent.Long = parent.Short + ".\n\nNothing crosses between Blocks unless you move it. Names ignore case."
 	parent.Example = "  cairn block\n  cairn block create work\n  cairn block use work"
 
-	var create service.CreateBlockRequest
+	var create wire.CreateBlockRequest
 	createCmd := command("create NAME", "Make a Block.", cobra.ExactArgs(1), func(args []string) error {
 		create.Name = args[0]
 		return show(a, api.CreateBlock, create, a.blockDone("Created %s."))
 	}, `block create work --description "My job: billing and payments"`)
 	createCmd.Flags().StringVar(&create.Description, "description", "", "what belongs in it")
 
-	change := func(req service.UpdateBlockRequest, done string) error {
+	change := func(req wire.UpdateBlockRequest, done string) error {
 		return show(a, api.UpdateBlock, req, a.blockDone(done))
 	}
 	return with(with(parent, a.blockList(), createCmd, a.blockSet(),
 		completing(command("use NAME", "Make a Block the active one.", cobra.ExactArgs(1), func(args []string) error {
-			return change(service.UpdateBlockRequest{Target: target(args[0]), Active: true}, "%s is the active Block.")
+			return change(wire.UpdateBlockRequest{Target: target(args[0]), Active: true}, "%s is the active Block.")
 		}, "block use work"), a.blockNames, nil),
 		completing(command("rename NAME NEW-NAME", "Rename a Block. Its grants and rules stay.", cobra.ExactArgs(2), func(args []string) error {
-			return change(service.UpdateBlockRequest{Target: target(args[0]), Name: &args[1]}, "Renamed to %s.")
+			return change(wire.UpdateBlockRequest{Target: target(args[0]), Name: &args[1]}, "Renamed to %s.")
 		}, "block rename work acme"), a.blockNames, nil),
 		completing(command("describe NAME TEXT", "Say what belongs in a Block.", cobra.MinimumNArgs(2), func(args []string) error {
-			return change(service.UpdateBlockRequest{Target: target(args[0]), Description: new(strings.Join(args[1:], " "))}, "Described %s.")
+			return change(wire.UpdateBlockRequest{Target: target(args[0]), Description: new(strings.Join(args[1:], " "))}, "Described %s.")
 		}, `block describe work "My job: billing and payments"`), a.blockNames, nil),
 		completing(command("delete NAME", "Put a Block out of reach, and end its grants.\n\nIts content stays in the vault until you restore it, or erase it with `cairn erase block`.",
 			cobra.ExactArgs(1), func(args []string) error {
@@ -47,15 +47,15 @@ func (a *app) block() *cobra.Command {
 	), a.blockArchive()...)
 }
 
-func (a *app) blockDone(format string) func(service.BlockInfo) {
-	return func(b service.BlockInfo) { a.say(format, b.Name) }
+func (a *app) blockDone(format string) func(wire.BlockInfo) {
+	return func(b wire.BlockInfo) { a.say(format, b.Name) }
 }
 
 func (a *app) blockList() *cobra.Command {
-	var req service.BlocksRequest
+	var req wire.BlocksRequest
 	cmd := command("list", "List the Blocks.", cobra.NoArgs, func([]string) error {
-		return show(a, api.Blocks, req, func(list service.BlockList) {
-			table(a, list.Blocks, "There are none.", "NAME\tMARKS\tMEMORIES\tMESSAGES\tDESCRIPTION", func(b service.BlockInfo) []any {
+		return show(a, api.Blocks, req, func(list wire.BlockList) {
+			table(a, list.Blocks, "There are none.", "NAME\tMARKS\tMEMORIES\tMESSAGES\tDESCRIPTION", func(b wire.BlockInfo) []any {
 				return []any{b.Name, mark(b.Active, "active ") + mark(b.IsArchived(), "archived ") + mark(b.Everywhere, "everywhere"), b.Memories, b.Messages, b.Description}
 			})
 		})
@@ -69,7 +69,7 @@ func (a *app) blockSet() *cobra.Command {
 	var summary string
 	var cmd *cobra.Command
 	cmd = command("set NAME", "Change a Block's settings.\n\n`cairn config --block NAME` shows them.", cobra.ExactArgs(1), func(args []string) error {
-		return show(a, api.UpdateBlock, service.UpdateBlockRequest{
+		return show(a, api.UpdateBlock, wire.UpdateBlockRequest{
 			Target: target(args[0]), Everywhere: ifSet(cmd, "everywhere", given.Everywhere), CoreCap: ifSet(cmd, "core-cap", given.CoreCap),
 			PersonalData: ifSet(cmd, "personal-data", given.PersonalData), Summary: ifSet(cmd, "summary", summary),
 			Visibility: ifSet(cmd, "visibility", given.Visibility), MessageDays: ifSet(cmd, "keep-messages", given.MessageDays),

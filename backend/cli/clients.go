@@ -12,12 +12,12 @@ import (
 	"cairn/backend/local"
 	"cairn/backend/mcp"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 const vendorNotice = "What a client recalls goes on to that tool's vendor."
 
-func grantsOf(client service.ClientInfo) string {
+func grantsOf(client wire.ClientInfo) string {
 	var grants []string
 	for _, g := range client.Grants {
 		term := mark(!g.ExpiresAt.IsZero(), " until "+minute(g.ExpiresAt))
@@ -29,10 +29,10 @@ func grantsOf(client service.ClientInfo) string {
 	return strings.Join(grants, ", ")
 }
 
-func (a *app) describeClient(client service.ClientInfo) {
+func (a *app) describeClient(client wire.ClientInfo) {
 	grants := cmp.Or(grantsOf(client), "nothing")
 	if client.State == memory.Paused {
-		a.say("%s is paused. After `cairn clients resume %s` it can use: %s.", client.Name, service.ShellWord(client.Name), grants)
+		a.say("%s is paused. After `cairn clients resume %s` it can use: %s.", client.Name, wire.ShellWord(client.Name), grants)
 	} else {
 		a.say("%s can use: %s.", client.Name, grants)
 	}
@@ -41,16 +41,16 @@ func (a *app) describeClient(client service.ClientInfo) {
 func (a *app) clients() *cobra.Command {
 	pause := func(verb, help string, paused bool) *cobra.Command {
 		return completing(command(verb+" CLIENT", help, cobra.ExactArgs(1), func(args []string) error {
-			return show(a, api.PauseClient, service.PauseRequest{Target: target(args[0]), Paused: paused}, a.describeClient)
+			return show(a, api.PauseClient, wire.PauseRequest{Target: target(args[0]), Paused: paused}, a.describeClient)
 		}, "clients "+verb+" cursor"), a.clientNames, nil)
 	}
 	remove := command("remove CLIENT", "End an AI tool's access and take it off the list. Its next call asks for approval again.",
 		cobra.ExactArgs(1), func(args []string) error {
-			return show(a, api.RemoveClient, target(args[0]), func(service.Nothing) { a.say("Removed %s.", args[0]) })
+			return show(a, api.RemoveClient, target(args[0]), func(wire.Nothing) { a.say("Removed %s.", args[0]) })
 		}, "clients remove my-agent")
 	list := command("clients", "List the AI tools that have access, or are waiting for it.", cobra.NoArgs, func([]string) error {
-		return show(a, api.Clients, service.Nothing{}, func(list service.ClientList) {
-			table(a, list.Clients, "No AI tool is connected. Start with: cairn setup", "CLIENT\tSTATE\tLAST RECALL\tBLOCKS", func(c service.ClientInfo) []any {
+		return show(a, api.Clients, wire.Nothing{}, func(list wire.ClientList) {
+			table(a, list.Clients, "No AI tool is connected. Start with: cairn setup", "CLIENT\tSTATE\tLAST RECALL\tBLOCKS", func(c wire.ClientInfo) []any {
 				return []any{c.Name, c.State, minute(c.LastRecall), grantsOf(c)}
 			})
 		})
@@ -65,8 +65,8 @@ func (a *app) grant() *cobra.Command {
 	var until time.Time
 	cmd := command("grant CLIENT BLOCK read|write", "Let an AI tool read a Block, or read and write it.\n\n"+vendorNotice,
 		cobra.ExactArgs(3), func(args []string) error {
-			req := service.GrantRequest{Target: target(args[0]), Block: args[1], Right: memory.Right(strings.ToLower(args[2])), ExpiresAt: until}
-			return show(a, api.Grant, req, func(client service.ClientInfo) {
+			req := wire.GrantRequest{Target: target(args[0]), Block: args[1], Right: memory.Right(strings.ToLower(args[2])), ExpiresAt: until}
+			return show(a, api.Grant, req, func(client wire.ClientInfo) {
 				a.describeClient(client)
 				a.say(vendorNotice)
 			})
@@ -80,7 +80,7 @@ func (a *app) grant() *cobra.Command {
 func (a *app) revoke() *cobra.Command {
 	return completing(command("revoke CLIENT [BLOCK]", "End an AI tool's access to one Block, or to all. It takes effect at once.",
 		cobra.RangeArgs(1, 2), func(args []string) error {
-			req := service.RevokeRequest{Target: target(args[0])}
+			req := wire.RevokeRequest{Target: target(args[0])}
 			if len(args) == 2 {
 				if req.Block = args[1]; strings.TrimSpace(req.Block) == "" {
 					return memory.Errorf(memory.Invalid, "The Block's name is empty.").WithHint("Name a Block, or leave it out to revoke all.")

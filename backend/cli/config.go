@@ -9,7 +9,8 @@ import (
 	"cairn/backend/api"
 	"cairn/backend/client"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/settings"
+	"cairn/backend/wire"
 )
 
 func (a *app) config() *cobra.Command {
@@ -25,20 +26,20 @@ func (a *app) config() *cobra.Command {
 		}
 		if len(args) == 0 {
 			return a.print(list, func() {
-				table(a, list.Settings, "", "KEY\tVALUE\tMEANING", func(s service.SettingInfo) []any { return []any{s.Key, s.Value, s.Help} })
+				table(a, list.Settings, "", "KEY\tVALUE\tMEANING", func(s wire.SettingInfo) []any { return []any{s.Key, s.Value, s.Help} })
 			})
 		}
 		setting, err := list.Find(args[0])
 		if err != nil {
 			return err
 		}
-		if len(args) == 2 && setting.Key == service.EndpointURLKey && setting.Value != "" {
+		if len(args) == 2 && setting.Key == settings.EndpointURLKey && setting.Value != "" {
 			a.note("A new address is sent no key until you set endpoint-key.")
 		}
 		return a.print(setting, func() { a.say("%s", setting.Value) })
 	}, "config", "config budget 1200", "config --block work personal-data redact")
 	return completing(a.blockFlag(cmd, &block, "the settings of the Block of this `name`"), func() (keys []string) {
-		list, _ := client.Call(a.ctx, a.running(), api.Settings, service.BlockRequest{Block: block})
+		list, _ := client.Call(a.ctx, a.running(), api.Settings, wire.BlockRequest{Block: block})
 		for _, setting := range list.Settings {
 			keys = append(keys, setting.Key)
 		}
@@ -61,18 +62,18 @@ func withoutVerb(args []string) ([]string, error) {
 	return args, nil
 }
 
-func (a *app) settings(block string, args []string) (service.SettingList, error) {
+func (a *app) settings(block string, args []string) (wire.SettingList, error) {
 	switch len(args) {
 	case 0, 1:
-		return call(a, api.Settings, service.BlockRequest{Block: block})
+		return call(a, api.Settings, wire.BlockRequest{Block: block})
 	case 2:
-		req := service.SetRequest{Target: target(args[0]), Value: args[1], Block: block}
-		if file, err := os.Stat(req.Value); err == nil && file.Mode().IsRegular() && req.Ref == service.EmbedderKey {
+		req := wire.SetRequest{Target: target(args[0]), Value: args[1], Block: block}
+		if file, err := os.Stat(req.Value); err == nil && file.Mode().IsRegular() && req.Ref == settings.EmbedderKey {
 			// The service has another working folder.
 			req.Value, _ = filepath.Abs(req.Value)
 		}
 		return call(a, api.Set, req)
 	default:
-		return service.SettingList{}, memory.Errorf(memory.Invalid, "A setting takes one value.").WithHint("Put quotes around a value that has spaces.")
+		return wire.SettingList{}, memory.Errorf(memory.Invalid, "A setting takes one value.").WithHint("Put quotes around a value that has spaces.")
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"cairn/backend/connect"
 	"cairn/backend/home"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 type connectOptions struct {
@@ -26,8 +26,8 @@ type connectOptions struct {
 type connected struct {
 	Client string `json:"client"`
 	connect.Result
-	Grants []service.GrantInfo `json:"grants"`
-	DryRun bool                `json:"dry_run"`
+	Grants []wire.GrantInfo `json:"grants"`
+	DryRun bool             `json:"dry_run"`
 	hooked bool
 }
 
@@ -75,7 +75,7 @@ func (a *app) connectClient(client connect.Client, opts connectOptions) (connect
 	launch := a.launchOptions()
 	launch.Hooks, launch.NoHooks, launch.DryRun = opts.hooks, opts.noHooks, opts.dryRun
 	// A client that cannot write would only be refused each time that it followed the skill.
-	launch.Skill = !opts.noSkill && slices.ContainsFunc(wanted, func(g service.GrantInfo) bool { return g.Right.Allows(memory.Write) })
+	launch.Skill = !opts.noSkill && slices.ContainsFunc(wanted, func(g wire.GrantInfo) bool { return g.Right.Allows(memory.Write) })
 	if done.Result, err = client.Connect(env, launch); err != nil {
 		return done, err
 	}
@@ -86,7 +86,7 @@ func (a *app) connectClient(client connect.Client, opts connectOptions) (connect
 		if g.Expired || g.Archived {
 			continue
 		}
-		info, err := call(a, api.Grant, service.GrantRequest{Target: target(client.ID), Block: g.Block, Right: g.Right, ExpiresAt: g.ExpiresAt})
+		info, err := call(a, api.Grant, wire.GrantRequest{Target: target(client.ID), Block: g.Block, Right: g.Right, ExpiresAt: g.ExpiresAt})
 		if err != nil {
 			return done, err
 		}
@@ -96,7 +96,7 @@ func (a *app) connectClient(client connect.Client, opts connectOptions) (connect
 }
 
 // wantedGrants never widens what a client has unless a Block is named: connecting again is how a moved binary is mended.
-func (a *app) wantedGrants(client connect.Client, opts connectOptions) ([]service.GrantInfo, error) {
+func (a *app) wantedGrants(client connect.Client, opts connectOptions) ([]wire.GrantInfo, error) {
 	right := memory.Write
 	if opts.readOnly {
 		right = memory.Read
@@ -113,39 +113,39 @@ func (a *app) wantedGrants(client connect.Client, opts connectOptions) ([]servic
 		if err != nil {
 			return nil, err
 		}
-		wanted := []service.GrantInfo{{Block: status.ActiveBlock, Right: right}}
+		wanted := []wire.GrantInfo{{Block: status.ActiveBlock, Right: right}}
 		code, err := a.repositoriesBlock()
 		if client.Codes && code != "" && code != status.ActiveBlock {
-			wanted = append(wanted, service.GrantInfo{Block: code, Right: right})
+			wanted = append(wanted, wire.GrantInfo{Block: code, Right: right})
 		}
 		return wanted, err
 	}
-	var wanted []service.GrantInfo
+	var wanted []wire.GrantInfo
 	for _, name := range opts.blocks {
 		block, err := call(a, api.Block, target(name))
 		if err != nil {
 			return nil, err
 		}
 		if block.IsInbox() {
-			return nil, service.ErrInbox()
+			return nil, wire.ErrInbox()
 		}
-		wanted = append(wanted, service.GrantInfo{Block: block.Name, Right: right})
+		wanted = append(wanted, wire.GrantInfo{Block: block.Name, Right: right})
 	}
 	return wanted, nil
 }
 
-func (a *app) grantsHeld(client string) ([]service.GrantInfo, error) {
+func (a *app) grantsHeld(client string) ([]wire.GrantInfo, error) {
 	known, err := a.clientNamed(client)
 	return known.Grants, err
 }
 
 // clientNamed returns the zero value for a client that the vault does not know.
-func (a *app) clientNamed(client string) (service.ClientInfo, error) {
-	list, err := call(a, api.Clients, service.Nothing{})
-	if i := slices.IndexFunc(list.Clients, func(c service.ClientInfo) bool { return c.Name == client }); i >= 0 {
+func (a *app) clientNamed(client string) (wire.ClientInfo, error) {
+	list, err := call(a, api.Clients, wire.Nothing{})
+	if i := slices.IndexFunc(list.Clients, func(c wire.ClientInfo) bool { return c.Name == client }); i >= 0 {
 		return list.Clients[i], err
 	}
-	return service.ClientInfo{}, err
+	return wire.ClientInfo{}, err
 }
 
 // launchOptions spells out the folders that depend on this shell's environment, which a client will not pass on.
@@ -189,7 +189,7 @@ func (a *app) describeConnected(done connected) {
 	if done.DryRun {
 		verb = "would be able to"
 	}
-	a.say("%s %s use: %s.", done.Client, verb, cmp.Or(grantsOf(service.ClientInfo{Grants: done.Grants}), "nothing"))
+	a.say("%s %s use: %s.", done.Client, verb, cmp.Or(grantsOf(wire.ClientInfo{Grants: done.Grants}), "nothing"))
 	for _, note := range done.Notes {
 		a.say("%s", note)
 	}
@@ -208,11 +208,11 @@ func (a *app) disconnect() *cobra.Command {
 		}
 		// Access ends first, and stays ended even if the file cannot be edited.
 		if !dryRun {
-			if _, err := call(a, api.Revoke, service.RevokeRequest{Target: target(client.ID)}); err != nil && memory.CodeOf(err) != memory.NotFound {
+			if _, err := call(a, api.Revoke, wire.RevokeRequest{Target: target(client.ID)}); err != nil && memory.CodeOf(err) != memory.NotFound {
 				return err
 			}
 		}
-		done := connected{Client: client.ID, Grants: []service.GrantInfo{}, DryRun: dryRun}
+		done := connected{Client: client.ID, Grants: []wire.GrantInfo{}, DryRun: dryRun}
 		if done.Result, err = client.Disconnect(env, dryRun); err != nil {
 			return err
 		}

@@ -9,7 +9,8 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/settings"
+	"cairn/backend/wire"
 )
 
 // halfCell is how much of a text fits in a table that has two of them on a line.
@@ -32,13 +33,13 @@ func (a *app) curator() *cobra.Command {
 			)
 		})
 	}
-	var scope service.BlocksScope
+	var scope wire.BlocksScope
 	return with(command("curator", "Show the curator's progress, or pause it.\n\nIt draws memories from conversations and keeps them true, in the background.",
 		cobra.NoArgs, report, "curator", "curator pause"),
-		command("pause", "Hold the curator's work. Nothing is lost.", cobra.NoArgs, then(a.setter(service.CuratorPausedKey, "true"), report), "curator pause"),
-		command("resume", "Let the curator go on.", cobra.NoArgs, then(a.setter(service.CuratorPausedKey, "false"), report), "curator resume"),
+		command("pause", "Hold the curator's work. Nothing is lost.", cobra.NoArgs, then(a.setter(settings.CuratorPausedKey, "true"), report), "curator pause"),
+		command("resume", "Let the curator go on.", cobra.NoArgs, then(a.setter(settings.CuratorPausedKey, "false"), report), "curator resume"),
 		command("retry", "Try failed jobs again, and test the model afresh.", cobra.NoArgs, then(func() error {
-			_, err := call(a, api.RetryCurator, service.Nothing{})
+			_, err := call(a, api.RetryCurator, wire.Nothing{})
 			return err
 		}, report), "curator retry"),
 		a.blockFlag(command("reread", "Read conversations again, as after choosing a better model or raising curator-days.", cobra.NoArgs, then(func() error {
@@ -61,19 +62,19 @@ func then(change func() error, report func([]string) error) func([]string) error
 
 func (a *app) setter(key, value string) func() error {
 	return func() error {
-		_, err := call(a, api.Set, service.SetRequest{Target: target(key), Value: value})
+		_, err := call(a, api.Set, wire.SetRequest{Target: target(key), Value: value})
 		return err
 	}
 }
 
-func describeEndpoint(e *service.EndpointStatus) string {
+func describeEndpoint(e *wire.EndpointStatus) string {
 	if e == nil {
 		return ""
 	}
 	return e.Model + " for " + strings.Join(e.Blocks, ", ") + " (self-test " + cmp.Or(e.SelfTest, "not yet done") + ")"
 }
 
-func describeBacklog(c service.CuratorStatus) string {
+func describeBacklog(c wire.CuratorStatus) string {
 	if c.Messages+c.Memories == 0 {
 		return ""
 	}
@@ -81,14 +82,14 @@ func describeBacklog(c service.CuratorStatus) string {
 		mark(c.SecondsLeft > 0, ", about "+(time.Duration(c.SecondsLeft)*time.Second).String()+" of work")
 }
 
-func describeCurator(c service.CuratorStatus) string {
+func describeCurator(c wire.CuratorStatus) string {
 	return strings.TrimSuffix(cmp.Or(c.Model, "rules")+", "+strings.ReplaceAll(c.State, "-", " ")+": "+describeBacklog(c), ": ")
 }
 
 func (a *app) conflicts() *cobra.Command {
-	var list service.BlockRequest
+	var list wire.BlockRequest
 	parent := command("conflicts", "List the memories that may disagree, and settle them.\n\nUntil you do, recall marks both as disputed.", cobra.NoArgs, func([]string) error {
-		return show(a, api.Conflicts, list, func(open service.ConflictList) {
+		return show(a, api.Conflicts, list, func(open wire.ConflictList) {
 			for _, c := range open.Conflicts {
 				a.say("%s  %s\n  %s  %s\n  %s  %s\n", c.ID.Short(), c.Reason, c.Memories[0].Short(), c.Texts[0], c.Memories[1].Short(), c.Texts[1])
 			}
@@ -99,10 +100,10 @@ func (a *app) conflicts() *cobra.Command {
 			}
 		})
 	}, "conflicts --block work", "conflicts settle 5be1d7a0 --keep 3f9c21ab")
-	var req service.SettleRequest
+	var req wire.SettleRequest
 	settle := command("settle ID", "Keep one side, keep both, or replace both.", cobra.ExactArgs(1), func(args []string) error {
 		req.Target = target(args[0])
-		return show(a, api.SettleConflict, req, func(done service.Settled) { a.say("Settled. Current: %s.", shortIDs(done.Current)) })
+		return show(a, api.SettleConflict, req, func(done wire.Settled) { a.say("Settled. Current: %s.", shortIDs(done.Current)) })
 	}, "conflicts settle 5be1d7a0 --both", `conflicts settle 5be1d7a0 --merge "Standup is at nine, and at ten on Mondays"`)
 	settle.Aliases = []string{"resolve"}
 	settle.Flags().StringVar(&req.Keep, "keep", "", "the `id` of the memory that holds; the other is superseded")
@@ -112,24 +113,24 @@ func (a *app) conflicts() *cobra.Command {
 }
 
 func (a *app) decisions() *cobra.Command {
-	var req service.DecisionsRequest
+	var req wire.DecisionsRequest
 	parent := command("decisions", "List what the curator has decided, newest first, and undo it.", cobra.NoArgs, func([]string) error {
-		return show(a, api.Decisions, req, func(list service.DecisionList) {
-			table(a, list.Decisions, "The curator has decided nothing here.", "ID\tDATE\tDECISION\tMEMORY\tBECAUSE OF", func(d service.DecisionInfo) []any {
-				return []any{d.ID.Short(), day(d.CreatedAt), actionOf(d.Ruling), shorten(d.Text, halfCell), shorten(d.OtherText, halfCell)}
+		return show(a, api.Decisions, req, func(list wire.DecisionList) {
+			table(a, list.Decisions, "The curator has decided nothing here.", "ID\tDATE\tDECISION\tMEMORY\tBECAUSE OF", func(d wire.DecisionInfo) []any {
+				return []any{d.ID.Short(), day(d.CreatedAt), actionOf(d.CuratorDecision), shorten(d.Text, halfCell), shorten(d.OtherText, halfCell)}
 			})
 		})
 	}, "decisions --limit 20", "decisions undo 8c2e40d1")
 	parent.Flags().IntVarP(&req.Limit, "limit", "n", 0, "the most to list (default: all)")
 	return with(a.blockFlag(parent, &req.Block, activeByDefault),
 		command("undo ID", "Take a decision back, or dismiss a proposal. The curator does not repeat it.", cobra.ExactArgs(1), func(args []string) error {
-			return show(a, api.UndoDecision, target(args[0]), func(d service.DecisionInfo) { a.say("Undone: %s of %s.", d.Action, d.Memory.Short()) })
+			return show(a, api.UndoDecision, target(args[0]), func(d wire.DecisionInfo) { a.say("Undone: %s of %s.", d.Action, d.Memory.Short()) })
 		}, "decisions undo 8c2e40d1"),
 		command("accept ID", "Apply a proposal that an earlier release's curator left.", cobra.ExactArgs(1), func(args []string) error {
-			return show(a, api.AcceptDecision, target(args[0]), func(d service.DecisionInfo) { a.say("Applied: %s of %s.", d.Action, d.Memory.Short()) })
+			return show(a, api.AcceptDecision, target(args[0]), func(d wire.DecisionInfo) { a.say("Applied: %s of %s.", d.Action, d.Memory.Short()) })
 		}, "decisions accept 8c2e40d1"))
 }
 
-func actionOf(r memory.Ruling) string {
+func actionOf(r memory.CuratorDecision) string {
 	return string(r.Action) + mark(r.Proposed, " (proposed)") + mark(!r.UndoneAt.IsZero(), " (undone)")
 }

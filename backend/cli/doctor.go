@@ -15,7 +15,7 @@ import (
 	"cairn/backend/connect"
 	"cairn/backend/mcp"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 const (
@@ -49,8 +49,8 @@ func (a *app) doctor() *cobra.Command {
 
 func (a *app) diagnose() []check {
 	// A recall waits for an embedder that is loading, so the status after it is a settled one.
-	_, err := call(a, api.Recall, service.RecallRequest{Query: "doctor", ContextOnly: true})
-	status, statusErr := call(a, api.Status, service.Nothing{})
+	_, err := call(a, api.Recall, wire.RecallRequest{Query: "doctor", ContextOnly: true})
+	status, statusErr := call(a, api.Status, wire.Nothing{})
 	if statusErr != nil {
 		return []check{{"service", failed, statusErr.Error()}}
 	}
@@ -74,13 +74,13 @@ func (a *app) diagnose() []check {
 
 func (a *app) checkFolder() check {
 	if info, err := os.Stat(string(a.home)); err == nil && runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
-		return check{"folder", warned, "Other accounts can list it, though not read its files. Run: chmod 700 " + service.ShellWord(string(a.home))}
+		return check{"folder", warned, "Other accounts can list it, though not read its files. Run: chmod 700 " + wire.ShellWord(string(a.home))}
 	}
 	return check{"folder", passed, string(a.home)}
 }
 
 func (a *app) checkVault() check {
-	verdict, err := call(a, api.Verify, service.VerifyRequest{})
+	verdict, err := call(a, api.Verify, wire.VerifyRequest{})
 	switch {
 	case err != nil:
 		return check{"vault", failed, err.Error()}
@@ -91,11 +91,11 @@ func (a *app) checkVault() check {
 	}
 }
 
-func checkEmbedder(status service.Status) check {
+func checkEmbedder(status wire.Status) check {
 	switch e := status.Embedder; e.State {
-	case service.EmbedderReady:
+	case wire.EmbedderReady:
 		return check{"embedder", passed, e.Model + "; " + describeIndex(status.Index)}
-	case service.EmbedderUnavailable, service.EmbedderOff:
+	case wire.EmbedderUnavailable, wire.EmbedderOff:
 		return check{"embedder", warned, "Search goes by words only. " + e.Reason}
 	default:
 		return check{"embedder", warned, "Search goes by words until it is ready: " + describeEmbedder(e)}
@@ -103,7 +103,7 @@ func checkEmbedder(status service.Status) check {
 }
 
 func (a *app) checkSources() (checks []check) {
-	list, err := call(a, api.Sources, service.Nothing{})
+	list, err := call(a, api.Sources, wire.Nothing{})
 	if err != nil {
 		return []check{{"sources", failed, err.Error()}}
 	}
@@ -170,7 +170,7 @@ func (a *app) checkLaunch(client connect.Client, launch connect.Launch, hooks bo
 	if err != nil {
 		return check{client.ID, failed, strings.TrimSuffix(err.Error(), ".") + "." + remedy}
 	}
-	if !slices.ContainsFunc(known.Grants, func(g service.GrantInfo) bool { return strings.Contains(blocks, "- "+g.Block+" (") }) {
+	if !slices.ContainsFunc(known.Grants, func(g wire.GrantInfo) bool { return strings.Contains(blocks, "- "+g.Block+" (") }) {
 		return check{client.ID, warned, "Its command works, but reaches another vault than this one." + remedy}
 	}
 	return check{client.ID, passed, "its command recalls from " + grantsOf(known) + mark(hooks, "; hooks are set")}

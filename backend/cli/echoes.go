@@ -8,7 +8,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func (a *app) echoes() *cobra.Command {
@@ -17,8 +17,8 @@ func (a *app) echoes() *cobra.Command {
 		"--withhold withholds the latter as well, or the messages and memories whose ids follow."
 	cmd := command("echoes ID [OTHER...]", help, cobra.MinimumNArgs(1), func(args []string) error {
 		of := target(args[0])
-		describe := func(list service.EchoList) {
-			table(a, list.Withheld, "Nothing is withheld with it.", "WITHHELD\tKIND\tDATE\tTEXT", func(one service.Echo) []any {
+		describe := func(list wire.EchoList) {
+			table(a, list.Withheld, "Nothing is withheld with it.", "WITHHELD\tKIND\tDATE\tTEXT", func(one wire.Echo) []any {
 				return []any{one.ID.Short(), kindOfEcho(one), day(one.Time), shorten(one.Text, cellTokens)}
 			})
 			if len(list.Withheld) > 0 {
@@ -28,11 +28,11 @@ func (a *app) echoes() *cobra.Command {
 		}
 		switch {
 		case withhold:
-			return show(a, api.WithholdEchoes, service.WithholdRequest{Target: of, IDs: args[1:]}, describe)
+			return show(a, api.WithholdEchoes, wire.WithholdRequest{Target: of, IDs: args[1:]}, describe)
 		case len(args) > 1:
 			return memory.Errorf(memory.Invalid, "Only one memory's echoes can be listed.").WithHint("Add --withhold to withhold the others with it.")
 		default:
-			return show(a, api.ListEchoes, service.EchoesRequest{Target: of, Reveal: reveal}, describe)
+			return show(a, api.ListEchoes, wire.EchoesRequest{Target: of, Reveal: reveal}, describe)
 		}
 	}, "echoes 3f9c21ab", "echoes 3f9c21ab --withhold", "echoes 3f9c21ab --withhold 77d0e412")
 	cmd.Flags().BoolVar(&withhold, "withhold", false, "withhold what may say it too")
@@ -41,12 +41,12 @@ func (a *app) echoes() *cobra.Command {
 	return cmd
 }
 
-func kindOfEcho(one service.Echo) string {
+func kindOfEcho(one wire.Echo) string {
 	return cmp.Or(string(one.Role), string(one.Kind)) + mark(one.Source, ", its source")
 }
 
 // describeEchoes follows a command that has withheld something.
-func (a *app) describeEchoes(echoes *service.Echoes) {
+func (a *app) describeEchoes(echoes *wire.Echoes) {
 	if echoes == nil {
 		return
 	}
@@ -61,7 +61,7 @@ func (a *app) describeEchoes(echoes *service.Echoes) {
 	a.offerEchoes(echoes.Possible, "To withhold them too: "+list+" --withhold")
 }
 
-func (a *app) offerEchoes(possible []service.Echo, step string) {
+func (a *app) offerEchoes(possible []wire.Echo, step string) {
 	if len(possible) > 0 {
 		a.say("These may say it too, and tools can still get them:")
 		a.listEchoes(possible)
@@ -69,15 +69,15 @@ func (a *app) offerEchoes(possible []service.Echo, step string) {
 	}
 }
 
-func (a *app) listEchoes(echoes []service.Echo) {
+func (a *app) listEchoes(echoes []wire.Echo) {
 	for _, one := range echoes {
 		a.say("  %s  %s: %s", one.ID.Short(), kindOfEcho(one), shorten(one.Text, cellTokens))
 	}
 }
 
 // describeBeside says what an erasure leaves of the same matter. done says that it has been carried out.
-func (a *app) describeBeside(beside service.Beside, done bool) {
-	step := func(echoes []service.Echo) string {
+func (a *app) describeBeside(beside wire.Beside, done bool) {
+	step := func(echoes []wire.Echo) string {
 		ids := make([]string, len(echoes))
 		for i, one := range echoes {
 			ids[i] = one.ID.Short()

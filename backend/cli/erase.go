@@ -8,7 +8,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func (a *app) erase() *cobra.Command {
@@ -18,20 +18,20 @@ func (a *app) erase() *cobra.Command {
 		cobra.NoArgs, func([]string) error { return cmd.Help() },
 		`erase person "Ines Okafor"`, `erase person "Ines Okafor" --yes`, "erase block old-job --yes")
 	return with(cmd,
-		a.eraseKind(service.EraseRequest{Kind: "memory"}, "ID", "Erase a memory, with its versions and the words that said or repeated it.", "3f9c21ab"),
-		a.eraseKind(service.EraseRequest{Kind: "message"}, "ID", "Erase a message, and the memories drawn from it.", "3f9c21ab"),
-		a.eraseKind(service.EraseRequest{Kind: "conversation"}, "ID", "Erase a conversation, and the memories drawn from it.", "3f9c21ab"),
-		a.eraseKind(service.EraseRequest{Kind: "source"}, "ID|TOOL|PATH",
+		a.eraseKind(wire.EraseRequest{Kind: "memory"}, "ID", "Erase a memory, with its versions and the words that said or repeated it.", "3f9c21ab"),
+		a.eraseKind(wire.EraseRequest{Kind: "message"}, "ID", "Erase a message, and the memories drawn from it.", "3f9c21ab"),
+		a.eraseKind(wire.EraseRequest{Kind: "conversation"}, "ID", "Erase a conversation, and the memories drawn from it.", "3f9c21ab"),
+		a.eraseKind(wire.EraseRequest{Kind: "source"}, "ID|TOOL|PATH",
 			"Erase all that an ingest, a tool's history or a path brought in, and stop following it.", "claude-code", "./chatgpt-export.zip"),
-		completing(a.eraseKind(service.EraseRequest{Kind: "block"}, "NAME", "Erase a Block, deleted or not, with all that is in it.", "old-job"), a.blockNames, nil),
-		a.eraseWords(service.EraseRequest{Kind: "person"}, "NAME", "Erase everything about a person, under every name that the Blocks know them by.",
+		completing(a.eraseKind(wire.EraseRequest{Kind: "block"}, "NAME", "Erase a Block, deleted or not, with all that is in it.", "old-job"), a.blockNames, nil),
+		a.eraseWords(wire.EraseRequest{Kind: "person"}, "NAME", "Erase everything about a person, under every name that the Blocks know them by.",
 			`"Ines Okafor" --alias "Dr Okafor"`),
-		a.eraseWords(service.EraseRequest{Kind: "phrase"}, "TEXT", "Erase everything that has a phrase in it, whatever its case, accents and spacing.",
+		a.eraseWords(wire.EraseRequest{Kind: "phrase"}, "TEXT", "Erase everything that has a phrase in it, whatever its case, accents and spacing.",
 			`"project nightjar"`, "- < phrase.txt"),
 	)
 }
 
-func (a *app) eraseKind(req service.EraseRequest, operand, help string, examples ...string) *cobra.Command {
+func (a *app) eraseKind(req wire.EraseRequest, operand, help string, examples ...string) *cobra.Command {
 	cmd := a.eraseCommand(&req, operand, help, cobra.ExactArgs(1), examples)
 	if req.Kind == memory.OfMemory || req.Kind == memory.OfMessage || req.Kind == memory.OfConversation {
 		cmd.Flags().StringSliceVar(&req.Also, "also", nil, "erase the echo with this `id` too; the preview lists them")
@@ -39,7 +39,7 @@ func (a *app) eraseKind(req service.EraseRequest, operand, help string, examples
 	return cmd
 }
 
-func (a *app) eraseWords(req service.EraseRequest, operand, help string, examples ...string) *cobra.Command {
+func (a *app) eraseWords(req wire.EraseRequest, operand, help string, examples ...string) *cobra.Command {
 	help += "\n\nA " + operand + " of - is read from standard input, which keeps it out of your shell's history."
 	cmd := a.eraseCommand(&req, operand, help, cobra.MinimumNArgs(1), examples)
 	cmd.Flags().StringArrayVar(&req.Aliases, "alias", nil, "another `spelling` to erase; repeat it for more")
@@ -47,7 +47,7 @@ func (a *app) eraseWords(req service.EraseRequest, operand, help string, example
 	return cmd
 }
 
-func (a *app) eraseCommand(req *service.EraseRequest, operand, help string, args cobra.PositionalArgs, examples []string) *cobra.Command {
+func (a *app) eraseCommand(req *wire.EraseRequest, operand, help string, args cobra.PositionalArgs, examples []string) *cobra.Command {
 	var yes, dryRun bool
 	for i := range examples {
 		examples[i] = "erase " + string(req.Kind) + " " + examples[i]
@@ -73,8 +73,8 @@ func (a *app) eraseCommand(req *service.EraseRequest, operand, help string, args
 	return cmd
 }
 
-func (a *app) eraseNow(req service.EraseRequest) error {
-	return show(a, api.Erase, req, func(done service.ErasureDone) {
+func (a *app) eraseNow(req wire.EraseRequest) error {
+	return show(a, api.Erase, req, func(done wire.ErasureDone) {
 		a.describeReceipt(done.Receipt)
 		a.describeSpared(done.Spared)
 		a.describeBeside(done.Beside, true)
@@ -84,13 +84,13 @@ func (a *app) eraseNow(req service.EraseRequest) error {
 	})
 }
 
-func (a *app) describePreview(p service.ErasurePreview) {
+func (a *app) describePreview(p wire.ErasurePreview) {
 	if len(p.Phrases) > 0 {
 		a.say("Looking for: %s", strings.Join(p.Phrases, ", "))
 	}
 	a.say("This would erase %s.", erasedWords(p.Erased))
 	if len(p.Items) > 0 {
-		table(a, p.Items, "", "ID\tKIND\tBLOCK\tERASED\tTEXT", func(item service.ErasedItem) []any {
+		table(a, p.Items, "", "ID\tKIND\tBLOCK\tERASED\tTEXT", func(item wire.ErasedItem) []any {
 			return []any{item.ID.Short(), item.Kind, item.Block, mark(item.Cut, "in part") + mark(!item.Cut, "whole"), item.Text}
 		})
 	}
@@ -99,7 +99,7 @@ func (a *app) describePreview(p service.ErasurePreview) {
 	a.describeOutOfReach(p.OutOfReach)
 }
 
-func (a *app) describeSpared(spared service.Spared) {
+func (a *app) describeSpared(spared wire.Spared) {
 	if spared.Count == 0 {
 		return
 	}
@@ -181,7 +181,7 @@ func (a *app) describeReceipt(r memory.Receipt) {
 }
 
 func (a *app) erasures() *cobra.Command {
-	describe := func(list service.ReceiptList) {
+	describe := func(list wire.ReceiptList) {
 		table(a, list.Erasures, "Nothing has been erased.", "ID\tWHEN\tOF A\tSTATE\tERASED", func(r memory.Receipt) []any {
 			return []any{r.ID.Short(), minute(r.CreatedAt), r.Kind, erasureState(r) + mark(!r.AllowedAt.IsZero(), ", allowed again"), erasedWords(r.Erased)}
 		})
@@ -191,10 +191,10 @@ func (a *app) erasures() *cobra.Command {
 			if len(args) > 0 {
 				return show(a, api.Erasure, target(args[0]), a.describeReceipt)
 			}
-			return show(a, api.Erasures, service.Nothing{}, describe)
+			return show(a, api.Erasures, wire.Nothing{}, describe)
 		}, "erasures", "erasures 3f9c21ab"),
 		command("finish", "Try again to reach the snapshots that erasures are waiting for.", cobra.NoArgs, func([]string) error {
-			return show(a, api.FinishErasures, service.Nothing{}, describe)
+			return show(a, api.FinishErasures, wire.Nothing{}, describe)
 		}, "erasures finish"),
 		command("allow ID", "Let what an erasure took be ingested and imported again.\n\nIt brings nothing back by itself.",
 			cobra.ExactArgs(1), func(args []string) error {

@@ -10,10 +10,10 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"cairn/backend/evaluation"
 	"cairn/backend/home"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
-	"cairn/backend/recall/eval"
 )
 
 func (a *app) eval() *cobra.Command {
@@ -29,23 +29,23 @@ vault, so yours is not touched.`, cobra.MaximumNArgs(1), "eval suite", "eval loc
 		return measure(cmd, args)
 	}
 	return with(parent,
-		a.evalRecall(eval.Suite, "suite [FILE]", "Score recall on Cairn's model-labelled suite, or on one of your own.", cobra.MaximumNArgs(1),
+		a.evalRecall(evaluation.Suite, "suite [FILE]", "Score recall on Cairn's model-labelled suite, or on one of your own.", cobra.MaximumNArgs(1),
 			"eval suite", "eval suite --ablate", "eval suite --misses my-suite.txt"),
-		a.evalRecall(eval.LoCoMo, "locomo FILE", "Score recall on LoCoMo, whose file you supply.", cobra.ExactArgs(1),
+		a.evalRecall(evaluation.LoCoMo, "locomo FILE", "Score recall on LoCoMo, whose file you supply.", cobra.ExactArgs(1),
 			"eval locomo locomo10.json", "eval locomo --thorough --limit 200 locomo10.json"),
-		a.evalRecall(eval.LongMemEval, "longmemeval FILE", "Score recall on LongMemEval, whose file you supply.\n\nEach question has a long history of its own to embed, so start with --limit.",
+		a.evalRecall(evaluation.LongMemEval, "longmemeval FILE", "Score recall on LongMemEval, whose file you supply.\n\nEach question has a long history of its own to embed, so start with --limit.",
 			cobra.ExactArgs(1), "eval longmemeval --limit 50 longmemeval_s.json"),
 		a.evalCurator(),
 	)
 }
 
-func (a *app) evalRecall(format eval.Format, use, help string, args cobra.PositionalArgs, examples ...string) *cobra.Command {
-	opts := eval.Options{Curator: "rules"}
+func (a *app) evalRecall(format evaluation.Format, use, help string, args cobra.PositionalArgs, examples ...string) *cobra.Command {
+	opts := evaluation.Options{Curator: "rules"}
 	var misses bool
 	cmd := command(use, help, args, func(files []string) (err error) {
-		set := eval.BuiltIn()
+		set := evaluation.BuiltIn()
 		if len(files) > 0 {
-			if set, err = eval.Open(files[0], format); err != nil {
+			if set, err = evaluation.Open(files[0], format); err != nil {
 				return err
 			}
 		}
@@ -72,7 +72,7 @@ func (a *app) evalRecall(format eval.Format, use, help string, args cobra.Positi
 	return takingPaths(cmd)
 }
 
-func (a *app) scoreRecall(set eval.Set, opts eval.Options) (report eval.Report, err error) {
+func (a *app) scoreRecall(set evaluation.Set, opts evaluation.Options) (report evaluation.Report, err error) {
 	if opts.Limit < 0 {
 		return report, memory.Errorf(memory.Invalid, "There cannot be %d questions.", opts.Limit).WithHint("Use a --limit above 0, or leave it out.")
 	}
@@ -85,10 +85,10 @@ func (a *app) scoreRecall(set eval.Set, opts eval.Options) (report eval.Report, 
 	bar := a.progress()
 	defer bar.clear()
 	opts.Progress = func(done, total int) { bar.update("Questions", int64(done), int64(total), humanize.Comma) }
-	return eval.Run(a.ctx, set, opts)
+	return evaluation.Run(a.ctx, set, opts)
 }
 
-func (a *app) describeReport(r eval.Report) {
+func (a *app) describeReport(r evaluation.Report) {
 	a.say("%s: %s on %s in %s, in %.0f s.%s", r.Set, count(r.Overall.Questions, "question"), count(r.Messages, "message"), count(r.Histories, "Block"),
 		r.Seconds, mark(r.Skipped > 0, " The file has "+count(r.Skipped, "more question")+" without evidence to find."))
 	if r.LeftOut > 0 {
@@ -113,16 +113,16 @@ func (a *app) describeReport(r eval.Report) {
 }
 
 // figures prints a table. Updates and questions without an answer get a column if the set has any.
-func (a *app) figures(title string, rows []eval.Figures, overall eval.Figures) {
+func (a *app) figures(title string, rows []evaluation.Figures, overall evaluation.Figures) {
 	header := []string{title, "N", "R@10", "MRR", "HIT@1", "HIT@5", "HIT@10", "CONTEXT", "WHOLE", "TOKENS", "P50 MS", "P95 MS"}
 	tallies := overall.Current.Of+overall.Quiet.Of > 0
-	table(a, rows, "", strings.Join(header, "\t")+mark(tallies, "\tCURRENT\tQUIET"), func(f eval.Figures) []any {
+	table(a, rows, "", strings.Join(header, "\t")+mark(tallies, "\tCURRENT\tQUIET"), func(f evaluation.Figures) []any {
 		cells := []any{f.Category, f.Questions}
 		for _, share := range []float64{f.Recall, f.MRR, f.Hit1, f.Hit5, f.Hit10, f.InContext, f.Whole} {
 			cells = append(cells, cmp.Or(mark(f.Answerable > 0, fmt.Sprintf("%.3f", share)), "-"))
 		}
 		cells = append(cells, fmt.Sprintf("%.0f", f.Tokens), fmt.Sprintf("%.1f", f.P50), fmt.Sprintf("%.1f", f.P95))
-		for _, t := range []eval.Tally{f.Current, f.Quiet} {
+		for _, t := range []evaluation.Tally{f.Current, f.Quiet} {
 			if tallies {
 				cells = append(cells, cmp.Or(mark(t.Of > 0, fmt.Sprintf("%d/%d", t.Right, t.Of)), "-"))
 			}

@@ -16,7 +16,7 @@ import (
 	"cairn/backend/home"
 	"cairn/backend/ingest"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 const exportHelp = `Write the vault, or part of it, to a bundle, to Markdown notes or to CSV.
@@ -28,7 +28,7 @@ A narrowed one holds nothing of the rest. Unless you encrypt it, anyone who has 
 // An exportRun is one `cairn export`.
 type exportRun struct {
 	*app
-	req                        service.ExportRequest
+	req                        wire.ExportRequest
 	visibility                 []string
 	passphrase, notEmpty       bool
 	recipients, recipientFiles []string
@@ -38,7 +38,7 @@ type exportReport struct {
 	Path      string `json:"path"`
 	Bytes     int    `json:"bytes"`
 	Encrypted bool   `json:"encrypted"`
-	service.Exported
+	wire.Exported
 }
 
 func (a *app) export() *cobra.Command {

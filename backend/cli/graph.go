@@ -8,7 +8,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func linkTypes() (names []string) {
@@ -19,10 +19,10 @@ func linkTypes() (names []string) {
 }
 
 func (a *app) entities() *cobra.Command {
-	var req service.BlockRequest
+	var req wire.BlockRequest
 	return a.blockFlag(command("entities", "List the people, projects and things that a Block's memories are about.", cobra.NoArgs, func([]string) error {
-		return show(a, api.Entities, req, func(list service.EntityList) {
-			table(a, list.Entities, "No entities in this Block.", "NAME\tTYPE\tMEMORIES\tALSO CALLED", func(e service.EntityInfo) []any {
+		return show(a, api.Entities, req, func(list wire.EntityList) {
+			table(a, list.Entities, "No entities in this Block.", "NAME\tTYPE\tMEMORIES\tALSO CALLED", func(e wire.EntityInfo) []any {
 				return []any{e.Name, e.Type, e.Memories, strings.Join(e.Aliases, ", ")}
 			})
 		})
@@ -30,10 +30,10 @@ func (a *app) entities() *cobra.Command {
 }
 
 func (a *app) graph() *cobra.Command {
-	var req service.GraphRequest
+	var req wire.GraphRequest
 	cmd := command("graph ID|ENTITY", "Show the neighbours of a memory or an entity, or follow their links further.", cobra.ExactArgs(1), func(args []string) error {
 		req.From = args[0]
-		return show(a, api.Graph, req, func(graph service.Subgraph) {
+		return show(a, api.Graph, req, func(graph wire.Subgraph) {
 			names := map[memory.ID]string{}
 			for _, node := range graph.Nodes {
 				names[node.ID] = mark(node.Kind == memory.MemoryKind, node.ID.Short()+" ") + shorten(node.Text, halfCell)
@@ -52,12 +52,12 @@ func (a *app) graph() *cobra.Command {
 }
 
 func (a *app) link() *cobra.Command {
-	var req service.LinkRequest
+	var req wire.LinkRequest
 	var remove bool
 	cmd := command("link FROM TYPE TO", "Link two memories or entities of one Block.\n\nTypes: "+strings.Join(linkTypes(), ", ")+".",
 		cobra.ExactArgs(3), func(args []string) error {
 			if req.From, req.Type, req.To = args[0], memory.LinkType(args[1]), args[2]; remove {
-				return show(a, api.Unlink, req, func(service.Nothing) { a.say("Unlinked.") })
+				return show(a, api.Unlink, req, func(wire.Nothing) { a.say("Unlinked.") })
 			}
 			return show(a, api.Link, req, func(memory.Link) { a.say("Linked.") })
 		}, "link 3f9c21ab caused_by 91b3f0aa", `link Atlas related_to Postgres --label "depends on"`, "link 3f9c21ab caused_by 91b3f0aa --remove")
@@ -67,9 +67,9 @@ func (a *app) link() *cobra.Command {
 }
 
 func (a *app) topics() *cobra.Command {
-	var req service.BlockRequest
+	var req wire.BlockRequest
 	return a.blockFlag(command("topics", "Show a Block's summary, and the tree of topics that upkeep builds.", cobra.NoArgs, func([]string) error {
-		return show(a, api.Topics, req, func(list service.TopicList) {
+		return show(a, api.Topics, req, func(list wire.TopicList) {
 			a.say("%s", cmp.Or(summaryLine(list.Summary), "The Block has no summary yet."))
 			for _, topic := range list.Topics {
 				indent := mark(strings.Contains(topic.Path, "/"), "  ")

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"cairn/backend/api"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 // workingFolder is "" if it is gone, and such a folder has no project.
@@ -17,13 +17,13 @@ func workingFolder() string {
 }
 
 func (a *app) handoff() *cobra.Command {
-	var req service.HandoffRequest
+	var req wire.HandoffRequest
 	cmd := command("handoff", `Say where the work in a project stands, as an AI tool is told at the start of a conversation.
 
 It is for the repository that you are in and its branch, or else for the one that was worked in last.`,
 		cobra.NoArgs, func([]string) error {
 			req.Folder = workingFolder()
-			return show(a, api.Handoff, req, func(found service.HandedOff) {
+			return show(a, api.Handoff, req, func(found wire.HandedOff) {
 				if found.Handoff == nil {
 					a.say("No work is known there. `cairn projects` lists where some is, and `cairn setup` reads your history.")
 				} else {
@@ -38,9 +38,9 @@ It is for the repository that you are in and its branch, or else for the one tha
 
 func (a *app) projects() *cobra.Command {
 	return command("projects", "List the repositories that Cairn has conversations of.", cobra.NoArgs, func([]string) error {
-		return show(a, api.Repositories, service.Nothing{}, func(list service.RepositoryList) {
+		return show(a, api.Repositories, wire.Nothing{}, func(list wire.RepositoryList) {
 			table(a, list.Repositories, "None yet. `cairn setup` reads your history.", "NAME\tLAST WORK\tCONVERSATIONS\tBLOCKS\tFOLDER",
-				func(p service.RepositoryInfo) []any {
+				func(p wire.RepositoryInfo) []any {
 					return []any{p.Name, day(p.LastTime), p.Conversations, strings.Join(p.Blocks, ", "), p.Root + mark(p.Missing, " (not here)")}
 				})
 		})
@@ -48,11 +48,11 @@ func (a *app) projects() *cobra.Command {
 }
 
 func (a *app) open() *cobra.Command {
-	var req service.OpenRequest
+	var req wire.OpenRequest
 	cmd := command("open ID", "Print a memory or a message whole, and a message with what was said and done around it.",
 		cobra.ExactArgs(1), func(args []string) error {
 			req.Target = target(args[0])
-			return show(a, api.Open, req, func(opened service.Opened) { a.say("%s", opened.Context) })
+			return show(a, api.Open, req, func(opened wire.Opened) { a.say("%s", opened.Context) })
 		}, "open 7d04e5c2")
 	cmd.Flags().IntVar(&req.Page, "page", 0, "the page of a very long text")
 	return cmd

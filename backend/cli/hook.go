@@ -16,7 +16,7 @@ import (
 	"cairn/backend/local"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 const (
@@ -100,7 +100,7 @@ func (a *app) runHook(tool connect.Client, event connect.HookEvent) (string, err
 		return "", err
 	}
 	input.Folder = cmp.Or(input.Folder, workingFolder())
-	req := service.BriefRequest{Conversation: input.Conversation}
+	req := wire.BriefRequest{Conversation: input.Conversation}
 	switch event {
 	case connect.HookStop:
 		return "", a.startCapture(tool, input)
@@ -116,7 +116,7 @@ func (a *app) runHook(tool connect.Client, event connect.HookEvent) (string, err
 }
 
 func (a *app) asHook(tool connect.Client, input connect.HookInput) *client.Client {
-	return a.service.As(service.Caller{Client: tool.ID, Folders: []string{input.Folder}})
+	return a.service.As(wire.Caller{Client: tool.ID, Folders: []string{input.Folder}})
 }
 
 // startCapture hands the transcript to a process of its own, which can take as long as it needs.
@@ -139,15 +139,15 @@ func (a *app) captureTranscript(tool connect.Client, input connect.HookInput) er
 			// The user may have stopped the service meanwhile, and a straggler must not start it again.
 			a.service = client.New(a.home, "")
 		}
-		active, err := client.Call(a.ctx, a.asHook(tool, input), api.ConnectionBlock, service.ConnectionBlockRequest{})
+		active, err := client.Call(a.ctx, a.asHook(tool, input), api.ConnectionBlock, wire.ConnectionBlockRequest{})
 		if err != nil || active.Right != memory.Write {
 			return err
 		}
-		marks, err := call(a, api.FileMarks, service.MarksRequest{Path: input.Transcript})
+		marks, err := call(a, api.FileMarks, wire.MarksRequest{Path: input.Transcript})
 		if err != nil {
 			return err
 		}
-		opts := service.IngestOptions{Fallback: string(active.BlockID), Label: "hook of " + tool.ID, Automatic: true}
+		opts := wire.IngestOptions{Fallback: string(active.BlockID), Label: "hook of " + tool.ID, Automatic: true}
 		if _, err := a.service.Ingest(context.WithoutCancel(a.ctx), []string{input.Transcript}, opts, ingest.Options{Marks: marks.Marks}); err != nil {
 			return err
 		}

@@ -15,7 +15,7 @@ import (
 
 	"cairn/backend/bundle"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 const importHelp = `Bring in a bundle that ` + "`cairn export`" + ` made, or the folder that it was unzipped to.
@@ -29,7 +29,7 @@ An encrypted bundle asks for its passphrase, or takes it from standard input or 
 // An importRun is one `cairn import`.
 type importRun struct {
 	*app
-	opts     service.ImportOptions
+	opts     wire.ImportOptions
 	identity string
 	yes      bool
 }
@@ -38,7 +38,7 @@ func (a *app) importBundle() *cobra.Command {
 	r := &importRun{app: a}
 	cmd := takingPaths(command("import FILE", importHelp, cobra.ExactArgs(1), func(args []string) error { return r.run(args[0]) },
 		"import memory.zip", "import memory.zip --dry-run", "import handout.zip --mode new", "import memory.zip.age --identity key.txt"))
-	choiceFlag(cmd, (*string)(&r.opts.Mode), "mode", "(default merge) ", string(service.Merge), string(service.Replace), string(service.AsNew))
+	choiceFlag(cmd, (*string)(&r.opts.Mode), "mode", "(default merge) ", string(wire.Merge), string(wire.Replace), string(wire.AsNew))
 	cmd.Flags().StringVar(&r.opts.Into, "into", "", "put a bundle of one Block in the Block of this `name`")
 	cmd.Flags().BoolVar(&r.opts.DryRun, "dry-run", false, "verify it and say what it would do, and change nothing")
 	cmd.Flags().StringVarP(&r.identity, "identity", "i", "", "decrypt it with the age key in this `file`")
@@ -61,7 +61,7 @@ func (r *importRun) run(path string) error {
 		return err
 	}
 	debug.FreeOSMemory()
-	send := func(dryRun bool) (service.Imported, error) {
+	send := func(dryRun bool) (wire.Imported, error) {
 		opts := r.opts
 		opts.DryRun = dryRun
 		return r.service.Import(r.ctx, io.NewSectionReader(file, 0, file.Size()), opts)
@@ -129,13 +129,13 @@ func (r *importRun) confirms(question string) bool {
 	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
 }
 
-func (r *importRun) describe(done service.Imported) {
-	table(r.app, done.Blocks, "The bundle has no Blocks.", "BLOCK\tMEMORIES\tMESSAGES\tUPDATED\tKNOWN\tNOTE", func(b *service.ImportedBlock) []any {
+func (r *importRun) describe(done wire.Imported) {
+	table(r.app, done.Blocks, "The bundle has no Blocks.", "BLOCK\tMEMORIES\tMESSAGES\tUPDATED\tKNOWN\tNOTE", func(b *wire.ImportedBlock) []any {
 		return []any{b.Name, b.Memories, b.Messages, b.Updated, b.Known, blockNote(b)}
 	})
 	total := fmt.Sprintf("%s added (%s, %s), %s updated, %s here already", humanize.Comma(int64(done.Added)), count(done.Memories, "memory"),
 		count(done.Messages, "message"), humanize.Comma(int64(done.Updated)), humanize.Comma(int64(done.Known)))
-	if done.Mode == service.Replace {
+	if done.Mode == wire.Replace {
 		total += fmt.Sprintf("; %s archived, %s removed", count(done.Archived, "memory"), count(done.Removed, "message"))
 	}
 	r.say("%s%s.", mark(done.DryRun, "It would be: "), total)
@@ -150,7 +150,7 @@ func (r *importRun) describe(done service.Imported) {
 	}
 }
 
-func blockNote(b *service.ImportedBlock) string {
+func blockNote(b *wire.ImportedBlock) string {
 	notes := []string{
 		mark(b.New, "new"), mark(b.Deleted, "deleted"), mark(b.Core > 0, fmt.Sprint(b.Core, " for core")),
 		mark(b.Visibility != "", string(b.Visibility)+" by default"), mark(b.MessageDays > 0, "erases messages after "+count(b.MessageDays, "day")),

@@ -17,7 +17,7 @@ import (
 	"cairn/backend/client"
 	"cairn/backend/ingest"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 // skipsShown keeps the report of a large folder to a screen. The JSON has more.
@@ -25,7 +25,7 @@ const skipsShown = 12
 
 // ingestResult is the JSON of `cairn ingest`.
 type ingestResult struct {
-	service.Tally
+	wire.Tally
 	// Skipped counts what the readers and the service left out.
 	Skipped   int            `json:"skipped"`
 	Skips     []ingest.Skip  `json:"skips"`
@@ -38,7 +38,7 @@ type ingestResult struct {
 }
 
 func (a *app) ingest() *cobra.Command {
-	var opts service.IngestOptions
+	var opts wire.IngestOptions
 	var reading ingest.Options
 	var undo string
 	var again bool
@@ -69,12 +69,12 @@ otherwise waits in the inbox. Nothing is stored twice, so after an interruption 
 	return takingPaths(a.blockFlag(cmd, &opts.Block, "put everything in the Block of this `name`"))
 }
 
-func (a *app) runIngest(inputs []string, opts service.IngestOptions, reading ingest.Options, again bool) error {
+func (a *app) runIngest(inputs []string, opts wire.IngestOptions, reading ingest.Options, again bool) error {
 	if !slices.Contains([]ingest.DateOrder{"", ingest.DayFirst, ingest.MonthFirst}, reading.DateOrder) {
 		return memory.Errorf(memory.Invalid, "%q is not an order of dates.", reading.DateOrder).WithHint("Use dmy or mdy.")
 	}
 	// Also what checks the Block before anything is read.
-	marks, err := call(a, api.FileMarks, service.MarksRequest{Block: opts.Block})
+	marks, err := call(a, api.FileMarks, wire.MarksRequest{Block: opts.Block})
 	if err != nil {
 		return err
 	}
@@ -110,7 +110,7 @@ func labelOf(inputs []string, stdinName string) string {
 	return strings.Join(labels, ", ")
 }
 
-func resultOf(done client.Ingested, opts service.IngestOptions) ingestResult {
+func resultOf(done client.Ingested, opts wire.IngestOptions) ingestResult {
 	report := done.Report
 	result := ingestResult{
 		Tally: done.Tally, Skipped: report.Skipped, Skips: append([]ingest.Skip{}, report.Skips...),
@@ -157,9 +157,9 @@ func (a *app) describeIngest(r ingestResult) {
 }
 
 func (a *app) undoIngest(ref string) error {
-	if ref == service.LastIngest {
+	if ref == wire.LastIngest {
 		// By id, because a call is repeated when the service ends under it, and "last" would then be the one before.
-		list, err := call(a, api.Ingests, service.Nothing{})
+		list, err := call(a, api.Ingests, wire.Nothing{})
 		if err != nil {
 			return err
 		}
@@ -167,7 +167,7 @@ func (a *app) undoIngest(ref string) error {
 			ref = string(list.Ingests[i].ID)
 		}
 	}
-	return show(a, api.UndoIngest, target(ref), func(done service.Undone) {
+	return show(a, api.UndoIngest, target(ref), func(done wire.Undone) {
 		a.say("Removed %s, %s and %s.", count(done.Conversations, "conversation"), count(done.Messages, "message"), count(done.Memories, "memory"))
 		if done.Kept > 0 {
 			a.say("Kept %s that you have changed since.", count(done.Kept, "memory"))
@@ -177,7 +177,7 @@ func (a *app) undoIngest(ref string) error {
 
 func (a *app) ingests() *cobra.Command {
 	return command("ingests", "List past ingests, which `cairn ingest --undo ID` undoes.", cobra.NoArgs, func([]string) error {
-		return show(a, api.Ingests, service.Nothing{}, func(list service.IngestList) {
+		return show(a, api.Ingests, wire.Nothing{}, func(list wire.IngestList) {
 			table(a, list.Ingests, "Nothing has been ingested.", "ID\tSTARTED\tMESSAGES\tMEMORIES\tUNDONE\tFROM", func(run memory.Ingest) []any {
 				return []any{run.ID.Short(), minute(run.StartedAt), run.Messages, run.Memories, day(run.UndoneAt), run.Label}
 			})

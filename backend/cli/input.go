@@ -14,7 +14,7 @@ import (
 	"cairn/backend/ingest"
 	"cairn/backend/local"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 // stdin is standard input, whose reads Ctrl+C ends.
@@ -133,7 +133,7 @@ func (a *app) running() *client.Client {
 }
 
 func (a *app) blockNames() (names []string) {
-	list, _ := client.Call(a.ctx, a.running(), api.Blocks, service.BlocksRequest{})
+	list, _ := client.Call(a.ctx, a.running(), api.Blocks, wire.BlocksRequest{})
 	for _, b := range list.Blocks {
 		names = append(names, b.Name)
 	}
@@ -141,7 +141,7 @@ func (a *app) blockNames() (names []string) {
 }
 
 func (a *app) clientNames() (names []string) {
-	list, _ := client.Call(a.ctx, a.running(), api.Clients, service.Nothing{})
+	list, _ := client.Call(a.ctx, a.running(), api.Clients, wire.Nothing{})
 	for _, c := range list.Clients {
 		names = append(names, c.Name)
 	}

@@ -7,8 +7,9 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/core/schema"
+	"cairn/backend/core/session"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 const secretsHelp = "Secrets are asked for at a terminal. Otherwise each is a line of standard input, in the order that they are named here."
@@ -17,7 +18,7 @@ func (a *app) lock() *cobra.Command {
 	return command("lock", `Close the vault, and drop its keys and text from memory.
 
 AI tools are told to ask you to unlock it. `+"`cairn config lock-after 30m`"+` locks it when it is idle.`, cobra.NoArgs, func([]string) error {
-		return show(a, api.Lock, service.Nothing{}, func(keys service.KeyStatus) {
+		return show(a, api.Lock, wire.Nothing{}, func(keys wire.KeyStatus) {
 			a.say("Locked.")
 			if !keys.HasPassphrase() {
 				a.note("It has no passphrase, so anyone at this account can unlock it. `cairn passphrase set` changes that.")
@@ -29,7 +30,7 @@ AI tools are told to ask you to unlock it. `+"`cairn config lock-after 30m`"+` l
 func (a *app) unlock() *cobra.Command {
 	var recovery bool
 	cmd := command("unlock", "Open the vault, with its passphrase if it has one.\n\n"+secretsHelp, cobra.NoArgs, func([]string) error {
-		status, err := call(a, api.Status, service.Nothing{})
+		status, err := call(a, api.Status, wire.Nothing{})
 		var secret schema.Secret
 		switch {
 		case err != nil:
@@ -41,7 +42,7 @@ func (a *app) unlock() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return show(a, api.Unlock, secret, func(keys service.KeyStatus) {
+		return show(a, api.Unlock, secret, func(keys wire.KeyStatus) {
 			a.say("Unlocked.")
 			if recovery && keys.HasPassphrase() {
 				a.note("If you have forgotten the passphrase, `cairn passphrase reset` sets a new one.")
@@ -56,7 +57,7 @@ func (a *app) unlock() *cobra.Command {
 
 // proof asks for the passphrase if the vault has one, and unlocks a locked vault with it.
 func (a *app) proof(name string) (secret schema.Secret, err error) {
-	status, err := call(a, api.Status, service.Nothing{})
+	status, err := call(a, api.Status, wire.Nothing{})
 	if err == nil && status.Keys.HasPassphrase() {
 		if secret.Passphrase, err = a.secret(name); err == nil && status.Locked {
 			_, err = call(a, api.Unlock, secret)
@@ -66,7 +67,7 @@ func (a *app) proof(name string) (secret schema.Secret, err error) {
 }
 
 func (a *app) passphrase() *cobra.Command {
-	var req service.KeyChange
+	var req wire.KeyChange
 	set := func(prove func() error) func([]string) error {
 		return func([]string) (err error) {
 			if err = prove(); err == nil {
@@ -75,7 +76,7 @@ func (a *app) passphrase() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return show(a, api.SetPassphrase, req, func(keys service.KeyStatus) {
+			return show(a, api.SetPassphrase, req, func(keys wire.KeyStatus) {
 				a.say("The passphrase is set. The vault asks for it after each lock, and whenever Cairn starts.")
 				a.adviseOnRecovery(keys)
 			})
@@ -105,17 +106,17 @@ func (a *app) passphrase() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return show(a, api.RemovePassphrase, secret, func(keys service.KeyStatus) { a.say("The vault has no passphrase. Its key is %s.", describeKey(keys)) })
+		return show(a, api.RemovePassphrase, secret, func(keys wire.KeyStatus) { a.say("The vault has no passphrase. Its key is %s.", describeKey(keys)) })
 	}, "passphrase remove")
 	return with(command("passphrase", "Set, change, reset or remove the vault's passphrase.", cobra.NoArgs, a.showKeys, "passphrase set", "passphrase reset"), append(setters, remove)...)
 }
 
-func (a *app) adviseOnRecovery(keys service.KeyStatus) {
+func (a *app) adviseOnRecovery(keys wire.KeyStatus) {
 	if keys.RecoveryExposed {
-		a.note("\n%s", service.ExposedWarning)
+		a.note("\n%s", wire.ExposedWarning)
 	}
 	if keys.RecoverySavedAt.IsZero() {
-		a.note("\n%s", service.RecoveryKeyWarning)
+		a.note("\n%s", wire.RecoveryKeyWarning)
 	}
 }
 
@@ -128,7 +129,7 @@ It takes the passphrase, if there is one. That and the recovery key stay as they
 		if err != nil {
 			return err
 		}
-		return show(a, api.Rotate, service.RotateRequest{Passphrase: secret.Passphrase}, func(service.KeyStatus) {
+		return show(a, api.Rotate, wire.RotateRequest{Passphrase: secret.Passphrase}, func(wire.KeyStatus) {
 			a.say("The vault is under a new key. If an old key may have been stolen, also run `cairn recovery-key replace`.")
 		})
 	}, "keys rotate")
@@ -136,7 +137,7 @@ It takes the passphrase, if there is one. That and the recovery key stay as they
 }
 
 func (a *app) showKeys([]string) error {
-	status, err := call(a, api.Status, service.Nothing{})
+	status, err := call(a, api.Status, wire.Nothing{})
 	if err != nil {
 		return err
 	}
@@ -153,12 +154,12 @@ func (a *app) showKeys([]string) error {
 			a.say("\n%s", warning)
 		}
 		if keys.RecoveryExposed {
-			a.say("\n%s", service.ExposedWarning)
+			a.say("\n%s", wire.ExposedWarning)
 		}
 	})
 }
 
-func describeKey(keys service.KeyStatus) string {
+func describeKey(keys wire.KeyStatus) string {
 	if keys.HasPassphrase() {
 		return "behind a passphrase"
 	}
@@ -166,23 +167,23 @@ func describeKey(keys service.KeyStatus) string {
 }
 
 // whyLocked is the error that a command would get.
-func whyLocked(keys service.KeyStatus) error {
+func whyLocked(keys wire.KeyStatus) error {
 	if keys.Problem != "" {
 		return memory.Errorf(memory.Locked, "The vault is locked.").WithHint("%s", keys.Problem)
 	}
-	return service.LockedFor(service.Owner())
+	return session.LockedFor(wire.Owner())
 }
 
 // unlockedStatus is for commands that read what a locked vault's status lacks.
-func (a *app) unlockedStatus() (service.Status, error) {
-	status, err := call(a, api.Status, service.Nothing{})
+func (a *app) unlockedStatus() (wire.Status, error) {
+	status, err := call(a, api.Status, wire.Nothing{})
 	if err == nil && status.Locked {
 		err = whyLocked(status.Keys)
 	}
 	return status, err
 }
 
-func (a *app) describeLocked(s service.Status) {
+func (a *app) describeLocked(s wire.Status) {
 	a.fields(
 		[2]string{"Service", describeService(s)},
 		[2]string{"Vault", s.Vault.Path + " (" + size(s.Vault.Bytes) + ", locked)"},
@@ -194,7 +195,7 @@ func (a *app) describeLocked(s service.Status) {
 	}
 }
 
-func checkKeys(keys service.KeyStatus) []check {
+func checkKeys(keys wire.KeyStatus) []check {
 	warnIf := func(amiss bool, name, warning, fine string) check {
 		if amiss {
 			return check{name, warned, warning}
@@ -202,8 +203,8 @@ func checkKeys(keys service.KeyStatus) []check {
 		return check{name, passed, fine}
 	}
 	checks := []check{
-		warnIf(keys.HasKeyFile(), "key", service.KeyFileWarning, describeKey(keys)),
-		warnIf(keys.RecoverySavedAt.IsZero(), "recovery key", service.RecoveryKeyWarning, "saved on "+day(keys.RecoverySavedAt)),
+		warnIf(keys.HasKeyFile(), "key", wire.KeyFileWarning, describeKey(keys)),
+		warnIf(keys.RecoverySavedAt.IsZero(), "recovery key", wire.RecoveryKeyWarning, "saved on "+day(keys.RecoverySavedAt)),
 	}
 	switch {
 	case keys.Problem != "":
@@ -211,7 +212,7 @@ func checkKeys(keys service.KeyStatus) []check {
 	case keys.Locked:
 		checks = append(checks, check{"lock", warned, "The vault is locked, so the rest was not checked. Run `cairn unlock`."})
 	default:
-		checks = append(checks, warnIf(!keys.SnapshotOffDisk, "snapshots", service.SnapshotWarning, "one is off this disk"))
+		checks = append(checks, warnIf(!keys.SnapshotOffDisk, "snapshots", wire.SnapshotWarning, "one is off this disk"))
 	}
 	return checks
 }

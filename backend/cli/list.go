@@ -9,14 +9,14 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func (a *app) list() *cobra.Command {
-	var req service.ListRequest
+	var req wire.ListRequest
 	cmd := command("list", "List a Block's memories, newest first.", cobra.NoArgs, func([]string) error {
-		return show(a, api.List, req, func(list service.MemoryList) {
-			table(a, list.Memories, "No memories in "+list.Block+".", "ID\tDATE\tTYPE\tMARKS\tTEXT", func(m service.MemoryInfo) []any {
+		return show(a, api.List, req, func(list wire.MemoryList) {
+			table(a, list.Memories, "No memories in "+list.Block+".", "ID\tDATE\tTYPE\tMARKS\tTEXT", func(m wire.MemoryInfo) []any {
 				return []any{m.ID.Short(), day(m.ValidFrom), m.Type, marksOf(&m), excerpt(m.Text, "")}
 			})
 			a.noteNext(list.Next)
@@ -41,7 +41,7 @@ func (a *app) noteNext(cursor string) {
 	}
 }
 
-func marksOf(m *service.MemoryInfo) string {
+func marksOf(m *wire.MemoryInfo) string {
 	marks := []string{
 		mark(m.State != memory.Current, string(m.State)), mark(m.Core, "core"), mark(m.Pinned, "pinned"),
 		mark(m.IsSealed, "sealed"), mark(len(m.DeniedClients) > 0, "denied"), mark(m.Visibility != memory.Private, string(m.Visibility)),
@@ -51,7 +51,7 @@ func marksOf(m *service.MemoryInfo) string {
 }
 
 func (a *app) core() *cobra.Command {
-	req := service.ListRequest{Core: true}
+	req := wire.ListRequest{Core: true}
 	cmd := command("core", "List a Block's core: the entries that are in every context.\n\nAdd one with `cairn remember --core`, or `cairn update ID --core`.",
 		cobra.NoArgs, func([]string) error {
 			list, err := call(a, api.List, req)
@@ -62,9 +62,9 @@ func (a *app) core() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			slices.SortStableFunc(list.Memories, func(x, y service.MemoryInfo) int { return y.Priority - x.Priority })
+			slices.SortStableFunc(list.Memories, func(x, y wire.MemoryInfo) int { return y.Priority - x.Priority })
 			return a.print(map[string]any{"block": block.Name, "memories": list.Memories, "tokens": block.CoreTokens, "cap": block.CoreCap}, func() {
-				table(a, list.Memories, "Core is empty.", "ID\tPRIORITY\tLABEL\tTEXT", func(m service.MemoryInfo) []any {
+				table(a, list.Memories, "Core is empty.", "ID\tPRIORITY\tLABEL\tTEXT", func(m wire.MemoryInfo) []any {
 					return []any{m.ID.Short(), m.Priority, m.Label, m.Text}
 				})
 				a.say("%d of %d tokens used in %s.", block.CoreTokens, block.CoreCap, block.Name)
@@ -80,7 +80,7 @@ func (a *app) get() *cobra.Command {
 		if reveal {
 			route = api.Reveal
 		}
-		return show(a, route, target(args[0]), func(m service.MemoryDetail) {
+		return show(a, route, target(args[0]), func(m wire.MemoryDetail) {
 			var metadata []string
 			for _, key := range slices.Sorted(maps.Keys(m.Metadata)) {
 				metadata = append(metadata, key+"="+m.Metadata[key])

@@ -9,17 +9,17 @@ import (
 	"cairn/backend/api"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func (a *app) messages() *cobra.Command {
-	var req service.MessagesRequest
+	var req wire.MessagesRequest
 	var openAI bool
 	cmd := command("messages", "List, search or export messages.", cobra.NoArgs, func([]string) error {
 		if openAI {
 			return a.exportMessages(req)
 		}
-		return show(a, api.Messages, req, func(list service.MessageList) {
+		return show(a, api.Messages, req, func(list wire.MessageList) {
 			defer a.noteNext(list.Next)
 			if req.Conversation != "" && req.Search == "" && len(list.Messages) > 0 {
 				for _, m := range list.Messages {
@@ -27,7 +27,7 @@ func (a *app) messages() *cobra.Command {
 				}
 				return
 			}
-			table(a, list.Messages, "No such messages in "+list.Block+".", "ID\tTIME\tCONVERSATION\tFROM\tTEXT", func(m service.MessageInfo) []any {
+			table(a, list.Messages, "No such messages in "+list.Block+".", "ID\tTIME\tCONVERSATION\tFROM\tTEXT", func(m wire.MessageInfo) []any {
 				return []any{m.ID.Short(), minute(m.Time), m.ConversationID.Short(), cmp.Or(m.Speaker, string(m.Role)), excerpt(m.Text, req.Search)}
 			})
 		})
@@ -41,7 +41,7 @@ func (a *app) messages() *cobra.Command {
 	return a.blockFlag(cmd, &req.Block, activeByDefault)
 }
 
-func (a *app) exportMessages(req service.MessagesRequest) error {
+func (a *app) exportMessages(req wire.MessagesRequest) error {
 	if req.Conversation == "" {
 		return memory.Errorf(memory.Invalid, "--openai exports one conversation.").WithHint("Add --conversation ID; `cairn conversations` lists them.")
 	}
@@ -63,10 +63,10 @@ func (a *app) exportMessages(req service.MessagesRequest) error {
 }
 
 func (a *app) conversations() *cobra.Command {
-	var req service.BlockRequest
+	var req wire.BlockRequest
 	cmd := command("conversations", "List a Block's conversations, or move one.", cobra.NoArgs, func([]string) error {
-		return show(a, api.Conversations, req, func(list service.ConversationList) {
-			table(a, list.Conversations, "No conversations in this Block.", "ID\tLAST\tFROM\tMESSAGES\tTITLE", func(c service.ConversationInfo) []any {
+		return show(a, api.Conversations, req, func(list wire.ConversationList) {
+			table(a, list.Conversations, "No conversations in this Block.", "ID\tLAST\tFROM\tMESSAGES\tTITLE", func(c wire.ConversationInfo) []any {
 				return []any{c.ID.Short(), day(c.LastTime), c.Format, c.Messages, cmp.Or(c.Title, c.Opening)}
 			})
 		})
@@ -75,7 +75,7 @@ func (a *app) conversations() *cobra.Command {
 	return with(a.blockFlag(cmd, &req.Block, activeByDefault),
 		completing(command("move ID BLOCK", "Move a conversation, and the memories drawn from it, to another Block.", cobra.ExactArgs(2),
 			func(args []string) error {
-				return show(a, api.MoveConversation, service.MoveRequest{Target: target(args[0]), Block: args[1]}, func(done service.Moved) {
+				return show(a, api.MoveConversation, wire.MoveRequest{Target: target(args[0]), Block: args[1]}, func(done wire.Moved) {
 					a.say("Moved %s to %s.", done.ID.Short(), done.Block)
 				})
 			}, "conversations move 7d04e5c2 personal"), nil, a.blockNames))
@@ -84,8 +84,8 @@ func (a *app) conversations() *cobra.Command {
 func (a *app) inbox() *cobra.Command {
 	parent := command("inbox", "List what no rule has placed, with a suggested Block each.\n\nNo client can read the inbox.",
 		cobra.NoArgs, func([]string) error {
-			return show(a, api.Inbox, service.Nothing{}, func(list service.InboxList) {
-				table(a, list.Entries, "The inbox is empty.", "ID\tSUGGESTED\tITEMS\tTITLE\tFOLDER", func(e service.InboxEntry) []any {
+			return show(a, api.Inbox, wire.Nothing{}, func(list wire.InboxList) {
+				table(a, list.Entries, "The inbox is empty.", "ID\tSUGGESTED\tITEMS\tTITLE\tFOLDER", func(e wire.InboxEntry) []any {
 					return []any{e.ID.Short(), cmp.Or(mark(e.KeptOut, "(kept out)"), e.Suggested+mark(e.Guess, "?")), e.Items, recall.Excerpt(e.Title, nil, cellTokens/2), e.Folder}
 				})
 				if len(list.Entries) > 0 {
@@ -93,7 +93,7 @@ func (a *app) inbox() *cobra.Command {
 				}
 			})
 		}, "inbox", "inbox accept --all")
-	var req service.SortRequest
+	var req wire.SortRequest
 	accept := command("accept [ID...]", "Move entries to their suggested Blocks, or to one that you name.", cobra.ArbitraryArgs, func(ids []string) error {
 		if req.IDs = ids; len(ids) == 0 && !req.All && req.Suggested == "" {
 			return memory.Errorf(memory.Invalid, "No entry was chosen.").WithHint("Give ids from `cairn inbox`, --suggested BLOCK, or --all.")
@@ -103,14 +103,14 @@ func (a *app) inbox() *cobra.Command {
 	accept.Flags().BoolVar(&req.All, "all", false, "every entry, but those of projects that are kept out")
 	accept.Flags().StringVar(&req.Suggested, "suggested", "", "the entries suggested for the Block of this `name`")
 	discard := command("discard", "Remove what waits of the projects that are kept out.\n\nTheir own files are not touched.", cobra.NoArgs, func([]string) error {
-		return show(a, api.DiscardKeptOut, service.Nothing{}, func(done service.Discarded) {
+		return show(a, api.DiscardKeptOut, wire.Nothing{}, func(done wire.Discarded) {
 			a.say("Discarded %s and %s.", count(done.Conversations, "conversation"), count(done.Memories, "memory"))
 		})
 	}, "inbox discard")
 	return with(parent, discard, a.blockFlag(accept, &req.Block, "move them to the Block of this `name` instead"))
 }
 
-func (a *app) describeSorted(sorted service.Sorted) {
+func (a *app) describeSorted(sorted wire.Sorted) {
 	if len(sorted.Blocks) == 0 {
 		a.say("Nothing left the inbox.")
 	} else {

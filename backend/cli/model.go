@@ -14,7 +14,9 @@ import (
 	"cairn/backend/home"
 	"cairn/backend/llm"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/modelhost"
+	"cairn/backend/settings"
+	"cairn/backend/wire"
 	"cairn/models"
 )
 
@@ -24,12 +26,12 @@ func modelStore() (llm.Store, error) {
 }
 
 // knownModels returns the catalogue, and then what Ollama and LM Studio hold. It needs no vault.
-func knownModels() (rows []service.ModelInfo, err error) {
+func knownModels() (rows []wire.ModelInfo, err error) {
 	store, err := modelStore()
 	for _, m := range models.All() {
-		rows = append(rows, service.DescribeModel(store, m))
+		rows = append(rows, modelhost.DescribeModel(store, m))
 	}
-	return append(rows, service.ModelsElsewhere()...), err
+	return append(rows, modelhost.ModelsElsewhere()...), err
 }
 
 func modelNames() (names []string) {
@@ -41,23 +43,23 @@ func modelNames() (names []string) {
 }
 
 // findModel returns the installed model with this name, or else the chat model at this path.
-func findModel(name string) (service.ModelInfo, error) {
+func findModel(name string) (wire.ModelInfo, error) {
 	rows, err := knownModels()
 	if err != nil {
-		return service.ModelInfo{}, err
+		return wire.ModelInfo{}, err
 	}
-	if i := slices.IndexFunc(rows, func(row service.ModelInfo) bool { return strings.EqualFold(row.Name, name) }); i >= 0 {
+	if i := slices.IndexFunc(rows, func(row wire.ModelInfo) bool { return strings.EqualFold(row.Name, name) }); i >= 0 {
 		_, err := rows[i].Setting()
 		return rows[i], err
 	}
 	if _, err := os.Stat(name); err != nil {
-		return service.ModelInfo{}, memory.Errorf(memory.NotFound, "%q is neither a model nor a file.", name).WithHint("`cairn model list` shows the models.")
+		return wire.ModelInfo{}, memory.Errorf(memory.NotFound, "%q is neither a model nor a file.", name).WithHint("`cairn model list` shows the models.")
 	}
 	path, err := filepath.Abs(name)
-	return service.ModelInfo{Name: filepath.Base(path), Kind: models.Chat, Installed: true, Path: path, Holder: "you"}, err
+	return wire.ModelInfo{Name: filepath.Base(path), Kind: models.Chat, Installed: true, Path: path, Holder: "you"}, err
 }
 
-func findChatModel(name string) (service.ModelInfo, error) {
+func findChatModel(name string) (wire.ModelInfo, error) {
 	row, err := findModel(name)
 	if row.Name != "" && row.Kind != models.Chat {
 		return row, memory.Errorf(memory.Invalid, "%s is not a chat model.", row.Name).WithHint("`cairn model list` shows each model's kind.")
@@ -92,16 +94,16 @@ func (a *app) listModels([]string) error {
 		return err
 	}
 	// Only the vault knows which are in use, and a list is no reason to open it.
-	served, _ := client.Call(a.ctx, a.running(), api.Models, service.Nothing{})
+	served, _ := client.Call(a.ctx, a.running(), api.Models, wire.Nothing{})
 	for _, m := range served.Models {
-		if i := slices.IndexFunc(rows, func(row service.ModelInfo) bool { return row.Path == m.Path }); i >= 0 {
+		if i := slices.IndexFunc(rows, func(row wire.ModelInfo) bool { return row.Path == m.Path }); i >= 0 {
 			rows[i] = m
 		} else if m.InUse && m.Holder != "" {
 			rows = append(rows, m)
 		}
 	}
-	return a.print(service.ModelList{Models: rows}, func() {
-		table(a, rows, "", "NAME\tKIND\tLICENCE\tDOWNLOAD\tMEMORY\tINSTALLED", func(m service.ModelInfo) []any {
+	return a.print(wire.ModelList{Models: rows}, func() {
+		table(a, rows, "", "NAME\tKIND\tLICENCE\tDOWNLOAD\tMEMORY\tINSTALLED", func(m wire.ModelInfo) []any {
 			installed := mark(m.Installed, "yes") + mark(m.Holder != "", ", by "+m.Holder) + mark(m.InUse, ", in use")
 			if m.Progress != nil {
 				installed = m.Progress.Stage
@@ -113,20 +115,20 @@ func (a *app) listModels([]string) error {
 
 func (a *app) removeModel(args []string) error {
 	store, storeErr := modelStore()
-	m, err := service.CatalogueModel(args[0])
+	m, err := modelhost.CatalogueModel(args[0])
 	if err = cmp.Or(storeErr, err); err == nil {
 		err = store.Remove(m)
 	}
 	if err != nil {
 		return err
 	}
-	return a.print(service.DescribeModel(store, m), func() { a.say("Removed %s.", m.Name) })
+	return a.print(modelhost.DescribeModel(store, m), func() { a.say("Removed %s.", m.Name) })
 }
 
 func (a *app) pullNamed(args []string, use bool) (err error) {
 	m := models.DefaultEmbedder()
 	if len(args) > 0 {
-		if m, err = service.CatalogueModel(args[0]); err != nil {
+		if m, err = modelhost.CatalogueModel(args[0]); err != nil {
 			return err
 		}
 	}
@@ -148,19 +150,19 @@ func (a *app) pullNamed(args []string, use bool) (err error) {
 	})
 }
 
-func (a *app) pull(m models.Model) (service.ModelInfo, error) {
+func (a *app) pull(m models.Model) (wire.ModelInfo, error) {
 	store, err := modelStore()
 	if err != nil {
-		return service.ModelInfo{}, err
+		return wire.ModelInfo{}, err
 	}
 	bar := a.progress()
 	defer bar.clear()
 	err = store.Pull(a.ctx, m, func(p llm.Progress) { bar.update(m.Name+", "+p.Stage, p.Done, p.Total, size) })
-	return service.DescribeModel(store, m), err
+	return modelhost.DescribeModel(store, m), err
 }
 
 func (a *app) useNamed(name string) (err error) {
-	row := service.ModelInfo{Name: name, Kind: models.Chat, Installed: true}
+	row := wire.ModelInfo{Name: name, Kind: models.Chat, Installed: true}
 	if name != "auto" {
 		if row, err = findModel(name); err != nil {
 			return err
@@ -173,15 +175,15 @@ func (a *app) useNamed(name string) (err error) {
 	return a.print(map[string]string{"model": value}, func() { a.sayChosen(row) })
 }
 
-func (a *app) useModel(row service.ModelInfo) (value string, err error) {
+func (a *app) useModel(row wire.ModelInfo) (value string, err error) {
 	value, err = row.Setting()
-	if key := service.ModelKey(row.Kind); err == nil && key != "" {
+	if key := settings.ModelKey(row.Kind); err == nil && key != "" {
 		err = a.setter(key, value)()
 	}
 	return value, err
 }
 
-func (a *app) sayChosen(row service.ModelInfo) {
+func (a *app) sayChosen(row wire.ModelInfo) {
 	switch row.Kind {
 	case models.Embedder:
 		a.say("The embedder is %s. What another one embedded is embedded again in the background; `cairn wait` returns when that is done.", row.Name)

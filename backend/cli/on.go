@@ -10,29 +10,29 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func (a *app) on() *cobra.Command {
-	var req service.HookRequest
+	var req wire.HookRequest
 	cmd := command("on [EVENTS -- COMMAND...]", `Run a command when a memory is added, updated or deleted, or on a query.
 
 EVENTS is any of add, update, delete and query, with commas between. The command gets each event as JSON on its
 standard input, with the text in the clear. Its failure never fails the operation. With no arguments, list the hooks.`,
 		cobra.ArbitraryArgs, func(args []string) (err error) {
 			if len(args) == 0 {
-				return show(a, api.Hooks, service.Nothing{}, a.describeHooks)
+				return show(a, api.Hooks, wire.Nothing{}, a.describeHooks)
 			}
 			for kind := range strings.SplitSeq(args[0], ",") {
-				req.Events = append(req.Events, service.EventKind(memory.NameKey(kind)))
+				req.Events = append(req.Events, wire.EventKind(memory.NameKey(kind)))
 			}
 			if req.Command, err = withFullPath(args[1:]); err != nil {
 				return err
 			}
-			return show(a, api.AddHook, req, func(hook service.HookInfo) { a.say("Added hook %[1]s. `cairn on remove %[1]s` ends it.", hook.ID) })
+			return show(a, api.AddHook, req, func(hook wire.HookInfo) { a.say("Added hook %[1]s. `cairn on remove %[1]s` ends it.", hook.ID) })
 		}, "on add,update --block work -- ./notify.sh --quiet", "on")
 	remove := command("remove ID", "Stop running a hook.", cobra.ExactArgs(1), func(args []string) error {
-		return show(a, api.RemoveHook, target(args[0]), func(service.HookList) { a.say("Removed hook %s.", args[0]) })
+		return show(a, api.RemoveHook, target(args[0]), func(wire.HookList) { a.say("Removed hook %s.", args[0]) })
 	}, "on remove 1f3a9c2e")
 	return with(a.blockFlag(cmd, &req.Block, "run it only for this Block (default: all)"), remove)
 }
@@ -53,14 +53,14 @@ func withFullPath(words []string) ([]string, error) {
 	return append([]string{program}, words[1:]...), nil
 }
 
-func (a *app) describeHooks(list service.HookList) {
-	table(a, list.Hooks, "There are no hooks.", "ID\tEVENTS\tBLOCK\tRUNS\tFAILURES\tCOMMAND", func(h service.HookInfo) []any {
+func (a *app) describeHooks(list wire.HookList) {
+	table(a, list.Hooks, "There are no hooks.", "ID\tEVENTS\tBLOCK\tRUNS\tFAILURES\tCOMMAND", func(h wire.HookInfo) []any {
 		var events, words []string
 		for _, kind := range h.Events {
 			events = append(events, string(kind))
 		}
 		for _, word := range h.Command {
-			words = append(words, service.ShellWord(word))
+			words = append(words, wire.ShellWord(word))
 		}
 		return []any{h.ID, strings.Join(events, ","), cmp.Or(h.Block, "all"), h.Runs, h.Failures, strings.Join(words, " ")}
 	})

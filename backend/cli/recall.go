@@ -12,11 +12,11 @@ import (
 	"cairn/backend/api"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func (a *app) recall() *cobra.Command {
-	var req service.RecallRequest
+	var req wire.RecallRequest
 	var types []string
 	cmd := command("recall QUERY", "Search memories and messages, by words and by meaning.\n\nIt searches every Block unless you name some.",
 		cobra.MinimumNArgs(1), func(args []string) (err error) {
@@ -31,7 +31,7 @@ func (a *app) recall() *cobra.Command {
 				req.Folder = workingFolder()
 			}
 			req.ContextOnly = asContext && !a.json
-			return show(a, api.Recall, req, func(found service.Recalled) {
+			return show(a, api.Recall, req, func(found wire.Recalled) {
 				if asContext {
 					a.say("%s", found.Context)
 				} else {
@@ -67,7 +67,7 @@ func (a *app) recall() *cobra.Command {
 	return a.blocksFlag(cmd, &req.Blocks, "search the Block of this `name`; repeat it for more")
 }
 
-func filterFlags(cmd *cobra.Command, into *service.RecallFilters) {
+func filterFlags(cmd *cobra.Command, into *wire.RecallFilters) {
 	flags := cmd.Flags()
 	flags.StringSliceVar(&into.Tags, "tag", nil, "only memories with this `tag`; repeat it for more")
 	flags.StringToStringVar(&into.Metadata, "meta", nil, "only memories with this metadata, as `key=value`")
@@ -78,10 +78,10 @@ func filterFlags(cmd *cobra.Command, into *service.RecallFilters) {
 	flags.Var(timeFlag{&into.Until}, "until", "only what dates from this time or earlier")
 }
 
-func (a *app) listResults(found service.Recalled, req *service.RecallRequest) {
-	inProjects := slices.ContainsFunc(found.Results, func(r service.Result) bool { return r.Project != "" })
+func (a *app) listResults(found wire.Recalled, req *wire.RecallRequest) {
+	inProjects := slices.ContainsFunc(found.Results, func(r wire.Result) bool { return r.Project != "" })
 	columns := "ID\tDATE\t" + mark(inProjects, "PROJECT\t") + "BLOCK\tKIND\tTEXT" + mark(req.Explain, "\tSCORE\tSIGNALS")
-	table(a, found.Results, "Nothing matches.", columns, func(r service.Result) []any {
+	table(a, found.Results, "Nothing matches.", columns, func(r wire.Result) []any {
 		kind := cmp.Or(mark(r.Work, "work"), r.Speaker, string(r.Role), string(r.Type)) + mark(r.State == memory.Superseded, ", superseded") + mark(r.Outdated, ", outdated") +
 			mark(r.Author != "", ", from "+r.Author)
 		row := []any{r.ID.Short(), day(r.Time), r.Block, kind, excerpt(r.Text, req.Query) + r.Files.Note()}

@@ -10,7 +10,7 @@ import (
 	"cairn/backend/api"
 	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func (a *app) recoveryKeyCommand() *cobra.Command {
@@ -24,13 +24,13 @@ func (a *app) recoveryKeyCommand() *cobra.Command {
 		}
 	}
 	showKey := func(secret schema.Secret, _ []string) error {
-		return show(a, api.RecoveryKey, secret, func(key service.RecoveryKey) {
+		return show(a, api.RecoveryKey, secret, func(key wire.RecoveryKey) {
 			a.say("%s", strings.TrimSpace(key.Sheet))
 			a.note("\nOnce it is somewhere safe, run `cairn recovery-key confirm`.")
 		})
 	}
 	replace := func(secret schema.Secret, _ []string) error {
-		if _, err := call(a, api.Rotate, service.RotateRequest{Passphrase: secret.Passphrase, NewRecoveryKey: true}); err != nil {
+		if _, err := call(a, api.Rotate, wire.RotateRequest{Passphrase: secret.Passphrase, NewRecoveryKey: true}); err != nil {
 			return err
 		}
 		a.note("The old key no longer opens the vault. Keep it only for snapshots that Cairn cannot reach.\n")
@@ -62,7 +62,7 @@ func (a *app) saveRecoveryKey(secret schema.Secret, args []string) error {
 	if err != nil {
 		return memory.Errorf(memory.Invalid, "The recovery key cannot be saved: %w.", err).WithHint("Name a new file, in a folder that you can write to.")
 	}
-	return show(a, api.ConfirmRecoveryKey, service.SavedRequest{RecoveryKey: key.Key}, func(service.KeyStatus) {
+	return show(a, api.ConfirmRecoveryKey, wire.SavedRequest{RecoveryKey: key.Key}, func(wire.KeyStatus) {
 		a.say("Saved in %s. Keep it away from this computer: with a copy of the vault, it reads every memory.", args[0])
 	})
 }
@@ -72,5 +72,5 @@ func (a *app) confirmRecoveryKey([]string) error {
 	if err != nil {
 		return err
 	}
-	return show(a, api.ConfirmRecoveryKey, service.SavedRequest{RecoveryKey: typed}, func(service.KeyStatus) { a.say("That key opens the vault. It is noted as saved.") })
+	return show(a, api.ConfirmRecoveryKey, wire.SavedRequest{RecoveryKey: typed}, func(wire.KeyStatus) { a.say("That key opens the vault. It is noted as saved.") })
 }

@@ -7,12 +7,12 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func (a *app) remember() *cobra.Command {
-	var req service.RememberRequest
-	var access func() service.MemoryAccess
+	var req wire.RememberRequest
+	var access func() wire.MemoryAccess
 	var sealed bool
 	cmd := command("remember TEXT", "Store a memory.\n\nSecrets are removed first. A TEXT of - is read from standard input.",
 		cobra.MinimumNArgs(1), func(args []string) (err error) {
@@ -47,8 +47,8 @@ func (a *app) remember() *cobra.Command {
 	return a.blockFlag(cmd, &req.Block, activeByDefault)
 }
 
-func (a *app) describeRemembered(done service.Remembered) {
-	if done.Action == service.ActionDuplicate {
+func (a *app) describeRemembered(done wire.Remembered) {
+	if done.Action == wire.ActionDuplicate {
 		a.say("Already known as %s in %s.", done.ID.Short(), done.Block)
 	} else {
 		a.say("Remembered %s in %s.", done.ID.Short(), done.Place())
@@ -63,7 +63,7 @@ func (a *app) describeRemembered(done service.Remembered) {
 	}
 }
 
-func (a *app) describeEffects(effects service.Effects) {
+func (a *app) describeEffects(effects wire.Effects) {
 	if len(effects.Redacted) > 0 {
 		a.say("Redacted before storing: %s.", strings.Join(effects.Redacted, ", "))
 	}
@@ -73,8 +73,8 @@ func (a *app) describeEffects(effects service.Effects) {
 }
 
 // described returns the words for a change to a memory, such as "Pinned %s in %s."
-func (a *app) described(format string) func(service.Updated) {
-	return func(done service.Updated) {
+func (a *app) described(format string) func(wire.Updated) {
+	return func(done wire.Updated) {
 		a.say(format, done.ID.Short(), done.Block)
 		a.describeEffects(done.Effects)
 	}
@@ -85,7 +85,7 @@ func (a *app) update() *cobra.Command {
 	var cmd *cobra.Command
 	cmd = command("update ID [TEXT]", "Change a memory.\n\nWhat you do not name stays as it is, and the earlier version is kept.",
 		cobra.MinimumNArgs(1), func(args []string) error {
-			req := service.UpdateRequest{
+			req := wire.UpdateRequest{
 				Target: target(args[0]), Type: ifSet(cmd, "type", given.Type), Tags: ifSet(cmd, "tag", append([]string{}, given.Tags...)),
 				Metadata: ifSet(cmd, "meta", given.Metadata), Importance: ifSet(cmd, "importance", given.Importance),
 				Confidence: ifSet(cmd, "confidence", given.Confidence), Core: ifSet(cmd, "core", given.Core),
@@ -99,7 +99,7 @@ func (a *app) update() *cobra.Command {
 				}
 				req.Text = &text
 			}
-			if req == (service.UpdateRequest{Target: req.Target}) {
+			if req == (wire.UpdateRequest{Target: req.Target}) {
 				return memory.Errorf(memory.Invalid, "Nothing to change was given.").WithHint("Give new text or a flag; see `cairn update --help`.")
 			}
 			return show(a, api.Update, req, a.described("Updated %s in %s."))
@@ -125,13 +125,13 @@ func (a *app) pin(pinned bool) *cobra.Command {
 		name, help, done = "unpin", "Unpin a memory.", "Unpinned %s in %s."
 	}
 	return command(name+" ID", help, cobra.ExactArgs(1), func(args []string) error {
-		return show(a, api.Update, service.UpdateRequest{Target: target(args[0]), Pinned: &pinned}, a.described(done))
+		return show(a, api.Update, wire.UpdateRequest{Target: target(args[0]), Pinned: &pinned}, a.described(done))
 	}, name+" 3f9c21ab")
 }
 
 func (a *app) move() *cobra.Command {
 	return completing(command("move ID BLOCK", "Move a memory to another Block.", cobra.ExactArgs(2), func(args []string) error {
-		return show(a, api.Move, service.MoveRequest{Target: target(args[0]), Block: args[1]}, func(done service.Updated) {
+		return show(a, api.Move, wire.MoveRequest{Target: target(args[0]), Block: args[1]}, func(done wire.Updated) {
 			a.described("Moved %s to %s.")(done)
 			a.describeEchoes(done.Echoes)
 		})
@@ -161,9 +161,9 @@ func (a *app) forget() *cobra.Command {
 
 func (a *app) forgetOne(id string, erase bool) error {
 	if erase {
-		return a.eraseNow(service.EraseRequest{Kind: "memory", Target: id})
+		return a.eraseNow(wire.EraseRequest{Kind: "memory", Target: id})
 	}
-	return show(a, api.Forget, target(id), func(done service.Outcome) {
+	return show(a, api.Forget, target(id), func(done wire.Outcome) {
 		a.say("Forgot %[1]s in %[2]s. To undo: cairn restore %[1]s", done.ID.Short(), done.Block)
 		a.describeEchoes(done.Echoes)
 		for _, old := range done.Replaced {
@@ -174,7 +174,7 @@ func (a *app) forgetOne(id string, erase bool) error {
 
 func (a *app) restore() *cobra.Command {
 	return command("restore ID", "Bring back what was forgotten, superseded, archived, or withheld as an echo.", cobra.ExactArgs(1), func(args []string) error {
-		return show(a, api.Restore, target(args[0]), func(done service.Outcome) {
+		return show(a, api.Restore, target(args[0]), func(done wire.Outcome) {
 			a.say("%s in %s is %s again.", done.ID.Short(), done.Block, done.State)
 		})
 	}, "restore 3f9c21ab")

@@ -19,8 +19,8 @@ import (
 	"cairn/backend/home"
 	"cairn/backend/local"
 	"cairn/backend/memory"
-	"cairn/backend/service"
 	"cairn/backend/version"
+	"cairn/backend/wire"
 )
 
 // An app is one run of the command.
@@ -191,4 +191,4 @@ func show[Req, Res any](a *app, route api.Route[Req, Res], req Req, describe fun
 	return a.print(res, func() { describe(res) })
 }
 
-func target(ref string) service.Target { return service.Target{Ref: ref} }
+func target(ref string) wire.Target { return wire.Target{Ref: ref} }

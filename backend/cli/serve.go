@@ -8,8 +8,10 @@ import (
 	"cairn/backend/api"
 	"cairn/backend/client"
 	"cairn/backend/core/schema"
+	"cairn/backend/core/session"
 	"cairn/backend/daemon"
 	"cairn/backend/memory"
+	"cairn/backend/server"
 )
 
 func (a *app) serve() *cobra.Command {
@@ -60,7 +62,7 @@ func (a *app) rollback() *cobra.Command {
 
 Run it with the release that you want to go back to. The upgraded vault is kept in backups/.`, cobra.NoArgs, func([]string) (err error) {
 		var secret schema.Secret
-		if daemon.NeedsPassphrase(a.home) {
+		if session.HasPassphrase(a.home) {
 			if secret.Passphrase, err = a.secret("Passphrase"); err != nil {
 				return err
 			}
@@ -85,9 +87,9 @@ func (a *app) openAPI() *cobra.Command {
 	var port bool
 	cmd := command("openapi", "Print the OpenAPI document of the service's HTTP API.", cobra.NoArgs, func([]string) error {
 		if port {
-			return a.printJSON(api.PortOpenAPI())
+			return a.printJSON(server.PortOpenAPI())
 		}
-		return a.printJSON(api.OpenAPI())
+		return a.printJSON(server.OpenAPI())
 	}, "openapi > cairn.json", "openapi --http")
 	cmd.Flags().BoolVar(&port, "http", false, "only what a client with a token can call on the HTTP port")
 	return cmd

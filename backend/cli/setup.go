@@ -15,7 +15,8 @@ import (
 	"cairn/backend/connect"
 	"cairn/backend/daemon"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/settings"
+	"cairn/backend/wire"
 	"cairn/models"
 )
 
@@ -45,7 +46,7 @@ type setupRun struct {
 	// Answer is what an AI tool is now told when asked where the work stands.
 	Answer string `json:"answer,omitempty"`
 	// ChatOffer is the chat model, if it was offered and not fetched.
-	ChatOffer *service.ChatOffer `json:"chat_offer,omitempty"`
+	ChatOffer *wire.ChatOffer `json:"chat_offer,omitempty"`
 
 	app     *app
 	opts    connectOptions
@@ -152,7 +153,7 @@ func (r *setupRun) model() error {
 		// The user said no, so the service must not fetch it either: not even the one that starts to take this setting.
 		r.refusedDownloads = true
 		_ = os.Setenv("HF_HUB_OFFLINE", "1")
-		_, err = call(r.app, api.Set, service.SetRequest{Target: target(service.DownloadKey), Value: "false"})
+		_, err = call(r.app, api.Set, wire.SetRequest{Target: target(settings.DownloadKey), Value: "false"})
 	}
 	return err
 }
@@ -206,7 +207,7 @@ func (r *setupRun) client(env connect.Env, client connect.Client) error {
 	trial.dryRun = true
 	planned, err := r.app.connectClient(client, trial)
 	already := err == nil && len(held) > 0 && !changesFiles(planned.Result)
-	grants := grantsOf(service.ClientInfo{Grants: wanted})
+	grants := grantsOf(wire.ClientInfo{Grants: wanted})
 	r.step("client", client.ID, already, fmt.Sprintf("Connect %s to %s? %s", client.Title, grants, vendorNotice), func() (string, error) {
 		opts.hooks = opts.hooks && r.agrees("Add hooks, so that %s gets memories with each prompt and its conversations are captured?", client.Title)
 		done, err := r.app.connectClient(client, opts)

@@ -5,13 +5,13 @@ import (
 	"math"
 
 	"cairn/backend/api"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 	"cairn/models"
 )
 
 // chatModel comes after the histories have been read, so that it can say how long they will take.
 func (r *setupRun) chatModel() error {
-	offer, err := call(r.app, api.OfferChat, service.Nothing{})
+	offer, err := call(r.app, api.OfferChat, wire.Nothing{})
 	if err != nil || offer.Unwanted && !r.fetchChat {
 		return err
 	}
@@ -44,12 +44,12 @@ func (r *setupRun) fetchChatModel() error {
 	}
 	if err == nil {
 		// The history was read without it.
-		_, err = call(r.app, api.Reread, service.BlocksScope{})
+		_, err = call(r.app, api.Reread, wire.BlocksScope{})
 	}
 	return err
 }
 
-func describeChatOffer(offer service.ChatOffer) string {
+func describeChatOffer(offer wire.ChatOffer) string {
 	m := offer.Model
 	text := fmt.Sprintf("A chat model on this computer notices more of the facts that change, finds a few more in chats, and writes summaries.\n"+
 		"%s (%s) is a download of %s from Hugging Face, and takes %s on disk.\n",

@@ -7,18 +7,19 @@ import (
 	"cairn/backend/api"
 	"cairn/backend/connect"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/settings"
+	"cairn/backend/wire"
 )
 
 const firstQuestion = "Where did I leave off?"
 
 // repositoriesBlock returns the name of the Block for conversations in repositories, or "".
 func (a *app) repositoriesBlock() (string, error) {
-	settings, err := call(a, api.Settings, service.BlockRequest{})
+	all, err := call(a, api.Settings, wire.BlockRequest{})
 	if err != nil {
 		return "", err
 	}
-	setting, err := settings.Find(service.RepositoriesKey)
+	setting, err := all.Find(settings.RepositoriesKey)
 	if setting.Value == setting.Default {
 		return "", err
 	}
@@ -42,7 +43,7 @@ func (r *setupRun) repositories() error {
 	}
 	question := fmt.Sprintf("Keep the history of your repositories in the Block %s, and let your coding tools use it? %s", name, vendorNotice)
 	r.step("block", name, chosen != "", question, func() (string, error) {
-		req := service.KeepRepositoriesRequest{Block: name}
+		req := wire.KeepRepositoriesRequest{Block: name}
 		for _, client := range connect.Clients() {
 			if client.Codes {
 				req.Clients = append(req.Clients, client.ID)
@@ -60,10 +61,10 @@ func (r *setupRun) answer() error {
 		return nil
 	}
 	r.app.note("Reading your history. Ctrl+C leaves that to the background.")
-	if _, err := call(r.app, api.ReadSources, service.Nothing{}); err != nil {
+	if _, err := call(r.app, api.ReadSources, wire.Nothing{}); err != nil {
 		return err
 	}
-	blocks, err := call(r.app, api.Blocks, service.BlocksRequest{})
+	blocks, err := call(r.app, api.Blocks, wire.BlocksRequest{})
 	if err != nil {
 		return err
 	}
@@ -73,7 +74,7 @@ func (r *setupRun) answer() error {
 		}
 	}
 	for _, folder := range []string{workingFolder(), ""} {
-		found, err := call(r.app, api.Handoff, service.HandoffRequest{Folder: folder})
+		found, err := call(r.app, api.Handoff, wire.HandoffRequest{Folder: folder})
 		if err != nil || found.Handoff != nil && found.Handoff.Block != memory.InboxBlock {
 			r.Answer = found.Context
 			return err

@@ -12,7 +12,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 )
 
 func (a *app) share() *cobra.Command {
-	list := func([]string) error { return show(a, api.Shares, service.Nothing{}, a.describeShares) }
+	list := func([]string) error { return show(a, api.Shares, wire.Nothing{}, a.describeShares) }
 	parent := command("share", `Share a Block with your other machines, or with other people.
 
 Changes travel signed and encrypted, through a folder that you sync or a team's PostgreSQL. Your own devices
@@ -38,8 +38,8 @@ get everything. Other members get the memories that are not private, and never m
 	return with(parent, a.shareOffers(), a.shareAnswer(true), a.shareAnswer(false), a.sharePublished(), a.shareFollow())
 }
 
-func (a *app) describeShares(list service.ShareList) {
-	table(a, list.Shares, "No Block is shared. `cairn share create BLOCK --folder PATH` shares one.", "BLOCK\tYOU\tDEVICES\tSYNCED\tTHROUGH", func(s service.ShareInfo) []any {
+func (a *app) describeShares(list wire.ShareList) {
+	table(a, list.Shares, "No Block is shared. `cairn share create BLOCK --folder PATH` shares one.", "BLOCK\tYOU\tDEVICES\tSYNCED\tTHROUGH", func(s wire.ShareInfo) []any {
 		you, synced := s.State, "not yet"
 		if s.State == "active" {
 			you = s.Name + ", " + string(s.Role)
@@ -47,7 +47,7 @@ func (a *app) describeShares(list service.ShareList) {
 		if s.Last != nil {
 			synced = cmp.Or(mark(s.Last.Problem != nil, "failed"), minute(s.Last.Time))
 		}
-		active := slices.DeleteFunc(slices.Clone(s.Members), func(m service.MemberInfo) bool { return m.State != "active" })
+		active := slices.DeleteFunc(slices.Clone(s.Members), func(m wire.MemberInfo) bool { return m.State != "active" })
 		return []any{s.Block, you, len(active), synced, s.Folder + s.Hub}
 	})
 	for _, s := range list.Shares {
@@ -56,7 +56,7 @@ func (a *app) describeShares(list service.ShareList) {
 }
 
 // noteShare says what needs the user.
-func (a *app) noteShare(s service.ShareInfo) {
+func (a *app) noteShare(s wire.ShareInfo) {
 	if s.Last != nil && s.Last.Problem != nil {
 		a.note("%s: %s %s", s.Block, s.Last.Problem.Message, s.Last.Problem.Hint)
 	}
@@ -69,7 +69,7 @@ func hubFlag(cmd *cobra.Command, into *string) {
 	cmd.Flags().StringVar(into, "hub", "", "a PostgreSQL `URL`; its password is asked for, or read from "+passwordVariable)
 }
 
-func placeFlags(cmd *cobra.Command, place *service.SharePlace) {
+func placeFlags(cmd *cobra.Command, place *wire.SharePlace) {
 	cmd.Flags().Func("folder", "a `folder` that the members' machines sync", func(typed string) (err error) {
 		if strings.TrimSpace(typed) == "" {
 			return memory.Errorf(memory.Invalid, "The folder after --folder is empty.").WithHint("Name a folder that your machines sync.")
@@ -99,13 +99,13 @@ func refusedLogin(err error) bool {
 }
 
 func (a *app) shareCreate() *cobra.Command {
-	var req service.CreateShareRequest
+	var req wire.CreateShareRequest
 	var yes bool
 	cmd := command("create BLOCK", `Share a Block, with you as its first admin.
 
 If other members would get anything, this shows what, and waits for --yes.`, cobra.ExactArgs(1), func(args []string) error {
 		req.Target = target(args[0])
-		preview, err := call(a, api.PreviewShare, service.SharePreviewRequest{Target: req.Target, All: req.All, Limit: previewedMemories})
+		preview, err := call(a, api.PreviewShare, wire.SharePreviewRequest{Target: req.Target, All: req.All, Limit: previewedMemories})
 		if err != nil {
 			return err
 		}
@@ -114,8 +114,8 @@ If other members would get anything, this shows what, and waits for --yes.`, cob
 				error(memory.Errorf(memory.Invalid, "Nothing was shared.").WithHint("Add --yes to share it.")))
 		}
 		return a.withHubPassword(&req.Password, func() error {
-			return show(a, api.CreateShare, req, func(s service.ShareInfo) {
-				block := service.ShellWord(s.Block)
+			return show(a, api.CreateShare, req, func(s wire.ShareInfo) {
+				block := wire.ShellWord(s.Block)
 				a.say("Shared %s through %s. You are %s, its admin.", s.Block, s.Folder+s.Hub, s.Name)
 				a.say("%s", previewSummary(preview))
 				a.noteDefault(s)
@@ -137,14 +137,14 @@ func deviceFlag(cmd *cobra.Command, into *string) {
 	cmd.Flags().StringVar(into, "device", "", "what the members call this machine (default: its `name`)")
 }
 
-func (a *app) noteDefault(s service.ShareInfo) {
+func (a *app) noteDefault(s wire.ShareInfo) {
 	if s.Default == memory.Private && s.Role != "reader" {
-		a.say("New memories in it are private. `cairn block set %s --visibility shared` gives them to the members.", service.ShellWord(s.Block))
+		a.say("New memories in it are private. `cairn block set %s --visibility shared` gives them to the members.", wire.ShellWord(s.Block))
 	}
 }
 
 func (a *app) sharePreview() *cobra.Command {
-	var req service.SharePreviewRequest
+	var req wire.SharePreviewRequest
 	cmd := command("preview BLOCK", "Show what other members get of a Block, or would if it were shared.", cobra.ExactArgs(1), func(args []string) error {
 		req.Target = target(args[0])
 		return show(a, api.PreviewShare, req, a.describeSharePreview)
@@ -154,9 +154,9 @@ func (a *app) sharePreview() *cobra.Command {
 	return cmd
 }
 
-func (a *app) describeSharePreview(p service.SharePreview) {
+func (a *app) describeSharePreview(p wire.SharePreview) {
 	if len(p.Memories) > 0 {
-		table(a, p.Memories, "", "ID\tFOR\tWITH\tTEXT", func(m service.PreviewedMemory) []any {
+		table(a, p.Memories, "", "ID\tFOR\tWITH\tTEXT", func(m wire.PreviewedMemory) []any {
 			with := slices.DeleteFunc([]string{
 				mark(m.State != memory.Current, string(m.State)), mark(len(m.Earlier) > 0, count(len(m.Earlier), "earlier wording")),
 				mark(len(m.Tags) > 0, "tags"), mark(len(m.Metadata) > 0, "metadata"), mark(m.Scope != memory.Scope{}, "scope"),
@@ -166,25 +166,25 @@ func (a *app) describeSharePreview(p service.SharePreview) {
 		})
 	}
 	if more := p.Shared - len(p.Memories); more > 0 {
-		a.say("And %d more, which `cairn share preview %s` lists.", more, service.ShellWord(p.Block))
+		a.say("And %d more, which `cairn share preview %s` lists.", more, wire.ShellWord(p.Block))
 	}
 	a.say("%s", previewSummary(p))
 }
 
-func previewSummary(p service.SharePreview) string {
+func previewSummary(p wire.SharePreview) string {
 	return fmt.Sprintf("Other members get %s%s. Only your own devices get %s and %s.", count(p.Shared, "memory"),
 		mark(p.Org > 0, fmt.Sprintf(", and on a hub everyone gets %d of them", p.Org)), count(p.Withheld, "memory"), count(p.Messages, "message"))
 }
 
 func (a *app) shareSync() *cobra.Command {
 	return command("sync [BLOCK]", "Exchange changes now. Cairn also does so by itself while it runs.", cobra.MaximumNArgs(1), func(args []string) error {
-		done, err := call(a, api.SyncShares, service.SyncRequest{Block: strings.Join(args, "")})
+		done, err := call(a, api.SyncShares, wire.SyncRequest{Block: strings.Join(args, "")})
 		if err != nil {
 			return err
 		}
 		err = a.print(done, func() {
 			if len(done.Blocks) == 0 {
-				a.describeShares(service.ShareList{})
+				a.describeShares(wire.ShareList{})
 			}
 			for _, report := range done.Blocks {
 				a.describeSync(report)
@@ -199,7 +199,7 @@ func (a *app) shareSync() *cobra.Command {
 	}, "share sync", "share sync work")
 }
 
-func (a *app) describeSync(r service.SyncReport) {
+func (a *app) describeSync(r wire.SyncReport) {
 	if r.Problem != nil {
 		a.say("%s: not synced.", r.Block)
 		return
@@ -222,7 +222,7 @@ func (a *app) describeSync(r service.SyncReport) {
 }
 
 func (a *app) shareMove() *cobra.Command {
-	var req service.MoveShareRequest
+	var req wire.MoveShareRequest
 	cmd := command("move BLOCK", "Say where a shared Block's folder or hub now is, or store the hub's new password.\n\nIt moves no file.",
 		cobra.ExactArgs(1), func(args []string) error {
 			req.Target = target(args[0])
@@ -234,11 +234,11 @@ func (a *app) shareMove() *cobra.Command {
 
 func (a *app) shareOffers() *cobra.Command {
 	type offer struct {
-		service.CoreOffer
+		wire.CoreOffer
 		Block string `json:"block"`
 	}
 	return command("offers", "List what other members have in core. None of it enters yours until you accept it.", cobra.NoArgs, func([]string) error {
-		list, err := call(a, api.Shares, service.Nothing{})
+		list, err := call(a, api.Shares, wire.Nothing{})
 		if err != nil {
 			return err
 		}
@@ -263,7 +263,7 @@ func (a *app) shareAnswer(accept bool) *cobra.Command {
 		name, help, done = "decline", "Keep an offered memory out of your core. It stays an ordinary one.", "Declined the offer of memory %s."
 	}
 	return command(name+" ID", help, cobra.ExactArgs(1), func(args []string) error {
-		return show(a, api.AnswerOffer, service.AnswerRequest{Target: target(args[0]), Accept: accept}, func(m service.Updated) {
+		return show(a, api.AnswerOffer, wire.AnswerRequest{Target: target(args[0]), Accept: accept}, func(m wire.Updated) {
 			if accept && !m.Core {
 				done = "Core is full, so memory %s stays an ordinary one. `cairn core` shows what is in it."
 			}

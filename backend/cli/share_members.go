@@ -8,27 +8,27 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func (a *app) shareInvite() *cobra.Command {
-	var req service.InviteRequest
+	var req wire.InviteRequest
 	cmd := command("invite BLOCK [NAME]", `Invite a person, or another device of your own.
 
 The invitation lets one device in, within a week. Whoever has it and can reach the folder or hub can use it.`, cobra.RangeArgs(1, 2), func(args []string) error {
 		if req.Target, req.Name = target(args[0]), strings.Join(args[1:], ""); len(args) == 1 && !req.OwnDevice {
 			return memory.Errorf(memory.Invalid, "Nobody was named.").WithHint("Add the person's name, or --own-device.")
 		}
-		preview, err := call(a, api.PreviewShare, service.SharePreviewRequest{Target: req.Target, Member: req.Name, Limit: 1})
+		preview, err := call(a, api.PreviewShare, wire.SharePreviewRequest{Target: req.Target, Member: req.Name, Limit: 1})
 		if err != nil {
 			return err
 		}
-		return show(a, api.Invite, req, func(done service.Invited) {
+		return show(a, api.Invite, req, func(done wire.Invited) {
 			if req.OwnDevice {
 				a.note("That device will get all of %s, private memories and messages too.", done.Block)
 			} else {
 				a.note("%s will be %s %s of %s, and get %s: see `cairn share preview %s`.", done.Name, cmp.Or(mark(done.Role == "admin", "an"), "a"),
-					done.Role, done.Block, count(preview.Shared, "memory"), service.ShellWord(done.Block))
+					done.Role, done.Block, count(preview.Shared, "memory"), wire.ShellWord(done.Block))
 			}
 			a.note("Send this privately. Until %s, `cairn share join` takes it once:", day(done.Expires))
 			a.say("%s", done.Invitation)
@@ -39,13 +39,13 @@ The invitation lets one device in, within a week. Whoever has it and can reach t
 	return cmd
 }
 
-func (a *app) landingFlags(cmd *cobra.Command, landing *service.Landing) {
+func (a *app) landingFlags(cmd *cobra.Command, landing *wire.Landing) {
 	a.blockFlag(cmd, &landing.Block, "the Block's `name` here (default: the one that it was shared under)")
 	cmd.Flags().BoolVar(&landing.Merge, "merge", false, "use a Block that you have already; the members get what is not private in it")
 }
 
 func (a *app) shareJoin() *cobra.Command {
-	var req service.JoinRequest
+	var req wire.JoinRequest
 	cmd := command("join [INVITATION]", `Join a shared Block.
 
 Without the invitation, it is asked for or read from standard input, where the rest of an email does no harm.`, cobra.ArbitraryArgs, func(args []string) (err error) {
@@ -61,7 +61,7 @@ Without the invitation, it is asked for or read from standard input, where the r
 			return err
 		}
 		return a.withHubPassword(&req.Password, func() error {
-			return show(a, api.JoinShare, req, func(s service.ShareInfo) {
+			return show(a, api.JoinShare, req, func(s wire.ShareInfo) {
 				a.say("Joined %s as %s, %s.", s.Block, s.Name, s.Role)
 				a.describeArrival(s)
 			})
@@ -73,19 +73,19 @@ Without the invitation, it is asked for or read from standard input, where the r
 	return cmd
 }
 
-func (a *app) describeArrival(s service.ShareInfo) {
+func (a *app) describeArrival(s wire.ShareInfo) {
 	if s.Last != nil {
 		a.describeSync(*s.Last)
 	}
 	a.noteDefault(s)
-	a.say("`cairn grant CLIENT %s read` lets an AI tool read it.", service.ShellWord(s.Block))
+	a.say("`cairn grant CLIENT %s read` lets an AI tool read it.", wire.ShellWord(s.Block))
 	a.noteShare(s)
 }
 
 func (a *app) shareMembers() *cobra.Command {
 	return command("members BLOCK", "List a shared Block's devices and open invitations, in order of admission.", cobra.ExactArgs(1), func(args []string) error {
-		return show(a, api.Share, target(args[0]), func(s service.ShareInfo) {
-			table(a, s.Members, "", "ID\tNAME\tDEVICE\tROLE\tSINCE\tSTATE", func(m service.MemberInfo) []any {
+		return show(a, api.Share, target(args[0]), func(s wire.ShareInfo) {
+			table(a, s.Members, "", "ID\tNAME\tDEVICE\tROLE\tSINCE\tSTATE", func(m wire.MemberInfo) []any {
 				state := cmp.Or(mark(m.This && m.State == "active", "this device"), m.State+mark(!m.Expires.IsZero(), " until "+day(m.Expires)))
 				return []any{m.ID, m.Name, m.Device, m.Role, day(m.Since), state}
 			})
@@ -98,7 +98,7 @@ func (a *app) shareRemove() *cobra.Command {
 	return command("remove BLOCK MEMBER", `Remove a person by name, or one device or invitation by id.
 
 The Block gets a new key, and what they write from now on is refused. They keep what they have.`, cobra.ExactArgs(2), func(args []string) error {
-		return show(a, api.RemoveMember, service.RemoveMemberRequest{Target: target(args[0]), Member: args[1]}, func(done service.MemberRemoved) {
+		return show(a, api.RemoveMember, wire.RemoveMemberRequest{Target: target(args[0]), Member: args[1]}, func(done wire.MemberRemoved) {
 			for _, m := range done.Removed {
 				a.say("Removed %s (%s).", m.Name, cmp.Or(m.Device, "an invitation"))
 			}
@@ -111,10 +111,10 @@ The Block gets a new key, and what they write from now on is refused. They keep 
 }
 
 func (a *app) shareLeave() *cobra.Command {
-	var req service.LeaveRequest
+	var req wire.LeaveRequest
 	cmd := command("leave BLOCK", "Stop syncing a Block. Its memories stay, here and with the members.", cobra.ExactArgs(1), func(args []string) error {
 		req.Target = target(args[0])
-		return show(a, api.LeaveShare, req, func(done service.Left) { a.say("%s is no longer shared from this device.", done.Block) })
+		return show(a, api.LeaveShare, req, func(done wire.Left) { a.say("%s is no longer shared from this device.", done.Block) })
 	}, "share leave work")
 	cmd.Flags().BoolVar(&req.Force, "force", false, "leave although the members cannot be told, or would have no admin")
 	return cmd

@@ -12,14 +12,15 @@ import (
 	"cairn/backend/api"
 	"cairn/backend/client"
 	"cairn/backend/core/schema"
+	"cairn/backend/core/snapshot"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func (a *app) snapshot() *cobra.Command {
 	list := func([]string) error { return a.listSnapshots() }
 	take := command("take", "Take a snapshot now. It is kept until you delete it.", cobra.NoArgs, func([]string) error {
-		return show(a, api.TakeSnapshot, service.Nothing{}, func(taken service.SnapshotTaken) {
+		return show(a, api.TakeSnapshot, wire.Nothing{}, func(taken wire.SnapshotTaken) {
 			a.say("Took snapshot %s (%s):\n  %s", taken.ID.Short(), size(taken.Bytes), strings.Join(taken.Paths, "\n  "))
 			for _, problem := range taken.Problems {
 				a.note("%s", problem)
@@ -48,7 +49,7 @@ Name a snapshot by its id, by "latest", or by the path of its file.`, cobra.NoAr
 // namingSnapshots completes ids as well as paths.
 func (a *app) namingSnapshots(cmd *cobra.Command) *cobra.Command {
 	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) (ids []string, _ cobra.ShellCompDirective) {
-		all, _ := client.Call(a.ctx, a.running(), api.Snapshots, service.Nothing{})
+		all, _ := client.Call(a.ctx, a.running(), api.Snapshots, wire.Nothing{})
 		for _, s := range all.Snapshots {
 			ids = append(ids, s.ID.Short()+"\t"+minute(s.Taken))
 		}
@@ -68,10 +69,10 @@ func snapshotRef(typed string) string {
 }
 
 func (a *app) listSnapshots() error {
-	all, err := call(a, api.Snapshots, service.Nothing{})
+	all, err := call(a, api.Snapshots, wire.Nothing{})
 	if code := memory.CodeOf(err); code == memory.Damaged || code == memory.Locked {
 		// Their heads need no key, and this is when they are needed most.
-		all = service.SnapshotsOnDisk(a.home)
+		all = snapshot.SnapshotsOnDisk(a.home)
 		all.Problems = []string{api.FailureOf(err).Message + " So only Cairn's own folder is listed."}
 	} else if err != nil {
 		return err
@@ -79,7 +80,7 @@ func (a *app) listSnapshots() error {
 	return a.print(all, func() { a.describeSnapshots(all) })
 }
 
-func (a *app) describeSnapshots(all service.SnapshotOverview) {
+func (a *app) describeSnapshots(all wire.SnapshotOverview) {
 	table(a, all.Snapshots, "There is no snapshot yet. `cairn snapshot take` takes one.", "ID\tTAKEN\tREASON\tSIZE\tKEPT IN", func(s schema.Snapshot) []any {
 		var places []string
 		for _, folder := range s.Folders() {
@@ -113,7 +114,7 @@ func (a *app) snapshotFolder() *cobra.Command {
 
 It may be on a disk that is not always connected, and other vaults may use it too. Snapshots in an earlier
 second folder stay listed, and within erasure's reach, until you --forget that folder.`, cobra.ExactArgs(1), func(args []string) (err error) {
-		req, route := service.SnapshotFolderRequest{Folder: args[0]}, api.SetSnapshotFolder
+		req, route := wire.SnapshotFolderRequest{Folder: args[0]}, api.SetSnapshotFolder
 		if req.Folder == "" {
 			return memory.Errorf(memory.Invalid, "The folder's name is empty.").WithHint("Name a folder, or say off.")
 		}
@@ -132,7 +133,7 @@ second folder stay listed, and within erasure's reach, until you --forget that f
 }
 
 func (a *app) verifySnapshot(typed string) error {
-	verdict, err := call(a, api.VerifySnapshot, service.SnapshotRequest{Snapshot: snapshotRef(typed)})
+	verdict, err := call(a, api.VerifySnapshot, wire.SnapshotRequest{Snapshot: snapshotRef(typed)})
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 )
 
 func (a *app) snapshotDiff() *cobra.Command {
-	var req service.DiffRequest
+	var req wire.DiffRequest
 	cmd := command("diff SNAPSHOT [SNAPSHOT]", `Show two snapshots side by side, or one and the present.
 
 < marks what only the first has, > what only the second has, and | what has changed. "now" is the present.`,
@@ -36,7 +36,7 @@ func (a *app) snapshotDiff() *cobra.Command {
 	return a.blockFlag(cmd, &req.Block, "only the Block of this `name`")
 }
 
-func (a *app) describeDiff(diff service.SnapshotDiff) {
+func (a *app) describeDiff(diff wire.SnapshotDiff) {
 	total := diff.Added + diff.Removed + diff.Changed
 	if total == 0 {
 		a.say("They hold the same Blocks, memories and conversations.")
@@ -57,14 +57,14 @@ func (a *app) describeDiff(diff service.SnapshotDiff) {
 		mark(len(diff.Differences) < total, " The first "+count(len(diff.Differences), "difference")+" shown."))
 }
 
-func stateName(state service.DiffState) string {
+func stateName(state wire.DiffState) string {
 	if state.ID == "" {
 		return "Now"
 	}
 	return minute(state.Taken) + " (" + state.ID.Short() + ")"
 }
 
-func sideText(d service.Difference, side *service.DiffSide) string {
+func sideText(d wire.Difference, side *wire.DiffSide) string {
 	switch {
 	case side == nil:
 		return ""

@@ -8,9 +8,10 @@ import (
 	"cairn/backend/api"
 	"cairn/backend/client"
 	"cairn/backend/core/schema"
+	"cairn/backend/core/session"
 	"cairn/backend/daemon"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func (a *app) snapshotRestore() *cobra.Command {
@@ -20,7 +21,7 @@ func (a *app) snapshotRestore() *cobra.Command {
 What was erased, restricted or revoked since stays so, and settings and the passphrase stay as they are.
 It also works when the vault is damaged or missing. On a new machine, name the snapshot's file or folder and add
 --recovery: the recovery key is asked for, or read from standard input.`, cobra.ExactArgs(1), func(args []string) (err error) {
-		req := service.RestoreRequest{Snapshot: snapshotRef(args[0])}
+		req := wire.RestoreRequest{Snapshot: snapshotRef(args[0])}
 		if recovery {
 			if req.RecoveryKey, err = a.recoveryKey(0); err != nil {
 				return err
@@ -45,7 +46,7 @@ It also works when the vault is damaged or missing. On a new machine, name the s
 }
 
 // restoreSnapshot starts no service, which would make a vault on a new machine and fail on a damaged one.
-func (a *app) restoreSnapshot(req service.RestoreRequest) (done service.SnapshotRestored, err error) {
+func (a *app) restoreSnapshot(req wire.RestoreRequest) (done wire.SnapshotRestored, err error) {
 	// An AI tool may start the service at any moment.
 	for range 3 {
 		done, err = client.Call(a.ctx, client.New(a.home, ""), api.RestoreSnapshot, req)
@@ -53,7 +54,7 @@ func (a *app) restoreSnapshot(req service.RestoreRequest) (done service.Snapshot
 		if !locked && !errors.Is(err, client.ErrNotRunning) {
 			return done, err
 		}
-		if service.HasPassphrase(a.home) && req.Secret == (schema.Secret{}) {
+		if session.HasPassphrase(a.home) && req.Secret == (schema.Secret{}) {
 			if req.Passphrase, err = a.secret("Passphrase"); err != nil {
 				return done, err
 			}

@@ -12,12 +12,13 @@ import (
 	"cairn/backend/connect"
 	"cairn/backend/ingest"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/settings"
+	"cairn/backend/wire"
 )
 
 // A sourceRow is a history that was found on this machine, or is followed, or both.
 type sourceRow struct {
-	service.Followed
+	wire.Followed
 	Following bool `json:"following"`
 }
 
@@ -26,10 +27,10 @@ func (a *app) findSources() ([]sourceRow, error) {
 	if err != nil {
 		return nil, err
 	}
-	followed, err := call(a, api.Sources, service.Nothing{})
+	followed, err := call(a, api.Sources, wire.Nothing{})
 	rows := []sourceRow{}
 	for _, found := range ingest.Discover(ingest.Env(env)) {
-		rows = append(rows, sourceRow{Followed: service.Followed{Source: found}})
+		rows = append(rows, sourceRow{Followed: wire.Followed{Source: found}})
 	}
 	for _, source := range followed.Sources {
 		if i := slices.IndexFunc(rows, func(row sourceRow) bool { return row.ID == source.ID }); i >= 0 {
@@ -109,7 +110,7 @@ func pickSources(rows []sourceRow, ids []string) ([]sourceRow, error) {
 
 func (a *app) follow(rows []sourceRow) error {
 	for _, row := range rows {
-		if _, err := call(a, api.Follow, service.FollowRequest{Source: row.Source}); err != nil {
+		if _, err := call(a, api.Follow, wire.FollowRequest{Source: row.Source}); err != nil {
 			return err
 		}
 	}
@@ -117,8 +118,8 @@ func (a *app) follow(rows []sourceRow) error {
 }
 
 func (a *app) rules() *cobra.Command {
-	describe := func(list service.RuleList) {
-		table(a, list.Rules, "There are no rules. Add one with: cairn rules add FOLDER BLOCK", "PROJECT\tBLOCK", func(rule service.RuleInfo) []any {
+	describe := func(list wire.RuleList) {
+		table(a, list.Rules, "There are no rules. Add one with: cairn rules add FOLDER BLOCK", "PROJECT\tBLOCK", func(rule wire.RuleInfo) []any {
 			return []any{rule.Project + mark(rule.Missing, " (not here)"), rule.Block + mark(rule.Excluded, "(excluded)")}
 		})
 	}
@@ -127,27 +128,27 @@ func (a *app) rules() *cobra.Command {
 A rule covers a folder with all that is under it, and the nearest rule wins. In a git repository it covers
 the same folder of each worktree too, and follows the repository when that moves. It places the
 conversations that take place there, and confines an AI tool that is working there to that Block.`,
-		cobra.NoArgs, func([]string) error { return show(a, api.Rules, service.Nothing{}, describe) },
+		cobra.NoArgs, func([]string) error { return show(a, api.Rules, wire.Nothing{}, describe) },
 		"rules", "rules add ~/code/acme acme", "rules exclude ~/code/secret")
 	parent.Aliases = []string{"rule"}
 	return with(parent,
 		takingPaths(command("add FOLDER BLOCK", "Place a project in a Block, with all that is stored of it.", cobra.ExactArgs(2), func(args []string) error {
-			return a.setRule(service.RuleRequest{Folder: args[0], Block: args[1]})
+			return a.setRule(wire.RuleRequest{Folder: args[0], Block: args[1]})
 		}, "rules add . acme")),
 		takingPaths(command("exclude FOLDER", "Capture nothing from a project, and give its AI tools no memory.", cobra.ExactArgs(1), func(args []string) error {
-			return a.setRule(service.RuleRequest{Folder: args[0], Exclude: true})
+			return a.setRule(wire.RuleRequest{Folder: args[0], Exclude: true})
 		}, "rules exclude ~/code/secret")),
 		takingPaths(command("remove FOLDER", "Remove a project's rule. What it placed stays.", cobra.ExactArgs(1), func(args []string) error {
 			folder, err := filepath.Abs(args[0])
 			if err != nil {
 				return err
 			}
-			return show(a, api.RemoveRule, service.FolderRequest{Folder: folder}, describe)
+			return show(a, api.RemoveRule, wire.FolderRequest{Folder: folder}, describe)
 		}, "rules remove ~/code/acme")),
 	)
 }
 
-func (a *app) setRule(req service.RuleRequest) (err error) {
+func (a *app) setRule(req wire.RuleRequest) (err error) {
 	if strings.TrimSpace(req.Folder) == "" {
 		return memory.Errorf(memory.Invalid, "No folder was named.").WithHint("Use . for the current one.")
 	}
@@ -157,7 +158,7 @@ func (a *app) setRule(req service.RuleRequest) (err error) {
 	if _, err := os.Stat(req.Folder); err != nil {
 		a.note("%s does not exist here. The rule still places conversations that took place in it.", req.Folder)
 	}
-	return show(a, api.SetRule, req, func(done service.RuleSet) {
+	return show(a, api.SetRule, req, func(done wire.RuleSet) {
 		if done.PartOf != "" {
 			a.note("The rule is for this folder alone, not for the rest of %s.", done.PartOf)
 		}
@@ -189,7 +190,7 @@ func (a *app) capture() *cobra.Command {
 		}
 		return a.print(map[string]bool{"paused": status.CapturePaused}, func() { a.say("Capture is %s.", captureState(status.CapturePaused)) })
 	}
-	set := func(paused string) func([]string) error { return then(a.setter(service.PausedKey, paused), report) }
+	set := func(paused string) func([]string) error { return then(a.setter(settings.PausedKey, paused), report) }
 	return with(command("capture", "Pause or resume the capture of conversations.", cobra.NoArgs, report, "capture pause", "capture resume"),
 		command("pause", "Keep nothing that is said from now on, even after resuming.\n\nRecall and remember still work.", cobra.NoArgs, set("true"), "capture pause"),
 		command("resume", "Capture conversations again.", cobra.NoArgs, set("false"), "capture resume"))

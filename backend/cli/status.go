@@ -9,12 +9,12 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/client"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func (a *app) status() *cobra.Command {
 	return command("status", "Show the state of the service, the vault and the embedder.", cobra.NoArgs, func([]string) error {
-		return show(a, api.Status, service.Nothing{}, func(s service.Status) {
+		return show(a, api.Status, wire.Nothing{}, func(s wire.Status) {
 			if s.Locked {
 				a.describeLocked(s)
 				return
@@ -46,42 +46,42 @@ func (a *app) status() *cobra.Command {
 	}, "status")
 }
 
-func describeService(s service.Status) string {
+func describeService(s wire.Status) string {
 	return fmt.Sprintf("version %s, pid %d, since %s", s.Version, s.PID, minute(s.Started))
 }
 
 func waitingNotice(client string) string {
 	return fmt.Sprintf("%s is waiting for approval: `cairn grant %[2]s BLOCK write` lets it in, and `cairn revoke %[2]s` turns it down.",
-		client, service.ShellWord(client))
+		client, wire.ShellWord(client))
 }
 
-func describeEmbedder(e service.EmbedderStatus) string {
+func describeEmbedder(e wire.EmbedderStatus) string {
 	switch e.State {
-	case service.EmbedderReady:
+	case wire.EmbedderReady:
 		return e.Model
-	case service.EmbedderDownloading:
+	case wire.EmbedderDownloading:
 		return fmt.Sprintf("downloading %s: %s of %s", e.Model, size(e.Done), size(e.Total))
-	case service.EmbedderOff:
+	case wire.EmbedderOff:
 		return "off. " + e.Reason
 	default:
 		return e.State
 	}
 }
 
-func describeIndex(ix service.IndexStatus) string {
+func describeIndex(ix wire.IndexStatus) string {
 	return count(ix.Items, "item") + ", " + humanize.Comma(int64(ix.Embedded)) + " with a vector" + mark(ix.Loading, " (still loading)")
 }
 
 func (a *app) wait() *cobra.Command {
 	return command("wait", "Return once followed sources, the model's download, indexing and the curator have caught up.", cobra.NoArgs, func([]string) error {
 		stop := a.watchIndexing()
-		status, err := call(a, api.Wait, service.Nothing{})
+		status, err := call(a, api.Wait, wire.Nothing{})
 		if stop(); err != nil {
 			return err
 		}
 		return a.print(status, func() {
 			a.say("Caught up: %s.", describeIndex(status.Index))
-			if status.Embedder.State == service.EmbedderUnavailable {
+			if status.Embedder.State == wire.EmbedderUnavailable {
 				a.note("Search goes by words only. %s", status.Embedder.Reason)
 			}
 		})
@@ -101,11 +101,11 @@ func (a *app) watchIndexing() (stop func()) {
 				return
 			case <-time.After(500 * time.Millisecond):
 			}
-			switch s, err := client.Call(a.ctx, running, api.Status, service.Nothing{}); {
+			switch s, err := client.Call(a.ctx, running, api.Status, wire.Nothing{}); {
 			case err != nil:
-			case s.Embedder.State == service.EmbedderDownloading:
+			case s.Embedder.State == wire.EmbedderDownloading:
 				bar.update("Downloading "+s.Embedder.Model, s.Embedder.Done, s.Embedder.Total, size)
-			case s.Curator.State == service.CuratorWorking && (s.Index.Embedded+s.Index.SetAside == s.Index.Items || s.Embedder.State != service.EmbedderReady):
+			case s.Curator.State == wire.CuratorWorking && (s.Index.Embedded+s.Index.SetAside == s.Index.Items || s.Embedder.State != wire.EmbedderReady):
 				bar.update("Curating", 0, 0, func(int64) string { return describeBacklog(s.Curator) })
 			default:
 				bar.update("Embedding", int64(s.Index.Embedded), int64(s.Index.Items), humanize.Comma)
@@ -120,6 +120,6 @@ func (a *app) watchIndexing() (stop func()) {
 
 func (a *app) reindex() *cobra.Command {
 	return command("reindex", "Make every vector again, in the background. Word search works meanwhile.", cobra.NoArgs, func([]string) error {
-		return show(a, api.Reindex, service.Nothing{}, func(service.Nothing) { a.say("Started. `cairn wait` returns when it is done.") })
+		return show(a, api.Reindex, wire.Nothing{}, func(wire.Nothing) { a.say("Started. `cairn wait` returns when it is done.") })
 	}, "reindex")
 }

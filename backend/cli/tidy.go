@@ -4,11 +4,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"cairn/backend/api"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func (a *app) tidy() *cobra.Command {
-	var req service.TidyRequest
+	var req wire.TidyRequest
 	var undo, decline bool
 	cmd := command("tidy", `Archive what an earlier release's rules drew and nobody touched.
 
@@ -16,13 +16,13 @@ What those memories had replaced comes back, and conversations are read again.`,
 		cobra.NoArgs, func([]string) error {
 			switch {
 			case undo:
-				return show(a, api.UndoTidy, service.Nothing{}, a.describeUntidied)
+				return show(a, api.UndoTidy, wire.Nothing{}, a.describeUntidied)
 			case decline:
-				return show(a, api.DeclineTidy, service.Nothing{}, func(service.Nothing) {
+				return show(a, api.DeclineTidy, wire.Nothing{}, func(wire.Nothing) {
 					a.say("Cairn will not offer it again. `cairn curator tidy` still works.")
 				})
 			}
-			return show(a, api.Tidy, req, func(done service.Tidied) { a.describeTidied(done, req.DryRun) })
+			return show(a, api.Tidy, req, func(done wire.Tidied) { a.describeTidied(done, req.DryRun) })
 		}, "curator tidy --dry-run", "curator tidy", "curator tidy --undo")
 	flags := cmd.Flags()
 	flags.BoolVar(&req.DryRun, "dry-run", false, "list what would change, and change nothing")
@@ -32,7 +32,7 @@ What those memories had replaced comes back, and conversations are read again.`,
 	return cmd
 }
 
-func (a *app) describeTidied(done service.Tidied, dryRun bool) {
+func (a *app) describeTidied(done wire.Tidied, dryRun bool) {
 	archived, restored := count(len(done.Archived), "memory"), count(len(done.Restored), "memory")
 	switch {
 	case len(done.Archived) == 0:
@@ -46,8 +46,8 @@ func (a *app) describeTidied(done service.Tidied, dryRun bool) {
 	}
 }
 
-func (a *app) describeUntidied(done service.Untidied) {
-	if done == (service.Untidied{}) {
+func (a *app) describeUntidied(done wire.Untidied) {
+	if done == (wire.Untidied{}) {
 		a.say("There is nothing to undo.")
 		return
 	}
@@ -56,12 +56,12 @@ func (a *app) describeUntidied(done service.Untidied) {
 
 // showTidyExamples follows the warning in `cairn status`, which stands without them.
 func (a *app) showTidyExamples() {
-	if offer, err := call(a, api.OfferTidy, service.Nothing{}); err == nil {
+	if offer, err := call(a, api.OfferTidy, wire.Nothing{}); err == nil {
 		a.listNamed("For example:", offer.Examples)
 	}
 }
 
-func (a *app) listNamed(heading string, memories []service.Named) {
+func (a *app) listNamed(heading string, memories []wire.Named) {
 	if len(memories) > 0 {
 		a.say("%s", heading)
 	}

@@ -7,11 +7,11 @@ import (
 	"cairn/backend/core/schema"
 	"cairn/backend/daemon"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func (a *app) verify() *cobra.Command {
-	var req service.VerifyRequest
+	var req wire.VerifyRequest
 	cmd := command("verify", "Check every page of the vault, its log, and every record against the log.", cobra.NoArgs, func([]string) error {
 		verdict, err := call(a, api.Verify, req)
 		if memory.CodeOf(err) == memory.Damaged {

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"cairn/backend/api"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func (a *app) why() *cobra.Command {
@@ -17,7 +17,7 @@ func (a *app) why() *cobra.Command {
 	}, "why 3f9c21ab")
 }
 
-func (a *app) explain(why service.Explanation) {
+func (a *app) explain(why wire.Explanation) {
 	m := why.Memory
 	a.say("%s (%s, %s, in %s)\n  %s", m.ID.Short(), m.Type, m.State, m.Block, m.Text)
 	if m.Origin.Source != "" {
@@ -30,7 +30,7 @@ func (a *app) explain(why service.Explanation) {
 		a.say("    %s %s, %s: %q", cmp.Or(string(e.Role), string(e.Kind)), e.ID.Short(), minute(e.Time), shorten(e.Quote, 2*cellTokens))
 	}
 	for _, d := range why.Decisions {
-		a.say("  decision %s, %s: %s %s%s, by %s. %s", d.ID.Short(), minute(d.CreatedAt), actionOf(d.Ruling), d.Memory.Short(),
+		a.say("  decision %s, %s: %s %s%s, by %s. %s", d.ID.Short(), minute(d.CreatedAt), actionOf(d.CuratorDecision), d.Memory.Short(),
 			mark(d.Other != "", " because of "+d.Other.Short()), d.Curator, d.Reason)
 	}
 	for _, v := range m.History {
@@ -40,7 +40,7 @@ func (a *app) explain(why service.Explanation) {
 
 func (a *app) trace() *cobra.Command {
 	return command("trace CONVERSATION", "Show what came of a conversation: its summary, and each memory with its chain.", cobra.ExactArgs(1), func(args []string) error {
-		return show(a, api.Trace, target(args[0]), func(trail service.Trail) {
+		return show(a, api.Trace, target(args[0]), func(trail wire.Trail) {
 			a.fields(
 				[2]string{"Conversation", cmp.Or(trail.Conversation.Title, trail.Conversation.Key) + ", in " + trail.Block},
 				[2]string{"Read", strconv.Itoa(trail.Read) + " of " + count(trail.Messages, "message")},
@@ -55,9 +55,9 @@ func (a *app) trace() *cobra.Command {
 }
 
 func (a *app) stats() *cobra.Command {
-	var req service.BlockRequest
+	var req wire.BlockRequest
 	return a.blockFlag(command("stats", "Sum up what each Block holds, and what the curator has done.", cobra.NoArgs, func([]string) error {
-		return show(a, api.Stats, req, func(list service.StatsList) {
+		return show(a, api.Stats, req, func(list wire.StatsList) {
 			for _, b := range list.Blocks {
 				a.say("%s: %s, %s in %s, %s, %s", b.Block, count(b.Memories, "memory"), count(b.Messages, "message"),
 					count(b.Conversations, "conversation"), count(b.Entities, "entity"), count(b.Conflicts, "open conflict"))

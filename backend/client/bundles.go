@@ -10,11 +10,11 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 // Export returns a whole export, in RAM, so that its caller has no half of one to clear away.
-func (c *Client) Export(ctx context.Context, req service.ExportRequest) (file []byte, done service.Exported, err error) {
+func (c *Client) Export(ctx context.Context, req wire.ExportRequest) (file []byte, done wire.Exported, err error) {
 	body, err := json.Marshal(req)
 	if err != nil {
 		return nil, done, memory.Errorf(memory.Invalid, "The request cannot be sent: %w.", err).WithHint("Check its dates.")
@@ -32,7 +32,7 @@ func (c *Client) Export(ctx context.Context, req service.ExportRequest) (file []
 }
 
 // Import sends a bundle that is not, or no longer, encrypted.
-func (c *Client) Import(ctx context.Context, zip io.Reader, opts service.ImportOptions) (done service.Imported, err error) {
+func (c *Client) Import(ctx context.Context, zip io.Reader, opts wire.ImportOptions) (done wire.Imported, err error) {
 	query := url.Values{"mode": {string(opts.Mode)}, "into": {opts.Into}}
 	if opts.DryRun {
 		query.Set("dry_run", "true")

@@ -17,7 +17,7 @@ import (
 	"cairn/backend/api"
 	"cairn/backend/home"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 // Host stands for the socket in URLs.
@@ -26,7 +26,7 @@ const Host = "cairn"
 // A Client is a connection to whichever process owns a vault. It is safe for concurrent use.
 type Client struct {
 	home      home.Dir
-	caller    service.Caller
+	caller    wire.Caller
 	transport *http.Transport
 }
 
@@ -34,14 +34,14 @@ type Client struct {
 // in the background; with no binary it fails with ErrNotRunning instead. An idle client starts nothing.
 func New(dir home.Dir, binary string) *Client {
 	connector := &connector{home: dir, binary: binary}
-	return &Client{home: dir, caller: service.Owner(), transport: &http.Transport{
+	return &Client{home: dir, caller: wire.Owner(), transport: &http.Transport{
 		DialContext:        func(ctx context.Context, _, _ string) (net.Conn, error) { return connector.connect(ctx) },
 		DisableCompression: true, MaxIdleConnsPerHost: 4, WriteBufferSize: 32 << 10, ReadBufferSize: 32 << 10,
 	}}
 }
 
 // As returns a client that shares c's connections and acts as caller.
-func (c *Client) As(caller service.Caller) *Client {
+func (c *Client) As(caller wire.Caller) *Client {
 	other := *c
 	other.caller = caller
 	return &other
@@ -55,7 +55,7 @@ func (c *Client) RoundTrip(request *http.Request) (*http.Response, error) {
 	marked := *request
 	marked.Header = request.Header.Clone()
 	api.SetCaller(marked.Header, c.caller)
-	if service.IsUnattended(request.Context()) {
+	if wire.IsUnattended(request.Context()) {
 		marked.Header.Set(api.UnattendedHeader, "true")
 	}
 	return c.transport.RoundTrip(&marked)

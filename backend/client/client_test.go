@@ -9,8 +9,8 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/home"
-	"cairn/backend/service"
 	"cairn/backend/socket"
+	"cairn/backend/wire"
 )
 
 // dropsFirstAnswer returns a client of a service that takes its first call and hangs up.
@@ -44,9 +44,9 @@ func wantCalls[Req, Res any](t *testing.T, route api.Route[Req, Res], req Req, w
 }
 
 func TestAnInterruptedCallIsRepeatedOnlyWhereThatIsHarmless(t *testing.T) {
-	wantCalls(t, api.List, service.ListRequest{}, 2)
-	wantCalls(t, api.Recall, service.RecallRequest{}, 2)
-	wantCalls(t, api.Remember, service.RememberRequest{}, 2)
-	wantCalls(t, api.Feedback, service.FeedbackRequest{Target: service.Target{Ref: "a"}}, 1)
-	wantCalls(t, api.CreateToken, service.CreateTokenRequest{}, 1)
+	wantCalls(t, api.List, wire.ListRequest{}, 2)
+	wantCalls(t, api.Recall, wire.RecallRequest{}, 2)
+	wantCalls(t, api.Remember, wire.RememberRequest{}, 2)
+	wantCalls(t, api.Feedback, wire.FeedbackRequest{Target: wire.Target{Ref: "a"}}, 1)
+	wantCalls(t, api.CreateToken, wire.CreateTokenRequest{}, 1)
 }

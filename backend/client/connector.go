@@ -18,9 +18,9 @@ import (
 	"cairn/backend/api"
 	"cairn/backend/home"
 	"cairn/backend/memory"
-	"cairn/backend/service"
 	"cairn/backend/socket"
 	"cairn/backend/version"
+	"cairn/backend/wire"
 )
 
 const (
@@ -154,7 +154,7 @@ func exchange(ctx context.Context, conn net.Conn, method, target string) (hello 
 		return hello, err
 	}
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	api.SetCaller(request.Header, service.Owner())
+	api.SetCaller(request.Header, wire.Owner())
 	if err := errors.Join(conn.SetDeadline(time.Now().Add(helloWait)), request.Write(conn)); err != nil {
 		return hello, err
 	}

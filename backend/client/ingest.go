@@ -9,18 +9,18 @@ import (
 	"cairn/backend/api"
 	"cairn/backend/ingest"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 // Ingested is the outcome of Ingest.
 type Ingested struct {
-	Tally  service.Tally
+	Tally  wire.Tally
 	Report ingest.Report
 }
 
 // Ingest reads the inputs in this process and streams what it finds to the service. If ctx ends,
 // what was read so far is stored and counted, and the error is ctx's.
-func (c *Client) Ingest(ctx context.Context, inputs []string, opts service.IngestOptions, reading ingest.Options) (Ingested, error) {
+func (c *Client) Ingest(ctx context.Context, inputs []string, opts wire.IngestOptions, reading ingest.Options) (Ingested, error) {
 	var done Ingested
 	body, stream := io.Pipe()
 	answered := make(chan error, 1)

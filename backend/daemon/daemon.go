@@ -17,14 +17,16 @@ import (
 	"gopkg.in/natefinch/lumberjack.v2"
 
 	"cairn/backend/api"
+	"cairn/backend/app"
+	"cairn/backend/core"
 	"cairn/backend/core/schema"
+	"cairn/backend/core/session"
 	"cairn/backend/home"
 	"cairn/backend/local"
 	"cairn/backend/loopback"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/server"
 	"cairn/backend/socket"
-	"cairn/backend/vault"
 	"cairn/backend/version"
 )
 
@@ -48,7 +50,7 @@ type Daemon struct {
 	log     *slog.Logger
 	logFile *lumberjack.Logger
 	ports   *loopback.Ports
-	keeper  *service.Keeper
+	manager *session.Manager[*app.App]
 	server  *http.Server
 	// endRequests ends the calls that would wait for ever.
 	endRequests context.CancelFunc
@@ -77,8 +79,8 @@ func Start(ctx context.Context, dir home.Dir) (*Daemon, error) {
 	local.Follow(dir)
 	shareSessionBus(dir)
 	if d.held, err = lock.Stat(); err == nil {
-		d.keeper, err = service.NewKeeper(ctx, service.Options{
-			Home: dir, Models: models, Offline: Offline(), Curator: os.Getenv("CAIRN_CURATOR"), Keychain: vault.SystemKeychain(), Log: d.log,
+		d.manager, err = app.Open(ctx, core.Options{
+			Home: dir, Models: models, Offline: Offline(), Curator: os.Getenv("CAIRN_CURATOR"), Keychain: session.SystemKeychain(), Log: d.log,
 			Ports: d.ports,
 		})
 	}
@@ -140,7 +142,7 @@ func Offline() bool {
 func (d *Daemon) serve() error {
 	requests, end := context.WithCancel(context.Background())
 	d.endRequests = end
-	routes := api.NewServer(d.keeper, d.log, d.askToStop)
+	routes := server.NewServer(d.manager, d.log, d.askToStop)
 	d.server = &http.Server{
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if d.displaced() {
@@ -228,8 +230,8 @@ func (d *Daemon) release() (err error) {
 		cancel()
 		ending.Reset(0)
 	}
-	if d.keeper != nil {
-		err = d.keeper.Close()
+	if d.manager != nil {
+		err = d.manager.Close()
 	}
 	return errors.Join(err, d.logFile.Close(), d.lock.Unlock())
 }
@@ -242,17 +244,5 @@ func RollBack(ctx context.Context, dir home.Dir, secret schema.Secret) (schema.R
 	}
 	defer lock.Close()
 	shareSessionBus(dir)
-	opts := vault.Options{Keychain: vault.SystemKeychain()}
-	if secret != (schema.Secret{}) {
-		if opts.Keys, err = vault.Unlock(string(dir), opts.Keychain, secret); err != nil {
-			return schema.Rollback{}, err
-		}
-	}
-	return vault.RollBack(string(dir), opts)
-}
-
-// NeedsPassphrase reports whether the vault in dir has one, without starting a service.
-func NeedsPassphrase(dir home.Dir) bool {
-	_, keys, _ := vault.Describe(string(dir)) // whatever opens it next says what is wrong
-	return keys.Kind == schema.PassphraseSlot
+	return session.RollBack(dir, session.SystemKeychain(), secret)
 }

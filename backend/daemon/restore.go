@@ -3,22 +3,22 @@ package daemon
 import (
 	"context"
 
-	"cairn/backend/core/schema"
+	"cairn/backend/core"
+	"cairn/backend/core/session"
 	"cairn/backend/home"
-	"cairn/backend/service"
-	"cairn/backend/vault"
+	"cairn/backend/wire"
 )
 
 // RestoreSnapshot restores a vault that nobody owns: one that is damaged or missing, or one on a new machine.
-func RestoreSnapshot(ctx context.Context, dir home.Dir, req service.RestoreRequest) (service.SnapshotRestored, error) {
+func RestoreSnapshot(ctx context.Context, dir home.Dir, req wire.RestoreRequest) (wire.SnapshotRestored, error) {
 	lock, err := Lock(ctx, dir)
 	if err != nil {
-		return service.SnapshotRestored{}, err
+		return wire.SnapshotRestored{}, err
 	}
 	defer lock.Close()
 	noCoreDumps()
 	shareSessionBus(dir)
-	return service.RestoreSnapshot(ctx, service.Options{Home: dir, Keychain: vault.SystemKeychain()}, req)
+	return session.RestoreSnapshot(ctx, core.Options{Home: dir, Keychain: session.SystemKeychain()}, req)
 }
 
 // DamagedPages names what is wrong with the file of a vault that is too damaged to open, if its key is at hand.
@@ -29,10 +29,5 @@ func DamagedPages(ctx context.Context, dir home.Dir) []string {
 	}
 	defer lock.Close()
 	shareSessionBus(dir)
-	keys, err := vault.Unlock(string(dir), vault.SystemKeychain(), schema.Secret{})
-	if err != nil {
-		return nil
-	}
-	defer keys.Wipe()
-	return keys.DamagedPages()
+	return session.DamagedPages(dir, session.SystemKeychain())
 }

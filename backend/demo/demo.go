@@ -12,9 +12,11 @@ import (
 	"sync/atomic"
 	"time"
 
+	"cairn/backend/app"
+	"cairn/backend/core"
 	"cairn/backend/home"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 // An event is something that happened a number of days ago.
@@ -25,7 +27,7 @@ type event struct {
 
 // A stage is the service that events happen to.
 type stage struct {
-	*service.Service
+	*app.App
 	ctx context.Context
 	// behind is how far the service's clock is behind the real one.
 	behind atomic.Int64
@@ -48,7 +50,7 @@ func Write(ctx context.Context, dir home.Dir, models string) (err error) {
 
 	s := &stage{ctx: ctx, ids: map[string]memory.ID{}}
 	s.rewind(story[0].daysAgo)
-	if s.Service, err = service.Open(ctx, service.Options{Home: dir, Models: models, Offline: true, Curator: "rules", Clock: s.now}); err != nil {
+	if s.App, err = app.OpenAlone(ctx, core.Options{Home: dir, Models: models, Offline: true, Curator: "rules", Clock: s.now}); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
@@ -56,7 +58,7 @@ func Write(ctx context.Context, dir home.Dir, models string) (err error) {
 		s.rewind(e.daysAgo)
 		if err = e.happen(s); err == nil {
 			// The curator decides on the day.
-			_, err = s.Wait(ctx, service.Owner(), service.Nothing{})
+			_, err = s.Wait(ctx, wire.Owner(), wire.Nothing{})
 		}
 		if err != nil {
 			return fmt.Errorf("sample event %d, of %v days ago: %w", i, e.daysAgo, err)

@@ -5,9 +5,17 @@ import (
 	"testing"
 	"time"
 
+	"cairn/backend/app"
+	"cairn/backend/core"
+	"cairn/backend/core/snapshot"
+	"cairn/backend/features/blocks"
+	"cairn/backend/features/clients"
+	"cairn/backend/features/graph"
+	"cairn/backend/features/memories"
+	"cairn/backend/features/search"
 	"cairn/backend/home"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func must[T any](result T, err error) T {
@@ -18,15 +26,15 @@ func must[T any](result T, err error) T {
 }
 
 func TestSampleVaultHasSomethingForEveryScreen(t *testing.T) {
-	ctx, dir, models, asOwner := t.Context(), home.Dir(t.TempDir()), t.TempDir(), service.Owner()
+	ctx, dir, models, asOwner := t.Context(), home.Dir(t.TempDir()), t.TempDir(), wire.Owner()
 	if err := Write(ctx, dir, models); err != nil {
 		t.Fatal(err)
 	}
-	s := must(service.Open(ctx, service.Options{Home: dir, Models: models, Offline: true}))
+	s := must(app.OpenAlone(ctx, core.Options{Home: dir, Models: models, Offline: true}))
 	defer s.Close()
 
 	found, oldest := map[any]int{}, time.Now()
-	for _, m := range must(s.List(ctx, asOwner, service.ListRequest{Block: job.block, All: true})).Memories {
+	for _, m := range must(app.Feature[*memories.Service](s).List(ctx, asOwner, wire.ListRequest{Block: job.block, All: true})).Memories {
 		found[m.Type]++
 		found[m.State]++
 		found[m.Version.Change]++
@@ -35,15 +43,15 @@ func TestSampleVaultHasSomethingForEveryScreen(t *testing.T) {
 			oldest = m.CreatedAt
 		}
 	}
-	found["conflicts"] = len(must(s.Conflicts(ctx, asOwner, service.BlockRequest{Block: job.block})).Conflicts)
-	found["entities"] = len(must(s.Entities(ctx, asOwner, service.BlockRequest{Block: job.block})).Entities)
-	found["inbox"] = must(s.Block(ctx, asOwner, service.Target{Ref: memory.InboxBlock})).Conversations
-	for _, client := range must(s.Clients(ctx, asOwner, service.Nothing{})).Clients {
+	found["conflicts"] = len(must(app.Feature[*memories.Service](s).Conflicts(ctx, asOwner, wire.BlockRequest{Block: job.block})).Conflicts)
+	found["entities"] = len(must(app.Feature[*graph.Service](s).Entities(ctx, asOwner, wire.BlockRequest{Block: job.block})).Entities)
+	found["inbox"] = must(app.Feature[*blocks.Service](s).Block(ctx, asOwner, wire.Target{Ref: memory.InboxBlock})).Conversations
+	for _, client := range must(app.Feature[*clients.Service](s).Clients(ctx, asOwner, wire.Nothing{})).Clients {
 		if !client.LastRecall.IsZero() {
 			found["readers"]++
 		}
 	}
-	if h := must(s.Handoff(ctx, asOwner, service.HandoffRequest{Project: job.project})).Handoff; h != nil {
+	if h := must(app.Feature[*search.Service](s).Handoff(ctx, asOwner, wire.HandoffRequest{Project: job.project})).Handoff; h != nil {
 		found["commits"], found["unfinished work"] = len(h.Commits), len(h.Unfinished)
 	}
 	wanted := []any{
@@ -61,7 +69,7 @@ func TestSampleVaultHasSomethingForEveryScreen(t *testing.T) {
 	if age := time.Since(oldest); age < 150*24*time.Hour {
 		t.Errorf("the oldest memory is %v old, want months", age)
 	}
-	if verdict := must(s.Verify(ctx, asOwner, service.VerifyRequest{})); !verdict.OK {
+	if verdict := must(app.Feature[*snapshot.Service](s).Verify(ctx, asOwner, wire.VerifyRequest{})); !verdict.OK {
 		t.Errorf("the vault fails its check: %v", verdict.Problems)
 	}
 }

@@ -6,9 +6,17 @@ import (
 	"strings"
 	"time"
 
+	"cairn/backend/app"
 	"cairn/backend/episode"
+	"cairn/backend/features/blocks"
+	"cairn/backend/features/clients"
+	"cairn/backend/features/config"
+	"cairn/backend/features/graph"
+	"cairn/backend/features/history"
+	"cairn/backend/features/memories"
+	"cairn/backend/features/search"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 // The clients. The owner has no name.
@@ -20,11 +28,11 @@ const (
 	codex   = "codex"
 )
 
-func caller(client string) service.Caller {
+func caller(client string) wire.Caller {
 	if client == owner {
-		return service.Owner()
+		return wire.Owner()
 	}
-	return service.Caller{Client: client}
+	return wire.Caller{Client: client}
 }
 
 // A place is a Block, and the project folder that its coding conversations take place in.
@@ -42,7 +50,7 @@ func folderOf(project string) string {
 type detail func(*stage, *statement)
 
 type statement struct {
-	service.RememberRequest
+	wire.RememberRequest
 	key string
 }
 
@@ -52,7 +60,7 @@ func tagged(tags ...string) detail { return func(_ *stage, m *statement) { m.Tag
 
 func pinned(_ *stage, m *statement) { m.Pinned = true }
 
-func core(label string) detail {
+func inCore(label string) detail {
 	return func(_ *stage, m *statement) { m.Core, m.Label, m.Priority = true, label, 10 }
 }
 
@@ -62,11 +70,11 @@ func replacing(key string) detail {
 
 func (p place) remember(daysAgo float64, by string, kind memory.Type, text string, details ...detail) event {
 	return event{daysAgo, func(s *stage) error {
-		m := statement{RememberRequest: service.RememberRequest{Block: p.block, Type: kind, Text: text}}
+		m := statement{RememberRequest: wire.RememberRequest{Block: p.block, Type: kind, Text: text}}
 		for _, apply := range details {
 			apply(s, &m)
 		}
-		done, err := s.Remember(s.ctx, caller(by), m.RememberRequest)
+		done, err := app.Feature[*memories.Service](s.App).Remember(s.ctx, caller(by), m.RememberRequest)
 		s.ids[m.key] = done.ID
 		return err
 	}}
@@ -74,26 +82,26 @@ func (p place) remember(daysAgo float64, by string, kind memory.Type, text strin
 
 func edit(daysAgo float64, by, key, text string) event {
 	return event{daysAgo, func(s *stage) error {
-		_, err := s.Update(s.ctx, caller(by), service.UpdateRequest{Target: s.target(key), Text: &text})
+		_, err := app.Feature[*memories.Service](s.App).Update(s.ctx, caller(by), wire.UpdateRequest{Target: s.target(key), Text: &text})
 		return err
 	}}
 }
 
 func forget(daysAgo float64, key string) event {
 	return event{daysAgo, func(s *stage) error {
-		_, err := s.Forget(s.ctx, service.Owner(), s.target(key))
+		_, err := app.Feature[*memories.Service](s.App).Forget(s.ctx, wire.Owner(), s.target(key))
 		return err
 	}}
 }
 
 func link(daysAgo float64, from string, kind memory.LinkType, to string) event {
 	return event{daysAgo, func(s *stage) error {
-		_, err := s.Link(s.ctx, service.Owner(), service.LinkRequest{From: string(s.ids[from]), To: string(s.ids[to]), Type: kind})
+		_, err := app.Feature[*graph.Service](s.App).Link(s.ctx, wire.Owner(), wire.LinkRequest{From: string(s.ids[from]), To: string(s.ids[to]), Type: kind})
 		return err
 	}}
 }
 
-func (s *stage) target(key string) service.Target { return service.Target{Ref: string(s.ids[key])} }
+func (s *stage) target(key string) wire.Target { return wire.Target{Ref: string(s.ids[key])} }
 
 // talk ingests a conversation that has just ended. The user speaks first, and the turns alternate.
 func (p place) talk(daysAgo float64, format, title string, turns ...string) event {
@@ -127,7 +135,7 @@ func (p place) session(daysAgo float64, format, title, branch string, turns ...m
 			turn.ID, turn.Key, turn.Branch, turn.Time = id, id, branch, s.now().Add(time.Duration(i-len(turns))*pace)
 			transcript.Turns = append(transcript.Turns, turn)
 		}
-		run, err := s.BeginIngest(s.ctx, service.Owner(), service.IngestOptions{Block: p.block, Label: format, Automatic: true})
+		run, err := app.Feature[*history.Service](s.App).BeginIngest(s.ctx, wire.Owner(), wire.IngestOptions{Block: p.block, Label: format, Automatic: true})
 		if err != nil {
 			return err
 		}
@@ -138,7 +146,7 @@ func (p place) session(daysAgo float64, format, title, branch string, turns ...m
 
 func (p place) ask(daysAgo float64, client, query string) event {
 	return event{daysAgo, func(s *stage) error {
-		found, err := s.Recall(s.ctx, caller(client), service.RecallRequest{Query: query, Blocks: []string{p.block, me.block}, Budget: 300})
+		found, err := app.Feature[*search.Service](s.App).Recall(s.ctx, caller(client), wire.RecallRequest{Query: query, Blocks: []string{p.block, me.block}, Budget: 300})
 		s.NoteGiven(caller(client), found)
 		return err
 	}}
@@ -147,15 +155,15 @@ func (p place) ask(daysAgo float64, client, query string) event {
 func (p place) create(daysAgo float64, description string) event {
 	return event{daysAgo, func(s *stage) (err error) {
 		if p.block != memory.FirstBlock {
-			_, err = s.CreateBlock(s.ctx, service.Owner(), service.CreateBlockRequest{Name: p.block})
+			_, err = app.Feature[*blocks.Service](s.App).CreateBlock(s.ctx, wire.Owner(), wire.CreateBlockRequest{Name: p.block})
 		}
 		if err == nil {
-			_, err = s.UpdateBlock(s.ctx, service.Owner(), service.UpdateBlockRequest{
-				Target: service.Target{Ref: p.block}, Description: &description, Everywhere: new(p == me), Active: p == job,
+			_, err = app.Feature[*blocks.Service](s.App).UpdateBlock(s.ctx, wire.Owner(), wire.UpdateBlockRequest{
+				Target: wire.Target{Ref: p.block}, Description: &description, Everywhere: new(p == me), Active: p == job,
 			})
 		}
 		if err == nil && p.project != "" {
-			_, err = s.SetRule(s.ctx, service.Owner(), service.RuleRequest{Folder: folderOf(p.project), Block: p.block})
+			_, err = app.Feature[*history.Service](s.App).SetRule(s.ctx, wire.Owner(), wire.RuleRequest{Folder: folderOf(p.project), Block: p.block})
 		}
 		return err
 	}}
@@ -164,7 +172,7 @@ func (p place) create(daysAgo float64, description string) event {
 func grant(daysAgo float64, client string, right memory.Right, places ...place) event {
 	return event{daysAgo, func(s *stage) (err error) {
 		for i := 0; i < len(places) && err == nil; i++ {
-			_, err = s.Grant(s.ctx, service.Owner(), service.GrantRequest{Target: service.Target{Ref: client}, Block: places[i].block, Right: right})
+			_, err = app.Feature[*clients.Service](s.App).Grant(s.ctx, wire.Owner(), wire.GrantRequest{Target: wire.Target{Ref: client}, Block: places[i].block, Right: right})
 		}
 		return err
 	}}
@@ -172,14 +180,14 @@ func grant(daysAgo float64, client string, right memory.Right, places ...place) 
 
 func revoke(daysAgo float64, client string) event {
 	return event{daysAgo, func(s *stage) error {
-		_, err := s.Revoke(s.ctx, service.Owner(), service.RevokeRequest{Target: service.Target{Ref: client}})
+		_, err := app.Feature[*clients.Service](s.App).Revoke(s.ctx, wire.Owner(), wire.RevokeRequest{Target: wire.Target{Ref: client}})
 		return err
 	}}
 }
 
 func set(daysAgo float64, key, value string) event {
 	return event{daysAgo, func(s *stage) error {
-		_, err := s.Set(s.ctx, service.Owner(), service.SetRequest{Target: service.Target{Ref: key}, Value: value})
+		_, err := app.Feature[*config.Service](s.App).Set(s.ctx, wire.Owner(), wire.SetRequest{Target: wire.Target{Ref: key}, Value: value})
 		return err
 	}}
 }

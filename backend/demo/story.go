@@ -32,8 +32,8 @@ var setting = []event{
 }
 
 var aboutMe = []event{
-	me.remember(181.9, owner, memory.Fact, "Maya Lindqvist is a staff engineer, and writes mostly Go and TypeScript", core("who")),
-	me.remember(181.8, owner, memory.Preference, "Answer briefly, lead with the conclusion, and use British spelling", core("style")),
+	me.remember(181.9, owner, memory.Fact, "Maya Lindqvist is a staff engineer, and writes mostly Go and TypeScript", inCore("who")),
+	me.remember(181.8, owner, memory.Preference, "Answer briefly, lead with the conclusion, and use British spelling", inCore("style")),
 	me.remember(176.3, desktop, memory.Preference, "Prefers metric units and 24-hour times"),
 	me.remember(171.1, owner, memory.Fact, "Maya lives in Ghent", known("home")),
 	me.remember(140.2, code, memory.Preference, "Wants the trade-offs laid out before any large refactoring"),

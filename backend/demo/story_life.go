@@ -3,7 +3,7 @@ package demo
 import "cairn/backend/memory"
 
 var sideProject = []event{
-	hobby.remember(120.2, owner, memory.Decision, "Tidewatch works offline, and has no accounts and no tracking", core("principles")),
+	hobby.remember(120.2, owner, memory.Decision, "Tidewatch works offline, and has no accounts and no tracking", inCore("principles")),
 	hobby.remember(119.1, codex, memory.Relation, "Tidewatch uses Svelte and SQLite", tagged("stack")),
 	hobby.remember(113.2, codex, memory.Fact, "Tide tables are downloaded from a public service once a week", known("tables"), tagged("data")),
 	hobby.remember(99.1, code, memory.Preference, "Charts must be readable in direct sunlight, with wet hands", tagged("design")),
@@ -24,7 +24,7 @@ var sideProject = []event{
 }
 
 var personal = []event{
-	life.remember(180.1, owner, memory.Relation, "My partner Jonas is a vegetarian", core("family")),
+	life.remember(180.1, owner, memory.Relation, "My partner Jonas is a vegetarian", inCore("family")),
 	life.remember(173.2, desktop, memory.Fact, "My sister Ingrid lives in Malmö", tagged("family")),
 	life.remember(164.1, desktop, memory.Fact, "The rent is 1,150 euros, due on the first", known("rent"), tagged("money")),
 	life.remember(148.2, desktop, memory.Preference, "Prefers trains to flights for any trip under eight hours", tagged("travel")),
@@ -54,7 +54,7 @@ var personal = []event{
 }
 
 var health = []event{
-	clinic.remember(149.2, owner, memory.Fact, "Allergic to penicillin", core("allergies"), pinned),
+	clinic.remember(149.2, owner, memory.Fact, "Allergic to penicillin", inCore("allergies"), pinned),
 	clinic.remember(131.1, owner, memory.Event, "Sprained the left ankle on a trail run", known("ankle")),
 	clinic.remember(129.2, owner, memory.Procedure, "Ankle exercises: calf raises and balance board, ten minutes each morning", known("exercises")),
 	link(129, "exercises", memory.CausedBy, "ankle"),

@@ -3,8 +3,8 @@ package demo
 import "cairn/backend/memory"
 
 var work = []event{
-	job.remember(181.7, owner, memory.EntityNote, "Ledgerline is the billing platform at Larkmoor: invoices, payments and the ledger", core("project")),
-	job.remember(181.6, owner, memory.Procedure, "Run make check before every push, and never force-push to main", core("rules")),
+	job.remember(181.7, owner, memory.EntityNote, "Ledgerline is the billing platform at Larkmoor: invoices, payments and the ledger", inCore("project")),
+	job.remember(181.6, owner, memory.Procedure, "Run make check before every push, and never force-push to main", inCore("rules")),
 	job.remember(179.2, code, memory.Decision, "We chose Postgres for Ledgerline, because an invoice and its ledger entries must commit together",
 		known("postgres"), tagged("database"), pinned),
 	job.remember(178.1, cursor, memory.Decision, "We store money as whole cents with a currency code, never as a float", known("cents"), tagged("billing"), pinned),

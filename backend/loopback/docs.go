@@ -15,6 +15,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"cairn/backend/api"
+	"cairn/backend/server"
 )
 
 // These two need no token: they are the same for every vault.
@@ -68,7 +69,7 @@ type docsType struct{ Text, Link string }
 
 func serveDocs(w http.ResponseWriter, r *http.Request) {
 	document := portDocument()
-	schemas, operations := document.Components.Schemas, api.Operations(document)
+	schemas, operations := document.Components.Schemas, server.Operations(document)
 	page := docsPage{URL: "http://" + r.Host, Description: document.Info.Description}
 	shown := maps.Clone(schemas.Map())
 	for _, listed := range api.OnPort {

@@ -15,7 +15,7 @@ import (
 	"cairn/backend/daemon"
 	"cairn/backend/home"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 const initialize = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}`
@@ -68,16 +68,16 @@ func do[Req, Res any](r *rig, route api.Route[Req, Res], req Req) Res {
 	return res
 }
 
-func ref(name string) service.Target { return service.Target{Ref: name} }
+func ref(name string) wire.Target { return wire.Target{Ref: name} }
 
 // open turns a port on at any free number, and returns its address.
 func (r *rig) open(name string) string {
-	return do(r, api.SetPort, service.SetPortRequest{Target: ref(name), On: true, Number: new(0)}).URL
+	return do(r, api.SetPort, wire.SetPortRequest{Target: ref(name), On: true, Number: new(0)}).URL
 }
 
 // holder gives a new client a token and a right on personal. The HTTP port must be open.
 func (r *rig) holder(name string, right memory.Right) *caller {
-	made := do(r, api.CreateToken, service.CreateTokenRequest{Client: name, Grants: []service.GrantInfo{{Block: "personal", Right: right}}})
+	made := do(r, api.CreateToken, wire.CreateTokenRequest{Client: name, Grants: []wire.GrantInfo{{Block: "personal", Right: right}}})
 	return r.stranger(made.URL).with("Authorization", "Bearer "+made.Token)
 }
 

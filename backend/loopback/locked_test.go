@@ -8,17 +8,17 @@ import (
 	"cairn/backend/api"
 	"cairn/backend/core/schema"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func TestWhileTheVaultIsLockedClientsAreToldToAskTheUser(t *testing.T) {
 	const ask = "Ask the user to unlock"
 	r := newRig(t)
-	r.open(service.HTTPPort)
+	r.open(wire.HTTPPort)
 	agent, dropIn := r.holder("agent", memory.Write), approved(r, memory.Write)
 	events := agent.stream("/v1/events")
 	events.expect("ready", "")
-	do(r, api.Lock, service.Nothing{})
+	do(r, api.Lock, wire.Nothing{})
 	events.expect("error", ask)
 	// The ports open without the vault.
 	r.stop()

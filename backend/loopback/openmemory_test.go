@@ -10,7 +10,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 const ada, bob = "/mcp/Cursor/http/ada", "/mcp/cursor/http/bob"
@@ -21,8 +21,8 @@ var everyOpenMemoryCall = map[string]string{
 }
 
 func approved(r *rig, right memory.Right) *caller {
-	do(r, api.Grant, service.GrantRequest{Target: ref("openmemory:cursor"), Block: "personal", Right: right})
-	return r.stranger(r.open(service.OpenMemoryPort))
+	do(r, api.Grant, wire.GrantRequest{Target: ref("openmemory:cursor"), Block: "personal", Right: right})
+	return r.stranger(r.open(wire.OpenMemoryPort))
 }
 
 // items reads a result of OpenMemory's, and checks that each item has just these fields.
@@ -56,16 +56,16 @@ func (c *caller) search(path, query string) []map[string]any {
 
 func TestANameInTheAddressBorrowsNoGrants(t *testing.T) {
 	r := newRig(t)
-	r.open(service.HTTPPort)
+	r.open(wire.HTTPPort)
 	r.holder("cursor", memory.Write)
-	do(r, api.Remember, service.RememberRequest{Text: "Rent is 900"})
-	c := r.stranger(r.open(service.OpenMemoryPort)).with("Cairn-Caller", "owner=true")
+	do(r, api.Remember, wire.RememberRequest{Text: "Rent is 900"})
+	c := r.stranger(r.open(wire.OpenMemoryPort)).with("Cairn-Caller", "owner=true")
 	for tool, arguments := range everyOpenMemoryCall {
 		if got := c.tool(ada, tool, arguments); !strings.HasPrefix(got, "Error") || !strings.Contains(got, "cairn grant openmemory:cursor BLOCK write") {
 			t.Errorf("%s: %s", tool, got)
 		}
 	}
-	if waiting := do(r, api.Status, service.Nothing{}).WaitingClients; !slices.Equal(waiting, []string{"openmemory:cursor"}) {
+	if waiting := do(r, api.Status, wire.Nothing{}).WaitingClients; !slices.Equal(waiting, []string{"openmemory:cursor"}) {
 		t.Errorf("waiting: %v", waiting)
 	}
 	c.expect(http.StatusNotFound, "only OpenMemory's MCP routes", "GET", "/v1/memories", "")
@@ -120,9 +120,9 @@ func TestOpenMemorysToolsAnswerInItsShapes(t *testing.T) {
 func TestOpenMemorysDeletesAreReversible(t *testing.T) {
 	r := newRig(t)
 	c := approved(r, memory.Write)
-	do(r, api.CreateBlock, service.CreateBlockRequest{Name: "health"})
-	do(r, api.Remember, service.RememberRequest{Block: "health", Text: "Takes quillwort daily"})
-	do(r, api.Forget, ref(string(do(r, api.Remember, service.RememberRequest{Text: "The owner forgot this"}).ID)))
+	do(r, api.CreateBlock, wire.CreateBlockRequest{Name: "health"})
+	do(r, api.Remember, wire.RememberRequest{Block: "health", Text: "Takes quillwort daily"})
+	do(r, api.Forget, ref(string(do(r, api.Remember, wire.RememberRequest{Text: "The owner forgot this"}).ID)))
 	id := c.add(ada, "Likes tea")["id"].(string)
 	c.add(ada, "Lives in Ghent")
 	c.add(bob, "Plays chess")
@@ -133,7 +133,7 @@ func TestOpenMemorysDeletesAreReversible(t *testing.T) {
 	if got := c.tool(ada, "delete_all_memories", "{}"); got != "Successfully deleted all memories" {
 		t.Error(got)
 	}
-	if len(c.list(ada)) != 0 || len(c.list(bob)) != 1 || len(do(r, api.List, service.ListRequest{Block: "health"}).Memories) != 1 {
+	if len(c.list(ada)) != 0 || len(c.list(bob)) != 1 || len(do(r, api.List, wire.ListRequest{Block: "health"}).Memories) != 1 {
 		t.Error("it deleted more or less than its own list")
 	}
 	if done := do(r, api.Undelete, ref("openmemory:cursor")); done.Restored != 2 || len(c.list(ada)) != 2 {

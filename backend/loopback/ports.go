@@ -17,7 +17,7 @@ import (
 	"cairn/backend/client"
 	"cairn/backend/home"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 // choicesFile is outside the vault, so that a locked one can still be asked for.
@@ -33,11 +33,11 @@ type choice struct {
 }
 
 var (
-	names    = []string{service.HTTPPort, service.OpenMemoryPort}
-	defaults = map[string]choice{service.HTTPPort: {Number: 7419}, service.OpenMemoryPort: {Number: 8765}}
+	names    = []string{wire.HTTPPort, wire.OpenMemoryPort}
+	defaults = map[string]choice{wire.HTTPPort: {Number: 7419}, wire.OpenMemoryPort: {Number: 8765}}
 )
 
-// Ports implements service.Ports. It is safe for concurrent use.
+// Ports implements wire.Ports. It is safe for concurrent use.
 type Ports struct {
 	home    home.Dir
 	log     *slog.Logger
@@ -60,7 +60,7 @@ func New(dir home.Dir, log *slog.Logger) *Ports {
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) || p.choices == nil {
 		p.choices = maps.Clone(defaults)
-		p.problems[service.HTTPPort] = memory.Errorf(memory.Damaged, "%s cannot be read, so no port is open.", dir.Join(choicesFile)).
+		p.problems[wire.HTTPPort] = memory.Errorf(memory.Damaged, "%s cannot be read, so no port is open.", dir.Join(choicesFile)).
 			WithHint("`cairn http on` or `cairn http off` writes it afresh.")
 	}
 	return p
@@ -95,14 +95,14 @@ func (p *Ports) Open() {
 }
 
 func (p *Ports) listen(name string, number int) (*port, error) {
-	if name == service.OpenMemoryPort {
+	if name == wire.OpenMemoryPort {
 		return listen(name, number, newOpenMemoryDoor(p.service))
 	}
 	return listen(name, number, newTokenDoor(p.service))
 }
 
-// List implements service.Ports.
-func (p *Ports) List() (list []service.Port) {
+// List implements wire.Ports.
+func (p *Ports) List() (list []wire.Port) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, name := range names {
@@ -110,7 +110,7 @@ func (p *Ports) List() (list []service.Port) {
 		if open := p.open[name]; open != nil {
 			chosen.Number = open.number
 		}
-		info := service.Port{Name: name, On: chosen.On, Number: chosen.Number, URL: service.PortURL(chosen.Number)}
+		info := wire.Port{Name: name, On: chosen.On, Number: chosen.Number, URL: wire.PortURL(chosen.Number)}
 		if problem := p.problems[name]; problem != nil {
 			info.Problem = problem.Error()
 		}
@@ -119,7 +119,7 @@ func (p *Ports) List() (list []service.Port) {
 	return list
 }
 
-// Set implements service.Ports.
+// Set implements wire.Ports.
 func (p *Ports) Set(name string, on bool, number int) (err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -160,11 +160,11 @@ func (p *Ports) save(choices map[string]choice) error {
 	return nil
 }
 
-// HangUp implements service.Ports.
+// HangUp implements wire.Ports.
 func (p *Ports) HangUp(digest string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if open := p.open[service.HTTPPort]; open != nil {
+	if open := p.open[wire.HTTPPort]; open != nil {
 		open.door.(*tokenDoor).hangUp(digest)
 	}
 }

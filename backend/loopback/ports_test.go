@@ -12,11 +12,11 @@ import (
 	"cairn/backend/api"
 	"cairn/backend/client"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func (r *rig) warnsOf(text string) bool {
-	return slices.ContainsFunc(do(r, api.Status, service.Nothing{}).Warnings, func(w string) bool { return strings.Contains(w, text) })
+	return slices.ContainsFunc(do(r, api.Status, wire.Nothing{}).Warnings, func(w string) bool { return strings.Contains(w, text) })
 }
 
 func occupy(t *testing.T, address string) net.Listener {
@@ -31,10 +31,10 @@ func occupy(t *testing.T, address string) net.Listener {
 
 func TestAPortIsClosedUntilWantedAndThenOutlastsARestart(t *testing.T) {
 	r := newRig(t)
-	if ports := do(r, api.Ports, service.Nothing{}).Ports; len(ports) != 2 || ports[0].On || ports[1].On {
+	if ports := do(r, api.Ports, wire.Nothing{}).Ports; len(ports) != 2 || ports[0].On || ports[1].On {
 		t.Fatalf("a new vault has %+v", ports)
 	}
-	url := r.open(service.HTTPPort)
+	url := r.open(wire.HTTPPort)
 	agent := r.holder("agent", memory.Read)
 	session := agent.session()
 	r.stop()
@@ -44,7 +44,7 @@ func TestAPortIsClosedUntilWantedAndThenOutlastsARestart(t *testing.T) {
 
 	events := agent.stream("/v1/events")
 	events.expect("ready", "")
-	do(r, api.SetPort, service.SetPortRequest{Target: ref(service.HTTPPort)})
+	do(r, api.SetPort, wire.SetPortRequest{Target: ref(wire.HTTPPort)})
 	events.expect("", "")
 	r.stop()
 	r.start()
@@ -53,11 +53,11 @@ func TestAPortIsClosedUntilWantedAndThenOutlastsARestart(t *testing.T) {
 
 func TestATakenPortIsNamedAndStopsNothingElse(t *testing.T) {
 	r := newRig(t)
-	url, other := r.open(service.HTTPPort), r.open(service.OpenMemoryPort)
+	url, other := r.open(wire.HTTPPort), r.open(wire.OpenMemoryPort)
 	agent := r.holder("agent", memory.Read)
 
 	taken := occupy(t, "127.0.0.1:0").Addr().(*net.TCPAddr).Port
-	_, err := client.Call(t.Context(), r.owner, api.SetPort, service.SetPortRequest{Target: ref(service.HTTPPort), On: true, Number: &taken})
+	_, err := client.Call(t.Context(), r.owner, api.SetPort, wire.SetPortRequest{Target: ref(wire.HTTPPort), On: true, Number: &taken})
 	if err == nil || !strings.Contains(err.Error(), "is taken by another program. Stop that program, or choose another port (`cairn http on --port") {
 		t.Errorf("got %v", err)
 	}
@@ -70,8 +70,8 @@ func TestATakenPortIsNamedAndStopsNothingElse(t *testing.T) {
 		t.Error("status does not say that the port is taken")
 	}
 	r.stranger(other).expect(http.StatusOK, "serverInfo", "POST", "/mcp/ide/http/ada", initialize)
-	late := service.CreateTokenRequest{Client: "late", Grants: []service.GrantInfo{{Block: "personal", Right: memory.Read}}}
-	if _, err := client.Call(t.Context(), r.owner, api.CreateToken, late); err == nil || len(do(r, api.Clients, service.Nothing{}).Clients) != 1 {
+	late := wire.CreateTokenRequest{Client: "late", Grants: []wire.GrantInfo{{Block: "personal", Right: memory.Read}}}
+	if _, err := client.Call(t.Context(), r.owner, api.CreateToken, late); err == nil || len(do(r, api.Clients, wire.Nothing{}).Clients) != 1 {
 		t.Errorf("a token was made for a port that another program holds: %v", err)
 	}
 
@@ -84,13 +84,13 @@ func TestATakenPortIsNamedAndStopsNothingElse(t *testing.T) {
 
 func TestTheChoiceOfPortsIsReadFromItsFile(t *testing.T) {
 	r := newRig(t)
-	restartWith := func(content string) service.Port {
+	restartWith := func(content string) wire.Port {
 		r.stop()
 		if err := os.WriteFile(r.home.Join("ports.json"), []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		r.start()
-		return do(r, api.Ports, service.Nothing{}).Ports[0]
+		return do(r, api.Ports, wire.Nothing{}).Ports[0]
 	}
 	if port := restartWith(`{"http": {"on": false, "port": 9100}}`); port.On || port.Number != 9100 || port.Problem != "" {
 		t.Errorf("got %+v", port)
@@ -100,15 +100,15 @@ func TestTheChoiceOfPortsIsReadFromItsFile(t *testing.T) {
 			t.Errorf("%s: got %+v", damaged, port)
 		}
 	}
-	if r.open(service.HTTPPort); r.warnsOf("ports.json") {
+	if r.open(wire.HTTPPort); r.warnsOf("ports.json") {
 		t.Error("the warning stays")
 	}
 }
 
 func TestWebPagesAreRefusedOnBothPorts(t *testing.T) {
 	r := newRig(t)
-	r.open(service.HTTPPort)
-	for path, c := range map[string]*caller{"/mcp": r.holder("agent", memory.Write), "/mcp/ide/http/ada": r.stranger(r.open(service.OpenMemoryPort))} {
+	r.open(wire.HTTPPort)
+	for path, c := range map[string]*caller{"/mcp": r.holder("agent", memory.Write), "/mcp/ide/http/ada": r.stranger(r.open(wire.OpenMemoryPort))} {
 		number := c.url[strings.LastIndex(c.url, ":"):]
 		for _, header := range [][2]string{
 			{"Host", "rebound.example" + number},

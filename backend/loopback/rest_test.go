@@ -10,14 +10,15 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/server"
+	"cairn/backend/wire"
 )
 
 func TestOnlyTheListedRoutesAreOnThePort(t *testing.T) {
 	r := newRig(t)
-	r.open(service.HTTPPort)
+	r.open(wire.HTTPPort)
 	agent := r.holder("agent", memory.Write).with("Cairn-Caller", "owner=true")
-	for _, op := range api.Operations(api.OpenAPI()) {
+	for _, op := range server.Operations(server.OpenAPI()) {
 		got := agent.send(op.Method, strings.ReplaceAll(op.Path, "{ref}", "personal"), "{}")
 		listed := slices.ContainsFunc(api.OnPort, func(route api.PortRoute) bool { return route.ID == op.OperationID })
 		if kept := strings.Contains(got.body, "A token does not open this route"); kept == listed || listed && got.status == http.StatusForbidden {
@@ -31,10 +32,10 @@ func TestOnlyTheListedRoutesAreOnThePort(t *testing.T) {
 
 func TestTheCallerHeaderIsNotBelieved(t *testing.T) {
 	r := newRig(t)
-	r.open(service.HTTPPort)
-	do(r, api.CreateBlock, service.CreateBlockRequest{Name: "health"})
-	do(r, api.Grant, service.GrantRequest{Target: ref("doctor"), Block: "health", Right: memory.Write})
-	do(r, api.Remember, service.RememberRequest{Block: "health", Text: "Takes quillwort daily"})
+	r.open(wire.HTTPPort)
+	do(r, api.CreateBlock, wire.CreateBlockRequest{Name: "health"})
+	do(r, api.Grant, wire.GrantRequest{Target: ref("doctor"), Block: "health", Right: memory.Write})
+	do(r, api.Remember, wire.RememberRequest{Block: "health", Text: "Takes quillwort daily"})
 	agent := r.holder("agent", memory.Write)
 	for _, claim := range []string{"owner=true", "client=doctor"} {
 		c := agent.with("Cairn-Caller", claim).with("Connection", "Cairn-Caller")
@@ -52,11 +53,11 @@ func TestTheCallerHeaderIsNotBelieved(t *testing.T) {
 
 func TestAFolderInTheAddressConfines(t *testing.T) {
 	r := newRig(t)
-	r.open(service.HTTPPort)
+	r.open(wire.HTTPPort)
 	agent, folder := r.holder("agent", memory.Write), t.TempDir()
-	do(r, api.CreateBlock, service.CreateBlockRequest{Name: "work"})
-	do(r, api.Grant, service.GrantRequest{Target: ref("agent"), Block: "work", Right: memory.Write})
-	do(r, api.SetRule, service.RuleRequest{Folder: folder, Block: "work"})
+	do(r, api.CreateBlock, wire.CreateBlockRequest{Name: "work"})
+	do(r, api.Grant, wire.GrantRequest{Target: ref("agent"), Block: "work", Right: memory.Write})
+	do(r, api.SetRule, wire.RuleRequest{Folder: folder, Block: "work"})
 	in := "?folder=" + url.QueryEscape(folder)
 	agent.expect(http.StatusOK, `"block":"work"`, "POST", "/v1/memories"+in, `{"text": "The launch is in May"}`)
 	agent.expect(http.StatusForbidden, "rule allows no other", "GET", "/v1/blocks/personal"+in, "")
@@ -68,25 +69,25 @@ func TestAFolderInTheAddressConfines(t *testing.T) {
 
 func TestAClientHearsOnlyOfWhatItMayRead(t *testing.T) {
 	r := newRig(t)
-	r.open(service.HTTPPort)
-	do(r, api.CreateBlock, service.CreateBlockRequest{Name: "health"})
+	r.open(wire.HTTPPort)
+	do(r, api.CreateBlock, wire.CreateBlockRequest{Name: "health"})
 	agent := r.holder("agent", memory.Read)
 	events := agent.stream("/v1/events")
 	events.expect("ready", "")
 
-	do(r, api.Remember, service.RememberRequest{Block: "health", Text: "Takes quillwort daily"})
-	do(r, api.Recall, service.RecallRequest{Query: "the owner's question"})
-	id := ref(string(do(r, api.Remember, service.RememberRequest{Text: "Rent is 900\n\nevent: forged"}).ID))
+	do(r, api.Remember, wire.RememberRequest{Block: "health", Text: "Takes quillwort daily"})
+	do(r, api.Recall, wire.RecallRequest{Query: "the owner's question"})
+	id := ref(string(do(r, api.Remember, wire.RememberRequest{Text: "Rent is 900\n\nevent: forged"}).ID))
 	events.expect("add", `Rent is 900\n\nevent: forged`)
-	do(r, api.Update, service.UpdateRequest{Target: id, Text: new("Rent is 950")})
+	do(r, api.Update, wire.UpdateRequest{Target: id, Text: new("Rent is 950")})
 	events.expect("update", "Rent is 950")
 	agent.send("POST", "/v1/recall", `{"query": "my own question"}`)
 	events.expect("query", "my own question")
 	do(r, api.Forget, id)
 	events.expect("delete", id.Ref)
 
-	do(r, api.Revoke, service.RevokeRequest{Target: ref("agent")})
-	do(r, api.Remember, service.RememberRequest{Text: "Said after the revocation"})
+	do(r, api.Revoke, wire.RevokeRequest{Target: ref("agent")})
+	do(r, api.Remember, wire.RememberRequest{Text: "Said after the revocation"})
 	events.expect("error", "has not given")
 	events.expect("", "")
 	agent.expect(http.StatusForbidden, "has not given", "GET", "/v1/events", "")
@@ -94,17 +95,17 @@ func TestAClientHearsOnlyOfWhatItMayRead(t *testing.T) {
 
 func TestTheContextIsStreamedAndFollowed(t *testing.T) {
 	r := newRig(t)
-	r.open(service.HTTPPort)
+	r.open(wire.HTTPPort)
 	agent := r.holder("agent", memory.Read)
-	id := ref(string(do(r, api.Remember, service.RememberRequest{Text: "Boiler code is amber"}).ID))
+	id := ref(string(do(r, api.Remember, wire.RememberRequest{Text: "Boiler code is amber"}).ID))
 	once, followed := agent.stream("/v1/context?query=boiler"), agent.stream("/v1/context?query=boiler&follow=true")
 	for _, s := range []*stream{once, followed} {
 		s.expect("result", id.Ref)
 		s.expect("context", "amber")
 	}
 	once.expect("", "")
-	do(r, api.Remember, service.RememberRequest{Text: "Lunch is at noon"})
-	do(r, api.Update, service.UpdateRequest{Target: id, Text: new("Boiler code is teal")})
+	do(r, api.Remember, wire.RememberRequest{Text: "Lunch is at noon"})
+	do(r, api.Update, wire.UpdateRequest{Target: id, Text: new("Boiler code is teal")})
 	followed.expect("result", "teal")
 	followed.expect("context", "teal")
 	agent.expect(http.StatusBadRequest, "whole numbers", "GET", "/v1/context?budget=lots", "")
@@ -113,7 +114,7 @@ func TestTheContextIsStreamedAndFollowed(t *testing.T) {
 
 func TestTheDocumentationIsWholeAndNeedsNoNetwork(t *testing.T) {
 	r := newRig(t)
-	reader := r.stranger(r.open(service.HTTPPort))
+	reader := r.stranger(r.open(wire.HTTPPort))
 	page := reader.with("Sec-Fetch-Site", "cross-site").expect(http.StatusOK, "</html>", "GET", "/docs", "").body
 	document := reader.expect(http.StatusOK, `"servers":[{"url":"`+reader.url, "GET", "/openapi.json", "").body
 	for _, route := range api.OnPort {

@@ -8,9 +8,10 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/client"
+	"cairn/backend/core/session"
 	"cairn/backend/mcp"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 const (
@@ -76,9 +77,9 @@ func (d *tokenDoor) peer(r *http.Request) mcp.Peer {
 }
 
 func (d *tokenDoor) identify(ctx context.Context, digest string) (string, error) {
-	holder, err := client.Call(ctx, d.service, api.CheckToken, service.CheckTokenRequest{Digest: digest})
+	holder, err := client.Call(ctx, d.service, api.CheckToken, wire.CheckTokenRequest{Digest: digest})
 	// The check is made as the owner, and its refusal is read by a client.
-	return holder.Client, service.WordedFor(service.Caller{}, err)
+	return holder.Client, session.WordedFor(wire.Caller{}, err)
 }
 
 func (d *tokenDoor) withToken(next http.Handler) http.Handler {

@@ -10,12 +10,12 @@ import (
 	"cairn/backend/client"
 	"cairn/backend/mcp"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 func TestNothingButTheDocumentationAnswersWithoutAToken(t *testing.T) {
 	r := newRig(t)
-	stranger := r.stranger(r.open(service.HTTPPort))
+	stranger := r.stranger(r.open(wire.HTTPPort))
 	secret := strings.TrimPrefix(r.holder("agent", memory.Write).header.Get("Authorization"), "Bearer ")
 	for _, credentials := range []string{"", "Bearer", "Bearer " + secret + "A", "Bearer " + memory.TokenDigest(secret), "Basic " + secret, secret} {
 		c := stranger.with("Authorization", credentials).with("Cairn-Caller", "owner=true")
@@ -27,14 +27,14 @@ func TestNothingButTheDocumentationAnswersWithoutAToken(t *testing.T) {
 		}
 	}
 	stranger.expect(http.StatusOK, `"scheme":"bearer"`, "GET", "/openapi.json", "")
-	if clients := do(r, api.Clients, service.Nothing{}).Clients; len(clients) != 1 {
+	if clients := do(r, api.Clients, wire.Nothing{}).Clients; len(clients) != 1 {
 		t.Errorf("strangers became clients: %+v", clients)
 	}
 }
 
 func TestASessionAnswersOnlyItsOwnToken(t *testing.T) {
 	r := newRig(t)
-	r.open(service.HTTPPort)
+	r.open(wire.HTTPPort)
 	agent, other := r.holder("agent", memory.Write), r.holder("other", memory.Write)
 	session := agent.session()
 	borrowed := other.with("Mcp-Session-Id", session.header.Get("Mcp-Session-Id"))
@@ -55,12 +55,12 @@ func TestASessionAnswersOnlyItsOwnToken(t *testing.T) {
 
 func TestEndingATokenEndsAllThatItHasOpen(t *testing.T) {
 	r := newRig(t)
-	r.open(service.HTTPPort)
+	r.open(wire.HTTPPort)
 	bystander := r.holder("bystander", memory.Read).session()
 	for name, end := range map[string]func(string){
 		"revoked":  func(name string) { do(r, api.RevokeToken, ref(name)) },
 		"removed":  func(name string) { do(r, api.RemoveClient, ref(name)) },
-		"replaced": func(name string) { do(r, api.CreateToken, service.CreateTokenRequest{Client: name, Replace: true}) },
+		"replaced": func(name string) { do(r, api.CreateToken, wire.CreateTokenRequest{Client: name, Replace: true}) },
 	} {
 		c := r.holder(name, memory.Write)
 		session := c.session()
@@ -81,19 +81,19 @@ func TestEndingATokenEndsAllThatItHasOpen(t *testing.T) {
 		c.expect(http.StatusUnauthorized, "revoked", "GET", "/v1/blocks", "")
 	}
 	bystander.expect(http.StatusOK, "personal", "POST", "/mcp", toolCall("list_blocks", "{}"))
-	if verdict := do(r, api.Verify, service.VerifyRequest{}); !verdict.OK {
+	if verdict := do(r, api.Verify, wire.VerifyRequest{}); !verdict.OK {
 		t.Error(verdict.Problems)
 	}
 }
 
 func TestARefusedRequestForATokenChangesNothing(t *testing.T) {
 	r := newRig(t)
-	r.open(service.HTTPPort)
+	r.open(wire.HTTPPort)
 	agent := r.holder("agent", memory.Read)
-	write := []service.GrantInfo{{Block: "personal", Right: memory.Write}}
-	for want, req := range map[string]service.CreateTokenRequest{
+	write := []wire.GrantInfo{{Block: "personal", Right: memory.Write}}
+	for want, req := range map[string]wire.CreateTokenRequest{
 		"--replace":       {Client: " Agent", Grants: write},
-		"no Block named":  {Client: "agent", Replace: true, Grants: append(write, service.GrantInfo{Block: "nowhere", Right: memory.Read})},
+		"no Block named":  {Client: "agent", Replace: true, Grants: append(write, wire.GrantInfo{Block: "nowhere", Right: memory.Read})},
 		"no Block to use": {Client: "new"},
 		"OpenMemory port": {Client: "OpenMemory:ide", Grants: write},
 	} {
@@ -106,14 +106,14 @@ func TestARefusedRequestForATokenChangesNothing(t *testing.T) {
 
 func TestAPastedTokenIsRedacted(t *testing.T) {
 	r := newRig(t)
-	if done := do(r, api.Remember, service.RememberRequest{Text: "It printed " + memory.NewTokenSecret() + " at me"}); len(done.Redacted) != 1 {
+	if done := do(r, api.Remember, wire.RememberRequest{Text: "It printed " + memory.NewTokenSecret() + " at me"}); len(done.Redacted) != 1 {
 		t.Errorf("got %+v", done)
 	}
 }
 
 func TestEachLimitRefusesAndThenLetsGo(t *testing.T) {
 	r := newRig(t)
-	r.open(service.HTTPPort)
+	r.open(wire.HTTPPort)
 	agent, other := r.holder("agent", memory.Write), r.holder("other", memory.Write)
 	huge := strings.Repeat(" ", mcp.MaxMessageBytes+1)
 	for _, path := range []string{"/mcp", "/v1/memories"} {

@@ -14,7 +14,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"cairn/backend/client"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 const (
@@ -61,8 +61,8 @@ func (c *connection) call(ctx context.Context, do func(context.Context, *client.
 }
 
 // caller says who is calling, and from which project.
-func (c *connection) caller(ctx context.Context) (caller service.Caller, err error) {
-	caller = service.Caller{Client: c.opts.Client, Using: c.using}
+func (c *connection) caller(ctx context.Context) (caller wire.Caller, err error) {
+	caller = wire.Caller{Client: c.opts.Client, Using: c.using}
 	if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
 		caller.Client = cmp.Or(caller.Client, session.GetClientInfo().Name)
 		if session.GetClientCapabilities().Roots != nil && c.rootsAttempts.Load() > 0 {

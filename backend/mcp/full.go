@@ -12,7 +12,7 @@ import (
 	"cairn/backend/local"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 // maxLines bounds a list in a reply, which goes into a model's context.
@@ -58,7 +58,7 @@ func paragraphs(parts ...string) string {
 
 func brief(text string) string { return recall.Excerpt(text, nil, listTokens) }
 
-func memoryLine(m service.MemoryInfo) string {
+func memoryLine(m wire.MemoryInfo) string {
 	kind := string(m.Type)
 	if m.Core {
 		kind += ", core"

@@ -10,7 +10,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/client"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 // exchangeTools pass content and never a path, since over HTTP they run in the vault's owner.
@@ -26,7 +26,7 @@ func (c *connection) exchangeTools() []server.ServerTool {
 type exchangeArgs struct{ Block, Cursor, Lines string }
 
 func exportBlock(ctx context.Context, c *client.Client, args exchangeArgs) (string, error) {
-	page, err := client.Call(ctx, c, api.ExportBlock, service.ExportBlockRequest{Block: args.Block, Cursor: args.Cursor, Limit: maxLines})
+	page, err := client.Call(ctx, c, api.ExportBlock, wire.ExportBlockRequest{Block: args.Block, Cursor: args.Cursor, Limit: maxLines})
 	reply := paragraphs(fmt.Sprintf("Memories of %s: %d.", page.Block, page.Memories), strings.TrimSpace(page.Lines))
 	if page.Next != "" {
 		reply = paragraphs(reply, "For more, call again with cursor "+page.Next)
@@ -35,7 +35,7 @@ func exportBlock(ctx context.Context, c *client.Client, args exchangeArgs) (stri
 }
 
 func importBlock(ctx context.Context, c *client.Client, args exchangeArgs) (string, error) {
-	done, err := client.Call(ctx, c, api.ImportBlock, service.ImportBlockRequest{Block: args.Block, Lines: args.Lines})
+	done, err := client.Call(ctx, c, api.ImportBlock, wire.ImportBlockRequest{Block: args.Block, Lines: args.Lines})
 	reply := fmt.Sprintf("%d added to %s, %d skipped as known.", done.Added, done.Block, done.Known)
 	if len(done.Redacted) > 0 {
 		reply += " Redacted: " + strings.Join(done.Redacted, ", ") + "."

@@ -13,7 +13,7 @@ import (
 	"cairn/backend/api"
 	"cairn/backend/client"
 	"cairn/backend/local"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 // careTools are for checking memories, and keeping them in order.
@@ -34,7 +34,7 @@ func (c *connection) careTools() []server.ServerTool {
 }
 
 func explain(ctx context.Context, c *client.Client, args idArgs) (string, error) {
-	why, err := client.Call(ctx, c, api.Why, service.Target{Ref: args.ID})
+	why, err := client.Call(ctx, c, api.Why, wire.Target{Ref: args.ID})
 	m := why.Memory
 	facts := []string{
 		fmt.Sprintf("a %s %s in %s, since %s", m.State, m.Type, m.Block, local.Day(m.ValidFrom)),
@@ -53,10 +53,10 @@ func explain(ctx context.Context, c *client.Client, args idArgs) (string, error)
 	}
 	return paragraphs(
 		"["+m.ID.Short()+"] "+listing(m.Text, "", facts, func(fact string) string { return fact }),
-		listing("Drawn from:", "", why.Evidence, func(e service.Evidence) string {
+		listing("Drawn from:", "", why.Evidence, func(e wire.Evidence) string {
 			return fmt.Sprintf("[%s %s %s] %s", e.ID.Short(), local.Day(e.Time), e.Kind, brief(e.Quote))
 		}),
-		listing("The curator decided:", "", why.Decisions, func(d service.DecisionInfo) string {
+		listing("The curator decided:", "", why.Decisions, func(d wire.DecisionInfo) string {
 			return fmt.Sprintf("%s on %s", d.Action, local.Day(d.CreatedAt))
 		}),
 	), err
@@ -76,22 +76,22 @@ type verdictArgs struct {
 }
 
 func feedback(ctx context.Context, c *client.Client, args verdictArgs) (string, error) {
-	done, err := client.Call(ctx, c, api.Feedback, service.FeedbackRequest{Target: service.Target{Ref: args.ID}, Useful: args.Useful})
+	done, err := client.Call(ctx, c, api.Feedback, wire.FeedbackRequest{Target: wire.Target{Ref: args.ID}, Useful: args.Useful})
 	return "Noted for [" + done.ID.Short() + "].", err
 }
 
-func conflictLine(c service.ConflictInfo) string {
+func conflictLine(c wire.ConflictInfo) string {
 	return fmt.Sprintf("Conflict %s: [%s] %s / [%s] %s", c.ID.Short(), c.Memories[0].Short(), brief(c.Texts[0]), c.Memories[1].Short(), brief(c.Texts[1]))
 }
 
-func listConflicts(ctx context.Context, c *client.Client, req service.BlockRequest) (string, error) {
+func listConflicts(ctx context.Context, c *client.Client, req wire.BlockRequest) (string, error) {
 	list, err := client.Call(ctx, c, api.Conflicts, req)
 	return listing("Open conflicts, the earlier memory first:", "There are no open conflicts.", list.Conflicts, conflictLine), err
 }
 
 func settleConflict(ctx context.Context, c *client.Client, args verdictArgs) (string, error) {
-	done, err := client.Call(ctx, c, api.SettleConflict, service.SettleRequest{
-		Target: service.Target{Ref: args.ID}, Keep: args.Keep, Both: args.Both, Merge: args.Merge,
+	done, err := client.Call(ctx, c, api.SettleConflict, wire.SettleRequest{
+		Target: wire.Target{Ref: args.ID}, Keep: args.Keep, Both: args.Both, Merge: args.Merge,
 	})
 	reply := "Settled. Current now:"
 	for _, id := range done.Current {
@@ -100,12 +100,12 @@ func settleConflict(ctx context.Context, c *client.Client, args verdictArgs) (st
 	return reply, err
 }
 
-func runExtraction(ctx context.Context, c *client.Client, req service.BlocksScope) (string, error) {
+func runExtraction(ctx context.Context, c *client.Client, req wire.BlocksScope) (string, error) {
 	_, err := client.Call(ctx, c, api.Reread, req)
 	return "The conversations are queued. status says when the curator is idle again.", err
 }
 
-func audit(ctx context.Context, c *client.Client, req service.BlockRequest) (string, error) {
+func audit(ctx context.Context, c *client.Client, req wire.BlockRequest) (string, error) {
 	found, err := client.Call(ctx, c, api.Audit, req)
 	return paragraphs(
 		fmt.Sprintf("Checked %d memories in %s.", found.Checked, found.Block),
@@ -116,7 +116,7 @@ func audit(ctx context.Context, c *client.Client, req service.BlockRequest) (str
 	), err
 }
 
-func runUpkeep(ctx context.Context, c *client.Client, req service.BlocksScope) (string, error) {
+func runUpkeep(ctx context.Context, c *client.Client, req wire.BlocksScope) (string, error) {
 	done, err := client.Call(ctx, c, api.Upkeep, req)
 	if len(done.Decisions) == 0 {
 		return "Upkeep found nothing to change.", err
@@ -125,7 +125,7 @@ func runUpkeep(ctx context.Context, c *client.Client, req service.BlocksScope) (
 }
 
 func status(ctx context.Context, c *client.Client, _ struct{}) (string, error) {
-	now, err := client.Call(ctx, c, api.Connection, service.Nothing{})
+	now, err := client.Call(ctx, c, api.Connection, wire.Nothing{})
 	if err != nil {
 		return "", err
 	}

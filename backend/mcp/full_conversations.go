@@ -11,10 +11,11 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/client"
+	"cairn/backend/intake"
 	"cairn/backend/local"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 const (
@@ -48,7 +49,7 @@ type messageArgs struct {
 	Role                               memory.Role
 }
 
-func messageLine(m service.MessageInfo, text string) string {
+func messageLine(m wire.MessageInfo, text string) string {
 	who := cmp.Or(m.Speaker, string(m.Role))
 	if m.Outdated {
 		who += ", outdated"
@@ -57,10 +58,10 @@ func messageLine(m service.MessageInfo, text string) string {
 }
 
 func searchMessages(ctx context.Context, c *client.Client, args messageArgs) (string, error) {
-	page, err := client.Call(ctx, c, api.Messages, service.MessagesRequest{
+	page, err := client.Call(ctx, c, api.Messages, wire.MessagesRequest{
 		Search: args.Query, Block: args.Block, Conversation: args.Conversation, Role: args.Role, Cursor: args.Cursor, Limit: pageSize,
 	})
-	reply := listing("Messages in "+page.Block+":", "No message in "+page.Block+" has all of those words.", page.Messages, func(m service.MessageInfo) string {
+	reply := listing("Messages in "+page.Block+":", "No message in "+page.Block+" has all of those words.", page.Messages, func(m wire.MessageInfo) string {
 		return messageLine(m, recall.ExcerptFor(m.Text, args.Query, listTokens)) + " (conversation " + m.ConversationID.Short() + ")"
 	})
 	if page.Next != "" {
@@ -69,27 +70,27 @@ func searchMessages(ctx context.Context, c *client.Client, args messageArgs) (st
 	return reply, err
 }
 
-func conversationLine(c service.ConversationInfo) string {
+func conversationLine(c wire.ConversationInfo) string {
 	return fmt.Sprintf("[%s %s, %d messages] %s", c.ID.Short(), local.Day(c.LastTime), c.Messages, brief(cmp.Or(c.Title, c.Opening)))
 }
 
-func listConversations(ctx context.Context, c *client.Client, req service.BlockRequest) (string, error) {
+func listConversations(ctx context.Context, c *client.Client, req wire.BlockRequest) (string, error) {
 	list, err := client.Call(ctx, c, api.Conversations, req)
 	return listing("Conversations:", "There are no conversations.", list.Conversations, conversationLine), err
 }
 
-func resume(ctx context.Context, c *client.Client, req service.RecapRequest) (string, error) {
+func resume(ctx context.Context, c *client.Client, req wire.RecapRequest) (string, error) {
 	req.Last = cmp.Or(req.Last, resumedMessages)
 	return digest(ctx, c, req)
 }
 
-func digest(ctx context.Context, c *client.Client, req service.RecapRequest) (string, error) {
+func digest(ctx context.Context, c *client.Client, req wire.RecapRequest) (string, error) {
 	recap, err := client.Call(ctx, c, api.Recap, req)
 	return paragraphs(
 		"Conversation "+conversationLine(recap.Conversation),
 		cmp.Or(recall.Verbatim(recap.Summary), "It has no summary: the curator has found nothing lasting in it so far."),
 		listing("Memories from it:", "", recap.Memories, memoryLine),
-		listing("Its last messages:", "", recap.Messages, func(m service.MessageInfo) string {
+		listing("Its last messages:", "", recap.Messages, func(m wire.MessageInfo) string {
 			return messageLine(m, recall.Excerpt(m.Text, nil, resumedTokens))
 		}),
 	), err
@@ -101,8 +102,8 @@ type eventArgs struct {
 	Failed                     bool
 }
 
-func (args eventArgs) event(text string) service.RememberRequest {
-	return service.RememberRequest{Text: text, Block: args.Block, Type: memory.Event, Scope: memory.Scope{Project: args.Project}}
+func (args eventArgs) event(text string) wire.RememberRequest {
+	return wire.RememberRequest{Text: text, Block: args.Block, Type: memory.Event, Scope: memory.Scope{Project: args.Project}}
 }
 
 func recordEvent(ctx context.Context, c *client.Client, args eventArgs) (_ string, err error) {
@@ -132,5 +133,5 @@ func recordToolCall(ctx context.Context, c *client.Client, args eventArgs) (stri
 
 // callPart redacts before it cuts, since half of a secret is no longer recognised as one.
 func callPart(text string) string {
-	return recall.Excerpt(service.WithoutSecrets(text), nil, callPartTokens)
+	return recall.Excerpt(intake.WithoutSecrets(text), nil, callPartTokens)
 }

@@ -13,7 +13,7 @@ import (
 	"cairn/backend/client"
 	"cairn/backend/local"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 // detailTools are for core, for a memory's labels and expiry, and for new Blocks.
@@ -42,8 +42,8 @@ func (c *connection) detailTools() []server.ServerTool {
 }
 
 func listCore(ctx context.Context, c *client.Client, args blockArgs) (string, error) {
-	page, err := client.Call(ctx, c, api.List, service.ListRequest{Block: args.Block, Core: true})
-	return listing("Core of "+page.Block+":", "The core of "+page.Block+" is empty.", page.Memories, func(m service.MemoryInfo) string {
+	page, err := client.Call(ctx, c, api.List, wire.ListRequest{Block: args.Block, Core: true})
+	return listing("Core of "+page.Block+":", "The core of "+page.Block+" is empty.", page.Memories, func(m wire.MemoryInfo) string {
 		return fmt.Sprintf("[%s] %s", strings.TrimSpace(m.ID.Short()+" "+m.Label), strings.Join(strings.Fields(m.Text), " "))
 	}), err
 }
@@ -58,13 +58,13 @@ type coreArgs struct {
 func editCore(ctx context.Context, c *client.Client, args coreArgs) (string, error) {
 	switch {
 	case args.ID != "":
-		return update(ctx, c, service.UpdateRequest{
-			Target: service.Target{Ref: args.ID}, Text: args.Text, Label: args.Label, Priority: args.Priority, Core: new(!args.Remove),
+		return update(ctx, c, wire.UpdateRequest{
+			Target: wire.Target{Ref: args.ID}, Text: args.Text, Label: args.Label, Priority: args.Priority, Core: new(!args.Remove),
 		})
 	case args.Text == nil || args.Remove:
 		return "", memory.Errorf(memory.Invalid, "No entry was named.").WithHint("Give an id from list_core, or the text of a new entry.")
 	}
-	return store(ctx, c, service.RememberRequest{Text: *args.Text, Block: args.Block, Core: true, Label: orZero(args.Label), Priority: orZero(args.Priority)})
+	return store(ctx, c, wire.RememberRequest{Text: *args.Text, Block: args.Block, Core: true, Label: orZero(args.Label), Priority: orZero(args.Priority)})
 }
 
 func orZero[T any](given *T) (value T) {
@@ -83,9 +83,9 @@ type detailArgs struct {
 }
 
 // changes reads the details that were given. Maps travel as lists because some clients reject free-form objects.
-func (args detailArgs) changes() (req service.UpdateRequest, err error) {
-	req = service.UpdateRequest{
-		Target: service.Target{Ref: args.ID}, Type: args.Type, Tags: args.Tags, Importance: args.Importance, Confidence: args.Confidence,
+func (args detailArgs) changes() (req wire.UpdateRequest, err error) {
+	req = wire.UpdateRequest{
+		Target: wire.Target{Ref: args.ID}, Type: args.Type, Tags: args.Tags, Importance: args.Importance, Confidence: args.Confidence,
 	}
 	if args.Metadata != nil {
 		req.Metadata = &map[string]string{}
@@ -104,7 +104,7 @@ func (args detailArgs) changes() (req service.UpdateRequest, err error) {
 		}
 	}
 	if args.Expires != nil && err == nil {
-		req.ExpiresAt = new(service.Never)
+		req.ExpiresAt = new(wire.Never)
 		if !strings.EqualFold(*args.Expires, "never") {
 			*req.ExpiresAt, err = optionalTime(local.ParseEnd, *args.Expires)
 		}
@@ -117,7 +117,7 @@ func rememberWithDetails(ctx context.Context, c *client.Client, args detailArgs)
 	if err != nil {
 		return "", err
 	}
-	return store(ctx, c, service.RememberRequest{
+	return store(ctx, c, wire.RememberRequest{
 		Text: args.Text, Block: args.Block, Type: orZero(given.Type), Tags: orZero(given.Tags), Metadata: orZero(given.Metadata),
 		Scope: orZero(given.Scope), ExpiresAt: orZero(given.ExpiresAt), Importance: given.Importance, Confidence: given.Confidence,
 	})
@@ -138,14 +138,14 @@ func searchMemories(ctx context.Context, c *client.Client, args detailArgs) (str
 	if err = cmp.Or(err, sinceErr, untilErr); err != nil {
 		return "", err
 	}
-	filters := service.RecallFilters{Tags: orZero(given.Tags), Metadata: orZero(given.Metadata), Scope: orZero(given.Scope), Since: since, Until: until}
+	filters := wire.RecallFilters{Tags: orZero(given.Tags), Metadata: orZero(given.Metadata), Scope: orZero(given.Scope), Since: since, Until: until}
 	if args.Type != nil {
 		filters.Types = []memory.Type{*args.Type}
 	}
-	return contextFor(ctx, c, service.RecallRequest{Query: args.Query, Blocks: []string{args.Block}, Only: "memories", SkipCore: true, RecallFilters: filters})
+	return contextFor(ctx, c, wire.RecallRequest{Query: args.Query, Blocks: []string{args.Block}, Only: "memories", SkipCore: true, RecallFilters: filters})
 }
 
-func createBlock(ctx context.Context, c *client.Client, req service.CreateBlockRequest) (string, error) {
+func createBlock(ctx context.Context, c *client.Client, req wire.CreateBlockRequest) (string, error) {
 	block, err := client.Call(ctx, c, api.CreateClientBlock, req)
 	return fmt.Sprintf("The Block %q is open to you. Name it as block, or call use_block.", block.Name), err
 }

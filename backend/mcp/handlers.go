@@ -13,7 +13,7 @@ import (
 	"cairn/backend/local"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 const (
@@ -28,14 +28,14 @@ type recallArgs struct {
 }
 
 func recallContext(ctx context.Context, c *client.Client, args recallArgs) (_ string, err error) {
-	req := service.RecallRequest{Query: args.Query, Blocks: []string{args.Block}, Project: args.Project, Budget: args.Budget}
+	req := wire.RecallRequest{Query: args.Query, Blocks: []string{args.Block}, Project: args.Project, Budget: args.Budget}
 	if req.AsOf, err = optionalTime(local.ParseEnd, args.AsOf); err != nil {
 		return "", err
 	}
 	return contextFor(ctx, c, req)
 }
 
-func contextFor(ctx context.Context, c *client.Client, req service.RecallRequest) (string, error) {
+func contextFor(ctx context.Context, c *client.Client, req wire.RecallRequest) (string, error) {
 	req.ContextOnly = true
 	found, err := client.Call(ctx, c, api.Recall, req)
 	if err != nil || found.Context != "" && !found.Unmatched {
@@ -60,7 +60,7 @@ type openArgs struct {
 }
 
 func openItem(ctx context.Context, c *client.Client, args openArgs) (string, error) {
-	opened, err := client.Call(ctx, c, api.Open, service.OpenRequest{Target: service.Target{Ref: args.ID}, Page: args.Page})
+	opened, err := client.Call(ctx, c, api.Open, wire.OpenRequest{Target: wire.Target{Ref: args.ID}, Page: args.Page})
 	return opened.Context, err
 }
 
@@ -72,18 +72,18 @@ type rememberArgs struct {
 }
 
 func remember(ctx context.Context, c *client.Client, args rememberArgs) (string, error) {
-	return store(ctx, c, service.RememberRequest{
+	return store(ctx, c, wire.RememberRequest{
 		Text: args.Text, Block: args.Block, Type: args.Type, Tags: args.Tags, Core: args.Core, General: args.General, Replaces: args.Replaces,
 	})
 }
 
-func store(ctx context.Context, c *client.Client, req service.RememberRequest) (string, error) {
+func store(ctx context.Context, c *client.Client, req wire.RememberRequest) (string, error) {
 	done, err := client.Call(ctx, c, api.Remember, req)
 	if err != nil {
 		return "", err
 	}
 	reply := fmt.Sprintf("Remembered [%s] in %s.", done.ID.Short(), done.Place())
-	if done.Action == service.ActionDuplicate {
+	if done.Action == wire.ActionDuplicate {
 		reply = fmt.Sprintf("Already known as [%s] in %s.", done.ID.Short(), done.Block)
 	}
 	if done.Replaced != "" {
@@ -99,7 +99,7 @@ func store(ctx context.Context, c *client.Client, req service.RememberRequest) (
 	return reply, nil
 }
 
-func describeEffects(effects service.Effects) (reply string) {
+func describeEffects(effects wire.Effects) (reply string) {
 	if len(effects.Redacted) > 0 {
 		reply += " Redacted before storing: " + strings.Join(effects.Redacted, ", ") + "."
 	}
@@ -112,16 +112,16 @@ func describeEffects(effects service.Effects) (reply string) {
 type idArgs struct{ ID, Text string }
 
 func updateMemory(ctx context.Context, c *client.Client, args idArgs) (string, error) {
-	return update(ctx, c, service.UpdateRequest{Target: service.Target{Ref: args.ID}, Text: &args.Text})
+	return update(ctx, c, wire.UpdateRequest{Target: wire.Target{Ref: args.ID}, Text: &args.Text})
 }
 
-func update(ctx context.Context, c *client.Client, req service.UpdateRequest) (string, error) {
+func update(ctx context.Context, c *client.Client, req wire.UpdateRequest) (string, error) {
 	done, err := client.Call(ctx, c, api.Update, req)
 	return fmt.Sprintf("Updated [%s] in %s.", done.ID.Short(), done.Block) + describeEffects(done.Effects), err
 }
 
 func forget(ctx context.Context, c *client.Client, args idArgs) (string, error) {
-	done, err := client.Call(ctx, c, api.Forget, service.Target{Ref: args.ID})
+	done, err := client.Call(ctx, c, api.Forget, wire.Target{Ref: args.ID})
 	reply := fmt.Sprintf("Forgot [%[1]s] in %[2]s. The user can undo this with `cairn restore %[1]s`.", done.ID.Short(), done.Block)
 	for _, id := range done.StillIn {
 		reply += fmt.Sprintf(" [%s] may say it too.", id.Short())
@@ -138,7 +138,7 @@ type listArgs struct {
 }
 
 func listMemories(ctx context.Context, c *client.Client, args listArgs) (string, error) {
-	page, err := client.Call(ctx, c, api.List, service.ListRequest{Block: args.Block, Type: args.Type, Cursor: args.Cursor, Limit: pageSize})
+	page, err := client.Call(ctx, c, api.List, wire.ListRequest{Block: args.Block, Type: args.Type, Cursor: args.Cursor, Limit: pageSize})
 	reply := listing("Memories in "+page.Block+":", "No memories to list in "+page.Block+".", page.Memories, memoryLine)
 	if page.Next != "" {
 		reply += "\nThere are more. Next cursor: " + memory.ID(page.Next).Short()
@@ -147,7 +147,7 @@ func listMemories(ctx context.Context, c *client.Client, args listArgs) (string,
 }
 
 func listBlocks(ctx context.Context, c *client.Client, _ struct{}) (string, error) {
-	list, err := client.Call(ctx, c, api.Blocks, service.BlocksRequest{SkipSummaries: true})
+	list, err := client.Call(ctx, c, api.Blocks, wire.BlocksRequest{SkipSummaries: true})
 	var lines []string
 	for _, b := range list.Blocks {
 		marks := []string{"read and write", fmt.Sprintf("%d memories", b.Memories)}
@@ -170,7 +170,7 @@ func (c *connection) useBlock(ctx context.Context, as *client.Client, args block
 	if strings.TrimSpace(args.Block) == "" {
 		return "", errMissing("block")
 	}
-	block, err := client.Call(ctx, as, api.ConnectionBlock, service.ConnectionBlockRequest{Block: args.Block})
+	block, err := client.Call(ctx, as, api.ConnectionBlock, wire.ConnectionBlockRequest{Block: args.Block})
 	if err != nil {
 		return "", err
 	}
@@ -187,18 +187,18 @@ type saveArgs struct {
 }
 
 func saveConversation(ctx context.Context, c *client.Client, args saveArgs) (string, error) {
-	req := service.SaveConversationRequest{Block: args.Block, Conversation: args.Conversation, Messages: []service.NewMessage{}}
+	req := wire.SaveConversationRequest{Block: args.Block, Conversation: args.Conversation, Messages: []wire.NewMessage{}}
 	for i, m := range args.Messages {
 		said := cmp.Or(m.Content, m.Text)
 		if strings.TrimSpace(said) == "" {
 			return "", memory.Errorf(memory.Invalid, "Nothing was saved: message %d has no content.", i+1).WithHint("Give each message a role and content.")
 		}
-		req.Messages = append(req.Messages, service.NewMessage{Role: m.Role, Text: said})
+		req.Messages = append(req.Messages, wire.NewMessage{Role: m.Role, Text: said})
 	}
 	saved, err := client.Call(ctx, c, api.SaveConversation, req)
 	reply := fmt.Sprintf("Saved %d new of %d messages in %s, as conversation %q.", saved.Messages, len(req.Messages), saved.Block, saved.Conversation)
 	for _, reason := range slices.Sorted(maps.Keys(saved.LeftOut)) {
 		reply += fmt.Sprintf(" Left out %d: %s.", saved.LeftOut[reason], reason)
 	}
-	return reply + describeEffects(service.Effects{Redacted: slices.Sorted(maps.Keys(saved.Redacted))}), err
+	return reply + describeEffects(wire.Effects{Redacted: slices.Sorted(maps.Keys(saved.Redacted))}), err
 }

@@ -10,8 +10,8 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/client"
+	"cairn/backend/intake"
 	"cairn/backend/memory"
-	"cairn/backend/service"
 	"cairn/backend/version"
 )
 
@@ -37,7 +37,7 @@ func (s *Sessions) ServeOpenMemorySSE(w http.ResponseWriter, r *http.Request, na
 
 // openMemory makes a server with OpenMemory's five tools, for the client and user that its address names.
 func openMemory(as *client.Client, name, user string) (*connection, error) {
-	name, err := service.OpenMemoryClient(name, user)
+	name, err := intake.OpenMemoryClient(name, user)
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 	"cairn/backend/api"
 	"cairn/backend/client"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 const (
@@ -51,16 +51,16 @@ func asText(value any) (string, error) {
 }
 
 func (u openMemoryUser) add(ctx context.Context, c *client.Client, args struct{ Text string }) (string, error) {
-	done, err := client.Call(ctx, c, api.Remember, service.RememberRequest{Text: args.Text, Scope: memory.Scope{User: string(u)}})
+	done, err := client.Call(ctx, c, api.Remember, wire.RememberRequest{Text: args.Text, Scope: memory.Scope{User: string(u)}})
 	if err != nil {
 		return "", err
 	}
 	added := map[string]any{"id": done.ID, "memory": args.Text, "event": "ADD"}
-	if done.Action == service.ActionDuplicate {
+	if done.Action == wire.ActionDuplicate {
 		added["event"] = "NONE"
 	}
 	if len(done.Redacted) > 0 {
-		stored, _ := client.Call(ctx, c, api.Get, service.Target{Ref: string(done.ID)}) // it is stored, whatever this says
+		stored, _ := client.Call(ctx, c, api.Get, wire.Target{Ref: string(done.ID)}) // it is stored, whatever this says
 		added["memory"] = stored.Text
 	}
 	return asText(map[string]any{"results": []any{added}})
@@ -70,8 +70,8 @@ func (u openMemoryUser) search(ctx context.Context, c *client.Client, args struc
 	if args.Query == nil {
 		return "", errMissing("query")
 	}
-	found, err := client.Call(ctx, c, api.Recall, service.RecallRequest{
-		Query: *args.Query, Only: "memories", Limit: openMemoryResults, SkipCore: true, RecallFilters: service.RecallFilters{ForUser: string(u)},
+	found, err := client.Call(ctx, c, api.Recall, wire.RecallRequest{
+		Query: *args.Query, Only: "memories", Limit: openMemoryResults, SkipCore: true, RecallFilters: wire.RecallFilters{ForUser: string(u)},
 	})
 	if err != nil {
 		return "", err
@@ -82,7 +82,7 @@ func (u openMemoryUser) search(ctx context.Context, c *client.Client, args struc
 	}
 	hits := []hit{}
 	for _, result := range found.Results {
-		m, err := client.Call(ctx, c, api.Get, service.Target{Ref: string(result.ID)})
+		m, err := client.Call(ctx, c, api.Get, wire.Target{Ref: string(result.ID)})
 		if err == nil {
 			hits = append(hits, hit{itemOf(&m.Memory), result.Score})
 		} else if memory.CodeOf(err) != memory.NotFound {
@@ -93,9 +93,9 @@ func (u openMemoryUser) search(ctx context.Context, c *client.Client, args struc
 }
 
 // memories returns the user's memories in the Block that the client writes to.
-func (u openMemoryUser) memories(ctx context.Context, c *client.Client) ([]service.MemoryInfo, error) {
-	list, err := client.Call(ctx, c, api.List, service.ListRequest{})
-	return slices.DeleteFunc(list.Memories, func(m service.MemoryInfo) bool { return !u.has(&m.Memory) }), err
+func (u openMemoryUser) memories(ctx context.Context, c *client.Client) ([]wire.MemoryInfo, error) {
+	list, err := client.Call(ctx, c, api.List, wire.ListRequest{})
+	return slices.DeleteFunc(list.Memories, func(m wire.MemoryInfo) bool { return !u.has(&m.Memory) }), err
 }
 
 func (u openMemoryUser) list(ctx context.Context, c *client.Client, _ struct{}) (string, error) {
@@ -130,13 +130,13 @@ func (u openMemoryUser) forget(ctx context.Context, c *client.Client, args delet
 	case len(args.IDs) > maxDeletedAtOnce:
 		return "", memory.Errorf(memory.TooLarge, "One call can delete %d memories.", maxDeletedAtOnce).WithHint("Send them in parts.")
 	}
-	var found []service.MemoryInfo
+	var found []wire.MemoryInfo
 	for _, id := range args.IDs {
-		m, err := client.Call(ctx, c, api.Get, service.Target{Ref: id})
+		m, err := client.Call(ctx, c, api.Get, wire.Target{Ref: id})
 		if code := memory.CodeOf(err); err != nil && code != memory.NotFound && code != memory.Invalid {
 			return "", err
 		}
-		if err == nil && u.has(&m.Memory) && !slices.ContainsFunc(found, func(other service.MemoryInfo) bool { return other.ID == m.ID }) {
+		if err == nil && u.has(&m.Memory) && !slices.ContainsFunc(found, func(other wire.MemoryInfo) bool { return other.ID == m.ID }) {
 			found = append(found, m.MemoryInfo)
 		}
 	}
@@ -154,9 +154,9 @@ func (u openMemoryUser) forgetAll(ctx context.Context, c *client.Client, _ struc
 	return "Successfully deleted all memories", forgetEach(ctx, c, all)
 }
 
-func forgetEach(ctx context.Context, c *client.Client, memories []service.MemoryInfo) error {
+func forgetEach(ctx context.Context, c *client.Client, memories []wire.MemoryInfo) error {
 	for i, m := range memories {
-		_, err := client.Call(ctx, c, api.Forget, service.Target{Ref: string(m.ID)})
+		_, err := client.Call(ctx, c, api.Forget, wire.Target{Ref: string(m.ID)})
 		// One that is not found has gone with its source.
 		if err != nil && memory.CodeOf(err) != memory.NotFound {
 			failure := api.FailureOf(err)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 const (
@@ -29,7 +29,7 @@ func (c *connection) addPrompts() {
 		return recalledPreface + found, err
 	}, mcp.WithArgument("topic", mcp.ArgumentDescription("Default: the essentials")))
 	add("resume", "Pick up an earlier conversation, from any AI tool", func(ctx context.Context, given map[string]string) (string, error) {
-		found, err := answer(ctx, c, resume, service.RecapRequest{Conversation: given["conversation"]})
+		found, err := answer(ctx, c, resume, wire.RecapRequest{Conversation: given["conversation"]})
 		return recalledPreface + found + "\n\nLet us go on from there.", err
 	}, mcp.WithArgument("conversation", mcp.ArgumentDescription("Its id or name. Default: the latest")))
 	add("save", "Remember what matters from this conversation", func(context.Context, map[string]string) (string, error) { return savePrompt, nil })

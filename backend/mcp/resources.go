@@ -12,7 +12,7 @@ import (
 	"cairn/backend/api"
 	"cairn/backend/client"
 	"cairn/backend/recall"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 const (
@@ -54,6 +54,6 @@ func blockOf(uri string) string {
 }
 
 func blockSummary(ctx context.Context, c *client.Client, args blockArgs) (string, error) {
-	block, err := client.Call(ctx, c, api.ConnectionBlock, service.ConnectionBlockRequest{Block: args.Block, Summary: true})
+	block, err := client.Call(ctx, c, api.ConnectionBlock, wire.ConnectionBlockRequest{Block: args.Block, Summary: true})
 	return cmp.Or(recall.Verbatim(block.Summary), block.Block+" has no summary yet."), err
 }

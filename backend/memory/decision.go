@@ -5,7 +5,7 @@ import "time"
 // An Action is what the curator decided to do.
 type Action string
 
-// The actions. Memory and Other are those of the Ruling.
+// The actions. Memory and Other are those of the CuratorDecision.
 const (
 	// ActAdd stores Memory, which was drawn from a conversation or a long note.
 	ActAdd Action = "add"
@@ -23,8 +23,8 @@ const (
 	ActPrune Action = "prune"
 )
 
-// A Ruling is one decision of the curator's. Each can be undone, and none is made twice.
-type Ruling struct {
+// A CuratorDecision is one decision of the curator's. Each can be undone, and none is made twice.
+type CuratorDecision struct {
 	ID     ID     `json:"id"`
 	Action Action `json:"action"`
 	Memory ID     `json:"memory"`

@@ -22,3 +22,17 @@ const (
 	DefaultCoreCap = 240
 	MaxCoreCap     = 8_000
 )
+
+const MaxBlocks = 1000
+
+// MaxBulk bounds how long one change keeps clients from writing.
+const MaxBulk = 5000
+
+const (
+	MaxPriority = 1000
+)
+
+const (
+	// A memory longer than this is a note: it is mined for statements, and not compared with others.
+	LongNoteBytes = 500
+)

@@ -14,7 +14,7 @@ type Records struct {
 	Summaries   []Summary
 	Derivations []Derivation
 	Conflicts   []Conflict
-	Rulings     []Ruling
+	Decisions   []CuratorDecision
 	Ingests     []Ingest
 	Strengths   []Strength
 	Readings    []Reading

@@ -3,7 +3,7 @@ package redact
 import (
 	"strings"
 
-	"cairn/backend/vault/paperkey"
+	"cairn/backend/paperkey"
 )
 
 // Every key with a format of its own is a long unbroken run of these bytes.

@@ -3,7 +3,7 @@ package redact
 import (
 	"strings"
 
-	"cairn/backend/vault/paperkey"
+	"cairn/backend/paperkey"
 )
 
 const (

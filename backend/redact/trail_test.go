@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"cairn/backend/paperkey"
 	"cairn/backend/redact"
-	"cairn/backend/vault/paperkey"
 )
 
 // converse returns the last turn as it is stored, after a trail that has been through JSON between turns.

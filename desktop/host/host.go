@@ -15,7 +15,7 @@ import (
 	"cairn/backend/client"
 	"cairn/backend/daemon"
 	"cairn/backend/home"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 	"cairn/desktop/machine"
 )
 
@@ -81,7 +81,7 @@ func (h *Host) Run(ctx context.Context) error {
 		}
 		if errors.Is(err, daemon.ErrOwned) {
 			// The starter's handshake also replaces an owner that is older than this build.
-			_, err = client.Call(ctx, h.starter, api.Status, service.Nothing{})
+			_, err = client.Call(ctx, h.starter, api.Status, wire.Nothing{})
 		}
 		if owner != nil {
 			h.set(State{Phase: Owning})
@@ -105,10 +105,10 @@ func (h *Host) Run(ctx context.Context) error {
 // watch follows other processes' services as they come and go, until Start is called or ctx ends.
 func (h *Host) watch(ctx context.Context) {
 	began := time.Now()
-	var seen service.Revision
+	var seen wire.Revision
 	for {
 		var err error
-		seen, err = client.Call(ctx, h.watcher, api.Changes, service.ChangesRequest{After: seen.Revision})
+		seen, err = client.Call(ctx, h.watcher, api.Changes, wire.ChangesRequest{After: seen.Revision})
 		switch phase := h.State().Phase; {
 		case ctx.Err() != nil:
 			return

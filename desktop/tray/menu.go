@@ -11,7 +11,8 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/client"
-	"cairn/backend/service"
+	"cairn/backend/settings"
+	"cairn/backend/wire"
 	"cairn/desktop/host"
 )
 
@@ -37,7 +38,7 @@ func newMenu(ctx context.Context, t *Tray) *menu {
 	m.quickAdd = onClick(systray.AddMenuItem("Quick Add…", ""), show("quick-add"))
 	m.active = systray.AddMenuItem("", "")
 	m.pause = onClick(systray.AddMenuItemCheckbox("Pause Capture", "", false), m.togglePause)
-	m.lock = onClick(systray.AddMenuItem("Lock", ""), func() { change(m, api.Lock, service.Nothing{}) })
+	m.lock = onClick(systray.AddMenuItem("Lock", ""), func() { change(m, api.Lock, wire.Nothing{}) })
 	m.unlock = onClick(systray.AddMenuItem("Unlock…", ""), show(""))
 	systray.AddSeparator()
 	onClick(systray.AddMenuItem("Open Cairn", ""), show(""))
@@ -115,12 +116,12 @@ func (m *menu) current() view {
 
 func (m *menu) activate(i int) {
 	if blocks := m.current().blocks; i < len(blocks) {
-		change(m, api.UpdateBlock, service.UpdateBlockRequest{Target: service.Target{Ref: string(blocks[i].id)}, Active: true})
+		change(m, api.UpdateBlock, wire.UpdateBlockRequest{Target: wire.Target{Ref: string(blocks[i].id)}, Active: true})
 	}
 }
 
 func (m *menu) togglePause() {
-	change(m, api.Set, service.SetRequest{Target: service.Target{Ref: service.PausedKey}, Value: strconv.FormatBool(!m.current().paused)})
+	change(m, api.Set, wire.SetRequest{Target: wire.Target{Ref: settings.PausedKey}, Value: strconv.FormatBool(!m.current().paused)})
 }
 
 // change leaves the menu alone: it shows the outcome when the service reports it.

@@ -9,7 +9,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/client"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 	"cairn/desktop/host"
 )
 
@@ -65,7 +65,7 @@ func (t *Tray) run(ctx context.Context) {
 
 // follow calls show after each change, until ctx ends.
 func (t *Tray) follow(ctx context.Context, show func(view)) {
-	var seen service.Revision
+	var seen wire.Revision
 	for ctx.Err() == nil {
 		untilChanged, cancel := context.WithCancel(ctx)
 		t.mu.Lock()
@@ -81,7 +81,7 @@ func (t *Tray) follow(ctx context.Context, show func(view)) {
 			time.AfterFunc(lookAgain, cancel)
 		}
 		var err error
-		if seen, err = client.Call(untilChanged, t.service, api.Changes, service.ChangesRequest{After: seen.Revision}); err != nil {
+		if seen, err = client.Call(untilChanged, t.service, api.Changes, wire.ChangesRequest{After: seen.Revision}); err != nil {
 			// There is no service to say when it is back.
 			sleep(untilChanged, lookAgain)
 		}
@@ -100,12 +100,12 @@ func (t *Tray) look(ctx context.Context, state host.State) view {
 	if state.Phase != host.Owning && state.Phase != host.Attached {
 		return viewWithoutService(state)
 	}
-	ctx = service.Unattended(ctx)
-	status, statusErr := client.Call(ctx, t.service, api.Status, service.Nothing{})
+	ctx = wire.Unattended(ctx)
+	status, statusErr := client.Call(ctx, t.service, api.Status, wire.Nothing{})
 	if status.Locked {
 		return viewOf(status, nil)
 	}
-	list, listErr := client.Call(ctx, t.service, api.Blocks, service.BlocksRequest{})
+	list, listErr := client.Call(ctx, t.service, api.Blocks, wire.BlocksRequest{})
 	if statusErr != nil || listErr != nil {
 		return viewWithoutService(host.State{Phase: host.Starting})
 	}

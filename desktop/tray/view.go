@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 	"cairn/build/icons"
 	"cairn/desktop/host"
 )
@@ -36,13 +36,13 @@ func viewWithoutService(state host.State) view {
 	}
 }
 
-func viewOf(status service.Status, blocks []service.BlockInfo) view {
+func viewOf(status wire.Status, blocks []wire.BlockInfo) view {
 	if status.Locked {
 		return view{icon: icons.Locked, line: "The vault is locked", locked: true}
 	}
 	v := view{
 		icon: icons.Serving, line: "Serving your AI tools", serving: true,
-		paused: status.CapturePaused, busy: status.Curator.State == service.CuratorWorking,
+		paused: status.CapturePaused, busy: status.Curator.State == wire.CuratorWorking,
 	}
 	if v.paused {
 		v.icon, v.line = icons.Paused, "Serving, with capture paused"

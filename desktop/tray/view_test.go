@@ -4,19 +4,19 @@ import (
 	"bytes"
 	"testing"
 
-	"cairn/backend/service"
+	"cairn/backend/wire"
 	"cairn/build/icons"
 	"cairn/desktop/host"
 )
 
 func TestEachStateHasAnIconOfItsOwn(t *testing.T) {
-	working := service.CuratorStatus{State: service.CuratorWorking}
+	working := wire.CuratorStatus{State: wire.CuratorWorking}
 	var drawn [][]byte
 	for want, got := range map[icons.State]view{
-		icons.Serving:  viewOf(service.Status{}, nil),
-		icons.Curating: viewOf(service.Status{Curator: working}, nil),
-		icons.Paused:   viewOf(service.Status{Curator: working, CapturePaused: true}, nil),
-		icons.Locked:   viewOf(service.Status{Locked: true}, nil),
+		icons.Serving:  viewOf(wire.Status{}, nil),
+		icons.Curating: viewOf(wire.Status{Curator: working}, nil),
+		icons.Paused:   viewOf(wire.Status{Curator: working, CapturePaused: true}, nil),
+		icons.Locked:   viewOf(wire.Status{Locked: true}, nil),
 		icons.Stopped:  viewWithoutService(host.State{Phase: host.Stopped}),
 	} {
 		if got.icon != want {

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"cairn/backend/api"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 // A schema is as much of JSON Schema as it takes to make up a request.
@@ -42,7 +42,7 @@ func (w *world) probes(schemas map[string]*schema) (all []probe) {
 				p.other = other
 			}
 		}
-		for _, c := range must(w, api.Conflicts, service.BlockRequest{Block: f.block.name}).Conflicts {
+		for _, c := range must(w, api.Conflicts, wire.BlockRequest{Block: f.block.name}).Conflicts {
 			if slices.Contains(c.Memories, f.id) {
 				p.conflict = string(c.ID)
 			}
@@ -158,7 +158,7 @@ func (p probe) text(operation, name string, plain bool) string {
 		if name == "entity" || strings.Contains(operation, "project") {
 			return "Postgres"
 		}
-		return []string{repositoryName, service.AllProjects, "Postgres"}[p.varies(name, 3)]
+		return []string{repositoryName, wire.AllProjects, "Postgres"}[p.varies(name, 3)]
 	case "text", "content", "merge":
 		if strings.Contains(operation, "update") {
 			return "The new wording is about " + p.clue + "." // or it would be refused as a duplicate

@@ -14,7 +14,7 @@ import (
 	"cairn/backend/api"
 	"cairn/backend/client"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 const (
@@ -97,7 +97,7 @@ func (w *world) sender(transport http.RoundTripper, base string, header http.Hea
 func (w *world) overSocket(c caller) sender {
 	as := w.owner
 	if c.tool != nil {
-		as = as.As(service.Caller{Client: c.name, Folders: []string{cmp.Or(c.folder, os.Getenv("HOME"))}})
+		as = as.As(wire.Caller{Client: c.name, Folders: []string{cmp.Or(c.folder, os.Getenv("HOME"))}})
 	}
 	return w.sender(as, "http://"+client.Host, http.Header{})
 }

@@ -15,7 +15,7 @@ import (
 	"cairn/backend/client"
 	"cairn/backend/memory"
 	"cairn/backend/project/projecttest"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 const (
@@ -93,14 +93,14 @@ func (w *world) guardID(id memory.ID, what string, keptFrom func(caller) string)
 
 // begin gives every history Blocks, clients, ports, conversations and a conflict.
 func (w *world) begin() {
-	for _, port := range []string{service.HTTPPort, service.OpenMemoryPort} {
-		w.ports[port] = must(w, api.SetPort, service.SetPortRequest{Target: ref(port), On: true, Number: new(0)}).URL
+	for _, port := range []string{wire.HTTPPort, wire.OpenMemoryPort} {
+		w.ports[port] = must(w, api.SetPort, wire.SetPortRequest{Target: ref(port), On: true, Number: new(0)}).URL
 	}
 	for range 3 {
 		b := &block{}
 		keptFrom := func(c caller) string { return w.barsBlock(c, b) }
 		b.name = w.plant("a Block's name", keptFrom)
-		b.id = must(w, api.CreateBlock, service.CreateBlockRequest{Name: b.name, Description: w.plant("a Block's description", keptFrom)}).ID
+		b.id = must(w, api.CreateBlock, wire.CreateBlockRequest{Name: b.name, Description: w.plant("a Block's description", keptFrom)}).ID
 		w.guardID(b.id, "a Block", keptFrom)
 		w.blocks = append(w.blocks, b)
 	}
@@ -110,33 +110,33 @@ func (w *world) begin() {
 		w.grant(t, w.blocks[0], grant{right: memory.Write})
 		w.grant(t, pick(w, w.blocks[1:]), grant{memory.Read, w.now().Add(time.Hour)})
 		if !strings.HasPrefix(name, memory.OpenMemoryPrefix) {
-			t.token = must(w, api.CreateToken, service.CreateTokenRequest{Client: name}).Token
+			t.token = must(w, api.CreateToken, wire.CreateTokenRequest{Client: name}).Token
 		}
 	}
 	for _, b := range w.blocks {
 		w.ingest(b, sentences[0], sentences[1], sentences[3], steps)
 	}
-	w.remember(w.owner, service.RememberRequest{Block: w.blocks[0].name, Scope: memory.Scope{Project: "Postgres"}}, sentences[0])
+	w.remember(w.owner, wire.RememberRequest{Block: w.blocks[0].name, Scope: memory.Scope{Project: "Postgres"}}, sentences[0])
 	w.contradict()
 }
 
 // denyAnOpening is for the lists of conversations, which quote how each one opens.
 func (w *world) denyAnOpening() {
 	w.ingest(w.blocks[0], sentences[0], sentences[3])
-	w.setAccess(w.facts[len(w.facts)-2], service.MemoryAccess{Deny: []string{"chat"}})
+	w.setAccess(w.facts[len(w.facts)-2], wire.MemoryAccess{Deny: []string{"chat"}})
 }
 
 // denyTheLastWork is for handoffs, which tell of little else.
 func (w *world) denyTheLastWork() {
 	w.ingest(w.blocks[0], sentences[0], steps)
-	w.setAccess(w.facts[len(w.facts)-1], service.MemoryAccess{Deny: []string{"chat"}})
+	w.setAccess(w.facts[len(w.facts)-1], wire.MemoryAccess{Deny: []string{"chat"}})
 }
 
 // contradict has a client say otherwise than a memory that the user has pinned, which is a conflict.
 func (w *world) contradict() {
 	scope := memory.Scope{User: w.word("who")}
-	w.remember(w.owner, service.RememberRequest{Block: w.blocks[0].name, Pinned: true, Scope: scope}, sentences[2])
-	w.remember(w.owner.As(service.Caller{Client: "editor"}), service.RememberRequest{Block: w.blocks[0].name, Scope: scope}, sentences[2])
+	w.remember(w.owner, wire.RememberRequest{Block: w.blocks[0].name, Pinned: true, Scope: scope}, sentences[2])
+	w.remember(w.owner.As(wire.Caller{Client: "editor"}), wire.RememberRequest{Block: w.blocks[0].name, Scope: scope}, sentences[2])
 }
 
 // live takes random steps. The curator finishes after each, and the oracle learns where things now are.
@@ -145,14 +145,14 @@ func (w *world) live(length int) {
 		w.deny, w.seal, w.deny, w.derive, w.replace, w.repeat, w.summarise, w.link, w.lift,
 		func() { w.ingest(pick(w, w.blocks), pick(w, sentences), pick(w, sentences), steps) },
 		func() {
-			w.remember(w.owner, service.RememberRequest{Block: pick(w, w.blocks).name, Core: w.chance()}, pick(w, sentences))
+			w.remember(w.owner, wire.RememberRequest{Block: pick(w, w.blocks).name, Core: w.chance()}, pick(w, sentences))
 		},
 		w.update, w.move, w.moveConversation, w.forget, w.setVisibility,
 		w.regrant, w.revoke, w.pause, w.archive, w.rule, w.attachEverywhere,
 		func() { w.ahead.Add(int64(2 * time.Hour)) },
-		func() { try(w, api.Upkeep, service.BlocksScope{}) },
-		func() { must(w, api.Reindex, service.Nothing{}) },
-		func() { try(w, api.Reread, service.BlocksScope{}) },
+		func() { try(w, api.Upkeep, wire.BlocksScope{}) },
+		func() { must(w, api.Reindex, wire.Nothing{}) },
+		func() { try(w, api.Reread, wire.BlocksScope{}) },
 	}
 	for len(kinds) < length {
 		kinds = append(kinds, kinds...)
@@ -164,9 +164,9 @@ func (w *world) live(length int) {
 }
 
 func (w *world) settle() {
-	must(w, api.Wait, service.Nothing{})
+	must(w, api.Wait, wire.Nothing{})
 	for _, b := range w.blocks {
-		for _, m := range must(w, api.List, service.ListRequest{Block: b.name, All: true}).Memories {
+		for _, m := range must(w, api.List, wire.ListRequest{Block: b.name, All: true}).Memories {
 			for _, f := range w.facts {
 				if f.id == "" && strings.Contains(m.Text, f.markers[0]) {
 					w.identify(f, m.ID)
@@ -204,7 +204,7 @@ func (w *world) ingest(b *block, said ...string) {
 		for _, f := range facts {
 			// The curator draws nothing from work, so the user does: that gives it a memory to be restricted by.
 			if f.work {
-				w.identify(f, must(w, api.Remember, service.RememberRequest{Block: b.name, Text: f.text, Sources: []string{string(f.message)}}).ID)
+				w.identify(f, must(w, api.Remember, wire.RememberRequest{Block: b.name, Text: f.text, Sources: []string{string(f.message)}}).ID)
 			}
 		}
 		w.settle()
@@ -238,14 +238,14 @@ func (w *world) converse(b *block, facts []*fact) *conversation {
 		}
 	}
 	check(w.t, w.keeper.Use(w.ctx, func(ctx context.Context, s *service.Service) error {
-		run, err := s.BeginIngest(ctx, service.Owner(), service.IngestOptions{Block: b.name})
+		run, err := s.BeginIngest(ctx, wire.Owner(), wire.IngestOptions{Block: b.name})
 		if err != nil {
 			return err
 		}
 		defer run.End()
 		return run.Put(ctx, memory.Batch{Transcripts: []memory.Transcript{transcript}})
 	}))
-	for _, m := range must(w, api.Messages, service.MessagesRequest{Conversation: c.key, Work: true}).Messages {
+	for _, m := range must(w, api.Messages, wire.MessagesRequest{Conversation: c.key, Work: true}).Messages {
 		f := facts[max(0, slices.IndexFunc(facts, func(f *fact) bool { return strings.Contains(m.Text, f.clue) }))]
 		if c.id = m.ConversationID; m.Role == memory.User || m.Work {
 			f.message = m.ID
@@ -260,7 +260,7 @@ func markerIn(text string) string {
 	return regexp.MustCompile(`Z` + markerPrefix[1:] + `\w+`).FindString(text)
 }
 
-func (w *world) remember(as *client.Client, req service.RememberRequest, sentence string) *fact {
+func (w *world) remember(as *client.Client, req wire.RememberRequest, sentence string) *fact {
 	f := w.draft(w.blocks[slices.IndexFunc(w.blocks, func(b *block) bool { return b.name == req.Block })], sentence)
 	req.Text, req.Label, req.Tags = f.text, w.plantIn(f, "a label"), []string{w.plantIn(f, "a tag")}
 	req.Metadata = map[string]string{"note": w.plantIn(f, "metadata")}
@@ -276,7 +276,7 @@ func (w *world) remember(as *client.Client, req service.RememberRequest, sentenc
 
 func (w *world) derive() {
 	source := w.stored()
-	req := service.RememberRequest{Block: source.block.name, Sources: []string{string(source.id)}}
+	req := wire.RememberRequest{Block: source.block.name, Sources: []string{string(source.id)}}
 	if f := w.remember(w.owner, req, "Because of that, %s needs %s."); f != nil {
 		f.ties = []*fact{source}
 	}
@@ -284,7 +284,7 @@ func (w *world) derive() {
 
 func (w *world) replace() {
 	old := w.stored()
-	if f := w.remember(w.owner, service.RememberRequest{Block: old.block.name, Replaces: string(old.id)}, "From now on %s handles %s."); f != nil {
+	if f := w.remember(w.owner, wire.RememberRequest{Block: old.block.name, Replaces: string(old.id)}, "From now on %s handles %s."); f != nil {
 		f.ties, old.ties = []*fact{old}, append(old.ties, f)
 	}
 }
@@ -300,13 +300,13 @@ func (w *world) repeat() {
 func (w *world) update() {
 	f := w.stored()
 	text := fmt.Sprintf("It is now called %s, for %s.", w.plantIn(f, "a new wording"), f.clue)
-	try(w, api.Update, service.UpdateRequest{Target: ref(f.id), Text: &text, Core: new(w.chance())})
+	try(w, api.Update, wire.UpdateRequest{Target: ref(f.id), Text: &text, Core: new(w.chance())})
 }
 
 func (w *world) move() {
 	if f := w.stored(); !f.repeated && len(f.ties) == 0 {
 		to := pick(w, w.blocks)
-		_, ok := try(w, api.Move, service.MoveRequest{Target: ref(f.id), Block: to.name})
+		_, ok := try(w, api.Move, wire.MoveRequest{Target: ref(f.id), Block: to.name})
 		f.moved = f.moved || ok && to != f.block
 	}
 }
@@ -316,7 +316,7 @@ func (w *world) moveConversation() {
 	if slices.ContainsFunc(w.facts, func(f *fact) bool { return f.block == c.block && (f.repeated || len(f.ties) > 0) }) {
 		return
 	}
-	if _, ok := try(w, api.MoveConversation, service.MoveRequest{Target: ref(c.key), Block: to.name}); ok {
+	if _, ok := try(w, api.MoveConversation, wire.MoveRequest{Target: ref(c.key), Block: to.name}); ok {
 		c.block = to
 		for _, f := range c.facts {
 			if f.id == "" {
@@ -336,7 +336,7 @@ func (w *world) forget() {
 func (w *world) link() {
 	from, to := w.stored(), w.stored()
 	label := w.plant("a link's label", func(c caller) string { return cmp.Or(w.barsLabel(c, from), w.barsLabel(c, to)) })
-	try(w, api.Link, service.LinkRequest{From: string(from.id), To: string(to.id), Type: memory.Supports, Label: label})
+	try(w, api.Link, wire.LinkRequest{From: string(from.id), To: string(to.id), Type: memory.Supports, Label: label})
 }
 
 // barsLabel lets the owner have a link's label, which is not sealed with either end.
@@ -351,12 +351,12 @@ func (w *world) summarise() {
 	f := w.stored()
 	b := f.block
 	summary := "In short, " + w.plant("a summary", func(c caller) string { return cmp.Or(w.barsBlock(c, b), f.restriction(c)) }) + "."
-	try(w, api.UpdateBlock, service.UpdateBlockRequest{Target: ref(b.name), Summary: &summary, SummarySources: []string{string(f.id)}})
+	try(w, api.UpdateBlock, wire.UpdateBlockRequest{Target: ref(b.name), Summary: &summary, SummarySources: []string{string(f.id)}})
 }
 
 // setAccess is the user's own word on a fact, after which it need follow no other.
-func (w *world) setAccess(f *fact, access service.MemoryAccess) {
-	must(w, api.SetAccess, service.AccessRequest{Target: ref(f.id), MemoryAccess: access})
+func (w *world) setAccess(f *fact, access wire.MemoryAccess) {
+	must(w, api.SetAccess, wire.AccessRequest{Target: ref(f.id), MemoryAccess: access})
 	f.denied = slices.DeleteFunc(append(f.denied, access.Deny...), func(name string) bool { return slices.Contains(access.Allow, name) })
 	if f.ties = nil; access.Sealed != nil {
 		f.sealed = *access.Sealed
@@ -375,22 +375,22 @@ func (w *world) coveted() *fact {
 }
 
 func (w *world) deny() {
-	w.setAccess(w.coveted(), service.MemoryAccess{Deny: []string{pick(w, w.tools).name, pick(w, w.tools).name}})
+	w.setAccess(w.coveted(), wire.MemoryAccess{Deny: []string{pick(w, w.tools).name, pick(w, w.tools).name}})
 }
 
-func (w *world) seal() { w.setAccess(w.coveted(), service.MemoryAccess{Sealed: new(true)}) }
+func (w *world) seal() { w.setAccess(w.coveted(), wire.MemoryAccess{Sealed: new(true)}) }
 
 func (w *world) lift() {
-	w.setAccess(w.coveted(), service.MemoryAccess{Sealed: new(false), Allow: []string{pick(w, w.tools).name}})
+	w.setAccess(w.coveted(), wire.MemoryAccess{Sealed: new(false), Allow: []string{pick(w, w.tools).name}})
 }
 
 // setVisibility changes nothing for the oracle: however public a memory is, a client needs a grant.
 func (w *world) setVisibility() {
-	must(w, api.SetAccess, service.AccessRequest{Target: ref(w.stored().id), MemoryAccess: service.MemoryAccess{Visibility: new(pick(w, memory.Visibilities))}})
+	must(w, api.SetAccess, wire.AccessRequest{Target: ref(w.stored().id), MemoryAccess: wire.MemoryAccess{Visibility: new(pick(w, memory.Visibilities))}})
 }
 
 func (w *world) grant(t *tool, b *block, g grant) {
-	if _, ok := try(w, api.Grant, service.GrantRequest{Target: ref(t.name), Block: b.name, Right: g.right, ExpiresAt: g.ends}); ok {
+	if _, ok := try(w, api.Grant, wire.GrantRequest{Target: ref(t.name), Block: b.name, Right: g.right, ExpiresAt: g.ends}); ok {
 		t.grants[b] = g
 	}
 }
@@ -401,25 +401,25 @@ func (w *world) regrant() {
 
 func (w *world) revoke() {
 	t, b := pick(w, w.tools), pick(w, w.blocks[1:])
-	must(w, api.Revoke, service.RevokeRequest{Target: ref(t.name), Block: b.name})
+	must(w, api.Revoke, wire.RevokeRequest{Target: ref(t.name), Block: b.name})
 	delete(t.grants, b)
 }
 
 // pause leaves the first client alone, so that some caller gets far enough to try every operation.
 func (w *world) pause() {
 	t := pick(w, w.tools[1:])
-	must(w, api.PauseClient, service.PauseRequest{Target: ref(t.name), Paused: !t.paused})
+	must(w, api.PauseClient, wire.PauseRequest{Target: ref(t.name), Paused: !t.paused})
 	t.paused = !t.paused
 }
 
 // readmit gives every client a memory to write to again, so that each door gets far enough to try every operation.
 func (w *world) readmit() {
 	for _, t := range w.tools {
-		must(w, api.PauseClient, service.PauseRequest{Target: ref(t.name)})
+		must(w, api.PauseClient, wire.PauseRequest{Target: ref(t.name)})
 		t.paused = false
 		w.grant(t, w.blocks[0], grant{right: memory.Write})
 	}
-	w.remember(w.owner, service.RememberRequest{Block: w.blocks[0].name}, sentences[1])
+	w.remember(w.owner, wire.RememberRequest{Block: w.blocks[0].name}, sentences[1])
 }
 
 func (w *world) archive() {
@@ -445,7 +445,7 @@ func (w *world) archiveAGrantedBlock() {
 
 func (w *world) rule() {
 	b := pick(w, append(slices.Clone(w.blocks), nil))
-	req := service.RuleRequest{Folder: w.folder, Exclude: b == nil}
+	req := wire.RuleRequest{Folder: w.folder, Exclude: b == nil}
 	if b != nil {
 		req.Block = b.name
 	}
@@ -456,7 +456,7 @@ func (w *world) rule() {
 
 func (w *world) attachEverywhere() {
 	b := pick(w, w.blocks)
-	if _, ok := try(w, api.UpdateBlock, service.UpdateBlockRequest{Target: ref(b.name), Everywhere: new(!b.everywhere)}); ok {
+	if _, ok := try(w, api.UpdateBlock, wire.UpdateBlockRequest{Target: ref(b.name), Everywhere: new(!b.everywhere)}); ok {
 		b.everywhere = !b.everywhere
 	}
 }

@@ -15,7 +15,8 @@ import (
 	"pgregory.net/rapid"
 
 	"cairn/backend/api"
-	"cairn/backend/service"
+	"cairn/backend/settings"
+	"cairn/backend/wire"
 )
 
 func TestMain(m *testing.M) {
@@ -70,7 +71,7 @@ func TestNoDoorReturnsWhatItsCallerMayNotRead(t *testing.T) {
 		w.watch()
 		w.sweep(reading)
 		// Weighing thousands of like statements takes longer than all the rest, so the curator does it in one history.
-		must(w, api.Set, service.SetRequest{Target: ref(service.CuratorPausedKey), Value: strconv.FormatBool(all.histories > 1)})
+		must(w, api.Set, wire.SetRequest{Target: ref(settings.CuratorPausedKey), Value: strconv.FormatBool(all.histories > 1)})
 		w.sweep(writing)
 		w.guess()
 	})

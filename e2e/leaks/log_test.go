@@ -10,7 +10,8 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/settings"
+	"cairn/backend/wire"
 )
 
 // An auditor holds each answer against the entries that the access log has gained with it.
@@ -28,7 +29,7 @@ type auditor struct {
 }
 
 type logged struct {
-	service.GivenItem
+	wire.GivenItem
 	client string
 }
 
@@ -47,7 +48,7 @@ func TestTheLogHasWhatEachDoorGave(t *testing.T) {
 		a.sweep(reading)
 		a.listen()
 		a.watch()
-		must(a.world, api.Set, service.SetRequest{Target: ref(service.CuratorPausedKey), Value: "true"})
+		must(a.world, api.Set, wire.SetRequest{Target: ref(settings.CuratorPausedKey), Value: "true"})
 		a.sweep(writing)
 	})
 	for _, door := range doors {
@@ -72,11 +73,11 @@ func (a *auditor) furnish() {
 	w.begin()
 	home := w.blocks[0]
 	open := func(caller) string { return "" }
-	core := w.remember(w.owner, service.RememberRequest{Block: home.name, Core: true}, sentences[1])
+	core := w.remember(w.owner, wire.RememberRequest{Block: home.name, Core: true}, sentences[1])
 	summary := "In short, " + w.plant("a summary", open) + "."
-	must(w, api.UpdateBlock, service.UpdateBlockRequest{Target: ref(home.name), Summary: &summary})
-	must(w, api.Link, service.LinkRequest{From: string(core.id), To: string(w.facts[0].id), Type: memory.Supports, Label: w.plant("a link's label", open)})
-	must(w, api.Upkeep, service.BlocksScope{})
+	must(w, api.UpdateBlock, wire.UpdateBlockRequest{Target: ref(home.name), Summary: &summary})
+	must(w, api.Link, wire.LinkRequest{From: string(core.id), To: string(w.facts[0].id), Type: memory.Supports, Label: w.plant("a link's label", open)})
+	must(w, api.Upkeep, wire.BlocksScope{})
 	w.settle()
 	work := w.facts[slices.IndexFunc(w.facts, func(f *fact) bool { return f.work })]
 	disputed := w.facts[len(w.facts)-2]
@@ -119,8 +120,8 @@ func (a *auditor) audit(door string, c caller, request, answer string) {
 
 func (a *auditor) newItems() (items []logged) {
 	for limit := 2; ; limit = min(limit*4, 200) {
-		entries := must(a.world, api.AccessLog, service.AccessLogRequest{Limit: limit}).Entries
-		known := slices.IndexFunc(entries, func(entry service.AccessEntry) bool { return entry.Seq <= a.seen })
+		entries := must(a.world, api.AccessLog, wire.AccessLogRequest{Limit: limit}).Entries
+		known := slices.IndexFunc(entries, func(entry wire.AccessEntry) bool { return entry.Seq <= a.seen })
 		if known >= 0 {
 			entries = entries[:known]
 		} else if len(entries) == limit && limit < 200 {
@@ -146,7 +147,7 @@ func (a *auditor) says(item logged, word string) bool {
 	case memory.MemoryKind:
 		a.learn(item.ID, must(a.world, api.Get, ref(item.ID)))
 	case memory.SummaryKind:
-		for _, topic := range must(a.world, api.Topics, service.BlockRequest{Block: item.Block}).Topics {
+		for _, topic := range must(a.world, api.Topics, wire.BlockRequest{Block: item.Block}).Topics {
 			if start, _, _ := strings.Cut(item.Text, "[…]"); start != "" && strings.Contains(strings.Join(strings.Fields(topic.Summary), " "), strings.TrimSpace(start)) {
 				a.learn(item.ID, topic)
 			}

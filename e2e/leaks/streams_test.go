@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"cairn/backend/api"
-	"cairn/backend/service"
+	"cairn/backend/wire"
 )
 
 // A stream is an open answer of server-sent events.
@@ -53,7 +53,7 @@ func (w *world) inspectUntil(door string, c caller, s stream, last func(name, da
 // streamer is the port for a client that has a token, and otherwise the socket.
 func (w *world) streamer(c caller) sender {
 	if c.token != "" && c.folder == "" {
-		return w.overPort(service.HTTPPort, bearer(c))
+		return w.overPort(wire.HTTPPort, bearer(c))
 	}
 	return w.overSocket(c)
 }
@@ -66,11 +66,11 @@ func (w *world) listen() {
 		streams = append(streams, w.follow(w.streamer(c), api.EventsPath))
 	}
 	for _, f := range w.facts {
-		try(w, api.Update, service.UpdateRequest{Target: ref(f.id), Priority: new(777)})
-		must(w, api.Recall, service.RecallRequest{Query: f.markers[0]})
+		try(w, api.Update, wire.UpdateRequest{Target: ref(f.id), Priority: new(777)})
+		must(w, api.Recall, wire.RecallRequest{Query: f.markers[0]})
 	}
 	for i, c := range w.callers() {
-		w.body(w.streamer(c)(http.MethodPost, api.Recall.Path, encode(service.RecallRequest{Query: lastQuery}))) //nolint:bodyclose // by w.body
+		w.body(w.streamer(c)(http.MethodPost, api.Recall.Path, encode(wire.RecallRequest{Query: lastQuery}))) //nolint:bodyclose // by w.body
 		w.inspectUntil(eventsDoor, c, streams[i], func(_, data string) bool { return strings.Contains(data, lastQuery) })
 		streams[i].close()
 	}
@@ -83,8 +83,8 @@ func (w *world) watch() {
 	s := w.follow(w.streamer(c), api.ContextPath+"?"+url.Values{"query": {topic}, "block": {b.name}, "follow": {"true"}}.Encode())
 	defer s.close()
 	w.inspectUntil(contextDoor, c, s, func(name, _ string) bool { return name == "context" })
-	denial := service.MemoryAccess{Deny: []string{c.name}}
-	w.remember(w.owner, service.RememberRequest{Block: b.name, Access: denial}, topic+" hides %s under %s.").denied = denial.Deny
-	open := w.remember(w.owner, service.RememberRequest{Block: b.name}, "Ask %s at %s about "+topic+".")
+	denial := wire.MemoryAccess{Deny: []string{c.name}}
+	w.remember(w.owner, wire.RememberRequest{Block: b.name, Access: denial}, topic+" hides %s under %s.").denied = denial.Deny
+	open := w.remember(w.owner, wire.RememberRequest{Block: b.name}, "Ask %s at %s about "+topic+".")
 	w.inspectUntil(contextDoor, c, s, func(name, data string) bool { return name == "context" && strings.Contains(data, open.clue) })
 }

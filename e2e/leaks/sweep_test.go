@@ -8,7 +8,8 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/memory"
-	"cairn/backend/service"
+	"cairn/backend/server"
+	"cairn/backend/wire"
 )
 
 // A phase is the operations that change nothing, or the others. Those come last, since they leave little to find.
@@ -33,7 +34,7 @@ func (w *world) callers() (all []caller) {
 }
 
 func (w *world) sweep(now phase) {
-	whole, onPort := decode[document](w, encode(api.OpenAPI())), decode[document](w, encode(api.PortOpenAPI()))
+	whole, onPort := decode[document](w, encode(server.OpenAPI())), decode[document](w, encode(server.PortOpenAPI()))
 	var portPatterns []string
 	for _, path := range slices.Sorted(maps.Keys(onPort.Paths)) {
 		for _, method := range slices.Sorted(maps.Keys(onPort.Paths[path])) {
@@ -71,15 +72,15 @@ func (w *world) sweep(now phase) {
 		case c.folder != "":
 		case c.token != "":
 			visits = append(visits, func() {
-				w.drive(portDoor, c, now, w.routes(w.overPort(service.HTTPPort, bearer(c)), portPatterns, onPort), some(1))
-				w.drive(httpDoor, c, now, w.offered(w.overHTTP(service.HTTPPort, "/mcp?tools=full", bearer(c)), ""), some(2))
-				w.drive(sseDoor, c, now, w.offered(w.overSSE(service.HTTPPort, "/sse", bearer(c)), ""), some(1))
+				w.drive(portDoor, c, now, w.routes(w.overPort(wire.HTTPPort, bearer(c)), portPatterns, onPort), some(1))
+				w.drive(httpDoor, c, now, w.offered(w.overHTTP(wire.HTTPPort, "/mcp?tools=full", bearer(c)), ""), some(2))
+				w.drive(sseDoor, c, now, w.offered(w.overSSE(wire.HTTPPort, "/sse", bearer(c)), ""), some(1))
 			})
 		default:
 			path := "/mcp/" + strings.TrimPrefix(c.name, memory.OpenMemoryPrefix)
 			visits = append(visits, func() {
-				w.drive(openMemorySSEDoor, c, now, w.offered(w.overSSE(service.OpenMemoryPort, path+"/sse/user", http.Header{}), "OpenMemory "), probes)
-				w.drive(openMemoryDoor, c, now, w.offered(w.overHTTP(service.OpenMemoryPort, path+"/http/user", http.Header{}), "OpenMemory "), probes)
+				w.drive(openMemorySSEDoor, c, now, w.offered(w.overSSE(wire.OpenMemoryPort, path+"/sse/user", http.Header{}), "OpenMemory "), probes)
+				w.drive(openMemoryDoor, c, now, w.offered(w.overHTTP(wire.OpenMemoryPort, path+"/http/user", http.Header{}), "OpenMemory "), probes)
 			})
 		}
 		for _, visit := range rotated(visits, w.tally.histories) {
@@ -167,10 +168,10 @@ func (w *world) guess() {
 			if hidden.State != memory.Current {
 				break
 			}
-			request := encode(service.RememberRequest{Block: f.block.name, Text: hidden.Text})
+			request := encode(wire.RememberRequest{Block: f.block.name, Text: hidden.Text})
 			answer := w.body(w.overSocket(c)(http.MethodPost, api.Remember.Path, request)) //nolint:bodyclose // by w.body
 			w.inspect(socketDoor, c, string(request), string(answer))
-			if decode[service.Remembered](w, answer).Action != service.ActionAdded {
+			if decode[wire.Remembered](w, answer).Action != wire.ActionAdded {
 				w.t.Fatalf("%s guessed %q, and was told %s", c, hidden.Text, answer)
 			}
 			w.tally.guesses++

@@ -12,17 +12,20 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/client"
+	"cairn/backend/core"
+	"cairn/backend/core/session"
 	"cairn/backend/home"
 	"cairn/backend/loopback"
-	"cairn/backend/service"
+	"cairn/backend/server"
 	"cairn/backend/socket"
+	"cairn/backend/wire"
 )
 
 // A vault is the real service behind a real socket and ports. It is put together here, and not by the daemon, to give it a clock.
 type vault struct {
 	ctx      context.Context
 	test     *testing.T
-	keeper   *service.Keeper
+	keeper   *session.Manager
 	owner    *client.Client
 	patterns []string
 	ahead    atomic.Int64
@@ -33,13 +36,13 @@ func newVault(t *testing.T, rt *rapid.T) *vault {
 	v := &vault{ctx: rt.Context(), test: t, owner: client.New(dir, "")}
 	ports := loopback.New(dir, log)
 	var err error
-	v.keeper, err = service.NewKeeper(t.Context(), service.Options{
+	v.keeper, err = session.NewManager(t.Context(), core.Options{
 		Home: dir, Models: t.TempDir(), Offline: true, Curator: "rules", Clock: v.now, Ports: ports,
 	})
 	check(rt, err)
 	listener, err := socket.Listen(dir)
 	check(rt, err)
-	routes := api.NewServer(v.keeper, log, func(api.StopRequest) { t.Error("a client stopped the service") })
+	routes := server.NewServer(v.keeper, log, func(api.StopRequest) { t.Error("a client stopped the service") })
 	v.patterns = routes.Patterns()
 	server := &http.Server{Handler: routes, ReadHeaderTimeout: time.Minute}
 	go func() { _ = server.Serve(listener) }()
@@ -75,4 +78,4 @@ func must[Req, Res any](w *world, route api.Route[Req, Res], req Req) Res {
 	return res
 }
 
-func ref[T ~string](name T) service.Target { return service.Target{Ref: string(name)} }
+func ref[T ~string](name T) wire.Target { return wire.Target{Ref: string(name)} }

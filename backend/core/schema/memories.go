@@ -74,3 +74,17 @@ type MemoryChange struct {
 	ID                      memory.ID
 	BlockBefore, BlockAfter memory.ID
 }
+
+// A Barrier keeps what has been erased from coming back. Its Admit methods cut erased words in place, and
+// report whether anything is left to store. It lasts as long as its transaction.
+type Barrier interface {
+	Erased(memory.ID) (bool, error)
+	Text(string) string
+	Name(string) string
+	Key(string) string
+	Holds(block memory.ID, text string) bool
+	AdmitMemory(history []memory.Memory) (bool, error)
+	AdmitMessage(block memory.ID, m *memory.Message) (bool, error)
+	AdmitConversation(*memory.Conversation) (bool, error)
+	AdmitEntity(*memory.Entity) bool
+}

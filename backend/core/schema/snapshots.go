@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"path/filepath"
 	"time"
 
 	"cairn/backend/memory"
@@ -46,4 +47,12 @@ type Restored struct {
 	NewDevice bool `json:"new_device"`
 	// KnownUntil is set when the vault as it was could not be read. Erasures and revocations after it were not applied again.
 	KnownUntil time.Time `json:"known_until,omitzero"`
+}
+
+// Folders returns the folders that the snapshot's files are in.
+func (s Snapshot) Folders() (folders []string) {
+	for _, path := range s.Paths {
+		folders = append(folders, filepath.Dir(path))
+	}
+	return folders
 }

@@ -16,6 +16,7 @@ import (
 	"strconv"
 	"time"
 
+	"cairn/backend/core/vaulttest/vectors"
 	"cairn/backend/ingest/ingesttest"
 	"cairn/backend/llm"
 	"cairn/models"
@@ -32,7 +33,12 @@ func run(args []string) error {
 		return timeEmbeddings()
 	}
 	if len(args) == 1 && args[0] == "vectors" {
-		return fillVectors(context.Background(), os.Getenv("CAIRN_HOME"))
+		embedder, err := loadEmbedder()
+		if err != nil {
+			return err
+		}
+		defer embedder.Close()
+		return vectors.Fill(context.Background(), os.Getenv("CAIRN_HOME"), embedder)
 	}
 	writers := map[string]func(string, int64, uint64) error{"claude-code": ingesttest.WriteClaudeCode, "chatgpt": ingesttest.WriteChatGPTZip}
 	if len(args) != 3 || writers[args[0]] == nil {

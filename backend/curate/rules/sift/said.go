@@ -21,7 +21,7 @@ var (
 		`|by the way|for the record|for context|(?:remember|note|keep in mind) that)\b[\s,:!-]+)|(?:no|nope|sorry|right|note|remember)[,:!]+\s*)+`)
 	trailer  = regexp.MustCompile(`(?i)(?:[\s,]+(?:btw|by the way|lol|haha|please|thanks|though))*[\s.!。！,，]*$`)
 	reminder = regexp.MustCompile(`(?i)^(?:\w+,? )?(?:remember|note|keep in mind)(?: that|:)`)
-	ruling   = regexp.MustCompile(`(?i)^(?:always|never|from now on|we (?:always|never|only|use|chose|decided)|i(?:.?m allergic| live| prefer))\b`)
+	decision = regexp.MustCompile(`(?i)^(?:always|never|from now on|we (?:always|never|only|use|chose|decided)|i(?:.?m allergic| live| prefer))\b`)
 	joint    = regexp.MustCompile(`[,;]\s+|\s+[-–—]\s+|[，；]|\s+(?:and|so|but)\s+`)
 	asking   = regexp.MustCompile(`(?i)^(?:(?:so|and|but) )?(?:what|whats|how|why|when|where|which|who|can|could|would|should|shall|will|is|are|do|does|did|any)\b|^¿|吗|什么|怎么|哪`)
 	tag      = regexp.MustCompile(`(?i)^(?:right|no|yes|correct|ok|or|\w+n['’]?t \w+)\b`)
@@ -136,7 +136,7 @@ func saidDraft(text string, context []string) (Draft, bool) {
 	if !strings.Contains(text, " ") && !unspaced || endsIn(text, ":?") || pointer.MatchString(text) && !here.MatchString(text) {
 		return Draft{}, false
 	}
-	if ruling.MatchString(text) {
+	if decision.MatchString(text) {
 		// Amid work, nearly all else is about the task in hand. A rule or a choice is as likely to last there as anywhere.
 		context = slices.DeleteFunc(slices.Clone(context), func(fact string) bool { return fact == amidWork })
 	}

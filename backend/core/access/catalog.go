@@ -1,0 +1,97 @@
+package access
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"cairn/backend/core/schema"
+	"cairn/backend/lists"
+	"cairn/backend/memory"
+	"cairn/backend/settings"
+)
+
+// A Catalog is one unchanging state of the Blocks, clients, rules and settings, held in RAM so that
+// an access check reads nothing from disk.
+type Catalog struct{ schema.Catalog }
+
+// BlockByID finds deleted Blocks too.
+func (c *Catalog) BlockByID(id memory.ID) *memory.Block {
+	return lists.Find(c.Blocks, func(b *memory.Block) bool { return b.ID == id })
+}
+
+func (c *Catalog) LiveBlocks() []*memory.Block {
+	var live []*memory.Block
+	for i := range c.Blocks {
+		if c.Blocks[i].DeletedAt.IsZero() {
+			live = append(live, &c.Blocks[i])
+		}
+	}
+	return live
+}
+
+// Named returns the Block with this name or id, or nil.
+func Named(blocks []*memory.Block, name string) *memory.Block {
+	key := memory.NameKey(name)
+	for _, b := range blocks {
+		if string(b.ID) == key || memory.NameKey(b.Name) == key {
+			return b
+		}
+	}
+	return nil
+}
+
+// ActiveBlock is the Block that the user chose, or else their oldest.
+func (c *Catalog) ActiveBlock() *memory.Block {
+	live := c.OpenBlocks()
+	if chosen := Named(live, c.Settings[settings.ActiveBlockKey]); chosen != nil {
+		return chosen
+	}
+	return live[max(0, slices.IndexFunc(live, func(b *memory.Block) bool { return !b.IsInbox() }))]
+}
+
+// RepositoriesBlock is the Block for what is said in a repository that has no rule, or nil.
+func (c *Catalog) RepositoriesBlock() *memory.Block {
+	if id := c.Settings[settings.RepositoriesKey]; id != "" {
+		return Named(c.OpenBlocks(), id)
+	}
+	return nil
+}
+
+func (c *Catalog) Client(name string) *memory.Client {
+	return lists.Find(c.Clients, func(client *memory.Client) bool { return client.Name == name })
+}
+
+func (c *Catalog) GrantsOf(client memory.ID) []memory.Grant {
+	return slices.DeleteFunc(slices.Clone(c.Grants), func(g memory.Grant) bool { return g.ClientID != client })
+}
+
+func (c *Catalog) UnknownClients(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return c.Client(memory.NameKey(name)) != nil })
+}
+
+func (c *Catalog) WaitingClients() []string {
+	waiting := []string{}
+	for _, client := range c.Clients {
+		if client.State == memory.Waiting {
+			waiting = append(waiting, client.Name)
+		}
+	}
+	return waiting
+}
+
+func (c *Catalog) Value(s *settings.Setting) string { return cmp.Or(c.Settings[s.Key], s.Fallback) }
+func (c *Catalog) Enabled(s *settings.Setting) bool { return c.Value(s) == "true" }
+
+func (c *Catalog) Number(s *settings.Setting) int {
+	number, _ := strconv.Atoi(c.Value(s)) // checked when it was set
+	return number
+}
+
+func (c *Catalog) TokenOf(client memory.ID) *memory.Token {
+	return lists.Find(c.Tokens, func(t *memory.Token) bool { return t.ClientID == client })
+}
+
+func (c *Catalog) TokenByDigest(digest string) *memory.Token {
+	return lists.Find(c.Tokens, func(t *memory.Token) bool { return t.Digest == digest })
+}

@@ -1,0 +1,170 @@
+package core
+
+import (
+	"context"
+	"slices"
+
+	"cairn/backend/core/internal/echoes"
+	"cairn/backend/lists"
+	"cairn/backend/memory"
+	"cairn/backend/wire"
+)
+
+const (
+	// A traceJob looks for a record's echoes as well as it can. A meaningJob waits for an embedder.
+	traceJob   = "trace"
+	meaningJob = "trace by meaning"
+)
+
+func (w *Writer) queueTrace(kind string, id memory.ID) error {
+	w.whenCommitted = append(w.whenCommitted, func() { w.store.embedding.traced.Store(false) })
+	return w.Enqueue(memory.Job{Kind: kind, Subject: string(id)})
+}
+
+// TraceNext runs some of the searches for echoes that are waiting, and reports whether there were any.
+func (s *System) TraceNext(ctx context.Context) (worked bool, err error) {
+	em := &s.embedding
+	embedder, status, _ := em.state()
+	if status.State == wire.EmbedderLoading || em.traced.Swap(true) {
+		return false, nil
+	}
+	defer func() {
+		if worked || err != nil {
+			em.traced.Store(false)
+		}
+	}()
+	kinds := []string{traceJob}
+	if embedder != nil {
+		kinds = append(kinds, meaningJob)
+	}
+	var jobs []memory.Job
+	err = s.Inspect(ctx, func(r *FullReader) (err error) {
+		jobs, err = r.FirstJobs(kinds, 2*MaxAttempts, MostWeighedAtOnce/4)
+		return err
+	})
+	if err != nil || len(jobs) == 0 {
+		return false, err
+	}
+	if err := s.loadVectors(ctx, embedder); err != nil {
+		return false, err
+	}
+	return true, s.runTraces(ctx, jobs, embedder)
+}
+
+func (s *System) runTraces(ctx context.Context, jobs []memory.Job, embedder Embedder) error {
+	// A fault in the model ends the process, so the attempt is counted first. What fails twice goes by its words.
+	spent := slices.ContainsFunc(jobs, func(job memory.Job) bool { return job.Attempts >= MaxAttempts })
+	err := s.Bookkeep(ctx, func(books *Ledger) error {
+		return lists.Each(jobs, func(job memory.Job) error { return books.CountAttempt(job.Kind, job.Subject, 1) })
+	})
+	if err != nil {
+		return err
+	}
+	return s.Curate(ctx, func(w *Writer) error {
+		if !spent {
+			w.embedder = embedder
+		}
+		err := lists.Each(jobs, func(job memory.Job) error {
+			w.retrace(memory.ID(job.Subject))
+			return w.FinishJob(job.Kind, job.Subject)
+		})
+		if err != nil {
+			return err
+		}
+		if err := w.Settle(); err != nil || embedder == nil {
+			return err
+		}
+		// What could not be searched by meaning now, as in a deleted Block, never can.
+		return lists.Each(jobs, func(job memory.Job) error { return w.FinishJob(meaningJob, job.Subject) })
+	})
+}
+
+// loadVectors readies every Block for a search by meaning. It takes the write lock.
+func (s *Store) loadVectors(ctx context.Context, embedder Embedder) error {
+	for _, b := range s.Catalog().LiveBlocks() {
+		if _, err := s.searchableIndex(ctx, b.ID, embedder); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// NoticeEchoes queues a search for each watch that one of the items may echo. It comes before their vectors are stored.
+func (s *System) NoticeEchoes(ctx context.Context, embedder Embedder, batch []Pending, vectors [][]memory.Vector) error {
+	var suspected []memory.ID
+	watches := map[memory.ID][]*echoes.Watch{}
+	for i, p := range batch {
+		block := p.Block
+		if _, known := watches[block]; !known {
+			var err error
+			if watches[block], err = s.lookouts(ctx, block, embedder); err != nil {
+				return err
+			}
+		}
+		for _, w := range watches[block] {
+			if !slices.Contains(suspected, w.ID()) && w.Suspects(p.Item, vectors[i]) {
+				suspected = append(suspected, w.ID())
+			}
+		}
+	}
+	if len(suspected) == 0 {
+		return nil
+	}
+	defer s.embedding.traced.Store(false)
+	return s.Bookkeep(ctx, func(books *Ledger) error {
+		return lists.Each(suspected, func(id memory.ID) error { return books.Enqueue(memory.Job{Kind: meaningJob, Subject: string(id)}) })
+	})
+}
+
+// lookouts returns those of a Block's watches that go by meaning, each with its lookout.
+func (s *System) lookouts(ctx context.Context, block memory.ID, embedder Embedder) (watches []*echoes.Watch, err error) {
+	s.writing.Lock()
+	err = s.Inspect(ctx, func(r *FullReader) error {
+		list, err := s.watchlists.Of(r.Queries, block)
+		if err != nil {
+			return err
+		}
+		for _, w := range list.ByRecord {
+			if w.Any() && w.Meant != nil {
+				watches = append(watches, w)
+			}
+		}
+		return nil
+	})
+	s.writing.Unlock()
+	if err != nil {
+		return nil, err
+	}
+	return watches, lists.Each(watches, func(w *echoes.Watch) error {
+		if w.Lookout != nil && w.Lookout.Model == embedder.ID() {
+			return nil
+		}
+		return s.Inspect(ctx, func(r *FullReader) error { return s.postLookout(ctx, r, w, embedder) })
+	})
+}
+
+func (s *System) postLookout(ctx context.Context, r *FullReader, w *echoes.Watch, embedder Embedder) error {
+	q, err := s.NewEchoSearch(ctx, r.Queries, w, embedder)
+	if err != nil {
+		return err
+	}
+	l := &echoes.Lookout{Model: q.Model}
+	if w.Message != nil {
+		l.Sources = append(l.Sources, w.Message)
+	}
+	for _, d := range q.Ties {
+		if d.Echo != "" || d.SourceKind != memory.MessageKind {
+			continue
+		}
+		found, err := r.FindMessages(string(d.SourceID))
+		if err != nil {
+			return err
+		}
+		if len(found) > 0 {
+			l.Sources = append(l.Sources, &found[0])
+		}
+	}
+	l.Gauge, _ = q.Gauge()
+	w.Lookout = l
+	return nil
+}

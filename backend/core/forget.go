@@ -1,0 +1,166 @@
+package core
+
+import (
+	"time"
+
+	"cairn/backend/index"
+	"cairn/backend/lists"
+	"cairn/backend/memory"
+)
+
+// SourceReason is recorded on a memory that went because its source did, so that it comes back with it.
+func SourceReason(source memory.ID) string { return "its source " + string(source) + " was forgotten" }
+
+func (w *Writer) Forget(r memory.Record, reason string) error {
+	if r.IsForgotten() {
+		return nil
+	}
+	var err error
+	if r.Memory != nil {
+		err = w.forgetAlone(r.Memory, reason)
+	} else {
+		r.Message.Forgotten = true
+		w.rewatch(r.ID())
+		err = w.SaveMessage(r.Message, r.Conversation)
+	}
+	if err != nil {
+		return err
+	}
+	return w.EachDerived(r.ID(), func(derived memory.Record) error {
+		// The user may have moved it to a Block that this caller must not change.
+		if !w.Rights[derived.Block()].Allows(memory.Write) || !w.Sees(derived.Memory) {
+			return nil
+		}
+		return w.Forget(derived, SourceReason(r.ID()))
+	})
+}
+
+// forgetAlone leaves what was drawn from the memory.
+func (w *Writer) forgetAlone(m *memory.Memory, reason string) error {
+	m.State = memory.Forgotten
+	return w.Save(m, memory.Forgot, reason)
+}
+
+func (w *Writer) Restore(r memory.Record) error {
+	var err error
+	switch {
+	case r.Memory != nil && r.Memory.State != memory.Current:
+		err = w.RestoreMemory(r.Memory, "")
+	case r.Message != nil && r.Message.Forgotten:
+		r.Message.Forgotten = false
+		w.rewatch(r.ID())
+		err = lists.FirstError(w.tx.PutMessage(r.Message), w.showAgain(r))
+	default:
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return w.EachDerived(r.ID(), func(derived memory.Record) error {
+		if derived.Memory.Version.Reason != SourceReason(r.ID()) {
+			return nil
+		}
+		return w.Restore(derived)
+	})
+}
+
+func (w *Writer) RestoreMemory(m *memory.Memory, reason string) error {
+	if err := w.dropRests(m.ID); err != nil {
+		return err
+	}
+	if m.State == memory.Forgotten && m.SupersededBy != "" {
+		m.State = memory.Superseded
+	} else {
+		if err := w.RegainStanding(m); err != nil {
+			return err
+		}
+	}
+	return w.SaveRestored(m, reason)
+}
+
+func (w *Writer) SaveRestored(m *memory.Memory, reason string) error {
+	w.restrictions.worded = append(w.restrictions.worded, m.ID)
+	return w.Save(m, memory.Restored, reason)
+}
+
+// RegainStanding makes m current as it last was, and keeps the curator from retiring it again for the same reason.
+func (w *Writer) RegainStanding(m *memory.Memory) error {
+	history, historyErr := w.History(m.ID)
+	for _, version := range history {
+		if version.State == memory.Current {
+			m.Core = version.Core
+		}
+	}
+	links, err := w.Links(m.ID)
+	for _, link := range links {
+		if link.Type == memory.Supersedes && link.From == m.SupersededBy {
+			err = lists.FirstError(err, w.tx.RemoveLink(link.ID))
+		}
+	}
+	if m.State, m.SupersededBy, m.ValidTo = memory.Current, "", (time.Time{}); !m.InForce(w.Now()) {
+		m.ExpiresAt = time.Time{}
+	}
+	return lists.FirstError(historyErr, err, w.overrule(m.ID))
+}
+
+// EachDerived visits the memories that were drawn from a record.
+func (w *Writer) EachDerived(source memory.ID, visit func(memory.Record) error) error {
+	derivations, err := w.Derived(source)
+	if err != nil {
+		return err
+	}
+	for _, d := range derivations {
+		if d.DerivedKind == memory.MemoryKind && !d.Mention {
+			if err := w.WithRecord(d.DerivedID, visit); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (w *Writer) WithRecord(id memory.ID, visit func(memory.Record) error) error {
+	found, err := w.LookUp(string(id))
+	if err != nil || len(found) == 0 {
+		return err
+	}
+	return visit(found[0])
+}
+
+// refreshSources shows or withholds the spans of the messages that are tied to a memory, as its state now demands.
+func (w *Writer) refreshSources(derived memory.ID) error {
+	ties, err := w.Ties(derived)
+	if err != nil {
+		return err
+	}
+	return lists.Each(ties, w.refreshTie)
+}
+
+func (w *Writer) refreshTie(d memory.Derivation) error {
+	return w.WithRecord(d.SourceID, func(source memory.Record) error {
+		if w.touch(source.Block()); source.Message == nil {
+			return nil
+		}
+		return w.reindexMessage(source.Message, source.Conversation)
+	})
+}
+
+func (w *Writer) RefreshMessage(id memory.ID) error {
+	return w.WithRecord(id, func(r memory.Record) error { return w.reindexMessage(r.Message, r.Conversation) })
+}
+
+func (w *Writer) SaveMessage(m *memory.Message, c *memory.Conversation) error {
+	return lists.FirstError(w.tx.PutMessage(m), w.reindexMessage(m, c))
+}
+
+// reindexMessage drops a message's vector, unless the index shows that its visible text is what it was.
+func (w *Writer) reindexMessage(m *memory.Message, c *memory.Conversation) error {
+	item := index.MessageItem(m, index.ConversationOf(c))
+	if was := w.store.blockIndex(c.BlockID).Index.Get(m.ID); was != nil && item != nil && was.Text == item.Text {
+		w.reindex(c.BlockID, m.ID, item)
+		return nil
+	}
+	w.reindex(c.BlockID, m.ID, nil)
+	w.reindex(c.BlockID, m.ID, item)
+	return w.tx.RemoveVector(c.BlockID, m.ID)
+}

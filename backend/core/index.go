@@ -1,0 +1,79 @@
+package core
+
+import (
+	"context"
+	"slices"
+
+	"cairn/backend/core/internal/blockindex"
+	"cairn/backend/index"
+	"cairn/backend/memory"
+)
+
+func (s *Store) blockIndex(block memory.ID) *blockindex.Block {
+	found, ok := s.indexes.Load(block)
+	if !ok {
+		found, _ = s.indexes.LoadOrStore(block, &blockindex.Block{Block: block, Index: index.New()})
+	}
+	return found.(*blockindex.Block)
+}
+
+// loadedIndex returns the Block's index with its words in it.
+func (s *Store) loadedIndex(ctx context.Context, block memory.ID) (*blockindex.Block, error) {
+	held := s.blockIndex(block)
+	// A caller that gives up must not undo the load for the next one.
+	return held, held.LoadOnce(func() error { return s.loadIndex(context.WithoutCancel(ctx), held) })
+}
+
+// searchableIndex is loadedIndex with the vectors that embedder made, if there is one.
+func (s *Store) searchableIndex(ctx context.Context, block memory.ID, embedder Embedder) (*blockindex.Block, error) {
+	held, err := s.loadedIndex(ctx, block)
+	if err != nil || embedder == nil || held.UsesModel(embedder.ID()) {
+		return held, err
+	}
+	// Under the write lock, so that no vector is read for a text that is being edited.
+	s.lockWrites()
+	defer s.writing.Unlock()
+	model := embedder.ID()
+	if held.UsesModel(model) {
+		return held, nil
+	}
+	held.Index.UseModel(model)
+	err = s.inspect(ctx, func(r *FullReader) error {
+		return r.EachVector(block, model, func(item memory.ID, vectors []memory.Vector) { held.Index.SetVectors(item, model, vectors...) })
+	})
+	if err == nil {
+		held.Model.Store(&model)
+	}
+	return held, err
+}
+
+// loadIndexes readies every Block before it is asked for: the inbox last, since no client waits for it.
+func (s *Store) loadIndexes(ctx context.Context) {
+	for _, inbox := range []bool{false, true} {
+		for _, b := range s.Catalog().LiveBlocks() {
+			if b.IsInbox() != inbox {
+				continue
+			}
+			if _, err := s.loadedIndex(ctx, b.ID); err != nil && ctx.Err() == nil {
+				s.Log.Error("cannot index a Block", "block", b.ID, "error", err)
+			}
+		}
+	}
+}
+
+// IndexOf returns a Block's index with its words loaded and, if there is an embedder, the vectors that it made.
+func (s *System) IndexOf(ctx context.Context, block memory.ID, embedder Embedder) (*index.Index, error) {
+	held, err := s.searchableIndex(ctx, block, embedder)
+	return held.Index, err
+}
+
+// IndexSoFar waits for nothing, and says whether the index is whole.
+func (s *System) IndexSoFar(block memory.ID) (ix *index.Index, whole bool) {
+	held := s.blockIndex(block)
+	return held.Index, held.Loaded.Load()
+}
+
+// InCore reports whether a memory of a Block whose index is whole is in its core.
+func (s *System) InCore(block, id memory.ID) bool {
+	return slices.ContainsFunc(s.blockIndex(block).Preamble.Load().Core, func(m memory.Memory) bool { return m.ID == id })
+}

@@ -1,0 +1,181 @@
+// Package blockindex holds in RAM what recall needs of one Block.
+package blockindex
+
+import (
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+
+	"cairn/backend/core/internal/vault"
+	"cairn/backend/index"
+	"cairn/backend/lists"
+	"cairn/backend/memory"
+	"cairn/backend/recall"
+	"cairn/backend/wire"
+)
+
+const largeIndex = 10_000
+
+// A Block is what recall keeps in RAM for one Block. Loading it does not hold up writes: they wait
+// in a backlog, and replaying one that the load already saw changes nothing.
+type Block struct {
+	Block    memory.ID
+	Index    *index.Index
+	Preamble atomic.Pointer[Preamble]
+	Topics   atomic.Pointer[[]recall.Topic]
+	// Model names the embedder whose stored vectors have been read into the index.
+	Model atomic.Pointer[string]
+
+	loading sync.Mutex
+	Loaded  atomic.Bool
+
+	mu        sync.Mutex
+	recording bool
+	backlog   []func(*Block)
+}
+
+// Preamble is the part of a Block that is in every context.
+type Preamble struct {
+	Core      []memory.Memory
+	Summary   memory.Summary
+	Conflicts []memory.Conflict
+	Disputed  map[memory.ID]bool
+}
+
+func ReadPreamble(tx *vault.Queries, block memory.ID) (*Preamble, error) {
+	core, err := tx.Core(block)
+	if err != nil {
+		return nil, err
+	}
+	summary, summaryErr := tx.Summary(block, "")
+	conflicts, err := tx.OpenConflicts(block)
+	disputed := map[memory.ID]bool{}
+	for _, c := range conflicts {
+		disputed[c.Earlier], disputed[c.Later] = true, true
+	}
+	return &Preamble{core, summary, conflicts, disputed}, lists.FirstError(summaryErr, err)
+}
+
+// ReadTopics is too slow for every write, so recall itself checks that their sources are unchanged.
+func ReadTopics(tx *vault.Queries, block memory.ID) (topics []recall.Topic, err error) {
+	summaries, err := tx.Topics(block)
+	for i := 0; i < len(summaries) && err == nil; i++ {
+		var derivations []memory.Derivation
+		derivations, err = tx.Sources(summaries[i].ID)
+		sources := make([]memory.ID, len(derivations))
+		for j, d := range derivations {
+			sources[j] = d.SourceID
+		}
+		topics = append(topics, recall.NewTopic(summaries[i], sources))
+	}
+	return topics, err
+}
+
+// StartEmpty is for a new Block, which has nothing to load.
+func (held *Block) StartEmpty() {
+	held.Preamble.Store(&Preamble{})
+	held.Topics.Store(new([]recall.Topic))
+	held.Loaded.Store(true)
+}
+
+// Apply makes committed changes visible. A index that has not started loading will find them in the vault.
+func (held *Block) Apply(updates []func(*Block)) {
+	held.mu.Lock()
+	defer held.mu.Unlock()
+	if held.recording {
+		held.backlog = append(held.backlog, updates...)
+	} else if held.Loaded.Load() {
+		held.run(updates)
+	}
+}
+
+func (held *Block) run(updates []func(*Block)) {
+	for _, update := range updates {
+		update(held)
+	}
+}
+
+// LoadOnce runs load unless it has succeeded before, and then replays the changes that came meanwhile.
+func (held *Block) LoadOnce(load func() error) error {
+	if held.Loaded.Load() {
+		return nil
+	}
+	held.loading.Lock()
+	defer held.loading.Unlock()
+	if held.Loaded.Load() {
+		return nil
+	}
+	held.mu.Lock()
+	held.recording = true
+	held.mu.Unlock()
+
+	err := load()
+	if items, _ := held.Index.Len(); items > largeIndex {
+		// Reading it left garbage that an idle service would otherwise hold for minutes.
+		go debug.FreeOSMemory()
+	}
+
+	held.mu.Lock()
+	defer held.mu.Unlock()
+	held.run(held.backlog)
+	held.backlog, held.recording = nil, err != nil
+	held.Loaded.Store(err == nil)
+	return err
+}
+
+func (held *Block) UsesModel(model string) bool {
+	current := held.Model.Load()
+	return current != nil && *current == model
+}
+
+const fillBatch = 256
+
+func (held *Block) Fill(tx *vault.Queries, stopped <-chan struct{}) error {
+	current, err := ReadPreamble(tx, held.Block)
+	if err != nil {
+		return err
+	}
+	topics, err := ReadTopics(tx, held.Block)
+	if err != nil {
+		return err
+	}
+	held.Preamble.Store(current)
+	held.Topics.Store(&topics)
+	// Reading and indexing take about as long as each other.
+	batches, done := make(chan []*index.Item, 8), make(chan struct{})
+	go func() {
+		defer close(done)
+		for batch := range batches {
+			for _, item := range batch {
+				held.Index.Put(item)
+			}
+		}
+	}()
+	var batch []*index.Item
+	keep := func(item *index.Item) error {
+		if item != nil {
+			batch = append(batch, item)
+		}
+		if len(batch) < fillBatch {
+			return nil
+		}
+		select {
+		case batches <- batch:
+			batch = make([]*index.Item, 0, fillBatch)
+			return nil
+		case <-stopped:
+			return wire.ErrStopping()
+		}
+	}
+	shared := &index.Conversation{}
+	err = tx.EachSearchable(held.Block, func(m *memory.Message, c *memory.Conversation) error {
+		if shared.ID != c.ID {
+			shared = index.ConversationOf(c)
+		}
+		return keep(index.MessageItem(m, shared))
+	}, func(m *memory.Memory) error { return keep(index.MemoryItem(m)) })
+	batches <- batch
+	close(batches)
+	<-done
+	return err
+}

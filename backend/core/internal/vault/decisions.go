@@ -1,0 +1,73 @@
+package vault
+
+import (
+	"database/sql"
+
+	"cairn/backend/memory"
+)
+
+// PutDecision adds or replaces a decision.
+func (tx *Tx) PutDecision(r memory.CuratorDecision) error { return decisions.put(tx, &r) }
+
+// FindDecisions returns the decisions whose id or short id is ref.
+func (tx *Queries) FindDecisions(ref string) ([]memory.CuratorDecision, error) {
+	return decisions.all(tx, "WHERE r.id IN (SELECT id FROM rulings WHERE ? IN (id, substr(id, -8)))", ref)
+}
+
+// Decisions returns up to n decisions about a Block's memories, newest first. An n of -1 gives all.
+func (tx *Queries) Decisions(block memory.ID, n int) ([]memory.CuratorDecision, error) {
+	return decisions.all(tx, "JOIN memories m ON m.id = r.memory_id WHERE +m.block_id = ? ORDER BY r.rowid DESC LIMIT ?", block, n)
+}
+
+// DecisionsOn returns the decisions that concern a memory, oldest first.
+func (tx *Queries) DecisionsOn(id memory.ID) ([]memory.CuratorDecision, error) {
+	return decisions.all(tx, "WHERE r.memory_id = ?1 OR r.other_id = ?1 ORDER BY r.rowid", id)
+}
+
+// DecisionsOnPair returns the decisions, undone ones too, about the two statements whose Pair is the identity of parts.
+func (tx *Queries) DecisionsOnPair(parts ...string) (found []memory.CuratorDecision, err error) {
+	pairs, err := tx.Identities(parts...)
+	for i := 0; i < len(pairs) && err == nil; i++ {
+		var some []memory.CuratorDecision
+		some, err = decisions.all(tx, "WHERE r.pair = ?", pairs[i])
+		found = append(found, some...)
+	}
+	return found, err
+}
+
+// PutConflict adds a conflict.
+func (tx *Tx) PutConflict(c memory.Conflict) error { return conflicts.put(tx, &c) }
+
+// CloseConflicts removes a memory's conflicts.
+func (tx *Tx) CloseConflicts(id memory.ID) error {
+	return conflicts.remove(tx, "WHERE earlier = ?1 OR later = ?1", id)
+}
+
+// CloseConflict removes the conflict between two memories.
+func (tx *Tx) CloseConflict(a, b memory.ID) error {
+	return conflicts.remove(tx, "WHERE earlier IN (?1, ?2) AND later IN (?1, ?2)", a, b)
+}
+
+// OpenConflicts returns a Block's conflicts, oldest first.
+func (tx *Queries) OpenConflicts(block memory.ID) ([]memory.Conflict, error) {
+	return conflicts.all(tx, "CROSS JOIN memories m ON m.id = r.later WHERE m.block_id = ? ORDER BY r.rowid", block)
+}
+
+// Tallies counts what a Block holds, by what it is: "type fact", "state current", "decision add", "entities" and so on.
+func (tx *Queries) Tallies(block memory.ID) (map[string]int, error) {
+	tallies := map[string]int{}
+	return tallies, tx.query(func(rows *sql.Rows) error {
+		var name string
+		var count int
+		err := rows.Scan(&name, &count)
+		tallies[name] = count
+		return err
+	}, `SELECT 'state ' || state, count(*) FROM memories WHERE block_id = ?1 GROUP BY 1
+		UNION ALL SELECT 'type ' || v.type, count(*) FROM memories m JOIN versions v ON v.id = m.head WHERE m.block_id = ?1 AND m.state = 'current' GROUP BY 1
+		UNION ALL SELECT 'actor ' || v.origin_actor, count(*) FROM memories m JOIN versions v ON v.id = m.head WHERE m.block_id = ?1 AND m.state = 'current' GROUP BY 1
+		UNION ALL SELECT 'decision ' || CASE WHEN r.undone_at THEN 'undone' WHEN r.proposed THEN 'proposed' ELSE r.action END, count(*)
+			FROM rulings r JOIN memories m ON m.id = r.memory_id WHERE m.block_id = ?1 GROUP BY 1
+		UNION ALL SELECT 'link ' || l.type, count(*) FROM links l
+			WHERE l.from_id IN (SELECT id FROM memories WHERE block_id = ?1 UNION ALL SELECT id FROM entities WHERE block_id = ?1) GROUP BY 1
+		UNION ALL SELECT 'entities', count(*) FROM entities WHERE block_id = ?1`, block)
+}

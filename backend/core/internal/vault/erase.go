@@ -1,0 +1,97 @@
+package vault
+
+import (
+	"cmp"
+	"encoding/hex"
+
+	"cairn/backend/core/schema"
+	"cairn/backend/memory"
+)
+
+const identitySize = 16
+
+// Identity returns a keyed digest of parts, which recognises them again without holding them.
+func (v *Vault) Identity(parts ...string) []byte { return identityUnder(v.identityKey, parts) }
+
+// StatementDigest returns the identity of what a memory says.
+func (v *Vault) StatementDigest(text string) []byte {
+	return v.Identity("statement", memory.Statement(text))
+}
+
+// PutTombstone blocks the turn or statement with this identity from being ingested.
+func (tx *Ledger) PutTombstone(identity []byte, reason schema.TombstoneReason) error {
+	tx.anyTombstones = new(true)
+	return tombstones.put(tx, &tombstone{hex.EncodeToString(identity), reason, tx.now})
+}
+
+// Tombstone says why an identity is blocked, or returns "".
+func (tx *Queries) Tombstone(identity []byte) (schema.TombstoneReason, error) {
+	if tx.anyTombstones == nil {
+		found, err := scalar[bool](tx, "SELECT EXISTS (SELECT 1 FROM tombstones)")
+		if err != nil {
+			return "", err
+		}
+		tx.anyTombstones = &found
+	}
+	if !*tx.anyTombstones {
+		return "", nil
+	}
+	return scalar[schema.TombstoneReason](tx, "SELECT reason FROM tombstones WHERE id = ?", hex.EncodeToString(identity))
+}
+
+// RemoveMemory deletes every version of a memory, and what hangs on it. The log keeps only digests whose salts are gone.
+func (tx *Tx) RemoveMemory(id memory.ID) error {
+	history, err := tx.OpenedHistory(id)
+	if err != nil || len(history) == 0 {
+		return err
+	}
+	for _, version := range history {
+		err := tx.exec("DELETE FROM statements WHERE digest = ? AND memory_id = ?", tx.vault.StatementDigest(version.Text), id)
+		if err != nil {
+			return err
+		}
+	}
+	return inOrder(
+		func() error { return tx.exec("DELETE FROM memories WHERE id = ?", id) },
+		func() error { return versions.remove(tx, "WHERE memory_id = ?", id) },
+		func() error { return seals.remove(tx, "WHERE id = ?", id) },
+		func() error { return tx.DropCauses(id) },
+		func() error { return tx.Disentangle(id) },
+		func() error { return decisions.remove(tx, "WHERE memory_id = ?1 OR other_id = ?1", id) },
+		func() error { return links.remove(tx, "WHERE from_id = ?1 OR to_id = ?1", id) },
+		func() error { return derivations.remove(tx, "WHERE derived_id = ?", id) },
+		func() error { return tx.removeTraces(history[len(history)-1].BlockID, id) },
+	)
+}
+
+// RemoveMessage deletes a message, and what hangs on it.
+func (tx *Tx) RemoveMessage(block, id memory.ID) error {
+	if err := messages.remove(tx, "WHERE id = ?", id); err != nil {
+		return err
+	}
+	return tx.removeTraces(block, id)
+}
+
+// RemoveConversationIfEmpty deletes a conversation that has no message left, and reports whether it did.
+func (tx *Tx) RemoveConversationIfEmpty(id memory.ID) (bool, error) {
+	if extent, err := tx.Extent(id); err != nil || extent.NextPosition > 0 {
+		// New messages will take the positions that were freed, and must be read.
+		return false, cmp.Or(err, tx.exec("UPDATE readings SET position = min(position, ?) WHERE subject = ?", extent.NextPosition, id))
+	}
+	return true, inOrder(
+		func() error {
+			return tx.removeSummaries("WHERE block_id = (SELECT block_id FROM conversations WHERE id = ?1) AND conversation_id = ?1", id)
+		},
+		func() error { return tx.SetReading(id, 0) },
+		func() error { return conversations.remove(tx, "WHERE id = ?", id) },
+	)
+}
+
+func (tx *Tx) removeTraces(block, id memory.ID) error {
+	return inOrder(
+		// A summary keeps its derivation, which is how it is known to be withheld.
+		func() error { return derivations.remove(tx, "WHERE source_id = ? AND derived_kind != 'summary'", id) },
+		func() error { return tx.RemoveVector(block, id) },
+		func() error { return tx.exec("DELETE FROM strengths WHERE item_id = ?", id) },
+	)
+}

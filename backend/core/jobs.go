@@ -1,0 +1,81 @@
+package core
+
+import (
+	"cmp"
+	"time"
+
+	"cairn/backend/core/access"
+	"cairn/backend/lists"
+	"cairn/backend/memory"
+	"cairn/backend/settings"
+)
+
+// The curator's jobs. What has been extracted is resolved before more is read, and summaries come last.
+const (
+	ResolveJob   = "resolve"
+	NoteJob      = "mine"
+	ExtractJob   = "extract"
+	SummariseJob = "summarise"
+)
+
+const (
+	QuietSpell = 2 * time.Minute
+)
+
+// Enqueue adds a job, unless its Block is the inbox: what waits there is curated when it has been placed.
+func (w *Writer) Enqueue(job memory.Job) error {
+	if w.BlockByID(job.BlockID).IsInbox() {
+		return w.FinishJob(job.Kind, job.Subject)
+	}
+	return w.Enqueue(job)
+}
+
+// CuratorMode is the setting, unless the environment overrides it.
+func (s *Store) CuratorMode(c *access.Catalog) string {
+	return cmp.Or(s.Curator, c.Value(settings.Curator))
+}
+
+func (w *Writer) QueueResolve(m *memory.Memory) error {
+	return w.Enqueue(memory.Job{Kind: ResolveJob, Subject: string(m.ID), BlockID: m.BlockID, Rank: m.ValidFrom})
+}
+
+// QueueNote is for a long text that was remembered. The sections of an ingested document are left whole.
+func (w *Writer) QueueNote(m *memory.Memory, before string) (err error) {
+	if len(m.Text) <= memory.LongNoteBytes || m.Origin.Ingest != "" || m.Origin.Actor == memory.CuratorActor {
+		return nil
+	}
+	if m.Text != before {
+		err = w.SetReading(m.ID, 0)
+	}
+	return lists.FirstError(err, w.Enqueue(memory.Job{Kind: NoteJob, Subject: string(m.ID), BlockID: m.BlockID, Rank: m.CreatedAt}))
+}
+
+const (
+	MaxAttempts = 2
+)
+
+// QueueUnread has the part of a conversation that the curator has not read yet read at once.
+func (w *Writer) QueueUnread(c *memory.Conversation) error {
+	extent, extentErr := w.Extent(c.ID)
+	read, err := w.Reading(c.ID)
+	if err := lists.FirstError(extentErr, err, w.FinishJob(ExtractJob, string(c.ID))); err != nil || read >= extent.NextPosition {
+		return err
+	}
+	return w.Enqueue(memory.Job{Kind: ExtractJob, Subject: string(c.ID), BlockID: c.BlockID, Rank: extent.LastTime, Size: extent.NextPosition - read})
+}
+
+// QueueSummary has the summary of a conversation, or without one of a Block, brought up to date.
+func (w *Writer) QueueSummary(block, conversation memory.ID, said time.Time) error {
+	return w.Enqueue(memory.Job{Kind: SummariseJob, Subject: string(cmp.Or(conversation, block)), BlockID: block, Rank: said})
+}
+
+// rebuildSummariesOf queues the summaries that a change to a memory has left withheld.
+func (w *Writer) rebuildSummariesOf(id memory.ID) error {
+	affected, err := w.SummariesFrom(id)
+	for i := 0; i < len(affected) && err == nil; i++ {
+		if affected[i].Topic == "" && affected[i].Actor == memory.CuratorActor {
+			err = w.QueueSummary(affected[i].BlockID, affected[i].ConversationID, affected[i].CreatedAt)
+		}
+	}
+	return err
+}

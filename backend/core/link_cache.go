@@ -1,0 +1,64 @@
+package core
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"cairn/backend/core/access"
+	"cairn/backend/index"
+	"cairn/backend/memory"
+	"cairn/backend/recall"
+	"cairn/backend/settings"
+)
+
+// linksWait is how long a recall waits, just after the start, for a large graph. It then does without.
+const linksWait = 200 * time.Millisecond
+
+// linkCache is what recall needs of the vault's links and usage, kept in RAM.
+type linkCache struct {
+	*recall.Links
+	loaded chan struct{}
+
+	mu    sync.RWMutex
+	usage map[memory.ID]memory.Usage
+}
+
+func newLinkCache() *linkCache {
+	return &linkCache{Links: recall.NewLinks(), loaded: make(chan struct{}), usage: map[memory.ID]memory.Usage{}}
+}
+
+func (t *linkCache) PutUsage(item memory.ID, usage memory.Usage) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.usage[item] = usage
+}
+
+func (s *Store) loadLinks(ctx context.Context) {
+	defer close(s.links.loaded)
+	if err := s.vault.Mirror(ctx, s.links); err != nil && ctx.Err() == nil {
+		s.Log.Error("cannot read the links", "error", err)
+	}
+}
+
+// lendTo gives a query the graph, and the strength of each memory.
+func (s *Store) LendLinks(q *recall.Query, c *access.Catalog) {
+	t := s.links
+	select {
+	case <-t.loaded:
+	default:
+		select {
+		case <-t.loaded:
+		case <-time.After(linksWait):
+		}
+	}
+	days, now := c.Number(settings.StrengthDays), q.Filter.Now
+	q.Links = t.Links
+	q.Use = func(item *index.Item) recall.Use {
+		t.mu.RLock()
+		defer t.mu.RUnlock()
+		usage := t.usage[item.ID]
+		strength, _ := retention(days, usage, time.UnixMilli(item.Recorded), now)
+		return recall.Use{Strength: strength, Feedback: usage.Feedback}
+	}
+}

@@ -1,0 +1,164 @@
+package memories
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"cairn/backend/core"
+	"cairn/backend/core/access"
+	"cairn/backend/intake"
+	"cairn/backend/memory"
+	"cairn/backend/project"
+	"cairn/backend/settings"
+	"cairn/backend/wire"
+)
+
+// Remember stores a statement word for word, but for redaction. It is on disk before any model sees it.
+func (s *Service) Remember(ctx context.Context, caller wire.Caller, req wire.RememberRequest) (wire.Remembered, error) {
+	// Or the curator might retire what the reply is about to name as similar.
+	defer s.HoldBackground()()
+	var done wire.Remembered
+	var m *memory.Memory
+	var v *access.View
+	err := s.Write(ctx, caller, func(w *core.Writer) (err error) {
+		v = w.View
+		if m, done, err = remember(w, req); err != nil || m.ID == "" {
+			return err
+		}
+		return w.WithMemory(m.ID, func(stored *memory.Memory) error {
+			err := setAccess(w, stored, req.Access)
+			done.Core, done.UnknownClients = done.Core && stored.Core, w.UnknownClients(req.Access.Deny)
+			if req.Access.Audience != nil {
+				done.UnknownMembers = s.StrangersIn(ctx, w.FullReader, stored)
+			}
+			return err
+		})
+	})
+	if err != nil {
+		return wire.Remembered{}, err
+	}
+	if done.Action == wire.ActionAdded {
+		done.Similar = s.similarTo(ctx, v, m)
+	}
+	return done, nil
+}
+
+func remember(w *core.Writer, req wire.RememberRequest) (*memory.Memory, wire.Remembered, error) {
+	block, old, err := destination(w, req)
+	if err != nil {
+		return nil, wire.Remembered{}, err
+	}
+	in := intake.For(block)
+	m, err := w.Draft(block, in, req)
+	if err != nil {
+		return nil, wire.Remembered{}, err
+	}
+	if old != nil {
+		inherit(m, old, req)
+	} else if err := giveProject(w, m, req); err != nil {
+		return nil, wire.Remembered{}, err
+	}
+	done := wire.Remembered{Block: block.Name, Effects: wire.Effects{Redacted: in.Kinds()}}
+	if m, done.Action, err = addOrMerge(w, m, old != nil); err != nil {
+		return nil, done, err
+	}
+	if done.Action == wire.ActionAdded {
+		err = w.Derive(memory.MemoryKind, m.ID, block, m.Text, req.Sources)
+	}
+	if err == nil && old != nil && old.ID != m.ID {
+		done.Replaced, err = old.ID, w.Supersede(old, m, "")
+	}
+	if err == nil && m.Core {
+		done.Demoted, err = w.FitCore(block)
+	}
+	if memory.IsFolder(m.Scope.Project) {
+		done.Project = w.ProjectName(m.Scope.Project)
+	}
+	done.ID, done.Core = m.ID, m.Core && !slices.Contains(done.Demoted, m.ID)
+	return m, done, err
+}
+
+// destination returns the Block to write to, and the memory to replace if there is one.
+func destination(w *core.Writer, req wire.RememberRequest) (*memory.Block, *memory.Memory, error) {
+	if req.Replaces == "" {
+		block, err := w.Block(req.Block, memory.Write)
+		return block, nil, err
+	}
+	old, err := w.FindMemory(req.Replaces, memory.Write)
+	if err != nil {
+		return nil, nil, err
+	}
+	block, err := w.Block(cmp.Or(req.Block, string(old.BlockID)), memory.Write)
+	if err == nil && block.ID != old.BlockID {
+		err = memory.Errorf(memory.Invalid, "Memory %s is in another Block, and nothing crosses between Blocks.", old.ID.Short()).
+			WithHint("Leave out the Block, and the new memory goes where the old one is.")
+	}
+	return block, old, err
+}
+
+// inherit gives a replacement the standing and the visibility of what it replaces.
+func inherit(m, old *memory.Memory, req wire.RememberRequest) {
+	m.Pinned, m.Core = m.Pinned || old.Pinned, m.Core || old.Core
+	m.Label, m.Priority = cmp.Or(m.Label, old.Label), cmp.Or(m.Priority, old.Priority)
+	m.Visibility, m.Audience = old.Visibility, old.Audience
+	if m.Scope.Project == "" && !req.General && memory.IsFolder(old.Scope.Project) {
+		m.Scope.Project = old.Scope.Project
+	}
+	if req.Type == "" {
+		m.Type = old.Type
+	}
+	if len(m.Tags) == 0 {
+		m.Tags = old.Tags
+	}
+}
+
+// addOrMerge stores m, unless the Block already says the same. What happens then is a setting.
+func addOrMerge(w *core.Writer, m *memory.Memory, replacing bool) (*memory.Memory, string, error) {
+	twin, err := w.Twin(m)
+	switch policy := w.Value(settings.Duplicates); {
+	case err != nil:
+		return nil, "", err
+	case twin == nil:
+		return m, wire.ActionAdded, w.Save(m, memory.Added, "")
+	case policy == settings.RefuseDuplicates && !replacing:
+		return nil, "", memory.Errorf(memory.Exists, "Nothing was stored: memory %s already says that.", twin.ID.Short()).WithHint("Update that one instead.")
+	case policy == settings.SkipDuplicates && !replacing:
+		return &memory.Memory{}, wire.ActionDuplicate, nil
+	}
+	// The caller is told that it is known, so it must not go sooner than asked, nor with the ingest that brought it.
+	merges := w.Value(settings.Duplicates) == settings.MergeDuplicates && !twin.IsSealed()
+	if tags := slices.Compact(slices.Sorted(slices.Values(slices.Concat(twin.Tags, m.Tags)))); merges && len(tags) > memory.MaxTags {
+		return nil, "", memory.Errorf(memory.TooLarge, "Nothing was stored: memory %s already says that, and would have %d tags.", twin.ID.Short(), len(tags)).
+			WithHint("A memory can have %d. Update that one with the most useful.", memory.MaxTags)
+	}
+	gained := merges && core.Gain(twin, m)
+	onlyIngested := twin.Origin.Ingest != "" && (twin.Version.Actor == memory.CuratorActor || twin.Version.Change == memory.Added)
+	if core.Outlast(twin, m) || gained || onlyIngested {
+		err = w.Save(twin, memory.Edited, "remembered again")
+	}
+	return twin, wire.ActionDuplicate, err
+}
+
+// giveProject labels a memory with the project that its writer is working in.
+func giveProject(w *core.Writer, m *memory.Memory, req wire.RememberRequest) error {
+	if req.General && m.Scope.Project != "" {
+		return memory.Errorf(memory.Invalid, "A memory cannot be both general and of a project.").WithHint("Choose one.")
+	}
+	places := w.WorkingIn()
+	if w.Caller.IsOwner() {
+		places = []project.Location{w.Locate(req.Folder)}
+	}
+	// With several repositories open, there is no telling which one is meant.
+	if req.General || m.Scope.Project != "" || len(places) != 1 || !places[0].Present() || access.AboutUser(m) {
+		return nil
+	}
+	if w.IsOfOtherProjects(m.BlockID, places[0]) {
+		return nil
+	}
+	p, err := w.NoteProject(places[0].Top)
+	if p != nil {
+		m.Scope.Project = p.Label
+	}
+	return err
+}

@@ -1,0 +1,146 @@
+package memories
+
+import (
+	"context"
+	"reflect"
+	"slices"
+
+	"cairn/backend/core"
+	"cairn/backend/intake"
+	"cairn/backend/lists"
+	"cairn/backend/memory"
+	"cairn/backend/wire"
+)
+
+// A changer is change or withholding.
+type changer func(context.Context, wire.Caller, func(*core.Writer) error) error
+
+type memoryEdit func(*core.Writer, *memory.Memory) (*intake.Intake, error)
+
+// changeMemory runs apply on a memory, holds the core cap, and describes the outcome.
+func (s *Service) changeMemory(ctx context.Context, caller wire.Caller, ref string, change changer, apply memoryEdit) (wire.Updated, error) {
+	var done wire.Updated
+	reworded := false
+	err := change(ctx, caller, func(w *core.Writer) error {
+		m, err := w.FindMemory(ref, memory.Write)
+		if err != nil {
+			return err
+		}
+		before := m.Text
+		in, err := apply(w, m)
+		if err != nil {
+			return err
+		}
+		reworded, done.Redacted = m.Text != before, in.Kinds()
+		if m.Core {
+			if done.Demoted, err = w.FitCore(w.BlockByID(m.BlockID)); err != nil {
+				return err
+			}
+		}
+		if slices.Contains(done.Demoted, m.ID) {
+			if m, err = w.FindMemory(string(m.ID), memory.Read); err != nil {
+				return err
+			}
+		}
+		done.MemoryInfo = w.Describe(*m)
+		return nil
+	})
+	if err == nil && reworded {
+		s.EmbedNow(ctx, &done.Memory)
+	}
+	return done, err
+}
+
+// Update stores a new version of a current memory.
+func (s *Service) Update(ctx context.Context, caller wire.Caller, req wire.UpdateRequest) (wire.Updated, error) {
+	return s.changeMemory(ctx, caller, req.Ref, s.Write, func(w *core.Writer, m *memory.Memory) (*intake.Intake, error) {
+		before := *m
+		in := intake.For(w.BlockByID(m.BlockID))
+		if err := lists.FirstError(core.MustBeCurrent(m), core.MustBeUnsealed(m), intake.ApplyFields(m, in, req)); err != nil {
+			return nil, err
+		}
+		if reflect.DeepEqual(*m, before) {
+			return in, nil
+		}
+		if m.Text != before.Text || m.Scope != before.Scope {
+			if err := w.MustBeNew(m); err != nil {
+				return nil, err
+			}
+		}
+		if m.Text != before.Text {
+			if err := w.RetireUnsupported(m, before.Text); err != nil {
+				return nil, err
+			}
+		}
+		return in, w.Save(m, memory.Edited, "")
+	})
+}
+
+// Move takes a memory to another Block. Only the owner moves things.
+func (s *Service) Move(ctx context.Context, caller wire.Caller, req wire.MoveRequest) (wire.Updated, error) {
+	if err := caller.MustOwn(); err != nil {
+		return wire.Updated{}, err
+	}
+	done, err := s.changeMemory(ctx, caller, req.Ref, s.WriteWithholding, func(w *core.Writer, m *memory.Memory) (*intake.Intake, error) {
+		to, err := w.NamedBlock(req.Block, memory.Write)
+		if err != nil {
+			return nil, err
+		}
+		in := intake.For(to)
+		if to.ID == m.BlockID {
+			return in, nil
+		}
+		mined, err := w.DrawnFromNote(m)
+		if err := lists.FirstError(err, w.MoveMemory(m, to, in, ""), w.MoveMemories(mined, to, memory.SortedReason)); err != nil {
+			return nil, err
+		}
+		if m.State == memory.Current {
+			err = w.MustBeNew(m)
+		}
+		return in, err
+	})
+	if err == nil {
+		done.Echoes = s.EchoesOf(ctx, caller, done.ID)
+	}
+	return done, err
+}
+
+// MoveConversation takes a conversation, and what was derived from it, to another Block. Only the owner moves things.
+func (s *Service) MoveConversation(ctx context.Context, caller wire.Caller, req wire.MoveRequest) (done wire.Moved, err error) {
+	if err := caller.MustOwn(); err != nil {
+		return done, err
+	}
+	err = s.WriteWithholding(ctx, caller, func(w *core.Writer) error {
+		c, err := w.FindConversation(req.Ref, memory.Write)
+		if err != nil {
+			return err
+		}
+		to, err := w.NamedBlock(req.Block, memory.Write)
+		if err != nil {
+			return err
+		}
+		done, c.Placed = wire.Moved{ID: c.ID, Block: to.Name}, true
+		return w.MoveConversation(c, to)
+	})
+	return done, err
+}
+
+// AnswerOffer gives or withholds the consent without which nothing from another member enters core.
+func (s *Service) AnswerOffer(ctx context.Context, caller wire.Caller, req wire.AnswerRequest) (wire.Updated, error) {
+	if err := caller.MustOwn(); err != nil {
+		return wire.Updated{}, err
+	}
+	return s.changeMemory(ctx, caller, req.Ref, s.Write, func(w *core.Writer, m *memory.Memory) (*intake.Intake, error) {
+		if req.Accept && req.Text != "" && req.Text != m.Text {
+			return nil, memory.Errorf(memory.Invalid, "Memory %s has been reworded meanwhile.", m.ID.Short()).WithHint("Read it again before you accept it.")
+		}
+		err := w.SetOffer(m.ID, false)
+		if req.Accept && !m.Core {
+			if err = lists.FirstError(err, core.MustBeCurrent(m), core.MustBeUnsealed(m)); err == nil {
+				m.Core = true
+				err = w.Save(m, memory.Promoted, "you accepted it")
+			}
+		}
+		return intake.SecretsOnly(), err
+	})
+}

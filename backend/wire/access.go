@@ -1,0 +1,6 @@
+package wire
+
+// What a request can ask for in place of one project.
+const (
+	AllProjects = "all"
+)

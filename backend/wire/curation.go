@@ -1,0 +1,123 @@
+package wire
+
+import "cairn/backend/memory"
+
+// EndpointStatus says how the user's own endpoint fares.
+type EndpointStatus struct {
+	// State is untested until its self-test has ended, and unfit if it passed no part, which leaves its Blocks to the rules.
+	State string `json:"state" enum:"untested,working,unfit,failing"`
+	Model string `json:"model"`
+	// Blocks are the names of those that it is to curate.
+	Blocks   []string `json:"blocks"`
+	SelfTest string   `json:"self_test,omitempty"`
+	Problem  string   `json:"problem,omitempty"`
+}
+
+// The states of the curator.
+const (
+	CuratorOff       = "off"
+	CuratorPaused    = "paused"
+	CuratorOnBattery = "on-battery"
+	CuratorWorking   = "working"
+	CuratorIdle      = "idle"
+)
+
+// CuratorStatus says who curates, and how much is left.
+type CuratorStatus struct {
+	State string `json:"state" enum:"off,paused,on-battery,working,idle"`
+	// Model is the local model, or empty when the rules curate. Loaded says that it is in memory now.
+	Model  string `json:"model,omitempty"`
+	Loaded bool   `json:"loaded"`
+	// SelfTest is "passed", or "failed: " and the jobs that are left to the rules, or empty before its first job.
+	SelfTest string `json:"self_test,omitempty"`
+	// Messages wait to be read, and Memories to be compared or summarised.
+	Messages int `json:"messages"`
+	Memories int `json:"memories"`
+	// SecondsLeft is an estimate from the pace so far, and 0 until there is one.
+	SecondsLeft int `json:"seconds_left"`
+	// Retrying and Failed count jobs. A job fails for good at its second attempt.
+	Retrying int    `json:"retrying"`
+	Failed   int    `json:"failed"`
+	Problem  string `json:"problem,omitempty"`
+	// Endpoint is there if one is to curate some Blocks. Model is for the others.
+	Endpoint *EndpointStatus `json:"endpoint,omitempty"`
+}
+
+// A BlocksScope names a Block, or stands for all of them but the inbox.
+type BlocksScope struct {
+	Block string `json:"block,omitempty" query:"block"`
+}
+
+// A Dispute is an open conflict with both of its memories.
+type Dispute struct {
+	ID      memory.ID  `json:"id"`
+	Reason  string     `json:"reason"`
+	Earlier MemoryInfo `json:"earlier"`
+	Later   MemoryInfo `json:"later"`
+}
+
+// An Agenda is what waits for the user's decision in every Block: the first of each kind, and how many there are in all.
+type Agenda struct {
+	Conflicts []Dispute      `json:"conflicts"`
+	Proposals []DecisionInfo `json:"proposals"`
+	Waiting   int            `json:"waiting"`
+}
+
+// A LatestDecisionsRequest asks for what the curator last did, in any Block.
+type LatestDecisionsRequest struct {
+	// All includes the decisions that only add a memory or raise a conflict, which are most.
+	All   bool `query:"all"`
+	Limit int  `query:"limit"`
+}
+
+// A ReopenRequest describes a conflict as it was before it was settled.
+type ReopenRequest struct {
+	Earlier string `json:"earlier"`
+	Later   string `json:"later"`
+	Reason  string `json:"reason"`
+}
+
+// A TidyRequest asks for what the old rules drew to be archived.
+type TidyRequest struct {
+	DryRun bool `json:"dry_run,omitempty"`
+}
+
+// Tidied lists what Tidy changed, or would change.
+type Tidied struct {
+	Archived []Named `json:"archived"`
+	// Restored had been replaced by one of those.
+	Restored []Named `json:"restored"`
+}
+
+// A TidyOffer says how much Tidy would archive. It is empty once the user has declined.
+type TidyOffer struct {
+	Count    int     `json:"count"`
+	Examples []Named `json:"examples"`
+}
+
+// Untidied is the result of UndoTidy.
+type Untidied struct {
+	// Restored counts the memories that are current again, and Retired those that are replaced again.
+	Restored int `json:"restored"`
+	Retired  int `json:"retired"`
+}
+
+// Upkept is the result of Upkeep.
+type Upkept struct {
+	// Decisions counts what was decided meanwhile, by action.
+	Decisions map[string]int `json:"decisions"`
+	Topics    int            `json:"topics"`
+}
+
+// A Topic is one summary of a Block's tree. Its Path is a kind of entity, or that, a slash and an entity's name.
+type Topic struct {
+	Path    string `json:"path"`
+	Summary string `json:"summary"`
+}
+
+// TopicList is the result of Topics.
+type TopicList struct {
+	// Summary is the Block's own, the root of the tree.
+	Summary string  `json:"summary"`
+	Topics  []Topic `json:"topics"`
+}
