@@ -92,7 +92,7 @@ func (a *app) root() *cobra.Command {
 	}{
 		{"Memories", []*cobra.Command{
 			a.remember(), a.recall(), a.handoff(), a.list(), a.get(), a.open(), a.update(), a.pin(true), a.pin(false), a.move(),
-			a.forget(), a.echoes(), a.restore(), a.erase(), a.erasures(), a.core(), a.block(),
+			a.forget(), a.echoes(), a.restore(), a.undo(), a.erase(), a.erasures(), a.core(), a.block(),
 			a.access(), a.seal(true), a.seal(false),
 		}},
 		{"Curator", []*cobra.Command{

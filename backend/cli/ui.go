@@ -13,7 +13,6 @@ import (
 	"cairn/desktop/browser"
 	"cairn/desktop/host"
 	"cairn/desktop/web"
-	"cairn/frontend"
 )
 
 // A showing says how the interface is put in a browser.
@@ -53,7 +52,7 @@ It is served on 127.0.0.1 until you press Ctrl+C. The link signs in one tab, and
 		}, "ui", "ui --no-open --port 7410    # then, elsewhere: ssh -L 7410:127.0.0.1:7410 HOST"))
 }
 
-// showInBrowser serves the interface, and the vault too unless another process does, until ctx ends.
+// showInBrowser serves the interface until ctx ends.
 func (a *app) showInBrowser(ctx context.Context, dir home.Dir, how showing) error {
 	service := host.New(dir, a.binary, func(host.State) {})
 	server, err := browser.Serve(how.port, frontend.Files(), web.Handler(frontend.Files(), service), func(link string) {

@@ -48,7 +48,12 @@ func (s *System) TraceNext(ctx context.Context) (worked bool, err error) {
 	if err := s.loadVectors(ctx, embedder); err != nil {
 		return false, err
 	}
-	return true, s.runTraces(ctx, jobs, embedder)
+	// One transaction, so the jobs of one action or of none.
+	s.writing.Lock()
+	cause := s.causeOf(jobs[0].Key())
+	jobs = slices.DeleteFunc(jobs, func(job memory.Job) bool { return s.causeOf(job.Key()) != cause })
+	s.writing.Unlock()
+	return true, s.runTraces(s.Continuing(ctx, jobs[0].Key()), jobs, embedder)
 }
 
 func (s *System) runTraces(ctx context.Context, jobs []memory.Job, embedder Embedder) error {

@@ -5,17 +5,10 @@ import (
 	"time"
 
 	"cairn/backend/core/access"
+	"cairn/backend/core/schema"
 	"cairn/backend/lists"
 	"cairn/backend/memory"
 	"cairn/backend/settings"
-)
-
-// The curator's jobs. What has been extracted is resolved before more is read, and summaries come last.
-const (
-	ResolveJob   = "resolve"
-	NoteJob      = "mine"
-	ExtractJob   = "extract"
-	SummariseJob = "summarise"
 )
 
 const (
@@ -36,7 +29,7 @@ func (s *Store) CuratorMode(c *access.Catalog) string {
 }
 
 func (w *Writer) QueueResolve(m *memory.Memory) error {
-	return w.Enqueue(memory.Job{Kind: ResolveJob, Subject: string(m.ID), BlockID: m.BlockID, Rank: m.ValidFrom})
+	return w.Enqueue(memory.Job{Kind: schema.ResolveJob, Subject: string(m.ID), BlockID: m.BlockID, Rank: m.ValidFrom})
 }
 
 // QueueNote is for a long text that was remembered. The sections of an ingested document are left whole.
@@ -47,7 +40,7 @@ func (w *Writer) QueueNote(m *memory.Memory, before string) (err error) {
 	if m.Text != before {
 		err = w.SetReading(m.ID, 0)
 	}
-	return lists.FirstError(err, w.Enqueue(memory.Job{Kind: NoteJob, Subject: string(m.ID), BlockID: m.BlockID, Rank: m.CreatedAt}))
+	return lists.FirstError(err, w.Enqueue(memory.Job{Kind: schema.NoteJob, Subject: string(m.ID), BlockID: m.BlockID, Rank: m.CreatedAt}))
 }
 
 const (
@@ -58,15 +51,15 @@ const (
 func (w *Writer) QueueUnread(c *memory.Conversation) error {
 	extent, extentErr := w.Extent(c.ID)
 	read, err := w.Reading(c.ID)
-	if err := lists.FirstError(extentErr, err, w.FinishJob(ExtractJob, string(c.ID))); err != nil || read >= extent.NextPosition {
+	if err := lists.FirstError(extentErr, err, w.FinishJob(schema.ExtractJob, string(c.ID))); err != nil || read >= extent.NextPosition {
 		return err
 	}
-	return w.Enqueue(memory.Job{Kind: ExtractJob, Subject: string(c.ID), BlockID: c.BlockID, Rank: extent.LastTime, Size: extent.NextPosition - read})
+	return w.Enqueue(memory.Job{Kind: schema.ExtractJob, Subject: string(c.ID), BlockID: c.BlockID, Rank: extent.LastTime, Size: extent.NextPosition - read})
 }
 
 // QueueSummary has the summary of a conversation, or without one of a Block, brought up to date.
 func (w *Writer) QueueSummary(block, conversation memory.ID, said time.Time) error {
-	return w.Enqueue(memory.Job{Kind: SummariseJob, Subject: string(cmp.Or(conversation, block)), BlockID: block, Rank: said})
+	return w.Enqueue(memory.Job{Kind: schema.SummariseJob, Subject: string(cmp.Or(conversation, block)), BlockID: block, Rank: said})
 }
 
 // rebuildSummariesOf queues the summaries that a change to a memory has left withheld.

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cairn/backend/core/schema"
 	"cairn/backend/index"
 	"cairn/backend/intake"
 	"cairn/backend/lists"
@@ -44,7 +45,7 @@ func (w *Writer) MoveConversation(c *memory.Conversation, to *memory.Block) erro
 	}
 
 	c.BlockID, c.Title = to.ID, intake.For(to).Label(c.Title)
-	if err := lists.FirstError(w.tx.PutConversation(*c), w.tx.PutSummary(memory.Summary{BlockID: from, ConversationID: c.ID}), w.FinishJob(SummariseJob, string(c.ID)), w.QueueUnread(c)); err != nil {
+	if err := lists.FirstError(w.tx.PutConversation(*c), w.tx.PutSummary(memory.Summary{BlockID: from, ConversationID: c.ID}), w.FinishJob(schema.SummariseJob, string(c.ID)), w.QueueUnread(c)); err != nil {
 		return err
 	}
 	shared := index.ConversationOf(c)
@@ -99,9 +100,13 @@ func (w *Writer) moveMessage(m *memory.Message, text string, shared *index.Conve
 	if err != nil {
 		return err
 	}
+	return w.displayMove(&found[0], shared, from, to.ID, found[0].VisibleText() == before)
+}
+
+func (w *Writer) displayMove(m *memory.Message, shared *index.Conversation, from, to memory.ID, sameText bool) error {
 	w.reindex(from, m.ID, nil)
-	w.reindex(to.ID, m.ID, index.MessageItem(&found[0], shared))
-	return w.moveVector(from, to.ID, m.ID, found[0].VisibleText() == before)
+	w.reindex(to, m.ID, index.MessageItem(m, shared))
+	return w.moveVector(from, to, m.ID, sameText)
 }
 
 // MoveMemories takes memories to another Block. They keep their links among one another.

@@ -36,8 +36,10 @@ type Store struct {
 	catalog    atomic.Pointer[access.Catalog]
 	indexes    sync.Map // Block id to *Block
 	watchlists echoes.Watchlists
-	links      *linkCache
-	embedding  embedding
+	// actions are oldest first.
+	actions   []*Action
+	links     *linkCache
+	embedding embedding
 
 	accesses    accessBuffer
 	briefings   briefings

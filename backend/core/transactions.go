@@ -158,16 +158,22 @@ func (s *Store) commit(ctx context.Context, caller wire.Caller, apply func(*Writ
 		return nil, Commit{}, err
 	}
 	w := &Writer{
-		Actor: v.Caller.Actor(), touched: map[memory.ID][]func(*blockindex.Block){},
+		Actor: v.Caller.Actor(), began: memory.NewID(), touched: map[memory.ID][]func(*blockindex.Block){},
 		topicsChanged: map[memory.ID]bool{},
 		coreGrew:      map[memory.ID]bool{}, unsettledSet: map[memory.ID]bool{}, traces: map[memory.ID]int{},
 	}
-	err = s.vault.Write(ctx, func(tx *vault.Tx) error {
+	var action *Action
+	var step *vault.Journal
+	err = s.vault.Write(ctx, func(tx *vault.Tx) (err error) {
 		w.tx, w.Ledger = tx, s.newLedger(v, tx)
+		action = w.beginAction(ctx)
 		if err := apply(w); err != nil {
 			return err
 		}
 		if err := w.Settle(); err != nil {
+			return err
+		}
+		if step, err = tx.EndJournal(); err != nil {
 			return err
 		}
 		return w.gather()
@@ -180,6 +186,7 @@ func (s *Store) commit(ctx context.Context, caller wire.Caller, apply func(*Writ
 		s.blockIndex(block).StartEmpty()
 	}
 	s.catalog.Store(w.Catalog)
+	s.record(ctx, action, w, step)
 	return w, Commit{before, w.Catalog, w.erased}, nil
 }
 

@@ -11,13 +11,17 @@ import (
 	"cairn/backend/memory"
 )
 
-// An Writer is the one writer. Each of its changes brings all of its side effects, in the transaction or once that has committed.
+// A Writer is the one writer. Each of its changes brings all of its side effects, in the transaction or once that has committed.
 // It reads everything, since what it must keep true spans records that its caller may not see.
 type Writer struct {
 	*Ledger
 	tx    *vault.Tx
 	Actor memory.Actor
 
+	// began comes before every id that the write makes. name is what its action is called.
+	began    memory.ID
+	name     []any
+	undoable bool
 	// erased says that text is being destroyed.
 	erased bool
 	// coreGrew are the Blocks whose core may be over its cap, and moved the memories whose links may cross Blocks.

@@ -91,3 +91,6 @@ func ShownText(m *Memory) string {
 
 // SortedReason tells a move that came with a conversation or a rule from one that the user made of that memory.
 const SortedReason = "it went with its conversation or project"
+
+// UndoReason is that of a version which puts an earlier one back.
+const UndoReason = "you undid a change"

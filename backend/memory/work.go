@@ -36,3 +36,9 @@ type Vector struct {
 	Scale  float32
 	Values []int8
 }
+
+// A JobKey names a job.
+type JobKey struct{ Kind, Subject string }
+
+// Key returns the job's.
+func (j Job) Key() JobKey { return JobKey{j.Kind, j.Subject} }

@@ -194,5 +194,8 @@ func (s *Host) choose(ctx context.Context, kind models.Kind, value string) error
 		return nil
 	}
 	s.downloads.dropPendingChoices(kind)
-	return s.WriteAsOwner(ctx, wire.Owner(), func(w *core.Writer) error { return w.SetSetting(key, value) })
+	return s.WriteAsOwner(ctx, wire.Owner(), func(w *core.Writer) error {
+		w.Undoable("Changed the setting", key)
+		return w.SetSetting(key, value)
+	})
 }

@@ -12,6 +12,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/app"
+	"cairn/backend/core"
 	"cairn/backend/features/history"
 	"cairn/backend/memory"
 	"cairn/backend/wire"
@@ -30,7 +31,11 @@ func ingest(s *app.App, w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	err = storeBatches(r.Context(), lines, run)
+	ctx := r.Context()
+	if opts.Automatic {
+		ctx = core.Unprompted(ctx)
+	}
+	err = storeBatches(ctx, lines, run)
 	if tally := run.End(); err == nil {
 		api.WriteJSON(w, http.StatusOK, tally)
 	}

@@ -3,6 +3,7 @@ package server
 import (
 	"cairn/backend/api"
 	"cairn/backend/app"
+	"cairn/backend/core"
 	"cairn/backend/core/erase"
 	"cairn/backend/core/snapshot"
 	"cairn/backend/features/blocks"
@@ -26,6 +27,9 @@ func (s *Server) bindRoutes() {
 
 	bind(s, api.Connection, (*app.App).Connection)
 	bind(s, api.Presence, (*app.App).Presence)
+
+	bind(s, api.Actions, (*core.Store).Actions)
+	bind(s, api.Undo, (*core.Store).Undo)
 
 	bind(s, api.Blocks, (*blocks.Service).Blocks)
 	bind(s, api.CreateBlock, (*blocks.Service).CreateBlock)

@@ -15,6 +15,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/app"
+	"cairn/backend/core"
 	"cairn/backend/core/session"
 	"cairn/backend/memory"
 	"cairn/backend/tracing"
@@ -33,7 +34,11 @@ type Server struct {
 // lastWords is how long a stream that a lock cuts short has to tell its caller so.
 const lastWords = 5 * time.Second
 
-type callerKey struct{}
+type (
+	callerKey struct{}
+	// offerKey holds a function that tells the caller how to undo the call.
+	offerKey struct{}
+)
 
 var boundedJSON = huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: func(body []byte, into any) error {
 	if err := memory.CheckValues(body); err != nil {
@@ -83,7 +88,13 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.Header.Get(api.UnattendedHeader) != "" {
 		ctx = wire.Unattended(ctx)
 	}
-	s.mux.ServeHTTP(w, r.WithContext(ctx))
+	ctx, undoID := core.AsOneAction(ctx)
+	offer := func() {
+		if id := undoID(); id != "" {
+			w.Header().Set(api.UndoHeader, string(id))
+		}
+	}
+	s.mux.ServeHTTP(w, r.WithContext(context.WithValue(ctx, offerKey{}, offer)))
 }
 
 // opened serves a route that streams, and answers with the error that handle returns. A lock ends
@@ -163,6 +174,7 @@ func serve[Req, Res any](s *Server, r api.Route[Req, Res], use app.UseCase[*mana
 		caller, _ := ctx.Value(callerKey{}).(wire.Caller)
 		res, err := use(s.manager, ctx, caller, *req)
 		if err == nil {
+			ctx.Value(offerKey{}).(func())()
 			return &response[Res]{res}, nil
 		}
 		err = s.manager.Explain(caller, err)

@@ -23,3 +23,11 @@ type Backlog struct {
 	Size, Retrying, SetAside int
 	LastError                string
 }
+
+// The curator's jobs. What has been extracted is resolved before more is read, and summaries come last.
+const (
+	ResolveJob   = "resolve"
+	NoteJob      = "mine"
+	ExtractJob   = "extract"
+	SummariseJob = "summarise"
+)

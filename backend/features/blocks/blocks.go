@@ -2,6 +2,7 @@ package blocks
 
 import (
 	"context"
+	"strconv"
 	"time"
 
 	"cairn/backend/core"
@@ -50,10 +51,13 @@ func (s *Service) Block(ctx context.Context, caller wire.Caller, req wire.Target
 	return info, err
 }
 
+type blockChange func(*core.Writer) (memory.Block, error)
+
 // changeBlock stores the Block that apply returns, and describes it.
-func (s *Service) changeBlock(ctx context.Context, caller wire.Caller, apply func(*core.Writer) (memory.Block, error)) (info wire.BlockInfo, err error) {
+func (s *Service) changeBlock(ctx context.Context, caller wire.Caller, verb string, apply blockChange) (info wire.BlockInfo, err error) {
 	err = s.WriteAsOwner(ctx, caller, func(w *core.Writer) error {
 		b, err := apply(w)
+		w.Undoable(verb, "the Block", strconv.Quote(b.Name))
 		if err == nil {
 			err = w.PutBlock(b)
 		}
@@ -70,7 +74,7 @@ func (s *Service) changeBlock(ctx context.Context, caller wire.Caller, apply fun
 
 // CreateBlock makes a Block.
 func (s *Service) CreateBlock(ctx context.Context, caller wire.Caller, req wire.CreateBlockRequest) (wire.BlockInfo, error) {
-	return s.changeBlock(ctx, caller, func(w *core.Writer) (memory.Block, error) {
+	return s.changeBlock(ctx, caller, "Created", func(w *core.Writer) (memory.Block, error) {
 		if len(w.Reachable) >= memory.MaxBlocks {
 			return memory.Block{}, memory.Errorf(memory.TooLarge, "A vault can have %d Blocks.", memory.MaxBlocks).WithHint("Delete one that you no longer need.")
 		}
@@ -83,7 +87,7 @@ func (s *Service) CreateBlock(ctx context.Context, caller wire.Caller, req wire.
 
 // UpdateBlock renames, describes, sets up or activates a Block.
 func (s *Service) UpdateBlock(ctx context.Context, caller wire.Caller, req wire.UpdateBlockRequest) (wire.BlockInfo, error) {
-	return s.changeBlock(ctx, caller, func(w *core.Writer) (memory.Block, error) {
+	return s.changeBlock(ctx, caller, "Changed", func(w *core.Writer) (memory.Block, error) {
 		found, err := w.NamedBlock(req.Ref, memory.Write)
 		if err != nil {
 			return memory.Block{}, err
@@ -114,7 +118,7 @@ func (s *Service) UpdateBlock(ctx context.Context, caller wire.Caller, req wire.
 
 // DeleteBlock puts a Block and all in it out of reach, and ends its grants. RestoreBlock brings it back.
 func (s *Service) DeleteBlock(ctx context.Context, caller wire.Caller, req wire.Target) (wire.BlockInfo, error) {
-	return s.changeBlock(ctx, caller, func(w *core.Writer) (memory.Block, error) {
+	return s.changeBlock(ctx, caller, "Deleted", func(w *core.Writer) (memory.Block, error) {
 		found, err := w.NamedBlock(req.Ref, memory.Read)
 		if err != nil {
 			return memory.Block{}, err
@@ -130,7 +134,7 @@ func (s *Service) DeleteBlock(ctx context.Context, caller wire.Caller, req wire.
 
 // RestoreBlock brings back the Block of this name or id that was deleted last, without its grants.
 func (s *Service) RestoreBlock(ctx context.Context, caller wire.Caller, req wire.Target) (wire.BlockInfo, error) {
-	return s.changeBlock(ctx, caller, func(w *core.Writer) (memory.Block, error) {
+	return s.changeBlock(ctx, caller, "Restored", func(w *core.Writer) (memory.Block, error) {
 		found := access.Named(w.DeletedBlocks(), req.Ref)
 		if found == nil {
 			return memory.Block{}, memory.Errorf(memory.NotFound, "No deleted Block has that name.").WithHint("`cairn block list --deleted` shows them.")

@@ -3,6 +3,7 @@ package clients
 import (
 	"context"
 	"slices"
+	"strconv"
 
 	"cairn/backend/core"
 	"cairn/backend/core/access"
@@ -64,7 +65,10 @@ func (s *Service) changeClient(ctx context.Context, caller wire.Caller, ref stri
 
 // Grant approves a client and sets its right on a Block. A paused client stays paused.
 func (s *Service) Grant(ctx context.Context, caller wire.Caller, req wire.GrantRequest) (wire.ClientInfo, error) {
-	return s.changeClient(ctx, caller, req.Ref, func(w *core.Writer, client *memory.Client) error { return grant(w, client, req) })
+	return s.changeClient(ctx, caller, req.Ref, func(w *core.Writer, client *memory.Client) error {
+		w.Undoable("Let", strconv.Quote(client.Name), req.Right, strconv.Quote(req.Block))
+		return grant(w, client, req)
+	})
 }
 
 func grant(w *core.Writer, client *memory.Client, req wire.GrantRequest) error {
@@ -104,6 +108,7 @@ func (s *Service) Revoke(ctx context.Context, caller wire.Caller, req wire.Revok
 			}
 			ends = func(g memory.Grant) bool { return g.ClientID == client.ID && g.BlockID == block.ID }
 		}
+		w.Undoable("Took access from", strconv.Quote(client.Name))
 		// Swapping a paused client's only Block for another must not resume it.
 		staysPaused := client.State == memory.Paused && req.Block != ""
 		if len(slices.DeleteFunc(w.GrantsOf(client.ID), ends)) == 0 && !staysPaused {
@@ -116,6 +121,7 @@ func (s *Service) Revoke(ctx context.Context, caller wire.Caller, req wire.Revok
 // PauseClient refuses a client's calls, even on an open connection, until it is resumed. Its grants are kept.
 func (s *Service) PauseClient(ctx context.Context, caller wire.Caller, req wire.PauseRequest) (wire.ClientInfo, error) {
 	return s.changeClient(ctx, caller, req.Ref, func(w *core.Writer, client *memory.Client) error {
+		w.Undoable(map[bool]string{true: "Paused", false: "Resumed"}[req.Paused], strconv.Quote(client.Name))
 		granted := len(w.GrantsOf(client.ID)) > 0
 		switch {
 		case client.ID == "":
@@ -145,6 +151,7 @@ func (s *Service) RemoveClient(ctx context.Context, caller wire.Caller, req wire
 		if client == nil {
 			return wire.ErrNoSuchClient(name)
 		}
+		w.Undoable("Removed the client", strconv.Quote(name))
 		return w.RemoveClient(client.ID)
 	})
 }

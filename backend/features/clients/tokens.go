@@ -2,6 +2,7 @@ package clients
 
 import (
 	"context"
+	"strconv"
 	"strings"
 
 	"cairn/backend/core"
@@ -39,6 +40,7 @@ func (s *Service) CreateToken(ctx context.Context, caller wire.Caller, req wire.
 		if err := admitTokenHolder(w, client, req); err != nil {
 			return err
 		}
+		w.NotUndoable("Made a token for", strconv.Quote(client.Name))
 		replacing := w.TokenOf(client.ID) != nil
 		token := memory.Token{ID: memory.NewID(), ClientID: client.ID, Digest: memory.TokenDigest(secret), CreatedAt: w.Now()}
 		if err := w.SetToken(client.ID, &token); err != nil {
@@ -85,6 +87,7 @@ func (s *Service) RevokeToken(ctx context.Context, caller wire.Caller, req wire.
 		if w.TokenOf(client.ID) == nil {
 			return memory.Errorf(memory.NotFound, "%q has no token.", client.Name).WithHint("`cairn token` lists those who have.")
 		}
+		w.Undoable("Revoked the token of", strconv.Quote(client.Name))
 		return w.SetToken(client.ID, nil)
 	})
 	return wire.Nothing{}, err

@@ -62,7 +62,15 @@ func (s *Service) Set(ctx context.Context, caller wire.Caller, req wire.SetReque
 	if req.Value = strings.TrimSpace(req.Value); req.Block != "" {
 		err = s.setOnBlock(ctx, req)
 	} else {
-		err = s.WriteAsOwner(ctx, caller, func(w *core.Writer) error { return w.SetSetting(req.Ref, req.Value) })
+		err = s.WriteAsOwner(ctx, caller, func(w *core.Writer) error {
+			// What is said during a pause must stay out, whatever is undone.
+			if req.Ref == settings.PausedKey {
+				w.NotUndoable("Paused or resumed capture")
+			} else {
+				w.Undoable("Changed the setting", req.Ref)
+			}
+			return w.SetSetting(req.Ref, req.Value)
+		})
 	}
 	if err != nil {
 		return wire.SettingList{}, err

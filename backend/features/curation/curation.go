@@ -11,6 +11,7 @@ import (
 
 	"cairn/backend/core"
 	"cairn/backend/core/access"
+	"cairn/backend/core/schema"
 	"cairn/backend/lists"
 	"cairn/backend/llm"
 	"cairn/backend/memory"
@@ -18,7 +19,7 @@ import (
 	"cairn/backend/wire"
 )
 
-var curatorJobs = []string{core.ResolveJob, core.NoteJob, core.ExtractJob, core.SummariseJob}
+var curatorJobs = []string{schema.ResolveJob, schema.NoteJob, schema.ExtractJob, schema.SummariseJob}
 
 const (
 	// A conversation is read once it has this many new messages, or has been quiet for this long.
@@ -214,7 +215,7 @@ func (s *Service) runJob(ctx context.Context, l *lane, job memory.Job) (slow boo
 	}
 	began := time.Now()
 	_, end := s.Span(ctx, "curate."+job.Kind)
-	items, err := s.attempt(ctx, job, p)
+	items, err := s.attempt(s.Continuing(ctx, job.Key()), job, p)
 	end(err)
 	switch code := memory.CodeOf(err); {
 	case err == nil:
@@ -246,11 +247,11 @@ func (s *Service) attempt(ctx context.Context, job memory.Job, p panel) (items i
 		}
 	}()
 	switch job.Kind {
-	case core.ExtractJob:
+	case schema.ExtractJob:
 		return s.extract(ctx, job, p)
-	case core.NoteJob:
+	case schema.NoteJob:
 		return 1, s.readNote(ctx, job, p)
-	case core.ResolveJob:
+	case schema.ResolveJob:
 		return 1, s.resolve(ctx, job, p)
 	default:
 		return 1, s.summarise(ctx, job, p)

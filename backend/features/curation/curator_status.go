@@ -37,7 +37,7 @@ func (s *Service) CuratorStatus(ctx context.Context, c *access.Catalog) (wire.Cu
 	}
 	seconds := 0.0
 	for kind, backlog := range backlogs {
-		if kind == core.ExtractJob {
+		if kind == schema.ExtractJob {
 			status.Messages += backlog.Size
 		} else {
 			status.Memories += backlog.Size

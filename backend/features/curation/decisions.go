@@ -36,6 +36,7 @@ func (s *Service) UndoDecision(ctx context.Context, caller wire.Caller, req wire
 		if !decision.UndoneAt.IsZero() {
 			return nil
 		}
+		w.Undoable("Took back the curator's decision about", decision.Memory)
 		decision.UndoneAt = w.Now()
 		return w.Reverse(*decision)
 	})
@@ -47,6 +48,7 @@ func (s *Service) AcceptDecision(ctx context.Context, caller wire.Caller, req wi
 		if !decision.Proposed {
 			return memory.Errorf(memory.Invalid, "That decision is not a proposal.").WithHint("`cairn decisions` marks those that are.")
 		}
+		w.Undoable("Accepted the curator's proposal about", decision.Memory)
 		decision.Proposed, decision.UndoneAt = false, time.Time{}
 		return w.CarryOut(*decision)
 	})

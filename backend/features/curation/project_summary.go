@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"cairn/backend/core"
+	"cairn/backend/core/schema"
 	"cairn/backend/lists"
 	"cairn/backend/memory"
 )
@@ -18,7 +19,7 @@ func subjectOf(identity func(...string) []byte, label string) string {
 }
 
 func queueProjectSummary(w *core.Writer, block memory.ID, label string, said time.Time) error {
-	return w.Enqueue(memory.Job{Kind: core.SummariseJob, Subject: subjectOf(w.Identity, label), BlockID: block, Rank: said})
+	return w.Enqueue(memory.Job{Kind: schema.SummariseJob, Subject: subjectOf(w.Identity, label), BlockID: block, Rank: said})
 }
 
 // summariseProject writes a project's topic afresh from the most important of what was learnt there.

@@ -36,6 +36,7 @@ func (s *Service) Tidy(ctx context.Context, caller wire.Caller, req wire.TidyReq
 			if plan, err = planTidy(w.FullReader, w.Catalog); err != nil {
 				return err
 			}
+			w.NotUndoable("Archived what the old rules drew")
 			return tidy(w, &plan)
 		})
 		s.untouched.drop()

@@ -125,6 +125,7 @@ func (s *Service) Link(ctx context.Context, caller wire.Caller, req wire.LinkReq
 	err = s.Write(ctx, caller, func(w *core.Writer) error {
 		from, to, err := ends(w, req)
 		if err == nil {
+			w.Undoable("Linked", from.ID, "to", to.ID)
 			link, err = w.AddLink(memory.Link{From: from.ID, To: to.ID, Type: req.Type, Label: intake.For(w.BlockByID(from.Block)).Label(req.Label)})
 		}
 		return err
@@ -139,6 +140,7 @@ func (s *Service) Unlink(ctx context.Context, caller wire.Caller, req wire.LinkR
 		if err != nil {
 			return err
 		}
+		w.Undoable("Unlinked", from.ID, "and", to.ID)
 		links, err := w.Links(from.ID)
 		links = slices.DeleteFunc(links, func(l memory.Link) bool {
 			return l.Type != req.Type || l.OtherEnd(from.ID) != to.ID || !caller.IsOwner() && l.Actor != w.Actor

@@ -42,8 +42,9 @@ func (s *Service) keepFollowing(ctx context.Context) {
 		// Before reading, so that a write in between is not missed.
 		watch.cover(sources)
 		began := time.Now()
+		sweeping := s.Continuing(ctx, core.SourcesJob)
 		for _, source := range sources {
-			s.sweep(ctx, source)
+			s.sweep(sweeping, source)
 		}
 		if asker != nil {
 			asker <- nil

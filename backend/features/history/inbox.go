@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"cairn/backend/core"
 	"cairn/backend/core/access"
 	"cairn/backend/core/schema"
@@ -191,6 +193,7 @@ func (s *Service) moveEntries(ctx context.Context, entries []wire.InboxEntry) (w
 	sorted := wire.Sorted{Blocks: map[string]int{}}
 	for batch := range slices.Chunk(entries, sortBatch) {
 		err := s.Write(ctx, wire.Owner(), func(w *core.Writer) error {
+			w.Undoable("Moved", english.Plural(len(entries), "entry", "entries"), "of the inbox")
 			for _, entry := range batch {
 				switch err := moveEntry(w, entry); memory.CodeOf(err) {
 				case "":

@@ -19,6 +19,7 @@ func (s *Service) DiscardKeptOut(ctx context.Context, caller wire.Caller, _ wire
 	}
 	var done wire.Undone
 	err = s.WriteAsOwner(ctx, caller, func(w *core.Writer) error {
+		w.NotUndoable("Discarded what is kept out")
 		messages, memories, err := contentsOf(w, entries)
 		if err != nil {
 			return err

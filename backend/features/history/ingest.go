@@ -96,6 +96,9 @@ func (in *Ingestion) Put(ctx context.Context, batch memory.Batch) error {
 	}
 	var writer *batchWriter
 	err := in.service.WriteInBulk(ctx, in.caller, func(w *core.Writer) error {
+		if !in.opts.Automatic {
+			w.NotUndoable("Ingested files")
+		}
 		writer = &batchWriter{Writer: w, run: in, tally: newTally()}
 		if err := writer.store(batch); err != nil || !in.opts.DryRun {
 			return err

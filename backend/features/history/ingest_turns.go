@@ -101,7 +101,7 @@ func (th *thread) queueExtraction(added int) error {
 	if added == 0 {
 		return nil
 	}
-	job := memory.Job{Kind: core.ExtractJob, Subject: string(th.conversation.ID), BlockID: th.block.ID, Rank: th.extent.LastTime, Size: added}
+	job := memory.Job{Kind: schema.ExtractJob, Subject: string(th.conversation.ID), BlockID: th.block.ID, Rank: th.extent.LastTime, Size: added}
 	if th.run.opts.Automatic && th.Now().Sub(job.Rank) < core.QuietSpell {
 		job.RunAfter = th.Now().Add(core.QuietSpell)
 	}

@@ -25,6 +25,7 @@ func (s *Service) Ingests(ctx context.Context, caller wire.Caller, _ wire.Nothin
 // What was forgotten stays, so that the files cannot bring it back; all else can be ingested again.
 func (s *Service) UndoIngest(ctx context.Context, caller wire.Caller, req wire.Target) (done wire.Undone, err error) {
 	err = s.WriteAsOwner(ctx, caller, func(w *core.Writer) error {
+		w.NotUndoable("Removed what an ingest stored")
 		runs, err := w.Ingests()
 		if err != nil {
 			return err

@@ -3,6 +3,7 @@ package history
 import (
 	"context"
 	"slices"
+	"strconv"
 
 	"cairn/backend/core"
 	"cairn/backend/core/access"
@@ -28,6 +29,7 @@ func (s *Service) KeepRepositories(ctx context.Context, caller wire.Caller, req 
 		if err := w.SetSetting(settings.RepositoriesKey, name); err != nil {
 			return err
 		}
+		w.Undoable("Gave repositories the Block", strconv.Quote(name))
 		block := access.Named(w.Reachable, name)
 		for _, client := range w.Clients {
 			held := w.GrantsOf(client.ID)

@@ -56,6 +56,7 @@ func (s *Service) SetRule(ctx context.Context, caller wire.Caller, req wire.Rule
 		if done.RuleInfo = describeRule(w.Catalog, rule); at.Within != "" {
 			done.PartOf = at.Root()
 		}
+		w.Undoable("Set the rule for", rule.Project)
 		return w.PutRules(rule)
 	})
 	if err != nil {
@@ -106,6 +107,7 @@ func (s *Service) RemoveRule(ctx context.Context, caller wire.Caller, req wire.F
 		if rule == nil {
 			return memory.Errorf(memory.NotFound, "There is no rule for %s.", root).WithHint("`cairn rules` lists them.")
 		}
+		w.Undoable("Removed the rule for", rule.Project)
 		return w.RemoveRule(rule.ID)
 	})
 	if err != nil {

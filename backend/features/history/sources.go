@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"cairn/backend/core"
@@ -53,6 +54,7 @@ func (s *Service) Follow(ctx context.Context, caller wire.Caller, req wire.Follo
 		if err != nil || len(source.Paths) == 0 || slices.ContainsFunc(source.Paths, func(path string) bool { return !filepath.IsAbs(path) }) {
 			return memory.Errorf(memory.Invalid, "A source needs an id and the full paths of its folders.").WithHint("`cairn sources` finds them.")
 		}
+		w.NotUndoable("Began to follow", strconv.Quote(source.ID))
 		encoded, err := json.Marshal(source)
 		return lists.FirstError(err, w.PutSetting(settings.SourcePrefix+source.ID, string(encoded)))
 	})
@@ -75,6 +77,7 @@ func (s *Service) Unfollow(ctx context.Context, caller wire.Caller, req wire.Tar
 		if w.Settings[settings.SourcePrefix+req.Ref] == "" {
 			return memory.Errorf(memory.NotFound, "No source of that name is followed.").WithHint("`cairn sources` lists them.")
 		}
+		w.Undoable("Stopped following", strconv.Quote(req.Ref))
 		return w.PutSetting(settings.SourcePrefix+req.Ref, "")
 	})
 }

@@ -90,6 +90,7 @@ func (s *Service) AddHook(ctx context.Context, caller wire.Caller, req wire.Hook
 		if len(known) >= maxHooks {
 			return memory.Errorf(memory.TooLarge, "A vault can have %d hooks.", maxHooks).WithHint("Remove one with `cairn on remove`.")
 		}
+		w.Undoable("Added the hook", hook.ID)
 		encoded, err := json.Marshal(hook)
 		return lists.FirstError(err, w.PutSetting(settings.HookPrefix+hook.ID, string(encoded)))
 	})
@@ -106,6 +107,7 @@ func (s *Service) RemoveHook(ctx context.Context, caller wire.Caller, req wire.T
 		if w.Settings[key] == "" {
 			return memory.Errorf(memory.NotFound, "No hook has that id.").WithHint("`cairn on` lists them.")
 		}
+		w.Undoable("Removed the hook", wire.CleanRef(req.Ref))
 		return w.PutSetting(key, "")
 	})
 	if err != nil {

@@ -4,6 +4,9 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strconv"
+
+	"github.com/dustin/go-humanize/english"
 
 	"cairn/backend/core"
 	"cairn/backend/intake"
@@ -23,6 +26,9 @@ func (s *Service) Bulk(ctx context.Context, caller wire.Caller, req wire.BulkReq
 		err := b.check()
 		for i := 0; i < len(req.IDs) && err == nil; i++ {
 			err = b.applyTo(req.IDs[i])
+		}
+		if err == nil {
+			w.Undoable(b.name()...)
 		}
 		if err == nil && req.Action == "forget" {
 			b.done.Replaced, err = replacedBy(w, slices.Concat(slices.Collect(maps.Values(b.done.Changed))...)...)
@@ -142,4 +148,22 @@ func (b *bulk) mark(m *memory.Memory) (bool, error) {
 		return false, err
 	}
 	return true, b.Save(m, memory.Edited, "")
+}
+
+// name says what was done, for Undo.
+func (b *bulk) name() []any {
+	changed := slices.Concat(slices.Collect(maps.Values(b.done.Changed))...)
+	var what any = english.Plural(len(changed), "memory", "memories")
+	if len(changed) == 1 {
+		what = changed[0]
+	}
+	switch b.req.Action {
+	case "move":
+		return []any{"Moved", what, "to", strconv.Quote(b.to.Name)}
+	case "tag":
+		return []any{"Added a tag to", what}
+	case "untag":
+		return []any{"Took a tag from", what}
+	}
+	return []any{map[string]string{"pin": "Pinned", "unpin": "Unpinned", "forget": "Forgot", "restore": "Restored"}[b.req.Action], what}
 }

@@ -39,6 +39,7 @@ func (s *Service) SettleConflict(ctx context.Context, caller wire.Caller, req wi
 		if err != nil {
 			return err
 		}
+		w.Undoable("Settled the conflict between", earlier.ID, "and", later.ID)
 		reason := "you settled a conflict"
 		if !caller.IsOwner() {
 			reason = w.Caller.Client + " settled a conflict"
@@ -97,6 +98,7 @@ func (s *Service) ReopenConflict(ctx context.Context, caller wire.Caller, req wi
 		if earlier.ID == later.ID || earlier.BlockID != later.BlockID || slices.ContainsFunc(pair, func(m *memory.Memory) bool { return m.State == memory.Forgotten }) {
 			return memory.Errorf(memory.Invalid, "Those memories can no longer be in conflict.").WithHint("Restore the one that you want from its Block's list.")
 		}
+		w.Undoable("Reopened the conflict between", earlier.ID, "and", later.ID)
 		reason := intake.For(w.BlockByID(later.BlockID)).Label(req.Reason)
 		return lists.FirstError(unsettle(w, earlier), unsettle(w, later), w.CloseConflict(earlier.ID, later.ID),
 			w.CarryOut(memory.CuratorDecision{Action: memory.ActFlag, Memory: earlier.ID, Other: later.ID, Reason: reason}))

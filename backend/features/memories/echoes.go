@@ -40,6 +40,7 @@ func (s *Service) WithholdEchoes(ctx context.Context, caller wire.Caller, req wi
 		if err != nil {
 			return err
 		}
+		w.Undoable("Withheld more of what repeats", r.ID())
 		chosen, err := w.ChooseEchoes(ctx, r, req.IDs)
 		if err != nil {
 			return err

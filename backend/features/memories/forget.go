@@ -30,7 +30,9 @@ func (s *Service) Forget(ctx context.Context, caller wire.Caller, req wire.Targe
 		if err := w.Forget(r, ""); err != nil {
 			return err
 		}
+
 		done = outcome(w, r)
+		w.Undoable("Forgot", done.ID)
 		done.Replaced, err = replacedBy(w, r.ID())
 		return err
 	})
@@ -67,6 +69,7 @@ func (s *Service) Restore(ctx context.Context, caller wire.Caller, req wire.Targ
 		}
 		err = lists.FirstError(err, w.Restore(r))
 		done = outcome(w, r)
+		w.Undoable("Restored", done.ID)
 		return err
 	})
 	return done, err

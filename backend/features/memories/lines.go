@@ -4,8 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+
+	"github.com/dustin/go-humanize/english"
 
 	"cairn/backend/core"
 	"cairn/backend/intake"
@@ -67,6 +70,7 @@ func (s *Service) ImportBlock(ctx context.Context, caller wire.Caller, req wire.
 				done.Added++
 			}
 		}
+		w.Undoable("Imported", english.Plural(done.Added, "memory", "memories"), "into", strconv.Quote(block.Name))
 		done.Block, done.Known, done.Redacted = block.Name, len(lines)-done.Added, in.Kinds()
 		return err
 	})

@@ -26,6 +26,7 @@ func (s *Service) Remember(ctx context.Context, caller wire.Caller, req wire.Rem
 		if m, done, err = remember(w, req); err != nil || m.ID == "" {
 			return err
 		}
+		w.Undoable("Remembered", m.ID)
 		return w.WithMemory(m.ID, func(stored *memory.Memory) error {
 			err := setAccess(w, stored, req.Access)
 			done.Core, done.UnknownClients = done.Core && stored.Core, w.UnknownClients(req.Access.Deny)

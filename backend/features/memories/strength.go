@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"cairn/backend/core"
 	"cairn/backend/core/schema"
 	"cairn/backend/lists"
@@ -59,6 +61,7 @@ func (s *Service) Feedback(ctx context.Context, caller wire.Caller, req wire.Fee
 		if err != nil {
 			return err
 		}
+		w.Undoable("Gave feedback on", m.ID)
 		usage, err := w.Usage(m.ID)
 		if req.Useful {
 			usage.Feedback, usage.LastUsed = min(usage.Feedback+1, maxFeedback), w.Now()
@@ -84,6 +87,7 @@ func (s *Service) Prune(ctx context.Context, caller wire.Caller, req wire.PruneR
 		}
 		all, err := strengths(w.FullReader, block.ID)
 		list.Memories = slices.DeleteFunc(all, func(m wire.Strength) bool { return m.Protected || m.Strength >= req.Below })
+		w.Undoable("Archived", english.Plural(len(list.Memories), "weak memory", "weak memories"))
 		for i := 0; i < len(list.Memories) && err == nil && !req.DryRun; i++ {
 			decision := memory.CuratorDecision{Action: memory.ActPrune, Memory: list.Memories[i].ID, Curator: string(memory.OwnerActor), Reason: "It had not been used for a long time."}
 			err = lists.FirstError(w.CarryOut(decision), w.RecordDecision(decision))

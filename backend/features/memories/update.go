@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 	"slices"
+	"strconv"
 
 	"cairn/backend/core"
 	"cairn/backend/intake"
@@ -54,6 +55,7 @@ func (s *Service) changeMemory(ctx context.Context, caller wire.Caller, ref stri
 // Update stores a new version of a current memory.
 func (s *Service) Update(ctx context.Context, caller wire.Caller, req wire.UpdateRequest) (wire.Updated, error) {
 	return s.changeMemory(ctx, caller, req.Ref, s.Write, func(w *core.Writer, m *memory.Memory) (*intake.Intake, error) {
+		w.Undoable("Edited", m.ID)
 		before := *m
 		in := intake.For(w.BlockByID(m.BlockID))
 		if err := lists.FirstError(core.MustBeCurrent(m), core.MustBeUnsealed(m), intake.ApplyFields(m, in, req)); err != nil {
@@ -86,6 +88,7 @@ func (s *Service) Move(ctx context.Context, caller wire.Caller, req wire.MoveReq
 		if err != nil {
 			return nil, err
 		}
+		w.Undoable("Moved", m.ID, "to", strconv.Quote(to.Name))
 		in := intake.For(to)
 		if to.ID == m.BlockID {
 			return in, nil
@@ -119,6 +122,7 @@ func (s *Service) MoveConversation(ctx context.Context, caller wire.Caller, req 
 		if err != nil {
 			return err
 		}
+		w.Undoable("Moved the conversation", c.ID, "to", strconv.Quote(to.Name))
 		done, c.Placed = wire.Moved{ID: c.ID, Block: to.Name}, true
 		return w.MoveConversation(c, to)
 	})
@@ -134,6 +138,7 @@ func (s *Service) AnswerOffer(ctx context.Context, caller wire.Caller, req wire.
 		if req.Accept && req.Text != "" && req.Text != m.Text {
 			return nil, memory.Errorf(memory.Invalid, "Memory %s has been reworded meanwhile.", m.ID.Short()).WithHint("Read it again before you accept it.")
 		}
+		w.Undoable("Answered the offer of", m.ID, "for core")
 		err := w.SetOffer(m.ID, false)
 		if req.Accept && !m.Core {
 			if err = lists.FirstError(err, core.MustBeCurrent(m), core.MustBeUnsealed(m)); err == nil {

@@ -165,6 +165,7 @@ func shareAll(w *core.Writer, block memory.Block) error {
 func (s *Service) begin(ctx context.Context, group *share.Group, choose func(*core.Writer) (memory.ID, error)) (info wire.ShareInfo, err error) {
 	var block memory.ID
 	err = s.WriteAsOwner(ctx, wire.Owner(), func(w *core.Writer) error {
+		w.NotUndoable("Shared or joined a Block")
 		if err := mustBeStranger(w.FullReader, group.Share); err != nil {
 			return err
 		}

@@ -77,6 +77,7 @@ func (s *Service) Import(ctx context.Context, caller wire.Caller, opts wire.Impo
 	}
 	defer s.HoldBackground()()
 	err = s.WriteAsOwner(ctx, caller, func(w *core.Writer) error {
+		w.NotUndoable("Imported a bundle")
 		im := &importer{Receiver: w.NewReceiver(true), c: c, opts: opts, done: &done, targets: map[memory.ID]*importTarget{}, landed: map[memory.ID]landing{}}
 		im.interrupted = ctx.Err
 		if err := im.run(); err != nil || !opts.DryRun {

@@ -63,6 +63,6 @@ func (tx *Queries) Usage(item memory.ID) (usage memory.Usage, err error) {
 // PutUsage replaces an item's usage.
 func (tx *Ledger) PutUsage(item memory.ID, usage memory.Usage) error {
 	tx.tie(func(t Ties) { t.PutUsage(item, usage) })
-	return tx.exec("INSERT OR REPLACE INTO strengths (item_id, uses, feedback, last_used) VALUES (?, ?, ?, ?)",
+	return tx.execOn("strengths", "item_id", item, "INSERT OR REPLACE INTO strengths (item_id, uses, feedback, last_used) VALUES (?, ?, ?, ?)",
 		item, usage.Uses, usage.Feedback, millis(usage.LastUsed))
 }

@@ -45,22 +45,34 @@ func (tx *Tx) RemoveMemory(id memory.ID) error {
 	if err != nil || len(history) == 0 {
 		return err
 	}
+	return inOrder(
+		func() error { return tx.removeListing(id, history) },
+		func() error { return versions.remove(tx, "WHERE memory_id = ?", id) },
+		func() error { return tx.removeDependants(history[len(history)-1].BlockID, id) },
+	)
+}
+
+// removeListing takes a memory, given its opened versions, out of the tables that are worked out from those.
+func (tx *Tx) removeListing(id memory.ID, history []memory.Memory) error {
 	for _, version := range history {
 		err := tx.exec("DELETE FROM statements WHERE digest = ? AND memory_id = ?", tx.vault.StatementDigest(version.Text), id)
 		if err != nil {
 			return err
 		}
 	}
+	return tx.exec("DELETE FROM memories WHERE id = ?", id)
+}
+
+// removeDependants deletes what hangs on a memory that is gone.
+func (tx *Tx) removeDependants(block, id memory.ID) error {
 	return inOrder(
-		func() error { return tx.exec("DELETE FROM memories WHERE id = ?", id) },
-		func() error { return versions.remove(tx, "WHERE memory_id = ?", id) },
 		func() error { return seals.remove(tx, "WHERE id = ?", id) },
 		func() error { return tx.DropCauses(id) },
 		func() error { return tx.Disentangle(id) },
 		func() error { return decisions.remove(tx, "WHERE memory_id = ?1 OR other_id = ?1", id) },
 		func() error { return links.remove(tx, "WHERE from_id = ?1 OR to_id = ?1", id) },
 		func() error { return derivations.remove(tx, "WHERE derived_id = ?", id) },
-		func() error { return tx.removeTraces(history[len(history)-1].BlockID, id) },
+		func() error { return tx.removeTraces(block, id) },
 	)
 }
 

@@ -45,4 +45,9 @@ func (tx *Queries) FileMarks(target memory.ID, path string) (map[string]memory.F
 }
 
 // ClearFileMarks makes the next ingest read every file whole.
-func (tx *Ledger) ClearFileMarks() error { return tx.exec("DELETE FROM file_marks") }
+func (tx *Ledger) ClearFileMarks() error {
+	if tx.journal != nil {
+		tx.journal.Reread = true
+	}
+	return tx.exec("DELETE FROM file_marks")
+}

@@ -23,7 +23,10 @@ func (tx *Ledger) ChangeAttempts(job memory.Job, delta int) error {
 
 // FinishJob removes a job.
 func (tx *Ledger) FinishJob(kind, subject string) error {
-	return tx.exec("DELETE FROM jobs WHERE kind = ? AND subject = ?", kind, subject)
+	if j := tx.journal; j != nil {
+		j.Finished = append(j.Finished, memory.JobKey{Kind: kind, Subject: subject})
+	}
+	return tx.execOn("jobs", "subject", subject, "DELETE FROM jobs WHERE kind = ? AND subject = ?", kind, subject)
 }
 
 // ClearJobs removes every job of a kind, so that what was set aside is tried afresh.
@@ -34,14 +37,17 @@ func (tx *Ledger) ClearJobs(kind string) error {
 // Enqueue adds a job. One that is waiting already takes the new Block, rank and time, and grows by its size.
 // One that was set aside stays so.
 func (tx *Ledger) Enqueue(job memory.Job) error {
-	return tx.exec(`INSERT INTO jobs (kind, subject, block_id, rank, size, run_after, updated_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+	if j := tx.journal; j != nil {
+		j.Queued = append(j.Queued, memory.JobKey{Kind: job.Kind, Subject: job.Subject})
+	}
+	return tx.execOn("jobs", "subject", job.Subject, `INSERT INTO jobs (kind, subject, block_id, rank, size, run_after, updated_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
 		ON CONFLICT (kind, subject) DO UPDATE SET block_id = ?3, rank = ?4, size = size + ?5, run_after = ?6`,
 		job.Kind, job.Subject, job.BlockID, millis(job.Rank), job.Size, millis(job.RunAfter), millis(tx.now))
 }
 
 // UpdateJob stores what a run has made of a job.
 func (tx *Ledger) UpdateJob(job memory.Job) error {
-	return tx.exec("UPDATE jobs SET size = ?, run_after = ?, attempts = ?, last_error = ?, updated_at = ? WHERE kind = ? AND subject = ?",
+	return tx.execOn("jobs", "subject", job.Subject, "UPDATE jobs SET size = ?, run_after = ?, attempts = ?, last_error = ?, updated_at = ? WHERE kind = ? AND subject = ?",
 		job.Size, millis(job.RunAfter), job.Attempts, job.LastError, millis(tx.now), job.Kind, job.Subject)
 }
 
@@ -109,7 +115,7 @@ func (tx *Queries) Reading(subject memory.ID) (int, error) {
 // SetReading records how far the curator has read.
 func (tx *Ledger) SetReading(subject memory.ID, position int) error {
 	if position == 0 {
-		return tx.exec("DELETE FROM readings WHERE subject = ?", subject)
+		return tx.execOn("readings", "subject", subject, "DELETE FROM readings WHERE subject = ?", subject)
 	}
-	return tx.exec("INSERT OR REPLACE INTO readings VALUES (?, ?)", subject, position)
+	return tx.execOn("readings", "subject", subject, "INSERT OR REPLACE INTO readings VALUES (?, ?)", subject, position)
 }

@@ -47,7 +47,11 @@ func (tx *Tx) putVersion(m *memory.Memory) error {
 	if err := tx.storeVersion(m); err != nil {
 		return err
 	}
-	return tx.exec("INSERT OR IGNORE INTO statements VALUES (?, ?, ?)", tx.vault.StatementDigest(opened.Text), m.BlockID, m.ID)
+	return tx.listStatement(opened)
+}
+
+func (tx *Queries) listStatement(opened memory.Memory) error {
+	return tx.exec("INSERT OR IGNORE INTO statements VALUES (?, ?, ?)", tx.vault.StatementDigest(opened.Text), opened.BlockID, opened.ID)
 }
 
 func (tx *Queries) setHead(m *memory.Memory) error {

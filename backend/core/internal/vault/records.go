@@ -239,3 +239,5 @@ var loggedTables = []loggedTable{
 	seals,
 	identityKeys,
 }
+
+func (s setting) String() string { return "the setting " + s.key }

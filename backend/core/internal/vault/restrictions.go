@@ -21,7 +21,7 @@ func (tx *Queries) AnyRestricted() (bool, error) {
 
 // Follow records that a memory is restricted because another is. A memory that the user restricted is its own cause.
 func (tx *Tx) Follow(id, cause memory.ID) error {
-	return tx.exec("INSERT OR IGNORE INTO followers VALUES (?, ?)", id, cause)
+	return tx.execOn("followers", "memory_id", id, "INSERT OR IGNORE INTO followers VALUES (?, ?)", id, cause)
 }
 
 // Causes returns the memories that one is restricted because of.
@@ -36,12 +36,18 @@ func (tx *Queries) Followers(cause memory.ID) ([]memory.ID, error) {
 
 // DropCauses makes a memory follow none.
 func (tx *Tx) DropCauses(id memory.ID) error {
-	return tx.exec("DELETE FROM followers WHERE memory_id = ?", id)
+	return tx.execOn("followers", "memory_id", id, "DELETE FROM followers WHERE memory_id = ?", id)
 }
 
 // DropFollowers makes none follow a memory.
 func (tx *Tx) DropFollowers(cause memory.ID) error {
-	return tx.exec("DELETE FROM followers WHERE cause_id = ?", cause)
+	followers, err := tx.Followers(cause)
+	if err != nil {
+		return err
+	}
+	return forEach(append(followers, cause), func(id memory.ID) error {
+		return tx.execOn("followers", "memory_id", id, "DELETE FROM followers WHERE memory_id = ? AND cause_id = ?", id, cause)
+	})
 }
 
 // CountsFor is Counts of what a client can read.

@@ -157,9 +157,9 @@ func (tx *Queries) SubjectsChanged(block memory.ID, since int) ([]memory.ID, err
 // SetOffer notes whether a memory waits for the user's consent to enter core.
 func (tx *Ledger) SetOffer(id memory.ID, offered bool) error {
 	if offered {
-		return tx.exec("INSERT OR IGNORE INTO share_offers VALUES (?)", id)
+		return tx.execOn("share_offers", "memory_id", id, "INSERT OR IGNORE INTO share_offers VALUES (?)", id)
 	}
-	return tx.exec("DELETE FROM share_offers WHERE memory_id = ?", id)
+	return tx.execOn("share_offers", "memory_id", id, "DELETE FROM share_offers WHERE memory_id = ?", id)
 }
 
 // Offers returns a Block's memories that wait for it.

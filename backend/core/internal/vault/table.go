@@ -21,11 +21,13 @@ type table[T any] struct {
 	watch func(tx *Queries, record T, removed bool)
 }
 
-// loggedTable is what Verify needs of a table, whatever its record type.
+// loggedTable is what Verify and a Journal need of a table, whatever its record type.
 type loggedTable interface {
 	eachDigest(tx *Queries, visit func(record recordRef, digest []byte)) error
 	remove(tx logger, where string, args ...any) error
 	tableName() string
+	stored(tx querier, id string) (any, error)
+	putValue(tx logger, record any) error
 }
 
 func (t *table[T]) tableName() string { return t.name }
@@ -59,6 +61,11 @@ func (t *table[T]) put(tx logger, record *T) error {
 func (t *table[T]) insert(to logger, record *T) (int64, error) {
 	tx := to.books()
 	fields := t.fields(record)
+	if tx.journal != nil {
+		if err := tx.noteRecord(t, t.ref(fields), *record); err != nil {
+			return 0, err
+		}
+	}
 	salt := randomBytes(saltSize)
 	args := make([]any, 0, len(fields)+1)
 	for _, f := range fields {
@@ -95,6 +102,9 @@ func (t *table[T]) remove(from logger, where string, args ...any) error {
 		return err
 	}
 	for _, id := range ids {
+		if err := tx.noteRecord(t, recordRef{t.kind, id}, nil); err != nil {
+			return err
+		}
 		if err := tx.exec("DELETE FROM "+t.name+" WHERE id = ?", id); err != nil {
 			return err
 		}

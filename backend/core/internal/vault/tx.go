@@ -38,7 +38,9 @@ type Queries struct {
 	// failed is the first error that the database gave.
 	failed error
 
-	head    logHead
+	head logHead
+	// journal is nil unless the changes are being noted.
+	journal *Journal
 	mac     hash.Hash
 	scratch []byte
 	// anyTombstones spares most vaults a look-up for each message that they ingest.
