@@ -1,11 +1,13 @@
 package connect
 
 import (
-	"encoding/binary"
 	"maps"
 	"os"
 	"strings"
 	"testing"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
 	"cairn/backend/memory"
 )
@@ -51,20 +53,26 @@ func TestLayoutIsKept(t *testing.T) {
 			`mcp_servers = { a = {}, cairn = { command = "/opt/cairn/cairn", args = ["mcp", "--client", "codex"], startup_timeout_sec = 20 } } # why` + "\n",
 		},
 	}
-	encodings := []encoding{{}, {"\xef\xbb\xbf", nil}, {"\xff\xfe", binary.LittleEndian}, {"\xfe\xff", binary.BigEndian}, {"", binary.LittleEndian}}
+	little, big := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	encodings := []struct {
+		encoding.Encoding
+		mark string
+	}{{encoding.Nop, ""}, {encoding.Nop, "\ufeff"}, {little, "\ufeff"}, {big, "\ufeff"}, {little, ""}, {big, ""}}
 	for name, test := range cases {
 		t.Run(name, func(t *testing.T) {
 			id := strings.Split(test.file, "/")[0][1:]
 			for _, saved := range encodings {
-				if saved.wide != nil && (name == "code page" || test.before == "") {
+				if saved.Encoding != encoding.Nop && (name == "code page" || test.before == "") {
 					continue
 				}
+				before, _ := saved.NewEncoder().String(saved.mark + test.before)
+				want, _ := saved.NewEncoder().String(saved.mark + test.want)
 				env := testEnv(t, "linux")
-				path := put(t, env, test.file, string(saved.encode(test.before)))
+				path := put(t, env, test.file, before)
 				mustConnect(t, env, id, Options{})
-				wantText(t, read(t, path), string(saved.encode(test.want)))
+				wantText(t, read(t, path), want)
 				mustDisconnect(t, env, id)
-				wantText(t, read(t, path), string(saved.encode(test.before)))
+				wantText(t, read(t, path), before)
 			}
 		})
 	}
@@ -157,6 +165,7 @@ func TestBrokenFileStopsEveryWrite(t *testing.T) {
 		{"cursor", cursorFile, "\n[]", "line 2 does not start a JSON object"},
 		{"cursor", cursorFile, "{\n\"mcpServers\": []}", `line 2 must give "mcpServers" an object`},
 		{"cursor", cursorFile, "\xff\xfe{\x00}", "not valid UTF-16"},
+		{"cursor", cursorFile, "\xff\xfe{\x00\x00\xd8}\x00", "not valid UTF-16"},
 		{"cursor", ".cursor/hooks.json", "{\"hooks\": {\n\"stop\": {}}}", `line 2 must give "stop" an array`},
 		{"claude-code", ".claude/settings.json", "{,}", "line 1 is not valid JSON"},
 		{"codex", codexFile, "a = 1\nb = hush\n", "line 2 is not valid TOML"},

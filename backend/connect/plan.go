@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+	"golang.org/x/text/encoding"
 
 	"cairn/backend/connect/edit"
 )
@@ -61,7 +62,7 @@ func (t target) planConnect() (plan, error) {
 			next.notes = append(next.notes, fmt.Sprintf("In %s, %s. That is your setting, so change it there to use Cairn.", t.path, obstacle))
 		}
 	}
-	if file.encoding.wide != nil {
+	if file.encoding != encoding.Nop {
 		next.notes = append(next.notes, t.path+" is in UTF-16, which many clients cannot read. Save it as UTF-8 if Cairn does not appear.")
 	}
 

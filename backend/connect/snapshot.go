@@ -6,7 +6,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
+	"golang.org/x/text/encoding"
+
+	"cairn/backend/charset"
 	"cairn/backend/memory"
 )
 
@@ -19,12 +23,13 @@ type snapshot struct {
 	exists, linked bool
 	mode           fs.FileMode
 	raw            []byte
-	encoding       encoding
-	text           string
+	// text is raw without its encoding and its byte order mark. UTF-8 and code pages pass through byte for byte.
+	text, mark string
+	encoding   encoding.Encoding
 }
 
 func readSnapshot(path string) (snapshot, error) {
-	file := snapshot{path: path, realPath: followLinks(path), mode: ownerOnly}
+	file := snapshot{path: path, realPath: followLinks(path), mode: ownerOnly, encoding: encoding.Nop}
 	file.linked = file.realPath != path
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -41,13 +46,22 @@ func readSnapshot(path string) (snapshot, error) {
 		return file, memory.Errorf(memory.Unavailable, "Cairn cannot read %s: %w.", path, err).
 			WithHint("Check the permissions of the file and its folders.")
 	}
-	file.exists, file.mode, file.encoding = true, info.Mode().Perm(), encodingOf(file.raw)
-	file.text = file.encoding.decode(file.raw)
-	if file.encoding.wide != nil && !bytes.Equal(file.encoding.encode(file.text), file.raw) {
+	file.exists, file.mode, file.encoding = true, info.Mode().Perm(), charset.Of(file.raw)
+	// A decoder replaces what it cannot read, so damage shows only in writing the text back.
+	file.text, _ = file.encoding.NewDecoder().String(string(file.raw))
+	if text, marked := strings.CutPrefix(file.text, charset.Mark); marked {
+		file.text, file.mark = text, charset.Mark
+	}
+	if again, err := file.encode(file.text); err != nil || !bytes.Equal(again, file.raw) {
 		return file, memory.Errorf(memory.Invalid, "Cairn left %s alone: it is not valid UTF-16.", path).
 			WithHint("Save it as UTF-8, then run the command again.")
 	}
 	return file, nil
+}
+
+// encode returns text as this file stores it.
+func (s snapshot) encode(text string) ([]byte, error) {
+	return s.encoding.NewEncoder().Bytes([]byte(s.mark + text))
 }
 
 // followLinks also follows a link to a file that is yet to be made, which filepath.EvalSymlinks does not.

@@ -107,8 +107,12 @@ func (p *plan) replace() error {
 		}
 		return os.Remove(p.before.realPath)
 	}
+	after, err := p.before.encode(p.after)
+	if err != nil {
+		return err
+	}
 	return home.Replace(p.before.realPath, p.before.mode, func(w io.Writer) error {
-		if _, err := w.Write(p.before.encoding.encode(p.after)); err != nil {
+		if _, err := w.Write(after); err != nil {
 			return err
 		}
 		// The slow part comes first, to leave the shortest gap between the last look and the rename.

@@ -10,6 +10,8 @@ import (
 
 	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
+
+	"cairn/backend/charset"
 )
 
 // A Fault says why a record cannot be used.
@@ -81,7 +83,7 @@ func (r *Records) nextLine() (Record, error) {
 			return record, err
 		}
 		// Joined files leave byte order marks in the middle, crashes leave zero bytes, and DOS a last ^Z.
-		line = bytes.Trim(bytes.TrimPrefix(line, []byte(byteOrderMark)), space+",\x00\x1a")
+		line = bytes.Trim(bytes.TrimPrefix(line, []byte(charset.Mark)), space+",\x00\x1a")
 		if (len(line) == 0 || bytes.HasPrefix(line, []byte(fence))) && !r.gather.overflowed {
 			continue
 		}

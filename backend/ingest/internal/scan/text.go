@@ -10,15 +10,12 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
-	"golang.org/x/text/transform"
+
+	"cairn/backend/charset"
 )
 
 // HeadBytes is how much of a file is looked at to tell what it is.
 const HeadBytes = 64 << 10
-
-const byteOrderMark = "\xef\xbb\xbf"
 
 // A Position is a place in a Text: the bytes and the line ends before it.
 type Position struct {
@@ -38,14 +35,14 @@ type Text struct {
 // Windows-1252 cannot be told from a file's head, so Repair handles it record by record.
 func Decode(r io.Reader) *Text {
 	t := Continue(r, Position{})
-	if wide := wideEncoding(t.Head()); wide != nil {
-		t.convert(transform.NewReader(t.in, wide.NewDecoder()))
+	if saved := charset.Of(t.Head()); saved != encoding.Nop {
+		t.convert(saved.NewDecoder().Reader(t.in))
 	}
 	if endsLinesWithCR(t.Head()) {
 		t.convert(returnsToNewlines{t.in})
 	}
-	for bytes.HasPrefix(t.Head(), []byte(byteOrderMark)) {
-		t.discard(len(byteOrderMark))
+	for bytes.HasPrefix(t.Head(), []byte(charset.Mark)) {
+		t.discard(len(charset.Mark))
 	}
 	return t
 }
@@ -104,35 +101,6 @@ func endsLinesWithCR(head []byte) bool {
 		head = bytes.TrimSuffix(head, []byte{'\r'}) // it could be half of a CRLF
 	}
 	return bytes.Count(head, []byte{'\r'}) > bytes.Count(head, []byte{'\n'}) && !bytes.Contains(head, []byte("\r\n"))
-}
-
-func wideEncoding(head []byte) encoding.Encoding {
-	little, big := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	switch start := string(head[:min(len(head), 4)]); {
-	case start == "\xff\xfe\x00\x00":
-		return utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
-	case start == "\x00\x00\xfe\xff":
-		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)
-	case strings.HasPrefix(start, "\xff\xfe"):
-		return little
-	case strings.HasPrefix(start, "\xfe\xff"):
-		return big
-	}
-	// Without a mark, UTF-16 shows as zero bytes on one side only: spaces and punctuation have them in any script.
-	sample := head[:min(len(head), 2048)]
-	var zeros [2]int
-	for i, c := range sample {
-		if c == 0 {
-			zeros[i%2]++
-		}
-	}
-	switch enough := max(2, len(sample)/32); {
-	case zeros[1] >= enough && zeros[1] > 8*zeros[0]:
-		return little
-	case zeros[0] >= enough && zeros[0] > 8*zeros[1]:
-		return big
-	}
-	return nil
 }
 
 // Repair returns s as valid UTF-8, reading bytes that are not as Windows-1252.
