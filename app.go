@@ -23,7 +23,7 @@ import (
 const closeWait = 20 * time.Second
 
 // An app ties the window and the tray to the service. Every way of quitting ends running;
-// the host then gives up the vault, and only after that does the window close.
+// the host then stops a service that it started, and only after that does the window close.
 type app struct {
 	vault   home.Dir
 	host    *host.Host

@@ -1,4 +1,4 @@
-// Command cairn-desktop is Cairn's window and tray. It serves the vault, unless another process already does.
+// Command cairn-desktop is Cairn's window and tray. It starts the service, unless one is running.
 package main
 
 import (

@@ -41,12 +41,11 @@ func copiesIn(t *testing.T, pid int, needles map[string][]byte) map[string]int {
 }
 
 func TestLockDropsKeysAndTextFromMemory(t *testing.T) {
-	t.Run("with no model", func(t *testing.T) { lockAndSearch(t, newMachine(t).withoutEmbedder(), true) })
-	// llama.cpp frees the words that it has tokenised without overwriting them.
-	t.Run("with an embedder", func(t *testing.T) { lockAndSearch(t, newMachine(t), false) })
+	t.Run("with no model", func(t *testing.T) { lockAndSearch(t, newMachine(t).withoutEmbedder()) })
+	t.Run("with an embedder", func(t *testing.T) { lockAndSearch(t, newMachine(t)) })
 }
 
-func lockAndSearch(t *testing.T, m *machine, textToo bool) {
+func lockAndSearch(t *testing.T, m *machine) {
 	service := m.start(nil, "serve")
 	defer service.interrupt()
 	eventually(t, "it serves", func() bool { return strings.Contains(service.stderr.String(), "Serving") })
@@ -68,8 +67,6 @@ func lockAndSearch(t *testing.T, m *machine, textToo bool) {
 	}
 	t.Log("locking")
 	m.json("lock")
-	if !textToo {
-		delete(needles, "text")
-	}
+	equal(t, "the owner", m.owner(), service.Process.Pid)
 	eventually(t, "no copy is left", func() bool { return len(copiesIn(t, service.Process.Pid, needles)) == 0 })
 }

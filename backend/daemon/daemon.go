@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -34,10 +35,14 @@ const (
 	drainWait    = 5 * time.Second
 	checkEvery   = 2 * time.Second
 	maxHeaderLen = 256 << 10
+	// stoppedMark is the file behind WasStopped.
+	stoppedMark = "stopped"
 )
 
 // ErrOwned says that another process owns the vault and is serving it.
 var ErrOwned = errors.New("another process owns the vault")
+
+var errLocked = errors.New("the vault was locked")
 
 // A Daemon is this process as the vault's owner.
 type Daemon struct {
@@ -53,6 +58,9 @@ type Daemon struct {
 	endRequests context.CancelFunc
 	listener    net.Listener
 	stops       chan api.StopRequest
+	// renewing is set from a lock on, and withdrawn is closed once this process takes no more calls.
+	renewing  atomic.Bool
+	withdrawn chan struct{}
 }
 
 // Start takes the vault and serves it. The caller must then call Run.
@@ -65,9 +73,10 @@ func Start(ctx context.Context, dir home.Dir) (*Daemon, error) {
 	if err != nil {
 		return nil, err
 	}
+	_ = os.Remove(dir.Join(stoppedMark))
 	noCoreDumps()
 	tuneRuntime()
-	d := &Daemon{home: dir, lock: lock, stops: make(chan api.StopRequest, 1)}
+	d := &Daemon{home: dir, lock: lock, stops: make(chan api.StopRequest, 1), withdrawn: make(chan struct{})}
 	d.logFile = &lumberjack.Logger{Filename: dir.Log(), MaxSize: 5, MaxBackups: 2}
 	d.log = slog.New(slog.NewJSONHandler(d.logFile, nil))
 	d.ports = loopback.New(dir, d.log)
@@ -148,6 +157,13 @@ func (d *Daemon) serve() error {
 				panic(http.ErrAbortHandler)
 			}
 			routes.ServeHTTP(w, r)
+			if r.URL.Path == api.Lock.Path && d.renewing.Load() {
+				// The answer waits, because an unlock that followed it to this process would be lost.
+				select {
+				case <-d.withdrawn:
+				case <-r.Context().Done():
+				}
+			}
 		}),
 		BaseContext:       func(net.Listener) context.Context { return requests },
 		ErrorLog:          slog.NewLogLogger(d.log.Handler(), slog.LevelError),
@@ -185,18 +201,39 @@ func (d *Daemon) listen() error {
 
 // Run serves until ctx ends, someone asks it to stop, or its folder is removed. Then it gives up the
 // vault, and returns the request that stopped it, if one did.
+//
+// When the vault is locked, Run replaces this process with a fresh one, which has never held a key or a text.
 func (d *Daemon) Run(ctx context.Context) (api.StopRequest, error) {
+	program, _ := os.Executable() // now, before an installer moves it
 	request, err := d.awaitStop(ctx)
+	if errors.Is(err, errLocked) {
+		return api.StopRequest{}, d.renew(ctx, program)
+	}
 	if d.displaced() {
 		err = memory.Errorf(memory.Unavailable, "Cairn's folder was moved or removed, so the service has stopped.").
 			WithHint("Put it back at %s, or set CAIRN_HOME to where it is now.", d.home)
 	} else {
 		d.log.Info("stopping", "upgrade", request.Upgrade)
+		if err == nil && ctx.Err() == nil && !request.Upgrade {
+			_ = os.WriteFile(d.home.Join(stoppedMark), nil, 0o600)
+		}
 	}
 	return request, errors.Join(err, d.release())
 }
 
+// WasStopped reports whether the last service ended because the user asked it to, and not by a signal, a crash or an upgrade.
+func WasStopped(dir home.Dir) bool {
+	_, err := os.Stat(dir.Join(stoppedMark))
+	return err == nil
+}
+
 func (d *Daemon) awaitStop(ctx context.Context) (api.StopRequest, error) {
+	locked := make(chan struct{})
+	d.keeper.OnLock(func() {
+		if !d.renewing.Swap(true) {
+			close(locked)
+		}
+	})
 	for !d.displaced() {
 		if socket.Vanished(d.home) {
 			_ = d.listener.Close()
@@ -209,10 +246,37 @@ func (d *Daemon) awaitStop(ctx context.Context) (api.StopRequest, error) {
 			return api.StopRequest{}, nil
 		case request := <-d.stops:
 			return request, nil
+		case <-locked:
+			return api.StopRequest{}, errLocked
 		case <-time.After(checkEvery):
 		}
 	}
 	return api.StopRequest{}, nil
+}
+
+// renew gives up the vault, and leaves it to a fresh run of program, unless this one is told to stop meanwhile.
+func (d *Daemon) renew(ctx context.Context, program string) error {
+	succeed := d.prepareSuccessor(program)
+	d.ports.Close() // first, since the calls that they have taken need the socket
+	d.server.SetKeepAlivesEnabled(false)
+	_ = d.listener.Close()
+	close(d.withdrawn)
+	d.log.Info("starting afresh")
+	if err := d.release(); err != nil {
+		d.log.Error("cannot give up the vault cleanly", "error", err)
+	}
+	select {
+	case <-ctx.Done():
+		return nil
+	case <-d.stops:
+		return nil
+	default:
+	}
+	if err := succeed(ctx); err != nil {
+		return memory.Errorf(memory.Unavailable, "The vault is locked, but the service could not start afresh: %w.", err).
+			WithHint("Any cairn command starts it.")
+	}
+	return nil
 }
 
 func (d *Daemon) release() (err error) {

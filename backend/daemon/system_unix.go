@@ -12,6 +12,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"cairn/backend/home"
+	"cairn/backend/socket"
 )
 
 const busWait = 2 * time.Second
@@ -19,6 +20,12 @@ const busWait = 2 * time.Second
 // noCoreDumps keeps a crash in llama.cpp from writing the key and the indexes to disk.
 func noCoreDumps() {
 	_ = syscall.Setrlimit(syscall.RLIMIT_CORE, &syscall.Rlimit{})
+}
+
+// prepareSuccessor keeps the socket and the ports open, so that callers wait for the fresh program and are not refused.
+func (d *Daemon) prepareSuccessor(program string) (succeed func(context.Context) error) {
+	kept := socket.Keep(append(d.ports.Listeners(), d.listener)...)
+	return func(context.Context) error { return kept.Exec(program) }
 }
 
 // shareSessionBus lets a service that an IDE started, without the environment, reach the keychain:

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/net/netutil"
 
 	"cairn/backend/memory"
+	"cairn/backend/socket"
 )
 
 // Limits of each port.
@@ -78,11 +79,11 @@ func listen(name string, number int, d door) (*port, error) {
 
 // bind takes IPv6's address too where there is one: "localhost" may mean either, and must not lead to someone else.
 func bind(number int) ([]net.Listener, error) {
-	v4, err := net.Listen("tcp4", "127.0.0.1:"+strconv.Itoa(number))
+	v4, err := listenOn("tcp4", "127.0.0.1:"+strconv.Itoa(number))
 	if err != nil {
 		return nil, err
 	}
-	v6, err := net.Listen("tcp6", "[::1]:"+strconv.Itoa(v4.Addr().(*net.TCPAddr).Port))
+	v6, err := listenOn("tcp6", "[::1]:"+strconv.Itoa(v4.Addr().(*net.TCPAddr).Port))
 	switch {
 	case err == nil:
 		return []net.Listener{v4, v6}, nil
@@ -91,6 +92,13 @@ func bind(number int) ([]net.Listener, error) {
 	default:
 		return []net.Listener{v4}, nil
 	}
+}
+
+func listenOn(network, address string) (net.Listener, error) {
+	if inherited := socket.Inherited(address); inherited != nil {
+		return inherited, nil
+	}
+	return net.Listen(network, address)
 }
 
 func inUse(err error) bool {

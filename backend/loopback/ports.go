@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"maps"
+	"net"
 	"os"
 	"sync"
 	"time"
@@ -167,6 +168,18 @@ func (p *Ports) HangUp(digest string) {
 	if open := p.open[service.HTTPPort]; open != nil {
 		open.door.(*tokenDoor).hangUp(digest)
 	}
+}
+
+// Listeners returns those of the open ports.
+func (p *Ports) Listeners() (listeners []net.Listener) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, open := range p.open {
+		if open != nil {
+			listeners = append(listeners, open.listeners...)
+		}
+	}
+	return listeners
 }
 
 // Close closes the ports, which stay on for the next owner of the vault.

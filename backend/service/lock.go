@@ -9,7 +9,6 @@ import (
 
 	"cairn/backend/home"
 	"cairn/backend/memory"
-	"cairn/backend/scrub"
 	"cairn/backend/vault"
 )
 
@@ -50,7 +49,7 @@ func (k *Keeper) staysLocked() bool {
 	return err == nil && (keys.Kind == vault.PassphraseSlot || unmarked == nil)
 }
 
-// Lock closes the vault, and drops its keys, indexes and text from memory.
+// Lock closes the vault, and zeroes its keys. Copies of them and of its text stay in freed memory until the process ends.
 func (k *Keeper) Lock(_ context.Context, caller Caller, _ Nothing) (KeyStatus, error) {
 	if err := caller.mustOwn(); err != nil {
 		return KeyStatus{}, err
@@ -71,11 +70,20 @@ func (k *Keeper) lock() error {
 	}
 	keys, err := k.close(errLocked)
 	keys.Wipe()
-	scrub.FreedMemory()
-	// The request to lock is read into a buffer that earlier ones have used, and that is free only once it has been answered.
-	time.AfterFunc(time.Second, scrub.FreedMemory)
 	k.opts.Log.Info("locked")
 	return err
+}
+
+// OnLock calls notify as the open vault is being locked, if a new Keeper would find it locked too.
+// Notify must not call the Keeper.
+func (k *Keeper) OnLock(notify func()) {
+	wasOpen := false
+	k.Watch(func(s *Service) {
+		if wasOpen && s == nil && k.busy == nil && !k.ended && k.staysLocked() {
+			notify()
+		}
+		wasOpen = s != nil
+	})
 }
 
 // Unlock opens the vault. A recovery key also replaces a keychain entry or key file that was lost.

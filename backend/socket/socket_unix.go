@@ -40,31 +40,36 @@ func Listen(dir home.Dir) (net.Listener, error) {
 	if err := os.Chmod(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
-	_ = os.Remove(path)
-	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: path})
-	if err != nil {
-		return nil, err
+	listener, ok := Inherited(path).(*net.UnixListener)
+	if !ok {
+		_ = os.Remove(path)
+		var err error
+		if listener, err = net.ListenUnix("unix", &net.UnixAddr{Name: path}); err != nil {
+			return nil, err
+		}
 	}
 	file, err := os.Stat(path)
 	if err = errors.Join(err, os.Chmod(path, 0o600)); err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
 	listener.SetUnlinkOnClose(false)
-	return ownListener{listener, path, file}, nil
+	return &ownListener{UnixListener: listener, path: path, file: file}, nil
 }
 
 // An ownListener removes only the socket that it made. If the home was replaced, the path is the next owner's.
 type ownListener struct {
-	net.Listener
+	*net.UnixListener
 	path string
 	file fs.FileInfo
+	// kept leaves the socket in place, for Exec.
+	kept bool
 }
 
-func (l ownListener) Close() error {
-	if found, err := os.Stat(l.path); err == nil && os.SameFile(l.file, found) {
+func (l *ownListener) Close() error {
+	if found, err := os.Stat(l.path); err == nil && os.SameFile(l.file, found) && !l.kept {
 		_ = os.Remove(l.path)
 	}
-	return l.Listener.Close()
+	return l.UnixListener.Close()
 }
 
 // Dial connects to the owner.

@@ -50,6 +50,9 @@ func Dial(ctx context.Context, dir home.Dir) (net.Conn, error) {
 // Vanished is always false: a pipe lasts as long as its listener.
 func Vanished(home.Dir) bool { return false }
 
+// Inherited is always nil: Windows cannot run a program in place of a process.
+func Inherited(string) net.Listener { return nil }
+
 // checkOwned keeps another account from standing in for the service by making its pipe first.
 func checkOwned(conn net.Conn) error {
 	pipe, ok := conn.(interface{ Fd() uintptr })

@@ -65,7 +65,7 @@ func openPool(path string, key []byte, size int, params url.Values, pragmas stri
 	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: params.Encode()}
 	db := sql.OpenDB(&connector{dsn: location.String(), SQLiteDriver: &sqlcipher.SQLiteDriver{
 		ConnectHook: func(conn *sqlcipher.SQLiteConn) error {
-			// Its own wiping makes queries six times slower. Package scrub has a cheaper one.
+			// Its own wiping makes queries six times slower. A lock ends the process instead.
 			_, err := conn.Exec("PRAGMA cipher_memory_security = OFF; PRAGMA temp_store = MEMORY; "+pragmas, nil)
 			return err
 		},

@@ -1,4 +1,5 @@
-// Package host gives the desktop app a service: its own, or that of the process that already owns the vault.
+// Package host gives the desktop app a service: one that it starts, or the one that is already running.
+// The service is always another process, so that a lock can end the process that held the keys and leave the window open.
 package host
 
 import (
@@ -15,15 +16,12 @@ import (
 	"cairn/backend/client"
 	"cairn/backend/daemon"
 	"cairn/backend/home"
+	"cairn/backend/memory"
 	"cairn/backend/service"
 	"cairn/desktop/machine"
 )
 
-const (
-	watchEvery = 500 * time.Millisecond
-	// handOverWait is how long a newer binary has to start serving before the service counts as stopped.
-	handOverWait = time.Minute
-)
+const watchEvery = 500 * time.Millisecond
 
 // A Host keeps the app connected to one vault. It is safe for concurrent use.
 type Host struct {
@@ -66,62 +64,63 @@ func BinaryBeside() string {
 	return binary
 }
 
-// Run returns when ctx ends, or when the user stops the service that this process runs. By then it has given up the vault.
+// Run returns when ctx ends, or when the user stops the service that the app started. By then that service has given up the vault.
 func (h *Host) Run(ctx context.Context) error {
 	defer h.starter.Close()
 	defer h.watcher.Close()
-	replaced := false
+	serving := Attached
 	for ctx.Err() == nil {
 		h.set(State{Phase: Starting})
-		var owner *daemon.Daemon
-		// Once replaced, this build may be too old for the vault, and leaves it to the program on disk.
-		err := daemon.ErrOwned
-		if !replaced {
-			owner, err = daemon.Start(ctx, h.home)
-		}
-		if errors.Is(err, daemon.ErrOwned) {
-			// The starter's handshake also replaces an owner that is older than this build.
-			_, err = client.Call(ctx, h.starter, api.Status, service.Nothing{})
-		}
-		if owner != nil {
-			h.set(State{Phase: Owning})
-			var stop api.StopRequest
-			stopWatching := client.WatchForUpgrade(h.home, h.binary)
-			stop, err = owner.Run(ctx)
-			if stopWatching(); ctx.Err() != nil || (err == nil && !stop.Upgrade) {
-				return err
-			}
-			replaced = stop.Upgrade
-			h.set(State{Phase: Starting})
-		}
-		if err != nil {
+		if started, err := h.connect(ctx); err != nil {
 			h.set(failed(err))
+		} else if started {
+			serving = Owning
 		}
-		h.watch(ctx)
+		if stopped := h.watch(ctx, serving); stopped {
+			return nil
+		}
+	}
+	if serving == Owning {
+		if _, err := client.Stop(context.WithoutCancel(ctx), h.home); !errors.Is(err, client.ErrNotRunning) {
+			return err
+		}
 	}
 	return nil
 }
 
-// watch follows other processes' services as they come and go, until Start is called or ctx ends.
-func (h *Host) watch(ctx context.Context) {
-	began := time.Now()
+// connect starts a service if there is none. Its handshake also replaces one that is older than this build.
+func (h *Host) connect(ctx context.Context) (started bool, err error) {
+	_, err = client.Call(ctx, h.watcher, api.Status, service.Nothing{})
+	started = errors.Is(err, client.ErrNotRunning)
+	if started && h.binary == "" {
+		return false, memory.Errorf(memory.Unavailable, "The program cairn, which serves the vault, is not beside the app.").
+			WithHint("Install Cairn again.")
+	}
+	_, err = client.Call(ctx, h.starter, api.Status, service.Nothing{})
+	return started, err
+}
+
+// watch follows services as they come and go, until Start is called, ctx ends, or the user stops the app's own.
+func (h *Host) watch(ctx context.Context, serving Phase) (stopped bool) {
 	var seen service.Revision
 	for {
 		var err error
 		seen, err = client.Call(ctx, h.watcher, api.Changes, service.ChangesRequest{After: seen.Revision})
-		switch phase := h.State().Phase; {
+		switch {
 		case ctx.Err() != nil:
-			return
+			return false
 		case err == nil:
-			h.set(State{Phase: Attached})
-		case phase == Attached, phase == Starting && time.Since(began) > handOverWait:
+			h.set(State{Phase: serving})
+		case serving == Owning && daemon.WasStopped(h.home):
+			return true
+		case h.State().Phase != Failed && len(h.starts) == 0:
 			h.set(State{Phase: Stopped})
 		}
 		select {
 		case <-ctx.Done():
-			return
+			return false
 		case <-h.starts:
-			return
+			return false
 		case <-time.After(watchEvery):
 		}
 	}
@@ -142,10 +141,10 @@ func (h *Host) Start() {
 }
 
 // RoundTrip implements http.RoundTripper. A write is something that the user just did, so it restarts
-// another process's service that has stopped. A read may be the window refreshing itself, and never does.
+// a service that has stopped. A read may be the window refreshing itself, and never does.
 func (h *Host) RoundTrip(request *http.Request) (*http.Response, error) {
 	reads := request.Method == http.MethodGet || request.URL.Path == api.Recall.Path
-	if phase := h.State().Phase; !reads && (phase == Attached || phase == Stopped) {
+	if phase := h.State().Phase; !reads && phase != Starting && phase != Failed {
 		return h.starter.RoundTrip(request)
 	}
 	return h.watcher.RoundTrip(request)

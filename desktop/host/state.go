@@ -8,7 +8,7 @@ type Phase string
 // The phases.
 const (
 	Starting Phase = "starting"
-	// Owning is serving from this process, and Attached is using the service of another.
+	// Owning is using a service that the app started and will stop, and Attached is using one that was already running.
 	Owning   Phase = "owning"
 	Attached Phase = "attached"
 	Stopped  Phase = "stopped"

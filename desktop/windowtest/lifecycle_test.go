@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -143,11 +144,12 @@ func TestAppStaysOpenWhenANewerBuildTakesOver(t *testing.T) {
 	newer := s.buildNewerCLI()
 	app := s.launchWith("Written by this build")
 	s.assertOwner(app)
+	older := s.ownerPID()
 
 	s.run(newer, "remember", "Written by the newer build")
 	s.awaitText("Written by the newer build")
-	if owner := s.ownerPID(); owner == app.Process.Pid || !app.running() {
-		t.Fatalf("owner %d, app %d (running: %t): want the app open and another owner", owner, app.Process.Pid, app.running())
+	if owner := s.ownerPID(); owner == older || !app.running() {
+		t.Fatalf("owner %d, before %d (app running: %t): want the app open and another owner", owner, older, app.running())
 	}
 }
 
@@ -161,10 +163,12 @@ func TestAppWithoutADisplaySaysWhatToRun(t *testing.T) {
 	}
 }
 
+// assertOwner checks that the service is a process that the app started.
 func (s *session) assertOwner(app *process) {
 	s.Helper()
-	if owner := s.ownerPID(); owner != app.Process.Pid {
-		s.Fatalf("process %d owns the vault, want the app, %d", owner, app.Process.Pid)
+	parent := strings.TrimSpace(string(s.run("ps", "-o", "ppid=", "-p", strconv.Itoa(s.ownerPID()))))
+	if parent != strconv.Itoa(app.Process.Pid) {
+		s.Fatalf("process %s started the service, want the app, %d", parent, app.Process.Pid)
 	}
 }
 

@@ -10,7 +10,6 @@ windowTest("a stopped service stays stopped until Start is pressed", async ({ bo
   const window = await open("#/blocks");
   await page.getByRole("searchbox").fill("backups");
   await page.getByText("1 result").waitFor();
-  assert.notEqual((await box.cairn("status")).pid, window.pid);
 
   await box.cairn("stop");
   await heading(page, "Cairn is not running").waitFor();
@@ -24,7 +23,11 @@ windowTest("a stopped service stays stopped until Start is pressed", async ({ bo
 
   await button(page, "Start").click();
   await row(page, "Backups run at night").waitFor();
-  assert.equal((await box.cairn("status")).pid, window.pid);
+
+  // The service is now the window's own, so stopping it ends the window too.
+  const ended = once(window.process, "exit");
+  await box.cairn("stop");
+  assert.deepEqual(await ended, [0, null]);
 });
 
 windowTest("a draft outlasts the service, and saving it starts one", async ({ box, page, open }) => {
