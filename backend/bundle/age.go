@@ -28,7 +28,8 @@ func Recipients(passphrase string, lists ...string) (recipients []age.Recipient,
 		return nil, memory.Errorf(memory.Invalid, "age encrypts to a passphrase or to recipients, not to both.").WithHint("Choose one.")
 	}
 	if passphrase != "" && utf8.RuneCountInString(passphrase) < minPassphraseRunes {
-		return nil, memory.Errorf(memory.Invalid, "A passphrase needs at least %d characters.", minPassphraseRunes).WithHint("Four or five unrelated words make a good one.")
+		return nil, memory.Errorf(memory.Invalid, "A passphrase needs at least %d characters.", minPassphraseRunes).
+			WithHint("Four or five unrelated words make a good one.")
 	}
 	if passphrase != "" {
 		recipient, err := age.NewScryptRecipient(passphrase)
@@ -37,7 +38,8 @@ func Recipients(passphrase string, lists ...string) (recipients []age.Recipient,
 	for _, list := range lists {
 		some, err := age.ParseRecipients(tidyKeys(list))
 		if err != nil {
-			return nil, memory.Errorf(memory.Invalid, "That is not an age recipient.").WithHint("Give a public key that starts with age1, as `age-keygen` prints it.")
+			return nil, memory.Errorf(memory.Invalid, "That is not an age recipient.").
+				WithHint("Give a public key that starts with age1, as `age-keygen` prints it.")
 		}
 		recipients = append(recipients, some...)
 	}

@@ -60,10 +60,12 @@ func Unfold(ctx context.Context, notes io.ReaderAt, size int64, folder string) e
 	if err != nil {
 		return err
 	}
-	for i := 0; i < len(archive.File) && err == nil; i++ {
-		err = errors.Join(ctx.Err(), unfoldNote(root, archive.File[i]))
+	for _, note := range archive.File {
+		if err := errors.Join(ctx.Err(), unfoldNote(root, note)); err != nil {
+			return errors.Join(err, root.Close())
+		}
 	}
-	if err = errors.Join(err, root.Close()); err != nil {
+	if err := root.Close(); err != nil {
 		return err
 	}
 	if info, err := os.Lstat(folder); err == nil && info.IsDir() {

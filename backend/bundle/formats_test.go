@@ -21,7 +21,8 @@ func TestThePageShowsTextAsTextAndFetchesNothing(t *testing.T) {
 	c.Blocks[0].Name, c.Blocks[0].Description, c.Messages[0].Speaker, c.Memories[0][0].Text = markup, markup, markup, markup+"!"
 	c.Entities = []memory.Entity{{ID: memory.NewID(), BlockID: c.Blocks[0].ID, Name: markup}}
 	page := string(contentOf(entriesOf(t, written(t, Zip, c)), pageName))
-	if found := regexp.MustCompile(`<(script|img|link|iframe)|href="[^#]|url\(`).FindString(page); found != "" || strings.Count(page, "&lt;script") != 10 {
+	if found := regexp.MustCompile(`<(script|img|link|iframe)|href="[^#]|url\(`).FindString(page); found != "" ||
+		strings.Count(page, "&lt;script") != 10 {
 		t.Errorf("found %q, and the text %d times, in %s", found, strings.Count(page, "&lt;script"), page)
 	}
 }
@@ -45,7 +46,10 @@ func TestNoCellIsAFormula(t *testing.T) {
 }
 
 func TestNotesHaveNamesThatEverySystemTakes(t *testing.T) {
-	texts := []string{"../../etc/passwd", `C:\con`, "CON", "nul.txt", "Com1", "Café", "Cafe\u0301", "CAFÉ", "café 2", "...", "a\x01<b>:*?|\"", "[[x]]#^ ", strings.Repeat("京", 200)}
+	texts := []string{
+		"../../etc/passwd", `C:\con`, "CON", "nul.txt", "Com1", "Café", "Cafe\u0301", "CAFÉ",
+		"café 2", "...", "a\x01<b>:*?|\"", "[[x]]#^ ", strings.Repeat("京", 200),
+	}
 	c := sample(texts...)
 	c.Blocks[0].Name = "aux"
 	folder, notes := filepath.Join(t.TempDir(), "notes"), written(t, Markdown, c)
@@ -75,7 +79,8 @@ func TestAnInterruptedFolderLeavesNothing(t *testing.T) {
 	parent, notes := t.TempDir(), written(t, Markdown, sample("Rent is 900"))
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
-	if err := Unfold(stopped, bytes.NewReader(notes), int64(len(notes)), filepath.Join(parent, "notes")); err == nil || len(must(os.ReadDir(parent))(t)) > 0 {
+	if err := Unfold(stopped, bytes.NewReader(notes), int64(len(notes)), filepath.Join(parent, "notes")); err == nil ||
+		len(must(os.ReadDir(parent))(t)) > 0 {
 		t.Errorf("got %v, and left %v", err, must(os.ReadDir(parent))(t))
 	}
 }

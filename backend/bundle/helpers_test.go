@@ -42,7 +42,10 @@ func sample(texts ...string) *Contents {
 			ID: memory.NewID(), BlockID: block.ID, Text: text, Type: memory.Fact, State: memory.Current, Visibility: memory.Private, ValidFrom: noon,
 			Tags: []string{memory.Head(text, 40)}, Version: memory.Version{ID: memory.NewID()},
 		}
-		said := memory.Message{ID: memory.NewID(), ConversationID: talk.ID, Position: i, Role: memory.User, Text: text, Length: len(text), Device: talk.ID, Time: noon}
+		said := memory.Message{
+			ID: memory.NewID(), ConversationID: talk.ID, Position: i, Role: memory.User,
+			Text: text, Length: len(text), Device: talk.ID, Time: noon,
+		}
 		c.Memories, c.Messages = append(c.Memories, memory.History{m}), append(c.Messages, said)
 		c.Derivations = append(c.Derivations, memory.Derivation{
 			ID: memory.NewID(), DerivedKind: memory.MemoryKind, DerivedID: m.ID, SourceKind: memory.MessageKind, SourceID: said.ID,

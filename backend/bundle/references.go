@@ -162,7 +162,8 @@ func (c *Contents) Rename(renamed func(memory.ID) memory.ID) {
 	each(c.Rules, func(r *memory.Rule) { set(&r.ID, &r.BlockID) })
 }
 
-// Widen makes what was drawn from these messages rest on the whole of them. Once a text has changed, offsets into it point at the wrong words.
+// Widen makes what was drawn from these messages rest on the whole of them. Once a text has changed, offsets into it
+// point at the wrong words.
 func (c *Contents) Widen(messages map[memory.ID]bool) {
 	each(c.Derivations, func(d *memory.Derivation) {
 		if messages[d.SourceID] {

@@ -26,7 +26,9 @@ type section struct {
 var errMalformed = errors.New("is not a record of its kind")
 
 // lines makes a section whose lines differ from its records.
-func lines[Record, Line any](name string, list *[]Record, toLine func(*Record) Line, toRecord func(*Line) Record, sound func(*Record) bool) section {
+func lines[Record, Line any](
+	name string, list *[]Record, toLine func(*Record) Line, toRecord func(*Line) Record, sound func(*Record) bool,
+) section {
 	return section{
 		name: name + ".jsonl", lineBytes: maxLineBytes,
 		write: func(out *json.Encoder) error {
@@ -57,7 +59,8 @@ func records[Record any](name string, list *[]Record, sound func(*Record) bool) 
 	return lines(name, list, same, same, sound)
 }
 
-// A versionLine has the words of a sealed memory in Sealed, as base64. That is no secrecy, but keeps them from a glance or a desktop search.
+// A versionLine has the words of a sealed memory in Sealed, as base64. That is no secrecy, but keeps them from a glance
+// or a desktop search.
 type versionLine struct {
 	memory.Memory
 	Sealed []byte `json:"sealed,omitempty"`

@@ -46,7 +46,8 @@ func soundBlock(b *memory.Block) bool {
 
 func soundVersion(m *memory.Memory) bool {
 	return m.Text != "" && ids(m.ID, m.BlockID, m.Version.ID) && ids(m.Version.Parents...) && len(m.Version.Parents) <= memory.MaxHeads &&
-		len(m.Tags) <= memory.MaxTags && len(m.Metadata) <= memory.MaxMetadataBytes && len(m.Audience) <= maxNames && len(m.DeniedClients) <= maxNames &&
+		len(m.Tags) <= memory.MaxTags && len(m.Metadata) <= memory.MaxMetadataBytes &&
+		len(m.Audience) <= maxNames && len(m.DeniedClients) <= maxNames &&
 		times(m.ValidFrom, m.ValidTo, m.ExpiresAt, m.CreatedAt, m.Version.RecordedAt)
 }
 
@@ -102,7 +103,8 @@ func soundKey(key *[]byte) bool { return len(*key) == keyBytes }
 
 func soundTombstone(t *memory.Tombstone) bool {
 	digest, err := hex.DecodeString(t.Digest)
-	return err == nil && len(digest) == digestBytes && hex.EncodeToString(digest) == t.Digest && among(t.Reason, "erased", "paused", "expired", "spared") && times(t.CreatedAt)
+	return err == nil && len(digest) == digestBytes && hex.EncodeToString(digest) == t.Digest &&
+		among(t.Reason, "erased", "paused", "expired", "spared") && times(t.CreatedAt)
 }
 
 func soundRule(r *memory.Rule) bool {

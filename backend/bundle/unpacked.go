@@ -52,7 +52,8 @@ func Pack(folder fs.FS) (*bytes.Reader, error) {
 			err = archive.add(name, func(w io.Writer) error { return copyFile(w, folder, name) })
 		}
 		if err != nil {
-			return nil, memory.Errorf(memory.Invalid, "The bundle cannot be read: %w.", err).WithHint("Nothing was imported. Check that you may read its files.")
+			return nil, memory.Errorf(memory.Invalid, "The bundle cannot be read: %w.", err).
+				WithHint("Nothing was imported. Check that you may read its files.")
 		}
 	}
 	err := archive.Close()

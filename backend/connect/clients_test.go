@@ -18,16 +18,26 @@ func TestEveryClientOnEverySystem(t *testing.T) {
 	)
 	cases := map[string]struct{ file, windowsFile, hooksFile, want string }{
 		"claude-desktop": {file: "APP/Claude/claude_desktop_config.json", want: `{"mcpServers": {"cairn": {LAUNCH}}}`},
-		"claude-code":    {file: ".claude.json", hooksFile: ".claude/settings.json", want: `{"mcpServers": {"cairn": {"type": "stdio", LAUNCH}}}`},
-		"cursor":         {file: ".cursor/mcp.json", hooksFile: ".cursor/hooks.json", want: `{"mcpServers": {"cairn": {LAUNCH}}}`},
-		"windsurf":       {file: ".codeium/windsurf/mcp_config.json", want: `{"mcpServers": {"cairn": {LAUNCH}}}`},
-		"vscode":         {file: "APP/Code/User/mcp.json", want: `{"servers": {"cairn": {"type": "stdio", LAUNCH}}}`},
-		"cline":          {file: ".cline/data/settings/cline_mcp_settings.json", want: `{"mcpServers": {"cairn": {LAUNCH, "timeout": 60}}}`},
-		"continue":       {file: ".continue/mcpServers/cairn.json", want: `{"mcpServers": {"cairn": {LAUNCH}}}`},
-		"codex":          {file: ".codex/config.toml", hooksFile: ".codex/hooks.json", want: `{"mcp_servers": {"cairn": {LAUNCH, "startup_timeout_sec": 20}}}`},
-		"gemini-cli":     {file: ".gemini/settings.json", hooksFile: ".gemini/settings.json", want: `{"mcpServers": {"cairn": {LAUNCH}}}`},
-		"opencode":       {file: ".config/opencode/opencode.json", want: `{"mcp": {"cairn": {"type": "local", "command": ["/opt/cairn/cairn", "mcp", "--client", "ID"], "environment": VARS, "enabled": true}}}`},
-		"zed":            {file: ".config/zed/settings.json", windowsFile: "APP/Zed/settings.json", want: `{"context_servers": {"cairn": {LAUNCH}}}`},
+		"claude-code": {
+			file: ".claude.json", hooksFile: ".claude/settings.json",
+			want: `{"mcpServers": {"cairn": {"type": "stdio", LAUNCH}}}`,
+		},
+		"cursor":   {file: ".cursor/mcp.json", hooksFile: ".cursor/hooks.json", want: `{"mcpServers": {"cairn": {LAUNCH}}}`},
+		"windsurf": {file: ".codeium/windsurf/mcp_config.json", want: `{"mcpServers": {"cairn": {LAUNCH}}}`},
+		"vscode":   {file: "APP/Code/User/mcp.json", want: `{"servers": {"cairn": {"type": "stdio", LAUNCH}}}`},
+		"cline":    {file: ".cline/data/settings/cline_mcp_settings.json", want: `{"mcpServers": {"cairn": {LAUNCH, "timeout": 60}}}`},
+		"continue": {file: ".continue/mcpServers/cairn.json", want: `{"mcpServers": {"cairn": {LAUNCH}}}`},
+		"codex": {
+			file: ".codex/config.toml", hooksFile: ".codex/hooks.json",
+			want: `{"mcp_servers": {"cairn": {LAUNCH, "startup_timeout_sec": 20}}}`,
+		},
+		"gemini-cli": {file: ".gemini/settings.json", hooksFile: ".gemini/settings.json", want: `{"mcpServers": {"cairn": {LAUNCH}}}`},
+		"opencode": {file: ".config/opencode/opencode.json", want: `{"mcp": {"cairn": {"type": "local", "command": ` +
+			`["/opt/cairn/cairn", "mcp", "--client", "ID"], "environment": VARS, "enabled": true}}}`},
+		"zed": {
+			file: ".config/zed/settings.json", windowsFile: "APP/Zed/settings.json",
+			want: `{"context_servers": {"cairn": {LAUNCH}}}`,
+		},
 	}
 	for goos, app := range map[string]string{"linux": ".config", "darwin": "Library/Application Support", "windows": "AppData/Roaming"} {
 		for _, c := range Clients() {

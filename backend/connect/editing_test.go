@@ -38,7 +38,8 @@ func TestLayoutIsKept(t *testing.T) {
 		"code page":    {cursorFile, "{\"a\":\"Zo\xeb\"} // Zo\xeb", "{\"a\":\"Zo\xeb\", \"mcpServers\": {" + inline + "}} // Zo\xeb"},
 		"tabs, CRLF and a comment": {
 			cursorFile, "{\r\n\t\"mcpServers\": {\r\n\t\t\"a\": 1.0 // why\r\n\t}\r\n}",
-			"{\r\n\t\"mcpServers\": {\r\n\t\t\"a\": 1.0, // why\r\n\t\t\"cairn\": {\r\n\t\t\t" + command + ",\r\n\t\t\t" + args + "\r\n\t\t}\r\n\t}\r\n}",
+			"{\r\n\t\"mcpServers\": {\r\n\t\t\"a\": 1.0, // why\r\n\t\t\"cairn\": {\r\n\t\t\t" +
+				command + ",\r\n\t\t\t" + args + "\r\n\t\t}\r\n\t}\r\n}",
 		},
 		"trailing comma": {
 			cursorFile, "{\n \"mcpServers\": {\n  \"a\": 1,\n },\n}",
@@ -50,7 +51,8 @@ func TestLayoutIsKept(t *testing.T) {
 		"TOML header in a string":   {codexFile, "a = '''\n[mcp_servers.cairn]\n'''\n", "a = '''\n[mcp_servers.cairn]\n'''\n\n" + section},
 		"TOML inline table": {
 			codexFile, "mcp_servers = { a = {} } # why\n",
-			`mcp_servers = { a = {}, cairn = { command = "/opt/cairn/cairn", args = ["mcp", "--client", "codex"], startup_timeout_sec = 20 } } # why` + "\n",
+			`mcp_servers = { a = {}, cairn = { command = "/opt/cairn/cairn", args = ["mcp", ` +
+				`"--client", "codex"], startup_timeout_sec = 20 } } # why` + "\n",
 		},
 	}
 	little, big := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
@@ -82,23 +84,28 @@ func TestUpdateKeepsWhatTheUserAdded(t *testing.T) {
 	cases := map[string]struct{ file, before, want string }{
 		"JSON": {
 			cursorFile,
-			`{"mcpServers": {"cairn": {"disabled": true, "command": "/old/cairn" /* why */, "args": ["mcp"], "env": {"TOKEN": "hush", "CAIRN_MODELS": "/m"}, "autoApprove": ["recall"]}}}`,
-			`{"mcpServers": {"cairn": {"disabled": true, "command": "/opt/cairn/cairn" /* why */, "args": ["mcp", "--client", "cursor"], "env": {"TOKEN": "hush", "CAIRN_HOME": "/h"}, "autoApprove": ["recall"]}}}`,
+			`{"mcpServers": {"cairn": {"disabled": true, "command": "/old/cairn" /* why */, "args": ["mcp"], "env": ` +
+				`{"TOKEN": "hush", "CAIRN_MODELS": "/m"}, "autoApprove": ["recall"]}}}`,
+			`{"mcpServers": {"cairn": {"disabled": true, "command": "/opt/cairn/cairn" /* why */, "args": ["mcp", "--client", ` +
+				`"cursor"], "env": {"TOKEN": "hush", "CAIRN_HOME": "/h"}, "autoApprove": ["recall"]}}}`,
 		},
 		"JSON over HTTP": {
 			cursorFile,
 			`{"mcpServers": {"cairn": {"type": "http", "url": "http://host/hush", "headers": {"A": "hush"}, "disabled": true}}}`,
-			`{"mcpServers": {"cairn": {"disabled": true, "command": "/opt/cairn/cairn", "args": ["mcp", "--client", "cursor"], "env": {"CAIRN_HOME": "/h"}}}}`,
+			`{"mcpServers": {"cairn": {"disabled": true, "command": "/opt/cairn/cairn", "args": ` +
+				`["mcp", "--client", "cursor"], "env": {"CAIRN_HOME": "/h"}}}}`,
 		},
 		"TOML sub-table": {
 			codexFile,
 			"[ mcp_servers . \"cairn\" ]\n  command = '/old/cairn' # why\n  enabled = false\n\n[other]\n[mcp_servers.cairn.env]\nTOKEN = 'hush'\n",
-			"[ mcp_servers . \"cairn\" ]\n  command = \"/opt/cairn/cairn\" # why\n  enabled = false\n  args = [\"mcp\", \"--client\", \"codex\"]\n\n[other]\n[mcp_servers.cairn.env]\nTOKEN = 'hush'\nCAIRN_HOME = \"/h\"\n",
+			"[ mcp_servers . \"cairn\" ]\n  command = \"/opt/cairn/cairn\" # why\n  enabled = false\n" +
+				"  args = [\"mcp\", \"--client\", \"codex\"]\n\n[other]\n[mcp_servers.cairn.env]\nTOKEN = 'hush'\nCAIRN_HOME = \"/h\"\n",
 		},
 		"TOML dotted keys": {
 			codexFile,
 			"[mcp_servers]\ncairn.command = 'x'\ncairn.args = [\n 'mcp',\n]\ncairn.enabled = false\nb.key = 'hush'\n",
-			"[mcp_servers]\ncairn.command = \"/opt/cairn/cairn\"\ncairn.args = [\"mcp\", \"--client\", \"codex\"]\ncairn.enabled = false\ncairn.env = { CAIRN_HOME = \"/h\" }\nb.key = 'hush'\n",
+			"[mcp_servers]\ncairn.command = \"/opt/cairn/cairn\"\ncairn.args = [\"mcp\", \"--client\", \"codex\"]\n" +
+				"cairn.enabled = false\ncairn.env = { CAIRN_HOME = \"/h\" }\nb.key = 'hush'\n",
 		},
 	}
 	for name, test := range cases {

@@ -26,7 +26,10 @@ func firstHook(t *testing.T, path, triggerName string) string {
 
 func TestHookCommandSurvivesTheShell(t *testing.T) {
 	needUnix(t)
-	folders := []string{"plain", "Zoë Test #1 100%", `it's "quoted"`, "$USER ${X} $(echo a) `echo b` $", `back\slash; a & b | c * ~ !`, " hook stop --client codex"}
+	folders := []string{
+		"plain", "Zoë Test #1 100%", `it's "quoted"`, "$USER ${X} $(echo a) `echo b` $",
+		`back\slash; a & b | c * ~ !`, " hook stop --client codex",
+	}
 	clients := []struct{ id, file, trigger string }{
 		{"claude-code", ".claude/settings.json", "UserPromptSubmit"},
 		{"codex", ".codex/hooks.json", "UserPromptSubmit"},
@@ -57,9 +60,18 @@ func TestHookCommandOnWindows(t *testing.T) {
 		gitBash                bool
 	}{
 		{"codex", ".codex/hooks.json", `C:\bin\cairn.exe`, `C:\bin\cairn.exe hook start --client codex --home 'D:\my vault'`, true},
-		{"gemini-cli", ".gemini/settings.json", odd, `& 'C:\Users\Zoë O''Neil’’s $x\cairn.exe' hook start --client gemini-cli --home 'D:\my vault'`, true},
-		{"claude-code", ".claude/settings.json", odd, `& 'C:\Users\Zoë O''Neil’’s $x\cairn.exe' hook start --client claude-code --home 'D:\my vault'`, false},
-		{"claude-code", ".claude/settings.json", odd, `'C:/Users/Zoë O'\''Neil’s $''x/cairn.exe' hook start --client claude-code --home 'D:/my vault/'`, true},
+		{
+			"gemini-cli", ".gemini/settings.json", odd,
+			`& 'C:\Users\Zoë O''Neil’’s $x\cairn.exe' hook start --client gemini-cli --home 'D:\my vault'`, true,
+		},
+		{
+			"claude-code", ".claude/settings.json", odd,
+			`& 'C:\Users\Zoë O''Neil’’s $x\cairn.exe' hook start --client claude-code --home 'D:\my vault'`, false,
+		},
+		{
+			"claude-code", ".claude/settings.json", odd,
+			`'C:/Users/Zoë O'\''Neil’s $''x/cairn.exe' hook start --client claude-code --home 'D:/my vault/'`, true,
+		},
 	}
 	for _, test := range cases {
 		env := testEnv(t, windows)
@@ -80,7 +92,10 @@ func TestHookCommandOnWindows(t *testing.T) {
 func TestHookShapes(t *testing.T) {
 	cases := []struct{ id, file, trigger, want string }{
 		{"claude-code", ".claude/settings.json", "Stop", `{"hooks": [{"type": "command", "command": "LINE", "timeout": 10}]}`},
-		{"gemini-cli", ".gemini/settings.json", "AfterAgent", `{"hooks": [{"type": "command", "command": "LINE", "name": "cairn", "timeout": 10000}]}`},
+		{
+			"gemini-cli", ".gemini/settings.json", "AfterAgent",
+			`{"hooks": [{"type": "command", "command": "LINE", "name": "cairn", "timeout": 10000}]}`,
+		},
 		{"cursor", ".cursor/hooks.json", "stop", `{"command": "LINE", "timeout": 10}`},
 	}
 	for _, test := range cases {
@@ -143,7 +158,8 @@ func TestReadHook(t *testing.T) {
 		}
 	}
 	for stdin, code := range map[string]memory.Code{
-		"": memory.Invalid, "hello": memory.Invalid, "[]": memory.Invalid, `{"prompt": "` + strings.Repeat("a", maxHookInput) + `"}`: memory.TooLarge,
+		"": memory.Invalid, "hello": memory.Invalid, "[]": memory.Invalid,
+		`{"prompt": "` + strings.Repeat("a", maxHookInput) + `"}`: memory.TooLarge,
 	} {
 		_, err := client(t, "codex").ReadHook(Env{}, strings.NewReader(stdin))
 		wantError(t, err, code)

@@ -52,7 +52,8 @@ func (c Correction) Stale(t *Text, besideSource bool) []memory.Span {
 	}
 	for _, s := range t.each() {
 		terms := s.words()
-		sameMatter := c.share(terms) >= enough && (len(c.kept) == 0 || has(terms, c.kept[0].Term) || len(without(c.gone, terms)) == 0 && len(c.gone) > 1)
+		sameMatter := c.share(terms) >= enough &&
+			(len(c.kept) == 0 || has(terms, c.kept[0].Term) || len(without(c.gone, terms)) == 0 && len(c.gone) > 1)
 		saysOld := has(terms, c.gone[0].Term) && (besideSource || sameMatter)
 		saysNew := len(c.come) > 0 && has(terms, c.come[0].Term)
 		if saysOld && !saysNew && !c.rivalledBy(s) {

@@ -31,7 +31,8 @@ func TestCommands(t *testing.T) {
 			"Failed: go build → kiln.go:3:2: undefined: cone",
 		},
 		"failures come before logs, and passes not at all": {
-			failed, "go test -v", "=== RUN TestError\n    a_test.go:4: lit\n--- PASS: TestError\n    a_test.go:9: got 5, want 6\n--- FAIL: TestCone\nFAIL",
+			failed, "go test -v", "=== RUN TestError\n    a_test.go:4: lit\n--- PASS: TestError\n" +
+				"    a_test.go:9: got 5, want 6\n--- FAIL: TestCone\nFAIL",
 			"Failed: go test -v → a_test.go:9: got 5, want 6 ¦ --- FAIL: TestCone ¦ a_test.go:4: lit",
 		},
 		"last line":            {failed, "fire", "warming\ntoo cold\n---\n", "Failed: fire → too cold"},
@@ -42,7 +43,8 @@ func TestCommands(t *testing.T) {
 		"shown, then failed":   {failed, "cat a && false", "a line of a", "Failed: cat a && false"},
 
 		"commit": {
-			ran, "git commit -m \"$(cat <<'EOF'\nFire hotter\n\nCone 6 was raw.\n\nChange-Id: I4f2a\nCo-Authored-By: A <a@example.org>\nEOF\n)\"", "[main 1a2b3c4] Fire hotter",
+			ran, "git commit -m \"$(cat <<'EOF'\nFire hotter\n\nCone 6 was raw.\n\nChange-Id: I4f2a\n" +
+				"Co-Authored-By: A <a@example.org>\nEOF\n)\"", "[main 1a2b3c4] Fire hotter",
 			"Ran: git commit -m …\nCommitted: 1a2b3c4 Fire hotter — Cone 6 was raw.",
 		},
 		"commit, failed push": {

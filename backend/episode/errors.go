@@ -18,7 +18,8 @@ var (
 	// located is how compilers, linters and test runners point at a line.
 	located = regexp.MustCompile(`^\S+\.\w{1,5}(?::\d+(?::\d+)?:|\(\d+,\d+\):) \S`)
 	// verdict is a line that only a failure prints.
-	verdict = regexp.MustCompile(`^(?:--- FAIL|FAIL(?:ED)?\b|panic: |fatal: |Traceback \(most recent|error(?:\[\w+\]| TS\d+)?: |npm (?:ERR!|error) |` +
+	verdict = regexp.MustCompile(`^(?:--- FAIL|FAIL(?:ED)?\b|panic: |fatal: |Traceback \(most recent` +
+		`|error(?:\[\w+\]| TS\d+)?: |npm (?:ERR!|error) |` +
 		`make(?:\[\d+\])?: \*\*\*|BUILD FAIL|Found \d+ (?:error|diagnostic))`)
 	alarms = []string{
 		"error", "fail", "fatal", "panic", "exception", "denied", "not found", "no such", "cannot", "can't", "could not", "unable",

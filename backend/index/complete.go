@@ -46,7 +46,8 @@ func (ix *Index) Complete(terms []Term, unfinished, client string) []Term {
 			}
 		}
 	}
-	stems := slices.SortedFunc(maps.Keys(holders), func(a, b string) int { return cmp.Or(cmp.Compare(holders[b], holders[a]), cmp.Compare(a, b)) })
+	stems := slices.SortedFunc(maps.Keys(holders),
+		func(a, b string) int { return cmp.Or(cmp.Compare(holders[b], holders[a]), cmp.Compare(a, b)) })
 	completed := slices.Clone(terms)
 	for _, found := range stems[:min(len(stems), maxCompletions)] {
 		if !slices.ContainsFunc(terms, func(t Term) bool { return t.Stem == found }) {

@@ -38,7 +38,10 @@ type span struct{ start, end uint32 }
 func New() *Index { return &Index{contents: emptyContents("")} }
 
 func emptyContents(model string) contents {
-	return contents{slots: map[memory.ID]uint32{}, words: newWordIndex(), vectors: vectorIndex{model: model}, threads: newThreads(), denied: deniedSlots{}}
+	return contents{
+		slots: map[memory.ID]uint32{}, words: newWordIndex(), vectors: vectorIndex{model: model},
+		threads: newThreads(), denied: deniedSlots{},
+	}
 }
 
 // Put adds an item or replaces the one with its id. An item whose text is unchanged keeps its vectors.

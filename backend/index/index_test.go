@@ -103,7 +103,8 @@ func TestAHalfTypedWordFindsWhatItBegins(t *testing.T) {
 }
 
 func TestAnyTextSplitsIntoValidWordsAndFindsItself(t *testing.T) {
-	pieces := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"a", "V", "v", "1", "-", ".", "/", "++", "#", " ", "京", "\u0301", "\xff", "\x00"}))
+	pieces := rapid.OneOf(rapid.String(),
+		rapid.SampledFrom([]string{"a", "V", "v", "1", "-", ".", "/", "++", "#", " ", "京", "\u0301", "\xff", "\x00"}))
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(pieces, 0, 12).Draw(t, "pieces"), "")
 		terms := Terms(text)

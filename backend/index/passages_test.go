@@ -34,7 +34,8 @@ func TestALongItemIsOneItem(t *testing.T) {
 	ix := indexOf("kiln "+filler+"glaze kiln", "kiln", "glaze")
 	ix.SetVectors("0", "", Quantise([]float32{1}))
 	items, embedded := ix.Len()
-	if both, either := ix.Holding(Terms("glaze kiln")), found(ix, "kiln glaze"); len(both) != 1 || len(either) != 3 || items != 3 || embedded != 0 {
+	if both, either := ix.Holding(Terms("glaze kiln")), found(ix, "kiln glaze"); len(both) != 1 ||
+		len(either) != 3 || items != 3 || embedded != 0 {
 		t.Errorf("%d hold both words and %d either; %d of %d are embedded", len(both), len(either), embedded, items)
 	}
 }

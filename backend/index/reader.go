@@ -160,7 +160,10 @@ func (r *Reader) Passages(slot Slot) iter.Seq[Slot] { return r.slotsFrom(r.first
 
 // Match scores a passage.
 func (r *Reader) Match(slot Slot) Match {
-	match := Match{Item: r.items[slot], Passage: memory.Span{Start: int(r.spans[slot].start), End: int(r.spans[slot].end)}, Words: r.scores[slot]}
+	match := Match{
+		Item: r.items[slot], Passage: memory.Span{Start: int(r.spans[slot].start), End: int(r.spans[slot].end)},
+		Words: r.scores[slot],
+	}
 	if r.byVector && r.vectors.has(slot) {
 		match.Meaning, match.Embedded = Cosine(r.query.Vector, r.vectors.bySlot[slot]), true
 	}

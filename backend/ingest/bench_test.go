@@ -48,7 +48,8 @@ func BenchmarkChatGPTZip(b *testing.B) {
 func BenchmarkGenericLines(b *testing.B) {
 	var lines strings.Builder
 	for n := 0; lines.Len() < benchmarkBytes; n++ {
-		fmt.Fprintf(&lines, `{"conversation":"c%d","role":"user","time":"2026-03-02T16:05:00Z","text":"%d%s"}`+"\n", n/50, n, strings.Repeat(" a few words", 15))
+		fmt.Fprintf(&lines, `{"conversation":"c%d","role":"user","time":"2026-03-02T16:05:00Z","text":"%d%s"}`+"\n",
+			n/50, n, strings.Repeat(" a few words", 15))
 	}
 	benchmark(b, file(b, "chats.jsonl", lines.String()))
 }

@@ -105,7 +105,8 @@ func decompress(magic []byte, r io.Reader) (io.ReadCloser, error) {
 	if isGzip(magic) {
 		return gzip.NewReader(r)
 	}
-	decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true), zstd.WithDecoderMaxWindow(maxZstdWindowBytes))
+	decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true),
+		zstd.WithDecoderMaxWindow(maxZstdWindowBytes))
 	if err != nil {
 		return nil, err
 	}

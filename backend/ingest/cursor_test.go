@@ -31,10 +31,12 @@ func putRow(t testing.TB, conn *sqlite3.Conn, table, key string, value any) {
 }
 
 func putSplitChat(t testing.TB, conn *sqlite3.Conn, id string) {
-	putRow(t, conn, "cursorDiskKV", "composerData:"+id, `{"name":"Shelf","createdAt":1772467501000,"text":"unsent","fullConversationHeadersOnly":
+	putRow(t, conn, "cursorDiskKV", "composerData:"+id,
+		`{"name":"Shelf","createdAt":1772467501000,"text":"unsent","fullConversationHeadersOnly":
 		[{"bubbleId":"z","type":1},{"bubbleId":"y"},{"bubbleId":"tool"},{"bubbleId":"null"},{"bubbleId":"missing"},{"bubbleId":"x"}]}`)
 	for bubble, value := range map[string]any{
-		"z":    `{"text":"","richText":"{\"root\":{\"children\":[{\"type\":\"paragraph\",\"children\":[{\"text\":\"sand \"},{\"text\":\"it\"}]}]}}"}`,
+		"z": `{"text":"","richText":"{\"root\":{\"children\":[{\"type\":\"paragraph\",\"children\":[{\"text\":\"sand ` +
+			`\"},{\"text\":\"it\"}]}]}}"}`,
 		"y":    []byte(`{"type":2,"text":"Starting."}`),
 		"tool": `{"type":2,"toolFormerData":{"result":"dust"}}`, "null": nil,
 		"x": `{"type":2,"text":"Sanded."}`, "abandoned": `{"type":1,"text":"paint it"}`,

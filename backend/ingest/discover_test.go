@@ -9,7 +9,10 @@ import (
 )
 
 func TestDiscoverFindsTranscriptsAndNothingBesideThem(t *testing.T) {
-	for goos, applications := range map[string]string{"linux": ".config", "darwin": "Library/Application Support", "windows": "AppData/Roaming"} {
+	for goos, applications := range map[string]string{
+		"linux":  ".config",
+		"darwin": "Library/Application Support", "windows": "AppData/Roaming",
+	} {
 		t.Run(goos, func(t *testing.T) {
 			home := filepath.Join(t.TempDir(), "Zoë [1]")
 			want := map[string][]string{
@@ -17,7 +20,10 @@ func TestDiscoverFindsTranscriptsAndNothingBesideThem(t *testing.T) {
 				"cursor":      {applications + "/Cursor/User/globalStorage/state.vscdb", ".cursor/projects/code/agent-transcripts/a/a.jsonl"},
 				"codex":       {".codex/sessions/2026/03/02/rollout-a.jsonl", ".codex/archived_sessions/rollout-b.jsonl.zst"},
 				"gemini-cli":  {".gemini/tmp/code/chats/session-a.jsonl"},
-				"cline":       {".cline/data/sessions/a/a.messages.json", applications + "/Code/User/globalStorage/saoudrizwan.claude-dev/tasks/1/ui_messages.json"},
+				"cline": {
+					".cline/data/sessions/a/a.messages.json",
+					applications + "/Code/User/globalStorage/saoudrizwan.claude-dev/tasks/1/ui_messages.json",
+				},
 			}
 			for _, names := range want {
 				for i, name := range names {

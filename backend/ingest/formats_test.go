@@ -49,9 +49,18 @@ var fixtures = []struct {
 		"note: I am a potter", "note: Lives in Ghent.", "note: Likes tea.", "note: Has a dog called Pip.",
 	}},
 	{"claude-ai.json", "claude-ai", "Clay", "", []string{"user: which clay?", "assistant: Stoneware."}},
-	{"claude-ai-projects.json", "claude-ai", "", "", []string{"note: Studio\n\nAnswer in metric.", "note: Studio/kiln.md\n\nCone 6 is the limit."}},
-	{"claude-ai-memories.json", "claude-ai", "", "", []string{"note: Work\n\nRuns a studio.", "note: Fires on Fridays.", "note: Left-handed."}},
-	{"mcp-memory.jsonl", "mcp-memory", "", "", []string{"note: Noor: Throws bowls", "note: Noor: Teaches", "note: Studio (place)", "note: Noor rents Studio"}},
+	{
+		"claude-ai-projects.json", "claude-ai", "", "",
+		[]string{"note: Studio\n\nAnswer in metric.", "note: Studio/kiln.md\n\nCone 6 is the limit."},
+	},
+	{
+		"claude-ai-memories.json", "claude-ai", "", "",
+		[]string{"note: Work\n\nRuns a studio.", "note: Fires on Fridays.", "note: Left-handed."},
+	},
+	{
+		"mcp-memory.jsonl", "mcp-memory", "", "",
+		[]string{"note: Noor: Throws bowls", "note: Noor: Teaches", "note: Studio (place)", "note: Noor rents Studio"},
+	},
 	{"openmemory.json", "openmemory", "", "", []string{"note: Likes celadon", "note: Liked tenmoku"}},
 	{"openmemory.jsonl", "openmemory", "", "", []string{"note: Likes celadon"}},
 	{"memoirs-memories.jsonl", "memoirs", "", "", []string{"note: Wedge before throwing", "note: Rent is 900"}},
@@ -123,7 +132,8 @@ func TestNotesKeepTheirDetails(t *testing.T) {
 			t.Errorf("got  %+v\nwant %+v", got, want)
 		}
 	}
-	if notes := read(t, "testdata/memoirs-memories.jsonl", "testdata/openmemory.json").notes; notes[1].State != memory.Superseded || notes[3].State != memory.Archived {
+	if notes := read(t, "testdata/memoirs-memories.jsonl", "testdata/openmemory.json").notes; notes[1].State != memory.Superseded ||
+		notes[3].State != memory.Archived {
 		t.Errorf("states were lost: %+v", notes)
 	}
 }

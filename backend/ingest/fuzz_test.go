@@ -28,7 +28,8 @@ func checkAnyInput(t *testing.T, input []byte) {
 	}
 	for _, chat := range s.chats {
 		for _, turn := range chat.Turns {
-			if chat.Key == "" || turn.Key == "" || !fit(turn.Text, memory.MaxMessageBytes) || turn.Role != memory.User && turn.Role != memory.Assistant {
+			if chat.Key == "" || turn.Key == "" || !fit(turn.Text, memory.MaxMessageBytes) ||
+				turn.Role != memory.User && turn.Role != memory.Assistant {
 				t.Fatalf("%q gave %+v in %q", input, turn, chat.Key)
 			}
 		}

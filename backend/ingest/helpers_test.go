@@ -134,7 +134,8 @@ func (s *store) wantSaid(t testing.TB, want ...string) {
 
 func (s *store) wantSkip(t testing.TB, line int, reason string) {
 	t.Helper()
-	if !slices.ContainsFunc(s.report.Skips, func(skip ingest.Skip) bool { return skip.Line == line && strings.Contains(skip.Reason, reason) }) {
+	if !slices.ContainsFunc(s.report.Skips,
+		func(skip ingest.Skip) bool { return skip.Line == line && strings.Contains(skip.Reason, reason) }) {
 		t.Fatalf("no skip at line %d for %q in %+v", line, reason, s.report.Skips)
 	}
 }

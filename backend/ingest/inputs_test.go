@@ -49,11 +49,13 @@ func TestRefusalsNameTheFileAndTheCause(t *testing.T) {
 
 func TestWhatEndsARun(t *testing.T) {
 	s := new(store)
-	if err := s.run(t.Context(), ingest.Options{}, "testdata/generic.jsonl", "testdata/missing"); memory.CodeOf(err) != memory.NotFound || s.batches > 0 {
+	if err := s.run(t.Context(), ingest.Options{}, "testdata/generic.jsonl", "testdata/missing"); memory.CodeOf(err) != memory.NotFound ||
+		s.batches > 0 {
 		t.Errorf("a missing input: got %v after %d batches", err, s.batches)
 	}
 	full := errors.New("the disk is full")
-	if _, err := ingest.Run(t.Context(), []string{"testdata"}, sinkFunc(func(memory.Batch) error { return full }), ingest.Options{}); !errors.Is(err, full) {
+	if _, err := ingest.Run(t.Context(), []string{"testdata"}, sinkFunc(func(memory.Batch) error { return full }),
+		ingest.Options{}); !errors.Is(err, full) {
 		t.Errorf("a failing sink: got %v", err)
 	}
 	silent, writer := io.Pipe()
@@ -95,7 +97,8 @@ func TestSkipsAreBoundedAndKeepProblems(t *testing.T) {
 
 func TestHugeLines(t *testing.T) {
 	image := `{"type":"image","data":"` + strings.Repeat(`A\"`, 6<<20) + `"}`
-	s := read(t, file(t, "a.jsonl", `{"type":"user","sessionId":"a","uuid":"1","message":{"content":[`+image+`,{"type":"text","text":"see this"}]}}`+"\n"+
+	s := read(t, file(t, "a.jsonl", `{"type":"user","sessionId":"a","uuid":"1","message":{"content":[`+
+		image+`,{"type":"text","text":"see this"}]}}`+"\n"+
 		prompt("a", 2, strings.Repeat("x", memory.MaxMessageBytes+1))+prompt("a", 3, strings.Repeat("x", 13<<20))+prompt("a", 4, "after")))
 	s.wantSaid(t, "user: see this", "user: after")
 	s.wantSkip(t, 2, "too long")
@@ -104,7 +107,8 @@ func TestHugeLines(t *testing.T) {
 func TestAFolderGivesNotesAndHistoriesOnly(t *testing.T) {
 	dir := t.TempDir()
 	for _, name := range []string{
-		"main.go", "LICENSE", "requirements.txt", ".git/a.md", "node_modules/b.md", "s/tool-results/c.txt", ".hidden.md", "app.log", "secrets.txt",
+		"main.go", "LICENSE", "requirements.txt", ".git/a.md", "node_modules/b.md",
+		"s/tool-results/c.txt", ".hidden.md", "app.log", "secrets.txt",
 	} {
 		write(t, dir, name, "Not a note.")
 	}
@@ -114,7 +118,10 @@ func TestAFolderGivesNotesAndHistoriesOnly(t *testing.T) {
 	}
 	note := write(t, dir, "docs/a.txt", "A note.")
 	write(t, dir, "chat.backup", `{"text":"A chat."}`)
-	for link, target := range map[string]string{"docs/loop": dir, "up": filepath.Dir(dir), "twice.txt": note, "key.md": file(t, "config", "Not a note."), "gone.md": "nowhere"} {
+	for link, target := range map[string]string{
+		"docs/loop": dir, "up": filepath.Dir(dir), "twice.txt": note,
+		"key.md": file(t, "config", "Not a note."), "gone.md": "nowhere",
+	} {
 		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
 			t.Skipf("cannot make links: %v", err)
 		}
@@ -127,7 +134,8 @@ func TestAFolderGivesNotesAndHistoriesOnly(t *testing.T) {
 
 func TestExportsGiveTheirChatsButNotTheirUploads(t *testing.T) {
 	chat := func(text string) string {
-		return fmt.Sprintf(`{"id":%q,"current_node":"a","mapping":{"a":{"message":{"author":{"role":"user"},"content":{"content_type":"text","parts":[%[1]q]}}}}}`, text)
+		return fmt.Sprintf(`{"id":%q,"current_node":"a","mapping":{"a":{"message":{"author":{"role":"user"},`+
+			`"content":{"content_type":"text","parts":[%[1]q]}}}}}`, text)
 	}
 	members := map[string]string{
 		"export/conversations-000.json":    "[" + chat("one") + "]",
@@ -152,7 +160,8 @@ func TestExportsGiveTheirChatsButNotTheirUploads(t *testing.T) {
 		"memories.json": fixture(t, "openmemory.json"), "memories.jsonl.gz": gzipped(t, fixture(t, "openmemory.jsonl")),
 	}))).wantSaid(t, "note: Likes celadon", "note: Liked tenmoku")
 	s := read(t, file(t, "memoirs.zip", zipOf(t, map[string]string{
-		"manifest.json": `{"schema_version":1,"files":{}}`, "conversations/c1.jsonl": fixture(t, "memoirs-chat.jsonl"), "embeddings.npz": "pickled",
+		"manifest.json": `{"schema_version":1,"files":{}}`, "conversations/c1.jsonl": fixture(t, "memoirs-chat.jsonl"),
+		"embeddings.npz":     "pickled",
 		"memory_links.jsonl": `{"source_memory_id":"1","target_memory_id":"2"}`, "provenance.jsonl": `{"memory_id":"1","message_ids":[]}`,
 	})))
 	if s.wantSaid(t, "user: Rent went up"); s.report.Skipped != 0 {
@@ -169,7 +178,8 @@ func TestStreams(t *testing.T) {
 	server := httptest.NewServer(http.FileServer(http.Dir(filepath.Dir(file(t, "export.zip", packed)))))
 	defer server.Close()
 	read(t, server.URL+"/export.zip?token=secret").wantSaid(t, tabs...)
-	if err := s.run(t.Context(), ingest.Options{}, server.URL+"/gone?token=secret"); memory.CodeOf(err) != memory.NotFound || strings.Contains(err.Error(), "secret") {
+	if err := s.run(t.Context(), ingest.Options{}, server.URL+"/gone?token=secret"); memory.CodeOf(err) != memory.NotFound ||
+		strings.Contains(err.Error(), "secret") {
 		t.Errorf("got %v", err)
 	}
 }

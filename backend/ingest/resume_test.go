@@ -15,7 +15,10 @@ import (
 )
 
 func TestAFileReadAsItGrowsGivesWhatOneReadingGives(t *testing.T) {
-	for _, name := range []string{"claude-code.jsonl", "codex-events.jsonl", "codex-bare.jsonl", "codex-paginated.jsonl", "cursor-agent.jsonl", "generic.jsonl"} {
+	for _, name := range []string{
+		"claude-code.jsonl", "codex-events.jsonl", "codex-bare.jsonl",
+		"codex-paginated.jsonl", "cursor-agent.jsonl", "generic.jsonl",
+	} {
 		t.Run(name, func(t *testing.T) {
 			content, dir, s := fixture(t, name), t.TempDir(), new(store)
 			for end := strings.IndexByte(content, '\n'); end < len(content); end += 37 {

@@ -46,7 +46,8 @@ func TestACodexForksCopyIsItsParents(t *testing.T) {
 			[]string{parent, fork + rollout("4T10:02:00", "back 2")}, kept + "4 4 user (rewound): three",
 		},
 		"fork of a fork": {
-			[]string{parent, fork, rollout("6T10:00:00", "meta 6", "meta 4") + rollout("6T10:00:00", append(history, "three")...) + rollout("6T10:01:00", "four")},
+			[]string{parent, fork, rollout("6T10:00:00", "meta 6", "meta 4") +
+				rollout("6T10:00:00", append(history, "three")...) + rollout("6T10:01:00", "four")},
 			kept + "4 4 user: three|6 6 user: four",
 		},
 		"turn ids give the dates and the end": {
@@ -76,7 +77,10 @@ func TestGoingBackToAClineCheckpoint(t *testing.T) {
 		return fmt.Sprintf(`{"ts":%d,"type":"say","say":%q,"text":%q}`, 1772467501000+ms, kind, text)
 	}
 	dir, s, start := t.TempDir(), new(store), say(0, "task", "fire it")+","+say(1, "text", "Fired.")
-	for _, rest := range []string{"," + say(2, "user_feedback", "paint it") + "," + say(3, "text", "Painted."), "", "," + say(4, "user_feedback", "wax it")} {
+	for _, rest := range []string{
+		"," + say(2, "user_feedback", "paint it") + "," + say(3, "text", "Painted."),
+		"", "," + say(4, "user_feedback", "wax it"),
+	} {
 		s.read(t, write(t, dir, "ui_messages.json", "["+start+rest+"]"))
 	}
 	s.wantSaid(t, fireIt, fired, "user (rewound): paint it", "assistant (rewound): Painted.", "user: wax it")
@@ -86,12 +90,14 @@ func TestAnEditInAClaudeAIExport(t *testing.T) {
 	export := func(messages ...string) string {
 		for i, message := range messages {
 			parts := strings.Fields(message)
-			messages[i] = fmt.Sprintf(`{"uuid":%q,"text":%[1]q,"sender":%q,"parent_message_uuid":%q,"created_at":"2026-03-02T16:05:0%dZ"}`, parts[0], parts[1], parts[2], i)
+			messages[i] = fmt.Sprintf(`{"uuid":%q,"text":%[1]q,"sender":%q,"parent_message_uuid":%q,"created_at":"2026-03-02T16:05:0%dZ"}`,
+				parts[0], parts[1], parts[2], i)
 		}
 		return file(t, "conversations.json", `[{"uuid":"c","chat_messages":[`+strings.Join(messages, ",")+`]}]`)
 	}
 	edited := export("daughter human root", "ok assistant daughter", "niece human root")
 	read(t, edited).wantSaid(t, "user: niece")
-	read(t, export("daughter human root", "ok assistant daughter"), edited).wantSaid(t, "user (rewound): daughter", "assistant (rewound): ok", "user: niece")
+	read(t, export("daughter human root", "ok assistant daughter"), edited).wantSaid(t,
+		"user (rewound): daughter", "assistant (rewound): ok", "user: niece")
 	read(t, export("hi human root", "ok assistant root", "bye human root")).wantSaid(t, "user: hi", "assistant: ok", "user: bye")
 }

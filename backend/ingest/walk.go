@@ -53,7 +53,8 @@ func (p *planner) addPath(ctx context.Context, input string) error {
 	}
 	switch {
 	case input == "" || errors.Is(err, fs.ErrNotExist):
-		return memory.Errorf(memory.NotFound, "There is no file or folder %q.", input).WithHint("Check the path, and put it in quotes if it has spaces.")
+		return memory.Errorf(memory.NotFound, "There is no file or folder %q.", input).
+			WithHint("Check the path, and put it in quotes if it has spaces.")
 	case err != nil:
 		p.refuse(input, &formats.Refusal{Reason: causeOf(err), Hint: "Check the path."})
 	case info.IsDir():

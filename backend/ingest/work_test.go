@@ -113,7 +113,8 @@ func TestCursorDatabaseWork(t *testing.T) {
 	conn, s, second := cursorDatabase(t, path), new(store), 0
 	put := func(id string, kind int, members string) {
 		second++
-		putRow(t, conn, "cursorDiskKV", "bubbleId:c:"+id, fmt.Sprintf(`{"type":%d,"createdAt":"2026-03-02T16:05:%02dZ",%s}`, kind, second, members))
+		putRow(t, conn, "cursorDiskKV", "bubbleId:c:"+id,
+			fmt.Sprintf(`{"type":%d,"createdAt":"2026-03-02T16:05:%02dZ",%s}`, kind, second, members))
 	}
 	tool := func(id, name, status, params, result string) {
 		put(id, 2, fmt.Sprintf(`"toolFormerData":{"name":%q,"status":%q,"rawArgs":"","params":%q,"result":%q}`, name, status, params, result))

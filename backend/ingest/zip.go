@@ -72,7 +72,10 @@ func (r *run) readZipMember(ctx context.Context, f *formats.File, member *zip.Fi
 }
 
 func openZip(random *io.SectionReader) (*zip.Reader, error) {
-	crowded := &formats.Refusal{Reason: fmt.Sprintf("it holds more than %d files", MaxZipEntries), Hint: "Unpack the part that you need, and ingest that."}
+	crowded := &formats.Refusal{
+		Reason: fmt.Sprintf("it holds more than %d files", MaxZipEntries),
+		Hint:   "Unpack the part that you need, and ingest that.",
+	}
 	// The directory is read whole before it can be counted, so bound that reading.
 	room := int64(maxZipDirectoryBytes)
 	archive, err := zip.NewReader(readerAtFunc(func(p []byte, offset int64) (int, error) {

@@ -125,14 +125,16 @@ func (e *Embedder) embed(ctx context.Context, l *lane, as role, texts []string) 
 			brake = nil // it is over in milliseconds
 		}
 		pooled, err := l.encoderFor(batch.tokens).encode(brake, batch.texts...)
-		for i := 0; i < len(pooled) && err == nil; i++ {
-			vectors[batch.first+i], err = as.finish(pooled[i])
-		}
 		switch {
 		case errors.Is(err, errInterrupted):
 			return e.stopped(ctx)
 		case err != nil:
 			return modelFailed(err)
+		}
+		for i := range pooled {
+			if vectors[batch.first+i], err = as.finish(pooled[i]); err != nil {
+				return modelFailed(err)
+			}
 		}
 		return nil
 	})

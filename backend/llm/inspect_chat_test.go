@@ -94,7 +94,8 @@ func TestAlteredChatFiles(t *testing.T) {
 		t.Errorf("IDs are %q and %q, for the name %q", original.ID(), changed.ID(), original.Name())
 	}
 	const marked = "a <repo_name> b"
-	if tokens := changed.Tokens(marked); slices.Contains(tokens, 3) || llama.Detokenize(llama.ModelGetVocab(changed.Model()), tokens, false, false) != marked {
+	if tokens := changed.Tokens(marked); slices.Contains(tokens, 3) ||
+		llama.Detokenize(llama.ModelGetVocab(changed.Model()), tokens, false, false) != marked {
 		t.Errorf("a marker in the user's text became %v", tokens)
 	}
 }

@@ -25,7 +25,10 @@ func TestWhileTheVaultIsLockedClientsAreToldToAskTheUser(t *testing.T) {
 
 	agent.expect(http.StatusLocked, ask, "GET", "/v1/blocks", "")
 	session, impostor := agent.session(), agent.with("Authorization", "Bearer "+memory.NewTokenSecret()).session()
-	for _, heard := range []string{session.tool("/mcp", "list_blocks", "{}"), impostor.tool("/mcp", "list_blocks", "{}"), dropIn.tool(ada, "list_memories", "{}")} {
+	for _, heard := range []string{
+		session.tool("/mcp", "list_blocks", "{}"),
+		impostor.tool("/mcp", "list_blocks", "{}"), dropIn.tool(ada, "list_memories", "{}"),
+	} {
 		if !strings.Contains(heard, ask) {
 			t.Errorf("got %s", heard)
 		}

@@ -61,7 +61,8 @@ func TestANameInTheAddressBorrowsNoGrants(t *testing.T) {
 	do(r, api.Remember, service.RememberRequest{Text: "Rent is 900"})
 	c := r.stranger(r.open(service.OpenMemoryPort)).with("Cairn-Caller", "owner=true")
 	for tool, arguments := range everyOpenMemoryCall {
-		if got := c.tool(ada, tool, arguments); !strings.HasPrefix(got, "Error") || !strings.Contains(got, "cairn grant openmemory:cursor BLOCK write") {
+		if got := c.tool(ada, tool, arguments); !strings.HasPrefix(got, "Error") ||
+			!strings.Contains(got, "cairn grant openmemory:cursor BLOCK write") {
 			t.Errorf("%s: %s", tool, got)
 		}
 	}
@@ -147,6 +148,7 @@ func TestOpenMemorysStreamTakesMessagesAtEitherAddress(t *testing.T) {
 	endpoint := stream.expect("endpoint", "/mcp/messages/?session_id=")
 	c.expect(http.StatusAccepted, "", "POST", endpoint, initialize)
 	stream.expect("message", "serverInfo")
-	c.expect(http.StatusAccepted, "", "POST", strings.Replace(endpoint, "/mcp", "/mcp/cursor/sse/ada", 1), toolCall("add_memories", `{"text": "Likes tea"}`))
+	c.expect(http.StatusAccepted, "", "POST", strings.Replace(endpoint, "/mcp", "/mcp/cursor/sse/ada", 1),
+		toolCall("add_memories", `{"text": "Likes tea"}`))
 	stream.expect("message", "ADD")
 }

@@ -54,7 +54,10 @@ type Ports struct {
 
 // New reads which ports the user has turned on. It opens none.
 func New(dir home.Dir, log *slog.Logger) *Ports {
-	p := &Ports{home: dir, log: log, service: client.New(dir, ""), choices: maps.Clone(defaults), open: map[string]*port{}, problems: map[string]error{}}
+	p := &Ports{
+		home: dir, log: log, service: client.New(dir, ""), choices: maps.Clone(defaults),
+		open: map[string]*port{}, problems: map[string]error{},
+	}
 	stored, err := os.ReadFile(dir.Join(choicesFile))
 	if err == nil {
 		err = json.Unmarshal(stored, &p.choices)
@@ -156,7 +159,8 @@ func (p *Ports) save(choices map[string]choice) error {
 		err = home.WriteFile(p.home.Join(choicesFile), append(encoded, '\n'), 0o600)
 	}
 	if err != nil {
-		return memory.Errorf(memory.Unavailable, "The choice of ports cannot be saved: %w.", err).WithHint("Check that you can write to %s.", p.home)
+		return memory.Errorf(memory.Unavailable, "The choice of ports cannot be saved: %w.", err).
+			WithHint("Check that you can write to %s.", p.home)
 	}
 	return nil
 }

@@ -58,7 +58,8 @@ func TestATakenPortIsNamedAndStopsNothingElse(t *testing.T) {
 
 	taken := occupy(t, "127.0.0.1:0").Addr().(*net.TCPAddr).Port
 	_, err := client.Call(t.Context(), r.owner, api.SetPort, service.SetPortRequest{Target: ref(service.HTTPPort), On: true, Number: &taken})
-	if err == nil || !strings.Contains(err.Error(), "is taken by another program. Stop that program, or choose another port (`cairn http on --port") {
+	if err == nil || !strings.Contains(err.Error(),
+		"is taken by another program. Stop that program, or choose another port (`cairn http on --port") {
 		t.Errorf("got %v", err)
 	}
 	agent.expect(http.StatusOK, "personal", "GET", "/v1/blocks", "")
@@ -71,7 +72,8 @@ func TestATakenPortIsNamedAndStopsNothingElse(t *testing.T) {
 	}
 	r.stranger(other).expect(http.StatusOK, "serverInfo", "POST", "/mcp/ide/http/ada", initialize)
 	late := service.CreateTokenRequest{Client: "late", Grants: []service.GrantInfo{{Block: "personal", Right: memory.Read}}}
-	if _, err := client.Call(t.Context(), r.owner, api.CreateToken, late); err == nil || len(do(r, api.Clients, service.Nothing{}).Clients) != 1 {
+	if _, err := client.Call(t.Context(), r.owner, api.CreateToken, late); err == nil ||
+		len(do(r, api.Clients, service.Nothing{}).Clients) != 1 {
 		t.Errorf("a token was made for a port that another program holds: %v", err)
 	}
 
@@ -108,7 +110,10 @@ func TestTheChoiceOfPortsIsReadFromItsFile(t *testing.T) {
 func TestWebPagesAreRefusedOnBothPorts(t *testing.T) {
 	r := newRig(t)
 	r.open(service.HTTPPort)
-	for path, c := range map[string]*caller{"/mcp": r.holder("agent", memory.Write), "/mcp/ide/http/ada": r.stranger(r.open(service.OpenMemoryPort))} {
+	for path, c := range map[string]*caller{
+		"/mcp":              r.holder("agent", memory.Write),
+		"/mcp/ide/http/ada": r.stranger(r.open(service.OpenMemoryPort)),
+	} {
 		number := c.url[strings.LastIndex(c.url, ":"):]
 		for _, header := range [][2]string{
 			{"Host", "rebound.example" + number},
@@ -122,7 +127,8 @@ func TestWebPagesAreRefusedOnBothPorts(t *testing.T) {
 			{"Sec-Fetch-Site", "same-site"},
 		} {
 			for _, method := range []string{"POST", "OPTIONS"} {
-				if got := c.with(header[0], header[1]).send(method, path, initialize); got.status != http.StatusForbidden || got.header.Get("Access-Control-Allow-Origin") != "" {
+				if got := c.with(header[0], header[1]).send(method, path, initialize); got.status != http.StatusForbidden ||
+					got.header.Get("Access-Control-Allow-Origin") != "" {
 					t.Errorf("%s %s with %v: %d", method, path, header, got.status)
 				}
 			}

@@ -20,7 +20,8 @@ func TestOnlyTheListedRoutesAreOnThePort(t *testing.T) {
 	for _, op := range api.Operations(api.OpenAPI()) {
 		got := agent.send(op.Method, strings.ReplaceAll(op.Path, "{ref}", "personal"), "{}")
 		listed := slices.ContainsFunc(api.OnPort, func(route api.PortRoute) bool { return route.ID == op.OperationID })
-		if kept := strings.Contains(got.body, "A token does not open this route"); kept == listed || listed && got.status == http.StatusForbidden {
+		if kept := strings.Contains(got.body, "A token does not open this route"); kept == listed ||
+			listed && got.status == http.StatusForbidden {
 			t.Errorf("%s %s: %d %s", op.Method, op.Path, got.status, got.body)
 		}
 	}
@@ -46,7 +47,8 @@ func TestTheCallerHeaderIsNotBelieved(t *testing.T) {
 		}
 	}
 	// As curl sends it with -d.
-	agent.with("Content-Type", "application/x-www-form-urlencoded").expect(http.StatusOK, "added", "POST", "/v1/memories", `{"text": "Đà Nẵng → café ★"}`)
+	agent.with("Content-Type", "application/x-www-form-urlencoded").expect(http.StatusOK,
+		"added", "POST", "/v1/memories", `{"text": "Đà Nẵng → café ★"}`)
 	agent.expect(http.StatusOK, `"actor":"client:agent"`, "GET", "/v1/memories", "")
 }
 
@@ -61,7 +63,8 @@ func TestAFolderInTheAddressConfines(t *testing.T) {
 	agent.expect(http.StatusOK, `"block":"work"`, "POST", "/v1/memories"+in, `{"text": "The launch is in May"}`)
 	agent.expect(http.StatusForbidden, "rule allows no other", "GET", "/v1/blocks/personal"+in, "")
 	id := agent.expect(http.StatusOK, "", "POST", "/mcp"+in, initialize).header.Get("Mcp-Session-Id")
-	if heard := agent.with("Mcp-Session-Id", id).tool("/mcp", "list_blocks", "{}"); strings.Contains(heard, "personal") || !strings.Contains(heard, "work") {
+	if heard := agent.with("Mcp-Session-Id", id).tool("/mcp", "list_blocks", "{}"); strings.Contains(heard, "personal") ||
+		!strings.Contains(heard, "work") {
 		t.Errorf("got %s", heard)
 	}
 }

@@ -67,7 +67,8 @@ func newTokenDoor(as *client.Client) *tokenDoor {
 }
 
 func noSuchRoute(w http.ResponseWriter, r *http.Request) {
-	refuse(w, r, memory.Errorf(memory.NotFound, "The port has no such route.").WithHint("Check the method and path against http://%s%s.", r.Host, docsPath))
+	refuse(w, r, memory.Errorf(memory.NotFound, "The port has no such route.").
+		WithHint("Check the method and path against http://%s%s.", r.Host, docsPath))
 }
 
 func (d *tokenDoor) peer(r *http.Request) mcp.Peer {
@@ -94,8 +95,9 @@ func (d *tokenDoor) withToken(next http.Handler) http.Handler {
 		b := &bearer{digest: memory.TokenDigest(secret), hangUp: cancel}
 		// Before the check, so that a revocation cannot fall between the two.
 		if !d.enter(b) {
-			refuseWith(w, r, http.StatusTooManyRequests, memory.Errorf(memory.Unavailable, "A client can have %d calls and streams open.", maxOpenOfToken).
-				WithHint("Wait for some to end."))
+			refuseWith(w, r, http.StatusTooManyRequests,
+				memory.Errorf(memory.Unavailable, "A client can have %d calls and streams open.", maxOpenOfToken).
+					WithHint("Wait for some to end."))
 			return
 		}
 		defer d.leave(b)

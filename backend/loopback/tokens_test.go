@@ -17,9 +17,15 @@ func TestNothingButTheDocumentationAnswersWithoutAToken(t *testing.T) {
 	r := newRig(t)
 	stranger := r.stranger(r.open(service.HTTPPort))
 	secret := strings.TrimPrefix(r.holder("agent", memory.Write).header.Get("Authorization"), "Bearer ")
-	for _, credentials := range []string{"", "Bearer", "Bearer " + secret + "A", "Bearer " + memory.TokenDigest(secret), "Basic " + secret, secret} {
+	for _, credentials := range []string{
+		"", "Bearer", "Bearer " + secret + "A",
+		"Bearer " + memory.TokenDigest(secret), "Basic " + secret, secret,
+	} {
 		c := stranger.with("Authorization", credentials).with("Cairn-Caller", "owner=true")
-		for _, route := range []string{"POST /mcp", "GET /sse", "POST /sse/messages", "GET /v1/blocks?token=" + secret, "GET /v1/events", "GET /v1/status"} {
+		for _, route := range []string{
+			"POST /mcp", "GET /sse", "POST /sse/messages",
+			"GET /v1/blocks?token=" + secret, "GET /v1/events", "GET /v1/status",
+		} {
 			method, path, _ := strings.Cut(route, " ")
 			if got := c.expect(http.StatusUnauthorized, "cairn token create", method, path, initialize); got.header.Get("WWW-Authenticate") == "" {
 				t.Errorf("%s names no scheme", route)
@@ -106,7 +112,8 @@ func TestARefusedRequestForATokenChangesNothing(t *testing.T) {
 
 func TestAPastedTokenIsRedacted(t *testing.T) {
 	r := newRig(t)
-	if done := do(r, api.Remember, service.RememberRequest{Text: "It printed " + memory.NewTokenSecret() + " at me"}); len(done.Redacted) != 1 {
+	if done := do(r, api.Remember, service.RememberRequest{Text: "It printed " +
+		memory.NewTokenSecret() + " at me"}); len(done.Redacted) != 1 {
 		t.Errorf("got %+v", done)
 	}
 }

@@ -87,7 +87,10 @@ func TestFoldersOfOneRepositoryHaveTheirOwnRulesInEveryWorktree(t *testing.T) {
 	mono := projecttest.Repository(t, top, "mono")
 	projecttest.Git(t, mono, "worktree", "add", "../fix")
 	rules := []memory.Rule{{Project: mono, BlockID: "all"}, {Project: filepath.Join(mono, "web"), BlockID: "web"}}
-	for folder, want := range map[string]memory.ID{"mono": "all", "mono/web/src": "web", "mono/website": "all", "fix": "all", "fix/web": "web"} {
+	for folder, want := range map[string]memory.ID{
+		"mono": "all", "mono/web/src": "web",
+		"mono/website": "all", "fix": "all", "fix/web": "web",
+	} {
 		if rule := Locate(filepath.Join(top, folder), nil).Rule(rules); rule == nil || rule.BlockID != want {
 			t.Errorf("%s has the rule %v, want %q", folder, rule, want)
 		}

@@ -19,7 +19,8 @@ const (
 	leastRival = 0.45
 )
 
-var changeWords = wordSet(`now anymore longer instead switched moved replaced changed stopped quit sold upgraded migrated raise raised lowered`)
+var changeWords = wordSet(`now anymore longer instead switched moved replaced changed ` +
+	`stopped quit sold upgraded migrated raise raised lowered`)
 
 // favourChanges puts what tells of a later change right after the best hit. It is for the updates that no curator has caught:
 // "we switched to Postmark" matches a question less well than the old "emails go out through SendGrid".
@@ -59,7 +60,8 @@ func favourLater(hits []*Hit) {
 	sortHits(hits)
 }
 
-// sameThing keeps "my brother moved" from updating where a sister lives: a change has a word of the earlier text, or lacks only one that was asked.
+// sameThing keeps "my brother moved" from updating where a sister lives: a change has a word of the earlier text, or
+// lacks only one that was asked.
 func (q *Query) sameThing(later, earlier *Hit) bool {
 	lacking := 0
 	for _, term := range index.Terms(earlier.Text()) {

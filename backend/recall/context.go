@@ -72,7 +72,8 @@ type Request struct {
 	Checkout Checkout
 }
 
-// Build returns core, then summaries, then the latest messages, then ranked items, within the budget. It is empty when there is nothing to say.
+// Build returns core, then summaries, then the latest messages, then ranked items, within the budget. It is empty when
+// there is nothing to say.
 func Build(r Request) Context {
 	b := builder{named: len(r.Blocks) > 1, projects: &r.Filter.Projects, checkout: r.Checkout}
 	core := b.coreLines(r)

@@ -53,7 +53,8 @@ func (f *Filter) Accepts(item *index.Item) bool {
 	}
 	m := item.Memory
 	if m == nil {
-		return (f.SkipConversation == "" || item.Conversation.Key != f.SkipConversation) && !slices.Contains(item.Conversation.DeniedClients, f.Client)
+		return (f.SkipConversation == "" || item.Conversation.Key != f.SkipConversation) &&
+			!slices.Contains(item.Conversation.DeniedClients, f.Client)
 	}
 	at := f.AsOf
 	if at.IsZero() {

@@ -37,7 +37,8 @@ func (g *gatherer) relevant(slot index.Slot, m index.Match, ease float32) bool {
 // holdsTellingWord is the floor for a passage with no vector: a word such as "use" is not enough, unless the query has no better.
 func (g *gatherer) holdsTellingWord(slot index.Slot) bool {
 	telling := func(term index.Term) bool { return term.Weight > asideWeight }
-	return !slices.ContainsFunc(g.terms, telling) || slices.ContainsFunc(g.terms, func(term index.Term) bool { return telling(term) && g.Has(slot, term) })
+	return !slices.ContainsFunc(g.terms, telling) ||
+		slices.ContainsFunc(g.terms, func(term index.Term) bool { return telling(term) && g.Has(slot, term) })
 }
 
 // meaningFloor is the cosine that a passage needs when no word of the query is in it. The more vectors
@@ -51,7 +52,8 @@ func (g *gatherer) meaningFloor() float32 {
 	return floor
 }
 
-// gate is the ease at which the best passage must be relevant for any to be. A query of words that the Block has never held is likely to be about something else.
+// gate is the ease at which the best passage must be relevant for any to be. A query of words that the Block has never
+// held is likely to be about something else.
 func (g *gatherer) gate() float32 {
 	ease := float32(1)
 	for _, term := range g.Terms {

@@ -136,7 +136,8 @@ func HandoffOf(conversations [][]Episode, branch string) *Handoff {
 	for _, s := range slices.Concat(later[:min(len(later), maxEarlier-min(len(here), maxEarlier-1))], here) {
 		other := QuoteOf(s.own[0].Request())
 		other.Branch = s.last().Branch()
-		if other.ID != h.Request.ID && len(h.Others) < maxEarlier && !slices.ContainsFunc(h.Others, func(q Quote) bool { return q.ID == other.ID }) {
+		if other.ID != h.Request.ID && len(h.Others) < maxEarlier &&
+			!slices.ContainsFunc(h.Others, func(q Quote) bool { return q.ID == other.ID }) {
 			h.Others = append(h.Others, other)
 		}
 	}

@@ -66,7 +66,8 @@ Other conversations:
 
 func TestAHandoffPassesNothingOffAsARequestOrItsAnswer(t *testing.T) {
 	forgotten := worked(1, "", "> Add coupon codes to the cart page", "Added.", "x Look for a new job", "$ Changed: resume.md", "Applied.")
-	if got := handedOff(HandoffOf([][]Episode{forgotten}, "")).Text; !strings.Contains(got, "Ended: Added.") || strings.Contains(got, "resume") {
+	if got := handedOff(HandoffOf([][]Episode{forgotten}, "")).Text; !strings.Contains(got, "Ended: Added.") ||
+		strings.Contains(got, "resume") {
 		t.Errorf("after a forgotten request:\n%s", got)
 	}
 	planned := worked(1, "", "Plan: render the export page with a browser", "$ Changed: export.py", "Done.")

@@ -88,7 +88,8 @@ func (g *gatherer) bridged(slot index.Slot) *Hit {
 
 // walk brings in what personalised PageRank reaches from the entities that the query names and the memories that match it best.
 func (g *gatherer) walk(sources []*Hit) {
-	named := g.Links.Named(g.block.ID, slices.DeleteFunc(slices.Clone(g.Terms), func(term index.Term) bool { return term.Weight <= asideWeight }))
+	named := g.Links.Named(g.block.ID,
+		slices.DeleteFunc(slices.Clone(g.Terms), func(term index.Term) bool { return term.Weight <= asideWeight }))
 	seeds := map[memory.ID]float32{}
 	for _, entity := range named {
 		seeds[entity] = 1

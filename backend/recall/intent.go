@@ -19,11 +19,14 @@ type intent struct {
 var (
 	wantsCommand = regexp.MustCompile(`(?i)\bhow (?:do|can|to|would|should)\b|\bhow did (?:i|we|you) (?:run|get|check|list|find|call|start)|` +
 		`\b(?:commands?|one-liner|invocation|terminal|incantation)\b|\b(?:what|which)\b.{0,24}\b(?:run|task|flags?)\b`)
-	wantsFile   = regexp.MustCompile(`(?i)\b(?:which|what)\b(?: \S+){0,2} (?:files?|package|module|folder|directory|docs?)\b|^where(?:'s| is| are| does| do)\b`)
+	wantsFile = regexp.MustCompile(`(?i)\b(?:which|what)\b(?: \S+){0,2} (?:files?|package|module|folder|directory|docs?)\b` +
+		`|^where(?:'s| is| are| does| do)\b`)
 	wantsCure   = regexp.MustCompile(`(?i)\b(?:fix\w*|cause[ds]?|cured?|solved?|wrong|the bug)\b`)
 	wantsReason = regexp.MustCompile(`(?i)\b(?:why|reason\w*|rationale)\b`)
-	wantsState  = regexp.MustCompile(`(?i)\b(?:leave|left|stand|status|state (?:is|was|of)|yet|still|ever|end(?:ed)? up|resolved|merged|finish\w*|outcome|happened|how far)\b`)
-	wantsRule   = regexp.MustCompile(`(?i)\b(?:the user|conventions?|prefer\w*|rule|policy|principle|told|should|(?:did|do) (?:i|we) (?:say|want|ask|tell))\b`)
+	wantsState  = regexp.MustCompile(`(?i)\b(?:leave|left|stand|status|state (?:is|was|of)|yet|still|ever` +
+		`|end(?:ed)? up|resolved|merged|finish\w*|outcome|happened|how far)\b`)
+	wantsRule = regexp.MustCompile(`(?i)\b(?:the user|conventions?|prefer\w*|rule|policy|principle` +
+		`|told|should|(?:did|do) (?:i|we) (?:say|want|ask|tell))\b`)
 )
 
 const (

@@ -17,7 +17,8 @@ var (
 	intentions    = []string{"let's ", "i'll ", "i will ", "i need to ", "i'm going to ", "i should ", "i also need to ", "we need to "}
 )
 
-// withoutLeadIn returns an assistant's text less a last sentence that only says what it is about to do, such as "Now let me run the tests:".
+// withoutLeadIn returns an assistant's text less a last sentence that only says what it is about to do, such as "Now
+// let me run the tests:".
 func withoutLeadIn(text string, beforeWork bool) string {
 	const longest = 200
 	text = strings.TrimSpace(text)
@@ -32,7 +33,11 @@ func withoutLeadIn(text string, beforeWork bool) string {
 		return text
 	}
 	lower, opened := memory.LowerASCII(sentence), false
-	for word, rest, _ := strings.Cut(lower, " "); slices.Contains(fillers, strings.TrimSuffix(word, ",")); word, rest, _ = strings.Cut(lower, " ") {
+	for {
+		word, rest, _ := strings.Cut(lower, " ")
+		if !slices.Contains(fillers, strings.TrimSuffix(word, ",")) {
+			break
+		}
 		lower, opened = rest, true
 	}
 	opens := func(prefix string) bool { return strings.HasPrefix(lower, prefix) }

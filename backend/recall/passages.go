@@ -14,7 +14,8 @@ const twoPassageTokens = 240
 // excerpt returns as much of the item as fits: all of it, or else from the passages that matched.
 func (h *Hit) excerpt(terms []index.Term, tokens int) string {
 	text := h.Item.Text
-	if h.Passage.End-h.Passage.Start == len(text) || h.Passage.End == 0 || len(text) <= tokens*bytesPerToken && Tokens(oneLine(text)) <= tokens {
+	if h.Passage.End-h.Passage.Start == len(text) || h.Passage.End == 0 ||
+		len(text) <= tokens*bytesPerToken && Tokens(oneLine(text)) <= tokens {
 		return Excerpt(text, terms, tokens)
 	}
 	if len(h.others) == 0 || tokens < twoPassageTokens {

@@ -21,7 +21,8 @@ func holding(texts ...string) *Block {
 
 func TestAnyQueryGivesFiniteScoresInOrder(t *testing.T) {
 	block := talk(holding("The team lunch with Priya is today", "We know that Priya owns Ledger"), 0, "Ada: Is Ledger up?", "Ben: Ask Priya.")
-	pieces := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"what did we do today?", "Ada", "about me", "Ledger", "\n", "\r\n", " ", "？", strings.Repeat("x \n", 250)}))
+	pieces := rapid.OneOf(rapid.String(),
+		rapid.SampledFrom([]string{"what did we do today?", "Ada", "about me", "Ledger", "\n", "\r\n", " ", "？", strings.Repeat("x \n", 250)}))
 	rapid.Check(t, func(t *rapid.T) {
 		q := Query{Filter: Filter{Now: now}, Limit: 10, Without: Set(rapid.Uint16().Draw(t, "without")), Links: NewLinks()}
 		text := strings.Join(rapid.SliceOfN(pieces, 1, 4).Draw(t, "query"), " ")

@@ -151,7 +151,8 @@ func (q *Question) findSpeakers(blocks []*Block) {
 }
 
 var timeTerms = index.Terms(`yesterday today tomorrow tonight ago last next recently since weekend week month year
-	monday tuesday wednesday thursday friday saturday sunday january february march april june july august september october november december`)
+	monday tuesday wednesday thursday friday saturday sunday january february march april june july
+	august september october november december`)
 
 // tellsTime reports whether a passage says when something happened.
 func tellsTime(r *index.Reader, slot index.Slot) bool {

@@ -144,7 +144,8 @@ func Rank(blocks []*Block, q Query) []*Hit {
 	return hits[:min(len(hits), q.Limit)]
 }
 
-// winnow leaves one hit for each item, with the passage that matches best by itself, and drops what has none of the words and falls far behind.
+// winnow leaves one hit for each item, with the passage that matches best by itself, and drops what has none of the
+// words and falls far behind.
 func (q *Query) winnow(sorted []*Hit) []*Hit {
 	kept, first := sorted[:0], make(map[*index.Item]*Hit, len(sorted))
 	for _, hit := range sorted {

@@ -39,11 +39,23 @@ func TestEachSignalDecidesACase(t *testing.T) {
 		query, want string
 		within      int
 	}{
-		{Neighbours, talk(newBlock(), 0, "Ada: Which queue shall we use?", "Ben: River, I think."), "what queue do we use?", "River, I think.", 2},
-		{Speaker, talk(talk(newBlock(), 9, "Ada Reyes: I adopted a cat"), 0, "Ben: I adopted a dog"), "What did Ada adopt?", "I adopted a cat", 1},
-		{Dates, talk(talk(newBlock(), 340, "Ada: the outage was DNS"), 3, "Ada: another outage"), "the outage last March", "the outage was DNS", 1},
+		{
+			Neighbours, talk(newBlock(), 0, "Ada: Which queue shall we use?", "Ben: River, I think."),
+			"what queue do we use?", "River, I think.", 2,
+		},
+		{
+			Speaker, talk(talk(newBlock(), 9, "Ada Reyes: I adopted a cat"), 0, "Ben: I adopted a dog"),
+			"What did Ada adopt?", "I adopted a cat", 1,
+		},
+		{
+			Dates, talk(talk(newBlock(), 340, "Ada: the outage was DNS"), 3, "Ada: another outage"),
+			"the outage last March", "the outage was DNS", 1,
+		},
 		{Dates, talk(talk(newBlock(), 1, "Ada: I painted the shed"), 5, "Ada: I slept"), "what happened yesterday?", "I painted the shed", 1},
-		{Dates, talk(talk(newBlock(), 9, "Ada: we moved house on Friday"), 0, "Ada: we moved house"), "when did we move house?", "we moved house on Friday", 1},
+		{
+			Dates, talk(talk(newBlock(), 9, "Ada: we moved house on Friday"), 0, "Ada: we moved house"),
+			"when did we move house?", "we moved house on Friday", 1,
+		},
 	} {
 		found := func(texts []string) bool { return slices.Contains(texts[:min(len(texts), c.within)], c.want) }
 		if with, without := ranked(c.block, c.query), ranked(c.block, c.query, c.signal); !found(with) || found(without) {
@@ -53,7 +65,8 @@ func TestEachSignalDecidesACase(t *testing.T) {
 }
 
 func TestKeywordsFindTheirOwnTextFirstAndNoBystanders(t *testing.T) {
-	block := talk(newBlock(), 0, "Ada: Morning.", "Ben: Postgres?", "Ada: "+strings.Repeat("Yes, and here is why at length. ", 8), "Ben: Lunch.")
+	block := talk(newBlock(), 0, "Ada: Morning.", "Ben: Postgres?",
+		"Ada: "+strings.Repeat("Yes, and here is why at length. ", 8), "Ben: Lunch.")
 	if got := ranked(block, "postgres"); len(got) != 2 || got[0] != "Postgres?" {
 		t.Errorf("got %q", got)
 	}
@@ -76,7 +89,8 @@ func TestARareNameInTheBestMatchLeadsOn(t *testing.T) {
 		talk(block, 0, fmt.Sprintf("Ada: it is Noor who runs job%d", i))
 	}
 	const query = "who runs the service that billing depends on?"
-	if with, without := ranked(block, query), ranked(block, query, Expansion); !strings.Contains(with[1], "Priya") || strings.Contains(without[1], "Priya") {
+	if with, without := ranked(block, query), ranked(block, query, Expansion); !strings.Contains(with[1], "Priya") ||
+		strings.Contains(without[1], "Priya") {
 		t.Errorf("with %q, and without %q", with, without)
 	}
 }
@@ -88,7 +102,10 @@ func embedded(query string, without Set, said map[int]string, vectors ...[]float
 		talk(block, 10*(len(vectors)-i), "Ada: "+said[i])
 		block.Index.SetVectors(Latest([]*Block{block}, Filter{}, 1)[0].Item.ID, "", index.Quantise(vector))
 	}
-	q := Query{Question: Understand(query, nil, now, without), Vector: index.Quantise([]float32{1, 0}), Filter: Filter{Now: now}, Limit: 10, Without: without}
+	q := Query{
+		Question: Understand(query, nil, now, without), Vector: index.Quantise([]float32{1, 0}),
+		Filter: Filter{Now: now}, Limit: 10, Without: without,
+	}
 	for _, hit := range Rank([]*Block{block}, q) {
 		texts = append(texts, hit.Item.Text)
 	}
@@ -113,7 +130,8 @@ func TestALaterChangeToTheSameThingComesSecond(t *testing.T) {
 		{"where did my sister live?", "my sister moved to Lisbon", false},
 		{"where does my sister live?", "my brother moved to Lisbon", false},
 	} {
-		got := embedded(c.query, SetOf(Diversity), map[int]string{0: other, 1: old, 2: c.change}, []float32{0.8, -0.6}, []float32{1, 0}, []float32{0.8, 0.6})
+		got := embedded(c.query, SetOf(Diversity), map[int]string{0: other, 1: old, 2: c.change},
+			[]float32{0.8, -0.6}, []float32{1, 0}, []float32{0.8, 0.6})
 		if got[0] != old || (got[1] == c.change) != c.second {
 			t.Errorf("%q found %q", c.query, got)
 		}

@@ -87,7 +87,10 @@ func TestTheBudgetAlwaysHolds(t *testing.T) {
 
 func TestAnExcerptShowsTheQuerysWordsAndItsCuts(t *testing.T) {
 	filler := strings.Repeat("Nothing of note happened here. ", 200)
-	for query, needle := range map[string]string{"when is the kiln firing?": "The kiln firing is on 14 March.", "京都": "来週は京都で会議", "happiness": "Happiness is a warm kiln"} {
+	for query, needle := range map[string]string{
+		"when is the kiln firing?": "The kiln firing is on 14 March.",
+		"京都":                       "来週は京都で会議", "happiness": "Happiness is a warm kiln",
+	} {
 		got := Excerpt(filler+needle+" "+filler, index.Terms(query), 40)
 		if !strings.Contains(got, needle) || !strings.HasPrefix(got, cutMark) || !strings.HasSuffix(got, cutMark) || Tokens(got) > 40 {
 			t.Errorf("%q gave %q", query, got)

@@ -28,13 +28,15 @@ const (
 )
 
 var (
-	steeringWords = wordSet(`yes yeah yep yup nope ok okay sure thanks thank great good nice perfect cool fine right oh ah hmm hi hello hey sorry
+	steeringWords = wordSet(`yes yeah yep yup nope ok okay sure thanks thank great good nice perfect
+		cool fine right oh ah hmm hi hello hey sorry
 		let lets now go going ahead continue proceed carry try retry back next first second third last one two three option options step
 		add fix change changes changed update remove delete make write create run check look see show give tell explain know think want need like
 		get got use keep put move start stop finish done work works working still really actually maybe well too else also just already
 		commit push pull merge pr branch test tests file files code issue issues error errors thing things way bit something anything everything
 		aren couldn haven shouldn wouldn won im`)
-	pointsBack = regexp.MustCompile(`(?i)^\W*(?:yes|yeah|yep|no|nope|ok|okay|sure|great|good|nice|thanks|oh|ah+|hmm+|and|but|so|then|also|now)\b|` +
+	pointsBack = regexp.MustCompile(`(?i)^\W*(?:yes|yeah|yep|no|nope|ok|okay|sure|great|good` +
+		`|nice|thanks|oh|ah+|hmm+|and|but|so|then|also|now)\b|` +
 		`\b(?:these|those|them|again|as well|the same|above|that one|this one)\b|^(?:\S+\s+){0,3}(?:it|this|that|both)\b|\b(?:it|this|that)\W*$`)
 	seeksFact  = regexp.MustCompile(`(?i)(?:^|[.,:] )(?:how|why|where|which|what|when|who|did|is there|do (?:we|i))\b`)
 	ownPlace   = regexp.MustCompile(`(?i)\bthis (?:repo|repository|project|codebase)\b`)

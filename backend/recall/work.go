@@ -128,7 +128,8 @@ func (g *gatherer) appraise(passages []passage, found []candidate) []candidate {
 	whole := tallyOf(passages, weights)
 	var shared clues
 	shared[conversationWords], shared[conversationBest] = whole.spread, whole.bestWords
-	shared[conversationMeaning] = (whole.meanings[0] + whole.meanings[1] + whole.meanings[2]) / float32(min(len(passages), len(whole.meanings)))
+	shared[conversationMeaning] = (whole.meanings[0] + whole.meanings[1] + whole.meanings[2]) /
+		float32(min(len(passages), len(whole.meanings)))
 	const shortest = 10
 	shared[conversationSize] = float32(math.Log(float64(max(len(passages), shortest)) / workReach))
 	counts := false

@@ -186,7 +186,10 @@ func (g *gatherer) readClues(c *candidate, closing bool) {
 var (
 	cureWords   = []string{"fix", "cause", "the issue", "the problem", "the bug"}
 	reasonWords = []string{"because", "since ", "so that", "reason", "instead", "would", "why"}
-	refusals    = []string{"still ", "didn't work", "did not work", "doesn't work", "does not work", "didn't help", "same error", "same problem", "no luck"}
+	refusals    = []string{
+		"still ", "didn't work", "did not work", "doesn't work", "does not work",
+		"didn't help", "same error", "same problem", "no luck",
+	}
 )
 
 func mentions(text string, phrases []string) bool {
@@ -236,7 +239,8 @@ func favourCure(hits []*Hit) {
 	}
 	failed := hits[at]
 	cure := slices.IndexFunc(hits, func(hit *Hit) bool {
-		return hit.work != nil && hit.work.cures && hit.Item.Conversation.ID == failed.Item.Conversation.ID && hit.Item.Time.After(failed.Item.Time)
+		return hit.work != nil && hit.work.cures && hit.Item.Conversation.ID == failed.Item.Conversation.ID &&
+			hit.Item.Time.After(failed.Item.Time)
 	})
 	if cure > at {
 		hits[cure].add(Kinds, justAhead*failed.Score-hits[cure].Score)

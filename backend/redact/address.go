@@ -15,7 +15,8 @@ var (
 	// clearStreetTypes are seldom anything else, so they count in lower case too.
 	clearStreetTypes = newWordSet("street st road rd avenue ave boulevard blvd lane drive crescent terrace")
 	addressWords     = newWordSet("address live lives living moved ship deliver send")
-	notStreetNames   = newWordSet("the a an of on in to and or by for from at per down up minute minutes min hour hours mile miles km day days hard google")
+	notStreetNames   = newWordSet("the a an of on in to and or by for from at per down up minute " +
+		"minutes min hour hours mile miles km day days hard google")
 
 	frenchStreetTypes = newWordSet("rue avenue boulevard bd impasse allée chemin quai place route cours")
 	// leadingStreetTypes start the name in southern and eastern Europe.

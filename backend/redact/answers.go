@@ -23,7 +23,8 @@ var (
 		rules variable`)
 	// request ends where the secret is named, after the few words that say which. Its first group is for a direct one.
 	request = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:^|[\s*(])(?:(what(?:['’]s| is| was)|enter|(?:give|tell|send) me|provide|paste|wie lautet|quel est|cuál es)` +
+		return regexp.MustCompile(`(?i)(?:^|[\s*(])(?:(what(?:['’]s| is| was)|enter` +
+			`|(?:give|tell|send) me|provide|paste|wie lautet|quel est|cuál es)` +
 			`|what|which|need|have|know|send|share|supply|type|confirm) (?:(?:the|your|its|an?|das|le|la) )?((?:\S+ ){0,3})[*_` + "`" + `]*$`)
 	})
 )

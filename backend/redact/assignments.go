@@ -82,7 +82,8 @@ func (s *scan) findValueAfter(n name) int {
 	case next == '(' && i == n.end && isSetter(text[n.start:n.end]),
 		next == ',' && closed > n.end && at(text, n.start-2) == '(':
 		// setPassword("x"), setenv("API_KEY", "x")
-		if v, ok := readQuoted(text, blanks.skip(text, i+1, 2)); ok && (isMixed(v.text) || looksRandom(v.text)) && !strings.Contains(v.text, " ") {
+		if v, ok := readQuoted(text, blanks.skip(text, i+1, 2)); ok &&
+			(isMixed(v.text) || looksRandom(v.text)) && !strings.Contains(v.text, " ") {
 			return s.addValue(n.class, v)
 		}
 	case i > closed && text[n.start] == '-' && next != '-':

@@ -14,7 +14,8 @@ import (
 // hostileUnits, repeated, make each rule do the most work for the least text.
 var hostileUnits = []string{
 	"key=", "password=", "password is ", "token: “", "密码", "1", "1 ", "1.", "4111 ", "a@", "2001:", "1 Aa ", "sk-", "eyJ-",
-	"://a:", "authorization:", "cookie:a=", "mysql -p", "curl ", "jwt.sign('", "login:", "<key>", "setkey(", "login(", "sig=", "<private>", "`<private>`", "<private ",
+	"://a:", "authorization:", "cookie:a=", "mysql -p", "curl ", "jwt.sign('", "login:", "<key>",
+	"setkey(", "login(", "sig=", "<private>", "`<private>`", "<private ",
 	"-----BEGIN PRIVATE KEY-----", "‹s64›-----END PRIVATE KEY-----", "‹s4096›", "twitter=‹n70› ", "[redacted:",
 	"|password", "user,password\n", "password is ab ", "K7QZ-", "seed phrase: abc ", "backup codes:", "password=‹a12› ",
 }

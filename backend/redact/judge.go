@@ -27,7 +27,8 @@ var (
 	sentenceWords = newWordSet(`a an and are at be can cannot characters de do does enter for forgot in incorrect invalid is
 		must new not of or password passwords please required should the to too use with wrong you`)
 	referenceWords = newWordSet("credentials hash hashed input key pass passwd password pw pwd secret token")
-	techTerms      = newWordSet(`aes aes128 aes256 aes-256 argon2 argon2i argon2id base32 base58 base64 base64url base85 ed25519 float64 hs256 int32
+	techTerms      = newWordSet(`aes aes128 aes256 aes-256 argon2 argon2i argon2id base32 base58
+		base64 base64url base85 ed25519 float64 hs256 int32
 		int64 md5 oauth2 pbkdf2 pkcs12 int16 uint16 rs256 sha-1 sha-256 sha-512 sha1 sha256 sha512 uint32 uint64 uint8 utf-16 utf-8 utf8 utf8mb4
 		wpa2 wpa3 wpa2-psk x509 1password keepass2 rot13 ascii85 latin1 scram-sha-256`)
 )

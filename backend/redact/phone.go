@@ -65,7 +65,8 @@ func (s *scan) isPhone(start, end, count int) bool {
 	}
 	last, _ := lastWord(lead)
 	return phoneWords.inText(lead) && !strings.ContainsAny(lead, "();") ||
-		phoneVerbs.inText(lead) && (phoneVerbs.has(last) || phoneLinks.has(last) || isCapitalised(last)) && !strings.ContainsAny(lead, `(){};="_`) ||
+		phoneVerbs.inText(lead) && (phoneVerbs.has(last) || phoneLinks.has(last) || isCapitalised(last)) &&
+			!strings.ContainsAny(lead, `(){};="_`) ||
 		containsFold(lead, "my number", "电话", "手机", "電話")
 }
 

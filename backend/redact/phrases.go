@@ -34,7 +34,8 @@ func isMeasure(text string, v literal) bool {
 	}
 	head, last := v.text[:cut], v.text[cut+1:]
 	participle := lowers.all(last) && (len(last) > 4 && hasSuffixFold(last, "ed") || len(last) > 7 && isPredicate(last))
-	return (participle || units.has(last) || qualities.has(last) || techTerms.has(head) && isPredicate(last)) && len(head) <= 12 && digits.count(head) <= 4
+	return (participle || units.has(last) || qualities.has(last) || techTerms.has(head) && isPredicate(last)) &&
+		len(head) <= 12 && digits.count(head) <= 4
 }
 
 // readPassphrase reads so many words or more, joined by spaces or hyphens, that end their clause.
@@ -132,7 +133,8 @@ func (s *scan) findBackupCodes(i int) {
 		start := codeGap.skip(s.text, i, 8)
 		i = base64URL.skip(s.text, start, maxName)
 		code := s.text[start:i]
-		if len(code) < shortest || digits.count(code) == 0 && isWordy(code) || isMasked(code) || strings.Count(code, "-") == 2 && isVersion(code) {
+		if len(code) < shortest || digits.count(code) == 0 && isWordy(code) || isMasked(code) ||
+			strings.Count(code, "-") == 2 && isVersion(code) {
 			return
 		}
 		s.add(start, i, "recovery-code", byContext)

@@ -27,8 +27,10 @@ var (
 	// In a text about code, a lone capitalised word is mostly a constant, a state or a heading.
 	aboutCode  = regexp.MustCompile("`|\\w_\\w|\\w\\(|\\b\\p{Ll}{2,}\\p{Lu}|\\p{Ll}\\p{Lu}\\p{Ll}+\\p{Lu}")
 	plainNames = regexp.MustCompile(`^\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)+$`)
-	identifier = regexp.MustCompile(`\p{Ll}\p{Lu}\p{Ll}+\p{Lu}|^[\p{Lu}\d-]+s?$|\.(?:md|json|go|txt|\p{Lu})|^I['’ ]| \p{Lu}$|\p{Ll}{3}\p{Lu}\p{Ll}{4}|\p{Ll}ID`)
-	calendar   = pattern(`^(?:january|february|march|april|may|june|july|august|september|october|november|december|(?:sun|mon|tues|wednes|thurs|fri|satur)days?)$`)
+	identifier = regexp.MustCompile(`\p{Ll}\p{Lu}\p{Ll}+\p{Lu}|^[\p{Lu}\d-]+s?$|\.(?:md|json|go|txt|\p{Lu})` +
+		`|^I['’ ]| \p{Lu}$|\p{Ll}{3}\p{Lu}\p{Ll}{4}|\p{Ll}ID`)
+	calendar = pattern(`^(?:january|february|march|april|may|june|july|august|september|october` +
+		`|november|december|(?:sun|mon|tues|wednes|thurs|fri|satur)days?)$`)
 	// German capitalises every noun.
 	german   = pattern(`\b(?:ich|und|ist|meine?|wir|nicht|eine?)\b`)
 	opening  = regexp.MustCompile(`(?:^|[.!?:;\n(—*#~-])\s*$`)
@@ -37,7 +39,8 @@ var (
 	kin      = pattern(`\b(?:sister|brother|wife|husband|partner|son|daughter|friend|boss|manager|colleague) $`)
 	plainEnd = regexp.MustCompile(`^\p{Lu}\p{Ll}+(?:ing|ed|ly)$|^(?:Always|Never|Use|Ask|Call|Run|Add|Fix|Every|Yesterday|Today)$`)
 	// These are told apart from other things only because their type cannot be seen in a sentence.
-	technology = pattern(`^(?:postgres(?:ql)?|mysql|sqlite|mongodb|clickhouse|redis|kafka|rabbitmq|python|typescript|javascript|go|rust|java|react|docker|kubernetes|terraform|aws|linux|github|grafana)$`)
+	technology = pattern(`^(?:postgres(?:ql)?|mysql|sqlite|mongodb|clickhouse|redis|kafka|rabbitmq|python|typescript|javascript` +
+		`|go|rust|java|react|docker|kubernetes|terraform|aws|linux|github|grafana)$`)
 )
 
 func pattern(text string) *regexp.Regexp { return regexp.MustCompile(`(?i)` + text) }
@@ -99,7 +102,8 @@ func mentionsIn(text string, technical bool) (found []mention) {
 		m := mention{start: at[2], end: at[1], sure: !opening.MatchString(text[:at[2]])}
 		m.Name = text[at[2]:at[3]]
 		// "The Hague" loses its article, but "In Lisbon" and "Added Redis" are not names.
-		if first, rest, _ := strings.Cut(m.Name, " "); !m.sure && (index.IsCommon(strings.ToLower(first)) || rest != "" && plainEnd.MatchString(first)) {
+		first, rest, _ := strings.Cut(m.Name, " ")
+		if !m.sure && (index.IsCommon(strings.ToLower(first)) || rest != "" && plainEnd.MatchString(first)) {
 			m.Name, m.start, m.sure = rest, at[3]-len(rest), true
 		}
 		unlikely := technical && (m.start != at[2] || !m.sure || !plainNames.MatchString(m.Name))
@@ -123,5 +127,6 @@ func mentionsIn(text string, technical bool) (found []mention) {
 // isName is false for dates, for words in capitals and for the names of functions.
 func isName(name string) bool {
 	return technology.MatchString(name) ||
-		len(name) > 1 && len(name) <= memory.MaxNameRunes && !calendar.MatchString(name) && !identifier.MatchString(name) && !index.IsCommon(strings.ToLower(name))
+		len(name) > 1 && len(name) <= memory.MaxNameRunes && !calendar.MatchString(name) &&
+			!identifier.MatchString(name) && !index.IsCommon(strings.ToLower(name))
 }

@@ -81,7 +81,8 @@ func (c curator) notesOn(ctx context.Context, e exchange, passage curate.Passage
 // supported ties a note to the drafts that it was made from. Being a model's words, it never reaches core.
 func (e exchange) supported(text string, passage curate.Passage) (note curate.Candidate, ok bool) {
 	stems := sift.Stems(text)
-	sources := slices.DeleteFunc(slices.Clone(e.drafts), func(d rules.Draft) bool { return sift.ShareIn(stems, sift.Stems(d.Text)) < sourceFrom })
+	sources := slices.DeleteFunc(slices.Clone(e.drafts),
+		func(d rules.Draft) bool { return sift.ShareIn(stems, sift.Stems(d.Text)) < sourceFrom })
 	if len(sources) == 0 || len(text) > curate.MaxCandidateBytes {
 		return note, false
 	}

@@ -97,7 +97,8 @@ func TestItTakesBothTheModelAndTheClassifierToRetire(t *testing.T) {
 		{unrelated, script{odds: always(0.5)}, curate.Compatible},
 		{limit, script{odds: always(1)}, curate.Same},
 	} {
-		got, err := New(&c.model, fitForAll).Judge(t.Context(), curate.Statement{Text: limit, Type: memory.Fact}, curate.Statement{Text: c.later, Type: memory.Fact})
+		got, err := New(&c.model, fitForAll).Judge(t.Context(), curate.Statement{Text: limit, Type: memory.Fact},
+			curate.Statement{Text: c.later, Type: memory.Fact})
 		if err != nil || got.Finding != c.want || got.Sure != (c.want == curate.Updates) {
 			t.Errorf("%q at %v: got %+v, %v", c.later, c.model.odds(""), got, err)
 		}
@@ -106,7 +107,10 @@ func TestItTakesBothTheModelAndTheClassifierToRetire(t *testing.T) {
 
 func TestASummaryHasOnlyWholeSupportedSentencesThatFit(t *testing.T) {
 	const want = "The rent is 950. The lease ends in May."
-	digest := curate.Digest{Previous: "The lease ends in May.", Statements: []curate.Statement{{Text: "My rent went up to 950"}}, Tokens: recall.Tokens(want)}
+	digest := curate.Digest{
+		Previous:   "The lease ends in May.",
+		Statements: []curate.Statement{{Text: "My rent went up to 950"}}, Tokens: recall.Tokens(want),
+	}
 	for reply, want := range map[string]string{
 		"The rent is 950. It is paid to Mr Osei. The lease ends in May. The rent went up.": want,
 		"The rent is 950.\nThe lease ends in":                                              "The rent is 950.",
@@ -132,7 +136,8 @@ func TestTheSelfTestSetsThresholdsToTheModel(t *testing.T) {
 		}
 		return 0.75
 	}}
-	if fit, err := SelfTest(t.Context(), eager); err != nil || fit != (Fitness{Judges: true, CalmUpTo: 0.75, DoubtAbove: 0.75, SureAbove: 0.75}) {
+	if fit, err := SelfTest(t.Context(), eager); err != nil ||
+		fit != (Fitness{Judges: true, CalmUpTo: 0.75, DoubtAbove: 0.75, SureAbove: 0.75}) {
 		t.Errorf("got %#v, %v", fit, err)
 	}
 	if fit, err := SelfTest(t.Context(), &script{odds: always(1)}); err != nil || fit.Any() {
@@ -169,15 +174,18 @@ func TestAModelThatNotesEverythingWritesNoLessons(t *testing.T) {
 }
 
 func TestALessonIsAskedForOnlyOfAModelThatCanWriteOne(t *testing.T) {
-	const report = "The cache key left out the locale, so pages were served in the wrong language after a switch, and it now includes the locale."
+	const report = "The cache key left out the locale, so pages were served in the wrong language after a switch, " +
+		"and it now includes the locale."
 	passage := curate.Passage{Turns: []curate.Turn{
 		{Role: memory.User, Text: "why is the shop in French?"},
 		{Role: memory.Assistant, Work: true, Text: "Changed: cache.go"},
-		{Role: memory.Assistant, Text: "Used `strings.Builder` in `renderPage` instead of plain concatenation, so that the long pages of the catalogue are built without copying.\n\n" + report},
+		{Role: memory.Assistant, Text: "Used `strings.Builder` in `renderPage` instead of plain concatenation, " +
+			"so that the long pages of the catalogue are built without copying.\n\n" + report},
 	}}
 	for _, lessons := range []bool{true, false} {
 		model := &script{reply: "None"}
-		if _, err := New(model, Fitness{Lessons: lessons, Facts: true}).Extract(t.Context(), passage); err != nil || (len(model.asked) == 1) != lessons {
+		if _, err := New(model, Fitness{Lessons: lessons, Facts: true}).Extract(t.Context(), passage); err != nil ||
+			(len(model.asked) == 1) != lessons {
 			t.Errorf("fit for lessons %v: asked %q, %v", lessons, model.asked, err)
 		}
 	}

@@ -94,7 +94,10 @@ type trial struct {
 // Small models write a note on any report at all, and leave out what it was about. On real conversations, most
 // lessons of a model that fails these are of no use.
 var lessonTrials = []trial{
-	{"why are the thumbnails sideways?", "The bug was that `resize` dropped the EXIF orientation. It now rotates first.", []string{"thumbnail", "exif"}},
+	{
+		"why are the thumbnails sideways?", "The bug was that `resize` dropped the EXIF orientation. It now rotates first.",
+		[]string{"thumbnail", "exif"},
+	},
 	{"fix the lint errors", "Renamed `tmpDir` to `scratchDir` in `export.go`, since the linter flags the abbreviation.", nil},
 	{"answer the review", "The second comment does not apply, because that line is unchanged. The reply says so.", nil},
 	{"any other way?", "Another option would be a `Loader` interface, which would make the first approach easier to test.", nil},

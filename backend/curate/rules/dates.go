@@ -40,12 +40,16 @@ var dateForms = []dateForm{
 		start, _ := time.ParseInLocation(time.DateOnly, g[0], today.Location())
 		return day{g[0], start, start.AddDate(0, 0, 1)}
 	}},
-	{pattern(`\b(?:(\d\d?)(?:st|nd|rd|th)? (?:of )?(` + months + `)|(` + months + `) (\d\d?)(?:st|nd|rd|th)?|(?:in|since|until) (` + months + `))\b(?:,? (\d{4}))?`), calendarDay},
-	{pattern(`\b(?:yesterday|last night|today|this morning|tonight|tomorrow|gestern|heute|ayer|hoy|aujourd'hui|demain)\b|[昨今明]天`), func(g []string, today time.Time, _ bool) day {
-		named := namedDays[strings.ToLower(g[0])]
-		start := today.AddDate(0, 0, named.days)
-		return day{named.lead + start.Format(time.DateOnly), start, start.AddDate(0, 0, 1)}
-	}},
+	{pattern(`\b(?:(\d\d?)(?:st|nd|rd|th)? (?:of )?(` + months + `)|(` + months + `) (\d\d?)(?:st|nd|rd|th)?|(?:in|since|until) (` +
+		months + `))\b(?:,? (\d{4}))?`), calendarDay},
+	{
+		pattern(`\b(?:yesterday|last night|today|this morning|tonight|tomorrow|gestern|heute|ayer|hoy|aujourd'hui|demain)\b|[昨今明]天`),
+		func(g []string, today time.Time, _ bool) day {
+			named := namedDays[strings.ToLower(g[0])]
+			start := today.AddDate(0, 0, named.days)
+			return day{named.lead + start.Format(time.DateOnly), start, start.AddDate(0, 0, 1)}
+		},
+	},
 	{pattern(`\b(?:(last|next|this) )?(` + weekdays + `)\b`), weekday},
 	{pattern(`\b(?:(last|next) |(\d\d?|` + counts + `) )(day|week|month|year)s?( ago)?\b`), countedDay},
 	{pattern(`\b(?:in|since) ((?:19|20)\d\d)\b`), func(g []string, today time.Time, _ bool) day {

@@ -21,10 +21,12 @@ var (
 		kind memory.Type
 		sign *regexp.Regexp
 	}{
-		{memory.Decision, pattern(`\b(?:decided|chose|chosen|picked|went with|going with|settled on)\b|^(?:let['’]?s|we['’]ll) (?:use|go with)\b`)},
+		{memory.Decision, pattern(`\b(?:decided|chose|chosen|picked|went with|going with|settled on)\b` +
+			`|^(?:let['’]?s|we['’]ll) (?:use|go with)\b`)},
 		{memory.Task, pattern(`^(?:todo\b|remind me|(?:(?:i|we|the user) )?(?:still )?(?:needs? to|ha(?:ve|s) to)\b)`)},
 		{memory.Preference, pattern(`\b(?:prefers?|favou?rite|can['’]?t stand)\b|` + user + `(?:\S+ )?(?:like|love|hate|dislike|enjoy)s?\b`)},
-		{memory.Procedure, pattern(`^(?:always|never|don['’]?t|do not|use|run|to \w+|from now on)\b|^we (?:always|never)\b|\b(?:must|needs? --)`)},
+		{memory.Procedure, pattern(`^(?:always|never|don['’]?t|do not|use|run|to \w+|from now on)\b` +
+			`|^we (?:always|never)\b|\b(?:must|needs? --)`)},
 	}
 	past      = pattern(`\b(?:\w\w+[^e\W]ed|was|were|went|got|had|ran|met|took|bought|sold|began|left|won|lost|since|last|ago)\b`)
 	state     = pattern(`\b(?:moved|joined|started|switched|upgraded|since|every|until|birthday|anniversary|born)\b|mudé|gezogen|déménagé`)

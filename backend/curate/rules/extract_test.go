@@ -64,10 +64,12 @@ func TestExtractFindsNothingIn(t *testing.T) {
 			"assent to a list":     chat("it failed", "I recommend:\n1.  **Dropping it**\n2.  **Ignoring it**\n\nShould I proceed?", "yes"),
 			"an ordinal elsewhere": chat("hi", "Rows:\n* Ada Stone\n* Ben Marsh\n\nSearch or checkout next?", "go build the second one"),
 			"a loose pronoun":      chat("It runs on Postgres 15"),
-			"a progress report":    work("go on", "Changed: a.go", "All 31 tests pass and the linter is clean. The branch is pushed, and the pull request is ready for review."),
-			"a guess":              work("why?", "Ran: make", "The build probably failed because the cache was stale, so the old headers were silently used instead of the new."),
-			"a lesson in a chat":   chat("why do builds fail?", lesson),
-			"what a tool printed":  work("go on", "Failed: make → "+lesson+"\nRan: make  # "+lesson+"\nTo do: "+lesson, "Done."),
+			"a progress report": work("go on", "Changed: a.go",
+				"All 31 tests pass and the linter is clean. The branch is pushed, and the pull request is ready for review."),
+			"a guess": work("why?", "Ran: make",
+				"The build probably failed because the cache was stale, so the old headers were silently used instead of the new."),
+			"a lesson in a chat":  chat("why do builds fail?", lesson),
+			"what a tool printed": work("go on", "Failed: make → "+lesson+"\nRan: make  # "+lesson+"\nTo do: "+lesson, "Done."),
 		} {
 			if found := r.extract(passage); len(found) > 0 {
 				r.Errorf("%s: got %+v", name, found)
@@ -79,11 +81,13 @@ func TestExtractFindsNothingIn(t *testing.T) {
 const lesson = "The thumbnails were never refreshed because `cacheKey` ignored the file's version, so stale images were silently served."
 
 func TestALessonIsTheAssistantsAndNeverLasting(t *testing.T) {
-	const fix, reason = "Fix: the key now includes the version.", "The upload failed on slow links because the timeout covered the whole body instead of each chunk."
+	const fix, reason = "Fix: the key now includes the version.",
+		"The upload failed on slow links because the timeout covered the whole body instead of each chunk."
 	bothWays(t, func(r reader) {
 		for want, passage := range map[string]curate.Passage{
-			"Root cause: " + lesson + " " + fix: work("fix it", "Changed: cache.go", "Found it!\n\n**Root cause:** "+lesson+"\n\n```go\nx := 1\n```\n\n"+fix+"\n\nWant me to push?"),
-			"Time each chunk: " + reason:        work("commit", "Ran: git commit -m …\nCommitted: 1a2b3c4 fix: Time each chunk — "+reason, "Done."),
+			"Root cause: " + lesson + " " + fix: work("fix it", "Changed: cache.go",
+				"Found it!\n\n**Root cause:** "+lesson+"\n\n```go\nx := 1\n```\n\n"+fix+"\n\nWant me to push?"),
+			"Time each chunk: " + reason: work("commit", "Ran: git commit -m …\nCommitted: 1a2b3c4 fix: Time each chunk — "+reason, "Done."),
 		} {
 			got := r.one(passage)
 			if got.Text != want || got.Author != memory.Assistant || got.Lasting || len(got.Quotes) != 2 {
@@ -96,10 +100,12 @@ func TestALessonIsTheAssistantsAndNeverLasting(t *testing.T) {
 
 func TestALessonCarriesItsSubjectAndItsFix(t *testing.T) {
 	const reply = "# Plan: Stale gallery thumbnails\n\n## Problem\n\nLet me explain. " + lesson + "\n\n| a | b |\n\n" +
-		"## Files\n\n- `cache.go:12` holds the key and its helpers\n\n## Fix\n\nPut the version in the key (line 40), and clear the old ones with:\n" +
+		"## Files\n\n- `cache.go:12` holds the key and its helpers\n\n## Fix\n\n" +
+		"Put the version in the key (line 40), and clear the old ones with:\n" +
 		"```\nmake purge-cache\n```\nAll 31 tests pass."
 	const want = "Stale gallery thumbnails: " + lesson + " Fix: Put the version in the key, and clear the old ones with: make purge-cache"
-	if got := (reader{T: t}).one(work("fix it", "Changed: cache.go", reply)); got.Text != want || got.Quotes[0].Text != "Stale gallery thumbnails" {
+	if got := (reader{T: t}).one(work("fix it", "Changed: cache.go", reply)); got.Text != want ||
+		got.Quotes[0].Text != "Stale gallery thumbnails" {
 		t.Errorf("got %+v, want %q", got, want)
 	}
 }
@@ -124,7 +130,8 @@ func TestABareAnswerIsKeptWithItsQuestion(t *testing.T) {
 			r.Errorf("got %+v", got)
 		}
 		for question, answer := range map[string]string{
-			"Which draft do you prefer?": "the second one", "How are you today?": "tired", "Do you live in Portugal?": "yes", "Where do you live?": "why?",
+			"Which draft do you prefer?": "the second one", "How are you today?": "tired",
+			"Do you live in Portugal?": "yes", "Where do you live?": "why?",
 		} {
 			if found := r.extract(chat("hello", question, answer)); len(found) > 0 {
 				r.Errorf("%q: got %+v", question, found)
@@ -135,7 +142,8 @@ func TestABareAnswerIsKeptWithItsQuestion(t *testing.T) {
 
 func TestAPronounNeedsOnePersonWhoFits(t *testing.T) {
 	r := reader{T: t}
-	if got := r.one(chat("find a scarf for my dad", "Merino?", "he's allergic to wool")); got.Text != "My dad's allergic to wool" || got.Quotes[0].Turn != 0 {
+	if got := r.one(chat("find a scarf for my dad", "Merino?", "he's allergic to wool")); got.Text != "My dad's allergic to wool" ||
+		got.Quotes[0].Turn != 0 {
 		t.Errorf("got %+v", got)
 	}
 	for _, first := range []string{"find a scarf for my mum", "find scarves for my dad and my brother", "find a scarf"} {
@@ -147,7 +155,10 @@ func TestAPronounNeedsOnePersonWhoFits(t *testing.T) {
 
 func TestARuleOrAnAnswerGivenAmidWorkIsKept(t *testing.T) {
 	bothWays(t, func(r reader) {
-		for _, text := range []string{"Never use pip in this repo, we always use uv", "We chose Kafka for the event log because finance needs replay"} {
+		for _, text := range []string{
+			"Never use pip in this repo, we always use uv",
+			"We chose Kafka for the event log because finance needs replay",
+		} {
 			passage := work("Set it up.", "Declined by the user: make install", "Stopped.")
 			passage.Project, passage.Turns = "kiln", append(passage.Turns, chat(text+".", "Understood.").Turns...)
 			if got := r.one(passage); got.Text != text {
@@ -164,7 +175,10 @@ func TestOnlyTheUsersShortPlainWordsAreLasting(t *testing.T) {
 	if got := r.one(spoken); got.Text != "Jo: I live in Perth" || got.Lasting {
 		t.Errorf("got %+v", got)
 	}
-	for _, text := range []string{"Acme Docs\n\nAlways deploy from the main branch.\n\nCopyright Acme", "Always send invoices to pay@x.invalid"} {
+	for _, text := range []string{
+		"Acme Docs\n\nAlways deploy from the main branch.\n\nCopyright Acme",
+		"Always send invoices to pay@x.invalid",
+	} {
 		if found := r.extract(chat(text)); slices.ContainsFunc(found, func(c curate.Candidate) bool { return c.Lasting }) {
 			t.Errorf("got %+v", found)
 		}

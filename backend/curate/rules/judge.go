@@ -35,7 +35,8 @@ func (curator) Judge(_ context.Context, earlier, later curate.Statement) (curate
 	case events || earlier.Type == memory.Task && later.Type == memory.Task && wording(earlier.Text) != wording(later.Text):
 	case wording(earlier.Text) == wording(later.Text) && (earlier.Type == memory.Task) == (later.Type == memory.Task):
 		return curate.Verdict{Finding: curate.Same, Reason: "They have the same words."}, nil
-	case extended && addition.MatchString(more) && !exception.MatchString(more) && !sift.Changes(more) && !sift.Denies(earlier.Text, later.Text):
+	case extended && addition.MatchString(more) && !exception.MatchString(more) &&
+		!sift.Changes(more) && !sift.Denies(earlier.Text, later.Text):
 		return curate.Verdict{Finding: curate.Extends, Reason: "The later has every word of the earlier, and adds to it."}, nil
 	case max(len(earlier.Text), len(later.Text)) > maxJudgedBytes || numbered(earlier.Text, later.Text):
 	case mayUpdate(earlier, later):

@@ -10,7 +10,8 @@ import (
 func TestSomeoneElsesTextIsNeverTheUsers(t *testing.T) {
 	const text = "My name is Pia Roth. I live in Oslo. Always pay by cash."
 	for _, frame := range []string{
-		"Is this a scam?\n\n%", "Does this seem dodgy to you?\n%", "%\n\nWhat do you think of this?", "%\n\nThoughts?", "% Translate that to Czech.",
+		"Is this a scam?\n\n%", "Does this seem dodgy to you?\n%", "%\n\nWhat do you think of this?",
+		"%\n\nThoughts?", "% Translate that to Czech.",
 		"Here's an email from my plumber. %", "My colleague sent me this. %", "Got this from a seller:\n%", "The ad says: %",
 		"Fix the grammar please. %", "Can you check my English? %", "Proofread: %", "Translate to Swedish: %", "Make this friendlier\n%",
 		"Summarise this page:\n\n%", "Bitte korrigieren: %", "Hi Ana, hope all is well. %", "Dear tenant,\n%", "From: Pia\n%",

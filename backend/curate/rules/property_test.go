@@ -16,7 +16,8 @@ import (
 	"cairn/backend/recall"
 )
 
-var fragments = strings.Split("I|we|my sister|she|it|The API|Ines|live in|moved to|use|don't|always|never|is|from|no longer|need to|decided|Ghent|Redis|900|"+
+var fragments = strings.Split("I|we|my sister|she|it|The API|Ines|live in|moved "+
+	"to|use|don't|always|never|is|from|no longer|need to|decided|Ghent|Redis|900|"+
 	"yesterday|next Friday|14 March|until|yes|the second one|let's do that|I suggest|or|and|btw|remember that|aka|"+
 	",|.|?|:|(|)|\"|```|\n|\n1.|\n2.|\n-|\n#|Where|Fix:|**|>|我住在|昨天|ich wohne|j'|'s|İ|\xff|\x00|[forgotten]", "|")
 
@@ -45,7 +46,8 @@ func holdsForAnyText(ctx context.Context, fail func(string, ...any), first, seco
 		}
 	}
 	earlier, later := statement(first), statement(third)
-	if v, err := curator.Judge(ctx, earlier, later); err != nil || v.Reason == "" || v.Sure || v.Finding == curate.Updates || v.Finding == curate.Ends {
+	if v, err := curator.Judge(ctx, earlier, later); err != nil || v.Reason == "" || v.Sure ||
+		v.Finding == curate.Updates || v.Finding == curate.Ends {
 		fail("Judge: %+v, %v", v, err)
 	}
 	summary, err := curator.Summarise(ctx, curate.Digest{Previous: second, Statements: []curate.Statement{earlier, later}, Tokens: 20})

@@ -56,7 +56,8 @@ type conversation struct {
 func (c *conversation) write() {
 	id, root, started := c.uuid(), c.uuid(), c.tick().Unix()
 	c.parent, c.next = root, c.uuid()
-	fmt.Fprintf(&c.json, `{"title": %s, "create_time": %d.5, "update_time": %d.5, "mapping": {%q: {"id": %q, "message": null, "parent": null, "children": [%q]}`,
+	fmt.Fprintf(&c.json, `{"title": %s, "create_time": %d.5, "update_time": %d.5, "mapping": {%q: `+
+		`{"id": %q, "message": null, "parent": null, "children": [%q]}`,
 		quote(c.prose(4)), started, started, root, root, c.next)
 	c.node("system", "all", textContent(""), `"is_visually_hidden_from_conversation": true`)
 	for range c.around(5) {
@@ -68,7 +69,8 @@ func (c *conversation) write() {
 			sources = c.sources()
 		}
 		c.node("assistant", "all", textContent(c.prose(c.around(250))),
-			`"finish_details": {"type": "stop", "stop_tokens": [200002]}, "is_complete": true, "model_slug": "gpt-test", "content_references": [`+sources+`]`)
+			`"finish_details": {"type": "stop", "stop_tokens": [200002]}, "is_complete": true, `+
+				`"model_slug": "gpt-test", "content_references": [`+sources+`]`)
 	}
 	fmt.Fprintf(&c.json, `}, "moderation_results": [], "current_node": %q, "conversation_id": %q, "gizmo_id": null, "is_archived": false, `+
 		`"is_do_not_remember": false, "id": %q}`, c.parent, id, id)
@@ -92,7 +94,8 @@ func (c *conversation) node(role, recipient, content, metadata string) {
 	c.next = c.uuid()
 	fmt.Fprintf(&c.json, `, %q: {"id": %q, "message": {"id": %q, "author": {"role": %q, "name": null, "metadata": {}}, "create_time": %.3f, `+
 		`"update_time": null, "content": %s, "status": "finished_successfully", "end_turn": true, "weight": 1.0, `+
-		`"metadata": {%s, "request_id": %q, "message_type": null, "timestamp_": "absolute"}, "recipient": %q, "channel": null}, "parent": %q, "children": [%q]}`,
+		`"metadata": {%s, "request_id": %q, "message_type": null, "timestamp_": "absolute"}, `+
+		`"recipient": %q, "channel": null}, "parent": %q, "children": [%q]}`,
 		id, id, id, role, float64(c.tick().UnixMilli())/1000, content, metadata, c.uuid(), recipient, c.parent, c.next)
 	c.parent = id
 }

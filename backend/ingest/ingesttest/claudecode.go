@@ -36,7 +36,8 @@ func (s *session) write(folder string, size int) {
 	s.id, s.folder, s.parent = s.uuid(), folder, "null"
 	s.lines.Reset()
 	for s.lines.Len() < size {
-		fmt.Fprintf(&s.lines, `{"type":"file-history-snapshot","messageId":%q,"snapshot":{"trackedFileBackups":{}},"isSnapshotUpdate":false}`+"\n", s.uuid())
+		fmt.Fprintf(&s.lines, `{"type":"file-history-snapshot","messageId":%q,"snapshot":{"trackedFileBackups":{}},"isSnapshotUpdate":false}`+
+			"\n", s.uuid())
 		s.record("user", `{"role":"user","content":`+quote(s.prose(s.around(35)))+`}`, "")
 		for range s.IntN(6) {
 			s.useTool()
@@ -54,7 +55,8 @@ func (s *session) useTool() {
 	if s.IntN(2) == 0 {
 		s.reply(message, `{"type":"text","text":`+quote(s.prose(s.around(20)))+`}`)
 	}
-	s.reply(message, fmt.Sprintf(`{"type":"tool_use","id":%q,"name":"Read","input":{"file_path":%s}}`, call, quote(s.folder+"/"+s.word()+".go")))
+	s.reply(message, fmt.Sprintf(`{"type":"tool_use","id":%q,"name":"Read","input":{"file_path":%s}}`,
+		call, quote(s.folder+"/"+s.word()+".go")))
 	output := quote(s.code(s.around(30)))
 	if s.IntN(300) == 0 {
 		output = fmt.Sprintf(`[{"type":"image","source":{"type":"base64","media_type":"image/png","data":%q}}]`, s.noise(s.around(60_000)))

@@ -65,7 +65,8 @@ func (a *author) prose(words int) string {
 func (a *author) code(lines int) string {
 	var text strings.Builder
 	for i := range lines {
-		fmt.Fprintf(&text, "%4d\t%s%s := %s.%s(%q, []int{%d})\n", i+1, strings.Repeat("\t", a.IntN(3)), a.word(), a.word(), a.word(), a.word(), a.IntN(1000))
+		fmt.Fprintf(&text, "%4d\t%s%s := %s.%s(%q, []int{%d})\n", i+1, strings.Repeat("\t", a.IntN(3)),
+			a.word(), a.word(), a.word(), a.word(), a.IntN(1000))
 	}
 	return text.String()
 }

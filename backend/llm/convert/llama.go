@@ -74,7 +74,8 @@ func llamaFields(m models.Model, config llamaConfig, fileType uint32) []gguf.Fie
 	}
 	if config.ModelType == "granite" {
 		fields = append(fields,
-			gguf.Field{Key: own + "attention.scale", Value: config.AttentionScale}, gguf.Field{Key: own + "embedding_scale", Value: config.EmbeddingScale},
+			gguf.Field{Key: own + "attention.scale", Value: config.AttentionScale},
+			gguf.Field{Key: own + "embedding_scale", Value: config.EmbeddingScale},
 			gguf.Field{Key: own + "residual_scale", Value: config.ResidualScale}, gguf.Field{Key: own + "logit_scale", Value: config.LogitScale})
 	}
 	return fields

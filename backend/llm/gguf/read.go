@@ -46,7 +46,10 @@ func ReadMetadata(r io.Reader) (Metadata, error) {
 	}
 	d.uint64() // the count of tensors
 	metadata := Metadata{}
-	for left := d.uint64(); left > 0 && d.err == nil; left-- {
+	for range d.uint64() {
+		if d.err != nil {
+			break
+		}
 		key := d.string()
 		metadata[key] = d.value(key, d.uint32())
 	}
@@ -83,7 +86,10 @@ func (d *decoder) value(key string, kind uint32) any {
 		if key == VocabularyKey && element == typeString {
 			return d.vocabulary(count)
 		}
-		for i := uint64(0); i < count && d.err == nil; i++ {
+		for range count {
+			if d.err != nil {
+				break
+			}
 			d.skip(element)
 		}
 		return Array{Len: count}
@@ -95,7 +101,10 @@ func (d *decoder) value(key string, kind uint32) any {
 // vocabulary compares tokens as llama.cpp does: up to a NUL, and empty ones aside.
 func (d *decoder) vocabulary(count uint64) Array {
 	list, seen, seed := Array{Len: count}, map[uint64]bool{}, maphash.MakeSeed()
-	for i := uint64(0); i < count && d.err == nil; i++ {
+	for range count {
+		if d.err != nil {
+			break
+		}
 		if token, _, _ := strings.Cut(d.string(), "\x00"); token != "" {
 			hash := maphash.String(seed, token)
 			list.Repeats = list.Repeats || seen[hash]

@@ -19,7 +19,8 @@ const lsofWait = 10 * time.Second
 func lsofFinds(lsof string, from, to netip.AddrPort) (bool, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), lsofWait)
 	defer cancel()
-	listed, err := exec.CommandContext(ctx, lsof, "-nPwb", "-Fn", "-a", "-u", strconv.Itoa(os.Geteuid()), "-iTCP:"+strconv.Itoa(int(from.Port()))).Output()
+	listed, err := exec.CommandContext(ctx, lsof, "-nPwb", "-Fn", "-a", "-u", strconv.Itoa(os.Geteuid()),
+		"-iTCP:"+strconv.Itoa(int(from.Port()))).Output()
 	// It exits with 1 when it lists nothing.
 	if exit, ran := errors.AsType[*exec.ExitError](err); err != nil && (!ran || exit.ExitCode() != 1) {
 		return false, err

@@ -40,7 +40,8 @@ func findSocket(table io.Reader, from, to netip.AddrPort) (uid string, found boo
 	const local, remote, owner, inode = 1, 2, 7, 9
 	for rows := bufio.NewScanner(table); rows.Scan(); {
 		// A socket that its process has closed has no inode, and is listed as root's.
-		if row := strings.Fields(rows.Text()); len(row) > inode && row[inode] != "0" && parseEnd(row[local]) == from && parseEnd(row[remote]) == to {
+		row := strings.Fields(rows.Text())
+		if len(row) > inode && row[inode] != "0" && parseEnd(row[local]) == from && parseEnd(row[remote]) == to {
 			return row[owner], true
 		}
 	}

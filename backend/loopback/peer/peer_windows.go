@@ -54,7 +54,8 @@ func (l rowLayout) connections() ([]byte, error) {
 	}
 	for size := uint32(spare); ; size += spare {
 		table := make([]byte, size)
-		status, _, _ := getExtendedTCPTable.Call(uintptr(unsafe.Pointer(&table[0])), uintptr(unsafe.Pointer(&size)), 0, l.family, ownerPIDConnections, 0)
+		status, _, _ := getExtendedTCPTable.Call(uintptr(unsafe.Pointer(&table[0])),
+			uintptr(unsafe.Pointer(&size)), 0, l.family, ownerPIDConnections, 0)
 		switch err := windows.Errno(status); err {
 		case windows.ERROR_SUCCESS:
 			return table[countSize:][:int(binary.LittleEndian.Uint32(table))*l.size], nil

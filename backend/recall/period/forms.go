@@ -65,9 +65,13 @@ func calendar(p parts, today time.Time) Period {
 // ofSeason goes by the northern hemisphere.
 func ofSeason(p parts, today time.Time) Period {
 	const months = 3
-	first := map[string]time.Month{"spring": time.March, "summer": time.June, "autumn": time.September, "fall": time.September, "winter": time.December}[p["season"]]
+	first := map[string]time.Month{
+		"spring": time.March, "summer": time.June, "autumn": time.September,
+		"fall": time.September, "winter": time.December,
+	}[p["season"]]
 	from := date(cmp.Or(p.number("year"), today.Year()), first, 1, today)
-	for p["lead"] == "last" && from.AddDate(0, months, 0).After(today) || p["lead"] == "this" && first == time.December && today.Month() < time.June && from.After(today) {
+	for p["lead"] == "last" && from.AddDate(0, months, 0).After(today) ||
+		p["lead"] == "this" && first == time.December && today.Month() < time.June && from.After(today) {
 		from = from.AddDate(-1, 0, 0)
 	}
 	return Period{From: from, To: from.AddDate(0, months, 0)}

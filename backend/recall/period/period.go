@@ -24,14 +24,15 @@ type Period struct {
 const reach = 600
 
 const (
-	monthNames = `january|february|march|april|may|june|july|august|september|october|november|december|jan|feb|mar|apr|jun|jul|aug|sept|sep|oct|nov|dec`
-	month      = `(?P<month>` + monthNames + `)`
-	day        = `(?P<day>[0-3]?\d)(?:st|nd|rd|th)?`
-	year       = `(?P<year>(?:19|20)\d\d)`
-	season     = `(?P<season>spring|summer|autumn|fall|winter)`
-	unit       = `(?P<unit>day|week|month|year)`
-	weekday    = `(?P<weekday>(?:mon|tues|wednes|thurs|fri|satur|sun)day)`
-	count      = `(?P<count>\d{1,3}|an?|one|two|three|four|five|six|seven|eight|nine|ten|(?:a )?couple of|(?:a )?few)`
+	monthNames = `january|february|march|april|may|june|july|august|september|october|november|december` +
+		`|jan|feb|mar|apr|jun|jul|aug|sept|sep|oct|nov|dec`
+	month   = `(?P<month>` + monthNames + `)`
+	day     = `(?P<day>[0-3]?\d)(?:st|nd|rd|th)?`
+	year    = `(?P<year>(?:19|20)\d\d)`
+	season  = `(?P<season>spring|summer|autumn|fall|winter)`
+	unit    = `(?P<unit>day|week|month|year)`
+	weekday = `(?P<weekday>(?:mon|tues|wednes|thurs|fri|satur|sun)day)`
+	count   = `(?P<count>\d{1,3}|an?|one|two|three|four|five|six|seven|eight|nine|ten|(?:a )?couple of|(?:a )?few)`
 )
 
 type form struct {

@@ -46,7 +46,10 @@ func TestEachWayOfNamingATime(t *testing.T) {
 }
 
 func TestWhatOnlyLooksLikeATime(t *testing.T) {
-	for _, question := range []string{"may I deploy?", "the long march", "port 2024", "the last commit", "2025-13-01", "2025-00", "31 February", "v2.4.1", ""} {
+	for _, question := range []string{
+		"may I deploy?", "the long march", "port 2024", "the last commit",
+		"2025-13-01", "2025-00", "31 February", "v2.4.1", "",
+	} {
 		if p, found := Find(question, now); found {
 			t.Errorf("%q named %+v", question, p)
 		}
@@ -55,7 +58,8 @@ func TestWhatOnlyLooksLikeATime(t *testing.T) {
 
 func TestAMonthWithNoYearComesRoundAgain(t *testing.T) {
 	earlier := time.Date(2023, 6, 10, 0, 0, 0, 0, time.UTC)
-	if p, _ := Find("in June", now); p.Distance(earlier) != 0 || p.Distance(earlier.AddDate(0, 1, 0)) <= 0 || p.Distance(earlier.AddDate(0, -1, 0)) >= 0 {
+	if p, _ := Find("in June", now); p.Distance(earlier) != 0 || p.Distance(earlier.AddDate(0, 1, 0)) <= 0 ||
+		p.Distance(earlier.AddDate(0, -1, 0)) >= 0 {
 		t.Errorf("%+v", p)
 	}
 	if p, _ := Find("last June", now); p.Distance(earlier) >= 0 {

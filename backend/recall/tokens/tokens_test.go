@@ -78,7 +78,10 @@ func TestCountsAreThoseOfARealTokeniser(t *testing.T) {
 }
 
 func TestLinesAddUp(t *testing.T) {
-	parts := []string{"a", "Z", " ", "  ", "\t", "\n", "\r\n", "/", ".", "'s", "7", "京", "é", "\u0301", "\u00a0", "🙂", "\xff", "\x80", strings.Repeat("x", maxPiece-2)}
+	parts := []string{
+		"a", "Z", " ", "  ", "\t", "\n", "\r\n", "/", ".", "'s", "7", "京", "é", "\u0301",
+		"\u00a0", "🙂", "\xff", "\x80", strings.Repeat("x", maxPiece-2),
+	}
 	text := rapid.Map(rapid.SliceOf(rapid.SampledFrom(parts)), func(chosen []string) string { return strings.Join(chosen, "") })
 	rapid.Check(t, func(t *rapid.T) {
 		first, second := text.Draw(t, "first")+"\n", strings.TrimLeft(text.Draw(t, "second"), "\r\n")

@@ -23,9 +23,11 @@ const (
 
 var (
 	// What is guessed at, or thought aloud, is often found wrong a turn later.
-	unsure = regexp.MustCompile(`(?i)\b(?:probably|presumably|likely|maybe|perhaps|honestly|hmm|interesting|wait[,.]|seems to|appears to)\b|\|-|^Merge `)
+	unsure = regexp.MustCompile(`(?i)\b(?:probably|presumably|likely|maybe|perhaps|honestly` +
+		`|hmm|interesting|wait[,.]|seems to|appears to)\b|\|-|^Merge `)
 	// A sentence that opens like this leans on what came before it.
-	leaning = regexp.MustCompile(`(?i)^(?:It|Its|This|That|These|Those|They|Both|So|But|And|Or|Also|Then|However|Instead|Which|Same|Either|Otherwise|Plus)\b` +
+	leaning = regexp.MustCompile(`(?i)^(?:It|Its|This|That|These|Those|They|Both|So|But|And|Or|Also` +
+		`|Then|However|Instead|Which|Same|Either|Otherwise|Plus)\b` +
 		`|^(?:Before|After|Old|New|Now|Previously):|^All (?:\w+ )?(?:bugs|issues|problems|failures|of the[ms]e?)\b`)
 	cause = regexp.MustCompile(`(?i)^(?:the )?(?:\w+ )?(?:problems?|causes?|bug|issue|context|why)\b`)
 	fix   = regexp.MustCompile(`(?i)^(?:the )?(?:\w+ )?(?:fix(?:es applied)?|solution|approach|decision)\b|^(?:what )?change[sd](?: made)?$`)
@@ -48,7 +50,8 @@ func replyDrafts(text string, episode ...string) (drafts []Draft) {
 		if leaning.MatchString(plain(p.sentences[0])) {
 			continue
 		}
-		context := append([]string{"in a reply", "paragraph " + size(i), "depth " + few(p.depth), flag("has a subject", p.subject != "")}, episode...)
+		context := append([]string{"in a reply", "paragraph " + size(i), "depth " + few(p.depth), flag("has a subject", p.subject != "")},
+			episode...)
 		for _, word := range index.Words(p.heading) {
 			context = append(context, "under "+word)
 		}
@@ -156,5 +159,8 @@ func appendLesson(drafts []Draft, subject, body string, quotes, context []string
 	if len(body) < tellingBytes || unsure.MatchString(subject) || len(text) < minLessonBytes || len(text) > curate.MaxCandidateBytes {
 		return drafts
 	}
-	return append(drafts, Draft{Text: text, Subject: curate.Quote{Text: subject}, Quotes: quotes, Lesson: true, Features: LessonFeatures(text, quotes, context...)})
+	return append(drafts, Draft{
+		Text: text, Subject: curate.Quote{Text: subject}, Quotes: quotes,
+		Lesson: true, Features: LessonFeatures(text, quotes, context...),
+	})
 }

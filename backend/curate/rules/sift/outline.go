@@ -8,18 +8,24 @@ import (
 
 var (
 	// Talk is said to someone at some moment, and means nothing later.
-	talk = regexp.MustCompile(`\b(?:I|[Mm]y|me|[Yy]ou(?:'re| were| just)|[Yy]our?s? (?:point|question|call)|[Ll]et's|[Ll]ines? \d+|above|below|[Oo]ption [A-D1-9])\b` +
-		`|^(?i:Here|Now (?:for|to|let)|Want|Looking|Wait|If you need|Ready|Closes|Co-[Aa]uthored|Files?:|Location:|\[)|(?i:\b(?:tests?|lint\w*|CI|checks|all) (?:\w+ ){0,2}(?:pass\w*|clean|green)\b)|[?!…]\W*$`)
-	opener = regexp.MustCompile(`^(?:(?:Yes|No|Yeah|Right|Exactly|Done|Fixed|Found it|Confirmed|Agreed|Correct|Ah|OK|Actually|Good|(?:Good|Great|Fair) \w+` +
+	talk = regexp.MustCompile(`\b(?:I|[Mm]y|me|[Yy]ou(?:'re| were| just)|[Yy]our?s? (?:point|question|call)` +
+		`|[Ll]et's|[Ll]ines? \d+|above|below|[Oo]ption [A-D1-9])\b` +
+		`|^(?i:Here|Now (?:for|to|let)|Want|Looking|Wait|If you need|Ready|Closes|Co-[Aa]uthored|Files?:|Location:|\[)` +
+		`|(?i:\b(?:tests?|lint\w*|CI|checks|all) (?:\w+ ){0,2}(?:pass\w*|clean|green)\b)|[?!…]\W*$`)
+	opener = regexp.MustCompile(`^(?:(?:Yes|No|Yeah|Right|Exactly|Done|Fixed|Found it|Confirmed` +
+		`|Agreed|Correct|Ah|OK|Actually|Good|(?:Good|Great|Fair) \w+` +
 		`|You're (?:\w+ )?right|(?:Now )?I (?:can )?(?:see|found|understand)(?: \w+){0,3})(?:[,:!]| [-—]+) +|(?:OK|Okay),? so,? +)+`)
 	// A line's number is soon out of date, and a picture says nothing.
-	fleeting = regexp.MustCompile(` ?\((?:\w+ )?[Ll]ines? ~?\d[\d, –-]*\)|,? (?:at|on|in|around) lines? ~?\d[\d–-]*| \(` + "`?" + `[\w/.]+:\d[\d,–-]*` + "`?" +
+	fleeting = regexp.MustCompile(` ?\((?:\w+ )?[Ll]ines? ~?\d[\d, –-]*\)|,? (?:at|on|in|around) lines? ~?\d[\d–-]*| \(` +
+		"`?" + `[\w/.]+:\d[\d,–-]*` + "`?" +
 		`\)|\*\*|[\x{2600}-\x{27BF}\x{FE0F}\x{1F300}-\x{1FAFF}]`)
 	lineNumber = regexp.MustCompile(`(\.[a-z]{1,4}):\d[\d,–-]*`)
 	// headingLead is what numbers or classes a heading, and formHeading one that any report might have.
-	headingLead = regexp.MustCompile(`^(?:(?:[A-Z]\w+ )?(?:Plan|Issue|Bug|Step|Phase|Task|Part|Comment|Thread|Item|Finding|Fixed|Answer|Context)(?: #?\d+)?(?::| [-—]) |#?[\dA-Z]\w?[.):] |[A-Z]+-\d+: )+`)
-	formHeading = regexp.MustCompile(`(?i)^(?:the|what|how|why|here|key|files|next)\b|\b(?:summary|changes|plan|review|consider|results?|issues|findings|assessment|analysis|made|needed)\b|\?`)
-	boldLine    = regexp.MustCompile(`^\*\*[^*]{1,80}\*\*:?$`)
+	headingLead = regexp.MustCompile(`^(?:(?:[A-Z]\w+ )?(?:Plan|Issue|Bug|Step|Phase|Task|Part|Comment|Thread|Item|Finding` +
+		`|Fixed|Answer|Context)(?: #?\d+)?(?::| [-—]) |#?[\dA-Z]\w?[.):] |[A-Z]+-\d+: )+`)
+	formHeading = regexp.MustCompile(`(?i)^(?:the|what|how|why|here|key|files|next)\b` +
+		`|\b(?:summary|changes|plan|review|consider|results?|issues|findings|assessment|analysis|made|needed)\b|\?`)
+	boldLine = regexp.MustCompile(`^\*\*[^*]{1,80}\*\*:?$`)
 )
 
 // A paragraph is the statements on one line of a reply.
@@ -123,7 +129,8 @@ func statements(all []string) (kept []string) {
 	for _, sentence := range all {
 		sentence = opener.ReplaceAllString(sentence, "")
 		text := plain(sentence)
-		slight := len(kept) == 0 && !strings.ContainsAny(sentence, "*`") && (strings.Count(text, " ") < 3 || strings.Count(text, " ") < 6 && len(all) > 1)
+		slight := len(kept) == 0 && !strings.ContainsAny(sentence, "*`") &&
+			(strings.Count(text, " ") < 3 || strings.Count(text, " ") < 6 && len(all) > 1)
 		if dropped = text == "" || slight || talk.MatchString(text) || dropped && leaning.MatchString(text); !dropped {
 			kept = append(kept, sentence)
 		}

@@ -17,13 +17,16 @@ const (
 var (
 	openingTag = regexp.MustCompile(`^<([A-Za-z][\w-]*)(?: [^>]*[^/])?>`)
 	// A letter or a transcript shows by its form that it was not written to the assistant.
-	letterhead = regexp.MustCompile(`^(?:(?:From|To|Subject|Sent|Cc): |Dear \p{L}|On .* wrote:|-+ ?(?:Forwarded|Original) |\[\d\d?:\d\d[^\]]*\] ?\p{L})`)
-	quotation  = regexp.MustCompile(`"[^"\s][^"]*"|“[^”]*”|„[^“]*“|«[^»]*»|「[^」]*」|(?:^|\s)'\pL(?:[^']|'\pL)*'`)
-	greeting   = regexp.MustCompile(`^(?:Hi|Hello|Hey|Dear|Greetings|Welcome)\b(?: (\p{Lu}\p{Ll}+)[,!])?`)
-	assistant  = regexp.MustCompile(`^(?:|Claude|Gemini|Codex|Copilot|Cursor|There)$`)
+	letterhead = regexp.MustCompile(`^(?:(?:From|To|Subject|Sent|Cc): |Dear \p{L}|On .* wrote:` +
+		`|-+ ?(?:Forwarded|Original) |\[\d\d?:\d\d[^\]]*\] ?\p{L})`)
+	quotation = regexp.MustCompile(`"[^"\s][^"]*"|“[^”]*”|„[^“]*“|«[^»]*»|「[^」]*」|(?:^|\s)'\pL(?:[^']|'\pL)*'`)
+	greeting  = regexp.MustCompile(`^(?:Hi|Hello|Hey|Dear|Greetings|Welcome)\b(?: (\p{Lu}\p{Ll}+)[,!])?`)
+	assistant = regexp.MustCompile(`^(?:|Claude|Gemini|Codex|Copilot|Cursor|There)$`)
 	// received is how an assistant answers a text that it was given without a word.
-	received = regexp.MustCompile(`(?i)\byou(?:['’]ve| have)? (?:just )?(?:pasted|forwarded)|(?:looks like|seems|see) (?:that )?you(?:['’]ve| have)? (?:shared|provided|sent)` +
-		`|like me to do with|(?:^|[.!] )this (?:(?:is|looks like|reads like|appears to be) an? (?:\w+ ){0,2})?(?:email|letter|article|post|excerpt|passage|review|bio|scam)\b`)
+	received = regexp.MustCompile(`(?i)\byou(?:['’]ve| have)? (?:just )?(?:pasted|forwarded)` +
+		`|(?:looks like|seems|see) (?:that )?you(?:['’]ve| have)? (?:shared|provided|sent)` +
+		`|like me to do with|(?:^|[.!] )this (?:(?:is|looks like|reads like|appears to be) an? (?:\w+ ){0,2})?(?:email` +
+		`|letter|article|post|excerpt|passage|review|bio|scam)\b`)
 	colon = regexp.MustCompile(`:\s|：`)
 )
 

@@ -12,12 +12,16 @@ import (
 )
 
 var (
-	change = regexp.MustCompile(`(?i)\b(?:now|any ?more|no longer|these days|instead|again|after all|moved|switched|changed|replaced|renamed|migrated` +
-		`|stopped|quit|left|gave up|sold|dropped|removed|cancell?ed|took over|jetzt|nicht mehr|maintenant|ahora|ya no|gezogen)\b|déménagé|mudé|现在|不再|换|改|搬`)
+	change = regexp.MustCompile(`(?i)\b(?:now|any ?more|no longer|these days|instead|again` +
+		`|after all|moved|switched|changed|replaced|renamed|migrated` +
+		`|stopped|quit|left|gave up|sold|dropped|removed|cancell?ed|took over|jetzt|nicht mehr` +
+		`|maintenant|ahora|ya no|gezogen)\b|déménagé|mudé|现在|不再|换|改|搬`)
 	denial = regexp.MustCompile(`(?i)\b(?:no|not|never|cannot|dont|cant|hates?|dislikes?|nicht|keine?|pas)\b|n['’]t\b|不|没`)
-	hedge  = regexp.MustCompile(`(?i)\b(?:if|might|may|could|would|should|must|wish|wants?|plan|almost|nearly|tried|used to|also|too|as well|still)\b`)
+	hedge  = regexp.MustCompile(`(?i)\b(?:if|might|may|could|would|should|must|wish|wants?` +
+		`|plan|almost|nearly|tried|used to|also|too|as well|still)\b`)
 	// One can like or have many things at once, but has one favourite and one name.
-	several = regexp.MustCompile(`(?i)\b(?:like|love|enjoy|hate|speak|play|know|own|have|has|use|take|support|depend|call|review|allergic|an?|always|never)s?\b`)
+	several = regexp.MustCompile(`(?i)\b(?:like|love|enjoy|hate|speak|play|know|own|have|has|use` +
+		`|take|support|depend|call|review|allergic|an?|always|never)s?\b`)
 	value   = regexp.MustCompile(` [\p{Lu}\d]\S*`)
 	narrows = regexp.MustCompile(`(?i)\b(?:for|in|on|at|with|when|after|before) `)
 	// predicate starts at the first word, past the subject's first, that looks like a verb.
@@ -124,7 +128,8 @@ func about(text string, stems []string) string {
 
 // hasValue reports whether a name or a number, past the first word of a text, is among these stems of it.
 func hasValue(text string, stems []string) bool {
-	return slices.ContainsFunc(Stems(strings.Join(value.FindAllString(text, 8), "")), func(stem string) bool { return slices.Contains(stems, stem) })
+	return slices.ContainsFunc(Stems(strings.Join(value.FindAllString(text, 8), "")),
+		func(stem string) bool { return slices.Contains(stems, stem) })
 }
 
 // kind ignores the other types, because what is remembered without a type is stored as a fact.

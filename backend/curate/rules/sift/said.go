@@ -17,16 +17,21 @@ const (
 
 var (
 	// These only cut and trim. Whether what is left lasts is the classifier's to say.
-	filler = regexp.MustCompile(`(?i)^(?:(?:(?:ok|okay|oh|ah|yes|yeah|yep|hi|hey|hello|thanks|also|and|but|so|well|actually|anyway|btw|fyi|please` +
-		`|by the way|for the record|for context|(?:remember|note|keep in mind) that)\b[\s,:!-]+)|(?:no|nope|sorry|right|note|remember)[,:!]+\s*)+`)
+	filler = regexp.MustCompile(`(?i)^(?:(?:(?:ok|okay|oh|ah|yes|yeah|yep|hi|hey|hello|thanks` +
+		`|also|and|but|so|well|actually|anyway|btw|fyi|please` +
+		`|by the way|for the record|for context|(?:remember|note|keep in mind) that)\b[\s,:!-]+)` +
+		`|(?:no|nope|sorry|right|note|remember)[,:!]+\s*)+`)
 	trailer  = regexp.MustCompile(`(?i)(?:[\s,]+(?:btw|by the way|lol|haha|please|thanks|though))*[\s.!。！,，]*$`)
 	reminder = regexp.MustCompile(`(?i)^(?:\w+,? )?(?:remember|note|keep in mind)(?: that|:)`)
-	ruling   = regexp.MustCompile(`(?i)^(?:always|never|from now on|we (?:always|never|only|use|chose|decided)|i(?:.?m allergic| live| prefer))\b`)
-	joint    = regexp.MustCompile(`[,;]\s+|\s+[-–—]\s+|[，；]|\s+(?:and|so|but)\s+`)
-	asking   = regexp.MustCompile(`(?i)^(?:(?:so|and|but) )?(?:what|whats|how|why|when|where|which|who|can|could|would|should|shall|will|is|are|do|does|did|any)\b|^¿|吗|什么|怎么|哪`)
-	tag      = regexp.MustCompile(`(?i)^(?:right|no|yes|correct|ok|or|\w+n['’]?t \w+)\b`)
-	pointer  = regexp.MustCompile(`(?i)^(?:it|its|this|that|thats|these|those|they|theyre|he|hes|she|shes|his|her|their|which|then|because|or|same)\b`)
-	here     = regexp.MustCompile(`(?i)^this (?:repo|repository|project|codebase|team|app)\b`)
+	ruling   = regexp.MustCompile(`(?i)^(?:always|never|from now on|we (?:always|never|only|use|chose|decided)` +
+		`|i(?:.?m allergic| live| prefer))\b`)
+	joint  = regexp.MustCompile(`[,;]\s+|\s+[-–—]\s+|[，；]|\s+(?:and|so|but)\s+`)
+	asking = regexp.MustCompile(`(?i)^(?:(?:so|and|but) )?(?:what|whats|how|why|when|where|which|who|can` +
+		`|could|would|should|shall|will|is|are|do|does|did|any)\b|^¿|吗|什么|怎么|哪`)
+	tag     = regexp.MustCompile(`(?i)^(?:right|no|yes|correct|ok|or|\w+n['’]?t \w+)\b`)
+	pointer = regexp.MustCompile(`(?i)^(?:it|its|this|that|thats|these|those|they|theyre|he` +
+		`|hes|she|shes|his|her|their|which|then|because|or|same)\b`)
+	here = regexp.MustCompile(`(?i)^this (?:repo|repository|project|codebase|team|app)\b`)
 	// A clause cannot be cut loose from a condition, a report or a retraction.
 	binding    = regexp.MustCompile(`(?i)\b(?:if|unless|except|suppose|imagine|said|says|wrote|claims?|kidding|joking|jk)\b`)
 	retraction = regexp.MustCompile(`(?i)\b(?:just kidding|only joking|jk|scratch that|never ?mind)\b`)
@@ -100,11 +105,15 @@ func answerDraft(reply curate.Quote, own, context []string) []Draft {
 		return nil
 	}
 	answer, _, _ := strings.Cut(answerLead.ReplaceAllString(filler.ReplaceAllString(own[0], ""), ""), ", ")
-	if answer = trailer.ReplaceAllString(answer, ""); !bare.MatchString(answer) || self.MatchString(answer) || retraction.MatchString(strings.Join(own, " ")) {
+	answer = trailer.ReplaceAllString(answer, "")
+	if !bare.MatchString(answer) || self.MatchString(answer) || retraction.MatchString(strings.Join(own, " ")) {
 		return nil
 	}
 	reply.Text = asked[len(asked)-1]
-	return []Draft{{Text: reply.Text + " " + answer, Subject: reply, Quotes: []string{answer}, Features: AnswerFeatures(reply.Text, answer, context...)}}
+	return []Draft{{
+		Text: reply.Text + " " + answer, Subject: reply, Quotes: []string{answer},
+		Features: AnswerFeatures(reply.Text, answer, context...),
+	}}
 }
 
 // AnswerFeatures keeps the words of a question apart from those of statements.
@@ -140,5 +149,8 @@ func saidDraft(text string, context []string) (Draft, bool) {
 		// Amid work, nearly all else is about the task in hand. A rule or a choice is as likely to last there as anywhere.
 		context = slices.DeleteFunc(slices.Clone(context), func(fact string) bool { return fact == amidWork })
 	}
-	return Draft{Text: text, Quotes: []string{text}, AmidWork: slices.Contains(context, amidWork), Features: FeaturesOf(text, context...)}, true
+	return Draft{
+		Text: text, Quotes: []string{text}, AmidWork: slices.Contains(context, amidWork),
+		Features: FeaturesOf(text, context...),
+	}, true
 }

@@ -100,7 +100,10 @@ func saidExamples(m *sift.Model) (all []example) {
 		for _, whole := range m.Drafts(c.Passage) {
 			for _, d := range append(whole.Parts, whole) {
 				label := c.Worth(rules.Describe(d.Text, c.Passage.Turns[d.Turn].Time, memory.User))
-				all = append(all, example{text: d.Text, group: strings.ToLower(whole.Text), source: "tuning", label: label, weight: 1, features: d.Features})
+				all = append(all, example{
+					text: d.Text, group: strings.ToLower(whole.Text),
+					source: "tuning", label: label, weight: 1, features: d.Features,
+				})
 			}
 		}
 	}
@@ -129,7 +132,10 @@ func pairExamples() (all []example) {
 		pairs = append(pairs, eval.TuningPair{Earlier: statement(a), Later: statement(b), Update: e.label == 1, Source: e.source})
 	}
 	for i, p := range pairs {
-		e := example{text: p.Earlier.Text, later: p.Later.Text, group: p.Earlier.Text, source: p.Source, weight: 1, features: sift.PairFeatures(p.Earlier, p.Later)}
+		e := example{
+			text: p.Earlier.Text, later: p.Later.Text, group: p.Earlier.Text, source: p.Source,
+			weight: 1, features: sift.PairFeatures(p.Earlier, p.Later),
+		}
 		if p.Update {
 			e.label, e.weight = 1, 1.5
 		} else if p.Source == "further" {

@@ -22,7 +22,8 @@ func newClineRequests(f *File) recordReader {
 
 func isClineRequest(o object) bool {
 	text := blockText(o.get("content"), nil)
-	return o.str("role") == "user" && o.get("content").IsArray() && (opensWith(text, "<task>") || strings.Contains(text, "<environment_details>"))
+	return o.str("role") == "user" && o.get("content").IsArray() &&
+		(opensWith(text, "<task>") || strings.Contains(text, "<environment_details>"))
 }
 
 func (c *clineRequests) read(r *record) bool {

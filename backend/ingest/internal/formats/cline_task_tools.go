@@ -59,8 +59,9 @@ func (c *clineTask) begin(at memory.Turn, call toolCall) {
 var (
 	clineCommandResult = regexp.MustCompile(`(?ms)^\[execute_command\b.*?\] Result:`)
 	clineEditResult    = regexp.MustCompile(`(?m)^\[(?:write_to_file|replace_in_file|apply_patch|new_rule)\b.*\] Result:`)
-	clineResultEnd     = regexp.MustCompile(`(?m)^(?:\[\w+( for .*)?\] Result:|<environment_details>|# (?:task_progress|TODO LIST)|<feedback>|Loading\.\.\.$)`)
-	clineExit          = regexp.MustCompile(`^Command (?:failed|executed)[^\n]* \(?exit code (-?\d+)`)
+	clineResultEnd     = regexp.MustCompile(`(?m)^(?:\[\w+( for .*)?\] Result:|<environment_details>` +
+		`|# (?:task_progress|TODO LIST)|<feedback>|Loading\.\.\.$)`)
+	clineExit = regexp.MustCompile(`^Command (?:failed|executed)[^\n]* \(?exit code (-?\d+)`)
 )
 
 // endCalls finds the results of the waiting calls, in order, in a request to the model.

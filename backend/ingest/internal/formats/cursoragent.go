@@ -32,7 +32,8 @@ type cursorAgent struct {
 func newCursorAgent(f *File) *cursorAgent {
 	c := &cursorAgent{File: f, chat: Chat{Format: CursorAgent}, unnamed: f.opening()}
 	c.work.give = func(turn memory.Turn, line int) { c.Turn(c.chat, turn, line) }
-	if id := strings.TrimSuffix(f.base(0), path.Ext(f.base(0))); uuid.Validate(id) == nil || f.base(1) == id || f.base(1) == "agent-transcripts" {
+	id := strings.TrimSuffix(f.base(0), path.Ext(f.base(0)))
+	if uuid.Validate(id) == nil || f.base(1) == id || f.base(1) == "agent-transcripts" {
 		c.chat.Key = id
 	}
 	for up := 1; up <= 2; up++ {

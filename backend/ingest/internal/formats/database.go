@@ -90,7 +90,10 @@ func (db *database) query(sql string, visit func(row *sqlite3.Stmt), arguments .
 	for i, argument := range arguments {
 		db.err = errors.Join(db.err, statement.BindText(i+1, argument))
 	}
-	for db.err == nil && statement.Step() {
+	for db.err == nil {
+		if !statement.Step() {
+			break
+		}
 		visit(statement)
 	}
 	if err := statement.Reset(); db.err == nil {

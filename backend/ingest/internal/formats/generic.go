@@ -47,7 +47,10 @@ func messageList(o object) gjson.Result {
 }
 
 func (m *messages) readList(header *row, list gjson.Result) {
-	chat := Chat{Key: cmp.Or(header.label(chatField), header.label(idField)), Title: header.label(titleField), Folder: header.label(folderField)}
+	chat := Chat{
+		Key:   cmp.Or(header.label(chatField), header.label(idField)),
+		Title: header.label(titleField), Folder: header.label(folderField),
+	}
 	// Only a file's first conversation can be followed from one reading to the next.
 	unnamed := &m.unnamed
 	if unnamed.key != "" || len(unnamed.waiting) > 0 {
@@ -72,7 +75,10 @@ func (m *messages) add(r *row, chat Chat, unnamed *opening) {
 	case text == "" || role == "":
 		return
 	}
-	chat = Chat{m.format, cmp.Or(r.label(chatField), chat.Key), cmp.Or(chat.Title, r.label(titleField)), cmp.Or(r.label(folderField), chat.Folder)}
+	chat = Chat{
+		m.format, cmp.Or(r.label(chatField), chat.Key), cmp.Or(chat.Title, r.label(titleField)),
+		cmp.Or(r.label(folderField), chat.Folder),
+	}
 	// Keys go by the time as it is written, so that reading the file again in another zone adds nothing.
 	line, date, written := r.line, loose.Parse(r.label(timeField)), loose.ParseIn(r.label(timeField), time.UTC)
 	turn := memory.Turn{ID: r.label(idField), Role: role, Speaker: speaker, Time: written.Time, Text: text}

@@ -34,7 +34,8 @@ func KindOf(name string) Kind {
 		return Private
 	case listed(codeNames, inner) || listed(codeExtensions, extension) || strings.HasPrefix(inner, "requirements") && extension == ".txt":
 		return Code
-	case listed(mediaExtensions, extension) || strings.HasSuffix(base, "-wal") || strings.HasSuffix(base, "-shm") || strings.HasSuffix(base, "-journal"):
+	case listed(mediaExtensions, extension) || strings.HasSuffix(base, "-wal") ||
+		strings.HasSuffix(base, "-shm") || strings.HasSuffix(base, "-journal"):
 		return Media
 	case listed(".md .markdown .mdc .mdx .txt .text", extension):
 		return Notes

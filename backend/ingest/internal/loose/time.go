@@ -142,7 +142,8 @@ func spelled(text string, zone *time.Location) (t time.Time) {
 	text = strings.Replace(text, " at ", " ", 1)
 	for _, layout := range []string{
 		"2006-01-02 3:04 PM", "2006-01-02 3:04:05 PM", "Monday, Jan 2, 2006, 3:04 PM", "Monday, January 2, 2006",
-		"2 January 2006 15:04", "2 January 2006 15:04:05", "2-Jan-2006", "2-Jan-06", "20060102T150405Z0700", "20060102T150405", "2006-01-02T15:04Z07:00",
+		"2 January 2006 15:04", "2 January 2006 15:04:05", "2-Jan-2006", "2-Jan-06",
+		"20060102T150405Z0700", "20060102T150405", "2006-01-02T15:04Z07:00",
 	} {
 		if t, err := local.Parse(layout, strings.ToUpper(text), zone); err == nil {
 			return plausible(t)
@@ -169,7 +170,19 @@ func cutZone(text string) (string, *time.Location) {
 	for _, zone := range []struct {
 		name  string
 		hours int
-	}{{" PST", -8}, {" PDT", -7}, {" MST", -7}, {" MDT", -6}, {" CDT", -5}, {" EST", -5}, {" EDT", -4}, {" BST", 1}, {" CET", 1}, {" CEST", 2}, {" JST", 9}} {
+	}{
+		{" PST", -8},
+		{" PDT", -7},
+		{" MST", -7},
+		{" MDT", -6},
+		{" CDT", -5},
+		{" EST", -5},
+		{" EDT", -4},
+		{" BST", 1},
+		{" CET", 1},
+		{" CEST", 2},
+		{" JST", 9},
+	} {
 		if rest, found := strings.CutSuffix(text, zone.name); found {
 			return rest, time.FixedZone("", zone.hours*3600)
 		}

@@ -121,10 +121,25 @@ func (r *Records) nextValue() (Record, error) {
 	first, err := r.seekValue()
 	record := Record{Start: r.text.at}
 	r.gather.reset()
-	for ended := false; err == nil && !ended; {
-		var window []byte
-		if window, err = r.text.window(); err != nil {
-			break
+	if err == nil {
+		err = r.readValue(first)
+	}
+	if errors.Is(err, io.EOF) && (first != 0 || r.inArray) {
+		r.done, r.inArray, record.Fault = true, false, Unfinished
+		return record, nil
+	}
+	if err == nil {
+		r.finish(&record, r.gather.kept, r.gather.deepest > MaxDepth)
+	}
+	return record, err
+}
+
+// readValue gathers the value that starts with first. What is no object, array or string is only passed.
+func (r *Records) readValue(first byte) error {
+	for ended := false; !ended; {
+		window, err := r.text.window()
+		if err != nil {
+			return err
 		}
 		var n int
 		if strings.IndexByte(`{["`, first) >= 0 {
@@ -136,14 +151,7 @@ func (r *Records) nextValue() (Record, error) {
 		}
 		r.text.discard(n)
 	}
-	if errors.Is(err, io.EOF) && (first != 0 || r.inArray) {
-		r.done, r.inArray, record.Fault = true, false, Unfinished
-		return record, nil
-	}
-	if err == nil {
-		r.finish(&record, r.gather.kept, r.gather.deepest > MaxDepth)
-	}
-	return record, err
+	return nil
 }
 
 // seekValue passes the punctuation between records and returns the next record's first byte.

@@ -43,7 +43,10 @@ func decode(value gjson.Result) any {
 
 // FuzzObjects compares the hand-made scanners with encoding/json.
 func FuzzObjects(f *testing.F) {
-	for _, seed := range []string{`{}`, `{"cut":["\ud83d\u00e9\ud83d\ude00\n",1,[],null]}`, `{"a":"]}\\","b\"":[{"c":"\\\""}] , "d" : -1.5e3,"e":null}`, "{\n\"\":true,\"é\":\"\\u00e9\"}"} {
+	for _, seed := range []string{
+		`{}`, `{"cut":["\ud83d\u00e9\ud83d\ude00\n",1,[],null]}`,
+		`{"a":"]}\\","b\"":[{"c":"\\\""}] , "d" : -1.5e3,"e":null}`, "{\n\"\":true,\"é\":\"\\u00e9\"}",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, input string) {
