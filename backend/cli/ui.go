@@ -13,6 +13,7 @@ import (
 	"cairn/desktop/browser"
 	"cairn/desktop/host"
 	"cairn/desktop/web"
+	"cairn/frontend"
 )
 
 // A showing says how the interface is put in a browser.

@@ -1,11 +1,13 @@
 package connect
 
 import (
-	"encoding/binary"
 	"maps"
 	"os"
 	"strings"
 	"testing"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
 	"cairn/backend/memory"
 )
@@ -36,7 +38,8 @@ func TestLayoutIsKept(t *testing.T) {
 		"code page":    {cursorFile, "{\"a\":\"Zo\xeb\"} // Zo\xeb", "{\"a\":\"Zo\xeb\", \"mcpServers\": {" + inline + "}} // Zo\xeb"},
 		"tabs, CRLF and a comment": {
 			cursorFile, "{\r\n\t\"mcpServers\": {\r\n\t\t\"a\": 1.0 // why\r\n\t}\r\n}",
-			"{\r\n\t\"mcpServers\": {\r\n\t\t\"a\": 1.0, // why\r\n\t\t\"cairn\": {\r\n\t\t\t" + command + ",\r\n\t\t\t" + args + "\r\n\t\t}\r\n\t}\r\n}",
+			"{\r\n\t\"mcpServers\": {\r\n\t\t\"a\": 1.0, // why\r\n\t\t\"cairn\": {\r\n\t\t\t" +
+				command + ",\r\n\t\t\t" + args + "\r\n\t\t}\r\n\t}\r\n}",
 		},
 		"trailing comma": {
 			cursorFile, "{\n \"mcpServers\": {\n  \"a\": 1,\n },\n}",
@@ -48,23 +51,30 @@ func TestLayoutIsKept(t *testing.T) {
 		"TOML header in a string":   {codexFile, "a = '''\n[mcp_servers.cairn]\n'''\n", "a = '''\n[mcp_servers.cairn]\n'''\n\n" + section},
 		"TOML inline table": {
 			codexFile, "mcp_servers = { a = {} } # why\n",
-			`mcp_servers = { a = {}, cairn = { command = "/opt/cairn/cairn", args = ["mcp", "--client", "codex"], startup_timeout_sec = 20 } } # why` + "\n",
+			`mcp_servers = { a = {}, cairn = { command = "/opt/cairn/cairn", args = ["mcp", ` +
+				`"--client", "codex"], startup_timeout_sec = 20 } } # why` + "\n",
 		},
 	}
-	encodings := []encoding{{}, {"\xef\xbb\xbf", nil}, {"\xff\xfe", binary.LittleEndian}, {"\xfe\xff", binary.BigEndian}, {"", binary.LittleEndian}}
+	little, big := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	encodings := []struct {
+		encoding.Encoding
+		mark string
+	}{{encoding.Nop, ""}, {encoding.Nop, "\ufeff"}, {little, "\ufeff"}, {big, "\ufeff"}, {little, ""}, {big, ""}}
 	for name, test := range cases {
 		t.Run(name, func(t *testing.T) {
 			id := strings.Split(test.file, "/")[0][1:]
 			for _, saved := range encodings {
-				if saved.wide != nil && (name == "code page" || test.before == "") {
+				if saved.Encoding != encoding.Nop && (name == "code page" || test.before == "") {
 					continue
 				}
+				before, _ := saved.NewEncoder().String(saved.mark + test.before)
+				want, _ := saved.NewEncoder().String(saved.mark + test.want)
 				env := testEnv(t, "linux")
-				path := put(t, env, test.file, string(saved.encode(test.before)))
+				path := put(t, env, test.file, before)
 				mustConnect(t, env, id, Options{})
-				wantText(t, read(t, path), string(saved.encode(test.want)))
+				wantText(t, read(t, path), want)
 				mustDisconnect(t, env, id)
-				wantText(t, read(t, path), string(saved.encode(test.before)))
+				wantText(t, read(t, path), before)
 			}
 		})
 	}
@@ -74,23 +84,28 @@ func TestUpdateKeepsWhatTheUserAdded(t *testing.T) {
 	cases := map[string]struct{ file, before, want string }{
 		"JSON": {
 			cursorFile,
-			`{"mcpServers": {"cairn": {"disabled": true, "command": "/old/cairn" /* why */, "args": ["mcp"], "env": {"TOKEN": "hush", "CAIRN_MODELS": "/m"}, "autoApprove": ["recall"]}}}`,
-			`{"mcpServers": {"cairn": {"disabled": true, "command": "/opt/cairn/cairn" /* why */, "args": ["mcp", "--client", "cursor"], "env": {"TOKEN": "hush", "CAIRN_HOME": "/h"}, "autoApprove": ["recall"]}}}`,
+			`{"mcpServers": {"cairn": {"disabled": true, "command": "/old/cairn" /* why */, "args": ["mcp"], "env": ` +
+				`{"TOKEN": "hush", "CAIRN_MODELS": "/m"}, "autoApprove": ["recall"]}}}`,
+			`{"mcpServers": {"cairn": {"disabled": true, "command": "/opt/cairn/cairn" /* why */, "args": ["mcp", "--client", ` +
+				`"cursor"], "env": {"TOKEN": "hush", "CAIRN_HOME": "/h"}, "autoApprove": ["recall"]}}}`,
 		},
 		"JSON over HTTP": {
 			cursorFile,
 			`{"mcpServers": {"cairn": {"type": "http", "url": "http://host/hush", "headers": {"A": "hush"}, "disabled": true}}}`,
-			`{"mcpServers": {"cairn": {"disabled": true, "command": "/opt/cairn/cairn", "args": ["mcp", "--client", "cursor"], "env": {"CAIRN_HOME": "/h"}}}}`,
+			`{"mcpServers": {"cairn": {"disabled": true, "command": "/opt/cairn/cairn", "args": ` +
+				`["mcp", "--client", "cursor"], "env": {"CAIRN_HOME": "/h"}}}}`,
 		},
 		"TOML sub-table": {
 			codexFile,
 			"[ mcp_servers . \"cairn\" ]\n  command = '/old/cairn' # why\n  enabled = false\n\n[other]\n[mcp_servers.cairn.env]\nTOKEN = 'hush'\n",
-			"[ mcp_servers . \"cairn\" ]\n  command = \"/opt/cairn/cairn\" # why\n  enabled = false\n  args = [\"mcp\", \"--client\", \"codex\"]\n\n[other]\n[mcp_servers.cairn.env]\nTOKEN = 'hush'\nCAIRN_HOME = \"/h\"\n",
+			"[ mcp_servers . \"cairn\" ]\n  command = \"/opt/cairn/cairn\" # why\n  enabled = false\n" +
+				"  args = [\"mcp\", \"--client\", \"codex\"]\n\n[other]\n[mcp_servers.cairn.env]\nTOKEN = 'hush'\nCAIRN_HOME = \"/h\"\n",
 		},
 		"TOML dotted keys": {
 			codexFile,
 			"[mcp_servers]\ncairn.command = 'x'\ncairn.args = [\n 'mcp',\n]\ncairn.enabled = false\nb.key = 'hush'\n",
-			"[mcp_servers]\ncairn.command = \"/opt/cairn/cairn\"\ncairn.args = [\"mcp\", \"--client\", \"codex\"]\ncairn.enabled = false\ncairn.env = { CAIRN_HOME = \"/h\" }\nb.key = 'hush'\n",
+			"[mcp_servers]\ncairn.command = \"/opt/cairn/cairn\"\ncairn.args = [\"mcp\", \"--client\", \"codex\"]\n" +
+				"cairn.enabled = false\ncairn.env = { CAIRN_HOME = \"/h\" }\nb.key = 'hush'\n",
 		},
 	}
 	for name, test := range cases {
@@ -157,6 +172,7 @@ func TestBrokenFileStopsEveryWrite(t *testing.T) {
 		{"cursor", cursorFile, "\n[]", "line 2 does not start a JSON object"},
 		{"cursor", cursorFile, "{\n\"mcpServers\": []}", `line 2 must give "mcpServers" an object`},
 		{"cursor", cursorFile, "\xff\xfe{\x00}", "not valid UTF-16"},
+		{"cursor", cursorFile, "\xff\xfe{\x00\x00\xd8}\x00", "not valid UTF-16"},
 		{"cursor", ".cursor/hooks.json", "{\"hooks\": {\n\"stop\": {}}}", `line 2 must give "stop" an array`},
 		{"claude-code", ".claude/settings.json", "{,}", "line 1 is not valid JSON"},
 		{"codex", codexFile, "a = 1\nb = hush\n", "line 2 is not valid TOML"},

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"maps"
+	"net"
 	"os"
 	"sync"
 	"time"
@@ -53,7 +54,10 @@ type Ports struct {
 
 // New reads which ports the user has turned on. It opens none.
 func New(dir home.Dir, log *slog.Logger) *Ports {
-	p := &Ports{home: dir, log: log, service: client.New(dir, ""), choices: maps.Clone(defaults), open: map[string]*port{}, problems: map[string]error{}}
+	p := &Ports{
+		home: dir, log: log, service: client.New(dir, ""), choices: maps.Clone(defaults),
+		open: map[string]*port{}, problems: map[string]error{},
+	}
 	stored, err := os.ReadFile(dir.Join(choicesFile))
 	if err == nil {
 		err = json.Unmarshal(stored, &p.choices)
@@ -155,7 +159,8 @@ func (p *Ports) save(choices map[string]choice) error {
 		err = home.WriteFile(p.home.Join(choicesFile), append(encoded, '\n'), 0o600)
 	}
 	if err != nil {
-		return memory.Errorf(memory.Unavailable, "The choice of ports cannot be saved: %w.", err).WithHint("Check that you can write to %s.", p.home)
+		return memory.Errorf(memory.Unavailable, "The choice of ports cannot be saved: %w.", err).
+			WithHint("Check that you can write to %s.", p.home)
 	}
 	return nil
 }
@@ -167,6 +172,18 @@ func (p *Ports) HangUp(digest string) {
 	if open := p.open[wire.HTTPPort]; open != nil {
 		open.door.(*tokenDoor).hangUp(digest)
 	}
+}
+
+// Listeners returns those of the open ports.
+func (p *Ports) Listeners() (listeners []net.Listener) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, open := range p.open {
+		if open != nil {
+			listeners = append(listeners, open.listeners...)
+		}
+	}
+	return listeners
 }
 
 // Close closes the ports, which stay on for the next owner of the vault.

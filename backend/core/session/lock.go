@@ -12,7 +12,6 @@ import (
 	"cairn/backend/home"
 	"cairn/backend/lists"
 	"cairn/backend/memory"
-	"cairn/backend/scrub"
 	"cairn/backend/wire"
 )
 
@@ -50,7 +49,7 @@ func (k *Manager[A]) staysLocked() bool {
 	return err == nil && (keys.Kind == schema.PassphraseSlot || unmarked == nil)
 }
 
-// Lock closes the vault, and drops its keys, indexes and text from memory.
+// Lock closes the vault, and zeroes its keys. Copies of them and of its text stay in freed memory until the process ends.
 func (k *Manager[A]) Lock(_ context.Context, caller wire.Caller, _ wire.Nothing) (wire.KeyStatus, error) {
 	if err := caller.MustOwn(); err != nil {
 		return wire.KeyStatus{}, err
@@ -71,11 +70,18 @@ func (k *Manager[A]) lock() error {
 	}
 	keys, err := k.close(errLocked)
 	keys.Wipe()
-	scrub.FreedMemory()
-	// The request to lock is read into a buffer that earlier ones have used, and that is free only once it has been answered.
-	time.AfterFunc(time.Second, scrub.FreedMemory)
+	if k.onLock != nil && k.staysLocked() {
+		k.onLock()
+	}
 	k.opts.Log.Info("locked")
 	return err
+}
+
+// OnLock calls notify as the open vault is locked, if a new Manager would find it locked too. Notify must not call the Manager.
+func (k *Manager[A]) OnLock(notify func()) {
+	k.turn.Lock()
+	defer k.turn.Unlock()
+	k.onLock = notify
 }
 
 // Unlock opens the vault. A recovery key also replaces a keychain entry or key file that was lost.

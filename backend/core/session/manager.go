@@ -30,6 +30,7 @@ type Manager[A any] struct {
 	// turn is held by whatever opens or closes the vault, or changes its keys.
 	turn     sync.Mutex
 	guesses  guesses
+	onLock   func()
 	ended    bool
 	unlocked core.ChangeFeed
 

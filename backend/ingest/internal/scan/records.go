@@ -10,6 +10,8 @@ import (
 
 	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
+
+	"cairn/backend/charset"
 )
 
 // A Fault says why a record cannot be used.
@@ -81,7 +83,7 @@ func (r *Records) nextLine() (Record, error) {
 			return record, err
 		}
 		// Joined files leave byte order marks in the middle, crashes leave zero bytes, and DOS a last ^Z.
-		line = bytes.Trim(bytes.TrimPrefix(line, []byte(byteOrderMark)), space+",\x00\x1a")
+		line = bytes.Trim(bytes.TrimPrefix(line, []byte(charset.Mark)), space+",\x00\x1a")
 		if (len(line) == 0 || bytes.HasPrefix(line, []byte(fence))) && !r.gather.overflowed {
 			continue
 		}
@@ -119,10 +121,25 @@ func (r *Records) nextValue() (Record, error) {
 	first, err := r.seekValue()
 	record := Record{Start: r.text.at}
 	r.gather.reset()
-	for ended := false; err == nil && !ended; {
-		var window []byte
-		if window, err = r.text.window(); err != nil {
-			break
+	if err == nil {
+		err = r.readValue(first)
+	}
+	if errors.Is(err, io.EOF) && (first != 0 || r.inArray) {
+		r.done, r.inArray, record.Fault = true, false, Unfinished
+		return record, nil
+	}
+	if err == nil {
+		r.finish(&record, r.gather.kept, r.gather.deepest > MaxDepth)
+	}
+	return record, err
+}
+
+// readValue gathers the value that starts with first. What is no object, array or string is only passed.
+func (r *Records) readValue(first byte) error {
+	for ended := false; !ended; {
+		window, err := r.text.window()
+		if err != nil {
+			return err
 		}
 		var n int
 		if strings.IndexByte(`{["`, first) >= 0 {
@@ -134,14 +151,7 @@ func (r *Records) nextValue() (Record, error) {
 		}
 		r.text.discard(n)
 	}
-	if errors.Is(err, io.EOF) && (first != 0 || r.inArray) {
-		r.done, r.inArray, record.Fault = true, false, Unfinished
-		return record, nil
-	}
-	if err == nil {
-		r.finish(&record, r.gather.kept, r.gather.deepest > MaxDepth)
-	}
-	return record, err
+	return nil
 }
 
 // seekValue passes the punctuation between records and returns the next record's first byte.
