@@ -1,6 +1,7 @@
-import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
+import { cache } from "./api/cache";
 import "@fontsource-variable/inter/wght.css";
 import "./styles/tokens.css";
 import "./styles/base.css";
@@ -12,14 +13,6 @@ import { ignoreDoubleClicks } from "./lib/doubleClicks";
 import { fitWindow } from "./lib/native";
 import { ToastProvider } from "./ui/Toasts";
 
-// The service is on this computer, so being offline must pause nothing. The change feed says when data is stale.
-const queries = new QueryClient({
-  defaultOptions: {
-    queries: { networkMode: "always", retry: false, staleTime: Number.POSITIVE_INFINITY },
-    mutations: { networkMode: "always" },
-  },
-});
-
 const root = document.getElementById("root");
 if (!root) throw new Error("index.html has no #root");
 
@@ -28,7 +21,7 @@ ignoreDoubleClicks();
 reportPresence();
 createRoot(root).render(
   <StrictMode>
-    <QueryClientProvider client={queries}>
+    <QueryClientProvider client={cache}>
       <ToastProvider>
         <App />
       </ToastProvider>

@@ -7,7 +7,7 @@ function watchRequests() {
   const send = window.fetch;
   window.fetch = async (...request) => {
     // The first poll is answered at once, and nothing is drawn before it.
-    if (String(request[0].url).includes("/v1/changes") && polls++ > 0) return send(...request);
+    if (String(request[0].url).includes("/v1/changes?") && polls++ > 0) return send(...request);
     open++;
     try {
       const response = await send(...request);

@@ -1,5 +1,5 @@
-import { useQueryClient } from "@tanstack/react-query";
 import { failureToast, type Toast, useToast } from "../ui/Toasts";
+import { showOwnChange } from "./cache";
 
 interface Outcome extends Omit<Toast, "undo"> {
   undo?: () => Promise<unknown>;
@@ -10,12 +10,11 @@ interface Outcome extends Omit<Toast, "undo"> {
  * toast. It resolves to whether the change was made.
  */
 export function useAct() {
-  const queries = useQueryClient();
   const toast = useToast();
   return async function act<Done>(change: () => Promise<Done>, tell?: (done: Done) => Outcome): Promise<boolean> {
     try {
       const done = await change();
-      await queries.invalidateQueries();
+      await showOwnChange();
       if (tell) {
         const { undo, ...said } = tell(done);
         toast({ ...said, undo: undo && (() => act(undo, () => ({ message: "Undone" }))) });

@@ -1,10 +1,10 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
+import { showOwnChange } from "./cache";
 import { api, result, type Schemas } from "./client";
 
 /** The change feed is throttled. One's own change shows at once, and has when the mutation settles. */
 export function useChange<Input, Output>(change: (input: Input) => Promise<Output>) {
-  const queries = useQueryClient();
-  return useMutation({ mutationFn: change, onSuccess: () => queries.invalidateQueries() });
+  return useMutation({ mutationFn: change, onSuccess: showOwnChange });
 }
 
 export function useCreateBlock() {

@@ -1,8 +1,8 @@
-import { useQuery } from "@tanstack/react-query";
 import { CircleMinus, Pencil, Plus } from "lucide-react";
 import { useState } from "react";
 import { useAct } from "../api/act";
 import { api, type Block, result, type Schemas } from "../api/client";
+import { useGet } from "../api/read";
 import { useSettings } from "../api/settings";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
@@ -21,10 +21,7 @@ import "./blocks.css";
 
 /** What every context of the Block starts with. */
 export function CoreTab({ block }: { block: Block }) {
-  const { data, error } = useQuery({
-    queryKey: ["core", block.id],
-    queryFn: ({ signal }) => result(api.GET("/v1/blocks/{ref}/core", { params: { path: { ref: block.id } }, signal })),
-  });
+  const { data, error } = useGet("/v1/blocks/{ref}/core", { path: { ref: block.id } });
   const add = () => openDialog((close) => <NewEntryDialog block={block} onClose={close} />);
   const editSummary = () => openDialog((close) => <SummaryDialog block={block} onClose={close} />);
 

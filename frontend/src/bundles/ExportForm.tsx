@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { type SyntheticEvent, useState } from "react";
+import type { ExportRequest } from "../api/desktop";
 import { useBlockList } from "../api/queries";
 import { shortestPassphrase } from "../keys/fields";
 import { Button } from "../ui/Button";
@@ -8,7 +9,7 @@ import { FormError } from "../ui/Dialog";
 import { Select, Switch, TextField } from "../ui/Field";
 import { Row, Section } from "../ui/Page";
 import { useToast } from "../ui/Toasts";
-import { type ExportRequest, type Format, saveExport } from "./bundles";
+import { type Format, saveExport } from "./bundles";
 
 const formats: Record<Format, string> = {
   zip: "Every record with its history, and a page to read. Cairn can import it.",

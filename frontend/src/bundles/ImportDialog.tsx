@@ -1,12 +1,13 @@
 import { useEffect, useState } from "react";
 import { ApiError } from "../api/client";
+import type { ImportedBundle } from "../api/desktop";
 import { counted } from "../lib/format";
 import { Choice } from "../ui/Choice";
 import { FormError } from "../ui/Dialog";
 import { TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { useToast } from "../ui/Toasts";
-import { type ImportedBundle, importBundle, type Mode } from "./bundles";
+import { importBundle, type Mode } from "./bundles";
 import { ImportPreview } from "./ImportPreview";
 
 const modes: Record<Mode, string> = {

@@ -1,6 +1,6 @@
+import type { ImportedBundle } from "../api/desktop";
 import { count, counted, fullTime } from "../lib/format";
 import { Badge, Caution } from "../ui/Marks";
-import type { ImportedBundle } from "./bundles";
 
 const memories = (n: number) => counted(n, "memory", "memories");
 

@@ -1,23 +1,11 @@
 import { ApiError, reach } from "../api/client";
+import type { ExportRequest, ImportedBundle } from "../api/desktop";
 import { spellDay, today } from "../lib/days";
 import { chooseSavePath, download, inWindow } from "../lib/native";
 import { runImport } from "../sources/imports";
 
-export type Format = "zip" | "markdown" | "csv";
+export type Format = ExportRequest["format"];
 export type Mode = "merge" | "replace" | "new";
-
-/** exportRequest in desktop/machine. */
-export interface ExportRequest {
-  format: Format;
-  blocks: string[];
-  user: string;
-  since: string;
-  until: string;
-  visibility: string;
-  redact: boolean;
-  passphrase: string;
-  recipient: string;
-}
 
 function fileName({ format, passphrase, recipient }: ExportRequest): string {
   const stem = `cairn-${spellDay(today())}`;
@@ -39,36 +27,6 @@ export async function saveExport(request: ExportRequest): Promise<string | undef
   if (!response.ok) throw new ApiError(await response.json().catch(() => undefined));
   if (!path) download(name, await response.blob());
   return path || name;
-}
-
-interface Counts {
-  added: number;
-  memories: number;
-  messages: number;
-  core: number;
-  updated: number;
-  known: number;
-  archived: number;
-  removed: number;
-}
-
-interface ImportedBlock extends Counts {
-  name: string;
-  new: boolean;
-  deleted?: boolean;
-  visibility?: string;
-  message_days?: number;
-  readers: string[];
-}
-
-/** The JSON of `cairn import`. */
-export interface ImportedBundle extends Counts {
-  bundle: { created_at: string; narrowed_by?: string[]; redacted?: boolean };
-  blocks: ImportedBlock[];
-  rules: number;
-  settings: number;
-  left_out: Record<string, number>;
-  redacted: Record<string, number>;
 }
 
 export function importBundle(

@@ -1,27 +1,18 @@
-import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { ChevronRight } from "lucide-react";
 import { useState } from "react";
-import { api, result, type Schemas } from "../api/client";
+import type { Schemas } from "../api/client";
+import { keepLastAnswer, usePages } from "../api/read";
 import { href } from "../frame/router";
 import { briefTime, capitalised, count, counted, fullTime } from "../lib/format";
 import { Button } from "../ui/Button";
 import { Badge } from "../ui/Marks";
 import { Loaded } from "../ui/Placeholder";
 import { stepsInLine } from "../work/steps";
-import { readsEveryMs, useClientTitle } from "./clients";
+import { useClientTitle } from "./clients";
 
 /** What one client, or with an empty name every client, was given. */
 export function AccessLog({ client }: { client: string }) {
-  const log = useInfiniteQuery({
-    queryKey: ["accesses", client],
-    queryFn: ({ pageParam: before, signal }) =>
-      result(api.GET("/v1/accesses", { params: { query: { client, before, limit: 20 } }, signal })),
-    initialPageParam: 0,
-    getNextPageParam: (page) => page.next,
-    placeholderData: keepPreviousData,
-    refetchInterval: readsEveryMs,
-    gcTime: 0,
-  });
+  const log = usePages("/v1/accesses", { client, limit: 20 }, keepLastAnswer);
   const titleOf = useClientTitle();
   return (
     <Loaded query={log} what="the log">

@@ -1,6 +1,7 @@
 import { Clock, KeyRound, Paperclip, Plug, Plus } from "lucide-react";
 import { useRef, useState } from "react";
-import { type Tool, useTools } from "../api/machine";
+import type { Tool } from "../api/desktop";
+import { useTools } from "../api/machine";
 import { useCommands } from "../frame/commands";
 import { Button } from "../ui/Button";
 import { Select } from "../ui/Field";

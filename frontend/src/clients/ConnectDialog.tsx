@@ -1,5 +1,6 @@
 import { useState } from "react";
-import { type Tool, useTools } from "../api/machine";
+import type { Tool } from "../api/desktop";
+import { useTools } from "../api/machine";
 import { useStatus } from "../api/queries";
 import { openDialog } from "../frame/dialogs";
 import { CopyButton } from "../ui/CopyButton";

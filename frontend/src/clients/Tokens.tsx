@@ -1,7 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
 import { Ban, KeyRound, RefreshCw } from "lucide-react";
 import { useRef, useState } from "react";
 import { api, result, type Schemas } from "../api/client";
+import { useGet } from "../api/read";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
 import { fullDate } from "../lib/format";
@@ -24,10 +24,7 @@ const createToken = (body: Schemas["CreateTokenRequest"]) => result(api.POST("/v
 export const openNewToken = () => openDialog((close) => <NewTokenDialog onClose={close} />);
 
 export function Tokens() {
-  const { data: tokens = [] } = useQuery({
-    queryKey: ["tokens"],
-    queryFn: async ({ signal }) => (await result(api.GET("/v1/tokens", { signal }))).tokens,
-  });
+  const tokens = useGet("/v1/tokens").data?.tokens ?? [];
   const port = usePorts().data?.find(({ name }) => name === "http");
   const closed = tokens.length > 0 && port && (!port.on || port.problem);
   return (

@@ -1,23 +1,15 @@
-import { useQuery } from "@tanstack/react-query";
 import { api, result, type Schemas } from "../api/client";
-import { askMachine, type Connected, useKnownTools } from "../api/machine";
+import type { Connected } from "../api/desktop";
+import { askMachine, useKnownTools } from "../api/machine";
 import { useBlockList } from "../api/queries";
+import { useGet } from "../api/read";
 import { isOpen } from "../blocks/block";
 
 export type Client = Schemas["ClientInfo"];
 export type Grant = Schemas["GrantInfo"];
 export type Right = Grant["right"];
 
-/** A read is no change to the vault, so what shows reads asks for them this often. */
-export const readsEveryMs = 3000;
-
-export function useClients() {
-  return useQuery({
-    queryKey: ["clients"],
-    queryFn: async ({ signal }) => (await result(api.GET("/v1/clients", { signal }))).clients,
-    refetchInterval: readsEveryMs,
-  });
-}
+export const useClients = () => useGet("/v1/clients", {}, { select: (list) => list.clients });
 
 /** The Blocks that a client can be granted, or the inbox sorted into. */
 export function useOpenBlocks() {

@@ -1,8 +1,8 @@
-import { useQuery } from "@tanstack/react-query";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { MessagesSquare, SearchX } from "lucide-react";
 import { type KeyboardEvent, useRef, useState } from "react";
-import { api, type Block, result, type Schemas } from "../api/client";
+import type { Block, Schemas } from "../api/client";
+import { useGet } from "../api/read";
 import { useClientTitle } from "../clients/clients";
 import { href } from "../frame/router";
 import { clientOf } from "../items/item";
@@ -15,11 +15,7 @@ type Conversation = Schemas["ConversationInfo"];
 
 export function ConversationList({ block }: { block: Block }) {
   const [typed, setTyped] = useState("");
-  const query = useQuery({
-    queryKey: ["conversations", block.id],
-    queryFn: async ({ signal }) =>
-      (await result(api.GET("/v1/conversations", { params: { query: { block: block.id } }, signal }))).conversations,
-  });
+  const query = useGet("/v1/conversations", { query: { block: block.id } }, { select: (list) => list.conversations });
   const words = typed.toLowerCase().split(/\s+/);
   const matches = (c: Conversation) =>
     words.every((word) => `${c.title ?? ""} ${c.opening} ${sourceOf(c)}`.toLowerCase().includes(word));

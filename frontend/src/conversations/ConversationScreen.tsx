@@ -1,7 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
 import { Eraser, FolderInput } from "lucide-react";
 import { useAct } from "../api/act";
 import { api, result, type Schemas } from "../api/client";
+import { useGet } from "../api/read";
 import { BlockCrumb } from "../blocks/BlockCrumb";
 import { useClientTitle } from "../clients/clients";
 import { openErase } from "../erase/EraseDialog";
@@ -27,18 +27,9 @@ export function ConversationScreen({ id }: { id: string }) {
   const act = useAct();
   const titleOf = useClientTitle();
   const target = { params: { path: { ref: id } } };
-  const query = useQuery({
-    queryKey: ["conversation", id],
-    queryFn: async ({ signal }) => {
-      const [trail, { messages }] = await Promise.all([
-        result(api.GET("/v1/conversations/{ref}/trace", { ...target, signal })),
-        result(api.GET("/v1/messages", { params: { query: { conversation: id, work: true } }, signal })),
-      ]);
-      return { trail, messages };
-    },
-    gcTime: 0,
-  });
-  const trail = query.data?.trail;
+  const trace = useGet("/v1/conversations/{ref}/trace", target.params, { gcTime: 0 });
+  const said = useGet("/v1/messages", { query: { conversation: id, work: true } }, { gcTime: 0 });
+  const trail = said.data && trace.data;
 
   const moveTo = (block: string) => result(api.POST("/v1/conversations/{ref}/move", { ...target, body: { block } }));
   const move =
@@ -66,7 +57,7 @@ export function ConversationScreen({ id }: { id: string }) {
       title={trail?.conversation.title || "Conversation"}
       layout="fill"
       before={trail && <BlockCrumb id={trail.conversation.block_id} tab="conversations" />}
-      note={trail && `${titleOf(sourceOf(trail.conversation))} · ${sizeOf(query.data?.messages ?? [])}`}
+      note={trail && `${titleOf(sourceOf(trail.conversation))} · ${sizeOf(said.data?.messages ?? [])}`}
       actions={
         trail && (
           <>
@@ -80,8 +71,8 @@ export function ConversationScreen({ id }: { id: string }) {
         )
       }
     >
-      <Loaded query={query} what="this conversation">
-        {(data) => <Transcript {...data} />}
+      <Loaded query={trace.error ? { ...trace, data: undefined } : said} what="this conversation">
+        {({ messages }) => trail && <Transcript trail={trail} messages={messages} />}
       </Loaded>
     </Page>
   );

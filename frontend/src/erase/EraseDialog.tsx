@@ -1,7 +1,8 @@
-import { keepPreviousData, useQuery, useQueryClient } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
+import { cache } from "../api/cache";
 import { api, result, type Schemas } from "../api/client";
 import { useChange } from "../api/mutations";
+import { keepLastAnswer, useAsk } from "../api/read";
 import { openDialog } from "../frame/dialogs";
 import { href, navigate } from "../frame/router";
 import { counted } from "../lib/format";
@@ -27,23 +28,13 @@ export function openErase(props: Props) {
   openDialog((close) => <EraseDialog {...props} onClose={close} />);
 }
 
-function usePreview(body: Aim) {
-  return useQuery({
-    queryKey: ["erasure-preview", body],
-    queryFn: ({ signal }) => result(api.POST("/v1/erasures/preview", { body, signal })),
-    // It reads the whole vault, and must not change under the user's eyes.
-    staleTime: "static",
-    gcTime: 0,
-    placeholderData: keepPreviousData,
-  });
-}
+const usePreview = (aim: Aim) => useAsk("/v1/erasures/preview", aim, keepLastAnswer);
 
 function widened(aim: Aim, { aliases, also }: ReturnType<typeof chosenOf>): Aim {
   return aliases.length + also.length ? { ...aim, aliases: [...(aim.aliases ?? []), ...aliases], also } : aim;
 }
 
 function EraseDialog({ what, aim, onErased, onClose }: Props & { onClose: () => void }) {
-  const queries = useQueryClient();
   const [ticks, setTicks] = useState<Ticks>({});
   const offered = usePreview(aim).data;
   const body = offered ? widened(aim, chosenOf(offered, ticks)) : aim;
@@ -54,7 +45,7 @@ function EraseDialog({ what, aim, onErased, onClose }: Props & { onClose: () => 
     onErased?.();
     navigate(href("erase", receipt.id), { replace: true });
     // Screens that were left still hold what they showed.
-    queries.removeQueries({ type: "inactive" });
+    cache.removeQueries({ type: "inactive" });
     onClose();
   });
   return (

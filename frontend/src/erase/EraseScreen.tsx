@@ -1,7 +1,6 @@
-import { useQuery } from "@tanstack/react-query";
 import { type SyntheticEvent, useState } from "react";
-import { api, result } from "../api/client";
 import { useBlockList } from "../api/queries";
+import { useGet } from "../api/read";
 import { fullDate } from "../lib/format";
 import { useIngests } from "../sources/imports";
 import { Button } from "../ui/Button";
@@ -82,10 +81,7 @@ function Words() {
 
 function Places() {
   const runs = useIngests() ?? [];
-  const deleted = useQuery({
-    queryKey: ["deleted-blocks"],
-    queryFn: ({ signal }) => result(api.GET("/v1/blocks", { params: { query: { deleted: true } }, signal })),
-  });
+  const deleted = useGet("/v1/blocks", { query: { deleted: true } });
   const blocks = [...useBlockList(), ...(deleted.data?.blocks ?? [])];
   return (
     <Section title="Or one place" note="To erase a memory, a message or a conversation, open it and choose Erase.">

@@ -1,7 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
 import { ReceiptText } from "lucide-react";
 import { useAct } from "../api/act";
 import { api, result } from "../api/client";
+import { useGet } from "../api/read";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
 import { capitalised, counted, fullTime } from "../lib/format";
@@ -16,10 +16,7 @@ import { OutOfReach } from "./OutOfReach";
 
 /** The receipt with the id `open` is shown whole. */
 export function Receipts({ open }: { open: string }) {
-  const query = useQuery({
-    queryKey: ["erasures"],
-    queryFn: ({ signal }) => result(api.GET("/v1/erasures", { signal })),
-  });
+  const query = useGet("/v1/erasures");
   return (
     <Section title="Receipts" note="They hold none of what was erased.">
       <Loaded query={query} what="your receipts">

@@ -1,27 +1,22 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { api, result, type Schemas } from "../api/client";
+import { keepPreviousData } from "@tanstack/react-query";
+import type { Schemas } from "../api/client";
+import { keepLastAnswer, useGet } from "../api/read";
 
 export type Outline = Schemas["Outline"];
 export type Node = Schemas["OutlineNode"];
 export type Link = Schemas["Link"];
 
 export function useOutline(block: string, around?: string) {
-  return useQuery({
-    queryKey: ["outline", block, around],
-    queryFn: ({ signal }) => result(api.GET("/v1/outline", { params: { query: { block, around } }, signal })),
-    placeholderData: keepPreviousData,
-  });
+  return useGet("/v1/outline", { query: { block, around } }, { placeholderData: keepPreviousData });
 }
 
 /** Entities come from the whole Block, and memories from what is drawn. While `searching`, they may answer an earlier name. */
 export function useMatches(block: string, name: string, outline: Outline): { matches?: Node[]; searching: boolean } {
-  const { data, isLoading, isPlaceholderData } = useQuery({
-    queryKey: ["entity matches", block, name],
-    queryFn: ({ signal }) => result(api.GET("/v1/outline/matches", { params: { query: { block, name } }, signal })),
-    enabled: name !== "",
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
+  const { data, isLoading, isPlaceholderData } = useGet(
+    "/v1/outline/matches",
+    { query: { block, name } },
+    { ...keepLastAnswer, enabled: name !== "" },
+  );
   if (!name || !data) return { searching: isLoading };
   const says = (node: Node) => node.kind === "memory" && node.text.toLowerCase().includes(name.toLowerCase());
   return { matches: [...data.entities, ...outline.nodes.filter(says)], searching: isPlaceholderData };

@@ -1,7 +1,6 @@
-import { useQuery } from "@tanstack/react-query";
 import { Plus, Sprout } from "lucide-react";
-import { api, result } from "../api/client";
 import { useBlockList } from "../api/queries";
+import { useGet } from "../api/read";
 import { isInbox, useCurrentBlock } from "../blocks/block";
 import { openNewMemory } from "../frame/FrameCommands";
 import { href } from "../frame/router";
@@ -21,10 +20,7 @@ import { Curator, Tools } from "./Workers";
 import "./home.css";
 
 export function HomeScreen() {
-  const overview = useQuery({
-    queryKey: ["overview"],
-    queryFn: ({ signal }) => result(api.GET("/v1/overview", { signal })),
-  });
+  const overview = useGet("/v1/overview");
   const block = useCurrentBlock();
   const blocks = useBlockList();
   const add = () => block && openNewMemory(block);

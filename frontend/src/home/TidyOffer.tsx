@@ -1,8 +1,8 @@
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useAct } from "../api/act";
 import { api, result, type Schemas } from "../api/client";
 import { useStatus } from "../api/queries";
+import { useGet } from "../api/read";
 import { counted } from "../lib/format";
 import { Button } from "../ui/Button";
 import { Section } from "../ui/Page";
@@ -23,11 +23,7 @@ function tidied({ archived, restored }: Schemas["Tidied"]) {
 /** Offers to archive what an earlier release's rules drew, until the user accepts or declines. */
 export function TidyOffer() {
   const offered = !!useStatus().data?.untouched;
-  const offer = useQuery({
-    queryKey: ["tidy offer"],
-    queryFn: ({ signal }) => result(api.GET("/v1/curator/tidy", { signal })),
-    enabled: offered,
-  }).data;
+  const offer = useGet("/v1/curator/tidy", {}, { enabled: offered }).data;
   const act = useAct();
   const [busy, setBusy] = useState(false);
   if (!offered || !offer?.count) return null;

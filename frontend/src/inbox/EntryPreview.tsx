@@ -1,7 +1,6 @@
-import { useQuery } from "@tanstack/react-query";
 import { ChevronDown, Folder } from "lucide-react";
 import type { ReactNode } from "react";
-import { api, result } from "../api/client";
+import { useGet } from "../api/read";
 import { href } from "../frame/router";
 import { count, fullDate } from "../lib/format";
 import { usePlaces } from "../sources/ProjectRow";
@@ -86,11 +85,7 @@ function RuleMenu({ project }: { project: string }) {
 }
 
 function Opening({ entry }: { entry: Entry }) {
-  const query = { conversation: entry.id, limit: messagesShown };
-  const page = useQuery({
-    queryKey: ["opening", entry.id],
-    queryFn: ({ signal }) => result(api.GET("/v1/messages", { params: { query }, signal })),
-  });
+  const page = useGet("/v1/messages", { query: { conversation: entry.id, limit: messagesShown } });
   return (
     <Loaded query={page} what="the conversation">
       {({ messages, next }) => (

@@ -1,7 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { useAct } from "../api/act";
+import { cache, keyOf } from "../api/cache";
 import { api, result, type Schemas } from "../api/client";
 import { useBlockList } from "../api/queries";
+import { reading } from "../api/read";
 import { isInbox } from "../blocks/block";
 import { count, counted } from "../lib/format";
 
@@ -19,25 +21,22 @@ interface Listing {
 const listingLastsMs = 30_000;
 
 /** A listing reads the start of every conversation, so it is kept through changes, such as indexing, that leave the inbox alone. */
+async function listInbox(signal: AbortSignal): Promise<Listing> {
+  const { blocks } = await result(api.GET("/v1/blocks", { signal }));
+  const { rules } = await result(api.GET("/v1/rules", { signal }));
+  const basis = JSON.stringify([
+    rules,
+    blocks.map((block) => (isInbox(block) ? block : [block.name, block.description])),
+  ]);
+  const last = cache.getQueryData<Listing>(keyOf("/v1/inbox"));
+  if (last?.basis === basis && Date.now() - last.time < listingLastsMs) return last;
+  const { entries } = await result(api.GET("/v1/inbox", { signal }));
+  entries.sort((a, b) => Date.parse(b.time ?? "0") - Date.parse(a.time ?? "0"));
+  return { entries, basis, time: Date.now() };
+}
+
 export function useInbox(enabled = true) {
-  return useQuery({
-    queryKey: ["inbox"],
-    queryFn: async ({ client, queryKey, signal }): Promise<Listing> => {
-      const { blocks } = await result(api.GET("/v1/blocks", { signal }));
-      const { rules } = await result(api.GET("/v1/rules", { signal }));
-      const basis = JSON.stringify([
-        rules,
-        blocks.map((block) => (isInbox(block) ? block : [block.name, block.description])),
-      ]);
-      const last = client.getQueryData<Listing>(queryKey);
-      if (last?.basis === basis && Date.now() - last.time < listingLastsMs) return last;
-      const { entries } = await result(api.GET("/v1/inbox", { signal }));
-      entries.sort((a, b) => Date.parse(b.time ?? "0") - Date.parse(a.time ?? "0"));
-      return { entries, basis, time: Date.now() };
-    },
-    select: (listing) => listing.entries,
-    enabled,
-  });
+  return useQuery({ ...reading("/v1/inbox", [], listInbox), select: (listing) => listing.entries, enabled });
 }
 
 /** Above this, listing the inbox at every change would cost more than an exact count is worth. */

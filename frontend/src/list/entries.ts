@@ -1,5 +1,6 @@
 import { keepPreviousData, useQueries, useQuery } from "@tanstack/react-query";
 import { api, result } from "../api/client";
+import { reading, useGet } from "../api/read";
 import type { operations } from "../api/schema";
 import type { Entry } from "../items/item";
 
@@ -16,12 +17,9 @@ export function browse(query: Listing, signal?: AbortSignal) {
 
 function pageQuery(listing: Listing, page: number) {
   const query = { limit: listing.query ? searchLimit : pageSize, ...listing, offset: page * pageSize };
-  return {
-    queryKey: ["browse", query],
-    queryFn: async ({ signal }: { signal: AbortSignal }) => ({ ...(await browse(query, signal)), query: query.query }),
-    // Every change reloads every page that is held, so pages that scroll away are let go.
-    gcTime: 0,
-  };
+  const read = async (signal: AbortSignal) => ({ ...(await browse(query, signal)), query: query.query });
+  // Every change reloads every page that is held, so pages that scroll away are let go.
+  return { ...reading("/v1/browse", [query], read), gcTime: 0 };
 }
 
 /** The last answer stays up while the next is fetched, so that typing never blanks the list. */
@@ -57,9 +55,5 @@ export function useRows(listing: Listing, first: ReturnType<typeof useFirstPage>
 }
 
 export function useFacets(block: string | undefined) {
-  return useQuery({
-    queryKey: ["facets", block],
-    queryFn: ({ signal }) => result(api.GET("/v1/facets", { params: { query: { block } }, signal })),
-    placeholderData: keepPreviousData,
-  });
+  return useGet("/v1/facets", { query: { block } }, { placeholderData: keepPreviousData });
 }

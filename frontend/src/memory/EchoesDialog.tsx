@@ -1,7 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, result, type Schemas } from "../api/client";
 import { useChange } from "../api/mutations";
+import { useGet } from "../api/read";
 import { Button } from "../ui/Button";
 import { Dialog, FormError } from "../ui/Dialog";
 import { Loading } from "../ui/Placeholder";
@@ -11,11 +11,7 @@ import "./memory.css";
 /** Shows what is withheld with a memory or a message, and offers to withhold what may say it too. */
 export function EchoesDialog({ id, onClose }: { id: string; onClose: () => void }) {
   const params = { path: { ref: id } };
-  const list = useQuery({
-    queryKey: ["echoes", id],
-    queryFn: ({ signal }) => result(api.GET("/v1/memories/{ref}/echoes", { params, signal })),
-    gcTime: 0,
-  });
+  const list = useGet("/v1/memories/{ref}/echoes", params, { gcTime: 0 });
   const [unticked, setUnticked] = useState<string[]>([]);
   const withhold = useChange((ids: string[]) =>
     result(api.POST("/v1/memories/{ref}/echoes", { params, body: { ids } })),

@@ -1,7 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useAct } from "../api/act";
-import { api, result, type Schemas } from "../api/client";
+import type { Schemas } from "../api/client";
+import { useGet } from "../api/read";
 import { memoryTypes, redactionNote } from "../items/item";
 import { capitalised, counted } from "../lib/format";
 import { Dialog, FormError } from "../ui/Dialog";
@@ -12,11 +12,7 @@ import { Sealed } from "./Sealed";
 
 /** Lists hold excerpts, so the whole text is read first. */
 export function EditDialog({ id, onClose }: { id: string; onClose: () => void }) {
-  const { data, error } = useQuery({
-    queryKey: ["memory", id],
-    queryFn: ({ signal }) => result(api.GET("/v1/memories/{ref}", { params: { path: { ref: id } }, signal })),
-    gcTime: 0,
-  });
+  const { data, error } = useGet("/v1/memories/{ref}", { path: { ref: id } }, { gcTime: 0 });
   if (data?.sealed) {
     return (
       <Dialog title="Edit memory" onClose={onClose}>

@@ -1,7 +1,7 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ShieldBan } from "lucide-react";
 import type { KeyboardEvent } from "react";
-import { ApiError, api, hintOf, result, type Schemas } from "../api/client";
+import { ApiError, hintOf, type Schemas } from "../api/client";
+import { keepLastAnswer, useAsk } from "../api/read";
 import { endOfDay } from "../lib/days";
 import { useKept } from "../lib/useKept";
 import { useSettled } from "../lib/useSettled";
@@ -38,13 +38,7 @@ export function PreviewScreen({ id }: { id: string }) {
   const [typed, setTyped] = useKept("question", "");
   const query = useSettled(typed.trim(), typingPauseMs);
   const [asking, setAsking] = useAsking(id);
-  const body = requestOf(query, asking);
-  const recalled = useQuery({
-    queryKey: ["preview", body],
-    queryFn: ({ signal }) => result(api.POST("/v1/recall", { body, signal })),
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
+  const recalled = useAsk("/v1/recall", requestOf(query, asking), keepLastAnswer);
 
   return (
     <Page title="Preview" note="What a tool would be given. Asking here is not logged as a read." layout="fill">

@@ -1,6 +1,6 @@
-import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
-import { api, result, type Schemas } from "../api/client";
+import type { Schemas } from "../api/client";
+import { keepLastAnswer, useGet, usePages } from "../api/read";
 import { useKept } from "../lib/useKept";
 
 export type Episode = Schemas["EpisodeInfo"];
@@ -23,13 +23,7 @@ function inOrder(pages: Schemas["EpisodeList"][]): Episode[] {
 /** A project's episodes, the latest first, and a way to show more if there are any. */
 export function useEpisodes(project: string) {
   const [wanted, setWanted] = useKept(`episodes shown ${project}`, shownAtATime);
-  const query = useInfiniteQuery({
-    queryKey: ["episodes", project],
-    queryFn: ({ pageParam: cursor, signal }) =>
-      result(api.GET("/v1/episodes", { params: { query: { project, cursor } }, signal })),
-    initialPageParam: "",
-    getNextPageParam: (page) => page.next,
-  });
+  const query = usePages("/v1/episodes", { project });
   const { data, error, refetch, hasNextPage, isFetching, fetchNextPage } = query;
   const episodes = data && inOrder(data.pages);
   const held = episodes?.length ?? 0;
@@ -41,13 +35,7 @@ export function useEpisodes(project: string) {
   return { data: episodes?.slice(0, wanted), error, refetch, showMore };
 }
 
-/** The best first. The last answer stays up while the next is fetched, so that typing never blanks the list. */
+/** The best first. */
 export function useFoundEpisodes(project: string, search: string) {
-  return useQuery({
-    queryKey: ["found episodes", project, search],
-    queryFn: async ({ signal }) =>
-      (await result(api.GET("/v1/episodes", { params: { query: { project, search } }, signal }))).episodes,
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
+  return useGet("/v1/episodes", { query: { project, search } }, { ...keepLastAnswer, select: (list) => list.episodes });
 }

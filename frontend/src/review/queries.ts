@@ -1,17 +1,14 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { api, result } from "../api/client";
+import { keepPreviousData } from "@tanstack/react-query";
+import { useGet } from "../api/read";
 
-export function useAgenda() {
-  return useQuery({ queryKey: ["review"], queryFn: ({ signal }) => result(api.GET("/v1/review", { signal })) });
-}
+export const useAgenda = () => useGet("/v1/review");
 
 export const useReviewCount = () => useAgenda().data?.waiting;
 
 export function useLatestDecisions(query: { all: boolean; limit: number }) {
-  return useQuery({
-    queryKey: ["review", "decisions", query],
-    queryFn: async ({ signal }) =>
-      (await result(api.GET("/v1/review/decisions", { params: { query }, signal }))).decisions,
-    placeholderData: keepPreviousData,
-  });
+  return useGet(
+    "/v1/review/decisions",
+    { query },
+    { select: (list) => list.decisions, placeholderData: keepPreviousData },
+  );
 }

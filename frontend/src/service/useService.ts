@@ -1,14 +1,9 @@
-import { type QueryClient, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { ApiError, api, result, type Schemas } from "../api/client";
+import { catchUp } from "../api/cache";
+import { ApiError, api, result } from "../api/client";
+import type { HostState } from "../api/desktop";
 
 export type ServiceState = { phase: "starting" | "serving" | "locked" | "stopped" } | { phase: "failed"; error: Error };
-
-/** host.State in Go. */
-interface HostState {
-  phase: "starting" | "owning" | "attached" | "stopped" | "failed";
-  failure?: Schemas["Failure"];
-}
 
 /** An ingest changes the vault many times a second. The window reloads at most this often. */
 const throttleMs = 400;
@@ -16,21 +11,20 @@ const throttleMs = 400;
 const restFactor = 4;
 const longestRestMs = 3000;
 
-/** Follows the service for as long as the app is mounted, and marks all data stale at each change. */
+/** Follows the service for as long as the app is mounted, and shows each change. */
 export function useService() {
-  const queries = useQueryClient();
   const [state, setState] = useState<ServiceState>({ phase: "starting" });
   useEffect(() => {
     const unmounted = new AbortController();
-    follow(queries, unmounted.signal, (next) =>
+    follow(unmounted.signal, (next) =>
       setState((last) => (last.phase === next.phase && next.phase !== "failed" ? last : next)),
     );
     return () => unmounted.abort();
-  }, [queries]);
+  }, []);
   return { state, start: async () => setState(await askHost("POST")) };
 }
 
-async function follow(queries: QueryClient, signal: AbortSignal, report: (state: ServiceState) => void) {
+async function follow(signal: AbortSignal, report: (state: ServiceState) => void) {
   let after = 0;
   let served = false;
   while (!signal.aborted) {
@@ -42,7 +36,8 @@ async function follow(queries: QueryClient, signal: AbortSignal, report: (state:
       served = !locked;
       report({ phase: locked ? "locked" : "serving" });
       const began = performance.now();
-      if (revision !== after) await refresh(queries);
+      // What failed to load during a gap in the feed is tried again, though nothing has changed.
+      await catchUp(revision, after === 0);
       if (after) rest = Math.min(longestRestMs, Math.max(rest, restFactor * (performance.now() - began)));
       after = revision;
     } catch {
@@ -52,14 +47,6 @@ async function follow(queries: QueryClient, signal: AbortSignal, report: (state:
     }
     await new Promise((resume) => setTimeout(resume, rest));
   }
-}
-
-async function refresh(queries: QueryClient) {
-  // A closed window loads nothing: stale queries reload when it shows again.
-  const refetchType = document.hidden ? "none" : "active";
-  // A first load that is under way may have read the vault before the change, and is not restarted. So let it end.
-  await queries.refetchQueries({ fetchStatus: "fetching" }, { cancelRefetch: false });
-  await queries.invalidateQueries({ refetchType });
 }
 
 /** Asks the app's own process, which knows why there is no service. POST also has it start one. */

@@ -1,8 +1,8 @@
-import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useAct } from "../api/act";
 import { api, result, type Schemas } from "../api/client";
 import { useChange } from "../api/mutations";
+import { useGet } from "../api/read";
 import { href } from "../frame/router";
 import { CopyButton } from "../ui/CopyButton";
 import { FormError } from "../ui/Dialog";
@@ -17,11 +17,14 @@ type Port = Schemas["Port"];
 const problemsEveryMs = 3000;
 
 export function usePorts() {
-  return useQuery({
-    queryKey: ["ports"],
-    queryFn: async ({ signal }) => (await result(api.GET("/v1/ports", { signal }))).ports,
-    refetchInterval: ({ state }) => state.data?.some((port) => port.problem) && problemsEveryMs,
-  });
+  return useGet(
+    "/v1/ports",
+    {},
+    {
+      select: (list) => list.ports,
+      refetchInterval: ({ state }) => state.data?.ports.some((port) => port.problem) && problemsEveryMs,
+    },
+  );
 }
 
 function setPort(ref: string, on: boolean, port?: number) {

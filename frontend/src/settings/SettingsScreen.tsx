@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Box, KeyRound } from "lucide-react";
 import { useAct } from "../api/act";
 import { useBlockList, useStatus } from "../api/queries";
+import { reading } from "../api/read";
 import { putSetting, useSettings } from "../api/settings";
 import { openStatus } from "../frame/FrameCommands";
 import { href, useRoute } from "../frame/router";
@@ -54,7 +55,7 @@ export function SettingsScreen() {
 }
 
 export function StartAtLogin() {
-  const { data: on = false } = useQuery({ queryKey: ["start at login"], queryFn: startsAtLogin });
+  const { data: on = false } = useQuery(reading("start at login", [], startsAtLogin));
   const act = useAct();
   const title = "Start at login";
   return (

@@ -1,16 +1,9 @@
-import { useQuery } from "@tanstack/react-query";
 import { api, result, type Schemas } from "../api/client";
+import { useGet } from "../api/read";
 
 export type Model = Schemas["ModelInfo"];
 
-export function useModels() {
-  return useQuery({
-    queryKey: ["models"],
-    queryFn: async ({ signal }) => (await result(api.GET("/v1/models", { signal }))).models,
-    // `cairn model pull` may have brought one meanwhile.
-    refetchOnMount: "always",
-  });
-}
+export const useModels = () => useGet("/v1/models", {}, { select: (list) => list.models });
 
 const at = (model: Model) => ({ params: { path: { ref: model.name } } });
 

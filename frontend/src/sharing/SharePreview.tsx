@@ -1,5 +1,5 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { api, result, type Schemas } from "../api/client";
+import type { Schemas } from "../api/client";
+import { keepLastAnswer, useGet } from "../api/read";
 import { count, counted } from "../lib/format";
 import { FormError } from "../ui/Dialog";
 import { Badge } from "../ui/Marks";
@@ -7,14 +7,8 @@ import { Badge } from "../ui/Marks";
 const listed = 200;
 
 export function useSharePreview(ref: string, query: { all?: boolean; member?: string } = {}) {
-  return useQuery({
-    queryKey: ["share-preview", ref, query],
-    queryFn: ({ signal }) =>
-      result(
-        api.GET("/v1/shares/{ref}/preview", { params: { path: { ref }, query: { ...query, limit: listed } }, signal }),
-      ),
-    placeholderData: keepPreviousData,
-  });
+  const params = { path: { ref }, query: { ...query, limit: listed } };
+  return useGet("/v1/shares/{ref}/preview", params, keepLastAnswer);
 }
 
 /** What other members get of a Block, and what they do not. */

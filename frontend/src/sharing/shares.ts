@@ -1,5 +1,5 @@
-import { useQuery } from "@tanstack/react-query";
 import { api, result, type Schemas } from "../api/client";
+import { useGet } from "../api/read";
 import { counted } from "../lib/format";
 
 export type Share = Schemas["ShareInfo"];
@@ -14,17 +14,7 @@ export const roleNotes: Record<Member["role"], string> = {
 
 export const pathTo = (ref: string) => ({ params: { path: { ref } } });
 
-export function useShares() {
-  return useQuery({
-    queryKey: ["shares"],
-    queryFn: async ({ signal }) => (await result(api.GET("/v1/shares", { signal }))).shares,
-  });
-}
-
-/** The offers for core, and the Blocks that do not sync. */
-export function useSharingCount() {
-  return useShares().data?.reduce((sum, share) => sum + share.offers.length + (share.last?.problem ? 1 : 0), 0);
-}
+export const useShares = () => useGet("/v1/shares", {}, { select: (list) => list.shares });
 
 export async function syncNow(share: Share) {
   const { blocks } = await result(api.POST("/v1/sharing/sync", { body: { block: share.block_id } }));

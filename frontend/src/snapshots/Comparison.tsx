@@ -1,5 +1,7 @@
 import { ArchiveRestore, ChevronRight, Equal } from "lucide-react";
+import { useState } from "react";
 import type { Schemas } from "../api/client";
+import { keepLastAnswer, useAsk } from "../api/read";
 import { openDialog } from "../frame/dialogs";
 import { href, navigate, useRoute } from "../frame/router";
 import { capitalised, count, counted } from "../lib/format";
@@ -9,19 +11,25 @@ import { Select } from "../ui/Field";
 import { Badge } from "../ui/Marks";
 import { Page } from "../ui/Page";
 import { Loaded, Placeholder } from "../ui/Placeholder";
-import { nameOf, present, useDiff, useSnapshots } from "./queries";
+import { nameOf, present, useSnapshots } from "./queries";
 import { ConfirmRestore } from "./Restore";
 
 type Difference = Schemas["Difference"];
 type Side = Schemas["DiffSide"];
 
+const shownAtATime = 200;
+
 export function Comparison({ from }: { from: string }) {
   const to = useRoute().params.get("to") ?? present;
   const snapshots = useSnapshots().data?.snapshots ?? [];
-  const diff = useDiff(from, to);
+  const [limit, setLimit] = useState(shownAtATime);
+  const diff = useAsk("/v1/snapshots/diff", { from, to, limit }, limit > shownAtATime ? keepLastAnswer : {});
   const left = snapshots.find(({ id }) => id === from);
   const options = snapshots.map((snapshot): [string, string] => [snapshot.id, nameOf(snapshot)]);
-  const show = (from: string, to: string) => navigate(href("snapshots", from, { to }), { replace: true });
+  const show = (from: string, to: string) => {
+    setLimit(shownAtATime);
+    navigate(href("snapshots", from, { to }), { replace: true });
+  };
   const tally = diff.data;
   return (
     <Page
@@ -60,9 +68,9 @@ export function Comparison({ from }: { from: string }) {
                 ))}
               </ol>
               {more > 0 && (
-                <p className="soft">
-                  And {count(more)} more, which <code>cairn snapshot diff</code> lists.
-                </p>
+                <div>
+                  <Button onClick={() => setLimit(limit + shownAtATime)}>Show more ({count(more)} left)</Button>
+                </div>
               )}
             </>
           ) : (

@@ -1,7 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
 import { useAct } from "../api/act";
 import { api, result, type Schemas } from "../api/client";
 import { useHistories } from "../api/machine";
+import { useGet } from "../api/read";
 import { Monogram } from "../clients/Monogram";
 import { ago, counted, size } from "../lib/format";
 import { PauseCapture } from "../settings/rows";
@@ -14,14 +14,7 @@ type Source = Schemas["Source"];
 export const noHistories =
   "No history was found. Cairn looks for those of Claude Code, Cursor, Codex, Gemini CLI and Cline.";
 
-export function useFollowed() {
-  return useQuery({
-    queryKey: ["followed"],
-    queryFn: async ({ signal }) => (await result(api.GET("/v1/sources", { signal }))).sources,
-    // A history that cannot be read changes nothing in the vault.
-    refetchInterval: 5000,
-  });
-}
+export const useFollowed = () => useGet("/v1/sources", {}, { select: (list) => list.sources });
 
 export function setFollowing(source: Source, following: boolean) {
   if (following) return result(api.POST("/v1/sources", { body: { source } }));

@@ -1,10 +1,11 @@
 import { CircleCheck, CircleSlash, FileText, TriangleAlert, X } from "lucide-react";
+import type { Imported } from "../api/desktop";
 import { href } from "../frame/router";
 import { count, counted } from "../lib/format";
 import { Button, IconButton } from "../ui/Button";
 import { FormError } from "../ui/Dialog";
 import { Row } from "../ui/Page";
-import { dismissImport, type Import, type Imported, stopImport, useIngests } from "./imports";
+import { dismissImport, type Import, stopImport, useIngests } from "./imports";
 import { lastName } from "./rules";
 
 const skipsShown = 5;

@@ -1,7 +1,6 @@
-import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { api, result } from "../api/client";
+import { useGet } from "../api/read";
 import { useCommands } from "../frame/commands";
 import { openDialog } from "../frame/dialogs";
 import { counted } from "../lib/format";
@@ -46,10 +45,7 @@ export function ProjectRules() {
 /** The projects that have a rule, and those that could. By path, so that none moves when it gets one. */
 function Projects({ rules }: { rules: Rule[] }) {
   const place = usePlaceProject();
-  const { data } = useQuery({
-    queryKey: ["inbox projects"],
-    queryFn: ({ signal }) => result(api.GET("/v1/inbox/projects", { signal })),
-  });
+  const { data } = useGet("/v1/inbox/projects");
   const waiting = new Map(Object.entries(data?.projects ?? {}));
   const stored = new Map(useProjects().data?.map((project) => [project.root, project]));
   const projects = [...new Set([...rules.map((rule) => rule.project), ...waiting.keys(), ...stored.keys()])].sort();

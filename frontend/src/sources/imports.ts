@@ -1,24 +1,8 @@
-import { useQuery } from "@tanstack/react-query";
-import { api, result } from "../api/client";
+import type { Imported } from "../api/desktop";
 import { askMachine } from "../api/machine";
+import { useGet } from "../api/read";
 import { createStore } from "../lib/store";
 import { lastName } from "./rules";
-
-/** The JSON of `cairn ingest`. */
-export interface Imported {
-  ingest?: string;
-  conversations: number;
-  messages: number;
-  memories: number;
-  /** The commands, changed files and commits of episodes. */
-  steps: number;
-  known: number;
-  unchanged: number;
-  blocks: Record<string, number>;
-  left_out: Record<string, number>;
-  redacted: Record<string, number>;
-  skips: { path: string; line?: number; reason: string; count: number; problem: boolean }[];
-}
 
 /** A browser gives a file's content. The native window gives the path of what is dropped on it. */
 type Input = File | string;
@@ -47,13 +31,7 @@ export const importBlock = createStore("");
 
 /** What earlier runs, and those under way, have stored. The latest first. */
 export function useIngests() {
-  return useQuery({
-    queryKey: ["ingests"],
-    queryFn: async ({ signal }) =>
-      (await result(api.GET("/v1/ingests", { signal }))).ingests.filter(
-        (run) => !run.undone_at && run.messages + run.memories > 0,
-      ),
-  }).data;
+  return useGet("/v1/ingests").data?.ingests.filter((run) => !run.undone_at && run.messages + run.memories > 0);
 }
 
 let queue = Promise.resolve();

@@ -1,5 +1,5 @@
 import { api, result } from "../api/client";
-import type { Tool } from "../api/machine";
+import type { Tool } from "../api/desktop";
 import { putSetting, useSettings } from "../api/settings";
 import { useOpenBlocks } from "../clients/clients";
 import { noRule } from "./rules";

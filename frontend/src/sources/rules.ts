@@ -1,6 +1,6 @@
-import { useQuery } from "@tanstack/react-query";
 import { api, result, type Schemas } from "../api/client";
 import { useHistories } from "../api/machine";
+import { useGet } from "../api/read";
 
 export type Rule = Schemas["RuleInfo"];
 
@@ -10,12 +10,7 @@ export const excluded = "\texcluded";
 
 export const placeOf = (rule?: Rule) => (rule?.excluded ? excluded : (rule?.block ?? noRule));
 
-export function useRules() {
-  return useQuery({
-    queryKey: ["rules"],
-    queryFn: async ({ signal }) => (await result(api.GET("/v1/rules", { signal }))).rules,
-  });
-}
+export const useRules = () => useGet("/v1/rules", {}, { select: (list) => list.rules });
 
 /** It returns what the rule moved, unless it was removed. */
 export async function placeProject(folder: string, place: string) {

@@ -1,7 +1,7 @@
-import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { History, ScanEye } from "lucide-react";
 import { useState } from "react";
-import { api, type Block, result } from "../api/client";
+import type { Block } from "../api/client";
+import { keepLastAnswer, usePages } from "../api/read";
 import { BlockSwitch } from "../blocks/BlockSwitch";
 import { useCurrentBlock } from "../blocks/block";
 import { useCommands } from "../frame/commands";
@@ -22,18 +22,6 @@ import "./timeline.css";
 
 type Only = "held" | "ended";
 
-function useTimeline(query: { block: string; at?: string; type?: string; only?: Only }) {
-  return useInfiniteQuery({
-    queryKey: ["timeline", query],
-    queryFn: ({ pageParam: offset, signal }) =>
-      result(api.GET("/v1/timeline", { params: { query: { ...query, offset } }, signal })),
-    initialPageParam: 0,
-    getNextPageParam: (page) => page.next,
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
-}
-
 export function TimelineScreen() {
   const block = useCurrentBlock();
   return block && <BlockTimeline key={block.id} block={block} />;
@@ -45,7 +33,8 @@ function BlockTimeline({ block }: { block: Block }) {
   const [type, setType] = useState("");
   const [only, setOnly] = useState<Only | "">("");
   const at = day === undefined ? undefined : endOfDay(day);
-  const timeline = useTimeline({ block: block.id, at, type: type || undefined, only: only || undefined });
+  const query = { block: block.id, at, type: type || undefined, only: only || undefined };
+  const timeline = usePages("/v1/timeline", query, keepLastAnswer);
   const pages = timeline.data?.pages;
   const shownDay = day ?? today();
   const moveTo = (to: number) => setDay(to === today() ? undefined : to);

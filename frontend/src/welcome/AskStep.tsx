@@ -1,21 +1,21 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useQueries } from "@tanstack/react-query";
 import { Search } from "lucide-react";
 import { useState } from "react";
-import { api, result } from "../api/client";
 import { useBlockList } from "../api/queries";
+import { getting, keepLastAnswer, useAsk } from "../api/read";
 import { isInbox } from "../blocks/block";
 import { Highlighted, patternOf } from "../items/Highlighted";
 import { glanceAt, iconOf, placesOf, speakerOf } from "../items/item";
 import { counted, fullDate } from "../lib/format";
 import { inWindow } from "../lib/native";
 import { Handoff } from "../projects/Handoff";
+import { useHandoff } from "../projects/queries";
 import { StartAtLogin } from "../settings/SettingsScreen";
 import { Button } from "../ui/Button";
 import { TextField } from "../ui/Field";
 import { Caution } from "../ui/Marks";
 import { Loaded } from "../ui/Placeholder";
 import { Step } from "./Step";
-import { useFirstAnswer } from "./useFirstAnswer";
 import { useReading } from "./useReading";
 
 const firstQuestion = "Where did I leave off?";
@@ -25,20 +25,11 @@ const topicsShown = 3;
 /** The titles of the latest conversations, as things to ask about. */
 function useTopics() {
   const blocks = useBlockList().filter((block) => block.conversations > 0);
-  const ids = blocks.map((block) => block.id);
-  return useQuery({
-    queryKey: ["first topics", ids],
-    queryFn: async ({ signal }) => {
-      const lists = await Promise.all(
-        ids.map((block) => result(api.GET("/v1/conversations", { params: { query: { block } }, signal }))),
-      );
-      const latest = lists
-        .flatMap((list) => list.conversations.slice(0, topicsShown))
-        .sort((a, b) => Date.parse(b.last_time ?? "0") - Date.parse(a.last_time ?? "0"));
-      return [...new Set(latest.map(({ title, opening }) => title || opening))].filter(Boolean).slice(0, topicsShown);
-    },
-    placeholderData: keepPreviousData,
-  }).data;
+  const lists = useQueries({ queries: blocks.map(({ id }) => getting("/v1/conversations", { query: { block: id } })) });
+  const latest = lists
+    .flatMap((list) => list.data?.conversations.slice(0, topicsShown) ?? [])
+    .sort((a, b) => Date.parse(b.last_time ?? "0") - Date.parse(a.last_time ?? "0"));
+  return [...new Set(latest.map(({ title, opening }) => title || opening))].filter(Boolean).slice(0, topicsShown);
 }
 
 export function AskStep() {
@@ -51,9 +42,9 @@ export function AskStep() {
   const topics = useTopics();
   const { reading, problems } = useReading();
   // Until all is read, the last work that is known may not be the last.
-  const handoff = useFirstAnswer(!reading);
+  const handoff = useHandoff("", !reading).data;
   const asksFirst = firstQuestion.toLowerCase().startsWith(query.toLowerCase());
-  const answer = asksFirst && handoff;
+  const answer = asksFirst && !reading && handoff;
   const held = [messages && counted(messages, "message"), memories && counted(memories, "memory", "memories")].filter(
     Boolean,
   );
@@ -94,7 +85,7 @@ export function AskStep() {
         <Answers query={query} />
       ) : (
         <div className="inline wrap">
-          {topics?.map((topic) => (
+          {topics.map((topic) => (
             <Button key={topic} size="small" className="welcome-topic" onClick={() => setTyped(topic)}>
               <bdi className="truncated">{topic}</bdi>
             </Button>
@@ -117,13 +108,7 @@ export function AskStep() {
 }
 
 function Answers({ query }: { query: string }) {
-  const body = { query, limit: answersShown, skip_core: true, typing: true };
-  const answers = useQuery({
-    queryKey: ["first answers", query],
-    queryFn: ({ signal }) => result(api.POST("/v1/recall", { body, signal })),
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
+  const answers = useAsk("/v1/recall", { query, limit: answersShown, skip_core: true, typing: true }, keepLastAnswer);
   // A question is mostly small words, and marking those would only distract.
   const pattern = patternOf(query.replaceAll(/\b\w{1,3}\b/g, ""));
   return (

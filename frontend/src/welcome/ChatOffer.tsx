@@ -1,6 +1,6 @@
-import { useQuery } from "@tanstack/react-query";
-import { api, result, type Schemas } from "../api/client";
+import type { Schemas } from "../api/client";
 import { useFoundProjects } from "../api/machine";
+import { useGet } from "../api/read";
 import { counted, size } from "../lib/format";
 import { ModelRow } from "../settings/ModelRow";
 import type { Model } from "../settings/models";
@@ -27,10 +27,7 @@ function timeToRead(offer: Offer, found?: { ages: number[]; partial: boolean }) 
 /** The default chat model, with what it costs on this computer. Nothing is fetched unless the user asks. */
 export function ChatOffer({ model }: { model: Model }) {
   const found = useFoundProjects().data;
-  const offer = useQuery({
-    queryKey: ["chat offer"],
-    queryFn: ({ signal }) => result(api.GET("/v1/curator/chat-offer", { signal })),
-  }).data;
+  const offer = useGet("/v1/curator/chat-offer").data;
   return (
     <ModelRow model={model} purpose="Notices changed facts and writes summaries" reread>
       {!model.installed &&

@@ -1,5 +1,6 @@
 import { ChevronDown, FolderGit2, Inbox } from "lucide-react";
-import { type FoundProject, useFoundProjects, useHistories, useKnownTools } from "../api/machine";
+import type { FoundProject } from "../api/desktop";
+import { useFoundProjects, useHistories, useKnownTools } from "../api/machine";
 import { useSettings } from "../api/settings";
 import { counted } from "../lib/format";
 import { FileDrop } from "../sources/FileDrop";

@@ -1,5 +1,6 @@
 import { Check } from "lucide-react";
-import { type Tool, useTools } from "../api/machine";
+import type { Tool } from "../api/desktop";
+import { useTools } from "../api/machine";
 import { useChange } from "../api/mutations";
 import { AccessFields } from "../clients/AccessFields";
 import { hooksLabel, openConnect } from "../clients/ConnectDialog";
