@@ -2,8 +2,8 @@ import { Box, CircleDot, Layers, List, MessagesSquare, Plus, Settings2 } from "l
 import { useBlockList } from "../api/queries";
 import { ConversationList } from "../conversations/ConversationList";
 import { useCommands } from "../frame/commands";
-import { openNewMemory } from "../frame/FrameCommands";
 import { href, navigate, useRoute } from "../frame/router";
+import { openNewMemory } from "../items/NewMemoryDialog";
 import { shortcutLabel } from "../lib/shortcuts";
 import { Browser } from "../list/Browser";
 import { Button } from "../ui/Button";

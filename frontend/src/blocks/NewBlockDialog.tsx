@@ -1,46 +1,29 @@
-import { type SyntheticEvent, useState } from "react";
-import { useCreateBlock } from "../api/mutations";
-import { Dialog, FormError } from "../ui/Dialog";
+import { useState } from "react";
+import { showOwnChange } from "../api/cache";
+import { api, result } from "../api/client";
+import { openDialog } from "../frame/dialogs";
+import { href, navigate } from "../frame/router";
 import { TextField } from "../ui/Field";
+import { FormDialog } from "../ui/FormDialog";
 
-export function NewBlockDialog({ onCreated, onClose }: { onCreated: (id: string) => void; onClose: () => void }) {
+export const openNewBlock = () =>
+  openDialog((close) => <NewBlockDialog onCreated={(id) => navigate(href("blocks", id))} onClose={close} />);
+
+export function NewBlockDialog({ onCreated, onClose }: { onCreated?: (id: string) => void; onClose: () => void }) {
   const [name, setName] = useState("");
   const [description, setDescription] = useState("");
-  const create = useCreateBlock();
-  const submit = (event: SyntheticEvent) => {
-    event.preventDefault();
-    create.mutate(
-      { name, description },
-      {
-        onSuccess: (block) => {
-          onCreated(block.id);
-          onClose();
-        },
-      },
-    );
+  const create = async () => {
+    const { id } = await result(api.POST("/v1/blocks", { body: { name, description } }));
+    await showOwnChange();
+    onCreated?.(id);
   };
-
   return (
-    <Dialog title="New Block" onClose={onClose}>
-      <form onSubmit={submit} autoComplete="off">
-        <div className="dialog-body">
-          <p className="soft">
-            A Block is one part of your life, such as work or a project. An AI tool sees only the Blocks that you grant
-            it.
-          </p>
-          <TextField label="Name" value={name} onChange={setName} />
-          <TextField label="Description (optional)" value={description} onChange={setDescription} />
-          <FormError error={create.error} />
-        </div>
-        <div className="dialog-actions">
-          <button type="button" className="button" onClick={onClose}>
-            Cancel
-          </button>
-          <button type="submit" className="button primary" disabled={!name.trim() || create.isPending}>
-            Create Block
-          </button>
-        </div>
-      </form>
-    </Dialog>
+    <FormDialog title="New Block" action="Create Block" disabled={!name.trim()} onSubmit={create} onClose={onClose}>
+      <p className="soft">
+        A Block is one part of your life, such as work or a project. An AI tool sees only the Blocks that you grant it.
+      </p>
+      <TextField label="Name" value={name} onChange={setName} />
+      <TextField label="Description (optional)" value={description} onChange={setDescription} />
+    </FormDialog>
   );
 }

@@ -1,21 +1,11 @@
 import { Activity, Box, Keyboard, Plus } from "lucide-react";
-import type { Block } from "../api/client";
 import { useCurrentBlock } from "../blocks/block";
-import { NewBlockDialog } from "../blocks/NewBlockDialog";
-import { NewMemoryDialog } from "../items/NewMemoryDialog";
+import { openNewBlock } from "../blocks/NewBlockDialog";
+import { openNewMemory } from "../items/NewMemoryDialog";
 import { openPalette } from "../palette/Palette";
-import { Shortcuts } from "../palette/Shortcuts";
-import { StatusDialog } from "../service/StatusDialog";
+import { openShortcuts } from "../palette/Shortcuts";
+import { openStatus } from "../service/StatusDialog";
 import { useCommands } from "./commands";
-import { openDialog } from "./dialogs";
-import { href, navigate } from "./router";
-
-export const openNewMemory = (block: Block, draft?: string) =>
-  openDialog((close) => <NewMemoryDialog initial={block} draft={draft} onClose={close} />);
-const openShortcuts = () => openDialog((close) => <Shortcuts onClose={close} />);
-export const openStatus = () => openDialog((close) => <StatusDialog onClose={close} />);
-export const openNewBlock = () =>
-  openDialog((close) => <NewBlockDialog onCreated={(id) => navigate(href("blocks", id))} onClose={close} />);
 
 export function FrameCommands() {
   const block = useCurrentBlock();

@@ -1,8 +1,10 @@
 import { useBlocks } from "../api/queries";
 import { useCurrentBlock } from "../blocks/block";
+import { openNewBlock } from "../blocks/NewBlockDialog";
+import { openNewMemory } from "../items/NewMemoryDialog";
 import { useMenuChoice } from "../lib/native";
+import { openStatus } from "../service/StatusDialog";
 import { currentCommands } from "./commands";
-import { openNewBlock, openNewMemory, openStatus } from "./FrameCommands";
 import { navigate } from "./router";
 
 const press = (keys: string) =>

@@ -1,7 +1,8 @@
 import { type KeyboardEvent, type SyntheticEvent, useState } from "react";
-import type { Block, Schemas } from "../api/client";
-import { useRemember } from "../api/mutations";
+import { api, type Block, result, type Schemas } from "../api/client";
+import { useChange } from "../api/mutations";
 import { useBlockList } from "../api/queries";
+import { openDialog } from "../frame/dialogs";
 import { capitalised } from "../lib/format";
 import { Dialog, FormError } from "../ui/Dialog";
 import { Select } from "../ui/Field";
@@ -14,12 +15,15 @@ interface Props {
   onClose: () => void;
 }
 
-export function NewMemoryDialog({ initial, draft = "", onClose }: Props) {
+export const openNewMemory = (block: Block, draft?: string) =>
+  openDialog((close) => <NewMemoryDialog initial={block} draft={draft} onClose={close} />);
+
+function NewMemoryDialog({ initial, draft = "", onClose }: Props) {
   const blocks = useBlockList().filter((block) => !block.archived_at || block.id === initial.id);
   const [text, setText] = useState(draft);
   const [block, setBlock] = useState(initial.name);
   const [type, setType] = useState("fact");
-  const remember = useRemember();
+  const remember = useChange((body: Schemas["RememberRequest"]) => result(api.POST("/v1/memories", { body })));
   const toast = useToast();
   const canSave = text.trim() !== "" && !remember.isPending;
 

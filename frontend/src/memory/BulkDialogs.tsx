@@ -2,9 +2,9 @@ import { Box, Plus, Tag, X } from "lucide-react";
 import { useState } from "react";
 import { useBlockList } from "../api/queries";
 import { isOpen } from "../blocks/block";
+import type { Entry } from "../items/item";
 import { useFacets } from "../list/entries";
 import { matching, Picker } from "../palette/Picker";
-import type { Change, Target } from "./actions";
 
 export function MoveDialog({
   from,
@@ -41,8 +41,8 @@ export function TagDialog({
   onChange,
   onClose,
 }: {
-  targets: Target[];
-  onChange: (change: Change) => void;
+  targets: Pick<Entry, "block" | "tags">[];
+  onChange: (change: { action: "tag" | "untag"; tag: string }) => void;
   onClose: () => void;
 }) {
   const [typed, setTyped] = useState("");

@@ -14,8 +14,8 @@ import { MoveDialog, TagDialog } from "./BulkDialogs";
 import { EditDialog } from "./EditDialog";
 import { openEchoes, tellOfEchoes } from "./echoes";
 
-export type Target = Pick<Entry, "id" | "kind" | "block" | "state" | "pinned" | "tags" | "work">;
-export type Change = Omit<Schemas["BulkRequest"], "ids">;
+type Target = Pick<Entry, "id" | "kind" | "block" | "state" | "pinned" | "tags" | "work">;
+type Change = Omit<Schemas["BulkRequest"], "ids">;
 export type Actions = ReturnType<typeof useActions>;
 
 const effects: Record<Change["action"], [done: string, opposite: Change["action"]]> = {

@@ -3,10 +3,10 @@ import { useState } from "react";
 import { useCurrentBlock } from "../blocks/block";
 import { type Command, currentCommands } from "../frame/commands";
 import { openDialog } from "../frame/dialogs";
-import { openNewMemory } from "../frame/FrameCommands";
 import { navigate } from "../frame/router";
 import { Highlighted, patternOf } from "../items/Highlighted";
 import { addressOf, glanceAt, iconOf } from "../items/item";
+import { openNewMemory } from "../items/NewMemoryDialog";
 import { useFirstPage } from "../list/entries";
 import { matching, type Option, Picker, wordsOf } from "./Picker";
 

@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { openDialog } from "../frame/dialogs";
 import { Dialog } from "../ui/Dialog";
 import { Keys } from "../ui/Marks";
 import { commandsInOrder } from "./Palette";
@@ -31,7 +32,9 @@ function sections(): [string, Shortcut[]][] {
   return [...all];
 }
 
-export function Shortcuts({ onClose }: { onClose: () => void }) {
+export const openShortcuts = () => openDialog((close) => <Shortcuts onClose={close} />);
+
+function Shortcuts({ onClose }: { onClose: () => void }) {
   const [shown] = useState(sections);
   return (
     <Dialog title="Keyboard shortcuts" wide onClose={onClose}>

@@ -1,13 +1,16 @@
 import { TriangleAlert } from "lucide-react";
 import type { Status } from "../api/client";
 import { useStatus } from "../api/queries";
+import { openDialog } from "../frame/dialogs";
 import { count, counted, fullTime, size } from "../lib/format";
 import { Dialog, FormError } from "../ui/Dialog";
 import { WithCommands } from "../ui/Placeholder";
 import { progressOf } from "./progress";
 import "./status.css";
 
-export function StatusDialog({ onClose }: { onClose: () => void }) {
+export const openStatus = () => openDialog((close) => <StatusDialog onClose={close} />);
+
+function StatusDialog({ onClose }: { onClose: () => void }) {
   const { data: status, error } = useStatus();
   return (
     <Dialog title="Status" onClose={onClose}>

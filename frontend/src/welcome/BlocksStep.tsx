@@ -97,7 +97,7 @@ export function BlocksStep() {
         ))}
       </div>
       <div className="inline">
-        <Button icon={Plus} onClick={() => openDialog((close) => <NewBlockDialog onCreated={close} onClose={close} />)}>
+        <Button icon={Plus} onClick={() => openDialog((close) => <NewBlockDialog onClose={close} />)}>
           Add your own
         </Button>
         <p className="soft">One for each customer keeps their work apart.</p>
