@@ -147,7 +147,7 @@ windowTest("the preview is what the client gets, and is not logged as its read",
   await ranking.getByText("Not sent").first().waitFor();
 
   await choose(page, "Where", "In code/tidewatch");
-  await heading(page, "It would be refused, in these words").waitFor();
+  await heading(page, "This tool would be refused").waitFor();
   await assertAccessible(page, "preview-refused");
 
   await choose(page, "Where", "In no project");

@@ -49,9 +49,8 @@ windowTest("a vault that cannot be opened is explained, and Retry opens it", asy
   await open("#/blocks");
   await heading(page, "The vault cannot be opened").waitFor();
   const [message, hint] = await page.getByRole("alert").locator("p").allInnerTexts();
-  for (const said of [message, hint]) {
-    assert.ok(said && refusal.replaceAll("`", "").includes(said), `"${said}" is not in "${refusal}"`);
-  }
+  assert.ok(message && refusal.includes(message), `"${message}" is not in "${refusal}"`);
+  assert.match(hint, /^“Restore the latest snapshot” puts back a snapshot/);
   await assertAccessible(page, "failed");
 
   writeFileSync(vault.path, sound);

@@ -1,4 +1,5 @@
 import createClient from "openapi-fetch";
+import { reworded } from "./advice";
 import type { components, paths } from "./schema";
 
 export type Schemas = components["schemas"];
@@ -13,16 +14,19 @@ export class ApiError extends Error {
   readonly hint?: string;
 
   constructor(failure: Partial<Schemas["Failure"]> = {}) {
-    super(failure.message ?? "The service gave an answer that Cairn cannot read.");
-    this.code = failure.code;
-    this.hint = failure.hint;
+    const { code, message, hint } = reworded(failure);
+    super(message ?? "The service gave an answer that Cairn cannot read.");
+    this.code = code;
+    this.hint = hint;
   }
 }
 
-/** fetch, with words of Cairn's own for a connection that is cut. */
+/** fetch, with words of Cairn's own for a connection that is cut before or during the answer. */
 export async function reach(...request: Parameters<typeof fetch>): Promise<Response> {
   try {
-    return await fetch(...request);
+    const response = await fetch(...request);
+    await response.clone().arrayBuffer();
+    return response;
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
     throw new ApiError({
@@ -40,5 +44,5 @@ export function hintOf(error: Error): string | undefined {
 export async function result<T>(call: Promise<{ data?: T; error?: Schemas["Failure"] }>): Promise<T> {
   const { data, error } = await call;
   if (data === undefined) throw new ApiError(error);
-  return data;
+  return reworded(data);
 }

@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { reworded } from "./advice";
 import type { Name } from "./cache";
 import { ApiError, reach } from "./client";
 import type { FoundProjects, HistoryList, ToolList } from "./desktop";
@@ -18,7 +19,7 @@ export async function askMachine<Answer>(
   });
   const answer = await response.json().catch(() => undefined);
   if (!response.ok || answer === undefined) throw new ApiError(answer);
-  return answer;
+  return reworded(answer);
 }
 
 function useMachine<Answer>(name: Name, path: string) {

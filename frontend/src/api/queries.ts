@@ -9,6 +9,8 @@ export function useBlockList() {
   return useBlocks().data ?? [];
 }
 
+export const useDeletedBlocks = () => useGet("/v1/blocks", { query: { deleted: true } }).data?.blocks ?? [];
+
 const endpointEveryMs = 5000;
 
 export function useStatus() {

@@ -1,4 +1,4 @@
-import { Box, CircleDot, Layers, List, MessagesSquare, Plus, Settings2 } from "lucide-react";
+import { CircleDot, Layers, List, MessagesSquare, Plus, Settings2 } from "lucide-react";
 import { useBlockList } from "../api/queries";
 import { ConversationList } from "../conversations/ConversationList";
 import { useCommands } from "../frame/commands";
@@ -9,11 +9,11 @@ import { Browser } from "../list/Browser";
 import { Button } from "../ui/Button";
 import { Badge } from "../ui/Marks";
 import { Page } from "../ui/Page";
-import { Placeholder } from "../ui/Placeholder";
 import { ArchiveButton } from "./Archiving";
 import { BlockSettings, useActivate } from "./BlockSettings";
 import { isInbox } from "./block";
 import { CoreTab } from "./CoreTab";
+import { GoneBlock } from "./GoneBlock";
 
 const tabs = [
   { name: "", title: "Memories", icon: List, view: Browser },
@@ -49,17 +49,7 @@ export function BlockScreen({ id }: { id: string }) {
       },
   ]);
 
-  if (!block) {
-    return (
-      <Page title="Block">
-        <Placeholder icon={<Box />} title="This Block is gone">
-          <p>
-            If it was deleted, <code>cairn block restore</code> brings it back.
-          </p>
-        </Placeholder>
-      </Page>
-    );
-  }
+  if (!block) return <GoneBlock id={id} />;
   return (
     <Page
       title={block.name}

@@ -1,6 +1,5 @@
 import { type SyntheticEvent, useState } from "react";
-import { useBlockList } from "../api/queries";
-import { useGet } from "../api/read";
+import { useBlockList, useDeletedBlocks } from "../api/queries";
 import { fullDate } from "../lib/format";
 import { useIngests } from "../sources/imports";
 import { Button } from "../ui/Button";
@@ -81,8 +80,7 @@ function Words() {
 
 function Places() {
   const runs = useIngests() ?? [];
-  const deleted = useGet("/v1/blocks", { query: { deleted: true } });
-  const blocks = [...useBlockList(), ...(deleted.data?.blocks ?? [])];
+  const blocks = [...useBlockList(), ...useDeletedBlocks()];
   return (
     <Section title="Or one place" note="To erase a memory, a message or a conversation, open it and choose Erase.">
       <div className="card">

@@ -9,7 +9,6 @@ import { retryCurator, troubleOf, whoCurates } from "../settings/curator";
 import { Button } from "../ui/Button";
 import { FormError } from "../ui/Dialog";
 import { Section } from "../ui/Page";
-import { WithCommands } from "../ui/Placeholder";
 
 const states: Record<Schemas["CuratorStatus"]["state"], string> = {
   idle: "Up to date",
@@ -53,11 +52,7 @@ export function Curator() {
           {work.filter(Boolean).join(" and ")} to go{minutes > 1 && `, about ${counted(minutes, "minute")}`}
         </p>
       )}
-      {trouble && (
-        <p className="soft">
-          <WithCommands text={trouble} />
-        </p>
-      )}
+      {trouble && <p className="soft">{trouble}</p>}
       {(trouble || curator.failed > 0) && (
         <div className="inline">
           {curator.failed > 0 && <p className="grow soft">{counted(curator.failed, "job")} set aside</p>}

@@ -6,7 +6,7 @@ import { useStatus } from "../api/queries";
 import { Button } from "../ui/Button";
 import { FormError } from "../ui/Dialog";
 import { TextArea } from "../ui/Field";
-import { Loaded, Placeholder, WithCommands } from "../ui/Placeholder";
+import { Loaded, Placeholder } from "../ui/Placeholder";
 import { PassphraseField, useNewPassphrase } from "./fields";
 import { hasPassphrase, type Keys } from "./keys";
 import "./keys.css";
@@ -37,10 +37,7 @@ function Unlock({ keys }: { keys: Keys }) {
   return (
     <>
       <p className="selectable">
-        <WithCommands
-          verbatim
-          text={keys.problem ?? "Your AI tools cannot recall or save anything until you unlock it."}
-        />
+        {keys.problem ?? "Your AI tools cannot recall or save anything until you unlock it."}
       </p>
       <UnlockForm
         action={keys.problem ? "Try again" : "Unlock"}

@@ -80,8 +80,3 @@ export function size(bytes: number): string {
 export function capitalised(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1);
 }
-
-/** Quotes a name for a command that the user will paste into a shell. Clients choose their own names. */
-export function shellWord(name: string): string {
-  return /^[\w.-]+$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`;
-}

@@ -1,13 +1,13 @@
 import { ShieldBan } from "lucide-react";
 import type { KeyboardEvent } from "react";
-import { ApiError, hintOf, type Schemas } from "../api/client";
+import { ApiError, type Schemas } from "../api/client";
 import { keepLastAnswer, useAsk } from "../api/read";
 import { endOfDay } from "../lib/days";
 import { useKept } from "../lib/useKept";
 import { useSettled } from "../lib/useSettled";
 import { SearchField } from "../list/SearchField";
 import { Page } from "../ui/Page";
-import { Loaded, Placeholder, WithCommands } from "../ui/Placeholder";
+import { Loaded, Placeholder } from "../ui/Placeholder";
 import { type Asking, AskingBar, useAsking } from "./Asking";
 import { Context } from "./Context";
 import { Ranking } from "./Ranking";
@@ -47,10 +47,8 @@ export function PreviewScreen({ id }: { id: string }) {
       </div>
       <AskingBar asking={asking} onChange={setAsking} />
       {recalled.error instanceof ApiError && recalled.error.code === "denied" ? (
-        <Placeholder icon={<ShieldBan />} title="It would be refused, in these words">
-          <p role="status">
-            {recalled.error.message} <WithCommands verbatim text={hintOf(recalled.error) ?? ""} />
-          </p>
+        <Placeholder icon={<ShieldBan />} title="This tool would be refused">
+          <p role="status">{recalled.error.message}</p>
           <a className="button" href="#/clients">
             Open Clients
           </a>

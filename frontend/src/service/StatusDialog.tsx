@@ -1,10 +1,9 @@
-import { TriangleAlert } from "lucide-react";
 import type { Status } from "../api/client";
 import { useStatus } from "../api/queries";
 import { openDialog } from "../frame/dialogs";
 import { count, counted, fullTime, size } from "../lib/format";
 import { Dialog, FormError } from "../ui/Dialog";
-import { WithCommands } from "../ui/Placeholder";
+import { Caution } from "../ui/Marks";
 import { progressOf } from "./progress";
 import "./status.css";
 
@@ -17,19 +16,12 @@ function StatusDialog({ onClose }: { onClose: () => void }) {
       <div className="dialog-body selectable">
         <FormError error={error} />
         {status?.warnings.map((warning) => (
-          <div key={warning} className="caution">
-            <TriangleAlert />
-            <p>
-              <WithCommands text={warning} />
-            </p>
-          </div>
+          <Caution key={warning}>{warning}</Caution>
         ))}
         {status && (
           <dl className="facts">
             <dt>Search</dt>
-            <dd>
-              <WithCommands text={describeSearch(status)} />
-            </dd>
+            <dd>{describeSearch(status)}</dd>
             <dt>Index</dt>
             <dd>
               {counted(status.index.items, "item")}, {count(status.index.embedded)} of them by meaning

@@ -8,7 +8,6 @@ import { Button } from "../ui/Button";
 import { Switch } from "../ui/Field";
 import { Caution } from "../ui/Marks";
 import { Row, Section } from "../ui/Page";
-import { WithCommands } from "../ui/Placeholder";
 import { retryCurator, troubleOf, whoCurates } from "./curator";
 import { ChoiceRow, SelectRow, SwitchRow, TextRow } from "./rows";
 
@@ -38,9 +37,7 @@ export function CuratorSettings() {
       {trouble && (
         <Caution>
           <div className="inline">
-            <p className="grow">
-              <WithCommands text={trouble} />
-            </p>
+            <p className="grow">{trouble}</p>
             {!curator.failed && tryAgain}
           </div>
         </Caution>

@@ -7,7 +7,6 @@ import { Button, IconButton } from "../ui/Button";
 import { FormDialog } from "../ui/FormDialog";
 import { Badge } from "../ui/Marks";
 import { Row } from "../ui/Page";
-import { WithCommands } from "../ui/Placeholder";
 import { adopt, cancelPull, type Model, removeModel } from "./models";
 import "./settings.css";
 
@@ -42,7 +41,7 @@ export function ModelRow({ model, purpose, reread, children }: Props) {
       {model.progress ? <Progress model={model} {...model.progress} /> : <p className="model-facts">{line}</p>}
       {model.error && (
         <p className="form-error" role="alert">
-          <WithCommands text={model.error} />
+          {model.error}
         </p>
       )}
     </>

@@ -7,7 +7,7 @@ import { Button } from "../ui/Button";
 import { Switch } from "../ui/Field";
 import { Caution } from "../ui/Marks";
 import { Row, Section } from "../ui/Page";
-import { Loaded, WithCommands } from "../ui/Placeholder";
+import { Loaded } from "../ui/Placeholder";
 import { ModelRow } from "./ModelRow";
 import { type Model, useModels } from "./models";
 import { SwitchRow } from "./rows";
@@ -87,11 +87,7 @@ export function EmbedderNews() {
   if (status?.embedder.state === "unavailable") {
     // A download that failed says why in its own row.
     if (!installed) return <Caution>Search goes by words only until one of these is installed.</Caution>;
-    return (
-      <Caution>
-        Search goes by words only. <WithCommands text={status.embedder.reason ?? ""} />
-      </Caution>
-    );
+    return <Caution>Search goes by words only. {status.embedder.reason}</Caution>;
   }
   const progress = status?.embedder.state === "ready" && progressOf(status);
   return (

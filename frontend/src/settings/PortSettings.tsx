@@ -8,7 +8,7 @@ import { CopyButton } from "../ui/CopyButton";
 import { FormError } from "../ui/Dialog";
 import { Switch, TextField } from "../ui/Field";
 import { Row, Section } from "../ui/Page";
-import { Loaded, WithCommands } from "../ui/Placeholder";
+import { Loaded } from "../ui/Placeholder";
 import { useDraft } from "./rows";
 
 type Port = Schemas["Port"];
@@ -85,7 +85,7 @@ function PortSection({ port }: { port: Port }) {
   return (
     <Section title={title} note={note}>
       <div className="card">
-        <Row title={toggle} note={port.problem ? <WithCommands text={port.problem} /> : who}>
+        <Row title={toggle} note={port.problem ?? who}>
           <Switch label={toggle} checked={port.on} onChange={(on) => act(() => setPort(port.name, on))} />
         </Row>
         <NumberRow port={port} label={`Port for ${title}`} />

@@ -8,7 +8,6 @@ import { Button } from "../ui/Button";
 import { Badge, Caution } from "../ui/Marks";
 import { Menu } from "../ui/Menu";
 import { Row, Section } from "../ui/Page";
-import { WithCommands } from "../ui/Placeholder";
 import {
   openAddDevice,
   openInvite,
@@ -62,7 +61,7 @@ export function SharedBlock({ share }: { share: Share }) {
     >
       {problem && (
         <Caution>
-          {problem.message} <WithCommands text={problem.hint ?? ""} />
+          {problem.message} {problem.hint}
         </Caution>
       )}
       <div className="card">

@@ -6,7 +6,7 @@ import { openDialog } from "../frame/dialogs";
 import { Button } from "../ui/Button";
 import { Caution } from "../ui/Marks";
 import { Page, Row, Section } from "../ui/Page";
-import { Loaded, WithCommands } from "../ui/Placeholder";
+import { Loaded } from "../ui/Placeholder";
 import { Comparison } from "./Comparison";
 import { useSnapshots } from "./queries";
 import { RestoreFromFile } from "./Restore";
@@ -50,9 +50,7 @@ function Overview() {
             <>
               {[...all.problems, ...unsaid.map(({ reason }) => reason)].map((problem) => (
                 <Caution key={problem}>
-                  <p className="snapshots-path selectable">
-                    <WithCommands text={problem} />
-                  </p>
+                  <p className="snapshots-path selectable">{problem}</p>
                 </Caution>
               ))}
               <Schedule all={all} />

@@ -1,7 +1,6 @@
 import { X } from "lucide-react";
 import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
 import { hintOf } from "../api/client";
-import { WithCommands } from "./Placeholder";
 import "./Dialog.css";
 
 /** Keeps a dialog element open, as a modal, for as long as it is mounted. Its first field gets the focus. */
@@ -51,7 +50,7 @@ export function FormError({ error }: { error: Error | null }) {
   return (
     error && (
       <p className="form-error" role="alert">
-        {error.message} <WithCommands text={hintOf(error) ?? ""} />
+        {error.message} {hintOf(error)}
       </p>
     )
   );

@@ -2,7 +2,6 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { hintOf } from "../api/client";
-import { forWindow, placeFor } from "../lib/advice";
 import "./Placeholder.css";
 
 /** Fills a pane that has nothing to show, and says what to do about it. */
@@ -29,10 +28,7 @@ export function Failure({ title, error, onRetry, children }: FailureProps) {
     <Placeholder icon={<TriangleAlert />} title={title}>
       <div role="alert" className="selectable">
         <p className="failure-message">{error.message}</p>
-        <p>
-          {/* With no service, the window has no other place to go. */}
-          <WithCommands verbatim text={hintOf(error) ?? ""} />
-        </p>
+        <p>{hintOf(error)}</p>
       </div>
       <button type="button" className="button primary" onClick={() => onRetry()}>
         Retry
@@ -40,18 +36,6 @@ export function Failure({ title, error, onRetry, children }: FailureProps) {
       {children}
     </Placeholder>
   );
-}
-
-/**
- * The service's hints put commands between backticks. Where the window can do the same, that place is named instead,
- * unless the text is to be shown `verbatim`.
- */
-export function WithCommands({ text, verbatim }: { text: string; verbatim?: boolean }) {
-  return (verbatim ? text : forWindow(text)).split("`").map((part, i) => {
-    if (i % 2 === 0) return part;
-    const place = !verbatim && placeFor(part);
-    return place ? <strong key={i}>{place}</strong> : <code key={i}>{part}</code>;
-  });
 }
 
 /** It fades in late, so that a quick answer shows no flash. */

@@ -2,14 +2,11 @@ import { X } from "lucide-react";
 import { createContext, type ReactNode, useCallback, useContext, useEffect, useRef, useState } from "react";
 import { hintOf } from "../api/client";
 import { useShortcut } from "../lib/shortcuts";
-import { WithCommands } from "./Placeholder";
 import "./Toasts.css";
 
 export interface Toast {
   message: string;
   detail?: string;
-  /** The service's advice after a failure, in place of a detail. */
-  hint?: string;
   undo?: () => void;
   /** A next step, besides undoing. */
   offer?: { label: string; run: () => void };
@@ -24,7 +21,7 @@ const ToastContext = createContext<(toast: Toast) => void>(() => {
 export const useToast = () => useContext(ToastContext);
 
 export function failureToast(error: Error): Toast {
-  return { message: error.message, hint: hintOf(error) };
+  return { message: error.message, detail: hintOf(error) };
 }
 
 /** Shows the latest toast. Ctrl or Cmd with Z walks back through every undo, shown or not. */
@@ -57,8 +54,7 @@ export function ToastProvider({ children }: { children: ReactNode }) {
         {toast && (
           <div className="toast">
             <p>
-              <strong>{toast.message}</strong>{" "}
-              <span>{toast.hint ? <WithCommands text={toast.hint} /> : toast.detail}</span>
+              <strong>{toast.message}</strong> <span>{toast.detail}</span>
             </p>
             {toast.offer && (
               <button type="button" className="button" onClick={toast.offer.run}>
