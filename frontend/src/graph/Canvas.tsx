@@ -88,7 +88,13 @@ export function Canvas({ outline, selected, marked, onSelect, onOpen }: Props) {
         }}
         {...camera.pointer}
       >
-        <Drawing outline={outline} placeOf={(id) => camera.project(placeOf(id))} selected={selected} marked={marked} />
+        <Drawing
+          outline={outline}
+          placeOf={(id) => camera.project(placeOf(id))}
+          width={camera.width}
+          selected={selected}
+          marked={marked}
+        />
       </div>
       <p id={help} hidden>
         Arrow keys select, and with Shift they pan. Enter opens. The list beside the graph has the same links.

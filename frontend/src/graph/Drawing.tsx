@@ -1,21 +1,21 @@
-import { isSimilarity, type Point, radiusOf, withoutOverlap } from "./layout";
+import { clip, labelsAround, withoutOverlap } from "./labels";
+import { isSimilarity, type Point, radiusOf } from "./layout";
 import { type Link, labelOf, type Node, type Outline } from "./outline";
 
 interface Props {
   outline: Outline;
   placeOf: (id: string) => Point;
+  width: number;
   selected?: Node;
   /** What stands out when nothing is selected, such as the matches of a search. */
   marked?: Node[];
 }
 
-const clip = (text: string, length: number) =>
-  text.length > length ? `${[...text].slice(0, length - 1).join("")}…` : text;
 const classes = (...names: (string | false | undefined)[]) => names.filter(Boolean).join(" ");
 const kindOf = (link: Link) => (link.type === "about" ? "about" : isSimilarity(link) ? "similar" : "stated");
 
 /** Sizes are in pixels at every zoom, so that zooming in makes room for more labels. */
-export function Drawing({ outline: { nodes, links }, placeOf, selected, marked }: Props) {
+export function Drawing({ outline: { nodes, links }, placeOf, width, selected, marked }: Props) {
   const touches = (link: Link) => !marked && (link.from === selected?.id || link.to === selected?.id);
   const near = links.filter(touches);
   const layerOf = (link: Link) => (touches(link) ? 2 : 0) + (kindOf(link) === "stated" ? 1 : 0);
@@ -25,23 +25,16 @@ export function Drawing({ outline: { nodes, links }, placeOf, selected, marked }
   const byId = new Map(nodes.map((node) => [node.id, node]));
 
   const rank = (node: Node) => (node.id === selected?.id ? 0 : lit?.has(node.id) ? 1 : 2);
-  const names = nodes
-    .filter((node) => node.kind === "entity" || node.id === selected?.id)
-    .sort((a, b) => rank(a) - rank(b) || b.links - a.links)
-    .map((node) => {
-      const { x, y } = placeOf(node.id);
-      const look = classes("graph-name", lit && (lit.has(node.id) ? "lit" : "dim"));
-      return {
-        key: node.id,
-        node: node.id,
-        look,
-        x,
-        y: y + radiusOf(node) + 13,
-        otherY: y - radiusOf(node) - 5,
-        text: clip(node.text, node.kind === "entity" ? 24 : 44),
-        first: rank(node) < 2,
-      };
-    });
+  const names = [...nodes]
+    .sort((a, b) => rank(a) - rank(b) || +(a.kind === "memory") - +(b.kind === "memory") || b.links - a.links)
+    .map((node) => ({
+      key: node.id,
+      node: node.id,
+      look: classes("graph-name", node.kind, lit && (lit.has(node.id) ? "lit" : "dim")),
+      first: rank(node) < 2,
+      needed: rank(node) < 2 || node.kind === "entity",
+      ways: labelsAround(placeOf(node.id), node, node.id === selected?.id),
+    }));
   const relations = near
     .filter((link) => kindOf(link) === "stated")
     .map((link) => {
@@ -50,17 +43,15 @@ export function Drawing({ outline: { nodes, links }, placeOf, selected, marked }
         key: link.id,
         node: undefined,
         look: "graph-relation",
-        x: (from.x + to.x) / 2,
-        y: (from.y + to.y) / 2 + 3,
-        text: clip(labelOf(link), 20),
-        first: true,
+        needed: true,
+        ways: [{ x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 + 3, text: clip(labelOf(link), 20) }],
       };
     });
-  const labels = withoutOverlap([
-    ...names.filter((name) => name.first),
-    ...relations,
-    ...names.filter((name) => !name.first),
-  ]);
+  const labels = withoutOverlap(
+    [...names.filter((name) => name.first), ...relations, ...names.filter((name) => !name.first)],
+    nodes.map((node) => ({ ...placeOf(node.id), id: node.id, radius: radiusOf(node) })),
+    width,
+  );
 
   return (
     <svg aria-hidden="true">

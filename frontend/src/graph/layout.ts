@@ -36,7 +36,7 @@ export function layOut({ nodes, links }: Outline, before: Layout): Layout {
   const push = forceManyBody<Body>()
     .strength((body) => (isEntity(body) ? -330 : -60))
     .distanceMax(240);
-  const room = forceCollide<Body>((body) => (isEntity(body) ? 32 : 9));
+  const room = forceCollide<Body>((body) => (isEntity(body) ? 32 : 20));
   forceSimulation(bodies)
     .force("links", linking)
     .force("push", push)
@@ -58,20 +58,4 @@ export function nextTowards(layout: Layout, from: Point, direction: Point, among
     return { node, cost: ahead > 0 ? ahead + 2 * aside : Number.POSITIVE_INFINITY };
   });
   return costs.filter(({ cost }) => Number.isFinite(cost)).sort((a, b) => a.cost - b.cost)[0]?.node;
-}
-
-const labelHeight = 15;
-const letterWidth = 6.6;
-
-/** Gives labels, in the order asked for, to those that overlap no earlier one at their place or at their other. */
-export function withoutOverlap<Label extends Point & { text: string; otherY?: number }>(labels: Label[]): Label[] {
-  const placed: Label[] = [];
-  const collide = (a: Label, b: Label) =>
-    Math.abs(a.y - b.y) < labelHeight && Math.abs(a.x - b.x) < ((a.text.length + b.text.length) * letterWidth) / 2 + 2;
-  for (const label of labels) {
-    const tries = [label, { ...label, y: label.otherY ?? label.y }];
-    const free = tries.find((tried) => !placed.some((other) => collide(tried, other)));
-    if (free) placed.push(free);
-  }
-  return placed;
 }

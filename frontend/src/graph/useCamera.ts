@@ -72,6 +72,7 @@ export function useCamera(layout: Layout) {
 
   return {
     frame,
+    width: size.x,
     zoom,
     pan,
     project,
