@@ -41,7 +41,7 @@ export function PreviewScreen({ id }: { id: string }) {
   const recalled = useAsk("/v1/recall", requestOf(query, asking), keepLastAnswer);
 
   return (
-    <Page title="Preview" note="What a tool would be given. Asking here is not logged as a read." layout="fill">
+    <Page title="Preview" note="See what an AI tool would be given" layout="fill">
       <div className="bar preview-question">
         <SearchField label="Ask as a tool would" autoFocus value={typed} onChange={setTyped} onKeyDown={enterRanking} />
       </div>
