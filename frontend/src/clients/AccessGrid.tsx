@@ -1,9 +1,9 @@
-import { ChevronDown, Clock, Paperclip } from "lucide-react";
+import { ChevronDown, Clock, Paperclip, Plus } from "lucide-react";
 import type { KeyboardEvent } from "react";
 import { useAct } from "../api/act";
 import { api, type Block, result, type Schemas } from "../api/client";
 import { openDialog } from "../frame/dialogs";
-import { ago } from "../lib/format";
+import { ago, capitalised } from "../lib/format";
 import { Badge } from "../ui/Marks";
 import { Menu } from "../ui/Menu";
 import { ClientMenu } from "./ClientMenu";
@@ -135,11 +135,21 @@ function BlockHeading({ block }: { block: Block }) {
   );
 }
 
-const rights: { right?: Right; title: string; short: string; keys: string; outcome: string }[] = [
-  { title: "No access", short: "None", keys: "n", outcome: "can no longer use" },
-  { right: "read", title: "Read only", short: "Read", keys: "r", outcome: "can read" },
-  { right: "write", title: "Write and read", short: "Write", keys: "w", outcome: "can read and write" },
+const rights: { right?: Right; title: string; keys: string; outcome: string }[] = [
+  { title: "No access", keys: "n", outcome: "can no longer use" },
+  { right: "read", title: "Read only", keys: "r", outcome: "can read" },
+  { right: "write", title: "Read and write", keys: "w", outcome: "can read and write" },
 ];
+
+/** Most cells are these, so they keep quiet until they are pointed at. */
+function NoAccess() {
+  return (
+    <>
+      <Plus />
+      <span className="visually-hidden">No access</span>
+    </>
+  );
+}
 
 function RightCell({ client, title, block }: { client: Client; title: string; block: string }) {
   const act = useAct();
@@ -177,11 +187,11 @@ function RightCell({ client, title, block }: { client: Client; title: string; bl
       <Menu
         label={`${title} on ${block}`}
         variant="quiet"
-        className={`access-right ${held ?? "none"}`}
+        className={`access-right ${held ?? (grant ? "expired" : "none")}`}
         items={limit ? [...items, "-", limit] : items}
       >
         <span className="visually-hidden">{`${title} on ${block}:`}</span>{" "}
-        {items.find((item) => item.checked)?.short ?? "Expired"}
+        {grant ? capitalised(held ?? "expired") : <NoAccess />}
         {live?.expires_at && <Clock />}
         {term && <span className="visually-hidden">, {term}</span>}
         {attached && <Paperclip />}

@@ -68,8 +68,8 @@ function Overview({ clients }: { clients: Client[] }) {
           <Clock />
           <span>Time limit</span>
           <Paperclip />
-          <span className="grow">Attached: read without being named, unless a project rule says otherwise</span>
-          <Keys keys="n" /> None <Keys keys="r" /> Read <Keys keys="w" /> Write
+          <span className="grow">Searched by default, unless a project has its own Block</span>
+          <Keys keys="n" /> No access <Keys keys="r" /> Read <Keys keys="w" /> Write
         </div>
       </Section>
       <FoundTools />
