@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { type SyntheticEvent, useState } from "react";
 import type { ExportRequest } from "../api/desktop";
 import { useBlockList } from "../api/queries";
-import { shortestPassphrase } from "../keys/fields";
+import { useNewPassphrase } from "../keys/fields";
 import { Button } from "../ui/Button";
 import { Choice } from "../ui/Choice";
 import { FormError } from "../ui/Dialog";
@@ -40,32 +40,38 @@ const locks: Record<Lock, string> = {
 export function ExportForm() {
   const [request, setRequest] = useState(everything);
   const [lock, setLock] = useState<Lock>("none");
-  const [again, setAgain] = useState("");
+  const passphrase = useNewPassphrase("Passphrase");
+  const [recipient, setRecipient] = useState("");
   const blocks = useBlockList();
   const toast = useToast();
-  const saving = useMutation({
-    mutationFn: () => saveExport(request),
-    onSuccess: (place) => place && toast({ message: "Exported", detail: place }),
-  });
-  const set = (change: Partial<ExportRequest>) => {
-    saving.reset();
-    setRequest({ ...request, ...change });
-  };
-  const text = (field: "user" | "since" | "until" | "passphrase" | "recipient") => ({
+  const set = (change: Partial<ExportRequest>) => setRequest({ ...request, ...change });
+  const text = (field: "user" | "since" | "until") => ({
     inline: true,
     value: request[field],
     onChange: (value: string) => set({ [field]: value }),
   });
-  const differs = lock === "passphrase" && again !== request.passphrase;
-  const short = lock === "passphrase" && [...request.passphrase.trim()].length < shortestPassphrase;
-  const blocked = saving.isPending || differs || short || (lock !== "none" && !request[lock].trim());
+  const secrets = {
+    none: {},
+    passphrase: { passphrase: passphrase.chosen ?? "" },
+    recipient: { recipient: recipient.trim() },
+  }[lock];
+  const saving = useMutation({
+    mutationFn: () => saveExport({ ...request, ...secrets }),
+    onSuccess: (place) => place && toast({ message: "Exported", detail: place }),
+  });
+  const blocked = saving.isPending || Object.values(secrets).includes("");
   const submit = (event: SyntheticEvent) => {
     event.preventDefault();
     if (!blocked) saving.mutate();
   };
   return (
     <Section title="Export" note="What you narrow it to is all that it holds: nothing of the rest, not even names.">
-      <form className="stack bundles-form" autoComplete="off" onSubmit={submit}>
+      <form
+        className="stack bundles-form"
+        autoComplete="off"
+        onSubmit={submit}
+        onChange={() => saving.isError && saving.reset()}
+      >
         <div className="card">
           <Row title="Format" note={formats[request.format]}>
             <Choice
@@ -124,36 +130,13 @@ export function ExportForm() {
                 ["recipient", "Public key"],
               ]}
               value={lock}
-              onChange={(chosen) => {
-                setLock(chosen);
-                setAgain("");
-                set({ passphrase: "", recipient: "" });
-              }}
+              onChange={setLock}
             />
           </Row>
-          {lock === "passphrase" && (
-            <Row
-              title="Passphrase"
-              note={
-                short
-                  ? `At least ${shortestPassphrase} characters.`
-                  : differs && (again ? "The two differ." : "Type it again.")
-              }
-            >
-              <TextField label="Passphrase" type="password" {...text("passphrase")} />
-              <TextField
-                inline
-                label="Passphrase, again"
-                placeholder="Again"
-                type="password"
-                value={again}
-                onChange={setAgain}
-              />
-            </Row>
-          )}
+          {lock === "passphrase" && <div className="card-row bundles-passphrase">{passphrase.fields}</div>}
           {lock === "recipient" && (
             <Row title="Public key">
-              <TextField label="Public key" placeholder="age1…" {...text("recipient")} />
+              <TextField inline label="Public key" placeholder="age1…" value={recipient} onChange={setRecipient} />
             </Row>
           )}
         </div>

@@ -1,11 +1,11 @@
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { TextField } from "../ui/Field";
 
-export const shortestPassphrase = 8;
+const shortestPassphrase = 8;
 
 interface Props {
   label?: string;
-  hint?: string;
+  hint?: ReactNode;
   autoFocus?: boolean;
   value: string;
   onChange: (value: string) => void;
@@ -16,23 +16,22 @@ export function PassphraseField({ label = "Passphrase", ...field }: Props) {
 }
 
 /** A new passphrase, typed twice. It is `chosen` once both agree and are long enough. */
-export function useNewPassphrase() {
+export function useNewPassphrase(label = "New passphrase") {
   const [first, setFirst] = useState("");
   const [again, setAgain] = useState("");
-  const differ = again !== "" && !first.startsWith(again);
   return {
     chosen: first === again && [...first.trim()].length >= shortestPassphrase ? first : undefined,
     fields: (
       <>
         <PassphraseField
-          label="New passphrase"
+          label={label}
           hint={`At least ${shortestPassphrase} characters. Four or five unrelated words make a good one.`}
           value={first}
           onChange={setFirst}
         />
         <PassphraseField
-          label="New passphrase, again"
-          hint={differ ? "The two differ." : undefined}
+          label={`${label}, again`}
+          hint={again && again !== first && <span className="form-error">The two differ.</span>}
           value={again}
           onChange={setAgain}
         />

@@ -1,5 +1,6 @@
-import { ChevronDown } from "lucide-react";
-import { type ComponentProps, type ReactNode, useId } from "react";
+import { ChevronDown, Eye, EyeOff } from "lucide-react";
+import { type ComponentProps, type ReactNode, useId, useState } from "react";
+import { IconButton } from "./Button";
 
 interface Labelled<Value> {
   label: string;
@@ -35,10 +36,27 @@ type Own<Tag extends "input" | "textarea"> = Labelled<string> & Omit<ComponentPr
 const unrecorded = { autoComplete: "off", spellCheck: false, dir: "auto" };
 
 export function TextField({ label, inline, hint, onChange, ...rest }: Own<"input">) {
+  const Input = rest.type === "password" ? SecretInput : "input";
   return (
     <Field label={label} inline={inline} hint={hint}>
-      {(control) => <input {...control} {...unrecorded} {...rest} onChange={(event) => onChange(event.target.value)} />}
+      {(control) => <Input {...control} {...unrecorded} {...rest} onChange={(event) => onChange(event.target.value)} />}
     </Field>
+  );
+}
+
+function SecretInput(input: ComponentProps<"input">) {
+  const [shown, setShown] = useState(false);
+  return (
+    <span className="secret">
+      <input {...input} type={shown ? "text" : "password"} />
+      <IconButton
+        icon={shown ? EyeOff : Eye}
+        label={shown ? "Hide what is typed" : "Show what is typed"}
+        // The field keeps the focus, so that typing and Enter go on working.
+        onMouseDown={(event) => event.preventDefault()}
+        onClick={() => setShown(!shown)}
+      />
+    </span>
   );
 }
 
