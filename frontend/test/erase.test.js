@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { assertAccessible, button, heading, link, windowTest } from "./window.js";
+import { assertAccessible, button, currentTab, link, windowTest } from "./window.js";
 
 const said = async (box) => (await box.cairn("messages")).messages.map(({ text }) => text);
 const remembered = async (box) => (await box.cairn("list", "--all")).memories.map(({ text }) => text);
@@ -81,7 +81,7 @@ windowTest("a memory, a conversation and a Block are erased from their screens",
   await open(`#/conversations/${(await box.cairn("messages")).messages[0].conversation_id}`);
   await button(page, "Erase…").click();
   await erase(page, "1 conversation, 1 message");
-  await heading(page, "Erase").waitFor();
+  await currentTab(page, "Erase").waitFor();
   assert.deepEqual(await said(box), []);
   assert.equal(await link(page, "Details").count(), 2);
 });

@@ -63,6 +63,8 @@ windowTest("the graph is explored by pointer and by keyboard", async ({ box, pag
   const drawn = () => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
   await node("Ledgerline").waitFor();
   await assertAccessible(page, "graph");
+  const [dots, labels] = [await graph.locator("g.memory").count(), await graph.locator("text.memory").count()];
+  assert.ok(labels > dots / 2, `${labels} of ${dots} memories have a label`);
 
   const [before, distance] = [await middleOf("Ledgerline"), await apart()];
   await page.mouse.move(before.x, before.y);
@@ -138,7 +140,15 @@ windowTest("the preview is what the client gets, and is not logged as its read",
     .getByText(/Meaning \d+%/)
     .waitFor();
   await assertAccessible(page, "preview");
+  await heading(context, "Core given every time").waitFor();
+  const laidOut = await context.locator("li bdi").allTextContents();
+  await button(page, "Show the exact text").click();
   const shown = await context.locator("pre").textContent();
+  const items = shown.split("\n").filter((line) => line.startsWith("- "));
+  assert.deepEqual(
+    laidOut,
+    items.map((line) => line.replace(/^- (\[.*?\] )?/, "")),
+  );
   assert.equal(await lastRead(), readBefore);
   assert.equal(shown, (await box.callTool("cursor", "recall", { query })).content[0].text);
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { assertAccessible, button, heading, link, screenshot, toast, windowTest } from "./window.js";
+import { assertAccessible, button, goTo, heading, link, screenshot, toast, windowTest } from "./window.js";
 
 const first = "heron by the sluice";
 const second = "kiln on the fourteenth";
@@ -53,7 +53,7 @@ windowTest(
     await keepCopiesIn("Dropbox");
     await heading(page, "Not yet safe from loss").waitFor({ state: "detached" });
 
-    await link(page, "Keys").click();
+    await goTo(page, "Vault", "Keys");
     await button(page, "Replace…").click();
     await inDialog(page, "Replace").click();
     assert.notEqual(await shownKey(page), key);
@@ -92,7 +92,7 @@ windowTest("a passphrase is set, asked for, changed, forgotten and removed", asy
   await page.keyboard.press("Enter");
   await page.getByText("quillwort").waitFor();
 
-  await link(page, "Keys").click();
+  await goTo(page, "Vault", "Keys");
   await button(page, "Change…").click();
   await field(page, "Current passphrase").fill(first);
   await choose(page, second);

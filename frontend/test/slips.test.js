@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { assertAccessible, button, heading, link, row, toast, windowTest } from "./window.js";
+import { assertAccessible, button, currentTab, goTo, heading, link, row, toast, windowTest } from "./window.js";
 
 windowTest("a slip of the hand acts on nothing more than was meant", async ({ box, page, open }) => {
   await box.cairn("config", "embedder", "off");
@@ -27,7 +27,7 @@ windowTest("a slip of the hand acts on nothing more than was meant", async ({ bo
   for (const key of ["Shift+ArrowDown", "Shift+ArrowDown", "Shift+ArrowUp"]) await page.keyboard.press(key);
   await heading(page, "2 selected").waitFor();
   await page.keyboard.type("gk");
-  await heading(page, "Keys").waitFor();
+  await currentTab(page, "Keys").waitFor();
 });
 
 windowTest("screens keep their place, and the Block that one came from", async ({ box, page, open }) => {
@@ -36,7 +36,7 @@ windowTest("screens keep their place, and the Block that one came from", async (
   await box.cairn("remember", "--block", "work", "We chose Postgres");
   await open("#/home");
   await link(page, "work 1 memory").click();
-  await link(page, "Timeline").click();
+  await goTo(page, "Explore", "Timeline");
   await page.locator(".timeline-row").getByText("We chose Postgres").waitFor();
   await page.getByLabel("Day").fill("2021-03-04");
   await link(page, "Preview").click();

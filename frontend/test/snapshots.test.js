@@ -66,7 +66,7 @@ windowTest("a new machine is offered a restore from its backup folder", async ({
   await page.getByLabel("Recovery key").fill(recovery_key);
   await assertAccessible(page, "restore-from-file");
   await button(page, "Restore").click();
-  await link(page, "Snapshots").waitFor();
+  await link(page, "Vault").waitFor();
   await page.getByText("Came from the old laptop").waitFor();
 });
 

@@ -55,6 +55,14 @@ export const button = (page, name) => page.getByRole("button", { name, exact: tr
 export const link = (page, name) => page.getByRole("link", { name, exact: true });
 export const heading = (page, name) => page.getByRole("heading", { name, exact: true });
 
+/** Presses a row of the sidebar, and then perhaps one of its tabs. */
+export async function goTo(page, place, tab) {
+  await link(page.getByRole("navigation", { name: "Screens" }), place).click();
+  if (tab) await link(page.getByRole("main"), tab).click();
+}
+
+export const currentTab = (page, name) => link(page.getByRole("main"), name).and(page.locator("[aria-current=page]"));
+
 /** Waits for a toast that has this text. */
 export const toast = (page, text) => page.getByRole("region", { name: "Notifications" }).getByText(text).waitFor();
 

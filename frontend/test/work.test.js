@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { asks, fails, readWork, replies, runs, session, writeWork } from "./account.js";
-import { assertAccessible, button, heading, link, row, toast, windowTest } from "./window.js";
+import { assertAccessible, button, goTo, heading, link, row, toast, windowTest } from "./window.js";
 
 const work = (page, text) => page.getByRole("article", { name: "Work" }).filter({ hasText: text });
 const marked = (page, text) => page.locator("article[aria-current]").getByText(text).waitFor();
@@ -89,7 +89,7 @@ windowTest("work reads as steps in search, the palette and Preview, and opens", 
   await marked(page, "40 degrees");
 
   await box.cairn("grant", "claude-code", "code", "write");
-  await link(page, "Preview").click();
+  await goTo(page, "Explore", "Preview");
   await page.getByRole("button", { name: /^Ask as/ }).click();
   await page.getByRole("menuitemradio", { name: "As Claude Code" }).click();
   await page.getByRole("button", { name: /^Where/ }).click();

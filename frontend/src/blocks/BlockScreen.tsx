@@ -54,6 +54,7 @@ export function BlockScreen({ id }: { id: string }) {
     <Page
       title={block.name}
       layout="fill"
+      tabs={offered.map(({ name, title }) => ({ title, to: addressOf(name), current: name === tab.name }))}
       note={
         <>
           {block.active && (
@@ -70,27 +71,13 @@ export function BlockScreen({ id }: { id: string }) {
         </>
       }
       actions={
-        <>
-          <nav className="tabs" aria-label="Parts of the Block">
-            {offered.map((each) => (
-              <a
-                key={each.name}
-                className="button quiet"
-                href={addressOf(each.name)}
-                aria-current={each === tab ? "page" : undefined}
-              >
-                {each.title}
-              </a>
-            ))}
-          </nav>
-          {block.archived_at ? (
-            <ArchiveButton block={block} />
-          ) : (
-            <Button variant="primary" icon={Plus} title={shortcutLabel("N")} onClick={() => openNewMemory(block)}>
-              New memory
-            </Button>
-          )}
-        </>
+        block.archived_at ? (
+          <ArchiveButton block={block} />
+        ) : (
+          <Button variant="primary" icon={Plus} title={shortcutLabel("N")} onClick={() => openNewMemory(block)}>
+            New memory
+          </Button>
+        )
       }
     >
       <tab.view key={block.id} block={block} />

@@ -11,7 +11,7 @@ export function BlockSwitch({ path, current }: { path: string; current: Block })
     .filter((block) => !isInbox(block))
     .map(({ id, name }) => ({ title: name, checked: id === current.id, run: () => navigate(href(path, id)) }));
   return (
-    <Menu label="Block" variant="quiet" icon={Box} items={items}>
+    <Menu label="Block" icon={Box} items={items}>
       <span className="visually-hidden">Block:</span>
       <span className="truncated" style={{ maxWidth: 180 }}>
         {current.name}

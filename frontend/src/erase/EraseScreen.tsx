@@ -12,7 +12,7 @@ import { Receipts } from "./Receipts";
 
 export function EraseScreen({ id }: { id: string }) {
   return (
-    <Page title="Erase" note="For good, from the vault and its snapshots. You see what would go first.">
+    <Page title="Erase">
       <Words />
       <Places />
       <Receipts open={id} />
@@ -39,7 +39,8 @@ function Words() {
   };
   return (
     <Section
-      title="Everything about…"
+      title="Erase everything about…"
+      note="It goes for good, from the vault and its snapshots. You see what would go first."
       actions={
         <Choice
           label="What to erase"

@@ -4,6 +4,7 @@ import { api, result } from "../api/client";
 import { useGet } from "../api/read";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
+import { bringIntoView } from "../lib/bringIntoView";
 import { capitalised, counted, fullTime } from "../lib/format";
 import { Button } from "../ui/Button";
 import { CopyButton } from "../ui/CopyButton";
@@ -46,10 +47,6 @@ function ReceiptRow({ receipt, open }: { receipt: Receipt; open: boolean }) {
       {open && <Details receipt={receipt} />}
     </>
   );
-}
-
-function bringIntoView(element: HTMLElement | null) {
-  element?.scrollIntoView({ block: "nearest" });
 }
 
 function Details({ receipt }: { receipt: Receipt }) {

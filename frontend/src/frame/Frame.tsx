@@ -1,8 +1,9 @@
 import { Component, type ReactNode } from "react";
+import { Siblings } from "../ui/Page";
 import { Failure } from "../ui/Placeholder";
 import { useCommandKeys } from "./commands";
-import { companions, screens } from "./registry";
-import { useRoute } from "./router";
+import { companions, places, screens } from "./registry";
+import { href, useRoute } from "./router";
 import { Sidebar } from "./Sidebar";
 import "./Frame.css";
 
@@ -12,11 +13,16 @@ export function Frame() {
   const screen = screens.find((screen) => screen.path === path) ?? screens[0];
   useCommandKeys();
   if (!screen) return null;
+  const place = places.find((place) => place.screens.some((each) => each === screen));
+  const tabs = place?.screens.map(({ title, path }) => ({ title, to: href(path), current: path === screen.path }));
+  const siblings = place && tabs?.[1] && { title: place.title, tabs };
   return (
     <div className={screen.bare ? "app bare" : "app"}>
-      <Sidebar current={screen} />
+      <Sidebar current={place} />
       <Contained key={`${screen.path}/${id}`}>
-        <screen.view id={id} />
+        <Siblings value={siblings}>
+          <screen.view id={id} />
+        </Siblings>
       </Contained>
       {companions.map((Companion, i) => (
         <Companion key={i} />

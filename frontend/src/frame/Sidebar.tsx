@@ -3,71 +3,67 @@ import logo from "../../../build/icons/cairn.svg";
 import { useBlockList } from "../api/queries";
 import { isInbox } from "../blocks/block";
 import { openNewBlock } from "../blocks/NewBlockDialog";
+import { bringIntoView } from "../lib/bringIntoView";
 import { count } from "../lib/format";
 import { openPalette } from "../palette/Palette";
 import { openStatus } from "../service/StatusDialog";
 import { StatusSummary } from "../service/StatusSummary";
 import { IconButton } from "../ui/Button";
-import { Keys } from "../ui/Marks";
 import { useCommands } from "./commands";
-import { daily, explore, manage, owning, type Screen } from "./registry";
+import { daily, type Place, places, upkeep } from "./registry";
 import { href, navigate, useRoute } from "./router";
 import "./Sidebar.css";
 
-export function Sidebar({ current }: { current: Screen }) {
+export function Sidebar({ current }: { current?: Place }) {
+  useCommands(
+    places
+      .flatMap((place) => place.screens)
+      .map(({ title, icon, key, path }) => ({
+        title,
+        icon,
+        section: "Go to",
+        keys: `g ${key}`,
+        run: () => navigate(href(path)),
+      })),
+  );
   return (
-    <aside className="sidebar" aria-label="Vault">
+    <aside className="sidebar" aria-label="Sidebar">
       <div className="brand">
         <img src={logo} alt="" width={20} height={20} />
-        Cairn
+        <span className="grow">Cairn</span>
+        <IconButton icon={Search} label="Search" keys="mod+k" onClick={openPalette} />
       </div>
       <nav aria-label="Screens">
-        <button type="button" className="sidebar-row" onClick={openPalette}>
-          <Search />
-          <span className="grow">Search</span>
-          <Keys keys="mod+k" />
-        </button>
-        <Group screens={daily} current={current} />
+        <Places listed={daily} current={current} />
         <div className="sidebar-heading">
           Blocks
           <IconButton icon={Plus} label="New Block" onClick={openNewBlock} />
         </div>
         <Blocks />
-        <Group title="Explore" screens={explore} current={current} />
-        <Group title="Manage" screens={manage} current={current} />
-        <Group title="Your vault" screens={owning} current={current} />
+        <Places listed={upkeep} current={current} />
       </nav>
       <StatusSummary onOpen={openStatus} />
     </aside>
   );
 }
 
-function Group({ title, screens, current }: { title?: string; screens: Screen[]; current: Screen }) {
-  useCommands(
-    screens.map(({ title = "", icon, key, path }) => ({
-      title,
-      icon,
-      section: "Go to",
-      keys: key && `g ${key}`,
-      run: () => navigate(href(path)),
-    })),
-  );
-  if (!screens.length) return null;
+function Places({ listed, current }: { listed: Place[]; current?: Place }) {
   return (
-    <>
-      {title && <div className="sidebar-heading">{title}</div>}
-      <ul>
-        {screens.map((screen) => (
-          <li key={screen.path}>
-            <a className="sidebar-row" href={href(screen.path)} aria-current={screen === current ? "page" : undefined}>
-              {screen.icon && <screen.icon />}
-              {screen.title}
-              {screen.useCount && <Waiting useCount={screen.useCount} />}
-            </a>
-          </li>
-        ))}
-      </ul>
-    </>
+    <ul>
+      {listed.map((place) => (
+        <li key={place.title}>
+          <a
+            className="sidebar-row"
+            href={href(place.screens[0].path)}
+            aria-current={place === current ? "page" : undefined}
+          >
+            <place.icon />
+            {place.title}
+            {place.useCount && <Waiting useCount={place.useCount} />}
+          </a>
+        </li>
+      ))}
+    </ul>
   );
 }
 
@@ -91,9 +87,9 @@ function Blocks() {
     })),
   );
   return (
-    <ul>
+    <ul className="sidebar-blocks">
       {blocks.map((block) => (
-        <li key={block.id}>
+        <li key={block.id} ref={block.id === id ? bringIntoView : undefined}>
           <a
             className="sidebar-row"
             href={href("blocks", block.id)}

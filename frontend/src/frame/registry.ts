@@ -1,5 +1,6 @@
 import {
   Camera,
+  Compass,
   Eraser,
   FolderGit2,
   FolderInput,
@@ -14,6 +15,7 @@ import {
   ScanEye,
   Settings,
   Users,
+  Vault,
   Waypoints,
 } from "lucide-react";
 import type { ComponentType } from "react";
@@ -49,46 +51,66 @@ export interface Screen {
   /** It is at `#/path`, or `#/path/ID`. */
   path: string;
   view: ComponentType<{ id: string }>;
-  /** With a title and an icon it is in the sidebar and the palette. G, then its key, opens it. */
-  title?: string;
-  icon?: LucideIcon;
-  key?: string;
-  /** A hook: the number of things there that wait for the user. */
-  useCount?: () => number | undefined;
   /** It takes the whole window. */
   bare?: boolean;
 }
 
+/** A screen that the sidebar and the palette lead to. G, then its key, opens it. */
+interface Listed extends Screen {
+  title: string;
+  icon: LucideIcon;
+  key: string;
+}
+
+/** A row of the sidebar. It opens its first screen, and any others are tabs beside that. */
+export interface Place {
+  title: string;
+  icon: LucideIcon;
+  screens: [Listed, ...Listed[]];
+  /** A hook: the number of things there that wait for the user. */
+  useCount?: () => number | undefined;
+}
+
+function alone(screen: Listed, useCount?: Place["useCount"]): Place {
+  return { title: screen.title, icon: screen.icon, screens: [screen], useCount };
+}
+
 /** Above the Blocks: what has happened, and what needs the user. The first is where the window opens. */
-export const daily: Screen[] = [
-  { path: "home", title: "Home", icon: House, key: "h", view: HomeScreen },
-  { path: "review", title: "Review", icon: Scale, key: "r", view: ReviewScreen, useCount: useReviewCount },
-  { path: "inbox", title: "Inbox", icon: Inbox, key: "i", view: InboxScreen, useCount: useInboxCount },
-  { path: "projects", title: "Projects", icon: FolderGit2, key: "w", view: ProjectsScreen },
+export const daily: Place[] = [
+  alone({ path: "home", title: "Home", icon: House, key: "h", view: HomeScreen }),
+  alone({ path: "review", title: "Review", icon: Scale, key: "r", view: ReviewScreen }, useReviewCount),
+  alone({ path: "inbox", title: "Inbox", icon: Inbox, key: "i", view: InboxScreen }, useInboxCount),
+  alone({ path: "projects", title: "Projects", icon: FolderGit2, key: "w", view: ProjectsScreen }),
+  {
+    title: "Explore",
+    icon: Compass,
+    screens: [
+      { path: "preview", title: "Preview", icon: ScanEye, key: "p", view: PreviewScreen },
+      { path: "timeline", title: "Timeline", icon: History, key: "t", view: TimelineScreen },
+      { path: "graph", title: "Graph", icon: Waypoints, key: "g", view: GraphScreen },
+    ],
+  },
 ];
 
-/** Below the Blocks: other ways to look at them. */
-export const explore: Screen[] = [
-  { path: "preview", title: "Preview", icon: ScanEye, key: "p", view: PreviewScreen },
-  { path: "timeline", title: "Timeline", icon: History, key: "t", view: TimelineScreen },
-  { path: "graph", title: "Graph", icon: Waypoints, key: "g", view: GraphScreen },
+/** Below the Blocks: what goes in and out, and what keeps the vault the user's own. */
+export const upkeep: Place[] = [
+  alone({ path: "clients", title: "Clients", icon: Plug, key: "c", view: ClientsScreen }, useWaitingCount),
+  alone({ path: "sources", title: "Sources", icon: FolderInput, key: "o", view: SourcesScreen }),
+  {
+    title: "Vault",
+    icon: Vault,
+    screens: [
+      { path: "snapshots", title: "Snapshots", icon: Camera, key: "n", view: SnapshotsScreen },
+      { path: "keys", title: "Keys", icon: KeyRound, key: "k", view: KeysScreen },
+      { path: "sharing", title: "Sharing", icon: Users, key: "a", view: SharingScreen },
+      { path: "bundles", title: "Export and import", icon: Package, key: "x", view: BundlesScreen },
+      { path: "erase", title: "Erase", icon: Eraser, key: "e", view: EraseScreen },
+    ],
+  },
+  alone({ path: "settings", title: "Settings", icon: Settings, key: "s", view: SettingsScreen }),
 ];
 
-/** Below those: what goes in and out. */
-export const manage: Screen[] = [
-  { path: "clients", title: "Clients", icon: Plug, key: "c", view: ClientsScreen, useCount: useWaitingCount },
-  { path: "sources", title: "Sources", icon: FolderInput, key: "o", view: SourcesScreen },
-  { path: "settings", title: "Settings", icon: Settings, key: "s", view: SettingsScreen },
-];
-
-/** Last: what keeps the vault the user's own. */
-export const owning: Screen[] = [
-  { path: "sharing", title: "Sharing", icon: Users, key: "a", view: SharingScreen },
-  { path: "bundles", title: "Export and import", icon: Package, key: "x", view: BundlesScreen },
-  { path: "snapshots", title: "Snapshots", icon: Camera, key: "n", view: SnapshotsScreen },
-  { path: "keys", title: "Keys", icon: KeyRound, key: "k", view: KeysScreen },
-  { path: "erase", title: "Erase", icon: Eraser, key: "e", view: EraseScreen },
-];
+export const places = [...daily, ...upkeep];
 
 /** Reached by links. */
 const unlisted: Screen[] = [
@@ -98,7 +120,7 @@ const unlisted: Screen[] = [
   { path: "welcome", view: WelcomeScreen, bare: true },
 ];
 
-export const screens = [...daily, ...explore, ...manage, ...owning, ...unlisted];
+export const screens: Screen[] = [...places.flatMap((place) => place.screens), ...unlisted];
 
 /** Mounted beside every screen while the vault is open: prompts, and commands that work everywhere. */
 export const companions: ComponentType[] = [

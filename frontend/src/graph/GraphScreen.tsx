@@ -32,7 +32,16 @@ function BlockGraph({ block }: { block: Block }) {
     </a>
   );
   return (
-    <Page title="Graph" note={<BlockSwitch path="graph" current={block} />} actions={whole} layout="fill">
+    <Page
+      title="Graph"
+      actions={
+        <>
+          {whole}
+          <BlockSwitch path="graph" current={block} />
+        </>
+      }
+      layout="fill"
+    >
       <Loaded query={outline} what="the graph">
         {(data) =>
           data.nodes.length ? (

@@ -33,16 +33,8 @@ const protection: Record<string, string> = {
 };
 
 export function KeysScreen() {
-  const act = useAct();
   return (
-    <Page
-      title="Keys"
-      actions={
-        <Button icon={Lock} onClick={() => act(lock)}>
-          Lock now
-        </Button>
-      }
-    >
+    <Page title="Keys">
       <Loaded query={useStatus()} what="your keys">
         {({ keys }) => (
           <>
@@ -66,8 +58,17 @@ export function KeysScreen() {
 }
 
 function Unlocking({ keys }: { keys: Keys }) {
+  const act = useAct();
   return (
-    <Section title="Lock" note="While the vault is locked, its keys and text are out of memory and no tool can use it.">
+    <Section
+      title="Lock"
+      actions={
+        <Button icon={Lock} onClick={() => act(lock)}>
+          Lock now
+        </Button>
+      }
+      note="While the vault is locked, its keys and text are out of memory and no tool can use it."
+    >
       <div className="card">
         <Row title={hasPassphrase(keys) ? "Passphrase" : "No passphrase"} note={protection[keys.kind]}>
           {hasPassphrase(keys) && <Button onClick={() => openRemovePassphrase(keys)}>Remove…</Button>}

@@ -2,6 +2,7 @@ import { FolderGit2 } from "lucide-react";
 import { useCommands } from "../frame/commands";
 import { href } from "../frame/router";
 import { stepWithArrows } from "../lib/arrows";
+import { bringIntoView } from "../lib/bringIntoView";
 import { ago } from "../lib/format";
 import { useKept } from "../lib/useKept";
 import { Page } from "../ui/Page";
@@ -56,8 +57,6 @@ function Projects({ projects, latest }: { projects: Project[]; latest: Project }
     </div>
   );
 }
-
-const bringIntoView = (row: HTMLElement | null) => void row?.scrollIntoView({ block: "nearest" });
 
 function NoProjects() {
   return (

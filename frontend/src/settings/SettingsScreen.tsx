@@ -31,22 +31,13 @@ const tabs = [
 export function SettingsScreen() {
   const wanted = useRoute().params.get("tab");
   const tab = tabs.find(({ id }) => id === wanted) ?? tabs[0];
-  const links = (
-    <nav className="tabs" aria-label="Settings">
-      {tabs.map(({ id, title }) => (
-        <a
-          key={id}
-          className="button quiet"
-          href={href("settings", "", { tab: id })}
-          aria-current={id === tab?.id ? "page" : undefined}
-        >
-          {title}
-        </a>
-      ))}
-    </nav>
-  );
+  const links = tabs.map(({ id, title }) => ({
+    title,
+    to: href("settings", "", { tab: id }),
+    current: id === tab?.id,
+  }));
   return (
-    <Page title="Settings" actions={links}>
+    <Page title="Settings" tabs={links}>
       <Loaded query={useSettings()} what="your settings">
         {() => tab?.parts.map((Part, i) => <Part key={i} />)}
       </Loaded>

@@ -1,10 +1,10 @@
-import { LogIn, Plus, Rss, Users } from "lucide-react";
+import { LogIn, Rss, Users } from "lucide-react";
 import { useBlockList } from "../api/queries";
 import { isOpen } from "../blocks/block";
 import { useCommands } from "../frame/commands";
 import { Button } from "../ui/Button";
-import { Page } from "../ui/Page";
-import { Loaded, Placeholder } from "../ui/Placeholder";
+import { Page, Row, Section } from "../ui/Page";
+import { Loaded } from "../ui/Placeholder";
 import { SharedBlock } from "./SharedBlock";
 import { openCreate, openFollow, openJoin } from "./StartDialogs";
 import { useShares } from "./shares";
@@ -21,32 +21,28 @@ export function SharingScreen() {
     { title: "Follow a Block on a hub", icon: Rss, run: openFollow },
   ]);
   return (
-    <Page
-      title="Sharing"
-      actions={
-        <>
-          <Button onClick={openFollow}>Follow…</Button>
-          <Button onClick={openJoin}>Join…</Button>
-          <Button variant="primary" icon={Plus} disabled={!unshared.length} onClick={() => openCreate(unshared)}>
-            Share a Block
-          </Button>
-        </>
-      }
-    >
+    <Page title="Sharing">
       <Loaded query={shares} what="your shared Blocks">
-        {(shares) =>
-          shares.length ? (
-            shares.map((share) => <SharedBlock key={share.block_id} share={share} />)
-          ) : (
-            <Placeholder icon={<Users />} title="No Block is shared">
-              <p>
-                Keep a Block on all of your machines, or share it with other people. Changes travel signed and
-                encrypted, through a folder that you sync or your team’s PostgreSQL.
-              </p>
-            </Placeholder>
-          )
-        }
+        {(shares) => shares.map((share) => <SharedBlock key={share.block_id} share={share} />)}
       </Loaded>
+      <Section
+        title={shares.data?.length ? "Share more" : "No Block is shared"}
+        note="Changes travel encrypted, through a folder that you sync or a hub: your team’s PostgreSQL database."
+      >
+        <div className="card">
+          <Row icon={<Users />} title="Share a Block of yours" note="With your other computers, or with other people.">
+            <Button variant="primary" disabled={!unshared.length} onClick={() => openCreate(unshared)}>
+              Share a Block
+            </Button>
+          </Row>
+          <Row icon={<LogIn />} title="Join a shared Block" note="With an invitation from one of its members.">
+            <Button onClick={openJoin}>Join…</Button>
+          </Row>
+          <Row icon={<Rss />} title="Follow a Block" note="Keep a copy of what it publishes on a hub, without joining.">
+            <Button onClick={openFollow}>Follow…</Button>
+          </Row>
+        </div>
+      </Section>
     </Page>
   );
 }

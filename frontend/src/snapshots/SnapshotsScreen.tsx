@@ -1,4 +1,5 @@
 import { Camera, FileInput } from "lucide-react";
+import { useState } from "react";
 import { useAct } from "../api/act";
 import { api, result } from "../api/client";
 import { useCommands } from "../frame/commands";
@@ -14,7 +15,6 @@ import { Schedule } from "./Schedule";
 import { SnapshotRow } from "./SnapshotRow";
 import { VaultCheck } from "./VaultCheck";
 import "./snapshots.css";
-import { useState } from "react";
 
 export function SnapshotsScreen({ id }: { id: string }) {
   return id ? <Comparison from={id} /> : <Overview />;
@@ -35,14 +35,7 @@ function Overview() {
   };
   useCommands([{ title: "Take a snapshot", icon: Camera, run: take }]);
   return (
-    <Page
-      title="Snapshots"
-      actions={
-        <Button variant="primary" icon={Camera} disabled={taking} onClick={take}>
-          {taking ? "Taking…" : "Take a snapshot"}
-        </Button>
-      }
-    >
+    <Page title="Snapshots">
       <Loaded query={query} what="your snapshots">
         {(all) => {
           const unsaid = all.unreached.filter(({ reason }) => !all.problems.some((said) => said.includes(reason)));
@@ -53,10 +46,14 @@ function Overview() {
                   <p className="snapshots-path selectable">{problem}</p>
                 </Caution>
               ))}
-              <Schedule all={all} />
               <Section
-                title="Kept"
-                note="Each is the whole vault in one encrypted file. Those that you take stay until you delete them."
+                title="Your snapshots"
+                actions={
+                  <Button variant="primary" icon={Camera} disabled={taking} onClick={take}>
+                    {taking ? "Taking…" : "Take a snapshot"}
+                  </Button>
+                }
+                note="Each is an encrypted backup of the whole vault. Those that you take stay until you delete them."
               >
                 <div className="card">
                   {all.snapshots.map((snapshot) => (
@@ -67,6 +64,7 @@ function Overview() {
                   )}
                 </div>
               </Section>
+              <Schedule all={all} />
               <div className="card">
                 <VaultCheck />
                 <Row

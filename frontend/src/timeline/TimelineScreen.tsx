@@ -51,7 +51,16 @@ function BlockTimeline({ block }: { block: Block }) {
     </a>
   );
   return (
-    <Page title="Timeline" note={<BlockSwitch path="timeline" current={block} />} actions={preview} layout="fill">
+    <Page
+      title="Timeline"
+      actions={
+        <>
+          {preview}
+          <BlockSwitch path="timeline" current={block} />
+        </>
+      }
+      layout="fill"
+    >
       <Loaded query={{ ...timeline, data: pages?.[0] }} what="the timeline">
         {(line) =>
           !type && !line.bars.some(Boolean) ? (

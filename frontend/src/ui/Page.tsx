@@ -1,9 +1,19 @@
-import { type ReactNode, useId } from "react";
+import { createContext, type ReactNode, useContext, useId } from "react";
+
+interface Tab {
+  title: string;
+  to: string;
+  current: boolean;
+}
+
+/** For screens that share a row of the sidebar: that row's title, and a tab for each. */
+export const Siblings = createContext<{ title: string; tabs: Tab[] } | undefined>(undefined);
 
 interface PageProps {
   title: string;
   /** What comes before the title, such as a link to the parent. */
   before?: ReactNode;
+  tabs?: Tab[];
   /** A line or badges after the title. */
   note?: ReactNode;
   actions?: ReactNode;
@@ -12,12 +22,23 @@ interface PageProps {
   children: ReactNode;
 }
 
-export function Page({ title, before, note, actions, layout = "narrow", children }: PageProps) {
+export function Page({ title, before, tabs, note, actions, layout = "narrow", children }: PageProps) {
+  const siblings = useContext(Siblings);
+  const head = (!before && siblings) || { title, tabs };
   return (
     <main className="page">
       <header className="page-header">
         {before}
-        <h1 className="truncated">{title}</h1>
+        <h1 className="truncated">{head.title}</h1>
+        {head.tabs && (
+          <nav className="tabs" aria-label={`Parts of ${head.title}`}>
+            {head.tabs.map(({ title, to, current }) => (
+              <a key={to} className="button quiet" href={to} aria-current={current ? "page" : undefined}>
+                {title}
+              </a>
+            ))}
+          </nav>
+        )}
         <div className="page-note soft">{typeof note === "string" ? <p className="truncated">{note}</p> : note}</div>
         {actions}
       </header>
