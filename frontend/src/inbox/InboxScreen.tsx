@@ -1,5 +1,7 @@
 import { ArrowRight, CheckCheck, ChevronDown, Inbox, SearchX, Trash2 } from "lucide-react";
 import { useRef, useState } from "react";
+import { useBlockList } from "../api/queries";
+import { isInbox } from "../blocks/block";
 import { useOpenBlocks } from "../clients/clients";
 import { openErase } from "../erase/EraseDialog";
 import { useCommands } from "../frame/commands";
@@ -51,12 +53,14 @@ export function InboxScreen() {
   const { inbox, waiting, move } = useWaiting();
   const confident = waiting.filter((entry) => !entry.guess);
   const acceptAll = () => move(confident);
-  useCommands([confident.length > 0 && { title: "Accept all suggestions", icon: CheckCheck, run: acceptAll }]);
+  useCommands([
+    confident.length > 0 && { title: "Accept all suggestions", icon: CheckCheck, section: "Inbox", run: acceptAll },
+  ]);
   return (
     <Page
       title="Inbox"
       layout="fill"
-      note={waiting.length ? "No client can read these until they are in a Block" : undefined}
+      note={waiting.length ? "No AI tool can read these until they are in a Block" : undefined}
       actions={
         confident.length > 0 && (
           <Button icon={CheckCheck} onClick={acceptAll}>
@@ -75,7 +79,7 @@ export function InboxScreen() {
 function Sorted() {
   return (
     <Placeholder icon={<Inbox />} title="Nothing to sort">
-      <p>Conversations and notes that no project rule places wait here, until you choose their Block.</p>
+      <p>Conversations and notes that have no Block yet wait here, until you choose their Block.</p>
       <a className="button" href={href("sources")}>
         Add a history or a file
       </a>
@@ -98,6 +102,7 @@ function Sorter({ waiting, onMove }: { waiting: Entry[]; onMove: (entries: Entry
   const picking = usePicking(shown);
   const { current, marked } = picking;
   const targets = marked.length ? marked : current ? [current] : [];
+  const inboxBlock = useBlockList().find(isInbox);
   const list = useRef<HTMLDivElement>(null);
 
   const move = (block?: string) => {
@@ -169,6 +174,11 @@ function Sorter({ waiting, onMove }: { waiting: Entry[]; onMove: (entries: Entry
             >
               Erase…
             </Button>
+          )}
+          {!marked.length && current.kind === "notes" && (
+            <a className="button quiet" href={href("blocks", inboxBlock?.id)}>
+              Edit or forget…
+            </a>
           )}
           {marked.length > 0 && (
             <Button variant="quiet" onClick={picking.clear}>

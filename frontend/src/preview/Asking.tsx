@@ -1,11 +1,11 @@
 import { CalendarClock, Folder, Gauge, ListTree, type LucideIcon, Plug, User } from "lucide-react";
-import { useState } from "react";
 import type { Schemas } from "../api/client";
 import { useBlockList } from "../api/queries";
 import { useClients, useClientTitle } from "../clients/clients";
 import { useRoute } from "../frame/router";
 import { parseDay, today } from "../lib/days";
 import { count } from "../lib/format";
+import { useKept } from "../lib/useKept";
 import { useProjects } from "../projects/queries";
 import { useRules } from "../sources/rules";
 import { DayField } from "../ui/DayField";
@@ -26,7 +26,7 @@ export interface Asking {
 /** The address may name a Block, and a day as `at`. */
 export function useAsking(block: string) {
   const day = parseDay(useRoute().params.get("at"));
-  return useState<Asking>({
+  return useKept<Asking>(`asking ${block} ${day}`, {
     client: "",
     place: block,
     clock: day === undefined ? "" : "as_of",
@@ -97,10 +97,10 @@ export function AskingBar({ asking, onChange }: { asking: Asking; onChange: (ask
         onChange={(strategy) => change({ strategy })}
       />
       <Pick
-        label="Budget"
+        label="Size"
         icon={Gauge}
         value={asking.budget}
-        options={[[undefined, "Usual budget"], ...budgets.map((n): Option<number> => [n, `${count(n)} tokens`])]}
+        options={[[undefined, "Usual size"], ...budgets.map((n): Option<number> => [n, `${count(n)} tokens`])]}
         onChange={(budget) => change({ budget })}
       />
     </div>

@@ -1,5 +1,4 @@
 import { History, ScanEye } from "lucide-react";
-import { useState } from "react";
 import type { Block } from "../api/client";
 import { keepLastAnswer, usePages } from "../api/read";
 import { BlockSwitch } from "../blocks/BlockSwitch";
@@ -30,8 +29,8 @@ export function TimelineScreen() {
 function BlockTimeline({ block }: { block: Block }) {
   const [{ day }, keep] = useKept<{ day?: number }>(`timeline ${block.id}`, {});
   const setDay = (day?: number) => keep({ day });
-  const [type, setType] = useState("");
-  const [only, setOnly] = useState<Only | "">("");
+  const [type, setType] = useKept(`timeline type ${block.id}`, "");
+  const [only, setOnly] = useKept<Only | "">(`timeline only ${block.id}`, "");
   const at = day === undefined ? undefined : endOfDay(day);
   const query = { block: block.id, at, type: type || undefined, only: only || undefined };
   const timeline = usePages("/v1/timeline", query, keepLastAnswer);
@@ -74,7 +73,7 @@ function BlockTimeline({ block }: { block: Block }) {
                   <p className="timeline-moment" role="status">
                     <strong>{at ? fullDate(at) : "Today"}</strong>
                     <span className="soft numeric">
-                      {counted(line.held, "memory", "memories")} {at ? "held" : line.held === 1 ? "holds" : "hold"}
+                      {counted(line.held, "memory", "memories")} {at ? "true then" : "still true"}
                       {line.ended > 0 && `, ${count(line.ended)} ended`}
                     </span>
                   </p>
@@ -94,7 +93,7 @@ function BlockTimeline({ block }: { block: Block }) {
                   onChange={setOnly}
                   options={[
                     ["", "All"],
-                    ["held", "Held"],
+                    ["held", "True"],
                     ["ended", "Ended"],
                   ]}
                 />
