@@ -60,7 +60,7 @@ windowTest("a grant gets a time limit, and a Block is archived and brought back"
   await assertAccessible(page, "access-expiry");
 
   await open(`#/blocks/${id}?tab=settings`);
-  await page.getByLabel("Visibility of new memories").selectOption("Org");
+  await page.getByLabel("Visibility of new memories").selectOption("Organisation");
   await toast(page, "Saved");
   await button(page, "Archive").click();
   await toast(page, "Archived kiln");

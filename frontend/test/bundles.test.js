@@ -41,7 +41,7 @@ windowTest("an encrypted bundle is downloaded, previewed and imported", async ({
   await button(page, "Cancel").click();
 
   await upload(page, bundle);
-  await page.getByLabel("Passphrase or age key").fill("correct horse");
+  await page.getByLabel("Passphrase or private key").fill("correct horse");
   await button(page, "Open").click();
   await page.getByRole("radio", { name: "New Blocks" }).check();
   await page.getByRole("cell", { name: "work (imported) New" }).waitFor();

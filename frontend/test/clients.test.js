@@ -18,7 +18,7 @@ windowTest(
     await cell("personal").focus();
     await page.keyboard.press("ArrowRight");
     await page.keyboard.press("r");
-    await toast(page, "What it recalls goes on to its vendor.");
+    await toast(page, "What it recalls is sent to the company behind it.");
     assert.deepEqual(await grantsOf(box, "cursor"), ["personal:write", "work:read"]);
     assert.doesNotMatch((await recall()).content[0].text, /Postgres/);
 
@@ -89,7 +89,7 @@ windowTest("a new client raises a prompt that names it and asks for its Blocks",
   const prompt = page.getByRole("region", { name: "Waiting for approval" });
   await prompt.getByText(`${odd} asks to use your memory`).waitFor();
   await prompt.getByText("1 more is waiting").waitFor();
-  await prompt.getByText("goes on to its vendor").waitFor();
+  await prompt.getByText("is sent to the company behind it").waitFor();
   await assertAccessible(page, "new-client");
   for (let waiting = 2; waiting > 0; waiting--) await button(page, "Decide later").click();
   await prompt.waitFor({ state: "detached" });

@@ -50,7 +50,7 @@ windowTest("the graph is explored by pointer and by keyboard", async ({ box, pag
   await box.addSampleData();
   await open("#/graph");
   const graph = page.getByRole("application", { name: "Graph" });
-  const panel = page.getByRole("complementary", { name: "Entities and links" });
+  const panel = page.getByRole("complementary", { name: "People, things and links" });
   const node = (name) => graph.locator(".entity", { has: page.locator(`title:text-is("${name}")`) });
   const middleOf = async (name) => {
     const { x, y, width, height } = await node(name).boundingBox();
@@ -89,7 +89,7 @@ windowTest("the graph is explored by pointer and by keyboard", async ({ box, pag
   await assertAccessible(page, "graph-selected");
   await graph.press("Escape");
   await graph.press("ArrowRight");
-  await panel.getByText("All entities").waitFor();
+  await panel.getByText("All people and things").waitFor();
 
   // Enter is pressed while the list still answers an earlier search.
   await page.keyboard.press("/");
@@ -152,7 +152,7 @@ windowTest("the preview is what the client gets, and is not logged as its read",
   assert.equal(await lastRead(), readBefore);
   assert.equal(shown, (await box.callTool("cursor", "recall", { query })).content[0].text);
 
-  await choose(page, "Budget", "200 tokens");
+  await choose(page, "Size", "200 tokens");
   await page.getByText(/^\d+ of 200 tokens$/).waitFor();
   await ranking.getByText("Not sent").first().waitFor();
 

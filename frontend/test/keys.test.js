@@ -99,10 +99,10 @@ windowTest("a passphrase is set, asked for, changed, forgotten and removed", asy
   await inDialog(page, "Change").click();
   await toast(page, "Passphrase changed");
   await button(page, "Later").click();
-  await button(page, "Rotate…").click();
+  await button(page, "Change the key…").click();
   await field(page, "Passphrase").fill(second);
-  await inDialog(page, "Rotate").click();
-  await toast(page, "The vault is under a new key");
+  await inDialog(page, "Change the key").click();
+  await toast(page, "The vault is encrypted with a new key");
 
   await button(page, "Lock now").click();
   await button(page, "I forgot the passphrase").click();

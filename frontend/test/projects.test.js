@@ -69,7 +69,7 @@ windowTest("a long history comes a page at a time, the latest first", async ({ b
 
   const episodes = region(page, "Episodes");
   for (const shown of [40, 80, 90]) {
-    if (shown > 40) await button(page, "Show earlier episodes").click();
+    if (shown > 40) await button(page, "Show earlier work").click();
     await episodes
       .getByRole("link")
       .nth(shown - 1)
@@ -83,7 +83,7 @@ windowTest("a long history comes a page at a time, the latest first", async ({ b
     );
   }
   assert.ok((await episodes.getByRole("heading").count()) > 5);
-  assert.equal(await button(page, "Show earlier episodes").count(), 0);
+  assert.equal(await button(page, "Show earlier work").count(), 0);
 
   await episodes.getByText("firing 3.").click();
   await heading(page, "Firing 3").waitFor();

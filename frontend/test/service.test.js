@@ -65,7 +65,7 @@ windowTest("a missing model and a key file are both shown", async ({ box, page, 
   await button(page, "Search by words only").waitFor();
   await assertAccessible(page, "warnings");
 
-  await button(page, "Key is in a file").click();
+  await button(page, "No passphrase is set").click();
   const shown = await page.getByRole("dialog").innerText();
   const { warnings } = await box.cairn("status");
   assert.equal(warnings.length, 4);

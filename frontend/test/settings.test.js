@@ -39,8 +39,8 @@ windowTest("settings take effect, and a bad value is refused with its reason", a
   await assertAccessible(page, "settings-curator");
 
   await link(page, "Privacy").click();
-  await page.getByLabel("Redact", { exact: true }).click();
-  await chosen(page, "Redact");
+  await page.getByLabel("Remove", { exact: true }).click();
+  await chosen(page, "Remove");
   await box.cairn("remember", "Write to ines@larkmoor.org");
   assert.deepEqual(await box.texts(), ["Write to [redacted:email]"]);
   await assertAccessible(page, "settings-privacy");
@@ -106,13 +106,13 @@ windowTest("an endpoint's true state is shown, and it can be tried again", async
   await box.ingest("work", { text: "We chose Postgres for billing." });
   await open("#/home");
   await page.getByText("Held up", { exact: true }).waitFor();
-  await page.getByText("llama3 at your endpoint for work, and rules for the rest").waitFor();
+  await page.getByText("llama3 on your server for work, and rules for the rest").waitFor();
   await assertAccessible(page, "home-endpoint");
 
   await open("#/settings?tab=curator");
   down = false;
   await button(page, "Try again").click();
-  await page.getByText("llama3 at your endpoint failed its self-test").waitFor();
+  await page.getByText("llama3 on your server failed its self-test").waitFor();
   await page.getByText("Up to date. It uses rules.").waitFor();
   await assertAccessible(page, "settings-endpoint");
 });

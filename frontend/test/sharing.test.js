@@ -57,7 +57,7 @@ windowTest("a Block is previewed and shared, and a member is invited and removed
 
   await button(page, "Remove Ines on laptop").click();
   await button(page, "Remove").click();
-  await toast(page, "kiln has a new key");
+  await toast(page, /^Removed .* from kiln$/);
   await assert.rejects(ines.cairn("share", "sync"), /not a member/);
 });
 
@@ -77,7 +77,7 @@ windowTest("a Block is joined, found again after its folder moves, and left", as
   await assertAccessible(page, "sharing-join");
   await page.getByLabel("Invitation").fill(`Here it is:\n> ${invitation}\nSee you`);
   await button(page, "Join").click();
-  await page.getByText("You are Ines, reader.").waitFor();
+  await page.getByText("You are Ines, a reader.").waitFor();
   assert.equal(await button(page, "Invite…").count(), 0);
 
   renameSync(folder, `${folder}-moved`);

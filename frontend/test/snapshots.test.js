@@ -23,7 +23,7 @@ windowTest("a snapshot is taken, copied, compared, restored and undone", async (
   await page.getByLabel("Take one").selectOption("Every hour");
   await page.getByRole("button", { name: /^More for/ }).click();
   await page.getByRole("menuitem", { name: "Verify" }).click();
-  await toast(page, "The snapshot is sound");
+  await toast(page, "The snapshot is undamaged");
   await assertAccessible(page, "snapshots");
 
   renameSync(folder, `${folder} unplugged`);

@@ -53,7 +53,7 @@ windowTest(
     t.after(() => other.close());
     await once(other, "listening");
     await open("#/settings?tab=ports");
-    const toggle = page.getByRole("switch", { name: "Stand in for OpenMemory" });
+    const toggle = page.getByRole("switch", { name: "Answer in OpenMemory’s place" });
     const moveTo = async (number) => {
       await page.getByLabel("Port for OpenMemory").fill(String(number));
       const saved = page.waitForResponse("**/v1/ports/openmemory");

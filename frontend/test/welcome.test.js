@@ -28,7 +28,7 @@ windowTest("first run goes from an empty vault to an answer from the user's hist
   await assertAccessible(page, "welcome-models");
   await button(page, "Continue").click();
 
-  await page.getByText("goes on to its vendor").waitFor();
+  await page.getByText("is sent to the company behind it").waitFor();
   await button(page, "Connect Claude Code").click();
   await page.getByText("Restart Claude Code.").waitFor();
   assert.ok(JSON.parse(readIn(box, ".claude.json")).mcpServers.cairn);
@@ -136,7 +136,7 @@ windowTest("first run can do without the Block code, and keep repositories in an
   await goOnTo(page, histories);
   await page.getByText("No tool gets it until you sort it.").waitFor();
   await page.getByLabel("Block for repositories").selectOption("health");
-  await page.getByText("coding tools are granted all of health").waitFor();
+  await page.getByText("coding tools get access to all of health").waitFor();
   await button(page, "Read my history").click();
   await heading(page, "Where you left off in kiln").waitFor();
 

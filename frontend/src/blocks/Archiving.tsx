@@ -29,7 +29,7 @@ export function ArchiveRow({ block }: { block: Block }) {
   return (
     <Row
       title={block.archived_at ? `Archived on ${fullDate(block.archived_at)}` : "Archive this Block"}
-      note="An archived Block is read-only, and no tool reaches it. It keeps its contents, grants and rules."
+      note="No tool can use an archived Block, and nothing in it can change. Unarchiving puts it all back."
     >
       <ArchiveButton block={block} />
     </Row>

@@ -58,12 +58,12 @@ export function BlockScreen({ id }: { id: string }) {
       note={
         <>
           {block.active && (
-            <Badge tone="accent" title="Tools with no project rule use this Block">
+            <Badge tone="accent" title="Tools use this Block unless their project has another">
               Active
             </Badge>
           )}
           {block.archived_at && (
-            <Badge tone="warning" title="It is read-only, and no tool reaches it">
+            <Badge tone="warning" title="It is read-only, and no tool can use it">
               Archived
             </Badge>
           )}

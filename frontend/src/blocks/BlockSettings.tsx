@@ -58,7 +58,7 @@ export function BlockSettings({ block }: { block: Block }) {
         <div className="card">
           <Row
             title="Active Block"
-            note="Tools with no project rule read and write the active Block, if they are granted it."
+            note="Tools that have access use the active Block, unless their project has another."
           >
             {block.active ? (
               <Badge tone="accent">Active</Badge>
@@ -68,11 +68,14 @@ export function BlockSettings({ block }: { block: Block }) {
           </Row>
           <Row
             title="Attach everywhere"
-            note="Tools that are granted it read it beside any other Block. For an “about me”."
+            note="Tools that have access also search it while they use another Block. Good for “about me”."
           >
             <Switch label="Attach everywhere" checked={block.everywhere} onChange={(on) => set("everywhere", on)} />
           </Row>
-          <Row title="Core limit" note="In tokens. Entries that no longer fit become ordinary memories.">
+          <Row
+            title="Core limit"
+            note="In tokens, each about three quarters of a word. Entries that no longer fit become ordinary memories."
+          >
             <SavedField
               label="Core limit"
               type="number"
@@ -107,7 +110,7 @@ export function BlockSettings({ block }: { block: Block }) {
               options={[
                 ["keep", "Keep it"],
                 ["redact", "Remove it"],
-                ["refuse", "Refuse text with any"],
+                ["refuse", "Refuse the text"],
               ]}
               value={block.personal_data}
               onChange={(choice) => set("personal_data", choice)}
@@ -186,8 +189,8 @@ function DeleteDialog({ block, onClose }: { block: Block; onClose: () => void })
   return (
     <FormDialog title={`Delete ${block.name}?`} action="Delete the Block" danger onSubmit={remove} onClose={onClose}>
       <p>
-        All that it holds goes out of reach, and every tool loses its access. Undoing brings back the contents, but not
-        the access.
+        All that it holds is hidden, and every tool loses its access. Undoing brings back the contents, but not the
+        access.
       </p>
     </FormDialog>
   );

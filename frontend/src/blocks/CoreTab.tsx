@@ -60,7 +60,7 @@ export function CoreTab({ block }: { block: Block }) {
       </Section>
       <Section
         title="Summary"
-        note="A digest of this Block, which follows core unless a question matches nothing."
+        note="This Block in a few lines. A tool gets it after core, unless its question matches nothing."
         actions={
           <Button icon={Pencil} onClick={editSummary}>
             Edit the summary
@@ -154,7 +154,7 @@ function SummaryDialog({ block, onClose }: { block: Block; onClose: () => void }
         rows={7}
         value={summary}
         onChange={setSummary}
-        hint="The curator leaves your own summary alone. Empty it to hand it back."
+        hint="The curator leaves your own summary alone. Empty it to have the curator write one again."
       />
     </FormDialog>
   );

@@ -13,7 +13,7 @@ export function BundlesScreen() {
           <Row
             icon={<PackageOpen />}
             title="A bundle from Cairn"
-            note="It is verified, and you see what it would do first. It brings no grants, tokens or hooks."
+            note="A file that Cairn exported. You see what it would add first, and it gives no tool access."
           >
             <ImportButton>Choose a bundle…</ImportButton>
           </Row>

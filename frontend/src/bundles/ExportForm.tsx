@@ -12,7 +12,7 @@ import { useToast } from "../ui/Toasts";
 import { type Format, saveExport } from "./bundles";
 
 const formats: Record<Format, string> = {
-  zip: "Every record with its history, and a page to read. Cairn can import it.",
+  zip: "A zip of everything with its history, which Cairn can import and a browser can show.",
   markdown: "A linked note for each memory and conversation, ready for Obsidian.",
   csv: "A row for each current memory, for a spreadsheet.",
 };
@@ -33,8 +33,8 @@ type Lock = "none" | "passphrase" | "recipient";
 
 const locks: Record<Lock, string> = {
   none: "Anyone who has the file can read it, sealed memories included.",
-  passphrase: "Nothing opens it without the passphrase. The format is age.",
-  recipient: "Only the holder of this age public key can open it.",
+  passphrase: "Nothing opens it without the passphrase.",
+  recipient: "Only the key’s owner can open it. They make the key with the free encryption tool “age”.",
 };
 
 export function ExportForm() {
@@ -65,7 +65,7 @@ export function ExportForm() {
     if (!blocked) saving.mutate();
   };
   return (
-    <Section title="Export" note="What you narrow it to is all that it holds: nothing of the rest, not even names.">
+    <Section title="Export" note="Save your memories to a file. It holds only what you choose here.">
       <form
         className="stack bundles-form"
         autoComplete="off"
@@ -101,7 +101,7 @@ export function ExportForm() {
               options={[
                 ["", "Any"],
                 ["public", "Public"],
-                ["org,public", "Org and public"],
+                ["org,public", "Organisation and public"],
                 ["shared,org,public", "All but private"],
                 ["private", "Private"],
               ]}
@@ -109,7 +109,7 @@ export function ExportForm() {
               onChange={(visibility) => set({ visibility })}
             />
           </Row>
-          <Row title="User" note="The memories scoped to one user, and the messages that they sent.">
+          <Row title="User" note="If your tools save for several people: one person’s memories and messages.">
             <TextField label="User" placeholder="Everyone" {...text("user")} />
           </Row>
           <Row title="Dates">
@@ -117,8 +117,8 @@ export function ExportForm() {
             <span className="soft">to</span>
             <TextField label="Until" type="date" max="2999-12-31" {...text("until")} />
           </Row>
-          <Row title="Redact personal data" note="Emails, phone numbers, addresses and the like.">
-            <Switch label="Redact personal data" checked={request.redact} onChange={(redact) => set({ redact })} />
+          <Row title="Remove personal data" note="Emails, phone numbers, addresses and the like.">
+            <Switch label="Remove personal data" checked={request.redact} onChange={(redact) => set({ redact })} />
           </Row>
           <Row title="Encryption" note={locks[lock]}>
             <Select

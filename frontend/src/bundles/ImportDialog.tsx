@@ -12,7 +12,7 @@ import { ImportPreview } from "./ImportPreview";
 
 const modes: Record<Mode, string> = {
   merge: "Adds what your Blocks lack. Where both sides changed a memory, you get a conflict to settle.",
-  replace: "Makes these Blocks as the bundle has them. A snapshot is taken first.",
+  replace: "Replaces these Blocks with the bundle’s. A snapshot is taken first.",
   new: "Leaves your Blocks alone, and makes new ones.",
 };
 
@@ -55,9 +55,9 @@ export function ImportDialog({ input, onClose }: Props) {
         staysOpen
       >
         <TextField
-          label="Passphrase or age key"
+          label="Passphrase or private key"
           type="password"
-          hint="The bundle is encrypted. It is decrypted in memory only."
+          hint="The bundle is encrypted. No readable copy of it is written to disk."
           value={typed}
           onChange={setTyped}
         />

@@ -15,7 +15,7 @@ function consequences({ blocks, rules, settings, left_out, redacted }: ImportedB
     ]),
     rules + settings > 0 && `It also brings ${counted(rules, "project rule")} and ${counted(settings, "setting")}.`,
     ...Object.entries(left_out).map(([reason, n]) => `${count(n)} left out: ${reason}.`),
-    secrets > 0 && `${counted(secrets, "passage")} would be redacted.`,
+    secrets > 0 && `${counted(secrets, "passage")} would be removed, as secrets or personal data.`,
   ].filter((line) => line !== false);
 }
 
@@ -25,8 +25,8 @@ export function ImportPreview({ preview }: { preview: ImportedBundle }) {
     <>
       <p>
         Verified. Exported {fullTime(bundle.created_at)}
-        {bundle.narrowed_by && `, narrowed by ${bundle.narrowed_by.join(" and ")}`}
-        {bundle.redacted && ", redacted"}.
+        {bundle.narrowed_by && `, filtered by ${bundle.narrowed_by.join(" and ")}`}
+        {bundle.redacted && ", without personal data"}.
       </p>
       <table className="table bundles-preview">
         <thead>
@@ -35,7 +35,7 @@ export function ImportPreview({ preview }: { preview: ImportedBundle }) {
             <th className="numeric">Memories</th>
             <th className="numeric">Messages</th>
             <th className="numeric">Updated</th>
-            <th className="numeric">Known</th>
+            <th className="numeric">Already here</th>
           </tr>
         </thead>
         <tbody>

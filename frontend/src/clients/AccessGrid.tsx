@@ -100,14 +100,14 @@ function BlockHeading({ block }: { block: Block }) {
   const activate = () =>
     act(
       () => update({ active: true }),
-      () => ({ message: `${name} is the active Block`, detail: "Clients use it where no project rule applies." }),
+      () => ({ message: `${name} is the active Block`, detail: "Tools use it unless their project has another." }),
     );
   const toggleEverywhere = () =>
     act(
       () => update({ everywhere: !everywhere }),
       () => ({
         message: everywhere ? `Detached ${name}` : `Attached ${name} everywhere`,
-        detail: everywhere ? undefined : "Clients that are granted it read it in every project.",
+        detail: everywhere ? undefined : "Tools that have access search it in every project.",
         undo: () => update({ everywhere }),
       }),
     );

@@ -25,7 +25,7 @@ export function ClientMenu({ client, title, onShowLog }: Props & { onShowLog: ()
       () => setPaused(name, !paused),
       () => ({
         message: `${paused ? "Resumed" : "Paused"} ${title}`,
-        detail: paused ? undefined : "Its calls are refused, and it keeps its grants.",
+        detail: paused ? undefined : "It can use nothing until you resume it.",
         undo: () => setPaused(name, paused),
       }),
     );

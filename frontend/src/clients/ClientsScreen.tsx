@@ -62,7 +62,10 @@ function Overview({ clients }: { clients: Client[] }) {
   const shown = clients.some((client) => client.name === reader) ? reader : "";
   return (
     <>
-      <Section title="Who can use what" note={`${vendorNotice()} It sees nothing of a Block that it is not granted.`}>
+      <Section
+        title="Which AI tool can use which Block"
+        note={`${vendorNotice()} It sees only the Blocks that you give it.`}
+      >
         <AccessGrid clients={clients} onShowLog={showLog} />
         <div className="access-legend soft">
           <Clock />

@@ -64,8 +64,8 @@ function ConnectDialog({ initial, onClose }: { initial?: string; onClose: () => 
         hint={
           tool &&
           (tool.configured
-            ? "Its entry is brought up to date, and its access becomes what you see here."
-            : "Cairn adds itself to the tool's configuration, and keeps a backup. Most tools also get a short skill for saving lessons.")
+            ? "Cairn updates the tool’s configuration, and its access becomes what you see here."
+            : "Cairn adds itself to the tool's configuration, and keeps a backup. Most tools also get short instructions on what to save.")
         }
       />
       {!tool && <OwnEntry name={name} onName={setName} />}

@@ -40,7 +40,7 @@ export function Tokens() {
             is closed.
           </>
         ) : (
-          "For tools and scripts that connect over HTTP."
+          "Passwords for the tools and scripts that connect over HTTP."
         )
       }
       actions={

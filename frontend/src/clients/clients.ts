@@ -27,7 +27,7 @@ export function useClientTitle() {
 }
 
 export function vendorNotice(title = "a tool") {
-  return `What ${title} recalls goes on to its vendor.`;
+  return `What ${title} recalls is sent to the company behind it.`;
 }
 
 export const grantOn = (client: Client, block: string) => client.grants.find((grant) => grant.block === block);

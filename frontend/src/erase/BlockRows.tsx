@@ -24,13 +24,13 @@ export function MessageLimitRow({ block }: { block: Block }) {
         <FormDialog title="Erase older messages?" action="Erase them" danger onSubmit={save} onClose={close}>
           <p>
             This erases {counted(messages, "message")} from more than {counted(days, "day")} ago, for good. The memories
-            drawn from them stay.
+            learnt from them stay.
           </p>
         </FormDialog>
       ));
     });
   return (
-    <Row title="Keep messages" note="Older ones are erased for good. The memories drawn from them stay.">
+    <Row title="Keep messages" note="Older ones are erased for good. The memories learnt from them stay.">
       <Select
         inline
         label="Keep messages"

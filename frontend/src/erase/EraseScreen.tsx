@@ -83,7 +83,10 @@ function Places() {
   const runs = useIngests() ?? [];
   const blocks = [...useBlockList(), ...useDeletedBlocks()];
   return (
-    <Section title="Or one place" note="To erase a memory, a message or a conversation, open it and choose Erase.">
+    <Section
+      title="Erase a Block or a source"
+      note="To erase a memory, a message or a conversation, open it and choose Erase."
+    >
       <div className="card">
         <Row title="A Block" note="With all that is in it. A deleted Block is only hidden until it is erased.">
           <Menu

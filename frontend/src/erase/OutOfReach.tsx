@@ -4,8 +4,10 @@ import { useClientTitle } from "../clients/clients";
 export function OutOfReach({ places }: { places: Schemas["OutOfReach"] }) {
   const titleOf = useClientTitle();
   const lines = [
-    ...(places.files ?? []).map((file) => `What it was read from: ${file}`),
-    ...(places.given_to ?? []).map((client) => `${titleOf(client)}, which had it, and that tool’s vendor`),
+    ...(places.files ?? []).map((file) => `The file that it came from: ${file}`),
+    ...(places.given_to ?? []).map(
+      (client) => `${titleOf(client)}, which was given it, and the company behind that tool`,
+    ),
     ...(places.shared ?? []).map((block) => `Members’ copies of ${block}, until they sync`),
     ...(places.setup ?? []).map(
       (what) => `Your ${what}, which name it and are in use. Change them, then erase it again`,
@@ -15,7 +17,7 @@ export function OutOfReach({ places }: { places: Schemas["OutOfReach"] }) {
   ];
   return (
     <div>
-      <h3 className="erase-heading">Out of Cairn’s reach</h3>
+      <h3 className="erase-heading">What Cairn cannot erase</h3>
       <ul className="erase-places soft selectable">
         {lines.map((line, i) => (
           <li key={i}>{line}</li>

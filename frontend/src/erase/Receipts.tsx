@@ -19,7 +19,7 @@ import { OutOfReach } from "./OutOfReach";
 export function Receipts({ open }: { open: string }) {
   const query = useGet("/v1/erasures");
   return (
-    <Section title="Receipts" note="They hold none of what was erased.">
+    <Section title="Receipts" note="A record of each erasure, with none of the erased text.">
       <Loaded query={query} what="your receipts">
         {({ erasures }) => (
           <div className="card">
@@ -56,7 +56,7 @@ function Details({ receipt }: { receipt: Receipt }) {
     openDialog((close) => (
       <FormDialog title="Allow it in again?" action="Allow" onSubmit={lift} onClose={close}>
         <p>
-          What was erased can then come back with the next ingest, import or sync that has it. To keep it out after
+          What was erased can then come back with the next history, import or sync that has it. To keep it out after
           that, you would have to erase it again.
         </p>
       </FormDialog>
@@ -69,7 +69,7 @@ function Details({ receipt }: { receipt: Receipt }) {
         {receipt.copies > 0 && `, and from ${counted(receipt.copies, "snapshot or backup file")}`}.{" "}
         {receipt.allowed_at
           ? `Since ${fullTime(receipt.allowed_at)} it may be brought in again.`
-          : "Ingests and imports leave it out."}
+          : "If a history or an import has it, it is left out."}
       </p>
       <OutOfReach places={receipt.out_of_reach} />
       <div className="inline">

@@ -103,7 +103,7 @@ export function Canvas({ outline, selected, marked, onSelect, onOpen }: Props) {
         {selected && `${selected.text}, ${selected.kind}`}
       </p>
       <ul className="graph-key soft" aria-label="Key">
-        <li className="entity">Entity</li>
+        <li className="entity">Person or thing</li>
         <li className="memory">Memory</li>
         <li className="stated">Link</li>
       </ul>

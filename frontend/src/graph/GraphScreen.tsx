@@ -101,7 +101,7 @@ function Explorer({ block, focus, outline, stale }: ExplorerProps) {
   const part = entities.length < outline.entities;
   return (
     <div className="graph">
-      <aside ref={panel} className="graph-panel" aria-label="Entities and links" onKeyDown={stepWithArrows}>
+      <aside ref={panel} className="graph-panel" aria-label="People, things and links" onKeyDown={stepWithArrows}>
         <div className="bar">
           <SearchField
             label="Find in the graph"
@@ -126,7 +126,7 @@ function Explorer({ block, focus, outline, stale }: ExplorerProps) {
             />
           ) : entities.length ? (
             <NodeList
-              title={`${part ? `${count(entities.length)} of ` : ""}${counted(outline.entities, "entity", "entities")}`}
+              title={`${part ? `${count(entities.length)} of ` : ""}${counted(outline.entities, "person or thing", "people and things")}`}
               nodes={entities}
               onPick={onPick}
             />

@@ -71,13 +71,13 @@ export function NodeDetail({ node, outline, takeFocus, onPick, onBack, onCentre 
     <>
       <div className="graph-detail">
         <Button variant="quiet" size="small" icon={ArrowLeft} onClick={onBack}>
-          All entities
+          All people and things
         </Button>
         <h2 ref={heading} className={`selectable ${node.kind}`} tabIndex={-1} dir="auto" data-stop>
           {node.text}
         </h2>
         <p className="soft">
-          {[capitalised(node.type), node.state === "superseded" && "superseded", counted(node.links, "link")]
+          {[capitalised(node.type), node.state === "superseded" && "replaced", counted(node.links, "link")]
             .filter(Boolean)
             .join(" · ")}
         </p>

@@ -94,7 +94,7 @@ function NothingYet({ messages, onAdd }: { messages: number; onAdd: () => void }
     return (
       <div className="card home-empty">
         <Placeholder icon={<Sprout />} title={`Your history is here: ${counted(messages, "message")}`}>
-          <p>You can search it now. The facts and decisions that Cairn draws from it will be listed here.</p>
+          <p>You can search it now. The facts and decisions that Cairn learns from it will be listed here.</p>
           <div className="inline">
             <Button onClick={openPalette}>Search it</Button>
             <Button onClick={onAdd}>Add a memory</Button>

@@ -37,7 +37,7 @@ export function TidyOffer() {
     <Section title="Tidy up old memories">
       <div className="card padded home-tidy">
         <p>
-          An earlier release's rules kept much that is of no use. They drew {memories(offer.count)} that nobody has
+          An earlier release's rules kept much that is of no use. They made {memories(offer.count)} that nobody has
           touched, such as:
         </p>
         <ul>

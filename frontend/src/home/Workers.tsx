@@ -37,7 +37,7 @@ export function Curator() {
   const trouble = troubleOf(curator);
   const heldUp = curator.state === "working" && Boolean(curator.problem);
   return (
-    <Section title="Curator">
+    <Section title="Curator" note="It turns conversations into memories.">
       <div className="worker">
         <span className={!heldUp && (curator.state === "idle" || curator.state === "working") ? "dot on" : "dot"} />
         <span>{heldUp ? "Held up" : states[curator.state]}</span>
@@ -55,7 +55,7 @@ export function Curator() {
       {trouble && <p className="soft">{trouble}</p>}
       {(trouble || curator.failed > 0) && (
         <div className="inline">
-          {curator.failed > 0 && <p className="grow soft">{counted(curator.failed, "job")} set aside</p>}
+          {curator.failed > 0 && <p className="grow soft">{counted(curator.failed, "job")} failed</p>}
           <Button size="small" onClick={() => act(retryCurator)}>
             Try again
           </Button>

@@ -18,7 +18,7 @@ function DiscardDialog({ entries, onClose }: { entries: number; onClose: () => v
     <FormDialog title="Discard what is kept out?" action="Discard" danger onSubmit={discard} onClose={onClose}>
       <p>
         The inbox has {counted(entries, "entry", "entries")} from projects that you keep out of Cairn. Discarding takes
-        all of that out of the vault. Your tools’ own files are not touched, so it can be read again if you lift the
+        all of that out of the vault. Your tools’ own files are not touched, so it can be read again if you remove the
         rule.
       </p>
     </FormDialog>

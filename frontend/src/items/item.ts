@@ -61,6 +61,8 @@ export function labelOf(item: Kinded): string {
   return item.work ? "Work" : capitalised(item.type ?? item.kind ?? "");
 }
 
+export const stateName = (state: string) => (state === "superseded" ? "Replaced" : capitalised(state));
+
 /** As much of it as a row can show, from just before its first match. */
 export function glanceAt({ text, work }: Pick<Entry, "text" | "work">, pattern?: RegExp): string {
   return (work ? stepsInLine : excerptOf)(text, pattern);

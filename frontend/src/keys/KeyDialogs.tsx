@@ -48,15 +48,16 @@ export const openRemovePassphrase = (keys: Keys) =>
     danger: true,
     done: "Passphrase removed",
     onSubmit: (passphrase) => result(api.POST("/v1/keys/passphrase/remove", { body: { passphrase } })),
-    children: "The key goes in your keychain, or in a file if none answers. The vault then opens without asking.",
+    children:
+      "The key goes in your keychain, or in a file if there is no keychain. The vault then opens without asking.",
   });
 
 export const openRotate = (keys: Keys) =>
   confirm({
     keys,
-    title: "Rotate the key",
-    action: "Rotate",
-    done: "The vault is under a new key",
+    title: "Change the encryption key",
+    action: "Change the key",
+    done: "The vault is encrypted with a new key",
     onSubmit: (passphrase) => result(api.POST("/v1/keys/rotate", { body: { passphrase } })),
     children: "The vault is encrypted again under a new key while your AI tools wait. Your recovery key stays valid.",
   });

@@ -28,7 +28,7 @@ const idleTimes: [string, string][] = [
 
 const protection: Record<string, string> = {
   passphrase: "Cairn asks for it at every start, and after each lock.",
-  keychain: "The key is in your keychain, so anyone at this account can unlock the vault.",
+  keychain: "The key is in your keychain, so anyone who is signed in as you can unlock the vault.",
   "key-file": "The key is in a file beside the vault, which is no protection against a stolen disk or backup.",
 };
 
@@ -43,10 +43,14 @@ export function KeysScreen() {
             <Section title="Encryption">
               <div className="card">
                 <Row
-                  title="The vault's key"
-                  note={keys.rotated_at ? `Rotated on ${fullDate(keys.rotated_at)}.` : "Made with the vault."}
+                  title="Encryption key"
+                  note={
+                    keys.rotated_at
+                      ? `Changed on ${fullDate(keys.rotated_at)}.`
+                      : "Change it if a copy of it may have leaked."
+                  }
                 >
-                  <Button onClick={() => openRotate(keys)}>Rotate…</Button>
+                  <Button onClick={() => openRotate(keys)}>Change the key…</Button>
                 </Row>
               </div>
             </Section>
@@ -67,7 +71,7 @@ function Unlocking({ keys }: { keys: Keys }) {
           Lock now
         </Button>
       }
-      note="While the vault is locked, its keys and text are out of memory and no tool can use it."
+      note="While the vault is locked, nobody can read it and no tool can use it."
     >
       <div className="card">
         <Row title={hasPassphrase(keys) ? "Passphrase" : "No passphrase"} note={protection[keys.kind]}>
@@ -101,7 +105,7 @@ function Recovery({ keys }: { keys: Keys }) {
           title="Replace the recovery key"
           note={
             keys.recovery_exposed
-              ? "A backup from when the key was in a file reveals this one. Replace it if there may be such a backup."
+              ? "An old backup of Cairn’s folder could give it away. Replace it if you may have such a backup."
               : "If someone else may have seen it."
           }
         >

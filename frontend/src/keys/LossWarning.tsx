@@ -12,7 +12,7 @@ export function LossWarning() {
       path: "keys",
       icon: KeyRound,
       title: "Save your recovery key",
-      note: "The only way in if the key is lost",
+      note: "Your way in if you are locked out",
     },
     !keys.snapshot_off_disk && {
       path: "snapshots",

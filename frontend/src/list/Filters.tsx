@@ -2,7 +2,7 @@ import { ChevronDown, X } from "lucide-react";
 import { useState } from "react";
 import type { Schemas } from "../api/client";
 import { openDialog } from "../frame/dialogs";
-import { iconOf } from "../items/item";
+import { iconOf, stateName } from "../items/item";
 import { useActorName } from "../items/useActorName";
 import { capitalised, count, fullDate } from "../lib/format";
 import { IconButton } from "../ui/Button";
@@ -94,12 +94,12 @@ export function FilterMenus({
       />
       <FilterMenu
         label="State"
-        chosen={filters.pinned ? "Pinned" : filters.state && capitalised(filters.state)}
+        chosen={filters.pinned ? "Pinned" : filters.state && stateName(filters.state)}
         items={[
           state("Current", inState("current")),
           state("Pinned", facets?.pinned, undefined, true),
           "-",
-          ...pastStates.map((past) => state(capitalised(past), inState(past), past)),
+          ...pastStates.map((past) => state(stateName(past), inState(past), past)),
         ]}
       />
       {isFiltered(filters) && <IconButton icon={X} label="Clear the filters" onClick={() => onChange({})} />}

@@ -68,9 +68,7 @@ export function AccessDialog({ memory, onClose }: { memory: Memory; onClose: () 
       )}
       <div className="access-choices">
         <Checkbox label="Seal it" checked={sealed} onChange={setSealed} />
-        <p className="soft">
-          Encrypted under its own key. No tool, curator or search gets it, and you see it on request.
-        </p>
+        <p className="soft">It is hidden from every tool, the curator and search. Only you can show it.</p>
       </div>
     </FormDialog>
   );

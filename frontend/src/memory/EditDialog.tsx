@@ -78,7 +78,7 @@ function Form({ memory, onClose }: { memory: Memory; onClose: () => void }) {
         <TextField label="Tags" placeholder="billing, infra" {...field("tags")} />
       </div>
       <Checkbox
-        label="Keep in core, which is in every context"
+        label="Keep in core, which tools are given every time"
         checked={draft.core}
         onChange={field("core").onChange}
       />

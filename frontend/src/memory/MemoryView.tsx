@@ -4,6 +4,7 @@ import { useAct } from "../api/act";
 import { api, result, type Schemas } from "../api/client";
 import { href } from "../frame/router";
 import { Highlighted } from "../items/Highlighted";
+import { stateName } from "../items/item";
 import { useActorName } from "../items/useActorName";
 import { capitalised, counted, fullDate, fullTime } from "../lib/format";
 import { useAgenda } from "../review/queries";
@@ -45,10 +46,10 @@ export function Statement({ text, tags, pattern }: { text: string; tags?: string
 }
 
 export function Standing({ of: { state, core } }: { of: { state: string; core?: boolean } }) {
-  if (state !== "current") return <Badge tone="warning">{capitalised(state)}</Badge>;
+  if (state !== "current") return <Badge tone="warning">{stateName(state)}</Badge>;
   return (
     core && (
-      <Badge tone="accent" title="It is in every context of its Block">
+      <Badge tone="accent" title="Tools are given it every time">
         Core
       </Badge>
     )
@@ -93,7 +94,7 @@ export function MemoryAside({ memory }: { memory: Memory }) {
             </a>
           </Fact>
           <Fact name="Added by">{actorName(memory.origin.actor)}</Fact>
-          <Fact name={memory.valid_to ? "Held" : "Holds since"}>
+          <Fact name={memory.valid_to ? "Was true" : "True since"}>
             {memory.valid_to ? `${since} to ${fullDate(memory.valid_to)}` : since}
           </Fact>
           <Fact name="Expires">{memory.expires_at && fullTime(memory.expires_at)}</Fact>

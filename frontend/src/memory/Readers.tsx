@@ -1,12 +1,12 @@
 import { useClientTitle } from "../clients/clients";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
-import { ago, capitalised, counted } from "../lib/format";
+import { ago, counted } from "../lib/format";
 import { Button } from "../ui/Button";
 import { FormError } from "../ui/Dialog";
 import { Badge } from "../ui/Marks";
 import { AccessDialog } from "./AccessDialog";
-import { type Visibility, visibilityNotes } from "./access";
+import { type Visibility, visibilityName, visibilityNotes } from "./access";
 import { openEchoes } from "./echoes";
 import { Part } from "./Part";
 import { type Memory, useReaders } from "./queries";
@@ -35,7 +35,7 @@ export function Readers({ memory }: { memory: Memory }) {
       }
     >
       <p title={visibilityNotes[visibility as Visibility]}>
-        {capitalised(visibility)}
+        {visibilityName(visibility)}
         {audience && ` with ${audience.join(", ")}`}
         {sealed && ", sealed"}
       </p>

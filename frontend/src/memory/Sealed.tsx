@@ -38,7 +38,7 @@ export function Sealed({ id }: { id: string }) {
       )}
       <div className="card padded inline sealed">
         <Lock />
-        <p className="grow">Sealed. No tool, curator or search gets it.</p>
+        <p className="grow">Sealed: hidden from every tool, the curator and search.</p>
         <Button size="small" onClick={revealed ? () => setRevealed(undefined) : reveal}>
           {revealed ? "Hide" : "Show"}
         </Button>

@@ -4,15 +4,17 @@ import { capitalised, counted } from "../lib/format";
 export type Visibility = NonNullable<Schemas["AccessRequest"]["visibility"]>;
 
 export const visibilityNotes: Record<Visibility, string> = {
-  private: "You, on any of your devices, and the tools that are granted its Block.",
+  private: "You, on any of your devices, and the tools that have access to its Block.",
   shared: "Also the members of its Block.",
   org: "Also the members of its Block, and everyone on its team hub.",
-  public: "Also anyone who is handed a public bundle.",
+  public: "Also anyone whom you give an export of public memories.",
 };
+
+export const visibilityName = (name: string) => (name === "org" ? "Organisation" : capitalised(name));
 
 export const visibilityOptions = Object.keys(visibilityNotes).map((name): [Visibility, string] => [
   name as Visibility,
-  capitalised(name),
+  visibilityName(name),
 ]);
 
 export function setAccess(ref: string, body: Schemas["AccessRequest"]) {

@@ -17,10 +17,10 @@ const signals: Record<string, [string, string]> = {
   changes: ["Change", "It is later than a good match, and tells of a change"],
   length: ["Length", "It is not too short to tell anything"],
   expansion: ["Names", "It shares a rare name with the best matches"],
-  graph: ["Links", "It is linked to a match, or to an entity in the question"],
-  standing: ["Standing", "Its pin, importance, confidence, use and age"],
+  graph: ["Links", "It is linked to a match, or to a person or thing in the question"],
+  standing: ["Importance", "Its pin, importance, confidence, use and age"],
   diversity: ["Repetition", "It repeats something that ranks higher"],
-  reranker: ["Reranker", "The reranking model's judgement"],
+  reranker: ["Second look", "The judgement of the model for thorough search"],
 };
 
 const longText = 300;
@@ -59,7 +59,7 @@ export function Ranking({ query, found }: { query: string; found: Schemas["Recal
         )}
       </section>
       {found.words_only && query && (
-        <p className="preview-foot soft">No embedder is loaded, so this goes by words only.</p>
+        <p className="preview-foot soft">No search model is loaded, so this goes by words only.</p>
       )}
     </div>
   );

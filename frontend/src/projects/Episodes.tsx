@@ -19,7 +19,7 @@ function byDay(episodes: Episode[]) {
 export function EpisodesByDay({ project }: { project: string }) {
   const { showMore, ...query } = useEpisodes(project);
   return (
-    <Loaded query={query} what="its episodes">
+    <Loaded query={query} what="its history">
       {(episodes) => (
         <section className="episodes" aria-label="Episodes">
           {byDay(episodes).map(([day, episodes]) => (
@@ -31,7 +31,7 @@ export function EpisodesByDay({ project }: { project: string }) {
           {!episodes.length && !showMore && <p className="soft">All that was said here has been forgotten.</p>}
           {showMore && (
             <Button variant="quiet" data-stop onClick={showMore}>
-              Show earlier episodes
+              Show earlier work
             </Button>
           )}
         </section>
@@ -47,7 +47,7 @@ export function FoundEpisodes({ project, search }: { project: string; search: st
         episodes.length ? (
           <section className="episodes" aria-label="Search results">
             <p className="soft" role="status">
-              {counted(episodes.length, "episode")}
+              {counted(episodes.length, "result")}
               {episodes.length > 1 && ", the best first"}
             </p>
             <Rows episodes={episodes} pattern={patternOf(search)} />

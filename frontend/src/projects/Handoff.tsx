@@ -40,12 +40,12 @@ export function Handoff({ title, handoff, linked }: Props) {
           <Quoted quote={request} linked={linked} />
         </Fact>
         {follow_up && (
-          <Fact name="And last">
+          <Fact name="Then">
             <Quoted quote={follow_up} linked={linked} />
           </Fact>
         )}
         {reply && (
-          <Fact name="It ended">
+          <Fact name="Last reply">
             <Quoted quote={{ ...reply, text: unmarked(reply.text) }} linked={linked} />
           </Fact>
         )}

@@ -24,8 +24,8 @@ export function ProjectView({ project }: { project: Project }) {
     stops[stops.findIndex((stop) => stop.contains(document.activeElement)) + by]?.focus();
   };
   useCommands([
-    { title: "Next episode", section: "Projects", keys: "j", keysOnly: true, run: () => move(1) },
-    { title: "Previous episode", section: "Projects", keys: "k", keysOnly: true, run: () => move(-1) },
+    { title: "Next request", section: "Projects", keys: "j", keysOnly: true, run: () => move(1) },
+    { title: "Previous request", section: "Projects", keys: "k", keysOnly: true, run: () => move(-1) },
   ]);
   const enterList = (event: KeyboardEvent) => {
     if (event.key !== "ArrowDown" && event.key !== "Enter") return;

@@ -32,7 +32,7 @@ export function Conflict({ conflict, first }: { conflict: Dispute; first: boolea
   const keep = (id: string, which: string) => () =>
     act(
       () => settle(conflict, { keep: id }),
-      () => settled(conflict, `Kept the ${which} one`, "The other is now history."),
+      () => settled(conflict, `Kept the ${which} one`, "The other is marked as replaced."),
     );
   const choices = {
     earlier: { title: "Keep the earlier", icon: ArrowLeft, keys: "1", run: keep(earlier.id, "earlier") },
@@ -101,7 +101,7 @@ function MergeDialog({ conflict, onClose }: { conflict: Dispute; onClose: () => 
     await settle(conflict, { merge: text });
     await act(
       async () => {},
-      () => settled(conflict, "Merged", "Both are now history."),
+      () => settled(conflict, "Merged", "Both are marked as replaced."),
     );
   }
   return (

@@ -60,7 +60,7 @@ function Latest() {
   return (
     <Section
       title="Recent decisions"
-      note="The curator destroys nothing, and does not repeat what you undo."
+      note="The curator deletes nothing, and does not repeat what you undo."
       actions={
         <Choice
           label="Which decisions"

@@ -24,7 +24,7 @@ function StatusDialog({ onClose }: { onClose: () => void }) {
             <dd>{describeSearch(status)}</dd>
             <dt>Index</dt>
             <dd>
-              {counted(status.index.items, "item")}, {count(status.index.embedded)} of them by meaning
+              {counted(status.index.items, "item")}, {count(status.index.embedded)} of them searchable by meaning
             </dd>
             <dt>Active Block</dt>
             <dd>{status.active_block}</dd>
@@ -46,6 +46,7 @@ function StatusDialog({ onClose }: { onClose: () => void }) {
 }
 
 const keyPlaces: Record<string, string> = {
+  passphrase: "Protected by your passphrase",
   keychain: "In the system keychain",
   "key-file": "In a file beside the vault",
 };

@@ -11,8 +11,8 @@ export function StatusSummary({ onOpen }: { onOpen: () => void }) {
   const wordsOnly = status.embedder.state === "unavailable" || status.embedder.state === "off";
   const notices = [
     { shown: wordsOnly, icon: <TriangleAlert />, text: "Search by words only" },
-    { shown: status.index.set_aside > 0, icon: <TriangleAlert />, text: "Some items set aside" },
-    { shown: status.vault.key === "key-file", icon: <KeyRound />, text: "Key is in a file" },
+    { shown: status.index.set_aside > 0, icon: <TriangleAlert />, text: "Some items not indexed" },
+    { shown: status.vault.key === "key-file", icon: <KeyRound />, text: "No passphrase is set" },
   ];
 
   return (

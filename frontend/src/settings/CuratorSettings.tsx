@@ -14,7 +14,7 @@ import { ChoiceRow, SelectRow, SwitchRow, TextRow } from "./rows";
 function describe(curator: Schemas["CuratorStatus"], blocks: number, chosen?: string) {
   const { state, messages, memories, problem } = curator;
   if (state === "off" && chosen !== "off") return "Off, because the service was started with CAIRN_CURATOR=off.";
-  if (state === "off") return "Off: conversations are kept and searched, but no memories are drawn from them.";
+  if (state === "off") return "Off: conversations are kept and searched, but no memories are made from them.";
   const left = counted(messages + memories, "item");
   const doing = {
     idle: "Up to date",
@@ -33,7 +33,10 @@ export function CuratorSettings() {
   const act = useAct();
   const tryAgain = <Button onClick={() => act(retryCurator)}>Try again</Button>;
   return (
-    <Section title="Curator" note="It draws memories from conversations and keeps them current. It never deletes one.">
+    <Section
+      title="Curator"
+      note="It turns conversations into memories, and keeps those up to date. It never deletes one."
+    >
       {trouble && (
         <Caution>
           <div className="inline">
@@ -49,7 +52,7 @@ export function CuratorSettings() {
           note={curator && describe(curator, blocks, chosen)}
           options={[
             ["auto", "Model if installed"],
-            ["rules", "Rules"],
+            ["rules", "Built-in rules"],
             ["off", "Off"],
           ]}
         />
@@ -75,8 +78,8 @@ export function CuratorSettings() {
           name="duplicates"
           title="When something is remembered twice"
           options={[
-            ["merge", "Merge, paraphrases too"],
-            ["existing", "Return the first"],
+            ["merge", "Merge, even if reworded"],
+            ["existing", "Keep the first"],
             ["skip", "Skip it"],
             ["error", "Refuse it"],
           ]}
@@ -97,7 +100,7 @@ export function EndpointSettings() {
   const act = useAct();
   return (
     <Section
-      title="Your own endpoint"
+      title="Your own model server"
       note="An OpenAI-compatible server, such as Ollama, can curate the Blocks that you choose."
     >
       <div className="card">
@@ -106,7 +109,7 @@ export function EndpointSettings() {
         {address && (
           <TextRow
             name="endpoint-key"
-            title="Key"
+            title="API key"
             note="Kept in the vault, and never shown. A new address needs it again."
             secret
           />

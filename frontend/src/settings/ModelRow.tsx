@@ -28,10 +28,10 @@ export function ModelRow({ model, purpose, reread, children }: Props) {
   );
   const facts = [
     purpose && model.title,
-    model.holder && `Held by ${model.holder}`,
+    model.holder && `Belongs to ${model.holder}`,
     model.installed && `${size(model.disk_bytes)} on disk`,
     model.kept_bytes && `${size(model.kept_bytes)} downloaded so far`,
-    `needs ${size(model.memory_bytes)} of memory`,
+    `needs ${size(model.memory_bytes)} of RAM`,
     model.licence === "Not stated" ? "licence not stated" : model.licence.replaceAll("-", "\u2011"),
   ];
   const line = facts.filter(Boolean).join(" · ");

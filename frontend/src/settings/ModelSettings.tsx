@@ -29,7 +29,7 @@ export function ModelSettings() {
             <Section title="Thorough search" note="It reads the best results again, to put them in a better order.">
               <ModelList models={ofKind("reranker")} />
             </Section>
-            <Section title="Curator" note="Without a model, rules draw out the plainest facts.">
+            <Section title="Curator" note="Without a model, built-in rules pick out the plainest facts.">
               <ModelList models={ofKind("chat")} />
             </Section>
             <Section

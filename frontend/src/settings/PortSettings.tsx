@@ -62,8 +62,8 @@ const wording: Record<Port["name"], Wording> = {
   openmemory: {
     title: "OpenMemory",
     note: "For tools that were set up for OpenMemory. What they delete can be restored.",
-    toggle: "Stand in for OpenMemory",
-    who: "These carry no token. Only your account can connect, and Cairn asks you about each tool.",
+    toggle: "Answer in OpenMemory’s place",
+    who: "These tools need no token. Only your account can connect, and Cairn asks you about each tool.",
     addresses: [
       ["SSE", "/mcp/CLIENT/sse/USER"],
       ["Streamable HTTP", "/mcp/CLIENT/http/USER"],

@@ -81,10 +81,18 @@ function General() {
 
 function Recall() {
   return (
-    <Section title="Recall" note="How much of a model's context Cairn may fill, in tokens.">
+    <Section
+      title="Recall"
+      note="How much Cairn may send to a tool, in tokens. A token is about three quarters of a word."
+    >
       <div className="card">
         <TextRow name="budget" title="For each recall" note="Unless the tool asks for more or less." numeric />
-        <TextRow name="hook-budget" title="For each prompt" note="What a hook adds without being asked." numeric />
+        <TextRow
+          name="hook-budget"
+          title="For each prompt"
+          note="What Cairn adds to your prompts by itself, in tools that allow it."
+          numeric
+        />
       </div>
     </Section>
   );
@@ -94,7 +102,7 @@ function Redaction() {
   const act = useAct();
   return (
     <>
-      <Section title="Redaction" note="It happens before anything is stored. It goes by rules, and can miss things.">
+      <Section title="Removed before saving" note="Cairn looks for known patterns, so it can miss things.">
         <div className="card">
           <Row icon={<KeyRound />} title="Secrets" note="Passwords, keys and tokens, and anything in <private> tags.">
             <Badge tone="accent">Always removed</Badge>
@@ -112,7 +120,7 @@ function Redaction() {
                 label={`Personal data in ${name}`}
                 options={[
                   ["keep", "Keep"],
-                  ["redact", "Redact"],
+                  ["redact", "Remove"],
                   ["refuse", "Refuse the text"],
                 ]}
                 value={personal_data}

@@ -30,7 +30,7 @@ export function SwitchRow({ name, title, note }: Props) {
 }
 
 export function PauseCapture() {
-  const note = "What is said while it is paused is never picked up. Recall still works.";
+  const note = "Cairn saves none of your conversations while it is paused, not even later. Recall still works.";
   return (
     <div className="card">
       <SwitchRow name="capture-paused" title="Pause capture" note={note} />

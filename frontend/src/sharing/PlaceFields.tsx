@@ -27,7 +27,7 @@ export function usePlaceFields(folderHint: string, known: { folder?: string; hub
     <>
       <div className="inline">
         <Choice
-          label="Carrier"
+          label="Shared through"
           options={[
             ["folder", "A synced folder"],
             ["hub", "A team hub"],

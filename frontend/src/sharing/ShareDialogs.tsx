@@ -51,7 +51,11 @@ function showSecret(title: string, secret: string, note: string) {
 
 export async function showHubKey(share: Share) {
   const { hub_key } = await result(api.GET("/v1/shares/{ref}/hub-key", pathTo(share.block_id)));
-  showSecret("The hub key", hub_key, "With it, anyone who has an account on the hub can read its org memories.");
+  showSecret(
+    "The hub key",
+    hub_key,
+    "With it, anyone who has an account on the hub can read the memories that are visible to the organisation.",
+  );
 }
 
 async function invite(share: Share, body: { name?: string; role?: Member["role"]; own_device?: boolean }) {
@@ -142,11 +146,14 @@ function Remove({ share, member, onClose }: Props & { member: Member }) {
   const submit = async () => {
     const body = { member: whole ? member.name : member.id };
     const { sync } = await result(api.POST("/v1/shares/{ref}/removals", { ...pathTo(share.block_id), body }));
-    toast({ message: `${share.block} has a new key${sync.problem ? ". The members have not been told yet." : ""}` });
+    toast({
+      message: `Removed ${titleOf(member)} from ${share.block}`,
+      detail: sync.problem && "The members have not been told yet.",
+    });
   };
   return (
     <FormDialog title={`Remove ${titleOf(member)}?`} action="Remove" danger onSubmit={submit} onClose={onClose}>
-      <p>The Block gets a new key, and what they write from now on is refused. They keep what they have.</p>
+      <p>They can read nothing new, and what they write from now on is refused. They keep what they have.</p>
       {devices > 1 && !member.you && (
         <Checkbox label={`Remove all of ${member.name}’s devices`} checked={whole} onChange={setWhole} />
       )}

@@ -1,5 +1,6 @@
 import type { Schemas } from "../api/client";
 import { keepLastAnswer, useGet } from "../api/read";
+import { stateName } from "../items/item";
 import { count, counted } from "../lib/format";
 import { FormError } from "../ui/Dialog";
 import { Badge } from "../ui/Marks";
@@ -21,7 +22,7 @@ export function SharePreview({ query, who }: { query: ReturnType<typeof useShare
       <p role="status">
         <strong>{`${who} ${counted(preview.shared, "memory", "memories")}.`}</strong>
         {preview.org > 0 && ` On a hub, everyone gets ${count(preview.org)} of them.`}
-        {` Withheld: ${counted(preview.withheld, "memory", "memories")} and ${counted(preview.messages, "message")}.`}
+        {` Not shared: ${counted(preview.withheld, "memory", "memories")} and ${counted(preview.messages, "message")}.`}
       </p>
       {preview.shared > 0 && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard
@@ -46,7 +47,7 @@ function Previewed({ memory }: { memory: Schemas["PreviewedMemory"] }) {
         <p dir="auto">{text}</p>
         {extras.length > 0 && <p className="soft">{extras.join(" · ")}</p>}
       </div>
-      {state !== "current" && <Badge>{state}</Badge>}
+      {state !== "current" && <Badge>{stateName(state)}</Badge>}
       {audience && <Badge>Only {audience.join(", ")}</Badge>}
     </li>
   );

@@ -24,7 +24,7 @@ function standingIn({ state, name, role, default: visibility }: Share) {
   if (state === "following") return "You follow what it publishes to the hub.";
   if (state === "removed") return "This device has been removed. You keep what you have.";
   const kept = role === "reader" || visibility === "private";
-  return `You are ${name}, ${role}. Your new memories ${kept ? "are not given" : "go"} to the members.`;
+  return `You are ${name}, ${role === "admin" ? "an" : "a"} ${role}. Your new memories ${kept ? "are not given" : "go"} to the members.`;
 }
 
 export function SharedBlock({ share }: { share: Share }) {

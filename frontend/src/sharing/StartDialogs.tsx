@@ -19,7 +19,9 @@ function Create({ blocks, onClose }: Closable & { blocks: Block[] }) {
   const [name, setName] = useState("");
   const [all, setAll] = useState(false);
   const [hubKey, setHubKey] = useState("");
-  const { place, given, onHub, fields } = usePlaceFields("In Dropbox, Syncthing or a network drive. It reads nothing.");
+  const { place, given, onHub, fields } = usePlaceFields(
+    "In Dropbox, Syncthing or a network drive. Only members can read what Cairn puts there.",
+  );
   const preview = useSharePreview(block, { all });
   const toast = useToast();
   const submit = async () => {
@@ -38,7 +40,7 @@ function Create({ blocks, onClose }: Closable & { blocks: Block[] }) {
     >
       <div className="field-row">
         <Select label="Block" options={blocks.map(({ id, name }) => [id, name])} value={block} onChange={setBlock} />
-        <TextField label="Your name" placeholder="Your account’s" value={name} onChange={setName} />
+        <TextField label="Your name" placeholder="Your user name" value={name} onChange={setName} />
       </div>
       {fields}
       {onHub && <HubKeyField value={hubKey} onChange={setHubKey} />}
@@ -98,7 +100,7 @@ function Follow({ onClose }: Closable) {
     openDialog((close) => <ChoosePublished hub={hub} blocks={others} onClose={close} />);
   };
   return (
-    <FormDialog title="Follow a Block" action="Look" disabled={!place.hub} onSubmit={submit} onClose={onClose}>
+    <FormDialog title="Follow a Block" action="Find Blocks" disabled={!place.hub} onSubmit={submit} onClose={onClose}>
       <p>Keep a copy of what a Block publishes to everyone on a team hub, without joining it.</p>
       <div className="field-row">{fields}</div>
       <HubKeyField value={hubKey} onChange={setHubKey} />

@@ -28,7 +28,7 @@ export function remarksOn(report: Report): string[] {
     [report.waiting, "file", "waiting for a key, or for a newer Cairn"],
     [report.refused, "file", "refused, as not from a member who may write"],
     [report.repaired, "file", "lost or altered on the way, and written again"],
-    [report.left_out, "record", "left out, as unfit, erased here or in another Block"],
+    [report.left_out, "change", "left out, as invalid, erased here or already in another Block"],
   ];
   return remarks.filter(([n]) => n > 0).map(([n, noun, reason]) => `${counted(n, noun)} ${reason}.`);
 }

@@ -4,6 +4,7 @@ import type { Schemas } from "../api/client";
 import { keepLastAnswer, useAsk } from "../api/read";
 import { openDialog } from "../frame/dialogs";
 import { href, navigate, useRoute } from "../frame/router";
+import { stateName } from "../items/item";
 import { capitalised, count, counted } from "../lib/format";
 import { Button } from "../ui/Button";
 import { Contrasted } from "../ui/Diff";
@@ -117,7 +118,7 @@ function Half({ kind, side, other }: { kind: Difference["kind"]; side?: Side; ot
   const words = wordsOf(kind, side);
   return (
     <p className="snapshots-text selectable" dir="auto">
-      {side.state && side.state !== "current" && <Badge>{capitalised(side.state)}</Badge>}
+      {side.state && side.state !== "current" && <Badge>{stateName(side.state)}</Badge>}
       {other && other.block !== side.block && kind !== "block" && <Badge>In {side.block}</Badge>}
       {other ? <Contrasted text={words} other={wordsOf(kind, other)} /> : words}
     </p>

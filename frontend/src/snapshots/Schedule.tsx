@@ -29,7 +29,7 @@ export function Schedule({ all }: { all: Overview }) {
       <div className="card">
         <SelectRow
           name="snapshot-every"
-          title="Take one"
+          title="Take one automatically"
           note={nextNote(all, settings?.["snapshot-every"])}
           options={[
             ["1h", "Every hour"],

@@ -26,7 +26,7 @@ export function SnapshotRow({ snapshot, all }: { snapshot: Snapshot; all: Schema
         if (!verdict.ok) throw new Error(verdict.problems[0]);
         return verdict;
       },
-      ({ records }) => ({ message: "The snapshot is sound", detail: `${counted(records, "record")} match its log.` }),
+      ({ records }) => ({ message: "The snapshot is undamaged", detail: `Checked ${counted(records, "record")}.` }),
     );
   const remove = (close: () => void) => (
     <FormDialog

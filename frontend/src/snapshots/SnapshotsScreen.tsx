@@ -69,10 +69,10 @@ function Overview() {
                 <VaultCheck />
                 <Row
                   title="Moving from another computer?"
-                  note="A snapshot's file and its recovery key are all that you need."
+                  note="Your backup folder and your recovery key are all that you need."
                 >
                   <Button icon={FileInput} onClick={() => openDialog((close) => <RestoreFromFile onClose={close} />)}>
-                    Restore from a file
+                    Restore from a backup
                   </Button>
                 </Row>
               </div>

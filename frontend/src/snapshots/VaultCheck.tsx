@@ -9,10 +9,10 @@ export function VaultCheck() {
   const check = useMutation({ mutationFn: () => result(api.POST("/v1/verify", { body: {} })) });
   const lines = check.data
     ? linesOf(check.data)
-    : [check.error?.message ?? "Checks every page, and every record against the log."];
+    : [check.error?.message ?? "Reads the whole vault, and reports anything that is corrupt or altered."];
   return (
     <Row
-      title="Is the vault sound?"
+      title="Check for damage"
       note={
         <span role="status" className="snapshots-text selectable">
           {lines.join("\n")}
@@ -28,7 +28,7 @@ export function VaultCheck() {
 
 function linesOf({ ok, records, problems, unchecked = [] }: Schemas["Report"]) {
   const verdict = ok
-    ? `Yes: ${counted(records, "record")} checked against its log.`
-    : "No. Restore a snapshot from before the damage.";
+    ? `No damage in ${counted(records, "record")}.`
+    : "The vault is damaged. Restore a snapshot from before that.";
   return [verdict, ...problems.map(capitalised), ...unchecked.map((gap) => `Not checked: ${gap}.`)];
 }

@@ -57,7 +57,10 @@ export function Histories() {
           : { message: `No longer following ${source.title}`, detail: "What was read stays." },
     );
   return (
-    <Section title="Histories" note="Cairn reads the ones that you follow, and then whatever is added to them.">
+    <Section
+      title="Histories"
+      note="The past chats of your AI tools. Cairn reads those that you switch on, and keeps up as they grow."
+    >
       <Loaded query={found} what="your histories">
         {({ histories }) => {
           const gone = followed.filter(({ id }) => !histories.some((source) => source.id === id));

@@ -88,7 +88,7 @@ function Outcome({ result }: { result: Imported }) {
     <div role="status">
       <p>
         {stored ? `Added ${stored}${blocks && ` to ${blocks}`}.` : nothing}
-        {redacted > 0 && ` Redacted ${counted(redacted, "item")}.`}
+        {redacted > 0 && ` Removed ${counted(redacted, "secret or personal detail", "secrets or personal details")}.`}
       </p>
       {skips.slice(0, skipsShown).map((skip) => (
         <p key={skip}>{skip}</p>

@@ -71,7 +71,7 @@ function RemoveDialog({ run, title, onClose }: { run: Ingest; title: string; onC
     <FormDialog title="Remove what was brought in?" action="Remove" danger onSubmit={remove} onClose={onClose}>
       <p className="sources-confirm">
         <strong>{title}</strong> brought {amountsOf(run)}. They are removed wherever they are now, with what the curator
-        drew from them. {run.automatic && "A followed history is no longer followed. "}The original is not touched.
+        learnt from them. {run.automatic && "A followed history is no longer followed. "}The original is not touched.
       </p>
     </FormDialog>
   );

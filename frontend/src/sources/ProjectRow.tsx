@@ -37,7 +37,7 @@ export function ProjectRow({ project, note, missing, otherwise, place, onChange 
           {missing && <p>Not found. If a repository has moved, its rule follows once a tool works there.</p>}
           {shutOut.length > 0 && (
             <p>
-              No memory here for {shutOut.join(", ")}: not granted {place}
+              No memory in this project for {shutOut.join(", ")}: no access to {place}
             </p>
           )}
         </>

@@ -25,7 +25,7 @@ export function ProjectRules() {
   return (
     <Section
       title="Project rules"
-      note="A rule moves a project, with its history, to one Block, and keeps the tools that work there inside it."
+      note="A rule moves a project, with its history, to one Block, and tools use that Block when they work there."
       actions={
         <Button icon={Plus} onClick={openNewRule}>
           Add a rule

@@ -49,10 +49,12 @@ export function RepositoriesRow() {
 
   const note = (
     <>
-      {block ? "They share a Block, where a tool gets the project that it is working in." : "No tool reads the inbox."}
+      {block
+        ? "They share one Block. A tool is given what belongs to the project that it is working in."
+        : "They wait in the inbox, which no tool reads."}
       {names && (
         <p>
-          Not granted {block}: {names}
+          No access to {block}: {names}
         </p>
       )}
     </>

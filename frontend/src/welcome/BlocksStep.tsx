@@ -20,7 +20,7 @@ export const starters = [
     name: "about me",
     icon: UserRound,
     description: "Who I am, and how I like answers written",
-    note: "Who you are and how you like answers. Attached in every project",
+    note: "Who you are and how you like answers. Used in every project",
     everywhere: true,
   },
   {

@@ -18,10 +18,11 @@ function timeToRead(offer: Offer, found?: { ages: number[]; partial: boolean }) 
   const { conversations, days, seconds_each, seconds_first } = offer;
   const n = Math.max(conversations, found?.ages.filter((age) => !days || age < days).length ?? 0);
   const after = `after a self-test of ${roughly(seconds_first)}`;
-  if (!n) return `Each conversation takes it about ${roughly(seconds_each)} of one core, in the background, ${after}.`;
+  if (!n)
+    return `Each conversation takes it about ${roughly(seconds_each)} on one processor core, in the background, ${after}.`;
   const which = `${counted(n, "conversation")}${days ? ` of the last ${counted(days, "day")}` : ""}`;
   const time = `${found?.partial ? "at least" : "about"} ${roughly(seconds_first + n * seconds_each)}`;
-  return `Reading your ${which} will take ${time} of one core, in the background.`;
+  return `Reading your ${which} will take ${time} on one processor core, in the background.`;
 }
 
 /** The default chat model, with what it costs on this computer. Nothing is fetched unless the user asks. */

@@ -133,7 +133,7 @@ interface DefaultsProps {
 /** Where a conversation goes that no rule places. */
 function Defaults({ block, changed, onChange }: DefaultsProps) {
   const granted = changed
-    ? `Your connected coding tools are granted all of ${block}.`
+    ? `Your connected coding tools get access to all of ${block}.`
     : "A tool gets the project that it is working in.";
   return (
     <Section title="Where it goes">

@@ -32,10 +32,7 @@ export function ModelsStep() {
                 </div>
                 <EmbedderNews />
               </Section>
-              <Section
-                title="Curator (optional)"
-                note="Cairn draws memories from your chats with or without this model."
-              >
+              <Section title="Curator (optional)" note="It turns your chats into memories, with or without this model.">
                 <div className="card">
                   {curators
                     .filter((model) => model.default || model.in_use)
