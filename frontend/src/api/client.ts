@@ -8,6 +8,9 @@ export type Status = Schemas["Status"];
 
 export const api = createClient<paths>({ fetch: reach });
 
+/** The options of a call whose route ends in, or has, one {ref}. */
+export const at = (ref: string) => ({ params: { path: { ref } } });
+
 /** A refusal by the service: what went wrong, and the next step. */
 export class ApiError extends Error {
   readonly code?: string;

@@ -1,4 +1,4 @@
-import { api, result, type Schemas } from "./client";
+import { api, at, result, type Schemas } from "./client";
 import { useGet } from "./read";
 
 export type Settings = Record<string, string | undefined>;
@@ -10,5 +10,5 @@ const byKey = ({ settings }: Schemas["SettingList"]): Settings =>
 export const useSettings = () => useGet("/v1/settings", {}, { select: byKey });
 
 export function putSetting(ref: string, value: string | boolean, block?: string) {
-  return result(api.PUT("/v1/settings/{ref}", { params: { path: { ref } }, body: { value: String(value), block } }));
+  return result(api.PUT("/v1/settings/{ref}", { ...at(ref), body: { value: String(value), block } }));
 }

@@ -1,11 +1,11 @@
 import { useAct } from "../api/act";
-import { api, type Block, result } from "../api/client";
+import { api, at, type Block, result } from "../api/client";
 import { fullDate } from "../lib/format";
 import { Button } from "../ui/Button";
 import { Row } from "../ui/Page";
 
 function setArchived({ id: ref }: Block, archived: boolean) {
-  const target = { params: { path: { ref } } };
+  const target = at(ref);
   return result(
     archived ? api.POST("/v1/blocks/{ref}/archive", target) : api.DELETE("/v1/blocks/{ref}/archive", target),
   );

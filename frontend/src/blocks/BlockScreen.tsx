@@ -4,14 +4,14 @@ import { ConversationList } from "../conversations/ConversationList";
 import { useCommands } from "../frame/commands";
 import { href, navigate, useRoute } from "../frame/router";
 import { openNewMemory } from "../items/NewMemoryDialog";
-import { shortcutLabel } from "../lib/shortcuts";
+import { keyCaps } from "../lib/shortcuts";
 import { Browser } from "../list/Browser";
 import { Button } from "../ui/Button";
 import { Badge } from "../ui/Marks";
 import { Page } from "../ui/Page";
 import { ArchiveButton } from "./Archiving";
-import { BlockSettings, useActivate } from "./BlockSettings";
-import { isInbox } from "./block";
+import { BlockSettings } from "./BlockSettings";
+import { isInbox, useActivate } from "./block";
 import { CoreTab } from "./CoreTab";
 import { GoneBlock } from "./GoneBlock";
 
@@ -74,7 +74,7 @@ export function BlockScreen({ id }: { id: string }) {
         block.archived_at ? (
           <ArchiveButton block={block} />
         ) : (
-          <Button variant="primary" icon={Plus} title={shortcutLabel("N")} onClick={() => openNewMemory(block)}>
+          <Button variant="primary" icon={Plus} title={keyCaps("mod+n").join(" ")} onClick={() => openNewMemory(block)}>
             New memory
           </Button>
         )

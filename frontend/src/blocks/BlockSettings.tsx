@@ -1,6 +1,6 @@
 import { type ComponentProps, useState } from "react";
 import { useAct } from "../api/act";
-import { api, type Block, result, type Schemas } from "../api/client";
+import { api, at, type Block, result, type Schemas } from "../api/client";
 import { EraseBlockRow, MessageLimitRow } from "../erase/BlockRows";
 import { openDialog } from "../frame/dialogs";
 import { href, navigate } from "../frame/router";
@@ -11,16 +11,7 @@ import { FormDialog } from "../ui/FormDialog";
 import { Badge } from "../ui/Marks";
 import { Column, Row, Section } from "../ui/Page";
 import { ArchiveRow } from "./Archiving";
-import { contentsOf, updateBlock } from "./block";
-
-export function useActivate() {
-  const act = useAct();
-  return (block: Block) =>
-    act(
-      () => updateBlock(block, { active: true }),
-      () => ({ message: `${block.name} is the active Block` }),
-    );
-}
+import { contentsOf, updateBlock, useActivate } from "./block";
 
 export function BlockSettings({ block }: { block: Block }) {
   const act = useAct();
@@ -107,11 +98,7 @@ export function BlockSettings({ block }: { block: Block }) {
             <Select
               inline
               label="Personal data"
-              options={[
-                ["keep", "Keep it"],
-                ["redact", "Remove it"],
-                ["refuse", "Refuse the text"],
-              ]}
+              options={{ keep: "Keep it", redact: "Remove it", refuse: "Refuse the text" }}
               value={block.personal_data}
               onChange={(choice) => set("personal_data", choice)}
             />
@@ -176,7 +163,7 @@ function SavedField({ value, wide, onSave, ...rest }: SavedFieldProps) {
 
 function DeleteDialog({ block, onClose }: { block: Block; onClose: () => void }) {
   const act = useAct();
-  const target = { params: { path: { ref: block.id } } };
+  const target = at(block.id);
   async function remove() {
     await result(api.DELETE("/v1/blocks/{ref}", target));
     navigate(href("home"), { replace: true });

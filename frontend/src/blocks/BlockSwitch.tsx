@@ -13,7 +13,7 @@ export function BlockSwitch({ path, current }: { path: string; current: Block })
   return (
     <Menu label="Block" icon={Box} items={items}>
       <span className="visually-hidden">Block:</span>
-      <span className="truncated" style={{ maxWidth: 180 }}>
+      <span className="truncated" style={{ maxWidth: "clamp(40px, 100vw - 730px, 180px)" }}>
         {current.name}
       </span>
       <ChevronDown />

@@ -1,6 +1,6 @@
 import { Box } from "lucide-react";
 import { useAct } from "../api/act";
-import { api, result } from "../api/client";
+import { api, at, result } from "../api/client";
 import { useDeletedBlocks } from "../api/queries";
 import { Button } from "../ui/Button";
 import { Page } from "../ui/Page";
@@ -9,7 +9,7 @@ import { Placeholder } from "../ui/Placeholder";
 export function GoneBlock({ id }: { id: string }) {
   const act = useAct();
   const deleted = useDeletedBlocks().find((block) => block.id === id);
-  const restore = () => result(api.POST("/v1/blocks/{ref}/restore", { params: { path: { ref: id } } }));
+  const restore = () => result(api.POST("/v1/blocks/{ref}/restore", at(id)));
   return (
     <Page title={deleted?.name ?? "Block"}>
       <Placeholder icon={<Box />} title={deleted ? "This Block was deleted" : "This Block is gone"}>

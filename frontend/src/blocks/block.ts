@@ -1,5 +1,6 @@
 import { useEffect } from "react";
-import { api, type Block, result, type Schemas } from "../api/client";
+import { useAct } from "../api/act";
+import { api, at, type Block, result, type Schemas } from "../api/client";
 import { useBlockList } from "../api/queries";
 import { useRoute } from "../frame/router";
 import { counted } from "../lib/format";
@@ -19,6 +20,10 @@ export function contentsOf(block: Block): string {
   return block.messages ? `${memories} · ${counted(block.messages, "message")}` : memories;
 }
 
+/** A Block as an option of a select. */
+export const nameOption = ({ name }: Block): [string, string] => [name, name];
+export const idOption = ({ id, name }: Block): [string, string] => [id, name];
+
 let lastOpened: string | undefined;
 
 /** The Block whose screen is open, or else the one that was open last, or else the active one. */
@@ -34,5 +39,17 @@ export function useCurrentBlock(): Block | undefined {
 }
 
 export function updateBlock({ id: ref }: Block, body: Schemas["UpdateBlockRequest"]) {
-  return result(api.PATCH("/v1/blocks/{ref}", { params: { path: { ref } }, body }));
+  return result(api.PATCH("/v1/blocks/{ref}", { ...at(ref), body }));
+}
+
+export function useActivate() {
+  const act = useAct();
+  return (block: Block) =>
+    act(
+      () => updateBlock(block, { active: true }),
+      () => ({
+        message: `${block.name} is the active Block`,
+        detail: "Tools use it unless their project has another.",
+      }),
+    );
 }

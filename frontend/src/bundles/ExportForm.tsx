@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { type SyntheticEvent, useState } from "react";
 import type { ExportRequest } from "../api/desktop";
 import { useBlockList } from "../api/queries";
+import { idOption } from "../blocks/block";
 import { useNewPassphrase } from "../keys/fields";
 import { Button } from "../ui/Button";
 import { Choice } from "../ui/Choice";
@@ -76,11 +77,7 @@ export function ExportForm() {
           <Row title="Format" note={formats[request.format]}>
             <Choice
               label="Format"
-              options={[
-                ["zip", "Bundle"],
-                ["markdown", "Markdown"],
-                ["csv", "CSV"],
-              ]}
+              options={{ zip: "Bundle", markdown: "Markdown", csv: "CSV" }}
               value={request.format}
               onChange={(format) => set({ format })}
             />
@@ -89,7 +86,7 @@ export function ExportForm() {
             <Select
               inline
               label="Block"
-              options={[["", "All Blocks"], ...blocks.map(({ id, name }): [string, string] => [id, name])]}
+              options={[["", "All Blocks"], ...blocks.map(idOption)]}
               value={request.blocks[0] ?? ""}
               onChange={(id) => set({ blocks: id ? [id] : [] })}
             />
@@ -98,13 +95,13 @@ export function ExportForm() {
             <Select
               inline
               label="Visibility"
-              options={[
-                ["", "Any"],
-                ["public", "Public"],
-                ["org,public", "Organisation and public"],
-                ["shared,org,public", "All but private"],
-                ["private", "Private"],
-              ]}
+              options={{
+                "": "Any",
+                public: "Public",
+                "org,public": "Organisation and public",
+                "shared,org,public": "All but private",
+                private: "Private",
+              }}
               value={request.visibility}
               onChange={(visibility) => set({ visibility })}
             />
@@ -124,11 +121,7 @@ export function ExportForm() {
             <Select
               inline
               label="Encryption"
-              options={[
-                ["none", "None"],
-                ["passphrase", "Passphrase"],
-                ["recipient", "Public key"],
-              ]}
+              options={{ none: "None", passphrase: "Passphrase", recipient: "Public key" }}
               value={lock}
               onChange={setLock}
             />

@@ -81,11 +81,7 @@ export function ImportDialog({ input, onClose }: Props) {
     >
       <Choice
         label="How to import it"
-        options={[
-          ["merge", "Merge"],
-          ["replace", "Replace"],
-          ["new", "New Blocks"],
-        ]}
+        options={{ merge: "Merge", replace: "Replace", new: "New Blocks" }}
         value={mode}
         onChange={setMode}
       />

@@ -1,7 +1,8 @@
 import { ChevronDown, Clock, Paperclip, Plus } from "lucide-react";
 import type { KeyboardEvent } from "react";
 import { useAct } from "../api/act";
-import { api, type Block, result, type Schemas } from "../api/client";
+import type { Block } from "../api/client";
+import { updateBlock, useActivate } from "../blocks/block";
 import { openDialog } from "../frame/dialogs";
 import { ago, capitalised } from "../lib/format";
 import { Badge } from "../ui/Marks";
@@ -94,21 +95,15 @@ function ClientHeading({ client, title }: { client: Client; title: string }) {
 
 function BlockHeading({ block }: { block: Block }) {
   const act = useAct();
-  const update = (body: Schemas["UpdateBlockRequest"]) =>
-    result(api.PATCH("/v1/blocks/{ref}", { params: { path: { ref: block.id } }, body }));
+  const activate = useActivate();
   const { name, everywhere } = block;
-  const activate = () =>
-    act(
-      () => update({ active: true }),
-      () => ({ message: `${name} is the active Block`, detail: "Tools use it unless their project has another." }),
-    );
   const toggleEverywhere = () =>
     act(
-      () => update({ everywhere: !everywhere }),
+      () => updateBlock(block, { everywhere: !everywhere }),
       () => ({
         message: everywhere ? `Detached ${name}` : `Attached ${name} everywhere`,
         detail: everywhere ? undefined : "Tools that have access search it in every project.",
-        undo: () => update({ everywhere }),
+        undo: () => updateBlock(block, { everywhere }),
       }),
     );
   const role = [block.active && "Active", everywhere && "Everywhere"].filter(Boolean).join(" · ");
@@ -119,7 +114,7 @@ function BlockHeading({ block }: { block: Block }) {
         variant="quiet"
         className="access-block"
         items={[
-          !block.active && { title: "Make it the active Block", run: activate },
+          !block.active && { title: "Make it the active Block", run: () => activate(block) },
           { title: everywhere ? "Detach from other projects" : "Attach everywhere", run: toggleEverywhere },
         ]}
       >

@@ -3,7 +3,7 @@ import type { Tool } from "../api/desktop";
 import { useTools } from "../api/machine";
 import { useStatus } from "../api/queries";
 import { openDialog } from "../frame/dialogs";
-import { CopyButton } from "../ui/CopyButton";
+import { Copyable } from "../ui/CopyButton";
 import { Checkbox, Select, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { useToast } from "../ui/Toasts";
@@ -89,10 +89,7 @@ function OwnEntry({ name, onName }: { name: string; onName: (name: string) => vo
       {name.trim() && (
         <div className="field">
           <p className="soft">Put this in its MCP configuration:</p>
-          <div className="client-entry">
-            <code>{entry}</code>
-            <CopyButton text={entry} label="Copy the configuration" />
-          </div>
+          <Copyable text={entry} label="Copy the configuration" />
         </div>
       )}
     </>

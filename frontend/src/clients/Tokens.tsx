@@ -1,14 +1,14 @@
 import { Ban, KeyRound, RefreshCw } from "lucide-react";
-import { useRef, useState } from "react";
-import { api, result, type Schemas } from "../api/client";
+import { useState } from "react";
+import { api, at, result, type Schemas } from "../api/client";
 import { useGet } from "../api/read";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
 import { fullDate } from "../lib/format";
 import { usePorts } from "../settings/PortSettings";
 import { Button } from "../ui/Button";
-import { CopyButton } from "../ui/CopyButton";
-import { Dialog } from "../ui/Dialog";
+import { Copyable } from "../ui/CopyButton";
+import { Notice } from "../ui/Dialog";
 import { TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { Caution } from "../ui/Marks";
@@ -19,7 +19,10 @@ import { grantsOf, useClients, useClientTitle, vendorNotice } from "./clients";
 
 type NewToken = Schemas["NewToken"];
 
-const createToken = (body: Schemas["CreateTokenRequest"]) => result(api.POST("/v1/tokens", { body }));
+async function create(body: Schemas["CreateTokenRequest"]) {
+  const made = await result(api.POST("/v1/tokens", { body }));
+  openDialog((close) => <ShownOnce made={made} onClose={close} />);
+}
 
 export const openNewToken = () => openDialog((close) => <NewTokenDialog onClose={close} />);
 
@@ -69,7 +72,7 @@ function TokenRow({ token: { client, created_at } }: { token: Schemas["TokenInfo
         title={`Revoke the token of ${title}?`}
         action="Revoke"
         danger
-        onSubmit={() => result(api.DELETE("/v1/tokens/{ref}", { params: { path: { ref: client } } }))}
+        onSubmit={() => result(api.DELETE("/v1/tokens/{ref}", at(client)))}
         onClose={close}
       >
         <p>It stops working at once, and its open sessions end. The client keeps its Blocks, for a new token.</p>
@@ -88,89 +91,56 @@ function TokenRow({ token: { client, created_at } }: { token: Schemas["TokenInfo
   );
 }
 
-/** Shows the token in place of the form that asked for it, which would otherwise close. */
-function useShownOnce(onClose: () => void) {
-  const [made, setMade] = useState<NewToken>();
-  const answered = useRef(false);
-  return {
-    shown: made && <ShownOnce made={made} onClose={onClose} />,
-    create: async (request: Schemas["CreateTokenRequest"]) => {
-      setMade(await createToken(request));
-      answered.current = true;
-    },
-    closeForm: () => answered.current || onClose(),
-  };
-}
-
 function NewTokenDialog({ onClose }: { onClose: () => void }) {
   const [name, setName] = useState("");
   const [access, setAccess] = useAccess();
-  const { shown, create, closeForm } = useShownOnce(onClose);
   const client = name.trim();
   const held = useClients().data?.find((known) => known.name === client.toLowerCase())?.grants ?? [];
   return (
-    shown ?? (
-      <FormDialog
-        title="New token"
-        action="Create"
-        disabled={!client || !(held.length || access.blocks.length)}
-        onSubmit={() => create({ client, grants: held.length ? [] : grantsOf(access) })}
-        onClose={closeForm}
-      >
-        <TextField label="Client" placeholder="my-agent" value={name} onChange={setName} />
-        {held.length ? (
-          <p>It keeps the Blocks that it has: {held.map(({ block }) => block).join(", ")}.</p>
-        ) : (
-          <AccessFields access={access} onChange={setAccess} />
-        )}
-        <p className="soft">{vendorNotice()} This opens the HTTP port, to this computer only.</p>
-      </FormDialog>
-    )
+    <FormDialog
+      title="New token"
+      action="Create"
+      disabled={!client || !(held.length || access.blocks.length)}
+      onSubmit={() => create({ client, grants: held.length ? [] : grantsOf(access) })}
+      onClose={onClose}
+    >
+      <TextField label="Client" placeholder="my-agent" value={name} onChange={setName} />
+      {held.length ? (
+        <p>It keeps the Blocks that it has: {held.map(({ block }) => block).join(", ")}.</p>
+      ) : (
+        <AccessFields access={access} onChange={setAccess} />
+      )}
+      <p className="soft">{vendorNotice()} This opens the HTTP port, to this computer only.</p>
+    </FormDialog>
   );
 }
 
 function ReplaceDialog({ client, title, onClose }: { client: string; title: string; onClose: () => void }) {
-  const { shown, create, closeForm } = useShownOnce(onClose);
   return (
-    shown ?? (
-      <FormDialog
-        title={`Replace the token of ${title}?`}
-        action="Replace"
-        danger
-        onSubmit={() => create({ client, replace: true })}
-        onClose={closeForm}
-      >
-        <p>The one that it has stops working at once, and you are shown a new one.</p>
-      </FormDialog>
-    )
+    <FormDialog
+      title={`Replace the token of ${title}?`}
+      action="Replace"
+      danger
+      onSubmit={() => create({ client, replace: true })}
+      onClose={onClose}
+    >
+      <p>The one that it has stops working at once, and you are shown a new one.</p>
+    </FormDialog>
   );
 }
 
 function ShownOnce({ made, onClose }: { made: NewToken; onClose: () => void }) {
   const config = JSON.stringify(made.config, null, 2);
   return (
-    <Dialog title={`The token of ${made.client}`} wide onClose={onClose}>
-      <div className="dialog-body">
-        <p>Copy it now. Cairn does not keep it, and cannot show it again.</p>
-        <div className="client-entry">
-          <code>{made.token}</code>
-          <CopyButton text={made.token} label="Copy the token" />
-        </div>
-        <p className="soft">Or put this in the tool's MCP configuration:</p>
-        <div className="client-entry">
-          <code className="token-config">{config}</code>
-          <CopyButton text={config} label="Copy the configuration" />
-        </div>
-        {made.port_closed && <Caution>The HTTP port is closed. The token works once you open it in Settings.</Caution>}
-        <p className="soft">
-          The REST API is described at <span className="selectable">{made.url}/docs</span>.
-        </p>
-      </div>
-      <div className="dialog-actions">
-        <Button variant="primary" onClick={onClose}>
-          Done
-        </Button>
-      </div>
-    </Dialog>
+    <Notice title={`The token of ${made.client}`} wide onClose={onClose}>
+      <p>Copy it now. Cairn does not keep it, and cannot show it again.</p>
+      <Copyable text={made.token} label="Copy the token" />
+      <p className="soft">Or put this in the tool's MCP configuration:</p>
+      <Copyable text={config} label="Copy the configuration" />
+      {made.port_closed && <Caution>The HTTP port is closed. The token works once you open it in Settings.</Caution>}
+      <p className="soft">
+        The REST API is described at <span className="selectable">{made.url}/docs</span>.
+      </p>
+    </Notice>
   );
 }

@@ -1,4 +1,4 @@
-import { api, result, type Schemas } from "../api/client";
+import { api, at, result, type Schemas } from "../api/client";
 import type { Connected } from "../api/desktop";
 import { askMachine, useKnownTools } from "../api/machine";
 import { useBlockList } from "../api/queries";
@@ -31,8 +31,6 @@ export function vendorNotice(title = "a tool") {
 }
 
 export const grantOn = (client: Client, block: string) => client.grants.find((grant) => grant.block === block);
-
-const at = (ref: string) => ({ params: { path: { ref } } });
 
 export function revoke(ref: string, block?: string) {
   return result(api.DELETE("/v1/clients/{ref}/grants", { params: { path: { ref }, query: { block } } }));

@@ -6,6 +6,7 @@ import { useGet } from "../api/read";
 import { useClientTitle } from "../clients/clients";
 import { href } from "../frame/router";
 import { clientOf } from "../items/item";
+import { enterList } from "../lib/arrows";
 import { briefTime, counted } from "../lib/format";
 import { SearchField } from "../list/SearchField";
 import { Loaded, Placeholder } from "../ui/Placeholder";
@@ -58,12 +59,6 @@ function moveFocus(event: KeyboardEvent) {
   to.focus();
 }
 
-function enterList(event: KeyboardEvent) {
-  if (event.key !== "ArrowDown" && event.key !== "Enter") return;
-  event.preventDefault();
-  document.querySelector<HTMLElement>(".conversation-row")?.focus();
-}
-
 function Rows({ conversations }: { conversations: Conversation[] }) {
   const titleOf = useClientTitle();
   const scroller = useRef<HTMLDivElement>(null);
@@ -87,6 +82,7 @@ function Rows({ conversations }: { conversations: Conversation[] }) {
                 className="entry conversation-row"
                 style={{ top: start }}
                 href={href("conversations", c.id)}
+                data-stop
                 onKeyDown={moveFocus}
               >
                 <MessagesSquare />

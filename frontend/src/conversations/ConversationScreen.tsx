@@ -1,6 +1,6 @@
 import { Eraser, FolderInput } from "lucide-react";
 import { useAct } from "../api/act";
-import { api, result, type Schemas } from "../api/client";
+import { api, at, result, type Schemas } from "../api/client";
 import { useGet } from "../api/read";
 import { BlockCrumb } from "../blocks/BlockCrumb";
 import { useClientTitle } from "../clients/clients";
@@ -26,7 +26,7 @@ function sizeOf(messages: Schemas["MessageInfo"][]): string {
 export function ConversationScreen({ id }: { id: string }) {
   const act = useAct();
   const titleOf = useClientTitle();
-  const target = { params: { path: { ref: id } } };
+  const target = at(id);
   const trace = useGet("/v1/conversations/{ref}/trace", target.params, { gcTime: 0 });
   const said = useGet("/v1/messages", { query: { conversation: id, work: true } }, { gcTime: 0 });
   const trail = said.data && trace.data;

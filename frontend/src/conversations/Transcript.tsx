@@ -31,7 +31,6 @@ export function Transcript({ trail, messages }: { trail: Schemas["Trail"]; messa
   }, [wanted]);
 
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard
     <section ref={scroller} className="page-scroll" aria-label="Messages" tabIndex={0}>
       <div className="transcript" style={{ height: virtual.getTotalSize() }}>
         {virtual.getVirtualItems().map(({ index, start }) => {

@@ -15,16 +15,14 @@ function chiefOf(steps: Step[]): Step[] {
   return steps.filter(({ kind }, i) => i < stepsShown / 2 || kind === "failed" || kind === "commit");
 }
 
-/** What was done between two messages. It starts whole if a search has led here, since any step may be the match. */
-export function WorkTurn({
-  message,
-  block,
-  wanted,
-}: {
+interface WorkTurnProps {
   message: Schemas["MessageInfo"];
   block: string;
   wanted: boolean;
-}) {
+}
+
+/** What was done between two messages. It starts whole if a search has led here, since any step may be the match. */
+export function WorkTurn({ message, block, wanted }: WorkTurnProps) {
   const [whole, setWhole] = useState(wanted);
   const steps = stepsOf(message.text);
   const shown = whole ? steps : chiefOf(steps);

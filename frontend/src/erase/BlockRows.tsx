@@ -34,7 +34,7 @@ export function MessageLimitRow({ block }: { block: Block }) {
       <Select
         inline
         label="Keep messages"
-        options={[...new Set([...usualLimits, limit])].map((days) => [
+        options={[...new Set([...usualLimits, limit])].map((days): [string, string] => [
           String(days),
           days ? `For ${counted(days, "day")}` : "Always",
         ])}

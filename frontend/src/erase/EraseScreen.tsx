@@ -44,10 +44,7 @@ function Words() {
       actions={
         <Choice
           label="What to erase"
-          options={[
-            ["person", "A person"],
-            ["phrase", "A phrase"],
-          ]}
+          options={{ person: "A person", phrase: "A phrase" }}
           value={kind}
           onChange={setKind}
         />

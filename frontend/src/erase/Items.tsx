@@ -3,7 +3,6 @@ import type { Schemas } from "../api/client";
 export function Items({ label, items }: { label: string; items: Schemas["ErasedItem"][] }) {
   if (!items.length) return null;
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard
     <ul className="card erase-items" aria-label={label} tabIndex={0}>
       {items.map((item) => (
         <li key={item.id} className="inline">

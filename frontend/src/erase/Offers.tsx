@@ -16,15 +16,13 @@ export function chosenOf({ name_parts = [], echoes }: Schemas["ErasurePreview"],
   };
 }
 
-export function Offers({
-  preview,
-  ticks,
-  onChange,
-}: {
+interface OffersProps {
   preview: Schemas["ErasurePreview"];
   ticks: Ticks;
   onChange: (ticks: Ticks) => void;
-}) {
+}
+
+export function Offers({ preview, ticks, onChange }: OffersProps) {
   const tick = (key: string, ticked: boolean) => onChange({ ...ticks, [key]: ticked });
   const { aliases } = chosenOf(preview, ticks);
   const group = (label: string, says: string, echoes: Schemas["Echo"][]) =>

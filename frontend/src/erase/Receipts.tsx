@@ -1,6 +1,6 @@
 import { ReceiptText } from "lucide-react";
 import { useAct } from "../api/act";
-import { api, result } from "../api/client";
+import { api, at, result } from "../api/client";
 import { useGet } from "../api/read";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
@@ -51,7 +51,7 @@ function ReceiptRow({ receipt, open }: { receipt: Receipt; open: boolean }) {
 
 function Details({ receipt }: { receipt: Receipt }) {
   const act = useAct();
-  const lift = () => result(api.POST("/v1/erasures/{ref}/allow", { params: { path: { ref: receipt.id } }, body: {} }));
+  const lift = () => result(api.POST("/v1/erasures/{ref}/allow", { ...at(receipt.id), body: {} }));
   const allow = () =>
     openDialog((close) => (
       <FormDialog title="Allow it in again?" action="Allow" onSubmit={lift} onClose={close}>

@@ -78,7 +78,6 @@ export function Canvas({ outline, selected, marked, onSelect, onOpen }: Props) {
         role="application"
         aria-label="Graph"
         aria-describedby={help}
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the arrow keys
         tabIndex={0}
         onKeyDown={onKeyDown}
         onClick={(event) => camera.dragged() || onSelect(nodeUnder(event))}

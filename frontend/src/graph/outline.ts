@@ -1,6 +1,7 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import type { Schemas } from "../api/client";
 import { keepLastAnswer, useGet } from "../api/read";
+import { wordings } from "../items/links";
 
 export type Outline = Schemas["Outline"];
 export type Node = Schemas["OutlineNode"];
@@ -21,18 +22,6 @@ export function useMatches(block: string, name: string, outline: Outline): { mat
   const says = (node: Node) => node.kind === "memory" && node.text.toLowerCase().includes(name.toLowerCase());
   return { matches: [...data.entities, ...outline.nodes.filter(says)], searching: isPlaceholderData };
 }
-
-/** How a link reads from its start, and from its end. */
-const wordings: Record<string, [string, string]> = {
-  about: ["About", "Memories"],
-  supports: ["Supports", "Supported by"],
-  contradicts: ["Contradicts", "Contradicts"],
-  caused_by: ["Caused by", "Led to"],
-  related_to: ["Related", "Related"],
-  part_of: ["Part of", "Includes"],
-  derived_from: ["Derived from", "Source of"],
-  supersedes: ["Replaces", "Replaced by"],
-};
 
 export const labelOf = (link: Link) => link.label ?? link.type.replace("_", " ");
 
@@ -55,5 +44,7 @@ export function tiesOf(node: Node, { nodes, links }: Outline): [heading: string,
     const heading = sentence ? "Relations" : (wordings[link.type]?.[leaves ? 0 : 1] ?? link.type);
     groups.set(heading, [...(groups.get(heading) ?? []), { link, other, sentence }]);
   }
-  return [...groups].filter(([, ties]) => ties.length).sort(([a], [b]) => +(a === "Related") - +(b === "Related"));
+  return [...groups]
+    .filter(([, ties]) => ties.length)
+    .sort(([a], [b]) => +(a === "Related to") - +(b === "Related to"));
 }

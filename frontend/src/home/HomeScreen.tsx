@@ -8,7 +8,7 @@ import { openNewMemory } from "../items/NewMemoryDialog";
 import { useActorName } from "../items/useActorName";
 import { LossWarning } from "../keys/LossWarning";
 import { briefTime, counted } from "../lib/format";
-import { shortcutLabel } from "../lib/shortcuts";
+import { keyCaps } from "../lib/shortcuts";
 import { openPalette } from "../palette/Palette";
 import { Button } from "../ui/Button";
 import { Page, Section } from "../ui/Page";
@@ -35,7 +35,7 @@ export function HomeScreen() {
       title="Home"
       layout="wide"
       actions={
-        <Button variant="primary" icon={Plus} title={shortcutLabel("N")} onClick={add}>
+        <Button variant="primary" icon={Plus} title={keyCaps("mod+n").join(" ")} onClick={add}>
           New memory
         </Button>
       }

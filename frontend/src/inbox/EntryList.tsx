@@ -7,6 +7,7 @@ import { lastName } from "../sources/rules";
 import { Badge } from "../ui/Marks";
 import type { Entry } from "./inbox";
 import type { Picking } from "./usePicking";
+import "../list/EntryList.css";
 
 const rowHeight = 54;
 const padding = 8;
@@ -65,14 +66,14 @@ export function EntryList({ ref, entries, picking, onAccept }: Props) {
     const entry = entries[at];
     if (!entry) return;
     go(at, event.shiftKey);
-    if (!event.shiftKey && (event.ctrlKey || event.metaKey || target.closest(".inbox-mark"))) picking.toggle(entry);
+    if (!event.shiftKey && (event.ctrlKey || event.metaKey || target.closest(".entry-box"))) picking.toggle(entry);
   };
 
   const drawn = rows.getVirtualItems();
   return (
     <div
       ref={ref}
-      className="inbox-rows"
+      className="entries"
       role="listbox"
       aria-label="Waiting for a Block"
       aria-multiselectable
@@ -97,7 +98,7 @@ export function EntryList({ ref, entries, picking, onAccept }: Props) {
             data-index={at}
             style={{ top: start, height: rowHeight }}
           >
-            <span className="inbox-mark">
+            <span className="entry-box">
               <Check />
             </span>
             <bdi className="truncated">{titleOf(entry)}</bdi>

@@ -20,7 +20,6 @@ export function EntryPreview({ entry, marked, children }: { entry: Entry; marked
   return (
     <section className="inbox-preview" aria-label="Preview">
       <div className="bar">{children}</div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard */}
       <div key={entry.id} className="inbox-content" tabIndex={0}>
         {marked.length ? <Marked entries={marked} /> : <One entry={entry} />}
       </div>

@@ -50,7 +50,7 @@ const typeIcons: Record<string, LucideIcon> = {
   relation: Link,
 };
 
-export const memoryTypes = Object.keys(typeIcons);
+export const typeOptions = Object.keys(typeIcons).map((type): [string, string] => [type, capitalised(type)]);
 
 export function iconOf(item: Kinded): LucideIcon {
   if (item.work) return SquareTerminal;

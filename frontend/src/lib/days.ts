@@ -17,5 +17,7 @@ export function parseDay(spelt: string | null): number | undefined {
   return Number.isNaN(time) ? undefined : time / dayMs;
 }
 
+export const startOfDay = (day: number) => new Date(`${spellDay(day)}T00:00`).toISOString();
+
 /** The day's last moment here, so that all that happened on it counts. */
 export const endOfDay = (day: number) => new Date(`${spellDay(day)}T23:59:59.999`).toISOString();

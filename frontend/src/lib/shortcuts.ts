@@ -36,10 +36,6 @@ export function keyCaps(keys: string): string[] {
   return keys.split(/[+ ]/).map((key) => keyNames[key] ?? capitalised(key));
 }
 
-export function shortcutLabel(key: string): string {
-  return onMac ? `⌘${key}` : `Ctrl ${key}`;
-}
-
 interface Reach {
   inDialogs?: boolean;
   /** False leaves the keys to a text field that has the focus and some text. */

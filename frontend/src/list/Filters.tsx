@@ -4,6 +4,7 @@ import type { Schemas } from "../api/client";
 import { openDialog } from "../frame/dialogs";
 import { iconOf, stateName } from "../items/item";
 import { useActorName } from "../items/useActorName";
+import { endOfDay, parseDay, startOfDay, today } from "../lib/days";
 import { capitalised, count, fullDate } from "../lib/format";
 import { IconButton } from "../ui/Button";
 import { TextField } from "../ui/Field";
@@ -20,25 +21,13 @@ export const isFiltered = (filters: Filters) => Object.values(filters).some(Bool
 const periods = { Today: 0, "Last 7 days": 6, "Last 30 days": 29, "Last 12 months": 364 };
 const pastStates = ["superseded", "archived", "forgotten"];
 
-/** Days start and end in the user's own time zone. */
-const startOf = (day: Date) => new Date(day.setHours(0, 0, 0, 0)).toISOString();
-const endOf = (day: Date) => new Date(day.setHours(23, 59, 59, 999)).toISOString();
-
-function daysAgo(days: number): Date {
-  const day = new Date();
-  day.setDate(day.getDate() - days);
-  return day;
-}
-
-export function FilterMenus({
-  block,
-  filters,
-  onChange,
-}: {
+interface FilterMenusProps {
   block?: string;
   filters: Filters;
   onChange: (filters: Filters) => void;
-}) {
+}
+
+export function FilterMenus({ block, filters, onChange }: FilterMenusProps) {
   const { data: facets } = useFacets(block);
   const actorName = useActorName();
   const set = (change: Filters) => () => onChange({ ...filters, ...change });
@@ -88,7 +77,7 @@ export function FilterMenus({
         items={[
           period("Any date"),
           "-",
-          ...Object.entries(periods).map(([title, days]) => period(title, startOf(daysAgo(days)))),
+          ...Object.entries(periods).map(([title, days]) => period(title, startOfDay(today() - days))),
           { title: "Between two dates…", run: pickDates },
         ]}
       />
@@ -107,15 +96,13 @@ export function FilterMenus({
   );
 }
 
-export function FilterMenu({
-  label,
-  chosen,
-  items,
-}: {
+interface FilterMenuProps {
   label: string;
   chosen?: string;
   items: (MenuItem | "-" | false)[];
-}) {
+}
+
+export function FilterMenu({ label, chosen, items }: FilterMenuProps) {
   return (
     <Menu label={label} items={items} variant="quiet" size="small" className={chosen ? "filter chosen" : "filter"}>
       <span className="truncated">{chosen || label}</span>
@@ -127,18 +114,25 @@ export function FilterMenu({
 function DatesDialog({ onPick, onClose }: { onPick: (dates: Filters) => void; onClose: () => void }) {
   const [from, setFrom] = useState("");
   const [to, setTo] = useState("");
+  const [first, last] = [parseDay(from), parseDay(to)];
   const pick = async () => {
     if (from && to && from > to) throw new Error("The first day is after the last. Swap them.");
-    const since = from ? startOf(new Date(`${from}T12:00`)) : undefined;
-    const until = to ? endOf(new Date(`${to}T12:00`)) : undefined;
+    const since = first === undefined ? undefined : startOfDay(first);
+    const until = last === undefined ? undefined : endOfDay(last);
     const period = [since && `From ${fullDate(since)}`, until && `until ${fullDate(until)}`].filter(Boolean).join(" ");
     onPick({ period: capitalised(period), since, until });
   };
   return (
-    <FormDialog title="Filter by date" action="Filter" disabled={!from && !to} onSubmit={pick} onClose={onClose}>
+    <FormDialog
+      title="Filter by date"
+      action="Filter"
+      disabled={(first ?? last) === undefined}
+      onSubmit={pick}
+      onClose={onClose}
+    >
       <div className="field-row">
-        <TextField label="First day" type="date" max="9998-12-31" value={from} onChange={setFrom} />
-        <TextField label="Last day" type="date" max="9998-12-31" value={to} onChange={setTo} />
+        <TextField label="First day" type="date" max="2999-12-31" value={from} onChange={setFrom} />
+        <TextField label="Last day" type="date" max="2999-12-31" value={to} onChange={setTo} />
       </div>
     </FormDialog>
   );

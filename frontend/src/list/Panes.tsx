@@ -35,7 +35,6 @@ export function EntryPane({ entry, actions, pattern }: { entry: Entry; actions: 
           <Maximize2 />
         </a>
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard */}
       <div key={entry.id} className="detail-body" tabIndex={0}>
         {entry.kind === "message" ? (
           <MessagePart entry={entry} pattern={pattern} />

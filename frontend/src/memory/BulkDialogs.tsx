@@ -6,15 +6,13 @@ import type { Entry } from "../items/item";
 import { useFacets } from "../list/entries";
 import { matching, Picker } from "../palette/Picker";
 
-export function MoveDialog({
-  from,
-  onMove,
-  onClose,
-}: {
+interface MoveDialogProps {
   from: string[];
   onMove: (block: string) => void;
   onClose: () => void;
-}) {
+}
+
+export function MoveDialog({ from, onMove, onClose }: MoveDialogProps) {
   const [typed, setTyped] = useState("");
   const blocks = useBlockList().filter((block) => isOpen(block) && from.some((name) => name !== block.name));
   const options = blocks.map(({ name, description }) => ({
@@ -36,15 +34,13 @@ export function MoveDialog({
   );
 }
 
-export function TagDialog({
-  targets,
-  onChange,
-  onClose,
-}: {
+interface TagDialogProps {
   targets: Pick<Entry, "block" | "tags">[];
   onChange: (change: { action: "tag" | "untag"; tag: string }) => void;
   onClose: () => void;
-}) {
+}
+
+export function TagDialog({ targets, onChange, onClose }: TagDialogProps) {
   const [typed, setTyped] = useState("");
   const name = typed.trim().replace(/^#/, "");
   const known = useFacets(targets[0]?.block).data?.tags.map(({ value }) => value) ?? [];

@@ -14,18 +14,15 @@ export function EchoLine({ echo }: { echo: Schemas["Echo"] }) {
   );
 }
 
-/** A list of echoes to tick. */
-export function EchoChoices({
-  label,
-  echoes,
-  ticked,
-  onTick,
-}: {
+interface EchoChoicesProps {
   label: string;
   echoes: Schemas["Echo"][];
   ticked: (id: string) => boolean;
   onTick: (id: string, ticked: boolean) => void;
-}) {
+}
+
+/** A list of echoes to tick. */
+export function EchoChoices({ label, echoes, ticked, onTick }: EchoChoicesProps) {
   return (
     <ul className="card echoes" aria-label={label}>
       {echoes.map((echo) => (

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { api, result, type Schemas } from "../api/client";
+import { api, at, result, type Schemas } from "../api/client";
 import { useChange } from "../api/mutations";
 import { useGet } from "../api/read";
 import { Button } from "../ui/Button";
@@ -16,9 +16,7 @@ export function EchoesDialog({ id, onClose }: { id: string; onClose: () => void 
   const withhold = useChange((ids: string[]) =>
     result(api.POST("/v1/memories/{ref}/echoes", { params, body: { ids } })),
   );
-  const show = useChange((ref: string) =>
-    result(api.POST("/v1/memories/{ref}/restore", { params: { path: { ref } } })),
-  );
+  const show = useChange((ref: string) => result(api.POST("/v1/memories/{ref}/restore", at(ref))));
   const { withheld = [], possible = [] } = list.data ?? {};
   const chosen = possible.map((echo) => echo.id).filter((one) => !unticked.includes(one));
   const canShow = (echo: Schemas["Echo"]) => !echo.source && echo.kind === "message";

@@ -2,9 +2,9 @@ import { useState } from "react";
 import { useAct } from "../api/act";
 import type { Schemas } from "../api/client";
 import { useGet } from "../api/read";
-import { memoryTypes, redactionNote } from "../items/item";
-import { capitalised, counted } from "../lib/format";
-import { Dialog, FormError } from "../ui/Dialog";
+import { redactionNote, typeOptions } from "../items/item";
+import { counted } from "../lib/format";
+import { FormError, Notice } from "../ui/Dialog";
 import { Checkbox, Select, TextArea, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { type Memory, update } from "./queries";
@@ -13,23 +13,12 @@ import { Sealed } from "./Sealed";
 /** Lists hold excerpts, so the whole text is read first. */
 export function EditDialog({ id, onClose }: { id: string; onClose: () => void }) {
   const { data, error } = useGet("/v1/memories/{ref}", { path: { ref: id } }, { gcTime: 0 });
-  if (data?.sealed) {
-    return (
-      <Dialog title="Edit memory" onClose={onClose}>
-        <div className="dialog-body">
-          <Sealed id={id} />
-        </div>
-      </Dialog>
-    );
-  }
-  if (data) return <Form memory={data} onClose={onClose} />;
+  if (data && !data.sealed) return <Form memory={data} onClose={onClose} />;
   return (
-    error && (
-      <Dialog title="Edit memory" onClose={onClose}>
-        <div className="dialog-body">
-          <FormError error={error} />
-        </div>
-      </Dialog>
+    (data || error) && (
+      <Notice title="Edit memory" onClose={onClose}>
+        {data ? <Sealed id={id} /> : <FormError error={error} />}
+      </Notice>
     )
   );
 }
@@ -74,7 +63,7 @@ function Form({ memory, onClose }: { memory: Memory; onClose: () => void }) {
     >
       <TextArea label="Text" rows={Math.min(14, 4 + Math.floor(text.length / 120))} {...field("text")} />
       <div className="field-row">
-        <Select label="Type" options={memoryTypes.map((type) => [type, capitalised(type)])} {...field("type")} />
+        <Select label="Type" options={typeOptions} {...field("type")} />
         <TextField label="Tags" placeholder="billing, infra" {...field("tags")} />
       </div>
       <Checkbox

@@ -5,6 +5,7 @@ import { api, result, type Schemas } from "../api/client";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
 import { iconOf } from "../items/item";
+import { wordings } from "../items/links";
 import { useFirstPage } from "../list/entries";
 import { Picker } from "../palette/Picker";
 import { IconButton } from "../ui/Button";
@@ -13,17 +14,6 @@ import { Menu } from "../ui/Menu";
 import { Part } from "./Part";
 import { type Memory, useNeighbours } from "./queries";
 
-/** How each type of link reads from its two ends. */
-const wordings: Record<string, [from: string, to: string]> = {
-  related_to: ["Related to", "Related to"],
-  supports: ["Supports", "Supported by"],
-  contradicts: ["Contradicts", "Contradicts"],
-  caused_by: ["Caused by", "Led to"],
-  part_of: ["Part of", "Includes"],
-  derived_from: ["Derived from", "Source of"],
-  supersedes: ["Replaces", "Replaced by"],
-  about: ["About", "Subject of"],
-};
 const byHand = ["related_to", "supports", "contradicts", "caused_by", "part_of"];
 
 type Ends = Pick<Schemas["Link"], "from" | "to" | "type">;

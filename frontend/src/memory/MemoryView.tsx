@@ -1,7 +1,7 @@
 import { ThumbsDown, ThumbsUp } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useAct } from "../api/act";
-import { api, result, type Schemas } from "../api/client";
+import { api, at, result, type Schemas } from "../api/client";
 import { href } from "../frame/router";
 import { Highlighted } from "../items/Highlighted";
 import { stateName } from "../items/item";
@@ -120,7 +120,7 @@ function Strength({ memory }: { memory: Memory }) {
   const act = useAct();
   const tell = (useful: boolean) => () =>
     act(
-      () => result(api.POST("/v1/memories/{ref}/feedback", { params: { path: { ref: memory.id } }, body: { useful } })),
+      () => result(api.POST("/v1/memories/{ref}/feedback", { ...at(memory.id), body: { useful } })),
       () => ({
         message: useful ? "It will fade more slowly" : "It will fade sooner",
         detail: "A weak memory is still found.",

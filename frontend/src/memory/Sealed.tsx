@@ -1,7 +1,7 @@
 import { Lock } from "lucide-react";
 import { useState } from "react";
 import { useAct } from "../api/act";
-import { api, result, type Schemas } from "../api/client";
+import { api, at, result, type Schemas } from "../api/client";
 import { Button } from "../ui/Button";
 import { alsoChanged, setAccess } from "./access";
 import { EchoLine } from "./EchoLine";
@@ -15,7 +15,7 @@ export function Sealed({ id }: { id: string }) {
   const [revealed, setRevealed] = useState<Memory & { said: Schemas["Echo"][] }>();
   const reveal = () =>
     act(async () => {
-      const memory = await result(api.POST("/v1/memories/{ref}/reveal", { params: { path: { ref: id } } }));
+      const memory = await result(api.POST("/v1/memories/{ref}/reveal", at(id)));
       const { withheld } = await revealEchoes(id);
       setRevealed({ ...memory, said: withheld.filter((echo) => echo.kind === "message") });
     });

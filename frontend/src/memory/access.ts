@@ -1,4 +1,4 @@
-import { api, result, type Schemas } from "../api/client";
+import { api, at, result, type Schemas } from "../api/client";
 import { capitalised, counted } from "../lib/format";
 
 export type Visibility = NonNullable<Schemas["AccessRequest"]["visibility"]>;
@@ -18,7 +18,7 @@ export const visibilityOptions = Object.keys(visibilityNotes).map((name): [Visib
 ]);
 
 export function setAccess(ref: string, body: Schemas["AccessRequest"]) {
-  return result(api.PATCH("/v1/memories/{ref}/access", { params: { path: { ref } }, body }));
+  return result(api.PATCH("/v1/memories/{ref}/access", { ...at(ref), body }));
 }
 
 export function alsoChanged({ also, unknown_members: strangers = [] }: Schemas["AccessChanged"]): string | undefined {

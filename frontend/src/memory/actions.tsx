@@ -1,7 +1,7 @@
 import { Copy, Eraser, EyeOff, FolderInput, Pencil, Pin, PinOff, Quote, RotateCcw, Tag } from "lucide-react";
 import { useRef } from "react";
 import { useAct } from "../api/act";
-import { api, result, type Schemas } from "../api/client";
+import { api, at, result, type Schemas } from "../api/client";
 import { openErase } from "../erase/EraseDialog";
 import type { Command } from "../frame/commands";
 import { openDialog } from "../frame/dialogs";
@@ -105,8 +105,7 @@ export function useActions(targets: Target[], onChanged?: () => void) {
   const only = targets.length === 1 ? memories[0] : undefined;
   const pinned = current.every((memory) => memory.pinned);
   const offer = (when: unknown, command: Command) => (when ? { ...command, section: "Selection" } : undefined);
-  const copy = async (ref: string) =>
-    copyText((await result(api.GET("/v1/memories/{ref}", { params: { path: { ref } } }))).text);
+  const copy = async (ref: string) => copyText((await result(api.GET("/v1/memories/{ref}", at(ref)))).text);
 
   const named = {
     edit:

@@ -1,4 +1,4 @@
-import { api, result, type Schemas } from "../api/client";
+import { api, at, result, type Schemas } from "../api/client";
 import { useGet } from "../api/read";
 
 export type Memory = Schemas["MemoryDetail"];
@@ -16,5 +16,5 @@ export function useReaders(ref: string) {
 }
 
 export function update(ref: string, body: Schemas["UpdateRequest"]) {
-  return result(api.PATCH("/v1/memories/{ref}", { params: { path: { ref } }, body }));
+  return result(api.PATCH("/v1/memories/{ref}", { ...at(ref), body }));
 }

@@ -26,7 +26,6 @@ export function Context({ found }: { found: Schemas["Recalled"] }) {
         <IconButton icon={Code} label="Show the exact text" aria-pressed={exact} onClick={() => setExact(!exact)} />
         <CopyButton text={context} label="Copy the context" />
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard */}
       <section className="preview-scroll selectable" aria-label="Context" tabIndex={0}>
         {!context && <p className="preview-hint soft">Nothing would be sent.</p>}
         {exact ? <pre>{context}</pre> : <Sections context={context} />}

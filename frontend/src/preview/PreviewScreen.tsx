@@ -1,7 +1,7 @@
 import { ShieldBan } from "lucide-react";
-import type { KeyboardEvent } from "react";
 import { ApiError, type Schemas } from "../api/client";
 import { keepLastAnswer, useAsk } from "../api/read";
+import { enterList } from "../lib/arrows";
 import { endOfDay } from "../lib/days";
 import { useKept } from "../lib/useKept";
 import { useSettled } from "../lib/useSettled";
@@ -28,12 +28,6 @@ function requestOf(query: string, { client, place, clock, day, budget, strategy 
   };
 }
 
-function enterRanking(event: KeyboardEvent) {
-  if (event.key !== "ArrowDown") return;
-  event.preventDefault();
-  document.querySelector<HTMLElement>(".ranked")?.focus();
-}
-
 export function PreviewScreen({ id }: { id: string }) {
   const [typed, setTyped] = useKept("question", "");
   const query = useSettled(typed.trim(), typingPauseMs);
@@ -43,7 +37,7 @@ export function PreviewScreen({ id }: { id: string }) {
   return (
     <Page title="Preview" note="See what an AI tool would be given" layout="fill">
       <div className="bar preview-question">
-        <SearchField label="Ask as a tool would" autoFocus value={typed} onChange={setTyped} onKeyDown={enterRanking} />
+        <SearchField label="Ask as a tool would" autoFocus value={typed} onChange={setTyped} onKeyDown={enterList} />
       </div>
       <AskingBar asking={asking} onChange={setAsking} />
       {recalled.error instanceof ApiError && recalled.error.code === "denied" ? (

@@ -92,7 +92,7 @@ function Ranked({ result, rank, best, pattern }: { result: Result; rank: number;
         {!result.in_context && <Badge>Not sent</Badge>}
       </span>
       <span className="ranked-why soft numeric" title={legend}>
-        <span className="ranked-score">
+        <span className="ranked-score" hidden={!shares.length}>
           <span style={{ width: `${Math.max(0, (100 * result.score) / best)}%` }}>
             {gains.map(({ name, share }) => (
               <i key={name} style={{ flexGrow: 100 * share }} />

@@ -1,6 +1,6 @@
-import { type KeyboardEvent, useRef } from "react";
+import { useRef } from "react";
 import { useCommands } from "../frame/commands";
-import { stepWithArrows } from "../lib/arrows";
+import { enterList, step, stepWithArrows } from "../lib/arrows";
 import { counted } from "../lib/format";
 import { useKept } from "../lib/useKept";
 import { useSettled } from "../lib/useSettled";
@@ -19,19 +19,16 @@ export function ProjectView({ project }: { project: Project }) {
   const search = useSettled(typed.trim(), typingPauseMs);
   const scroller = useRef<HTMLElement>(null);
 
-  const move = (by: number) => {
-    const stops = [...(scroller.current?.querySelectorAll<HTMLElement>("[data-stop]") ?? [])];
-    stops[stops.findIndex((stop) => stop.contains(document.activeElement)) + by]?.focus();
-  };
   useCommands([
-    { title: "Next request", section: "Projects", keys: "j", keysOnly: true, run: () => move(1) },
-    { title: "Previous request", section: "Projects", keys: "k", keysOnly: true, run: () => move(-1) },
+    { title: "Next request", section: "Projects", keys: "j", keysOnly: true, run: () => step(scroller.current, 1) },
+    {
+      title: "Previous request",
+      section: "Projects",
+      keys: "k",
+      keysOnly: true,
+      run: () => step(scroller.current, -1),
+    },
   ]);
-  const enterList = (event: KeyboardEvent) => {
-    if (event.key !== "ArrowDown" && event.key !== "Enter") return;
-    event.preventDefault();
-    move(1);
-  };
 
   return (
     <div className="project">
@@ -48,7 +45,6 @@ export function ProjectView({ project }: { project: Project }) {
         ref={scroller}
         className="page-scroll"
         aria-label={project.name}
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard
         tabIndex={0}
         onKeyDown={stepWithArrows}
       >

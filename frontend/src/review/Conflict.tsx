@@ -1,7 +1,7 @@
 import { ArrowLeft, ArrowRight, CopyCheck, Merge } from "lucide-react";
 import { useState } from "react";
 import { useAct } from "../api/act";
-import { api, result, type Schemas } from "../api/client";
+import { api, at, result, type Schemas } from "../api/client";
 import { useCommands } from "../frame/commands";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
@@ -16,7 +16,7 @@ import { Badge, Keys } from "../ui/Marks";
 type Dispute = Schemas["Dispute"];
 
 const settle = ({ id: ref }: Dispute, body: Schemas["SettleRequest"]) =>
-  result(api.POST("/v1/conflicts/{ref}/settle", { params: { path: { ref } }, body }));
+  result(api.POST("/v1/conflicts/{ref}/settle", { ...at(ref), body }));
 
 const settled = ({ earlier, later, reason }: Dispute, message: string, detail: string) => ({
   message,

@@ -1,6 +1,6 @@
 import { Archive, ArrowUpToLine, CalendarX, type LucideIcon, Merge, Plus, Replace, Scale } from "lucide-react";
 import { useAct } from "../api/act";
-import { api, result, type Schemas } from "../api/client";
+import { api, at, result, type Schemas } from "../api/client";
 import { href } from "../frame/router";
 import { ago } from "../lib/format";
 import { Button } from "../ui/Button";
@@ -20,7 +20,7 @@ const kinds: Record<string, [icon: LucideIcon, done: string, proposed: string, o
 export function Decision({ decision }: { decision: Schemas["DecisionInfo"] }) {
   const act = useAct();
   const [Icon, done, proposed, joiner] = kinds[decision.action] ?? [Scale, decision.action, decision.action];
-  const target = { params: { path: { ref: decision.id } } };
+  const target = at(decision.id);
   const takeBack = () => result(api.POST("/v1/decisions/{ref}/undo", target));
   const undo = () =>
     act(takeBack, () => ({

@@ -62,15 +62,7 @@ function Latest() {
       title="Recent decisions"
       note="The curator deletes nothing, and does not repeat what you undo."
       actions={
-        <Choice
-          label="Which decisions"
-          options={[
-            ["changes", "Changes"],
-            ["all", "All"],
-          ]}
-          value={shown}
-          onChange={show}
-        />
+        <Choice label="Which decisions" options={{ changes: "Changes", all: "All" }} value={shown} onChange={show} />
       }
     >
       <Loaded query={query} what="the decisions">

@@ -1,5 +1,6 @@
 import { Power } from "lucide-react";
 import { RestoreDamaged } from "../snapshots/Restore";
+import { Button } from "../ui/Button";
 import { Failure, Loading, Placeholder } from "../ui/Placeholder";
 import type { ServiceState } from "./useService";
 
@@ -15,9 +16,9 @@ export function ServiceScreen({ state, onStart }: { state: ServiceState; onStart
       ) : state.phase === "stopped" ? (
         <Placeholder icon={<Power />} title="Cairn is not running">
           <p>Its service has stopped. It also starts when an AI tool or a command next needs your memory.</p>
-          <button type="button" className="button primary" onClick={onStart}>
+          <Button variant="primary" onClick={onStart}>
             Start
-          </button>
+          </Button>
         </Placeholder>
       ) : (
         <Loading>Opening your vault…</Loading>

@@ -50,11 +50,7 @@ export function CuratorSettings() {
           name="curator"
           title="Who curates"
           note={curator && describe(curator, blocks, chosen)}
-          options={[
-            ["auto", "Model if installed"],
-            ["rules", "Built-in rules"],
-            ["off", "Off"],
-          ]}
+          options={{ auto: "Model if installed", rules: "Built-in rules", off: "Off" }}
         />
         {curator && curator.failed > 0 && (
           <Row title={`${counted(curator.failed, "job")} failed`} note="What they were to read is still stored.">
@@ -77,12 +73,12 @@ export function CuratorSettings() {
         <SelectRow
           name="duplicates"
           title="When something is remembered twice"
-          options={[
-            ["merge", "Merge, even if reworded"],
-            ["existing", "Keep the first"],
-            ["skip", "Skip it"],
-            ["error", "Refuse it"],
-          ]}
+          options={{
+            merge: "Merge, even if reworded",
+            existing: "Keep the first",
+            skip: "Skip it",
+            error: "Refuse it",
+          }}
         />
       </div>
     </Section>

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { useAct } from "../api/act";
-import { api, result, type Schemas } from "../api/client";
+import { api, at, result, type Schemas } from "../api/client";
 import { useChange } from "../api/mutations";
 import { useGet } from "../api/read";
 import { href } from "../frame/router";
@@ -28,7 +28,7 @@ export function usePorts() {
 }
 
 function setPort(ref: string, on: boolean, port?: number) {
-  return result(api.PUT("/v1/ports/{ref}", { params: { path: { ref } }, body: { on, port } }));
+  return result(api.PUT("/v1/ports/{ref}", { ...at(ref), body: { on, port } }));
 }
 
 interface Wording {

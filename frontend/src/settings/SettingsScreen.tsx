@@ -64,7 +64,11 @@ function General() {
   return (
     <Section title="This app">
       <div className="card">
-        <ChoiceRow name="appearance" title="Appearance" options={themes.map(({ value, label }) => [value, label])} />
+        <ChoiceRow
+          name="appearance"
+          title="Appearance"
+          options={themes.map(({ value, label }): [string, string] => [value, label])}
+        />
         <StartAtLogin />
         <Row title="Guided set-up" note="Blocks, models, tools and histories, step by step.">
           <a className="button" href={href("welcome")}>
@@ -118,11 +122,7 @@ function Redaction() {
             <Row key={id} icon={<Box />} title={name}>
               <Choice
                 label={`Personal data in ${name}`}
-                options={[
-                  ["keep", "Keep"],
-                  ["redact", "Remove"],
-                  ["refuse", "Refuse the text"],
-                ]}
+                options={{ keep: "Keep", redact: "Remove", refuse: "Refuse the text" }}
                 value={personal_data}
                 onChange={(value) => act(() => putSetting("personal-data", value, id))}
               />

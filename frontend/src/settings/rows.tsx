@@ -5,6 +5,7 @@ import { putSetting, useSettings } from "../api/settings";
 import { Choice } from "../ui/Choice";
 import { FormError } from "../ui/Dialog";
 import { Select, Switch, TextField } from "../ui/Field";
+import { listOf, type Options } from "../ui/options";
 import { Row } from "../ui/Page";
 
 // One row for each kind of setting. `name` is its key in `cairn config`.
@@ -38,7 +39,7 @@ export function PauseCapture() {
   );
 }
 
-type OptionProps = Props & { options: [value: string, label: string][] };
+type OptionProps = Props & { options: Options<string> };
 
 export function ChoiceRow({ name, title, note, options }: OptionProps) {
   const [value, set] = useSetting(name);
@@ -52,13 +53,13 @@ export function ChoiceRow({ name, title, note, options }: OptionProps) {
 /** A value that was set in the terminal, and is not among the options, is shown as it is. */
 export function SelectRow({ name, title, note, options }: OptionProps) {
   const [value, set] = useSetting(name);
-  const listed = options.some(([option]) => option === value);
+  const listed = listOf(options).some(([option]) => option === value);
   return (
     <Row title={title} note={note}>
       <Select
         inline
         label={title}
-        options={listed ? options : [...options, [value, value]]}
+        options={listed ? options : [...listOf(options), [value, value]]}
         value={value}
         onChange={set}
       />

@@ -1,8 +1,7 @@
 import { useState } from "react";
-import { chooseFolder, inWindow } from "../lib/native";
-import { Button } from "../ui/Button";
 import { Choice } from "../ui/Choice";
 import { TextField } from "../ui/Field";
+import { FolderField } from "../ui/FolderField";
 
 /** The address and password of a hub. */
 export function useHubFields(known = "") {
@@ -22,25 +21,20 @@ export function usePlaceFields(folderHint: string, known: { folder?: string; hub
   const [carrier, setCarrier] = useState(known.hub ? "hub" : "folder");
   const [folder, setFolder] = useState(known.folder ?? "");
   const hub = useHubFields(known.hub);
-  const choose = async () => setFolder((await chooseFolder("Choose a synced folder")) ?? folder);
   const fields = (
     <>
       <div className="inline">
         <Choice
           label="Shared through"
-          options={[
-            ["folder", "A synced folder"],
-            ["hub", "A team hub"],
-          ]}
+          options={{ folder: "A synced folder", hub: "A team hub" }}
           value={carrier}
           onChange={setCarrier}
         />
-        {carrier === "folder" && inWindow() && <Button onClick={choose}>Choose…</Button>}
       </div>
       {carrier === "hub" ? (
         <div className="field-row">{hub.fields}</div>
       ) : (
-        <TextField label="Folder" hint={folderHint} value={folder} onChange={setFolder} />
+        <FolderField asks="Choose a synced folder" hint={folderHint} value={folder} onChange={setFolder} />
       )}
     </>
   );

@@ -1,18 +1,17 @@
-import { type ReactNode, useState } from "react";
-import { api, result } from "../api/client";
+import { useState } from "react";
+import { api, at, result } from "../api/client";
 import { openDialog } from "../frame/dialogs";
-import { capitalised, fullDate } from "../lib/format";
+import { fullDate } from "../lib/format";
 import { useSettled } from "../lib/useSettled";
-import { Button } from "../ui/Button";
-import { CopyButton } from "../ui/CopyButton";
-import { Dialog } from "../ui/Dialog";
+import { Copyable } from "../ui/CopyButton";
+import { Notice } from "../ui/Dialog";
 import { Checkbox, Select, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { Caution } from "../ui/Marks";
 import { useToast } from "../ui/Toasts";
 import { usePlaceFields } from "./PlaceFields";
 import { SharePreview, useSharePreview } from "./SharePreview";
-import { type Member, pathTo, roleNotes, type Share } from "./shares";
+import { type Member, roleNotes, type Share } from "./shares";
 
 type Props = { share: Share; onClose: () => void };
 
@@ -24,33 +23,17 @@ export const openLeave = (share: Share) => openDialog((close) => <Leave share={s
 export const openRemove = (share: Share, member: Member) =>
   openDialog((close) => <Remove share={share} member={member} onClose={close} />);
 
-function Notice({ title, onClose, children }: { title: string; onClose: () => void; children: ReactNode }) {
-  return (
-    <Dialog title={title} onClose={onClose}>
-      <div className="dialog-body">{children}</div>
-      <div className="dialog-actions">
-        <Button variant="primary" onClick={onClose}>
-          Done
-        </Button>
-      </div>
-    </Dialog>
-  );
-}
-
 function showSecret(title: string, secret: string, note: string) {
   openDialog((close) => (
     <Notice title={title} onClose={close}>
-      <div className="share-secret">
-        <code className="selectable">{secret}</code>
-        <CopyButton text={secret} label="Copy" />
-      </div>
+      <Copyable text={secret} label="Copy" />
       <Caution>{note}</Caution>
     </Notice>
   ));
 }
 
 export async function showHubKey(share: Share) {
-  const { hub_key } = await result(api.GET("/v1/shares/{ref}/hub-key", pathTo(share.block_id)));
+  const { hub_key } = await result(api.GET("/v1/shares/{ref}/hub-key", at(share.block_id)));
   showSecret(
     "The hub key",
     hub_key,
@@ -59,7 +42,7 @@ export async function showHubKey(share: Share) {
 }
 
 async function invite(share: Share, body: { name?: string; role?: Member["role"]; own_device?: boolean }) {
-  const made = await result(api.POST("/v1/shares/{ref}/invitations", { ...pathTo(share.block_id), body }));
+  const made = await result(api.POST("/v1/shares/{ref}/invitations", { ...at(share.block_id), body }));
   showSecret(
     `Invitation for ${body.own_device ? "your device" : made.name}`,
     made.invitation,
@@ -83,7 +66,7 @@ function Invite({ share, onClose }: Props) {
       <Select
         label="Role"
         hint={roleNotes[role]}
-        options={(["reader", "writer", "admin"] as const).map((role) => [role, capitalised(role)])}
+        options={{ reader: "Reader", writer: "Writer", admin: "Admin" }}
         value={role}
         onChange={setRole}
       />
@@ -115,7 +98,7 @@ function Preview({ share, onClose }: Props) {
 
 function Move({ share, onClose }: Props) {
   const { place, given, fields } = usePlaceFields("Cairn looks there from now on. It moves no file.", share);
-  const submit = () => result(api.PATCH("/v1/shares/{ref}", { ...pathTo(share.block_id), body: place }));
+  const submit = () => result(api.PATCH("/v1/shares/{ref}", { ...at(share.block_id), body: place }));
   return (
     <FormDialog title={`Where ${share.block} is`} action="Save" disabled={!given} onSubmit={submit} onClose={onClose}>
       {fields}
@@ -145,7 +128,7 @@ function Remove({ share, member, onClose }: Props & { member: Member }) {
   const toast = useToast();
   const submit = async () => {
     const body = { member: whole ? member.name : member.id };
-    const { sync } = await result(api.POST("/v1/shares/{ref}/removals", { ...pathTo(share.block_id), body }));
+    const { sync } = await result(api.POST("/v1/shares/{ref}/removals", { ...at(share.block_id), body }));
     toast({
       message: `Removed ${titleOf(member)} from ${share.block}`,
       detail: sync.problem && "The members have not been told yet.",

@@ -25,7 +25,6 @@ export function SharePreview({ query, who }: { query: ReturnType<typeof useShare
         {` Not shared: ${counted(preview.withheld, "memory", "memories")} and ${counted(preview.messages, "message")}.`}
       </p>
       {preview.shared > 0 && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard
         <ul className="card share-preview" aria-label="What they get" tabIndex={0}>
           {preview.memories.map((memory) => (
             <Previewed key={memory.id} memory={memory} />

@@ -1,7 +1,7 @@
 import { Database, FolderSync, Laptop, Mail, RefreshCw, UserPlus } from "lucide-react";
 import { useState } from "react";
 import { useAct } from "../api/act";
-import { api, result, type Schemas } from "../api/client";
+import { api, at, result, type Schemas } from "../api/client";
 import { href } from "../frame/router";
 import { ago, capitalised, counted, fullDate } from "../lib/format";
 import { Button } from "../ui/Button";
@@ -18,7 +18,7 @@ import {
   showHubKey,
   titleOf,
 } from "./ShareDialogs";
-import { type Member, pathTo, remarksOn, type Share, syncNow } from "./shares";
+import { type Member, remarksOn, type Share, syncNow } from "./shares";
 
 function standingIn({ state, name, role, default: visibility }: Share) {
   if (state === "following") return "You follow what it publishes to the hub.";
@@ -131,7 +131,7 @@ function Offer({ offer: { id, text, author } }: { offer: Schemas["CoreOffer"] })
   const act = useAct();
   const answer = (accept: boolean) =>
     act(
-      () => result(api.POST("/v1/sharing/offers/{ref}", { ...pathTo(id), body: { accept, text } })),
+      () => result(api.POST("/v1/sharing/offers/{ref}", { ...at(id), body: { accept, text } })),
       ({ core }) => ({
         message: core ? "Added to core" : `${accept ? "Core is full. " : ""}It stays an ordinary memory`,
       }),

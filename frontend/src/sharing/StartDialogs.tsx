@@ -1,12 +1,12 @@
 import { useState } from "react";
-import { api, type Block, result, type Schemas } from "../api/client";
+import { api, at, type Block, result, type Schemas } from "../api/client";
+import { idOption } from "../blocks/block";
 import { openDialog } from "../frame/dialogs";
 import { Checkbox, Select, TextArea, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { useToast } from "../ui/Toasts";
 import { useHubFields, usePlaceFields } from "./PlaceFields";
 import { SharePreview, useSharePreview } from "./SharePreview";
-import { pathTo } from "./shares";
 
 type Closable = { onClose: () => void };
 
@@ -26,7 +26,7 @@ function Create({ blocks, onClose }: Closable & { blocks: Block[] }) {
   const toast = useToast();
   const submit = async () => {
     const body = { ...place, name: name.trim(), all, hub_key: onHub ? hubKey.trim() : "" };
-    const share = await result(api.PUT("/v1/shares/{ref}", { ...pathTo(block), body }));
+    const share = await result(api.PUT("/v1/shares/{ref}", { ...at(block), body }));
     toast({ message: `${share.block} is shared. Invite someone next.` });
   };
   const previewed = preview.isSuccess && !preview.isPlaceholderData;
@@ -39,7 +39,7 @@ function Create({ blocks, onClose }: Closable & { blocks: Block[] }) {
       onClose={onClose}
     >
       <div className="field-row">
-        <Select label="Block" options={blocks.map(({ id, name }) => [id, name])} value={block} onChange={setBlock} />
+        <Select label="Block" options={blocks.map(idOption)} value={block} onChange={setBlock} />
         <TextField label="Your name" placeholder="Your user name" value={name} onChange={setName} />
       </div>
       {fields}
@@ -118,7 +118,7 @@ function ChoosePublished({ hub, blocks, onClose }: ChooseProps) {
     <FormDialog title="Follow a Block" action="Follow" onSubmit={submit} onClose={onClose}>
       <Select
         label="Published Block"
-        options={blocks.map(({ id, name, founder }) => [id, `${name}, by ${founder}`])}
+        options={blocks.map(({ id, name, founder }): [string, string] => [id, `${name}, by ${founder}`])}
         value={published}
         onChange={setPublished}
       />

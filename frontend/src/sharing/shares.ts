@@ -12,8 +12,6 @@ export const roleNotes: Record<Member["role"], string> = {
   admin: "Can also invite and remove people, and erase a memory for everyone.",
 };
 
-export const pathTo = (ref: string) => ({ params: { path: { ref } } });
-
 export const useShares = () => useGet("/v1/shares", {}, { select: (list) => list.shares });
 
 export async function syncNow(share: Share) {

@@ -4,10 +4,9 @@ import { api, result, type Schemas } from "../api/client";
 import { useSettings } from "../api/settings";
 import { openDialog } from "../frame/dialogs";
 import { fullTime } from "../lib/format";
-import { chooseFolder, inWindow } from "../lib/native";
 import { SelectRow } from "../settings/rows";
 import { Button } from "../ui/Button";
-import { TextField } from "../ui/Field";
+import { FolderField } from "../ui/FolderField";
 import { FormDialog } from "../ui/FormDialog";
 import { Badge } from "../ui/Marks";
 import { Row, Section } from "../ui/Page";
@@ -31,15 +30,13 @@ export function Schedule({ all }: { all: Overview }) {
           name="snapshot-every"
           title="Take one automatically"
           note={nextNote(all, settings?.["snapshot-every"])}
-          options={[
-            ["1h", "Every hour"],
-            ["6h", "Every 6 hours"],
-            ["1d", "Every day"],
-            ["1w", "Every week"],
-            ["off", "Never"],
-          ]}
+          options={{ "1h": "Every hour", "6h": "Every 6 hours", "1d": "Every day", "1w": "Every week", off: "Never" }}
         />
-        <SelectRow name="snapshot-keep" title="Keep the newest" options={["3", "7", "14", "30"].map((n) => [n, n])} />
+        <SelectRow
+          name="snapshot-keep"
+          title="Keep the newest"
+          options={["3", "7", "14", "30"].map((n): [string, string] => [n, n])}
+        />
         <SelectRow
           name="snapshot-weeks"
           title="Then one a week for"
@@ -80,7 +77,6 @@ function SecondFolder({ all, chosen }: { all: Overview; chosen?: string }) {
 
 function ChooseFolder({ chosen = "", onClose }: { chosen?: string; onClose: () => void }) {
   const [folder, type] = useState(chosen);
-  const browse = async () => type((await chooseFolder("A second folder for snapshots")) ?? folder);
   return (
     <FormDialog
       title="Second folder"
@@ -89,17 +85,12 @@ function ChooseFolder({ chosen = "", onClose }: { chosen?: string; onClose: () =
       onSubmit={() => setFolder(folder)}
       onClose={onClose}
     >
-      <TextField
-        label="Folder"
+      <FolderField
+        asks="A second folder for snapshots"
         hint="Its full path. Whoever has the folder can read nothing without your recovery key."
         value={folder}
         onChange={type}
       />
-      {inWindow() && (
-        <div>
-          <Button onClick={browse}>Browse…</Button>
-        </div>
-      )}
     </FormDialog>
   );
 }

@@ -1,6 +1,6 @@
 import { ArchiveRestore, ShieldCheck, Trash2 } from "lucide-react";
 import { useAct } from "../api/act";
-import { api, result, type Schemas } from "../api/client";
+import { api, at, result, type Schemas } from "../api/client";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
 import { counted, fullTime, size } from "../lib/format";
@@ -33,7 +33,7 @@ export function SnapshotRow({ snapshot, all }: { snapshot: Snapshot; all: Schema
       danger
       title="Delete this snapshot?"
       action="Delete"
-      onSubmit={() => result(api.DELETE("/v1/snapshots/{ref}", { params: { path: { ref: id } } }))}
+      onSubmit={() => result(api.DELETE("/v1/snapshots/{ref}", at(id)))}
       onClose={close}
     >
       <p>The snapshot of {fullTime(taken)} goes from every folder that is connected. This cannot be undone.</p>

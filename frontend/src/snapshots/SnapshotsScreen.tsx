@@ -69,7 +69,7 @@ function Overview() {
                 <VaultCheck />
                 <Row
                   title="Moving from another computer?"
-                  note="Your backup folder and your recovery key are all that you need."
+                  note="A snapshot and your recovery key are all that you need."
                 >
                   <Button icon={FileInput} onClick={() => openDialog((close) => <RestoreFromFile onClose={close} />)}>
                     Restore from a backup

@@ -1,5 +1,6 @@
 import { FileUp } from "lucide-react";
 import { useEffect, useRef } from "react";
+import { nameOption } from "../blocks/block";
 import { useOpenBlocks } from "../clients/clients";
 import { useCommands } from "../frame/commands";
 import { href, navigate, useRoute } from "../frame/router";
@@ -51,7 +52,7 @@ export function FileDrop({ sortable = false }: { sortable?: boolean }) {
           <Select
             inline
             label="Block for added files"
-            options={[["", "By project, or inbox"], ...blocks.map(({ name }): [string, string] => [name, name])]}
+            options={[["", "By project, or inbox"], ...blocks.map(nameOption)]}
             value={importBlock.use()}
             onChange={importBlock.set}
           />

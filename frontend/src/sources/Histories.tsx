@@ -1,5 +1,5 @@
 import { useAct } from "../api/act";
-import { api, result, type Schemas } from "../api/client";
+import { api, at, result, type Schemas } from "../api/client";
 import { useHistories } from "../api/machine";
 import { useGet } from "../api/read";
 import { Monogram } from "../clients/Monogram";
@@ -18,7 +18,7 @@ export const useFollowed = () => useGet("/v1/sources", {}, { select: (list) => l
 
 export function setFollowing(source: Source, following: boolean) {
   if (following) return result(api.POST("/v1/sources", { body: { source } }));
-  return result(api.DELETE("/v1/sources/{ref}", { params: { path: { ref: source.id } } }));
+  return result(api.DELETE("/v1/sources/{ref}", at(source.id)));
 }
 
 interface RowProps {

@@ -1,6 +1,6 @@
 import { FileText, RefreshCw } from "lucide-react";
 import { useState } from "react";
-import { api, result, type Schemas } from "../api/client";
+import { api, at, result, type Schemas } from "../api/client";
 import { useClientTitle } from "../clients/clients";
 import { openDialog } from "../frame/dialogs";
 import { ago, counted } from "../lib/format";
@@ -60,7 +60,7 @@ export function PastIngests() {
 function RemoveDialog({ run, title, onClose }: { run: Ingest; title: string; onClose: () => void }) {
   const toast = useToast();
   const remove = async () => {
-    const done = await result(api.DELETE("/v1/ingests/{ref}", { params: { path: { ref: run.id } } }));
+    const done = await result(api.DELETE("/v1/ingests/{ref}", at(run.id)));
     for (const job of imports.get()) if (job.result?.ingest === run.id) dismissImport(job);
     toast({
       message: `Removed ${amountsOf(done) || "nothing"}`,

@@ -1,11 +1,12 @@
 import { Folder, FolderX } from "lucide-react";
+import { nameOption } from "../blocks/block";
 import { grantOn, useClients, useClientTitle, useOpenBlocks } from "../clients/clients";
 import { Select } from "../ui/Field";
 import { Row } from "../ui/Page";
 import { excluded, lastName, noRule, useHomePaths } from "./rules";
 
 export function usePlaces(): [value: string, label: string][] {
-  return [...useOpenBlocks().map(({ name }): [string, string] => [name, name]), [excluded, "Keep out of Cairn"]];
+  return [...useOpenBlocks().map(nameOption), [excluded, "Keep out of Cairn"]];
 }
 
 interface Props {

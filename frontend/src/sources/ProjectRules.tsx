@@ -4,10 +4,10 @@ import { useGet } from "../api/read";
 import { useCommands } from "../frame/commands";
 import { openDialog } from "../frame/dialogs";
 import { counted } from "../lib/format";
-import { chooseFolder, inWindow } from "../lib/native";
 import { useProjects } from "../projects/queries";
 import { Button } from "../ui/Button";
-import { Select, TextField } from "../ui/Field";
+import { Select } from "../ui/Field";
+import { FolderField } from "../ui/FolderField";
 import { FormDialog } from "../ui/FormDialog";
 import { Section } from "../ui/Page";
 import { Loaded } from "../ui/Placeholder";
@@ -86,18 +86,13 @@ function NewRuleDialog({ onClose }: { onClose: () => void }) {
   };
   return (
     <FormDialog title="Add a project rule" action="Add" disabled={!folder.trim()} onSubmit={add} onClose={onClose}>
-      <TextField
-        label="Folder"
+      <FolderField
+        asks="Choose a project"
         placeholder="~/code/acme"
         hint="A repository, a folder inside one, or any other folder. The rule covers all that is under it, and the nearest rule wins."
         value={folder}
         onChange={setFolder}
       />
-      {inWindow() && (
-        <div>
-          <Button onClick={async () => setFolder((await chooseFolder("Choose a project")) ?? folder)}>Choose…</Button>
-        </div>
-      )}
       <Select
         label="Goes to"
         hint={

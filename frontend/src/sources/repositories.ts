@@ -1,6 +1,7 @@
 import { api, result } from "../api/client";
 import type { Tool } from "../api/desktop";
 import { putSetting, useSettings } from "../api/settings";
+import { nameOption } from "../blocks/block";
 import { useOpenBlocks } from "../clients/clients";
 import { noRule } from "./rules";
 
@@ -18,7 +19,7 @@ export function useRepositoriesBlock(): string {
 
 /** What that Block can be, for a select. */
 export function useRepositoriesPlaces(): [value: string, label: string][] {
-  const places = useOpenBlocks().map(({ name }): [string, string] => [name, name]);
+  const places = useOpenBlocks().map(nameOption);
   if (!places.some(([name]) => name.toLowerCase() === codeBlock))
     places.push([codeBlock, `${codeBlock} (a new Block)`]);
   return [...places, [noRule, "Inbox"]];

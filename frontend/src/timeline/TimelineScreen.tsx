@@ -5,9 +5,9 @@ import { BlockSwitch } from "../blocks/BlockSwitch";
 import { useCurrentBlock } from "../blocks/block";
 import { useCommands } from "../frame/commands";
 import { href } from "../frame/router";
-import { memoryTypes } from "../items/item";
+import { typeOptions } from "../items/item";
 import { dayOf, endOfDay, spellDay, today } from "../lib/days";
-import { capitalised, count, counted, fullDate } from "../lib/format";
+import { count, counted, fullDate } from "../lib/format";
 import { useKept } from "../lib/useKept";
 import { Button } from "../ui/Button";
 import { Choice } from "../ui/Choice";
@@ -91,11 +91,7 @@ function BlockTimeline({ block }: { block: Block }) {
                   label="Show"
                   value={only}
                   onChange={setOnly}
-                  options={[
-                    ["", "All"],
-                    ["held", "True"],
-                    ["ended", "Ended"],
-                  ]}
+                  options={{ "": "All", held: "True", ended: "Ended" }}
                 />
                 <span className="grow" />
                 <Select
@@ -103,7 +99,7 @@ function BlockTimeline({ block }: { block: Block }) {
                   label="Type"
                   value={type}
                   onChange={setType}
-                  options={[["", "All types"], ...memoryTypes.map((t): [string, string] => [t, capitalised(t)])]}
+                  options={[["", "All types"], ...typeOptions]}
                 />
               </div>
               {line.entries.length ? (

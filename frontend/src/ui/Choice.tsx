@@ -1,8 +1,9 @@
 import { useId } from "react";
+import { listOf, type Options } from "./options";
 
-interface Props<Value> {
+interface Props<Value extends string> {
   label: string;
-  options: [value: Value, label: string][];
+  options: Options<NoInfer<Value>>;
   value: Value;
   onChange: (value: Value) => void;
 }
@@ -12,7 +13,7 @@ export function Choice<Value extends string>({ label, options, value, onChange }
   const name = useId();
   return (
     <div className="choice" role="radiogroup" aria-label={label}>
-      {options.map(([option, text]) => (
+      {listOf(options).map(([option, text]) => (
         <label key={option}>
           <input type="radio" name={name} checked={option === value} onChange={() => onChange(option)} />
           <span>{text}</span>

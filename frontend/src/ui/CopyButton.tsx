@@ -1,20 +1,29 @@
 import { Copy } from "lucide-react";
 import { copyText } from "../lib/native";
-import { failureToast, useToast } from "./Toasts";
+import { IconButton } from "./Button";
+import { useToast } from "./Toasts";
 
-export function CopyButton({ text, label }: { text: string; label: string }) {
+interface Props {
+  text: string;
+  label: string;
+}
+
+export function CopyButton({ text, label }: Props) {
   const toast = useToast();
-  const copy = async () => {
-    try {
-      await copyText(text);
-      toast({ message: "Copied" });
-    } catch {
-      toast(failureToast(new Error("The clipboard cannot be reached. Select the text and copy it instead.")));
-    }
-  };
+  const copy = () =>
+    copyText(text).then(
+      () => toast({ message: "Copied" }),
+      () => toast({ message: "The clipboard cannot be reached. Select the text and copy it instead." }),
+    );
+  return <IconButton icon={Copy} label={label} onClick={copy} />;
+}
+
+/** A secret or a piece of configuration, to be pasted elsewhere. */
+export function Copyable({ text, label }: Props) {
   return (
-    <button type="button" className="icon-button" aria-label={label} title={label} onClick={copy}>
-      <Copy />
-    </button>
+    <div className="copyable">
+      <code>{text}</code>
+      <CopyButton text={text} label={label} />
+    </div>
   );
 }

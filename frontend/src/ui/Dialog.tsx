@@ -1,6 +1,7 @@
 import { X } from "lucide-react";
 import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
 import { hintOf } from "../api/client";
+import { Button, IconButton } from "./Button";
 import "./Dialog.css";
 
 /** Keeps a dialog element open, as a modal, for as long as it is mounted. Its first field gets the focus. */
@@ -37,12 +38,24 @@ export function Dialog({ title, wide, onClose, children }: Props) {
     >
       <div className="dialog-title">
         <h2 id={titleId}>{title}</h2>
-        <button type="button" className="icon-button" aria-label="Close" onClick={onClose}>
-          <X />
-        </button>
+        <IconButton icon={X} label="Close" onClick={onClose} />
       </div>
       {children}
     </dialog>
+  );
+}
+
+/** A dialog that only tells. */
+export function Notice({ children, ...dialog }: Props) {
+  return (
+    <Dialog {...dialog}>
+      <div className="dialog-body">{children}</div>
+      <div className="dialog-actions">
+        <Button variant="primary" onClick={dialog.onClose}>
+          Done
+        </Button>
+      </div>
+    </Dialog>
   );
 }
 

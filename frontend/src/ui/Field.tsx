@@ -1,6 +1,7 @@
 import { ChevronDown, Eye, EyeOff } from "lucide-react";
 import { type ComponentProps, type ReactNode, useId, useState } from "react";
 import { IconButton } from "./Button";
+import { listOf, type Options } from "./options";
 
 interface Labelled<Value> {
   label: string;
@@ -76,7 +77,7 @@ export function TextArea({ label, inline, hint, onChange, ...rest }: Own<"textar
   );
 }
 
-type SelectProps<Value> = Labelled<Value> & { options: [value: Value, label: string][]; disabled?: boolean };
+type SelectProps<Value extends string> = Labelled<Value> & { options: Options<NoInfer<Value>>; disabled?: boolean };
 
 export function Select<Value extends string>({ options, value, onChange, disabled, ...field }: SelectProps<Value>) {
   return (
@@ -89,7 +90,7 @@ export function Select<Value extends string>({ options, value, onChange, disable
             value={value}
             onChange={(event) => onChange(event.target.value as Value)}
           >
-            {options.map(([option, text]) => (
+            {listOf(options).map(([option, text]) => (
               <option key={option} value={option}>
                 {text}
               </option>

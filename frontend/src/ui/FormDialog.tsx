@@ -7,6 +7,8 @@ interface Props {
   title: string;
   /** The verb on its button. */
   action: string;
+  /** A line beside the buttons. */
+  note?: string;
   danger?: boolean;
   disabled?: boolean;
   /** If it fails, the dialog stays open with what was typed, and says why. */
@@ -18,7 +20,7 @@ interface Props {
 }
 
 /** Asks for a few fields, or only for confirmation, and makes one change. */
-export function FormDialog({ title, action, danger, disabled, onSubmit, onClose, staysOpen, children }: Props) {
+export function FormDialog({ title, action, note, danger, disabled, onSubmit, onClose, staysOpen, children }: Props) {
   const change = useChange(onSubmit);
   const blocked = disabled || change.isPending;
   const submit = (event: SyntheticEvent) => {
@@ -38,6 +40,7 @@ export function FormDialog({ title, action, danger, disabled, onSubmit, onClose,
           <FormError error={change.error} />
         </div>
         <div className="dialog-actions">
+          {note && <p className="soft">{note}</p>}
           <Button onClick={onClose}>Cancel</Button>
           <Button type="submit" variant={danger ? "danger" : "primary"} disabled={blocked}>
             {action}

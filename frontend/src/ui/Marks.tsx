@@ -2,15 +2,13 @@ import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { keyCaps } from "../lib/shortcuts";
 
-export function Badge({
-  tone,
-  title,
-  children,
-}: {
+interface BadgeProps {
   tone?: "accent" | "warning" | "danger";
   title?: string;
   children: ReactNode;
-}) {
+}
+
+export function Badge({ tone, title, children }: BadgeProps) {
   return (
     <span className={tone ? `badge ${tone}` : "badge"} title={title}>
       {children}

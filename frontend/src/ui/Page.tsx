@@ -55,7 +55,6 @@ export function Page({ title, before, tabs, note, actions, layout = "narrow", ch
 
 export function Column({ label, wide, children }: { label: string; wide?: boolean; children: ReactNode }) {
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard
     <section className="page-scroll" aria-label={`${label} page`} tabIndex={0}>
       <div className={wide ? "page-column wide" : "page-column"}>{children}</div>
     </section>

@@ -2,6 +2,7 @@ import { X } from "lucide-react";
 import { createContext, type ReactNode, useCallback, useContext, useEffect, useRef, useState } from "react";
 import { hintOf } from "../api/client";
 import { useShortcut } from "../lib/shortcuts";
+import { Button, IconButton } from "./Button";
 import "./Toasts.css";
 
 export interface Toast {
@@ -56,19 +57,9 @@ export function ToastProvider({ children }: { children: ReactNode }) {
             <p>
               <strong>{toast.message}</strong> <span>{toast.detail}</span>
             </p>
-            {toast.offer && (
-              <button type="button" className="button" onClick={toast.offer.run}>
-                {toast.offer.label}
-              </button>
-            )}
-            {toast.undo && (
-              <button type="button" className="button" onClick={undoLast}>
-                Undo
-              </button>
-            )}
-            <button type="button" className="icon-button" aria-label="Dismiss" onClick={() => setToast(undefined)}>
-              <X />
-            </button>
+            {toast.offer && <Button onClick={toast.offer.run}>{toast.offer.label}</Button>}
+            {toast.undo && <Button onClick={undoLast}>Undo</Button>}
+            <IconButton icon={X} label="Dismiss" onClick={() => setToast(undefined)} />
           </div>
         )}
       </section>

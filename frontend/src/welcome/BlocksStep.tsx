@@ -1,6 +1,7 @@
 import { Box, Briefcase, FolderGit2, GraduationCap, HeartPulse, House, Plus, UserRound } from "lucide-react";
 import { api, result } from "../api/client";
 import { useKnownTools } from "../api/machine";
+import { updateBlock } from "../blocks/block";
 import { NewBlockDialog } from "../blocks/NewBlockDialog";
 import { useOpenBlocks } from "../clients/clients";
 import { openDialog } from "../frame/dialogs";
@@ -49,9 +50,7 @@ export function BlocksStep() {
       const block =
         named(name) ?? (chosen.includes(name) && (await result(api.POST("/v1/blocks", { body: { name } }))));
       if (!block || block.description || block.memories || block.messages) continue;
-      await result(
-        api.PATCH("/v1/blocks/{ref}", { params: { path: { ref: block.id } }, body: { description, everywhere } }),
-      );
+      await updateBlock(block, { description, everywhere });
     }
     if (keepsCode && !repositories) await keepRepositories(codeBlock, tools);
   };

@@ -30,7 +30,6 @@ export function Step({ title, lead, action = "Continue", disabled, onContinue, c
   useEffect(() => (body.current?.querySelector<HTMLElement>("input[type=search]") ?? body.current)?.focus(), []);
   return (
     <main className="welcome-step">
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard */}
       <div ref={body} className="welcome-scroll" tabIndex={0}>
         <div className="welcome-column">
           <header>
