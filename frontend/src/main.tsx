@@ -11,7 +11,7 @@ import { App } from "./App";
 import { reportPresence } from "./api/presence";
 import { ignoreDoubleClicks } from "./lib/doubleClicks";
 import { fitWindow } from "./lib/native";
-import { ToastProvider } from "./ui/Toasts";
+import { Toasts } from "./ui/Toasts";
 
 const root = document.getElementById("root");
 if (!root) throw new Error("index.html has no #root");
@@ -22,9 +22,8 @@ reportPresence();
 createRoot(root).render(
   <StrictMode>
     <QueryClientProvider client={cache}>
-      <ToastProvider>
-        <App />
-      </ToastProvider>
+      <App />
+      <Toasts />
     </QueryClientProvider>
   </StrictMode>,
 );

@@ -1,4 +1,4 @@
-import { failureToast, type Toast, useToast } from "../ui/Toasts";
+import { failureToast, type Toast, toast } from "../ui/Toasts";
 import { showOwnChange } from "./cache";
 
 interface Outcome extends Omit<Toast, "undo"> {
@@ -9,20 +9,17 @@ interface Outcome extends Omit<Toast, "undo"> {
  * Makes a change that has no form of its own: reloads what is on screen, then shows the outcome or the failure as a
  * toast. It resolves to whether the change was made.
  */
-export function useAct() {
-  const toast = useToast();
-  return async function act<Done>(change: () => Promise<Done>, tell?: (done: Done) => Outcome): Promise<boolean> {
-    try {
-      const done = await change();
-      await showOwnChange();
-      if (tell) {
-        const { undo, ...said } = tell(done);
-        toast({ ...said, undo: undo && (() => act(undo, () => ({ message: "Undone" }))) });
-      }
-      return true;
-    } catch (error) {
-      toast(failureToast(error instanceof Error ? error : new Error(String(error))));
-      return false;
+export async function act<Done>(change: () => Promise<Done>, tell?: (done: Done) => Outcome): Promise<boolean> {
+  try {
+    const done = await change();
+    await showOwnChange();
+    if (tell) {
+      const { undo, ...said } = tell(done);
+      toast({ ...said, undo: undo && (() => act(undo, () => ({ message: "Undone" }))) });
     }
-  };
+    return true;
+  } catch (error) {
+    toast(failureToast(error instanceof Error ? error : new Error(String(error))));
+    return false;
+  }
 }

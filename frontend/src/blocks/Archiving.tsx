@@ -1,4 +1,4 @@
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, at, type Block, result } from "../api/client";
 import { fullDate } from "../lib/format";
 import { Button } from "../ui/Button";
@@ -12,7 +12,6 @@ function setArchived({ id: ref }: Block, archived: boolean) {
 }
 
 export function ArchiveButton({ block }: { block: Block }) {
-  const act = useAct();
   const archiving = !block.archived_at;
   const toggle = () =>
     act(

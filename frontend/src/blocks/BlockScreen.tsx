@@ -11,7 +11,7 @@ import { Badge } from "../ui/Marks";
 import { Page } from "../ui/Page";
 import { ArchiveButton } from "./Archiving";
 import { BlockSettings } from "./BlockSettings";
-import { isInbox, useActivate } from "./block";
+import { activate, isInbox } from "./block";
 import { CoreTab } from "./CoreTab";
 import { GoneBlock } from "./GoneBlock";
 
@@ -26,7 +26,6 @@ const tabs = [
 export function BlockScreen({ id }: { id: string }) {
   const block = useBlockList().find((block) => (id ? block.id === id : block.active));
   const { params } = useRoute();
-  const activate = useActivate();
   const offered = block && isInbox(block) ? [tabs[0], tabs[2]] : tabs;
   const tab = offered.find(({ name }) => name === params.get("tab")) ?? tabs[0];
   const addressOf = (name: string) => href("blocks", block?.id, { tab: name });

@@ -1,5 +1,5 @@
 import { type ComponentProps, useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, at, type Block, result, type Schemas } from "../api/client";
 import { EraseBlockRow, MessageLimitRow } from "../erase/BlockRows";
 import { openDialog } from "../frame/dialogs";
@@ -11,11 +11,9 @@ import { FormDialog } from "../ui/FormDialog";
 import { Badge } from "../ui/Marks";
 import { Column, Row, Section } from "../ui/Page";
 import { ArchiveRow } from "./Archiving";
-import { contentsOf, updateBlock, useActivate } from "./block";
+import { activate, contentsOf, updateBlock } from "./block";
 
 export function BlockSettings({ block }: { block: Block }) {
-  const act = useAct();
-  const activate = useActivate();
   const set = <Key extends keyof Block & keyof Schemas["UpdateBlockRequest"]>(key: Key, value: Block[Key]) =>
     act(
       () => updateBlock(block, { [key]: value }),
@@ -162,7 +160,6 @@ function SavedField({ value, wide, onSave, ...rest }: SavedFieldProps) {
 }
 
 function DeleteDialog({ block, onClose }: { block: Block; onClose: () => void }) {
-  const act = useAct();
   const target = at(block.id);
   async function remove() {
     await result(api.DELETE("/v1/blocks/{ref}", target));

@@ -1,6 +1,6 @@
 import { CircleMinus, Pencil, Plus } from "lucide-react";
 import { useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, type Block, result, type Schemas } from "../api/client";
 import { useGet } from "../api/read";
 import { useSettings } from "../api/settings";
@@ -15,7 +15,7 @@ import { TextArea, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { Meter } from "../ui/Marks";
 import { Column, Section } from "../ui/Page";
-import { useToast } from "../ui/Toasts";
+import { toast } from "../ui/Toasts";
 import { updateBlock } from "./block";
 import "./blocks.css";
 
@@ -90,7 +90,6 @@ function Together({ block, beside }: { block: Block; beside: Schemas["CoreShare"
 }
 
 function CoreEntry({ entry }: { entry: Schemas["CoreEntry"] }) {
-  const act = useAct();
   const takeOut = () =>
     act(
       () => update(entry.id, { core: false }),
@@ -118,7 +117,6 @@ function CoreEntry({ entry }: { entry: Schemas["CoreEntry"] }) {
 }
 
 function NewEntryDialog({ block, onClose }: { block: Block; onClose: () => void }) {
-  const toast = useToast();
   const [text, setText] = useState("");
   const [label, setLabel] = useState("");
   async function save() {

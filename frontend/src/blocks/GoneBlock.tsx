@@ -1,5 +1,5 @@
 import { Box } from "lucide-react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, at, result } from "../api/client";
 import { useDeletedBlocks } from "../api/queries";
 import { Button } from "../ui/Button";
@@ -7,7 +7,6 @@ import { Page } from "../ui/Page";
 import { Placeholder } from "../ui/Placeholder";
 
 export function GoneBlock({ id }: { id: string }) {
-  const act = useAct();
   const deleted = useDeletedBlocks().find((block) => block.id === id);
   const restore = () => result(api.POST("/v1/blocks/{ref}/restore", at(id)));
   return (

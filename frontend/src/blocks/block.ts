@@ -1,5 +1,5 @@
 import { useEffect } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, at, type Block, result, type Schemas } from "../api/client";
 import { useBlockList } from "../api/queries";
 import { useRoute } from "../frame/router";
@@ -42,14 +42,11 @@ export function updateBlock({ id: ref }: Block, body: Schemas["UpdateBlockReques
   return result(api.PATCH("/v1/blocks/{ref}", { ...at(ref), body }));
 }
 
-export function useActivate() {
-  const act = useAct();
-  return (block: Block) =>
-    act(
-      () => updateBlock(block, { active: true }),
-      () => ({
-        message: `${block.name} is the active Block`,
-        detail: "Tools use it unless their project has another.",
-      }),
-    );
-}
+export const activate = (block: Block) =>
+  act(
+    () => updateBlock(block, { active: true }),
+    () => ({
+      message: `${block.name} is the active Block`,
+      detail: "Tools use it unless their project has another.",
+    }),
+  );

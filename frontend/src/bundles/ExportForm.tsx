@@ -9,7 +9,7 @@ import { Choice } from "../ui/Choice";
 import { FormError } from "../ui/Dialog";
 import { Select, Switch, TextField } from "../ui/Field";
 import { Row, Section } from "../ui/Page";
-import { useToast } from "../ui/Toasts";
+import { toast } from "../ui/Toasts";
 import { type Format, saveExport } from "./bundles";
 
 const formats: Record<Format, string> = {
@@ -44,7 +44,6 @@ export function ExportForm() {
   const passphrase = useNewPassphrase("Passphrase");
   const [recipient, setRecipient] = useState("");
   const blocks = useBlockList();
-  const toast = useToast();
   const set = (change: Partial<ExportRequest>) => setRequest({ ...request, ...change });
   const text = (field: "user" | "since" | "until") => ({
     inline: true,

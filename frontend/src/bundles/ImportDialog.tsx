@@ -6,7 +6,7 @@ import { Choice } from "../ui/Choice";
 import { FormError } from "../ui/Dialog";
 import { TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
-import { useToast } from "../ui/Toasts";
+import { toast } from "../ui/Toasts";
 import { importBundle, type Mode } from "./bundles";
 import { ImportPreview } from "./ImportPreview";
 
@@ -41,7 +41,6 @@ export function ImportDialog({ input, onClose }: Props) {
   const [secret, setSecret] = useState("");
   const [typed, setTyped] = useState("");
   const { preview, error } = useDryRun(input, mode, secret);
-  const toast = useToast();
 
   if (error instanceof ApiError && error.code === "denied" && error.message.includes("encrypted")) {
     return (

@@ -1,8 +1,8 @@
 import { ChevronDown, Clock, Paperclip, Plus } from "lucide-react";
 import type { KeyboardEvent } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import type { Block } from "../api/client";
-import { updateBlock, useActivate } from "../blocks/block";
+import { activate, updateBlock } from "../blocks/block";
 import { openDialog } from "../frame/dialogs";
 import { ago, capitalised } from "../lib/format";
 import { Badge } from "../ui/Marks";
@@ -94,8 +94,6 @@ function ClientHeading({ client, title }: { client: Client; title: string }) {
 }
 
 function BlockHeading({ block }: { block: Block }) {
-  const act = useAct();
-  const activate = useActivate();
   const { name, everywhere } = block;
   const toggleEverywhere = () =>
     act(
@@ -147,7 +145,6 @@ function NoAccess() {
 }
 
 function RightCell({ client, title, block }: { client: Client; title: string; block: string }) {
-  const act = useAct();
   const grant = grantOn(client, block);
   const live = grant?.expired ? undefined : grant;
   const held = live?.right;

@@ -1,10 +1,10 @@
 import { Ban, History, Pause, Play, Trash2, Unplug } from "lucide-react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { useTools } from "../api/machine";
 import { openDialog } from "../frame/dialogs";
 import { FormDialog } from "../ui/FormDialog";
 import { Menu } from "../ui/Menu";
-import { useToast } from "../ui/Toasts";
+import { toast } from "../ui/Toasts";
 import { type Client, disconnectTool, reinstate, removeClient, revoke, setPaused } from "./clients";
 
 interface Props {
@@ -13,7 +13,6 @@ interface Props {
 }
 
 export function ClientMenu({ client, title, onShowLog }: Props & { onShowLog: () => void }) {
-  const act = useAct();
   const { name } = client;
   const configured = useTools().data?.tools.some((tool) => tool.id === name && tool.configured);
   const granted = client.grants.length > 0;
@@ -58,7 +57,6 @@ export function ClientMenu({ client, title, onShowLog }: Props & { onShowLog: ()
 }
 
 function DisconnectDialog({ client, title, onClose }: Props & { onClose: () => void }) {
-  const toast = useToast();
   const disconnect = async () => {
     const { notes } = await disconnectTool(client.name);
     await removeClient(client.name);

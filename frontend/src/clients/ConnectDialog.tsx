@@ -6,7 +6,7 @@ import { openDialog } from "../frame/dialogs";
 import { Copyable } from "../ui/CopyButton";
 import { Checkbox, Select, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
-import { useToast } from "../ui/Toasts";
+import { toast } from "../ui/Toasts";
 import { AccessFields, useAccess } from "./AccessFields";
 import { changeAccess, connectTool, type Grant, useClients, useGrantsHeld, vendorNotice } from "./clients";
 
@@ -40,7 +40,6 @@ function ConnectDialog({ initial, onClose }: { initial?: string; onClose: () => 
   const [access, setAccess] = useAccess(client);
   const [ticked, setTicked] = useState<Record<string, boolean>>({});
   const hooks = ticked[id] ?? (tool?.configured || held.length > 0 ? Boolean(tool?.hooked) : true);
-  const toast = useToast();
 
   const connect = async () => {
     if (!tool || held.length) await changeAccess(client, held, access);

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { dayOf, endOfDay, parseDay, spellDay, today } from "../lib/days";
 import { fullTime } from "../lib/format";
 import { Select, TextField } from "../ui/Field";
@@ -24,7 +24,6 @@ interface Props {
 }
 
 export function ExpiryDialog({ client, title, grant, onClose }: Props) {
-  const act = useAct();
   const { block, right, expires_at, expired } = grant;
   const [term, setTerm] = useState("168");
   const [date, setDate] = useState(spellDay(expires_at && !expired ? dayOf(expires_at) : today()));

@@ -1,6 +1,6 @@
 import { ShieldQuestion, X } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { useStatus } from "../api/queries";
 import { useCommands } from "../frame/commands";
 import { useRoute } from "../frame/router";
@@ -40,7 +40,6 @@ export function NewClientPrompt() {
 function Prompt({ name, others, onLater }: { name: string; others: number; onLater: () => void }) {
   const title = useClientTitle()(name);
   const [access, setAccess] = useAccess(name);
-  const act = useAct();
   const card = useRef<HTMLElement>(null);
   useCommands([
     {

@@ -1,5 +1,5 @@
 import { Eraser, FolderInput } from "lucide-react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, at, result, type Schemas } from "../api/client";
 import { useGet } from "../api/read";
 import { BlockCrumb } from "../blocks/BlockCrumb";
@@ -24,7 +24,6 @@ function sizeOf(messages: Schemas["MessageInfo"][]): string {
 }
 
 export function ConversationScreen({ id }: { id: string }) {
-  const act = useAct();
   const titleOf = useClientTitle();
   const target = at(id);
   const trace = useGet("/v1/conversations/{ref}/trace", target.params, { gcTime: 0 });

@@ -1,4 +1,4 @@
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, type Block, result } from "../api/client";
 import { updateBlock } from "../blocks/block";
 import { openDialog } from "../frame/dialogs";
@@ -12,7 +12,6 @@ import { openErase } from "./EraseDialog";
 const usualLimits = [0, 7, 30, 90, 365];
 
 export function MessageLimitRow({ block }: { block: Block }) {
-  const act = useAct();
   const limit = block.message_days ?? 0;
   const choose = (days: number) =>
     act(async () => {

@@ -1,5 +1,5 @@
 import { ReceiptText } from "lucide-react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, at, result } from "../api/client";
 import { useGet } from "../api/read";
 import { openDialog } from "../frame/dialogs";
@@ -50,7 +50,6 @@ function ReceiptRow({ receipt, open }: { receipt: Receipt; open: boolean }) {
 }
 
 function Details({ receipt }: { receipt: Receipt }) {
-  const act = useAct();
   const lift = () => result(api.POST("/v1/erasures/{ref}/allow", { ...at(receipt.id), body: {} }));
   const allow = () =>
     openDialog((close) => (

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, result, type Schemas } from "../api/client";
 import { useStatus } from "../api/queries";
 import { useGet } from "../api/read";
@@ -24,7 +24,6 @@ function tidied({ archived, restored }: Schemas["Tidied"]) {
 export function TidyOffer() {
   const offered = !!useStatus().data?.untouched;
   const offer = useGet("/v1/curator/tidy", {}, { enabled: offered }).data;
-  const act = useAct();
   const [busy, setBusy] = useState(false);
   if (!offered || !offer?.count) return null;
 

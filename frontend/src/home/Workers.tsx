@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import type { Schemas } from "../api/client";
 import { useStatus } from "../api/queries";
 import { useClients, useClientTitle, useOpenBlocks } from "../clients/clients";
@@ -19,7 +19,6 @@ const states: Record<Schemas["CuratorStatus"]["state"], string> = {
 };
 
 export function Curator() {
-  const act = useAct();
   const curator = useStatus().data?.curator;
   const blocks = useOpenBlocks().length;
   const left = curator ? curator.messages + curator.memories : 0;

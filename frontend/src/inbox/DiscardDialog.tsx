@@ -3,13 +3,12 @@ import { openDialog } from "../frame/dialogs";
 import { counted } from "../lib/format";
 import { amountsOf } from "../sources/ImportRow";
 import { FormDialog } from "../ui/FormDialog";
-import { useToast } from "../ui/Toasts";
+import { toast } from "../ui/Toasts";
 
 export const openDiscard = (entries: number) =>
   openDialog((close) => <DiscardDialog entries={entries} onClose={close} />);
 
 function DiscardDialog({ entries, onClose }: { entries: number; onClose: () => void }) {
-  const toast = useToast();
   const discard = async () => {
     const { conversations, memories } = await result(api.POST("/v1/inbox/discard", { body: {} }));
     toast({ message: `Discarded ${amountsOf({ conversations, memories }) || "nothing"}` });

@@ -17,7 +17,7 @@ import { Loaded, Placeholder } from "../ui/Placeholder";
 import { openDiscard } from "./DiscardDialog";
 import { EntryList } from "./EntryList";
 import { EntryPreview } from "./EntryPreview";
-import { type Entry, useInbox, useSort } from "./inbox";
+import { type Entry, sortEntries, useInbox } from "./inbox";
 import { usePicking } from "./usePicking";
 import "./inbox.css";
 
@@ -35,7 +35,6 @@ function groupOf(entry: Entry) {
 /** Entries leave the list as soon as they are sent, so that the next key acts on the next one. */
 function useWaiting() {
   const inbox = useInbox();
-  const sort = useSort();
   const [leaving, setLeaving] = useState<ReadonlySet<string>>(new Set());
   const move = async (chosen: Entry[], block?: string) => {
     // What is kept out has no suggestion, and moves only to a Block that the user names.
@@ -43,7 +42,7 @@ function useWaiting() {
     const ids = new Set(entries.map((entry) => entry.id));
     if (!ids.size) return;
     setLeaving((last) => new Set([...last, ...ids]));
-    await sort(entries, block);
+    await sortEntries(entries, block);
     setLeaving((last) => new Set([...last].filter((id) => !ids.has(id))));
   };
   return { inbox, waiting: inbox.data?.filter((entry) => !leaving.has(entry.id)) ?? [], move };

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { cache, keyOf } from "../api/cache";
 import { api, result, type Schemas } from "../api/client";
 import { useBlockList } from "../api/queries";
@@ -81,7 +81,4 @@ async function sort(entries: Entry[], block?: string) {
 }
 
 /** Moves entries to a Block or, without one, each to its suggestion. */
-export function useSort() {
-  const act = useAct();
-  return (entries: Entry[], block?: string) => act(() => sort(entries, block), describe);
-}
+export const sortEntries = (entries: Entry[], block?: string) => act(() => sort(entries, block), describe);

@@ -5,7 +5,7 @@ import { nameOption } from "../blocks/block";
 import { openDialog } from "../frame/dialogs";
 import { Select, TextArea } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
-import { type Toast, useToast } from "../ui/Toasts";
+import { type Toast, toast } from "../ui/Toasts";
 import { redactionNote, typeOptions } from "./item";
 
 interface Props {
@@ -22,7 +22,6 @@ function NewMemoryDialog({ initial, draft = "", onClose }: Props) {
   const [text, setText] = useState(draft);
   const [block, setBlock] = useState(initial.name);
   const [type, setType] = useState("fact");
-  const toast = useToast();
   const save = async () => toast(outcomeOf(await result(api.POST("/v1/memories", { body: { text, block, type } }))));
   return (
     <FormDialog

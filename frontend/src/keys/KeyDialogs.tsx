@@ -4,7 +4,7 @@ import { openDialog } from "../frame/dialogs";
 import { Checkbox } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { Caution } from "../ui/Marks";
-import { useToast } from "../ui/Toasts";
+import { toast } from "../ui/Toasts";
 import { PassphraseField, useNewPassphrase } from "./fields";
 import { hasPassphrase, type Keys } from "./keys";
 import { showRecoveryKey } from "./RecoveryKeyDialog";
@@ -24,7 +24,6 @@ interface ProofProps {
 /** Confirms a change of keys, with the passphrase if the vault has one. */
 function ProofDialog({ keys, done, onSubmit, children, ...dialog }: ProofProps) {
   const [passphrase, setPassphrase] = useState("");
-  const toast = useToast();
   const submit = async () => {
     await onSubmit(passphrase);
     if (done) toast({ message: done });
@@ -92,7 +91,6 @@ function SetPassphrase({ keys, onClose }: { keys: Keys; onClose: () => void }) {
   const [passphrase, setPassphrase] = useState("");
   const [renew, setRenew] = useState(false);
   const { chosen, fields } = useNewPassphrase();
-  const toast = useToast();
   const changes = hasPassphrase(keys);
   const submit = async () => {
     const body = { passphrase, new_passphrase: chosen, new_recovery_key: renew };

@@ -1,5 +1,5 @@
 import { Lock } from "lucide-react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { useStatus } from "../api/queries";
 import { useCommands } from "../frame/commands";
 import { fullDate } from "../lib/format";
@@ -62,7 +62,6 @@ export function KeysScreen() {
 }
 
 function Unlocking({ keys }: { keys: Keys }) {
-  const act = useAct();
   return (
     <Section
       title="Lock"
@@ -90,7 +89,6 @@ function Unlocking({ keys }: { keys: Keys }) {
 }
 
 function Recovery({ keys }: { keys: Keys }) {
-  const act = useAct();
   const saved = keys.recovery_saved_at;
   return (
     <Section title="Recovery" note="The way back in after a forgotten passphrase, a lost keychain or a lost computer.">
@@ -118,7 +116,6 @@ function Recovery({ keys }: { keys: Keys }) {
 }
 
 export function LockCommand() {
-  const act = useAct();
   useCommands([{ title: "Lock the vault", icon: Lock, keys: "mod+shift+l", run: () => act(lock) }]);
   return null;
 }

@@ -1,6 +1,6 @@
 import { Download, Printer } from "lucide-react";
 import { createPortal } from "react-dom";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, result } from "../api/client";
 import { openDialog } from "../frame/dialogs";
 import { printPage, saveText } from "../lib/native";
@@ -15,7 +15,6 @@ export async function showRecoveryKey(passphrase: string) {
 }
 
 function RecoveryKeyDialog({ shown, onClose }: { shown: RecoveryKey; onClose: () => void }) {
-  const act = useAct();
   const { recovery_key, sheet } = shown;
   const groups = recovery_key.split("-");
   const confirm = () =>

@@ -2,7 +2,7 @@ import { useState } from "react";
 import type { Entry } from "../items/item";
 import { counted } from "../lib/format";
 import { useKept } from "../lib/useKept";
-import { failureToast, useToast } from "../ui/Toasts";
+import { failureToast, toast } from "../ui/Toasts";
 import { browse, type Listing, mostSelected, useRows } from "./entries";
 
 interface State {
@@ -19,7 +19,6 @@ export type Selection = ReturnType<typeof useSelection>;
 
 /** A list's rows, its cursor, and the entries that are checked for a bulk change. Another listing starts afresh. */
 export function useSelection(listing: Listing, first: Parameters<typeof useRows>[1], inView: number[]) {
-  const toast = useToast();
   const view = JSON.stringify(listing);
   const [state, setState] = useKept<State>("selection", { view, index: 0, checked: new Map() });
   if (state.view !== view) setState({ view, index: 0, checked: new Map() });

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { useClients, useClientTitle } from "../clients/clients";
 import { Checkbox, Select, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
@@ -10,7 +10,6 @@ import type { Memory } from "./queries";
 const without = (names: string[], others: string[]) => names.filter((name) => !others.includes(name));
 
 export function AccessDialog({ memory, onClose }: { memory: Memory; onClose: () => void }) {
-  const act = useAct();
   const titleOf = useClientTitle();
   const { id, audience = [], denied_clients: wasDenied = [], sealed: wasSealed = false } = memory;
   const wasVisible = memory.visibility as Visibility;

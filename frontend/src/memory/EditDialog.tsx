@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import type { Schemas } from "../api/client";
 import { useGet } from "../api/read";
 import { redactionNote, typeOptions } from "../items/item";
@@ -31,7 +31,6 @@ export function effectsOf({ redacted, demoted }: Pick<Schemas["Updated"], "redac
 }
 
 function Form({ memory, onClose }: { memory: Memory; onClose: () => void }) {
-  const act = useAct();
   const { text, type, core, tags = [], label = "", priority = 0 } = memory;
   const [before] = useState({ text, type, core, label, priority: String(priority), tags: tags.join(", ") });
   const [draft, setDraft] = useState(before);

@@ -1,6 +1,6 @@
 import { Plus, X } from "lucide-react";
 import { useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, result, type Schemas } from "../api/client";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
@@ -21,7 +21,6 @@ const link = (body: Ends) => result(api.POST("/v1/links", { body }));
 const unlink = (query: Ends) => result(api.DELETE("/v1/links", { params: { query } }));
 
 export function Links({ memory }: { memory: Memory }) {
-  const act = useAct();
   const { data: graph, error } = useNeighbours(memory.id);
   const remove = ({ from, to, type }: Ends) =>
     act(
@@ -71,7 +70,6 @@ export function Links({ memory }: { memory: Memory }) {
 }
 
 function LinkDialog({ memory, type, onClose }: { memory: Memory; type: string; onClose: () => void }) {
-  const act = useAct();
   const [typed, setTyped] = useState("");
   const { data, error, isPlaceholderData } = useFirstPage({
     block: memory.block_id,

@@ -1,6 +1,6 @@
 import { ThumbsDown, ThumbsUp } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, at, result, type Schemas } from "../api/client";
 import { href } from "../frame/router";
 import { Highlighted } from "../items/Highlighted";
@@ -117,7 +117,6 @@ export function MemoryAside({ memory }: { memory: Memory }) {
 }
 
 function Strength({ memory }: { memory: Memory }) {
-  const act = useAct();
   const tell = (useful: boolean) => () =>
     act(
       () => result(api.POST("/v1/memories/{ref}/feedback", { ...at(memory.id), body: { useful } })),

@@ -1,6 +1,6 @@
 import { Lock } from "lucide-react";
 import { useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, at, result, type Schemas } from "../api/client";
 import { Button } from "../ui/Button";
 import { alsoChanged, setAccess } from "./access";
@@ -11,7 +11,6 @@ import type { Memory } from "./queries";
 
 /** Stands in for a sealed memory's text. What it reveals is in no query's cache, so it goes when this does. */
 export function Sealed({ id }: { id: string }) {
-  const act = useAct();
   const [revealed, setRevealed] = useState<Memory & { said: Schemas["Echo"][] }>();
   const reveal = () =>
     act(async () => {

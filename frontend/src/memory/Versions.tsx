@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import type { Schemas } from "../api/client";
 import { useActorName } from "../items/useActorName";
 import { briefTime, capitalised, counted, fullTime } from "../lib/format";
@@ -13,7 +13,6 @@ type Version = Schemas["Memory"];
 const atFirst = 4;
 
 export function Versions({ memory }: { memory: Memory }) {
-  const act = useAct();
   const actorName = useActorName();
   const [all, showAll] = useState(false);
   const history = memory.history ?? [];

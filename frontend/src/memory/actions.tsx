@@ -1,6 +1,6 @@
 import { Copy, Eraser, EyeOff, FolderInput, Pencil, Pin, PinOff, Quote, RotateCcw, Tag } from "lucide-react";
 import { useRef } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, at, result, type Schemas } from "../api/client";
 import { openErase } from "../erase/EraseDialog";
 import type { Command } from "../frame/commands";
@@ -54,7 +54,7 @@ function outcomeOf(targets: Target[], change: Change, { changed, duplicates }: S
 }
 
 /** What a toast says of the memories that forgotten ones had replaced. */
-function offerBack(replaced: Schemas["Named"][], act: ReturnType<typeof useAct>) {
+function offerBack(replaced: Schemas["Named"][]) {
   const [first] = replaced;
   if (!first) return undefined;
   const one = replaced.length === 1;
@@ -75,7 +75,6 @@ function offerBack(replaced: Schemas["Named"][], act: ReturnType<typeof useAct>)
 
 /** What can be done to one entry or to many, as commands. Each can be undone. */
 export function useActions(targets: Target[], onChanged?: () => void) {
-  const act = useAct();
   const busy = useRef(false);
   async function apply(change: Change) {
     // Until the list has reloaded, a second press would be about the same entries.
@@ -86,7 +85,7 @@ export function useActions(targets: Target[], onChanged?: () => void) {
       await act(
         () => bulk({ ...change, ids }),
         (done) => {
-          const [echoes, back] = [tellOfEchoes(done.echoes ?? []), offerBack(done.replaced ?? [], act)];
+          const [echoes, back] = [tellOfEchoes(done.echoes ?? []), offerBack(done.replaced ?? [])];
           const outcome = outcomeOf(targets, change, done);
           const detail = [done.duplicates > 0 && outcome.detail, echoes?.detail, back?.detail]
             .filter(Boolean)

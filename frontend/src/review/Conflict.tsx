@@ -1,6 +1,6 @@
 import { ArrowLeft, ArrowRight, CopyCheck, Merge } from "lucide-react";
 import { useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, at, result, type Schemas } from "../api/client";
 import { useCommands } from "../frame/commands";
 import { openDialog } from "../frame/dialogs";
@@ -26,7 +26,6 @@ const settled = ({ earlier, later, reason }: Dispute, message: string, detail: s
 
 /** The first conflict on the screen takes the keys, so that a queue is worked through without the mouse. */
 export function Conflict({ conflict, first }: { conflict: Dispute; first: boolean }) {
-  const act = useAct();
   const actorName = useActorName();
   const { earlier, later } = conflict;
   const keep = (id: string, which: string) => () =>
@@ -95,7 +94,6 @@ export function Conflict({ conflict, first }: { conflict: Dispute; first: boolea
 }
 
 function MergeDialog({ conflict, onClose }: { conflict: Dispute; onClose: () => void }) {
-  const act = useAct();
   const [text, setText] = useState(conflict.later.text);
   async function merge() {
     await settle(conflict, { merge: text });

@@ -1,5 +1,5 @@
 import { Archive, ArrowUpToLine, CalendarX, type LucideIcon, Merge, Plus, Replace, Scale } from "lucide-react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, at, result, type Schemas } from "../api/client";
 import { href } from "../frame/router";
 import { ago } from "../lib/format";
@@ -18,7 +18,6 @@ const kinds: Record<string, [icon: LucideIcon, done: string, proposed: string, o
 };
 
 export function Decision({ decision }: { decision: Schemas["DecisionInfo"] }) {
-  const act = useAct();
   const [Icon, done, proposed, joiner] = kinds[decision.action] ?? [Scale, decision.action, decision.action];
   const target = at(decision.id);
   const takeBack = () => result(api.POST("/v1/decisions/{ref}/undo", target));

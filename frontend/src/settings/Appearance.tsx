@@ -1,6 +1,6 @@
 import { Monitor, Moon, Sun } from "lucide-react";
 import { useLayoutEffect } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { putSetting, useSettings } from "../api/settings";
 import { useCommands } from "../frame/commands";
 
@@ -26,7 +26,6 @@ function applyTheme(value: string, query: string) {
 /** Keeps the window in the chosen theme. */
 export function Appearance() {
   const chosen = useSettings().data?.appearance;
-  const act = useAct();
   useLayoutEffect(() => {
     const theme = themes.find(({ value }) => value === chosen);
     if (theme) applyTheme(theme.value, theme.query);

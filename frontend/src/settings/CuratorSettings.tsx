@@ -1,4 +1,4 @@
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import type { Schemas } from "../api/client";
 import { useStatus } from "../api/queries";
 import { putSetting, useSettings } from "../api/settings";
@@ -30,7 +30,6 @@ export function CuratorSettings() {
   const chosen = useSettings().data?.curator;
   const blocks = useOpenBlocks().length;
   const trouble = curator && troubleOf(curator);
-  const act = useAct();
   const tryAgain = <Button onClick={() => act(retryCurator)}>Try again</Button>;
   return (
     <Section
@@ -93,7 +92,6 @@ export function EndpointSettings() {
   const address = useSettings().data?.["endpoint-url"];
   const selfTest = useStatus().data?.curator.endpoint?.self_test;
   const blocks = useOpenBlocks().filter((block) => address || block.endpoint);
-  const act = useAct();
   return (
     <Section
       title="Your own model server"

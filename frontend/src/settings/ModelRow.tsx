@@ -1,6 +1,6 @@
 import { Check, Download, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { openDialog } from "../frame/dialogs";
 import { size } from "../lib/format";
 import { Button, IconButton } from "../ui/Button";
@@ -66,7 +66,6 @@ function Progress({ model, stage, done, total }: { model: Model } & NonNullable<
 }
 
 function Action({ model, reread }: Pick<Props, "model" | "reread">) {
-  const act = useAct();
   if (model.in_use && !model.progress) {
     return (
       <Badge tone="accent">

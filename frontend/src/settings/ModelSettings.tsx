@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { useStatus } from "../api/queries";
 import { putSetting, useSettings } from "../api/settings";
 import { progressOf } from "../service/progress";
@@ -102,7 +102,6 @@ export function EmbedderNews() {
 
 function WordsOnly() {
   const off = useSettings().data?.embedder === "off";
-  const act = useAct();
   const title = "Search by words only";
   return (
     <Row title={title} note="No search model is fetched or loaded.">

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, at, result, type Schemas } from "../api/client";
 import { useChange } from "../api/mutations";
 import { useGet } from "../api/read";
@@ -81,7 +81,6 @@ export function PortSettings() {
 
 function PortSection({ port }: { port: Port }) {
   const { title, note, toggle, who, addresses } = wording[port.name];
-  const act = useAct();
   return (
     <Section title={title} note={note}>
       <div className="card">

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Box, KeyRound } from "lucide-react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { useBlockList, useStatus } from "../api/queries";
 import { reading } from "../api/read";
 import { putSetting, useSettings } from "../api/settings";
@@ -47,7 +47,6 @@ export function SettingsScreen() {
 
 export function StartAtLogin() {
   const { data: on = false } = useQuery(reading("start at login", [], startsAtLogin));
-  const act = useAct();
   const title = "Start at login";
   return (
     <Row
@@ -103,7 +102,6 @@ function Recall() {
 }
 
 function Redaction() {
-  const act = useAct();
   return (
     <>
       <Section title="Removed before saving" note="Cairn looks for known patterns, so it can miss things.">

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { useChange } from "../api/mutations";
 import { putSetting, useSettings } from "../api/settings";
 import { Choice } from "../ui/Choice";
@@ -17,7 +17,6 @@ interface Props {
 }
 
 function useSetting(name: string) {
-  const act = useAct();
   return [useSettings().data?.[name] ?? "", (value: string | boolean) => act(() => putSetting(name, value))] as const;
 }
 

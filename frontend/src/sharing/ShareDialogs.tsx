@@ -8,7 +8,7 @@ import { Notice } from "../ui/Dialog";
 import { Checkbox, Select, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { Caution } from "../ui/Marks";
-import { useToast } from "../ui/Toasts";
+import { toast } from "../ui/Toasts";
 import { usePlaceFields } from "./PlaceFields";
 import { SharePreview, useSharePreview } from "./SharePreview";
 import { type Member, roleNotes, type Share } from "./shares";
@@ -125,7 +125,6 @@ function Leave({ share, onClose }: Props) {
 function Remove({ share, member, onClose }: Props & { member: Member }) {
   const devices = share.members.filter(({ name, removable }) => removable && name === member.name).length;
   const [whole, setWhole] = useState(!member.you && member.state === "active");
-  const toast = useToast();
   const submit = async () => {
     const body = { member: whole ? member.name : member.id };
     const { sync } = await result(api.POST("/v1/shares/{ref}/removals", { ...at(share.block_id), body }));

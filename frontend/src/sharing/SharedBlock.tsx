@@ -1,6 +1,6 @@
 import { Database, FolderSync, Laptop, Mail, RefreshCw, UserPlus } from "lucide-react";
 import { useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, at, result, type Schemas } from "../api/client";
 import { href } from "../frame/router";
 import { ago, capitalised, counted, fullDate } from "../lib/format";
@@ -28,7 +28,6 @@ function standingIn({ state, name, role, default: visibility }: Share) {
 }
 
 export function SharedBlock({ share }: { share: Share }) {
-  const act = useAct();
   const active = share.state === "active";
   const problem = share.last?.problem;
   return (
@@ -82,7 +81,6 @@ export function SharedBlock({ share }: { share: Share }) {
 }
 
 function Carrier({ share }: { share: Share }) {
-  const act = useAct();
   const [busy, setBusy] = useState(false);
   const { last } = share;
   const sync = async () => {
@@ -128,7 +126,6 @@ function MemberRow({ share, member }: { share: Share; member: Member }) {
 }
 
 function Offer({ offer: { id, text, author } }: { offer: Schemas["CoreOffer"] }) {
-  const act = useAct();
   const answer = (accept: boolean) =>
     act(
       () => result(api.POST("/v1/sharing/offers/{ref}", { ...at(id), body: { accept, text } })),

@@ -4,7 +4,7 @@ import { idOption } from "../blocks/block";
 import { openDialog } from "../frame/dialogs";
 import { Checkbox, Select, TextArea, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
-import { useToast } from "../ui/Toasts";
+import { toast } from "../ui/Toasts";
 import { useHubFields, usePlaceFields } from "./PlaceFields";
 import { SharePreview, useSharePreview } from "./SharePreview";
 
@@ -23,7 +23,6 @@ function Create({ blocks, onClose }: Closable & { blocks: Block[] }) {
     "In Dropbox, Syncthing or a network drive. Only members can read what Cairn puts there.",
   );
   const preview = useSharePreview(block, { all });
-  const toast = useToast();
   const submit = async () => {
     const body = { ...place, name: name.trim(), all, hub_key: onHub ? hubKey.trim() : "" };
     const share = await result(api.PUT("/v1/shares/{ref}", { ...at(block), body }));
@@ -75,7 +74,6 @@ function Join({ onClose }: Closable) {
   const [invitation, setInvitation] = useState("");
   const { place, fields } = usePlaceFields("Leave it empty if it is at the same path as the inviter’s.");
   const { landing, fields: landingFields } = useLandingFields();
-  const toast = useToast();
   const submit = async () => {
     const share = await result(api.POST("/v1/sharing/join", { body: { invitation, ...place, ...landing } }));
     toast({ message: `Joined ${share.block} as ${share.name}` });

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { ApiError, api, result, type Schemas } from "../api/client";
 import { askMachine } from "../api/machine";
 import { openDialog } from "../frame/dialogs";
@@ -9,31 +9,27 @@ import { chooseFiles, chooseFolder, inWindow } from "../lib/native";
 import { Button } from "../ui/Button";
 import { TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
-import { useToast } from "../ui/Toasts";
+import { toast } from "../ui/Toasts";
 import type { Snapshot } from "./queries";
 
 const restore = (body: Schemas["RestoreRequest"]) => result(api.POST("/v1/snapshots/restore", { body }));
 
 /** Says what a restore did, and offers to undo it. */
-function useAnnounce() {
-  const act = useAct();
-  const toast = useToast();
-  return ({ snapshot, safety, notes }: Schemas["SnapshotRestored"]) =>
-    toast({
-      message: `Restored the snapshot of ${fullTime(snapshot.taken)}`,
-      detail: notes.join(" ") || undefined,
-      undo:
-        safety &&
-        (() =>
-          act(
-            () => restore({ snapshot: safety.id }),
-            () => ({ message: "Undone" }),
-          )),
-    });
+function announce({ snapshot, safety, notes }: Schemas["SnapshotRestored"]) {
+  toast({
+    message: `Restored the snapshot of ${fullTime(snapshot.taken)}`,
+    detail: notes.join(" ") || undefined,
+    undo:
+      safety &&
+      (() =>
+        act(
+          () => restore({ snapshot: safety.id }),
+          () => ({ message: "Undone" }),
+        )),
+  });
 }
 
 export function ConfirmRestore({ snapshot, onClose }: { snapshot: Snapshot; onClose: () => void }) {
-  const announce = useAnnounce();
   const submit = async () => {
     announce(await restore({ snapshot: snapshot.id }));
     navigate(href("snapshots"));
@@ -55,7 +51,6 @@ export function ConfirmRestore({ snapshot, onClose }: { snapshot: Snapshot; onCl
 export function RestoreFromFile({ onClose }: { onClose: () => void }) {
   const [path, setPath] = useState("");
   const [key, setKey] = useState("");
-  const announce = useAnnounce();
   const browse = async () => setPath((await chooseFiles("A snapshot"))[0] ?? path);
   const browseFolders = async () => setPath((await chooseFolder("Your backup folder")) ?? path);
   const submit = async () => {
@@ -90,7 +85,6 @@ export function RestoreFromFile({ onClose }: { onClose: () => void }) {
 
 /** For a vault that is too damaged to be served. */
 export function RestoreDamaged({ error, onRestored }: { error: Error; onRestored: () => void }) {
-  const announce = useAnnounce();
   if (!(error instanceof ApiError && error.code === "damaged")) return null;
   const submit = async () => {
     announce(await askMachine("POST", "restore"));

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, result, type Schemas } from "../api/client";
 import { useSettings } from "../api/settings";
 import { openDialog } from "../frame/dialogs";
@@ -49,7 +49,6 @@ export function Schedule({ all }: { all: Overview }) {
 }
 
 function SecondFolder({ all, chosen }: { all: Overview; chosen?: string }) {
-  const act = useAct();
   const connected = !all.unreached.some(({ path }) => path === all.second_folder);
   const copied = all.snapshots.length > 0 && all.problems.length === 0;
   return (

@@ -1,5 +1,5 @@
 import { ArchiveRestore, ShieldCheck, Trash2 } from "lucide-react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, at, result, type Schemas } from "../api/client";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
@@ -17,7 +17,6 @@ function placeOf({ paths }: Snapshot, { folder }: Schemas["SnapshotOverview"]) {
 }
 
 export function SnapshotRow({ snapshot, all }: { snapshot: Snapshot; all: Schemas["SnapshotOverview"] }) {
-  const act = useAct();
   const { id, taken, reason, bytes, elsewhere, current } = snapshot;
   const verify = () =>
     act(

@@ -1,6 +1,6 @@
 import { Camera, FileInput } from "lucide-react";
 import { useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, result } from "../api/client";
 import { useCommands } from "../frame/commands";
 import { openDialog } from "../frame/dialogs";
@@ -22,7 +22,6 @@ export function SnapshotsScreen({ id }: { id: string }) {
 
 function Overview() {
   const query = useSnapshots();
-  const act = useAct();
   const [taking, setTaking] = useState(false);
   const take = async () => {
     if (taking) return;

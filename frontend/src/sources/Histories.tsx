@@ -1,4 +1,4 @@
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, at, result, type Schemas } from "../api/client";
 import { useHistories } from "../api/machine";
 import { useGet } from "../api/read";
@@ -47,7 +47,6 @@ export function HistoryRow({ source, problem, following, onChange }: RowProps) {
 export function Histories() {
   const found = useHistories();
   const followed = useFollowed().data ?? [];
-  const act = useAct();
   const follow = (source: Source, following: boolean) =>
     act(
       () => setFollowing(source, following),

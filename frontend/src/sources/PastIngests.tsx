@@ -7,7 +7,7 @@ import { ago, counted } from "../lib/format";
 import { Button } from "../ui/Button";
 import { FormDialog } from "../ui/FormDialog";
 import { Row, Section } from "../ui/Page";
-import { useToast } from "../ui/Toasts";
+import { toast } from "../ui/Toasts";
 import { amountsOf } from "./ImportRow";
 import { dismissImport, imports, useIngests } from "./imports";
 import { useHomePaths } from "./rules";
@@ -58,7 +58,6 @@ export function PastIngests() {
 }
 
 function RemoveDialog({ run, title, onClose }: { run: Ingest; title: string; onClose: () => void }) {
-  const toast = useToast();
   const remove = async () => {
     const done = await result(api.DELETE("/v1/ingests/{ref}", at(run.id)));
     for (const job of imports.get()) if (job.result?.ingest === run.id) dismissImport(job);

@@ -11,7 +11,7 @@ import { FolderField } from "../ui/FolderField";
 import { FormDialog } from "../ui/FormDialog";
 import { Section } from "../ui/Page";
 import { Loaded } from "../ui/Placeholder";
-import { useToast } from "../ui/Toasts";
+import { toast } from "../ui/Toasts";
 import { ProjectRow, usePlaces } from "./ProjectRow";
 import { RepositoriesRow } from "./RepositoriesRow";
 import { excluded, placeOf, placeProject, type Rule, useHomePaths, useRules } from "./rules";
@@ -77,7 +77,6 @@ function NewRuleDialog({ onClose }: { onClose: () => void }) {
   const { expand } = useHomePaths();
   const [folder, setFolder] = useState("");
   const [place, setPlace] = useState(places[0]?.[0] ?? excluded);
-  const toast = useToast();
   const add = async () => {
     const set = await placeProject(expand(folder.trim()), place);
     const said = describeRule(set?.project ?? folder, place, set);

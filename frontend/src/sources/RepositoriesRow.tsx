@@ -1,5 +1,5 @@
 import { FolderGit2 } from "lucide-react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { useKnownTools } from "../api/machine";
 import { grantOn, useClients, useOpenBlocks, vendorNotice } from "../clients/clients";
 import { movedCount, returnToInbox } from "../inbox/inbox";
@@ -10,7 +10,6 @@ import { keepRepositories, useRepositoriesBlock, useRepositoriesPlaces } from ".
 
 /** The setting repositories-block. Changing it grants nothing: that takes a press of its own. */
 export function RepositoriesRow() {
-  const act = useAct();
   const block = useRepositoriesBlock();
   const blocks = useOpenBlocks();
   const clients = useClients().data ?? [];

@@ -1,4 +1,4 @@
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import type { Schemas } from "../api/client";
 import { useOpenBlocks } from "../clients/clients";
 import { openDialog } from "../frame/dialogs";
@@ -35,7 +35,6 @@ export function describeRule(folder: string, place: string, set?: Schemas["RuleS
  * Blocks, since the service does not say from which, so that is asked about first and has no undo.
  */
 export function usePlaceProject() {
-  const act = useAct();
   const rules = useRules().data;
   const projects = useProjects().data;
   const blocks = useOpenBlocks().map((block) => block.name);

@@ -1,7 +1,7 @@
 import { Copy } from "lucide-react";
 import { copyText } from "../lib/native";
 import { IconButton } from "./Button";
-import { useToast } from "./Toasts";
+import { toast } from "./Toasts";
 
 interface Props {
   text: string;
@@ -9,7 +9,6 @@ interface Props {
 }
 
 export function CopyButton({ text, label }: Props) {
-  const toast = useToast();
   const copy = () =>
     copyText(text).then(
       () => toast({ message: "Copied" }),

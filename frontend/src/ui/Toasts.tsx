@@ -1,7 +1,8 @@
 import { X } from "lucide-react";
-import { createContext, type ReactNode, useCallback, useContext, useEffect, useRef, useState } from "react";
+import { useEffect, useRef } from "react";
 import { hintOf } from "../api/client";
 import { useShortcut } from "../lib/shortcuts";
+import { createStore } from "../lib/store";
 import { Button, IconButton } from "./Button";
 import "./Toasts.css";
 
@@ -15,54 +16,51 @@ export interface Toast {
 
 const lifetimeMs = 15_000;
 
-const ToastContext = createContext<(toast: Toast) => void>(() => {
-  throw new Error("useToast needs a ToastProvider");
-});
+const shown = createStore<Toast | undefined>(undefined);
+const undos: (() => void)[] = [];
 
-export const useToast = () => useContext(ToastContext);
+export function toast(next: Toast) {
+  if (next.undo) undos.push(next.undo);
+  shown.set(next);
+}
+
+const dismiss = () => shown.set(undefined);
+
+function undoLast() {
+  dismiss();
+  undos.pop()?.();
+}
 
 export function failureToast(error: Error): Toast {
   return { message: error.message, detail: hintOf(error) };
 }
 
 /** Shows the latest toast. Ctrl or Cmd with Z walks back through every undo, shown or not. */
-export function ToastProvider({ children }: { children: ReactNode }) {
-  const [toast, setToast] = useState<Toast>();
-  const undos = useRef<(() => void)[]>([]);
-  const show = useCallback((next: Toast) => {
-    if (next.undo) undos.current.push(next.undo);
-    setToast(next);
-  }, []);
-  const undoLast = () => {
-    setToast(undefined);
-    undos.current.pop()?.();
-  };
+export function Toasts() {
+  const latest = shown.use();
   useShortcut("z", undoLast, { whileTyping: false });
 
   const region = useRef<HTMLElement>(null);
   useEffect(() => {
-    if (!toast) return;
+    if (!latest) return;
     const timer = setInterval(() => {
-      if (!region.current?.matches(":hover, :focus-within")) setToast(undefined);
+      if (!region.current?.matches(":hover, :focus-within")) dismiss();
     }, lifetimeMs);
     return () => clearInterval(timer);
-  }, [toast]);
+  }, [latest]);
 
   return (
-    <ToastContext value={show}>
-      {children}
-      <section ref={region} className="toasts" aria-label="Notifications" aria-live="polite">
-        {toast && (
-          <div className="toast">
-            <p>
-              <strong>{toast.message}</strong> <span>{toast.detail}</span>
-            </p>
-            {toast.offer && <Button onClick={toast.offer.run}>{toast.offer.label}</Button>}
-            {toast.undo && <Button onClick={undoLast}>Undo</Button>}
-            <IconButton icon={X} label="Dismiss" onClick={() => setToast(undefined)} />
-          </div>
-        )}
-      </section>
-    </ToastContext>
+    <section ref={region} className="toasts" aria-label="Notifications" aria-live="polite">
+      {latest && (
+        <div className="toast">
+          <p>
+            <strong>{latest.message}</strong> <span>{latest.detail}</span>
+          </p>
+          {latest.offer && <Button onClick={latest.offer.run}>{latest.offer.label}</Button>}
+          {latest.undo && <Button onClick={undoLast}>Undo</Button>}
+          <IconButton icon={X} label="Dismiss" onClick={dismiss} />
+        </div>
+      )}
+    </section>
   );
 }

@@ -1,7 +1,7 @@
 import { Boxes, Check, ChevronRight, LockKeyhole, Plug } from "lucide-react";
 import { useState } from "react";
 import logo from "../../../build/icons/cairn.svg";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { putSetting, useSettings } from "../api/settings";
 import { ImportButton } from "../bundles/ImportButton";
 import { openDialog } from "../frame/dialogs";
@@ -29,7 +29,6 @@ const steps = [
 
 export function WelcomeScreen() {
   const [at, setAt] = useState(0);
-  const act = useAct();
   const finish = async () =>
     (await act(() => putSetting("first-run", "done"))) && navigate(href("home"), { replace: true });
   const View = steps[at]?.view ?? Introduction;

@@ -1,7 +1,7 @@
 import { createContext, type ReactNode, useContext, useRef, useState } from "react";
 import { putSetting, useSettings } from "../api/settings";
 import type { Access } from "../clients/clients";
-import { failureToast, useToast } from "../ui/Toasts";
+import { failureToast, toast } from "../ui/Toasts";
 
 /** What the user has said otherwise than the set-up offered. */
 interface Choices {
@@ -28,7 +28,6 @@ export function KeepChoices({ children }: { children: ReactNode }) {
   const settings = useSettings().data;
   const [changed, setChanged] = useState<Choices>();
   const saved = useRef<Promise<unknown>>(Promise.resolve());
-  const toast = useToast();
   if (!settings) return null;
 
   const choices: Choices = changed ?? JSON.parse(settings[key] || "{}") ?? {};
