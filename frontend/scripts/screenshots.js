@@ -45,7 +45,7 @@ try {
   await take("work", "dark");
 
   await goTo(/^Review/);
-  await page.getByText("Replaced").first().waitFor();
+  await page.getByRole("button", { name: "Keep the later" }).first().waitFor();
   await take("review", "light");
 } finally {
   await browser.close();
