@@ -50,7 +50,7 @@ windowTest("the graph is explored by pointer and by keyboard", async ({ box, pag
   await box.addSampleData();
   await open("#/graph");
   const graph = page.getByRole("application", { name: "Graph" });
-  const panel = page.getByRole("complementary", { name: "Entities and links" });
+  const panel = page.getByRole("complementary", { name: "People, things and links" });
   const node = (name) => graph.locator(".entity", { has: page.locator(`title:text-is("${name}")`) });
   const middleOf = async (name) => {
     const { x, y, width, height } = await node(name).boundingBox();
@@ -63,6 +63,8 @@ windowTest("the graph is explored by pointer and by keyboard", async ({ box, pag
   const drawn = () => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
   await node("Ledgerline").waitFor();
   await assertAccessible(page, "graph");
+  const [dots, labels] = [await graph.locator("g.memory").count(), await graph.locator("text.memory").count()];
+  assert.ok(labels > dots / 2, `${labels} of ${dots} memories have a label`);
 
   const [before, distance] = [await middleOf("Ledgerline"), await apart()];
   await page.mouse.move(before.x, before.y);
@@ -87,7 +89,7 @@ windowTest("the graph is explored by pointer and by keyboard", async ({ box, pag
   await assertAccessible(page, "graph-selected");
   await graph.press("Escape");
   await graph.press("ArrowRight");
-  await panel.getByText("All entities").waitFor();
+  await panel.getByText("All people and things").waitFor();
 
   // Enter is pressed while the list still answers an earlier search.
   await page.keyboard.press("/");
@@ -138,16 +140,24 @@ windowTest("the preview is what the client gets, and is not logged as its read",
     .getByText(/Meaning \d+%/)
     .waitFor();
   await assertAccessible(page, "preview");
+  await heading(context, "Core given every time").waitFor();
+  const laidOut = await context.locator("li bdi").allTextContents();
+  await button(page, "Show the exact text").click();
   const shown = await context.locator("pre").textContent();
+  const items = shown.split("\n").filter((line) => line.startsWith("- "));
+  assert.deepEqual(
+    laidOut,
+    items.map((line) => line.replace(/^- (\[.*?\] )?/, "")),
+  );
   assert.equal(await lastRead(), readBefore);
   assert.equal(shown, (await box.callTool("cursor", "recall", { query })).content[0].text);
 
-  await choose(page, "Budget", "200 tokens");
+  await choose(page, "Size", "200 tokens");
   await page.getByText(/^\d+ of 200 tokens$/).waitFor();
   await ranking.getByText("Not sent").first().waitFor();
 
   await choose(page, "Where", "In code/tidewatch");
-  await heading(page, "It would be refused, in these words").waitFor();
+  await heading(page, "This tool would be refused").waitFor();
   await assertAccessible(page, "preview-refused");
 
   await choose(page, "Where", "In no project");

@@ -52,9 +52,8 @@ windowTest("a vault that cannot be opened is explained, and Retry opens it", asy
   await open("#/blocks");
   await heading(page, "The vault cannot be opened").waitFor();
   const [message, hint] = await page.getByRole("alert").locator("p").allInnerTexts();
-  for (const said of [message, hint]) {
-    assert.ok(said && refusal.replaceAll("`", "").includes(said), `"${said}" is not in "${refusal}"`);
-  }
+  assert.ok(message && refusal.includes(message), `"${message}" is not in "${refusal}"`);
+  assert.match(hint, /^“Restore the latest snapshot” puts back a snapshot/);
   await assertAccessible(page, "failed");
 
   writeFileSync(vault.path, sound);
@@ -69,7 +68,7 @@ windowTest("a missing model and a key file are both shown", async ({ box, page, 
   await button(page, "Search by words only").waitFor();
   await assertAccessible(page, "warnings");
 
-  await button(page, "Key is in a file").click();
+  await button(page, "No passphrase is set").click();
   const shown = await page.getByRole("dialog").innerText();
   const { warnings } = await box.cairn("status");
   assert.equal(warnings.length, 4);

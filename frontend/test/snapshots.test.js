@@ -23,7 +23,7 @@ windowTest("a snapshot is taken, copied, compared, restored and undone", async (
   await page.getByLabel("Take one").selectOption("Every hour");
   await page.getByRole("button", { name: /^More for/ }).click();
   await page.getByRole("menuitem", { name: "Verify" }).click();
-  await toast(page, "The snapshot is sound");
+  await toast(page, "The snapshot is undamaged");
   await assertAccessible(page, "snapshots");
 
   renameSync(folder, `${folder} unplugged`);
@@ -66,7 +66,7 @@ windowTest("a new machine is offered a restore from its backup folder", async ({
   await page.getByLabel("Recovery key").fill(recovery_key);
   await assertAccessible(page, "restore-from-file");
   await button(page, "Restore").click();
-  await link(page, "Snapshots").waitFor();
+  await link(page, "Vault").waitFor();
   await page.getByText("Came from the old laptop").waitFor();
 });
 

@@ -1,19 +1,19 @@
-import { Box, CircleDot, Layers, List, MessagesSquare, Plus, Settings2 } from "lucide-react";
+import { CircleDot, Layers, List, MessagesSquare, Plus, Settings2 } from "lucide-react";
 import { useBlockList } from "../api/queries";
 import { ConversationList } from "../conversations/ConversationList";
 import { useCommands } from "../frame/commands";
-import { openNewMemory } from "../frame/FrameCommands";
 import { href, navigate, useRoute } from "../frame/router";
-import { shortcutLabel } from "../lib/shortcuts";
+import { openNewMemory } from "../items/NewMemoryDialog";
+import { keyCaps } from "../lib/shortcuts";
 import { Browser } from "../list/Browser";
 import { Button } from "../ui/Button";
 import { Badge } from "../ui/Marks";
 import { Page } from "../ui/Page";
-import { Placeholder } from "../ui/Placeholder";
 import { ArchiveButton } from "./Archiving";
-import { BlockSettings, useActivate } from "./BlockSettings";
-import { isInbox } from "./block";
+import { BlockSettings } from "./BlockSettings";
+import { activate, isInbox } from "./block";
 import { CoreTab } from "./CoreTab";
+import { GoneBlock } from "./GoneBlock";
 
 const tabs = [
   { name: "", title: "Memories", icon: List, view: Browser },
@@ -26,7 +26,6 @@ const tabs = [
 export function BlockScreen({ id }: { id: string }) {
   const block = useBlockList().find((block) => (id ? block.id === id : block.active));
   const { params } = useRoute();
-  const activate = useActivate();
   const offered = block && isInbox(block) ? [tabs[0], tabs[2]] : tabs;
   const tab = offered.find(({ name }) => name === params.get("tab")) ?? tabs[0];
   const addressOf = (name: string) => href("blocks", block?.id, { tab: name });
@@ -49,30 +48,21 @@ export function BlockScreen({ id }: { id: string }) {
       },
   ]);
 
-  if (!block) {
-    return (
-      <Page title="Block">
-        <Placeholder icon={<Box />} title="This Block is gone">
-          <p>
-            If it was deleted, <code>cairn block restore</code> brings it back.
-          </p>
-        </Placeholder>
-      </Page>
-    );
-  }
+  if (!block) return <GoneBlock id={id} />;
   return (
     <Page
       title={block.name}
       layout="fill"
+      tabs={offered.map(({ name, title }) => ({ title, to: addressOf(name), current: name === tab.name }))}
       note={
         <>
           {block.active && (
-            <Badge tone="accent" title="Tools with no project rule use this Block">
+            <Badge tone="accent" title="Tools use this Block unless their project has another">
               Active
             </Badge>
           )}
           {block.archived_at && (
-            <Badge tone="warning" title="It is read-only, and no tool reaches it">
+            <Badge tone="warning" title="It is read-only, and no tool can use it">
               Archived
             </Badge>
           )}
@@ -80,27 +70,13 @@ export function BlockScreen({ id }: { id: string }) {
         </>
       }
       actions={
-        <>
-          <nav className="tabs" aria-label="Parts of the Block">
-            {offered.map((each) => (
-              <a
-                key={each.name}
-                className="button quiet"
-                href={addressOf(each.name)}
-                aria-current={each === tab ? "page" : undefined}
-              >
-                {each.title}
-              </a>
-            ))}
-          </nav>
-          {block.archived_at ? (
-            <ArchiveButton block={block} />
-          ) : (
-            <Button variant="primary" icon={Plus} title={shortcutLabel("N")} onClick={() => openNewMemory(block)}>
-              New memory
-            </Button>
-          )}
-        </>
+        block.archived_at ? (
+          <ArchiveButton block={block} />
+        ) : (
+          <Button variant="primary" icon={Plus} title={keyCaps("mod+n").join(" ")} onClick={() => openNewMemory(block)}>
+            New memory
+          </Button>
+        )
       }
     >
       <tab.view key={block.id} block={block} />

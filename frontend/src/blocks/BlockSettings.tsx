@@ -1,6 +1,6 @@
 import { type ComponentProps, useState } from "react";
-import { useAct } from "../api/act";
-import { api, type Block, result, type Schemas } from "../api/client";
+import { act } from "../api/act";
+import { api, at, type Block, result, type Schemas } from "../api/client";
 import { EraseBlockRow, MessageLimitRow } from "../erase/BlockRows";
 import { openDialog } from "../frame/dialogs";
 import { href, navigate } from "../frame/router";
@@ -11,20 +11,9 @@ import { FormDialog } from "../ui/FormDialog";
 import { Badge } from "../ui/Marks";
 import { Column, Row, Section } from "../ui/Page";
 import { ArchiveRow } from "./Archiving";
-import { contentsOf, updateBlock } from "./block";
-
-export function useActivate() {
-  const act = useAct();
-  return (block: Block) =>
-    act(
-      () => updateBlock(block, { active: true }),
-      () => ({ message: `${block.name} is the active Block` }),
-    );
-}
+import { activate, contentsOf, updateBlock } from "./block";
 
 export function BlockSettings({ block }: { block: Block }) {
-  const act = useAct();
-  const activate = useActivate();
   const set = <Key extends keyof Block & keyof Schemas["UpdateBlockRequest"]>(key: Key, value: Block[Key]) =>
     act(
       () => updateBlock(block, { [key]: value }),
@@ -58,7 +47,7 @@ export function BlockSettings({ block }: { block: Block }) {
         <div className="card">
           <Row
             title="Active Block"
-            note="Tools with no project rule read and write the active Block, if they are granted it."
+            note="Tools that have access use the active Block, unless their project has another."
           >
             {block.active ? (
               <Badge tone="accent">Active</Badge>
@@ -68,11 +57,14 @@ export function BlockSettings({ block }: { block: Block }) {
           </Row>
           <Row
             title="Attach everywhere"
-            note="Tools that are granted it read it beside any other Block. For an “about me”."
+            note="Tools that have access also search it while they use another Block. Good for “about me”."
           >
             <Switch label="Attach everywhere" checked={block.everywhere} onChange={(on) => set("everywhere", on)} />
           </Row>
-          <Row title="Core limit" note="In tokens. Entries that no longer fit become ordinary memories.">
+          <Row
+            title="Core limit"
+            note="In tokens, each about three quarters of a word. Entries that no longer fit become ordinary memories."
+          >
             <SavedField
               label="Core limit"
               type="number"
@@ -104,11 +96,7 @@ export function BlockSettings({ block }: { block: Block }) {
             <Select
               inline
               label="Personal data"
-              options={[
-                ["keep", "Keep it"],
-                ["redact", "Remove it"],
-                ["refuse", "Refuse text with any"],
-              ]}
+              options={{ keep: "Keep it", redact: "Remove it", refuse: "Refuse the text" }}
               value={block.personal_data}
               onChange={(choice) => set("personal_data", choice)}
             />
@@ -172,8 +160,7 @@ function SavedField({ value, wide, onSave, ...rest }: SavedFieldProps) {
 }
 
 function DeleteDialog({ block, onClose }: { block: Block; onClose: () => void }) {
-  const act = useAct();
-  const target = { params: { path: { ref: block.id } } };
+  const target = at(block.id);
   async function remove() {
     await result(api.DELETE("/v1/blocks/{ref}", target));
     navigate(href("home"), { replace: true });
@@ -186,8 +173,8 @@ function DeleteDialog({ block, onClose }: { block: Block; onClose: () => void })
   return (
     <FormDialog title={`Delete ${block.name}?`} action="Delete the Block" danger onSubmit={remove} onClose={onClose}>
       <p>
-        All that it holds goes out of reach, and every tool loses its access. Undoing brings back the contents, but not
-        the access.
+        All that it holds is hidden, and every tool loses its access. Undoing brings back the contents, but not the
+        access.
       </p>
     </FormDialog>
   );

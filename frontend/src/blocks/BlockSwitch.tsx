@@ -11,9 +11,9 @@ export function BlockSwitch({ path, current }: { path: string; current: Block })
     .filter((block) => !isInbox(block))
     .map(({ id, name }) => ({ title: name, checked: id === current.id, run: () => navigate(href(path, id)) }));
   return (
-    <Menu label="Block" variant="quiet" icon={Box} items={items}>
+    <Menu label="Block" icon={Box} items={items}>
       <span className="visually-hidden">Block:</span>
-      <span className="truncated" style={{ maxWidth: 180 }}>
+      <span className="truncated" style={{ maxWidth: "clamp(40px, 100vw - 730px, 180px)" }}>
         {current.name}
       </span>
       <ChevronDown />

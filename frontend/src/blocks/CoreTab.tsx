@@ -1,8 +1,8 @@
-import { useQuery } from "@tanstack/react-query";
 import { CircleMinus, Pencil, Plus } from "lucide-react";
 import { useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, type Block, result, type Schemas } from "../api/client";
+import { useGet } from "../api/read";
 import { useSettings } from "../api/settings";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
@@ -15,16 +15,13 @@ import { TextArea, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { Meter } from "../ui/Marks";
 import { Column, Section } from "../ui/Page";
-import { useToast } from "../ui/Toasts";
+import { toast } from "../ui/Toasts";
 import { updateBlock } from "./block";
 import "./blocks.css";
 
 /** What every context of the Block starts with. */
 export function CoreTab({ block }: { block: Block }) {
-  const { data, error } = useQuery({
-    queryKey: ["core", block.id],
-    queryFn: ({ signal }) => result(api.GET("/v1/blocks/{ref}/core", { params: { path: { ref: block.id } }, signal })),
-  });
+  const { data, error } = useGet("/v1/blocks/{ref}/core", { path: { ref: block.id } });
   const add = () => openDialog((close) => <NewEntryDialog block={block} onClose={close} />);
   const editSummary = () => openDialog((close) => <SummaryDialog block={block} onClose={close} />);
 
@@ -63,7 +60,7 @@ export function CoreTab({ block }: { block: Block }) {
       </Section>
       <Section
         title="Summary"
-        note="A digest of this Block, which follows core unless a question matches nothing."
+        note="This Block in a few lines. A tool gets it after core, unless its question matches nothing."
         actions={
           <Button icon={Pencil} onClick={editSummary}>
             Edit the summary
@@ -93,7 +90,6 @@ function Together({ block, beside }: { block: Block; beside: Schemas["CoreShare"
 }
 
 function CoreEntry({ entry }: { entry: Schemas["CoreEntry"] }) {
-  const act = useAct();
   const takeOut = () =>
     act(
       () => update(entry.id, { core: false }),
@@ -121,7 +117,6 @@ function CoreEntry({ entry }: { entry: Schemas["CoreEntry"] }) {
 }
 
 function NewEntryDialog({ block, onClose }: { block: Block; onClose: () => void }) {
-  const toast = useToast();
   const [text, setText] = useState("");
   const [label, setLabel] = useState("");
   async function save() {
@@ -157,7 +152,7 @@ function SummaryDialog({ block, onClose }: { block: Block; onClose: () => void }
         rows={7}
         value={summary}
         onChange={setSummary}
-        hint="The curator leaves your own summary alone. Empty it to hand it back."
+        hint="The curator leaves your own summary alone. Empty it to have the curator write one again."
       />
     </FormDialog>
   );

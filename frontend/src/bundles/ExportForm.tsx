@@ -1,17 +1,19 @@
 import { useMutation } from "@tanstack/react-query";
 import { type SyntheticEvent, useState } from "react";
+import type { ExportRequest } from "../api/desktop";
 import { useBlockList } from "../api/queries";
-import { shortestPassphrase } from "../keys/fields";
+import { idOption } from "../blocks/block";
+import { useNewPassphrase } from "../keys/fields";
 import { Button } from "../ui/Button";
 import { Choice } from "../ui/Choice";
 import { FormError } from "../ui/Dialog";
 import { Select, Switch, TextField } from "../ui/Field";
 import { Row, Section } from "../ui/Page";
-import { useToast } from "../ui/Toasts";
-import { type ExportRequest, type Format, saveExport } from "./bundles";
+import { toast } from "../ui/Toasts";
+import { type Format, saveExport } from "./bundles";
 
 const formats: Record<Format, string> = {
-  zip: "Every record with its history, and a page to read. Cairn can import it.",
+  zip: "A zip of everything with its history, which Cairn can import and a browser can show.",
   markdown: "A linked note for each memory and conversation, ready for Obsidian.",
   csv: "A row for each current memory, for a spreadsheet.",
 };
@@ -32,48 +34,49 @@ type Lock = "none" | "passphrase" | "recipient";
 
 const locks: Record<Lock, string> = {
   none: "Anyone who has the file can read it, sealed memories included.",
-  passphrase: "Nothing opens it without the passphrase. The format is age.",
-  recipient: "Only the holder of this age public key can open it.",
+  passphrase: "Nothing opens it without the passphrase.",
+  recipient: "Only the key’s owner can open it. They make the key with the free encryption tool “age”.",
 };
 
 export function ExportForm() {
   const [request, setRequest] = useState(everything);
   const [lock, setLock] = useState<Lock>("none");
-  const [again, setAgain] = useState("");
+  const passphrase = useNewPassphrase("Passphrase");
+  const [recipient, setRecipient] = useState("");
   const blocks = useBlockList();
-  const toast = useToast();
-  const saving = useMutation({
-    mutationFn: () => saveExport(request),
-    onSuccess: (place) => place && toast({ message: "Exported", detail: place }),
-  });
-  const set = (change: Partial<ExportRequest>) => {
-    saving.reset();
-    setRequest({ ...request, ...change });
-  };
-  const text = (field: "user" | "since" | "until" | "passphrase" | "recipient") => ({
+  const set = (change: Partial<ExportRequest>) => setRequest({ ...request, ...change });
+  const text = (field: "user" | "since" | "until") => ({
     inline: true,
     value: request[field],
     onChange: (value: string) => set({ [field]: value }),
   });
-  const differs = lock === "passphrase" && again !== request.passphrase;
-  const short = lock === "passphrase" && [...request.passphrase.trim()].length < shortestPassphrase;
-  const blocked = saving.isPending || differs || short || (lock !== "none" && !request[lock].trim());
+  const secrets = {
+    none: {},
+    passphrase: { passphrase: passphrase.chosen ?? "" },
+    recipient: { recipient: recipient.trim() },
+  }[lock];
+  const saving = useMutation({
+    mutationFn: () => saveExport({ ...request, ...secrets }),
+    onSuccess: (place) => place && toast({ message: "Exported", detail: place }),
+  });
+  const blocked = saving.isPending || Object.values(secrets).includes("");
   const submit = (event: SyntheticEvent) => {
     event.preventDefault();
     if (!blocked) saving.mutate();
   };
   return (
-    <Section title="Export" note="What you narrow it to is all that it holds: nothing of the rest, not even names.">
-      <form className="stack bundles-form" autoComplete="off" onSubmit={submit}>
+    <Section title="Export" note="Save your memories to a file. It holds only what you choose here.">
+      <form
+        className="stack bundles-form"
+        autoComplete="off"
+        onSubmit={submit}
+        onChange={() => saving.isError && saving.reset()}
+      >
         <div className="card">
           <Row title="Format" note={formats[request.format]}>
             <Choice
               label="Format"
-              options={[
-                ["zip", "Bundle"],
-                ["markdown", "Markdown"],
-                ["csv", "CSV"],
-              ]}
+              options={{ zip: "Bundle", markdown: "Markdown", csv: "CSV" }}
               value={request.format}
               onChange={(format) => set({ format })}
             />
@@ -82,7 +85,7 @@ export function ExportForm() {
             <Select
               inline
               label="Block"
-              options={[["", "All Blocks"], ...blocks.map(({ id, name }): [string, string] => [id, name])]}
+              options={[["", "All Blocks"], ...blocks.map(idOption)]}
               value={request.blocks[0] ?? ""}
               onChange={(id) => set({ blocks: id ? [id] : [] })}
             />
@@ -91,18 +94,18 @@ export function ExportForm() {
             <Select
               inline
               label="Visibility"
-              options={[
-                ["", "Any"],
-                ["public", "Public"],
-                ["org,public", "Org and public"],
-                ["shared,org,public", "All but private"],
-                ["private", "Private"],
-              ]}
+              options={{
+                "": "Any",
+                public: "Public",
+                "org,public": "Organisation and public",
+                "shared,org,public": "All but private",
+                private: "Private",
+              }}
               value={request.visibility}
               onChange={(visibility) => set({ visibility })}
             />
           </Row>
-          <Row title="User" note="The memories scoped to one user, and the messages that they sent.">
+          <Row title="User" note="If your tools save for several people: one person’s memories and messages.">
             <TextField label="User" placeholder="Everyone" {...text("user")} />
           </Row>
           <Row title="Dates">
@@ -110,49 +113,22 @@ export function ExportForm() {
             <span className="soft">to</span>
             <TextField label="Until" type="date" max="2999-12-31" {...text("until")} />
           </Row>
-          <Row title="Redact personal data" note="Emails, phone numbers, addresses and the like.">
-            <Switch label="Redact personal data" checked={request.redact} onChange={(redact) => set({ redact })} />
+          <Row title="Remove personal data" note="Emails, phone numbers, addresses and the like.">
+            <Switch label="Remove personal data" checked={request.redact} onChange={(redact) => set({ redact })} />
           </Row>
           <Row title="Encryption" note={locks[lock]}>
             <Select
               inline
               label="Encryption"
-              options={[
-                ["none", "None"],
-                ["passphrase", "Passphrase"],
-                ["recipient", "Public key"],
-              ]}
+              options={{ none: "None", passphrase: "Passphrase", recipient: "Public key" }}
               value={lock}
-              onChange={(chosen) => {
-                setLock(chosen);
-                setAgain("");
-                set({ passphrase: "", recipient: "" });
-              }}
+              onChange={setLock}
             />
           </Row>
-          {lock === "passphrase" && (
-            <Row
-              title="Passphrase"
-              note={
-                short
-                  ? `At least ${shortestPassphrase} characters.`
-                  : differs && (again ? "The two differ." : "Type it again.")
-              }
-            >
-              <TextField label="Passphrase" type="password" {...text("passphrase")} />
-              <TextField
-                inline
-                label="Passphrase, again"
-                placeholder="Again"
-                type="password"
-                value={again}
-                onChange={setAgain}
-              />
-            </Row>
-          )}
+          {lock === "passphrase" && <div className="card-row bundles-passphrase">{passphrase.fields}</div>}
           {lock === "recipient" && (
             <Row title="Public key">
-              <TextField label="Public key" placeholder="age1…" {...text("recipient")} />
+              <TextField inline label="Public key" placeholder="age1…" value={recipient} onChange={setRecipient} />
             </Row>
           )}
         </div>

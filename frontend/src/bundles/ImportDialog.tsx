@@ -1,17 +1,18 @@
 import { useEffect, useState } from "react";
 import { ApiError } from "../api/client";
+import type { ImportedBundle } from "../api/desktop";
 import { counted } from "../lib/format";
 import { Choice } from "../ui/Choice";
 import { FormError } from "../ui/Dialog";
 import { TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
-import { useToast } from "../ui/Toasts";
-import { type ImportedBundle, importBundle, type Mode } from "./bundles";
+import { toast } from "../ui/Toasts";
+import { importBundle, type Mode } from "./bundles";
 import { ImportPreview } from "./ImportPreview";
 
 const modes: Record<Mode, string> = {
   merge: "Adds what your Blocks lack. Where both sides changed a memory, you get a conflict to settle.",
-  replace: "Makes these Blocks as the bundle has them. A snapshot is taken first.",
+  replace: "Replaces these Blocks with the bundle’s. A snapshot is taken first.",
   new: "Leaves your Blocks alone, and makes new ones.",
 };
 
@@ -40,7 +41,6 @@ export function ImportDialog({ input, onClose }: Props) {
   const [secret, setSecret] = useState("");
   const [typed, setTyped] = useState("");
   const { preview, error } = useDryRun(input, mode, secret);
-  const toast = useToast();
 
   if (error instanceof ApiError && error.code === "denied" && error.message.includes("encrypted")) {
     return (
@@ -54,9 +54,9 @@ export function ImportDialog({ input, onClose }: Props) {
         staysOpen
       >
         <TextField
-          label="Passphrase or age key"
+          label="Passphrase or private key"
           type="password"
-          hint="The bundle is encrypted. It is decrypted in memory only."
+          hint="The bundle is encrypted. No readable copy of it is written to disk."
           value={typed}
           onChange={setTyped}
         />
@@ -80,11 +80,7 @@ export function ImportDialog({ input, onClose }: Props) {
     >
       <Choice
         label="How to import it"
-        options={[
-          ["merge", "Merge"],
-          ["replace", "Replace"],
-          ["new", "New Blocks"],
-        ]}
+        options={{ merge: "Merge", replace: "Replace", new: "New Blocks" }}
         value={mode}
         onChange={setMode}
       />

@@ -1,9 +1,10 @@
-import { ChevronDown, Clock, Paperclip } from "lucide-react";
+import { ChevronDown, Clock, Paperclip, Plus } from "lucide-react";
 import type { KeyboardEvent } from "react";
-import { useAct } from "../api/act";
-import { api, type Block, result, type Schemas } from "../api/client";
+import { act } from "../api/act";
+import type { Block } from "../api/client";
+import { activate, updateBlock } from "../blocks/block";
 import { openDialog } from "../frame/dialogs";
-import { ago } from "../lib/format";
+import { ago, capitalised } from "../lib/format";
 import { Badge } from "../ui/Marks";
 import { Menu } from "../ui/Menu";
 import { ClientMenu } from "./ClientMenu";
@@ -93,22 +94,14 @@ function ClientHeading({ client, title }: { client: Client; title: string }) {
 }
 
 function BlockHeading({ block }: { block: Block }) {
-  const act = useAct();
-  const update = (body: Schemas["UpdateBlockRequest"]) =>
-    result(api.PATCH("/v1/blocks/{ref}", { params: { path: { ref: block.id } }, body }));
   const { name, everywhere } = block;
-  const activate = () =>
-    act(
-      () => update({ active: true }),
-      () => ({ message: `${name} is the active Block`, detail: "Clients use it where no project rule applies." }),
-    );
   const toggleEverywhere = () =>
     act(
-      () => update({ everywhere: !everywhere }),
+      () => updateBlock(block, { everywhere: !everywhere }),
       () => ({
         message: everywhere ? `Detached ${name}` : `Attached ${name} everywhere`,
-        detail: everywhere ? undefined : "Clients that are granted it read it in every project.",
-        undo: () => update({ everywhere }),
+        detail: everywhere ? undefined : "Tools that have access search it in every project.",
+        undo: () => updateBlock(block, { everywhere }),
       }),
     );
   const role = [block.active && "Active", everywhere && "Everywhere"].filter(Boolean).join(" · ");
@@ -119,7 +112,7 @@ function BlockHeading({ block }: { block: Block }) {
         variant="quiet"
         className="access-block"
         items={[
-          !block.active && { title: "Make it the active Block", run: activate },
+          !block.active && { title: "Make it the active Block", run: () => activate(block) },
           { title: everywhere ? "Detach from other projects" : "Attach everywhere", run: toggleEverywhere },
         ]}
       >
@@ -135,14 +128,23 @@ function BlockHeading({ block }: { block: Block }) {
   );
 }
 
-const rights: { right?: Right; title: string; short: string; keys: string; outcome: string }[] = [
-  { title: "No access", short: "None", keys: "n", outcome: "can no longer use" },
-  { right: "read", title: "Read only", short: "Read", keys: "r", outcome: "can read" },
-  { right: "write", title: "Write and read", short: "Write", keys: "w", outcome: "can read and write" },
+const rights: { right?: Right; title: string; keys: string; outcome: string }[] = [
+  { title: "No access", keys: "n", outcome: "can no longer use" },
+  { right: "read", title: "Read only", keys: "r", outcome: "can read" },
+  { right: "write", title: "Read and write", keys: "w", outcome: "can read and write" },
 ];
 
+/** Most cells are these, so they keep quiet until they are pointed at. */
+function NoAccess() {
+  return (
+    <>
+      <Plus />
+      <span className="visually-hidden">No access</span>
+    </>
+  );
+}
+
 function RightCell({ client, title, block }: { client: Client; title: string; block: string }) {
-  const act = useAct();
   const grant = grantOn(client, block);
   const live = grant?.expired ? undefined : grant;
   const held = live?.right;
@@ -177,11 +179,11 @@ function RightCell({ client, title, block }: { client: Client; title: string; bl
       <Menu
         label={`${title} on ${block}`}
         variant="quiet"
-        className={`access-right ${held ?? "none"}`}
+        className={`access-right ${held ?? (grant ? "expired" : "none")}`}
         items={limit ? [...items, "-", limit] : items}
       >
         <span className="visually-hidden">{`${title} on ${block}:`}</span>{" "}
-        {items.find((item) => item.checked)?.short ?? "Expired"}
+        {grant ? capitalised(held ?? "expired") : <NoAccess />}
         {live?.expires_at && <Clock />}
         {term && <span className="visually-hidden">, {term}</span>}
         {attached && <Paperclip />}

@@ -1,6 +1,7 @@
 import { Clock, KeyRound, Paperclip, Plug, Plus } from "lucide-react";
 import { useRef, useState } from "react";
-import { type Tool, useTools } from "../api/machine";
+import type { Tool } from "../api/desktop";
+import { useTools } from "../api/machine";
 import { useCommands } from "../frame/commands";
 import { Button } from "../ui/Button";
 import { Select } from "../ui/Field";
@@ -61,14 +62,17 @@ function Overview({ clients }: { clients: Client[] }) {
   const shown = clients.some((client) => client.name === reader) ? reader : "";
   return (
     <>
-      <Section title="Who can use what" note={`${vendorNotice()} It sees nothing of a Block that it is not granted.`}>
+      <Section
+        title="Which AI tool can use which Block"
+        note={`${vendorNotice()} It sees only the Blocks that you give it.`}
+      >
         <AccessGrid clients={clients} onShowLog={showLog} />
         <div className="access-legend soft">
           <Clock />
           <span>Time limit</span>
           <Paperclip />
-          <span className="grow">Attached: read without being named, unless a project rule says otherwise</span>
-          <Keys keys="n" /> None <Keys keys="r" /> Read <Keys keys="w" /> Write
+          <span className="grow">Searched by default, unless a project has its own Block</span>
+          <Keys keys="n" /> No access <Keys keys="r" /> Read <Keys keys="w" /> Write
         </div>
       </Section>
       <FoundTools />

@@ -1,11 +1,12 @@
 import { useState } from "react";
-import { type Tool, useTools } from "../api/machine";
+import type { Tool } from "../api/desktop";
+import { useTools } from "../api/machine";
 import { useStatus } from "../api/queries";
 import { openDialog } from "../frame/dialogs";
-import { CopyButton } from "../ui/CopyButton";
+import { Copyable } from "../ui/CopyButton";
 import { Checkbox, Select, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
-import { useToast } from "../ui/Toasts";
+import { toast } from "../ui/Toasts";
 import { AccessFields, useAccess } from "./AccessFields";
 import { changeAccess, connectTool, type Grant, useClients, useGrantsHeld, vendorNotice } from "./clients";
 
@@ -39,7 +40,6 @@ function ConnectDialog({ initial, onClose }: { initial?: string; onClose: () => 
   const [access, setAccess] = useAccess(client);
   const [ticked, setTicked] = useState<Record<string, boolean>>({});
   const hooks = ticked[id] ?? (tool?.configured || held.length > 0 ? Boolean(tool?.hooked) : true);
-  const toast = useToast();
 
   const connect = async () => {
     if (!tool || held.length) await changeAccess(client, held, access);
@@ -63,8 +63,8 @@ function ConnectDialog({ initial, onClose }: { initial?: string; onClose: () => 
         hint={
           tool &&
           (tool.configured
-            ? "Its entry is brought up to date, and its access becomes what you see here."
-            : "Cairn adds itself to the tool's configuration, and keeps a backup. Most tools also get a short skill for saving lessons.")
+            ? "Cairn updates the tool’s configuration, and its access becomes what you see here."
+            : "Cairn adds itself to the tool's configuration, and keeps a backup. Most tools also get short instructions on what to save.")
         }
       />
       {!tool && <OwnEntry name={name} onName={setName} />}
@@ -88,10 +88,7 @@ function OwnEntry({ name, onName }: { name: string; onName: (name: string) => vo
       {name.trim() && (
         <div className="field">
           <p className="soft">Put this in its MCP configuration:</p>
-          <div className="client-entry">
-            <code>{entry}</code>
-            <CopyButton text={entry} label="Copy the configuration" />
-          </div>
+          <Copyable text={entry} label="Copy the configuration" />
         </div>
       )}
     </>

@@ -1,4 +1,4 @@
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, type Block, result } from "../api/client";
 import { updateBlock } from "../blocks/block";
 import { openDialog } from "../frame/dialogs";
@@ -12,7 +12,6 @@ import { openErase } from "./EraseDialog";
 const usualLimits = [0, 7, 30, 90, 365];
 
 export function MessageLimitRow({ block }: { block: Block }) {
-  const act = useAct();
   const limit = block.message_days ?? 0;
   const choose = (days: number) =>
     act(async () => {
@@ -24,17 +23,17 @@ export function MessageLimitRow({ block }: { block: Block }) {
         <FormDialog title="Erase older messages?" action="Erase them" danger onSubmit={save} onClose={close}>
           <p>
             This erases {counted(messages, "message")} from more than {counted(days, "day")} ago, for good. The memories
-            drawn from them stay.
+            learnt from them stay.
           </p>
         </FormDialog>
       ));
     });
   return (
-    <Row title="Keep messages" note="Older ones are erased for good. The memories drawn from them stay.">
+    <Row title="Keep messages" note="Older ones are erased for good. The memories learnt from them stay.">
       <Select
         inline
         label="Keep messages"
-        options={[...new Set([...usualLimits, limit])].map((days) => [
+        options={[...new Set([...usualLimits, limit])].map((days): [string, string] => [
           String(days),
           days ? `For ${counted(days, "day")}` : "Always",
         ])}

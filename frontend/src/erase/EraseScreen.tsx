@@ -1,7 +1,5 @@
-import { useQuery } from "@tanstack/react-query";
 import { type SyntheticEvent, useState } from "react";
-import { api, result } from "../api/client";
-import { useBlockList } from "../api/queries";
+import { useBlockList, useDeletedBlocks } from "../api/queries";
 import { fullDate } from "../lib/format";
 import { useIngests } from "../sources/imports";
 import { Button } from "../ui/Button";
@@ -14,7 +12,7 @@ import { Receipts } from "./Receipts";
 
 export function EraseScreen({ id }: { id: string }) {
   return (
-    <Page title="Erase" note="For good, from the vault and its snapshots. You see what would go first.">
+    <Page title="Erase">
       <Words />
       <Places />
       <Receipts open={id} />
@@ -41,14 +39,12 @@ function Words() {
   };
   return (
     <Section
-      title="Everything about…"
+      title="Erase everything about…"
+      note="It goes for good, from the vault and its snapshots. You see what would go first."
       actions={
         <Choice
           label="What to erase"
-          options={[
-            ["person", "A person"],
-            ["phrase", "A phrase"],
-          ]}
+          options={{ person: "A person", phrase: "A phrase" }}
           value={kind}
           onChange={setKind}
         />
@@ -82,13 +78,12 @@ function Words() {
 
 function Places() {
   const runs = useIngests() ?? [];
-  const deleted = useQuery({
-    queryKey: ["deleted-blocks"],
-    queryFn: ({ signal }) => result(api.GET("/v1/blocks", { params: { query: { deleted: true } }, signal })),
-  });
-  const blocks = [...useBlockList(), ...(deleted.data?.blocks ?? [])];
+  const blocks = [...useBlockList(), ...useDeletedBlocks()];
   return (
-    <Section title="Or one place" note="To erase a memory, a message or a conversation, open it and choose Erase.">
+    <Section
+      title="Erase a Block or a source"
+      note="To erase a memory, a message or a conversation, open it and choose Erase."
+    >
       <div className="card">
         <Row title="A Block" note="With all that is in it. A deleted Block is only hidden until it is erased.">
           <Menu

@@ -1,9 +1,10 @@
-import { useQuery } from "@tanstack/react-query";
 import { ReceiptText } from "lucide-react";
-import { useAct } from "../api/act";
-import { api, result } from "../api/client";
+import { act } from "../api/act";
+import { api, at, result } from "../api/client";
+import { useGet } from "../api/read";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
+import { bringIntoView } from "../lib/bringIntoView";
 import { capitalised, counted, fullTime } from "../lib/format";
 import { Button } from "../ui/Button";
 import { CopyButton } from "../ui/CopyButton";
@@ -16,12 +17,9 @@ import { OutOfReach } from "./OutOfReach";
 
 /** The receipt with the id `open` is shown whole. */
 export function Receipts({ open }: { open: string }) {
-  const query = useQuery({
-    queryKey: ["erasures"],
-    queryFn: ({ signal }) => result(api.GET("/v1/erasures", { signal })),
-  });
+  const query = useGet("/v1/erasures");
   return (
-    <Section title="Receipts" note="They hold none of what was erased.">
+    <Section title="Receipts" note="A record of each erasure, with none of the erased text.">
       <Loaded query={query} what="your receipts">
         {({ erasures }) => (
           <div className="card">
@@ -51,18 +49,13 @@ function ReceiptRow({ receipt, open }: { receipt: Receipt; open: boolean }) {
   );
 }
 
-function bringIntoView(element: HTMLElement | null) {
-  element?.scrollIntoView({ block: "nearest" });
-}
-
 function Details({ receipt }: { receipt: Receipt }) {
-  const act = useAct();
-  const lift = () => result(api.POST("/v1/erasures/{ref}/allow", { params: { path: { ref: receipt.id } }, body: {} }));
+  const lift = () => result(api.POST("/v1/erasures/{ref}/allow", { ...at(receipt.id), body: {} }));
   const allow = () =>
     openDialog((close) => (
       <FormDialog title="Allow it in again?" action="Allow" onSubmit={lift} onClose={close}>
         <p>
-          What was erased can then come back with the next ingest, import or sync that has it. To keep it out after
+          What was erased can then come back with the next history, import or sync that has it. To keep it out after
           that, you would have to erase it again.
         </p>
       </FormDialog>
@@ -75,7 +68,7 @@ function Details({ receipt }: { receipt: Receipt }) {
         {receipt.copies > 0 && `, and from ${counted(receipt.copies, "snapshot or backup file")}`}.{" "}
         {receipt.allowed_at
           ? `Since ${fullTime(receipt.allowed_at)} it may be brought in again.`
-          : "Ingests and imports leave it out."}
+          : "If a history or an import has it, it is left out."}
       </p>
       <OutOfReach places={receipt.out_of_reach} />
       <div className="inline">

@@ -78,7 +78,6 @@ export function Canvas({ outline, selected, marked, onSelect, onOpen }: Props) {
         role="application"
         aria-label="Graph"
         aria-describedby={help}
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the arrow keys
         tabIndex={0}
         onKeyDown={onKeyDown}
         onClick={(event) => camera.dragged() || onSelect(nodeUnder(event))}
@@ -88,7 +87,13 @@ export function Canvas({ outline, selected, marked, onSelect, onOpen }: Props) {
         }}
         {...camera.pointer}
       >
-        <Drawing outline={outline} placeOf={(id) => camera.project(placeOf(id))} selected={selected} marked={marked} />
+        <Drawing
+          outline={outline}
+          placeOf={(id) => camera.project(placeOf(id))}
+          width={camera.width}
+          selected={selected}
+          marked={marked}
+        />
       </div>
       <p id={help} hidden>
         Arrow keys select, and with Shift they pan. Enter opens. The list beside the graph has the same links.
@@ -97,7 +102,7 @@ export function Canvas({ outline, selected, marked, onSelect, onOpen }: Props) {
         {selected && `${selected.text}, ${selected.kind}`}
       </p>
       <ul className="graph-key soft" aria-label="Key">
-        <li className="entity">Entity</li>
+        <li className="entity">Person or thing</li>
         <li className="memory">Memory</li>
         <li className="stated">Link</li>
       </ul>

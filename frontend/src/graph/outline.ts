@@ -1,43 +1,27 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { api, result, type Schemas } from "../api/client";
+import { keepPreviousData } from "@tanstack/react-query";
+import type { Schemas } from "../api/client";
+import { keepLastAnswer, useGet } from "../api/read";
+import { wordings } from "../items/links";
 
 export type Outline = Schemas["Outline"];
 export type Node = Schemas["OutlineNode"];
 export type Link = Schemas["Link"];
 
 export function useOutline(block: string, around?: string) {
-  return useQuery({
-    queryKey: ["outline", block, around],
-    queryFn: ({ signal }) => result(api.GET("/v1/outline", { params: { query: { block, around } }, signal })),
-    placeholderData: keepPreviousData,
-  });
+  return useGet("/v1/outline", { query: { block, around } }, { placeholderData: keepPreviousData });
 }
 
 /** Entities come from the whole Block, and memories from what is drawn. While `searching`, they may answer an earlier name. */
 export function useMatches(block: string, name: string, outline: Outline): { matches?: Node[]; searching: boolean } {
-  const { data, isLoading, isPlaceholderData } = useQuery({
-    queryKey: ["entity matches", block, name],
-    queryFn: ({ signal }) => result(api.GET("/v1/outline/matches", { params: { query: { block, name } }, signal })),
-    enabled: name !== "",
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
+  const { data, isLoading, isPlaceholderData } = useGet(
+    "/v1/outline/matches",
+    { query: { block, name } },
+    { ...keepLastAnswer, enabled: name !== "" },
+  );
   if (!name || !data) return { searching: isLoading };
   const says = (node: Node) => node.kind === "memory" && node.text.toLowerCase().includes(name.toLowerCase());
   return { matches: [...data.entities, ...outline.nodes.filter(says)], searching: isPlaceholderData };
 }
-
-/** How a link reads from its start, and from its end. */
-const wordings: Record<string, [string, string]> = {
-  about: ["About", "Memories"],
-  supports: ["Supports", "Supported by"],
-  contradicts: ["Contradicts", "Contradicts"],
-  caused_by: ["Caused by", "Led to"],
-  related_to: ["Related", "Related"],
-  part_of: ["Part of", "Includes"],
-  derived_from: ["Derived from", "Source of"],
-  supersedes: ["Replaces", "Replaced by"],
-};
 
 export const labelOf = (link: Link) => link.label ?? link.type.replace("_", " ");
 
@@ -60,5 +44,7 @@ export function tiesOf(node: Node, { nodes, links }: Outline): [heading: string,
     const heading = sentence ? "Relations" : (wordings[link.type]?.[leaves ? 0 : 1] ?? link.type);
     groups.set(heading, [...(groups.get(heading) ?? []), { link, other, sentence }]);
   }
-  return [...groups].filter(([, ties]) => ties.length).sort(([a], [b]) => +(a === "Related") - +(b === "Related"));
+  return [...groups]
+    .filter(([, ties]) => ties.length)
+    .sort(([a], [b]) => +(a === "Related to") - +(b === "Related to"));
 }

@@ -1,15 +1,14 @@
-import { useQuery } from "@tanstack/react-query";
 import { Plus, Sprout } from "lucide-react";
-import { api, result } from "../api/client";
 import { useBlockList } from "../api/queries";
+import { useGet } from "../api/read";
 import { isInbox, useCurrentBlock } from "../blocks/block";
-import { openNewMemory } from "../frame/FrameCommands";
 import { href } from "../frame/router";
 import { addressOf, type Entry, iconOf } from "../items/item";
+import { openNewMemory } from "../items/NewMemoryDialog";
 import { useActorName } from "../items/useActorName";
 import { LossWarning } from "../keys/LossWarning";
 import { briefTime, counted } from "../lib/format";
-import { shortcutLabel } from "../lib/shortcuts";
+import { keyCaps } from "../lib/shortcuts";
 import { openPalette } from "../palette/Palette";
 import { Button } from "../ui/Button";
 import { Page, Section } from "../ui/Page";
@@ -21,10 +20,7 @@ import { Curator, Tools } from "./Workers";
 import "./home.css";
 
 export function HomeScreen() {
-  const overview = useQuery({
-    queryKey: ["overview"],
-    queryFn: ({ signal }) => result(api.GET("/v1/overview", { signal })),
-  });
+  const overview = useGet("/v1/overview");
   const block = useCurrentBlock();
   const blocks = useBlockList();
   const add = () => block && openNewMemory(block);
@@ -39,7 +35,7 @@ export function HomeScreen() {
       title="Home"
       layout="wide"
       actions={
-        <Button variant="primary" icon={Plus} title={shortcutLabel("N")} onClick={add}>
+        <Button variant="primary" icon={Plus} title={keyCaps("mod+n").join(" ")} onClick={add}>
           New memory
         </Button>
       }
@@ -98,7 +94,7 @@ function NothingYet({ messages, onAdd }: { messages: number; onAdd: () => void }
     return (
       <div className="card home-empty">
         <Placeholder icon={<Sprout />} title={`Your history is here: ${counted(messages, "message")}`}>
-          <p>You can search it now. The facts and decisions that Cairn draws from it will be listed here.</p>
+          <p>You can search it now. The facts and decisions that Cairn learns from it will be listed here.</p>
           <div className="inline">
             <Button onClick={openPalette}>Search it</Button>
             <Button onClick={onAdd}>Add a memory</Button>

@@ -1,8 +1,8 @@
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, result, type Schemas } from "../api/client";
 import { useStatus } from "../api/queries";
+import { useGet } from "../api/read";
 import { counted } from "../lib/format";
 import { Button } from "../ui/Button";
 import { Section } from "../ui/Page";
@@ -23,12 +23,7 @@ function tidied({ archived, restored }: Schemas["Tidied"]) {
 /** Offers to archive what an earlier release's rules drew, until the user accepts or declines. */
 export function TidyOffer() {
   const offered = !!useStatus().data?.untouched;
-  const offer = useQuery({
-    queryKey: ["tidy offer"],
-    queryFn: ({ signal }) => result(api.GET("/v1/curator/tidy", { signal })),
-    enabled: offered,
-  }).data;
-  const act = useAct();
+  const offer = useGet("/v1/curator/tidy", {}, { enabled: offered }).data;
   const [busy, setBusy] = useState(false);
   if (!offered || !offer?.count) return null;
 
@@ -41,7 +36,7 @@ export function TidyOffer() {
     <Section title="Tidy up old memories">
       <div className="card padded home-tidy">
         <p>
-          An earlier release's rules kept much that is of no use. They drew {memories(offer.count)} that nobody has
+          An earlier release's rules kept much that is of no use. They made {memories(offer.count)} that nobody has
           touched, such as:
         </p>
         <ul>

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import type { Schemas } from "../api/client";
 import { useStatus } from "../api/queries";
 import { useClients, useClientTitle, useOpenBlocks } from "../clients/clients";
@@ -9,7 +9,6 @@ import { retryCurator, troubleOf, whoCurates } from "../settings/curator";
 import { Button } from "../ui/Button";
 import { FormError } from "../ui/Dialog";
 import { Section } from "../ui/Page";
-import { WithCommands } from "../ui/Placeholder";
 
 const states: Record<Schemas["CuratorStatus"]["state"], string> = {
   idle: "Up to date",
@@ -20,7 +19,6 @@ const states: Record<Schemas["CuratorStatus"]["state"], string> = {
 };
 
 export function Curator() {
-  const act = useAct();
   const curator = useStatus().data?.curator;
   const blocks = useOpenBlocks().length;
   const left = curator ? curator.messages + curator.memories : 0;
@@ -38,7 +36,7 @@ export function Curator() {
   const trouble = troubleOf(curator);
   const heldUp = curator.state === "working" && Boolean(curator.problem);
   return (
-    <Section title="Curator">
+    <Section title="Curator" note="It turns conversations into memories.">
       <div className="worker">
         <span className={!heldUp && (curator.state === "idle" || curator.state === "working") ? "dot on" : "dot"} />
         <span>{heldUp ? "Held up" : states[curator.state]}</span>
@@ -53,14 +51,10 @@ export function Curator() {
           {work.filter(Boolean).join(" and ")} to go{minutes > 1 && `, about ${counted(minutes, "minute")}`}
         </p>
       )}
-      {trouble && (
-        <p className="soft">
-          <WithCommands text={trouble} />
-        </p>
-      )}
+      {trouble && <p className="soft">{trouble}</p>}
       {(trouble || curator.failed > 0) && (
         <div className="inline">
-          {curator.failed > 0 && <p className="grow soft">{counted(curator.failed, "job")} set aside</p>}
+          {curator.failed > 0 && <p className="grow soft">{counted(curator.failed, "job")} failed</p>}
           <Button size="small" onClick={() => act(retryCurator)}>
             Try again
           </Button>

@@ -50,7 +50,7 @@ const typeIcons: Record<string, LucideIcon> = {
   relation: Link,
 };
 
-export const memoryTypes = Object.keys(typeIcons);
+export const typeOptions = Object.keys(typeIcons).map((type): [string, string] => [type, capitalised(type)]);
 
 export function iconOf(item: Kinded): LucideIcon {
   if (item.work) return SquareTerminal;
@@ -60,6 +60,8 @@ export function iconOf(item: Kinded): LucideIcon {
 export function labelOf(item: Kinded): string {
   return item.work ? "Work" : capitalised(item.type ?? item.kind ?? "");
 }
+
+export const stateName = (state: string) => (state === "superseded" ? "Replaced" : capitalised(state));
 
 /** As much of it as a row can show, from just before its first match. */
 export function glanceAt({ text, work }: Pick<Entry, "text" | "work">, pattern?: RegExp): string {

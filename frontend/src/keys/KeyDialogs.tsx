@@ -4,7 +4,7 @@ import { openDialog } from "../frame/dialogs";
 import { Checkbox } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { Caution } from "../ui/Marks";
-import { useToast } from "../ui/Toasts";
+import { toast } from "../ui/Toasts";
 import { PassphraseField, useNewPassphrase } from "./fields";
 import { hasPassphrase, type Keys } from "./keys";
 import { showRecoveryKey } from "./RecoveryKeyDialog";
@@ -24,7 +24,6 @@ interface ProofProps {
 /** Confirms a change of keys, with the passphrase if the vault has one. */
 function ProofDialog({ keys, done, onSubmit, children, ...dialog }: ProofProps) {
   const [passphrase, setPassphrase] = useState("");
-  const toast = useToast();
   const submit = async () => {
     await onSubmit(passphrase);
     if (done) toast({ message: done });
@@ -48,15 +47,16 @@ export const openRemovePassphrase = (keys: Keys) =>
     danger: true,
     done: "Passphrase removed",
     onSubmit: (passphrase) => result(api.POST("/v1/keys/passphrase/remove", { body: { passphrase } })),
-    children: "The key goes in your keychain, or in a file if none answers. The vault then opens without asking.",
+    children:
+      "The key goes in your keychain, or in a file if there is no keychain. The vault then opens without asking.",
   });
 
 export const openRotate = (keys: Keys) =>
   confirm({
     keys,
-    title: "Rotate the key",
-    action: "Rotate",
-    done: "The vault is under a new key",
+    title: "Change the encryption key",
+    action: "Change the key",
+    done: "The vault is encrypted with a new key",
     onSubmit: (passphrase) => result(api.POST("/v1/keys/rotate", { body: { passphrase } })),
     children: "The vault is encrypted again under a new key while your AI tools wait. Your recovery key stays valid.",
   });
@@ -91,7 +91,6 @@ function SetPassphrase({ keys, onClose }: { keys: Keys; onClose: () => void }) {
   const [passphrase, setPassphrase] = useState("");
   const [renew, setRenew] = useState(false);
   const { chosen, fields } = useNewPassphrase();
-  const toast = useToast();
   const changes = hasPassphrase(keys);
   const submit = async () => {
     const body = { passphrase, new_passphrase: chosen, new_recovery_key: renew };

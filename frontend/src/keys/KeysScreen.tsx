@@ -1,5 +1,5 @@
 import { Lock } from "lucide-react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { useStatus } from "../api/queries";
 import { useCommands } from "../frame/commands";
 import { fullDate } from "../lib/format";
@@ -28,21 +28,13 @@ const idleTimes: [string, string][] = [
 
 const protection: Record<string, string> = {
   passphrase: "Cairn asks for it at every start, and after each lock.",
-  keychain: "The key is in your keychain, so anyone at this account can unlock the vault.",
+  keychain: "The key is in your keychain, so anyone who is signed in as you can unlock the vault.",
   "key-file": "The key is in a file beside the vault, which is no protection against a stolen disk or backup.",
 };
 
 export function KeysScreen() {
-  const act = useAct();
   return (
-    <Page
-      title="Keys"
-      actions={
-        <Button icon={Lock} onClick={() => act(lock)}>
-          Lock now
-        </Button>
-      }
-    >
+    <Page title="Keys">
       <Loaded query={useStatus()} what="your keys">
         {({ keys }) => (
           <>
@@ -51,10 +43,14 @@ export function KeysScreen() {
             <Section title="Encryption">
               <div className="card">
                 <Row
-                  title="The vault's key"
-                  note={keys.rotated_at ? `Rotated on ${fullDate(keys.rotated_at)}.` : "Made with the vault."}
+                  title="Encryption key"
+                  note={
+                    keys.rotated_at
+                      ? `Changed on ${fullDate(keys.rotated_at)}.`
+                      : "Change it if a copy of it may have leaked."
+                  }
                 >
-                  <Button onClick={() => openRotate(keys)}>Rotate…</Button>
+                  <Button onClick={() => openRotate(keys)}>Change the key…</Button>
                 </Row>
               </div>
             </Section>
@@ -67,7 +63,15 @@ export function KeysScreen() {
 
 function Unlocking({ keys }: { keys: Keys }) {
   return (
-    <Section title="Lock" note="While the vault is locked, its keys and text are out of memory and no tool can use it.">
+    <Section
+      title="Lock"
+      actions={
+        <Button icon={Lock} onClick={() => act(lock)}>
+          Lock now
+        </Button>
+      }
+      note="While the vault is locked, nobody can read it and no tool can use it."
+    >
       <div className="card">
         <Row title={hasPassphrase(keys) ? "Passphrase" : "No passphrase"} note={protection[keys.kind]}>
           {hasPassphrase(keys) && <Button onClick={() => openRemovePassphrase(keys)}>Remove…</Button>}
@@ -85,7 +89,6 @@ function Unlocking({ keys }: { keys: Keys }) {
 }
 
 function Recovery({ keys }: { keys: Keys }) {
-  const act = useAct();
   const saved = keys.recovery_saved_at;
   return (
     <Section title="Recovery" note="The way back in after a forgotten passphrase, a lost keychain or a lost computer.">
@@ -100,7 +103,7 @@ function Recovery({ keys }: { keys: Keys }) {
           title="Replace the recovery key"
           note={
             keys.recovery_exposed
-              ? "A backup from when the key was in a file reveals this one. Replace it if there may be such a backup."
+              ? "An old backup of Cairn’s folder could give it away. Replace it if you may have such a backup."
               : "If someone else may have seen it."
           }
         >
@@ -113,7 +116,6 @@ function Recovery({ keys }: { keys: Keys }) {
 }
 
 export function LockCommand() {
-  const act = useAct();
   useCommands([{ title: "Lock the vault", icon: Lock, keys: "mod+shift+l", run: () => act(lock) }]);
   return null;
 }

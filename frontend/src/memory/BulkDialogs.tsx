@@ -2,19 +2,17 @@ import { Box, Plus, Tag, X } from "lucide-react";
 import { useState } from "react";
 import { useBlockList } from "../api/queries";
 import { isOpen } from "../blocks/block";
+import type { Entry } from "../items/item";
 import { useFacets } from "../list/entries";
 import { matching, Picker } from "../palette/Picker";
-import type { Change, Target } from "./actions";
 
-export function MoveDialog({
-  from,
-  onMove,
-  onClose,
-}: {
+interface MoveDialogProps {
   from: string[];
   onMove: (block: string) => void;
   onClose: () => void;
-}) {
+}
+
+export function MoveDialog({ from, onMove, onClose }: MoveDialogProps) {
   const [typed, setTyped] = useState("");
   const blocks = useBlockList().filter((block) => isOpen(block) && from.some((name) => name !== block.name));
   const options = blocks.map(({ name, description }) => ({
@@ -36,15 +34,13 @@ export function MoveDialog({
   );
 }
 
-export function TagDialog({
-  targets,
-  onChange,
-  onClose,
-}: {
-  targets: Target[];
-  onChange: (change: Change) => void;
+interface TagDialogProps {
+  targets: Pick<Entry, "block" | "tags">[];
+  onChange: (change: { action: "tag" | "untag"; tag: string }) => void;
   onClose: () => void;
-}) {
+}
+
+export function TagDialog({ targets, onChange, onClose }: TagDialogProps) {
   const [typed, setTyped] = useState("");
   const name = typed.trim().replace(/^#/, "");
   const known = useFacets(targets[0]?.block).data?.tags.map(({ value }) => value) ?? [];

@@ -1,10 +1,10 @@
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { useAct } from "../api/act";
-import { api, result, type Schemas } from "../api/client";
-import { memoryTypes, redactionNote } from "../items/item";
-import { capitalised, counted } from "../lib/format";
-import { Dialog, FormError } from "../ui/Dialog";
+import { act } from "../api/act";
+import type { Schemas } from "../api/client";
+import { useGet } from "../api/read";
+import { redactionNote, typeOptions } from "../items/item";
+import { counted } from "../lib/format";
+import { FormError, Notice } from "../ui/Dialog";
 import { Checkbox, Select, TextArea, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { type Memory, update } from "./queries";
@@ -12,28 +12,13 @@ import { Sealed } from "./Sealed";
 
 /** Lists hold excerpts, so the whole text is read first. */
 export function EditDialog({ id, onClose }: { id: string; onClose: () => void }) {
-  const { data, error } = useQuery({
-    queryKey: ["memory", id],
-    queryFn: ({ signal }) => result(api.GET("/v1/memories/{ref}", { params: { path: { ref: id } }, signal })),
-    gcTime: 0,
-  });
-  if (data?.sealed) {
-    return (
-      <Dialog title="Edit memory" onClose={onClose}>
-        <div className="dialog-body">
-          <Sealed id={id} />
-        </div>
-      </Dialog>
-    );
-  }
-  if (data) return <Form memory={data} onClose={onClose} />;
+  const { data, error } = useGet("/v1/memories/{ref}", { path: { ref: id } }, { gcTime: 0 });
+  if (data && !data.sealed) return <Form memory={data} onClose={onClose} />;
   return (
-    error && (
-      <Dialog title="Edit memory" onClose={onClose}>
-        <div className="dialog-body">
-          <FormError error={error} />
-        </div>
-      </Dialog>
+    (data || error) && (
+      <Notice title="Edit memory" onClose={onClose}>
+        {data ? <Sealed id={id} /> : <FormError error={error} />}
+      </Notice>
     )
   );
 }
@@ -46,7 +31,6 @@ export function effectsOf({ redacted, demoted }: Pick<Schemas["Updated"], "redac
 }
 
 function Form({ memory, onClose }: { memory: Memory; onClose: () => void }) {
-  const act = useAct();
   const { text, type, core, tags = [], label = "", priority = 0 } = memory;
   const [before] = useState({ text, type, core, label, priority: String(priority), tags: tags.join(", ") });
   const [draft, setDraft] = useState(before);
@@ -78,11 +62,11 @@ function Form({ memory, onClose }: { memory: Memory; onClose: () => void }) {
     >
       <TextArea label="Text" rows={Math.min(14, 4 + Math.floor(text.length / 120))} {...field("text")} />
       <div className="field-row">
-        <Select label="Type" options={memoryTypes.map((type) => [type, capitalised(type)])} {...field("type")} />
+        <Select label="Type" options={typeOptions} {...field("type")} />
         <TextField label="Tags" placeholder="billing, infra" {...field("tags")} />
       </div>
       <Checkbox
-        label="Keep in core, which is in every context"
+        label="Keep in core, which tools are given every time"
         checked={draft.core}
         onChange={field("core").onChange}
       />

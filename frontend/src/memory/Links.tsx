@@ -1,10 +1,11 @@
 import { Plus, X } from "lucide-react";
 import { useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { api, result, type Schemas } from "../api/client";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
 import { iconOf } from "../items/item";
+import { wordings } from "../items/links";
 import { useFirstPage } from "../list/entries";
 import { Picker } from "../palette/Picker";
 import { IconButton } from "../ui/Button";
@@ -13,17 +14,6 @@ import { Menu } from "../ui/Menu";
 import { Part } from "./Part";
 import { type Memory, useNeighbours } from "./queries";
 
-/** How each type of link reads from its two ends. */
-const wordings: Record<string, [from: string, to: string]> = {
-  related_to: ["Related to", "Related to"],
-  supports: ["Supports", "Supported by"],
-  contradicts: ["Contradicts", "Contradicts"],
-  caused_by: ["Caused by", "Led to"],
-  part_of: ["Part of", "Includes"],
-  derived_from: ["Derived from", "Source of"],
-  supersedes: ["Replaces", "Replaced by"],
-  about: ["About", "Subject of"],
-};
 const byHand = ["related_to", "supports", "contradicts", "caused_by", "part_of"];
 
 type Ends = Pick<Schemas["Link"], "from" | "to" | "type">;
@@ -31,7 +21,6 @@ const link = (body: Ends) => result(api.POST("/v1/links", { body }));
 const unlink = (query: Ends) => result(api.DELETE("/v1/links", { params: { query } }));
 
 export function Links({ memory }: { memory: Memory }) {
-  const act = useAct();
   const { data: graph, error } = useNeighbours(memory.id);
   const remove = ({ from, to, type }: Ends) =>
     act(
@@ -81,7 +70,6 @@ export function Links({ memory }: { memory: Memory }) {
 }
 
 function LinkDialog({ memory, type, onClose }: { memory: Memory; type: string; onClose: () => void }) {
-  const act = useAct();
   const [typed, setTyped] = useState("");
   const { data, error, isPlaceholderData } = useFirstPage({
     block: memory.block_id,

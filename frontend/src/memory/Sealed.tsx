@@ -1,7 +1,7 @@
 import { Lock } from "lucide-react";
 import { useState } from "react";
-import { useAct } from "../api/act";
-import { api, result, type Schemas } from "../api/client";
+import { act } from "../api/act";
+import { api, at, result, type Schemas } from "../api/client";
 import { Button } from "../ui/Button";
 import { alsoChanged, setAccess } from "./access";
 import { EchoLine } from "./EchoLine";
@@ -11,11 +11,10 @@ import type { Memory } from "./queries";
 
 /** Stands in for a sealed memory's text. What it reveals is in no query's cache, so it goes when this does. */
 export function Sealed({ id }: { id: string }) {
-  const act = useAct();
   const [revealed, setRevealed] = useState<Memory & { said: Schemas["Echo"][] }>();
   const reveal = () =>
     act(async () => {
-      const memory = await result(api.POST("/v1/memories/{ref}/reveal", { params: { path: { ref: id } } }));
+      const memory = await result(api.POST("/v1/memories/{ref}/reveal", at(id)));
       const { withheld } = await revealEchoes(id);
       setRevealed({ ...memory, said: withheld.filter((echo) => echo.kind === "message") });
     });
@@ -38,7 +37,7 @@ export function Sealed({ id }: { id: string }) {
       )}
       <div className="card padded inline sealed">
         <Lock />
-        <p className="grow">Sealed. No tool, curator or search gets it.</p>
+        <p className="grow">Sealed: hidden from every tool, the curator and search.</p>
         <Button size="small" onClick={revealed ? () => setRevealed(undefined) : reveal}>
           {revealed ? "Hide" : "Show"}
         </Button>

@@ -1,13 +1,13 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ShieldBan } from "lucide-react";
-import type { KeyboardEvent } from "react";
-import { ApiError, api, hintOf, result, type Schemas } from "../api/client";
+import { ApiError, type Schemas } from "../api/client";
+import { keepLastAnswer, useAsk } from "../api/read";
+import { enterList } from "../lib/arrows";
 import { endOfDay } from "../lib/days";
 import { useKept } from "../lib/useKept";
 import { useSettled } from "../lib/useSettled";
 import { SearchField } from "../list/SearchField";
 import { Page } from "../ui/Page";
-import { Loaded, Placeholder, WithCommands } from "../ui/Placeholder";
+import { Loaded, Placeholder } from "../ui/Placeholder";
 import { type Asking, AskingBar, useAsking } from "./Asking";
 import { Context } from "./Context";
 import { Ranking } from "./Ranking";
@@ -28,35 +28,21 @@ function requestOf(query: string, { client, place, clock, day, budget, strategy 
   };
 }
 
-function enterRanking(event: KeyboardEvent) {
-  if (event.key !== "ArrowDown") return;
-  event.preventDefault();
-  document.querySelector<HTMLElement>(".ranked")?.focus();
-}
-
 export function PreviewScreen({ id }: { id: string }) {
   const [typed, setTyped] = useKept("question", "");
   const query = useSettled(typed.trim(), typingPauseMs);
   const [asking, setAsking] = useAsking(id);
-  const body = requestOf(query, asking);
-  const recalled = useQuery({
-    queryKey: ["preview", body],
-    queryFn: ({ signal }) => result(api.POST("/v1/recall", { body, signal })),
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
+  const recalled = useAsk("/v1/recall", requestOf(query, asking), keepLastAnswer);
 
   return (
-    <Page title="Preview" note="What a tool would be given. Asking here is not logged as a read." layout="fill">
+    <Page title="Preview" note="See what an AI tool would be given" layout="fill">
       <div className="bar preview-question">
-        <SearchField label="Ask as a tool would" autoFocus value={typed} onChange={setTyped} onKeyDown={enterRanking} />
+        <SearchField label="Ask as a tool would" autoFocus value={typed} onChange={setTyped} onKeyDown={enterList} />
       </div>
       <AskingBar asking={asking} onChange={setAsking} />
       {recalled.error instanceof ApiError && recalled.error.code === "denied" ? (
-        <Placeholder icon={<ShieldBan />} title="It would be refused, in these words">
-          <p role="status">
-            {recalled.error.message} <WithCommands verbatim text={hintOf(recalled.error) ?? ""} />
-          </p>
+        <Placeholder icon={<ShieldBan />} title="This tool would be refused">
+          <p role="status">{recalled.error.message}</p>
           <a className="button" href="#/clients">
             Open Clients
           </a>

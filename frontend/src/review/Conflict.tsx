@@ -1,7 +1,7 @@
 import { ArrowLeft, ArrowRight, CopyCheck, Merge } from "lucide-react";
 import { useState } from "react";
-import { useAct } from "../api/act";
-import { api, result, type Schemas } from "../api/client";
+import { act } from "../api/act";
+import { api, at, result, type Schemas } from "../api/client";
 import { useCommands } from "../frame/commands";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
@@ -16,7 +16,7 @@ import { Badge, Keys } from "../ui/Marks";
 type Dispute = Schemas["Dispute"];
 
 const settle = ({ id: ref }: Dispute, body: Schemas["SettleRequest"]) =>
-  result(api.POST("/v1/conflicts/{ref}/settle", { params: { path: { ref } }, body }));
+  result(api.POST("/v1/conflicts/{ref}/settle", { ...at(ref), body }));
 
 const settled = ({ earlier, later, reason }: Dispute, message: string, detail: string) => ({
   message,
@@ -26,13 +26,12 @@ const settled = ({ earlier, later, reason }: Dispute, message: string, detail: s
 
 /** The first conflict on the screen takes the keys, so that a queue is worked through without the mouse. */
 export function Conflict({ conflict, first }: { conflict: Dispute; first: boolean }) {
-  const act = useAct();
   const actorName = useActorName();
   const { earlier, later } = conflict;
   const keep = (id: string, which: string) => () =>
     act(
       () => settle(conflict, { keep: id }),
-      () => settled(conflict, `Kept the ${which} one`, "The other is now history."),
+      () => settled(conflict, `Kept the ${which} one`, "The other is marked as replaced."),
     );
   const choices = {
     earlier: { title: "Keep the earlier", icon: ArrowLeft, keys: "1", run: keep(earlier.id, "earlier") },
@@ -95,13 +94,12 @@ export function Conflict({ conflict, first }: { conflict: Dispute; first: boolea
 }
 
 function MergeDialog({ conflict, onClose }: { conflict: Dispute; onClose: () => void }) {
-  const act = useAct();
   const [text, setText] = useState(conflict.later.text);
   async function merge() {
     await settle(conflict, { merge: text });
     await act(
       async () => {},
-      () => settled(conflict, "Merged", "Both are now history."),
+      () => settled(conflict, "Merged", "Both are marked as replaced."),
     );
   }
   return (

@@ -60,17 +60,9 @@ function Latest() {
   return (
     <Section
       title="Recent decisions"
-      note="The curator destroys nothing, and does not repeat what you undo."
+      note="The curator deletes nothing, and does not repeat what you undo."
       actions={
-        <Choice
-          label="Which decisions"
-          options={[
-            ["changes", "Changes"],
-            ["all", "All"],
-          ]}
-          value={shown}
-          onChange={show}
-        />
+        <Choice label="Which decisions" options={{ changes: "Changes", all: "All" }} value={shown} onChange={show} />
       }
     >
       <Loaded query={query} what="the decisions">

@@ -1,35 +1,30 @@
-import { TriangleAlert } from "lucide-react";
 import type { Status } from "../api/client";
 import { useStatus } from "../api/queries";
+import { openDialog } from "../frame/dialogs";
 import { count, counted, fullTime, size } from "../lib/format";
 import { Dialog, FormError } from "../ui/Dialog";
-import { WithCommands } from "../ui/Placeholder";
+import { Caution } from "../ui/Marks";
 import { progressOf } from "./progress";
 import "./status.css";
 
-export function StatusDialog({ onClose }: { onClose: () => void }) {
+export const openStatus = () => openDialog((close) => <StatusDialog onClose={close} />);
+
+function StatusDialog({ onClose }: { onClose: () => void }) {
   const { data: status, error } = useStatus();
   return (
     <Dialog title="Status" onClose={onClose}>
       <div className="dialog-body selectable">
         <FormError error={error} />
         {status?.warnings.map((warning) => (
-          <div key={warning} className="caution">
-            <TriangleAlert />
-            <p>
-              <WithCommands text={warning} />
-            </p>
-          </div>
+          <Caution key={warning}>{warning}</Caution>
         ))}
         {status && (
           <dl className="facts">
             <dt>Search</dt>
-            <dd>
-              <WithCommands text={describeSearch(status)} />
-            </dd>
+            <dd>{describeSearch(status)}</dd>
             <dt>Index</dt>
             <dd>
-              {counted(status.index.items, "item")}, {count(status.index.embedded)} of them by meaning
+              {counted(status.index.items, "item")}, {count(status.index.embedded)} of them searchable by meaning
             </dd>
             <dt>Active Block</dt>
             <dd>{status.active_block}</dd>
@@ -51,6 +46,7 @@ export function StatusDialog({ onClose }: { onClose: () => void }) {
 }
 
 const keyPlaces: Record<string, string> = {
+  passphrase: "Protected by your passphrase",
   keychain: "In the system keychain",
   "key-file": "In a file beside the vault",
 };

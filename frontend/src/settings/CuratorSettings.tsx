@@ -1,4 +1,4 @@
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import type { Schemas } from "../api/client";
 import { useStatus } from "../api/queries";
 import { putSetting, useSettings } from "../api/settings";
@@ -8,14 +8,13 @@ import { Button } from "../ui/Button";
 import { Switch } from "../ui/Field";
 import { Caution } from "../ui/Marks";
 import { Row, Section } from "../ui/Page";
-import { WithCommands } from "../ui/Placeholder";
 import { retryCurator, troubleOf, whoCurates } from "./curator";
 import { ChoiceRow, SelectRow, SwitchRow, TextRow } from "./rows";
 
 function describe(curator: Schemas["CuratorStatus"], blocks: number, chosen?: string) {
   const { state, messages, memories, problem } = curator;
   if (state === "off" && chosen !== "off") return "Off, because the service was started with CAIRN_CURATOR=off.";
-  if (state === "off") return "Off: conversations are kept and searched, but no memories are drawn from them.";
+  if (state === "off") return "Off: conversations are kept and searched, but no memories are made from them.";
   const left = counted(messages + memories, "item");
   const doing = {
     idle: "Up to date",
@@ -31,16 +30,16 @@ export function CuratorSettings() {
   const chosen = useSettings().data?.curator;
   const blocks = useOpenBlocks().length;
   const trouble = curator && troubleOf(curator);
-  const act = useAct();
   const tryAgain = <Button onClick={() => act(retryCurator)}>Try again</Button>;
   return (
-    <Section title="Curator" note="It draws memories from conversations and keeps them current. It never deletes one.">
+    <Section
+      title="Curator"
+      note="It turns conversations into memories, and keeps those up to date. It never deletes one."
+    >
       {trouble && (
         <Caution>
           <div className="inline">
-            <p className="grow">
-              <WithCommands text={trouble} />
-            </p>
+            <p className="grow">{trouble}</p>
             {!curator.failed && tryAgain}
           </div>
         </Caution>
@@ -50,11 +49,7 @@ export function CuratorSettings() {
           name="curator"
           title="Who curates"
           note={curator && describe(curator, blocks, chosen)}
-          options={[
-            ["auto", "Model if installed"],
-            ["rules", "Rules"],
-            ["off", "Off"],
-          ]}
+          options={{ auto: "Model if installed", rules: "Built-in rules", off: "Off" }}
         />
         {curator && curator.failed > 0 && (
           <Row title={`${counted(curator.failed, "job")} failed`} note="What they were to read is still stored.">
@@ -77,12 +72,12 @@ export function CuratorSettings() {
         <SelectRow
           name="duplicates"
           title="When something is remembered twice"
-          options={[
-            ["merge", "Merge, paraphrases too"],
-            ["existing", "Return the first"],
-            ["skip", "Skip it"],
-            ["error", "Refuse it"],
-          ]}
+          options={{
+            merge: "Merge, even if reworded",
+            existing: "Keep the first",
+            skip: "Skip it",
+            error: "Refuse it",
+          }}
         />
       </div>
     </Section>
@@ -97,10 +92,9 @@ export function EndpointSettings() {
   const address = useSettings().data?.["endpoint-url"];
   const selfTest = useStatus().data?.curator.endpoint?.self_test;
   const blocks = useOpenBlocks().filter((block) => address || block.endpoint);
-  const act = useAct();
   return (
     <Section
-      title="Your own endpoint"
+      title="Your own model server"
       note="An OpenAI-compatible server, such as Ollama, can curate the Blocks that you choose."
     >
       <div className="card">
@@ -109,7 +103,7 @@ export function EndpointSettings() {
         {address && (
           <TextRow
             name="endpoint-key"
-            title="Key"
+            title="API key"
             note="Kept in the vault, and never shown. A new address needs it again."
             secret
           />

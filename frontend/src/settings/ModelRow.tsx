@@ -1,13 +1,12 @@
 import { Check, Download, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { openDialog } from "../frame/dialogs";
 import { size } from "../lib/format";
 import { Button, IconButton } from "../ui/Button";
 import { FormDialog } from "../ui/FormDialog";
 import { Badge } from "../ui/Marks";
 import { Row } from "../ui/Page";
-import { WithCommands } from "../ui/Placeholder";
 import { adopt, cancelPull, type Model, removeModel } from "./models";
 import "./settings.css";
 
@@ -29,10 +28,10 @@ export function ModelRow({ model, purpose, reread, children }: Props) {
   );
   const facts = [
     purpose && model.title,
-    model.holder && `Held by ${model.holder}`,
+    model.holder && `Belongs to ${model.holder}`,
     model.installed && `${size(model.disk_bytes)} on disk`,
     model.kept_bytes && `${size(model.kept_bytes)} downloaded so far`,
-    `needs ${size(model.memory_bytes)} of memory`,
+    `needs ${size(model.memory_bytes)} of RAM`,
     model.licence === "Not stated" ? "licence not stated" : model.licence.replaceAll("-", "\u2011"),
   ];
   const line = facts.filter(Boolean).join(" · ");
@@ -42,7 +41,7 @@ export function ModelRow({ model, purpose, reread, children }: Props) {
       {model.progress ? <Progress model={model} {...model.progress} /> : <p className="model-facts">{line}</p>}
       {model.error && (
         <p className="form-error" role="alert">
-          <WithCommands text={model.error} />
+          {model.error}
         </p>
       )}
     </>
@@ -67,7 +66,6 @@ function Progress({ model, stage, done, total }: { model: Model } & NonNullable<
 }
 
 function Action({ model, reread }: Pick<Props, "model" | "reread">) {
-  const act = useAct();
   if (model.in_use && !model.progress) {
     return (
       <Badge tone="accent">

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { useStatus } from "../api/queries";
 import { putSetting, useSettings } from "../api/settings";
 import { progressOf } from "../service/progress";
@@ -7,7 +7,7 @@ import { Button } from "../ui/Button";
 import { Switch } from "../ui/Field";
 import { Caution } from "../ui/Marks";
 import { Row, Section } from "../ui/Page";
-import { Loaded, WithCommands } from "../ui/Placeholder";
+import { Loaded } from "../ui/Placeholder";
 import { ModelRow } from "./ModelRow";
 import { type Model, useModels } from "./models";
 import { SwitchRow } from "./rows";
@@ -29,7 +29,7 @@ export function ModelSettings() {
             <Section title="Thorough search" note="It reads the best results again, to put them in a better order.">
               <ModelList models={ofKind("reranker")} />
             </Section>
-            <Section title="Curator" note="Without a model, rules draw out the plainest facts.">
+            <Section title="Curator" note="Without a model, built-in rules pick out the plainest facts.">
               <ModelList models={ofKind("chat")} />
             </Section>
             <Section
@@ -87,11 +87,7 @@ export function EmbedderNews() {
   if (status?.embedder.state === "unavailable") {
     // A download that failed says why in its own row.
     if (!installed) return <Caution>Search goes by words only until one of these is installed.</Caution>;
-    return (
-      <Caution>
-        Search goes by words only. <WithCommands text={status.embedder.reason ?? ""} />
-      </Caution>
-    );
+    return <Caution>Search goes by words only. {status.embedder.reason}</Caution>;
   }
   const progress = status?.embedder.state === "ready" && progressOf(status);
   return (
@@ -106,7 +102,6 @@ export function EmbedderNews() {
 
 function WordsOnly() {
   const off = useSettings().data?.embedder === "off";
-  const act = useAct();
   const title = "Search by words only";
   return (
     <Row title={title} note="No search model is fetched or loaded.">

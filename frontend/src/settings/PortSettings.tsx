@@ -1,14 +1,14 @@
-import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { useAct } from "../api/act";
-import { api, result, type Schemas } from "../api/client";
+import { act } from "../api/act";
+import { api, at, result, type Schemas } from "../api/client";
 import { useChange } from "../api/mutations";
+import { useGet } from "../api/read";
 import { href } from "../frame/router";
 import { CopyButton } from "../ui/CopyButton";
 import { FormError } from "../ui/Dialog";
 import { Switch, TextField } from "../ui/Field";
 import { Row, Section } from "../ui/Page";
-import { Loaded, WithCommands } from "../ui/Placeholder";
+import { Loaded } from "../ui/Placeholder";
 import { useDraft } from "./rows";
 
 type Port = Schemas["Port"];
@@ -17,15 +17,18 @@ type Port = Schemas["Port"];
 const problemsEveryMs = 3000;
 
 export function usePorts() {
-  return useQuery({
-    queryKey: ["ports"],
-    queryFn: async ({ signal }) => (await result(api.GET("/v1/ports", { signal }))).ports,
-    refetchInterval: ({ state }) => state.data?.some((port) => port.problem) && problemsEveryMs,
-  });
+  return useGet(
+    "/v1/ports",
+    {},
+    {
+      select: (list) => list.ports,
+      refetchInterval: ({ state }) => state.data?.ports.some((port) => port.problem) && problemsEveryMs,
+    },
+  );
 }
 
 function setPort(ref: string, on: boolean, port?: number) {
-  return result(api.PUT("/v1/ports/{ref}", { params: { path: { ref } }, body: { on, port } }));
+  return result(api.PUT("/v1/ports/{ref}", { ...at(ref), body: { on, port } }));
 }
 
 interface Wording {
@@ -59,8 +62,8 @@ const wording: Record<Port["name"], Wording> = {
   openmemory: {
     title: "OpenMemory",
     note: "For tools that were set up for OpenMemory. What they delete can be restored.",
-    toggle: "Stand in for OpenMemory",
-    who: "These carry no token. Only your account can connect, and Cairn asks you about each tool.",
+    toggle: "Answer in OpenMemory’s place",
+    who: "These tools need no token. Only your account can connect, and Cairn asks you about each tool.",
     addresses: [
       ["SSE", "/mcp/CLIENT/sse/USER"],
       ["Streamable HTTP", "/mcp/CLIENT/http/USER"],
@@ -78,11 +81,10 @@ export function PortSettings() {
 
 function PortSection({ port }: { port: Port }) {
   const { title, note, toggle, who, addresses } = wording[port.name];
-  const act = useAct();
   return (
     <Section title={title} note={note}>
       <div className="card">
-        <Row title={toggle} note={port.problem ? <WithCommands text={port.problem} /> : who}>
+        <Row title={toggle} note={port.problem ?? who}>
           <Switch label={toggle} checked={port.on} onChange={(on) => act(() => setPort(port.name, on))} />
         </Row>
         <NumberRow port={port} label={`Port for ${title}`} />

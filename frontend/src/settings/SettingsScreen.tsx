@@ -1,11 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { Box, KeyRound } from "lucide-react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { useBlockList, useStatus } from "../api/queries";
+import { reading } from "../api/read";
 import { putSetting, useSettings } from "../api/settings";
-import { openStatus } from "../frame/FrameCommands";
 import { href, useRoute } from "../frame/router";
 import { inWindow, setStartAtLogin, startsAtLogin } from "../lib/native";
+import { openStatus } from "../service/StatusDialog";
 import { Button } from "../ui/Button";
 import { Choice } from "../ui/Choice";
 import { Switch } from "../ui/Field";
@@ -30,22 +31,13 @@ const tabs = [
 export function SettingsScreen() {
   const wanted = useRoute().params.get("tab");
   const tab = tabs.find(({ id }) => id === wanted) ?? tabs[0];
-  const links = (
-    <nav className="tabs" aria-label="Settings">
-      {tabs.map(({ id, title }) => (
-        <a
-          key={id}
-          className="button quiet"
-          href={href("settings", "", { tab: id })}
-          aria-current={id === tab?.id ? "page" : undefined}
-        >
-          {title}
-        </a>
-      ))}
-    </nav>
-  );
+  const links = tabs.map(({ id, title }) => ({
+    title,
+    to: href("settings", "", { tab: id }),
+    current: id === tab?.id,
+  }));
   return (
-    <Page title="Settings" actions={links}>
+    <Page title="Settings" tabs={links}>
       <Loaded query={useSettings()} what="your settings">
         {() => tab?.parts.map((Part, i) => <Part key={i} />)}
       </Loaded>
@@ -54,8 +46,7 @@ export function SettingsScreen() {
 }
 
 export function StartAtLogin() {
-  const { data: on = false } = useQuery({ queryKey: ["start at login"], queryFn: startsAtLogin });
-  const act = useAct();
+  const { data: on = false } = useQuery(reading("start at login", [], startsAtLogin));
   const title = "Start at login";
   return (
     <Row
@@ -72,7 +63,11 @@ function General() {
   return (
     <Section title="This app">
       <div className="card">
-        <ChoiceRow name="appearance" title="Appearance" options={themes.map(({ value, label }) => [value, label])} />
+        <ChoiceRow
+          name="appearance"
+          title="Appearance"
+          options={themes.map(({ value, label }): [string, string] => [value, label])}
+        />
         <StartAtLogin />
         <Row title="Guided set-up" note="Blocks, models, tools and histories, step by step.">
           <a className="button" href={href("welcome")}>
@@ -89,20 +84,27 @@ function General() {
 
 function Recall() {
   return (
-    <Section title="Recall" note="How much of a model's context Cairn may fill, in tokens.">
+    <Section
+      title="Recall"
+      note="How much Cairn may send to a tool, in tokens. A token is about three quarters of a word."
+    >
       <div className="card">
         <TextRow name="budget" title="For each recall" note="Unless the tool asks for more or less." numeric />
-        <TextRow name="hook-budget" title="For each prompt" note="What a hook adds without being asked." numeric />
+        <TextRow
+          name="hook-budget"
+          title="For each prompt"
+          note="What Cairn adds to your prompts by itself, in tools that allow it."
+          numeric
+        />
       </div>
     </Section>
   );
 }
 
 function Redaction() {
-  const act = useAct();
   return (
     <>
-      <Section title="Redaction" note="It happens before anything is stored. It goes by rules, and can miss things.">
+      <Section title="Removed before saving" note="Cairn looks for known patterns, so it can miss things.">
         <div className="card">
           <Row icon={<KeyRound />} title="Secrets" note="Passwords, keys and tokens, and anything in <private> tags.">
             <Badge tone="accent">Always removed</Badge>
@@ -118,11 +120,7 @@ function Redaction() {
             <Row key={id} icon={<Box />} title={name}>
               <Choice
                 label={`Personal data in ${name}`}
-                options={[
-                  ["keep", "Keep"],
-                  ["redact", "Redact"],
-                  ["refuse", "Refuse the text"],
-                ]}
+                options={{ keep: "Keep", redact: "Remove", refuse: "Refuse the text" }}
                 value={personal_data}
                 onChange={(value) => act(() => putSetting("personal-data", value, id))}
               />

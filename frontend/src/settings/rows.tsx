@@ -1,10 +1,11 @@
 import { type ReactNode, useState } from "react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { useChange } from "../api/mutations";
 import { putSetting, useSettings } from "../api/settings";
 import { Choice } from "../ui/Choice";
 import { FormError } from "../ui/Dialog";
 import { Select, Switch, TextField } from "../ui/Field";
+import { listOf, type Options } from "../ui/options";
 import { Row } from "../ui/Page";
 
 // One row for each kind of setting. `name` is its key in `cairn config`.
@@ -16,7 +17,6 @@ interface Props {
 }
 
 function useSetting(name: string) {
-  const act = useAct();
   return [useSettings().data?.[name] ?? "", (value: string | boolean) => act(() => putSetting(name, value))] as const;
 }
 
@@ -30,7 +30,7 @@ export function SwitchRow({ name, title, note }: Props) {
 }
 
 export function PauseCapture() {
-  const note = "What is said while it is paused is never picked up. Recall still works.";
+  const note = "Cairn saves none of your conversations while it is paused, not even later. Recall still works.";
   return (
     <div className="card">
       <SwitchRow name="capture-paused" title="Pause capture" note={note} />
@@ -38,7 +38,7 @@ export function PauseCapture() {
   );
 }
 
-type OptionProps = Props & { options: [value: string, label: string][] };
+type OptionProps = Props & { options: Options<string> };
 
 export function ChoiceRow({ name, title, note, options }: OptionProps) {
   const [value, set] = useSetting(name);
@@ -52,13 +52,13 @@ export function ChoiceRow({ name, title, note, options }: OptionProps) {
 /** A value that was set in the terminal, and is not among the options, is shown as it is. */
 export function SelectRow({ name, title, note, options }: OptionProps) {
   const [value, set] = useSetting(name);
-  const listed = options.some(([option]) => option === value);
+  const listed = listOf(options).some(([option]) => option === value);
   return (
     <Row title={title} note={note}>
       <Select
         inline
         label={title}
-        options={listed ? options : [...options, [value, value]]}
+        options={listed ? options : [...listOf(options), [value, value]]}
         value={value}
         onChange={set}
       />

@@ -1,5 +1,6 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { api, result, type Schemas } from "../api/client";
+import type { Schemas } from "../api/client";
+import { keepLastAnswer, useGet } from "../api/read";
+import { stateName } from "../items/item";
 import { count, counted } from "../lib/format";
 import { FormError } from "../ui/Dialog";
 import { Badge } from "../ui/Marks";
@@ -7,14 +8,8 @@ import { Badge } from "../ui/Marks";
 const listed = 200;
 
 export function useSharePreview(ref: string, query: { all?: boolean; member?: string } = {}) {
-  return useQuery({
-    queryKey: ["share-preview", ref, query],
-    queryFn: ({ signal }) =>
-      result(
-        api.GET("/v1/shares/{ref}/preview", { params: { path: { ref }, query: { ...query, limit: listed } }, signal }),
-      ),
-    placeholderData: keepPreviousData,
-  });
+  const params = { path: { ref }, query: { ...query, limit: listed } };
+  return useGet("/v1/shares/{ref}/preview", params, keepLastAnswer);
 }
 
 /** What other members get of a Block, and what they do not. */
@@ -27,10 +22,9 @@ export function SharePreview({ query, who }: { query: ReturnType<typeof useShare
       <p role="status">
         <strong>{`${who} ${counted(preview.shared, "memory", "memories")}.`}</strong>
         {preview.org > 0 && ` On a hub, everyone gets ${count(preview.org)} of them.`}
-        {` Withheld: ${counted(preview.withheld, "memory", "memories")} and ${counted(preview.messages, "message")}.`}
+        {` Not shared: ${counted(preview.withheld, "memory", "memories")} and ${counted(preview.messages, "message")}.`}
       </p>
       {preview.shared > 0 && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard
         <ul className="card share-preview" aria-label="What they get" tabIndex={0}>
           {preview.memories.map((memory) => (
             <Previewed key={memory.id} memory={memory} />
@@ -52,7 +46,7 @@ function Previewed({ memory }: { memory: Schemas["PreviewedMemory"] }) {
         <p dir="auto">{text}</p>
         {extras.length > 0 && <p className="soft">{extras.join(" · ")}</p>}
       </div>
-      {state !== "current" && <Badge>{state}</Badge>}
+      {state !== "current" && <Badge>{stateName(state)}</Badge>}
       {audience && <Badge>Only {audience.join(", ")}</Badge>}
     </li>
   );

@@ -1,14 +1,13 @@
 import { Database, FolderSync, Laptop, Mail, RefreshCw, UserPlus } from "lucide-react";
 import { useState } from "react";
-import { useAct } from "../api/act";
-import { api, result, type Schemas } from "../api/client";
+import { act } from "../api/act";
+import { api, at, result, type Schemas } from "../api/client";
 import { href } from "../frame/router";
 import { ago, capitalised, counted, fullDate } from "../lib/format";
 import { Button } from "../ui/Button";
 import { Badge, Caution } from "../ui/Marks";
 import { Menu } from "../ui/Menu";
 import { Row, Section } from "../ui/Page";
-import { WithCommands } from "../ui/Placeholder";
 import {
   openAddDevice,
   openInvite,
@@ -19,17 +18,16 @@ import {
   showHubKey,
   titleOf,
 } from "./ShareDialogs";
-import { type Member, pathTo, remarksOn, type Share, syncNow } from "./shares";
+import { type Member, remarksOn, type Share, syncNow } from "./shares";
 
 function standingIn({ state, name, role, default: visibility }: Share) {
   if (state === "following") return "You follow what it publishes to the hub.";
   if (state === "removed") return "This device has been removed. You keep what you have.";
   const kept = role === "reader" || visibility === "private";
-  return `You are ${name}, ${role}. Your new memories ${kept ? "are not given" : "go"} to the members.`;
+  return `You are ${name}, ${role === "admin" ? "an" : "a"} ${role}. Your new memories ${kept ? "are not given" : "go"} to the members.`;
 }
 
 export function SharedBlock({ share }: { share: Share }) {
-  const act = useAct();
   const active = share.state === "active";
   const problem = share.last?.problem;
   return (
@@ -62,7 +60,7 @@ export function SharedBlock({ share }: { share: Share }) {
     >
       {problem && (
         <Caution>
-          {problem.message} <WithCommands text={problem.hint ?? ""} />
+          {problem.message} {problem.hint}
         </Caution>
       )}
       <div className="card">
@@ -83,7 +81,6 @@ export function SharedBlock({ share }: { share: Share }) {
 }
 
 function Carrier({ share }: { share: Share }) {
-  const act = useAct();
   const [busy, setBusy] = useState(false);
   const { last } = share;
   const sync = async () => {
@@ -129,10 +126,9 @@ function MemberRow({ share, member }: { share: Share; member: Member }) {
 }
 
 function Offer({ offer: { id, text, author } }: { offer: Schemas["CoreOffer"] }) {
-  const act = useAct();
   const answer = (accept: boolean) =>
     act(
-      () => result(api.POST("/v1/sharing/offers/{ref}", { ...pathTo(id), body: { accept, text } })),
+      () => result(api.POST("/v1/sharing/offers/{ref}", { ...at(id), body: { accept, text } })),
       ({ core }) => ({
         message: core ? "Added to core" : `${accept ? "Core is full. " : ""}It stays an ordinary memory`,
       }),

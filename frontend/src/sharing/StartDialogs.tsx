@@ -1,12 +1,12 @@
 import { useState } from "react";
-import { api, type Block, result, type Schemas } from "../api/client";
+import { api, at, type Block, result, type Schemas } from "../api/client";
+import { idOption } from "../blocks/block";
 import { openDialog } from "../frame/dialogs";
 import { Checkbox, Select, TextArea, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
-import { useToast } from "../ui/Toasts";
+import { toast } from "../ui/Toasts";
 import { useHubFields, usePlaceFields } from "./PlaceFields";
 import { SharePreview, useSharePreview } from "./SharePreview";
-import { pathTo } from "./shares";
 
 type Closable = { onClose: () => void };
 
@@ -19,12 +19,13 @@ function Create({ blocks, onClose }: Closable & { blocks: Block[] }) {
   const [name, setName] = useState("");
   const [all, setAll] = useState(false);
   const [hubKey, setHubKey] = useState("");
-  const { place, given, onHub, fields } = usePlaceFields("In Dropbox, Syncthing or a network drive. It reads nothing.");
+  const { place, given, onHub, fields } = usePlaceFields(
+    "In Dropbox, Syncthing or a network drive. Only members can read what Cairn puts there.",
+  );
   const preview = useSharePreview(block, { all });
-  const toast = useToast();
   const submit = async () => {
     const body = { ...place, name: name.trim(), all, hub_key: onHub ? hubKey.trim() : "" };
-    const share = await result(api.PUT("/v1/shares/{ref}", { ...pathTo(block), body }));
+    const share = await result(api.PUT("/v1/shares/{ref}", { ...at(block), body }));
     toast({ message: `${share.block} is shared. Invite someone next.` });
   };
   const previewed = preview.isSuccess && !preview.isPlaceholderData;
@@ -37,8 +38,8 @@ function Create({ blocks, onClose }: Closable & { blocks: Block[] }) {
       onClose={onClose}
     >
       <div className="field-row">
-        <Select label="Block" options={blocks.map(({ id, name }) => [id, name])} value={block} onChange={setBlock} />
-        <TextField label="Your name" placeholder="Your account’s" value={name} onChange={setName} />
+        <Select label="Block" options={blocks.map(idOption)} value={block} onChange={setBlock} />
+        <TextField label="Your name" placeholder="Your user name" value={name} onChange={setName} />
       </div>
       {fields}
       {onHub && <HubKeyField value={hubKey} onChange={setHubKey} />}
@@ -73,7 +74,6 @@ function Join({ onClose }: Closable) {
   const [invitation, setInvitation] = useState("");
   const { place, fields } = usePlaceFields("Leave it empty if it is at the same path as the inviter’s.");
   const { landing, fields: landingFields } = useLandingFields();
-  const toast = useToast();
   const submit = async () => {
     const share = await result(api.POST("/v1/sharing/join", { body: { invitation, ...place, ...landing } }));
     toast({ message: `Joined ${share.block} as ${share.name}` });
@@ -98,7 +98,7 @@ function Follow({ onClose }: Closable) {
     openDialog((close) => <ChoosePublished hub={hub} blocks={others} onClose={close} />);
   };
   return (
-    <FormDialog title="Follow a Block" action="Look" disabled={!place.hub} onSubmit={submit} onClose={onClose}>
+    <FormDialog title="Follow a Block" action="Find Blocks" disabled={!place.hub} onSubmit={submit} onClose={onClose}>
       <p>Keep a copy of what a Block publishes to everyone on a team hub, without joining it.</p>
       <div className="field-row">{fields}</div>
       <HubKeyField value={hubKey} onChange={setHubKey} />
@@ -116,7 +116,7 @@ function ChoosePublished({ hub, blocks, onClose }: ChooseProps) {
     <FormDialog title="Follow a Block" action="Follow" onSubmit={submit} onClose={onClose}>
       <Select
         label="Published Block"
-        options={blocks.map(({ id, name, founder }) => [id, `${name}, by ${founder}`])}
+        options={blocks.map(({ id, name, founder }): [string, string] => [id, `${name}, by ${founder}`])}
         value={published}
         onChange={setPublished}
       />

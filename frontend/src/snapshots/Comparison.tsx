@@ -1,7 +1,10 @@
 import { ArchiveRestore, ChevronRight, Equal } from "lucide-react";
+import { useState } from "react";
 import type { Schemas } from "../api/client";
+import { keepLastAnswer, useAsk } from "../api/read";
 import { openDialog } from "../frame/dialogs";
 import { href, navigate, useRoute } from "../frame/router";
+import { stateName } from "../items/item";
 import { capitalised, count, counted } from "../lib/format";
 import { Button } from "../ui/Button";
 import { Contrasted } from "../ui/Diff";
@@ -9,19 +12,25 @@ import { Select } from "../ui/Field";
 import { Badge } from "../ui/Marks";
 import { Page } from "../ui/Page";
 import { Loaded, Placeholder } from "../ui/Placeholder";
-import { nameOf, present, useDiff, useSnapshots } from "./queries";
+import { nameOf, present, useSnapshots } from "./queries";
 import { ConfirmRestore } from "./Restore";
 
 type Difference = Schemas["Difference"];
 type Side = Schemas["DiffSide"];
 
+const shownAtATime = 200;
+
 export function Comparison({ from }: { from: string }) {
   const to = useRoute().params.get("to") ?? present;
   const snapshots = useSnapshots().data?.snapshots ?? [];
-  const diff = useDiff(from, to);
+  const [limit, setLimit] = useState(shownAtATime);
+  const diff = useAsk("/v1/snapshots/diff", { from, to, limit }, limit > shownAtATime ? keepLastAnswer : {});
   const left = snapshots.find(({ id }) => id === from);
   const options = snapshots.map((snapshot): [string, string] => [snapshot.id, nameOf(snapshot)]);
-  const show = (from: string, to: string) => navigate(href("snapshots", from, { to }), { replace: true });
+  const show = (from: string, to: string) => {
+    setLimit(shownAtATime);
+    navigate(href("snapshots", from, { to }), { replace: true });
+  };
   const tally = diff.data;
   return (
     <Page
@@ -60,9 +69,9 @@ export function Comparison({ from }: { from: string }) {
                 ))}
               </ol>
               {more > 0 && (
-                <p className="soft">
-                  And {count(more)} more, which <code>cairn snapshot diff</code> lists.
-                </p>
+                <div>
+                  <Button onClick={() => setLimit(limit + shownAtATime)}>Show more ({count(more)} left)</Button>
+                </div>
               )}
             </>
           ) : (
@@ -109,7 +118,7 @@ function Half({ kind, side, other }: { kind: Difference["kind"]; side?: Side; ot
   const words = wordsOf(kind, side);
   return (
     <p className="snapshots-text selectable" dir="auto">
-      {side.state && side.state !== "current" && <Badge>{capitalised(side.state)}</Badge>}
+      {side.state && side.state !== "current" && <Badge>{stateName(side.state)}</Badge>}
       {other && other.block !== side.block && kind !== "block" && <Badge>In {side.block}</Badge>}
       {other ? <Contrasted text={words} other={wordsOf(kind, other)} /> : words}
     </p>

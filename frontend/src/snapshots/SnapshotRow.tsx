@@ -1,6 +1,6 @@
 import { ArchiveRestore, ShieldCheck, Trash2 } from "lucide-react";
-import { useAct } from "../api/act";
-import { api, result, type Schemas } from "../api/client";
+import { act } from "../api/act";
+import { api, at, result, type Schemas } from "../api/client";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
 import { counted, fullTime, size } from "../lib/format";
@@ -17,7 +17,6 @@ function placeOf({ paths }: Snapshot, { folder }: Schemas["SnapshotOverview"]) {
 }
 
 export function SnapshotRow({ snapshot, all }: { snapshot: Snapshot; all: Schemas["SnapshotOverview"] }) {
-  const act = useAct();
   const { id, taken, reason, bytes, elsewhere, current } = snapshot;
   const verify = () =>
     act(
@@ -26,14 +25,14 @@ export function SnapshotRow({ snapshot, all }: { snapshot: Snapshot; all: Schema
         if (!verdict.ok) throw new Error(verdict.problems[0]);
         return verdict;
       },
-      ({ records }) => ({ message: "The snapshot is sound", detail: `${counted(records, "record")} match its log.` }),
+      ({ records }) => ({ message: "The snapshot is undamaged", detail: `Checked ${counted(records, "record")}.` }),
     );
   const remove = (close: () => void) => (
     <FormDialog
       danger
       title="Delete this snapshot?"
       action="Delete"
-      onSubmit={() => result(api.DELETE("/v1/snapshots/{ref}", { params: { path: { ref: id } } }))}
+      onSubmit={() => result(api.DELETE("/v1/snapshots/{ref}", at(id)))}
       onClose={close}
     >
       <p>The snapshot of {fullTime(taken)} goes from every folder that is connected. This cannot be undone.</p>

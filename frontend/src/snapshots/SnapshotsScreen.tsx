@@ -1,12 +1,13 @@
 import { Camera, FileInput } from "lucide-react";
-import { useAct } from "../api/act";
+import { useState } from "react";
+import { act } from "../api/act";
 import { api, result } from "../api/client";
 import { useCommands } from "../frame/commands";
 import { openDialog } from "../frame/dialogs";
 import { Button } from "../ui/Button";
 import { Caution } from "../ui/Marks";
 import { Page, Row, Section } from "../ui/Page";
-import { Loaded, WithCommands } from "../ui/Placeholder";
+import { Loaded } from "../ui/Placeholder";
 import { Comparison } from "./Comparison";
 import { useSnapshots } from "./queries";
 import { RestoreFromFile } from "./Restore";
@@ -14,7 +15,6 @@ import { Schedule } from "./Schedule";
 import { SnapshotRow } from "./SnapshotRow";
 import { VaultCheck } from "./VaultCheck";
 import "./snapshots.css";
-import { useState } from "react";
 
 export function SnapshotsScreen({ id }: { id: string }) {
   return id ? <Comparison from={id} /> : <Overview />;
@@ -22,7 +22,6 @@ export function SnapshotsScreen({ id }: { id: string }) {
 
 function Overview() {
   const query = useSnapshots();
-  const act = useAct();
   const [taking, setTaking] = useState(false);
   const take = async () => {
     if (taking) return;
@@ -35,14 +34,7 @@ function Overview() {
   };
   useCommands([{ title: "Take a snapshot", icon: Camera, run: take }]);
   return (
-    <Page
-      title="Snapshots"
-      actions={
-        <Button variant="primary" icon={Camera} disabled={taking} onClick={take}>
-          {taking ? "Taking…" : "Take a snapshot"}
-        </Button>
-      }
-    >
+    <Page title="Snapshots">
       <Loaded query={query} what="your snapshots">
         {(all) => {
           const unsaid = all.unreached.filter(({ reason }) => !all.problems.some((said) => said.includes(reason)));
@@ -50,15 +42,17 @@ function Overview() {
             <>
               {[...all.problems, ...unsaid.map(({ reason }) => reason)].map((problem) => (
                 <Caution key={problem}>
-                  <p className="snapshots-path selectable">
-                    <WithCommands text={problem} />
-                  </p>
+                  <p className="snapshots-path selectable">{problem}</p>
                 </Caution>
               ))}
-              <Schedule all={all} />
               <Section
-                title="Kept"
-                note="Each is the whole vault in one encrypted file. Those that you take stay until you delete them."
+                title="Your snapshots"
+                actions={
+                  <Button variant="primary" icon={Camera} disabled={taking} onClick={take}>
+                    {taking ? "Taking…" : "Take a snapshot"}
+                  </Button>
+                }
+                note="Each is an encrypted backup of the whole vault. Those that you take stay until you delete them."
               >
                 <div className="card">
                   {all.snapshots.map((snapshot) => (
@@ -69,14 +63,15 @@ function Overview() {
                   )}
                 </div>
               </Section>
+              <Schedule all={all} />
               <div className="card">
                 <VaultCheck />
                 <Row
                   title="Moving from another computer?"
-                  note="A snapshot's file and its recovery key are all that you need."
+                  note="A snapshot and your recovery key are all that you need."
                 >
                   <Button icon={FileInput} onClick={() => openDialog((close) => <RestoreFromFile onClose={close} />)}>
-                    Restore from a file
+                    Restore from a backup
                   </Button>
                 </Row>
               </div>

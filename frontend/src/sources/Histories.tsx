@@ -1,7 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
-import { useAct } from "../api/act";
-import { api, result, type Schemas } from "../api/client";
+import { act } from "../api/act";
+import { api, at, result, type Schemas } from "../api/client";
 import { useHistories } from "../api/machine";
+import { useGet } from "../api/read";
 import { Monogram } from "../clients/Monogram";
 import { ago, counted, size } from "../lib/format";
 import { PauseCapture } from "../settings/rows";
@@ -14,18 +14,11 @@ type Source = Schemas["Source"];
 export const noHistories =
   "No history was found. Cairn looks for those of Claude Code, Cursor, Codex, Gemini CLI and Cline.";
 
-export function useFollowed() {
-  return useQuery({
-    queryKey: ["followed"],
-    queryFn: async ({ signal }) => (await result(api.GET("/v1/sources", { signal }))).sources,
-    // A history that cannot be read changes nothing in the vault.
-    refetchInterval: 5000,
-  });
-}
+export const useFollowed = () => useGet("/v1/sources", {}, { select: (list) => list.sources });
 
 export function setFollowing(source: Source, following: boolean) {
   if (following) return result(api.POST("/v1/sources", { body: { source } }));
-  return result(api.DELETE("/v1/sources/{ref}", { params: { path: { ref: source.id } } }));
+  return result(api.DELETE("/v1/sources/{ref}", at(source.id)));
 }
 
 interface RowProps {
@@ -54,7 +47,6 @@ export function HistoryRow({ source, problem, following, onChange }: RowProps) {
 export function Histories() {
   const found = useHistories();
   const followed = useFollowed().data ?? [];
-  const act = useAct();
   const follow = (source: Source, following: boolean) =>
     act(
       () => setFollowing(source, following),
@@ -64,7 +56,10 @@ export function Histories() {
           : { message: `No longer following ${source.title}`, detail: "What was read stays." },
     );
   return (
-    <Section title="Histories" note="Cairn reads the ones that you follow, and then whatever is added to them.">
+    <Section
+      title="Histories"
+      note="The past chats of your AI tools. Cairn reads those that you switch on, and keeps up as they grow."
+    >
       <Loaded query={found} what="your histories">
         {({ histories }) => {
           const gone = followed.filter(({ id }) => !histories.some((source) => source.id === id));

@@ -1,10 +1,11 @@
 import { CircleCheck, CircleSlash, FileText, TriangleAlert, X } from "lucide-react";
+import type { Imported } from "../api/desktop";
 import { href } from "../frame/router";
 import { count, counted } from "../lib/format";
 import { Button, IconButton } from "../ui/Button";
 import { FormError } from "../ui/Dialog";
 import { Row } from "../ui/Page";
-import { dismissImport, type Import, type Imported, stopImport, useIngests } from "./imports";
+import { dismissImport, type Import, stopImport, useIngests } from "./imports";
 import { lastName } from "./rules";
 
 const skipsShown = 5;
@@ -87,7 +88,7 @@ function Outcome({ result }: { result: Imported }) {
     <div role="status">
       <p>
         {stored ? `Added ${stored}${blocks && ` to ${blocks}`}.` : nothing}
-        {redacted > 0 && ` Redacted ${counted(redacted, "item")}.`}
+        {redacted > 0 && ` Removed ${counted(redacted, "secret or personal detail", "secrets or personal details")}.`}
       </p>
       {skips.slice(0, skipsShown).map((skip) => (
         <p key={skip}>{skip}</p>

@@ -1,13 +1,13 @@
 import { FileText, RefreshCw } from "lucide-react";
 import { useState } from "react";
-import { api, result, type Schemas } from "../api/client";
+import { api, at, result, type Schemas } from "../api/client";
 import { useClientTitle } from "../clients/clients";
 import { openDialog } from "../frame/dialogs";
 import { ago, counted } from "../lib/format";
 import { Button } from "../ui/Button";
 import { FormDialog } from "../ui/FormDialog";
 import { Row, Section } from "../ui/Page";
-import { useToast } from "../ui/Toasts";
+import { toast } from "../ui/Toasts";
 import { amountsOf } from "./ImportRow";
 import { dismissImport, imports, useIngests } from "./imports";
 import { useHomePaths } from "./rules";
@@ -58,9 +58,8 @@ export function PastIngests() {
 }
 
 function RemoveDialog({ run, title, onClose }: { run: Ingest; title: string; onClose: () => void }) {
-  const toast = useToast();
   const remove = async () => {
-    const done = await result(api.DELETE("/v1/ingests/{ref}", { params: { path: { ref: run.id } } }));
+    const done = await result(api.DELETE("/v1/ingests/{ref}", at(run.id)));
     for (const job of imports.get()) if (job.result?.ingest === run.id) dismissImport(job);
     toast({
       message: `Removed ${amountsOf(done) || "nothing"}`,
@@ -71,7 +70,7 @@ function RemoveDialog({ run, title, onClose }: { run: Ingest; title: string; onC
     <FormDialog title="Remove what was brought in?" action="Remove" danger onSubmit={remove} onClose={onClose}>
       <p className="sources-confirm">
         <strong>{title}</strong> brought {amountsOf(run)}. They are removed wherever they are now, with what the curator
-        drew from them. {run.automatic && "A followed history is no longer followed. "}The original is not touched.
+        learnt from them. {run.automatic && "A followed history is no longer followed. "}The original is not touched.
       </p>
     </FormDialog>
   );

@@ -1,11 +1,12 @@
 import { Folder, FolderX } from "lucide-react";
+import { nameOption } from "../blocks/block";
 import { grantOn, useClients, useClientTitle, useOpenBlocks } from "../clients/clients";
 import { Select } from "../ui/Field";
 import { Row } from "../ui/Page";
 import { excluded, lastName, noRule, useHomePaths } from "./rules";
 
 export function usePlaces(): [value: string, label: string][] {
-  return [...useOpenBlocks().map(({ name }): [string, string] => [name, name]), [excluded, "Keep out of Cairn"]];
+  return [...useOpenBlocks().map(nameOption), [excluded, "Keep out of Cairn"]];
 }
 
 interface Props {
@@ -37,7 +38,7 @@ export function ProjectRow({ project, note, missing, otherwise, place, onChange 
           {missing && <p>Not found. If a repository has moved, its rule follows once a tool works there.</p>}
           {shutOut.length > 0 && (
             <p>
-              No memory here for {shutOut.join(", ")}: not granted {place}
+              No memory in this project for {shutOut.join(", ")}: no access to {place}
             </p>
           )}
         </>

@@ -1,18 +1,17 @@
-import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { api, result } from "../api/client";
+import { useGet } from "../api/read";
 import { useCommands } from "../frame/commands";
 import { openDialog } from "../frame/dialogs";
 import { counted } from "../lib/format";
-import { chooseFolder, inWindow } from "../lib/native";
 import { useProjects } from "../projects/queries";
 import { Button } from "../ui/Button";
-import { Select, TextField } from "../ui/Field";
+import { Select } from "../ui/Field";
+import { FolderField } from "../ui/FolderField";
 import { FormDialog } from "../ui/FormDialog";
 import { Section } from "../ui/Page";
 import { Loaded } from "../ui/Placeholder";
-import { useToast } from "../ui/Toasts";
+import { toast } from "../ui/Toasts";
 import { ProjectRow, usePlaces } from "./ProjectRow";
 import { RepositoriesRow } from "./RepositoriesRow";
 import { excluded, placeOf, placeProject, type Rule, useHomePaths, useRules } from "./rules";
@@ -26,7 +25,7 @@ export function ProjectRules() {
   return (
     <Section
       title="Project rules"
-      note="A rule moves a project, with its history, to one Block, and keeps the tools that work there inside it."
+      note="A rule moves a project, with its history, to one Block, and tools use that Block when they work there."
       actions={
         <Button icon={Plus} onClick={openNewRule}>
           Add a rule
@@ -46,10 +45,7 @@ export function ProjectRules() {
 /** The projects that have a rule, and those that could. By path, so that none moves when it gets one. */
 function Projects({ rules }: { rules: Rule[] }) {
   const place = usePlaceProject();
-  const { data } = useQuery({
-    queryKey: ["inbox projects"],
-    queryFn: ({ signal }) => result(api.GET("/v1/inbox/projects", { signal })),
-  });
+  const { data } = useGet("/v1/inbox/projects");
   const waiting = new Map(Object.entries(data?.projects ?? {}));
   const stored = new Map(useProjects().data?.map((project) => [project.root, project]));
   const projects = [...new Set([...rules.map((rule) => rule.project), ...waiting.keys(), ...stored.keys()])].sort();
@@ -81,7 +77,6 @@ function NewRuleDialog({ onClose }: { onClose: () => void }) {
   const { expand } = useHomePaths();
   const [folder, setFolder] = useState("");
   const [place, setPlace] = useState(places[0]?.[0] ?? excluded);
-  const toast = useToast();
   const add = async () => {
     const set = await placeProject(expand(folder.trim()), place);
     const said = describeRule(set?.project ?? folder, place, set);
@@ -90,18 +85,13 @@ function NewRuleDialog({ onClose }: { onClose: () => void }) {
   };
   return (
     <FormDialog title="Add a project rule" action="Add" disabled={!folder.trim()} onSubmit={add} onClose={onClose}>
-      <TextField
-        label="Folder"
+      <FolderField
+        asks="Choose a project"
         placeholder="~/code/acme"
         hint="A repository, a folder inside one, or any other folder. The rule covers all that is under it, and the nearest rule wins."
         value={folder}
         onChange={setFolder}
       />
-      {inWindow() && (
-        <div>
-          <Button onClick={async () => setFolder((await chooseFolder("Choose a project")) ?? folder)}>Choose…</Button>
-        </div>
-      )}
       <Select
         label="Goes to"
         hint={

@@ -1,5 +1,5 @@
 import { FolderGit2 } from "lucide-react";
-import { useAct } from "../api/act";
+import { act } from "../api/act";
 import { useKnownTools } from "../api/machine";
 import { grantOn, useClients, useOpenBlocks, vendorNotice } from "../clients/clients";
 import { movedCount, returnToInbox } from "../inbox/inbox";
@@ -10,7 +10,6 @@ import { keepRepositories, useRepositoriesBlock, useRepositoriesPlaces } from ".
 
 /** The setting repositories-block. Changing it grants nothing: that takes a press of its own. */
 export function RepositoriesRow() {
-  const act = useAct();
   const block = useRepositoriesBlock();
   const blocks = useOpenBlocks();
   const clients = useClients().data ?? [];
@@ -49,10 +48,12 @@ export function RepositoriesRow() {
 
   const note = (
     <>
-      {block ? "They share a Block, where a tool gets the project that it is working in." : "No tool reads the inbox."}
+      {block
+        ? "They share one Block. A tool is given what belongs to the project that it is working in."
+        : "They wait in the inbox, which no tool reads."}
       {names && (
         <p>
-          Not granted {block}: {names}
+          No access to {block}: {names}
         </p>
       )}
     </>

@@ -1,14 +1,13 @@
-import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { History, ScanEye } from "lucide-react";
-import { useState } from "react";
-import { api, type Block, result } from "../api/client";
+import type { Block } from "../api/client";
+import { keepLastAnswer, usePages } from "../api/read";
 import { BlockSwitch } from "../blocks/BlockSwitch";
 import { useCurrentBlock } from "../blocks/block";
 import { useCommands } from "../frame/commands";
 import { href } from "../frame/router";
-import { memoryTypes } from "../items/item";
+import { typeOptions } from "../items/item";
 import { dayOf, endOfDay, spellDay, today } from "../lib/days";
-import { capitalised, count, counted, fullDate } from "../lib/format";
+import { count, counted, fullDate } from "../lib/format";
 import { useKept } from "../lib/useKept";
 import { Button } from "../ui/Button";
 import { Choice } from "../ui/Choice";
@@ -22,18 +21,6 @@ import "./timeline.css";
 
 type Only = "held" | "ended";
 
-function useTimeline(query: { block: string; at?: string; type?: string; only?: Only }) {
-  return useInfiniteQuery({
-    queryKey: ["timeline", query],
-    queryFn: ({ pageParam: offset, signal }) =>
-      result(api.GET("/v1/timeline", { params: { query: { ...query, offset } }, signal })),
-    initialPageParam: 0,
-    getNextPageParam: (page) => page.next,
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
-}
-
 export function TimelineScreen() {
   const block = useCurrentBlock();
   return block && <BlockTimeline key={block.id} block={block} />;
@@ -42,10 +29,11 @@ export function TimelineScreen() {
 function BlockTimeline({ block }: { block: Block }) {
   const [{ day }, keep] = useKept<{ day?: number }>(`timeline ${block.id}`, {});
   const setDay = (day?: number) => keep({ day });
-  const [type, setType] = useState("");
-  const [only, setOnly] = useState<Only | "">("");
+  const [type, setType] = useKept(`timeline type ${block.id}`, "");
+  const [only, setOnly] = useKept<Only | "">(`timeline only ${block.id}`, "");
   const at = day === undefined ? undefined : endOfDay(day);
-  const timeline = useTimeline({ block: block.id, at, type: type || undefined, only: only || undefined });
+  const query = { block: block.id, at, type: type || undefined, only: only || undefined };
+  const timeline = usePages("/v1/timeline", query, keepLastAnswer);
   const pages = timeline.data?.pages;
   const shownDay = day ?? today();
   const moveTo = (to: number) => setDay(to === today() ? undefined : to);
@@ -62,7 +50,16 @@ function BlockTimeline({ block }: { block: Block }) {
     </a>
   );
   return (
-    <Page title="Timeline" note={<BlockSwitch path="timeline" current={block} />} actions={preview} layout="fill">
+    <Page
+      title="Timeline"
+      actions={
+        <>
+          {preview}
+          <BlockSwitch path="timeline" current={block} />
+        </>
+      }
+      layout="fill"
+    >
       <Loaded query={{ ...timeline, data: pages?.[0] }} what="the timeline">
         {(line) =>
           !type && !line.bars.some(Boolean) ? (
@@ -76,7 +73,7 @@ function BlockTimeline({ block }: { block: Block }) {
                   <p className="timeline-moment" role="status">
                     <strong>{at ? fullDate(at) : "Today"}</strong>
                     <span className="soft numeric">
-                      {counted(line.held, "memory", "memories")} {at ? "held" : line.held === 1 ? "holds" : "hold"}
+                      {counted(line.held, "memory", "memories")} {at ? "true then" : "still true"}
                       {line.ended > 0 && `, ${count(line.ended)} ended`}
                     </span>
                   </p>
@@ -94,11 +91,7 @@ function BlockTimeline({ block }: { block: Block }) {
                   label="Show"
                   value={only}
                   onChange={setOnly}
-                  options={[
-                    ["", "All"],
-                    ["held", "Held"],
-                    ["ended", "Ended"],
-                  ]}
+                  options={{ "": "All", held: "True", ended: "Ended" }}
                 />
                 <span className="grow" />
                 <Select
@@ -106,7 +99,7 @@ function BlockTimeline({ block }: { block: Block }) {
                   label="Type"
                   value={type}
                   onChange={setType}
-                  options={[["", "All types"], ...memoryTypes.map((t): [string, string] => [t, capitalised(t)])]}
+                  options={[["", "All types"], ...typeOptions]}
                 />
               </div>
               {line.entries.length ? (

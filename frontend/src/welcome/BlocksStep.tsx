@@ -1,6 +1,7 @@
 import { Box, Briefcase, FolderGit2, GraduationCap, HeartPulse, House, Plus, UserRound } from "lucide-react";
 import { api, result } from "../api/client";
 import { useKnownTools } from "../api/machine";
+import { updateBlock } from "../blocks/block";
 import { NewBlockDialog } from "../blocks/NewBlockDialog";
 import { useOpenBlocks } from "../clients/clients";
 import { openDialog } from "../frame/dialogs";
@@ -20,7 +21,7 @@ export const starters = [
     name: "about me",
     icon: UserRound,
     description: "Who I am, and how I like answers written",
-    note: "Who you are and how you like answers. Attached in every project",
+    note: "Who you are and how you like answers. Used in every project",
     everywhere: true,
   },
   {
@@ -49,9 +50,7 @@ export function BlocksStep() {
       const block =
         named(name) ?? (chosen.includes(name) && (await result(api.POST("/v1/blocks", { body: { name } }))));
       if (!block || block.description || block.memories || block.messages) continue;
-      await result(
-        api.PATCH("/v1/blocks/{ref}", { params: { path: { ref: block.id } }, body: { description, everywhere } }),
-      );
+      await updateBlock(block, { description, everywhere });
     }
     if (keepsCode && !repositories) await keepRepositories(codeBlock, tools);
   };
@@ -97,7 +96,7 @@ export function BlocksStep() {
         ))}
       </div>
       <div className="inline">
-        <Button icon={Plus} onClick={() => openDialog((close) => <NewBlockDialog onCreated={close} onClose={close} />)}>
+        <Button icon={Plus} onClick={() => openDialog((close) => <NewBlockDialog onClose={close} />)}>
           Add your own
         </Button>
         <p className="soft">One for each customer keeps their work apart.</p>

@@ -1,6 +1,6 @@
-import { useQuery } from "@tanstack/react-query";
-import { api, result, type Schemas } from "../api/client";
+import type { Schemas } from "../api/client";
 import { useFoundProjects } from "../api/machine";
+import { useGet } from "../api/read";
 import { counted, size } from "../lib/format";
 import { ModelRow } from "../settings/ModelRow";
 import type { Model } from "../settings/models";
@@ -18,19 +18,17 @@ function timeToRead(offer: Offer, found?: { ages: number[]; partial: boolean }) 
   const { conversations, days, seconds_each, seconds_first } = offer;
   const n = Math.max(conversations, found?.ages.filter((age) => !days || age < days).length ?? 0);
   const after = `after a self-test of ${roughly(seconds_first)}`;
-  if (!n) return `Each conversation takes it about ${roughly(seconds_each)} of one core, in the background, ${after}.`;
+  if (!n)
+    return `Each conversation takes it about ${roughly(seconds_each)} on one processor core, in the background, ${after}.`;
   const which = `${counted(n, "conversation")}${days ? ` of the last ${counted(days, "day")}` : ""}`;
   const time = `${found?.partial ? "at least" : "about"} ${roughly(seconds_first + n * seconds_each)}`;
-  return `Reading your ${which} will take ${time} of one core, in the background.`;
+  return `Reading your ${which} will take ${time} on one processor core, in the background.`;
 }
 
 /** The default chat model, with what it costs on this computer. Nothing is fetched unless the user asks. */
 export function ChatOffer({ model }: { model: Model }) {
   const found = useFoundProjects().data;
-  const offer = useQuery({
-    queryKey: ["chat offer"],
-    queryFn: ({ signal }) => result(api.GET("/v1/curator/chat-offer", { signal })),
-  }).data;
+  const offer = useGet("/v1/curator/chat-offer").data;
   return (
     <ModelRow model={model} purpose="Notices changed facts and writes summaries" reread>
       {!model.installed &&

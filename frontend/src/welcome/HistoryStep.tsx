@@ -1,5 +1,6 @@
 import { ChevronDown, FolderGit2, Inbox } from "lucide-react";
-import { type FoundProject, useFoundProjects, useHistories, useKnownTools } from "../api/machine";
+import type { FoundProject } from "../api/desktop";
+import { useFoundProjects, useHistories, useKnownTools } from "../api/machine";
 import { useSettings } from "../api/settings";
 import { counted } from "../lib/format";
 import { FileDrop } from "../sources/FileDrop";
@@ -132,7 +133,7 @@ interface DefaultsProps {
 /** Where a conversation goes that no rule places. */
 function Defaults({ block, changed, onChange }: DefaultsProps) {
   const granted = changed
-    ? `Your connected coding tools are granted all of ${block}.`
+    ? `Your connected coding tools get access to all of ${block}.`
     : "A tool gets the project that it is working in.";
   return (
     <Section title="Where it goes">
