@@ -36,44 +36,31 @@ linters:
             - { pkg: cairn/, desc: memory imports no other Cairn package }
         adapters:
           files:
-            - "**/backend/bundle/*.go"
-            - "**/backend/connect/**/*.go"
-            - "**/backend/curate/**/*.go"
-            - "**/backend/echo/*.go"
-            - "**/backend/home/*.go"
-            - "**/backend/index/*.go"
-            - "**/backend/ingest/**/*.go"
-            - "**/backend/llm/**/*.go"
-            - "**/backend/phrase/*.go"
-            - "**/backend/recall/*.go"
-            - "**/backend/redact/*.go"
-            - "**/backend/share/*.go"
-            - "**/backend/core/internal/vault/*.go"
+            - "**/backend/{bundle,charset,connect,curate,echo,episode,home,index,ingest,intake,lists,llm}/**"
+            - "**/backend/{phrase,project,recall,redact,settings,share,wire}/**"
           deny:
-            - { pkg: cairn/backend/service, desc: imports point inward }
+            - { pkg: cairn/backend/core$, desc: imports point inward }
+            - { pkg: cairn/backend/features, desc: imports point inward }
+            - { pkg: cairn/backend/app$, desc: imports point inward }
             - { pkg: cairn/backend/api, desc: imports point inward }
             - { pkg: cairn/backend/client, desc: imports point inward }
-            - { pkg: cairn/backend/daemon, desc: imports point inward }
-            - { pkg: cairn/backend/mcp, desc: imports point inward }
-            - { pkg: cairn/backend/cli$, desc: imports point inward }
-        service:
-          files: ["**/backend/service/*.go"]
+        core:
+          files: ["**/backend/core/**", "**/backend/modelhost/**", "!$test"]
           deny:
+            - { pkg: cairn/backend/features, desc: core knows no feature }
+            - { pkg: cairn/backend/app$, desc: imports point inward }
             - { pkg: cairn/backend/api, desc: imports point inward }
-            - { pkg: cairn/backend/client, desc: imports point inward }
-            - { pkg: cairn/backend/daemon, desc: imports point inward }
-            - { pkg: cairn/backend/mcp, desc: imports point inward }
-            - { pkg: cairn/backend/cli$, desc: imports point inward }
+        features:
+          files: ["**/backend/features/**", "!$test"]
+          deny:
+            - { pkg: cairn/backend/features, desc: "a feature declares an interface for what it needs, and app supplies it" }
+            - { pkg: cairn/backend/app$, desc: imports point inward }
+            - { pkg: cairn/backend/api, desc: imports point inward }
         doors:
-          files:
-            - "**/backend/api/*.go"
-            - "**/backend/cli/*.go"
-            - "**/backend/client/*.go"
-            - "**/backend/loopback/*.go"
-            - "**/backend/mcp/*.go"
+          files: ["**/backend/{api,client,mcp}/*.go", "!$test"]
           deny:
-            - { pkg: cairn/backend/core/internal/vault, desc: a door reaches data only through the service and its access check }
-            - { pkg: cairn/backend/index, desc: a door reaches data only through the service and its access check }
+            - { pkg: cairn/backend/core$, desc: a door reaches data only through a route }
+            - { pkg: cairn/backend/features, desc: a door reaches data only through a route }
         headless:
           files: ["**/backend/**/*.go"]
           deny:

@@ -3,13 +3,13 @@ package app
 import (
 	"testing"
 
-	"cairn/backend/share"
+	"cairn/backend/memory"
 	"cairn/backend/wire"
 )
 
 func TestANameThatNoMemberHasIsPointedOut(t *testing.T) {
 	r := founder(t, aFolder(t))
-	r.invite("Ines", share.Writer)
+	r.invite("Ines", memory.WriterRole)
 	audience := wire.MemoryAccess{Audience: &[]string{"ines", "Inez"}}
 	stored := r.store(wire.Owner(), wire.RememberRequest{Block: team, Text: "The kiln is booked", Access: audience})
 	equal(t, stored.UnknownMembers, "Inez")

@@ -120,7 +120,7 @@ func newTrial(t *testing.T, seed int, newPlace func(*testing.T) wire.SharePlace)
 		t: t, rng: rand.New(rand.NewPCG(uint64(seed), 7)), share: ada.group().Share, files: map[string][]byte{},
 		copies: []share.Carrier{openCarrier(t, share.Place(place))}, brought: []map[string][]byte{{}, {}, {}},
 	}}
-	for _, guest := range [][]wire.InviteRequest{{{Name: "Ines", Role: share.Admin}, {Name: "Bo"}}, {{}, {Name: "Bo"}}}[seed%2] {
+	for _, guest := range [][]wire.InviteRequest{{{Name: "Ines", Role: memory.AdminRole}, {Name: "Bo"}}, {{}, {Name: "Bo"}}}[seed%2] {
 		invitation, i := ada.invite(guest.Name, guest.Role), len(tr.vaults)
 		tr.collect(0)
 		place = newPlace(t)

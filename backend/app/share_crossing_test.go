@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"cairn/backend/memory"
-	"cairn/backend/share"
 	"cairn/backend/wire"
 )
 
@@ -15,7 +14,7 @@ func TestAnErasureReachesMembersWhomAnotherDeviceHasJustSentTheMemory(t *testing
 	desk := founder(t, place)
 	must(desk.UpdateBlock(t.Context(), wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{team}, Visibility: new(memory.Private)}))(t)
 	id := desk.add(team, "The locker word is quillwort")
-	laptop, ines := desk.ownDevice(), desk.admits("Ines", share.Writer)
+	laptop, ines := desk.ownDevice(), desk.admits("Ines", memory.WriterRole)
 	syncAll(desk, laptop, ines)
 
 	earlier := segmentFiles(t, place)
@@ -37,7 +36,7 @@ func TestAnErasureReachesMembersWhomAnotherDeviceHasJustSentTheMemory(t *testing
 func inConflict(t *testing.T) (ada, ines *rig, fork memory.ID) {
 	ada = founder(t, aFolder(t))
 	id := ada.addAs(memory.Org, "Stand-up is at nine")
-	ines = ada.admits("Ines", share.Writer)
+	ines = ada.admits("Ines", memory.WriterRole)
 	ada.reword(id, "Stand-up is at ten")
 	ines.reword(id, "Stand-up is at noon")
 	syncAll(ada, ines)
@@ -67,7 +66,7 @@ func TestAChangeThatCrossedASealReachesMembersOnceTheSealIsLifted(t *testing.T) 
 	t.Parallel()
 	desk := founder(t, aFolder(t))
 	id := desk.add(team, "Stand-up is at nine")
-	laptop, ines := desk.ownDevice(), desk.admits("Ines", share.Writer)
+	laptop, ines := desk.ownDevice(), desk.admits("Ines", memory.WriterRole)
 	syncAll(desk, laptop, ines)
 
 	desk.seal(id, true)
@@ -84,7 +83,7 @@ func TestAnErasureTakesAChangedForkThatNoLongerHasARival(t *testing.T) {
 	t.Parallel()
 	ada := founder(t, aFolder(t))
 	id := ada.add(team, "The locker word is moonwort")
-	ines, bo := ada.admits("Ines", share.Writer), ada.admits("Bo", share.Writer)
+	ines, bo := ada.admits("Ines", memory.WriterRole), ada.admits("Bo", memory.WriterRole)
 	syncAll(ada, ines, bo)
 	ines.reword(id, "The locker word is quillwort")
 	bo.reword(id, "The locker word is mugwort")

@@ -57,8 +57,8 @@ func TestEveryReleasedShareCanBeJoined(t *testing.T) {
 func makeShareFixture(t *testing.T) {
 	place := aFolder(t)
 	ada := founder(t, place)
-	wen := ada.admits("Wen", share.Writer)
-	ada.admits("Rui", share.Reader)
+	wen := ada.admits("Wen", memory.WriterRole)
+	ada.admits("Rui", memory.ReaderRole)
 	kiln, locker := ada.add(team, "The kiln is fired on Fridays"), ada.add(team, "Locker word is quillwort")
 	ada.addAs(memory.Private, "Ada's salary is private")
 	ada.ingest(wire.IngestOptions{Block: team}, chat("c1", "", "Where is the glaze?"))
@@ -76,7 +76,7 @@ func makeShareFixture(t *testing.T) {
 		invitation.Where = ""
 		return invitation.String()
 	}
-	invitations := shareInvitations{time.Now().UTC(), withoutPlace(ada.invite("", "")), withoutPlace(ada.invite("Zoë", share.Writer))}
+	invitations := shareInvitations{time.Now().UTC(), withoutPlace(ada.invite("", "")), withoutPlace(ada.invite("Zoë", memory.WriterRole))}
 	syncAll(ada, wen)
 	check(t, os.CopyFS(filepath.Join(shareFixture, "folder"), os.DirFS(place.Folder)))
 	check(t, os.WriteFile(filepath.Join(shareFixture, "invitations.json"), append(must(json.MarshalIndent(invitations, "", " "))(t), '\n'), 0o644))

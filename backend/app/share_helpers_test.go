@@ -31,7 +31,7 @@ func founder(t *testing.T, place wire.SharePlace, options ...func(*core.Options)
 }
 
 // invite makes an invitation, which without a name is for the user's own device.
-func (r *rig) invite(name string, role share.Role) string {
+func (r *rig) invite(name string, role memory.MemberRole) string {
 	r.t.Helper()
 	return must(r.Invite(r.ctx, wire.Owner(), wire.InviteRequest{wire.Target{team}, name, role, name == ""}))(r.t).Invitation
 }
@@ -45,7 +45,7 @@ func joiner(t *testing.T, invitation string, place wire.SharePlace, options ...f
 }
 
 // admits returns the vault of a new member, on the inviter's carrier.
-func (r *rig) admits(name string, role share.Role, options ...func(*core.Options)) *rig {
+func (r *rig) admits(name string, role memory.MemberRole, options ...func(*core.Options)) *rig {
 	r.t.Helper()
 	return joiner(r.t, r.invite(name, role), wire.SharePlace(r.group().Place), options...)
 }

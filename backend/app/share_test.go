@@ -22,7 +22,7 @@ import (
 func TestEachRoleMayDoOnlyItsOwn(t *testing.T) {
 	t.Parallel()
 	ada := founder(t, aFolder(t))
-	reader, writer, admin := ada.admits("Rui", share.Reader), ada.admits("Wen", share.Writer), ada.admits("Abe", share.Admin)
+	reader, writer, admin := ada.admits("Rui", memory.ReaderRole), ada.admits("Wen", memory.WriterRole), ada.admits("Abe", memory.AdminRole)
 	kiln := ada.add(team, "The kiln is fired on Fridays")
 	reader.add(team, "The reader's own note")
 	writer.add(team, "Glaze is kept in the shed")
@@ -46,7 +46,7 @@ func TestEachRoleMayDoOnlyItsOwn(t *testing.T) {
 	}
 	equal(t, admin.sorted(team), "Glaze is kept in the shed", "Signed by a writer", "The kiln is fired on Fridays")
 
-	equal(t, admin.admits("Zoe", share.Reader).sorted(team), admin.sorted(team)...)
+	equal(t, admin.admits("Zoe", memory.ReaderRole).sorted(team), admin.sorted(team)...)
 	admin.removes("Rui")
 	if reader.trySync(); reader.shared().State != sharing.memberRemoved {
 		t.Error("the reader is still a member")
@@ -60,7 +60,7 @@ func TestAnInvitationLetsOneDeviceInForAWeek(t *testing.T) {
 	join := func(invitation string) (wire.ShareInfo, error) {
 		return late.JoinShare(t.Context(), wire.Owner(), wire.JoinRequest{Invitation: invitation})
 	}
-	used, withdrawn, expired := ada.invite("Ines", share.Writer), ada.invite("Bo", share.Writer), ada.invite("Cy", share.Writer)
+	used, withdrawn, expired := ada.invite("Ines", memory.WriterRole), ada.invite("Bo", memory.WriterRole), ada.invite("Cy", memory.WriterRole)
 	refused(ada.Invite(t.Context(), wire.Owner(), wire.InviteRequest{Target: wire.Target{team}, Name: " ines"}))(t, memory.Exists)
 	refused(ada.JoinShare(t.Context(), wire.Owner(), wire.JoinRequest{Invitation: used}))(t, memory.Exists)
 	joiner(t, used, place)
@@ -91,7 +91,7 @@ func TestOwnDevicesGetEverythingAndOthersOnlyWhatIsShared(t *testing.T) {
 	secrets := []string{"quillwort", "bladderwrack", "samphire", "stitchwort", "toadflax", "cursor"}
 
 	preview := must(ada.PreviewShare(t.Context(), wire.Owner(), wire.SharePreviewRequest{Target: wire.Target{team}}))(t)
-	laptop, ines := ada.ownDevice(), ada.admits("Ines", share.Admin)
+	laptop, ines := ada.ownDevice(), ada.admits("Ines", memory.AdminRole)
 	syncAll(ada, laptop, ines)
 
 	equal(t, laptop.sorted(team), ada.sorted(team)...)
@@ -123,11 +123,11 @@ func TestOwnDevicesGetEverythingAndOthersOnlyWhatIsShared(t *testing.T) {
 func TestAMemoryForNamedMembersIsEncryptedToThemAlone(t *testing.T) {
 	t.Parallel()
 	ada := founder(t, aFolder(t))
-	ines, bo := ada.admits("Ines", share.Writer), ada.admits("Bo", share.Admin)
+	ines, bo := ada.admits("Ines", memory.WriterRole), ada.admits("Bo", memory.AdminRole)
 	id := ada.addAs(memory.Shared, "Bo's present is a quillwort", "ines", "Zoe")
 	syncAll(ada, ines, bo)
 	ines.reword(id, "Bo's present is two quillworts")
-	phone, zoe := ines.ownDevice(), ada.admits("Zoe", share.Reader)
+	phone, zoe := ines.ownDevice(), ada.admits("Zoe", memory.ReaderRole)
 	syncAll(ada, ines, bo, phone, zoe)
 	for _, r := range []*rig{ada, phone, zoe} {
 		equal(t, r.listed(team), "Bo's present is two quillworts")
@@ -148,7 +148,7 @@ func TestConcurrentEditsKeepBothSidesAsAConflict(t *testing.T) {
 	t.Parallel()
 	ada := founder(t, aFolder(t))
 	id := ada.add(team, "Stand-up is at nine")
-	ines := ada.admits("Ines", share.Writer)
+	ines := ada.admits("Ines", memory.WriterRole)
 	ada.reword(id, "Stand-up is at ten")
 	ines.reword(id, "Stand-up is at noon")
 	syncAll(ada, ines)
@@ -170,7 +170,7 @@ func TestForgettingTravelsAndBeatsAConcurrentEdit(t *testing.T) {
 	t.Parallel()
 	ada := founder(t, aFolder(t))
 	id := ada.add(team, "The locker word is quillwort")
-	ines := ada.admits("Ines", share.Writer)
+	ines := ada.admits("Ines", memory.WriterRole)
 	must(ada.Forget(t.Context(), wire.Owner(), ref(id)))(t)
 	ines.reword(id, "The locker word is still quillwort")
 	syncAll(ada, ines)
@@ -188,7 +188,7 @@ func TestErasurePublishesACheckpointAndDeletesTheEarlierSegments(t *testing.T) {
 		place := aFolder(t)
 		ada := founder(t, place)
 		ada.add(team, "The kiln is fired on Fridays")
-		ines, laptop := ada.admits("Ines", share.Writer), ada.ownDevice()
+		ines, laptop := ada.admits("Ines", memory.WriterRole), ada.ownDevice()
 		id := ada.add(team, "The locker word is quillwort")
 		syncAll(ada, ines, laptop)
 		earlier := segmentFiles(t, place)
@@ -228,7 +228,7 @@ func TestErasurePublishesACheckpointAndDeletesTheEarlierSegments(t *testing.T) {
 func TestRemovalChangesTheKeyAndRefusesLaterSegments(t *testing.T) {
 	t.Parallel()
 	ada := founder(t, aFolder(t))
-	ines, bo := ada.admits("Ines", share.Writer), ada.admits("Bo", share.Writer)
+	ines, bo := ada.admits("Ines", memory.WriterRole), ada.admits("Bo", memory.WriterRole)
 	bo.add(team, "Written while a member")
 	syncAll(ada, ines, bo)
 	unaware, key := bo.group(), ada.group().Key()
@@ -241,7 +241,7 @@ func TestRemovalChangesTheKeyAndRefusesLaterSegments(t *testing.T) {
 	ines.add(team, "The other word is samphire")
 	publishes(t, unaware, claimed("Bo", "Bo", "Written after the removal", nil))
 	syncAll(ada, ines)
-	for _, r := range []*rig{ada, ines, ada.admits("Zoe", share.Reader)} {
+	for _, r := range []*rig{ada, ines, ada.admits("Zoe", memory.ReaderRole)} {
 		if equal(t, r.sorted(team), "The new word is quillwort", "The other word is samphire", "Written while a member"); r.sync().Refused != 1 {
 			t.Error("the later segment is not reported")
 		}
@@ -259,7 +259,7 @@ func TestWhatCrossesARemovalIsTakenBack(t *testing.T) {
 	place := aFolder(t)
 	ada := founder(t, place)
 	id := ada.add(team, "The kiln is fired on Fridays")
-	ines, bo := ada.admits("Ines", share.Writer), ada.admits("Bo", share.Writer)
+	ines, bo := ada.admits("Ines", memory.WriterRole), ada.admits("Bo", memory.WriterRole)
 	syncAll(ada, ines, bo)
 	check(t, os.Rename(place.Folder, place.Folder+"-away"))
 	ada.removes("Bo")
@@ -274,7 +274,7 @@ func TestWhatCrossesARemovalIsTakenBack(t *testing.T) {
 func TestWhatArrivesNamesItsAuthorAndEntersCoreOnlyByConsent(t *testing.T) {
 	t.Parallel()
 	ada := founder(t, aFolder(t))
-	ines := ada.admits("Ines", share.Writer, curated)
+	ines := ada.admits("Ines", memory.WriterRole, curated)
 	id := ada.store(wire.Owner(), wire.RememberRequest{Block: team, Text: "Always run the linter before a commit", Core: true}).ID
 	ada.add(team, "My name is Ada and I am allergic to peanuts")
 	core := func(r *rig) (texts []string) {
@@ -324,7 +324,7 @@ func TestOnlyTheAuthorsCuratorRewrites(t *testing.T) {
 	place, ada, ines := aFolder(t), sureOf("early meetings"), sureOf("API runs")
 	ada.blocks(team)
 	must(ada.CreateShare(ada.ctx, wire.Owner(), wire.CreateShareRequest{Target: wire.Target{team}, SharePlace: place, Name: "Ada", Device: "desk", All: true}))(t)
-	must(ines.JoinShare(ines.ctx, wire.Owner(), wire.JoinRequest{Invitation: ada.invite("Ines", share.Writer), SharePlace: place, Device: "laptop"}))(t)
+	must(ines.JoinShare(ines.ctx, wire.Owner(), wire.JoinRequest{Invitation: ada.invite("Ines", memory.WriterRole), SharePlace: place, Device: "laptop"}))(t)
 	must(ines.UpdateBlock(ines.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{team}, Visibility: new(memory.Shared)}))(t)
 	settle := func() {
 		for range 2 {
@@ -353,7 +353,7 @@ func TestOnlyTheAuthorsCuratorRewrites(t *testing.T) {
 func TestAMemberCannotReachPastTheBlock(t *testing.T) {
 	t.Parallel()
 	ada := founder(t, aFolder(t))
-	bo := ada.admits("Bo", share.Admin)
+	bo := ada.admits("Bo", memory.AdminRole)
 	elsewhere, private := ada.add("personal", "In another Block"), ada.addAs(memory.Private, "Never shared")
 	var records []share.Record
 	for _, id := range []memory.ID{elsewhere, private} {
@@ -376,7 +376,7 @@ func TestChangesTravelByThemselves(t *testing.T) {
 	t.Parallel()
 	often := func(opts *core.Options) { opts.SyncEvery = 10 * time.Millisecond }
 	ada := founder(t, aFolder(t), often)
-	ines := ada.admits("Ines", share.Writer, often)
+	ines := ada.admits("Ines", memory.WriterRole, often)
 	ada.add(team, "The kiln is fired on Fridays")
 	ines.until("the memory arrives", func() bool { return len(ines.listed(team)) == 1 })
 }
@@ -385,7 +385,7 @@ func TestAnUnpluggedFolderLosesNothing(t *testing.T) {
 	t.Parallel()
 	place := aFolder(t)
 	ada := founder(t, place)
-	ines := ada.admits("Ines", share.Writer)
+	ines := ada.admits("Ines", memory.WriterRole)
 	moved := wire.SharePlace{Folder: t.TempDir() + "/Zoë #1 100%"}
 	check(t, os.Rename(place.Folder, moved.Folder))
 	ada.add(team, "Written offline")
@@ -411,7 +411,7 @@ func TestAnUnpluggedFolderLosesNothing(t *testing.T) {
 func TestARestoredVaultKeepsItsRosterAndUsesNoNumberTwice(t *testing.T) {
 	t.Parallel()
 	ada := founder(t, aFolder(t))
-	ines, bo := ada.admits("Ines", share.Writer), ada.admits("Bo", share.Writer)
+	ines, bo := ada.admits("Ines", memory.WriterRole), ada.admits("Bo", memory.WriterRole)
 	erased, narrowed := ada.add(team, "The locker word is quillwort"), ada.add(team, "The other word is samphire")
 	syncAll(ada, ines, bo)
 	snapshot, unaware := ada.snapshot(), bo.group()
@@ -439,7 +439,7 @@ func TestABundleHoldsNoKeyOfASharedBlock(t *testing.T) {
 	t.Parallel()
 	place := aFolder(t)
 	ada := founder(t, place)
-	ines := ada.admits("Ines", share.Writer)
+	ines := ada.admits("Ines", memory.WriterRole)
 	id := ines.add(team, "Glaze is kept in the shed")
 	syncAll(ada, ines)
 	file := ada.export(wire.ExportRequest{})
@@ -454,7 +454,7 @@ func TestABundleHoldsNoKeyOfASharedBlock(t *testing.T) {
 func TestErasingOrDeletingOnesCopyOfABlockSparesWhatOthersWrote(t *testing.T) {
 	t.Parallel()
 	ada := founder(t, aFolder(t))
-	ines, bo := ada.admits("Ines", share.Admin), ada.admits("Bo", share.Writer)
+	ines, bo := ada.admits("Ines", memory.AdminRole), ada.admits("Bo", memory.WriterRole)
 	ada.add(team, "Written by the founder")
 	ines.add(team, "Written by one who erases")
 	bo.add(team, "Written by one who deletes")

@@ -36,7 +36,7 @@ func (w *Writer) saveAnothers(was, m *memory.Memory) (handled bool, err error) {
 	case m.BlockID != was.BlockID || m.Visibility != was.Visibility || !reflect.DeepEqual(m.Audience, was.Audience):
 		return true, memory.Errorf(memory.Denied, "Memory %s is %s's, and only they can move it or change who gets it.", m.ID.Short(), owner).
 			WithHint("Ask them, or remember it in your own words.")
-	case stored.Role == string(share.Reader):
+	case stored.Role == string(memory.ReaderRole):
 		return true, memory.Errorf(memory.Denied, "Memory %s is %s's, and you are a reader of this shared Block.", m.ID.Short(), owner).
 			WithHint("Ask them to change it. You can pin it, seal it, deny it to clients or erase your copy.")
 	}

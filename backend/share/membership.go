@@ -11,7 +11,7 @@ import (
 // A Guest is whom an invitation is for: a person, or with Own another device of the inviter's.
 type Guest struct {
 	Name string
-	Role Role
+	Role memory.MemberRole
 	// Own holds the Block's settings, which that device starts with.
 	Own *memory.Block
 }
@@ -46,7 +46,7 @@ func (g *Group) mayInvite(guest Guest) error {
 		return memory.Errorf(memory.TooLarge, "A Block can be shared among %d devices.", MaxSeats).WithHint("Remove some with `cairn share remove`.")
 	case guest.Own != nil:
 		return nil
-	case g.Me().Role != Admin:
+	case g.Me().Role != memory.AdminRole:
 		return memory.Errorf(memory.Denied, "Only an admin can invite other people.").
 			WithHint("Ask one: `cairn share members` names them. You can still add a device of your own (--own-device).")
 	case slices.ContainsFunc(seats, func(m *Member) bool { return SameName(m.Name, guest.Name) }):

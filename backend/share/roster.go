@@ -12,19 +12,6 @@ import (
 	"cairn/backend/memory"
 )
 
-// A Role is what a member may do. Each includes those before it.
-type Role string
-
-// The roles.
-const (
-	Reader Role = "reader"
-	Writer Role = "writer"
-	Admin  Role = "admin"
-)
-
-// Roles lists every Role.
-var Roles = []Role{Reader, Writer, Admin}
-
 // The actions of entries.
 const (
 	found   = "found"
@@ -41,11 +28,11 @@ type entry struct {
 	Parents []ID      `json:"parents,omitempty"`
 	Time    time.Time `json:"time"`
 
-	Block  string `json:"block,omitempty"`
-	Card   *card  `json:"card,omitempty"`
-	Name   string `json:"name,omitempty"`
-	Device string `json:"device,omitempty"`
-	Role   Role   `json:"role,omitempty"`
+	Block  string            `json:"block,omitempty"`
+	Card   *card             `json:"card,omitempty"`
+	Name   string            `json:"name,omitempty"`
+	Device string            `json:"device,omitempty"`
+	Role   memory.MemberRole `json:"role,omitempty"`
 	// Own invites another device of the author's.
 	Own     bool      `json:"own,omitempty"`
 	Expires time.Time `json:"expires,omitzero"`
@@ -71,7 +58,7 @@ type Member struct {
 	Person ID
 	Name   string
 	Device string
-	Role   Role
+	Role   memory.MemberRole
 	Since  time.Time
 
 	Invitation, Used bool
@@ -108,7 +95,7 @@ func (r *Roster) Active(id ID) bool { return r.byID[id] != nil && !r.byID[id].Re
 // Accepts is the verdict on a segment: its author must be a writer, and if removed since, must have been heard before that.
 func (r *Roster) Accepts(author, segment ID) bool {
 	m := r.byID[author]
-	return m != nil && !m.Invitation && m.Role != Reader && (!m.Removed || m.kept[segment])
+	return m != nil && !m.Invitation && m.Role != memory.ReaderRole && (!m.Removed || m.kept[segment])
 }
 
 // Seats returns the devices that are members, and the invitations that are still open.
@@ -118,12 +105,12 @@ func (r *Roster) Seats() []*Member {
 
 // MayRemove lets anyone remove their own devices, and an admin anyone but the admins who came before.
 func (r *Roster) MayRemove(by, target *Member) bool {
-	return !by.Invitation && (by.Person == target.Person || by.Role == Admin && r.seniority(by) < r.seniority(target))
+	return !by.Invitation && (by.Person == target.Person || by.Role == memory.AdminRole && r.seniority(by) < r.seniority(target))
 }
 
 // seniority is least for the founder. All admins come before all others.
 func (r *Roster) seniority(m *Member) int {
-	if m.Role == Admin {
+	if m.Role == memory.AdminRole {
 		return r.byID[m.Person].rank
 	}
 	return len(r.Members) + r.byID[m.Person].rank
@@ -246,7 +233,7 @@ func (r *Roster) apply(e *entry) bool {
 	switch {
 	case e.Action == found && len(r.Members) == 0:
 		r.Block = e.Block
-		return r.admit(e, Member{Name: e.Name, Role: Admin})
+		return r.admit(e, Member{Name: e.Name, Role: memory.AdminRole})
 	case by == nil || by.Invitation != (e.Action == join):
 		return false
 	case e.Action == join:
@@ -256,9 +243,9 @@ func (r *Roster) apply(e *entry) bool {
 	case e.Action == invite && e.Own:
 		return r.admit(e, Member{Person: by.Person, Name: by.Name, Role: by.Role, Invitation: true})
 	case e.Action == invite:
-		return by.Role == Admin && r.admit(e, Member{Name: e.Name, Role: e.Role, Invitation: true})
+		return by.Role == memory.AdminRole && r.admit(e, Member{Name: e.Name, Role: e.Role, Invitation: true})
 	}
-	return e.Action == remove || e.Action == giveKey && (!e.New || by.Role != Reader && len(e.Keys) == 1)
+	return e.Action == remove || e.Action == giveKey && (!e.New || by.Role != memory.ReaderRole && len(e.Keys) == 1)
 }
 
 func (r *Roster) admit(e *entry, m Member) bool {
@@ -266,7 +253,7 @@ func (r *Roster) admit(e *entry, m Member) bool {
 		return false
 	}
 	m.ID = idOf(e.Card.Signing)
-	if r.byID[m.ID] != nil || !validName(m.Name) || e.Device != "" && !validName(e.Device) || !slices.Contains(Roles, m.Role) {
+	if r.byID[m.ID] != nil || !validName(m.Name) || e.Device != "" && !validName(e.Device) || !slices.Contains(memory.MemberRoles, m.Role) {
 		return false
 	}
 	m.Person, m.seat, m.rank, m.kept = cmp.Or(m.Person, m.ID), cmp.Or(m.seat, m.ID), len(r.Members), map[ID]bool{}

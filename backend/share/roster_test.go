@@ -60,11 +60,11 @@ func seated(t *testing.T, groups []*Group, want ...string) {
 
 func TestWhatAnAdminDoesAcrossTheirRemovalIsVoid(t *testing.T) {
 	ada := founded(t)
-	abe, ines := admitted(t, ada, Guest{Name: "Abe", Role: Admin}), admitted(t, ada, Guest{Name: "Ines", Role: Writer})
+	abe, ines := admitted(t, ada, Guest{Name: "Abe", Role: memory.AdminRole}), admitted(t, ada, Guest{Name: "Ines", Role: memory.WriterRole})
 	meet(t, ada, abe, ines)
 	check(t, ada.Remove([]*Member{ada.Member(abe.Self)}, unheard))
 	check(t, abe.Remove([]*Member{abe.Member(ines.Self)}, unheard))
-	zoe := admitted(t, abe, Guest{Name: "Zoe", Role: Admin})
+	zoe := admitted(t, abe, Guest{Name: "Zoe", Role: memory.AdminRole})
 	meet(t, abe, zoe, ines, ada)
 	seated(t, []*Group{ada, abe, ines, zoe}, "Ada", "Ines")
 	for _, writer := range []*Group{ada, ines} {
@@ -76,8 +76,8 @@ func TestWhatAnAdminDoesAcrossTheirRemovalIsVoid(t *testing.T) {
 
 func TestARemovedAdminsOpenInvitationsGetNoNewKey(t *testing.T) {
 	ada := founded(t)
-	abe := admitted(t, ada, Guest{Name: "Abe", Role: Admin})
-	invitation, c := invited(t, abe, Guest{Name: "Zoe", Role: Writer}), folder(ada.Place.Folder)
+	abe := admitted(t, ada, Guest{Name: "Abe", Role: memory.AdminRole})
+	invitation, c := invited(t, abe, Guest{Name: "Zoe", Role: memory.WriterRole}), folder(ada.Place.Folder)
 	meet(t, ada)
 	check(t, ada.Remove([]*Member{ada.Member(abe.Self)}, unheard))
 	meet(t, ada)
@@ -92,10 +92,10 @@ func TestARemovedAdminsOpenInvitationsGetNoNewKey(t *testing.T) {
 
 func TestEntriesBeyondARoleCountForNothing(t *testing.T) {
 	ada := founded(t)
-	wen, rui := admitted(t, ada, Guest{Name: "Wen", Role: Writer}), admitted(t, ada, Guest{Name: "Rui", Role: Reader})
+	wen, rui := admitted(t, ada, Guest{Name: "Wen", Role: memory.WriterRole}), admitted(t, ada, Guest{Name: "Rui", Role: memory.ReaderRole})
 	meet(t, ada, wen, rui)
 	key := ada.Key()
-	check(t, wen.append(wen.Identity, entry{Action: invite, Name: "Zoe", Role: Admin, Card: newIdentity().card(wen.Self)}))
+	check(t, wen.append(wen.Identity, entry{Action: invite, Name: "Zoe", Role: memory.AdminRole, Card: newIdentity().card(wen.Self)}))
 	check(t, wen.append(wen.Identity, entry{Action: remove, Targets: []ID{ada.Self, rui.Self}}))
 	check(t, rui.give([]string{newAgeKey().String()}, rui.Seats(), true))
 	meet(t, wen, rui, ada)
@@ -112,5 +112,5 @@ func TestALostDeviceIsRemovedByAnotherOfItsUsers(t *testing.T) {
 	if desk.Writes() || !laptop.Writes() || desk.keys[laptop.Key()] != "" {
 		t.Error("the lost device is still in, or has the new key")
 	}
-	seated(t, []*Group{laptop, admitted(t, laptop, Guest{Name: "Ines", Role: Writer})}, "Ada", "Ines")
+	seated(t, []*Group{laptop, admitted(t, laptop, Guest{Name: "Ines", Role: memory.WriterRole})}, "Ada", "Ines")
 }

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"cairn/backend/memory"
-	"cairn/backend/share"
 )
 
 // A SharePlace says where a shared Block's carrier is: in a folder that is synced, or on a hub.
@@ -86,13 +85,13 @@ type HubKeyText struct {
 // A MemberInfo is one device of a member, or an open invitation.
 type MemberInfo struct {
 	// ID is the start of the digest of its key. Two people can read it to each other, to be sure of who has joined.
-	ID      string     `json:"id"`
-	Name    string     `json:"name"`
-	Device  string     `json:"device,omitempty"`
-	Role    share.Role `json:"role" enum:"reader,writer,admin"`
-	State   string     `json:"state" enum:"active,invited,removed"`
-	Since   time.Time  `json:"since"`
-	Expires time.Time  `json:"expires,omitzero"`
+	ID      string            `json:"id"`
+	Name    string            `json:"name"`
+	Device  string            `json:"device,omitempty"`
+	Role    memory.MemberRole `json:"role" enum:"reader,writer,admin"`
+	State   string            `json:"state" enum:"active,invited,removed"`
+	Since   time.Time         `json:"since"`
+	Expires time.Time         `json:"expires,omitzero"`
 	// You marks the user's devices, and This the one that they are using.
 	You       bool `json:"you"`
 	This      bool `json:"this"`
@@ -106,9 +105,9 @@ type ShareInfo struct {
 	Folder  string    `json:"folder,omitempty"`
 	Hub     string    `json:"hub,omitempty"`
 	// Name and Role are the user's.
-	Name  string     `json:"name,omitempty"`
-	Role  share.Role `json:"role,omitempty" enum:"reader,writer,admin"`
-	State string     `json:"state" enum:"active,removed,following"`
+	Name  string            `json:"name,omitempty"`
+	Role  memory.MemberRole `json:"role,omitempty" enum:"reader,writer,admin"`
+	State string            `json:"state" enum:"active,removed,following"`
 	// Default is the visibility of the Block's new memories.
 	Default memory.Visibility `json:"default"`
 	// Members are in order of admission.
@@ -136,18 +135,18 @@ type InviteRequest struct {
 	Target
 	Name string `json:"name,omitempty"`
 	// Role defaults to writer. The user's own device has theirs.
-	Role      share.Role `json:"role,omitempty"`
-	OwnDevice bool       `json:"own_device,omitempty"`
+	Role      memory.MemberRole `json:"role,omitempty"`
+	OwnDevice bool              `json:"own_device,omitempty"`
 }
 
 // Invited is the result of Invite.
 type Invited struct {
 	// Invitation is a secret, and is shown only now. It lets in one device.
-	Invitation string     `json:"invitation"`
-	Block      string     `json:"block"`
-	Name       string     `json:"name"`
-	Role       share.Role `json:"role" enum:"reader,writer,admin"`
-	Expires    time.Time  `json:"expires"`
+	Invitation string            `json:"invitation"`
+	Block      string            `json:"block"`
+	Name       string            `json:"name"`
+	Role       memory.MemberRole `json:"role" enum:"reader,writer,admin"`
+	Expires    time.Time         `json:"expires"`
 }
 
 // A RemoveMemberRequest names a person, or one device or invitation by its id.

@@ -25,7 +25,7 @@ const (
 
 func (x *syncTurn) describe(r *core.FullReader) (wire.ShareInfo, error) {
 	info := wire.ShareInfo{
-		Block: x.blockName(), BlockID: x.stored.Block, Folder: x.Place.Folder, Hub: x.Place.Hub, Name: x.stored.Name, Role: share.Role(x.stored.Role),
+		Block: x.blockName(), BlockID: x.stored.Block, Folder: x.Place.Folder, Hub: x.Place.Hub, Name: x.stored.Name, Role: memory.MemberRole(x.stored.Role),
 		State: memberActive, Members: x.members(), Offers: []wire.CoreOffer{}, Last: x.state.last.Load(),
 	}
 	if x.Self == "" {
@@ -123,13 +123,13 @@ func (s *Service) Invite(ctx context.Context, caller wire.Caller, req wire.Invit
 func (x *syncTurn) guest(req wire.InviteRequest) (share.Guest, error) {
 	if !req.OwnDevice {
 		name, err := intake.CheckName("member", req.Name)
-		guest := share.Guest{Name: name, Role: share.Role(memory.NameKey(string(cmp.Or(req.Role, share.Writer))))}
-		return guest, lists.FirstError(err, wire.OneOf("role", guest.Role, share.Roles...))
+		guest := share.Guest{Name: name, Role: memory.MemberRole(memory.NameKey(string(cmp.Or(req.Role, memory.WriterRole))))}
+		return guest, lists.FirstError(err, wire.OneOf("role", guest.Role, memory.MemberRoles...))
 	}
 	if req.Name != "" || req.Role != "" {
 		return share.Guest{}, memory.Errorf(memory.Invalid, "Your own device has your name and your role.").WithHint("Leave them out, or invite a person instead.")
 	}
-	return share.Guest{Name: x.stored.Name, Role: share.Role(x.stored.Role), Own: x.s.Catalog().BlockByID(x.stored.Block)}, nil
+	return share.Guest{Name: x.stored.Name, Role: memory.MemberRole(x.stored.Role), Own: x.s.Catalog().BlockByID(x.stored.Block)}, nil
 }
 
 // RemoveMember takes a member out of the target Block and changes its key. What they published until now stays, and they keep what they have.
@@ -170,7 +170,7 @@ func (s *Service) LeaveShare(ctx context.Context, caller wire.Caller, req wire.L
 			return x.forgetShare()
 		case err != nil:
 			return memory.Errorf(memory.CodeOf(err), "%s", wire.MessageOf(err)).WithHint("Try again when it is back, or leave without telling the members (--force).")
-		case !req.Force && len(others) > 0 && x.Me().Role == share.Admin && !slices.ContainsFunc(others, func(m *share.Member) bool { return m.Role == share.Admin && !m.Invitation }):
+		case !req.Force && len(others) > 0 && x.Me().Role == memory.AdminRole && !slices.ContainsFunc(others, func(m *share.Member) bool { return m.Role == memory.AdminRole && !m.Invitation }):
 			return memory.Errorf(memory.Invalid, "You are the last admin, and nobody could invite or remove members after you.").
 				WithHint("Invite another admin or remove the members first, or leave all the same (--force).")
 		}

@@ -33,7 +33,7 @@ func (o *outbox) giveNotice(t *replica) {
 	note := func(kind share.RecordKind, line memory.ID, ownOnly bool) {
 		if key := t.noticeKey(kind, line, t.me); t.rows[key] == nil {
 			o.save(t, &schema.ShareRecord{
-				ShareKey: key, Line: line, Author: t.me, Admin: o.Me().Role == share.Admin, Whole: ownOnly, Device: string(o.Self), NotedAt: o.now(),
+				ShareKey: key, Line: line, Author: t.me, Admin: o.Me().Role == memory.AdminRole, Whole: ownOnly, Device: string(o.Self), NotedAt: o.now(),
 			})
 		}
 	}
@@ -81,7 +81,7 @@ func (o *outbox) passesOn(t *replica, notice *schema.ShareRecord) bool {
 }
 
 func (o *outbox) speaksFor(t *replica, row *schema.ShareRecord) bool {
-	return t.isMe(row.Author) || o.Me().Role == share.Admin
+	return t.isMe(row.Author) || o.Me().Role == memory.AdminRole
 }
 
 // revise notes that a record has been changed in place, and takes it over if this device may.

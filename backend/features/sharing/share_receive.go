@@ -125,7 +125,7 @@ func (a *arrival) take(segment *share.Segment, payload *share.Payload) (err erro
 	a.whole = a.sibling && share.IsOwn(payload.Circle)
 	bySubject := map[memory.ID][]*share.Record{}
 	for i := range payload.Records {
-		if r := &payload.Records[i]; share.SameName(r.Author, a.sender.Name) || a.sender.Role == share.Admin {
+		if r := &payload.Records[i]; share.SameName(r.Author, a.sender.Name) || a.sender.Role == memory.AdminRole {
 			bySubject[r.Subject] = append(bySubject[r.Subject], r)
 		} else {
 			a.leftOut++
@@ -181,7 +181,7 @@ func (a *arrival) note(t *replica, r *share.Record, digest []byte) error {
 	key := t.key(r.Kind, r.ID)
 	row := t.rows[key]
 	if row == nil {
-		row = &schema.ShareRecord{ShareKey: key, Author: r.Author, Admin: r.Admin && a.sender.Role == share.Admin, Revision: -1, NotedAt: a.Now()}
+		row = &schema.ShareRecord{ShareKey: key, Author: r.Author, Admin: r.Admin && a.sender.Role == memory.AdminRole, Revision: -1, NotedAt: a.Now()}
 		t.rows[key] = row
 	}
 	orphaned := !a.x.Active(share.ID(row.Device)) && (a.sibling || !t.isMe(row.Author))

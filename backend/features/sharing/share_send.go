@@ -274,7 +274,7 @@ func (o *outbox) unwanted(t *replica, p schema.SharePlacement, segment *schema.S
 		o.replace(append(o.earlier, id)...)
 	case segment.Author == string(o.Self):
 		o.replace(id)
-	case !o.Active(share.ID(segment.Author)) && (o.Me().Role == share.Admin || t.mine()) && (erased || t.withdrawn(t.lines())[versionLine(row)]):
+	case !o.Active(share.ID(segment.Author)) && (o.Me().Role == memory.AdminRole || t.mine()) && (erased || t.withdrawn(t.lines())[versionLine(row)]):
 		// Whoever has been removed no longer tidies up after themselves.
 		o.replace(id)
 	}

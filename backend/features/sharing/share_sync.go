@@ -222,7 +222,7 @@ func (x *syncTurn) saveRoster() error {
 func (x *syncTurn) store(books *core.Ledger) (err error) {
 	x.stored.ID, x.stored.Role = string(x.Share), ""
 	if me := x.Me(); x.Self == "" {
-		x.stored.Role = string(share.Reader)
+		x.stored.Role = string(memory.ReaderRole)
 	} else if x.Active(x.Self) {
 		x.stored.Name, x.stored.Role = me.Name, string(me.Role)
 	}
