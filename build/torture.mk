@@ -3,7 +3,7 @@
 KILLS := 1000
 SOAK := 10m
 FUZZ := 30s
-FUZZED := api/FuzzRequest api/FuzzCallerHeader api/FuzzIngestStream bundle/FuzzArchive bundle/FuzzRecords share/FuzzSegment share/FuzzInvitation
+FUZZED := server/FuzzRequest server/FuzzCallerHeader server/FuzzIngestStream bundle/FuzzArchive bundle/FuzzRecords share/FuzzSegment share/FuzzInvitation
 TORTURE := go test -count=1 -timeout 3h -v
 
 .PHONY: torture torture-faults torture-kills torture-crowd fuzz
@@ -11,7 +11,7 @@ TORTURE := go test -count=1 -timeout 3h -v
 torture: torture-faults test-mcp fuzz torture-crowd torture-kills ## Kill, starve, crowd and fuzz Cairn (Linux)
 
 torture-faults: packages-test model
-	$(TORTURE) ./e2e ./backend/service -run 'TortureByLimits|TortureByFault'
+	$(TORTURE) ./e2e ./backend/app -run 'TortureByLimits|TortureByFault'
 
 torture-kills: packages-test model
 	$(TORTURE) ./e2e -run TortureByKills -kills $(KILLS)

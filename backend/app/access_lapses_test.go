@@ -5,9 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"cairn/backend/core"
-	"cairn/backend/core/internal/vault"
-	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/wire"
 )
@@ -17,7 +14,7 @@ func TestAGrantExpiresOnAnOpenConnectionAndSaysSo(t *testing.T) {
 	r.blocks("health")
 	r.add("health", "The clinic is on Friday")
 	grant := func(block string, lasts time.Duration) (wire.ClientInfo, error) {
-		return r.Grant(r.ctx, wire.Owner(), wire.GrantRequest{wire.Target{"zed"}, block, memory.Read, r.opts.Clock().Add(lasts)})
+		return r.Grant(r.ctx, wire.Owner(), wire.GrantRequest{Target: wire.Target{Ref: "zed"}, Block: block, Right: memory.Read, ExpiresAt: r.opts.Clock().Add(lasts)})
 	}
 	refused(grant("health", -time.Second))(t, memory.Invalid)
 	must(grant("health", time.Hour))(t)
@@ -54,8 +51,8 @@ func TestAnArchivedBlockIsReadOnlyOutOfReachAndComesBackWhole(t *testing.T) {
 	id := r.add("kiln", "The firing is on 14 March")
 	folder := t.TempDir()
 	must(r.SetRule(r.ctx, wire.Owner(), wire.RuleRequest{Folder: folder, Block: "kiln"}))(t)
-	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{"kiln"}, Active: true}))(t)
-	must(r.ArchiveBlock(r.ctx, wire.Owner(), wire.Target{"kiln"}))(t)
+	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{Ref: "kiln"}, Active: true}))(t)
+	must(r.ArchiveBlock(r.ctx, wire.Owner(), wire.Target{Ref: "kiln"}))(t)
 
 	later := chat("c", folder, "We chose Postgres for the glazes.")
 	r.andAfterRestart(func() {
@@ -67,49 +64,19 @@ func TestAnArchivedBlockIsReadOnlyOutOfReachAndComesBackWhole(t *testing.T) {
 			refused(r.Get(r.ctx, zed, ref(id)))(t, memory.Denied),
 			refused(r.Remember(r.ctx, wire.Owner(), wire.RememberRequest{Block: "kiln", Text: "More"}))(t, memory.Invalid),
 			refused(r.Forget(r.ctx, wire.Owner(), ref(id)))(t, memory.Invalid),
-			refused(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{ref(id), "personal"}))(t, memory.Invalid),
+			refused(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{Target: ref(id), Block: "personal"}))(t, memory.Invalid),
 			refused(r.Upkeep(r.ctx, wire.Owner(), wire.BlocksScope{Block: "kiln"}))(t, memory.Invalid),
 		} {
 			if !strings.Contains(hint, "block unarchive") {
 				t.Errorf("the hint is %q", hint)
 			}
 		}
-		refused(r.ArchiveBlock(r.ctx, wire.Owner(), wire.Target{"personal"}))(t, memory.Invalid)
-		refused(r.DeleteBlock(r.ctx, wire.Owner(), wire.Target{"personal"}))(t, memory.Invalid)
+		refused(r.ArchiveBlock(r.ctx, wire.Owner(), wire.Target{Ref: "personal"}))(t, memory.Invalid)
+		refused(r.DeleteBlock(r.ctx, wire.Owner(), wire.Target{Ref: "personal"}))(t, memory.Invalid)
 	})
 
-	must(r.UnarchiveBlock(r.ctx, wire.Owner(), wire.Target{"kiln"}))(t)
+	must(r.UnarchiveBlock(r.ctx, wire.Owner(), wire.Target{Ref: "kiln"}))(t)
 	r.ingest(wire.IngestOptions{}, later)
 	equal(t, r.finds(zed, "firing"), "The firing is on 14 March")
 	equal(t, append(r.said("kiln"), r.wait().ActiveBlock), "We chose Postgres for the glazes.", "kiln")
-}
-
-func TestTheAccessLogIsBoundedInEntriesAndInSizeAndMissesNoRead(t *testing.T) {
-	r := newRig(t)
-	measure := func() (entries, ids int, newest schema.NumberedAccess) {
-		r.saveAccesses()
-		check(t, r.Inspect(r.ctx, func(tx *core.FullReader) error {
-			all, err := tx.Accesses(schema.AccessFilter{}, -1)
-			for _, access := range all {
-				ids += len(access.Items)
-			}
-			entries, newest = len(all), all[0]
-			return err
-		}))
-		return entries, ids, newest
-	}
-	listing := func(items int) memory.Access {
-		return memory.Access{Time: time.Now(), Client: "zed", Items: make([]memory.ID, items)}
-	}
-	for range vault.AccessesKept + 50 {
-		r.noteAccess(listing(1))
-	}
-	entries, _, newest := measure()
-	equal(t, []int{entries, int(newest.Seq)}, vault.AccessesKept, vault.AccessesKept+50)
-
-	for range vault.AccessIDsKept/vault.AccessIDsEach + 2 {
-		r.noteAccess(listing(vault.AccessIDsEach + 7))
-	}
-	_, ids, newest := measure()
-	equal(t, []int{ids, newest.Given}, vault.AccessIDsKept, vault.AccessIDsEach+7)
 }

@@ -36,7 +36,7 @@ func TestADeniedMemoryLeaksThroughNothingThatCameOfIt(t *testing.T) {
 	r.wait()
 	m := r.holding("", "quillwort")
 	must(r.Update(r.ctx, wire.Owner(), wire.UpdateRequest{Target: ref(m.ID), Core: new(true)}))(t)
-	if summary := must(r.Block(r.ctx, denied, wire.Target{"personal"}))(t).Summary; !strings.Contains(summary, "Postgres") {
+	if summary := must(r.Block(r.ctx, denied, wire.Target{Ref: "personal"}))(t).Summary; !strings.Contains(summary, "Postgres") {
 		t.Fatalf("the summary is %q", summary)
 	}
 	note := r.add("", "For the trip: "+m.Text+" Pack accordingly.")
@@ -47,7 +47,7 @@ func TestADeniedMemoryLeaksThroughNothingThatCameOfIt(t *testing.T) {
 	r.ingest(intoPersonal, chat("c3", "", "As I said, I am allergic to quillwort."), notes("Medical: "+m.Text))
 	r.wait()
 	r.store(trusted, wire.RememberRequest{Text: "Only mildly allergic to quillwort", Replaces: string(m.ID)})
-	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{"personal"}, Summary: new("Mind this: " + m.Text)}))(t)
+	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{Ref: "personal"}, Summary: new("Mind this: " + m.Text)}))(t)
 	r.andAfterRestart(func() {
 		r.upkeep()
 		r.gets(denied, "quillwort", false)

@@ -12,7 +12,7 @@ import (
 
 func (r *rig) setAccess(id memory.ID, access wire.MemoryAccess) wire.AccessChanged {
 	r.t.Helper()
-	return must(r.SetAccess(r.ctx, wire.Owner(), wire.AccessRequest{ref(id), access}))(r.t)
+	return must(r.SetAccess(r.ctx, wire.Owner(), wire.AccessRequest{Target: ref(id), MemoryAccess: access}))(r.t)
 }
 
 func (r *rig) seal(id memory.ID, sealed bool) wire.AccessChanged {
@@ -41,7 +41,7 @@ func TestSealingCoversVersionsVectorsQuotationsAndWhatWasDerived(t *testing.T) {
 	r.wait()
 
 	equal(t, r.seal(id, true).Also, derived)
-	must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{ref(derived), "health"}))(t)
+	must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{Target: ref(derived), Block: "health"}))(t)
 	r.ingest(wire.IngestOptions{Block: "personal"}, chat("c2", "", "Again, the locker word is quillwort"), notes("The locker word is quillwort"))
 	equal(t, []string{r.store(wire.Owner(), wire.RememberRequest{Text: "The locker word is quillwort2"}).Action}, wire.ActionDuplicate)
 	r.andAfterRestart(func() {
@@ -78,7 +78,7 @@ func TestSealingCoversVersionsVectorsQuotationsAndWhatWasDerived(t *testing.T) {
 func TestVisibilityComesFromTheBlockAndNarrowsWhatWasDerived(t *testing.T) {
 	r := newRig(t)
 	editor := r.client("editor", memory.Write, "personal")
-	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{"personal"}, Visibility: new(memory.Org)}))(t)
+	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{Ref: "personal"}, Visibility: new(memory.Org)}))(t)
 	source := r.add("", "The launch is in March")
 	drawn := r.store(editor, wire.RememberRequest{Text: "Freeze in February", Sources: []string{string(source)}}).ID
 	equal(t, []memory.Visibility{r.get(source).Visibility, r.get(drawn).Visibility}, memory.Org, memory.Org)
@@ -96,7 +96,7 @@ func TestVisibilityComesFromTheBlockAndNarrowsWhatWasDerived(t *testing.T) {
 		{Deny: []string{" "}},
 		{Deny: []string{"Zed"}, Allow: []string{"zed"}},
 	} {
-		refused(r.SetAccess(r.ctx, wire.Owner(), wire.AccessRequest{ref(source), bad}))(t, memory.Invalid)
+		refused(r.SetAccess(r.ctx, wire.Owner(), wire.AccessRequest{Target: ref(source), MemoryAccess: bad}))(t, memory.Invalid)
 	}
 	refused(r.Remember(r.ctx, editor, wire.RememberRequest{Text: "For all", Access: wire.MemoryAccess{Visibility: new(memory.Public)}}))(t, memory.Denied)
 	equal(t, r.deny(source, "edtor", "editor").UnknownClients, "edtor")

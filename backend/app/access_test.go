@@ -24,7 +24,7 @@ func TestAnUnknownClientIsRefusedAndWaits(t *testing.T) {
 	r.andAfterRestart(func() { equal(t, r.wait().WaitingClients, "stranger") })
 	stranger := r.client("STRANGER", memory.Read, "personal")
 	equal(t, r.finds(stranger, "anything"))
-	must(r.Revoke(r.ctx, wire.Owner(), wire.RevokeRequest{Target: wire.Target{"stranger"}}))(t)
+	must(r.Revoke(r.ctx, wire.Owner(), wire.RevokeRequest{Target: wire.Target{Ref: "stranger"}}))(t)
 	refused(r.Recall(r.ctx, stranger, wire.RecallRequest{Query: "anything"}))(t, memory.Denied)
 	equal(t, r.wait().WaitingClients)
 }
@@ -41,15 +41,15 @@ func TestAnotherBlockLeavesNoSignThatItExists(t *testing.T) {
 		}
 		for _, block := range []string{"health", "healt"} {
 			note(r.Recall(r.ctx, editor, wire.RecallRequest{Blocks: []string{block}}))
-			note(r.Block(r.ctx, editor, wire.Target{block}))
+			note(r.Block(r.ctx, editor, wire.Target{Ref: block}))
 			note(r.List(r.ctx, editor, wire.ListRequest{Block: block}))
 			note(r.Remember(r.ctx, editor, wire.RememberRequest{Text: "x", Block: block}))
 			note(r.Recall(r.ctx, wire.Caller{Client: "editor", Using: block}, wire.RecallRequest{}))
 		}
 		for _, id := range []string{id, message} {
-			note(r.Get(r.ctx, editor, wire.Target{id}))
-			note(r.Forget(r.ctx, editor, wire.Target{id}))
-			note(r.Update(r.ctx, editor, wire.UpdateRequest{Target: wire.Target{id}, Text: new("x")}))
+			note(r.Get(r.ctx, editor, wire.Target{Ref: id}))
+			note(r.Forget(r.ctx, editor, wire.Target{Ref: id}))
+			note(r.Update(r.ctx, editor, wire.UpdateRequest{Target: wire.Target{Ref: id}, Text: new("x")}))
 			note(r.Remember(r.ctx, editor, wire.RememberRequest{Text: "x", Replaces: id}))
 			note(r.Remember(r.ctx, editor, wire.RememberRequest{Text: "x", Sources: []string{id}}))
 			note(r.List(r.ctx, editor, wire.ListRequest{Cursor: id}))
@@ -99,25 +99,25 @@ func TestBlockNames(t *testing.T) {
 	for _, name := range []string{"", " ", "..", "two\nlines", "<b>", strings.Repeat("x", memory.MaxNameRunes+1)} {
 		refused(r.CreateBlock(r.ctx, wire.Owner(), wire.CreateBlockRequest{Name: name}))(t, memory.Invalid)
 	}
-	refused(r.DeleteBlock(r.ctx, wire.Owner(), wire.Target{" "}))(t, memory.Invalid)
+	refused(r.DeleteBlock(r.ctx, wire.Owner(), wire.Target{Ref: " "}))(t, memory.Invalid)
 }
 
 func TestADeletedBlockIsOutOfReachUntilRestored(t *testing.T) {
 	r := newRig(t)
-	refused(r.DeleteBlock(r.ctx, wire.Owner(), wire.Target{"personal"}))(t, memory.Invalid)
+	refused(r.DeleteBlock(r.ctx, wire.Owner(), wire.Target{Ref: "personal"}))(t, memory.Invalid)
 	r.blocks("work")
 	editor := r.client("editor", memory.Write, "work")
 	id := r.add("work", "Billing runs on Postgres")
-	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{"work"}, Name: new("acme"), Active: true}))(t)
+	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{Ref: "work"}, Name: new("acme"), Active: true}))(t)
 	equal(t, r.finds(editor, "billing"), "Billing runs on Postgres")
 
-	must(r.DeleteBlock(r.ctx, wire.Owner(), wire.Target{"acme"}))(t)
+	must(r.DeleteBlock(r.ctx, wire.Owner(), wire.Target{Ref: "acme"}))(t)
 	r.andAfterRestart(func() {
 		equal(t, r.finds(wire.Owner(), "billing"))
 		refused(r.Get(r.ctx, wire.Owner(), ref(id)))(t, memory.NotFound)
 		equal(t, []string{r.wait().ActiveBlock}, "personal")
 	})
-	must(r.RestoreBlock(r.ctx, wire.Owner(), wire.Target{"ACME"}))(t)
+	must(r.RestoreBlock(r.ctx, wire.Owner(), wire.Target{Ref: "ACME"}))(t)
 	equal(t, r.finds(wire.Owner(), "billing"), "Billing runs on Postgres")
 	refused(r.Recall(r.ctx, editor, wire.RecallRequest{}))(t, memory.Denied)
 }
@@ -204,7 +204,7 @@ func TestRecallAgreesWithAModelOfTheVault(t *testing.T) {
 					ids = append(ids, r.add(block, fmt.Sprint("note ", step)))
 					blockOf[ids[len(ids)-1]] = block
 				case 2:
-					blockOf[id] = must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{ref(id), block}))(t).Block
+					blockOf[id] = must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{Target: ref(id), Block: block}))(t).Block
 				case 3:
 					forgotten[must(r.Forget(r.ctx, wire.Owner(), ref(id)))(t).ID] = true
 				case 4:
@@ -213,7 +213,7 @@ func TestRecallAgreesWithAModelOfTheVault(t *testing.T) {
 					r.client("ide", memory.Read, block)
 					granted[block] = true
 				case 6:
-					must(r.Revoke(r.ctx, wire.Owner(), wire.RevokeRequest{wire.Target{"ide"}, block}))(t)
+					must(r.Revoke(r.ctx, wire.Owner(), wire.RevokeRequest{Target: wire.Target{Ref: "ide"}, Block: block}))(t)
 					granted[block] = false
 				case 7:
 					r.restart()

@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"cairn/backend/features/browse"
 	"cairn/backend/memory"
 	"cairn/backend/wire"
 )
@@ -38,19 +37,19 @@ func TestBrowsingFollowsEveryKindOfChange(t *testing.T) {
 	equal(t, r.browsed(wire.BrowseRequest{Offset: 1, Limit: 2}), "forgotten", "moved")
 	equal(t, r.browsed(wire.BrowseRequest{Offset: 9}))
 
-	must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{ref(moved), "work"}))(t)
+	must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{Target: ref(moved), Block: "work"}))(t)
 	must(r.Forget(r.ctx, wire.Owner(), ref(forgotten)))(t)
 	equal(t, r.browsed(personal), "erased", "old")
 	r.erase(memory.OfMemory, string(erased))
 	r.andAfterRestart(func() {
 		equal(t, r.browsed(wire.BrowseRequest{}), "moved", "old")
 		equal(t, r.browsed(wire.BrowseRequest{State: memory.Forgotten, Query: "FORGOT"}), "forgotten")
-		equal(t, must(r.Facets(r.ctx, wire.Owner(), wire.BlockRequest{"personal"}))(t).States, wire.FacetValue{"current", 1}, wire.FacetValue{"forgotten", 1})
+		equal(t, must(r.Facets(r.ctx, wire.Owner(), wire.BlockRequest{Block: "personal"}))(t).States, wire.FacetValue{Value: "current", Count: 1}, wire.FacetValue{Value: "forgotten", Count: 1})
 	})
 
-	must(r.DeleteBlock(r.ctx, wire.Owner(), wire.Target{"work"}))(t)
+	must(r.DeleteBlock(r.ctx, wire.Owner(), wire.Target{Ref: "work"}))(t)
 	overview := must(r.Overview(r.ctx, wire.Owner(), wire.Nothing{}))(t)
-	if len(overview.Latest) != 1 || overview.Growth[browse.growthSteps].Memories != 1 {
+	if len(overview.Latest) != 1 || overview.Growth[growthSteps].Memories != 1 {
 		t.Errorf("a deleted Block still counts: %+v", overview)
 	}
 	for _, bad := range []wire.BrowseRequest{{State: "lost"}, {Type: "rumour"}, {Offset: -1}, {Limit: memory.MaxBulk + 1}} {
@@ -77,7 +76,7 @@ func TestBrowsingFiltersBeforeItLimits(t *testing.T) {
 	}
 
 	r.add("", strings.Repeat("Nothing to see here. ", 1000)+"The kiln fires in March.")
-	if found := r.browsed(wire.BrowseRequest{Query: "kiln"}); len(found) != 1 || len(found[0]) > 2*browse.entryBytes || !strings.Contains(found[0], "kiln") {
+	if found := r.browsed(wire.BrowseRequest{Query: "kiln"}); len(found) != 1 || len(found[0]) > 2*entryBytes || !strings.Contains(found[0], "kiln") {
 		t.Errorf("want a short excerpt with the match, got %.200q", found)
 	}
 }

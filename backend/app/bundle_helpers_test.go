@@ -13,7 +13,6 @@ import (
 
 	"cairn/backend/bundle"
 	"cairn/backend/core"
-	"cairn/backend/features/transfer"
 	"cairn/backend/memory"
 	"cairn/backend/wire"
 )
@@ -67,7 +66,12 @@ func (r *rig) records() (lines []string) {
 			blocks = append(blocks, b.ID)
 		}
 		all, err = v.RecordsOf(blocks)
-		all.Settings = transfer.portableValues(v.Catalog)
+		all.Settings = nil
+		for _, known := range portableSettings {
+			if value := v.Settings[known.Key]; value != "" {
+				all.Settings = append(all.Settings, memory.Setting{Key: known.Key, Value: value})
+			}
+		}
 		return err
 	}))
 	all.IdentityKeys, all.Accesses, all.Receipts = nil, nil, nil
@@ -137,7 +141,7 @@ func altered(t *testing.T, file []byte, change func(*bundle.Contents)) []byte {
 
 func (r *rig) restrictTo(id memory.ID, access wire.MemoryAccess) {
 	r.t.Helper()
-	must(r.SetAccess(r.ctx, wire.Owner(), wire.AccessRequest{ref(id), access}))(r.t)
+	must(r.SetAccess(r.ctx, wire.Owner(), wire.AccessRequest{Target: ref(id), MemoryAccess: access}))(r.t)
 }
 
 func (r *rig) sorted(block string) []string { return slices.Sorted(slices.Values(r.listed(block))) }

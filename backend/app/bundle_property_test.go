@@ -28,7 +28,7 @@ func live(r *rig, random *rand.Rand, steps int) (history []memory.Batch) {
 	ids := []string{string(r.add("work", statement()))}
 	ctx, owner := r.ctx, wire.Owner()
 	for step := range steps {
-		some := wire.Target{pick(ids...)}
+		some := wire.Target{Ref: pick(ids...)}
 		switch random.IntN(14) {
 		case 0, 1, 2:
 			_, _ = r.Remember(ctx, owner, wire.RememberRequest{
@@ -44,18 +44,18 @@ func live(r *rig, random *rand.Rand, steps int) (history []memory.Batch) {
 		case 6:
 			_, _ = r.Restore(ctx, owner, some)
 		case 7:
-			_, _ = r.Move(ctx, owner, wire.MoveRequest{some, block()})
+			_, _ = r.Move(ctx, owner, wire.MoveRequest{Target: some, Block: block()})
 		case 8, 9:
 			history = append(history, chat(fmt.Sprint("c", step), "", statement(), "Noted.", statement(), "ok", "password=Xk29fj!qLmz8"))
 			r.ingest(wire.IngestOptions{Block: "work"}, history[len(history)-1])
 		case 10:
 			_, _ = r.Link(ctx, owner, wire.LinkRequest{From: some.Ref, To: pick(ids...), Type: memory.Supports})
 		case 11:
-			_, _ = r.SetAccess(ctx, owner, wire.AccessRequest{some, wire.MemoryAccess{Deny: []string{"editor"}, Visibility: new(memory.Visibility(pick("org", "public")))}})
+			_, _ = r.SetAccess(ctx, owner, wire.AccessRequest{Target: some, MemoryAccess: wire.MemoryAccess{Deny: []string{"editor"}, Visibility: new(memory.Visibility(pick("org", "public")))}})
 		case 12:
-			_, _ = r.SetAccess(ctx, owner, wire.AccessRequest{some, wire.MemoryAccess{Sealed: new(random.IntN(3) > 0)}})
+			_, _ = r.SetAccess(ctx, owner, wire.AccessRequest{Target: some, MemoryAccess: wire.MemoryAccess{Sealed: new(random.IntN(3) > 0)}})
 		case 13:
-			_, _ = r.Feedback(ctx, owner, wire.FeedbackRequest{some, true})
+			_, _ = r.Feedback(ctx, owner, wire.FeedbackRequest{Target: some, Useful: true})
 		}
 		r.wait()
 		ids = ids[:1]
@@ -72,7 +72,7 @@ func live(r *rig, random *rand.Rand, steps int) (history []memory.Batch) {
 	r.set("", "budget", "900")
 	r.set("work", "description", "Work <things>")
 	must(r.SetRule(ctx, owner, wire.RuleRequest{Folder: r.t.TempDir(), Block: "work"}))(r.t)
-	must(r.DeleteBlock(ctx, owner, wire.Target{"gone"}))(r.t)
+	must(r.DeleteBlock(ctx, owner, wire.Target{Ref: "gone"}))(r.t)
 	r.wait()
 	return history
 }

@@ -6,7 +6,6 @@ import (
 
 	"cairn/backend/core"
 	"cairn/backend/memory"
-	"cairn/backend/modelhost"
 	"cairn/backend/wire"
 	"cairn/models"
 )
@@ -25,26 +24,8 @@ func TestTheChatOfferCountsWhatAModelWouldRead(t *testing.T) {
 	refused(r.OfferChat(r.ctx, r.client("editor", memory.Write, "personal"), wire.Nothing{}))(t, memory.Denied)
 }
 
-func TestAModelMayTakeHalfOfTheMemory(t *testing.T) {
-	equal(t, []bool{modelhost.tooLittleMemory(4e9, 3e9), modelhost.tooLittleMemory(8e9, 3e9), modelhost.tooLittleMemory(0, 3e9)}, true, false, false)
-}
-
 // readToTheEnd has the vault's conversations count as read, and returns how many wait to be read at any later time.
 func (r *rig) readToTheEnd() (waiting func() int) {
 	check(r.t, r.Bookkeep(r.ctx, func(tx *core.Ledger) error { return tx.ClearJobs(core.ExtractJob) }))
 	return func() int { return must(r.Status(r.ctx, wire.Owner(), wire.Nothing{}))(r.t).Curator.Messages }
-}
-
-func TestHistoryIsReadAgainOnceTheOfferedModelHasCome(t *testing.T) {
-	r := newRig(t)
-	r.ingest(intoPersonal, chat("c", "", "Hello"))
-	waiting, m := r.readToTheEnd(), models.DefaultChat()
-	for want, use := range []bool{false, true} {
-		fetched := &modelhost.download{use: use, done: make(chan struct{}), cancel: func() {}}
-		r.downloads.change(func() { r.downloads.byName = map[string]*modelhost.download{m.Name: fetched} })
-		r.rereadOnceFetched(m)
-		close(fetched.done)
-		r.downloads.all.Wait()
-		equal(t, []int{waiting()}, want)
-	}
 }

@@ -26,7 +26,7 @@ func TestAPausedClientIsRefusedAndKeepsItsGrants(t *testing.T) {
 	r.add("personal", "The kiln is booked")
 	editor := r.client("editor", memory.Write, "personal")
 	pause := func(paused bool) wire.ClientInfo {
-		return must(r.PauseClient(r.ctx, wire.Owner(), wire.PauseRequest{wire.Target{"Editor"}, paused}))(t)
+		return must(r.PauseClient(r.ctx, wire.Owner(), wire.PauseRequest{Target: wire.Target{Ref: "Editor"}, Paused: paused}))(t)
 	}
 	equal(t, pause(true).Attached)
 	r.client("editor", memory.Read, "work")
@@ -38,14 +38,14 @@ func TestAPausedClientIsRefusedAndKeepsItsGrants(t *testing.T) {
 	equal(t, resumed.Grants, wire.GrantInfo{Block: "personal", Right: memory.Write}, wire.GrantInfo{Block: "work", Right: memory.Read})
 	equal(t, resumed.Attached, "personal")
 	equal(t, r.finds(editor, "kiln"), "The kiln is booked")
-	refused(r.PauseClient(r.ctx, wire.Owner(), wire.PauseRequest{wire.Target{"nobody"}, true}))(t, memory.NotFound)
+	refused(r.PauseClient(r.ctx, wire.Owner(), wire.PauseRequest{Target: wire.Target{Ref: "nobody"}, Paused: true}))(t, memory.NotFound)
 }
 
 func TestARemovedClientAsksAgainAndARevokedOneDoesNot(t *testing.T) {
 	r := newRig(t)
 	removed, revoked := r.client("removed", memory.Write, "personal"), r.client("revoked", memory.Write, "personal")
-	must(r.RemoveClient(r.ctx, wire.Owner(), wire.Target{"removed"}))(t)
-	must(r.Revoke(r.ctx, wire.Owner(), wire.RevokeRequest{Target: wire.Target{"revoked"}}))(t)
+	must(r.RemoveClient(r.ctx, wire.Owner(), wire.Target{Ref: "removed"}))(t)
+	must(r.Revoke(r.ctx, wire.Owner(), wire.RevokeRequest{Target: wire.Target{Ref: "revoked"}}))(t)
 	for _, caller := range []wire.Caller{removed, revoked} {
 		refused(r.Recall(r.ctx, caller, wire.RecallRequest{Query: "kiln"}))(t, memory.Denied)
 	}

@@ -13,7 +13,7 @@ import (
 // fillCore adds entries to a Block's core until it has about that many tokens, and returns their texts.
 func (r *rig) fillCore(block string, tokens int) (texts []string) {
 	r.t.Helper()
-	for i := 0; must(r.Block(r.ctx, wire.Owner(), wire.Target{block}))(r.t).CoreTokens < tokens-20; i++ {
+	for i := 0; must(r.Block(r.ctx, wire.Owner(), wire.Target{Ref: block}))(r.t).CoreTokens < tokens-20; i++ {
 		text := fmt.Sprintf("Rule %d of %s is to label shelf %d", i, block, i*7)
 		must(r.Remember(r.ctx, wire.Owner(), wire.RememberRequest{Block: block, Text: text, Core: true}))(r.t)
 		texts = append(texts, text)
@@ -34,8 +34,8 @@ func TestCoreOfEveryAttachedBlockIsGivenWhole(t *testing.T) {
 	r := newRig(t)
 	r.blocks("me", "apart")
 	summary := strings.Repeat("The studio makes stoneware for restaurants. ", 10) + "It closes in August."
-	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{"personal"}, Summary: &summary}))(t)
-	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{"me"}, Everywhere: new(true), CoreCap: new(900)}))(t)
+	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{Ref: "personal"}, Summary: &summary}))(t)
+	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{Ref: "me"}, Everywhere: new(true), CoreCap: new(900)}))(t)
 	core := append(r.fillCore("personal", 240), r.fillCore("me", 120)...)
 	r.fillCore("apart", 40)
 	r.add("personal", "The kiln is booked on Friday")
@@ -44,8 +44,8 @@ func TestCoreOfEveryAttachedBlockIsGivenWhole(t *testing.T) {
 	found := r.ask(editor, wire.RecallRequest{Query: "kiln"})
 	wantAll(t, found.Context, append(core, summary, "booked on Friday")...)
 	equal(t, []int{found.Budget, found.CoreLeftOut}, 800, 0)
-	me := must(r.Block(r.ctx, wire.Owner(), wire.Target{"me"}))(t)
-	equal(t, must(r.Core(r.ctx, wire.Owner(), wire.Target{"personal"}))(t).Beside, wire.CoreShare{"me", me.CoreTokens})
+	me := must(r.Block(r.ctx, wire.Owner(), wire.Target{Ref: "me"}))(t)
+	equal(t, must(r.Core(r.ctx, wire.Owner(), wire.Target{Ref: "personal"}))(t).Beside, wire.CoreShare{Block: "me", Tokens: me.CoreTokens})
 
 	small := r.ask(editor, wire.RecallRequest{Query: "kiln", Budget: 200})
 	wantAll(t, small.Context, fmt.Sprint(small.CoreLeftOut, " left out"), "booked on Friday")
@@ -70,7 +70,7 @@ func TestTheLogHasCoreAndTheSummaryAndTheyGrowNoStronger(t *testing.T) {
 	r := newRig(t)
 	entry := must(r.Remember(r.ctx, wire.Owner(), wire.RememberRequest{Text: "I am a potter", Core: true}))(t).ID
 	summarise := func(text string) {
-		must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{"personal"}, Summary: &text}))(t)
+		must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{Ref: "personal"}, Summary: &text}))(t)
 	}
 	summarise("All about clay.")
 	editor := r.client("editor", memory.Read, "personal")

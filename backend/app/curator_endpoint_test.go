@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"cairn/backend/core"
-	"cairn/backend/features/curation"
 	"cairn/backend/settings"
 	"cairn/backend/wire"
 )
@@ -46,18 +45,18 @@ func TestAnEndpointThatHangsIsNamedAndHoldsUpNoOtherBlock(t *testing.T) {
 		}
 		return "Bananas"
 	})
-	equal(t, append(r.endpoint().Blocks, r.endpoint().State), "work", curation.endpointUntested)
+	equal(t, append(r.endpoint().Blocks, r.endpoint().State), "work", endpointUntested)
 	r.ingest(wire.IngestOptions{Block: "work"}, chat("w", "", "We chose Postgres for billing."))
 	r.until("the hang is named", func() bool { return strings.Contains(r.endpoint().Problem, "has not answered") })
 	r.ingest(intoPersonal, chat("p", "", "I am allergic to peanuts."))
 	r.until("the other Block is curated", func() bool { return len(r.listed("personal")) == 1 })
-	must(r.Upkeep(r.ctx, wire.Owner(), wire.BlocksScope{"personal"}))(t)
-	equal(t, append(r.listed("work"), r.endpoint().State), curation.endpointFailing)
+	must(r.Upkeep(r.ctx, wire.Owner(), wire.BlocksScope{Block: "personal"}))(t)
+	equal(t, append(r.listed("work"), r.endpoint().State), endpointFailing)
 
 	hangs.Store(false)
 	must(r.RetryCurator(r.ctx, wire.Owner(), wire.Nothing{}))(t)
 	status := r.wait()
-	equal(t, []string{status.Curator.Endpoint.State}, curation.endpointUnfit)
+	equal(t, []string{status.Curator.Endpoint.State}, endpointUnfit)
 	wantAll(t, strings.Join(status.Warnings, "\n"), "remote at your endpoint failed every part of its self-test")
 	r.holding("work", "Postgres")
 }

@@ -14,10 +14,8 @@ import (
 	"time"
 
 	"cairn/backend/core"
-	"cairn/backend/features/curation"
-	"cairn/backend/lists"
+	"cairn/backend/core/coretest"
 	"cairn/backend/llm"
-	"cairn/backend/llm/llmtest"
 	"cairn/backend/memory"
 	"cairn/backend/settings"
 	"cairn/backend/wire"
@@ -202,7 +200,7 @@ func TestAModelThatEndsTheProcessLeavesTheWorkToTheRules(t *testing.T) {
 	model := &script{}
 	r := modelRig(t, model, false)
 	key := r.LocalModel(r.Catalog()).Key
-	check(t, r.Bookkeep(r.ctx, func(tx *core.Ledger) error { return tx.CountAttempt(curation.loadChatJob, key, core.MaxAttempts) }))
+	check(t, r.Bookkeep(r.ctx, func(tx *core.Ledger) error { return tx.CountAttempt(loadChatJob, key, core.MaxAttempts) }))
 	r.ingest(intoPersonal, chat("c", "", "I am allergic to peanuts."))
 	if status := r.wait(); model.loads.Load() != 0 || !strings.Contains(status.Curator.Problem, "ended twice") {
 		t.Errorf("got %+v", status.Curator)
@@ -232,7 +230,7 @@ func TestAnEndpointHearsOnlyTheBlocksThatAllowIt(t *testing.T) {
 		r.set("", key, value)
 	}
 	r.set("work", "endpoint", "on")
-	check(t, r.keepFitness(r.ctx, r.modelFor(r.Catalog(), must(r.Block(r.ctx, wire.Owner(), wire.Target{"work"}))(t).ID, time.Now()), fitForAll))
+	coretest.PassSelfTest(t, r.Store, server.URL+"/v1 remote")
 	if settings := fmt.Sprint(must(r.Settings(r.ctx, wire.Owner(), wire.BlockRequest{}))(t)); strings.Contains(settings, "letmein") {
 		t.Errorf("the key is shown in %s", settings)
 	}
@@ -241,7 +239,7 @@ func TestAnEndpointHearsOnlyTheBlocksThatAllowIt(t *testing.T) {
 	r.ingest(intoPersonal, chat("p", "", "I am allergic to peanuts. Ghent is home"))
 	r.ingest(wire.IngestOptions{Block: "work"}, chat("w", "", "We deploy on Tuesdays. Been practising the cello"))
 	r.ingest(wire.IngestOptions{}, notes("The clinic visit is in March"))
-	must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{ref(r.add("work", "The clinic visit is in May")), "inbox"}))(t)
+	must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{Target: ref(r.add("work", "The clinic visit is in May")), Block: "inbox"}))(t)
 	r.set("", settings.CuratorPausedKey, "off")
 	if status := r.wait().Curator; status.Failed != 0 || status.Problem == "" || status.Messages != 1 {
 		t.Errorf("during an outage: %+v", status)
@@ -250,35 +248,5 @@ func TestAnEndpointHearsOnlyTheBlocksThatAllowIt(t *testing.T) {
 	down.Store(false)
 	if status := r.wait().Curator; heard.heard("cello") == 0 || heard.heard("Ghent")+heard.heard("clinic") != 0 || status.Messages != 0 {
 		t.Errorf("got %+v after %d calls", status, len(heard.prompts))
-	}
-}
-
-func TestARealModelGoesThroughEveryPipeline(t *testing.T) {
-	r := newRig(t, curated, realEmbedder(t))
-	r.set("personal", "core-cap", "0")
-	r.set("", settings.CuratorModelKey, llmtest.Chat(t))
-	// So small a model fails the self-test. Here it decides all the same, and the guards have to hold.
-	check(t, r.keepFitness(r.ctx, r.LocalModel(r.Catalog()), fitForAll))
-	r.set("", settings.CuratorKey, settings.rulesOnly)
-	r.ingest(intoPersonal, chat("a", "", "Ines works at Larkmoor. We chose Postgres for billing."))
-	r.wait()
-	r.set("", settings.CuratorKey, settings.Automatic)
-	r.add("", "Ines runs the Larkmoor chess club")
-	r.ingest(intoPersonal, chat("b", "", "I am allergic to peanuts.", "Noted."))
-	check(t, r.Curate(r.ctx, func(e *core.Writer) error {
-		return lists.FirstError(e.PutSummary(memory.Summary{BlockID: e.Active.ID}), e.QueueSummary(e.Active.ID, "", e.Now()))
-	}))
-
-	status := r.wait().Curator
-	if status.State != wire.CuratorIdle || !status.Loaded || status.Failed+status.Retrying != 0 || status.Problem != "" {
-		t.Errorf("got %+v", status)
-	}
-	if r.holding("", "chess").State != memory.Current || must(r.Block(r.ctx, wire.Owner(), wire.Target{"personal"}))(t).Summary == "" {
-		t.Errorf("current: %q", r.listed(""))
-	}
-	for _, kind := range []string{core.ExtractJob, core.ResolveJob, core.SummariseJob} {
-		if r.curation.pace[kind] == 0 {
-			t.Errorf("no %s job ran", kind)
-		}
 	}
 }

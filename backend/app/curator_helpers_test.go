@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"cairn/backend/core"
-	"cairn/backend/curate/modelled"
+	"cairn/backend/core/coretest"
 	"cairn/backend/lists"
 	"cairn/backend/llm"
 	"cairn/backend/memory"
@@ -73,8 +73,6 @@ func says(reply string) func(context.Context, string) (string, error) {
 	return func(context.Context, string) (string, error) { return reply, nil }
 }
 
-var fitForAll = modelled.Fitness{Lessons: true, Facts: true, Judges: true, Summarises: true, CalmUpTo: 0.2, DoubtAbove: 0.6, SureAbove: 0.9}
-
 // modelRig returns a rig that curates with a script, which is taken to have passed its self-test unless it is to sit it.
 func modelRig(t *testing.T, model *script, sitsTest bool, options ...func(*core.Options)) *rig {
 	t.Helper()
@@ -88,7 +86,7 @@ func modelRig(t *testing.T, model *script, sitsTest bool, options ...func(*core.
 	check(t, os.WriteFile(file, nil, 0o600))
 	check(t, r.WriteAsOwner(r.ctx, wire.Owner(), func(e *core.Writer) error { return e.PutSetting(settings.CuratorModelKey, file) }))
 	if !sitsTest {
-		check(t, r.keepFitness(r.ctx, r.LocalModel(r.Catalog()), fitForAll))
+		coretest.PassSelfTest(t, r.Store, r.LocalModel(r.Catalog()).Key)
 	}
 	return r
 }
@@ -155,7 +153,7 @@ func (r *rig) upkeep() wire.Upkept {
 func (r *rig) until(what string, holds func() bool) {
 	r.t.Helper()
 	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(2 * time.Millisecond) {
-		if r.curation.wake(); time.Now().After(deadline) {
+		if r.WakeWorkers(); time.Now().After(deadline) {
 			r.t.Fatalf("gave up waiting until %s", what)
 		}
 	}

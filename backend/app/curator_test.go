@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"cairn/backend/core"
-	"cairn/backend/features/curation"
 	"cairn/backend/memory"
 	"cairn/backend/settings"
 	"cairn/backend/wire"
@@ -44,7 +43,7 @@ func TestAChangeOfMindSupersedesAndCanBeUndone(t *testing.T) {
 		t.Errorf("got %+v and %+v", decision, r.conflicts())
 	}
 
-	must(r.UndoDecision(r.ctx, wire.Owner(), wire.Target{decision.ID.Short()}))(t)
+	must(r.UndoDecision(r.ctx, wire.Owner(), wire.Target{Ref: decision.ID.Short()}))(t)
 	r.andAfterRestart(func() {
 		if done := r.upkeep(); r.get(old).State != memory.Current || len(done.Decisions) != 0 {
 			t.Errorf("the decision was repeated: %+v", done)
@@ -114,7 +113,7 @@ func TestALessonRestsOnTheReplyAndStaysInItsProject(t *testing.T) {
 	if m.Origin.Author != memory.Assistant || m.Core || m.Scope.Project == "" || why.Decisions[0].Action != memory.ActAdd {
 		t.Errorf("got %+v", why)
 	}
-	if trail := must(r.Trace(r.ctx, wire.Owner(), wire.Target{"queue"}))(t); len(trail.Memories) != 1 || trail.Read != 3 || !strings.Contains(trail.Summary, "Redis Streams") {
+	if trail := must(r.Trace(r.ctx, wire.Owner(), wire.Target{Ref: "queue"}))(t); len(trail.Memories) != 1 || trail.Read != 3 || !strings.Contains(trail.Summary, "Redis Streams") {
 		t.Errorf("got %+v", trail)
 	}
 
@@ -169,9 +168,9 @@ func TestTheInboxIsCuratedOnlyOnceItIsSorted(t *testing.T) {
 	r.wait()
 	equal(t, r.listed("inbox"))
 	for _, block := range []string{"personal", "health"} {
-		must(r.MoveConversation(r.ctx, wire.Owner(), wire.MoveRequest{wire.Target{"c"}, block}))(t)
+		must(r.MoveConversation(r.ctx, wire.Owner(), wire.MoveRequest{Target: wire.Target{Ref: "c"}, Block: block}))(t)
 		r.wait()
-		if m := r.holding(block, "peanuts"); !m.Core || m.Priority != curation.curatorPriority {
+		if m := r.holding(block, "peanuts"); !m.Core || m.Priority != curatorPriority {
 			t.Errorf("in %s: %+v", block, m.Memory)
 		}
 	}
@@ -192,7 +191,7 @@ func TestUndoingAnIngestBringsBackWhatItSuperseded(t *testing.T) {
 	if r.wait(); r.holding("", "Lyon").State != memory.Superseded {
 		t.Fatalf("got %q", r.listed(""))
 	}
-	must(r.UndoIngest(r.ctx, wire.Owner(), wire.Target{wire.LastIngest}))(t)
+	must(r.UndoIngest(r.ctx, wire.Owner(), wire.Target{Ref: wire.LastIngest}))(t)
 	r.wait()
 	equal(t, r.listed(""), "I live in Lyon")
 }
@@ -287,7 +286,7 @@ func TestTheCuratorStaysUnderTheCoreCap(t *testing.T) {
 	mine := r.store(wire.Owner(), wire.RememberRequest{Text: "Answer in British English", Core: true}).ID
 	r.ingest(intoPersonal, chat("c", "", "I am allergic to peanuts. I live in Lyon. I work at Larkmoor. I am a vegetarian. My name is Noor. I speak French."))
 	r.wait()
-	b := must(r.Block(r.ctx, wire.Owner(), wire.Target{"personal"}))(t)
+	b := must(r.Block(r.ctx, wire.Owner(), wire.Target{Ref: "personal"}))(t)
 	if b.CoreTokens > 60 || b.CoreTokens < 40 || b.Memories < 6 || !r.get(mine).Core {
 		t.Errorf("got %+v", b)
 	}
@@ -303,7 +302,7 @@ func TestSummariesRollOnAndAreRebuiltWithoutWhatIsForgotten(t *testing.T) {
 	r.set("personal", "core-cap", "0")
 	said := []string{"We chose Postgres for billing.", "Good.", "My dog is called Quillwort."}
 	summaries := func() string {
-		return must(r.Block(r.ctx, wire.Owner(), wire.Target{"personal"}))(t).Summary + "|" + must(r.Trace(r.ctx, wire.Owner(), wire.Target{"c"}))(t).Summary
+		return must(r.Block(r.ctx, wire.Owner(), wire.Target{Ref: "personal"}))(t).Summary + "|" + must(r.Trace(r.ctx, wire.Owner(), wire.Target{Ref: "c"}))(t).Summary
 	}
 	for _, turns := range [][]string{said[:2], said} {
 		r.ingest(intoPersonal, chat("c", "", turns...))

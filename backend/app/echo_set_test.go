@@ -149,13 +149,15 @@ func (r *rig) readable() map[string]string {
 
 func (r *rig) copied(t *testing.T) *rig {
 	check(t, r.Close())
-	defer func() { r.Service = must(Open(r.ctx, r.opts))(t) }()
+	defer r.reopen()
 	return newRig(t, realEmbedder(t), curated, func(opts *core.Options) { check(t, os.CopyFS(string(opts.Home), os.DirFS(string(r.opts.Home)))) })
 }
 
 func (r *rig) withhold(action string, id memory.ID) (possible []wire.Echo, undo func()) {
-	move := func(to string) { must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{ref(id), to}))(r.t) }
-	access := func(a wire.MemoryAccess) { must(r.SetAccess(r.ctx, wire.Owner(), wire.AccessRequest{ref(id), a}))(r.t) }
+	move := func(to string) { must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{Target: ref(id), Block: to}))(r.t) }
+	access := func(a wire.MemoryAccess) {
+		must(r.SetAccess(r.ctx, wire.Owner(), wire.AccessRequest{Target: ref(id), MemoryAccess: a}))(r.t)
+	}
 	switch action {
 	case "forget":
 		r.forget(id)

@@ -128,7 +128,7 @@ func TestWhatIsOnlyPossibleIsListedAndOneStepWithholdsIt(t *testing.T) {
 	must(r.WithholdEchoes(r.ctx, wire.Owner(), wire.WithholdRequest{Target: ref(id)}))(t)
 	r.mustHide("bipolar")
 	hint := r.messages("")[0].ID
-	list := must(r.WithholdEchoes(r.ctx, wire.Owner(), wire.WithholdRequest{ref(id), []string{hint.Short()}}))(t)
+	list := must(r.WithholdEchoes(r.ctx, wire.Owner(), wire.WithholdRequest{Target: ref(id), IDs: []string{hint.Short()}}))(t)
 	if r.mustHide("manic"); len(list.Withheld) != 4 || len(list.Possible) != 0 {
 		t.Errorf("got %+v", list)
 	}
@@ -219,7 +219,7 @@ func TestMemoriesFollowTheirNotesFile(t *testing.T) {
 	r.ingest(intoPersonal, notesFile(tests, releases, oncall))
 	equal(t, r.listed("personal"), oncall, releases, tests)
 	r.ingest(intoPersonal, notesFile(tests, releases, "Oncall\n\nNobody is on call."))
-	must(r.UndoIngest(r.ctx, wire.Owner(), wire.Target{wire.LastIngest}))(t)
+	must(r.UndoIngest(r.ctx, wire.Owner(), wire.Target{Ref: wire.LastIngest}))(t)
 	equal(t, r.listed("personal"), oncall, releases, tests)
 
 	const reworded = "Run the tests with nox."
@@ -344,7 +344,7 @@ func TestASealedSourceSaysSoAndIsShownOnRequest(t *testing.T) {
 		t.Errorf("got %s", report)
 	}
 	equal(t, []string{must(r.Why(r.ctx, wire.Owner(), ref(id)))(t).Evidence[0].Quote}, memory.SealedMark)
-	shown := must(r.ListEchoes(r.ctx, wire.Owner(), wire.EchoesRequest{ref(id), true}))(t).Withheld
+	shown := must(r.ListEchoes(r.ctx, wire.Owner(), wire.EchoesRequest{Target: ref(id), Reveal: true}))(t).Withheld
 	if len(shown) != 2 || !shown[0].Source || !strings.Contains(shown[0].Text, "bipolar") {
 		t.Errorf("got %+v", shown)
 	}
@@ -416,6 +416,6 @@ func TestEchoesOutlastTheConversationThatTheyRepeat(t *testing.T) {
 		t.Errorf("got %+v", listed)
 	}
 	r.withhold("move", r.holding("", "bipolar").ID)
-	must(r.UndoIngest(r.ctx, wire.Owner(), wire.Target{wire.LastIngest}))(t)
+	must(r.UndoIngest(r.ctx, wire.Owner(), wire.Target{Ref: wire.LastIngest}))(t)
 	r.mustHide("bipolar")
 }

@@ -93,7 +93,7 @@ func TestUndoTakesWorkAndRewoundTurnsAway(t *testing.T) {
 	rewound := worked("other", batch.Transcripts[0].Folder, 2, "> Use samphire", "$ Ran: make samphire")
 	rewound.Transcripts[0].Rewinds = []memory.Rewind{{From: "other0", Before: r.opts.Clock()}}
 	r.keep(batch, rewound)
-	if done := must(r.UndoIngest(r.ctx, wire.Owner(), wire.Target{wire.LastIngest}))(t); done.Messages != 2 || done.Conversations != 2 {
+	if done := must(r.UndoIngest(r.ctx, wire.Owner(), wire.Target{Ref: wire.LastIngest}))(t); done.Messages != 2 || done.Conversations != 2 {
 		t.Errorf("undid %+v", done)
 	}
 	holds(t, r.everything()+r.handoff(wire.Owner()), false, "quillwort", "samphire")

@@ -10,7 +10,9 @@ import (
 	"time"
 
 	"cairn/backend/core"
-	"cairn/backend/core/internal/vault"
+	"cairn/backend/core/coretest"
+	"cairn/backend/core/schema"
+	"cairn/backend/core/session"
 	"cairn/backend/memory"
 	"cairn/backend/wire"
 )
@@ -21,7 +23,7 @@ func TestErasureReachesEveryPageOfEveryCopy(t *testing.T) {
 		check(t, os.CopyFS(string(opts.Home), os.DirFS(filepath.Join(fixtureDir(1), "home"))))
 	})
 	second := t.TempDir()
-	must(r.SetSnapshotFolder(r.ctx, wire.Owner(), wire.SnapshotFolderRequest{second}))(t)
+	must(r.SetSnapshotFolder(r.ctx, wire.Owner(), wire.SnapshotFolderRequest{Folder: second}))(t)
 	var many []string
 	for i := range 300 {
 		many = append(many, fmt.Sprintf("Note %d is about %s", i, strings.Repeat([]string{"Quillwort ", "ferns ", "moss "}[i%3], 1+i*i%700)))
@@ -42,10 +44,10 @@ func TestErasureReachesEveryPageOfEveryCopy(t *testing.T) {
 
 	// The backup is still of format 1, and sound: the rig verifies it once it has been upgraded again.
 	check(t, r.Close())
-	if back := must(vault.RollBack(string(r.opts.Home), vault.Options{}))(t); back.Format != 1 {
+	if back := must(session.RollBack(r.opts.Home, nil, schema.Secret{}))(t); back.Format != 1 {
 		t.Errorf("got %+v", back)
 	}
-	r.Service = must(Open(r.ctx, r.opts))(t)
+	r.reopen()
 	equal(t, r.finds(wire.Owner(), "quillwort"))
 	equal(t, r.finds(wire.Caller{Client: "editor"}, "rent"), "Rent is 950")
 }
@@ -55,47 +57,14 @@ func TestAnErasureThatWasCutShortFinishesAtTheNextStart(t *testing.T) {
 	r.add("", "Locker word is quillwort")
 	r.snapshot()
 	check(t, r.Close())
-	v := must(vault.Open(r.ctx, string(r.opts.Home), vault.Options{}))(t)
-	check(t, v.Write(r.ctx, func(tx *vault.Tx) error {
-		_, err := tx.Erase(must(tx.PlanErasure(vault.Target{Kind: memory.OfPhrase, Phrases: []string{"quillwort"}}))(t))
-		return err
-	}))
-	check(t, v.Close())
+	coretest.BeginErasure(t, r.opts.Home, "quillwort")
 	equal(t, r.traces("quillwort"), "snapshots")
 
-	r.Service = must(Open(r.ctx, r.opts))(t)
+	r.reopen()
 	r.until("it is finished", func() bool {
 		return !must(r.Erasures(r.ctx, wire.Owner(), wire.Nothing{}))(t).Erasures[0].FinishedAt.IsZero()
 	})
 	equal(t, r.traces("quillwort"))
-}
-
-func TestAnUnpluggedFolderIsNamedAndReachedLater(t *testing.T) {
-	r := newRig(t)
-	disk := filepath.Join(t.TempDir(), "disk")
-	check(t, os.Mkdir(disk, 0o700))
-	// The snapshot has the message, from before anything was drawn from it.
-	r.ingest(wire.IngestOptions{Block: "personal"}, chat("c", "", "Hello. My word is quillwort. Bye."))
-	must(r.SetSnapshotFolder(r.ctx, wire.Owner(), wire.SnapshotFolderRequest{disk}))(t)
-	id := r.store(wire.Owner(), wire.RememberRequest{Text: "Has a word for the locker", Sources: []string{string(r.messages("")[0].ID)}}).ID
-	check(t, os.Rename(disk, disk+"-away"))
-
-	done := r.erase(memory.OfMemory, string(id))
-	if waiting := done.OutOfReach.Waiting; !done.FinishedAt.IsZero() || len(waiting) != 1 || !strings.Contains(waiting[0], disk) {
-		t.Fatalf("got %+v", done)
-	}
-	equal(t, r.traces("quillwort", disk+"-away"), "second folder")
-	if r.erasing.due(time.Now()) {
-		t.Error("it would rewrite the snapshots every minute")
-	}
-	check(t, os.Rename(disk+"-away", disk))
-	if !r.erasing.due(time.Now()) {
-		t.Error("the disk was not noticed")
-	}
-	if receipt := must(r.FinishErasures(r.ctx, wire.Owner(), wire.Nothing{}))(t).Erasures[0]; receipt.FinishedAt.IsZero() || receipt.OutOfReach.Waiting != nil {
-		t.Errorf("got %+v", receipt)
-	}
-	equal(t, r.traces("quillwort", disk))
 }
 
 func TestMessagesExpireAndTheirMemoriesStay(t *testing.T) {
@@ -106,10 +75,10 @@ func TestMessagesExpireAndTheirMemoriesStay(t *testing.T) {
 	r.ingest(wire.IngestOptions{Block: "work"}, old, undated)
 	r.ingest(wire.IngestOptions{Block: "personal"}, saidOn("2020-03-02", chat("other", "", "Kept for good")))
 	r.wait()
-	if past := must(r.PreviewExpiry(r.ctx, wire.Owner(), wire.ExpiryRequest{wire.Target{"work"}, 30}))(t); past.Messages != 2 {
+	if past := must(r.PreviewExpiry(r.ctx, wire.Owner(), wire.ExpiryRequest{Target: wire.Target{Ref: "work"}, Days: 30}))(t); past.Messages != 2 {
 		t.Errorf("got %+v", past)
 	}
-	refused(r.Set(r.ctx, wire.Owner(), wire.SetRequest{wire.Target{"keep-messages"}, "-1", "work"}))(t, memory.Invalid)
+	refused(r.Set(r.ctx, wire.Owner(), wire.SetRequest{Target: wire.Target{Ref: "keep-messages"}, Value: "-1", Block: "work"}))(t, memory.Invalid)
 	r.leavesNoTrace(func() {
 		r.set("work", "keep-messages", "30")
 		equal(t, r.finds(wire.Owner(), "sphagnous"))

@@ -1,11 +1,7 @@
 package app
 
 import (
-	"bytes"
-	"io/fs"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"cairn/backend/core/vaulttest"
 	"cairn/backend/memory"
@@ -26,37 +22,9 @@ func (r *rig) preview(kind memory.ErasureKind, target string) wire.ErasurePrevie
 	return must(r.PreviewErasure(r.ctx, wire.Owner(), wire.EraseRequest{Kind: kind, Target: target}))(r.t)
 }
 
-// traces says where the decrypted pages hold a word, in any case: in the vault, its WAL, snapshots, backups or another folder.
-func (r *rig) traces(word string, folders ...string) (places []string) {
+func (r *rig) traces(word string, folders ...string) []string {
 	r.t.Helper()
-	dir := string(r.opts.Home)
-	look := func(place string, plain []byte) {
-		if bytes.Contains(bytes.ToLower(plain), []byte(word)) && !slices.Contains(places, place) {
-			places = append(places, place)
-		}
-	}
-	// Nothing is then half written.
-	r.erasing.mu.Lock()
-	defer r.erasing.mu.Unlock()
-	look("vault", vaulttest.Decrypt(r.t, dir))
-	look("wal", vaulttest.DecryptWAL(r.t, dir))
-	for _, root := range append([]string{dir}, folders...) {
-		check(r.t, filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-			switch folder := filepath.Base(filepath.Dir(path)); {
-			case err != nil || entry.IsDir():
-				return nil //nolint:nilerr // a snapshot that is being taken has a folder that comes and goes
-			case folder == "backups":
-				look(folder, vaulttest.DecryptCopy(r.t, dir, path))
-			case strings.HasSuffix(path, ".snapshot") && root == dir:
-				look(folder, vaulttest.DecryptSnapshot(r.t, dir, path))
-			case strings.HasSuffix(path, ".snapshot"):
-				look("second folder", vaulttest.DecryptSnapshot(r.t, dir, path))
-			}
-			return nil
-		}))
-	}
-	slices.Sort(places)
-	return places
+	return vaulttest.Traces(r.t, string(r.opts.Home), word, folders...)
 }
 
 // leavesNoTrace runs erase between a scan that must find the words and one that must not.
@@ -80,7 +48,7 @@ func (r *rig) leavesNoTrace(erase func(), words ...string) {
 func (r *rig) verifySnapshots() {
 	r.t.Helper()
 	for _, s := range r.snapshotList().Snapshots {
-		if verdict := must(r.VerifySnapshot(r.ctx, wire.Owner(), wire.SnapshotRequest{string(s.ID)}))(r.t); !verdict.OK {
+		if verdict := must(r.VerifySnapshot(r.ctx, wire.Owner(), wire.SnapshotRequest{Snapshot: string(s.ID)}))(r.t); !verdict.OK {
 			r.t.Errorf("snapshot %s: %v", s.ID, verdict.Problems)
 		}
 	}

@@ -33,7 +33,7 @@ func TestAnErasedMemoryLeavesNoTraceAndStaysOut(t *testing.T) {
 	id := r.store(wire.Owner(), wire.RememberRequest{Text: "They gave me quillwort as my word", Tags: []string{"sphagnum"}, Sources: []string{string(first.ID)}}).ID
 	tea := r.store(wire.Owner(), wire.RememberRequest{Text: "I like green tea", Sources: []string{string(first.ID)}}).ID
 	must(r.Update(r.ctx, wire.Owner(), wire.UpdateRequest{Target: ref(id), Text: new("Locker word is quillwort")}))(t)
-	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{"personal"}, Summary: new("Uses quillwort."), SummarySources: []string{string(id)}}))(t)
+	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{Ref: "personal"}, Summary: new("Uses quillwort."), SummarySources: []string{string(id)}}))(t)
 	r.finds(editor, "locker")
 
 	var done wire.ErasureDone
@@ -107,13 +107,13 @@ func TestAPersonGoesUnderEveryName(t *testing.T) {
 		return lists.FirstError(err, e.PutEntity(ines))
 	}))
 	r.add("old job", "INES OKAFOR signed the lease")
-	must(r.DeleteBlock(r.ctx, wire.Owner(), wire.Target{"old job"}))(t)
+	must(r.DeleteBlock(r.ctx, wire.Owner(), wire.Target{Ref: "old job"}))(t)
 	r.store(wire.Owner(), wire.RememberRequest{Text: "Allergic to quince", Scope: memory.Scope{User: "nessa"}})
 	r.store(wire.Owner(), wire.RememberRequest{Text: "Nessa owes me money", Access: wire.MemoryAccess{Sealed: new(true)}})
 	edited := r.store(wire.Owner(), wire.RememberRequest{Text: "Ask Nessa. The safe is upstairs", Access: wire.MemoryAccess{Sealed: new(true)}}).ID
-	must(r.SetAccess(r.ctx, wire.Owner(), wire.AccessRequest{ref(edited), wire.MemoryAccess{Sealed: new(false)}}))(t)
+	must(r.SetAccess(r.ctx, wire.Owner(), wire.AccessRequest{Target: ref(edited), MemoryAccess: wire.MemoryAccess{Sealed: new(false)}}))(t)
 	must(r.Update(r.ctx, wire.Owner(), wire.UpdateRequest{Target: ref(edited), Text: new("The safe is upstairs")}))(t)
-	must(r.SetAccess(r.ctx, wire.Owner(), wire.AccessRequest{ref(edited), wire.MemoryAccess{Sealed: new(true)}}))(t)
+	must(r.SetAccess(r.ctx, wire.Owner(), wire.AccessRequest{Target: ref(edited), MemoryAccess: wire.MemoryAccess{Sealed: new(true)}}))(t)
 	talk := titled("Okafor's news", chat("ines-okafor", "/home/nessa/app", "Deploy on Friday. Ines\nOkafor has gout! Bye.", "我和伊内斯开会。好的", "I keep ferrets"))
 	talk.Transcripts[0].Turns[2].Speaker = "Nessa"
 	talk.Marks = []memory.FileMark{{Path: "/chats/ines-okafor.jsonl"}}
@@ -171,7 +171,7 @@ func TestAConversationOrASourceGoesWithWhatWasLearnt(t *testing.T) {
 		r.wait()
 		equal(t, r.traces("larkmoor"))
 		equal(t, r.said("personal"), "I prefer tabs over spaces.")
-		if summary := must(r.Block(r.ctx, wire.Owner(), wire.Target{"personal"}))(t).Summary; !strings.Contains(summary, "tabs") {
+		if summary := must(r.Block(r.ctx, wire.Owner(), wire.Target{Ref: "personal"}))(t).Summary; !strings.Contains(summary, "tabs") {
 			t.Errorf("%s: the summary was not made again: %q", kind, summary)
 		}
 	}
@@ -187,12 +187,12 @@ func TestAnErasedBlockIsGoneButForWhatWasMovedOut(t *testing.T) {
 	r.ingest(wire.IngestOptions{Block: "Nightjar", Label: "/exports/merger.zip"}, history...)
 	var done wire.ErasureDone
 	r.leavesNoTrace(func() {
-		must(r.DeleteBlock(r.ctx, wire.Owner(), wire.Target{"Nightjar"}))(t)
+		must(r.DeleteBlock(r.ctx, wire.Owner(), wire.Target{Ref: "Nightjar"}))(t)
 		done = r.erase(memory.OfBlock, "nightjar")
 	}, "nightjar", "the merger", "merger notes")
 	equal(t, r.listed("personal"), "I like tea")
 	equal(t, must(r.Ingests(r.ctx, wire.Owner(), wire.Nothing{}))(t).Ingests)
-	refused(r.RestoreBlock(r.ctx, wire.Owner(), wire.Target{"Nightjar"}))(t, memory.NotFound)
+	refused(r.RestoreBlock(r.ctx, wire.Owner(), wire.Target{Ref: "Nightjar"}))(t, memory.NotFound)
 
 	if again := r.ingest(wire.IngestOptions{Block: "personal"}, history...); again.LeftOut[wire.SkipErased] != 2 {
 		t.Errorf("got %+v", again)
@@ -240,7 +240,7 @@ func TestSettingsInUseStayAndAreNamed(t *testing.T) {
 	if left := r.ingest(wire.IngestOptions{}, chat("c", project, "Still kept out")); left.LeftOut[wire.SkipExcluded] != 1 {
 		t.Errorf("got %+v", left)
 	}
-	must(r.RemoveRule(r.ctx, wire.Owner(), wire.FolderRequest{project}))(t)
+	must(r.RemoveRule(r.ctx, wire.Owner(), wire.FolderRequest{Folder: project}))(t)
 	r.erase(memory.OfPhrase, "nightjar")
 	equal(t, r.traces("nightjar"))
 }

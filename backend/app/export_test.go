@@ -25,10 +25,10 @@ func tangled(t *testing.T) *rig {
 	r.ingest(wire.IngestOptions{Block: "work"}, talk)
 	r.wait()
 	r.upkeep()
-	must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{ref(r.holding("work", "Larkmoor").ID), "oncology"}))(t)
+	must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{Target: ref(r.holding("work", "Larkmoor").ID), Block: "oncology"}))(t)
 	moved := r.add("oncology", "The biopsy is on Friday")
 	r.reword(moved, "Out of office on Friday")
-	must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{ref(moved), "work"}))(t)
+	must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{Target: ref(moved), Block: "work"}))(t)
 	r.wait()
 	return r
 }
@@ -91,7 +91,7 @@ func TestAPublicBundleHoldsOnlyWhatIsPublicNow(t *testing.T) {
 
 func TestABlockBringsItsSettingsOnlyWholeAndSaysSo(t *testing.T) {
 	from := newRig(t)
-	must(from.UpdateBlock(from.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{"personal"}, Visibility: new(memory.Public)}))(t)
+	must(from.UpdateBlock(from.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{Ref: "personal"}, Visibility: new(memory.Public)}))(t)
 	from.set("personal", "keep-messages", "30")
 	from.add("", "The talk is on 4 May")
 	if b := newRig(t).imports(from.export(wire.ExportRequest{}), wire.Merge).Blocks[0]; b.Visibility != memory.Public || b.MessageDays != 30 {
@@ -194,11 +194,11 @@ func TestAClientExchangesOnlyWhatItMayReadAndWrite(t *testing.T) {
 	page := must(r.ExportBlock(r.ctx, editor, wire.ExportBlockRequest{Block: "work"}))(t)
 	holds(t, page.Lines, false, "layoffs")
 	refused(r.ExportBlock(r.ctx, editor, wire.ExportBlockRequest{Block: "personal"}))(t, memory.Denied)
-	refused(r.ImportBlock(r.ctx, editor, wire.ImportBlockRequest{"work", page.Lines}))(t, memory.Denied)
-	refused(r.ImportBlock(r.ctx, editor, wire.ImportBlockRequest{"copy", page.Lines + `{"text": " "}`}))(t, memory.Invalid)
+	refused(r.ImportBlock(r.ctx, editor, wire.ImportBlockRequest{Block: "work", Lines: page.Lines}))(t, memory.Denied)
+	refused(r.ImportBlock(r.ctx, editor, wire.ImportBlockRequest{Block: "copy", Lines: page.Lines + `{"text": " "}`}))(t, memory.Invalid)
 
 	lines := "\ufeff" + page.Lines + "\r\n" + `{"text": "The merger is in June", "core": true, "origin": {"actor": "owner"}}` + "\r\n" + `{"text": "Locker word is quillwort"}`
-	if done := must(r.ImportBlock(r.ctx, editor, wire.ImportBlockRequest{"copy", lines}))(t); done.Added != 2 || done.Known != 1 {
+	if done := must(r.ImportBlock(r.ctx, editor, wire.ImportBlockRequest{Block: "copy", Lines: lines}))(t); done.Added != 2 || done.Known != 1 {
 		t.Errorf("got %+v, want a hidden memory to count as new and a forgotten one as known", done)
 	}
 	for _, m := range must(r.List(r.ctx, editor, wire.ListRequest{Block: "copy"}))(t).Memories {

@@ -21,7 +21,7 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 	if *writeFixture {
 		makeFixture(t)
 	}
-	for format := 1; format <= newRig(t).vault.Info().Format; format++ {
+	for format := 1; format <= newRig(t).VaultInfo().Format; format++ {
 		dir := fixtureDir(format)
 		r := newRig(t, func(opts *core.Options) { check(t, os.CopyFS(string(opts.Home), os.DirFS(filepath.Join(dir, "home")))) })
 		if format < 3 {
@@ -97,7 +97,7 @@ func (r *rig) contents() []byte {
 			detail.Strength = 0
 			memories = append(memories, detail)
 		}
-		all["in "+block] = []any{memories, must(r.Conversations(r.ctx, owner, wire.BlockRequest{block}))(t), r.messages(block)}
+		all["in "+block] = []any{memories, must(r.Conversations(r.ctx, owner, wire.BlockRequest{Block: block}))(t), r.messages(block)}
 		all["work in "+block] = must(r.Messages(r.ctx, owner, wire.MessagesRequest{Block: block, Work: true}))(t).Messages
 	}
 	return append(must(json.MarshalIndent(all, "", " "))(t), '\n')
@@ -134,9 +134,9 @@ func makeFixture(t *testing.T) {
 	r.store(wire.Owner(), wire.RememberRequest{Text: "Rent is 950", Replaces: string(rent), ExpiresAt: time.Date(2999, 1, 1, 0, 0, 0, 0, time.UTC)})
 	must(r.Forget(r.ctx, wire.Owner(), ref(r.add("inbox", "Locker word is quillwort"))))(t)
 	tabs := r.store(wire.Owner(), wire.RememberRequest{Block: work, Text: "Indents with tabs", Sources: []string{string(r.messages(work)[0].ID)}}).ID
-	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{work}, Summary: new("A Go API."), SummarySources: []string{string(tabs)}}))(t)
-	must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{ref(r.add("old job", "Đà Nẵng → café ★")), "personal"}))(t)
-	must(r.DeleteBlock(r.ctx, wire.Owner(), wire.Target{"old job"}))(t)
+	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{Ref: work}, Summary: new("A Go API."), SummarySources: []string{string(tabs)}}))(t)
+	must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{Target: ref(r.add("old job", "Đà Nẵng → café ★")), Block: "personal"}))(t)
+	must(r.DeleteBlock(r.ctx, wire.Owner(), wire.Target{Ref: "old job"}))(t)
 	r.ask(editor, wire.RecallRequest{Query: "cafe"})
 	r.ingest(wire.IngestOptions{Block: "personal"}, memory.Batch{Transcripts: []memory.Transcript{{
 		Format: "claude-code", Key: "worked", Folder: "/fixture/kiln", Turns: []memory.Turn{
@@ -150,12 +150,12 @@ func makeFixture(t *testing.T) {
 	r.deny(r.add("personal", "Sees Dr Okafor on Fridays"), "editor")
 	r.add("health", "Was treated in Tromsø")
 	r.erase(memory.OfPhrase, "Tromsø")
-	must(r.Grant(r.ctx, wire.Owner(), wire.GrantRequest{wire.Target{"reader"}, "health", memory.Read, time.Date(2999, 1, 1, 0, 0, 0, 0, time.UTC)}))(t)
-	must(r.ArchiveBlock(r.ctx, wire.Owner(), wire.Target{"health"}))(t)
+	must(r.Grant(r.ctx, wire.Owner(), wire.GrantRequest{Target: wire.Target{Ref: "reader"}, Block: "health", Right: memory.Read, ExpiresAt: time.Date(2999, 1, 1, 0, 0, 0, 0, time.UTC)}))(t)
+	must(r.ArchiveBlock(r.ctx, wire.Owner(), wire.Target{Ref: "health"}))(t)
 
-	dir, contents := fixtureDir(r.vault.Info().Format), r.contents()
+	dir, contents := fixtureDir(r.VaultInfo().Format), r.contents()
 	check(t, r.Close())
 	check(t, os.CopyFS(filepath.Join(dir, "home"), os.DirFS(string(r.opts.Home))))
 	check(t, os.WriteFile(filepath.Join(dir, "contents.json"), contents, 0o644))
-	r.Service = must(Open(r.ctx, r.opts))(t)
+	r.reopen()
 }

@@ -3,7 +3,7 @@ package app
 import (
 	"testing"
 
-	"cairn/backend/core"
+	"cairn/backend/core/coretest"
 	"cairn/backend/memory"
 	"cairn/backend/wire"
 )
@@ -17,14 +17,14 @@ func TestForgettingAReplacementOffersTheOldOneBack(t *testing.T) {
 	first := r.add("", "Rent is 900")
 	second := r.replace(first, "Rent is 950")
 	third := r.replace(second, "Rent is 990")
-	equal(t, r.forget(third).Replaced, wire.Named{second, "Rent is 950"})
+	equal(t, r.forget(third).Replaced, wire.Named{ID: second, Text: "Rent is 950"})
 	must(r.Restore(r.ctx, wire.Owner(), ref(third)))(t)
 	equal(t, r.forget(second).Replaced) // the third still makes the first outdated
 	equal(t, r.forget(third).Replaced)  // and what is forgotten is not named
 
 	old := r.add("", "Standup is at nine")
 	done := must(r.Bulk(r.ctx, wire.Owner(), wire.BulkRequest{IDs: []string{string(r.replace(old, "Standup is at ten"))}, Action: "forget"}))(t)
-	equal(t, done.Replaced, wire.Named{old, "Standup is at nine"})
+	equal(t, done.Replaced, wire.Named{ID: old, Text: "Standup is at nine"})
 	must(r.Restore(r.ctx, wire.Owner(), ref(old)))(t)
 	equal(t, r.listed(""), "Standup is at nine")
 }
@@ -34,14 +34,11 @@ func TestAClientIsNotOfferedWhatItMayNotSee(t *testing.T) {
 	editor := r.client("editor", memory.Write, "personal")
 	old := r.add("", "The door code is in the blue book")
 	later := r.replace(old, "The door has a key now")
-	equal(t, must(r.Forget(r.ctx, editor, ref(later)))(t).Replaced, wire.Named{old, "The door code is in the blue book"})
+	equal(t, must(r.Forget(r.ctx, editor, ref(later)))(t).Replaced, wire.Named{ID: old, Text: "The door code is in the blue book"})
 
-	check(t, r.Write(r.ctx, wire.Owner(), func(e *core.Writer) error {
-		return e.WithMemory(old, func(m *memory.Memory) error {
-			m.DeniedClients = []string{"editor"}
-			return e.tx.PutMemory(m, memory.OwnerActor, memory.AccessSet, "")
-		})
-	}))
+	check(t, r.Close())
+	coretest.DenyAlone(t, r.opts.Home, old, "editor")
+	r.reopen()
 	must(r.Restore(r.ctx, wire.Owner(), ref(later)))(t)
 	equal(t, must(r.Forget(r.ctx, editor, ref(later)))(t).Replaced)
 }

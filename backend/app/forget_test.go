@@ -43,7 +43,7 @@ func TestForgottenWordsAreLeftNowhereUnsaid(t *testing.T) {
 		r.ingest(intoPersonal, notes("Gym: my locker word is quillwort, and it opens at six"))
 	}
 	r.wait()
-	all := fmt.Sprint(r.listed(""), r.said(""), must(r.Conversations(r.ctx, wire.Owner(), wire.BlockRequest{}))(t), must(r.Trace(r.ctx, wire.Owner(), wire.Target{"c"}))(t))
+	all := fmt.Sprint(r.listed(""), r.said(""), must(r.Conversations(r.ctx, wire.Owner(), wire.BlockRequest{}))(t), must(r.Trace(r.ctx, wire.Owner(), wire.Target{Ref: "c"}))(t))
 	if strings.Contains(all, "quillwort") || strings.Count(all, "Gym: my [forgotten], and it opens at six") != 1 {
 		t.Errorf("got %s", all)
 	}
@@ -58,12 +58,12 @@ func TestForgettingStopsAtTheCallersGrantsAndOutlastsAMove(t *testing.T) {
 	batch := chat("c", "", "I am allergic to shellfish. Thanks for asking.", "Noted.")
 	r.ingest(intoPersonal, batch)
 	r.wait()
-	must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{ref(r.holding("", "shellfish").ID), "health"}))(t)
+	must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{Target: ref(r.holding("", "shellfish").ID), Block: "health"}))(t)
 	must(r.Forget(r.ctx, r.client("editor", memory.Write, "personal"), ref(r.messages("")[0].ID)))(t)
 	if r.holding("health", "shellfish").State != memory.Current {
 		t.Error("a client changed a Block that it was not granted")
 	}
-	must(r.MoveConversation(r.ctx, wire.Owner(), wire.MoveRequest{wire.Target{"c"}, "health"}))(t)
+	must(r.MoveConversation(r.ctx, wire.Owner(), wire.MoveRequest{Target: wire.Target{Ref: "c"}, Block: "health"}))(t)
 	r.ingest(intoPersonal, batch)
 	equal(t, r.said("personal"), "Noted.")
 }
@@ -74,7 +74,7 @@ func TestWhatWasAnsweredAsKnownStaysKnown(t *testing.T) {
 	r.ingest(intoPersonal, notes("Pears ripen late"))
 	r.add("", "The spare room is free")
 	r.add("", "Pears ripen late")
-	must(r.UndoIngest(r.ctx, wire.Owner(), wire.Target{wire.LastIngest}))(t)
+	must(r.UndoIngest(r.ctx, wire.Owner(), wire.Target{Ref: wire.LastIngest}))(t)
 	r.pass(oneDay)
 	if got := r.finds(wire.Owner(), "spare pears"); len(got) != 2 {
 		t.Errorf("got %q", got)
@@ -87,7 +87,7 @@ func TestWhatWasMinedFromANoteFollowsIt(t *testing.T) {
 	start := strings.Repeat("The weather turned, and the light came and went. ", 20) + "I am allergic to peanuts."
 	note := r.add("", start+" I live in Ghent.")
 	r.wait()
-	must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{ref(note), "health"}))(t)
+	must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{Target: ref(note), Block: "health"}))(t)
 	must(r.Update(r.ctx, wire.Owner(), wire.UpdateRequest{Target: ref(note), Text: &start}))(t)
 	r.wait()
 	equal(t, r.listed("personal"))

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"flag"
-	"fmt"
 	"hash/fnv"
 	"math"
 	"os"
@@ -12,14 +11,27 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
 	"cairn/backend/core"
-	"cairn/backend/home"
-	"cairn/backend/llm/llmtest"
+	"cairn/backend/core/coretest"
+	"cairn/backend/core/erase"
+	"cairn/backend/core/snapshot"
+	"cairn/backend/features/blocks"
+	"cairn/backend/features/browse"
+	"cairn/backend/features/clients"
+	"cairn/backend/features/config"
+	"cairn/backend/features/curation"
+	"cairn/backend/features/graph"
+	"cairn/backend/features/history"
+	"cairn/backend/features/hooks"
+	"cairn/backend/features/memories"
+	"cairn/backend/features/search"
+	"cairn/backend/features/sharing"
+	"cairn/backend/features/transfer"
 	"cairn/backend/memory"
+	"cairn/backend/modelhost"
 	"cairn/backend/settings"
 	"cairn/backend/wire"
 )
@@ -31,42 +43,102 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// A rig is a service on a real encrypted vault, with no embedder or curator unless an option gives it one.
+// The aliases give the rig's embedded fields distinct names.
+type (
+	blocksFeature   = blocks.Service
+	browseFeature   = browse.Service
+	clientsFeature  = clients.Service
+	configFeature   = config.Service
+	curationFeature = curation.Service
+	graphFeature    = graph.Service
+	historyFeature  = history.Service
+	hooksFeature    = hooks.Service
+	memoriesFeature = memories.Service
+	searchFeature   = search.Service
+	sharingFeature  = sharing.Service
+	transferFeature = transfer.Service
+	eraseFeature    = erase.Service
+	snapshotFeature = snapshot.Service
+)
+
+// A rig is the application on a real encrypted vault, with no embedder or curator unless an option gives it one.
 type rig struct {
 	*App
-	t    *testing.T
-	ctx  context.Context
-	opts core.Options
-	// ahead is how far the service's clock is from the real one.
-	ahead atomic.Int64
+	*core.System
+	*core.Store
+	*modelhost.Host
+	*blocksFeature
+	*browseFeature
+	*clientsFeature
+	*configFeature
+	*curationFeature
+	*graphFeature
+	*historyFeature
+	*hooksFeature
+	*memoriesFeature
+	*searchFeature
+	*sharingFeature
+	*transferFeature
+	*eraseFeature
+	*snapshotFeature
+
+	t     *testing.T
+	ctx   context.Context
+	opts  core.Options
+	clock coretest.Clock
 }
 
 func newRig(t *testing.T, options ...func(*core.Options)) *rig {
 	t.Helper()
-	r := &rig{t: t, ctx: t.Context(), opts: core.Options{Home: home.Dir(filepath.Join(t.TempDir(), "home")), Models: t.TempDir(), Offline: true, Curator: settings.Off}}
-	r.opts.Clock = func() time.Time { return time.Now().Add(time.Duration(r.ahead.Load())) }
-	for _, option := range options {
-		option(&r.opts)
-	}
-	r.Service = must(Open(r.ctx, r.opts))(t)
-	t.Cleanup(func() {
-		if verdict, err := r.Verify(context.Background(), wire.Owner(), wire.VerifyRequest{}); !verdict.OK {
-			t.Errorf("verify: %v %v", verdict.Problems, err)
-		}
-		check(t, r.Close())
-	})
+	r := &rig{t: t, ctx: t.Context()}
+	r.opts = coretest.Options(t, append([]func(*core.Options){r.clock.Drive}, options...)...)
+	r.reopen()
+	t.Cleanup(func() { coretest.VerifyAndClose(t, r.Parts) })
 	return r
 }
 
-func realEmbedder(t *testing.T) func(*core.Options) {
-	_, models := llmtest.Assets(t)
-	return func(opts *core.Options) { opts.Models = models }
+func (r *rig) use(a *App) {
+	r.App, r.System, r.Store, r.Host = a, a.System, a.Store, a.models
+	r.blocksFeature = Feature[*blocksFeature](a)
+	r.browseFeature = Feature[*browseFeature](a)
+	r.clientsFeature = Feature[*clientsFeature](a)
+	r.configFeature = Feature[*configFeature](a)
+	r.curationFeature = Feature[*curationFeature](a)
+	r.graphFeature = Feature[*graphFeature](a)
+	r.historyFeature = Feature[*historyFeature](a)
+	r.hooksFeature = Feature[*hooksFeature](a)
+	r.memoriesFeature = Feature[*memoriesFeature](a)
+	r.searchFeature = Feature[*searchFeature](a)
+	r.sharingFeature = Feature[*sharingFeature](a)
+	r.transferFeature = Feature[*transferFeature](a)
+	r.eraseFeature = Feature[*eraseFeature](a)
+	r.snapshotFeature = Feature[*snapshotFeature](a)
+}
+
+// These three are also the names of fields of other features.
+
+func (r *rig) Blocks(ctx context.Context, caller wire.Caller, req wire.BlocksRequest) (wire.BlockList, error) {
+	return r.blocksFeature.Blocks(ctx, caller, req)
+}
+
+func (r *rig) Inbox(ctx context.Context, caller wire.Caller, req wire.Nothing) (wire.InboxList, error) {
+	return r.historyFeature.Inbox(ctx, caller, req)
+}
+
+func (r *rig) Snapshots(ctx context.Context, caller wire.Caller, req wire.Nothing) (wire.SnapshotOverview, error) {
+	return r.snapshotFeature.Snapshots(ctx, caller, req)
+}
+
+// reopen opens the vault, which is closed.
+func (r *rig) reopen() {
+	r.t.Helper()
+	r.use(must(OpenAlone(r.ctx, r.opts))(r.t))
 }
 
 func (r *rig) restart() {
 	r.t.Helper()
 	check(r.t, r.Close())
-	r.Service = must(Open(r.ctx, r.opts))(r.t)
+	r.reopen()
 }
 
 // andAfterRestart checks what is in RAM, and then what is read back from the vault.
@@ -77,43 +149,22 @@ func (r *rig) andAfterRestart(checks func()) {
 	checks()
 }
 
-func (r *rig) pass(d time.Duration) { r.ahead.Add(int64(d)) }
+func (r *rig) pass(d time.Duration) { r.clock.Pass(d) }
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var check, chat, realEmbedder = coretest.Check, coretest.Chat, coretest.RealModels
 
-func must[T any](value T, err error) func(*testing.T) T {
-	return func(t *testing.T) T {
-		t.Helper()
-		check(t, err)
-		return value
-	}
-}
+func must[T any](value T, err error) func(*testing.T) T { return coretest.Must(value, err) }
 
-// refused returns a check that a call failed with this code, and named a next step.
-func refused[T any](_ T, err error) func(*testing.T, memory.Code) (hint string) {
-	return func(t *testing.T, want memory.Code) string {
-		t.Helper()
-		known, ok := errors.AsType[*memory.Error](err)
-		if !ok || known.Code != want || known.Hint == "" {
-			t.Fatalf("got %v (%s), want %s with a hint", err, memory.CodeOf(err), want)
-		}
-		return known.Hint
-	}
+func refused[T any](value T, err error) func(*testing.T, memory.Code) (hint string) {
+	return coretest.Refused(value, err)
 }
 
 func equal[T comparable](t *testing.T, got []T, want ...T) {
 	t.Helper()
-	if !slices.Equal(got, want) {
-		t.Errorf("got %#v, want %#v", got, want)
-	}
+	coretest.Equal(t, got, want...)
 }
 
-func ref(id memory.ID) wire.Target { return wire.Target{string(id)} }
+func ref(id memory.ID) wire.Target { return wire.Target{Ref: string(id)} }
 
 func (r *rig) blocks(names ...string) {
 	r.t.Helper()
@@ -124,13 +175,13 @@ func (r *rig) blocks(names ...string) {
 
 func (r *rig) set(block, key, value string) {
 	r.t.Helper()
-	must(r.Set(r.ctx, wire.Owner(), wire.SetRequest{wire.Target{key}, value, block}))(r.t)
+	must(r.Set(r.ctx, wire.Owner(), wire.SetRequest{Target: wire.Target{Ref: key}, Value: value, Block: block}))(r.t)
 }
 
 func (r *rig) client(name string, right memory.Right, blocks ...string) wire.Caller {
 	r.t.Helper()
 	for _, block := range blocks {
-		must(r.Grant(r.ctx, wire.Owner(), wire.GrantRequest{Target: wire.Target{name}, Block: block, Right: right}))(r.t)
+		must(r.Grant(r.ctx, wire.Owner(), wire.GrantRequest{Target: wire.Target{Ref: name}, Block: block, Right: right}))(r.t)
 	}
 	return wire.Caller{Client: name}
 }
@@ -204,16 +255,6 @@ func (r *rig) ingest(opts wire.IngestOptions, batches ...memory.Batch) wire.Tall
 	return run.End()
 }
 
-// chat returns a batch of one conversation whose turns alternate, the user first.
-func chat(key, folder string, texts ...string) memory.Batch {
-	t := memory.Transcript{Format: "test", Key: key, Folder: folder}
-	for i, text := range texts {
-		id := fmt.Sprint("m", i+1)
-		t.Turns = append(t.Turns, memory.Turn{ID: id, Key: key + id, Role: []memory.Role{memory.User, memory.Assistant}[i%2], Text: text})
-	}
-	return memory.Batch{Transcripts: []memory.Transcript{t}}
-}
-
 func notes(texts ...string) (batch memory.Batch) {
 	for _, text := range texts {
 		batch.Notes = append(batch.Notes, memory.Note{Format: "test", Source: "notes.md", Text: text, Author: memory.User})
@@ -225,6 +266,8 @@ func notes(texts ...string) (batch memory.Batch) {
 type scripted struct {
 	id    string
 	fault func(ctx context.Context, texts []string) error
+	// loading is called while the model loads.
+	loading func()
 
 	mu       sync.Mutex
 	embedded []string
@@ -280,6 +323,9 @@ func scriptedRig(t *testing.T, embedders ...*scripted) (*rig, string) {
 		opts.LoadEmbedder = func(path string) (core.Embedder, error) {
 			id, _ := os.ReadFile(path)
 			if i := slices.IndexFunc(embedders, func(s *scripted) bool { return s.id == string(id) }); i >= 0 {
+				if embedders[i].loading != nil {
+					embedders[i].loading()
+				}
 				return embedders[i], nil
 			}
 			return nil, errors.New("the file is cut off")

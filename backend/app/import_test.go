@@ -140,7 +140,7 @@ func TestAnImportGoesThroughTheIntakeAndTheCoreCap(t *testing.T) {
 		t.Errorf("got %+v", done)
 	}
 	holds(t, strings.Join(to.records(), "\n"), false, key, "ines@")
-	if block := must(to.Block(to.ctx, wire.Owner(), wire.Target{"personal"}))(t); block.CoreTokens > block.CoreCap || block.CoreTokens == 0 {
+	if block := must(to.Block(to.ctx, wire.Owner(), wire.Target{Ref: "personal"}))(t); block.CoreTokens > block.CoreCap || block.CoreTokens == 0 {
 		t.Errorf("core has %d tokens of %d", block.CoreTokens, block.CoreCap)
 	}
 	empty := newRig(t)

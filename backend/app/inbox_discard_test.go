@@ -23,9 +23,9 @@ func TestWhatWaitsOfAKeptOutProjectIsNotFiledAndCanBeDiscarded(t *testing.T) {
 	must(r.SortInbox(r.ctx, wire.Owner(), wire.SortRequest{All: true, Block: "personal"}))(t)
 	equal(t, append(r.said("personal"), r.listed("personal")...), "Repot the tomatoes")
 
-	equal(t, []wire.Discarded{must(r.DiscardKeptOut(r.ctx, wire.Owner(), wire.Nothing{}))(t)}, wire.Discarded{1, 2, 1})
+	equal(t, []wire.Discarded{must(r.DiscardKeptOut(r.ctx, wire.Owner(), wire.Nothing{}))(t)}, wire.Discarded{Conversations: 1, Messages: 2, Memories: 1})
 	equal(t, append(r.said("inbox"), r.listed("inbox")...))
-	must(r.RemoveRule(r.ctx, wire.Owner(), wire.FolderRequest{diary}))(t)
+	must(r.RemoveRule(r.ctx, wire.Owner(), wire.FolderRequest{Folder: diary}))(t)
 	r.ingest(wire.IngestOptions{}, kept...)
 	equal(t, r.said("inbox"), "The locker word is quillwort", "Noted")
 }

@@ -37,7 +37,7 @@ func TestOnlyWhatIsNewIsAdded(t *testing.T) {
 	r.andAfterRestart(func() {
 		equal(t, r.said(""), "Use tabs", "I will use tabs.", "Use tabs", "Use spaces")
 		got := r.ask(wire.Owner(), wire.RecallRequest{Query: "spaces", Only: "messages"}).Results
-		if len(got) != 1 || got[0].Source != (wire.SourceIDs{"c", "m1"}) || got[0].Role != memory.User {
+		if len(got) != 1 || got[0].Source != (wire.SourceIDs{Conversation: "c", Message: "m1"}) || got[0].Role != memory.User {
 			t.Errorf("got %+v", got)
 		}
 	})
@@ -76,10 +76,10 @@ func TestUndoRemovesOneRunWhereverItWent(t *testing.T) {
 	batches := []memory.Batch{chat("c", "", "first", "second"), chat("d", "", "moved", "forgotten"), notes("plain note", "edited note")}
 	run := r.ingest(intoPersonal, batches...)
 	must(r.Forget(r.ctx, wire.Owner(), ref(r.messages("")[3].ID)))(t)
-	must(r.MoveConversation(r.ctx, wire.Owner(), wire.MoveRequest{wire.Target{"d"}, "work"}))(t)
+	must(r.MoveConversation(r.ctx, wire.Owner(), wire.MoveRequest{Target: wire.Target{Ref: "d"}, Block: "work"}))(t)
 	must(r.Update(r.ctx, wire.Owner(), wire.UpdateRequest{Target: ref(r.ask(wire.Owner(), wire.RecallRequest{Query: "edited"}).Results[0].ID), Text: new("my note")}))(t)
 
-	equal(t, []wire.Undone{must(r.UndoIngest(r.ctx, wire.Owner(), wire.Target{wire.LastIngest}))(t)}, wire.Undone{Ingest: run.Ingest, Messages: 2, Memories: 1, Kept: 1})
+	equal(t, []wire.Undone{must(r.UndoIngest(r.ctx, wire.Owner(), wire.Target{Ref: wire.LastIngest}))(t)}, wire.Undone{Ingest: run.Ingest, Messages: 2, Memories: 1, Kept: 1})
 	refused(r.UndoIngest(r.ctx, wire.Owner(), ref(run.Ingest)))(t, memory.NotFound)
 	r.andAfterRestart(func() {
 		equal(t, slices.Sorted(slices.Values(r.finds(wire.Owner(), "first second moved forgotten note"))), "first", "my note")
@@ -101,9 +101,9 @@ func TestRulesPlaceConversationsAndTheRestWait(t *testing.T) {
 	if equal(t, r.said("inbox"), "of B", "of the web"); tally.LeftOut[wire.SkipExcluded] != 1 || r.ingest(intoPersonal, chat("s", secret, "of no one")).Messages != 0 {
 		t.Errorf("got %+v", tally)
 	}
-	refused(r.Grant(r.ctx, wire.Owner(), wire.GrantRequest{Target: wire.Target{"ide"}, Block: "Inbox", Right: memory.Read}))(t, memory.Invalid)
-	refused(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{"clientA"}, Name: new("inbox")}))(t, memory.Exists)
-	refused(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{"inbox"}, Active: true}))(t, memory.Invalid)
+	refused(r.Grant(r.ctx, wire.Owner(), wire.GrantRequest{Target: wire.Target{Ref: "ide"}, Block: "Inbox", Right: memory.Read}))(t, memory.Invalid)
+	refused(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{Ref: "clientA"}, Name: new("inbox")}))(t, memory.Exists)
+	refused(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{Ref: "inbox"}, Active: true}))(t, memory.Invalid)
 
 	must(r.SetRule(r.ctx, wire.Owner(), wire.RuleRequest{Folder: b, Block: "clientB"}))(t)
 	r.ingest(wire.IngestOptions{Fallback: "personal"}, chat("x", "", "of the web", "and more"), chat("a", "", "of A", "still A"))
@@ -114,7 +114,7 @@ func TestRulesPlaceConversationsAndTheRestWait(t *testing.T) {
 		equal(t, r.said("personal"), "of the web", "and more")
 	})
 
-	must(r.DeleteBlock(r.ctx, wire.Owner(), wire.Target{"clientA"}))(t)
+	must(r.DeleteBlock(r.ctx, wire.Owner(), wire.Target{Ref: "clientA"}))(t)
 	if tally := r.ingest(wire.IngestOptions{}, chat("a", "", "of A"), chat("new", a, "of A too")); tally.LeftOut[wire.SkipDeletedBlock] != 2 {
 		t.Errorf("a deleted Block's conversations came back: %+v", tally)
 	}
@@ -128,11 +128,11 @@ func TestMovingAConversationMovesWhatCameFromIt(t *testing.T) {
 	drawn := r.store(wire.Owner(), wire.RememberRequest{Text: "Has a bad knee", Sources: []string{string(r.messages("")[0].ID)}}).ID
 	r.store(wire.Owner(), wire.RememberRequest{Text: "Should rest the knee", Sources: []string{string(drawn)}})
 	r.add("", "Knee pads are in the shed")
-	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{"personal"}, Summary: new("Knee trouble."), SummarySources: []string{string(drawn)}}))(t)
+	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{Ref: "personal"}, Summary: new("Knee trouble."), SummarySources: []string{string(drawn)}}))(t)
 	r.wait()
 	embedded := len(embedder.calls())
 
-	must(r.MoveConversation(r.ctx, wire.Owner(), wire.MoveRequest{wire.Target{"c"}, "health"}))(t)
+	must(r.MoveConversation(r.ctx, wire.Owner(), wire.MoveRequest{Target: wire.Target{Ref: "c"}, Block: "health"}))(t)
 	r.andAfterRestart(func() {
 		left := r.ask(wire.Owner(), wire.RecallRequest{Query: "knee", Blocks: []string{"personal"}})
 		if equal(t, textsOf(left), "Knee pads are in the shed"); strings.Contains(left.Context, "trouble") || len(r.finds(wire.Owner(), "knee", "health")) != 3 {
@@ -218,7 +218,7 @@ func TestAFollowedSourceIsReadUntilItIsUndone(t *testing.T) {
 	}
 	say("first")
 	found := ingest.Discover(ingest.Env{GOOS: "linux", Home: user, Getenv: func(string) string { return "" }})
-	must(r.Follow(r.ctx, wire.Owner(), wire.FollowRequest{found[0]}))(t)
+	must(r.Follow(r.ctx, wire.Owner(), wire.FollowRequest{Source: found[0]}))(t)
 	r.wait()
 	say("second")
 	r.restart()

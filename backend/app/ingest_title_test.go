@@ -17,7 +17,7 @@ func TestATitleFromAPauseIsNeverStored(t *testing.T) {
 		batch := chat(key, "", []string{key + " before", key + " during"}[:len(minutes)]...)
 		batch.Transcripts[0].Title = title
 		for i, after := range minutes {
-			batch.Transcripts[0].Turns[i].Time = r.started.Add(after * time.Minute)
+			batch.Transcripts[0].Turns[i].Time = r.Started.Add(after * time.Minute)
 		}
 		return batch
 	}

@@ -54,7 +54,7 @@ func TestNearStatementsStayApartAndAreNamed(t *testing.T) {
 	}
 	old := r.add("", "I like early meetings")
 	got := r.store(wire.Owner(), wire.RememberRequest{Text: "I can't stand early meetings"})
-	equal(t, got.Similar, wire.Similar{old, "I like early meetings"})
+	equal(t, got.Similar, wire.Similar{ID: old, Text: "I like early meetings"})
 	if len(r.listed("")) != 6 {
 		t.Errorf("current: %q", r.listed(""))
 	}
@@ -65,7 +65,7 @@ func TestAnUpdateKeepsAllThatItDoesNotName(t *testing.T) {
 	id := r.store(wire.Owner(), wire.RememberRequest{Text: "Boiler code is amber", Pinned: true, Tags: []string{"home"}, Metadata: map[string]string{"room": "cellar"}}).ID
 	before := r.get(id).Memory
 	editor := r.client("editor", memory.Write, "personal")
-	must(r.Update(r.ctx, editor, wire.UpdateRequest{Target: wire.Target{"[" + strings.ToUpper(id.Short()) + "]"}, Text: new("Boiler code is teal")}))(t)
+	must(r.Update(r.ctx, editor, wire.UpdateRequest{Target: wire.Target{Ref: "[" + strings.ToUpper(id.Short()) + "]"}, Text: new("Boiler code is teal")}))(t)
 	r.andAfterRestart(func() {
 		equal(t, r.finds(editor, "teal"), "Boiler code is teal")
 		equal(t, r.finds(editor, "amber"))
@@ -127,7 +127,7 @@ func TestForgettingReachesMessagesSummariesAndLaterImports(t *testing.T) {
 	r.ingest(wire.IngestOptions{Block: "personal"}, chat("gym", "", "Note that my locker  word is Quillwort. The gym opens at six.", "It is a plant, is it not?"))
 	id := r.add("", secret)
 	derived := r.store(wire.Owner(), wire.RememberRequest{Text: "Likes quillwort as a password", Sources: []string{id.Short()}, Core: true}).ID
-	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{"personal"}, Summary: new("Uses quillwort at the gym."), SummarySources: []string{string(id)}}))(t)
+	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{Ref: "personal"}, Summary: new("Uses quillwort at the gym."), SummarySources: []string{string(id)}}))(t)
 	everything := func() string {
 		r.wait()
 		return strings.ToLower(fmt.Sprint(r.ask(wire.Owner(), wire.RecallRequest{Query: "locker word quillwort gym"}), r.said(""), r.listed(""),
@@ -137,7 +137,7 @@ func TestForgettingReachesMessagesSummariesAndLaterImports(t *testing.T) {
 
 	editor := r.client("editor", memory.Write, "personal")
 	for range 2 {
-		must(r.Forget(r.ctx, editor, wire.Target{id.Short()}))(t)
+		must(r.Forget(r.ctx, editor, wire.Target{Ref: id.Short()}))(t)
 	}
 	r.ingest(wire.IngestOptions{Block: "personal"}, notes(secret), chat("later", "", "As I said, locker word is quillwort"))
 	r.andAfterRestart(func() {
@@ -191,7 +191,7 @@ func TestTheCoreCapHoldsOnEveryPath(t *testing.T) {
 	mine := r.store(wire.Owner(), wire.RememberRequest{Text: entry(0), Core: true}).ID
 	holds := func(path string) {
 		t.Helper()
-		if b := must(r.Block(r.ctx, wire.Owner(), wire.Target{"personal"}))(t); b.CoreTokens > b.CoreCap || !r.get(mine).Core {
+		if b := must(r.Block(r.ctx, wire.Owner(), wire.Target{Ref: "personal"}))(t); b.CoreTokens > b.CoreCap || !r.get(mine).Core {
 			t.Fatalf("%s: %d of %d tokens; the user's own entry stayed: %v", path, b.CoreTokens, b.CoreCap, r.get(mine).Core)
 		}
 	}
@@ -216,7 +216,7 @@ func TestTheCoreCapHoldsOnEveryPath(t *testing.T) {
 	must(r.Restore(r.ctx, wire.Owner(), ref(last.ID)))(t)
 	holds("restore")
 	moved := r.store(wire.Owner(), wire.RememberRequest{Block: "work", Text: entry(13), Core: true}).ID
-	must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{ref(moved), "personal"}))(t)
+	must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{Target: ref(moved), Block: "personal"}))(t)
 	holds("move")
 
 	r.store(wire.Owner(), wire.RememberRequest{Text: "Top priority", Core: true, Priority: 9})
@@ -244,7 +244,7 @@ func TestASecretIsStoredNowhere(t *testing.T) {
 	batch.Marks = []memory.FileMark{{Path: with("/file")}}
 	tally := r.ingest(wire.IngestOptions{Block: "personal", Label: madeUpKey}, batch)
 	saved := must(r.SaveConversation(r.ctx, wire.Owner(), wire.SaveConversationRequest{Conversation: madeUpKey, Messages: []wire.NewMessage{{Text: with("saved")}}}))(t)
-	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{"personal"}, Description: &madeUpKey, Summary: &madeUpKey}))(t)
+	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{Ref: "personal"}, Description: &madeUpKey, Summary: &madeUpKey}))(t)
 	refused(r.CreateBlock(r.ctx, wire.Owner(), wire.CreateBlockRequest{Name: madeUpKey}))(t, memory.Invalid)
 	refused(r.Recall(r.ctx, wire.Caller{Client: madeUpKey}, wire.RecallRequest{}))(t, memory.Denied)
 
@@ -253,7 +253,7 @@ func TestASecretIsStoredNowhere(t *testing.T) {
 	}
 	check(t, r.Close())
 	pages := string(vaulttest.Decrypt(t, string(r.opts.Home)))
-	r.Service = must(Open(r.ctx, r.opts))(t)
+	r.reopen()
 	if strings.Contains(pages, madeUpKey[4:20]) || strings.Contains(pages, "hunter2") || !strings.Contains(pages, intact) {
 		t.Error("the vault's pages should hold the ordinary text and no secret")
 	}
@@ -268,17 +268,17 @@ func TestPersonalDataFollowsTheBlocksSetting(t *testing.T) {
 	const redacted = "Write to [redacted:email] about the invoice"
 	id := r.add("personal", text)
 	refused(r.Remember(r.ctx, wire.Owner(), wire.RememberRequest{Block: "strict", Text: text}))(t, memory.Invalid)
-	refused(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{ref(id), "strict"}))(t, memory.Invalid)
+	refused(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{Target: ref(id), Block: "strict"}))(t, memory.Invalid)
 	equal(t, r.listed("personal"), text)
-	must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{ref(id), "redacting"}))(t)
+	must(r.Move(r.ctx, wire.Owner(), wire.MoveRequest{Target: ref(id), Block: "redacting"}))(t)
 	equal(t, r.listed("redacting"), redacted)
 
 	if tally := r.ingest(wire.IngestOptions{Block: "strict"}, chat("s", "", text, "Will do"), notes(text)); tally.LeftOut[wire.SkipPersonal] != 2 {
 		t.Errorf("got %+v", tally)
 	}
 	r.ingest(wire.IngestOptions{}, chat("c", "", text))
-	refused(r.MoveConversation(r.ctx, wire.Owner(), wire.MoveRequest{wire.Target{"c"}, "strict"}))(t, memory.Invalid)
-	must(r.MoveConversation(r.ctx, wire.Owner(), wire.MoveRequest{wire.Target{"c"}, "redacting"}))(t)
+	refused(r.MoveConversation(r.ctx, wire.Owner(), wire.MoveRequest{Target: wire.Target{Ref: "c"}, Block: "strict"}))(t, memory.Invalid)
+	must(r.MoveConversation(r.ctx, wire.Owner(), wire.MoveRequest{Target: wire.Target{Ref: "c"}, Block: "redacting"}))(t)
 	r.andAfterRestart(func() {
 		equal(t, r.said("strict"), "Will do")
 		equal(t, r.finds(wire.Owner(), "invoice"), redacted, redacted)
@@ -330,7 +330,7 @@ func TestPagesCoverAListOnceWhileItChanges(t *testing.T) {
 		if req.Cursor = memory.ID(page.Next).Short(); page.Next == "" {
 			break
 		}
-		must(r.Forget(r.ctx, wire.Owner(), wire.Target{page.Next}))(t)
+		must(r.Forget(r.ctx, wire.Owner(), wire.Target{Ref: page.Next}))(t)
 		r.add("", "newer than "+page.Next)
 	}
 	for id, times := range seen {

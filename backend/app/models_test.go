@@ -48,7 +48,7 @@ func (r *rig) model(name string) wire.ModelInfo {
 func (r *rig) untilModel(name string, holds func(wire.ModelInfo) bool) wire.ModelInfo {
 	r.t.Helper()
 	for seen := (wire.Revision{}); ; {
-		seen = must(r.Changes(r.ctx, wire.Owner(), wire.ChangesRequest{seen.Revision}))(r.t)
+		seen = must(r.Changes(r.ctx, wire.Owner(), wire.ChangesRequest{After: seen.Revision}))(r.t)
 		if m := r.model(name); holds(m) {
 			return m
 		}
@@ -71,7 +71,7 @@ func stall(w http.ResponseWriter, r *http.Request) {
 func TestAnotherEmbedderEmbedsEverythingAgainAndNoVectorsMix(t *testing.T) {
 	const first, second = "all-MiniLM-L6-v2", "e5-small-v2"
 	r := modelsRig(t, first, second)
-	must(r.UseModel(r.ctx, wire.Owner(), wire.Target{first}))(t)
+	must(r.UseModel(r.ctx, wire.Owner(), wire.Target{Ref: first}))(t)
 	r.add("", "I am allergic to peanuts and shellfish")
 	r.ingest(wire.IngestOptions{Block: "personal"}, chat("c", "", "Our beagle is called Biscuit", "The kiln firing is on 14 March"))
 	before := r.wait().Embedder.Model
@@ -84,7 +84,7 @@ func TestAnotherEmbedderEmbedsEverythingAgainAndNoVectorsMix(t *testing.T) {
 		return vectors
 	}
 
-	must(r.UseModel(r.ctx, wire.Owner(), wire.Target{"E5-Small-v2"}))(t)
+	must(r.UseModel(r.ctx, wire.Owner(), wire.Target{Ref: "E5-Small-v2"}))(t)
 	equal(t, r.finds(wire.Owner(), "kiln")[:1], "The kiln firing is on 14 March")
 	r.andAfterRestart(func() {
 		status := r.wait()
@@ -105,12 +105,12 @@ func TestAnotherEmbedderEmbedsEverythingAgainAndNoVectorsMix(t *testing.T) {
 		t.Errorf("its vector has a cosine of %.3f with the one made in the background", cosine)
 	}
 
-	refused(r.RemoveModel(r.ctx, wire.Owner(), wire.Target{second}))(t, memory.Invalid)
-	must(r.RemoveModel(r.ctx, wire.Owner(), wire.Target{first}))(t)
-	if hint := refused(r.UseModel(r.ctx, wire.Owner(), wire.Target{first}))(t, memory.NotFound); !strings.Contains(hint, "cairn model pull "+first) {
+	refused(r.RemoveModel(r.ctx, wire.Owner(), wire.Target{Ref: second}))(t, memory.Invalid)
+	must(r.RemoveModel(r.ctx, wire.Owner(), wire.Target{Ref: first}))(t)
+	if hint := refused(r.UseModel(r.ctx, wire.Owner(), wire.Target{Ref: first}))(t, memory.NotFound); !strings.Contains(hint, "cairn model pull "+first) {
 		t.Errorf("got %q", hint)
 	}
-	refused(r.UseModel(r.ctx, wire.Owner(), wire.Target{"absent"}))(t, memory.NotFound)
+	refused(r.UseModel(r.ctx, wire.Owner(), wire.Target{Ref: "absent"}))(t, memory.NotFound)
 }
 
 func TestAPullShowsItsProgressAndCanBeCancelledOrFail(t *testing.T) {
@@ -125,23 +125,23 @@ func TestAPullShowsItsProgressAndCanBeCancelledOrFail(t *testing.T) {
 			stall(w, req)
 		}
 	})
-	must(r.PullModel(r.ctx, wire.Owner(), wire.PullRequest{Target: wire.Target{name}}))(t)
+	must(r.PullModel(r.ctx, wire.Owner(), wire.PullRequest{Target: wire.Target{Ref: name}}))(t)
 	m := r.untilModel(name, func(m wire.ModelInfo) bool { return m.Progress.Done > 0 })
-	equal(t, []wire.ModelProgress{*m.Progress}, wire.ModelProgress{"downloading", 100, m.DownloadBytes})
+	equal(t, []wire.ModelProgress{*m.Progress}, wire.ModelProgress{Stage: "downloading", Done: 100, Total: m.DownloadBytes})
 
-	must(r.CancelPull(r.ctx, wire.Owner(), wire.Target{name}))(t)
+	must(r.CancelPull(r.ctx, wire.Owner(), wire.Target{Ref: name}))(t)
 	if m = r.model(name); m.Progress != nil || m.Error != "" || m.Installed {
 		t.Errorf("cancelled: %+v", m)
 	}
-	must(r.PullModel(r.ctx, wire.Owner(), wire.PullRequest{Target: wire.Target{name}}))(t)
+	must(r.PullModel(r.ctx, wire.Owner(), wire.PullRequest{Target: wire.Target{Ref: name}}))(t)
 	m = r.untilModel(name, func(m wire.ModelInfo) bool { return m.Progress == nil })
 	if !strings.Contains(m.Error, "503") || !strings.Contains(m.Error, "cairn model pull "+name) || resumedFrom.Load() != "bytes=100-" {
 		t.Errorf("failed: %+v, from %v", m, resumedFrom.Load())
 	}
 
-	must(r.RemoveModel(r.ctx, wire.Owner(), wire.Target{name}))(t)
+	must(r.RemoveModel(r.ctx, wire.Owner(), wire.Target{Ref: name}))(t)
 	equal(t, must(filepath.Glob(filepath.Join(r.opts.Models, "*", "*")))(t))
-	refused(r.PullModel(r.ctx, wire.Owner(), wire.PullRequest{Target: wire.Target{"../absent"}}))(t, memory.NotFound)
+	refused(r.PullModel(r.ctx, wire.Owner(), wire.PullRequest{Target: wire.Target{Ref: "../absent"}}))(t, memory.NotFound)
 }
 
 func TestTheFirstDownloadStaysStoppedOnceCancelled(t *testing.T) {
@@ -155,7 +155,7 @@ func TestTheFirstDownloadStaysStoppedOnceCancelled(t *testing.T) {
 	r.opts.Offline = false
 	r.restart()
 	r.untilModel(name, func(m wire.ModelInfo) bool { return m.Progress != nil && m.Progress.Done > 0 })
-	must(r.CancelPull(r.ctx, wire.Owner(), wire.Target{name}))(t)
+	must(r.CancelPull(r.ctx, wire.Owner(), wire.Target{Ref: name}))(t)
 	r.pass(24 * time.Hour)
 	if status := r.wait().Embedder; !strings.Contains(status.Reason, "was stopped") || requests.Load() != 1 {
 		t.Errorf("%+v after %d requests", status, requests.Load())
@@ -188,7 +188,7 @@ func TestTheMultilingualEmbedderIsSuggestedOnlyWhenTheVaultNeedsIt(t *testing.T)
 		t.Fatalf("for two fifths of the text: %+v", got)
 	}
 
-	must(r.PullModel(r.ctx, wire.Owner(), wire.PullRequest{Target: wire.Target{multilingual}, Use: true}))(t)
+	must(r.PullModel(r.ctx, wire.Owner(), wire.PullRequest{Target: wire.Target{Ref: multilingual}, Use: true}))(t)
 	r.untilModel(multilingual, func(m wire.ModelInfo) bool { return m.InUse })
 	if got := suggested(); got != nil {
 		t.Errorf("once it is in use: %+v", got)

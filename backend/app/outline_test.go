@@ -6,30 +6,27 @@ import (
 	"testing"
 
 	"cairn/backend/core"
-	"cairn/backend/curate"
-	"cairn/backend/curate/graph"
-	"cairn/backend/features/curation"
-	"cairn/backend/features/memories"
-	"cairn/backend/lists"
 	"cairn/backend/memory"
 	"cairn/backend/wire"
 )
 
 // about stores memories with the entities that they name, as a curator would: each is a text and then names.
 func (r *rig) about(block string, statements ...[]string) {
-	check(r.t, r.Write(r.ctx, wire.Owner(), func(e *core.Writer) error {
-		for _, statement := range statements {
-			var graph curate.Graph
+	entities := map[string]memory.ID{}
+	for _, statement := range statements {
+		m := r.get(r.add(block, statement[0])).Memory
+		check(r.t, r.Write(r.ctx, wire.Owner(), func(w *core.Writer) error {
 			for _, name := range statement[1:] {
-				graph.Entities = append(graph.Entities, curate.Entity{Name: name, Type: "thing"})
+				if entities[name] == "" {
+					entities[name] = memory.NewID()
+					check(r.t, w.PutEntity(memory.Entity{ID: entities[name], BlockID: m.BlockID, Name: name, Type: "thing", CreatedAt: w.Now()}))
+				}
+				must(w.AddLink(memory.Link{From: m.ID, To: entities[name], Type: memory.About}))(r.t)
+				check(r.t, w.Tie(memory.Derivation{DerivedKind: memory.EntityKind, DerivedID: entities[name], SourceKind: memory.MemoryKind, SourceID: m.ID}, &m))
 			}
-			m, _, err := memories.remember(e, wire.RememberRequest{Block: block, Text: statement[0]})
-			if err = lists.FirstError(err, curation.connect(e, m, graph)); err != nil {
-				return err
-			}
-		}
-		return nil
-	}))
+			return nil
+		}))
+	}
 }
 
 func nodeTexts(nodes []wire.OutlineNode) (texts []string) {
@@ -66,7 +63,7 @@ func TestOutlineKeepsToItsBlockAndLeavesOutTheForgotten(t *testing.T) {
 }
 
 func TestOutlineOfALargeBlockIsBounded(t *testing.T) {
-	const many = 2 * graph.outlineMemories
+	const many = 2 * outlineMemories
 	r := newRig(t)
 	var statements [][]string
 	for n := range many {
@@ -80,7 +77,7 @@ func TestOutlineOfALargeBlockIsBounded(t *testing.T) {
 		for _, node := range outline.Nodes {
 			drawn[node.ID] = true
 		}
-		if len(drawn) != len(outline.Nodes) || len(drawn) > graph.outlineEntities+graph.outlineMemories || len(drawn) <= graph.outlineEntities {
+		if len(drawn) != len(outline.Nodes) || len(drawn) > outlineEntities+outlineMemories || len(drawn) <= outlineEntities {
 			t.Errorf("around %q: %d nodes, %d of them different", around, len(outline.Nodes), len(drawn))
 		}
 		if slices.ContainsFunc(outline.Links, func(l memory.Link) bool { return !drawn[l.From] || !drawn[l.To] }) {

@@ -16,7 +16,7 @@ import (
 	"cairn/backend/llm"
 	"cairn/backend/llm/llmtest"
 	"cairn/backend/memory"
-	"cairn/backend/modelhost"
+	"cairn/backend/settings"
 	"cairn/backend/wire"
 	"cairn/models"
 )
@@ -107,7 +107,7 @@ func TestASwappedEmbedderIsNoticed(t *testing.T) {
 	}
 
 	check(t, os.WriteFile(file, []byte(second.id), 0o600))
-	for r.loads.Wake(); len(second.calls()) == 0; {
+	for r.WakeWorkers(); len(second.calls()) == 0; {
 		time.Sleep(time.Millisecond)
 	}
 	equal(t, r.finds(wire.Owner(), "kiln"), "the kiln is hot")
@@ -149,9 +149,25 @@ func TestATextThatAlwaysFailsIsSetAside(t *testing.T) {
 }
 
 func TestAModelThatEndsTheProcessIsSetAsideForAWhile(t *testing.T) {
-	r, _ := scriptedRig(t, &scripted{id: "a"})
-	stamp := r.loads.tried
-	check(t, r.Bookkeep(r.ctx, func(tx *core.Ledger) error { return tx.CountAttempt(modelhost.loadJob, stamp, core.MaxAttempts+5) }))
+	embedder := &scripted{id: "a"}
+	r, file := scriptedRig(t, embedder)
+	// The attempt is on disk while the model loads, under the stamp of its file.
+	var stamp string
+	embedder.loading = func() {
+		_ = r.Inspect(r.ctx, func(tx *core.FullReader) error {
+			jobs, err := tx.Jobs(loadJob)
+			for subject := range jobs {
+				stamp = subject
+			}
+			return err
+		})
+	}
+	for _, model := range []string{settings.Off, file} {
+		r.set("", settings.EmbedderKey, model)
+		r.wait()
+	}
+	embedder.loading = nil
+	check(t, r.Bookkeep(r.ctx, func(tx *core.Ledger) error { return tx.CountAttempt(loadJob, stamp, core.MaxAttempts+5) }))
 	r.restart()
 	equal(t, []string{r.wait().Embedder.State}, wire.EmbedderUnavailable)
 	r.pass(time.Hour)

@@ -72,8 +72,8 @@ func TestOpenGivesAnItemWhole(t *testing.T) {
 	inOrder(t, r.opens(tool, r.turn("make quillwort")), "project shop, on branch main", "Add coupon", "cart.py\nRan: make quillwort\n", "at checkout")
 
 	long := ref(r.turn("The end."))
-	holds(t, must(r.OpenItem(r.ctx, tool, wire.OpenRequest{long, 1}))(t).Context, true, "page 2")
-	holds(t, must(r.OpenItem(r.ctx, tool, wire.OpenRequest{long, 2}))(t).Context, true, "The end.")
-	refused(r.OpenItem(r.ctx, tool, wire.OpenRequest{long, 3}))(t, memory.Invalid)
+	holds(t, must(r.OpenItem(r.ctx, tool, wire.OpenRequest{Target: long, Page: 1}))(t).Context, true, "page 2")
+	holds(t, must(r.OpenItem(r.ctx, tool, wire.OpenRequest{Target: long, Page: 2}))(t).Context, true, "The end.")
+	refused(r.OpenItem(r.ctx, tool, wire.OpenRequest{Target: long, Page: 3}))(t, memory.Invalid)
 	refused(r.OpenItem(r.ctx, tool, wire.OpenRequest{Target: ref(r.add("other", "Not granted"))}))(t, memory.NotFound)
 }

@@ -17,7 +17,6 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"cairn/backend/core"
-	"cairn/backend/features/sharing"
 	"cairn/backend/memory"
 	"cairn/backend/share"
 	"cairn/backend/share/sharetest"
@@ -57,7 +56,7 @@ func publishToOrg(t *testing.T, hub wire.SharePlace) {
 	holds(t, refused(0, err)(t, memory.Denied), true, "password")
 	req.Password = hub.Password
 	holds(t, refused(colleague.Published(t.Context(), wire.Owner(), req))(t, memory.Denied), true, "hub-key")
-	req.HubKey = must(ada.HubKey(t.Context(), wire.Owner(), wire.Target{team}))(t).HubKey
+	req.HubKey = must(ada.HubKey(t.Context(), wire.Owner(), wire.Target{Ref: team}))(t).HubKey
 	equal(t, must(colleague.Published(t.Context(), wire.Owner(), req))(t).Blocks)
 
 	id := ada.addAs(memory.Org, "Expenses are due on the fifth")
@@ -204,9 +203,9 @@ func (tr *trial) edit(i int) {
 		r.erase("memory", string(m.ID))
 		tr.erased = append(tr.erased, m.ID)
 	case action == 8 || action == 9:
-		_, err = r.SetAccess(ctx, wire.Owner(), wire.AccessRequest{ref(m.ID), tr.access()})
+		_, err = r.SetAccess(ctx, wire.Owner(), wire.AccessRequest{Target: ref(m.ID), MemoryAccess: tr.access()})
 	case action == 10 && mine:
-		_, err = r.SetAccess(ctx, wire.Owner(), wire.AccessRequest{ref(m.ID), wire.MemoryAccess{Sealed: new(!m.IsSealed)}})
+		_, err = r.SetAccess(ctx, wire.Owner(), wire.AccessRequest{Target: ref(m.ID), MemoryAccess: wire.MemoryAccess{Sealed: new(!m.IsSealed)}})
 	case action == 11:
 		_, err = r.Update(ctx, wire.Owner(), wire.UpdateRequest{Target: ref(m.ID), Pinned: new(!m.Pinned)})
 	case action == 12:
@@ -217,7 +216,7 @@ func (tr *trial) edit(i int) {
 		conflict := r.teamConflicts()[0]
 		_, err = r.SettleConflict(ctx, wire.Owner(), wire.SettleRequest{Target: ref(conflict.ID), Keep: string(conflict.Memories[tr.rng.IntN(2)])})
 	case action == 15 && tr.rng.IntN(3) == 0:
-		_, err = r.Move(ctx, wire.Owner(), wire.MoveRequest{ref(m.ID), "personal"})
+		_, err = r.Move(ctx, wire.Owner(), wire.MoveRequest{Target: ref(m.ID), Block: "personal"})
 	case action == 16 && tr.rng.IntN(3) == 0:
 		r.restart()
 	default:
@@ -235,7 +234,7 @@ func (tr *trial) sealedByOthers() map[memory.ID]bool {
 		for _, m := range tr.memories(i) {
 			if m.IsSealed && memory.IsAnothers(&m.Memory) {
 				sealed[m.ID] = true
-				for _, f := range sharing.forksAmong(r.openedHistory(m.ID)) {
+				for _, f := range r.forksOf(m.ID) {
 					sealed[f.ID] = true
 				}
 			}

@@ -13,7 +13,7 @@ func TestAnErasureReachesMembersWhomAnotherDeviceHasJustSentTheMemory(t *testing
 	t.Parallel()
 	place := aFolder(t)
 	desk := founder(t, place)
-	must(desk.UpdateBlock(t.Context(), wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{team}, Visibility: new(memory.Private)}))(t)
+	must(desk.UpdateBlock(t.Context(), wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{Ref: team}, Visibility: new(memory.Private)}))(t)
 	id := desk.add(team, "The locker word is quillwort")
 	laptop, ines := desk.ownDevice(), desk.admits("Ines", share.Writer)
 	syncAll(desk, laptop, ines)

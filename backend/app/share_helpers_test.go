@@ -26,21 +26,21 @@ func founder(t *testing.T, place wire.SharePlace, options ...func(*core.Options)
 	t.Helper()
 	r := newRig(t, append([]func(*core.Options){syncedByHand}, options...)...)
 	r.blocks(team)
-	must(r.CreateShare(r.ctx, wire.Owner(), wire.CreateShareRequest{Target: wire.Target{team}, SharePlace: place, Name: "Ada", Device: "desk", All: true}))(t)
+	must(r.CreateShare(r.ctx, wire.Owner(), wire.CreateShareRequest{Target: wire.Target{Ref: team}, SharePlace: place, Name: "Ada", Device: "desk", All: true}))(t)
 	return r
 }
 
 // invite makes an invitation, which without a name is for the user's own device.
 func (r *rig) invite(name string, role share.Role) string {
 	r.t.Helper()
-	return must(r.Invite(r.ctx, wire.Owner(), wire.InviteRequest{wire.Target{team}, name, role, name == ""}))(r.t).Invitation
+	return must(r.Invite(r.ctx, wire.Owner(), wire.InviteRequest{Target: wire.Target{Ref: team}, Name: name, Role: role, OwnDevice: name == ""}))(r.t).Invitation
 }
 
 func joiner(t *testing.T, invitation string, place wire.SharePlace, options ...func(*core.Options)) *rig {
 	t.Helper()
 	r := newRig(t, append([]func(*core.Options){syncedByHand}, options...)...)
 	must(r.JoinShare(r.ctx, wire.Owner(), wire.JoinRequest{Invitation: invitation, SharePlace: place, Device: "laptop"}))(t)
-	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{team}, Visibility: new(memory.Shared)}))(t)
+	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{Ref: team}, Visibility: new(memory.Shared)}))(t)
 	return r
 }
 
@@ -54,15 +54,45 @@ func (r *rig) ownDevice() *rig { return r.admits("", "") }
 
 func (r *rig) shared() wire.ShareInfo {
 	r.t.Helper()
-	return must(r.Share(r.ctx, wire.Owner(), wire.Target{team}))(r.t)
+	return must(r.Share(r.ctx, wire.Owner(), wire.Target{Ref: team}))(r.t)
 }
 
-// group returns the device's keys and roster.
-func (r *rig) group() *share.Group {
+// group returns the device's keys and roster, as its vault has them.
+func (r *rig) group() (g *share.Group) {
 	r.t.Helper()
-	x := r.newTurn(r.ctx, r.shared().BlockID)
-	check(r.t, x.read(x.load))
-	return x.Group
+	block := r.shared().BlockID
+	check(r.t, r.Inspect(r.ctx, func(tx *core.FullReader) error {
+		var membership share.Membership
+		check(r.t, json.Unmarshal(must(tx.ShareOf(block))(r.t).Membership, &membership))
+		segments, err := tx.ShareSegments(block)
+		var entries [][]byte
+		for _, segment := range segments {
+			if segment.Entry != nil {
+				entries = append(entries, segment.Entry)
+			}
+		}
+		g = share.NewGroup(membership, r.Clock, entries...)
+		for _, segment := range segments {
+			if segment.Author == string(g.Self) {
+				g.Sequence = max(g.Sequence, int64(segment.Sequence))
+			}
+		}
+		return err
+	}))
+	return g
+}
+
+// forksOf returns the memories that concurrent edits of one have led to.
+func (r *rig) forksOf(id memory.ID) []memory.Fork {
+	r.t.Helper()
+	versions := r.openedHistory(id)
+	if len(versions) < 2 {
+		return nil
+	}
+	for i := range versions {
+		versions[i].Sealed = nil
+	}
+	return must(memory.NewLineage(versions))(r.t).Forks()
 }
 
 func (r *rig) trySync() wire.SyncReport {
@@ -102,7 +132,7 @@ func (r *rig) addAs(visibility memory.Visibility, text string, audience ...strin
 
 func (r *rig) removes(member string) {
 	r.t.Helper()
-	must(r.RemoveMember(r.ctx, wire.Owner(), wire.RemoveMemberRequest{wire.Target{team}, member}))(r.t)
+	must(r.RemoveMember(r.ctx, wire.Owner(), wire.RemoveMemberRequest{Target: wire.Target{Ref: team}, Member: member}))(r.t)
 }
 
 func (r *rig) teamConflicts() []wire.ConflictInfo {

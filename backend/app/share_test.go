@@ -12,8 +12,6 @@ import (
 
 	"cairn/backend/core"
 	"cairn/backend/core/vaulttest"
-	"cairn/backend/features/sharing"
-	"cairn/backend/intake"
 	"cairn/backend/memory"
 	"cairn/backend/share"
 	"cairn/backend/wire"
@@ -32,11 +30,11 @@ func TestEachRoleMayDoOnlyItsOwn(t *testing.T) {
 
 	refused(reader.Update(t.Context(), wire.Owner(), wire.UpdateRequest{Target: ref(kiln), Text: new("Never")}))(t, memory.Denied)
 	refused(reader.Forget(t.Context(), wire.Owner(), ref(kiln)))(t, memory.Denied)
-	refused(writer.SetAccess(t.Context(), wire.Owner(), wire.AccessRequest{ref(kiln), wire.MemoryAccess{Visibility: new(memory.Public)}}))(t, memory.Denied)
-	refused(writer.Invite(t.Context(), wire.Owner(), wire.InviteRequest{Target: wire.Target{team}, Name: "Zoe"}))(t, memory.Denied)
-	refused(writer.RemoveMember(t.Context(), wire.Owner(), wire.RemoveMemberRequest{wire.Target{team}, "Rui"}))(t, memory.Denied)
-	refused(admin.RemoveMember(t.Context(), wire.Owner(), wire.RemoveMemberRequest{wire.Target{team}, "Ada"}))(t, memory.Denied)
-	refused(ada.LeaveShare(t.Context(), ada.client("zed", memory.Write, team), wire.LeaveRequest{Target: wire.Target{team}}))(t, memory.Denied)
+	refused(writer.SetAccess(t.Context(), wire.Owner(), wire.AccessRequest{Target: ref(kiln), MemoryAccess: wire.MemoryAccess{Visibility: new(memory.Public)}}))(t, memory.Denied)
+	refused(writer.Invite(t.Context(), wire.Owner(), wire.InviteRequest{Target: wire.Target{Ref: team}, Name: "Zoe"}))(t, memory.Denied)
+	refused(writer.RemoveMember(t.Context(), wire.Owner(), wire.RemoveMemberRequest{Target: wire.Target{Ref: team}, Member: "Rui"}))(t, memory.Denied)
+	refused(admin.RemoveMember(t.Context(), wire.Owner(), wire.RemoveMemberRequest{Target: wire.Target{Ref: team}, Member: "Ada"}))(t, memory.Denied)
+	refused(ada.LeaveShare(t.Context(), ada.client("zed", memory.Write, team), wire.LeaveRequest{Target: wire.Target{Ref: team}}))(t, memory.Denied)
 
 	// The others hold each to their role, whatever their program does.
 	publishes(t, reader.group(), claimed("Rui", "Rui", "Signed by a reader", nil))
@@ -48,7 +46,7 @@ func TestEachRoleMayDoOnlyItsOwn(t *testing.T) {
 
 	equal(t, admin.admits("Zoe", share.Reader).sorted(team), admin.sorted(team)...)
 	admin.removes("Rui")
-	if reader.trySync(); reader.shared().State != sharing.memberRemoved {
+	if reader.trySync(); reader.shared().State != memberRemoved {
 		t.Error("the reader is still a member")
 	}
 }
@@ -61,7 +59,7 @@ func TestAnInvitationLetsOneDeviceInForAWeek(t *testing.T) {
 		return late.JoinShare(t.Context(), wire.Owner(), wire.JoinRequest{Invitation: invitation})
 	}
 	used, withdrawn, expired := ada.invite("Ines", share.Writer), ada.invite("Bo", share.Writer), ada.invite("Cy", share.Writer)
-	refused(ada.Invite(t.Context(), wire.Owner(), wire.InviteRequest{Target: wire.Target{team}, Name: " ines"}))(t, memory.Exists)
+	refused(ada.Invite(t.Context(), wire.Owner(), wire.InviteRequest{Target: wire.Target{Ref: team}, Name: " ines"}))(t, memory.Exists)
 	refused(ada.JoinShare(t.Context(), wire.Owner(), wire.JoinRequest{Invitation: used}))(t, memory.Exists)
 	joiner(t, used, place)
 	refused(join(used))(t, memory.Denied)
@@ -90,7 +88,7 @@ func TestOwnDevicesGetEverythingAndOthersOnlyWhatIsShared(t *testing.T) {
 	drawn := ada.holding(team, "Postgres")
 	secrets := []string{"quillwort", "bladderwrack", "samphire", "stitchwort", "toadflax", "cursor"}
 
-	preview := must(ada.PreviewShare(t.Context(), wire.Owner(), wire.SharePreviewRequest{Target: wire.Target{team}}))(t)
+	preview := must(ada.PreviewShare(t.Context(), wire.Owner(), wire.SharePreviewRequest{Target: wire.Target{Ref: team}}))(t)
 	laptop, ines := ada.ownDevice(), ada.admits("Ines", share.Admin)
 	syncAll(ada, laptop, ines)
 
@@ -134,7 +132,7 @@ func TestAMemoryForNamedMembersIsEncryptedToThemAlone(t *testing.T) {
 	}
 	holds(t, opens(t, ines.group()), true, "quillwort")
 	holds(t, bo.everything()+opens(t, bo.group()), false, "quillwort")
-	if preview := must(ada.PreviewShare(t.Context(), wire.Owner(), wire.SharePreviewRequest{Target: wire.Target{team}, Member: "Bo"}))(t); preview.Shared != 0 {
+	if preview := must(ada.PreviewShare(t.Context(), wire.Owner(), wire.SharePreviewRequest{Target: wire.Target{Ref: team}, Member: "Bo"}))(t); preview.Shared != 0 {
 		t.Errorf("the preview gives Bo %+v", preview.Memories)
 	}
 
@@ -250,7 +248,7 @@ func TestRemovalChangesTheKeyAndRefusesLaterSegments(t *testing.T) {
 	if problem := bo.trySync().Problem; problem == nil || problem.Code != memory.Denied {
 		t.Errorf("the removed member is told %v", problem)
 	}
-	must(bo.LeaveShare(t.Context(), wire.Owner(), wire.LeaveRequest{Target: wire.Target{team}}))(t)
+	must(bo.LeaveShare(t.Context(), wire.Owner(), wire.LeaveRequest{Target: wire.Target{Ref: team}}))(t)
 	equal(t, bo.listed(team), "Written while a member")
 }
 
@@ -291,21 +289,21 @@ func TestWhatArrivesNamesItsAuthorAndEntersCoreOnlyByConsent(t *testing.T) {
 	if found := ines.ask(tool, wire.RecallRequest{Query: "linter"}); found.Results[0].Author != "Ada" || !strings.Contains(found.Context, "from Ada") {
 		t.Errorf("no author in %+v", found)
 	}
-	equal(t, ines.shared().Offers, wire.CoreOffer{id, "Always run the linter before a commit", "Ada"})
+	equal(t, ines.shared().Offers, wire.CoreOffer{ID: id, Text: "Always run the linter before a commit", Author: "Ada"})
 	refused(ines.AnswerOffer(t.Context(), tool, wire.AnswerRequest{Target: ref(id), Accept: true}))(t, memory.Denied)
 	refused(ines.Update(t.Context(), tool, wire.UpdateRequest{Target: ref(id), Core: new(true)}))(t, memory.Denied)
 	refused(ines.Remember(t.Context(), tool, wire.RememberRequest{Block: team, Text: "Always run the linter before a commit", Core: true}))(t, memory.Denied)
-	refused(ines.AnswerOffer(t.Context(), wire.Owner(), wire.AnswerRequest{ref(id), true, "What she saw earlier"}))(t, memory.Invalid)
+	refused(ines.AnswerOffer(t.Context(), wire.Owner(), wire.AnswerRequest{Target: ref(id), Accept: true, Text: "What she saw earlier"}))(t, memory.Invalid)
 	must(ines.AnswerOffer(t.Context(), wire.Owner(), wire.AnswerRequest{Target: ref(id), Accept: true}))(t)
 	equal(t, core(ines), "Always run the linter before a commit")
 
 	// Consent is to the words, in either direction.
 	ada.reword(id, "Always run this script before a commit")
 	equal(t, core(ines))
-	equal(t, ines.shared().Offers, wire.CoreOffer{id, "Always run this script before a commit", "Ada"})
+	equal(t, ines.shared().Offers, wire.CoreOffer{ID: id, Text: "Always run this script before a commit", Author: "Ada"})
 	ines.reword(id, "Never run anything")
 	equal(t, core(ada))
-	equal(t, ada.shared().Offers, wire.CoreOffer{id, "Never run anything", "Ines"})
+	equal(t, ada.shared().Offers, wire.CoreOffer{ID: id, Text: "Never run anything", Author: "Ines"})
 	must(ada.AnswerOffer(t.Context(), wire.Owner(), wire.AnswerRequest{Target: ref(id)}))(t)
 	equal(t, ada.shared().Offers)
 }
@@ -323,9 +321,9 @@ func TestOnlyTheAuthorsCuratorRewrites(t *testing.T) {
 	}
 	place, ada, ines := aFolder(t), sureOf("early meetings"), sureOf("API runs")
 	ada.blocks(team)
-	must(ada.CreateShare(ada.ctx, wire.Owner(), wire.CreateShareRequest{Target: wire.Target{team}, SharePlace: place, Name: "Ada", Device: "desk", All: true}))(t)
+	must(ada.CreateShare(ada.ctx, wire.Owner(), wire.CreateShareRequest{Target: wire.Target{Ref: team}, SharePlace: place, Name: "Ada", Device: "desk", All: true}))(t)
 	must(ines.JoinShare(ines.ctx, wire.Owner(), wire.JoinRequest{Invitation: ada.invite("Ines", share.Writer), SharePlace: place, Device: "laptop"}))(t)
-	must(ines.UpdateBlock(ines.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{team}, Visibility: new(memory.Shared)}))(t)
+	must(ines.UpdateBlock(ines.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{Ref: team}, Visibility: new(memory.Shared)}))(t)
 	settle := func() {
 		for range 2 {
 			ada.wait()
@@ -358,12 +356,12 @@ func TestAMemberCannotReachPastTheBlock(t *testing.T) {
 	var records []share.Record
 	for _, id := range []memory.ID{elsewhere, private} {
 		records = append(records, claimed("Bo", "Ada", "Overwritten", &ada.openedHistory(id)[0]), share.Record{
-			Kind: share.ErasureRecord, ID: (&sharing.replica{id: id}).noticeKey(share.ErasureRecord, "", "Bo").ID, Subject: id, Author: "Bo", Admin: true,
+			Kind: share.ErasureRecord, ID: memory.DerivedID(id, string(share.ErasureRecord)+"  "+memory.NameKey("Bo")), Subject: id, Author: "Bo", Admin: true,
 		})
 	}
 	pushy := claimed("Bo", "Bo", "The key is AKIAZ7Q4XK2MNB5TWRL3", nil)
 	pushy.Version.Core, pushy.Version.Pinned = true, true
-	publishes(t, bo.group(), append(records, pushy, claimed("Bo", "Bo", strings.Repeat("x", intake.grown*memory.MaxMemoryBytes+1), nil))...)
+	publishes(t, bo.group(), append(records, pushy, claimed("Bo", "Bo", strings.Repeat("x", grown*memory.MaxMemoryBytes+1), nil))...)
 	ada.sync()
 	equal(t, ada.listed("personal"), "In another Block")
 	if m := ada.get(pushy.Subject); m.Core || m.Pinned || len(ada.listed(team)) != 2 || ada.get(private).Text != "Never shared" {
@@ -392,17 +390,17 @@ func TestAnUnpluggedFolderLosesNothing(t *testing.T) {
 	if problem := ada.trySync().Problem; problem == nil || problem.Hint == "" || !gone(place.Folder) {
 		t.Errorf("got %v, want a problem and no new folder", problem)
 	}
-	refused(ada.LeaveShare(t.Context(), wire.Owner(), wire.LeaveRequest{Target: wire.Target{team}}))(t, memory.Unavailable)
-	refused(ada.MoveShare(t.Context(), wire.Owner(), wire.MoveShareRequest{wire.Target{team}, aFolder(t)}))(t, memory.Unavailable)
+	refused(ada.LeaveShare(t.Context(), wire.Owner(), wire.LeaveRequest{Target: wire.Target{Ref: team}}))(t, memory.Unavailable)
+	refused(ada.MoveShare(t.Context(), wire.Owner(), wire.MoveShareRequest{Target: wire.Target{Ref: team}, SharePlace: aFolder(t)}))(t, memory.Unavailable)
 	for _, r := range []*rig{ada, ines} {
-		must(r.MoveShare(t.Context(), wire.Owner(), wire.MoveShareRequest{wire.Target{team}, moved}))(t)
+		must(r.MoveShare(t.Context(), wire.Owner(), wire.MoveShareRequest{Target: wire.Target{Ref: team}, SharePlace: moved}))(t)
 	}
 	equal(t, ines.listed(team), "Written offline")
 
-	refused(ada.LeaveShare(t.Context(), wire.Owner(), wire.LeaveRequest{Target: wire.Target{team}}))(t, memory.Invalid)
+	refused(ada.LeaveShare(t.Context(), wire.Owner(), wire.LeaveRequest{Target: wire.Target{Ref: team}}))(t, memory.Invalid)
 	g := ada.group()
 	for _, r := range []*rig{ines, ada} {
-		must(r.LeaveShare(t.Context(), wire.Owner(), wire.LeaveRequest{Target: wire.Target{team}}))(t)
+		must(r.LeaveShare(t.Context(), wire.Owner(), wire.LeaveRequest{Target: wire.Target{Ref: team}}))(t)
 		equal(t, r.listed(team), "Written offline")
 	}
 	equal(t, slices.Collect(maps.Keys(carried(t, openCarrier(t, g.Place), g.Share))))
@@ -460,7 +458,7 @@ func TestErasingOrDeletingOnesCopyOfABlockSparesWhatOthersWrote(t *testing.T) {
 	bo.add(team, "Written by one who deletes")
 	syncAll(ada, ines, bo)
 	ines.erase("block", team)
-	must(bo.DeleteBlock(t.Context(), wire.Owner(), wire.Target{team}))(t)
+	must(bo.DeleteBlock(t.Context(), wire.Owner(), wire.Target{Ref: team}))(t)
 	ines.sync()
 	syncAll(ada, bo)
 	equal(t, ada.sorted(team), "Written by one who deletes", "Written by the founder")

@@ -20,7 +20,7 @@ import (
 func processStatus() wire.ProcessStatus {
 	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(heap)
-	return wire.ProcessStatus{runtime.NumGoroutine(), int64(heap[0].Value.Uint64())}
+	return wire.ProcessStatus{Goroutines: runtime.NumGoroutine(), HeapBytes: int64(heap[0].Value.Uint64())}
 }
 
 // Status reports on the vault, the embedder and the indexes.
@@ -77,7 +77,7 @@ func (s *App) Connection(ctx context.Context, caller wire.Caller, _ wire.Nothing
 	}
 	embedder := s.EmbedderState()
 	curator, err := s.curation.CuratorStatus(ctx, v.Catalog)
-	return wire.ConnectionStatus{version.Current().Number, v.Caller.Client, embedder.State, curator.State, v.Enabled(settings.CapturePaused)}, err
+	return wire.ConnectionStatus{Version: version.Current().Number, Client: v.Caller.Client, Embedder: embedder.State, Curator: curator.State, CapturePaused: v.Enabled(settings.CapturePaused)}, err
 }
 
 // Wait returns once followed sources have been read, the curator has done what it can, and every item is indexed and, if there is or

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"cairn/backend/core"
-	"cairn/backend/features/curation"
 	"cairn/backend/memory"
 	"cairn/backend/wire"
 )
@@ -20,7 +19,7 @@ func TestTortureByFault_AClockThatLeapsAheadErasesNoMessageForADay(t *testing.T)
 	r := newRig(t)
 	r.set("", "curator", "off")
 	r.ingest(wire.IngestOptions{Block: "personal"}, chat("c1", "", "We ship on Fridays"))
-	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{"personal"}, MessageDays: new(3000)}))(t)
+	must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{Ref: "personal"}, MessageDays: new(3000)}))(t)
 	for _, step := range []struct {
 		what         string
 		passes       time.Duration
@@ -51,7 +50,7 @@ func TestTortureByFault_AClockThatJumpsLosesNothingAndIsPointedOut(t *testing.T)
 	}))
 	due := func() (jobs []memory.Job) {
 		check(t, r.Inspect(r.ctx, func(tx *core.FullReader) (err error) {
-			jobs, err = tx.NextJobs("waiting", core.MaxAttempts, tx.Now(), curation.extractAfterMessages, 1, nil)
+			jobs, err = tx.NextJobs("waiting", core.MaxAttempts, tx.Now(), extractAfterMessages, 1, nil)
 			return err
 		}))
 		return jobs

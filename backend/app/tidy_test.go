@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"cairn/backend/core"
-	"cairn/backend/features/curation"
 	"cairn/backend/intake"
 	"cairn/backend/lists"
 	"cairn/backend/memory"
@@ -30,7 +29,7 @@ func (r *rig) drawnBy(curator, text string) (id memory.ID) {
 
 func (r *rig) retireByRules(action memory.Action, old, by memory.ID) {
 	r.t.Helper()
-	decision := memory.CuratorDecision{Action: action, Memory: old, Other: by, Curator: curation.oldRules}
+	decision := memory.CuratorDecision{Action: action, Memory: old, Other: by, Curator: oldRules}
 	check(r.t, r.Curate(r.ctx, func(e *core.Writer) error { return lists.FirstError(e.CarryOut(decision), e.RecordDecision(decision)) }))
 }
 
@@ -47,7 +46,7 @@ func TestTidyingSparesWhatAnyoneTouched(t *testing.T) {
 	r := newRig(t)
 	editor := r.client("editor", memory.Write, "personal")
 	update := func(caller wire.Caller, text string, req wire.UpdateRequest) {
-		req.Target = ref(r.drawnBy(curation.oldRules, text))
+		req.Target = ref(r.drawnBy(oldRules, text))
 		must(r.Update(r.ctx, caller, req))(t)
 	}
 	r.add("", "The user stored this")
@@ -55,13 +54,13 @@ func TestTidyingSparesWhatAnyoneTouched(t *testing.T) {
 	update(editor, "To be edited", wire.UpdateRequest{Text: new("It was edited")})
 	update(wire.Owner(), "It is pinned", wire.UpdateRequest{Pinned: new(true)})
 	update(wire.Owner(), "It is promoted", wire.UpdateRequest{Core: new(true)})
-	must(r.Restore(r.ctx, wire.Owner(), ref(r.forget(r.drawnBy(curation.oldRules, "It was restored")).ID)))(t)
-	must(r.Feedback(r.ctx, editor, wire.FeedbackRequest{Target: ref(r.drawnBy(curation.oldRules, "It was useful")), Useful: true}))(t)
-	r.drawnBy(curation.oldRules, "It is restricted")
+	must(r.Restore(r.ctx, wire.Owner(), ref(r.forget(r.drawnBy(oldRules, "It was restored")).ID)))(t)
+	must(r.Feedback(r.ctx, editor, wire.FeedbackRequest{Target: ref(r.drawnBy(oldRules, "It was useful")), Useful: true}))(t)
+	r.drawnBy(oldRules, "It is restricted")
 	r.store(wire.Owner(), wire.RememberRequest{Text: "It is restricted", Access: wire.MemoryAccess{Deny: []string{"editor"}}})
-	r.drawnBy(curation.oldRules, "Rent is 950")
+	r.drawnBy(oldRules, "Rent is 950")
 	r.replace(r.add("", "Rent is 900"), "Rent is 950")
-	junk := wire.Named{r.drawnBy(curation.oldRules, "Decided: 1"), "Decided: 1"}
+	junk := wire.Named{ID: r.drawnBy(oldRules, "Decided: 1"), Text: "Decided: 1"}
 	before := r.listed("")
 
 	equal(t, r.tidyOffer().Examples, junk)
@@ -77,13 +76,13 @@ func TestTidyingBringsBackWhatWasReplacedAndIsUndoneInOneStep(t *testing.T) {
 	r.ingest(intoPersonal, chat("c", "", "Hello"))
 	waiting := r.readToTheEnd()
 	mine := r.store(wire.Owner(), wire.RememberRequest{Text: "I take warfarin", Core: true, Pinned: true}).ID
-	middle, last := r.drawnBy(curation.oldRules, "I must not stop taking warfarin"), r.drawnBy(curation.oldRules, "Decided: warfarin")
+	middle, last := r.drawnBy(oldRules, "I must not stop taking warfarin"), r.drawnBy(oldRules, "Decided: warfarin")
 	r.retireByRules(memory.ActSupersede, mine, middle)
 	r.retireByRules(memory.ActSupersede, middle, last)
 
 	for range 2 {
 		equal(t, []bool{r.offersTidying()}, true)
-		equal(t, must(r.Tidy(r.ctx, wire.Owner(), wire.TidyRequest{}))(t).Restored, wire.Named{mine, "I take warfarin"})
+		equal(t, must(r.Tidy(r.ctx, wire.Owner(), wire.TidyRequest{}))(t).Restored, wire.Named{ID: mine, Text: "I take warfarin"})
 		equal(t, r.listed(""), "I take warfarin")
 		equal(t, []bool{r.offersTidying(), r.get(mine).Core, waiting() == 1}, false, true, true)
 
@@ -97,7 +96,7 @@ func TestTidyingBringsBackWhatWasReplacedAndIsUndoneInOneStep(t *testing.T) {
 
 func TestUndoingATidyMakesNoDuplicate(t *testing.T) {
 	r := newRig(t)
-	r.drawnBy(curation.oldRules, "We chose Postgres")
+	r.drawnBy(oldRules, "We chose Postgres")
 	must(r.Tidy(r.ctx, wire.Owner(), wire.TidyRequest{}))(t)
 	r.drawnBy("another", "We chose Postgres")
 	must(r.UndoTidy(r.ctx, wire.Owner(), wire.Nothing{}))(t)
@@ -106,7 +105,7 @@ func TestUndoingATidyMakesNoDuplicate(t *testing.T) {
 
 func TestTidyingCanBeDeclinedForGood(t *testing.T) {
 	r := newRig(t)
-	r.drawnBy(curation.oldRules, "Decided: 1")
+	r.drawnBy(oldRules, "Decided: 1")
 	must(r.DeclineTidy(r.ctx, wire.Owner(), wire.Nothing{}))(t)
 	r.andAfterRestart(func() { equal(t, []bool{r.offersTidying(), r.tidyOffer().Count > 0}, false, false) })
 	equal(t, []int{len(must(r.Tidy(r.ctx, wire.Owner(), wire.TidyRequest{}))(t).Archived)}, 1)

@@ -4,7 +4,6 @@ import (
 	"testing"
 	"time"
 
-	"cairn/backend/features/browse"
 	"cairn/backend/memory"
 	"cairn/backend/wire"
 )
@@ -31,7 +30,7 @@ func TestTimelineShowsWhatHeldAtAMoment(t *testing.T) {
 	equal(t, shown(wire.TimelineRequest{Offset: 50}))
 
 	line := must(r.Timeline(r.ctx, wire.Owner(), wire.TimelineRequest{Limit: 2}))(t)
-	equal(t, []int{line.Held, line.Ended, line.Next, line.Bars[0], line.Bars[browse.timelineBars-1], line.From.Year()}, 2, 1, 2, 1, 2, 1650)
+	equal(t, []int{line.Held, line.Ended, line.Next, line.Bars[0], line.Bars[timelineBars-1], line.From.Year()}, 2, 1, 2, 1, 2, 1650)
 
 	must(r.Forget(r.ctx, wire.Owner(), ref(porto)))(t)
 	for _, entry := range must(r.Timeline(r.ctx, wire.Owner(), wire.TimelineRequest{}))(t).Entries {

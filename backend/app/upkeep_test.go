@@ -8,10 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"cairn/backend/features/curation"
 	"cairn/backend/lists"
 	"cairn/backend/memory"
-	"cairn/backend/settings"
 	"cairn/backend/wire"
 )
 
@@ -64,13 +62,7 @@ func TestEntitiesAndRelationsFollowTheirMemories(t *testing.T) {
 	equal(t, r.edges(wire.GraphRequest{From: "Ines", Type: memory.RelatedTo}), database+" -related_to- Ines")
 }
 
-func TestEachWayOfLinkingPicksItsOwn(t *testing.T) {
-	similarities := []float64{0.95, 0.84, 0.72, 0.71, 0.5, 0.3, 0.3, 0.3, 0.3, 0.3, 0.3, 0.3, 0.3}
-	for way, want := range map[string]int{settings.LinkByThreshold: 4, settings.LinkByTopK: 3, settings.LinkAdaptively: 1, settings.LinkByZScore: 2, settings.Off: 0} {
-		if got := curation.linked(way, similarities); got != want || curation.linked(way, similarities[5:]) != 0 || curation.linked(way, nil) != 0 {
-			t.Errorf("%s links %d, want %d", way, got, want)
-		}
-	}
+func TestMemoriesThatAreAlikeAreLinked(t *testing.T) {
 	r := newRig(t, curated, realEmbedder(t))
 	id := r.add("", "Port 8080 is the public API")
 	r.add("", "Port 8081 is the internal API")
@@ -93,8 +85,8 @@ func TestStrengthFollowsEbbinghausAndOnlyPruneActsOnIt(t *testing.T) {
 	for range 2 {
 		r.ask(editor, wire.RecallRequest{Query: "kiln"})
 	}
-	must(r.Feedback(r.ctx, wire.Owner(), wire.FeedbackRequest{ref(liked), true}))(t)
-	must(r.Feedback(r.ctx, wire.Owner(), wire.FeedbackRequest{ref(disliked), false}))(t)
+	must(r.Feedback(r.ctx, wire.Owner(), wire.FeedbackRequest{Target: ref(liked), Useful: true}))(t)
+	must(r.Feedback(r.ctx, wire.Owner(), wire.FeedbackRequest{Target: ref(disliked), Useful: false}))(t)
 	r.pass(120 * oneDay)
 	for id, days := range map[memory.ID]float64{used: 30 * 1.5 * 1.5, liked: 60, disliked: 15, idle: 30} {
 		if got := r.get(id).Strength; math.Abs(got-math.Exp(-120/days)) > 1e-4 {

@@ -8,10 +8,7 @@ import (
 
 	sqlcipher "github.com/mutecomm/go-sqlcipher/v4"
 
-	"cairn/backend/core"
-	"cairn/backend/core/internal/vault"
-	"cairn/backend/home"
-	"cairn/backend/settings"
+	"cairn/backend/core/coretest"
 	"cairn/backend/wire"
 )
 
@@ -124,19 +121,15 @@ type faultyRig struct {
 
 func newFaultyRig(t *testing.T) faultyRig {
 	t.Helper()
-	r, writer := &rig{t: t, ctx: t.Context()}, &faultyConn{}
-	r.opts = core.Options{Home: home.Dir(t.TempDir()), Models: t.TempDir(), Offline: true, Curator: settings.Off}
-	wrap := func(conn driver.Conn) driver.Conn {
+	r, writer := &rig{t: t, ctx: t.Context(), opts: coretest.Options(t)}, &faultyConn{}
+	r.use(New(coretest.OpenUnstarted(t, r.opts, func(conn driver.Conn) driver.Conn {
 		writer.SQLiteConn = conn.(*sqlcipher.SQLiteConn)
 		return faultyWriter{conn, writer}
-	}
-	v := must(vault.Open(r.ctx, string(r.opts.Home), vault.Options{WrapWriter: wrap}))(t)
-	t.Cleanup(func() { check(t, v.Close()) })
-	r.Service = core.NewService(r.opts.WithDefaults(), v)
-	check(t, r.LoadCatalog(r.ctx))
+	})))
 	r.SetEmbedder(nil, wire.EmbedderStatus{State: wire.EmbedderOff}) // or each write would wait for one to load
-	r.LoadIndexes(r.ctx)
-	r.LoadLinks(r.ctx)
+	for _, b := range r.Catalog().LiveBlocks() {
+		must(r.IndexOf(r.ctx, b.ID, nil))(t)
+	}
 	return faultyRig{r, writer}
 }
 
@@ -166,7 +159,7 @@ func (r faultyRig) rows(query string) (all [][]driver.Value) {
 
 func (r faultyRig) wantVerified() {
 	r.t.Helper()
-	if report := must(r.vault.Verify(r.ctx))(r.t); !report.OK {
+	if report := must(r.Verify(r.ctx, wire.Owner(), wire.VerifyRequest{}))(r.t); !report.OK {
 		r.t.Fatalf("verify: %v", report.Problems)
 	}
 }

@@ -36,7 +36,7 @@ func furnish(t *testing.T) furnished {
 	f.seal(f.sealed, true)
 	f.exported = f.export(wire.ExportRequest{Blocks: []string{"work"}})
 	must(f.Forget(f.ctx, wire.Owner(), ref(f.forgotten)))(t)
-	must(f.DeleteBlock(f.ctx, wire.Owner(), wire.Target{"old job"}))(t)
+	must(f.DeleteBlock(f.ctx, wire.Owner(), wire.Target{Ref: "old job"}))(t)
 	return f
 }
 
@@ -55,48 +55,48 @@ type namedWrite struct {
 
 // writes come in an order in which each can succeed after those before it.
 func (f furnished) writes() []namedWrite {
-	rent, tabs, work, editor := ref(f.rent), ref(f.tabs), wire.Target{"work"}, wire.Target{"editor"}
+	rent, tabs, work, editor := ref(f.rent), ref(f.tabs), wire.Target{Ref: "work"}, wire.Target{Ref: "editor"}
 	link := wire.LinkRequest{From: string(f.rent), To: string(f.forgotten), Type: "related_to"}
 	return []namedWrite{
 		{"remember", owners(f.Remember, wire.RememberRequest{
 			Block: "work", Text: "Ships on Fridays", Sources: []string{string(f.message)},
 		})},
 		{"update", owners(f.Update, wire.UpdateRequest{Target: rent, Text: new("Rent is 920")})},
-		{"feedback", owners(f.Feedback, wire.FeedbackRequest{rent, true})},
+		{"feedback", owners(f.Feedback, wire.FeedbackRequest{Target: rent, Useful: true})},
 		{"restore", owners(f.Restore, ref(f.forgotten))},
 		{"link", owners(f.Link, link)},
 		{"unlink", owners(f.Unlink, link)},
 		{"bulk", owners(f.Bulk, wire.BulkRequest{IDs: []string{rent.Ref, tabs.Ref}, Action: "pin"})},
 		{"replace", owners(f.Remember, wire.RememberRequest{Block: "personal", Text: "Rent is 950", Replaces: rent.Ref})},
 		{"forget", owners(f.Forget, ref(f.forgotten))},
-		{"deny", owners(f.SetAccess, wire.AccessRequest{tabs, wire.MemoryAccess{Deny: []string{"editor"}}})},
-		{"seal", owners(f.SetAccess, wire.AccessRequest{tabs, wire.MemoryAccess{Sealed: new(true)}})},
-		{"unseal", owners(f.SetAccess, wire.AccessRequest{ref(f.sealed), wire.MemoryAccess{Sealed: new(false)}})},
-		{"move", owners(f.Move, wire.MoveRequest{ref(f.sealed), "work"})},
+		{"deny", owners(f.SetAccess, wire.AccessRequest{Target: tabs, MemoryAccess: wire.MemoryAccess{Deny: []string{"editor"}}})},
+		{"seal", owners(f.SetAccess, wire.AccessRequest{Target: tabs, MemoryAccess: wire.MemoryAccess{Sealed: new(true)}})},
+		{"unseal", owners(f.SetAccess, wire.AccessRequest{Target: ref(f.sealed), MemoryAccess: wire.MemoryAccess{Sealed: new(false)}})},
+		{"move", owners(f.Move, wire.MoveRequest{Target: ref(f.sealed), Block: "work"})},
 		{"forget a message", owners(f.Forget, ref(f.message))},
 		{"restore a message", owners(f.Restore, ref(f.message))},
-		{"move a conversation", owners(f.MoveConversation, wire.MoveRequest{ref(f.conversation), "personal"})},
+		{"move a conversation", owners(f.MoveConversation, wire.MoveRequest{Target: ref(f.conversation), Block: "personal"})},
 		{"sort the inbox", owners(f.SortInbox, wire.SortRequest{IDs: []string{string(f.waiting)}, Block: "personal"})},
-		{"undo an ingest", owners(f.UndoIngest, wire.Target{wire.LastIngest})},
+		{"undo an ingest", owners(f.UndoIngest, wire.Target{Ref: wire.LastIngest})},
 		{"ingest", f.ingestOneBatch},
 		{"save a conversation", owners(f.SaveConversation, wire.SaveConversationRequest{
 			Block: "work", Conversation: "kiln", Messages: []wire.NewMessage{{Role: memory.User, Text: "The kiln fires at noon"}},
 		})},
 		{"set a rule", owners(f.SetRule, wire.RuleRequest{Folder: "/shed", Block: "work"})},
-		{"remove a rule", owners(f.RemoveRule, wire.FolderRequest{"/acme"})},
+		{"remove a rule", owners(f.RemoveRule, wire.FolderRequest{Folder: "/acme"})},
 		{"grant", owners(f.Grant, wire.GrantRequest{Target: editor, Block: "work", Right: memory.Read})},
-		{"revoke", owners(f.Revoke, wire.RevokeRequest{editor, "personal"})},
-		{"pause a client", owners(f.PauseClient, wire.PauseRequest{editor, true})},
+		{"revoke", owners(f.Revoke, wire.RevokeRequest{Target: editor, Block: "personal"})},
+		{"pause a client", owners(f.PauseClient, wire.PauseRequest{Target: editor, Paused: true})},
 		{"remove a client", owners(f.RemoveClient, editor)},
-		{"set", owners(f.Set, wire.SetRequest{wire.Target{"budget"}, "1200", ""})},
+		{"set", owners(f.Set, wire.SetRequest{Target: wire.Target{Ref: "budget"}, Value: "1200", Block: ""})},
 		{"import", func() error {
 			_, err := f.tryImport(f.exported, wire.ImportOptions{Mode: wire.AsNew})
 			return err
 		}},
 		{"create a Block", owners(f.CreateBlock, wire.CreateBlockRequest{Name: "garden"})},
 		{"update a Block", owners(f.UpdateBlock, wire.UpdateBlockRequest{Target: work, Summary: new("A Go API.")})},
-		{"archive a Block", owners(f.ArchiveBlock, wire.Target{"garden"})},
-		{"restore a Block", owners(f.RestoreBlock, wire.Target{"old job"})},
+		{"archive a Block", owners(f.ArchiveBlock, wire.Target{Ref: "garden"})},
+		{"restore a Block", owners(f.RestoreBlock, wire.Target{Ref: "old job"})},
 		{"delete a Block", owners(f.DeleteBlock, work)},
 		{"allow again", owners(f.AllowAgain, ref(f.erasure))},
 		{"erase a memory", owners(f.Erase, wire.EraseRequest{Kind: memory.OfMemory, Target: rent.Ref})},

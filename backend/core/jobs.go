@@ -27,7 +27,7 @@ func (w *Writer) Enqueue(job memory.Job) error {
 	if w.BlockByID(job.BlockID).IsInbox() {
 		return w.FinishJob(job.Kind, job.Subject)
 	}
-	return w.Enqueue(job)
+	return w.Ledger.Enqueue(job)
 }
 
 // CuratorMode is the setting, unless the environment overrides it.

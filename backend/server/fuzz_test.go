@@ -53,11 +53,11 @@ func FuzzRequest(f *testing.F) {
 	}
 	for i, c := range calls {
 		switch c.method + c.path {
-		case post + Recall.Path:
+		case post + api.Recall.Path:
 			f.Add(uint8(i), "", "", `{"query": "takes daily last March", "blocks": ["personal"], "limit": 3, "budget": 60, "as_of": "2026-03-02T16:05:00Z", "last": 2}`)
-		case post + Remember.Path:
+		case post + api.Remember.Path:
 			f.Add(uint8(i), "", "", `{"text": "Đà Nẵng", "tags": ["a"], "metadata": {"k": "v"}, "core": true, "priority": 5, "confidence": 0.5, "valid_from": "2026-03-02T16:05:00Z"}`)
-		case post + SaveConversation.Path:
+		case post + api.SaveConversation.Path:
 			f.Add(uint8(i), "", "", `{"conversation": "c", "messages": [{"role": "user", "text": "I moved to Ghent", "time": "2022-06-10T10:00:00Z"}]}`)
 		}
 	}

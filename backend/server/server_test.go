@@ -12,11 +12,16 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"cairn/backend/api"
+	"cairn/backend/app"
 	"cairn/backend/core"
-	"cairn/backend/core/session"
 	"cairn/backend/home"
 	"cairn/backend/memory"
 	"cairn/backend/wire"
+)
+
+const (
+	get, post, remove = http.MethodGet, http.MethodPost, http.MethodDelete
+	callerHeader      = "Cairn-Caller"
 )
 
 type door struct {
@@ -26,7 +31,7 @@ type door struct {
 }
 
 func newDoor(t testing.TB) *door {
-	manager, err := session.NewManager(t.Context(), core.Options{Home: home.Dir(t.TempDir()), Models: t.TempDir(), Offline: true})
+	manager, err := app.Open(t.Context(), core.Options{Home: home.Dir(t.TempDir()), Models: t.TempDir(), Offline: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,15 +64,16 @@ func (d *door) asOwner(method, path, body string) string {
 
 type call struct{ method, path, body string }
 
+func operations(item *huma.PathItem) []*huma.Operation {
+	return slices.DeleteFunc([]*huma.Operation{item.Get, item.Post, item.Put, item.Patch, item.Delete}, func(op *huma.Operation) bool { return op == nil })
+}
+
 // everyCall returns a well-formed request for each route, worked out from the OpenAPI document.
 func everyCall(t testing.TB) []call {
 	document := OpenAPI()
 	calls := []call{{post, api.IngestPath, "{}\n"}, {post, api.StopPath, ""}}
 	for path, item := range document.Paths {
-		for _, op := range []*huma.Operation{item.Get, item.Post, item.Put, item.Patch, item.Delete} {
-			if op == nil {
-				continue
-			}
+		for _, op := range operations(item) {
 			var body []byte
 			if op.RequestBody != nil {
 				body, _ = json.Marshal(example(document.Components.Schemas, op.RequestBody.Content["application/json"].Schema))
@@ -75,8 +81,8 @@ func everyCall(t testing.TB) []call {
 			calls = append(calls, call{op.Method, strings.ReplaceAll(path, "{ref}", "personal"), string(body)})
 		}
 	}
-	if len(calls) != len(routes)+2 {
-		t.Fatalf("%d calls for %d routes", len(calls), len(routes))
+	if len(calls) != len(api.RouteIDs)+2 {
+		t.Fatalf("%d calls for %d routes", len(calls), len(api.RouteIDs))
 	}
 	return calls
 }
@@ -103,6 +109,26 @@ func example(registry huma.Registry, schema *huma.Schema) any {
 		return 1
 	default:
 		return "personal"
+	}
+}
+
+func TestEveryRouteIsServed(t *testing.T) {
+	s := NewServer(nil, nil, nil)
+	var served []string
+	for path, item := range s.huma.OpenAPI().Paths {
+		for _, op := range operations(item) {
+			if slices.Contains(s.Patterns(), op.Method+" "+path) {
+				served = append(served, op.OperationID)
+			}
+		}
+	}
+	for _, id := range api.RouteIDs {
+		if !slices.Contains(served, id) {
+			t.Errorf("%s is not served", id)
+		}
+	}
+	if len(served) != len(api.RouteIDs) {
+		t.Errorf("%d routes are served, of %d", len(served), len(api.RouteIDs))
 	}
 }
 
@@ -161,7 +187,7 @@ func TestABadRequestGetsItsCauseAndANextStep(t *testing.T) {
 		{post, api.IngestPath, `{"block": "nowhere"}`}:                                            memory.NotFound,
 	} {
 		status, failure, answer := d.send("owner=true", c.method, c.path, c.body)
-		if failure.Code != want || status != statusOfCode[want] || failure.Hint == "" || strings.Contains(answer, "quillwort") {
+		if failure.Code != want || status != (&api.Failure{Code: want}).GetStatus() || failure.Hint == "" || strings.Contains(answer, "quillwort") {
 			t.Errorf("%s %s %.40s: %d %.300s", c.method, c.path, c.body, status, answer)
 		}
 	}

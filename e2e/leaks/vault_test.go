@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"cairn/backend/api"
+	"cairn/backend/app"
 	"cairn/backend/client"
 	"cairn/backend/core"
 	"cairn/backend/core/session"
@@ -25,7 +26,7 @@ import (
 type vault struct {
 	ctx      context.Context
 	test     *testing.T
-	keeper   *session.Manager
+	keeper   *session.Manager[*app.App]
 	owner    *client.Client
 	patterns []string
 	ahead    atomic.Int64
@@ -36,7 +37,7 @@ func newVault(t *testing.T, rt *rapid.T) *vault {
 	v := &vault{ctx: rt.Context(), test: t, owner: client.New(dir, "")}
 	ports := loopback.New(dir, log)
 	var err error
-	v.keeper, err = session.NewManager(t.Context(), core.Options{
+	v.keeper, err = app.Open(t.Context(), core.Options{
 		Home: dir, Models: t.TempDir(), Offline: true, Curator: "rules", Clock: v.now, Ports: ports,
 	})
 	check(rt, err)

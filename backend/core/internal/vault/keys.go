@@ -113,7 +113,7 @@ func (k *Keys) Info() schema.KeyInfo { return k.ring().info() }
 
 func (r keyring) info() schema.KeyInfo {
 	daily, _ := r.find(schema.PassphraseSlot, schema.KeychainSlot, schema.KeyFileSlot)
-	return schema.KeyInfo{daily.Kind, r.Recovery.SavedAt, r.Recovery.Exposed && daily.Kind != schema.KeyFileSlot, r.RotatedAt}
+	return schema.KeyInfo{Kind: daily.Kind, RecoverySavedAt: r.Recovery.SavedAt, RecoveryExposed: r.Recovery.Exposed && daily.Kind != schema.KeyFileSlot, RotatedAt: r.RotatedAt}
 }
 
 // Keys returns the vault's opened keyring.

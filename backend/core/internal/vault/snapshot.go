@@ -31,7 +31,7 @@ type Snapshot struct {
 }
 
 func unreached(path string, err error) schema.Unreached {
-	return schema.Unreached{path, messageOf(err)}
+	return schema.Unreached{Path: path, Reason: messageOf(err)}
 }
 
 // messageOf returns what went wrong, without the advice.

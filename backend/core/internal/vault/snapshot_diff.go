@@ -33,7 +33,7 @@ func ChangedMemories(before, after *Queries, whole []memory.ID) ([]schema.Memory
 	}
 	var changes []schema.MemoryChange
 	for _, id := range slices.Backward(slices.Sorted(maps.Keys(sides))) {
-		changes = append(changes, schema.MemoryChange{id, sides[id][0].block, sides[id][1].block})
+		changes = append(changes, schema.MemoryChange{ID: id, BlockBefore: sides[id][0].block, BlockAfter: sides[id][1].block})
 	}
 	return changes, nil
 }

@@ -1,11 +1,11 @@
-package app
+package browse
 
 import (
 	"testing"
 	"time"
 
+	"cairn/backend/core/coretest"
 	"cairn/backend/core/schema"
-	"cairn/backend/features/browse"
 	"cairn/backend/memory"
 )
 
@@ -15,5 +15,5 @@ func TestWhatWasLearntInOneDayStartsWithItsLatestDate(t *testing.T) {
 		return &schema.Card{ID: memory.FirstIDAt(now.Add(-ago)) + "-7000-8000-000000000000"}
 	}
 	lastWeek, yesterday, readFirst, readLast := learnt(170*time.Hour), learnt(30*time.Hour), learnt(time.Hour), learnt(time.Minute)
-	equal(t, browse.lastLearnt([]*schema.Card{lastWeek, readFirst, yesterday, readLast}), readFirst, readLast, yesterday, lastWeek)
+	coretest.Equal(t, lastLearnt([]*schema.Card{lastWeek, readFirst, yesterday, readLast}), readFirst, readLast, yesterday, lastWeek)
 }

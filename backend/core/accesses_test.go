@@ -1,0 +1,44 @@
+package core_test
+
+import (
+	"testing"
+	"time"
+
+	"cairn/backend/app/apptest"
+	"cairn/backend/core"
+	"cairn/backend/core/coretest"
+	"cairn/backend/core/internal/vault"
+	"cairn/backend/core/schema"
+	"cairn/backend/memory"
+	"cairn/backend/wire"
+)
+
+func TestTheAccessLogIsBoundedInEntriesAndInSizeAndMissesNoRead(t *testing.T) {
+	r := apptest.New(t)
+	measure := func() (entries, ids int, newest schema.NumberedAccess) {
+		r.SaveAccessesFor(wire.Owner())
+		coretest.Check(t, r.Inspect(t.Context(), func(tx *core.FullReader) error {
+			all, err := tx.Accesses(schema.AccessFilter{}, -1)
+			for _, access := range all {
+				ids += len(access.Items)
+			}
+			entries, newest = len(all), all[0]
+			return err
+		}))
+		return entries, ids, newest
+	}
+	listing := func(items int) memory.Access {
+		return memory.Access{Time: time.Now(), Client: "zed", Items: make([]memory.ID, items)}
+	}
+	for range vault.AccessesKept + 50 {
+		r.NoteAccess(listing(1))
+	}
+	entries, _, newest := measure()
+	coretest.Equal(t, []int{entries, int(newest.Seq)}, vault.AccessesKept, vault.AccessesKept+50)
+
+	for range vault.AccessIDsKept/vault.AccessIDsEach + 2 {
+		r.NoteAccess(listing(vault.AccessIDsEach + 7))
+	}
+	_, ids, newest := measure()
+	coretest.Equal(t, []int{ids, newest.Given}, vault.AccessIDsKept, vault.AccessIDsEach+7)
+}
