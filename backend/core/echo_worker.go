@@ -18,7 +18,7 @@ const (
 
 func (w *Writer) queueTrace(kind string, id memory.ID) error {
 	w.whenCommitted = append(w.whenCommitted, func() { w.store.embedding.traced.Store(false) })
-	return w.Enqueue(memory.Job{Kind: kind, Subject: string(id)})
+	return w.Ledger.Enqueue(memory.Job{Kind: kind, Subject: string(id)})
 }
 
 // TraceNext runs some of the searches for echoes that are waiting, and reports whether there were any.

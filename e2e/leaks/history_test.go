@@ -12,7 +12,9 @@ import (
 	"pgregory.net/rapid"
 
 	"cairn/backend/api"
+	"cairn/backend/app"
 	"cairn/backend/client"
+	"cairn/backend/features/history"
 	"cairn/backend/memory"
 	"cairn/backend/project/projecttest"
 	"cairn/backend/wire"
@@ -237,8 +239,8 @@ func (w *world) converse(b *block, facts []*fact) *conversation {
 			transcript.Turns = append(transcript.Turns, memory.Turn{Key: "reply" + turn.Key, Role: memory.Assistant, Text: text, Branch: branch})
 		}
 	}
-	check(w.t, w.keeper.Use(w.ctx, func(ctx context.Context, s *service.Service) error {
-		run, err := s.BeginIngest(ctx, wire.Owner(), wire.IngestOptions{Block: b.name})
+	check(w.t, w.keeper.Use(w.ctx, func(ctx context.Context, a *app.App) error {
+		run, err := app.Feature[*history.Service](a).BeginIngest(ctx, wire.Owner(), wire.IngestOptions{Block: b.name})
 		if err != nil {
 			return err
 		}
