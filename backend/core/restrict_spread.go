@@ -306,5 +306,5 @@ func (w *Writer) KeptApart(a, b *memory.Memory) (apart bool, err error) {
 	return apart, err
 }
 
-// Restricted returns the memories whose readers this edit has changed so far.
-func (w *Writer) Restricted() []memory.ID { return w.restrictions.changed }
+// RestrictedSoFar returns the memories whose readers this edit has changed so far.
+func (w *Writer) RestrictedSoFar() []memory.ID { return w.restrictions.changed }

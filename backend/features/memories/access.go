@@ -35,7 +35,7 @@ func (s *Service) SetAccess(ctx context.Context, caller wire.Caller, req wire.Ac
 			return err
 		}
 		w.Undoable("Changed who can get", m.ID)
-		also := slices.DeleteFunc(slices.Sorted(slices.Values(w.Restricted())), func(id memory.ID) bool { return id == m.ID })
+		also := slices.DeleteFunc(slices.Sorted(slices.Values(w.RestrictedSoFar())), func(id memory.ID) bool { return id == m.ID })
 		done = wire.AccessChanged{MemoryInfo: w.Describe(*m), Also: lists.OrEmpty(slices.Compact(also))}
 		done.UnknownClients = w.UnknownClients(m.DeniedClients)
 		done.UnknownMembers = s.StrangersIn(ctx, w.FullReader, m)
