@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"cairn/backend/core"
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/wire"
 	"cairn/models"
@@ -26,6 +27,6 @@ func TestTheChatOfferCountsWhatAModelWouldRead(t *testing.T) {
 
 // readToTheEnd has the vault's conversations count as read, and returns how many wait to be read at any later time.
 func (r *rig) readToTheEnd() (waiting func() int) {
-	check(r.t, r.Bookkeep(r.ctx, func(tx *core.Ledger) error { return tx.ClearJobs(core.ExtractJob) }))
+	check(r.t, r.Bookkeep(r.ctx, func(tx *core.Ledger) error { return tx.ClearJobs(schema.ExtractJob) }))
 	return func() int { return must(r.Status(r.ctx, wire.Owner(), wire.Nothing{}))(r.t).Curator.Messages }
 }

@@ -15,6 +15,7 @@ import (
 
 	"cairn/backend/core"
 	"cairn/backend/core/coretest"
+	"cairn/backend/core/schema"
 	"cairn/backend/llm"
 	"cairn/backend/memory"
 	"cairn/backend/settings"
@@ -118,7 +119,7 @@ func TestForgettingWinsOverAJobThatIsUnderWay(t *testing.T) {
 	r.until("the model is asked", func() bool { return len(thinking) > 0 })
 	// The model is stuck, and calls return all the same.
 	id := r.add("", "Locker word is quillwort")
-	if jobs := must(r.jobsOf(core.ExtractJob))(t); len(jobs) != 1 || jobs[0].Attempts != 1 {
+	if jobs := must(r.jobsOf(schema.ExtractJob))(t); len(jobs) != 1 || jobs[0].Attempts != 1 {
 		t.Errorf("the attempt was not on disk before the model ran: %+v", jobs)
 	}
 	must(r.Forget(r.ctx, wire.Owner(), ref(id)))(t)

@@ -9,6 +9,7 @@ import (
 	"cairn/backend/app/apptest"
 	"cairn/backend/core"
 	"cairn/backend/core/coretest"
+	"cairn/backend/core/schema"
 	"cairn/backend/features/blocks"
 	"cairn/backend/features/memories"
 	"cairn/backend/lists"
@@ -44,7 +45,7 @@ func TestARealModelGoesThroughEveryPipeline(t *testing.T) {
 	if len(chess) != 1 || chess[0].State != memory.Current || apptest.Call(r, (*blocks.Service).Block, wire.Target{Ref: "personal"}).Summary == "" {
 		t.Errorf("got %+v", all)
 	}
-	for _, kind := range []string{core.ExtractJob, core.ResolveJob, core.SummariseJob} {
+	for _, kind := range []string{schema.ExtractJob, schema.ResolveJob, schema.SummariseJob} {
 		if app.Feature[*curation.Service](r.App).Pace(kind) == 0 {
 			t.Errorf("no %s job ran", kind)
 		}
