@@ -113,7 +113,7 @@ func TestExportThenImportIsLossless(t *testing.T) {
 			}
 		})
 	}
-	for _, kind := range strings.Fields("Blocks Memories Conversations Messages Entities Links Summaries Derivations Rulings Ingests Strengths Readings Rules Settings") {
+	for _, kind := range strings.Fields("Blocks Memories Conversations Messages Entities Links Summaries Derivations Decisions Ingests Strengths Readings Rules Settings") {
 		if !kinds[kind] {
 			t.Errorf("no run had any %s", kind)
 		}

@@ -18,12 +18,12 @@ type Searcher interface {
 
 // These are the answers with words that NoteGiven could not trace to a record by itself.
 
-func (r Recalled) tellsOf() []memory.ID {
-	matches, _ := r.matches()
+func (r Recalled) TellsOf() []memory.ID {
+	matches, _ := r.Matches()
 	return slices.Concat(matches, r.Built.Sources())
 }
 
-func (r Recalled) matches() ([]memory.ID, bool) {
+func (r Recalled) Matches() ([]memory.ID, bool) {
 	if r.Handoff {
 		return nil, true
 	}
@@ -36,36 +36,36 @@ func (r Recalled) matches() ([]memory.ID, bool) {
 	return found, true
 }
 
-func (b Briefing) tellsOf() []memory.ID { return b.Found.tellsOf() }
+func (b Briefing) TellsOf() []memory.ID { return b.Found.TellsOf() }
 
-func (b Briefing) matches() ([]memory.ID, bool) {
+func (b Briefing) Matches() ([]memory.ID, bool) {
 	if !b.Searched {
 		return nil, false
 	}
-	return b.Found.matches()
+	return b.Found.Matches()
 }
 
-func (h HandedOff) tellsOf() []memory.ID { return h.Sources }
+func (h HandedOff) TellsOf() []memory.ID { return h.Sources }
 
-func (o Opened) tellsOf() []memory.ID { return o.Sources }
+func (o Opened) TellsOf() []memory.ID { return o.Sources }
 
-func (e BlockExport) tellsOf() []memory.ID { return e.Sources }
+func (e BlockExport) TellsOf() []memory.ID { return e.Sources }
 
-func (c ConflictInfo) tellsOf() []memory.ID { return c.Memories }
+func (c ConflictInfo) TellsOf() []memory.ID { return c.Memories }
 
-func (p ProjectInfo) tellsOf() []memory.ID { return []memory.ID{p.Entity} }
+func (p ProjectInfo) TellsOf() []memory.ID { return []memory.ID{p.Entity} }
 
-func (c ConversationInfo) tellsOf() []memory.ID { return []memory.ID{c.ID, c.Opener} }
+func (c ConversationInfo) TellsOf() []memory.ID { return []memory.ID{c.ID, c.Opener} }
 
-func (b BlockInfo) tellsOf() []memory.ID { return idIf(b.Summary, memory.SummaryOf(b.ID)) }
+func (b BlockInfo) TellsOf() []memory.ID { return idIf(b.Summary, memory.SummaryOf(b.ID)) }
 
-func (b ConnectionBlock) tellsOf() []memory.ID { return idIf(b.Summary, memory.SummaryOf(b.BlockID)) }
+func (b ConnectionBlock) TellsOf() []memory.ID { return idIf(b.Summary, memory.SummaryOf(b.BlockID)) }
 
-func (r Recap) tellsOf() []memory.ID { return idIf(r.Summary, memory.SummaryOf(r.Conversation.ID)) }
+func (r Recap) TellsOf() []memory.ID { return idIf(r.Summary, memory.SummaryOf(r.Conversation.ID)) }
 
-func (e Evidence) tellsOf() []memory.ID { return idIf(e.Title, e.ConversationID) }
+func (e Evidence) TellsOf() []memory.ID { return idIf(e.Title, e.ConversationID) }
 
-func (d DecisionInfo) tellsOf() []memory.ID {
+func (d DecisionInfo) TellsOf() []memory.ID {
 	return slices.Concat(idIf(d.Text, d.Memory), idIf(d.OtherText, d.Other))
 }
 
