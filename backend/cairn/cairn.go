@@ -67,7 +67,10 @@ func Open(ctx context.Context, opts Options) (*Vault, error) {
 	if opts.Passphrase != "" {
 		_, err = manager.Unlock(ctx, v.caller, schema.Secret{Passphrase: opts.Passphrase})
 	}
-	if err = cmp.Or(err, manager.Use(ctx, func(context.Context, *app.App) error { return nil })); err != nil {
+	if err == nil {
+		err = manager.Use(ctx, func(context.Context, *app.App) error { returnnil })
+	}
+	if err != nil {
 		return nil, errors.Join(err, v.Close())
 	}
 	return v, nil

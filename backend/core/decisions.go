@@ -15,7 +15,10 @@ func (w *Writer) CarryOut(decision memory.CuratorDecision) error {
 	case err != nil:
 		return err
 	case decision.Action == memory.ActAdd:
-		return lists.FirstError(w.MustBeNew(m), w.Restore(memory.Record{Memory: m}))
+		if err := w.MustBeNew(m); err != nil {
+			return err
+		}
+		return w.Restore(memory.Record{Memory: m})
 	case m.State != memory.Current || other != nil && (other.State != memory.Current || other.BlockID != m.BlockID):
 		return memory.Errorf(memory.Invalid, "The memories have changed since this was proposed.").WithHint("Dismiss it with `cairn decisions undo`.")
 	case decision.Action == memory.ActFlag:
@@ -23,7 +26,10 @@ func (w *Writer) CarryOut(decision memory.CuratorDecision) error {
 	case other == nil:
 		return w.Archive(m, decision.Reason)
 	case decision.Action == memory.ActMerge:
-		return lists.FirstError(w.absorb(other, m), w.Archive(m, decision.Reason))
+		if err := w.absorb(other, m); err != nil {
+			return err
+		}
+		return w.Archive(m, decision.Reason)
 	}
 	wasCore := m.Core
 	if err := w.Supersede(m, other, decision.Reason); err != nil || !wasCore || decision.Action == memory.ActExpire {
@@ -37,20 +43,25 @@ func (w *Writer) Archive(m *memory.Memory, reason string) error {
 	return w.Save(m, memory.Shelved, reason)
 }
 
-// absorb gives the memory that stays the tags, standing and quotations of the one that is merged into it.
+// absorb gives the memory that stays the tags, pin, place in core and quotations of the one that is merged into it.
 func (w *Writer) absorb(kept, merged *memory.Memory) error {
 	w.restrictions.pairs = append(w.restrictions.pairs, [2]memory.ID{merged.ID, kept.ID})
 	sources, err := w.Sources(merged.ID)
-	for i := 0; i < len(sources) && err == nil; i++ {
-		sources[i].DerivedID, sources[i].Mention = kept.ID, sources[i].Mention || kept.Origin.Actor != memory.CuratorActor
-		if sources[i].SourceID != kept.ID {
-			err = w.tx.PutDerivation(sources[i])
+	if err != nil {
+		return err
+	}
+	for _, d := range sources {
+		d.DerivedID, d.Mention = kept.ID, d.Mention || kept.Origin.Actor != memory.CuratorActor
+		if d.SourceID != kept.ID {
+			if err := w.tx.PutDerivation(d); err != nil {
+				return err
+			}
 		}
 	}
-	if gained := Gain(kept, merged); err == nil && (Outlast(kept, merged) || gained) {
-		err = w.Save(kept, memory.Edited, "merged with "+merged.ID.Short())
+	if gained := Gain(kept, merged); !Outlast(kept, merged) && !gained {
+		return nil
 	}
-	return err
+	return w.Save(kept, memory.Edited, "merged with "+merged.ID.Short())
 }
 
 func (w *Writer) takeCorePlace(m, old *memory.Memory) error {
@@ -71,41 +82,52 @@ func (w *Writer) Reverse(decision memory.CuratorDecision) error {
 	case decision.Action == memory.ActFlag:
 		return w.CloseConflict(m.ID, other.ID)
 	case decision.Action == memory.ActAdd:
-		return lists.FirstError(w.ReinstateVictims(m), w.Archive(m, reason))
+		if err := w.ReinstateVictims(m); err != nil {
+			return err
+		}
+		return w.Archive(m, reason)
 	case decision.Action == memory.ActPromote:
 		m.Core = false
 		return w.Save(m, memory.Demoted, reason)
 	case m.State == memory.Current:
 		return nil
-	default:
-		return lists.FirstError(w.MustBeNew(m), w.RestoreMemory(m, ""))
 	}
+	if err := w.MustBeNew(m); err != nil {
+		return err
+	}
+	return w.RestoreMemory(m, "")
 }
 
 // ReinstateVictims brings back what the curator retired in favour of a memory that is itself being taken back.
 func (w *Writer) ReinstateVictims(m *memory.Memory) error {
 	decisions, err := w.DecisionsOn(m.ID)
-	for i := 0; i < len(decisions) && err == nil; i++ {
-		if r := decisions[i]; r.Other == m.ID && r.UndoneAt.IsZero() && !r.Proposed && r.Action != memory.ActFlag {
-			if err = w.Reverse(r); memory.CodeOf(err) == memory.Exists {
-				err = nil
+	if err != nil {
+		return err
+	}
+	for _, d := range decisions {
+		if d.Other == m.ID && d.Stands() && d.Action != memory.ActFlag {
+			if err := w.Reverse(d); err != nil && memory.CodeOf(err) != memory.Exists {
+				return err
 			}
 		}
 	}
-	return err
+	return nil
 }
 
 // overrule marks the decisions that retired a memory as undone, so that the curator does not retire it again.
 func (w *Writer) overrule(id memory.ID) error {
 	decisions, err := w.DecisionsOn(id)
-	retiring := []memory.Action{memory.ActMerge, memory.ActSupersede, memory.ActExpire, memory.ActPrune}
-	for i := 0; i < len(decisions) && err == nil; i++ {
-		if r := decisions[i]; r.Memory == id && r.UndoneAt.IsZero() && !r.Proposed && slices.Contains(retiring, r.Action) {
-			r.UndoneAt = w.Now()
-			err = w.PutDecision(r)
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	retiring := []memory.Action{memory.ActMerge, memory.ActSupersede, memory.ActExpire, memory.ActPrune}
+	return lists.Each(decisions, func(d memory.CuratorDecision) error {
+		if d.Memory != id || !d.Stands() || !slices.Contains(retiring, d.Action) {
+			return nil
+		}
+		d.UndoneAt = w.Now()
+		return w.PutDecision(d)
+	})
 }
 
 func (r *FullReader) DescribeDecisions(decisions ...memory.CuratorDecision) ([]wire.DecisionInfo, error) {

@@ -9,7 +9,6 @@ import (
 	"cairn/backend/echo"
 	"cairn/backend/lists"
 	"cairn/backend/memory"
-	"cairn/backend/wire"
 )
 
 const (
@@ -172,7 +171,7 @@ func (w *Writer) takeMemory(watched *echoes.Watch, f echoes.Found) (taken bool, 
 		return false, nil
 	}
 	err = w.WithMemory(f.ID(), func(m *memory.Memory) error {
-		if !watched.Forgotten && !watched.Moved {
+		if !watched.Gone() {
 			taken = !m.Restriction().Equal(m.Restriction().With(watched.Restriction))
 			return w.followAlone(m, watched.Memory)
 		}
@@ -311,11 +310,6 @@ func (w *Writer) displayRemoval(m *memory.Memory) {
 	w.reindex(m.BlockID, m.ID, nil)
 	w.rewatch(m.ID)
 	w.tellRemoval(m)
-}
-
-// tellRemoval tells listeners that a memory goes, and nothing of what it said.
-func (w *Writer) tellRemoval(m *memory.Memory) {
-	w.tell(wire.DeleteEvent, &memory.Memory{ID: m.ID, BlockID: m.BlockID, State: memory.Forgotten, DeniedClients: m.DeniedClients, Sealed: m.Sealed})
 }
 
 // NewEchoSearch goes by meaning if it is given an embedder whose vectors the Block's index holds.

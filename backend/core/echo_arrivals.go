@@ -53,7 +53,7 @@ func (w *Writer) screenMemory(m *memory.Memory) error {
 	text := echo.NewText(opened.Text)
 	for _, watched := range near {
 		f := echoes.Found{Record: memory.Record{Memory: &opened}}
-		if f.Add(echo.Certain, watched.Restatements(text)...); !watched.Forgotten && !watched.Moved || watched.Limit(f) < echo.Likely {
+		if f.Add(echo.Certain, watched.Restatements(text)...); !watched.Gone() || watched.Limit(f) < echo.Likely {
 			continue
 		}
 		taken, err := w.takeMemory(watched, f)
@@ -86,7 +86,7 @@ func (w *Writer) WithoutWithheld(block memory.ID, text string) (string, error) {
 		var spans []memory.Span
 		searched := echo.NewText(text)
 		for _, watched := range near {
-			if watched.Forgotten || watched.Moved {
+			if watched.Gone() {
 				spans = append(spans, find(watched, searched)...)
 			}
 		}

@@ -27,12 +27,17 @@ func (w *Writer) TakeChosen(one suspect) error {
 	delete(drawn, one.of.ID())
 	return lists.Each(slices.Sorted(maps.Keys(drawn)), func(id memory.ID) error {
 		return w.WithRecord(id, func(r memory.Record) error {
-			whole := echoes.Found{Record: r}
-			whole.Add(echo.Certain, memory.Span{End: len(r.Text())})
-			_, err := w.take(one.of, whole)
+			_, err := w.take(one.of, wholly(r))
 			return err
 		})
 	})
+}
+
+// wholly takes all of a record for an echo.
+func wholly(r memory.Record) echoes.Found {
+	whole := echoes.Found{Record: r}
+	whole.Add(echo.Certain, memory.Span{End: len(r.Text())})
+	return whole
 }
 
 // ChooseEchoes returns the possible echoes, or the named records: whole, where the search does not know them.
@@ -67,9 +72,7 @@ func (w *Writer) ChooseEchoes(ctx context.Context, of memory.Record, refs []stri
 			return nil, memory.Errorf(memory.Invalid, "%s is not in a Block that %s is withheld from.", r.ID().Short(), of.ID().Short()).
 				WithHint("Forget it by itself.")
 		}
-		whole := echoes.Found{Record: r}
-		whole.Add(echo.Certain, memory.Span{End: len(r.Text())})
-		chosen = append(chosen, suspect{whole, watches[at]})
+		chosen = append(chosen, suspect{wholly(r), watches[at]})
 	}
 	return chosen, nil
 }

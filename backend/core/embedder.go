@@ -20,6 +20,8 @@ const (
 	queryWait = 2 * time.Second
 )
 
+const EmbedJob = "embed"
+
 // An Embedder turns texts into unit vectors.
 type Embedder interface {
 	// ID differs between any two models whose vectors do not compare.
@@ -49,12 +51,6 @@ type embedding struct {
 
 	// traced says that no search for echoes is waiting.
 	traced atomic.Bool
-}
-
-func newEmbedding() embedding {
-	return embedding{
-		status: wire.EmbedderStatus{State: wire.EmbedderLoading}, loaded: make(chan struct{}),
-	}
 }
 
 func (em *embedding) state() (Embedder, wire.EmbedderStatus, <-chan struct{}) {
@@ -158,10 +154,6 @@ func (s *System) ExpectEmbedder(installed func() bool) {
 	defer s.embedding.mu.Unlock()
 	s.embedding.installed = installed
 }
-
-const (
-	EmbedJob = "embed"
-)
 
 // A Pending is an item that needs a vector. The lack of one is the durable queue.
 type Pending struct {

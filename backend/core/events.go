@@ -71,15 +71,21 @@ func (w *Writer) tell(kind wire.EventKind, m *memory.Memory) {
 	}
 }
 
-func eventOf(change memory.Change) wire.EventKind {
-	switch change {
-	case memory.Added:
-		return wire.AddEvent
-	case memory.Forgot:
-		return wire.DeleteEvent
+func (w *Writer) tellOf(was, m *memory.Memory) {
+	switch {
+	case m.State == memory.Forgotten && was.ID == "":
+	case was.ID == "" || m.Version.Change == memory.Added:
+		w.tell(wire.AddEvent, m)
+	case m.Version.Change == memory.Forgot:
+		w.tell(wire.DeleteEvent, m)
 	default:
-		return wire.UpdateEvent
+		w.tell(wire.UpdateEvent, m)
 	}
+}
+
+// tellRemoval tells listeners that a memory goes, and nothing of what it said.
+func (w *Writer) tellRemoval(m *memory.Memory) {
+	w.tell(wire.DeleteEvent, &memory.Memory{ID: m.ID, BlockID: m.BlockID, State: memory.Forgotten, DeniedClients: m.DeniedClients, Sealed: m.Sealed})
 }
 
 // TellQuery leaves out the window's searches at each key, and its previews.
@@ -89,6 +95,13 @@ func (s *Store) TellQuery(v *access.View, req *wire.RecallRequest, blocks []stri
 			Kind: wire.QueryEvent, Time: memory.StoredTime(s.Clock()), Actor: v.Caller.Actor(), Blocks: blocks, Query: intake.SecretsOnly().Text(req.Query), Results: shown,
 		}})
 	}
+}
+
+// A Subscription receives the events that its caller may know of. It is for one goroutine.
+type Subscription struct {
+	store    *Store
+	caller   wire.Caller
+	listener *listener
 }
 
 // Subscribe starts collecting events. A client hears of the memories that it may read, and of its own queries.
@@ -143,14 +156,4 @@ func (sub *Subscription) cut(ctx context.Context, h happening) (event wire.Event
 		return err
 	})
 	return event, known, err
-}
-
-func (w *Writer) tellOf(was, m *memory.Memory) {
-	switch {
-	case m.State == memory.Forgotten && was.ID == "":
-	case was.ID == "":
-		w.tell(wire.AddEvent, m)
-	default:
-		w.tell(eventOf(m.Version.Change), m)
-	}
 }

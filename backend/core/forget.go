@@ -6,6 +6,7 @@ import (
 	"cairn/backend/index"
 	"cairn/backend/lists"
 	"cairn/backend/memory"
+	"cairn/backend/wire"
 )
 
 // SourceReason is recorded on a memory that went because its source did, so that it comes back with it.
@@ -49,7 +50,10 @@ func (w *Writer) Restore(r memory.Record) error {
 	case r.Message != nil && r.Message.Forgotten:
 		r.Message.Forgotten = false
 		w.rewatch(r.ID())
-		err = lists.FirstError(w.tx.PutMessage(r.Message), w.showAgain(r))
+		if err := w.tx.PutMessage(r.Message); err != nil {
+			return err
+		}
+		err = w.showAgain(r)
 	default:
 		return nil
 	}
@@ -70,10 +74,8 @@ func (w *Writer) RestoreMemory(m *memory.Memory, reason string) error {
 	}
 	if m.State == memory.Forgotten && m.SupersededBy != "" {
 		m.State = memory.Superseded
-	} else {
-		if err := w.RegainStanding(m); err != nil {
-			return err
-		}
+	} else if err := w.RegainStanding(m); err != nil {
+		return err
 	}
 	return w.SaveRestored(m, reason)
 }
@@ -92,39 +94,20 @@ func (w *Writer) RegainStanding(m *memory.Memory) error {
 		}
 	}
 	links, err := w.Links(m.ID)
+	if err := lists.FirstError(historyErr, err); err != nil {
+		return err
+	}
 	for _, link := range links {
 		if link.Type == memory.Supersedes && link.From == m.SupersededBy {
-			err = lists.FirstError(err, w.tx.RemoveLink(link.ID))
+			if err := w.tx.RemoveLink(link.ID); err != nil {
+				return err
+			}
 		}
 	}
 	if m.State, m.SupersededBy, m.ValidTo = memory.Current, "", (time.Time{}); !m.InForce(w.Now()) {
 		m.ExpiresAt = time.Time{}
 	}
-	return lists.FirstError(historyErr, err, w.overrule(m.ID))
-}
-
-// EachDerived visits the memories that were drawn from a record.
-func (w *Writer) EachDerived(source memory.ID, visit func(memory.Record) error) error {
-	derivations, err := w.Derived(source)
-	if err != nil {
-		return err
-	}
-	for _, d := range derivations {
-		if d.DerivedKind == memory.MemoryKind && !d.Mention {
-			if err := w.WithRecord(d.DerivedID, visit); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (w *Writer) WithRecord(id memory.ID, visit func(memory.Record) error) error {
-	found, err := w.LookUp(string(id))
-	if err != nil || len(found) == 0 {
-		return err
-	}
-	return visit(found[0])
+	return w.overrule(m.ID)
 }
 
 // refreshSources shows or withholds the spans of the messages that are tied to a memory, as its state now demands.
@@ -150,7 +133,10 @@ func (w *Writer) RefreshMessage(id memory.ID) error {
 }
 
 func (w *Writer) SaveMessage(m *memory.Message, c *memory.Conversation) error {
-	return lists.FirstError(w.tx.PutMessage(m), w.reindexMessage(m, c))
+	if err := w.tx.PutMessage(m); err != nil {
+		return err
+	}
+	return w.reindexMessage(m, c)
 }
 
 // reindexMessage drops a message's vector, unless the index shows that its visible text is what it was.
@@ -163,4 +149,31 @@ func (w *Writer) reindexMessage(m *memory.Message, c *memory.Conversation) error
 	w.reindex(c.BlockID, m.ID, nil)
 	w.reindex(c.BlockID, m.ID, item)
 	return w.tx.RemoveVector(c.BlockID, m.ID)
+}
+
+func NameAll(memories []*memory.Memory) []wire.Named {
+	all := make([]wire.Named, len(memories))
+	for i, m := range memories {
+		all[i] = wire.Named{ID: m.ID, Text: memory.OwnersText(m)}
+	}
+	return all
+}
+
+func (w *Writer) SupersededBy(id memory.ID) (older []*memory.Memory, err error) {
+	links, err := w.Links(id)
+	if err != nil {
+		return nil, err
+	}
+	err = lists.Each(links, func(link memory.Link) error {
+		if link.Type != memory.Supersedes || link.From != id {
+			return nil
+		}
+		return w.WithMemory(link.To, func(m *memory.Memory) error {
+			if m.State == memory.Superseded && m.SupersededBy == id {
+				older = append(older, m)
+			}
+			return nil
+		})
+	})
+	return older, err
 }

@@ -11,9 +11,9 @@ import (
 	"cairn/backend/settings"
 )
 
-const (
-	QuietSpell = 2 * time.Minute
-)
+const QuietSpell = 2 * time.Minute
+
+const MaxAttempts = 2
 
 // Enqueue adds a job, unless its Block is the inbox: what waits there is curated when it has been placed.
 func (w *Writer) Enqueue(job memory.Job) error {
@@ -33,25 +33,34 @@ func (w *Writer) QueueResolve(m *memory.Memory) error {
 }
 
 // QueueNote is for a long text that was remembered. The sections of an ingested document are left whole.
-func (w *Writer) QueueNote(m *memory.Memory, before string) (err error) {
+func (w *Writer) QueueNote(m *memory.Memory, before string) error {
 	if len(m.Text) <= memory.LongNoteBytes || m.Origin.Ingest != "" || m.Origin.Actor == memory.CuratorActor {
 		return nil
 	}
 	if m.Text != before {
-		err = w.SetReading(m.ID, 0)
+		if err := w.SetReading(m.ID, 0); err != nil {
+			return err
+		}
 	}
-	return lists.FirstError(err, w.Enqueue(memory.Job{Kind: schema.NoteJob, Subject: string(m.ID), BlockID: m.BlockID, Rank: m.CreatedAt}))
+	return w.Enqueue(memory.Job{Kind: schema.NoteJob, Subject: string(m.ID), BlockID: m.BlockID, Rank: m.CreatedAt})
 }
 
-const (
-	MaxAttempts = 2
-)
+// queueCuration leaves the curator a memory in force that used to say before.
+func (w *Writer) queueCuration(m *memory.Memory, before string) error {
+	if err := w.QueueResolve(m); err != nil {
+		return err
+	}
+	return w.QueueNote(m, before)
+}
 
 // QueueUnread has the part of a conversation that the curator has not read yet read at once.
 func (w *Writer) QueueUnread(c *memory.Conversation) error {
 	extent, extentErr := w.Extent(c.ID)
 	read, err := w.Reading(c.ID)
-	if err := lists.FirstError(extentErr, err, w.FinishJob(schema.ExtractJob, string(c.ID))); err != nil || read >= extent.NextPosition {
+	if err := lists.FirstError(extentErr, err); err != nil {
+		return err
+	}
+	if err := w.FinishJob(schema.ExtractJob, string(c.ID)); err != nil || read >= extent.NextPosition {
 		return err
 	}
 	return w.Enqueue(memory.Job{Kind: schema.ExtractJob, Subject: string(c.ID), BlockID: c.BlockID, Rank: extent.LastTime, Size: extent.NextPosition - read})
@@ -65,10 +74,13 @@ func (w *Writer) QueueSummary(block, conversation memory.ID, said time.Time) err
 // rebuildSummariesOf queues the summaries that a change to a memory has left withheld.
 func (w *Writer) rebuildSummariesOf(id memory.ID) error {
 	affected, err := w.SummariesFrom(id)
-	for i := 0; i < len(affected) && err == nil; i++ {
-		if affected[i].Topic == "" && affected[i].Actor == memory.CuratorActor {
-			err = w.QueueSummary(affected[i].BlockID, affected[i].ConversationID, affected[i].CreatedAt)
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	return lists.Each(affected, func(s memory.Summary) error {
+		if s.Topic != "" || s.Actor != memory.CuratorActor {
+			return nil
+		}
+		return w.QueueSummary(s.BlockID, s.ConversationID, s.CreatedAt)
+	})
 }

@@ -2,6 +2,7 @@ package core
 
 import (
 	"context"
+	"math"
 	"sync"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 	"cairn/backend/memory"
 	"cairn/backend/recall"
 	"cairn/backend/settings"
+	"cairn/backend/wire"
 )
 
 // linksWait is how long a recall waits, just after the start, for a large graph. It then does without.
@@ -46,11 +48,7 @@ func (s *Store) LendLinks(q *recall.Query, c *access.Catalog) {
 	t := s.links
 	select {
 	case <-t.loaded:
-	default:
-		select {
-		case <-t.loaded:
-		case <-time.After(linksWait):
-		}
+	case <-time.After(linksWait):
 	}
 	days, now := c.Number(settings.StrengthDays), q.Filter.Now
 	q.Links = t.Links
@@ -61,4 +59,19 @@ func (s *Store) LendLinks(q *recall.Query, c *access.Catalog) {
 		strength, _ := retention(days, usage, time.UnixMilli(item.Recorded), now)
 		return recall.Use{Strength: strength, Feedback: usage.Feedback}
 	}
+}
+
+const growthOnUse = 1.5
+
+func (r *Reader) StrengthOf(m *memory.Memory) (wire.Strength, error) {
+	usage, err := r.all.Usage(m.ID)
+	strength, stability := retention(r.Number(settings.StrengthDays), usage, m.Version.RecordedAt, r.Clock())
+	return wire.Strength{ID: m.ID, Text: memory.OwnersText(m), Strength: strength, StabilityDays: stability, Uses: usage.Uses, Feedback: usage.Feedback, LastUsed: usage.LastUsed, Protected: m.Pinned || m.Core || m.IsSealed() || memory.IsAnothers(m)}, err
+}
+
+func retention(firstDays int, usage memory.Usage, changed, now time.Time) (strength, stabilityDays float64) {
+	stability := min(float64(firstDays)*math.Pow(growthOnUse, float64(usage.Uses)), settings.MaxStabilityDays)
+	stability = min(stability*math.Exp2(float64(usage.Feedback)), settings.MaxStabilityDays)
+	days := max(0, min(now.Sub(changed), now.Sub(usage.LastUsed)).Hours()/24)
+	return math.Exp(-days / stability), stability
 }

@@ -66,7 +66,10 @@ func (w *Writer) putProject(p memory.Project) (*memory.Project, error) {
 	if p.Folders = slices.DeleteFunc(slices.Clone(p.Folders), unfit); unfit(p.Remote) {
 		p.Remote = ""
 	}
-	return &p, lists.FirstError(w.tx.PutProject(&p), w.reloadCatalog())
+	if err := w.tx.PutProject(&p); err != nil {
+		return nil, err
+	}
+	return &p, w.reloadCatalog()
 }
 
 // SettleProject gives a conversation its project. One that another vault labelled keeps that label, which joins

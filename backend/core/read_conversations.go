@@ -188,22 +188,29 @@ func (r *Reader) EvidenceFor(id memory.ID) ([]wire.Evidence, error) {
 	all := []wire.Evidence{}
 	sources, sourcesErr := r.all.Sources(id)
 	runs, err := r.all.Ingests()
-	for i := 0; i < len(sources) && err == nil; i++ {
-		var found []memory.Record
-		found, err = r.all.LookUp(string(sources[i].SourceID))
+	if err := lists.FirstError(sourcesErr, err); err != nil {
+		return nil, err
+	}
+	for _, source := range sources {
+		found, err := r.all.LookUp(string(source.SourceID))
+		if err != nil {
+			return nil, err
+		}
 		if len(found) == 0 || !r.Caller.IsOwner() && !r.Shows(found[0]) {
 			continue
 		}
 		if c := found[0].Conversation; c != nil {
-			c.Title, err = r.all.ShownTitle(c.ID)
+			if c.Title, err = r.all.ShownTitle(c.ID); err != nil {
+				return nil, err
+			}
 		}
-		evidence := evidenceOf(found[0], sources[i].Span, runs)
+		evidence := evidenceOf(found[0], source.Span, runs)
 		if !r.Caller.IsOwner() {
 			evidence.Source, evidence.Title = "", ""
 		}
 		all = append(all, evidence)
 	}
-	return all, lists.FirstError(sourcesErr, err)
+	return all, nil
 }
 
 func evidenceOf(r memory.Record, span memory.Span, runs []memory.Ingest) wire.Evidence {

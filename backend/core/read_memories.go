@@ -34,13 +34,16 @@ func (r *Reader) SidesOf(c memory.Conflict) (earlier, later *memory.Memory, err 
 
 func (r *Reader) EachEntity(block memory.ID, visit func(memory.Entity, []memory.Memory)) error {
 	entities, err := r.all.Entities(block)
-	for i := 0; i < len(entities) && err == nil; i++ {
-		var about []memory.Memory
-		if about, err = r.NarrowEntity(&entities[i]); len(about) > 0 {
-			visit(entities[i], about)
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	return lists.Each(entities, func(entity memory.Entity) error {
+		about, err := r.NarrowEntity(&entity)
+		if len(about) > 0 {
+			visit(entity, about)
+		}
+		return err
+	})
 }
 
 // NarrowEntity returns the memories about an entity that the caller may read, and drops the names that none

@@ -43,22 +43,33 @@ func (r *Receiver) PlanArrival(versions intake.Admitted) (merge schema.Merge, er
 	// As near to the head last as can be told without the versions that are stored.
 	versions = slices.SortedFunc(slices.Values(versions), func(a, b memory.Memory) int { return cmp.Compare(a.Version.ID, b.Version.ID) })
 	welcome, err := r.bar.AdmitMemory(versions)
-	if err == nil {
-		merge, err = r.PlanMerge(versions)
+	if err != nil {
+		return merge, false, err
 	}
-	erased = !welcome && len(merge.New) > 0
-	for i := 0; i < len(merge.New) && err == nil && !erased; i++ {
-		if version := &merge.New[i]; r.BlockByID(version.BlockID) == nil {
-			err = memory.Errorf(memory.Invalid, "Memory %s names a Block that there is not.", version.ID.Short())
-		} else {
-			erased, err = r.StatementErased(version.Text)
-		}
+	if merge, err = r.PlanMerge(versions); err != nil {
+		return merge, false, err
+	}
+	if erased = !welcome && len(merge.New) > 0; !erased {
+		erased, err = r.anyErased(merge.New)
 	}
 	// Each vault makes a fork for itself, and takes it back if the lines turn out otherwise.
 	if erased || !r.whole && merge.Before == nil && untouchedFork(merge.New) {
 		merge.New = nil
 	}
 	return merge, erased, err
+}
+
+// anyErased reports whether one of some versions says what has been erased. It refuses one whose Block is unknown.
+func (r *Receiver) anyErased(versions []memory.Memory) (bool, error) {
+	for _, version := range versions {
+		if r.BlockByID(version.BlockID) == nil {
+			return false, memory.Errorf(memory.Invalid, "Memory %s names a Block that there is not.", version.ID.Short())
+		}
+		if erased, err := r.StatementErased(version.Text); err != nil || erased {
+			return erased, err
+		}
+	}
+	return false, nil
 }
 
 func untouchedFork(versions []memory.Memory) bool {
@@ -185,7 +196,7 @@ func closed(m *memory.Memory) *memory.Memory {
 }
 
 // MakeForks keeps each wording that lost to a concurrent change as a memory of its own, in conflict with the one that it lost to.
-func (r *Receiver) MakeForks(merge schema.Merge) (err error) {
+func (r *Receiver) MakeForks(merge schema.Merge) error {
 	var before []memory.Fork
 	if merge.Before != nil {
 		before = merge.Before.Forks()
@@ -195,22 +206,22 @@ func (r *Receiver) MakeForks(merge schema.Merge) (err error) {
 		return slices.ContainsFunc(forks, func(other memory.Fork) bool { return other.ID == f.ID && other.Rival.Version.ID == f.Rival.Version.ID })
 	}
 	for _, f := range before {
-		if err == nil && !among(after, f) {
-			err = r.WithdrawFork(f)
+		if !among(after, f) {
+			if err := r.WithdrawFork(f); err != nil {
+				return err
+			}
 		}
 	}
-	for _, f := range after {
-		if err == nil {
-			err = r.openFork(f, merge.After, !among(before, f))
-		}
-	}
-	return err
+	return lists.Each(after, func(f memory.Fork) error { return r.openFork(f, merge.After, !among(before, f)) })
 }
 
 func (r *Receiver) WithdrawFork(f memory.Fork) error {
 	history, err := r.History(f.ID)
-	if err != nil || !untouchedFork(history) {
-		return lists.FirstError(err, r.CloseConflict(f.ID, f.Rival.ID))
+	if err != nil {
+		return err
+	}
+	if !untouchedFork(history) {
+		return r.CloseConflict(f.ID, f.Rival.ID)
 	}
 	return r.WithMemory(f.ID, r.RemoveMemory)
 }

@@ -42,7 +42,10 @@ func (w *Writer) narrow(m, to *memory.Memory) error {
 	}
 	m.Visibility, m.Audience = visibility, audience
 	w.restrictions.changed = append(w.restrictions.changed, m.ID)
-	return lists.FirstError(w.Save(m, memory.AccessSet, followsReason), w.NarrowDerived(m))
+	if err := w.Save(m, memory.AccessSet, followsReason); err != nil {
+		return err
+	}
+	return w.NarrowDerived(m)
 }
 
 // restrict gives one memory a restriction.
@@ -67,13 +70,18 @@ func (w *Writer) restrict(m *memory.Memory, r memory.Restriction, reason string)
 		m.DeniedClients = r.Denied
 		return w.Save(m, change, reason)
 	})
-	// A seal changes the versions in place, so that save sees no difference.
+	if err != nil {
+		return err
+	}
+	// A seal changes the versions in place, so that Save sees no difference.
 	w.rewatch(m.ID)
 	w.restrictions.changed = append(w.restrictions.changed, m.ID)
-	if err == nil && was.Sealed && !r.Sealed && m.State == memory.Current {
-		err = lists.FirstError(w.QueueResolve(m), w.QueueNote(m, m.Text))
+	if was.Sealed && !r.Sealed && m.State == memory.Current {
+		if err := w.queueCuration(m, m.Text); err != nil {
+			return err
+		}
 	}
-	return lists.FirstError(err, w.takeOutOfReach(m))
+	return w.takeOutOfReach(m)
 }
 
 // takeOutOfReach brings up to date what came of a memory and has no restriction of its own: quotations, summaries, names and vectors.
@@ -81,10 +89,16 @@ func (w *Writer) takeOutOfReach(m *memory.Memory) error {
 	if err := w.refreshSources(m.ID); err != nil || !m.IsRestricted() {
 		return err
 	}
-	if err := lists.FirstError(w.DropSummariesFrom(m.ID), w.pruneNames(m)); err != nil || !m.IsSealed() {
+	if err := w.DropSummariesFrom(m.ID); err != nil {
 		return err
 	}
-	return lists.FirstError(w.tx.RemoveVector(m.BlockID, m.ID), w.tx.Disentangle(m.ID))
+	if err := w.pruneNames(m); err != nil || !m.IsSealed() {
+		return err
+	}
+	if err := w.tx.RemoveVector(m.BlockID, m.ID); err != nil {
+		return err
+	}
+	return w.tx.Disentangle(m.ID)
 }
 
 // DropSummariesFrom removes the curator's summaries that were drawn from a memory. It writes them again without.
@@ -109,7 +123,7 @@ func (w *Writer) DropSummariesFrom(id memory.ID) error {
 func (w *Writer) pruneNames(m *memory.Memory) error {
 	links, err := w.Links(m.ID)
 	for _, link := range links {
-		if link.Type != memory.About || !m.IsRestricted() {
+		if link.Type != memory.About {
 			continue
 		}
 		found, findErr := w.FindEntities(m.BlockID, string(link.To))

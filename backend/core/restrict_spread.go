@@ -31,24 +31,35 @@ func (w *Writer) settleRestrictions() error {
 		return nil
 	}
 	some, err := w.AnyRestricted()
-	for i := 0; i < len(work.worded) && some && err == nil; i++ {
-		err = w.WithMemory(work.worded[i], w.takeUpRestrictions)
+	if some {
+		err = w.withMemories(work.worded, w.takeUpRestrictions)
 	}
-	for i := 0; i < len(work.arrived) && err == nil; i++ {
-		err = w.WithMemory(work.arrived[i], func(m *memory.Memory) error { return lists.FirstError(w.takeOutOfReach(m), w.passOn(m)) })
+	if err != nil {
+		return err
 	}
-	for _, pair := range work.pairs {
-		for _, step := range []func(old, by *memory.Memory) error{
-			func(old, by *memory.Memory) error { return w.narrow(by, old) },
-			func(old, by *memory.Memory) error { return w.follow(by, old) },
-			w.follow,
-		} {
-			err = lists.FirstError(err, w.WithMemory(pair[0], func(old *memory.Memory) error {
-				return w.WithMemory(pair[1], func(by *memory.Memory) error { return step(old, by) })
-			}))
+	err = w.withMemories(work.arrived, func(m *memory.Memory) error {
+		if err := w.takeOutOfReach(m); err != nil {
+			return err
 		}
+		return w.passOn(m)
+	})
+	if err != nil {
+		return err
 	}
-	return err
+	return lists.Each(work.pairs, w.alignPair)
+}
+
+// alignPair restricts a memory and the one that took its place alike. Each step reads both again, since the last may have changed them.
+func (w *Writer) alignPair(pair [2]memory.ID) error {
+	return lists.Each([]func(old, by *memory.Memory) error{
+		func(old, by *memory.Memory) error { return w.narrow(by, old) },
+		func(old, by *memory.Memory) error { return w.follow(by, old) },
+		w.follow,
+	}, func(step func(old, by *memory.Memory) error) error {
+		return w.WithMemory(pair[0], func(old *memory.Memory) error {
+			return w.WithMemory(pair[1], func(by *memory.Memory) error { return step(old, by) })
+		})
+	})
 }
 
 // noteArrival is for a head that was made elsewhere. A Block that arrives whole brings its followers as they were.
@@ -58,17 +69,15 @@ func (w *Writer) noteArrival(was, m *memory.Memory) {
 	}
 }
 
-func (w *Writer) WithMemory(id memory.ID, visit func(*memory.Memory) error) error {
-	found, err := w.FindMemories(string(id))
-	if err != nil || len(found) == 0 {
-		return err
-	}
-	return visit(&found[0])
-}
-
 // RestrictByHand makes a memory a cause.
 func (w *Writer) RestrictByHand(m *memory.Memory, r memory.Restriction) error {
-	if err := lists.FirstError(w.tx.DropCauses(m.ID), w.tx.Follow(m.ID, m.ID), w.restrict(m, r, "")); err != nil {
+	if err := w.tx.DropCauses(m.ID); err != nil {
+		return err
+	}
+	if err := w.tx.Follow(m.ID, m.ID); err != nil {
+		return err
+	}
+	if err := w.restrict(m, r, ""); err != nil {
 		return err
 	}
 	return w.passOn(m)
@@ -77,26 +86,31 @@ func (w *Writer) RestrictByHand(m *memory.Memory, r memory.Restriction) error {
 // passOn has the followers of a memory, old and new, keep up with its restriction.
 func (w *Writer) passOn(m *memory.Memory) error {
 	followers, err := w.Followers(m.ID)
-	for i := 0; i < len(followers) && err == nil; i++ {
-		err = w.WithMemory(followers[i], w.reconsider)
+	if err != nil {
+		return err
+	}
+	if err := w.withMemories(followers, w.reconsider); err != nil {
+		return err
 	}
 	if !m.IsRestricted() {
-		return lists.FirstError(err, w.tx.DropFollowers(m.ID))
+		return w.tx.DropFollowers(m.ID)
 	}
-	return lists.FirstError(err, w.spread(m))
+	return w.spread(m)
 }
 
 // reconsider gives a follower what its causes now demand. One that is a cause itself, or whose cause is gone, loses nothing.
 func (w *Writer) reconsider(m *memory.Memory) error {
-	var r memory.Restriction
 	causes, err := w.Causes(m.ID)
-	for i := 0; i < len(causes) && err == nil; i++ {
-		var found []memory.Memory
-		found, err = w.FindMemories(string(causes[i]))
-		r = r.With(append(found, *m)[0].Restriction())
-	}
 	if err != nil {
 		return err
+	}
+	var r memory.Restriction
+	for _, cause := range causes {
+		found, err := w.FindMemories(string(cause))
+		if err != nil {
+			return err
+		}
+		r = r.With(append(found, *m)[0].Restriction())
 	}
 	return w.restrict(m, r, followsReason)
 }
@@ -106,16 +120,24 @@ func (w *Writer) follow(m, leader *memory.Memory) error {
 	if !leader.IsRestricted() {
 		return nil
 	}
-	return lists.FirstError(w.followAlone(m, leader), w.spread(m))
+	if err := w.followAlone(m, leader); err != nil {
+		return err
+	}
+	return w.spread(m)
 }
 
 func (w *Writer) followAlone(m, leader *memory.Memory) error {
-	_, ownErr := w.causesOf(m)
-	causes, err := w.causesOf(leader)
-	for i := 0; i < len(causes) && err == nil; i++ {
-		err = w.tx.Follow(m.ID, causes[i])
+	if _, err := w.causesOf(m); err != nil {
+		return err
 	}
-	return lists.FirstError(ownErr, err, w.restrict(m, m.Restriction().With(leader.Restriction()), followsReason))
+	causes, err := w.causesOf(leader)
+	if err != nil {
+		return err
+	}
+	if err := lists.Each(causes, func(cause memory.ID) error { return w.tx.Follow(m.ID, cause) }); err != nil {
+		return err
+	}
+	return w.restrict(m, m.Restriction().With(leader.Restriction()), followsReason)
 }
 
 // causesOf takes a memory that arrived restricted, as from a bundle, for its own cause.
@@ -131,15 +153,17 @@ func (w *Writer) causesOf(m *memory.Memory) ([]memory.ID, error) {
 func (w *Writer) spread(m *memory.Memory) error {
 	line, reached := []memory.ID{m.ID}, map[memory.ID]bool{m.ID: true}
 	var holders []memory.ID
-	var err error
-	for i := 0; i < len(line) && err == nil; i++ {
-		err = w.WithMemory(line[i], func(next *memory.Memory) error {
+	for i := 0; i < len(line); i++ {
+		err := w.WithMemory(line[i], func(next *memory.Memory) error {
 			if i > 0 {
 				if err := w.followAlone(next, m); err != nil {
 					return err
 				}
 			}
-			held, heldErr := w.holdersOf(next)
+			held, err := w.holdersOf(next)
+			if err != nil {
+				return err
+			}
 			kin, err := w.kinOf(next)
 			for _, id := range kin {
 				if !reached[id] {
@@ -147,16 +171,19 @@ func (w *Writer) spread(m *memory.Memory) error {
 				}
 			}
 			holders = append(holders, held...)
-			return lists.FirstError(heldErr, err)
+			return err
 		})
-	}
-	// It stops at these: the rest of a long note says nothing of the one statement in it.
-	for _, id := range holders {
-		if !reached[id] && err == nil {
-			reached[id], err = true, w.WithMemory(id, func(holder *memory.Memory) error { return w.followAlone(holder, m) })
+		if err != nil {
+			return err
 		}
 	}
-	return err
+	// It stops at these: the rest of a long note says nothing of the one statement in it.
+	holders = slices.DeleteFunc(holders, func(id memory.ID) bool {
+		known := reached[id]
+		reached[id] = true
+		return known
+	})
+	return w.withMemories(holders, func(holder *memory.Memory) error { return w.followAlone(holder, m) })
 }
 
 // kinOf returns the memories that were drawn from one, and those that replaced it, were replaced by it or were merged with it.
@@ -177,7 +204,7 @@ func (w *Writer) kinOf(m *memory.Memory) (kin []memory.ID, err error) {
 	}
 	decisions, decisionsErr := w.DecisionsOn(m.ID)
 	for _, r := range decisions {
-		if r.Action == memory.ActMerge && !r.Proposed && r.UndoneAt.IsZero() {
+		if r.Action == memory.ActMerge && r.Stands() {
 			kin = append(kin, r.Memory, r.Other)
 		}
 	}
@@ -187,17 +214,22 @@ func (w *Writer) kinOf(m *memory.Memory) (kin []memory.ID, err error) {
 // holdersOf returns the notes that a memory was drawn from, and what else was drawn from the same words of a message.
 func (w *Writer) holdersOf(m *memory.Memory) (holders []memory.ID, err error) {
 	w.rewatch(m.ID)
-	sources, sourcesErr := w.Sources(m.ID)
+	sources, err := w.Sources(m.ID)
+	if err != nil {
+		return nil, err
+	}
 	for _, source := range sources {
 		if source.SourceKind == memory.MemoryKind && (source.Mention || m.Origin.Actor == memory.CuratorActor) {
 			holders = append(holders, source.SourceID)
-		} else if source.SourceKind == memory.MessageKind && err == nil {
-			var siblings []memory.ID
-			siblings, err = w.drawnFromSameWords(source)
+		} else if source.SourceKind == memory.MessageKind {
+			siblings, err := w.drawnFromSameWords(source)
+			if err != nil {
+				return nil, err
+			}
 			holders = append(holders, siblings...)
 		}
 	}
-	return holders, lists.FirstError(err, sourcesErr, w.refreshSources(m.ID))
+	return holders, w.refreshSources(m.ID)
 }
 
 func (w *Writer) drawnFromSameWords(quotation memory.Derivation) (ids []memory.ID, err error) {
@@ -221,15 +253,15 @@ func (w *Writer) takeUpRestrictions(m *memory.Memory) error {
 		}
 	}
 	repeated, err := w.repeatedBy(m)
-	err = lists.FirstError(sourcesErr, err)
-	for _, id := range append(leaders, repeated...) {
-		err = lists.FirstError(err, w.WithMemory(id, func(leader *memory.Memory) error {
-			if !leader.IsRestricted() {
-				return nil
-			}
-			return w.followAlone(m, leader)
-		}))
+	if err := lists.FirstError(sourcesErr, err); err != nil {
+		return err
 	}
+	err = w.withMemories(append(leaders, repeated...), func(leader *memory.Memory) error {
+		if !leader.IsRestricted() {
+			return nil
+		}
+		return w.followAlone(m, leader)
+	})
 	if err != nil || !m.IsRestricted() {
 		return err
 	}
@@ -272,11 +304,14 @@ func (w *Writer) writtenByBarred(m *memory.Memory, r memory.Restriction) (barred
 		return barred, err
 	}
 	sources, err := w.Sources(m.ID)
-	for i := 0; i < len(sources) && err == nil && !barred; i++ {
-		err = w.WithRecord(sources[i].SourceID, func(source memory.Record) (err error) {
+	for _, d := range sources {
+		err := w.WithRecord(d.SourceID, func(source memory.Record) (err error) {
 			barred, err = w.SaidByBarred(source, r)
 			return err
 		})
+		if err != nil || barred {
+			return barred, err
+		}
 	}
 	return barred, err
 }
@@ -299,11 +334,14 @@ func (w *Writer) KeptApart(a, b *memory.Memory) (apart bool, err error) {
 	for _, pair := range [][2]*memory.Memory{{a, b}, {b, a}} {
 		r := pair[1].Restriction()
 		r.Denied = slices.DeleteFunc(r.Denied, pair[0].HiddenFrom)
-		if !apart && err == nil && (r.Sealed || len(r.Denied) > 0) {
-			apart, err = w.writtenByBarred(pair[0], r)
+		if !r.Sealed && len(r.Denied) == 0 {
+			continue
+		}
+		if apart, err := w.writtenByBarred(pair[0], r); err != nil || apart {
+			return apart, err
 		}
 	}
-	return apart, err
+	return false, nil
 }
 
 // RestrictedSoFar returns the memories whose readers this edit has changed so far.

@@ -4,7 +4,6 @@ import (
 	"reflect"
 
 	"cairn/backend/index"
-	"cairn/backend/lists"
 	"cairn/backend/memory"
 	"cairn/backend/share"
 )
@@ -32,7 +31,7 @@ func (w *Writer) saveAnothers(was, m *memory.Memory) (handled bool, err error) {
 	case stored == nil || stored.Role == "" || share.SameName(owner, stored.Name):
 		return false, nil
 	case unchanged:
-		return true, w.setStanding(m)
+		return true, w.keepLocalFields(m)
 	case m.BlockID != was.BlockID || m.Visibility != was.Visibility || !reflect.DeepEqual(m.Audience, was.Audience):
 		return true, memory.Errorf(memory.Denied, "Memory %s is %s's, and only they can move it or change who gets it.", m.ID.Short(), owner).
 			WithHint("Ask them, or remember it in your own words.")
@@ -51,7 +50,7 @@ func OrNil[T []string | map[string]string](value, other T) T {
 	return value
 }
 
-func (w *Writer) setStanding(m *memory.Memory) error {
+func (w *Writer) keepLocalFields(m *memory.Memory) error {
 	before, err := w.OpenedHistory(m.ID)
 	if err != nil {
 		return err
@@ -66,9 +65,11 @@ func (w *Writer) setStanding(m *memory.Memory) error {
 	}
 	w.reindex(m.BlockID, m.ID, index.MemoryItem(m))
 	if m.Core {
-		err = w.SetOffer(m.ID, false)
+		if err := w.SetOffer(m.ID, false); err != nil {
+			return err
+		}
 	}
-	return lists.FirstError(err, w.tx.RewriteHistory(before, after))
+	return w.tx.RewriteHistory(before, after)
 }
 
 // WithStanding gives the heads that other members made, or all heads, what source says of the memory in this vault alone.

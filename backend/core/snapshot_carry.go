@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"cairn/backend/core/internal/vault"
+	"cairn/backend/core/schema"
 	"cairn/backend/intake"
 	"cairn/backend/lists"
 	"cairn/backend/memory"
@@ -27,8 +28,11 @@ func CarryRestrictions(ctx context.Context, opts Options, restored, later *vault
 			s.loadIndexes(ctx) // a restriction spreads to what repeats its words
 		}
 		return s.WriteAsOwner(ctx, wire.Owner(), func(w *Writer) error {
-			for i := range restricted {
-				if err := lists.FirstError(w.bringQuoter(from, restricted[i]), w.Tighten(restricted[i].ID, &restricted[i])); err != nil {
+			for _, m := range restricted {
+				if err := w.bringQuoter(from, m); err != nil {
+					return err
+				}
+				if err := w.Tighten(m.ID, &m); err != nil {
 					return err
 				}
 			}
@@ -40,15 +44,19 @@ func CarryRestrictions(ctx context.Context, opts Options, restored, later *vault
 // narrowChanged is for memories that have since been given a narrower visibility or audience.
 func (w *Writer) narrowChanged(from *vault.Queries) error {
 	changes, err := vault.ChangedMemories(w.Queries, from, nil)
-	for i := 0; i < len(changes) && err == nil; i++ {
-		if changes[i].BlockBefore != "" && changes[i].BlockAfter != "" {
-			var found []memory.Memory
-			if found, err = from.FindMemories(string(changes[i].ID)); err == nil {
-				err = w.Tighten(changes[i].ID, &found[0])
-			}
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	return lists.Each(changes, func(change schema.MemoryChange) error {
+		if change.BlockBefore == "" || change.BlockAfter == "" {
+			return nil
+		}
+		found, err := from.FindMemories(string(change.ID))
+		if err != nil {
+			return err
+		}
+		return w.Tighten(change.ID, &found[0])
+	})
 }
 
 // bringQuoter adds a restricted memory that is newer than the snapshot, if it was drawn from something in it. Only
@@ -60,9 +68,9 @@ func (w *Writer) bringQuoter(from *vault.Queries, m memory.Memory) error {
 		return err
 	}
 	sources = slices.DeleteFunc(sources, func(d memory.Derivation) bool {
-		here := false
-		err = lists.FirstError(err, w.WithRecord(d.SourceID, func(memory.Record) error { here = true; return nil }))
-		return !here
+		found, findErr := w.LookUp(string(d.SourceID))
+		err = lists.FirstError(err, findErr)
+		return len(found) == 0
 	})
 	if err != nil || len(sources) == 0 {
 		return err
@@ -70,13 +78,16 @@ func (w *Writer) bringQuoter(from *vault.Queries, m memory.Memory) error {
 	if m, err = from.Opened(m); err != nil {
 		return err
 	}
-	for _, d := range sources {
-		err = lists.FirstError(err, w.tx.ReceiveDerivation(d))
-	}
-	r := w.NewReceiver(false)
-	merge, _, planErr := r.PlanArrival(intake.Admitted{m})
-	if err := lists.FirstError(err, planErr); err != nil {
+	if err := lists.Each(sources, w.tx.ReceiveDerivation); err != nil {
 		return err
 	}
-	return lists.FirstError(r.StoreMerge(merge), r.Finish())
+	r := w.NewReceiver(false)
+	merge, _, err := r.PlanArrival(intake.Admitted{m})
+	if err != nil {
+		return err
+	}
+	if err := r.StoreMerge(merge); err != nil {
+		return err
+	}
+	return r.Finish()
 }

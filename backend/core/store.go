@@ -1,3 +1,5 @@
+// Package core is the only way to an open vault's records. A Reader filters by its caller's access. A Writer brings each
+// change's side effects with it: indexes, jobs, restrictions, echoes and events.
 package core
 
 import (
@@ -15,13 +17,6 @@ import (
 	"cairn/backend/tracing"
 	"cairn/backend/wire"
 )
-
-// A Subscription receives the events that its caller may know of. It is for one goroutine.
-type Subscription struct {
-	store    *Store
-	caller   wire.Caller
-	listener *listener
-}
 
 // A Store is an open vault with its indexes. Each of its reads and writes checks a caller. It is safe for concurrent use.
 type Store struct {
@@ -63,7 +58,8 @@ type System struct{ *Store }
 func Open(ctx context.Context, opts Options, v *vault.Vault) (*System, error) {
 	s := &Store{
 		Options: opts, Started: opts.Clock(), vault: v, ready: make(chan struct{}),
-		links: newLinkCache(), embedding: newEmbedding(), watchlists: echoes.Watchlists{},
+		links: newLinkCache(), watchlists: echoes.Watchlists{},
+		embedding: embedding{status: wire.EmbedderStatus{State: wire.EmbedderLoading}, loaded: make(chan struct{})},
 	}
 	s.background, s.stop = context.WithCancel(context.WithoutCancel(ctx))
 	return &System{s}, s.loadCatalog(ctx)
@@ -110,4 +106,15 @@ func (s *System) Close() error {
 	defer s.writing.Unlock()
 	defer s.Home.KeepReserve()
 	return s.vault.Close()
+}
+
+// Span traces a piece of work, if the user has named a collector.
+func (s *Store) Span(ctx context.Context, name string) (context.Context, func(error)) {
+	return s.tracer.Start(ctx, name)
+}
+
+func (s *Store) sendTraces(collector string) {
+	if err := s.tracer.SendTo(collector); err != nil {
+		s.Log.Warn("cannot send traces", "error", err)
+	}
 }

@@ -12,18 +12,18 @@ import (
 	"cairn/backend/wire"
 )
 
-// A Ledger is a transaction that may also change Cairn's books of its own work: jobs, marks and what has been exchanged.
-type Ledger struct {
-	*FullReader
-	*vault.Ledger
-	*vault.Queries
-}
-
 // A Commit tells subscribers that there may be work for them.
 type Commit struct {
 	// Before and After are the same unless Blocks, clients, rules or settings may have changed.
 	Before, After *access.Catalog
 	Erased        bool
+}
+
+// A Ledger is a transaction that may also change Cairn's books of its own work: jobs, marks and what has been exchanged.
+type Ledger struct {
+	*FullReader
+	*vault.Ledger
+	*vault.Queries
 }
 
 // OnCommit has notify called after each commit, outside the write lock. It must not wait, and comes before Start.

@@ -6,6 +6,9 @@ import (
 	"cairn/backend/wire"
 )
 
+// RestFactor keeps a history that is slow to read, and always changing, to a small share of a core.
+const RestFactor = 20
+
 // A Worker is how others wake a goroutine that works in the background, or wait for it.
 type Worker struct {
 	Woken    chan struct{}
@@ -38,11 +41,6 @@ func (s *Store) CatchUp(ctx context.Context, w Worker) error {
 		}
 	}
 }
-
-const (
-	// RestFactor keeps a history that is slow to read, and always changing, to a small share of a core.
-	RestFactor = 20
-)
 
 // HoldBackground keeps the embedding and the curator from starting anything new until release is called.
 func (s *Store) HoldBackground() (release func()) {

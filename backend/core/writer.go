@@ -132,10 +132,7 @@ func (w *Writer) Save(m *memory.Memory, change memory.Change, reason string) err
 	if m.State != memory.Current || m.IsSealed() {
 		return nil
 	}
-	if err := w.QueueResolve(m); err != nil {
-		return err
-	}
-	return w.QueueNote(m, was.Text)
+	return w.queueCuration(m, was.Text)
 }
 
 func differs(was, m *memory.Memory) bool {
@@ -193,7 +190,7 @@ func (w *Writer) display(was, m *memory.Memory) error {
 func (w *Writer) holdLimits() error {
 	moved := w.moved
 	w.moved = nil
-	if err := lists.Each(moved, func(id memory.ID) error { return w.WithMemory(id, w.cutCrossingLinks) }); err != nil {
+	if err := w.withMemories(moved, w.cutCrossingLinks); err != nil {
 		return err
 	}
 	for id, grew := range w.coreGrew {
@@ -211,4 +208,41 @@ func (w *Writer) holdLimits() error {
 func (w *Writer) dropIndex(block memory.ID) {
 	w.touched[block] = []func(*blockindex.Block){func(held *blockindex.Block) { held.Index.Clear() }}
 	w.whenCommitted = append(w.whenCommitted, func() { w.store.indexes.Delete(block) })
+}
+
+func (w *Writer) WithMemory(id memory.ID, visit func(*memory.Memory) error) error {
+	found, err := w.FindMemories(string(id))
+	if err != nil || len(found) == 0 {
+		return err
+	}
+	return visit(&found[0])
+}
+
+// withMemories reads each memory just before its visit, and so sees what earlier visits did to it.
+func (w *Writer) withMemories(ids []memory.ID, visit func(*memory.Memory) error) error {
+	return lists.Each(ids, func(id memory.ID) error { return w.WithMemory(id, visit) })
+}
+
+func (w *Writer) WithRecord(id memory.ID, visit func(memory.Record) error) error {
+	found, err := w.LookUp(string(id))
+	if err != nil || len(found) == 0 {
+		return err
+	}
+	return visit(found[0])
+}
+
+// EachDerived visits the memories that were drawn from a record.
+func (w *Writer) EachDerived(source memory.ID, visit func(memory.Record) error) error {
+	derivations, err := w.Derived(source)
+	if err != nil {
+		return err
+	}
+	for _, d := range derivations {
+		if d.DerivedKind == memory.MemoryKind && !d.Mention {
+			if err := w.WithRecord(d.DerivedID, visit); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

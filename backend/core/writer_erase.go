@@ -1,10 +1,8 @@
 package core
 
 import (
-	"cairn/backend/core/access"
 	"cairn/backend/core/internal/blockindex"
 	"cairn/backend/core/internal/vault"
-	"cairn/backend/core/schema"
 	"cairn/backend/index"
 	"cairn/backend/lists"
 	"cairn/backend/memory"
@@ -15,16 +13,31 @@ import (
 // EraseForPeer erases those of a Block's memories that another member has erased. It leaves messages alone.
 func (w *Writer) EraseForPeer(block memory.ID, ids []memory.ID) error {
 	bar, err := w.Barrier()
+	if err != nil {
+		return err
+	}
 	target := vault.Target{Kind: memory.ForMember, Memories: map[memory.ID]memory.ID{}}
-	for i := 0; i < len(ids) && err == nil; i++ {
-		found, findErr := w.LookUp(string(ids[i]))
-		erased, erasedErr := bar.Erased(ids[i])
-		if err = lists.FirstError(findErr, erasedErr); !erased && (len(found) == 0 || found[0].Memory != nil && found[0].Block() == block) {
-			target.Memories[ids[i]] = block
+	for _, id := range ids {
+		found, findErr := w.LookUp(string(id))
+		erased, err := bar.Erased(id)
+		if err := lists.FirstError(findErr, err); err != nil {
+			return err
+		}
+		if !erased && (len(found) == 0 || found[0].Memory != nil && found[0].Block() == block) {
+			target.Memories[id] = block
 		}
 	}
-	if err != nil || len(target.Memories) == 0 {
-		return err
+	return w.eraseForPeer(target)
+}
+
+// EraseMessagesForPeer erases the messages that another of the user's devices has erased.
+func (w *Writer) EraseMessagesForPeer(ids []memory.ID) error {
+	return w.eraseForPeer(vault.Target{Kind: memory.ForMember, Messages: ids})
+}
+
+func (w *Writer) eraseForPeer(target vault.Target) error {
+	if len(target.Memories)+len(target.Messages) == 0 {
+		return nil
 	}
 	plan, err := w.PlanErasure(target)
 	if err == nil {
@@ -33,7 +46,7 @@ func (w *Writer) EraseForPeer(block memory.ID, ids []memory.ID) error {
 	return err
 }
 
-// Erase carries out a plan, and has what is in RAM follow. The worker does the rest, unless finishErasures is called first.
+// Erase carries out a plan, and has what is in RAM follow. The worker does the rest, unless FinishErasures is called first.
 func (w *Writer) Erase(plan *vault.Plan) (memory.Receipt, error) {
 	if err := w.tellErased(plan.Memories); err != nil {
 		return memory.Receipt{}, err
@@ -52,12 +65,17 @@ func (w *Writer) Erase(plan *vault.Plan) (memory.Receipt, error) {
 			w.reindex(block, id, nil)
 		}
 	}
-	err = lists.FirstError(w.reindexCut(plan), w.queueSummariesAgain(plan.Summaries))
+	if err := w.reindexCut(plan); err != nil {
+		return receipt, err
+	}
+	if err := lists.Each(plan.Summaries, w.queueSummaryAgain); err != nil {
+		return receipt, err
+	}
 	for _, b := range before {
-		err = lists.FirstError(err, w.purge(b.ID, receipt.Erased.Other > 0))
+		w.purge(b.ID, receipt.Erased.Other > 0)
 	}
 	w.erased = true
-	return receipt, err
+	return receipt, nil
 }
 
 // tellErased tells listeners which memories go, and nothing of what they said.
@@ -77,70 +95,62 @@ func (w *Writer) tellErased(memories map[memory.ID]memory.ID) error {
 	return nil
 }
 
-func (w *Writer) reindexCut(plan *vault.Plan) (err error) {
+func (w *Writer) reindexCut(plan *vault.Plan) error {
 	for _, cut := range []map[memory.ID]memory.ID{plan.MemoriesCut, plan.MessagesCut, plan.Resembling} {
 		for id, block := range cut {
-			err = lists.FirstError(err, w.WithRecord(id, func(r memory.Record) error {
+			err := w.WithRecord(id, func(r memory.Record) error {
 				if r.Memory != nil {
 					w.reindex(block, id, index.MemoryItem(r.Memory))
 				} else {
 					w.reindex(block, id, index.MessageItem(r.Message, index.ConversationOf(r.Conversation)))
 				}
 				return nil
-			}))
+			})
+			if err != nil {
+				return err
+			}
 		}
 	}
-	return err
+	return nil
 }
 
-func (w *Writer) queueSummariesAgain(gone []memory.Summary) (err error) {
-	for _, summary := range gone {
-		if w.BlockByID(summary.BlockID) == nil {
-			continue
-		}
-		w.touch(summary.BlockID)
-		extent, extentErr := w.Extent(summary.ConversationID)
-		if err = lists.FirstError(err, extentErr); summary.Topic == "" && (summary.ConversationID == "" || extent.Messages > 0) {
-			err = lists.FirstError(err, w.QueueSummary(summary.BlockID, summary.ConversationID, summary.CreatedAt))
-		}
+func (w *Writer) queueSummaryAgain(gone memory.Summary) error {
+	if w.BlockByID(gone.BlockID) == nil {
+		return nil
 	}
-	return err
+	w.touch(gone.BlockID)
+	extent, err := w.Extent(gone.ConversationID)
+	if err != nil || gone.Topic != "" || gone.ConversationID != "" && extent.Messages == 0 {
+		return err
+	}
+	return w.QueueSummary(gone.BlockID, gone.ConversationID, gone.CreatedAt)
 }
 
 // purge leaves nothing of what was removed in a Block's index. With relabelled, it is read from the vault again,
 // since any of its items may carry a label that has changed.
-func (w *Writer) purge(block memory.ID, relabelled bool) error {
+func (w *Writer) purge(block memory.ID, relabelled bool) {
 	if relabelled || w.BlockByID(block) == nil {
 		w.dropIndex(block)
-		return nil
+	} else if _, touched := w.touched[block]; touched {
+		w.topicsChanged[block] = true
+		w.afterCommit(block, func(held *blockindex.Block) { held.Index.Purge() })
 	}
-	if _, touched := w.touched[block]; !touched {
-		return nil
-	}
-	w.topicsChanged[block] = true
-	w.afterCommit(block, func(held *blockindex.Block) { held.Index.Purge() })
-	return nil
 }
 
 const maxMessageDays = 36_500
 
 func CheckMessageDays(days int) error { return wire.InRange("number of days", days, 0, maxMessageDays) }
 
-// expiring returns the messages that a Block would lose under a limit. One that the curator has yet to read gets a day for that.
-func (s *Store) expiring(r *FullReader, c *access.Catalog, block memory.ID, days int) ([]schema.Placement, error) {
-	if days == 0 {
-		return nil, nil
-	}
-	return r.ExpiredMessages(block, days, s.CuratorMode(c) != settings.Off)
-}
-
-// LimitMessages sets a Block's limit, and applies it.
+// LimitMessages sets a Block's limit, and applies it. A message that the curator has yet to read gets a day for that.
 func (w *Writer) LimitMessages(b *memory.Block, days int) error {
 	if err := CheckMessageDays(days); err != nil {
 		return err
 	}
 	b.MessageDays = days
-	expired, err := w.store.expiring(w.FullReader, w.Catalog, b.ID, days)
+	if days == 0 {
+		return nil
+	}
+	expired, err := w.ExpiredMessages(b.ID, days, w.store.CuratorMode(w.Catalog) != settings.Off)
 	if err != nil || len(expired) == 0 {
 		return err
 	}
@@ -148,5 +158,6 @@ func (w *Writer) LimitMessages(b *memory.Block, days int) error {
 		w.reindex(b.ID, p.Message, nil)
 	}
 	w.erased = true
-	return lists.FirstError(w.tx.ExpireMessages(expired), w.purge(b.ID, false))
+	w.purge(b.ID, false)
+	return w.tx.ExpireMessages(expired)
 }

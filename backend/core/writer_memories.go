@@ -78,9 +78,7 @@ func Claim(m *memory.Memory) int {
 	}
 }
 
-const (
-	defaultImportance = 0.5
-)
+const defaultImportance = 0.5
 
 // Draft makes an unsaved memory of a request, through the intake.
 func (w *Writer) Draft(block *memory.Block, in *intake.Intake, req wire.RememberRequest) (*memory.Memory, error) {
@@ -158,8 +156,10 @@ func (w *Writer) Supersede(old, by *memory.Memory, reason string) error {
 	if !by.ValidFrom.Before(old.ValidFrom) {
 		old.ValidTo = by.ValidFrom
 	}
-	_, err := w.AddLink(memory.Link{From: by.ID, To: old.ID, Type: memory.Supersedes})
-	return lists.FirstError(err, w.Save(old, memory.Replaced, reason))
+	if _, err := w.AddLink(memory.Link{From: by.ID, To: old.ID, Type: memory.Supersedes}); err != nil {
+		return err
+	}
+	return w.Save(old, memory.Replaced, reason)
 }
 
 func MustBeCurrent(m *memory.Memory) error {

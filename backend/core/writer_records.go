@@ -1,12 +1,16 @@
 package core
 
 import (
+	"strings"
+
 	"cairn/backend/core/internal/blockindex"
-	"cairn/backend/core/internal/vault"
 	"cairn/backend/core/schema"
+	"cairn/backend/echo"
 	"cairn/backend/index"
+	"cairn/backend/intake"
 	"cairn/backend/lists"
 	"cairn/backend/memory"
+	"cairn/backend/wire"
 )
 
 // AddMessage stores a new message, less what it repeats of anything withheld. The messages of one conversation share shared.
@@ -122,18 +126,6 @@ func (w *Writer) RemoveTie(d memory.Derivation) error {
 	return w.refreshTie(d)
 }
 
-// EraseMessagesForPeer erases the messages that another of the user's devices has erased.
-func (w *Writer) EraseMessagesForPeer(ids []memory.ID) error {
-	if len(ids) == 0 {
-		return nil
-	}
-	plan, err := w.PlanErasure(vault.Target{Kind: memory.ForMember, Messages: ids})
-	if err == nil {
-		_, err = w.Erase(plan)
-	}
-	return err
-}
-
 // ClearVectors has every item embedded again.
 func (w *Writer) ClearVectors() error {
 	for _, b := range w.Reachable {
@@ -143,4 +135,68 @@ func (w *Writer) ClearVectors() error {
 		})
 	}
 	return w.tx.ClearVectors()
+}
+
+const maxSources = 100
+
+// Derive records what a memory or summary was drawn from: of a message, the place that quotes it, or else the whole.
+func (w *Writer) Derive(kind memory.Kind, id memory.ID, block *memory.Block, text string, sources []string) error {
+	if err := wire.InRange("number of sources", len(sources), 0, maxSources); err != nil {
+		return err
+	}
+	for _, ref := range sources {
+		r, err := w.Find(ref, memory.Read)
+		if err != nil {
+			return err
+		}
+		if r.Block() != block.ID || r.IsForgotten() {
+			return memory.Errorf(memory.Invalid, "The source %s is forgotten, or in another Block.", r.ID().Short()).WithHint("Leave it out.")
+		}
+		d := memory.Derivation{DerivedKind: kind, DerivedID: id, SourceKind: memory.MemoryKind, SourceID: r.ID()}
+		if r.Message != nil {
+			d.SourceKind = memory.MessageKind
+			if spans := echo.NewQuote(text).Quotes(echo.NewText(r.Message.Text)); len(spans) > 0 {
+				d.Span = spans[0]
+			}
+		}
+		if err := w.tx.PutDerivation(d); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// RewriteMessage gives a stored message other text. Offsets into the old text would then point at the
+// wrong words, so each quotation of it is widened to the whole message.
+func (w *Writer) RewriteMessage(m *memory.Message, text string) error {
+	grown := strings.HasPrefix(text, m.Text)
+	if m.Text = text; grown {
+		return nil
+	}
+	if len(m.Withheld) > 0 {
+		m.Withheld = []memory.Gap{{Mark: m.Withheld[0].Mark}}
+	}
+	return w.tx.WidenQuotations(m.ID)
+}
+
+func (w *Writer) SetSummary(block *memory.Block, text string, sources []string) error {
+	if len(text) > memory.MaxMemoryBytes {
+		return wire.TooLarge("A summary", len(text), memory.MaxMemoryBytes).WithHint("Shorten it.")
+	}
+	in := intake.For(block)
+	summary := memory.Summary{ID: memory.NewID(), BlockID: block.ID, Text: in.Text(text), Actor: w.Actor, CreatedAt: w.Now()}
+	if err := in.Refusal(); err != nil {
+		return err
+	}
+	if err := w.PutSummary(summary); err != nil {
+		return err
+	}
+	if summary.Text == "" {
+		// Without the user's own, the curator writes one again.
+		return w.QueueSummary(block.ID, "", w.Now())
+	}
+	if err := w.Derive(memory.SummaryKind, summary.ID, block, summary.Text, sources); err != nil {
+		return err
+	}
+	return w.WithholdSummary(block.ID)
 }

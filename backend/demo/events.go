@@ -15,6 +15,7 @@ import (
 	"cairn/backend/features/history"
 	"cairn/backend/features/memories"
 	"cairn/backend/features/search"
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 	"cairn/backend/wire"
 )
@@ -170,11 +171,12 @@ func (p place) create(daysAgo float64, description string) event {
 }
 
 func grant(daysAgo float64, client string, right memory.Right, places ...place) event {
-	return event{daysAgo, func(s *stage) (err error) {
-		for i := 0; i < len(places) && err == nil; i++ {
-			_, err = app.Feature[*clients.Service](s.App).Grant(s.ctx, wire.Owner(), wire.GrantRequest{Target: wire.Target{Ref: client}, Block: places[i].block, Right: right})
-		}
-		return err
+	return event{daysAgo, func(s *stage) error {
+		return lists.Each(places, func(p place) error {
+			req := wire.GrantRequest{Target: wire.Target{Ref: client}, Block: p.block, Right: right}
+			_, err := app.Feature[*clients.Service](s.App).Grant(s.ctx, wire.Owner(), req)
+			return err
+		})
 	}}
 }
 

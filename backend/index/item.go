@@ -121,3 +121,19 @@ func MessageItem(m *memory.Message, conversation *Conversation) *Item {
 		Role: m.Role, Speaker: m.Speaker, SourceID: m.SourceID, Position: int32(m.Position), Outdated: m.Outdated, Work: m.Work,
 	}
 }
+
+func ConversationOf(c *memory.Conversation) *Conversation {
+	return &Conversation{ID: c.ID, Key: c.Key, Actor: c.Actor, Project: c.Project, Folder: c.Folder}
+}
+
+// Memories returns the current and superseded memories, in order of arrival.
+func (ix *Index) Memories() (found []*Item) {
+	ix.mu.RLock()
+	defer ix.mu.RUnlock()
+	for slot, item := range ix.items {
+		if item != nil && item.Memory != nil && (slot == 0 || ix.items[slot-1] != item) {
+			found = append(found, item)
+		}
+	}
+	return found
+}

@@ -20,7 +20,8 @@ const (
 	maxCount  = 1<<countBits - 1
 )
 
-func (p posting) slot() uint32   { return uint32(p >> countBits) }
+func (p posting) slot() uint32 { return uint32(p >> countBits) }
+
 func (p posting) count() float32 { return float32(p & maxCount) }
 
 type termEntry struct {
@@ -202,4 +203,15 @@ func (ix *Index) Holders(terms []Term) (holders []int, items int) {
 		holders = append(holders, int(ix.words.entry(term).items))
 	}
 	return holders, ix.words.count
+}
+
+// FractionFound returns how much of wanted is in found, from 0 to 1.
+func FractionFound(wanted, found []Term) float64 {
+	matched := 0
+	for _, term := range wanted {
+		if slices.ContainsFunc(found, func(t Term) bool { return t.Stem == term.Stem }) {
+			matched++
+		}
+	}
+	return float64(matched) / float64(max(1, len(wanted)))
 }

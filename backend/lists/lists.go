@@ -1,9 +1,14 @@
+// Package lists has the small helpers for slices, maps and errors that the standard library lacks.
 package lists
 
+import "cmp"
+
+// Stretch returns up to limit members from offset on, and none if that is past the end.
 func Stretch[T any](list []T, offset, limit int) []T {
 	return list[min(offset, len(list)):min(offset+limit, len(list))]
 }
 
+// Find returns a pointer into list at the first match, or nil.
 func Find[T any](list []T, matches func(*T) bool) *T {
 	for i := range list {
 		if matches(&list[i]) {
@@ -13,6 +18,7 @@ func Find[T any](list []T, matches func(*T) bool) *T {
 	return nil
 }
 
+// AddCounts adds each count of more to total.
 func AddCounts(total, more map[string]int) {
 	for key, count := range more {
 		total[key] += count
@@ -27,24 +33,36 @@ func OrEmpty[T any](list []T) []T {
 	return list
 }
 
-func Each[T any](list []T, do func(T) error) (err error) {
-	for i := 0; i < len(list) && err == nil; i++ {
-		err = do(list[i])
+// Each stops at the first error, and returns it.
+func Each[T any](list []T, do func(T) error) error {
+	for _, member := range list {
+		if err := do(member); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
+// Map returns what convert makes of each member, or its first error.
+func Map[T, U any](list []T, convert func(T) (U, error)) (all []U, err error) {
+	for _, member := range list {
+		converted, err := convert(member)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, converted)
+	}
+	return all, nil
+}
+
+// SetIfGiven leaves field alone when given is nil.
 func SetIfGiven[T any](field, given *T) {
 	if given != nil {
 		*field = *given
 	}
 }
 
+// FirstError returns the first that is not nil. Its arguments have all been evaluated, so it is for checks and reads, not for changes.
 func FirstError(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return cmp.Or(errs...)
 }

@@ -40,6 +40,9 @@ type CuratorDecision struct {
 	Pair []byte `json:"-"`
 }
 
+// Stands reports whether the decision was applied, and has not been undone.
+func (d CuratorDecision) Stands() bool { return !d.Proposed && d.UndoneAt.IsZero() }
+
 // A Usage is what a memory's strength is worked out from.
 type Usage struct {
 	Uses int

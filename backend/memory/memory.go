@@ -174,3 +174,9 @@ func (m *Memory) InForce(now time.Time) bool {
 func (m *Memory) HiddenFrom(client string) bool {
 	return m.IsSealed() || slices.Contains(m.DeniedClients, client)
 }
+
+// IsAnothers reports whether a memory is another member's.
+func IsAnothers(m *Memory) bool { return m.Origin.Actor.Member() != "" }
+
+// ByMember reports whether another member has a hand in a version, which then enters core only with the user's consent.
+func ByMember(m *Memory) bool { return m.Author() != "" }

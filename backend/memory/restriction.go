@@ -58,7 +58,10 @@ type Withholding struct {
 }
 
 // Any reports whether it keeps the words from anyone.
-func (w Withholding) Any() bool { return w.Forgotten || w.Moved || w.Sealed || len(w.Denied) > 0 }
+func (w Withholding) Any() bool { return w.Gone() || w.Sealed || len(w.Denied) > 0 }
+
+// Gone reports whether the words have left their Block, rather than being kept from some of its readers.
+func (w Withholding) Gone() bool { return w.Forgotten || w.Moved }
 
 // Withhold keeps a span from those whom w names. A client that is denied loses the whole
 // message, so that the index needs one text for it, and no gap shows that client where to look.

@@ -33,14 +33,19 @@ func streamEvents(a *app.App, w http.ResponseWriter, r *http.Request) error {
 	defer sub.Close()
 	stream := api.BeginStream(w)
 	defer stream.Close()
-	for err = stream.Send("ready", wire.Nothing{}); err == nil; {
-		var event wire.Event
-		if event, err = sub.Next(r.Context()); err == nil {
-			a.NoteGiven(caller, event)
-			err = stream.Send(string(event.Kind), event)
+	if err := stream.Send("ready", wire.Nothing{}); err != nil {
+		return err
+	}
+	for {
+		event, err := sub.Next(r.Context())
+		if err != nil {
+			return err
+		}
+		a.NoteGiven(caller, event)
+		if err := stream.Send(string(event.Kind), event); err != nil {
+			return err
 		}
 	}
-	return err
 }
 
 // A StreamedContext ends each answer of the context's stream.
@@ -69,20 +74,20 @@ func streamContext(a *app.App, w http.ResponseWriter, r *http.Request) error {
 	}
 	stream := api.BeginStream(w)
 	defer stream.Close()
-	send := func() error {
+	for {
 		a.NoteGiven(caller, found)
-		return sendContext(stream, found)
-	}
-	for err = send(); err == nil && follow; {
-		before := found.Context
-		if err = awaitChange(ctx, sub); err == nil {
-			found, err = app.Feature[*search.Service](a).Recall(ctx, caller, req)
+		if err := sendContext(stream, found); err != nil || !follow {
+			return err
 		}
-		if err == nil && found.Context != before {
-			err = send()
+		for sent := found.Context; found.Context == sent; {
+			if err := awaitChange(ctx, sub); err != nil {
+				return err
+			}
+			if found, err = app.Feature[*search.Service](a).Recall(ctx, caller, req); err != nil {
+				return err
+			}
 		}
 	}
-	return err
 }
 
 func contextRequest(query url.Values) (req wire.RecallRequest, follow bool, err error) {

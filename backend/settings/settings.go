@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -95,9 +96,7 @@ func CatalogueEmbedder(setting string) (models.Model, bool) {
 	return m, ok && m.Kind == models.Embedder
 }
 
-const (
-	HookPrefix = "hook/"
-)
+const HookPrefix = "hook/"
 
 const (
 	minLockAfter = time.Second
@@ -126,9 +125,7 @@ func ModelKey(kind models.Kind) string {
 	return map[models.Kind]string{models.Embedder: EmbedderKey, models.Chat: CuratorModelKey}[kind]
 }
 
-const (
-	PausesKey = "capture-pauses"
-)
+const PausesKey = "capture-pauses"
 
 const SourcePrefix = "source/"
 
@@ -137,4 +134,20 @@ func FollowLabel(source string) string { return "followed " + source }
 var Traces = &Setting{
 	"traces-url", "", "An OpenTelemetry collector (OTLP/HTTP) for the timings of calls, without their text. Empty sends nothing",
 	tracing.ParseCollector,
+}
+
+const maxChoicesBytes = 256 << 10
+
+// The window keeps nothing in the web view's storage, so what it must remember is in the vault.
+var (
+	FirstRun        = &Setting{"first-run", "new", "How far the window's guided set-up is: new, started or done", choice("new", "started", "done")}
+	FirstRunChoices = &Setting{"first-run-choices", "", "What has been chosen so far in that set-up, as JSON", parseChoices}
+	Appearance      = &Setting{"appearance", "system", "The window's theme: system, light or dark", choice("system", "light", "dark")}
+)
+
+func parseChoices(typed string) (string, error) {
+	if typed != "" && (len(typed) > maxChoicesBytes || !json.Valid([]byte(typed))) {
+		return "", memory.Errorf(memory.Invalid, "That is not what the guided set-up keeps here.").WithHint("Leave it to the window, or make it empty.")
+	}
+	return typed, nil
 }

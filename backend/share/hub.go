@@ -118,12 +118,14 @@ func collect[T any](ctx context.Context, h *hub, scan pgx.RowToFunc[T], sql stri
 	defer cancel()
 	rows, _ := h.conn.Query(ctx, sql, args...)
 	defer rows.Close()
-	for len(found) <= maxFiles && err == nil && rows.Next() {
-		var row T
-		row, err = scan(rows)
+	for len(found) <= maxFiles && rows.Next() {
+		row, err := scan(rows)
+		if err != nil {
+			return nil, h.explain(err)
+		}
 		found = append(found, row)
 	}
-	return found, h.explain(cmp.Or(err, rows.Err()))
+	return found, h.explain(rows.Err())
 }
 
 // Create makes the table only if it must, since most users may not make tables.

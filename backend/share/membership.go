@@ -118,13 +118,19 @@ func Join(ctx context.Context, c Carrier, place Place, invitation Invitation, de
 // Published returns a follower's view of each Block that the key opens on a hub.
 func Published(ctx context.Context, c Carrier, place Place, key HubKey, clock Clock) (groups []*Group, err error) {
 	shares, err := c.Shares(ctx)
-	for i := 0; i < len(shares) && err == nil; i++ {
-		var g *Group
-		if g, _, err = enter(ctx, c, Membership{Share: shares[i], Place: place}, key, clock); g != nil && len(g.Members) > 0 {
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range shares {
+		g, _, err := enter(ctx, c, Membership{Share: id, Place: place}, key, clock)
+		if g != nil && len(g.Members) > 0 {
 			g.HubKey, groups = key, append(groups, g)
 		}
+		if err != nil {
+			return groups, err
+		}
 	}
-	return groups, err
+	return groups, nil
 }
 
 // Heard returns the segments of a member's that this device has accepted.

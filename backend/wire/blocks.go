@@ -101,3 +101,38 @@ type CoreShare struct {
 	Block  string `json:"block"`
 	Tokens int    `json:"tokens"`
 }
+
+// A BlockRequest names a Block, or leaves it to the caller's active one.
+type BlockRequest struct {
+	Block string `query:"block"`
+}
+
+// BlockStats sums up one Block.
+type BlockStats struct {
+	Block string `json:"block"`
+	schema.Counts
+	Entities  int `json:"entities"`
+	Conflicts int `json:"conflicts"`
+	// States counts all memories. Types and Actors count the current ones.
+	States    map[string]int `json:"states"`
+	Types     map[string]int `json:"types"`
+	Actors    map[string]int `json:"actors"`
+	Decisions map[string]int `json:"decisions"`
+	Links     map[string]int `json:"links"`
+}
+
+// StatsList is the result of Stats.
+type StatsList struct {
+	Blocks []BlockStats `json:"blocks"`
+}
+
+// An Audit names the memories of a Block that need a look, the newest 25 of each kind.
+type Audit struct {
+	Block     string         `json:"block"`
+	Checked   int            `json:"checked"`
+	Conflicts []ConflictInfo `json:"conflicts"`
+	Doubtful  []MemoryInfo   `json:"doubtful"`
+	Expiring  []MemoryInfo   `json:"expiring"`
+	// Unused are those that Prune would archive.
+	Unused []MemoryInfo `json:"unused"`
+}

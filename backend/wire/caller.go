@@ -1,3 +1,4 @@
+// Package wire has the requests, results and errors that pass between the features and every door. It links no database.
 package wire
 
 import (

@@ -1,6 +1,10 @@
 package wire
 
-import "cairn/backend/memory"
+import (
+	"time"
+
+	"cairn/backend/memory"
+)
 
 // EndpointStatus says how the user's own endpoint fares.
 type EndpointStatus struct {
@@ -120,4 +124,92 @@ type TopicList struct {
 	// Summary is the Block's own, the root of the tree.
 	Summary string  `json:"summary"`
 	Topics  []Topic `json:"topics"`
+}
+
+// A DecisionInfo is a decision with what its memories say now.
+type DecisionInfo struct {
+	memory.CuratorDecision
+	Text      string `json:"text"`
+	OtherText string `json:"other_text,omitempty"`
+}
+
+// A DecisionsRequest asks for a Block's latest decisions.
+type DecisionsRequest struct {
+	Block string `query:"block"`
+	Limit int    `query:"limit"`
+}
+
+// DecisionList is the result of Decisions.
+type DecisionList struct {
+	Decisions []DecisionInfo `json:"decisions"`
+}
+
+// A ConflictInfo is two memories that may disagree, the earlier first.
+type ConflictInfo struct {
+	ID        memory.ID   `json:"id"`
+	Memories  []memory.ID `json:"memories"`
+	Texts     []string    `json:"texts"`
+	Reason    string      `json:"reason"`
+	CreatedAt time.Time   `json:"created_at"`
+}
+
+// ConflictList is the result of Conflicts.
+type ConflictList struct {
+	Conflicts []ConflictInfo `json:"conflicts"`
+}
+
+// A SettleRequest settles the target conflict in one of three ways.
+type SettleRequest struct {
+	Target
+	// Keep is the id of the memory that holds. The other is superseded.
+	Keep string `json:"keep,omitempty"`
+	Both bool   `json:"both,omitempty"`
+	// Merge is a statement that supersedes both.
+	Merge string `json:"merge,omitempty"`
+}
+
+// Settled is the result of SettleConflict.
+type Settled struct {
+	// Current are the memories that hold now.
+	Current []memory.ID `json:"current"`
+}
+
+// A Strength is how well a memory is retained, by Ebbinghaus's curve. It hides nothing: it breaks ties in recall, and Prune goes by it.
+type Strength struct {
+	ID   memory.ID `json:"id"`
+	Text string    `json:"text"`
+	// Strength is e^(-t/S), where t is the days since the memory was last used or changed, and S is StabilityDays.
+	Strength      float64   `json:"strength"`
+	StabilityDays float64   `json:"stability_days"`
+	Uses          int       `json:"uses"`
+	Feedback      int       `json:"feedback"`
+	LastUsed      time.Time `json:"last_used,omitzero"`
+
+	Protected bool `json:"-"`
+}
+
+// A StrengthsRequest asks for a Block's memories by strength.
+type StrengthsRequest struct {
+	Block   string `query:"block"`
+	Weakest bool   `query:"weakest"`
+	Limit   int    `query:"limit"`
+}
+
+// StrengthList is the result of Strengths and Prune.
+type StrengthList struct {
+	Memories []Strength `json:"memories"`
+}
+
+// A FeedbackRequest says whether the target memory was useful.
+type FeedbackRequest struct {
+	Target
+	Useful bool `json:"useful"`
+}
+
+// A PruneRequest asks for a Block's weak memories to be archived.
+type PruneRequest struct {
+	Block string `json:"block,omitempty"`
+	// Below is the strength under which a memory goes. It defaults to 0.05.
+	Below  float64 `json:"below,omitempty"`
+	DryRun bool    `json:"dry_run,omitempty"`
 }

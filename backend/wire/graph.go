@@ -1,6 +1,10 @@
 package wire
 
-import "cairn/backend/memory"
+import (
+	"time"
+
+	"cairn/backend/memory"
+)
 
 // A Node is a memory or an entity in the graph.
 type Node struct {
@@ -86,4 +90,36 @@ type MatchRequest struct {
 // Matches is the result of MatchEntities.
 type Matches struct {
 	Entities []OutlineNode `json:"entities"`
+}
+
+// An Evidence is one place that a memory was drawn from, or is repeated in.
+type Evidence struct {
+	// Source is the file, followed history or client that the conversation came from.
+	Source         string      `json:"source,omitempty"`
+	Conversation   string      `json:"conversation,omitempty"`
+	ConversationID memory.ID   `json:"conversation_id,omitempty"`
+	Title          string      `json:"title,omitempty"`
+	Kind           memory.Kind `json:"kind" enum:"memory,message"`
+	ID             memory.ID   `json:"id"`
+	Role           memory.Role `json:"role,omitempty"`
+	Time           time.Time   `json:"time"`
+	Quote          string      `json:"quote"`
+}
+
+// An Explanation is the chain from a memory's sources, through the decisions about it, to the memory.
+type Explanation struct {
+	Memory    MemoryDetail   `json:"memory"`
+	Evidence  []Evidence     `json:"evidence"`
+	Decisions []DecisionInfo `json:"decisions"`
+}
+
+// A Trail is what came of one conversation.
+type Trail struct {
+	Conversation memory.Conversation `json:"conversation"`
+	Block        string              `json:"block"`
+	Summary      string              `json:"summary"`
+	// Read of its Messages have been read by the curator.
+	Messages int           `json:"messages"`
+	Read     int           `json:"read"`
+	Memories []Explanation `json:"memories"`
 }

@@ -3,7 +3,6 @@ package wire
 import (
 	"time"
 
-	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
 
@@ -50,56 +49,6 @@ type MemoryDetail struct {
 	Strength float64 `json:"strength"`
 }
 
-// A BlockRequest names a Block, or leaves it to the caller's active one.
-type BlockRequest struct {
-	Block string `query:"block"`
-}
-
-// MemoryAccess changes, in the fields that it sets, who can get a memory. Only the owner sets any.
-type MemoryAccess struct {
-	Visibility *memory.Visibility `json:"visibility,omitempty" enum:"private,shared,org,public"`
-	// Audience narrows a shared memory to these members of its Block.
-	Audience *[]string `json:"audience,omitempty"`
-	// Deny adds to the clients that the memory is kept from, and Allow takes from them.
-	Deny   []string `json:"deny,omitempty"`
-	Allow  []string `json:"allow,omitempty"`
-	Sealed *bool    `json:"sealed,omitempty"`
-}
-
-// IsZero reports whether nothing is asked for.
-func (a *MemoryAccess) IsZero() bool {
-	return a.Visibility == nil && a.Audience == nil && len(a.Deny)+len(a.Allow) == 0 && a.Sealed == nil
-}
-
-// An AccessRequest changes who can get the target memory.
-type AccessRequest struct {
-	Target
-	MemoryAccess
-}
-
-// AccessChanged is a memory after SetAccess.
-type AccessChanged struct {
-	MemoryInfo
-	// Also are the memories that changed with it, since they came from it or would give it away.
-	Also []memory.ID `json:"also"`
-	// UnknownClients are the denied names that no client has. One may be mistyped.
-	UnknownClients []string `json:"unknown_clients,omitempty"`
-	// UnknownMembers are the names in its audience that no member has.
-	UnknownMembers []string `json:"unknown_members,omitempty"`
-	Echoes         *Echoes  `json:"echoes,omitempty"`
-}
-
-// An Audit names the memories of a Block that need a look, the newest 25 of each kind.
-type Audit struct {
-	Block     string         `json:"block"`
-	Checked   int            `json:"checked"`
-	Conflicts []ConflictInfo `json:"conflicts"`
-	Doubtful  []MemoryInfo   `json:"doubtful"`
-	Expiring  []MemoryInfo   `json:"expiring"`
-	// Unused are those that Prune would archive.
-	Unused []MemoryInfo `json:"unused"`
-}
-
 // A BulkRequest does one thing to many memories. Messages can only be forgotten and restored.
 type BulkRequest struct {
 	IDs    []string `json:"ids"`
@@ -119,78 +68,6 @@ type BulkOutcome struct {
 	Replaced []Named `json:"replaced,omitempty"`
 	// Echoes is for a change to a few memories, and has those of each that has any.
 	Echoes []Echoes `json:"echoes,omitempty"`
-}
-
-// A ConflictInfo is two memories that may disagree, the earlier first.
-type ConflictInfo struct {
-	ID        memory.ID   `json:"id"`
-	Memories  []memory.ID `json:"memories"`
-	Texts     []string    `json:"texts"`
-	Reason    string      `json:"reason"`
-	CreatedAt time.Time   `json:"created_at"`
-}
-
-// ConflictList is the result of Conflicts.
-type ConflictList struct {
-	Conflicts []ConflictInfo `json:"conflicts"`
-}
-
-// A SettleRequest settles the target conflict in one of three ways.
-type SettleRequest struct {
-	Target
-	// Keep is the id of the memory that holds. The other is superseded.
-	Keep string `json:"keep,omitempty"`
-	Both bool   `json:"both,omitempty"`
-	// Merge is a statement that supersedes both.
-	Merge string `json:"merge,omitempty"`
-}
-
-// Settled is the result of SettleConflict.
-type Settled struct {
-	// Current are the memories that hold now.
-	Current []memory.ID `json:"current"`
-}
-
-// An ExportBlockRequest asks for a page of one Block.
-type ExportBlockRequest struct {
-	Block string `query:"block"`
-	// Limit defaults to 200.
-	Limit  int    `query:"limit"`
-	Cursor string `query:"cursor"`
-}
-
-// A BlockExport is a page of the current memories that the caller may read.
-type BlockExport struct {
-	Block    string `json:"block"`
-	Memories int    `json:"memories"`
-	// Lines are JSON Lines, which ImportBlock takes.
-	Lines string `json:"lines"`
-	Next  string `json:"next,omitempty"`
-
-	Sources []memory.ID `json:"-"`
-}
-
-// An ImportBlockRequest offers up to 1,000 memories for one Block.
-type ImportBlockRequest struct {
-	Block string `json:"block,omitempty"`
-	// Lines are JSON Lines, from ExportBlock or a bundle's memories.jsonl. Each needs only its text.
-	Lines string `json:"lines"`
-}
-
-// A BlockImport is the result of ImportBlock.
-type BlockImport struct {
-	Block string `json:"block"`
-	Added int    `json:"added"`
-	// Known counts what the Block has or has had, and the lines that were not current.
-	Known    int      `json:"known"`
-	Redacted []string `json:"redacted,omitempty"`
-}
-
-// Undeleted is the result of Undelete.
-type Undeleted struct {
-	Restored int `json:"restored"`
-	// Duplicates were left forgotten, because their Block says the same again.
-	Duplicates int `json:"duplicates"`
 }
 
 // A RememberRequest offers one statement.
@@ -268,46 +145,6 @@ type Similar struct {
 	Text string    `json:"text"`
 }
 
-// A Strength is how well a memory is retained, by Ebbinghaus's curve. It hides nothing: it breaks ties in recall, and Prune goes by it.
-type Strength struct {
-	ID   memory.ID `json:"id"`
-	Text string    `json:"text"`
-	// Strength is e^(-t/S), where t is the days since the memory was last used or changed, and S is StabilityDays.
-	Strength      float64   `json:"strength"`
-	StabilityDays float64   `json:"stability_days"`
-	Uses          int       `json:"uses"`
-	Feedback      int       `json:"feedback"`
-	LastUsed      time.Time `json:"last_used,omitzero"`
-
-	Protected bool `json:"-"`
-}
-
-// A StrengthsRequest asks for a Block's memories by strength.
-type StrengthsRequest struct {
-	Block   string `query:"block"`
-	Weakest bool   `query:"weakest"`
-	Limit   int    `query:"limit"`
-}
-
-// StrengthList is the result of Strengths and Prune.
-type StrengthList struct {
-	Memories []Strength `json:"memories"`
-}
-
-// A FeedbackRequest says whether the target memory was useful.
-type FeedbackRequest struct {
-	Target
-	Useful bool `json:"useful"`
-}
-
-// A PruneRequest asks for a Block's weak memories to be archived.
-type PruneRequest struct {
-	Block string `json:"block,omitempty"`
-	// Below is the strength under which a memory goes. It defaults to 0.05.
-	Below  float64 `json:"below,omitempty"`
-	DryRun bool    `json:"dry_run,omitempty"`
-}
-
 // An UpdateRequest changes the fields that it sets, and leaves all else as it is.
 type UpdateRequest struct {
 	Target
@@ -343,53 +180,28 @@ type MoveRequest struct {
 	Block string `json:"block"`
 }
 
-// An Evidence is one place that a memory was drawn from, or is repeated in.
-type Evidence struct {
-	// Source is the file, followed history or client that the conversation came from.
-	Source         string      `json:"source,omitempty"`
-	Conversation   string      `json:"conversation,omitempty"`
-	ConversationID memory.ID   `json:"conversation_id,omitempty"`
-	Title          string      `json:"title,omitempty"`
-	Kind           memory.Kind `json:"kind" enum:"memory,message"`
-	ID             memory.ID   `json:"id"`
-	Role           memory.Role `json:"role,omitempty"`
-	Time           time.Time   `json:"time"`
-	Quote          string      `json:"quote"`
+// An Outcome says what state a memory or message is in after Forget or Restore.
+type Outcome struct {
+	ID    memory.ID    `json:"id"`
+	Kind  memory.Kind  `json:"kind" enum:"memory,message"`
+	Block string       `json:"block"`
+	State memory.State `json:"state"`
+	// StillIn are other memories that may say the same, and stay.
+	StillIn []memory.ID `json:"still_in,omitempty"`
+	// Echoes is only for the owner.
+	Echoes *Echoes `json:"echoes,omitempty"`
+	// Replaced are the memories that the forgotten one had superseded. Restore brings them back.
+	Replaced []Named `json:"replaced,omitempty"`
 }
 
-// An Explanation is the chain from a memory's sources, through the decisions about it, to the memory.
-type Explanation struct {
-	Memory    MemoryDetail   `json:"memory"`
-	Evidence  []Evidence     `json:"evidence"`
-	Decisions []DecisionInfo `json:"decisions"`
+// Named is a memory as a reply mentions it.
+type Named struct {
+	ID   memory.ID `json:"id"`
+	Text string    `json:"text"`
 }
 
-// A Trail is what came of one conversation.
-type Trail struct {
-	Conversation memory.Conversation `json:"conversation"`
-	Block        string              `json:"block"`
-	Summary      string              `json:"summary"`
-	// Read of its Messages have been read by the curator.
-	Messages int           `json:"messages"`
-	Read     int           `json:"read"`
-	Memories []Explanation `json:"memories"`
-}
-
-// BlockStats sums up one Block.
-type BlockStats struct {
-	Block string `json:"block"`
-	schema.Counts
-	Entities  int `json:"entities"`
-	Conflicts int `json:"conflicts"`
-	// States counts all memories. Types and Actors count the current ones.
-	States    map[string]int `json:"states"`
-	Types     map[string]int `json:"types"`
-	Actors    map[string]int `json:"actors"`
-	Decisions map[string]int `json:"decisions"`
-	Links     map[string]int `json:"links"`
-}
-
-// StatsList is the result of Stats.
-type StatsList struct {
-	Blocks []BlockStats `json:"blocks"`
+// Moved is the result of MoveConversation.
+type Moved struct {
+	ID    memory.ID `json:"id"`
+	Block string    `json:"block"`
 }

@@ -106,3 +106,38 @@ func (c *ImportCounts) Add(more ImportCounts) {
 		c.Updated + more.Updated, c.Known + more.Known, c.Archived + more.Archived, c.Removed + more.Removed,
 	}
 }
+
+// An ExportBlockRequest asks for a page of one Block.
+type ExportBlockRequest struct {
+	Block string `query:"block"`
+	// Limit defaults to 200.
+	Limit  int    `query:"limit"`
+	Cursor string `query:"cursor"`
+}
+
+// A BlockExport is a page of the current memories that the caller may read.
+type BlockExport struct {
+	Block    string `json:"block"`
+	Memories int    `json:"memories"`
+	// Lines are JSON Lines, which ImportBlock takes.
+	Lines string `json:"lines"`
+	Next  string `json:"next,omitempty"`
+
+	Sources []memory.ID `json:"-"`
+}
+
+// An ImportBlockRequest offers up to 1,000 memories for one Block.
+type ImportBlockRequest struct {
+	Block string `json:"block,omitempty"`
+	// Lines are JSON Lines, from ExportBlock or a bundle's memories.jsonl. Each needs only its text.
+	Lines string `json:"lines"`
+}
+
+// A BlockImport is the result of ImportBlock.
+type BlockImport struct {
+	Block string `json:"block"`
+	Added int    `json:"added"`
+	// Known counts what the Block has or has had, and the lines that were not current.
+	Known    int      `json:"known"`
+	Redacted []string `json:"redacted,omitempty"`
+}

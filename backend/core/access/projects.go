@@ -3,6 +3,7 @@ package access
 import (
 	"cmp"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,10 +46,8 @@ func (c *Catalog) WhereWas(said *memory.Conversation, now project.Location) proj
 }
 
 // What a request can ask for in place of one project.
-const (
-	// thisProject is the one that the caller is working in.
-	thisProject = "."
-)
+// thisProject is the one that the caller is working in.
+const thisProject = "."
 
 // Places returns where the caller is working. The owner works nowhere, unless a request names a folder.
 func (v *View) Places() []project.Location {
@@ -166,4 +165,18 @@ func (c *Catalog) RuledBlock(at project.Location, onBranch bool) *memory.Block {
 		return c.RepositoriesBlock()
 	}
 	return nil
+}
+
+var (
+	// OfUser has the user for its subject, or says how to speak to them.
+	OfUser = regexp.MustCompile(`(?i)^\W*(?:i|my|the user|user(?:['’]s)?|call me|address me|` +
+		`(?:(?:always|never|please) )?(?:answer|reply|respond|speak|talk))[\s'’]`)
+	ofHere = regexp.MustCompile(`(?i)\b(?:here|(?:this|the|our) (?:repo|repository|project|codebase|package|service|app|branch))\b`)
+	// ofWork is a report of something done, as in "I moved the billing job to 3 am".
+	ofWork = regexp.MustCompile(`(?i)^\W*(?:i|the user)(?:['’]ve| have| has| just)* (?:\w+[^e\W]ed|made|wrote|built|set|put|ran) (?:the|our|this)\b`)
+)
+
+// AboutUser reports whether a statement holds in every project.
+func AboutUser(m *memory.Memory) bool {
+	return (m.Type == memory.Preference || OfUser.MatchString(m.Text)) && !ofHere.MatchString(m.Text) && !ofWork.MatchString(m.Text)
 }

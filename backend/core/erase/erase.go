@@ -1,3 +1,4 @@
+// Package erase destroys text for good: in the vault, its free pages and its copies.
 package erase
 
 import (
@@ -13,6 +14,25 @@ import (
 	"cairn/backend/recall"
 	"cairn/backend/wire"
 )
+
+// A Service has the use cases.
+type Service struct {
+	*core.System
+	vault   *vault.Vault
+	erasing erasing
+}
+
+// New returns the Service of an open vault.
+func New(system *core.System, v *vault.Vault) *Service {
+	s := &Service{System: system, vault: v, erasing: erasing{Worker: core.NewWorker()}}
+	s.OnCommit(func(c core.Commit) {
+		if c.Erased {
+			s.erasing.Wake()
+		}
+	})
+	s.InBackground(s.keepErasing)
+	return s
+}
 
 const (
 	// previewedItems is how many of each sort a preview shows.
@@ -154,7 +174,9 @@ func stopFollowingRuns(w *core.Writer, ids []memory.ID) error {
 	runs, err := w.Ingests()
 	for i := range runs {
 		if slices.Contains(ids, runs[i].ID) {
-			err = lists.FirstError(err, w.StopFollowingRun(&runs[i]))
+			if err := w.StopFollowingRun(&runs[i]); err != nil {
+				return err
+			}
 		}
 	}
 	return err

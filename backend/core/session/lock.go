@@ -7,11 +7,12 @@ import (
 	"os"
 	"time"
 
+	"cairn/backend/core/internal/keyring"
 	"cairn/backend/core/internal/vault"
 	"cairn/backend/core/schema"
 	"cairn/backend/home"
-	"cairn/backend/lists"
 	"cairn/backend/memory"
+	"cairn/backend/settings"
 	"cairn/backend/wire"
 )
 
@@ -43,111 +44,113 @@ func HasPassphrase(dir home.Dir) bool {
 	return err == nil && keys.Kind == schema.PassphraseSlot
 }
 
-func (k *Manager[A]) staysLocked() bool {
-	_, keys, err := vault.Describe(string(k.opts.Home))
-	_, unmarked := os.Stat(k.opts.Home.Join(lockedMark))
+func (m *Manager[A]) staysLocked() bool {
+	_, keys, err := vault.Describe(string(m.opts.Home))
+	_, unmarked := os.Stat(m.opts.Home.Join(lockedMark))
 	return err == nil && (keys.Kind == schema.PassphraseSlot || unmarked == nil)
 }
 
 // Lock closes the vault, and zeroes its keys. Copies of them and of its text stay in freed memory until the process ends.
-func (k *Manager[A]) Lock(_ context.Context, caller wire.Caller, _ wire.Nothing) (wire.KeyStatus, error) {
+func (m *Manager[A]) Lock(_ context.Context, caller wire.Caller, _ wire.Nothing) (wire.KeyStatus, error) {
 	if err := caller.MustOwn(); err != nil {
 		return wire.KeyStatus{}, err
 	}
-	k.turn.Lock()
-	defer k.turn.Unlock()
-	err := k.lock()
-	return k.keyStatus(k.session), err
+	m.turn.Lock()
+	defer m.turn.Unlock()
+	err := m.lock()
+	return m.keyStatus(m.session), err
 }
 
-func (k *Manager[A]) lock() error {
+func (m *Manager[A]) lock() error {
 	// Without the mark it is locked all the same, until the service next starts.
-	if err := home.WriteFile(k.opts.Home.Join(lockedMark), nil, 0o600); err != nil {
-		k.opts.Log.Error("cannot note that the vault is locked", "error", err)
+	if err := home.WriteFile(m.opts.Home.Join(lockedMark), nil, 0o600); err != nil {
+		m.opts.Log.Error("cannot note that the vault is locked", "error", err)
 	}
-	if k.set(func() { k.keyless = nil }); k.session == nil {
+	if m.set(func() { m.keyless = nil }); m.session == nil {
 		return nil
 	}
-	keys, err := k.close(errLocked)
+	keys, err := m.close(errLocked)
 	keys.Wipe()
-	if k.onLock != nil && k.staysLocked() {
-		k.onLock()
+	if m.onLock != nil && m.staysLocked() {
+		m.onLock()
 	}
-	k.opts.Log.Info("locked")
+	m.opts.Log.Info("locked")
 	return err
 }
 
 // OnLock calls notify as the open vault is locked, if a new Manager would find it locked too. Notify must not call the Manager.
-func (k *Manager[A]) OnLock(notify func()) {
-	k.turn.Lock()
-	defer k.turn.Unlock()
-	k.onLock = notify
+func (m *Manager[A]) OnLock(notify func()) {
+	m.turn.Lock()
+	defer m.turn.Unlock()
+	m.onLock = notify
 }
 
 // Unlock opens the vault. A recovery key also replaces a keychain entry or key file that was lost.
-func (k *Manager[A]) Unlock(ctx context.Context, caller wire.Caller, secret schema.Secret) (wire.KeyStatus, error) {
+func (m *Manager[A]) Unlock(ctx context.Context, caller wire.Caller, secret schema.Secret) (wire.KeyStatus, error) {
 	if err := caller.MustOwn(); err != nil {
 		return wire.KeyStatus{}, err
 	}
-	k.turn.Lock()
-	defer k.turn.Unlock()
+	m.turn.Lock()
+	defer m.turn.Unlock()
 	var err error
-	if k.session == nil {
-		err = k.unlock(ctx, secret)
+	if m.session == nil {
+		err = m.unlock(ctx, secret)
 	} else if secret != (schema.Secret{}) {
-		err = k.prove(secret)
+		err = m.prove(secret)
 	}
 	if err == nil && secret.RecoveryKey != "" {
-		keys := k.session.vault.Keys()
-		err = lists.FirstError(keys.Repair(), keys.NoteRecoveryKeySaved(k.opts.Clock()))
-		k.session.AnnounceChange()
+		keys := m.session.vault.Keys()
+		if err = keys.Repair(); err == nil {
+			err = keys.NoteRecoveryKeySaved(m.opts.Clock())
+		}
+		m.session.AnnounceChange()
 	}
-	return k.keyStatus(k.session), err
+	return m.keyStatus(m.session), err
 }
 
-func (k *Manager[A]) unlock(ctx context.Context, secret schema.Secret) error {
-	if k.ended {
+func (m *Manager[A]) unlock(ctx context.Context, secret schema.Secret) error {
+	if m.ended {
 		return context.Canceled
 	}
-	var keys *vault.Keys
-	err := k.guesses.try(k.opts.Clock, secret, func() (err error) {
-		keys, err = vault.Unlock(string(k.opts.Home), k.opts.Keychain, secret)
+	var keys *keyring.Keys
+	err := m.guesses.try(m.opts.Clock, secret, func() (err error) {
+		keys, err = keyring.Unlock(string(m.opts.Home), m.opts.Keychain, secret)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	defer k.holdCalls()()
-	if err := k.open(context.WithoutCancel(ctx), keys); err != nil {
+	defer m.holdCalls()()
+	if err := m.open(context.WithoutCancel(ctx), keys); err != nil {
 		keys.Wipe()
 		return err
 	}
-	k.opts.Log.Info("unlocked")
-	if err := os.Remove(k.opts.Home.Join(lockedMark)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		k.opts.Log.Error("cannot note that the vault is unlocked", "error", err)
+	m.opts.Log.Info("unlocked")
+	if err := os.Remove(m.opts.Home.Join(lockedMark)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		m.opts.Log.Error("cannot note that the vault is unlocked", "error", err)
 	}
 	return nil
 }
 
 // prove checks a secret against the open vault's keyring.
-func (k *Manager[A]) prove(secret schema.Secret) error {
-	return k.guesses.try(k.opts.Clock, secret, func() error { return k.session.vault.Keys().Check(secret) })
+func (m *Manager[A]) prove(secret schema.Secret) error {
+	return m.guesses.try(m.opts.Clock, secret, func() error { return m.session.vault.Keys().Check(secret) })
 }
 
 // retryKey asks the keychain or key file again for a key that was out of reach.
-func (k *Manager[A]) retryKey(ctx context.Context) {
+func (m *Manager[A]) retryKey(ctx context.Context) {
 	var keyless error
-	if k.set(func() { keyless = k.keyless }); keyless == nil {
+	if m.set(func() { keyless = m.keyless }); keyless == nil {
 		return
 	}
-	k.turn.Lock()
-	defer k.turn.Unlock()
+	m.turn.Lock()
+	defer m.turn.Unlock()
 	// Calls that queued behind an attempt share its result, so that a keychain prompts once for them all.
-	if !errors.Is(k.keyless, keyless) {
+	if !errors.Is(m.keyless, keyless) {
 		return
 	}
-	if err := k.unlock(ctx, schema.Secret{}); err != nil {
-		k.set(func() { k.keyless = err })
+	if err := m.unlock(ctx, schema.Secret{}); err != nil {
+		m.set(func() { m.keyless = err })
 	}
 }
 
@@ -173,10 +176,65 @@ func (g *guesses) try(now func() time.Time, secret schema.Secret, attempt func()
 	err := attempt()
 	if err == nil {
 		*g = guesses{}
-	} else if errors.Is(err, vault.ErrWrongSecret) {
+	} else if errors.Is(err, keyring.ErrWrongSecret) {
 		if g.wrong++; g.wrong >= freeGuesses {
 			g.next = now().Add(min(maxGuessWait, 2*time.Second<<min(g.wrong-freeGuesses, 8)))
 		}
 	}
 	return err
+}
+
+const idleCheck = 5 * time.Second
+
+// idleness tracks the calls of tools, commands and the window. Asking for the status, background work and refused calls do not count.
+type idleness struct {
+	running int
+	since   time.Time
+}
+
+// wallTime has no monotonic reading, which would stand still while the computer sleeps.
+func (m *Manager[A]) wallTime() time.Time { return m.opts.Clock().Round(0) }
+
+func (m *Manager[A]) noteCall(running int, counts bool) {
+	m.set(func() {
+		if m.idle.running += running; counts {
+			m.idle.since = m.wallTime()
+		}
+	})
+}
+
+func (m *Manager[A]) isIdle() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.session == nil || m.idle.running > 0 {
+		return false
+	}
+	after, err := time.ParseDuration(m.session.Catalog().Value(settings.LockAfter))
+	return err == nil && m.wallTime().Sub(m.idle.since) >= after
+}
+
+func (m *Manager[A]) lockIfIdle() {
+	if !m.isIdle() {
+		return
+	}
+	m.turn.Lock()
+	defer m.turn.Unlock()
+	if !m.isIdle() {
+		return
+	}
+	if err := m.lock(); err != nil {
+		m.opts.Log.Error("cannot close the idle vault cleanly", "error", err)
+	}
+}
+
+func (m *Manager[A]) lockWhenIdle(ctx context.Context) {
+	defer close(m.stopped)
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(idleCheck):
+			m.lockIfIdle()
+		}
+	}
 }

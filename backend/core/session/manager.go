@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"cairn/backend/core"
+	"cairn/backend/core/internal/keyring"
 	"cairn/backend/core/internal/vault"
 	"cairn/backend/home"
 	"cairn/backend/lists"
@@ -65,45 +66,48 @@ var ErrReopening = memory.Errorf(memory.Unavailable, "The vault was closed for a
 // The caller must make sure that no other process has it open.
 func NewManager[A any](ctx context.Context, opts core.Options, start func(*Parts) A) (*Manager[A], error) {
 	opts = opts.WithDefaults()
-	if err := lists.FirstError(settings.CheckCuratorMode(opts.Curator), vault.FinishRestore(string(opts.Home))); err != nil {
+	if err := settings.CheckCuratorMode(opts.Curator); err != nil {
 		return nil, err
 	}
-	k := &Manager[A]{start: start, opts: opts, started: opts.Clock(), lockedAt: opts.Clock(), stopped: make(chan struct{})}
-	if !k.staysLocked() {
-		err := k.open(ctx, nil)
+	if err := vault.FinishRestore(string(opts.Home)); err != nil {
+		return nil, err
+	}
+	m := &Manager[A]{start: start, opts: opts, started: opts.Clock(), lockedAt: opts.Clock(), stopped: make(chan struct{})}
+	if !m.staysLocked() {
+		err := m.open(ctx, nil)
 		if memory.CodeOf(err) == memory.Locked {
-			k.keyless = err
+			m.keyless = err
 		} else if err != nil {
 			return nil, err
 		}
 	}
 	background, stop := context.WithCancel(context.WithoutCancel(ctx))
-	k.stop = stop
-	go k.lockWhenIdle(background)
-	return k, nil
+	m.stop = stop
+	go m.lockWhenIdle(background)
+	return m, nil
 }
 
 // Use runs call on the open Service, which call must not keep. Its context ends when the vault is
 // about to close. While the vault is locked, Use fails with memory.Locked.
-func (k *Manager[A]) Use(ctx context.Context, call func(context.Context, A) error) error {
+func (m *Manager[A]) Use(ctx context.Context, call func(context.Context, A) error) error {
 	if wire.IsUnattended(ctx) {
-		return k.Observe(ctx, call)
+		return m.Observe(ctx, call)
 	}
-	k.lockIfIdle() // the computer may have slept through the moment
-	k.retryKey(ctx)
-	k.noteCall(+1, false)
-	err := k.Observe(ctx, call)
-	k.noteCall(-1, memory.CodeOf(err) != memory.Denied)
+	m.lockIfIdle() // the computer may have slept through the moment
+	m.retryKey(ctx)
+	m.noteCall(+1, false)
+	err := m.Observe(ctx, call)
+	m.noteCall(-1, memory.CodeOf(err) != memory.Denied)
 	return err
 }
 
 // Observe is Use for a call that is no sign of a user, such as a poll: it does not put off the idle lock.
-func (k *Manager[A]) Observe(ctx context.Context, call func(context.Context, A) error) error {
-	return k.observe(ctx, func(ctx context.Context, s *session[A]) error { return call(ctx, s.app) })
+func (m *Manager[A]) Observe(ctx context.Context, call func(context.Context, A) error) error {
+	return m.observe(ctx, func(ctx context.Context, s *session[A]) error { return call(ctx, s.app) })
 }
 
-func (k *Manager[A]) observe(ctx context.Context, call func(context.Context, *session[A]) error) error {
-	s, err := k.enter(ctx)
+func (m *Manager[A]) observe(ctx context.Context, call func(context.Context, *session[A]) error) error {
+	s, err := m.enter(ctx)
 	if err != nil {
 		return err
 	}
@@ -119,14 +123,14 @@ func (k *Manager[A]) observe(ctx context.Context, call func(context.Context, *se
 }
 
 // enter counts a call in. The caller must count it out.
-func (k *Manager[A]) enter(ctx context.Context) (*session[A], error) {
+func (m *Manager[A]) enter(ctx context.Context) (*session[A], error) {
 	for {
-		k.mu.Lock()
-		s, busy, keyless := k.session, k.busy, k.keyless
+		m.mu.Lock()
+		s, busy, keyless := m.session, m.busy, m.keyless
 		if s != nil {
 			s.calls.Add(1)
 		}
-		k.mu.Unlock()
+		m.mu.Unlock()
 		switch {
 		case s != nil:
 			return s, nil
@@ -145,71 +149,71 @@ func (k *Manager[A]) enter(ctx context.Context) (*session[A], error) {
 
 // WhileClosed drains the calls, closes the Service, runs change, and opens the vault again with the
 // keys as change left them, even if it failed. Other calls wait. It must not be called from inside Use.
-func (k *Manager[A]) WhileClosed(ctx context.Context, change func(*vault.Keys) error) error {
-	return k.withKeys(func(*vault.Keys) error { return k.whileClosed(ctx, change) })
+func (m *Manager[A]) WhileClosed(ctx context.Context, change func(*keyring.Keys) error) error {
+	return m.withKeys(func(*keyring.Keys) error { return m.whileClosed(ctx, change) })
 }
 
 // withKeys takes the turn, and runs change if the vault is open.
-func (k *Manager[A]) withKeys(change func(*vault.Keys) error) error {
-	k.turn.Lock()
-	defer k.turn.Unlock()
-	if k.session == nil {
-		return lists.FirstError(k.keyless, errLocked)
+func (m *Manager[A]) withKeys(change func(*keyring.Keys) error) error {
+	m.turn.Lock()
+	defer m.turn.Unlock()
+	if m.session == nil {
+		return lists.FirstError(m.keyless, errLocked)
 	}
-	k.noteCall(0, true)
-	return change(k.session.vault.Keys())
+	m.noteCall(0, true)
+	return change(m.session.vault.Keys())
 }
 
-func (k *Manager[A]) whileClosed(ctx context.Context, change func(*vault.Keys) error) error {
-	defer k.holdCalls()()
-	keys, err := k.close(ErrReopening)
+func (m *Manager[A]) whileClosed(ctx context.Context, change func(*keyring.Keys) error) error {
+	defer m.holdCalls()()
+	keys, err := m.close(ErrReopening)
 	if err == nil {
 		err = change(keys)
 	}
-	if openErr := k.open(context.WithoutCancel(ctx), keys); openErr != nil {
-		k.opts.Log.Error("cannot open the vault again", "error", openErr)
+	if openErr := m.open(context.WithoutCancel(ctx), keys); openErr != nil {
+		m.opts.Log.Error("cannot open the vault again", "error", openErr)
 		keys.Wipe()
-		k.set(func() { k.keyless = openErr })
+		m.set(func() { m.keyless = openErr })
 		return lists.FirstError(err, openErr)
 	}
 	return err
 }
 
 // holdCalls makes calls that find no session wait until release, rather than hear that the vault is locked.
-func (k *Manager[A]) holdCalls() (release func()) {
+func (m *Manager[A]) holdCalls() (release func()) {
 	busy := make(chan struct{})
-	k.set(func() { k.busy = busy })
+	m.set(func() { m.busy = busy })
 	return func() {
-		k.set(func() { k.busy = nil })
+		m.set(func() { m.busy = nil })
 		close(busy)
 	}
 }
 
-func (k *Manager[A]) set(change func()) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
+func (m *Manager[A]) set(change func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	change()
 }
 
 // open starts a session. With no keys, those of the keychain or key file are used.
-func (k *Manager[A]) open(ctx context.Context, keys *vault.Keys) error {
-	opened, err := open(ctx, k.opts, keys)
+func (m *Manager[A]) open(ctx context.Context, keys *keyring.Keys) error {
+	opened, err := open(ctx, m.opts, keys)
 	if err != nil {
 		return err
 	}
-	s := &session[A]{Parts: opened, app: k.start(opened)}
+	s := &session[A]{Parts: opened, app: m.start(opened)}
 	opened.Start(ctx)
 	s.closing, s.refuse = context.WithCancel(context.Background())
 	s.closed, s.cut = context.WithCancelCause(context.Background())
-	k.set(func() { k.session, k.keyless, k.idle.since = s, nil, k.wallTime() })
-	k.unlocked.Publish()
+	m.set(func() { m.session, m.keyless, m.idle.since = s, nil, m.wallTime() })
+	m.unlocked.Publish()
 	return nil
 }
 
 // close ends the session, and returns its keys. Calls that it cuts short fail with reason.
-func (k *Manager[A]) close(reason error) (*vault.Keys, error) {
-	s := k.session
-	k.set(func() { k.session, k.lockedAt = nil, k.opts.Clock() })
+func (m *Manager[A]) close(reason error) (*keyring.Keys, error) {
+	s := m.session
+	m.set(func() { m.session, m.lockedAt = nil, m.opts.Clock() })
 	s.refuse()
 	patience := time.AfterFunc(drainGrace, func() { s.cut(reason) })
 	s.calls.Wait()
@@ -219,30 +223,30 @@ func (k *Manager[A]) close(reason error) (*vault.Keys, error) {
 }
 
 // Close closes the vault for good.
-func (k *Manager[A]) Close() error {
-	k.stop()
-	<-k.stopped
-	k.turn.Lock()
-	defer k.turn.Unlock()
-	k.ended = true
-	if k.session == nil {
+func (m *Manager[A]) Close() error {
+	m.stop()
+	<-m.stopped
+	m.turn.Lock()
+	defer m.turn.Unlock()
+	m.ended = true
+	if m.session == nil {
 		return nil
 	}
-	keys, err := k.close(context.Canceled)
+	keys, err := m.close(context.Canceled)
 	keys.Wipe()
 	return err
 }
 
 // Changes is the Service's, and also returns when the vault is locked or unlocked.
-func (k *Manager[A]) Changes(ctx context.Context, caller wire.Caller, req wire.ChangesRequest) (revision wire.Revision, err error) {
+func (m *Manager[A]) Changes(ctx context.Context, caller wire.Caller, req wire.ChangesRequest) (revision wire.Revision, err error) {
 	if err := caller.MustOwn(); err != nil {
 		return wire.Revision{}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, core.ChangeWait)
 	defer cancel()
 	for ctx.Err() == nil {
-		_, unlocked := k.unlocked.Current()
-		if s, err := k.enter(ctx); err == nil {
+		_, unlocked := m.unlocked.Current()
+		if s, err := m.enter(ctx); err == nil {
 			if revision = s.changesUntilClosing(ctx, req); s.closing.Err() == nil {
 				return revision, nil
 			}
@@ -251,7 +255,7 @@ func (k *Manager[A]) Changes(ctx context.Context, caller wire.Caller, req wire.C
 			break
 		}
 		// Negative, so that it is no revision of an open vault.
-		if k.set(func() { revision = wire.Revision{Revision: -k.lockedAt.UnixMicro(), Locked: true} }); revision.Revision != req.After {
+		if m.set(func() { revision = wire.Revision{Revision: -m.lockedAt.UnixMicro(), Locked: true} }); revision.Revision != req.After {
 			return revision, nil
 		}
 		select {
@@ -272,9 +276,9 @@ func (s *session[A]) changesUntilClosing(ctx context.Context, req wire.ChangesRe
 }
 
 // Explain words a failure for its caller. SQLite has many ways to fail on a full disk, so the disk is asked when no cause is known.
-func (k *Manager[A]) Explain(caller wire.Caller, err error) error {
+func (m *Manager[A]) Explain(caller wire.Caller, err error) error {
 	if memory.CodeOf(err) == memory.Internal && !errors.Is(err, context.Canceled) {
-		if full := home.CheckRoom(string(k.opts.Home), 0); full != nil {
+		if full := home.CheckRoom(string(m.opts.Home), 0); full != nil {
 			return fmt.Errorf("%w (%w)", full, err)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"cairn/backend/app"
 	"cairn/backend/core"
 	"cairn/backend/core/coretest"
-	"cairn/backend/core/internal/vault"
+	"cairn/backend/core/internal/keyring"
 	"cairn/backend/core/schema"
 	"cairn/backend/features/config"
 	"cairn/backend/features/memories"
@@ -157,7 +157,7 @@ func TestTheVaultOpensAgainAfterAFailureWithoutItsPassphrase(t *testing.T) {
 	k, ctx := newKept(t, t.TempDir()), t.Context()
 	coretest.Must(k.SetPassphrase(ctx, wire.Owner(), wire.KeyChange{NewPassphrase: passphrase}))(t)
 	hanging, failure := k.hang(), errors.New("no room")
-	if err := k.WhileClosed(ctx, func(*vault.Keys) error { return failure }); !errors.Is(err, failure) {
+	if err := k.WhileClosed(ctx, func(*keyring.Keys) error { return failure }); !errors.Is(err, failure) {
 		t.Fatal(err)
 	}
 	coretest.Refused(0, <-hanging)(t, memory.Unavailable)

@@ -6,11 +6,13 @@ import (
 
 	"cairn/backend/core"
 	"cairn/backend/core/erase"
+	"cairn/backend/core/internal/keyring"
 	"cairn/backend/core/internal/vault"
 	"cairn/backend/core/schema"
 	"cairn/backend/core/snapshot"
 	"cairn/backend/home"
 	"cairn/backend/settings"
+	"cairn/backend/wire"
 )
 
 // Parts are core's parts of an open vault. The vault itself stays among them.
@@ -28,7 +30,7 @@ func Open(ctx context.Context, opts core.Options) (*Parts, error) {
 }
 
 // open takes the keys from the keychain or key file, unless it is given some.
-func open(ctx context.Context, opts core.Options, keys *vault.Keys) (*Parts, error) {
+func open(ctx context.Context, opts core.Options, keys *keyring.Keys) (*Parts, error) {
 	if err := settings.CheckCuratorMode(opts.Curator); err != nil {
 		return nil, err
 	}
@@ -51,11 +53,15 @@ func open(ctx context.Context, opts core.Options, keys *vault.Keys) (*Parts, err
 // VaultInfo describes the vault's file.
 func (p *Parts) VaultInfo() schema.Info { return p.vault.Info() }
 
+func (p *Parts) KeyStatus() wire.KeyStatus {
+	return wire.KeyStatus{KeyInfo: p.vault.Keys().Info(), LockAfter: p.Catalog().Value(settings.LockAfter), SnapshotOffDisk: p.Snapshots.HasSnapshotOffDisk()}
+}
+
 // RollBack puts back the copy of the vault that was made before its last upgrade. Nobody may have the vault open.
 func RollBack(dir home.Dir, chain schema.Keychain, secret schema.Secret) (done schema.Rollback, err error) {
 	opts := vault.Options{Keychain: chain}
 	if secret != (schema.Secret{}) {
-		if opts.Keys, err = vault.Unlock(string(dir), chain, secret); err != nil {
+		if opts.Keys, err = keyring.Unlock(string(dir), chain, secret); err != nil {
 			return done, err
 		}
 	}
@@ -64,13 +70,13 @@ func RollBack(dir home.Dir, chain schema.Keychain, secret schema.Secret) (done s
 
 // DamagedPages names what is wrong with the file of a vault that is too damaged to open, if its key is at hand.
 func DamagedPages(dir home.Dir, chain schema.Keychain) []string {
-	keys, err := vault.Unlock(string(dir), chain, schema.Secret{})
+	keys, err := keyring.Unlock(string(dir), chain, schema.Secret{})
 	if err != nil {
 		return nil
 	}
 	defer keys.Wipe()
-	return keys.DamagedPages()
+	return vault.DamagedPages(keys)
 }
 
 // SystemKeychain returns the keychain of the operating system.
-func SystemKeychain() schema.Keychain { return vault.SystemKeychain() }
+func SystemKeychain() schema.Keychain { return keyring.SystemKeychain() }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cairn/backend/core"
+	"cairn/backend/core/internal/keyring"
 	"cairn/backend/core/internal/vault"
 	"cairn/backend/core/schema"
 	"cairn/backend/lists"
@@ -17,10 +18,10 @@ import (
 
 // RestoreSnapshot closes the vault, puts a snapshot in its place and opens that. Calls wait meanwhile, so
 // each write is in the safety snapshot or in the restored vault.
-func (k *Manager[A]) RestoreSnapshot(ctx context.Context, caller wire.Caller, req wire.RestoreRequest) (done wire.SnapshotRestored, err error) {
+func (m *Manager[A]) RestoreSnapshot(ctx context.Context, caller wire.Caller, req wire.RestoreRequest) (done wire.SnapshotRestored, err error) {
 	// A mistyped name should interrupt nobody.
 	if err = caller.MustOwn(); err == nil {
-		err = k.observe(ctx, func(ctx context.Context, s *session[A]) error {
+		err = m.observe(ctx, func(ctx context.Context, s *session[A]) error {
 			list, err := s.vault.Snapshots(ctx)
 			if err == nil {
 				_, err = list.Find(req.Snapshot)
@@ -31,9 +32,9 @@ func (k *Manager[A]) RestoreSnapshot(ctx context.Context, caller wire.Caller, re
 	if err != nil && memory.CodeOf(err) != memory.Damaged {
 		return done, err
 	}
-	err = k.WhileClosed(ctx, func(keys *vault.Keys) error {
-		var now *vault.Keys
-		if done, now, err = restore(ctx, k.opts, keys, req); now != nil && now != keys {
+	err = m.WhileClosed(ctx, func(keys *keyring.Keys) error {
+		var now *keyring.Keys
+		if done, now, err = restore(ctx, m.opts, keys, req); now != nil && now != keys {
 			keys.Wipe()
 			*keys = *now
 		}
@@ -48,10 +49,10 @@ func RestoreSnapshot(ctx context.Context, opts core.Options, req wire.RestoreReq
 	if err := vault.FinishRestore(dir); err != nil {
 		return wire.SnapshotRestored{}, err
 	}
-	keys, err := vault.Unlock(dir, opts.Keychain, req.Secret)
+	keys, err := keyring.Unlock(dir, opts.Keychain, req.Secret)
 	if code := memory.CodeOf(err); code == memory.Denied && req.RecoveryKey != "" {
 		// It is the snapshot's. The vault that is here may open without it.
-		keys, _ = vault.Unlock(dir, opts.Keychain, schema.Secret{Passphrase: req.Passphrase})
+		keys, _ = keyring.Unlock(dir, opts.Keychain, schema.Secret{Passphrase: req.Passphrase})
 	} else if err != nil && code != memory.Damaged {
 		return wire.SnapshotRestored{}, err
 	}
@@ -67,7 +68,7 @@ func RestoreSnapshot(ctx context.Context, opts core.Options, req wire.RestoreReq
 }
 
 // restore also returns the keys that open the restored vault.
-func restore(ctx context.Context, opts core.Options, keys *vault.Keys, req wire.RestoreRequest) (wire.SnapshotRestored, *vault.Keys, error) {
+func restore(ctx context.Context, opts core.Options, keys *keyring.Keys, req wire.RestoreRequest) (wire.SnapshotRestored, *keyring.Keys, error) {
 	done, hooks, shared := wire.SnapshotRestored{Notes: []string{}}, 0, false
 	restored, err := vault.Restore(ctx, string(opts.Home), vault.Restoration{
 		Snapshot: req.Snapshot, Keys: keys, Secret: req.Secret, Keychain: opts.Keychain, Clock: opts.Clock,
@@ -85,12 +86,18 @@ func restore(ctx context.Context, opts core.Options, keys *vault.Keys, req wire.
 		},
 		Arrive: func(tx *vault.Tx, folder string) error {
 			stored, err := tx.ReadCatalog()
+			if err != nil {
+				return err
+			}
 			for key := range stored.Settings {
-				if strings.HasPrefix(key, settings.HookPrefix) && err == nil {
-					hooks, err = hooks+1, tx.PutSetting(key, "")
+				if strings.HasPrefix(key, settings.HookPrefix) {
+					if err := tx.PutSetting(key, ""); err != nil {
+						return err
+					}
+					hooks++
 				}
 			}
-			return lists.FirstError(err, tx.PutSetting(settings.SnapshotFolderKey, folder))
+			return tx.PutSetting(settings.SnapshotFolderKey, folder)
 		},
 	})
 	if done.Restored = restored.Restored; err != nil {

@@ -1,3 +1,4 @@
+// Package snapshot takes, keeps, compares and checks copies of the whole vault.
 package snapshot
 
 import (
@@ -14,6 +15,20 @@ import (
 	"cairn/backend/settings"
 	"cairn/backend/wire"
 )
+
+// A Service has the use cases.
+type Service struct {
+	*core.System
+	vault     *vault.Vault
+	snapshots snapshotter
+}
+
+// New returns the Service of an open vault.
+func New(system *core.System, v *vault.Vault) *Service {
+	s := &Service{System: system, vault: v}
+	s.InBackground(s.keepSnapshotting)
+	return s
+}
 
 // SnapshotsOnDisk is Snapshots for a vault that does not open. It knows of no second folder.
 func SnapshotsOnDisk(dir home.Dir) wire.SnapshotOverview {

@@ -59,16 +59,17 @@ func ReadPreamble(tx *vault.Queries, block memory.ID) (*Preamble, error) {
 // ReadTopics is too slow for every write, so recall itself checks that their sources are unchanged.
 func ReadTopics(tx *vault.Queries, block memory.ID) (topics []recall.Topic, err error) {
 	summaries, err := tx.Topics(block)
-	for i := 0; i < len(summaries) && err == nil; i++ {
-		var derivations []memory.Derivation
-		derivations, err = tx.Sources(summaries[i].ID)
-		sources := make([]memory.ID, len(derivations))
-		for j, d := range derivations {
-			sources[j] = d.SourceID
-		}
-		topics = append(topics, recall.NewTopic(summaries[i], sources))
+	if err != nil {
+		return nil, err
 	}
-	return topics, err
+	return lists.Map(summaries, func(summary memory.Summary) (recall.Topic, error) {
+		derivations, err := tx.Sources(summary.ID)
+		sources := make([]memory.ID, len(derivations))
+		for i, d := range derivations {
+			sources[i] = d.SourceID
+		}
+		return recall.NewTopic(summary, sources), err
+	})
 }
 
 // StartEmpty is for a new Block, which has nothing to load.

@@ -257,7 +257,7 @@ func stretchesOf(messages map[memory.ID]memory.Record) (stretches [][]memory.Rec
 // LeavesOpen reports whether those whom the watch keeps out can read what was found.
 func (q *Search) LeavesOpen(f Found) bool {
 	if m := f.Memory; m != nil {
-		return !m.IsSealed() && (q.Forgotten || q.Moved || !m.Restriction().Equal(m.Restriction().With(q.Restriction)))
+		return !m.IsSealed() && (q.Gone() || !m.Restriction().Equal(m.Restriction().With(q.Restriction)))
 	}
 	tied := slices.ContainsFunc(q.Ties, func(d memory.Derivation) bool { return d.SourceID == f.ID() && d.Echo != memory.Stale })
 	return !tied && !f.Message.Forgotten && !f.Message.WhollyWithheld()

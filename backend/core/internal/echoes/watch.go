@@ -220,4 +220,4 @@ func (w *Watch) saidLater(role memory.Role, at time.Time) bool {
 
 // HidesFrom reports whether the words are only restricted, and from this actor among others. What it writes
 // afterwards is left alone: it would learn from the gap that it had guessed right.
-func (w *Watch) HidesFrom(actor memory.Actor) bool { return !w.Forgotten && !w.Moved && w.Bars(actor) }
+func (w *Watch) HidesFrom(actor memory.Actor) bool { return !w.Gone() && w.Bars(actor) }

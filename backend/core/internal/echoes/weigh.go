@@ -159,7 +159,7 @@ func (w *Watch) Limit(f Found) echo.Level {
 	byCurator, typed := m.Origin.Actor == memory.CuratorActor, m.Origin.Actor == memory.OwnerActor && m.Origin.Ingest == "" && m.State != memory.Archived
 	afterwards := m.Version.RecordedAt.After(w.Since) && m.Version.Reason == "" && m.Version.Actor != memory.CuratorActor
 	onPurpose := afterwards && (m.Origin.Ingest == "" || m.Version.Change != memory.Added)
-	hides := w.Forgotten || w.Moved
+	hides := w.Gone()
 	switch {
 	case onPurpose, memory.IsAnothers(m) && hides:
 		return min(f.Level, echo.Possible)

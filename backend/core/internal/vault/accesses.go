@@ -4,6 +4,8 @@ import (
 	"database/sql"
 	"time"
 
+	"cairn/backend/core/schema"
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 )
 
@@ -28,7 +30,7 @@ func (tx *Ledger) RecordAccesses(accesses []memory.Access) error {
 		if err != nil {
 			return err
 		}
-		if err := forEach(access.Used, func(id memory.ID) error { return tx.strengthen(id, access.Time) }); err != nil {
+		if err := lists.Each(access.Used, func(id memory.ID) error { return tx.strengthen(id, access.Time) }); err != nil {
 			return err
 		}
 	}
@@ -54,9 +56,8 @@ func (tx *Queries) LastAccess(client string) (time.Time, error) {
 
 // Usage returns how an item has been used.
 func (tx *Queries) Usage(item memory.ID) (usage memory.Usage, err error) {
-	err = tx.query(func(rows *sql.Rows) error {
-		return rows.Scan(&usage.Uses, &usage.Feedback, field{target: &usage.LastUsed})
-	}, "SELECT uses, feedback, last_used FROM strengths WHERE item_id = ?", item)
+	err = tx.queryRow("SELECT uses, feedback, last_used FROM strengths WHERE item_id = ?", item).
+		Scan(&usage.Uses, &usage.Feedback, field{target: &usage.LastUsed})
 	return usage, err
 }
 
@@ -65,4 +66,41 @@ func (tx *Ledger) PutUsage(item memory.ID, usage memory.Usage) error {
 	tx.tie(func(t Ties) { t.PutUsage(item, usage) })
 	return tx.execOn("strengths", "item_id", item, "INSERT OR REPLACE INTO strengths (item_id, uses, feedback, last_used) VALUES (?, ?, ?, ?)",
 		item, usage.Uses, usage.Feedback, millis(usage.LastUsed))
+}
+
+// Accesses returns the latest accesses, newest first.
+func (tx *Queries) Accesses(filter schema.AccessFilter, limit int) (found []schema.NumberedAccess, err error) {
+	return collect(tx, func(a *schema.NumberedAccess) []any {
+		return []any{&a.Seq, field{target: &a.Time}, &a.Client, field{target: &a.Items}, &a.Given}
+	}, `SELECT seq, time, client, items, given FROM accesses
+		WHERE ?1 IN ('', client) AND (?2 = '' OR instr(items, ?2) > 0) AND (?3 <= 0 OR seq < ?3) ORDER BY seq DESC LIMIT ?4`,
+		filter.Client, string(filter.Item), filter.Before, limit)
+}
+
+// LinkLabel returns a link's label and the Block that it is in. Both are empty if it is gone.
+func (tx *Queries) LinkLabel(id memory.ID) (label string, block memory.ID, err error) {
+	found, err := links.all(tx, "WHERE r.id = ?", id)
+	if err != nil || len(found) == 0 {
+		return "", "", err
+	}
+	held, err := tx.HoldingOf(found[0].From)
+	return found[0].Label, held.Within, err
+}
+
+// Reads are the times that one client was given an item, as far back as accesses are kept.
+type Reads struct {
+	Count int
+	Last  time.Time
+}
+
+// ReadsOf returns an item's reads by client.
+func (tx *Queries) ReadsOf(item memory.ID) (map[string]Reads, error) {
+	byClient := map[string]Reads{}
+	return byClient, tx.query(func(rows *sql.Rows) error {
+		var client string
+		var reads Reads
+		err := rows.Scan(&client, &reads.Count, field{target: &reads.Last})
+		byClient[client] = reads
+		return err
+	}, "SELECT client, count(*), max(time) FROM accesses WHERE instr(items, ?) > 0 GROUP BY +client", string(item))
 }

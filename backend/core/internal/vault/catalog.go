@@ -67,3 +67,11 @@ func (tx *Queries) Counts(block memory.ID) (schema.Counts, error) {
 		block).Scan(&c.Memories, &c.Conversations, &c.Messages)
 	return c, err
 }
+
+// PutToken adds the token of a client that has none.
+func (tx *Tx) PutToken(t memory.Token) error { return tokens.put(tx, &t) }
+
+// RemoveToken removes a client's token, if it has one.
+func (tx *Tx) RemoveToken(client memory.ID) error {
+	return tokens.remove(tx, "WHERE client_id = ?", client)
+}

@@ -13,14 +13,12 @@ import (
 
 	sqlcipher "github.com/mutecomm/go-sqlcipher/v4"
 
+	"cairn/backend/core/internal/keyring"
 	"cairn/backend/core/internal/vault/pagecrypto"
 	"cairn/backend/memory"
 )
 
-const (
-	keySize     = 32
-	readerCount = 3
-)
+const readerCount = 3
 
 // connector opens SQLCipher connections without going through a registered driver name.
 type connector struct {
@@ -52,7 +50,7 @@ func openReaders(path string, key []byte) *sql.DB {
 }
 
 func openPool(path string, key []byte, size int, params url.Values, pragmas string) *sql.DB {
-	if len(key) != keySize {
+	if len(key) != keyring.KeySize {
 		// SQLCipher would take a short key as a passphrase, and an empty one as "do not encrypt".
 		panic("vault: data key of the wrong size")
 	}
@@ -62,8 +60,7 @@ func openPool(path string, key []byte, size int, params url.Values, pragmas stri
 	params.Set("_synchronous", "FULL")
 	params.Set("_secure_delete", "on")
 	params.Set("_foreign_keys", "on")
-	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: params.Encode()}
-	db := sql.OpenDB(&connector{dsn: location.String(), SQLiteDriver: &sqlcipher.SQLiteDriver{
+	db := sql.OpenDB(&connector{dsn: fileURI(path, params.Encode()), SQLiteDriver: &sqlcipher.SQLiteDriver{
 		ConnectHook: func(conn *sqlcipher.SQLiteConn) error {
 			// Its own wiping makes queries six times slower. A lock ends the process instead.
 			_, err := conn.Exec("PRAGMA cipher_memory_security = OFF; PRAGMA temp_store = MEMORY; "+pragmas, nil)
@@ -73,6 +70,10 @@ func openPool(path string, key []byte, size int, params url.Values, pragmas stri
 	db.SetMaxOpenConns(size)
 	db.SetMaxIdleConns(size)
 	return db
+}
+
+func fileURI(path, query string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query}).String()
 }
 
 // explain turns the SQLite failures that a person can do something about into errors that say what.

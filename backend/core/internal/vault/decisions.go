@@ -26,22 +26,22 @@ func (tx *Queries) DecisionsOn(id memory.ID) ([]memory.CuratorDecision, error) {
 
 // DecisionsOnPair returns the decisions, undone ones too, about the two statements whose Pair is the identity of parts.
 func (tx *Queries) DecisionsOnPair(parts ...string) (found []memory.CuratorDecision, err error) {
-	pairs, err := tx.Identities(parts...)
-	for i := 0; i < len(pairs) && err == nil; i++ {
-		var some []memory.CuratorDecision
-		some, err = decisions.all(tx, "WHERE r.pair = ?", pairs[i])
+	pairs, err := tx.identities(parts...)
+	if err != nil {
+		return nil, err
+	}
+	for _, pair := range pairs {
+		some, err := decisions.all(tx, "WHERE r.pair = ?", pair)
+		if err != nil {
+			return nil, err
+		}
 		found = append(found, some...)
 	}
-	return found, err
+	return found, nil
 }
 
 // PutConflict adds a conflict.
 func (tx *Tx) PutConflict(c memory.Conflict) error { return conflicts.put(tx, &c) }
-
-// CloseConflicts removes a memory's conflicts.
-func (tx *Tx) CloseConflicts(id memory.ID) error {
-	return conflicts.remove(tx, "WHERE earlier = ?1 OR later = ?1", id)
-}
 
 // CloseConflict removes the conflict between two memories.
 func (tx *Tx) CloseConflict(a, b memory.ID) error {
@@ -70,4 +70,22 @@ func (tx *Queries) Tallies(block memory.ID) (map[string]int, error) {
 		UNION ALL SELECT 'link ' || l.type, count(*) FROM links l
 			WHERE l.from_id IN (SELECT id FROM memories WHERE block_id = ?1 UNION ALL SELECT id FROM entities WHERE block_id = ?1) GROUP BY 1
 		UNION ALL SELECT 'entities', count(*) FROM entities WHERE block_id = ?1`, block)
+}
+
+const ofLiveBlocks = "CROSS JOIN memories m ON m.id = r.memory_id CROSS JOIN blocks b ON b.id = m.block_id WHERE b.deleted_at IS NULL "
+
+// Proposals returns the decisions, in any Block, that wait for the user, oldest first.
+func (tx *Queries) Proposals() ([]memory.CuratorDecision, error) {
+	return decisions.all(tx, ofLiveBlocks+"AND r.proposed AND r.undone_at IS NULL ORDER BY r.rowid")
+}
+
+// LatestDecisions returns the last n decisions that were applied in any Block, or only those that changed a memory.
+func (tx *Queries) LatestDecisions(n int, all bool) ([]memory.CuratorDecision, error) {
+	return decisions.all(tx, ofLiveBlocks+"AND NOT r.proposed AND (? OR r.action NOT IN (?, ?)) ORDER BY r.rowid DESC LIMIT ?", all, memory.ActAdd, memory.ActFlag, n)
+}
+
+// AddedBy returns the ids of a Block's current memories that the named curator added, newest first.
+func (tx *Queries) AddedBy(block memory.ID, curator string) ([]memory.ID, error) {
+	return column[memory.ID](tx, `SELECT DISTINCT m.id FROM rulings r CROSS JOIN memories m ON m.id = r.memory_id
+		WHERE r.action = 'add' AND r.curator = ? AND m.block_id = ? AND m.state = 'current' ORDER BY m.id DESC`, curator, block)
 }

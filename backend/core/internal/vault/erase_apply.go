@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"cairn/backend/core/schema"
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 	"cairn/backend/phrase"
 )
@@ -13,16 +14,14 @@ import (
 // going is a set of ids in a temporary table, so that one statement serves any number of them.
 const going = " IN (SELECT id FROM temp.going)"
 
-func (tx *Queries) setGoing(lists ...[]memory.ID) error {
-	return inOrder(
-		func() error {
-			return tx.exec("CREATE TEMP TABLE IF NOT EXISTS going (id TEXT PRIMARY KEY) WITHOUT ROWID")
-		},
-		func() error { return tx.exec("DELETE FROM temp.going") },
-		func() error {
-			return forEach(slices.Concat(lists...), func(id memory.ID) error { return tx.exec("INSERT OR IGNORE INTO temp.going VALUES (?)", id) })
-		},
-	)
+func (tx *Queries) setGoing(ids ...[]memory.ID) error {
+	if err := tx.exec("CREATE TEMP TABLE IF NOT EXISTS going (id TEXT PRIMARY KEY) WITHOUT ROWID"); err != nil {
+		return err
+	}
+	if err := tx.exec("DELETE FROM temp.going"); err != nil {
+		return err
+	}
+	return lists.Each(slices.Concat(ids...), func(id memory.ID) error { return tx.exec("INSERT OR IGNORE INTO temp.going VALUES (?)", id) })
 }
 
 func idsOf(records map[memory.ID]memory.ID) []memory.ID { return slices.Sorted(maps.Keys(records)) }
@@ -44,12 +43,12 @@ func (p *Plan) carryOut() error {
 			return err
 		},
 		p.blankReasons, p.rehomeVersions, tx.removeGoing, p.removeRowsOfGoing,
-		func() error { return forEach(p.steps, func(step func() error) error { return step() }) },
-		func() error { return forEach(idsOf(p.MemoriesCut), p.cutMemory) },
-		func() error { return forEach(idsOf(p.MessagesCut), p.cutMessage) },
-		func() error { return forEach(idsOf(p.Resembling), tx.forgetMessage) },
-		func() error { return forEach(p.untitled.sorted(), tx.untitle) },
-		func() error { return forEach(mentioned, tx.tidyEntity) },
+		func() error { return inOrder(p.steps...) },
+		func() error { return lists.Each(idsOf(p.MemoriesCut), p.cutMemory) },
+		func() error { return lists.Each(idsOf(p.MessagesCut), p.cutMessage) },
+		func() error { return lists.Each(idsOf(p.Resembling), tx.forgetMessage) },
+		func() error { return lists.Each(p.untitled.sorted(), tx.untitle) },
+		func() error { return lists.Each(mentioned, tx.tidyEntity) },
 		p.forgetAccesses, p.removeSpentIngests, tx.removeUnusedProjects, tx.keepOneBlock,
 	)
 }
@@ -62,7 +61,7 @@ func (tx *Tx) removeGoing() error {
 		table scrubbedTable
 		where string
 	}
-	return forEach([]removal{
+	return lists.Each([]removal{
 		{links, deadLinks},
 		{derivations, "WHERE derived_id" + going + " OR source_id" + going + " OR derived_kind = 'link' AND derived_id NOT IN (SELECT id FROM links)"},
 		{conflicts, "WHERE earlier" + going + " OR later" + going},
@@ -87,7 +86,7 @@ func (tx *Tx) removeGoing() error {
 
 // removeRowsOfGoing empties every table of the rows that belong to a memory or a Block that is going.
 func (p *Plan) removeRowsOfGoing() error {
-	return forEach(scrubbedTables(), func(t scrubbedTable) error {
+	return lists.Each(scrubbedTables(), func(t scrubbedTable) error {
 		for owner, count := range map[string]int{"memory_id": len(p.Memories), "block_id": len(p.order.blocks)} {
 			if count > 0 && textColumns[t.tableName()].treatmentOf(owner) == inert {
 				if err := t.remove(p.tx, "WHERE "+owner+going); err != nil {
@@ -101,7 +100,15 @@ func (p *Plan) removeRowsOfGoing() error {
 
 func (tx *Tx) rewriteVersions(rewrite func(*memory.Memory) error, clauses string) error {
 	found, err := versions.all(tx, clauses)
-	return cmp.Or(err, forEach(found, func(m memory.Memory) error { return cmp.Or(rewrite(&m), versions.put(tx, &m)) }))
+	if err != nil {
+		return err
+	}
+	return lists.Each(found, func(m memory.Memory) error {
+		if err := rewrite(&m); err != nil {
+			return err
+		}
+		return versions.put(tx, &m)
+	})
 }
 
 // blankReasons is for what the curator retired in favour of an erased memory: its reason may repeat that.
@@ -134,19 +141,30 @@ func (s scrubber) cutVersion(m *memory.Memory) bool {
 func (p *Plan) cutMemory(id memory.ID) error {
 	tx := p.tx
 	history, err := tx.OpenedHistory(id)
+	if err != nil {
+		return err
+	}
 	var said bool
-	err = cmp.Or(err, forEach(history, func(m memory.Memory) error {
+	for _, m := range history {
 		was := m.Text
 		changed := p.scrubberIn(m.BlockID).cutVersion(&m)
 		if said = m.Text != was; !changed {
-			return nil
+			continue
 		}
-		return cmp.Or(tx.exec("DELETE FROM statements WHERE digest = ? AND memory_id = ?", p.vault.StatementDigest(was), id), tx.putVersion(&m))
-	}))
-	if err != nil || !said {
+		if err := tx.unlistStatement(id, was); err != nil {
+			return err
+		}
+		if err := tx.putVersion(&m); err != nil {
+			return err
+		}
+	}
+	if !said {
+		return nil
+	}
+	if err := tx.RemoveVector(p.MemoriesCut[id], id); err != nil {
 		return err
 	}
-	return cmp.Or(tx.RemoveVector(p.MemoriesCut[id], id), tx.Disentangle(id))
+	return tx.Disentangle(id)
 }
 
 func (p *Plan) cutMessage(id memory.ID) error {
@@ -160,30 +178,34 @@ func (p *Plan) cutMessage(id memory.ID) error {
 	// The digest of what arrived would confirm a guess at what was cut.
 	m.Text = phrase.Cut(was, p.cuts[id])
 	m.Digest, m.Length = p.vault.Identity("text", m.Text), len(m.Text)
-	return cmp.Or(messages.put(tx, m), tx.RemoveVector(p.MessagesCut[id], id), forEach(derived, func(d memory.Derivation) error {
+	if err := messages.put(tx, m); err != nil {
+		return err
+	}
+	if err := tx.RemoveVector(p.MessagesCut[id], id); err != nil {
+		return err
+	}
+	return lists.Each(derived, func(d memory.Derivation) error {
 		d.Span = phrase.Moved(was, p.cuts[id], d.Span)
 		return derivations.put(tx, &d)
-	}))
+	})
 }
 
 func (tx *Tx) forgetMessage(id memory.ID) error {
-	found, err := messages.all(tx, "WHERE r.id = ?", id)
-	if err != nil || len(found) == 0 {
-		return err
-	}
-	found[0].Forgotten = true
-	return messages.put(tx, &found[0])
+	return messages.with(tx, id, func(m *memory.Message) error {
+		m.Forgotten = true
+		return messages.put(tx, m)
+	})
 }
 
 // untitle is for a conversation that has lost some of what was said in it.
 func (tx *Tx) untitle(id memory.ID) error {
-	found, err := conversations.all(tx, "WHERE r.id = ?", id)
-	if err != nil || len(found) == 0 {
-		return err
-	}
-	found[0].Title = ""
-	_, err = tx.RemoveConversationIfEmpty(id)
-	return cmp.Or(err, conversations.put(tx, &found[0]))
+	return conversations.with(tx, id, func(c *memory.Conversation) error {
+		if _, err := tx.RemoveConversationIfEmpty(id); err != nil {
+			return err
+		}
+		c.Title = ""
+		return conversations.put(tx, c)
+	})
 }
 
 // tidyEntity is for an entity that an erased memory was about. It loses the names that no other memory has, or goes.
@@ -195,37 +217,43 @@ func (tx *Tx) tidyEntity(id memory.ID) error {
 		return err
 	}
 	about, err := tx.MemoriesAbout(id)
+	if err != nil {
+		return err
+	}
 	key := phrase.Key(tx.vault.Identity)
-	return cmp.Or(err, tx.dropNames(id, func(name string) bool {
+	return tx.dropNames(id, func(name string) bool {
 		finder := key.Finder(key.Digests(name, true)...)
 		return !slices.ContainsFunc(about, func(m memory.Memory) bool { return finder.In(m.Text) })
-	}))
+	})
 }
 
 // dropNames takes names from an entity. If that would be all of them, it keeps its first.
 func (tx *Tx) dropNames(id memory.ID, drop func(string) bool) error {
-	found, err := entities.all(tx, "WHERE r.id = ?", id)
-	if err != nil || len(found) == 0 {
-		return err
-	}
-	e := found[0]
-	names := slices.DeleteFunc(append([]string{e.Name}, e.Aliases...), drop)
-	if e.Aliases = nil; len(names) > 0 {
-		e.Name, e.Aliases = names[0], names[1:]
-	}
-	return cmp.Or(tx.exec("DELETE FROM entity_names WHERE entity_id = ?", id), tx.PutEntity(e))
+	return entities.with(tx, id, func(e *memory.Entity) error {
+		names := slices.DeleteFunc(append([]string{e.Name}, e.Aliases...), drop)
+		if e.Aliases = nil; len(names) > 0 {
+			e.Name, e.Aliases = names[0], names[1:]
+		}
+		if err := tx.exec("DELETE FROM entity_names WHERE entity_id = ?", id); err != nil {
+			return err
+		}
+		return tx.PutEntity(*e)
+	})
 }
 
 // forgetAccesses takes what is erased out of the record of what clients were given.
 func (p *Plan) forgetAccesses() error {
 	given, err := p.accessesOfErased()
-	return cmp.Or(err, forEach(given, func(a schema.NumberedAccess) error {
+	if err != nil {
+		return err
+	}
+	return lists.Each(given, func(a schema.NumberedAccess) error {
 		left := slices.DeleteFunc(a.Items, func(id memory.ID) bool { return p.Memories[id] != "" || p.Messages[id] != "" })
 		if len(left) == 0 {
 			return p.tx.exec("DELETE FROM accesses WHERE seq = ?", a.Seq)
 		}
 		return p.tx.exec("UPDATE accesses SET items = ? WHERE seq = ?", field{target: &left}, a.Seq)
-	}))
+	})
 }
 
 // removeSpentIngests removes the runs that an erased source or Block leaves nothing of, and the marks on their files.
@@ -235,8 +263,13 @@ func (p *Plan) removeSpentIngests() error {
 	}
 	tx := p.tx
 	// The marks do not say which run made them. Without them, files are only read again.
-	return cmp.Or(tx.ClearFileMarks(), tx.setGoing(p.runs.sorted()),
-		ingests.remove(tx, "WHERE id"+going+" AND id NOT IN (SELECT ingest FROM messages UNION SELECT origin_ingest FROM versions)"))
+	if err := tx.ClearFileMarks(); err != nil {
+		return err
+	}
+	if err := tx.setGoing(p.runs.sorted()); err != nil {
+		return err
+	}
+	return ingests.remove(tx, "WHERE id"+going+" AND id NOT IN (SELECT ingest FROM messages UNION SELECT origin_ingest FROMversions)")
 }
 
 // keepOneBlock gives a vault whose last Block was erased a new one.

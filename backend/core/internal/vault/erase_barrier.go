@@ -13,10 +13,10 @@ import (
 
 // A Barrier keeps what was erased from coming back by an ingest, an import or another member. It is valid within its transaction.
 type Barrier struct {
-	tx       *Queries
-	standing []erasure
-	blocks   map[memory.ID]memory.Block
-	byBlock  map[memory.ID]scrubber
+	tx      *Queries
+	inForce []erasure
+	blocks  map[memory.ID]memory.Block
+	byBlock map[memory.ID]scrubber
 }
 
 // Barrier returns the barrier of every erasure that has not been allowed again.
@@ -25,7 +25,7 @@ func (tx *Queries) Barrier() (*Barrier, error) { return tx.barrier("WHERE r.allo
 func (tx *Queries) barrier(where string) (*Barrier, error) {
 	b := &Barrier{tx: tx, blocks: map[memory.ID]memory.Block{}, byBlock: map[memory.ID]scrubber{}}
 	err := erasures.some(tx, []string{"phrases", "wordings", "within", "kept"}, func(e *erasure) error {
-		b.standing = append(b.standing, *e)
+		b.inForce = append(b.inForce, *e)
 		return nil
 	}, where)
 	return b, cmp.Or(err, blocks.each(tx, func(block memory.Block) error {
@@ -43,7 +43,7 @@ func (b *Barrier) in(id memory.ID) scrubber {
 	block, known := b.blocks[id]
 	var phrases, wordings []string
 	s = scrubber{vault: b.tx.vault, kept: map[string]bool{}}
-	for _, e := range b.standing {
+	for _, e := range b.inForce {
 		phrases = append(phrases, e.phrases...)
 		if maps.Copy(s.kept, setOf(e.kept)); !known || block.IsInbox() || slices.Contains(e.within, id) {
 			wordings = append(wordings, e.wordings...)
@@ -57,7 +57,7 @@ func (b *Barrier) in(id memory.ID) scrubber {
 
 // Erased reports whether the memory, message, conversation, Block, entity or ingest with this id was erased.
 func (b *Barrier) Erased(id memory.ID) (bool, error) {
-	if len(b.standing) == 0 || id == "" {
+	if len(b.inForce) == 0 || id == "" {
 		return false, nil
 	}
 	return scalar[bool](b.tx, "SELECT 1 FROM erased WHERE id = ? AND whole", id)
@@ -110,7 +110,7 @@ func (b *Barrier) AdmitMessage(block memory.ID, m *memory.Message) (bool, error)
 	if reason, err := b.tx.Tombstone(m.Key); err != nil || reason == schema.Expired {
 		return false, err
 	}
-	if len(b.standing) == 0 {
+	if len(b.inForce) == 0 {
 		return true, nil
 	}
 	s := b.in(block)
@@ -127,7 +127,7 @@ func (b *Barrier) AdmitMessage(block memory.ID, m *memory.Message) (bool, error)
 // AdmitConversation reports whether a conversation may be stored, and cuts erased words from it.
 // One that has lost some of what was said in it loses its title.
 func (b *Barrier) AdmitConversation(c *memory.Conversation) (bool, error) {
-	if len(b.standing) == 0 {
+	if len(b.inForce) == 0 {
 		return true, nil
 	}
 	erased, erasedErr := b.Erased(c.ID)

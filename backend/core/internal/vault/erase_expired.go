@@ -17,16 +17,13 @@ const unreadGrace = 24 * time.Hour
 
 // ExpiredMessages returns the messages that a Block would no longer keep under a limit of so many days.
 func (tx *Queries) ExpiredMessages(block memory.ID, days int, curating bool) (found []schema.Placement, err error) {
-	err = tx.query(func(rows *sql.Rows) error {
-		p := schema.Placement{Block: block}
-		err := rows.Scan(&p.Message, &p.Conversation)
-		found = append(found, p)
-		return err
+	return collect(tx, func(p *schema.Placement) []any {
+		p.Block = block
+		return []any{&p.Message, &p.Conversation}
 	}, `SELECT m.id, c.id FROM conversations c JOIN messages m ON m.conversation_id = c.id WHERE c.block_id = ? AND m.time < ?
 		AND NOT (? AND m.recorded_at > ? AND EXISTS (SELECT 1 FROM jobs WHERE kind = 'extract' AND subject = c.id)
 			AND m.position >= coalesce((SELECT position FROM readings WHERE subject = c.id), 0))`,
 		block, millis(tx.now.AddDate(0, 0, -days)), curating, millis(tx.now.Add(-unreadGrace)))
-	return found, err
 }
 
 // ExpireMessages removes messages for good, and leaves what was drawn from them. FinishErasures must follow.
@@ -35,30 +32,50 @@ func (tx *Tx) ExpireMessages(expired []schema.Placement) error {
 		return nil
 	}
 	touched := set[memory.ID]{}
-	err := forEach(expired, func(p schema.Placement) error {
+	for _, p := range expired {
 		touched[p.Conversation] = true
-		found, err := tx.FindMessages(string(p.Message))
-		if err != nil || len(found) == 0 {
+		if err := tx.expireMessage(p); err != nil {
 			return err
 		}
-		if m := &found[0]; m.Forgotten || len(m.Withheld)+len(m.DeniedClients) > 0 {
-			// It was this message that kept the title, and the summaries drawn from it, from being shown.
-			err = tx.untitle(p.Conversation)
-		} else {
-			err = derivations.remove(tx, "WHERE source_id = ?", m.ID)
-		}
-		if reason, findErr := tx.Tombstone(found[0].Key); reason == "" {
-			err = cmp.Or(err, findErr, tx.PutTombstone(found[0].Key, schema.Expired))
-		}
-		return cmp.Or(err, tx.RemoveMessage(p.Block, p.Message), tx.exec("DELETE FROM jobs WHERE kind = 'embed' AND subject = ?", p.Message))
-	})
-	return cmp.Or(err, tx.CountAttempt(expiryJob, "", 1), forEach(touched.sorted(), func(id memory.ID) error {
+	}
+	for _, id := range touched.sorted() {
 		removed, err := tx.RemoveConversationIfEmpty(id)
-		if err != nil || !removed {
+		if removed && err == nil {
+			err = tx.exec("DELETE FROM jobs WHERE subject = ?", id)
+		}
+		if err != nil {
 			return err
 		}
-		return tx.exec("DELETE FROM jobs WHERE subject = ?", id)
-	}))
+	}
+	return tx.CountAttempt(expiryJob, "", 1)
+}
+
+func (tx *Tx) expireMessage(p schema.Placement) error {
+	found, err := tx.FindMessages(string(p.Message))
+	if err != nil || len(found) == 0 {
+		return err
+	}
+	m := &found[0]
+	if m.Forgotten || len(m.Withheld)+len(m.DeniedClients) > 0 {
+		// It was this message that kept the title, and the summaries drawn from it, from being shown.
+		err = tx.untitle(p.Conversation)
+	} else {
+		err = derivations.remove(tx, "WHERE source_id = ?", m.ID)
+	}
+	if err != nil {
+		return err
+	}
+	reason, err := tx.Tombstone(m.Key)
+	if err == nil && reason == "" {
+		err = tx.PutTombstone(m.Key, schema.Expired)
+	}
+	if err != nil {
+		return err
+	}
+	if err := tx.RemoveMessage(p.Block, p.Message); err != nil {
+		return err
+	}
+	return tx.exec("DELETE FROM jobs WHERE kind = 'embed' AND subject = ?", p.Message)
 }
 
 // carryExpiry removes from an older copy the messages that have expired since, and reports whether there were any.
@@ -78,5 +95,8 @@ func (tx *Tx) carryExpiry(from *Queries) (bool, error) {
 		}
 		return cmp.Or(scanErr, reasonErr, err)
 	}, "SELECT m.id, c.id, c.block_id, m.turn_key FROM messages m JOIN conversations c ON c.id = m.conversation_id")
-	return len(expired) > 0, cmp.Or(err, tx.ExpireMessages(expired))
+	if err != nil {
+		return false, err
+	}
+	return len(expired) > 0, tx.ExpireMessages(expired)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 )
 
@@ -42,28 +43,28 @@ func (v *Vault) FinishErasures(ctx context.Context) (unreached []string, err err
 	for _, u := range copies.Unreached {
 		unreached, waiting = append(unreached, u.Path), append(waiting, u.Path+": "+u.Reason)
 	}
-	return unreached, cmp.Or(
-		v.amendReceipts(ctx, open, func(tx *Tx, r *memory.Receipt) {
-			if r.Copies, r.OutOfReach.Waiting = len(copies.Changed)+len(copies.Unchanged), slices.Clone(waiting); len(waiting) == 0 {
-				r.FinishedAt = tx.now
-			}
-		}),
-		v.Write(ctx, func(tx *Tx) error {
-			// More may have expired meanwhile.
-			return tx.exec("DELETE FROM jobs WHERE kind = ? AND attempts = ?", expiryJob, expiries[""].Attempts)
-		}),
-	)
+	err = v.amendReceipts(ctx, open, func(tx *Tx, r *memory.Receipt) {
+		if r.Copies, r.OutOfReach.Waiting = len(copies.Changed)+len(copies.Unchanged), slices.Clone(waiting); len(waiting) == 0 {
+			r.FinishedAt = tx.now
+		}
+	})
+	if err != nil {
+		return unreached, err
+	}
+	return unreached, v.Write(ctx, func(tx *Tx) error {
+		// More may have expired meanwhile.
+		return tx.exec("DELETE FROM jobs WHERE kind = ? AND attempts = ?", expiryJob, expiries[""].Attempts)
+	})
 }
 
 // amendReceipts reads each receipt again, since a later erasure may have cut words from it.
 func (v *Vault) amendReceipts(ctx context.Context, which []memory.Receipt, amend func(*Tx, *memory.Receipt)) error {
 	return v.Write(ctx, func(tx *Tx) error {
-		return forEach(which, func(was memory.Receipt) error {
-			found, err := receipts.all(tx, "WHERE r.id = ?", was.ID)
-			return cmp.Or(err, forEach(found, func(r memory.Receipt) error {
-				amend(tx, &r)
-				return tx.putReceipt(&r)
-			}))
+		return lists.Each(which, func(was memory.Receipt) error {
+			return receipts.with(tx, was.ID, func(r *memory.Receipt) error {
+				amend(tx, r)
+				return tx.putReceipt(r)
+			})
 		})
 	})
 }
@@ -75,13 +76,16 @@ func (v *Vault) Compact(ctx context.Context) error {
 	_, err := v.writer.Exec("VACUUM")
 	v.turns = turnIndex{}
 	v.writing.Unlock()
-	for try := 0; err == nil; try++ {
+	if err != nil {
+		return explain(err)
+	}
+	for try := 0; ; try++ {
 		var busy, frames, folded int
 		v.writing.Lock()
 		err = v.writer.QueryRow("PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &frames, &folded)
 		v.writing.Unlock()
 		if err != nil || busy == 0 {
-			break
+			return explain(err)
 		}
 		if try == checkpointTries {
 			return memory.Errorf(memory.Unavailable, "A long read, such as an export, still holds the vault's earlier state.").
@@ -93,5 +97,4 @@ func (v *Vault) Compact(ctx context.Context) error {
 		case <-time.After(time.Second / 10):
 		}
 	}
-	return explain(err)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 	"cairn/backend/phrase"
 )
@@ -73,26 +74,19 @@ func (p *Plan) reachNamed() error {
 	}
 	return inOrder(
 		func() error {
-			return forEach(p.order.blocks, p.memoriesWhere("WHERE r.memory_id IN (SELECT id FROM memories WHERE block_id = ?)"))
+			return lists.Each(p.order.blocks, p.memoriesWhere("WHERE r.memory_id IN (SELECT id FROM memories WHERE block_id = ?)"))
 		},
-		func() error { return forEach(p.order.ingests, p.memoriesWhere("WHERE r.origin_ingest = ?")) },
+		func() error { return lists.Each(p.order.ingests, p.memoriesWhere("WHERE r.origin_ingest = ?")) },
 		func() error {
-			return forEach(slices.Sorted(maps.Keys(p.order.memories)), func(id string) error { return p.takeMemory(memory.ID(id)) })
+			return lists.Each(slices.Sorted(maps.Keys(p.order.memories)), func(id string) error { return p.takeMemory(memory.ID(id)) })
 		},
-		func() error { return forEach(p.target.Repeats, p.takeMemory) },
-		func() error { return forEach(p.conversations.sorted(), p.messagesWhere("WHERE r.conversation_id = ?")) },
-		func() error { return forEach(p.order.ingests, p.messagesWhere("WHERE r.ingest = ?")) },
-		func() error { return forEach(p.order.messages, p.messagesWhere("WHERE r.id = ?")) },
+		func() error { return lists.Each(p.target.Repeats, p.takeMemory) },
+		func() error {
+			return lists.Each(p.conversations.sorted(), p.messagesWhere("WHERE r.conversation_id = ?"))
+		},
+		func() error { return lists.Each(p.order.ingests, p.messagesWhere("WHERE r.ingest = ?")) },
+		func() error { return lists.Each(p.order.messages, p.messagesWhere("WHERE r.id = ?")) },
 	)
-}
-
-func forEach[T any](list []T, do func(T) error) error {
-	for _, member := range list {
-		if err := do(member); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (p *Plan) takeMemory(id memory.ID) error {
@@ -161,7 +155,10 @@ func (p *Plan) reachEntities() error {
 		case named[e.ID] || p.phrases.In(e.Name):
 			p.entities[e.ID] = true
 			about, err := column[memory.ID](p.tx, "SELECT from_id FROM links WHERE to_id = ? AND type = 'about'", e.ID)
-			return cmp.Or(err, forEach(about, p.takeMemory))
+			if err != nil {
+				return err
+			}
+			return lists.Each(about, p.takeMemory)
 		case slices.ContainsFunc(e.Aliases, p.phrases.In):
 			p.later(func() error { return p.tx.dropNames(e.ID, p.phrases.In) })
 		}
@@ -194,7 +191,10 @@ func (p *Plan) searchMemories() error {
 		}
 		return nil
 	}, "")
-	return cmp.Or(err, forEach(holding.sorted(), p.judgeMemory))
+	if err != nil {
+		return err
+	}
+	return lists.Each(holding.sorted(), p.judgeMemory)
 }
 
 // nearly reports whether a text that stays has a phrase inside a longer word, or a wording in another Block.
@@ -262,7 +262,10 @@ func (p *Plan) searchMessages() error {
 // takeDrawnFrom takes the memories that rest on a sentence with a phrase, and the curator's that rest mostly on an erased memory's words.
 func (p *Plan) takeDrawnFrom(m *memory.Message, emptied bool) error {
 	derived, err := p.tx.Derived(m.ID)
-	return cmp.Or(err, forEach(derived, func(d memory.Derivation) error {
+	if err != nil {
+		return err
+	}
+	return lists.Each(derived, func(d memory.Derivation) error {
 		if d.DerivedKind != memory.MemoryKind || d.Mention {
 			return nil
 		}
@@ -277,7 +280,7 @@ func (p *Plan) takeDrawnFrom(m *memory.Message, emptied bool) error {
 			return p.takeMemory(d.DerivedID)
 		}
 		return err
-	}))
+	})
 }
 
 // overlap returns the most bytes that one of spans shares with a quotation.
@@ -294,12 +297,15 @@ func (p *Plan) reachMerged() error {
 		return nil
 	}
 	merges, err := decisions.all(p.tx, "WHERE r.action = ? AND r.undone_at IS NULL AND NOT r.proposed ORDER BY r.rowid DESC", memory.ActMerge)
-	return cmp.Or(err, forEach(merges, func(r memory.CuratorDecision) error {
+	if err != nil {
+		return err
+	}
+	return lists.Each(merges, func(r memory.CuratorDecision) error {
 		if p.Memories[r.Other] == "" {
 			return nil
 		}
 		return p.takeMemory(r.Memory)
-	}))
+	})
 }
 
 // eachDerivation visits the derivations of memories, and the echoes of messages. One pass over them all is cheaper than a look-up for each of many ids.
@@ -319,8 +325,11 @@ func (p *Plan) reachDerived() error {
 				drawn[d.DerivedID] = true
 			}
 		})
+		if err != nil {
+			return err
+		}
 		before := len(p.Memories)
-		if err := cmp.Or(err, forEach(drawn.sorted(), p.takeMemory)); err != nil || len(p.Memories) == before {
+		if err := lists.Each(drawn.sorted(), p.takeMemory); err != nil || len(p.Memories) == before {
 			return err
 		}
 	}
@@ -331,12 +340,15 @@ func (p *Plan) reachDerived() error {
 func (p *Plan) reachQuotations() error {
 	forgotten, err := column[memory.ID](p.tx, `SELECT id FROM memories WHERE state = 'forgotten'
 		UNION SELECT memory_id FROM versions WHERE sealed IS NOT NULL OR denied_clients IS NOT NULL`)
+	if err != nil {
+		return err
+	}
 	withheld, said := setOf(forgotten), map[memory.ID][]memory.Span{}
 	for _, d := range p.target.Echoes {
 		said[d.SourceID] = append(said[d.SourceID], d.Span)
 	}
 	resembling := map[memory.ID][]memory.Span{}
-	err = cmp.Or(err, p.eachDerivation(func(d *memory.Derivation) {
+	err = p.eachDerivation(func(d *memory.Derivation) {
 		goes := p.Memories[d.DerivedID] != "" || p.Messages[d.DerivedID] != ""
 		switch {
 		case !goes || d.SourceKind != memory.MessageKind || p.Messages[d.SourceID] != "":
@@ -345,8 +357,11 @@ func (p *Plan) reachQuotations() error {
 		case p.aimedAtWords() || withheld[d.DerivedID] || d.Echo == memory.Restates:
 			said[d.SourceID] = append(said[d.SourceID], d.Span)
 		}
-	}))
-	err = cmp.Or(err, forEach(slices.Sorted(maps.Keys(resembling)), func(id memory.ID) error {
+	})
+	if err != nil {
+		return err
+	}
+	err = lists.Each(slices.Sorted(maps.Keys(resembling)), func(id memory.ID) error {
 		if len(said[id]) > 0 {
 			said[id] = append(said[id], resembling[id]...)
 			return nil
@@ -356,11 +371,14 @@ func (p *Plan) reachQuotations() error {
 			p.Resembling[id] = p.homes[conversation].BlockID
 		}
 		return err
-	}))
+	})
+	if err != nil {
+		return err
+	}
 	for id := range p.order.quotations {
 		said[memory.ID(id)] = slices.Clip(said[memory.ID(id)])
 	}
-	return cmp.Or(err, forEach(slices.Sorted(maps.Keys(said)), func(id memory.ID) error {
+	return lists.Each(slices.Sorted(maps.Keys(said)), func(id memory.ID) error {
 		text, err := scalar[string](p.tx, "SELECT text FROM messages WHERE id = ?", id)
 		// An older copy may hold the message from before anything was drawn from it.
 		p.cuts[id] = slices.Concat(p.cuts[id], said[id], p.vault.quotationsOf(p.order.quotations[string(id)]).Find(text))
@@ -370,12 +388,12 @@ func (p *Plan) reachQuotations() error {
 		}
 		p.order.quotations[string(id)] = strings.Join(digests, "\n")
 		return err
-	}))
+	})
 }
 
 // settleCuts takes the messages that cutting leaves nothing of.
 func (p *Plan) settleCuts() error {
-	return forEach(slices.Sorted(maps.Keys(p.cuts)), func(id memory.ID) error {
+	return lists.Each(slices.Sorted(maps.Keys(p.cuts)), func(id memory.ID) error {
 		if len(p.cuts[id]) == 0 || p.Messages[id] != "" {
 			return nil
 		}
@@ -393,7 +411,7 @@ func (p *Plan) settleCuts() error {
 
 // reachConversations takes those that have no message left.
 func (p *Plan) reachConversations() error {
-	return forEach(p.untitled.sorted(), func(id memory.ID) error {
+	return lists.Each(p.untitled.sorted(), func(id memory.ID) error {
 		if p.conversations[id] {
 			return nil
 		}
@@ -414,7 +432,10 @@ func (p *Plan) reachSummaries() error {
 		drawn[summary] = drawn[summary] || p.Takes(source)
 		return err
 	}, "SELECT d.derived_id, d.source_id FROM summaries s JOIN derivations d ON d.derived_id = s.id")
-	return cmp.Or(err, summaries.each(p.tx, func(s memory.Summary) error {
+	if err != nil {
+		return err
+	}
+	return summaries.each(p.tx, func(s memory.Summary) error {
 		in := p.scrubberIn(s.BlockID)
 		left := phrase.Cut(s.Text, in.spans(s.Text))
 		switch {
@@ -427,5 +448,5 @@ func (p *Plan) reachSummaries() error {
 			p.later(func() error { return summaries.put(p.tx, &s) })
 		}
 		return nil
-	}, ""))
+	}, "")
 }

@@ -1,15 +1,14 @@
 package vault
 
 import (
-	"cmp"
 	"context"
-	"database/sql"
 	"encoding/hex"
 	"maps"
 	"slices"
 	"time"
 
 	"cairn/backend/core/schema"
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 )
 
@@ -100,29 +99,28 @@ func (tx *Ledger) record(e *erasure) error {
 	if err := erasures.put(tx, e); err != nil || !e.allowedAt.IsZero() {
 		return err
 	}
-	var err error
-	index := func(id, home string, whole bool, quotations string) {
-		if err == nil {
-			err = tx.exec("INSERT OR IGNORE INTO erased VALUES (?, ?, ?, ?, ?)", id, e.id, home, whole, quotations)
-		}
-	}
+	var rows [][]any
 	for _, id := range slices.Concat(e.blocks, e.ingests, e.entities, e.conversations, e.messages) {
-		index(string(id), "", true, "")
+		rows = append(rows, []any{id, e.id, "", true, ""})
 	}
 	for _, id := range slices.Sorted(maps.Keys(e.memories)) {
-		index(id, e.memories[id], true, "")
+		rows = append(rows, []any{id, e.id, e.memories[id], true, ""})
 	}
 	for id, home := range e.trimmed {
-		index(id, home, false, "")
+		rows = append(rows, []any{id, e.id, home, false, ""})
 	}
 	for id, quotations := range e.quotations {
-		index(id, "", false, quotations)
+		rows = append(rows, []any{id, e.id, "", false, quotations})
 	}
-	for i := 0; i < len(e.tombstones) && err == nil; i++ {
-		identity, _ := hex.DecodeString(e.tombstones[i])
-		err = tx.PutTombstone(identity, schema.Erased)
+	for _, row := range rows {
+		if err := tx.exec("INSERT OR IGNORE INTO erased (id, erasure, home, whole, quotations) VALUES (?, ?, ?, ?, ?)", row...); err != nil {
+			return err
+		}
 	}
-	return err
+	return lists.Each(e.tombstones, func(encoded string) error {
+		identity, _ := hex.DecodeString(encoded)
+		return tx.PutTombstone(identity, schema.Erased)
+	})
 }
 
 // AllowAgain lets what an erasure took be ingested and imported again, unless another erasure took it too.
@@ -139,24 +137,23 @@ func (tx *Ledger) AllowAgain(r *memory.Receipt) error {
 			needed[id] = needed[id] || i != at
 		}
 	}
-	for _, id := range all[at].tombstones {
-		if err == nil && !needed[id] {
-			err = tombstones.remove(tx, "WHERE id = ?", id)
-		}
-	}
+	unneeded := slices.DeleteFunc(slices.Clone(all[at].tombstones), func(id string) bool { return needed[id] })
 	all[at].allowedAt, r.AllowedAt = tx.now, tx.now
-	return cmp.Or(err, erasures.put(tx, &all[at]), receipts.put(tx, r), tx.exec("DELETE FROM erased WHERE erasure = ?", r.ID), tx.ClearFileMarks())
+	return inOrder(
+		func() error {
+			return lists.Each(unneeded, func(id string) error { return tombstones.remove(tx, "WHERE id = ?", id) })
+		},
+		func() error { return erasures.put(tx, &all[at]) },
+		func() error { return receipts.put(tx, r) },
+		func() error { return tx.exec("DELETE FROM erased WHERE erasure = ?", r.ID) },
+		tx.ClearFileMarks,
+	)
 }
 
 // ErasedIn returns the memories that were erased from a Block, earliest erasure first.
 func (tx *Queries) ErasedIn(block memory.ID) (found []schema.ErasedMemory, err error) {
-	err = tx.query(func(rows *sql.Rows) error {
-		var m schema.ErasedMemory
-		err := rows.Scan(&m.ID, &m.Erasure, &m.Whole)
-		found = append(found, m)
-		return err
-	}, "SELECT id, erasure, whole FROM erased WHERE home = ? AND home != '' ORDER BY erasure, id", block)
-	return found, err
+	return collect(tx, func(m *schema.ErasedMemory) []any { return []any{&m.ID, &m.Erasure, &m.Whole} },
+		"SELECT id, erasure, whole FROM erased WHERE home = ? AND home != '' ORDER BY erasure, id", block)
 }
 
 // CarryErasures applies to an older copy of a vault the erasures and expiries that it lacks, and compacts it if there were any.
@@ -171,15 +168,18 @@ func CarryErasures(ctx context.Context, older, present *Vault) error {
 func carryErasures(ctx context.Context, older, present *Vault) (changed bool, err error) {
 	err = present.Read(ctx, func(from *Queries) error {
 		all, err := from.Receipts()
-		for i := len(all) - 1; i >= 0 && err == nil; i-- {
-			err = older.Write(ctx, func(to *Tx) error {
-				applied, err := to.carry(from, all[i])
+		if err != nil {
+			return err
+		}
+		for _, receipt := range slices.Backward(all) {
+			err := older.Write(ctx, func(to *Tx) error {
+				applied, err := to.carry(from, receipt)
 				changed = changed || applied
 				return err
 			})
-		}
-		if err != nil {
-			return err
+			if err != nil {
+				return err
+			}
 		}
 		return older.Write(ctx, func(to *Tx) error {
 			expired, err := to.carryExpiry(from)

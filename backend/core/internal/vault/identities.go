@@ -4,11 +4,15 @@ import (
 	"bytes"
 	"crypto/hmac"
 	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 
+	"cairn/backend/core/internal/keyring"
 	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
+
+const identitySize = 16
 
 // maxIdentityKeys bounds the digests that each ingested turn costs.
 const maxIdentityKeys = 32
@@ -23,6 +27,14 @@ type identityKey struct {
 var identityKeys = newTable("identity key", "identity_keys", func(k *identityKey) []field {
 	return []field{{1, "id", &k.id}, {2, "key", &k.key}}
 })
+
+// Identity returns a keyed digest of parts, which recognises them again without holding them.
+func (v *Vault) Identity(parts ...string) []byte { return identityUnder(v.identityKey, parts) }
+
+// StatementDigest returns the identity of what a memory says.
+func (v *Vault) StatementDigest(text string) []byte {
+	return v.Identity("statement", memory.Statement(text))
+}
 
 // IdentityKeys returns the vault's own key for Identity, and then those that it has received.
 func (tx *Queries) IdentityKeys() ([][]byte, error) {
@@ -39,15 +51,15 @@ func (tx *Queries) IdentityKeys() ([][]byte, error) {
 // ReceiveIdentityKey keeps another vault's key, unless it is known, malformed or one too many.
 func (tx *Ledger) ReceiveIdentityKey(key []byte) error {
 	known, err := tx.IdentityKeys()
-	if err != nil || len(key) != keySize || len(known) >= maxIdentityKeys || slices.ContainsFunc(known, func(k []byte) bool { return bytes.Equal(k, key) }) {
+	if err != nil || len(key) != keyring.KeySize || len(known) >= maxIdentityKeys || slices.ContainsFunc(known, func(k []byte) bool { return bytes.Equal(k, key) }) {
 		return err
 	}
 	tx.identityKeys = append(tx.identityKeys, key)
 	return identityKeys.put(tx, &identityKey{memory.NewID(), key})
 }
 
-// Identities returns the Identity of parts under each of IdentityKeys. Store the first, and look for all.
-func (tx *Queries) Identities(parts ...string) ([][]byte, error) {
+// identities returns the Identity of parts under each of IdentityKeys. Store the first, and look for all.
+func (tx *Queries) identities(parts ...string) ([][]byte, error) {
 	keys, err := tx.IdentityKeys()
 	identities := make([][]byte, len(keys))
 	for i, key := range keys {
@@ -66,16 +78,42 @@ func identityUnder(key []byte, parts []string) []byte {
 	return mac.Sum(nil)[:identitySize]
 }
 
+// PutTombstone blocks the turn or statement with this identity from being ingested.
+func (tx *Ledger) PutTombstone(identity []byte, reason schema.TombstoneReason) error {
+	tx.anyTombstones = new(true)
+	return tombstones.put(tx, &tombstone{hex.EncodeToString(identity), reason, tx.now})
+}
+
+// Tombstone says why an identity is blocked, or returns "".
+func (tx *Queries) Tombstone(identity []byte) (schema.TombstoneReason, error) {
+	if tx.anyTombstones == nil {
+		found, err := scalar[bool](tx, "SELECT EXISTS (SELECT 1 FROM tombstones)")
+		if err != nil {
+			return "", err
+		}
+		tx.anyTombstones = &found
+	}
+	if !*tx.anyTombstones {
+		return "", nil
+	}
+	return scalar[schema.TombstoneReason](tx, "SELECT reason FROM tombstones WHERE id = ?", hex.EncodeToString(identity))
+}
+
 // TombstoneOf is Tombstone for the identity of parts, whichever vault left it.
 func (tx *Queries) TombstoneOf(parts ...string) (reason schema.TombstoneReason, err error) {
 	if tx.anyTombstones != nil && !*tx.anyTombstones {
 		return "", nil
 	}
-	identities, err := tx.Identities(parts...)
-	for i := 0; i < len(identities) && err == nil && reason == ""; i++ {
-		reason, err = tx.Tombstone(identities[i])
+	identities, err := tx.identities(parts...)
+	if err != nil {
+		return "", err
 	}
-	return reason, err
+	for _, identity := range identities {
+		if reason, err := tx.Tombstone(identity); err != nil || reason != "" {
+			return reason, err
+		}
+	}
+	return "", nil
 }
 
 // StatementErased reports whether a memory that said text has been erased.

@@ -11,6 +11,7 @@ import (
 	sqlcipher "github.com/mutecomm/go-sqlcipher/v4"
 
 	"cairn/backend/core/schema"
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 )
 
@@ -37,10 +38,10 @@ func (tx *Tx) Revert(j *Journal, leave map[memory.ID]bool) error {
 			return err
 		}
 	}
-	if err := forEach(slices.Collect(maps.Keys(heads)), tx.relist); err != nil {
+	if err := lists.Each(slices.Collect(maps.Keys(heads)), tx.relist); err != nil {
 		return err
 	}
-	return forEach(j.kept, tx.putRowsBack)
+	return lists.Each(j.kept, tx.putRowsBack)
 }
 
 func memoryOf(record any) memory.ID {
@@ -72,7 +73,7 @@ func (tx *Tx) relist(id memory.ID) error {
 	if err != nil || len(history) == 0 {
 		return err
 	}
-	if err := forEach(history, tx.listStatement); err != nil {
+	if err := lists.Each(history, tx.listStatement); err != nil {
 		return err
 	}
 	return tx.setHead(&history[len(history)-1])
@@ -165,7 +166,7 @@ func (tx *Tx) isSpare(block memory.ID, unchanged bool) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return true, forEach(unused, tx.removeEntityIfUnused)
+	return true, lists.Each(unused, tx.removeEntityIfUnused)
 }
 
 func (tx *Tx) putRowsBack(kept keptRows) error {

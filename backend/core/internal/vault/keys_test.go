@@ -3,7 +3,6 @@ package vault
 import (
 	"bytes"
 	"database/sql"
-	"encoding/hex"
 	"maps"
 	"os"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"cairn/backend/core/internal/keyring"
 	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 )
@@ -43,7 +43,7 @@ func TestTheKeyGoesInTheKeychainAndNowhereElse(t *testing.T) {
 	v, block := seeded(t, Options{Keychain: keychain})
 	add(t, v, block, "kept")
 	check(t, v.Close())
-	if _, hasFile := fingerprint(t, v.dir)[keyFileName]; hasFile || v.Info().Key != schema.KeychainSlot {
+	if _, hasFile := fingerprint(t, v.dir)[keyring.KeyFileName]; hasFile || v.Info().Key != schema.KeychainSlot {
 		t.Fatalf("key is in %s, key file: %v", v.Info().Key, hasFile)
 	}
 	if got := texts(t, open(t, v.dir, Options{Keychain: keychain}), block); !slices.Equal(got, []string{"kept"}) {
@@ -75,12 +75,12 @@ func TestAVaultThatCannotBeOpenedIsLeftAsItIs(t *testing.T) {
 		want     memory.Code
 	}{
 		"the keychain fails":   {&fakeKeychain{}, func(string) error { return nil }, memory.Locked},
-		"no key file":          {nil, remove(keyFileName), memory.Locked},
-		"another key":          {nil, write(keyFileName, strings.Repeat("ab", keySize)), memory.Locked},
-		"an empty key":         {nil, write(keyFileName, ""), memory.Locked},
-		"no keyring":           {nil, remove(keyringName), memory.Damaged},
-		"a cut-off keyring":    {nil, write(keyringName, `{"version": 1, "va`), memory.Damaged},
-		"a newer keyring":      {nil, write(keyringName, `{"version": 2}`), memory.Unavailable},
+		"no key file":          {nil, remove(keyring.KeyFileName), memory.Locked},
+		"another key":          {nil, write(keyring.KeyFileName, strings.Repeat("ab", keyring.KeySize)), memory.Locked},
+		"an empty key":         {nil, write(keyring.KeyFileName, ""), memory.Locked},
+		"no keyring":           {nil, remove(keyring.FileName), memory.Damaged},
+		"a cut-off keyring":    {nil, write(keyring.FileName, `{"version": 1, "va`), memory.Damaged},
+		"a newer keyring":      {nil, write(keyring.FileName, `{"version": 2}`), memory.Unavailable},
 		"no vault file":        {nil, remove(vaultName), memory.Damaged},
 		"an empty vault file":  {nil, write(vaultName, ""), memory.Damaged},
 		"not a vault":          {nil, write(vaultName, strings.Repeat("x", 8192)), memory.Damaged},
@@ -112,28 +112,10 @@ func TestAVaultThatCannotBeOpenedIsLeftAsItIs(t *testing.T) {
 func TestAKeyFileSavedByAnEditorStillOpens(t *testing.T) {
 	v, _ := seeded(t, Options{})
 	check(t, v.Close())
-	path := filepath.Join(v.dir, keyFileName)
+	path := filepath.Join(v.dir, keyring.KeyFileName)
 	key := strings.TrimSpace(string(must(os.ReadFile(path))(t)))
 	check(t, os.WriteFile(path, []byte("\uFEFF"+strings.ToUpper(key)+"\r\n\r\n"), 0o600))
 	wantSound(t, open(t, v.dir, Options{}))
-}
-
-func TestTheRecoveryKeyOpensItsSlotAndNoOther(t *testing.T) {
-	v, _ := seeded(t, Options{})
-	opened := must(Unlock(v.dir, nil, schema.Secret{}))(t)
-	recovery := must(opened.recoverySecret())(t)
-	for _, s := range opened.ring().Slots {
-		key, err := opened.ring().unwrap(s, recovery)
-		if fits := err == nil && bytes.Equal(key, opened.data); fits != (s.Kind == schema.RecoverySlot) {
-			t.Errorf("slot %s: fits = %v", s.Kind, fits)
-		}
-	}
-	if len(opened.ring().Slots) != 2 {
-		t.Errorf("%d slots", len(opened.ring().Slots))
-	}
-	if ring := must(os.ReadFile(filepath.Join(v.dir, keyringName)))(t); bytes.Contains(ring, []byte(hex.EncodeToString(opened.data))) {
-		t.Error("the keyring holds the data key")
-	}
 }
 
 func TestConnectionsAreDurableAndOnlyOneWrites(t *testing.T) {

@@ -1,7 +1,6 @@
 package vault
 
 import (
-	"database/sql"
 	"encoding/binary"
 	"time"
 )
@@ -31,9 +30,7 @@ type logEntry struct {
 }
 
 func (tx *Queries) loadHead() (logHead, error) {
-	err := tx.query(func(rows *sql.Rows) error {
-		return rows.Scan(&tx.head.Seq, &tx.head.Hash)
-	}, "SELECT seq, hash FROM log ORDER BY seq DESC LIMIT 1")
+	err := tx.queryRow("SELECT seq, hash FROM log ORDER BY seq DESC LIMIT 1").Scan(&tx.head.Seq, &tx.head.Hash)
 	return tx.head, err
 }
 

@@ -54,6 +54,10 @@ func (tx *Queries) listStatement(opened memory.Memory) error {
 	return tx.exec("INSERT OR IGNORE INTO statements VALUES (?, ?, ?)", tx.vault.StatementDigest(opened.Text), opened.BlockID, opened.ID)
 }
 
+func (tx *Queries) unlistStatement(id memory.ID, text string) error {
+	return tx.exec("DELETE FROM statements WHERE digest = ? AND memory_id = ?", tx.vault.StatementDigest(text), id)
+}
+
 func (tx *Queries) setHead(m *memory.Memory) error {
 	return tx.exec("INSERT OR REPLACE INTO memories (id, head, block_id, state, core) VALUES (?, ?, ?, ?, ?)",
 		m.ID, m.Version.ID, m.BlockID, m.State, m.Core)

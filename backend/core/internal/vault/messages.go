@@ -24,11 +24,7 @@ func (tx *Queries) Conversation(id memory.ID) (memory.Conversation, error) {
 
 // ConversationByID returns nil if there is no such conversation.
 func (tx *Queries) ConversationByID(id memory.ID) (*memory.Conversation, error) {
-	found, err := conversations.all(tx, "WHERE r.id = ?", id)
-	if len(found) == 0 {
-		return nil, err
-	}
-	return &found[0], err
+	return conversations.one(tx, "WHERE r.id = ?", id)
 }
 
 // FindConversations returns the conversations whose id, short id or id in their source is ref.
@@ -52,11 +48,16 @@ func (tx *Queries) Conversations(block memory.ID) ([]memory.Conversation, error)
 // Extent measures a conversation.
 func (tx *Queries) Extent(conversation memory.ID) (schema.Extent, error) {
 	var e schema.Extent
-	err := tx.query(func(rows *sql.Rows) error {
-		return rows.Scan(&e.Messages, &e.NextPosition, field{target: &e.LastTime})
-	}, "SELECT count(*) - coalesce(sum(forgotten OR work), 0), coalesce(max(position) + 1, 0), max(time) FROM messages WHERE conversation_id = ?",
-		conversation)
+	err := tx.queryRow("SELECTcount(*) - coalesce(sum(forgotten OR work), 0), coalesce(max(position) + 1, 0), max(time) FROM messages WHERE conversation_id = ?", conversation).Scan(&e.Messages, &e.NextPosition, field{target: &e.LastTime})
 	return e, err
+}
+
+// LastTurn reads one row, however long the conversation is.
+func (tx *Queries) LastTurn(conversation memory.ID) (last schema.LastTurn, err error) {
+	err = tx.query(func(rows *sql.Rows) error { return rows.Scan(&last.Position, field{target: &last.Time}, &last.Branch) },
+		"SELECT position, time, branch FROM messages WHERE conversation_id = ? AND NOT forgotten ORDER BY position DESC, time DESC LIMIT 1",
+		conversation)
+	return last, err
 }
 
 // PutMessage adds or replaces a message.
@@ -65,11 +66,7 @@ func (tx *Tx) PutMessage(m *memory.Message) error {
 		return messages.put(tx, m)
 	}
 	m.Device, m.RecordedAt = tx.vault.device, tx.now
-	row, err := messages.insert(tx, m)
-	if err == nil {
-		tx.vault.turns.add(m.Key, row)
-	}
-	return err
+	return tx.ReceiveMessage(m)
 }
 
 // FindMessages returns the messages, forgotten or not, whose id is ref or whose short id is.
@@ -108,10 +105,15 @@ func (tx *Queries) stretch(conversation memory.ID, position, last, limit int) ([
 }
 
 func (tx *Queries) withRetired(found []memory.Message, err error) ([]memory.Message, error) {
-	for i := 0; i < len(found) && err == nil; i++ {
-		err = tx.markRetired(among(found[i:i+1]), "WHERE d.source_id = ?", found[i].ID)
+	if err != nil {
+		return nil, err
 	}
-	return found, err
+	for i := range found {
+		if err := tx.markRetired(among(found[i:i+1]), "WHERE d.source_id = ?", found[i].ID); err != nil {
+			return nil, err
+		}
+	}
+	return found, nil
 }
 
 // among finds a message of a list by its id. Most lists are never asked.
@@ -136,13 +138,7 @@ func (tx *Queries) ShownTitle(conversation memory.ID) (string, error) {
 
 // MessagesOfIngest returns the messages that a run brought in, but for those that the user has forgotten.
 func (tx *Queries) MessagesOfIngest(ingest memory.ID) ([]schema.Placement, error) {
-	var found []schema.Placement
-	err := tx.query(func(rows *sql.Rows) error {
-		var p schema.Placement
-		err := rows.Scan(&p.Message, &p.Conversation, &p.Block, &p.Said)
-		found = append(found, p)
-		return err
-	}, "SELECT m.id, c.id, c.block_id, NOT (m.work OR m.forgotten) FROM messages m JOIN conversations c ON c.id = m.conversation_id "+
-		"WHERE m.ingest = ? AND (NOT m.forgotten OR m.rewound)", ingest)
-	return found, err
+	return collect(tx, func(p *schema.Placement) []any { return []any{&p.Message, &p.Conversation, &p.Block, &p.Said} },
+		"SELECT m.id, c.id, c.block_id, NOT (m.work OR m.forgotten) FROM messages m JOIN conversations c ON c.id = m.conversation_id "+
+			"WHERE m.ingest = ? AND (NOT m.forgotten OR m.rewound)", ingest)
 }

@@ -5,10 +5,10 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 
+	"cairn/backend/core/internal/keyring"
 	"cairn/backend/core/schema"
 	"cairn/backend/home"
 	"cairn/backend/memory"
@@ -30,12 +30,6 @@ type migration string
 // migrations[n] makes format n+1. A released entry never changes.
 var migrations = []migration{migration(schemaV1), migration(schemaV2), migration(schemaV3)}
 
-func errNewerRelease() error {
-	return memory.Errorf(memory.Unavailable, "This vault was written by a newer release of Cairn.").
-		WithHint("Install the latest release. To stay on this one, `cairn rollback` puts back the copy made before the upgrade. " +
-			"The vault was left as it is.")
-}
-
 func formatOf(db *sql.DB) (int, error) {
 	var format int
 	err := db.QueryRow("PRAGMA user_version").Scan(&format)
@@ -48,7 +42,7 @@ func (v *Vault) migrate(steps []migration, key []byte) error {
 	case err != nil:
 		return err
 	case found > len(steps):
-		return errNewerRelease()
+		return keyring.ErrNewerRelease()
 	case found < len(steps):
 		if err := v.backUp(found, key); err != nil {
 			return memory.Errorf(memory.Unavailable, "The vault needs an upgrade, and the backup that comes first failed: %w.", err).
@@ -110,18 +104,10 @@ func (v *Vault) backUp(format int, key []byte) error {
 }
 
 func copyFile(from, to string) error {
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
 	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
 		return err
 	}
-	return home.Replace(to, 0o600, func(w io.Writer) error {
-		_, err := io.Copy(w, source)
-		return err
-	})
+	return home.Replace(to, 0o600, contentOf(from))
 }
 
 // RollBack puts back the newest copy that was made before an upgrade and that this release can
@@ -143,7 +129,7 @@ func RollBack(dir string, opts Options) (schema.Rollback, error) {
 	}
 	path := filepath.Join(dir, vaultName)
 	done := schema.Rollback{Format: format, Kept: filepath.Join(dir, backupsName, "rolled-back-"+string(memory.NewID())+".db")}
-	db := openWriter(path, opened.data)
+	db := openWriter(path, opened.Data)
 	_, err = formatOf(db)
 	if err = errors.Join(err, db.Close()); err != nil {
 		return schema.Rollback{}, explain(err)

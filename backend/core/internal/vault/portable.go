@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"cairn/backend/core/schema"
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 )
 
@@ -13,11 +14,13 @@ import (
 // of any Block. TestBundlesAccountForEveryColumn says what never goes, and why.
 func (tx *Queries) RecordsOf(wanted []memory.ID) (r memory.Records, err error) {
 	const stored = "ORDER BY r.rowid"
-	for i := 0; i < len(wanted) && err == nil; i++ {
-		err = inOrder(func() error { return tx.readHistories(wanted[i], &r) }, func() error { return tx.readConversations(wanted[i], &r) })
-	}
-	if err != nil {
-		return r, err
+	for _, block := range wanted {
+		if err := tx.readHistories(block, &r); err != nil {
+			return r, err
+		}
+		if err := tx.readConversations(block, &r); err != nil {
+			return r, err
+		}
 	}
 	return r, inOrder(
 		func() (err error) { r.Blocks, err = blocks.all(tx, stored); return err },
@@ -51,26 +54,32 @@ func (tx *Queries) readHistories(block memory.ID, into *memory.Records) error {
 		}
 		return nil
 	}, "JOIN memories m ON m.id = r.memory_id WHERE +m.block_id = ? ORDER BY m.id", block)
-	for i := first; i < len(into.Memories) && err == nil; i++ {
-		var lineage *memory.Lineage
-		if lineage, err = memory.NewLineage(into.Memories[i]); err == nil {
-			into.Memories[i] = lineage.Versions
+	if err != nil {
+		return err
+	}
+	for i := first; i < len(into.Memories); i++ {
+		lineage, err := memory.NewLineage(into.Memories[i])
+		if err != nil {
+			return err
 		}
-		for j := 0; j < len(into.Memories[i]) && err == nil; j++ {
-			into.Memories[i][j], err = tx.Opened(into.Memories[i][j])
+		if into.Memories[i], err = lists.Map(lineage.Versions, tx.Opened); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // readConversations leaves out each digest that could be of words which redaction or erasure took away.
 func (tx *Queries) readConversations(block memory.ID, into *memory.Records) error {
 	found, err := conversations.all(tx, "WHERE r.block_id = ? ORDER BY r.rowid", block)
+	if err != nil {
+		return err
+	}
 	into.Conversations = append(into.Conversations, found...)
-	for i := 0; i < len(found) && err == nil; i++ {
+	return lists.Each(found, func(c memory.Conversation) error {
 		// The key of a turn that was saved, rather than read from a file, has this vault's digests inside it.
-		saved := found[i].Format == string(found[i].Actor)
-		err = messages.each(tx, func(m memory.Message) error {
+		saved := c.Format == string(c.Actor)
+		return messages.each(tx, func(m memory.Message) error {
 			if m.Length != len(m.Text) || !bytes.Equal(m.Digest, tx.vault.Identity("text", m.Text)) {
 				m.Length = 0
 			}
@@ -79,37 +88,26 @@ func (tx *Queries) readConversations(block memory.ID, into *memory.Records) erro
 			}
 			into.Messages = append(into.Messages, m)
 			return nil
-		}, "WHERE r.conversation_id = ? "+asSaid, found[i].ID)
-	}
-	return err
+		}, "WHERE r.conversation_id = ? "+asSaid, c.ID)
+	})
 }
 
-func (tx *Queries) readUnlogged(into *memory.Records) error {
-	return inOrder(
-		func() error {
-			return tx.query(func(rows *sql.Rows) error {
-				var s memory.Strength
-				err := rows.Scan(&s.Item, &s.Uses, &s.Feedback, field{target: &s.LastUsed})
-				into.Strengths = append(into.Strengths, s)
-				return err
-			}, "SELECT item_id, uses, feedback, last_used FROM strengths")
-		},
-		func() error {
-			return tx.query(func(rows *sql.Rows) error {
-				var r memory.Reading
-				err := rows.Scan(&r.Subject, &r.Position)
-				into.Readings = append(into.Readings, r)
-				return err
-			}, "SELECT subject, position FROM readings")
-		},
-		func() error {
-			latest, err := tx.Accesses(schema.AccessFilter{}, -1)
-			for _, a := range slices.Backward(latest) {
-				into.Accesses = append(into.Accesses, a.Access)
-			}
-			return err
-		},
-	)
+func (tx *Queries) readUnlogged(into *memory.Records) (err error) {
+	into.Strengths, err = collect(tx, func(s *memory.Strength) []any {
+		return []any{&s.Item, &s.Uses, &s.Feedback, field{target: &s.LastUsed}}
+	}, "SELECT item_id, uses, feedback, last_used FROM strengths")
+	if err != nil {
+		return err
+	}
+	into.Readings, err = collect(tx, func(r *memory.Reading) []any { return []any{&r.Subject, &r.Position} }, "SELECT subject, position FROM readings")
+	if err != nil {
+		return err
+	}
+	latest, err := tx.Accesses(schema.AccessFilter{}, -1)
+	for _, a := range slices.Backward(latest) {
+		into.Accesses = append(into.Accesses, a.Access)
+	}
+	return err
 }
 
 // HoldingOf looks for an id among the records that others can refer to.

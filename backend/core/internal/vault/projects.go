@@ -2,24 +2,19 @@ package vault
 
 import (
 	"cmp"
-	"database/sql"
 	"os"
 	"slices"
 	"strings"
 	"time"
 
-	"cairn/backend/core/schema"
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 )
 
 func (tx *Queries) projects() (all []memory.Project, err error) {
-	err = tx.query(func(rows *sql.Rows) error {
-		var p memory.Project
-		err := rows.Scan(&p.Label, field{target: &p.Aliases}, &p.Root, &p.Remote, field{target: &p.Marks}, field{target: &p.Folders})
-		all = append(all, p)
-		return err
+	return collect(tx, func(p *memory.Project) []any {
+		return []any{&p.Label, field{target: &p.Aliases}, &p.Root, &p.Remote, field{target: &p.Marks}, field{target: &p.Folders}}
 	}, "SELECT label, aliases, root, remote, marks, folders FROM projects ORDER BY label")
-	return all, err
 }
 
 // PutProject adds or replaces a project.
@@ -46,7 +41,7 @@ func (tx *Queries) removeUnusedProjects() error {
 			return under && (rest == "" || os.IsPathSeparator(rest[0]))
 		})
 	}
-	return forEach(all, func(p memory.Project) error {
+	return lists.Each(all, func(p memory.Project) error {
 		if slices.ContainsFunc(labels, p.Has) || hasRule(p.Root) || slices.ContainsFunc(p.Folders, hasRule) {
 			return nil
 		}
@@ -64,8 +59,7 @@ const briefingsKept = 60 * 24 * time.Hour
 
 // Briefing returns the items that hooks have put into a conversation.
 func (tx *Queries) Briefing(conversation []byte) (items []memory.ID, err error) {
-	err = tx.query(func(rows *sql.Rows) error { return rows.Scan(field{target: &items}) },
-		"SELECT items FROM briefings WHERE conversation = ?", conversation)
+	err = tx.queryRow("SELECT items FROM briefings WHERE conversation = ?", conversation).Scan(field{target: &items})
 	return items, err
 }
 
@@ -75,12 +69,4 @@ func (tx *Ledger) PutBriefing(conversation []byte, items []memory.ID) error {
 		return err
 	}
 	return tx.exec("INSERT OR REPLACE INTO briefings VALUES (?, ?, ?)", conversation, field{target: &items}, millis(tx.now))
-}
-
-// LastTurn reads one row, however long the conversation is.
-func (tx *Queries) LastTurn(conversation memory.ID) (last schema.LastTurn, err error) {
-	err = tx.query(func(rows *sql.Rows) error { return rows.Scan(&last.Position, field{target: &last.Time}, &last.Branch) },
-		"SELECT position, time, branch FROM messages WHERE conversation_id = ? AND NOT forgotten ORDER BY position DESC, time DESC LIMIT 1",
-		conversation)
-	return last, err
 }

@@ -1,9 +1,11 @@
 package vault
 
 import (
+	"reflect"
 	"slices"
 
 	"cairn/backend/core/schema"
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 )
 
@@ -19,14 +21,10 @@ func (tx *Queries) Lineage(id memory.ID) (*memory.Lineage, error) {
 // LineagesAt returns the memories with a version that an id may have been derived from, as a fork's is.
 func (tx *Queries) LineagesAt(derived memory.ID) ([]*memory.Lineage, error) {
 	ids, err := column[memory.ID](tx, "SELECT DISTINCT memory_id FROM versions WHERE id BETWEEN ?1 AND ?1 || '~'", derived.Moment())
-	lineages := make([]*memory.Lineage, len(ids))
-	for i := 0; i < len(ids) && err == nil; i++ {
-		lineages[i], err = tx.Lineage(ids[i])
-	}
 	if err != nil {
 		return nil, err
 	}
-	return lineages, nil
+	return lists.Map(ids, tx.Lineage)
 }
 
 // PlanMerge works out what one memory's versions would do, and changes nothing. They may come in any order, twice,
@@ -87,10 +85,6 @@ func (tx *Tx) Merge(merge schema.Merge) error {
 	return tx.matchSeals(merge.After)
 }
 
-func (t *table[T]) holds(tx querier, id memory.ID) (bool, error) {
-	return scalar[bool](tx, "SELECT 1 FROM "+t.name+" WHERE id = ?", id)
-}
-
 // ReceiveMessage stores a message that is new here, with the device and the time that it came with.
 func (tx *Tx) ReceiveMessage(m *memory.Message) error {
 	row, err := messages.insert(tx, m)
@@ -102,3 +96,38 @@ func (tx *Tx) ReceiveMessage(m *memory.Message) error {
 
 // ReceiveDerivation stores a derivation under the id that it came with.
 func (tx *Tx) ReceiveDerivation(d memory.Derivation) error { return derivations.put(tx, &d) }
+
+// RewriteHistory makes a memory's versions those of after, given those that it has. Both are Opened. It is how a shared
+// Block takes back a version that is withdrawn or refused, and keeps this vault's own settings on another member's.
+func (tx *Tx) RewriteHistory(before []memory.Memory, after *memory.Lineage) error {
+	stale := map[memory.ID]*memory.Memory{}
+	for i := range before {
+		stale[before[i].Version.ID] = &before[i]
+	}
+	said := map[string]bool{}
+	for _, version := range after.Versions {
+		was := stale[version.Version.ID]
+		said[memory.Statement(version.Text)] = true
+		if delete(stale, version.Version.ID); was == nil || !reflect.DeepEqual(*was, version) {
+			if err := tx.putVersion(&version); err != nil {
+				return err
+			}
+		}
+	}
+	if err := tx.setHead(after.Head()); err != nil {
+		return err
+	}
+	for _, was := range before {
+		if stale[was.Version.ID] != nil {
+			if err := versions.remove(tx, "WHERE id = ?", was.Version.ID); err != nil {
+				return err
+			}
+		}
+		if !said[memory.Statement(was.Text)] {
+			if err := tx.unlistStatement(was.ID, was.Text); err != nil {
+				return err
+			}
+		}
+	}
+	return tx.matchSeals(after)
+}

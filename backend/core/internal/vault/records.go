@@ -47,8 +47,14 @@ var rules = newTable("rule", "rules", func(r *memory.Rule) []field {
 
 type setting struct{ key, value string }
 
+func (s setting) String() string { return "the setting " + s.key }
+
 var settings = newTable("setting", "settings", func(s *setting) []field {
 	return []field{{1, "id", &s.key}, {2, "value", &s.value}}
+})
+
+var tokens = newTable("token", "tokens", func(t *memory.Token) []field {
+	return []field{{1, "id", &t.ID}, {2, "client_id", &t.ClientID}, {3, "digest", &t.Digest}, {4, "created_at", &t.CreatedAt}}
 })
 
 type tombstone struct {
@@ -239,5 +245,3 @@ var loggedTables = []loggedTable{
 	seals,
 	identityKeys,
 }
-
-func (s setting) String() string { return "the setting " + s.key }

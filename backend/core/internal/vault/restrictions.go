@@ -2,6 +2,7 @@ package vault
 
 import (
 	"cairn/backend/core/schema"
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 )
 
@@ -12,6 +13,11 @@ const restrictedIDs = `(SELECT h.id FROM versions v INDEXED BY versions_restrict
 // Restricted returns a Block's memories, in any state, that are sealed or denied to a client.
 func (tx *Queries) Restricted(block memory.ID) ([]memory.Memory, error) {
 	return versions.all(tx, heads+"WHERE m.id IN "+restrictedIDs+" AND +m.block_id = ? ORDER BY m.id", block)
+}
+
+// AllRestricted is Restricted for every Block.
+func (tx *Queries) AllRestricted() ([]memory.Memory, error) {
+	return versions.all(tx, heads+"WHERE m.id IN "+restrictedIDs+" ORDER BY m.id")
 }
 
 // AnyRestricted reports whether any memory of the vault is restricted.
@@ -45,7 +51,7 @@ func (tx *Tx) DropFollowers(cause memory.ID) error {
 	if err != nil {
 		return err
 	}
-	return forEach(append(followers, cause), func(id memory.ID) error {
+	return lists.Each(append(followers, cause), func(id memory.ID) error {
 		return tx.execOn("followers", "memory_id", id, "DELETE FROM followers WHERE memory_id = ? AND cause_id = ?", id, cause)
 	})
 }

@@ -10,9 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
-	"cairn/backend/core/schema"
+	"cairn/backend/core/internal/keyring"
 	"cairn/backend/home"
 	"cairn/backend/memory"
 )
@@ -20,108 +19,52 @@ import (
 // draftMark is in the name of a file that a rotation made, between the name that it will take and the rotation's id.
 const draftMark = ".rotation-"
 
-// A Rotation says what changes besides the data key.
-type Rotation struct {
-	// Passphrase is the passphrase from now on. A vault that has one needs it here, changed or not.
-	Passphrase     string
-	NewRecoveryKey bool
-	Now            time.Time
-}
-
 // Rotate encrypts the closed vault and its backups under a new data key.
 //
 // The new files are written beside the old and verified. Writing the keyring is the one step that
 // decides, and whoever opens the vault next finishes or discards what a crash left.
-func (k *Keys) Rotate(ctx context.Context, plan Rotation) error {
-	if plan.Passphrase != "" || k.ring().has(schema.PassphraseSlot) {
-		if err := CheckNewPassphrase(plan.Passphrase); err != nil {
-			return err
-		}
-	}
-	id, data := memory.NewID(), randomBytes(keySize)
-	var next keyring
-	err := inOrder(
-		func() error { return k.draft(ctx, id, data) },
-		func() (err error) {
-			next, err = k.rotatedRing(plan, data)
-			next.Rotation, next.RotatedAt = id, plan.Now.UTC().Truncate(time.Second)
-			return err
-		},
-		func() error { return k.commit(next) },
-	)
-	if err == nil {
-		copy(k.data, data)
-	}
-	clear(data)
-	if err = errors.Join(err, k.settle()); err == nil {
-		k.deleteRetired()
-	}
-	return err
+func Rotate(ctx context.Context, k *keyring.Keys, plan keyring.Rotation) error {
+	return k.Rotate(plan, func(id memory.ID, data []byte) error { return draftAll(ctx, k, id, data) }, func() error { return settle(k) })
 }
 
-func (k *Keys) rotatedRing(plan Rotation, data []byte) (keyring, error) {
-	ring, recovery := k.ring(), randomBytes(keySize)
-	if plan.NewRecoveryKey {
-		ring.Recovery = recoveryRecord{}
-	} else {
-		var err error
-		if recovery, err = k.recoverySecret(); err != nil {
-			return ring, err
-		}
-		ring.Recovery.Exposed = ring.Recovery.Exposed || ring.has(schema.KeyFileSlot)
-	}
-	defer clear(recovery)
-	// A slot of an unknown kind cannot be given the new key.
-	ring.Slots = slices.DeleteFunc(slices.Clone(ring.Slots), func(s slot) bool { return !slices.Contains(localKinds, s.Kind) })
-	if ring = ring.withRecovery(recovery, data); plan.Passphrase != "" {
-		return ring.withPassphrase(plan.Passphrase, data), nil
-	}
-	local, secret, err := k.renewLocalSecret()
-	if err != nil {
-		return ring, err
-	}
-	defer clear(secret)
-	return ring.without(localKinds...).with(local, secret, data), nil
-}
-
-// draft writes each file that is under the data key again, under data.
-func (k *Keys) draft(ctx context.Context, id memory.ID, data []byte) error {
-	path := filepath.Join(k.dir, vaultName)
-	backups, err := filesIn(filepath.Join(k.dir, backupsName), func(name string) bool { return filepath.Ext(name) == ".db" })
+// draftAll writes each file that is under the data key again, under data.
+func draftAll(ctx context.Context, k *keyring.Keys, id memory.ID, data []byte) error {
+	path := filepath.Join(k.Dir, vaultName)
+	backups, err := filesIn(filepath.Join(k.Dir, backupsName), func(name string) bool { return filepath.Ext(name) == ".db" })
 	if err != nil {
 		return err
 	}
 	for _, from := range append([]string{path}, backups...) {
-		err := reencrypt(ctx, from, k.data, from+draftMark+string(id), data)
+		err := reencrypt(ctx, from, k.Data, from+draftMark+string(id), data)
 		if from != path && memory.CodeOf(err) == memory.Damaged {
 			continue // the old key did not open it either
 		}
 		if err != nil {
 			return err
 		}
-		k.reached("file drafted")
+		k.Reached("file drafted")
 	}
 	return nil
 }
 
 // settle puts the drafts of the keyring's rotation in place, and deletes any others.
-func (k *Keys) settle() error {
-	for _, folder := range []string{filepath.Join(k.dir, backupsName), k.dir} {
+func settle(k *keyring.Keys) error {
+	for _, folder := range []string{filepath.Join(k.Dir, backupsName), k.Dir} {
 		// A half-written keyring or key file holds key material too.
 		leftovers, err := filesIn(folder, func(name string) bool {
-			return strings.Contains(name, ".db"+draftMark) || strings.HasPrefix(name, "."+keyringName+".") || strings.HasPrefix(name, "."+keyFileName+".")
+			return strings.Contains(name, ".db"+draftMark) || strings.HasPrefix(name, "."+keyring.FileName+".") || strings.HasPrefix(name, "."+keyring.KeyFileName+".")
 		})
 		for _, path := range leftovers {
-			if target, decided := strings.CutSuffix(path, draftMark+string(k.ring().Rotation)); decided {
+			if target, decided := strings.CutSuffix(path, draftMark+string(k.RotationID())); decided {
 				err = errors.Join(err, removeSideFiles(target), home.Rename(path, target))
-				k.reached("file renamed")
+				k.Reached("file renamed")
 			} else {
 				err = errors.Join(err, os.Remove(path))
 			}
 		}
 		if err != nil {
 			return memory.Errorf(memory.Unavailable, "A change of the vault's key cannot be finished: %w.", err).
-				WithHint("Close any program that has files in %s open, then try again. Nothing is lost.", k.dir)
+				WithHint("Close any program that has files in %s open, then try again. Nothing is lost.", k.Dir)
 		}
 	}
 	return nil

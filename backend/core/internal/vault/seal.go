@@ -1,11 +1,12 @@
 package vault
 
 import (
-	"crypto/aes"
 	"crypto/cipher"
 	"encoding/json"
 	"slices"
 
+	"cairn/backend/core/internal/keyring"
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 )
 
@@ -34,26 +35,31 @@ func (f sealedFields) putIn(m *memory.Memory) {
 // Seal encrypts the text, label, tags and metadata of every version of a memory under a key of its own. It adds no version.
 func (tx *Tx) Seal(id memory.ID) error {
 	history, err := tx.History(id)
-	for i := 0; i < len(history) && err == nil; i++ {
-		if version := &history[i]; !version.IsSealed() {
-			version.MarkSealed()
-			err = tx.storeVersion(version)
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	return lists.Each(history, func(version memory.Memory) error {
+		if version.IsSealed() {
+			return nil
+		}
+		version.MarkSealed()
+		return tx.storeVersion(&version)
+	})
 }
 
 // Unseal undoes Seal, and destroys the key.
 func (tx *Tx) Unseal(id memory.ID) error {
 	history, err := tx.OpenedHistory(id)
-	for i := 0; i < len(history) && err == nil; i++ {
-		if version := &history[i]; version.IsSealed() {
-			version.Sealed = nil
-			err = tx.storeVersion(version)
-		}
-	}
 	if err != nil {
 		return err
+	}
+	for _, version := range history {
+		if version.IsSealed() {
+			version.Sealed = nil
+			if err := tx.storeVersion(&version); err != nil {
+				return err
+			}
+		}
 	}
 	return seals.remove(tx, "WHERE id = ?", id)
 }
@@ -92,10 +98,10 @@ func (tx *Queries) Opened(m memory.Memory) (memory.Memory, error) {
 // OpenedHistory is History with each version Opened.
 func (tx *Queries) OpenedHistory(id memory.ID) ([]memory.Memory, error) {
 	history, err := tx.History(id)
-	for i := 0; i < len(history) && err == nil; i++ {
-		history[i], err = tx.Opened(history[i])
+	if err != nil {
+		return nil, err
 	}
-	return history, err
+	return lists.Map(history, tx.Opened)
 }
 
 // storeVersion stores a version, and leaves one that is marked as sealed closed, in the vault and in m.
@@ -114,7 +120,7 @@ func (tx *Tx) storeVersion(m *memory.Memory) error {
 func (tx *Tx) encrypt(m *memory.Memory) error {
 	aead, err := tx.cipherOf(m.ID)
 	if err == nil && aead == nil {
-		if err = seals.put(tx, &seal{m.ID, randomBytes(keySize)}); err == nil {
+		if err = seals.put(tx, &seal{m.ID, randomBytes(keyring.KeySize)}); err == nil {
 			aead, err = tx.cipherOf(m.ID)
 		}
 	}
@@ -132,9 +138,5 @@ func (tx *Queries) cipherOf(id memory.ID) (cipher.AEAD, error) {
 	if err != nil || len(found) == 0 {
 		return nil, err
 	}
-	block, err := aes.NewCipher(found[0].key)
-	if err != nil {
-		return nil, err
-	}
-	return cipher.NewGCMWithRandomNonce(block)
+	return keyring.NewAEAD(found[0].key)
 }

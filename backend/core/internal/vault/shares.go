@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cairn/backend/core/schema"
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 )
 
@@ -60,22 +61,17 @@ func (tx *Queries) Shares() ([]schema.Share, error) { return shares.all(tx, "ORD
 
 // ShareOf returns nil for a Block that is not shared.
 func (tx *Queries) ShareOf(block memory.ID) (*schema.Share, error) {
-	found, err := shares.all(tx, "WHERE r.block = ?", block)
-	if len(found) == 0 {
-		return nil, err
-	}
-	return &found[0], err
+	return shares.one(tx, "WHERE r.block = ?", block)
 }
 
 // PutShare adds or replaces a Share.
 func (tx *Ledger) PutShare(s schema.Share) error { return shares.replace(tx.Queries, s) }
 
 // RemoveShare forgets that a Block is shared, and the keys for it. Its memories stay.
-func (tx *Ledger) RemoveShare(block memory.ID) (err error) {
-	for _, name := range []string{shares.name, shareSegments.name, shareRecords.name, sharePlacements.name} {
-		err = cmp.Or(err, tx.exec("DELETE FROM "+name+" WHERE block = ?", block))
-	}
-	return err
+func (tx *Ledger) RemoveShare(block memory.ID) error {
+	return lists.Each([]string{shares.name, shareSegments.name, shareRecords.name, sharePlacements.name}, func(name string) error {
+		return tx.exec("DELETE FROM "+name+" WHERE block = ?", block)
+	})
 }
 
 // ShareSegments returns a Block's segments and the entries of its roster.
@@ -98,9 +94,13 @@ func (tx *Ledger) RemoveShareSegment(block memory.ID, segment string) ([]schema.
 	orphans, err := shareRecords.all(tx, `JOIN share_placements p USING (block, subject, kind, id) WHERE p.block = ?1 AND p.segment = ?2 AND NOT EXISTS (
 		SELECT 1 FROM share_placements o WHERE (o.block, o.subject, o.kind, o.id) = (r.block, r.subject, r.kind, r.id) AND o.segment != ?2 AND o.revision = r.revision)`,
 		block, segment)
-	return orphans, cmp.Or(err,
-		tx.exec("DELETE FROM share_placements WHERE block = ? AND segment = ?", block, segment),
-		tx.exec("DELETE FROM share_segments WHERE block = ? AND id = ?", block, segment))
+	if err != nil {
+		return nil, err
+	}
+	if err := tx.exec("DELETE FROM share_placements WHERE block = ? AND segment = ?", block, segment); err != nil {
+		return nil, err
+	}
+	return orphans, tx.exec("DELETE FROM share_segments WHERE block = ? AND id = ?", block, segment)
 }
 
 // ShareRecords returns the records of one subject.
@@ -174,16 +174,17 @@ func CarryShares(ctx context.Context, older, present *Vault) error {
 		return older.Write(ctx, func(to *Tx) error {
 			now, nowErr := from.Shares()
 			then, err := to.Shares()
-			err = cmp.Or(nowErr, err)
+			if err := cmp.Or(nowErr, err); err != nil {
+				return err
+			}
 			for _, old := range then {
-				if err == nil && !slices.ContainsFunc(now, func(s schema.Share) bool { return s.Block == old.Block && s.ID == old.ID }) {
-					err = to.RemoveShare(old.Block)
+				if !slices.ContainsFunc(now, func(s schema.Share) bool { return s.Block == old.Block && s.ID == old.ID }) {
+					if err := to.RemoveShare(old.Block); err != nil {
+						return err
+					}
 				}
 			}
-			for i := 0; i < len(now) && err == nil; i++ {
-				err = to.carryShare(from, now[i])
-			}
-			return err
+			return lists.Each(now, func(s schema.Share) error { return to.carryShare(from, s) })
 		})
 	})
 }
@@ -193,12 +194,16 @@ func (tx *Tx) carryShare(from *Queries, s schema.Share) error {
 	block, blockErr := blocks.all(from, "WHERE r.id = ?", s.Block)
 	known, knownErr := column[string](tx, "SELECT id FROM share_segments WHERE block = ?", s.Block)
 	segments, err := from.ShareSegments(s.Block)
-	err = cmp.Or(hadErr, blockErr, knownErr, err)
-	if err == nil && len(block) > 0 && !slices.ContainsFunc(had, func(b memory.Block) bool { return b.ID == s.Block }) {
+	if err := cmp.Or(hadErr, blockErr, knownErr, err); err != nil {
+		return err
+	}
+	if len(block) > 0 && !slices.ContainsFunc(had, func(b memory.Block) bool { return b.ID == s.Block }) {
 		if slices.ContainsFunc(had, func(b memory.Block) bool { return memory.NameKey(b.Name) == memory.NameKey(block[0].Name) }) {
 			block[0].Name += " " + s.Block.Short()
 		}
-		err = tx.PutBlock(block[0])
+		if err := tx.PutBlock(block[0]); err != nil {
+			return err
+		}
 	}
 	slices.Sort(known)
 	for _, segment := range segments {
@@ -207,9 +212,11 @@ func (tx *Tx) carryShare(from *Queries, s schema.Share) error {
 			segment.State = schema.SegmentUnread
 		}
 		if _, had := slices.BinarySearch(known, segment.ID); !had {
-			err = cmp.Or(err, tx.PutShareSegment(segment))
+			if err := tx.PutShareSegment(segment); err != nil {
+				return err
+			}
 		}
 	}
 	s.Roster, s.Cursor = "", 0
-	return cmp.Or(err, tx.PutShare(s))
+	return tx.PutShare(s)
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"cairn/backend/core/internal/keyring"
 	"cairn/backend/core/schema"
 	"cairn/backend/home"
 	"cairn/backend/memory"
@@ -198,7 +199,7 @@ func (v *Vault) TakeSnapshot(ctx context.Context, reason schema.SnapshotReason) 
 }
 
 func (v *Vault) takeSnapshot(ctx context.Context, reason schema.SnapshotReason, others SnapshotList, work string) (Snapshot, error) {
-	head := snapshotHead{Keyring: v.Keyring(), snapshotLabel: snapshotLabel{
+	head := snapshotHead{Keyring: v.keys.Encode(), snapshotLabel: snapshotLabel{
 		ID: memory.NewID(), Vault: v.id, Device: v.device, Number: 1, Taken: v.clock().UTC().Truncate(time.Millisecond), Reason: reason,
 	}}
 	for _, s := range others.Snapshots {
@@ -209,7 +210,7 @@ func (v *Vault) takeSnapshot(ctx context.Context, reason schema.SnapshotReason, 
 	err := explain(inOrder(
 		func() error { return home.CheckRoom(v.dir, 2*v.usedBytes()) },
 		func() error { return v.rememberDataKey(ctx) },
-		func() error { return v.writeSnapshot(ctx, head, v.keys.data, work, path) },
+		func() error { return v.writeSnapshot(ctx, head, v.keys.Data, work, path) },
 		func() (err error) { file, err = readSnapshot(path); return err },
 	))
 	if err != nil && memory.CodeOf(err) != memory.Damaged && ctx.Err() == nil {
@@ -235,7 +236,7 @@ func causeOf(err error) error {
 
 // writeSnapshot writes the vault under a new key, and that key under dataKey, which the head's keyring must hold.
 func (v *Vault) writeSnapshot(ctx context.Context, head snapshotHead, dataKey []byte, work, path string) error {
-	key, file := randomBytes(keySize), snapshotFile{snapshotHead: head, path: filepath.Join(work, "export.db")}
+	key, file := randomBytes(keyring.KeySize), snapshotFile{snapshotHead: head, path: filepath.Join(work, "export.db")}
 	defer clear(key)
 	defer os.Remove(file.path)
 	last, err := v.writeCopy(ctx, file.path, key, v.format)
@@ -247,7 +248,11 @@ func (v *Vault) writeSnapshot(ctx context.Context, head snapshotHead, dataKey []
 }
 
 func (v *Vault) rememberDataKey(ctx context.Context) error {
-	return v.Write(ctx, func(tx *Tx) error { return tx.exec("INSERT OR IGNORE INTO snapshot_keys VALUES (?)", v.keys.data) })
+	return v.Write(ctx, func(tx *Tx) error { return tx.keepDataKey(v.keys.Data) })
+}
+
+func (tx *Tx) keepDataKey(key []byte) error {
+	return tx.exec("INSERT OR IGNORE INTO snapshot_keys VALUES (?)", key)
 }
 
 // dataKeys returns the present data key, and those of the earlier ones that can be read.
@@ -256,7 +261,7 @@ func (v *Vault) dataKeys(ctx context.Context) (known [][]byte) {
 		known, err = column[[]byte](tx, "SELECT key FROM snapshot_keys")
 		return err
 	})
-	return append([][]byte{v.keys.data}, known...)
+	return append([][]byte{v.keys.Data}, known...)
 }
 
 // DeleteSnapshots removes the files of the snapshots that choose returns.
@@ -274,6 +279,7 @@ func (v *Vault) DeleteSnapshots(ctx context.Context, choose func(SnapshotList) (
 		if len(chosen) == 0 {
 			return err
 		}
-		return cmp.Or(err, v.noteFolders(ctx))
+		noteErr := v.noteFolders(ctx) // even after a failure, since others may have gone
+		return cmp.Or(err, noteErr)
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"cairn/backend/core/schema"
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 )
 
@@ -42,14 +43,16 @@ func CarryRules(ctx context.Context, restored, later *Vault) error {
 // carryBlocks keeps each consent that has been withdrawn from a Block withdrawn, and returns the Blocks that may have grants.
 func (tx *Tx) carryBlocks(now schema.Catalog) (live map[memory.ID]bool, err error) {
 	then, err := blocks.all(tx, "")
+	if err != nil {
+		return nil, err
+	}
 	live, open := map[memory.ID]bool{}, 0
 	for _, b := range then {
 		if live[b.ID] = b.DeletedAt.IsZero(); live[b.ID] && !b.IsArchived() && !b.IsInbox() {
 			open++
 		}
 	}
-	for i := 0; i < len(now.Blocks) && err == nil; i++ {
-		later := now.Blocks[i]
+	return live, lists.Each(now.Blocks, func(later memory.Block) error {
 		if at := slices.IndexFunc(then, func(b memory.Block) bool { return b.ID == later.ID }); at >= 0 {
 			narrowed := narrowBlock(then[at], later)
 			switch archivedSince := live[later.ID] && later.IsArchived() && !narrowed.IsArchived(); {
@@ -59,15 +62,15 @@ func (tx *Tx) carryBlocks(now schema.Catalog) (live map[memory.ID]bool, err erro
 				live[later.ID] = false // one Block must stay open, so it is shut to clients in the other way
 			}
 			if narrowed != then[at] {
-				err = tx.PutBlock(narrowed)
+				return tx.PutBlock(narrowed)
 			}
 		} else if slices.ContainsFunc(now.Rules, func(r memory.Rule) bool { return r.BlockID == later.ID }) {
 			// Its project stays confined, to a Block that is gone.
 			later.DeletedAt = tx.now
-			err = tx.PutBlock(later)
+			return tx.PutBlock(later)
 		}
-	}
-	return live, err
+		return nil
+	})
 }
 
 func narrowBlock(b, later memory.Block) memory.Block {
@@ -85,14 +88,17 @@ func narrowBlock(b, later memory.Block) memory.Block {
 // match makes the table hold what it does in another vault.
 func (t *table[T]) match(tx *Tx, from *Queries) error {
 	ids, err := column[string](tx, "SELECT id FROM "+t.name)
-	for i := 0; i < len(ids) && err == nil; i++ {
-		var kept bool
-		if kept, err = scalar[bool](from, "SELECT 1 FROM "+t.name+" WHERE id = ?", ids[i]); err == nil && !kept {
-			err = t.remove(tx, "WHERE id = ?", ids[i])
-		}
-	}
 	if err != nil {
 		return err
+	}
+	for _, id := range ids {
+		kept, err := t.holds(from, memory.ID(id))
+		if err == nil && !kept {
+			err = t.remove(tx, "WHERE id = ?", id)
+		}
+		if err != nil {
+			return err
+		}
 	}
 	return t.takeFrom(tx, from, nil)
 }
@@ -115,19 +121,16 @@ func (t *table[T]) takeFrom(tx *Tx, from *Queries, wanted func(T) bool) error {
 func (tx *Queries) copyRows(from *Queries, name, places string) error {
 	return from.query(func(rows *sql.Rows) error {
 		columns, err := rows.Columns()
+		if err != nil {
+			return err
+		}
 		values := make([]any, len(columns))
 		for i := range values {
 			values[i] = new(any)
 		}
-		return inOrder(
-			func() error { return err },
-			func() error { return rows.Scan(values...) },
-			func() error { return tx.exec("INSERT OR REPLACE INTO "+name+" VALUES ("+places+")", values...) },
-		)
+		if err := rows.Scan(values...); err != nil {
+			return err
+		}
+		return tx.exec("INSERT OR REPLACE INTO "+name+" VALUES ("+places+")", values...)
 	}, "SELECT * FROM "+name)
-}
-
-// AllRestricted is Restricted for every Block.
-func (tx *Queries) AllRestricted() ([]memory.Memory, error) {
-	return versions.all(tx, heads+"WHERE m.id IN "+restrictedIDs+" ORDER BY m.id")
 }

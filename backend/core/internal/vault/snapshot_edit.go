@@ -99,7 +99,7 @@ func (v *Vault) rewriteSnapshot(ctx context.Context, s Snapshot, work string, ed
 }
 
 func (v *Vault) editBackup(ctx context.Context, path, work string, edit CopyEdit) (changed bool, err error) {
-	c, err := openCopy(ctx, work, v.keys.data, v, contentOf(path))
+	c, err := openCopy(ctx, work, v.keys.Data, v, contentOf(path))
 	if err != nil {
 		return false, explain(err)
 	}
@@ -112,7 +112,7 @@ func (v *Vault) editBackup(ctx context.Context, path, work string, edit CopyEdit
 	return true, inOrder(
 		func() error { return c.Write(ctx, func(tx *Tx) error { return tx.removeRecordsAfter(c.found) }) },
 		func() error {
-			_, err := c.writeCopy(ctx, rebuilt, v.keys.data, c.found)
+			_, err := c.writeCopy(ctx, rebuilt, v.keys.Data, c.found)
 			return err
 		},
 		func() error { return copyFile(rebuilt, path) },

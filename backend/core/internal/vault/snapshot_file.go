@@ -12,6 +12,7 @@ import (
 	"os"
 	"time"
 
+	"cairn/backend/core/internal/keyring"
 	"cairn/backend/core/schema"
 	"cairn/backend/home"
 	"cairn/backend/memory"
@@ -55,7 +56,7 @@ func (l snapshotLabel) binding() []byte {
 }
 
 func (h *snapshotHead) wrap(dataKey, key []byte) error {
-	aead, err := newAEAD(dataKey)
+	aead, err := keyring.NewAEAD(dataKey)
 	if err == nil {
 		h.Key = aead.Seal(nil, nil, key, h.binding())
 	}
@@ -79,8 +80,8 @@ type snapshotFile struct {
 // unwrap returns the database's key, and the one of dataKeys that it was under.
 func (f snapshotFile) unwrap(dataKeys [][]byte) (key, dataKey []byte, err error) {
 	for _, dataKey := range dataKeys {
-		if aead, err := newAEAD(dataKey); err == nil {
-			if key, err := aead.Open(nil, nil, f.Key, f.binding()); err == nil && len(key) == keySize {
+		if aead, err := keyring.NewAEAD(dataKey); err == nil {
+			if key, err := aead.Open(nil, nil, f.Key, f.binding()); err == nil && len(key) == keyring.KeySize {
 				return key, dataKey, nil
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"database/sql"
 	"encoding/json"
 	"io/fs"
 	"os"
@@ -15,6 +14,7 @@ import (
 
 	"cairn/backend/core/schema"
 	"cairn/backend/home"
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 )
 
@@ -62,7 +62,8 @@ func (v *Vault) CopySnapshots(ctx context.Context, chosen string) error {
 				break
 			}
 		}
-		return cmp.Or(failure, v.noteFolders(ctx))
+		noteErr := v.noteFolders(ctx) // even after a failure, since others may have been copied
+		return cmp.Or(failure, noteErr)
 	})
 }
 
@@ -98,14 +99,42 @@ func (v *Vault) noteFolders(ctx context.Context) error {
 // ForgetFolder stops looking in a second folder, whose files stay as they are.
 func (tx *Ledger) ForgetFolder(folder string) (bool, error) {
 	known, err := scalar[bool](tx, "SELECT 1 FROM snapshot_folders WHERE path = ?", folder)
-	return known, cmp.Or(err, tx.exec("DELETE FROM snapshot_folders WHERE path = ?", folder))
+	if !known {
+		return false, err
+	}
+	return true, tx.exec("DELETE FROM snapshot_folders WHERE path = ?", folder)
 }
 
 // SnapshotOffDisk returns when the newest snapshot that is kept off the vault's disk was taken, or the
 // zero time if there is none. It looks at no folder, so a disk that is unplugged still counts.
 func (tx *Queries) SnapshotOffDisk() (taken time.Time, err error) {
-	err = tx.query(func(rows *sql.Rows) error { return rows.Scan(field{target: &taken}) }, "SELECT max(newest) FROM snapshot_folders WHERE off_disk")
+	err = tx.queryRow("SELECT max(newest) FROM snapshot_folders WHERE off_disk").Scan(field{target: &taken})
 	return taken, err
+}
+
+// latestIn returns the latest snapshot in a folder that the user chose, or in one vault's folder inside it.
+func latestIn(folder string) (latest Snapshot, err error) {
+	within := os.DirFS(folder)
+	// The patterns are sound, and Glob has no other error.
+	direct, _ := fs.Glob(within, "*"+snapshotSuffix)
+	nested, _ := fs.Glob(within, "*/*"+snapshotSuffix)
+	names := direct
+	if len(direct) == 0 {
+		names = nested
+	}
+	if slices.ContainsFunc(names, func(name string) bool { return path.Dir(name) != path.Dir(names[0]) }) {
+		return latest, memory.Errorf(memory.Invalid, "%s has the snapshots of more than one vault.", folder).WithHint("Name one of the folders in it.")
+	}
+	for _, name := range names {
+		file, err := readSnapshot(filepath.Join(folder, name))
+		if found := file.snapshot(file.Device); err == nil && found.Reason != schema.BeforeRestore && found.Taken.After(latest.Taken) {
+			latest = found
+		}
+	}
+	if latest.ID == "" {
+		return latest, memory.Errorf(memory.NotFound, "There is no snapshot in %s.", folder).WithHint("Name the folder that they were copied to, or one snapshot's file.")
+	}
+	return latest, nil
 }
 
 // RefreshSnapshots gives this machine's snapshots the present keyring, so that a former passphrase or recovery key
@@ -113,7 +142,7 @@ func (tx *Queries) SnapshotOffDisk() (taken time.Time, err error) {
 func (v *Vault) RefreshSnapshots(ctx context.Context) error {
 	return v.withSnapshots(ctx, func(list SnapshotList, _ string) error {
 		// As a head holds it.
-		ring, failure := json.Marshal(json.RawMessage(v.Keyring()))
+		ring, failure := json.Marshal(json.RawMessage(v.keys.Encode()))
 		for _, s := range list.Snapshots {
 			if s.Elsewhere || ctx.Err() != nil {
 				continue
@@ -141,38 +170,13 @@ func (v *Vault) refresh(ctx context.Context, s Snapshot, ring []byte) error {
 	}
 	defer clear(key)
 	newest.Keyring = ring
-	err = cmp.Or(v.rememberDataKey(ctx), newest.wrap(v.keys.data, key))
-	if err != nil {
+	if err := v.rememberDataKey(ctx); err != nil {
+		return err
+	}
+	if err := newest.wrap(v.keys.Data, key); err != nil {
 		return err
 	}
 	// The file that is being read from goes last.
-	for _, file := range slices.Backward(stale) {
-		err = cmp.Or(err, newest.writeTo(file.path))
-	}
-	return err
-}
-
-// latestIn returns the latest snapshot in a folder that the user chose, or in one vault's folder inside it.
-func latestIn(folder string) (latest Snapshot, err error) {
-	within := os.DirFS(folder)
-	// The patterns are sound, and Glob has no other error.
-	direct, _ := fs.Glob(within, "*"+snapshotSuffix)
-	nested, _ := fs.Glob(within, "*/*"+snapshotSuffix)
-	names := direct
-	if len(direct) == 0 {
-		names = nested
-	}
-	if slices.ContainsFunc(names, func(name string) bool { return path.Dir(name) != path.Dir(names[0]) }) {
-		return latest, memory.Errorf(memory.Invalid, "%s has the snapshots of more than one vault.", folder).WithHint("Name one of the folders in it.")
-	}
-	for _, name := range names {
-		file, err := readSnapshot(filepath.Join(folder, name))
-		if found := file.snapshot(file.Device); err == nil && found.Reason != schema.BeforeRestore && found.Taken.After(latest.Taken) {
-			latest = found
-		}
-	}
-	if latest.ID == "" {
-		return latest, memory.Errorf(memory.NotFound, "There is no snapshot in %s.", folder).WithHint("Name the folder that they were copied to, or one snapshot's file.")
-	}
-	return latest, nil
+	slices.Reverse(stale)
+	return lists.Each(stale, func(file snapshotFile) error { return newest.writeTo(file.path) })
 }

@@ -7,11 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 
+	"cairn/backend/core/internal/keyring"
+	"cairn/backend/core/schema"
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 )
 
@@ -32,7 +36,7 @@ func openCopy(ctx context.Context, work string, key []byte, like *Vault, write f
 		return workCopy{}, err
 	}
 	c := workCopy{Vault: &Vault{
-		dir: dir, id: like.id, device: like.device, clock: like.clock, keys: newKeys(dir, nil, keyring{}, key), format: len(migrations),
+		dir: dir, id: like.id, device: like.device, clock: like.clock, keys: keyring.Bare(key), format: len(migrations),
 		anchor: anchor{path: filepath.Join(dir, anchorName)},
 	}}
 	c.writer, c.readers = openWriter(c.Path(), key), openReaders(c.Path(), key)
@@ -115,8 +119,7 @@ func (v *Vault) writeCopy(ctx context.Context, path string, key []byte, format i
 	// No journal: a file that is not finished is thrown away.
 	db := openPool(path, key, 1, url.Values{"mode": {"rw"}}, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA foreign_keys = OFF")
 	defer func() { err = cmp.Or(err, db.Close(), checkEncrypted(path)) }()
-	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(v.Path()), "/"), RawQuery: "mode=ro"}
-	if _, err := db.Exec("ATTACH ? AS source KEY ?", source.String(), fmt.Sprintf("x'%x'", v.keys.data)); err != nil {
+	if _, err := db.Exec("ATTACH ? AS source KEY ?", fileURI(v.Path(), "mode=ro"), fmt.Sprintf("x'%x'", v.keys.Data)); err != nil {
 		return head, err
 	}
 	// The transaction is over before the pool closes, whatever becomes of ctx.
@@ -152,8 +155,50 @@ func copyAsFormat(tx *Queries, format int) error {
 	copies, err := column[string](tx, `SELECT printf('INSERT INTO main."%w" SELECT %s FROM source."%w"', t.name,
 			(SELECT group_concat(printf('"%w"', c.name)) FROM pragma_table_info(t.name, 'main') c), t.name)
 		FROM main.sqlite_master t WHERE t.type = 'table'`)
-	for i := 0; i < len(copies) && err == nil; i++ {
-		err = tx.exec(copies[i])
+	if err != nil {
+		return err
 	}
-	return err
+	return lists.Each(copies, func(statement string) error { return tx.exec(statement) })
+}
+
+// ChangedMemories returns the memories whose newest version differs between two states, and all those of
+// the whole Blocks, newest first.
+func ChangedMemories(before, after *Queries, whole []memory.ID) ([]schema.MemoryChange, error) {
+	type head struct{ version, block memory.ID }
+	sides := map[memory.ID][2]head{}
+	for side, tx := range []*Queries{before, after} {
+		err := tx.query(func(rows *sql.Rows) error {
+			var id memory.ID
+			var found head
+			err := rows.Scan(&id, &found.version, &found.block)
+			both := sides[id]
+			if both[side] = found; both[0] == both[1] && !slices.Contains(whole, found.block) {
+				delete(sides, id)
+			} else {
+				sides[id] = both
+			}
+			return err
+		}, "SELECT id, head, block_id FROM memories")
+		if err != nil {
+			return nil, err
+		}
+	}
+	var changes []schema.MemoryChange
+	for _, id := range slices.Backward(slices.Sorted(maps.Keys(sides))) {
+		changes = append(changes, schema.MemoryChange{ID: id, BlockBefore: sides[id][0].block, BlockAfter: sides[id][1].block})
+	}
+	return changes, nil
+}
+
+// ConversationSizes measures every conversation.
+func (tx *Queries) ConversationSizes() (map[memory.ID]schema.ConversationSize, error) {
+	sizes := map[memory.ID]schema.ConversationSize{}
+	return sizes, tx.query(func(rows *sql.Rows) error {
+		var id memory.ID
+		var size schema.ConversationSize
+		err := rows.Scan(&id, &size.Block, &size.Messages, &size.Bytes)
+		sizes[id] = size
+		return err
+	}, `SELECT c.id, c.block_id, count(m.id), coalesce(sum(length(CAST(m.text AS BLOB))), 0)
+		FROM conversations c LEFT JOIN messages m ON m.conversation_id = c.id AND NOT m.forgotten GROUP BY c.id`)
 }

@@ -1,7 +1,6 @@
 package vault
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -11,8 +10,10 @@ import (
 
 	sqlcipher "github.com/mutecomm/go-sqlcipher/v4"
 
+	"cairn/backend/core/internal/keyring"
 	"cairn/backend/core/schema"
 	"cairn/backend/home"
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 )
 
@@ -21,7 +22,7 @@ type Restoration struct {
 	// Snapshot is what SnapshotList.Find takes.
 	Snapshot string
 	// Keys are those of the vault that is in place, or nil if there are none to be had.
-	Keys *Keys
+	Keys *keyring.Keys
 	// Secret opens the snapshot's own keyring, if Keys do not open the snapshot.
 	Secret   schema.Secret
 	Keychain schema.Keychain
@@ -40,7 +41,7 @@ type Restored struct {
 	schema.Restored
 
 	// Keys open the restored vault.
-	Keys *Keys
+	Keys *keyring.Keys
 }
 
 type restorer struct {
@@ -102,7 +103,7 @@ func (r *restorer) openLive(ctx context.Context) (err error) {
 	if keys == nil {
 		return nil
 	}
-	r.like.id, r.dataKeys = keys.ring().Vault, [][]byte{keys.data}
+	r.like.id, r.dataKeys = keys.Vault(), [][]byte{keys.Data}
 	if _, err := os.Stat(filepath.Join(r.dir, vaultName)); err != nil {
 		return nil //nolint:nilerr // Open would make a new vault
 	}
@@ -135,21 +136,21 @@ func (r *restorer) find(ctx context.Context) (err error) {
 	if err == nil && !r.NewDevice {
 		return nil
 	}
-	keys, ringErr := OpenKeyring(file.Keyring, r.dir, r.Keychain, r.Secret)
+	keys, ringErr := keyring.UnlockCopy(file.Keyring, r.dir, r.Keychain, r.Secret)
 	switch {
 	case ringErr != nil && r.Secret == schema.Secret{}:
 		return memory.Errorf(memory.Denied, "None of this computer's keys opens the snapshot %s.", file.path).
 			WithHint("Give its vault's recovery key too (`cairn snapshot restore --recovery FILE`).")
 	case ringErr != nil:
 		return ringErr
-	case r.Restoration.Keys == nil && keys.fitVault():
+	case r.Restoration.Keys == nil && fitVault(keys):
 		// Only the keyring was lost, so what the vault holds can go in a safety snapshot.
 		r.Restoration.Keys = keys
-		return inOrder(func() error { return keys.commit(keys.ring()) }, func() error { return r.openLive(ctx) }, func() error { return r.find(ctx) })
+		return inOrder(keys.Save, func() error { return r.openLive(ctx) }, func() error { return r.find(ctx) })
 	case r.NewDevice:
 		r.Restored.Keys, r.like.device, r.dataKeys = keys, memory.NewID(), nil
 	}
-	r.dataKeys = append(r.dataKeys, keys.data)
+	r.dataKeys = append(r.dataKeys, keys.Data)
 	return nil
 }
 
@@ -183,7 +184,7 @@ func (r *restorer) prepare(ctx context.Context) error {
 		c.Close,
 		func() error { return os.Mkdir(staged, 0o700) },
 		func() error {
-			return reencrypt(ctx, c.Path(), c.keys.data, filepath.Join(staged, vaultName), r.Restored.Keys.data)
+			return reencrypt(ctx, c.Path(), c.keys.Data, filepath.Join(staged, vaultName), r.Restored.Keys.Data)
 		},
 		func() error { return r.stage(staged, head) },
 	)
@@ -201,8 +202,8 @@ func (r *restorer) carry(ctx context.Context, c workCopy) error {
 		if s.files[0].Number <= c.file.Number {
 			break
 		}
-		if keys, err := OpenKeyring(s.files[0].Keyring, r.dir, nil, r.Secret); err == nil {
-			r.dataKeys = append(r.dataKeys, keys.data)
+		if keys, err := keyring.UnlockCopy(s.files[0].Keyring, r.dir, nil, r.Secret); err == nil {
+			r.dataKeys = append(r.dataKeys, keys.Data)
 		}
 		if newer, err := s.open(ctx, r.work, r.like, r.dataKeys); err == nil {
 			r.KnownUntil, err = s.Taken, r.Carry(ctx, c.Vault, newer.Vault)
@@ -253,7 +254,7 @@ func (r *restorer) displaced() []string {
 	if !r.NewDevice {
 		return names
 	}
-	names = append(names, keyringName, keyFileName, anchorName, deviceName, backupsName)
+	names = append(names, keyring.FileName, keyring.KeyFileName, anchorName, deviceName, backupsName)
 	for _, s := range SnapshotsIn(r.dir).Snapshots {
 		for _, file := range s.files {
 			if file.Vault != r.found.files[0].Vault {
@@ -265,21 +266,23 @@ func (r *restorer) displaced() []string {
 }
 
 // arrive swaps the other machine's second folders for the one that the snapshot came from.
-func (r *restorer) arrive(tx *Tx, c workCopy) (err error) {
-	for _, key := range r.dataKeys {
-		err = cmp.Or(err, tx.exec("INSERT OR IGNORE INTO snapshot_keys VALUES (?)", key))
+func (r *restorer) arrive(tx *Tx, c workCopy) error {
+	if err := lists.Each(r.dataKeys, tx.keepDataKey); err != nil || !r.NewDevice {
+		return err
 	}
-	if !r.NewDevice || err != nil {
+	if err := tx.exec("DELETE FROM snapshot_folders"); err != nil {
 		return err
 	}
 	var chosen string
-	err = tx.exec("DELETE FROM snapshot_folders")
 	if folder := filepath.Dir(c.file.path); folder == c.SecondFolder(filepath.Dir(folder)) {
 		chosen = filepath.Dir(folder)
-		err = cmp.Or(err, tx.exec("INSERT INTO snapshot_folders VALUES (?, ?, ?)", folder, home.LeavesDisk(r.dir, folder), millis(r.KnownUntil)))
+		err := tx.exec("INSERT INTO snapshot_folders VALUES (?, ?, ?)", folder, home.LeavesDisk(r.dir, folder), millis(r.KnownUntil))
+		if err != nil {
+			return err
+		}
 	}
 	if r.Arrive == nil {
-		return err
+		return nil
 	}
-	return cmp.Or(err, r.Arrive(tx, chosen))
+	return r.Arrive(tx, chosen)
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"cairn/backend/core/internal/keyring"
 	"cairn/backend/home"
 	"cairn/backend/memory"
 )
@@ -34,7 +35,7 @@ func (r *restorer) stage(staged string, head logHead) error {
 	if r.NewDevice {
 		files[deviceName] = []byte(r.like.device + "\n")
 		err := r.Restored.Keys.Install(staged, r.Keychain)
-		if r.Restored.Keys.dir = r.dir; err != nil {
+		if r.Restored.Keys.Dir = r.dir; err != nil {
 			return err
 		}
 	}
@@ -63,7 +64,7 @@ func finishRestore(dir string, reached func(step string)) error {
 	if err == nil && exists(filepath.Join(restored, vaultName)) {
 		err = removeSideFiles(filepath.Join(dir, vaultName))
 	}
-	for _, name := range []string{keyFileName, keyringName, deviceName, anchorName, vaultName} {
+	for _, name := range []string{keyring.KeyFileName, keyring.FileName, deviceName, anchorName, vaultName} {
 		if from := filepath.Join(restored, name); err == nil && exists(from) {
 			err = home.Rename(from, filepath.Join(dir, name))
 			reached(name + " in place")

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"cairn/backend/core/internal/keyring"
 	"cairn/backend/core/schema"
 	"cairn/backend/core/vaulttest"
 	"cairn/backend/memory"
@@ -151,12 +152,12 @@ func TestEditingReachesEveryCopyOrSaysWhichItCouldNot(t *testing.T) {
 	chosen, folder := secondFolder(t, v)
 	backup := backupPath(v.dir, 1)
 	check(t, os.MkdirAll(filepath.Dir(backup), 0o700))
-	must(v.writeCopy(t.Context(), backup, v.keys.data, 1))(t)
+	must(v.writeCopy(t.Context(), backup, v.keys.Data, 1))(t)
 	erase := func(copied *Vault) (changed bool, err error) {
 		err = copied.Write(t.Context(), func(tx *Tx) error {
 			changed = len(must(tx.History(m.ID))(t)) > 0
 			// The identity key has a table that format 1 lacks.
-			return inOrder(func() error { return tx.RemoveMemory(m.ID) }, func() error { return tx.ReceiveIdentityKey(randomBytes(keySize)) })
+			return inOrder(func() error { return tx.RemoveMemory(m.ID) }, func() error { return tx.ReceiveIdentityKey(randomBytes(keyring.KeySize)) })
 		})
 		return changed, err
 	}
@@ -185,7 +186,7 @@ func TestEditingReachesEveryCopyOrSaysWhichItCouldNot(t *testing.T) {
 	check(t, v.Close())
 	check(t, copyFile(backup, v.Path()))
 	check(t, os.Remove(v.anchor.path))
-	db := openWriter(v.Path(), v.keys.data)
+	db := openWriter(v.Path(), v.keys.Data)
 	if format := must(formatOf(db))(t); format != 1 || db.Close() != nil {
 		t.Errorf("the backup has format %d", format)
 	}
@@ -227,7 +228,7 @@ func TestSnapshotsFollowTheVaultsKeys(t *testing.T) {
 	add(t, v, block, "Rent is 900")
 	path, former := take(t, v).Paths[0], must(v.keys.RecoveryKey())(t)
 	check(t, v.Close())
-	check(t, v.keys.Rotate(t.Context(), Rotation{NewRecoveryKey: true}))
+	check(t, Rotate(t.Context(), v.keys, keyring.Rotation{NewRecoveryKey: true}))
 	v = open(t, v.dir, Options{})
 	same(t, inSnapshot(t, v, "latest", block), "Rent is 900")
 

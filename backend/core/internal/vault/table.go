@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"cairn/backend/memory"
 )
 
 const saltSize = 16
@@ -162,6 +164,28 @@ func (t *table[T]) all(tx querier, clauses string, args ...any) ([]T, error) {
 		return nil
 	}, clauses, args...)
 	return found, err
+}
+
+// one returns the first record that the clauses select, or nil.
+func (t *table[T]) one(tx querier, clauses string, args ...any) (*T, error) {
+	found, err := t.all(tx, clauses, args...)
+	if err != nil || len(found) == 0 {
+		return nil, err
+	}
+	return &found[0], nil
+}
+
+// with visits the record with an id, if there is one.
+func (t *table[T]) with(tx querier, id memory.ID, visit func(*T) error) error {
+	found, err := t.one(tx, "WHERE r.id = ?", id)
+	if found == nil {
+		return err
+	}
+	return visit(found)
+}
+
+func (t *table[T]) holds(tx querier, id memory.ID) (bool, error) {
+	return scalar[bool](tx, "SELECT 1 FROM "+t.name+" WHERE id = ?", id)
 }
 
 func (t *table[T]) eachDigest(tx *Queries, visit func(recordRef, []byte)) error {

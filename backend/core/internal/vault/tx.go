@@ -81,14 +81,14 @@ func (v *Vault) Write(ctx context.Context, change func(*Tx) error) error {
 	return nil
 }
 
-// Read runs look on one consistent state of the vault. It never waits for a write.
-func (v *Vault) Read(ctx context.Context, look func(*Queries) error) error {
+// Read runs read on one consistent state of the vault. It never waits for a write.
+func (v *Vault) Read(ctx context.Context, read func(*Queries) error) error {
 	tx, err := v.begin(ctx, v.readers)
 	if err != nil {
 		return err
 	}
 	defer tx.rollback()
-	return explain(look(tx))
+	return explain(read(tx))
 }
 
 func (v *Vault) begin(ctx context.Context, db *sql.DB) (*Queries, error) {
@@ -163,7 +163,7 @@ func (tx *Queries) query(visit func(*sql.Rows) error, query string, args ...any)
 	return tx.note(rows.Err())
 }
 
-// A row is a query that always gives one row, such as a count. Scan runs it.
+// row A row is a query that gives at most one row. Scan runs it, and leaves its targets alone if there is none.
 type row struct {
 	tx    *Queries
 	query string
@@ -176,16 +176,20 @@ func (r row) Scan(targets ...any) error {
 	return r.tx.query(func(rows *sql.Rows) error { return rows.Scan(targets...) }, r.query, r.args...)
 }
 
-// column returns the only column of every row.
-func column[T any](tx querier, query string, args ...any) ([]T, error) {
-	var values []T
-	err := tx.query(func(rows *sql.Rows) error {
+// collect returns a value for every row. into says where in it the columns go.
+func collect[T any](tx querier, into func(*T) []any, query string, args ...any) (found []T, err error) {
+	err = tx.query(func(rows *sql.Rows) error {
 		var value T
-		err := rows.Scan(&value)
-		values = append(values, value)
+		err := rows.Scan(into(&value)...)
+		found = append(found, value)
 		return err
 	}, query, args...)
-	return values, err
+	return found, err
+}
+
+// column returns the only column of every row.
+func column[T any](tx querier, query string, args ...any) ([]T, error) {
+	return collect(tx, func(value *T) []any { return []any{value} }, query, args...)
 }
 
 // scalar returns the only column of the first row, or the zero value when there is no row.

@@ -13,10 +13,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
+	"cairn/backend/core/internal/keyring"
 	"cairn/backend/core/schema"
 	"cairn/backend/home"
 	"cairn/backend/memory"
@@ -25,8 +25,6 @@ import (
 // The files of a vault.
 const (
 	vaultName   = "vault.db"
-	keyringName = "keyring.json"
-	keyFileName = "vault.key"
 	anchorName  = "log-head"
 	deviceName  = "device-id"
 	backupsName = "backups"
@@ -37,7 +35,7 @@ type Options struct {
 	// Keychain may be nil. A new vault then gets a key file.
 	Keychain schema.Keychain
 	// Keys, if set, are used in place of the keychain or key file. They stay the caller's to wipe.
-	Keys *Keys
+	Keys *keyring.Keys
 	// Clock defaults to time.Now.
 	Clock func() time.Time
 	// WrapWriter lets a test come between the vault and the connection that writes, to make it fail.
@@ -50,7 +48,7 @@ type Options struct {
 type Vault struct {
 	dir     string
 	id      memory.ID
-	keys    *Keys
+	keys    *keyring.Keys
 	device  memory.ID
 	format  int
 	clock   func() time.Time
@@ -86,35 +84,35 @@ func Open(ctx context.Context, dir string, opts Options) (*Vault, error) {
 	if err != nil {
 		return nil, err
 	}
-	v.id, v.keys = opened.ring().Vault, opened
-	v.writer, v.readers = openWriter(v.Path(), opened.data), openReaders(v.Path(), opened.data)
+	v.id, v.keys = opened.Vault(), opened
+	v.writer, v.readers = openWriter(v.Path(), opened.Data), openReaders(v.Path(), opened.Data)
 	v.writer.Driver().(*connector).wrap = opts.WrapWriter
 	err = inOrder(
 		func() error { return checkEncrypted(v.Path()) },
-		func() error { return v.migrate(opts.migrations, opened.data) },
+		func() error { return v.migrate(opts.migrations, opened.Data) },
 		v.loadDevice,
 		func() error { return v.Read(ctx, v.loadState) },
-		func() error { return v.Read(ctx, opened.adoptRecoveryKey) },
+		func() error { return v.Read(ctx, v.adoptRecoveryKey) },
 	)
 	if err != nil {
 		_ = v.Close()
 		return nil, explain(err)
 	}
-	opened.deleteRetired()
+	opened.DeleteRetired()
 	return v, nil
 }
 
 // keysOf returns the keys of an existing vault, once its files match them.
-func (o Options) keysOf(dir string) (keys *Keys, err error) {
+func (o Options) keysOf(dir string) (keys *keyring.Keys, err error) {
 	if keys = o.Keys; keys == nil {
-		if keys, err = Unlock(dir, o.Keychain, schema.Secret{}); err != nil {
+		if keys, err = keyring.Unlock(dir, o.Keychain, schema.Secret{}); err != nil {
 			return nil, err
 		}
 	}
-	return keys, keys.settle()
+	return keys, settle(keys)
 }
 
-func (v *Vault) unlock(opts Options) (*Keys, error) {
+func (v *Vault) unlock(opts Options) (*keyring.Keys, error) {
 	info, err := os.Stat(v.Path())
 	switch {
 	case err == nil && info.Size() > 0:
@@ -127,7 +125,7 @@ func (v *Vault) unlock(opts Options) (*Keys, error) {
 		return nil, memory.Errorf(memory.Damaged, "The vault file %s is missing or empty.", v.Path()).
 			WithHint("`cairn snapshot restore latest` puts back a snapshot; or put the file back from a backup. To start afresh instead, move the whole folder away.")
 	}
-	made, err := createKeys(v.dir, opts.Keychain)
+	made, err := keyring.Create(v.dir, opts.Keychain)
 	if err == nil {
 		err = create(v.Path(), made, opts.migrations)
 	}
@@ -139,7 +137,7 @@ func (v *Vault) unlock(opts Options) (*Keys, error) {
 }
 
 // create builds the vault under another name, so that a vault file is always a whole one.
-func create(path string, made *Keys, steps []migration) error {
+func create(path string, made *keyring.Keys, steps []migration) error {
 	draft := path + ".new"
 	for _, suffix := range []string{"", "-wal", "-shm", "-journal"} {
 		_ = os.Remove(draft + suffix)
@@ -148,10 +146,10 @@ func create(path string, made *Keys, steps []migration) error {
 	if err := os.WriteFile(draft, nil, 0o600); err != nil {
 		return err
 	}
-	db := openWriter(draft, made.data)
+	db := openWriter(draft, made.Data)
 	err := applyMigrations(db, 0, steps)
 	if err == nil {
-		_, err = db.Exec("INSERT INTO meta VALUES ('log_key', ?), ('identity_key', ?)", randomBytes(keySize), randomBytes(keySize))
+		_, err = db.Exec("INSERT INTO meta VALUES ('log_key', ?), ('identity_key', ?)", randomBytes(keyring.KeySize), randomBytes(keyring.KeySize))
 	}
 	if err = errors.Join(err, db.Close(), checkEncrypted(draft)); err != nil {
 		return err
@@ -176,13 +174,11 @@ func checkEncrypted(path string) error {
 }
 
 func (v *Vault) loadDevice() error {
-	path := filepath.Join(v.dir, deviceName)
-	if stored, err := os.ReadFile(path); err == nil && len(bytes.TrimSpace(stored)) > 0 {
-		v.device = memory.ID(strings.TrimSpace(string(stored)))
+	if v.device = storedDevice(v.dir); v.device != "" {
 		return nil
 	}
 	v.device = memory.NewID()
-	return home.WriteFile(path, []byte(v.device+"\n"), 0o600)
+	return home.WriteFile(filepath.Join(v.dir, deviceName), []byte(v.device+"\n"), 0o600)
 }
 
 func (v *Vault) loadState(tx *Queries) (err error) {
@@ -194,6 +190,16 @@ func (v *Vault) loadState(tx *Queries) (err error) {
 	problem, err := tx.anchorProblem(v.anchor.read())
 	v.anchor.frozen = problem != ""
 	return err
+}
+
+// adoptRecoveryKey hands the keyring the recovery key that format 1 kept inside the vault.
+func (v *Vault) adoptRecoveryKey(tx *Queries) error {
+	secret, err := scalar[[]byte](tx, "SELECT value FROM meta WHERE key = 'recovery_key'")
+	if err != nil {
+		return err
+	}
+	defer clear(secret)
+	return v.keys.AdoptRecoveryKey(secret)
 }
 
 // Close waits for a write in progress and closes the vault.
@@ -213,13 +219,22 @@ func (v *Vault) Path() string { return filepath.Join(v.dir, vaultName) }
 
 // Info returns what status shows of the vault.
 func (v *Vault) Info() schema.Info {
-	info := infoOf(v.dir, v.keys.ring())
+	info := infoOf(v.dir, v.keys.Vault(), v.keys.Info())
 	info.Format = v.format
 	return info
 }
 
-func infoOf(dir string, ring keyring) schema.Info {
-	info := schema.Info{ID: ring.Vault, Path: filepath.Join(dir, vaultName), Key: ring.info().Kind}
+// Describe returns what can be known of the vault in dir without its key.
+func Describe(dir string) (schema.Info, schema.KeyInfo, error) {
+	id, keys, err := keyring.Describe(dir)
+	return infoOf(dir, id, keys), keys, err
+}
+
+// Keys returns the vault's opened keyring.
+func (v *Vault) Keys() *keyring.Keys { return v.keys }
+
+func infoOf(dir string, id memory.ID, keys schema.KeyInfo) schema.Info {
+	info := schema.Info{ID: id, Path: filepath.Join(dir, vaultName), Key: keys.Kind}
 	for _, suffix := range []string{"", "-wal"} {
 		if file, err := os.Stat(info.Path + suffix); err == nil {
 			info.Bytes += file.Size()

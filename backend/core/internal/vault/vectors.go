@@ -8,16 +8,21 @@ import (
 
 // PutVectors stores the vectors of an item's passages with the model that made them, in place of any others.
 func (tx *Tx) PutVectors(block, item memory.ID, model string, vectors ...memory.Vector) error {
-	err := tx.RemoveVector(block, item)
-	for passage := 0; passage < len(vectors) && err == nil; passage++ {
-		data := make([]byte, len(vectors[passage].Values))
-		for i, value := range vectors[passage].Values {
+	if err := tx.RemoveVector(block, item); err != nil {
+		return err
+	}
+	for passage, vector := range vectors {
+		data := make([]byte, len(vector.Values))
+		for i, value := range vector.Values {
 			data[i] = byte(value)
 		}
-		err = tx.exec("INSERT INTO vectors (block_id, item_id, passage, model, scale, data) VALUES (?, ?, ?, ?, ?, ?)",
-			block, item, passage, model, vectors[passage].Scale, data)
+		err := tx.exec("INSERT INTO vectors (block_id, item_id, passage, model, scale, data) VALUES (?, ?, ?, ?, ?, ?)",
+			block, item, passage, model, vector.Scale, data)
+		if err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // RemoveVector drops an item's vectors.

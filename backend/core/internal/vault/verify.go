@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"cairn/backend/core/schema"
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 )
 
@@ -56,20 +57,12 @@ func (v *Vault) checkPages(report *schema.Report) {
 		report.Unchecked = append(report.Unchecked, "the pages that are cached or not in use, since the vault is busy or its disk is full")
 		return
 	}
-	rows, err := v.writer.Query("PRAGMA cipher_integrity_check")
-	if err == nil {
-		defer rows.Close()
-		for rows.Next() {
-			var problem string
-			if rows.Scan(&problem) != nil {
-				continue
-			}
-			if page, ok := strings.CutPrefix(problem, "HMAC verification failed for "); ok {
-				problem = page + " is damaged"
-			}
-			report.Note("%s", problem)
+	problems, err := answers(v.writer, "PRAGMA cipher_integrity_check")
+	for _, problem := range problems {
+		if page, ok := strings.CutPrefix(problem, "HMAC verification failed for "); ok {
+			problem = page + " is damaged"
 		}
-		err = rows.Err()
+		report.Note("%s", problem)
 	}
 	if err != nil {
 		report.Note("the pages cannot be checked: %v", err)
@@ -161,10 +154,10 @@ func (v *Vault) VerifySnapshot(ctx context.Context, ref string) (schema.Report, 
 				all.Note("%s", missed.Reason)
 			}
 		}
-		for i := 0; i < len(found.files) && err == nil; i++ {
-			err = v.verifyFile(ctx, found.files[i], work, &all)
+		if err != nil {
+			return err
 		}
-		return err
+		return lists.Each(found.files, func(file snapshotFile) error { return v.verifyFile(ctx, file, work, &all) })
 	})
 	if memory.CodeOf(err) == memory.Damaged {
 		all.Note("%s", messageOf(err))

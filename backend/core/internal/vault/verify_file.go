@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"cairn/backend/core/internal/keyring"
 	"cairn/backend/core/schema"
 )
 
@@ -25,8 +26,8 @@ const (
 
 // DamagedPages names what is wrong with the file of a vault that is not open. It reads the file itself, since
 // SQLCipher will check none whose first pages are damaged.
-func (k *Keys) DamagedPages() []string {
-	file, err := os.Open(filepath.Join(k.dir, vaultName))
+func DamagedPages(k *keyring.Keys) []string {
+	file, err := os.Open(filepath.Join(k.Dir, vaultName))
 	if err != nil {
 		return nil
 	}
@@ -40,11 +41,11 @@ func (k *Keys) DamagedPages() []string {
 			break
 		}
 		if number++; number == 1 {
-			macKey = k.pageMACKey(page[:saltSize])
+			macKey = pageMACKey(k.Data, page[:saltSize])
 		}
 		if !authentic(page, number, macKey) {
 			report.Note("page %d is damaged", number)
-		} else if block, err := aes.NewCipher(k.data); number == 1 && err == nil {
+		} else if block, err := aes.NewCipher(k.Data); number == 1 && err == nil {
 			cipher.NewCBCDecrypter(block, page[ivAt:macAt]).CryptBlocks(page[saltSize:ivAt], page[saltSize:ivAt])
 			expected = binary.BigEndian.Uint32(page[pageCountAt:])
 		}
@@ -59,15 +60,15 @@ func (k *Keys) DamagedPages() []string {
 }
 
 // fitVault reports whether the vault's file is encrypted under these keys.
-func (k *Keys) fitVault() bool {
-	file, err := os.Open(filepath.Join(k.dir, vaultName))
+func fitVault(k *keyring.Keys) bool {
+	file, err := os.Open(filepath.Join(k.Dir, vaultName))
 	if err != nil {
 		return false
 	}
 	defer file.Close()
 	page := make([]byte, pageBytes)
 	_, err = io.ReadFull(file, page)
-	return err == nil && authentic(page, 1, k.pageMACKey(page[:saltSize]))
+	return err == nil && authentic(page, 1, pageMACKey(k.Data, page[:saltSize]))
 }
 
 func authentic(page []byte, number uint32, macKey []byte) bool {
@@ -80,12 +81,12 @@ func authentic(page []byte, number uint32, macKey []byte) bool {
 	return hmac.Equal(mac.Sum(nil), page[macAt:])
 }
 
-func (k *Keys) pageMACKey(salt []byte) []byte {
+func pageMACKey(dataKey, salt []byte) []byte {
 	const saltMask, rounds = 0x3a, 2
 	masked := make([]byte, len(salt))
 	for i, b := range salt {
 		masked[i] = b ^ saltMask
 	}
-	key, _ := pbkdf2.Key(sha512.New, string(k.data), masked, rounds, keySize) // it fails only for a key of absurd length
+	key, _ := pbkdf2.Key(sha512.New, string(dataKey), masked, rounds, keyring.KeySize) // it fails only for a key of absurd length
 	return key
 }

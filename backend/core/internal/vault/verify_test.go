@@ -170,7 +170,7 @@ func TestDamageIsNamedInAVaultThatDoesNotOpen(t *testing.T) {
 		fmt.Sprintf("the file was cut short: it has %d of its %d pages", pages-1, pages): whole[:len(whole)-100],
 	} {
 		check(t, os.WriteFile(v.Path(), content, 0o600))
-		if got := v.keys.DamagedPages(); len(got) != min(len(want), 1) || !strings.HasPrefix(strings.Join(got, ""), want) {
+		if got := DamagedPages(v.keys); len(got) != min(len(want), 1) || !strings.HasPrefix(strings.Join(got, ""), want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"cairn/backend/core/internal/vault"
 	"cairn/backend/index"
+	"cairn/backend/lists"
 	"cairn/backend/llm"
 	"cairn/backend/memory"
 )
@@ -45,38 +46,38 @@ func Fill(ctx context.Context, dir string, embedder *llm.Embedder) error {
 		return err
 	}
 	centres, err := embedder.Embed(ctx, samples)
-	random := rand.New(rand.NewPCG(1, 2))
-	for batch := range slices.Chunk(items, itemsInTx) {
-		if err != nil {
-			break
-		}
-		err = v.Write(ctx, func(tx *vault.Tx) (err error) {
-			for i := 0; i < len(batch) && err == nil; i++ {
-				vectors := make([]memory.Vector, batch[i].passages)
-				for j := range vectors {
-					vectors[j] = near(random, centres[random.IntN(len(centres))])
-				}
-				err = tx.PutVectors(batch[i].block, batch[i].id, embedder.ID(), vectors...)
-			}
-			return err
-		})
+	if err != nil {
+		return err
 	}
-	return err
+	random := rand.New(rand.NewPCG(1, 2))
+	put := func(tx *vault.Tx, item unembedded) error {
+		vectors := make([]memory.Vector, item.passages)
+		for i := range vectors {
+			vectors[i] = near(random, centres[random.IntN(len(centres))])
+		}
+		return tx.PutVectors(item.block, item.id, embedder.ID(), vectors...)
+	}
+	return lists.Each(slices.Collect(slices.Chunk(items, itemsInTx)), func(batch []unembedded) error {
+		return v.Write(ctx, func(tx *vault.Tx) error {
+			return lists.Each(batch, func(item unembedded) error { return put(tx, item) })
+		})
+	})
 }
 
 func eachText(tx *vault.Queries, visit func(block, id memory.ID, text string)) error {
 	catalog, err := tx.ReadCatalog()
-	for i := 0; i < len(catalog.Blocks) && err == nil; i++ {
-		block := catalog.Blocks[i].ID
-		err = tx.EachSearchable(block, func(m *memory.Message, _ *memory.Conversation) error {
-			visit(block, m.ID, m.Text)
+	if err != nil {
+		return err
+	}
+	return lists.Each(catalog.Blocks, func(b memory.Block) error {
+		return tx.EachSearchable(b.ID, func(m *memory.Message, _ *memory.Conversation) error {
+			visit(b.ID, m.ID, m.Text)
 			return nil
 		}, func(m *memory.Memory) error {
-			visit(block, m.ID, m.Text)
+			visit(b.ID, m.ID, m.Text)
 			return nil
 		})
-	}
-	return err
+	})
 }
 
 func near(random *rand.Rand, centre []float32) memory.Vector {
