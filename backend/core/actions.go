@@ -3,7 +3,9 @@ package core
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -38,11 +40,16 @@ type Action struct {
 	tooBig  bool
 	// jobs are those that it queued and that are not finished.
 	jobs map[memory.JobKey]bool
-	// ended says that it has been undone or dropped, so that nothing more is added to it.
-	ended bool
+	// overtaken says that something else has been stored since, which no Undo takes back.
+	overtaken bool
+	// ended says that it has been dropped, so that nothing more is added to it. undone stops the work that it left, too.
+	ended, undone bool
 }
 
 type actionKey struct{}
+
+// ErrStale says that what a job read changed before it could be applied. The job is simply run again, if it is still there.
+var ErrStale = errors.New("the job's input has changed")
 
 // AsOneAction has the owner's writes under the context that it returns recorded as one action.
 // undoID then gives that action's id, or "" if it changed nothing or cannot be undone.
@@ -61,6 +68,7 @@ type ownersCall struct {
 var SourcesJob = memory.JobKey{Kind: "sources"}
 
 // Continuing returns the context for a job. Its writes belong to the action that queued it, or else to none.
+// They fail with ErrStale once that action has been undone.
 func (s *System) Continuing(ctx context.Context, job memory.JobKey) context.Context {
 	s.writing.Lock()
 	defer s.writing.Unlock()
@@ -69,8 +77,20 @@ func (s *System) Continuing(ctx context.Context, job memory.JobKey) context.Cont
 		for _, a := range s.actions {
 			delete(a.jobs, job)
 		}
+	} else if cause == nil && s.hasUndone && !s.hasJob(ctx, job) {
+		// It was picked before an Undo took it away.
+		cause = &Action{undone: true}
 	}
 	return context.WithValue(ctx, actionKey{}, cause)
+}
+
+// hasJob takes a vault that cannot be read to have it. The job then meets that failure itself.
+func (s *Store) hasJob(ctx context.Context, job memory.JobKey) (has bool) {
+	err := s.inspect(ctx, func(r *FullReader) (err error) {
+		has, err = r.HasJob(job)
+		return err
+	})
+	return has || err != nil
 }
 
 // Unprompted returns the context for writes that come as the owner's, and that the user did not ask for.
@@ -83,6 +103,22 @@ func (s *Store) causeOf(job memory.JobKey) *Action {
 		}
 	}
 	return nil
+}
+
+// traceFor reports whether an item's new vector may call for a trace, which then belongs to the action that changed the item.
+func (s *Store) traceFor(item memory.ID, traces []memory.JobKey) bool {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	if s.screened[item] {
+		delete(s.screened, item)
+		return false
+	}
+	if cause := s.causeOf(memory.JobKey{Kind: EmbedJob, Subject: string(item)}); cause != nil {
+		for _, job := range traces {
+			cause.jobs[job] = true
+		}
+	}
+	return true
 }
 
 // Undoable names the action that this write is part of, and offers it for Undo. The first name stands.
@@ -100,51 +136,60 @@ func (w *Writer) NotUndoable(words ...any) {
 }
 
 // beginAction returns the action that a write belongs to, if any, and has its changes noted.
-func (w *Writer) beginAction(ctx context.Context) (a *Action) {
+func (w *Writer) beginAction(ctx context.Context) (a *Action, err error) {
 	switch from := ctx.Value(actionKey{}).(type) {
 	case *ownersCall:
 		a = &from.Action
 	case *Action:
 		a = from
 	}
-	if a == nil || a.ended || !w.Caller.IsOwner() {
-		return nil
+	switch {
+	case a == nil || !w.Caller.IsOwner():
+		return nil, nil
+	case a.undone:
+		return nil, ErrStale
+	case a.ended:
+		return nil, nil
 	}
 	if a.id == "" || a.undoable && !a.tooBig {
 		w.tx.StartJournal(recordsKept - a.records)
 	}
-	return a
+	return a, nil
 }
 
-// record adds a committed write to its action. It needs the write lock.
+// record adds a committed write to its action, if it has one. It needs the write lock.
 func (s *Store) record(ctx context.Context, a *Action, w *Writer, step *vault.Journal) {
+	call, prompted := ctx.Value(actionKey{}).(*ownersCall)
 	if w.erased {
 		// They hold the text that is being destroyed.
 		s.dropActions(len(s.actions))
-		w.name, w.undoable, step = []any{"Erased something for good"}, false, nil
-		if _, prompted := ctx.Value(actionKey{}).(*ownersCall); !prompted {
-			return
-		}
+		w.name, w.undoable = []any{"Erased something for good"}, false
 	}
-	if a == nil || a.ended || step != nil && step.Empty() || step == nil && w.name == nil {
-		return
-	}
-	if a.id == "" {
-		if w.name == nil && len(step.Changes) == 0 {
-			return
-		}
+	changed := w.tx.Logged() || step != nil && w.undoable && !step.Empty()
+	if a != nil && a.id == "" && changed {
 		a.id, a.time, a.name, a.undoable = w.began, w.Now(), w.name, w.undoable
 		s.actions = append(s.actions, a)
 	}
-	if !a.undoable || step == nil {
-		return
+	kept := a != nil && a.undoable && !a.ended && step != nil
+	if kept {
+		s.addStep(a, step)
 	}
-	s.addStep(a, step)
-	if call, prompted := ctx.Value(actionKey{}).(*ownersCall); prompted {
-		if call.offered = a.id; a.tooBig {
-			call.offered = ""
+	if prompted {
+		if call.offered = ""; kept && !a.tooBig {
+			call.offered = a.id
 		}
 	}
+	if w.tx.Logged() && !w.exactUndo {
+		// Something may now be withheld that they repeat.
+		clear(s.screened)
+	}
+	for _, other := range s.actions {
+		other.overtaken = other.overtaken || w.tx.Logged() && !kept && !w.exactUndo
+	}
+	s.keepLatestActions()
+}
+
+func (s *Store) keepLatestActions() {
 	records, kept := 0, 0
 	for _, a := range slices.Backward(s.actions) {
 		if records += a.records; records <= recordsKept && kept < actionsKept {
@@ -168,6 +213,9 @@ func (s *Store) addStep(a *Action, step *vault.Journal) {
 	}
 	if step.Reread {
 		a.jobs[SourcesJob] = true
+	}
+	for _, id := range slices.Concat(step.Unembedded, slices.Collect(maps.Keys(step.Heads))) {
+		a.jobs[memory.JobKey{Kind: EmbedJob, Subject: string(id)}] = true
 	}
 	// What an earlier action left to do about a memory will now be done to this one's version of it.
 	for id := range step.Heads {

@@ -2,6 +2,7 @@ package core
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"cairn/backend/core/internal/echoes"
@@ -50,17 +51,21 @@ func (s *System) TraceNext(ctx context.Context) (worked bool, err error) {
 	}
 	// One transaction, so the jobs of one action or of none.
 	s.writing.Lock()
-	cause := s.causeOf(jobs[0].Key())
-	jobs = slices.DeleteFunc(jobs, func(job memory.Job) bool { return s.causeOf(job.Key()) != cause })
+	first := jobs[0].Key()
+	jobs = slices.DeleteFunc(jobs, func(job memory.Job) bool { return s.causeOf(job.Key()) != s.causeOf(first) })
 	s.writing.Unlock()
-	return true, s.runTraces(s.Continuing(ctx, jobs[0].Key()), jobs, embedder)
+	ctx = s.Continuing(ctx, first)
+	if err := s.runTraces(ctx, jobs, embedder); !errors.Is(err, ErrStale) {
+		return true, err
+	}
+	return true, nil
 }
 
 func (s *System) runTraces(ctx context.Context, jobs []memory.Job, embedder Embedder) error {
 	// A fault in the model ends the process, so the attempt is counted first. What fails twice goes by its words.
 	spent := slices.ContainsFunc(jobs, func(job memory.Job) bool { return job.Attempts >= MaxAttempts })
 	err := s.Bookkeep(ctx, func(books *Ledger) error {
-		return lists.Each(jobs, func(job memory.Job) error { return books.CountAttempt(job.Kind, job.Subject, 1) })
+		return lists.Each(jobs, func(job memory.Job) error { return books.ChangeAttempts(job, 1) })
 	})
 	if err != nil {
 		return err
@@ -95,21 +100,24 @@ func (s *Store) loadVectors(ctx context.Context, embedder Embedder) error {
 }
 
 // NoticeEchoes queues a search for each watch that one of the items may echo. It comes before their vectors are stored.
-func (s *System) NoticeEchoes(ctx context.Context, embedder Embedder, batch []Pending, vectors [][]memory.Vector) error {
-	var suspected []memory.ID
+func (s *System) NoticeEchoes(ctx context.Context, embedder Embedder, batch []Pending, vectors [][]memory.Vector) (err error) {
+	var suspected []memory.JobKey
 	watches := map[memory.ID][]*echoes.Watch{}
 	for i, p := range batch {
-		block := p.Block
-		if _, known := watches[block]; !known {
-			var err error
-			if watches[block], err = s.lookouts(ctx, block, embedder); err != nil {
+		if _, known := watches[p.Block]; !known {
+			if watches[p.Block], err = s.lookouts(ctx, p.Block, embedder); err != nil {
 				return err
 			}
 		}
-		for _, w := range watches[block] {
-			if !slices.Contains(suspected, w.ID()) && w.Suspects(p.Item, vectors[i]) {
-				suspected = append(suspected, w.ID())
+		var traces []memory.JobKey
+		for _, w := range watches[p.Block] {
+			job := memory.JobKey{Kind: meaningJob, Subject: string(w.ID())}
+			if !slices.Contains(suspected, job) && w.Suspects(p.Item, vectors[i]) {
+				traces = append(traces, job)
 			}
+		}
+		if len(watches[p.Block]) > 0 && s.traceFor(p.Item.ID, traces) {
+			suspected = append(suspected, traces...)
 		}
 	}
 	if len(suspected) == 0 {
@@ -117,7 +125,7 @@ func (s *System) NoticeEchoes(ctx context.Context, embedder Embedder, batch []Pe
 	}
 	defer s.embedding.traced.Store(false)
 	return s.Bookkeep(ctx, func(books *Ledger) error {
-		return lists.Each(suspected, func(id memory.ID) error { return books.Enqueue(memory.Job{Kind: meaningJob, Subject: string(id)}) })
+		return lists.Each(suspected, func(job memory.JobKey) error { return books.Enqueue(memory.Job{Kind: job.Kind, Subject: job.Subject}) })
 	})
 }
 

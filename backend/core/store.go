@@ -38,6 +38,9 @@ type Store struct {
 	watchlists echoes.Watchlists
 	// actions are oldest first.
 	actions   []*Action
+	hasUndone bool
+	// screened are the items that an Undo has put back, whose next vectors call for no search for echoes.
+	screened  map[memory.ID]bool
 	links     *linkCache
 	embedding embedding
 
@@ -63,7 +66,7 @@ type System struct{ *Store }
 func Open(ctx context.Context, opts Options, v *vault.Vault) (*System, error) {
 	s := &Store{
 		Options: opts, Started: opts.Clock(), vault: v, ready: make(chan struct{}),
-		links: newLinkCache(), embedding: newEmbedding(), watchlists: echoes.Watchlists{},
+		screened: map[memory.ID]bool{}, links: newLinkCache(), embedding: newEmbedding(), watchlists: echoes.Watchlists{},
 	}
 	s.background, s.stop = context.WithCancel(context.WithoutCancel(ctx))
 	return &System{s}, s.loadCatalog(ctx)

@@ -166,7 +166,9 @@ func (s *Store) commit(ctx context.Context, caller wire.Caller, apply func(*Writ
 	var step *vault.Journal
 	err = s.vault.Write(ctx, func(tx *vault.Tx) (err error) {
 		w.tx, w.Ledger = tx, s.newLedger(v, tx)
-		action = w.beginAction(ctx)
+		if action, err = w.beginAction(ctx); err != nil {
+			return err
+		}
 		if err := apply(w); err != nil {
 			return err
 		}

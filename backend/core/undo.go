@@ -32,8 +32,10 @@ func (s *Store) Undo(ctx context.Context, caller wire.Caller, req wire.UndoReque
 		}
 		w.whenCommitted = append(w.whenCommitted, func() {
 			a.end()
+			a.undone, s.hasUndone = true, true
 			s.actions = slices.DeleteFunc(s.actions, func(other *Action) bool { return other == a })
 		})
+		w.exactUndo = !a.overtaken && a == s.actions[len(s.actions)-1]
 		return w.undo(a)
 	})
 	if changed, ok := errors.AsType[*vault.ChangedError](err); ok {
@@ -128,7 +130,7 @@ func (w *Writer) undo(a *Action) error {
 		return err
 	}
 	for _, step := range slices.Backward(a.steps) {
-		if err := w.tx.Revert(step, forward); err != nil {
+		if err := w.tx.Revert(step, forward, !w.exactUndo); err != nil {
 			return err
 		}
 	}

@@ -14,7 +14,8 @@ import (
 // shown are the heads that the indexes have now.
 func (w *Writer) displayUndo(a *Action, shown map[memory.ID]*memory.Memory, ties []memory.Derivation, blocks []memory.Block) error {
 	var changes []*vault.Change
-	for _, step := range a.steps {
+	steps := a.steps
+	for _, step := range steps {
 		changes = append(changes, step.Changes...)
 	}
 	for id, was := range shown {
@@ -31,7 +32,7 @@ func (w *Writer) displayUndo(a *Action, shown map[memory.ID]*memory.Memory, ties
 			homes[record.ID] = record.BlockID
 		}
 	}
-	if err := lists.Each(ties, w.screenSource); err != nil {
+	if err := lists.Each(ties, func(d memory.Derivation) error { return w.showMessage(d.SourceID) }); err != nil {
 		return err
 	}
 	if err := lists.Each(changes, func(c *vault.Change) error { return w.displayMessageAgain(c, homes) }); err != nil {
@@ -49,6 +50,17 @@ func (w *Writer) displayUndo(a *Action, shown map[memory.ID]*memory.Memory, ties
 			w.touch(b.ID)
 			w.topicsChanged[b.ID] = true
 		}
+	}
+	if w.exactUndo {
+		// Its echoes are back as they were found. Another search could only differ from that.
+		w.unsettled = nil
+		w.whenCommitted = append(w.whenCommitted, func() {
+			for _, step := range steps {
+				for _, id := range step.Unembedded {
+					w.store.screened[id] = true
+				}
+			}
+		})
 	}
 	if slices.ContainsFunc(changes, bearsOnSources) {
 		return w.ClearFileMarks()
@@ -79,13 +91,16 @@ func (w *Writer) displayAgain(id memory.ID, was *memory.Memory) error {
 	return nil
 }
 
-// screenSource has a message show what its ties now allow. While it was hidden, something else that it repeats may have been withheld.
-func (w *Writer) screenSource(d memory.Derivation) error {
-	return w.WithRecord(d.SourceID, func(source memory.Record) error {
-		if source.Message == nil {
+// showMessage has a message show what its ties now allow. While it was hidden, something else that it repeats may have been withheld.
+func (w *Writer) showMessage(id memory.ID) error {
+	return w.WithRecord(id, func(r memory.Record) error {
+		switch {
+		case r.Message == nil:
 			return nil
+		case w.exactUndo:
+			return w.reindexMessage(r.Message, r.Conversation)
 		}
-		return w.showAgain(source)
+		return w.showAgain(r)
 	})
 }
 
@@ -96,7 +111,7 @@ func (w *Writer) displayMessageAgain(c *vault.Change, homes map[memory.ID]memory
 		return nil
 	case c.Before != nil:
 		w.rewatch(m.ID)
-		return w.WithRecord(m.ID, w.showAgain)
+		return w.showMessage(m.ID)
 	}
 	block := homes[m.ConversationID]
 	if block == "" {

@@ -22,6 +22,8 @@ type Writer struct {
 	began    memory.ID
 	name     []any
 	undoable bool
+	// exactUndo says that it undoes an action after which nothing else was stored.
+	exactUndo bool
 	// erased says that text is being destroyed.
 	erased bool
 	// coreGrew are the Blocks whose core may be over its cap, and moved the memories whose links may cross Blocks.

@@ -32,9 +32,6 @@ const (
 	curatorCheckEvery = 10 * time.Second
 )
 
-// errStale says that what a job read changed before it could be applied. The job is simply run again.
-var errStale = errors.New("the job's input has changed")
-
 // curation is the state that the curator's workers share with callers.
 type curation struct {
 	// The endpoint's Blocks have a lane of their own, so that a server that hangs holds up no other Block.
@@ -223,11 +220,11 @@ func (s *Service) runJob(ctx context.Context, l *lane, job memory.Job) (slow boo
 			l.note(nil)
 		}
 		return p.slow, nil
-	case errors.Is(err, errStale) || ctx.Err() != nil || code == memory.Unavailable || code == memory.Denied:
+	case errors.Is(err, core.ErrStale) || ctx.Err() != nil || code == memory.Unavailable || code == memory.Denied:
 		if p.slow {
 			_ = countAttempt(-1) // at worst the job has one attempt fewer
 		}
-		if errors.Is(err, errStale) {
+		if errors.Is(err, core.ErrStale) {
 			err = nil
 		}
 		return p.slow, err
@@ -261,7 +258,7 @@ func (s *Service) attempt(ctx context.Context, job memory.Job, p panel) (items i
 // redirect is for a job whose memory has moved: its Block decides which model may see it.
 func (s *Service) redirect(ctx context.Context, job memory.Job, block memory.ID) error {
 	job.BlockID, job.Size = block, 0
-	return lists.FirstError(s.Curate(ctx, func(w *core.Writer) error { return w.Enqueue(job) }), errStale)
+	return lists.FirstError(s.Curate(ctx, func(w *core.Writer) error { return w.Enqueue(job) }), core.ErrStale)
 }
 
 // advance notes that a job has done some of its items, or finishes it.

@@ -58,7 +58,7 @@ func (s *Service) extract(ctx context.Context, job memory.Job, p panel) (int, er
 		extent, extentErr := w.Extent(id)
 		now, err := w.Reading(id)
 		if err := lists.FirstError(extentErr, err); err != nil || now != from {
-			return cmp.Or(err, errStale)
+			return cmp.Or(err, core.ErrStale)
 		}
 		added, err := adoptAll(w, &read, found, p)
 		if err == nil && added > 0 {
@@ -83,7 +83,7 @@ func (read *reading) readConversation(r *core.FullReader, id memory.ID, from, tu
 		return from, err
 	}
 	if conversation.BlockID != read.block {
-		return from, errStale
+		return from, core.ErrStale
 	}
 	read.scope, read.Project = conversation.Project, memory.FolderName(cmp.Or(conversation.Project, conversation.Folder))
 	for i := range messages {
@@ -152,13 +152,13 @@ func (s *Service) finishUnless(ctx context.Context, job memory.Job, seen *memory
 	return s.Curate(ctx, func(w *core.Writer) error {
 		now, err := w.CurrentMemory(memory.ID(job.Subject))
 		if err == nil && now != nil && (seen == nil || now.Version.ID != seen.Version.ID) {
-			return errStale
+			return core.ErrStale
 		}
 		return lists.FirstError(err, advance(w, job, 0))
 	})
 }
 
-// stillStands fails with errStale if anything that was read has been changed, forgotten or moved since.
+// stillStands fails with core.ErrStale if anything that was read has been changed, forgotten or moved since.
 func stillStands(w *core.Writer, r *reading) error {
 	for _, was := range r.sources {
 		found, err := w.LookUp(string(was.ID()))
@@ -167,7 +167,7 @@ func stillStands(w *core.Writer, r *reading) error {
 		}
 		if len(found) == 0 || found[0].IsForgotten() || found[0].Block() != r.block || found[0].VisibleText() != was.VisibleText() ||
 			was.Message != nil && found[0].Message.OpenText() != was.Message.OpenText() {
-			return errStale
+			return core.ErrStale
 		}
 	}
 	return nil

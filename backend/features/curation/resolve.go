@@ -72,7 +72,7 @@ func (s *Service) resolve(ctx context.Context, job memory.Job, p panel) error {
 	lasting := isLasting(ctx, m)
 	return s.Curate(ctx, func(w *core.Writer) error {
 		if now, err := w.CurrentMemory(m.ID); err != nil || now == nil || now.Version.ID != m.Version.ID {
-			return cmp.Or(err, errStale)
+			return cmp.Or(err, core.ErrStale)
 		}
 		err := lists.FirstError(connect(w, m, graph.Of(memory.Head(m.Text, notePiece))), linkSimilar(w, m, near))
 		for i := 0; i < len(judgments) && err == nil; i++ {

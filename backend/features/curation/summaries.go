@@ -74,19 +74,19 @@ func summaryWithSources(r *core.FullReader, of memory.Summary) (memory.Summary, 
 	return previous, sources, err
 }
 
-// unchanged fails with errStale if what a summary was made from has changed meanwhile.
+// unchanged fails with core.ErrStale if what a summary was made from has changed meanwhile.
 func unchanged(w *core.Writer, fresh []memory.Memory, next, previous memory.Summary) error {
 	if now, _, err := summaryWithSources(w.FullReader, next); err != nil || now.ID != previous.ID {
-		return cmp.Or(err, errStale)
+		return cmp.Or(err, core.ErrStale)
 	}
 	return allStand(w, fresh)
 }
 
-// allStand fails with errStale if one of these memories has changed.
+// allStand fails with core.ErrStale if one of these memories has changed.
 func allStand(w *core.Writer, memories []memory.Memory) error {
 	for _, was := range memories {
 		if now, err := w.CurrentMemory(was.ID); err != nil || now == nil || now.Version.ID != was.Version.ID {
-			return cmp.Or(err, errStale)
+			return cmp.Or(err, core.ErrStale)
 		}
 	}
 	return nil

@@ -89,7 +89,7 @@ func (s *Service) sweep(ctx context.Context, source ingest.Source) {
 	}
 	problem := slices.IndexFunc(report.Skips, func(skip ingest.Skip) bool { return skip.Problem })
 	switch {
-	case ctx.Err() != nil || errors.Is(err, errUnfollowed):
+	case ctx.Err() != nil || errors.Is(err, errUnfollowed) || errors.Is(err, core.ErrStale):
 	case err != nil:
 		s.Log.Warn("cannot read a followed source", "source", source.ID, "code", memory.CodeOf(err))
 		s.follower.problems.Store(source.ID, err.Error())

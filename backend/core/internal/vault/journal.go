@@ -18,6 +18,8 @@ type Journal struct {
 	// Queued and Finished are the jobs that it added and removed. Reread says that it had followed histories read again.
 	Queued, Finished []memory.JobKey
 	Reread           bool
+	// Unembedded are the items that lost their vectors.
+	Unembedded []memory.ID
 	// Overflowed says that it changed more records than there was room for, so that it cannot be reverted.
 	Overflowed bool
 
@@ -188,4 +190,12 @@ func withKey(table, column string) string {
 	}
 	return `subject = ? AND kind IN (WITH RECURSIVE kinds (kind) AS (SELECT min(kind) FROM jobs
 		UNION ALL SELECT (SELECT min(kind) FROM jobs WHERE kind > kinds.kind) FROM kinds WHERE kind IS NOT NULL) SELECT kind FROM kinds)`
+}
+
+// Logged reports whether the transaction has changed any record that the log covers.
+func (tx *Tx) Logged() bool { return tx.logged }
+
+// HasJob reports whether a job is still to be done.
+func (tx *Queries) HasJob(job memory.JobKey) (bool, error) {
+	return scalar[bool](tx, "SELECT 1 FROM jobs WHERE kind = ? AND subject = ?", job.Kind, job.Subject)
 }

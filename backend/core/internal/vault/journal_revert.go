@@ -21,7 +21,8 @@ func (e *ChangedError) Error() string { return fmt.Sprintf("a %T has changed sin
 
 // Revert puts back what a journal's transaction changed, but for the versions of the memories that are to be left.
 // It fails with a ChangedError rather than overwrite anything newer. Sweep must follow, once every journal is reverted.
-func (tx *Tx) Revert(j *Journal, leave map[memory.ID]bool) error {
+// overtaken says that other changes have been stored since.
+func (tx *Tx) Revert(j *Journal, leave map[memory.ID]bool, overtaken bool) error {
 	heads := maps.Clone(j.Heads)
 	maps.DeleteFunc(heads, func(id memory.ID, _ *HeadChange) bool { return leave[id] })
 	for id, change := range heads {
@@ -40,7 +41,7 @@ func (tx *Tx) Revert(j *Journal, leave map[memory.ID]bool) error {
 	if err := forEach(slices.Collect(maps.Keys(heads)), tx.relist); err != nil {
 		return err
 	}
-	return forEach(j.kept, tx.putRowsBack)
+	return forEach(j.kept, func(kept keptRows) error { return tx.putRowsBack(kept, overtaken) })
 }
 
 func memoryOf(record any) memory.ID {
@@ -168,10 +169,10 @@ func (tx *Tx) isSpare(block memory.ID, unchanged bool) (bool, error) {
 	return true, forEach(unused, tx.removeEntityIfUnused)
 }
 
-func (tx *Tx) putRowsBack(kept keptRows) error {
+func (tx *Tx) putRowsBack(kept keptRows, overtaken bool) error {
 	others := ""
-	if kept.table == "jobs" {
-		// Something else may have asked for the same summary since, and one too many changes nothing.
+	if kept.table == "jobs" && overtaken {
+		// Something else may have asked for the same summary since.
 		others = " AND kind != '" + schema.SummariseJob + "'"
 	}
 	if err := tx.exec("DELETE FROM "+kept.table+" WHERE "+withKey(kept.table, kept.column)+others, kept.key); err != nil {

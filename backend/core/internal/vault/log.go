@@ -39,7 +39,7 @@ func (tx *Queries) loadHead() (logHead, error) {
 
 func (tx *Queries) appendLog(action string, record recordRef, digest []byte) error {
 	entry := logEntry{tx.head.Seq + 1, tx.now.UnixMilli(), action, record, canonicalVersion, digest}
-	tx.head = logHead{entry.seq, tx.chain(tx.head.Hash, entry)}
+	tx.head, tx.logged = logHead{entry.seq, tx.chain(tx.head.Hash, entry)}, true
 	return tx.exec("INSERT INTO log (seq, time, action, kind, record, encoding, digest, hash) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
 		entry.seq, entry.time, action, record.kind, record.id, entry.encoding, digest, tx.head.Hash)
 }

@@ -41,6 +41,7 @@ type Queries struct {
 	head logHead
 	// journal is nil unless the changes are being noted.
 	journal *Journal
+	logged  bool
 	mac     hash.Hash
 	scratch []byte
 	// anyTombstones spares most vaults a look-up for each message that they ingest.

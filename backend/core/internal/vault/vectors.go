@@ -22,7 +22,15 @@ func (tx *Tx) PutVectors(block, item memory.ID, model string, vectors ...memory.
 
 // RemoveVector drops an item's vectors.
 func (tx *Tx) RemoveVector(block, item memory.ID) error {
-	return tx.exec("DELETE FROM vectors WHERE block_id = ? AND item_id = ?", block, item)
+	result, err := tx.run("DELETE FROM vectors WHERE block_id = ? AND item_id = ?", block, item)
+	if err != nil || tx.journal == nil {
+		return err
+	}
+	removed, err := result.RowsAffected()
+	if removed > 0 {
+		tx.journal.Unembedded = append(tx.journal.Unembedded, item)
+	}
+	return err
 }
 
 // ClearVectors drops every vector.
