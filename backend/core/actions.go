@@ -38,7 +38,7 @@ type Action struct {
 	steps   []*vault.Journal
 	records int
 	tooBig  bool
-	// jobs are those that it queued and that are not finished.
+	// jobs is true for those that it queued and that are not finished.
 	jobs map[memory.JobKey]bool
 	// overtaken says that something else has been stored since, which no Undo takes back.
 	overtaken bool
@@ -172,7 +172,7 @@ func (s *Store) record(ctx context.Context, a *Action, w *Writer, step *vault.Jo
 	}
 	kept := a != nil && a.undoable && !a.ended && step != nil
 	if kept {
-		s.addStep(a, step)
+		s.addStep(a, step, w.shown)
 	}
 	if prompted {
 		if call.offered = ""; kept && !a.tooBig {
@@ -199,28 +199,23 @@ func (s *Store) keepLatestActions() {
 	s.dropActions(len(s.actions) - kept)
 }
 
-func (s *Store) addStep(a *Action, step *vault.Journal) {
+func (s *Store) addStep(a *Action, step *vault.Journal, shown []memory.ID) {
 	if step.Overflowed {
 		a.steps, a.records, a.jobs, a.tooBig = nil, 0, nil, true
 		return
 	}
 	a.steps, a.records = append(a.steps, step), a.records+len(step.Changes)
-	for _, job := range step.Finished {
-		delete(a.jobs, job)
-	}
-	for _, job := range step.Queued {
-		a.jobs[job] = true
-	}
+	maps.Copy(a.jobs, step.Jobs)
 	if step.Reread {
 		a.jobs[SourcesJob] = true
 	}
-	for _, id := range slices.Concat(step.Unembedded, slices.Collect(maps.Keys(step.Heads))) {
+	for _, id := range shown {
 		a.jobs[memory.JobKey{Kind: EmbedJob, Subject: string(id)}] = true
 	}
 	// What an earlier action left to do about a memory will now be done to this one's version of it.
 	for id := range step.Heads {
 		job := memory.JobKey{Kind: schema.ResolveJob, Subject: string(id)}
-		if s.causeOf(job) != nil && !slices.Contains(step.Finished, job) {
+		if _, own := step.Jobs[job]; !own && s.causeOf(job) != nil {
 			a.jobs[job] = true
 		}
 	}

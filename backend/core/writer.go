@@ -22,6 +22,8 @@ type Writer struct {
 	began    memory.ID
 	name     []any
 	undoable bool
+	// shown are the items that it has put in an index.
+	shown []memory.ID
 	// exactUndo says that it undoes an action after which nothing else was stored.
 	exactUndo bool
 	// erased says that text is being destroyed.
@@ -99,6 +101,9 @@ func (w *Writer) touch(block memory.ID) { w.afterCommit(block, func(*blockindex.
 
 // reindex makes the Block's index show item for id, or nothing when item is nil.
 func (w *Writer) reindex(block, id memory.ID, item *index.Item) {
+	if item != nil {
+		w.shown = append(w.shown, id)
+	}
 	w.afterCommit(block, func(held *blockindex.Block) {
 		if item == nil {
 			held.Index.Remove(id)

@@ -23,9 +23,7 @@ func (tx *Ledger) ChangeAttempts(job memory.Job, delta int) error {
 
 // FinishJob removes a job.
 func (tx *Ledger) FinishJob(kind, subject string) error {
-	if j := tx.journal; j != nil {
-		j.Finished = append(j.Finished, memory.JobKey{Kind: kind, Subject: subject})
-	}
+	tx.journal.noteJob(memory.JobKey{Kind: kind, Subject: subject}, false)
 	return tx.execOn("jobs", "subject", subject, "DELETE FROM jobs WHERE kind = ? AND subject = ?", kind, subject)
 }
 
@@ -37,9 +35,7 @@ func (tx *Ledger) ClearJobs(kind string) error {
 // Enqueue adds a job. One that is waiting already takes the new Block, rank and time, and grows by its size.
 // One that was set aside stays so.
 func (tx *Ledger) Enqueue(job memory.Job) error {
-	if j := tx.journal; j != nil {
-		j.Queued = append(j.Queued, memory.JobKey{Kind: job.Kind, Subject: job.Subject})
-	}
+	tx.journal.noteJob(job.Key(), true)
 	return tx.execOn("jobs", "subject", job.Subject, `INSERT INTO jobs (kind, subject, block_id, rank, size, run_after, updated_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
 		ON CONFLICT (kind, subject) DO UPDATE SET block_id = ?3, rank = ?4, size = size + ?5, run_after = ?6`,
 		job.Kind, job.Subject, job.BlockID, millis(job.Rank), job.Size, millis(job.RunAfter), millis(tx.now))

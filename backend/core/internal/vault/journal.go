@@ -15,9 +15,10 @@ type Journal struct {
 	Changes []*Change
 	// Heads has each memory that gained, lost or changed a version.
 	Heads map[memory.ID]*HeadChange
-	// Queued and Finished are the jobs that it added and removed. Reread says that it had followed histories read again.
-	Queued, Finished []memory.JobKey
-	Reread           bool
+	// Jobs says of each job that it added or removed whether that is still to be done.
+	Jobs map[memory.JobKey]bool
+	// Reread says that it had followed histories read again.
+	Reread bool
 	// Unembedded are the items that lost their vectors.
 	Unembedded []memory.ID
 	// Overflowed says that it changed more records than there was room for, so that it cannot be reverted.
@@ -60,7 +61,8 @@ type keptRows struct {
 // StartJournal notes all that the transaction changes from now on, up to so many records.
 func (tx *Tx) StartJournal(room int) {
 	tx.journal = &Journal{
-		Heads: map[memory.ID]*HeadChange{}, room: room, touched: map[recordRef]bool{}, lengths: map[memory.ID]int{},
+		Heads: map[memory.ID]*HeadChange{}, Jobs: map[memory.JobKey]bool{},
+		room: room, touched: map[recordRef]bool{}, lengths: map[memory.ID]int{},
 	}
 }
 
@@ -117,6 +119,12 @@ func (j *Journal) firstTouch(ref recordRef) bool {
 	}
 	j.touched[ref] = true
 	return true
+}
+
+func (j *Journal) noteJob(job memory.JobKey, waits bool) {
+	if j != nil && !j.Overflowed {
+		j.Jobs[job] = waits
+	}
 }
 
 // noteRecord comes before a logged record is put or removed. next is what is put, if anything.
