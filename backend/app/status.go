@@ -99,7 +99,7 @@ func (s *App) Wait(ctx context.Context, caller wire.Caller, _ wire.Nothing) (wir
 	return s.Status(ctx, caller, wire.Nothing{})
 }
 
-// Wait is the Service's, and goes on waiting after the vault was closed for a moment.
+// Wait is the App's, and goes on waiting after the vault was closed for a moment.
 func Wait(k *session.Manager[*App], ctx context.Context, caller wire.Caller, req wire.Nothing) (status wire.Status, err error) {
 	for err = session.ErrReopening; errors.Is(err, session.ErrReopening); {
 		err = k.Use(ctx, func(ctx context.Context, s *App) (err error) {
@@ -110,7 +110,7 @@ func Wait(k *session.Manager[*App], ctx context.Context, caller wire.Caller, req
 	return status, err
 }
 
-// Status is the Service's, or as much of it as a locked vault shows.
+// Status is the App's, or as much of it as a locked vault shows.
 func Status(k *session.Manager[*App], ctx context.Context, caller wire.Caller, req wire.Nothing) (status wire.Status, err error) {
 	if err := caller.MustOwn(); err != nil {
 		return wire.Status{}, err

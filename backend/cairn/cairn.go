@@ -68,7 +68,7 @@ func Open(ctx context.Context, opts Options) (*Vault, error) {
 		_, err = manager.Unlock(ctx, v.caller, schema.Secret{Passphrase: opts.Passphrase})
 	}
 	if err == nil {
-		err = manager.Use(ctx, func(context.Context, *app.App) error { returnnil })
+		err = manager.Use(ctx, func(context.Context, *app.App) error { return nil })
 	}
 	if err != nil {
 		return nil, errors.Join(err, v.Close())

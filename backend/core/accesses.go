@@ -76,7 +76,7 @@ func (s *Store) keepAccessesSaved(ctx context.Context) {
 // NoteGiven puts in the access log what an answer gives a client. Each door passes it every answer, so no use case has to.
 //
 // It finds the records in the answer, however deep they lie: whatever has an ID and words. Words that come without an id
-// of their own, such as a context, are accounted for by a teller.
+// of their own, such as a context, are accounted for by a wire.Teller.
 func (s *Store) NoteGiven(caller wire.Caller, answer any) {
 	if caller.IsOwner() {
 		return

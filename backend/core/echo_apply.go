@@ -13,9 +13,9 @@ import (
 
 const (
 	releasedReason = "what it repeats is no longer withheld"
-	// MostWeighedAtOnce is how many records one edit looks for by meaning. The worker does the others.
+	// MostWeighedAtOnce is how many records one write looks for by meaning. The worker does the others.
 	MostWeighedAtOnce = 20
-	// One search can call for another. mostTraces, for one record, makes sure that an edit ends.
+	// One search can call for another. mostTraces, for one record, makes sure that a write ends.
 	mostTraces = 8
 )
 
@@ -34,7 +34,7 @@ func (w *Writer) rewatch(id memory.ID) {
 	w.retrace(id)
 }
 
-// retrace has a record's echoes looked for before the edit commits.
+// retrace has a record's echoes looked for before the write commits.
 func (w *Writer) retrace(id memory.ID) {
 	if !w.unsettledSet[id] && w.traces[id] < mostTraces {
 		w.unsettledSet[id], w.unsettled = true, append(w.unsettled, id)
@@ -42,7 +42,7 @@ func (w *Writer) retrace(id memory.ID) {
 	}
 }
 
-// Settle comes last in an edit, or where a use case wants to report on it.
+// Settle comes last in a write, or where a use case wants to report on it.
 func (w *Writer) Settle() error {
 	for {
 		if err := w.holdLimits(); err != nil {
@@ -79,7 +79,7 @@ func (w *Writer) settleEchoes(id memory.ID, embedder Embedder) error {
 			continue
 		}
 		if slices.Contains(w.created, watched.Within) {
-			// It has no index until the edit commits.
+			// It has no index until the write commits.
 			return w.queueTrace(traceJob, id)
 		}
 		if err := w.withholdEchoes(watched, embedder); err != nil {

@@ -11,7 +11,7 @@ import (
 
 // A text that enters a Block is screened twice: by its words as it is stored, and by its meaning when it is embedded.
 
-// ScreenMessage ties a message to the withheld and corrected memories that it repeats. Its neighbours are weighed before the edit ends.
+// ScreenMessage ties a message to the withheld and corrected memories that it repeats. Its neighbours are weighed before the write ends.
 func (w *Writer) ScreenMessage(block memory.ID, m *memory.Message) error {
 	near, err := w.WatchesNear(block, m.Text)
 	if err != nil || len(near) == 0 {

@@ -19,7 +19,7 @@ const (
 	echoTokens   = 60
 )
 
-// WriteWithholding is change for a use case that may withhold something, and so looks for its echoes by meaning too.
+// WriteWithholding is Write for a use case that may withhold something, and so looks for its echoes by meaning too.
 func (s *Store) WriteWithholding(ctx context.Context, caller wire.Caller, apply func(*Writer) error) error {
 	embedder, err := s.ReadyToWeigh(ctx, caller)
 	if err != nil {
@@ -116,7 +116,7 @@ func withheldSpans(r *FullReader, of memory.Record) (spans map[memory.ID][]memor
 	return spans, sources, err
 }
 
-// A suspect is a echoed that is left to a person, with the watch that it was found for.
+// A suspect is an echo that is left to a person, with the watch that it was found for.
 type suspect struct {
 	echoes.Found
 	of *echoes.Watch

@@ -64,7 +64,7 @@ func (f *eventFeed) publish(happenings ...happening) {
 	}
 }
 
-// tell has listeners told of m once the edit commits.
+// tell has listeners told of m once the write commits.
 func (w *Writer) tell(kind wire.EventKind, m *memory.Memory) {
 	if w.store.events.heard.Load() {
 		w.happenings = append(w.happenings, happening{wire.Event{Kind: kind, Time: w.Now(), Actor: w.Actor, ID: m.ID}, new(*m)})

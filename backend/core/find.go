@@ -31,7 +31,7 @@ func (r *Reader) Find(ref string, need memory.Right) (memory.Record, error) {
 	}
 }
 
-// FindMemory is find for a use case that a message makes no sense for. Only the owner finds a forgotten memory.
+// FindMemory is Find for a use case that a message makes no sense for. Only the owner finds a forgotten memory.
 func (r *Reader) FindMemory(ref string, need memory.Right) (*memory.Memory, error) {
 	record, err := r.Find(ref, need)
 	switch {

@@ -43,7 +43,7 @@ func (s *Store) loadLinks(ctx context.Context) {
 	}
 }
 
-// lendTo gives a query the graph, and the strength of each memory.
+// LendLinks gives a query the graph, and the strength of each memory.
 func (s *Store) LendLinks(q *recall.Query, c *access.Catalog) {
 	t := s.links
 	select {

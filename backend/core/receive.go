@@ -25,7 +25,7 @@ type Receiver struct {
 	forgotten []memory.ID
 }
 
-// NewReceiver returns one, on which finish must be called before the edit ends.
+// NewReceiver returns one, on which Finish must be called before the write ends.
 func (w *Writer) NewReceiver(whole bool) *Receiver { return &Receiver{Writer: w, whole: whole} }
 
 func (r *Receiver) loadBarrier() (err error) {

@@ -13,7 +13,7 @@ import (
 
 const followsReason = "it follows another memory"
 
-// restrictions is what an edit has left to do about restricted memories, and what it has done.
+// restrictions is what a write has left to do about restricted memories, and what it has done.
 type restrictions struct {
 	// worded have new words or a new Block. Each of pairs is a memory and the one that replaced or absorbed it.
 	worded  []memory.ID
@@ -23,7 +23,7 @@ type restrictions struct {
 	arrived []memory.ID
 }
 
-// settleRestrictions comes late in an edit, so that no use case is left holding an outdated version.
+// settleRestrictions comes late in a write, so that no use case is left holding an outdated version.
 func (w *Writer) settleRestrictions() error {
 	work := w.restrictions
 	w.restrictions = restrictions{changed: work.changed}
@@ -344,5 +344,5 @@ func (w *Writer) KeptApart(a, b *memory.Memory) (apart bool, err error) {
 	return false, nil
 }
 
-// RestrictedSoFar returns the memories whose readers this edit has changed so far.
+// RestrictedSoFar returns the memories whose readers this write has changed so far.
 func (w *Writer) RestrictedSoFar() []memory.ID { return w.restrictions.changed }

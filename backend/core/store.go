@@ -33,6 +33,9 @@ type Store struct {
 	watchlists echoes.Watchlists
 	// actions are oldest first.
 	actions   []*Action
+	hasUndone bool
+	// screened are the items that an Undo has put back, whose next vectors call for no search for echoes.
+	screened  map[memory.ID]bool
 	links     *linkCache
 	embedding embedding
 
@@ -58,8 +61,8 @@ type System struct{ *Store }
 func Open(ctx context.Context, opts Options, v *vault.Vault) (*System, error) {
 	s := &Store{
 		Options: opts, Started: opts.Clock(), vault: v, ready: make(chan struct{}),
-		links: newLinkCache(), watchlists: echoes.Watchlists{},
 		embedding: embedding{status: wire.EmbedderStatus{State: wire.EmbedderLoading}, loaded: make(chan struct{})},
+		screened: map[memory.ID]bool{}, links: newLinkCache(), watchlists: echoes.Watchlists{},
 	}
 	s.background, s.stop = context.WithCancel(context.WithoutCancel(ctx))
 	return &System{s}, s.loadCatalog(ctx)

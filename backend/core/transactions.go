@@ -56,7 +56,7 @@ func (s *Store) Read(ctx context.Context, caller wire.Caller, read func(*Reader)
 	return s.ReadWith(ctx, v, read)
 }
 
-// ReadWith is look for a caller who has been admitted.
+// ReadWith is Read for a caller who has been admitted.
 func (s *Store) ReadWith(ctx context.Context, v *access.View, read func(*Reader) error) error {
 	return s.vault.Read(ctx, func(tx *vault.Queries) error { return read(s.newReader(v, tx).Reader) })
 }
@@ -166,7 +166,9 @@ func (s *Store) commit(ctx context.Context, caller wire.Caller, apply func(*Writ
 	var step *vault.Journal
 	err = s.vault.Write(ctx, func(tx *vault.Tx) (err error) {
 		w.tx, w.Ledger = tx, s.newLedger(v, tx)
-		action = w.beginAction(ctx)
+		if action, err = w.beginAction(ctx); err != nil {
+			return err
+		}
 		if err := apply(w); err != nil {
 			return err
 		}

@@ -22,6 +22,10 @@ type Writer struct {
 	began    memory.ID
 	name     []any
 	undoable bool
+	// shown are the items that it has put in an index.
+	shown []memory.ID
+	// exactUndo says that it undoes an action after which nothing else was stored.
+	exactUndo bool
 	// erased says that text is being destroyed.
 	erased bool
 	// coreGrew are the Blocks whose core may be over its cap, and moved the memories whose links may cross Blocks.
@@ -42,7 +46,7 @@ type Writer struct {
 	unsettledSet map[memory.ID]bool
 	traces       map[memory.ID]int
 	embedder     Embedder
-	// rewatched are those that the watchlists must read again if the edit fails.
+	// rewatched are those that the watchlists must read again if the write fails.
 	rewatched []memory.ID
 }
 
@@ -66,7 +70,7 @@ func (w *Writer) gather() error {
 	return nil
 }
 
-// reloadCatalog lets the rest of the edit see its own changes to the catalog.
+// reloadCatalog lets the rest of the write see its own changes to the catalog.
 func (w *Writer) reloadCatalog() error {
 	stored, err := w.ReadCatalog()
 	if err != nil {
@@ -97,6 +101,9 @@ func (w *Writer) touch(block memory.ID) { w.afterCommit(block, func(*blockindex.
 
 // reindex makes the Block's index show item for id, or nothing when item is nil.
 func (w *Writer) reindex(block, id memory.ID, item *index.Item) {
+	if item != nil {
+		w.shown = append(w.shown, id)
+	}
 	w.afterCommit(block, func(held *blockindex.Block) {
 		if item == nil {
 			held.Index.Remove(id)
@@ -186,7 +193,7 @@ func (w *Writer) display(was, m *memory.Memory) error {
 	return nil
 }
 
-// holdLimits comes late in an edit, so that memories which move together keep their links.
+// holdLimits comes late in a write, so that memories which move together keep their links.
 func (w *Writer) holdLimits() error {
 	moved := w.moved
 	w.moved = nil

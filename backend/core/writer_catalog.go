@@ -12,7 +12,7 @@ import (
 	"cairn/backend/wire"
 )
 
-// changeCatalog is for Blocks, clients, rules and settings, which only the owner changes. The rest of the edit sees the change.
+// changeCatalog is for Blocks, clients, rules and settings, which only the owner changes. The rest of the write sees the change.
 func (w *Writer) changeCatalog(change func() error) error {
 	if err := w.Caller.MustOwn(); err != nil {
 		return err

@@ -38,7 +38,7 @@ func (w *Writer) AddLink(l memory.Link) (memory.Link, error) {
 }
 
 // FitCore makes ordinary memories of the core entries that do not fit under the Block's cap, and returns
-// their ids. It is done before any edit commits, so only a use case that reports them has to ask.
+// their ids. It is done before any write commits, so only a use case that reports them has to ask.
 func (w *Writer) FitCore(block *memory.Block) ([]memory.ID, error) {
 	core, err := w.Core(block.ID)
 	if err != nil {
@@ -114,7 +114,7 @@ func Outlast(m, other *memory.Memory) bool {
 	return true
 }
 
-// Gain gives a memory the standing and the tags of another that says the same, and reports whether that changed it.
+// Gain gives a memory the pin, the place in core and the tags of another that says the same, and reports whether that changed it.
 func Gain(m, from *memory.Memory) bool {
 	promoted := from.Core && (!m.Core || from.Priority > m.Priority)
 	changed := promoted || from.Pinned && !m.Pinned

@@ -6,7 +6,7 @@ import "time"
 type Ingest struct {
 	ID    ID     `json:"id"`
 	Label string `json:"label"`
-	// Automatic marks the standing run of a followed source or a hook, which grows over time.
+	// Automatic marks the ongoing run of a followed source or a hook, which grows over time.
 	Automatic     bool      `json:"automatic"`
 	Conversations int       `json:"conversations"`
 	Messages      int       `json:"messages"`

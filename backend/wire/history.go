@@ -98,7 +98,7 @@ type IngestOptions struct {
 	Fallback string `json:"fallback,omitempty"`
 	// Label names the run in the list of ingests.
 	Label string `json:"label,omitempty"`
-	// Automatic marks capture that the user did not start. It obeys the pause, and adds to the standing run of its Label.
+	// Automatic marks capture that the user did not start. It obeys the pause, and adds to the ongoing run of its Label.
 	Automatic bool `json:"automatic,omitempty"`
 	DryRun    bool `json:"dry_run,omitempty"`
 }

@@ -279,7 +279,7 @@ func nearestName(blocks []*memory.Block, name string) string {
 	return nearest
 }
 
-// Within narrows a view to one of its Blocks.
+// Within returns a View that reaches only one of v's Blocks.
 func (v *View) Within(block *memory.Block) *View {
 	return &View{Catalog: v.Catalog, Caller: v.Caller, Rights: map[memory.ID]memory.Right{block.ID: v.Rights[block.ID]}}
 }

@@ -15,14 +15,14 @@ import (
 	"cairn/backend/wire"
 )
 
-// A Service has the use cases.
+// A Service erases for good, and finishes in the background what a crash or a missing disk has left.
 type Service struct {
 	*core.System
 	vault   *vault.Vault
 	erasing erasing
 }
 
-// New returns the Service of an open vault.
+// New must come before the system starts, since it adds a worker.
 func New(system *core.System, v *vault.Vault) *Service {
 	s := &Service{System: system, vault: v, erasing: erasing{Worker: core.NewWorker()}}
 	s.OnCommit(func(c core.Commit) {

@@ -20,7 +20,7 @@ import (
 // drainGrace is how long calls have to finish by themselves when the vault is about to close.
 const drainGrace = time.Second
 
-// A Manager holds the Service while the vault is unlocked, and nothing of the vault while it is locked.
+// A Manager holds the application while the vault is unlocked, and nothing of the vault while it is locked.
 // It is safe for concurrent use.
 type Manager[A any] struct {
 	// start makes the application of each opening.
@@ -87,7 +87,7 @@ func NewManager[A any](ctx context.Context, opts core.Options, start func(*Parts
 	return m, nil
 }
 
-// Use runs call on the open Service, which call must not keep. Its context ends when the vault is
+// Use runs call on the open application, which call must not keep. Its context ends when the vault is
 // about to close. While the vault is locked, Use fails with memory.Locked.
 func (m *Manager[A]) Use(ctx context.Context, call func(context.Context, A) error) error {
 	if wire.IsUnattended(ctx) {
@@ -147,7 +147,7 @@ func (m *Manager[A]) enter(ctx context.Context) (*session[A], error) {
 	}
 }
 
-// WhileClosed drains the calls, closes the Service, runs change, and opens the vault again with the
+// WhileClosed drains the calls, closes the vault, runs change, and opens the vault again with the
 // keys as change left them, even if it failed. Other calls wait. It must not be called from inside Use.
 func (m *Manager[A]) WhileClosed(ctx context.Context, change func(*keyring.Keys) error) error {
 	return m.withKeys(func(*keyring.Keys) error { return m.whileClosed(ctx, change) })
@@ -237,7 +237,7 @@ func (m *Manager[A]) Close() error {
 	return err
 }
 
-// Changes is the Service's, and also returns when the vault is locked or unlocked.
+// Changes is the Store's, and also returns when the vault is locked or unlocked.
 func (m *Manager[A]) Changes(ctx context.Context, caller wire.Caller, req wire.ChangesRequest) (revision wire.Revision, err error) {
 	if err := caller.MustOwn(); err != nil {
 		return wire.Revision{}, err

@@ -16,14 +16,14 @@ import (
 	"cairn/backend/wire"
 )
 
-// A Service has the use cases.
+// A Service takes, copies, compares and deletes snapshots, when asked and on a schedule.
 type Service struct {
 	*core.System
 	vault     *vault.Vault
 	snapshots snapshotter
 }
 
-// New returns the Service of an open vault.
+// New must come before the system starts, since it adds a worker.
 func New(system *core.System, v *vault.Vault) *Service {
 	s := &Service{System: system, vault: v}
 	s.InBackground(s.keepSnapshotting)

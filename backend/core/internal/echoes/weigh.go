@@ -147,7 +147,7 @@ func (q *Search) judged() (rivals, merged map[memory.ID]bool, err error) {
 	return rivals, merged, err
 }
 
-// Limit lowers a echoed to what may be done about it unasked, or to Unrelated.
+// Limit lowers a finding to what may be done about it unasked, or to Unrelated.
 func (w *Watch) Limit(f Found) echo.Level {
 	if f.Message != nil {
 		if w.HidesFrom(f.Conversation.Actor) && f.Message.RecordedAt.After(w.Since) {

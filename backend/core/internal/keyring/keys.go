@@ -16,7 +16,7 @@ type Keys struct {
 	// Dir is the vault's folder, and Data the key that its files are encrypted under.
 	Dir  string
 	Data []byte
-	// Reached istold of each step of a change that leaves something on disk. Tests stop there.
+	// Reached is told of each step of a change that leaves something on disk. Tests stop there.
 	Reached func(step string)
 
 	keychain schema.Keychain

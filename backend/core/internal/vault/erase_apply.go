@@ -269,7 +269,7 @@ func (p *Plan) removeSpentIngests() error {
 	if err := tx.setGoing(p.runs.sorted()); err != nil {
 		return err
 	}
-	return ingests.remove(tx, "WHERE id"+going+" AND id NOT IN (SELECT ingest FROM messages UNION SELECT origin_ingest FROMversions)")
+	return ingests.remove(tx, "WHERE id"+going+" AND id NOT IN (SELECT ingest FROM messages UNION SELECT origin_ingest FROM versions)")
 }
 
 // keepOneBlock gives a vault whose last Block was erased a new one.

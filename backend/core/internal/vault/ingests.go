@@ -19,7 +19,7 @@ func (tx *Queries) Ingests() ([]memory.Ingest, error) {
 	return ingests.all(tx, "ORDER BY r.rowid DESC")
 }
 
-// OpenIngest returns the run with this id or, if automatic, the standing run with this label. It is nil when
+// OpenIngest returns the run with this id or, if automatic, the ongoing run with this label. It is nil when
 // there is none that has not been undone.
 func (tx *Queries) OpenIngest(id memory.ID, label string, automatic bool) (*memory.Ingest, error) {
 	return ingests.one(tx, "WHERE r.undone_at IS NULL AND (r.id = ? OR (? AND r.automatic AND r.label = ?))", id, automatic, label)

@@ -15,9 +15,12 @@ type Journal struct {
 	Changes []*Change
 	// Heads has each memory that gained, lost or changed a version.
 	Heads map[memory.ID]*HeadChange
-	// Queued and Finished are the jobs that it added and removed. Reread says that it had followed histories read again.
-	Queued, Finished []memory.JobKey
-	Reread           bool
+	// Jobs says of each job that it added or removed whether that is still to be done.
+	Jobs map[memory.JobKey]bool
+	// Reread says that it had followed histories read again.
+	Reread bool
+	// Unembedded are the items that lost their vectors.
+	Unembedded []memory.ID
 	// Overflowed says that it changed more records than there was room for, so that it cannot be reverted.
 	Overflowed bool
 
@@ -58,7 +61,8 @@ type keptRows struct {
 // StartJournal notes all that the transaction changes from now on, up to so many records.
 func (tx *Tx) StartJournal(room int) {
 	tx.journal = &Journal{
-		Heads: map[memory.ID]*HeadChange{}, room: room, touched: map[recordRef]bool{}, lengths: map[memory.ID]int{},
+		Heads: map[memory.ID]*HeadChange{}, Jobs: map[memory.JobKey]bool{},
+		room: room, touched: map[recordRef]bool{}, lengths: map[memory.ID]int{},
 	}
 }
 
@@ -115,6 +119,12 @@ func (j *Journal) firstTouch(ref recordRef) bool {
 	}
 	j.touched[ref] = true
 	return true
+}
+
+func (j *Journal) noteJob(job memory.JobKey, waits bool) {
+	if j != nil && !j.Overflowed {
+		j.Jobs[job] = waits
+	}
 }
 
 // noteRecord comes before a logged record is put or removed. next is what is put, if anything.
@@ -188,4 +198,12 @@ func withKey(table, column string) string {
 	}
 	return `subject = ? AND kind IN (WITH RECURSIVE kinds (kind) AS (SELECT min(kind) FROM jobs
 		UNION ALL SELECT (SELECT min(kind) FROM jobs WHERE kind > kinds.kind) FROM kinds WHERE kind IS NOT NULL) SELECT kind FROM kinds)`
+}
+
+// Logged reports whether the transaction has changed any record that the log covers.
+func (tx *Tx) Logged() bool { return tx.logged }
+
+// HasJob reports whether a job is still to be done.
+func (tx *Queries) HasJob(job memory.JobKey) (bool, error) {
+	return scalar[bool](tx, "SELECT 1 FROM jobs WHERE kind = ? AND subject = ?", job.Kind, job.Subject)
 }

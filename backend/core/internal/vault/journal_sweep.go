@@ -3,7 +3,6 @@ package vault
 import (
 	"cmp"
 
-	"cairn/backend/lists"
 	"cairn/backend/memory"
 )
 
@@ -73,7 +72,7 @@ func (tx *Tx) sweepLinks(where string, id memory.ID) error {
 	if err != nil {
 		return err
 	}
-	return lists.Each(broken, func(l memory.Link) error {
+	return forEach(broken, func(l memory.Link) error {
 		if l.Actor != memory.CuratorActor || l.Type == memory.Supersedes {
 			return &ChangedError{l}
 		}

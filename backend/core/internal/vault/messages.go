@@ -48,7 +48,7 @@ func (tx *Queries) Conversations(block memory.ID) ([]memory.Conversation, error)
 // Extent measures a conversation.
 func (tx *Queries) Extent(conversation memory.ID) (schema.Extent, error) {
 	var e schema.Extent
-	err := tx.queryRow("SELECTcount(*) - coalesce(sum(forgotten OR work), 0), coalesce(max(position) + 1, 0), max(time) FROM messages WHERE conversation_id = ?", conversation).Scan(&e.Messages, &e.NextPosition, field{target: &e.LastTime})
+	err := tx.queryRow("SELECT count(*) - coalesce(sum(forgotten OR work), 0), coalesce(max(position) + 1, 0), max(time) FROM messages WHERE conversation_id = ?", conversation).Scan(&e.Messages, &e.NextPosition, field{target: &e.LastTime})
 	return e, err
 }
 

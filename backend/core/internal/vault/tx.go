@@ -8,6 +8,8 @@ import (
 	"database/sql"
 	"hash"
 	"time"
+
+	"cairn/backend/lists"
 )
 
 // A Tx is a transaction that may change anything. Only core has one, since most changes have side effects that it must see to.
@@ -41,6 +43,7 @@ type Queries struct {
 	head logHead
 	// journal is nil unless the changes are being noted.
 	journal *Journal
+	logged  bool
 	mac     hash.Hash
 	scratch []byte
 	// anyTombstones spares most vaults a look-up for each message that they ingest.
@@ -210,3 +213,5 @@ func inOrder(steps ...func() error) error {
 	}
 	return nil
 }
+
+func forEach[T any](list []T, do func(T) error) error { return lists.Each(list, do) }
