@@ -38,6 +38,7 @@ func FoldersIn(query url.Values) ([]string, error) {
 	return folders, nil
 }
 
+// CallerOf reads who a request comes from. One that does not say is neither the owner nor any client.
 func CallerOf(header http.Header) wire.Caller {
 	values, err := url.ParseQuery(header.Get(callerHeader))
 	switch {

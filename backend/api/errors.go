@@ -65,6 +65,7 @@ func WriteError(w http.ResponseWriter, err error) {
 // WriteErrorAs is WriteError with a status that says more than err's code.
 func WriteErrorAs(w http.ResponseWriter, status int, err error) { WriteJSON(w, status, FailureOf(err)) }
 
+// WriteJSON sends a whole answer.
 func WriteJSON(w http.ResponseWriter, status int, body any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
@@ -94,6 +95,7 @@ func RequestFailure(status int, message string, causes ...error) huma.StatusErro
 	return &Failure{memory.Invalid, "The request is not valid (" + message + ").", "Correct it, and send it again."}
 }
 
+// ErrRequestTooLarge refuses a body over memory.MaxRequestBytes.
 func ErrRequestTooLarge() error {
 	return memory.Errorf(memory.TooLarge, "One request can take %d MiB.", memory.MaxRequestBytes>>20).WithHint("Send it in parts.")
 }

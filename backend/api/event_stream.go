@@ -11,6 +11,7 @@ import (
 // KeepAliveEvery is how long a stream stays silent. Clients give up on one after a minute or more.
 const KeepAliveEvery = 20 * time.Second
 
+// EventStreamType is the content type of server-sent events.
 const EventStreamType = "text/event-stream"
 
 // An EventStream writes server-sent events, with a comment now and then to show that it is alive.

@@ -38,6 +38,7 @@ func (w *Writer) CarryOut(decision memory.CuratorDecision) error {
 	return w.takeCorePlace(other, m)
 }
 
+// Archive takes a memory out of recall and of core. It can be restored.
 func (w *Writer) Archive(m *memory.Memory, reason string) error {
 	m.State, m.Core = memory.Archived, false
 	return w.Save(m, memory.Shelved, reason)
@@ -130,6 +131,7 @@ func (w *Writer) overrule(id memory.ID) error {
 	})
 }
 
+// DescribeDecisions adds the memories' texts, and hides a reason that could quote a forgotten or sealed one.
 func (r *FullReader) DescribeDecisions(decisions ...memory.CuratorDecision) ([]wire.DecisionInfo, error) {
 	infos := make([]wire.DecisionInfo, len(decisions))
 	for i, decision := range decisions {

@@ -12,7 +12,7 @@ import (
 )
 
 // TakeChosen withholds an echo that the user has named, and what the curator drew from those words.
-func (w *Writer) TakeChosen(one suspect) error {
+func (w *Writer) TakeChosen(one Suspect) error {
 	one.Verdict = echo.Verdict{Sure: one.Spans(), Level: echo.Certain}
 	if err := w.tx.Unspare(one.ID(), one.of.ID()); err != nil {
 		return err
@@ -41,7 +41,7 @@ func wholly(r memory.Record) echoes.Found {
 }
 
 // ChooseEchoes returns the possible echoes, or the named records: whole, where the search does not know them.
-func (w *Writer) ChooseEchoes(ctx context.Context, of memory.Record, refs []string) ([]suspect, error) {
+func (w *Writer) ChooseEchoes(ctx context.Context, of memory.Record, refs []string) ([]Suspect, error) {
 	watches, err := echoes.WatchesOf(w.FullReader.Queries, of.ID())
 	if err != nil {
 		return nil, err
@@ -54,13 +54,13 @@ func (w *Writer) ChooseEchoes(ctx context.Context, of memory.Record, refs []stri
 	if err != nil || len(refs) == 0 {
 		return possible, err
 	}
-	var chosen []suspect
+	var chosen []Suspect
 	for _, ref := range refs {
 		r, err := w.Find(ref, memory.Read)
 		if err != nil {
 			return nil, err
 		}
-		if known := lists.Find(possible, func(one *suspect) bool { return one.ID() == r.ID() }); known != nil {
+		if known := lists.Find(possible, func(one *Suspect) bool { return one.ID() == r.ID() }); known != nil {
 			chosen = append(chosen, *known)
 			continue
 		}
@@ -72,7 +72,7 @@ func (w *Writer) ChooseEchoes(ctx context.Context, of memory.Record, refs []stri
 			return nil, memory.Errorf(memory.Invalid, "%s is not in a Block that %s is withheld from.", r.ID().Short(), of.ID().Short()).
 				WithHint("Forget it by itself.")
 		}
-		chosen = append(chosen, suspect{wholly(r), watches[at]})
+		chosen = append(chosen, Suspect{wholly(r), watches[at]})
 	}
 	return chosen, nil
 }

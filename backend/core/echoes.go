@@ -15,6 +15,7 @@ import (
 )
 
 const (
+	// MostPossible is how many possible echoes a person is shown at once.
 	MostPossible = 10
 	echoTokens   = 60
 )
@@ -116,18 +117,19 @@ func withheldSpans(r *FullReader, of memory.Record) (spans map[memory.ID][]memor
 	return spans, sources, err
 }
 
-// A suspect is an echo that is left to a person, with the watch that it was found for.
-type suspect struct {
+// A Suspect is an echo that is left to a person, with the watch that it was found for.
+type Suspect struct {
 	echoes.Found
 	of *echoes.Watch
 }
 
-func (s *Store) PossibleEchoes(ctx context.Context, r *Reader, id memory.ID, embedder Embedder) ([]suspect, error) {
+// PossibleEchoes returns what may repeat a withheld record, is still shown to the caller, and has not been spared.
+func (s *Store) PossibleEchoes(ctx context.Context, r *Reader, id memory.ID, embedder Embedder) ([]Suspect, error) {
 	watches, err := echoes.WatchesOf(r.all.Queries, id)
 	if err != nil {
 		return nil, err
 	}
-	var all []suspect
+	var all []Suspect
 	for _, w := range watches {
 		if !w.Any() || !r.Reaches(w.Within) {
 			continue
@@ -146,14 +148,15 @@ func (s *Store) PossibleEchoes(ctx context.Context, r *Reader, id memory.ID, emb
 				return nil, err
 			}
 			if f.Level > echo.Unrelated && !spared && r.Shows(f.Record) && q.LeavesOpen(f) {
-				all = append(all, suspect{f, w})
+				all = append(all, Suspect{f, w})
 			}
 		}
 	}
 	return all[:min(len(all), MostPossible)], nil
 }
 
-func DescribeEchoes(v *access.View, suspects []suspect) []wire.Echo {
+// DescribeEchoes never returns nil.
+func DescribeEchoes(v *access.View, suspects []Suspect) []wire.Echo {
 	all := []wire.Echo{}
 	for _, one := range suspects {
 		all = append(all, DescribeOpenly(v, one.Found))

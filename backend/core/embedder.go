@@ -20,6 +20,7 @@ const (
 	queryWait = 2 * time.Second
 )
 
+// EmbedJob counts the attempts at an item, so that one which ends the process is not tried for ever.
 const EmbedJob = "embed"
 
 // An Embedder turns texts into unit vectors.

@@ -46,6 +46,7 @@ func (r *Reader) FindMemory(ref string, need memory.Right) (*memory.Memory, erro
 	return record.Memory, nil
 }
 
+// FindConversation is Find for a conversation, which may also be named by its id in its source.
 func (r *Reader) FindConversation(ref string, need memory.Right) (*memory.Conversation, error) {
 	found, err := r.all.FindConversations(strings.TrimSpace(ref))
 	if err != nil {

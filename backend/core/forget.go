@@ -12,6 +12,7 @@ import (
 // SourceReason is recorded on a memory that went because its source did, so that it comes back with it.
 func SourceReason(source memory.ID) string { return "its source " + string(source) + " was forgotten" }
 
+// Forget withholds a record, and those drawn from it that the caller may change. Restore takes that back.
 func (w *Writer) Forget(r memory.Record, reason string) error {
 	if r.IsForgotten() {
 		return nil
@@ -42,6 +43,7 @@ func (w *Writer) forgetAlone(m *memory.Memory, reason string) error {
 	return w.Save(m, memory.Forgot, reason)
 }
 
+// Restore brings back a record that is not current, and whatever was forgotten only because it was.
 func (w *Writer) Restore(r memory.Record) error {
 	var err error
 	switch {
@@ -68,6 +70,7 @@ func (w *Writer) Restore(r memory.Record) error {
 	})
 }
 
+// RestoreMemory is Restore for one memory alone. One that was superseded before it was forgotten stays superseded.
 func (w *Writer) RestoreMemory(m *memory.Memory, reason string) error {
 	if err := w.dropRests(m.ID); err != nil {
 		return err
@@ -80,6 +83,7 @@ func (w *Writer) RestoreMemory(m *memory.Memory, reason string) error {
 	return w.SaveRestored(m, reason)
 }
 
+// SaveRestored saves a memory that is back, and has it follow any restricted memory that it repeats.
 func (w *Writer) SaveRestored(m *memory.Memory, reason string) error {
 	w.restrictions.worded = append(w.restrictions.worded, m.ID)
 	return w.Save(m, memory.Restored, reason)
@@ -128,10 +132,12 @@ func (w *Writer) refreshTie(d memory.Derivation) error {
 	})
 }
 
+// RefreshMessage has the index show a message as its ties now demand.
 func (w *Writer) RefreshMessage(id memory.ID) error {
 	return w.WithRecord(id, func(r memory.Record) error { return w.reindexMessage(r.Message, r.Conversation) })
 }
 
+// SaveMessage replaces a stored message, and keeps its vector if its visible text is the same.
 func (w *Writer) SaveMessage(m *memory.Message, c *memory.Conversation) error {
 	if err := w.tx.PutMessage(m); err != nil {
 		return err
@@ -151,6 +157,7 @@ func (w *Writer) reindexMessage(m *memory.Message, c *memory.Conversation) error
 	return w.tx.RemoveVector(c.BlockID, m.ID)
 }
 
+// NameAll gives each memory's id with the text that the owner may read.
 func NameAll(memories []*memory.Memory) []wire.Named {
 	all := make([]wire.Named, len(memories))
 	for i, m := range memories {
@@ -159,6 +166,7 @@ func NameAll(memories []*memory.Memory) []wire.Named {
 	return all
 }
 
+// SupersededBy returns the memories that one replaced, and that have stayed so.
 func (w *Writer) SupersededBy(id memory.ID) (older []*memory.Memory, err error) {
 	links, err := w.Links(id)
 	if err != nil {

@@ -11,8 +11,10 @@ import (
 	"cairn/backend/settings"
 )
 
+// QuietSpell is how long a live conversation must rest before the curator reads it.
 const QuietSpell = 2 * time.Minute
 
+// MaxAttempts is how often a job is tried before it is set aside.
 const MaxAttempts = 2
 
 // Enqueue adds a job, unless its Block is the inbox: what waits there is curated when it has been placed.
@@ -28,6 +30,7 @@ func (s *Store) CuratorMode(c *access.Catalog) string {
 	return cmp.Or(s.Curator, c.Value(settings.Curator))
 }
 
+// QueueResolve has the curator compare a memory with the others of its Block.
 func (w *Writer) QueueResolve(m *memory.Memory) error {
 	return w.Enqueue(memory.Job{Kind: schema.ResolveJob, Subject: string(m.ID), BlockID: m.BlockID, Rank: m.ValidFrom})
 }

@@ -63,6 +63,7 @@ func (s *Store) LendLinks(q *recall.Query, c *access.Catalog) {
 
 const growthOnUse = 1.5
 
+// StrengthOf says how far a memory has faded, and whether it is safe from pruning.
 func (r *Reader) StrengthOf(m *memory.Memory) (wire.Strength, error) {
 	usage, err := r.all.Usage(m.ID)
 	strength, stability := retention(r.Number(settings.StrengthDays), usage, m.Version.RecordedAt, r.Clock())

@@ -43,10 +43,8 @@ type Options struct {
 // endpointSilence is how long an answer may take before the user is told. A server that loads its model takes about as long.
 const endpointSilence = 30 * time.Second
 
-const (
-	// unloadAfter gives the model's memory back once the queue has been empty for this long.
-	unloadAfter = 2 * time.Minute
-)
+// unloadAfter gives the model's memory back once the queue has been empty for this long.
+const unloadAfter = 2 * time.Minute
 
 // A ChatModel is a loaded model that completes prompts.
 type ChatModel interface {
@@ -62,6 +60,7 @@ func loadChat(path string) (ChatModel, error) {
 	return chat, nil
 }
 
+// WithDefaults returns a copy that has the real clock, models and waits wherever none were given.
 func (opts Options) WithDefaults() Options {
 	if opts.Clock == nil {
 		opts.Clock = time.Now

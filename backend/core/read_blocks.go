@@ -31,6 +31,7 @@ func disputes(v *access.View, held *blockindex.Block, current *blockindex.Preamb
 	return disputed
 }
 
+// DescribeBlock counts only what the caller may read.
 func DescribeBlock(r *Reader, b *memory.Block) (wire.BlockInfo, error) {
 	info := wire.BlockInfo{Block: *b, Right: r.Rights[b.ID], Active: b == r.Active, Attached: slices.Contains(r.Attached, b)}
 	current, err := blockindex.ReadPreamble(r.all.Queries, b.ID)
@@ -81,6 +82,7 @@ func summaryOf(v *access.View, current *blockindex.Preamble) string {
 	return current.Summary.Text
 }
 
+// Searchable readies Blocks for a recall, and waits for their indexes. The caller must be allowed to read them.
 func (s *Store) Searchable(ctx context.Context, v *access.View, allowed []*memory.Block, embedder Embedder) ([]*recall.Block, error) {
 	blocks := make([]*recall.Block, len(allowed))
 	for i, b := range allowed {

@@ -58,6 +58,7 @@ func (r *Reader) EachConversation(block *memory.Block, first int, visit func(wir
 	return r.EachOfConversations(block, all, first, visit)
 }
 
+// EachOfConversations is EachConversation for some of them. It skips one that restrictions keep wholly from the caller.
 func (r *Reader) EachOfConversations(block *memory.Block, all []memory.Conversation, first int, visit func(wire.ConversationInfo, []memory.Message)) error {
 	hidden, err := r.hiddenMessages(block.ID)
 	if err != nil {
@@ -184,6 +185,7 @@ func (r *Reader) LearntFrom(c *memory.Conversation) (string, []wire.MemoryInfo, 
 	return summary.Text, memories, err
 }
 
+// EvidenceFor quotes what a record was drawn from, with a mark in place of words that are withheld.
 func (r *Reader) EvidenceFor(id memory.ID) ([]wire.Evidence, error) {
 	all := []wire.Evidence{}
 	sources, sourcesErr := r.all.Sources(id)

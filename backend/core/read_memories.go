@@ -10,6 +10,7 @@ import (
 	"cairn/backend/wire"
 )
 
+// VisibleConflicts returns a Block's open conflicts whose both sides the caller may read.
 func (r *Reader) VisibleConflicts(block memory.ID) ([]memory.Conflict, error) {
 	open, err := r.all.OpenConflicts(block)
 	return slices.DeleteFunc(open, func(c memory.Conflict) bool { return !r.SeesSides(c.Earlier, c.Later) }), err
@@ -32,6 +33,7 @@ func (r *Reader) SidesOf(c memory.Conflict) (earlier, later *memory.Memory, err 
 	return earlier, later, err
 }
 
+// EachEntity visits the entities that the caller may know of, each with the memories about it.
 func (r *Reader) EachEntity(block memory.ID, visit func(memory.Entity, []memory.Memory)) error {
 	entities, err := r.all.Entities(block)
 	if err != nil {

@@ -215,6 +215,7 @@ func (r *Receiver) MakeForks(merge schema.Merge) error {
 	return lists.Each(after, func(f memory.Fork) error { return r.openFork(f, merge.After, !among(before, f)) })
 }
 
+// WithdrawFork removes a fork that nobody has changed. Of any other it only closes the conflict.
 func (r *Receiver) WithdrawFork(f memory.Fork) error {
 	history, err := r.History(f.ID)
 	if err != nil {

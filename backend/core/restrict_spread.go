@@ -316,6 +316,7 @@ func (w *Writer) writtenByBarred(m *memory.Memory, r memory.Restriction) (barred
 	return barred, err
 }
 
+// SaidByBarred reports whether a client that r keeps out had a hand in a record.
 func (w *Writer) SaidByBarred(source memory.Record, r memory.Restriction) (bool, error) {
 	if source.Message != nil {
 		return r.Bars(source.Conversation.Actor), nil

@@ -15,6 +15,7 @@ type Worker struct {
 	CatchUps chan chan error
 }
 
+// NewWorker returns one that remembers a Wake which comes while it is busy.
 func NewWorker() Worker { return Worker{make(chan struct{}, 1), make(chan chan error)} }
 
 // Wake never waits.

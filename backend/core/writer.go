@@ -217,6 +217,7 @@ func (w *Writer) dropIndex(block memory.ID) {
 	w.whenCommitted = append(w.whenCommitted, func() { w.store.indexes.Delete(block) })
 }
 
+// WithMemory visits a memory as it is now, whoever may see it. A missing one is no error.
 func (w *Writer) WithMemory(id memory.ID, visit func(*memory.Memory) error) error {
 	found, err := w.FindMemories(string(id))
 	if err != nil || len(found) == 0 {
@@ -230,6 +231,7 @@ func (w *Writer) withMemories(ids []memory.ID, visit func(*memory.Memory) error)
 	return lists.Each(ids, func(id memory.ID) error { return w.WithMemory(id, visit) })
 }
 
+// WithRecord is WithMemory for a memory or a message.
 func (w *Writer) WithRecord(id memory.ID, visit func(memory.Record) error) error {
 	found, err := w.LookUp(string(id))
 	if err != nil || len(found) == 0 {

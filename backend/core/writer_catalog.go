@@ -101,6 +101,7 @@ func (w *Writer) PutSetting(key, value string) error {
 	return w.changeCatalog(func() error { return w.tx.PutSetting(key, value) })
 }
 
+// FreeBlockName returns a name as it would be stored, unless a Block other than self has it.
 func (w *Writer) FreeBlockName(name string, self memory.ID) (string, error) {
 	name, err := intake.CheckName("Block", name)
 	if err != nil {
@@ -112,6 +113,7 @@ func (w *Writer) FreeBlockName(name string, self memory.ID) (string, error) {
 	return name, nil
 }
 
+// ApplyBlockFields checks the fields that a request gives and sets them in b. It stores nothing.
 func (w *Writer) ApplyBlockFields(b *memory.Block, req wire.UpdateBlockRequest) (err error) {
 	if req.Name != nil {
 		if b.Name, err = w.FreeBlockName(*req.Name, b.ID); err != nil {
@@ -136,6 +138,7 @@ func (w *Writer) ApplyBlockFields(b *memory.Block, req wire.UpdateBlockRequest) 
 
 const maxClientBlocks = 25
 
+// AddClientBlock makes a Block that the calling client may write. Those whose names end in suffix count towards its limit.
 func (w *Writer) AddClientBlock(name, suffix, description string) error {
 	live := w.LiveBlocks()
 	own := slices.DeleteFunc(slices.Clone(live), func(b *memory.Block) bool { return !strings.HasSuffix(b.Name, suffix) })

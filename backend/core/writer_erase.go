@@ -139,6 +139,7 @@ func (w *Writer) purge(block memory.ID, relabelled bool) {
 
 const maxMessageDays = 36_500
 
+// CheckMessageDays accepts 0, which keeps messages for ever.
 func CheckMessageDays(days int) error { return wire.InRange("number of days", days, 0, maxMessageDays) }
 
 // LimitMessages sets a Block's limit, and applies it. A message that the curator has yet to read gets a day for that.

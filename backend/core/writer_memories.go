@@ -11,6 +11,7 @@ import (
 	"cairn/backend/wire"
 )
 
+// MustBeUnsealed refuses a sealed memory, and says how to unseal it.
 func MustBeUnsealed(m *memory.Memory) error {
 	if m.IsSealed() {
 		return memory.Errorf(memory.Invalid, "Memory %s is sealed.", m.ID.Short()).WithHint("Unseal it first with `cairn unseal %s`.", m.ID.Short())
@@ -144,6 +145,7 @@ func (w *Writer) Twin(m *memory.Memory) (*memory.Memory, error) {
 	}), err
 }
 
+// Supersede retires old in favour of by, and links the two. Doing so again changes nothing.
 func (w *Writer) Supersede(old, by *memory.Memory, reason string) error {
 	if old.SupersededBy == by.ID {
 		return nil
@@ -162,6 +164,7 @@ func (w *Writer) Supersede(old, by *memory.Memory, reason string) error {
 	return w.Save(old, memory.Replaced, reason)
 }
 
+// MustBeCurrent refuses a memory in any other state, and says what to do instead.
 func MustBeCurrent(m *memory.Memory) error {
 	switch m.State {
 	case memory.Current:
@@ -173,6 +176,7 @@ func MustBeCurrent(m *memory.Memory) error {
 	}
 }
 
+// MustBeNew fails with memory.Exists if m has a Twin.
 func (w *Writer) MustBeNew(m *memory.Memory) error {
 	twin, err := w.Twin(m)
 	if err != nil || twin == nil {

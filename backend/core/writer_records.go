@@ -179,6 +179,7 @@ func (w *Writer) RewriteMessage(m *memory.Message, text string) error {
 	return w.tx.WidenQuotations(m.ID)
 }
 
+// SetSummary stores a Block's summary through the intake. An empty text hands it back to the curator.
 func (w *Writer) SetSummary(block *memory.Block, text string, sources []string) error {
 	if len(text) > memory.MaxMemoryBytes {
 		return wire.TooLarge("A summary", len(text), memory.MaxMemoryBytes).WithHint("Shorten it.")

@@ -51,6 +51,7 @@ func (w *Writer) ParseSetting(s *settings.Setting, typed string) (string, error)
 	return s.Parse(typed)
 }
 
+// SetSetting stores what the user typed for a key of settings.All, with whatever must change along with it.
 func (w *Writer) SetSetting(key, typed string) error {
 	known := *lists.Find(settings.All, func(s **settings.Setting) bool { return (*s).Key == key })
 	value, err := w.ParseSetting(known, typed)
@@ -117,13 +118,16 @@ type pause struct {
 	To   time.Time `json:"to,omitzero"`
 }
 
+// Pauses are oldest first.
 type Pauses []pause
 
+// CapturePauses returns the latest stretches in which capture was paused.
 func CapturePauses(c *access.Catalog) (all Pauses) {
 	_ = json.Unmarshal([]byte(c.Settings[settings.PausesKey]), &all) // none have been stored
 	return all
 }
 
+// Cover reports whether capture was paused at a time.
 func (p Pauses) Cover(said time.Time) bool {
 	for _, stretch := range p {
 		if !said.Before(stretch.From) && (stretch.To.IsZero() || said.Before(stretch.To)) {

@@ -122,6 +122,7 @@ func MessageItem(m *memory.Message, conversation *Conversation) *Item {
 	}
 }
 
+// ConversationOf returns the part of a conversation that its messages' items share.
 func ConversationOf(c *memory.Conversation) *Conversation {
 	return &Conversation{ID: c.ID, Key: c.Key, Actor: c.Actor, Project: c.Project, Folder: c.Folder}
 }

@@ -1,3 +1,5 @@
+// Package intake is what every text passes before it is stored. It takes out secrets, applies a Block's policy on personal
+// data, and holds texts to their limits.
 package intake
 
 import (
@@ -30,6 +32,7 @@ type Intake struct {
 	Trail *redact.Trail
 }
 
+// For returns an intake under a Block's policy. Ask it for its Refusal once all texts have passed.
 func For(block *memory.Block) *Intake {
 	return &Intake{Policy: block.PersonalData, Removed: map[string]int{}}
 }
@@ -37,6 +40,7 @@ func For(block *memory.Block) *Intake {
 // SecretsOnly is the intake for text that belongs to no Block, or must stay usable as a path or id.
 func SecretsOnly() *Intake { return For(&memory.Block{PersonalData: memory.KeepPersonal}) }
 
+// WithoutPrivate drops the elements that the writer marked as not to be kept.
 func (in *Intake) WithoutPrivate(text string) string {
 	text, dropped := redact.DropElements(text)
 	if !dropped {
@@ -46,6 +50,7 @@ func (in *Intake) WithoutPrivate(text string) string {
 	return strings.TrimSpace(text)
 }
 
+// Text returns a text as it may be stored, and counts what was removed.
 func (in *Intake) Text(text string) string { return in.field("", text) }
 
 // field is text for a value whose key may be what shows it to be secret.
@@ -97,6 +102,7 @@ func (in *Intake) Statement(text string) (string, error) {
 	return text, nil
 }
 
+// Tags cleans each as a label, and refuses too many or too long.
 func (in *Intake) Tags(tags []string) ([]string, error) {
 	if len(tags) > memory.MaxTags {
 		return nil, memory.Errorf(memory.TooLarge, "A memory can have %d tags, and %d were given.", memory.MaxTags, len(tags)).WithHint("Keep the most useful ones.")
@@ -113,6 +119,7 @@ func (in *Intake) Tags(tags []string) ([]string, error) {
 	return clean, nil
 }
 
+// Metadata cleans keys and values, and refuses more than memory.MaxMetadataBytes.
 func (in *Intake) Metadata(metadata map[string]string) (map[string]string, error) {
 	size := 0
 	for key, value := range metadata {
@@ -128,6 +135,7 @@ func (in *Intake) Metadata(metadata map[string]string) (map[string]string, error
 	return clean, nil
 }
 
+// Scope cleans each part as a label.
 func (in *Intake) Scope(s memory.Scope) memory.Scope {
 	return memory.Scope{
 		Org: in.Label(s.Org), Project: in.Label(s.Project), User: in.Label(s.User),
@@ -164,6 +172,7 @@ func CheckName(what, name string) (string, error) {
 	return name, nil
 }
 
+// ClientName returns the form in which a client's name is stored and compared.
 func ClientName(name string) (string, error) {
 	name, err := CheckName("client", name)
 	return memory.NameKey(name), err
@@ -180,6 +189,7 @@ func OpenMemoryClient(name, user string) (string, error) {
 	return full, lists.FirstError(nameErr, userErr, err)
 }
 
+// CheckNumbers refuses a confidence, importance or priority that is out of range.
 func CheckNumbers(m *memory.Memory) error {
 	return lists.FirstError(
 		wire.InRange("confidence", m.Confidence, 0, 1),
@@ -188,6 +198,7 @@ func CheckNumbers(m *memory.Memory) error {
 	)
 }
 
+// ApplyFields sets in m what a request gives. After an error m must not be stored.
 func ApplyFields(m *memory.Memory, in *Intake, req wire.UpdateRequest) error {
 	var textErr, typeErr, tagsErr, metadataErr error
 	if req.Text != nil {

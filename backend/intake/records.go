@@ -67,6 +67,7 @@ func inParallel[T any](in *Intake, list []T, visit func(*Intake, *T) error) erro
 // Rewritten is the Length of a message whose text has changed since its bundle was read, until FitSpans has seen it.
 const Rewritten = -1
 
+// Message cleans one from another vault in place.
 func (in *Intake) Message(m *memory.Message) {
 	if text := in.Text(m.Text); text != m.Text {
 		m.Text, m.Length = text, Rewritten
@@ -77,6 +78,7 @@ func (in *Intake) Message(m *memory.Message) {
 	roundTimes(&m.Time, &m.RecordedAt)
 }
 
+// Conversation cleans one from another vault in place. A key that this changes stays unlike others.
 func (in *Intake) Conversation(c *memory.Conversation) {
 	key := c.Key
 	Relabel(in, &c.Title)

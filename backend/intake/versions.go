@@ -119,6 +119,7 @@ func Relabel[T ~string](in *Intake, fields ...*T) {
 	}
 }
 
+// RelabelAll is Relabel for each of a list.
 func RelabelAll(in *Intake, list []string) {
 	for i := range list {
 		Relabel(in, &list[i])

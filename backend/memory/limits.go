@@ -28,14 +28,16 @@ const (
 	MaxCoreCap     = 8_000
 )
 
+// MaxBlocks is how many a vault can have, not counting deleted ones.
 const MaxBlocks = 1000
 
 // MaxBulk bounds how long one change keeps clients from writing.
 const MaxBulk = 5000
 
+// MaxPriority bounds a core entry's priority, above and below 0.
 const MaxPriority = 1000
 
-// A memory longer than this is a note: it is mined for statements, and not compared with others.
+// LongNoteBytes is the length past which a memory is a note: it is mined for statements, and not compared with others.
 const LongNoteBytes = 500
 
 // ErrTooManyValues is CheckValues' refusal.

@@ -30,6 +30,7 @@ type Record struct {
 	Conversation *Conversation
 }
 
+// ID is the memory's or the message's.
 func (r Record) ID() ID {
 	if r.Memory != nil {
 		return r.Memory.ID
@@ -37,6 +38,7 @@ func (r Record) ID() ID {
 	return r.Message.ID
 }
 
+// Kind says which of the two it is.
 func (r Record) Kind() Kind {
 	if r.Memory != nil {
 		return MemoryKind
@@ -52,6 +54,7 @@ func (r Record) Text() string {
 	return r.Message.Text
 }
 
+// Block is the memory's, or that of the message's conversation.
 func (r Record) Block() ID {
 	if r.Memory != nil {
 		return r.Memory.BlockID
@@ -59,10 +62,12 @@ func (r Record) Block() ID {
 	return r.Conversation.BlockID
 }
 
+// IsForgotten is false for a message of which only some words are withheld.
 func (r Record) IsForgotten() bool {
 	return r.Memory != nil && r.Memory.State == Forgotten || r.Message != nil && r.Message.Forgotten
 }
 
+// VisibleText has marks in place of what is sealed, or withheld from a message.
 func (r Record) VisibleText() string {
 	if r.Memory != nil {
 		return OwnersText(r.Memory)
@@ -70,6 +75,7 @@ func (r Record) VisibleText() string {
 	return r.Message.VisibleText()
 }
 
+// HeadingOf returns the line that a section of a document begins with, or "" if it has none.
 func HeadingOf(section *Memory) string {
 	if heading, _, found := strings.Cut(section.Text, "\n\n"); found && !strings.Contains(heading, "\n") {
 		return heading
@@ -82,6 +88,7 @@ func WordedTurn(c *Conversation, role Role, text string) []string {
 	return []string{"worded turn", c.Format, c.Key, string(role), text}
 }
 
+// ShownText is OwnersText, but for a forgotten memory, which gives only a mark.
 func ShownText(m *Memory) string {
 	if m.State == Forgotten {
 		return WithheldMark

@@ -27,8 +27,10 @@ const (
 	EndpointURLKey   = "endpoint-url"
 )
 
+// MaxStabilityDays bounds how slowly a memory can fade.
 const MaxStabilityDays = 3650
 
+// The curator's modes, besides Off.
 const (
 	Automatic = "auto"
 	rulesOnly = "rules"
@@ -42,6 +44,7 @@ const (
 	MergeDuplicates  = "merge"
 )
 
+// The curator's settings.
 var (
 	Curator       = &Setting{CuratorKey, Automatic, "Who curates: auto (a model if there is one, else the rules), rules or off", choice(Automatic, rulesOnly, Off)}
 	CuratorModel  = &Setting{CuratorModelKey, Automatic, "The curator's model: auto (the largest installed), a name from `cairn model list`, or the path of a GGUF file", parseModel}
@@ -67,6 +70,7 @@ var (
 	}
 )
 
+// CheckCuratorMode accepts "", which leaves the choice to the setting.
 func CheckCuratorMode(mode string) error {
 	if mode == "" {
 		return nil

@@ -1,3 +1,4 @@
+// Package settings lists the keys of `cairn config`, each with its fallback and its check.
 package settings
 
 import (
@@ -24,6 +25,7 @@ const (
 	RepositoriesKey = "repositories-block"
 )
 
+// Other keys and values that mean something to Cairn itself.
 const (
 	ActiveBlockKey  = "active-block"
 	EmbedderDefault = "default"
@@ -40,6 +42,7 @@ type Setting struct {
 	Parse func(typed string) (string, error)
 }
 
+// The general settings, and All that there are.
 var (
 	Budget        = &Setting{"budget", strconv.Itoa(memory.DefaultBudget), "Tokens of context that recall gives unless asked for more or less", parseBudget}
 	HookBudget    = &Setting{HookBudgetKey, "400", "Tokens of context that a hook adds to each prompt", parseBudget}
@@ -54,6 +57,7 @@ var (
 
 var parseBudget = numberFrom("budget", memory.MinBudget, memory.MaxBudget)
 
+// ParseNumber fails with an error that the user can be shown.
 func ParseNumber(typed string) (int, error) {
 	number, err := strconv.Atoi(typed)
 	if err != nil {
@@ -62,6 +66,7 @@ func ParseNumber(typed string) (int, error) {
 	return number, nil
 }
 
+// ParseSwitch takes the usual words for on and off, and returns "true" or "false".
 func ParseSwitch(typed string) (string, error) {
 	switch strings.ToLower(typed) {
 	case "true", "on", "yes", "1":
@@ -96,6 +101,7 @@ func CatalogueEmbedder(setting string) (models.Model, bool) {
 	return m, ok && m.Kind == models.Embedder
 }
 
+// HookPrefix begins the key of each stored hook.
 const HookPrefix = "hook/"
 
 const (
@@ -103,6 +109,7 @@ const (
 	maxLockAfter = 30 * 24 * time.Hour
 )
 
+// LockAfter is a duration, or Off.
 var LockAfter = &Setting{"lock-after", Off, "Lock the vault when nobody has used it for this long, as in 15m or 8h", parseLockAfter}
 
 func parseLockAfter(typed string) (string, error) {
@@ -125,12 +132,16 @@ func ModelKey(kind models.Kind) string {
 	return map[models.Kind]string{models.Embedder: EmbedderKey, models.Chat: CuratorModelKey}[kind]
 }
 
+// PausesKey holds the stretches in which capture was paused, as JSON.
 const PausesKey = "capture-pauses"
 
+// SourcePrefix begins the key of each source that is followed.
 const SourcePrefix = "source/"
 
+// FollowLabel is the label of the run that following a source adds to.
 func FollowLabel(source string) string { return "followed " + source }
 
+// Traces names a collector. Without one, no trace leaves the process.
 var Traces = &Setting{
 	"traces-url", "", "An OpenTelemetry collector (OTLP/HTTP) for the timings of calls, without their text. Empty sends nothing",
 	tracing.ParseCollector,

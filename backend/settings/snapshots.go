@@ -15,6 +15,7 @@ const SnapshotTick = 5 * time.Minute
 // SnapshotFolderKey is the setting that names the second folder for snapshots.
 const SnapshotFolderKey = "snapshot-folder"
 
+// The settings of snapshots.
 var (
 	SnapshotEvery  = &Setting{"snapshot-every", "1d", "How often a snapshot is taken if anything has changed, as in 30m, 6h or 1d; or off", parseSnapshotEvery}
 	SnapshotKeep   = &Setting{"snapshot-keep", "7", "How many of the newest scheduled snapshots are kept", numberFrom("number of snapshots", 1, 1000)}

@@ -24,6 +24,7 @@ func Owner() Caller { return Caller{owner: true} }
 // IsOwner reports whether c is the owner.
 func (c Caller) IsOwner() bool { return c.owner }
 
+// Actor is the name under which the caller's changes are recorded.
 func (c Caller) Actor() memory.Actor {
 	if c.owner {
 		return memory.OwnerActor
@@ -31,6 +32,7 @@ func (c Caller) Actor() memory.Actor {
 	return memory.ClientActor(c.Client)
 }
 
+// MustOwn fails with memory.Denied for a client.
 func (c Caller) MustOwn() error {
 	if c.owner {
 		return nil

@@ -24,6 +24,7 @@ func ShellWord(name string) string {
 	return name
 }
 
+// ErrNoSuchClient is for the owner, who may list them.
 func ErrNoSuchClient(name string) error {
 	return memory.Errorf(memory.NotFound, "There is no client named %q.", name).WithHint("`cairn clients` lists them.")
 }
@@ -31,18 +32,22 @@ func ErrNoSuchClient(name string) error {
 // CleanRef accepts an id as it is printed in a context.
 func CleanRef(ref string) string { return strings.ToLower(strings.Trim(ref, "[] \t\n")) }
 
+// ErrNoSuchID is the same for a record that is missing and for one that the caller may not see.
 func ErrNoSuchID() error {
 	return memory.Errorf(memory.NotFound, "No memory has that id.").WithHint("Recall or list memories to get their ids.")
 }
 
+// ErrAmbiguous lists the ids that a short one fits. The caller must be allowed to see them all.
 func ErrAmbiguous(ids []string) error {
 	return memory.Errorf(memory.Invalid, "That id fits more than one record.").WithHint("Use one of: %s.", strings.Join(ids, ", "))
 }
 
+// TooLarge takes what as the subject of a sentence, and leaves the hint to its caller.
 func TooLarge(what string, size, limit int) *memory.Error {
 	return memory.Errorf(memory.TooLarge, "%s can take %s, and this is %s.", what, humanize.IBytes(uint64(limit)), humanize.IBytes(uint64(size)))
 }
 
+// MessageOf returns what went wrong, without the advice.
 func MessageOf(err error) string {
 	if known, ok := errors.AsType[*memory.Error](err); ok {
 		return known.Message
@@ -50,6 +55,7 @@ func MessageOf(err error) string {
 	return err.Error()
 }
 
+// CheckLimit accepts 0, which asks for the whole list.
 func CheckLimit(limit int) error {
 	if limit < 0 {
 		return memory.Errorf(memory.Invalid, "The limit cannot be negative.").WithHint("Give a number above 0, or none for the whole list.")
@@ -57,14 +63,17 @@ func CheckLimit(limit int) error {
 	return nil
 }
 
+// ErrBadCursor tells the caller to start its list again.
 func ErrBadCursor() error {
 	return memory.Errorf(memory.Invalid, "That cursor does not belong to this list.").WithHint("Start again without one.")
 }
 
+// ErrStopping ends a wait that the service will not finish.
 func ErrStopping() error {
 	return memory.Errorf(memory.Unavailable, "The service is stopping.").WithHint("Try again: the next call starts it.")
 }
 
+// OneOf refuses any other value, and lists those that are allowed.
 func OneOf[T ~string](what string, value T, allowed ...T) error {
 	if slices.Contains(allowed, value) {
 		return nil
@@ -77,6 +86,7 @@ func OneOf[T ~string](what string, value T, allowed ...T) error {
 		WithHint("Use one of: %s.", strings.Join(names, ", "))
 }
 
+// InRange refuses a value outside the bounds, which are included, and NaN.
 func InRange[T int | float64](what string, value, least, most T) error {
 	if value >= least && value <= most {
 		return nil

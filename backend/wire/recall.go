@@ -174,5 +174,5 @@ type RecallFilters struct {
 	Until  time.Time `json:"until,omitzero" required:"false"`
 }
 
-// What a request can ask for in place of one project.
+// AllProjects is what a request can ask for in place of one project.
 const AllProjects = "all"

@@ -100,6 +100,7 @@ type Imported struct {
 // Changes reports whether any memory or message is affected.
 func (c ImportCounts) Changes() bool { return c.Added+c.Updated+c.Archived+c.Removed > 0 }
 
+// Add sums each count.
 func (c *ImportCounts) Add(more ImportCounts) {
 	*c = ImportCounts{
 		c.Added + more.Added, c.Memories + more.Memories, c.Conversations + more.Conversations, c.Messages + more.Messages, c.Core + more.Core,

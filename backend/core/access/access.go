@@ -1,3 +1,4 @@
+// Package access decides what a caller may read and change. It works from the catalog alone, and reads no record.
 package access
 
 import (
@@ -33,6 +34,7 @@ type View struct {
 	located []project.Location
 }
 
+// ViewFor is the access check. It fails for a client that may reach no Block, rather than give it an empty View.
 func (c *Catalog) ViewFor(caller wire.Caller, now time.Time) (*View, error) {
 	v := &View{Catalog: c, Caller: caller, Rights: map[memory.ID]memory.Right{}}
 	if caller.IsOwner() {
@@ -203,6 +205,7 @@ func (v *View) ReadableBlocks(names ...string) ([]*memory.Block, error) {
 	return v.Attached, err
 }
 
+// Reaches reports whether the caller has any right to a Block.
 func (v *View) Reaches(block memory.ID) bool { return v.Rights[block] != "" }
 
 // MustAllow checks the right on a Block that the view reaches.
@@ -252,6 +255,7 @@ func (v *View) NoSuchBlock(name string) error {
 		WithHint("%sIt can use: %s. %s", suggestion, v.BlockNames(), remedy)
 }
 
+// BlockNames lists the Blocks that the caller reaches, for a hint.
 func (v *View) BlockNames() string {
 	var names []string
 	for _, b := range v.Reachable {
@@ -297,6 +301,7 @@ func (v *View) BlocksToChange(req wire.BlocksScope) ([]*memory.Block, error) {
 	return slices.DeleteFunc(slices.Clone(blocks), func(b *memory.Block) bool { return b.IsInbox() && req.Block == "" }), err
 }
 
+// Shows reports whether the caller may know of a memory or a message.
 func (v *View) Shows(r memory.Record) bool {
 	return r.Memory != nil && v.Sees(r.Memory) || r.Message != nil && v.SeesMessage(r.Message, r.Block())
 }
@@ -308,6 +313,7 @@ func (v *View) WorkIn(folder string) {
 	}
 }
 
+// Describe returns a memory that the caller sees, less what only the owner may learn of it.
 func (v *View) Describe(m memory.Memory) wire.MemoryInfo {
 	if !v.Caller.IsOwner() {
 		// These name other clients, and files and records that may be out of the caller's reach.

@@ -23,6 +23,7 @@ func (c *Catalog) BlockByID(id memory.ID) *memory.Block {
 	return lists.Find(c.Blocks, func(b *memory.Block) bool { return b.ID == id })
 }
 
+// LiveBlocks are those that are not deleted, oldest first.
 func (c *Catalog) LiveBlocks() []*memory.Block {
 	var live []*memory.Block
 	for i := range c.Blocks {
@@ -61,18 +62,22 @@ func (c *Catalog) RepositoriesBlock() *memory.Block {
 	return nil
 }
 
+// Client returns nil for a name that is unknown. The name must be a memory.NameKey.
 func (c *Catalog) Client(name string) *memory.Client {
 	return lists.Find(c.Clients, func(client *memory.Client) bool { return client.Name == name })
 }
 
+// GrantsOf returns a client's grants, expired ones too.
 func (c *Catalog) GrantsOf(client memory.ID) []memory.Grant {
 	return slices.DeleteFunc(slices.Clone(c.Grants), func(g memory.Grant) bool { return g.ClientID != client })
 }
 
+// UnknownClients returns those of some names that no client has.
 func (c *Catalog) UnknownClients(names []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return c.Client(memory.NameKey(name)) != nil })
 }
 
+// WaitingClients names those that the user has yet to approve. It is never nil.
 func (c *Catalog) WaitingClients() []string {
 	waiting := []string{}
 	for _, client := range c.Clients {
@@ -83,19 +88,24 @@ func (c *Catalog) WaitingClients() []string {
 	return waiting
 }
 
+// Value returns a setting's fallback when none is stored.
 func (c *Catalog) Value(s *settings.Setting) string { return cmp.Or(c.Settings[s.Key], s.Fallback) }
 
+// Enabled is Value for a switch.
 func (c *Catalog) Enabled(s *settings.Setting) bool { return c.Value(s) == "true" }
 
+// Number is Value for a whole number.
 func (c *Catalog) Number(s *settings.Setting) int {
 	number, _ := strconv.Atoi(c.Value(s)) // checked when it was set
 	return number
 }
 
+// TokenOf returns nil for a client that has no token.
 func (c *Catalog) TokenOf(client memory.ID) *memory.Token {
 	return lists.Find(c.Tokens, func(t *memory.Token) bool { return t.ClientID == client })
 }
 
+// TokenByDigest returns nil for a token that was revoked, or never made.
 func (c *Catalog) TokenByDigest(digest string) *memory.Token {
 	return lists.Find(c.Tokens, func(t *memory.Token) bool { return t.Digest == digest })
 }
@@ -113,6 +123,7 @@ func (c *Catalog) OpenBlocks() []*memory.Block {
 	return slices.DeleteFunc(c.LiveBlocks(), (*memory.Block).IsArchived)
 }
 
+// ErrArchived refuses a change to an archived Block, and says how to bring it back.
 func ErrArchived(b *memory.Block) error {
 	return memory.Errorf(memory.Invalid, "The Block %q is archived, and cannot be changed.", b.Name).
 		WithHint("Bring it back with `cairn block unarchive %s`.", wire.ShellWord(b.Name))

@@ -14,11 +14,13 @@ import (
 	"cairn/backend/wire"
 )
 
+// KeepsOut reports whether a rule says that nothing from a place is to be kept.
 func (c *Catalog) KeepsOut(at project.Location) bool {
 	rule := at.Rule(c.Rules)
 	return rule != nil && rule.BlockID == ""
 }
 
+// Locate looks at the disk to find which project a folder is in.
 func (c *Catalog) Locate(folder string) project.Location { return project.Locate(folder, c.Projects) }
 
 // Locator returns a locate that looks at each folder once.

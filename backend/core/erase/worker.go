@@ -120,7 +120,7 @@ const (
 	// A clock that has gone ahead by clockLeap is doubted for leapDoubt, although it may only show a long break.
 	clockLeap = 90 * 24 * time.Hour
 	leapDoubt = 24 * time.Hour
-	// ClockJob's rank is when the clock was last looked at, and it is due from when that is trusted.
+	// ClockJob has for its rank when the clock was last looked at, and it is due from when that is trusted.
 	ClockJob = "trust the clock"
 )
 
@@ -145,6 +145,7 @@ func doubtsClock(books *core.Ledger) (bool, error) {
 	return InDoubt(job, books.Now()), books.Enqueue(job)
 }
 
+// InDoubt reports whether the clock has leapt so lately that nothing may expire by it yet.
 func InDoubt(job memory.Job, now time.Time) bool {
 	return !now.Before(job.Rank) && now.Before(job.RunAfter)
 }

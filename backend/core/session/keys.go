@@ -20,6 +20,7 @@ func (m *Manager[A]) keyStatus(s *session[A]) wire.KeyStatus {
 	return m.LockedStatus().Keys
 }
 
+// LockedStatus is what can be known of the vault without its key.
 func (m *Manager[A]) LockedStatus() wire.Status {
 	status := wire.Status{PID: os.Getpid(), Version: version.Current().Number, Started: memory.StoredTime(m.started), Home: string(m.opts.Home), Locked: true, WaitingClients: []string{}}
 	var problem error

@@ -60,6 +60,7 @@ type session[A any] struct {
 	cut             context.CancelCauseFunc
 }
 
+// ErrReopening ends a call that was cut short by a rotation or a restore.
 var ErrReopening = memory.Errorf(memory.Unavailable, "The vault was closed for a moment during the call.").WithHint("Try again: nothing is stored twice.")
 
 // NewManager opens or creates the vault in opts.Home, unless it is locked or its key is out of reach.

@@ -53,6 +53,7 @@ func open(ctx context.Context, opts core.Options, keys *keyring.Keys) (*Parts, e
 // VaultInfo describes the vault's file.
 func (p *Parts) VaultInfo() schema.Info { return p.vault.Info() }
 
+// KeyStatus holds no secret.
 func (p *Parts) KeyStatus() wire.KeyStatus {
 	return wire.KeyStatus{KeyInfo: p.vault.Keys().Info(), LockAfter: p.Catalog().Value(settings.LockAfter), SnapshotOffDisk: p.Snapshots.HasSnapshotOffDisk()}
 }

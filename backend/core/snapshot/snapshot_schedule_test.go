@@ -91,7 +91,7 @@ func TestASecondFolderCatchesUpAndItsTroubleIsShown(t *testing.T) {
 	r, chosen := apptest.New(t), t.TempDir()
 	r.Configure("", "snapshot-keep", "1")
 	r.Configure("", "snapshot-weeks", "0")
-	for _, bad := range []string{"relative", filepath.Join(chosen, "missing"), string(r.Options.Home)} {
+	for _, bad := range []string{"relative", filepath.Join(chosen, "missing"), string(r.Home)} {
 		coretest.Refused(r.Snapshots.SetSnapshotFolder(t.Context(), wire.Owner(), wire.SnapshotFolderRequest{Folder: bad}))(t, memory.Invalid)
 	}
 	folder := coretest.Must(r.Snapshots.SetSnapshotFolder(t.Context(), wire.Owner(), wire.SnapshotFolderRequest{Folder: chosen}))(t).SecondFolder

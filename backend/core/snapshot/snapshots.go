@@ -64,6 +64,7 @@ func (s *Service) Snapshots(ctx context.Context, caller wire.Caller, _ wire.Noth
 	return all, err
 }
 
+// HasSnapshotOffDisk reports whether one is known to be on another disk, plugged in or not.
 func (s *Service) HasSnapshotOffDisk() bool {
 	var taken time.Time
 	_ = s.Inspect(context.Background(), func(r *core.FullReader) (err error) { // in doubt, the user is warned

@@ -42,6 +42,7 @@ type Preamble struct {
 	Disputed  map[memory.ID]bool
 }
 
+// ReadPreamble reads it from the vault, and filters nothing.
 func ReadPreamble(tx *vault.Queries, block memory.ID) (*Preamble, error) {
 	core, err := tx.Core(block)
 	if err != nil {
@@ -124,6 +125,7 @@ func (held *Block) LoadOnce(load func() error) error {
 	return err
 }
 
+// UsesModel reports whether the index has been given a model's vectors.
 func (held *Block) UsesModel(model string) bool {
 	current := held.Model.Load()
 	return current != nil && *current == model
@@ -131,6 +133,7 @@ func (held *Block) UsesModel(model string) bool {
 
 const fillBatch = 256
 
+// Fill indexes all of the Block's words, unless stopped is closed first.
 func (held *Block) Fill(tx *vault.Queries, stopped <-chan struct{}) error {
 	current, err := ReadPreamble(tx, held.Block)
 	if err != nil {

@@ -10,11 +10,13 @@ import (
 )
 
 const (
-	// These are the reasons of a memory that went because it repeats another, and of what is kept of it.
+	// EchoReason is recorded on a memory that went because it repeats another.
 	EchoReason = "it repeats what is withheld"
+	// RestReason is recorded on what is kept of it.
 	RestReason = "it is the rest of a note that repeats what is withheld"
 )
 
+// WentAsEcho reports whether a memory's last change came of repeating what is withheld.
 func WentAsEcho(m *memory.Memory) bool {
 	return m.Version.Reason == EchoReason || m.Version.Reason == RestReason
 }
@@ -30,6 +32,7 @@ func (w *Watch) DoesFor(held, wanted memory.Derivation) bool {
 	return held.Echo.Withholds() || held.Echo == "" && !w.Moved
 }
 
+// TiesOf returns a derivation for each span that was found. It stores nothing.
 func (w *Watch) TiesOf(f Found) (ties []memory.Derivation) {
 	add := func(kind memory.Echo, spans []memory.Span) {
 		for _, span := range spans {
@@ -60,6 +63,7 @@ func RestOf(m *memory.Memory, spans []memory.Span) string {
 	return memory.Mask(m.Text, memory.Gaps(spans), "")
 }
 
+// StillNeeded reports whether any of a record's watches still calls for a tie to its echo r.
 func StillNeeded(d memory.Derivation, r memory.Record, watches []*Watch) bool {
 	return slices.ContainsFunc(watches, func(w *Watch) bool {
 		switch {
@@ -73,6 +77,7 @@ func StillNeeded(d memory.Derivation, r memory.Record, watches []*Watch) bool {
 	})
 }
 
+// GivenAwayBy reports whether a summary must be withheld along with the watch's memory.
 func (w *Watch) GivenAwayBy(summary memory.Summary, text *echo.Text) bool {
 	// The curator draws its own from what is open, and a person who writes it again means to.
 	onPurpose := summary.Actor == memory.CuratorActor || summary.CreatedAt.After(w.Since)
@@ -82,6 +87,7 @@ func (w *Watch) GivenAwayBy(summary memory.Summary, text *echo.Text) bool {
 	return len(w.Restatements(text)) > 0 || w.Meant != nil && w.Meant.NamedIn(text)
 }
 
+// Quotations returns the words that were found, in the order of the text.
 func (f *Found) Quotations() (texts []string) {
 	for _, span := range slices.SortedFunc(slices.Values(f.Spans()), func(a, b memory.Span) int { return a.Start - b.Start }) {
 		span = span.Within(f.Text())

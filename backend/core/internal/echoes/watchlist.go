@@ -9,16 +9,18 @@ import (
 	"cairn/backend/memory"
 )
 
-// A watchlist holds a Block's watches for the texts that arrive. The write lock guards it.
-type watchlist struct {
+// A Watchlist holds a Block's watches for the texts that arrive. The write lock guards it.
+type Watchlist struct {
 	ByRecord map[memory.ID]*Watch
 	Sieve    echo.Sieve[*Watch]
 	// changed are the records to be read again before the next use.
 	changed map[memory.ID]bool
 }
 
-type Watchlists map[memory.ID]*watchlist
+// Watchlists are by Block. Each is read from the vault when it is first asked for.
+type Watchlists map[memory.ID]*Watchlist
 
+// NoteChange has some records read again before any list is next used.
 func (all Watchlists) NoteChange(ids ...memory.ID) {
 	for _, list := range all {
 		for _, id := range ids {
@@ -38,14 +40,14 @@ func (all Watchlists) Update(tx *vault.Queries) error {
 }
 
 // Of returns a Block's list, brought up to date.
-func (all Watchlists) Of(tx *vault.Queries, block memory.ID) (*watchlist, error) {
+func (all Watchlists) Of(tx *vault.Queries, block memory.ID) (*Watchlist, error) {
 	list := all[block]
 	if list == nil {
 		ids, err := tx.Watched(block)
 		if err != nil {
 			return nil, err
 		}
-		list = &watchlist{ByRecord: map[memory.ID]*Watch{}, changed: map[memory.ID]bool{}}
+		list = &Watchlist{ByRecord: map[memory.ID]*Watch{}, changed: map[memory.ID]bool{}}
 		for _, id := range ids {
 			list.changed[id] = true
 		}
@@ -68,7 +70,7 @@ func (all Watchlists) Of(tx *vault.Queries, block memory.ID) (*watchlist, error)
 	return list, nil
 }
 
-func (list *watchlist) add(w *Watch) {
+func (list *Watchlist) add(w *Watch) {
 	list.ByRecord[w.ID()] = w
 	for _, c := range w.Corrections {
 		list.Sieve.Add(w, c.Clues())
@@ -88,6 +90,7 @@ type Lookout struct {
 	Sources []*memory.Message
 }
 
+// Suspects reports whether a new item is close enough, in meaning or in its conversation, to call for a search.
 func (w *Watch) Suspects(item *index.Item, vectors []memory.Vector) bool {
 	const nearTurns = 6
 	near := func(source *memory.Message) bool {

@@ -16,6 +16,7 @@ import (
 	"cairn/backend/core/schema"
 	"cairn/backend/home"
 	"cairn/backend/memory"
+	"cairn/backend/wire"
 )
 
 const (
@@ -32,15 +33,7 @@ type Snapshot struct {
 }
 
 func unreached(path string, err error) schema.Unreached {
-	return schema.Unreached{Path: path, Reason: messageOf(err)}
-}
-
-// messageOf returns what went wrong, without the advice.
-func messageOf(err error) string {
-	if known, ok := errors.AsType[*memory.Error](err); ok {
-		return known.Message
-	}
-	return err.Error()
+	return schema.Unreached{Path: path, Reason: wire.MessageOf(err)}
 }
 
 // A SnapshotList is what the snapshot folders hold of one vault.

@@ -124,7 +124,7 @@ func (r *restorer) find(ctx context.Context) (err error) {
 			return err
 		})
 	}
-	found, err := listSnapshots(r.like.id, r.like.device, SnapshotFolder(r.dir), folders).Find(r.Restoration.Snapshot)
+	found, err := listSnapshots(r.like.id, r.like.device, SnapshotFolder(r.dir), folders).Find(r.Snapshot)
 	if err != nil {
 		return err
 	}

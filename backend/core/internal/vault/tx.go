@@ -214,4 +214,5 @@ func inOrder(steps ...func() error) error {
 	return nil
 }
 
+// forEach is lists.Each.
 func forEach[T any](list []T, do func(T) error) error { return lists.Each(list, do) }

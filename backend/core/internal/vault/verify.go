@@ -13,6 +13,7 @@ import (
 	"cairn/backend/core/schema"
 	"cairn/backend/lists"
 	"cairn/backend/memory"
+	"cairn/backend/wire"
 )
 
 // Verify checks every page, the log's chain and its recorded head, and every record against the log.
@@ -160,7 +161,7 @@ func (v *Vault) VerifySnapshot(ctx context.Context, ref string) (schema.Report, 
 		return lists.Each(found.files, func(file snapshotFile) error { return v.verifyFile(ctx, file, work, &all) })
 	})
 	if memory.CodeOf(err) == memory.Damaged {
-		all.Note("%s", messageOf(err))
+		all.Note("%s", wire.MessageOf(err))
 		err = nil
 	}
 	all.OK = err == nil && len(all.Problems) == 0
@@ -170,7 +171,7 @@ func (v *Vault) VerifySnapshot(ctx context.Context, ref string) (schema.Report, 
 func (v *Vault) verifyFile(ctx context.Context, file snapshotFile, work string, all *schema.Report) error {
 	c, err := file.snapshot(v.device).open(ctx, work, v, v.dataKeys(ctx))
 	if code := memory.CodeOf(err); code == memory.Damaged || code == memory.Denied && file.Vault == v.id {
-		all.Note("%s", messageOf(err))
+		all.Note("%s", wire.MessageOf(err))
 		return nil
 	} else if err != nil {
 		return err
