@@ -2,12 +2,8 @@ package cli
 
 import (
 	"cmp"
-	"regexp"
-	"strconv"
 	"strings"
-	"time"
 
-	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"cairn/backend/api"
@@ -16,11 +12,7 @@ import (
 )
 
 func visibilityFlag(cmd *cobra.Command, into *memory.Visibility, help string) {
-	var names []string
-	for _, v := range memory.Visibilities {
-		names = append(names, string(v))
-	}
-	choiceFlag(cmd, (*string)(into), "visibility", help+": ", names...)
+	choiceFlag(cmd, (*string)(into), "visibility", help+": ", asWords(memory.Visibilities)...)
 }
 
 // accessFlags adds the flags that say who can get a memory, and returns what they ask for.
@@ -112,105 +104,4 @@ func (a *app) warnOfUnknown(clients, members []string) {
 
 func visibilityOf(m *memory.Memory) string {
 	return string(m.Visibility) + mark(len(m.Audience) > 0, " with "+strings.Join(m.Audience, ", "))
-}
-
-func (a *app) accessLog() *cobra.Command {
-	var req wire.AccessLogRequest
-	cmd := command("log", "List what AI tools were given, newest first.\n\nTheir questions are not kept.", cobra.NoArgs, func([]string) error {
-		return show(a, api.AccessLog, req, func(log wire.AccessLog) {
-			table(a, log.Entries, "Nothing has been given to an AI tool.", "TIME\tCLIENT\tITEMS\tIDS\tFIRST", func(entry wire.AccessEntry) []any {
-				const idsShown = 3
-				var ids []memory.ID
-				first := ""
-				for _, item := range entry.Items[:min(len(entry.Items), idsShown)] {
-					ids, first = append(ids, item.ID), cmp.Or(first, item.Text)
-				}
-				return []any{minute(entry.Time), entry.Client, givenKinds(entry), shortIDs(ids) + mark(len(entry.Items) > idsShown, ", …"), excerpt(first, "")}
-			})
-			a.noteNext(mark(log.Next != 0, strconv.FormatInt(log.Next, 10)))
-		})
-	}, "clients log", "clients log --client cursor", "clients log --item 3f9c21ab")
-	flags := cmd.Flags()
-	flags.StringVar(&req.Client, "client", "", "only what the client of this `name` was given")
-	flags.StringVar(&req.Item, "item", "", "only the calls that gave the memory or message with this `id`")
-	flags.IntVarP(&req.Limit, "limit", "n", 0, "the size of a page (default 30)")
-	flags.Int64Var(&req.Before, "cursor", 0, "where the last page ended")
-	_ = cmd.RegisterFlagCompletionFunc("client", completeArgs(a.clientNames))
-	return cmd
-}
-
-// givenKinds says what an entry gave, as in "2 memories, 3 core entries, 1 summary".
-func givenKinds(entry wire.AccessEntry) string {
-	var kinds []string
-	counts := map[string]int{}
-	for _, item := range entry.Items {
-		kind := string(item.Kind)
-		if item.Core {
-			kind = "core entry"
-		}
-		if counts[kind]++; counts[kind] == 1 {
-			kinds = append(kinds, kind)
-		}
-	}
-	var parts []string
-	for _, kind := range kinds {
-		parts = append(parts, english.Plural(counts[kind], kind, ""))
-	}
-	if rest := entry.Count - len(entry.Items); rest > 0 {
-		parts = append(parts, strconv.Itoa(rest)+" not listed")
-	}
-	return cmp.Or(strings.Join(parts, ", "), "nothing")
-}
-
-func (a *app) blockArchive() []*cobra.Command {
-	return []*cobra.Command{
-		completing(command("archive NAME", "Put a Block away: read-only, and out of every AI tool's reach.\n\nNothing is lost. `cairn recall --block NAME` still searches it.",
-			cobra.ExactArgs(1), func(args []string) error {
-				return show(a, api.ArchiveBlock, target(args[0]), a.blockDone("Archived %s. `cairn block unarchive` brings it back."))
-			}, "block archive old-project"), a.blockNames, nil),
-		completing(command("unarchive NAME", "Bring back an archived Block, with its grants.", cobra.ExactArgs(1), func(args []string) error {
-			return show(a, api.UnarchiveBlock, target(args[0]), a.blockDone("%s is in use again."))
-		}, "block unarchive old-project"), a.blockNames, nil),
-	}
-}
-
-// A periodFlag reads a length of time, such as 7d or "2 weeks", as the moment that it ends.
-type periodFlag struct{ into *time.Time }
-
-var (
-	periodPart  = regexp.MustCompile(`^(\d{1,6}(?:\.\d+)?) *([a-z]+) *`)
-	periodUnits = map[time.Duration]string{
-		time.Second: "s sec second", time.Minute: "m min minute", time.Hour: "h hr hour", 24 * time.Hour: "d day",
-		7 * 24 * time.Hour: "w wk week", 30 * 24 * time.Hour: "mo month", 365 * 24 * time.Hour: "y yr year",
-	}
-)
-
-func (periodFlag) String() string { return "" }
-func (periodFlag) Type() string   { return "period" }
-
-func (f periodFlag) Set(typed string) error {
-	const longest = 100 * 365 * 24 * time.Hour
-	var total float64
-	rest := strings.ToLower(strings.TrimSpace(typed))
-	for part := periodPart.FindStringSubmatch(rest); part != nil && unitOf(part[2]) > 0; part = periodPart.FindStringSubmatch(rest) {
-		number, _ := strconv.ParseFloat(part[1], 64)
-		total, rest = total+number*float64(unitOf(part[2])), rest[len(part[0]):]
-	}
-	if rest != "" || total == 0 || total > float64(longest) {
-		return memory.Errorf(memory.Invalid, "%q is not a length of time.", memory.Head(typed, memory.MaxNameRunes)).
-			WithHint("Write it as 30m, 8h, 7d or 2w, up to 100y.")
-	}
-	*f.into = time.Now().Add(time.Duration(total))
-	return nil
-}
-
-func unitOf(word string) time.Duration {
-	for unit, names := range periodUnits {
-		for name := range strings.FieldsSeq(names) {
-			if word == name || len(name) > 1 && word == name+"s" {
-				return unit
-			}
-		}
-	}
-	return 0
 }

@@ -38,12 +38,8 @@ func (a *app) block() *cobra.Command {
 			return change(wire.UpdateBlockRequest{Target: target(args[0]), Description: new(strings.Join(args[1:], " "))}, "Described %s.")
 		}, `block describe work "My job: billing and payments"`), a.blockNames, nil),
 		completing(command("delete NAME", "Put a Block out of reach, and end its grants.\n\nIts content stays in the vault until you restore it, or erase it with `cairn erase block`.",
-			cobra.ExactArgs(1), func(args []string) error {
-				return show(a, api.DeleteBlock, target(args[0]), a.blockDone("Deleted %s. `cairn block restore` brings it back."))
-			}, "block delete old-job"), a.blockNames, nil),
-		command("restore NAME", "Bring back a deleted Block, without its grants.", cobra.ExactArgs(1), func(args []string) error {
-			return show(a, api.RestoreBlock, target(args[0]), a.blockDone("Restored %s."))
-		}, "block restore old-job"),
+			cobra.ExactArgs(1), shows(a, api.DeleteBlock, &wire.Target{}, a.blockDone("Deleted %s. `cairn block restore` brings it back.")), "block delete old-job"), a.blockNames, nil),
+		command("restore NAME", "Bring back a deleted Block, without its grants.", cobra.ExactArgs(1), shows(a, api.RestoreBlock, &wire.Target{}, a.blockDone("Restored %s.")), "block restore old-job"),
 	), a.blockArchive()...)
 }
 
@@ -53,13 +49,11 @@ func (a *app) blockDone(format string) func(wire.BlockInfo) {
 
 func (a *app) blockList() *cobra.Command {
 	var req wire.BlocksRequest
-	cmd := command("list", "List the Blocks.", cobra.NoArgs, func([]string) error {
-		return show(a, api.Blocks, req, func(list wire.BlockList) {
-			table(a, list.Blocks, "There are none.", "NAME\tMARKS\tMEMORIES\tMESSAGES\tDESCRIPTION", func(b wire.BlockInfo) []any {
-				return []any{b.Name, mark(b.Active, "active ") + mark(b.IsArchived(), "archived ") + mark(b.Everywhere, "everywhere"), b.Memories, b.Messages, b.Description}
-			})
+	cmd := command("list", "List the Blocks.", cobra.NoArgs, shows(a, api.Blocks, &req, func(list wire.BlockList) {
+		table(a, list.Blocks, "There are none.", "NAME\tMARKS\tMEMORIES\tMESSAGES\tDESCRIPTION", func(b wire.BlockInfo) []any {
+			return []any{b.Name, mark(b.Active, "active ") + mark(b.IsArchived(), "archived ") + mark(b.Everywhere, "everywhere"), b.Memories, b.Messages, b.Description}
 		})
-	}, "block list")
+	}), "block list")
 	cmd.Flags().BoolVar(&req.Deleted, "deleted", false, "list the deleted ones instead")
 	return cmd
 }
@@ -84,4 +78,12 @@ func (a *app) blockSet() *cobra.Command {
 	visibilityFlag(cmd, &given.Visibility, "that of new memories")
 	cmd.MarkFlagsOneRequired("everywhere", "core-cap", "personal-data", "summary", "visibility", "keep-messages")
 	return completing(cmd, a.blockNames, nil)
+}
+
+func (a *app) blockArchive() []*cobra.Command {
+	return []*cobra.Command{
+		completing(command("archive NAME", "Put a Block away: read-only, and out of every AI tool's reach.\n\nNothing is lost. `cairn recall --block NAME` still searches it.",
+			cobra.ExactArgs(1), shows(a, api.ArchiveBlock, &wire.Target{}, a.blockDone("Archived %s. `cairn block unarchive` brings it back.")), "block archive old-project"), a.blockNames, nil),
+		completing(command("unarchive NAME", "Bring back an archived Block, with its grants.", cobra.ExactArgs(1), shows(a, api.UnarchiveBlock, &wire.Target{}, a.blockDone("%s is in use again.")), "block unarchive old-project"), a.blockNames, nil),
+	}
 }

@@ -38,12 +38,9 @@ func (a *app) config() *cobra.Command {
 		}
 		return a.print(setting, func() { a.say("%s", setting.Value) })
 	}, "config", "config budget 1200", "config --block work personal-data redact")
-	return completing(a.blockFlag(cmd, &block, "the settings of the Block of this `name`"), func() (keys []string) {
+	return completing(a.blockFlag(cmd, &block, "the settings of the Block of this `name`"), func() []string {
 		list, _ := client.Call(a.ctx, a.running(), api.Settings, wire.BlockRequest{Block: block})
-		for _, setting := range list.Settings {
-			keys = append(keys, setting.Key)
-		}
-		return keys
+		return wordFor(list.Settings, func(s wire.SettingInfo) string { return s.Key })
 	}, nil)
 }
 

@@ -81,9 +81,8 @@ func (a *app) connectClient(client connect.Client, opts connectOptions) (connect
 	}
 	setup, _ := client.Configured(env) // Connect has just read the same files
 	done.Grants, done.hooked = wanted, setup.Hooks
-	for i := 0; i < len(wanted) && !opts.dryRun; i++ {
-		g := wanted[i]
-		if g.Expired || g.Archived {
+	for _, g := range wanted {
+		if opts.dryRun || g.Expired || g.Archived {
 			continue
 		}
 		info, err := call(a, api.Grant, wire.GrantRequest{Target: target(client.ID), Block: g.Block, Right: g.Right, ExpiresAt: g.ExpiresAt})
@@ -190,9 +189,7 @@ func (a *app) describeConnected(done connected) {
 		verb = "would be able to"
 	}
 	a.say("%s %s use: %s.", done.Client, verb, cmp.Or(grantsOf(wire.ClientInfo{Grants: done.Grants}), "nothing"))
-	for _, note := range done.Notes {
-		a.say("%s", note)
-	}
+	a.sayEach("%s", done.Notes)
 }
 
 func (a *app) disconnect() *cobra.Command {

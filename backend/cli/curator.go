@@ -48,8 +48,6 @@ func (a *app) curator() *cobra.Command {
 		}, report), "curator reread --block work"), &scope.Block, everyBlockByDefault))
 }
 
-const everyBlockByDefault = "the Block's `name` (default: every Block)"
-
 // then returns a command that makes a change and reports the state after it.
 func then(change func() error, report func([]string) error) func([]string) error {
 	return func(args []string) error {
@@ -88,23 +86,18 @@ func describeCurator(c wire.CuratorStatus) string {
 
 func (a *app) conflicts() *cobra.Command {
 	var list wire.BlockRequest
-	parent := command("conflicts", "List the memories that may disagree, and settle them.\n\nUntil you do, recall marks both as disputed.", cobra.NoArgs, func([]string) error {
-		return show(a, api.Conflicts, list, func(open wire.ConflictList) {
-			for _, c := range open.Conflicts {
-				a.say("%s  %s\n  %s  %s\n  %s  %s\n", c.ID.Short(), c.Reason, c.Memories[0].Short(), c.Texts[0], c.Memories[1].Short(), c.Texts[1])
-			}
-			if len(open.Conflicts) == 0 {
-				a.say("No open conflicts.")
-			} else {
-				a.note("To settle one: cairn conflicts settle ID --keep MEMORY, --both or --merge TEXT")
-			}
-		})
-	}, "conflicts --block work", "conflicts settle 5be1d7a0 --keep 3f9c21ab")
+	parent := command("conflicts", "List the memories that may disagree, and settle them.\n\nUntil you do, recall marks both as disputed.", cobra.NoArgs, shows(a, api.Conflicts, &list, func(open wire.ConflictList) {
+		for _, c := range open.Conflicts {
+			a.say("%s  %s\n  %s  %s\n  %s  %s\n", c.ID.Short(), c.Reason, c.Memories[0].Short(), c.Texts[0], c.Memories[1].Short(), c.Texts[1])
+		}
+		if len(open.Conflicts) == 0 {
+			a.say("No open conflicts.")
+		} else {
+			a.note("To settle one: cairn conflicts settle ID --keep MEMORY, --both or --merge TEXT")
+		}
+	}), "conflicts --block work", "conflicts settle 5be1d7a0 --keep 3f9c21ab")
 	var req wire.SettleRequest
-	settle := command("settle ID", "Keep one side, keep both, or replace both.", cobra.ExactArgs(1), func(args []string) error {
-		req.Target = target(args[0])
-		return show(a, api.SettleConflict, req, func(done wire.Settled) { a.say("Settled. Current: %s.", shortIDs(done.Current)) })
-	}, "conflicts settle 5be1d7a0 --both", `conflicts settle 5be1d7a0 --merge "Standup is at nine, and at ten on Mondays"`)
+	settle := command("settle ID", "Keep one side, keep both, or replace both.", cobra.ExactArgs(1), shows(a, api.SettleConflict, &req, func(done wire.Settled) { a.say("Settled. Current: %s.", shortIDs(done.Current)) }), "conflicts settle 5be1d7a0 --both", `conflicts settle 5be1d7a0 --merge "Standup is at nine, and at ten on Mondays"`)
 	settle.Aliases = []string{"resolve"}
 	settle.Flags().StringVar(&req.Keep, "keep", "", "the `id` of the memory that holds; the other is superseded")
 	settle.Flags().BoolVar(&req.Both, "both", false, "both hold")
@@ -114,21 +107,15 @@ func (a *app) conflicts() *cobra.Command {
 
 func (a *app) decisions() *cobra.Command {
 	var req wire.DecisionsRequest
-	parent := command("decisions", "List what the curator has decided, newest first, and undo it.", cobra.NoArgs, func([]string) error {
-		return show(a, api.Decisions, req, func(list wire.DecisionList) {
-			table(a, list.Decisions, "The curator has decided nothing here.", "ID\tDATE\tDECISION\tMEMORY\tBECAUSE OF", func(d wire.DecisionInfo) []any {
-				return []any{d.ID.Short(), day(d.CreatedAt), actionOf(d.CuratorDecision), shorten(d.Text, halfCell), shorten(d.OtherText, halfCell)}
-			})
+	parent := command("decisions", "List what the curator has decided, newest first, and undo it.", cobra.NoArgs, shows(a, api.Decisions, &req, func(list wire.DecisionList) {
+		table(a, list.Decisions, "The curator has decided nothing here.", "ID\tDATE\tDECISION\tMEMORY\tBECAUSE OF", func(d wire.DecisionInfo) []any {
+			return []any{d.ID.Short(), day(d.CreatedAt), actionOf(d.CuratorDecision), shorten(d.Text, halfCell), shorten(d.OtherText, halfCell)}
 		})
-	}, "decisions --limit 20", "decisions undo 8c2e40d1")
+	}), "decisions --limit 20", "decisions undo 8c2e40d1")
 	parent.Flags().IntVarP(&req.Limit, "limit", "n", 0, "the most to list (default: all)")
 	return with(a.blockFlag(parent, &req.Block, activeByDefault),
-		command("undo ID", "Take a decision back, or dismiss a proposal. The curator does not repeat it.", cobra.ExactArgs(1), func(args []string) error {
-			return show(a, api.UndoDecision, target(args[0]), func(d wire.DecisionInfo) { a.say("Undone: %s of %s.", d.Action, d.Memory.Short()) })
-		}, "decisions undo 8c2e40d1"),
-		command("accept ID", "Apply a proposal that an earlier release's curator left.", cobra.ExactArgs(1), func(args []string) error {
-			return show(a, api.AcceptDecision, target(args[0]), func(d wire.DecisionInfo) { a.say("Applied: %s of %s.", d.Action, d.Memory.Short()) })
-		}, "decisions accept 8c2e40d1"))
+		command("undo ID", "Take a decision back, or dismiss a proposal. The curator does not repeat it.", cobra.ExactArgs(1), shows(a, api.UndoDecision, &wire.Target{}, func(d wire.DecisionInfo) { a.say("Undone: %s of %s.", d.Action, d.Memory.Short()) }), "decisions undo 8c2e40d1"),
+		command("accept ID", "Apply a proposal that an earlier release's curator left.", cobra.ExactArgs(1), shows(a, api.AcceptDecision, &wire.Target{}, func(d wire.DecisionInfo) { a.say("Applied: %s of %s.", d.Action, d.Memory.Short()) }), "decisions accept 8c2e40d1"))
 }
 
 func actionOf(r memory.CuratorDecision) string {

@@ -78,10 +78,7 @@ func (a *app) listEchoes(echoes []wire.Echo) {
 // describeBeside says what an erasure leaves of the same matter. done says that it has been carried out.
 func (a *app) describeBeside(beside wire.Beside, done bool) {
 	step := func(echoes []wire.Echo) string {
-		ids := make([]string, len(echoes))
-		for i, one := range echoes {
-			ids[i] = one.ID.Short()
-		}
+		ids := wordFor(echoes, func(one wire.Echo) string { return one.ID.Short() })
 		if done {
 			return "To erase them too: cairn forget --erase " + strings.Join(ids, " ")
 		}

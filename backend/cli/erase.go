@@ -148,9 +148,7 @@ func (a *app) describeOutOfReach(out memory.OutOfReach) {
 		{"  Your %s, which name it and are in use. Change them, then erase it again", out.Setup},
 		{"  For now, %s", out.Waiting},
 	} {
-		for _, place := range group.places {
-			a.say(group.format, place)
-		}
+		a.sayEach(group.format, group.places)
 	}
 	a.say("  Any bundle that you exported, and any copy of Cairn's folder")
 }
@@ -193,14 +191,10 @@ func (a *app) erasures() *cobra.Command {
 			}
 			return show(a, api.Erasures, wire.Nothing{}, describe)
 		}, "erasures", "erasures 3f9c21ab"),
-		command("finish", "Try again to reach the snapshots that erasures are waiting for.", cobra.NoArgs, func([]string) error {
-			return show(a, api.FinishErasures, wire.Nothing{}, describe)
-		}, "erasures finish"),
+		command("finish", "Try again to reach the snapshots that erasures are waiting for.", cobra.NoArgs, shows(a, api.FinishErasures, &wire.Nothing{}, describe), "erasures finish"),
 		command("allow ID", "Let what an erasure took be ingested and imported again.\n\nIt brings nothing back by itself.",
-			cobra.ExactArgs(1), func(args []string) error {
-				return show(a, api.AllowAgain, target(args[0]), func(r memory.Receipt) {
-					a.say("What erasure %s took may be ingested and imported again.", r.ID.Short())
-				})
-			}, "erasures allow 3f9c21ab"),
+			cobra.ExactArgs(1), shows(a, api.AllowAgain, &wire.Target{}, func(r memory.Receipt) {
+				a.say("What erasure %s took may be ingested and imported again.", r.ID.Short())
+			}), "erasures allow 3f9c21ab"),
 	)
 }

@@ -100,9 +100,7 @@ func (a *app) describeReport(r evaluation.Report) {
 		a.say("")
 		a.figures("WITHOUT", r.Ablation, r.Overall)
 	}
-	for _, note := range r.Notes {
-		a.say("\n%s", note)
-	}
+	a.sayEach("\n%s", r.Notes)
 	for _, miss := range r.Misses {
 		a.say("\n%s, %s: %s\n  asked   %s", miss.History, miss.Category, miss.Fault, shorten(miss.Question, 2*cellTokens))
 		for _, text := range miss.Evidence {

@@ -11,7 +11,6 @@ import (
 	"cairn/backend/curate/eval"
 	"cairn/backend/curate/modelled"
 	"cairn/backend/curate/rules"
-	"cairn/backend/home"
 	"cairn/backend/llm"
 	"cairn/backend/memory"
 	"cairn/models"
@@ -89,8 +88,7 @@ func (a *app) scoreCurator(model string, opts eval.Options) (result curatorScore
 
 // loadDefaultEmbedder returns nil if it is not installed.
 func loadDefaultEmbedder() (*llm.Embedder, error) {
-	dir, err := home.Models()
-	store := llm.Store{Dir: dir}
+	store, err := modelStore()
 	if err != nil || !store.Installed(models.DefaultEmbedder()) {
 		return nil, err
 	}
@@ -108,7 +106,5 @@ func (a *app) describeScore(result curatorScore) {
 		target := fmt.Sprintf("%s%s %.0f%%", mark(f.AtLeast, "at least"), mark(!f.AtLeast, "at most"), 100*f.Target)
 		return []any{f.Name, fmt.Sprintf("%.1f%%", 100*f.Value), fmt.Sprintf("%d of %d", f.Count, f.Of), mark(f.HasTarget(), target), mark(!f.Met, "missed")}
 	})
-	for _, miss := range score.Misses {
-		a.say("%s", miss)
-	}
+	a.sayEach("%s", score.Misses)
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,22 +12,15 @@ import (
 	"cairn/backend/wire"
 )
 
-func linkTypes() (names []string) {
-	for _, t := range memory.LinkTypes {
-		names = append(names, string(t))
-	}
-	return names
-}
+func linkTypes() []string { return asWords(memory.LinkTypes) }
 
 func (a *app) entities() *cobra.Command {
 	var req wire.BlockRequest
-	return a.blockFlag(command("entities", "List the people, projects and things that a Block's memories are about.", cobra.NoArgs, func([]string) error {
-		return show(a, api.Entities, req, func(list wire.EntityList) {
-			table(a, list.Entities, "No entities in this Block.", "NAME\tTYPE\tMEMORIES\tALSO CALLED", func(e wire.EntityInfo) []any {
-				return []any{e.Name, e.Type, e.Memories, strings.Join(e.Aliases, ", ")}
-			})
+	return a.blockFlag(command("entities", "List the people, projects and things that a Block's memories are about.", cobra.NoArgs, shows(a, api.Entities, &req, func(list wire.EntityList) {
+		table(a, list.Entities, "No entities in this Block.", "NAME\tTYPE\tMEMORIES\tALSO CALLED", func(e wire.EntityInfo) []any {
+			return []any{e.Name, e.Type, e.Memories, strings.Join(e.Aliases, ", ")}
 		})
-	}, "entities --block work"), &req.Block, activeByDefault)
+	}), "entities --block work"), &req.Block, activeByDefault)
 }
 
 func (a *app) graph() *cobra.Command {
@@ -68,13 +62,65 @@ func (a *app) link() *cobra.Command {
 
 func (a *app) topics() *cobra.Command {
 	var req wire.BlockRequest
-	return a.blockFlag(command("topics", "Show a Block's summary, and the tree of topics that upkeep builds.", cobra.NoArgs, func([]string) error {
-		return show(a, api.Topics, req, func(list wire.TopicList) {
-			a.say("%s", cmp.Or(summaryLine(list.Summary), "The Block has no summary yet."))
-			for _, topic := range list.Topics {
-				indent := mark(strings.Contains(topic.Path, "/"), "  ")
-				a.say("\n%s%s\n%[1]s  %[3]s", indent, topic.Path, summaryLine(topic.Summary))
-			}
-		})
-	}, "topics --block work"), &req.Block, activeByDefault)
+	return a.blockFlag(command("topics", "Show a Block's summary, and the tree of topics that upkeep builds.", cobra.NoArgs, shows(a, api.Topics, &req, func(list wire.TopicList) {
+		a.say("%s", cmp.Or(summaryLine(list.Summary), "The Block has no summary yet."))
+		for _, topic := range list.Topics {
+			indent := mark(strings.Contains(topic.Path, "/"), "  ")
+			a.say("\n%s%s\n%[1]s  %[3]s", indent, topic.Path, summaryLine(topic.Summary))
+		}
+	}), "topics --block work"), &req.Block, activeByDefault)
 }
+
+func (a *app) why() *cobra.Command {
+	return command("why ID", "Show how a memory came to be: its sources, and each decision with who made it and why.", cobra.ExactArgs(1), shows(a, api.Why, &wire.Target{}, a.explain), "why 3f9c21ab")
+}
+
+func (a *app) explain(why wire.Explanation) {
+	m := why.Memory
+	a.say("%s (%s, %s, in %s)\n  %s", m.ID.Short(), m.Type, m.State, m.Block, m.Text)
+	if m.Origin.Source != "" {
+		a.say("  from %s", m.Origin.Source)
+	}
+	for _, e := range why.Evidence {
+		if e.Conversation != "" {
+			a.say("  from %s, conversation %s (%s)", e.Source, e.ConversationID.Short(), cmp.Or(e.Title, e.Conversation))
+		}
+		a.say("    %s %s, %s: %q", cmp.Or(string(e.Role), string(e.Kind)), e.ID.Short(), minute(e.Time), shorten(e.Quote, 2*cellTokens))
+	}
+	for _, d := range why.Decisions {
+		a.say("  decision %s, %s: %s %s%s, by %s. %s", d.ID.Short(), minute(d.CreatedAt), actionOf(d.CuratorDecision), d.Memory.Short(),
+			mark(d.Other != "", " because of "+d.Other.Short()), d.Curator, d.Reason)
+	}
+	for _, v := range m.History {
+		a.say("  %s: %s by %s", minute(v.Version.RecordedAt), v.Version.Change, v.Version.Actor)
+	}
+}
+
+func (a *app) trace() *cobra.Command {
+	return command("trace CONVERSATION", "Show what came of a conversation: its summary, and each memory with its chain.", cobra.ExactArgs(1), shows(a, api.Trace, &wire.Target{}, func(trail wire.Trail) {
+		a.fields(
+			[2]string{"Conversation", cmp.Or(trail.Conversation.Title, trail.Conversation.Key) + ", in " + trail.Block},
+			[2]string{"Read", strconv.Itoa(trail.Read) + " of " + count(trail.Messages, "message")},
+			[2]string{"Summary", summaryLine(trail.Summary)}, [2]string{"Memories", strconv.Itoa(len(trail.Memories))},
+		)
+		for _, why := range trail.Memories {
+			a.say("")
+			a.explain(why)
+		}
+	}), "trace 7d04e5c2")
+}
+
+func (a *app) stats() *cobra.Command {
+	var req wire.BlockRequest
+	return a.blockFlag(command("stats", "Sum up what each Block holds, and what the curator has done.", cobra.NoArgs, shows(a, api.Stats, &req, func(list wire.StatsList) {
+		for _, b := range list.Blocks {
+			a.say("%s: %s, %s in %s, %s, %s", b.Block, count(b.Memories, "memory"), count(b.Messages, "message"),
+				count(b.Conversations, "conversation"), count(b.Entities, "entity"), count(b.Conflicts, "open conflict"))
+			a.fields([2]string{"  States", counts(b.States)}, [2]string{"  Types", counts(b.Types)}, [2]string{"  Stored by", counts(b.Actors)},
+				[2]string{"  Decisions", counts(b.Decisions)}, [2]string{"  Links", counts(b.Links)})
+		}
+	}), "stats"), &req.Block, everyBlockByDefault)
+}
+
+// summaryLine keeps a summary's statements apart on one line. The rules write one a line, with no full stops.
+func summaryLine(summary string) string { return strings.ReplaceAll(summary, "\n", " · ") }

@@ -37,23 +37,18 @@ It is for the repository that you are in and its branch, or else for the one tha
 }
 
 func (a *app) projects() *cobra.Command {
-	return command("projects", "List the repositories that Cairn has conversations of.", cobra.NoArgs, func([]string) error {
-		return show(a, api.Repositories, wire.Nothing{}, func(list wire.RepositoryList) {
-			table(a, list.Repositories, "None yet. `cairn setup` reads your history.", "NAME\tLAST WORK\tCONVERSATIONS\tBLOCKS\tFOLDER",
-				func(p wire.RepositoryInfo) []any {
-					return []any{p.Name, day(p.LastTime), p.Conversations, strings.Join(p.Blocks, ", "), p.Root + mark(p.Missing, " (not here)")}
-				})
-		})
-	}, "projects")
+	return command("projects", "List the repositories that Cairn has conversations of.", cobra.NoArgs, shows(a, api.Repositories, &wire.Nothing{}, func(list wire.RepositoryList) {
+		table(a, list.Repositories, "None yet. `cairn setup` reads your history.", "NAME\tLAST WORK\tCONVERSATIONS\tBLOCKS\tFOLDER",
+			func(p wire.RepositoryInfo) []any {
+				return []any{p.Name, day(p.LastTime), p.Conversations, strings.Join(p.Blocks, ", "), p.Root + mark(p.Missing, " (not here)")}
+			})
+	}), "projects")
 }
 
 func (a *app) open() *cobra.Command {
 	var req wire.OpenRequest
 	cmd := command("open ID", "Print a memory or a message whole, and a message with what was said and done around it.",
-		cobra.ExactArgs(1), func(args []string) error {
-			req.Target = target(args[0])
-			return show(a, api.Open, req, func(opened wire.Opened) { a.say("%s", opened.Context) })
-		}, "open 7d04e5c2")
+		cobra.ExactArgs(1), shows(a, api.Open, &req, func(opened wire.Opened) { a.say("%s", opened.Context) }), "open 7d04e5c2")
 	cmd.Flags().IntVar(&req.Page, "page", 0, "the page of a very long text")
 	return cmd
 }

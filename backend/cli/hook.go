@@ -143,12 +143,12 @@ func (a *app) captureTranscript(tool connect.Client, input connect.HookInput) er
 		if err != nil || active.Right != memory.Write {
 			return err
 		}
-		marks, err := call(a, api.FileMarks, wire.MarksRequest{Path: input.Transcript})
+		known, err := call(a, api.FileMarks, wire.MarksRequest{Path: input.Transcript})
 		if err != nil {
 			return err
 		}
 		opts := wire.IngestOptions{Fallback: string(active.BlockID), Label: "hook of " + tool.ID, Automatic: true}
-		if _, err := a.service.Ingest(context.WithoutCancel(a.ctx), []string{input.Transcript}, opts, ingest.Options{Marks: marks.Marks}); err != nil {
+		if _, err := a.service.Ingest(context.WithoutCancel(a.ctx), []string{input.Transcript}, opts, ingest.Options{Marks: known.Marks}); err != nil {
 			return err
 		}
 	}

@@ -151,10 +151,9 @@ func (r *importRun) describe(done wire.Imported) {
 }
 
 func blockNote(b *wire.ImportedBlock) string {
-	notes := []string{
+	return marks("; ",
 		mark(b.New, "new"), mark(b.Deleted, "deleted"), mark(b.Core > 0, fmt.Sprint(b.Core, " for core")),
 		mark(b.Visibility != "", string(b.Visibility)+" by default"), mark(b.MessageDays > 0, "erases messages after "+count(b.MessageDays, "day")),
 		mark(len(b.Readers) > 0, "read by "+strings.Join(b.Readers, ", ")),
-	}
-	return strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), "; ")
+	)
 }

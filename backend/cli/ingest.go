@@ -74,12 +74,12 @@ func (a *app) runIngest(inputs []string, opts wire.IngestOptions, reading ingest
 		return memory.Errorf(memory.Invalid, "%q is not an order of dates.", reading.DateOrder).WithHint("Use dmy or mdy.")
 	}
 	// Also what checks the Block before anything is read.
-	marks, err := call(a, api.FileMarks, wire.MarksRequest{Block: opts.Block})
+	known, err := call(a, api.FileMarks, wire.MarksRequest{Block: opts.Block})
 	if err != nil {
 		return err
 	}
 	if !again && reading.DateOrder == "" {
-		reading.Marks = marks.Marks
+		reading.Marks = known.Marks
 	}
 	bar := a.progress()
 	if slices.Contains(inputs, "-") {
@@ -176,11 +176,9 @@ func (a *app) undoIngest(ref string) error {
 }
 
 func (a *app) ingests() *cobra.Command {
-	return command("ingests", "List past ingests, which `cairn ingest --undo ID` undoes.", cobra.NoArgs, func([]string) error {
-		return show(a, api.Ingests, wire.Nothing{}, func(list wire.IngestList) {
-			table(a, list.Ingests, "Nothing has been ingested.", "ID\tSTARTED\tMESSAGES\tMEMORIES\tUNDONE\tFROM", func(run memory.Ingest) []any {
-				return []any{run.ID.Short(), minute(run.StartedAt), run.Messages, run.Memories, day(run.UndoneAt), run.Label}
-			})
+	return command("ingests", "List past ingests, which `cairn ingest --undo ID` undoes.", cobra.NoArgs, shows(a, api.Ingests, &wire.Nothing{}, func(list wire.IngestList) {
+		table(a, list.Ingests, "Nothing has been ingested.", "ID\tSTARTED\tMESSAGES\tMEMORIES\tUNDONE\tFROM", func(run memory.Ingest) []any {
+			return []any{run.ID.Short(), minute(run.StartedAt), run.Messages, run.Memories, day(run.UndoneAt), run.Label}
 		})
-	}, "ingests")
+	}), "ingests")
 }

@@ -2,19 +2,16 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"os"
+	"slices"
 	"strings"
-	"time"
 
-	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
-	"cairn/backend/api"
-	"cairn/backend/client"
-	"cairn/backend/connect"
 	"cairn/backend/ingest"
-	"cairn/backend/local"
 	"cairn/backend/memory"
-	"cairn/backend/wire"
 )
 
 // stdin is standard input, whose reads Ctrl+C ends.
@@ -47,110 +44,85 @@ func (a *app) text(words []string) (string, error) {
 	return strings.TrimRight(text, "\r\n"), nil
 }
 
-// timeFlag is a flag for a time that local.ParseEnd can read.
-type timeFlag struct{ into *time.Time }
+// maxSecretInput has room for a saved recovery sheet and a passphrase.
+const maxSecretInput = 16 << 10
 
-func (timeFlag) String() string { return "" }
-func (timeFlag) Type() string   { return "time" }
-
-func (f timeFlag) Set(typed string) (err error) {
-	*f.into, err = local.ParseEnd(typed)
-	return err
-}
-
-// ifSet returns value if the flag was given, and else nil.
-func ifSet[T any](cmd *cobra.Command, flag string, value T) *T {
-	if cmd.Flags().Changed(flag) {
-		return &value
+// secret asks a terminal without echo, or takes the next line of standard input that is not blank.
+// A secret is never an argument, which other accounts and the shell's history would see.
+func (a *app) secret(name string) (string, error) {
+	if isTerminal(a.in) {
+		return a.askQuietly(name)
 	}
-	return nil
+	return a.pipedSecret(name, func(int) int { return 1 })
 }
 
-// blockFlag adds --block. An empty name is refused rather than read as "the active Block": it is most often an unset shell variable.
-func (a *app) blockFlag(cmd *cobra.Command, into *string, help string) *cobra.Command {
-	return a.addBlockFlag(cmd, help, func(name string) { *into = name })
+// recoveryKey is secret for a key that may span lines, or come in its sheet. It leaves the last lines for other secrets.
+func (a *app) recoveryKey(leave int) (string, error) {
+	if isTerminal(a.in) {
+		return a.askQuietly("Recovery key")
+	}
+	return a.pipedSecret("Recovery key", func(lines int) int { return max(1, lines-leave) })
 }
 
-func (a *app) blocksFlag(cmd *cobra.Command, into *[]string, help string) *cobra.Command {
-	return a.addBlockFlag(cmd, help, func(name string) { *into = append(*into, name) })
+// newSecret is secret, typed twice at a terminal.
+func (a *app) newSecret(name string) (string, error) {
+	typed, err := a.secret(name)
+	if err != nil || !isTerminal(a.in) {
+		return typed, err
+	}
+	again, err := a.secret(name + ", again")
+	if err == nil && again != typed {
+		err = memory.Errorf(memory.Invalid, "The two differ, so nothing was changed.").WithHint("Run the command again.")
+	}
+	return typed, err
 }
 
-func (a *app) addBlockFlag(cmd *cobra.Command, help string, set func(string)) *cobra.Command {
-	cmd.Flags().FuncP("block", "b", help, func(name string) error {
-		if strings.TrimSpace(name) == "" {
-			return memory.Errorf(memory.Invalid, "The name after --block is empty.").WithHint("Name a Block, or leave the flag out.")
+func (a *app) pipedSecret(name string, take func(lines int) int) (string, error) {
+	if a.secretLines == nil {
+		text, err := ingest.ReadText(a.stdin(), maxSecretInput+1)
+		if a.ctx.Err() != nil {
+			return "", a.ctx.Err()
 		}
-		set(name)
-		return nil
-	})
-	_ = cmd.RegisterFlagCompletionFunc("block", completeArgs(a.blockNames))
-	return cmd
-}
-
-const activeByDefault = "the Block's `name` (default: the active one)"
-
-func typeFlag(cmd *cobra.Command, into *memory.Type) {
-	var names []string
-	for _, t := range memory.Types {
-		names = append(names, string(t))
-	}
-	cmd.Flags().StringVar((*string)(into), "type", "", strings.Join(names, ", "))
-	_ = cmd.RegisterFlagCompletionFunc("type", completeArgs(words(names...)))
-}
-
-// completeArgs completes each argument from its own list. A single list serves for any number.
-func completeArgs(lists ...func() []string) cobra.CompletionFunc {
-	return func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-		var list func() []string
-		if len(lists) == 1 {
-			list = lists[0]
-		} else if len(args) < len(lists) {
-			list = lists[len(args)]
+		if err != nil || len(text) > maxSecretInput {
+			return "", memory.Errorf(memory.Invalid, "Standard input cannot be read, or is too long to be a secret.").WithHint("Give each secret on a line of its own.")
 		}
-		if list == nil {
-			return nil, cobra.ShellCompDirectiveNoFileComp
+		lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
+		a.secretLines = slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" })
+	}
+	if len(a.secretLines) == 0 {
+		return "", errNoSecret(name)
+	}
+	taken := a.secretLines[:take(len(a.secretLines))]
+	a.secretLines = a.secretLines[len(taken):]
+	return strings.Join(taken, "\n"), nil
+}
+
+func (a *app) askQuietly(name string) (string, error) {
+	terminal := int(a.in.(*os.File).Fd())
+	before, err := term.GetState(terminal)
+	if err != nil {
+		return "", err
+	}
+	fmt.Fprintf(a.err, "%s: ", name)
+	defer fmt.Fprintln(a.err)
+	answered := make(chan string, 1)
+	go func() {
+		typed, _ := term.ReadPassword(terminal) // the end of input is no answer
+		answered <- string(typed)
+	}()
+	select {
+	case typed := <-answered:
+		if strings.TrimSpace(typed) == "" {
+			return "", errNoSecret(name)
 		}
-		return list(), cobra.ShellCompDirectiveNoFileComp
+		return typed, nil
+	case <-a.ctx.Done():
+		_ = term.Restore(terminal, before) // or it would stay without echo
+		return "", a.ctx.Err()
 	}
 }
 
-func completing(cmd *cobra.Command, lists ...func() []string) *cobra.Command {
-	cmd.ValidArgsFunction = completeArgs(lists...)
-	return cmd
-}
-
-func takingPaths(cmd *cobra.Command) *cobra.Command {
-	cmd.ValidArgsFunction = nil
-	return cmd
-}
-
-func words(list ...string) func() []string { return func() []string { return list } }
-
-// running returns a client that does not start the service: pressing Tab should not.
-func (a *app) running() *client.Client {
-	_ = a.prepare() // without a home there is nothing to offer
-	return client.New(a.home, "")
-}
-
-func (a *app) blockNames() (names []string) {
-	list, _ := client.Call(a.ctx, a.running(), api.Blocks, wire.BlocksRequest{})
-	for _, b := range list.Blocks {
-		names = append(names, b.Name)
-	}
-	return names
-}
-
-func (a *app) clientNames() (names []string) {
-	list, _ := client.Call(a.ctx, a.running(), api.Clients, wire.Nothing{})
-	for _, c := range list.Clients {
-		names = append(names, c.Name)
-	}
-	return names
-}
-
-func knownClients() (ids []string) {
-	for _, c := range connect.Clients() {
-		ids = append(ids, c.ID)
-	}
-	return ids
+func errNoSecret(name string) error {
+	return memory.Errorf(memory.Invalid, "No %s was given.", strings.ToLower(name)).
+		WithHint("Type it at a terminal's prompt, or give it as a line of standard input.")
 }

@@ -17,14 +17,12 @@ const secretsHelp = "Secrets are asked for at a terminal. Otherwise each is a li
 func (a *app) lock() *cobra.Command {
 	return command("lock", `Close the vault, and drop its keys and text from memory.
 
-AI tools are told to ask you to unlock it. `+"`cairn config lock-after 30m`"+` locks it when it is idle.`, cobra.NoArgs, func([]string) error {
-		return show(a, api.Lock, wire.Nothing{}, func(keys wire.KeyStatus) {
-			a.say("Locked.")
-			if !keys.HasPassphrase() {
-				a.note("It has no passphrase, so anyone at this account can unlock it. `cairn passphrase set` changes that.")
-			}
-		})
-	}, "lock")
+AI tools are told to ask you to unlock it. `+"`cairn config lock-after 30m`"+` locks it when it is idle.`, cobra.NoArgs, shows(a, api.Lock, &wire.Nothing{}, func(keys wire.KeyStatus) {
+		a.say("Locked.")
+		if !keys.HasPassphrase() {
+			a.note("It has no passphrase, so anyone at this account can unlock it. `cairn passphrase set` changes that.")
+		}
+	}), "lock")
 }
 
 func (a *app) unlock() *cobra.Command {
@@ -150,9 +148,7 @@ func (a *app) showKeys([]string) error {
 			[2]string{"Recovery key saved", minute(keys.RecoverySavedAt)},
 			[2]string{"Lock when idle", keys.LockAfter},
 		)
-		for _, warning := range keys.Warnings() {
-			a.say("\n%s", warning)
-		}
+		a.sayEach("\n%s", keys.Warnings())
 		if keys.RecoveryExposed {
 			a.say("\n%s", wire.ExposedWarning)
 		}
@@ -190,9 +186,7 @@ func (a *app) describeLocked(s wire.Status) {
 		[2]string{"Key", describeKey(s.Keys)},
 	)
 	a.say("\n%s", whyLocked(s.Keys))
-	for _, warning := range s.Warnings {
-		a.say("\n%s", warning)
-	}
+	a.sayEach("\n%s", s.Warnings)
 }
 
 func checkKeys(keys wire.KeyStatus) []check {

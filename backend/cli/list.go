@@ -14,14 +14,12 @@ import (
 
 func (a *app) list() *cobra.Command {
 	var req wire.ListRequest
-	cmd := command("list", "List a Block's memories, newest first.", cobra.NoArgs, func([]string) error {
-		return show(a, api.List, req, func(list wire.MemoryList) {
-			table(a, list.Memories, "No memories in "+list.Block+".", "ID\tDATE\tTYPE\tMARKS\tTEXT", func(m wire.MemoryInfo) []any {
-				return []any{m.ID.Short(), day(m.ValidFrom), m.Type, marksOf(&m), excerpt(m.Text, "")}
-			})
-			a.noteNext(list.Next)
+	cmd := command("list", "List a Block's memories, newest first.", cobra.NoArgs, shows(a, api.List, &req, func(list wire.MemoryList) {
+		table(a, list.Memories, "No memories in "+list.Block+".", "ID\tDATE\tTYPE\tMARKS\tTEXT", func(m wire.MemoryInfo) []any {
+			return []any{m.ID.Short(), day(m.ValidFrom), m.Type, marksOf(&m), excerpt(m.Text, "")}
 		})
-	}, "list", "list --block work --type decision", "list --all")
+		a.noteNext(list.Next)
+	}), "list", "list --block work --type decision", "list --all")
 	typeFlag(cmd, &req.Type)
 	cmd.Flags().StringVar(&req.Tag, "tag", "", "only those with this `tag`")
 	cmd.Flags().BoolVar(&req.All, "all", false, "include what is superseded, archived or forgotten")
@@ -42,12 +40,11 @@ func (a *app) noteNext(cursor string) {
 }
 
 func marksOf(m *wire.MemoryInfo) string {
-	marks := []string{
+	return marks(",",
 		mark(m.State != memory.Current, string(m.State)), mark(m.Core, "core"), mark(m.Pinned, "pinned"),
 		mark(m.IsSealed, "sealed"), mark(len(m.DeniedClients) > 0, "denied"), mark(m.Visibility != memory.Private, string(m.Visibility)),
 		mark(m.Author() != "", "from "+m.Author()),
-	}
-	return strings.Join(slices.DeleteFunc(marks, func(s string) bool { return s == "" }), ",")
+	)
 }
 
 func (a *app) core() *cobra.Command {
@@ -81,10 +78,7 @@ func (a *app) get() *cobra.Command {
 			route = api.Reveal
 		}
 		return show(a, route, target(args[0]), func(m wire.MemoryDetail) {
-			var metadata []string
-			for _, key := range slices.Sorted(maps.Keys(m.Metadata)) {
-				metadata = append(metadata, key+"="+m.Metadata[key])
-			}
+			metadata := wordFor(slices.Sorted(maps.Keys(m.Metadata)), func(key string) string { return key + "=" + m.Metadata[key] })
 			a.say("%s\n", m.Text)
 			a.fields(
 				[2]string{"Id", string(m.ID)}, [2]string{"Block", m.Block}, [2]string{"Type", string(m.Type)},
@@ -105,10 +99,4 @@ func (a *app) get() *cobra.Command {
 	return cmd
 }
 
-func shortIDs(ids []memory.ID) string {
-	short := make([]string, len(ids))
-	for i, id := range ids {
-		short[i] = id.Short()
-	}
-	return strings.Join(short, ", ")
-}
+func shortIDs(ids []memory.ID) string { return strings.Join(wordFor(ids, memory.ID.Short), ", ") }

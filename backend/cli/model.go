@@ -34,12 +34,9 @@ func knownModels() (rows []wire.ModelInfo, err error) {
 	return append(rows, modelhost.ModelsElsewhere()...), err
 }
 
-func modelNames() (names []string) {
+func modelNames() []string {
 	rows, _ := knownModels()
-	for _, row := range rows {
-		names = append(names, row.Name)
-	}
-	return names
+	return wordFor(rows, func(row wire.ModelInfo) string { return row.Name })
 }
 
 // findModel returns the installed model with this name, or else the chat model at this path.

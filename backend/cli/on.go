@@ -55,13 +55,7 @@ func withFullPath(words []string) ([]string, error) {
 
 func (a *app) describeHooks(list wire.HookList) {
 	table(a, list.Hooks, "There are no hooks.", "ID\tEVENTS\tBLOCK\tRUNS\tFAILURES\tCOMMAND", func(h wire.HookInfo) []any {
-		var events, words []string
-		for _, kind := range h.Events {
-			events = append(events, string(kind))
-		}
-		for _, word := range h.Command {
-			words = append(words, wire.ShellWord(word))
-		}
+		events, words := asWords(h.Events), wordFor(h.Command, wire.ShellWord)
 		return []any{h.ID, strings.Join(events, ","), cmp.Or(h.Block, "all"), h.Runs, h.Failures, strings.Join(words, " ")}
 	})
 }

@@ -90,6 +90,13 @@ func (a *app) note(format string, args ...any) {
 	fmt.Fprintln(a.err, printable(fmt.Sprintf(format, args...)))
 }
 
+// sayEach prints a line for each of some texts.
+func (a *app) sayEach(format string, texts []string) {
+	for _, text := range texts {
+		a.say(format, text)
+	}
+}
+
 // printable keeps remembered text from steering the terminal.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
@@ -110,10 +117,7 @@ func table[T any](a *app, items []T, none, header string, row func(T) []any) {
 	w := tabwriter.NewWriter(a.out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, header)
 	for _, item := range items {
-		var cells []string
-		for _, cell := range row(item) {
-			cells = append(cells, printable(strings.Join(strings.Fields(fmt.Sprint(cell)), " ")))
-		}
+		cells := wordFor(row(item), func(cell any) string { return printable(strings.Join(strings.Fields(fmt.Sprint(cell)), " ")) })
 		fmt.Fprintln(w, strings.Join(cells, "\t"))
 	}
 	_ = w.Flush()
@@ -136,11 +140,8 @@ func count(n int, noun string) string {
 
 // counts words a tally, as in "work 3, personal 1".
 func counts(byName map[string]int) string {
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		parts = append(parts, name+" "+humanize.Comma(int64(byName[name])))
-	}
-	return strings.Join(parts, ", ")
+	names := slices.Sorted(maps.Keys(byName))
+	return strings.Join(wordFor(names, func(name string) string { return name + " " + humanize.Comma(int64(byName[name])) }), ", ")
 }
 
 func size(bytes int64) string { return humanize.Bytes(uint64(max(bytes, 0))) }
@@ -166,7 +167,58 @@ func mark(set bool, word string) string {
 	return ""
 }
 
+// marks joins those of some words that are not empty.
+func marks(separator string, words ...string) string {
+	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), separator)
+}
+
+func wordFor[T any](list []T, word func(T) string) (words []string) {
+	for _, member := range list {
+		words = append(words, word(member))
+	}
+	return words
+}
+
+func asWords[T ~string](list []T) []string {
+	return wordFor(list, func(member T) string { return string(member) })
+}
+
 func isTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// A progress is one line on standard error: redrawn on a terminal, and repeated now and then in a log.
+type progress struct {
+	w        io.Writer
+	terminal bool
+	shown    time.Time
+}
+
+func (a *app) progress() *progress { return &progress{w: a.err, terminal: isTerminal(a.err)} }
+
+func (p *progress) update(doing string, done, total int64, unit func(int64) string) {
+	every := 2 * time.Second
+	if p.terminal {
+		every = 100 * time.Millisecond
+	}
+	if time.Since(p.shown) < every {
+		return
+	}
+	p.shown = time.Now()
+	line := doing + ": " + unit(done)
+	if total >= done && total > 0 {
+		line += fmt.Sprintf(" of %s (%d%%)", unit(total), 100*done/total)
+	}
+	if p.terminal {
+		fmt.Fprint(p.w, "\r\x1b[K"+line)
+	} else {
+		fmt.Fprintln(p.w, line)
+	}
+}
+
+func (p *progress) clear() {
+	if p.terminal && !p.shown.IsZero() {
+		fmt.Fprint(p.w, "\r\x1b[K")
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"cairn/backend/api"
+	"cairn/backend/local"
 	"cairn/backend/memory"
 	"cairn/backend/wire"
 )
@@ -173,9 +174,27 @@ func (a *app) forgetOne(id string, erase bool) error {
 }
 
 func (a *app) restore() *cobra.Command {
-	return command("restore ID", "Bring back what was forgotten, superseded, archived, or withheld as an echo.", cobra.ExactArgs(1), func(args []string) error {
-		return show(a, api.Restore, target(args[0]), func(done wire.Outcome) {
-			a.say("%s in %s is %s again.", done.ID.Short(), done.Block, done.State)
+	return command("restore ID", "Bring back what was forgotten, superseded, archived, or withheld as an echo.", cobra.ExactArgs(1), shows(a, api.Restore, &wire.Target{}, func(done wire.Outcome) {
+		a.say("%s in %s is %s again.", done.ID.Short(), done.Block, done.State)
+	}), "restore 3f9c21ab")
+}
+
+func (a *app) undo() *cobra.Command {
+	var list bool
+	const help = "Take back your last change, or the one with this id.\n\n" +
+		"All that it changed is put back, with what the curator made of it. If something has changed since, nothing is undone."
+	cmd := command("undo [ID]", help, cobra.MaximumNArgs(1), func(args []string) error {
+		if list {
+			return show(a, api.Actions, wire.Nothing{}, func(all wire.ActionList) {
+				table(a, all.Actions, "There is nothing to undo.", "ID\tTIME\tCHANGE", func(action wire.ActionInfo) []any {
+					return []any{action.ID.Short(), local.Minute(action.Time), action.Name + mark(!action.Undoable, " (cannot be undone)")}
+				})
+			})
+		}
+		return show(a, api.Undo, wire.UndoRequest{ID: strings.Join(args, "")}, func(undone wire.ActionInfo) {
+			a.say("Undone: %s.", undone.Name)
 		})
-	}, "restore 3f9c21ab")
+	}, "undo", "undo --list", "undo 3f9c21ab")
+	cmd.Flags().BoolVar(&list, "list", false, "list your latest changes, and undo none")
+	return cmd
 }

@@ -191,4 +191,14 @@ func show[Req, Res any](a *app, route api.Route[Req, Res], req Req, describe fun
 	return a.print(res, func() { describe(res) })
 }
 
+// shows is a command that only does that. req is read once the flags are parsed. If it has a Target, that is the first argument.
+func shows[Req, Res any](a *app, route api.Route[Req, Res], req *Req, describe func(Res)) func([]string) error {
+	return func(args []string) error {
+		if named, ok := any(req).(interface{ SetRef(string) }); ok && len(args) > 0 {
+			named.SetRef(args[0])
+		}
+		return show(a, route, *req, describe)
+	}
+}
+
 func target(ref string) wire.Target { return wire.Target{Ref: ref} }

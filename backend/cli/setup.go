@@ -221,9 +221,7 @@ func (r *setupRun) describe() {
 	a := r.app
 	table(a, r.Steps, "", "STEP\tNAME\tRESULT\tDETAIL", func(s setupStep) []any { return []any{s.Kind, s.Name, s.Result, s.Detail} })
 	a.say("")
-	for _, note := range r.Notes {
-		a.say("%s", note)
-	}
+	a.sayEach("%s", r.Notes)
 	if !slices.ContainsFunc(r.Steps, func(s setupStep) bool { return s.Kind == "client" }) {
 		a.say("No AI tool was found. `cairn connect CLIENT` connects one by name.")
 	} else if r.yes {

@@ -22,7 +22,7 @@ const (
 )
 
 func (a *app) share() *cobra.Command {
-	list := func([]string) error { return show(a, api.Shares, wire.Nothing{}, a.describeShares) }
+	list := shows(a, api.Shares, &wire.Nothing{}, a.describeShares)
 	parent := command("share", `Share a Block with your other machines, or with other people.
 
 Changes travel signed and encrypted, through a folder that you sync or a team's PostgreSQL. Your own devices
@@ -145,10 +145,7 @@ func (a *app) noteDefault(s wire.ShareInfo) {
 
 func (a *app) sharePreview() *cobra.Command {
 	var req wire.SharePreviewRequest
-	cmd := command("preview BLOCK", "Show what other members get of a Block, or would if it were shared.", cobra.ExactArgs(1), func(args []string) error {
-		req.Target = target(args[0])
-		return show(a, api.PreviewShare, req, a.describeSharePreview)
-	}, "share preview work", "share preview work --member Ines")
+	cmd := command("preview BLOCK", "Show what other members get of a Block, or would if it were shared.", cobra.ExactArgs(1), shows(a, api.PreviewShare, &req, a.describeSharePreview), "share preview work", "share preview work --member Ines")
 	cmd.Flags().StringVar(&req.Member, "member", "", "only what the member of this `name` gets")
 	cmd.Flags().BoolVar(&req.All, "all", false, "as 'share create --all' would leave it")
 	return cmd
@@ -157,12 +154,12 @@ func (a *app) sharePreview() *cobra.Command {
 func (a *app) describeSharePreview(p wire.SharePreview) {
 	if len(p.Memories) > 0 {
 		table(a, p.Memories, "", "ID\tFOR\tWITH\tTEXT", func(m wire.PreviewedMemory) []any {
-			with := slices.DeleteFunc([]string{
+			with := marks(", ",
 				mark(m.State != memory.Current, string(m.State)), mark(len(m.Earlier) > 0, count(len(m.Earlier), "earlier wording")),
 				mark(len(m.Tags) > 0, "tags"), mark(len(m.Metadata) > 0, "metadata"), mark(m.Scope != memory.Scope{}, "scope"),
-			}, func(word string) bool { return word == "" })
+			)
 			readers := cmp.Or(strings.Join(m.Audience, ", "), mark(m.Visibility == memory.Shared, "members"), string(m.Visibility))
-			return []any{m.ID.Short(), readers, strings.Join(with, ", "), excerpt(m.Text, "")}
+			return []any{m.ID.Short(), readers, with, excerpt(m.Text, "")}
 		})
 	}
 	if more := p.Shared - len(p.Memories); more > 0 {

@@ -83,15 +83,13 @@ func (a *app) describeArrival(s wire.ShareInfo) {
 }
 
 func (a *app) shareMembers() *cobra.Command {
-	return command("members BLOCK", "List a shared Block's devices and open invitations, in order of admission.", cobra.ExactArgs(1), func(args []string) error {
-		return show(a, api.Share, target(args[0]), func(s wire.ShareInfo) {
-			table(a, s.Members, "", "ID\tNAME\tDEVICE\tROLE\tSINCE\tSTATE", func(m wire.MemberInfo) []any {
-				state := cmp.Or(mark(m.This && m.State == "active", "this device"), m.State+mark(!m.Expires.IsZero(), " until "+day(m.Expires)))
-				return []any{m.ID, m.Name, m.Device, m.Role, day(m.Since), state}
-			})
-			a.noteShare(s)
+	return command("members BLOCK", "List a shared Block's devices and open invitations, in order of admission.", cobra.ExactArgs(1), shows(a, api.Share, &wire.Target{}, func(s wire.ShareInfo) {
+		table(a, s.Members, "", "ID\tNAME\tDEVICE\tROLE\tSINCE\tSTATE", func(m wire.MemberInfo) []any {
+			state := cmp.Or(mark(m.This && m.State == "active", "this device"), m.State+mark(!m.Expires.IsZero(), " until "+day(m.Expires)))
+			return []any{m.ID, m.Name, m.Device, m.Role, day(m.Since), state}
 		})
-	}, "share members work")
+		a.noteShare(s)
+	}), "share members work")
 }
 
 func (a *app) shareRemove() *cobra.Command {
@@ -112,10 +110,50 @@ The Block gets a new key, and what they write from now on is refused. They keep 
 
 func (a *app) shareLeave() *cobra.Command {
 	var req wire.LeaveRequest
-	cmd := command("leave BLOCK", "Stop syncing a Block. Its memories stay, here and with the members.", cobra.ExactArgs(1), func(args []string) error {
-		req.Target = target(args[0])
-		return show(a, api.LeaveShare, req, func(done wire.Left) { a.say("%s is no longer shared from this device.", done.Block) })
-	}, "share leave work")
+	cmd := command("leave BLOCK", "Stop syncing a Block. Its memories stay, here and with the members.", cobra.ExactArgs(1), shows(a, api.LeaveShare, &req, func(done wire.Left) { a.say("%s is no longer shared from this device.", done.Block) }), "share leave work")
 	cmd.Flags().BoolVar(&req.Force, "force", false, "leave although the members cannot be told, or would have no admin")
 	return cmd
+}
+
+func hubKeyFlag(cmd *cobra.Command, into *string) {
+	cmd.Flags().StringVar(into, "hub-key", "", "the team's `key` to org memories (default: the one that this vault has for the hub)")
+}
+
+func hubFlags(cmd *cobra.Command, req *wire.HubRequest) *cobra.Command {
+	hubFlag(cmd, &req.Hub)
+	hubKeyFlag(cmd, &req.HubKey)
+	_ = cmd.MarkFlagRequired("hub")
+	return cmd
+}
+
+func (a *app) shareHubKey() *cobra.Command {
+	return command("hub-key BLOCK", "Print the key with which a colleague reads the org memories on a Block's hub.", cobra.ExactArgs(1), shows(a, api.HubKey, &wire.Target{}, func(key wire.HubKeyText) { a.say("%s", key.HubKey) }), "share hub-key team")
+}
+
+func (a *app) sharePublished() *cobra.Command {
+	var req wire.HubRequest
+	return hubFlags(command("published", "List the Blocks that have org memories on a hub.", cobra.NoArgs, func([]string) error {
+		return a.withHubPassword(&req.Password, func() error {
+			return show(a, api.Published, req, func(list wire.PublishedList) {
+				table(a, list.Blocks, "Nothing is published under this key.", "ID\tBLOCK\tFOUNDER\tHERE", func(b wire.PublishedBlock) []any {
+					return []any{b.ID, b.Name, b.Founder, mark(b.Here, "yes")}
+				})
+			})
+		})
+	}, "share published --hub postgres://ines@db.example.com/cairn --hub-key cairnhub1-..."), &req)
+}
+
+func (a *app) shareFollow() *cobra.Command {
+	var req wire.FollowBlockRequest
+	cmd := command("follow PUBLISHED", "Keep a copy of a Block's org memories, without joining it.", cobra.ExactArgs(1), func(args []string) error {
+		req.Published = args[0]
+		return a.withHubPassword(&req.Password, func() error {
+			return show(a, api.FollowBlock, req, func(s wire.ShareInfo) {
+				a.say("Following %s.", s.Block)
+				a.describeArrival(s)
+			})
+		})
+	}, "share follow team --hub postgres://ines@db.example.com/cairn --hub-key cairnhub1-...")
+	a.landingFlags(cmd, &req.Landing)
+	return hubFlags(cmd, &req.HubRequest)
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,27 +13,25 @@ import (
 	"cairn/backend/api"
 	"cairn/backend/client"
 	"cairn/backend/core/schema"
+	"cairn/backend/core/session"
 	"cairn/backend/core/snapshot"
+	"cairn/backend/daemon"
 	"cairn/backend/memory"
 	"cairn/backend/wire"
 )
 
 func (a *app) snapshot() *cobra.Command {
 	list := func([]string) error { return a.listSnapshots() }
-	take := command("take", "Take a snapshot now. It is kept until you delete it.", cobra.NoArgs, func([]string) error {
-		return show(a, api.TakeSnapshot, wire.Nothing{}, func(taken wire.SnapshotTaken) {
-			a.say("Took snapshot %s (%s):\n  %s", taken.ID.Short(), size(taken.Bytes), strings.Join(taken.Paths, "\n  "))
-			for _, problem := range taken.Problems {
-				a.note("%s", problem)
-			}
-		})
-	}, "snapshot take")
+	take := command("take", "Take a snapshot now. It is kept until you delete it.", cobra.NoArgs, shows(a, api.TakeSnapshot, &wire.Nothing{}, func(taken wire.SnapshotTaken) {
+		a.say("Took snapshot %s (%s):\n  %s", taken.ID.Short(), size(taken.Bytes), strings.Join(taken.Paths, "\n  "))
+		for _, problem := range taken.Problems {
+			a.note("%s", problem)
+		}
+	}), "snapshot take")
 	take.Aliases = []string{"create"}
-	remove := command("delete ID", "Delete a snapshot from every folder that is connected.", cobra.ExactArgs(1), func(args []string) error {
-		return show(a, api.DeleteSnapshot, target(args[0]), func(deleted schema.Snapshot) {
-			a.say("Deleted the snapshot of %s.", minute(deleted.Taken))
-		})
-	}, "snapshot delete 3f9a1c2e")
+	remove := command("delete ID", "Delete a snapshot from every folder that is connected.", cobra.ExactArgs(1), shows(a, api.DeleteSnapshot, &wire.Target{}, func(deleted schema.Snapshot) {
+		a.say("Deleted the snapshot of %s.", minute(deleted.Taken))
+	}), "snapshot delete 3f9a1c2e")
 	check := command("verify SNAPSHOT", "Check each of a snapshot's files as `cairn verify` checks the vault.", cobra.ExactArgs(1),
 		func(args []string) error { return a.verifySnapshot(args[0]) }, "snapshot verify latest")
 	parent := command("snapshot", `Take, compare and restore encrypted copies of the vault.
@@ -48,11 +47,9 @@ Name a snapshot by its id, by "latest", or by the path of its file.`, cobra.NoAr
 
 // namingSnapshots completes ids as well as paths.
 func (a *app) namingSnapshots(cmd *cobra.Command) *cobra.Command {
-	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) (ids []string, _ cobra.ShellCompDirective) {
+	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 		all, _ := client.Call(a.ctx, a.running(), api.Snapshots, wire.Nothing{})
-		for _, s := range all.Snapshots {
-			ids = append(ids, s.ID.Short()+"\t"+minute(s.Taken))
-		}
+		ids := wordFor(all.Snapshots, func(s schema.Snapshot) string { return s.ID.Short() + "\t" + minute(s.Taken) })
 		return ids, cobra.ShellCompDirectiveDefault
 	}
 	return cmd
@@ -82,10 +79,9 @@ func (a *app) listSnapshots() error {
 
 func (a *app) describeSnapshots(all wire.SnapshotOverview) {
 	table(a, all.Snapshots, "There is no snapshot yet. `cairn snapshot take` takes one.", "ID\tTAKEN\tREASON\tSIZE\tKEPT IN", func(s schema.Snapshot) []any {
-		var places []string
-		for _, folder := range s.Folders() {
-			places = append(places, map[string]string{folder: folder, all.Folder: "Cairn's folder", all.SecondFolder: "second folder"}[folder])
-		}
+		places := wordFor(s.Folders(), func(folder string) string {
+			return map[string]string{folder: folder, all.Folder: "Cairn's folder", all.SecondFolder: "second folder"}[folder]
+		})
 		return []any{s.ID.Short(), minute(s.Taken), string(s.Reason) + mark(s.Elsewhere, ", on another machine"), size(s.Bytes), strings.Join(places, ", ")}
 	})
 	a.say("")
@@ -138,4 +134,57 @@ func (a *app) verifySnapshot(typed string) error {
 		return err
 	}
 	return a.printVerdict(verdict, "snapshot", "Use a copy of it that is sound, or another snapshot, and take a new one.")
+}
+
+func (a *app) snapshotRestore() *cobra.Command {
+	var recovery bool
+	cmd := command("restore SNAPSHOT", `Put a snapshot in the vault's place, after taking one of the present.
+
+What was erased, restricted or revoked since stays so, and settings and the passphrase stay as they are.
+It also works when the vault is damaged or missing. On a new machine, name the snapshot's file or folder and add
+--recovery: the recovery key is asked for, or read from standard input.`, cobra.ExactArgs(1), func(args []string) (err error) {
+		req := wire.RestoreRequest{Snapshot: snapshotRef(args[0])}
+		if recovery {
+			if req.RecoveryKey, err = a.recoveryKey(0); err != nil {
+				return err
+			}
+		}
+		done, err := a.restoreSnapshot(req)
+		if err != nil {
+			return err
+		}
+		return a.print(done, func() {
+			a.say("Restored the snapshot of %s.", minute(done.Snapshot.Taken))
+			if done.Safety != nil {
+				a.say("`cairn snapshot restore %s` brings back what the vault held just now.", done.Safety.ID.Short())
+			}
+			a.sayEach("%s", done.Notes)
+		})
+	}, "snapshot restore latest", "snapshot restore --recovery /media/backup/cairn-5c1e77d2/cairn-5c1e77d2-20260302T160500Z-3f9a1c2e.snapshot")
+	cmd.Flags().BoolVar(&recovery, "recovery", false, "open the snapshot with its vault's recovery key")
+	return cmd
+}
+
+// restoreSnapshot starts no service, which would make a vault on a new machine and fail on a damaged one.
+func (a *app) restoreSnapshot(req wire.RestoreRequest) (done wire.SnapshotRestored, err error) {
+	// An AI tool may start the service at any moment.
+	for range 3 {
+		done, err = client.Call(a.ctx, client.New(a.home, ""), api.RestoreSnapshot, req)
+		locked := memory.CodeOf(err) == memory.Locked
+		if !locked && !errors.Is(err, client.ErrNotRunning) {
+			return done, err
+		}
+		if session.HasPassphrase(a.home) && req.Secret == (schema.Secret{}) {
+			if req.Passphrase, err = a.secret("Passphrase"); err != nil {
+				return done, err
+			}
+		}
+		if _, err := client.Stop(a.ctx, a.home); err != nil && !errors.Is(err, client.ErrNotRunning) {
+			return done, err
+		}
+		if done, err = daemon.RestoreSnapshot(a.ctx, a.home, req); !errors.Is(err, daemon.ErrOwned) {
+			return done, err
+		}
+	}
+	return done, memory.Errorf(memory.Unavailable, "Something keeps starting the service.").WithHint("Quit your AI tools and Cairn's window, then try again.")
 }

@@ -11,6 +11,7 @@ import (
 	"cairn/backend/api"
 	"cairn/backend/connect"
 	"cairn/backend/ingest"
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 	"cairn/backend/settings"
 	"cairn/backend/wire"
@@ -109,12 +110,10 @@ func pickSources(rows []sourceRow, ids []string) ([]sourceRow, error) {
 }
 
 func (a *app) follow(rows []sourceRow) error {
-	for _, row := range rows {
-		if _, err := call(a, api.Follow, wire.FollowRequest{Source: row.Source}); err != nil {
-			return err
-		}
-	}
-	return nil
+	return lists.Each(rows, func(row sourceRow) error {
+		_, err := call(a, api.Follow, wire.FollowRequest{Source: row.Source})
+		return err
+	})
 }
 
 func (a *app) rules() *cobra.Command {
@@ -128,7 +127,7 @@ func (a *app) rules() *cobra.Command {
 A rule covers a folder with all that is under it, and the nearest rule wins. In a git repository it covers
 the same folder of each worktree too, and follows the repository when that moves. It places the
 conversations that take place there, and confines an AI tool that is working there to that Block.`,
-		cobra.NoArgs, func([]string) error { return show(a, api.Rules, wire.Nothing{}, describe) },
+		cobra.NoArgs, shows(a, api.Rules, &wire.Nothing{}, describe),
 		"rules", "rules add ~/code/acme acme", "rules exclude ~/code/secret")
 	parent.Aliases = []string{"rule"}
 	return with(parent,

@@ -13,37 +13,33 @@ import (
 )
 
 func (a *app) status() *cobra.Command {
-	return command("status", "Show the state of the service, the vault and the embedder.", cobra.NoArgs, func([]string) error {
-		return show(a, api.Status, wire.Nothing{}, func(s wire.Status) {
-			if s.Locked {
-				a.describeLocked(s)
-				return
-			}
-			a.fields(
-				[2]string{"Service", describeService(s)},
-				[2]string{"Vault", fmt.Sprintf("%s (%s, format %d)", s.Vault.Path, size(s.Vault.Bytes), s.Vault.Format)},
-				[2]string{"Key", describeKey(s.Keys)},
-				[2]string{"Embedder", describeEmbedder(s.Embedder)},
-				[2]string{"Index", describeIndex(s.Index)},
-				[2]string{"Curator", describeCurator(s.Curator)},
-				[2]string{"Endpoint", describeEndpoint(s.Curator.Endpoint)},
-				[2]string{"Active Block", s.ActiveBlock},
-				[2]string{"Capture", captureState(s.CapturePaused)},
-			)
-			for _, warning := range s.Warnings {
-				a.say("\n%s", warning)
-			}
-			if s.Untouched > 0 {
-				a.showTidyExamples()
-			}
-			if better := s.SuggestedEmbedder; better != nil {
-				a.say("\n%s `cairn model pull %s --use` finds it by meaning too.", better.Reason, better.Model)
-			}
-			for _, name := range s.WaitingClients {
-				a.say("\n%s", waitingNotice(name))
-			}
-		})
-	}, "status")
+	return command("status", "Show the state of the service, the vault and the embedder.", cobra.NoArgs, shows(a, api.Status, &wire.Nothing{}, func(s wire.Status) {
+		if s.Locked {
+			a.describeLocked(s)
+			return
+		}
+		a.fields(
+			[2]string{"Service", describeService(s)},
+			[2]string{"Vault", fmt.Sprintf("%s (%s, format %d)", s.Vault.Path, size(s.Vault.Bytes), s.Vault.Format)},
+			[2]string{"Key", describeKey(s.Keys)},
+			[2]string{"Embedder", describeEmbedder(s.Embedder)},
+			[2]string{"Index", describeIndex(s.Index)},
+			[2]string{"Curator", describeCurator(s.Curator)},
+			[2]string{"Endpoint", describeEndpoint(s.Curator.Endpoint)},
+			[2]string{"Active Block", s.ActiveBlock},
+			[2]string{"Capture", captureState(s.CapturePaused)},
+		)
+		a.sayEach("\n%s", s.Warnings)
+		if s.Untouched > 0 {
+			a.showTidyExamples()
+		}
+		if better := s.SuggestedEmbedder; better != nil {
+			a.say("\n%s `cairn model pull %s --use` finds it by meaning too.", better.Reason, better.Model)
+		}
+		for _, name := range s.WaitingClients {
+			a.say("\n%s", waitingNotice(name))
+		}
+	}), "status")
 }
 
 func describeService(s wire.Status) string {
@@ -119,7 +115,5 @@ func (a *app) watchIndexing() (stop func()) {
 }
 
 func (a *app) reindex() *cobra.Command {
-	return command("reindex", "Make every vector again, in the background. Word search works meanwhile.", cobra.NoArgs, func([]string) error {
-		return show(a, api.Reindex, wire.Nothing{}, func(wire.Nothing) { a.say("Started. `cairn wait` returns when it is done.") })
-	}, "reindex")
+	return command("reindex", "Make every vector again, in the background. Word search works meanwhile.", cobra.NoArgs, shows(a, api.Reindex, &wire.Nothing{}, func(wire.Nothing) { a.say("Started. `cairn wait` returns when it is done.") }), "reindex")
 }

@@ -141,7 +141,8 @@ func (s *suiteReader) statement(line string) error {
 
 func (s *suiteReader) question(parts []string) error {
 	if len(parts) < 2 || len(parts) > 4 || parts[0] == "" || parts[1] == "" || len(parts) == 4 && parts[2] == "" {
-		return errors.New(`a question is "? CATEGORY | QUESTION | ID=KEY; ID=KEY | STALE ID; STALE ID", of which the last two parts are optional`)
+		return errors.New(`a question is "? CATEGORY | QUESTION | ID=KEY; ID=KEY | STALE ID; STALE ID", ` +
+			`of which the last two parts are optional`)
 	}
 	q := Question{Category: parts[0], Text: parts[1]}
 	if len(parts) > 2 && parts[2] != "" {

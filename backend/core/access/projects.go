@@ -175,7 +175,8 @@ var (
 		`(?:(?:always|never|please) )?(?:answer|reply|respond|speak|talk))[\s'’]`)
 	ofHere = regexp.MustCompile(`(?i)\b(?:here|(?:this|the|our) (?:repo|repository|project|codebase|package|service|app|branch))\b`)
 	// ofWork is a report of something done, as in "I moved the billing job to 3 am".
-	ofWork = regexp.MustCompile(`(?i)^\W*(?:i|the user)(?:['’]ve| have| has| just)* (?:\w+[^e\W]ed|made|wrote|built|set|put|ran) (?:the|our|this)\b`)
+	ofWork = regexp.MustCompile(`(?i)^\W*(?:i|the user)(?:['’]ve| have| has| just)* (?:\w+[^e\W]ed|made|wrote|built|set|put|ran) ` +
+		`(?:the|our|this)\b`)
 )
 
 // AboutUser reports whether a statement holds in every project.

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"golang.org/x/crypto/argon2"
 )
 
 type keyring struct {
@@ -96,4 +98,25 @@ func DecryptWAL(tb testing.TB, dir string) (plain []byte) {
 		plain = append(plain, body...)
 	}
 	return plain
+}
+
+// DataKey opens the keyring of a vault that has a passphrase, by the format that docs/keys.md gives.
+func DataKey(tb testing.TB, dir, passphrase string) []byte {
+	tb.Helper()
+	var keyring struct {
+		Vault string
+		Slots []struct {
+			Key      []byte
+			Argon2id struct {
+				Salt   []byte
+				Memory uint32 `json:"memory_kib"`
+				Passes uint32
+				Lanes  uint8
+			}
+		}
+	}
+	must(0, json.Unmarshal(must(os.ReadFile(filepath.Join(dir, "keyring.json")))(tb), &keyring))(tb)
+	slot, cost := keyring.Slots[0], keyring.Slots[0].Argon2id
+	secret := argon2.IDKey([]byte(passphrase), cost.Salt, cost.Passes, cost.Memory, cost.Lanes, 32)
+	return unwrap(tb, secret, slot.Key, "cairn-keyring/1/"+keyring.Vault+"/passphrase")
 }
