@@ -33,7 +33,8 @@ func SetCaller(header http.Header, caller wire.Caller) {
 func FoldersIn(query url.Values) ([]string, error) {
 	folders := query["folder"]
 	if len(folders) > maxFolders || slices.ContainsFunc(folders, func(folder string) bool { return !filepath.IsAbs(folder) }) {
-		return nil, memory.Errorf(memory.Invalid, "The folder in the address is not valid.").WithHint("Give up to %d full paths.", maxFolders)
+		return nil, memory.Errorf(memory.Invalid, "The folder in the address is not valid.").
+			WithHint("Give up to %d full paths.", maxFolders)
 	}
 	return folders, nil
 }

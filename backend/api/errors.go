@@ -54,7 +54,9 @@ func FailureOf(err error) *Failure {
 	if errors.Is(err, context.Canceled) {
 		return &Failure{memory.Unavailable, "The service was stopped during the call.", "Try again: the next call starts it."}
 	}
-	return &Failure{memory.Internal, "Something went wrong in Cairn: " + err.Error() + ".", "Try again. If it goes on, `cairn doctor` may say why."}
+	return &Failure{
+		memory.Internal, "Something went wrong in Cairn: " + err.Error() + ".", "Try again. If it goes on, `cairn doctor` may say why.",
+	}
 }
 
 // WriteError answers a request with err.

@@ -25,8 +25,9 @@ var (
 	DiffSnapshots        = route[wire.DiffRequest, wire.SnapshotDiff]("diffSnapshots", post, "/snapshots/diff").repeatable()
 	VerifySnapshot       = route[wire.SnapshotRequest, schema.Report]("verifySnapshot", post, "/snapshots/verify").repeatable()
 	SetSnapshotFolder    = route[wire.SnapshotFolderRequest, wire.SnapshotOverview]("setSnapshotFolder", put, "/snapshots/folder")
-	ForgetSnapshotFolder = route[wire.SnapshotFolderRequest, wire.SnapshotOverview]("forgetSnapshotFolder", post, "/snapshots/folder/forget")
-	RestoreSnapshot      = route[wire.RestoreRequest, wire.SnapshotRestored]("restoreSnapshot", post, "/snapshots/restore")
+	ForgetSnapshotFolder = route[wire.SnapshotFolderRequest, wire.SnapshotOverview]("forgetSnapshotFolder",
+		post, "/snapshots/folder/forget")
+	RestoreSnapshot = route[wire.RestoreRequest, wire.SnapshotRestored]("restoreSnapshot", post, "/snapshots/restore")
 )
 
 // The routes for models. {ref} is a model's name.

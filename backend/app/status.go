@@ -35,8 +35,10 @@ func (a *App) Status(ctx context.Context, caller wire.Caller, _ wire.Nothing) (w
 	}
 	c := a.Catalog()
 	status := wire.Status{
-		PID: os.Getpid(), Version: version.Current().Number, Started: memory.StoredTime(a.Started), Home: string(a.Home), Vault: a.VaultInfo(),
-		ActiveBlock: c.ActiveBlock().Name, WaitingClients: c.WaitingClients(), CapturePaused: c.Enabled(settings.CapturePaused), Warnings: []string{},
+		PID: os.Getpid(), Version: version.Current().Number, Started: memory.StoredTime(a.Started),
+		Home: string(a.Home), Vault: a.VaultInfo(),
+		ActiveBlock: c.ActiveBlock().Name, WaitingClients: c.WaitingClients(),
+		CapturePaused: c.Enabled(settings.CapturePaused), Warnings: []string{},
 	}
 	status.Process = processStatus()
 	status.Embedder = a.EmbedderState()
@@ -59,7 +61,8 @@ func (a *App) Status(ctx context.Context, caller wire.Caller, _ wire.Nothing) (w
 		status.Warnings = append(status.Warnings, "Search goes by words only. "+status.Embedder.Reason)
 	}
 	if status.Index.SetAside > 0 {
-		status.Warnings = append(status.Warnings, "The embedder failed on some items, which are found by their words only. `cairn reindex` tries again.")
+		status.Warnings = append(status.Warnings,
+			"The embedder failed on some items, which are found by their words only. `cairn reindex` tries again.")
 	}
 	status.Warnings = append(status.Warnings, a.survivalWarnings(ctx)...)
 	status.Warnings = append(status.Warnings, a.hooks.HookWarnings()...)
@@ -82,7 +85,10 @@ func (a *App) Connection(ctx context.Context, caller wire.Caller, _ wire.Nothing
 	}
 	embedder := a.EmbedderState()
 	curator, err := a.curation.CuratorStatus(ctx, v.Catalog)
-	return wire.ConnectionStatus{Version: version.Current().Number, Client: v.Caller.Client, Embedder: embedder.State, Curator: curator.State, CapturePaused: v.Enabled(settings.CapturePaused)}, err
+	return wire.ConnectionStatus{
+		Version: version.Current().Number, Client: v.Caller.Client, Embedder: embedder.State,
+		Curator: curator.State, CapturePaused: v.Enabled(settings.CapturePaused),
+	}, err
 }
 
 // Wait returns once followed sources have been read, the curator has done what it can, and every item is indexed and, if there is or
@@ -91,7 +97,9 @@ func (a *App) Wait(ctx context.Context, caller wire.Caller, _ wire.Nothing) (wir
 	if err := caller.MustOwn(); err != nil {
 		return wire.Status{}, err
 	}
-	for _, await := range []func(context.Context) error{a.history.AwaitSources, a.models.AwaitVectors, a.curation.AwaitCurator, a.models.AwaitVectors, a.Erasure.ExpireMessages} {
+	for _, await := range []func(context.Context) error{
+		a.history.AwaitSources, a.models.AwaitVectors, a.curation.AwaitCurator, a.models.AwaitVectors, a.Erasure.ExpireMessages,
+	} {
 		if err := await(ctx); err != nil {
 			return wire.Status{}, err
 		}
@@ -146,11 +154,14 @@ func (a *App) survivalWarnings(ctx context.Context) []string {
 		warnings = append(warnings, a.hazard)
 	}
 	if home.CheckRoom(string(a.Home), 0) != nil {
-		warnings = append(warnings, "The vault's disk is full, so nothing new can be stored. Free some space: `cairn snapshot list` shows what snapshots take.")
+		warnings = append(warnings,
+			"The vault's disk is full, so nothing new can be stored. Free some space: `cairn snapshot list` shows what snapshots take.")
 	}
 	for _, m := range models.All() {
 		if m.Kind != models.Embedder && a.models.ModelStore().CutOff(m) { // the embedder reports on itself
-			warnings = append(warnings, fmt.Sprintf("The file of the model %s is cut off or damaged, so it is not used. Run `%s` to fetch it again.", m.Name, m.PullCommand()))
+			warnings = append(warnings, fmt.Sprintf(
+				"The file of the model %s is cut off or damaged, so it is not used. Run `%s` to fetch it again.", m.Name, m.PullCommand(),
+			))
 		}
 	}
 	_ = a.Inspect(ctx, func(tx *core.FullReader) error { // a vault that cannot be read fails Status in other ways

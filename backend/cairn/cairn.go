@@ -82,7 +82,8 @@ func (opts Options) forService() (settings core.Options, err error) {
 	}
 	folder, err := filepath.Abs(opts.Home)
 	settings = core.Options{
-		Home: home.Dir(folder), Models: opts.Models, Offline: opts.Offline, Curator: opts.Curator, Log: cmp.Or(opts.Log, slog.New(slog.DiscardHandler)),
+		Home: home.Dir(folder), Models: opts.Models, Offline: opts.Offline,
+		Curator: opts.Curator, Log: cmp.Or(opts.Log, slog.New(slog.DiscardHandler)),
 	}
 	if !opts.NoKeychain {
 		settings.Keychain = session.SystemKeychain()
@@ -109,7 +110,8 @@ func (v *Vault) CreateBlock(ctx context.Context, name string) (Block, error) {
 
 // Grant lets a client read a Block, or read and write it.
 func (v *Vault) Grant(ctx context.Context, client, block string, right Right) error {
-	_, err := call(ctx, v.Session, (*clients.Service).Grant, wire.GrantRequest{Target: wire.Target{Ref: client}, Block: block, Right: right})
+	_, err := call(ctx, v.Session, (*clients.Service).Grant,
+		wire.GrantRequest{Target: wire.Target{Ref: client}, Block: block, Right: right})
 	return err
 }
 

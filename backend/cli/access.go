@@ -42,7 +42,8 @@ func (a *app) access() *cobra.Command {
 	var asked func() wire.MemoryAccess
 	var allow []string
 	var cmd *cobra.Command
-	cmd = command("access ID", "Show or change who can get a memory.\n\nA denied client also loses the messages that said or repeated it, and the memories that came from it.",
+	cmd = command("access ID", "Show or change who can get a memory.\n\n"+
+		"A denied client also loses the messages that said or repeated it, and the memories that came from it.",
 		cobra.ExactArgs(1), func(args []string) error {
 			req := wire.AccessRequest{Target: target(args[0]), MemoryAccess: asked()}
 			req.Allow = namesGiven(cmd, "allow", allow)
@@ -55,7 +56,8 @@ func (a *app) access() *cobra.Command {
 }
 
 func (a *app) seal(sealed bool) *cobra.Command {
-	name, help := "seal", "Keep a memory from every AI tool, the curator and search.\n\nIt is encrypted again under its own key. `cairn get ID --reveal` shows it."
+	name, help := "seal", "Keep a memory from every AI tool, the curator and search.\n\n"+
+		"It is encrypted again under its own key. `cairn get ID --reveal` shows it."
 	if !sealed {
 		name, help = "unseal", "Make a sealed memory an ordinary one again."
 	}

@@ -52,11 +52,13 @@ func (a *app) clients() *cobra.Command {
 		cobra.ExactArgs(1), func(args []string) error {
 			return show(a, api.RemoveClient, target(args[0]), func(wire.Nothing) { a.say("Removed %s.", args[0]) })
 		}, "clients remove my-agent")
-	list := command("clients", "List the AI tools that have access, or are waiting for it.", cobra.NoArgs, shows(a, api.Clients, &wire.Nothing{}, func(list wire.ClientList) {
-		table(a, list.Clients, "No AI tool is connected. Start with: cairn setup", "CLIENT\tSTATE\tLAST RECALL\tBLOCKS", func(c wire.ClientInfo) []any {
-			return []any{c.Name, c.State, minute(c.LastRecall), grantsOf(c)}
-		})
-	}), "clients", "clients pause cursor")
+	list := command("clients", "List the AI tools that have access, or are waiting for it.",
+		cobra.NoArgs, shows(a, api.Clients, &wire.Nothing{}, func(list wire.ClientList) {
+			table(a, list.Clients, "No AI tool is connected. Start with: cairn setup",
+				"CLIENT\tSTATE\tLAST RECALL\tBLOCKS", func(c wire.ClientInfo) []any {
+					return []any{c.Name, c.State, minute(c.LastRecall), grantsOf(c)}
+				})
+		}), "clients", "clients pause cursor")
 	return with(list, a.accessLog(),
 		pause("pause", "Refuse an AI tool's calls for now. It keeps its grants.", true),
 		pause("resume", "Answer a paused AI tool again.", false),
@@ -67,7 +69,9 @@ func (a *app) grant() *cobra.Command {
 	var until time.Time
 	cmd := command("grant CLIENT BLOCK read|write", "Let an AI tool read a Block, or read and write it.\n\n"+vendorNotice,
 		cobra.ExactArgs(3), func(args []string) error {
-			req := wire.GrantRequest{Target: target(args[0]), Block: args[1], Right: memory.Right(strings.ToLower(args[2])), ExpiresAt: until}
+			req := wire.GrantRequest{
+				Target: target(args[0]), Block: args[1], Right: memory.Right(strings.ToLower(args[2])), ExpiresAt: until,
+			}
 			return show(a, api.Grant, req, func(client wire.ClientInfo) {
 				a.describeClient(client)
 				a.say(vendorNotice)
@@ -85,7 +89,8 @@ func (a *app) revoke() *cobra.Command {
 			req := wire.RevokeRequest{Target: target(args[0])}
 			if len(args) == 2 {
 				if req.Block = args[1]; strings.TrimSpace(req.Block) == "" {
-					return memory.Errorf(memory.Invalid, "The Block's name is empty.").WithHint("Name a Block, or leave it out to revoke all.")
+					return memory.Errorf(memory.Invalid, "The Block's name is empty.").
+						WithHint("Name a Block, or leave it out to revoke all.")
 				}
 			}
 			return show(a, api.Revoke, req, a.describeClient)
@@ -95,13 +100,14 @@ func (a *app) revoke() *cobra.Command {
 func (a *app) mcp() *cobra.Command {
 	var opts mcp.Options
 	var tools string
-	cmd := command("mcp", "Serve MCP on standard input and output.\n\nAn AI tool runs this; `cairn connect` sets that up.", cobra.NoArgs, func([]string) error {
-		// A bridge only passes calls on, and handing each from thread to thread costs more than that.
-		runtime.GOMAXPROCS(1)
-		local.Follow(a.home)
-		opts.Full = tools == "full"
-		return mcp.Serve(a.ctx, a.service, opts, mcp.Polled(a.in), a.out)
-	}, "mcp --client my-agent")
+	cmd := command("mcp", "Serve MCP on standard input and output.\n\nAn AI tool runs this; `cairn connect` sets that up.",
+		cobra.NoArgs, func([]string) error {
+			// A bridge only passes calls on, and handing each from thread to thread costs more than that.
+			runtime.GOMAXPROCS(1)
+			local.Follow(a.home)
+			opts.Full = tools == "full"
+			return mcp.Serve(a.ctx, a.service, opts, mcp.Polled(a.in), a.out)
+		}, "mcp --client my-agent")
 	cmd.Flags().StringVar(&opts.Client, "client", "", "the `name` that the client's grants are under (default: the name that it gives)")
 	choiceFlag(cmd, &tools, "tools", "which tools to serve (more take more of a model's context): ", "default", "full")
 	return cmd
@@ -109,18 +115,21 @@ func (a *app) mcp() *cobra.Command {
 
 func (a *app) accessLog() *cobra.Command {
 	var req wire.AccessLogRequest
-	cmd := command("log", "List what AI tools were given, newest first.\n\nTheir questions are not kept.", cobra.NoArgs, shows(a, api.AccessLog, &req, func(log wire.AccessLog) {
-		table(a, log.Entries, "Nothing has been given to an AI tool.", "TIME\tCLIENT\tITEMS\tIDS\tFIRST", func(entry wire.AccessEntry) []any {
-			const idsShown = 3
-			var ids []memory.ID
-			first := ""
-			for _, item := range entry.Items[:min(len(entry.Items), idsShown)] {
-				ids, first = append(ids, item.ID), cmp.Or(first, item.Text)
-			}
-			return []any{minute(entry.Time), entry.Client, givenKinds(entry), shortIDs(ids) + mark(len(entry.Items) > idsShown, ", …"), excerpt(first, "")}
-		})
-		a.noteNext(mark(log.Next != 0, strconv.FormatInt(log.Next, 10)))
-	}), "clients log", "clients log --client cursor", "clients log --item 3f9c21ab")
+	cmd := command("log", "List what AI tools were given, newest first.\n\nTheir questions are not kept.",
+		cobra.NoArgs, shows(a, api.AccessLog, &req, func(log wire.AccessLog) {
+			table(a, log.Entries, "Nothing has been given to an AI tool.",
+				"TIME\tCLIENT\tITEMS\tIDS\tFIRST", func(entry wire.AccessEntry) []any {
+					const idsShown = 3
+					var ids []memory.ID
+					first := ""
+					for _, item := range entry.Items[:min(len(entry.Items), idsShown)] {
+						ids, first = append(ids, item.ID), cmp.Or(first, item.Text)
+					}
+					return []any{minute(entry.Time), entry.Client, givenKinds(entry), shortIDs(ids) +
+						mark(len(entry.Items) > idsShown, ", …"), excerpt(first, "")}
+				})
+			a.noteNext(mark(log.Next != 0, strconv.FormatInt(log.Next, 10)))
+		}), "clients log", "clients log --client cursor", "clients log --item 3f9c21ab")
 	flags := cmd.Flags()
 	flags.StringVar(&req.Client, "client", "", "only what the client of this `name` was given")
 	flags.StringVar(&req.Item, "item", "", "only the calls that gave the memory or message with this `id`")
@@ -152,14 +161,17 @@ func givenKinds(entry wire.AccessEntry) string {
 
 func (a *app) token() *cobra.Command {
 	list := shows(a, api.Tokens, &wire.Nothing{}, func(list wire.TokenList) {
-		table(a, list.Tokens, "No client has a token. Make one with: cairn token create CLIENT", "CLIENT\tCREATED", func(t wire.TokenInfo) []any {
-			return []any{t.Client, minute(t.CreatedAt)}
-		})
+		table(a, list.Tokens, "No client has a token. Make one with: cairn token create CLIENT",
+			"CLIENT\tCREATED", func(t wire.TokenInfo) []any {
+				return []any{t.Client, minute(t.CreatedAt)}
+			})
 	})
-	revoke := command("revoke CLIENT", "End a client's token, and its open sessions and streams. It keeps its grants.", cobra.ExactArgs(1), func(args []string) error {
-		return show(a, api.RevokeToken, target(args[0]), func(wire.Nothing) { a.say("The token of %s no longer works.", args[0]) })
-	}, "token revoke my-agent")
-	return with(command("token", "Give clients tokens for MCP and the REST API over HTTP.", cobra.NoArgs, list, "token create my-agent --block work", "token"),
+	revoke := command("revoke CLIENT", "End a client's token, and its open sessions and streams. It keeps its grants.",
+		cobra.ExactArgs(1), func(args []string) error {
+			return show(a, api.RevokeToken, target(args[0]), func(wire.Nothing) { a.say("The token of %s no longer works.", args[0]) })
+		}, "token revoke my-agent")
+	return with(command("token", "Give clients tokens for MCP and the REST API over HTTP.",
+		cobra.NoArgs, list, "token create my-agent --block work", "token"),
 		a.createToken(),
 		command("list", "List the clients that have a token.", cobra.NoArgs, list, "token list"),
 		completing(revoke, a.tokenHolders, nil))
@@ -168,7 +180,8 @@ func (a *app) token() *cobra.Command {
 func (a *app) createToken() *cobra.Command {
 	var opts connectOptions
 	var replace bool
-	cmd := command("create CLIENT", "Make a client's token, grant it a Block, and open the HTTP port.\n\nThe token is shown once. "+vendorNotice,
+	cmd := command("create CLIENT",
+		"Make a client's token, grant it a Block, and open the HTTP port.\n\nThe token is shown once. "+vendorNotice,
 		cobra.ExactArgs(1), func(args []string) (err error) {
 			req := wire.CreateTokenRequest{Client: args[0], Replace: replace}
 			if req.Grants, err = a.grantsToAdd(memory.NameKey(args[0]), opts); err != nil {
@@ -178,7 +191,8 @@ func (a *app) createToken() *cobra.Command {
 		}, "token create my-agent", "token create dashboard --block work --read-only", "token create my-agent --replace")
 	cmd.Flags().BoolVar(&opts.readOnly, "read-only", false, "let it recall but not write")
 	cmd.Flags().BoolVar(&replace, "replace", false, "revoke the token that the client has, and leave the port as it is")
-	return completing(a.blocksFlag(cmd, &opts.blocks, "grant the Block of this `name` (default: those that it has, or else the active one); repeat it for more"), a.clientNames, nil)
+	return completing(a.blocksFlag(cmd, &opts.blocks,
+		"grant the Block of this `name` (default: those that it has, or else the active one); repeat it for more"), a.clientNames, nil)
 }
 
 // grantsToAdd leaves a client's grants as they are, with their expiry, unless the flags ask otherwise.

@@ -71,6 +71,7 @@ func (a *app) settings(block string, args []string) (wire.SettingList, error) {
 		}
 		return call(a, api.Set, req)
 	default:
-		return wire.SettingList{}, memory.Errorf(memory.Invalid, "A setting takes one value.").WithHint("Put quotes around a value that has spaces.")
+		return wire.SettingList{}, memory.Errorf(memory.Invalid, "A setting takes one value.").
+			WithHint("Put quotes around a value that has spaces.")
 	}
 }

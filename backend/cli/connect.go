@@ -33,7 +33,8 @@ type connected struct {
 
 func (a *app) connect() *cobra.Command {
 	var opts connectOptions
-	cmd := command("connect CLIENT", "Add Cairn to an AI tool's configuration, and grant it a Block.\n\nClients: "+strings.Join(knownClients(), ", ")+".",
+	cmd := command("connect CLIENT",
+		"Add Cairn to an AI tool's configuration, and grant it a Block.\n\nClients: "+strings.Join(knownClients(), ", ")+".",
 		cobra.ExactArgs(1), func(args []string) error {
 			client, err := connect.Find(args[0])
 			if err != nil {
@@ -58,7 +59,8 @@ func (a *app) connect() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("hooks", "no-hooks")
 	flags.BoolVar(&opts.noSkill, "no-skill", false, "do not add the skill that has its agent save lessons")
 	flags.BoolVar(&opts.dryRun, "dry-run", false, "show what would change, and change nothing")
-	return completing(a.blocksFlag(cmd, &opts.blocks, "grant the Block of this `name` (default: the active one); repeat it for more"), knownClients, nil)
+	return completing(a.blocksFlag(cmd, &opts.blocks, "grant the Block of this `name` (default: the active one); repeat it for more"),
+		knownClients, nil)
 }
 
 // connectClient checks the Blocks, then edits the files, then grants: a failure leaves no access behind.
@@ -85,7 +87,8 @@ func (a *app) connectClient(client connect.Client, opts connectOptions) (connect
 		if opts.dryRun || g.Expired || g.Archived {
 			continue
 		}
-		info, err := call(a, api.Grant, wire.GrantRequest{Target: target(client.ID), Block: g.Block, Right: g.Right, ExpiresAt: g.ExpiresAt})
+		info, err := call(a, api.Grant,
+			wire.GrantRequest{Target: target(client.ID), Block: g.Block, Right: g.Right, ExpiresAt: g.ExpiresAt})
 		if err != nil {
 			return done, err
 		}
@@ -194,27 +197,29 @@ func (a *app) describeConnected(done connected) {
 
 func (a *app) disconnect() *cobra.Command {
 	var dryRun bool
-	cmd := command("disconnect CLIENT", "Remove Cairn from an AI tool's configuration, and end its grants.", cobra.ExactArgs(1), func(args []string) error {
-		client, err := connect.Find(args[0])
-		if err != nil {
-			return err
-		}
-		env, err := connect.SystemEnv()
-		if err != nil {
-			return err
-		}
-		// Access ends first, and stays ended even if the file cannot be edited.
-		if !dryRun {
-			if _, err := call(a, api.Revoke, wire.RevokeRequest{Target: target(client.ID)}); err != nil && memory.CodeOf(err) != memory.NotFound {
+	cmd := command("disconnect CLIENT", "Remove Cairn from an AI tool's configuration, and end its grants.",
+		cobra.ExactArgs(1), func(args []string) error {
+			client, err := connect.Find(args[0])
+			if err != nil {
 				return err
 			}
-		}
-		done := connected{Client: client.ID, Grants: []wire.GrantInfo{}, DryRun: dryRun}
-		if done.Result, err = client.Disconnect(env, dryRun); err != nil {
-			return err
-		}
-		return a.print(done, func() { a.describeConnected(done) })
-	}, "disconnect cursor")
+			env, err := connect.SystemEnv()
+			if err != nil {
+				return err
+			}
+			// Access ends first, and stays ended even if the file cannot be edited.
+			if !dryRun {
+				if _, err := call(a, api.Revoke, wire.RevokeRequest{Target: target(client.ID)}); err != nil &&
+					memory.CodeOf(err) != memory.NotFound {
+					return err
+				}
+			}
+			done := connected{Client: client.ID, Grants: []wire.GrantInfo{}, DryRun: dryRun}
+			if done.Result, err = client.Disconnect(env, dryRun); err != nil {
+				return err
+			}
+			return a.print(done, func() { a.describeConnected(done) })
+		}, "disconnect cursor")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show what would change, and change nothing")
 	return completing(cmd, knownClients, nil)
 }

@@ -27,25 +27,31 @@ func (a *app) curator() *cobra.Command {
 			a.fields(
 				[2]string{"State", strings.ReplaceAll(c.State, "-", " ")},
 				[2]string{"Curator", cmp.Or(c.Model, "the rules") + mark(c.Loaded, " (loaded)")},
-				[2]string{"Self-test", c.SelfTest}, [2]string{"Endpoint", describeEndpoint(c.Endpoint)}, [2]string{"Waiting", describeBacklog(c)},
-				[2]string{"Retrying", mark(c.Retrying > 0, count(c.Retrying, "job"))}, [2]string{"Failed", mark(c.Failed > 0, count(c.Failed, "job"))},
+				[2]string{"Self-test", c.SelfTest}, [2]string{"Endpoint", describeEndpoint(c.Endpoint)},
+				[2]string{"Waiting", describeBacklog(c)},
+				[2]string{"Retrying", mark(c.Retrying > 0, count(c.Retrying, "job"))},
+				[2]string{"Failed", mark(c.Failed > 0, count(c.Failed, "job"))},
 				[2]string{"Problem", c.Problem},
 			)
 		})
 	}
 	var scope wire.BlocksScope
-	return with(command("curator", "Show the curator's progress, or pause it.\n\nIt draws memories from conversations and keeps them true, in the background.",
+	return with(command("curator",
+		"Show the curator's progress, or pause it.\n\nIt draws memories from conversations and keeps them true, in the background.",
 		cobra.NoArgs, report, "curator", "curator pause"),
-		command("pause", "Hold the curator's work. Nothing is lost.", cobra.NoArgs, then(a.setter(settings.CuratorPausedKey, "true"), report), "curator pause"),
-		command("resume", "Let the curator go on.", cobra.NoArgs, then(a.setter(settings.CuratorPausedKey, "false"), report), "curator resume"),
+		command("pause", "Hold the curator's work. Nothing is lost.",
+			cobra.NoArgs, then(a.setter(settings.CuratorPausedKey, "true"), report), "curator pause"),
+		command("resume", "Let the curator go on.", cobra.NoArgs,
+			then(a.setter(settings.CuratorPausedKey, "false"), report), "curator resume"),
 		command("retry", "Try failed jobs again, and test the model afresh.", cobra.NoArgs, then(func() error {
 			_, err := call(a, api.RetryCurator, wire.Nothing{})
 			return err
 		}, report), "curator retry"),
-		a.blockFlag(command("reread", "Read conversations again, as after choosing a better model or raising curator-days.", cobra.NoArgs, then(func() error {
-			_, err := call(a, api.Reread, scope)
-			return err
-		}, report), "curator reread --block work"), &scope.Block, everyBlockByDefault))
+		a.blockFlag(command("reread", "Read conversations again, as after choosing a better model or raising curator-days.",
+			cobra.NoArgs, then(func() error {
+				_, err := call(a, api.Reread, scope)
+				return err
+			}, report), "curator reread --block work"), &scope.Block, everyBlockByDefault))
 }
 
 // then returns a command that makes a change and reports the state after it.
@@ -86,18 +92,22 @@ func describeCurator(c wire.CuratorStatus) string {
 
 func (a *app) conflicts() *cobra.Command {
 	var list wire.BlockRequest
-	parent := command("conflicts", "List the memories that may disagree, and settle them.\n\nUntil you do, recall marks both as disputed.", cobra.NoArgs, shows(a, api.Conflicts, &list, func(open wire.ConflictList) {
-		for _, c := range open.Conflicts {
-			a.say("%s  %s\n  %s  %s\n  %s  %s\n", c.ID.Short(), c.Reason, c.Memories[0].Short(), c.Texts[0], c.Memories[1].Short(), c.Texts[1])
-		}
-		if len(open.Conflicts) == 0 {
-			a.say("No open conflicts.")
-		} else {
-			a.note("To settle one: cairn conflicts settle ID --keep MEMORY, --both or --merge TEXT")
-		}
-	}), "conflicts --block work", "conflicts settle 5be1d7a0 --keep 3f9c21ab")
+	parent := command("conflicts", "List the memories that may disagree, and settle them.\n\nUntil you do, recall marks both as disputed.",
+		cobra.NoArgs, shows(a, api.Conflicts, &list, func(open wire.ConflictList) {
+			for _, c := range open.Conflicts {
+				a.say("%s  %s\n  %s  %s\n  %s  %s\n", c.ID.Short(), c.Reason,
+					c.Memories[0].Short(), c.Texts[0], c.Memories[1].Short(), c.Texts[1])
+			}
+			if len(open.Conflicts) == 0 {
+				a.say("No open conflicts.")
+			} else {
+				a.note("To settle one: cairn conflicts settle ID --keep MEMORY, --both or --merge TEXT")
+			}
+		}), "conflicts --block work", "conflicts settle 5be1d7a0 --keep 3f9c21ab")
 	var req wire.SettleRequest
-	settle := command("settle ID", "Keep one side, keep both, or replace both.", cobra.ExactArgs(1), shows(a, api.SettleConflict, &req, func(done wire.Settled) { a.say("Settled. Current: %s.", shortIDs(done.Current)) }), "conflicts settle 5be1d7a0 --both", `conflicts settle 5be1d7a0 --merge "Standup is at nine, and at ten on Mondays"`)
+	settle := command("settle ID", "Keep one side, keep both, or replace both.", cobra.ExactArgs(1), shows(
+		a, api.SettleConflict, &req, func(done wire.Settled) { a.say("Settled. Current: %s.", shortIDs(done.Current)) },
+	), "conflicts settle 5be1d7a0 --both", `conflicts settle 5be1d7a0 --merge "Standup is at nine, and at ten on Mondays"`)
 	settle.Aliases = []string{"resolve"}
 	settle.Flags().StringVar(&req.Keep, "keep", "", "the `id` of the memory that holds; the other is superseded")
 	settle.Flags().BoolVar(&req.Both, "both", false, "both hold")
@@ -107,15 +117,24 @@ func (a *app) conflicts() *cobra.Command {
 
 func (a *app) decisions() *cobra.Command {
 	var req wire.DecisionsRequest
-	parent := command("decisions", "List what the curator has decided, newest first, and undo it.", cobra.NoArgs, shows(a, api.Decisions, &req, func(list wire.DecisionList) {
-		table(a, list.Decisions, "The curator has decided nothing here.", "ID\tDATE\tDECISION\tMEMORY\tBECAUSE OF", func(d wire.DecisionInfo) []any {
-			return []any{d.ID.Short(), day(d.CreatedAt), actionOf(d.CuratorDecision), shorten(d.Text, halfCell), shorten(d.OtherText, halfCell)}
-		})
-	}), "decisions --limit 20", "decisions undo 8c2e40d1")
+	parent := command("decisions", "List what the curator has decided, newest first, and undo it.",
+		cobra.NoArgs, shows(a, api.Decisions, &req, func(list wire.DecisionList) {
+			table(a, list.Decisions, "The curator has decided nothing here.",
+				"ID\tDATE\tDECISION\tMEMORY\tBECAUSE OF", func(d wire.DecisionInfo) []any {
+					return []any{
+						d.ID.Short(), day(d.CreatedAt), actionOf(d.CuratorDecision),
+						shorten(d.Text, halfCell), shorten(d.OtherText, halfCell),
+					}
+				})
+		}), "decisions --limit 20", "decisions undo 8c2e40d1")
 	parent.Flags().IntVarP(&req.Limit, "limit", "n", 0, "the most to list (default: all)")
 	return with(a.blockFlag(parent, &req.Block, activeByDefault),
-		command("undo ID", "Take a decision back, or dismiss a proposal. The curator does not repeat it.", cobra.ExactArgs(1), shows(a, api.UndoDecision, &wire.Target{}, func(d wire.DecisionInfo) { a.say("Undone: %s of %s.", d.Action, d.Memory.Short()) }), "decisions undo 8c2e40d1"),
-		command("accept ID", "Apply a proposal that an earlier release's curator left.", cobra.ExactArgs(1), shows(a, api.AcceptDecision, &wire.Target{}, func(d wire.DecisionInfo) { a.say("Applied: %s of %s.", d.Action, d.Memory.Short()) }), "decisions accept 8c2e40d1"))
+		command("undo ID", "Take a decision back, or dismiss a proposal. The curator does not repeat it.", cobra.ExactArgs(1), shows(
+			a, api.UndoDecision, &wire.Target{}, func(d wire.DecisionInfo) { a.say("Undone: %s of %s.", d.Action, d.Memory.Short()) },
+		), "decisions undo 8c2e40d1"),
+		command("accept ID", "Apply a proposal that an earlier release's curator left.", cobra.ExactArgs(1), shows(
+			a, api.AcceptDecision, &wire.Target{}, func(d wire.DecisionInfo) { a.say("Applied: %s of %s.", d.Action, d.Memory.Short()) },
+		), "decisions accept 8c2e40d1"))
 }
 
 func actionOf(r memory.CuratorDecision) string {

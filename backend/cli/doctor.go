@@ -35,7 +35,8 @@ type check struct {
 }
 
 func (a *app) doctor() *cobra.Command {
-	return command("doctor", "Check the vault, the embedder, and each connected AI tool's own command.\n\nIt fails only for what does not work, not for a warning.",
+	return command("doctor", "Check the vault, the embedder, and each connected AI tool's own command.\n"+
+		"\nIt fails only for what does not work, not for a warning.",
 		cobra.NoArgs, func([]string) error {
 			checks := a.diagnose()
 			ok := !slices.ContainsFunc(checks, func(c check) bool { return c.Result == failed })
@@ -43,7 +44,8 @@ func (a *app) doctor() *cobra.Command {
 				table(a, checks, "", "CHECK\tRESULT\tDETAIL", func(c check) []any { return []any{c.Name, c.Result, c.Detail} })
 			})
 			if !ok {
-				return memory.Errorf(memory.Unavailable, "Something does not work.").WithHint("The detail of each failed check says what to do.")
+				return memory.Errorf(memory.Unavailable, "Something does not work.").
+					WithHint("The detail of each failed check says what to do.")
 			}
 			return err
 		}, "doctor")
@@ -76,7 +78,9 @@ func (a *app) diagnose() []check {
 
 func (a *app) checkFolder() check {
 	if info, err := os.Stat(string(a.home)); err == nil && runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
-		return check{"folder", warned, "Other accounts can list it, though not read its files. Run: chmod 700 " + wire.ShellWord(string(a.home))}
+		return check{
+			"folder", warned, "Other accounts can list it, though not read its files. Run: chmod 700 " + wire.ShellWord(string(a.home)),
+		}
 	}
 	return check{"folder", passed, string(a.home)}
 }
@@ -115,7 +119,8 @@ func (a *app) checkSources() (checks []check) {
 		case source.Problem != "":
 			checks = append(checks, check{name, warned, source.Problem})
 		case files == 0:
-			checks = append(checks, check{name, warned, "No files are left in " + strings.Join(source.Paths, ", ") + ". If it has moved, follow it again."})
+			checks = append(checks,
+				check{name, warned, "No files are left in " + strings.Join(source.Paths, ", ") + ". If it has moved, follow it again."})
 		default:
 			checks = append(checks, check{name, passed, "following " + count(files, "file")})
 		}
@@ -137,7 +142,8 @@ func (a *app) checkClients() (checks []check) {
 			checks = append(checks, a.checkLaunch(client, launch, setup.Hooks))
 		}
 		if setup.Hooks && !hooksMatch(env, client, setup.Launches) {
-			checks = append(checks, check{client.ID + " hooks", warned, "They do not all run the command that was tried. `cairn connect " + client.ID + " --hooks` mends them."})
+			checks = append(checks, check{client.ID + " hooks", warned, "They do not all run the command that was tried. `cairn connect " +
+				client.ID + " --hooks` mends them."})
 		}
 	}
 	if len(checks) == 0 {
@@ -152,7 +158,8 @@ func hooksMatch(env connect.Env, client connect.Client, launches []connect.Launc
 		return false
 	}
 	entry := launches[0]
-	planned, err := client.Connect(env, connect.Options{Binary: entry.Command, Home: entry.Env["CAIRN_HOME"], Models: entry.Env["CAIRN_MODELS"], DryRun: true})
+	planned, err := client.Connect(env,
+		connect.Options{Binary: entry.Command, Home: entry.Env["CAIRN_HOME"], Models: entry.Env["CAIRN_MODELS"], DryRun: true})
 	return err == nil && !changesFiles(planned)
 }
 
@@ -180,17 +187,20 @@ func (a *app) checkLaunch(client connect.Client, launch connect.Launch, hooks bo
 
 func (a *app) verify() *cobra.Command {
 	var req wire.VerifyRequest
-	cmd := command("verify", "Check every page of the vault, its log, and every record against the log.", cobra.NoArgs, func([]string) error {
-		verdict, err := call(a, api.Verify, req)
-		if memory.CodeOf(err) == memory.Damaged {
-			verdict.Problems = append([]string{api.FailureOf(err).Message}, daemon.DamagedPages(a.ctx, a.home)...)
-		} else if err != nil {
-			return err
-		}
-		return a.printVerdict(verdict, "vault",
-			"`cairn snapshot restore latest` puts back a snapshot, and keeps this vault too. If you put back an older vault on purpose, add --accept-log.")
-	}, "verify")
-	cmd.Flags().BoolVar(&req.AcceptLog, "accept-log", false, "take the log as it now is for the true one, after putting back an older vault")
+	cmd := command("verify", "Check every page of the vault, its log, and every record against the log.",
+		cobra.NoArgs, func([]string) error {
+			verdict, err := call(a, api.Verify, req)
+			if memory.CodeOf(err) == memory.Damaged {
+				verdict.Problems = append([]string{api.FailureOf(err).Message}, daemon.DamagedPages(a.ctx, a.home)...)
+			} else if err != nil {
+				return err
+			}
+			return a.printVerdict(verdict, "vault",
+				"`cairn snapshot restore latest` puts back a snapshot, and keeps this vault too. "+
+					"If you put back an older vault on purpose, add --accept-log.")
+		}, "verify")
+	cmd.Flags().BoolVar(&req.AcceptLog, "accept-log", false,
+		"take the log as it now is for the true one, after putting back an older vault")
 	return cmd
 }
 

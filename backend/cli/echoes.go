@@ -30,7 +30,8 @@ func (a *app) echoes() *cobra.Command {
 		case withhold:
 			return show(a, api.WithholdEchoes, wire.WithholdRequest{Target: of, IDs: args[1:]}, describe)
 		case len(args) > 1:
-			return memory.Errorf(memory.Invalid, "Only one memory's echoes can be listed.").WithHint("Add --withhold to withhold the others with it.")
+			return memory.Errorf(memory.Invalid, "Only one memory's echoes can be listed.").
+				WithHint("Add --withhold to withhold the others with it.")
 		default:
 			return show(a, api.ListEchoes, wire.EchoesRequest{Target: of, Reveal: reveal}, describe)
 		}

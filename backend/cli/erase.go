@@ -18,15 +18,20 @@ func (a *app) erase() *cobra.Command {
 		cobra.NoArgs, func([]string) error { return cmd.Help() },
 		`erase person "Ines Okafor"`, `erase person "Ines Okafor" --yes`, "erase block old-job --yes")
 	return with(cmd,
-		a.eraseKind(wire.EraseRequest{Kind: "memory"}, "ID", "Erase a memory, with its versions and the words that said or repeated it.", "3f9c21ab"),
+		a.eraseKind(wire.EraseRequest{Kind: "memory"}, "ID", "Erase a memory, with its versions and the words that said or repeated it.",
+			"3f9c21ab"),
 		a.eraseKind(wire.EraseRequest{Kind: "message"}, "ID", "Erase a message, and the memories drawn from it.", "3f9c21ab"),
 		a.eraseKind(wire.EraseRequest{Kind: "conversation"}, "ID", "Erase a conversation, and the memories drawn from it.", "3f9c21ab"),
 		a.eraseKind(wire.EraseRequest{Kind: "source"}, "ID|TOOL|PATH",
-			"Erase all that an ingest, a tool's history or a path brought in, and stop following it.", "claude-code", "./chatgpt-export.zip"),
-		completing(a.eraseKind(wire.EraseRequest{Kind: "block"}, "NAME", "Erase a Block, deleted or not, with all that is in it.", "old-job"), a.blockNames, nil),
-		a.eraseWords(wire.EraseRequest{Kind: "person"}, "NAME", "Erase everything about a person, under every name that the Blocks know them by.",
+			"Erase all that an ingest, a tool's history or a path brought in, and stop following it.",
+			"claude-code", "./chatgpt-export.zip"),
+		completing(a.eraseKind(wire.EraseRequest{Kind: "block"}, "NAME", "Erase a Block, deleted or not, with all that is in it.",
+			"old-job"), a.blockNames, nil),
+		a.eraseWords(wire.EraseRequest{Kind: "person"}, "NAME",
+			"Erase everything about a person, under every name that the Blocks know them by.",
 			`"Ines Okafor" --alias "Dr Okafor"`),
-		a.eraseWords(wire.EraseRequest{Kind: "phrase"}, "TEXT", "Erase everything that has a phrase in it, whatever its case, accents and spacing.",
+		a.eraseWords(wire.EraseRequest{Kind: "phrase"}, "TEXT",
+			"Erase everything that has a phrase in it, whatever its case, accents and spacing.",
 			`"project nightjar"`, "- < phrase.txt"),
 	)
 }
@@ -181,7 +186,8 @@ func (a *app) describeReceipt(r memory.Receipt) {
 func (a *app) erasures() *cobra.Command {
 	describe := func(list wire.ReceiptList) {
 		table(a, list.Erasures, "Nothing has been erased.", "ID\tWHEN\tOF A\tSTATE\tERASED", func(r memory.Receipt) []any {
-			return []any{r.ID.Short(), minute(r.CreatedAt), r.Kind, erasureState(r) + mark(!r.AllowedAt.IsZero(), ", allowed again"), erasedWords(r.Erased)}
+			return []any{r.ID.Short(), minute(r.CreatedAt), r.Kind, erasureState(r) +
+				mark(!r.AllowedAt.IsZero(), ", allowed again"), erasedWords(r.Erased)}
 		})
 	}
 	return with(
@@ -191,7 +197,8 @@ func (a *app) erasures() *cobra.Command {
 			}
 			return show(a, api.Erasures, wire.Nothing{}, describe)
 		}, "erasures", "erasures 3f9c21ab"),
-		command("finish", "Try again to reach the snapshots that erasures are waiting for.", cobra.NoArgs, shows(a, api.FinishErasures, &wire.Nothing{}, describe), "erasures finish"),
+		command("finish", "Try again to reach the snapshots that erasures are waiting for.",
+			cobra.NoArgs, shows(a, api.FinishErasures, &wire.Nothing{}, describe), "erasures finish"),
 		command("allow ID", "Let what an erasure took be ingested and imported again.\n\nIt brings nothing back by itself.",
 			cobra.ExactArgs(1), shows(a, api.AllowAgain, &wire.Target{}, func(r memory.Receipt) {
 				a.say("What erasure %s took may be ingested and imported again.", r.ID.Short())

@@ -29,11 +29,13 @@ vault, so yours is not touched.`, cobra.MaximumNArgs(1), "eval suite", "eval loc
 		return measure(cmd, args)
 	}
 	return with(parent,
-		a.evalRecall(evaluation.Suite, "suite [FILE]", "Score recall on Cairn's model-labelled suite, or on one of your own.", cobra.MaximumNArgs(1),
+		a.evalRecall(evaluation.Suite, "suite [FILE]", "Score recall on Cairn's model-labelled suite, or on one of your own.",
+			cobra.MaximumNArgs(1),
 			"eval suite", "eval suite --ablate", "eval suite --misses my-suite.txt"),
 		a.evalRecall(evaluation.LoCoMo, "locomo FILE", "Score recall on LoCoMo, whose file you supply.", cobra.ExactArgs(1),
 			"eval locomo locomo10.json", "eval locomo --thorough --limit 200 locomo10.json"),
-		a.evalRecall(evaluation.LongMemEval, "longmemeval FILE", "Score recall on LongMemEval, whose file you supply.\n\nEach question has a long history of its own to embed, so start with --limit.",
+		a.evalRecall(evaluation.LongMemEval, "longmemeval FILE", "Score recall on LongMemEval, whose file you supply.\n\n"+
+			"Each question has a long history of its own to embed, so start with --limit.",
 			cobra.ExactArgs(1), "eval longmemeval --limit 50 longmemeval_s.json"),
 		a.evalCurator(),
 	)
@@ -74,7 +76,8 @@ func (a *app) evalRecall(format evaluation.Format, use, help string, args cobra.
 
 func (a *app) scoreRecall(set evaluation.Set, opts evaluation.Options) (report evaluation.Report, err error) {
 	if opts.Limit < 0 {
-		return report, memory.Errorf(memory.Invalid, "There cannot be %d questions.", opts.Limit).WithHint("Use a --limit above 0, or leave it out.")
+		return report, memory.Errorf(memory.Invalid, "There cannot be %d questions.", opts.Limit).
+			WithHint("Use a --limit above 0, or leave it out.")
 	}
 	if opts.Models, err = home.Models(); err != nil {
 		return report, err
@@ -89,7 +92,8 @@ func (a *app) scoreRecall(set evaluation.Set, opts evaluation.Options) (report e
 }
 
 func (a *app) describeReport(r evaluation.Report) {
-	a.say("%s: %s on %s in %s, in %.0f s.%s", r.Set, count(r.Overall.Questions, "question"), count(r.Messages, "message"), count(r.Histories, "Block"),
+	a.say("%s: %s on %s in %s, in %.0f s.%s", r.Set, count(r.Overall.Questions, "question"),
+		count(r.Messages, "message"), count(r.Histories, "Block"),
 		r.Seconds, mark(r.Skipped > 0, " The file has "+count(r.Skipped, "more question")+" without evidence to find."))
 	if r.LeftOut > 0 {
 		a.say("Ingest left out %s: empty, private, or from neither a user nor an assistant.", count(r.LeftOut, "message"))

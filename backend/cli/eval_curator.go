@@ -30,20 +30,21 @@ func (a *app) evalCurator() *cobra.Command {
 	opts := eval.Options{Half: eval.HeldOut, Misleading: true}
 	var model string
 	var misses bool
-	curator := command("curator", "Score the rules, or a model, on Cairn's model-labelled set.\n\nIt does not touch your vault.", cobra.NoArgs, func([]string) error {
-		if opts.Half != eval.HeldOut && opts.Half != eval.Tuning || opts.Limit < 0 || opts.Skip < 0 || opts.Skip >= eval.PairsPerHalf {
-			return memory.Errorf(memory.Invalid, "There is no such part of the set.").
-				WithHint("Use --half heldout or tuning, a --limit above 0, and a --skip below %d.", eval.PairsPerHalf)
-		}
-		result, err := a.scoreCurator(model, opts)
-		if err != nil {
-			return err
-		}
-		if !misses {
-			result.Score.Misses = nil
-		}
-		return a.print(result, func() { a.describeScore(result) })
-	}, "eval curator", "eval curator --model smollm3-3b", "eval curator --half tuning --misses")
+	curator := command("curator", "Score the rules, or a model, on Cairn's model-labelled set.\n\nIt does not touch your vault.",
+		cobra.NoArgs, func([]string) error {
+			if opts.Half != eval.HeldOut && opts.Half != eval.Tuning || opts.Limit < 0 || opts.Skip < 0 || opts.Skip >= eval.PairsPerHalf {
+				return memory.Errorf(memory.Invalid, "There is no such part of the set.").
+					WithHint("Use --half heldout or tuning, a --limit above 0, and a --skip below %d.", eval.PairsPerHalf)
+			}
+			result, err := a.scoreCurator(model, opts)
+			if err != nil {
+				return err
+			}
+			if !misses {
+				result.Score.Misses = nil
+			}
+			return a.print(result, func() { a.describeScore(result) })
+		}, "eval curator", "eval curator --model smollm3-3b", "eval curator --half tuning --misses")
 	flags := curator.Flags()
 	flags.StringVar(&model, "model", "", "a `name` from cairn model list, or a GGUF file (default: the rules)")
 	flags.StringVar((*string)(&opts.Half), "half", string(opts.Half), "heldout or tuning")
@@ -97,14 +98,16 @@ func loadDefaultEmbedder() (*llm.Embedder, error) {
 
 func (a *app) describeScore(result curatorScore) {
 	score := result.Score
-	a.say("%s, on %s and %s of the %s half, in %.1f s%s", result.Curator, count(score.Pairs, "pair"), count(score.Conversations, "conversation"),
+	a.say("%s, on %s and %s of the %s half, in %.1f s%s", result.Curator,
+		count(score.Pairs, "pair"), count(score.Conversations, "conversation"),
 		score.Half, result.Seconds, mark(result.SelfTest != "", "\nSelf-test "+result.SelfTest))
 	if result.Embedder == "" {
 		a.say("The embedder is not installed, so the rules went by words alone. `cairn model pull` fetches it.")
 	}
 	table(a, result.Figures, "", "FIGURE\tRATE\tCOUNT\tTARGET\t", func(f eval.Figure) []any {
 		target := fmt.Sprintf("%s%s %.0f%%", mark(f.AtLeast, "at least"), mark(!f.AtLeast, "at most"), 100*f.Target)
-		return []any{f.Name, fmt.Sprintf("%.1f%%", 100*f.Value), fmt.Sprintf("%d of %d", f.Count, f.Of), mark(f.HasTarget(), target), mark(!f.Met, "missed")}
+		return []any{f.Name, fmt.Sprintf("%.1f%%", 100*f.Value), fmt.Sprintf("%d of %d",
+			f.Count, f.Of), mark(f.HasTarget(), target), mark(!f.Met, "missed")}
 	})
 	a.sayEach("%s", score.Misses)
 }

@@ -47,7 +47,8 @@ func (a *app) export() *cobra.Command {
 		"export memory.zip", "export work.zip --block work --since 2026-01-01", "export handout.zip --visibility public --redact",
 		"export memory.zip.age --passphrase", "export notes --format markdown", "export memories.csv"))
 	flags := cmd.Flags()
-	choiceFlag(cmd, (*string)(&r.req.Format), "format", "(default: by the file's name) ", string(bundle.Zip), string(bundle.Markdown), string(bundle.CSV))
+	choiceFlag(cmd, (*string)(&r.req.Format), "format", "(default: by the file's name) ",
+		string(bundle.Zip), string(bundle.Markdown), string(bundle.CSV))
 	flags.Func("user", "only the memories scoped to this `name`, and the messages that they sent", func(name string) error {
 		r.req.User = cmp.Or(name, " ") // refused as blank, rather than read as everyone
 		return nil
@@ -57,7 +58,8 @@ func (a *app) export() *cobra.Command {
 	flags.StringArrayVar(&r.visibility, "visibility", nil, "only memories of these `tiers`, and no messages: private, shared, org, public")
 	flags.BoolVar(&r.req.Redact, "redact", false, "take out emails, phone numbers and other personal data")
 	flags.BoolVar(&r.notEmpty, "not-empty", false, "fail, and write nothing, if no memory or message matches")
-	flags.BoolVar(&r.passphrase, "passphrase", false, "encrypt with age, to a passphrase from the prompt, standard input or "+bundleSecretVariable)
+	flags.BoolVar(&r.passphrase, "passphrase", false,
+		"encrypt with age, to a passphrase from the prompt, standard input or "+bundleSecretVariable)
 	flags.StringArrayVarP(&r.recipients, "recipient", "r", nil, "encrypt with age, to this public `key`")
 	flags.StringArrayVarP(&r.recipientFiles, "recipients-file", "R", nil, "encrypt with age, to the public keys in this `file`")
 	return a.blocksFlag(cmd, &r.req.Blocks, "only the Block of this `name`; repeat it for more")
@@ -85,7 +87,8 @@ func (r *exportRun) run(path string) error {
 	}
 	if report.Memories+report.Messages == 0 {
 		if r.notEmpty {
-			return memory.Errorf(memory.NotFound, "Nothing was exported: no memory or message matches.").WithHint("Widen what you narrowed it to.")
+			return memory.Errorf(memory.NotFound, "Nothing was exported: no memory or message matches.").
+				WithHint("Widen what you narrowed it to.")
 		}
 		r.note("No memory or message matches, so the export holds none.")
 	}
@@ -142,19 +145,24 @@ func (r *exportRun) chooseForm(path string, encrypted bool) (folder bool, err er
 	case strings.TrimSpace(path) == "":
 		return false, memory.Errorf(memory.Invalid, "No file was named.").WithHint("Name one, as in `cairn export memory.zip`.")
 	case named && !encrypted:
-		return false, memory.Errorf(memory.Invalid, "That name promises encryption, but none was asked for.").WithHint("Add --passphrase or --recipient.")
+		return false, memory.Errorf(memory.Invalid, "That name promises encryption, but none was asked for.").
+			WithHint("Add --passphrase or --recipient.")
 	case path == "-" && isTerminal(os.Stdout) && (encrypted || r.req.Format != bundle.CSV):
 		return false, memory.Errorf(memory.Invalid, "A terminal cannot show a zip.").WithHint("Name a file, or pipe it somewhere.")
 	case path == "-":
 	case folder && statErr == nil && (!info.IsDir() || len(entries) > 0):
-		return false, memory.Errorf(memory.Exists, "There is something at %s already, and Cairn does not write over notes.", path).WithHint("Name a new or empty folder.")
+		return false, memory.Errorf(memory.Exists, "There is something at %s already, and Cairn does not write over notes.", path).
+			WithHint("Name a new or empty folder.")
 	case !folder && (statErr == nil && info.IsDir() || os.IsPathSeparator(path[len(path)-1])):
-		return false, memory.Errorf(memory.Invalid, "%s is a folder.", path).WithHint("Name a file in it. For a folder of notes, use --format markdown without encryption.")
+		return false, memory.Errorf(memory.Invalid, "%s is a folder.", path).
+			WithHint("Name a file in it. For a folder of notes, use --format markdown without encryption.")
 	case !folder && slices.Contains([]string{".md", ".json", ".jsonl", ".html", ".txt"}, filepath.Ext(name)):
 		return false, memory.Errorf(memory.Invalid, "Cairn does not export to a %s file.", filepath.Ext(name)).
 			WithHint("A .zip has JSON Lines and a page, a .csv has rows, and --format markdown makes a folder of notes.")
-	case statErr == nil && info.Mode().IsRegular() && info.Size() > 0 && !named && !slices.Contains([]string{".zip", ".csv"}, filepath.Ext(name)):
-		return false, memory.Errorf(memory.Exists, "There is a file at %s already, and Cairn writes only over a .zip, .csv or .age.", path).WithHint("Choose another name.")
+	case statErr == nil && info.Mode().IsRegular() && info.Size() > 0 && !named &&
+		!slices.Contains([]string{".zip", ".csv"}, filepath.Ext(name)):
+		return false, memory.Errorf(memory.Exists, "There is a file at %s already, and Cairn writes only over a .zip, .csv or .age.", path).
+			WithHint("Choose another name.")
 	}
 	return folder, nil
 }
@@ -171,7 +179,8 @@ func saveExport(path string, data []byte) error {
 }
 
 func (r *exportRun) describe(done exportReport) {
-	r.say("Exported %s and %s of %s to %s (%s%s).", count(done.Memories, "memory"), count(done.Messages, "message"), count(done.Blocks, "Block"),
+	r.say("Exported %s and %s of %s to %s (%s%s).", count(done.Memories, "memory"),
+		count(done.Messages, "message"), count(done.Blocks, "Block"),
 		done.Path, size(int64(done.Bytes)), mark(done.Encrypted, ", encrypted"))
 	if len(done.Redacted) > 0 {
 		r.say("Redacted: %s.", counts(done.Redacted))

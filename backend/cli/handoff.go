@@ -37,12 +37,15 @@ It is for the repository that you are in and its branch, or else for the one tha
 }
 
 func (a *app) projects() *cobra.Command {
-	return command("projects", "List the repositories that Cairn has conversations of.", cobra.NoArgs, shows(a, api.Repositories, &wire.Nothing{}, func(list wire.RepositoryList) {
-		table(a, list.Repositories, "None yet. `cairn setup` reads your history.", "NAME\tLAST WORK\tCONVERSATIONS\tBLOCKS\tFOLDER",
-			func(p wire.RepositoryInfo) []any {
-				return []any{p.Name, day(p.LastTime), p.Conversations, strings.Join(p.Blocks, ", "), p.Root + mark(p.Missing, " (not here)")}
-			})
-	}), "projects")
+	return command("projects", "List the repositories that Cairn has conversations of.",
+		cobra.NoArgs, shows(a, api.Repositories, &wire.Nothing{}, func(list wire.RepositoryList) {
+			table(a, list.Repositories, "None yet. `cairn setup` reads your history.", "NAME\tLAST WORK\tCONVERSATIONS\tBLOCKS\tFOLDER",
+				func(p wire.RepositoryInfo) []any {
+					return []any{
+						p.Name, day(p.LastTime), p.Conversations, strings.Join(p.Blocks, ", "), p.Root + mark(p.Missing, " (not here)"),
+					}
+				})
+		}), "projects")
 }
 
 func (a *app) open() *cobra.Command {

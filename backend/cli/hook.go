@@ -148,7 +148,8 @@ func (a *app) captureTranscript(tool connect.Client, input connect.HookInput) er
 			return err
 		}
 		opts := wire.IngestOptions{Fallback: string(active.BlockID), Label: "hook of " + tool.ID, Automatic: true}
-		if _, err := a.service.Ingest(context.WithoutCancel(a.ctx), []string{input.Transcript}, opts, ingest.Options{Marks: known.Marks}); err != nil {
+		if _, err := a.service.Ingest(context.WithoutCancel(a.ctx), []string{input.Transcript}, opts,
+			ingest.Options{Marks: known.Marks}); err != nil {
 			return err
 		}
 	}

@@ -88,7 +88,8 @@ func (r *importRun) open(path string) (_ *io.SectionReader, closeFile func(), er
 	if path != "-" {
 		file, err := os.Open(path)
 		if err != nil {
-			return nil, nil, memory.Errorf(memory.NotFound, "The bundle cannot be opened: %w.", err).WithHint("Check its name, and that you may read it.")
+			return nil, nil, memory.Errorf(memory.NotFound, "The bundle cannot be opened: %w.", err).
+				WithHint("Check its name, and that you may read it.")
 		}
 		stream, closeFile = func() io.Reader { return file }, func() { _ = file.Close() }
 		switch info, err := file.Stat(); {
@@ -130,10 +131,12 @@ func (r *importRun) confirms(question string) bool {
 }
 
 func (r *importRun) describe(done wire.Imported) {
-	table(r.app, done.Blocks, "The bundle has no Blocks.", "BLOCK\tMEMORIES\tMESSAGES\tUPDATED\tKNOWN\tNOTE", func(b *wire.ImportedBlock) []any {
-		return []any{b.Name, b.Memories, b.Messages, b.Updated, b.Known, blockNote(b)}
-	})
-	total := fmt.Sprintf("%s added (%s, %s), %s updated, %s here already", humanize.Comma(int64(done.Added)), count(done.Memories, "memory"),
+	table(r.app, done.Blocks, "The bundle has no Blocks.",
+		"BLOCK\tMEMORIES\tMESSAGES\tUPDATED\tKNOWN\tNOTE", func(b *wire.ImportedBlock) []any {
+			return []any{b.Name, b.Memories, b.Messages, b.Updated, b.Known, blockNote(b)}
+		})
+	total := fmt.Sprintf("%s added (%s, %s), %s updated, %s here already",
+		humanize.Comma(int64(done.Added)), count(done.Memories, "memory"),
 		count(done.Messages, "message"), humanize.Comma(int64(done.Updated)), humanize.Comma(int64(done.Known)))
 	if done.Mode == wire.Replace {
 		total += fmt.Sprintf("; %s archived, %s removed", count(done.Archived, "memory"), count(done.Removed, "message"))
@@ -153,7 +156,8 @@ func (r *importRun) describe(done wire.Imported) {
 func blockNote(b *wire.ImportedBlock) string {
 	return marks("; ",
 		mark(b.New, "new"), mark(b.Deleted, "deleted"), mark(b.Core > 0, fmt.Sprint(b.Core, " for core")),
-		mark(b.Visibility != "", string(b.Visibility)+" by default"), mark(b.MessageDays > 0, "erases messages after "+count(b.MessageDays, "day")),
+		mark(b.Visibility != "", string(b.Visibility)+" by default"), mark(b.MessageDays > 0,
+			"erases messages after "+count(b.MessageDays, "day")),
 		mark(len(b.Readers) > 0, "read by "+strings.Join(b.Readers, ", ")),
 	)
 }

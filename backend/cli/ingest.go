@@ -168,7 +168,8 @@ func (a *app) undoIngest(ref string) error {
 		}
 	}
 	return show(a, api.UndoIngest, target(ref), func(done wire.Undone) {
-		a.say("Removed %s, %s and %s.", count(done.Conversations, "conversation"), count(done.Messages, "message"), count(done.Memories, "memory"))
+		a.say("Removed %s, %s and %s.", count(done.Conversations, "conversation"),
+			count(done.Messages, "message"), count(done.Memories, "memory"))
 		if done.Kept > 0 {
 			a.say("Kept %s that you have changed since.", count(done.Kept, "memory"))
 		}
@@ -176,9 +177,11 @@ func (a *app) undoIngest(ref string) error {
 }
 
 func (a *app) ingests() *cobra.Command {
-	return command("ingests", "List past ingests, which `cairn ingest --undo ID` undoes.", cobra.NoArgs, shows(a, api.Ingests, &wire.Nothing{}, func(list wire.IngestList) {
-		table(a, list.Ingests, "Nothing has been ingested.", "ID\tSTARTED\tMESSAGES\tMEMORIES\tUNDONE\tFROM", func(run memory.Ingest) []any {
-			return []any{run.ID.Short(), minute(run.StartedAt), run.Messages, run.Memories, day(run.UndoneAt), run.Label}
-		})
-	}), "ingests")
+	return command("ingests", "List past ingests, which `cairn ingest --undo ID` undoes.",
+		cobra.NoArgs, shows(a, api.Ingests, &wire.Nothing{}, func(list wire.IngestList) {
+			table(a, list.Ingests, "Nothing has been ingested.",
+				"ID\tSTARTED\tMESSAGES\tMEMORIES\tUNDONE\tFROM", func(run memory.Ingest) []any {
+					return []any{run.ID.Short(), minute(run.StartedAt), run.Messages, run.Memories, day(run.UndoneAt), run.Label}
+				})
+		}), "ingests")
 }

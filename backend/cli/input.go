@@ -35,7 +35,8 @@ func (a *app) text(words []string) (string, error) {
 		return "", a.ctx.Err()
 	}
 	if err != nil {
-		return "", memory.Errorf(memory.Invalid, "Standard input cannot be read: %w.", err).WithHint("Give the text as an argument instead.")
+		return "", memory.Errorf(memory.Invalid, "Standard input cannot be read: %w.", err).
+			WithHint("Give the text as an argument instead.")
 	}
 	if len(text) > memory.MaxMemoryBytes {
 		return "", memory.Errorf(memory.TooLarge, "The text is longer than %d KiB.", memory.MaxMemoryBytes>>10).
@@ -84,7 +85,8 @@ func (a *app) pipedSecret(name string, take func(lines int) int) (string, error)
 			return "", a.ctx.Err()
 		}
 		if err != nil || len(text) > maxSecretInput {
-			return "", memory.Errorf(memory.Invalid, "Standard input cannot be read, or is too long to be a secret.").WithHint("Give each secret on a line of its own.")
+			return "", memory.Errorf(memory.Invalid, "Standard input cannot be read, or is too long to be a secret.").
+				WithHint("Give each secret on a line of its own.")
 		}
 		lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
 		a.secretLines = slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" })

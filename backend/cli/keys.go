@@ -12,17 +12,19 @@ import (
 	"cairn/backend/wire"
 )
 
-const secretsHelp = "Secrets are asked for at a terminal. Otherwise each is a line of standard input, in the order that they are named here."
+const secretsHelp = "Secrets are asked for at a terminal. " +
+	"Otherwise each is a line of standard input, in the order that they are named here."
 
 func (a *app) lock() *cobra.Command {
 	return command("lock", `Close the vault, and drop its keys and text from memory.
 
-AI tools are told to ask you to unlock it. `+"`cairn config lock-after 30m`"+` locks it when it is idle.`, cobra.NoArgs, shows(a, api.Lock, &wire.Nothing{}, func(keys wire.KeyStatus) {
-		a.say("Locked.")
-		if !keys.HasPassphrase() {
-			a.note("It has no passphrase, so anyone at this account can unlock it. `cairn passphrase set` changes that.")
-		}
-	}), "lock")
+AI tools are told to ask you to unlock it. `+"`cairn config lock-after 30m`"+` locks it when it is idle.`,
+		cobra.NoArgs, shows(a, api.Lock, &wire.Nothing{}, func(keys wire.KeyStatus) {
+			a.say("Locked.")
+			if !keys.HasPassphrase() {
+				a.note("It has no passphrase, so anyone at this account can unlock it. `cairn passphrase set` changes that.")
+			}
+		}), "lock")
 }
 
 func (a *app) unlock() *cobra.Command {
@@ -91,22 +93,29 @@ func (a *app) passphrase() *cobra.Command {
 		return err
 	})
 	setters := []*cobra.Command{
-		command("set", "Protect the vault with a passphrase, in place of the keychain or key file.\n\nIt takes the current passphrase, if there is one, and the new one. "+
+		command("set", "Protect the vault with a passphrase, in place of the keychain or key file.\n\n"+
+			"It takes the current passphrase, if there is one, and the new one. "+
 			"The first also encrypts the vault under a new key.\n"+secretsHelp, cobra.NoArgs, byPassphrase, "passphrase set"),
-		command("change", "Change the passphrase.\n\nIt takes the current passphrase and the new one.\n"+secretsHelp, cobra.NoArgs, byPassphrase, "passphrase change"),
-		command("reset", "Replace a forgotten passphrase.\n\nIt takes the recovery key and the new passphrase.\n"+secretsHelp, cobra.NoArgs, byRecoveryKey, "passphrase reset"),
+		command("change", "Change the passphrase.\n\nIt takes the current passphrase and the new one.\n"+secretsHelp,
+			cobra.NoArgs, byPassphrase, "passphrase change"),
+		command("reset", "Replace a forgotten passphrase.\n\nIt takes the recovery key and the new passphrase.\n"+secretsHelp,
+			cobra.NoArgs, byRecoveryKey, "passphrase reset"),
 	}
 	for _, cmd := range setters {
 		cmd.Flags().BoolVar(&req.NewRecoveryKey, "new-recovery-key", false, "also replace the recovery key and the data key")
 	}
-	remove := command("remove", "Keep the key in the keychain again, or in a key file if none answers.\n\nIt takes the passphrase.\n"+secretsHelp, cobra.NoArgs, func([]string) error {
+	remove := command("remove", "Keep the key in the keychain again, or in a key file if none answers.\n\nIt takes the passphrase.\n"+
+		secretsHelp, cobra.NoArgs, func([]string) error {
 		secret, err := a.proof("Passphrase")
 		if err != nil {
 			return err
 		}
-		return show(a, api.RemovePassphrase, secret, func(keys wire.KeyStatus) { a.say("The vault has no passphrase. Its key is %s.", describeKey(keys)) })
+		return show(a, api.RemovePassphrase, secret, func(keys wire.KeyStatus) {
+			a.say("The vault has no passphrase. Its key is %s.", describeKey(keys))
+		})
 	}, "passphrase remove")
-	return with(command("passphrase", "Set, change, reset or remove the vault's passphrase.", cobra.NoArgs, a.showKeys, "passphrase set", "passphrase reset"), append(setters, remove)...)
+	return with(command("passphrase", "Set, change, reset or remove the vault's passphrase.",
+		cobra.NoArgs, a.showKeys, "passphrase set", "passphrase reset"), append(setters, remove)...)
 }
 
 func (a *app) adviseOnRecovery(keys wire.KeyStatus) {
@@ -131,7 +140,8 @@ It takes the passphrase, if there is one. That and the recovery key stay as they
 			a.say("The vault is under a new key. If an old key may have been stolen, also run `cairn recovery-key replace`.")
 		})
 	}, "keys rotate")
-	return with(command("keys", "Show how the vault is unlocked, or rotate its key.", cobra.NoArgs, a.showKeys, "keys", "keys rotate"), rotate)
+	return with(command("keys", "Show how the vault is unlocked, or rotate its key.",
+		cobra.NoArgs, a.showKeys, "keys", "keys rotate"), rotate)
 }
 
 func (a *app) showKeys([]string) error {

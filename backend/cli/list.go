@@ -49,7 +49,8 @@ func marksOf(m *wire.MemoryInfo) string {
 
 func (a *app) core() *cobra.Command {
 	req := wire.ListRequest{Core: true}
-	cmd := command("core", "List a Block's core: the entries that are in every context.\n\nAdd one with `cairn remember --core`, or `cairn update ID --core`.",
+	cmd := command("core",
+		"List a Block's core: the entries that are in every context.\n\nAdd one with `cairn remember --core`, or `cairn update ID --core`.",
 		cobra.NoArgs, func([]string) error {
 			list, err := call(a, api.List, req)
 			if err != nil {
@@ -60,7 +61,9 @@ func (a *app) core() *cobra.Command {
 				return err
 			}
 			slices.SortStableFunc(list.Memories, func(x, y wire.MemoryInfo) int { return y.Priority - x.Priority })
-			return a.print(map[string]any{"block": block.Name, "memories": list.Memories, "tokens": block.CoreTokens, "cap": block.CoreCap}, func() {
+			return a.print(map[string]any{
+				"block": block.Name, "memories": list.Memories, "tokens": block.CoreTokens, "cap": block.CoreCap,
+			}, func() {
 				table(a, list.Memories, "Core is empty.", "ID\tPRIORITY\tLABEL\tTEXT", func(m wire.MemoryInfo) []any {
 					return []any{m.ID.Short(), m.Priority, m.Label, m.Text}
 				})
@@ -87,7 +90,8 @@ func (a *app) get() *cobra.Command {
 				[2]string{"Shared with", strings.Join(m.Audience, ", ")}, [2]string{"Kept from", strings.Join(m.DeniedClients, ", ")},
 				[2]string{"Since", minute(m.ValidFrom)}, [2]string{"Until", minute(m.ValidTo)}, [2]string{"Expires", minute(m.ExpiresAt)},
 				[2]string{"Superseded by", m.SupersededBy.Short()}, [2]string{"Stored by", string(m.Origin.Actor)},
-				[2]string{"From", m.Origin.Source}, [2]string{"Drawn from", shortIDs(m.Sources)}, [2]string{"Recalled", count(m.Uses, "time")},
+				[2]string{"From", m.Origin.Source}, [2]string{"Drawn from", shortIDs(m.Sources)},
+				[2]string{"Recalled", count(m.Uses, "time")},
 			)
 			a.say("")
 			table(a, m.History, "", "RECORDED\tCHANGE\tBY\tTEXT", func(v memory.Memory) []any {

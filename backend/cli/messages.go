@@ -27,9 +27,13 @@ func (a *app) messages() *cobra.Command {
 				}
 				return
 			}
-			table(a, list.Messages, "No such messages in "+list.Block+".", "ID\tTIME\tCONVERSATION\tFROM\tTEXT", func(m wire.MessageInfo) []any {
-				return []any{m.ID.Short(), minute(m.Time), m.ConversationID.Short(), cmp.Or(m.Speaker, string(m.Role)), excerpt(m.Text, req.Search)}
-			})
+			table(a, list.Messages, "No such messages in "+list.Block+".",
+				"ID\tTIME\tCONVERSATION\tFROM\tTEXT", func(m wire.MessageInfo) []any {
+					return []any{
+						m.ID.Short(), minute(m.Time), m.ConversationID.Short(),
+						cmp.Or(m.Speaker, string(m.Role)), excerpt(m.Text, req.Search),
+					}
+				})
 		})
 	}, "messages --block work --limit 50", `messages --search "pre-commit hook"`, "messages --conversation 7d04e5c2 --openai > chat.json")
 	flags := cmd.Flags()
@@ -43,7 +47,8 @@ func (a *app) messages() *cobra.Command {
 
 func (a *app) exportMessages(req wire.MessagesRequest) error {
 	if req.Conversation == "" {
-		return memory.Errorf(memory.Invalid, "--openai exports one conversation.").WithHint("Add --conversation ID; `cairn conversations` lists them.")
+		return memory.Errorf(memory.Invalid, "--openai exports one conversation.").
+			WithHint("Add --conversation ID; `cairn conversations` lists them.")
 	}
 	list, err := call(a, api.Messages, req)
 	if err != nil {
@@ -64,11 +69,13 @@ func (a *app) exportMessages(req wire.MessagesRequest) error {
 
 func (a *app) conversations() *cobra.Command {
 	var req wire.BlockRequest
-	cmd := command("conversations", "List a Block's conversations, or move one.", cobra.NoArgs, shows(a, api.Conversations, &req, func(list wire.ConversationList) {
-		table(a, list.Conversations, "No conversations in this Block.", "ID\tLAST\tFROM\tMESSAGES\tTITLE", func(c wire.ConversationInfo) []any {
-			return []any{c.ID.Short(), day(c.LastTime), c.Format, c.Messages, cmp.Or(c.Title, c.Opening)}
-		})
-	}), "conversations --block work", "conversations move 7d04e5c2 personal")
+	cmd := command("conversations", "List a Block's conversations, or move one.",
+		cobra.NoArgs, shows(a, api.Conversations, &req, func(list wire.ConversationList) {
+			table(a, list.Conversations, "No conversations in this Block.",
+				"ID\tLAST\tFROM\tMESSAGES\tTITLE", func(c wire.ConversationInfo) []any {
+					return []any{c.ID.Short(), day(c.LastTime), c.Format, c.Messages, cmp.Or(c.Title, c.Opening)}
+				})
+		}), "conversations --block work", "conversations move 7d04e5c2 personal")
 	cmd.Aliases = []string{"conversation"}
 	return with(a.blockFlag(cmd, &req.Block, activeByDefault),
 		completing(command("move ID BLOCK", "Move a conversation, and the memories drawn from it, to another Block.", cobra.ExactArgs(2),
@@ -83,24 +90,28 @@ func (a *app) inbox() *cobra.Command {
 	parent := command("inbox", "List what no rule has placed, with a suggested Block each.\n\nNo client can read the inbox.",
 		cobra.NoArgs, shows(a, api.Inbox, &wire.Nothing{}, func(list wire.InboxList) {
 			table(a, list.Entries, "The inbox is empty.", "ID\tSUGGESTED\tITEMS\tTITLE\tFOLDER", func(e wire.InboxEntry) []any {
-				return []any{e.ID.Short(), cmp.Or(mark(e.KeptOut, "(kept out)"), e.Suggested+mark(e.Guess, "?")), e.Items, recall.Excerpt(e.Title, nil, cellTokens/2), e.Folder}
+				return []any{e.ID.Short(), cmp.Or(mark(e.KeptOut, "(kept out)"),
+					e.Suggested+mark(e.Guess, "?")), e.Items, recall.Excerpt(e.Title, nil, cellTokens/2), e.Folder}
 			})
 			if len(list.Entries) > 0 {
 				a.note("A ? marks a guess. To take the suggestions: cairn inbox accept --all")
 			}
 		}), "inbox", "inbox accept --all")
 	var req wire.SortRequest
-	accept := command("accept [ID...]", "Move entries to their suggested Blocks, or to one that you name.", cobra.ArbitraryArgs, func(ids []string) error {
-		if req.IDs = ids; len(ids) == 0 && !req.All && req.Suggested == "" {
-			return memory.Errorf(memory.Invalid, "No entry was chosen.").WithHint("Give ids from `cairn inbox`, --suggested BLOCK, or --all.")
-		}
-		return show(a, api.SortInbox, req, a.describeSorted)
-	}, "inbox accept --all", "inbox accept --suggested work", "inbox accept 7d04e5c2 91b3f0aa --block health")
+	accept := command("accept [ID...]", "Move entries to their suggested Blocks, or to one that you name.",
+		cobra.ArbitraryArgs, func(ids []string) error {
+			if req.IDs = ids; len(ids) == 0 && !req.All && req.Suggested == "" {
+				return memory.Errorf(memory.Invalid, "No entry was chosen.").
+					WithHint("Give ids from `cairn inbox`, --suggested BLOCK, or --all.")
+			}
+			return show(a, api.SortInbox, req, a.describeSorted)
+		}, "inbox accept --all", "inbox accept --suggested work", "inbox accept 7d04e5c2 91b3f0aa --block health")
 	accept.Flags().BoolVar(&req.All, "all", false, "every entry, but those of projects that are kept out")
 	accept.Flags().StringVar(&req.Suggested, "suggested", "", "the entries suggested for the Block of this `name`")
-	discard := command("discard", "Remove what waits of the projects that are kept out.\n\nTheir own files are not touched.", cobra.NoArgs, shows(a, api.DiscardKeptOut, &wire.Nothing{}, func(done wire.Discarded) {
-		a.say("Discarded %s and %s.", count(done.Conversations, "conversation"), count(done.Memories, "memory"))
-	}), "inbox discard")
+	discard := command("discard", "Remove what waits of the projects that are kept out.\n\nTheir own files are not touched.",
+		cobra.NoArgs, shows(a, api.DiscardKeptOut, &wire.Nothing{}, func(done wire.Discarded) {
+			a.say("Discarded %s and %s.", count(done.Conversations, "conversation"), count(done.Memories, "memory"))
+		}), "inbox discard")
 	return with(parent, discard, a.blockFlag(accept, &req.Block, "move them to the Block of this `name` instead"))
 }
 

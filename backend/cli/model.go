@@ -50,7 +50,8 @@ func findModel(name string) (wire.ModelInfo, error) {
 		return rows[i], err
 	}
 	if _, err := os.Stat(name); err != nil {
-		return wire.ModelInfo{}, memory.Errorf(memory.NotFound, "%q is neither a model nor a file.", name).WithHint("`cairn model list` shows the models.")
+		return wire.ModelInfo{}, memory.Errorf(memory.NotFound, "%q is neither a model nor a file.", name).
+			WithHint("`cairn model list` shows the models.")
 	}
 	path, err := filepath.Abs(name)
 	return wire.ModelInfo{Name: filepath.Base(path), Kind: models.Chat, Installed: true, Path: path, Holder: "you"}, err
@@ -59,7 +60,8 @@ func findModel(name string) (wire.ModelInfo, error) {
 func findChatModel(name string) (wire.ModelInfo, error) {
 	row, err := findModel(name)
 	if row.Name != "" && row.Kind != models.Chat {
-		return row, memory.Errorf(memory.Invalid, "%s is not a chat model.", row.Name).WithHint("`cairn model list` shows each model's kind.")
+		return row, memory.Errorf(memory.Invalid, "%s is not a chat model.", row.Name).
+			WithHint("`cairn model list` shows each model's kind.")
 	}
 	return row, err
 }
@@ -72,7 +74,8 @@ An interrupted download goes on where it stopped. A running service notices the 
 		cobra.MaximumNArgs(1), func(args []string) error { return a.pullNamed(args, use) },
 		"model pull", "model pull "+models.DefaultReranker().Name, "model pull "+models.DefaultChat().Name+" --use"), modelNames, nil)
 	pull.Flags().BoolVar(&use, "use", false, "choose the model once it has come")
-	return with(command("model", "List, fetch and choose models.", cobra.NoArgs, a.listModels, "model", "model pull "+models.DefaultChat().Name),
+	return with(command("model", "List, fetch and choose models.",
+		cobra.NoArgs, a.listModels, "model", "model pull "+models.DefaultChat().Name),
 		command("list", "List the catalogue, and the models that Ollama or LM Studio hold.", cobra.NoArgs, a.listModels, "model list"),
 		pull,
 		takingPaths(command("use NAME|FILE|auto", `Choose the embedder, or the curator's model.
@@ -183,7 +186,8 @@ func (a *app) useModel(row wire.ModelInfo) (value string, err error) {
 func (a *app) sayChosen(row wire.ModelInfo) {
 	switch row.Kind {
 	case models.Embedder:
-		a.say("The embedder is %s. What another one embedded is embedded again in the background; `cairn wait` returns when that is done.", row.Name)
+		a.say("The embedder is %s. What another one embedded is embedded again in the background; `cairn wait` returns when that is done.",
+			row.Name)
 	case models.Reranker:
 		a.say("`cairn recall --thorough` uses %s.", row.Name)
 	default:

@@ -29,7 +29,9 @@ standard input, with the text in the clear. Its failure never fails the operatio
 			if req.Command, err = withFullPath(args[1:]); err != nil {
 				return err
 			}
-			return show(a, api.AddHook, req, func(hook wire.HookInfo) { a.say("Added hook %[1]s. `cairn on remove %[1]s` ends it.", hook.ID) })
+			return show(a, api.AddHook, req, func(hook wire.HookInfo) {
+				a.say("Added hook %[1]s. `cairn on remove %[1]s` ends it.", hook.ID)
+			})
 		}, "on add,update --block work -- ./notify.sh --quiet", "on")
 	remove := command("remove ID", "Stop running a hook.", cobra.ExactArgs(1), func(args []string) error {
 		return show(a, api.RemoveHook, target(args[0]), func(wire.HookList) { a.say("Removed hook %s.", args[0]) })

@@ -12,20 +12,25 @@ import (
 )
 
 func (a *app) httpPort() *cobra.Command {
-	return a.port(wire.HTTPPort, "the loopback port for MCP and the REST API", "Each client needs a token from `cairn token create`.", func(port wire.Port) {
-		a.fields([2]string{"MCP", port.URL + "/mcp"}, [2]string{"MCP over SSE", port.URL + "/sse"}, [2]string{"REST API", port.URL + "/docs"})
-		a.say("Each client needs a token from `cairn token create CLIENT`.")
-	})
+	return a.port(wire.HTTPPort, "the loopback port for MCP and the REST API",
+		"Each client needs a token from `cairn token create`.", func(port wire.Port) {
+			a.fields([2]string{"MCP", port.URL + "/mcp"}, [2]string{"MCP over SSE", port.URL + "/sse"},
+				[2]string{"REST API", port.URL + "/docs"})
+			a.say("Each client needs a token from `cairn token create CLIENT`.")
+		})
 }
 
 func (a *app) openMemory() *cobra.Command {
-	const approval = "Only your account can connect. Each client is refused until you approve it, in the window or with\n`cairn grant openmemory:CLIENT BLOCK write`."
-	restore := command("restore CLIENT", "Bring back every memory that a client of the port has deleted.", cobra.ExactArgs(1), func(args []string) error {
-		name := memory.OpenMemoryPrefix + strings.TrimPrefix(memory.NameKey(args[0]), memory.OpenMemoryPrefix)
-		return show(a, api.Undelete, target(name), func(done wire.Undeleted) {
-			a.say("Restored %s.%s", count(done.Restored, "memory"), mark(done.Duplicates > 0, fmt.Sprintf(" Left out %d that had been added again.", done.Duplicates)))
-		})
-	}, "openmemory restore cursor")
+	const approval = "Only your account can connect. Each client is refused until you approve it, in the window or with\n" +
+		"`cairn grant openmemory:CLIENT BLOCK write`."
+	restore := command("restore CLIENT", "Bring back every memory that a client of the port has deleted.",
+		cobra.ExactArgs(1), func(args []string) error {
+			name := memory.OpenMemoryPrefix + strings.TrimPrefix(memory.NameKey(args[0]), memory.OpenMemoryPrefix)
+			return show(a, api.Undelete, target(name), func(done wire.Undeleted) {
+				a.say("Restored %s.%s", count(done.Restored, "memory"),
+					mark(done.Duplicates > 0, fmt.Sprintf(" Left out %d that had been added again.", done.Duplicates)))
+			})
+		}, "openmemory restore cursor")
 	return with(a.port(wire.OpenMemoryPort, "the port that stands in for OpenMemory", approval, func(port wire.Port) {
 		a.fields([2]string{"SSE", port.URL + "/mcp/CLIENT/sse/USER"}, [2]string{"Streamable HTTP", port.URL + "/mcp/CLIENT/http/USER"})
 		a.say(approval)

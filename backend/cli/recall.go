@@ -18,7 +18,8 @@ import (
 func (a *app) recall() *cobra.Command {
 	var req wire.RecallRequest
 	var types []string
-	cmd := command("recall QUERY", "Search memories and messages, by words and by meaning.\n\nIt searches every Block unless you name some.",
+	cmd := command("recall QUERY",
+		"Search memories and messages, by words and by meaning.\n\nIt searches every Block unless you name some.",
 		cobra.MinimumNArgs(1), func(args []string) (err error) {
 			if req.Query, err = a.text(args); err != nil {
 				return err
@@ -50,7 +51,8 @@ func (a *app) recall() *cobra.Command {
 	flags := cmd.Flags()
 	flags.IntVarP(&req.Limit, "limit", "n", 0, "the most results (default 10)")
 	flags.IntVar(&req.Budget, "budget", 0, "the most `tokens` of context (default 800, or more for a large core)")
-	flags.StringVar(&req.Project, "project", "", "only the project of this `name` or folder, and what is general; . is the one that you are in")
+	flags.StringVar(&req.Project, "project", "",
+		"only the project of this `name` or folder, and what is general; . is the one that you are in")
 	flags.Var(timeFlag{&req.AsOf}, "as-of", "answer as things stood then, superseded memories included")
 	flags.Var(timeFlag{&req.KnownAt}, "known-at", "answer from what the vault knew then, in the wording that it had")
 	choiceFlag(cmd, &req.Only, "only", "", "memories", "messages")
@@ -82,7 +84,8 @@ func (a *app) listResults(found wire.Recalled, req *wire.RecallRequest) {
 	inProjects := slices.ContainsFunc(found.Results, func(r wire.Result) bool { return r.Project != "" })
 	columns := "ID\tDATE\t" + mark(inProjects, "PROJECT\t") + "BLOCK\tKIND\tTEXT" + mark(req.Explain, "\tSCORE\tSIGNALS")
 	table(a, found.Results, "Nothing matches.", columns, func(r wire.Result) []any {
-		kind := cmp.Or(mark(r.Work, "work"), r.Speaker, string(r.Role), string(r.Type)) + mark(r.State == memory.Superseded, ", superseded") + mark(r.Outdated, ", outdated") +
+		kind := cmp.Or(mark(r.Work, "work"), r.Speaker, string(r.Role), string(r.Type)) +
+			mark(r.State == memory.Superseded, ", superseded") + mark(r.Outdated, ", outdated") +
 			mark(r.Author != "", ", from "+r.Author)
 		row := []any{r.ID.Short(), day(r.Time), r.Block, kind, excerpt(r.Text, req.Query) + r.Files.Note()}
 		if inProjects {

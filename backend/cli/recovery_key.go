@@ -40,11 +40,14 @@ func (a *app) recoveryKeyCommand() *cobra.Command {
 	return with(command("recovery-key", "Show, save, confirm or replace the key that opens the vault when all else is lost."+takes,
 		cobra.NoArgs, withProof(showKey), "recovery-key", "recovery-key | lpr", "recovery-key confirm"),
 		command("show", "Print the recovery key."+takes, cobra.NoArgs, withProof(showKey), "recovery-key show"),
-		command("save FILE", "Write the recovery key to a new file, which belongs on another disk."+takes, cobra.ExactArgs(1), withProof(a.saveRecoveryKey),
+		command("save FILE", "Write the recovery key to a new file, which belongs on another disk."+takes,
+			cobra.ExactArgs(1), withProof(a.saveRecoveryKey),
 			"recovery-key save /media/stick/cairn-recovery-key.txt"),
-		command("confirm", "Check your copy of the recovery key, and note that it is saved.\n\nIt takes the recovery key.\n"+secretsHelp, cobra.NoArgs, a.confirmRecoveryKey,
+		command("confirm", "Check your copy of the recovery key, and note that it is saved.\n\nIt takes the recovery key.\n"+secretsHelp,
+			cobra.NoArgs, a.confirmRecoveryKey,
 			"recovery-key confirm", "recovery-key confirm < recovery-key.txt"),
-		command("replace", "Make a new recovery key, and encrypt the vault under a new key."+takes, cobra.NoArgs, withProof(replace), "recovery-key replace"),
+		command("replace", "Make a new recovery key, and encrypt the vault under a new key."+takes,
+			cobra.NoArgs, withProof(replace), "recovery-key replace"),
 	)
 }
 
@@ -60,7 +63,8 @@ func (a *app) saveRecoveryKey(secret schema.Secret, args []string) error {
 		err = errors.Join(err, file.Sync(), file.Close())
 	}
 	if err != nil {
-		return memory.Errorf(memory.Invalid, "The recovery key cannot be saved: %w.", err).WithHint("Name a new file, in a folder that you can write to.")
+		return memory.Errorf(memory.Invalid, "The recovery key cannot be saved: %w.", err).
+			WithHint("Name a new file, in a folder that you can write to.")
 	}
 	return show(a, api.ConfirmRecoveryKey, wire.SavedRequest{RecoveryKey: key.Key}, func(wire.KeyStatus) {
 		a.say("Saved in %s. Keep it away from this computer: with a copy of the vault, it reads every memory.", args[0])
@@ -72,5 +76,7 @@ func (a *app) confirmRecoveryKey([]string) error {
 	if err != nil {
 		return err
 	}
-	return show(a, api.ConfirmRecoveryKey, wire.SavedRequest{RecoveryKey: typed}, func(wire.KeyStatus) { a.say("That key opens the vault. It is noted as saved.") })
+	return show(a, api.ConfirmRecoveryKey, wire.SavedRequest{RecoveryKey: typed}, func(wire.KeyStatus) {
+		a.say("That key opens the vault. It is noted as saved.")
+	})
 }

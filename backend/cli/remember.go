@@ -101,7 +101,8 @@ func (a *app) update() *cobra.Command {
 				req.Text = &text
 			}
 			if req == (wire.UpdateRequest{Target: req.Target}) {
-				return memory.Errorf(memory.Invalid, "Nothing to change was given.").WithHint("Give new text or a flag; see `cairn update --help`.")
+				return memory.Errorf(memory.Invalid, "Nothing to change was given.").
+					WithHint("Give new text or a flag; see `cairn update --help`.")
 			}
 			return show(a, api.Update, req, a.described("Updated %s in %s."))
 		},
@@ -141,7 +142,8 @@ func (a *app) move() *cobra.Command {
 
 func (a *app) forget() *cobra.Command {
 	var erase bool
-	help := "Forget memories or messages.\n\nWhat said or repeated one is withheld too, and `cairn echoes` lists that. `cairn restore` undoes it."
+	help := "Forget memories or messages.\n\nWhat said or repeated one is withheld too, and `cairn echoes` lists that. " +
+		"`cairn restore` undoes it."
 	cmd := command("forget ID...", help, cobra.MinimumNArgs(1), func(args []string) error {
 		if a.json && len(args) > 1 {
 			return memory.Errorf(memory.Invalid, "With --json, forget takes one id.").WithHint("Run it once for each.")
@@ -174,9 +176,10 @@ func (a *app) forgetOne(id string, erase bool) error {
 }
 
 func (a *app) restore() *cobra.Command {
-	return command("restore ID", "Bring back what was forgotten, superseded, archived, or withheld as an echo.", cobra.ExactArgs(1), shows(a, api.Restore, &wire.Target{}, func(done wire.Outcome) {
-		a.say("%s in %s is %s again.", done.ID.Short(), done.Block, done.State)
-	}), "restore 3f9c21ab")
+	return command("restore ID", "Bring back what was forgotten, superseded, archived, or withheld as an echo.",
+		cobra.ExactArgs(1), shows(a, api.Restore, &wire.Target{}, func(done wire.Outcome) {
+			a.say("%s in %s is %s again.", done.ID.Short(), done.Block, done.State)
+		}), "restore 3f9c21ab")
 }
 
 func (a *app) undo() *cobra.Command {

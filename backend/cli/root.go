@@ -96,11 +96,16 @@ func (a *app) root() *cobra.Command {
 			a.access(), a.seal(true), a.seal(false),
 		}},
 		{"Curator", []*cobra.Command{
-			with(a.curator(), a.tidy()), a.conflicts(), a.decisions(), a.why(), a.trace(), a.stats(), a.entities(), a.graph(), a.link(), a.topics(),
+			with(a.curator(), a.tidy()), a.conflicts(), a.decisions(), a.why(),
+			a.trace(), a.stats(), a.entities(), a.graph(), a.link(), a.topics(),
 			a.upkeep(), a.strength(), a.feedback(), a.prune(), a.eval(),
 		}},
-		{"History", []*cobra.Command{a.ingest(), a.ingests(), a.sources(), a.projects(), a.rules(), a.inbox(), a.conversations(), a.messages(), a.capture()}},
-		{"AI tools", []*cobra.Command{a.setup(), a.connect(), a.disconnect(), a.clients(), a.grant(), a.revoke(), a.mcp(), a.hook(), a.on()}},
+		{"History", []*cobra.Command{
+			a.ingest(), a.ingests(), a.sources(), a.projects(), a.rules(), a.inbox(), a.conversations(), a.messages(), a.capture(),
+		}},
+		{"AI tools", []*cobra.Command{
+			a.setup(), a.connect(), a.disconnect(), a.clients(), a.grant(), a.revoke(), a.mcp(), a.hook(), a.on(),
+		}},
 		{"Over HTTP", []*cobra.Command{a.token(), a.httpPort(), a.openMemory()}},
 		{"Keys", []*cobra.Command{a.lock(), a.unlock(), a.passphrase(), a.recoveryKeyCommand(), a.keys()}},
 		{"Snapshots", []*cobra.Command{a.snapshot()}},
@@ -108,7 +113,8 @@ func (a *app) root() *cobra.Command {
 		{"Sharing", []*cobra.Command{a.share()}},
 		{"Interface", []*cobra.Command{a.ui(), a.demo()}},
 		{"Service", []*cobra.Command{
-			a.status(), a.doctor(), a.config(), a.model(), a.wait(), a.reindex(), a.verify(), a.rollback(), a.serve(), a.stop(), a.openAPI(),
+			a.status(), a.doctor(), a.config(), a.model(), a.wait(), a.reindex(),
+			a.verify(), a.rollback(), a.serve(), a.stop(), a.openAPI(),
 		}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})

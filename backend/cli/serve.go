@@ -23,7 +23,8 @@ func (a *app) serve() *cobra.Command {
 			case errors.Is(err, daemon.ErrOwned) && background:
 				return nil
 			case errors.Is(err, daemon.ErrOwned):
-				return memory.Errorf(memory.Exists, "The service is already running for %s.", a.home).WithHint("Use it as it is, or end it with `cairn stop`.")
+				return memory.Errorf(memory.Exists, "The service is already running for %s.", a.home).
+					WithHint("Use it as it is, or end it with `cairn stop`.")
 			case err != nil && background:
 				// The process that started this one is waiting to read it.
 				_ = a.printJSON(api.FailureOf(err))
@@ -72,7 +73,8 @@ Run it with the release that you want to go back to. The upgraded vault is kept 
 		}
 		done, err := daemon.RollBack(a.ctx, a.home, secret)
 		if errors.Is(err, daemon.ErrOwned) {
-			return memory.Errorf(memory.Unavailable, "Something started the service again.").WithHint("Quit your AI tools and Cairn's window, then try again.")
+			return memory.Errorf(memory.Unavailable, "Something started the service again.").
+				WithHint("Quit your AI tools and Cairn's window, then try again.")
 		}
 		if err != nil {
 			return err

@@ -78,12 +78,14 @@ It also offers a chat model for the curator, which --yes does not fetch and --ch
 			if err := a.print(run, run.describe); err != nil || !run.has(failed) {
 				return err
 			}
-			return memory.Errorf(memory.Unavailable, "Some steps failed; the rest are done.").WithHint("See to them, and run `cairn setup` again.")
+			return memory.Errorf(memory.Unavailable, "Some steps failed; the rest are done.").
+				WithHint("See to them, and run `cairn setup` again.")
 		}, "setup", "setup --yes --block work", "setup --yes --chat-model")
 	cmd.Flags().BoolVarP(&run.yes, "yes", "y", false, "do every step without asking, but for the chat model")
 	cmd.Flags().BoolVar(&run.fetchChat, "chat-model", false, "fetch the curator's chat model, of some gigabytes, without asking")
 	cmd.Flags().BoolVar(&noHooks, "no-hooks", false, "connect clients without hooks")
-	return a.blocksFlag(cmd, &run.opts.blocks, "keep repositories in the Block of this `name`, and grant new clients only that (default: code, and the active one)")
+	return a.blocksFlag(cmd, &run.opts.blocks,
+		"keep repositories in the Block of this `name`, and grant new clients only that (default: code, and the active one)")
 }
 
 func (r *setupRun) agrees(format string, args ...any) bool {
@@ -144,7 +146,8 @@ func (r *setupRun) model() error {
 		r.Steps = append(r.Steps, setupStep{Kind: "model", Name: model.Name, Result: stepSkipped, Detail: offlineDetail})
 		return nil
 	}
-	question := fmt.Sprintf("Fetch %s (%s, %s) from Hugging Face, for search by meaning?", model.Name, size(model.DownloadBytes()), model.Licence)
+	question := fmt.Sprintf("Fetch %s (%s, %s) from Hugging Face, for search by meaning?",
+		model.Name, size(model.DownloadBytes()), model.Licence)
 	r.step("model", model.Name, store.Installed(model), question, func() (string, error) {
 		_, err := r.app.pull(model)
 		return "", err
@@ -209,7 +212,8 @@ func (r *setupRun) client(env connect.Env, client connect.Client) error {
 	already := err == nil && len(held) > 0 && !changesFiles(planned.Result)
 	grants := grantsOf(wire.ClientInfo{Grants: wanted})
 	r.step("client", client.ID, already, fmt.Sprintf("Connect %s to %s? %s", client.Title, grants, vendorNotice), func() (string, error) {
-		opts.hooks = opts.hooks && r.agrees("Add hooks, so that %s gets memories with each prompt and its conversations are captured?", client.Title)
+		opts.hooks = opts.hooks &&
+			r.agrees("Add hooks, so that %s gets memories with each prompt and its conversations are captured?", client.Title)
 		done, err := r.app.connectClient(client, opts)
 		r.Notes = append(r.Notes, done.Notes...)
 		return grants + mark(opts.hooks, ", with hooks"), err
@@ -228,7 +232,8 @@ func (r *setupRun) describe() {
 		a.say(vendorNotice)
 	}
 	if len(r.NotCaptured) > 0 {
-		a.say("Conversations in %s cannot be captured automatically. Cairn gets what they are asked to remember or save.", strings.Join(r.NotCaptured, ", "))
+		a.say("Conversations in %s cannot be captured automatically. Cairn gets what they are asked to remember or save.",
+			strings.Join(r.NotCaptured, ", "))
 	}
 	if r.waiting > 0 {
 		a.say("The inbox, which no client reads, holds %s. `cairn inbox` sorts it.", count(r.waiting, "other conversation"))

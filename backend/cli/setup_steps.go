@@ -43,7 +43,8 @@ func (r *setupRun) repositories() error {
 			return err
 		}
 	}
-	question := fmt.Sprintf("Keep the history of your repositories in the Block %s, and let your coding tools use it? %s", name, vendorNotice)
+	question := fmt.Sprintf("Keep the history of your repositories in the Block %s, and let your coding tools use it? %s",
+		name, vendorNotice)
 	r.step("block", name, chosen != "", question, func() (string, error) {
 		req := wire.KeepRepositoriesRequest{Block: name}
 		for _, client := range connect.Clients() {
@@ -127,15 +128,18 @@ func (r *setupRun) fetchChatModel() error {
 
 func describeChatOffer(offer wire.ChatOffer) string {
 	m := offer.Model
-	text := fmt.Sprintf("A chat model on this computer notices more of the facts that change, finds a few more in chats, and writes summaries.\n"+
+	text := fmt.Sprintf("A chat model on this computer notices more of the facts that change, "+
+		"finds a few more in chats, and writes summaries.\n"+
 		"%s (%s) is a download of %s from Hugging Face, and takes %s on disk.\n",
 		m.Name, m.Licence, size(m.DownloadBytes), size(m.DiskBytes))
 	if offer.Conversations == 0 {
 		text += fmt.Sprintf("Each conversation takes it about %s of one core, in the background, after a self-test of %s.",
 			roughly(offer.SecondsEach), roughly(offer.SecondsFirst))
 	} else {
-		text += fmt.Sprintf("Reading your %s%s will take about %s of one core, in the background.", count(offer.Conversations, "conversation"),
-			mark(offer.Days > 0, " of the last "+count(offer.Days, "day")), roughly(offer.SecondsFirst+offer.Conversations*offer.SecondsEach))
+		text += fmt.Sprintf("Reading your %s%s will take about %s of one core, in the background.",
+			count(offer.Conversations, "conversation"),
+			mark(offer.Days > 0, " of the last "+count(offer.Days, "day")),
+			roughly(offer.SecondsFirst+offer.Conversations*offer.SecondsEach))
 	}
 	if offer.TooLittleMemory {
 		text += fmt.Sprintf("\nIt needs %s of memory and this computer has %s, so it may slow everything else or fail to load.",

@@ -31,7 +31,8 @@ get everything. Other members get the memories that are not private, and never m
 	parent.Aliases = []string{"shares"}
 	with(parent, command("list", "List the shared Blocks.", cobra.NoArgs, list, "share list"), a.shareJoin())
 	for _, cmd := range []*cobra.Command{
-		a.shareCreate(), a.sharePreview(), a.shareInvite(), a.shareMembers(), a.shareRemove(), a.shareSync(), a.shareMove(), a.shareLeave(), a.shareHubKey(),
+		a.shareCreate(), a.sharePreview(), a.shareInvite(), a.shareMembers(), a.shareRemove(),
+		a.shareSync(), a.shareMove(), a.shareLeave(), a.shareHubKey(),
 	} {
 		parent.AddCommand(completing(cmd, a.blockNames, nil))
 	}
@@ -39,17 +40,18 @@ get everything. Other members get the memories that are not private, and never m
 }
 
 func (a *app) describeShares(list wire.ShareList) {
-	table(a, list.Shares, "No Block is shared. `cairn share create BLOCK --folder PATH` shares one.", "BLOCK\tYOU\tDEVICES\tSYNCED\tTHROUGH", func(s wire.ShareInfo) []any {
-		you, synced := s.State, "not yet"
-		if s.State == "active" {
-			you = s.Name + ", " + string(s.Role)
-		}
-		if s.Last != nil {
-			synced = cmp.Or(mark(s.Last.Problem != nil, "failed"), minute(s.Last.Time))
-		}
-		active := slices.DeleteFunc(slices.Clone(s.Members), func(m wire.MemberInfo) bool { return m.State != "active" })
-		return []any{s.Block, you, len(active), synced, s.Folder + s.Hub}
-	})
+	table(a, list.Shares, "No Block is shared. `cairn share create BLOCK --folder PATH` shares one.",
+		"BLOCK\tYOU\tDEVICES\tSYNCED\tTHROUGH", func(s wire.ShareInfo) []any {
+			you, synced := s.State, "not yet"
+			if s.State == "active" {
+				you = s.Name + ", " + string(s.Role)
+			}
+			if s.Last != nil {
+				synced = cmp.Or(mark(s.Last.Problem != nil, "failed"), minute(s.Last.Time))
+			}
+			active := slices.DeleteFunc(slices.Clone(s.Members), func(m wire.MemberInfo) bool { return m.State != "active" })
+			return []any{s.Block, you, len(active), synced, s.Folder + s.Hub}
+		})
 	for _, s := range list.Shares {
 		a.noteShare(s)
 	}
@@ -139,13 +141,15 @@ func deviceFlag(cmd *cobra.Command, into *string) {
 
 func (a *app) noteDefault(s wire.ShareInfo) {
 	if s.Default == memory.Private && s.Role != "reader" {
-		a.say("New memories in it are private. `cairn block set %s --visibility shared` gives them to the members.", wire.ShellWord(s.Block))
+		a.say("New memories in it are private. `cairn block set %s --visibility shared` gives them to the members.",
+			wire.ShellWord(s.Block))
 	}
 }
 
 func (a *app) sharePreview() *cobra.Command {
 	var req wire.SharePreviewRequest
-	cmd := command("preview BLOCK", "Show what other members get of a Block, or would if it were shared.", cobra.ExactArgs(1), shows(a, api.PreviewShare, &req, a.describeSharePreview), "share preview work", "share preview work --member Ines")
+	cmd := command("preview BLOCK", "Show what other members get of a Block, or would if it were shared.", cobra.ExactArgs(1),
+		shows(a, api.PreviewShare, &req, a.describeSharePreview), "share preview work", "share preview work --member Ines")
 	cmd.Flags().StringVar(&req.Member, "member", "", "only what the member of this `name` gets")
 	cmd.Flags().BoolVar(&req.All, "all", false, "as 'share create --all' would leave it")
 	return cmd
@@ -170,30 +174,32 @@ func (a *app) describeSharePreview(p wire.SharePreview) {
 
 func previewSummary(p wire.SharePreview) string {
 	return fmt.Sprintf("Other members get %s%s. Only your own devices get %s and %s.", count(p.Shared, "memory"),
-		mark(p.Org > 0, fmt.Sprintf(", and on a hub everyone gets %d of them", p.Org)), count(p.Withheld, "memory"), count(p.Messages, "message"))
+		mark(p.Org > 0, fmt.Sprintf(", and on a hub everyone gets %d of them", p.Org)),
+		count(p.Withheld, "memory"), count(p.Messages, "message"))
 }
 
 func (a *app) shareSync() *cobra.Command {
-	return command("sync [BLOCK]", "Exchange changes now. Cairn also does so by itself while it runs.", cobra.MaximumNArgs(1), func(args []string) error {
-		done, err := call(a, api.SyncShares, wire.SyncRequest{Block: strings.Join(args, "")})
-		if err != nil {
-			return err
-		}
-		err = a.print(done, func() {
-			if len(done.Blocks) == 0 {
-				a.describeShares(wire.ShareList{})
+	return command("sync [BLOCK]", "Exchange changes now. Cairn also does so by itself while it runs.",
+		cobra.MaximumNArgs(1), func(args []string) error {
+			done, err := call(a, api.SyncShares, wire.SyncRequest{Block: strings.Join(args, "")})
+			if err != nil {
+				return err
 			}
+			err = a.print(done, func() {
+				if len(done.Blocks) == 0 {
+					a.describeShares(wire.ShareList{})
+				}
+				for _, report := range done.Blocks {
+					a.describeSync(report)
+				}
+			})
 			for _, report := range done.Blocks {
-				a.describeSync(report)
+				if err == nil && report.Problem != nil {
+					err = report.Problem
+				}
 			}
-		})
-		for _, report := range done.Blocks {
-			if err == nil && report.Problem != nil {
-				err = report.Problem
-			}
-		}
-		return err
-	}, "share sync", "share sync work")
+			return err
+		}, "share sync", "share sync work")
 }
 
 func (a *app) describeSync(r wire.SyncReport) {
@@ -234,30 +240,34 @@ func (a *app) shareOffers() *cobra.Command {
 		wire.CoreOffer
 		Block string `json:"block"`
 	}
-	return command("offers", "List what other members have in core. None of it enters yours until you accept it.", cobra.NoArgs, func([]string) error {
-		list, err := call(a, api.Shares, wire.Nothing{})
-		if err != nil {
-			return err
-		}
-		offers := []offer{}
-		for _, s := range list.Shares {
-			for _, o := range s.Offers {
-				offers = append(offers, offer{o, s.Block})
+	return command("offers", "List what other members have in core. None of it enters yours until you accept it.",
+		cobra.NoArgs, func([]string) error {
+			list, err := call(a, api.Shares, wire.Nothing{})
+			if err != nil {
+				return err
 			}
-		}
-		return a.print(map[string]any{"offers": offers}, func() {
-			table(a, offers, "Nothing is offered for core.", "ID\tBLOCK\tFROM\tTEXT", func(o offer) []any { return []any{o.ID.Short(), o.Block, o.Author, o.Text} })
-			if len(offers) > 0 {
-				a.say("Answer with `cairn share accept ID` or `cairn share decline ID`.")
+			offers := []offer{}
+			for _, s := range list.Shares {
+				for _, o := range s.Offers {
+					offers = append(offers, offer{o, s.Block})
+				}
 			}
-		})
-	}, "share offers")
+			return a.print(map[string]any{"offers": offers}, func() {
+				table(a, offers, "Nothing is offered for core.", "ID\tBLOCK\tFROM\tTEXT", func(o offer) []any {
+					return []any{o.ID.Short(), o.Block, o.Author, o.Text}
+				})
+				if len(offers) > 0 {
+					a.say("Answer with `cairn share accept ID` or `cairn share decline ID`.")
+				}
+			})
+		}, "share offers")
 }
 
 func (a *app) shareAnswer(accept bool) *cobra.Command {
 	name, help, done := "accept", "Take another member's memory into your core.", "Memory %s is in core."
 	if !accept {
-		name, help, done = "decline", "Keep an offered memory out of your core. It stays an ordinary one.", "Declined the offer of memory %s."
+		name, help, done = "decline", "Keep an offered memory out of your core. "+
+			"It stays an ordinary one.", "Declined the offer of memory %s."
 	}
 	return command(name+" ID", help, cobra.ExactArgs(1), func(args []string) error {
 		return show(a, api.AnswerOffer, wire.AnswerRequest{Target: target(args[0]), Accept: accept}, func(m wire.Updated) {

@@ -22,16 +22,18 @@ import (
 
 func (a *app) snapshot() *cobra.Command {
 	list := func([]string) error { return a.listSnapshots() }
-	take := command("take", "Take a snapshot now. It is kept until you delete it.", cobra.NoArgs, shows(a, api.TakeSnapshot, &wire.Nothing{}, func(taken wire.SnapshotTaken) {
-		a.say("Took snapshot %s (%s):\n  %s", taken.ID.Short(), size(taken.Bytes), strings.Join(taken.Paths, "\n  "))
-		for _, problem := range taken.Problems {
-			a.note("%s", problem)
-		}
-	}), "snapshot take")
+	take := command("take", "Take a snapshot now. It is kept until you delete it.",
+		cobra.NoArgs, shows(a, api.TakeSnapshot, &wire.Nothing{}, func(taken wire.SnapshotTaken) {
+			a.say("Took snapshot %s (%s):\n  %s", taken.ID.Short(), size(taken.Bytes), strings.Join(taken.Paths, "\n  "))
+			for _, problem := range taken.Problems {
+				a.note("%s", problem)
+			}
+		}), "snapshot take")
 	take.Aliases = []string{"create"}
-	remove := command("delete ID", "Delete a snapshot from every folder that is connected.", cobra.ExactArgs(1), shows(a, api.DeleteSnapshot, &wire.Target{}, func(deleted schema.Snapshot) {
-		a.say("Deleted the snapshot of %s.", minute(deleted.Taken))
-	}), "snapshot delete 3f9a1c2e")
+	remove := command("delete ID", "Delete a snapshot from every folder that is connected.",
+		cobra.ExactArgs(1), shows(a, api.DeleteSnapshot, &wire.Target{}, func(deleted schema.Snapshot) {
+			a.say("Deleted the snapshot of %s.", minute(deleted.Taken))
+		}), "snapshot delete 3f9a1c2e")
 	check := command("verify SNAPSHOT", "Check each of a snapshot's files as `cairn verify` checks the vault.", cobra.ExactArgs(1),
 		func(args []string) error { return a.verifySnapshot(args[0]) }, "snapshot verify latest")
 	parent := command("snapshot", `Take, compare and restore encrypted copies of the vault.
@@ -78,12 +80,14 @@ func (a *app) listSnapshots() error {
 }
 
 func (a *app) describeSnapshots(all wire.SnapshotOverview) {
-	table(a, all.Snapshots, "There is no snapshot yet. `cairn snapshot take` takes one.", "ID\tTAKEN\tREASON\tSIZE\tKEPT IN", func(s schema.Snapshot) []any {
-		places := wordFor(s.Folders(), func(folder string) string {
-			return map[string]string{folder: folder, all.Folder: "Cairn's folder", all.SecondFolder: "second folder"}[folder]
+	table(a, all.Snapshots, "There is no snapshot yet. `cairn snapshot take` takes one.",
+		"ID\tTAKEN\tREASON\tSIZE\tKEPT IN", func(s schema.Snapshot) []any {
+			places := wordFor(s.Folders(), func(folder string) string {
+				return map[string]string{folder: folder, all.Folder: "Cairn's folder", all.SecondFolder: "second folder"}[folder]
+			})
+			return []any{s.ID.Short(), minute(s.Taken), string(s.Reason) +
+				mark(s.Elsewhere, ", on another machine"), size(s.Bytes), strings.Join(places, ", ")}
 		})
-		return []any{s.ID.Short(), minute(s.Taken), string(s.Reason) + mark(s.Elsewhere, ", on another machine"), size(s.Bytes), strings.Join(places, ", ")}
-	})
 	a.say("")
 	next := minute(all.Next)
 	if !all.Next.IsZero() && all.Next.Before(time.Now()) {
@@ -100,7 +104,8 @@ func (a *app) describeSnapshots(all wire.SnapshotOverview) {
 	}
 	if all.OffDisk.IsZero() && len(all.Problems) == 0 {
 		a.say("%s `cairn snapshot folder PATH` keeps copies on another disk, or in a synced folder.",
-			cmp.Or(mark(all.SecondFolder != "" && len(all.Snapshots) > 0, "The second folder is on the vault's own disk."), "No snapshot is off this disk."))
+			cmp.Or(mark(all.SecondFolder != "" && len(all.Snapshots) > 0, "The second folder is on the vault's own disk."),
+				"No snapshot is off this disk."))
 	}
 }
 
@@ -109,21 +114,22 @@ func (a *app) snapshotFolder() *cobra.Command {
 	cmd := command("folder PATH|off", `Choose the second folder, which gets a copy of each snapshot.
 
 It may be on a disk that is not always connected, and other vaults may use it too. Snapshots in an earlier
-second folder stay listed, and within erasure's reach, until you --forget that folder.`, cobra.ExactArgs(1), func(args []string) (err error) {
-		req, route := wire.SnapshotFolderRequest{Folder: args[0]}, api.SetSnapshotFolder
-		if req.Folder == "" {
-			return memory.Errorf(memory.Invalid, "The folder's name is empty.").WithHint("Name a folder, or say off.")
-		}
-		if forget {
-			route = api.ForgetSnapshotFolder
-		}
-		if req.Folder != "off" {
-			if req.Folder, err = filepath.Abs(req.Folder); err != nil {
-				return err
+second folder stay listed, and within erasure's reach, until you --forget that folder.`,
+		cobra.ExactArgs(1), func(args []string) (err error) {
+			req, route := wire.SnapshotFolderRequest{Folder: args[0]}, api.SetSnapshotFolder
+			if req.Folder == "" {
+				return memory.Errorf(memory.Invalid, "The folder's name is empty.").WithHint("Name a folder, or say off.")
 			}
-		}
-		return show(a, route, req, a.describeSnapshots)
-	}, "snapshot folder /media/backup", "snapshot folder off", "snapshot folder --forget /media/lost-disk")
+			if forget {
+				route = api.ForgetSnapshotFolder
+			}
+			if req.Folder != "off" {
+				if req.Folder, err = filepath.Abs(req.Folder); err != nil {
+					return err
+				}
+			}
+			return show(a, route, req, a.describeSnapshots)
+		}, "snapshot folder /media/backup", "snapshot folder off", "snapshot folder --forget /media/lost-disk")
 	cmd.Flags().BoolVar(&forget, "forget", false, "stop looking in this folder, and leave its files as they are")
 	return cmd
 }
@@ -160,7 +166,8 @@ It also works when the vault is damaged or missing. On a new machine, name the s
 			}
 			a.sayEach("%s", done.Notes)
 		})
-	}, "snapshot restore latest", "snapshot restore --recovery /media/backup/cairn-5c1e77d2/cairn-5c1e77d2-20260302T160500Z-3f9a1c2e.snapshot")
+	}, "snapshot restore latest",
+		"snapshot restore --recovery /media/backup/cairn-5c1e77d2/cairn-5c1e77d2-20260302T160500Z-3f9a1c2e.snapshot")
 	cmd.Flags().BoolVar(&recovery, "recovery", false, "open the snapshot with its vault's recovery key")
 	return cmd
 }
@@ -186,5 +193,6 @@ func (a *app) restoreSnapshot(req wire.RestoreRequest) (done wire.SnapshotRestor
 			return done, err
 		}
 	}
-	return done, memory.Errorf(memory.Unavailable, "Something keeps starting the service.").WithHint("Quit your AI tools and Cairn's window, then try again.")
+	return done, memory.Errorf(memory.Unavailable, "Something keeps starting the service.").
+		WithHint("Quit your AI tools and Cairn's window, then try again.")
 }

@@ -49,7 +49,8 @@ func (a *app) describeDiff(diff wire.SnapshotDiff) {
 	half := (columns - len(" | ")) / 2
 	a.sideBySide(stateName(diff.From), " ", stateName(diff.To), half)
 	for _, d := range diff.Differences {
-		a.say("\n%s %s in %s%s", d.Kind, d.ID.Short(), cmp.Or(d.After, d.Before).Block, mark(len(d.Fields) > 0, ": "+strings.Join(d.Fields, ", ")))
+		a.say("\n%s %s in %s%s", d.Kind, d.ID.Short(), cmp.Or(d.After, d.Before).Block,
+			mark(len(d.Fields) > 0, ": "+strings.Join(d.Fields, ", ")))
 		before, after := aroundDifference(sideText(d, d.Before), sideText(d, d.After))
 		a.sideBySide(before, map[string]string{"added": ">", "removed": "<", "changed": "|"}[d.Change], after, half)
 	}

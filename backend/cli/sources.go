@@ -49,9 +49,12 @@ func (a *app) printSources() error {
 		return err
 	}
 	return a.print(map[string]any{"sources": rows}, func() {
-		table(a, rows, "No chat histories were found. `cairn ingest` reads exports.", "SOURCE\tFOLLOWED\tFILES\tSIZE\tCHANGED\tWHERE", func(row sourceRow) []any {
-			return []any{row.ID, mark(row.Following, "yes"), row.Files, size(row.Bytes), day(row.Modified), strings.Join(row.Paths, ", ")}
-		})
+		table(a, rows, "No chat histories were found. `cairn ingest` reads exports.",
+			"SOURCE\tFOLLOWED\tFILES\tSIZE\tCHANGED\tWHERE", func(row sourceRow) []any {
+				return []any{
+					row.ID, mark(row.Following, "yes"), row.Files, size(row.Bytes), day(row.Modified), strings.Join(row.Paths, ", "),
+				}
+			})
 		for _, row := range rows {
 			if row.Problem != "" {
 				a.say("%s: %s", row.ID, row.Problem)
@@ -62,7 +65,8 @@ func (a *app) printSources() error {
 
 func (a *app) sources() *cobra.Command {
 	var all bool
-	follow := command("follow SOURCE...", "Read a history now, and whatever is added to it from then on.\n\nProject rules place its conversations; the rest wait in the inbox.",
+	follow := command("follow SOURCE...", "Read a history now, and whatever is added to it from then on.\n\n"+
+		"Project rules place its conversations; the rest wait in the inbox.",
 		func(cmd *cobra.Command, args []string) error {
 			if all {
 				return cobra.NoArgs(cmd, args)
@@ -102,7 +106,8 @@ func pickSources(rows []sourceRow, ids []string) ([]sourceRow, error) {
 	for _, id := range ids {
 		i := slices.IndexFunc(rows, func(row sourceRow) bool { return strings.EqualFold(row.ID, id) })
 		if i < 0 {
-			return nil, memory.Errorf(memory.NotFound, "No history named %q was found on this machine.", id).WithHint("`cairn sources` lists those that were.")
+			return nil, memory.Errorf(memory.NotFound, "No history named %q was found on this machine.", id).
+				WithHint("`cairn sources` lists those that were.")
 		}
 		picked = append(picked, rows[i])
 	}
@@ -118,9 +123,10 @@ func (a *app) follow(rows []sourceRow) error {
 
 func (a *app) rules() *cobra.Command {
 	describe := func(list wire.RuleList) {
-		table(a, list.Rules, "There are no rules. Add one with: cairn rules add FOLDER BLOCK", "PROJECT\tBLOCK", func(rule wire.RuleInfo) []any {
-			return []any{rule.Project + mark(rule.Missing, " (not here)"), rule.Block + mark(rule.Excluded, "(excluded)")}
-		})
+		table(a, list.Rules, "There are no rules. Add one with: cairn rules add FOLDER BLOCK",
+			"PROJECT\tBLOCK", func(rule wire.RuleInfo) []any {
+				return []any{rule.Project + mark(rule.Missing, " (not here)"), rule.Block + mark(rule.Excluded, "(excluded)")}
+			})
 	}
 	parent := command("rules", `Give each project its Block, or keep it out of Cairn.
 
@@ -131,19 +137,22 @@ conversations that take place there, and confines an AI tool that is working the
 		"rules", "rules add ~/code/acme acme", "rules exclude ~/code/secret")
 	parent.Aliases = []string{"rule"}
 	return with(parent,
-		takingPaths(command("add FOLDER BLOCK", "Place a project in a Block, with all that is stored of it.", cobra.ExactArgs(2), func(args []string) error {
-			return a.setRule(wire.RuleRequest{Folder: args[0], Block: args[1]})
-		}, "rules add . acme")),
-		takingPaths(command("exclude FOLDER", "Capture nothing from a project, and give its AI tools no memory.", cobra.ExactArgs(1), func(args []string) error {
-			return a.setRule(wire.RuleRequest{Folder: args[0], Exclude: true})
-		}, "rules exclude ~/code/secret")),
-		takingPaths(command("remove FOLDER", "Remove a project's rule. What it placed stays.", cobra.ExactArgs(1), func(args []string) error {
-			folder, err := filepath.Abs(args[0])
-			if err != nil {
-				return err
-			}
-			return show(a, api.RemoveRule, wire.FolderRequest{Folder: folder}, describe)
-		}, "rules remove ~/code/acme")),
+		takingPaths(command("add FOLDER BLOCK", "Place a project in a Block, with all that is stored of it.",
+			cobra.ExactArgs(2), func(args []string) error {
+				return a.setRule(wire.RuleRequest{Folder: args[0], Block: args[1]})
+			}, "rules add . acme")),
+		takingPaths(command("exclude FOLDER", "Capture nothing from a project, and give its AI tools no memory.",
+			cobra.ExactArgs(1), func(args []string) error {
+				return a.setRule(wire.RuleRequest{Folder: args[0], Exclude: true})
+			}, "rules exclude ~/code/secret")),
+		takingPaths(command("remove FOLDER", "Remove a project's rule. What it placed stays.",
+			cobra.ExactArgs(1), func(args []string) error {
+				folder, err := filepath.Abs(args[0])
+				if err != nil {
+					return err
+				}
+				return show(a, api.RemoveRule, wire.FolderRequest{Folder: folder}, describe)
+			}, "rules remove ~/code/acme")),
 	)
 }
 
@@ -173,7 +182,8 @@ func (a *app) setRule(req wire.RuleRequest) (err error) {
 			a.describeSorted(done.Sorted)
 		}
 		if moved := done.Gathered.Moved; len(moved.Conversations)+len(moved.Notes) > 0 {
-			a.say("Brought %s and %s from other Blocks.", count(len(moved.Conversations), "conversation"), count(len(moved.Notes), "memory"))
+			a.say("Brought %s and %s from other Blocks.",
+				count(len(moved.Conversations), "conversation"), count(len(moved.Notes), "memory"))
 		}
 		if done.Gathered.Refused > 0 {
 			a.say("Left %d where they were: %s refuses the personal data in them.", done.Gathered.Refused, done.Block)
@@ -187,11 +197,15 @@ func (a *app) capture() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.print(map[string]bool{"paused": status.CapturePaused}, func() { a.say("Capture is %s.", captureState(status.CapturePaused)) })
+		return a.print(map[string]bool{"paused": status.CapturePaused}, func() {
+			a.say("Capture is %s.", captureState(status.CapturePaused))
+		})
 	}
 	set := func(paused string) func([]string) error { return then(a.setter(settings.PausedKey, paused), report) }
-	return with(command("capture", "Pause or resume the capture of conversations.", cobra.NoArgs, report, "capture pause", "capture resume"),
-		command("pause", "Keep nothing that is said from now on, even after resuming.\n\nRecall and remember still work.", cobra.NoArgs, set("true"), "capture pause"),
+	return with(command("capture", "Pause or resume the capture of conversations.",
+		cobra.NoArgs, report, "capture pause", "capture resume"),
+		command("pause", "Keep nothing that is said from now on, even after resuming.\n\nRecall and remember still work.",
+			cobra.NoArgs, set("true"), "capture pause"),
 		command("resume", "Capture conversations again.", cobra.NoArgs, set("false"), "capture resume"))
 }
 

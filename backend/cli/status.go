@@ -13,33 +13,34 @@ import (
 )
 
 func (a *app) status() *cobra.Command {
-	return command("status", "Show the state of the service, the vault and the embedder.", cobra.NoArgs, shows(a, api.Status, &wire.Nothing{}, func(s wire.Status) {
-		if s.Locked {
-			a.describeLocked(s)
-			return
-		}
-		a.fields(
-			[2]string{"Service", describeService(s)},
-			[2]string{"Vault", fmt.Sprintf("%s (%s, format %d)", s.Vault.Path, size(s.Vault.Bytes), s.Vault.Format)},
-			[2]string{"Key", describeKey(s.Keys)},
-			[2]string{"Embedder", describeEmbedder(s.Embedder)},
-			[2]string{"Index", describeIndex(s.Index)},
-			[2]string{"Curator", describeCurator(s.Curator)},
-			[2]string{"Endpoint", describeEndpoint(s.Curator.Endpoint)},
-			[2]string{"Active Block", s.ActiveBlock},
-			[2]string{"Capture", captureState(s.CapturePaused)},
-		)
-		a.sayEach("\n%s", s.Warnings)
-		if s.Untouched > 0 {
-			a.showTidyExamples()
-		}
-		if better := s.SuggestedEmbedder; better != nil {
-			a.say("\n%s `cairn model pull %s --use` finds it by meaning too.", better.Reason, better.Model)
-		}
-		for _, name := range s.WaitingClients {
-			a.say("\n%s", waitingNotice(name))
-		}
-	}), "status")
+	return command("status", "Show the state of the service, the vault and the embedder.",
+		cobra.NoArgs, shows(a, api.Status, &wire.Nothing{}, func(s wire.Status) {
+			if s.Locked {
+				a.describeLocked(s)
+				return
+			}
+			a.fields(
+				[2]string{"Service", describeService(s)},
+				[2]string{"Vault", fmt.Sprintf("%s (%s, format %d)", s.Vault.Path, size(s.Vault.Bytes), s.Vault.Format)},
+				[2]string{"Key", describeKey(s.Keys)},
+				[2]string{"Embedder", describeEmbedder(s.Embedder)},
+				[2]string{"Index", describeIndex(s.Index)},
+				[2]string{"Curator", describeCurator(s.Curator)},
+				[2]string{"Endpoint", describeEndpoint(s.Curator.Endpoint)},
+				[2]string{"Active Block", s.ActiveBlock},
+				[2]string{"Capture", captureState(s.CapturePaused)},
+			)
+			a.sayEach("\n%s", s.Warnings)
+			if s.Untouched > 0 {
+				a.showTidyExamples()
+			}
+			if better := s.SuggestedEmbedder; better != nil {
+				a.say("\n%s `cairn model pull %s --use` finds it by meaning too.", better.Reason, better.Model)
+			}
+			for _, name := range s.WaitingClients {
+				a.say("\n%s", waitingNotice(name))
+			}
+		}), "status")
 }
 
 func describeService(s wire.Status) string {
@@ -69,19 +70,20 @@ func describeIndex(ix wire.IndexStatus) string {
 }
 
 func (a *app) wait() *cobra.Command {
-	return command("wait", "Return once followed sources, the model's download, indexing and the curator have caught up.", cobra.NoArgs, func([]string) error {
-		stop := a.watchIndexing()
-		status, err := call(a, api.Wait, wire.Nothing{})
-		if stop(); err != nil {
-			return err
-		}
-		return a.print(status, func() {
-			a.say("Caught up: %s.", describeIndex(status.Index))
-			if status.Embedder.State == wire.EmbedderUnavailable {
-				a.note("Search goes by words only. %s", status.Embedder.Reason)
+	return command("wait", "Return once followed sources, the model's download, indexing and the curator have caught up.",
+		cobra.NoArgs, func([]string) error {
+			stop := a.watchIndexing()
+			status, err := call(a, api.Wait, wire.Nothing{})
+			if stop(); err != nil {
+				return err
 			}
-		})
-	}, "ingest history.zip && cairn wait")
+			return a.print(status, func() {
+				a.say("Caught up: %s.", describeIndex(status.Index))
+				if status.Embedder.State == wire.EmbedderUnavailable {
+					a.note("Search goes by words only. %s", status.Embedder.Reason)
+				}
+			})
+		}, "ingest history.zip && cairn wait")
 }
 
 // watchIndexing shows the service's progress until stop is called.
@@ -101,7 +103,8 @@ func (a *app) watchIndexing() (stop func()) {
 			case err != nil:
 			case s.Embedder.State == wire.EmbedderDownloading:
 				bar.update("Downloading "+s.Embedder.Model, s.Embedder.Done, s.Embedder.Total, size)
-			case s.Curator.State == wire.CuratorWorking && (s.Index.Embedded+s.Index.SetAside == s.Index.Items || s.Embedder.State != wire.EmbedderReady):
+			case s.Curator.State == wire.CuratorWorking &&
+				(s.Index.Embedded+s.Index.SetAside == s.Index.Items || s.Embedder.State != wire.EmbedderReady):
 				bar.update("Curating", 0, 0, func(int64) string { return describeBacklog(s.Curator) })
 			default:
 				bar.update("Embedding", int64(s.Index.Embedded), int64(s.Index.Items), humanize.Comma)
@@ -115,5 +118,6 @@ func (a *app) watchIndexing() (stop func()) {
 }
 
 func (a *app) reindex() *cobra.Command {
-	return command("reindex", "Make every vector again, in the background. Word search works meanwhile.", cobra.NoArgs, shows(a, api.Reindex, &wire.Nothing{}, func(wire.Nothing) { a.say("Started. `cairn wait` returns when it is done.") }), "reindex")
+	return command("reindex", "Make every vector again, in the background. Word search works meanwhile.", cobra.NoArgs,
+		shows(a, api.Reindex, &wire.Nothing{}, func(wire.Nothing) { a.say("Started. `cairn wait` returns when it is done.") }), "reindex")
 }

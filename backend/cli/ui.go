@@ -117,7 +117,8 @@ func (a *app) saveDemo(folder, models string) error {
 func (a *app) showDemo(how showing, models string) (err error) {
 	account, err := os.MkdirTemp("", "cairn-demo-")
 	if err != nil {
-		return memory.Errorf(memory.Unavailable, "There is nowhere to put the sample vault: %w.", err).WithHint("Set TMPDIR to a folder that you can write to.")
+		return memory.Errorf(memory.Unavailable, "There is nowhere to put the sample vault: %w.", err).
+			WithHint("Set TMPDIR to a folder that you can write to.")
 	}
 	dir := home.Dir(filepath.Join(account, "vault"))
 	defer func() {

@@ -100,7 +100,8 @@ func (c *Client) repeatable(err error) error {
 }
 
 func (c *Client) unanswered(advice string) error {
-	return memory.Errorf(memory.Unavailable, "There was no answer: %w.", errInterrupted).WithHint("%s If it goes on, see %s.", advice, c.home.Log())
+	return memory.Errorf(memory.Unavailable, "There was no answer: %w.", errInterrupted).
+		WithHint("%s If it goes on, see %s.", advice, c.home.Log())
 }
 
 func (c *Client) send(ctx context.Context, method, target string, body io.Reader, into any) error {
@@ -137,7 +138,8 @@ func decode(response *http.Response, into any) error {
 	}
 	failure := &memory.Error{}
 	if json.Unmarshal(body, failure) != nil || failure.Message == "" {
-		return memory.Errorf(memory.Invalid, "The service refused the request: %s.", response.Status).WithHint("Check that it is within Cairn's limits.")
+		return memory.Errorf(memory.Invalid, "The service refused the request: %s.", response.Status).
+			WithHint("Check that it is within Cairn's limits.")
 	}
 	return failure
 }

@@ -49,7 +49,8 @@ func (c *connector) connect(ctx context.Context) (net.Conn, error) {
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return nil, errSilent(c.home)
 	case c.binary == "":
-		return nil, memory.Errorf(memory.Unavailable, "Cairn's service is %w.", ErrNotRunning).WithHint("Any other cairn command starts it.")
+		return nil, memory.Errorf(memory.Unavailable, "Cairn's service is %w.", ErrNotRunning).
+			WithHint("Any other cairn command starts it.")
 	}
 	ctx, cancel := context.WithTimeout(ctx, startWait)
 	defer cancel()

@@ -20,9 +20,12 @@ func (w *Writer) CarryOut(decision memory.CuratorDecision) error {
 		}
 		return w.Restore(memory.Record{Memory: m})
 	case m.State != memory.Current || other != nil && (other.State != memory.Current || other.BlockID != m.BlockID):
-		return memory.Errorf(memory.Invalid, "The memories have changed since this was proposed.").WithHint("Dismiss it with `cairn decisions undo`.")
+		return memory.Errorf(memory.Invalid, "The memories have changed since this was proposed.").
+			WithHint("Dismiss it with `cairn decisions undo`.")
 	case decision.Action == memory.ActFlag:
-		return w.PutConflict(memory.Conflict{ID: memory.NewID(), Earlier: m.ID, Later: other.ID, Reason: decision.Reason, CreatedAt: w.Now()})
+		return w.PutConflict(memory.Conflict{
+			ID: memory.NewID(), Earlier: m.ID, Later: other.ID, Reason: decision.Reason, CreatedAt: w.Now(),
+		})
 	case other == nil:
 		return w.Archive(m, decision.Reason)
 	case decision.Action == memory.ActMerge:

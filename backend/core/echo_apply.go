@@ -205,7 +205,9 @@ func (w *Writer) ForgetEcho(m *memory.Memory, rest string) error {
 	if err := w.Save(&kept, memory.Added, echoes.RestReason); err != nil {
 		return err
 	}
-	return w.tx.PutDerivation(memory.Derivation{DerivedKind: memory.MemoryKind, DerivedID: kept.ID, SourceKind: memory.MemoryKind, SourceID: m.ID})
+	return w.tx.PutDerivation(memory.Derivation{
+		DerivedKind: memory.MemoryKind, DerivedID: kept.ID, SourceKind: memory.MemoryKind, SourceID: m.ID,
+	})
 }
 
 // releaseEchoes undoes the ties that none of a record's watches needs.

@@ -111,7 +111,9 @@ func (w *Writer) WithholdSummary(block memory.ID) error {
 			continue
 		}
 		w.touch(block)
-		d := memory.Derivation{DerivedKind: memory.SummaryKind, DerivedID: summary.ID, SourceKind: memory.MemoryKind, SourceID: watched.ID()}
+		d := memory.Derivation{
+			DerivedKind: memory.SummaryKind, DerivedID: summary.ID, SourceKind: memory.MemoryKind, SourceID: watched.ID(),
+		}
 		if err := w.tx.PutDerivation(d); err != nil {
 			return err
 		}

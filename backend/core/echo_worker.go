@@ -125,7 +125,9 @@ func (s *System) NoticeEchoes(ctx context.Context, embedder Embedder, batch []Pe
 	}
 	defer s.embedding.traced.Store(false)
 	return s.Bookkeep(ctx, func(books *Ledger) error {
-		return lists.Each(suspected, func(job memory.JobKey) error { return books.Enqueue(memory.Job{Kind: job.Kind, Subject: job.Subject}) })
+		return lists.Each(suspected, func(job memory.JobKey) error {
+			return books.Enqueue(memory.Job{Kind: job.Kind, Subject: job.Subject})
+		})
 	})
 }
 

@@ -126,7 +126,9 @@ func (s *Store) EmbedPassage(ctx context.Context, embedder Embedder, text string
 	return s.EmbedQuery(ctx, embedder, text)
 }
 
-func (s *Store) embedAtOnce(ctx context.Context, model string, embed func(context.Context, string) ([]float32, error), text string) (memory.Vector, string) {
+func (s *Store) embedAtOnce(
+	ctx context.Context, model string, embed func(context.Context, string) ([]float32, error), text string,
+) (memory.Vector, string) {
 	ctx, cancel := context.WithTimeout(ctx, queryWait)
 	defer cancel()
 	values, err := embed(ctx, text)

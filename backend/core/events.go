@@ -85,14 +85,16 @@ func (w *Writer) tellOf(was, m *memory.Memory) {
 
 // tellRemoval tells listeners that a memory goes, and nothing of what it said.
 func (w *Writer) tellRemoval(m *memory.Memory) {
-	w.tell(wire.DeleteEvent, &memory.Memory{ID: m.ID, BlockID: m.BlockID, State: memory.Forgotten, DeniedClients: m.DeniedClients, Sealed: m.Sealed})
+	w.tell(wire.DeleteEvent,
+		&memory.Memory{ID: m.ID, BlockID: m.BlockID, State: memory.Forgotten, DeniedClients: m.DeniedClients, Sealed: m.Sealed})
 }
 
 // TellQuery leaves out the window's searches at each key, and its previews.
 func (s *Store) TellQuery(v *access.View, req *wire.RecallRequest, blocks []string, shown []memory.ID) {
 	if s.events.heard.Load() && !req.Typing && req.AsClient == "" {
 		s.events.publish(happening{Event: wire.Event{
-			Kind: wire.QueryEvent, Time: memory.StoredTime(s.Clock()), Actor: v.Caller.Actor(), Blocks: blocks, Query: intake.SecretsOnly().Text(req.Query), Results: shown,
+			Kind: wire.QueryEvent, Time: memory.StoredTime(s.Clock()), Actor: v.Caller.Actor(),
+			Blocks: blocks, Query: intake.SecretsOnly().Text(req.Query), Results: shown,
 		}})
 	}
 }

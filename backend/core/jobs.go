@@ -66,7 +66,9 @@ func (w *Writer) QueueUnread(c *memory.Conversation) error {
 	if err := w.FinishJob(schema.ExtractJob, string(c.ID)); err != nil || read >= extent.NextPosition {
 		return err
 	}
-	return w.Enqueue(memory.Job{Kind: schema.ExtractJob, Subject: string(c.ID), BlockID: c.BlockID, Rank: extent.LastTime, Size: extent.NextPosition - read})
+	return w.Enqueue(memory.Job{
+		Kind: schema.ExtractJob, Subject: string(c.ID), BlockID: c.BlockID, Rank: extent.LastTime, Size: extent.NextPosition - read,
+	})
 }
 
 // QueueSummary has the summary of a conversation, or without one of a Block, brought up to date.

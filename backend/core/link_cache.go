@@ -67,7 +67,10 @@ const growthOnUse = 1.5
 func (r *Reader) StrengthOf(m *memory.Memory) (wire.Strength, error) {
 	usage, err := r.all.Usage(m.ID)
 	strength, stability := retention(r.Number(settings.StrengthDays), usage, m.Version.RecordedAt, r.Clock())
-	return wire.Strength{ID: m.ID, Text: memory.OwnersText(m), Strength: strength, StabilityDays: stability, Uses: usage.Uses, Feedback: usage.Feedback, LastUsed: usage.LastUsed, Protected: m.Pinned || m.Core || m.IsSealed() || memory.IsAnothers(m)}, err
+	return wire.Strength{
+		ID: m.ID, Text: memory.OwnersText(m), Strength: strength, StabilityDays: stability, Uses: usage.Uses, Feedback: usage.Feedback,
+		LastUsed: usage.LastUsed, Protected: m.Pinned || m.Core || m.IsSealed() || memory.IsAnothers(m),
+	}, err
 }
 
 func retention(firstDays int, usage memory.Usage, changed, now time.Time) (strength, stabilityDays float64) {

@@ -59,7 +59,9 @@ func (r *Reader) EachConversation(block *memory.Block, first int, visit func(wir
 }
 
 // EachOfConversations is EachConversation for some of them. It skips one that restrictions keep wholly from the caller.
-func (r *Reader) EachOfConversations(block *memory.Block, all []memory.Conversation, first int, visit func(wire.ConversationInfo, []memory.Message)) error {
+func (r *Reader) EachOfConversations(
+	block *memory.Block, all []memory.Conversation, first int, visit func(wire.ConversationInfo, []memory.Message),
+) error {
 	hidden, err := r.hiddenMessages(block.ID)
 	if err != nil {
 		return err
@@ -217,7 +219,10 @@ func (r *Reader) EvidenceFor(id memory.ID) ([]wire.Evidence, error) {
 
 func evidenceOf(r memory.Record, span memory.Span, runs []memory.Ingest) wire.Evidence {
 	if r.Memory != nil {
-		return wire.Evidence{Source: r.Memory.Origin.Source, Kind: memory.MemoryKind, ID: r.ID(), Time: r.Memory.ValidFrom, Quote: memory.ShownText(r.Memory)}
+		return wire.Evidence{
+			Source: r.Memory.Origin.Source, Kind: memory.MemoryKind, ID: r.ID(),
+			Time: r.Memory.ValidFrom, Quote: memory.ShownText(r.Memory),
+		}
 	}
 	m := r.Message
 	quoted := span.Within(m.Text)

@@ -54,7 +54,9 @@ func (r *Reader) NarrowEntity(entity *memory.Entity) ([]memory.Memory, error) {
 	all, err := r.all.MemoriesAbout(entity.ID)
 	about := slices.DeleteFunc(all, func(m memory.Memory) bool { return !r.Sees(&m) })
 	unused := func(name string) bool {
-		return !slices.ContainsFunc(about, func(m memory.Memory) bool { return strings.Contains(memory.NameKey(m.Text), memory.NameKey(name)) })
+		return !slices.ContainsFunc(about, func(m memory.Memory) bool {
+			return strings.Contains(memory.NameKey(m.Text), memory.NameKey(name))
+		})
 	}
 	entity.Aliases = slices.DeleteFunc(entity.Aliases, unused)
 	if !r.Caller.IsOwner() && unused(entity.Name) {
@@ -117,7 +119,9 @@ func (r *Reader) VisibleDecisions(id memory.ID) ([]wire.DecisionInfo, error) {
 	if err != nil {
 		return nil, err
 	}
-	decisions = slices.DeleteFunc(decisions, func(decision memory.CuratorDecision) bool { return !r.SeesSides(decision.Memory, decision.Other) })
+	decisions = slices.DeleteFunc(decisions, func(decision memory.CuratorDecision) bool {
+		return !r.SeesSides(decision.Memory, decision.Other)
+	})
 	infos, err := r.all.DescribeDecisions(decisions...)
 	for i := 0; i < len(infos) && !r.Caller.IsOwner(); i++ {
 		// It may quote a wording that has since been taken out.

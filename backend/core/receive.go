@@ -35,7 +35,8 @@ func (r *Receiver) loadBarrier() (err error) {
 	return err
 }
 
-// PlanArrival says what versions would do, and changes nothing. It cuts erased words from them, and leaves out a memory that has been erased here.
+// PlanArrival says what versions would do, and changes nothing.
+// It cuts erased words from them, and leaves out a memory that has been erased here.
 func (r *Receiver) PlanArrival(versions intake.Admitted) (merge schema.Merge, erased bool, err error) {
 	if err := r.loadBarrier(); err != nil {
 		return merge, false, err
@@ -203,7 +204,9 @@ func (r *Receiver) MakeForks(merge schema.Merge) error {
 	}
 	after := merge.After.Forks()
 	among := func(forks []memory.Fork, f memory.Fork) bool {
-		return slices.ContainsFunc(forks, func(other memory.Fork) bool { return other.ID == f.ID && other.Rival.Version.ID == f.Rival.Version.ID })
+		return slices.ContainsFunc(forks, func(other memory.Fork) bool {
+			return other.ID == f.ID && other.Rival.Version.ID == f.Rival.Version.ID
+		})
 	}
 	for _, f := range before {
 		if !among(after, f) {
@@ -259,9 +262,10 @@ func (r *Receiver) WeighConflict(f memory.Fork, of, fork *memory.Lineage, raise 
 // Any other change closes its conflicts, and so does the erasure of all its words.
 func standsSince(lineage *memory.Lineage, since *memory.Memory) bool {
 	head := lineage.Head()
-	return head.State == memory.Current && head.Text == since.Text && !phrase.Empty(head.Text) && !slices.ContainsFunc(lineage.Versions, func(v memory.Memory) bool {
-		return v.Version.ID >= since.Version.ID && (v.State != memory.Current || v.Text != since.Text && lineage.Follows(&v, since))
-	})
+	return head.State == memory.Current && head.Text == since.Text && !phrase.Empty(head.Text) &&
+		!slices.ContainsFunc(lineage.Versions, func(v memory.Memory) bool {
+			return v.Version.ID >= since.Version.ID && (v.State != memory.Current || v.Text != since.Text && lineage.Follows(&v, since))
+		})
 }
 
 func (r *Receiver) planFork(f memory.Fork) (merge schema.Merge, erased bool, err error) {

@@ -12,7 +12,8 @@ import (
 // Its pin, its place in core, its denials and its seal are this vault's own business, and make no version.
 func (w *Writer) saveAnothers(was, m *memory.Memory) (handled bool, err error) {
 	if m.Core && !was.Core && memory.ByMember(was) && w.Actor != memory.OwnerActor {
-		return true, memory.Errorf(memory.Denied, "Memory %s is from %s, and only the user can put that in core.", m.ID.Short(), was.Author()).
+		return true, memory.Errorf(memory.Denied, "Memory %s is from %s, and only the user can put that in core.",
+			m.ID.Short(), was.Author()).
 			WithHint("Ask the user to accept it in Cairn's window, or with `cairn share accept`.")
 	}
 	if !memory.IsAnothers(was) {
@@ -33,7 +34,8 @@ func (w *Writer) saveAnothers(was, m *memory.Memory) (handled bool, err error) {
 	case unchanged:
 		return true, w.keepLocalFields(m)
 	case m.BlockID != was.BlockID || m.Visibility != was.Visibility || !reflect.DeepEqual(m.Audience, was.Audience):
-		return true, memory.Errorf(memory.Denied, "Memory %s is %s's, and only they can move it or change who gets it.", m.ID.Short(), owner).
+		return true, memory.Errorf(memory.Denied, "Memory %s is %s's, and only they can move it or change who gets it.",
+			m.ID.Short(), owner).
 			WithHint("Ask them, or remember it in your own words.")
 	case stored.Role == string(memory.ReaderRole):
 		return true, memory.Errorf(memory.Denied, "Memory %s is %s's, and you are a reader of this shared Block.", m.ID.Short(), owner).

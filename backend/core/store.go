@@ -62,7 +62,7 @@ func Open(ctx context.Context, opts Options, v *vault.Vault) (*System, error) {
 	s := &Store{
 		Options: opts, Started: opts.Clock(), vault: v, ready: make(chan struct{}),
 		embedding: embedding{status: wire.EmbedderStatus{State: wire.EmbedderLoading}, loaded: make(chan struct{})},
-		screened: map[memory.ID]bool{}, links: newLinkCache(), watchlists: echoes.Watchlists{},
+		screened:  map[memory.ID]bool{}, links: newLinkCache(), watchlists: echoes.Watchlists{},
 	}
 	s.background, s.stop = context.WithCancel(context.WithoutCancel(ctx))
 	return &System{s}, s.loadCatalog(ctx)

@@ -108,7 +108,8 @@ func (w *Writer) FreeBlockName(name string, self memory.ID) (string, error) {
 		return "", err
 	}
 	if other := access.Named(w.Reachable, name); other != nil && other.ID != self {
-		return "", memory.Errorf(memory.Exists, "There is already a Block named %q.", other.Name).WithHint("Use that one, or choose another name.")
+		return "", memory.Errorf(memory.Exists, "There is already a Block named %q.", other.Name).
+			WithHint("Use that one, or choose another name.")
 	}
 	return name, nil
 }
@@ -131,9 +132,11 @@ func (w *Writer) ApplyBlockFields(b *memory.Block, req wire.UpdateBlockRequest) 
 	}
 	lists.SetIfGiven(&b.PersonalData, req.PersonalData)
 	if b.CoreCap < 0 || b.CoreCap > memory.MaxCoreCap {
-		return memory.Errorf(memory.Invalid, "Core cannot be capped at %d tokens.", b.CoreCap).WithHint("Choose a number from 0 to %d.", memory.MaxCoreCap)
+		return memory.Errorf(memory.Invalid, "Core cannot be capped at %d tokens.", b.CoreCap).
+			WithHint("Choose a number from 0 to %d.", memory.MaxCoreCap)
 	}
-	return lists.FirstError(err, wire.OneOf("setting for personal data", b.PersonalData, memory.KeepPersonal, memory.RedactPersonal, memory.RefusePersonal))
+	return lists.FirstError(err, wire.OneOf("setting for personal data", b.PersonalData,
+		memory.KeepPersonal, memory.RedactPersonal, memory.RefusePersonal))
 }
 
 const maxClientBlocks = 25
@@ -147,11 +150,14 @@ func (w *Writer) AddClientBlock(name, suffix, description string) error {
 	case w.Confined:
 		return memory.Errorf(memory.Denied, "This project's rule allows no other Block.").WithHint("Use %s.", w.BlockNames())
 	case !writes || access.Named(live, name) != nil || len(own) >= maxClientBlocks || len(live) >= memory.MaxBlocks:
-		return memory.Errorf(memory.Denied, "%q may not make that Block.", w.Caller.Client).WithHint("Ask the user to run `cairn block create` and `cairn grant`.")
+		return memory.Errorf(memory.Denied, "%q may not make that Block.", w.Caller.Client).
+			WithHint("Ask the user to run `cairn block create` and `cairn grant`.")
 	}
 	b := memory.NewBlock(name, w.Now())
 	b.Description = intake.SecretsOnly().Label(description)
-	grant := memory.Grant{ID: memory.NewID(), ClientID: w.Client(w.Caller.Client).ID, BlockID: b.ID, Right: memory.Write, CreatedAt: w.Now()}
+	grant := memory.Grant{
+		ID: memory.NewID(), ClientID: w.Client(w.Caller.Client).ID, BlockID: b.ID, Right: memory.Write, CreatedAt: w.Now(),
+	}
 	// The new grant ends with the last that it has, or making a Block would be a way to outstay them.
 	for i, held := range w.GrantsOf(grant.ClientID) {
 		if i == 0 || held.ExpiresAt.IsZero() || !grant.ExpiresAt.IsZero() && held.ExpiresAt.After(grant.ExpiresAt) {

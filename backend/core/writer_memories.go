@@ -14,7 +14,8 @@ import (
 // MustBeUnsealed refuses a sealed memory, and says how to unseal it.
 func MustBeUnsealed(m *memory.Memory) error {
 	if m.IsSealed() {
-		return memory.Errorf(memory.Invalid, "Memory %s is sealed.", m.ID.Short()).WithHint("Unseal it first with `cairn unseal %s`.", m.ID.Short())
+		return memory.Errorf(memory.Invalid, "Memory %s is sealed.", m.ID.Short()).
+			WithHint("Unseal it first with `cairn unseal %s`.", m.ID.Short())
 	}
 	return nil
 }
@@ -170,9 +171,11 @@ func MustBeCurrent(m *memory.Memory) error {
 	case memory.Current:
 		return nil
 	case memory.Superseded:
-		return memory.Errorf(memory.Invalid, "Memory %s has been superseded.", m.ID.Short()).WithHint("Recall the current one, and change that.")
+		return memory.Errorf(memory.Invalid, "Memory %s has been superseded.", m.ID.Short()).
+			WithHint("Recall the current one, and change that.")
 	default:
-		return memory.Errorf(memory.Invalid, "Memory %s is %s.", m.ID.Short(), m.State).WithHint("Bring it back first with `cairn restore %s`.", m.ID.Short())
+		return memory.Errorf(memory.Invalid, "Memory %s is %s.", m.ID.Short(), m.State).
+			WithHint("Bring it back first with `cairn restore %s`.", m.ID.Short())
 	}
 }
 

@@ -93,7 +93,9 @@ func (w *Writer) PutSummary(s memory.Summary, sources ...memory.ID) error {
 		return err
 	}
 	return lists.Each(sources, func(source memory.ID) error {
-		return w.tx.PutDerivation(memory.Derivation{DerivedKind: memory.SummaryKind, DerivedID: s.ID, SourceKind: memory.MemoryKind, SourceID: source})
+		return w.tx.PutDerivation(memory.Derivation{
+			DerivedKind: memory.SummaryKind, DerivedID: s.ID, SourceKind: memory.MemoryKind, SourceID: source,
+		})
 	})
 }
 
@@ -150,7 +152,8 @@ func (w *Writer) Derive(kind memory.Kind, id memory.ID, block *memory.Block, tex
 			return err
 		}
 		if r.Block() != block.ID || r.IsForgotten() {
-			return memory.Errorf(memory.Invalid, "The source %s is forgotten, or in another Block.", r.ID().Short()).WithHint("Leave it out.")
+			return memory.Errorf(memory.Invalid, "The source %s is forgotten, or in another Block.", r.ID().Short()).
+				WithHint("Leave it out.")
 		}
 		d := memory.Derivation{DerivedKind: kind, DerivedID: id, SourceKind: memory.MemoryKind, SourceID: r.ID()}
 		if r.Message != nil {

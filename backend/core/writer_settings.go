@@ -85,7 +85,8 @@ func parseSnapshotFolder(w *Writer, typed string) (string, error) {
 			WithHint("Give the full path of a folder that exists, and connect its disk first.")
 	}
 	if inside, err := filepath.Rel(string(w.store.Home), chosen); err == nil && filepath.IsLocal(inside) {
-		return "", memory.Errorf(memory.Invalid, "That folder is part of Cairn's own.").WithHint("Choose one that would outlast it, best on another disk.")
+		return "", memory.Errorf(memory.Invalid, "That folder is part of Cairn's own.").
+			WithHint("Choose one that would outlast it, best on another disk.")
 	}
 	folder := w.store.vault.SecondFolder(chosen)
 	err := os.Mkdir(folder, 0o700)
@@ -96,7 +97,8 @@ func parseSnapshotFolder(w *Writer, typed string) (string, error) {
 		}
 	}
 	if err != nil {
-		return "", memory.Errorf(memory.Unavailable, "Cairn cannot write to that folder: %w.", err).WithHint("Choose one that you can write to.")
+		return "", memory.Errorf(memory.Unavailable, "Cairn cannot write to that folder: %w.", err).
+			WithHint("Choose one that you can write to.")
 	}
 	return chosen, nil
 }

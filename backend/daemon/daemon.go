@@ -89,7 +89,8 @@ func Start(ctx context.Context, dir home.Dir) (*Daemon, error) {
 	shareSessionBus(dir)
 	if d.held, err = lock.Stat(); err == nil {
 		d.manager, err = app.Open(ctx, core.Options{
-			Home: dir, Models: models, Offline: Offline(), Curator: os.Getenv("CAIRN_CURATOR"), Keychain: session.SystemKeychain(), Log: d.log,
+			Home: dir, Models: models, Offline: Offline(), Curator: os.Getenv("CAIRN_CURATOR"),
+			Keychain: session.SystemKeychain(), Log: d.log,
 			Ports: d.ports,
 		})
 	}

@@ -43,7 +43,8 @@ func (s *stage) rewind(daysAgo float64) { s.behind.Store(int64(daysAgo * 24 * fl
 // It uses the embedder in models if that is there, and downloads nothing.
 func Write(ctx context.Context, dir home.Dir, models string) (err error) {
 	if found, err := os.ReadDir(string(dir)); len(found) > 0 || err != nil && !errors.Is(err, os.ErrNotExist) {
-		return memory.Errorf(memory.Exists, "%s is not an empty folder.", dir).WithHint("Name a new one: sample data is never added to a vault.")
+		return memory.Errorf(memory.Exists, "%s is not an empty folder.", dir).
+			WithHint("Name a new one: sample data is never added to a vault.")
 	}
 	story := slices.Concat(setting, aboutMe, work, workTalks, episodes, sideProject, personal, health, unsorted, reads())
 	slices.SortStableFunc(story, func(a, b event) int { return cmp.Compare(b.daysAgo, a.daysAgo) })

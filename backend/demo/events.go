@@ -97,7 +97,8 @@ func forget(daysAgo float64, key string) event {
 
 func link(daysAgo float64, from string, kind memory.LinkType, to string) event {
 	return event{daysAgo, func(s *stage) error {
-		_, err := app.Feature[*graph.Service](s.App).Link(s.ctx, wire.Owner(), wire.LinkRequest{From: string(s.ids[from]), To: string(s.ids[to]), Type: kind})
+		_, err := app.Feature[*graph.Service](s.App).Link(s.ctx, wire.Owner(),
+			wire.LinkRequest{From: string(s.ids[from]), To: string(s.ids[to]), Type: kind})
 		return err
 	}}
 }
@@ -136,7 +137,8 @@ func (p place) session(daysAgo float64, format, title, branch string, turns ...m
 			turn.ID, turn.Key, turn.Branch, turn.Time = id, id, branch, s.now().Add(time.Duration(i-len(turns))*pace)
 			transcript.Turns = append(transcript.Turns, turn)
 		}
-		run, err := app.Feature[*history.Service](s.App).BeginIngest(s.ctx, wire.Owner(), wire.IngestOptions{Block: p.block, Label: format, Automatic: true})
+		run, err := app.Feature[*history.Service](s.App).BeginIngest(s.ctx, wire.Owner(),
+			wire.IngestOptions{Block: p.block, Label: format, Automatic: true})
 		if err != nil {
 			return err
 		}
@@ -147,7 +149,8 @@ func (p place) session(daysAgo float64, format, title, branch string, turns ...m
 
 func (p place) ask(daysAgo float64, client, query string) event {
 	return event{daysAgo, func(s *stage) error {
-		found, err := app.Feature[*search.Service](s.App).Recall(s.ctx, caller(client), wire.RecallRequest{Query: query, Blocks: []string{p.block, me.block}, Budget: 300})
+		found, err := app.Feature[*search.Service](s.App).Recall(s.ctx, caller(client),
+			wire.RecallRequest{Query: query, Blocks: []string{p.block, me.block}, Budget: 300})
 		s.NoteGiven(caller(client), found)
 		return err
 	}}
@@ -164,7 +167,8 @@ func (p place) create(daysAgo float64, description string) event {
 			})
 		}
 		if err == nil && p.project != "" {
-			_, err = app.Feature[*history.Service](s.App).SetRule(s.ctx, wire.Owner(), wire.RuleRequest{Folder: folderOf(p.project), Block: p.block})
+			_, err = app.Feature[*history.Service](s.App).SetRule(s.ctx, wire.Owner(),
+				wire.RuleRequest{Folder: folderOf(p.project), Block: p.block})
 		}
 		return err
 	}}

@@ -65,5 +65,6 @@ var episodes = []event{
 			episode.Step{Verb: episode.ToDo, Text: "Wait for Adyen's refund webhook" + episode.Between + "Route by provider health"},
 			failed("go test ./tollgate -run TestContract/adyen", `contract_test.go:112: refund is "received", want "settled"`),
 		),
-		replied("Charges and retries pass against Adyen. Refunds do not yet: Adyen confirms them later by webhook, where Stripe answers at once.")),
+		replied("Charges and retries pass against Adyen. Refunds do not yet: "+
+			"Adyen confirms them later by webhook, where Stripe answers at once.")),
 }

@@ -49,7 +49,8 @@ func readLoCoMo(r io.Reader, visit func(History) error) error {
 				continue
 			}
 			category, _ := qa.Category.Float64()
-			h.Questions = append(h.Questions, Question{Text: qa.Question, Category: cmp.Or(locomoCategories[category], "other"), Evidence: evidence})
+			h.Questions = append(h.Questions,
+				Question{Text: qa.Question, Category: cmp.Or(locomoCategories[category], "other"), Evidence: evidence})
 		}
 		return visit(h)
 	})
@@ -57,7 +58,9 @@ func readLoCoMo(r io.Reader, visit func(History) error) error {
 
 // sessions returns the keys of the sessions, in the order of their numbers.
 func (item *locomoItem) sessions() []string {
-	keys := slices.DeleteFunc(slices.Collect(maps.Keys(item.Conversation)), func(key string) bool { return !locomoSession.MatchString(key) })
+	keys := slices.DeleteFunc(slices.Collect(maps.Keys(item.Conversation)), func(key string) bool {
+		return !locomoSession.MatchString(key)
+	})
 	slices.SortFunc(keys, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
 	return keys
 }

@@ -43,14 +43,17 @@ func (item *longMemEvalItem) history(number int) (History, error) {
 	for i, date := range append(slices.Clip(item.Dates), item.Date) {
 		at, ok := parseTime(date)
 		if !ok {
-			return h, malformed(`Item %d has the date %q, which is not like "2023/05/30 (Tue) 23:40".`, number, memory.Head(date, memory.MaxNameRunes))
+			return h, malformed(`Item %d has the date %q, which is not like "2023/05/30 (Tue) 23:40".`,
+				number, memory.Head(date, memory.MaxNameRunes))
 		}
 		if h.Now = at; i == len(item.Sessions) {
 			break
 		}
 		for j, turn := range item.Sessions[i] {
 			// By position: the file's own ids of sessions repeat, and those with the answer say so.
-			m := Message{Conversation: fmt.Sprint("session-", i+1), ID: fmt.Sprint(i+1, ":", j+1), Role: turn.Role, Time: at, Text: turn.Content}
+			m := Message{
+				Conversation: fmt.Sprint("session-", i+1), ID: fmt.Sprint(i+1, ":", j+1), Role: turn.Role, Time: at, Text: turn.Content,
+			}
 			if h.Messages = append(h.Messages, m); turn.HasAnswer {
 				question.Evidence = append(question.Evidence, Evidence{ID: m.ID})
 			}

@@ -80,12 +80,15 @@ func Open(path string, format Format) (Set, error) {
 	err := withFile(path, func(r io.Reader) (err error) {
 		found, err := detect(r)
 		if err == nil && format != "" && format != found {
-			err = memory.Errorf(memory.Invalid, "%s is in the format %s, not %s.", path, found, format).WithHint("Run `cairn eval %s` on it.", found)
+			err = memory.Errorf(memory.Invalid, "%s is in the format %s, not %s.", path, found, format).
+				WithHint("Run `cairn eval %s` on it.", found)
 		}
 		format = found
 		return err
 	})
-	read := map[Format]func(io.Reader, func(History) error) error{LoCoMo: readLoCoMo, LongMemEval: readLongMemEval, Suite: readSuite}[format]
+	read := map[Format]func(io.Reader, func(History) error) error{
+		LoCoMo: readLoCoMo, LongMemEval: readLongMemEval, Suite: readSuite,
+	}[format]
 	return Set{Name: filepath.Base(path), Format: format, Each: func(visit func(History) error) error {
 		return withFile(path, func(r io.Reader) error { return read(r, visit) })
 	}}, err
@@ -97,7 +100,8 @@ func withFile(path string, read func(io.Reader) error) error {
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return memory.Errorf(memory.NotFound, "The file cannot be read: %w.", err).WithHint("Check its path. `cairn eval suite` needs no file.")
+		return memory.Errorf(memory.NotFound, "The file cannot be read: %w.", err).
+			WithHint("Check its path. `cairn eval suite` needs no file.")
 	}
 	defer file.Close()
 	return read(file)

@@ -40,7 +40,8 @@ type scratch struct {
 func withVault(ctx context.Context, h *History, opts *Options, use func(*scratch) error) (err error) {
 	v := &scratch{ids: map[memory.ID]string{}, sources: map[memory.ID][]string{}}
 	if v.dir, err = os.MkdirTemp("", "cairn-eval-"); err != nil {
-		return memory.Errorf(memory.Unavailable, "A temporary vault cannot be made: %w.", err).WithHint("Set TMPDIR to a folder that you can write to.")
+		return memory.Errorf(memory.Unavailable, "A temporary vault cannot be made: %w.", err).
+			WithHint("Set TMPDIR to a folder that you can write to.")
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(v.dir)) }()
 	v.App, err = app.OpenAlone(ctx, core.Options{
@@ -67,7 +68,8 @@ func withVault(ctx context.Context, h *History, opts *Options, use func(*scratch
 
 func (v *scratch) configure(ctx context.Context, opts *Options) error {
 	if opts.Embedder != "" {
-		if _, err := app.Feature[*config.Service](v.App).Set(ctx, owner, wire.SetRequest{Target: wire.Target{Ref: settings.EmbedderKey}, Value: opts.Embedder}); err != nil {
+		if _, err := app.Feature[*config.Service](v.App).Set(ctx, owner,
+			wire.SetRequest{Target: wire.Target{Ref: settings.EmbedderKey}, Value: opts.Embedder}); err != nil {
 			return err
 		}
 	}

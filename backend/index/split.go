@@ -193,7 +193,8 @@ func isWordRune(r rune) bool {
 // isUnspaced reports whether r is of a script that puts no space between words, or glues particles to them.
 func isUnspaced(r rune) bool {
 	return r >= 0x0E00 && (r == 'ー' ||
-		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
+		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
+			unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
 }
 
 // normalise joins letters to their marks and turns full-width and ligature forms into plain ones.

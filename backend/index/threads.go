@@ -96,7 +96,9 @@ func (t *threads) count(speaker string, delta int) {
 func (ix *Index) Speakers(word, client string) []string {
 	ix.mu.RLock()
 	defer ix.mu.RUnlock()
-	return slices.DeleteFunc(slices.Clone(ix.threads.named[word]), func(name string) bool { return !ix.speaksOpenly(name, ix.denied[client]) })
+	return slices.DeleteFunc(slices.Clone(ix.threads.named[word]), func(name string) bool {
+		return !ix.speaksOpenly(name, ix.denied[client])
+	})
 }
 
 // Latest returns the last n accepted messages of the conversation that has the latest one, the latest first.

@@ -158,7 +158,9 @@ func (w *wordIndex) weigh(terms []Term, hidden []uint32) []weightedTerm {
 		entry := w.entry(term)
 		// A word that the Block lacks weighs as much as its rarest, and no more.
 		holders := float64(max(entry.holders(hidden), 1))
-		weighted[i] = weightedTerm{entry.postings, term.Weight * float32(math.Log(1+(float64(passages)-holders+0.5)/(holders+0.5))), perWord}
+		weighted[i] = weightedTerm{
+			entry.postings, term.Weight * float32(math.Log(1+(float64(passages)-holders+0.5)/(holders+0.5))), perWord,
+		}
 		total += weighted[i].weight
 	}
 	for i := range weighted {

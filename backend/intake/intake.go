@@ -86,13 +86,16 @@ func (in *Intake) Label(text string) string {
 // Statement is text for the body of a memory.
 func (in *Intake) Statement(text string) (string, error) {
 	if len(text) > memory.MaxMemoryBytes {
-		return "", wire.TooLarge("A memory", len(text), memory.MaxMemoryBytes).WithHint("Split it, or save it as a file and use `cairn ingest`.")
+		return "", wire.TooLarge("A memory", len(text), memory.MaxMemoryBytes).
+			WithHint("Split it, or save it as a file and use `cairn ingest`.")
 	}
 	if strings.TrimSpace(text) == "" {
-		return "", memory.Errorf(memory.Invalid, "There is no text to remember.").WithHint("Give one statement, such as \"We chose Postgres for billing\".")
+		return "", memory.Errorf(memory.Invalid, "There is no text to remember.").
+			WithHint("Give one statement, such as \"We chose Postgres for billing\".")
 	}
 	if redact.InDoubt(text) {
-		return "", memory.Errorf(memory.Invalid, "Nothing was stored: the text has a <private> that is never closed, which would hide the rest of it.").
+		return "", memory.Errorf(memory.Invalid,
+			"Nothing was stored: the text has a <private> that is never closed, which would hide the rest of it.").
 			WithHint("End what must not be stored with </private>, or put backticks around the tag if you only mention it.")
 	}
 	if text = in.Text(text); strings.TrimSpace(text) == "" {
@@ -105,12 +108,14 @@ func (in *Intake) Statement(text string) (string, error) {
 // Tags cleans each as a label, and refuses too many or too long.
 func (in *Intake) Tags(tags []string) ([]string, error) {
 	if len(tags) > memory.MaxTags {
-		return nil, memory.Errorf(memory.TooLarge, "A memory can have %d tags, and %d were given.", memory.MaxTags, len(tags)).WithHint("Keep the most useful ones.")
+		return nil, memory.Errorf(memory.TooLarge, "A memory can have %d tags, and %d were given.", memory.MaxTags, len(tags)).
+			WithHint("Keep the most useful ones.")
 	}
 	var clean []string
 	for _, tag := range tags {
 		if tag = in.Label(tag); utf8.RuneCountInString(tag) > memory.MaxNameRunes {
-			return nil, memory.Errorf(memory.TooLarge, "A tag can have %d characters.", memory.MaxNameRunes).WithHint("Put longer text in the memory itself.")
+			return nil, memory.Errorf(memory.TooLarge, "A tag can have %d characters.", memory.MaxNameRunes).
+				WithHint("Put longer text in the memory itself.")
 		}
 		if tag != "" && !slices.Contains(clean, tag) {
 			clean = append(clean, tag)

@@ -26,7 +26,8 @@ func (in *Intake) Admit(versions []memory.Memory) (Admitted, error) {
 			err = in.version(m)
 		}
 		if err != nil {
-			return nil, memory.Errorf(memory.CodeOf(err), "Memory %q cannot be stored. %s", memory.Head(m.ID.Short(), memory.ShortIDLength), wire.MessageOf(err))
+			return nil, memory.Errorf(memory.CodeOf(err), "Memory %q cannot be stored. %s",
+				memory.Head(m.ID.Short(), memory.ShortIDLength), wire.MessageOf(err))
 		}
 	}
 	return versions, nil

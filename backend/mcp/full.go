@@ -82,7 +82,8 @@ func (c *connection) exchangeTools() []server.ServerTool {
 	return []server.ServerTool{
 		tool(c, "export_block", reads, exportBlock, "Give a Block's memories as JSON Lines, a page at a time.",
 			blockArg, mcp.WithString("cursor")),
-		tool(c, "import_block", adds, importBlock, "Store up to 1,000 memories from JSON Lines, as export_block gives them. What is known is skipped.",
+		tool(c, "import_block", adds, importBlock,
+			"Store up to 1,000 memories from JSON Lines, as export_block gives them. What is known is skipped.",
 			blockArg, mcp.WithString("lines", mcp.Required(), mcp.Description(`One {"text": ...} a line`))),
 	}
 }

@@ -23,12 +23,16 @@ func (c *connection) careTools() []server.ServerTool {
 		tool(c, "feedback", adds, feedback, "Say whether a recalled memory was useful, which moves it up or down among equals.",
 			idArg, mcp.WithBoolean("useful", mcp.Required())),
 		tool(c, "list_conflicts", reads, listConflicts, "List pairs of memories that may disagree.", blockArg),
-		tool(c, "settle_conflict", overwrites, settleConflict, "Settle a conflict as the user says: keep one memory, keep both, or merge them.",
+		tool(c, "settle_conflict", overwrites, settleConflict,
+			"Settle a conflict as the user says: keep one memory, keep both, or merge them.",
 			idArg, mcp.WithString("keep", mcp.Description("Id of the memory that holds")), mcp.WithBoolean("both"),
 			mcp.WithString("merge", mcp.Description("A statement in place of both"))),
-		tool(c, "run_extraction", adds, runExtraction, "Have the curator read a Block's conversations again for memories, in the background.", blockArg),
-		tool(c, "audit", reads, audit, "Report a Block's memories that need a look: disputed, doubtful, about to expire or long unused.", blockArg),
-		tool(c, "run_upkeep", overwrites, runUpkeep, "Have the curator merge, supersede and archive a Block's memories now. The user can undo each decision.", blockArg),
+		tool(c, "run_extraction", adds, runExtraction,
+			"Have the curator read a Block's conversations again for memories, in the background.", blockArg),
+		tool(c, "audit", reads, audit, "Report a Block's memories that need a look: disputed, doubtful, about to expire or long unused.",
+			blockArg),
+		tool(c, "run_upkeep", overwrites, runUpkeep,
+			"Have the curator merge, supersede and archive a Block's memories now. The user can undo each decision.", blockArg),
 		tool(c, "status", reads, status, "Show what this connection can reach, and whether search and the curator are working."),
 	}
 }
@@ -81,7 +85,8 @@ func feedback(ctx context.Context, c *client.Client, args verdictArgs) (string, 
 }
 
 func conflictLine(c wire.ConflictInfo) string {
-	return fmt.Sprintf("Conflict %s: [%s] %s / [%s] %s", c.ID.Short(), c.Memories[0].Short(), brief(c.Texts[0]), c.Memories[1].Short(), brief(c.Texts[1]))
+	return fmt.Sprintf("Conflict %s: [%s] %s / [%s] %s", c.ID.Short(), c.Memories[0].Short(),
+		brief(c.Texts[0]), c.Memories[1].Short(), brief(c.Texts[1]))
 }
 
 func listConflicts(ctx context.Context, c *client.Client, req wire.BlockRequest) (string, error) {
@@ -129,7 +134,8 @@ func status(ctx context.Context, c *client.Client, _ struct{}) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	reply := fmt.Sprintf("Cairn %s, connected as %s. Search by meaning: %s. Curator: %s.", now.Version, now.Client, now.Embedder, now.Curator)
+	reply := fmt.Sprintf("Cairn %s, connected as %s. Search by meaning: %s. Curator: %s.",
+		now.Version, now.Client, now.Embedder, now.Curator)
 	if now.CapturePaused {
 		reply += " The user has paused the saving of conversations."
 	}

@@ -33,12 +33,15 @@ func (c *connection) conversationTools() []server.ServerTool {
 			mcp.WithString("query", mcp.Required()), blockArg, mcp.WithString("conversation"),
 			enumArg("role", []memory.Role{memory.User, memory.Assistant}), mcp.WithString("cursor")),
 		tool(c, "list_conversations", reads, listConversations, "List a Block's conversations, the latest first.", blockArg),
-		tool(c, "summarise_conversation", reads, digest, "Get a conversation's summary, and the memories that were drawn from it.", latest, blockArg),
+		tool(c, "summarise_conversation", reads, digest, "Get a conversation's summary, and the memories that were drawn from it.",
+			latest, blockArg),
 		tool(c, "resume_conversation", reads, resume, "Pick a conversation up again: its summary, its memories and its last messages.",
 			latest, blockArg, mcp.WithInteger("last", mcp.Description("How many messages. Default 10"))),
 		tool(c, "record_event", adds, recordEvent, "Record something that happened and will matter later, such as a release or an outage.",
-			mcp.WithString("text", mcp.Required()), mcp.WithString("time", mcp.Description("Default: now")), mcp.WithString("project"), blockArg),
-		tool(c, "record_tool_call", adds, recordToolCall, "Record a tool call whose outcome is worth knowing next time. Not for routine calls.",
+			mcp.WithString("text", mcp.Required()), mcp.WithString("time",
+				mcp.Description("Default: now")), mcp.WithString("project"), blockArg),
+		tool(c, "record_tool_call", adds, recordToolCall,
+			"Record a tool call whose outcome is worth knowing next time. Not for routine calls.",
 			mcp.WithString("tool", mcp.Required()), mcp.WithString("arguments"), mcp.WithString("result"), mcp.WithBoolean("failed"),
 			mcp.WithString("project"), blockArg),
 	}
@@ -61,9 +64,10 @@ func searchMessages(ctx context.Context, c *client.Client, args messageArgs) (st
 	page, err := client.Call(ctx, c, api.Messages, wire.MessagesRequest{
 		Search: args.Query, Block: args.Block, Conversation: args.Conversation, Role: args.Role, Cursor: args.Cursor, Limit: pageSize,
 	})
-	reply := listing("Messages in "+page.Block+":", "No message in "+page.Block+" has all of those words.", page.Messages, func(m wire.MessageInfo) string {
-		return messageLine(m, recall.ExcerptFor(m.Text, args.Query, listTokens)) + " (conversation " + m.ConversationID.Short() + ")"
-	})
+	reply := listing("Messages in "+page.Block+":", "No message in "+page.Block+" has all of those words.",
+		page.Messages, func(m wire.MessageInfo) string {
+			return messageLine(m, recall.ExcerptFor(m.Text, args.Query, listTokens)) + " (conversation " + m.ConversationID.Short() + ")"
+		})
 	if page.Next != "" {
 		reply += "\nThere are more. Next cursor: " + page.Next
 	}

@@ -20,7 +20,8 @@ import (
 func (c *connection) detailTools() []server.ServerTool {
 	tags := mcp.WithArray("tags", mcp.WithStringItems())
 	metadata := mcp.WithArray("metadata", mcp.WithStringItems(), mcp.Description("Each as key=value"))
-	scope := mcp.WithArray("scope", mcp.WithStringItems(), mcp.Description("Each as label=value. Labels: org, project, user, agent, conversation"))
+	scope := mcp.WithArray("scope", mcp.WithStringItems(),
+		mcp.Description("Each as label=value. Labels: org, project, user, agent, conversation"))
 	expires := mcp.WithString("expires", mcp.Description("A date after which it no longer holds, or never"))
 	importance := mcp.WithNumber("importance", mcp.Description("From 0 to 1"))
 	confidence := mcp.WithNumber("confidence", mcp.Description("From 0 to 1"))
@@ -35,8 +36,10 @@ func (c *connection) detailTools() []server.ServerTool {
 		tool(c, "set_details", overwrites, setDetails, "Replace a memory's type, tags, metadata, scope or expiry. What is left out stays.",
 			idArg, typeArg, tags, metadata, scope, expires, importance, confidence),
 		tool(c, "search_memories", reads, searchMemories, "Search memories only, filtered by type, tags, metadata, scope or date.",
-			mcp.WithString("query", mcp.Required()), blockArg, typeArg, tags, metadata, scope, mcp.WithString("since"), mcp.WithString("until")),
-		tool(c, "create_block", adds, createBlock, "Make a Block for a new project or domain. It is open to you, and its name says that you made it.",
+			mcp.WithString("query", mcp.Required()), blockArg, typeArg, tags,
+			metadata, scope, mcp.WithString("since"), mcp.WithString("until")),
+		tool(c, "create_block", adds, createBlock,
+			"Make a Block for a new project or domain. It is open to you, and its name says that you made it.",
 			mcp.WithString("name", mcp.Required()), mcp.WithString("description")),
 	}
 }
@@ -64,7 +67,8 @@ func editCore(ctx context.Context, c *client.Client, args coreArgs) (string, err
 	case args.Text == nil || args.Remove:
 		return "", memory.Errorf(memory.Invalid, "No entry was named.").WithHint("Give an id from list_core, or the text of a new entry.")
 	}
-	return store(ctx, c, wire.RememberRequest{Text: *args.Text, Block: args.Block, Core: true, Label: orZero(args.Label), Priority: orZero(args.Priority)})
+	return store(ctx, c,
+		wire.RememberRequest{Text: *args.Text, Block: args.Block, Core: true, Label: orZero(args.Label), Priority: orZero(args.Priority)})
 }
 
 func orZero[T any](given *T) (value T) {
@@ -138,11 +142,14 @@ func searchMemories(ctx context.Context, c *client.Client, args detailArgs) (str
 	if err = cmp.Or(err, sinceErr, untilErr); err != nil {
 		return "", err
 	}
-	filters := wire.RecallFilters{Tags: orZero(given.Tags), Metadata: orZero(given.Metadata), Scope: orZero(given.Scope), Since: since, Until: until}
+	filters := wire.RecallFilters{
+		Tags: orZero(given.Tags), Metadata: orZero(given.Metadata), Scope: orZero(given.Scope), Since: since, Until: until,
+	}
 	if args.Type != nil {
 		filters.Types = []memory.Type{*args.Type}
 	}
-	return contextFor(ctx, c, wire.RecallRequest{Query: args.Query, Blocks: []string{args.Block}, Only: "memories", SkipCore: true, RecallFilters: filters})
+	return contextFor(ctx, c,
+		wire.RecallRequest{Query: args.Query, Blocks: []string{args.Block}, Only: "memories", SkipCore: true, RecallFilters: filters})
 }
 
 func createBlock(ctx context.Context, c *client.Client, req wire.CreateBlockRequest) (string, error) {

@@ -73,7 +73,8 @@ type rememberArgs struct {
 
 func remember(ctx context.Context, c *client.Client, args rememberArgs) (string, error) {
 	return store(ctx, c, wire.RememberRequest{
-		Text: args.Text, Block: args.Block, Type: args.Type, Tags: args.Tags, Core: args.Core, General: args.General, Replaces: args.Replaces,
+		Text: args.Text, Block: args.Block, Type: args.Type, Tags: args.Tags,
+		Core: args.Core, General: args.General, Replaces: args.Replaces,
 	})
 }
 
@@ -127,7 +128,8 @@ func forget(ctx context.Context, c *client.Client, args idArgs) (string, error) 
 		reply += fmt.Sprintf(" [%s] may say it too.", id.Short())
 	}
 	for _, old := range done.Replaced {
-		reply += fmt.Sprintf("\nIt had replaced [%[1]s] %[2]q. If that holds again, the user can bring it back with `cairn restore %[1]s`.", old.ID.Short(), old.Text)
+		reply += fmt.Sprintf("\nIt had replaced [%[1]s] %[2]q. "+
+			"If that holds again, the user can bring it back with `cairn restore %[1]s`.", old.ID.Short(), old.Text)
 	}
 	return reply, err
 }
@@ -159,7 +161,8 @@ func listBlocks(ctx context.Context, c *client.Client, _ struct{}) (string, erro
 		} else if b.Attached {
 			marks = slices.Insert(marks, 0, "attached")
 		}
-		lines = append(lines, recall.Bullet(strings.TrimSuffix(fmt.Sprintf("%s (%s): %s", b.Name, strings.Join(marks, ", "), b.Description), ": ")))
+		lines = append(lines,
+			recall.Bullet(strings.TrimSuffix(fmt.Sprintf("%s (%s): %s", b.Name, strings.Join(marks, ", "), b.Description), ": ")))
 	}
 	return strings.Join(lines, "\n"), err
 }
@@ -191,12 +194,14 @@ func saveConversation(ctx context.Context, c *client.Client, args saveArgs) (str
 	for i, m := range args.Messages {
 		said := cmp.Or(m.Content, m.Text)
 		if strings.TrimSpace(said) == "" {
-			return "", memory.Errorf(memory.Invalid, "Nothing was saved: message %d has no content.", i+1).WithHint("Give each message a role and content.")
+			return "", memory.Errorf(memory.Invalid, "Nothing was saved: message %d has no content.", i+1).
+				WithHint("Give each message a role and content.")
 		}
 		req.Messages = append(req.Messages, wire.NewMessage{Role: m.Role, Text: said})
 	}
 	saved, err := client.Call(ctx, c, api.SaveConversation, req)
-	reply := fmt.Sprintf("Saved %d new of %d messages in %s, as conversation %q.", saved.Messages, len(req.Messages), saved.Block, saved.Conversation)
+	reply := fmt.Sprintf("Saved %d new of %d messages in %s, as conversation %q.",
+		saved.Messages, len(req.Messages), saved.Block, saved.Conversation)
 	for _, reason := range slices.Sorted(maps.Keys(saved.LeftOut)) {
 		reply += fmt.Sprintf(" Left out %d: %s.", saved.LeftOut[reason], reason)
 	}

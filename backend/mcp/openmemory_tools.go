@@ -71,7 +71,8 @@ func (u openMemoryUser) search(ctx context.Context, c *client.Client, args struc
 		return "", errMissing("query")
 	}
 	found, err := client.Call(ctx, c, api.Recall, wire.RecallRequest{
-		Query: *args.Query, Only: "memories", Limit: openMemoryResults, SkipCore: true, RecallFilters: wire.RecallFilters{ForUser: string(u)},
+		Query: *args.Query, Only: "memories", Limit: openMemoryResults, SkipCore: true,
+		RecallFilters: wire.RecallFilters{ForUser: string(u)},
 	})
 	if err != nil {
 		return "", err
@@ -141,7 +142,8 @@ func (u openMemoryUser) forget(ctx context.Context, c *client.Client, args delet
 		}
 	}
 	if len(found) == 0 {
-		return "", memory.Errorf(memory.NotFound, "No accessible memories have those ids.").WithHint("Take them from search_memory or list_memories.")
+		return "", memory.Errorf(memory.NotFound, "No accessible memories have those ids.").
+			WithHint("Take them from search_memory or list_memories.")
 	}
 	return fmt.Sprintf("Successfully deleted %d memories", len(found)), forgetEach(ctx, c, found)
 }
@@ -160,7 +162,8 @@ func forgetEach(ctx context.Context, c *client.Client, memories []wire.MemoryInf
 		// One that is not found has gone with its source.
 		if err != nil && memory.CodeOf(err) != memory.NotFound {
 			failure := api.FailureOf(err)
-			return memory.Errorf(failure.Code, "%d of %d memories were deleted. %s", i, len(memories), failure.Message).WithHint("%s", failure.Hint)
+			return memory.Errorf(failure.Code, "%d of %d memories were deleted. %s", i, len(memories), failure.Message).
+				WithHint("%s", failure.Hint)
 		}
 	}
 	return nil

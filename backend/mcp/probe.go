@@ -36,7 +36,9 @@ func Probe(ctx context.Context, command string, args []string, env map[string]st
 		return "", fmt.Errorf("its command does not start: %w", err)
 	}
 	defer c.Close()
-	hello := mcp.InitializeParams{ProtocolVersion: mcp.LATEST_LEGACY_PROTOCOL_VERSION, ClientInfo: mcp.Implementation{Name: "cairn-doctor", Version: "1"}}
+	hello := mcp.InitializeParams{
+		ProtocolVersion: mcp.LATEST_LEGACY_PROTOCOL_VERSION, ClientInfo: mcp.Implementation{Name: "cairn-doctor", Version: "1"},
+	}
 	if _, err := c.Initialize(ctx, mcp.InitializeRequest{Params: hello}); err != nil {
 		return "", fmt.Errorf("its command does not answer as an MCP server: %w", err)
 	}

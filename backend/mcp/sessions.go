@@ -75,7 +75,8 @@ func (s *Sessions) connect(r *http.Request, peer Peer) (*connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newConnection(s.service, Options{Full: tools == "full", identify: peer.Identify, folders: func() []string { return folders }}), nil
+	return newConnection(s.service,
+		Options{Full: tools == "full", identify: peer.Identify, folders: func() []string { return folders }}), nil
 }
 
 // add keeps a session whose first request is under way, and must be followed by release.
@@ -84,7 +85,8 @@ func (s *Sessions) add(fresh *session) error {
 	defer s.mu.Unlock()
 	ofPeer := func(other *session) bool { return other.key == fresh.key }
 	if !s.makeRoom(maxSessionsOfPeer, ofPeer) || !s.makeRoom(maxSessions, func(*session) bool { return true }) {
-		return memory.Errorf(memory.Unavailable, "A client can have %d sessions in use, and all clients %d.", maxSessionsOfPeer, maxSessions).
+		return memory.Errorf(memory.Unavailable, "A client can have %d sessions in use, and all clients %d.",
+			maxSessionsOfPeer, maxSessions).
 			WithHint("Close some, and try again.")
 	}
 	fresh.requests, s.open[fresh.id] = 1, fresh

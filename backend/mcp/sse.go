@@ -36,7 +36,8 @@ func (s *Sessions) ServeSSEPost(w http.ResponseWriter, r *http.Request, key stri
 }
 
 func (s *Sessions) stream(w http.ResponseWriter, r *http.Request, c *connection, key, postPath string) {
-	t := &sseSession{session: newSession(key), server: c.server, queue: make(chan []byte, queueSize), out: make(chan any), notices: make(chan mcp.JSONRPCNotification, 16)}
+	t := &sseSession{session: newSession(key), server: c.server, queue: make(chan []byte,
+		queueSize), out: make(chan any), notices: make(chan mcp.JSONRPCNotification, 16)}
 	t.transport = t
 	if err := s.add(t.session); err != nil {
 		Refuse(w, http.StatusTooManyRequests, err)
@@ -97,7 +98,8 @@ func (t *sseSession) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		// A cancellation or a ping must not wait behind a call.
 		t.handle(message)
 	case !t.enqueue(message):
-		Refuse(w, http.StatusTooManyRequests, memory.Errorf(memory.Unavailable, "Too many calls are waiting.").WithHint("Wait for their answers."))
+		Refuse(w, http.StatusTooManyRequests, memory.Errorf(memory.Unavailable, "Too many calls are waiting.").
+			WithHint("Wait for their answers."))
 		return
 	}
 	w.WriteHeader(http.StatusAccepted)

@@ -26,7 +26,8 @@ const (
 func (c *connection) tools() []server.ServerTool {
 	return []server.ServerTool{
 		tool(c, "recall", reads, recallContext,
-			"Search the user's long-term memory: what was said and done in any AI tool. Call it when a task starts, and before asking something they may have said before.",
+			"Search the user's long-term memory: what was said and done in any AI tool. "+
+				"Call it when a task starts, and before asking something they may have said before.",
 			mcp.WithString("query", mcp.Required(), mcp.Description("A question or keywords")),
 			mcp.WithString("block", mcp.Description("Default: the attached Blocks")),
 			mcp.WithString("project", mcp.Description("Another repository's name, or all. Default: this one")),
@@ -34,7 +35,8 @@ func (c *connection) tools() []server.ServerTool {
 			mcp.WithString("as_of", mcp.Description("What held at this date (2026-03-02)"))),
 		tool(c, "open", reads, openItem, "Read a result whole, with what was said and done around it.", idArg, mcp.WithInteger("page")),
 		tool(c, "remember", adds, remember,
-			"Save a lesson as you learn it, in one self-contained sentence: a decision and why, rule, cause and fix, how-to or user fact. No progress reports, guesses or secrets.",
+			"Save a lesson as you learn it, in one self-contained sentence: "+
+				"a decision and why, rule, cause and fix, how-to or user fact. No progress reports, guesses or secrets.",
 			mcp.WithString("text", mcp.Required()), blockArg,
 			typeArg,
 			mcp.WithArray("tags", mcp.WithStringItems()),
@@ -69,21 +71,26 @@ func tool[Args any](
 	definition.Annotations = mcp.ToolAnnotation{
 		ReadOnlyHint: new(does == reads), DestructiveHint: new(does == overwrites), OpenWorldHint: new(false),
 	}
-	return server.ServerTool{Tool: definition, Handler: func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		var args Args
-		if err := bind(request.GetArguments(), &args); err != nil {
-			return mcp.NewToolResultError(refusal(err).Error()), nil
-		}
-		text, err := answer(ctx, c, handle, args)
-		if err != nil {
-			return mcp.NewToolResultError(err.Error()), nil
-		}
-		return mcp.NewToolResultText(text), nil
-	}}
+	return server.ServerTool{
+		Tool: definition,
+		Handler: func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			var args Args
+			if err := bind(request.GetArguments(), &args); err != nil {
+				return mcp.NewToolResultError(refusal(err).Error()), nil
+			}
+			text, err := answer(ctx, c, handle, args)
+			if err != nil {
+				return mcp.NewToolResultError(err.Error()), nil
+			}
+			return mcp.NewToolResultText(text), nil
+		},
+	}
 }
 
 // answer runs a handler. Its error has the remedy in its text, for a model or a person to read.
-func answer[Args any](ctx context.Context, c *connection, handle func(context.Context, *client.Client, Args) (string, error), args Args) (text string, err error) {
+func answer[Args any](
+	ctx context.Context, c *connection, handle func(context.Context, *client.Client, Args) (string, error), args Args,
+) (text string, err error) {
 	err = c.call(ctx, func(ctx context.Context, as *client.Client) (err error) {
 		text, err = handle(ctx, as, args)
 		return err
@@ -105,7 +112,8 @@ func bind(arguments map[string]any, into any) error {
 		err = json.Unmarshal(encoded, into)
 	}
 	if err != nil {
-		return memory.Errorf(memory.Invalid, "The arguments do not fit the tool's schema.").WithHint("Check their types and sizes, and call again.")
+		return memory.Errorf(memory.Invalid, "The arguments do not fit the tool's schema.").
+			WithHint("Check their types and sizes, and call again.")
 	}
 	return nil
 }

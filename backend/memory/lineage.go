@@ -200,7 +200,9 @@ func (l *Lineage) Follows(version, other *Memory) bool { return l.ancestry(versi
 // knew reports whether a version was made after another's wording. Where that wording's beginning is missing, its text decides.
 func (l *Lineage) knew(version, other *Memory) bool {
 	before, worded := l.ancestry(version), l.wordedIn(other)
-	return before[worded] || l.byID[worded] == nil && slices.ContainsFunc(l.Versions, func(v Memory) bool { return before[v.Version.ID] && v.Text == other.Text })
+	return before[worded] || l.byID[worded] == nil && slices.ContainsFunc(l.Versions, func(v Memory) bool {
+		return before[v.Version.ID] && v.Text == other.Text
+	})
 }
 
 // A Fork is a wording that lost to a concurrent change, as a memory of its own. Every vault makes the same one.

@@ -24,7 +24,8 @@ func (s *Scope) Set(typed string) error {
 	label, value, _ := strings.Cut(typed, "=")
 	field := s.fields()[NameKey(label)]
 	if value = strings.TrimSpace(value); field == nil || value == "" {
-		return Errorf(Invalid, "That is not a scope.").WithHint("Write it as project=shop, with one of org, project, user, agent or conversation.")
+		return Errorf(Invalid, "That is not a scope.").
+			WithHint("Write it as project=shop, with one of org, project, user, agent or conversation.")
 	}
 	*field = value
 	return nil

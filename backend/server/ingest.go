@@ -83,7 +83,8 @@ func nextLine(lines *bufio.Scanner, into any) error {
 	case memory.CheckValues(lines.Bytes()) != nil:
 		return memory.ErrTooManyValues
 	case json.Unmarshal(lines.Bytes(), into) != nil:
-		return memory.Errorf(memory.Invalid, "A line of the request is not the JSON expected.").WithHint("Send the options, then one batch a line.")
+		return memory.Errorf(memory.Invalid, "A line of the request is not the JSON expected.").
+			WithHint("Send the options, then one batch a line.")
 	}
 	return nil
 }

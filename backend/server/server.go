@@ -71,14 +71,16 @@ func NewServer(manager *manager, log *slog.Logger, stop func(api.StopRequest)) *
 	})
 	s.mux.HandleFunc("POST "+api.StopPath, func(w http.ResponseWriter, r *http.Request) {
 		if !api.CallerOf(r.Header).IsOwner() {
-			api.WriteError(w, memory.Errorf(memory.Denied, "Only the vault's owner may stop the service.").WithHint("Ask the user to run `cairn stop`."))
+			api.WriteError(w, memory.Errorf(memory.Denied, "Only the vault's owner may stop the service.").
+				WithHint("Ask the user to run `cairn stop`."))
 			return
 		}
 		api.WriteJSON(w, http.StatusOK, api.Hello{PID: os.Getpid(), Version: version.Current()})
 		stop(api.StopRequest{Upgrade: r.URL.Query().Has("upgrade")})
 	})
 	s.mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
-		api.WriteError(w, memory.Errorf(memory.NotFound, "The service has no such route.").WithHint("Check the method and path against `cairn openapi`."))
+		api.WriteError(w, memory.Errorf(memory.NotFound, "The service has no such route.").
+			WithHint("Check the method and path against `cairn openapi`."))
 	})
 	return s
 }

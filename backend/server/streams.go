@@ -97,7 +97,8 @@ func contextRequest(query url.Values) (req wire.RecallRequest, follow bool, err 
 	req.Limit, errs[1] = strconv.Atoi(cmp.Or(query.Get("limit"), "0"))
 	follow, errs[2] = strconv.ParseBool(cmp.Or(query.Get("follow"), "false"))
 	if errors.Join(errs[:]...) != nil {
-		err = memory.Errorf(memory.Invalid, "The request is not valid.").WithHint("Give whole numbers for budget and limit, and true or false for follow.")
+		err = memory.Errorf(memory.Invalid, "The request is not valid.").
+			WithHint("Give whole numbers for budget and limit, and true or false for follow.")
 	}
 	return req, follow, err
 }

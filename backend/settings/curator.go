@@ -46,12 +46,20 @@ const (
 
 // The curator's settings.
 var (
-	Curator       = &Setting{CuratorKey, Automatic, "Who curates: auto (a model if there is one, else the rules), rules or off", choice(Automatic, rulesOnly, Off)}
-	CuratorModel  = &Setting{CuratorModelKey, Automatic, "The curator's model: auto (the largest installed), a name from `cairn model list`, or the path of a GGUF file", parseModel}
+	Curator = &Setting{
+		CuratorKey, Automatic, "Who curates: auto (a model if there is one, else the rules), rules or off",
+		choice(Automatic, rulesOnly, Off),
+	}
+	CuratorModel = &Setting{
+		CuratorModelKey, Automatic,
+		"The curator's model: auto (the largest installed), a name from `cairn model list`, or the path of a GGUF file", parseModel,
+	}
 	CuratorPaused = &Setting{CuratorPausedKey, "false", "Hold the curator's work until it is resumed", ParseSwitch}
-	CuratorDays   = &Setting{"curator-days", "90", "How far back a model reads; the rules read the rest. 0 is all", numberFrom("number of days", 0, 36500)}
-	OnBattery     = &Setting{"curator-on-battery", "false", "Let a local model work on battery power", ParseSwitch}
-	Duplicates    = &Setting{
+	CuratorDays   = &Setting{
+		"curator-days", "90", "How far back a model reads; the rules read the rest. 0 is all", numberFrom("number of days", 0, 36500),
+	}
+	OnBattery  = &Setting{"curator-on-battery", "false", "Let a local model work on battery power", ParseSwitch}
+	Duplicates = &Setting{
 		"duplicates", MergeDuplicates, "For what is remembered twice: error, skip, existing, or merge (which also joins paraphrases)",
 		choice(RefuseDuplicates, SkipDuplicates, returnExisting, MergeDuplicates),
 	}
@@ -59,10 +67,17 @@ var (
 		"auto-link", LinkByThreshold, "How similar memories are linked: threshold, top-k, adaptive, z-score or off",
 		choice(LinkByThreshold, LinkByTopK, LinkAdaptively, LinkByZScore, Off),
 	}
-	StrengthDays  = &Setting{"strength-days", "30", "The days in which an unused memory's strength falls to 1/e", numberFrom("number of days", 1, MaxStabilityDays)}
-	EndpointURL   = &Setting{EndpointURLKey, "", "An OpenAI-compatible endpoint, for the Blocks whose `endpoint` setting is on", parseEndpoint}
+	StrengthDays = &Setting{
+		"strength-days", "30", "The days in which an unused memory's strength falls to 1/e",
+		numberFrom("number of days", 1, MaxStabilityDays),
+	}
+	EndpointURL = &Setting{
+		EndpointURLKey, "", "An OpenAI-compatible endpoint, for the Blocks whose `endpoint` setting is on", parseEndpoint,
+	}
 	EndpointModel = &Setting{"endpoint-model", "", "The model to ask that endpoint for", parseLine}
-	EndpointKey   = &Setting{"endpoint-key", "", "Its key, if it needs one. It is never shown, and is dropped when the address changes", parseLine}
+	EndpointKey   = &Setting{
+		"endpoint-key", "", "Its key, if it needs one. It is never shown, and is dropped when the address changes", parseLine,
+	}
 
 	OfCurator = []*Setting{
 		Curator, CuratorModel, CuratorPaused, CuratorDays, OnBattery, Duplicates, AutoLink,

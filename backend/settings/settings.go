@@ -44,15 +44,25 @@ type Setting struct {
 
 // The general settings, and All that there are.
 var (
-	Budget        = &Setting{"budget", strconv.Itoa(memory.DefaultBudget), "Tokens of context that recall gives unless asked for more or less", parseBudget}
+	Budget = &Setting{
+		"budget", strconv.Itoa(memory.DefaultBudget), "Tokens of context that recall gives unless asked for more or less", parseBudget,
+	}
 	HookBudget    = &Setting{HookBudgetKey, "400", "Tokens of context that a hook adds to each prompt", parseBudget}
-	CapturePaused = &Setting{PausedKey, "false", "Keep nothing that is said from now on, from followed sources, hooks or save_conversation", ParseSwitch}
-	Download      = &Setting{DownloadKey, "true", "Fetch the embedder from Hugging Face when it is missing", ParseSwitch}
-	Embedder      = &Setting{EmbedderKey, EmbedderDefault, "The model for search by meaning: default, off, on (the last one again), a name from `cairn model list`, or the path of a GGUF file", parseEmbedder}
-	ActiveBlock   = &Setting{ActiveBlockKey, "", "The Block used when none is named and no project rule applies", nil}
-	Repositories  = &Setting{RepositoriesKey, Off, "The Block for conversations in repositories that have no rule. With off they wait in the inbox", nil}
+	CapturePaused = &Setting{
+		PausedKey, "false", "Keep nothing that is said from now on, from followed sources, hooks or save_conversation", ParseSwitch,
+	}
+	Download = &Setting{DownloadKey, "true", "Fetch the embedder from Hugging Face when it is missing", ParseSwitch}
+	Embedder = &Setting{EmbedderKey, EmbedderDefault, "The model for search by meaning: " +
+		"default, off, on (the last one again), a name from `cairn model list`, or the path of a GGUF file", parseEmbedder}
+	ActiveBlock  = &Setting{ActiveBlockKey, "", "The Block used when none is named and no project rule applies", nil}
+	Repositories = &Setting{
+		RepositoriesKey, Off, "The Block for conversations in repositories that have no rule. With off they wait in the inbox", nil,
+	}
 
-	All = slices.Concat([]*Setting{ActiveBlock, Repositories, Budget, HookBudget, CapturePaused, Download, Embedder, LockAfter, FirstRun, FirstRunChoices, Appearance, Traces}, OfCurator, ofSnapshots)
+	All = slices.Concat([]*Setting{
+		ActiveBlock, Repositories, Budget, HookBudget, CapturePaused, Download,
+		Embedder, LockAfter, FirstRun, FirstRunChoices, Appearance, Traces,
+	}, OfCurator, ofSnapshots)
 )
 
 var parseBudget = numberFrom("budget", memory.MinBudget, memory.MaxBudget)
@@ -61,7 +71,8 @@ var parseBudget = numberFrom("budget", memory.MinBudget, memory.MaxBudget)
 func ParseNumber(typed string) (int, error) {
 	number, err := strconv.Atoi(typed)
 	if err != nil {
-		return 0, memory.Errorf(memory.Invalid, "%q is not a whole number.", memory.Head(typed, memory.MaxNameRunes)).WithHint("Use digits only, as in 800.")
+		return 0, memory.Errorf(memory.Invalid, "%q is not a whole number.", memory.Head(typed, memory.MaxNameRunes)).
+			WithHint("Use digits only, as in 800.")
 	}
 	return number, nil
 }
@@ -151,14 +162,17 @@ const maxChoicesBytes = 256 << 10
 
 // The window keeps nothing in the web view's storage, so what it must remember is in the vault.
 var (
-	FirstRun        = &Setting{"first-run", "new", "How far the window's guided set-up is: new, started or done", choice("new", "started", "done")}
+	FirstRun = &Setting{
+		"first-run", "new", "How far the window's guided set-up is: new, started or done", choice("new", "started", "done"),
+	}
 	FirstRunChoices = &Setting{"first-run-choices", "", "What has been chosen so far in that set-up, as JSON", parseChoices}
 	Appearance      = &Setting{"appearance", "system", "The window's theme: system, light or dark", choice("system", "light", "dark")}
 )
 
 func parseChoices(typed string) (string, error) {
 	if typed != "" && (len(typed) > maxChoicesBytes || !json.Valid([]byte(typed))) {
-		return "", memory.Errorf(memory.Invalid, "That is not what the guided set-up keeps here.").WithHint("Leave it to the window, or make it empty.")
+		return "", memory.Errorf(memory.Invalid, "That is not what the guided set-up keeps here.").
+			WithHint("Leave it to the window, or make it empty.")
 	}
 	return typed, nil
 }

@@ -17,8 +17,12 @@ const SnapshotFolderKey = "snapshot-folder"
 
 // The settings of snapshots.
 var (
-	SnapshotEvery  = &Setting{"snapshot-every", "1d", "How often a snapshot is taken if anything has changed, as in 30m, 6h or 1d; or off", parseSnapshotEvery}
-	SnapshotKeep   = &Setting{"snapshot-keep", "7", "How many of the newest scheduled snapshots are kept", numberFrom("number of snapshots", 1, 1000)}
+	SnapshotEvery = &Setting{
+		"snapshot-every", "1d", "How often a snapshot is taken if anything has changed, as in 30m, 6h or 1d; or off", parseSnapshotEvery,
+	}
+	SnapshotKeep = &Setting{
+		"snapshot-keep", "7", "How many of the newest scheduled snapshots are kept", numberFrom("number of snapshots", 1, 1000),
+	}
 	SnapshotWeeks  = &Setting{"snapshot-weeks", "4", "For how many earlier weeks one more is kept", numberFrom("number of weeks", 0, 1000)}
 	SnapshotFolder = &Setting{SnapshotFolderKey, "", "A second folder that gets a copy of each snapshot, best on another disk; or off", nil}
 

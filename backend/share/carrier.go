@@ -102,7 +102,8 @@ func List(ctx context.Context, c Carrier, share ID) (Listing, error) {
 		return nil, err
 	}
 	if len(files) > maxFiles {
-		return nil, memory.Errorf(memory.TooLarge, "The shared Block has more than %d files.", maxFiles).WithHint("Remove those that are not Cairn's.")
+		return nil, memory.Errorf(memory.TooLarge, "The shared Block has more than %d files.", maxFiles).
+			WithHint("Remove those that are not Cairn's.")
 	}
 	listing := Listing{}
 	for _, file := range files {

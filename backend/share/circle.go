@@ -104,7 +104,9 @@ func (r Reach) Covers(other Reach) bool {
 		return false
 	}
 	return len(r.Audience) == 0 ||
-		len(other.Audience) > 0 && !slices.ContainsFunc(other.Audience, func(name string) bool { return !slices.Contains(r.Audience, name) })
+		len(other.Audience) > 0 && !slices.ContainsFunc(other.Audience, func(name string) bool {
+			return !slices.Contains(r.Audience, name)
+		})
 }
 
 // Equal reports whether two reaches are the same.

@@ -71,7 +71,8 @@ func Found(place Place, hubKey HubKey, block, name, device string, clock Clock) 
 		m.OrgKey, m.HubKey = newAgeKey().String(), hubKey
 	}
 	g := NewGroup(m, clock)
-	if err := g.append(g.Identity, entry{Action: found, Block: block, Name: name, Device: device, Card: g.Identity.card(g.Self)}); err != nil {
+	if err := g.append(g.Identity,
+		entry{Action: found, Block: block, Name: name, Device: device, Card: g.Identity.card(g.Self)}); err != nil {
 		return nil, err
 	}
 	return g, g.tendKeys()

@@ -42,7 +42,8 @@ func HubPlace(address, password string) (Place, error) {
 	u, err := url.Parse(strings.TrimSpace(address))
 	if err != nil || u.Scheme != "postgres" && u.Scheme != "postgresql" || u.Host == "" || len(address) > memory.MaxLabelBytes {
 		// Not the address, nor the error that quotes it: it may hold the password.
-		return Place{}, memory.Errorf(memory.Invalid, "That is not the address of a hub.").WithHint("Write it as postgres://USER@HOST:5432/DATABASE.")
+		return Place{}, memory.Errorf(memory.Invalid, "That is not the address of a hub.").
+			WithHint("Write it as postgres://USER@HOST:5432/DATABASE.")
 	}
 	inURL, _ := u.User.Password()
 	query := u.Query()
@@ -103,7 +104,8 @@ func (h *hub) explain(err error) error {
 }
 
 func (h *hub) absent() error {
-	return memory.Errorf(memory.NotFound, "The hub %s does not have that shared Block.", h.place).WithHint("Check the name of the database.")
+	return memory.Errorf(memory.NotFound, "The hub %s does not have that shared Block.", h.place).
+		WithHint("Check the name of the database.")
 }
 
 func (h *hub) exec(ctx context.Context, sql string, args ...any) error {
@@ -149,7 +151,8 @@ func (h *hub) Shares(ctx context.Context) ([]ID, error) {
 }
 
 func (h *hub) List(ctx context.Context, share ID) ([]File, error) {
-	files, err := collect(ctx, h, pgx.RowToStructByPos[File], "SELECT name, xmin::text FROM cairn_files WHERE share = $1 AND length(name) < 256", share)
+	files, err := collect(ctx, h, pgx.RowToStructByPos[File],
+		"SELECT name, xmin::text FROM cairn_files WHERE share = $1 AND length(name) < 256", share)
 	if err == nil && len(files) == 0 {
 		err = h.absent()
 	}
@@ -166,7 +169,8 @@ func (h *hub) Get(ctx context.Context, share ID, name string) ([]byte, error) {
 }
 
 func (h *hub) Put(ctx context.Context, share ID, name string, data []byte) error {
-	return h.exec(ctx, "INSERT INTO cairn_files VALUES ($1, $2, $3) ON CONFLICT (share, name) DO UPDATE SET data = excluded.data", share, name, data)
+	return h.exec(ctx, "INSERT INTO cairn_files VALUES ($1, $2, $3) ON CONFLICT (share, name) DO UPDATE SET data = excluded.data",
+		share, name, data)
 }
 
 func (h *hub) Delete(ctx context.Context, share ID, name string) error {

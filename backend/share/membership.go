@@ -43,7 +43,8 @@ func (g *Group) mayInvite(guest Guest) error {
 	case err != nil:
 		return err
 	case len(seats) >= MaxSeats:
-		return memory.Errorf(memory.TooLarge, "A Block can be shared among %d devices.", MaxSeats).WithHint("Remove some with `cairn share remove`.")
+		return memory.Errorf(memory.TooLarge, "A Block can be shared among %d devices.", MaxSeats).
+			WithHint("Remove some with `cairn share remove`.")
 	case guest.Own != nil:
 		return nil
 	case g.Me().Role != memory.AdminRole:
@@ -100,7 +101,8 @@ func Join(ctx context.Context, c Carrier, place Place, invitation Invitation, de
 	}
 	switch {
 	case standIn == nil:
-		return nil, nil, memory.Errorf(memory.NotFound, "The invitation is not at %s: it has not arrived yet, or has been used or withdrawn.", place).
+		return nil, nil, memory.Errorf(memory.NotFound,
+			"The invitation is not at %s: it has not arrived yet, or has been used or withdrawn.", place).
 			WithHint("Let the folder finish syncing and try again, or ask for a new invitation.")
 	case standIn.Used || standIn.Removed || clock().After(standIn.Expires):
 		return nil, nil, memory.Errorf(memory.Denied, "That invitation has been used, has been withdrawn or has expired.").

@@ -142,7 +142,8 @@ func parsePayload(plain []byte) (*Payload, error) {
 }
 
 func (r *Record) wellFormed() bool {
-	if !r.ID.Valid() || !r.Subject.Valid() || r.Line != "" && !r.Line.Valid() || r.Revision < 0 || r.Revision > 1<<53 || !validName(r.Author) {
+	if !r.ID.Valid() || !r.Subject.Valid() || r.Line != "" && !r.Line.Valid() ||
+		r.Revision < 0 || r.Revision > 1<<53 || !validName(r.Author) {
 		return false
 	}
 	return r.Kind != VersionRecord ||

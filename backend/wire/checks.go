@@ -12,7 +12,8 @@ import (
 
 // ErrInbox is the refusal to treat the inbox as any other Block.
 func ErrInbox() error {
-	return memory.Errorf(memory.Invalid, "The inbox only holds what is waiting to be sorted: it keeps its name, and no client reads or writes it.").
+	return memory.Errorf(memory.Invalid,
+		"The inbox only holds what is waiting to be sorted: it keeps its name, and no client reads or writes it.").
 		WithHint("Sort it into other Blocks with `cairn inbox`.")
 }
 
@@ -44,7 +45,8 @@ func ErrAmbiguous(ids []string) error {
 
 // TooLarge takes what as the subject of a sentence, and leaves the hint to its caller.
 func TooLarge(what string, size, limit int) *memory.Error {
-	return memory.Errorf(memory.TooLarge, "%s can take %s, and this is %s.", what, humanize.IBytes(uint64(limit)), humanize.IBytes(uint64(size)))
+	return memory.Errorf(memory.TooLarge, "%s can take %s, and this is %s.",
+		what, humanize.IBytes(uint64(limit)), humanize.IBytes(uint64(size)))
 }
 
 // MessageOf returns what went wrong, without the advice.

@@ -24,9 +24,11 @@ func (s KeyStatus) HasKeyFile() bool { return s.Kind == schema.KeyFileSlot }
 
 // The warnings of Status about getting the vault back.
 const (
-	RecoveryKeyWarning = "The recovery key is not saved. Without it, a lost keychain, key file or passphrase loses every memory: `cairn recovery-key` shows it."
-	SnapshotWarning    = "No snapshot is kept off this disk, so losing the disk loses every memory: `cairn snapshot folder PATH` keeps copies elsewhere."
-	ExposedWarning     = "A backup of Cairn's folder from when it had a key file reveals the recovery key, which still opens the vault. " +
+	RecoveryKeyWarning = "The recovery key is not saved. Without it, a lost keychain, key file or passphrase loses every memory: " +
+		"`cairn recovery-key` shows it."
+	SnapshotWarning = "No snapshot is kept off this disk, so losing the disk loses every memory: " +
+		"`cairn snapshot folder PATH` keeps copies elsewhere."
+	ExposedWarning = "A backup of Cairn's folder from when it had a key file reveals the recovery key, which still opens the vault. " +
 		"If there may be such a backup, run `cairn recovery-key replace`."
 )
 

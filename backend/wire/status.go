@@ -54,7 +54,8 @@ type IndexStatus struct {
 
 // KeyFileWarning is what Status says of a vault whose key is not in a keychain.
 const KeyFileWarning = "No keychain answered, so the vault's key is in an owner-only key file beside it. " +
-	"That keeps out other accounts, but is no protection against a stolen disk or backup: set a passphrase with `cairn passphrase set`, or use disk encryption."
+	"That keeps out other accounts, but is no protection against a stolen disk or backup: " +
+	"set a passphrase with `cairn passphrase set`, or use disk encryption."
 
 // A VerifyRequest asks for a check of the vault.
 type VerifyRequest struct {

@@ -103,7 +103,8 @@ func (c ImportCounts) Changes() bool { return c.Added+c.Updated+c.Archived+c.Rem
 // Add sums each count.
 func (c *ImportCounts) Add(more ImportCounts) {
 	*c = ImportCounts{
-		c.Added + more.Added, c.Memories + more.Memories, c.Conversations + more.Conversations, c.Messages + more.Messages, c.Core + more.Core,
+		c.Added + more.Added, c.Memories + more.Memories, c.Conversations + more.Conversations,
+		c.Messages + more.Messages, c.Core + more.Core,
 		c.Updated + more.Updated, c.Known + more.Known, c.Archived + more.Archived, c.Removed + more.Removed,
 	}
 }

@@ -70,7 +70,8 @@ func (v *View) applyGrants(now time.Time) error {
 	client := v.Client(v.Caller.Client)
 	if client != nil && client.State == memory.Paused {
 		return memory.Errorf(memory.Denied, "The user has paused the access of %q to their memory.", client.Name).
-			WithHint("Go on without it, or ask them to resume it in Cairn's window or with `cairn clients resume %s`.", wire.ShellWord(client.Name))
+			WithHint("Go on without it, or ask them to resume it in Cairn's window or with `cairn clients resume %s`.",
+				wire.ShellWord(client.Name))
 	}
 	if client != nil && client.State == memory.Approved {
 		for _, g := range v.GrantsOf(client.ID) {
@@ -111,7 +112,8 @@ func (v *View) confine() ([]*memory.Block, error) {
 			return nil, v.lapsed(string(rule.BlockID))
 		case v.Rights[rule.BlockID] == "":
 			return nil, memory.Errorf(memory.Denied, "This project's memory is in a Block that %q was not given.", v.Caller.Client).
-				WithHint("Ask the user to look it up with `cairn rules`, and to run `cairn grant %s BLOCK write`.", wire.ShellWord(v.Caller.Client))
+				WithHint("Ask the user to look it up with `cairn rules`, and to run `cairn grant %s BLOCK write`.",
+					wire.ShellWord(v.Caller.Client))
 		case !slices.Contains(home, v.BlockByID(rule.BlockID)):
 			home = append(home, v.BlockByID(rule.BlockID))
 		}

@@ -108,6 +108,10 @@ func Chat(key, folder string, texts ...string) memory.Batch {
 // PassSelfTest records that the chat model with this key is fit for all work.
 func PassSelfTest(t *testing.T, store *core.Store, key string) {
 	t.Helper()
-	fit := Must(json.Marshal(modelled.Fitness{Lessons: true, Facts: true, Judges: true, Summarises: true, CalmUpTo: 0.2, DoubtAbove: 0.6, SureAbove: 0.9}))(t)
-	Check(t, store.WriteAsOwner(t.Context(), wire.Owner(), func(w *core.Writer) error { return w.PutSetting(modelhost.SelfTestPrefix+key, string(fit)) }))
+	fit := Must(json.Marshal(modelled.Fitness{
+		Lessons: true, Facts: true, Judges: true, Summarises: true, CalmUpTo: 0.2, DoubtAbove: 0.6, SureAbove: 0.9,
+	}))(t)
+	Check(t, store.WriteAsOwner(t.Context(), wire.Owner(), func(w *core.Writer) error {
+		return w.PutSetting(modelhost.SelfTestPrefix+key, string(fit))
+	}))
 }

@@ -81,7 +81,9 @@ type erasurePlan struct {
 	likely []echoes.Found
 }
 
-func (s *Service) planErasure(ctx context.Context, r *core.FullReader, req wire.EraseRequest, embedder core.Embedder) (p erasurePlan, err error) {
+func (s *Service) planErasure(
+	ctx context.Context, r *core.FullReader, req wire.EraseRequest, embedder core.Embedder,
+) (p erasurePlan, err error) {
 	if p.target, err = aim(r, req); err != nil {
 		return p, err
 	}
@@ -101,7 +103,8 @@ func (s *Service) planErasure(ctx context.Context, r *core.FullReader, req wire.
 	}
 	for _, id := range aim.also {
 		if !p.Takes(id) {
-			return p, memory.Errorf(memory.Invalid, "%s is not among the echoes of what is being erased.", id.Short()).WithHint("Erase it by itself.")
+			return p, memory.Errorf(memory.Invalid, "%s is not among the echoes of what is being erased.", id.Short()).
+				WithHint("Erase it by itself.")
 		}
 	}
 	if p.likely, p.Echoes = aim.left(p.Plan); p.target.Kind == memory.OfPerson {
@@ -199,7 +202,8 @@ func findReceipt(r *core.FullReader, ref string) (memory.Receipt, error) {
 	}); found != nil {
 		return *found, err
 	}
-	return memory.Receipt{}, lists.FirstError(err, memory.Errorf(memory.NotFound, "No erasure has that id.").WithHint("`cairn erasures` lists them."))
+	return memory.Receipt{}, lists.FirstError(err, memory.Errorf(memory.NotFound, "No erasure has that id.").
+		WithHint("`cairn erasures` lists them."))
 }
 
 // Erasure returns one receipt.

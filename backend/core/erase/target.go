@@ -26,7 +26,8 @@ const maxErasedNames = 64
 func aim(r *core.FullReader, req wire.EraseRequest) (vault.Target, error) {
 	target := vault.Target{Kind: req.Kind, InsideWords: req.InsideWords}
 	ref := strings.TrimSpace(req.Target)
-	err := wire.OneOf("kind of erasure", req.Kind, memory.OfMemory, memory.OfMessage, memory.OfConversation, memory.OfSource, memory.OfBlock, memory.OfPerson, memory.OfPhrase)
+	err := wire.OneOf("kind of erasure", req.Kind, memory.OfMemory, memory.OfMessage,
+		memory.OfConversation, memory.OfSource, memory.OfBlock, memory.OfPerson, memory.OfPhrase)
 	switch {
 	case err != nil:
 	case ref == "":
@@ -126,7 +127,9 @@ func aimAtWords(r *core.FullReader, target *vault.Target, given []string) error 
 			return err
 		}
 		for _, e := range entities {
-			if names := append([]string{e.Name}, e.Aliases...); slices.ContainsFunc(names, func(name string) bool { return folded[words.Fold(name)] }) {
+			if names := append([]string{e.Name}, e.Aliases...); slices.ContainsFunc(names, func(name string) bool {
+				return folded[words.Fold(name)]
+			}) {
 				target.Entities, given = append(target.Entities, e.ID), append(given, names...)
 			}
 		}
@@ -202,7 +205,8 @@ func countNamePart(p *wire.NamePart, item *index.Item, block, text string, place
 		return
 	}
 	if p.Count++; len(p.Items) < previewedItems {
-		p.Items = append(p.Items, wire.ErasedItem{ID: item.ID, Kind: item.Kind(), Block: block, Text: recall.ExcerptFor(text, p.Name, previewTokens)})
+		p.Items = append(p.Items,
+			wire.ErasedItem{ID: item.ID, Kind: item.Kind(), Block: block, Text: recall.ExcerptFor(text, p.Name, previewTokens)})
 	}
 	for _, at := range places {
 		p.SamePerson = p.SamePerson && standsAlone(text, at)

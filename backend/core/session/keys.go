@@ -22,7 +22,10 @@ func (m *Manager[A]) keyStatus(s *session[A]) wire.KeyStatus {
 
 // LockedStatus is what can be known of the vault without its key.
 func (m *Manager[A]) LockedStatus() wire.Status {
-	status := wire.Status{PID: os.Getpid(), Version: version.Current().Number, Started: memory.StoredTime(m.started), Home: string(m.opts.Home), Locked: true, WaitingClients: []string{}}
+	status := wire.Status{
+		PID: os.Getpid(), Version: version.Current().Number, Started: memory.StoredTime(m.started),
+		Home: string(m.opts.Home), Locked: true, WaitingClients: []string{},
+	}
 	var problem error
 	status.Vault, status.Keys.KeyInfo, problem = vault.Describe(status.Home)
 	if m.set(func() { problem = lists.FirstError(problem, m.keyless) }); problem != nil {
@@ -34,7 +37,9 @@ func (m *Manager[A]) LockedStatus() wire.Status {
 }
 
 // withProof runs change on the open vault's keys, for an owner who has the secret.
-func (m *Manager[A]) withProof(caller wire.Caller, secret schema.Secret, change func(*keyring.Keys) error) (status wire.KeyStatus, err error) {
+func (m *Manager[A]) withProof(
+	caller wire.Caller, secret schema.Secret, change func(*keyring.Keys) error,
+) (status wire.KeyStatus, err error) {
 	if err := caller.MustOwn(); err != nil {
 		return wire.KeyStatus{}, err
 	}

@@ -61,7 +61,8 @@ type session[A any] struct {
 }
 
 // ErrReopening ends a call that was cut short by a rotation or a restore.
-var ErrReopening = memory.Errorf(memory.Unavailable, "The vault was closed for a moment during the call.").WithHint("Try again: nothing is stored twice.")
+var ErrReopening = memory.Errorf(memory.Unavailable, "The vault was closed for a moment during the call.").
+	WithHint("Try again: nothing is stored twice.")
 
 // NewManager opens or creates the vault in opts.Home, unless it is locked or its key is out of reach.
 // The caller must make sure that no other process has it open.

@@ -55,7 +55,9 @@ func (p *Parts) VaultInfo() schema.Info { return p.vault.Info() }
 
 // KeyStatus holds no secret.
 func (p *Parts) KeyStatus() wire.KeyStatus {
-	return wire.KeyStatus{KeyInfo: p.vault.Keys().Info(), LockAfter: p.Catalog().Value(settings.LockAfter), SnapshotOffDisk: p.Snapshots.HasSnapshotOffDisk()}
+	return wire.KeyStatus{
+		KeyInfo: p.vault.Keys().Info(), LockAfter: p.Catalog().Value(settings.LockAfter), SnapshotOffDisk: p.Snapshots.HasSnapshotOffDisk(),
+	}
 }
 
 // RollBack puts back the copy of the vault that was made before its last upgrade. Nobody may have the vault open.

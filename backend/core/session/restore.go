@@ -18,7 +18,9 @@ import (
 
 // RestoreSnapshot closes the vault, puts a snapshot in its place and opens that. Calls wait meanwhile, so
 // each write is in the safety snapshot or in the restored vault.
-func (m *Manager[A]) RestoreSnapshot(ctx context.Context, caller wire.Caller, req wire.RestoreRequest) (done wire.SnapshotRestored, err error) {
+func (m *Manager[A]) RestoreSnapshot(
+	ctx context.Context, caller wire.Caller, req wire.RestoreRequest,
+) (done wire.SnapshotRestored, err error) {
 	// A mistyped name should interrupt nobody.
 	if err = caller.MustOwn(); err == nil {
 		err = m.observe(ctx, func(ctx context.Context, s *session[A]) error {
@@ -68,7 +70,9 @@ func RestoreSnapshot(ctx context.Context, opts core.Options, req wire.RestoreReq
 }
 
 // restore also returns the keys that open the restored vault.
-func restore(ctx context.Context, opts core.Options, keys *keyring.Keys, req wire.RestoreRequest) (wire.SnapshotRestored, *keyring.Keys, error) {
+func restore(
+	ctx context.Context, opts core.Options, keys *keyring.Keys, req wire.RestoreRequest,
+) (wire.SnapshotRestored, *keyring.Keys, error) {
 	done, hooks, shared := wire.SnapshotRestored{Notes: []string{}}, 0, false
 	restored, err := vault.Restore(ctx, string(opts.Home), vault.Restoration{
 		Snapshot: req.Snapshot, Keys: keys, Secret: req.Secret, Keychain: opts.Keychain, Clock: opts.Clock,

@@ -122,7 +122,9 @@ func (c *comparison) readCatalogs() (err error) {
 
 // note counts a thing that is in these Blocks on the two sides, and reads it if there is room for it.
 // A deleted Block's things count as gone.
-func (c *comparison) note(kind string, id memory.ID, blocks [2]memory.ID, read func(sides [2]*wire.DiffSide) ([]string, error)) (err error) {
+func (c *comparison) note(
+	kind string, id memory.ID, blocks [2]memory.ID, read func(sides [2]*wire.DiffSide) ([]string, error),
+) (err error) {
 	var sides [2]*wire.DiffSide
 	for side, block := range blocks {
 		if b := c.catalogs[side].BlockByID(block); b != nil && b.DeletedAt.IsZero() {

@@ -95,7 +95,10 @@ type snapshotPlan struct {
 
 func (s *Service) snapshotPlan() snapshotPlan {
 	c := s.Catalog()
-	return snapshotPlan{settings.IntervalOf(c.Value(settings.SnapshotEvery)), c.Number(settings.SnapshotKeep), c.Number(settings.SnapshotWeeks), c.Value(settings.SnapshotFolder)}
+	return snapshotPlan{
+		settings.IntervalOf(c.Value(settings.SnapshotEvery)), c.Number(settings.SnapshotKeep),
+		c.Number(settings.SnapshotWeeks), c.Value(settings.SnapshotFolder),
+	}
 }
 
 // tendSnapshots takes a snapshot if one is due, then looks after those that there are.
@@ -116,7 +119,9 @@ func (s *Service) tendSnapshots(ctx context.Context) {
 func (s *Service) spreadSnapshots(ctx context.Context) {
 	plan := s.snapshotPlan()
 	prune := func() error {
-		return s.vault.DeleteSnapshots(ctx, func(list vault.SnapshotList) ([]vault.Snapshot, error) { return plan.surplus(list.Snapshots), nil })
+		return s.vault.DeleteSnapshots(ctx, func(list vault.SnapshotList) ([]vault.Snapshot, error) {
+			return plan.surplus(list.Snapshots), nil
+		})
 	}
 	// Before copying, to make room; and after, for the one that was kept as its folder's newest.
 	// No failure stops the other steps, since each folder may be on its own disk.

@@ -243,7 +243,8 @@ func (q *Search) readItems(items []*index.Item) error {
 func stretchesOf(messages map[memory.ID]memory.Record) (stretches [][]memory.Record) {
 	sorted := slices.SortedFunc(maps.Values(messages), func(a, b memory.Record) int {
 		x, y := a.Message, b.Message
-		return cmp.Or(cmp.Compare(x.ConversationID, y.ConversationID), x.Position-y.Position, x.Time.Compare(y.Time), cmp.Compare(x.ID, y.ID))
+		return cmp.Or(cmp.Compare(x.ConversationID, y.ConversationID),
+			x.Position-y.Position, x.Time.Compare(y.Time), cmp.Compare(x.ID, y.ID))
 	})
 	for i, r := range sorted {
 		if i == 0 || r.Conversation.ID != sorted[i-1].Conversation.ID || r.Message.Position > sorted[i-1].Message.Position+1 {

@@ -89,7 +89,8 @@ func WatchOver(tx *vault.Queries, record memory.Record) (w *Watch, left []memory
 		if change == memory.Forgot || change == memory.AccessSet || change == memory.SealSet || change == memory.Moved {
 			w.Since = version.Version.RecordedAt
 		}
-		if i == 0 || change != memory.Moved || version.Version.Reason == memory.SortedReason || version.Version.Reason == memory.UndoReason {
+		if i == 0 || change != memory.Moved || version.Version.Reason == memory.SortedReason ||
+			version.Version.Reason == memory.UndoReason {
 			continue
 		}
 		if from := history[i-1].BlockID; from != m.BlockID && !slices.Contains(left, from) {

@@ -156,7 +156,8 @@ func (w *Watch) Limit(f Found) echo.Level {
 		return f.Level
 	}
 	m := f.Memory
-	byCurator, typed := m.Origin.Actor == memory.CuratorActor, m.Origin.Actor == memory.OwnerActor && m.Origin.Ingest == "" && m.State != memory.Archived
+	byCurator, typed := m.Origin.Actor == memory.CuratorActor, m.Origin.Actor == memory.OwnerActor &&
+		m.Origin.Ingest == "" && m.State != memory.Archived
 	afterwards := m.Version.RecordedAt.After(w.Since) && m.Version.Reason == "" && m.Version.Actor != memory.CuratorActor
 	onPurpose := afterwards && (m.Origin.Ingest == "" || m.Version.Change != memory.Added)
 	hides := w.Gone()

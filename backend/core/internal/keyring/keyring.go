@@ -88,7 +88,8 @@ func parseKeyring(encoded []byte) (ring keyring, err error) {
 
 func errKeyring(cause error) error {
 	return memory.Errorf(memory.Damaged, "The vault's keyring cannot be read: %w.", cause).
-		WithHint("Put %s back from a backup, or run `cairn snapshot restore latest`: a snapshot carries a copy. The vault was left as it is.", FileName)
+		WithHint("Put %s back from a backup, or run `cairn snapshot restore latest`: "+
+			"a snapshot carries a copy. The vault was left as it is.", FileName)
 }
 
 // ErrNewerRelease refuses a keyring or a vault that this release cannot read.

@@ -127,5 +127,6 @@ func (k *Keys) Vault() memory.ID { return k.ring().Vault }
 
 func (r keyring) info() schema.KeyInfo {
 	daily, _ := r.find(schema.PassphraseSlot, schema.KeychainSlot, schema.KeyFileSlot)
-	return schema.KeyInfo{Kind: daily.Kind, RecoverySavedAt: r.Recovery.SavedAt, RecoveryExposed: r.Recovery.Exposed && daily.Kind != schema.KeyFileSlot, RotatedAt: r.RotatedAt}
+	return schema.KeyInfo{Kind: daily.Kind, RecoverySavedAt: r.Recovery.SavedAt, RecoveryExposed: r.Recovery.Exposed &&
+		daily.Kind != schema.KeyFileSlot, RotatedAt: r.RotatedAt}
 }

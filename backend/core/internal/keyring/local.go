@@ -36,7 +36,8 @@ func (r keyring) openLocally(dir string, keychain schema.Keychain) ([]byte, erro
 		case schema.KeychainSlot:
 			var text string
 			text, err = fetchFromKeychain(keychain, r.account(s))
-			stored, hint = []byte(text), "Unlock your keychain, or run `cairn stop` and start Cairn from your desktop session, then try again."
+			stored, hint = []byte(text), "Unlock your keychain, "+
+				"or run `cairn stop` and start Cairn from your desktop session, then try again."
 		case schema.KeyFileSlot:
 			stored, err = os.ReadFile(filepath.Join(dir, KeyFileName))
 			hint = "Put " + KeyFileName + " back from a backup."

@@ -63,9 +63,11 @@ func CheckNewPassphrase(typed string) error {
 	case len(typed) > maxPassphraseBytes:
 		return memory.Errorf(memory.TooLarge, "A passphrase can take %d bytes.", maxPassphraseBytes).WithHint("Choose a shorter one.")
 	case strings.ContainsFunc(normal, func(r rune) bool { return r == utf8.RuneError || unicode.IsControl(r) }):
-		return memory.Errorf(memory.Invalid, "The passphrase has characters that could not be typed again.").WithHint("Keep to one line of printable text.")
+		return memory.Errorf(memory.Invalid, "The passphrase has characters that could not be typed again.").
+			WithHint("Keep to one line of printable text.")
 	case utf8.RuneCountInString(normal) < minPassphraseRunes:
-		return memory.Errorf(memory.Invalid, "A passphrase needs at least %d characters.", minPassphraseRunes).WithHint("Four or five unrelated words make a good one.")
+		return memory.Errorf(memory.Invalid, "A passphrase needs at least %d characters.", minPassphraseRunes).
+			WithHint("Four or five unrelated words make a good one.")
 	}
 	return nil
 }

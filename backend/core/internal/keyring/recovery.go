@@ -50,7 +50,8 @@ func (k *Keys) recoverySecret() ([]byte, error) {
 	ring := k.ring()
 	secret, err := ring.unwrap(slot{Kind: recoveryCopy, Key: ring.Recovery.Key}, k.Data)
 	if err != nil {
-		return nil, memory.Errorf(memory.Damaged, "The keyring has lost its copy of the recovery key.").WithHint("Make a new one with `cairn recovery-key replace`.")
+		return nil, memory.Errorf(memory.Damaged, "The keyring has lost its copy of the recovery key.").
+			WithHint("Make a new one with `cairn recovery-key replace`.")
 	}
 	return secret, nil
 }

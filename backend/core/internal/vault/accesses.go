@@ -35,7 +35,8 @@ func (tx *Ledger) RecordAccesses(accesses []memory.Access) error {
 		}
 	}
 	return tx.exec(`DELETE FROM accesses WHERE seq <= max((SELECT max(seq) FROM accesses) - ?1,
-		(SELECT seq - 1 FROM accesses WHERE total - min(given, ?2) >= ?3 ORDER BY seq LIMIT 1))`, AccessesKept, AccessIDsEach, total-AccessIDsKept)
+		(SELECT seq - 1 FROM accesses WHERE total - min(given, ?2) >= ?3 ORDER BY seq LIMIT 1))`,
+		AccessesKept, AccessIDsEach, total-AccessIDsKept)
 }
 
 func (tx *Queries) strengthen(item memory.ID, at time.Time) error {
@@ -64,7 +65,8 @@ func (tx *Queries) Usage(item memory.ID) (usage memory.Usage, err error) {
 // PutUsage replaces an item's usage.
 func (tx *Ledger) PutUsage(item memory.ID, usage memory.Usage) error {
 	tx.tie(func(t Ties) { t.PutUsage(item, usage) })
-	return tx.execOn("strengths", "item_id", item, "INSERT OR REPLACE INTO strengths (item_id, uses, feedback, last_used) VALUES (?, ?, ?, ?)",
+	return tx.execOn("strengths", "item_id", item,
+		"INSERT OR REPLACE INTO strengths (item_id, uses, feedback, last_used) VALUES (?, ?, ?, ?)",
 		item, usage.Uses, usage.Feedback, millis(usage.LastUsed))
 }
 

@@ -26,7 +26,8 @@ type CardChanges struct {
 func (tx *Queries) CardsSince(seq int) (changes CardChanges, err error) {
 	var erased bool
 	if changes.Seq, err = scalar[int](tx, "SELECT coalesce(max(seq), 0) FROM log"); err == nil && seq > 0 {
-		erased, err = scalar[bool](tx, "SELECT 1 FROM log WHERE seq > ? AND kind = ? AND action = ? LIMIT 1", seq, versions.kind, actionRemove)
+		erased, err = scalar[bool](tx, "SELECT 1 FROM log WHERE seq > ? AND kind = ? AND action = ? LIMIT 1",
+			seq, versions.kind, actionRemove)
 	}
 	if err != nil {
 		return changes, err
@@ -50,7 +51,8 @@ func (tx *Queries) CardsSince(seq int) (changes CardChanges, err error) {
 	if changes.Whole = seq == 0 || erased; changes.Whole {
 		err = tx.query(collect, selectCards+"versions r CROSS "+heads)
 	} else {
-		err = tx.query(collect, selectCards+"log l CROSS JOIN versions r ON r.id = l.record CROSS "+heads+"WHERE l.seq > ? AND l.kind = ?", seq, versions.kind)
+		err = tx.query(collect, selectCards+"log l CROSS JOIN versions r ON r.id = l.record CROSS "+heads+"WHERE l.seq > ? AND l.kind = ?",
+			seq, versions.kind)
 	}
 	return changes, err
 }

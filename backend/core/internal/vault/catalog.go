@@ -63,7 +63,8 @@ func (tx *Queries) Counts(block memory.ID) (schema.Counts, error) {
 	err := tx.queryRow(`SELECT
 		(SELECT count(*) FROM memories WHERE block_id = ?1 AND state = 'current'),
 		(SELECT count(*) FROM conversations WHERE block_id = ?1),
-		(SELECT count(*) FROM conversations c JOIN messages m ON m.conversation_id = c.id WHERE c.block_id = ?1 AND NOT m.forgotten AND NOT m.work)`,
+		(SELECT count(*) FROM conversations c JOIN messages m ON m.conversation_id = c.id
+			WHERE c.block_id = ?1 AND NOT m.forgotten AND NOT m.work)`,
 		block).Scan(&c.Memories, &c.Conversations, &c.Messages)
 	return c, err
 }

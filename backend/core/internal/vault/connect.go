@@ -98,7 +98,8 @@ func explain(err error) error {
 			WithHint("Check that its disk is connected, has free space and can be written to.")
 	case sqlcipher.ErrCorrupt, sqlcipher.ErrNotADB:
 		return memory.Errorf(memory.Damaged, "The vault is damaged, or does not match its keyring: %w.", err).
-			WithHint("`cairn snapshot restore latest` puts back a snapshot, and keeps this vault too. With no snapshot, put back Cairn's whole folder from a backup.")
+			WithHint("`cairn snapshot restore latest` puts back a snapshot, and keeps this vault too. " +
+				"With no snapshot, put back Cairn's whole folder from a backup.")
 	default:
 		return err
 	}

@@ -63,12 +63,15 @@ func (tx *Queries) Tallies(block memory.ID) (map[string]int, error) {
 		tallies[name] = count
 		return err
 	}, `SELECT 'state ' || state, count(*) FROM memories WHERE block_id = ?1 GROUP BY 1
-		UNION ALL SELECT 'type ' || v.type, count(*) FROM memories m JOIN versions v ON v.id = m.head WHERE m.block_id = ?1 AND m.state = 'current' GROUP BY 1
-		UNION ALL SELECT 'actor ' || v.origin_actor, count(*) FROM memories m JOIN versions v ON v.id = m.head WHERE m.block_id = ?1 AND m.state = 'current' GROUP BY 1
+		UNION ALL SELECT 'type ' || v.type, count(*) FROM memories m JOIN versions v ON v.id = m.head
+			WHERE m.block_id = ?1 AND m.state = 'current' GROUP BY 1
+		UNION ALL SELECT 'actor ' || v.origin_actor, count(*) FROM memories m JOIN versions v ON v.id = m.head
+			WHERE m.block_id = ?1 AND m.state = 'current' GROUP BY 1
 		UNION ALL SELECT 'decision ' || CASE WHEN r.undone_at THEN 'undone' WHEN r.proposed THEN 'proposed' ELSE r.action END, count(*)
 			FROM rulings r JOIN memories m ON m.id = r.memory_id WHERE m.block_id = ?1 GROUP BY 1
 		UNION ALL SELECT 'link ' || l.type, count(*) FROM links l
-			WHERE l.from_id IN (SELECT id FROM memories WHERE block_id = ?1 UNION ALL SELECT id FROM entities WHERE block_id = ?1) GROUP BY 1
+			WHERE l.from_id IN (SELECT id FROM memories WHERE block_id = ?1 UNION ALL SELECT id FROM entities
+				WHERE block_id = ?1) GROUP BY 1
 		UNION ALL SELECT 'entities', count(*) FROM entities WHERE block_id = ?1`, block)
 }
 
@@ -81,7 +84,8 @@ func (tx *Queries) Proposals() ([]memory.CuratorDecision, error) {
 
 // LatestDecisions returns the last n decisions that were applied in any Block, or only those that changed a memory.
 func (tx *Queries) LatestDecisions(n int, all bool) ([]memory.CuratorDecision, error) {
-	return decisions.all(tx, ofLiveBlocks+"AND NOT r.proposed AND (? OR r.action NOT IN (?, ?)) ORDER BY r.rowid DESC LIMIT ?", all, memory.ActAdd, memory.ActFlag, n)
+	return decisions.all(tx, ofLiveBlocks+"AND NOT r.proposed AND (? OR r.action NOT IN (?, ?)) ORDER BY r.rowid DESC LIMIT ?",
+		all, memory.ActAdd, memory.ActFlag, n)
 }
 
 // AddedBy returns the ids of a Block's current memories that the named curator added, newest first.

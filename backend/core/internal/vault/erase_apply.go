@@ -36,10 +36,12 @@ func (p *Plan) carryOut() error {
 	return inOrder(
 		func() error { return tx.exec("PRAGMA defer_foreign_keys = ON") },
 		func() error {
-			return tx.setGoing(idsOf(p.Memories), idsOf(p.Messages), p.conversations.sorted(), p.entities.sorted(), summaryIDs, p.order.blocks, p.order.ingests)
+			return tx.setGoing(idsOf(p.Memories), idsOf(p.Messages), p.conversations.sorted(),
+				p.entities.sorted(), summaryIDs, p.order.blocks, p.order.ingests)
 		},
 		func() (err error) {
-			mentioned, err = column[memory.ID](tx, "SELECT DISTINCT to_id FROM links WHERE type = 'about' AND from_id"+going+" AND NOT to_id"+going)
+			mentioned, err = column[memory.ID](tx,
+				"SELECT DISTINCT to_id FROM links WHERE type = 'about' AND from_id"+going+" AND NOT to_id"+going)
 			return err
 		},
 		p.blankReasons, p.rehomeVersions, tx.removeGoing, p.removeRowsOfGoing,
@@ -63,7 +65,8 @@ func (tx *Tx) removeGoing() error {
 	}
 	return lists.Each([]removal{
 		{links, deadLinks},
-		{derivations, "WHERE derived_id" + going + " OR source_id" + going + " OR derived_kind = 'link' AND derived_id NOT IN (SELECT id FROM links)"},
+		{derivations, "WHERE derived_id" + going + " OR source_id" + going +
+			" OR derived_kind = 'link' AND derived_id NOT IN (SELECT id FROM links)"},
 		{conflicts, "WHERE earlier" + going + " OR later" + going},
 		{decisions, "WHERE other_id" + going},
 		{summaries, "WHERE id" + going},
@@ -116,7 +119,8 @@ func (p *Plan) blankReasons() error {
 	return p.tx.rewriteVersions(func(m *memory.Memory) error {
 		m.Version.Reason = phrase.Mark
 		return nil
-	}, "JOIN rulings x ON x.memory_id = r.memory_id WHERE x.other_id"+going+" AND NOT r.memory_id"+going+" AND x.reason != '' AND instr(r.reason, x.reason)")
+	}, "JOIN rulings x ON x.memory_id = r.memory_id WHERE x.other_id"+going+
+		" AND NOT r.memory_id"+going+" AND x.reason != '' AND instr(r.reason, x.reason)")
 }
 
 // rehomeVersions keeps the history of a memory that was moved out of an erased Block, as if it had always been where it is.

@@ -45,7 +45,8 @@ func (p *Plan) findSharedBlocks() error {
 	for _, affected := range []map[memory.ID]memory.ID{p.Memories, p.MemoriesCut, p.Messages, p.MessagesCut} {
 		for id, block := range affected {
 			name, err := scalar[string](p.tx, `SELECT name FROM blocks WHERE id = ?1 AND (
-				EXISTS (SELECT 1 FROM share_records WHERE block = ?1 AND subject = ?2) OR EXISTS (SELECT 1 FROM share_records WHERE id = ?2 AND +block = ?1))`, block, id)
+				EXISTS (SELECT 1 FROM share_records WHERE block = ?1 AND subject = ?2)
+					OR EXISTS (SELECT 1 FROM share_records WHERE id = ?2 AND +block = ?1))`, block, id)
 			if err != nil {
 				return err
 			}
@@ -82,7 +83,9 @@ func (p *Plan) sourceFiles() ([]string, error) {
 	}
 	exact := files.sorted()
 	for _, run := range runs {
-		if p.runs[run.ID] && !slices.ContainsFunc(exact, func(path string) bool { return run.Automatic || strings.HasPrefix(path, run.Label) }) {
+		if p.runs[run.ID] && !slices.ContainsFunc(exact, func(path string) bool {
+			return run.Automatic || strings.HasPrefix(path, run.Label)
+		}) {
 			files[run.Label] = run.Label != ""
 		}
 	}

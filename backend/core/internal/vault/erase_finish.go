@@ -31,7 +31,9 @@ func (v *Vault) FinishErasures(ctx context.Context) (unreached []string, err err
 		if err := v.Compact(ctx); err != nil {
 			return nil, err
 		}
-		if err := v.amendReceipts(ctx, open, func(tx *Tx, r *memory.Receipt) { r.CompactedAt = cmp.Or(r.CompactedAt, tx.now) }); err != nil {
+		if err := v.amendReceipts(ctx, open, func(tx *Tx, r *memory.Receipt) {
+			r.CompactedAt = cmp.Or(r.CompactedAt, tx.now)
+		}); err != nil {
 			return nil, err
 		}
 	}

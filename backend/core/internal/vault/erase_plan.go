@@ -91,8 +91,10 @@ func (tx *Queries) newPlan(order erasure) *Plan {
 		Memories: map[memory.ID]memory.ID{}, Messages: map[memory.ID]memory.ID{},
 		MemoriesCut: map[memory.ID]memory.ID{}, MessagesCut: map[memory.ID]memory.ID{}, Resembling: map[memory.ID]memory.ID{},
 		tx: &Tx{&Ledger{tx}}, order: order, within: setOf(order.within), notes: set[memory.ID]{},
-		scrubber: scrubber{vault: tx.vault, phrases: key.Finder(order.phrases...), wordings: key.Finder(order.wordings...), kept: setOf(order.kept)},
-		homes:    map[memory.ID]memory.Conversation{}, cuts: map[memory.ID][]memory.Span{},
+		scrubber: scrubber{
+			vault: tx.vault, phrases: key.Finder(order.phrases...), wordings: key.Finder(order.wordings...), kept: setOf(order.kept),
+		},
+		homes: map[memory.ID]memory.Conversation{}, cuts: map[memory.ID][]memory.Span{},
 		conversations: set[memory.ID]{}, entities: set[memory.ID]{}, untitled: set[memory.ID]{},
 		runs: set[memory.ID]{}, writers: set[string]{}, sources: set[string]{}, barred: set[string]{},
 	}

@@ -46,7 +46,8 @@ func (p *Plan) loadHomes() error {
 func (p *Plan) planScrubs() error {
 	for _, t := range scrubbedTables() {
 		name, s := t.tableName(), p.scrubber
-		if name == versions.name || len(textColumns[name].scrubbed()) == 0 || s.phrases == nil && (s.wordings == nil || textColumns[name][prose] == "") {
+		if name == versions.name || len(textColumns[name].scrubbed()) == 0 ||
+			s.phrases == nil && (s.wordings == nil || textColumns[name][prose] == "") {
 			continue
 		}
 		if p.fresh {
@@ -173,7 +174,8 @@ func (p *Plan) searchMemories() error {
 	}
 	treatments, holding := textColumns[versions.name].scrubbed(), set[memory.ID]{}
 	var fields []field
-	err := versions.some(p.tx, append(slices.Collect(maps.Keys(treatments)), "memory_id", "block_id", "text", "sealed"), func(m *memory.Memory) (err error) {
+	err := versions.some(p.tx, append(slices.Collect(maps.Keys(treatments)), "memory_id",
+		"block_id", "text", "sealed"), func(m *memory.Memory) (err error) {
 		if p.Memories[m.ID] != "" {
 			return nil
 		}
@@ -204,7 +206,8 @@ func (p *Plan) nearly(block memory.ID, text string) bool {
 
 // isAbout reports whether a memory, as it is now, says something of a phrase.
 func (s scrubber) isAbout(m *memory.Memory) bool {
-	said := slices.Concat([]string{m.Text, m.Label, m.Scope.User}, m.Tags, slices.Collect(maps.Keys(m.Metadata)), slices.Collect(maps.Values(m.Metadata)))
+	said := slices.Concat([]string{m.Text, m.Label, m.Scope.User}, m.Tags,
+		slices.Collect(maps.Keys(m.Metadata)), slices.Collect(maps.Values(m.Metadata)))
 	return slices.ContainsFunc(said, s.phrases.In)
 }
 
@@ -276,7 +279,8 @@ func (p *Plan) takeDrawnFrom(m *memory.Message, emptied bool) error {
 			return nil
 		}
 		found, err := p.tx.FindMemories(string(d.DerivedID))
-		if len(found) > 0 && found[0].Origin.Actor == memory.CuratorActor && 2*overlap(p.statements.Find(m.Text), d.Span) > d.Span.End-d.Span.Start {
+		if len(found) > 0 && found[0].Origin.Actor == memory.CuratorActor &&
+			2*overlap(p.statements.Find(m.Text), d.Span) > d.Span.End-d.Span.Start {
 			return p.takeMemory(d.DerivedID)
 		}
 		return err
@@ -296,7 +300,8 @@ func (p *Plan) reachMerged() error {
 	if !p.aimedAtWords() {
 		return nil
 	}
-	merges, err := decisions.all(p.tx, "WHERE r.action = ? AND r.undone_at IS NULL AND NOT r.proposed ORDER BY r.rowid DESC", memory.ActMerge)
+	merges, err := decisions.all(p.tx, "WHERE r.action = ? AND r.undone_at IS NULL AND NOT r.proposed ORDER BY r.rowid DESC",
+		memory.ActMerge)
 	if err != nil {
 		return err
 	}
@@ -308,12 +313,14 @@ func (p *Plan) reachMerged() error {
 	})
 }
 
-// eachDerivation visits the derivations of memories, and the echoes of messages. One pass over them all is cheaper than a look-up for each of many ids.
+// eachDerivation visits the derivations of memories, and the echoes of messages.
+// One pass over them all is cheaper than a look-up for each of many ids.
 func (p *Plan) eachDerivation(visit func(*memory.Derivation)) error {
-	return derivations.some(p.tx, []string{"derived_id", "source_kind", "source_id", "span_start", "span_end", "mention", "echo"}, func(d *memory.Derivation) error {
-		visit(d)
-		return nil
-	}, "WHERE r.derived_kind IN ('memory', 'message')")
+	return derivations.some(p.tx,
+		[]string{"derived_id", "source_kind", "source_id", "span_start", "span_end", "mention", "echo"}, func(d *memory.Derivation) error {
+			visit(d)
+			return nil
+		}, "WHERE r.derived_kind IN ('memory', 'message')")
 }
 
 // reachDerived takes the memories that were drawn from what goes. What the user moved out of an erased Block stays.
@@ -336,7 +343,8 @@ func (p *Plan) reachDerived() error {
 	return nil
 }
 
-// reachQuotations cuts the words that said an erased memory. Those of a forgotten or restricted one are always cut, or they would show again.
+// reachQuotations cuts the words that said an erased memory.
+// Those of a forgotten or restricted one are always cut, or they would show again.
 func (p *Plan) reachQuotations() error {
 	forgotten, err := column[memory.ID](p.tx, `SELECT id FROM memories WHERE state = 'forgotten'
 		UNION SELECT memory_id FROM versions WHERE sealed IS NOT NULL OR denied_clients IS NOT NULL`)

@@ -113,7 +113,8 @@ func (tx *Ledger) record(e *erasure) error {
 		rows = append(rows, []any{id, e.id, "", false, quotations})
 	}
 	for _, row := range rows {
-		if err := tx.exec("INSERT OR IGNORE INTO erased (id, erasure, home, whole, quotations) VALUES (?, ?, ?, ?, ?)", row...); err != nil {
+		if err := tx.exec("INSERT OR IGNORE INTO erased (id, erasure, home, whole, quotations) VALUES (?, ?, ?, ?, ?)",
+			row...); err != nil {
 			return err
 		}
 	}

@@ -80,7 +80,8 @@ func (tx *Tx) PutEntity(e memory.Entity) error {
 
 // FindEntities returns the entity with this id, or those with this name or alias in the Block.
 func (tx *Queries) FindEntities(block memory.ID, ref string) ([]memory.Entity, error) {
-	return entities.all(tx, "WHERE r.id IN (?2, (SELECT entity_id FROM entity_names WHERE block_id = ?1 AND name = ?2)) AND r.block_id = ?1",
+	return entities.all(tx,
+		"WHERE r.id IN (?2, (SELECT entity_id FROM entity_names WHERE block_id = ?1 AND name = ?2)) AND r.block_id = ?1",
 		block, memory.NameKey(ref))
 }
 
@@ -91,7 +92,8 @@ func (tx *Queries) Entities(block memory.ID) ([]memory.Entity, error) {
 
 // MemoriesAbout returns the current memories that are about an entity, oldest first.
 func (tx *Queries) MemoriesAbout(entity memory.ID) ([]memory.Memory, error) {
-	return versions.all(tx, heads+"JOIN links l ON l.from_id = m.id WHERE l.to_id = ? AND l.type = 'about' AND +m.state = 'current' ORDER BY m.id", entity)
+	return versions.all(tx,
+		heads+"JOIN links l ON l.from_id = m.id WHERE l.to_id = ? AND l.type = 'about' AND +m.state = 'current' ORDER BY m.id", entity)
 }
 
 // Disentangle removes what the curator made of a memory that no longer says what it did: its conflicts, its
@@ -138,8 +140,9 @@ const degreeOfEntity = "((SELECT count(*) FROM links WHERE to_id = r.id) + (SELE
 
 // BusiestEntities returns a Block's entities with part in one of their names, those with the most links first.
 func (tx *Queries) BusiestEntities(block memory.ID, part string, limit int) ([]memory.Entity, error) {
-	return entities.all(tx, "WHERE r.id IN (SELECT entity_id FROM entity_names WHERE block_id = ?1 AND instr(name, ?2)) AND r.block_id = ?1 "+
-		"ORDER BY "+degreeOfEntity+" DESC, r.name LIMIT ?3", block, memory.NameKey(part), limit)
+	return entities.all(tx,
+		"WHERE r.id IN (SELECT entity_id FROM entity_names WHERE block_id = ?1 AND instr(name, ?2)) AND r.block_id = ?1 "+
+			"ORDER BY "+degreeOfEntity+" DESC, r.name LIMIT ?3", block, memory.NameKey(part), limit)
 }
 
 // CountEntities returns how many entities a Block has.

@@ -51,7 +51,8 @@ func (tx *Queries) IdentityKeys() ([][]byte, error) {
 // ReceiveIdentityKey keeps another vault's key, unless it is known, malformed or one too many.
 func (tx *Ledger) ReceiveIdentityKey(key []byte) error {
 	known, err := tx.IdentityKeys()
-	if err != nil || len(key) != keyring.KeySize || len(known) >= maxIdentityKeys || slices.ContainsFunc(known, func(k []byte) bool { return bytes.Equal(k, key) }) {
+	if err != nil || len(key) != keyring.KeySize || len(known) >= maxIdentityKeys ||
+		slices.ContainsFunc(known, func(k []byte) bool { return bytes.Equal(k, key) }) {
 		return err
 	}
 	tx.identityKeys = append(tx.identityKeys, key)

@@ -36,14 +36,16 @@ func (tx *Ledger) ClearJobs(kind string) error {
 // One that was set aside stays so.
 func (tx *Ledger) Enqueue(job memory.Job) error {
 	tx.journal.noteJob(job.Key(), true)
-	return tx.execOn("jobs", "subject", job.Subject, `INSERT INTO jobs (kind, subject, block_id, rank, size, run_after, updated_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+	return tx.execOn("jobs", "subject", job.Subject,
+		`INSERT INTO jobs (kind, subject, block_id, rank, size, run_after, updated_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
 		ON CONFLICT (kind, subject) DO UPDATE SET block_id = ?3, rank = ?4, size = size + ?5, run_after = ?6`,
 		job.Kind, job.Subject, job.BlockID, millis(job.Rank), job.Size, millis(job.RunAfter), millis(tx.now))
 }
 
 // UpdateJob stores what a run has made of a job.
 func (tx *Ledger) UpdateJob(job memory.Job) error {
-	return tx.execOn("jobs", "subject", job.Subject, "UPDATE jobs SET size = ?, run_after = ?, attempts = ?, last_error = ?, updated_at = ? WHERE kind = ? AND subject = ?",
+	return tx.execOn("jobs", "subject", job.Subject,
+		"UPDATE jobs SET size = ?, run_after = ?, attempts = ?, last_error = ?, updated_at = ? WHERE kind = ? AND subject = ?",
 		job.Size, millis(job.RunAfter), job.Attempts, job.LastError, millis(tx.now), job.Kind, job.Subject)
 }
 
@@ -71,7 +73,9 @@ const longestJobWait = 24 * time.Hour
 
 // NextJobs returns up to n jobs of a kind that have attempts left, the latest in rank first. A job is held back
 // until its time, unless it has reached the size dueSize. They are those of the given Blocks, or with nil of all.
-func (tx *Queries) NextJobs(kind string, maxAttempts int, due time.Time, dueSize, n int, blocks []memory.ID) (next []memory.Job, err error) {
+func (tx *Queries) NextJobs(
+	kind string, maxAttempts int, due time.Time, dueSize, n int, blocks []memory.ID,
+) (next []memory.Job, err error) {
 	err = tx.eachJob(func(job memory.Job) { next = append(next, job) },
 		"kind = ? AND attempts < ? AND (coalesce(run_after, 0) NOT BETWEEN ? + 1 AND ? OR size >= ? AND attempts = 0)"+inLiveBlock+
 			"AND (? OR instr(?, block_id)) ORDER BY rank DESC LIMIT ?",

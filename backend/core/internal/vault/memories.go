@@ -131,7 +131,8 @@ func (tx *Queries) CurrentFromFile(path string) ([]memory.Memory, error) {
 // EachChangedSince visits the Block's memories that were there at a time and have changed since, unless they are forgotten.
 func (tx *Queries) EachChangedSince(block memory.ID, at time.Time, visit func(was, now memory.Memory)) error {
 	return versions.each(tx, func(now memory.Memory) error {
-		was, err := versions.all(tx, "WHERE r.memory_id = ? AND r.recorded_at <= ? ORDER BY r.recorded_at DESC, r.id DESC LIMIT 1", now.ID, millis(at))
+		was, err := versions.all(tx, "WHERE r.memory_id = ? AND r.recorded_at <= ? ORDER BY r.recorded_at DESC, r.id DESC LIMIT 1",
+			now.ID, millis(at))
 		if len(was) > 0 && was[0].BlockID == block {
 			visit(was[0], now)
 		}

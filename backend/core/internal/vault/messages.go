@@ -48,7 +48,8 @@ func (tx *Queries) Conversations(block memory.ID) ([]memory.Conversation, error)
 // Extent measures a conversation.
 func (tx *Queries) Extent(conversation memory.ID) (schema.Extent, error) {
 	var e schema.Extent
-	err := tx.queryRow("SELECT count(*) - coalesce(sum(forgotten OR work), 0), coalesce(max(position) + 1, 0), max(time) FROM messages WHERE conversation_id = ?", conversation).Scan(&e.Messages, &e.NextPosition, field{target: &e.LastTime})
+	err := tx.queryRow("SELECT count(*) - coalesce(sum(forgotten OR work), 0), coalesce(max(position) + 1, 0), max(time) "+
+		"FROM messages WHERE conversation_id = ?", conversation).Scan(&e.Messages, &e.NextPosition, field{target: &e.LastTime})
 	return e, err
 }
 
@@ -96,11 +97,13 @@ func (tx *Queries) MessagesBetween(conversation memory.ID, first, last int) ([]m
 }
 
 func (tx *Queries) stretch(conversation memory.ID, position, last, limit int) ([]memory.Message, error) {
-	found, err := messages.all(tx, "WHERE r.conversation_id = ? AND r.position BETWEEN ? AND ? "+asSaid+" LIMIT ?", conversation, position, last, limit)
+	found, err := messages.all(tx, "WHERE r.conversation_id = ? AND r.position BETWEEN ? AND ? "+asSaid+" LIMIT ?",
+		conversation, position, last, limit)
 	if err != nil || len(found) == 0 {
 		return nil, err
 	}
-	return found, tx.markRetired(among(found), "WHERE d.source_id IN (SELECT id FROM messages WHERE conversation_id = ? AND position BETWEEN ? AND ?)",
+	return found, tx.markRetired(among(found),
+		"WHERE d.source_id IN (SELECT id FROM messages WHERE conversation_id = ? AND position BETWEEN ? AND ?)",
 		conversation, position, found[len(found)-1].Position)
 }
 

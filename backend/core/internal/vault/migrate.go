@@ -120,7 +120,8 @@ func RollBack(dir string, opts Options) (schema.Rollback, error) {
 		}
 	}
 	if format == 0 {
-		return schema.Rollback{}, memory.Errorf(memory.NotFound, "There is no copy from before an upgrade in %s.", filepath.Join(dir, backupsName)).
+		return schema.Rollback{}, memory.Errorf(memory.NotFound, "There is no copy from before an upgrade in %s.",
+			filepath.Join(dir, backupsName)).
 			WithHint("One is made whenever a release changes the vault's format.")
 	}
 	opened, err := opts.keysOf(dir)

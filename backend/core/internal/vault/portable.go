@@ -99,7 +99,9 @@ func (tx *Queries) readUnlogged(into *memory.Records) (err error) {
 	if err != nil {
 		return err
 	}
-	into.Readings, err = collect(tx, func(r *memory.Reading) []any { return []any{&r.Subject, &r.Position} }, "SELECT subject, position FROM readings")
+	into.Readings, err = collect(tx, func(r *memory.Reading) []any {
+		return []any{&r.Subject, &r.Position}
+	}, "SELECT subject, position FROM readings")
 	if err != nil {
 		return err
 	}
@@ -123,7 +125,8 @@ func (tx *Queries) HoldingOf(id memory.ID) (h schema.Holding, err error) {
 	return h, err
 }
 
-// LesserRecords says of each link, derivation, summary, entity, conflict, decision and ingest that the vault has ever had whether it still has it.
+// LesserRecords says of each link, derivation, summary, entity, conflict, decision and ingest that the vault has ever had
+// whether it still has it.
 func (tx *Queries) LesserRecords() (map[memory.ID]bool, error) {
 	held := map[memory.ID]bool{}
 	return held, tx.query(func(rows *sql.Rows) error {
@@ -138,7 +141,8 @@ func (tx *Queries) LesserRecords() (map[memory.ID]bool, error) {
 
 // Occupied reports whether a Block has any memory, conversation, entity or summary.
 func (tx *Queries) Occupied(block memory.ID) (bool, error) {
-	return scalar[bool](tx, `SELECT EXISTS (SELECT 1 FROM memories WHERE block_id = ?1) OR EXISTS (SELECT 1 FROM conversations WHERE block_id = ?1)
+	return scalar[bool](tx, `SELECT EXISTS (SELECT 1 FROM memories WHERE block_id = ?1)
+		OR EXISTS (SELECT 1 FROM conversations WHERE block_id = ?1)
 		OR EXISTS (SELECT 1 FROM entities WHERE block_id = ?1) OR EXISTS (SELECT 1 FROM summaries WHERE block_id = ?1)`, block)
 }
 

@@ -87,8 +87,9 @@ func (tx *Queries) CountsFor(block memory.ID, client string) (schema.Counts, err
 // HiddenMessages counts, by conversation, the messages of a Block that restricted memories keep wholly from a client.
 // Work is in no count of messages, so a conversation of which only work is hidden has an entry of 0.
 func (tx *Queries) HiddenMessages(block memory.ID, client string) (map[memory.ID]int, error) {
-	found, err := tx.withRetired(messages.all(tx, "CROSS JOIN conversations c ON c.id = r.conversation_id WHERE NOT r.forgotten AND +c.block_id = ? "+
-		"AND r.id IN (SELECT source_id FROM derivations WHERE derived_id IN "+restrictedIDs+")", block))
+	found, err := tx.withRetired(messages.all(tx,
+		"CROSS JOIN conversations c ON c.id = r.conversation_id WHERE NOT r.forgotten AND +c.block_id = ? "+
+			"AND r.id IN (SELECT source_id FROM derivations WHERE derived_id IN "+restrictedIDs+")", block))
 	hidden := map[memory.ID]int{}
 	for i := range found {
 		if m := &found[i]; m.HiddenFrom(client) {

@@ -52,7 +52,8 @@ func settle(k *keyring.Keys) error {
 	for _, folder := range []string{filepath.Join(k.Dir, backupsName), k.Dir} {
 		// A half-written keyring or key file holds key material too.
 		leftovers, err := filesIn(folder, func(name string) bool {
-			return strings.Contains(name, ".db"+draftMark) || strings.HasPrefix(name, "."+keyring.FileName+".") || strings.HasPrefix(name, "."+keyring.KeyFileName+".")
+			return strings.Contains(name, ".db"+draftMark) || strings.HasPrefix(name, "."+keyring.FileName+".") ||
+				strings.HasPrefix(name, "."+keyring.KeyFileName+".")
 		})
 		for _, path := range leftovers {
 			if target, decided := strings.CutSuffix(path, draftMark+string(k.RotationID())); decided {

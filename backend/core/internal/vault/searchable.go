@@ -17,7 +17,9 @@ var (
 
 // EachSearchable visits a Block's messages in the order of their conversations, and then its current and superseded memories,
 // oldest first. They have only the fields that search needs, and are reused between visits.
-func (tx *Queries) EachSearchable(block memory.ID, message func(*memory.Message, *memory.Conversation) error, visit func(*memory.Memory) error) error {
+func (tx *Queries) EachSearchable(
+	block memory.ID, message func(*memory.Message, *memory.Conversation) error, visit func(*memory.Memory) error,
+) error {
 	all, err := tx.Conversations(block)
 	if err != nil {
 		return err

@@ -45,12 +45,17 @@ var (
 	shares = newShareTable("shares", "block share membership name role roster cursor", func(s *schema.Share) []any {
 		return []any{&s.Block, &s.ID, &s.Membership, &s.Name, &s.Role, &s.Roster, &s.Cursor}
 	})
-	shareSegments = newShareTable("share_segments", "block id author circle state sequence size stamp entry", func(s *schema.ShareSegment) []any {
-		return []any{&s.Block, &s.ID, &s.Author, &s.Circle, &s.State, &s.Sequence, &s.Size, &s.Stamp, &s.Entry}
-	})
-	shareRecords = newShareTable("share_records", "block subject kind id line author owner admin whole device revision digest noted_at", func(r *schema.ShareRecord) []any {
-		return []any{&r.Block, &r.Subject, &r.Kind, &r.ID, &r.Line, &r.Author, &r.Owner, &r.Admin, &r.Whole, &r.Device, &r.Revision, &r.Digest, &r.NotedAt}
-	})
+	shareSegments = newShareTable("share_segments",
+		"block id author circle state sequence size stamp entry", func(s *schema.ShareSegment) []any {
+			return []any{&s.Block, &s.ID, &s.Author, &s.Circle, &s.State, &s.Sequence, &s.Size, &s.Stamp, &s.Entry}
+		})
+	shareRecords = newShareTable("share_records",
+		"block subject kind id line author owner admin whole device revision digest noted_at", func(r *schema.ShareRecord) []any {
+			return []any{
+				&r.Block, &r.Subject, &r.Kind, &r.ID, &r.Line, &r.Author, &r.Owner,
+				&r.Admin, &r.Whole, &r.Device, &r.Revision, &r.Digest, &r.NotedAt,
+			}
+		})
 	sharePlacements = newShareTable("share_placements", "block subject kind id segment revision", func(p *schema.SharePlacement) []any {
 		return []any{&p.Block, &p.Subject, &p.Kind, &p.ID, &p.Segment, &p.Revision}
 	})
@@ -86,13 +91,16 @@ func (tx *Ledger) PutShareSegment(s schema.ShareSegment) error {
 	}
 	return tx.exec(`DELETE FROM share_placements AS p WHERE block = ?1 AND segment = ?2 AND EXISTS (
 		SELECT 1 FROM share_placements o JOIN share_segments s ON s.block = o.block AND s.id = o.segment
-		WHERE (o.block, o.subject, o.kind, o.id) = (p.block, p.subject, p.kind, p.id) AND s.author = ?3 AND s.state != 'replaced')`, s.Block, s.ID, s.Author)
+		WHERE (o.block, o.subject, o.kind, o.id) = (p.block, p.subject, p.kind, p.id) AND s.author = ?3 AND s.state != 'replaced')`,
+		s.Block, s.ID, s.Author)
 }
 
 // RemoveShareSegment removes a segment, and returns the records that no other segment has brought.
 func (tx *Ledger) RemoveShareSegment(block memory.ID, segment string) ([]schema.ShareRecord, error) {
-	orphans, err := shareRecords.all(tx, `JOIN share_placements p USING (block, subject, kind, id) WHERE p.block = ?1 AND p.segment = ?2 AND NOT EXISTS (
-		SELECT 1 FROM share_placements o WHERE (o.block, o.subject, o.kind, o.id) = (r.block, r.subject, r.kind, r.id) AND o.segment != ?2 AND o.revision = r.revision)`,
+	orphans, err := shareRecords.all(tx, `JOIN share_placements p USING (block, subject, kind, id)
+		WHERE p.block = ?1 AND p.segment = ?2 AND NOT EXISTS (
+		SELECT 1 FROM share_placements o WHERE (o.block, o.subject, o.kind, o.id) = (r.block, r.subject, r.kind, r.id)
+			AND o.segment != ?2 AND o.revision = r.revision)`,
 		block, segment)
 	if err != nil {
 		return nil, err
@@ -164,7 +172,8 @@ func (tx *Ledger) SetOffer(id memory.ID, offered bool) error {
 
 // Offers returns a Block's memories that wait for it.
 func (tx *Queries) Offers(block memory.ID) ([]memory.Memory, error) {
-	return versions.all(tx, heads+"WHERE m.id IN (SELECT memory_id FROM share_offers) AND +m.block_id = ? AND m.state = 'current' AND NOT m.core AND r.sealed IS NULL ORDER BY m.id", block)
+	return versions.all(tx, heads+"WHERE m.id IN (SELECT memory_id FROM share_offers) AND +m.block_id = ? "+
+		"AND m.state = 'current' AND NOT m.core AND r.sealed IS NULL ORDER BY m.id", block)
 }
 
 // CarryShares gives an older copy of a vault today's memberships and rosters, so that it does not take back a member who

@@ -59,7 +59,8 @@ func (v *Vault) EditCopies(ctx context.Context, edit CopyEdit) (done CopiesEdite
 		aside, _ := os.ReadDir(filepath.Join(v.dir, setAsideName))
 		for _, entry := range aside {
 			done.note(filepath.Join(v.dir, setAsideName, entry.Name()), false,
-				memory.Errorf(memory.Damaged, "A restore set it aside, as damaged or of another vault. Delete it once you no longer need it."))
+				memory.Errorf(memory.Damaged,
+					"A restore set it aside, as damaged or of another vault. Delete it once you no longer need it."))
 		}
 		return ctx.Err()
 	})

@@ -86,7 +86,8 @@ func (f snapshotFile) unwrap(dataKeys [][]byte) (key, dataKey []byte, err error)
 			}
 		}
 	}
-	return nil, nil, memory.Errorf(memory.Denied, "This vault's keys do not open the snapshot %s: it is of another vault, or its head was altered.", f.path).
+	return nil, nil, memory.Errorf(memory.Denied,
+		"This vault's keys do not open the snapshot %s: it is of another vault, or its head was altered.", f.path).
 		WithHint("Restoring it takes its recovery key (`cairn snapshot restore --recovery FILE`).")
 }
 
@@ -98,18 +99,21 @@ func errDamagedSnapshot(path, fault string) error {
 // readSnapshot reads a file's head, and checks its length.
 func readSnapshot(path string) (snapshotFile, error) {
 	found := snapshotFile{path: path}
-	notOne := memory.Errorf(memory.Invalid, "%s is not a snapshot.", path).WithHint("Choose a file that Cairn wrote, whose name ends in %s.", snapshotSuffix)
+	notOne := memory.Errorf(memory.Invalid, "%s is not a snapshot.", path).
+		WithHint("Choose a file that Cairn wrote, whose name ends in %s.", snapshotSuffix)
 	// Before opening it: a pipe would never answer.
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return found, memory.Errorf(memory.NotFound, "There is no file at %s.", path).WithHint("Check the path, and that its disk is connected.")
+		return found, memory.Errorf(memory.NotFound, "There is no file at %s.", path).
+			WithHint("Check the path, and that its disk is connected.")
 	}
 	if err == nil && !info.Mode().IsRegular() {
 		return found, notOne
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return found, memory.Errorf(memory.Unavailable, "The snapshot cannot be read: %w.", err).WithHint("Check that you may read the file.")
+		return found, memory.Errorf(memory.Unavailable, "The snapshot cannot be read: %w.", err).
+			WithHint("Check that you may read the file.")
 	}
 	defer file.Close()
 	lines := bufio.NewReader(io.LimitReader(file, maxSnapshotHead))
@@ -133,7 +137,8 @@ func readSnapshot(path string) (snapshotFile, error) {
 }
 
 func errNewerSnapshot() error {
-	return memory.Errorf(memory.Unavailable, "This snapshot was written by a newer release of Cairn.").WithHint("Install the latest release.")
+	return memory.Errorf(memory.Unavailable, "This snapshot was written by a newer release of Cairn.").
+		WithHint("Install the latest release.")
 }
 
 // copyDatabase writes the encrypted database to w, and fails if it is not the one that the head describes.

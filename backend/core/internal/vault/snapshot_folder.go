@@ -123,7 +123,8 @@ func latestIn(folder string) (latest Snapshot, err error) {
 		names = nested
 	}
 	if slices.ContainsFunc(names, func(name string) bool { return path.Dir(name) != path.Dir(names[0]) }) {
-		return latest, memory.Errorf(memory.Invalid, "%s has the snapshots of more than one vault.", folder).WithHint("Name one of the folders in it.")
+		return latest, memory.Errorf(memory.Invalid, "%s has the snapshots of more than one vault.", folder).
+			WithHint("Name one of the folders in it.")
 	}
 	for _, name := range names {
 		file, err := readSnapshot(filepath.Join(folder, name))
@@ -132,7 +133,8 @@ func latestIn(folder string) (latest Snapshot, err error) {
 		}
 	}
 	if latest.ID == "" {
-		return latest, memory.Errorf(memory.NotFound, "There is no snapshot in %s.", folder).WithHint("Name the folder that they were copied to, or one snapshot's file.")
+		return latest, memory.Errorf(memory.NotFound, "There is no snapshot in %s.", folder).
+			WithHint("Name the folder that they were copied to, or one snapshot's file.")
 	}
 	return latest, nil
 }
@@ -148,7 +150,8 @@ func (v *Vault) RefreshSnapshots(ctx context.Context) error {
 				continue
 			}
 			if err := v.refresh(ctx, s, ring); err != nil && failure == nil {
-				failure = memory.Errorf(memory.Unavailable, "Snapshot %s could not be given the vault's present keys: %w.", s.ID.Short(), causeOf(err)).
+				failure = memory.Errorf(memory.Unavailable, "Snapshot %s could not be given the vault's present keys: %w.",
+					s.ID.Short(), causeOf(err)).
 					WithHint("Check its disk, or remove it with `cairn snapshot delete %s`.", s.ID.Short())
 			}
 		}

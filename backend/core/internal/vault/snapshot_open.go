@@ -117,7 +117,8 @@ func (v *Vault) writeCopy(ctx context.Context, path string, key []byte, format i
 		return head, err
 	}
 	// No journal: a file that is not finished is thrown away.
-	db := openPool(path, key, 1, url.Values{"mode": {"rw"}}, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA foreign_keys = OFF")
+	db := openPool(path, key, 1, url.Values{"mode": {"rw"}},
+		"PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA foreign_keys = OFF")
 	defer func() { err = cmp.Or(err, db.Close(), checkEncrypted(path)) }()
 	if _, err := db.Exec("ATTACH ? AS source KEY ?", fileURI(v.Path(), "mode=ro"), fmt.Sprintf("x'%x'", v.keys.Data)); err != nil {
 		return head, err

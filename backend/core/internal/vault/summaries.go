@@ -24,7 +24,8 @@ func (tx *Tx) PutSummary(s memory.Summary) error {
 
 // RemoveTopics removes a Block's tree of topics, but for its repositories', which a model wrote.
 func (tx *Tx) RemoveTopics(block memory.ID) error {
-	return tx.removeSummaries("WHERE block_id = ? AND conversation_id = '' AND topic != '' AND instr(topic, ?) != 1", block, memory.RepositoryTopic)
+	return tx.removeSummaries("WHERE block_id = ? AND conversation_id = '' AND topic != '' AND instr(topic, ?) != 1",
+		block, memory.RepositoryTopic)
 }
 
 func (tx *Tx) removeSummaries(where string, args ...any) error {
@@ -60,7 +61,8 @@ func (tx *Queries) SummariesFrom(source memory.ID) ([]memory.Summary, error) {
 func (tx *Queries) Extracted(block, conversation memory.ID, project string, after memory.ID, n int) ([]memory.Memory, error) {
 	within, args := "AND NOT m.core AND v.scope_project = ?4", []any{block, after, n, project}
 	if conversation != "" {
-		within = "AND m.id IN (SELECT d.derived_id FROM messages JOIN derivations d ON d.source_id = messages.id WHERE conversation_id = ?4 AND NOT d.mention)"
+		within = "AND m.id IN (SELECT d.derived_id FROM messages JOIN derivations d ON d.source_id = messages.id " +
+			"WHERE conversation_id = ?4 AND NOT d.mention)"
 		args[3] = conversation
 	}
 	return versions.all(tx, `WHERE r.id IN (SELECT v.id FROM memories m JOIN versions v ON v.id = m.head

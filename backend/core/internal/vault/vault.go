@@ -123,7 +123,8 @@ func (v *Vault) unlock(opts Options) (*keyring.Keys, error) {
 	if _, anchorErr := os.Stat(v.anchor.path); anchorErr == nil || err == nil {
 		// New keys would replace the ones that a backup of the lost file needs.
 		return nil, memory.Errorf(memory.Damaged, "The vault file %s is missing or empty.", v.Path()).
-			WithHint("`cairn snapshot restore latest` puts back a snapshot; or put the file back from a backup. To start afresh instead, move the whole folder away.")
+			WithHint("`cairn snapshot restore latest` puts back a snapshot; or put the file back from a backup. " +
+				"To start afresh instead, move the whole folder away.")
 	}
 	made, err := keyring.Create(v.dir, opts.Keychain)
 	if err == nil {
@@ -149,7 +150,8 @@ func create(path string, made *keyring.Keys, steps []migration) error {
 	db := openWriter(draft, made.Data)
 	err := applyMigrations(db, 0, steps)
 	if err == nil {
-		_, err = db.Exec("INSERT INTO meta VALUES ('log_key', ?), ('identity_key', ?)", randomBytes(keyring.KeySize), randomBytes(keyring.KeySize))
+		_, err = db.Exec("INSERT INTO meta VALUES ('log_key', ?), ('identity_key', ?)",
+			randomBytes(keyring.KeySize), randomBytes(keyring.KeySize))
 	}
 	if err = errors.Join(err, db.Close(), checkEncrypted(draft)); err != nil {
 		return err

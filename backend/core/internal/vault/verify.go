@@ -29,13 +29,16 @@ func (v *Vault) Verify(ctx context.Context) (schema.Report, error) {
 		report.Unchecked = append(report.Unchecked, "whether the log was cut short, since "+anchorName+" is missing")
 	}
 
-	checks := []func(*Queries, *schema.Report) error{(*Queries).checkStructure, (*Queries).checkAgainstLog, (*Queries).checkHeads, func(tx *Queries, report *schema.Report) error {
-		problem, err := tx.anchorProblem(recorded, recordedErr)
-		if problem != "" {
-			report.Note("%s", problem)
-		}
-		return err
-	}}
+	checks := []func(*Queries, *schema.Report) error{
+		(*Queries).checkStructure, (*Queries).checkAgainstLog,
+		(*Queries).checkHeads, func(tx *Queries, report *schema.Report) error {
+			problem, err := tx.anchorProblem(recorded, recordedErr)
+			if problem != "" {
+				report.Note("%s", problem)
+			}
+			return err
+		},
+	}
 	if report.Found > 0 {
 		checks = checks[1:] // the structure's check would only stumble over the damaged pages
 	}
@@ -122,7 +125,8 @@ func (tx *Queries) checkAgainstLog(report *schema.Report) error {
 			report.Records++
 		})
 		if err != nil {
-			report.Note("the table %s cannot be read to its end, so it and later ones are unchecked: %v", t.tableName(), causeOf(explain(err)))
+			report.Note("the table %s cannot be read to its end, so it and later ones are unchecked: %v",
+				t.tableName(), causeOf(explain(err)))
 			return nil
 		}
 	}

@@ -11,7 +11,8 @@ import (
 // What a message shows is not stored. It follows from the derivations that tie it to memories, and from their state.
 
 // tiedIDs selects the restricted memories, and all that has echoes.
-const tiedIDs = "(SELECT id FROM " + restrictedIDs + " UNION ALL SELECT derived_id FROM derivations INDEXED BY derivations_echoed WHERE echo != '')"
+const tiedIDs = "(SELECT id FROM " + restrictedIDs +
+	" UNION ALL SELECT derived_id FROM derivations INDEXED BY derivations_echoed WHERE echo != '')"
 
 // These are about a derivation d. Its memory is f, with the head fv. An echo of a message has neither.
 const (
@@ -27,7 +28,8 @@ const (
 )
 
 // withheldSQL holds for a message m of which some or all is kept from every reader.
-const withheldSQL = "(m.forgotten OR EXISTS (SELECT 1 FROM derivations d" + withCause + "WHERE d.source_id = m.id AND " + fromEveryone + "))"
+const withheldSQL = "(m.forgotten OR EXISTS (SELECT 1 FROM derivations d" +
+	withCause + "WHERE d.source_id = m.id AND " + fromEveryone + "))"
 
 // markRetired gives messages the spans that are withheld, and marks those that are outdated. where selects derivations.
 func (tx *Queries) markRetired(find func(memory.ID) *memory.Message, where string, args ...any) error {
