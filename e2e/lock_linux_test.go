@@ -16,9 +16,10 @@ func copiesIn(t *testing.T, pid int, needles map[string][]byte) map[string]int {
 	layout, err := os.ReadFile(fmt.Sprintf("/proc/%d/maps", pid))
 	must(t, err)
 	memory, err := os.Open(fmt.Sprintf("/proc/%d/mem", pid))
-	if err != nil {
+	if os.IsPermission(err) {
 		t.Skipf("this system does not let a process read its child: %v", err)
 	}
+	must(t, err)
 	defer memory.Close()
 	copies := map[string]int{}
 	for line := range strings.Lines(string(layout)) {

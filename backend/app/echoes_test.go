@@ -102,6 +102,19 @@ func TestAnEchoThatArrivesLaterIsWithheldByWordsAndThenByMeaning(t *testing.T) {
 	r.mustShow(aside, answer)
 }
 
+func TestAnEchoThatIsMovedInIsWithheldByMeaning(t *testing.T) {
+	r := echoRig(t, realEmbedder(t))
+	r.forget(r.add("", "I am allergic to penicillin"))
+	said := earlier("other", "Antibiotics like amoxicillin give me hives and my throat swells.", "Noted.", aside, answer)
+	r.ingest(wire.IngestOptions{Block: "apart"}, said)
+	r.wait()
+	move := wire.MoveRequest{Target: ref(r.messages("apart")[0].ConversationID), Block: "personal"}
+	must(r.MoveConversation(r.ctx, wire.Owner(), move))(t)
+	r.wait()
+	r.mustHide("amoxicillin")
+	r.mustShow(aside, answer)
+}
+
 func TestSayingTheRightThingIsNoEcho(t *testing.T) {
 	r := echoRig(t, realEmbedder(t), curated)
 	r.ingest(intoPersonal, earlier("a", "I am allergic to peanuts.", "Noted.", "I am allergic to shellfish.", "Noted."))

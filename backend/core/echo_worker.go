@@ -134,15 +134,10 @@ func (s *System) lookouts(ctx context.Context, block memory.ID, embedder Embedde
 	s.writing.Lock()
 	err = s.Inspect(ctx, func(r *FullReader) error {
 		list, err := s.watchlists.Of(r.Queries, block)
-		if err != nil {
-			return err
+		if err == nil {
+			watches = list.ByMeaning()
 		}
-		for _, w := range list.ByRecord {
-			if w.Any() && w.Meant != nil {
-				watches = append(watches, w)
-			}
-		}
-		return nil
+		return err
 	})
 	s.writing.Unlock()
 	if err != nil {

@@ -67,6 +67,16 @@ func (all Watchlists) Of(tx *vault.Queries, block memory.ID) (*watchlist, error)
 	return list, nil
 }
 
+// ByMeaning returns the watches that an arriving text is also compared with by its meaning.
+func (list *watchlist) ByMeaning() (watches []*Watch) {
+	for _, w := range list.ByRecord {
+		if w.Any() && w.Meant != nil {
+			watches = append(watches, w)
+		}
+	}
+	return watches
+}
+
 func (list *watchlist) add(w *Watch) {
 	list.ByRecord[w.ID()] = w
 	for _, c := range w.Corrections {
