@@ -1,3 +1,4 @@
+// Package blocks makes, sets up, archives and deletes Blocks.
 package blocks
 
 import (
@@ -12,6 +13,16 @@ import (
 	"cairn/backend/settings"
 	"cairn/backend/wire"
 )
+
+// A Service has the use cases.
+type Service struct {
+	*core.Store
+}
+
+// New returns the Service of an open vault.
+func New(store *core.Store) *Service {
+	return &Service{Store: store}
+}
 
 // Blocks lists the Blocks that the caller can reach.
 func (s *Service) Blocks(ctx context.Context, caller wire.Caller, req wire.BlocksRequest) (wire.BlockList, error) {
@@ -51,32 +62,48 @@ func (s *Service) Block(ctx context.Context, caller wire.Caller, req wire.Target
 	return info, err
 }
 
-type blockChange func(*core.Writer) (memory.Block, error)
-
-// changeBlock stores the Block that apply returns, and describes it.
-func (s *Service) changeBlock(ctx context.Context, caller wire.Caller, verb string, apply blockChange) (info wire.BlockInfo, err error) {
+// putBlock stores the Block that prepare returns, and describes it.
+func (s *Service) putBlock(
+	ctx context.Context, caller wire.Caller, verb string, prepare func(*core.Writer) (memory.Block, error),
+) (info wire.BlockInfo, err error) {
 	err = s.WriteAsOwner(ctx, caller, func(w *core.Writer) error {
-		b, err := apply(w)
+		b, err := prepare(w)
+		if err != nil {
+			return err
+		}
 		w.Undoable(verb, "the Block", strconv.Quote(b.Name))
-		if err == nil {
-			err = w.PutBlock(b)
+		if err := w.PutBlock(b); err != nil {
+			return err
 		}
-		if err == nil {
-			err = w.Settle()
+		if err := w.Settle(); err != nil {
+			return err
 		}
-		if err == nil {
-			info, err = core.DescribeBlock(w.Reader, w.BlockByID(b.ID))
-		}
+		info, err = core.DescribeBlock(w.Reader, w.BlockByID(b.ID))
 		return err
 	})
 	return info, err
 }
 
+// changeBlock stores the Block that ref names as apply leaves b, which begins as a copy of it.
+func (s *Service) changeBlock(
+	ctx context.Context, caller wire.Caller, verb, ref string, need memory.Right, apply func(w *core.Writer, was, b *memory.Block) error,
+) (wire.BlockInfo, error) {
+	return s.putBlock(ctx, caller, verb, func(w *core.Writer) (b memory.Block, err error) {
+		was, err := w.NamedBlock(ref, need)
+		if err == nil {
+			b = *was
+			err = apply(w, was, &b)
+		}
+		return b, err
+	})
+}
+
 // CreateBlock makes a Block.
 func (s *Service) CreateBlock(ctx context.Context, caller wire.Caller, req wire.CreateBlockRequest) (wire.BlockInfo, error) {
-	return s.changeBlock(ctx, caller, "Created", func(w *core.Writer) (memory.Block, error) {
+	return s.putBlock(ctx, caller, "Created", func(w *core.Writer) (memory.Block, error) {
 		if len(w.Reachable) >= memory.MaxBlocks {
-			return memory.Block{}, memory.Errorf(memory.TooLarge, "A vault can have %d Blocks.", memory.MaxBlocks).WithHint("Delete one that you no longer need.")
+			return memory.Block{}, memory.Errorf(memory.TooLarge, "A vault can have %d Blocks.", memory.MaxBlocks).
+				WithHint("Delete one that you no longer need.")
 		}
 		name, err := w.FreeBlockName(req.Name, "")
 		b := memory.NewBlock(name, w.Now())
@@ -87,57 +114,48 @@ func (s *Service) CreateBlock(ctx context.Context, caller wire.Caller, req wire.
 
 // UpdateBlock renames, describes, sets up or activates a Block.
 func (s *Service) UpdateBlock(ctx context.Context, caller wire.Caller, req wire.UpdateBlockRequest) (wire.BlockInfo, error) {
-	return s.changeBlock(ctx, caller, "Changed", func(w *core.Writer) (memory.Block, error) {
-		found, err := w.NamedBlock(req.Ref, memory.Write)
-		if err != nil {
-			return memory.Block{}, err
+	return s.changeBlock(ctx, caller, "Changed", req.Ref, memory.Write, func(w *core.Writer, was, b *memory.Block) (err error) {
+		if err := w.ApplyBlockFields(b, req); err != nil {
+			return err
 		}
-		b := *found
-		if err := w.ApplyBlockFields(&b, req); err != nil {
-			return b, err
-		}
-		if (b.IsInbox() || found.IsInbox()) && (req.Active || b.Everywhere || b.IsInbox() != found.IsInbox()) {
-			return b, wire.ErrInbox()
+		if (b.IsInbox() || was.IsInbox()) && (req.Active || b.Everywhere || b.IsInbox() != was.IsInbox()) {
+			return wire.ErrInbox()
 		}
 		if req.Active {
 			err = w.PutSetting(settings.ActiveBlockKey, string(b.ID))
 		}
 		if err == nil && req.Summary != nil {
-			err = w.SetSummary(&b, *req.Summary, req.SummarySources)
+			err = w.SetSummary(b, *req.Summary, req.SummarySources)
 		}
 		if err == nil && req.MessageDays != nil {
-			err = w.LimitMessages(&b, *req.MessageDays)
+			err = w.LimitMessages(b, *req.MessageDays)
 		}
-		if err == nil && b.PersonalData != found.PersonalData {
+		if err == nil && b.PersonalData != was.PersonalData {
 			// What a strict setting refused may be welcome now.
 			err = w.ClearFileMarks()
 		}
-		return b, err
+		return err
 	})
 }
 
 // DeleteBlock puts a Block and all in it out of reach, and ends its grants. RestoreBlock brings it back.
 func (s *Service) DeleteBlock(ctx context.Context, caller wire.Caller, req wire.Target) (wire.BlockInfo, error) {
-	return s.changeBlock(ctx, caller, "Deleted", func(w *core.Writer) (memory.Block, error) {
-		found, err := w.NamedBlock(req.Ref, memory.Read)
-		if err != nil {
-			return memory.Block{}, err
-		}
-		b := *found
-		if err := w.MustLeaveAnother(found); err != nil {
-			return b, err
+	return s.changeBlock(ctx, caller, "Deleted", req.Ref, memory.Read, func(w *core.Writer, was, b *memory.Block) error {
+		if err := w.MustLeaveAnother(was); err != nil {
+			return err
 		}
 		b.DeletedAt = w.Now()
-		return b, w.RemoveGrants(func(g memory.Grant) bool { return g.BlockID == b.ID })
+		return w.RemoveGrants(func(g memory.Grant) bool { return g.BlockID == b.ID })
 	})
 }
 
 // RestoreBlock brings back the Block of this name or id that was deleted last, without its grants.
 func (s *Service) RestoreBlock(ctx context.Context, caller wire.Caller, req wire.Target) (wire.BlockInfo, error) {
-	return s.changeBlock(ctx, caller, "Restored", func(w *core.Writer) (memory.Block, error) {
+	return s.putBlock(ctx, caller, "Restored", func(w *core.Writer) (memory.Block, error) {
 		found := access.Named(w.DeletedBlocks(), req.Ref)
 		if found == nil {
-			return memory.Block{}, memory.Errorf(memory.NotFound, "No deleted Block has that name.").WithHint("`cairn block list --deleted` shows them.")
+			return memory.Block{}, memory.Errorf(memory.NotFound, "No deleted Block has that name.").
+				WithHint("`cairn block list --deleted` shows them.")
 		}
 		b := *found
 		b.DeletedAt = time.Time{}
@@ -145,5 +163,29 @@ func (s *Service) RestoreBlock(ctx context.Context, caller wire.Caller, req wire
 			return b, memory.Errorf(memory.Exists, "Another Block is named %q now.", b.Name).WithHint("Rename that one first.")
 		}
 		return b, w.ClearFileMarks()
+	})
+}
+
+// ArchiveBlock makes a Block read-only, and takes it out of every client's reach and of a recall that does not name it.
+// Its grants and rules are kept for UnarchiveBlock.
+func (s *Service) ArchiveBlock(ctx context.Context, caller wire.Caller, req wire.Target) (wire.BlockInfo, error) {
+	return s.changeBlock(ctx, caller, "Archived", req.Ref, memory.Read, func(w *core.Writer, was, b *memory.Block) error {
+		switch {
+		case b.IsInbox():
+			return wire.ErrInbox()
+		case !b.IsArchived():
+			b.ArchivedAt = w.Now()
+		}
+		return w.MustLeaveAnother(was)
+	})
+}
+
+// UnarchiveBlock undoes ArchiveBlock. Followed sources are read again for what was left out meanwhile.
+func (s *Service) UnarchiveBlock(ctx context.Context, caller wire.Caller, req wire.Target) (wire.BlockInfo, error) {
+	return s.changeBlock(ctx, caller, "Unarchived", req.Ref, memory.Read, func(w *core.Writer, was, b *memory.Block) error {
+		if b.ArchivedAt = (time.Time{}); was.IsArchived() {
+			return w.ClearFileMarks()
+		}
+		return nil
 	})
 }
