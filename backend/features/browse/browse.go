@@ -1,3 +1,4 @@
+// Package browse gives the owner the window's lists, counts and timeline.
 package browse
 
 import (
@@ -14,6 +15,29 @@ import (
 	"cairn/backend/wire"
 )
 
+// A Service has the use cases.
+type Service struct {
+	*core.System
+	searcher Searcher
+	cards    cardList
+}
+
+// New returns the Service of an open vault.
+func New(system *core.System, searcher Searcher) *Service {
+	s := &Service{System: system, searcher: searcher}
+	s.OnCommit(func(c core.Commit) {
+		if c.Erased {
+			s.cards.reset()
+		}
+	})
+	return s
+}
+
+// A Searcher ranks what matches a query.
+type Searcher interface {
+	Recall(context.Context, wire.Caller, wire.RecallRequest) (wire.Recalled, error)
+}
+
 const defaultBrowsePage = 100
 
 // Browse lists or searches for the owner. Filters come before the limit.
@@ -25,7 +49,7 @@ func (s *Service) Browse(ctx context.Context, caller wire.Caller, req wire.Brows
 	if searching && req.State == memory.Current && !req.Pinned {
 		return s.browseByRecall(ctx, caller, req)
 	}
-	err = s.lookAtCards(ctx, caller, req.Block, cardSelector(&req), func(r *core.FullReader, cards []*schema.Card) (err error) {
+	err = s.readCards(ctx, caller, req.Block, cardSelector(&req), func(r *core.FullReader, cards []*schema.Card) (err error) {
 		if searching {
 			list.WordsOnly = true
 			if cards, err = withWords(r, cards, req.Query, req.Offset+req.Limit); err != nil {
@@ -39,36 +63,38 @@ func (s *Service) Browse(ctx context.Context, caller wire.Caller, req wire.Brows
 	return list, err
 }
 
-func completeBrowse(r *wire.BrowseRequest) (err error) {
-	r.State, r.Limit = cmp.Or(r.State, memory.Current), cmp.Or(r.Limit, defaultBrowsePage)
-	if r.Type != "" {
-		r.Type, err = wire.ParseType(r.Type)
+func completeBrowse(req *wire.BrowseRequest) (err error) {
+	req.State, req.Limit = cmp.Or(req.State, memory.Current), cmp.Or(req.Limit, defaultBrowsePage)
+	if req.Type != "" {
+		req.Type, err = wire.ParseType(req.Type)
 	}
-	return lists.FirstError(err, wire.OneOf("state", r.State, memory.States...), wire.InRange("limit", r.Limit, 1, memory.MaxBulk), wire.InRange("offset", r.Offset, 0, 1<<30))
+	return lists.FirstError(err, wire.OneOf("state", req.State, memory.States...),
+		wire.InRange("limit", req.Limit, 1, memory.MaxBulk), wire.InRange("offset", req.Offset, 0, 1<<30))
 }
 
-func cardSelector(r *wire.BrowseRequest) func(*schema.Card) bool {
-	isTag := memory.SameTag(r.Tag)
+func cardSelector(req *wire.BrowseRequest) cardFilter {
+	isTag := memory.SameTag(req.Tag)
 	return func(c *schema.Card) bool {
-		return c.State == r.State && (r.Type == "" || c.Type == r.Type) && (r.Actor == "" || c.Actor == r.Actor) && (c.Pinned || !r.Pinned) &&
-			(r.Since.IsZero() || !c.Time.Before(r.Since)) && (r.Until.IsZero() || !c.Time.After(r.Until)) &&
-			(r.Tag == "" || slices.ContainsFunc(c.Tags, isTag))
+		return c.State == req.State && (req.Type == "" || c.Type == req.Type) && (req.Actor == "" || c.Actor == req.Actor) &&
+			(req.Since.IsZero() || !c.Time.Before(req.Since)) && (req.Until.IsZero() || !c.Time.After(req.Until)) &&
+			(c.Pinned || !req.Pinned) && (req.Tag == "" || slices.ContainsFunc(c.Tags, isTag))
 	}
 }
 
-func recallFilters(r *wire.BrowseRequest) wire.RecallFilters {
-	filters := wire.RecallFilters{Client: strings.TrimPrefix(string(r.Actor), string(memory.ClientActor(""))), Since: r.Since, Until: r.Until}
-	if r.Type != "" {
-		filters.Types = []memory.Type{r.Type}
+func recallFilters(req *wire.BrowseRequest) wire.RecallFilters {
+	client := strings.TrimPrefix(string(req.Actor), string(memory.ClientActor("")))
+	filters := wire.RecallFilters{Client: client, Since: req.Since, Until: req.Until}
+	if req.Type != "" {
+		filters.Types = []memory.Type{req.Type}
 	}
-	if r.Tag != "" {
-		filters.Tags = []string{r.Tag}
+	if req.Tag != "" {
+		filters.Tags = []string{req.Tag}
 	}
 	return filters
 }
 
 func (s *Service) browseByRecall(ctx context.Context, caller wire.Caller, req wire.BrowseRequest) (wire.EntryList, error) {
-	found, err := s.Recall(ctx, caller, wire.RecallRequest{
+	found, err := s.searcher.Recall(ctx, caller, wire.RecallRequest{
 		Query: req.Query, Blocks: []string{req.Block}, Only: req.Only, RecallFilters: recallFilters(&req),
 		Limit: req.Offset + req.Limit, Budget: memory.MinBudget, SkipCore: true, Typing: true,
 	})
@@ -93,15 +119,17 @@ func (s *Service) browseByRecall(ctx context.Context, caller wire.Caller, req wi
 // withWords keeps the first n cards whose text has every word of the query. It is for what no index holds.
 func withWords(r *core.FullReader, cards []*schema.Card, query string, n int) (kept []*schema.Card, err error) {
 	words := strings.Fields(memory.NameKey(query))
-	for i := 0; i < len(cards) && len(kept) < n && err == nil; i++ {
-		var found []memory.Memory
-		if found, err = r.FindMemories(string(cards[i].ID)); len(found) == 0 {
-			continue
+	for _, c := range cards {
+		found, err := r.FindMemories(string(c.ID))
+		if err != nil || len(kept) == n {
+			return kept, err
 		}
-		text := memory.NameKey(found[0].Text)
-		if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
-			kept = append(kept, cards[i])
+		for _, m := range found {
+			text := memory.NameKey(m.Text)
+			if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
+				kept = append(kept, c)
+			}
 		}
 	}
-	return kept, err
+	return kept, nil
 }

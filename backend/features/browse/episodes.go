@@ -87,7 +87,7 @@ func (s *Service) searchEpisodes(ctx context.Context, caller wire.Caller, req wi
 	if err := caller.MustOwn(); err != nil {
 		return list, err
 	}
-	found, err := s.Recall(ctx, caller, wire.RecallRequest{
+	found, err := s.searcher.Recall(ctx, caller, wire.RecallRequest{
 		Query: req.Search, Project: req.Project, Only: "messages", Limit: searchedEpisodes, Typing: true, Explain: true,
 	})
 	if err != nil {

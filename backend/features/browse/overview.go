@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"cairn/backend/core"
@@ -22,7 +23,8 @@ const (
 
 // Facets says what a Block, or every Block, can be filtered by.
 func (s *Service) Facets(ctx context.Context, caller wire.Caller, req wire.BlockRequest) (facets wire.Facets, err error) {
-	err = s.lookAtCards(ctx, caller, req.Block, func(*schema.Card) bool { return true }, func(_ *core.FullReader, cards []*schema.Card) error {
+	every := func(*schema.Card) bool { return true }
+	err = s.readCards(ctx, caller, req.Block, every, func(_ *core.FullReader, cards []*schema.Card) error {
 		facets = facetsOf(cards)
 		return nil
 	})
@@ -59,7 +61,7 @@ func commonest(counts map[string]int) []wire.FacetValue {
 // Overview sums up the vault.
 func (s *Service) Overview(ctx context.Context, caller wire.Caller, _ wire.Nothing) (overview wire.Overview, err error) {
 	current := func(c *schema.Card) bool { return c.State == memory.Current }
-	err = s.lookAtCards(ctx, caller, "", current, func(r *core.FullReader, cards []*schema.Card) (err error) {
+	err = s.readCards(ctx, caller, "", current, func(r *core.FullReader, cards []*schema.Card) (err error) {
 		overview.Types, overview.Growth = facetsOf(cards).Types, growthOf(cards, r.Now())
 		overview.Latest, err = s.entriesOf(r, lastLearnt(cards), "")
 		return err
@@ -103,4 +105,34 @@ func growthOf(cards []*schema.Card, now time.Time) []wire.GrowthPoint {
 		points[i] = wire.GrowthPoint{Time: at, Memories: len(cards)}
 	}
 	return points
+}
+
+// Stats sums up a Block, or every Block.
+func (s *Service) Stats(ctx context.Context, caller wire.Caller, req wire.BlockRequest) (list wire.StatsList, err error) {
+	err = s.ReadAsOwner(ctx, caller, func(r *core.FullReader) error {
+		blocks, err := r.ReadableBlocks(req.Block)
+		if err != nil {
+			return err
+		}
+		return lists.Each(blocks, func(b *memory.Block) error {
+			counts, countsErr := r.Counts(b.ID)
+			conflicts, conflictsErr := r.OpenConflicts(b.ID)
+			tallies, err := r.Tallies(b.ID)
+			group := func(name string) map[string]int {
+				members := map[string]int{}
+				for key, count := range tallies {
+					if member, ok := strings.CutPrefix(key, name+" "); ok {
+						members[member] = count
+					}
+				}
+				return members
+			}
+			list.Blocks = append(list.Blocks, wire.BlockStats{
+				Block: b.Name, Counts: counts, Entities: tallies["entities"], Conflicts: len(conflicts),
+				States: group("state"), Types: group("type"), Actors: group("actor"), Decisions: group("decision"), Links: group("link"),
+			})
+			return lists.FirstError(countsErr, conflictsErr, err)
+		})
+	})
+	return list, err
 }

@@ -42,9 +42,9 @@ func (s *Service) Timeline(ctx context.Context, caller wire.Caller, req wire.Tim
 }
 
 func timelineOf(items []*index.Item, req wire.TimelineRequest, now time.Time) wire.Timeline {
-	line := wire.Timeline{From: memory.StoredTime(now.Add(-shortestTimeline)), To: memory.StoredTime(now), Bars: make([]int, timelineBars), Entries: []wire.TimelineEntry{}}
+	line := wire.Timeline{Bars: make([]int, timelineBars), Entries: []wire.TimelineEntry{}}
 	// In milliseconds, since a Duration holds only 292 years.
-	from, to := line.From.UnixMilli(), line.To.UnixMilli()
+	from, to := memory.StoredTime(now.Add(-shortestTimeline)).UnixMilli(), memory.StoredTime(now).UnixMilli()
 	for _, item := range items {
 		from, to = min(from, item.Time.UnixMilli()), max(to, item.Time.UnixMilli())
 	}
@@ -91,7 +91,8 @@ func entryOf(item *index.Item, at time.Time) wire.TimelineEntry {
 	if expiry := item.Memory.ExpiresAt; end.IsZero() || !expiry.IsZero() && expiry.Before(end) {
 		end = expiry
 	}
-	return wire.TimelineEntry{ID: item.ID, Text: item.Text, Type: item.Memory.Type, From: item.Time, To: end, Held: end.IsZero() || end.After(at)}
+	held := end.IsZero() || end.After(at)
+	return wire.TimelineEntry{ID: item.ID, Text: item.Text, Type: item.Memory.Type, From: item.Time, To: end, Held: held}
 }
 
 // nameSuccessors takes the text from the index, which has nothing that is forgotten or in another Block.
