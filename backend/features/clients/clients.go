@@ -1,3 +1,4 @@
+// Package clients has the AI tools: their grants, tokens and ports, and the log of what they were given.
 package clients
 
 import (
@@ -6,37 +7,47 @@ import (
 	"strconv"
 
 	"cairn/backend/core"
-	"cairn/backend/core/access"
 	"cairn/backend/intake"
 	"cairn/backend/lists"
 	"cairn/backend/memory"
 	"cairn/backend/wire"
 )
 
+// A Service has the use cases.
+type Service struct {
+	*core.Store
+}
+
+// New returns the Service of an open vault.
+func New(store *core.Store) *Service {
+	s := &Service{Store: store}
+	s.OnCommit(s.hangUpRevoked)
+	return s
+}
+
 // Clients lists every client that has been granted a Block or has asked for one.
 func (s *Service) Clients(ctx context.Context, caller wire.Caller, _ wire.Nothing) (wire.ClientList, error) {
 	list := wire.ClientList{Clients: []wire.ClientInfo{}}
 	s.SaveAccessesFor(caller)
 	err := s.ReadAsOwner(ctx, caller, func(r *core.FullReader) error {
-		for _, client := range r.Clients {
-			info, err := describeClient(r, r.Catalog, client.Name)
-			if err != nil {
-				return err
-			}
+		return lists.Each(r.Clients, func(client memory.Client) error {
+			info, err := describeClient(r, client.Name)
 			list.Clients = append(list.Clients, info)
-		}
-		return nil
+			return err
+		})
 	})
 	return list, err
 }
 
-func describeClient(r *core.FullReader, c *access.Catalog, name string) (info wire.ClientInfo, err error) {
-	info = wire.ClientInfo{Client: *c.Client(name), Grants: []wire.GrantInfo{}, Attached: []string{}}
-	for _, g := range c.GrantsOf(info.ID) {
-		b := c.BlockByID(g.BlockID)
-		info.Grants = append(info.Grants, wire.GrantInfo{Block: b.Name, Right: g.Right, ExpiresAt: g.ExpiresAt, Expired: g.Expired(r.Now()), Archived: b.IsArchived()})
+func describeClient(r *core.FullReader, name string) (info wire.ClientInfo, err error) {
+	info = wire.ClientInfo{Client: *r.Client(name), Grants: []wire.GrantInfo{}, Attached: []string{}}
+	for _, g := range r.GrantsOf(info.ID) {
+		b := r.BlockByID(g.BlockID)
+		info.Grants = append(info.Grants, wire.GrantInfo{
+			Block: b.Name, Right: g.Right, ExpiresAt: g.ExpiresAt, Expired: g.Expired(r.Now()), Archived: b.IsArchived(),
+		})
 	}
-	if v, refusal := c.ViewFor(wire.Caller{Client: name}, r.Now()); refusal == nil {
+	if v, refusal := r.ViewFor(wire.Caller{Client: name}, r.Now()); refusal == nil {
 		for _, b := range v.Attached {
 			info.Attached = append(info.Attached, b.Name)
 		}
@@ -45,8 +56,10 @@ func describeClient(r *core.FullReader, c *access.Catalog, name string) (info wi
 	return info, err
 }
 
-// changeClient stores the client as apply leaves it. A client that is not known yet has no ID.
-func (s *Service) changeClient(ctx context.Context, caller wire.Caller, ref string, apply func(*core.Writer, *memory.Client) error) (info wire.ClientInfo, err error) {
+type clientChange func(*core.Writer, *memory.Client) error
+
+// changeClient describes the client as apply has stored it. One that is not known yet has no ID.
+func (s *Service) changeClient(ctx context.Context, caller wire.Caller, ref string, apply clientChange) (info wire.ClientInfo, err error) {
 	err = s.WriteAsOwner(ctx, caller, func(w *core.Writer) error {
 		name, err := intake.ClientName(ref)
 		if err != nil {
@@ -57,7 +70,7 @@ func (s *Service) changeClient(ctx context.Context, caller wire.Caller, ref stri
 		if err := apply(w, &client); err != nil {
 			return err
 		}
-		info, err = describeClient(w.FullReader, w.Catalog, name)
+		info, err = describeClient(w.FullReader, name)
 		return err
 	})
 	return info, err
@@ -80,7 +93,8 @@ func grant(w *core.Writer, client *memory.Client, req wire.GrantRequest) error {
 		return wire.ErrInbox()
 	}
 	if !req.ExpiresAt.IsZero() && !req.ExpiresAt.After(w.Now()) {
-		return memory.Errorf(memory.Invalid, "The grant would have ended already.").WithHint("Give a later time, or end it now with `cairn revoke`.")
+		return memory.Errorf(memory.Invalid, "The grant would have ended already.").
+			WithHint("Give a later time, or end it now with `cairn revoke`.")
 	}
 	if client.ID == "" {
 		client.ID, client.CreatedAt = memory.NewID(), w.Now()
@@ -91,7 +105,10 @@ func grant(w *core.Writer, client *memory.Client, req wire.GrantRequest) error {
 	grant := memory.Grant{ID: memory.NewID(), ClientID: client.ID, BlockID: block.ID, CreatedAt: w.Now()}
 	lists.SetIfGiven(&grant, lists.Find(w.GrantsOf(client.ID), func(g *memory.Grant) bool { return g.BlockID == block.ID }))
 	grant.Right, grant.ExpiresAt = req.Right, memory.StoredTime(req.ExpiresAt)
-	return lists.FirstError(w.PutClient(*client), w.PutGrant(grant))
+	if err := w.PutClient(*client); err != nil {
+		return err
+	}
+	return w.PutGrant(grant)
 }
 
 // Revoke ends grants. Once it returns, no call that starts under them succeeds, even on an open connection.
@@ -114,7 +131,10 @@ func (s *Service) Revoke(ctx context.Context, caller wire.Caller, req wire.Revok
 		if len(slices.DeleteFunc(w.GrantsOf(client.ID), ends)) == 0 && !staysPaused {
 			client.State = memory.Revoked
 		}
-		return lists.FirstError(w.RemoveGrants(ends), w.PutClient(*client))
+		if err := w.RemoveGrants(ends); err != nil {
+			return err
+		}
+		return w.PutClient(*client)
 	})
 }
 

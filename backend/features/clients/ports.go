@@ -16,16 +16,17 @@ func (noPorts) List() []wire.Port {
 }
 
 func (noPorts) Set(string, bool, int) error {
-	return memory.Errorf(memory.Unavailable, "The program that has the vault open serves no ports.").WithHint("Close it, and run `cairn serve`.")
+	return memory.Errorf(memory.Unavailable, "The program that has the vault open serves no ports.").
+		WithHint("Close it, and run `cairn serve`.")
 }
 
 func (noPorts) HangUp(string) {}
 
 func (s *Service) ports() wire.Ports {
-	if s.Options.Ports == nil {
+	if s.Ports == nil {
 		return noPorts{}
 	}
-	return s.Options.Ports
+	return s.Ports
 }
 
 // ListPorts says which loopback ports are open.
@@ -54,6 +55,7 @@ func (s *Service) SetPort(_ context.Context, caller wire.Caller, req wire.SetPor
 	return s.port(port.Name)
 }
 
+// PortWarnings says what keeps ports from opening.
 func (s *Service) PortWarnings() (warnings []string) {
 	for _, port := range s.ports().List() {
 		if port.Problem != "" {

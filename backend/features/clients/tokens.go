@@ -13,7 +13,8 @@ import (
 )
 
 func describeToken(c *access.Catalog, token *memory.Token) wire.TokenInfo {
-	return wire.TokenInfo{Client: lists.Find(c.Clients, func(client *memory.Client) bool { return client.ID == token.ClientID }).Name, CreatedAt: token.CreatedAt}
+	holder := lists.Find(c.Clients, func(client *memory.Client) bool { return client.ID == token.ClientID })
+	return wire.TokenInfo{Client: holder.Name, CreatedAt: token.CreatedAt}
 }
 
 // Tokens lists the clients that have a token.
@@ -58,27 +59,25 @@ func (s *Service) CreateToken(ctx context.Context, caller wire.Caller, req wire.
 		return wire.NewToken{}, err
 	}
 	server := wire.MCPServer{Type: "http", URL: port.URL + "/mcp", Headers: map[string]string{"Authorization": "Bearer " + secret}}
-	return wire.NewToken{Client: info.Name, Token: secret, Grants: info.Grants, URL: port.URL, Config: wire.MCPConfig{Servers: map[string]wire.MCPServer{"cairn": server}}, PortClosed: !port.On}, nil
+	config := wire.MCPConfig{Servers: map[string]wire.MCPServer{"cairn": server}}
+	return wire.NewToken{Client: info.Name, Token: secret, Grants: info.Grants, URL: port.URL, Config: config, PortClosed: !port.On}, nil
 }
 
 // admitTokenHolder stores the client with the grants asked for.
 func admitTokenHolder(w *core.Writer, client *memory.Client, req wire.CreateTokenRequest) error {
 	switch {
 	case strings.HasPrefix(client.Name, memory.OpenMemoryPrefix):
-		return memory.Errorf(memory.Invalid, "Names that begin with %q are for the clients of the OpenMemory port.", memory.OpenMemoryPrefix).
-			WithHint("Choose another.")
+		return memory.Errorf(memory.Invalid, "Names that begin with %q are for the clients of the OpenMemory port.",
+			memory.OpenMemoryPrefix).WithHint("Choose another.")
 	case w.TokenOf(client.ID) != nil && !req.Replace:
 		return memory.Errorf(memory.Exists, "%q has a token already, which cannot be shown again.", client.Name).
 			WithHint("Replace it, which revokes it and makes another (`cairn token create %s --replace`).", wire.ShellWord(client.Name))
 	case client.ID == "" && len(req.Grants) == 0:
 		return memory.Errorf(memory.Invalid, "%q has no Block to use.", client.Name).WithHint("Grant it at least one.")
 	}
-	for _, g := range req.Grants {
-		if err := grant(w, client, wire.GrantRequest{Block: g.Block, Right: g.Right, ExpiresAt: g.ExpiresAt}); err != nil {
-			return err
-		}
-	}
-	return nil
+	return lists.Each(req.Grants, func(g wire.GrantInfo) error {
+		return grant(w, client, wire.GrantRequest{Block: g.Block, Right: g.Right, ExpiresAt: g.ExpiresAt})
+	})
 }
 
 // RevokeToken ends the target client's token, and the calls, sessions and streams that it has open. Its grants stay.
