@@ -1,9 +1,10 @@
+// Package config lists and changes the settings of the vault and of its Blocks.
 package config
 
 import (
 	"cmp"
 	"context"
-	"strconv"
+	"fmt"
 	"strings"
 
 	"cairn/backend/core"
@@ -11,6 +12,28 @@ import (
 	"cairn/backend/settings"
 	"cairn/backend/wire"
 )
+
+// A Service has the use cases.
+type Service struct {
+	*core.Store
+	blocks Blocks
+	inbox  Inbox
+}
+
+// New returns the Service of an open vault.
+func New(store *core.Store, blocks Blocks, inbox Inbox) *Service {
+	return &Service{Store: store, blocks: blocks, inbox: inbox}
+}
+
+// Blocks changes the settings of a Block.
+type Blocks interface {
+	UpdateBlock(context.Context, wire.Caller, wire.UpdateBlockRequest) (wire.BlockInfo, error)
+}
+
+// Inbox moves on what has been given a Block.
+type Inbox interface {
+	SortByRules(context.Context) (wire.Sorted, error)
+}
 
 // Settings lists the vault's settings or, if a Block is named, that Block's.
 func (s *Service) Settings(ctx context.Context, caller wire.Caller, req wire.BlockRequest) (list wire.SettingList, err error) {
@@ -40,13 +63,17 @@ func (s *Service) Settings(ctx context.Context, caller wire.Caller, req wire.Blo
 }
 
 func blockSettings(b *memory.Block) wire.SettingList {
+	row := func(key string, value, fallback any, help string) wire.SettingInfo {
+		return wire.SettingInfo{Key: key, Value: fmt.Sprint(value), Default: fmt.Sprint(fallback), Help: help}
+	}
 	return wire.SettingList{Settings: []wire.SettingInfo{
-		{Key: "description", Value: b.Description, Default: "", Help: "What belongs in the Block. Clients see it, and the inbox's suggestions use it"},
-		{Key: "everywhere", Value: strconv.FormatBool(b.Everywhere), Default: "false", Help: "Attach it to every connection of the clients that are granted it"},
-		{Key: "core-cap", Value: strconv.Itoa(b.CoreCap), Default: strconv.Itoa(memory.DefaultCoreCap), Help: "Tokens that its core entries may take"},
-		{Key: "personal-data", Value: string(b.PersonalData), Default: string(memory.KeepPersonal), Help: "What to do with emails, phone numbers and the like: keep, redact or refuse"},
-		{Key: "keep-messages", Value: strconv.Itoa(b.MessageDays), Default: "0", Help: "Days after which its messages are erased; 0 keeps them. The memories drawn from them stay"},
-		{Key: "endpoint", Value: strconv.FormatBool(b.Endpoint), Default: "false", Help: "Let the endpoint curate it. Its conversations and memories are then sent there"},
+		row("description", b.Description, "", "What belongs in the Block. Clients see it, and the inbox's suggestions use it"),
+		row("everywhere", b.Everywhere, false, "Attach it to every connection of the clients that are granted it"),
+		row("core-cap", b.CoreCap, memory.DefaultCoreCap, "Tokens that its core entries may take"),
+		row("personal-data", b.PersonalData, memory.KeepPersonal,
+			"What to do with emails, phone numbers and the like: keep, redact or refuse"),
+		row("keep-messages", b.MessageDays, 0, "Days after which its messages are erased; 0 keeps them. The memories drawn from them stay"),
+		row("endpoint", b.Endpoint, false, "Let the endpoint curate it. Its conversations and memories are then sent there"),
 	}}
 }
 
@@ -72,13 +99,11 @@ func (s *Service) Set(ctx context.Context, caller wire.Caller, req wire.SetReque
 			return w.SetSetting(req.Ref, req.Value)
 		})
 	}
+	if err == nil && req.Ref == settings.RepositoriesKey {
+		_, err = s.inbox.SortByRules(ctx)
+	}
 	if err != nil {
 		return wire.SettingList{}, err
-	}
-	if req.Ref == settings.RepositoriesKey {
-		if _, err := s.SortByRules(ctx); err != nil {
-			return wire.SettingList{}, err
-		}
 	}
 	return s.Settings(ctx, caller, wire.BlockRequest{Block: req.Block})
 }
@@ -104,7 +129,7 @@ func (s *Service) setOnBlock(ctx context.Context, req wire.SetRequest) (err erro
 		update.Endpoint = new(req.Value == "true")
 	}
 	if err == nil {
-		_, err = s.UpdateBlock(ctx, wire.Owner(), update)
+		_, err = s.blocks.UpdateBlock(ctx, wire.Owner(), update)
 	}
 	return err
 }
