@@ -30,13 +30,14 @@ func (s *Service) Outline(ctx context.Context, caller wire.Caller, req wire.Outl
 			return err
 		}
 		o := &outliner{
-			tx: r, block: block.ID, drawn: map[memory.ID]bool{},
+			r: r, block: block.ID, drawn: map[memory.ID]bool{},
 			room: map[memory.Kind]int{memory.EntityKind: outlineEntities, memory.MemoryKind: outlineMemories},
 		}
 		if req.Around == "" {
 			o.survey()
 		} else if o.surround(memory.ID(req.Around)); o.err == nil && len(o.nodes) == 0 {
-			return memory.Errorf(memory.NotFound, "That is no longer in the graph of %q.", block.Name).WithHint("Go back to the whole Block.")
+			return memory.Errorf(memory.NotFound, "That is no longer in the graph of %q.", block.Name).
+				WithHint("Go back to the whole Block.")
 		}
 		outline = o.finish(memory.ID(req.Around))
 		outline.Entities, err = r.CountEntities(block.ID)
@@ -47,7 +48,7 @@ func (s *Service) Outline(ctx context.Context, caller wire.Caller, req wire.Outl
 
 // An outliner gathers nodes while it has room for their kind. It keeps its first error.
 type outliner struct {
-	tx    *core.FullReader
+	r     *core.FullReader
 	block memory.ID
 	room  map[memory.Kind]int
 	nodes []wire.Node
@@ -69,7 +70,7 @@ func (o *outliner) reach(id memory.ID) {
 		return
 	}
 	o.drawn[id] = false
-	node, err := nodeIn(o.tx.Reader, o.block, id)
+	node, err := nodeIn(o.r.Reader, o.block, id)
 	if o.err = lists.FirstError(o.err, err); node != nil {
 		o.add(*node)
 	}
@@ -77,7 +78,7 @@ func (o *outliner) reach(id memory.ID) {
 
 // spread meets a node's links, of which up to incoming lead to it, and reaches the far ends of those that it should follow.
 func (o *outliner) spread(node wire.Node, incoming int, follow func(memory.Link) bool) {
-	links, err := o.tx.LatestLinks(node.ID, max(incoming, linksOfEach), incoming)
+	links, err := o.r.LatestLinks(node.ID, max(incoming, linksOfEach), incoming)
 	o.met, o.err = append(o.met, links...), lists.FirstError(o.err, err)
 	for _, link := range links {
 		if follow(link) {
@@ -87,12 +88,12 @@ func (o *outliner) spread(node wire.Node, incoming int, follow func(memory.Link)
 }
 
 func (o *outliner) survey() {
-	entities, err := o.tx.BusiestEntities(o.block, "", outlineEntities)
+	entities, err := o.r.BusiestEntities(o.block, "", outlineEntities)
 	for i := range entities {
 		o.add(entityNode(&entities[i]))
 	}
 	recent := 0
-	o.err = lists.FirstError(err, o.tx.EachMemory(schema.MemoryFilter{Block: o.block, State: memory.Current}, func(m memory.Memory) error {
+	o.err = lists.FirstError(err, o.r.EachMemory(schema.MemoryFilter{Block: o.block, State: memory.Current}, func(m memory.Memory) error {
 		if o.add(memoryNode(&m)); recent == recentInOutline {
 			return schema.ErrStop
 		}
@@ -130,7 +131,7 @@ func (o *outliner) finish(centre memory.ID) wire.Outline {
 	outline := wire.Outline{Nodes: []wire.OutlineNode{}, Links: []memory.Link{}}
 	kept, linked := map[memory.Link]bool{}, map[memory.ID]bool{centre: true}
 	for _, link := range o.met {
-		if key := (memory.Link{From: link.From, To: link.To, Type: link.Type, Label: link.Label}); o.drawn[link.From] && o.drawn[link.To] && !kept[key] {
+		if key := relationOf(link); o.drawn[link.From] && o.drawn[link.To] && !kept[key] {
 			outline.Links, kept[key] = append(outline.Links, link), true
 			if centre != "" || !isSimilarity(link) {
 				linked[link.From], linked[link.To] = true, true
@@ -138,9 +139,9 @@ func (o *outliner) finish(centre memory.ID) wire.Outline {
 		}
 	}
 	outline.Links = slices.DeleteFunc(outline.Links, func(l memory.Link) bool { return !linked[l.From] || !linked[l.To] })
-	var err error
-	outline.Nodes, err = withDegrees(o.tx, slices.DeleteFunc(o.nodes, func(n wire.Node) bool { return n.Kind == memory.MemoryKind && !linked[n.ID] }))
-	o.err = lists.FirstError(o.err, err)
+	nodes := slices.DeleteFunc(o.nodes, func(n wire.Node) bool { return n.Kind == memory.MemoryKind && !linked[n.ID] })
+	counted, err := withDegrees(o.r, nodes)
+	outline.Nodes, o.err = counted, lists.FirstError(o.err, err)
 	return outline
 }
 
