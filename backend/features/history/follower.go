@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -26,12 +25,6 @@ const (
 )
 
 var errUnfollowed = errors.New("the source is no longer followed")
-
-// follower is the state that the worker which reads followed sources shares with callers.
-type follower struct {
-	core.Worker
-	problems sync.Map // source id to string
-}
 
 func (s *Service) keepFollowing(ctx context.Context) {
 	var watch watcher
@@ -79,25 +72,29 @@ func (s *Service) awaitChange(ctx context.Context, watch *watcher, rest time.Dur
 
 // sweep reads what is new in a source.
 func (s *Service) sweep(ctx context.Context, source ingest.Source) {
-	inputs := source.Inputs()
-	marks, err := s.FileMarks(ctx, wire.Owner(), wire.MarksRequest{})
-	var report ingest.Report
-	if err == nil && len(inputs) > 0 {
-		run := s.beginIngest(wire.Owner(), wire.IngestOptions{Label: settings.FollowLabel(source.ID), Automatic: true})
-		report, err = ingest.Run(ctx, inputs, followedSink{run, source.ID}, ingest.Options{Marks: marks.Marks})
-		run.End()
-	}
+	report, err := s.readSource(ctx, source)
 	problem := slices.IndexFunc(report.Skips, func(skip ingest.Skip) bool { return skip.Problem })
 	switch {
 	case ctx.Err() != nil || errors.Is(err, errUnfollowed):
 	case err != nil:
 		s.Log.Warn("cannot read a followed source", "source", source.ID, "code", memory.CodeOf(err))
-		s.follower.problems.Store(source.ID, err.Error())
+		s.problems.Store(source.ID, err.Error())
 	case problem >= 0:
-		s.follower.problems.Store(source.ID, fmt.Sprintf("%s: %s", report.Skips[problem].Path, report.Skips[problem].Reason))
+		s.problems.Store(source.ID, fmt.Sprintf("%s: %s", report.Skips[problem].Path, report.Skips[problem].Reason))
 	case report.Files > 0:
-		s.follower.problems.Delete(source.ID)
+		s.problems.Delete(source.ID)
 	}
+}
+
+func (s *Service) readSource(ctx context.Context, source ingest.Source) (ingest.Report, error) {
+	inputs := source.Inputs()
+	marks, err := s.FileMarks(ctx, wire.Owner(), wire.MarksRequest{})
+	if err != nil || len(inputs) == 0 {
+		return ingest.Report{}, err
+	}
+	run := s.beginIngest(wire.Owner(), wire.IngestOptions{Label: settings.FollowLabel(source.ID), Automatic: true})
+	defer run.End()
+	return ingest.Run(ctx, inputs, followedSink{run, source.ID}, ingest.Options{Marks: marks.Marks})
 }
 
 // followedSink ends a long reading as soon as its source is dropped.
@@ -163,5 +160,5 @@ func (s *Service) AwaitSources(ctx context.Context) error {
 	if len(followed(s.Catalog())) == 0 {
 		return nil
 	}
-	return s.CatchUp(ctx, s.follower.Worker)
+	return s.CatchUp(ctx, s.follower)
 }

@@ -84,7 +84,8 @@ func noteEntries(r *core.FullReader, inbox *memory.Block) ([]wire.InboxEntry, er
 		key := m.Origin.Source + "\x00" + m.Scope.Project
 		if _, ok := bySource[key]; !ok {
 			bySource[key] = len(entries)
-			entries = append(entries, wire.InboxEntry{ID: m.ID, Kind: "notes", Title: cmp.Or(m.Origin.Source, "Memories"), Folder: m.Scope.Project})
+			title := cmp.Or(m.Origin.Source, "Memories")
+			entries = append(entries, wire.InboxEntry{ID: m.ID, Kind: "notes", Title: title, Folder: m.Scope.Project})
 		}
 		entry := &entries[bySource[key]]
 		if entry.Notes = append(entry.Notes, m.ID); m.State != memory.Forgotten {
@@ -98,12 +99,6 @@ func noteEntries(r *core.FullReader, inbox *memory.Block) ([]wire.InboxEntry, er
 		return nil
 	})
 	return slices.DeleteFunc(entries, func(entry wire.InboxEntry) bool { return entry.Items == 0 }), err
-}
-
-func notePlaced(p *wire.Placed, entry wire.InboxEntry) {
-	if p.Notes = append(p.Notes, entry.Notes...); entry.Notes == nil {
-		p.Conversations = append(p.Conversations, entry.ID)
-	}
 }
 
 // SortInbox moves entries to their Blocks.
@@ -198,7 +193,9 @@ func (s *Service) moveEntries(ctx context.Context, entries []wire.InboxEntry) (w
 				switch err := moveEntry(w, entry); memory.CodeOf(err) {
 				case "":
 					sorted.Blocks[entry.Suggested]++
-					notePlaced(&sorted.Moved, entry)
+					if sorted.Moved.Notes = append(sorted.Moved.Notes, entry.Notes...); entry.Notes == nil {
+						sorted.Moved.Conversations = append(sorted.Moved.Conversations, entry.ID)
+					}
 				case memory.Invalid:
 					sorted.Refused++
 				default:
@@ -249,8 +246,48 @@ func moveEntry(w *core.Writer, entry wire.InboxEntry) error {
 	return w.MoveMemories(notes, to, memory.SortedReason)
 }
 
-// folderWords returns the last two names in a path, from whichever system.
-func folderWords(folder string) string {
-	names := strings.FieldsFunc(folder, func(r rune) bool { return r == '/' || r == '\\' })
-	return strings.Join(names[max(0, len(names)-2):], " ")
+// ReturnToInbox undoes a sorting. What a Block redacted on the way in stays redacted.
+func (s *Service) ReturnToInbox(ctx context.Context, caller wire.Caller, req wire.Placed) (wire.Nothing, error) {
+	if err := caller.MustOwn(); err != nil {
+		return wire.Nothing{}, err
+	}
+	var entries []wire.InboxEntry
+	inbox := wire.Suggestion{Suggested: memory.InboxBlock}
+	for _, id := range req.Conversations {
+		entries = append(entries, wire.InboxEntry{ID: id, Suggestion: inbox})
+	}
+	if len(req.Notes) > 0 {
+		entries = append(entries, wire.InboxEntry{Notes: slices.Compact(slices.Sorted(slices.Values(req.Notes))), Suggestion: inbox})
+	}
+	_, err := s.moveEntries(ctx, entries)
+	return wire.Nothing{}, err
+}
+
+// InboxProjects reads no message, so it is far quicker than Inbox.
+func (s *Service) InboxProjects(ctx context.Context, caller wire.Caller, _ wire.Nothing) (wire.InboxProjects, error) {
+	var waiting []memory.Conversation
+	err := s.ReadAsOwner(ctx, caller, func(r *core.FullReader) (err error) {
+		if inbox := access.Named(r.Reachable, memory.InboxBlock); inbox != nil {
+			waiting, err = r.Conversations(inbox.ID)
+		}
+		return err
+	})
+	counts, projectOf := map[string]int{}, projectRoots(s.Catalog())
+	for _, c := range waiting {
+		if root := projectOf(c.Folder); root != "" {
+			counts[root]++
+		}
+	}
+	return wire.InboxProjects{Projects: counts}, err
+}
+
+// projectRoots returns a function that gives a folder's project as a rule would name it. One of another system has none.
+func projectRoots(c *access.Catalog) func(folder string) string {
+	locate := c.Locator()
+	return func(folder string) string {
+		if checkFolder(folder) != nil {
+			return ""
+		}
+		return locate(folder).Root()
+	}
 }

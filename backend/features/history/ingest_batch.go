@@ -75,11 +75,8 @@ func (w *batchWriter) storedRun() (memory.Ingest, error) {
 
 func (w *batchWriter) marks(marks []memory.FileMark) error {
 	target, err := markTarget(w.View, w.run.opts.Block)
-	if target == "" && w.run.opts.Block != "" {
-		// The inbox was named and has not been made, so nothing was stored that a mark could stand for.
-		return err
-	}
-	if err != nil {
+	// Where the inbox was named and has not been made, nothing was stored that a mark could stand for.
+	if err != nil || target == "" && w.run.opts.Block != "" {
 		return err
 	}
 	for _, mark := range marks {
@@ -125,10 +122,11 @@ func (w *batchWriter) place(at project.Location, onBranch bool, current *memory.
 	default:
 		p.block = cmp.Or(w.RuledBlock(at, onBranch), current, access.Named(w.Reachable, memory.InboxBlock))
 	}
-	if p.block != nil && !p.block.DeletedAt.IsZero() {
+	switch {
+	case p.block == nil:
+	case !p.block.DeletedAt.IsZero():
 		return placement{skip: wire.SkipDeletedBlock}, nil
-	}
-	if err == nil && p.block != nil && p.block.IsArchived() {
+	case err == nil && p.block.IsArchived():
 		return placement{skip: wire.SkipArchivedBlock}, nil
 	}
 	return p, err

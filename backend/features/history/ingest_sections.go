@@ -5,6 +5,7 @@ import (
 
 	"cairn/backend/core"
 	"cairn/backend/intake"
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 )
 
@@ -20,6 +21,13 @@ type sections struct {
 	blocks, found map[memory.ID]bool
 	// fresh are those that the last reading did not have, by their headings.
 	fresh map[string]memory.ID
+}
+
+func (in *Ingestion) sectionsOf(source string) *sections {
+	if in.files[source] == nil {
+		in.files[source] = &sections{map[memory.ID]bool{}, map[memory.ID]bool{}, map[string]memory.ID{}}
+	}
+	return in.files[source]
 }
 
 func (s *sections) add(m *memory.Memory) {
@@ -80,7 +88,7 @@ func takenOver(history []memory.Memory) bool {
 	})
 }
 
-// retireSection hands a section's standing to the one that is now under its heading, if there is one.
+// retireSection hands a section's pin, tags and place in core to the one that is now under its heading, if there is one.
 func (w *batchWriter) retireSection(old *memory.Memory, successor memory.ID) error {
 	w.tally.Retired++
 	found, err := w.FindMemories(string(successor))
@@ -105,15 +113,8 @@ func reinstateSections(w *core.Writer, successor memory.ID) error {
 	if err != nil {
 		return err
 	}
-	for _, m := range replaced {
-		if m.Version.Reason != leftFileReason {
-			continue
-		}
-		if err := reinstateSection(w, m); err != nil {
-			return err
-		}
-	}
-	return nil
+	replaced = slices.DeleteFunc(replaced, func(m *memory.Memory) bool { return m.Version.Reason != leftFileReason })
+	return lists.Each(replaced, func(m *memory.Memory) error { return reinstateSection(w, m) })
 }
 
 func reinstateSection(w *core.Writer, m *memory.Memory) error {

@@ -82,10 +82,8 @@ func (w *batchWriter) transcript(t *memory.Transcript) error {
 			return err
 		}
 	}
-	for _, rewind := range t.Rewinds {
-		if err := th.rewind(rewind); err != nil {
-			return err
-		}
+	if err := lists.Each(t.Rewinds, th.rewind); err != nil {
+		return err
 	}
 	if err := th.retitle(t); err != nil {
 		return err
@@ -101,7 +99,9 @@ func (th *thread) queueExtraction(added int) error {
 	if added == 0 {
 		return nil
 	}
-	job := memory.Job{Kind: schema.ExtractJob, Subject: string(th.conversation.ID), BlockID: th.block.ID, Rank: th.extent.LastTime, Size: added}
+	job := memory.Job{
+		Kind: schema.ExtractJob, Subject: string(th.conversation.ID), BlockID: th.block.ID, Rank: th.extent.LastTime, Size: added,
+	}
 	if th.run.opts.Automatic && th.Now().Sub(job.Rank) < core.QuietSpell {
 		job.RunAfter = th.Now().Add(core.QuietSpell)
 	}
@@ -147,8 +147,9 @@ func (th *thread) turn(turn *memory.Turn) error {
 	if turn.Role == memory.User {
 		th.afterErased = false
 	}
-	identity := th.Identity
-	m := &memory.Message{Key: identity("turn", th.conversation.Format, turn.Key), Digest: identity("text", turn.Text), Length: len(turn.Text)}
+	m := &memory.Message{
+		Key: th.Identity("turn", th.conversation.Format, turn.Key), Digest: th.Identity("text", turn.Text), Length: len(turn.Text),
+	}
 	known, err := th.KnownTurns("turn", th.conversation.Format, turn.Key)
 	if err != nil {
 		return err
@@ -172,7 +173,8 @@ func (th *thread) turn(turn *memory.Turn) error {
 		return th.leaveOut(wire.SkipForgotten)
 	}
 	if skip, err := th.barred(m.Key, turn); err != nil || skip != "" {
-		return cmp.Or(err, th.leaveOut(skip))
+		th.tally.LeftOut[skip]++
+		return err
 	}
 	in := th.intake()
 	m.Text = in.Text(turn.Text)
@@ -186,7 +188,8 @@ func (th *thread) turn(turn *memory.Turn) error {
 	}
 	m.SourceID, m.Work, m.Branch = th.sourceID(turn.ID), turn.Work, th.branchOf(turn)
 	if admitted, err := th.bar.AdmitMessage(th.block.ID, m); err != nil || !admitted {
-		return cmp.Or(err, th.leaveOut(wire.SkipErased))
+		th.tally.LeftOut[wire.SkipErased]++
+		return err
 	}
 	if imported, err := th.imported(m.Text, turn.Role); err != nil || imported {
 		return err
@@ -235,7 +238,8 @@ func (th *thread) branchOf(turn *memory.Turn) string {
 func (th *thread) imported(text string, role memory.Role) (bool, error) {
 	parts := memory.WordedTurn(&th.conversation, role, text)
 	if reason, err := th.TombstoneOf(parts...); err != nil || reason != "" {
-		return true, cmp.Or(err, th.leaveOut(wire.SkipErased))
+		th.tally.LeftOut[wire.SkipErased]++
+		return true, err
 	}
 	if !th.mayBeImported {
 		return false, nil
@@ -339,6 +343,12 @@ func (th *thread) extend(id memory.ID, grown *memory.Message) error {
 	return th.WithRecord(id, func(r memory.Record) error {
 		m := r.Message
 		m.Digest, m.Length = grown.Digest, grown.Length
-		return lists.FirstError(th.RewriteMessage(m, grown.Text), th.ScreenMessage(th.block.ID, m), th.SaveMessage(m, r.Conversation))
+		if err := th.RewriteMessage(m, grown.Text); err != nil {
+			return err
+		}
+		if err := th.ScreenMessage(th.block.ID, m); err != nil {
+			return err
+		}
+		return th.SaveMessage(m, r.Conversation)
 	})
 }

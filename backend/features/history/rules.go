@@ -4,11 +4,15 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 
 	"cairn/backend/core"
 	"cairn/backend/core/access"
+	"cairn/backend/intake"
 	"cairn/backend/lists"
 	"cairn/backend/memory"
+	"cairn/backend/settings"
 	"cairn/backend/wire"
 )
 
@@ -75,18 +79,19 @@ func (s *Service) SetRule(ctx context.Context, caller wire.Caller, req wire.Rule
 }
 
 func ruleTarget(w *core.Writer, req wire.RuleRequest) (memory.ID, error) {
-	if req.Exclude {
-		if req.Block != "" {
-			return "", memory.Errorf(memory.Invalid, "A project cannot both have a Block and be excluded.").WithHint("Choose one.")
-		}
-		return "", nil
+	switch {
+	case !req.Exclude:
+		return w.DestinationBlock(req.Block)
+	case req.Block != "":
+		return "", memory.Errorf(memory.Invalid, "A project cannot both have a Block and be excluded.").WithHint("Choose one.")
 	}
-	return w.DestinationBlock(req.Block)
+	return "", nil
 }
 
 func checkFolder(folder string) error {
 	if !filepath.IsAbs(folder) || len(folder) > memory.MaxLabelBytes || memory.CleanText(folder) != folder {
-		return memory.Errorf(memory.Invalid, "That is not the full path of a folder.").WithHint("Give the folder of a project, or of a part of one.")
+		return memory.Errorf(memory.Invalid, "That is not the full path of a folder.").
+			WithHint("Give the folder of a project, or of a part of one.")
 	}
 	return nil
 }
@@ -114,4 +119,43 @@ func (s *Service) RemoveRule(ctx context.Context, caller wire.Caller, req wire.F
 		return wire.RuleList{}, err
 	}
 	return s.Rules(ctx, caller, wire.Nothing{})
+}
+
+// KeepRepositories makes the Block if there is none, and moves there what waits in the inbox from repositories. Each of the
+// clients that has access already gets the Block too, with its widest right that lasts. The others get it when they are connected.
+func (s *Service) KeepRepositories(ctx context.Context, caller wire.Caller, req wire.KeepRepositoriesRequest) (wire.Sorted, error) {
+	err := s.WriteAsOwner(ctx, caller, func(w *core.Writer) error {
+		name, err := intake.CheckName("Block", req.Block)
+		if err == nil && access.Named(w.Reachable, name) == nil {
+			block := memory.NewBlock(name, w.Now())
+			block.Description = "What was said and done in repositories"
+			err = w.PutBlock(block)
+		}
+		if err != nil {
+			return err
+		}
+		if err := w.SetSetting(settings.RepositoriesKey, name); err != nil {
+			return err
+		}
+		w.Undoable("Gave repositories the Block", strconv.Quote(name))
+		block := access.Named(w.Reachable, name)
+		return lists.Each(w.Clients, func(client memory.Client) error {
+			held := w.GrantsOf(client.ID)
+			granted := slices.ContainsFunc(held, func(g memory.Grant) bool { return g.BlockID == block.ID })
+			grant := memory.Grant{ID: memory.NewID(), ClientID: client.ID, BlockID: block.ID, CreatedAt: w.Now()}
+			for _, g := range held {
+				if g.ExpiresAt.IsZero() && grant.Right != memory.Write {
+					grant.Right = g.Right
+				}
+			}
+			if granted || grant.Right == "" || !slices.Contains(req.Clients, client.Name) {
+				return nil
+			}
+			return w.PutGrant(grant)
+		})
+	})
+	if err != nil {
+		return wire.Sorted{}, err
+	}
+	return s.SortByRules(ctx)
 }

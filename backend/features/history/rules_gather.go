@@ -68,27 +68,19 @@ func (s *Service) gatherForRule(ctx context.Context, rule memory.Rule) (wire.Sor
 // rememberedIn returns a Block's memories of some projects, but for the curator's, which go with their conversations,
 // and for those that the user moved there or shares.
 func rememberedIn(r *core.FullReader, block memory.ID, wanted func(label string) bool) (ids []memory.ID, err error) {
-	var found []memory.Memory
 	err = r.EachMemory(schema.MemoryFilter{Block: block}, func(m memory.Memory) error {
-		if memory.IsFolder(m.Scope.Project) && m.Origin.Actor != memory.CuratorActor && !memory.IsAnothers(&m) && wanted(m.Scope.Project) {
-			found = append(found, m)
+		own := m.Origin.Actor != memory.CuratorActor && !memory.IsAnothers(&m) && m.Visibility == memory.Private
+		if !own || !memory.IsFolder(m.Scope.Project) || !wanted(m.Scope.Project) {
+			return nil
 		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	for _, m := range found {
 		history, err := r.History(m.ID)
-		if err != nil {
-			return nil, err
-		}
 		moved := slices.ContainsFunc(history, func(v memory.Memory) bool {
 			return v.Version.Change == memory.Moved && v.Version.Reason != memory.SortedReason
 		})
-		if !moved && m.Visibility == memory.Private {
+		if !moved {
 			ids = append(ids, m.ID)
 		}
-	}
-	return ids, nil
+		return err
+	})
+	return ids, err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 
 	"cairn/backend/core/access"
 	"cairn/backend/index"
@@ -73,7 +74,8 @@ func bestCandidate(candidates []candidate, entry *wire.InboxEntry) wire.Suggesti
 			continue
 		}
 		byFolder := folderEvidence * index.FractionFound(c.name, folder)
-		byName := nameEvidence*index.FractionFound(slices.DeleteFunc(slices.Clone(c.name), isEverydayName), terms) + descriptionEvidence*index.FractionFound(c.description, terms)*float64(len(c.description))
+		byName := nameEvidence*index.FractionFound(slices.DeleteFunc(slices.Clone(c.name), isEverydayName), terms) +
+			descriptionEvidence*index.FractionFound(c.description, terms)*float64(len(c.description))
 		byContent := 0.0
 		for j, count := range holders[i] {
 			if count > 0 {
@@ -97,7 +99,13 @@ func bestCandidate(candidates []candidate, entry *wire.InboxEntry) wire.Suggesti
 	return best
 }
 
-// isEverydayName keeps "does this cure work?" out of the Block named work.
-func isEverydayName(term index.Term) bool {
-	return slices.Contains([]string{"work", "job", "home", "life", "person", "project", "side", "note", "general", "code", "test"}, term.Stem)
+// folderWords returns the last two names in a path, from whichever system.
+func folderWords(folder string) string {
+	names := strings.FieldsFunc(folder, func(r rune) bool { return r == '/' || r == '\\' })
+	return strings.Join(names[max(0, len(names)-2):], " ")
 }
+
+var everydayNames = []string{"work", "job", "home", "life", "person", "project", "side", "note", "general", "code", "test"}
+
+// isEverydayName keeps "does this cure work?" out of the Block named work.
+func isEverydayName(term index.Term) bool { return slices.Contains(everydayNames, term.Stem) }

@@ -1,3 +1,4 @@
+// Package history stores conversations and notes: ingests, followed sources, project rules and the inbox.
 package history
 
 import (
@@ -8,16 +9,36 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"cairn/backend/core"
 	"cairn/backend/core/access"
 	"cairn/backend/ingest"
 	"cairn/backend/intake"
-	"cairn/backend/lists"
 	"cairn/backend/memory"
 	"cairn/backend/settings"
 	"cairn/backend/wire"
 )
+
+// A Service has the use cases.
+type Service struct {
+	*core.System
+	// follower reads the followed sources. problems has, by a source's id, what went wrong with it last.
+	follower core.Worker
+	problems sync.Map
+}
+
+// New returns the Service of an open vault.
+func New(system *core.System) *Service {
+	s := &Service{System: system, follower: core.NewWorker()}
+	s.OnCommit(func(c core.Commit) {
+		if c.After != c.Before || c.Erased {
+			s.follower.Wake()
+		}
+	})
+	s.InBackground(s.keepFollowing)
+	return s
+}
 
 func followed(c *access.Catalog) []ingest.Source {
 	var sources []ingest.Source
@@ -38,7 +59,7 @@ func (s *Service) Sources(_ context.Context, caller wire.Caller, _ wire.Nothing)
 	list := wire.FollowedList{Sources: []wire.Followed{}}
 	for _, source := range followed(s.Catalog()) {
 		entry := wire.Followed{Source: source}
-		if problem, ok := s.follower.problems.Load(source.ID); ok {
+		if problem, ok := s.problems.Load(source.ID); ok {
 			entry.Problem = problem.(string)
 		}
 		list.Sources = append(list.Sources, entry)
@@ -50,13 +71,17 @@ func (s *Service) Sources(_ context.Context, caller wire.Caller, _ wire.Nothing)
 func (s *Service) Follow(ctx context.Context, caller wire.Caller, req wire.FollowRequest) (wire.FollowedList, error) {
 	source := ingest.Source{ID: req.Source.ID, Title: req.Source.Title, Format: req.Source.Format, Paths: req.Source.Paths}
 	return s.changeSources(ctx, caller, func(w *core.Writer) error {
-		_, err := intake.CheckName("source", source.ID)
-		if err != nil || len(source.Paths) == 0 || slices.ContainsFunc(source.Paths, func(path string) bool { return !filepath.IsAbs(path) }) {
-			return memory.Errorf(memory.Invalid, "A source needs an id and the full paths of its folders.").WithHint("`cairn sources` finds them.")
+		relative := slices.ContainsFunc(source.Paths, func(path string) bool { return !filepath.IsAbs(path) })
+		if _, err := intake.CheckName("source", source.ID); err != nil || len(source.Paths) == 0 || relative {
+			return memory.Errorf(memory.Invalid, "A source needs an id and the full paths of its folders.").
+				WithHint("`cairn sources` finds them.")
 		}
 		w.NotUndoable("Began to follow", strconv.Quote(source.ID))
 		encoded, err := json.Marshal(source)
-		return lists.FirstError(err, w.PutSetting(settings.SourcePrefix+source.ID, string(encoded)))
+		if err != nil {
+			return err
+		}
+		return w.PutSetting(settings.SourcePrefix+source.ID, string(encoded))
 	})
 }
 
