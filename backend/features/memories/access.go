@@ -38,7 +38,7 @@ func (s *Service) SetAccess(ctx context.Context, caller wire.Caller, req wire.Ac
 		also := slices.DeleteFunc(slices.Sorted(slices.Values(w.RestrictedSoFar())), func(id memory.ID) bool { return id == m.ID })
 		done = wire.AccessChanged{MemoryInfo: w.Describe(*m), Also: lists.OrEmpty(slices.Compact(also))}
 		done.UnknownClients = w.UnknownClients(m.DeniedClients)
-		done.UnknownMembers = s.StrangersIn(ctx, w.FullReader, m)
+		done.UnknownMembers = s.members.StrangersIn(ctx, w.FullReader, m)
 		return nil
 	})
 	if err == nil && !req.IsZero() && (done.IsSealed || len(done.DeniedClients) > 0) {
@@ -61,7 +61,10 @@ func setAccess(w *core.Writer, m *memory.Memory, req wire.MemoryAccess) error {
 	}
 	if visibility != m.Visibility || !slices.Equal(audience, m.Audience) {
 		m.Visibility, m.Audience = visibility, audience
-		if err := lists.FirstError(w.Save(m, memory.AccessSet, ""), w.NarrowDerived(m)); err != nil {
+		if err := w.Save(m, memory.AccessSet, ""); err != nil {
+			return err
+		}
+		if err := w.NarrowDerived(m); err != nil {
 			return err
 		}
 	}
@@ -102,12 +105,11 @@ func visibilityOf(a *wire.MemoryAccess, m *memory.Memory) (visibility memory.Vis
 
 // checkNames returns the names as check gives them, sorted and each once.
 func checkNames(names []string, check func(string) (string, error)) (checked []string, err error) {
-	err = wire.InRange("number of names", len(names), 0, maxNamed)
-	for i := 0; i < len(names) && err == nil; i++ {
-		var name string
-		name, err = check(names[i])
+	err = lists.FirstError(wire.InRange("number of names", len(names), 0, maxNamed), lists.Each(names, func(name string) error {
+		name, err := check(name)
 		checked = append(checked, name)
-	}
+		return err
+	}))
 	slices.Sort(checked)
 	return slices.Compact(checked), err
 }

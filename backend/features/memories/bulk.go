@@ -23,22 +23,22 @@ func (s *Service) Bulk(ctx context.Context, caller wire.Caller, req wire.BulkReq
 	}
 	err := s.WriteWithholding(ctx, caller, func(w *core.Writer) error {
 		b.Writer = w
-		err := b.check()
-		for i := 0; i < len(req.IDs) && err == nil; i++ {
-			err = b.applyTo(req.IDs[i])
+		if err := b.check(); err != nil {
+			return err
 		}
-		if err == nil {
-			w.Undoable(b.name()...)
+		err := lists.Each(req.IDs, b.applyTo)
+		if err != nil {
+			return err
 		}
-		if err == nil && req.Action == "forget" {
-			b.done.Replaced, err = replacedBy(w, slices.Concat(slices.Collect(maps.Values(b.done.Changed))...)...)
+		if w.Undoable(b.name()...); req.Action == "forget" {
+			b.done.Replaced, err = replacedBy(w, b.changed()...)
 		}
 		return err
 	})
 	if err != nil || req.Action != "forget" && req.Action != "move" || len(req.IDs) > core.MostWeighedAtOnce {
 		return b.done, err
 	}
-	for _, id := range slices.Concat(slices.Collect(maps.Values(b.done.Changed))...) {
+	for _, id := range b.changed() {
 		if echoes := s.EchoesOf(ctx, caller, id); echoes != nil {
 			b.done.Echoes = append(b.done.Echoes, *echoes)
 		}
@@ -51,6 +51,10 @@ type bulk struct {
 	req  wire.BulkRequest
 	to   *memory.Block
 	done wire.BulkOutcome
+}
+
+func (b *bulk) changed() []memory.ID {
+	return slices.Concat(slices.Collect(maps.Values(b.done.Changed))...)
 }
 
 func (b *bulk) check() (err error) {
@@ -124,8 +128,7 @@ func (b *bulk) move(m *memory.Memory) (bool, error) {
 			return false, err
 		}
 	}
-	mined, err := b.DrawnFromNote(m)
-	return true, lists.FirstError(err, b.MoveMemory(m, b.to, intake.For(b.to), ""), b.MoveMemories(mined, b.to, memory.SortedReason))
+	return true, moveWithDrawn(b.Writer, m, b.to, intake.For(b.to))
 }
 
 // mark pins or tags.
@@ -152,7 +155,7 @@ func (b *bulk) mark(m *memory.Memory) (bool, error) {
 
 // name says what was done, for Undo.
 func (b *bulk) name() []any {
-	changed := slices.Concat(slices.Collect(maps.Values(b.done.Changed))...)
+	changed := b.changed()
 	var what any = english.Plural(len(changed), "memory", "memories")
 	if len(changed) == 1 {
 		what = changed[0]

@@ -2,7 +2,6 @@ package memories
 
 import (
 	"context"
-	"slices"
 
 	"cairn/backend/core"
 	"cairn/backend/intake"
@@ -25,7 +24,10 @@ func (s *Service) Conflicts(ctx context.Context, caller wire.Caller, req wire.Bl
 			if err != nil {
 				return err
 			}
-			list.Conflicts = append(list.Conflicts, wire.ConflictInfo{ID: c.ID, Memories: []memory.ID{c.Earlier, c.Later}, Texts: []string{earlier.Text, later.Text}, Reason: c.Reason, CreatedAt: c.CreatedAt})
+			list.Conflicts = append(list.Conflicts, wire.ConflictInfo{
+				ID: c.ID, Memories: []memory.ID{c.Earlier, c.Later}, Texts: []string{earlier.Text, later.Text}, Reason: c.Reason,
+				CreatedAt: c.CreatedAt,
+			})
 		}
 		return err
 	})
@@ -49,7 +51,7 @@ func (s *Service) SettleConflict(ctx context.Context, caller wire.Caller, req wi
 			done.Current = []memory.ID{earlier.ID, later.ID}
 			return w.CloseConflict(earlier.ID, later.ID)
 		case req.Merge != "" && keep == "" && !req.Both:
-			merged, _, err := remember(w, wire.RememberRequest{Text: req.Merge, Replaces: string(later.ID)})
+			merged, _, err := addMemory(w, wire.RememberRequest{Text: req.Merge, Replaces: string(later.ID)})
 			if err != nil {
 				return err
 			}
@@ -58,12 +60,12 @@ func (s *Service) SettleConflict(ctx context.Context, caller wire.Caller, req wi
 			}
 			return w.Supersede(earlier, merged, reason)
 		case req.Both || req.Merge != "":
+		case keep == string(earlier.ID) || keep == earlier.ID.Short():
+			earlier, later = later, earlier
+			fallthrough
 		case keep == string(later.ID) || keep == later.ID.Short():
 			done.Current = []memory.ID{later.ID}
 			return w.CarryOut(memory.CuratorDecision{Action: memory.ActSupersede, Memory: earlier.ID, Other: later.ID, Reason: reason})
-		case keep == string(earlier.ID) || keep == earlier.ID.Short():
-			done.Current = []memory.ID{earlier.ID}
-			return w.CarryOut(memory.CuratorDecision{Action: memory.ActSupersede, Memory: later.ID, Other: earlier.ID, Reason: reason})
 		}
 		return memory.Errorf(memory.Invalid, "That does not say how to settle it.").
 			WithHint("Keep %s, or keep %s, or keep both, or give one statement in place of both.", earlier.ID.Short(), later.ID.Short())
@@ -94,14 +96,20 @@ func (s *Service) ReopenConflict(ctx context.Context, caller wire.Caller, req wi
 		if err = lists.FirstError(earlierErr, err); err != nil {
 			return err
 		}
-		pair := []*memory.Memory{earlier, later}
-		if earlier.ID == later.ID || earlier.BlockID != later.BlockID || slices.ContainsFunc(pair, func(m *memory.Memory) bool { return m.State == memory.Forgotten }) {
-			return memory.Errorf(memory.Invalid, "Those memories can no longer be in conflict.").WithHint("Restore the one that you want from its Block's list.")
+		forgotten := earlier.State == memory.Forgotten || later.State == memory.Forgotten
+		if forgotten || earlier.ID == later.ID || earlier.BlockID != later.BlockID {
+			return memory.Errorf(memory.Invalid, "Those memories can no longer be in conflict.").
+				WithHint("Restore the one that you want from its Block's list.")
 		}
 		w.Undoable("Reopened the conflict between", earlier.ID, "and", later.ID)
 		reason := intake.For(w.BlockByID(later.BlockID)).Label(req.Reason)
-		return lists.FirstError(unsettle(w, earlier), unsettle(w, later), w.CloseConflict(earlier.ID, later.ID),
-			w.CarryOut(memory.CuratorDecision{Action: memory.ActFlag, Memory: earlier.ID, Other: later.ID, Reason: reason}))
+		if err := lists.Each([]*memory.Memory{earlier, later}, func(m *memory.Memory) error { return unsettle(w, m) }); err != nil {
+			return err
+		}
+		if err := w.CloseConflict(earlier.ID, later.ID); err != nil {
+			return err
+		}
+		return w.CarryOut(memory.CuratorDecision{Action: memory.ActFlag, Memory: earlier.ID, Other: later.ID, Reason: reason})
 	})
 }
 
@@ -114,5 +122,8 @@ func unsettle(w *core.Writer, m *memory.Memory) error {
 	if err == nil && by != nil && by.CreatedAt.Equal(m.Version.RecordedAt) {
 		err = w.Archive(by, "you undid a merge")
 	}
-	return lists.FirstError(err, w.MustBeNew(m), w.RestoreMemory(m, ""))
+	if err := lists.FirstError(err, w.MustBeNew(m)); err != nil {
+		return err
+	}
+	return w.RestoreMemory(m, "")
 }

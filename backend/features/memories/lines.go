@@ -1,6 +1,7 @@
 package memories
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -22,7 +23,7 @@ const (
 	maxLines     = 1000
 )
 
-// An memoryLine has the fields of a bundle's memories.jsonl that a client may both read and write.
+// A memoryLine has the fields of a bundle's memories.jsonl that a client may both read and write.
 type memoryLine struct {
 	ID         memory.ID         `json:"id,omitempty"`
 	Text       string            `json:"text"`
@@ -39,10 +40,8 @@ type memoryLine struct {
 
 // ExportBlock gives what List would, in a form that can be imported.
 func (s *Service) ExportBlock(ctx context.Context, caller wire.Caller, req wire.ExportBlockRequest) (wire.BlockExport, error) {
-	if req.Limit == 0 {
-		req.Limit = linesPerPage
-	}
-	list, err := s.List(ctx, caller, wire.ListRequest{Block: req.Block, Limit: min(req.Limit, maxLines), Cursor: req.Cursor})
+	limit := min(cmp.Or(req.Limit, linesPerPage), maxLines)
+	list, err := s.List(ctx, caller, wire.ListRequest{Block: req.Block, Limit: limit, Cursor: req.Cursor})
 	var lines strings.Builder
 	encoder := json.NewEncoder(&lines)
 	encoder.SetEscapeHTML(false)
@@ -50,7 +49,10 @@ func (s *Service) ExportBlock(ctx context.Context, caller wire.Caller, req wire.
 	var sources []memory.ID
 	for _, m := range list.Memories {
 		sources = append(sources, m.ID)
-		err = lists.FirstError(err, encoder.Encode(memoryLine{m.ID, m.Text, m.Type, "", m.Tags, m.Metadata, m.Scope, &m.Confidence, &m.Importance, m.ValidFrom, m.ExpiresAt}))
+		line := memoryLine{m.ID, m.Text, m.Type, "", m.Tags, m.Metadata, m.Scope, &m.Confidence, &m.Importance, m.ValidFrom, m.ExpiresAt}
+		if err := encoder.Encode(line); err != nil {
+			return wire.BlockExport{}, err
+		}
 	}
 	return wire.BlockExport{Block: list.Block, Memories: len(list.Memories), Lines: lines.String(), Next: list.Next, Sources: sources}, err
 }
@@ -63,16 +65,20 @@ func (s *Service) ImportBlock(ctx context.Context, caller wire.Caller, req wire.
 			return err
 		}
 		lines, err := parseLines(req.Lines)
+		if err != nil {
+			return err
+		}
 		in := intake.For(block)
-		for i := 0; i < len(lines) && err == nil; i++ {
-			var added bool
-			if added, err = importLine(w, block, in, lines[i]); added {
+		for _, line := range lines {
+			if added, err := importLine(w, block, in, line); err != nil {
+				return err
+			} else if added {
 				done.Added++
 			}
 		}
 		w.Undoable("Imported", english.Plural(done.Added, "memory", "memories"), "into", strconv.Quote(block.Name))
 		done.Block, done.Known, done.Redacted = block.Name, len(lines)-done.Added, in.Kinds()
-		return err
+		return nil
 	})
 	return done, err
 }
@@ -84,7 +90,8 @@ func parseLines(text string) (lines []memoryLine, err error) {
 		switch number++; {
 		case strings.TrimSpace(line) == "":
 		case len(lines) == maxLines:
-			return nil, memory.Errorf(memory.TooLarge, "Nothing was stored: one call can import %d memories.", maxLines).WithHint("Send them in parts.")
+			return nil, memory.Errorf(memory.TooLarge, "Nothing was stored: one call can import %d memories.", maxLines).
+				WithHint("Send them in parts.")
 		case json.Unmarshal([]byte(line), &parsed) != nil:
 			return nil, memory.Errorf(memory.Invalid, "Nothing was stored: line %d is not a memory in JSON.", number).
 				WithHint(`Give one object a line, such as {"text": "We chose Postgres"}.`)

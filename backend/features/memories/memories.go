@@ -1,3 +1,4 @@
+// Package memories remembers, changes, forgets and explains memories, and settles their conflicts.
 package memories
 
 import (
@@ -10,6 +11,22 @@ import (
 	"cairn/backend/memory"
 	"cairn/backend/wire"
 )
+
+// A Service has the use cases.
+type Service struct {
+	*core.Store
+	members Members
+}
+
+// New returns the Service of an open vault.
+func New(store *core.Store, members Members) *Service {
+	return &Service{Store: store, members: members}
+}
+
+// Members knows who is in a shared Block.
+type Members interface {
+	StrangersIn(context.Context, *core.FullReader, *memory.Memory) []string
+}
 
 // List lists memories. Filters come before the limit.
 func (s *Service) List(ctx context.Context, caller wire.Caller, req wire.ListRequest) (wire.MemoryList, error) {
@@ -39,9 +56,9 @@ func (s *Service) List(ctx context.Context, caller wire.Caller, req wire.ListReq
 	return list, err
 }
 
-func selects(r *wire.ListRequest, m *memory.Memory) bool {
-	return (r.Type == "" || m.Type == r.Type) && (m.Core || !r.Core) && (m.IsRestricted() || !r.Restricted) &&
-		(r.Tag == "" || slices.ContainsFunc(m.Tags, func(tag string) bool { return memory.NameKey(tag) == memory.NameKey(r.Tag) }))
+func selects(req *wire.ListRequest, m *memory.Memory) bool {
+	return (req.Type == "" || m.Type == req.Type) && (m.Core || !req.Core) && (m.IsRestricted() || !req.Restricted) &&
+		(req.Tag == "" || slices.ContainsFunc(m.Tags, memory.SameTag(req.Tag)))
 }
 
 func listFilter(r *core.Reader, req *wire.ListRequest) (schema.MemoryFilter, error) {
@@ -108,4 +125,53 @@ func addPast(r *core.FullReader, detail *wire.MemoryDetail, m *memory.Memory) (e
 		}
 	}
 	return err
+}
+
+// Why explains how a memory came to be, and to be as it is. A client gets only the sources and decisions that it may read.
+func (s *Service) Why(ctx context.Context, caller wire.Caller, req wire.Target) (why wire.Explanation, err error) {
+	if why.Memory, err = s.Get(ctx, caller, req); err != nil {
+		return why, err
+	}
+	err = s.Read(ctx, caller, func(r *core.Reader) error {
+		why.Decisions, err = r.VisibleDecisions(why.Memory.ID)
+		if err == nil {
+			why.Evidence, err = r.EvidenceFor(why.Memory.ID)
+		}
+		return err
+	})
+	return why, err
+}
+
+// Trace explains each memory that was drawn from a conversation.
+func (s *Service) Trace(ctx context.Context, caller wire.Caller, req wire.Target) (wire.Trail, error) {
+	trail := wire.Trail{Memories: []wire.Explanation{}}
+	var ids []memory.ID
+	err := s.ReadAsOwner(ctx, caller, func(r *core.FullReader) error {
+		c, err := r.FindConversation(req.Ref, memory.Read)
+		if err == nil {
+			c.Title, err = r.ShownTitle(c.ID)
+		}
+		if err != nil {
+			return err
+		}
+		summary, summaryErr := r.Summary(c.BlockID, c.ID)
+		extent, extentErr := r.Extent(c.ID)
+		read, readErr := r.Reading(c.ID)
+		trail.Conversation, trail.Block, trail.Summary = *c, r.BlockByID(c.BlockID).Name, summary.Text
+		trail.Messages, trail.Read = extent.NextPosition, read
+		ids, err = r.DerivedFromConversation(c.ID)
+		return lists.FirstError(summaryErr, extentErr, readErr, err)
+	})
+	if err != nil {
+		return trail, err
+	}
+	for _, id := range ids {
+		switch why, err := s.Why(ctx, caller, wire.Target{Ref: string(id)}); {
+		case err == nil && why.Memory.State != memory.Forgotten:
+			trail.Memories = append(trail.Memories, why)
+		case err != nil && memory.CodeOf(err) != memory.NotFound:
+			return trail, err
+		}
+	}
+	return trail, nil
 }

@@ -7,9 +7,11 @@ import (
 
 	"cairn/backend/core"
 	"cairn/backend/core/access"
+	"cairn/backend/index"
 	"cairn/backend/intake"
 	"cairn/backend/memory"
 	"cairn/backend/project"
+	"cairn/backend/recall"
 	"cairn/backend/settings"
 	"cairn/backend/wire"
 )
@@ -23,7 +25,7 @@ func (s *Service) Remember(ctx context.Context, caller wire.Caller, req wire.Rem
 	var v *access.View
 	err := s.Write(ctx, caller, func(w *core.Writer) (err error) {
 		v = w.View
-		if m, done, err = remember(w, req); err != nil || m.ID == "" {
+		if m, done, err = addMemory(w, req); err != nil || m.ID == "" {
 			return err
 		}
 		w.Undoable("Remembered", m.ID)
@@ -31,7 +33,7 @@ func (s *Service) Remember(ctx context.Context, caller wire.Caller, req wire.Rem
 			err := setAccess(w, stored, req.Access)
 			done.Core, done.UnknownClients = done.Core && stored.Core, w.UnknownClients(req.Access.Deny)
 			if req.Access.Audience != nil {
-				done.UnknownMembers = s.StrangersIn(ctx, w.FullReader, stored)
+				done.UnknownMembers = s.members.StrangersIn(ctx, w.FullReader, stored)
 			}
 			return err
 		})
@@ -45,7 +47,8 @@ func (s *Service) Remember(ctx context.Context, caller wire.Caller, req wire.Rem
 	return done, nil
 }
 
-func remember(w *core.Writer, req wire.RememberRequest) (*memory.Memory, wire.Remembered, error) {
+// addMemory returns the memory that now says it, which has no ID if the request was skipped as a duplicate.
+func addMemory(w *core.Writer, req wire.RememberRequest) (*memory.Memory, wire.Remembered, error) {
 	block, old, err := destination(w, req)
 	if err != nil {
 		return nil, wire.Remembered{}, err
@@ -98,7 +101,7 @@ func destination(w *core.Writer, req wire.RememberRequest) (*memory.Block, *memo
 	return block, old, err
 }
 
-// inherit gives a replacement the standing and the visibility of what it replaces.
+// inherit gives a replacement the pin, the place in core and the visibility of what it replaces.
 func inherit(m, old *memory.Memory, req wire.RememberRequest) {
 	m.Pinned, m.Core = m.Pinned || old.Pinned, m.Core || old.Core
 	m.Label, m.Priority = cmp.Or(m.Label, old.Label), cmp.Or(m.Priority, old.Priority)
@@ -123,15 +126,16 @@ func addOrMerge(w *core.Writer, m *memory.Memory, replacing bool) (*memory.Memor
 	case twin == nil:
 		return m, wire.ActionAdded, w.Save(m, memory.Added, "")
 	case policy == settings.RefuseDuplicates && !replacing:
-		return nil, "", memory.Errorf(memory.Exists, "Nothing was stored: memory %s already says that.", twin.ID.Short()).WithHint("Update that one instead.")
+		return nil, "", memory.Errorf(memory.Exists, "Nothing was stored: memory %s already says that.", twin.ID.Short()).
+			WithHint("Update that one instead.")
 	case policy == settings.SkipDuplicates && !replacing:
 		return &memory.Memory{}, wire.ActionDuplicate, nil
 	}
 	// The caller is told that it is known, so it must not go sooner than asked, nor with the ingest that brought it.
 	merges := w.Value(settings.Duplicates) == settings.MergeDuplicates && !twin.IsSealed()
 	if tags := slices.Compact(slices.Sorted(slices.Values(slices.Concat(twin.Tags, m.Tags)))); merges && len(tags) > memory.MaxTags {
-		return nil, "", memory.Errorf(memory.TooLarge, "Nothing was stored: memory %s already says that, and would have %d tags.", twin.ID.Short(), len(tags)).
-			WithHint("A memory can have %d. Update that one with the most useful.", memory.MaxTags)
+		return nil, "", memory.Errorf(memory.TooLarge, "Nothing was stored: memory %s already says that, and would have %d tags.",
+			twin.ID.Short(), len(tags)).WithHint("A memory can have %d. Update that one with the most useful.", memory.MaxTags)
 	}
 	gained := merges && core.Gain(twin, m)
 	onlyIngested := twin.Origin.Ingest != "" && (twin.Version.Actor == memory.CuratorActor || twin.Version.Change == memory.Added)
@@ -162,4 +166,40 @@ func giveProject(w *core.Writer, m *memory.Memory, req wire.RememberRequest) err
 		m.Scope.Project = p.Label
 	}
 	return err
+}
+
+const (
+	maxSimilar    = 3
+	similarTokens = 40
+	// A memory is worth a second look from this cosine up or, with no vectors, from this share of the new one's words.
+	similarMeaning = 0.65
+	similarWords   = 0.45
+)
+
+// similarTo embeds m at once, so that the next recall finds it by meaning, and returns its nearest
+// neighbours. m is safe by now, so a failure here only leaves the work to the background.
+func (s *Service) similarTo(ctx context.Context, v *access.View, m *memory.Memory) []wire.Similar {
+	ix, query := s.EmbedNow(ctx, m)
+	if ix == nil {
+		return nil
+	}
+	filter := recall.Filter{Now: s.Clock(), Only: memory.MemoryKind, Client: v.Caller.Client}
+	if memory.IsFolder(m.Scope.Project) {
+		filter.Projects.Only = []*memory.Project{v.ProjectOf(m.Scope.Project)}
+	}
+	query.Terms, query.Depth, query.Client = index.Terms(m.Text), 4*maxSimilar, v.Caller.Client
+	query.Accept = func(item *index.Item) bool { return item.ID != m.ID && filter.Accepts(item) }
+	closeness := func(match index.Match) float32 {
+		if match.Embedded {
+			return match.Meaning / similarMeaning
+		}
+		return match.Words / similarWords
+	}
+	matches := slices.DeleteFunc(ix.Search(query), func(match index.Match) bool { return closeness(match) < 1 })
+	slices.SortFunc(matches, func(a, b index.Match) int { return cmp.Compare(closeness(b), closeness(a)) })
+	var similar []wire.Similar
+	for _, match := range matches[:min(len(matches), maxSimilar)] {
+		similar = append(similar, wire.Similar{ID: match.Item.ID, Text: recall.Excerpt(match.Item.Text, query.Terms, similarTokens)})
+	}
+	return similar
 }

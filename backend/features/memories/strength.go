@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -63,12 +64,15 @@ func (s *Service) Feedback(ctx context.Context, caller wire.Caller, req wire.Fee
 		}
 		w.Undoable("Gave feedback on", m.ID)
 		usage, err := w.Usage(m.ID)
+		if err != nil {
+			return err
+		}
 		if req.Useful {
 			usage.Feedback, usage.LastUsed = min(usage.Feedback+1, maxFeedback), w.Now()
 		} else {
 			usage.Feedback = max(usage.Feedback-1, -maxFeedback)
 		}
-		if err = lists.FirstError(err, w.PutUsage(m.ID, usage)); err == nil {
+		if err = w.PutUsage(m.ID, usage); err == nil {
 			strength, err = w.StrengthOf(m)
 		}
 		return err
@@ -88,11 +92,56 @@ func (s *Service) Prune(ctx context.Context, caller wire.Caller, req wire.PruneR
 		all, err := strengths(w.FullReader, block.ID)
 		list.Memories = slices.DeleteFunc(all, func(m wire.Strength) bool { return m.Protected || m.Strength >= req.Below })
 		w.Undoable("Archived", english.Plural(len(list.Memories), "weak memory", "weak memories"))
-		for i := 0; i < len(list.Memories) && err == nil && !req.DryRun; i++ {
-			decision := memory.CuratorDecision{Action: memory.ActPrune, Memory: list.Memories[i].ID, Curator: string(memory.OwnerActor), Reason: "It had not been used for a long time."}
-			err = lists.FirstError(w.CarryOut(decision), w.RecordDecision(decision))
+		if err != nil || req.DryRun {
+			return err
 		}
-		return err
+		return lists.Each(list.Memories, func(weak wire.Strength) error {
+			const reason = "It had not been used for a long time."
+			decision := memory.CuratorDecision{Action: memory.ActPrune, Memory: weak.ID, Curator: string(memory.OwnerActor), Reason: reason}
+			if err := w.CarryOut(decision); err != nil {
+				return err
+			}
+			return w.RecordDecision(decision)
+		})
 	})
 	return list, err
+}
+
+const (
+	doubtfulBelow = 0.6
+	expiringIn    = 7 * 24 * time.Hour
+	maxFindings   = 25
+)
+
+// Audit changes nothing.
+func (s *Service) Audit(ctx context.Context, caller wire.Caller, req wire.BlockRequest) (wire.Audit, error) {
+	conflicts, err := s.Conflicts(ctx, caller, req)
+	if err != nil {
+		return wire.Audit{}, err
+	}
+	audit := wire.Audit{
+		Conflicts: conflicts.Conflicts, Doubtful: []wire.MemoryInfo{}, Expiring: []wire.MemoryInfo{}, Unused: []wire.MemoryInfo{},
+	}
+	err = s.Read(ctx, caller, func(r *core.Reader) error {
+		block, err := r.Block(req.Block, memory.Read)
+		if err != nil {
+			return err
+		}
+		audit.Block = block.Name
+		return r.EachInForce(block.ID, func(m memory.Memory) error {
+			strength, err := r.StrengthOf(&m)
+			for findings, found := range map[*[]wire.MemoryInfo]bool{
+				&audit.Doubtful: m.Confidence < doubtfulBelow,
+				&audit.Expiring: !m.InForce(r.Clock().Add(expiringIn)),
+				&audit.Unused:   !strength.Protected && strength.Strength < defaultPruneBelow,
+			} {
+				if found && len(*findings) < maxFindings {
+					*findings = append(*findings, r.Describe(m))
+				}
+			}
+			audit.Checked++
+			return err
+		})
+	})
+	return audit, err
 }

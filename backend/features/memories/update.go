@@ -13,16 +13,17 @@ import (
 	"cairn/backend/wire"
 )
 
-// A changer is change or withholding.
-type changer func(context.Context, wire.Caller, func(*core.Writer) error) error
+// A transaction is Write or WriteWithholding.
+type transaction func(context.Context, wire.Caller, func(*core.Writer) error) error
 
-type memoryEdit func(*core.Writer, *memory.Memory) (*intake.Intake, error)
+type memoryChange func(*core.Writer, *memory.Memory) (*intake.Intake, error)
 
-// changeMemory runs apply on a memory, holds the core cap, and describes the outcome.
-func (s *Service) changeMemory(ctx context.Context, caller wire.Caller, ref string, change changer, apply memoryEdit) (wire.Updated, error) {
-	var done wire.Updated
+// changeMemory runs apply on a memory, and describes the outcome, with what core had no more room for.
+func (s *Service) changeMemory(
+	ctx context.Context, caller wire.Caller, ref string, write transaction, apply memoryChange,
+) (done wire.Updated, err error) {
 	reworded := false
-	err := change(ctx, caller, func(w *core.Writer) error {
+	err = write(ctx, caller, func(w *core.Writer) error {
 		m, err := w.FindMemory(ref, memory.Write)
 		if err != nil {
 			return err
@@ -58,7 +59,10 @@ func (s *Service) Update(ctx context.Context, caller wire.Caller, req wire.Updat
 		w.Undoable("Edited", m.ID)
 		before := *m
 		in := intake.For(w.BlockByID(m.BlockID))
-		if err := lists.FirstError(core.MustBeCurrent(m), core.MustBeUnsealed(m), intake.ApplyFields(m, in, req)); err != nil {
+		if err := lists.FirstError(core.MustBeCurrent(m), core.MustBeUnsealed(m)); err != nil {
+			return nil, err
+		}
+		if err := intake.ApplyFields(m, in, req); err != nil {
 			return nil, err
 		}
 		if reflect.DeepEqual(*m, before) {
@@ -93,11 +97,7 @@ func (s *Service) Move(ctx context.Context, caller wire.Caller, req wire.MoveReq
 		if to.ID == m.BlockID {
 			return in, nil
 		}
-		mined, err := w.DrawnFromNote(m)
-		if err := lists.FirstError(err, w.MoveMemory(m, to, in, ""), w.MoveMemories(mined, to, memory.SortedReason)); err != nil {
-			return nil, err
-		}
-		if m.State == memory.Current {
+		if err = moveWithDrawn(w, m, to, in); err == nil && m.State == memory.Current {
 			err = w.MustBeNew(m)
 		}
 		return in, err
@@ -106,6 +106,18 @@ func (s *Service) Move(ctx context.Context, caller wire.Caller, req wire.MoveReq
 		done.Echoes = s.EchoesOf(ctx, caller, done.ID)
 	}
 	return done, err
+}
+
+// moveWithDrawn takes along what the curator drew from a long note.
+func moveWithDrawn(w *core.Writer, m *memory.Memory, to *memory.Block, in *intake.Intake) error {
+	drawn, err := w.DrawnFromNote(m)
+	if err != nil {
+		return err
+	}
+	if err := w.MoveMemory(m, to, in, ""); err != nil {
+		return err
+	}
+	return w.MoveMemories(drawn, to, memory.SortedReason)
 }
 
 // MoveConversation takes a conversation, and what was derived from it, to another Block. Only the owner moves things.
@@ -136,7 +148,8 @@ func (s *Service) AnswerOffer(ctx context.Context, caller wire.Caller, req wire.
 	}
 	return s.changeMemory(ctx, caller, req.Ref, s.Write, func(w *core.Writer, m *memory.Memory) (*intake.Intake, error) {
 		if req.Accept && req.Text != "" && req.Text != m.Text {
-			return nil, memory.Errorf(memory.Invalid, "Memory %s has been reworded meanwhile.", m.ID.Short()).WithHint("Read it again before you accept it.")
+			return nil, memory.Errorf(memory.Invalid, "Memory %s has been reworded meanwhile.", m.ID.Short()).
+				WithHint("Read it again before you accept it.")
 		}
 		w.Undoable("Answered the offer of", m.ID, "for core")
 		err := w.SetOffer(m.ID, false)
