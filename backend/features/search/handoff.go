@@ -12,6 +12,7 @@ import (
 	"cairn/backend/lists"
 	"cairn/backend/memory"
 	"cairn/backend/recall"
+	"cairn/backend/settings"
 	"cairn/backend/wire"
 )
 
@@ -41,7 +42,9 @@ func (s *Service) Handoff(ctx context.Context, caller wire.Caller, req wire.Hand
 	return wire.HandedOff{Handoff: h, Context: built.Text, Tokens: built.Tokens, Sources: built.Sources()}, err
 }
 
-func (s *Service) handOff(ctx context.Context, v *access.View, blocks []*memory.Block, req wire.HandoffRequest, budget, ceiling int) (*recall.Handoff, recall.Context, error) {
+func (s *Service) handOff(
+	ctx context.Context, v *access.View, blocks []*memory.Block, req wire.HandoffRequest, budget, ceiling int,
+) (*recall.Handoff, recall.Context, error) {
 	s.NoteMoves(ctx, v)
 	scope, err := v.ProjectScope(req.Project)
 	if err != nil {
@@ -52,13 +55,13 @@ func (s *Service) handOff(ctx context.Context, v *access.View, blocks []*memory.
 	}
 	if !req.CoreOnly {
 		waiting, stop := context.WithTimeout(ctx, followerWait)
-		_ = s.AwaitSources(waiting) // what has been read so far has to do
+		_ = s.sources.AwaitSources(waiting) // what has been read so far has to do
 		stop()
 	}
 	var h *recall.Handoff
-	var standing []*recall.Block
+	var cores []*recall.Block
 	err = s.ReadWith(ctx, v, func(r *core.Reader) (err error) {
-		if standing, err = r.CoreOf(blocks); err == nil && !req.CoreOnly {
+		if cores, err = r.CoreOf(blocks); err == nil && !req.CoreOnly {
 			h, err = lastWork(r, blocks, scope, req)
 		}
 		return err
@@ -72,7 +75,7 @@ func (s *Service) handOff(ctx context.Context, v *access.View, blocks []*memory.
 	}
 	filter := recall.Filter{Now: s.Clock(), Client: v.Caller.Client, Projects: scope}
 	return h, recall.Build(recall.Request{
-		Query: &recall.Query{Filter: filter}, Blocks: standing, Budget: budget, Ceiling: ceiling, Handoff: h, SkipStanding: req.SkipCore,
+		Query: &recall.Query{Filter: filter}, Blocks: cores, Budget: budget, Ceiling: ceiling, Handoff: h, SkipStanding: req.SkipCore,
 	}), nil
 }
 
@@ -122,7 +125,9 @@ func lastWork(r *core.Reader, blocks []*memory.Block, scope recall.Projects, req
 }
 
 // recallHandoff answers "where did I leave off?". It returns nil if no work is known.
-func (s *Service) recallHandoff(ctx context.Context, v *access.View, blocks []*memory.Block, req *wire.RecallRequest, ceiling int) (*wire.Recalled, error) {
+func (s *Service) recallHandoff(
+	ctx context.Context, v *access.View, blocks []*memory.Block, req *wire.RecallRequest, ceiling int,
+) (*wire.Recalled, error) {
 	wanted := wire.HandoffRequest{Project: req.Project, SkipCore: req.SkipCore, SkipConversation: req.SkipConversation}
 	h, built, err := s.handOff(ctx, v, blocks, wanted, min(req.Budget, recall.HandoffBudget), ceiling)
 	if err != nil || h == nil {
@@ -153,4 +158,50 @@ func (s *Service) recallHandoff(ctx context.Context, v *access.View, blocks []*m
 		}
 		return nil
 	})
+}
+
+// maxBriefed is more than the context of any model could still hold.
+const maxBriefed = 2000
+
+// Brief gives a conversation that starts core and the handoff, and a prompt what is likely to help and has not been given yet.
+func (s *Service) Brief(ctx context.Context, caller wire.Caller, req wire.BriefRequest) (wire.Briefing, error) {
+	v, err := s.Admit(ctx, caller)
+	if err != nil {
+		return wire.Briefing{}, err
+	}
+	conversation := string(s.Identity("briefing", v.Caller.Client, req.Conversation))
+	var given []memory.ID
+	if req.Conversation != "" && (!req.Start || req.Resumed) {
+		if given, err = s.Briefed(ctx, conversation); err != nil {
+			return wire.Briefing{}, err
+		}
+	}
+	var brief wire.Briefing
+	switch {
+	case req.Start && len(given) == 0:
+		brief.Found.Built, err = s.greet(ctx, v)
+	case !req.Start && req.Prompt != "":
+		brief.Searched = true
+		brief.Found, err = s.Recall(ctx, caller, wire.RecallRequest{
+			Query: req.Prompt, Budget: v.Number(settings.HookBudget), ContextOnly: true, SkipCore: true, SkipConversation: req.Conversation,
+			Unasked: true, Given: given,
+		})
+	}
+	built := brief.Found.Built
+	if err == nil && req.Conversation != "" && (req.Start || built.Text != "") {
+		s.NoteBriefed(conversation, append(given[max(0, len(given)-maxBriefed):], built.Given()...))
+	}
+	brief.Context = built.Text
+	return brief, err
+}
+
+// greet hands off only in a project: elsewhere, the last work in some other one is nothing to the point.
+func (s *Service) greet(ctx context.Context, v *access.View) (built recall.Context, err error) {
+	blocks, err := v.ReadableBlocks()
+	if err != nil {
+		return built, err
+	}
+	req := wire.HandoffRequest{CoreOnly: len(v.WorkingIn()) == 0}
+	_, built, err = s.handOff(ctx, v, blocks, req, recall.HandoffBudget, recall.NoCeiling)
+	return built, err
 }

@@ -35,20 +35,23 @@ func (s *Service) Projects(ctx context.Context, caller wire.Caller, req wire.Blo
 				members[key][m.ID] = true
 			}
 		}
-		err = lists.FirstError(r.EachEntity(block.ID, func(entity memory.Entity, about []memory.Memory) {
+		entitiesErr := r.EachEntity(block.ID, func(entity memory.Entity, about []memory.Memory) {
 			if entity.Type == projectEntity {
 				count(wire.ProjectInfo{Name: entity.Name, Entity: entity.ID}, about...)
 			}
-		}), r.EachInForce(block.ID, func(m memory.Memory) error {
+		})
+		err = r.EachInForce(block.ID, func(m memory.Memory) error {
 			if m.Scope.Project != "" {
 				count(wire.ProjectInfo{Name: m.Scope.Project}, m)
 			}
 			return nil
-		}))
+		})
 		for _, key := range slices.Sorted(maps.Keys(names)) {
-			list.Projects = append(list.Projects, wire.ProjectInfo{Name: names[key].Name, Memories: len(members[key]), Entity: names[key].Entity})
+			info := names[key]
+			info.Memories = len(members[key])
+			list.Projects = append(list.Projects, info)
 		}
-		return err
+		return lists.FirstError(entitiesErr, err)
 	})
 	slices.SortStableFunc(list.Projects, func(a, b wire.ProjectInfo) int { return b.Memories - a.Memories })
 	return list, err
@@ -69,14 +72,16 @@ func (s *Service) Project(ctx context.Context, caller wire.Caller, req wire.Proj
 		}
 		detail.Block = block.Name
 		return lists.FirstError(err, r.EachInForce(block.ID, func(m memory.Memory) error {
-			if key != "" && memory.NameKey(m.Scope.Project) == key || slices.ContainsFunc(about, func(a memory.Memory) bool { return a.ID == m.ID }) {
+			scoped := key != "" && memory.NameKey(m.Scope.Project) == key
+			if scoped || slices.ContainsFunc(about, func(a memory.Memory) bool { return a.ID == m.ID }) {
 				detail.Memories = append(detail.Memories, r.Describe(m))
 			}
 			return nil
 		}))
 	})
 	if err == nil && len(detail.Memories) == 0 {
-		err = memory.Errorf(memory.NotFound, "No memory in %q is scoped to that project or about it.", detail.Block).WithHint("List the projects, or recall by words.")
+		err = memory.Errorf(memory.NotFound, "No memory in %q is scoped to that project or about it.", detail.Block).
+			WithHint("List the projects, or recall by words.")
 	}
 	slices.SortStableFunc(detail.Memories, func(a, b wire.MemoryInfo) int { return cmp.Compare(b.Importance, a.Importance) })
 	detail.Memories = detail.Memories[:min(len(detail.Memories), maxProjectMemories)]

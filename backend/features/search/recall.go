@@ -1,3 +1,4 @@
+// Package search answers questions: recall, the handoff, what hooks add to a conversation, and the conversations themselves.
 package search
 
 import (
@@ -5,16 +6,35 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"cairn/backend/core"
 	"cairn/backend/core/access"
 	"cairn/backend/index"
 	"cairn/backend/memory"
+	"cairn/backend/modelhost"
 	"cairn/backend/recall"
 	"cairn/backend/settings"
 	"cairn/backend/wire"
 	"cairn/models"
 )
+
+// A Service has the use cases.
+type Service struct {
+	*core.Store
+	sources Sources
+	models  *modelhost.Host
+}
+
+// New returns the Service of an open vault.
+func New(store *core.Store, host *modelhost.Host, sources Sources) *Service {
+	return &Service{Store: store, models: host, sources: sources}
+}
+
+// Sources are the histories that are followed.
+type Sources interface {
+	AwaitSources(context.Context) error
+}
 
 // tokensPerItem is the least that a line of context takes, which bounds how many items a budget can hold.
 const tokensPerItem = 20
@@ -61,11 +81,8 @@ func (s *Service) Recall(ctx context.Context, caller wire.Caller, req wire.Recal
 		return wire.Recalled{}, err
 	}
 
-	now := s.Clock()
-	q := &recall.Query{
-		Filter: filterOf(&req, v.Caller, now), Limit: max(req.Limit, req.Budget/tokensPerItem), Thorough: req.Thorough, Without: signalsLeftOut(&req),
-	}
-	q.Filter.Projects, q.Unasked = scope, req.Unasked
+	q := &recall.Query{Filter: filterOf(&req, v.Caller, s.Clock()), Limit: max(req.Limit, req.Budget/tokensPerItem)}
+	q.Filter.Projects, q.Unasked, q.Thorough, q.Without = scope, req.Unasked, req.Thorough, signalsLeftOut(&req)
 	s.LendLinks(q, v.Catalog)
 	found := wire.Recalled{Results: []wire.Result{}, WordsOnly: embedder == nil}
 	searching, end := s.Span(ctx, "recall.search")
@@ -100,12 +117,14 @@ func (s *Service) recallView(ctx context.Context, caller wire.Caller, req *wire.
 	if req.Folder != "" {
 		client.Folders = []string{req.Folder}
 	}
-	// Not admit, which would record a mistyped name as a client that waits.
+	// Not Admit, which would record a mistyped name as a client that waits.
 	return s.Catalog().ViewFor(client, s.Clock())
 }
 
 // search completes q from the request's text and ranks by it. It notes in found which models could not help.
-func (s *Service) search(ctx context.Context, req *wire.RecallRequest, q *recall.Query, blocks []*recall.Block, embedder core.Embedder, found *wire.Recalled) ([]*recall.Hit, error) {
+func (s *Service) search(
+	ctx context.Context, req *wire.RecallRequest, q *recall.Query, blocks []*recall.Block, embedder core.Embedder, found *wire.Recalled,
+) ([]*recall.Hit, error) {
 	text := strings.TrimSpace(memory.CleanText(req.Query))
 	if text == "" {
 		return nil, nil
@@ -124,7 +143,7 @@ func (s *Service) search(ctx context.Context, req *wire.RecallRequest, q *recall
 		}
 	}
 	if req.Thorough && !q.Without.Has(recall.Hypothesis) {
-		addNote(found, s.hypothesise(ctx, s.Catalog(), text, embedder, q))
+		addNote(found, s.hypothesise(ctx, text, embedder, q))
 	}
 	if !req.Thorough || q.Without.Has(recall.Reranker) {
 		return recall.Rank(blocks, *q), nil
@@ -164,4 +183,44 @@ func resultOf(v *access.View, hit *recall.Hit, built *recall.Context, explain bo
 		}
 	}
 	return result
+}
+
+const (
+	rerankWait    = 10 * time.Second
+	questionReach = 600
+)
+
+// rerank has the cross-encoder order the best hits. Without one it leaves them, and says why.
+func (s *Service) rerank(ctx context.Context, text string, hits []*recall.Hit, q *recall.Query) error {
+	if err := s.models.FetchReranker(ctx); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, rerankWait)
+	defer cancel()
+	text = recall.Ends(text, questionReach)
+	logits, err := s.models.Score(ctx, text, recall.ToRerank(text, hits))
+	if err == nil {
+		recall.Rerank(hits, logits, q)
+	}
+	return err
+}
+
+// hypothesise adds to a query what an answer might look like (HyDE), if a local model has passed its self-test at summarising.
+// The guess is only searched with, and never shown.
+func (s *Service) hypothesise(ctx context.Context, text string, embedder core.Embedder, q *recall.Query) error {
+	c := s.Catalog()
+	choice := s.models.LocalModel(c)
+	if fit, _ := modelhost.Fitness(c, choice); choice.Key == "" || !fit.Summarises {
+		return nil
+	}
+	guess, err := s.models.Guess(ctx, choice, recall.Ends(text, questionReach))
+	if err != nil {
+		return err
+	}
+	var vector memory.Vector
+	if q.Model != "" {
+		vector, _ = s.EmbedPassage(ctx, embedder, guess)
+	}
+	q.Suppose(index.Terms(guess), vector)
+	return nil
 }

@@ -84,7 +84,8 @@ func narrowingOf(f *wire.RecallFilters) *recall.Narrowing {
 func signalsLeftOut(req *wire.RecallRequest) recall.Set {
 	without := recall.LeftOut(req.Mode, req.Without)
 	if req.Typing {
-		without |= recall.SetOf(recall.Neighbours, recall.Speaker, recall.Dates, recall.Length, recall.Expansion, recall.Graph, recall.Diversity)
+		without |= recall.SetOf(recall.Neighbours, recall.Speaker, recall.Dates, recall.Length,
+			recall.Expansion, recall.Graph, recall.Diversity)
 	}
 	return without
 }
