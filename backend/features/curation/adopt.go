@@ -31,17 +31,22 @@ func adopt(w *core.Writer, r *reading, c curate.Candidate, curator string) (bool
 	if erased, err := w.StatementErased(m.Text); err != nil || erased {
 		return false, err
 	}
-	if known, err := knownAs(w, m, r.sources[lastQuote(c)], r.saidAt(c).UnixMilli()); err != nil || known != nil {
-		if err != nil {
-			return false, err
-		}
+	if known, err := knownAs(w, m, r.sources[lastQuote(c)], r.saidAt(c).UnixMilli()); err != nil {
+		return false, err
+	} else if known != nil {
 		return false, quote(w, known, r, c)
 	}
 	if echoes, err := echoesForgotten(w, m, r, c); err != nil || echoes {
 		return false, err
 	}
-	decision := memory.CuratorDecision{Action: memory.ActAdd, Memory: m.ID, Curator: curator, Reason: "The quoted words state something lasting."}
-	if err := lists.FirstError(w.Save(m, memory.Added, ""), quote(w, m, r, c), w.RecordDecision(decision)); err != nil {
+	if err := w.Save(m, memory.Added, ""); err != nil {
+		return false, err
+	}
+	if err := quote(w, m, r, c); err != nil {
+		return false, err
+	}
+	const reason = "The quoted words state something lasting."
+	if err := w.RecordDecision(memory.CuratorDecision{Action: memory.ActAdd, Memory: m.ID, Curator: curator, Reason: reason}); err != nil {
 		return false, err
 	}
 	if err := connect(w, m, c.Graph); err != nil || !c.Lasting {
@@ -60,7 +65,8 @@ func draftCandidate(w *core.Writer, block *memory.Block, r *reading, c curate.Ca
 	}
 	m, err := w.Draft(block, intake.For(block), req)
 	// Most of what people say with "I" while they work is about the work, so it takes more than that here.
-	personal := c.Lasting && c.Type != memory.Procedure || c.Type == memory.Preference && access.OfUser.MatchString(m.Text) && access.AboutUser(m)
+	personal := c.Lasting && c.Type != memory.Procedure ||
+		c.Type == memory.Preference && access.OfUser.MatchString(m.Text) && access.AboutUser(m)
 	if c.Author == memory.Assistant {
 		m.Origin.Author, personal = memory.Assistant, false
 	}
@@ -112,15 +118,11 @@ func echoesForgotten(w *core.Writer, m *memory.Memory, r *reading, c curate.Cand
 		if !watched.Forgotten || p == nil {
 			continue
 		}
-		verdict, _ := rulesPanel().decides.Judge(context.Background(), curate.Statement{Text: p.Text, Type: m.Type}, statementOf(m))
-		switch verdict.Finding {
-		case curate.Doubtful:
-			if !rules.Reverses(p.Text, m.Text) {
-				return true, err
-			}
-		case curate.Same, curate.Extends:
-			return true, w.WithRecord(watched.ID(), func(forgotten memory.Record) error { return quote(w, forgotten.Memory, r, c) })
-		default:
+		verdict, _ := rules.New().Judge(context.Background(), curate.Statement{Text: p.Text, Type: m.Type}, statementOf(m))
+		switch {
+		case verdict.Finding == curate.Same || verdict.Finding == curate.Extends:
+			return true, w.WithMemory(watched.ID(), func(forgotten *memory.Memory) error { return quote(w, forgotten, r, c) })
+		case verdict.Finding != curate.Doubtful || !rules.Reverses(p.Text, m.Text):
 			return true, err
 		}
 	}
@@ -141,8 +143,8 @@ func quote(w *core.Writer, m *memory.Memory, r *reading, c curate.Candidate) err
 			}
 			d.SourceKind = memory.MessageKind
 		}
-		isNew := d.SourceID != m.ID && !slices.ContainsFunc(held, func(h memory.Derivation) bool { return h.SourceID == d.SourceID && h.Span == d.Span })
-		if err == nil && isNew {
+		known := slices.ContainsFunc(held, func(h memory.Derivation) bool { return h.SourceID == d.SourceID && h.Span == d.Span })
+		if err == nil && !known && d.SourceID != m.ID {
 			held, err = append(held, d), w.Tie(d, m)
 		}
 	}
@@ -151,10 +153,10 @@ func quote(w *core.Writer, m *memory.Memory, r *reading, c curate.Candidate) err
 
 // promote puts m in core if there is room. The curator never pushes anything out.
 func promote(w *core.Writer, m *memory.Memory, curator string) error {
-	core, err := w.Core(m.BlockID)
+	entries, err := w.Core(m.BlockID)
 	room := w.BlockByID(m.BlockID).CoreCap
-	for i := range core {
-		room -= recall.CoreTokens(&core[i])
+	for i := range entries {
+		room -= recall.CoreTokens(&entries[i])
 	}
 	// Core is in every context of its Block, so what holds for one project stays out.
 	if err != nil || m.Core || m.Scope.Project != "" || memory.ByMember(m) || recall.CoreTokens(m) > room {
@@ -162,5 +164,8 @@ func promote(w *core.Writer, m *memory.Memory, curator string) error {
 	}
 	const reason = "It is a lasting fact about you, or a standing procedure."
 	m.Core, m.Priority = true, curatorPriority
-	return lists.FirstError(w.Save(m, memory.Promoted, reason), w.RecordDecision(memory.CuratorDecision{Action: memory.ActPromote, Memory: m.ID, Curator: curator, Reason: reason}))
+	if err := w.Save(m, memory.Promoted, reason); err != nil {
+		return err
+	}
+	return w.RecordDecision(memory.CuratorDecision{Action: memory.ActPromote, Memory: m.ID, Curator: curator, Reason: reason})
 }

@@ -69,20 +69,24 @@ func linkSimilar(w *core.Writer, m *memory.Memory, near []neighbour) error {
 	near = near[:linked(w.Value(settings.AutoLink), similarities)]
 	links, err := w.Links(m.ID)
 	for _, link := range links {
+		isSimilarity := link.Type == memory.RelatedTo && link.Actor == memory.CuratorActor
 		at := slices.IndexFunc(near, func(n neighbour) bool { return n.memory.ID == link.To || n.memory.ID == link.From })
 		if at >= 0 {
 			near = slices.Delete(near, at, at+1)
-		} else if link.From == m.ID && link.Type == memory.RelatedTo && link.Actor == memory.CuratorActor {
-			err = lists.FirstError(err, w.RemoveLink(link.ID))
+		} else if err == nil && link.From == m.ID && isSimilarity {
+			err = w.RemoveLink(link.ID)
 		}
 	}
-	for _, n := range near {
-		now, findErr := w.CurrentMemory(n.memory.ID)
-		if err = lists.FirstError(err, findErr); err == nil && now != nil && now.BlockID == m.BlockID {
+	if err != nil {
+		return err
+	}
+	return lists.Each(near, func(n neighbour) error {
+		now, err := w.CurrentMemory(n.memory.ID)
+		if err == nil && now != nil && now.BlockID == m.BlockID {
 			_, err = w.AddLink(memory.Link{From: m.ID, To: now.ID, Type: memory.RelatedTo, Weight: math.Round(100*n.similarity()) / 100})
 		}
-	}
-	return err
+		return err
+	})
 }
 
 // connect ties a memory to the entities that it is about, and those to one another. It does so once for each wording.
@@ -103,26 +107,30 @@ func connect(w *core.Writer, m *memory.Memory, graph curate.Graph) error {
 			named.Aliases = nil
 		}
 		id, err := entityFor(w, m.BlockID, named)
-		if err == nil {
-			_, err = w.AddLink(memory.Link{From: m.ID, To: id, Type: memory.About})
+		if err != nil {
+			return err
 		}
-		if err := lists.FirstError(err, drawn(memory.EntityKind, id)); err != nil {
+		if _, err := w.AddLink(memory.Link{From: m.ID, To: id, Type: memory.About}); err != nil {
+			return err
+		}
+		if err := drawn(memory.EntityKind, id); err != nil {
 			return err
 		}
 		ids[memory.NameKey(named.Name)] = id
 	}
-	for _, relation := range graph.Relations {
+	return lists.Each(graph.Relations, func(relation curate.Relation) error {
 		from, to := ids[memory.NameKey(relation.From)], ids[memory.NameKey(relation.To)]
 		if from == "" || to == "" || from == to {
-			continue
+			return nil
 		}
 		// A link of its own for each memory that says so, which goes when that memory does.
-		l := memory.Link{ID: memory.NewID(), From: from, To: to, Type: relationType(relation.Label), Label: in.Label(relation.Label), Actor: w.Actor, CreatedAt: w.Now()}
-		if err := lists.FirstError(w.PutLink(l), drawn(memory.LinkKind, l.ID)); err != nil {
+		l := memory.Link{ID: memory.NewID(), From: from, To: to, Actor: w.Actor, CreatedAt: w.Now()}
+		l.Type, l.Label = relationType(relation.Label), in.Label(relation.Label)
+		if err := w.PutLink(l); err != nil {
 			return err
 		}
-	}
-	return nil
+		return drawn(memory.LinkKind, l.ID)
+	})
 }
 
 func relationType(label string) memory.LinkType {
@@ -144,25 +152,25 @@ func relationType(label string) memory.LinkType {
 
 // entityFor returns the Block's entity that goes by any of these names, which learns the others, or makes one.
 func entityFor(w *core.Writer, block memory.ID, named curate.Entity) (memory.ID, error) {
-	names := append([]string{named.Name}, named.Aliases...)
-	var found []memory.Entity
-	var err error
-	for i := 0; i < len(names) && len(found) == 0 && err == nil; i++ {
-		found, err = w.FindEntities(block, names[i])
-	}
-	entity := memory.Entity{ID: memory.NewID(), BlockID: block, Name: named.Name, Type: intake.SecretsOnly().Label(named.Type), CreatedAt: w.Now()}
-	changed := len(found) == 0
-	if !changed {
-		entity = found[0]
+	names, label := append([]string{named.Name}, named.Aliases...), intake.SecretsOnly().Label
+	entity := memory.Entity{ID: memory.NewID(), BlockID: block, Name: named.Name, Type: label(named.Type), CreatedAt: w.Now()}
+	changed := true
+	for _, name := range names {
+		if found, err := w.FindEntities(block, name); err != nil {
+			return "", err
+		} else if len(found) > 0 {
+			entity, changed = found[0], false
+			break
+		}
 	}
 	for _, name := range names {
 		has := func(known string) bool { return memory.NameKey(known) == memory.NameKey(name) }
-		if !has(entity.Name) && !slices.ContainsFunc(entity.Aliases, has) && len(entity.Aliases) < maxAliases && intake.SecretsOnly().Label(name) == name {
+		if !has(entity.Name) && !slices.ContainsFunc(entity.Aliases, has) && len(entity.Aliases) < maxAliases && label(name) == name {
 			entity.Aliases, changed = append(entity.Aliases, name), true
 		}
 	}
-	if err != nil || !changed {
-		return entity.ID, err
+	if !changed {
+		return entity.ID, nil
 	}
 	return entity.ID, w.PutEntity(entity)
 }

@@ -1,6 +1,8 @@
+// Package curation runs the curator in the background, applies what it proposes, and lets the user review that.
 package curation
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,34 +14,21 @@ import (
 	"cairn/backend/core"
 	"cairn/backend/core/access"
 	"cairn/backend/core/schema"
-	"cairn/backend/lists"
 	"cairn/backend/llm"
 	"cairn/backend/memory"
+	"cairn/backend/modelhost"
 	"cairn/backend/settings"
 	"cairn/backend/wire"
 )
 
-var curatorJobs = []string{schema.ResolveJob, schema.NoteJob, schema.ExtractJob, schema.SummariseJob}
-
-const (
-	// A conversation is read once it has this many new messages, or has been quiet for this long.
-	extractAfterMessages = 10
-
-	jobsAtOnce        = 32
-	jobRetryAfter     = 30 * time.Second
-	outageWait        = time.Minute
-	jobWait           = 10 * time.Minute
-	curatorCheckEvery = 10 * time.Second
-)
-
-// errStale says that what a job read changed before it could be applied. The job is simply run again.
-var errStale = errors.New("the job's input has changed")
-
-// curation is the state that the curator's workers share with callers.
-type curation struct {
+// A Service has the use cases.
+type Service struct {
+	*core.System
+	models *modelhost.Host
 	// The endpoint's Blocks have a lane of their own, so that a server that hangs holds up no other Block.
 	local, remote *lane
 	loaded        atomic.Bool
+	untouched     atomic.Pointer[untouchedSearch]
 
 	mu sync.Mutex
 	// pace is the seconds that one item of each kind of job has taken lately.
@@ -57,46 +46,61 @@ type curation struct {
 	endpointSettings [3]string
 }
 
-func newCuration() curation {
-	return curation{local: newLane(), remote: newLane(), pace: map[string]float64{}}
+// New returns the Service of an open vault.
+func New(system *core.System, host *modelhost.Host) *Service {
+	s := &Service{System: system, models: host, local: newLane(), remote: newLane(), pace: map[string]float64{}}
+	s.OnCommit(s.heed)
+	s.InBackground(func(ctx context.Context) { s.keepCurating(ctx, s.local) })
+	s.InBackground(func(ctx context.Context) { s.keepCurating(ctx, s.remote) })
+	return s
 }
 
-func (cu *curation) wake() {
-	cu.local.Wake()
-	cu.remote.Wake()
-}
+var curatorJobs = []string{schema.ResolveJob, schema.NoteJob, schema.ExtractJob, schema.SummariseJob}
+
+const (
+	// A conversation is read once it has this many new messages, or has been quiet for this long.
+	extractAfterMessages = 10
+
+	jobsAtOnce        = 32
+	jobRetryAfter     = 30 * time.Second
+	outageWait        = time.Minute
+	jobWait           = 10 * time.Minute
+	curatorCheckEvery = 10 * time.Second
+)
+
+// errStale says that what a job read changed before it could be applied. The job is simply run again.
+var errStale = errors.New("the job's input has changed")
 
 // restart ends the jobs in progress and forgets what was wrong, so that a change of settings holds at once.
-func (cu *curation) restart() {
-	cu.mu.Lock()
-	clear(cu.pace)
-	cu.mu.Unlock()
-	cu.local.restart()
-	cu.remote.restart()
+func (s *Service) restart() {
+	s.mu.Lock()
+	clear(s.pace)
+	s.mu.Unlock()
+	s.local.restart()
+	s.remote.restart()
 }
 
-func (cu *curation) timed(kind string, items int, took time.Duration) {
+func (s *Service) timed(kind string, items int, took time.Duration) {
 	const memorySpan = 20
-	cu.mu.Lock()
-	defer cu.mu.Unlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	each := took.Seconds() / float64(max(items, 1))
-	if known, ok := cu.pace[kind]; ok {
+	if known, ok := s.pace[kind]; ok {
 		each = known + (each-known)/memorySpan
 	}
-	cu.pace[kind] = each
+	s.pace[kind] = each
 }
 
 // keepCurating is the worker that runs one lane of the curator's queue. The local one does upkeep when it is empty.
 func (s *Service) keepCurating(ctx context.Context, l *lane) {
-	cu := &s.curation
-	if l == cu.local {
+	if l == s.local {
 		defer s.unloadModel()
 	}
 	var waiting []chan error
 	for ctx.Err() == nil {
 		if !s.OnHold() {
 			worked, err := s.curateNext(ctx, l, len(waiting) > 0)
-			if err == nil && !worked && l == cu.local {
+			if err == nil && !worked && l == s.local {
 				worked, err = s.upkeepIfDue(ctx)
 			}
 			if worked && err == nil {
@@ -113,7 +117,7 @@ func (s *Service) keepCurating(ctx context.Context, l *lane) {
 			for _, done := range waiting {
 				done <- err
 			}
-			if waiting = nil; l == cu.local && time.Since(cu.modelUsed) > s.UnloadAfter {
+			if waiting = nil; l == s.local && time.Since(s.modelUsed) > s.UnloadAfter {
 				s.unloadModel()
 			}
 		}
@@ -144,11 +148,10 @@ func (s *Service) held(c *access.Catalog) string {
 // curateNext runs some jobs of the most urgent kind, and reports whether there were any. When someone
 // is waiting, jobs do not wait for their time.
 func (s *Service) curateNext(ctx context.Context, l *lane, hurry bool) (bool, error) {
-	cu := &s.curation
 	work, cancel := l.begin(ctx)
 	defer cancel()
 	if l.forgetFailure.Swap(false) {
-		if l.outageEnds = (time.Time{}); l == cu.local && cu.modelErr != nil {
+		if l.outageEnds = (time.Time{}); l == s.local && s.modelErr != nil {
 			s.unloadModel()
 		}
 	}
@@ -162,8 +165,10 @@ func (s *Service) curateNext(ctx context.Context, l *lane, hurry bool) (bool, er
 	}
 	var jobs []memory.Job
 	err := s.Inspect(ctx, func(r *core.FullReader) (err error) {
-		for i := 0; i < len(curatorJobs) && len(jobs) == 0 && err == nil; i++ {
-			jobs, err = r.NextJobs(curatorJobs[i], core.MaxAttempts, due, extractAfterMessages, jobsAtOnce, blocks)
+		for _, kind := range curatorJobs {
+			if jobs, err = r.NextJobs(kind, core.MaxAttempts, due, extractAfterMessages, jobsAtOnce, blocks); err != nil || len(jobs) > 0 {
+				break
+			}
 		}
 		return err
 	})
@@ -175,7 +180,7 @@ func (s *Service) curateNext(ctx context.Context, l *lane, hurry bool) (bool, er
 		switch {
 		case work.Err() != nil || s.OnHold():
 			return true, nil
-		case err != nil && l == cu.remote:
+		case err != nil && l == s.remote:
 			// The endpoint is at fault and not the job.
 			l.note(err)
 			l.outageEnds = time.Now().Add(outageWait)
@@ -197,7 +202,7 @@ func (s *Service) runJob(ctx context.Context, l *lane, job memory.Job) (slow boo
 		return false, nil
 	}
 	choice := s.modelFor(c, job.BlockID, job.Rank)
-	p, err := s.panelFor(ctx, choice)
+	p, err := s.panelFor(ctx, l, choice)
 	if err != nil {
 		if choice.Path == "" || ctx.Err() != nil {
 			return false, err
@@ -219,7 +224,7 @@ func (s *Service) runJob(ctx context.Context, l *lane, job memory.Job) (slow boo
 	end(err)
 	switch code := memory.CodeOf(err); {
 	case err == nil:
-		if s.curation.timed(job.Kind, items, time.Since(began)); p.slow {
+		if s.timed(job.Kind, items, time.Since(began)); p.slow {
 			l.note(nil)
 		}
 		return p.slow, nil
@@ -261,7 +266,8 @@ func (s *Service) attempt(ctx context.Context, job memory.Job, p panel) (items i
 // redirect is for a job whose memory has moved: its Block decides which model may see it.
 func (s *Service) redirect(ctx context.Context, job memory.Job, block memory.ID) error {
 	job.BlockID, job.Size = block, 0
-	return lists.FirstError(s.Curate(ctx, func(w *core.Writer) error { return w.Enqueue(job) }), errStale)
+	err := s.Curate(ctx, func(w *core.Writer) error { return w.Enqueue(job) })
+	return cmp.Or(err, errStale)
 }
 
 // advance notes that a job has done some of its items, or finishes it.
@@ -273,12 +279,13 @@ func advance(w *core.Writer, job memory.Job, left int) error {
 	return w.UpdateJob(job)
 }
 
-// heedForCuration ends the job in progress if it may have erased text in hand, or was started under other settings.
-func (s *Service) heedForCuration(c core.Commit) {
+// heed ends the job in progress if it may have erased text in hand, or was started under other settings.
+func (s *Service) heed(c core.Commit) {
 	if c.Erased || c.After != c.Before && !slices.Equal(curatorSetUp(c.Before), curatorSetUp(c.After)) {
-		s.curation.restart()
+		s.restart()
 	}
-	s.curation.wake()
+	s.local.Wake()
+	s.remote.Wake()
 }
 
 func curatorSetUp(c *access.Catalog) (values []string) {

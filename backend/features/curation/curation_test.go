@@ -11,6 +11,7 @@ import (
 	"cairn/backend/core/coretest"
 	"cairn/backend/core/schema"
 	"cairn/backend/features/blocks"
+	"cairn/backend/features/curation"
 	"cairn/backend/features/memories"
 	"cairn/backend/lists"
 	"cairn/backend/llm/llmtest"

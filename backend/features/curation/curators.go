@@ -1,6 +1,7 @@
 package curation
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"time"
@@ -10,7 +11,6 @@ import (
 	"cairn/backend/curate"
 	"cairn/backend/curate/modelled"
 	"cairn/backend/curate/rules"
-	"cairn/backend/lists"
 	"cairn/backend/llm"
 	"cairn/backend/memory"
 	"cairn/backend/modelhost"
@@ -18,9 +18,7 @@ import (
 	"cairn/backend/wire"
 )
 
-const (
-	loadChatJob = "load-chat"
-)
+const loadChatJob = "load-chat"
 
 // A panel is who works on one job.
 type panel struct {
@@ -44,16 +42,13 @@ func (s *Service) modelFor(c *access.Catalog, block memory.ID, said time.Time) m
 }
 
 // panelFor loads and tests the model if it must. One that cannot be loaded leaves the work to the rules.
-func (s *Service) panelFor(ctx context.Context, choice modelhost.Choice) (panel, error) {
-	if choice.Key == "" {
-		return rulesPanel(), nil
-	}
-	if fit, tested := modelhost.Fitness(s.Catalog(), choice); tested && !fit.Any() {
+func (s *Service) panelFor(ctx context.Context, l *lane, choice modelhost.Choice) (panel, error) {
+	if fit, tested := modelhost.Fitness(s.Catalog(), choice); choice.Key == "" || tested && !fit.Any() {
 		return rulesPanel(), nil
 	}
 	completer, err := s.completerFor(ctx, choice)
 	if err != nil {
-		s.curation.laneFor(choice).note(err)
+		l.note(err)
 		return rulesPanel(), ctx.Err()
 	}
 	fit, err := s.selfTest(ctx, choice, completer)
@@ -61,60 +56,64 @@ func (s *Service) panelFor(ctx context.Context, choice modelhost.Choice) (panel,
 }
 
 func (s *Service) completerFor(ctx context.Context, choice modelhost.Choice) (llm.Completer, error) {
-	cu, c := &s.curation, s.Catalog()
+	c := s.Catalog()
 	if choice.Path == "" {
-		return cu.endpointFor(c.Value(settings.EndpointURL), c.Value(settings.EndpointModel), c.Value(settings.EndpointKey))
+		return s.endpointFor(c.Value(settings.EndpointURL), c.Value(settings.EndpointModel), c.Value(settings.EndpointKey))
 	}
-	if cu.modelUsed = time.Now(); cu.modelKey == choice.Key {
-		return cu.model, cu.modelErr
+	if s.modelUsed = time.Now(); s.modelKey == choice.Key {
+		return s.model, s.modelErr
 	}
 	s.unloadModel()
-	cu.modelKey = choice.Key
-	cu.modelErr = s.guardAgainstCrashes(ctx, choice, func() (err error) {
-		cu.model, err = s.models.OpenChat(choice)
+	s.modelKey = choice.Key
+	s.modelErr = s.guardAgainstCrashes(ctx, choice, func() (err error) {
+		s.model, err = s.models.OpenChat(choice)
 		return err
 	})
-	cu.loaded.Store(cu.modelErr == nil)
-	return cu.model, cu.modelErr
+	s.loaded.Store(s.modelErr == nil)
+	return s.model, s.modelErr
 }
 
 // endpointFor keeps one client while the settings stay, since it learns what its server accepts.
-func (cu *curation) endpointFor(address, model, key string) (llm.Completer, error) {
-	if settings := [3]string{address, model, key}; cu.endpointSettings != settings {
+func (s *Service) endpointFor(address, model, key string) (llm.Completer, error) {
+	if given := [3]string{address, model, key}; s.endpointSettings != given {
 		endpoint, err := llm.NewEndpoint(address, model, key)
 		if err != nil {
 			return nil, err
 		}
-		cu.endpoint.Store(endpoint)
-		cu.endpointSettings = settings
+		s.endpoint.Store(endpoint)
+		s.endpointSettings = given
 	}
-	return cu.endpoint.Load(), nil
+	return s.endpoint.Load(), nil
 }
 
 // guardAgainstCrashes counts an attempt at running a model before it starts, because a fault in llama.cpp ends the process.
 func (s *Service) guardAgainstCrashes(ctx context.Context, choice modelhost.Choice, run func() error) error {
 	err := s.Bookkeep(ctx, func(books *core.Ledger) error {
 		jobs, err := books.Jobs(loadChatJob)
+		if err != nil {
+			return err
+		}
 		if jobs[choice.Key].Attempts >= core.MaxAttempts {
 			return memory.Errorf(memory.Damaged, "The service ended twice while starting %s, so the rules curate instead.", choice.Name).
 				WithHint("Choose a smaller model with `cairn model use`, or try again with `cairn curator retry`.")
 		}
-		return lists.FirstError(err, books.CountAttempt(loadChatJob, choice.Key, 1))
+		return books.CountAttempt(loadChatJob, choice.Key, 1)
 	})
 	if err != nil {
 		return err
 	}
 	err = run()
-	return lists.FirstError(err, s.Bookkeep(context.WithoutCancel(ctx), func(books *core.Ledger) error { return books.FinishJob(loadChatJob, choice.Key) }))
+	// The process has survived, so the attempt is struck off whether or not the model ran.
+	finishErr := s.Bookkeep(context.WithoutCancel(ctx), func(books *core.Ledger) error { return books.FinishJob(loadChatJob, choice.Key) })
+	return cmp.Or(err, finishErr)
 }
 
 func (s *Service) unloadModel() {
-	cu := &s.curation
-	if cu.model != nil {
-		_ = cu.model.Close()
+	if s.model != nil {
+		_ = s.model.Close()
 	}
-	cu.model, cu.modelKey, cu.modelErr = nil, "", nil
-	cu.loaded.Store(false)
+	s.model, s.modelKey, s.modelErr = nil, "", nil
+	s.loaded.Store(false)
 }
 
 // selfTest tests each model once.
@@ -130,13 +129,11 @@ func (s *Service) selfTest(ctx context.Context, choice modelhost.Choice, model l
 	if err != nil {
 		return fit, err
 	}
-	return fit, s.keepFitness(ctx, choice, fit)
-}
-
-func (s *Service) keepFitness(ctx context.Context, choice modelhost.Choice, fit modelled.Fitness) error {
 	encoded, err := json.Marshal(fit)
 	if err != nil {
-		return err
+		return fit, err
 	}
-	return s.WriteAsOwner(ctx, wire.Owner(), func(w *core.Writer) error { return w.PutSetting(modelhost.SelfTestPrefix+choice.Key, string(encoded)) })
+	return fit, s.WriteAsOwner(ctx, wire.Owner(), func(w *core.Writer) error {
+		return w.PutSetting(modelhost.SelfTestPrefix+choice.Key, string(encoded))
+	})
 }

@@ -1,6 +1,7 @@
 package curation
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -18,10 +19,7 @@ func (s *Service) Decisions(ctx context.Context, caller wire.Caller, req wire.De
 		if err := lists.FirstError(err, wire.CheckLimit(req.Limit)); err != nil {
 			return err
 		}
-		if req.Limit == 0 {
-			req.Limit = -1
-		}
-		decisions, err := r.Decisions(block.ID, req.Limit)
+		decisions, err := r.Decisions(block.ID, cmp.Or(req.Limit, -1))
 		if err == nil {
 			list.Decisions, err = r.DescribeDecisions(decisions...)
 		}
@@ -54,11 +52,15 @@ func (s *Service) AcceptDecision(ctx context.Context, caller wire.Caller, req wi
 	})
 }
 
-func (s *Service) changeDecision(ctx context.Context, caller wire.Caller, ref string, apply func(*core.Writer, *memory.CuratorDecision) error) (info wire.DecisionInfo, err error) {
-	err = s.WriteAsOwner(ctx, caller, func(w *core.Writer) error {
+type decisionChange func(*core.Writer, *memory.CuratorDecision) error
+
+func (s *Service) changeDecision(ctx context.Context, caller wire.Caller, ref string, apply decisionChange) (wire.DecisionInfo, error) {
+	var info wire.DecisionInfo
+	err := s.WriteAsOwner(ctx, caller, func(w *core.Writer) error {
 		found, err := w.FindDecisions(wire.CleanRef(ref))
 		if err != nil || len(found) != 1 {
-			return lists.FirstError(err, memory.Errorf(memory.NotFound, "No one decision has that id.").WithHint("`cairn decisions --json` gives their whole ids."))
+			return lists.FirstError(err, memory.Errorf(memory.NotFound, "No one decision has that id.").
+				WithHint("`cairn decisions --json` gives their whole ids."))
 		}
 		decision := &found[0]
 		if _, err := w.Find(string(decision.Memory), memory.Write); err != nil {
@@ -68,12 +70,21 @@ func (s *Service) changeDecision(ctx context.Context, caller wire.Caller, ref st
 			return err
 		}
 		infos, err := w.DescribeDecisions(*decision)
-		if err == nil {
-			info = infos[0]
+		if err != nil {
+			return err
 		}
-		return lists.FirstError(err, w.PutDecision(*decision))
+		info = infos[0]
+		return w.PutDecision(*decision)
 	})
 	return info, err
+}
+
+// decide applies a decision, and keeps it.
+func decide(w *core.Writer, decision memory.CuratorDecision) error {
+	if err := w.CarryOut(decision); err != nil {
+		return err
+	}
+	return w.RecordDecision(decision)
 }
 
 // respectingAuthors limits the curator in a shared Block. It asks, rather than retire another's memory or pass a place in
@@ -81,7 +92,8 @@ func (s *Service) changeDecision(ctx context.Context, caller wire.Caller, ref st
 func respectingAuthors(decision memory.CuratorDecision, earlier, later *memory.Memory) memory.CuratorDecision {
 	switch decision.Action {
 	case memory.ActMerge:
-		if memory.ByMember(earlier) || memory.ByMember(later) || !share.ReachOf(earlier, earlier.BlockID).Equal(share.ReachOf(later, later.BlockID)) {
+		sameReaders := share.ReachOf(earlier, earlier.BlockID).Equal(share.ReachOf(later, later.BlockID))
+		if memory.ByMember(earlier) || memory.ByMember(later) || !sameReaders {
 			decision.Action = ""
 		}
 	case memory.ActSupersede, memory.ActExpire:
@@ -90,4 +102,53 @@ func respectingAuthors(decision memory.CuratorDecision, earlier, later *memory.M
 		}
 	}
 	return decision
+}
+
+// reviewPage is how many conflicts, proposals or decisions one answer holds.
+const reviewPage = 30
+
+// Review lists the open conflicts and the curator's proposals.
+func (s *Service) Review(ctx context.Context, caller wire.Caller, _ wire.Nothing) (wire.Agenda, error) {
+	agenda := wire.Agenda{Conflicts: []wire.Dispute{}}
+	err := s.ReadAsOwner(ctx, caller, func(r *core.FullReader) error {
+		var open []memory.Conflict
+		for _, block := range r.Attached {
+			found, err := r.OpenConflicts(block.ID)
+			if err != nil {
+				return err
+			}
+			open = append(open, found...)
+		}
+		for _, c := range lists.Stretch(open, 0, reviewPage) {
+			earlier, later, err := r.SidesOf(c)
+			if err != nil {
+				return err
+			}
+			agenda.Conflicts = append(agenda.Conflicts, wire.Dispute{
+				ID: c.ID, Reason: c.Reason, Earlier: r.Describe(*earlier), Later: r.Describe(*later),
+			})
+		}
+		proposals, err := r.Proposals()
+		if agenda.Waiting = len(open) + len(proposals); err == nil {
+			agenda.Proposals, err = r.DescribeDecisions(lists.Stretch(proposals, 0, reviewPage)...)
+		}
+		return err
+	})
+	return agenda, err
+}
+
+// LatestDecisions lists applied decisions, newest first.
+func (s *Service) LatestDecisions(ctx context.Context, caller wire.Caller, req wire.LatestDecisionsRequest) (wire.DecisionList, error) {
+	var list wire.DecisionList
+	err := s.ReadAsOwner(ctx, caller, func(r *core.FullReader) error {
+		if err := wire.CheckLimit(req.Limit); err != nil {
+			return err
+		}
+		decisions, err := r.LatestDecisions(cmp.Or(req.Limit, reviewPage), req.All)
+		if err == nil {
+			list.Decisions, err = r.DescribeDecisions(decisions...)
+		}
+		return err
+	})
+	return list, err
 }

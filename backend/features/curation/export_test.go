@@ -1,3 +1,3 @@
 package curation
 
-func (s *Service) Pace(kind string) float64 { return s.curation.pace[kind] }
+func (s *Service) Pace(kind string) float64 { return s.pace[kind] }

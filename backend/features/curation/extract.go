@@ -62,16 +62,24 @@ func (s *Service) extract(ctx context.Context, job memory.Job, p panel) (int, er
 		}
 		added, err := adoptAll(w, &read, found, p)
 		if err == nil && added > 0 {
-			err = lists.FirstError(w.QueueSummary(read.block, id, job.Rank), w.QueueSummary(read.block, "", job.Rank))
-			if p.slow && read.scope != "" {
-				err = lists.FirstError(err, queueProjectSummary(w, read.block, read.scope, job.Rank))
-			}
+			err = queueSummaries(w, job, read.scope, p)
 		}
-		return lists.FirstError(err, w.SetReading(id, to), advance(w, job, max(extent.NextPosition-to, 0)))
+		if err != nil {
+			return err
+		}
+		return readTo(w, job, to, max(extent.NextPosition-to, 0))
 	})
 }
 
-// readConversation fills r with the turns from a position on, and returns the position after them.
+// readTo notes how far a job's conversation or note has been read.
+func readTo(w *core.Writer, job memory.Job, position, left int) error {
+	if err := w.SetReading(memory.ID(job.Subject), position); err != nil {
+		return err
+	}
+	return advance(w, job, left)
+}
+
+// readConversation takes in the turns from a position on, and returns the position after them.
 func (read *reading) readConversation(r *core.FullReader, id memory.ID, from, turns int) (int, error) {
 	start := max(from-contextTurns, 0)
 	messages, err := r.MessagesFrom(id, start, from-start+turns)
@@ -88,7 +96,9 @@ func (read *reading) readConversation(r *core.FullReader, id memory.ID, from, tu
 	read.scope, read.Project = conversation.Project, memory.FolderName(cmp.Or(conversation.Project, conversation.Folder))
 	for i := range messages {
 		if m := &messages[i]; !m.Forgotten {
-			read.Turns = append(read.Turns, curate.Turn{Role: m.Role, Speaker: m.Speaker, Time: local.Time(m.Time), Text: m.OpenText(), Work: m.Work})
+			read.Turns = append(read.Turns, curate.Turn{
+				Role: m.Role, Speaker: m.Speaker, Time: local.Time(m.Time), Text: m.OpenText(), Work: m.Work,
+			})
 			if read.sources = append(read.sources, memory.Record{Message: m, Conversation: &conversation}); m.Position < from {
 				read.New++
 			}
@@ -132,9 +142,11 @@ func (s *Service) readNote(ctx context.Context, job memory.Job, p panel) error {
 		return err
 	}
 	return s.Curate(ctx, func(w *core.Writer) error {
-		_, err := adoptAll(w, &read, found, p)
+		if _, err := adoptAll(w, &read, found, p); err != nil {
+			return err
+		}
 		to := from + len(piece)
-		return lists.FirstError(err, w.SetReading(id, to), advance(w, job, (len(note.Text)-to+notePiece-1)/notePiece))
+		return readTo(w, job, to, (len(note.Text)-to+notePiece-1)/notePiece)
 	})
 }
 
@@ -151,10 +163,10 @@ func (s *Service) embedded(ctx context.Context, m *memory.Memory) curate.Stateme
 func (s *Service) finishUnless(ctx context.Context, job memory.Job, seen *memory.Memory) error {
 	return s.Curate(ctx, func(w *core.Writer) error {
 		now, err := w.CurrentMemory(memory.ID(job.Subject))
-		if err == nil && now != nil && (seen == nil || now.Version.ID != seen.Version.ID) {
-			return errStale
+		if err != nil || now != nil && (seen == nil || now.Version.ID != seen.Version.ID) {
+			return cmp.Or(err, errStale)
 		}
-		return lists.FirstError(err, advance(w, job, 0))
+		return advance(w, job, 0)
 	})
 }
 
@@ -202,4 +214,4 @@ func lastQuote(c curate.Candidate) (turn int) {
 }
 
 // saidAt is when a candidate was established.
-func (r *reading) saidAt(c curate.Candidate) time.Time { return r.Turns[lastQuote(c)].Time }
+func (read *reading) saidAt(c curate.Candidate) time.Time { return read.Turns[lastQuote(c)].Time }

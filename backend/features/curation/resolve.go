@@ -8,6 +8,7 @@ import (
 	"cairn/backend/core"
 	"cairn/backend/curate"
 	"cairn/backend/curate/graph"
+	"cairn/backend/curate/rules"
 	"cairn/backend/index"
 	"cairn/backend/lists"
 	"cairn/backend/local"
@@ -71,17 +72,23 @@ func (s *Service) resolve(ctx context.Context, job memory.Job, p panel) error {
 	judgments = append(judgments, retold...)
 	lasting := isLasting(ctx, m)
 	return s.Curate(ctx, func(w *core.Writer) error {
-		if now, err := w.CurrentMemory(m.ID); err != nil || now == nil || now.Version.ID != m.Version.ID {
-			return cmp.Or(err, errStale)
+		if err := allStand(w, []memory.Memory{*m}); err != nil {
+			return err
 		}
-		err := lists.FirstError(connect(w, m, graph.Of(memory.Head(m.Text, notePiece))), linkSimilar(w, m, near))
-		for i := 0; i < len(judgments) && err == nil; i++ {
-			err = act(w, judgments[i])
+		if err := connect(w, m, graph.Of(memory.Head(m.Text, notePiece))); err != nil {
+			return err
 		}
+		if err := linkSimilar(w, m, near); err != nil {
+			return err
+		}
+		err := lists.Each(judgments, func(j judgment) error { return act(w, j) })
 		if err == nil && lasting {
 			err = promoteOnce(w, m.ID)
 		}
-		return lists.FirstError(err, advance(w, job, 0))
+		if err != nil {
+			return err
+		}
+		return advance(w, job, 0)
 	})
 }
 
@@ -90,17 +97,19 @@ func isLasting(ctx context.Context, m *memory.Memory) bool {
 	if m.Origin.Actor != memory.OwnerActor || m.Origin.Ingest != "" || len(m.Text) > memory.LongNoteBytes || !m.ExpiresAt.IsZero() {
 		return false
 	}
-	found, _ := rulesPanel().decides.Extract(ctx, curate.Passage{Turns: []curate.Turn{{Role: memory.User, Time: local.Time(m.ValidFrom), Text: m.Text}}})
+	turn := curate.Turn{Role: memory.User, Time: local.Time(m.ValidFrom), Text: m.Text}
+	found, _ := rules.New().Extract(ctx, curate.Passage{Turns: []curate.Turn{turn}})
 	return len(found) == 1 && found[0].Lasting
 }
 
 // promoteOnce leaves alone a memory that has ever been in core: whoever took it out meant to.
 func promoteOnce(w *core.Writer, id memory.ID) error {
 	history, err := w.History(id)
-	if err != nil || slices.ContainsFunc(history, func(m memory.Memory) bool { return m.Core || m.State != memory.Current || memory.ByMember(&m) }) {
+	rulesOut := func(m memory.Memory) bool { return m.Core || m.State != memory.Current || memory.ByMember(&m) }
+	if err != nil || slices.ContainsFunc(history, rulesOut) {
 		return err
 	}
-	return promote(w, &history[len(history)-1], rulesPanel().decides.Name())
+	return promote(w, &history[len(history)-1], rules.New().Name())
 }
 
 // neighbours returns the current memories nearest to m, the nearest first.
@@ -127,10 +136,12 @@ func (s *Service) neighbours(ctx context.Context, m *memory.Memory) ([]neighbour
 	})
 	near = near[:min(len(near), neighbourhood)]
 	err = s.Inspect(ctx, func(r *core.FullReader) (err error) {
-		for i := 0; i < len(near) && err == nil; i++ {
-			near[i].memory, err = r.CurrentMemory(near[i].Item.ID)
+		for i := range near {
+			if near[i].memory, err = r.CurrentMemory(near[i].Item.ID); err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
 	return slices.DeleteFunc(near, func(n neighbour) bool { return n.memory == nil }), err
 }
@@ -146,7 +157,7 @@ func (s *Service) judge(ctx context.Context, m *memory.Memory, near []neighbour,
 		j, judge := pairOf(m, n.memory), p.decides
 		// A project has hundreds of lessons, many on one subject. A small model would see conflicts all through them.
 		if m.IsLesson() && n.memory.IsLesson() {
-			judge = rulesPanel().decides
+			judge = rules.New()
 		}
 		verdict, err := judge.Judge(ctx, s.embedded(ctx, j.earlier), s.embedded(ctx, j.later))
 		if err != nil {
@@ -182,7 +193,7 @@ func (s *Service) retellings(ctx context.Context, m *memory.Memory, near []neigh
 			continue
 		}
 		j := pairOf(m, n.memory)
-		j.curator, j.Finding, j.Reason = rulesPanel().decides.Name(), curate.Extends, "They tell one lesson, and the better telling stays."
+		j.curator, j.Finding, j.Reason = rules.New().Name(), curate.Extends, "They tell one lesson, and the better telling stays."
 		if lessonWorth(j.earlier) > lessonWorth(j.later) {
 			j.Finding = curate.Same
 		}
@@ -247,7 +258,7 @@ func act(w *core.Writer, j judgment) error {
 		return err
 	}
 	decision.Curator, decision.Reason = j.curator, j.Reason
-	return lists.FirstError(w.CarryOut(decision), w.RecordDecision(decision))
+	return decide(w, decision)
 }
 
 // areDated reports whether it is known which of two memories came first, and that both have begun to hold.
@@ -257,18 +268,18 @@ func areDated(w *core.Writer, pair ...*memory.Memory) (bool, error) {
 		if m.ValidFrom.After(w.Now()) || m.Origin.Ingest != "" && m.ValidFrom.Equal(m.CreatedAt) {
 			return false, nil
 		}
-		sources, err := w.Sources(m.ID)
-		for i := 0; i < len(sources) && err == nil && m.Origin.Actor == memory.CuratorActor; i++ {
-			var found []memory.Record
-			if found, err = w.LookUp(string(sources[i].SourceID)); len(found) == 0 {
-				continue
-			}
-			if said := found[0].Message; said != nil && said.Ingest != "" && !said.Time.Before(said.RecordedAt) {
-				return false, nil
-			}
+		if m.Origin.Actor != memory.CuratorActor {
+			continue
 		}
+		sources, err := w.Sources(m.ID)
 		if err != nil {
 			return false, err
+		}
+		for _, source := range sources {
+			said, err := w.FindMessages(string(source.SourceID))
+			if err != nil || len(said) > 0 && said[0].Ingest != "" && !said[0].Time.Before(said[0].RecordedAt) {
+				return false, err
+			}
 		}
 	}
 	return true, nil
@@ -281,7 +292,7 @@ func decisionFor(w *core.Writer, verdict curate.Verdict, earlier, later *memory.
 	merging := w.Value(settings.Duplicates) == settings.MergeDuplicates && earlier.Scope == later.Scope
 	// What the user pinned or wrote is not undone by an assistant's words, nor what holds everywhere by one project's.
 	protected := core.Claim(earlier) > 0 && earlier.Origin.Author == memory.User || earlier.Pinned
-	overreaches := protected && later.Origin.Author != memory.User || earlier.Scope.Project != later.Scope.Project && earlier.Scope.Project == ""
+	overreaches := protected && later.Origin.Author != memory.User || earlier.Scope.Project == "" && later.Scope.Project != ""
 	// What the user typed into Cairn is not undone by what the curator made of a chat, and pins and core by nothing.
 	mayRetire := verdict.Sure && !overreaches && !earlier.Pinned && !earlier.Core &&
 		(core.Claim(earlier) == 0 || later.Origin.Actor != memory.CuratorActor)

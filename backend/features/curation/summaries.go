@@ -3,9 +3,11 @@ package curation
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"cairn/backend/core"
+	"cairn/backend/core/schema"
 	"cairn/backend/curate"
 	"cairn/backend/intake"
 	"cairn/backend/lists"
@@ -26,7 +28,7 @@ func (s *Service) summarise(ctx context.Context, job memory.Job, p panel) error 
 	if strings.HasPrefix(job.Subject, projectSubject) {
 		return s.summariseProject(ctx, job, p)
 	}
-	next := memory.Summary{BlockID: job.BlockID, Actor: memory.CuratorActor}
+	next := memory.Summary{BlockID: job.BlockID}
 	if job.Subject != string(job.BlockID) {
 		next.ConversationID = memory.ID(job.Subject)
 	}
@@ -47,13 +49,17 @@ func (s *Service) summarise(ctx context.Context, job memory.Job, p panel) error 
 		return err
 	}
 	return s.Curate(ctx, func(w *core.Writer) error {
-		if err := unchanged(w, fresh, next, previous); err != nil {
-			return err
+		if now, _, err := summaryWithSources(w.FullReader, next); err != nil || now.ID != previous.ID {
+			return cmp.Or(err, errStale)
 		}
-		if previous.ID == "" || len(fresh) > 0 {
+		err := allStand(w, fresh)
+		if err == nil && (previous.ID == "" || len(fresh) > 0) {
 			err = writeSummary(w, next, append(sources, idsOf(fresh)...))
 		}
-		return lists.FirstError(err, advance(w, job, 0))
+		if err != nil {
+			return err
+		}
+		return advance(w, job, 0)
 	})
 }
 
@@ -72,14 +78,6 @@ func summaryWithSources(r *core.FullReader, of memory.Summary) (memory.Summary, 
 		sources[i] = d.SourceID
 	}
 	return previous, sources, err
-}
-
-// unchanged fails with errStale if what a summary was made from has changed meanwhile.
-func unchanged(w *core.Writer, fresh []memory.Memory, next, previous memory.Summary) error {
-	if now, _, err := summaryWithSources(w.FullReader, next); err != nil || now.ID != previous.ID {
-		return cmp.Or(err, errStale)
-	}
-	return allStand(w, fresh)
 }
 
 // allStand fails with errStale if one of these memories has changed.
@@ -105,7 +103,7 @@ func (p panel) summarise(ctx context.Context, previous string, fresh []memory.Me
 
 // writeSummary stores a summary of the curator's, drawn from these memories.
 func writeSummary(w *core.Writer, summary memory.Summary, sources []memory.ID) error {
-	summary.ID, summary.CreatedAt = memory.NewID(), w.Now()
+	summary.ID, summary.Actor, summary.CreatedAt = memory.NewID(), memory.CuratorActor, w.Now()
 	summary.Text = intake.For(w.BlockByID(summary.BlockID)).Text(summary.Text)
 	return w.PutSummary(summary, sources...)
 }
@@ -115,4 +113,52 @@ func idsOf(memories []memory.Memory) (ids []memory.ID) {
 		ids = append(ids, m.ID)
 	}
 	return ids
+}
+
+const projectSubject = "project "
+
+// subjectOf names a project in the queue by a digest, so that no path outlasts an erasure there.
+func subjectOf(identity func(...string) []byte, label string) string {
+	return fmt.Sprintf("%s%x", projectSubject, identity(projectSubject, label))
+}
+
+// queueSummaries is for the conversation that a job has learnt from, for its Block and, with a model, for its project.
+func queueSummaries(w *core.Writer, job memory.Job, project string, p panel) error {
+	subjects := []string{job.Subject, string(job.BlockID)}
+	if p.slow && project != "" {
+		subjects = append(subjects, subjectOf(w.Identity, project))
+	}
+	return lists.Each(subjects, func(subject string) error {
+		return w.Enqueue(memory.Job{Kind: schema.SummariseJob, Subject: subject, BlockID: job.BlockID, Rank: job.Rank})
+	})
+}
+
+// summariseProject writes a project's topic afresh from the most important of what was learnt there.
+func (s *Service) summariseProject(ctx context.Context, job memory.Job, p panel) error {
+	found := lists.Find(s.Catalog().Projects, func(p *memory.Project) bool { return subjectOf(s.Identity, p.Label) == job.Subject })
+	var learnt []memory.Memory
+	err := s.Inspect(ctx, func(r *core.FullReader) (err error) {
+		if found != nil {
+			learnt, err = r.Extracted(job.BlockID, "", found.Label, "", summaryStatements)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	text, err := p.summarise(ctx, "", learnt)
+	if err != nil {
+		return err
+	}
+	return s.Curate(ctx, func(w *core.Writer) error {
+		err := allStand(w, learnt)
+		if err == nil && text != "" {
+			topic := memory.RepositoryTopic + memory.FolderName(found.Root)
+			err = writeSummary(w, memory.Summary{BlockID: job.BlockID, Topic: topic, Text: text}, idsOf(learnt))
+		}
+		if err != nil {
+			return err
+		}
+		return advance(w, job, 0)
+	})
 }

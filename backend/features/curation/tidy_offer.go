@@ -2,11 +2,10 @@ package curation
 
 import (
 	"context"
-	"fmt"
-	"sync/atomic"
 	"time"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"cairn/backend/core"
 	"cairn/backend/core/access"
@@ -28,12 +27,7 @@ type untouchedSearch struct {
 	until time.Time
 }
 
-type lastSearch struct {
-	atomic.Pointer[untouchedSearch]
-}
-
-func (l *lastSearch) drop() { l.Store(nil) }
-
+// OfferedForTidying returns the memories that Tidy would archive, unless the user has declined that.
 func (s *Service) OfferedForTidying(ctx context.Context, c *access.Catalog) (ids []memory.ID, err error) {
 	if c.Settings[tidyDeclinedKey] != "" {
 		return nil, nil
@@ -43,7 +37,7 @@ func (s *Service) OfferedForTidying(ctx context.Context, c *access.Catalog) (ids
 		return last.ids, nil
 	}
 	err = s.Inspect(ctx, func(r *core.FullReader) error {
-		found, err := untouchedMemories(r, c)
+		found, err := untouchedMemories(r)
 		for _, m := range found {
 			ids = append(ids, m.ID)
 		}
@@ -55,16 +49,15 @@ func (s *Service) OfferedForTidying(ctx context.Context, c *access.Catalog) (ids
 	return ids, err
 }
 
+// TidyWarnings makes the offer in words.
 func TidyWarnings(untouched int) []string {
 	if untouched == 0 {
 		return nil
 	}
-	what := humanize.Comma(int64(untouched)) + " memories"
-	if untouched == 1 {
-		what = "1 memory"
-	}
-	return []string{fmt.Sprintf("An earlier release's rules, which kept much that is of no use, drew %s that nobody has touched. "+
-		"`cairn curator tidy` archives those, reversibly, and reads your conversations again. `cairn curator tidy --decline` ends this offer.", what)}
+	what := humanize.Comma(int64(untouched)) + " " + english.PluralWord(untouched, "memory", "memories")
+	return []string{"An earlier release's rules, which kept much that is of no use, drew " + what + " that nobody has touched. " +
+		"`cairn curator tidy` archives those, reversibly, and reads your conversations again. " +
+		"`cairn curator tidy --decline` ends this offer."}
 }
 
 // OfferTidy counts what the old rules drew and nobody touched, with examples from across it.

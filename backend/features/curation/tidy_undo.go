@@ -17,7 +17,7 @@ type tidying struct{ now, before memory.Memory }
 
 // UndoTidy takes back what Tidy did. It passes over what has been changed or drawn again since.
 func (s *Service) UndoTidy(ctx context.Context, caller wire.Caller, _ wire.Nothing) (done wire.Untidied, err error) {
-	defer s.untouched.drop()
+	defer s.untouched.Store(nil)
 	err = s.WriteAsOwner(ctx, caller, func(w *core.Writer) error {
 		all, err := tidyings(w)
 		if err != nil {
@@ -56,27 +56,24 @@ func (s *Service) UndoTidy(ctx context.Context, caller wire.Caller, _ wire.Nothi
 }
 
 func tidyings(w *core.Writer) (all []tidying, err error) {
-	var changed []memory.Memory
 	for _, block := range w.OpenBlocks() {
-		err = lists.FirstError(err, w.EachMemory(schema.MemoryFilter{Block: block.ID}, func(m memory.Memory) error {
-			if tidiedAway(&m) || m.Version.Reason == revivedReason {
-				changed = append(changed, m)
+		err := w.EachMemory(schema.MemoryFilter{Block: block.ID}, func(m memory.Memory) error {
+			if !tidiedAway(&m) && m.Version.Reason != revivedReason {
+				return nil
 			}
-			return nil
-		}))
-	}
-	for _, m := range changed {
-		history, historyErr := w.History(m.ID)
-		twin, twinErr := w.Twin(&m)
-		if err := lists.FirstError(historyErr, twinErr); err != nil {
+			history, historyErr := w.History(m.ID)
+			twin, err := w.Twin(&m)
+			before := lists.Find(history, func(v *memory.Memory) bool { return slices.Contains(m.Version.Parents, v.Version.ID) })
+			if before != nil && (twin == nil || before.State != memory.Current) {
+				all = append(all, tidying{m, *before})
+			}
+			return lists.FirstError(historyErr, err)
+		})
+		if err != nil {
 			return nil, err
 		}
-		before := lists.Find(history, func(v *memory.Memory) bool { return slices.Contains(m.Version.Parents, v.Version.ID) })
-		if before != nil && (twin == nil || before.State != memory.Current) {
-			all = append(all, tidying{m, *before})
-		}
 	}
-	return all, err
+	return all, nil
 }
 
 // retireAgain puts back the curator's decision against a memory, if what it gave way to is among those coming back.
@@ -98,5 +95,11 @@ func retireAgain(w *core.Writer, t tidying, back map[memory.ID]bool) (bool, erro
 			ID: memory.NewID(), From: m.SupersededBy, To: m.ID, Type: memory.Supersedes, Actor: memory.CuratorActor, CreatedAt: w.Now(),
 		})
 	}
-	return true, lists.FirstError(err, w.PutDecision(*decision), w.Save(m, change, untidiedReason))
+	if err == nil {
+		err = w.PutDecision(*decision)
+	}
+	if err != nil {
+		return false, err
+	}
+	return true, w.Save(m, change, untidiedReason)
 }

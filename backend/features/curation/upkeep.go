@@ -28,56 +28,61 @@ const (
 // upkeepIfDue does a day's upkeep, and reports whether it was due. The first falls a day after the vault was made.
 func (s *Service) upkeepIfDue(ctx context.Context) (bool, error) {
 	c := s.Catalog()
-	if s.curation.lastUpkeep.IsZero() {
+	if s.lastUpkeep.IsZero() {
 		err := s.Inspect(ctx, func(r *core.FullReader) error {
 			jobs, err := r.Jobs(upkeepJob)
-			s.curation.lastUpkeep = cmp.Or(jobs[""].UpdatedAt, c.Blocks[0].CreatedAt)
+			s.lastUpkeep = cmp.Or(jobs[""].UpdatedAt, c.Blocks[0].CreatedAt)
 			return err
 		})
 		if err != nil {
 			return false, err
 		}
 	}
-	since := s.curation.lastUpkeep
+	since := s.lastUpkeep
 	if s.Clock().Sub(since).Abs() < upkeepEvery || s.held(c) != "" {
 		return false, nil
 	}
-	s.curation.lastUpkeep = s.Clock()
+	s.lastUpkeep = s.Clock()
 	err := s.Bookkeep(ctx, func(books *core.Ledger) error { return books.CountAttempt(upkeepJob, "", 0) })
-	for _, block := range c.OpenBlocks() {
-		if err == nil && !block.IsInbox() {
-			err = s.Curate(ctx, func(w *core.Writer) error {
-				return lists.FirstError(review(w, block, since), buildTopics(w, ctx, block))
-			})
-		}
+	if err != nil {
+		return true, err
 	}
-	return true, err
+	return true, lists.Each(slices.DeleteFunc(c.OpenBlocks(), (*memory.Block).IsInbox), func(block *memory.Block) error {
+		return s.Curate(ctx, func(w *core.Writer) error {
+			if err := revisit(w, block, since); err != nil {
+				return err
+			}
+			return buildTopics(ctx, w, block)
+		})
+	})
 }
 
-// review archives what has expired, and has what changed since a time compared with its neighbours again.
-func review(w *core.Writer, block *memory.Block, since time.Time) error {
-	var expired, changed []memory.Memory
+// revisit archives what has expired, and has what changed since a time compared with its neighbours again.
+func revisit(w *core.Writer, block *memory.Block, since time.Time) error {
+	var expired []memory.CuratorDecision
+	var changed []*memory.Memory
 	err := w.EachMemory(schema.MemoryFilter{Block: block.ID, State: memory.Current}, func(m memory.Memory) error {
 		if !m.InForce(w.Now()) && !memory.IsAnothers(&m) {
-			expired = append(expired, memory.Memory{ID: m.ID})
+			expired = append(expired, memory.CuratorDecision{
+				Action: memory.ActExpire, Memory: m.ID, Curator: upkeeper, Reason: "Its time ran out.",
+			})
 		} else if m.Version.RecordedAt.After(since) {
-			changed = append(changed, memory.Memory{ID: m.ID, BlockID: m.BlockID, ValidFrom: m.ValidFrom})
+			changed = append(changed, &memory.Memory{ID: m.ID, BlockID: m.BlockID, ValidFrom: m.ValidFrom})
 		}
 		return nil
 	})
-	for i := 0; i < len(expired) && err == nil; i++ {
-		decision := memory.CuratorDecision{Action: memory.ActExpire, Memory: expired[i].ID, Curator: upkeeper, Reason: "Its time ran out."}
-		err = lists.FirstError(w.CarryOut(decision), w.RecordDecision(decision))
+	if err == nil {
+		err = lists.Each(expired, func(decision memory.CuratorDecision) error { return decide(w, decision) })
 	}
-	for i := 0; i < len(changed) && err == nil; i++ {
-		err = w.QueueResolve(&changed[i])
+	if err != nil {
+		return err
 	}
-	return err
+	return lists.Each(changed, w.QueueResolve)
 }
 
 // buildTopics makes a tree of two levels: kinds of entity, and under each the entities that most is known about.
 // The rules write them, so that upkeep never waits for a model.
-func buildTopics(w *core.Writer, ctx context.Context, block *memory.Block) error {
+func buildTopics(ctx context.Context, w *core.Writer, block *memory.Block) error {
 	type topic struct {
 		path     string
 		memories []memory.Memory
@@ -89,6 +94,9 @@ func buildTopics(w *core.Writer, ctx context.Context, block *memory.Block) error
 			topics = append(topics, topic{strings.ReplaceAll(cmp.Or(entity.Type, "thing"), "/", " ") + "/" + entity.Name, about})
 		}
 	})
+	if err != nil {
+		return err
+	}
 	slices.SortStableFunc(topics, func(a, b topic) int { return len(b.memories) - len(a.memories) })
 	byPath := map[string][]memory.Memory{}
 	for _, t := range topics[:min(len(topics), maxTopics)] {
@@ -96,14 +104,18 @@ func buildTopics(w *core.Writer, ctx context.Context, block *memory.Block) error
 		byPath[t.path] = t.memories[max(0, len(t.memories)-summaryStatements):]
 		byPath[kind] = append(byPath[kind], t.memories[len(t.memories)-leastForTopic:]...)
 	}
-	err = lists.FirstError(err, w.RemoveTopics(block.ID))
-	for _, path := range slices.Sorted(maps.Keys(byPath)) {
+	if err := w.RemoveTopics(block.ID); err != nil {
+		return err
+	}
+	return lists.Each(slices.Sorted(maps.Keys(byPath)), func(path string) error {
 		memories := slices.SortedFunc(slices.Values(byPath[path]), func(a, b memory.Memory) int { return cmp.Compare(a.ID, b.ID) })
 		memories = slices.CompactFunc(memories, func(a, b memory.Memory) bool { return a.ID == b.ID })
-		text, summaryErr := rulesPanel().summarise(ctx, "", memories)
-		err = lists.FirstError(err, summaryErr, writeSummary(w, memory.Summary{BlockID: block.ID, Topic: path, Text: text, Actor: memory.CuratorActor}, idsOf(memories)))
-	}
-	return err
+		text, err := rulesPanel().summarise(ctx, "", memories)
+		if err != nil {
+			return err
+		}
+		return writeSummary(w, memory.Summary{BlockID: block.ID, Topic: path, Text: text}, idsOf(memories))
+	})
 }
 
 // Upkeep goes over every current memory now, and returns when the curator is done with them.
@@ -113,24 +125,29 @@ func (s *Service) Upkeep(ctx context.Context, caller wire.Caller, req wire.Block
 	began := memory.NewID()
 	err := s.Write(ctx, caller, func(w *core.Writer) (err error) {
 		if held := s.held(w.Catalog); held != "" {
-			return memory.Errorf(memory.Invalid, "The curator is %s.", strings.ReplaceAll(held, "-", " ")).WithHint("`cairn curator` says more.")
+			return memory.Errorf(memory.Invalid, "The curator is %s.", strings.ReplaceAll(held, "-", " ")).
+				WithHint("`cairn curator` says more.")
 		}
 		v, w.Actor = w.View, memory.CuratorActor
-		blocks, err = w.BlocksToChange(req)
-		for i := 0; i < len(blocks) && err == nil; i++ {
-			err = review(w, blocks[i], time.Time{})
+		if blocks, err = w.BlocksToChange(req); err != nil {
+			return err
 		}
-		return err
+		return lists.Each(blocks, func(block *memory.Block) error { return revisit(w, block, time.Time{}) })
 	})
 	if err == nil {
 		err = s.awaitCuration(ctx, blocks)
 	}
 	done := wire.Upkept{Decisions: map[string]int{}}
-	for i := 0; i < len(blocks) && err == nil; i++ {
-		err = s.Curate(ctx, func(w *core.Writer) error {
-			buildErr := buildTopics(w, ctx, blocks[i])
-			topics, topicsErr := w.Topics(blocks[i].ID)
-			decisions, err := w.Decisions(blocks[i].ID, -1)
+	if err != nil {
+		return done, err
+	}
+	err = lists.Each(blocks, func(block *memory.Block) error {
+		return s.Curate(ctx, func(w *core.Writer) error {
+			if err := buildTopics(ctx, w, block); err != nil {
+				return err
+			}
+			topics, topicsErr := w.Topics(block.ID)
+			decisions, err := w.Decisions(block.ID, -1)
 			for _, decision := range decisions {
 				if decision.ID > began && w.SeenBy(v).SeesSides(decision.Memory, decision.Other) {
 					done.Decisions[string(decision.Action)]++
@@ -139,9 +156,9 @@ func (s *Service) Upkeep(ctx context.Context, caller wire.Caller, req wire.Block
 			if caller.IsOwner() {
 				done.Topics += len(topics)
 			}
-			return lists.FirstError(buildErr, topicsErr, err)
+			return lists.FirstError(topicsErr, err)
 		})
-	}
+	})
 	return done, err
 }
 

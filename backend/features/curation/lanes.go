@@ -2,14 +2,16 @@ package curation
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"cairn/backend/core"
 	"cairn/backend/core/access"
+	"cairn/backend/lists"
 	"cairn/backend/memory"
-	"cairn/backend/modelhost"
 	"cairn/backend/settings"
 )
 
@@ -69,17 +71,10 @@ func (s *Service) laneOf(c *access.Catalog, block *memory.Block) *lane {
 	case block == nil:
 		return nil
 	case block.Endpoint && c.Value(settings.EndpointURL) != "" && s.CuratorMode(c) == settings.Automatic:
-		return s.curation.remote
+		return s.remote
 	default:
-		return s.curation.local
+		return s.local
 	}
-}
-
-func (cu *curation) laneFor(choice modelhost.Choice) *lane {
-	if choice.Path == "" {
-		return cu.remote
-	}
-	return cu.local
 }
 
 func (s *Service) blocksOf(l *lane) (ids []memory.ID) {
@@ -98,18 +93,13 @@ func (s *Service) awaitCuration(ctx context.Context, blocks []*memory.Block) err
 	for _, block := range blocks {
 		lanes[s.laneOf(s.Catalog(), block)] = true
 	}
-	for l := range lanes {
-		if err := s.CatchUp(ctx, l.Worker); err != nil {
-			return err
-		}
-	}
-	return nil
+	return lists.Each(slices.Collect(maps.Keys(lanes)), func(l *lane) error { return s.CatchUp(ctx, l.Worker) })
 }
 
 // AwaitCurator returns once the curator has done what it can.
 func (s *Service) AwaitCurator(ctx context.Context) error {
-	if err := s.CatchUp(ctx, s.curation.local.Worker); err != nil {
+	if err := s.CatchUp(ctx, s.local.Worker); err != nil {
 		return err
 	}
-	return s.CatchUp(ctx, s.curation.remote.Worker)
+	return s.CatchUp(ctx, s.remote.Worker)
 }
