@@ -1,3 +1,3 @@
 package hooks
 
-func (s *Service) Runners() int { return len(s.hooks.running) }
+func (s *Service) Runners() int { return len(s.running) }

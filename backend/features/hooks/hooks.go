@@ -1,3 +1,4 @@
+// Package hooks runs the user's commands on events.
 package hooks
 
 import (
@@ -7,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"cairn/backend/core"
 	"cairn/backend/core/access"
@@ -16,12 +18,28 @@ import (
 	"cairn/backend/wire"
 )
 
-const (
-	maxHooks = 20
-)
+// A Service has the use cases.
+type Service struct {
+	*core.System
+	mu      sync.Mutex
+	running map[string]*runner
+}
 
-func hooks(c *access.Catalog) []wire.Hook {
-	var hooks []wire.Hook
+// New returns the Service of an open vault.
+func New(system *core.System) *Service {
+	s := &Service{System: system, running: map[string]*runner{}}
+	s.OnCommit(func(c core.Commit) {
+		if c.After != c.Before {
+			s.matchRunners()
+		}
+	})
+	s.matchRunners()
+	return s
+}
+
+const maxHooks = 20
+
+func hooksOf(c *access.Catalog) (hooks []wire.Hook) {
 	for _, key := range slices.Sorted(maps.Keys(c.Settings)) {
 		var hook wire.Hook
 		if strings.HasPrefix(key, settings.HookPrefix) && json.Unmarshal([]byte(c.Settings[key]), &hook) == nil {
@@ -37,14 +55,18 @@ func (s *Service) Hooks(_ context.Context, caller wire.Caller, _ wire.Nothing) (
 	if err := caller.MustOwn(); err != nil {
 		return list, err
 	}
-	for _, hook := range hooks(s.Catalog()) {
+	for _, hook := range hooksOf(s.Catalog()) {
 		list.Hooks = append(list.Hooks, s.describeHook(hook))
 	}
 	return list, nil
 }
 
-func (s *Service) describeHook(hook wire.Hook) wire.HookInfo {
-	info := s.hooks.record(hook.ID)
+func (s *Service) describeHook(hook wire.Hook) (info wire.HookInfo) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if r := s.running[hook.ID]; r != nil {
+		info = r.info
+	}
 	info.Hook = hook
 	if block := s.Catalog().BlockByID(hook.BlockID); block != nil {
 		info.Block = block.Name
@@ -59,11 +81,8 @@ func checkHook(req wire.HookRequest) error {
 	if size := len(strings.Join(req.Command, " ")); size > memory.MaxLabelBytes {
 		return wire.TooLarge("A hook's command", size, memory.MaxLabelBytes).WithHint("Put it in a script.")
 	}
-	errs := []error{wire.InRange("number of events", len(req.Events), 1, len(wire.EventKinds))}
-	for _, kind := range req.Events {
-		errs = append(errs, wire.OneOf("kind of event", kind, wire.EventKinds...))
-	}
-	return lists.FirstError(errs...)
+	return lists.FirstError(wire.InRange("number of events", len(req.Events), 1, len(wire.EventKinds)),
+		lists.Each(req.Events, func(kind wire.EventKind) error { return wire.OneOf("kind of event", kind, wire.EventKinds...) }))
 }
 
 // AddHook has a command run on each later event. Adding the same one again changes nothing.
@@ -80,7 +99,7 @@ func (s *Service) AddHook(ctx context.Context, caller wire.Caller, req wire.Hook
 			}
 			hook.BlockID = block.ID
 		}
-		known := hooks(w.Catalog)
+		known := hooksOf(w.Catalog)
 		if same := lists.Find(known, func(h *wire.Hook) bool {
 			return h.BlockID == hook.BlockID && slices.Equal(h.Events, hook.Events) && slices.Equal(h.Command, hook.Command)
 		}); same != nil {
@@ -92,7 +111,10 @@ func (s *Service) AddHook(ctx context.Context, caller wire.Caller, req wire.Hook
 		}
 		w.Undoable("Added the hook", hook.ID)
 		encoded, err := json.Marshal(hook)
-		return lists.FirstError(err, w.PutSetting(settings.HookPrefix+hook.ID, string(encoded)))
+		if err != nil {
+			return err
+		}
+		return w.PutSetting(settings.HookPrefix+hook.ID, string(encoded))
 	})
 	if err != nil {
 		return wire.HookInfo{}, err
@@ -116,9 +138,10 @@ func (s *Service) RemoveHook(ctx context.Context, caller wire.Caller, req wire.T
 	return s.Hooks(ctx, caller, wire.Nothing{})
 }
 
+// HookWarnings names the hooks whose last run failed.
 func (s *Service) HookWarnings() (warnings []string) {
-	for _, hook := range hooks(s.Catalog()) {
-		if problem := s.hooks.record(hook.ID).Problem; problem != "" {
+	for _, hook := range hooksOf(s.Catalog()) {
+		if problem := s.describeHook(hook).Problem; problem != "" {
 			warnings = append(warnings, "Hook "+hook.ID+" failed: "+problem+". Mend it, or run `cairn on remove "+hook.ID+"`.")
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"cairn/backend/app"
 	"cairn/backend/app/apptest"
 	"cairn/backend/core/coretest"
+	"cairn/backend/features/hooks"
 	"cairn/backend/wire"
 )
 

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os/exec"
 	"slices"
-	"sync"
 	"time"
 
 	"cairn/backend/core"
@@ -17,72 +16,54 @@ import (
 
 const hookTimeout = 30 * time.Second
 
-// hookRunners has a goroutine for each hook, so that a slow one holds up neither the others nor the operation.
-type hookRunners struct {
-	mu      sync.Mutex
-	running map[string]*hookRunner
-}
-
-type hookRunner struct {
+// A runner is one hook's goroutine. Each has its own, so that a slow one holds up neither the others nor the operation.
+type runner struct {
 	stop context.CancelFunc
 	info wire.HookInfo
 }
 
-func (r *hookRunners) record(id string) wire.HookInfo {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if runner := r.running[id]; runner != nil {
-		return runner.info
-	}
-	return wire.HookInfo{}
-}
-
-func (r *hookRunners) count(runner *hookRunner, err error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	runner.info.Runs++
-	if runner.info.Problem = ""; err != nil {
-		runner.info.Failures++
-		runner.info.Problem = err.Error()
+func (s *Service) count(r *runner, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	r.info.Runs++
+	if r.info.Problem = ""; err != nil {
+		r.info.Failures++
+		r.info.Problem = err.Error()
 	}
 }
 
-// matchHookRunners starts and stops runners until they are the catalog's hooks.
-func (s *Service) matchHookRunners() {
-	r := &s.hooks
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	hooks := hooks(s.Catalog())
-	for id, runner := range r.running {
+// matchRunners starts and stops runners until they are the catalog's hooks.
+func (s *Service) matchRunners() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	hooks := hooksOf(s.Catalog())
+	for id, r := range s.running {
 		if !slices.ContainsFunc(hooks, func(h wire.Hook) bool { return h.ID == id }) {
-			runner.stop()
-			delete(r.running, id)
+			r.stop()
+			delete(s.running, id)
 		}
 	}
 	for _, hook := range hooks {
-		if r.running[hook.ID] == nil {
+		if s.running[hook.ID] == nil {
 			ctx, stop := context.WithCancel(context.Background())
-			runner, events := &hookRunner{stop: stop}, s.Listen(wire.Owner())
-			r.running[hook.ID] = runner
+			r, events := &runner{stop: stop}, s.Listen(wire.Owner())
+			s.running[hook.ID] = r
 			s.InBackground(func(open context.Context) {
 				defer context.AfterFunc(open, stop)()
-				s.keepRunning(ctx, hook, runner, events)
+				s.keepRunning(ctx, hook, r, events)
 			})
 		}
 	}
 }
 
-func (s *Service) keepRunning(ctx context.Context, hook wire.Hook, runner *hookRunner, events *core.Subscription) {
+func (s *Service) keepRunning(ctx context.Context, hook wire.Hook, r *runner, events *core.Subscription) {
 	defer events.Close()
 	for ctx.Err() == nil {
-		event, err := events.Next(ctx)
-		if err == nil && !s.concerns(hook, event) {
-			continue
+		if event, err := events.Next(ctx); err != nil {
+			s.count(r, err)
+		} else if s.concerns(hook, event) {
+			s.count(r, runHook(ctx, hook, event, cmp.Or(s.HookTimeout, hookTimeout)))
 		}
-		if err == nil {
-			err = runHook(ctx, hook, event, cmp.Or(s.HookTimeout, hookTimeout))
-		}
-		s.hooks.count(runner, err)
 	}
 }
 
