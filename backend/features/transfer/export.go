@@ -1,3 +1,4 @@
+// Package transfer exports and imports bundles.
 package transfer
 
 import (
@@ -18,9 +19,26 @@ import (
 	"cairn/backend/wire"
 )
 
-// portableValues neither run nor send anything, and name nothing on one machine. No other is exported or imported.
+// A Service has the use cases.
+type Service struct {
+	*core.Store
+	snapshots Snapshots
+}
+
+// New returns the Service of an open vault.
+func New(store *core.Store, snapshots Snapshots) *Service {
+	return &Service{Store: store, snapshots: snapshots}
+}
+
+// Snapshots keeps what an import is about to replace.
+type Snapshots interface {
+	TakeSnapshot(context.Context, wire.Caller, wire.Nothing) (wire.SnapshotTaken, error)
+}
+
+// portableSettings neither run nor send anything, and name nothing on one machine. No other is exported or imported.
 var portableSettings = []*settings.Setting{
-	settings.ActiveBlock, settings.Budget, settings.HookBudget, settings.Appearance, settings.CuratorDays, settings.Duplicates, settings.AutoLink, settings.StrengthDays,
+	settings.ActiveBlock, settings.Budget, settings.HookBudget, settings.Appearance,
+	settings.CuratorDays, settings.Duplicates, settings.AutoLink, settings.StrengthDays,
 }
 
 // An Export is one state of the vault, gathered in RAM and ready to be written.
@@ -62,7 +80,8 @@ func (s *Service) Export(ctx context.Context, caller wire.Caller, req wire.Expor
 		err = in.Contents(c)
 		c.Tidy()
 	}
-	return &Export{wire.Exported{Format: req.Format, Tally: c.Tally(req.Format), NarrowedBy: lists.OrEmpty(c.NarrowedBy), Redacted: in.Removed}, c}, err
+	done := wire.Exported{Format: req.Format, Tally: c.Tally(req.Format), NarrowedBy: lists.OrEmpty(c.NarrowedBy), Redacted: in.Removed}
+	return &Export{done, c}, err
 }
 
 func exportFilter(v *access.View, req wire.ExportRequest) (bundle.Filter, error) {
@@ -77,12 +96,13 @@ func exportFilter(v *access.View, req wire.ExportRequest) (bundle.Filter, error)
 	if !req.Until.IsZero() && req.Until.Before(req.Since) {
 		err = memory.Errorf(memory.Invalid, "The period ends before it begins.").WithHint("Swap the two dates.")
 	}
-	for i := 0; i < len(req.Blocks) && err == nil; i++ {
-		var block *memory.Block
-		if block, err = v.NamedBlock(req.Blocks[i], memory.Read); err == nil && !slices.Contains(filter.Blocks, block.ID) {
+	err = lists.FirstError(err, lists.Each(req.Blocks, func(name string) error {
+		block, err := v.NamedBlock(name, memory.Read)
+		if err == nil && !slices.Contains(filter.Blocks, block.ID) {
 			filter.Blocks = append(filter.Blocks, block.ID)
 		}
-	}
+		return err
+	}))
 	return filter, err
 }
 

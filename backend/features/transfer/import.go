@@ -33,7 +33,7 @@ type importer struct {
 	// original gives the id in the bundle of a memory or message that is being copied to a new Block.
 	original map[memory.ID]memory.ID
 	landed   map[memory.ID]landing
-	// lesser is that of vault.LesserRecords.
+	// lesser says, of each link, summary and the like that the vault has ever had, whether it still has it.
 	lesser map[memory.ID]bool
 	// forgetting and restricting are the copies of memories that have been forgotten or restricted here.
 	forgetting, restricting []memory.ID
@@ -52,7 +52,9 @@ var errRehearsed = errors.New("the import was a dry run")
 
 // Import stores a bundle, all of it or nothing. Importing it again adds nothing. read is called only for the owner, and
 // returns what bundle.Read does.
-func (s *Service) Import(ctx context.Context, caller wire.Caller, opts wire.ImportOptions, read func() (*bundle.Contents, error)) (wire.Imported, error) {
+func (s *Service) Import(
+	ctx context.Context, caller wire.Caller, opts wire.ImportOptions, read func() (*bundle.Contents, error),
+) (wire.Imported, error) {
 	if err := caller.MustOwn(); err != nil {
 		return wire.Imported{}, err
 	}
@@ -62,7 +64,10 @@ func (s *Service) Import(ctx context.Context, caller wire.Caller, opts wire.Impo
 	}
 	opts.Mode = cmp.Or(opts.Mode, wire.Merge)
 	in := intake.SecretsOnly()
-	done := wire.Imported{Mode: opts.Mode, DryRun: opts.DryRun, Bundle: c.About, Blocks: []*wire.ImportedBlock{}, LeftOut: map[string]int{}, Redacted: in.Removed}
+	done := wire.Imported{
+		Mode: opts.Mode, DryRun: opts.DryRun, Bundle: c.About, Blocks: []*wire.ImportedBlock{}, LeftOut: map[string]int{},
+		Redacted: in.Removed,
+	}
 	if err := checkImport(opts, c); err != nil {
 		return done, err
 	}
@@ -71,15 +76,17 @@ func (s *Service) Import(ctx context.Context, caller wire.Caller, opts wire.Impo
 	}
 	if opts.Mode == wire.Replace && !opts.DryRun {
 		// The messages that it removes are then not lost.
-		if _, err := s.TakeSnapshot(ctx, caller, wire.Nothing{}); err != nil {
+		if _, err := s.snapshots.TakeSnapshot(ctx, caller, wire.Nothing{}); err != nil {
 			return done, err
 		}
 	}
 	defer s.HoldBackground()()
 	err = s.WriteAsOwner(ctx, caller, func(w *core.Writer) error {
 		w.NotUndoable("Imported a bundle")
-		im := &importer{Receiver: w.NewReceiver(true), c: c, opts: opts, done: &done, targets: map[memory.ID]*importTarget{}, landed: map[memory.ID]landing{}}
-		im.interrupted = ctx.Err
+		im := &importer{
+			Receiver: w.NewReceiver(true), c: c, opts: opts, done: &done, interrupted: ctx.Err,
+			targets: map[memory.ID]*importTarget{}, landed: map[memory.ID]landing{},
+		}
 		if err := im.run(); err != nil || !opts.DryRun {
 			return asRefusal(err)
 		}
@@ -94,7 +101,8 @@ func (s *Service) Import(ctx context.Context, caller wire.Caller, opts wire.Impo
 func checkImport(opts wire.ImportOptions, c *bundle.Contents) error {
 	switch {
 	case opts.Mode == wire.Replace && (!c.WholeBlocks() || c.Redacted):
-		return memory.Errorf(memory.Invalid, "The bundle has only part of its Blocks, so it cannot replace them.").WithHint("Merge it, or import it as new Blocks.")
+		return memory.Errorf(memory.Invalid, "The bundle has only part of its Blocks, so it cannot replace them.").
+			WithHint("Merge it, or import it as new Blocks.")
 	case opts.Into != "" && opts.Mode == wire.AsNew:
 		return memory.Errorf(memory.Invalid, "A bundle cannot go both into a Block and into new ones.").WithHint("Choose one.")
 	case opts.Into != "" && len(c.Blocks) != 1:
@@ -113,14 +121,15 @@ func asRefusal(err error) error {
 }
 
 func errForeign(kind string, id memory.ID) error {
-	return memory.Errorf(memory.Invalid, "The bundle's %s %s has the id of something else here, or of something in another Block.", kind, id.Short()).
-		WithHint("Nothing was imported. To keep the two apart, import it as new Blocks (--mode new).")
+	return memory.Errorf(memory.Invalid, "The bundle's %s %s has the id of something else here, or of something in another Block.",
+		kind, id.Short()).WithHint("Nothing was imported. To keep the two apart, import it as new Blocks (--mode new).")
 }
 
 func (im *importer) run() error {
 	for _, step := range []func() error{
-		im.survey, im.placeBlocks, im.screen, im.memories, im.conversations, im.graph, im.derivations, im.decisions,
-		im.bookkeeping, im.clear, im.settle, im.housekeeping,
+		im.survey, im.placeBlocks, im.screen, im.memories, im.conversations,
+		im.entities, im.links, im.summaries, im.derivations, im.conflicts, im.decisions, im.ingests, im.strengths, im.readings,
+		im.clear, im.forgetCopies, im.restrictCopies, im.Finish, im.showGrown, im.keys, im.tombstones, im.setUp,
 	} {
 		if err := lists.FirstError(step(), im.interrupted()); err != nil {
 			return err
@@ -144,15 +153,16 @@ func (im *importer) survey() (err error) {
 	for i := range im.c.Messages {
 		im.listed[im.c.Messages[i].ID] = true
 	}
-	for i := 0; i < len(im.Blocks) && im.empty && err == nil; i++ {
-		var occupied bool
-		occupied, err = im.Occupied(im.Blocks[i].ID)
-		im.empty = !occupied
+	if im.lesser, err = im.LesserRecords(); err != nil {
+		return err
 	}
-	if err == nil {
-		im.lesser, err = im.LesserRecords()
+	for _, b := range im.Blocks {
+		if occupied, err := im.Occupied(b.ID); err != nil || occupied {
+			im.empty = false
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // held reports whether the vault has a record of this kind and id, and fails if the id is that of anything else.
@@ -167,33 +177,28 @@ func (im *importer) held(kind string, id memory.ID) (within memory.ID, held bool
 	return holding.Within, holding.Kind != "", err
 }
 
-// settle comes once every record is in: it lets forgetting and the core caps take their course, and indexes the messages.
-func (im *importer) settle() (err error) {
+// forgetCopies comes once every record is in, and lets forgetting take its course.
+func (im *importer) forgetCopies() error {
 	// A Block that held nothing comes with all that forgetting did there.
 	im.TakeAsSettled(func(id memory.ID) bool { return !im.targets[im.landed[id].block].wasOccupied() }, im.c.Echoes)
-	for i := 0; i < len(im.forgetting) && err == nil; i++ {
-		err = im.WithRecord(im.forgetting[i], func(r memory.Record) error { return im.Forget(r, "it is forgotten in another Block") })
-	}
-	for _, id := range im.restricting {
-		err = lists.FirstError(err, im.WithMemory(im.original[id], func(original *memory.Memory) error { return im.Tighten(id, original) }))
-	}
-	err = lists.FirstError(err, im.Finish())
-	for i := 0; i < len(im.grown) && err == nil; i++ {
-		err = im.showGrown(im.grown[i])
-	}
-	return err
+	return lists.Each(im.forgetting, func(id memory.ID) error {
+		return im.WithRecord(id, func(r memory.Record) error { return im.Forget(r, "it is forgotten in another Block") })
+	})
 }
 
-// housekeeping takes the keys and tombstones, and gives a vault that held nothing the rules and the harmless settings.
-func (im *importer) housekeeping() (err error) {
-	for i := 0; i < len(im.c.IdentityKeys) && err == nil; i++ {
-		err = im.ReceiveIdentityKey(im.c.IdentityKeys[i])
-	}
-	for i := 0; i < len(im.c.Tombstones) && err == nil; i++ {
-		err = im.ReceiveTombstone(im.c.Tombstones[i])
-	}
-	if !im.empty || !im.c.Whole() || im.opts.Mode == wire.AsNew || err != nil {
-		return err
+func (im *importer) restrictCopies() error {
+	return lists.Each(im.restricting, func(id memory.ID) error {
+		return im.WithMemory(im.original[id], func(original *memory.Memory) error { return im.Tighten(id, original) })
+	})
+}
+
+func (im *importer) keys() error       { return lists.Each(im.c.IdentityKeys, im.ReceiveIdentityKey) }
+func (im *importer) tombstones() error { return lists.Each(im.c.Tombstones, im.ReceiveTombstone) }
+
+// setUp gives a vault that held nothing the rules and the harmless settings.
+func (im *importer) setUp() error {
+	if !im.empty || !im.c.Whole() || im.opts.Mode == wire.AsNew {
+		return nil
 	}
 	for _, s := range im.c.Settings {
 		known := lists.Find(portableSettings, func(known **settings.Setting) bool { return (*known).Key == s.Key })
@@ -202,10 +207,12 @@ func (im *importer) housekeeping() (err error) {
 		}
 		if value, unfit := im.ParseSetting(*known, s.Value); unfit == nil {
 			im.done.Settings++
-			err = lists.FirstError(err, im.PutSetting(s.Key, value))
+			if err := im.PutSetting(s.Key, value); err != nil {
+				return err
+			}
 		}
 	}
-	return lists.FirstError(err, im.rules())
+	return im.rules()
 }
 
 const maxImportedRules = 10_000
@@ -218,7 +225,8 @@ func (im *importer) rules() error {
 	}
 	for _, r := range im.c.Rules[:min(len(im.c.Rules), maxImportedRules)] {
 		inbox := r.BlockID != "" && im.BlockByID(r.BlockID).IsInbox()
-		if !taken[r.Project] && !taken[string(r.ID)] && !inbox && len(r.Project) <= memory.MaxLabelBytes && intake.SecretsOnly().Text(r.Project) == r.Project {
+		clean := len(r.Project) <= memory.MaxLabelBytes && intake.SecretsOnly().Text(r.Project) == r.Project
+		if clean && !inbox && !taken[r.Project] && !taken[string(r.ID)] {
 			taken[r.Project], fit = true, append(fit, r)
 			im.done.Rules++
 		}

@@ -48,7 +48,8 @@ func (im *importer) placeBlocks() error {
 		s.Value = cmp.Or(string(placed[memory.ID(s.Value)]), s.Value)
 	}
 	if len(im.Blocks) > 2*memory.MaxBlocks || len(im.LiveBlocks()) > memory.MaxBlocks {
-		return memory.Errorf(memory.TooLarge, "A vault can have %d Blocks.", memory.MaxBlocks).WithHint("Nothing was imported. Export fewer, with --block.")
+		return memory.Errorf(memory.TooLarge, "A vault can have %d Blocks.", memory.MaxBlocks).
+			WithHint("Nothing was imported. Export fewer, with --block.")
 	}
 	return nil
 }
@@ -151,7 +152,8 @@ func (im *importer) unusedName(b memory.Block) string {
 func readersOf(c *access.Catalog, block memory.ID) []string {
 	readers := []string{}
 	for _, client := range c.Clients {
-		if client.State == memory.Approved && slices.ContainsFunc(c.GrantsOf(client.ID), func(g memory.Grant) bool { return g.BlockID == block }) {
+		granted := slices.ContainsFunc(c.GrantsOf(client.ID), func(g memory.Grant) bool { return g.BlockID == block })
+		if granted && client.State == memory.Approved {
 			readers = append(readers, client.Name)
 		}
 	}

@@ -1,8 +1,10 @@
 package transfer
 
 import (
+	"maps"
 	"slices"
 
+	"cairn/backend/bundle"
 	"cairn/backend/lists"
 	"cairn/backend/memory"
 	"cairn/backend/wire"
@@ -30,7 +32,7 @@ func (im *importer) inStep(ids ...memory.ID) bool {
 	})
 }
 
-func (im *importer) graph() (err error) {
+func (im *importer) entities() error {
 	// An entity is needed unless all that is about it has been left out, forgotten or reworded here.
 	needed := map[memory.ID]bool{}
 	for _, l := range im.c.Links {
@@ -38,15 +40,10 @@ func (im *importer) graph() (err error) {
 			needed[l.To] = needed[l.To] || im.inStep(l.From) && im.wanted(l.ID, l.From)
 		}
 	}
-	for i := 0; i < len(im.c.Entities) && err == nil; i++ {
-		e := im.c.Entities[i]
+	return lists.Each(im.c.Entities, func(e memory.Entity) error {
 		need, linked := needed[e.ID]
-		err = im.entity(e, need || !linked && !im.targets[e.BlockID].occupied && len(im.done.LeftOut) == 0)
-	}
-	for i := 0; i < len(im.c.Links) && err == nil; i++ {
-		err = im.link(im.c.Links[i])
-	}
-	return lists.FirstError(err, im.summaries())
+		return im.entity(e, need || !linked && !im.targets[e.BlockID].occupied && len(im.done.LeftOut) == 0)
+	})
 }
 
 func (im *importer) entity(e memory.Entity, needed bool) error {
@@ -70,6 +67,8 @@ func (im *importer) entity(e memory.Entity, needed bool) error {
 	im.landed[e.ID] = here
 	return err
 }
+
+func (im *importer) links() error { return lists.Each(im.c.Links, im.link) }
 
 func (im *importer) link(l memory.Link) error {
 	from, to := im.landed[l.From], im.landed[l.To]
@@ -100,20 +99,17 @@ func (im *importer) summaries() error {
 			sources[d.DerivedID] = append(sources[d.DerivedID], d.SourceID)
 		}
 	}
-	for _, s := range im.c.Summaries {
+	return lists.Each(im.c.Summaries, func(s memory.Summary) error {
 		ends := sources[s.ID]
 		if s.ConversationID != "" {
 			ends = append(ends, s.ConversationID)
 		}
 		if !im.wanted(s.ID, ends...) {
-			continue
+			return nil
 		}
 		s.ConversationID = im.landed[s.ConversationID].id
-		if err := im.summary(s, ends); err != nil {
-			return err
-		}
-	}
-	return nil
+		return im.summary(s, ends)
+	})
 }
 
 // summary leaves a Block that held something its own summaries, unless it is being replaced.
@@ -133,63 +129,68 @@ func (im *importer) summary(s memory.Summary, ends []memory.ID) error {
 	return im.PutSummary(s)
 }
 
-func (im *importer) derivations() (err error) {
-	for i := 0; i < len(im.c.Derivations) && err == nil; i++ {
-		d := im.c.Derivations[i]
-		derived, source := im.landed[d.DerivedID], im.landed[d.SourceID]
-		if !im.wanted(d.ID, d.DerivedID, d.SourceID) || derived.id == source.id {
+func (im *importer) derivations() error {
+	if err := lists.Each(im.c.Derivations, im.derivation); err != nil {
+		return err
+	}
+	occupied := slices.DeleteFunc(slices.Collect(maps.Keys(im.targets)), func(id memory.ID) bool { return !im.targets[id].occupied })
+	return lists.Each(occupied, im.WithholdSummary)
+}
+
+func (im *importer) derivation(d memory.Derivation) error {
+	derived, source := im.landed[d.DerivedID], im.landed[d.SourceID]
+	if !im.wanted(d.ID, d.DerivedID, d.SourceID) || derived.id == source.id {
+		return nil
+	}
+	// A memory that was here already does not come to depend on the bundle's words.
+	d.Mention = d.Mention || derived.id != d.DerivedID
+	if d.DerivedID, d.SourceID = derived.id, source.id; !source.inStep {
+		d.Span = memory.Span{}
+	}
+	return im.PutTie(d, !source.fresh)
+}
+
+func (im *importer) conflicts() error {
+	bundle.Keep(&im.c.Conflicts, func(c *memory.Conflict) bool {
+		return im.wanted(c.ID, c.Earlier, c.Later) && im.inStep(c.Earlier, c.Later)
+	})
+	return lists.Each(im.c.Conflicts, im.PutConflict)
+}
+
+func (im *importer) decisions() error {
+	bundle.Keep(&im.c.Decisions, func(d *memory.CuratorDecision) bool {
+		ends := slices.DeleteFunc([]memory.ID{d.Memory, d.Other}, func(id memory.ID) bool { return id == "" })
+		twinned := slices.ContainsFunc(ends, func(id memory.ID) bool { return im.landed[id].id != id })
+		return im.wanted(d.ID, ends...) && !twinned
+	})
+	return lists.Each(im.c.Decisions, im.PutDecision)
+}
+
+func (im *importer) ingests() error {
+	bundle.Keep(&im.c.Ingests, func(run *memory.Ingest) bool {
+		_, had := im.lesser[run.ID]
+		return !had
+	})
+	return lists.Each(im.c.Ingests, im.PutIngest)
+}
+
+func (im *importer) strengths() error {
+	for _, s := range im.c.Strengths {
+		if !im.landed[s.Item].fresh {
 			continue
 		}
-		// A memory that was here already does not come to depend on the bundle's words.
-		d.Mention = d.Mention || derived.id != d.DerivedID
-		if d.DerivedID, d.SourceID = derived.id, source.id; !source.inStep {
-			d.Span = memory.Span{}
+		here, err := im.Usage(s.Item)
+		if err == nil && here.Uses <= s.Uses {
+			err = im.PutUsage(s.Item, memory.Usage{Uses: s.Uses, Feedback: s.Feedback, LastUsed: memory.StoredTime(s.LastUsed)})
 		}
-		err = im.PutTie(d, !source.fresh)
-	}
-	for block, target := range im.targets {
-		if err == nil && target.occupied {
-			err = im.WithholdSummary(block)
+		if err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
-func (im *importer) decisions() (err error) {
-	for _, c := range im.c.Conflicts {
-		if err == nil && im.wanted(c.ID, c.Earlier, c.Later) && im.inStep(c.Earlier, c.Later) {
-			err = im.PutConflict(c)
-		}
-	}
-	for _, r := range im.c.Decisions {
-		ends := slices.DeleteFunc([]memory.ID{r.Memory, r.Other}, func(id memory.ID) bool { return id == "" })
-		twinned := slices.ContainsFunc(ends, func(id memory.ID) bool { return im.landed[id].id != id })
-		if err == nil && im.wanted(r.ID, ends...) && !twinned {
-			err = im.PutDecision(r)
-		}
-	}
-	return err
-}
-
-// bookkeeping takes the runs, strengths and readings of what is new here.
-func (im *importer) bookkeeping() (err error) {
-	for _, run := range im.c.Ingests {
-		if _, had := im.lesser[run.ID]; err == nil && !had {
-			err = im.PutIngest(run)
-		}
-	}
-	for _, s := range im.c.Strengths {
-		if err == nil && im.landed[s.Item].fresh {
-			var here memory.Usage
-			if here, err = im.Usage(s.Item); err == nil && here.Uses <= s.Uses {
-				err = im.PutUsage(s.Item, memory.Usage{Uses: s.Uses, Feedback: s.Feedback, LastUsed: memory.StoredTime(s.LastUsed)})
-			}
-		}
-	}
-	for _, r := range im.c.Readings {
-		if err == nil && im.landed[r.Subject].fresh {
-			err = im.SetReading(r.Subject, r.Position)
-		}
-	}
-	return err
+func (im *importer) readings() error {
+	bundle.Keep(&im.c.Readings, func(r *memory.Reading) bool { return im.landed[r.Subject].fresh })
+	return lists.Each(im.c.Readings, func(r memory.Reading) error { return im.SetReading(r.Subject, r.Position) })
 }

@@ -13,19 +13,15 @@ import (
 
 func (im *importer) memories() error {
 	// Twins first, since another memory may have been superseded by one.
-	for _, history := range im.c.Memories {
-		if err := im.findTwin(history.Head()); err != nil {
-			return err
-		}
+	if err := lists.Each(im.c.Memories, func(history memory.History) error { return im.findTwin(history.Head()) }); err != nil {
+		return err
 	}
-	for _, history := range im.c.Memories {
-		if _, twin := im.landed[history.Head().ID]; !twin {
-			if err := lists.FirstError(im.memory(history), im.interrupted()); err != nil {
-				return err
-			}
+	return lists.Each(im.c.Memories, func(history memory.History) error {
+		if _, twin := im.landed[history.Head().ID]; twin {
+			return nil
 		}
-	}
-	return nil
+		return lists.FirstError(im.memory(history), im.interrupted())
+	})
 }
 
 // findTwin lets a memory of the Block that has ever said the same stand for one that is new here. So nothing is
@@ -67,7 +63,10 @@ func (im *importer) memory(history memory.History) error {
 	if err != nil || im.leaveOut(wire.SkipErased, erased) {
 		return err
 	}
-	if err := lists.FirstError(checkPlace(merge, history), im.StoreMerge(merge)); err != nil {
+	if err := checkPlace(merge, history); err != nil {
+		return err
+	}
+	if err := im.StoreMerge(merge); err != nil {
 		return err
 	}
 	head := *merge.After.Head()
@@ -141,7 +140,8 @@ func putBack(m, sent *memory.Memory) bool {
 
 const replacedReason = "a bundle replaced its Block"
 
-// clear archives the memories, and removes the messages, that a replacing bundle lacks. What was forgotten stays, so that it cannot come back.
+// clear archives the memories, and removes the messages, that a replacing bundle lacks.
+// What was forgotten stays, so that it cannot come back.
 func (im *importer) clear() error {
 	if im.opts.Mode != wire.Replace {
 		return nil
@@ -157,11 +157,15 @@ func (im *importer) clear() error {
 			}
 			return nil
 		})
-		for i := 0; i < len(going) && err == nil; i++ {
-			err = im.WithMemory(going[i], func(m *memory.Memory) error { return im.Archive(m, replacedReason) })
+		if target.Archived = len(going); err == nil {
+			err = lists.Each(going, func(id memory.ID) error {
+				return im.WithMemory(id, func(m *memory.Memory) error { return im.Archive(m, replacedReason) })
+			})
 		}
-		target.Archived = len(going)
-		if err := lists.FirstError(err, im.clearMessages(block, target)); err != nil {
+		if err == nil {
+			err = im.clearMessages(block, target)
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -23,15 +23,14 @@ func (im *importer) conversations() error {
 		m := &im.c.Messages[i]
 		sent[m.ConversationID] = append(sent[m.ConversationID], m)
 	}
-	for _, c := range im.c.Conversations {
-		if messages := sent[c.ID]; len(messages) > 0 {
-			slices.SortStableFunc(messages, func(a, b *memory.Message) int { return a.Position - b.Position })
-			if err := lists.FirstError(im.conversation(c, messages), im.interrupted()); err != nil {
-				return err
-			}
+	return lists.Each(im.c.Conversations, func(c memory.Conversation) error {
+		messages := sent[c.ID]
+		if len(messages) == 0 {
+			return nil
 		}
-	}
-	return nil
+		slices.SortStableFunc(messages, func(a, b *memory.Message) int { return a.Position - b.Position })
+		return lists.FirstError(im.conversation(c, messages), im.interrupted())
+	})
 }
 
 // sameConversation returns the conversation here with c's id, or else the Block's own copy of its source.
@@ -83,18 +82,22 @@ func (im *importer) conversation(c memory.Conversation, sent []*memory.Message) 
 			err = im.PutConversation(g.Conversation)
 		}
 	}
-	next := g.from
-	for i := 0; i < len(sent) && err == nil; i++ {
-		m := sent[i]
-		m.ConversationID, m.Position = g.ID, max(m.Position, next)
-		next, err = m.Position+1, im.message(m, &g.Conversation)
+	if err != nil {
+		return err
 	}
 	target.Messages, im.grown = target.Messages+len(sent), append(im.grown, g)
-	return err
+	next := g.from
+	return lists.Each(sent, func(m *memory.Message) error {
+		m.ConversationID, m.Position = g.ID, max(m.Position, next)
+		next = m.Position + 1
+		return im.message(m, &g.Conversation)
+	})
 }
 
 // withoutKnown leaves the messages that the conversation has neither by id nor, from another reading of its source, by their words.
-func (im *importer) withoutKnown(sent []*memory.Message, stored []memory.Message, c *memory.Conversation, target *importTarget) (fresh []*memory.Message, err error) {
+func (im *importer) withoutKnown(
+	sent []*memory.Message, stored []memory.Message, c *memory.Conversation, target *importTarget,
+) (fresh []*memory.Message, err error) {
 	type words struct{ source, role, text string }
 	byID, byWords := map[memory.ID]*memory.Message{}, map[words][]*memory.Message{}
 	for i := range stored {
@@ -104,22 +107,22 @@ func (im *importer) withoutKnown(sent []*memory.Message, stored []memory.Message
 			byWords[said] = append(byWords[said], m)
 		}
 	}
-	for i := 0; i < len(sent) && err == nil; i++ {
-		m, same := sent[i], byID[sent[i].ID]
+	err = lists.Each(sent, func(m *memory.Message) error {
+		same := byID[m.ID]
 		if said := (words{m.SourceID, string(m.Role), m.Text}); same == nil && len(byWords[said]) > 0 {
 			same, byWords[said] = byWords[said][0], byWords[said][1:]
 		}
 		if same == nil {
 			fresh = append(fresh, m)
-			continue
+			return nil
 		}
 		im.landed[m.ID] = landing{id: same.ID, block: c.BlockID, inStep: strings.HasPrefix(m.Text, same.Text)}
-		err = im.catchUp(same, m, c, target)
-	}
+		return im.catchUp(same, m, c, target)
+	})
 	return fresh, err
 }
 
-// CatchUp forgets a message that was forgotten elsewhere, and completes a reply that was still being written.
+// catchUp forgets a message that was forgotten elsewhere, and completes a reply that was still being written.
 func (im *importer) catchUp(here, sent *memory.Message, c *memory.Conversation, target *importTarget) error {
 	switch {
 	case here.Forgotten || im.targets[c.BlockID] != target:
@@ -129,7 +132,10 @@ func (im *importer) catchUp(here, sent *memory.Message, c *memory.Conversation, 
 	case here.ID == sent.ID && len(sent.Text) > len(here.Text) && strings.HasPrefix(sent.Text, here.Text):
 		target.Updated++
 		here.Text, here.Digest, here.Length = sent.Text, im.Identity("text", sent.Text), sent.Length
-		return lists.FirstError(im.ScreenMessage(c.BlockID, here), im.SaveMessage(here, c))
+		if err := im.ScreenMessage(c.BlockID, here); err != nil {
+			return err
+		}
+		return im.SaveMessage(here, c)
 	}
 	target.Known++
 	return nil
@@ -139,9 +145,8 @@ func (im *importer) message(m *memory.Message, c *memory.Conversation) error {
 	if _, held, err := im.held("message", m.ID); err != nil || held {
 		return lists.FirstError(err, errForeign("message", m.ID))
 	}
-	identity := im.Identity
-	if m.Digest = identity("text", m.Text); len(m.Key) == 0 {
-		m.Key = identity(memory.WordedTurn(c, m.Role, m.Text)...)
+	if m.Digest = im.Identity("text", m.Text); len(m.Key) == 0 {
+		m.Key = im.Identity(memory.WordedTurn(c, m.Role, m.Text)...)
 	}
 	if original := im.original[m.ID]; original != "" && !im.empty {
 		found, err := im.FindMessages(string(original))
@@ -154,17 +159,19 @@ func (im *importer) message(m *memory.Message, c *memory.Conversation) error {
 	return im.PutMessage(m, nil)
 }
 
-// ShowMessages indexes new messages as the vault reads them back, less the words that are forgotten or restricted.
-func (im *importer) showGrown(g grownConversation) error {
-	messages, err := im.MessagesFrom(g.ID, g.from, -1)
-	if err != nil {
-		return err
-	}
-	screened := im.targets[g.BlockID].occupied || len(im.forgetting)+len(im.restricting) > 0
-	if err := im.ShowMessages(&g.Conversation, messages, screened); err != nil {
-		return err
-	}
-	return im.QueueUnread(&g.Conversation)
+// showGrown indexes new messages as the vault reads them back, less the words that are forgotten or restricted.
+func (im *importer) showGrown() error {
+	return lists.Each(im.grown, func(g grownConversation) error {
+		messages, err := im.MessagesFrom(g.ID, g.from, -1)
+		if err != nil {
+			return err
+		}
+		screened := im.targets[g.BlockID].occupied || len(im.forgetting)+len(im.restricting) > 0
+		if err := im.ShowMessages(&g.Conversation, messages, screened); err != nil {
+			return err
+		}
+		return im.QueueUnread(&g.Conversation)
+	})
 }
 
 func (im *importer) clearMessages(block memory.ID, target *importTarget) error {

@@ -83,20 +83,20 @@ func (im *importer) screenErased() error {
 		err = lists.FirstError(err, failure)
 		return ok
 	}
-	standing := func(id memory.ID) bool {
+	unerased := func(id memory.ID) bool {
 		erased, failure := bar.Erased(id)
 		return admitted(!erased, failure)
 	}
 	c, blockOf := im.c, map[memory.ID]memory.ID{}
 	bundle.Keep(&c.Blocks, func(b *memory.Block) bool {
 		b.Name, b.Description = bar.Key(b.Name), bar.Text(b.Description)
-		return standing(b.ID)
+		return unerased(b.ID)
 	})
 	bundle.Keep(&c.Memories, func(h *memory.History) bool {
-		return !im.leaveOut(wire.SkipErased, !standing(h.Head().BlockID) || !admitted(bar.AdmitMemory(*h)))
+		return !im.leaveOut(wire.SkipErased, !unerased(h.Head().BlockID) || !admitted(bar.AdmitMemory(*h)))
 	})
 	bundle.Keep(&c.Conversations, func(v *memory.Conversation) bool {
-		if standing(v.BlockID) && admitted(bar.AdmitConversation(v)) {
+		if unerased(v.BlockID) && admitted(bar.AdmitConversation(v)) {
 			blockOf[v.ID] = v.BlockID
 		}
 		return blockOf[v.ID] != ""
@@ -109,12 +109,12 @@ func (im *importer) screenErased() error {
 		}
 		return !im.leaveOut(wire.SkipErased, !kept)
 	})
-	bundle.Keep(&c.Entities, func(e *memory.Entity) bool { return standing(e.ID) && bar.AdmitEntity(e) })
+	bundle.Keep(&c.Entities, func(e *memory.Entity) bool { return unerased(e.ID) && bar.AdmitEntity(e) })
 	bundle.Keep(&c.Summaries, func(s *memory.Summary) bool { return !bar.Holds(s.BlockID, s.Topic+"\n"+s.Text) })
 	bundle.Keep(&c.Rules, func(r *memory.Rule) bool { return bar.Name(r.Project) == r.Project })
 	bundle.Keep(&c.Ingests, func(run *memory.Ingest) bool {
 		run.Label = bar.Name(run.Label)
-		return standing(run.ID)
+		return unerased(run.ID)
 	})
 	cutReasons(c, bar)
 	intake.FitSpans(c)
