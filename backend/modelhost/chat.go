@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"cairn/backend/core"
@@ -17,9 +18,8 @@ import (
 	"cairn/models"
 )
 
-const (
-	SelfTestPrefix = "self-test/"
-)
+// SelfTestPrefix and a Choice's key name the setting that has the result of its self-test.
+const SelfTestPrefix = "self-test/"
 
 // A Choice names a model without loading it. Its key is empty when there is none.
 type Choice struct {
@@ -30,8 +30,8 @@ type Choice struct {
 }
 
 // LocalModel returns the model that the user chose, or else of those installed the default, or else the largest.
-func (s *Host) LocalModel(c *access.Catalog) Choice {
-	store, chosen := s.ModelStore(), c.Value(settings.CuratorModel)
+func (h *Host) LocalModel(c *access.Catalog) Choice {
+	store, chosen := h.ModelStore(), c.Value(settings.CuratorModel)
 	path, name := chosen, filepath.Base(chosen)
 	var best int64
 	for _, m := range models.All() {
@@ -44,7 +44,7 @@ func (s *Host) LocalModel(c *access.Catalog) Choice {
 		}
 	}
 	file, err := os.Stat(path)
-	if err != nil || !filepath.IsAbs(path) || s.CuratorMode(c) != settings.Automatic {
+	if err != nil || !filepath.IsAbs(path) || h.CuratorMode(c) != settings.Automatic {
 		return Choice{}
 	}
 	return Choice{fmt.Sprint(path, " ", file.Size(), " ", file.ModTime().Unix()), name, path}
@@ -62,9 +62,10 @@ const (
 	hypothesisTokens = 40
 )
 
-func (s *Host) Guess(ctx context.Context, choice Choice, question string) (guess string, err error) {
-	load := func() (core.ChatModel, error) { return s.OpenChat(choice) }
-	err = s.hypothesisModel.use(choice.Key, s.UnloadAfter, load, func(model core.ChatModel) error {
+// Guess has a model write what an answer to a question might look like.
+func (h *Host) Guess(ctx context.Context, choice Choice, question string) (guess string, err error) {
+	load := func() (core.ChatModel, error) { return h.OpenChat(choice) }
+	err = h.hypothesisModel.use(choice.Key, h.UnloadAfter, load, func(model core.ChatModel) error {
 		ctx, cancel := context.WithTimeout(ctx, hypothesisWait)
 		defer cancel()
 		guess, err = model.Complete(ctx, llm.Request{
@@ -73,4 +74,47 @@ func (s *Host) Guess(ctx context.Context, choice Choice, question string) (guess
 		return err
 	})
 	return guess, err
+}
+
+// sharedChats lets the curator and a thorough recall use one copy of a model, which takes gigabytes.
+type sharedChats struct {
+	mu     sync.Mutex
+	loaded map[string]*sharedChat
+}
+
+// A sharedChat must be closed once for each time that it was opened.
+type sharedChat struct {
+	core.ChatModel
+	of    *sharedChats
+	key   string
+	users int
+}
+
+// OpenChat loads a chat model, or shares the copy that is loaded. The caller closes it.
+func (h *Host) OpenChat(choice Choice) (core.ChatModel, error) {
+	all := &h.chats
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if all.loaded[choice.Key] == nil {
+		model, err := h.LoadChat(choice.Path)
+		if err != nil {
+			return nil, err
+		}
+		if all.loaded == nil {
+			all.loaded = map[string]*sharedChat{}
+		}
+		all.loaded[choice.Key] = &sharedChat{ChatModel: model, of: all, key: choice.Key}
+	}
+	all.loaded[choice.Key].users++
+	return all.loaded[choice.Key], nil
+}
+
+func (c *sharedChat) Close() error {
+	c.of.mu.Lock()
+	defer c.of.mu.Unlock()
+	if c.users--; c.users > 0 {
+		return nil
+	}
+	delete(c.of.loaded, c.key)
+	return c.ChatModel.Close()
 }

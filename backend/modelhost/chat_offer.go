@@ -2,9 +2,11 @@ package modelhost
 
 import (
 	"context"
+	"slices"
 
 	"cairn/backend/core"
-	"cairn/backend/core/schema"
+	"cairn/backend/lists"
+	"cairn/backend/memory"
 	"cairn/backend/power"
 	"cairn/backend/settings"
 	"cairn/backend/wire"
@@ -18,48 +20,44 @@ const secondsPerConversation, selfTestSeconds = 5, 120
 func tooLittleMemory(machine, model int64) bool { return machine > 0 && model > machine/2 }
 
 // OfferChat describes the default chat model, and the work that it would have.
-func (s *Host) OfferChat(ctx context.Context, caller wire.Caller, _ wire.Nothing) (offer wire.ChatOffer, err error) {
-	err = s.ReadAsOwner(ctx, caller, func(r *core.FullReader) error {
+func (h *Host) OfferChat(ctx context.Context, caller wire.Caller, _ wire.Nothing) (offer wire.ChatOffer, err error) {
+	err = h.ReadAsOwner(ctx, caller, func(r *core.FullReader) error {
 		offer = wire.ChatOffer{
-			Model: DescribeModel(s.ModelStore(), models.DefaultChat()), InUse: s.LocalModel(r.Catalog).Name,
-			Unwanted: s.CuratorMode(r.Catalog) != settings.Automatic,
+			Model: DescribeModel(h.ModelStore(), models.DefaultChat()), InUse: h.LocalModel(r.Catalog).Name,
+			Unwanted: h.CuratorMode(r.Catalog) != settings.Automatic,
 			Days:     r.Number(settings.CuratorDays), SecondsEach: secondsPerConversation, SecondsFirst: selfTestSeconds,
 			MachineMemoryBytes: power.Memory(),
 		}
 		offer.TooLittleMemory = tooLittleMemory(offer.MachineMemoryBytes, offer.Model.MemoryBytes)
-		since := s.Clock().AddDate(0, 0, -offer.Days)
-		for _, block := range r.OpenBlocks() {
-			if block.IsInbox() {
-				continue
-			}
+		since := h.Clock().AddDate(0, 0, -offer.Days)
+		return lists.Each(slices.DeleteFunc(r.OpenBlocks(), (*memory.Block).IsInbox), func(block *memory.Block) error {
 			conversations, err := r.Conversations(block.ID)
-			for i := 0; i < len(conversations) && err == nil; i++ {
-				var extent schema.Extent
-				extent, err = r.Extent(conversations[i].ID)
-				if extent.Messages > 0 && (offer.Days == 0 || !extent.LastTime.Before(since)) {
-					offer.Conversations++
-				}
-			}
 			if err != nil {
 				return err
 			}
-		}
-		return nil
+			return lists.Each(conversations, func(c memory.Conversation) error {
+				extent, err := r.Extent(c.ID)
+				if extent.Messages > 0 && (offer.Days == 0 || !extent.LastTime.Before(since)) {
+					offer.Conversations++
+				}
+				return err
+			})
+		})
 	})
 	return offer, err
 }
 
 // rereadOnceFetched is for first run, where the history is read without the model while that downloads.
-func (s *Host) rereadOnceFetched(m models.Model) {
-	ds := &s.downloads
+func (h *Host) rereadOnceFetched(m models.Model) {
+	ds := &h.downloads
 	started := ds.last(m)
 	wait := func() {
 		<-started.done
 		if ended := ds.last(m); ended.err != nil || !ended.use {
 			return
 		}
-		if err := s.Fetched(context.Background()); err != nil {
-			s.Log.Warn("cannot have conversations read again", "error", err)
+		if err := h.Fetched(context.Background()); err != nil {
+			h.Log.Warn("cannot have conversations read again", "error", err)
 		}
 	}
 	ds.change(func() {

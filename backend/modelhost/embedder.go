@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"sync"
 	"time"
 
 	"cairn/backend/core"
-	"cairn/backend/lists"
+	"cairn/backend/core/access"
+	"cairn/backend/language"
 	"cairn/backend/llm"
 	"cairn/backend/settings"
 	"cairn/backend/wire"
@@ -24,112 +26,157 @@ const (
 	loadJob = "load-model"
 )
 
-func (s *Host) embedderUnavailable(format string, args ...any) {
-	s.SetEmbedder(nil, wire.EmbedderStatus{State: wire.EmbedderUnavailable, Reason: fmt.Sprintf(format, args...)})
+func (h *Host) embedderUnavailable(format string, args ...any) {
+	h.SetEmbedder(nil, wire.EmbedderStatus{State: wire.EmbedderUnavailable, Reason: fmt.Sprintf(format, args...)})
 }
 
 // refreshEmbedder makes the loaded model the one that the settings and the file on disk now name.
-func (s *Host) refreshEmbedder(ctx context.Context) {
-	em := &s.loads
-	path := s.Catalog().Value(settings.Embedder)
+func (h *Host) refreshEmbedder(ctx context.Context) {
+	path := h.Catalog().Value(settings.Embedder)
 	switch model, listed := settings.CatalogueEmbedder(path); {
 	case path == settings.Off:
-		em.tried = ""
-		s.SetEmbedder(nil, wire.EmbedderStatus{State: wire.EmbedderOff, Reason: "It is turned off. `cairn config embedder default` turns it on."})
+		h.tried = ""
+		const reason = "It is turned off. `cairn config embedder default` turns it on."
+		h.SetEmbedder(nil, wire.EmbedderStatus{State: wire.EmbedderOff, Reason: reason})
 		return
 	case listed:
-		store := s.ModelStore()
-		if path = store.Path(model); !store.Installed(model) && !s.pull(ctx, model) {
-			em.tried = ""
-			s.ExpectEmbedder(func() bool { return store.Installed(model) })
+		store := h.ModelStore()
+		if path = store.Path(model); !store.Installed(model) && !h.pull(ctx, model) {
+			h.tried = ""
+			h.ExpectEmbedder(func() bool { return store.Installed(model) })
 			return
 		}
 	}
 	file, err := os.Stat(path)
 	if err != nil {
-		em.tried = ""
-		s.embedderUnavailable("The model file cannot be read: %v. Put it back, or run `cairn config embedder default`.", err)
+		h.tried = ""
+		h.embedderUnavailable("The model file cannot be read: %v. Put it back, or run `cairn config embedder default`.", err)
 		return
 	}
 	stamp := fmt.Sprint(path, file.Size(), file.ModTime().UnixNano())
-	if stamp != em.tried || !em.retryLoad.IsZero() && s.Clock().After(em.retryLoad) {
-		em.tried, em.retryLoad = stamp, time.Time{}
-		s.load(ctx, path, stamp)
+	if stamp != h.tried || !h.retryLoad.IsZero() && h.Clock().After(h.retryLoad) {
+		h.tried, h.retryLoad = stamp, time.Time{}
+		h.load(ctx, path, stamp)
 	}
 }
 
 // pull follows the download of the embedder, which it starts if it may, and reports whether the model has come.
-func (s *Host) pull(ctx context.Context, model models.Model) bool {
-	d := s.downloads.last(model)
-	allowed := !s.Offline && s.Catalog().Enabled(settings.Download)
-	if due := d.err == nil || !d.cancelled() && s.Clock().After(d.ended.Add(pullRetryAfter)); allowed && due {
-		if s.startDownload(model, false) != nil {
+func (h *Host) pull(ctx context.Context, model models.Model) bool {
+	d := h.downloads.last(model)
+	allowed := !h.Offline && h.Catalog().Enabled(settings.Download)
+	if due := d.err == nil || !d.cancelled() && h.Clock().After(d.ended.Add(pullRetryAfter)); allowed && due {
+		if h.startDownload(model, false) != nil {
 			return false
 		}
 	}
-	chosen := s.Catalog().Value(settings.Embedder)
-	for d = s.downloads.last(model); d.running(); d = s.downloads.last(model) {
-		status := wire.EmbedderStatus{State: wire.EmbedderDownloading, Model: model.Name, Done: model.DownloadBytes(), Total: model.DownloadBytes()}
+	chosen := h.Catalog().Value(settings.Embedder)
+	for d = h.downloads.last(model); d.running(); d = h.downloads.last(model) {
+		size := model.DownloadBytes()
+		status := wire.EmbedderStatus{State: wire.EmbedderDownloading, Model: model.Name, Done: size, Total: size}
 		if d.progress.Stage == llm.Downloading {
 			status.Done = d.progress.Done
 		}
-		s.SetEmbedder(nil, status)
+		h.SetEmbedder(nil, status)
 		select {
 		case <-ctx.Done():
 			return false
 		case <-d.done:
 		case <-time.After(progressEvery):
 		}
-		if s.Catalog().Value(settings.Embedder) != chosen {
-			s.WakeWorkers()
+		if h.Catalog().Value(settings.Embedder) != chosen {
+			h.WakeWorkers()
 			return false
 		}
 	}
 	switch {
-	case s.ModelStore().Installed(model):
+	case h.ModelStore().Installed(model):
 		return true
 	case d.cancelled():
-		s.embedderUnavailable("The model's download was stopped. Run `%s` to finish it.", model.PullCommand())
+		h.embedderUnavailable("The model's download was stopped. Run `%s` to finish it.", model.PullCommand())
 	case d.err != nil:
-		s.embedderUnavailable("%v", d.err)
-	case s.ModelStore().CutOff(model):
-		s.embedderUnavailable("The model's file is cut off or damaged. Run `%s` to fetch it again.", model.PullCommand())
+		h.embedderUnavailable("%v", d.err)
+	case h.ModelStore().CutOff(model):
+		h.embedderUnavailable("The model's file is cut off or damaged. Run `%s` to fetch it again.", model.PullCommand())
 	default:
-		s.embedderUnavailable("The model is not installed, and downloading it unasked is turned off. Run `%s`.", model.PullCommand())
+		h.embedderUnavailable("The model is not installed, and downloading it unasked is turned off. Run `%s`.", model.PullCommand())
 	}
 	return false
 }
 
 // load counts its attempt first, because a fault in llama.cpp ends the process.
-func (s *Host) load(ctx context.Context, path, stamp string) {
-	s.SetEmbedder(nil, wire.EmbedderStatus{State: wire.EmbedderLoading})
+func (h *Host) load(ctx context.Context, path, stamp string) {
+	h.SetEmbedder(nil, wire.EmbedderStatus{State: wire.EmbedderLoading})
 	// A full disk must not keep the model from loading, so these writes may fail.
-	_ = s.Bookkeep(ctx, func(books *core.Ledger) error {
+	_ = h.Bookkeep(ctx, func(books *core.Ledger) error {
 		jobs, err := books.Jobs(loadJob)
+		if err != nil {
+			return err
+		}
 		if job := jobs[stamp]; job.Attempts >= core.MaxAttempts {
 			if due := job.UpdatedAt.Add(loadRetryAfter << min(job.Attempts-core.MaxAttempts, maxLoadDoublings)); due.After(books.Now()) {
-				s.loads.retryLoad = due
+				h.retryLoad = due
 				return nil
 			}
 		}
-		return lists.FirstError(err, books.CountAttempt(loadJob, stamp, 1))
+		return books.CountAttempt(loadJob, stamp, 1)
 	})
-	if !s.loads.retryLoad.IsZero() {
-		s.embedderUnavailable("The service ended more than once while loading %s, so it is set aside for a while. `cairn model pull` checks the file.", path)
+	if !h.retryLoad.IsZero() {
+		h.embedderUnavailable("The service ended more than once while loading %s, so it is set aside for a while. "+
+			"`cairn model pull` checks the file.", path)
 		return
 	}
-	embedder, err := s.LoadEmbedder(path)
+	embedder, err := h.LoadEmbedder(path)
 	if err != nil {
-		s.embedderUnavailable("%v", err)
+		h.embedderUnavailable("%v", err)
 	} else {
-		s.SetEmbedder(embedder, wire.EmbedderStatus{State: wire.EmbedderReady, Model: embedder.ID()})
+		h.SetEmbedder(embedder, wire.EmbedderStatus{State: wire.EmbedderReady, Model: embedder.ID()})
 	}
-	_ = s.Bookkeep(context.WithoutCancel(ctx), func(books *core.Ledger) error { return books.ClearJobs(loadJob) })
+	_ = h.Bookkeep(context.WithoutCancel(ctx), func(books *core.Ledger) error { return books.ClearJobs(loadJob) })
 }
 
-// embedderLoads is what the embedding worker has tried.
-type embedderLoads struct {
-	core.Worker
-	tried     string
-	retryLoad time.Time
+const (
+	languageSample = 200
+	// The multilingual embedder is slower, larger and weaker in English, so a few foreign texts do not call for it.
+	leastForeignTexts   = 5
+	leastForeignPercent = 20
+)
+
+// languageCount is the last sample's result, which stands until the vault's size has changed by a twentieth.
+type languageCount struct {
+	mu               sync.Mutex
+	items            int
+	english, foreign int
+}
+
+// SuggestEmbedder returns nil unless the embedder reads English alone and a fair share of the text is not English.
+func (h *Host) SuggestEmbedder(ctx context.Context, c *access.Catalog, items int) (*wire.ModelSuggestion, error) {
+	if m, listed := settings.CatalogueEmbedder(c.Value(settings.Embedder)); !listed || m.Multilingual {
+		return nil, nil
+	}
+	count := &h.languages
+	count.mu.Lock()
+	defer count.mu.Unlock()
+	if 20*max(items-count.items, count.items-items) > count.items {
+		err := h.Inspect(ctx, func(r *core.FullReader) error {
+			texts, err := r.SampleTexts(languageSample)
+			guesses := map[language.Guess]int{}
+			for _, text := range texts {
+				guesses[language.Of(text)]++
+			}
+			count.english, count.foreign = guesses[language.English], guesses[language.Other]
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		count.items = items
+	}
+	percent := 100 * count.foreign / max(1, count.foreign+count.english)
+	if count.foreign < leastForeignTexts || percent < leastForeignPercent {
+		return nil, nil
+	}
+	return &wire.ModelSuggestion{
+		Model:  models.MultilingualEmbedder().Name,
+		Reason: fmt.Sprintf("About %d%% of your text is not in English, and the embedder in use reads only English.", (percent+5)/10*10),
+	}, nil
 }

@@ -25,8 +25,8 @@ const elsewhereFor = 30 * time.Second
 func DescribeModel(store llm.Store, m models.Model) wire.ModelInfo {
 	return wire.ModelInfo{
 		Name: m.Name, Title: m.Title, Kind: m.Kind, Licence: m.Licence, Default: m.Default, Multilingual: m.Multilingual,
-		DownloadBytes: m.DownloadBytes(), DiskBytes: m.GGUF.Size, MemoryBytes: m.MemoryBytes, Installed: store.Installed(m), Path: store.Path(m),
-		KeptBytes: store.Kept(m),
+		DownloadBytes: m.DownloadBytes(), DiskBytes: m.GGUF.Size, MemoryBytes: m.MemoryBytes,
+		Installed: store.Installed(m), Path: store.Path(m), KeptBytes: store.Kept(m),
 	}
 }
 
@@ -62,15 +62,15 @@ func (e *elsewhere) list(now time.Time) []wire.ModelInfo {
 }
 
 // Models lists the catalogue, then what Ollama and LM Studio hold, then any file of the user's own that is in use.
-func (s *Host) Models(_ context.Context, caller wire.Caller, _ wire.Nothing) (wire.ModelList, error) {
+func (h *Host) Models(_ context.Context, caller wire.Caller, _ wire.Nothing) (wire.ModelList, error) {
 	if err := caller.MustOwn(); err != nil {
 		return wire.ModelList{}, err
 	}
 	var list []wire.ModelInfo
 	for _, m := range models.All() {
 		// First, so that a download that ends meanwhile is not shown as neither running nor installed.
-		d := s.downloads.last(m)
-		info := DescribeModel(s.ModelStore(), m)
+		d := h.downloads.last(m)
+		info := DescribeModel(h.ModelStore(), m)
 		if d.running() {
 			info.Progress = new(wire.ModelProgress(d.progress))
 		} else if d.err != nil && !d.cancelled() && !info.Installed {
@@ -78,9 +78,9 @@ func (s *Host) Models(_ context.Context, caller wire.Caller, _ wire.Nothing) (wi
 		}
 		list = append(list, info)
 	}
-	list = append(list, s.elsewhere.list(s.Clock())...)
+	list = append(list, h.elsewhere.list(h.Clock())...)
 	for _, kind := range []models.Kind{models.Embedder, models.Reranker, models.Chat} {
-		path := s.chosenFile(kind)
+		path := h.chosenFile(kind)
 		if i := slices.IndexFunc(list, func(m wire.ModelInfo) bool { return m.Path == path }); i >= 0 {
 			list[i].InUse = list[i].Installed
 		} else if file, err := os.Stat(path); err == nil && filepath.IsAbs(path) {
@@ -93,15 +93,15 @@ func (s *Host) Models(_ context.Context, caller wire.Caller, _ wire.Nothing) (wi
 }
 
 // chosenFile returns the path of the model that the settings choose for a kind, if they choose one.
-func (s *Host) chosenFile(kind models.Kind) string {
-	switch c := s.Catalog(); kind {
+func (h *Host) chosenFile(kind models.Kind) string {
+	switch c := h.Catalog(); kind {
 	case models.Reranker:
-		return s.ModelStore().Path(models.DefaultReranker())
+		return h.ModelStore().Path(models.DefaultReranker())
 	case models.Chat:
-		return s.LocalModel(c).Path
+		return h.LocalModel(c).Path
 	default:
 		if m, ok := settings.CatalogueEmbedder(c.Value(settings.Embedder)); ok {
-			return s.ModelStore().Path(m)
+			return h.ModelStore().Path(m)
 		}
 		return c.Value(settings.Embedder)
 	}
@@ -117,7 +117,7 @@ func CatalogueModel(name string) (models.Model, error) {
 }
 
 // onModel does something to a model of the catalogue, and returns the list as it then is.
-func (s *Host) onModel(ctx context.Context, caller wire.Caller, name string, do func(models.Model) error) (wire.ModelList, error) {
+func (h *Host) onModel(ctx context.Context, caller wire.Caller, name string, do func(models.Model) error) (wire.ModelList, error) {
 	m, err := CatalogueModel(name)
 	if err = lists.FirstError(caller.MustOwn(), err); err == nil {
 		err = do(m)
@@ -125,51 +125,51 @@ func (s *Host) onModel(ctx context.Context, caller wire.Caller, name string, do 
 	if err != nil {
 		return wire.ModelList{}, err
 	}
-	return s.Models(ctx, caller, wire.Nothing{})
+	return h.Models(ctx, caller, wire.Nothing{})
 }
 
 // PullModel starts to fetch or repair a model, and returns at once. Changes announces its progress.
-func (s *Host) PullModel(ctx context.Context, caller wire.Caller, req wire.PullRequest) (wire.ModelList, error) {
-	return s.onModel(ctx, caller, req.Ref, func(m models.Model) error {
+func (h *Host) PullModel(ctx context.Context, caller wire.Caller, req wire.PullRequest) (wire.ModelList, error) {
+	return h.onModel(ctx, caller, req.Ref, func(m models.Model) error {
 		if req.Use {
-			s.downloads.dropPendingChoices(m.Kind)
+			h.downloads.dropPendingChoices(m.Kind)
 		}
-		err := s.startDownload(m, req.Use)
+		err := h.startDownload(m, req.Use)
 		if err == nil && req.Reread {
-			s.rereadOnceFetched(m)
+			h.rereadOnceFetched(m)
 		}
 		return err
 	})
 }
 
 // CancelPull stops a download. The next pull goes on from there.
-func (s *Host) CancelPull(ctx context.Context, caller wire.Caller, req wire.Target) (wire.ModelList, error) {
-	return s.onModel(ctx, caller, req.Ref, func(m models.Model) error {
-		s.downloads.stop(m)
+func (h *Host) CancelPull(ctx context.Context, caller wire.Caller, req wire.Target) (wire.ModelList, error) {
+	return h.onModel(ctx, caller, req.Ref, func(m models.Model) error {
+		h.downloads.stop(m)
 		return nil
 	})
 }
 
 // RemoveModel deletes a model of the catalogue, and any unfinished download of it.
-func (s *Host) RemoveModel(ctx context.Context, caller wire.Caller, req wire.Target) (wire.ModelList, error) {
-	return s.onModel(ctx, caller, req.Ref, func(m models.Model) error {
-		store := s.ModelStore()
-		if store.Installed(m) && s.chosenFile(models.Embedder) == store.Path(m) {
+func (h *Host) RemoveModel(ctx context.Context, caller wire.Caller, req wire.Target) (wire.ModelList, error) {
+	return h.onModel(ctx, caller, req.Ref, func(m models.Model) error {
+		store := h.ModelStore()
+		if store.Installed(m) && h.chosenFile(models.Embedder) == store.Path(m) {
 			return memory.Errorf(memory.Invalid, "%s is the embedder in use.", m.Name).
 				WithHint("Choose another first, or turn search by meaning off with `cairn config embedder off`.")
 		}
-		s.downloads.stop(m)
+		h.downloads.stop(m)
 		err := store.Remove(m)
-		s.AnnounceChange()
-		s.WakeWorkers()
+		h.AnnounceChange()
+		h.WakeWorkers()
 		return err
 	})
 }
 
 // UseModel makes an installed model the one of its kind. After a change of embedder every item is embedded
 // again in the background, and is found by its words until then.
-func (s *Host) UseModel(ctx context.Context, caller wire.Caller, req wire.Target) (wire.ModelList, error) {
-	list, err := s.Models(ctx, caller, wire.Nothing{})
+func (h *Host) UseModel(ctx context.Context, caller wire.Caller, req wire.Target) (wire.ModelList, error) {
+	list, err := h.Models(ctx, caller, wire.Nothing{})
 	if err != nil {
 		return wire.ModelList{}, err
 	}
@@ -180,21 +180,21 @@ func (s *Host) UseModel(ctx context.Context, caller wire.Caller, req wire.Target
 	}
 	value, err := m.Setting()
 	if err == nil {
-		err = s.choose(ctx, m.Kind, value)
+		err = h.choose(ctx, m.Kind, value)
 	}
 	if err != nil {
 		return wire.ModelList{}, err
 	}
-	return s.Models(ctx, caller, wire.Nothing{})
+	return h.Models(ctx, caller, wire.Nothing{})
 }
 
-func (s *Host) choose(ctx context.Context, kind models.Kind, value string) error {
+func (h *Host) choose(ctx context.Context, kind models.Kind, value string) error {
 	key := settings.ModelKey(kind)
 	if key == "" {
 		return nil
 	}
-	s.downloads.dropPendingChoices(kind)
-	return s.WriteAsOwner(ctx, wire.Owner(), func(w *core.Writer) error {
+	h.downloads.dropPendingChoices(kind)
+	return h.WriteAsOwner(ctx, wire.Owner(), func(w *core.Writer) error {
 		w.Undoable("Changed the setting", key)
 		return w.SetSetting(key, value)
 	})

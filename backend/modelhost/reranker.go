@@ -11,41 +11,40 @@ import (
 )
 
 // Score has the cross-encoder say how well each passage answers a query, as a logit: about -11 if it is unrelated, and above 0 if it does.
-func (s *Host) Score(ctx context.Context, query string, passages []string) (logits []float32, err error) {
-	entry, store := models.DefaultReranker(), s.ModelStore()
+func (h *Host) Score(ctx context.Context, query string, passages []string) (logits []float32, err error) {
+	entry, store := models.DefaultReranker(), h.ModelStore()
 	if !store.Installed(entry) {
 		return nil, memory.Errorf(memory.Unavailable, "The reranker is not installed.").WithHint("Run `%s`.", entry.PullCommand())
 	}
 	load := func() (*llm.Reranker, error) { return llm.LoadReranker(store.Path(entry)) }
-	err = s.reranking.use(entry.Name, s.UnloadAfter, load, func(model *llm.Reranker) error {
+	err = h.reranking.use(entry.Name, h.UnloadAfter, load, func(model *llm.Reranker) error {
 		logits, err = model.Score(ctx, query, passages)
 		return err
 	})
 	return logits, err
 }
 
-const (
-	downloadWait = 30 * time.Second
-)
+const downloadWait = 30 * time.Second
 
 // FetchReranker downloads it for the first thorough recall, where the embedder may be downloaded unasked too.
-func (s *Host) FetchReranker(ctx context.Context) error {
+func (h *Host) FetchReranker(ctx context.Context) error {
 	entry := models.DefaultReranker()
-	if s.ModelStore().Installed(entry) || s.Offline || !s.Catalog().Enabled(settings.Download) {
+	if h.ModelStore().Installed(entry) || h.Offline || !h.Catalog().Enabled(settings.Download) {
 		return nil
 	}
-	last := s.downloads.last(entry)
-	if last.err != nil && s.Clock().Sub(last.ended) < pullRetryAfter {
+	last := h.downloads.last(entry)
+	if last.err != nil && h.Clock().Sub(last.ended) < pullRetryAfter {
 		return last.err
 	}
-	if err := s.startDownload(entry, false); err != nil {
+	if err := h.startDownload(entry, false); err != nil {
 		return err
 	}
 	select {
-	case <-s.downloads.last(entry).done:
-		return s.downloads.last(entry).err
+	case <-h.downloads.last(entry).done:
+		return h.downloads.last(entry).err
 	case <-time.After(downloadWait):
 	case <-ctx.Done():
 	}
-	return memory.Errorf(memory.Unavailable, "The reranker is still being downloaded.").WithHint("`cairn model list` shows when it has come.")
+	return memory.Errorf(memory.Unavailable, "The reranker is still being downloaded.").
+		WithHint("`cairn model list` shows when it has come.")
 }

@@ -71,11 +71,12 @@ func (ds *downloads) close() {
 	ds.all.Wait()
 }
 
-func (s *Host) ModelStore() llm.Store { return llm.Store{Dir: s.Options.Models} }
+// ModelStore returns the folder that models are downloaded to.
+func (h *Host) ModelStore() llm.Store { return llm.Store{Dir: h.Options.Models} }
 
 // startDownload fetches or repairs m in the background, unless that is under way already.
-func (s *Host) startDownload(m models.Model, use bool) error {
-	ds := &s.downloads
+func (h *Host) startDownload(m models.Model, use bool) error {
+	ds := &h.downloads
 	ds.mu.Lock()
 	defer ds.mu.Unlock()
 	if ds.closed {
@@ -89,31 +90,32 @@ func (s *Host) startDownload(m models.Model, use bool) error {
 		ds.byName = map[string]*download{}
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	d := &download{progress: llm.Progress{Stage: llm.Downloading, Total: m.DownloadBytes()}, use: use, cancel: cancel, done: make(chan struct{})}
+	progress := llm.Progress{Stage: llm.Downloading, Total: m.DownloadBytes()}
+	d := &download{progress: progress, use: use, cancel: cancel, done: make(chan struct{})}
 	ds.byName[m.Name] = d
-	ds.all.Go(func() { s.runDownload(ctx, m, d) })
-	s.AnnounceChange()
-	s.WakeWorkers()
+	ds.all.Go(func() { h.runDownload(ctx, m, d) })
+	h.AnnounceChange()
+	h.WakeWorkers()
 	return nil
 }
 
-func (s *Host) runDownload(ctx context.Context, m models.Model, d *download) {
+func (h *Host) runDownload(ctx context.Context, m models.Model, d *download) {
 	defer d.cancel()
 	var announced time.Time
-	err := s.ModelStore().Pull(ctx, m, func(p llm.Progress) {
-		s.downloads.change(func() { d.progress = p })
+	err := h.ModelStore().Pull(ctx, m, func(p llm.Progress) {
+		h.downloads.change(func() { d.progress = p })
 		if time.Since(announced) > progressEvery {
 			announced = time.Now()
-			s.AnnounceChange()
+			h.AnnounceChange()
 		}
 	})
-	if err == nil && s.downloads.last(m).use {
-		err = s.choose(ctx, m.Kind, m.Name)
+	if err == nil && h.downloads.last(m).use {
+		err = h.choose(ctx, m.Kind, m.Name)
 	}
-	s.downloads.change(func() { d.ended, d.err = s.Clock(), err })
+	h.downloads.change(func() { d.ended, d.err = h.Clock(), err })
 	close(d.done)
-	s.AnnounceChange()
-	s.WakeWorkers()
+	h.AnnounceChange()
+	h.WakeWorkers()
 }
 
 // dropPendingChoices keeps a slow download from overruling a choice that was made after it began.
