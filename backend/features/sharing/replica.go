@@ -86,7 +86,9 @@ func (t *replica) reach(v *memory.Memory) share.Reach {
 
 // known reports whether other members may have a line.
 func (t *replica) known(line memory.ID) bool {
-	return slices.ContainsFunc(t.rowsOf(share.VersionRecord, forkNote), func(row *schema.ShareRecord) bool { return row.Line != "" && cmp.Or(line, row.Line) == row.Line })
+	return slices.ContainsFunc(t.rowsOf(share.VersionRecord, forkNote), func(row *schema.ShareRecord) bool {
+		return row.Line != "" && cmp.Or(line, row.Line) == row.Line
+	})
 }
 
 // lines returns the line of each version that has readers. What was forgotten before it ever travelled has none.
@@ -192,7 +194,8 @@ func (t *replica) left() map[memory.ID]bool {
 // disowned reports whether all that is here of the memory was written by another member, who has since erased their copy.
 func (t *replica) disowned() bool {
 	return slices.ContainsFunc(t.rowsOf(share.ErasureRecord), func(row *schema.ShareRecord) bool {
-		return !t.isMe(row.Author) && !slices.ContainsFunc(t.versions, func(v memory.Memory) bool { return !share.SameName(t.authorOf(&v), row.Author) })
+		return !t.isMe(row.Author) &&
+			!slices.ContainsFunc(t.versions, func(v memory.Memory) bool { return !share.SameName(t.authorOf(&v), row.Author) })
 	})
 }
 

@@ -48,8 +48,11 @@ func (s *Service) knownHub(ctx context.Context, place *share.Place) (known []sha
 	return known, err
 }
 
-// reach checks the caller, and opens the carrier that a request names. The keys are those that the vault has for a hub, or else the one given.
-func (s *Service) reach(ctx context.Context, caller wire.Caller, where wire.SharePlace, hubKey string) (c share.Carrier, place share.Place, keys []share.HubKey, err error) {
+// reach checks the caller, and opens the carrier that a request names.
+// The keys are those that the vault has for a hub, or else the one given.
+func (s *Service) reach(
+	ctx context.Context, caller wire.Caller, where wire.SharePlace, hubKey string,
+) (c share.Carrier, place share.Place, keys []share.HubKey, err error) {
 	place, err = placeOf(where)
 	if err := lists.FirstError(caller.MustOwn(), err); err != nil {
 		return nil, place, nil, err
@@ -162,7 +165,9 @@ func shareAll(w *core.Writer, block memory.Block) error {
 }
 
 // begin stores a membership with the Block that choose returns, and syncs it for the first time.
-func (s *Service) begin(ctx context.Context, group *share.Group, choose func(*core.Writer) (memory.ID, error)) (info wire.ShareInfo, err error) {
+func (s *Service) begin(
+	ctx context.Context, group *share.Group, choose func(*core.Writer) (memory.ID, error),
+) (info wire.ShareInfo, err error) {
 	var block memory.ID
 	err = s.WriteAsOwner(ctx, wire.Owner(), func(w *core.Writer) error {
 		w.NotUndoable("Shared or joined a Block")
@@ -222,7 +227,8 @@ func land(w *core.Writer, req wire.Landing, offered string, settings *memory.Blo
 	}
 	if settings != nil {
 		err = w.ApplyBlockFields(&block, wire.UpdateBlockRequest{
-			Description: &settings.Description, CoreCap: &settings.CoreCap, PersonalData: &settings.PersonalData, Visibility: &settings.Visibility,
+			Description: &settings.Description, CoreCap: &settings.CoreCap, PersonalData: &settings.PersonalData,
+			Visibility: &settings.Visibility,
 		})
 	}
 	return block.ID, lists.FirstError(err, w.PutBlock(block))

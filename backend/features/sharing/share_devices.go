@@ -18,7 +18,9 @@ import (
 // blockSubject stands for the Block itself, whose id differs from vault to vault.
 const blockSubject memory.ID = "00000000-0000-7000-8000-000000000000"
 
-var deviceKinds = []share.RecordKind{share.MessageRecord, share.DerivationRecord, share.LinkRecord, share.SummaryRecord, share.DigestKeyRecord}
+var deviceKinds = []share.RecordKind{
+	share.MessageRecord, share.DerivationRecord, share.LinkRecord, share.SummaryRecord, share.DigestKeyRecord,
+}
 
 func (o *outbox) deviceOffers(r *core.FullReader, t *replica) (offers []offer, err error) {
 	if o.own.ID == "" {
@@ -109,13 +111,17 @@ func messageRecords(r *core.FullReader, t *replica) (records []share.Record, err
 func blockRecords(r *core.FullReader, block memory.ID) (records []share.Record, err error) {
 	keys, keysErr := r.IdentityKeys()
 	for _, key := range keys {
-		records = append(records, share.Record{Kind: share.DigestKeyRecord, ID: memory.DerivedID(blockSubject, hex.EncodeToString(key)), DigestKey: key})
+		records = append(records, share.Record{
+			Kind: share.DigestKeyRecord, ID: memory.DerivedID(blockSubject, hex.EncodeToString(key)), DigestKey: key,
+		})
 	}
 	summary, err := r.Summary(block, "")
 	if err != nil || summary.Actor != memory.OwnerActor {
 		return records, lists.FirstError(keysErr, err)
 	}
-	records = append(records, share.Record{Kind: share.SummaryRecord, ID: summary.ID, Summary: &share.Summary{Text: summary.Text, CreatedAt: summary.CreatedAt}})
+	records = append(records, share.Record{
+		Kind: share.SummaryRecord, ID: summary.ID, Summary: &share.Summary{Text: summary.Text, CreatedAt: summary.CreatedAt},
+	})
 	sources, err := derivationRecords(r, summary.ID)
 	return append(records, sources...), lists.FirstError(keysErr, err)
 }
@@ -187,17 +193,21 @@ func (a *arrival) takeMessage(t *replica, id memory.ID, sent *share.Message) (bo
 	c := &sent.Conversation
 	held, heldErr := a.ConversationByID(t.id)
 	fit, err := a.within(t.block, id)
-	if a.clashed = a.clashed || held != nil && held.BlockID != t.block; lists.FirstError(heldErr, err) != nil || !fit || held != nil && held.BlockID != t.block {
+	elsewhere := held != nil && held.BlockID != t.block
+	if a.clashed = a.clashed || elsewhere; lists.FirstError(heldErr, err) != nil || !fit || elsewhere {
 		return false, lists.FirstError(heldErr, err)
 	}
-	if c.ID != t.id || len(sent.Text) > memory.MaxMessageBytes || len(sent.Key) == 0 || sent.Position < 0 || sent.Role != memory.User && sent.Role != memory.Assistant {
+	if c.ID != t.id || len(sent.Text) > memory.MaxMessageBytes || len(sent.Key) == 0 || sent.Position < 0 ||
+		sent.Role != memory.User && sent.Role != memory.Assistant {
 		return false, nil
 	}
 	c.BlockID, c.Title = t.block, a.intake.Label(c.Title)
-	intake.Relabel(intake.SecretsOnly(), &c.Format, &c.Key, &c.Folder, &c.Project, &c.Remote, &sent.Branch, &sent.SourceID, (*string)(&c.Actor), (*string)(&sent.Device))
+	intake.Relabel(intake.SecretsOnly(), &c.Format, &c.Key, &c.Folder, &c.Project, &c.Remote, &sent.Branch, &sent.SourceID,
+		(*string)(&c.Actor), (*string)(&sent.Device))
 	m := &memory.Message{
-		ID: id, ConversationID: c.ID, Position: sent.Position, SourceID: sent.SourceID, Role: sent.Role, Speaker: a.intake.Label(sent.Speaker),
-		Text: a.intake.Text(sent.Text), Time: sent.Time, RecordedAt: sent.RecordedAt, Device: sent.Device, Forgotten: sent.Forgotten, Key: sent.Key,
+		ID: id, ConversationID: c.ID, Position: sent.Position, SourceID: sent.SourceID, Role: sent.Role,
+		Speaker: a.intake.Label(sent.Speaker), Text: a.intake.Text(sent.Text), Time: sent.Time, RecordedAt: sent.RecordedAt,
+		Device: sent.Device, Forgotten: sent.Forgotten, Key: sent.Key,
 		Work: sent.Work, Branch: sent.Branch,
 	}
 	conversationFit, conversationErr := a.bar.AdmitConversation(c)
@@ -230,7 +240,8 @@ func (a *arrival) takeDerivation(t *replica, id memory.ID, d *share.Derivation) 
 	fit, err := a.within(t.block, d.Derived, d.Source)
 	ofSubject := d.DerivedKind == memory.MemoryKind && d.Derived == t.id || d.DerivedKind == memory.SummaryKind && t.id == blockSubject
 	if err != nil || !fit || !ofSubject || !slices.Contains(memory.Echoes, d.Echo) ||
-		d.Start < 0 || d.End < 0 || d.End > 0 && d.End < d.Start || wire.OneOf("kind", d.SourceKind, memory.MemoryKind, memory.MessageKind) != nil {
+		d.Start < 0 || d.End < 0 || d.End > 0 && d.End < d.Start ||
+		wire.OneOf("kind", d.SourceKind, memory.MemoryKind, memory.MessageKind) != nil {
 		return false, err
 	}
 	return true, a.PutTie(memory.Derivation{
@@ -257,7 +268,9 @@ func (a *arrival) takeSummary(t *replica, id memory.ID, sent *share.Summary) (bo
 	if sent.Text = a.intake.Text(sent.Text); a.intake.Refusal() != nil || a.bar.Holds(t.block, sent.Text) {
 		return false, nil //nolint:nilerr // one unfit record does not hold up the others
 	}
-	return true, a.PutSummary(memory.Summary{ID: id, BlockID: t.block, Text: sent.Text, Actor: memory.OwnerActor, CreatedAt: sent.CreatedAt})
+	return true, a.PutSummary(memory.Summary{
+		ID: id, BlockID: t.block, Text: sent.Text, Actor: memory.OwnerActor, CreatedAt: sent.CreatedAt,
+	})
 }
 
 // removeForDevice removes what another device no longer has, and reports whether it was here.
@@ -279,7 +292,10 @@ func (a *arrival) removeForDevice(t *replica, key schema.ShareKey, erased bool) 
 	case share.SummaryRecord:
 		err = a.PutSummary(memory.Summary{BlockID: t.block})
 	case share.DerivationRecord:
-		err = a.RemoveTie(memory.Derivation{ID: r.ID, DerivedKind: r.Derivation.DerivedKind, DerivedID: r.Derivation.Derived, SourceKind: r.Derivation.SourceKind, SourceID: r.Derivation.Source})
+		err = a.RemoveTie(memory.Derivation{
+			ID: r.ID, DerivedKind: r.Derivation.DerivedKind, DerivedID: r.Derivation.Derived, SourceKind: r.Derivation.SourceKind,
+			SourceID: r.Derivation.Source,
+		})
 	}
 	return true, err
 }

@@ -40,7 +40,10 @@ func (s *Service) Published(ctx context.Context, caller wire.Caller, req wire.Hu
 	}
 	err = s.ReadAsOwner(ctx, caller, func(r *core.FullReader) error {
 		for _, g := range groups {
-			list.Blocks = append(list.Blocks, wire.PublishedBlock{ID: g.Share.Short(), Name: intake.SecretsOnly().Label(g.Block), Founder: g.Members[0].Name, Here: mustBeStranger(r, g.Share) != nil})
+			list.Blocks = append(list.Blocks, wire.PublishedBlock{
+				ID: g.Share.Short(), Name: intake.SecretsOnly().Label(g.Block), Founder: g.Members[0].Name,
+				Here: mustBeStranger(r, g.Share) != nil,
+			})
 		}
 		return nil
 	})
@@ -57,13 +60,15 @@ func (s *Service) FollowBlock(ctx context.Context, caller wire.Caller, req wire.
 	case err != nil:
 		return wire.ShareInfo{}, err
 	case len(groups) == 0:
-		return wire.ShareInfo{}, memory.Errorf(memory.NotFound, "No Block of that name has published anything on the hub under this key.").WithHint("`cairn share published` lists those that have.")
+		return wire.ShareInfo{}, memory.Errorf(memory.NotFound, "No Block of that name has published anything on the hub under this key.").
+			WithHint("`cairn share published` lists those that have.")
 	case len(groups) > 1:
 		var ids []string
 		for _, g := range groups {
 			ids = append(ids, g.Share.Short())
 		}
-		return wire.ShareInfo{}, memory.Errorf(memory.Invalid, "More than one published Block has that name.").WithHint("Use one of: %s.", strings.Join(ids, ", "))
+		return wire.ShareInfo{}, memory.Errorf(memory.Invalid, "More than one published Block has that name.").
+			WithHint("Use one of: %s.", strings.Join(ids, ", "))
 	}
 	return s.begin(ctx, groups[0], func(w *core.Writer) (memory.ID, error) { return land(w, req.Landing, groups[0].Block, nil) })
 }
@@ -72,7 +77,8 @@ func (s *Service) FollowBlock(ctx context.Context, caller wire.Caller, req wire.
 func (s *Service) HubKey(ctx context.Context, caller wire.Caller, req wire.Target) (done wire.HubKeyText, err error) {
 	err = s.withShare(ctx, caller, req.Ref, func(x *syncTurn) error {
 		if x.HubKey == nil {
-			return memory.Errorf(memory.Invalid, "The Block %q is shared through a folder.", x.blockName()).WithHint("Name one that is on a hub.")
+			return memory.Errorf(memory.Invalid, "The Block %q is shared through a folder.", x.blockName()).
+				WithHint("Name one that is on a hub.")
 		}
 		done.HubKey = x.HubKey.String()
 		return nil

@@ -25,7 +25,8 @@ const (
 
 func (x *syncTurn) describe(r *core.FullReader) (wire.ShareInfo, error) {
 	info := wire.ShareInfo{
-		Block: x.blockName(), BlockID: x.stored.Block, Folder: x.Place.Folder, Hub: x.Place.Hub, Name: x.stored.Name, Role: memory.MemberRole(x.stored.Role),
+		Block: x.blockName(), BlockID: x.stored.Block, Folder: x.Place.Folder, Hub: x.Place.Hub, Name: x.stored.Name,
+		Role:  memory.MemberRole(x.stored.Role),
 		State: memberActive, Members: x.members(), Offers: []wire.CoreOffer{}, Last: x.state.last.Load(),
 	}
 	if x.Self == "" {
@@ -46,7 +47,9 @@ func (x *syncTurn) describe(r *core.FullReader) (wire.ShareInfo, error) {
 func (x *syncTurn) members() []wire.MemberInfo {
 	members, me := []wire.MemberInfo{}, x.Me()
 	for _, m := range x.Members {
-		info := wire.MemberInfo{ID: m.ID.Short(), Name: m.Name, Device: m.Device, Role: m.Role, State: memberActive, Since: m.Since, This: m.ID == x.Self}
+		info := wire.MemberInfo{
+			ID: m.ID.Short(), Name: m.Name, Device: m.Device, Role: m.Role, State: memberActive, Since: m.Since, This: m.ID == x.Self,
+		}
 		switch {
 		case m.Invitation && (m.Used || m.Removed):
 			continue
@@ -114,7 +117,10 @@ func (s *Service) Invite(ctx context.Context, caller wire.Caller, req wire.Invit
 		if err != nil {
 			return err
 		}
-		done = wire.Invited{Invitation: invitation.String(), Block: x.blockName(), Name: guest.Name, Role: guest.Role, Expires: x.now().Add(share.InvitationLife)}
+		done = wire.Invited{
+			Invitation: invitation.String(), Block: x.blockName(), Name: guest.Name, Role: guest.Role,
+			Expires: x.now().Add(share.InvitationLife),
+		}
 		return lists.FirstError(x.saveRoster(), x.sync())
 	})
 	return done, err
@@ -127,12 +133,14 @@ func (x *syncTurn) guest(req wire.InviteRequest) (share.Guest, error) {
 		return guest, lists.FirstError(err, wire.OneOf("role", guest.Role, memory.MemberRoles...))
 	}
 	if req.Name != "" || req.Role != "" {
-		return share.Guest{}, memory.Errorf(memory.Invalid, "Your own device has your name and your role.").WithHint("Leave them out, or invite a person instead.")
+		return share.Guest{}, memory.Errorf(memory.Invalid, "Your own device has your name and your role.").
+			WithHint("Leave them out, or invite a person instead.")
 	}
 	return share.Guest{Name: x.stored.Name, Role: memory.MemberRole(x.stored.Role), Own: x.s.Catalog().BlockByID(x.stored.Block)}, nil
 }
 
-// RemoveMember takes a member out of the target Block and changes its key. What they published until now stays, and they keep what they have.
+// RemoveMember takes a member out of the target Block and changes its key.
+// What they published until now stays, and they keep what they have.
 func (s *Service) RemoveMember(ctx context.Context, caller wire.Caller, req wire.RemoveMemberRequest) (done wire.MemberRemoved, err error) {
 	err = s.withShare(ctx, caller, req.Ref, func(x *syncTurn) error {
 		_ = x.sync() // a member can be removed while the carrier is out of reach
@@ -141,7 +149,8 @@ func (s *Service) RemoveMember(ctx context.Context, caller wire.Caller, req wire
 		})
 		if len(targets) == 0 {
 			return memory.Errorf(memory.NotFound, "No other member or invitation has that name or id.").
-				WithHint("`cairn share members %s` lists them. To remove this device, use `cairn share leave`.", wire.ShellWord(x.blockName()))
+				WithHint("`cairn share members %s` lists them. To remove this device, use `cairn share leave`.",
+					wire.ShellWord(x.blockName()))
 		}
 		done.Removed = slices.DeleteFunc(x.members(), func(info wire.MemberInfo) bool {
 			return !slices.ContainsFunc(targets, func(m *share.Member) bool { return m.ID.Short() == info.ID })
@@ -169,8 +178,10 @@ func (s *Service) LeaveShare(ctx context.Context, caller wire.Caller, req wire.L
 		case !x.Active(x.Self) || err != nil && req.Force:
 			return x.forgetShare()
 		case err != nil:
-			return memory.Errorf(memory.CodeOf(err), "%s", wire.MessageOf(err)).WithHint("Try again when it is back, or leave without telling the members (--force).")
-		case !req.Force && len(others) > 0 && x.Me().Role == memory.AdminRole && !slices.ContainsFunc(others, func(m *share.Member) bool { return m.Role == memory.AdminRole && !m.Invitation }):
+			return memory.Errorf(memory.CodeOf(err), "%s", wire.MessageOf(err)).
+				WithHint("Try again when it is back, or leave without telling the members (--force).")
+		case !req.Force && len(others) > 0 && x.Me().Role == memory.AdminRole &&
+			!slices.ContainsFunc(others, func(m *share.Member) bool { return m.Role == memory.AdminRole && !m.Invitation }):
 			return memory.Errorf(memory.Invalid, "You are the last admin, and nobody could invite or remove members after you.").
 				WithHint("Invite another admin or remove the members first, or leave all the same (--force).")
 		}
@@ -193,7 +204,9 @@ func (x *syncTurn) leave() (err error) {
 		}
 	default:
 		if x.listing, err = share.List(x.ctx, x.carrier, x.Share); err == nil {
-			err = lists.Each(slices.Collect(maps.Keys(x.listing)), func(id share.ID) error { return x.listing.Delete(x.ctx, x.carrier, x.Share, id) })
+			err = lists.Each(slices.Collect(maps.Keys(x.listing)), func(id share.ID) error {
+				return x.listing.Delete(x.ctx, x.carrier, x.Share, id)
+			})
 		}
 	}
 	if err != nil {

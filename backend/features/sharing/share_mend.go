@@ -28,7 +28,9 @@ func (t *replica) mends() (mends []mend) {
 	}
 	travelling := t.travelling()
 	travels := func(v *memory.Memory) bool { return slices.Contains(travelling, t.version(v.Version.ID)) }
-	gapped := len(travelling) > 0 && slices.ContainsFunc(t.versions, func(v memory.Memory) bool { return v.Version.ID > travelling[0].Version.ID && !travels(&v) })
+	gapped := len(travelling) > 0 && slices.ContainsFunc(t.versions, func(v memory.Memory) bool {
+		return v.Version.ID > travelling[0].Version.ID && !travels(&v)
+	})
 	for _, f := range forksAmong(t.versions) {
 		switch {
 		case f.Visibility == memory.Private:
@@ -38,7 +40,8 @@ func (t *replica) mends() (mends []mend) {
 			mends = append(mends, mend{f.ID, f.Version.ID, f.Visibility, f.Audience})
 		}
 	}
-	if lineage, err := memory.NewLineage(t.versions); err == nil && t.isAmbiguous(lineage, gapped || !travels(lineage.Head()) && slices.ContainsFunc(lineage.Heads, travels)) {
+	if lineage, err := memory.NewLineage(t.versions); err == nil &&
+		t.isAmbiguous(lineage, gapped || !travels(lineage.Head()) && slices.ContainsFunc(lineage.Heads, travels)) {
 		mends = append(mends, t.narrowest(lineage))
 	}
 	return mends
@@ -59,7 +62,8 @@ func (t *replica) isAmbiguous(lineage *memory.Lineage, gapped bool) bool {
 func (t *replica) narrowest(lineage *memory.Lineage) mend {
 	for _, v := range lineage.Heads {
 		reach := t.reach(v)
-		if reach.Tier != memory.Private && !slices.ContainsFunc(lineage.Heads, func(other *memory.Memory) bool { return !t.reach(other).Covers(reach) }) {
+		if reach.Tier != memory.Private &&
+			!slices.ContainsFunc(lineage.Heads, func(other *memory.Memory) bool { return !t.reach(other).Covers(reach) }) {
 			return mend{t.id, lineage.Head().Version.ID, v.Visibility, v.Audience}
 		}
 	}

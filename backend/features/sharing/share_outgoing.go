@@ -33,7 +33,8 @@ func (o *outbox) giveNotice(t *replica) {
 	note := func(kind share.RecordKind, line memory.ID, ownOnly bool) {
 		if key := t.noticeKey(kind, line, t.me); t.rows[key] == nil {
 			o.save(t, &schema.ShareRecord{
-				ShareKey: key, Line: line, Author: t.me, Admin: o.Me().Role == memory.AdminRole, Whole: ownOnly, Device: string(o.Self), NotedAt: o.now(),
+				ShareKey: key, Line: line, Author: t.me, Admin: o.Me().Role == memory.AdminRole, Whole: ownOnly, Device: string(o.Self),
+				NotedAt: o.now(),
 			})
 		}
 	}
@@ -77,7 +78,9 @@ func (o *outbox) answersFor(t *replica, row *schema.ShareRecord) bool {
 // passesOn reports whether this device has sent others a memory that the user erased on another, which may not know to tell them.
 func (o *outbox) passesOn(t *replica, notice *schema.ShareRecord) bool {
 	return notice.Kind == string(share.ErasureRecord) && t.isMe(notice.Author) &&
-		slices.ContainsFunc(t.rowsOf(share.VersionRecord), func(row *schema.ShareRecord) bool { return row.Line != "" && row.Device == string(o.Self) })
+		slices.ContainsFunc(t.rowsOf(share.VersionRecord), func(row *schema.ShareRecord) bool {
+			return row.Line != "" && row.Device == string(o.Self)
+		})
 }
 
 func (o *outbox) speaksFor(t *replica, row *schema.ShareRecord) bool {
@@ -133,7 +136,8 @@ func (o *outbox) rowFor(t *replica, v *memory.Memory, line memory.ID, offers []o
 		return nil
 	case row == nil:
 		row = &schema.ShareRecord{
-			ShareKey: t.key(share.VersionRecord, v.Version.ID), Line: line, Author: t.me, Owner: t.owner, Whole: true, Device: string(o.Self), Digest: digest,
+			ShareKey: t.key(share.VersionRecord, v.Version.ID), Line: line, Author: t.me, Owner: t.owner, Whole: true,
+			Device: string(o.Self), Digest: digest,
 		}
 		o.save(t, row)
 	case row.Line != line && line != "":

@@ -44,7 +44,8 @@ func (s *Service) PreviewShare(ctx context.Context, caller wire.Caller, req wire
 func forMember(r *wire.SharePreviewRequest, t *replica) []*memory.Memory {
 	return slices.DeleteFunc(t.travelling(), func(v *memory.Memory) bool {
 		audience := t.reach(v).Audience
-		return r.Member != "" && len(audience) > 0 && !slices.Contains(audience, memory.NameKey(r.Member)) && !share.SameName(r.Member, t.owner)
+		return r.Member != "" && len(audience) > 0 && !slices.Contains(audience, memory.NameKey(r.Member)) &&
+			!share.SameName(r.Member, t.owner)
 	})
 }
 
@@ -60,7 +61,10 @@ func addToPreview(p *wire.SharePreview, head *memory.Memory, going []*memory.Mem
 	if limit > 0 && len(p.Memories) >= limit {
 		return
 	}
-	shown := wire.PreviewedMemory{ID: m.ID, Text: m.Text, State: m.State, Author: head.Author(), Visibility: m.Visibility, Audience: m.Audience, Tags: m.Tags, Metadata: m.Metadata, Scope: m.Scope, Earlier: nil}
+	shown := wire.PreviewedMemory{
+		ID: m.ID, Text: m.Text, State: m.State, Author: head.Author(), Visibility: m.Visibility, Audience: m.Audience, Tags: m.Tags,
+		Metadata: m.Metadata, Scope: m.Scope, Earlier: nil,
+	}
 	for _, v := range going {
 		if v.Text != m.Text && !slices.Contains(shown.Earlier, v.Text) {
 			shown.Earlier = append(shown.Earlier, v.Text)

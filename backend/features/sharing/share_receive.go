@@ -50,7 +50,10 @@ func (x *syncTurn) arrive(apply func(*arrival) error) error {
 		if err != nil {
 			return err
 		}
-		a = &arrival{Receiver: w.NewReceiver(false), x: x, intake: intake.For(block), bar: bar, offers: map[memory.ID]bool{}, uncut: map[memory.ID][]byte{}}
+		a = &arrival{
+			Receiver: w.NewReceiver(false), x: x, intake: intake.For(block), bar: bar, offers: map[memory.ID]bool{},
+			uncut: map[memory.ID][]byte{},
+		}
 		if err := apply(a); err != nil {
 			return err
 		}
@@ -83,7 +86,9 @@ func (x *syncTurn) receive() error {
 			return err
 		}
 		passed[id] = v
-		x.report.Refused, x.report.Waiting, x.report.Damaged = x.report.Refused+v.refused, x.report.Waiting+v.waiting, x.report.Damaged+v.damaged
+		x.report.Refused += v.refused
+		x.report.Waiting += v.waiting
+		x.report.Damaged += v.damaged
 	}
 	return nil
 }
@@ -140,7 +145,9 @@ func (a *arrival) take(segment *share.Segment, payload *share.Payload) (err erro
 	if a.clashed {
 		state = schema.SegmentUnread
 	}
-	replaced := slices.DeleteFunc(payload.Replaces, func(id share.ID) bool { return x.segments[id] == nil || x.segments[id].Author != string(a.sender.ID) })
+	replaced := slices.DeleteFunc(payload.Replaces, func(id share.ID) bool {
+		return x.segments[id] == nil || x.segments[id].Author != string(a.sender.ID)
+	})
 	return lists.FirstError(x.noteSegment(a.Ledger, segment, payload.Circle, state), x.noteReplaced(a.Ledger, replaced))
 }
 
@@ -169,7 +176,8 @@ func (a *arrival) takeSubject(id memory.ID, records []*share.Record) error {
 	if err != nil || !ours {
 		return err
 	}
-	if err := a.settle(t, before); err != nil || !t.mine() || t.erased() || len(t.rowsOf(share.ErasureRecord)) == erasures || len(t.travelling()) == 0 {
+	if err := a.settle(t, before); err != nil || !t.mine() || t.erased() ||
+		len(t.rowsOf(share.ErasureRecord)) == erasures || len(t.travelling()) == 0 {
 		return err
 	}
 	// Only its owner or an admin destroys a memory for everyone.
@@ -181,7 +189,9 @@ func (a *arrival) note(t *replica, r *share.Record, digest []byte) error {
 	key := t.key(r.Kind, r.ID)
 	row := t.rows[key]
 	if row == nil {
-		row = &schema.ShareRecord{ShareKey: key, Author: r.Author, Admin: r.Admin && a.sender.Role == memory.AdminRole, Revision: -1, NotedAt: a.Now()}
+		row = &schema.ShareRecord{
+			ShareKey: key, Author: r.Author, Admin: r.Admin && a.sender.Role == memory.AdminRole, Revision: -1, NotedAt: a.Now(),
+		}
 		t.rows[key] = row
 	}
 	orphaned := !a.x.Active(share.ID(row.Device)) && (a.sibling || !t.isMe(row.Author))
@@ -197,7 +207,9 @@ func (a *arrival) note(t *replica, r *share.Record, digest []byte) error {
 	if row.Whole = row.Whole || a.whole || a.sibling && r.Kind == share.ErasureRecord; digest != nil {
 		row.Digest = digest
 	}
-	return lists.FirstError(a.PutShareRecord(*row), a.PutSharePlacement(schema.SharePlacement{ShareKey: key, Segment: string(a.segment), Revision: int(r.Revision)}))
+	return lists.FirstError(a.PutShareRecord(*row), a.PutSharePlacement(schema.SharePlacement{
+		ShareKey: key, Segment: string(a.segment), Revision: int(r.Revision),
+	}))
 }
 
 func (a *arrival) takeNotice(t *replica, r *share.Record) error {
@@ -267,7 +279,8 @@ func (a *arrival) isOpen(t *replica) (bool, error) {
 // admit makes a record's version one of this vault's, and reports whether it is fit to be stored.
 func (a *arrival) admit(t *replica, r *share.Record) (bool, error) {
 	held := t.version(r.ID)
-	if !share.SameName(r.Owner, t.owner) || held != nil && !share.SameName(t.authorOf(held), r.Author) || r.Version.Version.Change == memory.Forked {
+	if !share.SameName(r.Owner, t.owner) || held != nil && !share.SameName(t.authorOf(held), r.Author) ||
+		r.Version.Version.Change == memory.Forked {
 		return false, nil
 	}
 	m := r.Version

@@ -125,7 +125,8 @@ func (o *outbox) checkOwnSegments() error {
 // live reports whether a segment is this device's, and is to stay.
 func (o *outbox) live(id share.ID) bool {
 	segment := o.segments[id]
-	return segment != nil && segment.Author == string(o.Self) && segment.Entry == nil && segment.State != schema.SegmentReplaced && !o.stale[id]
+	return segment != nil && segment.Author == string(o.Self) && segment.Entry == nil && segment.State != schema.SegmentReplaced &&
+		!o.stale[id]
 }
 
 func (o *outbox) replace(ids ...share.ID) {
@@ -274,7 +275,8 @@ func (o *outbox) unwanted(t *replica, p schema.SharePlacement, segment *schema.S
 		o.replace(append(o.earlier, id)...)
 	case segment.Author == string(o.Self):
 		o.replace(id)
-	case !o.Active(share.ID(segment.Author)) && (o.Me().Role == memory.AdminRole || t.mine()) && (erased || t.withdrawn(t.lines())[versionLine(row)]):
+	case !o.Active(share.ID(segment.Author)) && (o.Me().Role == memory.AdminRole || t.mine()) &&
+		(erased || t.withdrawn(t.lines())[versionLine(row)]):
 		// Whoever has been removed no longer tidies up after themselves.
 		o.replace(id)
 	}

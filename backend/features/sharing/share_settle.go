@@ -37,7 +37,8 @@ func (a *arrival) settle(t *replica, before []memory.Memory) error {
 	if merge.After, err = a.ReplaceHistory(before, merge); err != nil {
 		return err
 	}
-	return lists.FirstError(a.noteHead(merge), a.reweighConflict(t, merge), a.MakeForks(merge), lists.Each(merge.After.Forks(), a.settleFork))
+	return lists.FirstError(a.noteHead(merge), a.reweighConflict(t, merge), a.MakeForks(merge),
+		lists.Each(merge.After.Forks(), a.settleFork))
 }
 
 // outcome returns a replica's versions as they are stored, and as they should be.
@@ -98,7 +99,8 @@ func (a *arrival) noteHead(merge schema.Merge) (err error) {
 // drop removes a memory, and the forks of it that nobody has touched.
 func (a *arrival) drop(was *memory.Lineage) error {
 	m := was.Head()
-	return lists.FirstError(lists.Each(forksAmong(was.Versions), a.WithdrawFork), a.DropSummariesFrom(m.ID), a.SetOffer(m.ID, false), a.RemoveMemory(m))
+	return lists.FirstError(lists.Each(forksAmong(was.Versions), a.WithdrawFork), a.DropSummariesFrom(m.ID),
+		a.SetOffer(m.ID, false), a.RemoveMemory(m))
 }
 
 // retract takes back what came in segments that the roster turns out not to accept, as when their author was removed meanwhile.
@@ -150,7 +152,9 @@ func (a *arrival) retractSubject(id memory.ID, rows []schema.ShareRecord) error 
 			continue
 		}
 		delete(t.rows, row.ShareKey)
-		t.versions = slices.DeleteFunc(t.versions, func(v memory.Memory) bool { return v.Version.ID == row.ID && row.Kind == string(share.VersionRecord) })
+		t.versions = slices.DeleteFunc(t.versions, func(v memory.Memory) bool {
+			return v.Version.ID == row.ID && row.Kind == string(share.VersionRecord)
+		})
 		if _, err := a.removeForDevice(t, row.ShareKey, false); err != nil {
 			return err
 		}

@@ -65,7 +65,9 @@ func (x *syncTurn) write(change func(*core.Ledger) error) error { return x.s.Boo
 func (x *syncTurn) now() time.Time { return memory.StoredTime(x.s.Clock()) }
 
 func (s *Service) newTurn(ctx context.Context, block memory.ID) *syncTurn {
-	return &syncTurn{s: s, ctx: ctx, stored: schema.Share{Block: block}, state: s.sharing.of(block), segments: map[share.ID]*schema.ShareSegment{}}
+	return &syncTurn{
+		s: s, ctx: ctx, stored: schema.Share{Block: block}, state: s.sharing.of(block), segments: map[share.ID]*schema.ShareSegment{},
+	}
 }
 
 // inTurn runs use in the Block's turn.
@@ -121,7 +123,8 @@ func (x *syncTurn) blockName() string {
 }
 
 func errNotShared(name string) error {
-	return memory.Errorf(memory.NotFound, "The Block %q is not shared.", name).WithHint("Share it with `cairn share create %s --folder PATH`.", wire.ShellWord(name))
+	return memory.Errorf(memory.NotFound, "The Block %q is not shared.", name).
+		WithHint("Share it with `cairn share create %s --folder PATH`.", wire.ShellWord(name))
 }
 
 func (x *syncTurn) hangUp() {
