@@ -81,6 +81,7 @@ func (tx *Tx) removeGoing() error {
 		{unloggedTable("strengths"), "WHERE item_id" + going},
 		{unloggedTable("jobs"), "WHERE subject" + going},
 		{unloggedTable("readings"), "WHERE subject" + going},
+		{unloggedTable("overlaps"), "WHERE subject" + going + " OR ingest" + going},
 		{unloggedTable("file_marks"), "WHERE target" + going},
 	}, func(r removal) error { return r.table.remove(tx, r.where) })
 }

@@ -71,6 +71,7 @@ var textColumns = map[string]columns{
 	"projects":         {inert: "marks", disposable: "label aliases root remote folders"},
 	"briefings":        {inert: "conversation items"},
 	"trails":           {inert: "conversation state"},
+	"overlaps":         {inert: "ingest subject noted"},
 	"seals":            {inert: "key"},
 	"followers":        {inert: "memory_id cause_id"},
 	"identity_keys":    {inert: "key"},

@@ -43,6 +43,17 @@ CREATE TABLE trails (
     time         INTEGER NOT NULL
 ) WITHOUT ROWID;
 
+-- What a run of ingest met that was stored already: a memory, or a conversation from one position to another.
+-- noted is an id that was made then, and so comes after those of the messages that the run can have met.
+CREATE TABLE overlaps (
+    ingest  TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    first   INTEGER NOT NULL,
+    last    INTEGER NOT NULL,
+    noted   TEXT NOT NULL,
+    PRIMARY KEY (ingest, subject)
+) WITHOUT ROWID;
+
 -- Transcripts are read again for their work, and longer texts are embedded again by paragraph.
 DELETE FROM file_marks;
 DELETE FROM vectors WHERE item_id IN (
