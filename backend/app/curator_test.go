@@ -181,6 +181,20 @@ func TestTheInboxIsCuratedOnlyOnceItIsSorted(t *testing.T) {
 	equal(t, r.listed("health"))
 }
 
+func TestWhatTheCuratorDrewPassesToTheNewerExport(t *testing.T) {
+	r := newRig(t, curated)
+	older := r.ingest(intoPersonal, chat("c", "", "I am allergic to peanuts."))
+	r.wait()
+	newer := r.ingest(intoPersonal, chat("c", "", "I am allergic to peanuts.", "Noted."))
+	must(r.UndoIngest(r.ctx, wire.Owner(), ref(older.Ingest)))(t)
+	if r.wait(); r.holding("", "peanuts").Origin.Ingest != newer.Ingest {
+		t.Error("the memory did not become the newer run's")
+	}
+	must(r.UndoIngest(r.ctx, wire.Owner(), ref(newer.Ingest)))(t)
+	r.wait()
+	equal(t, r.finds(wire.Owner(), "peanuts"))
+}
+
 func TestUndoingAnIngestBringsBackWhatItSuperseded(t *testing.T) {
 	r := modelRig(t, &script{judge: says(outOfDate)}, false, realEmbedder(t))
 	r.set("personal", "core-cap", "0")

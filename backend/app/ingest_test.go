@@ -90,6 +90,36 @@ func TestUndoRemovesOneRunWhereverItWent(t *testing.T) {
 	equal(t, r.said("work"), "moved")
 }
 
+func TestWhatANewerExportAlsoHoldsOutlastsTheOlder(t *testing.T) {
+	r := newRig(t)
+	undo := func(run wire.Tally, want wire.Undone) {
+		t.Helper()
+		want.Ingest = run.Ingest
+		equal(t, []wire.Undone{must(r.UndoIngest(r.ctx, wire.Owner(), ref(run.Ingest)))(t)}, want)
+	}
+	older := r.ingest(intoPersonal,
+		chat("same", "", "one", "two"), chat("grown", "", "three", "fo"), chat("cut", "", "five", "six"), chat("deleted", "", "seven"),
+		notes("kept note", "dropped note"))
+	// Its first batch adds nothing, so the run is not listed until the second.
+	newer := r.ingest(intoPersonal,
+		chat("same", "", "one", "two"), chat("grown", "", "three", "four", "eight"), chat("cut", "", "five"),
+		notes("kept note", "new note"))
+	newest := r.ingest(intoPersonal, chat("same", "", "one", "two", "nine"))
+	r.ingest(intoPersonal, chat("deleted", "", "seven")) // adds nothing, and so is no run
+
+	undo(older, wire.Undone{Conversations: 1, Messages: 2, Memories: 1, Kept: 1})
+	r.andAfterRestart(func() {
+		equal(t, slices.Sorted(slices.Values(r.said(""))), "eight", "five", "four", "nine", "one", "three", "two")
+		equal(t, slices.Sorted(slices.Values(r.listed(""))), "kept note", "new note")
+	})
+	heir := must(r.Ingests(r.ctx, wire.Owner(), wire.Nothing{}))(t).Ingests[1]
+	equal(t, []int{heir.Conversations, heir.Messages, heir.Memories}, 3, 6, 2)
+
+	undo(newer, wire.Undone{Conversations: 2, Messages: 4, Memories: 2})
+	equal(t, r.said(""), "one", "two", "nine")
+	undo(newest, wire.Undone{Conversations: 1, Messages: 3})
+}
+
 func TestRulesPlaceConversationsAndTheRestWait(t *testing.T) {
 	r := newRig(t)
 	r.blocks("clientA", "clientB")

@@ -32,7 +32,7 @@ func (w *batchWriter) store(batch memory.Batch) error {
 	if w.bar, err = w.Barrier(); err != nil {
 		return err
 	}
-	stored, err := w.storedRun()
+	stored, listed, err := w.storedRun()
 	if err != nil {
 		return err
 	}
@@ -49,7 +49,10 @@ func (w *batchWriter) store(batch memory.Batch) error {
 			return err
 		}
 	}
-	if err := w.marks(batch.Marks); err != nil || !storedAny(&w.tally) {
+	if err := w.marks(batch.Marks); err != nil || !listed && !storedAny(&w.tally) {
+		return err
+	}
+	if err := w.putOverlaps(); err != nil || !storedAny(&w.tally) {
 		return err
 	}
 	stored.Conversations += w.tally.Conversations
@@ -58,8 +61,19 @@ func (w *batchWriter) store(batch memory.Batch) error {
 	return w.PutIngest(stored)
 }
 
+// putOverlaps waits until the run is listed, so that reading the same files again writes nothing.
+func (w *batchWriter) putOverlaps() error {
+	for subject, met := range w.run.overlaps {
+		if err := w.PutOverlap(w.run.id, subject, met.first, met.last); err != nil {
+			return err
+		}
+	}
+	clear(w.run.overlaps)
+	return nil
+}
+
 // storedRun returns the record that this batch adds to, which is new until the run has stored something.
-func (w *batchWriter) storedRun() (memory.Ingest, error) {
+func (w *batchWriter) storedRun() (_ memory.Ingest, listed bool, _ error) {
 	run, label := w.run, w.bar.Name(w.run.opts.Label)
 	found, err := w.OpenIngest(run.id, label, run.opts.Automatic)
 	if err != nil || found == nil {
@@ -67,10 +81,10 @@ func (w *batchWriter) storedRun() (memory.Ingest, error) {
 			// It was undone while it ran.
 			run.id = memory.NewID()
 		}
-		return memory.Ingest{ID: run.id, Label: label, Automatic: run.opts.Automatic, StartedAt: w.Now()}, err
+		return memory.Ingest{ID: run.id, Label: label, Automatic: run.opts.Automatic, StartedAt: w.Now()}, false, err
 	}
 	run.id = found.ID
-	return *found, nil
+	return *found, true, nil
 }
 
 func (w *batchWriter) marks(marks []memory.FileMark) error {

@@ -41,6 +41,7 @@ func (s *sections) add(m *memory.Memory) {
 func (w *batchWriter) meetAgain(file *sections, known []memory.Memory) error {
 	for i := range known {
 		m := &known[i]
+		w.run.holds(m.ID, 0)
 		if file.found[m.ID] = true; m.Version.Reason != leftFileReason {
 			continue
 		}

@@ -160,7 +160,7 @@ func (th *thread) turn(turn *memory.Turn) error {
 		th.run.reached[here.Conversation] = here.Position
 	}
 	if same := lists.Find(known, func(k *schema.KnownTurn) bool { return k.Says(m.Digest) }); same != nil {
-		if same.Conversation != th.conversation.ID {
+		if th.run.holds(same.Conversation, same.Position); same.Conversation != th.conversation.ID {
 			th.passOver(turn) // a fork's copy
 		}
 		if th.tally.Known++; same.Role == memory.User && turn.Role == memory.Assistant {
@@ -210,11 +210,13 @@ func (th *thread) turn(turn *memory.Turn) error {
 func (th *thread) mergeInto(known []schema.KnownTurn, m *memory.Message, turn *memory.Turn) (bool, error) {
 	for _, k := range known {
 		if k.Length < m.Length && bytes.Equal(k.Digest, th.Identity("text", turn.Text[:k.Length])) {
+			th.run.holds(k.Conversation, k.Position)
 			return true, th.extend(k.ID, m)
 		}
 		if k.Length > m.Length {
 			// An older copy of the file, from before the reply was whole.
 			if stored, err := th.FindMessages(string(k.ID)); err != nil || strings.HasPrefix(stored[0].Text, m.Text) {
+				th.run.holds(k.Conversation, k.Position)
 				th.tally.Known++
 				return true, err
 			}
@@ -245,9 +247,11 @@ func (th *thread) imported(text string, role memory.Role) (bool, error) {
 		return false, nil
 	}
 	known, err := th.KnownTurns(parts...)
-	if !slices.ContainsFunc(known, func(k schema.KnownTurn) bool { return k.Block == th.block.ID }) {
+	here := lists.Find(known, func(k *schema.KnownTurn) bool { return k.Block == th.block.ID })
+	if here == nil {
 		return false, err
 	}
+	th.run.holds(here.Conversation, here.Position)
 	th.tally.Known++
 	return true, err
 }

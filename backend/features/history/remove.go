@@ -22,6 +22,7 @@ func (s *Service) Ingests(ctx context.Context, caller wire.Caller, _ wire.Nothin
 }
 
 // UndoIngest removes what a run stored, wherever it has been moved, and stops following its source.
+// What another run also holds stays, and becomes that run's.
 // What was forgotten stays, so that the files cannot bring it back; all else can be ingested again.
 func (s *Service) UndoIngest(ctx context.Context, caller wire.Caller, req wire.Target) (done wire.Undone, err error) {
 	err = s.WriteAsOwner(ctx, caller, func(w *core.Writer) error {
@@ -43,7 +44,10 @@ func (s *Service) UndoIngest(ctx context.Context, caller wire.Caller, req wire.T
 	return done, err
 }
 
-func undoIngest(w *core.Writer, run *memory.Ingest, done *wire.Undone) error {
+func undoIngest(w *core.Writer, run *memory.Ingest, done *wire.Undone) (err error) {
+	if done.Kept, err = w.HandOnOverlaps(run.ID); err != nil {
+		return err
+	}
 	messages, messagesErr := w.MessagesOfIngest(run.ID)
 	memories, err := w.MemoriesOfIngest(run.ID)
 	if err := lists.FirstError(messagesErr, err); err != nil {
