@@ -68,9 +68,6 @@ const (
 	curatorCheckEvery = 10 * time.Second
 )
 
-// errStale says that what a job read changed before it could be applied. The job is simply run again.
-var errStale = errors.New("the job's input has changed")
-
 // restart ends the jobs in progress and forgets what was wrong, so that a change of settings holds at once.
 func (s *Service) restart() {
 	s.mu.Lock()
@@ -228,11 +225,11 @@ func (s *Service) runJob(ctx context.Context, l *lane, job memory.Job) (slow boo
 			l.note(nil)
 		}
 		return p.slow, nil
-	case errors.Is(err, errStale) || ctx.Err() != nil || code == memory.Unavailable || code == memory.Denied:
+	case errors.Is(err, core.ErrStale) || ctx.Err() != nil || code == memory.Unavailable || code == memory.Denied:
 		if p.slow {
 			_ = countAttempt(-1) // at worst the job has one attempt fewer
 		}
-		if errors.Is(err, errStale) {
+		if errors.Is(err, core.ErrStale) {
 			err = nil
 		}
 		return p.slow, err
@@ -267,7 +264,7 @@ func (s *Service) attempt(ctx context.Context, job memory.Job, p panel) (items i
 func (s *Service) redirect(ctx context.Context, job memory.Job, block memory.ID) error {
 	job.BlockID, job.Size = block, 0
 	err := s.Curate(ctx, func(w *core.Writer) error { return w.Enqueue(job) })
-	return cmp.Or(err, errStale)
+	return cmp.Or(err, core.ErrStale)
 }
 
 // advance notes that a job has done some of its items, or finishes it.

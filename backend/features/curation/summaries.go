@@ -50,7 +50,7 @@ func (s *Service) summarise(ctx context.Context, job memory.Job, p panel) error 
 	}
 	return s.Curate(ctx, func(w *core.Writer) error {
 		if now, _, err := summaryWithSources(w.FullReader, next); err != nil || now.ID != previous.ID {
-			return cmp.Or(err, errStale)
+			return cmp.Or(err, core.ErrStale)
 		}
 		err := allStand(w, fresh)
 		if err == nil && (previous.ID == "" || len(fresh) > 0) {
@@ -80,11 +80,11 @@ func summaryWithSources(r *core.FullReader, of memory.Summary) (memory.Summary, 
 	return previous, sources, err
 }
 
-// allStand fails with errStale if one of these memories has changed.
+// allStand fails with core.ErrStale if one of these memories has changed.
 func allStand(w *core.Writer, memories []memory.Memory) error {
 	for _, was := range memories {
 		if now, err := w.CurrentMemory(was.ID); err != nil || now == nil || now.Version.ID != was.Version.ID {
-			return cmp.Or(err, errStale)
+			return cmp.Or(err, core.ErrStale)
 		}
 	}
 	return nil
