@@ -109,5 +109,7 @@ func (a *app) describeScore(result curatorScore) {
 		return []any{f.Name, fmt.Sprintf("%.1f%%", 100*f.Value), fmt.Sprintf("%d of %d",
 			f.Count, f.Of), mark(f.HasTarget(), target), mark(!f.Met, "missed")}
 	})
-	a.sayEach("%s", score.Misses)
+	for _, miss := range score.Misses {
+		a.say("%s", miss)
+	}
 }

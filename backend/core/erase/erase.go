@@ -121,14 +121,8 @@ func erasedItems(r *core.FullReader, ids []memory.ID, query string) ([]wire.Eras
 			return nil, err
 		}
 		for _, record := range found {
-			item := wire.ErasedItem{ID: id, Kind: memory.MemoryKind, Block: r.BlockByID(record.Block()).Name}
-			if record.Memory != nil {
-				item.Text = memory.OwnersText(record.Memory)
-			} else {
-				item.Kind, item.Text = memory.MessageKind, record.Message.VisibleText()
-			}
-			item.Text = recall.ExcerptFor(item.Text, query, previewTokens)
-			items = append(items, item)
+			text := recall.ExcerptFor(record.VisibleText(), query, previewTokens)
+			items = append(items, wire.ErasedItem{ID: id, Kind: record.Kind(), Block: r.BlockByID(record.Block()).Name, Text: text})
 		}
 	}
 	return items, nil

@@ -127,9 +127,8 @@ func aimAtWords(r *core.FullReader, target *vault.Target, given []string) error 
 			return err
 		}
 		for _, e := range entities {
-			if names := append([]string{e.Name}, e.Aliases...); slices.ContainsFunc(names, func(name string) bool {
-				return folded[words.Fold(name)]
-			}) {
+			names := append([]string{e.Name}, e.Aliases...)
+			if slices.ContainsFunc(names, func(name string) bool { return folded[words.Fold(name)] }) {
 				target.Entities, given = append(target.Entities, e.ID), append(given, names...)
 			}
 		}

@@ -88,8 +88,7 @@ func (s *Service) ExpireMessages(ctx context.Context) error {
 		return nil
 	}
 	err := s.WriteAsOwner(ctx, wire.Owner(), func(w *core.Writer) error {
-		doubted, err := doubtsClock(w.Ledger)
-		if doubted {
+		if doubted, err := doubtsClock(w.Ledger); err != nil || doubted {
 			return err
 		}
 		return lists.Each(w.Blocks, func(b memory.Block) error { return w.LimitMessages(&b, b.MessageDays) })
@@ -128,19 +127,18 @@ const (
 func doubtsClock(books *core.Ledger) (bool, error) {
 	jobs, err := books.Jobs(ClockJob)
 	job := jobs[""]
-	if InDoubt(job, books.Now()) {
+	if err != nil || InDoubt(job, books.Now()) {
 		return true, err
 	}
 	trusted := job.RunAfter
-	if trusted.IsZero() && err == nil {
-		trusted, err = books.LatestChange()
+	if trusted.IsZero() {
+		if trusted, err = books.LatestChange(); err != nil {
+			return true, err
+		}
 	}
 	job = memory.Job{Kind: ClockJob, Rank: books.Now(), RunAfter: books.Now()}
 	if books.Now().Sub(trusted) > clockLeap {
 		job.RunAfter = job.RunAfter.Add(leapDoubt)
-	}
-	if err != nil {
-		return false, err
 	}
 	return InDoubt(job, books.Now()), books.Enqueue(job)
 }

@@ -228,18 +228,17 @@ func (c *comparison) conversations() (err error) {
 	maps.Copy(all, sizes[1])
 	for _, id := range slices.Backward(slices.Sorted(maps.Keys(all))) {
 		was, is := sizes[0][id], sizes[1][id]
-		if err != nil || was == is && !slices.Contains(flipped, is.Block) {
+		if was == is && !slices.Contains(flipped, is.Block) {
 			continue
 		}
 		err = c.note("conversation", id, [2]memory.ID{was.Block, is.Block}, func(sides [2]*wire.DiffSide) (fields []string, err error) {
 			for side, shown := range sides {
-				if shown == nil || err != nil {
+				if shown == nil {
 					continue
 				}
-				var found memory.Conversation
-				if found, err = c.txs[side].Conversation(id); err == nil {
-					shown.Messages = sizes[side][id].Messages
-					shown.Text, err = c.txs[side].ShownTitle(found.ID)
+				shown.Messages = sizes[side][id].Messages
+				if shown.Text, err = c.txs[side].ShownTitle(id); err != nil {
+					return nil, err
 				}
 			}
 			if was.Block != is.Block {
@@ -248,10 +247,13 @@ func (c *comparison) conversations() (err error) {
 			if was.Messages != is.Messages || was.Bytes != is.Bytes {
 				fields = append(fields, "messages")
 			}
-			return fields, err
+			return fields, nil
 		})
+		if err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // differingFields returns the JSON names of the fields in which two records differ, other than their versions.
