@@ -11,6 +11,7 @@ import (
 
 	"cairn/backend/api"
 	"cairn/backend/client"
+	"cairn/backend/lists"
 	"cairn/backend/local"
 	"cairn/backend/memory"
 	"cairn/backend/wire"
@@ -103,11 +104,11 @@ func (args detailArgs) changes() (req wire.UpdateRequest, err error) {
 	}
 	if args.Scope != nil {
 		req.Scope = &memory.Scope{}
-		for _, pair := range *args.Scope {
-			err = cmp.Or(err, req.Scope.Set(pair))
+		if err := lists.Each(*args.Scope, req.Scope.Set); err != nil {
+			return req, err
 		}
 	}
-	if args.Expires != nil && err == nil {
+	if args.Expires != nil {
 		req.ExpiresAt = new(wire.Never)
 		if !strings.EqualFold(*args.Expires, "never") {
 			*req.ExpiresAt, err = optionalTime(local.ParseEnd, *args.Expires)

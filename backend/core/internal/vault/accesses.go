@@ -1,7 +1,6 @@
 package vault
 
 import (
-	"database/sql"
 	"time"
 
 	"cairn/backend/core/schema"
@@ -97,12 +96,6 @@ type Reads struct {
 
 // ReadsOf returns an item's reads by client.
 func (tx *Queries) ReadsOf(item memory.ID) (map[string]Reads, error) {
-	byClient := map[string]Reads{}
-	return byClient, tx.query(func(rows *sql.Rows) error {
-		var client string
-		var reads Reads
-		err := rows.Scan(&client, &reads.Count, field{target: &reads.Last})
-		byClient[client] = reads
-		return err
-	}, "SELECT client, count(*), max(time) FROM accesses WHERE instr(items, ?) > 0 GROUP BY +client", string(item))
+	return collectBy[string](tx, func(reads *Reads) []any { return []any{&reads.Count, field{target: &reads.Last}} },
+		"SELECT client, count(*), max(time) FROM accesses WHERE instr(items, ?) > 0 GROUP BY +client", string(item))
 }

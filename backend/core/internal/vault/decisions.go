@@ -1,10 +1,6 @@
 package vault
 
-import (
-	"database/sql"
-
-	"cairn/backend/memory"
-)
+import "cairn/backend/memory"
 
 // PutDecision adds or replaces a decision.
 func (tx *Tx) PutDecision(r memory.CuratorDecision) error { return decisions.put(tx, &r) }
@@ -55,14 +51,7 @@ func (tx *Queries) OpenConflicts(block memory.ID) ([]memory.Conflict, error) {
 
 // Tallies counts what a Block holds, by what it is: "type fact", "state current", "decision add", "entities" and so on.
 func (tx *Queries) Tallies(block memory.ID) (map[string]int, error) {
-	tallies := map[string]int{}
-	return tallies, tx.query(func(rows *sql.Rows) error {
-		var name string
-		var count int
-		err := rows.Scan(&name, &count)
-		tallies[name] = count
-		return err
-	}, `SELECT 'state ' || state, count(*) FROM memories WHERE block_id = ?1 GROUP BY 1
+	return collectBy[string](tx, alone[int], `SELECT 'state ' || state, count(*) FROM memories WHERE block_id = ?1 GROUP BY 1
 		UNION ALL SELECT 'type ' || v.type, count(*) FROM memories m JOIN versions v ON v.id = m.head
 			WHERE m.block_id = ?1 AND m.state = 'current' GROUP BY 1
 		UNION ALL SELECT 'actor ' || v.origin_actor, count(*) FROM memories m JOIN versions v ON v.id = m.head

@@ -33,7 +33,10 @@ func (p *Plan) findOutOfReach() error {
 		files = append(files, aside+", which holds an earlier vault")
 	}
 	p.OutOfReach.GivenTo, p.OutOfReach.Files = clients.sorted(), files
-	return cmp.Or(accessErr, err, p.findSharedBlocks())
+	if err := cmp.Or(accessErr, err); err != nil {
+		return err
+	}
+	return p.findSharedBlocks()
 }
 
 // findSharedBlocks names the Blocks from which some of what is erased has travelled.

@@ -1,7 +1,6 @@
 package vault
 
 import (
-	"database/sql"
 	"fmt"
 	"time"
 
@@ -52,7 +51,7 @@ func (tx *Ledger) UpdateJob(job memory.Job) error {
 // FirstJobs returns up to n jobs of the first of these kinds that has any with attempts left.
 func (tx *Queries) FirstJobs(kinds []string, maxAttempts, n int) (first []memory.Job, err error) {
 	for _, kind := range kinds {
-		err = tx.eachJob(func(job memory.Job) { first = append(first, job) }, "kind = ? AND attempts < ? LIMIT ?", kind, maxAttempts, n)
+		first, err = tx.jobsWhere("kind = ? AND attempts < ? LIMIT ?", kind, maxAttempts, n)
 		if err != nil || len(first) > 0 {
 			break
 		}
@@ -75,12 +74,11 @@ const longestJobWait = 24 * time.Hour
 // until its time, unless it has reached the size dueSize. They are those of the given Blocks, or with nil of all.
 func (tx *Queries) NextJobs(
 	kind string, maxAttempts int, due time.Time, dueSize, n int, blocks []memory.ID,
-) (next []memory.Job, err error) {
-	err = tx.eachJob(func(job memory.Job) { next = append(next, job) },
+) ([]memory.Job, error) {
+	return tx.jobsWhere(
 		"kind = ? AND attempts < ? AND (coalesce(run_after, 0) NOT BETWEEN ? + 1 AND ? OR size >= ? AND attempts = 0)"+inLiveBlock+
 			"AND (? OR instr(?, block_id)) ORDER BY rank DESC LIMIT ?",
 		kind, maxAttempts, millis(due), millis(due.Add(longestJobWait)), dueSize, blocks == nil, fmt.Sprint(blocks), n)
-	return next, err
 }
 
 // Backlog measures the jobs of a kind.
@@ -93,17 +91,24 @@ func (tx *Queries) Backlog(kind string, maxAttempts int) (b schema.Backlog, err 
 
 // Jobs returns the unfinished jobs of a kind, by subject.
 func (tx *Queries) Jobs(kind string) (map[string]memory.Job, error) {
+	all, err := tx.jobsWhere("kind = ?", kind)
 	jobs := map[string]memory.Job{}
-	return jobs, tx.eachJob(func(job memory.Job) { jobs[job.Subject] = job }, "kind = ?", kind)
+	for _, job := range all {
+		jobs[job.Subject] = job
+	}
+	return jobs, err
 }
 
-func (tx *Queries) eachJob(visit func(memory.Job), clauses string, args ...any) error {
-	return tx.query(func(rows *sql.Rows) error {
-		var job memory.Job
-		err := rows.Scan(&job.Kind, &job.Subject, &job.BlockID, field{target: &job.Rank}, &job.Size, field{target: &job.RunAfter},
-			&job.Attempts, &job.LastError, field{target: &job.UpdatedAt})
-		visit(job)
-		return err
+func (tx *Queries) jobsWhere(clauses string, args ...any) ([]memory.Job, error) {
+	return collect(tx, func(job *memory.Job) []any {
+		return []any{
+			&job.Kind, &job.Subject, &job.BlockID,
+			field{target: &job.Rank},
+			&job.Size,
+			field{target: &job.RunAfter},
+			&job.Attempts, &job.LastError,
+			field{target: &job.UpdatedAt},
+		}
 	}, "SELECT kind, subject, block_id, rank, size, run_after, attempts, last_error, updated_at FROM jobs WHERE "+clauses, args...)
 }
 

@@ -15,11 +15,11 @@ func (tx *Tx) PutConversation(c memory.Conversation) error { return conversation
 
 // Conversation returns the conversation with this id, which must exist.
 func (tx *Queries) Conversation(id memory.ID) (memory.Conversation, error) {
-	found, err := conversations.all(tx, "WHERE r.id = ?", id)
-	if err != nil || len(found) == 0 {
+	found, err := tx.ConversationByID(id)
+	if found == nil {
 		return memory.Conversation{}, cmp.Or(err, fmt.Errorf("conversation %s is missing", id))
 	}
-	return found[0], nil
+	return *found, nil
 }
 
 // ConversationByID returns nil if there is no such conversation.

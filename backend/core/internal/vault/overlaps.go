@@ -1,6 +1,9 @@
 package vault
 
-import "cairn/backend/memory"
+import (
+	"cairn/backend/lists"
+	"cairn/backend/memory"
+)
 
 // PutOverlap records that a run's files also hold what is stored already: a memory, or the messages that a conversation now
 // has from one position to another. A second stretch of the same conversation widens the first.
@@ -43,7 +46,7 @@ func (tx *Ledger) handOnMessages(run memory.ID, heir *memory.Ingest) error {
 		return err
 	}
 	opened := map[memory.ID]bool{}
-	return forEach(held, func(m memory.Message) error {
+	return lists.Each(held, func(m memory.Message) error {
 		if m.Position == 0 && !opened[m.ConversationID] {
 			opened[m.ConversationID] = true
 			heir.Conversations++
@@ -65,7 +68,7 @@ func (tx *Ledger) handOnMemories(run memory.ID, heir *memory.Ingest) (int, error
 		return 0, err
 	}
 	handed := map[memory.ID]bool{}
-	err = forEach(held, func(v memory.Memory) error {
+	err = lists.Each(held, func(v memory.Memory) error {
 		if !handed[v.ID] && v.Origin.Actor != memory.CuratorActor {
 			heir.Memories++
 		}

@@ -128,14 +128,8 @@ func (tx *Queries) HoldingOf(id memory.ID) (h schema.Holding, err error) {
 // LesserRecords says of each link, derivation, summary, entity, conflict, decision and ingest that the vault has ever had
 // whether it still has it.
 func (tx *Queries) LesserRecords() (map[memory.ID]bool, error) {
-	held := map[memory.ID]bool{}
-	return held, tx.query(func(rows *sql.Rows) error {
-		var id memory.ID
-		var put bool
-		err := rows.Scan(&id, &put)
-		held[id] = put
-		return err
-	}, "SELECT record, action = ? FROM log WHERE kind IN (?, ?, ?, ?, ?, ?, ?) ORDER BY seq", actionPut,
+	return collectBy[memory.ID](tx, alone[bool], "SELECT record, action = ? FROM log WHERE kind IN (?, ?, ?, ?, ?, ?, ?) ORDER BY seq",
+		actionPut,
 		links.kind, derivations.kind, summaries.kind, entities.kind, conflicts.kind, decisions.kind, ingests.kind)
 }
 

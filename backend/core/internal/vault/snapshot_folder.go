@@ -81,18 +81,21 @@ func (v *Vault) noteFolders(ctx context.Context) error {
 	}
 	return v.Write(ctx, func(tx *Tx) error {
 		folders, err := tx.snapshotFolders()
-		for _, folder := range folders {
-			if err != nil || slices.ContainsFunc(list.Unreached, func(u schema.Unreached) bool { return u.Path == folder }) {
-				continue
+		if err != nil {
+			return err
+		}
+		return lists.Each(folders, func(folder string) error {
+			if slices.ContainsFunc(list.Unreached, func(u schema.Unreached) bool { return u.Path == folder }) {
+				return nil
 			}
 			var newest time.Time
 			if i := slices.IndexFunc(list.Snapshots, func(s Snapshot) bool { return s.in(folder) }); i >= 0 {
 				newest = list.Snapshots[i].Taken
 			}
-			err = tx.exec("UPDATE snapshot_folders SET off_disk = ?2, newest = ?3 WHERE path = ?1 AND (off_disk != ?2 OR newest IS NOT ?3)",
+			return tx.exec("UPDATE snapshot_folders SET off_disk = ?2, newest = ?3 "+
+				"WHERE path = ?1 AND (off_disk != ?2 OR newest IS NOT ?3)",
 				folder, home.LeavesDisk(v.dir, folder), millis(newest))
-		}
-		return err
+		})
 	})
 }
 

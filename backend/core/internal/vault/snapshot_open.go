@@ -193,13 +193,7 @@ func ChangedMemories(before, after *Queries, whole []memory.ID) ([]schema.Memory
 
 // ConversationSizes measures every conversation.
 func (tx *Queries) ConversationSizes() (map[memory.ID]schema.ConversationSize, error) {
-	sizes := map[memory.ID]schema.ConversationSize{}
-	return sizes, tx.query(func(rows *sql.Rows) error {
-		var id memory.ID
-		var size schema.ConversationSize
-		err := rows.Scan(&id, &size.Block, &size.Messages, &size.Bytes)
-		sizes[id] = size
-		return err
-	}, `SELECT c.id, c.block_id, count(m.id), coalesce(sum(length(CAST(m.text AS BLOB))), 0)
+	return collectBy[memory.ID](tx, func(size *schema.ConversationSize) []any { return []any{&size.Block, &size.Messages, &size.Bytes} },
+		`SELECT c.id, c.block_id, count(m.id), coalesce(sum(length(CAST(m.text AS BLOB))), 0)
 		FROM conversations c LEFT JOIN messages m ON m.conversation_id = c.id AND NOT m.forgotten GROUP BY c.id`)
 }

@@ -190,9 +190,24 @@ func collect[T any](tx querier, into func(*T) []any, query string, args ...any) 
 	return found, err
 }
 
+// collectBy is collect for rows that begin with a key.
+func collectBy[K comparable, V any](tx querier, into func(*V) []any, query string, args ...any) (map[K]V, error) {
+	found := map[K]V{}
+	return found, tx.query(func(rows *sql.Rows) error {
+		var key K
+		var value V
+		err := rows.Scan(append([]any{&key}, into(&value)...)...)
+		found[key] = value
+		return err
+	}, query, args...)
+}
+
+// alone is the into of a value that takes one column.
+func alone[T any](value *T) []any { return []any{value} }
+
 // column returns the only column of every row.
 func column[T any](tx querier, query string, args ...any) ([]T, error) {
-	return collect(tx, func(value *T) []any { return []any{value} }, query, args...)
+	return collect(tx, alone[T], query, args...)
 }
 
 // scalar returns the only column of the first row, or the zero value when there is no row.
