@@ -17,6 +17,7 @@ import (
 	"cairn/backend/core/coretest"
 	"cairn/backend/core/internal/vault"
 	"cairn/backend/core/schema"
+	"cairn/backend/core/session"
 	"cairn/backend/features/config"
 	"cairn/backend/features/memories"
 	"cairn/backend/home"

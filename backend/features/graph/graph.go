@@ -147,11 +147,12 @@ func findEnds(w *core.Writer, req wire.LinkRequest) (from, to wire.Node, err err
 func (s *Service) Link(ctx context.Context, caller wire.Caller, req wire.LinkRequest) (link memory.Link, err error) {
 	err = s.Write(ctx, caller, func(w *core.Writer) error {
 		from, to, err := findEnds(w, req)
-		if err == nil {
-			w.Undoable("Linked", from.ID, "to", to.ID)
-			label := intake.For(w.BlockByID(from.Block)).Label(req.Label)
-			link, err = w.AddLink(memory.Link{From: from.ID, To: to.ID, Type: req.Type, Label: label})
+		if err != nil {
+			return err
 		}
+		w.Undoable("Linked", from.ID, "to", to.ID)
+		label := intake.For(w.BlockByID(from.Block)).Label(req.Label)
+		link, err = w.AddLink(memory.Link{From: from.ID, To: to.ID, Type: req.Type, Label: label})
 		return err
 	})
 	return link, err
