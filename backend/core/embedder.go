@@ -108,7 +108,9 @@ func (s *System) SetEmbedder(next Embedder, status wire.EmbedderStatus) {
 	if status.State != before.State {
 		s.Log.Info("embedder", "state", status.State, "reason", status.Reason)
 	}
-	if status != before {
+	if status != before && status.State == wire.EmbedderDownloading && before.State == status.State {
+		s.AnnounceProgress()
+	} else if status != before {
 		s.AnnounceChange()
 	}
 }

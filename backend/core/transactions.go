@@ -109,7 +109,7 @@ func (s *Store) commitInTurn(ctx context.Context, caller wire.Caller, apply func
 	defer s.writing.Unlock()
 	w, done, err := s.commit(ctx, caller, apply)
 	if err == nil {
-		w.announce()
+		w.announce(done)
 	}
 	return done, err
 }
@@ -131,7 +131,7 @@ func (s *System) WriteInBulk(ctx context.Context, caller wire.Caller, apply func
 	if err == nil {
 		s.announcing.Wait()
 		s.announcing.Go(func() {
-			w.announce()
+			w.announce(done)
 			s.notify(done)
 		})
 	}

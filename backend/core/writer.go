@@ -76,7 +76,7 @@ func (w *Writer) reloadCatalog() error {
 	return err
 }
 
-func (w *Writer) announce() {
+func (w *Writer) announce(done Commit) {
 	s := w.store
 	for block, updates := range w.touched {
 		s.blockIndex(block).Apply(updates)
@@ -84,7 +84,7 @@ func (w *Writer) announce() {
 	for _, do := range w.whenCommitted {
 		do()
 	}
-	s.AnnounceChange()
+	s.announceCommit(done)
 	s.events.publish(w.happenings...)
 }
 

@@ -104,7 +104,7 @@ func (s *Host) runDownload(ctx context.Context, m models.Model, d *download) {
 		s.downloads.change(func() { d.progress = p })
 		if time.Since(announced) > progressEvery {
 			announced = time.Now()
-			s.AnnounceChange()
+			s.AnnounceProgress()
 		}
 	})
 	if err == nil && s.downloads.last(m).use {

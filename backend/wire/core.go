@@ -15,7 +15,19 @@ type ChangesRequest struct {
 type Revision struct {
 	Revision int64 `json:"revision"`
 	Locked   bool  `json:"locked,omitempty"`
+	// Only narrows what has changed since the revision that the caller saw. Without it, anything may have.
+	Only ChangeTopic `json:"only,omitempty" enum:"progress,content"`
 }
+
+// A ChangeTopic is a part of what can change.
+type ChangeTopic string
+
+const (
+	// OnlyProgress is how far background work has come, such as a download.
+	OnlyProgress ChangeTopic = "progress"
+	// OnlyContent is that, and all that Blocks hold. The Blocks themselves, clients, rules and settings are as they were.
+	OnlyContent ChangeTopic = "content"
+)
 
 // A WithholdRequest names messages and memories that say what the target says.
 type WithholdRequest struct {

@@ -50,6 +50,40 @@ windowTest("a change is loaded once, and what changes nothing loads no list", as
   assert.equal(loads, 1);
 });
 
+windowTest("a change reloads only what its topic can reach", async ({ box, page, open }) => {
+  await box.cairn("config", "embedder", "off");
+  await box.cairn("remember", "Rent is 900");
+  await open("#/blocks");
+  await row(page, "Rent is 900").waitFor();
+  let loaded = [];
+  page.on("request", (request) => loaded.push(new URL(request.url()).pathname));
+  const isPoll = (message) => message.url().includes("/v1/changes?");
+  const reloadedBy = async (change) => {
+    await settle(page);
+    loaded = [];
+    const shown = page.waitForResponse(isPoll).then(() => page.waitForRequest(isPoll));
+    await change();
+    await shown;
+    return ["/v1/status", "/v1/browse", "/v1/settings"].filter((path) => loaded.includes(path));
+  };
+
+  assert.deepEqual(await reloadedBy(() => box.cairn("remember", "I live in Ghent")), ["/v1/status", "/v1/browse"]);
+  await row(page, "I live in Ghent").waitFor();
+  const all = await reloadedBy(() => box.cairn("config", "budget", "900"));
+  assert.deepEqual(all, ["/v1/status", "/v1/browse", "/v1/settings"]);
+
+  // No model can be downloaded here, so the service's next answer is passed off as progress.
+  await page.route(
+    "**/v1/changes?*",
+    async (route) => {
+      await route.fulfill({ json: { ...(await (await route.fetch()).json()), only: "progress" } });
+    },
+    { times: 1 },
+  );
+  await reloadedBy(() => box.cairn("config", "budget", "700"));
+  assert.deepEqual(await reloadedBy(() => box.cairn("config", "budget", "600")), ["/v1/status"]);
+});
+
 windowTest("a passphrase is shown on request, and one that is half repeated says so", async ({ page, open }) => {
   await open("#/keys");
   await button(page, "Set one…").click();

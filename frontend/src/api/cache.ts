@@ -1,5 +1,5 @@
 import { type Query, QueryClient, type QueryObserverOptions } from "@tanstack/react-query";
-import { api, result } from "./client";
+import { api, result, type Schemas } from "./client";
 import type { paths } from "./schema";
 
 // What the window has read, under which keys, and what makes each stale.
@@ -11,10 +11,18 @@ export type Name = keyof paths | "tools" | "known tools" | "histories" | "found 
 export const keyOf = (name: Name, ...args: unknown[]) => [name, ...args];
 
 /**
- * What can change an answer. The change feed tells of the vault. It may be late with the state of the service's
- * workers, and knows nothing of the rest of the machine, so those two are read again after the user's own changes.
+ * What can change an answer. The change feed tells of the vault, and of its catalog of Blocks, clients and settings. It
+ * may be late with the state of the service's workers, and knows nothing of the rest of the machine, so those two are
+ * read again after the user's own changes.
  */
-type Source = "vault" | "workers" | "machine";
+type Source = "vault" | "catalog" | "workers" | "machine";
+
+/** What each topic of the feed can make stale. */
+const reach = {
+  progress: ["workers"],
+  content: ["workers", "vault"],
+  everything: ["workers", "vault", "catalog"],
+} satisfies Record<string, Source[]>;
 
 type Policy = { source?: Source } & Pick<
   QueryObserverOptions,
@@ -23,8 +31,10 @@ type Policy = { source?: Source } & Pick<
 
 const oncePerVisit: Policy = { staleTime: "static", gcTime: 0 };
 
-/** What is not listed changes with the vault, and only with that. */
+/** What is not listed changes with anything in the vault, and only with that. */
 const policies: Partial<Record<Name, Policy>> = {
+  "/v1/settings": { source: "catalog" },
+  "/v1/tokens": { source: "catalog" },
   "/v1/status": { source: "workers" },
   "/v1/ports": { source: "workers" },
   "/v1/shares": { source: "workers" },
@@ -72,8 +82,10 @@ async function reload(...sources: Source[]) {
 let shown: { revision?: number; loaded?: Promise<void> } = {};
 
 /** Shows a revision of the vault. One that is shown already is not loaded again, unless that is `forced`. */
-export async function catchUp(revision: number | undefined, forced = false) {
-  if (forced || revision !== shown.revision) shown = { revision, loaded: reload("vault", "workers") };
+export async function catchUp(now: Schemas["Revision"] | undefined, forced = false) {
+  if (forced || now?.revision !== shown.revision) {
+    shown = { revision: now?.revision, loaded: reload(...reach[now?.only ?? "everything"]) };
+  }
   await shown.loaded;
 }
 
@@ -81,5 +93,5 @@ export async function catchUp(revision: number | undefined, forced = false) {
 export async function showOwnChange() {
   const now = await result(api.GET("/v1/changes")).catch(() => undefined);
   const known = now && now.revision === shown.revision;
-  await Promise.all([catchUp(now?.revision, !now), known ? reload("workers", "machine") : reload("machine")]);
+  await Promise.all([catchUp(now, !now), known ? reload("workers", "machine") : reload("machine")]);
 }

@@ -3625,6 +3625,8 @@ export interface components {
         };
         Revision: {
             locked?: boolean;
+            /** @enum {string} */
+            only?: "progress" | "content";
             /** Format: int64 */
             revision: number;
         };

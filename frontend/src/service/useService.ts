@@ -30,14 +30,15 @@ async function follow(signal: AbortSignal, report: (state: ServiceState) => void
   while (!signal.aborted) {
     let rest = throttleMs;
     try {
-      const { revision, locked } = await result(api.GET("/v1/changes", { params: { query: { after } }, signal }));
-      // Only a new page is sure to hold no text: caches, drafts, toasts and undo all go with the old one.
+      const now = await result(api.GET("/v1/changes", { params: { query: { after } }, signal }));
+      const { revision, locked } = now;
+      // Only a new page is sure to hold no text: caches, drafts and toasts all go with the old one.
       if (locked && served) return location.reload();
       served = !locked;
       report({ phase: locked ? "locked" : "serving" });
       const began = performance.now();
       // What failed to load during a gap in the feed is tried again, though nothing has changed.
-      await catchUp(revision, after === 0);
+      await catchUp(now, after === 0);
       if (after) rest = Math.min(longestRestMs, Math.max(rest, restFactor * (performance.now() - began)));
       after = revision;
     } catch {
