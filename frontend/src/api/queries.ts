@@ -1,3 +1,4 @@
+import type { Status } from "./client";
 import { useGet } from "./read";
 
 export function useBlocks(enabled = true) {
@@ -11,16 +12,18 @@ export function useBlockList() {
 
 export const useDeletedBlocks = () => useGet("/v1/blocks", { query: { deleted: true } }).data?.blocks ?? [];
 
-const endpointEveryMs = 5000;
+const busyEveryMs = 5000;
+
+/** The change feed tells neither of vectors nor of an endpoint that hangs. */
+function isBusy({ curator, embedder, index }: Status) {
+  const embedding = embedder.state === "ready" && index.embedded + index.set_aside < index.items;
+  return index.loading || embedding || (curator.endpoint && curator.state === "working");
+}
 
 export function useStatus() {
   return useGet(
     "/v1/status",
     {},
-    {
-      // An endpoint that hangs changes nothing, so the change feed would never tell of it.
-      refetchInterval: ({ state: { data } }) =>
-        data?.curator.endpoint && data.curator.state === "working" ? endpointEveryMs : false,
-    },
+    { refetchInterval: ({ state: { data } }) => (data && isBusy(data) ? busyEveryMs : false) },
   );
 }
