@@ -34,6 +34,8 @@ func (a *app) menuBar() *menu.Menu {
 	file := bar.AddSubmenu("File")
 	file.AddText("New Memory…", keys.CmdOrCtrl("n"), choose("new-memory"))
 	file.AddText("New Block…", keys.Combo("n", keys.CmdOrCtrlKey, keys.ShiftKey), choose("new-block"))
+	// No keys: the menu would take Ctrl+Z from text fields.
+	file.AddText("Undo the Last Change", nil, choose("undo"))
 	file.AddSeparator()
 	file.AddText("Settings", keys.CmdOrCtrl(","), choose("#/settings"))
 	file.AddText("Lock", nil, choose("lock"))

@@ -12,7 +12,7 @@ export function App() {
   const service = useService();
   const serving = service.state.phase === "serving";
   const { data: blocks, error, refetch } = useBlocks(serving);
-  useShortcut("q", quit, { inDialogs: true });
+  useShortcut("q", quit);
 
   return (
     <>

@@ -61,13 +61,13 @@ windowTest("a grant gets a time limit, and a Block is archived and brought back"
 
   await open(`#/blocks/${id}?tab=settings`);
   await page.getByLabel("Visibility of new memories").selectOption("Organisation");
-  await toast(page, "Saved");
+  await toast(page, 'Changed the Block "kiln"');
   await button(page, "Archive").click();
-  await toast(page, "Archived kiln");
+  await toast(page, 'Archived the Block "kiln"');
   assert.match(await recalled(box, "cursor"), /has archived/);
   await assertAccessible(page, "access-archived");
   await button(page, "Unarchive").first().click();
-  await toast(page, "kiln is in use again");
+  await toast(page, 'Unarchived the Block "kiln"');
   assert.match(await recalled(box, "cursor"), /by the kiln/);
   assert.equal(await page.getByLabel("Visibility of new memories").inputValue(), "org");
 });

@@ -169,7 +169,7 @@ windowTest("a Block's core, summary and settings reach its tools", async ({ box,
 
   await button(page, "Delete…").click();
   await button(page, "Delete the Block").click();
-  await told(page, "Deleted home");
+  await told(page, 'Deleted the Block "home"');
   await button(page, "Undo").click();
   await link(page, "home 1 memory").waitFor();
   assert.equal((await box.cairn("block", "list")).blocks.find((block) => block.name === "home").everywhere, true);

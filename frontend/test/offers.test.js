@@ -7,19 +7,21 @@ import { assertAccessible, button, heading, row, toast, windowTest } from "./win
 const upgraded = (box) =>
   cpSync(new URL("../../e2e/testdata/old-rules", import.meta.url), box.env.CAIRN_HOME, { recursive: true });
 
-windowTest("Home offers to tidy what the old rules drew, and one step undoes it", async ({ box, page, open }) => {
+windowTest("Home offers to tidy what the old rules drew, and asks first", async ({ box, page, open }) => {
   upgraded(box);
   const before = await box.texts();
   await open("#/home");
   await button(page, "Archive 3 memories").waitFor();
   await assertAccessible(page, "home-tidy");
   await button(page, "Archive 3 memories").click();
+  await page.getByRole("dialog").getByText("Undo cannot take this back.").waitFor();
+  await assertAccessible(page, "ask-tidy");
+  await button(page, "Archive").click();
   await toast(page, "1 memory that they had replaced came back");
   assert.deepEqual(await box.texts(), ["I live in Ghent"]);
-  await button(page, "Undo").click();
-  await toast(page, "Undone");
-  assert.deepEqual(await box.texts(), before);
+  assert.equal(await button(page, "Undo").count(), 0);
 
+  await box.cairn("curator", "tidy", "--undo");
   await button(page, "Keep them, and do not ask again").click();
   await heading(page, "Tidy up old memories").waitFor({ state: "detached" });
   assert.deepEqual(await box.texts(), before);

@@ -35,11 +35,12 @@ windowTest("a rule brings its project's history along, and may name a folder ins
   await open("#/sources");
 
   await page.getByLabel(/Block for .*kiln$/).selectOption("pottery");
-  await page.getByRole("dialog").getByText("in code go along").waitFor();
-  await assertAccessible(page, "rule-move");
-  await button(page, "Move").click();
   await toast(page, "Brought 2 conversations from other Blocks.");
-  assert.equal(await button(page, "Undo").count(), 0);
+  await button(page, "Undo").click();
+  await toast(page, "Undone: Set the rule for");
+  assert.deepEqual(await saidIn(box, "pottery"), []);
+  await page.getByLabel(/Block for .*kiln$/).selectOption("pottery");
+  await toast(page, "Brought 2 conversations from other Blocks.");
   assert.deepEqual(await saidIn(box, "code"), []);
 
   writeIn(box, "code/kiln/recipes/celadon.md", "");

@@ -5,7 +5,7 @@ import { assertAccessible, button, heading, link, toast, windowTest } from "./wi
 
 const texts = async (box) => (await box.cairn("list")).memories.map(({ text }) => text);
 
-windowTest("a snapshot is taken, copied, compared, restored and undone", async ({ box, page, open }) => {
+windowTest("a snapshot is taken, copied, compared, restored and returned from", async ({ box, page, open }) => {
   const { id } = await box.cairn("remember", "Rent is 900 a month, due on the first");
   const lift = await box.cairn("remember", "The lift is broken");
   await open("#/snapshots");
@@ -41,8 +41,13 @@ windowTest("a snapshot is taken, copied, compared, restored and undone", async (
   await button(page, "Restore").click();
   await page.getByText("Taken before a restore").waitFor();
   assert.deepEqual(await texts(box), ["The lift is broken", "Rent is 900 a month, due on the first"]);
-  await button(page, "Undo").click();
-  await toast(page, "Undone");
+  assert.equal(await button(page, "Undo").count(), 0);
+  await page
+    .getByRole("button", { name: /^More for/ })
+    .first()
+    .click();
+  await page.getByRole("menuitem", { name: "Restore" }).click();
+  await button(page, "Restore").click();
   assert.ok((await texts(box)).includes("Parking is <b>free</b>"));
 });
 

@@ -72,6 +72,9 @@ export function post(page, path, body) {
   return page.evaluate(async ([path, init]) => (await fetch(path, init)).status, [path, init]);
 }
 
+/** Reads a route from the page. */
+export const get = (page, path) => page.evaluate(async (path) => (await fetch(path)).json(), path);
+
 export async function addMemory(page, text) {
   await button(page, "New memory").click();
   await page.getByLabel("Text", { exact: true }).fill(text);

@@ -43,9 +43,21 @@ export function hintOf(error: Error): string | undefined {
   return error instanceof ApiError ? error.hint : undefined;
 }
 
+export interface Reply<Data> {
+  data?: Data;
+  error?: Schemas["Failure"];
+  response: Response;
+}
+
+/** The id by which the service can undo a call, under that call's result. */
+export const undoIds = new WeakMap<object, string>();
+
 /** Returns a call's result, or throws its failure. */
-export async function result<T>(call: Promise<{ data?: T; error?: Schemas["Failure"] }>): Promise<T> {
-  const { data, error } = await call;
+export async function result<T>(call: Promise<Reply<T>>): Promise<T> {
+  const { data, error, response } = await call;
   if (data === undefined) throw new ApiError(error);
-  return reworded(data);
+  const answer = reworded(data);
+  const id = response.headers.get("Cairn-Undo");
+  if (id && answer) undoIds.set(answer, id);
+  return answer;
 }

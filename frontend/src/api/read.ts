@@ -6,7 +6,7 @@ import {
   useQuery,
 } from "@tanstack/react-query";
 import { keyOf, type Name } from "./cache";
-import { api, result, type Schemas } from "./client";
+import { api, type Reply, result } from "./client";
 import type { paths } from "./schema";
 
 type Method = "get" | "post";
@@ -25,11 +25,7 @@ type Given<Operation, More extends unknown[] = []> =
 type Options<Data, Selected> = Omit<UseQueryOptions<Data, Error, Selected>, "queryKey" | "queryFn">;
 
 // TypeScript cannot follow a route that is a type parameter into openapi-fetch. The functions below are typed instead.
-const send = api.request as <Data>(
-  method: Method,
-  path: string,
-  init: object,
-) => Promise<{ data?: Data; error?: Schemas["Failure"] }>;
+const send = api.request as <Data>(method: Method, path: string, init: object) => Promise<Reply<Data>>;
 
 /** For a question that the user keeps changing: the last answer stays up until the next has come, and then goes. */
 export const keepLastAnswer = { placeholderData: keepPreviousData, gcTime: 0 };

@@ -1,3 +1,4 @@
+import { act } from "./act";
 import { api, at, result, type Schemas } from "./client";
 import { useGet } from "./read";
 
@@ -12,3 +13,9 @@ export const useSettings = () => useGet("/v1/settings", {}, { select: byKey });
 export function putSetting(ref: string, value: string | boolean, block?: string) {
   return result(api.PUT("/v1/settings/{ref}", { ...at(ref), body: { value: String(value), block } }));
 }
+
+export const tellOfSetting = (title: string) => ({ message: `Changed “${title}”` });
+
+/** Its toast has the setting's title in the window. The service would name its key. */
+export const changeSetting = (title: string, ...setting: Parameters<typeof putSetting>) =>
+  act(() => putSetting(...setting), tellOfSetting(title));

@@ -13,15 +13,9 @@ function setArchived({ id: ref }: Block, archived: boolean) {
 
 export function ArchiveButton({ block }: { block: Block }) {
   const archiving = !block.archived_at;
-  const toggle = () =>
-    act(
-      () => setArchived(block, archiving),
-      () => ({
-        message: archiving ? `Archived ${block.name}` : `${block.name} is in use again`,
-        undo: () => setArchived(block, !archiving),
-      }),
-    );
-  return <Button onClick={toggle}>{archiving ? "Archive" : "Unarchive"}</Button>;
+  return (
+    <Button onClick={() => act(() => setArchived(block, archiving))}>{archiving ? "Archive" : "Unarchive"}</Button>
+  );
 }
 
 export function ArchiveRow({ block }: { block: Block }) {

@@ -2,23 +2,19 @@ import { type ComponentProps, useState } from "react";
 import { act } from "../api/act";
 import { api, at, type Block, result, type Schemas } from "../api/client";
 import { EraseBlockRow, MessageLimitRow } from "../erase/BlockRows";
-import { openDialog } from "../frame/dialogs";
+import { ask } from "../frame/ask";
 import { href, navigate } from "../frame/router";
 import { type Visibility, visibilityNotes, visibilityOptions } from "../memory/access";
 import { Button } from "../ui/Button";
 import { Select, Switch, TextField } from "../ui/Field";
-import { FormDialog } from "../ui/FormDialog";
 import { Badge } from "../ui/Marks";
 import { Column, Row, Section } from "../ui/Page";
 import { ArchiveRow } from "./Archiving";
 import { activate, contentsOf, updateBlock } from "./block";
+import { setCoreLimit } from "./coreLimit";
 
 export function BlockSettings({ block }: { block: Block }) {
-  const set = <Key extends keyof Block & keyof Schemas["UpdateBlockRequest"]>(key: Key, value: Block[Key]) =>
-    act(
-      () => updateBlock(block, { [key]: value }),
-      () => ({ message: "Saved", undo: () => updateBlock(block, { [key]: block[key] }) }),
-    );
+  const set = (fields: Schemas["UpdateBlockRequest"]) => act(() => updateBlock(block, fields));
 
   if (block.archived_at)
     return (
@@ -31,14 +27,14 @@ export function BlockSettings({ block }: { block: Block }) {
       <Section title="About">
         <div className="card">
           <Row title="Name">
-            <SavedField label="Name" value={block.name} onSave={(name) => set("name", name)} />
+            <SavedField label="Name" value={block.name} onSave={(name) => set({ name })} />
           </Row>
           <Row title="Description" note="Tools read it to choose the right Block.">
             <SavedField
               label="Description"
               wide
               value={block.description}
-              onSave={(text) => set("description", text)}
+              onSave={(description) => set({ description })}
             />
           </Row>
         </div>
@@ -59,7 +55,7 @@ export function BlockSettings({ block }: { block: Block }) {
             title="Attach everywhere"
             note="Tools that have access also search it while they use another Block. Good for “about me”."
           >
-            <Switch label="Attach everywhere" checked={block.everywhere} onChange={(on) => set("everywhere", on)} />
+            <Switch label="Attach everywhere" checked={block.everywhere} onChange={(on) => set({ everywhere: on })} />
           </Row>
           <Row
             title="Core limit"
@@ -71,12 +67,7 @@ export function BlockSettings({ block }: { block: Block }) {
               min={0}
               required
               value={String(block.core_cap)}
-              onSave={(cap) =>
-                act(
-                  () => updateBlock(block, { core_cap: Number(cap) }),
-                  () => ({ message: "Saved" }),
-                )
-              }
+              onSave={(cap) => setCoreLimit(block, Number(cap))}
             />
           </Row>
         </div>
@@ -89,7 +80,7 @@ export function BlockSettings({ block }: { block: Block }) {
               label="Visibility of new memories"
               options={visibilityOptions}
               value={block.visibility as Visibility}
-              onChange={(choice) => set("visibility", choice)}
+              onChange={(choice) => set({ visibility: choice })}
             />
           </Row>
           <Row title="Personal data" note="Emails, phone numbers and the like, in what is saved from now on.">
@@ -98,7 +89,7 @@ export function BlockSettings({ block }: { block: Block }) {
               label="Personal data"
               options={{ keep: "Keep it", redact: "Remove it", refuse: "Refuse the text" }}
               value={block.personal_data}
-              onChange={(choice) => set("personal_data", choice)}
+              onChange={(choice) => set({ personal_data: choice })}
             />
           </Row>
           <MessageLimitRow block={block} />
@@ -106,7 +97,7 @@ export function BlockSettings({ block }: { block: Block }) {
             title="Allow a model server"
             note="If the curator uses a server that you named in Settings, it may send this Block’s text there."
           >
-            <Switch label="Allow a model server" checked={block.endpoint} onChange={(on) => set("endpoint", on)} />
+            <Switch label="Allow a model server" checked={block.endpoint} onChange={(on) => set({ endpoint: on })} />
           </Row>
         </div>
       </Section>
@@ -120,7 +111,7 @@ function PuttingAway({ block }: { block: Block }) {
     <div className="card">
       <ArchiveRow block={block} />
       <Row title="Delete this Block" note={`It holds ${contentsOf(block).replace(" · ", " and ")}.`}>
-        <Button variant="danger" onClick={() => openDialog((close) => <DeleteDialog block={block} onClose={close} />)}>
+        <Button variant="danger" onClick={() => askToDelete(block)}>
           Delete…
         </Button>
       </Row>
@@ -159,23 +150,16 @@ function SavedField({ value, wide, onSave, ...rest }: SavedFieldProps) {
   );
 }
 
-function DeleteDialog({ block, onClose }: { block: Block; onClose: () => void }) {
-  const target = at(block.id);
-  async function remove() {
-    await result(api.DELETE("/v1/blocks/{ref}", target));
-    navigate(href("home"), { replace: true });
-    const undo = () => result(api.POST("/v1/blocks/{ref}/restore", target));
-    await act(
-      async () => {},
-      () => ({ message: `Deleted ${block.name}`, undo }),
-    );
-  }
-  return (
-    <FormDialog title={`Delete ${block.name}?`} action="Delete the Block" danger onSubmit={remove} onClose={onClose}>
-      <p>
-        All that it holds is hidden, and every tool loses its access. Undoing brings back the contents, but not the
-        access.
-      </p>
-    </FormDialog>
-  );
+function askToDelete({ id, name }: Block) {
+  ask({
+    title: `Delete ${name}?`,
+    text: "All that it holds is hidden, and every tool loses its access. Undo brings back both. Restoring it later brings back only the contents.",
+    action: "Delete the Block",
+    danger: true,
+    async onSubmit() {
+      const deleted = await result(api.DELETE("/v1/blocks/{ref}", at(id)));
+      navigate(href("home"), { replace: true });
+      return deleted;
+    },
+  });
 }

@@ -7,7 +7,8 @@ import { useSettings } from "../api/settings";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
 import { count } from "../lib/format";
-import { EditDialog, effectsOf } from "../memory/EditDialog";
+import { EditDialog } from "../memory/EditDialog";
+import { tellOfSaved } from "../memory/effects";
 import { update } from "../memory/queries";
 import { Button, IconButton } from "../ui/Button";
 import { FormError } from "../ui/Dialog";
@@ -15,7 +16,6 @@ import { TextArea, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { Meter } from "../ui/Marks";
 import { Column, Section } from "../ui/Page";
-import { toast } from "../ui/Toasts";
 import { updateBlock } from "./block";
 import "./blocks.css";
 
@@ -91,14 +91,7 @@ function Together({ block, beside }: { block: Block; beside: Schemas["CoreShare"
 
 function CoreEntry({ entry }: { entry: Schemas["CoreEntry"] }) {
   const takeOut = () =>
-    act(
-      () => update(entry.id, { core: false }),
-      () => ({
-        message: "Taken out of core",
-        detail: "It is still a memory.",
-        undo: () => update(entry.id, { core: true }),
-      }),
-    );
+    act(() => update(entry.id, { core: false }), { message: "Taken out of core", detail: "It is still a memory." });
   return (
     <div className="core-entry">
       <span className="soft truncated">{entry.label || entry.type}</span>
@@ -119,12 +112,15 @@ function CoreEntry({ entry }: { entry: Schemas["CoreEntry"] }) {
 function NewEntryDialog({ block, onClose }: { block: Block; onClose: () => void }) {
   const [text, setText] = useState("");
   const [label, setLabel] = useState("");
-  async function save() {
-    const done = await result(api.POST("/v1/memories", { body: { block: block.id, text, label, core: true } }));
-    toast({ message: done.core ? "Added to core" : "It does not fit in core", detail: effectsOf(done) });
-  }
   return (
-    <FormDialog title="Add to core" action="Add" disabled={!text.trim()} onSubmit={save} onClose={onClose}>
+    <FormDialog
+      title="Add to core"
+      action="Add"
+      disabled={!text.trim()}
+      onSubmit={() => result(api.POST("/v1/memories", { body: { block: block.id, text, label, core: true } }))}
+      tell={(done) => tellOfSaved(done.core ? "Added to core" : "It does not fit in core", done)}
+      onClose={onClose}
+    >
       <TextArea
         label="Text"
         rows={3}
@@ -145,6 +141,7 @@ function SummaryDialog({ block, onClose }: { block: Block; onClose: () => void }
       action="Save"
       disabled={summary === (block.summary ?? "")}
       onSubmit={() => updateBlock(block, { summary })}
+      tell={{ message: `Saved the summary of ${block.name}` }}
       onClose={onClose}
     >
       <TextArea

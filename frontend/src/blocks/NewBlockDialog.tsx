@@ -13,9 +13,10 @@ export function NewBlockDialog({ onCreated, onClose }: { onCreated?: (id: string
   const [name, setName] = useState("");
   const [description, setDescription] = useState("");
   const create = async () => {
-    const { id } = await result(api.POST("/v1/blocks", { body: { name, description } }));
+    const created = await result(api.POST("/v1/blocks", { body: { name, description } }));
     await showOwnChange();
-    onCreated?.(id);
+    onCreated?.(created.id);
+    return created;
   };
   return (
     <FormDialog title="New Block" action="Create Block" disabled={!name.trim()} onSubmit={create} onClose={onClose}>

@@ -43,10 +43,7 @@ export function updateBlock({ id: ref }: Block, body: Schemas["UpdateBlockReques
 }
 
 export const activate = (block: Block) =>
-  act(
-    () => updateBlock(block, { active: true }),
-    () => ({
-      message: `${block.name} is the active Block`,
-      detail: "Tools use it unless their project has another.",
-    }),
-  );
+  act(() => updateBlock(block, { active: true }), {
+    message: `${block.name} is the active Block`,
+    detail: "Tools use it unless their project has another.",
+  });

@@ -8,16 +8,7 @@ import { ago, capitalised } from "../lib/format";
 import { Badge } from "../ui/Marks";
 import { Menu } from "../ui/Menu";
 import { ClientMenu } from "./ClientMenu";
-import {
-  type Client,
-  grantOn,
-  type Right,
-  restoreGrant,
-  setRight,
-  useClientTitle,
-  useOpenBlocks,
-  vendorNotice,
-} from "./clients";
+import { type Client, grantOn, type Right, setRight, useClientTitle, useOpenBlocks, vendorNotice } from "./clients";
 import { ExpiryDialog, expiryNote } from "./ExpiryDialog";
 import { Monogram } from "./Monogram";
 
@@ -96,14 +87,10 @@ function ClientHeading({ client, title }: { client: Client; title: string }) {
 function BlockHeading({ block }: { block: Block }) {
   const { name, everywhere } = block;
   const toggleEverywhere = () =>
-    act(
-      () => updateBlock(block, { everywhere: !everywhere }),
-      () => ({
-        message: everywhere ? `Detached ${name}` : `Attached ${name} everywhere`,
-        detail: everywhere ? undefined : "Tools that have access search it in every project.",
-        undo: () => updateBlock(block, { everywhere }),
-      }),
-    );
+    act(() => updateBlock(block, { everywhere: !everywhere }), {
+      message: everywhere ? `Detached ${name}` : `Attached ${name} everywhere`,
+      detail: everywhere ? undefined : "Tools that have access search it in every project.",
+    });
   const role = [block.active && "Active", everywhere && "Everywhere"].filter(Boolean).join(" · ");
   return (
     <th scope="col">
@@ -153,14 +140,10 @@ function RightCell({ client, title, block }: { client: Client; title: string; bl
     checked: right === held && !grant?.expired,
     run: () =>
       (right !== held || grant?.expired) &&
-      act(
-        () => setRight(client.name, block, right, live?.expires_at),
-        () => ({
-          message: `${title} ${outcome} ${block}`,
-          detail: held ? undefined : vendorNotice("it"),
-          undo: () => restoreGrant(client.name, block, grant),
-        }),
-      ),
+      act(() => setRight(client.name, block, right, live?.expires_at), {
+        message: `${title} ${outcome} ${block}`,
+        detail: held ? undefined : vendorNotice("it"),
+      }),
   }));
   const onKeyDown = (event: KeyboardEvent) => {
     const item = items.find(({ keys }) => keys === event.key);

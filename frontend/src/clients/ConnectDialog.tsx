@@ -6,7 +6,6 @@ import { openDialog } from "../frame/dialogs";
 import { Copyable } from "../ui/CopyButton";
 import { Checkbox, Select, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
-import { toast } from "../ui/Toasts";
 import { AccessFields, useAccess } from "./AccessFields";
 import { changeAccess, connectTool, type Grant, useClients, useGrantsHeld, vendorNotice } from "./clients";
 
@@ -42,10 +41,10 @@ function ConnectDialog({ initial, onClose }: { initial?: string; onClose: () => 
   const hooks = ticked[id] ?? (tool?.configured || held.length > 0 ? Boolean(tool?.hooked) : true);
 
   const connect = async () => {
-    if (!tool || held.length) await changeAccess(client, held, access);
-    if (!tool) return toast({ message: `${client} can use ${access.blocks.join(", ")}` });
-    const { notes } = await connectTool(id, held.length ? undefined : access, tool.hooks ? hooks : undefined);
-    toast({ message: `Connected ${tool.title}`, detail: notes?.join(" ") });
+    if (!tool) return changeAccess(client, held, access);
+    // Undo cannot reach the tool's configuration, so it is not told of these.
+    if (held.length) await changeAccess(client, held, access);
+    return connectTool(id, held.length ? undefined : access, tool.hooks ? hooks : undefined);
   };
   return (
     <FormDialog
@@ -53,6 +52,11 @@ function ConnectDialog({ initial, onClose }: { initial?: string; onClose: () => 
       action={tool ? "Connect" : "Allow"}
       disabled={!known || !access.blocks.length || !client}
       onSubmit={connect}
+      tell={(done) =>
+        Array.isArray(done)
+          ? { message: `${client} can use ${access.blocks.join(", ")}` }
+          : { message: `Connected ${tool?.title}`, detail: done.notes?.join(" ") }
+      }
       onClose={onClose}
     >
       <Select

@@ -1,10 +1,9 @@
 import { useState } from "react";
-import { act } from "../api/act";
 import { dayOf, endOfDay, parseDay, spellDay, today } from "../lib/days";
 import { fullTime } from "../lib/format";
 import { Select, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
-import { type Grant, restoreGrant, setRight } from "./clients";
+import { type Client, type Grant, grantOn, setRight } from "./clients";
 
 const hourMs = 3_600_000;
 const terms: [hours: string, label: string][] = [
@@ -33,24 +32,18 @@ export function ExpiryDialog({ client, title, grant, onClose }: Props) {
     if (term === "day") return endOfDay(day ?? today());
     return term === "never" ? undefined : new Date(Date.now() + Number(term) * hourMs).toISOString();
   }
-  async function save() {
-    const end = chosenEnd();
-    await setRight(client, block, right, end);
-    await act(
-      async () => {},
-      () => ({
-        message: `${title} can use ${block} until ${end ? fullTime(end) : "you revoke it"}`,
-        undo: () => restoreGrant(client, block, grant),
-      }),
-    );
-  }
+  const tell = (changed: Client) => {
+    const end = grantOn(changed, block)?.expires_at;
+    return { message: `${title} can use ${block} until ${end ? fullTime(end) : "you revoke it"}` };
+  };
 
   return (
     <FormDialog
       title={`Time limit for ${title} on ${block}`}
       action="Save"
       disabled={term === "day" && day === undefined}
-      onSubmit={save}
+      onSubmit={() => setRight(client, block, right, chosenEnd())}
+      tell={tell}
       onClose={onClose}
     >
       <Select label="Access ends" options={terms} hint={expiryNote(grant)} value={term} onChange={setTerm} />

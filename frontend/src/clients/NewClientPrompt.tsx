@@ -8,7 +8,7 @@ import { counted } from "../lib/format";
 import { Button, IconButton } from "../ui/Button";
 import { Keys } from "../ui/Marks";
 import { AccessFields, useAccess } from "./AccessFields";
-import { grantAll, grantsOf, revoke, useClientTitle, vendorNotice } from "./clients";
+import { changeAccess, revoke, useClientTitle, vendorNotice } from "./clients";
 import { Monogram } from "./Monogram";
 
 const answerKeys = "mod+j";
@@ -50,15 +50,12 @@ function Prompt({ name, others, onLater }: { name: string; others: number; onLat
     },
   ]);
   const allow = () =>
-    act(
-      () => grantAll(name, grantsOf(access)),
-      () => ({ message: `${title} can use ${access.blocks.join(", ")}`, undo: () => revoke(name) }),
-    );
+    act(() => changeAccess(name, [], access), { message: `${title} can use ${access.blocks.join(", ")}` });
   const deny = () =>
-    act(
-      () => revoke(name),
-      () => ({ message: `Denied ${title}`, detail: "It will not ask again. You can still allow it under Clients." }),
-    );
+    act(() => revoke(name), {
+      message: `Denied ${title}`,
+      detail: "It will not ask again. You can still allow it under Clients.",
+    });
 
   return (
     <section ref={card} className="client-prompt" aria-label="Waiting for approval">

@@ -1,7 +1,9 @@
 import { Ban, KeyRound, RefreshCw } from "lucide-react";
 import { useState } from "react";
+import { act } from "../api/act";
 import { api, at, result, type Schemas } from "../api/client";
 import { useGet } from "../api/read";
+import { ask } from "../frame/ask";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
 import { fullDate } from "../lib/format";
@@ -65,26 +67,26 @@ export function Tokens() {
 
 function TokenRow({ token: { client, created_at } }: { token: Schemas["TokenInfo"] }) {
   const title = useClientTitle()(client);
-  const replace = () => openDialog((close) => <ReplaceDialog client={client} title={title} onClose={close} />);
+  const replace = () =>
+    ask({
+      title: `Replace the token of ${title}?`,
+      text: "The one that it has stops working at once and for good, and you are shown a new one.",
+      action: "Replace",
+      danger: true,
+      onSubmit: () => create({ client, replace: true }),
+    });
   const revoke = () =>
-    openDialog((close) => (
-      <FormDialog
-        title={`Revoke the token of ${title}?`}
-        action="Revoke"
-        danger
-        onSubmit={() => result(api.DELETE("/v1/tokens/{ref}", at(client)))}
-        onClose={close}
-      >
-        <p>It stops working at once, and its open sessions end. The client keeps its Blocks, for a new token.</p>
-      </FormDialog>
-    ));
+    act(() => result(api.DELETE("/v1/tokens/{ref}", at(client))), {
+      message: `Revoked the token of ${title}`,
+      detail: "Its open sessions have ended. It keeps its Blocks, for a new token.",
+    });
   return (
     <Row icon={<KeyRound />} title={<bdi>{title}</bdi>} note={`Made on ${fullDate(created_at)}`}>
       <Menu
         label={`Token of ${title}`}
         items={[
           { title: "Replace…", icon: RefreshCw, run: replace },
-          { title: "Revoke…", icon: Ban, danger: true, run: revoke },
+          { title: "Revoke", icon: Ban, danger: true, run: revoke },
         ]}
       />
     </Row>
@@ -111,20 +113,6 @@ function NewTokenDialog({ onClose }: { onClose: () => void }) {
         <AccessFields access={access} onChange={setAccess} />
       )}
       <p className="soft">{vendorNotice()} This opens the HTTP port, to this computer only.</p>
-    </FormDialog>
-  );
-}
-
-function ReplaceDialog({ client, title, onClose }: { client: string; title: string; onClose: () => void }) {
-  return (
-    <FormDialog
-      title={`Replace the token of ${title}?`}
-      action="Replace"
-      danger
-      onSubmit={() => create({ client, replace: true })}
-      onClose={onClose}
-    >
-      <p>The one that it has stops working at once, and you are shown a new one.</p>
     </FormDialog>
   );
 }

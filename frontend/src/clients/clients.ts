@@ -41,30 +41,12 @@ export function setRight(client: string, block: string, right?: Right, expires_a
   return result(api.POST("/v1/clients/{ref}/grants", { ...at(client), body: { block, right, expires_at } }));
 }
 
-/** Puts a grant back as it was. One that had expired gave nothing, so it is revoked. */
-export function restoreGrant(client: string, block: string, was?: Grant) {
-  return setRight(client, block, was?.expired ? undefined : was?.right, was?.expires_at);
-}
-
 export function setPaused(client: string, paused: boolean) {
   return result(api.PATCH("/v1/clients/{ref}", { ...at(client), body: { paused } }));
 }
 
 export function removeClient(client: string) {
   return result(api.DELETE("/v1/clients/{ref}", at(client)));
-}
-
-/** In order, because a client that is not granted the active Block falls back on its first. */
-export async function grantAll(client: string, grants: Grant[]) {
-  for (const { block, right, expires_at, expired, archived } of grants) {
-    if (!expired && !archived) await setRight(client, block, right, expires_at);
-  }
-}
-
-/** Gives a client back the access that it had. */
-export async function reinstate(client: Client) {
-  await grantAll(client.name, client.grants);
-  if (client.state === "paused" && client.grants.length) await setPaused(client.name, true);
 }
 
 export interface Access {
@@ -82,16 +64,21 @@ export function useGrantsHeld(name?: string): Grant[] {
   return client?.grants.filter((grant) => !grant.expired && !grant.archived) ?? [];
 }
 
-/** Changes only what differs from the grants that the client holds. A time limit outlasts a change of right. */
+/**
+ * Changes only what differs from the grants that the client holds. A time limit outlasts a change of right. It goes in
+ * order, because a client that is not granted the active Block falls back on its first.
+ */
 export async function changeAccess(client: string, held: Grant[], access: Access) {
+  const answers = [];
   for (const { block, right } of grantsOf(access)) {
     const was = held.find((grant) => grant.block === block);
     if (was && (access.right === "mixed" || was.right === right)) continue;
-    await setRight(client, block, right, was?.expires_at);
+    answers.push(await setRight(client, block, right, was?.expires_at));
   }
   for (const { block } of held) {
-    if (!access.blocks.includes(block)) await revoke(client, block);
+    if (!access.blocks.includes(block)) answers.push(await revoke(client, block));
   }
+  return answers;
 }
 
 /** With no Blocks, the tool keeps its grants. Without `hooks`, it keeps what hooks it has. */

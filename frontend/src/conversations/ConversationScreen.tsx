@@ -30,24 +30,22 @@ export function ConversationScreen({ id }: { id: string }) {
   const said = useGet("/v1/messages", { query: { conversation: id, work: true } }, { gcTime: 0 });
   const trail = said.data && trace.data;
 
-  const moveTo = (block: string) => result(api.POST("/v1/conversations/{ref}/move", { ...target, body: { block } }));
-  const move =
-    ({ block: from, conversation }: Schemas["Trail"]) =>
-    () => {
-      const onMove = (to: string) =>
-        act(
-          () => moveTo(to),
-          () => ({
-            message: `Moved to ${to}`,
-            detail: "What was learnt from it went too.",
-            undo: () => moveTo(conversation.block_id),
-          }),
-        );
-      openDialog((close) => <MoveDialog from={[from]} onMove={onMove} onClose={close} />);
-    };
+  const moveTo = (block: string) =>
+    act(() => result(api.POST("/v1/conversations/{ref}/move", { ...target, body: { block } })), {
+      message: `Conversation moved to ${block}`,
+      detail: "What was learnt from it went too.",
+    });
+  const move = (from: string) => () =>
+    openDialog((close) => <MoveDialog from={[from]} onMove={moveTo} onClose={close} />);
   const erase = () => openErase({ what: "this conversation", aim: { kind: "conversation", target: id } });
   useCommands([
-    trail && { title: "Move the conversation…", icon: FolderInput, section: "Selection", keys: "m", run: move(trail) },
+    trail && {
+      title: "Move the conversation…",
+      icon: FolderInput,
+      section: "Selection",
+      keys: "m",
+      run: move(trail.block),
+    },
     trail && { title: "Erase the conversation…", icon: Eraser, section: "Selection", run: erase },
   ]);
 
@@ -60,7 +58,7 @@ export function ConversationScreen({ id }: { id: string }) {
       actions={
         trail && (
           <>
-            <Button icon={FolderInput} onClick={move(trail)}>
+            <Button icon={FolderInput} onClick={move(trail.block)}>
               Move…
             </Button>
             <Button icon={Eraser} onClick={erase}>

@@ -1,11 +1,10 @@
 import { act } from "../api/act";
 import { api, type Block, result } from "../api/client";
 import { updateBlock } from "../blocks/block";
-import { openDialog } from "../frame/dialogs";
+import { ask } from "../frame/ask";
 import { counted } from "../lib/format";
 import { Button } from "../ui/Button";
 import { Select } from "../ui/Field";
-import { FormDialog } from "../ui/FormDialog";
 import { Row } from "../ui/Page";
 import { openErase } from "./EraseDialog";
 
@@ -16,17 +15,19 @@ export function MessageLimitRow({ block }: { block: Block }) {
   const choose = (days: number) =>
     act(async () => {
       const save = () => updateBlock(block, { message_days: days });
+      if (!days) return save();
       const params = { path: { ref: block.id }, query: { days } };
       const { messages } = await result(api.GET("/v1/blocks/{ref}/expiring", { params }));
-      if (messages === 0) return save();
-      return openDialog((close) => (
-        <FormDialog title="Erase older messages?" action="Erase them" danger onSubmit={save} onClose={close}>
-          <p>
-            This erases {counted(messages, "message")} from more than {counted(days, "day")} ago, for good. The memories
-            learnt from them stay.
-          </p>
-        </FormDialog>
-      ));
+      const age = counted(days, "day");
+      const now = messages ? `This erases ${counted(messages, "message")} from more than ${age} ago, for good.` : "";
+      return ask({
+        title: "Erase older messages?",
+        text: `${now} From now on each message is erased once it is ${age} old. The memories learnt from them stay.`,
+        action: messages ? "Erase them" : "Set the limit",
+        danger: true,
+        onSubmit: save,
+        tell: { message: `${block.name} keeps its messages for ${age}` },
+      });
     });
   return (
     <Row title="Keep messages" note="Older ones are erased for good. The memories learnt from them stay.">

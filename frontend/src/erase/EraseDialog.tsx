@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
+import { useChange } from "../api/act";
 import { cache } from "../api/cache";
 import { api, result, type Schemas } from "../api/client";
-import { useChange } from "../api/mutations";
 import { keepLastAnswer, useAsk } from "../api/read";
 import { openDialog } from "../frame/dialogs";
 import { href, navigate } from "../frame/router";

@@ -2,13 +2,12 @@ import { ReceiptText } from "lucide-react";
 import { act } from "../api/act";
 import { api, at, result } from "../api/client";
 import { useGet } from "../api/read";
-import { openDialog } from "../frame/dialogs";
+import { ask } from "../frame/ask";
 import { href } from "../frame/router";
 import { bringIntoView } from "../lib/bringIntoView";
 import { capitalised, counted, fullTime } from "../lib/format";
 import { Button } from "../ui/Button";
 import { CopyButton } from "../ui/CopyButton";
-import { FormDialog } from "../ui/FormDialog";
 import { Badge } from "../ui/Marks";
 import { Row, Section } from "../ui/Page";
 import { Loaded } from "../ui/Placeholder";
@@ -50,16 +49,13 @@ function ReceiptRow({ receipt, open }: { receipt: Receipt; open: boolean }) {
 }
 
 function Details({ receipt }: { receipt: Receipt }) {
-  const lift = () => result(api.POST("/v1/erasures/{ref}/allow", { ...at(receipt.id), body: {} }));
   const allow = () =>
-    openDialog((close) => (
-      <FormDialog title="Allow it in again?" action="Allow" onSubmit={lift} onClose={close}>
-        <p>
-          What was erased can then come back with the next history, import or sync that has it. To keep it out after
-          that, you would have to erase it again.
-        </p>
-      </FormDialog>
-    ));
+    ask({
+      title: "Allow it in again?",
+      text: "What was erased can then come back with the next history, import or sync that has it. To keep it out after that, you would have to erase it again.",
+      action: "Allow",
+      onSubmit: () => result(api.POST("/v1/erasures/{ref}/allow", { ...at(receipt.id), body: {} })),
+    });
   const finish = () => act(() => result(api.POST("/v1/erasures/finish", { body: {} })));
   return (
     <div className="stack erase-receipt" ref={bringIntoView}>

@@ -1,4 +1,5 @@
-import { Activity, Box, Keyboard, Plus } from "lucide-react";
+import { Activity, Box, Keyboard, Plus, Undo2 } from "lucide-react";
+import { undo } from "../api/undo";
 import { useCurrentBlock } from "../blocks/block";
 import { openNewBlock } from "../blocks/NewBlockDialog";
 import { openNewMemory } from "../items/NewMemoryDialog";
@@ -14,6 +15,7 @@ export function FrameCommands() {
     // A browser keeps Ctrl+N for itself.
     block && { title: "New memory", keys: "n", keysOnly: true, run: () => openNewMemory(block) },
     { title: "New Block", icon: Box, run: openNewBlock },
+    { title: "Undo the last change", icon: Undo2, keys: "mod+z", run: () => undo() },
     { title: "Show status", icon: Activity, run: openStatus },
     { title: "Keyboard shortcuts", icon: Keyboard, keys: "?", run: openShortcuts },
     { title: "Search and commands", keys: "mod+k", keysOnly: true, run: openPalette },

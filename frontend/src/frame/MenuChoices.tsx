@@ -27,6 +27,7 @@ export function MenuChoices() {
     "new-block": openNewBlock,
     status: openStatus,
     palette: () => press("mod+k"),
+    undo: () => press("mod+z"),
     lock: () => press("mod+shift+l"),
     shortcuts: () => press("?"),
   };

@@ -1,6 +1,6 @@
 import type { LucideIcon } from "lucide-react";
 import { useEffect, useLayoutEffect, useRef } from "react";
-import { isTyping, strokeOf } from "../lib/shortcuts";
+import { isTyping, strokeOf, undoesTyping } from "../lib/shortcuts";
 
 export interface Command {
   title: string;
@@ -43,6 +43,7 @@ export function useCommandKeys() {
     const heeded = (event: KeyboardEvent) =>
       !event.defaultPrevented &&
       !event.repeat &&
+      !undoesTyping(event) &&
       !document.querySelector("dialog[open], [role=menu]") &&
       (strokeOf(event).startsWith("mod+") || !isTyping(event));
     const run = (event: KeyboardEvent, keys: string) => {

@@ -1,8 +1,8 @@
-import { useState } from "react";
 import { act } from "../api/act";
 import { api, result, type Schemas } from "../api/client";
 import { useStatus } from "../api/queries";
 import { useGet } from "../api/read";
+import { ask } from "../frame/ask";
 import { counted } from "../lib/format";
 import { Button } from "../ui/Button";
 import { Section } from "../ui/Page";
@@ -16,7 +16,6 @@ function tidied({ archived, restored }: Schemas["Tidied"]) {
   return {
     message: `${memories(archived.length)} archived`,
     detail: `${back}Your conversations are being read again.`,
-    undo: () => result(api.POST("/v1/curator/tidy/undo", { body: {} })),
   };
 }
 
@@ -24,14 +23,16 @@ function tidied({ archived, restored }: Schemas["Tidied"]) {
 export function TidyOffer() {
   const offered = !!useStatus().data?.untouched;
   const offer = useGet("/v1/curator/tidy", {}, { enabled: offered }).data;
-  const [busy, setBusy] = useState(false);
   if (!offered || !offer?.count) return null;
 
-  const accept = async () => {
-    setBusy(true);
-    await act(tidy, tidied);
-    setBusy(false);
-  };
+  const accept = () =>
+    ask({
+      title: `Archive ${memories(offer.count)}?`,
+      text: "Undo cannot take this back. You can restore them later from each Block’s list, under the state Archived.",
+      action: "Archive",
+      onSubmit: tidy,
+      tell: tidied,
+    });
   return (
     <Section title="Tidy up old memories">
       <div className="card padded home-tidy">
@@ -46,15 +47,12 @@ export function TidyOffer() {
             </li>
           ))}
         </ul>
-        <p className="soft">Cairn can archive them and read your conversations again. You can undo it.</p>
+        <p className="soft">Cairn can archive them and read your conversations again.</p>
         <div className="inline">
-          <Button disabled={busy} onClick={accept}>
-            Archive {memories(offer.count)}
-          </Button>
+          <Button onClick={accept}>Archive {memories(offer.count)}</Button>
           <Button
             variant="quiet"
-            disabled={busy}
-            onClick={() => act(decline, () => ({ message: "Kept", detail: "Cairn will not ask again." }))}
+            onClick={() => act(decline, { message: "Kept the old memories", detail: "Cairn will not ask again." })}
           >
             Keep them, and do not ask again
           </Button>

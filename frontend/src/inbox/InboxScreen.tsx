@@ -2,6 +2,7 @@ import { ArrowRight, CheckCheck, ChevronDown, Inbox, SearchX, Trash2 } from "luc
 import { useRef, useState } from "react";
 import { useBlockList } from "../api/queries";
 import { isInbox } from "../blocks/block";
+import { warnOfRedaction } from "../blocks/redaction";
 import { useOpenBlocks } from "../clients/clients";
 import { openErase } from "../erase/EraseDialog";
 import { useCommands } from "../frame/commands";
@@ -14,7 +15,7 @@ import { Keys } from "../ui/Marks";
 import { Menu } from "../ui/Menu";
 import { Page } from "../ui/Page";
 import { Loaded, Placeholder } from "../ui/Placeholder";
-import { openDiscard } from "./DiscardDialog";
+import { openDiscard } from "./discard";
 import { EntryList } from "./EntryList";
 import { EntryPreview } from "./EntryPreview";
 import { type Entry, sortEntries, useInbox } from "./inbox";
@@ -36,14 +37,18 @@ function groupOf(entry: Entry) {
 function useWaiting() {
   const inbox = useInbox();
   const [leaving, setLeaving] = useState<ReadonlySet<string>>(new Set());
-  const move = async (chosen: Entry[], block?: string) => {
+  const blocks = useOpenBlocks();
+  const move = (chosen: Entry[], block?: string) => {
     // What is kept out has no suggestion, and moves only to a Block that the user names.
     const entries = chosen.filter((entry) => block || !entry.kept_out);
     const ids = new Set(entries.map((entry) => entry.id));
     if (!ids.size) return;
-    setLeaving((last) => new Set([...last, ...ids]));
-    await sortEntries(entries, block);
-    setLeaving((last) => new Set([...last].filter((id) => !ids.has(id))));
+    const destinations = blocks.filter(({ name }) => entries.some((entry) => (block ?? entry.suggested) === name));
+    warnOfRedaction(destinations, async () => {
+      setLeaving((last) => new Set([...last, ...ids]));
+      await sortEntries(entries, block);
+      setLeaving((last) => new Set([...last].filter((id) => !ids.has(id))));
+    });
   };
   return { inbox, waiting: inbox.data?.filter((entry) => !leaving.has(entry.id)) ?? [], move };
 }

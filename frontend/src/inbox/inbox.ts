@@ -52,30 +52,24 @@ export function useInboxCount() {
 
 export const movedCount = (sorted: Sorted) => Object.values(sorted.blocks).reduce((sum, n) => sum + n, 0);
 
-export const returnToInbox = (sorted: Sorted) => result(api.POST("/v1/inbox/return", { body: sorted.moved }));
-
-function describe(sorted: Sorted) {
-  const blocks = Object.entries(sorted.blocks).map(([block, n]) => `${count(n)} to ${block}`);
+function describe(all: Sorted[]) {
+  const blocks = all.flatMap((sorted) => Object.entries(sorted.blocks)).map(([block, n]) => `${count(n)} to ${block}`);
+  const refused = all.reduce((sum, sorted) => sum + sorted.refused, 0);
   return {
     message: blocks.length ? `Moved ${blocks.join(", ")}` : "Nothing was moved",
-    detail: sorted.refused
-      ? `${counted(sorted.refused, "stays", "stay")} here, because that Block refuses personal data.`
+    detail: refused
+      ? `${counted(refused, "stays", "stay")} here, because that Block refuses personal data.`
       : undefined,
-    undo: blocks.length ? () => returnToInbox(sorted) : undefined,
   };
 }
 
 /** Each move changes the suggestions for the rest, so the Blocks are named: entries go where the screen said. */
 async function sort(entries: Entry[], block?: string) {
-  const all = { blocks: {}, refused: 0, moved: { conversations: [] as string[], notes: [] as string[] } };
+  const all: Sorted[] = [];
   const destination = (entry: Entry) => block ?? entry.suggested;
   for (const to of new Set(entries.map(destination))) {
     const ids = entries.filter((entry) => destination(entry) === to).map((entry) => entry.id);
-    const { blocks, refused, moved } = await result(api.POST("/v1/inbox/sort", { body: { ids, block: to } }));
-    Object.assign(all.blocks, blocks);
-    all.refused += refused;
-    all.moved.conversations = all.moved.conversations.concat(moved.conversations ?? []);
-    all.moved.notes = all.moved.notes.concat(moved.notes ?? []);
+    all.push(await result(api.POST("/v1/inbox/sort", { body: { ids, block: to } })));
   }
   return all;
 }

@@ -5,7 +5,6 @@ import { nameOption } from "../blocks/block";
 import { openDialog } from "../frame/dialogs";
 import { Select, TextArea } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
-import { type Toast, toast } from "../ui/Toasts";
 import { redactionNote, typeOptions } from "./item";
 
 interface Props {
@@ -22,14 +21,14 @@ function NewMemoryDialog({ initial, draft = "", onClose }: Props) {
   const [text, setText] = useState(draft);
   const [block, setBlock] = useState(initial.name);
   const [type, setType] = useState("fact");
-  const save = async () => toast(outcomeOf(await result(api.POST("/v1/memories", { body: { text, block, type } }))));
   return (
     <FormDialog
       title="New memory"
       action="Remember"
       note="Enter saves. Shift Enter starts a line."
       disabled={!text.trim()}
-      onSubmit={save}
+      onSubmit={() => result(api.POST("/v1/memories", { body: { text, block, type } }))}
+      tell={outcomeOf}
       onClose={onClose}
     >
       <TextArea
@@ -58,7 +57,7 @@ function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>) {
   event.currentTarget.form?.requestSubmit();
 }
 
-function outcomeOf({ action, block, redacted }: Schemas["Remembered"]): Toast {
+function outcomeOf({ action, block, redacted }: Schemas["Remembered"]) {
   const removed = redactionNote(redacted);
   return action === "duplicate"
     ? { message: `Already in ${block}`, detail: removed ?? "Nothing was added." }

@@ -80,3 +80,14 @@ export function size(bytes: number): string {
 export function capitalised(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1);
 }
+
+const quotedLength = 80;
+
+export function quoted(text: string): string {
+  return `“${text.length > quotedLength ? `${text.slice(0, quotedLength)}…` : text}”`;
+}
+
+/** Joins those that there are. */
+export function sentences(...all: (string | false | 0 | undefined)[]): string {
+  return all.filter(Boolean).join(" ");
+}

@@ -20,6 +20,13 @@ export function isTyping({ target }: { target: EventTarget | null }): boolean {
   return target instanceof Element && target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
 }
 
+/** A field that has some text keeps Ctrl+Z, for its own typing. */
+export function undoesTyping(event: KeyboardEvent): boolean {
+  const { target } = event;
+  const field = target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement;
+  return strokeOf(event) === "mod+z" && field && isTyping(event) && target.value !== "";
+}
+
 const keyNames: Record<string, string> = {
   mod: onMac ? "⌘" : "Ctrl",
   alt: onMac ? "⌥" : "Alt",
@@ -36,24 +43,10 @@ export function keyCaps(keys: string): string[] {
   return keys.split(/[+ ]/).map((key) => keyNames[key] ?? capitalised(key));
 }
 
-interface Reach {
-  inDialogs?: boolean;
-  /** False leaves the keys to a text field that has the focus and some text. */
-  whileTyping?: boolean;
-}
-
-/** Runs the action on Ctrl or Cmd with the key. */
-export function useShortcut(key: string, action: () => void, { inDialogs = false, whileTyping = true }: Reach = {}) {
+/** Runs the action on Ctrl or Cmd with the key, in a dialog too. */
+export function useShortcut(key: string, action: () => void) {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
-    if (!commandHeld(event) || event.altKey || event.shiftKey || event.key.toLowerCase() !== key) return;
-    if (!inDialogs && document.querySelector("dialog[open]")) return;
-    if (
-      !whileTyping &&
-      isTyping(event) &&
-      !(event.target instanceof HTMLSelectElement) &&
-      (event.target as HTMLInputElement).value
-    )
-      return;
+    if (strokeOf(event) !== `mod+${key}`) return;
     event.preventDefault();
     action();
   });

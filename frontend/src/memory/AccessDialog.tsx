@@ -1,5 +1,4 @@
 import { useState } from "react";
-import { act } from "../api/act";
 import { useClients, useClientTitle } from "../clients/clients";
 import { Checkbox, Select, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
@@ -12,34 +11,37 @@ const without = (names: string[], others: string[]) => names.filter((name) => !o
 export function AccessDialog({ memory, onClose }: { memory: Memory; onClose: () => void }) {
   const titleOf = useClientTitle();
   const { id, audience = [], denied_clients: wasDenied = [], sealed: wasSealed = false } = memory;
-  const wasVisible = memory.visibility as Visibility;
-  const [visibility, setVisibility] = useState(wasVisible);
+  const [visibility, setVisibility] = useState(memory.visibility as Visibility);
   const [members, setMembers] = useState(audience.join(", "));
   const [denied, setDenied] = useState(wasDenied);
   const [sealed, setSealed] = useState(wasSealed);
   const known = useClients().data?.map((client) => client.name) ?? [];
   const clients = [...known, ...without(wasDenied, known)];
 
-  async function save() {
+  function save() {
     const named = members.split(",").filter((name) => visibility === "shared" && name.trim());
     const [deny, allow] = [without(denied, wasDenied), without(wasDenied, denied)];
-    const ifResealed = (value: boolean) => (sealed === wasSealed ? undefined : value);
-    const done = await setAccess(id, { visibility, audience: named, deny, allow, sealed: ifResealed(sealed) });
-    const undo = () =>
-      setAccess(id, { visibility: wasVisible, audience, deny: allow, allow: deny, sealed: ifResealed(wasSealed) });
-    await act(
-      async () => done,
-      () => ({
-        message: "Access saved",
-        detail: alsoChanged(done),
-        undo,
-        ...tellOfEchoes(done.echoes ? [done.echoes] : []),
-      }),
-    );
+    return setAccess(id, {
+      visibility,
+      audience: named,
+      deny,
+      allow,
+      sealed: sealed === wasSealed ? undefined : sealed,
+    });
   }
 
   return (
-    <FormDialog title="Who can get this memory" action="Save" onSubmit={save} onClose={onClose}>
+    <FormDialog
+      title="Who can get this memory"
+      action="Save"
+      onSubmit={save}
+      tell={(done) => ({
+        message: "Access saved",
+        detail: alsoChanged(done),
+        ...tellOfEchoes(done.echoes ? [done.echoes] : []),
+      })}
+      onClose={onClose}
+    >
       <Select
         label="Visibility"
         options={visibilityOptions}

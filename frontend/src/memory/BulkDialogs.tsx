@@ -2,6 +2,7 @@ import { Box, Plus, Tag, X } from "lucide-react";
 import { useState } from "react";
 import { useBlockList } from "../api/queries";
 import { isOpen } from "../blocks/block";
+import { warnOfRedaction } from "../blocks/redaction";
 import type { Entry } from "../items/item";
 import { useFacets } from "../list/entries";
 import { matching, Picker } from "../palette/Picker";
@@ -15,11 +16,11 @@ interface MoveDialogProps {
 export function MoveDialog({ from, onMove, onClose }: MoveDialogProps) {
   const [typed, setTyped] = useState("");
   const blocks = useBlockList().filter((block) => isOpen(block) && from.some((name) => name !== block.name));
-  const options = blocks.map(({ name, description }) => ({
-    title: name,
+  const options = blocks.map((block) => ({
+    title: block.name,
     icon: Box,
-    note: description,
-    run: () => onMove(name),
+    note: block.description,
+    run: () => warnOfRedaction([block], () => onMove(block.name)),
   }));
   return (
     <Picker

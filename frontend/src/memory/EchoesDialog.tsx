@@ -1,6 +1,6 @@
 import { useState } from "react";
+import { useChange } from "../api/act";
 import { api, at, result, type Schemas } from "../api/client";
-import { useChange } from "../api/mutations";
 import { useGet } from "../api/read";
 import { Button } from "../ui/Button";
 import { Dialog, FormError } from "../ui/Dialog";

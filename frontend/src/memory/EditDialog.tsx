@@ -1,12 +1,10 @@
 import { useState } from "react";
-import { act } from "../api/act";
-import type { Schemas } from "../api/client";
 import { useGet } from "../api/read";
-import { redactionNote, typeOptions } from "../items/item";
-import { counted } from "../lib/format";
+import { typeOptions } from "../items/item";
 import { FormError, Notice } from "../ui/Dialog";
 import { Checkbox, Select, TextArea, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
+import { tellOfSaved } from "./effects";
 import { type Memory, update } from "./queries";
 import { Sealed } from "./Sealed";
 
@@ -23,13 +21,6 @@ export function EditDialog({ id, onClose }: { id: string; onClose: () => void })
   );
 }
 
-export function effectsOf({ redacted, demoted }: Pick<Schemas["Updated"], "redacted" | "demoted">): string | undefined {
-  const overflow = demoted?.length
-    ? `Core was full: ${counted(demoted.length, "entry is", "entries are")} now among the other memories.`
-    : undefined;
-  return [redactionNote(redacted), overflow].filter(Boolean).join(" ");
-}
-
 function Form({ memory, onClose }: { memory: Memory; onClose: () => void }) {
   const { text, type, core, tags = [], label = "", priority = 0 } = memory;
   const [before] = useState({ text, type, core, label, priority: String(priority), tags: tags.join(", ") });
@@ -41,15 +32,10 @@ function Form({ memory, onClose }: { memory: Memory; onClose: () => void }) {
 
   // Only what was edited is sent, so that what a client changed meanwhile stays.
   const edited = (Object.keys(draft) as (keyof typeof draft)[]).filter((key) => draft[key] !== before[key]);
-  const pick = (all: Schemas["UpdateRequest"]) => Object.fromEntries(edited.map((key) => [key, all[key]]));
-  async function save() {
+  function save() {
     const newTags = draft.tags.split(",").map((tag) => tag.trim().replace(/^#/, ""));
-    const done = await update(memory.id, pick({ ...draft, priority: Number(draft.priority), tags: newTags }));
-    const undo = () => update(memory.id, pick({ text, type, core, label, priority, tags }));
-    await act(
-      async () => done,
-      () => ({ message: "Memory saved", detail: effectsOf(done), undo }),
-    );
+    const all = { ...draft, priority: Number(draft.priority), tags: newTags };
+    return update(memory.id, Object.fromEntries(edited.map((key) => [key, all[key]])));
   }
 
   return (
@@ -58,6 +44,7 @@ function Form({ memory, onClose }: { memory: Memory; onClose: () => void }) {
       action="Save"
       disabled={!edited.length || !draft.text.trim()}
       onSubmit={save}
+      tell={(done) => tellOfSaved("Memory saved", done)}
       onClose={onClose}
     >
       <TextArea label="Text" rows={Math.min(14, 4 + Math.floor(text.length / 120))} {...field("text")} />

@@ -23,10 +23,7 @@ const unlink = (query: Ends) => result(api.DELETE("/v1/links", { params: { query
 export function Links({ memory }: { memory: Memory }) {
   const { data: graph, error } = useNeighbours(memory.id);
   const remove = ({ from, to, type }: Ends) =>
-    act(
-      () => unlink({ from: memory.id, to: from === memory.id ? to : from, type }),
-      () => ({ message: "Link removed", undo: () => link({ from, to, type }) }),
-    );
+    act(() => unlink({ from: memory.id, to: from === memory.id ? to : from, type }));
   const add = byHand.map((type) => ({
     title: `${wordings[type]?.[0]}…`,
     run: () => openDialog((close) => <LinkDialog memory={memory} type={type} onClose={close} />),
@@ -79,18 +76,11 @@ function LinkDialog({ memory, type, onClose }: { memory: Memory; type: string; o
   });
   const options = (data?.entries ?? [])
     .filter((entry) => entry.id !== memory.id)
-    .map((entry) => {
-      const ends = { from: memory.id, to: entry.id, type };
-      return {
-        title: entry.text,
-        icon: iconOf(entry),
-        run: () =>
-          act(
-            () => link(ends),
-            () => ({ message: "Linked", undo: () => unlink(ends) }),
-          ),
-      };
-    });
+    .map((entry) => ({
+      title: entry.text,
+      icon: iconOf(entry),
+      run: () => act(() => link({ from: memory.id, to: entry.id, type })),
+    }));
   return (
     <Picker
       label={`${wordings[type]?.[0]} which memory?`}

@@ -118,13 +118,10 @@ export function MemoryAside({ memory }: { memory: Memory }) {
 
 function Strength({ memory }: { memory: Memory }) {
   const tell = (useful: boolean) => () =>
-    act(
-      () => result(api.POST("/v1/memories/{ref}/feedback", { ...at(memory.id), body: { useful } })),
-      () => ({
-        message: useful ? "It will fade more slowly" : "It will fade sooner",
-        detail: "A weak memory is still found.",
-      }),
-    );
+    act(() => result(api.POST("/v1/memories/{ref}/feedback", { ...at(memory.id), body: { useful } })), {
+      message: `The memory will fade ${useful ? "more slowly" : "sooner"}`,
+      detail: "A weak memory is still found.",
+    });
   return (
     <div className="strength" title="It fades while it is not used, and each recall renews it">
       <Meter label="Strength" value={memory.strength} />

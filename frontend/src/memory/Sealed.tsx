@@ -21,7 +21,7 @@ export function Sealed({ id }: { id: string }) {
   const unseal = () =>
     act(
       () => setAccess(id, { sealed: false }),
-      (done) => ({ message: "Unsealed", detail: alsoChanged(done), undo: () => setAccess(id, { sealed: true }) }),
+      (done) => ({ message: "Unsealed", detail: alsoChanged(done) }),
     );
   return (
     <div className="stack">

@@ -5,6 +5,7 @@ import { useActorName } from "../items/useActorName";
 import { briefTime, capitalised, counted, fullTime } from "../lib/format";
 import { Button } from "../ui/Button";
 import { Diff } from "../ui/Diff";
+import { tellOfSaved } from "./effects";
 import { Part } from "./Part";
 import { type Memory, update } from "./queries";
 
@@ -21,7 +22,7 @@ export function Versions({ memory }: { memory: Memory }) {
   const revert = (text: string) =>
     act(
       () => update(memory.id, { text }),
-      () => ({ message: "Earlier wording restored", undo: () => update(memory.id, { text: memory.text }) }),
+      (done) => tellOfSaved("Earlier wording restored", done),
     );
 
   return (

@@ -6,7 +6,7 @@ import { openErase } from "../erase/EraseDialog";
 import type { Command } from "../frame/commands";
 import { openDialog } from "../frame/dialogs";
 import type { Entry } from "../items/item";
-import { capitalised, count, counted } from "../lib/format";
+import { capitalised, count, counted, quoted, sentences } from "../lib/format";
 import { copyText } from "../lib/native";
 import { Button, IconButton } from "../ui/Button";
 import { Menu } from "../ui/Menu";
@@ -18,83 +18,61 @@ type Target = Pick<Entry, "id" | "kind" | "block" | "state" | "pinned" | "tags" 
 type Change = Omit<Schemas["BulkRequest"], "ids">;
 export type Actions = ReturnType<typeof useActions>;
 
-const effects: Record<Change["action"], [done: string, opposite: Change["action"]]> = {
-  move: ["moved", "move"],
-  tag: ["tagged", "untag"],
-  untag: ["untagged", "tag"],
-  pin: ["pinned", "unpin"],
-  unpin: ["unpinned", "pin"],
-  forget: ["forgotten", "restore"],
-  restore: ["restored", "forget"],
+const pastTense: Record<Change["action"], string> = {
+  move: "moved",
+  tag: "tagged",
+  untag: "untagged",
+  pin: "pinned",
+  unpin: "unpinned",
+  forget: "forgotten",
+  restore: "restored",
 };
 
-const quotedLength = 120;
-
-const bulk = (body: Schemas["BulkRequest"]) => result(api.POST("/v1/bulk", { body }));
-
-function outcomeOf(targets: Target[], change: Change, { changed, duplicates }: Schemas["BulkOutcome"]) {
-  const [done, opposite] = effects[change.action];
-  const n = Object.values(changed).flat().length;
+function outcomeOf(targets: Pick<Target, "kind" | "work">[], { action, block }: Change, done: Schemas["BulkOutcome"]) {
+  const n = Object.values(done.changed).flat().length;
   const kinds = new Set(targets.map((target) => target.kind));
-  const [one, many] =
-    !kinds.has("message") || opposite !== "restore" ? ["memory", "memories"] : [kinds.size > 1 ? "item" : "message"];
+  const takesMessages = kinds.has("message") && action === "forget";
+  const [one, many] = takesMessages ? [kinds.size > 1 ? "item" : "message"] : ["memory", "memories"];
   const single = targets.every((target) => target.work) ? "work" : one;
   const what = n === 0 ? "Nothing" : n === 1 ? capitalised(single) : counted(n, one, many);
-  const undo = async () => {
-    for (const [block, ids] of Object.entries(changed)) await bulk({ ...change, action: opposite, block, ids });
-  };
-  // Forgetting is not the way back for what was superseded or archived.
-  const reversible = change.action !== "restore" || targets.every((target) => target.state === "forgotten");
-  const hidden = change.action === "forget" ? `No AI tool can recall ${n === 1 ? "it" : "them"} now.` : undefined;
+  const [echoes, back] = [tellOfEchoes(done.echoes ?? []), offerBack(done.replaced ?? [])];
+  const duplicates = done.duplicates && `${counted(done.duplicates, "duplicate")} left out.`;
+  const hidden = action === "forget" ? `No AI tool can recall ${n === 1 ? "it" : "them"} now.` : undefined;
   return {
-    message: `${what} ${done}${change.block ? ` to ${change.block}` : ""}`,
-    detail: duplicates ? `${counted(duplicates, "duplicate")} left out.` : hidden,
-    undo: n > 0 && reversible ? undo : undefined,
+    message: `${what} ${pastTense[action]}${block ? ` to ${block}` : ""}`,
+    detail: sentences(duplicates, echoes?.detail, back?.detail) || hidden,
+    offer: back?.offer ?? echoes?.offer,
   };
+}
+
+function change(targets: Pick<Target, "id" | "kind" | "work">[], wanted: Change): Promise<boolean> {
+  const body = { ...wanted, ids: targets.map((target) => target.id) };
+  return act(
+    () => result(api.POST("/v1/bulk", { body })),
+    (done) => outcomeOf(targets, wanted, done),
+  );
 }
 
 /** What a toast says of the memories that forgotten ones had replaced. */
 function offerBack(replaced: Schemas["Named"][]) {
-  const [first] = replaced;
+  const [first, second] = replaced;
   if (!first) return undefined;
-  const one = replaced.length === 1;
-  const quoted = `“${first.text.length > quotedLength ? `${first.text.slice(0, quotedLength)}…` : first.text}”`;
-  const restore = () =>
-    act(
-      () => bulk({ action: "restore", ids: replaced.map((old) => old.id) }),
-      ({ duplicates }) => ({
-        message: `${one && !duplicates ? "Memory" : counted(replaced.length - duplicates, "memory", "memories")} restored`,
-        detail: duplicates ? `${counted(duplicates, "duplicate")} left out.` : undefined,
-      }),
-    );
+  const old = replaced.map(({ id }) => ({ id, kind: "memory" as const }));
+  const example = quoted(first.text);
   return {
-    detail: one ? `It had replaced ${quoted}.` : `${count(replaced.length)} had been replaced, such as ${quoted}.`,
-    offer: { label: one ? "Restore the old one" : "Restore the old ones", run: restore },
+    detail: second ? `${count(old.length)} had been replaced, such as ${example}.` : `It had replaced ${example}.`,
+    offer: { label: `Restore the old ${second ? "ones" : "one"}`, run: () => change(old, { action: "restore" }) },
   };
 }
 
-/** What can be done to one entry or to many, as commands. Each can be undone. */
+/** What can be done to one entry or to many, as commands. */
 export function useActions(targets: Target[], onChanged?: () => void) {
   const busy = useRef(false);
-  async function apply(change: Change) {
+  async function apply(wanted: Change) {
     // Until the list has reloaded, a second press would be about the same entries.
     if (busy.current) return;
     busy.current = true;
-    const ids = targets.map((target) => target.id);
-    if (
-      await act(
-        () => bulk({ ...change, ids }),
-        (done) => {
-          const [echoes, back] = [tellOfEchoes(done.echoes ?? []), offerBack(done.replaced ?? [])];
-          const outcome = outcomeOf(targets, change, done);
-          const detail = [done.duplicates > 0 && outcome.detail, echoes?.detail, back?.detail]
-            .filter(Boolean)
-            .join(" ");
-          return { ...outcome, ...echoes, ...back, detail: detail || outcome.detail };
-        },
-      )
-    )
-      onChanged?.();
+    if (await change(targets, wanted)) onChanged?.();
     busy.current = false;
   }
 
@@ -146,11 +124,7 @@ export function useActions(targets: Target[], onChanged?: () => void) {
         title: "Copy the text",
         icon: Copy,
         keys: "c",
-        run: () =>
-          act(
-            () => copy(only.id),
-            () => ({ message: "Copied" }),
-          ),
+        run: () => act(() => copy(only.id), { message: "Copied" }),
       }),
     restore: offer(
       targets.some((target) => target.state !== "current"),

@@ -17,7 +17,6 @@ const builtIn: Record<string, Shortcut[]> = {
     ["Select all", "mod+a"],
     ["Select none", "escape"],
   ],
-  Actions: [["Undo", "mod+z"]],
 };
 
 function sections(): [string, Shortcut[]][] {

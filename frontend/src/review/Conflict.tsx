@@ -18,21 +18,15 @@ type Dispute = Schemas["Dispute"];
 const settle = ({ id: ref }: Dispute, body: Schemas["SettleRequest"]) =>
   result(api.POST("/v1/conflicts/{ref}/settle", { ...at(ref), body }));
 
-const settled = ({ earlier, later, reason }: Dispute, message: string, detail: string) => ({
-  message,
-  detail,
-  undo: () => result(api.POST("/v1/review/reopen", { body: { earlier: earlier.id, later: later.id, reason } })),
-});
-
 /** The first conflict on the screen takes the keys, so that a queue is worked through without the mouse. */
 export function Conflict({ conflict, first }: { conflict: Dispute; first: boolean }) {
   const actorName = useActorName();
   const { earlier, later } = conflict;
   const keep = (id: string, which: string) => () =>
-    act(
-      () => settle(conflict, { keep: id }),
-      () => settled(conflict, `Kept the ${which} one`, "The other is marked as replaced."),
-    );
+    act(() => settle(conflict, { keep: id }), {
+      message: `Kept the ${which} one`,
+      detail: "The other is marked as replaced.",
+    });
   const choices = {
     earlier: { title: "Keep the earlier", icon: ArrowLeft, keys: "1", run: keep(earlier.id, "earlier") },
     later: { title: "Keep the later", icon: ArrowRight, keys: "2", run: keep(later.id, "later") },
@@ -41,10 +35,10 @@ export function Conflict({ conflict, first }: { conflict: Dispute; first: boolea
       icon: CopyCheck,
       keys: "b",
       run: () =>
-        act(
-          () => settle(conflict, { both: true }),
-          () => settled(conflict, "Kept both", "The curator will not ask again."),
-        ),
+        act(() => settle(conflict, { both: true }), {
+          message: "Kept both",
+          detail: "The curator will not ask again.",
+        }),
     },
     merge: {
       title: "Merge…",
@@ -95,15 +89,15 @@ export function Conflict({ conflict, first }: { conflict: Dispute; first: boolea
 
 function MergeDialog({ conflict, onClose }: { conflict: Dispute; onClose: () => void }) {
   const [text, setText] = useState(conflict.later.text);
-  async function merge() {
-    await settle(conflict, { merge: text });
-    await act(
-      async () => {},
-      () => settled(conflict, "Merged", "Both are marked as replaced."),
-    );
-  }
   return (
-    <FormDialog title="Merge two memories" action="Merge" disabled={!text.trim()} onSubmit={merge} onClose={onClose}>
+    <FormDialog
+      title="Merge two memories"
+      action="Merge"
+      disabled={!text.trim()}
+      onSubmit={() => settle(conflict, { merge: text })}
+      tell={{ message: "Merged the two", detail: "Both are marked as replaced." }}
+      onClose={onClose}
+    >
       <dl className="facts selectable">
         <dt>Earlier</dt>
         <dd>{conflict.earlier.text}</dd>

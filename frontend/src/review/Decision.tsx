@@ -2,7 +2,7 @@ import { Archive, ArrowUpToLine, CalendarX, type LucideIcon, Merge, Plus, Replac
 import { act } from "../api/act";
 import { api, at, result, type Schemas } from "../api/client";
 import { href } from "../frame/router";
-import { ago } from "../lib/format";
+import { ago, quoted } from "../lib/format";
 import { Button } from "../ui/Button";
 import { Badge } from "../ui/Marks";
 
@@ -20,17 +20,12 @@ const kinds: Record<string, [icon: LucideIcon, done: string, proposed: string, o
 export function Decision({ decision }: { decision: Schemas["DecisionInfo"] }) {
   const [Icon, done, proposed, joiner] = kinds[decision.action] ?? [Scale, decision.action, decision.action];
   const target = at(decision.id);
-  const takeBack = () => result(api.POST("/v1/decisions/{ref}/undo", target));
-  const undo = () =>
-    act(takeBack, () => ({
-      message: decision.proposed ? "Proposal dismissed" : "Decision undone",
+  const takeBack = () =>
+    act(() => result(api.POST("/v1/decisions/{ref}/undo", target)), {
+      message: `${decision.proposed ? "Dismissed the proposal" : "Took back the decision"} about ${quoted(decision.text)}`,
       detail: "The curator will not make it again.",
-    }));
-  const accept = () =>
-    act(
-      () => result(api.POST("/v1/decisions/{ref}/accept", target)),
-      () => ({ message: "Proposal accepted", undo: takeBack }),
-    );
+    });
+  const accept = () => act(() => result(api.POST("/v1/decisions/{ref}/accept", target)));
 
   return (
     <li className="decision">
@@ -60,7 +55,7 @@ export function Decision({ decision }: { decision: Schemas["DecisionInfo"] }) {
       {decision.undone_at ? (
         <Badge>Undone</Badge>
       ) : (
-        <Button size="small" variant="quiet" onClick={undo}>
+        <Button size="small" variant="quiet" onClick={takeBack}>
           {decision.proposed ? "Dismiss" : "Undo"}
         </Button>
       )}

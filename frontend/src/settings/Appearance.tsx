@@ -1,7 +1,6 @@
 import { Monitor, Moon, Sun } from "lucide-react";
 import { useLayoutEffect } from "react";
-import { act } from "../api/act";
-import { putSetting, useSettings } from "../api/settings";
+import { changeSetting, useSettings } from "../api/settings";
 import { useCommands } from "../frame/commands";
 
 export const themes = [
@@ -36,7 +35,7 @@ export function Appearance() {
         value !== chosen && {
           title: `Use the ${value} theme`,
           icon,
-          run: () => act(() => putSetting("appearance", value)),
+          run: () => changeSetting("Appearance", "appearance", value),
         },
     ),
   );

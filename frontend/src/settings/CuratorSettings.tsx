@@ -1,7 +1,7 @@
 import { act } from "../api/act";
 import type { Schemas } from "../api/client";
 import { useStatus } from "../api/queries";
-import { putSetting, useSettings } from "../api/settings";
+import { changeSetting, useSettings } from "../api/settings";
 import { useOpenBlocks } from "../clients/clients";
 import { counted } from "../lib/format";
 import { Button } from "../ui/Button";
@@ -118,7 +118,7 @@ export function EndpointSettings() {
             <Switch
               label={`Use it for ${name}`}
               checked={endpoint}
-              onChange={(on) => act(() => putSetting("endpoint", on, id))}
+              onChange={(on) => changeSetting(`Use it for ${name}`, "endpoint", on, id)}
             />
           </Row>
         ))}

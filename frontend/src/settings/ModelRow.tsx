@@ -1,10 +1,9 @@
 import { Check, Download, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { act } from "../api/act";
-import { openDialog } from "../frame/dialogs";
+import { ask } from "../frame/ask";
 import { size } from "../lib/format";
 import { Button, IconButton } from "../ui/Button";
-import { FormDialog } from "../ui/FormDialog";
 import { Badge } from "../ui/Marks";
 import { Row } from "../ui/Page";
 import { adopt, cancelPull, type Model, removeModel } from "./models";
@@ -91,18 +90,12 @@ function Action({ model, reread }: Pick<Props, "model" | "reread">) {
 }
 
 function confirmRemoval(model: Model) {
-  openDialog((close) => (
-    <FormDialog
-      title={`Remove ${model.title}?`}
-      action="Remove"
-      danger
-      onSubmit={() => removeModel(model)}
-      onClose={close}
-    >
-      <p>
-        It frees {size(model.kept_bytes ?? model.disk_bytes)}. Getting it again is a download of{" "}
-        {size(model.download_bytes)}.
-      </p>
-    </FormDialog>
-  ));
+  const [frees, costs] = [size(model.kept_bytes ?? model.disk_bytes), size(model.download_bytes)];
+  ask({
+    title: `Remove ${model.title}?`,
+    text: `It frees ${frees}. Getting it again is a download of ${costs}.`,
+    action: "Remove",
+    danger: true,
+    onSubmit: () => removeModel(model),
+  });
 }

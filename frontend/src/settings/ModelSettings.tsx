@@ -1,7 +1,6 @@
 import { useState } from "react";
-import { act } from "../api/act";
 import { useStatus } from "../api/queries";
-import { putSetting, useSettings } from "../api/settings";
+import { changeSetting, useSettings } from "../api/settings";
 import { progressOf } from "../service/progress";
 import { Button } from "../ui/Button";
 import { Switch } from "../ui/Field";
@@ -105,7 +104,7 @@ function WordsOnly() {
   const title = "Search by words only";
   return (
     <Row title={title} note="No search model is fetched or loaded.">
-      <Switch label={title} checked={off} onChange={(on) => act(() => putSetting("embedder", on ? "off" : "on"))} />
+      <Switch label={title} checked={off} onChange={(on) => changeSetting(title, "embedder", on ? "off" : "on")} />
     </Row>
   );
 }

@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
-import { act } from "../api/act";
+import { act, useChange } from "../api/act";
 import { api, at, result, type Schemas } from "../api/client";
-import { useChange } from "../api/mutations";
 import { useGet } from "../api/read";
 import { href } from "../frame/router";
 import { CopyButton } from "../ui/CopyButton";

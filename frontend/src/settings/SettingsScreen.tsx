@@ -3,7 +3,7 @@ import { Box, KeyRound } from "lucide-react";
 import { act } from "../api/act";
 import { useBlockList, useStatus } from "../api/queries";
 import { reading } from "../api/read";
-import { putSetting, useSettings } from "../api/settings";
+import { changeSetting, useSettings } from "../api/settings";
 import { href, useRoute } from "../frame/router";
 import { inWindow, setStartAtLogin, startsAtLogin } from "../lib/native";
 import { openStatus } from "../service/StatusDialog";
@@ -122,7 +122,7 @@ function Redaction() {
                 label={`Personal data in ${name}`}
                 options={{ keep: "Keep", redact: "Remove", refuse: "Refuse the text" }}
                 value={personal_data}
-                onChange={(value) => act(() => putSetting("personal-data", value, id))}
+                onChange={(value) => changeSetting(`Personal data in ${name}`, "personal-data", value, id)}
               />
             </Row>
           ))}

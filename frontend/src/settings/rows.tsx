@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
-import { act } from "../api/act";
-import { useChange } from "../api/mutations";
-import { putSetting, useSettings } from "../api/settings";
+import { useChange } from "../api/act";
+import { changeSetting, putSetting, tellOfSetting, useSettings } from "../api/settings";
+import { ask } from "../frame/ask";
 import { Choice } from "../ui/Choice";
 import { FormError } from "../ui/Dialog";
 import { Select, Switch, TextField } from "../ui/Field";
@@ -16,12 +16,13 @@ interface Props {
   note?: ReactNode;
 }
 
-function useSetting(name: string) {
-  return [useSettings().data?.[name] ?? "", (value: string | boolean) => act(() => putSetting(name, value))] as const;
+function useSetting(name: string, title: string) {
+  const value = useSettings().data?.[name] ?? "";
+  return [value, (to: string | boolean) => changeSetting(title, name, to)] as const;
 }
 
 export function SwitchRow({ name, title, note }: Props) {
-  const [value, set] = useSetting(name);
+  const [value, set] = useSetting(name, title);
   return (
     <Row title={title} note={note}>
       <Switch label={title} checked={value === "true"} onChange={set} />
@@ -41,7 +42,7 @@ export function PauseCapture() {
 type OptionProps = Props & { options: Options<string> };
 
 export function ChoiceRow({ name, title, note, options }: OptionProps) {
-  const [value, set] = useSetting(name);
+  const [value, set] = useSetting(name, title);
   return (
     <Row title={title} note={note}>
       <Choice label={title} options={options} value={value} onChange={set} />
@@ -49,9 +50,16 @@ export function ChoiceRow({ name, title, note, options }: OptionProps) {
   );
 }
 
+/** `ifLowered` warns of what a smaller number destroys, which Undo would not bring back. */
+type SelectProps = OptionProps & { ifLowered?: string };
+
 /** A value that was set in the terminal, and is not among the options, is shown as it is. */
-export function SelectRow({ name, title, note, options }: OptionProps) {
-  const [value, set] = useSetting(name);
+export function SelectRow({ name, title, note, options, ifLowered }: SelectProps) {
+  const [value, set] = useSetting(name, title);
+  const choose = (to: string) =>
+    ifLowered && Number(to) < Number(value)
+      ? ask({ title: "Keep fewer?", text: ifLowered, action: "Keep fewer", danger: true, onSubmit: () => set(to) })
+      : set(to);
   const listed = listOf(options).some(([option]) => option === value);
   return (
     <Row title={title} note={note}>
@@ -60,7 +68,7 @@ export function SelectRow({ name, title, note, options }: OptionProps) {
         label={title}
         options={listed ? options : [...listOf(options), [value, value]]}
         value={value}
-        onChange={set}
+        onChange={choose}
       />
     </Row>
   );
@@ -89,8 +97,8 @@ export function useDraft<Done>(stored: string, change: ReturnType<typeof useChan
 }
 
 export function TextRow({ name, title, note, placeholder, numeric, secret }: TextProps) {
-  const [stored] = useSetting(name);
-  const change = useChange((value: string) => putSetting(name, value));
+  const [stored] = useSetting(name, title);
+  const change = useChange((value: string) => putSetting(name, value), tellOfSetting(title));
   const draft = useDraft(stored, change);
   return (
     <Row title={title} note={change.error ? <FormError error={change.error} /> : note}>

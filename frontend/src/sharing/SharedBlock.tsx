@@ -4,6 +4,7 @@ import { act } from "../api/act";
 import { api, at, result, type Schemas } from "../api/client";
 import { href } from "../frame/router";
 import { ago, capitalised, counted, fullDate } from "../lib/format";
+import { tellOfSaved } from "../memory/effects";
 import { Button } from "../ui/Button";
 import { Badge, Caution } from "../ui/Marks";
 import { Menu } from "../ui/Menu";
@@ -129,9 +130,7 @@ function Offer({ offer: { id, text, author } }: { offer: Schemas["CoreOffer"] })
   const answer = (accept: boolean) =>
     act(
       () => result(api.POST("/v1/sharing/offers/{ref}", { ...at(id), body: { accept, text } })),
-      ({ core }) => ({
-        message: core ? "Added to core" : `${accept ? "Core is full. " : ""}It stays an ordinary memory`,
-      }),
+      (done) => tellOfSaved(done.core ? "Added to core" : "It stays an ordinary memory", done),
     );
   return (
     <Row

@@ -1,8 +1,7 @@
 import { useState } from "react";
-import { act } from "../api/act";
 import { ApiError, api, result, type Schemas } from "../api/client";
 import { askMachine } from "../api/machine";
-import { openDialog } from "../frame/dialogs";
+import { ask } from "../frame/ask";
 import { href, navigate } from "../frame/router";
 import { fullTime } from "../lib/format";
 import { chooseFiles, chooseFolder, inWindow } from "../lib/native";
@@ -14,19 +13,8 @@ import type { Snapshot } from "./queries";
 
 const restore = (body: Schemas["RestoreRequest"]) => result(api.POST("/v1/snapshots/restore", { body }));
 
-/** Says what a restore did, and offers to undo it. */
-function announce({ snapshot, safety, notes }: Schemas["SnapshotRestored"]) {
-  toast({
-    message: `Restored the snapshot of ${fullTime(snapshot.taken)}`,
-    detail: notes.join(" ") || undefined,
-    undo:
-      safety &&
-      (() =>
-        act(
-          () => restore({ snapshot: safety.id }),
-          () => ({ message: "Undone" }),
-        )),
-  });
+function announce({ snapshot, notes }: Schemas["SnapshotRestored"]) {
+  toast({ message: `Restored the snapshot of ${fullTime(snapshot.taken)}`, detail: notes.join(" ") });
 }
 
 export function ConfirmRestore({ snapshot, onClose }: { snapshot: Snapshot; onClose: () => void }) {
@@ -38,7 +26,7 @@ export function ConfirmRestore({ snapshot, onClose }: { snapshot: Snapshot; onCl
     <FormDialog title="Restore this snapshot?" action="Restore" onSubmit={submit} onClose={onClose}>
       <p>
         Your Blocks, memories and conversations go back to how they were on {fullTime(snapshot.taken)}. A snapshot of
-        the present is taken first, so you can return to it.
+        the present is taken first, and restoring that is the way back.
       </p>
       <p className="soft">
         What you have erased stays erased, and what you have restricted stays restricted. Your settings, your passphrase
@@ -90,10 +78,12 @@ export function RestoreDamaged({ error, onRestored }: { error: Error; onRestored
     announce(await askMachine("POST", "restore"));
     onRestored();
   };
-  const confirm = (close: () => void) => (
-    <FormDialog title="Restore the latest snapshot?" action="Restore" onSubmit={submit} onClose={close}>
-      <p>The damaged vault is set aside in Cairn's folder. What was stored after the snapshot stays behind in it.</p>
-    </FormDialog>
-  );
-  return <Button onClick={() => openDialog(confirm)}>Restore the latest snapshot</Button>;
+  const confirm = () =>
+    ask({
+      title: "Restore the latest snapshot?",
+      text: "The damaged vault is set aside in Cairn's folder. What was stored after the snapshot stays behind in it.",
+      action: "Restore",
+      onSubmit: submit,
+    });
+  return <Button onClick={confirm}>Restore the latest snapshot</Button>;
 }

@@ -1,7 +1,7 @@
 import { useState } from "react";
-import { act } from "../api/act";
 import { api, result, type Schemas } from "../api/client";
 import { useSettings } from "../api/settings";
+import { ask } from "../frame/ask";
 import { openDialog } from "../frame/dialogs";
 import { fullTime } from "../lib/format";
 import { SelectRow } from "../settings/rows";
@@ -14,6 +14,16 @@ import { Row, Section } from "../ui/Page";
 type Overview = Schemas["SnapshotOverview"];
 
 const setFolder = (folder: string) => result(api.PUT("/v1/snapshots/folder", { body: { folder } }));
+
+const surplusGoes = "The scheduled snapshots beyond that are deleted, and Undo cannot bring them back.";
+
+const askToTurnOff = () =>
+  ask({
+    title: "Stop copying snapshots?",
+    text: "New snapshots will be on this disk only. The copies that the second folder has stay there.",
+    action: "Stop copying",
+    onSubmit: () => setFolder("off"),
+  });
 
 function nextNote({ next }: Overview, every?: string) {
   if (every === "off") return "Only when you take one, and before a restore.";
@@ -35,11 +45,13 @@ export function Schedule({ all }: { all: Overview }) {
         <SelectRow
           name="snapshot-keep"
           title="Keep the newest"
+          ifLowered={surplusGoes}
           options={["3", "7", "14", "30"].map((n): [string, string] => [n, n])}
         />
         <SelectRow
           name="snapshot-weeks"
           title="Then one a week for"
+          ifLowered={surplusGoes}
           options={[["0", "No weeks"], ...["4", "12", "52"].map((n): [string, string] => [n, `${n} weeks`])]}
         />
         <SecondFolder all={all} chosen={settings?.["snapshot-folder"]} />
@@ -63,7 +75,7 @@ function SecondFolder({ all, chosen }: { all: Overview; chosen?: string }) {
       {!connected && <Badge tone="warning">Not connected</Badge>}
       {chosen && connected && copied && !all.off_disk && <Badge tone="warning">On this disk</Badge>}
       {chosen && (
-        <Button variant="quiet" onClick={() => act(() => setFolder("off"))}>
+        <Button variant="quiet" onClick={askToTurnOff}>
           Turn off
         </Button>
       )}

@@ -1,10 +1,10 @@
 import { ArchiveRestore, ShieldCheck, Trash2 } from "lucide-react";
 import { act } from "../api/act";
 import { api, at, result, type Schemas } from "../api/client";
+import { ask } from "../frame/ask";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
 import { counted, fullTime, size } from "../lib/format";
-import { FormDialog } from "../ui/FormDialog";
 import { Badge } from "../ui/Marks";
 import { Menu } from "../ui/Menu";
 import { Row } from "../ui/Page";
@@ -27,17 +27,14 @@ export function SnapshotRow({ snapshot, all }: { snapshot: Snapshot; all: Schema
       },
       ({ records }) => ({ message: "The snapshot is undamaged", detail: `Checked ${counted(records, "record")}.` }),
     );
-  const remove = (close: () => void) => (
-    <FormDialog
-      danger
-      title="Delete this snapshot?"
-      action="Delete"
-      onSubmit={() => result(api.DELETE("/v1/snapshots/{ref}", at(id)))}
-      onClose={close}
-    >
-      <p>The snapshot of {fullTime(taken)} goes from every folder that is connected. This cannot be undone.</p>
-    </FormDialog>
-  );
+  const remove = () =>
+    ask({
+      title: "Delete this snapshot?",
+      text: `The snapshot of ${fullTime(taken)} goes from every folder that is connected. This cannot be undone.`,
+      action: "Delete",
+      danger: true,
+      onSubmit: () => result(api.DELETE("/v1/snapshots/{ref}", at(id))),
+    });
   const facts = [reasons[reason], elsewhere && "On another computer", size(bytes), placeOf(snapshot, all)];
   return (
     <Row title={fullTime(taken)} note={facts.filter(Boolean).join(" · ")}>
@@ -55,7 +52,7 @@ export function SnapshotRow({ snapshot, all }: { snapshot: Snapshot; all: Schema
           },
           { title: "Verify", icon: ShieldCheck, run: verify },
           "-",
-          { title: "Delete", icon: Trash2, danger: true, run: () => openDialog(remove) },
+          { title: "Delete", icon: Trash2, danger: true, run: remove },
         ]}
       />
     </Row>

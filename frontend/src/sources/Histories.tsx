@@ -50,10 +50,9 @@ export function Histories() {
   const follow = (source: Source, following: boolean) =>
     act(
       () => setFollowing(source, following),
-      () =>
-        following
-          ? { message: `Following ${source.title}`, detail: "It is read in the background." }
-          : { message: `No longer following ${source.title}`, detail: "What was read stays." },
+      following
+        ? { message: `Following ${source.title}`, detail: "It is read in the background." }
+        : { message: `No longer following ${source.title}`, detail: "What was read stays." },
     );
   return (
     <Section

@@ -2,12 +2,10 @@ import { FileText, RefreshCw } from "lucide-react";
 import { useState } from "react";
 import { api, at, result, type Schemas } from "../api/client";
 import { useClientTitle } from "../clients/clients";
-import { openDialog } from "../frame/dialogs";
-import { ago, counted } from "../lib/format";
+import { ask } from "../frame/ask";
+import { ago, counted, sentences } from "../lib/format";
 import { Button } from "../ui/Button";
-import { FormDialog } from "../ui/FormDialog";
 import { Row, Section } from "../ui/Page";
-import { toast } from "../ui/Toasts";
 import { amountsOf } from "./ImportRow";
 import { dismissImport, imports, useIngests } from "./imports";
 import { useHomePaths } from "./rules";
@@ -46,7 +44,7 @@ export function PastIngests() {
             <Button
               variant="quiet"
               aria-label={`Remove ${titleOf(run)}`}
-              onClick={() => openDialog((close) => <RemoveDialog run={run} title={titleOf(run)} onClose={close} />)}
+              onClick={() => askToRemove(run, titleOf(run))}
             >
               Remove…
             </Button>
@@ -57,21 +55,25 @@ export function PastIngests() {
   );
 }
 
-function RemoveDialog({ run, title, onClose }: { run: Ingest; title: string; onClose: () => void }) {
-  const remove = async () => {
-    const done = await result(api.DELETE("/v1/ingests/{ref}", at(run.id)));
-    for (const job of imports.get()) if (job.result?.ingest === run.id) dismissImport(job);
-    toast({
+function askToRemove(run: Ingest, title: string) {
+  ask({
+    title: "Remove what was brought in?",
+    text: sentences(
+      `${title} brought ${amountsOf(run)}.`,
+      "They are removed wherever they are now, with what the curator learnt from them. This cannot be undone.",
+      run.automatic && "A followed history is no longer followed.",
+      "The original is not touched.",
+    ),
+    action: "Remove",
+    danger: true,
+    async onSubmit() {
+      const done = await result(api.DELETE("/v1/ingests/{ref}", at(run.id)));
+      for (const job of imports.get()) if (job.result?.ingest === run.id) dismissImport(job);
+      return done;
+    },
+    tell: (done) => ({
       message: `Removed ${amountsOf(done) || "nothing"}`,
       detail: done.kept ? `Kept ${counted(done.kept, "memory", "memories")} that you have changed since.` : undefined,
-    });
-  };
-  return (
-    <FormDialog title="Remove what was brought in?" action="Remove" danger onSubmit={remove} onClose={onClose}>
-      <p className="sources-confirm">
-        <strong>{title}</strong> brought {amountsOf(run)}. They are removed wherever they are now, with what the curator
-        learnt from them. {run.automatic && "A followed history is no longer followed. "}The original is not touched.
-      </p>
-    </FormDialog>
-  );
+    }),
+  });
 }

@@ -9,13 +9,13 @@ import { Button } from "../ui/Button";
 import { Select } from "../ui/Field";
 import { FolderField } from "../ui/FolderField";
 import { FormDialog } from "../ui/FormDialog";
+import { Caution } from "../ui/Marks";
 import { Section } from "../ui/Page";
 import { Loaded } from "../ui/Placeholder";
-import { toast } from "../ui/Toasts";
 import { ProjectRow, usePlaces } from "./ProjectRow";
 import { RepositoriesRow } from "./RepositoriesRow";
-import { excluded, placeOf, placeProject, type Rule, useHomePaths, useRules } from "./rules";
-import { describeRule, usePlaceProject } from "./usePlaceProject";
+import { excluded, type Placed, placeOf, placeProject, type Rule, useHomePaths, useRules } from "./rules";
+import { describeRule, usePlaceProject, useRuleWarning } from "./usePlaceProject";
 
 const openNewRule = () => openDialog((close) => <NewRuleDialog onClose={close} />);
 
@@ -77,14 +77,22 @@ function NewRuleDialog({ onClose }: { onClose: () => void }) {
   const { expand } = useHomePaths();
   const [folder, setFolder] = useState("");
   const [place, setPlace] = useState(places[0]?.[0] ?? excluded);
-  const add = async () => {
-    const set = await placeProject(expand(folder.trim()), place);
-    const said = describeRule(set?.project ?? folder, place, set);
-    const mistyped = set?.missing && !set.waiting;
-    toast(mistyped ? { ...said, detail: "There is no such folder on this computer, so check how it is spelt." } : said);
+  const path = expand(folder.trim());
+  const warning = useRuleWarning()(path, place);
+  const tell = (set: Placed) => {
+    const said = describeRule(path, place, set);
+    const mistyped = "project" in set && set.missing && !set.waiting;
+    return mistyped ? { ...said, detail: "There is no such folder on this computer, so check how it is spelt." } : said;
   };
   return (
-    <FormDialog title="Add a project rule" action="Add" disabled={!folder.trim()} onSubmit={add} onClose={onClose}>
+    <FormDialog
+      title="Add a project rule"
+      action="Add"
+      disabled={!folder.trim()}
+      onSubmit={() => placeProject(path, place)}
+      tell={tell}
+      onClose={onClose}
+    >
       <FolderField
         asks="Choose a project"
         placeholder="~/code/acme"
@@ -103,6 +111,7 @@ function NewRuleDialog({ onClose }: { onClose: () => void }) {
         value={place}
         onChange={setPlace}
       />
+      {warning && <Caution>{warning}</Caution>}
     </FormDialog>
   );
 }

@@ -1,8 +1,10 @@
 import { FolderGit2 } from "lucide-react";
 import { act } from "../api/act";
 import { useKnownTools } from "../api/machine";
+import { warnOfRedaction } from "../blocks/redaction";
 import { grantOn, useClients, useOpenBlocks, vendorNotice } from "../clients/clients";
-import { movedCount, returnToInbox } from "../inbox/inbox";
+import { movedCount } from "../inbox/inbox";
+import { sentences } from "../lib/format";
 import { Button } from "../ui/Button";
 import { Select } from "../ui/Field";
 import { Row } from "../ui/Page";
@@ -21,30 +23,24 @@ export function RepositoriesRow() {
   );
   const names = shutOut.map((tool) => tool.title).join(", ");
 
-  const change = (to: string) =>
+  const keepIn = (to: string) =>
     act(
       () => keepRepositories(to),
-      (sorted) => {
-        const moved = sorted ? movedCount(sorted) : 0;
-        const undo = async () => {
-          await keepRepositories(block);
-          if (sorted && moved) await returnToInbox(sorted);
-        };
+      (done) => {
+        const moved = "moved" in done && movedCount(done);
         return {
           message: to ? `Repositories go to ${to}` : "Repositories wait in the inbox",
-          detail: [moved && `Moved ${moved} from the inbox.`, block && `What is in ${block} stays there.`]
-            .filter(Boolean)
-            .join(" "),
-          // Undo would leave a new Block behind.
-          undo: !to || blocks.some(({ name }) => name === to) ? undo : undefined,
+          detail: sentences(moved && `Moved ${moved} from the inbox.`, block && `What is in ${block} stays there.`),
         };
       },
     );
-  const grant = () =>
-    act(
-      () => keepRepositories(block, shutOut),
-      () => ({ message: `${names} can use ${block}`, detail: vendorNotice() }),
+  const change = (to: string) =>
+    warnOfRedaction(
+      blocks.filter(({ name }) => name === to),
+      () => keepIn(to),
     );
+  const grant = () =>
+    act(() => keepRepositories(block, shutOut), { message: `${names} can use ${block}`, detail: vendorNotice() });
 
   const note = (
     <>

@@ -30,7 +30,7 @@ export function useRepositoriesPlaces(): [value: string, label: string][] {
  * have access already, are granted it.
  */
 export async function keepRepositories(block: string, tools: Tool[] = []) {
-  if (block === noRule) return void (await putSetting(key, off));
+  if (block === noRule) return putSetting(key, off);
   const clients = tools.filter((tool) => tool.codes).map((tool) => tool.id);
   return result(api.PUT("/v1/repositories/block", { body: { block, clients } }));
 }

@@ -12,14 +12,18 @@ export const placeOf = (rule?: Rule) => (rule?.excluded ? excluded : (rule?.bloc
 
 export const useRules = () => useGet("/v1/rules", {}, { select: (list) => list.rules });
 
-/** It returns what the rule moved, unless it was removed. */
-export async function placeProject(folder: string, place: string) {
-  if (place === noRule) return void (await result(api.DELETE("/v1/rules", { params: { query: { folder } } })));
+export type Placed = Schemas["RuleSet"] | Schemas["RuleList"];
+
+export function placeProject(folder: string, place: string): Promise<Placed> {
+  if (place === noRule) return result(api.DELETE("/v1/rules", { params: { query: { folder } } }));
   const body = place === excluded ? { folder, exclude: true } : { folder, block: place };
   return result(api.POST("/v1/rules", { body }));
 }
 
 export const lastName = (path: string) => path.split(/[\\/]/).filter(Boolean).at(-1) ?? path;
+
+export const isWithin = (path: string, folder: string) =>
+  path.startsWith(folder) && /^($|[\\/])/.test(path.slice(folder.length));
 
 /** Writes paths in the user's folder with ~, and reads them back. */
 export function useHomePaths() {

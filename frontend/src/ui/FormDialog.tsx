@@ -1,9 +1,9 @@
 import type { ReactNode, SyntheticEvent } from "react";
-import { useChange } from "../api/mutations";
+import { type Tell, useChange } from "../api/act";
 import { Button } from "./Button";
 import { Dialog, FormError } from "./Dialog";
 
-interface Props {
+export interface FormProps<Done> {
   title: string;
   /** The verb on its button. */
   action: string;
@@ -12,7 +12,8 @@ interface Props {
   danger?: boolean;
   disabled?: boolean;
   /** If it fails, the dialog stays open with what was typed, and says why. */
-  onSubmit: () => Promise<unknown>;
+  onSubmit: () => Promise<Done>;
+  tell?: Tell<Done>;
   onClose: () => void;
   /** It is a step of several, and does not close when it succeeds. */
   staysOpen?: boolean;
@@ -20,8 +21,9 @@ interface Props {
 }
 
 /** Asks for a few fields, or only for confirmation, and makes one change. */
-export function FormDialog({ title, action, note, danger, disabled, onSubmit, onClose, staysOpen, children }: Props) {
-  const change = useChange(onSubmit);
+export function FormDialog<Done>(props: FormProps<Done>) {
+  const { title, action, note, danger, disabled, onSubmit, tell, onClose, staysOpen, children } = props;
+  const change = useChange(onSubmit, tell);
   const blocked = disabled || change.isPending;
   const submit = (event: SyntheticEvent) => {
     event.preventDefault();

@@ -1,7 +1,6 @@
 import { X } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { hintOf } from "../api/client";
-import { useShortcut } from "../lib/shortcuts";
 import { createStore } from "../lib/store";
 import { Button, IconButton } from "./Button";
 import "./Toasts.css";
@@ -17,28 +16,22 @@ export interface Toast {
 const lifetimeMs = 15_000;
 
 const shown = createStore<Toast | undefined>(undefined);
-const undos: (() => void)[] = [];
 
-export function toast(next: Toast) {
-  if (next.undo) undos.push(next.undo);
-  shown.set(next);
-}
+export const toast = (next: Toast) => shown.set(next);
 
 const dismiss = () => shown.set(undefined);
 
-function undoLast() {
-  dismiss();
-  undos.pop()?.();
+export function failureToast(error: unknown): Toast {
+  return error instanceof Error ? { message: error.message, detail: hintOf(error) } : { message: String(error) };
 }
 
-export function failureToast(error: Error): Toast {
-  return { message: error.message, detail: hintOf(error) };
-}
-
-/** Shows the latest toast. Ctrl or Cmd with Z walks back through every undo, shown or not. */
+/** Shows the latest toast. */
 export function Toasts() {
   const latest = shown.use();
-  useShortcut("z", undoLast, { whileTyping: false });
+  const undo = () => {
+    dismiss();
+    latest?.undo?.();
+  };
 
   const region = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -57,7 +50,7 @@ export function Toasts() {
             <strong>{latest.message}</strong> <span>{latest.detail}</span>
           </p>
           {latest.offer && <Button onClick={latest.offer.run}>{latest.offer.label}</Button>}
-          {latest.undo && <Button onClick={undoLast}>Undo</Button>}
+          {latest.undo && <Button onClick={undo}>Undo</Button>}
           <IconButton icon={X} label="Dismiss" onClick={dismiss} />
         </div>
       )}

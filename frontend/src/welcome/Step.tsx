@@ -1,5 +1,5 @@
 import { createContext, type ReactNode, useContext, useEffect, useRef } from "react";
-import { useChange } from "../api/mutations";
+import { useChange } from "../api/act";
 import { useCommands } from "../frame/commands";
 import { Button } from "../ui/Button";
 import { FormError } from "../ui/Dialog";

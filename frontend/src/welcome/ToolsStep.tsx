@@ -1,7 +1,7 @@
 import { Check } from "lucide-react";
+import { useChange } from "../api/act";
 import type { Tool } from "../api/desktop";
 import { useTools } from "../api/machine";
-import { useChange } from "../api/mutations";
 import { AccessFields } from "../clients/AccessFields";
 import { hooksLabel, openConnect } from "../clients/ConnectDialog";
 import { type Access, connectTool, useGrantsHeld, useOpenBlocks, vendorNotice } from "../clients/clients";

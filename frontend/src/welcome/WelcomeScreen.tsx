@@ -27,10 +27,12 @@ const steps = [
   { title: "First question", view: AskStep },
 ];
 
+/** It returns nothing, so that no toast offers to undo the set-up's own bookkeeping. */
+const noteStage = async (stage: string) => void (await putSetting("first-run", stage));
+
 export function WelcomeScreen() {
   const [at, setAt] = useState(0);
-  const finish = async () =>
-    (await act(() => putSetting("first-run", "done"))) && navigate(href("home"), { replace: true });
+  const finish = async () => (await act(() => noteStage("done"))) && navigate(href("home"), { replace: true });
   const View = steps[at]?.view ?? Introduction;
   const last = at === steps.length - 1;
   return (
@@ -99,7 +101,7 @@ function Introduction() {
       title="One memory for all your AI tools"
       lead="Set-up takes about two minutes, and all of it can be changed later."
       action="Get started"
-      onContinue={async () => stage === "done" || putSetting("first-run", "started")}
+      onContinue={async () => stage === "done" || noteStage("started")}
     >
       <figure className="welcome-example" aria-label="An example">
         <div className="card padded">

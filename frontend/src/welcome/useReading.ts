@@ -1,6 +1,6 @@
 import { useEffect } from "react";
+import { useChange } from "../api/act";
 import { api, result } from "../api/client";
-import { useChange } from "../api/mutations";
 
 /**
  * Waits until all that the followed histories hold can be searched. It is no query: the window lets those end before it
