@@ -22,8 +22,8 @@ import "./blocks.css";
 /** What every context of the Block starts with. */
 export function CoreTab({ block }: { block: Block }) {
   const { data, error } = useGet("/v1/blocks/{ref}/core", { path: { ref: block.id } });
-  const add = () => openDialog((close) => <NewEntryDialog block={block} onClose={close} />);
-  const editSummary = () => openDialog((close) => <SummaryDialog block={block} onClose={close} />);
+  const add = () => openDialog(<NewEntryDialog block={block} />);
+  const editSummary = () => openDialog(<SummaryDialog block={block} />);
 
   return (
     <Column label="Core">
@@ -99,17 +99,13 @@ function CoreEntry({ entry }: { entry: Schemas["CoreEntry"] }) {
         {entry.text}
       </a>
       <span className="soft numeric">{count(entry.tokens)} tokens</span>
-      <IconButton
-        icon={Pencil}
-        label="Edit"
-        onClick={() => openDialog((close) => <EditDialog id={entry.id} onClose={close} />)}
-      />
+      <IconButton icon={Pencil} label="Edit" onClick={() => openDialog(<EditDialog id={entry.id} />)} />
       <IconButton icon={CircleMinus} label="Take out of core" onClick={takeOut} />
     </div>
   );
 }
 
-function NewEntryDialog({ block, onClose }: { block: Block; onClose: () => void }) {
+function NewEntryDialog({ block }: { block: Block }) {
   const [text, setText] = useState("");
   const [label, setLabel] = useState("");
   return (
@@ -119,7 +115,6 @@ function NewEntryDialog({ block, onClose }: { block: Block; onClose: () => void 
       disabled={!text.trim()}
       onSubmit={() => result(api.POST("/v1/memories", { body: { block: block.id, text, label, core: true } }))}
       tell={(done) => tellOfSaved(done.core ? "Added to core" : "It does not fit in core", done)}
-      onClose={onClose}
     >
       <TextArea
         label="Text"
@@ -133,7 +128,7 @@ function NewEntryDialog({ block, onClose }: { block: Block; onClose: () => void 
   );
 }
 
-function SummaryDialog({ block, onClose }: { block: Block; onClose: () => void }) {
+function SummaryDialog({ block }: { block: Block }) {
   const [summary, setSummary] = useState(block.summary ?? "");
   return (
     <FormDialog
@@ -142,7 +137,6 @@ function SummaryDialog({ block, onClose }: { block: Block; onClose: () => void }
       disabled={summary === (block.summary ?? "")}
       onSubmit={() => updateBlock(block, { summary })}
       tell={{ message: `Saved the summary of ${block.name}` }}
-      onClose={onClose}
     >
       <TextArea
         label="Summary"

@@ -6,10 +6,9 @@ import { href, navigate } from "../frame/router";
 import { TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 
-export const openNewBlock = () =>
-  openDialog((close) => <NewBlockDialog onCreated={(id) => navigate(href("blocks", id))} onClose={close} />);
+export const openNewBlock = () => openDialog(<NewBlockDialog onCreated={(id) => navigate(href("blocks", id))} />);
 
-export function NewBlockDialog({ onCreated, onClose }: { onCreated?: (id: string) => void; onClose: () => void }) {
+export function NewBlockDialog({ onCreated }: { onCreated?: (id: string) => void }) {
   const [name, setName] = useState("");
   const [description, setDescription] = useState("");
   const create = async () => {
@@ -19,7 +18,7 @@ export function NewBlockDialog({ onCreated, onClose }: { onCreated?: (id: string
     return created;
   };
   return (
-    <FormDialog title="New Block" action="Create Block" disabled={!name.trim()} onSubmit={create} onClose={onClose}>
+    <FormDialog title="New Block" action="Create Block" disabled={!name.trim()} onSubmit={create}>
       <p className="soft">
         A Block is one part of your life, such as work or a project. An AI tool sees only the Blocks that you grant it.
       </p>

@@ -1,6 +1,7 @@
 import { useRef, useState } from "react";
 import { chooseFiles, inWindow } from "../lib/native";
 import { Button, type ButtonProps } from "../ui/Button";
+import { Closing } from "../ui/Dialog";
 import { ImportDialog } from "./ImportDialog";
 import "./bundles.css";
 
@@ -21,7 +22,11 @@ export function ImportButton(look: ButtonProps) {
           target.value = "";
         }}
       />
-      {input && <ImportDialog input={input} onClose={() => setInput(undefined)} />}
+      {input && (
+        <Closing value={() => setInput(undefined)}>
+          <ImportDialog input={input} />
+        </Closing>
+      )}
     </>
   );
 }

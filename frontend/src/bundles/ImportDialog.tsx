@@ -18,7 +18,6 @@ const modes: Record<Mode, string> = {
 
 interface Props {
   input: File | string;
-  onClose: () => void;
 }
 
 /** Not a query, which would read the whole bundle again at each change of the vault. */
@@ -36,7 +35,7 @@ function useDryRun(input: File | string, mode: Mode, secret: string) {
   return outcome;
 }
 
-export function ImportDialog({ input, onClose }: Props) {
+export function ImportDialog({ input }: Props) {
   const [mode, setMode] = useState<Mode>("merge");
   const [secret, setSecret] = useState("");
   const [typed, setTyped] = useState("");
@@ -50,7 +49,6 @@ export function ImportDialog({ input, onClose }: Props) {
         action="Open"
         disabled={!typed || typed === secret}
         onSubmit={async () => setSecret(typed)}
-        onClose={onClose}
         staysOpen
       >
         <TextField
@@ -76,7 +74,6 @@ export function ImportDialog({ input, onClose }: Props) {
       danger={mode === "replace"}
       disabled={!preview}
       onSubmit={submit}
-      onClose={onClose}
     >
       <Choice
         label="How to import it"

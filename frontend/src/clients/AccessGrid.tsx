@@ -154,7 +154,7 @@ function RightCell({ client, title, block }: { client: Client; title: string; bl
   const term = grant && expiryNote(grant);
   const limit = grant && {
     title: grant.expired ? "Renew…" : term ? "Change the time limit…" : "Set a time limit…",
-    run: () => openDialog((close) => <ExpiryDialog client={client.name} title={title} grant={grant} onClose={close} />),
+    run: () => openDialog(<ExpiryDialog client={client.name} title={title} grant={grant} />),
   };
   const attached = client.attached.includes(block);
   return (

@@ -13,7 +13,7 @@ const another = "another";
 
 export const hooksLabel = "Add memories to each prompt, and capture conversations";
 
-export const openConnect = (id?: string) => openDialog((close) => <ConnectDialog initial={id} onClose={close} />);
+export const openConnect = (id?: string) => openDialog(<ConnectDialog initial={id} />);
 
 const likelihood = (tool: Tool) => Number(tool.installed) * (tool.configured ? 1 : 2);
 
@@ -27,7 +27,7 @@ function describeMixed(held: Grant[]) {
   return `It can write to ${written.join(", ")}, and only read the rest.`;
 }
 
-function ConnectDialog({ initial, onClose }: { initial?: string; onClose: () => void }) {
+function ConnectDialog({ initial }: { initial?: string }) {
   const tools = [...(useTools().data?.tools ?? [])].sort((a, b) => likelihood(b) - likelihood(a));
   const [picked, setPicked] = useState(initial);
   const id = picked ?? tools[0]?.id ?? another;
@@ -57,7 +57,6 @@ function ConnectDialog({ initial, onClose }: { initial?: string; onClose: () => 
           ? { message: `${client} can use ${access.blocks.join(", ")}` }
           : { message: `Connected ${tool?.title}`, detail: done.notes?.join(" ") }
       }
-      onClose={onClose}
     >
       <Select
         label="Tool"

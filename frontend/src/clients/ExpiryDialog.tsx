@@ -19,10 +19,9 @@ interface Props {
   client: string;
   title: string;
   grant: Grant;
-  onClose: () => void;
 }
 
-export function ExpiryDialog({ client, title, grant, onClose }: Props) {
+export function ExpiryDialog({ client, title, grant }: Props) {
   const { block, right, expires_at, expired } = grant;
   const [term, setTerm] = useState("168");
   const [date, setDate] = useState(spellDay(expires_at && !expired ? dayOf(expires_at) : today()));
@@ -44,7 +43,6 @@ export function ExpiryDialog({ client, title, grant, onClose }: Props) {
       disabled={term === "day" && day === undefined}
       onSubmit={() => setRight(client, block, right, chosenEnd())}
       tell={tell}
-      onClose={onClose}
     >
       <Select label="Access ends" options={terms} hint={expiryNote(grant)} value={term} onChange={setTerm} />
       {term === "day" && (

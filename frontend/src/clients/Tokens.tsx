@@ -23,10 +23,10 @@ type NewToken = Schemas["NewToken"];
 
 async function create(body: Schemas["CreateTokenRequest"]) {
   const made = await result(api.POST("/v1/tokens", { body }));
-  openDialog((close) => <ShownOnce made={made} onClose={close} />);
+  openDialog(<ShownOnce made={made} />);
 }
 
-export const openNewToken = () => openDialog((close) => <NewTokenDialog onClose={close} />);
+export const openNewToken = () => openDialog(<NewTokenDialog />);
 
 export function Tokens() {
   const tokens = useGet("/v1/tokens").data?.tokens ?? [];
@@ -93,7 +93,7 @@ function TokenRow({ token: { client, created_at } }: { token: Schemas["TokenInfo
   );
 }
 
-function NewTokenDialog({ onClose }: { onClose: () => void }) {
+function NewTokenDialog() {
   const [name, setName] = useState("");
   const [access, setAccess] = useAccess();
   const client = name.trim();
@@ -104,7 +104,6 @@ function NewTokenDialog({ onClose }: { onClose: () => void }) {
       action="Create"
       disabled={!client || !(held.length || access.blocks.length)}
       onSubmit={() => create({ client, grants: held.length ? [] : grantsOf(access) })}
-      onClose={onClose}
     >
       <TextField label="Client" placeholder="my-agent" value={name} onChange={setName} />
       {held.length ? (
@@ -117,10 +116,10 @@ function NewTokenDialog({ onClose }: { onClose: () => void }) {
   );
 }
 
-function ShownOnce({ made, onClose }: { made: NewToken; onClose: () => void }) {
+function ShownOnce({ made }: { made: NewToken }) {
   const config = JSON.stringify(made.config, null, 2);
   return (
-    <Notice title={`The token of ${made.client}`} wide onClose={onClose}>
+    <Notice title={`The token of ${made.client}`} wide>
       <p>Copy it now. Cairn does not keep it, and cannot show it again.</p>
       <Copyable text={made.token} label="Copy the token" />
       <p className="soft">Or put this in the tool's MCP configuration:</p>

@@ -35,8 +35,7 @@ export function ConversationScreen({ id }: { id: string }) {
       message: `Conversation moved to ${block}`,
       detail: "What was learnt from it went too.",
     });
-  const move = (from: string) => () =>
-    openDialog((close) => <MoveDialog from={[from]} onMove={moveTo} onClose={close} />);
+  const move = (from: string) => () => openDialog(<MoveDialog from={[from]} onMove={moveTo} />);
   const erase = () => openErase({ what: "this conversation", aim: { kind: "conversation", target: id } });
   useCommands([
     trail && {

@@ -7,7 +7,7 @@ import { openDialog } from "../frame/dialogs";
 import { href, navigate } from "../frame/router";
 import { counted } from "../lib/format";
 import { Button } from "../ui/Button";
-import { Dialog, FormError } from "../ui/Dialog";
+import { Dialog, FormError, useClose } from "../ui/Dialog";
 import { Badge, Caution } from "../ui/Marks";
 import { Loading } from "../ui/Placeholder";
 import { type Aim, amountErased } from "./erasure";
@@ -25,7 +25,7 @@ interface Props {
 
 /** Shows what would go, and erases it if the user agrees. The receipt then takes the screen's place. */
 export function openErase(props: Props) {
-  openDialog((close) => <EraseDialog {...props} onClose={close} />);
+  openDialog(<EraseDialog {...props} />);
 }
 
 const usePreview = (aim: Aim) => useAsk("/v1/erasures/preview", aim, keepLastAnswer);
@@ -34,7 +34,8 @@ function widened(aim: Aim, { aliases, also }: ReturnType<typeof chosenOf>): Aim 
   return aliases.length + also.length ? { ...aim, aliases: [...(aim.aliases ?? []), ...aliases], also } : aim;
 }
 
-function EraseDialog({ what, aim, onErased, onClose }: Props & { onClose: () => void }) {
+function EraseDialog({ what, aim, onErased }: Props) {
+  const onClose = useClose();
   const [ticks, setTicks] = useState<Ticks>({});
   const offered = usePreview(aim).data;
   const body = offered ? widened(aim, chosenOf(offered, ticks)) : aim;
@@ -49,7 +50,7 @@ function EraseDialog({ what, aim, onErased, onClose }: Props & { onClose: () => 
     onClose();
   });
   return (
-    <Dialog wide title={`Erase ${what}?`} onClose={onClose}>
+    <Dialog wide title={`Erase ${what}?`}>
       <div className="dialog-body">
         {preview.data ? (
           <Preview preview={preview.data}>

@@ -10,13 +10,12 @@ import { redactionNote, typeOptions } from "./item";
 interface Props {
   initial: Block;
   draft?: string;
-  onClose: () => void;
 }
 
 export const openNewMemory = (block: Block, draft?: string) =>
-  openDialog((close) => <NewMemoryDialog initial={block} draft={draft} onClose={close} />);
+  openDialog(<NewMemoryDialog initial={block} draft={draft} />);
 
-function NewMemoryDialog({ initial, draft = "", onClose }: Props) {
+function NewMemoryDialog({ initial, draft = "" }: Props) {
   const blocks = useBlockList().filter((block) => !block.archived_at || block.id === initial.id);
   const [text, setText] = useState(draft);
   const [block, setBlock] = useState(initial.name);
@@ -29,7 +28,6 @@ function NewMemoryDialog({ initial, draft = "", onClose }: Props) {
       disabled={!text.trim()}
       onSubmit={() => result(api.POST("/v1/memories", { body: { text, block, type } }))}
       tell={outcomeOf}
-      onClose={onClose}
     >
       <TextArea
         inline

@@ -17,27 +17,26 @@ interface ProofProps {
   /** The toast afterwards. */
   done?: string;
   onSubmit: (passphrase: string) => Promise<unknown>;
-  onClose: () => void;
   children: ReactNode;
 }
 
 /** Confirms a change of keys, with the passphrase if the vault has one. */
 function ProofDialog({ keys, done, onSubmit, children, ...dialog }: ProofProps) {
   const [passphrase, setPassphrase] = useState("");
-  const submit = async () => {
-    await onSubmit(passphrase);
-    if (done) toast({ message: done });
-  };
   return (
-    <FormDialog {...dialog} disabled={hasPassphrase(keys) && !passphrase} onSubmit={submit}>
+    <FormDialog
+      {...dialog}
+      disabled={hasPassphrase(keys) && !passphrase}
+      onSubmit={() => onSubmit(passphrase)}
+      tell={done ? { message: done } : undefined}
+    >
       <p>{children}</p>
       {hasPassphrase(keys) && <PassphraseField value={passphrase} onChange={setPassphrase} />}
     </FormDialog>
   );
 }
 
-const confirm = (props: Omit<ProofProps, "onClose">) =>
-  openDialog((close) => <ProofDialog {...props} onClose={close} />);
+const confirm = (props: ProofProps) => openDialog(<ProofDialog {...props} />);
 
 export const openRemovePassphrase = (keys: Keys) =>
   confirm({
@@ -85,9 +84,9 @@ export async function openRecoveryKey(keys: Keys) {
   });
 }
 
-export const openSetPassphrase = (keys: Keys) => openDialog((close) => <SetPassphrase keys={keys} onClose={close} />);
+export const openSetPassphrase = (keys: Keys) => openDialog(<SetPassphrase keys={keys} />);
 
-function SetPassphrase({ keys, onClose }: { keys: Keys; onClose: () => void }) {
+function SetPassphrase({ keys }: { keys: Keys }) {
   const [passphrase, setPassphrase] = useState("");
   const [renew, setRenew] = useState(false);
   const { chosen, fields } = useNewPassphrase();
@@ -104,7 +103,6 @@ function SetPassphrase({ keys, onClose }: { keys: Keys; onClose: () => void }) {
       action={changes ? "Change" : "Set passphrase"}
       disabled={!chosen || (changes && !passphrase)}
       onSubmit={submit}
-      onClose={onClose}
     >
       {changes ? (
         <PassphraseField label="Current passphrase" value={passphrase} onChange={setPassphrase} />

@@ -6,24 +6,24 @@ import { openDialog } from "../frame/dialogs";
 import { printPage, saveText } from "../lib/native";
 import { Button } from "../ui/Button";
 import { CopyButton } from "../ui/CopyButton";
-import { Dialog } from "../ui/Dialog";
+import { Dialog, useClose } from "../ui/Dialog";
 import type { RecoveryKey } from "./keys";
 
 export async function showRecoveryKey(passphrase: string) {
   const shown = await result(api.POST("/v1/keys/recovery", { body: { passphrase } }));
-  openDialog((close) => <RecoveryKeyDialog shown={shown} onClose={close} />);
+  openDialog(<RecoveryKeyDialog shown={shown} />);
 }
 
-function RecoveryKeyDialog({ shown, onClose }: { shown: RecoveryKey; onClose: () => void }) {
+function RecoveryKeyDialog({ shown }: { shown: RecoveryKey }) {
+  const onClose = useClose();
   const { recovery_key, sheet } = shown;
   const groups = recovery_key.split("-");
   const confirm = () =>
-    act(
-      () => result(api.POST("/v1/keys/recovery/saved", { body: { recovery_key } })),
-      () => ({ message: "Recovery key noted as saved" }),
-    );
+    act(() => result(api.POST("/v1/keys/recovery/saved", { body: { recovery_key } })), {
+      message: "Recovery key noted as saved",
+    });
   return (
-    <Dialog title="Your recovery key" onClose={onClose}>
+    <Dialog title="Your recovery key">
       <div className="dialog-body">
         <p>
           It opens the vault and its snapshots when the passphrase, the keychain or this computer is gone. Nobody can

@@ -57,7 +57,7 @@ export function FilterMenus({ block, filters, onChange }: FilterMenusProps) {
     checked: title === (filters.period ?? "Any date"),
     run: set({ period: since && title, since, until: undefined }),
   });
-  const pickDates = () => openDialog((close) => <DatesDialog onPick={(dates) => set(dates)()} onClose={close} />);
+  const pickDates = () => openDialog(<DatesDialog onPick={(dates) => set(dates)()} />);
   const state = (title: string, n: number | undefined, state?: string, pinned?: boolean): MenuItem => ({
     title,
     note: count(n ?? 0),
@@ -111,7 +111,7 @@ export function FilterMenu({ label, chosen, items }: FilterMenuProps) {
   );
 }
 
-function DatesDialog({ onPick, onClose }: { onPick: (dates: Filters) => void; onClose: () => void }) {
+function DatesDialog({ onPick }: { onPick: (dates: Filters) => void }) {
   const [from, setFrom] = useState("");
   const [to, setTo] = useState("");
   const [first, last] = [parseDay(from), parseDay(to)];
@@ -123,13 +123,7 @@ function DatesDialog({ onPick, onClose }: { onPick: (dates: Filters) => void; on
     onPick({ period: capitalised(period), since, until });
   };
   return (
-    <FormDialog
-      title="Filter by date"
-      action="Filter"
-      disabled={(first ?? last) === undefined}
-      onSubmit={pick}
-      onClose={onClose}
-    >
+    <FormDialog title="Filter by date" action="Filter" disabled={(first ?? last) === undefined} onSubmit={pick}>
       <div className="field-row">
         <TextField label="First day" type="date" max="2999-12-31" value={from} onChange={setFrom} />
         <TextField label="Last day" type="date" max="2999-12-31" value={to} onChange={setTo} />

@@ -8,7 +8,7 @@ import type { Memory } from "./queries";
 
 const without = (names: string[], others: string[]) => names.filter((name) => !others.includes(name));
 
-export function AccessDialog({ memory, onClose }: { memory: Memory; onClose: () => void }) {
+export function AccessDialog({ memory }: { memory: Memory }) {
   const titleOf = useClientTitle();
   const { id, audience = [], denied_clients: wasDenied = [], sealed: wasSealed = false } = memory;
   const [visibility, setVisibility] = useState(memory.visibility as Visibility);
@@ -40,7 +40,6 @@ export function AccessDialog({ memory, onClose }: { memory: Memory; onClose: () 
         detail: alsoChanged(done),
         ...tellOfEchoes(done.echoes ? [done.echoes] : []),
       })}
-      onClose={onClose}
     >
       <Select
         label="Visibility"

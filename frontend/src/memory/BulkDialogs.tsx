@@ -10,10 +10,9 @@ import { matching, Picker } from "../palette/Picker";
 interface MoveDialogProps {
   from: string[];
   onMove: (block: string) => void;
-  onClose: () => void;
 }
 
-export function MoveDialog({ from, onMove, onClose }: MoveDialogProps) {
+export function MoveDialog({ from, onMove }: MoveDialogProps) {
   const [typed, setTyped] = useState("");
   const blocks = useBlockList().filter((block) => isOpen(block) && from.some((name) => name !== block.name));
   const options = blocks.map((block) => ({
@@ -30,7 +29,6 @@ export function MoveDialog({ from, onMove, onClose }: MoveDialogProps) {
       empty={blocks.length ? "No Block has that name." : "There is no other Block. Create one first."}
       foot="Tools that can read that Block will be able to recall it. Links to what stays behind are cut."
       onType={setTyped}
-      onClose={onClose}
     />
   );
 }
@@ -38,10 +36,9 @@ export function MoveDialog({ from, onMove, onClose }: MoveDialogProps) {
 interface TagDialogProps {
   targets: Pick<Entry, "block" | "tags">[];
   onChange: (change: { action: "tag" | "untag"; tag: string }) => void;
-  onClose: () => void;
 }
 
-export function TagDialog({ targets, onChange, onClose }: TagDialogProps) {
+export function TagDialog({ targets, onChange }: TagDialogProps) {
   const [typed, setTyped] = useState("");
   const name = typed.trim().replace(/^#/, "");
   const known = useFacets(targets[0]?.block).data?.tags.map(({ value }) => value) ?? [];
@@ -66,7 +63,6 @@ export function TagDialog({ targets, onChange, onClose }: TagDialogProps) {
       options={options}
       empty="Type a name for the first tag."
       onType={setTyped}
-      onClose={onClose}
     />
   );
 }

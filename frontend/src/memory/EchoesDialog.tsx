@@ -3,13 +3,14 @@ import { useChange } from "../api/act";
 import { api, at, result, type Schemas } from "../api/client";
 import { useGet } from "../api/read";
 import { Button } from "../ui/Button";
-import { Dialog, FormError } from "../ui/Dialog";
+import { Dialog, FormError, useClose } from "../ui/Dialog";
 import { Loading } from "../ui/Placeholder";
 import { EchoChoices, EchoLine } from "./EchoLine";
 import "./memory.css";
 
 /** Shows what is withheld with a memory or a message, and offers to withhold what may say it too. */
-export function EchoesDialog({ id, onClose }: { id: string; onClose: () => void }) {
+export function EchoesDialog({ id }: { id: string }) {
+  const onClose = useClose();
   const params = { path: { ref: id } };
   const list = useGet("/v1/memories/{ref}/echoes", params, { gcTime: 0 });
   const [unticked, setUnticked] = useState<string[]>([]);
@@ -21,7 +22,7 @@ export function EchoesDialog({ id, onClose }: { id: string; onClose: () => void 
   const chosen = possible.map((echo) => echo.id).filter((one) => !unticked.includes(one));
   const canShow = (echo: Schemas["Echo"]) => !echo.source && echo.kind === "message";
   return (
-    <Dialog wide title="What repeats it" onClose={onClose}>
+    <Dialog wide title="What repeats it">
       <div className="dialog-body">
         {!list.data && !list.error && <Loading>Looking for it…</Loading>}
         {list.data && withheld.length + possible.length === 0 && <p>Cairn has found nothing else that says it.</p>}

@@ -9,19 +9,15 @@ import { type Memory, update } from "./queries";
 import { Sealed } from "./Sealed";
 
 /** Lists hold excerpts, so the whole text is read first. */
-export function EditDialog({ id, onClose }: { id: string; onClose: () => void }) {
+export function EditDialog({ id }: { id: string }) {
   const { data, error } = useGet("/v1/memories/{ref}", { path: { ref: id } }, { gcTime: 0 });
-  if (data && !data.sealed) return <Form memory={data} onClose={onClose} />;
+  if (data && !data.sealed) return <Form memory={data} />;
   return (
-    (data || error) && (
-      <Notice title="Edit memory" onClose={onClose}>
-        {data ? <Sealed id={id} /> : <FormError error={error} />}
-      </Notice>
-    )
+    (data || error) && <Notice title="Edit memory">{data ? <Sealed id={id} /> : <FormError error={error} />}</Notice>
   );
 }
 
-function Form({ memory, onClose }: { memory: Memory; onClose: () => void }) {
+function Form({ memory }: { memory: Memory }) {
   const { text, type, core, tags = [], label = "", priority = 0 } = memory;
   const [before] = useState({ text, type, core, label, priority: String(priority), tags: tags.join(", ") });
   const [draft, setDraft] = useState(before);
@@ -45,7 +41,6 @@ function Form({ memory, onClose }: { memory: Memory; onClose: () => void }) {
       disabled={!edited.length || !draft.text.trim()}
       onSubmit={save}
       tell={(done) => tellOfSaved("Memory saved", done)}
-      onClose={onClose}
     >
       <TextArea label="Text" rows={Math.min(14, 4 + Math.floor(text.length / 120))} {...field("text")} />
       <div className="field-row">

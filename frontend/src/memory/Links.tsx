@@ -26,7 +26,7 @@ export function Links({ memory }: { memory: Memory }) {
     act(() => unlink({ from: memory.id, to: from === memory.id ? to : from, type }));
   const add = byHand.map((type) => ({
     title: `${wordings[type]?.[0]}…`,
-    run: () => openDialog((close) => <LinkDialog memory={memory} type={type} onClose={close} />),
+    run: () => openDialog(<LinkDialog memory={memory} type={type} />),
   }));
 
   return (
@@ -66,7 +66,7 @@ export function Links({ memory }: { memory: Memory }) {
   );
 }
 
-function LinkDialog({ memory, type, onClose }: { memory: Memory; type: string; onClose: () => void }) {
+function LinkDialog({ memory, type }: { memory: Memory; type: string }) {
   const [typed, setTyped] = useState("");
   const { data, error, isPlaceholderData } = useFirstPage({
     block: memory.block_id,
@@ -89,7 +89,6 @@ function LinkDialog({ memory, type, onClose }: { memory: Memory; type: string; o
       busy={isPlaceholderData}
       empty={error?.message ?? "No other memory of this Block matches."}
       onType={setTyped}
-      onClose={onClose}
     />
   );
 }

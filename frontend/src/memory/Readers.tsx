@@ -21,7 +21,7 @@ export function Readers({ memory }: { memory: Memory }) {
     ...data,
     ...unlisted.map((client) => ({ client, right: "none", reads: 0, last_read: undefined }) as const),
   ];
-  const change = () => openDialog((close) => <AccessDialog memory={memory} onClose={close} />);
+  const change = () => openDialog(<AccessDialog memory={memory} />);
   const moved = memory.history?.some((version) => version.block_id !== memory.block_id);
   const withheld = memory.state === "forgotten" || sealed || denied.length > 0 || moved;
   const titleOf = useClientTitle();

@@ -91,7 +91,7 @@ export function useActions(targets: Target[], onChanged?: () => void) {
         title: "Edit",
         icon: Pencil,
         keys: "e",
-        run: () => openDialog((close) => <EditDialog id={only.id} onClose={close} />),
+        run: () => openDialog(<EditDialog id={only.id} />),
       }),
     pin: offer(current.length, {
       title: pinned ? "Unpin" : "Pin",
@@ -103,20 +103,19 @@ export function useActions(targets: Target[], onChanged?: () => void) {
       title: "Tag…",
       icon: Tag,
       keys: "t",
-      run: () => openDialog((close) => <TagDialog targets={current} onChange={apply} onClose={close} />),
+      run: () => openDialog(<TagDialog targets={current} onChange={apply} />),
     }),
     move: offer(memories.length, {
       title: "Move to a Block…",
       icon: FolderInput,
       keys: "m",
       run: () =>
-        openDialog((close) => (
+        openDialog(
           <MoveDialog
             from={memories.map((memory) => memory.block)}
             onMove={(block) => apply({ action: "move", block })}
-            onClose={close}
-          />
-        )),
+          />,
+        ),
     }),
     copy:
       only &&

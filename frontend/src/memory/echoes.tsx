@@ -5,7 +5,7 @@ import type { Toast } from "../ui/Toasts";
 import { EchoesDialog } from "./EchoesDialog";
 
 export function openEchoes(id: string) {
-  openDialog((close) => <EchoesDialog id={id} onClose={close} />);
+  openDialog(<EchoesDialog id={id} />);
 }
 
 export function revealEchoes(ref: string) {

@@ -9,7 +9,7 @@ export async function leftCore(ids: string[]): Promise<string | undefined> {
   if (!ids.length) return undefined;
   const named = await Promise.all(ids.slice(0, mostNamed).map((id) => result(api.GET("/v1/memories/{ref}", at(id)))));
   const more = ids.length > mostNamed ? `, and ${count(ids.length - mostNamed)} more` : "";
-  return `No room in core, so now among the other memories: ${named.map(({ text }) => quoted(text)).join(", ")}${more}.`;
+  return `No room in core for ${named.map(({ text }) => quoted(text)).join(", ")}${more}. What leaves core is still a memory.`;
 }
 
 /** A toast for a memory that was saved, with what else that did. */

@@ -10,7 +10,7 @@ import { openNewMemory } from "../items/NewMemoryDialog";
 import { useFirstPage } from "../list/entries";
 import { matching, type Option, Picker, wordsOf } from "./Picker";
 
-export const openPalette = () => openDialog((close) => <Palette onClose={close} />);
+export const openPalette = () => openDialog(<Palette />);
 
 const sectionOrder = ["Selection", "This Block", "Actions", "Go to", "Blocks"];
 
@@ -38,7 +38,7 @@ function isMeant({ title, section }: Command & { section: string }, query: strin
   );
 }
 
-function Palette({ onClose }: { onClose: () => void }) {
+function Palette() {
   const [commands] = useState(() => commandsInOrder().filter((command) => !command.keysOnly));
   const [typed, setTyped] = useState("");
   const block = useCurrentBlock();
@@ -81,7 +81,6 @@ function Palette({ onClose }: { onClose: () => void }) {
       empty="Nothing matches."
       foot={search.error?.message}
       onType={setTyped}
-      onClose={onClose}
     />
   );
 }

@@ -1,7 +1,7 @@
 import { type LucideIcon, Search } from "lucide-react";
 import { Fragment, type KeyboardEvent, type ReactNode, useEffect, useId, useState } from "react";
 import { useWhenReady } from "../lib/useWhenReady";
-import { useModal } from "../ui/Dialog";
+import { useClose, useModal } from "../ui/Dialog";
 import { Keys } from "../ui/Marks";
 import "./Picker.css";
 
@@ -39,11 +39,11 @@ interface Props {
   empty: string;
   foot?: ReactNode;
   onType: (typed: string) => void;
-  onClose: () => void;
 }
 
 /** A dialog for choosing one of many by typing. */
-export function Picker({ label, typed, options, busy, empty, foot, onType, onClose }: Props) {
+export function Picker({ label, typed, options, busy, empty, foot, onType }: Props) {
+  const onClose = useClose();
   const id = useId();
   const dialog = useModal();
   const [wanted, setWanted] = useState(0);

@@ -31,12 +31,12 @@ function sections(): [string, Shortcut[]][] {
   return [...all];
 }
 
-export const openShortcuts = () => openDialog((close) => <Shortcuts onClose={close} />);
+export const openShortcuts = () => openDialog(<Shortcuts />);
 
-function Shortcuts({ onClose }: { onClose: () => void }) {
+function Shortcuts() {
   const [shown] = useState(sections);
   return (
-    <Dialog title="Keyboard shortcuts" wide onClose={onClose}>
+    <Dialog title="Keyboard shortcuts" wide>
       <div className="shortcuts">
         {shown.map(([section, shortcuts]) => (
           <section key={section}>

@@ -44,7 +44,7 @@ export function Conflict({ conflict, first }: { conflict: Dispute; first: boolea
       title: "Merge…",
       icon: Merge,
       keys: "m",
-      run: () => openDialog((close) => <MergeDialog conflict={conflict} onClose={close} />),
+      run: () => openDialog(<MergeDialog conflict={conflict} />),
     },
   };
   useCommands(first ? Object.values(choices).map((choice) => ({ ...choice, section: "First conflict" })) : []);
@@ -87,7 +87,7 @@ export function Conflict({ conflict, first }: { conflict: Dispute; first: boolea
   );
 }
 
-function MergeDialog({ conflict, onClose }: { conflict: Dispute; onClose: () => void }) {
+function MergeDialog({ conflict }: { conflict: Dispute }) {
   const [text, setText] = useState(conflict.later.text);
   return (
     <FormDialog
@@ -96,7 +96,6 @@ function MergeDialog({ conflict, onClose }: { conflict: Dispute; onClose: () => 
       disabled={!text.trim()}
       onSubmit={() => settle(conflict, { merge: text })}
       tell={{ message: "Merged the two", detail: "Both are marked as replaced." }}
-      onClose={onClose}
     >
       <dl className="facts selectable">
         <dt>Earlier</dt>

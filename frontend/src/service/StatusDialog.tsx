@@ -7,12 +7,12 @@ import { Caution } from "../ui/Marks";
 import { progressOf } from "./progress";
 import "./status.css";
 
-export const openStatus = () => openDialog((close) => <StatusDialog onClose={close} />);
+export const openStatus = () => openDialog(<StatusDialog />);
 
-function StatusDialog({ onClose }: { onClose: () => void }) {
+function StatusDialog() {
   const { data: status, error } = useStatus();
   return (
-    <Dialog title="Status" onClose={onClose}>
+    <Dialog title="Status">
       <div className="dialog-body selectable">
         <FormError error={error} />
         {status?.warnings.map((warning) => (

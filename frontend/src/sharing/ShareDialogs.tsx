@@ -13,23 +13,22 @@ import { usePlaceFields } from "./PlaceFields";
 import { SharePreview, useSharePreview } from "./SharePreview";
 import { type Member, roleNotes, type Share } from "./shares";
 
-type Props = { share: Share; onClose: () => void };
+type Props = { share: Share };
 
-export const openInvite = (share: Share) => openDialog((close) => <Invite share={share} onClose={close} />);
-export const openAddDevice = (share: Share) => openDialog((close) => <AddDevice share={share} onClose={close} />);
-export const openPreview = (share: Share) => openDialog((close) => <Preview share={share} onClose={close} />);
-export const openMove = (share: Share) => openDialog((close) => <Move share={share} onClose={close} />);
-export const openLeave = (share: Share) => openDialog((close) => <Leave share={share} onClose={close} />);
-export const openRemove = (share: Share, member: Member) =>
-  openDialog((close) => <Remove share={share} member={member} onClose={close} />);
+export const openInvite = (share: Share) => openDialog(<Invite share={share} />);
+export const openAddDevice = (share: Share) => openDialog(<AddDevice share={share} />);
+export const openPreview = (share: Share) => openDialog(<Preview share={share} />);
+export const openMove = (share: Share) => openDialog(<Move share={share} />);
+export const openLeave = (share: Share) => openDialog(<Leave share={share} />);
+export const openRemove = (share: Share, member: Member) => openDialog(<Remove share={share} member={member} />);
 
 function showSecret(title: string, secret: string, note: string) {
-  openDialog((close) => (
-    <Notice title={title} onClose={close}>
+  openDialog(
+    <Notice title={title}>
       <Copyable text={secret} label="Copy" />
       <Caution>{note}</Caution>
-    </Notice>
-  ));
+    </Notice>,
+  );
 }
 
 export async function showHubKey(share: Share) {
@@ -50,7 +49,7 @@ async function invite(share: Share, body: { name?: string; role?: Member["role"]
   );
 }
 
-function Invite({ share, onClose }: Props) {
+function Invite({ share }: Props) {
   const [name, setName] = useState("");
   const [role, setRole] = useState<Member["role"]>("writer");
   const preview = useSharePreview(share.block_id, { member: useSettled(name.trim(), 200) });
@@ -60,7 +59,6 @@ function Invite({ share, onClose }: Props) {
       action="Make the invitation"
       disabled={!name.trim()}
       onSubmit={() => invite(share, { name, role })}
-      onClose={onClose}
     >
       <TextField label="Their name" value={name} onChange={setName} />
       <Select
@@ -75,43 +73,42 @@ function Invite({ share, onClose }: Props) {
   );
 }
 
-function AddDevice({ share, onClose }: Props) {
+function AddDevice({ share }: Props) {
   return (
     <FormDialog
       title="Add a device of your own"
       action="Make the invitation"
       onSubmit={() => invite(share, { own_device: true })}
-      onClose={onClose}
     >
       <Caution>It gets all of {share.block}: private and sealed memories, and messages too.</Caution>
     </FormDialog>
   );
 }
 
-function Preview({ share, onClose }: Props) {
+function Preview({ share }: Props) {
   return (
-    <Notice title={`What others get of ${share.block}`} onClose={onClose}>
+    <Notice title={`What others get of ${share.block}`}>
       <SharePreview query={useSharePreview(share.block_id)} who="Other members get" />
     </Notice>
   );
 }
 
-function Move({ share, onClose }: Props) {
+function Move({ share }: Props) {
   const { place, given, fields } = usePlaceFields("Cairn looks there from now on. It moves no file.", share);
   const submit = () => result(api.PATCH("/v1/shares/{ref}", { ...at(share.block_id), body: place }));
   return (
-    <FormDialog title={`Where ${share.block} is`} action="Save" disabled={!given} onSubmit={submit} onClose={onClose}>
+    <FormDialog title={`Where ${share.block} is`} action="Save" disabled={!given} onSubmit={submit}>
       {fields}
     </FormDialog>
   );
 }
 
-function Leave({ share, onClose }: Props) {
+function Leave({ share }: Props) {
   const [force, setForce] = useState(false);
   const submit = () =>
     result(api.DELETE("/v1/shares/{ref}", { params: { path: { ref: share.block_id }, query: { force } } }));
   return (
-    <FormDialog title={`Leave ${share.block}?`} action="Leave" danger onSubmit={submit} onClose={onClose}>
+    <FormDialog title={`Leave ${share.block}?`} action="Leave" danger onSubmit={submit}>
       <p>This device stops syncing it. Its memories stay, here and with the members.</p>
       <Checkbox
         label="Even if the members cannot be told, or would have no admin"
@@ -122,7 +119,7 @@ function Leave({ share, onClose }: Props) {
   );
 }
 
-function Remove({ share, member, onClose }: Props & { member: Member }) {
+function Remove({ share, member }: Props & { member: Member }) {
   const devices = share.members.filter(({ name, removable }) => removable && name === member.name).length;
   const [whole, setWhole] = useState(!member.you && member.state === "active");
   const submit = async () => {
@@ -134,7 +131,7 @@ function Remove({ share, member, onClose }: Props & { member: Member }) {
     });
   };
   return (
-    <FormDialog title={`Remove ${titleOf(member)}?`} action="Remove" danger onSubmit={submit} onClose={onClose}>
+    <FormDialog title={`Remove ${titleOf(member)}?`} action="Remove" danger onSubmit={submit}>
       <p>They can read nothing new, and what they write from now on is refused. They keep what they have.</p>
       {devices > 1 && !member.you && (
         <Checkbox label={`Remove all of ${member.name}’s devices`} checked={whole} onChange={setWhole} />

@@ -8,13 +8,11 @@ import { toast } from "../ui/Toasts";
 import { useHubFields, usePlaceFields } from "./PlaceFields";
 import { SharePreview, useSharePreview } from "./SharePreview";
 
-type Closable = { onClose: () => void };
+export const openCreate = (blocks: Block[]) => openDialog(<Create blocks={blocks} />);
+export const openJoin = () => openDialog(<Join />);
+export const openFollow = () => openDialog(<Follow />);
 
-export const openCreate = (blocks: Block[]) => openDialog((close) => <Create blocks={blocks} onClose={close} />);
-export const openJoin = () => openDialog((close) => <Join onClose={close} />);
-export const openFollow = () => openDialog((close) => <Follow onClose={close} />);
-
-function Create({ blocks, onClose }: Closable & { blocks: Block[] }) {
+function Create({ blocks }: { blocks: Block[] }) {
   const [block, setBlock] = useState(blocks[0]?.id ?? "");
   const [name, setName] = useState("");
   const [all, setAll] = useState(false);
@@ -30,13 +28,7 @@ function Create({ blocks, onClose }: Closable & { blocks: Block[] }) {
   };
   const previewed = preview.isSuccess && !preview.isPlaceholderData;
   return (
-    <FormDialog
-      title="Share a Block"
-      action="Share"
-      disabled={!given || !previewed}
-      onSubmit={submit}
-      onClose={onClose}
-    >
+    <FormDialog title="Share a Block" action="Share" disabled={!given || !previewed} onSubmit={submit}>
       <div className="field-row">
         <Select label="Block" options={blocks.map(idOption)} value={block} onChange={setBlock} />
         <TextField label="Your name" placeholder="Your user name" value={name} onChange={setName} />
@@ -70,7 +62,7 @@ function useLandingFields() {
   return { landing: { block: block.trim(), merge }, fields };
 }
 
-function Join({ onClose }: Closable) {
+function Join() {
   const [invitation, setInvitation] = useState("");
   const { place, fields } = usePlaceFields("Leave it empty if it is at the same path as the inviter’s.");
   const { landing, fields: landingFields } = useLandingFields();
@@ -79,7 +71,7 @@ function Join({ onClose }: Closable) {
     toast({ message: `Joined ${share.block} as ${share.name}` });
   };
   return (
-    <FormDialog title="Join a Block" action="Join" disabled={!invitation.trim()} onSubmit={submit} onClose={onClose}>
+    <FormDialog title="Join a Block" action="Join" disabled={!invitation.trim()} onSubmit={submit}>
       <TextArea label="Invitation" rows={3} placeholder="cairn1-…" value={invitation} onChange={setInvitation} />
       {fields}
       {landingFields}
@@ -87,7 +79,7 @@ function Join({ onClose }: Closable) {
   );
 }
 
-function Follow({ onClose }: Closable) {
+function Follow() {
   const { place, fields } = useHubFields();
   const [hubKey, setHubKey] = useState("");
   const submit = async () => {
@@ -95,10 +87,10 @@ function Follow({ onClose }: Closable) {
     const { blocks } = await result(api.POST("/v1/sharing/published", { body: hub }));
     const others = blocks.filter((block) => !block.here);
     if (!others.length) throw new Error("Nothing is published under this key that you do not have already.");
-    openDialog((close) => <ChoosePublished hub={hub} blocks={others} onClose={close} />);
+    openDialog(<ChoosePublished hub={hub} blocks={others} />);
   };
   return (
-    <FormDialog title="Follow a Block" action="Find Blocks" disabled={!place.hub} onSubmit={submit} onClose={onClose}>
+    <FormDialog title="Follow a Block" action="Find Blocks" disabled={!place.hub} onSubmit={submit}>
       <p>Keep a copy of what a Block publishes to everyone on a team hub, without joining it.</p>
       <div className="field-row">{fields}</div>
       <HubKeyField value={hubKey} onChange={setHubKey} />
@@ -106,14 +98,14 @@ function Follow({ onClose }: Closable) {
   );
 }
 
-type ChooseProps = Closable & { hub: Schemas["HubRequest"]; blocks: Schemas["PublishedBlock"][] };
+type ChooseProps = { hub: Schemas["HubRequest"]; blocks: Schemas["PublishedBlock"][] };
 
-function ChoosePublished({ hub, blocks, onClose }: ChooseProps) {
+function ChoosePublished({ hub, blocks }: ChooseProps) {
   const [published, setPublished] = useState(blocks[0]?.id ?? "");
   const { landing, fields } = useLandingFields();
   const submit = () => result(api.POST("/v1/sharing/follow", { body: { ...hub, ...landing, published } }));
   return (
-    <FormDialog title="Follow a Block" action="Follow" onSubmit={submit} onClose={onClose}>
+    <FormDialog title="Follow a Block" action="Follow" onSubmit={submit}>
       <Select
         label="Published Block"
         options={blocks.map(({ id, name, founder }): [string, string] => [id, `${name}, by ${founder}`])}

@@ -45,10 +45,7 @@ export function Comparison({ from }: { from: string }) {
       note={tally && `${count(tally.added)} added · ${count(tally.removed)} removed · ${count(tally.changed)} changed`}
       actions={
         left && (
-          <Button
-            icon={ArchiveRestore}
-            onClick={() => openDialog((close) => <ConfirmRestore snapshot={left} onClose={close} />)}
-          >
+          <Button icon={ArchiveRestore} onClick={() => openDialog(<ConfirmRestore snapshot={left} />)}>
             Restore the left one
           </Button>
         )

@@ -17,13 +17,13 @@ function announce({ snapshot, notes }: Schemas["SnapshotRestored"]) {
   toast({ message: `Restored the snapshot of ${fullTime(snapshot.taken)}`, detail: notes.join(" ") });
 }
 
-export function ConfirmRestore({ snapshot, onClose }: { snapshot: Snapshot; onClose: () => void }) {
+export function ConfirmRestore({ snapshot }: { snapshot: Snapshot }) {
   const submit = async () => {
     announce(await restore({ snapshot: snapshot.id }));
     navigate(href("snapshots"));
   };
   return (
-    <FormDialog title="Restore this snapshot?" action="Restore" onSubmit={submit} onClose={onClose}>
+    <FormDialog title="Restore this snapshot?" action="Restore" onSubmit={submit}>
       <p>
         Your Blocks, memories and conversations go back to how they were on {fullTime(snapshot.taken)}. A snapshot of
         the present is taken first, and restoring that is the way back.
@@ -36,7 +36,7 @@ export function ConfirmRestore({ snapshot, onClose }: { snapshot: Snapshot; onCl
   );
 }
 
-export function RestoreFromFile({ onClose }: { onClose: () => void }) {
+export function RestoreFromFile() {
   const [path, setPath] = useState("");
   const [key, setKey] = useState("");
   const browse = async () => setPath((await chooseFiles("A snapshot"))[0] ?? path);
@@ -46,13 +46,7 @@ export function RestoreFromFile({ onClose }: { onClose: () => void }) {
     navigate(href("home"));
   };
   return (
-    <FormDialog
-      title="Restore from a backup"
-      action="Restore"
-      disabled={!path.trim()}
-      onSubmit={submit}
-      onClose={onClose}
-    >
+    <FormDialog title="Restore from a backup" action="Restore" disabled={!path.trim()} onSubmit={submit}>
       <TextField
         label="Snapshot"
         hint="The full path of your backup folder, for the latest in it, or of one file that ends in .snapshot."

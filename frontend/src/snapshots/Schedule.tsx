@@ -79,14 +79,12 @@ function SecondFolder({ all, chosen }: { all: Overview; chosen?: string }) {
           Turn off
         </Button>
       )}
-      <Button onClick={() => openDialog((close) => <ChooseFolder chosen={chosen} onClose={close} />)}>
-        {chosen ? "Change" : "Choose"}
-      </Button>
+      <Button onClick={() => openDialog(<ChooseFolder chosen={chosen} />)}>{chosen ? "Change" : "Choose"}</Button>
     </Row>
   );
 }
 
-function ChooseFolder({ chosen = "", onClose }: { chosen?: string; onClose: () => void }) {
+function ChooseFolder({ chosen = "" }: { chosen?: string }) {
   const [folder, type] = useState(chosen);
   return (
     <FormDialog
@@ -94,7 +92,6 @@ function ChooseFolder({ chosen = "", onClose }: { chosen?: string; onClose: () =
       action="Copy snapshots there"
       disabled={!folder.trim()}
       onSubmit={() => setFolder(folder)}
-      onClose={onClose}
     >
       <FolderField
         asks="A second folder for snapshots"

@@ -48,7 +48,7 @@ export function SnapshotRow({ snapshot, all }: { snapshot: Snapshot; all: Schema
           {
             title: "Restore",
             icon: ArchiveRestore,
-            run: () => openDialog((close) => <ConfirmRestore snapshot={snapshot} onClose={close} />),
+            run: () => openDialog(<ConfirmRestore snapshot={snapshot} />),
           },
           { title: "Verify", icon: ShieldCheck, run: verify },
           "-",

@@ -70,7 +70,7 @@ function Overview() {
                   title="Moving from another computer?"
                   note="A snapshot and your recovery key are all that you need."
                 >
-                  <Button icon={FileInput} onClick={() => openDialog((close) => <RestoreFromFile onClose={close} />)}>
+                  <Button icon={FileInput} onClick={() => openDialog(<RestoreFromFile />)}>
                     Restore from a backup
                   </Button>
                 </Row>

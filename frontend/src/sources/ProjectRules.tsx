@@ -17,7 +17,7 @@ import { RepositoriesRow } from "./RepositoriesRow";
 import { excluded, type Placed, placeOf, placeProject, type Rule, useHomePaths, useRules } from "./rules";
 import { describeRule, usePlaceProject, useRuleWarning } from "./usePlaceProject";
 
-const openNewRule = () => openDialog((close) => <NewRuleDialog onClose={close} />);
+const openNewRule = () => openDialog(<NewRuleDialog />);
 
 export function ProjectRules() {
   const rules = useRules();
@@ -72,7 +72,7 @@ function Projects({ rules }: { rules: Rule[] }) {
   );
 }
 
-function NewRuleDialog({ onClose }: { onClose: () => void }) {
+function NewRuleDialog() {
   const places = usePlaces();
   const { expand } = useHomePaths();
   const [folder, setFolder] = useState("");
@@ -91,7 +91,6 @@ function NewRuleDialog({ onClose }: { onClose: () => void }) {
       disabled={!folder.trim()}
       onSubmit={() => placeProject(path, place)}
       tell={tell}
-      onClose={onClose}
     >
       <FolderField
         asks="Choose a project"

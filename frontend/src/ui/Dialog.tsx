@@ -1,8 +1,13 @@
 import { X } from "lucide-react";
-import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
+import { createContext, type ReactNode, useContext, useId, useLayoutEffect, useRef } from "react";
 import { hintOf } from "../api/client";
 import { Button, IconButton } from "./Button";
 import "./Dialog.css";
+
+/** Whoever shows a dialog gives it the way to close. */
+export const Closing = createContext(() => {});
+
+export const useClose = () => useContext(Closing);
 
 /** Keeps a dialog element open, as a modal, for as long as it is mounted. Its first field gets the focus. */
 export function useModal() {
@@ -22,11 +27,11 @@ export function useModal() {
 interface Props {
   title: string;
   wide?: boolean;
-  onClose: () => void;
   children: ReactNode;
 }
 
-export function Dialog({ title, wide, onClose, children }: Props) {
+export function Dialog({ title, wide, children }: Props) {
+  const onClose = useClose();
   const titleId = useId();
   return (
     <dialog
@@ -47,11 +52,12 @@ export function Dialog({ title, wide, onClose, children }: Props) {
 
 /** A dialog that only tells. */
 export function Notice({ children, ...dialog }: Props) {
+  const onClose = useClose();
   return (
     <Dialog {...dialog}>
       <div className="dialog-body">{children}</div>
       <div className="dialog-actions">
-        <Button variant="primary" onClick={dialog.onClose}>
+        <Button variant="primary" onClick={onClose}>
           Done
         </Button>
       </div>

@@ -1,7 +1,7 @@
 import type { ReactNode, SyntheticEvent } from "react";
 import { type Tell, useChange } from "../api/act";
 import { Button } from "./Button";
-import { Dialog, FormError } from "./Dialog";
+import { Dialog, FormError, useClose } from "./Dialog";
 
 export interface FormProps<Done> {
   title: string;
@@ -14,7 +14,6 @@ export interface FormProps<Done> {
   /** If it fails, the dialog stays open with what was typed, and says why. */
   onSubmit: () => Promise<Done>;
   tell?: Tell<Done>;
-  onClose: () => void;
   /** It is a step of several, and does not close when it succeeds. */
   staysOpen?: boolean;
   children: ReactNode;
@@ -22,7 +21,8 @@ export interface FormProps<Done> {
 
 /** Asks for a few fields, or only for confirmation, and makes one change. */
 export function FormDialog<Done>(props: FormProps<Done>) {
-  const { title, action, note, danger, disabled, onSubmit, tell, onClose, staysOpen, children } = props;
+  const onClose = useClose();
+  const { title, action, note, danger, disabled, onSubmit, tell, staysOpen, children } = props;
   const change = useChange(onSubmit, tell);
   const blocked = disabled || change.isPending;
   const submit = (event: SyntheticEvent) => {
@@ -30,7 +30,7 @@ export function FormDialog<Done>(props: FormProps<Done>) {
     if (!blocked) change.mutateAsync(undefined).then(staysOpen ? undefined : onClose, () => {});
   };
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog title={title}>
       <form
         autoComplete="off"
         onSubmit={submit}

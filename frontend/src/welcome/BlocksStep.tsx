@@ -96,7 +96,7 @@ export function BlocksStep() {
         ))}
       </div>
       <div className="inline">
-        <Button icon={Plus} onClick={() => openDialog((close) => <NewBlockDialog onClose={close} />)}>
+        <Button icon={Plus} onClick={() => openDialog(<NewBlockDialog />)}>
           Add your own
         </Button>
         <p className="soft">One for each customer keeps their work apart.</p>

@@ -52,7 +52,7 @@ export function WelcomeScreen() {
         </ol>
         {at === 0 && (
           <>
-            <Button variant="quiet" onClick={() => openDialog((close) => <RestoreFromFile onClose={close} />)}>
+            <Button variant="quiet" onClick={() => openDialog(<RestoreFromFile />)}>
               Restore a snapshot
             </Button>
             <ImportButton variant="quiet">Import a bundle</ImportButton>
