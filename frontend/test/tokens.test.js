@@ -17,8 +17,7 @@ windowTest("a token is shown once, replaced and revoked", async ({ box, page, op
   };
   const choose = async (action) => {
     await button(page, "Token of my-agent").click();
-    await page.getByRole("menu").getByText(`${action}…`).click();
-    await button(page, action).click();
+    await page.getByRole("menu").getByText(action).click();
   };
   await open("#/clients");
 
@@ -32,7 +31,8 @@ windowTest("a token is shown once, replaced and revoked", async ({ box, page, op
   assert.equal((await blocksWith(url, first)).status, 200);
   assert.doesNotMatch(await page.content(), /cairn_tk_/);
 
-  await choose("Replace");
+  await choose("Replace…");
+  await button(page, "Replace").click();
   const second = await shownToken();
   assert.equal((await blocksWith(url, first)).status, 401);
   assert.equal((await blocksWith(url, second)).status, 200);
