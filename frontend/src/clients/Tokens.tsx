@@ -1,7 +1,9 @@
 import { Ban, KeyRound, RefreshCw } from "lucide-react";
 import { useState } from "react";
+import { act } from "../api/act";
 import { api, at, result, type Schemas } from "../api/client";
 import { useGet } from "../api/read";
+import { ask } from "../frame/ask";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
 import { fullDate } from "../lib/format";
@@ -21,10 +23,10 @@ type NewToken = Schemas["NewToken"];
 
 async function create(body: Schemas["CreateTokenRequest"]) {
   const made = await result(api.POST("/v1/tokens", { body }));
-  openDialog((close) => <ShownOnce made={made} onClose={close} />);
+  openDialog(<ShownOnce made={made} />);
 }
 
-export const openNewToken = () => openDialog((close) => <NewTokenDialog onClose={close} />);
+export const openNewToken = () => openDialog(<NewTokenDialog />);
 
 export function Tokens() {
   const tokens = useGet("/v1/tokens").data?.tokens ?? [];
@@ -65,33 +67,33 @@ export function Tokens() {
 
 function TokenRow({ token: { client, created_at } }: { token: Schemas["TokenInfo"] }) {
   const title = useClientTitle()(client);
-  const replace = () => openDialog((close) => <ReplaceDialog client={client} title={title} onClose={close} />);
+  const replace = () =>
+    ask({
+      title: `Replace the token of ${title}?`,
+      text: "The one that it has stops working at once and for good, and you are shown a new one.",
+      action: "Replace",
+      danger: true,
+      onSubmit: () => create({ client, replace: true }),
+    });
   const revoke = () =>
-    openDialog((close) => (
-      <FormDialog
-        title={`Revoke the token of ${title}?`}
-        action="Revoke"
-        danger
-        onSubmit={() => result(api.DELETE("/v1/tokens/{ref}", at(client)))}
-        onClose={close}
-      >
-        <p>It stops working at once, and its open sessions end. The client keeps its Blocks, for a new token.</p>
-      </FormDialog>
-    ));
+    act(() => result(api.DELETE("/v1/tokens/{ref}", at(client))), {
+      message: `Revoked the token of ${title}`,
+      detail: "Its open sessions have ended. It keeps its Blocks, for a new token.",
+    });
   return (
     <Row icon={<KeyRound />} title={<bdi>{title}</bdi>} note={`Made on ${fullDate(created_at)}`}>
       <Menu
         label={`Token of ${title}`}
         items={[
           { title: "Replace…", icon: RefreshCw, run: replace },
-          { title: "Revoke…", icon: Ban, danger: true, run: revoke },
+          { title: "Revoke", icon: Ban, danger: true, run: revoke },
         ]}
       />
     </Row>
   );
 }
 
-function NewTokenDialog({ onClose }: { onClose: () => void }) {
+function NewTokenDialog() {
   const [name, setName] = useState("");
   const [access, setAccess] = useAccess();
   const client = name.trim();
@@ -102,7 +104,6 @@ function NewTokenDialog({ onClose }: { onClose: () => void }) {
       action="Create"
       disabled={!client || !(held.length || access.blocks.length)}
       onSubmit={() => create({ client, grants: held.length ? [] : grantsOf(access) })}
-      onClose={onClose}
     >
       <TextField label="Client" placeholder="my-agent" value={name} onChange={setName} />
       {held.length ? (
@@ -115,24 +116,10 @@ function NewTokenDialog({ onClose }: { onClose: () => void }) {
   );
 }
 
-function ReplaceDialog({ client, title, onClose }: { client: string; title: string; onClose: () => void }) {
-  return (
-    <FormDialog
-      title={`Replace the token of ${title}?`}
-      action="Replace"
-      danger
-      onSubmit={() => create({ client, replace: true })}
-      onClose={onClose}
-    >
-      <p>The one that it has stops working at once, and you are shown a new one.</p>
-    </FormDialog>
-  );
-}
-
-function ShownOnce({ made, onClose }: { made: NewToken; onClose: () => void }) {
+function ShownOnce({ made }: { made: NewToken }) {
   const config = JSON.stringify(made.config, null, 2);
   return (
-    <Notice title={`The token of ${made.client}`} wide onClose={onClose}>
+    <Notice title={`The token of ${made.client}`} wide>
       <p>Copy it now. Cairn does not keep it, and cannot show it again.</p>
       <Copyable text={made.token} label="Copy the token" />
       <p className="soft">Or put this in the tool's MCP configuration:</p>

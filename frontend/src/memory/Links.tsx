@@ -23,13 +23,10 @@ const unlink = (query: Ends) => result(api.DELETE("/v1/links", { params: { query
 export function Links({ memory }: { memory: Memory }) {
   const { data: graph, error } = useNeighbours(memory.id);
   const remove = ({ from, to, type }: Ends) =>
-    act(
-      () => unlink({ from: memory.id, to: from === memory.id ? to : from, type }),
-      () => ({ message: "Link removed", undo: () => link({ from, to, type }) }),
-    );
+    act(() => unlink({ from: memory.id, to: from === memory.id ? to : from, type }));
   const add = byHand.map((type) => ({
     title: `${wordings[type]?.[0]}…`,
-    run: () => openDialog((close) => <LinkDialog memory={memory} type={type} onClose={close} />),
+    run: () => openDialog(<LinkDialog memory={memory} type={type} />),
   }));
 
   return (
@@ -69,7 +66,7 @@ export function Links({ memory }: { memory: Memory }) {
   );
 }
 
-function LinkDialog({ memory, type, onClose }: { memory: Memory; type: string; onClose: () => void }) {
+function LinkDialog({ memory, type }: { memory: Memory; type: string }) {
   const [typed, setTyped] = useState("");
   const { data, error, isPlaceholderData } = useFirstPage({
     block: memory.block_id,
@@ -79,18 +76,11 @@ function LinkDialog({ memory, type, onClose }: { memory: Memory; type: string; o
   });
   const options = (data?.entries ?? [])
     .filter((entry) => entry.id !== memory.id)
-    .map((entry) => {
-      const ends = { from: memory.id, to: entry.id, type };
-      return {
-        title: entry.text,
-        icon: iconOf(entry),
-        run: () =>
-          act(
-            () => link(ends),
-            () => ({ message: "Linked", undo: () => unlink(ends) }),
-          ),
-      };
-    });
+    .map((entry) => ({
+      title: entry.text,
+      icon: iconOf(entry),
+      run: () => act(() => link({ from: memory.id, to: entry.id, type })),
+    }));
   return (
     <Picker
       label={`${wordings[type]?.[0]} which memory?`}
@@ -99,7 +89,6 @@ function LinkDialog({ memory, type, onClose }: { memory: Memory; type: string; o
       busy={isPlaceholderData}
       empty={error?.message ?? "No other memory of this Block matches."}
       onType={setTyped}
-      onClose={onClose}
     />
   );
 }

@@ -1,8 +1,7 @@
 import { useState } from "react";
-import { act } from "../api/act";
 import { ApiError, api, result, type Schemas } from "../api/client";
 import { askMachine } from "../api/machine";
-import { openDialog } from "../frame/dialogs";
+import { ask } from "../frame/ask";
 import { href, navigate } from "../frame/router";
 import { fullTime } from "../lib/format";
 import { chooseFiles, chooseFolder, inWindow } from "../lib/native";
@@ -14,31 +13,20 @@ import type { Snapshot } from "./queries";
 
 const restore = (body: Schemas["RestoreRequest"]) => result(api.POST("/v1/snapshots/restore", { body }));
 
-/** Says what a restore did, and offers to undo it. */
-function announce({ snapshot, safety, notes }: Schemas["SnapshotRestored"]) {
-  toast({
-    message: `Restored the snapshot of ${fullTime(snapshot.taken)}`,
-    detail: notes.join(" ") || undefined,
-    undo:
-      safety &&
-      (() =>
-        act(
-          () => restore({ snapshot: safety.id }),
-          () => ({ message: "Undone" }),
-        )),
-  });
+function announce({ snapshot, notes }: Schemas["SnapshotRestored"]) {
+  toast({ message: `Restored the snapshot of ${fullTime(snapshot.taken)}`, detail: notes.join(" ") });
 }
 
-export function ConfirmRestore({ snapshot, onClose }: { snapshot: Snapshot; onClose: () => void }) {
+export function ConfirmRestore({ snapshot }: { snapshot: Snapshot }) {
   const submit = async () => {
     announce(await restore({ snapshot: snapshot.id }));
     navigate(href("snapshots"));
   };
   return (
-    <FormDialog title="Restore this snapshot?" action="Restore" onSubmit={submit} onClose={onClose}>
+    <FormDialog title="Restore this snapshot?" action="Restore" onSubmit={submit}>
       <p>
         Your Blocks, memories and conversations go back to how they were on {fullTime(snapshot.taken)}. A snapshot of
-        the present is taken first, so you can return to it.
+        the present is taken first, and restoring that is the way back.
       </p>
       <p className="soft">
         What you have erased stays erased, and what you have restricted stays restricted. Your settings, your passphrase
@@ -48,7 +36,7 @@ export function ConfirmRestore({ snapshot, onClose }: { snapshot: Snapshot; onCl
   );
 }
 
-export function RestoreFromFile({ onClose }: { onClose: () => void }) {
+export function RestoreFromFile() {
   const [path, setPath] = useState("");
   const [key, setKey] = useState("");
   const browse = async () => setPath((await chooseFiles("A snapshot"))[0] ?? path);
@@ -58,13 +46,7 @@ export function RestoreFromFile({ onClose }: { onClose: () => void }) {
     navigate(href("home"));
   };
   return (
-    <FormDialog
-      title="Restore from a backup"
-      action="Restore"
-      disabled={!path.trim()}
-      onSubmit={submit}
-      onClose={onClose}
-    >
+    <FormDialog title="Restore from a backup" action="Restore" disabled={!path.trim()} onSubmit={submit}>
       <TextField
         label="Snapshot"
         hint="The full path of your backup folder, for the latest in it, or of one file that ends in .snapshot."
@@ -90,10 +72,12 @@ export function RestoreDamaged({ error, onRestored }: { error: Error; onRestored
     announce(await askMachine("POST", "restore"));
     onRestored();
   };
-  const confirm = (close: () => void) => (
-    <FormDialog title="Restore the latest snapshot?" action="Restore" onSubmit={submit} onClose={close}>
-      <p>The damaged vault is set aside in Cairn's folder. What was stored after the snapshot stays behind in it.</p>
-    </FormDialog>
-  );
-  return <Button onClick={() => openDialog(confirm)}>Restore the latest snapshot</Button>;
+  const confirm = () =>
+    ask({
+      title: "Restore the latest snapshot?",
+      text: "The damaged vault is set aside in Cairn's folder. What was stored after the snapshot stays behind in it.",
+      action: "Restore",
+      onSubmit: submit,
+    });
+  return <Button onClick={confirm}>Restore the latest snapshot</Button>;
 }
