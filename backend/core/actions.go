@@ -42,6 +42,8 @@ type Action struct {
 	jobs map[memory.JobKey]bool
 	// overtaken says that something else has been stored since, which no Undo takes back.
 	overtaken bool
+	// passed says that Undo has refused it once, and next goes to the one before.
+	passed bool
 	// ended says that it has been dropped, so that nothing more is added to it. undone stops the work that it left, too.
 	ended, undone bool
 }
@@ -129,7 +131,7 @@ func (w *Writer) Undoable(words ...any) {
 	}
 }
 
-// NotUndoable names an action that Undo does not take back, and saves recording it.
+// NotUndoable names an action that Undo does not take back, so that Undo says so and does not take an older one for it.
 func (w *Writer) NotUndoable(words ...any) {
 	w.name, w.undoable = words, false
 	w.tx.DropJournal()
@@ -165,7 +167,7 @@ func (s *Store) record(ctx context.Context, a *Action, w *Writer, step *vault.Jo
 		s.dropActions(len(s.actions))
 		w.name, w.undoable = []any{"Erased something for good"}, false
 	}
-	changed := w.tx.Logged() || step != nil && w.undoable && !step.Empty()
+	changed := w.tx.Logged() || w.name != nil && !w.undoable || step != nil && w.undoable && !step.Empty()
 	if a != nil && a.id == "" && changed {
 		a.id, a.time, a.name, a.undoable = w.began, w.Now(), w.name, w.undoable
 		s.actions = append(s.actions, a)

@@ -23,7 +23,7 @@ func (s *Store) NoteMoves(ctx context.Context, v *access.View) {
 	if moved == nil {
 		return
 	}
-	err := s.Write(ctx, wire.Owner(), func(w *Writer) error {
+	err := s.Write(Unprompted(ctx), wire.Owner(), func(w *Writer) error {
 		_, err := w.NoteProject(moved.Top)
 		return err
 	})

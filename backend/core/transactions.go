@@ -206,7 +206,7 @@ func (s *Store) Admit(ctx context.Context, caller wire.Caller) (*access.View, er
 const maxWaiting = 200
 
 func (s *Store) recordWaiting(ctx context.Context, name string) {
-	err := s.WriteAsOwner(ctx, wire.Owner(), func(w *Writer) error {
+	err := s.WriteAsOwner(Unprompted(ctx), wire.Owner(), func(w *Writer) error {
 		if w.Client(name) != nil || len(w.WaitingClients()) >= maxWaiting {
 			return nil
 		}

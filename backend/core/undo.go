@@ -28,6 +28,7 @@ func (s *Store) Undo(ctx context.Context, caller wire.Caller, req wire.UndoReque
 		}
 		undone = w.describeAction(a)
 		if !undone.Undoable {
+			a.passed = true
 			return errNotUndoable(a, undone)
 		}
 		w.whenCommitted = append(w.whenCommitted, func() {
@@ -51,7 +52,7 @@ func (s *Store) Undo(ctx context.Context, caller wire.Caller, req wire.UndoReque
 func (s *Store) findAction(ref string) (*Action, error) {
 	ref = wire.CleanRef(ref)
 	for _, a := range slices.Backward(s.actions) {
-		if ref == "" || ref == string(a.id) || ref == a.id.Short() {
+		if ref == "" && !a.passed || ref == string(a.id) || ref == a.id.Short() {
 			return a, nil
 		}
 	}
@@ -69,7 +70,7 @@ func errNotUndoable(a *Action, info wire.ActionInfo) error {
 		why = "which led to more changes than Undo keeps"
 	}
 	return memory.Errorf(memory.Invalid, "Nothing was undone. The change was: %s, %s.", info.Name, why).
-		WithHint("An earlier change can be undone by its id, which `cairn undo --list` gives.")
+		WithHint("Undo again to take back the change before it.")
 }
 
 // whatChanged completes a sentence that begins "Since then".

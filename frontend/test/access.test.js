@@ -61,7 +61,7 @@ windowTest("a grant gets a time limit, and a Block is archived and brought back"
 
   await open(`#/blocks/${id}?tab=settings`);
   await page.getByLabel("Visibility of new memories").selectOption("Organisation");
-  await toast(page, 'Changed the Block "kiln"');
+  await toast(page, 'Changed the settings of the Block "kiln"');
   await button(page, "Archive").click();
   await toast(page, 'Archived the Block "kiln"');
   assert.match(await recalled(box, "cursor"), /has archived/);

@@ -100,7 +100,7 @@ windowTest("what is pushed out of core is named, and comes back", async ({ box, 
   assert.ok(kept.length < 2);
   for (const text of texts.filter((text) => !kept.includes(text))) await toast(page, `“${text}”`);
   await assertAccessible(page, "left-core");
-  await undoByButton(page, 'Changed the Block "personal"');
+  await undoByButton(page, 'Changed the size of core in the Block "personal"');
   assert.equal((await blockNamed(box, "personal")).core_cap, 240);
   assert.deepEqual(await stateOf(page, "personal"), before);
 });
@@ -176,7 +176,7 @@ windowTest("Ctrl+Z takes back a new memory or a summary, and nothing older", asy
   await page.keyboard.type("A programmer who bakes.");
   await button(page, "Save").click();
   await toast(page, "Saved the summary of personal");
-  await undoByKey(page, 'Changed the Block "personal"');
+  await undoByKey(page, 'Wrote the summary of the Block "personal"');
   assert.equal((await blockNamed(box, "personal")).summary, undefined);
   assert.deepEqual(await stateOf(page, "personal"), before);
 

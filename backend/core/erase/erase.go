@@ -195,6 +195,7 @@ func (s *Service) AllowAgain(ctx context.Context, caller wire.Caller, req wire.T
 		if receipt, err = findReceipt(w.FullReader, req.Ref); err != nil {
 			return err
 		}
+		w.NotUndoable("Allowed something erased to be stored again")
 		return w.AllowAgain(&receipt)
 	})
 	return receipt, err

@@ -97,6 +97,7 @@ func (s *Service) DeleteSnapshot(ctx context.Context, caller wire.Caller, req wi
 // SetSnapshotFolder chooses the second folder, or none, and returns once it has the snapshots. If there were none, it takes one.
 func (s *Service) SetSnapshotFolder(ctx context.Context, caller wire.Caller, req wire.SnapshotFolderRequest) (wire.SnapshotOverview, error) {
 	if err := s.WriteAsOwner(ctx, caller, func(w *core.Writer) error {
+		w.Undoable("Changed the second folder for snapshots")
 		return w.SetSetting(settings.SnapshotFolderKey, strings.TrimSpace(req.Folder))
 	}); err != nil {
 		return wire.SnapshotOverview{}, err
@@ -113,6 +114,7 @@ func (s *Service) SetSnapshotFolder(ctx context.Context, caller wire.Caller, req
 // ForgetSnapshotFolder stops Cairn from looking in an earlier second folder. Its files stay as they are, out of erasure's reach.
 func (s *Service) ForgetSnapshotFolder(ctx context.Context, caller wire.Caller, req wire.SnapshotFolderRequest) (wire.SnapshotOverview, error) {
 	err := s.WriteAsOwner(ctx, caller, func(w *core.Writer) error {
+		w.NotUndoable("Gave up a folder of snapshots")
 		named, current := filepath.Clean(req.Folder), w.Value(settings.SnapshotFolder)
 		for _, folder := range []string{named, s.vault.SecondFolder(named)} {
 			known, err := w.ForgetFolder(folder)

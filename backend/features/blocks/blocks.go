@@ -114,7 +114,7 @@ func (s *Service) CreateBlock(ctx context.Context, caller wire.Caller, req wire.
 
 // UpdateBlock renames, describes, sets up or activates a Block.
 func (s *Service) UpdateBlock(ctx context.Context, caller wire.Caller, req wire.UpdateBlockRequest) (wire.BlockInfo, error) {
-	return s.changeBlock(ctx, caller, "Changed", req.Ref, memory.Write, func(w *core.Writer, was, b *memory.Block) (err error) {
+	return s.changeBlock(ctx, caller, verbFor(req), req.Ref, memory.Write, func(w *core.Writer, was, b *memory.Block) (err error) {
 		if err := w.ApplyBlockFields(b, req); err != nil {
 			return err
 		}
@@ -136,6 +136,21 @@ func (s *Service) UpdateBlock(ctx context.Context, caller wire.Caller, req wire.
 		}
 		return err
 	})
+}
+
+// verbFor begins the name of an update, which ends in "the Block" and its name.
+func verbFor(req wire.UpdateBlockRequest) string {
+	switch {
+	case req.Name != nil:
+		return "Renamed"
+	case req.Summary != nil:
+		return "Wrote the summary of"
+	case req.CoreCap != nil:
+		return "Changed the size of core in"
+	case req.Active:
+		return "Switched to"
+	}
+	return "Changed the settings of"
 }
 
 // DeleteBlock puts a Block and all in it out of reach, and ends its grants. RestoreBlock brings it back.

@@ -86,6 +86,10 @@ func (s *Service) Set(ctx context.Context, caller wire.Caller, req wire.SetReque
 	if err != nil {
 		return wire.SettingList{}, err
 	}
+	if req.Ref == settings.FirstRun.Key || req.Ref == settings.FirstRunChoices.Key {
+		// The window keeps its place with these.
+		ctx = core.Unprompted(ctx)
+	}
 	if req.Value = strings.TrimSpace(req.Value); req.Block != "" {
 		err = s.setOnBlock(ctx, req)
 	} else {

@@ -83,5 +83,8 @@ func (s *Service) OfferTidy(ctx context.Context, caller wire.Caller, _ wire.Noth
 
 // DeclineTidy ends the offer for good. Tidy still works when it is asked for.
 func (s *Service) DeclineTidy(ctx context.Context, caller wire.Caller, _ wire.Nothing) (wire.Nothing, error) {
-	return wire.Nothing{}, s.WriteAsOwner(ctx, caller, func(w *core.Writer) error { return w.PutSetting(tidyDeclinedKey, "true") })
+	return wire.Nothing{}, s.WriteAsOwner(ctx, caller, func(w *core.Writer) error {
+		w.Undoable("Declined to tidy")
+		return w.PutSetting(tidyDeclinedKey, "true")
+	})
 }

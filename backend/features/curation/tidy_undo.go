@@ -19,6 +19,7 @@ type tidying struct{ now, before memory.Memory }
 func (s *Service) UndoTidy(ctx context.Context, caller wire.Caller, _ wire.Nothing) (done wire.Untidied, err error) {
 	defer s.untouched.Store(nil)
 	err = s.WriteAsOwner(ctx, caller, func(w *core.Writer) error {
+		w.NotUndoable("Brought back what was tidied away")
 		all, err := tidyings(w)
 		if err != nil {
 			return err
