@@ -109,7 +109,7 @@ func (s *Store) commitInTurn(ctx context.Context, caller wire.Caller, apply func
 	defer s.writing.Unlock()
 	w, done, err := s.commit(ctx, caller, apply)
 	if err == nil {
-		w.announce()
+		w.announce(done)
 	}
 	return done, err
 }
@@ -131,7 +131,7 @@ func (s *System) WriteInBulk(ctx context.Context, caller wire.Caller, apply func
 	if err == nil {
 		s.announcing.Wait()
 		s.announcing.Go(func() {
-			w.announce()
+			w.announce(done)
 			s.notify(done)
 		})
 	}
@@ -206,7 +206,7 @@ func (s *Store) Admit(ctx context.Context, caller wire.Caller) (*access.View, er
 const maxWaiting = 200
 
 func (s *Store) recordWaiting(ctx context.Context, name string) {
-	err := s.WriteAsOwner(ctx, wire.Owner(), func(w *Writer) error {
+	err := s.WriteAsOwner(Unprompted(ctx), wire.Owner(), func(w *Writer) error {
 		if w.Client(name) != nil || len(w.WaitingClients()) >= maxWaiting {
 			return nil
 		}

@@ -106,7 +106,7 @@ func (h *Host) runDownload(ctx context.Context, m models.Model, d *download) {
 		h.downloads.change(func() { d.progress = p })
 		if time.Since(announced) > progressEvery {
 			announced = time.Now()
-			h.AnnounceChange()
+			h.AnnounceProgress()
 		}
 	})
 	if err == nil && h.downloads.last(m).use {

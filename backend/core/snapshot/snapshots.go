@@ -115,6 +115,7 @@ func (s *Service) SetSnapshotFolder(
 	ctx context.Context, caller wire.Caller, req wire.SnapshotFolderRequest,
 ) (wire.SnapshotOverview, error) {
 	if err := s.WriteAsOwner(ctx, caller, func(w *core.Writer) error {
+		w.Undoable("Changed the second folder for snapshots")
 		return w.SetSetting(settings.SnapshotFolderKey, strings.TrimSpace(req.Folder))
 	}); err != nil {
 		return wire.SnapshotOverview{}, err
@@ -133,6 +134,7 @@ func (s *Service) ForgetSnapshotFolder(
 	ctx context.Context, caller wire.Caller, req wire.SnapshotFolderRequest,
 ) (wire.SnapshotOverview, error) {
 	err := s.WriteAsOwner(ctx, caller, func(w *core.Writer) error {
+		w.NotUndoable("Gave up a folder of snapshots")
 		named, current := filepath.Clean(req.Folder), w.Value(settings.SnapshotFolder)
 		for _, folder := range []string{named, s.vault.SecondFolder(named)} {
 			known, err := w.ForgetFolder(folder)

@@ -7,7 +7,8 @@ import { useSettings } from "../api/settings";
 import { openDialog } from "../frame/dialogs";
 import { href } from "../frame/router";
 import { count } from "../lib/format";
-import { EditDialog, effectsOf } from "../memory/EditDialog";
+import { EditDialog } from "../memory/EditDialog";
+import { tellOfSaved } from "../memory/effects";
 import { update } from "../memory/queries";
 import { Button, IconButton } from "../ui/Button";
 import { FormError } from "../ui/Dialog";
@@ -15,15 +16,14 @@ import { TextArea, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
 import { Meter } from "../ui/Marks";
 import { Column, Section } from "../ui/Page";
-import { toast } from "../ui/Toasts";
 import { updateBlock } from "./block";
 import "./blocks.css";
 
 /** What every context of the Block starts with. */
 export function CoreTab({ block }: { block: Block }) {
   const { data, error } = useGet("/v1/blocks/{ref}/core", { path: { ref: block.id } });
-  const add = () => openDialog((close) => <NewEntryDialog block={block} onClose={close} />);
-  const editSummary = () => openDialog((close) => <SummaryDialog block={block} onClose={close} />);
+  const add = () => openDialog(<NewEntryDialog block={block} />);
+  const editSummary = () => openDialog(<SummaryDialog block={block} />);
 
   return (
     <Column label="Core">
@@ -91,14 +91,7 @@ function Together({ block, beside }: { block: Block; beside: Schemas["CoreShare"
 
 function CoreEntry({ entry }: { entry: Schemas["CoreEntry"] }) {
   const takeOut = () =>
-    act(
-      () => update(entry.id, { core: false }),
-      () => ({
-        message: "Taken out of core",
-        detail: "It is still a memory.",
-        undo: () => update(entry.id, { core: true }),
-      }),
-    );
+    act(() => update(entry.id, { core: false }), { message: "Taken out of core", detail: "It is still a memory." });
   return (
     <div className="core-entry">
       <span className="soft truncated">{entry.label || entry.type}</span>
@@ -106,25 +99,23 @@ function CoreEntry({ entry }: { entry: Schemas["CoreEntry"] }) {
         {entry.text}
       </a>
       <span className="soft numeric">{count(entry.tokens)} tokens</span>
-      <IconButton
-        icon={Pencil}
-        label="Edit"
-        onClick={() => openDialog((close) => <EditDialog id={entry.id} onClose={close} />)}
-      />
+      <IconButton icon={Pencil} label="Edit" onClick={() => openDialog(<EditDialog id={entry.id} />)} />
       <IconButton icon={CircleMinus} label="Take out of core" onClick={takeOut} />
     </div>
   );
 }
 
-function NewEntryDialog({ block, onClose }: { block: Block; onClose: () => void }) {
+function NewEntryDialog({ block }: { block: Block }) {
   const [text, setText] = useState("");
   const [label, setLabel] = useState("");
-  async function save() {
-    const done = await result(api.POST("/v1/memories", { body: { block: block.id, text, label, core: true } }));
-    toast({ message: done.core ? "Added to core" : "It does not fit in core", detail: effectsOf(done) });
-  }
   return (
-    <FormDialog title="Add to core" action="Add" disabled={!text.trim()} onSubmit={save} onClose={onClose}>
+    <FormDialog
+      title="Add to core"
+      action="Add"
+      disabled={!text.trim()}
+      onSubmit={() => result(api.POST("/v1/memories", { body: { block: block.id, text, label, core: true } }))}
+      tell={(done) => tellOfSaved(done.core ? "Added to core" : "It does not fit in core", done)}
+    >
       <TextArea
         label="Text"
         rows={3}
@@ -137,7 +128,7 @@ function NewEntryDialog({ block, onClose }: { block: Block; onClose: () => void 
   );
 }
 
-function SummaryDialog({ block, onClose }: { block: Block; onClose: () => void }) {
+function SummaryDialog({ block }: { block: Block }) {
   const [summary, setSummary] = useState(block.summary ?? "");
   return (
     <FormDialog
@@ -145,7 +136,7 @@ function SummaryDialog({ block, onClose }: { block: Block; onClose: () => void }
       action="Save"
       disabled={summary === (block.summary ?? "")}
       onSubmit={() => updateBlock(block, { summary })}
-      onClose={onClose}
+      tell={{ message: `Saved the summary of ${block.name}` }}
     >
       <TextArea
         label="Summary"

@@ -1,10 +1,9 @@
 import { useState } from "react";
-import { act } from "../api/act";
 import { dayOf, endOfDay, parseDay, spellDay, today } from "../lib/days";
 import { fullTime } from "../lib/format";
 import { Select, TextField } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
-import { type Grant, restoreGrant, setRight } from "./clients";
+import { type Client, type Grant, grantOn, setRight } from "./clients";
 
 const hourMs = 3_600_000;
 const terms: [hours: string, label: string][] = [
@@ -20,10 +19,9 @@ interface Props {
   client: string;
   title: string;
   grant: Grant;
-  onClose: () => void;
 }
 
-export function ExpiryDialog({ client, title, grant, onClose }: Props) {
+export function ExpiryDialog({ client, title, grant }: Props) {
   const { block, right, expires_at, expired } = grant;
   const [term, setTerm] = useState("168");
   const [date, setDate] = useState(spellDay(expires_at && !expired ? dayOf(expires_at) : today()));
@@ -33,25 +31,18 @@ export function ExpiryDialog({ client, title, grant, onClose }: Props) {
     if (term === "day") return endOfDay(day ?? today());
     return term === "never" ? undefined : new Date(Date.now() + Number(term) * hourMs).toISOString();
   }
-  async function save() {
-    const end = chosenEnd();
-    await setRight(client, block, right, end);
-    await act(
-      async () => {},
-      () => ({
-        message: `${title} can use ${block} until ${end ? fullTime(end) : "you revoke it"}`,
-        undo: () => restoreGrant(client, block, grant),
-      }),
-    );
-  }
+  const tell = (changed: Client) => {
+    const end = grantOn(changed, block)?.expires_at;
+    return { message: `${title} can use ${block} until ${end ? fullTime(end) : "you revoke it"}` };
+  };
 
   return (
     <FormDialog
       title={`Time limit for ${title} on ${block}`}
       action="Save"
       disabled={term === "day" && day === undefined}
-      onSubmit={save}
-      onClose={onClose}
+      onSubmit={() => setRight(client, block, right, chosenEnd())}
+      tell={tell}
     >
       <Select label="Access ends" options={terms} hint={expiryNote(grant)} value={term} onChange={setTerm} />
       {term === "day" && (

@@ -5,32 +5,29 @@ import { nameOption } from "../blocks/block";
 import { openDialog } from "../frame/dialogs";
 import { Select, TextArea } from "../ui/Field";
 import { FormDialog } from "../ui/FormDialog";
-import { type Toast, toast } from "../ui/Toasts";
 import { redactionNote, typeOptions } from "./item";
 
 interface Props {
   initial: Block;
   draft?: string;
-  onClose: () => void;
 }
 
 export const openNewMemory = (block: Block, draft?: string) =>
-  openDialog((close) => <NewMemoryDialog initial={block} draft={draft} onClose={close} />);
+  openDialog(<NewMemoryDialog initial={block} draft={draft} />);
 
-function NewMemoryDialog({ initial, draft = "", onClose }: Props) {
+function NewMemoryDialog({ initial, draft = "" }: Props) {
   const blocks = useBlockList().filter((block) => !block.archived_at || block.id === initial.id);
   const [text, setText] = useState(draft);
   const [block, setBlock] = useState(initial.name);
   const [type, setType] = useState("fact");
-  const save = async () => toast(outcomeOf(await result(api.POST("/v1/memories", { body: { text, block, type } }))));
   return (
     <FormDialog
       title="New memory"
       action="Remember"
       note="Enter saves. Shift Enter starts a line."
       disabled={!text.trim()}
-      onSubmit={save}
-      onClose={onClose}
+      onSubmit={() => result(api.POST("/v1/memories", { body: { text, block, type } }))}
+      tell={outcomeOf}
     >
       <TextArea
         inline
@@ -58,7 +55,7 @@ function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>) {
   event.currentTarget.form?.requestSubmit();
 }
 
-function outcomeOf({ action, block, redacted }: Schemas["Remembered"]): Toast {
+function outcomeOf({ action, block, redacted }: Schemas["Remembered"]) {
   const removed = redactionNote(redacted);
   return action === "duplicate"
     ? { message: `Already in ${block}`, detail: removed ?? "Nothing was added." }

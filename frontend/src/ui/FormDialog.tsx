@@ -1,9 +1,9 @@
 import type { ReactNode, SyntheticEvent } from "react";
-import { useChange } from "../api/mutations";
+import { type Tell, useChange } from "../api/act";
 import { Button } from "./Button";
-import { Dialog, FormError } from "./Dialog";
+import { Dialog, FormError, useClose } from "./Dialog";
 
-interface Props {
+export interface FormProps<Done> {
   title: string;
   /** The verb on its button. */
   action: string;
@@ -12,23 +12,25 @@ interface Props {
   danger?: boolean;
   disabled?: boolean;
   /** If it fails, the dialog stays open with what was typed, and says why. */
-  onSubmit: () => Promise<unknown>;
-  onClose: () => void;
+  onSubmit: () => Promise<Done>;
+  tell?: Tell<Done>;
   /** It is a step of several, and does not close when it succeeds. */
   staysOpen?: boolean;
   children: ReactNode;
 }
 
 /** Asks for a few fields, or only for confirmation, and makes one change. */
-export function FormDialog({ title, action, note, danger, disabled, onSubmit, onClose, staysOpen, children }: Props) {
-  const change = useChange(onSubmit);
+export function FormDialog<Done>(props: FormProps<Done>) {
+  const onClose = useClose();
+  const { title, action, note, danger, disabled, onSubmit, tell, staysOpen, children } = props;
+  const change = useChange(onSubmit, tell);
   const blocked = disabled || change.isPending;
   const submit = (event: SyntheticEvent) => {
     event.preventDefault();
     if (!blocked) change.mutateAsync(undefined).then(staysOpen ? undefined : onClose, () => {});
   };
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog title={title}>
       <form
         autoComplete="off"
         onSubmit={submit}
