@@ -107,20 +107,12 @@ func (s *Store) causeOf(job memory.JobKey) *Action {
 	return nil
 }
 
-// traceFor reports whether an item's new vector may call for a trace, which then belongs to the action that changed the item.
-func (s *Store) traceFor(item memory.ID, traces []memory.JobKey) bool {
-	s.writing.Lock()
+// causeOfVector returns the action that an item is being embedded for, if any.
+// It needs no screening if an Undo has put it back, or if it has gone while it was with the embedder.
+func (s *Store) causeOfVector(p Pending) (cause *Action, screened bool) {
+	s.lockWrites()
 	defer s.writing.Unlock()
-	if s.screened[item] {
-		delete(s.screened, item)
-		return false
-	}
-	if cause := s.causeOf(memory.JobKey{Kind: EmbedJob, Subject: string(item)}); cause != nil {
-		for _, job := range traces {
-			cause.jobs[job] = true
-		}
-	}
-	return true
+	return s.causeOf(memory.JobKey{Kind: EmbedJob, Subject: string(p.Item.ID)}), s.screened[p.Item.ID] || !s.stillShows(p)
 }
 
 // Undoable names the action that this write is part of, and offers it for Undo. The first name stands.

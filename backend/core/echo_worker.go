@@ -101,7 +101,8 @@ func (s *Store) loadVectors(ctx context.Context, embedder Embedder) error {
 
 // NoticeEchoes queues a search for each watch that one of the items may echo. It comes before their vectors are stored.
 func (s *System) NoticeEchoes(ctx context.Context, embedder Embedder, batch []Pending, vectors [][]memory.Vector) (err error) {
-	var suspected []memory.JobKey
+	// Each search belongs to the action that changed the item, if one did.
+	suspected := map[*Action][]memory.ID{}
 	watches := map[memory.ID][]*echoes.Watch{}
 	for i, p := range batch {
 		if _, known := watches[p.Block]; !known {
@@ -109,26 +110,25 @@ func (s *System) NoticeEchoes(ctx context.Context, embedder Embedder, batch []Pe
 				return err
 			}
 		}
-		var traces []memory.JobKey
+		if len(watches[p.Block]) == 0 {
+			continue
+		}
+		cause, screened := s.causeOfVector(p)
 		for _, w := range watches[p.Block] {
-			job := memory.JobKey{Kind: meaningJob, Subject: string(w.ID())}
-			if !slices.Contains(suspected, job) && w.Suspects(p.Item, vectors[i]) {
-				traces = append(traces, job)
+			if !screened && !slices.Contains(suspected[cause], w.ID()) && w.Suspects(p.Item, vectors[i]) {
+				suspected[cause] = append(suspected[cause], w.ID())
 			}
 		}
-		if len(watches[p.Block]) > 0 && s.traceFor(p.Item.ID, traces) {
-			suspected = append(suspected, traces...)
+	}
+	for cause, ids := range suspected {
+		err := s.Curate(context.WithValue(ctx, actionKey{}, cause), func(w *Writer) error {
+			return lists.Each(ids, func(id memory.ID) error { return w.queueTrace(meaningJob, id) })
+		})
+		if err != nil && !errors.Is(err, ErrStale) {
+			return err
 		}
 	}
-	if len(suspected) == 0 {
-		return nil
-	}
-	defer s.embedding.traced.Store(false)
-	return s.Bookkeep(ctx, func(books *Ledger) error {
-		return lists.Each(suspected, func(job memory.JobKey) error {
-			return books.Enqueue(memory.Job{Kind: job.Kind, Subject: job.Subject})
-		})
-	})
+	return nil
 }
 
 // lookouts returns those of a Block's watches that go by meaning, each with its lookout.

@@ -174,7 +174,7 @@ func (s *Store) SaveVectors(ctx context.Context, model string, batch []Pending, 
 	err := s.vault.Write(ctx, func(tx *vault.Tx) error {
 		for i, p := range batch {
 			err := tx.FinishJob(EmbedJob, string(p.Item.ID))
-			if now := s.blockIndex(p.Block).Index.Get(p.Item.ID); err == nil && now != nil && now.Text == p.Item.Text {
+			if err == nil && s.stillShows(p) {
 				kept, err = append(kept, i), tx.PutVectors(p.Block, p.Item.ID, model, vectors[i]...)
 			}
 			if err != nil {
@@ -190,6 +190,11 @@ func (s *Store) SaveVectors(ctx context.Context, model string, batch []Pending, 
 		s.blockIndex(batch[i].Block).Index.SetVectors(batch[i].Item.ID, model, vectors[i]...)
 	}
 	return nil
+}
+
+func (s *Store) stillShows(p Pending) bool {
+	now := s.blockIndex(p.Block).Index.Get(p.Item.ID)
+	return now != nil && now.Text == p.Item.Text
 }
 
 // EmbedNow gives m its vector, unless it is long enough to need several, and returns its index and a query that holds the vector.
