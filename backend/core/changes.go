@@ -40,6 +40,7 @@ func (f *ChangeFeed) publish(only wire.ChangeTopic) {
 	}
 }
 
+// Current returns the latest revision, and a channel that is closed at the next.
 func (f *ChangeFeed) Current() (int64, <-chan struct{}) {
 	f.mu.Lock()
 	defer f.mu.Unlock()

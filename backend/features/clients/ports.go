@@ -44,19 +44,26 @@ func (s *Service) port(name string) (wire.Port, error) {
 
 // SetPort opens or closes a port. Closing or moving it ends its sessions.
 func (s *Service) SetPort(ctx context.Context, caller wire.Caller, req wire.SetPortRequest) (wire.Port, error) {
-	port, err := s.port(req.Ref)
-	lists.SetIfGiven(&port.Number, req.Number)
-	if err := lists.FirstError(caller.MustOwn(), err, wire.InRange("port", port.Number, 0, 65535)); err != nil {
+	if err := caller.MustOwn(); err != nil {
 		return wire.Port{}, err
 	}
-	if err := s.ports().Set(port.Name, req.On, port.Number); err != nil {
+	port, err := s.setPort(req)
+	if err != nil {
 		return wire.Port{}, err
 	}
-	err = s.WriteAsOwner(ctx, caller, func(w *core.Writer) error {
+	return port, s.WriteAsOwner(ctx, caller, func(w *core.Writer) error {
 		w.NotUndoable("Opened or closed the port", port.Name)
 		return nil
 	})
-	if err != nil {
+}
+
+func (s *Service) setPort(req wire.SetPortRequest) (wire.Port, error) {
+	port, err := s.port(req.Ref)
+	lists.SetIfGiven(&port.Number, req.Number)
+	if err := lists.FirstError(err, wire.InRange("port", port.Number, 0, 65535)); err != nil {
+		return wire.Port{}, err
+	}
+	if err := s.ports().Set(port.Name, req.On, port.Number); err != nil {
 		return wire.Port{}, err
 	}
 	s.AnnounceChange()

@@ -52,7 +52,7 @@ func (s *Service) CreateToken(ctx context.Context, caller wire.Caller, req wire.
 			return err
 		}
 		// Last, so that a refused request opens no port, and a port that is taken leaves no token.
-		port, err = s.SetPort(ctx, caller, wire.SetPortRequest{Target: wire.Target{Ref: wire.HTTPPort}, On: true})
+		port, err = s.setPort(wire.SetPortRequest{Target: wire.Target{Ref: wire.HTTPPort}, On: true})
 		return err
 	})
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	sqlcipher "github.com/mutecomm/go-sqlcipher/v4"
 
 	"cairn/backend/core/schema"
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 )
 
@@ -38,10 +39,10 @@ func (tx *Tx) Revert(j *Journal, leave map[memory.ID]bool, overtaken bool) error
 			return err
 		}
 	}
-	if err := forEach(slices.Collect(maps.Keys(heads)), tx.relist); err != nil {
+	if err := lists.Each(slices.Collect(maps.Keys(heads)), tx.relist); err != nil {
 		return err
 	}
-	return forEach(j.kept, func(kept keptRows) error { return tx.putRowsBack(kept, overtaken) })
+	return lists.Each(j.kept, func(kept keptRows) error { return tx.putRowsBack(kept, overtaken) })
 }
 
 func memoryOf(record any) memory.ID {
@@ -73,7 +74,7 @@ func (tx *Tx) relist(id memory.ID) error {
 	if err != nil || len(history) == 0 {
 		return err
 	}
-	if err := forEach(history, tx.listStatement); err != nil {
+	if err := lists.Each(history, tx.listStatement); err != nil {
 		return err
 	}
 	return tx.setHead(&history[len(history)-1])
@@ -166,7 +167,7 @@ func (tx *Tx) isSpare(block memory.ID, unchanged bool) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return true, forEach(unused, tx.removeEntityIfUnused)
+	return true, lists.Each(unused, tx.removeEntityIfUnused)
 }
 
 func (tx *Tx) putRowsBack(kept keptRows, overtaken bool) error {

@@ -3,6 +3,7 @@ package vault
 import (
 	"cmp"
 
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 )
 
@@ -72,7 +73,7 @@ func (tx *Tx) sweepLinks(where string, id memory.ID) error {
 	if err != nil {
 		return err
 	}
-	return forEach(broken, func(l memory.Link) error {
+	return lists.Each(broken, func(l memory.Link) error {
 		if l.Actor != memory.CuratorActor || l.Type == memory.Supersedes {
 			return &ChangedError{l}
 		}

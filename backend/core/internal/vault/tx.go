@@ -8,8 +8,6 @@ import (
 	"database/sql"
 	"hash"
 	"time"
-
-	"cairn/backend/lists"
 )
 
 // A Tx is a transaction that may change anything. Only core has one, since most changes have side effects that it must see to.
@@ -228,6 +226,3 @@ func inOrder(steps ...func() error) error {
 	}
 	return nil
 }
-
-// forEach is lists.Each.
-func forEach[T any](list []T, do func(T) error) error { return lists.Each(list, do) }
