@@ -42,7 +42,8 @@ func (s *Store) Undo(ctx context.Context, caller wire.Caller, req wire.UndoReque
 	if changed, ok := errors.AsType[*vault.ChangedError](err); ok {
 		// Worded now that the vault is again as it was.
 		err = s.inspect(ctx, func(r *FullReader) error {
-			return memory.Errorf(memory.Invalid, "Nothing was undone. The change was: %s. Since then %s.", undone.Name, r.whatChanged(changed.Record)).
+			since := r.whatChanged(changed.Record)
+			return memory.Errorf(memory.Invalid, "Nothing was undone. The change was: %s. Since then %s.", undone.Name, since).
 				WithHint("Undo the later change first, or put this one right by hand.")
 		})
 	}

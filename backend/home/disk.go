@@ -14,7 +14,8 @@ import (
 
 // syncedFolder matches the folders that well-known programs copy to other machines.
 var syncedFolder = regexp.MustCompile(
-	`(?i)/(Dropbox|OneDrive|Google ?Drive|iCloud ?Drive|Mobile Documents|CloudStorage|Nextcloud|ownCloud|Syncthing|Sync|Seafile|MEGA|pCloudDrive)( [^/]*)?/`)
+	`(?i)/(Dropbox|OneDrive|Google ?Drive|iCloud ?Drive|Mobile Documents|` +
+		`CloudStorage|Nextcloud|ownCloud|Syncthing|Sync|Seafile|MEGA|pCloudDrive)( [^/]*)?/`)
 
 // LeavesDisk reports whether what is put in folder would outlast the disk that holds dir: it is on
 // another volume, or a well-known program syncs it.
@@ -36,7 +37,8 @@ func resolved(path string) string {
 
 // Hazard says why the folder is a bad place for a live database and what to do about it, or returns "".
 func (d Dir) Hazard() string {
-	const remedy = " Run `cairn stop`, move the folder to a local disk and set CAIRN_HOME to it; `cairn snapshot folder` can keep safe copies where it was."
+	const remedy = " Run `cairn stop`, move the folder to a local disk and set CAIRN_HOME to it; " +
+		"`cairn snapshot folder` can keep safe copies where it was."
 	switch {
 	case onNetwork(resolved(string(d))):
 		return "The vault is on a network drive, where a dropped connection or a second computer can damage it." + remedy

@@ -23,7 +23,7 @@ const maxLines = 100
 
 // fullTools are those that `--tools full` adds. With the default ones they stay under 40, which is some clients' limit.
 func (c *connection) fullTools() []server.ServerTool {
-	return slices.Concat(c.detailTools(), c.graphTools(), c.conversationTools(), c.careTools(), c.exchangeTools())
+	return slices.Concat(c.detailTools(), c.graphTools(), c.conversationTools(), c.careTools(), c.transferTools())
 }
 
 var (
@@ -77,8 +77,8 @@ func optionalTime(parse func(string) (time.Time, error), typed string) (time.Tim
 	return parse(typed)
 }
 
-// exchangeTools pass content and never a path, since over HTTP they run in the vault's owner.
-func (c *connection) exchangeTools() []server.ServerTool {
+// transferTools pass content and never a path, since over HTTP they run in the vault's owner.
+func (c *connection) transferTools() []server.ServerTool {
 	return []server.ServerTool{
 		tool(c, "export_block", reads, exportBlock, "Give a Block's memories as JSON Lines, a page at a time.",
 			blockArg, mcp.WithString("cursor")),
@@ -88,9 +88,9 @@ func (c *connection) exchangeTools() []server.ServerTool {
 	}
 }
 
-type exchangeArgs struct{ Block, Cursor, Lines string }
+type transferArgs struct{ Block, Cursor, Lines string }
 
-func exportBlock(ctx context.Context, c *client.Client, args exchangeArgs) (string, error) {
+func exportBlock(ctx context.Context, c *client.Client, args transferArgs) (string, error) {
 	page, err := client.Call(ctx, c, api.ExportBlock, wire.ExportBlockRequest{Block: args.Block, Cursor: args.Cursor, Limit: maxLines})
 	reply := paragraphs(fmt.Sprintf("Memories of %s: %d.", page.Block, page.Memories), strings.TrimSpace(page.Lines))
 	if page.Next != "" {
@@ -99,7 +99,7 @@ func exportBlock(ctx context.Context, c *client.Client, args exchangeArgs) (stri
 	return reply, err
 }
 
-func importBlock(ctx context.Context, c *client.Client, args exchangeArgs) (string, error) {
+func importBlock(ctx context.Context, c *client.Client, args transferArgs) (string, error) {
 	done, err := client.Call(ctx, c, api.ImportBlock, wire.ImportBlockRequest{Block: args.Block, Lines: args.Lines})
 	reply := fmt.Sprintf("%d added to %s, %d skipped as known.", done.Added, done.Block, done.Known)
 	if len(done.Redacted) > 0 {

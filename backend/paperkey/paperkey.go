@@ -44,7 +44,8 @@ func Format(key []byte) string {
 // and puts right one wrong character or one swapped pair.
 func Parse(typed string) ([]byte, error) {
 	if len(typed) > MaxBytes {
-		return nil, memory.Errorf(memory.TooLarge, "That is too long to be a recovery key.").WithHint("Give only the key: 14 groups of four characters.")
+		return nil, memory.Errorf(memory.TooLarge, "That is too long to be a recovery key.").
+			WithHint("Give only the key: 14 groups of four characters.")
 	}
 	typed = strings.ToUpper(norm.NFKC.String(typed))
 	if inSheet := printed.FindString(typed); inSheet != "" {

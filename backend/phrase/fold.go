@@ -53,7 +53,8 @@ type folded struct {
 
 var (
 	unspacedScripts = []*unicode.RangeTable{
-		unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan,
+		unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
+		unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan,
 	}
 	// These are typed as plain letters, but Unicode does not take them apart.
 	plainLetters = strings.NewReplacer("đ", "d", "ø", "o", "ł", "l", "ı", "i", "æ", "ae", "œ", "oe", "ħ", "h")

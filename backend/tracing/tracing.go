@@ -35,7 +35,8 @@ func ParseCollector(address string) (string, error) {
 		return "", nil
 	}
 	parsed, err := url.Parse(address)
-	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" || parsed.User != nil || len(address) > memory.MaxLabelBytes {
+	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" ||
+		parsed.User != nil || len(address) > memory.MaxLabelBytes {
 		return "", memory.Errorf(memory.Invalid, "That is not the address of an OTLP/HTTP collector.").
 			WithHint("Give one such as http://localhost:4318, or an empty value to send no traces.")
 	}

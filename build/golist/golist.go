@@ -40,7 +40,8 @@ func (p Package) Own() bool { return p.Module != nil && p.Module.Main }
 
 // List returns the packages that args name and all that they import, each after its imports.
 func (t Target) List(args ...string) ([]Package, error) {
-	cmd := exec.Command("go", append([]string{"list", "-deps", "-json=ImportPath,Dir,GoFiles,CgoFiles,ImportMap,Module", "-tags", t.Tags}, args...)...)
+	list := []string{"list", "-deps", "-json=ImportPath,Dir,GoFiles,CgoFiles,ImportMap,Module", "-tags", t.Tags}
+	cmd := exec.Command("go", append(list, args...)...)
 	cmd.Env, cmd.Stderr = append(os.Environ(), "GOOS="+t.OS, "GOARCH="+t.Arch, "CGO_ENABLED=1"), os.Stderr
 	output, err := cmd.Output()
 	if err != nil {

@@ -33,11 +33,13 @@ type Server struct {
 func Serve(port int, files fs.FS, handler http.Handler, renewed func(link string)) (*Server, error) {
 	page, err := fs.ReadFile(files, "index.html")
 	if err != nil {
-		return nil, memory.Errorf(memory.Unavailable, "This cairn was built without the interface.").WithHint("Build it with `make ui`, which needs Node.js.")
+		return nil, memory.Errorf(memory.Unavailable, "This cairn was built without the interface.").
+			WithHint("Build it with `make ui`, which needs Node.js.")
 	}
 	listener, err := net.Listen("tcp4", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
 	if err != nil {
-		return nil, memory.Errorf(memory.Unavailable, "The port cannot be opened: %w.", err).WithHint("Leave out --port, and a free one is chosen.")
+		return nil, memory.Errorf(memory.Unavailable, "The port cannot be opened: %w.", err).
+			WithHint("Leave out --port, and a free one is chosen.")
 	}
 	g := &gate{
 		address: listener.Addr().String(), files: withSignIn(page, handler), next: handler,

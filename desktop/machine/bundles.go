@@ -8,7 +8,8 @@ import (
 	"cairn/backend/memory"
 )
 
-// withSecret hands the command a passphrase or an age identity in its environment, which other accounts cannot see as they can its arguments.
+// withSecret hands the command a passphrase or an age identity in its environment,
+// which other accounts cannot see as they can its arguments.
 func (c *command) withSecret(secret string) {
 	c.Env = append(c.Environ(), "CAIRN_BUNDLE_PASSPHRASE="+secret)
 }

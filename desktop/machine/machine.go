@@ -74,7 +74,8 @@ type command struct {
 
 func (m *machine) command(ctx context.Context, args ...string) (*command, error) {
 	if m.binary == "" {
-		return nil, memory.Errorf(memory.Unavailable, "The cairn command is not beside the app.").WithHint("Install Cairn again: the two belong in one folder.")
+		return nil, memory.Errorf(memory.Unavailable, "The cairn command is not beside the app.").
+			WithHint("Install Cairn again: the two belong in one folder.")
 	}
 	// Naming the usual folder would write it into clients' configurations.
 	if usual, _ := home.Find(); usual != m.home {

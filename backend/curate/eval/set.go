@@ -59,12 +59,17 @@ func load(half Half) (set, error) {
 func misleading() ([]pair, error) {
 	var all []pair
 	names, err := fs.Glob(sets, "sets/further/pairs-*.txt")
-	for i := 0; i < len(names) && err == nil; i++ {
-		var batch set
-		batch, err = readBatch(sets, names[i])
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		batch, err := readBatch(sets, name)
+		if err != nil {
+			return nil, err
+		}
 		all = append(all, slices.DeleteFunc(batch.pairs, func(p pair) bool { return p.label != labelCompatible })...)
 	}
-	return interleave(all, func(p pair) string { return p.domain }), err
+	return interleave(all, func(p pair) string { return p.domain }), nil
 }
 
 func parseFile[T any](half Half, name string, parse func(string) ([]T, error)) ([]T, error) {

@@ -88,7 +88,9 @@ func parseTurns(text string) (all []conversation) {
 			project = strings.TrimPrefix(turn, "no project")
 		} else if mark != "" {
 			c := conversation{name: turn, passage: curate.Passage{Project: project, Turns: []curate.Turn{
-				{Role: memory.User, Time: said, Text: "hello"}, {Role: memory.Assistant, Time: said, Text: "Hello."}, {Role: memory.User, Time: said, Text: turn},
+				{Role: memory.User, Time: said, Text: "hello"},
+				{Role: memory.Assistant, Time: said, Text: "Hello."},
+				{Role: memory.User, Time: said, Text: turn},
 			}}}
 			if mark == "+" {
 				c.facts = []claim{{wording: turn}}

@@ -2,7 +2,7 @@ package api
 
 import "cairn/backend/wire"
 
-// The routes by which a client exchanges the memories of a granted Block.
+// The routes by which a client exports and imports the memories of a granted Block.
 var (
 	ExportBlock = route[wire.ExportBlockRequest, wire.BlockExport]("exportBlock", get, "/memory-lines")
 	ImportBlock = route[wire.ImportBlockRequest, wire.BlockImport]("importBlock", post, "/memory-lines").repeatable()
