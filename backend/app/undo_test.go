@@ -36,7 +36,7 @@ func (r *rig) undo(id memory.ID) string {
 
 func TestUndoRefusesAndSaysWhatHasChangedSince(t *testing.T) {
 	const text = "We deploy on Fridays"
-	work := wire.Target{Ref: "work"}
+	work, folder := wire.Target{Ref: "work"}, repository(t, "merger")
 	for name, c := range map[string]struct {
 		act   func(r *rig, id memory.ID) func(context.Context) error
 		since func(r *rig, id memory.ID, tool wire.Caller)
@@ -82,14 +82,24 @@ func TestUndoRefusesAndSaysWhatHasChangedSince(t *testing.T) {
 			func(r *rig, _ memory.ID, _ wire.Caller) { r.blocks("work") },
 			`another Block has been named "work"`,
 		},
-		"the removed client calls again": {
+		"a client saves the same": {
 			func(r *rig, _ memory.ID) func(context.Context) error {
-				return doing(r.RemoveClient, wire.Target{Ref: "editor"})
+				return doing(r.Remember, wire.RememberRequest{Text: "Pears ripen late"})
 			},
 			func(r *rig, _ memory.ID, tool wire.Caller) {
-				refused(r.Recall(r.ctx, tool, wire.RecallRequest{}))(r.t, memory.Denied)
+				r.store(tool, wire.RememberRequest{Text: "Pears ripen late"})
 			},
-			`the client "editor" has been changed, or has called again`,
+			"an AI tool has saved “Pears ripen late” too",
+		},
+		"the project that was let in has a new conversation": {
+			func(r *rig, _ memory.ID) func(context.Context) error {
+				must(r.SetRule(r.ctx, wire.Owner(), wire.RuleRequest{Folder: folder, Exclude: true}))(r.t)
+				return doing(r.SetRule, wire.RuleRequest{Folder: folder, Block: "work"})
+			},
+			func(r *rig, _ memory.ID, _ wire.Caller) {
+				r.ingest(wire.IngestOptions{}, chat("c", folder, "We bid nine million"))
+			},
+			`the conversation “We bid nine million” has been stored in "work"`,
 		},
 		"the moved conversation grows": {
 			func(r *rig, _ memory.ID) func(context.Context) error {
@@ -99,7 +109,7 @@ func TestUndoRefusesAndSaysWhatHasChangedSince(t *testing.T) {
 			func(r *rig, _ memory.ID, _ wire.Caller) {
 				r.ingest(wire.IngestOptions{}, chat("c", "", "Hello", "Good morning"))
 			},
-			"the conversation “c” has grown",
+			"the conversation “Hello” has grown",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -148,7 +158,27 @@ func TestUndoDoesNotShowWhatHasBeenWithheldSince(t *testing.T) {
 	r.andAfterRestart(func() { equal(t, r.finds(tool, "bipolar disorder")) })
 }
 
-func TestUndoWithNoIDNeverReachesPastWhatCannotBeUndone(t *testing.T) {
+func TestUndoBringsBackARemovedClientThatHasCalledAgain(t *testing.T) {
+	r := newRig(t)
+	tool := r.client("editor", memory.Write, "personal")
+	before := r.records()
+	removed := r.did(doing(r.RemoveClient, wire.Target{Ref: "editor"}))
+	refused(r.Recall(r.ctx, tool, wire.RecallRequest{}))(t, memory.Denied)
+	r.undo(removed)
+	equal(t, r.records(), before...)
+	must(r.Recall(r.ctx, tool, wire.RecallRequest{}))(t)
+}
+
+func TestASecondUndoGoesPastAChangeThatWasRefused(t *testing.T) {
+	r := newRig(t)
+	r.did(doing(r.Remember, wire.RememberRequest{Text: "Pears ripen late"}))
+	r.did(doing(r.CreateBlock, wire.CreateBlockRequest{Name: "garden"}))
+	r.add("garden", "Plums ripen early")
+	refused(r.Undo(r.ctx, wire.Owner(), wire.UndoRequest{}))(t, memory.Invalid)
+	equal(t, []string{r.undo("")}, "Remembered “Pears ripen late”")
+}
+
+func TestUndoWithNoIDFirstSaysWhatCannotBeUndone(t *testing.T) {
 	r := newRig(t)
 	added := r.did(doing(r.Remember, wire.RememberRequest{Text: "Pears ripen late"}))
 	if id := r.did(doing(r.Set, wire.SetRequest{Target: wire.Target{Ref: settings.PausedKey}, Value: "true"})); id != "" {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"maps"
@@ -122,12 +121,6 @@ func (r *importRun) secretFor(path, given string) (string, error) {
 		return "", nil
 	}
 	return typed, err
-}
-
-func (r *importRun) confirms(question string) bool {
-	fmt.Fprintf(r.err, "%s [y/N] ", question)
-	answer, _ := bufio.NewReader(r.stdin()).ReadString('\n') // no answer is no
-	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
 }
 
 func (r *importRun) describe(done wire.Imported) {

@@ -66,6 +66,7 @@ otherwise waits in the inbox. Nothing is stored twice, so after an interruption 
 	flags.StringVar((*string)(&reading.DateOrder), "date-order", "", "dmy or mdy, for dates such as 01/02/2024")
 	flags.StringVar(&reading.StdinName, "name", "", "read standard input as a file of this `name`")
 	cmd.MarkFlagsMutuallyExclusive("undo", "dry-run")
+	a.askingFirst(cmd, "undo", "Remove all that this ingest stored?")
 	return takingPaths(a.blockFlag(cmd, &opts.Block, "put everything in the Block of this `name`"))
 }
 

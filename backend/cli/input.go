@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"cairn/backend/ingest"
@@ -127,4 +129,25 @@ func (a *app) askQuietly(name string) (string, error) {
 func errNoSecret(name string) error {
 	return memory.Errorf(memory.Invalid, "No %s was given.", strings.ToLower(name)).
 		WithHint("Type it at a terminal's prompt, or give it as a line of standard input.")
+}
+
+func (a *app) confirms(question string) bool {
+	fmt.Fprintf(a.err, "%s [y/N] ", question)
+	answer, _ := bufio.NewReader(a.stdin()).ReadString('\n') // no answer is no
+	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
+}
+
+// askingFirst has a command ask, at a terminal, before it does what cannot be undone. If a flag is named, only that does so.
+func (a *app) askingFirst(cmd *cobra.Command, flag, question string) *cobra.Command {
+	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask")
+	run := cmd.RunE
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		asks := !*yes && !a.json && isTerminal(a.in) && (flag == "" || cmd.Flags().Changed(flag))
+		if asks && !a.confirms(question+" This cannot be undone.") {
+			a.say("Nothing was changed.")
+			return a.ctx.Err()
+		}
+		return run(cmd, args)
+	}
+	return cmd
 }

@@ -112,6 +112,7 @@ func (a *app) inbox() *cobra.Command {
 		cobra.NoArgs, shows(a, api.DiscardKeptOut, &wire.Nothing{}, func(done wire.Discarded) {
 			a.say("Discarded %s and %s.", count(done.Conversations, "conversation"), count(done.Memories, "memory"))
 		}), "inbox discard")
+	a.askingFirst(discard, "", "Remove what waits of the projects that are kept out?")
 	return with(parent, discard, a.blockFlag(accept, &req.Block, "move them to the Block of this `name` instead"))
 }
 

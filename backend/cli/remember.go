@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -148,9 +151,12 @@ func (a *app) forget() *cobra.Command {
 		if a.json && len(args) > 1 {
 			return memory.Errorf(memory.Invalid, "With --json, forget takes one id.").WithHint("Run it once for each.")
 		}
+		if len(args) > 1 && !erase {
+			return a.forgetMany(args)
+		}
 		for i, id := range args {
 			err := a.forgetOne(id, erase)
-			if i > 0 && memory.CodeOf(err) == memory.NotFound && erase {
+			if i > 0 && memory.CodeOf(err) == memory.NotFound {
 				a.note("%s is not there. It may have gone with an earlier one.", id)
 			} else if err != nil {
 				return err
@@ -169,10 +175,28 @@ func (a *app) forgetOne(id string, erase bool) error {
 	return show(a, api.Forget, target(id), func(done wire.Outcome) {
 		a.say("Forgot %[1]s in %[2]s. To undo: cairn restore %[1]s", done.ID.Short(), done.Block)
 		a.describeEchoes(done.Echoes)
-		for _, old := range done.Replaced {
-			a.say("It had replaced %[1]s: %[2]s\nTo bring that back: cairn restore %[1]s", old.ID.Short(), shorten(old.Text, cellTokens))
-		}
+		a.offerReplaced(done.Replaced)
 	})
+}
+
+// forgetMany makes one change, so that one Undo takes it back.
+func (a *app) forgetMany(ids []string) error {
+	return show(a, api.Bulk, wire.BulkRequest{IDs: ids, Action: "forget"}, func(done wire.BulkOutcome) {
+		for _, id := range slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(done.Changed))...))) {
+			a.say("Forgot %s.", id.Short())
+		}
+		for _, echoes := range done.Echoes {
+			a.describeEchoes(&echoes)
+		}
+		a.offerReplaced(done.Replaced)
+		a.say("%s", cmp.Or(mark(len(done.Changed) > 0, "To undo: cairn undo"), "They were forgotten already."))
+	})
+}
+
+func (a *app) offerReplaced(replaced []wire.Named) {
+	for _, old := range replaced {
+		a.say("It had replaced %[1]s: %[2]s\nTo bring that back: cairn restore %[1]s", old.ID.Short(), shorten(old.Text, cellTokens))
+	}
 }
 
 func (a *app) restore() *cobra.Command {

@@ -34,6 +34,7 @@ func (a *app) snapshot() *cobra.Command {
 		cobra.ExactArgs(1), shows(a, api.DeleteSnapshot, &wire.Target{}, func(deleted schema.Snapshot) {
 			a.say("Deleted the snapshot of %s.", minute(deleted.Taken))
 		}), "snapshot delete 3f9a1c2e")
+	a.askingFirst(remove, "", "Delete this snapshot?")
 	check := command("verify SNAPSHOT", "Check each of a snapshot's files as `cairn verify` checks the vault.", cobra.ExactArgs(1),
 		func(args []string) error { return a.verifySnapshot(args[0]) }, "snapshot verify latest")
 	parent := command("snapshot", `Take, compare and restore encrypted copies of the vault.

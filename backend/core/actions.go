@@ -42,6 +42,8 @@ type Action struct {
 	jobs map[memory.JobKey]bool
 	// overtaken says that something else has been stored since, which no Undo takes back.
 	overtaken bool
+	// vouchedFor is a memory that it added, and that a client has since been told is known.
+	vouchedFor memory.ID
 	// passed says that Undo has refused it once, and next goes to the one before.
 	passed bool
 	// ended says that it has been dropped, so that nothing more is added to it. undone stops the work that it left, too.
@@ -127,6 +129,21 @@ func (w *Writer) Undoable(words ...any) {
 func (w *Writer) NotUndoable(words ...any) {
 	w.name, w.undoable = words, false
 	w.tx.DropJournal()
+}
+
+// Vouch keeps Undo from removing a memory that a client would otherwise have stored itself.
+func (w *Writer) Vouch(id memory.ID) {
+	if w.Caller.IsOwner() {
+		return
+	}
+	w.whenCommitted = append(w.whenCommitted, func() {
+		added := func(step *vault.Journal) bool { return step.Heads[id] != nil && step.Heads[id].Before == nil }
+		for _, a := range w.store.actions {
+			if slices.ContainsFunc(a.steps, added) {
+				a.vouchedFor = id
+			}
+		}
+	})
 }
 
 // beginAction returns the action that a write belongs to, if any, and has its changes noted.
@@ -242,8 +259,10 @@ func (r *FullReader) quote(id memory.ID) string {
 	if found, _ := r.LookUp(string(id)); len(found) > 0 {
 		text = found[0].VisibleText()
 	} else if c, _ := r.ConversationByID(id); c != nil {
-		title, _ := r.ShownTitle(id)
-		text = cmp.Or(title, c.Key)
+		text, _ = r.ShownTitle(id)
+		if said, _ := r.Messages(id, 1); text == "" && len(said) > 0 {
+			text = said[0].VisibleText()
+		}
 	} else if held, _ := r.HoldingOf(id); held.Kind == string(memory.EntityKind) {
 		entities, _ := r.FindEntities(held.Within, string(id))
 		for _, entity := range entities {

@@ -10,12 +10,10 @@ import (
 	"slices"
 	"strconv"
 
-	"cairn/backend/core/access"
 	"cairn/backend/core/internal/vault"
 	"cairn/backend/core/schema"
 	"cairn/backend/lists"
 	"cairn/backend/memory"
-	"cairn/backend/recall"
 	"cairn/backend/wire"
 )
 
@@ -26,10 +24,13 @@ func (s *Store) Undo(ctx context.Context, caller wire.Caller, req wire.UndoReque
 		if err != nil {
 			return err
 		}
-		undone = w.describeAction(a)
-		if !undone.Undoable {
-			a.passed = true
+		// If it is refused, it must not stand for ever before the older ones.
+		a.passed = a.passed || req.ID == ""
+		if undone = w.describeAction(a); !undone.Undoable {
 			return errNotUndoable(a, undone)
+		}
+		if a.vouchedFor != "" {
+			return &vault.ChangedError{Record: "an AI tool has saved " + w.quote(a.vouchedFor) + " too"}
 		}
 		w.whenCommitted = append(w.whenCommitted, func() {
 			a.end()
@@ -40,11 +41,14 @@ func (s *Store) Undo(ctx context.Context, caller wire.Caller, req wire.UndoReque
 		return w.undo(a)
 	})
 	if changed, ok := errors.AsType[*vault.ChangedError](err); ok {
+		hint := "Undo the later change first, or put this one right by hand."
+		if req.ID == "" {
+			hint = "Put this one right by hand. Undo again to take back the change before it."
+		}
 		// Worded now that the vault is again as it was.
 		err = s.inspect(ctx, func(r *FullReader) error {
 			since := r.whatChanged(changed.Record)
-			return memory.Errorf(memory.Invalid, "Nothing was undone. The change was: %s. Since then %s.", undone.Name, since).
-				WithHint("Undo the later change first, or put this one right by hand.")
+			return memory.Errorf(memory.Invalid, "Nothing was undone. The change was: %s. Since then %s.", undone.Name, since).WithHint("%s", hint)
 		})
 	}
 	return undone, err
@@ -101,7 +105,7 @@ func (r *FullReader) whatChanged(record any) string {
 	case memory.Block:
 		return "the Block " + strconv.Quote(changed.Name) + " has been changed or put to use"
 	case memory.Client:
-		return "the client " + strconv.Quote(changed.Name) + " has been changed, or has called again"
+		return "the client " + strconv.Quote(changed.Name) + " has been changed"
 	case memory.Grant:
 		return "the access of " + client(changed.ClientID) + " to " + block(changed.BlockID) + " has been changed"
 	case memory.Token:
@@ -139,14 +143,17 @@ func (w *Writer) undo(a *Action) error {
 	if err := lists.Each(a.steps, w.tx.Sweep); err != nil {
 		return err
 	}
-	blocksBefore := w.Blocks
+	before := w.Catalog
 	if err := w.reloadCatalog(); err != nil {
 		return err
 	}
 	if err := w.mustHoldLimits(a, shown); err != nil {
 		return err
 	}
-	return w.displayUndo(a, shown, later, blocksBefore)
+	if err := w.mustPlaceAlike(a, before); err != nil {
+		return err
+	}
+	return w.displayUndo(a, shown, later, before.Blocks)
 }
 
 // headsOf returns each memory's head before an action's first step and after its last.
@@ -232,44 +239,4 @@ func sameState(a, b memory.Memory) bool {
 	sameSeal := a.IsSealed() == b.IsSealed()
 	a.Version, a.Sealed = b.Version, b.Sealed
 	return sameSeal && reflect.DeepEqual(a, b)
-}
-
-// mustHoldLimits refuses a state that later changes have left no room for.
-func (w *Writer) mustHoldLimits(a *Action, shown map[memory.ID]*memory.Memory) error {
-	if !slices.ContainsFunc(w.OpenBlocks(), func(b *memory.Block) bool { return !b.IsInbox() }) {
-		return &vault.ChangedError{Record: "every other Block has been deleted or archived"}
-	}
-	for _, b := range w.LiveBlocks() {
-		if access.Named(w.LiveBlocks(), b.Name) != b {
-			return &vault.ChangedError{Record: fmt.Sprintf("another Block has been named %q", b.Name)}
-		}
-		entries, err := w.Core(b.ID)
-		if err != nil {
-			return err
-		}
-		room := b.CoreCap
-		for i := range entries {
-			room -= recall.CoreTokens(&entries[i])
-		}
-		if room < 0 {
-			return &vault.ChangedError{Record: fmt.Sprintf("the core of %q has been filled", b.Name)}
-		}
-	}
-	for id, was := range shown {
-		m, err := w.CurrentMemory(id)
-		if err != nil {
-			return err
-		}
-		if m == nil || was != nil && !differs(was, m) {
-			continue
-		}
-		twin, err := w.Twin(m)
-		if err != nil {
-			return err
-		}
-		if twin != nil && twin.Version.ID > a.id && shown[twin.ID] == nil {
-			return &vault.ChangedError{Record: w.quote(twin.ID) + " has been remembered again"}
-		}
-	}
-	return nil
 }

@@ -60,7 +60,11 @@ func (s *Service) SetRule(ctx context.Context, caller wire.Caller, req wire.Rule
 		if done.RuleInfo = describeRule(w.Catalog, rule); at.Within != "" {
 			done.PartOf = at.Root()
 		}
-		w.Undoable("Set the rule for", rule.Project)
+		if to := w.BlockByID(rule.BlockID); to != nil {
+			w.Undoable("Set the rule for", rule.Project, "to", strconv.Quote(to.Name))
+		} else {
+			w.Undoable("Set the rule for", rule.Project, "to keep it out")
+		}
 		return w.PutRules(rule)
 	})
 	if err != nil {

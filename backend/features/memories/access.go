@@ -34,7 +34,11 @@ func (s *Service) SetAccess(ctx context.Context, caller wire.Caller, req wire.Ac
 		if err := w.Settle(); err != nil {
 			return err
 		}
-		w.Undoable("Changed who can get", m.ID)
+		if req.Sealed != nil && *req.Sealed {
+			w.Undoable("Sealed", m.ID)
+		} else {
+			w.Undoable("Changed who can get", m.ID)
+		}
 		also := slices.DeleteFunc(slices.Sorted(slices.Values(w.RestrictedSoFar())), func(id memory.ID) bool { return id == m.ID })
 		done = wire.AccessChanged{MemoryInfo: w.Describe(*m), Also: lists.OrEmpty(slices.Compact(also))}
 		done.UnknownClients = w.UnknownClients(m.DeniedClients)

@@ -129,9 +129,11 @@ func addOrMerge(w *core.Writer, m *memory.Memory, replacing bool) (*memory.Memor
 		return nil, "", memory.Errorf(memory.Exists, "Nothing was stored: memory %s already says that.", twin.ID.Short()).
 			WithHint("Update that one instead.")
 	case policy == settings.SkipDuplicates && !replacing:
+		w.Vouch(twin.ID)
 		return &memory.Memory{}, wire.ActionDuplicate, nil
 	}
 	// The caller is told that it is known, so it must not go sooner than asked, nor with the ingest that brought it.
+	w.Vouch(twin.ID)
 	merges := w.Value(settings.Duplicates) == settings.MergeDuplicates && !twin.IsSealed()
 	if tags := slices.Compact(slices.Sorted(slices.Values(slices.Concat(twin.Tags, m.Tags)))); merges && len(tags) > memory.MaxTags {
 		return nil, "", memory.Errorf(memory.TooLarge, "Nothing was stored: memory %s already says that, and would have %d tags.",

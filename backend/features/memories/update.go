@@ -53,10 +53,24 @@ func (s *Service) changeMemory(
 	return done, err
 }
 
+func updateVerb(req wire.UpdateRequest) string {
+	switch {
+	case req.Text != nil:
+		return "Edited"
+	case req.Pinned != nil && *req.Pinned:
+		return "Pinned"
+	case req.Pinned != nil:
+		return "Unpinned"
+	case req.Tags != nil:
+		return "Changed the tags of"
+	}
+	return "Edited"
+}
+
 // Update stores a new version of a current memory.
 func (s *Service) Update(ctx context.Context, caller wire.Caller, req wire.UpdateRequest) (wire.Updated, error) {
 	return s.changeMemory(ctx, caller, req.Ref, s.Write, func(w *core.Writer, m *memory.Memory) (*intake.Intake, error) {
-		w.Undoable("Edited", m.ID)
+		w.Undoable(updateVerb(req), m.ID)
 		before := *m
 		in := intake.For(w.BlockByID(m.BlockID))
 		if err := lists.FirstError(core.MustBeCurrent(m), core.MustBeUnsealed(m)); err != nil {

@@ -97,6 +97,9 @@ func (tx *Tx) revertRecord(c *Change, j *Journal) error {
 		if !unchanged {
 			return nil // it has counted more since
 		}
+	case memory.Client:
+		// A removed client that has called again only waits, and gives way.
+		err = clients.remove(tx, "WHERE name = ? AND id != ? AND state = ?", record.Name, record.ID, memory.Waiting)
 	case memory.Summary:
 		err = tx.makeRoomFor(c.Before)
 	case memory.Conversation:
