@@ -203,6 +203,17 @@ func TestTheInboxSuggestsAndSortsInBulk(t *testing.T) {
 	equal(t, append(r.said("inbox"), r.listed("inbox")...))
 }
 
+func TestAStrayWordInALongChatSuggestsNoBlock(t *testing.T) {
+	r := newRig(t)
+	r.blocks("work")
+	r.set("work", "description", "The billing platform, and the team that builds it")
+	r.ingest(wire.IngestOptions{}, chat("1", "", "My daughter's football team lost again on Saturday. She cried all the way home, "+
+		"and I cannot think how to cheer her up before school starts."))
+	if entry := must(r.Inbox(r.ctx, wire.Owner(), wire.Nothing{}))(t).Entries[0]; entry.Suggested != "personal" || !entry.Guess {
+		t.Errorf("got %+v", entry.Suggestion)
+	}
+}
+
 func TestNothingSaidDuringAPauseIsCaptured(t *testing.T) {
 	r := newRig(t)
 	automatic := wire.IngestOptions{Block: "personal", Automatic: true}

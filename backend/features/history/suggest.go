@@ -18,7 +18,6 @@ const (
 	folderEvidence      = 8
 	nameEvidence        = 2
 	descriptionEvidence = 1.5
-	enoughEvidence      = 1
 	// strongContrast is the log of how much commoner a word must be in a Block to count in full.
 	strongContrast = 2
 )
@@ -68,7 +67,9 @@ func bestCandidate(candidates []candidate, entry *wire.InboxEntry) wire.Suggesti
 		}
 	}
 	var best wire.Suggestion
-	most := enoughEvidence - 1e-9
+	var most, next float64
+	// What matches by chance grows with the root of a text's length.
+	chance := math.Sqrt(float64(len(terms) + 4))
 	for i, c := range candidates {
 		if c.block.IsInbox() {
 			continue
@@ -86,8 +87,9 @@ func bestCandidate(candidates []candidate, entry *wire.InboxEntry) wire.Suggesti
 				byContent += min(1, max(0, math.Log(inside/outside)/strongContrast)) / (1 + 10*outside)
 			}
 		}
-		byContent *= 4 / math.Sqrt(float64(len(terms)+4))
-		if total := byFolder + byName + byContent; total > most {
+		byContent *= 4 / chance
+		total := byFolder + byName + byContent
+		if next = max(next, min(total, most)); total > most {
 			most, best = total, wire.Suggestion{Suggested: c.block.Name, Reason: "its words are like those in the Block"}
 			if byFolder >= max(byName, byContent) {
 				best.Reason = "its folder is named like the Block"
@@ -95,6 +97,10 @@ func bestCandidate(candidates []candidate, entry *wire.InboxEntry) wire.Suggesti
 				best.Reason = "it mentions the Block's name or description"
 			}
 		}
+	}
+	// Chance gives every Block something, so only a clear lead counts.
+	if most-next < chance/2 {
+		return wire.Suggestion{}
 	}
 	return best
 }
