@@ -127,7 +127,7 @@ func (w *Writer) WatchesNear(block memory.ID, text string) ([]*echoes.Watch, err
 	if err != nil {
 		return nil, err
 	}
-	near := slices.DeleteFunc(list.Sieve.Sift(text), func(watched *echoes.Watch) bool { return watched.Ended })
+	near := list.Sieve.Sift(text)
 	slices.SortFunc(near, func(a, b *echoes.Watch) int { return strings.Compare(string(a.ID()), string(b.ID())) })
 	return near, nil
 }

@@ -56,6 +56,19 @@ func TestAnExtensionCorrectsNothing(t *testing.T) {
 	}
 }
 
+func TestTheSieveKeepsNothingOfWhatIsRemoved(t *testing.T) {
+	var sieve Sieve[int]
+	sieve.Add(1, NewFact("The kiln fires on Sundays").Clues())
+	sieve.Add(2, NewFact("The kiln is electric").Clues())
+	sieve.Remove(1)
+	if got := sieve.Sift("The electric kiln fires on Sundays"); len(got) != 1 || got[0] != 2 {
+		t.Errorf("got %v", got)
+	}
+	if sieve.Remove(2); len(sieve.byStart)+len(sieve.starts) > 0 {
+		t.Errorf("it still holds %+v", sieve)
+	}
+}
+
 func TestTheSieveGivesWhateverATextRestatesAndEverySpanFits(t *testing.T) {
 	words := rapid.SampledFrom(strings.Fields("I you not allergic allergies quillwort Zoë v2.4 8080 … . ! 花生 the running ran \n"))
 	text := rapid.Map(rapid.SliceOfN(words, 1, 12), func(w []string) string { return strings.Join(w, " ") })

@@ -31,9 +31,10 @@ type Watch struct {
 
 	Corrections []echo.Correction
 	correctedAt time.Time
+	// recentFrom is where the corrections of the last few wordings begin. An arriving text is compared with those alone,
+	// so that a memory which is reworded every day does not cost more and more.
+	recentFrom int
 
-	// Ended is set when a watchlist has replaced it.
-	Ended bool
 	// Lookout belongs to the embedding worker.
 	Lookout *Lookout
 }
@@ -153,8 +154,12 @@ func (w *Watch) learnCorrections(tx *vault.Queries, history []memory.Memory) err
 		}
 		now = later[len(later)-1].Text
 	}
+	const recentWordings = 8
+	var starts []int
 	for i, version := range history {
 		if version.Text != now && (i == 0 || version.Text != history[i-1].Text) {
+			starts = append(starts, len(w.Corrections))
+			w.recentFrom = starts[max(0, len(starts)-recentWordings)]
 			w.Corrections = append(w.Corrections, echo.Corrections(version.Text, now)...)
 		}
 		if i > 0 && (version.Text != history[i-1].Text || version.Version.Change == memory.Replaced) {

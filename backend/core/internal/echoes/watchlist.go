@@ -58,9 +58,7 @@ func (all Watchlists) Of(tx *vault.Queries, block memory.ID) (*Watchlist, error)
 		if err != nil {
 			return nil, err
 		}
-		if old := list.ByRecord[id]; old != nil {
-			old.Ended = true
-		}
+		list.Sieve.Remove(list.ByRecord[id])
 		delete(list.ByRecord, id)
 		delete(list.changed, id)
 		if at := slices.IndexFunc(watches, func(w *Watch) bool { return w.Within == block }); at >= 0 {
@@ -82,10 +80,13 @@ func (list *Watchlist) ByMeaning() (watches []*Watch) {
 
 func (list *Watchlist) add(w *Watch) {
 	list.ByRecord[w.ID()] = w
+	w.Corrections = slices.Clone(w.Corrections[min(w.recentFrom, len(w.Corrections)):])
 	for _, c := range w.Corrections {
 		list.Sieve.Add(w, c.Clues())
 	}
 	if !w.Any() {
+		// Its wordings are no secret, and need not be held.
+		w.Facts = nil
 		return
 	}
 	for _, f := range w.Facts {
