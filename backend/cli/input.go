@@ -138,7 +138,7 @@ func (a *app) confirms(question string) bool {
 }
 
 // askingFirst has a command ask, at a terminal, before it does what cannot be undone. If a flag is named, only that does so.
-func (a *app) askingFirst(cmd *cobra.Command, flag, question string) *cobra.Command {
+func (a *app) askingFirst(cmd *cobra.Command, flag, question string) {
 	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask")
 	run := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -149,5 +149,4 @@ func (a *app) askingFirst(cmd *cobra.Command, flag, question string) *cobra.Comm
 		}
 		return run(cmd, args)
 	}
-	return cmd
 }

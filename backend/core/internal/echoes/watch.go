@@ -70,7 +70,8 @@ func WatchOver(tx *vault.Queries, record memory.Record) (w *Watch, left []memory
 	if err != nil {
 		return nil, nil, err
 	}
-	m := &history[len(history)-1]
+	// A copy, or the watch would hold on to every version.
+	m := new(history[len(history)-1])
 	if m.State == memory.Forgotten && WentAsEcho(m) {
 		return nil, nil, nil
 	}
