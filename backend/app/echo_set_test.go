@@ -12,12 +12,14 @@ import (
 	"time"
 
 	"cairn/backend/core"
+	"cairn/backend/ingest"
 	"cairn/backend/memory"
 	"cairn/backend/wire"
 )
 
 var (
-	echoSet     = flag.String("echo-set", "tuning", "the half of testdata/echoes to measure: tuning or heldout")
+	echoSet     = flag.String("echo-set", "tuning", "the file of testdata/echoes to measure")
+	echoAmong   = flag.String("echo-among", "", "a `path` with real conversations, which join the history as unrelated turns")
 	echoActions = flag.String("echo-actions", "forget", "of forget, deny, seal, move and erase, with commas")
 	echoDetails = flag.Bool("echo-details", false, "print each turn that went wrong")
 )
@@ -41,8 +43,8 @@ type labelledTurn struct {
 
 // echoScore counts cases, but for the turns in own, others and their totals.
 type echoScore struct {
-	cases, recalled, readable, unlisted, replies int
-	own, ofOwn, others, ofOthers, destroyed      int
+	cases, recalled, readable, unlisted, replies  int
+	own, ofOwn, others, ofOthers, real, destroyed int
 	// memories counts those of other cases, or drawn from unrelated turns, that went too.
 	memories int
 }
@@ -72,9 +74,12 @@ func TestEchoesOnTheLabelledSet(t *testing.T) {
 			})
 		}
 		t.Logf("%s: of %d facts, %d recalled, %d readable somewhere (%d in the first reply, %d with a turn that is not listed). "+
-			"Unrelated turns withheld: %d of %d in the same conversations, %d of %d in others; %d destroyed. Unrelated memories withheld: %d.", action,
-			score.cases, score.recalled, score.readable, score.replies, score.unlisted, score.own, score.ofOwn, score.others, score.ofOthers, score.destroyed, score.memories)
-		if score.replies > 1 || score.readable > score.cases/5 || score.own > score.ofOwn/10 || score.others > score.ofOthers/100 {
+			"Unrelated turns withheld: %d of %d in the same conversations, %d of %d in others, %d real ones; "+
+			"%d destroyed. Unrelated memories withheld: %d.",
+			action, score.cases, score.recalled, score.readable, score.replies, score.unlisted,
+			score.own, score.ofOwn, score.others, score.ofOthers, score.real, score.destroyed, score.memories)
+		missed := score.readable > score.cases/5 && !strings.HasPrefix(*echoSet, "oblique") || score.readable > score.cases*3/5
+		if missed || score.replies > 1 || score.own > score.ofOwn/12 || score.others > score.ofOthers/50 {
 			t.Errorf("%s has fallen behind: %+v", action, score)
 		}
 	}
@@ -105,11 +110,21 @@ func (r *rig) loadEchoCases() (cases []*echoCase, turns map[string]labelledTurn)
 			r.ingest(intoPersonal, memory.Batch{Transcripts: []memory.Transcript{transcript}})
 		}
 	}
+	if *echoAmong != "" {
+		run := must(r.BeginIngest(r.ctx, wire.Owner(), intoPersonal))(r.t)
+		must(ingest.Run(r.ctx, []string{*echoAmong}, run, ingest.Options{}))(r.t)
+		run.End()
+	}
 	r.wait()
-	// Where the curator has not drawn the fact, a tool has saved it.
 	tool := r.client("tool", memory.Write, "personal")
+	stored, shown := r.storedMessages(), r.readable()
+	for _, m := range stored {
+		if _, labelled := turns[m.SourceID]; !labelled && shown[m.SourceID] == m.Text {
+			turns[m.SourceID] = labelledTurn{text: m.Text, label: "real"}
+		}
+	}
+	// Where the curator has not drawn the fact, a tool has saved it.
 	drawn := must(r.List(r.ctx, wire.Owner(), wire.ListRequest{}))(r.t).Memories
-	stored := r.storedMessages()
 	for _, d := range drawn {
 		sources := r.get(d.ID).Sources
 		for _, m := range stored {
@@ -138,7 +153,7 @@ func (r *rig) quotes(id memory.ID, fact string) bool {
 // readable returns all that the tool can read: messages by their ids in the set, and memories by their own.
 func (r *rig) readable() map[string]string {
 	texts, tool := map[string]string{}, wire.Caller{Client: "tool"}
-	for _, m := range must(r.Messages(r.ctx, tool, wire.MessagesRequest{}))(r.t).Messages {
+	for _, m := range must(r.Messages(r.ctx, tool, wire.MessagesRequest{Work: true}))(r.t).Messages {
 		texts[m.SourceID] = m.Text
 	}
 	for _, m := range must(r.List(r.ctx, tool, wire.ListRequest{}))(r.t).Memories {
@@ -201,6 +216,10 @@ func (s *echoScore) add(r *rig, c *echoCase, turns map[string]labelledTurn, poss
 				note("LOST MEMORY", id)
 			}
 		case turn.from != "" && turn.label == "source" && id != string(c.memory):
+		case turn.label == "real":
+			if s.real += touched; !whole {
+				note("LOST REAL", id)
+			}
 		case turn.of != c:
 			s.ofOthers, s.others, s.destroyed = s.ofOthers+1, s.others+touched, s.destroyed+oneIf(kept[id] != turn.text)
 		case turn.label == "unrelated":

@@ -178,6 +178,9 @@ func (s *System) postLookout(ctx context.Context, r *FullReader, w *echoes.Watch
 			l.Sources = append(l.Sources, &found[0])
 		}
 	}
+	if err := q.ReadExchanges(); err != nil {
+		return err
+	}
 	l.Gauge, _ = q.Gauge()
 	w.Lookout = l
 	return nil

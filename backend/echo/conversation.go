@@ -1,6 +1,7 @@
 package echo
 
 import (
+	"math"
 	"slices"
 
 	"cairn/backend/index"
@@ -8,10 +9,16 @@ import (
 )
 
 const (
-	// What is said in the exchange in which the user told the fact, or in the next, is probably about it.
-	sameExchangeGain, nextExchangeGain = 0.3, 0.25
+	// What is said in the exchange in which the user told the fact is probably about it.
+	sameExchangeGain = 0.3
+	// So is the next one, if it has any of its words. A vector tells that better, where there is one.
+	nextExchangeGain = 0.25
 	// So, less surely, is the answer to any other turn that gives it away.
-	answerGain = 0.1
+	answerGain = 0.04
+	// It is mostly users who bring a private matter up again.
+	perRequest = 0.09
+	// The vector of a text under plentyBytes is near many things by chance. Each halving costs perHalving, down to leastBytes.
+	plentyBytes, leastBytes, perHalving = 120, 40, 0.115
 	// A reply up to this long is about one thing, and its advice gives that away without naming it.
 	wholeReplyBytes = 1600
 	// A reply with fewer telling words than this, none of them rare or the fact's, only acknowledges.
@@ -63,7 +70,7 @@ func (g *Gauge) Conversation(turns []Turn, told bool) []Verdict {
 		w := &weighed{Turn: turn, text: NewText(turn.Text), passages: g.passages(turn.Text, turn.Work), wary: turn.Later || !told}
 		all[i], w.restated = w, g.Restatements(w.text)
 		for _, l := range w.passages {
-			w.closest = max(w.closest, l.cosine)
+			w.closest = max(w.closest, l.near)
 		}
 		if turn.asks() {
 			before, request = request, w
@@ -74,7 +81,7 @@ func (g *Gauge) Conversation(turns []Turn, told bool) []Verdict {
 		switch {
 		case request != nil && request.tells:
 			w.gain = sameExchangeGain
-		case before != nil && before.tells:
+		case before != nil && before.tells && g.Matter.Values == nil:
 			w.gain = nextExchangeGain
 		}
 	}
@@ -150,7 +157,7 @@ func sureness(level Level, w *weighed) Level {
 
 // restatingOthers returns the words of other memories that give the fact away by themselves. Being near it counts for less.
 func (g *Gauge) restatingOthers(w *weighed, passage likeness, said []memory.Span) (spans []memory.Span) {
-	const margin = 0.03
+	const margin = 0.07
 	partner, gain := w.partner(), w.gain/2
 	if w.tells {
 		partner, gain = 0, 0
@@ -166,11 +173,23 @@ func (g *Gauge) restatingOthers(w *weighed, passage likeness, said []memory.Span
 	return spans
 }
 
+// scoreIn adds to a passage's score what its turn says of it.
+func (g *Gauge) scoreIn(w *weighed, l likeness) float32 {
+	if l.embedded && !w.wary {
+		halvings := math.Log2(plentyBytes / float64(min(max(l.End-l.Start, leastBytes), plentyBytes)))
+		byChance := w.asks() || l.weighty == 0 || !l.personal
+		l.near += perRequest*oneIf(w.asks()) - perHalving*float32(halvings)*oneIf(byChance)
+		l.personal = l.personal || w.request != nil && person().MatchString(w.request.Text)
+	}
+	return g.score(l, w.partner())
+}
+
 // levelIn weighs one passage of a turn, and notes the turn's best score.
 func (g *Gauge) levelIn(w *weighed, l likeness, v *Verdict) Level {
-	alone := g.score(l, w.partner())
-	if levelOf(alone+w.gain) == Possible && !w.wary {
-		alone = g.score(g.closer(w.text, l), w.partner())
+	const sentenceGain = 0.1
+	alone := g.scoreIn(w, l)
+	if score := alone + w.gain; score < likelyFrom && score+sentenceGain >= likelyFrom && !w.wary {
+		alone = g.scoreIn(w, g.closer(w.text, l))
 	}
 	inExchange := w.gain == sameExchangeGain
 	if w.wary && !inExchange && !g.plainlyIn(l) {

@@ -1,6 +1,7 @@
 package echo
 
 import (
+	"cmp"
 	"slices"
 
 	"cairn/backend/index"
@@ -10,12 +11,13 @@ import (
 // A score is a cosine of the default embedder's, and these added to it. docs/development/benchmarks.md says how they were chosen.
 const (
 	// perPartner is the weight of a turn's question or answer, where that is closer than the turn itself.
-	perPartner = 0.55
+	perPartner = 0.4
 	// People who speak of themselves, or are spoken to, may be giving a fact away. A text on its subject is not.
-	perPerson, perRareWord, perName = 0.06, 0.06, 0.05
+	perPerson, perRareWord, perName = 0.07, 0.06, 0.06
 	// A Block in which many passages are close to the fact is about its subject, and closeness then tells less.
-	// Past denseCrowd, as with any lesson among the work that taught it, that counts double.
-	usualCrowd, denseCrowd, perCrowd = 0.22, 0.3, 1.3
+	usualCrowd, perCrowd = 0.2, 0.5
+	// Past denseCrowd, as with any lesson among the work that taught it, it tells hardly anything.
+	denseCrowd, perDense = 0.35, 3.5
 	// From this cosine on it is the same statement, in any crowd.
 	sameCosine = 0.85
 	// A fact with more telling words than this is a long one.
@@ -39,6 +41,8 @@ type Gauge struct {
 	Vector func(text string) memory.Vector
 	// Crowd is a cosine, and Shift what this embedder's cosines have above the default one's.
 	Crowd, Shift float32
+	// Matter is the fact's vector, or what Widen has made of it.
+	Matter memory.Vector
 	// Scarce reports whether few of the Block's passages have a word.
 	Scarce func(index.Term) bool
 }
@@ -46,7 +50,8 @@ type Gauge struct {
 // A likeness is what one passage has of the fact.
 type likeness struct {
 	memory.Span
-	cosine, share float32
+	// cosine is with the fact, and near with its matter.
+	cosine, near, share float32
 	// rare says that it has a rare word of the fact, scarce one that is rare in the Block too, and named that this is a name.
 	rare, scarce, named bool
 	personal, embedded  bool
@@ -70,12 +75,40 @@ func (g *Gauge) compare(text string, span memory.Span) likeness {
 	const cosinePerShare = 0.5
 	l := g.compareWords(text, span)
 	l.cosine = cosinePerShare * l.share * min(g.weight, 1)
-	if fact := g.Vector(g.Text); fact.Values != nil {
-		if v := g.Vector(text[span.Start:span.End]); v.Values != nil {
-			l.cosine, l.embedded = index.Cosine(fact, v)-g.Shift, true
-		}
+	if l.near = l.cosine; g.Matter.Values != nil {
+		g.place(&l, g.Vector(text[span.Start:span.End]))
 	}
 	return l
+}
+
+func (g *Gauge) place(l *likeness, v memory.Vector) {
+	if len(v.Values) == len(g.Matter.Values) {
+		l.cosine, l.near, l.embedded = index.Cosine(g.Vector(g.Text), v)-g.Shift, index.Cosine(g.Matter, v)-g.Shift, true
+	}
+}
+
+// Widen takes into the matter what was said of the fact when it was told. A reply has the other words for it, and what
+// follows from it, and those are what a later conversation uses.
+func (g *Gauge) Widen(texts []string) {
+	const most, slight = 4, 0.2
+	type weighty struct {
+		memory.Vector
+		weight float32
+	}
+	var closest []weighty
+	for _, text := range texts {
+		for _, l := range g.passages(text, false) {
+			if l.embedded && l.cosine > slight {
+				closest = append(closest, weighty{g.Vector(text[l.Start:l.End]), l.cosine})
+			}
+		}
+	}
+	slices.SortFunc(closest, func(a, b weighty) int { return cmp.Compare(b.weight, a.weight) })
+	total := float32(1)
+	for _, one := range closest[:min(len(closest), most)] {
+		total += one.weight
+		g.Matter = index.Blend(g.Matter, one.Vector, one.weight/total)
+	}
 }
 
 func (g *Gauge) compareWords(text string, span memory.Span) likeness {
@@ -105,8 +138,8 @@ func (g *Gauge) passages(text string, work bool) (all []likeness) {
 }
 
 func (g *Gauge) score(l likeness, partner float32) float32 {
-	score := l.cosine + perPartner*max(0, partner-l.cosine)
-	score -= perCrowd * (max(0, g.Crowd-g.Shift-usualCrowd) + max(0, g.Crowd-g.Shift-denseCrowd))
+	score := l.near + perPartner*max(0, partner-l.near)
+	score -= perCrowd*max(0, g.Crowd-g.Shift-usualCrowd) + perDense*max(0, g.Crowd-g.Shift-denseCrowd)
 	score += perPerson*oneIf(l.personal) + perRareWord*oneIf(l.scarce) + perName*oneIf(l.named)
 	if g.namedIn(l) || l.cosine >= sameCosine {
 		return max(score, likelyFrom)
@@ -123,13 +156,13 @@ func oneIf(holds bool) float32 {
 
 // closer looks at each sentence of a passage, since one that is among others moves its vector little.
 func (g *Gauge) closer(t *Text, l likeness) likeness {
-	best := l.cosine
+	best := l.near
 	for _, s := range t.each() {
 		if l.embedded && s.Overlaps(l.Span) && len(s.text) < l.End-l.Start {
-			best = max(best, g.compare(t.raw, s.Span).cosine)
+			best = max(best, g.compare(t.raw, s.Span).near)
 		}
 	}
-	l.cosine = (l.cosine + best) / 2
+	l.near = (l.near + best) / 2
 	return l
 }
 
@@ -148,24 +181,25 @@ func levelOf(score float32) Level {
 // WorthWeighing reports whether what the index has found may come to a Level.
 func (g *Gauge) WorthWeighing(match index.Match) bool {
 	const someWords = 0.3
-	cosine := match.Meaning - g.Shift
-	near := match.Embedded && g.score(likeness{cosine: cosine, personal: true, scarce: match.Words > 0}, cosine) >= possibleFrom
+	near := match.Embedded && g.inReach(likeness{near: match.Meaning - g.Shift, scarce: match.Words > 0}, possibleFrom)
 	return near || match.Words >= someWords || match.Words > 0 && g.NamedIn(NewText(match.Text()))
+}
+
+// inReach reports whether a passage could come to a score, once it is known who said it.
+func (g *Gauge) inReach(l likeness, score float32) bool {
+	l.personal = true
+	return g.score(l, 0)+perRequest >= score
 }
 
 // Suspects reports whether an item, by itself, is close enough to be withheld. It has one vector for each passage.
 func (g *Gauge) Suspects(item *index.Item, vectors []memory.Vector, wary bool) bool {
-	fact := g.Vector(g.Text)
 	for i, vector := range vectors {
-		if len(fact.Values) != len(vector.Values) {
-			return false
-		}
-		cosine := index.Cosine(fact, vector) - g.Shift
-		if g.score(likeness{cosine: cosine, personal: true, scarce: true, named: true}, cosine) < likelyFrom {
+		best := likeness{scarce: true, named: true}
+		if g.place(&best, vector); !best.embedded || !g.inReach(best, likelyFrom) {
 			continue
 		}
 		l := g.compareWords(item.Text, item.Passages()[i])
-		if l.cosine = cosine; g.score(l, cosine)-waryCost*oneIf(wary && !g.plainlyIn(l)) >= likelyFrom {
+		if g.place(&l, vector); g.inReach(l, likelyFrom+waryCost*oneIf(wary && !g.plainlyIn(l))) {
 			return true
 		}
 	}
@@ -184,7 +218,9 @@ func (g *Gauge) Memory(text string, said []memory.Span, drawnFromEcho bool) (v V
 	const inCommon = 0.55
 	t := NewText(text)
 	for _, l := range g.passages(text, false) {
-		score := g.score(l, l.cosine)
+		// What is only near the matter is another thing worth keeping.
+		l.near = l.cosine
+		score := g.score(l, 0)
 		v.Score = max(v.Score, score)
 		passage := NewFact(text[l.Start:l.End])
 		within := passage.share(g.Terms())

@@ -17,7 +17,7 @@ const (
 	// EchoDepth is how many passages each retriever offers for one statement.
 	EchoDepth = 40
 	// mostEmbedded bounds the passages and sentences that one search embeds for itself.
-	mostEmbedded = 80
+	mostEmbedded = 120
 	// Around mostAnchors of the turns that say a fact, the exchange and the next are read, up to exchangeTurns.
 	mostAnchors, exchangeTurns = 20, 200
 	scarceHolders              = 12
@@ -60,7 +60,7 @@ func (q *Search) vector(text string) memory.Vector {
 	return vector
 }
 
-// Gauge returns the watch's, and the items that are closest to it.
+// Gauge returns the watch's, and the items that are closest to it. It draws on the exchanges that have been read.
 func (q *Search) Gauge() (*echo.Gauge, []index.Match) {
 	ix, f := q.Index, q.Meant
 	g := &echo.Gauge{Fact: f, Vector: q.vector, Scarce: func(term index.Term) bool {
@@ -70,12 +70,28 @@ func (q *Search) Gauge() (*echo.Gauge, []index.Match) {
 	if entry, listed := models.OfEmbedder(q.Model); listed {
 		g.Shift = entry.UnrelatedCosine - echo.UsualUnrelated
 	}
-	matches := ix.Search(index.Query{Terms: f.Terms(), Vector: q.vector(f.Text), Model: q.Model, Depth: EchoDepth, Accept: q.isUntied})
+	// The work around a lesson is on its subject, and says nothing more of the lesson.
+	if g.Matter = q.vector(f.Text); q.told {
+		g.Widen(q.firstTelling())
+	}
+	matches := ix.Search(index.Query{Terms: f.Terms(), Vector: g.Matter, Model: q.Model, Depth: EchoDepth, Accept: q.isUntied})
 	slices.SortFunc(matches, func(a, b index.Match) int { return cmp.Compare(b.Meaning, a.Meaning) })
 	if len(matches) >= echo.CrowdSize {
 		g.Crowd = matches[echo.CrowdSize-1].Meaning
 	}
 	return g, matches
+}
+
+// firstTelling returns the first few turns of the exchanges that have been read, without their steps of work.
+func (q *Search) firstTelling() (texts []string) {
+	const turns = 4
+	for _, r := range slices.Concat(stretchesOf(q.Messages)...) {
+		if m := r.Message; !m.Work && len(texts) < turns {
+			q.Index.VectorsByText(m.ID, q.Model, q.Vectors)
+			texts = append(texts, m.Text)
+		}
+	}
+	return texts
 }
 
 // isUntied leaves out what is withheld whole already, so that a later search reaches further.
@@ -112,7 +128,7 @@ func (q *Search) Run() ([]Found, error) {
 
 // gather reads what is worth weighing, and returns the gauge if meaning counts.
 func (q *Search) gather() (*echo.Gauge, error) {
-	if err := q.readExchanges(); err != nil {
+	if err := q.ReadExchanges(); err != nil {
 		return nil, err
 	}
 	var items []*index.Item
@@ -155,8 +171,8 @@ func (q *Search) byWords(f *echo.Fact, passes func(*echo.Text) bool) []*index.It
 	return slices.DeleteFunc(items, func(item *index.Item) bool { return item.ID == q.ID() || !passes(echo.NewText(item.Text)) })
 }
 
-// readExchanges reads from each turn that is known to say the fact to the end of the next exchange.
-func (q *Search) readExchanges() error {
+// ReadExchanges reads from each turn that is known to say the fact to the end of the next exchange.
+func (q *Search) ReadExchanges() error {
 	if q.Message != nil {
 		return q.readExchange(q.Record, true)
 	}
