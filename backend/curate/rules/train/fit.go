@@ -14,7 +14,7 @@ const (
 	bias   = sift.Buckets + sift.Width
 )
 
-// An example is a labelled text. Its label is 1, 0, or 0.5 for one that a reader could keep or drop.
+// An example is a labelled text. Its label is from 0 to 1, and near 0.5 for one that a reader could keep or drop.
 type example struct {
 	// later is the second statement of a pair.
 	text, later string
@@ -96,7 +96,7 @@ func report(name string, examples []example, scores []float64) {
 			sources, reached[e.source] = append(sources, e.source), new([3][10]int)
 		}
 		for tenth := 0; tenth < 10 && scores[i] >= float64(tenth)/10; tenth++ {
-			reached[e.source][int(2*e.label)][tenth]++
+			reached[e.source][int(math.Round(2*e.label))][tenth]++
 		}
 	}
 	fmt.Printf("%s: held-out examples that reach 0, 0.1 and so on to 0.9\n", name)

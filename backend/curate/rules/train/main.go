@@ -50,7 +50,7 @@ func main() {
 	pairs := pairExamples()
 	train("update, plain", &m.Update.Plain, pairs, 1)
 	train("said, plain", &m.Said.Plain, said, 0.3)
-	train("lesson", &m.Lesson, lessons, 1.5)
+	train("lesson", &m.Lesson, lessons, 1)
 	embed(ctx, *model, said, pairs)
 	train("update, embedded", &m.Update.Embedded, pairs, 1)
 	train("said, embedded", &m.Said.Embedded, said, 0.3)
