@@ -1,12 +1,15 @@
 package app
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"cairn/backend/core"
 	"cairn/backend/memory"
+	"cairn/backend/share"
 	"cairn/backend/wire"
 )
 
@@ -53,4 +56,58 @@ func TestVaultsThatSharedInFormatOneCarryOnAndHeal(t *testing.T) {
 		equal(t, append(ada.rivals(), ines.rivals()...))
 		holds(t, opens(t, ines.group()), false, "party")
 	}
+}
+
+// beforeTheirFirstSync opens those two vaults, which still have the forks that release 0.1.0 made.
+func beforeTheirFirstSync(t *testing.T) (ada, ines *rig) {
+	fixture, place := filepath.Join(shareFixtures[0], "vaults"), aFolder(t)
+	check(t, os.CopyFS(place.Folder, os.DirFS(filepath.Join(fixture, "folder"))))
+	open := func(name string) *rig {
+		home := os.DirFS(filepath.Join(fixture, name))
+		r := newRig(t, syncedByHand, func(opts *core.Options) { check(t, os.CopyFS(string(opts.Home), home)) })
+		block := r.shared().BlockID
+		// MoveShare would sync.
+		check(t, r.Bookkeep(r.ctx, func(books *core.Ledger) error {
+			stored, membership := must(books.ShareOf(block))(t), share.Membership{}
+			check(t, json.Unmarshal(stored.Membership, &membership))
+			membership.Place = share.Place(place)
+			stored.Membership = must(json.Marshal(membership))(t)
+			return books.PutShare(*stored)
+		}))
+		return r
+	}
+	return open("ada"), open("ines")
+}
+
+func TestAChangeToAForkThatItsOwnerLacksReachesEveryone(t *testing.T) {
+	t.Parallel()
+	ada, ines := beforeTheirFirstSync(t)
+	fork := ines.holding(team, "Stand-up is at ten").ID
+	ines.reword(fork, "Retro is at ten")
+	ada.sync()
+	ada.restrictTo(ada.holding(team, "noon").ID, wire.MemoryAccess{Deny: []string{"cursor"}})
+	laptop, bo := ada.ownDevice(), ada.admits("Bo", memory.WriterRole)
+	syncAll(ada, ines, laptop, bo)
+	for _, r := range []*rig{ada, ines, laptop, bo} {
+		equal(t, []string{r.get(fork).Text}, "Retro is at ten")
+	}
+	equal(t, ada.get(fork).DeniedClients, "cursor")
+
+	ada.restrictTo(fork, wire.MemoryAccess{Visibility: new(memory.Private)})
+	syncAll(ada, ines, laptop, bo)
+	holds(t, ines.everything()+bo.everything(), false, "Retro")
+}
+
+func TestWordsErasedOnOneDeviceGoFromAForkThatOnlyAnotherHas(t *testing.T) {
+	t.Parallel()
+	desk, _ := beforeTheirFirstSync(t)
+	fork := desk.holding(team, "The kiln is green")
+	laptop := newRig(t, syncedByHand)
+	laptop.erase(memory.OfMemory, string(laptop.add("personal", fork.Text)))
+	must(laptop.JoinShare(laptop.ctx, wire.Owner(), wire.JoinRequest{
+		Invitation: desk.invite("", ""), SharePlace: wire.SharePlace(desk.group().Place), Device: "laptop",
+	}))(t)
+	syncAll(desk, laptop)
+	equal(t, laptop.sorted(team), desk.sorted(team)...)
+	holds(t, strings.Join(desk.sorted(team), "\n"), false, fork.Text)
 }

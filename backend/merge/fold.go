@@ -134,7 +134,8 @@ func (f *Outcome) wordings() []*Op { return f.standing(f.edits, Words) }
 func (f *Outcome) standing(ops []*Op, part Part) []*Op {
 	setters := map[memory.ID]*Op{}
 	for _, op := range ops {
-		if op.sets(part) {
+		// Format 1 could name any later version of a wording as the one that lost.
+		if op.sets(part) || part == Words && f.kept[op.ID] {
 			setters[op.ID] = op
 		}
 	}

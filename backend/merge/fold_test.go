@@ -292,3 +292,21 @@ func TestAMoveReplacesEditsWhoseVersionsAreNotHere(t *testing.T) {
 		t.Errorf("the move replaces %v", replaced)
 	}
 }
+
+func TestAFreshEpochHoldsOverWhatItsOwnerHadNotSeenOfFormatOne(t *testing.T) {
+	id, ada := memory.NewID(), Author{Name: "ada", IsOwner: true}
+	version := func(text string) *memory.Memory {
+		return &memory.Memory{ID: id, Text: text, State: memory.Current, Visibility: memory.Shared, Version: memory.Version{ID: memory.NewID()}}
+	}
+	first, tagged, late, fresh := version("nine"), version("ten"), version("eleven"), version("noon")
+	seen := append(Next(nil, first, ada), Op{ID: tagged.Version.ID, Author: ada, Body: tagged, Header: Header{Epoch: id, Depth: 2, Sets: []Part{Details}}})
+	fresh.Rivals = []memory.ID{tagged.Version.ID}
+	// A member who lacks the first version of a line takes another to open it.
+	unseen := Op{ID: late.Version.ID, Author: ada, Body: late, Header: Header{
+		Epoch: id, Depth: late.Version.ID.Time().UnixMilli(), Opens: true, Sets: []Part{Words},
+	}}
+	shown := Fold(append(Afresh(seen, fresh, ada), seen[1], unseen), false).Shown
+	if shown.Text != "noon" || len(shown.Rivals) != 2 {
+		t.Errorf("got %q with %d rivals, want noon with 2", shown.Text, len(shown.Rivals))
+	}
+}

@@ -78,7 +78,7 @@ func (f *Outcome) next(v *memory.Memory, by Author) []Op {
 func Afresh(seen []Op, v *memory.Memory, by Author) []Op {
 	f, life := Fold(seen, true), lifeOf(v)
 	edit := Op{Kind: Edit, ID: v.Version.ID, Author: by, Body: v, Header: Header{
-		Depth: f.nextDepth(), Sets: []Part{Words, Details, Standing, Denials}, Keeps: v.Rivals, Reopens: v.Rivals,
+		Depth: max(f.nextDepth(), freshDepth), Sets: []Part{Words, Details, Standing, Denials}, Keeps: v.Rivals, Reopens: v.Rivals,
 	}}
 	f.open(&edit, v.IsSealed())
 	setLife := Op{Kind: SetLife, ID: edit.ID, Author: by, Header: Header{Epoch: edit.Epoch, Depth: edit.Depth, Sets: []Part{Life}, Life: &life}}

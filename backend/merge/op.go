@@ -93,6 +93,8 @@ func (h Header) ForOthers() Header {
 const (
 	// maxDepth keeps a depth exact in any reader of JSON.
 	maxDepth = 1 << 53
+	// freshDepth is beyond that of any operation of format 1, which is the time in its id.
+	freshDepth = 1 << 48
 	// maxIDs lets a header name every version of a memory in each of its lists.
 	maxIDs = 8 * memory.MaxVersions
 )

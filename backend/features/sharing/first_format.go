@@ -78,7 +78,8 @@ func (t *replica) firstFormatHeader(v *memory.Memory, line memory.ID, made map[m
 			h.Epoch = made[parent.Version.ID].Epoch
 		}
 	}
-	if h.Opens || parent == nil || parent.Text != v.Text {
+	// Not every vault has a fork's first version.
+	if h.Opens || parent == nil || parent.Version.Change == memory.Forked || parent.Text != v.Text {
 		h.Sets = append(h.Sets, merge.Words)
 	}
 	if len(v.Version.Parents) == 0 || v.Version.Change == memory.Moved {

@@ -23,6 +23,9 @@ func (a *arrival) takeVersions(t *replica, records []*share.Record) error {
 		return lists.FirstError(err, a.placeOwn(t, records))
 	}
 	t.owner = cmp.Or(t.owner, records[0].Owner)
+	if err := a.noteFork(t, records); err != nil {
+		return err
+	}
 	outcome, opened := t.fold(), map[memory.ID]bool{}
 	for _, r := range records {
 		opened[epochOf(r)] = opened[epochOf(r)] || opens(r)
@@ -122,7 +125,9 @@ func (a *arrival) admit(t *replica, r *share.Record) (err error) {
 	if !a.whole {
 		m = share.ForOthers(m)
 		m.Version.Device, m.Version.Actor, m.Origin.Actor = memory.ID(a.sender.ID.Short()), a.actorFor(t, r.Author), a.actorFor(t, t.owner)
-		m.Core = false
+		if m.Core = false; t.isOwnFork() {
+			m.Origin.Actor = memory.OwnerActor
+		}
 	}
 	m.BlockID, m.Origin.Ingest, r.Version = t.block, "", nil
 	if m.Scope.Project, err = a.projectFor(m.Scope.Project, r.Remote); err != nil {
@@ -136,7 +141,8 @@ func (a *arrival) admit(t *replica, r *share.Record) (err error) {
 	m = &clean[0]
 	digest := a.x.s.digestOfVersion(m)
 	fit, err := a.bar.AdmitMemory(clean)
-	if err != nil || !fit && len(t.stored) == 0 {
+	// An erasure could miss a fork on another of the user's devices. That gets the cut from this one.
+	if err != nil || !fit && len(t.stored) == 0 && !t.isOwnFork() {
 		a.leftOut++
 		return err
 	}

@@ -1,6 +1,7 @@
 package sharing
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -85,7 +86,7 @@ func (a *arrival) show(t *replica, outcome *merge.Outcome) (err error) {
 	if err := a.ReplaceHistory(before, &memory.Lineage{Versions: after}); err != nil {
 		return err
 	}
-	return a.noteHead(local, after.Head(), outcome.Shown.Version.ID)
+	return a.noteHead(t, local, outcome.Shown.Version.ID)
 }
 
 // history returns the versions that the vault should have, and whether it has others. local is what the user has set on the memory.
@@ -168,13 +169,14 @@ func (a *arrival) formerStanding(id memory.ID) (*memory.Memory, error) {
 }
 
 // noteHead offers the user what its owner has in core, and has the curator weigh new words. top is the newest edit.
-func (a *arrival) noteHead(was, head *memory.Memory, top memory.ID) (err error) {
+func (a *arrival) noteHead(t *replica, was *memory.Memory, top memory.ID) (err error) {
+	head := t.stored.Head()
 	offered, byOwner := a.offers[top]
 	if offered = offered || was.Core && !head.Core && head.Version.Actor.Member() != ""; offered || byOwner {
 		err = a.SetOffer(head.ID, offered)
 	}
 	if was.ID == "" {
-		err = lists.FirstError(err, a.restrictLikeItsOrigin(head))
+		err = lists.FirstError(err, a.restrictLikeItsOrigin(head, cmp.Or(t.forkOf, memory.ID(head.Metadata[memory.KeptBeside]))))
 	}
 	if head.State == memory.Current && !head.IsSealed() && (head.Text != was.Text || was.State != head.State) {
 		err = lists.FirstError(err, a.QueueResolve(head))
@@ -183,8 +185,7 @@ func (a *arrival) noteHead(was, head *memory.Memory, top memory.ID) (err error) 
 }
 
 // restrictLikeItsOrigin gives a wording that someone has kept as a memory of its own the user's seal and denials on the first.
-func (a *arrival) restrictLikeItsOrigin(m *memory.Memory) error {
-	origin := memory.ID(m.Metadata[memory.KeptBeside])
+func (a *arrival) restrictLikeItsOrigin(m *memory.Memory, origin memory.ID) error {
 	if !origin.Valid() {
 		return nil
 	}

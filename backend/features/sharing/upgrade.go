@@ -15,12 +15,13 @@ import (
 
 const upgradeReason = "its shared Block was upgraded"
 
-// A fork is one of those that nobody has changed.
+// A fork is one that this vault has made.
 type fork struct {
-	id memory.ID
-	// loser is the version that it was made from, if that is still here.
-	loser    *memory.Memory
-	disputed bool
+	// first is its first version, if other members may have made that too.
+	first memory.ID
+	// untouched says that nobody has changed it. loser is then the version that it was made from, if that is still here.
+	untouched, disputed bool
+	loser               *memory.Memory
 }
 
 // upgrade runs once. The owner of each memory whose history has a knot in it opens a fresh epoch with what their vault shows,
@@ -37,12 +38,16 @@ func (x *syncTurn) upgrade() error {
 		subjects, err = r.Subjects(x.stored.Block)
 		return lists.FirstError(openErr, err, lists.Each(notes, func(note schema.ShareRecord) error {
 			history, err := r.History(note.Subject)
-			if len(history) == 1 && history[0].Version.ID == note.ID {
-				conflict := memory.DerivedID(note.Subject, "conflict")
-				f := fork{id: note.Subject, disputed: slices.ContainsFunc(open, func(c memory.Conflict) bool { return c.ID == conflict })}
-				f.loser, err = r.ForkedFrom(f.id)
-				forks[f.id] = f
+			f := fork{untouched: len(history) == 1 && history[0].Version.ID == note.ID}
+			if note.Line != "" {
+				f.first = note.ID
 			}
+			if f.untouched {
+				conflict := memory.DerivedID(note.Subject, "conflict")
+				f.disputed = slices.ContainsFunc(open, func(c memory.Conflict) bool { return c.ID == conflict })
+				f.loser, err = r.ForkedFrom(note.Subject)
+			}
+			forks[note.Subject] = f
 			return err
 		}))
 	})
@@ -57,7 +62,13 @@ func (x *syncTurn) upgrade() error {
 	}
 	for batch := range slices.Chunk(subjects, segmentRecords) {
 		err := x.arrive(func(a *arrival) error {
-			return lists.Each(batch, func(id memory.ID) error { return a.upgrade(id, forks[id], rivals[id]) })
+			return lists.Each(batch, func(id memory.ID) error {
+				t, err := loadReplica(a.FullReader, &x.stored, id)
+				if err != nil {
+					return err
+				}
+				return lists.FirstError(a.upgrade(t, forks[id], rivals[id]), a.saveRows(t))
+			})
 		})
 		if err != nil {
 			return err
@@ -71,10 +82,15 @@ func (x *syncTurn) upgrade() error {
 func (f fork) becomesRival() bool { return f.disputed && f.loser != nil }
 
 // upgrade is given the zero fork for a memory that is none.
-func (a *arrival) upgrade(id memory.ID, f fork, rivals []memory.ID) error {
-	t, err := loadReplica(a.FullReader, &a.x.stored, id)
-	if err != nil || !t.here() {
-		return err
+func (a *arrival) upgrade(t *replica, f fork, rivals []memory.ID) error {
+	if f.untouched && t.here() && (!t.mine() || f.becomesRival()) {
+		return a.WithMemory(t.id, a.RemoveMemory)
+	}
+	if f.first != "" {
+		a.openFork(t, f.first)
+	}
+	if !t.here() {
+		return nil
 	}
 	erased, err := a.StatementErased(t.stored.Head().Text)
 	switch {
@@ -82,10 +98,8 @@ func (a *arrival) upgrade(id memory.ID, f fork, rivals []memory.ID) error {
 		return err
 	case erased && t.stored[0].Version.Change == memory.Forked:
 		// An erasure could miss the forks of a memory.
-		a.toErase = append(a.toErase, id)
+		a.toErase = append(a.toErase, t.id)
 		return nil
-	case f.id != "" && (!t.mine() || f.becomesRival()):
-		return a.WithMemory(id, a.RemoveMemory)
 	case !t.mine() || t.stored.Head().Version.Reason == upgradeReason || len(rivals) == 0 && !t.knotted():
 		return nil
 	}
@@ -100,13 +114,43 @@ func (a *arrival) upgrade(id memory.ID, f fork, rivals []memory.ID) error {
 	if err := a.Save(&m, memory.Upgraded, upgradeReason); err != nil {
 		return err
 	}
-	if t.stored, err = a.OpenedHistory(id); err != nil {
+	if t.stored, err = a.OpenedHistory(t.id); err != nil {
 		return err
 	}
 	t.versions = slices.Clone(t.stored)
 	t.noteOps(merge.Afresh(seen, t.stored.Head(), t.author(t.me)), a.x.Self, a.x.s.digestOfVersion)
 	return a.settle(t)
 }
+
+// openFork gives a fork the operation that opens its first epoch. That never travelled, and the fork's owner may never have made it,
+// so each vault supplies the same one for itself. Changes to the fork then count wherever they arrive.
+func (a *arrival) openFork(t *replica, first memory.ID) {
+	if t.rowOf(first) != nil {
+		return
+	}
+	header := merge.Header{Epoch: t.id, Depth: 1, Opens: true, Sets: []merge.Part{merge.Place, merge.Words, merge.Details, merge.Standing, merge.Denials}}
+	row := &schema.ShareRecord{ShareKey: t.key(share.VersionRecord, first), Line: t.id, Author: t.owner, Owner: t.owner, Header: encodeHeader(&header)}
+	if v := t.stored.Find(first); v != nil {
+		if row.Digest = a.x.s.digestOfVersion(v); t.mine() {
+			row.Whole, row.Device = true, string(a.x.Self)
+		}
+	}
+	t.save(row)
+}
+
+// noteFork finds out whether records are of a fork. Only the record of the wording that it was made from can say so.
+func (a *arrival) noteFork(t *replica, records []*share.Record) error {
+	loser, err := a.ForkedRecord(t.block, t.id)
+	if loser == nil || !share.SameName(loser.Owner, t.owner) {
+		return err
+	}
+	if t.forkOf = loser.Subject; slices.ContainsFunc(records, func(r *share.Record) bool { return r.Line == t.id }) {
+		a.openFork(t, memory.DerivedID(loser.ID, string(memory.Forked)))
+	}
+	return nil
+}
+
+func (t *replica) isOwnFork() bool { return t.forkOf != "" && t.mine() }
 
 // knotted reports whether a memory that has travelled in format 1 has any history but a plain one, which all its readers have.
 func (t *replica) knotted() bool {
