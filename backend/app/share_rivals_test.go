@@ -104,6 +104,21 @@ func TestEachWayOfSettlingTravelsAndCanBeUndone(t *testing.T) {
 	}
 }
 
+func TestAWordingThatTwoKeepAtOnceIsOneMemory(t *testing.T) {
+	t.Parallel()
+	ada, ines, _ := contested(t)
+	laptop := ada.ownDevice()
+	syncAll(ada, ines, laptop)
+	for _, r := range []*rig{ines, laptop, ada} {
+		r.settles(wire.SettleRequest{Both: true})
+	}
+	curateAndSync(ada, ines, laptop)
+	for _, r := range []*rig{ada, ines, laptop} {
+		equal(t, r.sorted(team), "The support budget is 5,000 euros", "The support budget is 6,500 euros")
+		equal(t, r.rivals())
+	}
+}
+
 func TestANewWordingAndOtherChangesThatCrossAreAllKept(t *testing.T) {
 	t.Parallel()
 	desk := founder(t, aFolder(t))

@@ -176,7 +176,8 @@ func (a *arrival) noteHead(t *replica, was *memory.Memory, top memory.ID) (err e
 		err = a.SetOffer(head.ID, offered)
 	}
 	if was.ID == "" {
-		err = lists.FirstError(err, a.restrictLikeItsOrigin(head, cmp.Or(t.forkOf, memory.ID(head.Metadata[memory.KeptBeside]))))
+		origin := cmp.Or(t.forkOf, memory.ID(head.Metadata[memory.KeptBeside]))
+		err = lists.FirstError(err, a.restrictLikeItsOrigin(head, origin), a.giveWayTo(head))
 	}
 	if head.State == memory.Current && !head.IsSealed() && (head.Text != was.Text || was.State != head.State) {
 		err = lists.FirstError(err, a.QueueResolve(head))
@@ -196,6 +197,22 @@ func (a *arrival) restrictLikeItsOrigin(m *memory.Memory, origin memory.ID) erro
 		from.Visibility, from.Audience = m.Visibility, m.Audience
 		return a.Tighten(m.ID, from)
 	})
+}
+
+// giveWayTo is for a wording that two people have each kept as a memory of its own. The later one's owner has the first replace it.
+func (a *arrival) giveWayTo(first *memory.Memory) error {
+	origin := first.Metadata[memory.KeptBeside]
+	if origin == "" || first.State != memory.Current || first.IsSealed() {
+		return nil
+	}
+	same, err := a.Saying(first.BlockID, first.Text)
+	return lists.FirstError(err, lists.Each(same, func(m memory.Memory) error {
+		if m.ID <= first.ID || m.Metadata[memory.KeptBeside] != origin || memory.IsAnothers(&m) || m.Pinned || m.Core ||
+			!slices.Equal(m.Tags, first.Tags) || !merge.ReachOf(&m).Equal(merge.ReachOf(first)) {
+			return nil
+		}
+		return a.WithMemory(first.ID, func(by *memory.Memory) error { return a.Supersede(&m, by, "its wording was kept twice") })
+	}))
 }
 
 // drop removes a memory that its owner has taken back, or has moved out of the Block on another device.
