@@ -154,6 +154,35 @@ func TestOneInvitationBringsEveryBlockAndLaterOnes(t *testing.T) {
 	equal(t, phone.sorted(personal), "My locker word is quillwort")
 }
 
+func TestRenamingABlockReachesOnesOwnDevicesAlone(t *testing.T) {
+	t.Parallel()
+	desk := founder(t, aFolder(t))
+	ines, laptop := desk.admits("Ines", memory.AdminRole), desk.brings("laptop", aFolder(t))
+	rename := func(r *rig, from, to string) {
+		r.pass(time.Minute)
+		must(r.UpdateBlock(r.ctx, wire.Owner(), wire.UpdateBlockRequest{Target: wire.Target{Ref: from}, Name: &to}))(t)
+	}
+	bothHave := func(names ...string) {
+		t.Helper()
+		settleDevices(desk, laptop, ines)
+		equal(t, desk.liveBlocks(), names...)
+		equal(t, laptop.liveBlocks(), names...)
+	}
+	bothHave("personal", team)
+	rename(laptop, team, "studio")
+	bothHave("personal", "studio")
+
+	// The one takes the name that the other gives up.
+	rename(desk, "studio", "kiln")
+	rename(desk, "personal", "studio")
+	bothHave("kiln", "studio")
+
+	rename(laptop, "kiln", "glaze")
+	rename(desk, "kiln", "clay")
+	bothHave("clay", "studio")
+	equal(t, ines.liveBlocks(), "personal", team)
+}
+
 func TestAnInvitationIsTakenOnlyForWhatItIs(t *testing.T) {
 	place := aFolder(t)
 	ada, other := founder(t, place), aMachine(t)

@@ -34,6 +34,8 @@ const (
 	LinkRecord       RecordKind = "link"
 	SummaryRecord    RecordKind = "summary"
 	DigestKeyRecord  RecordKind = "digest-key"
+	// NameRecord has the Block's name. Each renaming is a revision.
+	NameRecord RecordKind = "name"
 )
 
 // IsNotice reports whether the kind is an operation on a memory that has no body.
@@ -75,6 +77,7 @@ type Record struct {
 	Link       *memory.Link   `json:"link,omitempty"`
 	Summary    *Summary       `json:"summary,omitempty"`
 	DigestKey  []byte         `json:"digest_key,omitempty"`
+	Name       string         `json:"name,omitempty"`
 }
 
 // A Message comes with its conversation, so that it needs no other record.
