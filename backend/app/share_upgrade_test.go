@@ -98,6 +98,16 @@ func TestAChangeToAForkThatItsOwnerLacksReachesEveryone(t *testing.T) {
 	holds(t, ines.everything()+bo.everything(), false, "Retro")
 }
 
+func TestAnErasureTakesAForkThatOnlyAMemberHas(t *testing.T) {
+	t.Parallel()
+	ada, ines := beforeTheirFirstSync(t)
+	must(ines.Forget(ines.ctx, wire.Owner(), ref(ines.holding(team, "Stand-up is at ten").ID)))(t)
+	ada.sync()
+	ada.erase(memory.OfMemory, string(ada.holding(team, "noon").ID))
+	syncAll(ada, ines)
+	holds(t, ada.everything()+ines.everything(), false, "Stand-up")
+}
+
 func TestWordsErasedOnOneDeviceGoFromAForkThatOnlyAnotherHas(t *testing.T) {
 	t.Parallel()
 	desk, _ := beforeTheirFirstSync(t)

@@ -32,6 +32,9 @@ func FirstIDAt(moment time.Time) ID {
 // Short returns the random tail of the id; its head is a timestamp that neighbours share.
 func (id ID) Short() string { return string(id[max(0, len(id)-ShortIDLength):]) }
 
+// ForkID names the memory that release 0.1.0 made of a version whose wording lost to a concurrent one.
+func ForkID(version ID) ID { return DerivedID(version, "fork") }
+
 // DerivedID returns an id that has the time of another, and is the same wherever it is made for the same purpose.
 func DerivedID(from ID, purpose string) ID {
 	const timeBytes = 8

@@ -32,11 +32,13 @@ func (a *arrival) settle(t *replica) (err error) {
 }
 
 // eraseKeptBeside takes the user's memory that still says a wording of an erased one, and was made of it by keeping both.
+// It takes a fork whoever owns it, since its owner may never have had it.
 func (a *arrival) eraseKeptBeside(erased memory.Memory) error {
 	same, err := a.EverSaid(erased.BlockID, erased.Text)
 	return lists.FirstError(err, lists.Each(same, func(m memory.Memory) error {
 		m, err := a.Opened(m)
-		if m.Metadata[memory.KeptBeside] == string(erased.ID) && m.Text == erased.Text && !memory.IsAnothers(&m) {
+		kept := m.Metadata[memory.KeptBeside] == string(erased.ID) && !memory.IsAnothers(&m)
+		if m.Text == erased.Text && (kept || m.ID == memory.ForkID(erased.Version.ID)) {
 			a.toErase = append(a.toErase, m.ID)
 		}
 		return err

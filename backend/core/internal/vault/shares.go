@@ -136,13 +136,13 @@ func (tx *Queries) UpgradeNotes(block memory.ID) ([]schema.ShareRecord, error) {
 // ForkedFrom returns the version that a fork was made from, or nil.
 func (tx *Queries) ForkedFrom(fork memory.ID) (*memory.Memory, error) {
 	found, err := versions.all(tx, "WHERE r.id BETWEEN ?1 AND ?1 || '~'", fork.Moment())
-	return lists.Find(found, func(v *memory.Memory) bool { return memory.DerivedID(v.Version.ID, "fork") == fork }), err
+	return lists.Find(found, func(v *memory.Memory) bool { return memory.ForkID(v.Version.ID) == fork }), err
 }
 
 // ForkedRecord returns the record of that version, which outlasts it, or nil.
 func (tx *Queries) ForkedRecord(block, fork memory.ID) (*schema.ShareRecord, error) {
 	found, err := shareRecords.all(tx, "WHERE r.id BETWEEN ?1 AND ?1 || '~' AND +r.block = ?2 AND +r.kind = 'version'", fork.Moment(), block)
-	return lists.Find(found, func(r *schema.ShareRecord) bool { return memory.DerivedID(r.ID, "fork") == fork }), err
+	return lists.Find(found, func(r *schema.ShareRecord) bool { return memory.ForkID(r.ID) == fork }), err
 }
 
 // DepartedElsewhere reports whether another of the user's devices has moved a memory out of a Block, with its history there.
