@@ -23,9 +23,7 @@ func (a *arrival) takeVersions(t *replica, records []*share.Record) error {
 		return lists.FirstError(err, a.placeOwn(t, records))
 	}
 	t.owner = cmp.Or(t.owner, records[0].Owner)
-	if err := a.noteFork(t, records); err != nil {
-		return err
-	}
+	a.noteFork(t, records)
 	outcome, opened := t.fold(), map[memory.ID]bool{}
 	for _, r := range records {
 		opened[epochOf(r)] = opened[epochOf(r)] || opens(r)

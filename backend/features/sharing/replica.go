@@ -26,8 +26,8 @@ type replica struct {
 	// share is the Block's. others are the same memory in the other Blocks of its history, if it is the user's.
 	share  string
 	others []*replica
-	// forkOf is the memory that release 0.1.0 made this one of. It is looked up when versions arrive.
-	forkOf memory.ID
+	// isFork says that release 0.1.0 made it of another memory's wording. It is set when versions arrive.
+	isFork bool
 	// unsaved are the rows that have changed since it was loaded.
 	unsaved []*schema.ShareRecord
 }

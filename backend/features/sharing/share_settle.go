@@ -1,7 +1,6 @@
 package sharing
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -178,8 +177,7 @@ func (a *arrival) noteHead(t *replica, was *memory.Memory, top memory.ID) (err e
 		err = a.SetOffer(head.ID, offered)
 	}
 	if was.ID == "" {
-		origin := cmp.Or(t.forkOf, memory.ID(head.Metadata[memory.KeptBeside]))
-		err = lists.FirstError(err, a.restrictLikeItsOrigin(head, origin), a.giveWayTo(head))
+		err = lists.FirstError(err, a.restrictLikeItsOrigin(head, t.isFork), a.giveWayTo(head))
 	}
 	if head.State == memory.Current && !head.IsSealed() && (head.Text != was.Text || was.State != head.State) {
 		err = lists.FirstError(err, a.QueueResolve(head))
@@ -188,7 +186,15 @@ func (a *arrival) noteHead(t *replica, was *memory.Memory, top memory.ID) (err e
 }
 
 // restrictLikeItsOrigin gives a wording that someone has kept as a memory of its own the user's seal and denials on the first.
-func (a *arrival) restrictLikeItsOrigin(m *memory.Memory, origin memory.ID) error {
+func (a *arrival) restrictLikeItsOrigin(m *memory.Memory, isFork bool) error {
+	origin := memory.ID(m.Metadata[memory.KeptBeside])
+	if isFork {
+		loser, err := a.ForkedFrom(m.ID)
+		if loser == nil {
+			return err
+		}
+		origin = loser.ID
+	}
 	if !origin.Valid() {
 		return nil
 	}

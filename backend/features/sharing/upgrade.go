@@ -138,19 +138,22 @@ func (a *arrival) openFork(t *replica, first memory.ID) {
 	t.save(row)
 }
 
-// noteFork finds out whether records are of a fork. Only the record of the wording that it was made from can say so.
-func (a *arrival) noteFork(t *replica, records []*share.Record) error {
-	loser, err := a.ForkedRecord(t.block, t.id)
-	if loser == nil || !share.SameName(loser.Owner, t.owner) {
-		return err
+// noteFork finds out whether records are of a fork. Only a fork has an id of the same moment as its first version's.
+func (a *arrival) noteFork(t *replica, records []*share.Record) {
+	isFirst := func(id memory.ID) bool { return id.Valid() && id.Moment() == t.id.Moment() }
+	for key := range t.rows {
+		t.isFork = t.isFork || key.Kind == string(share.VersionRecord) && isFirst(key.ID)
 	}
-	if t.forkOf = loser.Subject; slices.ContainsFunc(records, func(r *share.Record) bool { return r.Line == t.id }) {
-		a.openFork(t, memory.DerivedID(loser.ID, string(memory.Forked)))
+	for _, r := range records {
+		parents := r.Version.Version.Parents
+		at := slices.IndexFunc(parents, isFirst)
+		if t.isFork = t.isFork || at >= 0 || isFirst(r.ID); at >= 0 && r.Line == t.id && t.fold().Waits(t.id) {
+			a.openFork(t, parents[at])
+		}
 	}
-	return nil
 }
 
-func (t *replica) isOwnFork() bool { return t.forkOf != "" && t.mine() }
+func (t *replica) isOwnFork() bool { return t.isFork && t.mine() }
 
 // knotted reports whether a memory that has travelled in format 1 has any history but a plain one, which all its readers have.
 func (t *replica) knotted() bool {

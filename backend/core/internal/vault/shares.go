@@ -139,12 +139,6 @@ func (tx *Queries) ForkedFrom(fork memory.ID) (*memory.Memory, error) {
 	return lists.Find(found, func(v *memory.Memory) bool { return memory.ForkID(v.Version.ID) == fork }), err
 }
 
-// ForkedRecord returns the record of that version, which outlasts it, or nil.
-func (tx *Queries) ForkedRecord(block, fork memory.ID) (*schema.ShareRecord, error) {
-	found, err := shareRecords.all(tx, "WHERE r.id BETWEEN ?1 AND ?1 || '~' AND +r.block = ?2 AND +r.kind = 'version'", fork.Moment(), block)
-	return lists.Find(found, func(r *schema.ShareRecord) bool { return memory.ForkID(r.ID) == fork }), err
-}
-
 // DepartedElsewhere reports whether another of the user's devices has moved a memory out of a Block, with its history there.
 func (tx *Queries) DepartedElsewhere(block, id memory.ID) (bool, error) {
 	return scalar[bool](tx, `SELECT 1 FROM share_records WHERE block = ?1 AND subject = ?2 AND kind = 'departure'
