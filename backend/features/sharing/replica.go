@@ -26,6 +26,8 @@ type replica struct {
 	// share is the Block's. others are the same memory in the other Blocks of its history, if it is the user's.
 	share  string
 	others []*replica
+	// isFork says that release 0.1.0 made it of another memory's wording. It is set when versions arrive.
+	isFork bool
 	// unsaved are the rows that have changed since it was loaded.
 	unsaved []*schema.ShareRecord
 }

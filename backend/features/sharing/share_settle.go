@@ -31,11 +31,13 @@ func (a *arrival) settle(t *replica) (err error) {
 }
 
 // eraseKeptBeside takes the user's memory that still says a wording of an erased one, and was made of it by keeping both.
+// It takes a fork whoever owns it, since its owner may never have had it.
 func (a *arrival) eraseKeptBeside(erased memory.Memory) error {
 	same, err := a.EverSaid(erased.BlockID, erased.Text)
 	return lists.FirstError(err, lists.Each(same, func(m memory.Memory) error {
 		m, err := a.Opened(m)
-		if m.Metadata[memory.KeptBeside] == string(erased.ID) && m.Text == erased.Text && !memory.IsAnothers(&m) {
+		kept := m.Metadata[memory.KeptBeside] == string(erased.ID) && !memory.IsAnothers(&m)
+		if m.Text == erased.Text && (kept || m.ID == memory.ForkID(erased.Version.ID)) {
 			a.toErase = append(a.toErase, m.ID)
 		}
 		return err
@@ -85,7 +87,7 @@ func (a *arrival) show(t *replica, outcome *merge.Outcome) (err error) {
 	if err := a.ReplaceHistory(before, &memory.Lineage{Versions: after}); err != nil {
 		return err
 	}
-	return a.noteHead(local, after.Head(), outcome.Shown.Version.ID)
+	return a.noteHead(t, local, outcome.Shown.Version.ID)
 }
 
 // history returns the versions that the vault should have, and whether it has others. local is what the user has set on the memory.
@@ -168,13 +170,14 @@ func (a *arrival) formerStanding(id memory.ID) (*memory.Memory, error) {
 }
 
 // noteHead offers the user what its owner has in core, and has the curator weigh new words. top is the newest edit.
-func (a *arrival) noteHead(was, head *memory.Memory, top memory.ID) (err error) {
+func (a *arrival) noteHead(t *replica, was *memory.Memory, top memory.ID) (err error) {
+	head := t.stored.Head()
 	offered, byOwner := a.offers[top]
 	if offered = offered || was.Core && !head.Core && head.Version.Actor.Member() != ""; offered || byOwner {
 		err = a.SetOffer(head.ID, offered)
 	}
 	if was.ID == "" {
-		err = lists.FirstError(err, a.restrictLikeItsOrigin(head))
+		err = lists.FirstError(err, a.restrictLikeItsOrigin(head, t.isFork), a.giveWayTo(head))
 	}
 	if head.State == memory.Current && !head.IsSealed() && (head.Text != was.Text || was.State != head.State) {
 		err = lists.FirstError(err, a.QueueResolve(head))
@@ -183,8 +186,15 @@ func (a *arrival) noteHead(was, head *memory.Memory, top memory.ID) (err error) 
 }
 
 // restrictLikeItsOrigin gives a wording that someone has kept as a memory of its own the user's seal and denials on the first.
-func (a *arrival) restrictLikeItsOrigin(m *memory.Memory) error {
+func (a *arrival) restrictLikeItsOrigin(m *memory.Memory, isFork bool) error {
 	origin := memory.ID(m.Metadata[memory.KeptBeside])
+	if isFork {
+		loser, err := a.ForkedFrom(m.ID)
+		if loser == nil {
+			return err
+		}
+		origin = loser.ID
+	}
 	if !origin.Valid() {
 		return nil
 	}
@@ -195,6 +205,22 @@ func (a *arrival) restrictLikeItsOrigin(m *memory.Memory) error {
 		from.Visibility, from.Audience = m.Visibility, m.Audience
 		return a.Tighten(m.ID, from)
 	})
+}
+
+// giveWayTo is for a wording that two people have each kept as a memory of its own. The later one's owner has the first replace it.
+func (a *arrival) giveWayTo(first *memory.Memory) error {
+	origin := first.Metadata[memory.KeptBeside]
+	if origin == "" || first.State != memory.Current || first.IsSealed() {
+		return nil
+	}
+	same, err := a.Saying(first.BlockID, first.Text)
+	return lists.FirstError(err, lists.Each(same, func(m memory.Memory) error {
+		if m.ID <= first.ID || m.Metadata[memory.KeptBeside] != origin || memory.IsAnothers(&m) || m.Pinned || m.Core ||
+			!slices.Equal(m.Tags, first.Tags) || !merge.ReachOf(&m).Equal(merge.ReachOf(first)) {
+			return nil
+		}
+		return a.WithMemory(first.ID, func(by *memory.Memory) error { return a.Supersede(&m, by, "its wording was kept twice") })
+	}))
 }
 
 // drop removes a memory that its owner has taken back, or has moved out of the Block on another device.
