@@ -124,6 +124,7 @@ func (s *Store) EmbedQuery(ctx context.Context, embedder Embedder, text string) 
 
 // EmbedPassage is EmbedQuery for a text whose vector will be stored. Some models embed the two differently.
 func (s *Store) EmbedPassage(ctx context.Context, embedder Embedder, text string) (memory.Vector, string) {
+	text = index.Prose(text)
 	if model, ok := embedder.(*llm.Embedder); ok {
 		return s.embedAtOnce(ctx, model.ID(), model.EmbedPassage, text)
 	}

@@ -66,14 +66,7 @@ func (h *Host) embedNext(ctx context.Context) (bool, error) {
 	if err := h.countAttempts(ctx, batch, 1); err != nil {
 		return false, err
 	}
-	var texts []string
-	var owners []int
-	for i, p := range batch {
-		for _, passage := range p.Item.Passages() {
-			texts, owners = append(texts, p.Item.Text[passage.Start:passage.End]), append(owners, i)
-		}
-	}
-	embeddings, err := embedder.Embed(ctx, texts)
+	vectors, err := vectorsOf(ctx, embedder, batch)
 	if ctx.Err() != nil {
 		return false, h.countAttempts(context.WithoutCancel(ctx), batch, -1)
 	}
@@ -82,15 +75,34 @@ func (h *Host) embedNext(ctx context.Context) (bool, error) {
 		h.Log.Warn("the embedder failed", "items", len(batch), "error", err)
 		return true, nil
 	}
-	vectors := make([][]memory.Vector, len(batch))
-	for i, values := range embeddings {
-		vectors[owners[i]] = append(vectors[owners[i]], index.Quantise(values))
-	}
 	if err := h.NoticeEchoes(ctx, embedder, batch, vectors); err != nil {
 		// The items are not at fault, so they get their attempt back.
 		return false, errors.Join(err, h.countAttempts(context.WithoutCancel(ctx), batch, -1))
 	}
 	return true, h.SaveVectors(context.WithoutCancel(ctx), embedder.ID(), batch, vectors)
+}
+
+// vectorsOf returns those of each item's passages. An agent runs the same commands over and over, and each is embedded once.
+func vectorsOf(ctx context.Context, embedder core.Embedder, batch []core.Pending) ([][]memory.Vector, error) {
+	byItem := make([][]string, len(batch))
+	for i, p := range batch {
+		for _, passage := range p.Item.Passages() {
+			byItem[i] = append(byItem[i], index.Prose(p.Item.Text[passage.Start:passage.End]))
+		}
+	}
+	texts := slices.Compact(slices.Sorted(slices.Values(slices.Concat(byItem...))))
+	embeddings, err := embedder.Embed(ctx, texts)
+	if err != nil {
+		return nil, err
+	}
+	vectors := make([][]memory.Vector, len(batch))
+	for i, passages := range byItem {
+		for _, text := range passages {
+			at, _ := slices.BinarySearch(texts, text)
+			vectors[i] = append(vectors[i], index.Quantise(embeddings[at]))
+		}
+	}
+	return vectors, nil
 }
 
 func (h *Host) nextBatch(ctx context.Context, embedder core.Embedder) ([]core.Pending, error) {

@@ -31,18 +31,17 @@ func (n *network) floats(name string) onnx.Value { return n.graph.Floats(n.value
 // build returns the output and its width.
 func (n *network) build() (onnx.Value, int) {
 	g, epsilon := &n.graph, onnx.Float("epsilon", gguf.Get[float32](n.Metadata, "bert.attention.layer_norm_epsilon"))
-	normalise := func(operator, name string, inputs ...onnx.Value) onnx.Value {
-		return g.ApplyWith(operator, append(inputs, n.floats(name+".weight"), n.floats(name+".bias")), epsilon)
+	normalise := func(name string, x onnx.Value) onnx.Value {
+		return g.ApplyWith("LayerNormalization", []onnx.Value{x, n.floats(name + ".weight"), n.floats(name + ".bias")}, epsilon)
 	}
-	const addAndNormalise = onnx.Fused + "SkipLayerNormalization"
-	x := normalise("LayerNormalization", "token_embd_norm", onnx.Input)
+	x := normalise("token_embd_norm", onnx.Input)
 	for i := range n.number("block_count") {
 		layer := fmt.Sprintf("blk.%d.", i)
 		heads := []onnx.Value{n.dense(x, layer+"attn_q"), n.dense(x, layer+"attn_k"), n.dense(x, layer+"attn_v")}
 		attended := g.ApplyWith(onnx.Fused+"MultiHeadAttention", heads, onnx.Int("num_heads", n.number("attention.head_count")))
-		x = normalise(addAndNormalise, layer+"attn_output_norm", n.dense(attended, layer+"attn_output"), x)
+		x = normalise(layer+"attn_output_norm", g.Apply("Add", n.dense(attended, layer+"attn_output"), x))
 		wide := g.Apply(onnx.Fused+"Gelu", n.denseByToken(x, layer+"ffn_up"))
-		x = normalise(addAndNormalise, layer+"layer_output_norm", n.denseByToken(wide, layer+"ffn_down"), x)
+		x = normalise(layer+"layer_output_norm", g.Apply("Add", n.denseByToken(wide, layer+"ffn_down"), x))
 	}
 	width := n.number("embedding_length")
 	if uint32(n.number("pooling_type")) == gguf.PoolingMean {

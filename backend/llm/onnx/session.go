@@ -31,6 +31,8 @@ func (g *Graph) Start(output Value) (*Session, error) {
 		options.SetIntraOpNumThreads(1),
 		// Both would hold on to the memory of the longest texts.
 		options.SetCpuMemArena(false), options.SetMemPattern(false),
+		// The fused operator takes three times as long as the two that it stands for.
+		options.AddSessionConfigEntry("optimization.disable_specified_optimizers", "SkipLayerNormFusion"),
 		// Without it, sums of 8-bit products overflow on x86 processors that lack VNNI.
 		options.AddSessionConfigEntry("session.x64quantprecision", "1"))
 	if err != nil {
