@@ -22,6 +22,14 @@ const (
 var changeWords = wordSet(`now anymore longer instead switched moved replaced changed ` +
 	`stopped quit sold upgraded migrated raise raised lowered`)
 
+// favourPresent lifts what may have taken the place of a better hit, unless the question is about the past.
+func (q *Query) favourPresent(hits []*Hit) {
+	if q.asksPresent && !q.Without.Has(Changes) {
+		favourLater(hits)
+		q.favourChanges(hits)
+	}
+}
+
 // favourChanges puts what tells of a later change right after the best hit. It is for the updates that no curator has caught:
 // "we switched to Postmark" matches a question less well than the old "emails go out through SendGrid".
 func (q *Query) favourChanges(hits []*Hit) {

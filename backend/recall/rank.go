@@ -132,10 +132,7 @@ func Rank(blocks []*Block, q Query) []*Hit {
 	if q.asksLatest {
 		favourLatest(hits)
 	}
-	if q.asksPresent && !q.Without.Has(Changes) {
-		favourLater(hits)
-		q.favourChanges(hits)
-	}
+	q.favourPresent(hits)
 	if !q.Without.Has(Diversity) {
 		diversify(hits, func(hit *Hit) bool { return hit.work == nil && hit.Item.Memory == nil }, repeatsFrom, repetitionCost)
 	}

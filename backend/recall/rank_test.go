@@ -137,3 +137,18 @@ func TestALaterChangeToTheSameThingComesSecond(t *testing.T) {
 		}
 	}
 }
+
+func TestARerankerDoesNotPutAChangedFactBackInFront(t *testing.T) {
+	earlier, later := fact("earlier", "Emails go out through SendGrid"), fact("later", "Emails go out through Postmark")
+	block := newBlock()
+	block.Index.Put(index.MemoryItem(&earlier))
+	block.Index.Put(index.MemoryItem(&later))
+	block.Disputed = map[memory.ID]bool{earlier.ID: true, later.ID: true}
+	block.Conflicts = []memory.Conflict{{Earlier: earlier.ID, Later: later.ID}}
+	q := Query{Filter: Filter{Now: now}, Limit: 10}
+	q.Question = Understand("how do emails go out?", []*Block{block}, now, q.Without)
+	hits := Rank([]*Block{block}, q)
+	if Rerank(hits, []float32{0, 9}, &q); hits[0].Item.ID != later.ID {
+		t.Errorf("%q leads", hits[0].Text())
+	}
+}

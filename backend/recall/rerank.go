@@ -53,5 +53,7 @@ func Rerank(hits []*Hit, logits []float32, q *Query) {
 		}
 	}
 	sortHits(hits)
+	// A cross-encoder knows nothing of time, and the old wording of a changed fact often matches the question better.
+	q.favourPresent(hits)
 	q.leadWithCurrent(hits)
 }
