@@ -124,6 +124,7 @@ func (g *Gauge) judge(w *weighed, told bool) (v Verdict) {
 			// People put many things in one message, and so does a report on work.
 			if level > Possible {
 				v.Add(sureness(level, w), g.tellingSentences(w.text, l.Span, slices.Concat(said, w.Others))...)
+				v.Add(Likely, g.besideOthers(w, l, said)...)
 				v.Add(Likely, g.restatingOthers(w, l, said)...)
 				v.Add(Possible, l.Span)
 			} else {
@@ -153,24 +154,6 @@ func sureness(level Level, w *weighed) Level {
 		return Likely
 	}
 	return level
-}
-
-// restatingOthers returns the words of other memories that give the fact away by themselves. Being near it counts for less.
-func (g *Gauge) restatingOthers(w *weighed, passage likeness, said []memory.Span) (spans []memory.Span) {
-	const margin = 0.07
-	partner, gain := w.partner(), w.gain/2
-	if w.tells {
-		partner, gain = 0, 0
-	}
-	for _, other := range w.Others {
-		if other = other.Within(w.Text); !other.Overlaps(passage.Span) || slices.ContainsFunc(said, other.Overlaps) {
-			continue
-		}
-		if g.score(g.compare(w.Text, other), partner)+gain >= likelyFrom+margin && !g.rivalled(w.text, other) {
-			spans = append(spans, other)
-		}
-	}
-	return spans
 }
 
 // scoreIn adds to a passage's score what its turn says of it.

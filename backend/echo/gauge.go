@@ -59,6 +59,12 @@ type likeness struct {
 	weighty int
 }
 
+// bears reports whether a part of a passage that gives the fact away has a share in that.
+func (l likeness) bears() bool {
+	const bearing = 0.2
+	return l.cosine >= bearing || l.rare
+}
+
 // namedIn reports whether a passage's words alone give the fact away. One word does only if it is most of the
 // fact, and the Block seldom has it. Half of a long statement is a subject, and gives nothing away.
 func (g *Gauge) namedIn(l likeness) bool {
@@ -241,7 +247,6 @@ func (g *Gauge) Memory(text string, said []memory.Span, drawnFromEcho bool) (v V
 // tellingSentences narrows a passage to the sentences that bear on the fact, and leaves out those that overlap spared.
 // With nothing spared it gives one at least.
 func (g *Gauge) tellingSentences(t *Text, passage memory.Span, spared []memory.Span) (spans []memory.Span) {
-	const bearing = 0.2
 	within := slices.DeleteFunc(slices.Clone(t.each()), func(s *sentence) bool { return !s.Overlaps(passage) })
 	if len(within) == 1 && len(spared) == 0 {
 		return []memory.Span{within[0].Span}
@@ -252,7 +257,7 @@ func (g *Gauge) tellingSentences(t *Text, passage memory.Span, spared []memory.S
 			continue
 		}
 		l := g.compare(t.raw, s.Span)
-		if l.cosine >= bearing || l.rare {
+		if l.bears() {
 			spans = append(spans, s.Span)
 		} else if best.End == 0 || l.cosine > best.cosine {
 			best = l
