@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"cairn/backend/memory"
 	"cairn/backend/wire"
 )
 
@@ -27,4 +28,21 @@ func TestAnEchoGoesFromASentenceThatAnotherMemoryTookAClauseOf(t *testing.T) {
 	r.wait()
 	r.mustHide("manic", "lithium")
 	r.mustShow(trip.Text, "flying to tokyo next week")
+}
+
+func TestAnErasureStopsAtItsDoubtfulEchoesAndAForgettingOfOneDoesNot(t *testing.T) {
+	r := echoRig(t, realEmbedder(t))
+	r.ingest(intoPersonal, earlier("echo", "my dad forgets where he lives now, the dementia is getting worse, so I am selling his vintage motorbike"))
+	id, message := r.add("", "My father has Alzheimer's disease"), r.messages("")[0].ID
+	r.wait()
+	r.erase(memory.OfMemory, string(id))
+	r.ingest(intoPersonal, earlier("sale", "how do I write an advert for selling my dad's vintage motorbike, and what should I ask for it?"))
+	r.wait()
+	r.mustHide("dementia")
+	r.mustShow("advert")
+
+	must(r.Restore(r.ctx, wire.Owner(), ref(message)))(t)
+	r.forget(message)
+	r.wait()
+	r.mustHide("advert")
 }

@@ -37,6 +37,12 @@ func (w *Writer) Forget(r memory.Record, reason string) error {
 	})
 }
 
+// ForgetEchoingMessage forgets one that may repeat something erased, and leaves alone what is only like that message.
+func (w *Writer) ForgetEchoingMessage(r memory.Record) error {
+	r.Message.Forgotten = true
+	return lists.FirstError(w.tx.SetWentAsEcho(r.ID(), true), w.SaveMessage(r.Message, r.Conversation))
+}
+
 // forgetAlone leaves what was drawn from the memory.
 func (w *Writer) forgetAlone(m *memory.Memory, reason string) error {
 	m.State = memory.Forgotten
@@ -52,7 +58,7 @@ func (w *Writer) Restore(r memory.Record) error {
 	case r.Message != nil && r.Message.Forgotten:
 		r.Message.Forgotten = false
 		w.rewatch(r.ID())
-		if err := w.tx.PutMessage(r.Message); err != nil {
+		if err := lists.FirstError(w.tx.SetWentAsEcho(r.ID(), false), w.tx.PutMessage(r.Message)); err != nil {
 			return err
 		}
 		err = w.showAgain(r)

@@ -174,8 +174,7 @@ func forgetLikely(w *core.Writer, likely []echoes.Found) error {
 			if r.Memory != nil {
 				return w.ForgetEcho(r.Memory, echoes.RestOf(f.Memory, f.Spans()))
 			}
-			r.Message.Forgotten = true
-			return w.SaveMessage(r.Message, r.Conversation)
+			return w.ForgetEchoingMessage(r)
 		})
 	})
 }

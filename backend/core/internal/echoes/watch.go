@@ -26,7 +26,7 @@ type Watch struct {
 	// ByTool says that a tool forgot it, which tools also do when they have stored it in better words.
 	ByTool bool
 	// Local keeps the search by meaning to its own exchange. It is for a message that says too little to be known
-	// elsewhere, and for a follower, whose likes may be nothing like its cause.
+	// elsewhere, and for a follower or a doubtful echo, whose likes may be nothing like its cause.
 	Local bool
 
 	Corrections []echo.Correction
@@ -64,7 +64,9 @@ func WatchesOf(tx *vault.Queries, id memory.ID) ([]*Watch, error) {
 // WatchOver returns the watch that a record has at home, needed or not, and the Blocks that it has left.
 func WatchOver(tx *vault.Queries, record memory.Record) (w *Watch, left []memory.ID, err error) {
 	if record.Message != nil {
-		return watchOverMessage(record), nil, nil
+		// It may be on another matter, whose own echoes would then go too.
+		doubtful, err := tx.WentAsEcho(record.ID())
+		return watchOverMessage(record, doubtful), nil, err
 	}
 	history, err := tx.OpenedHistory(record.ID())
 	if err != nil {
@@ -103,7 +105,7 @@ func WatchOver(tx *vault.Queries, record memory.Record) (w *Watch, left []memory
 	return w, left, w.learnCorrections(tx, history)
 }
 
-func watchOverMessage(r memory.Record) *Watch {
+func watchOverMessage(r memory.Record, doubtful bool) *Watch {
 	// By weight, this is a name or two, or a rare word among others.
 	const telling = 1.5
 	m := r.Message
@@ -112,7 +114,7 @@ func watchOverMessage(r memory.Record) *Watch {
 	}
 	fact := echo.NewFact(memory.Head(m.Text, memory.LongNoteBytes))
 	w := &Watch{Record: r, Within: r.Block(), Since: m.RecordedAt, told: true, Meant: fact}
-	w.Forgotten, w.Local = m.Forgotten, len(m.Text) > memory.LongNoteBytes || fact.Weight() < telling
+	w.Forgotten, w.Local = m.Forgotten, doubtful || len(m.Text) > memory.LongNoteBytes || fact.Weight() < telling
 	return w
 }
 

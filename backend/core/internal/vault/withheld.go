@@ -69,7 +69,22 @@ func (tx *Tx) Spare(message, of memory.ID) error {
 	return tx.PutTombstone(tx.vault.Identity("echo", string(of), string(message)), spared)
 }
 
-// Spared reports whether they have.
+// SetWentAsEcho records whether a message was forgotten only because it may repeat something that was erased.
+func (tx *Tx) SetWentAsEcho(message memory.ID, went bool) error {
+	identity := tx.vault.Identity("went as echo", string(message))
+	if !went {
+		return tombstones.remove(tx, "WHERE id = ?", hex.EncodeToString(identity))
+	}
+	return tx.PutTombstone(identity, spared)
+}
+
+// WentAsEcho reports whether it was.
+func (tx *Queries) WentAsEcho(message memory.ID) (bool, error) {
+	reason, err := tx.TombstoneOf("went as echo", string(message))
+	return reason != "", err
+}
+
+// Spared reports whether the user has spared a message.
 func (tx *Queries) Spared(message, of memory.ID) (bool, error) {
 	reason, err := tx.TombstoneOf("echo", string(of), string(message))
 	return reason == spared, err
