@@ -121,3 +121,23 @@ func TestWordsErasedOnOneDeviceGoFromAForkThatOnlyAnotherHas(t *testing.T) {
 	equal(t, laptop.sorted(team), desk.sorted(team)...)
 	holds(t, strings.Join(desk.sorted(team), "\n"), false, fork.Text)
 }
+
+func TestAForgettingThatCrossesTheUpgradeHolds(t *testing.T) {
+	t.Parallel()
+	ada, ines := beforeTheirFirstSync(t)
+	ada.sync()
+	was := ines.holding(team, "Stand-up is at noon")
+	history := ines.openedHistory(was.ID)
+	late := claimed("Ines", "Ada", was.Text, &history[len(history)-1])
+	late.Header, late.Line, late.Version.State, late.Version.Version.Change = nil, was.ID, memory.Forgotten, memory.Forgot
+	publishes(t, ines.group(), late)
+	syncAll(ada, ines)
+	equal(t, []memory.State{ada.get(was.ID).State, ines.get(was.ID).State}, memory.Forgotten, memory.Forgotten)
+
+	must(ada.Restore(ada.ctx, wire.Owner(), ref(was.ID)))(t)
+	laptop := ada.ownDevice()
+	syncAll(ada, ines, laptop)
+	for _, r := range []*rig{ada, ines, laptop} {
+		equal(t, []memory.State{r.get(was.ID).State}, memory.Current)
+	}
+}

@@ -28,6 +28,8 @@ type replica struct {
 	others []*replica
 	// isFork says that release 0.1.0 made it of another memory's wording. It is set when versions arrive.
 	isFork bool
+	// forgottenLate says that a forgetting has just arrived which its upgrade did not know of.
+	forgottenLate bool
 	// unsaved are the rows that have changed since it was loaded.
 	unsaved []*schema.ShareRecord
 }

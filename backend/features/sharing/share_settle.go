@@ -27,7 +27,10 @@ func (a *arrival) settle(t *replica) (err error) {
 		a.stored += min(len(t.stored), 1)
 		err = lists.Each(t.stored, a.eraseKeptBeside)
 	}
-	return lists.FirstError(err, a.saveRows(t))
+	if err = lists.FirstError(err, a.saveRows(t)); err != nil || !t.forgottenLate {
+		return err
+	}
+	return a.WithRecord(t.id, func(r memory.Record) error { return a.Forget(r, "it was forgotten before "+upgradeReason) })
 }
 
 // eraseKeptBeside takes the user's memory that still says a wording of an erased one, and was made of it by keeping both.

@@ -122,6 +122,20 @@ func (a *arrival) upgrade(t *replica, f fork, rivals []memory.ID) error {
 	return a.settle(t)
 }
 
+// crossesUpgrade reports whether new records of format 1 end in a forgetting, after this vault has opened a fresh epoch.
+// That epoch holds over them, so the vault has to forget the memory itself.
+func (a *arrival) crossesUpgrade(t *replica, records []*share.Record) bool {
+	upgradedHere := func(v memory.Memory) bool {
+		row := t.rowOf(v.Version.ID)
+		return v.Version.Change == memory.Upgraded && row != nil && row.Device == string(a.x.Self)
+	}
+	return t.mine() && slices.ContainsFunc(t.stored, upgradedHere) && slices.ContainsFunc(records, func(r *share.Record) bool {
+		follows := func(next *share.Record) bool { return next.Version != nil && slices.Contains(next.Version.Version.Parents, r.ID) }
+		return r.Header == nil && r.Version != nil && r.Version.State == memory.Forgotten && t.rowOf(r.ID) == nil &&
+			!slices.ContainsFunc(records, follows)
+	})
+}
+
 // openFork gives a fork the operation that opens its first epoch. That never travelled, and the fork's owner may never have made it,
 // so each vault supplies the same one for itself. Changes to the fork then count wherever they arrive.
 func (a *arrival) openFork(t *replica, first memory.ID) {
