@@ -130,7 +130,9 @@ func (a *arrival) crossesUpgrade(t *replica, records []*share.Record) bool {
 		return v.Version.Change == memory.Upgraded && row != nil && row.Device == string(a.x.Self)
 	}
 	return t.mine() && slices.ContainsFunc(t.stored, upgradedHere) && slices.ContainsFunc(records, func(r *share.Record) bool {
-		follows := func(next *share.Record) bool { return next.Version != nil && slices.Contains(next.Version.Version.Parents, r.ID) }
+		follows := func(next *share.Record) bool {
+			return next.Version != nil && slices.Contains(next.Version.Version.Parents, r.ID)
+		}
 		return r.Header == nil && r.Version != nil && r.Version.State == memory.Forgotten && t.rowOf(r.ID) == nil &&
 			!slices.ContainsFunc(records, follows)
 	})
