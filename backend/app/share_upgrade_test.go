@@ -4,10 +4,12 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"cairn/backend/core"
+	"cairn/backend/core/schema"
 	"cairn/backend/memory"
 	"cairn/backend/share"
 	"cairn/backend/wire"
@@ -122,22 +124,114 @@ func TestWordsErasedOnOneDeviceGoFromAForkThatOnlyAnotherHas(t *testing.T) {
 	holds(t, strings.Join(desk.sorted(team), "\n"), false, fork.Text)
 }
 
-func TestAForgettingThatCrossesTheUpgradeHolds(t *testing.T) {
+// inFormatOne returns the record of a change to a version, as release 0.1.0 sent it to other members.
+func inFormatOne(author string, parent *memory.Memory, change func(*memory.Memory)) share.Record {
+	r := claimed(author, "Ada", parent.Text, parent)
+	r.Header, r.Line = nil, parent.ID
+	change(r.Version)
+	return r
+}
+
+func TestAChangeThatCrossesTheUpgradeHoldsUntilItIsUndone(t *testing.T) {
+	t.Parallel()
+	for name, change := range map[string]func(*memory.Memory){
+		"forgetting": func(m *memory.Memory) { m.State, m.Version.Change = memory.Forgotten, memory.Forgot },
+		"archiving":  func(m *memory.Memory) { m.State, m.Version.Change = memory.Archived, memory.Shelved },
+		"tagging":    func(m *memory.Memory) { m.Tags = []string{"meetings"} },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			ada, ines := beforeTheirFirstSync(t)
+			ada.sync()
+			was := ines.holding(team, "Stand-up is at noon")
+			late := inFormatOne("Ines", memory.History(ines.openedHistory(was.ID)).Head(), change)
+			publishes(t, ines.group(), late)
+			syncAll(ada, ines)
+			for _, r := range []*rig{ada, ines} {
+				equal(t, append(r.get(was.ID).Tags, string(r.get(was.ID).State)), append(late.Version.Tags, string(late.Version.State))...)
+			}
+
+			must(ada.Restore(ada.ctx, wire.Owner(), ref(was.ID)))(t)
+			must(ada.Update(ada.ctx, wire.Owner(), wire.UpdateRequest{Target: ref(was.ID), Tags: &[]string{}}))(t)
+			laptop := ada.ownDevice()
+			syncAll(ada, ines, laptop)
+			ines.reword(was.ID, "Stand-up is at one")
+			syncAll(ada, ines, laptop)
+			for _, r := range []*rig{ada, ines, laptop} {
+				equal(t, append(r.get(was.ID).Tags, string(r.get(was.ID).State)), string(memory.Current))
+			}
+		})
+	}
+}
+
+func TestChangesThatCrossTheUpgradeMayComeInAnyOrder(t *testing.T) {
 	t.Parallel()
 	ada, ines := beforeTheirFirstSync(t)
 	ada.sync()
-	was := ines.holding(team, "Stand-up is at noon")
-	history := ines.openedHistory(was.ID)
-	late := claimed("Ines", "Ada", was.Text, &history[len(history)-1])
-	late.Header, late.Line, late.Version.State, late.Version.Version.Change = nil, was.ID, memory.Forgotten, memory.Forgot
-	publishes(t, ines.group(), late)
-	syncAll(ada, ines)
-	equal(t, []memory.State{ada.get(was.ID).State, ines.get(was.ID).State}, memory.Forgotten, memory.Forgotten)
-
-	must(ada.Restore(ada.ctx, wire.Owner(), ref(was.ID)))(t)
-	laptop := ada.ownDevice()
-	syncAll(ada, ines, laptop)
-	for _, r := range []*rig{ada, ines, laptop} {
-		equal(t, []memory.State{r.get(was.ID).State}, memory.Current)
+	id := ines.holding(team, "Stand-up is at noon").ID
+	first := inFormatOne("Ines", memory.History(ines.openedHistory(id)).Head(), func(m *memory.Memory) { m.Tags = []string{"daily"} })
+	second := inFormatOne("Ines", first.Version, func(m *memory.Memory) { m.Tags = []string{"weekly"} })
+	for _, late := range []share.Record{second, first} {
+		publishes(t, ines.group(), late)
+		ada.sync()
 	}
+	syncAll(ada, ines)
+	equal(t, append(ada.get(id).Tags, ines.get(id).Tags...), "weekly", "weekly")
+}
+
+func TestWhatAnotherDeviceRestrictsOrPinsAcrossTheUpgradeHolds(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		change func(*share.Record)
+		held   func(desk, ines *rig, id memory.ID) bool
+	}{
+		"pin": {
+			func(r *share.Record) { r.Version.Pinned = true },
+			func(desk, _ *rig, id memory.ID) bool { return desk.get(id).Pinned },
+		},
+		"denial": {
+			func(r *share.Record) { r.Version.DeniedClients = []string{"cursor"} },
+			func(desk, _ *rig, id memory.ID) bool { return slices.Equal(desk.get(id).DeniedClients, []string{"cursor"}) },
+		},
+		"seal": {
+			func(r *share.Record) { r.Line, r.Sealed, r.Version.Version.Change = "", true, memory.SealSet },
+			func(desk, ines *rig, id memory.ID) bool {
+				return desk.get(id).Text == memory.SealedMark && !strings.Contains(ines.everything(), "at noon")
+			},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			desk, ines := beforeTheirFirstSync(t)
+			id := desk.holding(team, "Stand-up is at noon").ID
+			before := memory.History(desk.openedHistory(id)).Head()
+			desk.sync()
+			laptop := desk.ownDevice().group()
+			late := inFormatOne("Ada", before, func(m *memory.Memory) { m.Origin = before.Origin })
+			c.change(&late)
+			segment := must(laptop.Seal(laptop.OwnDevices(), must(late.Encode())(t), nil))(t)
+			check(t, laptop.Put(t.Context(), openCarrier(t, laptop.Place), segment))
+			syncAll(desk, ines)
+			if !c.held(desk, ines, id) {
+				t.Errorf("it was lost: %+v", desk.get(id))
+			}
+		})
+	}
+}
+
+// In release 0.1.0, a member's vault erased its copy of a fork because the memory was erased that it came from.
+func TestAForkThatWasRewordedWhileAMembersVaultErasedItReachesThatMember(t *testing.T) {
+	t.Parallel()
+	ada, ines := beforeTheirFirstSync(t)
+	fork := ada.holding(team, "The kiln is green")
+	ada.reword(fork.ID, "The wheel is blue")
+	ines.erase(memory.OfMemory, string(fork.ID))
+	notice := schema.ShareKey{Block: fork.BlockID, Subject: fork.ID, Kind: "erasure", ID: memory.DerivedID(fork.ID, "erasure  ines")}
+	check(t, ada.Bookkeep(ada.ctx, func(books *core.Ledger) error {
+		return books.PutShareRecord(schema.ShareRecord{ShareKey: notice, Author: "Ines"})
+	}))
+	syncAll(ada, ines)
+	equal(t, without(ada.sorted(team), ines.sorted(team)), "Ada's salary is samphire", memory.SealedMark)
+	holds(t, ines.everything(), true, "The wheel is blue")
+	holds(t, ines.everything(), false, "The kiln is green")
 }

@@ -95,6 +95,21 @@ func Afresh(seen []Op, v *memory.Memory, by Author) []Op {
 	return []Op{edit, setLife}
 }
 
+// Repeat does to m what a version did to the one before it, in each part in which m is still like that one.
+// A forgetting holds whatever came before, and is all that holds if before is nil.
+func Repeat(m, before, after *memory.Memory) {
+	if before != nil && !differs(Details, m, before) {
+		setDetails(m, after)
+	}
+	// Members never have the owner's pin, and consent to core is to the words.
+	if before != nil && !differs(Standing, m, before) && after.Version.Actor.Member() == "" && (!after.Core || after.Text == m.Text) {
+		setStanding(m, after)
+	}
+	if before != nil && lifeOf(m) == lifeOf(before) || after.State == memory.Forgotten {
+		m.State, m.SupersededBy, m.ValidTo = after.State, after.SupersededBy, after.ValidTo
+	}
+}
+
 func (f *Outcome) nextDepth() int64 {
 	if op := last(f.ops); op != nil {
 		return min(op.Depth+1, maxDepth)

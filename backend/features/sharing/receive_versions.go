@@ -62,7 +62,6 @@ func (a *arrival) takeVersions(t *replica, records []*share.Record) error {
 			return err
 		}
 	}
-	t.forgottenLate = t.forgottenLate || a.crossesUpgrade(t, taken)
 	return lists.Each(taken, func(r *share.Record) error { return a.takeVersion(t, r) })
 }
 

@@ -28,23 +28,26 @@ type replica struct {
 	others []*replica
 	// isFork says that release 0.1.0 made it of another memory's wording. It is set when versions arrive.
 	isFork bool
-	// forgottenLate says that a forgetting has just arrived which its upgrade did not know of.
-	forgottenLate bool
 	// unsaved are the rows that have changed since it was loaded.
 	unsaved []*schema.ShareRecord
 }
 
 func loadReplica(r *core.FullReader, stored *schema.Share, id memory.ID) (*replica, error) {
 	t := &replica{block: stored.Block, id: id, me: stored.Name, share: stored.ID}
-	rowsErr := t.loadRows(r)
-	var err error
-	if t.stored, err = r.OpenedHistory(id); len(t.stored) > 0 {
+	err := lists.FirstError(t.loadRows(r), t.loadVersions(r))
+	if len(t.stored) > 0 {
 		t.owner = cmp.Or(t.owner, t.stored.Head().Origin.Actor.Member(), t.me)
 	}
-	if t.versions = slices.Clone(t.stored); err == nil && t.mine() {
+	if err == nil && t.mine() {
 		err = t.loadOtherBlocks(r)
 	}
-	return t, lists.FirstError(rowsErr, err)
+	return t, err
+}
+
+func (t *replica) loadVersions(r *core.FullReader) (err error) {
+	t.stored, err = r.OpenedHistory(t.id)
+	t.versions = slices.Clone(t.stored)
+	return err
 }
 
 func (t *replica) loadRows(r *core.FullReader) error {

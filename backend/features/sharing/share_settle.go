@@ -17,8 +17,9 @@ func (a *arrival) settle(t *replica) (err error) {
 	switch outcome := t.fold(); {
 	case t.elsewhere() && (!t.mine() || !t.hasTravelled()):
 	case !outcome.Erased:
+		late := t.crossingUpgrade(a.x.Self, outcome)
 		if err = a.show(t, outcome); err == nil {
-			err = a.x.catchUp(t, a.bar)
+			err = lists.FirstError(a.x.catchUp(t, a.bar), a.repeat(t, late))
 		}
 	case t.elsewhere():
 		err = a.EraseForPeer(t.stored.Head().BlockID, []memory.ID{t.id})
@@ -27,10 +28,7 @@ func (a *arrival) settle(t *replica) (err error) {
 		a.stored += min(len(t.stored), 1)
 		err = lists.Each(t.stored, a.eraseKeptBeside)
 	}
-	if err = lists.FirstError(err, a.saveRows(t)); err != nil || !t.forgottenLate {
-		return err
-	}
-	return a.WithRecord(t.id, func(r memory.Record) error { return a.Forget(r, "it was forgotten before "+upgradeReason) })
+	return lists.FirstError(err, a.saveRows(t))
 }
 
 // eraseKeptBeside takes the user's memory that still says a wording of an erased one, and was made of it by keeping both.

@@ -114,28 +114,31 @@ func (a *arrival) upgrade(t *replica, f fork, rivals []memory.ID) error {
 	if err := a.Save(&m, memory.Upgraded, upgradeReason); err != nil {
 		return err
 	}
-	if t.stored, err = a.OpenedHistory(t.id); err != nil {
+	if err := t.loadVersions(a.FullReader); err != nil {
 		return err
 	}
-	t.versions = slices.Clone(t.stored)
 	t.noteOps(merge.Afresh(seen, t.stored.Head(), t.author(t.me)), a.x.Self, a.x.s.digestOfVersion)
-	return a.settle(t)
+	if err := a.settle(t); err != nil || !t.here() {
+		return err
+	}
+	return a.reissue(t)
 }
 
-// crossesUpgrade reports whether new records of format 1 end in a forgetting, after this vault has opened a fresh epoch.
-// That epoch holds over them, so the vault has to forget the memory itself.
-func (a *arrival) crossesUpgrade(t *replica, records []*share.Record) bool {
-	upgradedHere := func(v memory.Memory) bool {
-		row := t.rowOf(v.Version.ID)
-		return v.Version.Change == memory.Upgraded && row != nil && row.Device == string(a.x.Self)
+// reissue is for a fork that was reworded while a member's vault erased it along with its memory. That vault takes nothing more
+// of the fork, so a new memory replaces it. A member who has erased the new words themselves does not take those either.
+func (a *arrival) reissue(t *replica) error {
+	fork := *t.stored.Head()
+	wasFork := slices.ContainsFunc(t.stored, func(v memory.Memory) bool { return slices.ContainsFunc(v.Version.Parents, t.beginsFork) })
+	if !wasFork || fork.State != memory.Current || fork.IsSealed() || len(fork.Rivals) > 0 || len(t.rowsOf(share.ErasureRecord)) == 0 {
+		return nil
 	}
-	return t.mine() && slices.ContainsFunc(t.stored, upgradedHere) && slices.ContainsFunc(records, func(r *share.Record) bool {
-		follows := func(next *share.Record) bool {
-			return next.Version != nil && slices.Contains(next.Version.Version.Parents, r.ID)
-		}
-		return r.Header == nil && r.Version != nil && r.Version.State == memory.Forgotten && t.rowOf(r.ID) == nil &&
-			!slices.ContainsFunc(records, follows)
-	})
+	m := fork
+	m.ID, m.Version = memory.NewID(), memory.Version{}
+	m.KeepBeside(fork.ID)
+	if err := a.Save(&m, memory.Added, upgradeReason); err != nil {
+		return err
+	}
+	return a.Supersede(&fork, &m, upgradeReason)
 }
 
 // openFork gives a fork the operation that opens its first epoch. That never travelled, and the fork's owner may never have made it,
@@ -154,16 +157,20 @@ func (a *arrival) openFork(t *replica, first memory.ID) {
 	t.save(row)
 }
 
-// noteFork finds out whether records are of a fork. Only a fork has an id of the same moment as its first version's.
+// beginsFork goes by a version's id. Only a fork has an id of the same moment as its first version's.
+func (t *replica) beginsFork(version memory.ID) bool {
+	return version.Valid() && version.Moment() == t.id.Moment()
+}
+
+// noteFork finds out whether records are of a fork.
 func (a *arrival) noteFork(t *replica, records []*share.Record) {
-	isFirst := func(id memory.ID) bool { return id.Valid() && id.Moment() == t.id.Moment() }
 	for key := range t.rows {
-		t.isFork = t.isFork || key.Kind == string(share.VersionRecord) && isFirst(key.ID)
+		t.isFork = t.isFork || key.Kind == string(share.VersionRecord) && t.beginsFork(key.ID)
 	}
 	for _, r := range records {
 		parents := r.Version.Version.Parents
-		at := slices.IndexFunc(parents, isFirst)
-		if t.isFork = t.isFork || at >= 0 || isFirst(r.ID); at >= 0 && r.Line == t.id && t.fold().Waits(t.id) {
+		at := slices.IndexFunc(parents, t.beginsFork)
+		if t.isFork = t.isFork || at >= 0 || t.beginsFork(r.ID); at >= 0 && r.Line == t.id && t.fold().Waits(t.id) {
 			a.openFork(t, parents[at])
 		}
 	}
