@@ -46,7 +46,7 @@ func (e *Embedder) EmbedPassage(ctx context.Context, text string) ([]float32, er
 func (e *Embedder) embedAtOnce(ctx context.Context, as role, text string) ([]float32, error) {
 	runningQueries.Add(1)
 	defer runningQueries.Add(-1)
-	return e.embed(ctx, as, text)
+	return e.embed(ctx, true, as, text)
 }
 
 // Embed returns the vector of each passage, as background work: on all cores, or on one while the battery is in use.
@@ -57,13 +57,13 @@ func (e *Embedder) Embed(ctx context.Context, texts []string) ([][]float32, erro
 	}
 	return vectors, shareOut(ctx, len(texts), workers, func(ctx context.Context, i int) (err error) {
 		letQueriesPass(ctx)
-		vectors[i], err = e.embed(ctx, e.asPassage, texts[i])
+		vectors[i], err = e.embed(ctx, false, e.asPassage, texts[i])
 		return err
 	})
 }
 
-func (e *Embedder) embed(ctx context.Context, as role, text string) ([]float32, error) {
-	pooled, err := e.encode(ctx, func() []int32 { return e.tokens(as.prefix+text, e.maxTokens) })
+func (e *Embedder) embed(ctx context.Context, urgent bool, as role, text string) ([]float32, error) {
+	pooled, err := e.encode(ctx, urgent, func() []int32 { return e.tokens(as.prefix+text, e.maxTokens) })
 	if err != nil {
 		return nil, err
 	}

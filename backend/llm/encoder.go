@@ -2,6 +2,7 @@ package llm
 
 import (
 	"context"
+	"errors"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -10,13 +11,15 @@ import (
 
 	"cairn/backend/llm/bert"
 	"cairn/backend/memory"
+	"cairn/models"
 )
 
 // A network reads a text, and gives a vector or a score. It is safe for concurrent use, until it is closed.
 type network interface {
 	// Tokens may return more than limit.
 	Tokens(text string, limit int) []int32
-	Encode(tokens []int32) ([]float32, error)
+	// Encode may take more than one core for a text that someone waits for.
+	Encode(tokens []int32, urgent bool) ([]float32, error)
 	Close() error
 }
 
@@ -29,6 +32,8 @@ type encoder struct {
 	places chan struct{}
 	inUse  sync.RWMutex
 	closed atomic.Bool
+	// bulkBegun says that the network has prepared for background work, which it does at the first text of that.
+	bulkBegun atomic.Bool
 }
 
 // mostWorkers is as many texts as are worth working on at once.
@@ -51,6 +56,10 @@ func (f encoderFile) load() (*encoder, error) {
 	if e.network, err = load(); err != nil {
 		return nil, damagedModel(f.path, err)
 	}
+	// A first text has it prepare for those that will be waited for. A reranker shares whole texts among the cores.
+	if _, err := e.network.Encode(e.tokens("", e.maxTokens), f.entry.Kind != models.Reranker); err != nil {
+		return nil, damagedModel(f.path, errors.Join(err, e.network.Close()))
+	}
 	e.places = make(chan struct{}, workers+1)
 	return e, nil
 }
@@ -66,7 +75,7 @@ func (e *encoder) tokens(text string, limit int) []int32 {
 	return tokens
 }
 
-func (e *encoder) encode(ctx context.Context, tokens func() []int32) ([]float32, error) {
+func (e *encoder) encode(ctx context.Context, urgent bool, tokens func() []int32) ([]float32, error) {
 	select {
 	case e.places <- struct{}{}:
 		defer func() { <-e.places }()
@@ -78,7 +87,12 @@ func (e *encoder) encode(ctx context.Context, tokens func() []int32) ([]float32,
 	if e.closed.Load() {
 		return nil, memory.Errorf(memory.Unavailable, "The model has been shut down.").WithHint("Try again.")
 	}
-	result, err := e.network.Encode(tokens())
+	// While other texts take the cores, a second thread would only keep the first waiting.
+	urgent = urgent && (len(e.places) == 1 || !e.bulkBegun.Load())
+	result, err := e.network.Encode(tokens(), urgent)
+	if !urgent && !e.bulkBegun.Swap(true) {
+		trimHeap()
+	}
 	return result, e.failed(err)
 }
 

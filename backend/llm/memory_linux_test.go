@@ -18,6 +18,7 @@ func residentBytes() int64 {
 
 func TestLongTextsLeaveLittleInMemory(t *testing.T) {
 	e := load(t, modelPath(t))
+	must(e.Embed(t.Context(), []string{query})) // background work has its own copy of the weights
 	loaded := residentBytes()
 	must(e.Embed(t.Context(), []string{query, longText}))
 	must(e.EmbedQuery(t.Context(), longText))

@@ -43,7 +43,7 @@ func (r *Reranker) Score(ctx context.Context, query string, passages []string) (
 	defer runningQueries.Add(-1)
 	scores := make([]float32, len(passages))
 	return scores, shareOut(ctx, len(passages), r.workers(), func(ctx context.Context, i int) error {
-		logit, err := r.encode(ctx, func() []int32 { return r.pair(query, passages[i]) })
+		logit, err := r.encode(ctx, false, func() []int32 { return r.pair(query, passages[i]) })
 		copy(scores[i:i+1], logit)
 		return err
 	})

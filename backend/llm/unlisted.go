@@ -79,7 +79,7 @@ func (u *unlisted) Tokens(text string, limit int) (tokens []int32) {
 	return tokens
 }
 
-func (u *unlisted) Encode(tokens []int32) ([]float32, error) {
+func (u *unlisted) Encode(tokens []int32, _ bool) ([]float32, error) {
 	context := <-u.contexts
 	defer func() { u.contexts <- context }()
 	batch := llama.BatchInit(int32(len(tokens)), 0, 1)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"cairn/backend/llm/gguf"
 	"cairn/backend/llm/onnx"
@@ -37,10 +38,8 @@ func (n *network) build() (onnx.Value, int) {
 	x := normalise("token_embd_norm", onnx.Input)
 	for i := range n.number("block_count") {
 		layer := fmt.Sprintf("blk.%d.", i)
-		heads := []onnx.Value{n.dense(x, layer+"attn_q"), n.dense(x, layer+"attn_k"), n.dense(x, layer+"attn_v")}
-		attended := g.ApplyWith(onnx.Fused+"MultiHeadAttention", heads, onnx.Int("num_heads", n.number("attention.head_count")))
-		x = normalise(layer+"attn_output_norm", g.Apply("Add", n.dense(attended, layer+"attn_output"), x))
-		wide := g.Apply(onnx.Fused+"Gelu", n.denseByToken(x, layer+"ffn_up"))
+		x = normalise(layer+"attn_output_norm", g.Apply("Add", n.dense(n.attend(x, layer), layer+"attn_output"), x))
+		wide := g.Apply(onnx.Fused+"FastGelu", n.denseByToken(x, layer+"ffn_up"))
 		x = normalise(layer+"layer_output_norm", g.Apply("Add", n.denseByToken(wide, layer+"ffn_down"), x))
 	}
 	width := n.number("embedding_length")
@@ -54,37 +53,59 @@ func (n *network) build() (onnx.Value, int) {
 	return n.dense(g.Apply("Tanh", n.dense(first, "cls")), "cls.output"), 1
 }
 
+// attend makes the queries, keys and values in one product.
+func (n *network) attend(x onnx.Value, layer string) onnx.Value {
+	g, parts := &n.graph, []string{layer + "attn_q", layer + "attn_k", layer + "attn_v"}
+	var bias []float32
+	for _, name := range parts {
+		bias = append(bias, n.values(name+".bias")...)
+	}
+	levels, scale, zero := g.Quantise(x)
+	weights, scales, weightsZero := n.matrix(parts...)
+	inputs := []onnx.Value{levels, weights, g.Floats(bias), scale, scales, "", zero, weightsZero}
+	return g.ApplyWith(onnx.Fused+"QAttention", inputs, onnx.Int("num_heads", n.number("attention.head_count")))
+}
+
 // dense multiplies in 8 bits, with one scale for the whole text.
 func (n *network) dense(x onnx.Value, name string) onnx.Value {
 	return n.product(x, name, n.floats(name+".bias"))
 }
 
-// denseByToken gives each token a scale of its own, at a fifth more time. In the feed-forward layers a few tokens have
+// denseByToken gives each token a scale of its own, at a tenth more time. In the feed-forward layers a few tokens have
 // values so large that one scale would leave the others only a few levels.
 func (n *network) denseByToken(x onnx.Value, name string) onnx.Value {
 	g := &n.graph
 	sizes := g.Apply("ReduceMax", g.Apply("Abs", x), g.Axis(2))
-	return g.Apply("Add", g.Apply("Mul", n.product(g.Apply("Div", x, sizes), name, ""), sizes), n.floats(name+".bias"))
+	scaled := g.Apply("Mul", x, g.Apply("Reciprocal", sizes))
+	return g.Apply("Add", g.Apply("Mul", n.product(scaled, name, ""), sizes), n.floats(name+".bias"))
 }
 
-// product stores a matrix with a column and a scale for each output.
 func (n *network) product(x onnx.Value, name string, bias onnx.Value) onnx.Value {
-	tensor := n.Tensors[name+".weight"]
-	inputs := int(tensor.Shape[0])
-	outputs := int(tensor.Values()) / inputs
+	weights, scales, zero := n.matrix(name)
+	return n.graph.Apply(onnx.Fused+"DynamicQuantizeMatMul", x, weights, scales, zero, bias)
+}
+
+// matrix stores weights of one shape side by side, with a column and a scale for each output.
+func (n *network) matrix(names ...string) (weights, scales, zero onnx.Value) {
+	shape := n.Tensors[names[0]+".weight"]
+	inputs := int(shape.Shape[0])
+	each := int(shape.Values()) / inputs
+	outputs := each * len(names)
 	// So many are read at once, and then fill one line of the processor's cache in each row.
 	const together = 64
-	levels, scales, read := make([]byte, inputs*outputs), make([]float32, outputs), make([]float32, together*inputs)
-	for first := 0; first < outputs; first += together {
-		count := min(together, outputs-first)
-		n.err = cmp.Or(n.err, tensor.Rows(n.file, first, read[:count*inputs]))
-		for i := range count {
-			scales[first+i] = quantise(read[i*inputs:][:inputs], levels[first+i:], outputs)
+	levels, sizes, read := make([]byte, inputs*outputs), make([]float32, 0, outputs), make([]float32, together*inputs)
+	for _, name := range names {
+		for first := 0; first < each; first += together {
+			rows := read[:min(together, each-first)*inputs]
+			n.err = cmp.Or(n.err, n.Tensors[name+".weight"].Rows(n.file, first, rows))
+			for row := range slices.Chunk(rows, inputs) {
+				sizes = append(sizes, quantise(row, levels[len(sizes):], outputs))
+			}
 		}
 	}
 	// The zero point could be left out, but ONNX Runtime then does not adapt the weights to a processor without VNNI.
 	g := &n.graph
-	return g.Apply(onnx.Fused+"DynamicQuantizeMatMul", x, g.Levels(levels, inputs, outputs), g.Floats(scales), g.Levels([]byte{0}), bias)
+	return g.Levels(levels, inputs, outputs), g.Floats(sizes), g.Levels([]byte{0})
 }
 
 // quantise writes the level of each weight, stride apart, and returns their scale.

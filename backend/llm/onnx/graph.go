@@ -94,6 +94,14 @@ func (g *Graph) ApplyWith(operator string, inputs []Value, attributes ...Attribu
 	return result
 }
 
+// Quantise adds the operation that turns a tensor into 8 bits, with one scale and one zero point.
+func (g *Graph) Quantise(x Value) (levels, scale, zero Value) {
+	levels, scale, zero = g.newValue(), g.newValue(), g.newValue()
+	node := message{}.text(1, string(x)).text(2, string(levels)).text(2, string(scale)).text(2, string(zero))
+	g.encoded = g.encoded.nested(1, node.text(4, "DynamicQuantizeLinear"))
+	return levels, scale, zero
+}
+
 func (g *Graph) newValue() Value {
 	g.values++
 	return Value(strconv.Itoa(g.values))

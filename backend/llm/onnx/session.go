@@ -16,19 +16,20 @@ func Open(path string) error {
 	return ort.DisableTelemetry()
 }
 
-// A Session runs a graph on the caller's thread. It is safe for concurrent use.
+// A Session runs a graph. It is safe for concurrent use.
 type Session struct{ session *ort.DynamicAdvancedSession }
 
-// Start prepares the graph for this processor.
-func (g *Graph) Start(output Value) (*Session, error) {
+// Start prepares the graph for this processor. Of the threads that share each run, one is the caller's.
+func (g *Graph) Start(output Value, threads int) (*Session, error) {
 	options, err := ort.NewSessionOptions()
 	if err != nil {
 		return nil, err
 	}
 	defer options.Destroy() //nolint:errcheck // it fails only if it is destroyed twice
 	err = errors.Join(
-		// Whole texts are shared among the cores, so that no thread waits for another.
-		options.SetIntraOpNumThreads(1),
+		options.SetIntraOpNumThreads(threads),
+		// The other threads would go on spinning after a run, in case another came.
+		options.AddSessionConfigEntry("session.force_spinning_stop", "1"),
 		// Both would hold on to the memory of the longest texts.
 		options.SetCpuMemArena(false), options.SetMemPattern(false),
 		// The fused operator takes three times as long as the two that it stands for.
@@ -39,7 +40,10 @@ func (g *Graph) Start(output Value) (*Session, error) {
 		return nil, err
 	}
 	session, err := ort.NewDynamicAdvancedSessionWithONNXData(g.model(output), []string{string(Input)}, []string{string(output)}, options)
-	return &Session{session}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Session{session}, nil
 }
 
 // Run takes rows of some width, and fills result with the graph's one row of output.
@@ -55,5 +59,10 @@ func (s *Session) Run(rows []float32, width int, result []float32) error {
 	return errors.Join(s.session.Run([]ort.Value{input}, []ort.Value{output}), input.Destroy(), output.Destroy())
 }
 
-// Close must not be called during a Run.
-func (s *Session) Close() error { return s.session.Destroy() }
+// Close must not be called during a Run. It does nothing to nil.
+func (s *Session) Close() error {
+	if s == nil {
+		return nil
+	}
+	return s.session.Destroy()
+}
