@@ -199,7 +199,7 @@ func (tr *trial) access() wire.MemoryAccess {
 }
 
 func (tr *trial) memories(i int) []wire.MemoryInfo {
-	return must(tr.vaults[i].List(tr.t.Context(), wire.Owner(), wire.ListRequest{Block: team, All: true}))(tr.t).Memories
+	return tr.vaults[i].memoriesOf(team)
 }
 
 func (tr *trial) edit(i int) {

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"cairn/backend/lists"
 	"cairn/backend/memory"
 	"cairn/backend/wire"
 )
@@ -200,6 +201,46 @@ func TestAnErasureTakesTheWordingThatWasKeptBesideItInAnyOrder(t *testing.T) {
 		syncAll(ada, bo, ines)
 		holds(t, ada.everything()+ines.everything()+bo.everything(), false, "support budget")
 	}
+}
+
+func TestAnErasureTakesTheWordingKeptBesideAMemoryThatWasTakenBackFirst(t *testing.T) {
+	t.Parallel()
+	for _, reworded := range []bool{false, true} {
+		ada, ines, id := contested(t)
+		ada.restrictTo(id, wire.MemoryAccess{Visibility: new(memory.Private)})
+		ada.sync()
+		ines.settles(wire.SettleRequest{Both: true})
+		var stays []string
+		if reworded {
+			stays = []string{"The party fund is 300 euros"}
+			ines.reword(lists.Find(ines.memoriesOf(team), func(m *wire.MemoryInfo) bool { return m.ID != id }).ID, stays[0])
+		}
+		ines.sync()
+		ada.erase(memory.OfMemory, string(id))
+		syncAll(ada, ines)
+		equal(t, ada.listed(team), stays...)
+		equal(t, ines.listed(team), stays...)
+	}
+}
+
+func TestErasingAWordingThatWasKeptTwiceTakesBoth(t *testing.T) {
+	t.Parallel()
+	ada, ines, id := contested(t)
+	ada.settles(wire.SettleRequest{Both: true})
+	ines.settles(wire.SettleRequest{Both: true})
+	kept := lists.Find(ada.memoriesOf(team), func(m *wire.MemoryInfo) bool { return m.ID != id })
+	ada.sync()
+	ines.sync()
+	ada.erase(memory.OfMemory, string(kept.ID))
+	syncAll(ada, ines)
+	for _, r := range []*rig{ada, ines} {
+		left := r.memoriesOf(team)
+		equal(t, []memory.ID{left[0].ID, left[len(left)-1].ID}, id, id)
+	}
+}
+
+func (r *rig) memoriesOf(block string) []wire.MemoryInfo {
+	return must(r.List(r.ctx, wire.Owner(), wire.ListRequest{Block: block, All: true}))(r.t).Memories
 }
 
 func TestWhatAMemberMakesOfAMemoryForNamedPeopleReachesItsOwner(t *testing.T) {

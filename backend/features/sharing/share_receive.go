@@ -40,6 +40,8 @@ type arrival struct {
 	// uncut has the digests of the user's versions as they came, before erased words were cut, so that the cut travels.
 	uncut                  map[memory.ID][]byte
 	toErase, eraseMessages []memory.ID
+	// keptBeside is read when an erasure first needs it.
+	keptBeside map[memory.ID][]memory.ID
 	// cutWordings are texts as they were before another of the user's devices erased words from them, and cutMemories have some.
 	cutWordings     []string
 	cutMemories     []memory.ID

@@ -26,23 +26,9 @@ func (a *arrival) settle(t *replica) (err error) {
 	case len(t.rowsOf(share.VersionRecord)) > 0 || t.here():
 		a.toErase = append(a.toErase, t.id)
 		a.stored += min(len(t.stored), 1)
-		err = lists.Each(t.stored, a.eraseKeptBeside)
+		err = a.eraseKeptBeside(t)
 	}
 	return lists.FirstError(err, a.saveRows(t))
-}
-
-// eraseKeptBeside takes the user's memory that still says a wording of an erased one, and was made of it by keeping both.
-// It takes a fork whoever owns it, since its owner may never have had it.
-func (a *arrival) eraseKeptBeside(erased memory.Memory) error {
-	same, err := a.EverSaid(erased.BlockID, erased.Text)
-	return lists.FirstError(err, lists.Each(same, func(m memory.Memory) error {
-		m, err := a.Opened(m)
-		kept := m.Metadata[memory.KeptBeside] == string(erased.ID) && !memory.IsAnothers(&m)
-		if m.Text == erased.Text && (kept || m.ID == memory.ForkID(erased.Version.ID)) {
-			a.toErase = append(a.toErase, m.ID)
-		}
-		return err
-	}))
 }
 
 func (a *arrival) saveRows(t *replica) error {
@@ -184,44 +170,6 @@ func (a *arrival) noteHead(t *replica, was *memory.Memory, top memory.ID) (err e
 		err = lists.FirstError(err, a.QueueResolve(head))
 	}
 	return err
-}
-
-// restrictLikeItsOrigin gives a wording that someone has kept as a memory of its own the user's seal and denials on the first.
-func (a *arrival) restrictLikeItsOrigin(m *memory.Memory, isFork bool) error {
-	origin := memory.ID(m.Metadata[memory.KeptBeside])
-	if isFork {
-		loser, err := a.ForkedFrom(m.ID)
-		if loser == nil {
-			return err
-		}
-		origin = loser.ID
-	}
-	if !origin.Valid() {
-		return nil
-	}
-	return a.WithMemory(origin, func(from *memory.Memory) error {
-		if from.BlockID != m.BlockID {
-			return nil
-		}
-		from.Visibility, from.Audience = m.Visibility, m.Audience
-		return a.Tighten(m.ID, from)
-	})
-}
-
-// giveWayTo is for a wording that two people have each kept as a memory of its own. The later one's owner has the first replace it.
-func (a *arrival) giveWayTo(first *memory.Memory) error {
-	origin := first.Metadata[memory.KeptBeside]
-	if origin == "" || first.State != memory.Current || first.IsSealed() {
-		return nil
-	}
-	same, err := a.Saying(first.BlockID, first.Text)
-	return lists.FirstError(err, lists.Each(same, func(m memory.Memory) error {
-		if m.ID <= first.ID || m.Metadata[memory.KeptBeside] != origin || memory.IsAnothers(&m) || m.Pinned || m.Core ||
-			!slices.Equal(m.Tags, first.Tags) || !merge.ReachOf(&m).Equal(merge.ReachOf(first)) {
-			return nil
-		}
-		return a.WithMemory(first.ID, func(by *memory.Memory) error { return a.Supersede(&m, by, "its wording was kept twice") })
-	}))
 }
 
 // drop removes a memory that its owner has taken back, or has moved out of the Block on another device.

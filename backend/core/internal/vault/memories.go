@@ -15,6 +15,18 @@ const (
 	fullIDLength = 36
 )
 
+// UnchangedKeptBeside returns, by the memory that each was kept beside, the user's own that still have their first words.
+func (tx *Queries) UnchangedKeptBeside(block memory.ID) (map[memory.ID][]memory.ID, error) {
+	byOrigin := map[memory.ID][]memory.ID{}
+	return byOrigin, versions.each(tx, func(m memory.Memory) error {
+		if origin := memory.ID(m.Metadata[memory.KeptBeside]); origin != "" && !memory.IsAnothers(&m) {
+			byOrigin[origin] = append(byOrigin[origin], m.ID)
+		}
+		return nil
+	}, heads+`WHERE m.block_id = ? AND instr(r.metadata, ?)
+		AND NOT EXISTS (SELECT 1 FROM versions other WHERE other.memory_id = m.id AND other.text != r.text)`, block, memory.KeptBeside)
+}
+
 // PutMemory stores m as a new version, whose parents are the version that m was read as and any made beside that elsewhere.
 func (tx *Tx) PutMemory(m *memory.Memory, actor memory.Actor, change memory.Change, reason string) error {
 	next := memory.Version{
