@@ -42,6 +42,28 @@ func TestExtractKeepsWhatLasts(t *testing.T) {
 	})
 }
 
+func TestAQuestionWithoutItsMarkIsNoStatement(t *testing.T) {
+	bothWays(t, func(r reader) {
+		for _, turn := range []string{
+			"What is a good morning routine for my dog, she is a two year old collie",
+			"how much should my daughter sleep, she is six",
+			"can I take ibuprofen with my blood thinners",
+			"whats the best school for my son in Leeds",
+			"is my landlord allowed to raise the rent every year",
+			"how to cook for my vegan wife",
+		} {
+			for _, found := range r.extract(chat(turn)) {
+				if strings.EqualFold(found.Text[:6], turn[:6]) {
+					r.Errorf("%q was kept as %q", turn, found.Text)
+				}
+			}
+		}
+		if got := r.one(chat("what should I cook tonight, I'm allergic to peanuts")); got.Text != "I'm allergic to peanuts" {
+			r.Errorf("the statement after a question was kept as %q", got.Text)
+		}
+	})
+}
+
 func TestExtractFindsNothingIn(t *testing.T) {
 	bothWays(t, func(r reader) {
 		for name, passage := range map[string]curate.Passage{

@@ -13,6 +13,7 @@ const (
 	maxSaidBytes = 300
 	// maxPerTurn bounds the work on a pasted book.
 	maxPerTurn = 2000
+	auxiliary  = `(?:is|are|am|was|were|do|does|did|can|could|would|should|shall|will)`
 )
 
 var (
@@ -28,6 +29,9 @@ var (
 	joint  = lazy.Compile(`[,;]\s+|\s+[-–—]\s+|[，；]|\s+(?:and|so|but)\s+`)
 	asking = lazy.Compile(`(?i)^(?:(?:so|and|but) )?(?:what|whats|how|why|when|where|which|who|can` +
 		`|could|would|should|shall|will|is|are|do|does|did|any)\b|^¿|吗|什么|怎么|哪`)
+	// People often leave out the question mark, and the order of the words then shows a question.
+	inverted = lazy.Compile(`(?i)^(?:(?:what|how|why|when|where|which|who)(?:['’]?s| to| (?:much |many |long |often )?` + auxiliary + `)` +
+		`|` + auxiliary + ` (?:i|you|we|there|they|he|she|anyone)|(?:is|are|does|can|should) (?:it|my|our|this|that))\b`)
 	tag     = lazy.Compile(`(?i)^(?:right|no|yes|correct|ok|or|\w+n['’]?t \w+)\b`)
 	pointer = lazy.Compile(`(?i)^(?:it|its|this|that|thats|these|those|they|theyre|he` +
 		`|hes|she|shes|his|her|their|which|then|because|or|same)\b`)
@@ -143,6 +147,9 @@ func saidDraft(text string, context []string) (Draft, bool) {
 	text = trailer().ReplaceAllString(filler().ReplaceAllString(text, ""), "")
 	unspaced := len(text) > 2*utf8.RuneCountInString(text) && len(text) >= 12
 	if !strings.Contains(text, " ") && !unspaced || endsIn(text, ":?") || pointer().MatchString(text) && !here().MatchString(text) {
+		return Draft{}, false
+	}
+	if inverted().MatchString(text) {
 		return Draft{}, false
 	}
 	if decision().MatchString(text) {
