@@ -266,15 +266,22 @@ func (f *Outcome) own() []*Op {
 // showOwn adds what members never get, and so cannot have changed.
 func (f *Outcome) showOwn(m, words *memory.Memory) {
 	own := f.own()
+	setters := func(part Part) []*Op {
+		if standing := f.standing(own, part); len(standing) > 0 {
+			return standing
+		}
+		// A device that has once removed the memory lacks the edits that set a part. The later ones still say what it is.
+		return own[max(len(own)-1, 0):]
+	}
 	from := &memory.Memory{}
-	if op := last(f.standing(own, Standing)); op != nil {
+	if op := last(setters(Standing)); op != nil {
 		from = op.Body
 	}
 	setStanding(m, from)
 	// Consent to core is to the words.
 	m.Core = m.Core && !m.IsSealed() && (words.Version.Actor.Member() == "" || words.Text == from.Text)
 	var denied memory.Restriction
-	for _, op := range f.standing(own, Denials) {
+	for _, op := range setters(Denials) {
 		denied = denied.With(memory.Restriction{Denied: op.Body.DeniedClients})
 	}
 	m.DeniedClients = denied.Denied

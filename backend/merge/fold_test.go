@@ -310,3 +310,20 @@ func TestAFreshEpochHoldsOverWhatItsOwnerHadNotSeenOfFormatOne(t *testing.T) {
 		t.Errorf("got %q with %d rivals, want noon with 2", shown.Text, len(shown.Rivals))
 	}
 }
+
+// A device takes a memory's versions out when its making is undone, and gets only the edit that another device made meanwhile.
+func TestAPinAndADenialHoldWithoutTheVersionThatSetThem(t *testing.T) {
+	owner := Author{Name: "ada", IsOwner: true}
+	first := memory.Memory{
+		ID: memory.NewID(), Text: "The safe is behind the clock", State: memory.Current, Visibility: memory.Private,
+		Pinned: true, DeniedClients: []string{"cursor"}, Version: memory.Version{ID: memory.NewID()},
+	}
+	second := first
+	second.Text, second.Version = "The safe is under the stairs", memory.Version{ID: memory.NewID(), Parents: []memory.ID{first.Version.ID}}
+	ops := Next(nil, &first, owner)
+	ops = append(ops, Next(ops, &second, owner)...)
+	ops[0].Body = nil
+	if shown := Fold(ops, true).Shown; !memory.SameState(*shown, second) {
+		t.Errorf("got %+v, want %+v", *shown, second)
+	}
+}
