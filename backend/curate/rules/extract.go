@@ -27,6 +27,8 @@ var (
 
 const (
 	lessonFrom = 0.45
+	// Below these, a statement is small talk. People make much more of that with one another.
+	newsFrom, newsAmongPeople = 0.35, 0.55
 	// A lesson repeats a better one that has this share of its words.
 	repeatedFrom = 0.6
 	// A longer message, or one of several paragraphs, may hold a paste that nothing gave away, so nothing in it reaches core.
@@ -61,20 +63,26 @@ func WeighOne(ctx context.Context, embedder curate.Embedder, d sift.Draft) Draft
 		score := sift.Shipped().Lesson.Score(d.Features, nil)
 		return Draft{d, score, score >= lessonFrom}
 	}
-	judge, needs := &sift.Shipped().Said, saidBar
+	needs := saidBar
 	if d.Asked {
 		needs = askedBar
 	} else if d.AmidWork {
 		needs = workBar
 	}
-	score := judge.Plain.Score(d.Features, nil)
-	if embedder != nil && trainedFor(embedder.ID()) && score >= needs.embed {
+	var vector []float32
+	m, from := sift.Shipped(), needs.plain
+	if embedder != nil && trainedFor(embedder.ID()) && m.Said.Score(d.Features, nil) >= needs.embed {
 		if vectors, err := embedder.Embed(ctx, []string{d.Text}); err == nil && len(vectors) == 1 {
-			score = judge.Embedded.Score(d.Features, vectors[0])
-			return Draft{d, score, score >= needs.embedded}
+			vector, from = vectors[0], needs.embedded
 		}
 	}
-	return Draft{d, score, score >= needs.plain}
+	score := m.Said.Score(d.Features, vector)
+	if !d.Asked && (d.Chatting || d.AmongPeople) {
+		if news := m.News.Score(sift.WithKinds(d.Features, d.Text), vector); news < newsFrom || d.AmongPeople && news < newsAmongPeople {
+			return Draft{d, min(score, news), false}
+		}
+	}
+	return Draft{d, score, score >= from}
 }
 
 // Choose returns the drafts to be kept as candidates, in order. Of those that say the same, it takes the best.

@@ -64,6 +64,21 @@ func TestAQuestionWithoutItsMarkIsNoStatement(t *testing.T) {
 	})
 }
 
+func TestSmallTalkIsNotKeptAndTheNewsInItIs(t *testing.T) {
+	const news = "I started a job at the harbour office in Aberdeen"
+	turn := "Wow, that is wonderful to hear! Gardening is such a lovely way to unwind. I'm so grateful for your support. " +
+		news + ". We had an amazing time there. It really means the world to me. Let me know if you need anything."
+	bothWays(t, func(r reader) {
+		for _, speaker := range []string{"", "Noor"} {
+			passage := chat(turn)
+			passage.Turns[0].Speaker = speaker
+			if got := r.one(passage); !strings.HasSuffix(got.Text, news) {
+				r.Errorf("got %q", got.Text)
+			}
+		}
+	})
+}
+
 func TestExtractFindsNothingIn(t *testing.T) {
 	bothWays(t, func(r reader) {
 		for name, passage := range map[string]curate.Passage{

@@ -20,7 +20,8 @@ const (
 )
 
 var (
-	teller = lazy.Compile(`^(?:i m|i am|the user is)\b`)
+	speaker = lazy.Compile(`^\p{Lu}\p{L}*(?: \p{Lu}\p{L}*){0,2}: `)
+	teller  = lazy.Compile(`^(?:i m|i am|the user is)\b`)
 	// These add to a statement. Other words may narrow it, as "on weekends" does.
 	addition  = lazy.Compile(`^(?:, | and | because )`)
 	exception = lazy.Compile(`(?i)\b(?:but|only|except|unless|if|when|until|or|not|was|were)\b`)
@@ -45,7 +46,13 @@ func (curator) Judge(_ context.Context, earlier, later curate.Statement) (curate
 	return curate.Verdict{Finding: curate.Compatible, Reason: "Nothing shows that they disagree."}, nil
 }
 
+// mayUpdate leaves out who speaks, or what a statement is filed under. Two people's statements are about two lives.
 func mayUpdate(earlier, later curate.Statement) bool {
+	if first, second := speaker().FindString(earlier.Text), speaker().FindString(later.Text); first == second {
+		earlier.Text, later.Text = earlier.Text[len(first):], later.Text[len(second):]
+	} else if first != "" && second != "" {
+		return false
+	}
 	features, update := sift.PairFeatures(earlier, later), &sift.Shipped().Update
 	if !trainedFor(earlier.Model) || !trainedFor(later.Model) {
 		return update.Plain.Score(features, nil) >= plainDoubt

@@ -25,6 +25,9 @@ func judgesRightly(t reader) {
 			{"I speak French", "I speak German"},
 			{"My sister lives in Graz", "I live in Linz"},
 			{"Ana: I live in Graz", "Bo: I live in Linz"},
+			{"Ana: I live in Graz", "Bo: I moved to Linz"},
+			{"Ana: I speak French", "Ana: I speak German"},
+			{"Ana: I've been volunteering at the food bank on most weekends", "Ana: I'm also helping to run the food bank's winter appeal now"},
 			{"Billing depends on Auth", "Auth depends on Billing"},
 			{"We use Postgres for orders", "We use MongoDB for logs"},
 			{"I ran 5 km on 3 May 2025", "I ran 8 km on 10 May 2025"},
@@ -37,6 +40,7 @@ func judgesRightly(t reader) {
 		curate.Extends: {{"I have two kids", "I have two kids, Ella and Finn"}},
 		curate.Doubtful: {
 			{"I like early meetings", "I can't stand early meetings"},
+			{"Ana: I live in Lisbon", "Ana: I moved to Porto"},
 			{"Rent is 900", "Rent is 950"},
 			{"Boiler code is amber", "Boiler code is teal"},
 			{"I live in Lisbon", "I live in Alfama"},

@@ -12,7 +12,7 @@ import (
 // playFrom is how sure it must be that make-believe has begun.
 const playFrom = 0.35
 
-const amidWork = "amid work"
+const inProject, amidWork = "in a project", "amid work"
 
 // A Draft is words that could be a memory.
 type Draft struct {
@@ -25,7 +25,9 @@ type Draft struct {
 	Lesson bool
 	// Asked is set where the user asked for it to be remembered, and AmidWork where it may be about the task in hand.
 	Asked, AmidWork bool
-	Features        Features
+	// Chatting is set away from any project, for what is no rule or choice. AmongPeople is set where it is said to a person.
+	Chatting, AmongPeople bool
+	Features              Features
 	// Parts are clauses that may last where the whole sentence does not.
 	Parts []Draft
 }
@@ -36,6 +38,13 @@ func (d Draft) Author() memory.Role {
 		return memory.Assistant
 	}
 	return memory.User
+}
+
+func (d *Draft) place(at int, turn curate.Turn) {
+	d.Turn, d.AmongPeople = at, turn.Speaker != ""
+	for i := range d.Parts {
+		d.Parts[i].place(at, turn)
+	}
 }
 
 // Drafts returns those of a passage's new turns, in order.
@@ -68,11 +77,8 @@ func (m *Model) Drafts(passage curate.Passage) (drafts []Draft) {
 		}
 		for _, d := range found {
 			if i >= passage.New && !strings.Contains(d.Text, "[redacted:") && !strings.Contains(d.Text, memory.WithheldMark) {
-				if d.Turn = i; d.Lesson {
+				if d.place(i, turn); d.Lesson {
 					d.Subject.Turn = i
-				}
-				for j := range d.Parts {
-					d.Parts[j].Turn = i
 				}
 				drafts = append(drafts, d)
 			}
@@ -96,7 +102,7 @@ func (m *Model) startsPlay(text string) bool {
 // setting is what a statement's context adds to its features. Amid work, most of what is said is about the work in hand.
 func setting(passage curate.Passage, text string, worked bool) (context []string) {
 	if passage.Project != "" {
-		context = append(context, "in a project")
+		context = append(context, inProject)
 	}
 	if worked && len(passage.Turns) > 4 {
 		context = append(context, amidWork)

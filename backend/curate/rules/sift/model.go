@@ -32,6 +32,14 @@ type Head struct {
 // A Judge answers one question twice: from the features alone, and from those and a vector.
 type Judge struct{ Plain, Embedded Head }
 
+// Score goes by the features alone if the vector is nil.
+func (j *Judge) Score(features Features, vector []float32) float64 {
+	if vector == nil {
+		return j.Plain.Score(features, nil)
+	}
+	return j.Embedded.Score(features, vector)
+}
+
 // A Model is all that is learnt. Its fields, in order, are the format of weights.bin.
 type Model struct {
 	// Handover finds a sentence that presents someone else's text, and Play one that starts make-believe.
@@ -40,6 +48,8 @@ type Model struct {
 	Lesson Head
 	// Said weighs the user's statements.
 	Said Judge
+	// News tells a statement that says something from small talk. It is apart from Said, since one sum cannot learn both.
+	News Judge
 	// Update tells whether a later statement may take the place of an earlier one.
 	Update Judge
 }

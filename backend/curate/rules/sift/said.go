@@ -152,12 +152,14 @@ func saidDraft(text string, context []string) (Draft, bool) {
 	if inverted().MatchString(text) {
 		return Draft{}, false
 	}
-	if decision().MatchString(text) {
+	decides := decision().MatchString(text)
+	if decides {
 		// Amid work, nearly all else is about the task in hand. A rule or a choice is as likely to last there as anywhere.
 		context = slices.DeleteFunc(slices.Clone(context), func(fact string) bool { return fact == amidWork })
 	}
 	return Draft{
 		Text: text, Quotes: []string{text}, AmidWork: slices.Contains(context, amidWork),
+		Chatting: !decides && !slices.Contains(context, inProject),
 		Features: FeaturesOf(text, context...),
 	}, true
 }

@@ -22,13 +22,17 @@ func lines(name string) []string {
 // labelled reads lines that start with +, - or ?, or with a grade from 0 for no to 9 for yes.
 func labelled(name string) (all []example) {
 	for _, line := range lines(name) {
-		label := float64(strings.IndexByte("-?+", line[0])) / 2
-		if label < 0 {
-			label = float64(line[0]-'0') / 9
-		}
-		all = append(all, example{text: line[2:], group: line, source: "written", label: label, weight: 1})
+		all = append(all, graded(line))
 	}
 	return all
+}
+
+func graded(line string) example {
+	label := float64(strings.IndexByte("-?+", line[0])) / 2
+	if label < 0 {
+		label = float64(line[0]-'0') / 9
+	}
+	return example{text: line[2:], group: line, source: "written", label: label, weight: 1}
 }
 
 func statements() (all []example) {

@@ -47,13 +47,18 @@ func main() {
 		log.Fatal("no labelled draft was found: name the folders of the work log and the samples")
 	}
 	said, lessons = append(said, saidExamples(m)...), append(lessons, lessonExamples()...)
-	pairs := pairExamples()
-	train("update, plain", &m.Update.Plain, pairs, 1)
-	train("said, plain", &m.Said.Plain, said, 0.3)
+	talk := talkExamples(m)
 	train("lesson", &m.Lesson, lessons, 1)
-	embed(ctx, *model, said, pairs)
-	train("update, embedded", &m.Update.Embedded, pairs, 1)
+	train("said, plain", &m.Said.Plain, said, 0.3)
+	train("news, plain", &m.News.Plain, newsExamples(talk, said), 1)
+	embed(ctx, *model, said)
+	embed(ctx, *model, talk)
 	train("said, embedded", &m.Said.Embedded, said, 0.3)
+	train("news, embedded", &m.News.Embedded, newsExamples(talk, said), 1)
+	pairs := append(pairExamples(), neighbourPairs(talk)...)
+	train("update, plain", &m.Update.Plain, pairs, 1)
+	embed(ctx, *model, pairs)
+	train("update, embedded", &m.Update.Embedded, pairs, 1)
 
 	var out bytes.Buffer
 	must(0, binary.Write(&out, binary.LittleEndian, m))
