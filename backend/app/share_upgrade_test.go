@@ -191,7 +191,9 @@ func TestWhatAnotherDeviceRestrictsOrPinsAcrossTheUpgradeHolds(t *testing.T) {
 		},
 		"denial": {
 			func(r *share.Record) { r.Version.DeniedClients = []string{"cursor"} },
-			func(desk, _ *rig, id memory.ID) bool { return slices.Equal(desk.get(id).DeniedClients, []string{"cursor"}) },
+			func(desk, _ *rig, id memory.ID) bool {
+				return slices.Equal(desk.get(id).DeniedClients, []string{"cursor"})
+			},
 		},
 		"seal": {
 			func(r *share.Record) { r.Line, r.Sealed, r.Version.Version.Change = "", true, memory.SealSet },
