@@ -25,7 +25,8 @@ type Draft struct {
 	Lesson bool
 	// Asked is set where the user asked for it to be remembered, and AmidWork where it may be about the task in hand.
 	Asked, AmidWork bool
-	// Chatting is set away from any project, for what is no rule or choice. AmongPeople is set where it is said to a person.
+	// Chatting is set away from any project, for what is no rule, choice or change: to miss one of those leaves a wrong memory standing.
+	// AmongPeople is set where it is said to a person.
 	Chatting, AmongPeople bool
 	Features              Features
 	// Parts are clauses that may last where the whole sentence does not.

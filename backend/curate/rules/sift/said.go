@@ -159,7 +159,7 @@ func saidDraft(text string, context []string) (Draft, bool) {
 	}
 	return Draft{
 		Text: text, Quotes: []string{text}, AmidWork: slices.Contains(context, amidWork),
-		Chatting: !decides && !slices.Contains(context, inProject),
+		Chatting: !decides && !Changes(text) && !slices.Contains(context, inProject),
 		Features: FeaturesOf(text, context...),
 	}, true
 }
