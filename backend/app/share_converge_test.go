@@ -199,7 +199,7 @@ func (tr *trial) access() wire.MemoryAccess {
 }
 
 func (tr *trial) memories(i int) []wire.MemoryInfo {
-	return tr.vaults[i].memoriesOf(team)
+	return tr.vaults[i].teamMemories()
 }
 
 func (tr *trial) edit(i int) {

@@ -213,7 +213,7 @@ func TestAnErasureTakesTheWordingKeptBesideAMemoryThatWasTakenBackFirst(t *testi
 		var stays []string
 		if reworded {
 			stays = []string{"The party fund is 300 euros"}
-			ines.reword(lists.Find(ines.memoriesOf(team), func(m *wire.MemoryInfo) bool { return m.ID != id }).ID, stays[0])
+			ines.reword(lists.Find(ines.teamMemories(), func(m *wire.MemoryInfo) bool { return m.ID != id }).ID, stays[0])
 		}
 		ines.sync()
 		ada.erase(memory.OfMemory, string(id))
@@ -228,19 +228,19 @@ func TestErasingAWordingThatWasKeptTwiceTakesBoth(t *testing.T) {
 	ada, ines, id := contested(t)
 	ada.settles(wire.SettleRequest{Both: true})
 	ines.settles(wire.SettleRequest{Both: true})
-	kept := lists.Find(ada.memoriesOf(team), func(m *wire.MemoryInfo) bool { return m.ID != id })
+	kept := lists.Find(ada.teamMemories(), func(m *wire.MemoryInfo) bool { return m.ID != id })
 	ada.sync()
 	ines.sync()
 	ada.erase(memory.OfMemory, string(kept.ID))
 	syncAll(ada, ines)
 	for _, r := range []*rig{ada, ines} {
-		left := r.memoriesOf(team)
+		left := r.teamMemories()
 		equal(t, []memory.ID{left[0].ID, left[len(left)-1].ID}, id, id)
 	}
 }
 
-func (r *rig) memoriesOf(block string) []wire.MemoryInfo {
-	return must(r.List(r.ctx, wire.Owner(), wire.ListRequest{Block: block, All: true}))(r.t).Memories
+func (r *rig) teamMemories() []wire.MemoryInfo {
+	return must(r.List(r.ctx, wire.Owner(), wire.ListRequest{Block: team, All: true}))(r.t).Memories
 }
 
 func TestWhatAMemberMakesOfAMemoryForNamedPeopleReachesItsOwner(t *testing.T) {
