@@ -58,6 +58,9 @@ func TestAQuestionWithoutItsMarkIsNoStatement(t *testing.T) {
 				}
 			}
 		}
+		if got := r.one(chat("Note: how to deploy: run make ship")); !strings.HasSuffix(got.Text, "run make ship") {
+			r.Errorf("a question with its answer was kept as %q", got.Text)
+		}
 		if got := r.one(chat("what should I cook tonight, I'm allergic to peanuts")); got.Text != "I'm allergic to peanuts" {
 			r.Errorf("the statement after a question was kept as %q", got.Text)
 		}

@@ -149,7 +149,8 @@ func saidDraft(text string, context []string) (Draft, bool) {
 	if !strings.Contains(text, " ") && !unspaced || endsIn(text, ":?") || pointer().MatchString(text) && !here().MatchString(text) {
 		return Draft{}, false
 	}
-	if inverted().MatchString(text) {
+	// A colon brings the answer: "How to deploy: run make ship".
+	if inverted().MatchString(text) && !strings.Contains(text, ": ") {
 		return Draft{}, false
 	}
 	decides := decision().MatchString(text)
