@@ -22,17 +22,21 @@ const (
 
 // An accessBuffer keeps reads off the disk until the next batch. A crash loses only that batch.
 type accessBuffer struct {
+	// saving is held until a batch is on the disk, so that whoever asks for the log meanwhile waits for that batch too.
+	saving  sync.Mutex
 	mu      sync.Mutex
 	unsaved []memory.Access
 	ids     int
 }
+
+func (b *accessBuffer) full() bool { return len(b.unsaved) >= maxUnsaved || b.ids >= maxUnsavedIDs }
 
 // noteAccess has the caller who fills the buffer wait while it is saved, so that no flood of reads goes unrecorded.
 func (s *Store) noteAccess(access memory.Access) {
 	b := &s.accesses
 	b.mu.Lock()
 	b.unsaved, b.ids = append(b.unsaved, access), b.ids+len(access.Items)
-	full := len(b.unsaved) >= maxUnsaved || b.ids >= maxUnsavedIDs
+	full := b.full()
 	b.mu.Unlock()
 	if full {
 		s.saveAccesses()
@@ -40,19 +44,28 @@ func (s *Store) noteAccess(access memory.Access) {
 }
 
 func (s *Store) saveAccesses() {
+	b := &s.accesses
+	b.saving.Lock()
+	defer b.saving.Unlock()
 	if err := s.briefings.save(s.vault); err != nil {
 		s.Log.Warn("cannot save what hooks gave", "error", err)
 	}
-	s.accesses.mu.Lock()
-	batch := s.accesses.unsaved
-	s.accesses.unsaved, s.accesses.ids = nil, 0
-	s.accesses.mu.Unlock()
+	b.mu.Lock()
+	batch, ids, full := b.unsaved, b.ids, b.full()
+	b.mu.Unlock()
 	if len(batch) == 0 {
 		return
 	}
 	if err := s.vault.Write(context.Background(), func(tx *vault.Tx) error { return tx.RecordAccesses(batch) }); err != nil {
 		s.Log.Warn("cannot save access records", "error", err)
+		// The batch waits for a disk that has room again, as long as the buffer has.
+		if !full {
+			return
+		}
 	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.unsaved, b.ids = slices.Clone(b.unsaved[len(batch):]), b.ids-ids
 }
 
 // SaveAccessesFor lets the owner see the reads so far.

@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"sync"
 	"testing"
 	"time"
 
@@ -41,4 +42,28 @@ func TestTheAccessLogIsBoundedInEntriesAndInSizeAndMissesNoRead(t *testing.T) {
 	}
 	_, ids, newest := measure()
 	coretest.Equal(t, []int{ids, newest.Given}, vault.AccessIDsKept, vault.AccessIDsEach+7)
+}
+
+func TestTheOwnerSeesAReadThatIsBeingSaved(t *testing.T) {
+	r := apptest.New(t)
+	for reads := 1; reads <= 100; reads++ {
+		r.NoteAccess(memory.Access{Time: time.Now(), Client: "zed"})
+		var lookers sync.WaitGroup
+		for range 4 {
+			lookers.Go(func() {
+				r.SaveAccessesFor(wire.Owner())
+				err := r.Inspect(t.Context(), func(tx *core.FullReader) error {
+					logged, err := tx.Accesses(schema.AccessFilter{}, -1)
+					if len(logged) != reads {
+						t.Errorf("the log has %d of %d reads", len(logged), reads)
+					}
+					return err
+				})
+				if err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		lookers.Wait()
+	}
 }
