@@ -239,6 +239,23 @@ func TestErasingAWordingThatWasKeptTwiceTakesBoth(t *testing.T) {
 	}
 }
 
+// An erasure holds in its vault while the others go on having the words, and the vaults agree again at the next wording.
+func TestErasingAKeptWordingLeavesTheOthersTheirOwn(t *testing.T) {
+	t.Parallel()
+	ada, ines, id := contested(t)
+	bo := ada.admits("Bo", memory.WriterRole)
+	syncAll(ada, ines, bo)
+	ines.settles(wire.SettleRequest{Keep: string(ines.teamConflicts()[0].Memories[0])})
+	bo.settles(wire.SettleRequest{Both: true})
+	bo.erase(memory.OfMemory, string(lists.Find(bo.teamMemories(), func(m *wire.MemoryInfo) bool { return m.ID != id }).ID))
+	syncAll(bo, ada, ines)
+	holds(t, bo.everything(), false, "5,000")
+	equal(t, append(ada.listed(team), ines.listed(team)...), "The support budget is 5,000 euros", "The support budget is 5,000 euros")
+	ada.reword(id, "The support budget is 7,000 euros")
+	syncAll(ada, ines, bo)
+	equal(t, bo.listed(team), "The support budget is 7,000 euros")
+}
+
 func (r *rig) teamMemories() []wire.MemoryInfo {
 	return must(r.List(r.ctx, wire.Owner(), wire.ListRequest{Block: team, All: true}))(r.t).Memories
 }

@@ -91,13 +91,17 @@ func (h History) Find(version ID) *Memory {
 	return nil
 }
 
-// Ancestors returns the ids of the versions that one was made after, missing parents included.
-func (h History) Ancestors(version *Memory) map[ID]bool {
+// Ancestors returns the ids of the versions that some were made after, missing parents included.
+func (h History) Ancestors(versions ...*Memory) map[ID]bool {
 	parents, found := make(map[ID][]ID, len(h)), map[ID]bool{}
 	for i := range h {
 		parents[h[i].Version.ID] = h[i].Version.Parents
 	}
-	for stack := slices.Clone(version.Version.Parents); len(stack) > 0; {
+	var stack []ID
+	for _, v := range versions {
+		stack = append(stack, v.Version.Parents...)
+	}
+	for len(stack) > 0 {
 		id := stack[len(stack)-1]
 		if stack = stack[:len(stack)-1]; !found[id] {
 			found[id], stack = true, append(stack, parents[id]...)

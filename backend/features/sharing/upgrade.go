@@ -124,8 +124,8 @@ func (a *arrival) upgrade(t *replica, f fork, rivals []memory.ID) error {
 	return a.reissue(t)
 }
 
-// reissue is for a fork that was reworded while a member's vault erased it along with its memory. That vault takes nothing more
-// of the fork, so a new memory replaces it. A member who has erased the new words themselves does not take those either.
+// reissue is for a fork that someone changed while a member's vault erased it along with its memory. That vault takes nothing more
+// of the fork, so a new memory replaces it. A member who has erased its present words does not take that one either.
 func (a *arrival) reissue(t *replica) error {
 	fork := *t.stored.Head()
 	wasFork := slices.ContainsFunc(t.stored, func(v memory.Memory) bool { return slices.ContainsFunc(v.Version.Parents, t.beginsFork) })

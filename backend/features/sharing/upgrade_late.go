@@ -2,7 +2,6 @@ package sharing
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"cairn/backend/lists"
@@ -26,13 +25,14 @@ func (t *replica) crossingUpgrade(self share.ID, outcome *merge.Outcome) (late [
 	if !t.mine() || !slices.ContainsFunc(t.stored, upgradedHere) {
 		return nil
 	}
-	seen := map[memory.ID]bool{}
+	var since []*memory.Memory
 	for i, v := range t.versions {
 		// Another device's upgrade may lose to this one's.
 		if row := t.rowOf(v.Version.ID); row != nil && row.Header != nil && (v.Version.Change != memory.Upgraded || upgradedHere(v)) {
-			maps.Copy(seen, t.versions.Ancestors(&t.versions[i]))
+			since = append(since, &t.versions[i])
 		}
 	}
+	seen := t.versions.Ancestors(since...)
 	ops := slices.DeleteFunc(t.firstFormatOps(), func(op merge.Op) bool { return op.Body == nil || seen[op.ID] })
 	slices.SortStableFunc(ops, func(a, b merge.Op) int { return cmp.Compare(a.Depth, b.Depth) })
 	for _, op := range ops {
