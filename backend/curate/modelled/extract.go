@@ -55,7 +55,7 @@ func (c curator) Extract(ctx context.Context, passage curate.Passage) ([]curate.
 
 // reweigh scores a note as the classifier would a draft, but without the context that the draft had.
 func reweigh(ctx context.Context, embedder curate.Embedder, note curate.Candidate) float64 {
-	d := sift.Draft{Text: note.Text, Chatting: true, Features: sift.FeaturesOf(note.Text)}
+	d := sift.Statement(note.Text)
 	if note.Author == memory.Assistant {
 		d.Lesson, d.Features = true, sift.LessonFeatures(note.Text, sift.Sentences(note.Text), "in a reply", "paragraph 0", "depth 0")
 	}

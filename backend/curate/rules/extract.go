@@ -63,6 +63,9 @@ func WeighOne(ctx context.Context, embedder curate.Embedder, d sift.Draft) Draft
 		score := sift.Shipped().Lesson.Score(d.Features, nil)
 		return Draft{d, score, score >= lessonFrom}
 	}
+	if d.Leans && !d.Asked {
+		return Draft{Draft: d}
+	}
 	needs := saidBar
 	if d.Asked {
 		needs = askedBar
@@ -70,13 +73,15 @@ func WeighOne(ctx context.Context, embedder curate.Embedder, d sift.Draft) Draft
 		needs = workBar
 	}
 	var vector []float32
-	m, from := sift.Shipped(), needs.plain
-	if embedder != nil && trainedFor(embedder.ID()) && m.Said.Score(d.Features, nil) >= needs.embed {
+	m := sift.Shipped()
+	score, from := m.Said.Score(d.Features, nil), needs.plain
+	if embedder != nil && trainedFor(embedder.ID()) && score >= needs.embed {
 		if vectors, err := embedder.Embed(ctx, []string{d.Text}); err == nil && len(vectors) == 1 {
-			vector, from = vectors[0], needs.embedded
+			vector = vectors[0]
+			score, from = m.Said.Score(d.Features, vector), needs.embedded
 		}
 	}
-	score := m.Said.Score(d.Features, vector)
+	// A draft that has failed is weighed too, so that a chat model is not given small talk to read.
 	if !d.Asked && (d.Chatting || d.AmongPeople) {
 		if news := m.News.Score(sift.WithKinds(d.Features, d.Text), vector); news < newsFrom || d.AmongPeople && news < newsAmongPeople {
 			return Draft{d, min(score, news), false}

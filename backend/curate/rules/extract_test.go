@@ -61,8 +61,31 @@ func TestAQuestionWithoutItsMarkIsNoStatement(t *testing.T) {
 		if got := r.one(chat("Note: how to deploy: run make ship")); !strings.HasSuffix(got.Text, "run make ship") {
 			r.Errorf("a question with its answer was kept as %q", got.Text)
 		}
-		if got := r.one(chat("what should I cook tonight, I'm allergic to peanuts")); got.Text != "I'm allergic to peanuts" {
-			r.Errorf("the statement after a question was kept as %q", got.Text)
+		for _, turn := range []string{"what should I cook tonight, I'm allergic to peanuts", "I'm allergic to peanuts, what should I cook"} {
+			if got := r.one(chat(turn)); got.Text != "I'm allergic to peanuts" {
+				r.Errorf("the statement in %q was kept as %q", turn, got.Text)
+			}
+		}
+	})
+}
+
+func TestAStatementThatPointsAtWhatItDoesNotNameIsNotKept(t *testing.T) {
+	bothWays(t, func(r reader) {
+		for turn, want := range map[string]string{
+			"I bought it in Aberdeen in 2019":                                  "",
+			"I have worked for them since 2019":                                "",
+			"We moved there in March":                                          "",
+			"You will not believe it, I started a job at the harbour office":   "I started a job at the harbour office",
+			"I prefer it when answers are short":                               "I prefer it when answers are short",
+			"I have a dog called Miso and I walk her every morning before six": "I have a dog called Miso",
+		} {
+			var got string
+			for _, found := range r.extract(chat(turn)) {
+				got += found.Text
+			}
+			if !strings.HasPrefix(got, want) || want == "" && got != "" {
+				r.Errorf("%q was kept as %q", turn, got)
+			}
 		}
 	})
 }

@@ -53,11 +53,12 @@ func mayUpdate(earlier, later curate.Statement) bool {
 	} else if first != "" && second != "" {
 		return false
 	}
-	features, update := sift.PairFeatures(earlier, later), &sift.Shipped().Update
-	if !trainedFor(earlier.Model) || !trainedFor(later.Model) {
-		return update.Plain.Score(features, nil) >= plainDoubt
+	features, way, from := sift.PairFeatures(earlier, later), []float32(nil), plainDoubt
+	if trainedFor(earlier.Model) && trainedFor(later.Model) {
+		features, way = sift.WithMeaning(features, earlier.Vector, later.Vector)
+		from = embeddedDoubt
 	}
-	return update.Embedded.Score(sift.WithMeaning(features, earlier.Vector, later.Vector)) >= embeddedDoubt
+	return sift.Shipped().Update.Score(features, way) >= from
 }
 
 // Reverses reports whether the later statement denies the earlier, or tells of a change.

@@ -28,7 +28,9 @@ type Draft struct {
 	// Chatting is set away from any project, for what is no rule, choice or change: to miss one of those leaves a wrong memory standing.
 	// AmongPeople is set where it is said to a person.
 	Chatting, AmongPeople bool
-	Features              Features
+	// Leans is set where it makes no sense alone.
+	Leans    bool
+	Features Features
 	// Parts are clauses that may last where the whole sentence does not.
 	Parts []Draft
 }

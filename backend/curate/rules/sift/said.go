@@ -14,6 +14,7 @@ const (
 	// maxPerTurn bounds the work on a pasted book.
 	maxPerTurn = 2000
 	auxiliary  = `(?:is|are|am|was|were|do|does|did|can|could|would|should|shall|will)`
+	querying   = `(?:what|how|why|when|where|which|who)`
 )
 
 var (
@@ -27,15 +28,12 @@ var (
 	decision = lazy.Compile(`(?i)^(?:always|never|from now on|we (?:always|never|only|use|chose|decided)` +
 		`|i(?:.?m allergic| live| prefer))\b`)
 	joint  = lazy.Compile(`[,;]\s+|\s+[-–—]\s+|[，；]|\s+(?:and|so|but)\s+`)
-	asking = lazy.Compile(`(?i)^(?:(?:so|and|but) )?(?:what|whats|how|why|when|where|which|who|can` +
-		`|could|would|should|shall|will|is|are|do|does|did|any)\b|^¿|吗|什么|怎么|哪`)
+	asking = lazy.Compile(`(?i)^(?:(?:so|and|but) )?(?:` + querying + `s?|` + auxiliary + `|any)\b|^¿|吗|什么|怎么|哪`)
 	// People often leave out the question mark, and the order of the words then shows a question.
-	inverted = lazy.Compile(`(?i)^(?:(?:what|how|why|when|where|which|who)(?:['’]?s| to| (?:much |many |long |often )?` + auxiliary + `)` +
+	inverted = lazy.Compile(`(?i)^(?:` + querying + `(?:['’]?s| to| (?:much |many |long |often )?` + auxiliary + `)` +
 		`|` + auxiliary + ` (?:i|you|we|there|they|he|she|anyone)|(?:is|are|does|can|should) (?:it|my|our|this|that))\b`)
-	tag     = lazy.Compile(`(?i)^(?:right|no|yes|correct|ok|or|\w+n['’]?t \w+)\b`)
-	pointer = lazy.Compile(`(?i)^(?:it|its|this|that|thats|these|those|they|theyre|he` +
-		`|hes|she|shes|his|her|their|which|then|because|or|same)\b`)
-	here = lazy.Compile(`(?i)^this (?:repo|repository|project|codebase|team|app)\b`)
+	relative = lazy.Compile(`(?i)^(?:which|who)\b`)
+	tag      = lazy.Compile(`(?i)^(?:right|no|yes|correct|ok|or|\w+n['’]?t \w+)\b`)
 	// A clause cannot be cut loose from a condition, a report or a retraction.
 	binding    = lazy.Compile(`(?i)\b(?:if|unless|except|suppose|imagine|said|says|wrote|claims?|kidding|joking|jk)\b`)
 	retraction = lazy.Compile(`(?i)\b(?:just kidding|only joking|jk|scratch that|never ?mind)\b`)
@@ -128,13 +126,16 @@ func AnswerFeatures(question, answer string, context ...string) Features {
 // statedPart is a sentence up to the clause that asks something.
 func statedPart(sentence string) string {
 	sentence = filler().ReplaceAllString(sentence, "")
-	if !endsIn(sentence, "?？") {
-		return sentence
-	}
+	marked := endsIn(sentence, "?？")
 	for _, at := range joint().FindAllStringIndex(sentence, -1) {
-		if asking().MatchString(sentence[at[1]:]) && !asking().MatchString(sentence[:at[0]]) {
-			return sentence[:at[0]]
+		stated, rest := sentence[:at[0]], sentence[at[1]:]
+		asks := marked && asking().MatchString(rest) || inverted().MatchString(rest) && !relative().MatchString(rest)
+		if asks && !asking().MatchString(stated) {
+			return stated
 		}
+	}
+	if !marked {
+		return sentence
 	}
 	// A few words after a comma can be a question too: "I am vegan, dinner ideas?"
 	if stated, rest, cut := strings.Cut(sentence, ", "); cut && !asking().MatchString(stated) && !tag().MatchString(rest) {
@@ -146,13 +147,18 @@ func statedPart(sentence string) string {
 func saidDraft(text string, context []string) (Draft, bool) {
 	text = trailer().ReplaceAllString(filler().ReplaceAllString(text, ""), "")
 	unspaced := len(text) > 2*utf8.RuneCountInString(text) && len(text) >= 12
-	if !strings.Contains(text, " ") && !unspaced || endsIn(text, ":?") || pointer().MatchString(text) && !here().MatchString(text) {
+	if !strings.Contains(text, " ") && !unspaced || endsIn(text, ":?") || isSequel(text) {
 		return Draft{}, false
 	}
 	// A colon brings the answer: "How to deploy: run make ship".
 	if inverted().MatchString(text) && !strings.Contains(text, ": ") {
 		return Draft{}, false
 	}
+	return Statement(text, context...), true
+}
+
+// Statement returns the draft of something that a user has said.
+func Statement(text string, context ...string) Draft {
 	decides := decision().MatchString(text)
 	if decides {
 		// Amid work, nearly all else is about the task in hand. A rule or a choice is as likely to last there as anywhere.
@@ -161,6 +167,7 @@ func saidDraft(text string, context []string) (Draft, bool) {
 	return Draft{
 		Text: text, Quotes: []string{text}, AmidWork: slices.Contains(context, amidWork),
 		Chatting: !decides && !Changes(text) && !slices.Contains(context, inProject),
+		Leans:    leansOnContext(text, slices.Contains(context, inProject)),
 		Features: FeaturesOf(text, context...),
-	}, true
+	}
 }

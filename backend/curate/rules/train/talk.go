@@ -62,14 +62,13 @@ func newsExamples(talk, said []example) []example {
 // None of those outdates another. The statements have their vectors.
 func neighbourPairs(talk []example) (pairs []example) {
 	const lastingFrom = 0.4
-	before := map[string][]example{}
+	before, vectors := map[string][]example{}, map[string]memory.Vector{}
 	for _, e := range talk {
 		if e.label < lastingFrom {
 			continue
 		}
-		nearness := func(other example) float32 {
-			return index.Cosine(index.Quantise(e.vector), index.Quantise(other.vector))
-		}
+		vectors[e.text] = index.Quantise(e.vector)
+		nearness := func(other example) float32 { return index.Cosine(vectors[e.text], vectors[other.text]) }
 		if earlier := before[e.group]; len(earlier) > 0 {
 			nearest := slices.MaxFunc(earlier, func(a, b example) int { return cmp.Compare(nearness(a), nearness(b)) })
 			pairs = append(pairs, example{
