@@ -1,6 +1,7 @@
 package app
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -177,10 +178,36 @@ func TestRenamingABlockReachesOnesOwnDevicesAlone(t *testing.T) {
 	rename(desk, "personal", "studio")
 	bothHave("kiln", "studio")
 
+	// Of two that cross, the one that is sent last holds.
 	rename(laptop, "kiln", "glaze")
 	rename(desk, "kiln", "clay")
-	bothHave("clay", "studio")
+	bothHave("glaze", "studio")
 	equal(t, ines.liveBlocks(), "personal", team)
+}
+
+func TestABlocksSettingsFollowToOnesOwnDevicesEachByItself(t *testing.T) {
+	t.Parallel()
+	desk := founder(t, aFolder(t))
+	ines, laptop := desk.admits("Ines", memory.AdminRole), desk.brings("laptop", aFolder(t))
+	set := func(r *rig, req wire.UpdateBlockRequest) {
+		r.pass(time.Minute)
+		req.Ref = team
+		must(r.UpdateBlock(r.ctx, wire.Owner(), req))(t)
+	}
+	settings := func(r *rig) string {
+		b := r.Catalog().BlockByID(r.shared().BlockID)
+		return fmt.Sprintln(b.Visibility, b.PersonalData, b.Description, b.Endpoint)
+	}
+	settleDevices(desk, laptop, ines)
+	hers := settings(ines)
+	set(laptop, wire.UpdateBlockRequest{Visibility: new(memory.Org), Description: new("The studio")})
+	laptop.syncRound()
+	// The desk has not heard of that, and decides later.
+	desk.pass(time.Hour)
+	set(desk, wire.UpdateBlockRequest{Visibility: new(memory.Public), PersonalData: new(memory.RefusePersonal), Endpoint: new(true)})
+	settleDevices(desk, laptop, ines)
+	equal(t, []string{settings(desk), settings(laptop), settings(ines)},
+		"public refuse The studio true\n", "public refuse The studio false\n", hers)
 }
 
 func TestAnInvitationIsTakenOnlyForWhatItIs(t *testing.T) {

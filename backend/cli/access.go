@@ -19,7 +19,7 @@ func visibilityFlag(cmd *cobra.Command, into *memory.Visibility, help string) {
 func (a *app) accessFlags(cmd *cobra.Command) func() wire.MemoryAccess {
 	var given memory.Memory
 	visibilityFlag(cmd, &given.Visibility, "who else can get it")
-	cmd.Flags().StringSliceVar(&given.Audience, "audience", nil, "share it with this `member` of its Block only; repeat it for more")
+	cmd.Flags().StringSliceVar(&given.Audience, "audience", nil, "share it with this `member` of its Block only; repeat it for more, or give '' for all")
 	cmd.Flags().StringSliceVar(&given.DeniedClients, "deny", nil, "keep it from this `client`; repeat it for more")
 	_ = cmd.RegisterFlagCompletionFunc("deny", completeArgs(a.clientNames))
 	return func() wire.MemoryAccess {

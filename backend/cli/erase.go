@@ -99,6 +99,13 @@ func (a *app) describePreview(p wire.ErasurePreview) {
 			return []any{item.ID.Short(), item.Kind, item.Block, mark(item.Cut, "in part") + mark(!item.Cut, "whole"), item.Text}
 		})
 	}
+	if p.ForMembers > 0 {
+		a.say("Every member loses %s too, with their own changes. To keep it for them, run `cairn share leave` first.",
+			count(p.ForMembers, "shared memory"))
+	}
+	if p.LeftToMembers > 0 {
+		a.say("The members keep %s of theirs%s.", count(p.LeftToMembers, "memory"), mark(p.Kind != memory.OfBlock, ", as forgotten"))
+	}
 	a.describeSpared(p.Spared)
 	a.describeBeside(p.Beside, false)
 	a.describeOutOfReach(p.OutOfReach)

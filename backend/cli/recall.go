@@ -86,7 +86,7 @@ func (a *app) listResults(found wire.Recalled, req *wire.RecallRequest) {
 	table(a, found.Results, "Nothing matches.", columns, func(r wire.Result) []any {
 		kind := cmp.Or(mark(r.Work, "work"), r.Speaker, string(r.Role), string(r.Type)) +
 			mark(r.State == memory.Superseded, ", superseded") + mark(r.Outdated, ", outdated") +
-			mark(r.Author != "", ", from "+r.Author)
+			mark(r.Disputed, ", disputed") + mark(r.Author != "", ", from "+r.Author)
 		row := []any{r.ID.Short(), day(r.Time), r.Block, kind, excerpt(r.Text, req.Query) + r.Files.Note()}
 		if inProjects {
 			row = slices.Insert(row, 2, any(r.Project))

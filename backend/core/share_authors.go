@@ -13,7 +13,7 @@ import (
 func (w *Writer) saveAnothers(was, m *memory.Memory) (handled bool, err error) {
 	if m.Core && !was.Core && memory.ByMember(was) && w.Actor != memory.OwnerActor {
 		return true, memory.Errorf(memory.Denied, "Memory %s is from %s, and only the user can put that in core.",
-			m.ID.Short(), was.Author()).
+			m.ID.Short(), was.Contributor()).
 			WithHint("Ask the user to accept it in Cairn's window, or with `cairn share accept`.")
 	}
 	if !memory.IsAnothers(was) {

@@ -32,6 +32,12 @@ func (w *Writer) PutBlock(b memory.Block) error {
 	} else if b.CoreCap < was.CoreCap {
 		w.coreGrew[b.ID] = true
 	}
+	if was := w.BlockByID(b.ID); was != nil && b.PersonalData != was.PersonalData {
+		// What a strict setting refused may be welcome now.
+		if err := w.ClearFileMarks(); err != nil {
+			return err
+		}
+	}
 	return w.changeCatalog(func() error { return w.tx.PutBlock(b) })
 }
 

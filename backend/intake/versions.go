@@ -80,7 +80,7 @@ func (in *Intake) version(m *memory.Memory) error {
 	scope, names := &m.Scope, in.names()
 	Relabel(in, &m.Label, &m.Version.Reason, &scope.Org, &scope.User, &scope.Agent, &scope.Conversation)
 	Relabel(names, &scope.Project, &m.Origin.Source, &m.Origin.Ref)
-	Relabel(names, &m.Version.Actor, &m.Origin.Actor)
+	Relabel(names, &m.Version.Actor, &m.Version.WordedBy, &m.Origin.Actor)
 	Relabel(names, &m.Version.Change)
 	Relabel(names, &m.Version.Device)
 	RelabelAll(in, m.Tags)

@@ -91,6 +91,19 @@ func (h History) Find(version ID) *Memory {
 	return nil
 }
 
+// Attribute sets WordedBy in opened versions, if another member made any. To tag, restore or choose words is not to write them.
+func (h History) Attribute() {
+	if !slices.ContainsFunc(h, func(v Memory) bool { return v.Version.Actor.Member() != "" }) {
+		return
+	}
+	writers := map[string]Actor{}
+	for i := range h {
+		v := &h[i]
+		writers[v.Text] = cmp.Or(writers[v.Text], v.Version.Actor)
+		v.Version.WordedBy = writers[v.Text]
+	}
+}
+
 // Ancestors returns the ids of the versions that some were made after, missing parents included.
 func (h History) Ancestors(versions ...*Memory) map[ID]bool {
 	parents, found := make(map[ID][]ID, len(h)), map[ID]bool{}

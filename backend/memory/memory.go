@@ -127,6 +127,8 @@ type Version struct {
 	Actor   Actor  `json:"actor"`
 	Change  Change `json:"change"`
 	Reason  string `json:"reason,omitempty"`
+	// WordedBy is who first wrote its words, in a memory that another member has had a hand in.
+	WordedBy Actor `json:"worded_by,omitempty"`
 	// RecordedAt is when the vault learnt this version: the second of the two clocks.
 	RecordedAt time.Time `json:"recorded_at"`
 }
@@ -172,8 +174,18 @@ type Memory struct {
 	Version   Version   `json:"version"`
 }
 
-// Author names the member of a shared Block who made this version, or else whose memory it is. It is "" for the user's own.
-func (m *Memory) Author() string { return cmp.Or(m.Version.Actor.Member(), m.Origin.Actor.Member()) }
+// Author names the member of a shared Block whose words these are. It is "" for the user's own.
+func (m *Memory) Author() string {
+	if m.Version.WordedBy != "" {
+		return m.Version.WordedBy.Member()
+	}
+	return m.Contributor()
+}
+
+// Contributor names another member who has a hand in a version, if one has: by its words, by a change, or as its owner.
+func (m *Memory) Contributor() string {
+	return cmp.Or(m.Version.WordedBy.Member(), m.Version.Actor.Member(), m.Origin.Actor.Member())
+}
 
 // InForce reports whether the memory is current, and has neither ended nor expired.
 func (m *Memory) InForce(now time.Time) bool {
@@ -197,4 +209,4 @@ func (m *Memory) Readers() []string {
 func IsAnothers(m *Memory) bool { return m.Origin.Actor.Member() != "" }
 
 // ByMember reports whether another member has a hand in a version, which then enters core only with the user's consent.
-func ByMember(m *Memory) bool { return m.Author() != "" }
+func ByMember(m *Memory) bool { return m.Contributor() != "" }

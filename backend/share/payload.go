@@ -36,6 +36,8 @@ const (
 	DigestKeyRecord  RecordKind = "digest-key"
 	// NameRecord has the Block's name. Each renaming is a revision.
 	NameRecord RecordKind = "name"
+	// SettingRecord has one of the Block's settings, in the same way.
+	SettingRecord RecordKind = "setting"
 )
 
 // IsNotice reports whether the kind is an operation on a memory that has no body.
@@ -71,13 +73,14 @@ type Record struct {
 	Erased bool `json:"erased,omitempty"`
 
 	// One of these is set, but for a notice and for a record that has been removed.
-	Version    *memory.Memory `json:"version,omitempty"`
-	Message    *Message       `json:"message,omitempty"`
-	Derivation *Derivation    `json:"derivation,omitempty"`
-	Link       *memory.Link   `json:"link,omitempty"`
-	Summary    *Summary       `json:"summary,omitempty"`
-	DigestKey  []byte         `json:"digest_key,omitempty"`
-	Name       string         `json:"name,omitempty"`
+	Version    *memory.Memory  `json:"version,omitempty"`
+	Message    *Message        `json:"message,omitempty"`
+	Derivation *Derivation     `json:"derivation,omitempty"`
+	Link       *memory.Link    `json:"link,omitempty"`
+	Summary    *Summary        `json:"summary,omitempty"`
+	DigestKey  []byte          `json:"digest_key,omitempty"`
+	Name       string          `json:"name,omitempty"`
+	Setting    json.RawMessage `json:"setting,omitempty"`
 }
 
 // A Message comes with its conversation, so that it needs no other record.

@@ -36,6 +36,9 @@ type ErasurePreview struct {
 	Items      []ErasedItem      `json:"items"`
 	Spared     Spared            `json:"spared"`
 	OutOfReach memory.OutOfReach `json:"out_of_reach"`
+	// ForMembers counts the shared memories that every member loses too, and LeftToMembers those of others, which they keep.
+	ForMembers    int `json:"for_members,omitempty"`
+	LeftToMembers int `json:"left_to_members,omitempty"`
 	Beside
 }
 

@@ -130,10 +130,6 @@ func (s *Service) UpdateBlock(ctx context.Context, caller wire.Caller, req wire.
 		if err == nil && req.MessageDays != nil {
 			err = w.LimitMessages(b, *req.MessageDays)
 		}
-		if err == nil && b.PersonalData != was.PersonalData {
-			// What a strict setting refused may be welcome now.
-			err = w.ClearFileMarks()
-		}
 		return err
 	})
 }

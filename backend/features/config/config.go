@@ -72,6 +72,7 @@ func blockSettings(b *memory.Block) wire.SettingList {
 		row("core-cap", b.CoreCap, memory.DefaultCoreCap, "Tokens that its core entries may take"),
 		row("personal-data", b.PersonalData, memory.KeepPersonal,
 			"What to do with emails, phone numbers and the like: keep, redact or refuse"),
+		row("visibility", b.Visibility, memory.Private, "Who gets its new memories: private, shared, org or public"),
 		row("keep-messages", b.MessageDays, 0, "Days after which its messages are erased; 0 keeps them. The memories drawn from them stay"),
 		row("endpoint", b.Endpoint, false, "Let the endpoint curate it. Its conversations and memories are then sent there"),
 	}}
@@ -119,6 +120,8 @@ func (s *Service) setOnBlock(ctx context.Context, req wire.SetRequest) (err erro
 		update.Description = &req.Value
 	case "personal-data":
 		update.PersonalData = new(memory.PersonalData(req.Value))
+	case "visibility":
+		update.Visibility = new(memory.Visibility(req.Value))
 	case "core-cap":
 		update.CoreCap = new(0)
 		*update.CoreCap, err = settings.ParseNumber(req.Value)

@@ -19,7 +19,8 @@ import (
 const blockSubject memory.ID = "00000000-0000-7000-8000-000000000000"
 
 var deviceKinds = []share.RecordKind{
-	share.MessageRecord, share.DerivationRecord, share.LinkRecord, share.SummaryRecord, share.DigestKeyRecord, share.NameRecord,
+	share.MessageRecord, share.DerivationRecord, share.LinkRecord, share.SummaryRecord, share.DigestKeyRecord,
+	share.NameRecord, share.SettingRecord,
 }
 
 func (o *outbox) deviceOffers(r *core.FullReader, t *replica) (offers []offer, err error) {
@@ -110,11 +111,11 @@ func messageRecords(r *core.FullReader, t *replica) (records []share.Record, err
 	return records, err
 }
 
-// blockRecords returns its name, the summary that the user wrote, and the keys by which another device knows a message when it reads
-// its source.
+// blockRecords returns its settings, the summary that the user wrote, and the keys by which another device knows a message when it
+// reads its source.
 func blockRecords(r *core.FullReader, block memory.ID) (records []share.Record, err error) {
 	if b := r.BlockByID(block); b != nil {
-		records = append(records, share.Record{Kind: share.NameRecord, ID: blockSubject, Name: b.Name})
+		records = settingRecords(b)
 	}
 	keys, keysErr := r.IdentityKeys()
 	for _, key := range keys {
@@ -161,8 +162,8 @@ func (a *arrival) takeForDevice(t *replica, r *share.Record) error {
 	case r.Kind == share.DigestKeyRecord && r.DigestKey != nil:
 		content.DigestKey = r.DigestKey
 		return lists.FirstError(a.ReceiveIdentityKey(r.DigestKey), a.note(t, r, a.x.s.digestOf(content)))
-	case r.Kind == share.NameRecord && t.id == blockSubject && r.ID == blockSubject:
-		return a.takeName(t, r)
+	case (r.Kind == share.NameRecord || r.Kind == share.SettingRecord) && t.id == blockSubject:
+		return a.takeSetting(t, r)
 	default:
 		removed, err := a.removeForDevice(t, key, r.Erased)
 		if removed {
@@ -287,25 +288,6 @@ func (a *arrival) takeSummary(t *replica, id memory.ID, sent *share.Summary) (bo
 	return true, a.PutSummary(memory.Summary{
 		ID: id, BlockID: t.block, Text: sent.Text, Actor: memory.OwnerActor, CreatedAt: sent.CreatedAt,
 	})
-}
-
-// takeName follows a renaming, once no other Block here has the name. Until one, each device has the name that it chose on joining.
-func (a *arrival) takeName(t *replica, r *share.Record) error {
-	block := *a.BlockByID(t.block)
-	renamed := block
-	err := a.ApplyBlockFields(&renamed, wire.UpdateBlockRequest{Name: &r.Name})
-	switch {
-	case r.Revision == 0 || renamed.IsInbox() || renamed.Name == block.Name:
-	case memory.CodeOf(err) == memory.Exists:
-		a.clashed = true
-		return nil
-	case err == nil:
-		if err := a.PutBlock(renamed); err != nil {
-			return err
-		}
-		block, a.stored = renamed, a.stored+1
-	}
-	return a.note(t, r, a.x.s.digestOf(share.Record{Kind: r.Kind, ID: r.ID, Name: block.Name}))
 }
 
 // removeForDevice removes what another device no longer has, and reports whether it was here.

@@ -50,7 +50,8 @@ type arrival struct {
 
 func (x *syncTurn) arrive(apply func(*arrival) error) error {
 	var a *arrival
-	err := x.s.Write(x.ctx, wire.Owner(), func(w *core.Writer) error {
+	// What arrives is not the user's to undo, even if they asked for the sync.
+	err := x.s.Write(core.Unprompted(x.ctx), wire.Owner(), func(w *core.Writer) error {
 		block := w.BlockByID(x.stored.Block)
 		if block == nil {
 			return errNotShared(x.stored.Block.Short())

@@ -2840,9 +2840,13 @@ export interface components {
         ErasurePreview: {
             echoes: components["schemas"]["ErasedEchoes"];
             erased: components["schemas"]["ErasedCounts"];
+            /** Format: int64 */
+            for_members?: number;
             items: components["schemas"]["ErasedItem"][];
             /** @enum {string} */
             kind: "memory" | "message" | "conversation" | "source" | "block" | "person" | "phrase";
+            /** Format: int64 */
+            left_to_members?: number;
             name_parts?: components["schemas"]["NamePart"][];
             out_of_reach: components["schemas"]["OutOfReach"];
             phrases?: string[];
@@ -4299,6 +4303,7 @@ export interface components {
             reason?: string;
             /** Format: date-time */
             recorded_at: string;
+            worded_by?: string;
         };
         WaitingBlock: {
             block: string;

@@ -73,7 +73,7 @@ function EraseDialog({ what, aim, onErased }: Props) {
 }
 
 function Preview({
-  preview: { phrases, erased, items, spared, out_of_reach },
+  preview: { kind, phrases, erased, items, spared, out_of_reach, for_members, left_to_members },
   children,
 }: {
   preview: Schemas["ErasurePreview"];
@@ -97,6 +97,19 @@ function Preview({
         </div>
       )}
       <Items label="What is erased" items={items} />
+      {for_members && (
+        <Caution>
+          <p>
+            Every member loses {counted(for_members, "shared memory", "shared memories")} too, with their own changes. To keep it for them,
+            leave the shared Block first.
+          </p>
+        </Caution>
+      )}
+      {left_to_members && (
+        <p className="soft">
+          The members keep {counted(left_to_members, "memory", "memories")} of theirs{kind === "block" ? "" : ", as forgotten"}.
+        </p>
+      )}
       {children}
       {spared.count > 0 && (
         <>

@@ -58,6 +58,24 @@ func (p *Plan) findSharedBlocks() error {
 	}
 	delete(names, "")
 	p.OutOfReach.Shared = names.sorted()
+	return p.countForMembers()
+}
+
+// countForMembers goes by who may erase a memory for all: its owner, or an admin who is not just erasing their copy of the Block.
+func (p *Plan) countForMembers() error {
+	for id, block := range p.Memories {
+		final, err := column[bool](p.tx, `SELECT r.owner = s.name OR s.role = ?3 AND ?4 FROM share_records r JOIN shares s USING (block)
+			WHERE r.block = ?1 AND r.subject = ?2 AND r.line != '' AND r.owner != '' LIMIT 1`,
+			block, id, memory.AdminRole, p.order.kind != memory.OfBlock)
+		switch {
+		case err != nil:
+			return err
+		case slices.Contains(final, true):
+			p.ForMembers++
+		default:
+			p.LeftToMembers += len(final)
+		}
+	}
 	return nil
 }
 

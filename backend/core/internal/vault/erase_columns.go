@@ -46,7 +46,7 @@ var textColumns = map[string]columns{
 	"rules":      {inert: "block_id", setupRow: "project"},
 	"versions": {
 		inert:   "memory_id block_id parents device change type state visibility superseded_by origin_author origin_ingest rivals",
-		handled: "text sealed", prose: "reason metadata label", actorRef: "actor origin_actor", clientRef: "denied_clients",
+		handled: "text sealed", prose: "reason metadata label", actorRef: "actor origin_actor worded_by", clientRef: "denied_clients",
 		naming: "tags scope_org scope_project scope_user scope_agent scope_conversation origin_source origin_ref audience",
 	},
 	"memories":      {inert: "head block_id state"},

@@ -33,6 +33,7 @@ func plant(tx *Tx, word string) error {
 		func() error { return tx.PutRule(memory.Rule{ID: memory.NewID(), Project: "/" + word}) },
 		func() error { return tx.PutSetting("folder", word) },
 		func() error { return tx.PutMemory(m, actor, memory.Added, text) },
+		func() error { return tx.PutMemory(m, memory.MemberActor("Ada"), memory.Edited, "") },
 		func() error {
 			m.Text, m.Label, m.Tags, m.Metadata, m.Scope.User = "Keep this", "", nil, nil, ""
 			return tx.PutMemory(m, actor, memory.Edited, text)

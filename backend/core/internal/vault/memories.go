@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -40,10 +41,30 @@ func (tx *Tx) PutMemory(m *memory.Memory, actor memory.Actor, change memory.Chan
 		next.Parents = append([]memory.ID{m.Version.ID}, others[:min(len(others), memory.MaxHeads-1)]...)
 	}
 	m.Version = next
+	if err := tx.attribute(m); err != nil {
+		return err
+	}
 	if err := tx.putVersion(m); err != nil {
 		return err
 	}
 	return tx.setHead(m)
+}
+
+// attribute says whose words a new version has. It reads the history only of a memory in which another member has had a hand.
+func (tx *Queries) attribute(m *memory.Memory) error {
+	if len(m.Version.Parents) == 0 {
+		return nil
+	}
+	byMember, err := scalar[bool](tx, "SELECT 1 FROM versions WHERE memory_id = ? AND actor GLOB ?", m.ID, memory.MemberActor("*"))
+	if err != nil || !byMember {
+		return err
+	}
+	history, historyErr := tx.OpenedHistory(m.ID)
+	opened, err := tx.Opened(*m)
+	all := append(memory.History(history), opened)
+	all.Attribute()
+	m.Version.WordedBy = all.Head().Version.WordedBy
+	return cmp.Or(historyErr, err)
 }
 
 // otherLeaves returns the versions, beside m, that nothing follows. It reads no words, since a memory may have thousands of versions.

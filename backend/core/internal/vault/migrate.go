@@ -23,12 +23,15 @@ var schemaV2 string
 //go:embed schema_v3.sql
 var schemaV3 string
 
+//go:embed schema_v4.sql
+var schemaV4 string
+
 // A migration takes the vault from one format to the next. It may reshape tables freely, but must
 // keep each record's salt and the values of its tagged fields.
 type migration string
 
 // migrations[n] makes format n+1. A released entry never changes.
-var migrations = []migration{migration(schemaV1), migration(schemaV2), migration(schemaV3)}
+var migrations = []migration{migration(schemaV1), migration(schemaV2), migration(schemaV3), migration(schemaV4)}
 
 func formatOf(db *sql.DB) (int, error) {
 	var format int

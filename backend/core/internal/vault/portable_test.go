@@ -24,7 +24,7 @@ var carried = map[string]string{
 	"strengths":     "item_id uses last_used feedback",
 	"summaries":     "id block_id conversation_id topic actor created_at text",
 	"tombstones":    "id reason created_at",
-	"versions": "id memory_id block_id parents device actor change reason recorded_at type state confidence importance tags metadata " +
+	"versions": "id memory_id block_id parents device actor change reason worded_by recorded_at type state confidence importance tags metadata " +
 		"scope_org scope_project scope_user scope_agent scope_conversation pinned core label priority visibility audience denied_clients " +
 		"valid_from valid_to expires_at superseded_by created_at origin_actor origin_author origin_source origin_ref origin_ingest sealed text rivals",
 	// These are exported to be read, and never imported.

@@ -92,6 +92,7 @@ func (tx *Tx) RewriteHistory(before []memory.Memory, after *memory.Lineage) erro
 		stale[before[i].Version.ID] = &before[i]
 	}
 	said := map[string]bool{}
+	memory.History(after.Versions).Attribute()
 	for _, version := range after.Versions {
 		was := stale[version.Version.ID]
 		said[memory.Statement(version.Text)] = true

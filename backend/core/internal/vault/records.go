@@ -109,6 +109,7 @@ var versions = newTable("version", "versions", func(m *memory.Memory) []field {
 		{38, "origin_ref", &m.Origin.Ref},
 		{39, "origin_ingest", &m.Origin.Ingest},
 		{40, "rivals", &m.Rivals},
+		{41, "worded_by", &m.Version.WordedBy},
 	}
 })
 
