@@ -18,7 +18,7 @@ func residentBytes() int64 {
 
 func TestLongTextsLeaveLittleInMemory(t *testing.T) {
 	e := load(t, modelPath(t))
-	must(e.Embed(t.Context(), []string{query})) // background work has its own copy of the weights
+	must(e.Embed(t.Context(), []string{query})) // the next test bounds what this takes
 	loaded := residentBytes()
 	must(e.Embed(t.Context(), []string{query, longText}))
 	must(e.EmbedQuery(t.Context(), longText))
@@ -30,7 +30,7 @@ func TestLongTextsLeaveLittleInMemory(t *testing.T) {
 func TestLoadingLeavesLittleInMemory(t *testing.T) {
 	path := modelPath(t)
 	before := residentBytes()
-	load(t, path)
+	must(load(t, path).Embed(t.Context(), []string{query})) // background work has its own copy of the weights
 	if grown := residentBytes() - before; grown > 70<<20 {
 		t.Errorf("loading took %d MB", grown>>20)
 	}
