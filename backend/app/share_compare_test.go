@@ -75,12 +75,26 @@ func (tr *trial) expected(id memory.ID, owner int, all []held, name string) stri
 	}), false)
 }
 
+// erasers returns the vaults in which a wording has been erased, and which therefore never take it.
+func (tr *trial) erasers(text string) (vaults []int) {
+	for i, r := range tr.vaults {
+		check(tr.t, r.Inspect(r.ctx, func(tx *core.FullReader) error {
+			erased, err := tx.StatementErased(text)
+			if erased {
+				vaults = append(vaults, i)
+			}
+			return err
+		}))
+	}
+	return vaults
+}
+
 // explain logs each vault's history and operations of a memory.
 func (tr *trial) explain(id memory.ID) {
 	for i, r := range tr.vaults {
 		for _, v := range r.openedHistory(id) {
 			tr.t.Log("vault", i, v.Version.ID.Short(), "after", shortIDs(v.Version.Parents), v.Version.Actor, v.Version.Change,
-				v.Text, v.State, v.Visibility, v.Audience, v.IsSealed(), shortIDs(v.Rivals), v.Version.Reason)
+				v.Text, v.State, v.Visibility, v.Audience, v.IsSealed(), shortIDs(v.Rivals), v.Version.Reason, "erased in", tr.erasers(v.Text))
 		}
 		for _, row := range r.shareRecords(id) {
 			tr.t.Log("vault", i, row.Kind, row.ID.Short(), row.Author, row.Line.Short(), string(row.Header))

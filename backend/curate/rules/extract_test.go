@@ -51,6 +51,8 @@ func TestAQuestionWithoutItsMarkIsNoStatement(t *testing.T) {
 			"whats the best school for my son in Leeds",
 			"is my landlord allowed to raise the rent every year",
 			"how to cook for my vegan wife",
+			"how many days a week should my son swim",
+			"does my insurance cover physio",
 		} {
 			for _, found := range r.extract(chat(turn)) {
 				if strings.EqualFold(found.Text[:6], turn[:6]) {
@@ -64,6 +66,19 @@ func TestAQuestionWithoutItsMarkIsNoStatement(t *testing.T) {
 		for _, turn := range []string{"what should I cook tonight, I'm allergic to peanuts", "I'm allergic to peanuts, what should I cook"} {
 			if got := r.one(chat(turn)); got.Text != "I'm allergic to peanuts" {
 				r.Errorf("the statement in %q was kept as %q", turn, got.Text)
+			}
+		}
+	})
+}
+
+func TestARequestWithNoVerbIsNoStatement(t *testing.T) {
+	bothWays(t, func(r reader) {
+		for _, turn := range []string{
+			"birthday message for my uncle, keep it short", "packing list for a week in Norway", "cheap dinner ideas for my kids",
+			"complaint letter to our letting agent", "job interview tomorrow",
+		} {
+			if found := r.extract(chat(turn)); len(found) > 0 {
+				r.Errorf("%q was kept as %q", turn, found[0].Text)
 			}
 		}
 	})

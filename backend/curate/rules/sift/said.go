@@ -30,8 +30,8 @@ var (
 	joint  = lazy.Compile(`[,;]\s+|\s+[-–—]\s+|[，；]|\s+(?:and|so|but)\s+`)
 	asking = lazy.Compile(`(?i)^(?:(?:so|and|but) )?(?:` + querying + `s?|` + auxiliary + `|any)\b|^¿|吗|什么|怎么|哪`)
 	// People often leave out the question mark, and the order of the words then shows a question.
-	inverted = lazy.Compile(`(?i)^(?:` + querying + `(?:['’]?s| to| (?:much |many |long |often )?` + auxiliary + `)` +
-		`|` + auxiliary + ` (?:i|you|we|there|they|he|she|anyone)|(?:is|are|does|can|should) (?:it|my|our|this|that))\b`)
+	inverted = lazy.Compile(`(?i)^(?:` + querying + `(?:['’]?s| to| if| else| ` + auxiliary + `)|how (?:much|many|long|often)|does` +
+		`|` + auxiliary + ` (?:i|you|we|there|they|he|she|anyone)|(?:is|are|can|should) (?:it|my|our|this|that))\b`)
 	relative = lazy.Compile(`(?i)^(?:which|who)\b`)
 	tag      = lazy.Compile(`(?i)^(?:right|no|yes|correct|ok|or|\w+n['’]?t \w+)\b`)
 	// A clause cannot be cut loose from a condition, a report or a retraction.
@@ -62,7 +62,7 @@ func (l *listener) drafts(turn int, own, context []string) (drafts []Draft) {
 		d, ok := l.draft(turn, stated, context)
 		if clauses := joint().Split(stated, -1); len(clauses) > 1 && !binding().MatchString(stated) {
 			for _, clause := range clauses {
-				if part, ok := l.draft(turn, clause, slices.Concat(context, []string{"a clause"})); ok && len(part.Text) > 11 {
+				if part, ok := l.draft(turn, clause, slices.Concat(context, []string{"a clause"})); ok && standsApart(part.Text) {
 					d.Parts = append(d.Parts, part)
 				}
 			}
@@ -77,6 +77,11 @@ func (l *listener) drafts(turn int, own, context []string) (drafts []Draft) {
 		}
 	}
 	return drafts
+}
+
+// standsApart reports whether a clause is long enough to say something, and was not cut within brackets.
+func standsApart(clause string) bool {
+	return len(clause) > 11 && strings.Count(clause, "(") == strings.Count(clause, ")")
 }
 
 // draft puts a person in the place of "he" or "she", if the user has lately named one who fits, and nobody else.

@@ -98,6 +98,10 @@ func saidExamples(m *sift.Model) (all []example) {
 		}
 		all = append(all, e)
 	}
+	for _, e := range labelled("chat.txt") {
+		e.source, e.features = "chat", sift.FeaturesOf(e.text)
+		all = append(all, e)
+	}
 	for _, e := range labelled("answers.txt") {
 		question, answer, _ := strings.Cut(e.text, "? ")
 		e.source, e.features = "answers", sift.AnswerFeatures(question+"?", answer)
