@@ -230,7 +230,7 @@ func (g *Gauge) Memory(text string, said []memory.Span, drawnFromEcho bool) (v V
 		v.Score = max(v.Score, score)
 		passage := NewFact(text[l.Start:l.End])
 		within := passage.share(g.Terms())
-		agrees := drawnFromEcho && score >= possibleFrom ||
+		agrees := drawnFromEcho ||
 			max(l.share, within) >= inCommon && score >= likelyFrom+keptCost ||
 			g.namedIn(l) && within >= tellingShare
 		level := min(levelOf(score), Possible)
