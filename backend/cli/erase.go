@@ -100,11 +100,11 @@ func (a *app) describePreview(p wire.ErasurePreview) {
 		})
 	}
 	if p.ForMembers > 0 {
-		a.say("Every member loses %s too, with their own changes. To keep it for them, run `cairn share leave` first.",
-			count(p.ForMembers, "shared memory"))
+		a.say("The other members lose %s too, even what they have reworded.%s", count(p.ForMembers, "shared memory"),
+			mark(p.Kind == memory.OfBlock, " To erase only your copy, run `cairn share leave` first."))
 	}
 	if p.LeftToMembers > 0 {
-		a.say("The members keep %s of theirs%s.", count(p.LeftToMembers, "memory"), mark(p.Kind != memory.OfBlock, ", as forgotten"))
+		a.say("The other members keep %s of theirs%s.", count(p.LeftToMembers, "memory"), mark(p.Kind != memory.OfBlock, ", as forgotten"))
 	}
 	a.describeSpared(p.Spared)
 	a.describeBeside(p.Beside, false)

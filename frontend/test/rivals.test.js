@@ -58,3 +58,16 @@ windowTest("a restore says that it changes shared memories, and then does", asyn
   await sync();
   assert.deepEqual(await ines.texts("team"), ["The support budget is 4,000 euros"]);
 });
+
+windowTest("erasing a shared memory says that the members lose it, and they do", async ({ t, box, page, open }) => {
+  const { ines, id, sync } = await sharedWithInes(t, box);
+  await open(`#/memories/${id}`);
+  await button(page, "More actions").click();
+  await page.getByRole("menuitem", { name: "Erase…" }).click();
+  await page.getByRole("dialog").getByText("The other members lose 1 shared memory too").waitFor();
+  await assertAccessible(page, "erase-shared");
+  await button(page, "Erase for good").click();
+  await page.getByText("It is gone from the vault’s file").waitFor();
+  await sync();
+  assert.deepEqual(await ines.texts("team"), []);
+});

@@ -100,14 +100,16 @@ function Preview({
       {for_members && (
         <Caution>
           <p>
-            Every member loses {counted(for_members, "shared memory", "shared memories")} too, with their own changes. To keep it for them,
-            leave the shared Block first.
+            The other members lose {counted(for_members, "shared memory", "shared memories")} too, even what they have
+            reworded.
+            {kind === "block" && " To erase only your copy, leave the shared Block first."}
           </p>
         </Caution>
       )}
       {left_to_members && (
         <p className="soft">
-          The members keep {counted(left_to_members, "memory", "memories")} of theirs{kind === "block" ? "" : ", as forgotten"}.
+          The other members keep {counted(left_to_members, "memory", "memories")} of theirs
+          {kind === "block" ? "" : ", as forgotten"}.
         </p>
       )}
       {children}
