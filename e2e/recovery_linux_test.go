@@ -52,6 +52,19 @@ func TestTortureByFault_OnAFullDiskWritesFailClearlyAndReadsWork(t *testing.T) {
 		says Remembered cairn remember "$(seq 12000)"`)
 }
 
+func TestTortureByFault_AReadOnAFullDiskIsLoggedOnceThereIsRoom(t *testing.T) {
+	onItsOwnDisk(t, "local", `
+		says zed cairn grant zed personal read
+		fill
+		# The WAL may have room left, which these use up.
+		while cairn config budget "$(shuf -i 500-900 -n 1)" > /dev/null 2>&1; do :; done
+		echo '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"recall","arguments":{"query":"rent"}}}' > call
+		says 'Rent is 900' sh -c 'cairn mcp --client zed < call'
+		cairn clients log > /dev/null
+		rm disk/filler
+		says 'Rent is 900' cairn clients log`)
+}
+
 func TestTortureByFault_AFullSecondFolderIsShownAndCatchesUp(t *testing.T) {
 	onItsOwnDisk(t, "local", `
 		mkdir stick; mount -t tmpfs -o size=4m stick stick

@@ -25,14 +25,15 @@ func (w *Writer) changeCatalog(change func() error) error {
 
 // PutBlock adds or replaces a Block, and holds its core to its cap.
 func (w *Writer) PutBlock(b memory.Block) error {
-	if was := w.BlockByID(b.ID); was == nil {
+	was := w.BlockByID(b.ID)
+	if was == nil {
 		w.created = append(w.created, b.ID)
 	} else if b.DeletedAt.IsZero() != was.DeletedAt.IsZero() {
 		w.dropIndex(b.ID)
 	} else if b.CoreCap < was.CoreCap {
 		w.coreGrew[b.ID] = true
 	}
-	if was := w.BlockByID(b.ID); was != nil && b.PersonalData != was.PersonalData {
+	if was != nil && b.PersonalData != was.PersonalData {
 		// What a strict setting refused may be welcome now.
 		if err := w.ClearFileMarks(); err != nil {
 			return err

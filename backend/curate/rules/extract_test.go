@@ -91,6 +91,7 @@ func TestAStatementThatPointsAtWhatItDoesNotNameIsNotKept(t *testing.T) {
 			"I have worked for them since 2019":                                "",
 			"We moved there in March":                                          "",
 			"You will not believe it, I started a job at the harbour office":   "I started a job at the harbour office",
+			"My sister is a nurse and does night shifts":                       "My sister is a nurse and does night shifts",
 			"I prefer it when answers are short":                               "I prefer it when answers are short",
 			"I have a dog called Miso and I walk her every morning before six": "I have a dog called Miso",
 		} {

@@ -134,8 +134,9 @@ func statedPart(sentence string) string {
 	marked := endsIn(sentence, "?？")
 	for _, at := range joint().FindAllStringIndex(sentence, -1) {
 		stated, rest := sentence[:at[0]], sentence[at[1]:]
-		asks := marked && asking().MatchString(rest) || inverted().MatchString(rest) && !relative().MatchString(rest)
-		if asks && !asking().MatchString(stated) {
+		// With no mark, "and does night shifts" or ", which is why" goes on with the statement.
+		unmarked := strings.ContainsAny(sentence[at[0]:at[1]], ",;-–—") && inverted().MatchString(rest) && !relative().MatchString(rest)
+		if (unmarked || marked && asking().MatchString(rest)) && !asking().MatchString(stated) {
 			return stated
 		}
 	}
