@@ -26,11 +26,12 @@ func (w *Writer) changeCatalog(change func() error) error {
 // PutBlock adds or replaces a Block, and holds its core to its cap.
 func (w *Writer) PutBlock(b memory.Block) error {
 	was := w.BlockByID(b.ID)
-	if was == nil {
+	switch {
+	case was == nil:
 		w.created = append(w.created, b.ID)
-	} else if b.DeletedAt.IsZero() != was.DeletedAt.IsZero() {
+	case b.DeletedAt.IsZero() != was.DeletedAt.IsZero():
 		w.dropIndex(b.ID)
-	} else if b.CoreCap < was.CoreCap {
+	case b.CoreCap < was.CoreCap:
 		w.coreGrew[b.ID] = true
 	}
 	if was != nil && b.PersonalData != was.PersonalData {
