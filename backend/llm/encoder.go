@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -34,7 +35,11 @@ type encoder struct {
 	closed atomic.Bool
 	// bulkBegun says that the network has prepared for background work, which it does at the first text of that.
 	bulkBegun atomic.Bool
+	// resting gives back, once the work has paused, what it freed. Each thread that took part would otherwise keep its own share.
+	resting *time.Timer
 }
+
+const restAfter = time.Second
 
 // mostWorkers is as many texts as are worth working on at once.
 const mostWorkers = 8
@@ -60,7 +65,7 @@ func (f encoderFile) load() (*encoder, error) {
 	if _, err := e.network.Encode(e.tokens("", e.maxTokens), f.entry.Kind != models.Reranker); err != nil {
 		return nil, damagedModel(f.path, errors.Join(err, e.network.Close()))
 	}
-	e.places = make(chan struct{}, workers+1)
+	e.places, e.resting = make(chan struct{}, workers+1), time.AfterFunc(restAfter, trimHeap)
 	return e, nil
 }
 
@@ -90,6 +95,7 @@ func (e *encoder) encode(ctx context.Context, urgent bool, tokens func() []int32
 	// While other texts take the cores, a second thread would only keep the first waiting.
 	urgent = urgent && (len(e.places) == 1 || !e.bulkBegun.Load())
 	result, err := e.network.Encode(tokens(), urgent)
+	e.resting.Reset(restAfter)
 	if !urgent && !e.bulkBegun.Swap(true) {
 		trimHeap()
 	}

@@ -8,9 +8,11 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 )
 
 func residentBytes() int64 {
+	time.Sleep(1500 * time.Millisecond) // an embedder gives memory back once it has rested
 	debug.FreeOSMemory()
 	pages := strings.Fields(string(must(os.ReadFile("/proc/self/statm"))))[1]
 	return must(strconv.ParseInt(pages, 10, 64)) * int64(os.Getpagesize())
