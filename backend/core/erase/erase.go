@@ -54,7 +54,10 @@ func (s *Service) PreviewErasure(ctx context.Context, caller wire.Caller, req wi
 		}
 		preview = wire.ErasurePreview{
 			Kind: plan.target.Kind, Phrases: plan.target.Phrases, Erased: plan.Counts, Items: []wire.ErasedItem{},
-			OutOfReach: plan.OutOfReach, ForMembers: plan.ForMembers, LeftToMembers: plan.LeftToMembers, Beside: plan.Beside,
+			OutOfReach: plan.OutOfReach, Beside: plan.Beside,
+		}
+		if preview.ForMembers, preview.LeftToMembers, err = plan.CountForMembers(); err != nil {
+			return err
 		}
 		for i, ids := range []map[memory.ID]memory.ID{plan.Memories, plan.MemoriesCut, plan.Messages, plan.MessagesCut} {
 			items, err := erasedItems(r, slices.Sorted(maps.Keys(ids)), req.Target)

@@ -162,7 +162,7 @@ func (a *arrival) takeForDevice(t *replica, r *share.Record) error {
 	case r.Kind == share.DigestKeyRecord && r.DigestKey != nil:
 		content.DigestKey = r.DigestKey
 		return lists.FirstError(a.ReceiveIdentityKey(r.DigestKey), a.note(t, r, a.x.s.digestOf(content)))
-	case (r.Kind == share.NameRecord || r.Kind == share.SettingRecord) && t.id == blockSubject:
+	case t.id == blockSubject && (r.Kind == share.SettingRecord || r.Kind == share.NameRecord && r.ID == blockSubject):
 		return a.takeSetting(t, r)
 	default:
 		removed, err := a.removeForDevice(t, key, r.Erased)

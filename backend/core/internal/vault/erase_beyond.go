@@ -58,25 +58,29 @@ func (p *Plan) findSharedBlocks() error {
 	}
 	delete(names, "")
 	p.OutOfReach.Shared = names.sorted()
-	return p.countForMembers()
+	return nil
 }
 
-// countForMembers goes by who may erase a memory for all: its owner, or an admin who is not just erasing their copy of the Block.
-func (p *Plan) countForMembers() error {
+// CountForMembers counts the Memories that other members lose too, and those that they keep. A memory is erased for all by
+// its owner, or by an admin who is not just erasing their copy of the Block.
+func (p *Plan) CountForMembers() (lost, kept int, err error) {
+	if len(p.OutOfReach.Shared) == 0 {
+		return 0, 0, nil
+	}
 	for id, block := range p.Memories {
 		final, err := column[bool](p.tx, `SELECT r.owner = s.name OR s.role = ?3 AND ?4 FROM share_records r JOIN shares s USING (block)
 			WHERE r.block = ?1 AND r.subject = ?2 AND r.line != '' AND r.owner != '' LIMIT 1`,
 			block, id, memory.AdminRole, p.order.kind != memory.OfBlock)
 		switch {
 		case err != nil:
-			return err
+			return 0, 0, err
 		case slices.Contains(final, true):
-			p.ForMembers++
+			lost++
 		default:
-			p.LeftToMembers += len(final)
+			kept += len(final)
 		}
 	}
-	return nil
+	return lost, kept, nil
 }
 
 func (p *Plan) accessesOfErased() ([]schema.NumberedAccess, error) {

@@ -55,8 +55,6 @@ type Plan struct {
 	Resembling map[memory.ID]memory.ID
 	// StillIn are the memories and messages that have the words too, and stay as they are.
 	StillIn []memory.ID
-	// ForMembers counts the Memories that go from other members' vaults too, and LeftToMembers those that they keep.
-	ForMembers, LeftToMembers int
 	// Summaries go, and can be made again from what is left.
 	Summaries []memory.Summary
 

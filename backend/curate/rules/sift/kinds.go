@@ -1,6 +1,7 @@
 package sift
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -53,7 +54,7 @@ func WithKinds(f Features, text string) Features {
 	for _, kind := range found {
 		counts[kind]++
 	}
-	for _, kind := range slices.Compact(slices.Sorted(slices.Values(found))) {
+	for _, kind := range slices.Sorted(maps.Keys(counts)) {
 		f.add(math.Sqrt(float64(min(counts[kind], 3))), "has "+kind)
 	}
 	f.add(math.Sqrt(float64(len(name().FindAllStringIndex(text, 3)))), "names")
